@@ -1,0 +1,53 @@
+"""Array types, and plane vectors held in an array's last axis."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+HAIR = 1e-6
+NOTHING = -1
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """Positive when `b` points to the left of `a`."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def left_of(vectors: Floats) -> Floats:
+    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
+
+
+def direction(vectors: Floats) -> Floats:
+    """Unit vectors. One of no length points along +x."""
+    size = length(vectors)[..., None]
+    return np.where(size > HAIR, vectors / np.maximum(size, HAIR), [1.0, 0.0])
+
+
+def compass(count: int, start: float = 0.0) -> Floats:
+    """`count` evenly spread unit vectors, the first at `start` radians."""
+    angles = start + np.arange(count) * 2 * np.pi / count
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def nearest_share(points: Floats, starts: Floats, ends: Floats) -> Floats:
+    """How far along each segment, from 0 to 1, it comes nearest to each point."""
+    along = ends - starts
+    return np.clip(dot(points - starts, along) / np.maximum(dot(along, along), HAIR**2), 0, 1)
+
+
+def segment_distance(points: Floats, starts: Floats, ends: Floats) -> Floats:
+    share = nearest_share(points, starts, ends)
+    return length(points - starts - share[..., None] * (ends - starts))

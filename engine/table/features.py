@@ -1,0 +1,109 @@
+"""One terrain piece, prepared for measuring."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from engine.table.arrays import HAIR, Bools, Floats, cross, dot, length, nearest_share, segment_distance
+from engine.table.shapes import Outline
+from engine.table.slopes import Slope
+from engine.table.terrain import ON_THE_OUTLINE, Opening, Terrain
+
+SAME_LEVEL = 0.15
+
+
+class Fences(NamedTuple):
+    """Upright opaque sheets. The top edge runs straight from `start_top` to `end_top`."""
+
+    start: Floats
+    end: Floats
+    bottom: Floats
+    start_top: Floats
+    end_top: Floats
+
+
+class Feature:
+    def __init__(self, piece: Terrain, seams: list[shapely.Polygon]) -> None:
+        self.piece = piece
+        self.kind = piece.kind
+        self.bottom, self.top = piece.elevation, piece.top
+        footprint = shapely.Polygon(piece.outline)
+        self.footprint = Outline(footprint)
+        self.bulk = Outline(shapely.union_all([footprint, *seams])) if seams else self.footprint
+        self.slope = Slope(footprint, piece.crest, self.bottom, self.top) if piece.crest else None
+
+    @property
+    def is_solid(self) -> bool:
+        return self.kind not in ("area", "field")
+
+    @cached_property
+    def levels(self) -> tuple[float, ...]:
+        """The heights at which a figure can stand on or in it. A slope gives its crest."""
+        if self.kind == "block":
+            return (self.top,)
+        if self.kind != "interior":
+            return ()
+        storeys = sorted({0.0, *self.piece.floors, *([self.piece.height] if self.piece.roof else [])})
+        return tuple(self.bottom + storey for storey in storeys)
+
+    @cached_property
+    def walls(self) -> Outline:
+        return Outline.along(self.footprint.shape.boundary)
+
+    @cached_property
+    def doorways(self) -> tuple[tuple[Opening, Outline], ...]:
+        return tuple(
+            (gap, Outline.along(shapely.LineString([gap.start, gap.end]))) for gap in self.piece.openings
+        )
+
+    def top_at(self, points: Floats) -> Floats:
+        return self.slope.height_at(points) if self.slope else np.full(len(points), self.top)
+
+    def encloses(self, points: Floats, feet: Floats) -> Bools:
+        """Whether each spot is over the footprint, boundary included, and between bottom and top."""
+        between = (feet >= self.bottom - SAME_LEVEL) & (feet < max(self.top - HAIR, self.bottom + SAME_LEVEL))
+        return between & self.footprint.contains(points)
+
+    def corners(self, least_turn: float) -> Floats:
+        """The convex vertices at which the outline turns by `least_turn` degrees or more."""
+        leaving = self.footprint.ends - self.footprint.starts
+        arriving = np.roll(leaving, 1, axis=0)
+        turn = np.degrees(np.arctan2(cross(arriving, leaving), dot(arriving, leaving)))
+        return self.footprint.starts[turn >= least_turn - HAIR]
+
+    @cached_property
+    def fences(self) -> Fences:
+        """Sheets that stop exactly the lines of sight that the piece stops, floors and undersides aside."""
+        if self.slope:
+            start, end, start_top, end_top = self.slope.edges()
+            return Fences(start, end, np.full(len(start), self.bottom), start_top, end_top)
+        edges = zip(self.bulk.starts, self.bulk.ends, strict=True) if self.is_solid else ()
+        rows = np.array([row for start, end in edges for row in self._wall_sheets(start, end)]).reshape(-1, 6)
+        return Fences(rows[:, 0:2], rows[:, 2:4], rows[:, 4], rows[:, 5], rows[:, 5])
+
+    def _wall_sheets(self, start: Floats, end: Floats) -> Iterator[tuple[float, ...]]:
+        """One straight wall, cut into the rectangles that its openings leave."""
+        holes = []
+        for gap in self.piece.openings:
+            sides = np.array([gap.start, gap.end])
+            left, right = np.sort(nearest_share(sides, start, end))
+            middle = start + (left + right) / 2 * (end - start)
+            runs_along = abs(dot(sides[1] - sides[0], end - start)) > 0.9 * length(
+                sides[1] - sides[0]
+            ) * length(end - start)
+            if runs_along and segment_distance(middle, sides[0], sides[1]) <= ON_THE_OUTLINE:
+                top = self.top if gap.top is None else self.bottom + gap.top
+                holes.append((self.bottom + gap.sill, top, left, right))
+        cuts = sorted({0.0, 1.0, *(share for hole in holes for share in hole[2:])})
+        for left, right in pairwise(cuts):
+            ends = [start * (1 - share) + end * share for share in (left, right)]
+            low = self.bottom
+            spans = sorted(hole[:2] for hole in holes if hole[2] <= left and right <= hole[3])
+            for sill, top in [*spans, (self.top, self.top)]:
+                if min(sill, self.top) > low:
+                    yield (*ends[0], *ends[1], low, min(sill, self.top))
+                low = max(low, top)

@@ -1,0 +1,244 @@
+"""Where one figure's base can be: the floors at each point that its body fits on.
+
+A base rests on the highest thing under any part of it. So each solid counts as wider by the size of the
+base, and a figure is on a wall or roof from the moment that its base overlaps it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, dot, length
+from engine.table.features import SAME_LEVEL, Feature
+from engine.table.scene import Scene
+from engine.table.stances import Stances
+
+GRID = 0.25
+KERB = 0.1
+"""A rise that a base slides over."""
+BRUSH = 0.03
+"""How far a base may brush into something on its way past."""
+BALANCE = 0.1
+"""How far in from a roof's edge the centre of a base must be to stay there."""
+LADDER_REACH = 0.4
+NARROWEST_LANE = 0.2
+
+
+class Footing(NamedTuple):
+    """One row for each point and one column for each floor there, lowest first. `z` is infinite for none."""
+
+    z: Floats
+    ceiling: Floats
+    owner: Ints
+    can_stop: Bools
+    difficult: Bools
+    ladder: Bools
+    opening: Ints
+    """1 in a doorway and 2 in a window, negative on the outer side of the wall."""
+
+    def take(self, rows: Ints | slice | tuple[Ints, Ints]) -> "Footing":
+        return Footing(*(column[rows] for column in self))  # type: ignore[arg-type]
+
+
+class _Floor(NamedTuple):
+    rows: Ints
+    z: Floats
+    owner: int
+    stable: Bools
+
+
+class _Obstacle(NamedTuple):
+    rows: Ints
+    gap: Floats
+    low: float
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Surveyor:
+    scene: Scene
+    size: tuple[float, float]
+    mover: Stances
+    others: Sequence[tuple[Stances, float]]
+    """The other figures, each with the berth to give it."""
+
+    @property
+    def margin(self) -> float:
+        """Kept between grid points and obstacles, so that a step from one to the next does not cut a corner."""
+        half_step = GRID / np.sqrt(2)
+        bulge = min(half_step, half_step**2 / (2 * max(self.mover.base.radius, HAIR)))
+        return float(max(0.02, 1.1 * bulge - BRUSH))
+
+    def survey(self, points: Floats, *, on_grid: bool) -> Footing:
+        points = np.concatenate([self.mover.at, points])
+        slack = 0.0 if on_grid else self.margin + BRUSH
+        features = self._features_near(points)
+        floors = [
+            _Floor(np.arange(len(points)), np.zeros(len(points)), NOTHING, np.ones(len(points), dtype=bool))
+        ]
+        obstacles = [*self._table_edge(points), *self._figures(points)]
+        for index, feature in features:
+            for part in self._parts(index, feature, points, slack):
+                floors.append(part) if isinstance(part, _Floor) else obstacles.append(part)
+
+        footing = _stack(len(points), floors)
+        for obstacle in obstacles:
+            self._obstruct(footing, obstacle, slack)
+        for _, feature in features:
+            self._mark(footing, feature, points)
+        order = np.argsort(footing.z[1:], axis=1, kind="stable")
+        most_floors = max(1, int(np.isfinite(footing.z[1:]).sum(axis=1).max()))
+        return footing.take((np.arange(1, len(points))[:, None], order[:, :most_floors]))
+
+    @property
+    def _reach(self) -> float:
+        return self.mover.base.reach + 2 * self.margin + LADDER_REACH + 0.25
+
+    def _features_near(self, points: Floats) -> list[tuple[int, Feature]]:
+        nearest = np.clip(self.scene.centres, points[1:].min(axis=0), points[1:].max(axis=0))
+        near = length(nearest - self.scene.centres) <= self.scene.reaches + self._reach
+        return [(int(index), self.scene.features[index]) for index in np.flatnonzero(near)]
+
+    def _table_edge(self, points: Floats) -> Iterator[_Obstacle]:
+        room = np.minimum(points, np.array(self.size) - points) - self.mover.base.extent(np.eye(2))
+        yield _obstacle(np.minimum(room[:, 0], room[:, 1]), -1, np.inf)
+
+    def _figures(self, points: Floats) -> Iterator[_Obstacle]:
+        low, high = points[1:].min(axis=0), points[1:].max(axis=0)
+        for other, berth in self.others:
+            at = other.at[0]
+            if length(np.clip(at, low, high) - at) <= other.base.reach + berth + self._reach:
+                yield _obstacle(
+                    other.base.gap(self.mover.base, points - at) - berth, other.feet[0], other.heads[0]
+                )
+
+    def _parts(
+        self, index: int, feature: Feature, points: Floats, slack: float
+    ) -> Iterator[_Floor | _Obstacle]:
+        piece, base = feature.piece, self.mover.base
+        if not feature.is_solid and not piece.impassable:
+            return
+        gap = feature.footprint.gap(base, points, within=0.5)
+        rows = np.flatnonzero(gap < 0.5)
+        if piece.impassable or feature.kind == "individual":
+            yield _obstacle(gap, feature.bottom, max(feature.top, feature.bottom + 2 * KERB))
+            return
+        inward = -(gap[rows] + base.radius if base.is_round else feature.footprint.distance(points[rows]))
+        if feature.kind == "interior":
+            yield from self._walls(feature, points)
+            for z in feature.levels[1:]:
+                over = gap[rows] < self.margin + slack if z == feature.top else inward >= 0
+                yield _Floor(rows[over], np.full(over.sum(), z), index, inward[over] >= BALANCE)
+                yield _Obstacle(rows[over], np.full(over.sum(), -np.inf), z, np.full(over.sum(), z))
+            return
+        top = feature.top_at(points[rows])
+        solid = _Obstacle(rows, gap[rows], feature.bottom, top)
+        over = solid.gap < self._keep(solid) + slack
+        stable = (inward >= BALANCE) | (top <= feature.bottom + SAME_LEVEL)
+        yield solid
+        yield _Floor(rows[over], top[over], index, stable[over] & (feature.kind == "block"))
+
+    def _walls(self, feature: Feature, points: Floats) -> Iterator[_Obstacle]:
+        gap = feature.walls.gap(self.mover.base, points, within=0.5)
+        for storey, ceiling in _storeys(feature):
+            open_gap = gap.copy()
+            for lane, _, _ in self._lanes(feature, storey, ceiling, points):
+                open_gap[lane] = np.inf
+            yield _obstacle(open_gap, storey, ceiling)
+
+    def _lanes(
+        self, feature: Feature, storey: float, ceiling: float, points: Floats
+    ) -> Iterator[tuple[Ints, int, bool]]:
+        """The points in each of a storey's openings, its code, and whether a base can stay in it.
+
+        However narrow the opening, its lane is wide enough to hold a row of grid points.
+        """
+        for gap in feature.piece.openings:
+            if storey - HAIR <= feature.bottom + gap.sill < ceiling - HAIR:
+                start, end = np.array(gap.start), np.array(gap.end)
+                along, offsets = direction(end - start), points - (start + end) / 2
+                spare = float(length(end - start) / 2 - self.mover.base.extent(along))
+                lane = np.abs(dot(along, offsets)) <= max(spare, NARROWEST_LANE)
+                lane &= np.abs(cross(along, offsets)) <= self.mover.base.reach + self.margin + 0.1
+                is_door = gap.kind == "door"
+                yield np.flatnonzero(lane), 1 if is_door else 2, is_door and spare >= NARROWEST_LANE
+
+    def _keep(self, obstacle: _Obstacle) -> float:
+        """The gap to keep from an obstacle. A figure that starts closer than that may still walk away."""
+        starts_near = len(obstacle.rows) > 0 and obstacle.rows[0] == 0
+        if (
+            starts_near
+            and obstacle.low < self.mover.heads[0]
+            and obstacle.high[0] > self.mover.feet[0] + KERB
+        ):
+            return min(self.margin, float(obstacle.gap[0]) - HAIR)
+        return self.margin
+
+    def _obstruct(self, footing: Footing, obstacle: _Obstacle, slack: float) -> None:
+        rows, z = obstacle.rows, footing.z[obstacle.rows]
+        overhead = obstacle.low >= z + self.mover.height
+        level = ~overhead & (obstacle.high[:, None] > z + KERB)
+        overlaps = (obstacle.gap < self._keep(obstacle) - slack)[:, None]
+        footing.z[rows] = np.where(level & overlaps, np.inf, z)
+        footing.ceiling[rows] = np.minimum(
+            footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf)
+        )
+        footing.can_stop[rows] &= ~(level & (obstacle.gap < -0.005)[:, None])
+
+    def _mark(self, footing: Footing, feature: Feature, points: Floats) -> None:
+        """Note the feature's difficult ground, ladders and openings on the floors that they touch."""
+        if feature.piece.difficult:
+            rows = np.flatnonzero(feature.footprint.contains(points))
+            z = footing.z[rows]
+            highest = (
+                feature.top + KERB
+                if feature.kind == "block"
+                else max(feature.top - HAIR, feature.bottom + KERB)
+            )
+            footing.difficult[rows] |= (z >= feature.bottom - KERB) & (z <= highest)
+        for ladder in np.array(feature.piece.ladders):
+            footing.ladder[length(points - ladder) <= self.mover.base.reach + LADDER_REACH] = True
+        for storey, ceiling in _storeys(feature) if feature.piece.openings else ():
+            for rows, code, roomy in self._lanes(feature, storey, ceiling, points):
+                here = np.abs(footing.z[rows] - storey) <= SAME_LEVEL
+                side = np.where(feature.footprint.contains(points[rows]), code, -code)[:, None]
+                footing.opening[rows] = np.where(here, side, footing.opening[rows])
+                if not roomy:
+                    wedged = feature.walls.gap(self.mover.base, points[rows]) < -0.005
+                    footing.can_stop[rows] &= ~(here & wedged[:, None])
+
+
+def _storeys(feature: Feature) -> list[tuple[float, float]]:
+    floors = [z for z in feature.levels if z < feature.top]
+    return list(zip(floors, [*floors[1:], feature.top], strict=False))
+
+
+def _obstacle(gap: Floats, low: float, high: float) -> _Obstacle:
+    rows = np.flatnonzero(gap < 0.5)
+    return _Obstacle(rows, gap[rows], low, np.full(len(rows), high))
+
+
+def _stack(count: int, floors: list[_Floor]) -> Footing:
+    shape = count, int(np.bincount(np.concatenate([floor.rows for floor in floors])).max())
+    flags = np.zeros((3, *shape), dtype=bool)
+    footing = Footing(
+        np.full(shape, np.inf),
+        np.full(shape, np.inf),
+        np.full(shape, NOTHING),
+        flags[0],
+        flags[1],
+        flags[2],
+        np.zeros(shape, dtype=np.int8),
+    )
+    used = np.zeros(count, dtype=int)
+    for floor in floors:
+        footing.z[floor.rows, used[floor.rows]] = floor.z
+        footing.owner[floor.rows, used[floor.rows]] = floor.owner
+        used[floor.rows] += 1
+    # Where two roofs of one height meet, a base that is stable on either is stable on both.
+    for floor in floors:
+        rows = floor.rows[floor.stable]
+        footing.can_stop[rows] |= np.abs(footing.z[rows] - floor.z[floor.stable, None]) <= KERB
+    return footing

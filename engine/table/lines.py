@@ -1,0 +1,124 @@
+"""Straight lines across the table, and what they pass through."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.table.arrays import HAIR, Bools, Floats, Ints, cross, direction, dot, length, segment_distance
+from engine.table.features import Feature
+from engine.table.scene import Scene
+from engine.table.shapes import Outline
+from engine.table.stances import Stances
+
+
+class Passage(NamedTuple):
+    """How lines pass through an outline, in inches from each line's start. Infinite where they do not."""
+
+    enters: Floats
+    leaves: Floats
+    boundary: Floats
+    inside: Floats
+
+    @property
+    def happens(self) -> Bools:
+        return self.inside > HAIR
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Upright ribbons, with a lower and an upper edge that each run straight from start to end."""
+
+    start: Floats
+    end: Floats
+    lower: Floats
+    upper: Floats
+
+    @classmethod
+    def between(cls, one: Stances, other: Stances) -> Self:
+        """Centre lines: from base edge to base edge, feet to feet below and head to head above."""
+        one, other = one.paired_with(other)
+        along = direction(other.at - one.at)
+        leave = one.base.chord(along, 0.0)[1]
+        arrive = np.maximum(length(other.at - one.at) + other.base.chord(along, 0.0)[0], leave)
+        return cls(
+            one.at + leave[:, None] * along,
+            one.at + arrive[:, None] * along,
+            np.stack([one.feet, other.feet], axis=1),
+            np.stack([one.heads, other.heads], axis=1),
+        )
+
+    def __getitem__(self, rows: Ints) -> "Lines":
+        return Lines(self.start[rows], self.end[rows], self.lower[rows], self.upper[rows])
+
+    @cached_property
+    def length(self) -> Floats:
+        return length(self.end - self.start)
+
+    def point(self, distance: Floats) -> Floats:
+        return self.start + distance[:, None] * direction(self.end - self.start)
+
+    def near(self, centres: Floats, reaches: Floats) -> Iterator[tuple[int, Ints]]:
+        """Each circle that some of the lines touch, with the rows of those lines."""
+        touched = segment_distance(centres[:, None], self.start, self.end) <= reaches[:, None]
+        for index in np.flatnonzero(touched.any(axis=1)):
+            yield int(index), np.flatnonzero(touched[index])
+
+    def through(self, outline: Outline, bottom: float, top: float) -> Passage:
+        """The stretch of each ribbon that is over the outline and overlaps the heights between bottom and top.
+
+        A line along an edge is inside when the outline is on its left, so it passes through exactly one of
+        two pieces that share that edge.
+        """
+        first, last = self._between_heights(bottom, top)
+        along = direction(self.end - self.start)[:, None]
+        starts, ends = outline.starts - self.start[:, None], outline.ends - self.start[:, None]
+        start_side, end_side = cross(along, starts), cross(along, ends)
+        entering, leaving = (start_side > 0) & (end_side <= 0), (start_side <= 0) & (end_side > 0)
+        share = start_side / np.where(entering | leaving, start_side - end_side, 1)
+        met = dot(along, starts) + share * dot(along, ends - starts)
+        clipped = np.clip(met, first[:, None], last[:, None])
+        inside = (clipped * leaving).sum(axis=1) - (clipped * entering).sum(axis=1)
+
+        ahead = met > first[:, None]
+        next_entry = np.where(entering & ahead, met, np.inf).min(axis=1)
+        next_exit = np.where(leaving & ahead, met, np.inf).min(axis=1)
+        boundary = np.minimum(next_entry, next_exit)
+        passes = inside > HAIR
+        return Passage(
+            enters=np.where(passes, np.where(next_exit < next_entry, first, next_entry), np.inf),
+            leaves=np.where(passes, next_exit, np.inf),
+            boundary=np.where(passes & (boundary <= last), boundary, np.inf),
+            inside=inside,
+        )
+
+    def passages(self, scene: Scene) -> Iterator[tuple[int, Ints, Passage]]:
+        """Each feature that some of the lines pass through, with the rows of those lines."""
+        for index, rows in self.near(scene.centres, scene.reaches):
+            feature, lines = scene.features[index], self[rows]
+            passage = lines.through(feature.bulk, feature.bottom, feature.top)
+            passes = passage.happens & lines._dip_under(feature, passage)
+            if passes.any():
+                yield index, rows[passes], Passage(*(column[passes] for column in passage))
+
+    def _between_heights(self, bottom: float, top: float) -> tuple[Floats, Floats]:
+        first, last = np.zeros(len(self.start)), np.ones(len(self.start))
+        for clearance in (top - HAIR - self.lower, self.upper - bottom - HAIR):
+            at_start, at_end = clearance[:, 0], clearance[:, 1]
+            zero = at_start / np.where(at_start == at_end, 1, at_start - at_end)
+            first = np.maximum(first, np.where(at_start > 0, 0, np.where(at_end > 0, zero, 1)))
+            last = np.minimum(last, np.where(at_end > 0, 1, np.where(at_start > 0, zero, 0)))
+        return first * self.length, np.maximum(first, last) * self.length
+
+    def _dip_under(self, feature: Feature, passage: Passage) -> Bools:
+        """Whether the lower edge is ever below a sloping top. It always is below a flat one that it passes."""
+        dips = np.full(len(self.start), feature.slope is None)
+        if feature.slope:
+            enters = np.where(passage.happens, passage.enters, 0)
+            for share in np.linspace(0.05, 0.95, 10):
+                distance = enters + share * passage.inside
+                climbed = (self.lower[:, 1] - self.lower[:, 0]) * distance / np.maximum(self.length, HAIR)
+                dips |= self.lower[:, 0] + climbed < feature.top_at(self.point(distance))
+        return dips

@@ -1,0 +1,210 @@
+"""Finding routes: a grid laid out from the mover's own centre, with a node for each floor of each cell."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import dijkstra
+
+from engine.table.arrays import HAIR, Floats, Ints, cross, dot, length
+from engine.table.contact import CONTACT_STEP, spots_touching, touching
+from engine.table.footing import GRID, Footing
+from engine.table.routes import Route, straighten, walk
+from engine.table.stances import Stances
+from engine.table.steps import Walker
+
+NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+KNIGHT_MOVES = [(dx, dy) for dx in (-2, -1, 1, 2) for dy in (-2, -1, 1, 2) if abs(dx) != abs(dy)]
+BORDER = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """The grid places where a move can end. Their costs can be some 3% above those of the exact routes."""
+
+    network: "Network"
+    nodes: Ints
+    cost: Floats
+    came_from: Ints
+
+    @property
+    def places(self) -> Stances:
+        return self.network.stances(self.nodes)
+
+    def route(self, place: int) -> Route | None:
+        chain = _follow(self.came_from, int(self.nodes[place]))
+        return straighten(self.network.walker, self.network.waypoints(chain[::-1]))
+
+    def area(self) -> shapely.Geometry:
+        """The ground that the base can end on."""
+        mover = self.network.walker.surveyor.mover
+        at = self.places.at
+        at = at[np.lexsort(at.T)]
+        breaks = np.flatnonzero(length(np.diff(at, axis=0)) > 1.1 * GRID)
+        rows = (
+            np.stack([at[np.r_[0, breaks + 1]], at[np.r_[breaks, -1]]], axis=1)
+            if len(at)
+            else mover.at[[[0, 0]]]
+        )
+        strips = shapely.buffer(shapely.linestrings(rows), mover.base.waist + 1, quad_segs=8)
+        return shapely.union_all(strips).buffer(-1 + GRID / 8).simplify(0.02)
+
+
+@dataclass(frozen=True, eq=False)
+class Approach:
+    """The cheapest way into contact with a figure, or as near to it as there is a way."""
+
+    route: Route | None
+    remaining: Floats
+    """The effort left from each node."""
+
+
+class Network:
+    def __init__(self, walker: Walker, within: float = np.inf) -> None:
+        self.walker = walker
+        start, size = walker.surveyor.mover.at[0], np.array(walker.surveyor.size)
+        before = np.ceil(np.clip(start, 0, within) / GRID).astype(int) + BORDER
+        after = np.ceil(np.clip(size - start, 0, within) / GRID).astype(int) + BORDER
+        self._shape = tuple(before + after + 1)
+        self._at: Floats = start + (np.indices(self._shape).reshape(2, -1).T - before) * GRID
+        self._footing = walker.surveyor.survey(self._at, on_grid=True)
+        self._floors = self._footing.z.shape[1]
+        cell = int(np.ravel_multi_index(tuple(before), self._shape))
+        floor = int(np.abs(self._footing.z[cell] - walker.surveyor.mover.feet[0]).argmin())
+        self.start = cell * self._floors + floor
+        sources, targets, efforts = map(np.concatenate, zip(*self._edges(), strict=True))
+        self._graph = csr_matrix((efforts, (sources, targets)), shape=(self._footing.z.size,) * 2)
+
+    def stances(self, nodes: Ints) -> Stances:
+        return self.walker.surveyor.mover.elsewhere(
+            self._at[nodes // self._floors], self._footing.z.ravel()[nodes]
+        )
+
+    def waypoints(self, chain: Ints) -> Floats:
+        """A chain of nodes as points in space, without those in the middle of a straight stretch."""
+        places = self.stances(chain)
+        arriving, leaving = np.diff(places.at, axis=0)[:-1], np.diff(places.at, axis=0)[1:]
+        turns = np.ones(len(chain), dtype=bool)
+        turns[1:-1] = (np.abs(cross(arriving, leaving)) > HAIR) | (dot(arriving, leaving) < HAIR)
+        return np.column_stack([places.at, places.feet])[turns]
+
+    def reach(self, allowance: float) -> Reach:
+        tariff = self.walker.tariff
+        limit = allowance + tariff.difficult_extra + HAIR
+        effort, came_from = dijkstra(self._graph, indices=self.start, limit=limit, return_predecessors=True)
+        nodes = np.flatnonzero(np.isfinite(effort))
+        in_difficult = self._difficult_lengths(nodes, came_from)
+        cost = tariff.total(effort[nodes] - in_difficult * tariff.difficult_rate, in_difficult)
+        ends = (cost <= allowance + HAIR) & self._footing.can_stop.ravel()[nodes]
+        return Reach(self, nodes[ends], cost[ends], came_from)
+
+    def approach(self, target: Stances) -> Approach:
+        spots = self._contact_spots(target)
+        backwards = self._graph.T.tocsr()
+        goals = self._nodes_beside(spots)
+        if len(goals):
+            remaining, onwards, _ = dijkstra(
+                backwards, indices=goals, min_only=True, return_predecessors=True
+            )
+            if np.isfinite(remaining[self.start]):
+                return Approach(
+                    self._into_contact(self.waypoints(_follow(onwards, self.start)), spots), remaining
+                )
+        remaining, onwards = dijkstra(backwards, indices=self._nearest_node(target), return_predecessors=True)
+        return Approach(straighten(self.walker, self.waypoints(_follow(onwards, self.start))), remaining)
+
+    def _edges(self) -> Iterator[tuple[Ints, Ints, Floats]]:
+        footing, floors, rate = self._footing, self._floors, self.walker.tariff.difficult_rate
+        cells = (
+            np.arange(len(self._at), dtype=np.int32)
+            .reshape(self._shape)[BORDER:-BORDER, BORDER:-BORDER]
+            .ravel()
+        )
+        cells = cells[np.isfinite(footing.z[cells, 0])]
+        # Most cells have one plain floor. Steps among those cost their length, and only the others need pricing.
+        plain = (np.isfinite(footing.z).sum(axis=1) == 1) & (footing.opening[:, 0] == 0)
+        level = np.where(plain, footing.z[:, 0], np.nan)
+        drag = 1 + rate * footing.difficult[:, 0]
+
+        def beside(dx: int, dy: int) -> Ints:
+            return cells + dx * self._shape[1] + dy
+
+        even = {move: level[beside(*move)] == level[cells] for move in NEIGHBOURS + KNIGHT_MOVES}
+        for dx, dy in KNIGHT_MOVES:
+            even[dx, dy] &= even[int(dx / 2), int(dy / 2)] & even[np.sign(dx), np.sign(dy)]
+        for move, chosen in even.items():
+            here, there = cells[chosen], beside(*move)[chosen]
+            yield here * floors, there * floors, GRID * np.hypot(*move) * (drag[here] + drag[there]) / 2
+
+        here = np.concatenate([cells[~even[move]] for move in NEIGHBOURS])
+        there = np.concatenate([beside(*move)[~even[move]] for move in NEIGHBOURS])
+        runs = length(self._at[there] - self._at[here])
+        prices, landings = self.walker.steps(footing.take(here), footing.take(there), runs)
+        step, floor = np.nonzero(np.isfinite(prices))
+        sources, targets = here[step] * floors + floor, there[step] * floors + landings[step, floor]
+        difficult = footing.difficult.ravel()[sources] * 0.5 + footing.difficult.ravel()[targets] * 0.5
+        yield sources, targets, prices[step, floor] + runs[step] * difficult * rate
+        yield from self._ladders(footing)
+
+    def _ladders(self, footing: Footing) -> Iterator[tuple[Ints, Ints, Floats]]:
+        cells, upper = np.nonzero(footing.ladder[:, 1:] & np.isfinite(footing.z[:, 1:]))
+        rise = footing.z[cells, upper + 1] - footing.z[cells, upper]
+        climbed = (rise > HAIR) & (rise <= self.walker.allowance)
+        lower = (cells * self._floors + upper)[climbed]
+        yield lower, lower + 1, rise[climbed]
+        yield lower + 1, lower, rise[climbed]
+
+    def _difficult_lengths(self, nodes: Ints, came_from: Ints) -> Floats:
+        """How far the way to each node runs in difficult ground, summed by doubling back along the tree."""
+        parents = np.where(came_from[nodes] < 0, nodes, came_from[nodes])
+        difficult = self._footing.difficult.ravel()
+        runs = length(self.stances(nodes).at - self.stances(parents).at)
+        lengths: Floats = runs * (difficult[nodes] * 0.5 + difficult[parents] * 0.5)
+        back = np.searchsorted(nodes, parents)
+        while (back != back[back]).any():
+            lengths, back = lengths + lengths[back], back[back]
+        return lengths
+
+    def _contact_spots(self, target: Stances) -> Stances:
+        surveyor = self.walker.surveyor
+        ring = spots_touching(surveyor.mover, target)
+        footing = surveyor.survey(ring, on_grid=False)
+        spot, floor = np.nonzero(footing.can_stop & (np.abs(footing.z - target.feet[0]) <= CONTACT_STEP))
+        spots = surveyor.mover.elsewhere(ring[spot], footing.z[spot, floor])
+        return spots[touching(surveyor.scene, spots, target)]
+
+    def _nodes_beside(self, spots: Stances) -> Ints:
+        nearest = np.rint((spots.at - self._at[0]) / GRID).astype(int)[:, None] + [(0, 0), *NEIGHBOURS]
+        cells = np.ravel_multi_index((nearest[..., 0], nearest[..., 1]), self._shape, mode="clip")
+        spot, neighbour, floor = np.nonzero(
+            np.abs(self._footing.z[cells] - spots.feet[:, None, None]) <= GRID
+        )
+        return np.unique(cells[spot, neighbour] * self._floors + floor)
+
+    def _into_contact(self, waypoints: Floats, spots: Stances) -> Route | None:
+        ends = np.column_stack([spots.at, spots.feet])
+
+        def ending_nearest(point: Floats) -> Floats:
+            return np.asarray(ends[np.linalg.norm(ends - point, axis=1).argmin()])
+
+        route = straighten(self.walker, np.vstack([waypoints, ending_nearest(waypoints[-1])]))
+        if route is None:
+            return straighten(self.walker, waypoints)
+        leading = route.waypoints[:-1]
+        squarely = walk(self.walker, np.vstack([leading, ending_nearest(leading[-1])]))
+        return squarely if squarely and squarely.can_stop[-1] and squarely.total < route.total else route
+
+    def _nearest_node(self, target: Stances) -> int:
+        effort = dijkstra(self._graph, indices=self.start)
+        nodes = np.r_[self.start, np.flatnonzero(np.isfinite(effort) & self._footing.can_stop.ravel())]
+        # A long walk is not worth a hair's gain.
+        return int(nodes[(self.stances(nodes).range_to(target) + effort[nodes] / 50).argmin()])
+
+
+def _follow(links: Ints, node: int) -> Ints:
+    chain = [node]
+    while links[chain[-1]] >= 0:
+        chain.append(int(links[chain[-1]]))
+    return np.array(chain)

@@ -1,0 +1,107 @@
+"""The table file: what stands where."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
+
+from engine.table.records import (
+    MM_PER_INCH,
+    AnyCase,
+    Height,
+    InputError,
+    Name,
+    Point,
+    Record,
+    refuse_repeats,
+    suggestion,
+)
+from engine.table.shapes import Base
+from engine.table.terrain import Terrain
+
+MOST_FIGURES = 500
+MOST_TERRAIN = 300
+OVERHANG = 1.0
+
+Side = Annotated[Literal["player", "enemy"], AnyCase]
+BaseSide = Annotated[float, Field(ge=5, le=500)]
+TableSide = Annotated[float, Field(ge=6, le=144)]
+Size = tuple[TableSide, TableSide]
+
+
+class Miniature(Record):
+    """A figure, apart from where it stands."""
+
+    id: Name
+    name: Name | None = None
+    side: Side
+    base_mm: BaseSide | tuple[BaseSide, BaseSide] = 25
+    height: Annotated[float, Field(gt=0, le=100)] = 1.25
+    unit: Name | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @field_validator("base_mm", mode="wrap")
+    @classmethod
+    def _explain_the_base(cls, value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise InputError("give a diameter or [width, length], in millimetres from 5 to 500") from None
+
+
+class Figure(Miniature):
+    at: Point
+    heading: float = 0
+    elevation: Height | None = None
+    miniature: Name | None = None
+
+    @property
+    def base(self) -> Base:
+        if isinstance(self.base_mm, tuple):
+            width, length = (side / MM_PER_INCH for side in self.base_mm)
+            return Base(half_sides=(width / 2, length / 2), heading=self.heading)
+        return Base(radius=self.base_mm / MM_PER_INCH / 2)
+
+
+class Unit(Record):
+    id: Name
+    side: Side | None = None
+
+
+class Objective(Record):
+    id: Name
+    at: Point
+
+
+class Table(Record):
+    format: Annotated[Literal["tablesight-table/1"], AnyCase] = "tablesight-table/1"
+    size: Size
+    terrain: Annotated[tuple[Terrain, ...], Field(max_length=MOST_TERRAIN)] = ()
+    figures: Annotated[tuple[Figure, ...], Field(max_length=MOST_FIGURES)] = ()
+    units: Annotated[tuple[Unit, ...], Field(max_length=MOST_FIGURES)] = ()
+    objectives: Annotated[tuple[Objective, ...], Field(max_length=100)] = ()
+
+    def figure(self, figure_id: str) -> Figure:
+        for figure in self.figures:
+            if figure.id == figure_id:
+                return figure
+        hint = suggestion(figure_id, [figure.id for figure in self.figures])
+        raise InputError(f"there is no figure {figure_id!r} on the table; {hint}")
+
+    def holds(self, at: Point) -> bool:
+        """Whether a figure there is in play: on the table, or overhanging its edge by up to an inch."""
+        return all(-OVERHANG <= along <= side + OVERHANG for along, side in zip(at, self.size, strict=True))
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        refuse_repeats("terrain id", (piece.id for piece in self.terrain))
+        refuse_repeats("figure id", (figure.id for figure in self.figures))
+        refuse_repeats("unit id", (unit.id for unit in self.units))
+        refuse_repeats("objective id", (objective.id for objective in self.objectives))
+        for figure in self.figures:
+            if not self.holds(figure.at):
+                width, depth = self.size
+                raise InputError(f"{figure.id} at {figure.at} is off the {width:g} x {depth:g} inch table")
+        return self

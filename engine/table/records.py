@@ -1,0 +1,82 @@
+"""The building blocks of everything that is read from a file: field types, and a forgiving base class."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+
+MM_PER_INCH = 25.4
+
+
+class InputError(ValueError):
+    """Something that a person supplied is wrong. The message is written for them."""
+
+
+def plain_word(value: object) -> object:
+    """A keyword as we spell it, whatever its letter case and spacing."""
+    return " ".join(value.lower().split()) if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(plain_word)
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Coordinate = Annotated[float, Field(ge=-1000, le=1000)]
+Height = Annotated[float, Field(ge=0, le=100)]
+Point = tuple[Coordinate, Coordinate]
+Position = tuple[Coordinate, Coordinate, Height]
+
+
+class Record(BaseModel):
+    """Immutable, and keeps the fields that it does not know for the rule sets to read."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="allow", allow_inf_nan=False, coerce_numbers_to_str=True, populate_by_name=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_keys_plainly(cls, fields: Any) -> Any:
+        if isinstance(fields, dict):
+            return {plain_word(key): value for key, value in fields.items()}
+        return fields
+
+    @property
+    def extras(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def refuse_repeats(what: str, names: Iterable[Hashable]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"the {what} {name!r} is used {count} times")
+
+
+def suggestion(word: str, choices: Collection[str]) -> str:
+    """The end of a message about an unknown word: the nearest choice, or failing that some of them."""
+    nearest = get_close_matches(word.lower(), choices, n=1, cutoff=0.5)
+    if nearest:
+        return f"did you mean {nearest[0]!r}?"
+    listed = sorted(choices)
+    return (
+        "choose from " + ", ".join(listed[:12]) + (", ..." if len(listed) > 12 else "")
+        if listed
+        else "there are none"
+    )
+
+
+def misspellings(record: Record, also_known: Collection[str], where: str = "") -> Iterator[str]:
+    """A warning for each unknown field, here or further down, that resembles a known one."""
+    own = type(record).model_fields
+    known = {*own, *also_known}
+    where = getattr(record, "id", where)
+    for key in record.extras:
+        if key not in known and (nearest := get_close_matches(key, sorted(known), n=1, cutoff=0.75)):
+            yield f"{where}{': ' if where else ''}the field {key!r} is ignored; did you mean {nearest[0]!r}?"
+    for value in (getattr(record, name) for name in own):
+        for child in value if isinstance(value, tuple) else ():
+            if isinstance(child, Record):
+                yield from misspellings(child, also_known, where)

@@ -1,0 +1,145 @@
+"""A figure's route: walked in small steps to find its exact cost, and pulled straight."""
+
+from dataclasses import dataclass, fields
+from itertools import groupby
+
+import numpy as np
+
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, direction, length, segment_distance
+from engine.table.footing import KERB
+from engine.table.records import Position
+from engine.table.steps import Walker
+
+STRIDE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """One row for each small step. The costs are running totals."""
+
+    at: Floats
+    z: Floats
+    cost: Floats
+    effort: Floats
+    """The cost with difficult ground charged evenly, so that the efforts of a route's parts add up."""
+    can_stop: Bools
+    turns: Bools
+    owner: Ints
+    opening: Ints
+    difficult: Bools
+
+    def until(self, step: int) -> "Route":
+        return Route(*(getattr(self, field.name)[: step + 1] for field in fields(self)))
+
+    @property
+    def total(self) -> float:
+        return float(self.cost[-1])
+
+    @property
+    def waypoints(self) -> Floats:
+        kept = self.turns.copy()
+        kept[-1] = True
+        return np.column_stack([self.at[kept], self.z[kept]])
+
+    @property
+    def path(self) -> tuple[Position, ...]:
+        return tuple((round(x, 4), round(y, 4), round(z, 4)) for x, y, z in self.waypoints.tolist())
+
+    def surfaces(self) -> list[int]:
+        """The features whose tops it walks on, in order, with NOTHING for the table."""
+        return [owner for owner, _ in groupby(np.where(self.z > KERB, self.owner, NOTHING).tolist())]
+
+    def openings(self) -> list[str]:
+        passed = self.opening[1:][self.opening[:-1] * self.opening[1:] < 0]
+        return ["door" if abs(code) == 1 else "window" for code in passed]
+
+
+def walk(walker: Walker, waypoints: Floats) -> Route | None:
+    """Follow straight legs from the first waypoint's height, or give None if something bars the way.
+
+    Later heights follow from the terrain, except that a leg straight up or down takes a ladder.
+    """
+    legs = [waypoints[:1]]
+    for start, end in zip(waypoints[:-1], waypoints[1:], strict=True):
+        strides = np.arange(STRIDE, length(end - start) - STRIDE / 10, STRIDE)[:, None]
+        between = start[:2] + strides * direction(end[:2] - start[:2])
+        legs.append(np.vstack([np.column_stack([between, np.zeros(len(between))]), end]))
+    points = np.concatenate(legs)
+    turns = np.zeros(len(points), dtype=bool)
+    turns[np.cumsum([len(leg) for leg in legs]) - 1] = True
+
+    at = points[:, :2]
+    footing = walker.surveyor.survey(at, on_grid=False)
+    runs = length(np.diff(at, axis=0))
+    prices, landings = walker.steps(footing.take(slice(-1)), footing.take(slice(1, None)), runs)
+    nearest_floor = np.abs(footing.z - points[:, 2:]).argmin(axis=1)
+    for rung in np.flatnonzero((runs < HAIR) & footing.ladder[1:, 0]):
+        landings[rung] = nearest_floor[rung + 1]
+        prices[rung] = np.abs(np.nan_to_num(footing.z[rung], posinf=1e3) - points[rung + 1, 2])
+
+    floors = [int(nearest_floor[0])]
+    for landing in landings.tolist():
+        floors.append(landing[floors[-1]])
+    trodden = footing.take((np.arange(len(at)), np.array(floors)))
+    plain = np.cumsum([0, *prices[np.arange(len(runs)), floors[:-1]]])
+    if not np.isfinite(plain[-1] + trodden.z[0]):
+        return None
+    in_difficult = np.cumsum([0, *(runs * (trodden.difficult[:-1] * 0.5 + trodden.difficult[1:] * 0.5))])
+    cost, effort = (
+        walker.tariff.total(plain, in_difficult),
+        plain + in_difficult * walker.tariff.difficult_rate,
+    )
+    return Route(
+        at,
+        trodden.z,
+        cost,
+        effort,
+        trodden.can_stop,
+        turns,
+        trodden.owner,
+        trodden.opening,
+        trodden.difficult,
+    )
+
+
+def straighten(walker: Walker, waypoints: Floats) -> Route | None:
+    """The cheapest of the given route, a beeline to its end, and the route with its needless turns cut out."""
+    beeline = _leg(walker, waypoints[0], waypoints[-1])
+    if beeline and beeline.total <= length(waypoints[-1] - waypoints[0]) + HAIR:
+        return beeline
+    crooked = walk(walker, waypoints)
+    if crooked is None:
+        return beeline
+    corners, efforts = crooked.waypoints, crooked.effort[crooked.turns]
+
+    def shortcut(first: int, last: int, to_beat: float) -> float | None:
+        leg = _leg(walker, corners[first], corners[last])
+        return float(leg.effort[-1]) if leg and leg.effort[-1] <= to_beat + STRIDE / 2 else None
+
+    def split(first: int, last: int) -> dict[int, float]:
+        """The corners to keep after `first`, each with the effort of the leg that ends there."""
+        to_beat = float(efforts[last] - efforts[first])
+        effort = to_beat if last == first + 1 else shortcut(first, last, to_beat)
+        if effort is not None:
+            return {last: effort}
+        strays = segment_distance(corners[first + 1 : last], corners[first], corners[last])
+        middle = first + 1 + int(strays.argmax())
+        return split(first, middle) | split(middle, last)
+
+    kept = [(0, 0.0)]
+    for corner, effort in split(0, len(corners) - 1).items():
+        merged = shortcut(kept[-2][0], corner, kept[-1][1] + effort) if len(kept) > 1 else None
+        if merged is not None:
+            kept.pop()
+        kept.append((corner, effort if merged is None else merged))
+    taut = walk(walker, corners[[corner for corner, _ in kept]])
+    return min(
+        (route for route in (beeline, taut, crooked) if route),
+        key=lambda route: route.total + len(route.waypoints) * STRIDE / 10,
+    )
+
+
+def _leg(walker: Walker, start: Floats, end: Floats) -> Route | None:
+    """A straight walk that ends on the level that was meant."""
+    route = walk(walker, np.stack([start, end]))
+    return route if route and abs(route.z[-1] - end[2]) <= KERB else None

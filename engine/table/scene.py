@@ -1,0 +1,114 @@
+"""A table's terrain, prepared once for the many questions that are asked of it."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+import shapely
+
+from engine.table.arrays import Floats, Ints
+from engine.table.features import SAME_LEVEL, Feature, Fences
+from engine.table.pieces import Figure
+from engine.table.stances import Stances
+from engine.table.terrain import Terrain
+
+SEAM = 0.1
+
+
+class Scene:
+    def __init__(self, terrain: tuple[Terrain, ...]) -> None:
+        self.features = tuple(map(Feature, terrain, _seams(terrain)))
+        self.centres: Floats = np.array([feature.bulk.centre for feature in self.features]).reshape(-1, 2)
+        self.reaches: Floats = np.array([feature.bulk.reach for feature in self.features])
+
+    def label(self, index: int) -> str:
+        return self.features[index].piece.label
+
+    def surface_at(self, points: Floats) -> Floats:
+        """The top of the highest block over each point, else the table."""
+        heights = np.zeros(len(points))
+        for feature in self.features:
+            if feature.kind == "block":
+                over = feature.footprint.contains(points)
+                heights[over] = np.maximum(heights[over], feature.top_at(points[over]))
+        return heights
+
+    def levels_at(self, point: Floats) -> list[float]:
+        """Every height at which something could stand at this point, lowest first."""
+        levels, solid = {0.0}, []
+        for feature in self.features:
+            if feature.levels and feature.footprint.contains(point):
+                if feature.kind == "block":
+                    solid.append((feature.bottom, float(feature.top_at(point[None])[0])))
+                    levels.add(solid[-1][1])
+                else:
+                    levels.update(feature.levels)
+        return [z for z in sorted(levels) if not any(low - SAME_LEVEL <= z < high for low, high in solid)]
+
+    def stance(self, figure: Figure) -> Stances:
+        at = np.array([figure.at])
+        feet = self.surface_at(at) if figure.elevation is None else np.array([figure.elevation])
+        return Stances(figure.base, figure.height, at, feet)
+
+    @cached_property
+    def fences(self) -> tuple[Fences, Ints]:
+        """All the features' fences, and the feature that each belongs to."""
+        each = [feature.fences for feature in self.features]
+        if not each:
+            return Fences(*np.empty((2, 0, 2)), *np.empty((3, 0))), np.empty(0, dtype=int)
+        owners = np.repeat(np.arange(len(each)), [len(fences.start) for fences in each])
+        return Fences(*map(np.concatenate, zip(*each, strict=True))), owners
+
+    @cached_property
+    def hanging(self) -> frozenset[int]:
+        """The solids with air under them: walkways, bridges and balconies."""
+        return frozenset(
+            index
+            for index, feature in enumerate(self.features)
+            if feature.is_solid and feature.bottom > SAME_LEVEL and not self._is_held_up(feature)
+        )
+
+    @cached_property
+    def decks(self) -> tuple[tuple[int, float], ...]:
+        """Level opaque sheets, as a feature and a height: floors, roofs and undersides."""
+        undersides = [(index, self.features[index].bottom) for index in sorted(self.hanging)]
+        interiors = [
+            (index, feature) for index, feature in enumerate(self.features) if feature.kind == "interior"
+        ]
+        return (*undersides, *((index, z) for index, feature in interiors for z in feature.levels[1:]))
+
+    def _is_held_up(self, feature: Feature) -> bool:
+        under = [
+            other.footprint.shape
+            for other in self.features
+            if other is not feature and any(abs(z - feature.bottom) <= SAME_LEVEL for z in other.levels)
+        ]
+        footprint = feature.footprint.shape
+        return bool(footprint.intersection(shapely.union_all(under)).area > 0.9 * footprint.area)
+
+
+@lru_cache(maxsize=8)
+def scene_of(terrain: tuple[Terrain, ...]) -> Scene:
+    return Scene(terrain)
+
+
+def _seams(terrain: tuple[Terrain, ...]) -> list[list[shapely.Polygon]]:
+    """For each piece, fillets to the taller solids that it all but touches.
+
+    Two walls that were pushed together are a hair apart to a camera, and nobody should see between them.
+    """
+    seams: list[list[shapely.Polygon]] = [[] for _ in terrain]
+    solids = [
+        index
+        for index, piece in enumerate(terrain)
+        if piece.kind not in ("area", "field") and not piece.crest
+    ]
+    if len(solids) < 2:
+        return seams
+    shapes = [shapely.Polygon(terrain[index].outline) for index in solids]
+    for one, other in shapely.STRtree(shapes).query(shapes, "dwithin", SEAM).T:
+        low, high = terrain[solids[one]], terrain[solids[other]]
+        side_by_side = low.elevation < high.top and high.elevation < low.top
+        if side_by_side and (low.top, one) < (high.top, other) and shapes[one].disjoint(shapes[other]):
+            seam = shapely.shortest_line(shapes[one], shapes[other])
+            seams[solids[one]].append(seam.buffer(0.01, cap_style="square"))
+    return seams

@@ -1,0 +1,123 @@
+"""Bases and outlines seen from above, measured against many points at once."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.table.arrays import HAIR, Bools, Floats, dot, left_of, length, segment_distance
+
+
+@dataclass(frozen=True)
+class Base:
+    """A circle or a rectangle about the origin."""
+
+    radius: float = 0.0
+    half_sides: tuple[float, float] = (0.0, 0.0)
+    heading: float = 0.0
+
+    @property
+    def is_round(self) -> bool:
+        return self.half_sides == (0.0, 0.0)
+
+    @property
+    def reach(self) -> float:
+        """From the centre to the farthest point."""
+        return self.radius + math.hypot(*self.half_sides)
+
+    @property
+    def waist(self) -> float:
+        """From the centre to the nearest edge."""
+        return self.radius + min(self.half_sides)
+
+    @cached_property
+    def axes(self) -> Floats:
+        right = np.array([math.cos(math.radians(self.heading)), math.sin(math.radians(self.heading))])
+        return np.stack([right, left_of(right)])
+
+    @cached_property
+    def corners(self) -> Floats:
+        return np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]) * self.half_sides @ self.axes
+
+    def extent(self, towards: Floats) -> Floats:
+        """How far the base sticks out along each unit vector."""
+        return np.asarray(self.radius + np.abs(towards @ self.axes.T) @ np.array(self.half_sides))
+
+    def chord(self, along: Floats, aside: Floats | float) -> tuple[Floats, Floats]:
+        """Where a line enters and leaves the base. It runs `along`, `aside` to the left of the centre."""
+        if self.is_round:
+            half = np.sqrt(np.maximum(self.radius**2 - np.square(aside), 0)) + np.zeros(along.shape[:-1])
+            return -half, half
+        speed = along @ self.axes.T
+        speed = np.where(np.abs(speed) < HAIR, HAIR, speed)
+        middle = -(np.asarray(aside)[..., None] * (left_of(along) @ self.axes.T)) / speed
+        half = np.array(self.half_sides) / np.abs(speed)
+        return (middle - half).max(axis=-1), (middle + half).min(axis=-1)
+
+    def gap(self, other: "Base", offsets: Floats) -> Floats:
+        """The distance to `other` standing at each offset: 0 when they touch, negative when they overlap."""
+        radii = self.radius + other.radius
+        if self.is_round and other.is_round:
+            return length(offsets) - radii
+        return _meeting_line(self, other).distance(offsets) - radii
+
+    def polygon(self, at: Sequence[float], margin: float = 0.0) -> shapely.Polygon:
+        core = shapely.MultiPoint(self.corners + at).convex_hull
+        return core.buffer(self.radius + margin, quad_segs=16)
+
+
+class Outline:
+    """A polygon, perhaps with holes, as edges that keep its inside on their left."""
+
+    def __init__(self, shape: BaseGeometry) -> None:
+        self.shape = shapely.orient_polygons(shapely.remove_repeated_points(shape))
+        shapely.prepare(self.shape)
+        rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(self.shape))]
+        self.starts: Floats = np.concatenate([ring[:-1] for ring in rings])
+        self.ends: Floats = np.concatenate([ring[1:] for ring in rings])
+        self.centre: Floats = (self.starts.min(axis=0) + self.starts.max(axis=0)) / 2
+        self.reach = float(length(self.starts - self.centre).max())
+
+    @classmethod
+    def along(cls, line: BaseGeometry) -> Self:
+        """A line, given just enough thickness to be measured like any other outline."""
+        return cls(line.buffer(1e-4, cap_style="flat", join_style="mitre"))
+
+    def contains(self, points: Floats) -> Bools:
+        """A point on the boundary is inside."""
+        return np.asarray(shapely.intersects_xy(self.shape, points[..., 0], points[..., 1]))
+
+    def distance(self, points: Floats) -> Floats:
+        """From each point to the boundary, negative inside."""
+        to_edge = segment_distance(points[..., None, :], self.starts, self.ends).min(axis=-1)
+        return np.where(self.contains(points), -to_edge, to_edge)
+
+    def gap(self, base: Base, centres: Floats, within: float = math.inf) -> Floats:
+        """From the edge of a base at each centre, negative on overlap. Gaps over `within` may read infinite."""
+        offsets = centres - self.centre
+        near = dot(offsets, offsets) <= (self.reach + base.reach + within) ** 2
+        gaps = np.full(len(centres), np.inf)
+        if near.any():
+            swept = self if base.is_round else _swept(self, base)
+            gaps[near] = swept.distance(centres[near]) - base.radius
+        return gaps
+
+
+@lru_cache(maxsize=512)
+def _meeting_line(one: Base, other: Base) -> Outline:
+    """The offsets at which two bases' straight-sided cores touch: their Minkowski sum."""
+    return Outline(shapely.MultiPoint((one.corners[:, None] + other.corners).reshape(-1, 2)).convex_hull)
+
+
+@lru_cache(maxsize=512)
+def _swept(outline: Outline, base: Base) -> Outline:
+    """Every centre at which a rectangular base touches the outline."""
+    corners = np.concatenate(
+        [ends[:, None] + base.corners for ends in (outline.starts, outline.ends)], axis=1
+    )
+    return Outline(shapely.union_all([outline.shape, *shapely.convex_hull(shapely.multipoints(corners))]))

@@ -1,0 +1,56 @@
+"""One figure's body, standing in any number of places."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from engine.table.arrays import Bools, Floats, Ints
+from engine.table.shapes import Base
+
+EYE_LEVEL = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Stances:
+    """An upright prism on a base. Measurements between two of these pair their places off, row by row,
+    and a single place is paired with every place of the other."""
+
+    base: Base
+    height: float
+    at: Floats
+    feet: Floats
+
+    def __len__(self) -> int:
+        return len(self.at)
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        return self.elsewhere(self.at[rows], self.feet[rows])
+
+    @property
+    def eyes(self) -> Floats:
+        return self.feet + EYE_LEVEL * self.height
+
+    @property
+    def heads(self) -> Floats:
+        return self.feet + self.height
+
+    def elsewhere(self, at: Floats, feet: Floats) -> Self:
+        return replace(self, at=at, feet=feet)
+
+    def paired_with(self, other: Self) -> tuple[Self, Self]:
+        """Both, with as many rows as each other."""
+        (count,) = np.broadcast_shapes(self.feet.shape, other.feet.shape)
+        one, two = (
+            side.elsewhere(np.broadcast_to(side.at, (count, 2)), np.broadcast_to(side.feet, count))
+            for side in (self, other)
+        )
+        return one, two
+
+    def gap_to(self, other: Self) -> Floats:
+        """Between the bases, seen from above; negative when they overlap."""
+        return self.base.gap(other.base, other.at - self.at)
+
+    def range_to(self, other: Self) -> Floats:
+        """Base edge to base edge, slanting between levels as a tape would run."""
+        return np.hypot(np.maximum(self.gap_to(other), 0), other.feet - self.feet)

@@ -1,0 +1,113 @@
+"""A terrain piece as the table file describes it."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+import shapely
+from pydantic import Field, field_validator, model_validator
+
+from engine.table.records import AnyCase, Height, InputError, Name, Point, Record, plain_word
+
+Kind = Literal["linear", "area", "field", "individual", "block", "interior"]
+
+USUAL_HEIGHTS = {"linear": 0.75, "area": 3, "field": 0, "individual": 1.25, "block": 2, "interior": 3}
+MOST_OUTLINE_POINTS = 200
+ON_THE_OUTLINE = 0.25
+
+
+class Opening(Record):
+    """A gap in an interior's wall, between `sill` and `top` above the building's foot."""
+
+    kind: Annotated[Literal["door", "window"], AnyCase]
+    start: Point = Field(alias="from")
+    end: Point = Field(alias="to")
+    sill: Height = 0
+    top: Height | None = None
+
+    @model_validator(mode="after")
+    def _has_a_size(self) -> Self:
+        if math.dist(self.start, self.end) < 0.01:
+            raise InputError(f"the {self.kind} has no width: 'from' and 'to' are the same point")
+        if self.top is not None and self.top <= self.sill:
+            raise InputError(f"the {self.kind}'s top must be above its sill")
+        return self
+
+
+class Terrain(Record):
+    """A prism from `elevation` up by `height`. A block that nothing holds up is a walkway."""
+
+    id: Name
+    name: Name | None = None
+    kind: Annotated[Kind, AnyCase]
+    outline: Annotated[tuple[Point, ...], Field(min_length=3, max_length=MOST_OUTLINE_POINTS)]
+    height: Height = 0
+    elevation: Height = 0
+    difficult: bool = False
+    impassable: bool = False
+    climbable: bool = True
+    crest: Annotated[tuple[Point, ...], Field(max_length=MOST_OUTLINE_POINTS)] = ()
+    ladders: Annotated[tuple[Point, ...], Field(max_length=20)] = ()
+    openings: Annotated[tuple[Opening, ...], Field(max_length=60)] = ()
+    floors: Annotated[tuple[Height, ...], Field(max_length=10)] = ()
+    roof: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @property
+    def top(self) -> float:
+        return self.elevation + self.height
+
+    def placed(self, at: Point, heading: float, elevation: float) -> Self:
+        """This piece, drawn about its own origin, turned by `heading` and put down at `at`."""
+        cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
+
+        def moved(point: Point) -> Point:
+            x, y = point
+            return round(at[0] + x * cos - y * sin, 4), round(at[1] + x * sin + y * cos, 4)
+
+        openings = [
+            gap.model_copy(update={"start": moved(gap.start), "end": moved(gap.end)}) for gap in self.openings
+        ]
+        shapes = {field: tuple(map(moved, getattr(self, field))) for field in ("outline", "crest", "ladders")}
+        pose = {"at": list(at), "heading": heading, "elevation": elevation}
+        return self.model_copy(update={**shapes, **pose, "openings": tuple(openings)})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_the_usual_height(cls, fields: Any) -> Any:
+        if isinstance(fields, dict):
+            plain = {plain_word(key): value for key, value in fields.items()}
+            if plain.get("height") is None:
+                return plain | {"height": USUAL_HEIGHTS.get(str(plain_word(plain.get("kind"))), 0)}
+        return fields
+
+    @field_validator("outline")
+    @classmethod
+    def _is_a_simple_polygon(cls, outline: tuple[Point, ...]) -> tuple[Point, ...]:
+        if shapely.MultiPoint(outline).convex_hull.area < 1e-6:
+            raise InputError("it encloses no area")
+        polygon = shapely.Polygon(outline)
+        if not polygon.is_valid:
+            spot = str(shapely.is_valid_reason(polygon)).partition("[")[2].rstrip("]").split()
+            near = ", ".join(f"{float(number):.1f}" for number in spot)
+            raise InputError(f"it crosses itself near ({near}); list the corners in order round the piece")
+        return outline
+
+    @model_validator(mode="after")
+    def _has_parts_that_fit(self) -> Self:
+        if self.kind != "interior" and (self.openings or self.floors or self.roof):
+            raise InputError(f"only an interior has openings, floors or a roof, and this is a {self.kind}")
+        if self.crest and self.kind != "block":
+            raise InputError(f"only a block has a crest, and this is a {self.kind}")
+        if any(not 0 < floor < self.height for floor in self.floors):
+            raise InputError(f"each floor must lie above 0 and below the height of {self.height:g}")
+        footprint = shapely.Polygon(self.outline)
+        for gap in self.openings:
+            if not footprint.boundary.buffer(ON_THE_OUTLINE).covers(shapely.LineString([gap.start, gap.end])):
+                raise InputError(f"the {gap.kind} from {gap.start} to {gap.end} is not on the outline")
+        for part, points in (("crest", self.crest), ("ladder", self.ladders)):
+            if any(footprint.distance(shapely.Point(point)) > ON_THE_OUTLINE for point in points):
+                raise InputError(f"the {part} lies outside the outline")
+        return self
