@@ -1,0 +1,1 @@
+"""Asks, facts and the log: how any game is played, saved and replayed."""

@@ -1,0 +1,58 @@
+"""The closed set of things that can happen. Each carries its result, so replaying one needs no rules."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from engine.play.marks import Frozen, Mark
+from engine.table.pieces import Figure
+from engine.table.records import Position
+from engine.table.terrain import Terrain
+
+
+class BaseFact(Frozen):
+    text: str = ""
+    """What the player reads. Mere book-keeping has none."""
+
+
+class Add(BaseFact):
+    """A piece is put on the table, in place of any with its id."""
+
+    fact: Literal["add"] = "add"
+    figure: Figure | None = None
+    terrain: Terrain | None = None
+
+
+class Remove(BaseFact):
+    fact: Literal["remove"] = "remove"
+    figure: str
+
+
+class Move(BaseFact):
+    fact: Literal["move"] = "move"
+    figure: str
+    path: Annotated[tuple[Position, ...], Field(min_length=1)]
+    heading: float | None = None
+
+
+class Set(BaseFact):
+    """Fields of a figure take new values; with no figure, those of the battle."""
+
+    fact: Literal["set"] = "set"
+    figure: str | None = None
+    values: dict[str, JsonValue]
+
+
+class Rolled(BaseFact):
+    fact: Literal["roll"] = "roll"
+    sides: int
+    dice: tuple[int, ...]
+
+
+class Note(BaseFact):
+    fact: Literal["note"] = "note"
+    reasons: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+
+
+Fact = Annotated[Add | Remove | Move | Set | Rolled | Note, Field(discriminator="fact")]

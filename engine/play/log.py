@@ -1,0 +1,19 @@
+"""The record of a battle: what was put in, and the facts that came of it."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from engine.play.facts import Fact
+from engine.play.marks import Frozen
+
+LOG_FORMAT = "tablesight-log/1"
+
+
+class Entry(Frozen):
+    cause: Literal["begin", "answer", "edit", "cancel"]
+    key: str | None = None
+    answer: JsonValue = None
+    facts: tuple[Fact, ...] = ()
+    waiting: bool = False
+    """Whether a step was still under way after this entry."""
