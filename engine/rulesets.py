@@ -1,0 +1,14 @@
+"""The games that can be played, by name."""
+
+from engine.five_parsecs.ruleset import FiveParsecs
+from engine.play.ruleset import RuleSet
+from engine.table.records import InputError, suggestion
+
+RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in [FiveParsecs()]}
+
+
+def rule_set(name: str) -> RuleSet:
+    try:
+        return RULE_SETS[name.strip().lower()]
+    except KeyError:
+        raise InputError(f"there is no rule set {name!r}; {suggestion(name, RULE_SETS)}") from None

@@ -1,0 +1,1 @@
+"""The application: command line, web server, storage and the tablet's pages."""

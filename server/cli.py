@@ -1,0 +1,45 @@
+"""The `tablesight` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from engine.table.records import InputError
+
+# Imported on demand, so that `measure` and `next` start without OpenCV or Flask.
+COMMANDS = {
+    "demo": "server.commands.serving:demo",
+    "serve": "server.commands.serving:serve",
+    "scan": "server.commands.scanning:scan",
+    "measure": "server.commands.asking:measure",
+    "next": "server.commands.asking:next_order",
+}
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(module), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as problem:
+            raise BadInput(str(problem)) from None
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="tablesight")
+def main() -> None:
+    """Ranges, sight, cover and the solo AI's next move, from a camera over your table."""
