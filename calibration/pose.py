@@ -1,0 +1,63 @@
+"""Where the camera hangs over the table, and the mappings between picture and table that follow."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.lens import CalibrationError, Floats, Lens
+
+USUAL_FOCAL = 0.73
+"""Over the picture's longer side: about that of a Camera Module 3, a webcam or a phone."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """A table point p, in inches, is at `rotation @ (p - position)` in the camera's frame."""
+
+    lens: Lens
+    rotation: Floats
+    position: Floats
+
+    def image_from_table(self, points: Floats) -> Floats:
+        return self.lens.image_from_rays((points - self.position) @ self.rotation.T.astype(points.dtype))
+
+    def rays_from_image(self, pixels: Floats) -> Floats:
+        """Directions in the table's frame, scaled so that each falls by one inch."""
+        rays = self.lens.rays_from_image(pixels) @ self.rotation
+        return rays / -rays[..., 2:]
+
+    def table_from_rays(self, rays: Floats, z: Floats | float) -> Floats:
+        return np.asarray(self.position[:2] + rays[..., :2] * (self.position[2] - np.asarray(z)[..., None]))
+
+    def table_from_image(self, pixels: Floats, z: Floats | float = 0.0) -> Floats:
+        """The x and y of what each pixel shows, if that is at height z."""
+        return self.table_from_rays(self.rays_from_image(pixels), z)
+
+    def pixels_per_inch(self, points: Floats) -> Floats:
+        """Of something lying flat at each point, along x and along y."""
+        nudged = self.image_from_table(points[..., None, :] + 0.01 * np.eye(3)[:2])
+        return np.asarray(np.linalg.norm(nudged - self.image_from_table(points)[..., None, :], axis=-1) / 0.01)
+
+
+def solve_pose(lens: Lens, points: Floats, pixels: Floats) -> Pose:
+    """From points on the table, and the pixels that show them."""
+    rays, points = np.ascontiguousarray(lens.rays_from_image(pixels)[:, :2]), np.ascontiguousarray(points)
+    try:
+        found, turn, shift = cv2.solvePnP(points, rays, np.eye(3), None, flags=cv2.SOLVEPNP_SQPNP)
+        turn, shift = cv2.solvePnPRefineLM(points, rays, np.eye(3), np.zeros(5), turn, shift)
+    except cv2.error:
+        found = False
+    if not found:
+        raise CalibrationError("no camera position fits the anchors")
+    rotation = np.asarray(cv2.Rodrigues(turn)[0], dtype=np.float64)
+    return Pose(lens, rotation, -rotation.T @ shift.ravel())
+
+
+def solve_pose_and_lens(image_size: tuple[int, int], points: Floats, pixels: Floats, height: float | None) -> Pose:
+    """With no calibrated lens. Seen from above, a flat table fixes only the focal length over the camera's height."""
+    pose = solve_pose(Lens.ideal(image_size, USUAL_FOCAL * max(image_size)), points, pixels)
+    for _ in range(4 if height and pose.position[2] > 0 else 0):
+        focal = np.clip(pose.lens.focal_px * (height or 0) / pose.position[2], 50, 1e5)
+        pose = solve_pose(Lens.ideal(image_size, float(focal)), points, pixels)
+    return pose

@@ -1,0 +1,18 @@
+"""Where frames come from."""
+
+from typing import Protocol
+
+from vision.frames import Frame
+
+
+class Camera(Protocol):
+    label: str
+
+    def read(self) -> Frame | None:
+        """Wait for the next frame. None means that there will be no more, and the last one holds.
+
+        An InputError is about one frame, and reading may go on.
+        """
+
+    def close(self) -> None:
+        """Also wakes a `read` that is waiting."""

@@ -1,0 +1,43 @@
+"""A photo, or a folder of photos, played once as a camera."""
+
+import re
+from pathlib import Path
+from threading import Event
+
+from engine.table.records import InputError
+from vision.frames import Frame, read_photo
+
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
+
+
+def photos_in(source: Path) -> list[Path]:
+    """The file itself, or a folder's pictures in the order of their names, 9 before 10."""
+    if not source.is_dir():
+        return [source]
+    try:
+        photos = [
+            path for path in source.iterdir() if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+        ]
+    except OSError as error:
+        raise InputError(f"{source}: the folder cannot be read: {error.strerror}") from None
+    if not photos:
+        raise InputError(f"{source}: the folder holds no pictures ({', '.join(SUFFIXES)})")
+    return sorted(photos, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower()))
+
+
+class PhotoCamera:
+    def __init__(self, source: Path, seconds_each: float = 1.5) -> None:
+        self.label = f"Photos: {source.resolve().name}"
+        self._photos = iter(photos_in(source))
+        self._pause, self._seconds_each = 0.0, seconds_each
+        self._closed = Event()
+
+    def read(self) -> Frame | None:
+        photo = next(self._photos, None)
+        if photo is None or self._closed.wait(self._pause):
+            return None
+        self._pause = self._seconds_each
+        return read_photo(photo)
+
+    def close(self) -> None:
+        self._closed.set()

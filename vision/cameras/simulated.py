@@ -1,0 +1,75 @@
+"""A camera over a table that exists only in memory. Its pictures are read like any others."""
+
+from threading import Event
+
+import numpy as np
+
+from calibration.pose import Pose
+from engine.table.arrays import compass
+from engine.table.pieces import Figure, Table
+from engine.table.records import Point
+from engine.table.resting import resting_place
+from engine.table.scene import scene_of
+from engine.table.shapes import Base
+from vision.frames import Frame
+from vision.kit import Kit
+from vision.simulation.painter import Painter
+
+TAB_REACH = 0.3
+
+
+class SimulatedCamera:
+    label = "Simulated camera"
+
+    def __init__(self, kit: Kit, table: Table, pose: Pose, idle_seconds: float = 3.0) -> None:
+        self.pose = pose
+        self._table, self._painter, self._idle_seconds = table, Painter(kit, pose), idle_seconds
+        self._stirred, self._closed = Event(), False
+        self._stirred.set()
+
+    @property
+    def table(self) -> Table:
+        """What really stands where."""
+        return self._table
+
+    def lay_out(self, table: Table) -> None:
+        self._table = table
+        self._stirred.set()
+
+    def put(self, figure_id: str, at: Point, level: float | None = None) -> None:
+        """Move a miniature as a hand would: to where it can stand, with its tabs turned clear."""
+        figure = self._table.figure(figure_id)
+        x, y, z = resting_place(self._table, figure, at, level)
+        moved = figure.model_copy(update={"at": (x, y), "elevation": z})
+        self.lay_out(self._table.including(moved.model_copy(update={"heading": self._clear_heading(moved, z)})))
+
+    def read(self) -> Frame | None:
+        self._stirred.wait(self._idle_seconds)
+        self._stirred.clear()
+        return None if self._closed else self._painter.paint(self._table)
+
+    def close(self) -> None:
+        self._closed = True
+        self._stirred.set()
+
+    def _clear_heading(self, figure: Figure, z: float) -> float:
+        if not figure.base.is_round:
+            return figure.heading
+        headings = np.arange(0, 360, 15)
+        tabs = figure.at + compass(len(headings), np.pi / 2) * (figure.base.radius + TAB_REACH)
+        room = [np.full(len(tabs), 1.0), *np.minimum(tabs, np.array(self._table.size) - tabs).T]
+        for feature in scene_of(self._table.terrain).features:
+            if feature.is_solid and feature.top > z + 0.2:
+                in_front = self.pose.table_from_image(
+                    self.pose.image_from_table(np.column_stack([tabs, np.full(len(tabs), z)])), feature.top
+                )
+                outline = feature.walls if feature.kind == "interior" else feature.footprint
+                room += [outline.distance(tabs), outline.distance(in_front)]
+        room += [
+            other.base.gap(Base(), tabs - other.at) - TAB_REACH
+            for other in self._table.figures
+            if other.id != figure.id
+        ]
+        clear = np.min(room, axis=0)
+        opposite = np.roll(clear, len(clear) // 2)
+        return float(headings[(np.maximum(clear, opposite) + 0.5 * np.minimum(clear, opposite)).argmax()])

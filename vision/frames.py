@@ -1,0 +1,74 @@
+"""A picture from a camera or a file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import cv2
+import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
+
+from engine.table.records import InputError
+
+Image: TypeAlias = NDArray[Any]
+
+LARGEST_FILE = 100_000_000
+MOST_PIXELS = 80_000_000
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+
+
+class Box(NamedTuple):
+    """Pixels from `left` and `top`, up to but without `right` and `bottom`."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def of(self, image: Image) -> Image:
+        return image[self.top : self.bottom, self.left : self.right]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    colour: Image
+    """Blue, green and red."""
+    name: str
+    """Where it came from, for messages."""
+
+    @cached_property
+    def grey(self) -> Image:
+        return cv2.cvtColor(self.colour, cv2.COLOR_BGR2GRAY)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.colour.shape[1], self.colour.shape[0]
+
+
+def read_photo(path: Path) -> Frame:
+    """The pixels as the sensor had them. A lens is calibrated that way up, whatever a phone's EXIF says."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path}: it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
+        if not path.stat().st_size:
+            raise InputError(f"{path}: the file is empty")
+        with PIL.Image.open(path, formats=FORMATS) as picture:
+            if picture.width * picture.height > MOST_PIXELS:
+                raise PIL.Image.DecompressionBombError
+            if picture.mode.startswith("I"):
+                return Frame(cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR), str(path))
+            return Frame(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), str(path))
+    except InputError:
+        raise
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file") from None
+    except PIL.UnidentifiedImageError:
+        raise InputError(f"{path}: it is not a picture; use JPEG, PNG, WebP, TIFF or BMP") from None
+    except PIL.Image.DecompressionBombError:
+        raise InputError(f"{path}: it has more than the limit of {MOST_PIXELS // 1_000_000} megapixels") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        cause = getattr(error, "strerror", None)
+        problem = f"it cannot be read: {cause}" if cause else "the picture is cut off or damaged"
+        raise InputError(f"{path}: {problem}") from None

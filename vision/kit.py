@@ -1,0 +1,134 @@
+"""The kit file: which tag is what."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from engine.table.arrays import Floats
+from engine.table.pieces import MOST_FIGURES, MOST_TERRAIN, Miniature, Objective, Size, Unit
+from engine.table.records import MM_PER_INCH, AnyCase, InputError, Point, Record, refuse_repeats
+from engine.table.terrain import Terrain
+from vision.reading.codes import code_count, dictionary_name
+
+TagId = Annotated[int, Field(ge=0)]
+TagSize = Annotated[float, Field(ge=3, le=500)]
+Offset = Annotated[float, Field(ge=-2000, le=2000)]
+
+THICKEST_SHEET_MM = 5
+SQUARE = np.array([[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]])
+"""A tag's corners in OpenCV's order, its top edge towards +y."""
+
+
+def turned(points: Floats, degrees: float) -> Floats:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
+
+
+class Anchor(Record):
+    tag: TagId
+    size_mm: TagSize
+    at: Point
+    heading: float = 0
+
+    @property
+    def corners(self) -> Floats:
+        flat = turned(SQUARE * self.size_mm / MM_PER_INCH, self.heading) + self.at
+        return np.column_stack([flat, np.zeros(4)])
+
+
+class Tag(Record):
+    tag: TagId
+    size_mm: TagSize
+    offset_mm: tuple[Offset, Offset] = (0, 0)
+    turn: float = 0
+    lift_mm: Annotated[float, Field(ge=0, le=1000)] = 0
+
+    @property
+    def corners(self) -> Floats:
+        """In inches, in its piece's own frame."""
+        flat = turned(SQUARE * self.size_mm, self.turn) + self.offset_mm
+        return np.asarray(np.column_stack([flat, np.full(4, self.lift_mm)]) / MM_PER_INCH)
+
+
+Tags = Annotated[tuple[Tag, ...], Field(max_length=16)]
+
+
+class Tagged(Record):
+    tags: Tags = ()
+
+    def untagged(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude_none=True, exclude={"tags"})
+
+
+class KitFigure(Tagged, Miniature):
+    pass
+
+
+class KitTerrain(Tagged, Terrain):
+    """Drawn about its own origin."""
+
+    def put_down(self, at: Point, heading: float, elevation: float) -> Terrain:
+        return Terrain.model_validate(self.untagged()).placed(at, heading, elevation)
+
+    @property
+    def sheet(self) -> float:
+        """The thickness of the card that a wood, pool or ruin is built on, as told by a tag lying on it."""
+        lift = min((tag.lift_mm for tag in self.tags), default=0)
+        return lift / MM_PER_INCH if self.kind in ("area", "field", "interior") and lift <= THICKEST_SHEET_MM else 0
+
+
+KitPiece = KitFigure | KitTerrain
+
+
+class Kit(Record):
+    format: Annotated[Literal["tablesight-kit/1"], AnyCase] = "tablesight-kit/1"
+    size: Size
+    dictionary: str
+    anchors: Annotated[tuple[Anchor, ...], Field(min_length=3, max_length=32)]
+    figures: Annotated[tuple[KitFigure, ...], Field(max_length=MOST_FIGURES)] = ()
+    terrain: Annotated[tuple[KitTerrain, ...], Field(max_length=MOST_TERRAIN)] = ()
+    units: Annotated[tuple[Unit, ...], Field(max_length=MOST_FIGURES)] = ()
+    objectives: Annotated[tuple[Objective, ...], Field(max_length=100)] = ()
+
+    @property
+    def pieces(self) -> tuple[KitPiece, ...]:
+        return (*self.terrain, *self.figures)
+
+    @property
+    def tags(self) -> tuple[Anchor | Tag, ...]:
+        return (*self.anchors, *(tag for piece in self.pieces for tag in piece.tags))
+
+    @property
+    def highest_tag(self) -> float:
+        """Inches above the table, allowing for one piece standing on another."""
+        roof = max((piece.top for piece in self.terrain), default=0)
+        return roof + max((tag.lift_mm for figure in self.figures for tag in figure.tags), default=0) / MM_PER_INCH + 2
+
+    @field_validator("dictionary")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        return dictionary_name(name)
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        refuse_repeats("anchor tag", (anchor.tag for anchor in self.anchors))
+        refuse_repeats("figure id", (figure.id for figure in self.figures))
+        refuse_repeats("terrain id", (piece.id for piece in self.terrain))
+        refuse_repeats("unit id", (unit.id for unit in self.units))
+        refuse_repeats("objective id", (objective.id for objective in self.objectives))
+        owners: dict[int, str] = {}
+        for tag, owner in self._owners():
+            if tag >= code_count(self.dictionary):
+                raise InputError(
+                    f"{owner} has tag {tag}, but {self.dictionary} ends at {code_count(self.dictionary) - 1}"
+                )
+            if owners.setdefault(tag, owner) != owner:
+                raise InputError(f"tag {tag} is on both {owners[tag]} and {owner}")
+        return self
+
+    def _owners(self) -> Iterator[tuple[int, str]]:
+        yield from ((anchor.tag, "an anchor") for anchor in self.anchors)
+        yield from ((tag.tag, f"terrain {piece.id!r}") for piece in self.terrain for tag in piece.tags)
+        yield from ((tag.tag, f"figure {figure.id!r}") for figure in self.figures for tag in figure.tags)

@@ -1,0 +1,17 @@
+"""Finding and reading tags in a grey picture.
+
+A tag is measured in cells, about its centre, with x to the right and y down as it is printed. A *warp* is
+the 2x3 matrix that takes those coordinates to pixels.
+"""
+
+from typing import NamedTuple
+
+from engine.table.arrays import Floats
+
+
+class Sighting(NamedTuple):
+    tag: int
+    corners: Floats
+    """Pixels, in OpenCV's order."""
+    sure: bool = True
+    """False when part of the code is unreadable, so that something else must vouch for it."""

@@ -1,0 +1,38 @@
+"""OpenCV's tag dictionaries, by name."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from engine.table.arrays import Floats
+from engine.table.records import InputError, suggestion
+
+_NAMES = {name.upper(): getattr(cv2.aruco, name) for name in dir(cv2.aruco) if name.startswith("DICT_")}
+
+
+def dictionary_name(name: str) -> str:
+    """The proper name, given one in any letter case, with or without its DICT_."""
+    proper = "DICT_" + name.strip().upper().removeprefix("DICT_")
+    if proper not in _NAMES:
+        raise InputError(f"unknown dictionary {name[:40]!r}; {suggestion(proper[:40], _NAMES)}")
+    return proper
+
+
+@cache
+def dictionary(name: str) -> cv2.aruco.Dictionary:
+    return cv2.aruco.getPredefinedDictionary(_NAMES[dictionary_name(name)])
+
+
+@cache
+def code_count(name: str) -> int:
+    return len(dictionary(name).bytesList)
+
+
+@cache
+def code_bits(name: str) -> Floats:
+    """By code, quarter turns anticlockwise, row and column: 1 for white and 0 for black."""
+    codes = dictionary(name)
+    size = codes.markerSize
+    upright = np.array([codes.generateImageMarker(code, size + 2)[1:-1, 1:-1] for code in range(code_count(name))])
+    return np.stack([np.rot90(upright > 0, turns, axes=(1, 2)) for turns in range(4)], axis=1).astype(np.float32)

@@ -1,0 +1,88 @@
+"""Small square pictures, cut from a frame through many warps at once."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from engine.table.arrays import Floats
+from vision.frames import Image
+
+PER_CELL = 3
+"""Samples across one cell of a tag."""
+MOST_ROWS = 30_000
+"""OpenCV's remap takes no more than 32,767."""
+
+
+@cache
+def ticks(cells: int, per_cell: int = PER_CELL) -> Floats:
+    """Where the samples lie along one side of a patch."""
+    return ((np.arange(cells * per_cell) + 0.5) / per_cell - cells / 2).astype(np.float32)
+
+
+@cache
+def grid(cells: int, per_cell: int = PER_CELL) -> Floats:
+    """Rows of x, y and 1, with a column for each sample."""
+    x, y = np.meshgrid(ticks(cells, per_cell), ticks(cells, per_cell))
+    return np.stack([x.ravel(), y.ravel(), np.ones(x.size, dtype=np.float32)])
+
+
+def cut(grey: Image, warps: Floats, cells: int, per_cell: int = PER_CELL) -> Image:
+    """Bytes, by warp, row and column."""
+    warps, samples = warps.astype(np.float32), grid(cells, per_cell)
+    side = cells * per_cell
+    xs, ys = ((warps[:, axis] @ samples).reshape(-1, side) for axis in (0, 1))
+    rows = [
+        cv2.remap(
+            grey,
+            xs[first : first + MOST_ROWS],
+            ys[first : first + MOST_ROWS],
+            cv2.INTER_LINEAR,
+            None,
+            cv2.BORDER_REPLICATE,
+        )
+        for first in range(0, len(xs), MOST_ROWS)
+    ]
+    return np.concatenate(rows).reshape(len(warps), side, side)
+
+
+def cut_smoothly(grey: Image, warps: Floats, cells: int) -> Floats:
+    """Large tags are sampled more finely and averaged down, or an edge could slip between two samples."""
+    side = cells * PER_CELL
+    patches = np.empty((len(warps), side, side), dtype=np.float32)
+    fineness = np.clip(np.ceil(cell_pixels(warps) / PER_CELL / 1.9), 1, 6).astype(int)
+    for times in np.unique(fineness).tolist():
+        chosen = fineness == times
+        fine = cut(grey, warps[chosen], cells, PER_CELL * times).reshape(-1, side * times).astype(np.float32)
+        patches[chosen] = cv2.resize(fine, (side, len(fine) // times), interpolation=cv2.INTER_AREA).reshape(
+            -1, side, side
+        )
+    return patches
+
+
+def cell_pixels(warps: Floats) -> Floats:
+    return np.sqrt(np.abs(warps[:, 0, 0] * warps[:, 1, 1] - warps[:, 0, 1] * warps[:, 1, 0]))
+
+
+def adjusted(warps: Floats, linear: Floats, shift: Floats | None = None) -> Floats:
+    """The warps after a change that is made in the tag's own coordinates."""
+    moved = warps[:, :, 2:] if shift is None else warps[:, :, 2:] + warps[:, :, :2] @ shift[..., None]
+    return np.concatenate([warps[:, :, :2] @ linear, moved], axis=2)
+
+
+def rotations(radians: Floats) -> Floats:
+    cos, sin = np.cos(radians), np.sin(radians)
+    return np.stack([cos, -sin, sin, cos], axis=-1).reshape(-1, 2, 2)
+
+
+def corners_of(warps: Floats, cells: int) -> Floats:
+    return _square(cells) @ warps.transpose(0, 2, 1)
+
+
+def warps_onto(corners: Floats, cells: int) -> Floats:
+    return np.asarray(np.linalg.pinv(_square(cells)) @ corners).transpose(0, 2, 1)
+
+
+def _square(cells: int) -> Floats:
+    half = cells / 2
+    return np.array([[-half, -half, 1], [half, -half, 1], [half, half, 1], [-half, half, 1]])

@@ -1,0 +1,100 @@
+"""Where tags might be: first busy spots of the right size, then the dark square on white nearest to each."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from engine.table.arrays import Floats
+from vision.frames import Image
+from vision.reading.patches import PER_CELL, adjusted, cut, rotations, ticks
+
+DARKNESS = 12
+"""Added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
+LEAST_BUSY = 0.15
+LEAST_RING = 0.08
+ROAM = 3
+"""Cells that a tag's centre may lie from its busy spot."""
+
+
+def halved(grey: Image) -> Image:
+    height, width = grey.shape[0] // 2, grey.shape[1] // 2
+    return cv2.resize(grey[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def busy_spots(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
+    """Peaks of edges and enclosed darkness over a tag's area, and the contrast of each, from 0 to 1.
+
+    A cell should be 1.3 to 2.6 pixels wide.
+    """
+    if min(grey.shape) < 4:
+        return np.empty((0, 2)), np.empty(0)
+    width = cell * (cells + 1) / 2
+    lightest = cv2.dilate(grey, _square(3))
+    edges = cv2.blur(halved(lightest - cv2.erode(grey, _square(3))), (int(0.8 * width) | 1,) * 2)
+    ink = cv2.blur(
+        halved(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _square(int(3 * cell) | 1))), (int(0.6 * width) | 1,) * 2
+    )
+    busy = cv2.GaussianBlur(cv2.multiply(edges, ink, dtype=cv2.CV_32F), (0, 0), width / 6)
+    peaks = cv2.compare(busy, cv2.max(cv2.dilate(busy, _square(3)), 10), cv2.CMP_GE)
+    ys, xs = np.divmod(np.flatnonzero(peaks > 0), peaks.shape[1])
+    paper = cv2.dilate(np.ascontiguousarray(lightest[::2, ::2]), _square(int(width) | 1))
+    contrast = edges[ys, xs] / (paper[ys, xs] + float(DARKNESS))
+    busy_enough = contrast >= LEAST_BUSY
+    return (np.column_stack([xs, ys]) * 2 + 0.5)[busy_enough], contrast[busy_enough]
+
+
+def squared_up(grey: Image, warps: Floats, cells: int) -> Floats:
+    """Turn each warp to the two directions that the edges in its patch share."""
+    patches = cut(grey, warps, cells + 2)
+    stack = patches.reshape(-1, patches.shape[2])
+    dx, dy = (cv2.Scharr(stack, cv2.CV_32F, *order).reshape(len(warps), -1) for order in ((1, 0), (0, 1)))
+    # Squaring a gradient twice makes the four sides of a square agree.
+    cos2, sin2 = dx * dx - dy * dy, 2 * dx * dy
+    weights = _window(cells + 2) / (dx * dx + dy * dy + 1)
+    cos4, sin4 = ((cos2 * cos2 - sin2 * sin2) * weights).sum(axis=1), (2 * cos2 * sin2 * weights).sum(axis=1)
+    return adjusted(warps, rotations(np.arctan2(sin4, cos4) / 4))
+
+
+def centred(grey: Image, warps: Floats, cells: int, scales: tuple[float, ...], roam: int = ROAM) -> Floats:
+    """Shift and scale each warp onto the best dark ring inside a light one, and drop those that have none."""
+    span = int(np.ceil((cells + 2) * max(scales))) + 2 * roam
+    cuts = cut(grey, warps, span)
+    patches, paper = cuts.astype(np.float32), cuts.max(axis=(1, 2)) + float(DARKNESS)
+    rings = []
+    for scale in scales:
+        outer, square, inner = (
+            _box_sums(patches, span, roam, side * scale) / scale**2 for side in (cells + 1.6, cells, cells - 2)
+        )
+        rings.append((outer - square) / ((cells + 1.6) ** 2 - cells**2) - (square - inner) / (4 * cells - 4))
+    scores = np.stack(rings, axis=1).reshape(len(warps), -1)
+    best = scores.argmax(axis=1)
+    scale, column, row = np.unravel_index(best, (len(scales), *rings[0].shape[1:]))
+    shifts = np.column_stack([column, row]) / PER_CELL - roam
+    moved = adjusted(warps, np.array(scales)[scale, None, None] * np.eye(2), shifts)
+    return np.asarray(moved[scores[np.arange(len(warps)), best] >= LEAST_RING * paper])
+
+
+def _box_sums(patches: Floats, span: int, roam: int, side: float) -> Floats:
+    """By patch, column and row: the sum over a square at each offset, in cells."""
+    weights = _box_weights(span, roam, side)
+    count, samples, _ = patches.shape
+    across = (patches.reshape(-1, samples) @ weights).reshape(count, samples, -1)
+    return across.transpose(0, 2, 1) @ weights
+
+
+@cache
+def _box_weights(span: int, roam: int, side: float) -> Floats:
+    offsets = np.arange(-roam * PER_CELL, roam * PER_CELL + 1) / PER_CELL
+    covered = np.clip((side / 2 - np.abs(ticks(span)[:, None] - offsets)) * PER_CELL + 0.5, 0, 1)
+    return np.asarray(covered / PER_CELL, dtype=np.float32)
+
+
+@cache
+def _window(cells: int) -> Floats:
+    radius = np.hypot(*np.meshgrid(ticks(cells), ticks(cells)))
+    return np.asarray(np.clip(cells / 2 - 0.4 - radius, 0, 1).ravel(), dtype=np.float32)
+
+
+def _square(side: int) -> Image:
+    return np.ones((side, side), dtype=np.uint8)

@@ -1,0 +1,62 @@
+"""The camera's picture as a map: the table alone, seen from straight above."""
+
+import cv2
+import numpy as np
+import shapely
+
+from calibration.pose import Pose
+from engine.table.arrays import Floats
+from engine.table.pieces import Table
+from engine.table.scene import scene_of
+from vision.frames import Frame, Image
+
+LONGEST_SIDE = 1600
+COARSE = 16
+WORTH_LEVELLING = 0.5
+
+
+def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
+    """Roofs lean away from the camera, so each is put back over its footprint, and the ground that it hid is shaded."""
+    scale = LONGEST_SIDE / max(table.size)
+    size = np.rint(np.array(table.size) * scale).astype(int)
+    picture = _level_view(frame, pose, table.size[1], scale, np.zeros(2, dtype=int), size, 0)
+    unseen = (0.62 * np.median(picture[::32, ::32], axis=(0, 1))).tolist()
+
+    def pixels(points: Floats) -> Image:
+        return np.rint((points * (1, -1) + (0, table.size[1])) * scale - 0.5).astype(np.int32)
+
+    features = scene_of(table.terrain).features
+    roofs = [
+        f
+        for f in features
+        if (f.kind in ("block", "individual") or f.piece.roof) and not f.slope and f.top >= WORTH_LEVELLING
+    ]
+    for roof in roofs:
+        starts, ends = roof.footprint.starts, roof.footprint.ends
+        leaning = [
+            pose.position[:2] + (edge - pose.position[:2]) * pose.position[2] / max(pose.position[2] - z, 1)
+            for z in (roof.bottom, roof.top)
+            for edge in (starts, ends)
+        ]
+        hidden = shapely.union_all(shapely.convex_hull(shapely.multipoints(np.stack(leaning, axis=1)))).buffer(0.03)
+        for part in shapely.get_parts(hidden):
+            cv2.fillPoly(picture, [pixels(shapely.get_coordinates(part.exterior))], unseen, cv2.LINE_AA)
+    for roof in sorted(roofs, key=lambda roof: roof.top):
+        outline = pixels(roof.footprint.starts)
+        low, high = np.clip([outline.min(axis=0), outline.max(axis=0) + 1], 0, size)
+        if (high > low).all():
+            mask = cv2.fillPoly(np.zeros((high - low)[::-1], dtype=np.uint8), [outline - low], 1) > 0
+            view = _level_view(frame, pose, table.size[1], scale, low, high - low, roof.top)
+            picture[low[1] : high[1], low[0] : high[0]][mask] = view[mask]
+    return picture
+
+
+def _level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
+    """Part of the map, as if everything in it lay at height z. The mapping is smooth, so it is worked out coarsely."""
+    columns, rows = (
+        start + (np.arange(side // COARSE + 3) - 0.5) * COARSE for start, side in zip(corner, size, strict=True)
+    )
+    x, y = np.meshgrid(columns / scale, depth - rows / scale)
+    coarse = pose.image_from_table(np.dstack([x, y, np.full(x.shape, z)])).astype(np.float32)
+    fine = cv2.resize(coarse, None, fx=COARSE, fy=COARSE)[COARSE : COARSE + size[1], COARSE : COARSE + size[0]]
+    return cv2.remap(frame.colour, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR)
