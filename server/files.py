@@ -40,13 +40,15 @@ def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
     return table
 
 
-def check_for_play(
-    path: Path, record: Record, figures: Iterable[Miniature], rules: RuleSet, warn: Warn
-) -> None:
+def check_for_play(path: Path, record: Record, figures: Iterable[Miniature], rules: RuleSet, warn: Warn) -> None:
     with about(path):
         for figure in figures:
             check_figure(figure, rules)
-    for warning in misspellings(record, {*OTHER_FIELDS, *rules.fields}):
+    warn_of_misspellings(path, record, [rules], warn)
+
+
+def warn_of_misspellings(path: Path, record: Record, games: Iterable[RuleSet], warn: Warn) -> None:
+    for warning in misspellings(record, OTHER_FIELDS.union(*(rules.fields for rules in games))):
         warn(f"{path}: {warning}")
 
 
@@ -59,7 +61,7 @@ def check_figure(figure: Miniature, rules: RuleSet) -> None:
 
 def read(path: Path, model: type[Model]) -> Model:
     with about(path):
-        return parse(_decode(_contents(path)), model)
+        return parse(decode(_contents(path)), model)
 
 
 def parse(data: object, model: type[Model]) -> Model:
@@ -90,7 +92,7 @@ def _contents(path: Path) -> bytes:
     return contents
 
 
-def _decode(contents: bytes) -> object:
+def decode(contents: bytes) -> object:
     try:
         text = contents.decode(json.detect_encoding(contents))
     except UnicodeDecodeError:
@@ -130,7 +132,7 @@ def _depth(data: object) -> int:
     depth, layer = 0, [data]
     while layer := [item for item in layer if isinstance(item, dict | list)]:
         depth += 1
-        layer = [child for item in layer for child in (item.values() if isinstance(item, dict) else item)]  # type: ignore[attr-defined]
+        layer = [child for item in layer for child in (item.values() if isinstance(item, dict) else item)]
     return depth
 
 

@@ -28,9 +28,7 @@ def enemy_activation(now: Now) -> Procedure[None]:
         if not arrived or _setting(now().table, actor.id) != _setting(before, actor.id):
             field = Battlefield(now().table)
             attack = yield from choose_attack(field, field.fighter(actor.id))
-        ghost: tuple[Mark, ...] = (
-            Ghost(figure=actor.id, at=plan.route.path[-1][:2], arrived=True),
-        ) * arrived
+        ghost: tuple[Mark, ...] = (Ghost(figure=actor.id, at=plan.route.path[-1][:2], arrived=True),) * arrived
         prompt, reasons = f"{actor.label} {attack.phrase}.", attack.reasons
         marks = (*ghost, attack.line) if attack.line else ghost
         yield Note(text=prompt, reasons=reasons, marks=marks)

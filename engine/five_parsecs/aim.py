@@ -87,9 +87,7 @@ class Aim:
     @property
     def needed(self) -> Ints:
         """The target number, before modifiers."""
-        return np.where(
-            self.cover, IN_COVER, np.where(self.range <= CLOSE_RANGE + HAIR, CLOSE_IN_OPEN, IN_OPEN)
-        )
+        return np.where(self.cover, IN_COVER, np.where(self.range <= CLOSE_RANGE + HAIR, CLOSE_IN_OPEN, IN_OPEN))
 
     def in_range(self, weapon: Weapon | None) -> Bools:
         reach = weapon.range if weapon and weapon.range else -1

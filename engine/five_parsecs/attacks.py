@@ -1,5 +1,6 @@
 """Whom an AI figure attacks once it has moved (pages 14 and 19)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,10 +43,10 @@ def choose_attack(field: Battlefield, actor: Fighter) -> Procedure[Attack]:
     if not targets:
         return Attack("none", "has no shot" if guns else "has nobody to fight")
 
-    tests = {
+    tests: dict[str, Callable[[Fighter], float]] = {
         "is the easiest to hit": lambda other: 0 if actor.profile.stun else easiest[other],
-        "is the nearest" if actor.profile.stun else "is the nearest of the easiest shots": lambda other: (
-            round(actor.range_to(other), 2)
+        "is the nearest" if actor.profile.stun else "is the nearest of the easiest shots": lambda other: round(
+            actor.range_to(other), 2
         ),
         "fired last turn, and the shots are otherwise equal": lambda other: not other.profile.fired,
     }

@@ -42,9 +42,7 @@ class Battlefield:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.scene = scene_of(table.terrain)
-        self.fighters = [
-            Fighter(figure, Profile.of(figure), self.scene.stance(figure)) for figure in table.figures
-        ]
+        self.fighters = [Fighter(figure, Profile.of(figure), self.scene.stance(figure)) for figure in table.figures]
 
     def fighter(self, figure_id: str) -> Fighter:
         figure = self.table.figure(figure_id)

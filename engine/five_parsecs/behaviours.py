@@ -46,9 +46,7 @@ def _stunned(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     distance = outlook.ranges.min(axis=0)
     no_nearer = (outlook.ranges[0] >= outlook.ranges[0, STAY] - HAIR) & (distance >= distance[STAY] - HAIR)
     hidden = Score(outlook.shelter[0] == HIDDEN, f"{nearest.label} cannot see it there.")
-    retreat = Score(
-        np.where(outlook.shelter[0] == EXPOSED, distance, 0), "No cover is in reach, so it backs away."
-    )
+    retreat = Score(np.where(outlook.shelter[0] == EXPOSED, distance, 0), "No cover is in reach, so it backs away.")
     choice = outlook.best(no_nearer, [*outlook.cover_scores, hidden, retreat])
     return _because("It is Stunned and has no shot, so it makes for cover and comes no nearer.", choice)
 
@@ -73,25 +71,17 @@ def _cautious(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     if choice := outlook.best(forward, [*outlook.cover_scores, Score(outlook.advance)]):
         return _because("Cautious: with no shot in reach, it advances under cover.", choice)
     if choice := _press_on(outlook, wary):
-        return _because(
-            f'Cautious: it has no shot or cover ahead, and advances no closer than {NEAR}".', choice
-        )
+        return _because(f'Cautious: it has no shot or cover ahead, and advances no closer than {NEAR}".', choice)
     return _stay(f'Cautious: it has no shot, and will not come closer than {NEAR}" to find one.')
 
 
 def _aggressive(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     if actor.range_to(nearest) <= NEAR + HAIR:
-        return _charge(
-            field, actor, nearest, f'Aggressive: {nearest.label} is within {NEAR}", so it charges.'
-        )
-    visible = (
-        other for other in field.opponents(actor) if View(field.scene, actor.stance, other.stance).sight[0]
-    )
+        return _charge(field, actor, nearest, f'Aggressive: {nearest.label} is within {NEAR}", so it charges.')
+    visible = (other for other in field.opponents(actor) if View(field.scene, actor.stance, other.stance).sight[0])
     quarry = next(visible, None)
     if quarry is None:
-        return _charge(
-            field, actor, nearest, f"Aggressive: it sees nobody, so it rushes the nearest, {nearest.label}."
-        )
+        return _charge(field, actor, nearest, f"Aggressive: it sees nobody, so it rushes the nearest, {nearest.label}.")
     outlook = Outlook(field, actor, quarry)
     rule = f"Aggressive: it sees {quarry.label}, so it advances at least half a move."
     forward = outlook.out_of_contact & outlook.in_cover & (outlook.advance >= actor.profile.speed / 2 - HAIR)
@@ -108,9 +98,7 @@ def _psycho(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
 def _tactical(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     is_near = actor.range_to(nearest) <= NEAR + HAIR
     if is_near and not actor.profile.guns:
-        return _charge(
-            field, actor, nearest, f'Tactical: it is within {NEAR}" and has no gun, so it closes to Brawl.'
-        )
+        return _charge(field, actor, nearest, f'Tactical: it is within {NEAR}" and has no gun, so it closes to Brawl.')
     outlook = Outlook(field, actor, nearest)
     return _outflank(outlook) if is_near else _bound_forward(outlook)
 

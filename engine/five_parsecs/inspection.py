@@ -9,7 +9,7 @@ import shapely
 from engine.five_parsecs.aim import CLOSE_RANGE, Aim, Firer
 from engine.five_parsecs.battlefield import DASH, Battlefield, Fighter
 from engine.five_parsecs.measuring import Shot
-from engine.five_parsecs.profile import Temper
+from engine.five_parsecs.profile import Profile, Temper
 from engine.play.marks import Area, Shading
 from engine.play.ruleset import Control, Inspection
 from engine.table.network import Network
@@ -32,7 +32,6 @@ def inspect(field: Battlefield, fighter: Fighter, weapon_name: str | None) -> In
         },
         weapons={carried.name: carried.summary for carried in profile.weapons},
         weapon=weapon.name if weapon else None,
-        controls=tuple(_controls(fighter)),
         marks=(sight_map(field, fighter), *_reach(field, fighter), *_ranges(fighter), *lines),
     )
 
@@ -67,11 +66,11 @@ def _ranges(fighter: Fighter) -> Iterator[Area]:
         yield Area.of(ring, "range", f'{", ".join(names)} {distance}"')
 
 
-def _controls(fighter: Fighter) -> Iterator[Control]:
-    profile = fighter.profile
+def controls(figure: Figure) -> Iterator[Control]:
+    profile = Profile.of(figure)
     yield Control(field="stun", label="Stun markers", value=profile.stun)
     yield Control(field="moved", label="Has moved", value=profile.moved)
-    if fighter.figure.side == "enemy":
+    if figure.side == "enemy":
         yield Control(field="acted", label="Has acted", value=profile.acted)
         yield Control(field="ai", label="Behaviour", value=profile.ai, choices=get_args(Temper))
     else:

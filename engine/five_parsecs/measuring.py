@@ -5,16 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.five_parsecs.aim import (
-    CLOSE_IN_OPEN,
-    CLOSE_RANGE,
-    IN_COVER,
-    POINT_BLANK,
-    Aim,
-    Bar,
-    Firer,
-    hit_chance,
-)
+from engine.five_parsecs.aim import CLOSE_IN_OPEN, CLOSE_RANGE, IN_COVER, POINT_BLANK, Aim, Bar, Firer, hit_chance
 from engine.five_parsecs.battlefield import Battlefield, Fighter
 from engine.five_parsecs.view import OWN_TERRAIN, SIGHT_DEPTH, Cause, Finding
 from engine.five_parsecs.weapons import Weapon
@@ -29,7 +20,7 @@ BLAST = 2
 FINDINGS = {
     Cause.HIDDEN: "No sight: the {piece} hides {target} completely.",
     Cause.FAR_BEYOND: 'No sight: {target} is {inches} beyond the {piece}, and sight ends {depth}" after crossing it.',
-    Cause.FAR_PAST_EDGE: 'No sight: {target} is {inches} past the near edge of the {piece}, and sight ends {depth}" after it.',
+    Cause.FAR_PAST_EDGE: 'No sight: {target} is {inches} past the edge of the {piece}, and sight ends after {depth}".',
     Cause.DEEP_INSIDE: 'No sight: the line runs {inches} inside the {piece}, and sight ends after {depth}".',
     Cause.STANDS_IN: "Cover: {target} is in the {piece}.",
     Cause.BEHIND: "Cover: the line crosses the {piece}.",

@@ -41,20 +41,14 @@ class Plan:
         if self.route is None:
             return line
         path = tuple(point[:2] for point in self.route.path)
-        return (
-            Trail(path=path, label=inches(self.route.total)),
-            Ghost(figure=self.actor.id, at=path[-1]),
-            *line,
-        )
+        return (Trail(path=path, label=inches(self.route.total)), Ghost(figure=self.actor.id, at=path[-1]), *line)
 
     def as_order(self) -> Order:
         moves = []
         if self.route:
             xs, ys, heights = zip(*self.route.path, strict=True)
             path = tuple(zip(xs, ys, strict=True))
-            moves.append(
-                OrderedMove(figure=self.actor.id, path=path, heights=heights, cost=round(self.route.total, 2))
-            )
+            moves.append(OrderedMove(figure=self.actor.id, path=path, heights=heights, cost=round(self.route.total, 2)))
         return Order(
             actor=self.actor.id,
             action=self.attack.action,
@@ -101,8 +95,6 @@ def _next_to_act(field: Battlefield) -> Procedure[tuple[Fighter, tuple[str, ...]
     actor = yield from break_tie(level, "actor", "Which enemy acts next")
     tie = ", and wins the tie on a die" * (len(level) > 1)
     place = (
-        "the last enemy still to act"
-        if len(waiting) == 1
-        else f"the nearest to your edge of those still to act{tie}"
+        "the last enemy still to act" if len(waiting) == 1 else f"the nearest to your edge of those still to act{tie}"
     )
     return actor, (*new_round, f"{actor.label} is {place}.")

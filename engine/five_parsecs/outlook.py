@@ -37,7 +37,7 @@ class Outlook(Candidates):
         """Inches closer to the quarry. A place that only leads into a dead end gains nothing."""
         ranges = self.places.range_to(self.quarry.stance)
         gained = ranges[STAY] - ranges
-        return np.where(self.headway > 0, gained, np.minimum(gained, 0))
+        return np.asarray(np.where(self.headway > 0, gained, np.minimum(gained, 0)))
 
     @cached_property
     def out_of_contact(self) -> Bools:
@@ -47,9 +47,7 @@ class Outlook(Candidates):
     def shelter(self) -> Floats:
         """From each watched opponent, the quarry first. Only terrain counts: nobody shelters behind a friend."""
         views = [View(self.field.scene, other.stance, self.places) for other in self._watched]
-        return np.array(
-            [np.where(view.sight, np.where(view.cover, IN_COVER, EXPOSED), HIDDEN) for view in views]
-        )
+        return np.array([np.where(view.sight, np.where(view.cover, IN_COVER, EXPOSED), HIDDEN) for view in views])
 
     @property
     def in_cover(self) -> Bools:

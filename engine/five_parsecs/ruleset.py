@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from engine.five_parsecs.activation import enemy_activation
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.inspection import inspect
+from engine.five_parsecs.inspection import controls, inspect
 from engine.five_parsecs.measuring import Shot
 from engine.five_parsecs.orders import plan_activation
 from engine.five_parsecs.profile import Profile
 from engine.play.asks import Procedure
 from engine.play.game import Now
-from engine.play.ruleset import Inspection, Measurement, Order
+from engine.play.ruleset import Control, Inspection, Measurement, Order
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import InputError
 
@@ -26,6 +26,9 @@ class FiveParsecs:
     def badges(self, figure: Figure) -> tuple[str, ...]:
         profile = Profile.of(figure)
         return (f"Stun {profile.stun}",) * (profile.stun > 0) + ("acted",) * profile.acted
+
+    def controls(self, figure: Figure) -> tuple[Control, ...]:
+        return tuple(controls(figure))
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield(table)

@@ -92,13 +92,9 @@ class View:
             if close.any():
                 gaps = targets.base.gap(Base(), feature.corners(CORNER_TURN) - targets.at[close, None])
                 close[close] = (gaps <= CONTACT + HAIR).any(axis=1)
-                self.sheltered.note(
-                    np.flatnonzero(np.broadcast_to(close, len(self._targets))), Cause.AT_CORNER, index
-                )
+                self.sheltered.note(np.flatnonzero(np.broadcast_to(close, len(self._targets))), Cause.AT_CORNER, index)
 
-    def _judge_crossing(
-        self, index: int, feature: Feature, rows: Ints, lines: Lines, passage: Passage
-    ) -> None:
+    def _judge_crossing(self, index: int, feature: Feature, rows: Ints, lines: Lines, passage: Passage) -> None:
         """Sight ends 3" after the line crosses a piece, and until then the piece is cover."""
         firers, targets = self._firers[rows], self._targets[rows]
         own, no_shelter = self._own[rows, index], self._no_shelter[rows, index]
@@ -111,9 +107,7 @@ class View:
         elif feature.kind == "interior":
             crossing, cause = passage.boundary, Cause.FAR_BEYOND
             own = np.where(
-                feature.encloses(firers.at, firers.feet),
-                _at_the_opening(feature, firers, lines, crossing),
-                own,
+                feature.encloses(firers.at, firers.feet), _at_the_opening(feature, firers, lines, crossing), own
             )
             no_shelter = no_shelter & own
         else:
@@ -141,9 +135,7 @@ def _stands_on(feature: Feature, stances: Stances) -> Bools:
         return np.zeros(len(stances), dtype=bool)
     if feature.slope:
         return feature.footprint.contains(stances.at)
-    return (stances.feet >= feature.top - SAME_LEVEL) & (
-        feature.footprint.gap(stances.base, stances.at, 0) < 0
-    )
+    return (stances.feet >= feature.top - SAME_LEVEL) & (feature.footprint.gap(stances.base, stances.at, 0) < 0)
 
 
 def _at_the_opening(feature: Feature, firers: Stances, lines: Lines, crossing: Floats) -> Bools:

@@ -41,11 +41,9 @@ class Candidates:
         self._course = course = approach.route
 
         self._steps = np.empty(0, dtype=int)
-        at, feet, cost = [mover.at], [mover.feet], [np.zeros(1)]
+        at, feet, cost = [mover.at], [mover.feet], [np.zeros_like(mover.feet)]
         if course:
-            self._steps = np.flatnonzero(
-                course.can_stop & (course.cost > 0) & (course.cost <= self.allowance + HAIR)
-            )
+            self._steps = np.flatnonzero(course.can_stop & (course.cost > 0) & (course.cost <= self.allowance + HAIR))
             at, feet, cost = (
                 [*at, course.at[self._steps]],
                 [*feet, course.z[self._steps]],
@@ -59,9 +57,7 @@ class Candidates:
         self.on_course: Floats = np.concatenate([*cost, np.zeros(len(grid))])
         """How far along the cheapest route each place is; 0 for those off it."""
         left = np.nan_to_num(approach.remaining, posinf=1e3)
-        self.headway: Floats = np.concatenate(
-            [*cost, left[network.start] - left[self._reach.nodes[self._grid]]]
-        )
+        self.headway: Floats = np.concatenate([*cost, left[network.start] - left[self._reach.nodes[self._grid]]])
         """How much of the way to the goal each place saves, counted round obstacles."""
 
     @property
@@ -71,10 +67,7 @@ class Candidates:
     def best(self, allowed: Bools, scores: Sequence[Score]) -> Choice | None:
         """The allowed place with the highest first score, ties going to the next score and at last to the nearest."""
         rows = np.flatnonzero(allowed)
-        keys = [
-            self.cost[rows],
-            *(-np.round(score.values[rows].astype(float), 4) for score in reversed(scores)),
-        ]
+        keys = [self.cost[rows], *(-np.round(score.values[rows].astype(float), 4) for score in reversed(scores))]
         for place in rows[np.lexsort(keys)][:MOST_TRIES]:
             route = self._route(int(place))
             if place == STAY or (route and route.total <= self.allowance + HAIR):

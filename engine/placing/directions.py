@@ -25,9 +25,7 @@ def directions(scene: Scene, route: Route, reach: float) -> list[str]:
     for feature in scene.features:
         within = feature.footprint.contains(route.at) & route.difficult
         if feature.piece.difficult and within.any():
-            phrases.append(
-                f"{'into' if within[-1] and not within[0] else 'through'} the {feature.piece.label}"
-            )
+            phrases.append(f"{'into' if within[-1] and not within[0] else 'through'} the {feature.piece.label}")
     return list(dict.fromkeys(phrases))
 
 

@@ -11,9 +11,7 @@ T = TypeVar("T")
 
 
 def seeded(roll: Roll, seed: int, number: int) -> tuple[int, ...]:
-    digests = (
-        blake2b(f"{seed}/{number}/{die}".encode(), digest_size=8).digest() for die in range(roll.count)
-    )
+    digests = (blake2b(f"{seed}/{number}/{die}".encode(), digest_size=8).digest() for die in range(roll.count))
     return tuple(int.from_bytes(digest) % roll.sides + 1 for digest in digests)
 
 

@@ -16,7 +16,7 @@ class BaseFact(Frozen):
 
 
 class Add(BaseFact):
-    """A piece is put on the table, in place of any with its id."""
+    """A figure, or else a terrain piece, is put on the table, in place of any with its id."""
 
     fact: Literal["add"] = "add"
     figure: Figure | None = None

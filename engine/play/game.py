@@ -28,6 +28,8 @@ class Game:
         """The state at each version: the start, then one after each entry."""
         self.state = self.states[0]
         self.ask: Ask[Any] | None = None
+        self.rolled_back = False
+        """Whether the log that was given had to be rewritten. The last entry then replaces all that followed."""
         self._next_step, self._seed = next_step, seed
         self._step: Procedure[None] | None = None
         self._resume(log)
@@ -35,6 +37,10 @@ class Game:
     @property
     def version(self) -> int:
         return len(self.log)
+
+    def is_ahead_of(self, version: int) -> bool:
+        """Whether anything has happened since, counting a step that broke off with an error."""
+        return self.version > version or (version > 0 and self.log[-1].waiting and self.ask is None)
 
     def begin(self) -> None:
         """Start whatever the rules have next."""
@@ -47,9 +53,7 @@ class Game:
         if not (self.ask and self._step):
             raise InputError("nothing is waiting for an answer")
         key = self.ask.key
-        self._record(
-            cause="answer", key=key, answer=answer, facts=self._run(self._step, self.ask.read(answer))
-        )
+        self._record(cause="answer", key=key, answer=answer, facts=self._run(self._step, self.ask.read(answer)))
 
     def edit(self, facts: Sequence[Fact]) -> None:
         """Change the battle from outside the rules. A step about a figure that has left the table ends."""
@@ -105,6 +109,7 @@ class Game:
             self.states.append(self.state)
         if not all(self._repeats(entry) for entry in log[settled:]):
             self._rewind(settled)
+            self.rolled_back = True
             edits = [fact for entry in log[settled:] if entry.cause == "edit" for fact in entry.facts]
             self.edit([*edits, Note(text=RULES_CHANGED)])
 

@@ -22,9 +22,7 @@ class Area(Frozen):
     def of(cls, region: shapely.Geometry, role: Literal["reach", "extra-reach", "range"], label: str) -> Self:
         rings = shapely.get_rings(shapely.get_parts(region))
         return cls(
-            role=role,
-            label=label,
-            rings=tuple(shapely.get_coordinates(ring).round(2).tolist() for ring in rings),
+            role=role, label=label, rings=tuple(shapely.get_coordinates(ring).round(2).tolist() for ring in rings)
         )
 
 

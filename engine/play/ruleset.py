@@ -58,7 +58,6 @@ class Inspection(Frozen):
     profile: dict[str, str]
     weapons: dict[str, str]
     weapon: str | None
-    controls: tuple[Control, ...]
     marks: tuple[Mark, ...]
 
 
@@ -73,6 +72,8 @@ class RuleSet(Protocol):
 
     def badges(self, figure: Figure) -> tuple[str, ...]:
         """A word or two for each of the figure's conditions."""
+
+    def controls(self, figure: Figure) -> tuple[Control, ...]: ...
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement: ...
 

@@ -28,6 +28,4 @@ def spots_touching(mover: Stances, target: Stances, count: int = 96) -> Floats:
     cores = (mover.base.corners[:, None] + target.base.corners).reshape(-1, 2) + target.at[0]
     reach = mover.base.radius + target.base.radius + CONTACT / 5
     ring = shapely.MultiPoint(cores).convex_hull.buffer(reach, quad_segs=32).exterior
-    return shapely.get_coordinates(
-        shapely.line_interpolate_point(ring, np.arange(count) / count, normalized=True)
-    )
+    return shapely.get_coordinates(shapely.line_interpolate_point(ring, np.arange(count) / count, normalized=True))

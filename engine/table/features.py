@@ -56,9 +56,7 @@ class Feature:
 
     @cached_property
     def doorways(self) -> tuple[tuple[Opening, Outline], ...]:
-        return tuple(
-            (gap, Outline.along(shapely.LineString([gap.start, gap.end]))) for gap in self.piece.openings
-        )
+        return tuple((gap, Outline.along(shapely.LineString([gap.start, gap.end]))) for gap in self.piece.openings)
 
     def top_at(self, points: Floats) -> Floats:
         return self.slope.height_at(points) if self.slope else np.full(len(points), self.top)
@@ -92,9 +90,9 @@ class Feature:
             sides = np.array([gap.start, gap.end])
             left, right = np.sort(nearest_share(sides, start, end))
             middle = start + (left + right) / 2 * (end - start)
-            runs_along = abs(dot(sides[1] - sides[0], end - start)) > 0.9 * length(
-                sides[1] - sides[0]
-            ) * length(end - start)
+            runs_along = abs(dot(sides[1] - sides[0], end - start)) > 0.9 * length(sides[1] - sides[0]) * length(
+                end - start
+            )
             if runs_along and segment_distance(middle, sides[0], sides[1]) <= ON_THE_OUTLINE:
                 top = self.top if gap.top is None else self.bottom + gap.top
                 holes.append((self.bottom + gap.sill, top, left, right))

@@ -75,9 +75,7 @@ class Surveyor:
         points = np.concatenate([self.mover.at, points])
         slack = 0.0 if on_grid else self.margin + BRUSH
         features = self._features_near(points)
-        floors = [
-            _Floor(np.arange(len(points)), np.zeros(len(points)), NOTHING, np.ones(len(points), dtype=bool))
-        ]
+        floors = [_Floor(np.arange(len(points)), np.zeros(len(points)), NOTHING, np.ones(len(points), dtype=bool))]
         obstacles = [*self._table_edge(points), *self._figures(points)]
         for index, feature in features:
             for part in self._parts(index, feature, points, slack):
@@ -110,13 +108,9 @@ class Surveyor:
         for other, berth in self.others:
             at = other.at[0]
             if length(np.clip(at, low, high) - at) <= other.base.reach + berth + self._reach:
-                yield _obstacle(
-                    other.base.gap(self.mover.base, points - at) - berth, other.feet[0], other.heads[0]
-                )
+                yield _obstacle(other.base.gap(self.mover.base, points - at) - berth, other.feet[0], other.heads[0])
 
-    def _parts(
-        self, index: int, feature: Feature, points: Floats, slack: float
-    ) -> Iterator[_Floor | _Obstacle]:
+    def _parts(self, index: int, feature: Feature, points: Floats, slack: float) -> Iterator[_Floor | _Obstacle]:
         piece, base = feature.piece, self.mover.base
         if not feature.is_solid and not piece.impassable:
             return
@@ -168,11 +162,7 @@ class Surveyor:
     def _keep(self, obstacle: _Obstacle) -> float:
         """The gap to keep from an obstacle. A figure that starts closer than that may still walk away."""
         starts_near = len(obstacle.rows) > 0 and obstacle.rows[0] == 0
-        if (
-            starts_near
-            and obstacle.low < self.mover.heads[0]
-            and obstacle.high[0] > self.mover.feet[0] + KERB
-        ):
+        if starts_near and obstacle.low < self.mover.heads[0] and obstacle.high[0] > self.mover.feet[0] + KERB:
             return min(self.margin, float(obstacle.gap[0]) - HAIR)
         return self.margin
 
@@ -182,21 +172,15 @@ class Surveyor:
         level = ~overhead & (obstacle.high[:, None] > z + KERB)
         overlaps = (obstacle.gap < self._keep(obstacle) - slack)[:, None]
         footing.z[rows] = np.where(level & overlaps, np.inf, z)
-        footing.ceiling[rows] = np.minimum(
-            footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf)
-        )
+        footing.ceiling[rows] = np.minimum(footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf))
         footing.can_stop[rows] &= ~(level & (obstacle.gap < -0.005)[:, None])
 
     def _mark(self, footing: Footing, feature: Feature, points: Floats) -> None:
         """Note the feature's difficult ground, ladders and openings on the floors that they touch."""
         if feature.piece.difficult:
-            rows = np.flatnonzero(feature.footprint.contains(points))
+            rows: Ints = np.flatnonzero(feature.footprint.contains(points))
             z = footing.z[rows]
-            highest = (
-                feature.top + KERB
-                if feature.kind == "block"
-                else max(feature.top - HAIR, feature.bottom + KERB)
-            )
+            highest = feature.top + KERB if feature.kind == "block" else max(feature.top - HAIR, feature.bottom + KERB)
             footing.difficult[rows] |= (z >= feature.bottom - KERB) & (z <= highest)
         for ladder in np.array(feature.piece.ladders):
             footing.ladder[length(points - ladder) <= self.mover.base.reach + LADDER_REACH] = True

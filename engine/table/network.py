@@ -25,6 +25,7 @@ class Reach:
     """The grid places where a move can end. Their costs can be some 3% above those of the exact routes."""
 
     network: "Network"
+    allowance: float
     nodes: Ints
     cost: Floats
     came_from: Ints
@@ -38,18 +39,17 @@ class Reach:
         return straighten(self.network.walker, self.network.waypoints(chain[::-1]))
 
     def area(self) -> shapely.Geometry:
-        """The ground that the base can end on."""
+        """The ground that the base can end on. Drawn an inch too large and shrunk, to smooth the grid away."""
         mover = self.network.walker.surveyor.mover
         at = self.places.at
         at = at[np.lexsort(at.T)]
         breaks = np.flatnonzero(length(np.diff(at, axis=0)) > 1.1 * GRID)
-        rows = (
-            np.stack([at[np.r_[0, breaks + 1]], at[np.r_[breaks, -1]]], axis=1)
-            if len(at)
-            else mover.at[[[0, 0]]]
-        )
+        rows = np.stack([at[np.r_[0, breaks + 1]], at[np.r_[breaks, -1]]], axis=1) if len(at) else mover.at[[[0, 0]]]
         strips = shapely.buffer(shapely.linestrings(rows), mover.base.waist + 1, quad_segs=8)
-        return shapely.union_all(strips).buffer(-1 + GRID / 8).simplify(0.02)
+        spare = self.allowance - self.cost
+        outermost = shapely.points(self.places.at[spare < GRID])
+        last_steps = shapely.buffer(outermost, mover.base.waist + 1 + spare[spare < GRID], quad_segs=8)
+        return shapely.union_all(strips).union(shapely.union_all(last_steps)).buffer(-1).simplify(0.02)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +78,7 @@ class Network:
         self._graph = csr_matrix((efforts, (sources, targets)), shape=(self._footing.z.size,) * 2)
 
     def stances(self, nodes: Ints) -> Stances:
-        return self.walker.surveyor.mover.elsewhere(
-            self._at[nodes // self._floors], self._footing.z.ravel()[nodes]
-        )
+        return self.walker.surveyor.mover.elsewhere(self._at[nodes // self._floors], self._footing.z.ravel()[nodes])
 
     def waypoints(self, chain: Ints) -> Floats:
         """A chain of nodes as points in space, without those in the middle of a straight stretch."""
@@ -98,30 +96,23 @@ class Network:
         in_difficult = self._difficult_lengths(nodes, came_from)
         cost = tariff.total(effort[nodes] - in_difficult * tariff.difficult_rate, in_difficult)
         ends = (cost <= allowance + HAIR) & self._footing.can_stop.ravel()[nodes]
-        return Reach(self, nodes[ends], cost[ends], came_from)
+        return Reach(self, allowance, nodes[ends], cost[ends], came_from)
 
     def approach(self, target: Stances) -> Approach:
         spots = self._contact_spots(target)
         backwards = self._graph.T.tocsr()
         goals = self._nodes_beside(spots)
         if len(goals):
-            remaining, onwards, _ = dijkstra(
-                backwards, indices=goals, min_only=True, return_predecessors=True
-            )
+            remaining, onwards, _ = dijkstra(backwards, indices=goals, min_only=True, return_predecessors=True)
             if np.isfinite(remaining[self.start]):
-                return Approach(
-                    self._into_contact(self.waypoints(_follow(onwards, self.start)), spots), remaining
-                )
-        remaining, onwards = dijkstra(backwards, indices=self._nearest_node(target), return_predecessors=True)
+                return Approach(self._into_contact(self.waypoints(_follow(onwards, self.start)), spots), remaining)
+        goals = np.array([self._nearest_node(target)])
+        remaining, onwards, _ = dijkstra(backwards, indices=goals, min_only=True, return_predecessors=True)
         return Approach(straighten(self.walker, self.waypoints(_follow(onwards, self.start))), remaining)
 
     def _edges(self) -> Iterator[tuple[Ints, Ints, Floats]]:
         footing, floors, rate = self._footing, self._floors, self.walker.tariff.difficult_rate
-        cells = (
-            np.arange(len(self._at), dtype=np.int32)
-            .reshape(self._shape)[BORDER:-BORDER, BORDER:-BORDER]
-            .ravel()
-        )
+        cells = np.arange(len(self._at), dtype=np.int32).reshape(self._shape)[BORDER:-BORDER, BORDER:-BORDER].ravel()
         cells = cells[np.isfinite(footing.z[cells, 0])]
         # Most cells have one plain floor. Steps among those cost their length, and only the others need pricing.
         plain = (np.isfinite(footing.z).sum(axis=1) == 1) & (footing.opening[:, 0] == 0)
@@ -129,7 +120,7 @@ class Network:
         drag = 1 + rate * footing.difficult[:, 0]
 
         def beside(dx: int, dy: int) -> Ints:
-            return cells + dx * self._shape[1] + dy
+            return np.asarray(cells + dx * self._shape[1] + dy)
 
         even = {move: level[beside(*move)] == level[cells] for move in NEIGHBOURS + KNIGHT_MOVES}
         for dx, dy in KNIGHT_MOVES:
@@ -178,9 +169,7 @@ class Network:
     def _nodes_beside(self, spots: Stances) -> Ints:
         nearest = np.rint((spots.at - self._at[0]) / GRID).astype(int)[:, None] + [(0, 0), *NEIGHBOURS]
         cells = np.ravel_multi_index((nearest[..., 0], nearest[..., 1]), self._shape, mode="clip")
-        spot, neighbour, floor = np.nonzero(
-            np.abs(self._footing.z[cells] - spots.feet[:, None, None]) <= GRID
-        )
+        spot, neighbour, floor = np.nonzero(np.abs(self._footing.z[cells] - spots.feet[:, None, None]) <= GRID)
         return np.unique(cells[spot, neighbour] * self._floors + floor)
 
     def _into_contact(self, waypoints: Floats, spots: Stances) -> Route | None:

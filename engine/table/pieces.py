@@ -90,6 +90,14 @@ class Table(Record):
         hint = suggestion(figure_id, [figure.id for figure in self.figures])
         raise InputError(f"there is no figure {figure_id!r} on the table; {hint}")
 
+    def including(self, figure: Figure) -> Self:
+        """With this figure, in place of any that has its id."""
+        figures = {other.id: other for other in self.figures} | {figure.id: figure}
+        return self.model_copy(update={"figures": tuple(figures.values())})
+
+    def without(self, figure_id: str) -> Self:
+        return self.model_copy(update={"figures": tuple(other for other in self.figures if other.id != figure_id)})
+
     def holds(self, at: Point) -> bool:
         """Whether a figure there is in play: on the table, or overhanging its edge by up to an inch."""
         return all(-OVERHANG <= along <= side + OVERHANG for along, side in zip(at, self.size, strict=True))

@@ -57,15 +57,12 @@ def refuse_repeats(what: str, names: Iterable[Hashable]) -> None:
 
 def suggestion(word: str, choices: Collection[str]) -> str:
     """The end of a message about an unknown word: the nearest choice, or failing that some of them."""
-    nearest = get_close_matches(word.lower(), choices, n=1, cutoff=0.5)
-    if nearest:
-        return f"did you mean {nearest[0]!r}?"
-    listed = sorted(choices)
-    return (
-        "choose from " + ", ".join(listed[:12]) + (", ..." if len(listed) > 12 else "")
-        if listed
-        else "there are none"
-    )
+    spellings = {choice.lower(): choice for choice in choices}
+    if nearest := get_close_matches(word.lower(), spellings, n=1, cutoff=0.5):
+        return f"did you mean {spellings[nearest[0]]!r}?"
+    if not choices:
+        return "there are none"
+    return f"choose from {', '.join(sorted(choices)[:12])}{', ...' * (len(choices) > 12)}"
 
 
 def misspellings(record: Record, also_known: Collection[str], where: str = "") -> Iterator[str]:

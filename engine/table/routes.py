@@ -1,7 +1,7 @@
 """A figure's route: walked in small steps to find its exact cost, and pulled straight."""
 
 from dataclasses import dataclass, fields
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -60,8 +60,8 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     Later heights follow from the terrain, except that a leg straight up or down takes a ladder.
     """
     legs = [waypoints[:1]]
-    for start, end in zip(waypoints[:-1], waypoints[1:], strict=True):
-        strides = np.arange(STRIDE, length(end - start) - STRIDE / 10, STRIDE)[:, None]
+    for start, end in pairwise(waypoints):
+        strides = np.arange(STRIDE, float(length(end - start)) - STRIDE / 10, STRIDE)[:, None]
         between = start[:2] + strides * direction(end[:2] - start[:2])
         legs.append(np.vstack([np.column_stack([between, np.zeros(len(between))]), end]))
     points = np.concatenate(legs)
@@ -85,20 +85,9 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     if not np.isfinite(plain[-1] + trodden.z[0]):
         return None
     in_difficult = np.cumsum([0, *(runs * (trodden.difficult[:-1] * 0.5 + trodden.difficult[1:] * 0.5))])
-    cost, effort = (
-        walker.tariff.total(plain, in_difficult),
-        plain + in_difficult * walker.tariff.difficult_rate,
-    )
+    cost, effort = (walker.tariff.total(plain, in_difficult), plain + in_difficult * walker.tariff.difficult_rate)
     return Route(
-        at,
-        trodden.z,
-        cost,
-        effort,
-        trodden.can_stop,
-        turns,
-        trodden.owner,
-        trodden.opening,
-        trodden.difficult,
+        at, trodden.z, cost, effort, trodden.can_stop, turns, trodden.owner, trodden.opening, trodden.difficult
     )
 
 

@@ -71,9 +71,7 @@ class Scene:
     def decks(self) -> tuple[tuple[int, float], ...]:
         """Level opaque sheets, as a feature and a height: floors, roofs and undersides."""
         undersides = [(index, self.features[index].bottom) for index in sorted(self.hanging)]
-        interiors = [
-            (index, feature) for index, feature in enumerate(self.features) if feature.kind == "interior"
-        ]
+        interiors = [(index, feature) for index, feature in enumerate(self.features) if feature.kind == "interior"]
         return (*undersides, *((index, z) for index, feature in interiors for z in feature.levels[1:]))
 
     def _is_held_up(self, feature: Feature) -> bool:
@@ -97,11 +95,7 @@ def _seams(terrain: tuple[Terrain, ...]) -> list[list[shapely.Polygon]]:
     Two walls that were pushed together are a hair apart to a camera, and nobody should see between them.
     """
     seams: list[list[shapely.Polygon]] = [[] for _ in terrain]
-    solids = [
-        index
-        for index, piece in enumerate(terrain)
-        if piece.kind not in ("area", "field") and not piece.crest
-    ]
+    solids = [index for index, piece in enumerate(terrain) if piece.kind not in ("area", "field") and not piece.crest]
     if len(solids) < 2:
         return seams
     shapes = [shapely.Polygon(terrain[index].outline) for index in solids]

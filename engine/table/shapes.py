@@ -42,7 +42,7 @@ class Base:
 
     @cached_property
     def corners(self) -> Floats:
-        return np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]) * self.half_sides @ self.axes
+        return np.asarray(np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]) * self.half_sides @ self.axes)
 
     def extent(self, towards: Floats) -> Floats:
         """How far the base sticks out along each unit vector."""
@@ -95,7 +95,7 @@ class Outline:
     def distance(self, points: Floats) -> Floats:
         """From each point to the boundary, negative inside."""
         to_edge = segment_distance(points[..., None, :], self.starts, self.ends).min(axis=-1)
-        return np.where(self.contains(points), -to_edge, to_edge)
+        return np.asarray(np.where(self.contains(points), -to_edge, to_edge))
 
     def gap(self, base: Base, centres: Floats, within: float = math.inf) -> Floats:
         """From the edge of a base at each centre, negative on overlap. Gaps over `within` may read infinite."""
@@ -117,7 +117,5 @@ def _meeting_line(one: Base, other: Base) -> Outline:
 @lru_cache(maxsize=512)
 def _swept(outline: Outline, base: Base) -> Outline:
     """Every centre at which a rectangular base touches the outline."""
-    corners = np.concatenate(
-        [ends[:, None] + base.corners for ends in (outline.starts, outline.ends)], axis=1
-    )
-    return Outline(shapely.union_all([outline.shape, *shapely.convex_hull(shapely.multipoints(corners))]))
+    corners = np.concatenate([ends[:, None] + base.corners for ends in (outline.starts, outline.ends)], axis=1)
+    return Outline(shapely.union_all(shapely.convex_hull(shapely.multipoints(corners))).union(outline.shape))

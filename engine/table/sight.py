@@ -32,16 +32,10 @@ Shadows = NDArray[np.uint32]
 
 HEIGHTS = 32
 LOWEST = np.array([2**count - 1 for count in range(HEIGHTS + 1)], dtype=np.uint32)
-BITS_SET = (
-    np.unpackbits(np.arange(2**16, dtype=np.uint16).view(np.uint8))
-    .reshape(-1, 16)
-    .sum(axis=1, dtype=np.uint8)
-)
+BITS_SET = np.unpackbits(np.arange(2**16, dtype=np.uint16).view(np.uint8)).reshape(-1, 16).sum(axis=1, dtype=np.uint8)
 
 # Spots on a base: a share of its half-width to the left, and a share of its depth there towards the other figure.
-EYES = np.array(
-    [(0, 0), (0, 1), (0, -1), *((side * aside, 1) for aside in (0.35, 0.7, 1) for side in (1, -1))]
-)
+EYES = np.array([(0, 0), (0, 1), (0, -1), *((side * aside, 1) for aside in (0.35, 0.7, 1) for side in (1, -1))])
 FACE = np.array([(0, 1), *((side * aside, 1) for aside in np.linspace(0.1, 1, 10) for side in (1, -1))])
 FAR_RIM = np.array([(0, -1), (0.7, -1), (-0.7, -1)])
 COLUMNS = np.concatenate([FACE, FAR_RIM])
@@ -83,9 +77,7 @@ def look(scene: Scene, viewers: Stances, targets: Stances, overlooked: Bools | N
     count = len(viewers)
     if overlooked is None:
         overlooked = np.zeros((count, len(scene.features)), dtype=bool)
-    sight = Sight(
-        np.ones(count, dtype=bool), np.zeros(count), np.full(count, NOTHING), Lines.between(viewers, targets)
-    )
+    sight = Sight(np.ones(count, dtype=bool), np.zeros(count), np.full(count, NOTHING), Lines.between(viewers, targets))
     fences, owners = scene.fences
     pair, fence, shuts = _fences_between(scene, viewers, targets)
     sight.seen[pair[shuts]] = False
@@ -100,10 +92,7 @@ def look(scene: Scene, viewers: Stances, targets: Stances, overlooked: Bools | N
         chosen = np.isin(pair, batch)
         rows, sheets = np.searchsorted(batch, pair[chosen]), Fences(*(part[fence[chosen]] for part in fences))
         pairs = _lay_out(viewers[batch], targets[batch], rows, sheets)
-        cast = [
-            (rows, owners[fence[chosen]], _fence_shadows(pairs, rows, sheets)),
-            *_deck_shadows(scene, pairs),
-        ]
+        cast = [(rows, owners[fence[chosen]], _fence_shadows(pairs, rows, sheets)), *_deck_shadows(scene, pairs)]
         _judge(sight, batch, pairs, overlooked[batch], *map(np.concatenate, zip(*cast, strict=True)))
     sight.hidden[~sight.seen] = 1
     return sight
@@ -113,21 +102,14 @@ def _fences_between(scene: Scene, viewers: Stances, targets: Stances) -> tuple[I
     """Each pair and fence where the fence reaches into the corridor between the two, and if it shuts it whole."""
     fences, owners = scene.fences
     width = max(viewers.base.reach, targets.base.reach)
-    passed = (
-        segment_distance(scene.centres, viewers.at[:, None], targets.at[:, None]) <= scene.reaches + width
-    )
+    passed = segment_distance(scene.centres, viewers.at[:, None], targets.at[:, None]) <= scene.reaches + width
     pair, fence = np.nonzero(passed[:, owners])
     along, span = direction(targets.at - viewers.at)[pair], length(targets.at - viewers.at)[pair]
     start, end = fences.start[fence] - viewers.at[pair], fences.end[fence] - viewers.at[pair]
-    (start_on, start_off), (end_on, end_off) = (
-        (dot(along, point), cross(along, point)) for point in (start, end)
-    )
+    (start_on, start_off), (end_on, end_off) = ((dot(along, point), cross(along, point)) for point in (start, end))
     left, right = np.maximum(start_off, end_off), np.minimum(start_off, end_off)
     near, far = np.minimum(start_on, end_on), np.maximum(start_on, end_on)
-    lowest, highest = (
-        np.minimum(viewers.eyes, targets.feet)[pair],
-        np.maximum(viewers.eyes, targets.heads)[pair],
-    )
+    lowest, highest = (np.minimum(viewers.eyes, targets.feet)[pair], np.maximum(viewers.eyes, targets.heads)[pair])
     bottom, tops = fences.bottom[fence], (fences.start_top[fence], fences.end_top[fence])
 
     reaches = (left >= -width) & (right <= width) & (far >= -width) & (near <= span + width)
@@ -156,9 +138,7 @@ def _spots(stances: Stances, facing: Floats, pattern: Floats, rows: Ints, fences
     offsets = ahead[..., None] * facing + aside[..., None] * left_of(facing)
 
     # A base that the camera puts a little way into a wall must not see, or be seen, from the other side.
-    beside = (fences.start_top > stances.feet[rows] + stances.height / 2) & (
-        fences.bottom < stances.heads[rows]
-    )
+    beside = (fences.start_top > stances.feet[rows] + stances.height / 2) & (fences.bottom < stances.heads[rows])
     start, end = fences.start - stances.at[rows], fences.end - stances.at[rows]
     start, end, spokes = start[beside, None], end[beside, None], offsets[rows[beside]]
     hits, share, _ = _crossings(np.zeros(2), spokes, start, end)
@@ -180,9 +160,7 @@ def _below(pairs: _Pairs, rows: Ints, z: Floats | float, share: Floats | float) 
     """The target's heights that are under the ray from the eye through height `z`, `share` of the way there."""
     eyes, feet = pairs.eyes[rows, None, None], pairs.feet[rows, None, None]
     reached = eyes - feet + (z - eyes) / np.maximum(share, HAIR)
-    return LOWEST[
-        np.clip(np.ceil(reached * ((HEIGHTS - 1) / pairs.height) - HAIR), 0, HEIGHTS).astype(np.intp)
-    ]
+    return LOWEST[np.clip(np.ceil(reached * ((HEIGHTS - 1) / pairs.height) - HAIR), 0, HEIGHTS).astype(np.intp)]
 
 
 def _fence_shadows(pairs: _Pairs, rows: Ints, fences: Fences) -> Shadows:
@@ -194,12 +172,12 @@ def _fence_shadows(pairs: _Pairs, rows: Ints, fences: Fences) -> Shadows:
 
 
 def _parted_by(z: float, eyes: Floats, feet: Floats, height: float) -> Bools:
-    return (np.minimum(eyes, feet) < z) & (z < np.maximum(eyes, feet + height))
+    return np.asarray((np.minimum(eyes, feet) < z) & (z < np.maximum(eyes, feet + height)))
 
 
 def _deck_shadows(scene: Scene, pairs: _Pairs) -> list[tuple[Ints, Ints, Shadows]]:
     """A ray meets a deck if it has crossed the outline an odd number of times on reaching the deck's height."""
-    cast = []
+    cast: list[tuple[Ints, Ints, Shadows]] = []
     for index, z in scene.decks:
         outline = scene.features[index].footprint
         rows = np.flatnonzero(_parted_by(z, pairs.eyes, pairs.feet, pairs.height))
@@ -224,15 +202,11 @@ def _judge(
     sight.seen[batch], sight.hidden[batch] = seen, hidden[everyone, best_eye]
 
     blame = np.zeros(overlooked.shape)
-    np.add.at(
-        blame, (rows, owners), _share(shadows[np.arange(len(rows)), best_eye[rows]]) * (counts | ~seen[rows])
-    )
+    np.add.at(blame, (rows, owners), _share(shadows[np.arange(len(rows)), best_eye[rows]]) * (counts | ~seen[rows]))
     sight.hider[batch] = np.where(blame.any(axis=1), blame.argmax(axis=1), NOTHING)
 
     shut = seen & ~clear[:, 0, 0]
-    eye, column = np.divmod(
-        np.where(clear[shut].reshape(-1, len(DETOUR)), DETOUR, np.inf).argmin(axis=1), len(COLUMNS)
-    )
+    eye, column = np.divmod(np.where(clear[shut].reshape(-1, len(DETOUR)), DETOUR, np.inf).argmin(axis=1), len(COLUMNS))
     sight.line.start[batch[shut]] = pairs.eye_spots[shut, eye]
     sight.line.end[batch[shut]] = pairs.columns[shut, column]
 

@@ -14,9 +14,7 @@ CREST_MARGIN = 0.01
 class Slope:
     def __init__(self, footprint: shapely.Polygon, crest: Sequence[Point], foot: float, top: float) -> None:
         # The margin gives a peak or a ridge an area, so that all crests are triangulated alike.
-        plateau = shapely.MultiPoint(crest).convex_hull.buffer(
-            CREST_MARGIN, cap_style="square", join_style="mitre"
-        )
+        plateau = shapely.MultiPoint(crest).convex_hull.buffer(CREST_MARGIN, cap_style="square", join_style="mitre")
         parts = [footprint.difference(plateau), footprint.intersection(plateau)]
         triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(parts))
         self.corners: Floats = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]

@@ -67,9 +67,7 @@ class Terrain(Record):
             x, y = point
             return round(at[0] + x * cos - y * sin, 4), round(at[1] + x * sin + y * cos, 4)
 
-        openings = [
-            gap.model_copy(update={"start": moved(gap.start), "end": moved(gap.end)}) for gap in self.openings
-        ]
+        openings = [gap.model_copy(update={"start": moved(gap.start), "end": moved(gap.end)}) for gap in self.openings]
         shapes = {field: tuple(map(moved, getattr(self, field))) for field in ("outline", "crest", "ladders")}
         pose = {"at": list(at), "heading": heading, "elevation": elevation}
         return self.model_copy(update={**shapes, **pose, "openings": tuple(openings)})

@@ -1,0 +1,54 @@
+"""Photos to table files."""
+
+import json
+from pathlib import Path
+from time import perf_counter
+
+import click
+
+from engine.rulesets import RULE_SETS
+from engine.table.pieces import Figure, Table
+from engine.table.terrain import Terrain
+from server.commands.optics import optics_options, read_optics
+from server.commands.options import FILE, json_option, warn
+from server.files import read, warn_of_misspellings
+from vision.cameras.photos import photos_in
+from vision.frames import read_photo
+from vision.kit import Kit
+from vision.scanner import Scanner
+
+
+@click.command()
+@click.argument("photos", metavar="PHOTO...", nargs=-1, required=True, type=FILE)
+@click.option("--kit", "kit_file", required=True, type=FILE, help="Which tag is what.")
+@optics_options
+@json_option
+def scan(
+    photos: tuple[Path, ...], kit_file: Path, lens: Path | None, camera_height_mm: float | None, as_json: bool
+) -> None:
+    """Turn overhead photos into tables. Several photos, or a folder, are one camera's frames in order."""
+    kit = read(kit_file, Kit)
+    warn_of_misspellings(kit_file, kit, RULE_SETS.values(), warn)
+    scanner = Scanner(kit, read_optics(lens, camera_height_mm))
+    for path in (photo for source in photos for photo in photos_in(source)):
+        frame = read_photo(path)
+        started = perf_counter()
+        result = scanner.scan(frame)
+        scan_ms = round(1000 * (perf_counter() - started), 1)
+        if result.warning:
+            warn(result.warning)
+        click.echo(
+            json.dumps(result.table.as_json() | {"scan_ms": scan_ms}) if as_json else _listing(path, result.table)
+        )
+    if not lens and not camera_height_mm:
+        warn("with no --lens or --camera-height-mm the lens is a guess, so raised pieces may be out of place")
+
+
+def _listing(path: Path, table: Table) -> str:
+    lines = [f"{path}: {len(table.figures)} figures, {len(table.terrain)} terrain pieces"]
+    pieces: list[Figure | Terrain] = [*table.figures, *table.terrain]
+    for piece in pieces:
+        x, y = piece.as_json()["at"]
+        notes = [f'{piece.elevation:g}" up'] * bool(piece.elevation) + ["hidden"] * (not piece.extras["seen"])
+        lines.append(f"  {piece.label:<20} {x:6.2f} {y:6.2f}  {', '.join(notes)}".rstrip())
+    return "\n".join(lines)

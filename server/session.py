@@ -1,0 +1,118 @@
+"""The battle being played: one game, its record, and what the camera last saw."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from threading import Condition
+
+from engine.play.game import Game
+from engine.play.ruleset import RuleSet
+from engine.table.pieces import Table
+from engine.table.records import InputError
+from server.reconciler import Reconciler
+from server.store import Battle, Store
+from vision.cameras import Camera
+from vision.cameras.simulated import SimulatedCamera
+from vision.frames import Frame
+from vision.scanner import Scan
+
+
+class StaleError(InputError):
+    """A request was made about a table that has changed since."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: RuleSet
+    start: Table
+    source: str
+    """Tells one kit or table file from another, so that each resumes its own battle."""
+
+
+class Session:
+    """Shared by the camera's thread and the requests'. Read under `changed`, and write inside `acting`."""
+
+    def __init__(self, setup: Setup, store: Store) -> None:
+        self.rules, self._setup, self._store = setup.rules, setup, store
+        self.changed = Condition()
+        self.revision = 0
+        self.camera: Camera | None = None
+        self.camera_trouble: str | None = None
+        self.sighting: tuple[Frame, Scan] | None = None
+        self.frames = 0
+        self.closed = False
+        self._open(store.latest(self.rules.name, setup.source) or self._create())
+
+    @property
+    def version(self) -> str:
+        return f"{self._battle.id}.{self.game.version}"
+
+    @property
+    def simulation(self) -> SimulatedCamera | None:
+        return self.camera if isinstance(self.camera, SimulatedCamera) else None
+
+    @contextmanager
+    def acting(self, version: str | None = None) -> Iterator[Game]:
+        """What is done to the game inside is saved and announced, or if that fails, undone."""
+        with self.changed:
+            if version not in (None, self.version):
+                raise StaleError("the table changed just then; have another look")
+            game, battle, saved = self.game, self._battle, self.game.version
+            try:
+                yield game
+                if game.version > saved:
+                    self._store.write(battle.id, saved, game.log[saved:])
+            except Exception:
+                if game is self.game and game.is_ahead_of(saved):
+                    self._open(replace(battle, log=game.log[:saved]))
+                raise
+            finally:
+                self._announce()
+
+    def see(self, frame: Frame, scan: Scan) -> None:
+        with self.acting() as game:
+            self.sighting, self.camera_trouble = (frame, scan), scan.warning
+            self.frames += 1
+            self.reconciler.reconcile(game, scan.table)
+
+    def report(self, trouble: str) -> None:
+        with self.changed:
+            self.camera_trouble = trouble
+            self._announce()
+
+    def start_afresh(self) -> None:
+        """The old battle stays in the store."""
+        self._open(self._create())
+        if self.simulation:
+            self.simulation.lay_out(self._setup.start)
+        elif self.sighting:
+            self.see(*self.sighting)
+
+    def in_view(self) -> tuple[set[str], set[str]]:
+        """The ids of the miniatures and of the terrain that the camera sees now."""
+        if not self.sighting:
+            return set(), set()
+        table = self.sighting[1].table
+        figures, terrain = (
+            {piece.id for piece in pieces if piece.extras["seen"]} for pieces in (table.figures, table.terrain)
+        )
+        return figures, terrain
+
+    def close(self) -> None:
+        with self.changed:
+            self.closed = True
+            self._store.close()
+            self._announce()
+
+    def _create(self) -> Battle:
+        return self._store.create(self.rules.name, self._setup.source, self._setup.start)
+
+    def _open(self, battle: Battle) -> None:
+        self._battle, self.reconciler = battle, Reconciler()
+        self.game = Game(self.rules.next_step, battle.start, battle.seed, battle.log)
+        if self.game.rolled_back:
+            self._store.write(battle.id, self.game.version - 1, self.game.log[-1:])
+
+    def _announce(self) -> None:
+        self.revision += 1
+        self.changed.notify_all()

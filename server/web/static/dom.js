@@ -1,0 +1,32 @@
+// Builders for elements. Children that are strings become text, never markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== undefined && value !== null) element.setAttribute(name, value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) =>
+  children.flat(Infinity).filter((child) => child instanceof Node || (typeof child === "string" && child));
+
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const byId = (id) => document.getElementById(id);
+
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+const shownFor = new WeakMap();
+
+// Rebuilds only when `inputs` have changed, so that a new camera frame does not take a button from under a finger.
+export function show(parent, inputs, build) {
+  const key = JSON.stringify(inputs);
+  if (shownFor.get(parent) === key) return;
+  shownFor.set(parent, key);
+  parent.replaceChildren(...present([build()]));
+}

@@ -1,0 +1,110 @@
+// The shapes that a rule set draws: shading, areas, lines, trails and ghosts.
+
+import { classes, svg } from "./dom.js";
+import { distance, reachOf } from "./plan.js";
+
+const ofShape = (marks, shape) => marks.filter((mark) => mark.shape === shape);
+
+export const linesOf = (marks) => ofShape(marks, "line");
+
+export function drawGround(plan, marks) {
+  const outline = (area) => area.rings.map((ring) => plan.path(ring, true)).join("");
+  return [
+    ofShape(marks, "shading").map((shading) => drawShading(plan, shading)),
+    ofShape(marks, "area").map((area) => svg("path", { class: `zone ${area.role}`, d: outline(area) })),
+  ];
+}
+
+function drawShading(plan, { cell, rows }) {
+  const paths = { o: "", c: "", h: "" };
+  rows.forEach((row, y) => {
+    for (const run of row.matchAll(/(.)\1*/g)) {
+      const width = run[0].length * cell;
+      paths[run[1]] += `M${plan.flip([run.index * cell, y * cell])}h${width}v${-cell}h${-width}Z`;
+    }
+  });
+  return Object.entries(paths).map(([letter, d]) => svg("path", { class: `shade ${letter}`, d }));
+}
+
+export function drawLines(plan, marks, table, chosen) {
+  const trails = ofShape(marks, "trail").map((trail) => svg("path", { class: "trail", d: plan.path(trail.path) }));
+  const lines = linesOf(marks).map((line) =>
+    svg(
+      "g",
+      { class: classes("line", line.role, line.target === chosen && "chosen"), "data-target": line.target },
+      ["casing", "drawn", "target"].map((part) => svg("path", { class: part, d: plan.path([line.start, line.end]) })),
+    ),
+  );
+  const ghosts = ofShape(marks, "ghost").map((ghost) => {
+    const figure = table.figures.find(({ id }) => id === ghost.figure);
+    return figure && plan.at(ghost.at, plan.base(figure, { class: classes("ghost", ghost.arrived && "arrived") }, 0.2));
+  });
+  return [lines, trails, ghosts];
+}
+
+// Each label takes the first of its possible spots that is clear of the figures and of the labels before it.
+export function drawLabels(plan, marks, table, chosen) {
+  const font = plan.fontSize;
+  const taken = [
+    ...table.figures.map((figure) => ({
+      at: [figure.at[0], figure.at[1] - font],
+      width: Math.max(2 * reachOf(figure), 4 * font),
+      height: 2 * reachOf(figure) + 2 * font,
+    })),
+    ...ofShape(marks, "ghost").map(({ at }) => ({ at, width: 1.5, height: 1.5 })),
+  ];
+
+  function place(spots, words, size) {
+    const box = { width: (0.54 * words.length + 1.2) * font * size, height: 1.6 * font * size };
+    const inside = (value, half, limit) => Math.min(Math.max(value, half), limit - half);
+    const overlap = (at) => (other) =>
+      Math.max(0, (box.width + other.width) / 2 - Math.abs(at[0] - other.at[0])) *
+      Math.max(0, (box.height + other.height) / 2 - Math.abs(at[1] - other.at[1]));
+    const tried = spots
+      .map(([x, y]) => [inside(x, box.width / 2, plan.width), inside(y, box.height / 2, plan.depth)])
+      .map((at) => ({ at, crowding: taken.map(overlap(at)).reduce((sum, area) => sum + area, 0) }));
+    const { at } = tried.reduce((best, spot) => (spot.crowding < best.crowding ? spot : best));
+    taken.push({ at, ...box });
+    return { at, ...box };
+  }
+
+  const pills = linesOf(marks).map((line) => {
+    const words = [line.detail, line.label, line.close_call && "close call"].filter(Boolean).join(" · ");
+    const size = line.role === "no-shot" ? 0.85 : 1;
+    const { at, width, height } = place(spotsAlong(line, 2.5 * font), words, size);
+    const pill = svg(
+      "g",
+      { class: classes("pill", line.role, line.target === chosen && "chosen"), "data-target": line.target },
+      svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
+      plan.text([0, 0], words, { class: null, size }),
+    );
+    return plan.at(at, pill);
+  });
+
+  const onTable = ([x, y]) => x > 1 && y > 1 && x < plan.width - 1 && y < plan.depth - 1;
+  const captions = ofShape(marks, "area").map((area) => {
+    const spots = area.rings
+      .flat()
+      .filter(onTable)
+      .sort((a, b) => b[1] - a[1]);
+    return (
+      spots.length > 0 &&
+      plan.text(plan.flip(place(spots, area.label, 0.85).at), area.label, { size: 0.85, "pointer-events": "none" })
+    );
+  });
+  const lengths = ofShape(marks, "trail").map(({ path, label }) => {
+    const spots = spotsAlong({ start: path[0], end: path[1] }, 2 * font, false);
+    return plan.text(plan.flip(place(spots, label, 1).at), label, { "pointer-events": "none" });
+  });
+  return [captions, lengths, pills];
+}
+
+// From near the end back towards the start, and then beside the line.
+function spotsAlong({ start, end }, aside, onTheLine = true) {
+  const length = Math.max(distance(start, end), 0.01);
+  const [dx, dy] = [(end[0] - start[0]) / length, (end[1] - start[1]) / length];
+  const shares = onTheLine ? [0.8, 0.72, 0.64, 0.56, 0.48, 0.4, 0.32, 0.24] : [0.5];
+  return [...(onTheLine ? [0] : []), aside / 2, -aside / 2, aside, -aside, 2 * aside, -2 * aside].flatMap((offset) =>
+    shares.map((share) => [start[0] + share * length * dx - offset * dy, start[1] + share * length * dy + offset * dx]),
+  );
+}

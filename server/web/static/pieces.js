@@ -1,0 +1,78 @@
+// Terrain and figures on the board.
+
+import { classes, svg } from "./dom.js";
+import { labelOf, reachOf } from "./plan.js";
+
+const FINGER_PIXELS = 22;
+
+export function drawTerrain(plan, table, withNames) {
+  const lowestFirst = [...table.terrain].sort((a, b) => a.elevation + a.height - b.elevation - b.height);
+  return [
+    lowestFirst.map((piece) => drawPiece(plan, piece, withNames)),
+    table.objectives.map((objective) =>
+      plan.at(
+        objective.at,
+        svg("path", { class: "objective", d: "M0 -.4L.4 0L0 .4L-.4 0Z" }),
+        plan.text([0, 0.4 + plan.fontSize / 2], labelOf(objective), { size: 0.8 }),
+      ),
+    ),
+  ];
+}
+
+function drawPiece(plan, piece, withName) {
+  const middle = [0, 1].map(
+    (axis) => piece.outline.reduce((sum, point) => sum + point[axis], 0) / piece.outline.length,
+  );
+  return svg(
+    "g",
+    { class: `terrain ${piece.kind}` },
+    svg("path", { class: "footprint", d: plan.path(piece.outline, true) }),
+    piece.crest.length > 0 && svg("path", { class: "crest", d: plan.path(piece.crest, true) }),
+    piece.openings.map((gap) => svg("path", { class: gap.kind, d: plan.path([gap.from, gap.to]) })),
+    piece.ladders.map((at) =>
+      plan.at(
+        at,
+        svg("path", { class: "ladder", d: "M-.18 -.35v.7M.18 -.35v.7M-.18 -.18h.36M-.18 0h.36M-.18 .18h.36" }),
+      ),
+    ),
+    withName && plan.text(plan.flip(middle), labelOf(piece), { size: 0.8 }),
+  );
+}
+
+export function notesOn(figure, badges) {
+  const height = figure.elevation > 0.15 && `${Number(figure.elevation.toFixed(1))}" up`;
+  return [height, ...badges, figure.seen === false && figure.miniature && "hidden"].filter(Boolean);
+}
+
+// Each figure keeps its element, so that it glides from place to place.
+export function drawFigures(plan, layer, { table, badges, selected, acting }) {
+  const old = new Map([...layer.children].map((element) => [element.dataset.id, element]));
+  for (const figure of table.figures) {
+    const element =
+      old.get(figure.id) ?? layer.appendChild(svg("g", { "data-id": figure.id, role: "button", tabindex: 0 }));
+    old.delete(figure.id);
+    const [x, y] = plan.flip(figure.at);
+    const reach = reachOf(figure);
+    const notes = notesOn(figure, badges[figure.id]);
+    element.style.transform = `translate(${x}px, ${y}px)`;
+    element.setAttribute("aria-label", [labelOf(figure), figure.side, ...notes].join(", "));
+    element.setAttribute(
+      "class",
+      classes(
+        "figure",
+        figure.side,
+        figure.seen === false && "unseen",
+        figure.id === selected && "selected",
+        figure.id === acting && "acting",
+      ),
+    );
+    const below = figure.at[1] > reach + 2 * plan.fontSize ? 1 : -1;
+    element.replaceChildren(
+      svg("circle", { class: "target", r: Math.max(reach + 0.15, FINGER_PIXELS * plan.pixel) }),
+      plan.base(figure, { class: "base" }),
+      plan.text([0, below * (reach + 0.75 * plan.fontSize)], labelOf(figure), { class: "haloed name" }),
+      plan.text([0, below * (reach + 1.75 * plan.fontSize)], notes.join(" · "), { size: 0.8 }),
+    );
+  }
+  for (const element of old.values()) element.remove();
+}
