@@ -1,6 +1,7 @@
 """Reads the JSON files that people supply, and says in plain words what is wrong with them."""
 
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ Warn = Callable[[str], None]
 
 LARGEST_FILE = 5_000_000
 DEEPEST_NESTING = 32
+TOO_DEEP = f"it is nested more than {DEEPEST_NESTING} levels deep"
 # Fields of the file formats that one command or rule set writes or reads, and the others pass over.
 OTHER_FIELDS = frozenset(
     {"at", "heading", "seen", "tagged", "scan_ms", "cover", "type", "level", "suppression", "attacked_by"}
@@ -101,22 +103,22 @@ def decode(contents: bytes) -> object:
         raise InputError("the file is empty")
     if "\0" in text:
         raise InputError("it is not a text file, and JSON was expected")
-    too_deep = InputError(f"it is nested more than {DEEPEST_NESTING} levels deep")
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
         json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
             raise InputError(f"the JSON stops short at line {error.lineno}; is the file cut off?") from None
-        raise InputError(f"broken JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
+        is_trailing = text[: error.pos].rstrip().endswith(",") and text[error.pos] in "]}"
+        cause = "no comma may come before a closing bracket" if is_trailing else error.msg
+        raise InputError(f"broken JSON at line {error.lineno}, column {error.colno}: {cause}") from None
     except RecursionError:
-        raise too_deep from None
+        raise InputError(TOO_DEEP) from None
     except InputError:
         raise
     except ValueError:
         raise InputError("it holds a number too long to read, or half of a Unicode character") from None
-    if _depth(data) > DEEPEST_NESTING:
-        raise too_deep
+    _check_values(data, (), data)
     return data
 
 
@@ -128,17 +130,20 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _depth(data: object) -> int:
-    depth, layer = 0, [data]
-    while layer := [item for item in layer if isinstance(item, dict | list)]:
-        depth += 1
-        layer = [child for item in layer for child in (item.values() if isinstance(item, dict) else item)]
-    return depth
+def _check_values(value: object, location: tuple[int | str, ...], whole: object) -> None:
+    """Everywhere, fields that nothing reads included, as they are stored and sent on."""
+    if len(location) > DEEPEST_NESTING:
+        raise InputError(TOO_DEEP)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f"{_place(location, whole)}: {json.dumps(value)} is not a usable number")
+    if isinstance(value, dict | list):
+        for step, child in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_values(child, (*location, step), whole)
 
 
 def _place(location: tuple[int | str, ...], data: Any) -> str:
     """A path through the file, naming pieces by their ids: figures 'vex', at."""
-    words: list[str] = []
+    words: list[str] = [] if location and isinstance(location[0], str) else [""]
     for step in location:
         try:
             data = data[step]
@@ -162,9 +167,7 @@ def _cause(error: ErrorDetails) -> str:
         case "missing":
             return "this is missing"
         case "finite_number":
-            return f"{str(given).replace('nan', 'NaN')} is not a usable number"
-        case _ if given != given:
-            return "NaN is not a usable number"
+            return f"{shown} is not a usable number"
         case "literal_error":
             choices = [choice.strip("'") for choice in context["expected"].replace(" or ", ", ").split(", ")]
             if len(choices) == 1:

@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser(request):
+    path = next(filter(None, map(shutil.which, NAMES)), None)
+    if path is None:
+        give_up = pytest.fail if request.config.getoption("--require-browser") else pytest.skip
+        give_up(f"browser tests need one of {', '.join(NAMES)} on PATH")
+    # A tablet reaches the table over plain HTTP. Browsers treat localhost more kindly than that, so avoid the name.
+    flags = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture
+def tablet(browser):
+    """A page that fails the test if a script throws."""
+    context = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True, reduced_motion="reduce")
+    page, errors = context.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    context.close()
+    assert errors == []

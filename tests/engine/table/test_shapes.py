@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.table.pieces import Figure
+from engine.table.shapes import Outline
+from engine.table.slopes import Slope
+from tests.tables import box, crew, footprint, piece, stance, table_of
+
+HORSESHOE = shapely.Polygon([(0, 0), (6, 0), (6, 6), (4, 6), (4, 2), (2, 2), (2, 6), (0, 6)])
+inches = st.floats(-4, 10)
+sides = st.integers(20, 120)
+figures = st.builds(
+    lambda x, y, base, heading: Figure.model_validate(crew("a", x, y, base_mm=base, heading=heading)),
+    inches,
+    inches,
+    st.one_of(sides, st.tuples(sides, sides)),
+    st.floats(0, 360),
+)
+
+
+@given(figures, figures)
+def test_the_gap_between_bases_matches_shapely(one, other):
+    gap = one.base.gap(other.base, np.array([other.at]) - one.at)[0]
+    assert max(gap, 0) == pytest.approx(footprint(one).distance(footprint(other)), abs=1e-3)
+
+
+@given(figures)
+def test_the_gap_to_a_concave_outline_matches_shapely(figure):
+    gap = Outline(HORSESHOE).gap(figure.base, np.array([figure.at]))[0]
+    assert max(gap, 0) == pytest.approx(footprint(figure).distance(HORSESHOE), abs=1e-3)
+
+
+def test_range_slants_between_levels():
+    table = table_of(piece("block", box(8, 8, 12, 12), height=3))
+    roof, ground = stance(table, 10, 10, base_mm=25.4), stance(table, 15, 10, base_mm=25.4)
+    assert roof.range_to(ground)[0] == pytest.approx(5)
+
+
+@pytest.mark.parametrize(
+    ("crest", "at", "height"),
+    [
+        (box(4, 4, 6, 6), (5, 5), 2),
+        (box(4, 4, 6, 6), (2, 5), 1),
+        (box(4, 4, 6, 6), (5, 9), 0.5),
+        ([(5, 5)], (2.5, 5), 1),
+        ([(10, 0), (10, 10)], (7.5, 1), 1.5),
+        ([(10, 0), (10, 10)], (5, -0.4), 1),
+    ],
+    ids=["plateau", "hillside", "foot", "peak", "ramp", "beside a ramp"],
+)
+def test_a_slope_rises_evenly_to_its_crest(crest, at, height):
+    slope = Slope(shapely.box(0, 0, 10, 10), crest, 0, 2)
+    assert slope.height_at(np.array([at], dtype=float))[0] == pytest.approx(height, abs=0.01)

@@ -1,0 +1,37 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from server.cli import main
+
+
+@pytest.fixture
+def run():
+    def invoke(*arguments):
+        return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+
+    return invoke
+
+
+@pytest.fixture
+def refusal(run):
+    """The one line with which a command turns its input down."""
+
+    def invoke(*arguments):
+        result = run(*arguments)
+        assert (result.exit_code, result.stdout) == (2, "")
+        (message,) = result.stderr.splitlines()
+        return message
+
+    return invoke
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, contents):
+        path = tmp_path / name
+        path.write_bytes(contents if isinstance(contents, bytes) else json.dumps(contents).encode())
+        return path
+
+    return save

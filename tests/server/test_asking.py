@@ -1,0 +1,126 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.tables import box, crew, foe, opening, piece
+
+MEASURE = ("--rules", "five-parsecs", "--from", "vex", "--to", "thug", "--json")
+WALL = piece("linear", box(8, 12, 14, 12.3), id="wall")
+VEX, THUG = crew("vex", 10, 4, name="Zoë", combat_skill=1), foe("thug", 11, 13.5, ai="aggressive", weapons=["hand gun"])
+TABLE = {"format": "tablesight-table/1", "size": [36, 36], "terrain": [WALL], "figures": [VEX, THUG]}
+TEXT = json.dumps(TABLE, indent=1, ensure_ascii=False)
+
+
+def with_terrain(**fields):
+    return TABLE | {"terrain": [WALL | fields]}
+
+
+def with_thug(**fields):
+    return TABLE | {"figures": [VEX, THUG | fields]}
+
+
+def test_measure_prints_the_fixed_fields(run, saved):
+    result = json.loads(run("measure", saved("table.json", TABLE), *MEASURE).stdout)
+    expected = {"in_range": True, "sight": True, "cover": True, "to_hit": 5, "hit_chance": 0.333, "close_call": False}
+    assert result.items() >= expected.items()
+    assert result["range"] == pytest.approx(8.57, abs=0.005)
+
+
+def test_next_prints_the_fixed_fields(run, saved):
+    order = json.loads(run("next", saved("table.json", TABLE), "--seed", 1, "--json").stdout)
+    assert (order["actor"], order["action"], order["target"]) == ("thug", "fire", "vex")
+    (move,) = order["moves"]
+    assert (move["figure"], move["cost"], move["path"][0]) == ("thug", 4, [11, 13.5])
+    assert move["path"][-1] == pytest.approx([10.66, 10.27], abs=0.03)
+
+
+def test_without_json_it_speaks_to_a_player(run, saved):
+    assert run("next", saved("table.json", TABLE)).stdout.startswith('thug moves 3.2" over the wall and fires')
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.encode("cp1252"),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace('"linear"', '" Linear"').replace('"enemy"', '"ENEMY"').replace('"outline"', '"Outline"').encode(),
+        json.dumps(with_terrain(outline=[*WALL["outline"][::-1], WALL["outline"][-1]])).encode(),
+        json.dumps(with_thug(at=["11", "13.5"], elevation=None, painted_by="me")).encode(),
+    ],
+    ids=["BOM", "UTF-16", "Windows", "CRLF", "letter case", "closed and clockwise", "quoted numbers and extras"],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(run, saved, contents):
+    assert (
+        run("measure", saved("odd.json", contents), *MEASURE).output
+        == run("measure", saved("t", TABLE), *MEASURE).output
+    )
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        (b"", "the file is empty"),
+        (TEXT[:200].encode(), "cut off"),
+        (TEXT.replace('"size":', '"size"').encode(), "broken JSON at line 3"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),
+        (b'{"size": [36, 36],}', "no comma may come before"),
+        (b"[1, 2]", "one JSON object"),
+        (b"[" * 100_000, "nested more than 32"),
+        (b'{"size": ' + b"[" * 40 + b"]" * 40 + b"}", "nested more than 32"),
+        (b" " * 5_000_001, "limit of 5 MB"),
+        (b'{"size": [36, 36], "size": [24, 24]}', "'size' is given twice"),
+        (TABLE | {"format": "tablesight-table/2"}, "expected 'tablesight-table/1'"),
+        ({"figures": []}, "size: this is missing"),
+        (TABLE | {"figures": [VEX, THUG, THUG]}, "figure id 'thug' is used 2 times"),
+        (TABLE | {"figures": [crew(f"{n}", 5, 5) for n in range(501)]}, "limit of 500"),
+        (
+            with_terrain(outline=[[0, 0], [4, 4], [4, 0], [0, 4]]),
+            "terrain 'wall', outline: it crosses itself near (2.0, 2.0)",
+        ),
+        (with_terrain(outline=[[0, 0], [1, 1], [2, 2]]), "no area"),
+        (with_terrain(outline=[[0, 0], [1, 1]]), "at least 3"),
+        (with_terrain(kind="lnear"), "did you mean 'linear'"),
+        (with_terrain(height=-1), "height: should be greater than or equal to 0"),
+        (with_terrain(kind="interior", openings=[opening("door", (0, 0), (1, 0))]), "not on the outline"),
+        (with_thug(at=[float("nan"), 3]), "figure 'thug', at item 1: NaN is not a usable number"),
+        (with_thug(speed=float("nan")), "NaN is not a usable number"),
+        (with_thug(notes={"luck": float("nan")}), "NaN is not a usable number"),
+        (with_thug(at=[11, 50]), "off the 36 x 36 inch table"),
+        (with_thug(base_mm="large"), "give a diameter"),
+        (
+            with_thug(weapons=["hand gnu"]),
+            "figure 'thug', weapons: unknown weapon 'hand gnu'; did you mean 'hand gun'?",
+        ),
+        (with_thug(ai="agressive"), "did you mean 'aggressive'"),
+        (with_thug(id="thugg"), "no figure 'thug' on the table; did you mean 'thugg'?"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_table_is_refused_with_its_cause(refusal, saved, contents, cause):
+    message = refusal("measure", saved("bad.json", contents), *MEASURE)
+    assert "bad.json: " in message
+    assert cause in message
+
+
+def test_other_refusals(refusal, saved, tmp_path):
+    table = saved("table.json", TABLE)
+    assert "nowhere.json: there is no such file" in refusal("next", tmp_path / "nowhere.json")
+    assert "Is a directory" in refusal("next", tmp_path)
+    assert "did you mean 'five-parsecs'" in refusal("next", table, "--rules", "5parsecs")
+    assert "did you mean 'rifle'" in refusal("measure", table, *MEASURE, "--weapon", "riffle")
+
+
+def test_a_misspelt_field_is_a_warning_apart_from_the_json(run, saved):
+    result = run("measure", saved("table.json", with_thug(combat_skil=2)), *MEASURE)
+    assert json.loads(result.stdout)["sight"]
+    assert "thug: the field 'combat_skil' is ignored; did you mean 'combat_skill'?" in result.stderr
+
+
+def test_measure_and_next_need_neither_opencv_nor_flask(saved):
+    script = "import sys; sys.modules['cv2'] = sys.modules['flask'] = None; from server.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", script, "next", saved("t", TABLE)], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,0 +1,95 @@
+import json
+
+import cv2
+import pytest
+
+from engine.table.pieces import Table
+from tests.scenes import Studio, error, kit_fields, tag, tower, trooper
+
+FIGURES, TERRAIN = [trooper(10), trooper(11, side="enemy", ai="psycho"), trooper(12)], [tower(50, 3)]
+KIT = kit_fields(FIGURES, TERRAIN)
+PLACES = {"trooper-10": (5, 5), "trooper-11": (14, 13, 90, 3), "tower-50": (14, 14)}
+
+
+@pytest.fixture(scope="module")
+def studio():
+    return Studio(FIGURES, TERRAIN)
+
+
+@pytest.fixture(scope="module")
+def jpeg(studio):
+    return encoded(studio.photo(PLACES).colour)
+
+
+def encoded(picture, suffix=".jpg"):
+    return cv2.imencode(suffix, picture)[1].tobytes()
+
+
+def test_a_scan_is_a_table_file_that_next_can_play(run, saved, studio, jpeg):
+    lens = saved("lens.json", studio.pose.lens.model_dump())
+    result = run("scan", saved("photo.jpg", jpeg), "--kit", saved("kit.json", KIT), "--lens", lens, "--json")
+    table = Table.model_validate_json(result.stdout)
+    assert error(table, PLACES) < 0.03
+    assert [piece.extras["seen"] for piece in (*table.figures, *table.terrain)] == [True] * 3
+    assert table.extras["scan_ms"] > 0
+    order = run("next", saved("table.json", result.stdout.encode()))
+    assert "Psycho" in order.stdout
+    assert result.stderr == order.stderr == ""
+
+
+def test_a_folder_is_played_in_order_with_the_height_for_a_lens(run, saved, studio, jpeg, tmp_path):
+    saved("frame-9.JPG", jpeg)
+    saved("frame-10.png", encoded(studio.photo(PLACES | {"trooper-10": (8, 6)}).colour, ".png"))
+    result = run("scan", tmp_path, "--kit", saved("kit.json", KIT), "--camera-height-mm", 1020, "--json")
+    first, second = map(Table.model_validate_json, result.stdout.splitlines())
+    assert error(first, PLACES) < 0.15
+    assert error(second, PLACES | {"trooper-10": (8, 6)}) < 0.15
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda jpeg: b"", "the file is empty"),
+        (lambda jpeg: jpeg[: len(jpeg) // 2], "cut off"),
+        (lambda jpeg: b"a shopping list", "not a picture"),
+        (
+            lambda jpeg: jpeg.replace(jpeg[jpeg.index(b"\xff\xc0") :][:9], b"\xff\xc0\0\x11\x08\xf0\0\xf0\0"),
+            "megapixels",
+        ),
+    ],
+)
+def test_a_bad_photo_is_refused(refusal, saved, jpeg, spoil, cause):
+    message = refusal("scan", saved("photo.jpg", spoil(jpeg)), "--kit", saved("kit.json", KIT))
+    assert "photo.jpg: " in message
+    assert cause in message
+
+
+def test_a_photo_of_something_else_or_for_another_lens_is_refused(refusal, saved, studio, jpeg, tmp_path):
+    kit, lens = saved("kit.json", KIT), studio.pose.lens.model_dump()
+    half = saved("half.jpg", encoded(studio.photo({}).colour[:700]))
+    assert "gone.jpg: there is no such file" in refusal("scan", tmp_path / "gone.jpg", "--kit", kit)
+    assert "half.jpg: too few anchors are in view: 2 of 4" in refusal("scan", half, "--kit", kit)
+    assert "the lens file is for" in refusal("scan", half, "--kit", kit, "--lens", saved("lens.json", lens))
+    broken = saved("lens.json", lens | {"distortion": [0.1]})
+    assert "lens.json: distortion: expected 4, 5 or 8" in refusal("scan", half, "--kit", kit, "--lens", broken)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"dictionary": "DICT_4X4_200"}, "did you mean 'DICT_4X4_2"),
+        ({"anchors": KIT["anchors"][:2]}, "anchors: it needs at least 3"),
+        ({"figures": [trooper(10), trooper(10)]}, "figure id 'trooper-10' is used 2 times"),
+        ({"figures": [trooper(10), trooper(11, tags=[tag(10, 10)])]}, "tag 10 is on both"),
+        ({"figures": [trooper(3)]}, "tag 3 is on both an anchor and"),
+        ({"figures": [trooper(100)]}, "DICT_4X4_100 ends at 99"),
+        ({"format": "tablesight-table/1"}, "expected 'tablesight-kit/1'"),
+    ],
+)
+def test_a_bad_kit_is_refused(refusal, saved, jpeg, change, cause):
+    assert cause in refusal("scan", saved("photo.jpg", jpeg), "--kit", saved("kit.json", KIT | change))
+
+
+def test_a_kit_may_spell_its_dictionary_loosely(run, saved, jpeg):
+    result = run("scan", saved("photo.jpg", jpeg), "--kit", saved("k", KIT | {"dictionary": " 4x4_100"}), "--json")
+    assert len(json.loads(result.stdout)["figures"]) == 2

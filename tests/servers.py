@@ -1,0 +1,45 @@
+"""The real command, serving on loopback."""
+
+import http.client
+import json
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+
+class Server:
+    def __init__(self, *arguments, port=0):
+        command = [sys.executable, "-m", "server", *map(str, arguments), "--port", str(port)]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.port = int(self._process.stdout.readline().rpartition(":")[2].strip("/\n"))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)
+
+    def get(self, path):
+        with closing(self.connect()) as connection:
+            connection.request("GET", path)
+            return json.load(connection.getresponse())
+
+    def stop(self):
+        self._process.terminate()
+        return self._process.wait(timeout=20)
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+        self._process.stdout.close()
+
+
+def eventually(check):
+    deadline = time.monotonic() + 30
+    while not check():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)
