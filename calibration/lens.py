@@ -13,7 +13,7 @@ Row = tuple[float, float, float]
 Pixels = Annotated[int, Field(gt=0, le=20_000)]
 
 LENS_FORMAT = "tablesight-lens/1"
-UNDISTORT_UNTIL = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 1e-4)
+UNDISTORT_UNTIL = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 1e-6)
 
 
 class CalibrationError(ValueError):

@@ -7,9 +7,6 @@ import numpy as np
 
 from calibration.lens import CalibrationError, Floats, Lens
 
-USUAL_FOCAL = 0.73
-"""Over the picture's longer side: about that of a Camera Module 3, a webcam or a phone."""
-
 
 @dataclass(frozen=True, eq=False)
 class Pose:
@@ -52,12 +49,3 @@ def solve_pose(lens: Lens, points: Floats, pixels: Floats) -> Pose:
         raise CalibrationError("no camera position fits the anchors")
     rotation = np.asarray(cv2.Rodrigues(turn)[0], dtype=np.float64)
     return Pose(lens, rotation, -rotation.T @ shift.ravel())
-
-
-def solve_pose_and_lens(image_size: tuple[int, int], points: Floats, pixels: Floats, height: float | None) -> Pose:
-    """With no calibrated lens. Seen from above, a flat table fixes only the focal length over the camera's height."""
-    pose = solve_pose(Lens.ideal(image_size, USUAL_FOCAL * max(image_size)), points, pixels)
-    for _ in range(4 if height and pose.position[2] > 0 else 0):
-        focal = np.clip(pose.lens.focal_px * (height or 0) / pose.position[2], 50, 1e5)
-        pose = solve_pose(Lens.ideal(image_size, float(focal)), points, pixels)
-    return pose

@@ -66,6 +66,18 @@ def read(path: Path, model: type[Model]) -> Model:
         return parse(decode(_contents(path)), model)
 
 
+def write(path: Path, text: str) -> None:
+    """Whole or not at all, so that a failure cannot cost the file that was there."""
+    draft = path.with_name(f".{path.name}.draft") if path.name else path
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        if draft.is_file():
+            draft.unlink()
+        raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
+
+
 def parse(data: object, model: type[Model]) -> Model:
     if not isinstance(data, dict):
         raise InputError("it should hold one JSON object, in { }")

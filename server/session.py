@@ -71,7 +71,7 @@ class Session:
 
     def see(self, frame: Frame, scan: Scan) -> None:
         with self.acting() as game:
-            self.sighting, self.camera_trouble = (frame, scan), scan.warning
+            self.sighting, self.camera_trouble = (frame, scan), "; ".join(scan.warnings) or None
             self.frames += 1
             self.reconciler.reconcile(game, scan.table)
 

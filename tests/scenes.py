@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from calibration.optics import Optics
 from engine.table.pieces import Figure, Table
 from tests.tables import box
-from vision.anchors import Optics
 from vision.kit import Kit
 from vision.scanner import Scanner
 from vision.simulation.painter import Painter

@@ -1,9 +1,8 @@
 """A picture from a camera or a file."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import cv2
 import numpy as np
@@ -27,24 +26,31 @@ class Box(NamedTuple):
     right: int
     bottom: int
 
+    @property
+    def size(self) -> int:
+        return (self.right - self.left) * (self.bottom - self.top)
+
     def of(self, image: Image) -> Image:
         return image[self.top : self.bottom, self.left : self.right]
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    grey: Image
     colour: Image
-    """Blue, green and red."""
+    """Blue, green and red, of the same view. It may be smaller."""
     name: str
     """Where it came from, for messages."""
+    taken: float | None = None
+    """Seconds on the camera's own clock. None for a still photo, in which everything has settled."""
 
-    @cached_property
-    def grey(self) -> Image:
-        return cv2.cvtColor(self.colour, cv2.COLOR_BGR2GRAY)
+    @classmethod
+    def of(cls, colour: Image, name: str, taken: float | None = None) -> Self:
+        return cls(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), colour, name, taken)
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.colour.shape[1], self.colour.shape[0]
+        return self.grey.shape[1], self.grey.shape[0]
 
 
 def read_photo(path: Path) -> Frame:
@@ -58,8 +64,10 @@ def read_photo(path: Path) -> Frame:
             if picture.width * picture.height > MOST_PIXELS:
                 raise PIL.Image.DecompressionBombError
             if picture.mode.startswith("I"):
-                return Frame(cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR), str(path))
-            return Frame(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), str(path))
+                return Frame.of(
+                    cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR), str(path)
+                )
+            return Frame.of(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), str(path))
     except InputError:
         raise
     except FileNotFoundError:

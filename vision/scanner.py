@@ -1,107 +1,119 @@
 """One camera's frames, in order, to tables."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 
 from calibration.lens import CalibrationError
+from calibration.optics import Optics
 from calibration.pose import Pose
-from engine.table.arrays import Floats
-from engine.table.pieces import Figure, Table
+from calibration.surveying import Survey
+from engine.table.pieces import Table
 from engine.table.records import InputError
-from engine.table.scene import Scene, scene_of
-from engine.table.terrain import Terrain
-from vision.anchors import Optics, expected_anchors, pose_from_anchors, search_for_anchors, still_fits
-from vision.frames import Box, Frame
-from vision.kit import Kit, KitPiece
-from vision.locating import locate
-from vision.reading import Sighting
+from vision.anchors import Mooring
+from vision.frames import Frame
+from vision.kit import Kit
+from vision.locating import rulers_of
+from vision.lookout import Lookout
 from vision.reading.fitted import FittedReader
-from vision.tracker import Track, follow
+from vision.roster import Roster
 
-CROP_MARGIN = 1.0
+ROOF = 4
+"""The height for which accuracy is quoted."""
+MISPRINT = 0.02
+RETRY_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Trust:
+    """How far out positions may be, in inches, at the worst part of the table."""
+
+    basis: str
+    on_the_table: float
+    on_a_roof: float
+
+    @classmethod
+    def of(cls, survey: Survey, optics: Optics, size: tuple[float, float]) -> "Trust":
+        spots = np.stack(np.meshgrid(*(np.linspace(0.1, 0.9, 3) * side for side in size)), axis=-1).reshape(-1, 2)
+        doubts = (survey.doubt(np.column_stack([spots, np.full(len(spots), z)])) for z in (0, ROOF))
+        return cls(optics.basis, *(round(float(doubt.max()), 3) for doubt in doubts))
+
+    def __str__(self) -> str:
+        accuracy = f'{self.on_the_table:.2f}" on the table and {self.on_a_roof:.2f}" on a {ROOF}" roof'
+        return f"With {self.basis}, places are good to about {accuracy}."
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
     table: Table
-    """Each piece also has `at`, `heading` and `seen`."""
+    """Each piece also has `at`, `heading`, `seen` and `lifted`."""
     pose: Pose
-    warning: str | None = None
+    trust: Trust
+    warnings: tuple[str, ...] = ()
 
 
 class Scanner:
     def __init__(self, kit: Kit, optics: Optics) -> None:
         self._kit, self._optics = kit, optics
-        self._reader = FittedReader(kit)
-        self._sheets = {piece.id: piece.sheet for piece in kit.terrain}
-        self._pose: Pose | None = None
-        self._anchor_pixels: dict[int, Floats] = {}
-        self._tracks: dict[int, Track] = {}
+        self._reader, self._roster = FittedReader(kit), Roster(kit)
+        self._view: tuple[Mooring, Lookout, Trust] | None = None
+        self._lost: tuple[float | None, str] | None = None
+        self._tags_surveyed = 0
 
     def scan(self, frame: Frame) -> Scan:
         """Once the table has been found, a frame that loses it gives a warning and holds every piece."""
-        warning = None
         try:
-            if self._optics.lens:
-                self._optics.lens.check_fits(frame.size)
+            mooring, lookout, trust = self._keep_moored(frame)
         except CalibrationError as problem:
-            raise InputError(f"{frame.name}: {problem}") from None
-        try:
-            pose = self._find_table(frame)
-            sightings = self._reader.search(frame.grey, pose, [self._crop(frame, pose)])
-        except CalibrationError as problem:
-            if self._pose is None:
+            if self._view is None or self._view[0].survey.pose.lens.image_size != frame.size:
                 raise InputError(f"{frame.name}: {problem}") from None
-            pose, sightings, warning = self._pose, [], f"{frame.name}: {problem}"
-        return Scan(self._track(pose, sightings), pose, warning)
+            mooring, lookout, trust = self._view
+            self._roster.lose_sight()
+            self._roster.update((), frame.taken, lookout, mooring.survey)
+            return Scan(self._roster.table, mooring.survey.pose, trust, (str(problem),))
 
-    def _find_table(self, frame: Frame) -> Pose:
-        kit, optics = self._kit, self._optics
-        if self._pose and self._pose.lens.image_size == frame.size:
-            anchors = self._reader.confirm(frame.grey, expected_anchors(kit, self._pose))
-            if still_fits(self._pose, kit, anchors, self._anchor_pixels):
-                return self._pose
-        rough, traced = pose_from_anchors(kit, search_for_anchors(frame, kit), optics, frame.size)
-        guesses = {seen.tag: seen for seen in (*expected_anchors(kit, rough), *(seen for _, seen in traced))}
-        anchors = self._reader.confirm(frame.grey, list(guesses.values()))
-        self._pose, matches = pose_from_anchors(kit, anchors, optics, frame.size)
-        self._anchor_pixels = {anchor.tag: seen.corners.mean(axis=0) for anchor, seen in matches}
-        return self._pose
+        codes = lookout.read(frame)
+        if not self._optics.lens and len(lookout.sightings) >= 1.5 * self._tags_surveyed + 4:
+            codes |= {seen.tag for seen in lookout.sightings}
+            trust = self._survey_again(mooring, lookout, codes)
+        self._roster.update(codes, frame.taken, lookout, mooring.survey)
+        warnings = (*self._roster.warnings(), *_misprint(mooring.survey))
+        return Scan(self._roster.table, mooring.survey.pose, trust, warnings)
 
-    def _crop(self, frame: Frame, pose: Pose) -> Box:
-        xs, ys = np.linspace((-CROP_MARGIN,) * 2, np.array(self._kit.size) + CROP_MARGIN, 5).T
-        heights = [0, min(self._kit.highest_tag, pose.position[2] / 3)]
-        pixels = pose.image_from_table(np.stack(np.meshgrid(xs, ys, heights), axis=-1).reshape(-1, 3))
-        return Box(*np.clip([pixels.min(axis=0), pixels.max(axis=0)], 0, frame.size).astype(int).ravel().tolist())
+    def _keep_moored(self, frame: Frame) -> tuple[Mooring, Lookout, Trust]:
+        last = self._view and self._view[0].survey
+        if self._view and last and not self._lost and last.pose.lens.image_size == frame.size:
+            mooring, lookout, _ = self._view
+            lookout.glance(frame)
+            if mooring.holds(frame, lookout.disturbed(mooring.anchors)):
+                return self._view
+        # Searching a whole picture in vain is slow, so a live camera does not do it for every frame.
+        if self._lost and self._lost[0] is not None and 0 <= (frame.taken or 0) - self._lost[0] < RETRY_SECONDS:
+            raise CalibrationError(self._lost[1])
+        try:
+            mooring = Mooring(frame, self._kit, self._optics, self._reader, last)
+        except CalibrationError as problem:
+            self._lost = frame.taken, str(problem)
+            raise
+        lookout = Lookout(self._kit, mooring.survey.pose, self._reader)
+        lookout.glance(frame)
+        self._roster.lose_sight()
+        self._view, self._lost = (mooring, lookout, Trust.of(mooring.survey, self._optics, self._kit.size)), None
+        return self._view
 
-    def _track(self, pose: Pose, sightings: list[Sighting]) -> Table:
-        kit, terrain = self._kit, dict[str, Terrain]()
-        # Large pieces first, as the small ones may stand on them.
-        for piece in sorted(kit.terrain, key=lambda piece: -shapely.Polygon(piece.outline).area):
-            if track := self._follow(piece, sightings, pose, scene_of(tuple(terrain.values()))):
-                place = track.placement
-                terrain[piece.id] = piece.put_down(place.at, place.heading, place.elevation)
-        scene = scene_of(tuple(terrain.values()))
-        figures = [
-            Figure.model_validate(figure.untagged() | vars(track.placement) | {"seen": track.seen})
-            for figure in kit.figures
-            if (track := self._follow(figure, sightings, pose, scene))
-        ]
-        placed = [
-            terrain[piece.id].model_copy(update={"seen": self._tracks[id(piece)].seen})
-            for piece in kit.terrain
-            if piece.id in terrain
-        ]
-        return Table(
-            size=kit.size, terrain=tuple(placed), figures=tuple(figures), units=kit.units, objectives=kit.objectives
-        )
+    def _survey_again(self, mooring: Mooring, lookout: Lookout, codes: set[int]) -> Trust:
+        """An uncalibrated lens is fitted afresh whenever there are a good many more tags to go on."""
+        self._tags_surveyed = len(lookout.sightings)
+        # The tags' levels depend on the lens and the lens on their levels, so go round twice.
+        for _ in range(2):
+            trial = Roster(self._kit)
+            trial.update(codes, None, lookout, mooring.survey)
+            mooring.refine(rulers_of(trial.findings))
+        self._view = mooring, lookout, Trust.of(mooring.survey, self._optics, self._kit.size)
+        return self._view[2]
 
-    def _follow(self, piece: KitPiece, sightings: list[Sighting], pose: Pose, scene: Scene) -> Track | None:
-        found = locate(piece, sightings, pose, scene, self._sheets)
-        if found and not all(0 <= along <= side for along, side in zip(found.at, self._kit.size, strict=True)):
-            found = None
-        if track := follow(piece, self._tracks.get(id(piece)), found):
-            self._tracks[id(piece)] = track
-        return track
+
+def _misprint(survey: Survey) -> Iterator[str]:
+    if abs(survey.print_scale - 1) > MISPRINT:
+        yield f"the anchors are {survey.print_scale:.0%} of the size in the kit; print at 100%, or check the kit"

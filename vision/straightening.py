@@ -59,4 +59,10 @@ def _level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Im
     x, y = np.meshgrid(columns / scale, depth - rows / scale)
     coarse = pose.image_from_table(np.dstack([x, y, np.full(x.shape, z)])).astype(np.float32)
     fine = cv2.resize(coarse, None, fx=COARSE, fy=COARSE)[COARSE : COARSE + size[1], COARSE : COARSE + size[0]]
-    return cv2.remap(frame.colour, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR)
+    if frame.colour.shape[:2] == frame.grey.shape:
+        return cv2.remap(frame.colour, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR)
+    # A small colour stream lends its hues to the sharp grey one.
+    small = ((fine + 0.5) * frame.colour.shape[1::-1] / frame.size - 0.5).astype(np.float32)
+    view = cv2.cvtColor(cv2.remap(frame.colour, small[..., 0], small[..., 1], cv2.INTER_LINEAR), cv2.COLOR_BGR2YCrCb)
+    view[..., 0] = cv2.remap(frame.grey, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR)
+    return cv2.cvtColor(view, cv2.COLOR_YCrCb2BGR)

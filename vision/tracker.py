@@ -1,53 +1,102 @@
-"""Remembers where each piece was, so that a hidden one is held and a still one does not jitter."""
+"""One piece over time: held while it is hidden, still while it is still, and moved once it has settled."""
 
+import cmath
 import math
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
-import numpy as np
-
-from engine.table.arrays import length
 from engine.table.features import SAME_LEVEL
-from vision.kit import KitPiece, KitTerrain, turned
-from vision.locating import Placement
+from vision.frames import Image
 
 MOVED = 0.08
 """Inches that some part of a piece must shift by. Less is the camera's noise."""
+STEADY = 0.05
+SETTLE_SECONDS = 0.25
+FLOAT_SECONDS = 2.0
+"""A piece above its level is probably in a hand, so it has to keep still for longer."""
+REMEMBER_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
+class Placement:
+    at: complex
+    heading: float
+    elevation: float
+    uncertainty: float = 0
+    is_floating: bool = False
+
+
+class Presence(Enum):
+    SEEN = auto()
+    HIDDEN = auto()
+    LIFTED = auto()
+
+
 class Track:
-    piece: KitPiece
-    placement: Placement
-    seen: bool
+    def __init__(self, extremes: Sequence[complex], is_twinned: bool) -> None:
+        """`extremes` are the points that show when it has moved. Twin tabs look the same from both ends."""
+        self.placement: Placement | None = None
+        self.presence = Presence.HIDDEN
+        self.memories: deque[Image] = deque(maxlen=3)
+        self._extremes, self._is_twinned = extremes, is_twinned
+        self._pending: tuple[Placement, float] | None = None
+        self._missed_since: float | None = None
+        self._remembered_at = -math.inf
 
+    def follow(
+        self, found: Placement | None, now: float | None, thumbnail: Image, is_vacant: Callable[[], bool]
+    ) -> bool:
+        """Whether its placement or presence has changed. `now` is None for a still photo."""
+        before = self.placement, self.presence
+        found = found and self._facing_as_before(found)
+        if found and self.placement and self._shift(self.placement, found) <= MOVED:
+            self._see(now, thumbnail)
+        elif found and self._has_settled(found, now):
+            self.placement = found
+            self.forget()
+            self._see(now, thumbnail)
+        elif self.placement:
+            self._pending = found and self._pending
+            self._missed_since = self._missed_since if self._missed_since is not None else now
+            is_overdue = now is None or now - (self._missed_since or 0) >= SETTLE_SECONDS
+            if is_overdue and self.presence is not Presence.LIFTED:
+                self.presence = Presence.LIFTED if is_vacant() else Presence.HIDDEN
+        elif not found:
+            self._pending = None
+        return (self.placement, self.presence) != before
 
-def follow(piece: KitPiece, track: Track | None, found: Placement | None) -> Track | None:
-    if found is None:
-        return track and replace(track, seen=False)
-    found = _facing_like(piece, found, track.placement.heading if track else 0)
-    if track and not _has_moved(piece, track.placement, found):
-        return replace(track, seen=True)
-    x, y = found.at
-    return Track(
-        piece, Placement((round(x, 3), round(y, 3)), round(found.heading, 2) % 360, round(found.elevation, 3)), True
-    )
+    def forget(self) -> None:
+        """How it looked, once it or the camera has moved."""
+        self.memories.clear()
+        self._remembered_at = -math.inf
 
+    def _see(self, now: float | None, thumbnail: Image) -> None:
+        self.presence, self._pending, self._missed_since = Presence.SEEN, None, None
+        if now is None or abs(now - self._remembered_at) >= REMEMBER_SECONDS:
+            self.memories.append(thumbnail)
+            self._remembered_at = now or 0
 
-def _facing_like(piece: KitPiece, found: Placement, heading: float) -> Placement:
-    """Twin tabs look the same from both ends, so keep the end that is nearer the last heading."""
-    corners = [(tag.tag, tag.corners[:, :2]) for tag in piece.tags]
-    is_twinned = all(any(code == twin and np.allclose(a, -b, atol=0.01) for twin, b in corners) for code, a in corners)
-    if is_twinned and math.cos(math.radians(found.heading - heading)) < 0:
-        return replace(found, heading=(found.heading + 180) % 360)
-    return found
+    def _has_settled(self, found: Placement, now: float | None) -> bool:
+        if now is None:
+            return True
+        if not self._pending or self._shift(self._pending[0], found) > STEADY:
+            self._pending = found, now
+        return now - self._pending[1] >= (FLOAT_SECONDS if found.is_floating else SETTLE_SECONDS)
 
+    def _facing_as_before(self, found: Placement) -> Placement:
+        if (
+            self._is_twinned
+            and math.cos(math.radians(found.heading - (self.placement.heading if self.placement else 0))) < 0
+        ):
+            return replace(found, heading=(found.heading + 180) % 360)
+        return found
 
-def _has_moved(piece: KitPiece, old: Placement, new: Placement) -> bool:
-    if isinstance(piece, KitTerrain):
-        extremes = np.array(piece.outline)
-    elif isinstance(piece.base_mm, tuple):
-        extremes = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) * piece.base_mm / 50.8
-    else:
-        extremes = np.zeros((1, 2))
-    before, after = (turned(extremes, place.heading) + place.at for place in (old, new))
-    return bool(length(after - before).max() > MOVED) or abs(new.elevation - old.elevation) > SAME_LEVEL
+    def _shift(self, old: Placement, new: Placement) -> float:
+        if abs(new.elevation - old.elevation) > SAME_LEVEL:
+            return math.inf
+        if (new.at, new.heading) == (old.at, old.heading):
+            return 0
+        turn = cmath.rect(1, math.radians(new.heading)) - cmath.rect(1, math.radians(old.heading))
+        return max(abs(new.at - old.at + turn * extreme) for extreme in self._extremes)

@@ -33,6 +33,7 @@ class Move(BaseFact):
     figure: str
     path: Annotated[tuple[Position, ...], Field(min_length=1)]
     heading: float | None = None
+    uncertainty: float = 0
 
 
 class Set(BaseFact):

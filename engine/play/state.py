@@ -34,7 +34,9 @@ def _apply(state: State, fact: Fact) -> State:
         case Move():
             x, y, z = fact.path[-1]
             turned = {} if fact.heading is None else {"heading": fact.heading}
-            return _with_figure(state, fact.figure, {"at": (x, y), "elevation": z, **turned})
+            return _with_figure(
+                state, fact.figure, {"at": (x, y), "elevation": z, "uncertainty": fact.uncertainty, **turned}
+            )
         case Set(figure=str(figure_id)):
             return _with_figure(state, figure_id, fact.values)
         case Set():

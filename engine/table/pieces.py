@@ -56,6 +56,8 @@ class Figure(Miniature):
     heading: float = 0
     elevation: Height | None = None
     miniature: Name | None = None
+    uncertainty: Annotated[float, Field(ge=0, le=6)] = 0
+    """Inches by which `at` may be out."""
 
     @property
     def base(self) -> Base:

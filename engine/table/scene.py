@@ -32,18 +32,6 @@ class Scene:
                 heights[over] = np.maximum(heights[over], feature.top_at(points[over]))
         return heights
 
-    def levels_at(self, point: Floats) -> list[float]:
-        """Every height at which something could stand at this point, lowest first."""
-        levels, solid = {0.0}, []
-        for feature in self.features:
-            if feature.levels and feature.footprint.contains(point):
-                if feature.kind == "block":
-                    solid.append((feature.bottom, float(feature.top_at(point[None])[0])))
-                    levels.add(solid[-1][1])
-                else:
-                    levels.update(feature.levels)
-        return [z for z in sorted(levels) if not any(low - SAME_LEVEL <= z < high for low, high in solid)]
-
     def stance(self, figure: Figure) -> Stances:
         at = np.array([figure.at])
         feet = self.surface_at(at) if figure.elevation is None else np.array([figure.elevation])

@@ -7,18 +7,18 @@ from typing import TypeVar
 import click
 
 from calibration.lens import Lens
+from calibration.optics import PRESETS, Optics
 from engine.table.records import MM_PER_INCH, InputError
 from server.commands.options import FILE
 from server.files import read
-from vision.anchors import Optics
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
 def optics_options(command: Command) -> Command:
-    lens = click.option("--lens", type=FILE, help="The camera's calibration.")
+    lens = click.option("--lens", type=FILE, help=f"A lens file, or a preset: {', '.join(PRESETS)}.")
     height = click.option(
-        "--camera-height-mm", type=float, metavar="N", help="From the table to the lens, if there is no --lens."
+        "--camera-height-mm", type=float, metavar="N", help="From the table to the lens, if there is no lens file."
     )
     return lens(height(command))
 
@@ -26,4 +26,9 @@ def optics_options(command: Command) -> Command:
 def read_optics(lens: Path | None, height_mm: float | None) -> Optics:
     if height_mm is not None and not 100 <= height_mm <= 10_000:
         raise InputError(f"--camera-height-mm is in millimetres, from 100 to 10000, and {height_mm:g} is not")
-    return Optics(read(lens, Lens) if lens else None, height_mm / MM_PER_INCH if height_mm else None)
+    height = height_mm / MM_PER_INCH if height_mm else None
+    if lens is None or lens.is_file():
+        return Optics(lens and read(lens, Lens), height=height)
+    if preset := PRESETS.get(str(lens).strip().lower()):
+        return Optics(preset=preset, height=height)
+    raise InputError(f"{lens}: there is no such file, and the presets are {', '.join(PRESETS)}")

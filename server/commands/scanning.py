@@ -1,6 +1,7 @@
 """Photos to table files."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from time import perf_counter
 
@@ -35,13 +36,12 @@ def scan(
         started = perf_counter()
         result = scanner.scan(frame)
         scan_ms = round(1000 * (perf_counter() - started), 1)
-        if result.warning:
-            warn(result.warning)
-        click.echo(
-            json.dumps(result.table.as_json() | {"scan_ms": scan_ms}) if as_json else _listing(path, result.table)
-        )
-    if not lens and not camera_height_mm:
-        warn("with no --lens or --camera-height-mm the lens is a guess, so raised pieces may be out of place")
+        for warning in result.warnings:
+            warn(f"{path}: {warning}")
+        if as_json:
+            click.echo(json.dumps(result.table.as_json() | {"scan_ms": scan_ms, "accuracy": asdict(result.trust)}))
+        else:
+            click.echo(f"{_listing(path, result.table)}\n{result.trust}")
 
 
 def _listing(path: Path, table: Table) -> str:
@@ -49,6 +49,8 @@ def _listing(path: Path, table: Table) -> str:
     pieces: list[Figure | Terrain] = [*table.figures, *table.terrain]
     for piece in pieces:
         x, y = piece.as_json()["at"]
-        notes = [f'{piece.elevation:g}" up'] * bool(piece.elevation) + ["hidden"] * (not piece.extras["seen"])
+        notes = [f'{piece.elevation:g}" up'] * bool(piece.elevation) + [
+            "lifted off" if piece.extras["lifted"] else "hidden"
+        ] * (not piece.extras["seen"])
         lines.append(f"  {piece.label:<20} {x:6.2f} {y:6.2f}  {', '.join(notes)}".rstrip())
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
+from calibration.optics import Optics
 from engine.play.ruleset import RuleSet
 from engine.rulesets import rule_set
 from engine.table.pieces import Table
@@ -24,7 +25,6 @@ from server.session import Session, Setup
 from server.store import Store
 from server.watcher import Watcher
 from server.web import create_app
-from vision.anchors import Optics
 from vision.cameras import Camera
 from vision.cameras.photos import PhotoCamera
 from vision.cameras.simulated import SimulatedCamera

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 import shapely
 
+from calibration.optics import Optics
 from engine.table.records import InputError
 from tests.scenes import Studio, error, tag, tower, trooper
 from tests.tables import box, opening
-from vision.anchors import Optics
 from vision.frames import Frame
 from vision.scanner import Scanner
 from vision.straightening import straightened
@@ -17,7 +17,7 @@ SPREAD = {f"trooper-{10 + n}": (4 + 2.4 * n, 4 + 5 * (n % 3), 31 * n) for n in r
 
 def covered(studio, frame, x, y, inches):
     radius = round(inches * 60)
-    return Frame(cv2.circle(frame.colour.copy(), studio.pixel(x, y), radius, (110, 130, 180), -1), "covered")
+    return Frame.of(cv2.circle(frame.colour.copy(), studio.pixel(x, y), radius, (110, 130, 180), -1), "covered")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_swapped_anchors_and_a_mirrored_picture_are_refused():
     with pytest.raises(InputError, match="swapped or turned"):
         Scanner(studio.kit.model_copy(update={"anchors": anchors}), Optics(studio.pose.lens)).scan(studio.photo({}))
     with pytest.raises(InputError, match="anchors"):
-        studio.scanner.scan(Frame(cv2.flip(studio.photo({}).colour, 1), "mirrored"))
+        studio.scanner.scan(Frame.of(cv2.flip(studio.photo({}).colour, 1), "mirrored"))
 
 
 def test_the_straightened_picture_puts_ground_and_roofs_where_they_are():

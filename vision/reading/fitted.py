@@ -17,7 +17,9 @@ from vision.reading.spotting import busy_spots, centred, halved, squared_up
 
 SCALE_STEP = 1.1
 SIMILAR_SIZE = 1.12
-SPARE_SPOTS = 60
+SPARE_SPOTS, FEWEST_SPOTS = 50, 10
+CROWDING = 8
+"""A part of the table may have this many times its share of the tags."""
 
 
 class _Size(NamedTuple):
@@ -40,16 +42,17 @@ class FittedReader:
             self._sizes.append(_Size(inches, codes, len(tags) + len(alike) + SPARE_SPOTS))
             rest = rest[len(alike) :]
 
-    def search(self, grey: Image, pose: Pose, boxes: Sequence[Box]) -> list[Sighting]:
-        """The pieces' tags whose centres are in these parts of the picture."""
+    def search(self, grey: Image, pose: Pose, boxes: Sequence[Box], whole: Box) -> list[Sighting]:
+        """The pieces' tags whose centres are in these parts of the whole table's picture."""
         cells = self._matcher.cells
         growth = pose.position[2] / max(pose.position[2] - self._highest, pose.position[2] / 2)
         scales = tuple(SCALE_STEP**step for step in range(round(np.log(growth) / np.log(SCALE_STEP)) + 1))
+        share = min(1, CROWDING * sum(box.size for box in boxes) / max(whole.size, 1))
         pyramids = [[box.of(grey)] for box in boxes]
         warps: list[Floats] = [np.empty((0, 2, 3))]
         allowed: list[Bools] = [np.empty((0, len(self._matcher.codes)), dtype=bool)]
         for size in self._sizes:
-            spots = self._spots(pyramids, boxes, pose, size)
+            spots = self._spots(pyramids, boxes, pose, size)[: int(size.most_spots * share) + FEWEST_SPOTS]
             if len(spots):
                 flat = _lying_flat(pose, spots, size.inches / cells)
                 warps.append(centred(grey, squared_up(grey, flat, cells), cells, scales))
@@ -68,6 +71,7 @@ class FittedReader:
         return self._sightings(self._matcher.match(grey, warps, allowed))
 
     def _spots(self, pyramids: list[list[Image]], boxes: Sequence[Box], pose: Pose, size: _Size) -> Floats:
+        """Strongest first."""
         cells = self._matcher.cells
         cell = size.inches / cells * pose.lens.focal_px / pose.position[2]
         level = max(0, int(np.log2(cell / 1.3)))
@@ -79,7 +83,7 @@ class FittedReader:
             at, contrast = busy_spots(pyramid[min(level, len(pyramid) - 1)], cell / 2**level, cells)
             spots.append((at + 0.5) * 2**level - 0.5 + (box.left, box.top))
             contrasts.append(contrast)
-        return np.concatenate(spots)[np.argsort(-np.concatenate(contrasts))[: size.most_spots]]
+        return np.concatenate(spots)[np.argsort(-np.concatenate(contrasts))]
 
     def _sightings(self, matches: Matches | None) -> list[Sighting]:
         """The best reading of each tag. Neighbouring spots often lead to the same one."""

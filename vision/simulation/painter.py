@@ -45,7 +45,7 @@ class Painter:
     def paint(self, table: Table) -> Frame:
         """Terrain that carries tags must have its `at` and `heading`. Each call has fresh noise."""
         picture, first = self._picture(table), int(self._random.integers(64))
-        return Frame(
+        return Frame.of(
             cv2.addWeighted(picture, 1, self._grain[first : first + len(picture)], 1, -128), "the simulated camera"
         )
 

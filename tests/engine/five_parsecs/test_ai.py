@@ -184,7 +184,7 @@ def test_a_walled_in_figure_holds_and_says_why():
 def least_cost(table, mover, path):
     """The book's prices for a path, worked out with shapely from the centre line alone."""
     line = shapely.LineString(path)
-    cost, in_difficult = line.length, 0
+    cost, in_difficult, climbs = line.length, 0, [0]
     for feature in table.terrain:
         shape = shapely.Polygon(feature.outline)
         if feature.difficult:
@@ -192,11 +192,12 @@ def least_cost(table, mover, path):
         elif (feature.kind == "linear" and line.intersects(shape)) or (
             feature.kind == "block" and line.crosses(shape) and not shape.contains(shapely.Point(mover.at))
         ):
-            cost += feature.height
+            climbs.append(feature.height)
         for gap in feature.openings:
             if line.crosses(shapely.LineString([gap.start, gap.end])):
                 cost += 1 if gap.kind == "door" else 2
-    return cost + max(in_difficult - 0.1, 0) // 2
+    # From the top of a wall it may step straight onto a roof, so only the highest climb is certain.
+    return cost + max(climbs) + max(in_difficult - 0.1, 0) // 2
 
 
 def check_legal(table, result):

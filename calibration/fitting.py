@@ -1,0 +1,108 @@
+"""A lens from views of a board, with an account of how good it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from pydantic import ValidationError
+
+from calibration.boards import BoardView
+from calibration.lens import CalibrationError, Floats, Lens
+
+FEWEST_VIEWS = 5
+BLURRED = 1.8
+"""Times the edge width of the set's sharper views."""
+OUTLIER = 3.0
+LEAST_TILT = 10
+LEAST_COVERAGE = 0.25
+LOOSEST_FOCAL = 0.015
+WORST_RMS_SHARE = 0.001
+"""Of the picture's diagonal."""
+TILT_IT = "add photos with the board close up and tilted about 30 degrees in different directions"
+
+
+@dataclass(frozen=True)
+class LensFit:
+    lens: Lens
+    verdicts: list[float | str]
+    """For each photo, its error in pixels or why it was left out."""
+    coverage: float
+    """The share of the picture that the board reached."""
+    focal_doubt: float
+    """One standard error, as a share of the focal length."""
+
+
+def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> LensFit:
+    verdicts: list[float | str] = ["no board found"] * len(views)
+    kept = {index: view for index, view in enumerate(views) if view}
+    sharp = np.percentile([view.blur for view in kept.values()], 30) if kept else 0
+    for index in [index for index, view in kept.items() if view.blur > BLURRED * sharp]:
+        verdicts[index] = "blurred"
+        del kept[index]
+
+    while True:
+        if len(kept) < FEWEST_VIEWS:
+            raise CalibrationError(
+                f"only {len(kept)} of the {len(views)} photos show the board sharply, and {FEWEST_VIEWS} are needed"
+                + ("; check --squares and --dictionary against the print" if len(kept) < len(views) / 2 else "")
+            )
+        lens, errors, tilt, focal_doubt = _solve(list(kept.values()), image_size)
+        if errors.max() <= max(OUTLIER * float(np.median(errors)), 0.5):
+            break
+        worst = list(kept)[int(errors.argmax())]
+        verdicts[worst] = "does not agree with the others"
+        del kept[worst]
+
+    for index, error in zip(kept, errors.tolist(), strict=True):
+        verdicts[index] = round(error, 3)
+    fit = LensFit(lens, verdicts, _coverage(list(kept.values()), image_size), focal_doubt)
+    _insist_it_is_pinned_down(fit, tilt)
+    return fit
+
+
+def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, Floats, float, float]:
+    """The lens, each view's error, the widest angle between two views' boards, and the doubt in the focal length."""
+    points, pixels = (
+        [view.points.astype(np.float32) for view in views],
+        [view.pixels.astype(np.float32) for view in views],
+    )
+    try:
+        rms, matrix, distortion, turns, _, spread, _, errors = cv2.calibrateCameraExtended(
+            points, pixels, image_size, np.eye(3), np.zeros(5)
+        )
+        lens = Lens(
+            image_size=image_size,
+            camera_matrix=matrix.tolist(),
+            distortion=distortion.ravel().tolist(),
+            rms_px=round(rms, 3),
+        )
+    except (cv2.error, ValidationError):
+        raise CalibrationError(f"no lens fits these photos; {TILT_IT}") from None
+    normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
+    tilt = float(np.degrees(np.arccos(np.clip((normals @ normals.T).min(), -1, 1))))
+    return lens, np.asarray(errors, dtype=float).ravel(), tilt, float(spread.ravel()[0] / matrix[0, 0])
+
+
+def _coverage(views: list[BoardView], image_size: tuple[int, int]) -> float:
+    reached = np.zeros((120, 160), dtype=np.uint8)
+    for view in views:
+        cv2.fillConvexPoly(reached, cv2.convexHull(np.rint(view.pixels / image_size * (160, 120)).astype(np.int32)), 1)
+    return float(reached.mean())
+
+
+def _insist_it_is_pinned_down(fit: LensFit, tilt: float) -> None:
+    if tilt < LEAST_TILT:
+        raise CalibrationError(
+            f"the board faces the same way in every photo, which leaves the focal length open; {TILT_IT}"
+        )
+    if fit.coverage < LEAST_COVERAGE:
+        raise CalibrationError(
+            f"the board reaches only {fit.coverage:.0%} of the picture; add photos with it near the edges and corners"
+        )
+    if (fit.lens.rms_px or 0) > WORST_RMS_SHARE * np.hypot(*fit.lens.image_size):
+        raise CalibrationError(
+            f"the best lens is {fit.lens.rms_px} pixels out; keep the board flat, and the focus and zoom fixed"
+        )
+    if not fit.focal_doubt <= LOOSEST_FOCAL:
+        raise CalibrationError(f"these photos fix the focal length only to {fit.focal_doubt:.1%}; {TILT_IT}")

@@ -1,0 +1,118 @@
+"""The camera over the table, from the anchors and from any other known lengths in view.
+
+Seen from above, a flat table fixes only the focal length over the camera's height. The rest of an uncalibrated
+lens shows in how large the tags look: near the middle against near the corners, and on roofs against on the ground.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.optimize import approx_fprime, least_squares
+
+from calibration.lens import Floats, Lens
+from calibration.optics import Optics
+from calibration.pose import Pose, solve_pose
+
+# Standard errors of what is assumed.
+ANCHOR_PLACING = 0.015
+TAPE = 0.4
+PRESET_FOCAL, GUESSED_FOCAL = 0.02, 0.35
+BARREL = 0.1, 0.04
+OFF_CENTRE = 0.012
+"""The lens's axis from the middle of the picture, as a share of its width."""
+PRINT_SCALE = 0.03
+ANCHOR_SIZE = 0.004
+
+PROBE = 0.1
+
+
+class Rulers(NamedTuple):
+    """Printed lengths lying flat: the pixels of their two ends, and in inches their height, length and standard error."""
+
+    ends: Floats
+    z: Floats
+    length: Floats
+    doubt: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    pose: Pose
+    misfit: float
+    """Inches between the worst anchor corner and where it should be."""
+    print_scale: float
+    rivals: tuple[Pose, ...] = ()
+    """For an estimated lens: the best fit, then one for each doubt about it, `PROBE` standard errors out."""
+
+    def doubt(self, points: Floats) -> Floats:
+        """How far out the x and y of things at these points may be: about two standard errors, in inches."""
+        squares = np.full(len(points), ANCHOR_PLACING**2 / 2 + (self.misfit / 4) ** 2)
+        if self.rivals:
+            pixels = self.rivals[0].image_from_table(points)
+            for rival in self.rivals[1:]:
+                squares += np.square((rival.table_from_image(pixels, points[:, 2]) - points[:, :2]) / PROBE).sum(axis=1)
+        return 2 * np.sqrt(squares)
+
+
+def rough_survey(optics: Optics, image_size: tuple[int, int], corners: Floats, pixels: Floats) -> Survey:
+    """Final for a calibrated lens. `corners` and `pixels` are by anchor and corner."""
+    flat = corners.reshape(-1, 3), pixels.reshape(-1, 2)
+    pose = solve_pose(optics.first_guess(image_size), *flat)
+    if optics.height and not optics.lens and pose.position[2] > 0:
+        focal = np.clip(pose.lens.focal_px * optics.height / pose.position[2], 50, 1e5)
+        pose = solve_pose(Lens.ideal(image_size, float(focal)), *flat)
+    return _judged(pose, corners, pixels)
+
+
+def refined_survey(
+    rough: Survey, optics: Optics, corners: Floats, pixels: Floats, more: Rulers | None = None
+) -> Survey:
+    """Fits the lens as well as the pose."""
+    start, size = rough.pose, rough.pose.lens.image_size
+    diagonals = _diagonals(corners).ravel()
+    rulers = Rulers(pixels[:, [[0, 2], [1, 3]]].reshape(-1, 2, 2), 0 * diagonals, diagonals, ANCHOR_SIZE * diagonals)
+    if more:
+        rulers = Rulers(*map(np.concatenate, zip(rulers, more, strict=True)))
+    all_pixels = np.concatenate([pixels.reshape(-1, 2), rulers.ends.reshape(-1, 2)])
+    heights = np.concatenate([np.zeros(4 * len(pixels)), np.repeat(rulers.z, 2)])
+    expected_focal = optics.first_guess(size).focal_px
+
+    def pose_of(unknowns: Floats) -> Pose:
+        turn, shift, (zoom, k1, k2, dx, dy, _) = np.split(unknowns, [3, 6])
+        focal, (cx, cy) = start.lens.focal_px * np.exp(zoom), (np.array(size) - 1) / 2 + np.array([dx, dy]) * size[0]
+        matrix = (focal, 0.0, cx), (0.0, focal, cy), (0.0, 0.0, 1.0)
+        lens = Lens.model_construct(image_size=size, camera_matrix=matrix, distortion=(k1, k2, 0.0, 0.0, 0.0))
+        return Pose(lens, cv2.Rodrigues(turn)[0] @ start.rotation, start.position + shift * start.position[2])
+
+    def errors(unknowns: Floats) -> Floats:
+        pose, (k1, k2, dx, dy, scale) = pose_of(unknowns), unknowns[7:]
+        anchors, ends = np.split(pose.table_from_image(all_pixels, heights), [4 * len(pixels)])
+        placing = (anchors.reshape(-1, 4, 2) - corners[..., :2]).mean(axis=1) / ANCHOR_PLACING
+        sizing = (np.linalg.norm(ends[::2] - ends[1::2], axis=1) - rulers.length * (1 + scale)) / rulers.doubt
+        assumed = [
+            np.log(pose.lens.focal_px / expected_focal) / (PRESET_FOCAL if optics.preset else GUESSED_FOCAL),
+            (pose.position[2] - optics.height) / TAPE if optics.height else 0,
+            *np.array([k1, k2, dx, dy, scale]) / (*BARREL, OFF_CENTRE, OFF_CENTRE, PRINT_SCALE),
+        ]
+        return np.concatenate([placing.ravel(), np.arcsinh(sizing), assumed])
+
+    def slopes(unknowns: Floats) -> Floats:
+        """SciPy's own steps are so small that undistorting, which iterates, would drown them."""
+        return np.asarray(approx_fprime(unknowns, errors, 1e-4))
+
+    fit = least_squares(errors, np.zeros(12), method="lm", jac=slopes, xtol=1e-4, max_nfev=30)
+    strengths, axes = np.linalg.eigh(fit.jac.T @ fit.jac)
+    best, steps = pose_of(fit.x), PROBE * (axes / np.sqrt(np.maximum(strengths, 1))).T
+    return replace(_judged(best, corners, pixels), rivals=(best, *(pose_of(fit.x + step) for step in steps)))
+
+
+def _judged(pose: Pose, corners: Floats, pixels: Floats) -> Survey:
+    seen = pose.table_from_image(pixels)
+    misfit = float(np.linalg.norm(seen - corners[..., :2], axis=-1).max()) if pose.position[2] > 0 else np.inf
+    return Survey(pose, misfit, float(np.median(_diagonals(seen) / _diagonals(corners))))
+
+
+def _diagonals(squares: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(squares[:, :2] - squares[:, 2:], axis=-1))

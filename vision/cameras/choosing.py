@@ -1,0 +1,62 @@
+"""From what a person calls a camera to the camera."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from calibration.optics import Optics, preset_for_sensor
+from engine.table.records import MM_PER_INCH, InputError
+from vision.cameras import Camera
+from vision.cameras.capture import check_film, film_feed, stream_feed, usb_feed
+from vision.cameras.live import LiveCamera
+from vision.cameras.photos import PhotoCamera
+from vision.cameras.picamera import PiCamera
+
+STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
+FILM_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mjpg")
+
+
+@dataclass(frozen=True)
+class PiSettings:
+    focus: float | None = None
+    mains_hz: int = 50
+
+
+def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, Optics]:
+    """Also gives back the optics, with whatever the camera can tell about its own lens."""
+    name = source.strip().lower()
+    if name == "picamera":
+        focus = 1000 / (optics.height * MM_PER_INCH) if pi.focus is None and optics.height else pi.focus
+        device = PiCamera(focus, pi.mains_hz)
+        preset = optics.preset or preset_for_sensor(device.model() or "")
+        return LiveCamera("Pi camera", device.feed), replace(optics, preset=preset)
+    if name.startswith("usb:"):
+        if not re.fullmatch(r"usb:\s*[0-9]{1,2}", name):
+            raise InputError(f"--camera {source}: give a USB camera by its number, such as usb:0")
+        number = int(name[4:])
+        return LiveCamera(
+            f"USB camera {number}", partial(usb_feed, number, optics.lens and optics.lens.image_size)
+        ), optics
+    if "://" in name:
+        label = _stream_name(source.strip())
+        return LiveCamera(label, partial(stream_feed, source.strip(), label)), optics
+    path = Path(source)
+    if path.suffix.lower() in FILM_SUFFIXES and path.is_file():
+        check_film(path)
+        return LiveCamera(f"Video: {path.name}", partial(film_feed, path)), optics
+    return PhotoCamera(path), optics
+
+
+def _stream_name(address: str) -> str:
+    """The host alone, as the rest of an address may hold a password."""
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        raise InputError("--camera: that is not a valid address") from None
+    if parts.scheme not in STREAM_SCHEMES or not parts.hostname:
+        raise InputError(
+            f"--camera: an address must start with {', '.join(f'{s}://' for s in STREAM_SCHEMES)} and a host"
+        )
+    return f"Stream from {parts.hostname}"

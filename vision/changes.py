@@ -1,0 +1,65 @@
+"""Small copies of the table's part of each frame, and where two of them differ."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.pose import Pose
+from engine.table.arrays import Floats
+from vision.frames import Box, Image
+from vision.reading.spotting import halved
+
+MARGIN = 1.0
+FEWEST_PIXELS_PER_INCH = 5.5
+NOISE, SHARE = 5, 0.08
+"""A pixel has changed when it differs by this many levels, plus this share of its brightness."""
+
+
+@dataclass(frozen=True)
+class Crop:
+    """The part of the picture that can show a piece on the table."""
+
+    box: Box
+    shrink: int
+    pixels_per_inch: float
+    """In the small copy."""
+
+    @classmethod
+    def of(cls, pose: Pose, size: tuple[float, float], highest: float) -> "Crop":
+        xs, ys = np.linspace((-MARGIN, -MARGIN), np.array(size) + MARGIN, 5).T
+        points = np.stack(np.meshgrid(xs, ys, [0, min(highest, pose.position[2] / 3)]), axis=-1).reshape(-1, 3)
+        pixels, scale = pose.image_from_table(points), pose.lens.focal_px / pose.position[2]
+        limits = np.clip([pixels.min(axis=0), pixels.max(axis=0)], 0, pose.lens.image_size)
+        shrink = 2 ** max(0, int(np.log2(scale / FEWEST_PIXELS_PER_INCH)))
+        return cls(Box(*limits.astype(int).ravel().tolist()), shrink, scale / shrink)
+
+    def thumbnail(self, grey: Image) -> Image:
+        small = self.box.of(grey)
+        for _ in range(self.shrink.bit_length() - 1):
+            small = halved(small)
+        return small if self.shrink > 1 else small.copy()
+
+    def small_from_image(self, pixels: Floats) -> Floats:
+        return (pixels - self.box[:2] + 0.5) / self.shrink - 0.5
+
+    def enlarged(self, small: Box, margin: int) -> Box:
+        """The same part of the whole picture, with a margin of small pixels."""
+        left, top, right, bottom = self.box
+        return Box(
+            max(left, left + (small.left - margin) * self.shrink),
+            max(top, top + (small.top - margin) * self.shrink),
+            min(right, left + (small.right + margin) * self.shrink),
+            min(bottom, top + (small.bottom + margin) * self.shrink),
+        )
+
+
+def gain_between(before: Image, now: Image) -> float:
+    """How much brighter the light or the exposure has become."""
+    return float(np.median((now[4::9, 4::9] + np.float32(1)) / (before[4::9, 4::9] + np.float32(1))))
+
+
+def differing(before: Image, now: Image, gain: float) -> Image:
+    """255 where the picture has changed by more than the light has."""
+    expected = cv2.convertScaleAbs(before, alpha=gain)
+    return cv2.compare(cv2.absdiff(now, expected), cv2.convertScaleAbs(expected, alpha=SHARE, beta=NOISE), cv2.CMP_GT)

@@ -1,0 +1,139 @@
+"""Lays a piece's tags, as the kit has them, over the tags that were seen, at one height.
+
+There are only a few numbers for each piece, so points and turns are plain complex numbers.
+"""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration.surveying import Survey
+from engine.table.records import MM_PER_INCH
+from vision.kit import SQUARE, KitFigure, KitPiece, Tag
+from vision.reading import Sighting
+
+EDGE_NOISE = 0.15
+"""Pixels, in the width of a tag."""
+GLUING = 0.012
+"""Inches by which a tag may lie from where the kit says, against the piece's other tags."""
+SIZE_RANGE = 0.8, 1.25
+_SQUARE = SQUARE @ [1, 1j]
+
+
+class Glimpse(NamedTuple):
+    """A sighting as it would lie one inch under the camera: the tag's point w is at centre + turn w + skew conj(w)."""
+
+    sighting: Sighting
+    centre: complex
+    turn: complex
+    skew: complex
+    pixels: float
+
+
+class Mount(NamedTuple):
+    """A tag in its piece's frame, in inches."""
+
+    code: int
+    side: complex
+    """Its top edge."""
+    lift: float
+    root: complex
+    """The point of it that is fixed to the piece: its centre, or where a tab comes out from under the base."""
+    to_root: complex
+    """From the tag's centre, in the tag's own frame and size."""
+
+
+class Pair(NamedTuple):
+    """A mount, and a glimpse taken to be of it."""
+
+    mount: Mount
+    glimpse: Glimpse
+    root: complex
+    side: complex
+    """The root and the top edge, as seen on the table."""
+    scale: float
+    doubt: float
+    """Its size over the true one, and the standard error of that."""
+    drop: float
+    """From the camera down to it."""
+
+    @property
+    def rise(self) -> float:
+        """Inches above the height that was assumed, by its size."""
+        return self.drop * (1 - 1 / self.scale)
+
+
+class Fit(NamedTuple):
+    at: complex
+    facing: complex
+    z: float
+    pairs: list[Pair]
+    misfit: float
+    """In squared standard errors."""
+
+    @property
+    def rise(self) -> tuple[float, float]:
+        """Inches above `z` that the tags' sizes put it, and the standard error of that."""
+        weights = [(pair.drop * pair.doubt) ** -2 for pair in self.pairs]
+        mean = sum(weight * pair.rise for weight, pair in zip(weights, self.pairs, strict=True)) / sum(weights)
+        return mean, sum(weights) ** -0.5
+
+
+def glimpses_of(sightings: Sequence[Sighting], survey: Survey) -> list[Glimpse]:
+    pixels = np.array([seen.corners for seen in sightings]).reshape(-1, 4, 2)
+    rays = survey.pose.rays_from_image(pixels)[..., :2] @ [1, 1j]
+    widths = np.linalg.norm(pixels[:, 0] - pixels[:, 2], axis=1) / math.sqrt(2)
+    columns = rays.mean(axis=1), rays @ _SQUARE.conj() / 2, rays @ _SQUARE / 2, widths
+    return list(map(Glimpse, sightings, *(column.tolist() for column in columns)))
+
+
+def mount_of(tag: Tag, piece: KitPiece) -> Mount:
+    side = cmath.rect(tag.size_mm / MM_PER_INCH, math.radians(tag.turn))
+    root = centre = complex(*tag.offset_mm) / MM_PER_INCH
+    if isinstance(piece, KitFigure) and not isinstance(piece.base_mm, tuple) and not tag.lift_mm:
+        root *= min(1, piece.base_mm / MM_PER_INCH / 2 / max(abs(centre), 1e-9))
+    return Mount(tag.tag, side, tag.lift_mm / MM_PER_INCH, root, (root - centre) / side)
+
+
+def pair_up(mount: Mount, glimpse: Glimpse, z: float, survey: Survey) -> Pair | None:
+    """None if the glimpse is the wrong size to be this tag at this height."""
+    x, y, height = survey.pose.position.tolist()
+    drop, to_root = height - z - mount.lift, mount.to_root
+    root = complex(x, y) + drop * (glimpse.centre + glimpse.turn * to_root + glimpse.skew * to_root.conjugate())
+    # A tab curls up about its root. That changes how long it looks, but not how wide.
+    side = drop * (glimpse.turn - (glimpse.skew * to_root.conjugate() / to_root if to_root else 0))
+    scale = abs(side / mount.side) / survey.print_scale
+    if not SIZE_RANGE[0] <= scale <= SIZE_RANGE[1] or abs(glimpse.skew) > 0.2 * abs(glimpse.turn):
+        return None
+    noise = EDGE_NOISE * (1 if glimpse.sighting.sure else 3) / glimpse.pixels
+    return Pair(mount, glimpse, root, side, scale, math.hypot(noise, 0.008 if survey.rivals else 0.003), drop)
+
+
+def fit_pairs(pairs: list[Pair], z: float, survey: Survey) -> Fit:
+    """The least-squares turn and shift."""
+    model_middle = sum(pair.mount.root for pair in pairs) / len(pairs)
+    seen_middle = sum(pair.root for pair in pairs) / len(pairs)
+    facing = sum(
+        (pair.mount.root - model_middle).conjugate() * (pair.root - seen_middle)
+        + pair.mount.side.conjugate() * pair.side
+        for pair in pairs
+    )
+    facing /= abs(facing) or 1
+    stretch = facing * survey.print_scale if pairs[0].mount.to_root else facing
+    misfit = sum(
+        (abs(pair.root - seen_middle - stretch * (pair.mount.root - model_middle)) / GLUING) ** 2
+        + ((pair.scale - 1) / pair.doubt) ** 2
+        for pair in pairs
+    )
+    return Fit(seen_middle - stretch * model_middle, facing, z, pairs, misfit)
+
+
+def agrees(pair: Pair, fit: Fit) -> bool:
+    """Whether another tag lies where the fit expects it, allowing for a wrong height and a rough heading."""
+    lever = abs(pair.mount.root - fit.pairs[0].mount.root)
+    stray = abs(pair.root - fit.at - fit.facing * pair.mount.root)
+    is_new = all(pair.mount is not other.mount and pair.glimpse is not other.glimpse for other in fit.pairs)
+    return is_new and stray <= 0.1 + 0.15 * lever and abs(cmath.phase(pair.side / pair.mount.side / fit.facing)) < 0.25

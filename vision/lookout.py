@@ -1,0 +1,98 @@
+"""Keeps the list of tags in view up to date, reading only where the picture has changed."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from calibration.pose import Pose
+from engine.table.arrays import length
+from engine.table.records import MM_PER_INCH
+from vision.changes import Crop, differing, gain_between
+from vision.frames import Box, Frame, Image
+from vision.kit import Kit
+from vision.reading import Sighting
+from vision.reading.fitted import FittedReader
+
+SWEEP_TILES = 5
+SWEEP_SECONDS = 0.8
+"""A live camera also reads one tile this often, to catch what changed too faintly to notice."""
+RELIT = 0.15
+
+
+class Lookout:
+    def __init__(self, kit: Kit, pose: Pose, reader: FittedReader) -> None:
+        self.crop = Crop.of(pose, kit.size, kit.highest_tag)
+        self.sightings: list[Sighting] = []
+        self._pose, self._reader = pose, reader
+        widest = max((tag.size_mm for piece in kit.pieces for tag in piece.tags), default=10) / MM_PER_INCH
+        self._tag_reach = int(0.6 * widest * self.crop.pixels_per_inch) + 1
+        self._as_read: Image | None = None
+        self._gain, self._sweeps, self._swept_at = 1.0, 0, -np.inf
+
+    def glance(self, frame: Frame) -> None:
+        """Compare a frame with the picture as it was last read."""
+        self.thumbnail = self.crop.thumbnail(frame.grey)
+        if self._as_read is not None:
+            self._gain = gain_between(self._as_read, self.thumbnail)
+        if self._as_read is None or abs(np.log(self._gain)) > RELIT:
+            self._changed: Image = np.full_like(self.thumbnail, 255)
+        else:
+            self._changed = differing(self._as_read, self.thumbnail, self._gain)
+
+    def disturbed(self, sightings: Sequence[Sighting]) -> list[Sighting]:
+        def has_changed(seen: Sighting) -> bool:
+            corners = np.maximum(self.crop.small_from_image(seen.corners), 0).astype(int)
+            around = Box(*corners.min(axis=0), *corners.max(axis=0) + 2).of(self._changed)
+            return not around.size or bool(around.any())
+
+        return list(filter(has_changed, sightings))
+
+    def read(self, frame: Frame) -> set[int]:
+        """After a glance at the frame. Gives the codes whose sightings are not as they were."""
+        areas = [*self._changed_areas(), *self._sweep(frame.taken)]
+        if not areas:
+            return set()
+        stale = np.zeros_like(self.thumbnail)
+        for area in areas:
+            area.of(stale)[:] = 1
+        if self._as_read is None or stale.all():
+            self._as_read = self.thumbnail
+        else:
+            self._as_read = np.where(stale, cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain), self._as_read)
+
+        old = self.sightings
+        centres = np.array([seen.corners.mean(axis=0) for seen in old]).reshape(-1, 2)
+        columns, rows = (
+            np.clip(np.rint(self.crop.small_from_image(centres)), 0, np.array(stale.shape[::-1]) - 1).astype(int).T
+        )
+        is_kept = stale[rows, columns] == 0
+        boxes = [self.crop.enlarged(area, self._tag_reach) for area in areas]
+        fresh = [
+            seen
+            for seen in self._reader.search(frame.grey, self._pose, boxes, self.crop.box)
+            if not (
+                length(centres[is_kept] - seen.corners.mean(axis=0)) < length(seen.corners[0] - seen.corners[1]) / 2
+            ).any()
+        ]
+        self.sightings = [*(seen for seen, kept in zip(old, is_kept, strict=True) if kept), *fresh]
+        return {seen.tag for seen, kept in zip(old, is_kept, strict=True) if not kept} | {seen.tag for seen in fresh}
+
+    def _changed_areas(self) -> list[Box]:
+        """Each holds the centre of any tag that a change touches."""
+        if not cv2.countNonZero(self._changed):
+            return []
+        grown = cv2.dilate(self._changed, np.ones((2 * self._tag_reach + 1,) * 2, dtype=np.uint8))
+        outlines, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        areas = [Box(x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, outlines)]
+        if len(areas) > 20 or sum(area.size for area in areas) > grown.size / 2:
+            return [Box(0, 0, grown.shape[1], grown.shape[0])]
+        return areas
+
+    def _sweep(self, now: float | None) -> list[Box]:
+        if now is None or self._as_read is None or 0 <= now - self._swept_at < SWEEP_SECONDS:
+            return []
+        row, column = divmod(self._sweeps % SWEEP_TILES**2, SWEEP_TILES)
+        self._sweeps, self._swept_at = self._sweeps + 1, now
+        ys, xs = (np.linspace(0, side, SWEEP_TILES + 1).astype(int).tolist() for side in self.thumbnail.shape)
+        return [Box(xs[column], ys[row], xs[column + 1], ys[row + 1])]

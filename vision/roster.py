@@ -1,0 +1,84 @@
+"""All the pieces of a kit, and the table that they make up."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache
+
+import shapely
+
+from calibration.surveying import Survey
+from engine.table.features import SAME_LEVEL
+from engine.table.pieces import Table
+from vision.fitting import Glimpse, glimpses_of
+from vision.kit import Kit, KitTerrain
+from vision.locating import Finding, Support
+from vision.lookout import Lookout
+from vision.tracker import Presence
+from vision.watched import Watched
+
+
+class Roster:
+    def __init__(self, kit: Kit) -> None:
+        self.table = Table(size=kit.size, units=kit.units, objectives=kit.objectives)
+        self._figures = [Watched(figure, kit.size) for figure in kit.figures]
+        self._terrain = [Watched(piece, kit.size) for piece in kit.terrain]
+        areas = {piece.id: shapely.Polygon(piece.outline).area for piece in kit.terrain}
+        # Small pieces may stand on large ones, so the large are placed first.
+        self._largest_first = sorted(self._terrain, key=lambda watched: -areas[watched.piece.id])
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [watched.finding for watched in (*self._terrain, *self._figures)]
+
+    def update(self, codes: Collection[int], now: float | None, lookout: Lookout, survey: Survey) -> None:
+        """`codes` are those whose sightings have changed. The other pieces are found where they were last time."""
+
+        @cache
+        def glimpses() -> dict[int, list[Glimpse]]:
+            by_code = defaultdict(list)
+            for glimpse in glimpses_of(lookout.sightings, survey):
+                by_code[glimpse.sighting.tag].append(glimpse)
+            return by_code
+
+        supports: list[Support] = []
+        has_changed = ground_has_shifted = False
+        for watched in (*self._largest_first, *self._figures):
+            own, support = watched.locator.codes, watched.support
+            if ground_has_shifted or not own.isdisjoint(codes):
+                watched.locate([glimpse for code in sorted(own) for glimpse in glimpses()[code]], survey, supports)
+                if self._is_inside_another(watched):
+                    watched.reject()
+            has_changed |= watched.follow(now, lookout, survey)
+            ground_has_shifted |= watched.support is not support
+            if watched.support and watched.track.presence is not Presence.LIFTED:
+                supports.append(watched.support)
+        if has_changed:
+            self._assemble()
+
+    def lose_sight(self) -> None:
+        """Nothing that was seen can be compared with what comes next."""
+        for watched in (*self._terrain, *self._figures):
+            watched.lose_sight()
+
+    def warnings(self) -> Iterator[str]:
+        for watched in (*self._terrain, *self._figures):
+            if watched.finding.is_doubled:
+                yield f"the tag of {watched.piece.label} is in two places; two pieces must not share a tag"
+
+    def _assemble(self) -> None:
+        terrain, figures = (tuple(each.entry for each in kind if each.entry) for kind in (self._terrain, self._figures))
+        self.table = self.table.model_copy(update={"terrain": terrain, "figures": figures})
+
+    def _is_inside_another(self, watched: Watched) -> bool:
+        """A roof that is put down on a neighbour of the same height looks just like its own building standing there."""
+        fit = watched.finding.fit
+        if not (fit and watched.support and isinstance(watched.piece, KitTerrain) and watched.support.feature.levels):
+            return False
+        return any(
+            other.support.feature.levels
+            and other.support.feature.bottom - SAME_LEVEL <= fit.z < other.support.feature.top - SAME_LEVEL
+            and abs(other.piece.height - watched.piece.height) < 1
+            and other.support.feature.footprint.shape.contains(shapely.Point(fit.at.real, fit.at.imag))
+            for other in self._terrain
+            if other is not watched and other.support and other.track.presence is not Presence.LIFTED
+        )
