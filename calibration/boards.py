@@ -41,15 +41,16 @@ class Board:
         for board in self._boards:
             corners, ids, _, _ = cv2.aruco.CharucoDetector(board, detectorParams=settings).detectBoard(grey)
             if ids is not None and len(ids) >= FEWEST_CORNERS and not board.checkCharucoCornersCollinear(ids):
-                found.append((np.array(board.getChessboardCorners())[ids.ravel()], corners.reshape(-1, 2)))
+                found.append((np.array(board.getChessboardCorners())[ids.ravel().astype(int)], corners.reshape(-1, 2)))
         if not found:
             return None
         points, pixels = max(found, key=lambda pair: len(pair[0]))
         square_px = float(np.median(np.sort(np.linalg.norm(pixels[:, None] - pixels, axis=2), axis=1)[:, 1]))
         # Some versions of OpenCV put these corners half a pixel out, so they are always refined again.
         window = int(np.clip(0.8 * self._clear_share * square_px, 3, 15))
-        pixels = cv2.cornerSubPix(grey, pixels[:, None].astype(np.float32), (window, window), (-1, -1), REFINE_UNTIL)
-        return BoardView(points, pixels.reshape(-1, 2), _blur(grey, pixels.reshape(-1, 2), max(window, 6)))
+        refined = cv2.cornerSubPix(grey, pixels[:, None].astype(np.float32), (window, window), (-1, -1), REFINE_UNTIL)
+        exact = np.asarray(refined, dtype=float).reshape(-1, 2)
+        return BoardView(points, exact, _blur(grey, exact, max(window, 6)))
 
 
 def _blur(grey: NDArray[Any], corners: Floats, reach: int) -> float:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.optimize import approx_fprime, least_squares
+from scipy.optimize import least_squares
 
 from calibration.lens import Floats, Lens
 from calibration.optics import Optics
@@ -29,7 +29,7 @@ PROBE = 0.1
 
 
 class Rulers(NamedTuple):
-    """Printed lengths lying flat: the pixels of their two ends, and in inches their height, length and standard error."""
+    """Printed lengths lying flat: the pixels of their ends, and their height, length and standard error."""
 
     ends: Floats
     z: Floats
@@ -53,7 +53,7 @@ class Survey:
             pixels = self.rivals[0].image_from_table(points)
             for rival in self.rivals[1:]:
                 squares += np.square((rival.table_from_image(pixels, points[:, 2]) - points[:, :2]) / PROBE).sum(axis=1)
-        return 2 * np.sqrt(squares)
+        return np.asarray(2 * np.sqrt(squares))
 
 
 def rough_survey(optics: Optics, image_size: tuple[int, int], corners: Floats, pixels: Floats) -> Survey:
@@ -100,10 +100,12 @@ def refined_survey(
 
     def slopes(unknowns: Floats) -> Floats:
         """SciPy's own steps are so small that undistorting, which iterates, would drown them."""
-        return np.asarray(approx_fprime(unknowns, errors, 1e-4))
+        here = errors(unknowns)
+        return np.column_stack([(errors(unknowns + step) - here) / 1e-4 for step in 1e-4 * np.eye(len(unknowns))])
 
     fit = least_squares(errors, np.zeros(12), method="lm", jac=slopes, xtol=1e-4, max_nfev=30)
-    strengths, axes = np.linalg.eigh(fit.jac.T @ fit.jac)
+    jacobian = np.asarray(fit.jac)
+    strengths, axes = np.linalg.eigh(jacobian.T @ jacobian)
     best, steps = pose_of(fit.x), PROBE * (axes / np.sqrt(np.maximum(strengths, 1))).T
     return replace(_judged(best, corners, pixels), rivals=(best, *(pose_of(fit.x + step) for step in steps)))
 

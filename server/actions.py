@@ -12,7 +12,7 @@ from engine.play.marks import Frozen
 from engine.table.records import InputError, Name, Point
 from engine.table.resting import resting_place
 from server.files import check_figure
-from server.reconciler import ON_THE_GHOST, move_to, reached_ghost
+from server.reconciler import ON_THE_GHOST, reached_ghost
 from server.session import Session
 
 
@@ -59,8 +59,11 @@ class Adjust(Action):
         if self.field not in labels:
             raise InputError(f"{self.field[:40]!r} cannot be set on {figure.label}")
         check_figure(figure.model_copy(update={self.field: self.value}), session.rules)
-        shown = ("no", "yes")[self.value] if isinstance(self.value, bool) else self.value
-        text = f"{figure.label}: {labels[self.field].lower()} set to {shown}."
+        label = labels[self.field]
+        if isinstance(self.value, bool):
+            text = f"{figure.label} is {'now' if self.value else 'no longer'} marked “{label}”."
+        else:
+            text = f"{label} for {figure.label}: {self.value}."
         game.edit([Set(figure=figure.id, values={self.field: self.value}, text=text)])
 
 
@@ -98,10 +101,12 @@ class Drag(Action):
     def play(self, game: Game, session: Session) -> None:
         figure = game.state.table.figure(self.figure)
         ghost = game.ask.at if isinstance(game.ask, Place) and game.ask.figure == figure.id else None
-        level = ghost[2] if ghost and math.dist(ghost[:2], self.to) <= ON_THE_GHOST else None
-        if session.simulation:
+        level = ghost[2] if ghost and math.dist(ghost[:2], self.to) <= ON_THE_GHOST else figure.elevation
+        if not game.state.table.holds(self.to):
+            TakeOff(version=self.version, figure=figure.id).play(game, session)
+        elif session.simulation:
             session.simulation.put(figure.id, self.to, level)
-        elif figure.miniature in session.in_view()[0]:
+        elif session.sight_of(figure)["seen"]:
             raise InputError(f"the camera sees {figure.label}, so move the miniature itself")
         else:
             place = resting_place(game.state.table, figure, self.to, level)
@@ -109,7 +114,7 @@ class Drag(Action):
             if reached := reached_ghost(game, figure, place):
                 game.answer(list(reached))
             else:
-                game.edit([move_to(figure, place)])
+                game.edit(session.reconciler.moving(figure, place))
 
 
 class NewBattle(Action):

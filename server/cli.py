@@ -38,6 +38,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except InputError as problem:
             raise BadInput(str(problem)) from None
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as problem:
+            raise BadInput(f"{problem.format_message()} See {(problem.ctx or ctx).command_path} --help.") from None
 
 
 @click.group(cls=Commands)

@@ -22,7 +22,20 @@ DEEPEST_NESTING = 32
 TOO_DEEP = f"it is nested more than {DEEPEST_NESTING} levels deep"
 # Fields of the file formats that one command or rule set writes or reads, and the others pass over.
 OTHER_FIELDS = frozenset(
-    {"at", "heading", "seen", "tagged", "scan_ms", "cover", "type", "level", "suppression", "attacked_by"}
+    {
+        "at",
+        "heading",
+        "seen",
+        "lifted",
+        "accuracy",
+        "tagged",
+        "scan_ms",
+        "cover",
+        "type",
+        "level",
+        "suppression",
+        "attacked_by",
+    }
     | {"kill_points", "training", "suppressed", "elevation"}
 )
 

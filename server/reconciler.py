@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from engine.play.asks import Place
 from engine.play.facts import Add, Fact, Move
 from engine.play.game import Game
+from engine.play.ruleset import RuleSet
 from engine.play.wording import inches
 from engine.table.features import SAME_LEVEL
 from engine.table.pieces import Figure, Table
@@ -22,7 +23,8 @@ TERRAIN_SHIFT = 0.1
 
 
 class Reconciler:
-    def __init__(self) -> None:
+    def __init__(self, rules: RuleSet) -> None:
+        self._rules = rules
         self._dealt_with: dict[str, tuple[Position, float]] = {}
 
     def reconcile(self, game: Game, seen: Table) -> None:
@@ -43,11 +45,24 @@ class Reconciler:
             elif ghost := reached_ghost(game, figure, place):
                 arrival = ghost
             else:
-                facts.append(move_to(figure, place, miniature.heading))
+                facts += self.moving(figure, place, miniature)
         if facts:
             game.edit(facts)
         if arrival:
             game.answer(list(arrival))
+
+    def moving(self, figure: Figure, place: Position, miniature: Figure | None = None) -> list[Fact]:
+        start = _position(figure)
+        distance, rise = math.dist(start[:2], place[:2]), place[2] - start[2]
+        climb = f" and {inches(abs(rise))} {'up' if rise > 0 else 'down'}" * (abs(rise) > SAME_LEVEL)
+        text = (
+            f"{figure.label} moves {inches(distance)}{climb}."
+            if distance >= 0.05 or climb
+            else f"{figure.label} turns."
+        )
+        seen = {"heading": miniature.heading, "uncertainty": miniature.uncertainty} if miniature else {}
+        move = Move(figure=figure.id, path=(start, place), text=text, **seen)
+        return [move, *(self._rules.after_moving(figure) if distance > ON_THE_GHOST else ())]
 
     def forget(self, miniature: str | None) -> None:
         """After its figure was moved by finger: when it is next seen, judge it against the figure's new place."""
@@ -57,18 +72,6 @@ class Reconciler:
 def reached_ghost(game: Game, figure: Figure, place: Position) -> Position | None:
     ask = game.ask
     return ask.at if isinstance(ask, Place) and ask.figure == figure.id and _is_near(place, ask.at) else None
-
-
-def move_to(figure: Figure, place: Position, heading: float | None = None) -> Move:
-    start = _position(figure)
-    distance, rise = math.dist(start[:2], place[:2]), place[2] - start[2]
-    climb = f" and {inches(round(abs(rise), 1))} {'up' if rise > 0 else 'down'}" * (abs(rise) > SAME_LEVEL)
-    text = (
-        f"{figure.label} moves {inches(round(distance, 1))}{climb}."
-        if distance >= 0.05 or climb
-        else f"{figure.label} turns."
-    )
-    return Move(figure=figure.id, path=(start, place), heading=heading, text=text)
 
 
 def _terrain_changes(table: Table, seen: Table) -> Iterator[Add]:
@@ -86,7 +89,7 @@ def _shift(old: Terrain, new: Terrain) -> float:
 
 def _unseen(piece: Figure | Terrain) -> dict[str, object]:
     """Whether a piece is in view is the camera's business, and no part of the record."""
-    return {key: value for key, value in piece.as_json().items() if key != "seen"}
+    return {key: value for key, value in piece.as_json().items() if key not in ("seen", "lifted")}
 
 
 def _position(figure: Figure) -> Position:

@@ -7,14 +7,17 @@ from threading import Condition
 
 from engine.play.game import Game
 from engine.play.ruleset import RuleSet
-from engine.table.pieces import Table
+from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
+from engine.table.terrain import Terrain
 from server.reconciler import Reconciler
 from server.store import Battle, Store
 from vision.cameras import Camera
 from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame
 from vision.scanner import Scan
+
+PICTURE_SECONDS = 1.0
 
 
 class StaleError(InputError):
@@ -44,6 +47,10 @@ class Session:
         self._open(store.latest(self.rules.name, setup.source) or self._create())
 
     @property
+    def battle_id(self) -> int:
+        return self._battle.id
+
+    @property
     def version(self) -> str:
         return f"{self._battle.id}.{self.game.version}"
 
@@ -70,10 +77,20 @@ class Session:
                 self._announce()
 
     def see(self, frame: Frame, scan: Scan) -> None:
-        with self.acting() as game:
-            self.sighting, self.camera_trouble = (frame, scan), "; ".join(scan.warnings) or None
-            self.frames += 1
-            self.reconciler.reconcile(game, scan.table)
+        """A live camera gives many frames a second. The tablet hears of those that bring news, and of a few others."""
+        with self.changed:
+            trouble, last = "; ".join(scan.warnings) or None, self.sighting
+            if (
+                last
+                and scan.table is last[1].table
+                and trouble == self.camera_trouble
+                and _is_soon_after(frame, last[0])
+            ):
+                return
+            with self.acting() as game:
+                self.sighting, self.camera_trouble = (frame, scan), trouble
+                self.frames += 1
+                self.reconciler.reconcile(game, scan.table)
 
     def report(self, trouble: str) -> None:
         with self.changed:
@@ -86,17 +103,17 @@ class Session:
         if self.simulation:
             self.simulation.lay_out(self._setup.start)
         elif self.sighting:
-            self.see(*self.sighting)
+            sighting, self.sighting = self.sighting, None
+            self.see(*sighting)
 
-    def in_view(self) -> tuple[set[str], set[str]]:
-        """The ids of the miniatures and of the terrain that the camera sees now."""
-        if not self.sighting:
-            return set(), set()
-        table = self.sighting[1].table
-        figures, terrain = (
-            {piece.id for piece in pieces if piece.extras["seen"]} for pieces in (table.figures, table.terrain)
-        )
-        return figures, terrain
+    def sight_of(self, figure: Figure) -> dict[str, bool]:
+        """Whether the camera has its miniature `seen` or `lifted` off. One that it has not found yet is neither."""
+        miniatures = self.sighting[1].table.figures if self.sighting else ()
+        return _presence(next((each for each in miniatures if each.id == figure.miniature), None))
+
+    def sight_of_terrain(self, piece: Terrain) -> dict[str, bool]:
+        terrain = self.sighting[1].table.terrain if self.sighting else ()
+        return _presence(next((each for each in terrain if each.id == piece.id), None))
 
     def close(self) -> None:
         with self.changed:
@@ -108,7 +125,7 @@ class Session:
         return self._store.create(self.rules.name, self._setup.source, self._setup.start)
 
     def _open(self, battle: Battle) -> None:
-        self._battle, self.reconciler = battle, Reconciler()
+        self._battle, self.reconciler = battle, Reconciler(self.rules)
         self.game = Game(self.rules.next_step, battle.start, battle.seed, battle.log)
         if self.game.rolled_back:
             self._store.write(battle.id, self.game.version - 1, self.game.log[-1:])
@@ -116,3 +133,11 @@ class Session:
     def _announce(self) -> None:
         self.revision += 1
         self.changed.notify_all()
+
+
+def _is_soon_after(frame: Frame, other: Frame) -> bool:
+    return frame.taken is not None and other.taken is not None and 0 <= frame.taken - other.taken < PICTURE_SECONDS
+
+
+def _presence(piece: Figure | Terrain | None) -> dict[str, bool]:
+    return {flag: bool(piece and piece.extras[flag]) for flag in ("seen", "lifted")}

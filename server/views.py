@@ -18,27 +18,32 @@ MOST_CAPTION_LINES = 3
 
 
 def table_file(session: Session) -> Json:
-    """With a camera, each piece also says whether it is `seen`."""
-    table = session.game.state.table.as_json()
-    if session.camera:
-        miniatures, terrain = session.in_view()
-        for figure in table["figures"]:
-            figure["seen"] = figure.get("miniature") in miniatures
-        for piece in table["terrain"]:
-            piece["seen"] = piece["id"] in terrain
-    return table
+    """With a camera, each piece also says whether it is `seen`, and whether it has been `lifted` off."""
+    table = session.game.state.table
+    if not session.camera:
+        return table.as_json()
+    return table.as_json() | {
+        "terrain": [piece.as_json() | session.sight_of_terrain(piece) for piece in table.terrain],
+        "figures": [figure.as_json() | session.sight_of(figure) for figure in table.figures],
+    }
 
 
 def live(session: Session) -> Json:
     game, camera = session.game, session.camera
     return {
         **_scene(session.rules, game.state),
+        "battle": session.battle_id,
         "version": session.version,
         "revision": session.revision,
         "moment": game.version,
         "table": table_file(session),
         "caption": _caption(game.log[-1]) if game.log else "",
         "prompt": _prompt(session, game.ask) if game.ask else None,
+        "upcoming": session.rules.upcoming(game.state).model_dump(),
+        "controls": {
+            figure.id: [control.model_dump() for control in session.rules.controls(figure)]
+            for figure in game.state.table.figures
+        },
         "removed": [{"id": figure.id, "label": figure.label} for figure in game.state.removed],
         "camera": camera
         and {
@@ -46,6 +51,7 @@ def live(session: Session) -> Json:
             "simulated": session.simulation is not None,
             "frame": session.frames,
             "trouble": session.camera_trouble,
+            "trust": session.sighting and str(session.sighting[1].trust),
         },
     }
 
@@ -90,7 +96,7 @@ def _marks(entry: Entry) -> list[Mark]:
             marks += fact.marks
         elif isinstance(fact, Move) and len(fact.path) > 1:
             path = tuple(point[:2] for point in fact.path)
-            marks.append(Trail(path=path, label=inches(round(sum(map(math.dist, path, path[1:])), 1))))
+            marks.append(Trail(path=path, label=inches(sum(map(math.dist, path, path[1:])))))
     return marks
 
 
@@ -100,7 +106,7 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         buttons = [{"label": label, "answer": answer, "main": True} for answer, label in ask.options.items()]
     elif isinstance(ask, Place):
         figure = session.game.state.table.figure(ask.figure)
-        is_watched = figure.miniature in session.in_view()[0]
+        is_watched = session.sight_of(figure)["seen"]
         verb = "Move" if is_watched and not session.simulation else "Drag"
         hint = f"{verb} {figure.label} onto the ghost."
         buttons = [{"label": "It is on the ghost", "answer": ask.at, "main": True}] * (not is_watched)

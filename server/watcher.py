@@ -1,12 +1,16 @@
 """The thread that takes the camera's frames through the scanner to the session."""
 
 import logging
+import time
 from threading import Thread
 
 from engine.table.records import InputError
 from server.session import Session
 from vision.cameras import Camera
 from vision.scanner import Scanner
+
+FRAME_SECONDS = 0.08
+"""A faster camera would only take time from the tablet."""
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +29,9 @@ class Watcher:
         return frame is not None
 
     def start(self) -> None:
+        """Photos that do not show the table are refused at once. A live camera can still be plugged in or aimed."""
+        if not self._camera.is_live:
+            self.look()
         self._thread.start()
 
     def stop(self) -> None:
@@ -35,6 +42,7 @@ class Watcher:
     def _watch(self) -> None:
         """One bad frame must not blind the table for the rest of the evening."""
         while True:
+            began = time.monotonic()
             try:
                 if not self.look():
                     return
@@ -43,3 +51,4 @@ class Watcher:
             except Exception:
                 logger.exception("A frame could not be read")
                 self._session.report("a frame could not be read; the server's log has the details")
+            time.sleep(max(0, began + FRAME_SECONDS - time.monotonic()))

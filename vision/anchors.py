@@ -69,7 +69,7 @@ class Mooring:
         return still >= 2 or (still == 1 and not moved)
 
     def _readings(self, sightings: Sequence[Sighting]) -> list[Sequence[Sighting]]:
-        """One sighting for each anchor in view. There are several ways when a code shows twice, say on a spare sheet."""
+        """One sighting for each anchor in view. A code that shows twice, say on a spare sheet, gives two ways."""
         choices = {anchor.tag: [seen for seen in sightings if seen.tag == anchor.tag] for anchor in self._kit.anchors}
         missing = [str(tag) for tag, found in choices.items() if not found]
         if len(choices) - len(missing) < FEWEST_ANCHORS:

@@ -58,7 +58,7 @@ class Track:
             self.forget()
             self._see(now, thumbnail)
         elif self.placement:
-            self._pending = found and self._pending
+            self._pending = self._pending if found else None
             self._missed_since = self._missed_since if self._missed_since is not None else now
             is_overdue = now is None or now - (self._missed_since or 0) >= SETTLE_SECONDS
             if is_overdue and self.presence is not Presence.LIFTED:

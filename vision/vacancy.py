@@ -18,8 +18,8 @@ GONE, INTRUDED = 0.25, 0.15
 def is_vacant(outline: Floats, pixels_per_inch: float, memories: Sequence[Image], now: Image) -> bool:
     """Whatever covers a piece also covers the table around it. So a piece has gone when it alone has changed.
 
-    The hull of `outline` is its silhouette in the thumbnails, and `memories` are thumbnails from when it was seen there.
-    There are several, since any one of them may show the hand that put it down or came to pick it up.
+    The hull of `outline` is its silhouette in the thumbnails. `memories` are several thumbnails from when it was
+    seen there, since any one of them may show the hand that put it down or came to pick it up.
     """
     if not memories:
         return False

@@ -39,7 +39,9 @@ class Watched:
 
     def locate(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> None:
         last = self.track.placement
-        self.finding = self.locator.locate(glimpses, survey, supports, last and last.at) if glimpses else Finding()
+        self.finding = (
+            self.locator.locate(glimpses, survey, supports, last.at if last else None) if glimpses else Finding()
+        )
         self._found, fit = None, self.finding.fit
         if fit:
             pair = fit.pairs[0]

@@ -41,7 +41,7 @@ def choose_attack(field: Battlefield, actor: Fighter) -> Procedure[Attack]:
     easiest = {other: min(by_gun.values()) for other, by_gun in numbers.items()}
     targets = [other for other in easiest if np.isfinite(easiest[other])]
     if not targets:
-        return Attack("none", "has no shot" if guns else "has nobody to fight")
+        return Attack("none", "has no shot" if guns else "is not in reach of a Brawl")
 
     tests: dict[str, Callable[[Fighter], float]] = {
         "is the easiest to hit": lambda other: 0 if actor.profile.stun else easiest[other],

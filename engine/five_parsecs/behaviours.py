@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.five_parsecs.aim import Aim, Firer
 from engine.five_parsecs.battlefield import Battlefield, Fighter
-from engine.five_parsecs.outlook import EXPOSED, HIDDEN, Outlook
+from engine.five_parsecs.outlook import EXPOSED, HIDDEN, WATCHED, Outlook
 from engine.five_parsecs.profile import Temper
 from engine.five_parsecs.view import View
 from engine.five_parsecs.weapons import Weapon
@@ -61,7 +61,7 @@ def _cautious(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
 
     def shot_from(allowed: Bools) -> Choice | None:
         longest = Score(outlook.shot_range, "That is the longest shot that it can find.")
-        return outlook.best(allowed & outlook.has_shot, [outlook.cover_scores[0], longest])
+        return outlook.best(allowed & outlook.has_shot, [*reversed(outlook.cover_scores), longest])
 
     wary = no_closer_than(NEAR)
     may_edge_in = any(gun.range == NEAR for gun in actor.profile.guns)
@@ -70,35 +70,37 @@ def _cautious(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     forward = wary & outlook.in_cover & (outlook.advance >= WORTH_MOVING)
     if choice := outlook.best(forward, [*outlook.cover_scores, Score(outlook.advance)]):
         return _because("Cautious: with no shot in reach, it advances under cover.", choice)
-    if choice := _press_on(outlook, wary):
-        return _because(f'Cautious: it has no shot or cover ahead, and advances no closer than {NEAR}".', choice)
+    if choice := _press_on(outlook, wary & (outlook.cost >= WORTH_MOVING)):
+        return _because(f'Cautious: it finds no shot or cover ahead, and advances no closer than {NEAR}".', choice)
     return _stay(f'Cautious: it has no shot, and will not come closer than {NEAR}" to find one.')
 
 
 def _aggressive(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     if actor.range_to(nearest) <= NEAR + HAIR:
-        return _charge(field, actor, nearest, f'Aggressive: {nearest.label} is within {NEAR}", so it charges.')
+        return _charge(field, actor, f'Aggressive: {nearest.label} is within {NEAR}", so it charges.')
     visible = (other for other in field.opponents(actor) if View(field.scene, actor.stance, other.stance).sight[0])
     quarry = next(visible, None)
     if quarry is None:
-        return _charge(field, actor, nearest, f"Aggressive: it sees nobody, so it rushes the nearest, {nearest.label}.")
+        return _charge(field, actor, f"Aggressive: it sees nobody, so it rushes the nearest, {nearest.label}.")
     outlook = Outlook(field, actor, quarry)
-    rule = f"Aggressive: it sees {quarry.label}, so it advances at least half a move."
+    rule = f"Aggressive: it sees {quarry.label}, so it advances, by at least half a move."
     forward = outlook.out_of_contact & outlook.in_cover & (outlook.advance >= actor.profile.speed / 2 - HAIR)
     shot = Score(outlook.has_shot, "It has a shot from there.")
     if choice := outlook.best(forward, [outlook.cover_scores[0], shot, Score(outlook.advance)]):
         return _because(rule, choice)
-    return _because(f"{rule} No cover lies that far forward, so it goes at full speed.", _press_on(outlook))
+    return _because(
+        f"Aggressive: it sees {quarry.label}, and with no cover ahead it goes at full speed.", _press_on(outlook)
+    )
 
 
 def _psycho(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
-    return _charge(field, actor, nearest, f"Psycho: it rushes the nearest opponent, {nearest.label}.")
+    return _charge(field, actor, f"Psycho: it rushes the nearest opponent, {nearest.label}.")
 
 
 def _tactical(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     is_near = actor.range_to(nearest) <= NEAR + HAIR
     if is_near and not actor.profile.guns:
-        return _charge(field, actor, nearest, f'Tactical: it is within {NEAR}" and has no gun, so it closes to Brawl.')
+        return _charge(field, actor, f'Tactical: it is within {NEAR}" and has no gun, so it closes to Brawl.')
     outlook = Outlook(field, actor, nearest)
     return _outflank(outlook) if is_near else _bound_forward(outlook)
 
@@ -106,31 +108,41 @@ def _tactical(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
 def _bound_forward(outlook: Outlook) -> Choice:
     forward = outlook.out_of_contact & (outlook.advance >= WORTH_MOVING)
     scores = [*outlook.cover_scores, outlook.company_score, Score(outlook.advance)]
-    half_pace = outlook.cost <= outlook.allowance / 2 + HAIR
+    half_pace = outlook.cost <= outlook.actor.profile.speed / 2 + HAIR
     if choice := outlook.best(forward & outlook.in_cover & half_pace, scores):
         return _because("Tactical: it advances at half pace, keeping to cover.", choice)
     if choice := outlook.best(forward & outlook.in_cover, scores):
         return _because("Tactical: it crosses at full pace to the next cover.", choice)
     together = forward & (outlook.company_score.values > 0)
-    choice = outlook.best(together, [outlook.company_score, Score(outlook.advance)])
+    if choice := outlook.best(together, [outlook.company_score, Score(outlook.advance)]):
+        return _because(
+            "Tactical: no cover lies ahead, so it goes as far as it can without leaving its friends.", choice
+        )
     rule = "Tactical: no cover lies ahead, so it crosses the open at full pace."
-    return _because(rule, choice or _press_on(outlook, outlook.out_of_contact))
+    return _because(rule, _press_on(outlook, outlook.out_of_contact))
 
 
 def _outflank(outlook: Outlook) -> Choice:
+    near = f'Tactical: {outlook.quarry.label} is within {NEAR}"'
     easiest = Score(-outlook.to_hit)
     stay = Score(~outlook.moves)
     choice = outlook.best(outlook.has_shot, [easiest, *outlook.cover_scores, stay, outlook.company_score])
     if choice is None:
-        rule = f'Tactical: within {NEAR}" but with no line of fire in reach, it works its way round.'
+        rule = f"{near}, but no line of fire is in reach, so it works its way round."
         return _because(rule, _press_on(outlook, outlook.out_of_contact))
     if choice.route is None:
-        return _because(f'Tactical: within {NEAR}" it looks for a better shot, and none is in reach.', choice)
-    return _because(f'Tactical: within {NEAR}" it moves to its best line of fire.', choice)
+        return _because(f"{near}, and no move would give it a better shot.", choice)
+    return _because(f"{near}, so it moves to its best line of fire.", choice)
 
 
-def _charge(field: Battlefield, actor: Fighter, quarry: Fighter, rule: str) -> Choice:
-    return _because(rule, _press_on(Outlook(field, actor, quarry)))
+def _charge(field: Battlefield, actor: Fighter, rule: str) -> Choice:
+    """At the nearest opponent, unless there is no way to that one and there is to another."""
+    outlooks = (Outlook(field, actor, other) for other in field.opponents(actor)[:WATCHED])
+    nearest = next(outlooks)
+    other = None if nearest.can_arrive else next((outlook for outlook in outlooks if outlook.can_arrive), None)
+    if other:
+        rule += f" It has no way to reach {nearest.quarry.label}, and makes for {other.quarry.label}."
+    return _because(rule, _press_on(other or nearest))
 
 
 def _press_on(outlook: Outlook, allowed: Bools | bool = True) -> Choice | None:

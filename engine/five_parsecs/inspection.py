@@ -68,7 +68,7 @@ def _ranges(fighter: Fighter) -> Iterator[Area]:
 
 def controls(figure: Figure) -> Iterator[Control]:
     profile = Profile.of(figure)
-    yield Control(field="stun", label="Stun markers", value=profile.stun)
+    yield Control(field="stun", label="Stun", value=profile.stun)
     yield Control(field="moved", label="Has moved", value=profile.moved)
     if figure.side == "enemy":
         yield Control(field="acted", label="Has acted", value=profile.acted)

@@ -30,9 +30,9 @@ FINDINGS = {
 }
 BARS = {
     Bar.NO_SIGHT: "no sight",
-    Bar.NO_GUN: "no gun",
+    Bar.NO_GUN: "not a gun",
     Bar.OUT_OF_RANGE: "out of range",
-    Bar.BRAWLING: "in a Brawl",
+    Bar.BRAWLING: "must Brawl",
     Bar.STUNNED_AND_MOVED: "Stunned",
     Bar.FRIEND_IN_THE_WAY: "friend in the way",
     Bar.OPPONENT_TOO_CLOSE: "nearer opponent",
@@ -45,10 +45,13 @@ class Shot:
     def __init__(self, field: Battlefield, firer: Fighter, target: Fighter, weapon: Weapon | None) -> None:
         self._field, self._firer, self._target, self._weapon = field, firer, target, weapon
         dx, dy = target.stance.at[0] - firer.stance.at[0]
-        nudges, still = NUDGE * compass(16, math.atan2(dy, dx)), np.zeros((16, 2))
+        self._doubt = firer.figure.uncertainty + target.figure.uncertainty
+        nudges = np.concatenate(
+            [size * compass(16, math.atan2(dy, dx)) for size in sorted({NUDGE, NUDGE + self._doubt})]
+        )
         firers, targets = (
-            stance.elsewhere(stance.at + np.vstack([[0, 0], *shifts]), np.repeat(stance.feet, 33))
-            for stance, shifts in ((firer.stance, (nudges, still)), (target.stance, (still, nudges)))
+            stance.elsewhere(stance.at + np.vstack([[0, 0], *shifts]), np.repeat(stance.feet, 1 + 2 * len(nudges)))
+            for stance, shifts in ((firer.stance, (nudges, 0 * nudges)), (target.stance, (0 * nudges, nudges)))
         )
         self._aim = aim = Aim(Firer(field, firer, firers, np.array([firer.profile.moved])), targets, target)
         self._bars = [bar for bar, holds in aim.bars(weapon).items() if holds[0]]
@@ -61,11 +64,12 @@ class Shot:
     def verdict(self) -> str:
         """Two or three words."""
         if self._bars:
-            return BARS[Bar.BRAWLING if Bar.BRAWLING in self._bars else self._bars[0]]
+            return BARS[self._bars[0]]
         return "in cover" if self._aim.cover[0] else "in the open"
 
     def measurement(self) -> Measurement:
         aim = self._aim
+        distance = self._inches(aim.range[0])
         outcome = "no shot" if self.to_hit is None else f"needs {self.to_hit}+"
         return Measurement(
             range=round(float(aim.range[0]), 3),
@@ -76,7 +80,7 @@ class Shot:
             hit_chance=None if self.to_hit is None else round(hit_chance(self.to_hit), 3),
             close_call=self.close_call,
             weapon=self._weapon.name if self._weapon else None,
-            summary=f"{self._firer.label} to {self._target.label}: {inches(aim.range[0])}, {self.verdict}, {outcome}.",
+            summary=f"{self._firer.label} to {self._target.label}: {distance}, {self.verdict}, {outcome}.",
             reasons=self.reasons(),
         )
 
@@ -87,17 +91,22 @@ class Shot:
             end=self._target.figure.at,
             target=self._target.figure.id,
             label="" if self.to_hit is None else f"{self.to_hit}+",
-            detail=f"{inches(self._aim.range[0])} {self.verdict}",
+            detail=f"{self._inches(self._aim.range[0])} {self.verdict}",
             close_call=self.close_call,
             reasons=self.reasons(),
         )
 
     def reasons(self) -> tuple[str, ...]:
-        close_call = [f'Close call: moving either figure by {NUDGE}" would change this.'] * self.close_call
+        close_call = [
+            f"Close call: moving either figure by {inches(NUDGE + self._doubt, 2)} would change this."
+        ] * self.close_call
         return (self._range(), *self._sight(), *self._prohibitions(), *self._roll(), *close_call)
 
+    def _inches(self, distance: float) -> str:
+        return inches(distance, 2 if self.close_call else 1)
+
     def _range(self) -> str:
-        distance, weapon = inches(self._aim.range[0]), self._weapon
+        distance, weapon = self._inches(self._aim.range[0]), self._weapon
         if not (weapon and weapon.range):
             return f"The range is {distance}."
         side = "within" if self._aim.in_range(weapon)[0] else "beyond"
@@ -123,7 +132,7 @@ class Shot:
             piece="terrain" if finding.feature[0] == NOTHING else self._field.scene.label(finding.feature[0]),
             firer=self._firer.label,
             target=self._target.label,
-            inches=inches(finding.amount[0]),
+            inches=self._inches(finding.amount[0]),
             share=finding.amount[0],
             depth=SIGHT_DEPTH,
             own=OWN_TERRAIN,

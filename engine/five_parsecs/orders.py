@@ -41,7 +41,11 @@ class Plan:
         if self.route is None:
             return line
         path = tuple(point[:2] for point in self.route.path)
-        return (Trail(path=path, label=inches(self.route.total)), Ghost(figure=self.actor.id, at=path[-1]), *line)
+        return (
+            Trail(path=path, label=f"uses {inches(self.route.total)}"),
+            Ghost(figure=self.actor.id, at=path[-1]),
+            *line,
+        )
 
     def as_order(self) -> Order:
         moves = []
@@ -68,9 +72,9 @@ def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
     if route:
         way = listed(directions(field.scene, route, actor.stance.base.reach))
         walked = float(length(route.at[1:] - route.at[:-1]).sum())
-        phrase = f"moves {inches(round(walked, 1))} {way}".strip()
+        phrase = f"moves {inches(walked)} {way}".strip()
         if route.total - walked >= 0.1:
-            reasons += (f"With the terrain on the way, the move costs {inches(round(route.total, 1))}.",)
+            reasons += (f"With the terrain on the way, the move costs {inches(route.total)}.",)
         if route.total > actor.profile.speed + 0.01:
             reasons += (f'It has no gun, so it Dashes: {DASH}" more than its Speed.',)
         field = Battlefield(State(table).after(moving(actor.figure.id, route)).table)

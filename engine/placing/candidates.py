@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.table.approach import approach
 from engine.table.arrays import HAIR, Bools, Floats
 from engine.table.network import Network
-from engine.table.routes import Route
+from engine.table.routes import DECIMALS, Route
 from engine.table.stances import Stances
 from engine.table.steps import Walker
 
@@ -37,8 +38,9 @@ class Candidates:
         self.allowance = walker.allowance
         mover, network = walker.surveyor.mover, Network(walker)
         self._reach = network.reach(walker.allowance)
-        approach = network.approach(goal)
-        self._course = course = approach.route
+        way = approach(network, goal)
+        self._course = course = way.route
+        self.can_arrive = way.arrives
 
         self._steps = np.empty(0, dtype=int)
         at, feet, cost = [mover.at], [mover.feet], [np.zeros_like(mover.feet)]
@@ -52,11 +54,15 @@ class Candidates:
         self._grid = np.flatnonzero(self._reach.nodes != network.start)
         grid = self._reach.places[self._grid]
 
-        self.places = mover.elsewhere(np.concatenate([*at, grid.at]), np.concatenate([*feet, grid.feet]))
+        # Judged just as an order will give them, since the best place often lies on the very edge of cover.
+        self.places = mover.elsewhere(
+            np.concatenate([at[0], np.concatenate([*at[1:], grid.at]).round(DECIMALS)]),
+            np.concatenate([*feet, grid.feet]).round(DECIMALS),
+        )
         self.cost: Floats = np.concatenate([*cost, self._reach.cost[self._grid]])
         self.on_course: Floats = np.concatenate([*cost, np.zeros(len(grid))])
         """How far along the cheapest route each place is; 0 for those off it."""
-        left = np.nan_to_num(approach.remaining, posinf=1e3)
+        left = np.nan_to_num(way.remaining, posinf=1e3)
         self.headway: Floats = np.concatenate([*cost, left[network.start] - left[self._reach.nodes[self._grid]]])
         """How much of the way to the goal each place saves, counted round obstacles."""
 

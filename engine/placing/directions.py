@@ -37,6 +37,7 @@ def _rounded(scene: Scene, route: Route, reach: float) -> list[str]:
         for index, feature in enumerate(scene.features)
         if (feature.is_solid or feature.piece.impassable)
         and index not in trodden
+        and not feature.piece.ladders
         and not feature.footprint.contains(route.at).any()
         and np.any(feature.footprint.distance(bends) <= reach + BESIDE)
     ]

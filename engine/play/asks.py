@@ -6,7 +6,7 @@ happened with `yield some_fact`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
@@ -26,6 +26,7 @@ class Ask(ABC, Generic[T]):
     figure: str | None = None
     reasons: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
+    yields_to_edits: bool = False
 
     def __iter__(self) -> Generator["Ask[Any]", Any, T]:
         return cast(T, (yield self))
@@ -36,6 +37,11 @@ class Ask(ABC, Generic[T]):
 
 
 Procedure: TypeAlias = Generator[Ask[Any] | Fact, Any, T]
+
+
+def unless_edited(ask: Ask[T]) -> Procedure[T | None]:
+    """The answer, or None as soon as the table is changed from outside the rules, so that the ask can be revised."""
+    return (yield from replace(ask, yields_to_edits=True))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -60,7 +60,8 @@ class Game:
         self.state = self.state.after(facts)
         if self.ask and self.ask.figure not in (None, *(figure.id for figure in self.state.table.figures)):
             self._step = self.ask = None
-        self._record(cause="edit", facts=facts)
+        revisions = self._run(self._step, None) if self._step and self.ask and self.ask.yields_to_edits else []
+        self._record(cause="edit", facts=[*facts, *revisions], edits=len(facts))
 
     def cancel(self) -> None:
         """Drop the rest of the present step. What has happened in it stands."""
@@ -110,7 +111,7 @@ class Game:
         if not all(self._repeats(entry) for entry in log[settled:]):
             self._rewind(settled)
             self.rolled_back = True
-            edits = [fact for entry in log[settled:] if entry.cause == "edit" for fact in entry.facts]
+            edits = [fact for entry in log[settled:] for fact in entry.facts[: entry.edits]]
             self.edit([*edits, Note(text=RULES_CHANGED)])
 
     def _repeats(self, entry: Entry) -> bool:
@@ -120,7 +121,7 @@ class Game:
             elif entry.cause == "answer":
                 self.answer(entry.answer)
             else:
-                self.edit(entry.facts)
+                self.edit(entry.facts[: entry.edits])
         except InputError:
             return False
         return self.log[-1].model_dump_json() == entry.model_dump_json()

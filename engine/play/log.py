@@ -15,5 +15,7 @@ class Entry(Frozen):
     key: str | None = None
     answer: JsonValue = None
     facts: tuple[Fact, ...] = ()
+    edits: int = 0
+    """How many of the facts, from the first, came from outside the rules."""
     waiting: bool = False
     """Whether a step was still under way after this entry."""

@@ -6,8 +6,10 @@ from typing import Protocol
 from pydantic import JsonValue
 
 from engine.play.asks import Procedure
+from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.marks import Frozen, Mark
+from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import Point
 
@@ -61,6 +63,13 @@ class Inspection(Frozen):
     marks: tuple[Mark, ...]
 
 
+class Upcoming(Frozen):
+    """What the next step would be."""
+
+    is_possible: bool
+    text: str
+
+
 class RuleSet(Protocol):
     name: str
     title: str
@@ -81,5 +90,10 @@ class RuleSet(Protocol):
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         """What the solo AI would do next. It asks for nothing but dice, and changes nothing."""
+
+    def after_moving(self, figure: Figure) -> tuple[Fact, ...]:
+        """What follows when a player moves a figure without an order."""
+
+    def upcoming(self, state: State) -> Upcoming: ...
 
     def next_step(self, now: Now) -> Procedure[None]: ...

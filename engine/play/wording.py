@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 
-def inches(distance: float) -> str:
-    """To a tenth, or to a hundredth where a tenth would make it look like a whole number that it is not."""
-    tenths = round(distance, 1)
-    return f'{round(distance, 2) if tenths == round(tenths) else tenths:g}"'
+def inches(distance: float, decimals: int = 1) -> str:
+    return f'{round(distance, decimals):g}"'
 
 
 def listed(words: Sequence[str]) -> str:

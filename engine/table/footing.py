@@ -85,7 +85,7 @@ class Surveyor:
         for obstacle in obstacles:
             self._obstruct(footing, obstacle, slack)
         for _, feature in features:
-            self._mark(footing, feature, points)
+            self._mark(footing, feature, points, slack)
         order = np.argsort(footing.z[1:], axis=1, kind="stable")
         most_floors = max(1, int(np.isfinite(footing.z[1:]).sum(axis=1).max()))
         return footing.take((np.arange(1, len(points))[:, None], order[:, :most_floors]))
@@ -121,11 +121,12 @@ class Surveyor:
             return
         inward = -(gap[rows] + base.radius if base.is_round else feature.footprint.distance(points[rows]))
         if feature.kind == "interior":
-            yield from self._walls(feature, points)
+            yield from self._walls(feature, points, slack)
             for z in feature.levels[1:]:
                 over = gap[rows] < self.margin + slack if z == feature.top else inward >= 0
                 yield _Floor(rows[over], np.full(over.sum(), z), index, inward[over] >= BALANCE)
-                yield _Obstacle(rows[over], np.full(over.sum(), -np.inf), z, np.full(over.sum(), z))
+                overhead = gap[rows[over]] if z == feature.top else np.full(over.sum(), -np.inf)
+                yield _Obstacle(rows[over], overhead, z, np.full(over.sum(), z))
             return
         top = feature.top_at(points[rows])
         solid = _Obstacle(rows, gap[rows], feature.bottom, top)
@@ -134,30 +135,31 @@ class Surveyor:
         yield solid
         yield _Floor(rows[over], top[over], index, stable[over] & (feature.kind == "block"))
 
-    def _walls(self, feature: Feature, points: Floats) -> Iterator[_Obstacle]:
+    def _walls(self, feature: Feature, points: Floats, slack: float) -> Iterator[_Obstacle]:
         gap = feature.walls.gap(self.mover.base, points, within=0.5)
         for storey, ceiling in _storeys(feature):
             open_gap = gap.copy()
-            for lane, _, _ in self._lanes(feature, storey, ceiling, points):
+            for lane, _, _ in self._lanes(feature, storey, ceiling, points, slack):
                 open_gap[lane] = np.inf
             yield _obstacle(open_gap, storey, ceiling)
 
     def _lanes(
-        self, feature: Feature, storey: float, ceiling: float, points: Floats
-    ) -> Iterator[tuple[Ints, int, bool]]:
-        """The points in each of a storey's openings, its code, and whether a base can stay in it.
+        self, feature: Feature, storey: float, ceiling: float, points: Floats, slack: float
+    ) -> Iterator[tuple[Ints, int, Bools]]:
+        """The points in each of a storey's openings, its code, and at which of them a base fits between the jambs.
 
-        However narrow the opening, its lane is wide enough to hold a row of grid points.
+        However narrow the opening, its lane is wide enough to hold a row of grid points. Off the grid it flares
+        to either side of the wall, as a step into it from one grid point to the next cuts the corner.
         """
         for gap in feature.piece.openings:
             if storey - HAIR <= feature.bottom + gap.sill < ceiling - HAIR:
                 start, end = np.array(gap.start), np.array(gap.end)
                 along, offsets = direction(end - start), points - (start + end) / 2
+                aside, out = np.abs(dot(along, offsets)), np.abs(cross(along, offsets))
                 spare = float(length(end - start) / 2 - self.mover.base.extent(along))
-                lane = np.abs(dot(along, offsets)) <= max(spare, NARROWEST_LANE)
-                lane &= np.abs(cross(along, offsets)) <= self.mover.base.reach + self.margin + 0.1
-                is_door = gap.kind == "door"
-                yield np.flatnonzero(lane), 1 if is_door else 2, is_door and spare >= NARROWEST_LANE
+                lane = aside <= max(spare, NARROWEST_LANE) + np.minimum(out, GRID * (slack > 0))
+                rows = np.flatnonzero(lane & (out <= self.mover.base.reach + self.margin + 0.1))
+                yield rows, 1 if gap.kind == "door" else 2, (aside[rows] <= spare) & (gap.kind == "door")
 
     def _keep(self, obstacle: _Obstacle) -> float:
         """The gap to keep from an obstacle. A figure that starts closer than that may still walk away."""
@@ -175,7 +177,7 @@ class Surveyor:
         footing.ceiling[rows] = np.minimum(footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf))
         footing.can_stop[rows] &= ~(level & (obstacle.gap < -0.005)[:, None])
 
-    def _mark(self, footing: Footing, feature: Feature, points: Floats) -> None:
+    def _mark(self, footing: Footing, feature: Feature, points: Floats, slack: float) -> None:
         """Note the feature's difficult ground, ladders and openings on the floors that they touch."""
         if feature.piece.difficult:
             rows: Ints = np.flatnonzero(feature.footprint.contains(points))
@@ -185,13 +187,12 @@ class Surveyor:
         for ladder in np.array(feature.piece.ladders):
             footing.ladder[length(points - ladder) <= self.mover.base.reach + LADDER_REACH] = True
         for storey, ceiling in _storeys(feature) if feature.piece.openings else ():
-            for rows, code, roomy in self._lanes(feature, storey, ceiling, points):
+            for rows, code, fits in self._lanes(feature, storey, ceiling, points, slack):
                 here = np.abs(footing.z[rows] - storey) <= SAME_LEVEL
                 side = np.where(feature.footprint.contains(points[rows]), code, -code)[:, None]
                 footing.opening[rows] = np.where(here, side, footing.opening[rows])
-                if not roomy:
-                    wedged = feature.walls.gap(self.mover.base, points[rows]) < -0.005
-                    footing.can_stop[rows] &= ~(here & wedged[:, None])
+                wedged = ~fits & (feature.walls.gap(self.mover.base, points[rows]) < -0.005)
+                footing.can_stop[rows] &= ~(here & wedged[:, None])
 
 
 def _storeys(feature: Feature) -> list[tuple[float, float]]:

@@ -8,16 +8,18 @@ import shapely
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from engine.table.arrays import HAIR, Floats, Ints, cross, dot, length
-from engine.table.contact import CONTACT_STEP, spots_touching, touching
+from engine.table.arrays import HAIR, Bools, Floats, Ints, cross, dot, length
 from engine.table.footing import GRID, Footing
-from engine.table.routes import Route, straighten, walk
+from engine.table.routes import Route, straighten
 from engine.table.stances import Stances
 from engine.table.steps import Walker
 
 NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 KNIGHT_MOVES = [(dx, dy) for dx in (-2, -1, 1, 2) for dy in (-2, -1, 1, 2) if abs(dx) != abs(dy)]
 BORDER = 2
+
+Edges = tuple[Ints, Ints, Floats, Bools]
+"""From, to, the effort, and whether it is a climb that may not fit into one move."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +54,6 @@ class Reach:
         return shapely.union_all(strips).union(shapely.union_all(last_steps)).buffer(-1).simplify(0.02)
 
 
-@dataclass(frozen=True, eq=False)
-class Approach:
-    """The cheapest way into contact with a figure, or as near to it as there is a way."""
-
-    route: Route | None
-    remaining: Floats
-    """The effort left from each node."""
-
-
 class Network:
     def __init__(self, walker: Walker, within: float = np.inf) -> None:
         self.walker = walker
@@ -74,8 +67,10 @@ class Network:
         cell = int(np.ravel_multi_index(tuple(before), self._shape))
         floor = int(np.abs(self._footing.z[cell] - walker.surveyor.mover.feet[0]).argmin())
         self.start = cell * self._floors + floor
-        sources, targets, efforts = map(np.concatenate, zip(*self._edges(), strict=True))
-        self._graph = csr_matrix((efforts, (sources, targets)), shape=(self._footing.z.size,) * 2)
+        sources, targets, efforts, is_too_long = map(np.concatenate, zip(*self._edges(), strict=True))
+        shape, sure = (self._footing.z.size,) * 2, ~is_too_long
+        self._graph = csr_matrix((efforts, (sources, targets)), shape=shape)
+        self._backwards = csr_matrix((efforts[sure], (targets[sure], sources[sure])), shape=shape)
 
     def stances(self, nodes: Ints) -> Stances:
         return self.walker.surveyor.mover.elsewhere(self._at[nodes // self._floors], self._footing.z.ravel()[nodes])
@@ -98,19 +93,26 @@ class Network:
         ends = (cost <= allowance + HAIR) & self._footing.can_stop.ravel()[nodes]
         return Reach(self, allowance, nodes[ends], cost[ends], came_from)
 
-    def approach(self, target: Stances) -> Approach:
-        spots = self._contact_spots(target)
-        backwards = self._graph.T.tocsr()
-        goals = self._nodes_beside(spots)
-        if len(goals):
-            remaining, onwards, _ = dijkstra(backwards, indices=goals, min_only=True, return_predecessors=True)
-            if np.isfinite(remaining[self.start]):
-                return Approach(self._into_contact(self.waypoints(_follow(onwards, self.start)), spots), remaining)
-        goals = np.array([self._nearest_node(target)])
-        remaining, onwards, _ = dijkstra(backwards, indices=goals, min_only=True, return_predecessors=True)
-        return Approach(straighten(self.walker, self.waypoints(_follow(onwards, self.start))), remaining)
+    def way_to(self, goals: Ints) -> tuple[Floats, Floats | None]:
+        """Over any number of moves: the effort from each node to the nearest goal, and the waypoints from the start."""
+        if not len(goals):
+            return np.full(self._footing.z.size, np.inf), None
+        remaining, onwards, _ = dijkstra(self._backwards, indices=goals, min_only=True, return_predecessors=True)
+        return remaining, self.waypoints(_follow(onwards, self.start)) if np.isfinite(remaining[self.start]) else None
 
-    def _edges(self) -> Iterator[tuple[Ints, Ints, Floats]]:
+    def reachable(self) -> tuple[Ints, Floats]:
+        """The start and every stopping place that any number of moves can reach, and the effort to each."""
+        effort = dijkstra(self._backwards.T.tocsr(), indices=self.start)
+        nodes = np.r_[self.start, np.flatnonzero(np.isfinite(effort) & self._footing.can_stop.ravel())]
+        return nodes, effort[nodes]
+
+    def nodes_beside(self, spots: Stances) -> Ints:
+        nearest = np.rint((spots.at - self._at[0]) / GRID).astype(int)[:, None] + [(0, 0), *NEIGHBOURS]
+        cells = np.ravel_multi_index((nearest[..., 0], nearest[..., 1]), self._shape, mode="clip")
+        spot, neighbour, floor = np.nonzero(np.abs(self._footing.z[cells] - spots.feet[:, None, None]) <= GRID)
+        return np.unique(cells[spot, neighbour] * self._floors + floor)
+
+    def _edges(self) -> Iterator[Edges]:
         footing, floors, rate = self._footing, self._floors, self.walker.tariff.difficult_rate
         cells = np.arange(len(self._at), dtype=np.int32).reshape(self._shape)[BORDER:-BORDER, BORDER:-BORDER].ravel()
         cells = cells[np.isfinite(footing.z[cells, 0])]
@@ -127,25 +129,30 @@ class Network:
             even[dx, dy] &= even[int(dx / 2), int(dy / 2)] & even[np.sign(dx), np.sign(dy)]
         for move, chosen in even.items():
             here, there = cells[chosen], beside(*move)[chosen]
-            yield here * floors, there * floors, GRID * np.hypot(*move) * (drag[here] + drag[there]) / 2
+            yield (
+                here * floors,
+                there * floors,
+                GRID * np.hypot(*move) * (drag[here] + drag[there]) / 2,
+                np.zeros(len(here), dtype=bool),
+            )
 
         here = np.concatenate([cells[~even[move]] for move in NEIGHBOURS])
         there = np.concatenate([beside(*move)[~even[move]] for move in NEIGHBOURS])
         runs = length(self._at[there] - self._at[here])
-        prices, landings = self.walker.steps(footing.take(here), footing.take(there), runs)
+        prices, landings, is_too_long = self.walker.steps(footing.take(here), footing.take(there), runs)
         step, floor = np.nonzero(np.isfinite(prices))
         sources, targets = here[step] * floors + floor, there[step] * floors + landings[step, floor]
         difficult = footing.difficult.ravel()[sources] * 0.5 + footing.difficult.ravel()[targets] * 0.5
-        yield sources, targets, prices[step, floor] + runs[step] * difficult * rate
+        yield sources, targets, prices[step, floor] + runs[step] * difficult * rate, is_too_long[step, floor]
         yield from self._ladders(footing)
 
-    def _ladders(self, footing: Footing) -> Iterator[tuple[Ints, Ints, Floats]]:
+    def _ladders(self, footing: Footing) -> Iterator[Edges]:
         cells, upper = np.nonzero(footing.ladder[:, 1:] & np.isfinite(footing.z[:, 1:]))
         rise = footing.z[cells, upper + 1] - footing.z[cells, upper]
-        climbed = (rise > HAIR) & (rise <= self.walker.allowance)
+        climbed = rise > HAIR
         lower = (cells * self._floors + upper)[climbed]
-        yield lower, lower + 1, rise[climbed]
-        yield lower + 1, lower, rise[climbed]
+        for ends in ((lower, lower + 1), (lower + 1, lower)):
+            yield *ends, rise[climbed], rise[climbed] > self.walker.allowance
 
     def _difficult_lengths(self, nodes: Ints, came_from: Ints) -> Floats:
         """How far the way to each node runs in difficult ground, summed by doubling back along the tree."""
@@ -157,39 +164,6 @@ class Network:
         while (back != back[back]).any():
             lengths, back = lengths + lengths[back], back[back]
         return lengths
-
-    def _contact_spots(self, target: Stances) -> Stances:
-        surveyor = self.walker.surveyor
-        ring = spots_touching(surveyor.mover, target)
-        footing = surveyor.survey(ring, on_grid=False)
-        spot, floor = np.nonzero(footing.can_stop & (np.abs(footing.z - target.feet[0]) <= CONTACT_STEP))
-        spots = surveyor.mover.elsewhere(ring[spot], footing.z[spot, floor])
-        return spots[touching(surveyor.scene, spots, target)]
-
-    def _nodes_beside(self, spots: Stances) -> Ints:
-        nearest = np.rint((spots.at - self._at[0]) / GRID).astype(int)[:, None] + [(0, 0), *NEIGHBOURS]
-        cells = np.ravel_multi_index((nearest[..., 0], nearest[..., 1]), self._shape, mode="clip")
-        spot, neighbour, floor = np.nonzero(np.abs(self._footing.z[cells] - spots.feet[:, None, None]) <= GRID)
-        return np.unique(cells[spot, neighbour] * self._floors + floor)
-
-    def _into_contact(self, waypoints: Floats, spots: Stances) -> Route | None:
-        ends = np.column_stack([spots.at, spots.feet])
-
-        def ending_nearest(point: Floats) -> Floats:
-            return np.asarray(ends[np.linalg.norm(ends - point, axis=1).argmin()])
-
-        route = straighten(self.walker, np.vstack([waypoints, ending_nearest(waypoints[-1])]))
-        if route is None:
-            return straighten(self.walker, waypoints)
-        leading = route.waypoints[:-1]
-        squarely = walk(self.walker, np.vstack([leading, ending_nearest(leading[-1])]))
-        return squarely if squarely and squarely.can_stop[-1] and squarely.total < route.total else route
-
-    def _nearest_node(self, target: Stances) -> int:
-        effort = dijkstra(self._graph, indices=self.start)
-        nodes = np.r_[self.start, np.flatnonzero(np.isfinite(effort) & self._footing.can_stop.ravel())]
-        # A long walk is not worth a hair's gain.
-        return int(nodes[(self.stances(nodes).range_to(target) + effort[nodes] / 50).argmin()])
 
 
 def _follow(links: Ints, node: int) -> Ints:

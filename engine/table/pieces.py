@@ -12,6 +12,7 @@ from engine.table.records import (
     Name,
     Point,
     Record,
+    plain_word,
     refuse_repeats,
     suggestion,
 )
@@ -86,9 +87,14 @@ class Table(Record):
     objectives: Annotated[tuple[Objective, ...], Field(max_length=100)] = ()
 
     def figure(self, figure_id: str) -> Figure:
-        for figure in self.figures:
-            if figure.id == figure_id:
-                return figure
+        """By its id, or failing that by an id or name that only one figure has in any letter case."""
+        exact = [figure for figure in self.figures if figure.id == figure_id]
+        word = plain_word(figure_id)
+        matches = exact or [
+            figure for figure in self.figures if word in (plain_word(figure.id), plain_word(figure.name))
+        ]
+        if len(matches) == 1:
+            return matches[0]
         hint = suggestion(figure_id, [figure.id for figure in self.figures])
         raise InputError(f"there is no figure {figure_id!r} on the table; {hint}")
 

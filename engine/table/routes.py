@@ -6,11 +6,12 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, direction, length, segment_distance
-from engine.table.footing import KERB
+from engine.table.footing import GRID, KERB
 from engine.table.records import Position
 from engine.table.steps import Walker
 
 STRIDE = 0.05
+DECIMALS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,11 @@ class Route:
         return float(self.cost[-1])
 
     @property
+    def longest_stretch(self) -> float:
+        """The most that it costs to get from one stopping place to the next."""
+        return float(np.diff([0, *self.cost[self.can_stop], self.total]).max())
+
+    @property
     def waypoints(self) -> Floats:
         kept = self.turns.copy()
         kept[-1] = True
@@ -43,7 +49,7 @@ class Route:
 
     @property
     def path(self) -> tuple[Position, ...]:
-        return tuple((round(x, 4), round(y, 4), round(z, 4)) for x, y, z in self.waypoints.tolist())
+        return tuple((x, y, z) for x, y, z in self.waypoints.round(DECIMALS).tolist())
 
     def surfaces(self) -> list[int]:
         """The features whose tops it walks on, in order, with NOTHING for the table."""
@@ -71,7 +77,7 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     at = points[:, :2]
     footing = walker.surveyor.survey(at, on_grid=False)
     runs = length(np.diff(at, axis=0))
-    prices, landings = walker.steps(footing.take(slice(-1)), footing.take(slice(1, None)), runs)
+    prices, landings, _ = walker.steps(footing.take(slice(-1)), footing.take(slice(1, None)), runs)
     nearest_floor = np.abs(footing.z - points[:, 2:]).argmin(axis=1)
     for rung in np.flatnonzero((runs < HAIR) & footing.ladder[1:, 0]):
         landings[rung] = nearest_floor[rung + 1]
@@ -128,7 +134,25 @@ def straighten(walker: Walker, waypoints: Floats) -> Route | None:
     )
 
 
+def tighten(walker: Walker, route: Route) -> Route:
+    """Pull each turn of the first move in from its grid point, as far as the terrain allows."""
+    for turn in range(1, len(route.waypoints) - 1):
+        if route.cost[route.turns][turn] > walker.allowance:
+            break
+        corners = route.waypoints
+        before, corner, after = corners[turn - 1 : turn + 2, :2]
+        inwards = direction(direction(before - corner) + direction(after - corner))
+        for pull in (GRID, GRID / 2, GRID / 4) if min(length(before - corner), length(after - corner)) > GRID else ():
+            corners = route.waypoints
+            corners[turn, :2] += pull * inwards
+            tighter = walk(walker, corners)
+            if tighter and tighter.total < route.total and tighter.longest_stretch <= route.longest_stretch + STRIDE:
+                route = tighter if abs(tighter.z[-1] - route.z[-1]) <= KERB else route
+    return route
+
+
 def _leg(walker: Walker, start: Floats, end: Floats) -> Route | None:
     """A straight walk that ends on the level that was meant."""
     route = walk(walker, np.stack([start, end]))
-    return route if route and abs(route.z[-1] - end[2]) <= KERB else None
+    is_good = route and abs(route.z[-1] - end[2]) <= KERB and route.longest_stretch <= walker.allowance + HAIR
+    return route if is_good else None

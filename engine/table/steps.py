@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from engine.table.arrays import HAIR, Bools, Floats, Ints
 from engine.table.footing import BALANCE, KERB, Footing, Surveyor
 
 STEEPEST_WALK = 1.5
-USUAL_WALL_THICKNESS = 0.3
+ROOM_FOR_ERROR = 0.35
+"""A climb on the grid starts and ends a little further out than it need."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,16 @@ class Tariff:
         return plain + np.floor(in_difficult / self.difficult_stretch + HAIR) * self.difficult_extra
 
 
+class Steps(NamedTuple):
+    """By point, and by the floor there that the step starts from."""
+
+    price: Floats
+    """Difficult ground aside; infinite where there is no way."""
+    landing: Ints
+    is_too_long: Bools
+    """A climb cannot be left half done, and this one may well take more than a whole move."""
+
+
 @dataclass(frozen=True, eq=False)
 class Walker:
     """One figure about to move."""
@@ -38,37 +51,45 @@ class Walker:
     surveyor: Surveyor
     tariff: Tariff
     allowance: float
-    """A climb cannot be left half done, so one that takes more than this is no way through."""
 
-    def steps(self, here: Footing, there: Footing, run: Floats) -> tuple[Floats, Ints]:
-        """From each floor `here`: the price of the step, difficult ground aside, and the floor that it ends on.
-
-        The price is infinite where there is no way.
-        """
+    def steps(self, here: Footing, there: Footing, run: Floats) -> Steps:
         exists = np.isfinite(here.z)[:, :, None] & np.isfinite(there.z)[:, None, :]
         z_from, z_to = (np.nan_to_num(here.z, posinf=0)[:, :, None], np.nan_to_num(there.z, posinf=0)[:, None, :])
         owner_from, owner_to = here.owner[:, :, None], there.owner[:, None, :]
         rise, run = z_to - z_from, run[:, None, None]
         sloping, perch, climbable = self._surfaces
 
-        walked = np.abs(rise) <= KERB + (sloping[owner_from] | sloping[owner_to]) * STEEPEST_WALK * run
+        on_a_slope = sloping[owner_from] | sloping[owner_to]
+        # A roof takes over from the ramp to it as soon as the base's edge is over the roof.
+        walked = np.abs(rise) <= KERB + on_a_slope * STEEPEST_WALK * (run + self.surveyor.mover.base.reach)
         walked |= sloping[owner_from] & (owner_from == owner_to)
         dropped = (rise < 0) & (perch[owner_from] | (-rise <= self.tariff.free_drop + HAIR))
         climb = np.where(walked | dropped, 0, np.abs(rise))
         has_holds = climbable[np.where(rise > 0, owner_to, owner_from)] | here.ladder[:, :, None]
-        waist = self.surveyor.mover.base.waist
-        to_safety = waist + BALANCE + perch[owner_to] * (waist + USUAL_WALL_THICKNESS)
         headroom = np.minimum(here.ceiling[:, :, None], there.ceiling[:, None, :]) - np.maximum(z_from, z_to)
         possible = exists & (headroom >= self.surveyor.mover.height)
-        possible &= (climb == 0) | (has_holds & (climb + to_safety <= self.allowance))
+        possible &= (climb == 0) | has_holds
 
         opening_from, opening_to = here.opening[:, :, None], there.opening[:, None, :]
         tolls = np.array([0, self.tariff.door, self.tariff.window])
         toll = tolls[np.abs(opening_from)] * (opening_from * opening_to < 0)
-        slant = np.where(walked & (sloping[owner_from] | sloping[owner_to]), np.hypot(run, rise), run)
+        slant = np.where(walked & on_a_slope, np.hypot(run, rise), run)
         prices = np.where(possible, slant + climb + toll, np.inf)
+        is_too_long = (climb > 0) & (climb + self._crossings[owner_to] + ROOM_FOR_ERROR > self.allowance)
         landing = np.where(possible, np.abs(rise), np.inf).argmin(axis=2)
-        return np.take_along_axis(prices, landing[..., None], axis=2)[..., 0], landing
+        taken = *np.indices(landing.shape, sparse=True), landing
+        return Steps(prices[taken], landing, is_too_long[taken])
+
+    @cached_property
+    def _crossings(self) -> Floats:
+        """By a floor's owner: from the start of a climb to the next stop. Walls close together count as one."""
+        features, waist = self.surveyor.scene.features, self.surveyor.mover.base.waist
+        crossings = np.full(len(features) + 1, waist + BALANCE)
+        walls = {index: feature.footprint.shape for index, feature in enumerate(features) if feature.kind == "linear"}
+        for zone in shapely.get_parts(shapely.union_all([wall.buffer(waist, quad_segs=2) for wall in walls.values()])):
+            width = 2 * shapely.maximum_inscribed_circle(zone, 0.05).length
+            crossings[[index for index, wall in walls.items() if zone.intersects(wall)]] = width
+        return crossings
 
     @cached_property
     def _surfaces(self) -> tuple[Bools, Bools, Bools]:

@@ -28,7 +28,7 @@ def read_optics(lens: Path | None, height_mm: float | None) -> Optics:
         raise InputError(f"--camera-height-mm is in millimetres, from 100 to 10000, and {height_mm:g} is not")
     height = height_mm / MM_PER_INCH if height_mm else None
     if lens is None or lens.is_file():
-        return Optics(lens and read(lens, Lens), height=height)
+        return Optics(read(lens, Lens) if lens else None, height=height)
     if preset := PRESETS.get(str(lens).strip().lower()):
         return Optics(preset=preset, height=height)
     raise InputError(f"{lens}: there is no such file, and the presets are {', '.join(PRESETS)}")

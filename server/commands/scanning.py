@@ -38,6 +38,8 @@ def scan(
         scan_ms = round(1000 * (perf_counter() - started), 1)
         for warning in result.warnings:
             warn(f"{path}: {warning}")
+        if kit.pieces and not (result.table.figures or result.table.terrain):
+            warn(f"{path}: none of the kit's pieces is in view; is {kit_file} the right kit?")
         if as_json:
             click.echo(json.dumps(result.table.as_json() | {"scan_ms": scan_ms, "accuracy": asdict(result.trust)}))
         else:

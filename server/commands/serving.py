@@ -26,7 +26,7 @@ from server.store import Store
 from server.watcher import Watcher
 from server.web import create_app
 from vision.cameras import Camera
-from vision.cameras.photos import PhotoCamera
+from vision.cameras.choosing import PiSettings, choose_camera
 from vision.cameras.simulated import SimulatedCamera
 from vision.kit import Kit
 from vision.scanner import Scanner
@@ -62,9 +62,13 @@ def demo(host: str, port: int, data: Path | None) -> None:
 
 
 @click.command()
-@click.option("--camera", metavar="FILE|FOLDER", help="Photos to play once; the last one holds.")
+@click.option("--camera", metavar="SOURCE", help="picamera, usb:N, a stream's address, a video, a photo or a folder.")
 @click.option("--kit", "kit_file", type=FILE, help="Which tag is what.")
 @optics_options
+@click.option("--focus", type=click.FloatRange(0, 15), help="For picamera: in dioptres. [default: set once, and held]")
+@click.option(
+    "--mains", type=click.Choice([50, 60]), default=50, show_default=True, help="For picamera: the lights' Hz."
+)
 @click.option("--table", "table_file", type=FILE, help="With no camera: a table file to play on by finger.")
 @rules_option
 @server_options
@@ -73,6 +77,8 @@ def serve(
     kit_file: Path | None,
     lens: Path | None,
     camera_height_mm: float | None,
+    focus: float | None,
+    mains: int,
     table_file: Path | None,
     rules: RuleSet,
     host: str,
@@ -93,7 +99,8 @@ def serve(
         raise InputError("--camera needs --kit, the file that says which tag is what")
     kit = read(kit_file, Kit)
     check_for_play(kit_file, kit, kit.figures, rules, warn)
-    eyes = PhotoCamera(Path(camera)), Scanner(kit, read_optics(lens, camera_height_mm))
+    device, optics = choose_camera(camera, read_optics(lens, camera_height_mm), PiSettings(focus, mains))
+    eyes = device, Scanner(kit, optics)
     bare = Table(size=kit.size, units=kit.units, objectives=kit.objectives)
     _serve(Setup(rules, bare, _fingerprint(kit)), lambda _: eyes, host, port, data)
 
@@ -103,8 +110,6 @@ def _serve(setup: Setup, eyes: Eyes | None, host: str, port: int, data: Path) ->
         session = Session(setup, store)
         watcher = Watcher(*eyes(session.game.state.table), session) if eyes else None
         if watcher:
-            # A camera that cannot see the table at all is better reported here than on the tablet.
-            watcher.look()
             watcher.start()
 
         def stopping() -> None:

@@ -33,8 +33,7 @@ def api(session: Session) -> Blueprint:
             then = views.state_at(session, moment).table
         figure = then.figure(request.args.get("id", ""))
         inspection = session.rules.inspect(then, figure.id, request.args.get("weapon"))
-        controls = [control.model_dump() for control in session.rules.controls(figure)]
-        return inspection.model_dump() | {"figure": figure.id, "controls": controls}
+        return inspection.model_dump() | {"figure": figure.id}
 
     @routes.get("/picture.jpg")
     def picture() -> Response:

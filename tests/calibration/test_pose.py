@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from calibration.lens import Lens
-from calibration.pose import solve_pose, solve_pose_and_lens
+from calibration.pose import solve_pose
 from vision.simulation.rig import overhead
 
 POINTS = np.random.default_rng(1).uniform(0, [36, 36, 6], (40, 3))
@@ -24,9 +24,3 @@ def test_a_pose_from_flat_points_places_raised_ones(tilt, roll):
     truth = overhead((36, 36), tilt=tilt, roll=roll)
     pose = solve_pose(truth.lens, FLAT, truth.image_from_table(FLAT))
     assert pose.table_from_image(truth.image_from_table(POINTS), POINTS[:, 2]) == pytest.approx(POINTS[:, :2], abs=1e-4)
-
-
-def test_the_cameras_height_stands_in_for_a_lens():
-    truth = overhead((36, 36), tilt=1)
-    pose = solve_pose_and_lens(truth.lens.image_size, FLAT, truth.image_from_table(FLAT), height=52)
-    assert pose.lens.focal_px == pytest.approx(truth.lens.focal_px, rel=0.02)

@@ -173,7 +173,6 @@ def test_a_new_battle_leaves_the_old_one_on_disk(no_camera):
         ("answer", {"answer": "done"}, 400, "nothing is waiting"),
         ("drag", {"figure": "nobody", "to": [1, 1]}, 400, "no figure 'nobody'"),
         ("drag", {"figure": VEX, "to": [float("nan"), 1]}, 400, "NaN"),
-        ("drag", {"figure": VEX, "to": [500, 1]}, 400, "no room"),
         ("adjust", {"figure": VEX, "field": "side", "value": "enemy"}, 400, "cannot be set"),
         ("adjust", {"figure": VEX, "field": "stun", "value": -1}, 400, "stun: should be greater"),
         ("put-back", {"figure": VEX}, 400, "has not been taken off"),

@@ -7,6 +7,7 @@ from vision.frames import Frame
 
 class Camera(Protocol):
     label: str
+    is_live: bool
 
     def read(self) -> Frame | None:
         """Wait for the next frame. None means that there will be no more, and the last one holds.

@@ -37,7 +37,7 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
             raise InputError(f"--camera {source}: give a USB camera by its number, such as usb:0")
         number = int(name[4:])
         return LiveCamera(
-            f"USB camera {number}", partial(usb_feed, number, optics.lens and optics.lens.image_size)
+            f"USB camera {number}", partial(usb_feed, number, optics.lens.image_size if optics.lens else None)
         ), optics
     if "://" in name:
         label = _stream_name(source.strip())

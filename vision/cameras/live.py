@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 
 class LiveCamera:
+    is_live = True
+
     def __init__(self, label: str, feed: Feed, retry_seconds: float = 2.0) -> None:
         self.label = label
         self._feed, self._retry_seconds = feed, retry_seconds

@@ -26,6 +26,8 @@ def photos_in(source: Path) -> list[Path]:
 
 
 class PhotoCamera:
+    is_live = False
+
     def __init__(self, source: Path, seconds_each: float = 1.5) -> None:
         self.label = f"Photos: {source.resolve().name}"
         self._photos = iter(photos_in(source))

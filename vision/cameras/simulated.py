@@ -20,6 +20,7 @@ TAB_REACH = 0.3
 
 class SimulatedCamera:
     label = "Simulated camera"
+    is_live = False
 
     def __init__(self, kit: Kit, table: Table, pose: Pose, idle_seconds: float = 3.0) -> None:
         self.pose = pose

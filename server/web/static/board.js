@@ -39,7 +39,7 @@ export class Board {
     }
     if (frame) this.#loadPicture(frame);
     const withNames = !selected;
-    show(byId("terrain"), [plan, table.terrain, table.objectives, withNames], () =>
+    show(byId("terrain"), [plan, table.terrain, table.objectives, withNames && table.figures], () =>
       drawTerrain(plan, table, withNames),
     );
     show(byId("ground-marks"), [plan, marks], () => drawGround(plan, marks));

@@ -21,7 +21,7 @@ const page = {
 };
 let inspected = null;
 let noticeTimer = null;
-let isActing = false;
+let lastAction = Promise.resolve();
 
 const on = {
   tapFigure(id) {
@@ -40,21 +40,32 @@ const on = {
   goLive() {
     playback.goLive();
   },
-  async act(name, fields = {}) {
-    if (isActing) return;
-    isActing = true;
-    try {
-      const live = await server.act(name, { version: page.live.version, ...fields });
-      if (name === "next" || name === "answer") Object.assign(page, { selected: null, target: null });
-      // The stream may have overtaken this answer.
-      update(live.revision > page.live.revision ? { live } : {});
-    } catch (error) {
-      notify(error);
-    } finally {
-      isActing = false;
-    }
+  // The request names the version that was on show, so the second half of a double tap is refused.
+  act(name, fields = {}) {
+    const { version } = page.live;
+    send(name, () => ({ version, ...fields }));
+  },
+  // But two taps on "+" mean two, so each waits its turn and starts from what the one before left.
+  adjust(figure, field, change) {
+    send("adjust", () => {
+      const { value } = page.live.controls[figure].find((control) => control.field === field);
+      return { version: page.live.version, figure, field, value: change(value) };
+    });
   },
 };
+
+function send(name, fieldsNow) {
+  lastAction = lastAction.then(async () => {
+    try {
+      const live = await server.act(name, fieldsNow());
+      if (name === "next" || name === "answer") Object.assign(page, { selected: null, target: null });
+      // The stream may have overtaken this answer.
+      update({ notice: null, ...(live.revision > page.live.revision && { live }) });
+    } catch (error) {
+      notify(error);
+    }
+  });
+}
 
 const board = new Board(on);
 const playback = new Playback((past) => update({ past, target: null }), notify);
@@ -116,6 +127,9 @@ function drawAlert() {
 }
 
 server.listen(
-  (live) => update({ live }),
+  (live) => {
+    if (page.past && live.battle !== page.live.battle) playback.goLive();
+    update({ live });
+  },
   (connected) => connected !== page.connected && update({ connected }),
 );

@@ -1,11 +1,9 @@
 // The column beside the table: the prompt, the reasons, and the chosen figure.
 
-import { byId, classes, html, show } from "./dom.js";
-import { linesOf } from "./marks.js";
+import { drawCard, drawControls, drawShots } from "./card.js";
+import { button, byId, classes, html, show } from "./dom.js";
 import { notesOn } from "./pieces.js";
 import { labelOf } from "./plan.js";
-
-const button = (label, click, attributes = {}) => html("button", { type: "button", click, ...attributes }, label);
 
 const bullets = (lines) =>
   html(
@@ -27,11 +25,14 @@ export function drawPanel(page, on) {
   byId("camera").className = classes("chip", live.camera?.simulated && "simulated");
   byId("prompt").className = classes(prompt && "ordering", arrived && "arrived");
 
-  const hasEnemies = table.figures.some(({ side }) => side === "enemy");
-  show(byId("prompt"), [prompt, past?.caption, hasEnemies], () => {
+  show(byId("prompt"), [prompt, past?.caption, live.upcoming], () => {
     if (past) return [html("h3", {}, "Replay"), html("h2", {}, past.caption), button("Back to the battle", on.goLive)];
     if (prompt) return drawPrompt(prompt, arrived, on);
-    return button("What next?", () => on.act("next"), { class: "main", disabled: hasEnemies ? null : "" });
+    const { is_possible, text } = live.upcoming;
+    return [
+      button("What next?", () => on.act("next"), { class: "main", disabled: is_possible ? null : "" }),
+      html("p", { class: "quiet" }, text),
+    ];
   });
 
   const why = chosenLine ?? (figure ? null : (past ?? prompt));
@@ -46,29 +47,33 @@ export function drawPanel(page, on) {
   );
 
   const notes = figure && notesOn(figure, badges[figure.id]);
-  show(
-    byId("figure"),
-    [inspection, notes, chosenLine?.target, Boolean(past)],
-    () =>
-      figure && [
-        html(
-          "div",
-          { class: "row title" },
-          html("h2", { class: figure.side }, labelOf(figure)),
-          html("span", { class: "quiet" }, notes.join(" · ")),
-          button("✕", () => on.tapFigure(null), { "aria-label": "Close" }),
-        ),
-        drawCard(inspection, names, chosenLine, on),
-        !past && drawControls(figure, inspection.controls, on),
-      ],
-  );
+  const controls = figure && !past && live.controls[figure.id];
+  show(byId("figure"), [inspection, notes, controls, chosenLine?.target], () => {
+    if (!figure) return null;
+    const close = button("✕", () => on.tapFigure(null), { "aria-label": "Close" });
+    const name = html("h2", { class: figure.side }, labelOf(figure));
+    const title = html("div", { class: "row title" }, name, html("span", { class: "quiet" }, notes.join(" · ")), close);
+    return drawCard(
+      title,
+      inspection,
+      controls && drawControls(figure, controls, on),
+      drawShots(inspection, names, chosenLine, on),
+      on,
+    );
+  });
+
+  const lifted = past ? [] : table.figures.filter((other) => other.lifted && other.id !== prompt?.figure);
+  const removed = past || figure ? [] : live.removed;
+  show(byId("casualties"), [lifted.map(({ id }) => id), removed], () => [
+    lifted.map((other) =>
+      button(`${labelOf(other)} was lifted off. Remove it?`, () => on.act("take-off", { figure: other.id })),
+    ),
+    removed.map(({ id, label }) => button(`Put ${label} back`, () => on.act("put-back", { figure: id }))),
+  ]);
 
   const isIdle = !figure && !prompt && !past;
-  show(
-    byId("overview"),
-    [isIdle, live.removed, live.camera?.simulated, table.figures.length],
-    () => isIdle && drawOverview(live, on),
-  );
+  const isEmpty = table.figures.length + live.removed.length === 0;
+  show(byId("overview"), [isIdle, isEmpty, live.camera?.trust], () => isIdle && drawOverview(live.camera, isEmpty, on));
 }
 
 function drawPrompt(prompt, arrived, on) {
@@ -89,87 +94,23 @@ function drawPrompt(prompt, arrived, on) {
   ];
 }
 
-function drawCard(inspection, names, chosenLine, on) {
-  const weapons = Object.entries(inspection.weapons).map(([name, summary]) =>
-    button([name, html("small", {}, summary)], () => on.pickWeapon(name), {
-      "aria-pressed": name === inspection.weapon,
-    }),
-  );
-  const shots = linesOf(inspection.marks).map((line) =>
-    button(
-      [
-        names[line.target],
-        html("span", { class: "quiet" }, line.detail, line.close_call && ", close call"),
-        html("b", {}, line.label || "–"),
-      ],
-      () => on.tapLine(line.target),
-      { class: `shot ${line.role}`, "aria-pressed": line.target === chosenLine?.target },
-    ),
-  );
-  return [
-    html(
-      "dl",
-      {},
-      Object.entries(inspection.profile).map(([name, value]) =>
-        html("div", {}, html("dt", {}, name), html("dd", {}, value)),
-      ),
-    ),
-    html("div", { class: "row" }, weapons),
-    html(
-      "p",
-      { class: "row legend quiet" },
-      html("span", { class: "open" }, "open"),
-      html("span", { class: "cover" }, "cover"),
-      html("span", {}, "hidden"),
-    ),
-    html("div", { class: "shots" }, shots),
-  ];
-}
-
-function drawControls(figure, controls, on) {
-  const drawControl = ({ field, label, value, choices }) => {
-    const set = (next) => on.act("adjust", { figure: figure.id, field, value: next });
-    if (typeof value === "boolean") return button(label, () => set(!value), { "aria-pressed": value });
-    if (choices.length > 0) {
-      const options = choices.map((choice) => html("option", { selected: choice === value ? "" : null }, choice));
-      return html("select", { "aria-label": label, change: (event) => set(event.target.value) }, options);
-    }
-    return html(
-      "div",
-      { class: "row counter" },
-      html("span", {}, `${label}: ${value}`),
-      button("−", () => set(value - 1), { "aria-label": `Fewer: ${label}`, disabled: value > 0 ? null : "" }),
-      button("+", () => set(value + 1), { "aria-label": `More: ${label}` }),
-    );
-  };
-  return html(
-    "div",
-    { class: "row" },
-    controls.map(drawControl),
-    button("Take off the table", () => on.act("take-off", { figure: figure.id })),
-  );
-}
-
-function drawOverview({ camera, table, removed }, on) {
+function drawOverview(camera, isEmpty, on) {
   const tips = [
+    camera?.simulated &&
+      "The camera is simulated. Drag a miniature to move it on the simulated table: the camera then has to find it.",
+    !camera && "Drag a figure to move it.",
     "Tap a figure for its reach, ranges, sight and shots.",
     "Tap a line for the reasons.",
     "“What next?” gives the next enemy's order.",
   ];
-  if (camera?.simulated)
-    tips.unshift(
-      "The camera is simulated. Drag a miniature to move it on the simulated table: the camera then has to find it.",
-    );
-  else if (!camera) tips.unshift("Drag a figure to move it.");
   const empty = camera
     ? "The camera sees no figures yet. Put a tagged miniature on the table."
     : "The table is empty. Start Tablesight with --camera and --kit, or with --table, or try “tablesight demo”.";
   const afresh = () =>
     confirm("Start a new battle? This one stays on disk, but leaves the screen.") && on.act("new-battle");
   return [
-    table.figures.length + removed.length > 0 ? bullets(tips) : html("p", {}, empty),
-    removed.length > 0 && html("h3", {}, "Out of the battle"),
-    removed.map(({ id, label }) => button(`Put ${label} back`, () => on.act("put-back", { figure: id }))),
+    isEmpty ? html("p", {}, empty) : bullets(tips.filter(Boolean)),
+    camera?.trust && html("p", { class: "quiet" }, camera.trust),
     button("New battle", afresh),
   ];
 }

@@ -1,14 +1,14 @@
 // Terrain and figures on the board.
 
 import { classes, svg } from "./dom.js";
-import { labelOf, reachOf } from "./plan.js";
+import { distance, labelOf, reachOf } from "./plan.js";
 
 const FINGER_PIXELS = 22;
 
 export function drawTerrain(plan, table, withNames) {
   const lowestFirst = [...table.terrain].sort((a, b) => a.elevation + a.height - b.elevation - b.height);
   return [
-    lowestFirst.map((piece) => drawPiece(plan, piece, withNames)),
+    lowestFirst.map((piece) => drawPiece(plan, piece, withNames && table.figures)),
     table.objectives.map((objective) =>
       plan.at(
         objective.at,
@@ -19,7 +19,7 @@ export function drawTerrain(plan, table, withNames) {
   ];
 }
 
-function drawPiece(plan, piece, withName) {
+function drawPiece(plan, piece, figuresToAvoid) {
   const middle = [0, 1].map(
     (axis) => piece.outline.reduce((sum, point) => sum + point[axis], 0) / piece.outline.length,
   );
@@ -35,13 +35,23 @@ function drawPiece(plan, piece, withName) {
         svg("path", { class: "ladder", d: "M-.18 -.35v.7M.18 -.35v.7M-.18 -.18h.36M-.18 0h.36M-.18 .18h.36" }),
       ),
     ),
-    withName && plan.text(plan.flip(middle), labelOf(piece), { size: 0.8 }),
+    figuresToAvoid &&
+      figuresToAvoid.every(({ at }) => distance(at, middle) > 3 * plan.fontSize) &&
+      plan.text(plan.flip(middle), labelOf(piece), { size: 0.8 }),
   );
 }
 
 export function notesOn(figure, badges) {
   const height = figure.elevation > 0.15 && `${Number(figure.elevation.toFixed(1))}" up`;
-  return [height, ...badges, figure.seen === false && figure.miniature && "hidden"].filter(Boolean);
+  return [
+    height,
+    ...badges,
+    figure.seen === false && figure.miniature && (figure.lifted ? "lifted off" : "hidden"),
+  ].filter(Boolean);
+}
+
+function hasRoomBelow({ at: [x, y] }, figures, room) {
+  return y > room && !figures.some(({ at }) => Math.abs(at[0] - x) < 2 * room && at[1] < y && at[1] > y - 2 * room);
 }
 
 // Each figure keeps its element, so that it glides from place to place.
@@ -66,7 +76,7 @@ export function drawFigures(plan, layer, { table, badges, selected, acting }) {
         figure.id === acting && "acting",
       ),
     );
-    const below = figure.at[1] > reach + 2 * plan.fontSize ? 1 : -1;
+    const below = hasRoomBelow(figure, table.figures, reach + 2 * plan.fontSize) ? 1 : -1;
     element.replaceChildren(
       svg("circle", { class: "target", r: Math.max(reach + 0.15, FINGER_PIXELS * plan.pixel) }),
       plan.base(figure, { class: "base" }),

@@ -137,7 +137,7 @@ def test_a_charge_climbs_to_a_roof():
 
 def test_tactical_paces_itself_by_the_cover_ahead():
     assert turn(20, piece("area", box(14, 27, 22, 34))).moved == near(2)
-    dash_for_it = turn(20, piece("area", box(19.5, 26, 22, 29)))
+    dash_for_it = turn(20, piece("area", box(20.5, 28, 22, 30)))
     assert dash_for_it.moved > 3
     assert dash_for_it.is_sheltered_from("vex")
     assert turn(20).moved == near(4)
@@ -231,8 +231,89 @@ def test_orders_on_random_tables_are_legal_and_agree_with_measure(seed):
         assert result.order.reasons
         if result.path:
             check_legal(table, result)
+        for other in table.figures:
+            if f"in cover from {other.id} " in " ".join(result.order.reasons):
+                assert result.is_sheltered_from(other.id)
         if result.order.action == "fire":
             moved = result.table.figure(figure.id).model_copy(update={"moved": bool(result.path)})
             shot = RULES.measure(result.table.including(moved), figure.id, result.order.target, result.order.weapon)
             assert f"needing {shot.to_hit}+" in result.order.summary
         table = result.table
+
+
+def turns_to_attack(*things, thug=(18, 26.5), **fields):
+    table = table_of(foe("thug", *thug, **{"ai": "psycho", "weapons": ["power claw"], "speed": 2} | fields), *things)
+    for count in range(1, 16):
+        result = Turn(table)
+        if result.order.action != "none":
+            return count
+        table = result.table
+    return None
+
+
+@pytest.mark.parametrize("height", [1.5, 2.2, 2.6, 2.9])
+@pytest.mark.parametrize("depth", [0.25, 1])
+@pytest.mark.parametrize("target_x", [18, 26])
+def test_a_wall_is_crossed_in_one_move_or_walked_round(height, depth, target_x):
+    assert turns_to_attack(piece("linear", box(12, 26 - depth, 24, 26), height=height), crew("vex", target_x, 18))
+
+
+@pytest.mark.parametrize(
+    "things",
+    [
+        pytest.param(
+            [piece("linear", box(12, y, 24, y + 0.3), height=1.8, id=f"{y}") for y in (24.7, 25.7)], id="a double wall"
+        ),
+        pytest.param(
+            [piece("field", box(x, 22, x + 17.45, 24), impassable=True, id=f"{x}") for x in (0, 18.55)],
+            id="a narrow gap",
+        ),
+        pytest.param(
+            [
+                piece("block", box(12, 14, 24, 21), climbable=False),
+                piece("block", box(17, 21, 19, 24), crest=[(17, 21), (19, 21)], id="stairs"),
+            ],
+            id="steep stairs",
+        ),
+        pytest.param(
+            [piece("interior", box(12, 14, 24, 21), openings=[opening("window", (20.03, 21), (21.4, 21))])],
+            id="a window",
+        ),
+        pytest.param([piece("individual", box(17.5, 25.4, 18.5, 26.4))], id="starting in a barrel"),
+        pytest.param([piece("interior", box(21, 24, 24, 27)), crew("bo", 22.5, 25.5)], id="a nearer one sealed in"),
+    ],
+)
+def test_a_charge_gets_past(things):
+    assert turns_to_attack(*things, crew("vex", 18, 18))
+
+
+def test_a_ladder_leads_up_an_outside_wall():
+    house = piece("interior", box(12, 14, 24, 21), roof=True, ladders=[(18, 21)])
+    assert turns_to_attack(house, crew("vex", 18, 18, elevation=3), speed=4) == 2
+
+
+@pytest.mark.parametrize("angle", range(0, 90, 9))
+def test_a_window_lets_a_charge_in_at_any_angle(angle):
+    def turned(x, y):
+        return shapely.affinity.rotate(shapely.Point(x, y), angle, origin=(18, 18)).coords[0]
+
+    window = opening("window", turned(17.3, 21), turned(18.7, 21))
+    house = piece("interior", [turned(*corner) for corner in box(15, 15, 21, 21)], openings=[window])
+    assert turns_to_attack(house, crew("vex", *turned(19.5, 17)), thug=turned(16.1, 21.6), speed=4) <= 2
+
+
+@pytest.mark.parametrize(
+    ("things", "distance", "speed"),
+    [([piece("field", box(16.8, 27.3, 19.2, 31.2), difficult=True)], 4.9, 6), ([foe("pal", 18, 29.5)], 4.6, 5)],
+    ids=["through mud", "round a friend"],
+)
+def test_a_brawl_that_is_just_in_reach_is_reached(things, distance, speed):
+    assert turn(distance, *things, ai="psycho", speed=speed).order.action == "melee"
+
+
+def test_cautious_takes_cover_from_the_one_it_shoots_at():
+    hidden = piece("block", box(8, 17, 14, 18), height=3), crew("bo", 10, 16)
+    table = table_of(
+        foe("thug", 18, 34, ai="cautious"), crew("vex", 20, 7), piece("area", box(19, 30, 23, 33)), *hidden
+    )
+    assert Turn(table).is_sheltered_from("vex")

@@ -174,6 +174,11 @@ def test_a_close_call_is_within_a_twentieth_of_an_inch(distance, close):
     assert shot(distance).close_call == close
 
 
+def test_an_uncertain_place_widens_close_calls():
+    assert shot(6.15, uncertainty=0.06, target={"uncertainty": 0.06}).close_call
+    assert not shot(6.2, uncertainty=0.06, target={"uncertainty": 0.06}).close_call
+
+
 def test_the_sight_map_and_the_shot_give_one_verdict(seed):
     table = random_table(seed)
     field = Battlefield(table)

@@ -102,6 +102,20 @@ def test_an_overruled_move_picks_its_target_from_where_the_figure_stands():
     assert "at bo, needing 3+" in game.ask.prompt
 
 
+def test_an_open_order_follows_changes_to_the_table():
+    game = game_of(table=table_of(foe("thug", 10, 30, ai="psycho"), crew("vex", 10, 20), crew("bo", 30, 30)))
+    game.begin()
+    ghost = game.ask.at
+    game.edit([Move(figure="thug", path=((12, 29, 0),))])
+    assert game.ask.at == ghost
+    game.edit([Remove(figure="vex")])
+    assert "at bo, needing 5+" in game.ask.prompt
+    game.answer(list(game.ask.at))
+    game.edit([Set(figure="thug", values={"stun": 1})])
+    assert game.ask.prompt == "thug has no shot."
+    assert game_of(game.log, table=game.states[0].table).ask == game.ask
+
+
 def test_removing_the_actor_ends_its_step():
     game = game_of()
     game.begin()
@@ -137,6 +151,9 @@ def test_no_ask_or_procedure_is_left_without_its_yield_from():
         node.name for node in nodes if isinstance(node, ast.FunctionDef) and "Procedure" in ast.unparse(node.returns)
     }
     consumed = {id(node.value) for node in nodes if isinstance(node, ast.YieldFrom | ast.Return)}
+    consumed |= {
+        id(node.value) for node in nodes if isinstance(node, ast.Assign) and ast.unparse(node.targets) == "ask"
+    }
     calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", None) in lazy]
     assert len(calls) > 8
     assert [ast.unparse(call) for call in calls if id(call) not in consumed] == []

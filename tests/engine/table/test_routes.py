@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
+from engine.table.approach import approach
 from engine.table.network import Network
 from engine.table.records import InputError
 from engine.table.resting import resting_place
@@ -27,9 +28,9 @@ def cost_north(distance, *things, **mover):
     return route and route.total
 
 
-def approach(*things, **mover):
+def way(*things, **mover):
     mover, quarry = walker(*things, **mover)
-    return Network(mover).approach(quarry.stance).route
+    return approach(Network(mover), quarry.stance).route
 
 
 def house(*openings, **fields):
@@ -64,7 +65,6 @@ def house(*openings, **fields):
         pytest.param([piece("field", box(0, 12, 36, 13), impassable=True)], 5, None, id="lava"),
         pytest.param([foe("friend", 10.8, 12)], 5, None, id="another figure"),
         pytest.param([piece("block", box(0, 12, 36, 14), climbable=False)], 3, None, id="a sheer face"),
-        pytest.param([piece("block", box(0, 12, 36, 14), height=7)], 3, None, id="a climb longer than a move"),
         pytest.param([], 25.8, None, id="off the table"),
     ],
 )
@@ -82,13 +82,13 @@ def test_a_figure_that_starts_against_a_wall_walks_along_it_for_free():
 
 
 def test_the_open_route_into_contact_is_a_beeline():
-    route = approach(crew("quarry", 17, 21))
+    route = way(crew("quarry", 17, 21))
     assert len(route.path) == 2
     assert route.total == pytest.approx(math.hypot(7, 11) - TOUCHING, abs=0.01)
 
 
 def test_the_route_round_a_rock_is_as_short_as_a_string():
-    route = approach(piece("block", box(7, 14, 13, 16), impassable=True), crew("quarry", 10, 20))
+    route = way(piece("block", box(7, 14, 13, 16), impassable=True), crew("quarry", 10, 20))
     tangent = math.sqrt(25 - RADIUS**2)
     bend = RADIUS * (math.atan2(3, 4) + math.asin(RADIUS / 5))
     assert route.total == pytest.approx(2 * (tangent + bend) + 2 - TOUCHING, rel=0.025)
@@ -97,32 +97,32 @@ def test_the_route_round_a_rock_is_as_short_as_a_string():
 @pytest.mark.parametrize(("half_length", "goes_over"), [(1, False), (6, True)])
 def test_a_wall_is_climbed_only_when_that_is_cheaper(half_length, goes_over):
     wall = piece("linear", box(10 - half_length, 14, 10 + half_length, 14.3), height=1.5)
-    assert (approach(wall, crew("quarry", 10, 20)).z.max() > 0) == goes_over
+    assert (way(wall, crew("quarry", 10, 20)).z.max() > 0) == goes_over
 
 
 def test_the_way_out_of_a_house_is_its_far_door():
-    route = approach(house(opening("door", (9, 5), (10, 5))), crew("quarry", 10, 15))
+    route = way(house(opening("door", (9, 5), (10, 5))), crew("quarry", 10, 15))
     assert route.openings() == ["door"]
     assert math.dist(route.at[-1], (10, 15)) == pytest.approx(TOUCHING, abs=0.01)
 
 
 def test_a_walkway_is_reached_by_its_ladder_alone():
     walkway = piece("block", box(2, 14, 30, 16), elevation=3, height=0.2)
-    assert approach(walkway, crew("quarry", 10, 15)).z.max() == 0
-    route = approach(walkway | {"ladders": [(20, 14)]}, crew("quarry", 10, 15))
+    assert way(walkway, crew("quarry", 10, 15)).z.max() == 0
+    route = way(walkway | {"ladders": [(20, 14)]}, crew("quarry", 10, 15))
     assert route.z[-1] == pytest.approx(3.2)
     assert math.dist(route.at[route.z.argmax()], (20, 14)) < 1
 
 
 def test_a_ladder_joins_the_floors_of_a_house():
     storeys = house(height=6, floors=[3], ladders=[(13, 7)])
-    route = approach(storeys, crew("quarry", 7, 10, elevation=3))
+    route = way(storeys, crew("quarry", 7, 10, elevation=3))
     assert route.z[-1] == 3
     assert route.total == pytest.approx(math.hypot(3, 3) + 3 + math.hypot(6, 3) - TOUCHING, abs=1.8)
 
 
 def test_a_sealed_room_is_approached_as_near_as_can_be():
-    route = approach(piece("interior", box(8, 20, 12, 24)), crew("quarry", 10, 22))
+    route = way(piece("interior", box(8, 20, 12, 24)), crew("quarry", 10, 22))
     assert route.at[-1] == pytest.approx((10, 20 - RADIUS), abs=0.3)
 
 

@@ -1,0 +1,71 @@
+"""The cheapest way into base contact with another figure, over as many moves as it takes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.table.arrays import Floats
+from engine.table.contact import CONTACT_STEP, spots_touching, touching
+from engine.table.network import Network
+from engine.table.routes import Route, straighten, tighten, walk
+from engine.table.stances import Stances
+from engine.table.steps import Walker
+
+WORTH_A_DETOUR = 50
+"""Inches of walking that are worth one inch nearer a figure that cannot be reached."""
+
+
+@dataclass(frozen=True, eq=False)
+class Approach:
+    route: Route | None
+    remaining: Floats
+    """The effort left from each of the network's nodes."""
+    arrives: bool
+    """False when there is no way into contact, and the route only goes as near as it can."""
+
+
+def approach(network: Network, target: Stances) -> Approach:
+    walker = network.walker
+    spots = _contact_spots(walker, target)
+    remaining, waypoints = network.way_to(network.nodes_beside(spots))
+    # The grid misses narrow gaps and charges for every bit of difficult ground, so a beeline may do better.
+    routes = [_ending_at(walker, network.waypoints(np.array([network.start])), spots)] if len(spots) else []
+    if waypoints is not None:
+        routes.append(_by_way_of(walker, waypoints, spots))
+    possible = [route for route in routes if route and route.longest_stretch <= walker.allowance]
+    if possible or (waypoints is not None and routes[-1]):
+        return Approach(min(possible, key=lambda route: route.total, default=routes[-1]), remaining, True)
+
+    nodes, efforts = network.reachable()
+    nearest = (network.stances(nodes).range_to(target) + efforts / WORTH_A_DETOUR).argmin()
+    remaining, waypoints = network.way_to(nodes[[nearest]])
+    return Approach(None if waypoints is None else straighten(walker, waypoints), remaining, False)
+
+
+def _contact_spots(walker: Walker, target: Stances) -> Stances:
+    surveyor = walker.surveyor
+    ring = spots_touching(surveyor.mover, target)
+    footing = surveyor.survey(ring, on_grid=False)
+    spot, floor = np.nonzero(footing.can_stop & (np.abs(footing.z - target.feet[0]) <= CONTACT_STEP))
+    spots = surveyor.mover.elsewhere(ring[spot], footing.z[spot, floor])
+    return spots[touching(surveyor.scene, spots, target)]
+
+
+def _nearest(spots: Stances, point: Floats) -> Floats:
+    ends = np.column_stack([spots.at, spots.feet])
+    return np.asarray(ends[np.linalg.norm(ends - point, axis=1).argmin()])
+
+
+def _ending_at(walker: Walker, waypoints: Floats, spots: Stances) -> Route | None:
+    """The waypoints, and then straight to the nearest spot."""
+    end = _nearest(spots, waypoints[-1])
+    route = walk(walker, np.vstack([waypoints, end]))
+    return route if route and route.can_stop[-1] and abs(route.z[-1] - end[2]) <= CONTACT_STEP else None
+
+
+def _by_way_of(walker: Walker, waypoints: Floats, spots: Stances) -> Route | None:
+    route = straighten(walker, np.vstack([waypoints, _nearest(spots, waypoints[-1])]))
+    if route is None:
+        return straighten(walker, waypoints)
+    squarely = _ending_at(walker, route.waypoints[:-1], spots)
+    return tighten(walker, squarely if squarely and squarely.total < route.total else route)
