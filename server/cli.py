@@ -12,6 +12,7 @@ COMMANDS = {
     "demo": "server.commands.serving:demo",
     "serve": "server.commands.serving:serve",
     "scan": "server.commands.scanning:scan",
+    "tags": "server.commands.scanning:tags",
     "calibrate": "server.commands.calibrating:calibrate",
     "measure": "server.commands.asking:measure",
     "next": "server.commands.asking:next_order",

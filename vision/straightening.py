@@ -19,7 +19,7 @@ def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
     """Roofs lean away from the camera, so each is put back over its footprint, and the ground that it hid is shaded."""
     scale = LONGEST_SIDE / max(table.size)
     size = np.rint(np.array(table.size) * scale).astype(int)
-    picture = _level_view(frame, pose, table.size[1], scale, np.zeros(2, dtype=int), size, 0)
+    picture = level_view(frame, pose, table.size[1], scale, np.zeros(2, dtype=int), size, 0)
     unseen = (0.62 * np.median(picture[::32, ::32], axis=(0, 1))).tolist()
 
     def pixels(points: Floats) -> Image:
@@ -46,12 +46,12 @@ def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
         low, high = np.clip([outline.min(axis=0), outline.max(axis=0) + 1], 0, size)
         if (high > low).all():
             mask = cv2.fillPoly(np.zeros((high - low)[::-1], dtype=np.uint8), [outline - low], 1) > 0
-            view = _level_view(frame, pose, table.size[1], scale, low, high - low, roof.top)
+            view = level_view(frame, pose, table.size[1], scale, low, high - low, roof.top)
             picture[low[1] : high[1], low[0] : high[0]][mask] = view[mask]
     return picture
 
 
-def _level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
+def level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
     """Part of the map, as if everything in it lay at height z. The mapping is smooth, so it is worked out coarsely."""
     columns, rows = (
         start + (np.arange(side // COARSE + 3) - 0.5) * COARSE for start, side in zip(corner, size, strict=True)

@@ -25,7 +25,8 @@ class Placement:
     heading: float
     elevation: float
     uncertainty: float = 0
-    is_floating: bool = False
+    afloat: tuple[complex, float] | None = None
+    """Its rough place and height, if its tags are clearly above that level. Too rough to judge moves by."""
 
 
 class Presence(Enum):
@@ -83,7 +84,7 @@ class Track:
             return True
         if not self._pending or self._shift(self._pending[0], found) > STEADY:
             self._pending = found, now
-        return now - self._pending[1] >= (FLOAT_SECONDS if found.is_floating else SETTLE_SECONDS)
+        return now - self._pending[1] >= (FLOAT_SECONDS if found.afloat else SETTLE_SECONDS)
 
     def _facing_as_before(self, found: Placement) -> Placement:
         if (

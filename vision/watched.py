@@ -46,9 +46,10 @@ class Watched:
         if fit:
             pair = fit.pairs[0]
             lever = 0 if len(fit.pairs) > 1 else abs(pair.mount.root) * HEADING_NOISE / pair.glimpse.pixels
-            # At an unknown height it could be anywhere along that much of the ray.
-            adrift = self.finding.float_height * abs(pair.glimpse.centre)
-            self._found = Placement(fit.at, heading_of(fit), fit.z, math.hypot(MOUNTING, lever, adrift), adrift > 0)
+            rise, slant = self.finding.float_height, pair.glimpse.centre
+            afloat = (fit.at - rise * slant, fit.z + rise) if rise else None
+            adrift = 2 * fit.rise[1] * abs(slant) if rise else 0
+            self._found = Placement(fit.at, heading_of(fit), fit.z, math.hypot(MOUNTING, lever, adrift), afloat)
 
     def reject(self) -> None:
         self._found, self.finding = None, Finding(is_roofless=True)
@@ -79,11 +80,8 @@ class Watched:
         return True
 
     def _put_down(self, place: Placement, survey: Survey) -> Figure | Terrain:
-        at, heading, z = (
-            (round(place.at.real, 3), round(place.at.imag, 3)),
-            round(place.heading, 2) % 360,
-            round(place.elevation, 3),
-        )
+        point, height = place.afloat or (place.at, place.elevation)
+        at, heading, z = (round(point.real, 3), round(point.imag, 3)), round(place.heading, 2) % 360, round(height, 3)
         if self._template and isinstance(self.piece, KitTerrain):
             terrain = self._template.placed(at, heading, z)
             feature = Feature(terrain, [])

@@ -29,6 +29,12 @@ def code_count(name: str) -> int:
     return len(dictionary(name).bytesList)
 
 
+def is_plain(name: str, code: int) -> bool:
+    """Whether its white cells are one rectangle, like any window, drain or label."""
+    rows, columns = np.nonzero(code_bits(name)[code, 0])
+    return len(rows) == 0 or bool(len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1))
+
+
 @cache
 def code_bits(name: str) -> Floats:
     """By code, quarter turns anticlockwise, row and column: 1 for white and 0 for black."""

@@ -31,6 +31,8 @@ class Matches(NamedTuple):
     """The median difference from the code's picture, where ink to paper is 1."""
     plausible: Bools
     sure: Bools
+    stands_alone: Bools
+    """Sure even with no kit and no size to go by."""
 
     def take(self, rows: Ints | Bools) -> "Matches":
         return Matches(*(column[rows] for column in self))  # type: ignore[arg-type]
@@ -117,9 +119,20 @@ class Matcher:
         framed = (in_border <= 0.2 * (4 * self.cells - 4)) & (in_margin <= 0.4 * (4 * self.cells + 4))
         plausible = framed & (in_code <= (self.cells - 2) ** 2 / 8) & (misfit <= 0.2) & (behind_a_stranger < 1)
         sure = plausible & (in_code == 0) & (misfit <= 0.16) & (lead >= 1)
+        # The fewer bits that part a code from its rivals, the more exactly a lone tag has to show them.
+        roughness = np.sqrt(np.square(errors[:, 1:-1, 1:-1]).mean(axis=(1, 2)))
+        stands_alone = (
+            plausible & (in_code <= lead / 4) & (in_border <= 1) & (roughness <= np.minimum(0.04 * lead, 0.2))
+        )
         code, turns = np.divmod(guess, 4)
         return Matches(
-            self.codes[code], adjusted(warps, rotations(-turns * np.pi / 2)), in_code, misfit, plausible, sure
+            self.codes[code],
+            adjusted(warps, rotations(-turns * np.pi / 2)),
+            in_code,
+            misfit,
+            plausible,
+            sure,
+            stands_alone,
         )
 
 

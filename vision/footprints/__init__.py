@@ -1,0 +1,76 @@
+"""Terrain that carries no tag, found by comparing a photo with one of the bare table."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import cv2
+import numpy as np
+import shapely
+
+from calibration.pose import Pose
+from engine.table.pieces import Table
+from engine.table.records import MM_PER_INCH, Point
+from engine.table.terrain import Terrain
+from vision.footprints.covering import PER_INCH, Map, covered, disc
+from vision.footprints.shaping import footprint_and_height, largest_part, leaning, sides, silhouette_of, tidied
+from vision.frames import Frame
+from vision.kit import Kit, Tag, turned
+
+SMALLEST_AREA = 0.25
+THINNEST = 0.16
+MOST_PROPOSALS = 100
+GUNS_AND_ERROR = 0.15
+
+
+class BareTable:
+    def __init__(self, frame: Frame, pose: Pose, kit: Kit) -> None:
+        self._kit, self._mat = kit, Map.of(frame, pose, kit.size)
+
+    def proposals(self, frame: Frame, pose: Pose, table: Table) -> list[Terrain]:
+        """Largest first. Their kinds and heights are guesses."""
+        photo = Map.of(frame, pose, table.size)
+        everything = covered(self._mat, photo)
+        unknown = everything.copy()
+        for known in self._known_silhouettes(pose, table):
+            cv2.fillPoly(unknown, [np.rint(photo.pixels(shapely.get_coordinates(known))).astype(np.int32)], 0)
+        unknown = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(THINNEST * PER_INCH / 2))
+        # Give a wood back the ground under the figures that stand in it.
+        bulky = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(0.2 * PER_INCH))
+        unknown |= everything & cv2.morphologyEx(bulky, cv2.MORPH_CLOSE, disc(0.6 * PER_INCH))
+        outlines, _ = cv2.findContours(unknown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        large = (outline for outline in outlines if cv2.contourArea(outline) >= SMALLEST_AREA * PER_INCH**2)
+        blobs = (largest_part(shapely.Polygon(photo.points(outline.reshape(-1, 2))).buffer(0)) for outline in large)
+        silhouettes = sorted(map(tidied, filter(None, blobs)), key=lambda shape: -shape.area)[:MOST_PROPOSALS]
+        taken = {piece.id for piece in self._kit.terrain}
+        names = (name for number in count(1) if (name := f"untagged-{number}") not in taken)
+        return [_proposal(next(names), *footprint_and_height(shape, photo, pose)) for shape in silhouettes]
+
+    def _known_silhouettes(self, pose: Pose, table: Table) -> Iterator[shapely.Geometry]:
+        tags = {figure.id: figure.tags for figure in self._kit.figures}
+        for figure in table.figures:
+            feet = figure.elevation or 0
+            yield silhouette_of(figure.base.polygon(figure.at), feet, feet + figure.height, pose).buffer(GUNS_AND_ERROR)
+            yield from (_paper(tag, figure.at, figure.heading, feet, pose) for tag in tags[figure.id])
+        tags = {piece.id: piece.tags for piece in self._kit.terrain}
+        for piece in table.terrain:
+            yield silhouette_of(shapely.Polygon(piece.outline), piece.elevation, piece.top, pose).buffer(GUNS_AND_ERROR)
+            at, heading = piece.extras["at"], piece.extras["heading"]
+            yield from (_paper(tag, at, heading, piece.elevation, pose) for tag in tags[piece.id])
+        for anchor in self._kit.anchors:
+            yield shapely.Polygon(anchor.corners[:, :2]).buffer(anchor.size_mm / MM_PER_INCH / 3, join_style="mitre")
+
+
+def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> shapely.Geometry:
+    square = shapely.Polygon(turned(tag.corners[:, :2], heading) + at)
+    return leaning(square.buffer(tag.size_mm / MM_PER_INCH / 3, join_style="mitre"), z + tag.corners[0, 2], pose)
+
+
+def _proposal(name: str, footprint: shapely.Polygon, height: float) -> Terrain:
+    width, length = sides(footprint)
+    kind = "individual" if length < 1.3 else "linear" if width < 0.7 else "block" if height else "area"
+    outline = shapely.get_coordinates(footprint)[:-1].round(4).tolist()
+    at = np.round(footprint.centroid.coords[0], 3).tolist()
+    seen = {"at": at, "heading": 0, "tagged": False, "seen": True, "lifted": False}
+    return Terrain.model_validate(
+        {"id": name, "kind": kind, "outline": outline, "height": round(height, 1) or None} | seen
+    )

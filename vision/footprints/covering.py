@@ -1,0 +1,92 @@
+"""Which parts of the mat something stands on, from two straightened photos.
+
+A shadow or a change of exposure only scales the mat's brightness, so in the ratio of the two photos the mat's
+pattern cancels out. Where something covers the mat it does not, and the ratio is rough or strongly coloured.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from calibration.pose import Pose
+from engine.table.arrays import Floats
+from vision.frames import Frame, Image
+from vision.reading.spotting import halved
+from vision.straightening import level_view
+
+PER_INCH = 32
+ROUGH = 4.0
+"""Times the roughness of the open mat."""
+COLOURED, BRIGHTER = 0.3, 0.3
+"""In the logarithm of the ratio. Light that bounces off painted terrain stays under these."""
+FAINTEST_PATTERN = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """The table from straight above, as if all on it lay flat, in logarithms of the colours."""
+
+    colours: Floats
+    depth: float
+
+    @classmethod
+    def of(cls, frame: Frame, pose: Pose, size: tuple[float, float]) -> Self:
+        pixels = 2 * np.rint(np.array(size) * PER_INCH).astype(int)
+        fine = level_view(frame, pose, size[1], 2 * PER_INCH, np.zeros(2, dtype=int), pixels, 0)
+        return cls(np.log(halved(fine) + np.float32(8)), size[1])
+
+    def pixels(self, points: Floats) -> Floats:
+        return np.asarray((points * (1, -1) + (0, self.depth)) * PER_INCH - 0.5)
+
+    def points(self, pixels: Image) -> Floats:
+        return np.asarray((pixels + 0.5) / PER_INCH * (1, -1) + (0, self.depth))
+
+    def sample(self, points: Floats) -> Floats:
+        x, y = np.moveaxis(self.pixels(points).astype(np.float32), -1, 0)
+        return np.asarray(cv2.remap(self.colours, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
+
+
+def covered(mat: Map, photo: Map) -> Image:
+    ratio = photo.colours - mat.colours
+    ratio -= np.median(ratio[::8, ::8], axis=(0, 1))
+    light = ratio.mean(axis=2)
+    colour = np.linalg.norm(cv2.GaussianBlur(ratio - light[..., None], (0, 0), 1), axis=2)
+    # The weaker direction of change: a shadow's edge has none, and a pattern has plenty.
+    roughness = np.sqrt(np.maximum(cv2.cornerMinEigenVal(cv2.GaussianBlur(light, (0, 0), 0.7), 7), 0))
+    noise = np.median(roughness[::4, ::4]) * np.sqrt((1 + np.exp(-2 * np.clip(cv2.blur(light, (9, 9)), -1.2, 0))) / 2)
+    rough = (roughness > ROUGH * np.maximum(noise, 1e-3)).astype(np.uint8)
+    painted = ((colour > COLOURED) | (cv2.blur(light, (3, 3)) > BRIGHTER) | _pattern_is_gone(mat, photo)).astype(
+        np.uint8
+    )
+
+    near = cv2.morphologyEx(rough | cv2.dilate(painted, disc(4)), cv2.MORPH_CLOSE, disc(2))
+    outlines, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    filled = cv2.drawContours(near.copy(), outlines, -1, 1, cv2.FILLED)
+    # A small hole is a smooth spot on a piece. A large one that looks like the mat is a yard.
+    yards = cv2.morphologyEx(filled & (1 - near) & (np.abs(light) < 0.25), cv2.MORPH_OPEN, disc(0.4 * PER_INCH))
+    near = filled & (1 - yards)
+
+    # Those measures spread past a piece, so let the outside flood in up to its real edge.
+    markers = np.where(cv2.erode(near, disc(6)), 2, 1 - near).astype(np.int32)
+    relief = np.clip(cv2.GaussianBlur(ratio, (0, 0), 0.7) * 60 + 180, 0, 255).astype(np.uint8)
+    return np.asarray((cv2.watershed(relief, markers) != 1) & (near > 0), dtype=np.uint8)
+
+
+def _pattern_is_gone(mat: Map, photo: Map) -> Image:
+    """Slower to respond than roughness, but noise does not fool it, so it finds dark pieces in dim light."""
+
+    def pattern(colours: Floats) -> Floats:
+        light = cv2.GaussianBlur(colours.mean(axis=2), (0, 0), 1)
+        return np.asarray(light - cv2.GaussianBlur(light, (0, 0), 3.5))
+
+    before, now = pattern(mat.colours), pattern(photo.colours)
+    strength, kept = (cv2.GaussianBlur(before * other, (0, 0), 5) for other in (before, now))
+    gone = (kept < 0.3 * strength) & (strength > FAINTEST_PATTERN**2)
+    # The edge of a shadow can cancel the pattern along a thin line.
+    return cv2.morphologyEx(gone.astype(np.uint8), cv2.MORPH_OPEN, disc(8))
+
+
+def disc(radius: float) -> Image:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * int(radius) + 1,) * 2)

@@ -1,0 +1,109 @@
+"""From a piece's silhouette to its footprint. A tall piece leans away from the camera, and covers more than it stands on."""
+
+import numpy as np
+import shapely
+from shapely.affinity import scale
+
+from calibration.pose import Pose
+from engine.table.arrays import direction, dot, left_of
+from vision.footprints.covering import PER_INCH, Map
+
+HEIGHTS = np.arange(0.3, 8, 0.05)
+FAINTEST_EDGE = 0.04
+MOST_POINTS = 16
+
+
+def leaning(shape: shapely.Geometry, z: float, pose: Pose) -> shapely.Geometry:
+    """Where something at height z seems to lie on the table. A negative z undoes that."""
+    factor = (pose.position[2] / max(pose.position[2] - abs(z), 1)) ** np.sign(z)
+    return scale(shape, factor, factor, origin=tuple(pose.position[:2]))
+
+
+def silhouette_of(footprint: shapely.Geometry, bottom: float, top: float, pose: Pose) -> shapely.Geometry:
+    return shapely.union(leaning(footprint, bottom, pose), leaning(footprint, top, pose)).convex_hull
+
+
+def tidied(blob: shapely.Polygon) -> shapely.Polygon:
+    """Without the dice that lean on it, or the bites that figures and dark paint take out of it."""
+    bulk = shapely.maximum_inscribed_circle(blob, 0.05).length
+    if bulk < 0.5 and (wall := _straight_wall(blob)):
+        return wall
+    if bulk > 1:
+        blob = (
+            largest_part(blob.buffer(-0.55, join_style="mitre").buffer(0.55, join_style="mitre", mitre_limit=2) & blob)
+            or blob
+        )
+    hull = shapely.Polygon(shapely.get_coordinates(blob.convex_hull))
+    return hull if blob.area > 0.75 * hull.area else blob
+
+
+def footprint_and_height(silhouette: shapely.Polygon, photo: Map, pose: Pose) -> tuple[shapely.Polygon, float]:
+    """The footprint is the part that a piece's foot and its top, put back over it, share."""
+    for height in _heights_by_their_edges(silhouette, photo, pose):
+        footprint = largest_part(silhouette & leaning(silhouette, -height, pose))
+        # The wrong height leaves part of the silhouette that the piece could not have covered.
+        if (
+            footprint
+            and not _is_a_patch(footprint)
+            and silhouette_of(footprint, 0, height, pose).buffer(0.1).covers(silhouette)
+        ):
+            return _simplified(footprint), height
+    return _simplified(silhouette), 0
+
+
+def sides(shape: shapely.Polygon) -> list[float]:
+    """The width and the length of the smallest rectangle round it."""
+    return sorted(np.hypot(*np.diff(shapely.get_coordinates(shapely.oriented_envelope(shape))[:3], axis=0).T).tolist())
+
+
+def largest_part(shape: shapely.Geometry) -> shapely.Polygon | None:
+    parts = [part for part in shapely.get_parts(shape) if isinstance(part, shapely.Polygon) and part.area > 0.05]
+    return shapely.Polygon(max(parts, key=lambda part: part.area).exterior) if parts else None
+
+
+def _straight_wall(blob: shapely.Polygon) -> shapely.Polygon | None:
+    """The strip between the two long sides' usual places, which a bump or a bite does not shift."""
+    rim = shapely.get_coordinates(blob.exterior.segmentize(0.03))
+    middle = rim.mean(axis=0)
+    axes = np.linalg.svd(rim - middle, full_matrices=False)[2]
+    along, across = axes @ (rim - middle).T
+    near, far = np.percentile(across, (25, 75))
+    corners = np.array([(along.min(), near), (along.max(), near), (along.max(), far), (along.min(), far)])
+    strip = shapely.Polygon(corners @ axes + middle)
+    return strip if np.ptp(along) > 4 * (far - near) and (strip & blob).area > 0.75 * (strip | blob).area else None
+
+
+def _is_a_patch(footprint: shapely.Polygon) -> bool:
+    """Large rounded pieces are woods and pools, whose trees and banks would pass for a top edge."""
+    is_convex = footprint.area > 0.95 * footprint.convex_hull.area
+    return is_convex and sides(footprint)[0] > 2 and footprint.area < 0.86 * shapely.oriented_envelope(footprint).area
+
+
+def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose) -> list[float]:
+    """On the side that faces the camera, the top edge repeats the foot further out. Clearest first."""
+    ring = shapely.get_coordinates(shapely.orient_polygons(silhouette.simplify(0.04)).exterior.segmentize(0.05))
+    feet, inward = (ring[:-1] + ring[1:]) / 2, left_of(direction(np.diff(ring, axis=0)))
+    facing = dot(inward, direction(feet - pose.position[:2])) > 0.35
+    if facing.sum() < 5:
+        return []
+    growth = pose.position[2] / np.maximum(pose.position[2] - HEIGHTS, 1)
+    tops = pose.position[:2] + (feet[facing] - pose.position[:2]) * growth[:, None, None]
+    across = 1.5 * inward[facing] / PER_INCH
+    steps = photo.sample(tops + across) - photo.sample(tops - across)
+    # An edge runs the whole way along with the same sign. Windows, trees and paint do not.
+    strengths = np.linalg.norm(np.median(steps, axis=1), axis=1)
+    strengths *= shapely.contains_xy(silhouette.buffer(-0.1), tops[..., 0], tops[..., 1]).mean(axis=1) > 0.5
+    is_peak = (strengths > np.roll(strengths, 1)) & (strengths >= np.roll(strengths, -1)) & (strengths >= FAINTEST_EDGE)
+    return HEIGHTS[is_peak][np.argsort(-strengths[is_peak])].round(2).tolist()
+
+
+def _simplified(footprint: shapely.Polygon) -> shapely.Polygon:
+    """A rectangle of the same area if it nearly is one, and else a few corners."""
+    envelope, (width, length) = shapely.oriented_envelope(footprint), sides(footprint)
+    if footprint.area >= (0.7 if length > 5 * width else 0.88) * envelope.area:
+        rectangle = envelope.buffer((footprint.area - envelope.area) / envelope.length, join_style="mitre")
+        return largest_part(rectangle) or footprint
+    tolerance = min(0.05, width / 30)
+    while len((simple := footprint.simplify(tolerance)).exterior.coords) > MOST_POINTS + 1:
+        tolerance *= 1.3
+    return largest_part(simple) or footprint

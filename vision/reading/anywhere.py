@@ -1,0 +1,86 @@
+"""The reader with no kit to lean on: tags of any size, at any angle.
+
+OpenCV's tracer proposes every four-sided outline, at several scales. Each is straightened and read by the
+same matching as on a table, which turns down the plain shapes that OpenCV takes for simple codes.
+"""
+
+import cv2
+import numpy as np
+
+from engine.table.arrays import Floats, length
+from vision.frames import Image
+from vision.reading import Sighting
+from vision.reading.codes import code_count, is_plain
+from vision.reading.matching import Matcher
+from vision.reading.outlines import trace_outlines
+from vision.reading.patches import corners_of
+from vision.reading.spotting import halved
+
+LARGEST_TO_ENLARGE = 2600
+SMALLEST_PICTURE = 500
+TILE_CELL = 5
+"""Pixels across a cell, once an outline has been straightened."""
+PLAIN_CELL, PLAIN_MISFIT = 5, 0.08
+"""A plain code can be told from scenery only with this many pixels across a cell, and this good a match."""
+BATCH = 400
+
+
+def read_anywhere(grey: Image, dictionary: str) -> list[Sighting]:
+    matcher = Matcher(dictionary, np.arange(code_count(dictionary)))
+    pyramid = {1.0: grey}
+    if max(grey.shape) <= LARGEST_TO_ENLARGE:
+        pyramid[0.5] = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    while min(pyramid[max(pyramid)].shape) > SMALLEST_PICTURE:
+        pyramid[2 * max(pyramid)] = halved(pyramid[max(pyramid)])
+
+    readings: list[tuple[float, Sighting]] = []
+    for shrink, picture in pyramid.items():
+        outlines = trace_outlines(picture, dictionary, 2.2 * matcher.cells, is_largest=shrink == max(pyramid))
+        for first in range(0, len(outlines), BATCH):
+            for misfit, seen in _read(matcher, picture, outlines[first : first + BATCH]):
+                readings.append((misfit, seen._replace(corners=(seen.corners + 0.5) * shrink - 0.5)))
+
+    found: list[Sighting] = []
+    for misfit, seen in sorted(readings, key=lambda reading: reading[0]):
+        cell = length(seen.corners - np.roll(seen.corners, 1, axis=0)).min() / matcher.cells
+        if is_plain(dictionary, seen.tag) and (cell < PLAIN_CELL or misfit > PLAIN_MISFIT):
+            continue
+        if not any(_overlap(seen.corners, other.corners) for other in found):
+            found.append(seen)
+    return sorted(found, key=lambda seen: seen.tag)
+
+
+def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[float, Sighting]]:
+    """The outlines are straightened into a column of tiles, since matching knows nothing of perspective."""
+    side = (matcher.cells + 4) * TILE_CELL
+    upright = np.array([[[TILE_CELL, 0, (side - 1) / 2], [0, TILE_CELL, (side - 1) / 2]]], dtype=float)
+    square = corners_of(upright, matcher.cells)[0].astype(np.float32)
+    from_tiles = [cv2.getPerspectiveTransform(square, outline.astype(np.float32)) for outline in outlines]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    tiles = np.concatenate(
+        [cv2.warpPerspective(picture, warp, (side, side), None, flags, cv2.BORDER_REPLICATE) for warp in from_tiles]
+    )
+    warps = np.repeat(upright, len(outlines), axis=0)
+    warps[:, 1, 2] += side * np.arange(len(outlines))
+
+    matches = matcher.match(tiles, warps, np.ones((len(warps), len(matcher.codes)), dtype=bool))
+    if matches is None:
+        return []
+    readings = []
+    for code, warp, _, misfit, *_ in zip(*matches.take(matches.stands_alone), strict=True):
+        tile = min(int(warp[1, 2] // side), len(outlines) - 1)
+        corners = corners_of(warp[None], matcher.cells) - (0, tile * side)
+        readings.append(
+            (
+                float(misfit),
+                Sighting(int(code), np.asarray(cv2.perspectiveTransform(corners, from_tiles[tile])[0], dtype=float)),
+            )
+        )
+    return readings
+
+
+def _overlap(one: Floats, other: Floats) -> bool:
+    return any(
+        cv2.pointPolygonTest(outer.astype(np.float32), inner.mean(axis=0).tolist(), False) >= 0
+        for outer, inner in ((one, other), (other, one))
+    )
