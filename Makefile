@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint check-install
+.PHONY: demo test lint bench check-install check-picamera
 
 demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
@@ -18,7 +18,15 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint node_modules
 	$(BIN)/lint-imports
 	npx eslint .
 	npx prettier --check "server/web/static/*.js"
-	shellcheck .ci/run tests/check-install
+	shellcheck .ci/run tests/check-install tests/virtual_camera/run
+
+bench: $(VENV)/.has-product
+	$(BIN)/python -m benchmarks.camera
+
+# Needs root and debootstrap.
+DEBIAN_ROOT ?= /var/tmp/tablesight-trixie
+check-picamera: $(VENV)/.has-product
+	tests/virtual_camera/run $(DEBIAN_ROOT) $(BIN)/pip
 
 check-install: $(VENV)/.has-product
 	tests/check-install $(BIN)/python
@@ -29,8 +37,14 @@ $(VENV)/.has-product: pyproject.toml
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-$(VENV)/.has-%: $(VENV)/.has-product
-	$(BIN)/pip install --quiet --editable '.[$*]'
+# The tests need only picamera2's signatures, and its dependencies would need a compiler.
+$(VENV)/.has-test: $(VENV)/.has-product
+	$(BIN)/pip install --quiet --editable '.[test]'
+	$(BIN)/pip install --quiet --no-deps picamera2
+	@touch $@
+
+$(VENV)/.has-lint: $(VENV)/.has-product
+	$(BIN)/pip install --quiet --editable '.[lint]'
 	@touch $@
 
 node_modules: package-lock.json

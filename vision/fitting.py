@@ -15,8 +15,8 @@ from engine.table.records import MM_PER_INCH
 from vision.kit import SQUARE, KitFigure, KitPiece, Tag
 from vision.reading import Sighting
 
-EDGE_NOISE = 0.15
-"""Pixels, in the width of a tag."""
+EDGE_NOISE, BLEMISH_NOISE = 0.12, 8
+"""Pixels, in the width of a clean tag; and more for each squared unit of blemish."""
 GLUING = 0.012
 """Inches by which a tag may lie from where the kit says, against the piece's other tags."""
 SIZE_RANGE = 0.8, 1.25
@@ -32,6 +32,11 @@ class Glimpse(NamedTuple):
     skew: complex
     pixels: float
 
+    @property
+    def noise(self) -> float:
+        """As a share of its width."""
+        return (EDGE_NOISE + BLEMISH_NOISE * self.sighting.blemish**2) / self.pixels
+
 
 class Mount(NamedTuple):
     """A tag in its piece's frame, in inches."""
@@ -44,6 +49,10 @@ class Mount(NamedTuple):
     """The point of it that is fixed to the piece: its centre, or where a tab comes out from under the base."""
     to_root: complex
     """From the tag's centre, in the tag's own frame and size."""
+
+    @property
+    def centre(self) -> complex:
+        return self.root - self.to_root * self.side
 
 
 class Pair(NamedTuple):
@@ -108,25 +117,25 @@ def pair_up(mount: Mount, glimpse: Glimpse, z: float, survey: Survey) -> Pair | 
     scale = abs(side / mount.side) / survey.print_scale
     if not SIZE_RANGE[0] <= scale <= SIZE_RANGE[1] or abs(glimpse.skew) > 0.2 * abs(glimpse.turn):
         return None
-    noise = EDGE_NOISE * (1 if glimpse.sighting.sure else 3) / glimpse.pixels
-    return Pair(mount, glimpse, root, side, scale, math.hypot(noise, 0.008 if survey.rivals else 0.003), drop)
+    return Pair(mount, glimpse, root, side, scale, math.hypot(glimpse.noise, 0.008 if survey.rivals else 0.003), drop)
 
 
 def fit_pairs(pairs: list[Pair], z: float, survey: Survey) -> Fit:
     """The least-squares turn and shift."""
-    model_middle = sum(pair.mount.root for pair in pairs) / len(pairs)
-    seen_middle = sum(pair.root for pair in pairs) / len(pairs)
+    weights = [1 / (GLUING**2 + (pair.glimpse.noise * abs(pair.side)) ** 2) for pair in pairs]
+    model_middle = sum(weight * pair.mount.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
+    seen_middle = sum(weight * pair.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
     facing = sum(
-        (pair.mount.root - model_middle).conjugate() * (pair.root - seen_middle)
-        + pair.mount.side.conjugate() * pair.side
-        for pair in pairs
+        weight * (pair.mount.root - model_middle).conjugate() * (pair.root - seen_middle)
+        + pair.side / pair.mount.side / (2 * pair.glimpse.noise) ** 2
+        for weight, pair in zip(weights, pairs, strict=True)
     )
     facing /= abs(facing) or 1
     stretch = facing * survey.print_scale if pairs[0].mount.to_root else facing
     misfit = sum(
-        (abs(pair.root - seen_middle - stretch * (pair.mount.root - model_middle)) / GLUING) ** 2
+        weight * abs(pair.root - seen_middle - stretch * (pair.mount.root - model_middle)) ** 2
         + ((pair.scale - 1) / pair.doubt) ** 2
-        for pair in pairs
+        for weight, pair in zip(weights, pairs, strict=True)
     )
     return Fit(seen_middle - stretch * model_middle, facing, z, pairs, misfit)
 

@@ -24,7 +24,9 @@ IMPLAUSIBLE = 30.0
 EDGE = 0.15
 """A base can balance a little past a roof's edge, and the edge is not known exactly."""
 WHERE_IT_WAS = 0.1
-CLEARLY = 0.8, 3
+CLEAN = 0.13
+"""A lone tag with more blemish than this must also be just the right size."""
+CLEARLY = 0.8, 3.5
 """A tag is off its level when its size says so by this many inches, and this many standard errors."""
 
 
@@ -53,9 +55,9 @@ class Finding:
 class Locator:
     def __init__(self, piece: KitPiece, size: tuple[float, float]) -> None:
         self._size = size
-        self._mounts = [mount_of(tag, piece) for tag in piece.tags]
-        self.codes = {mount.code for mount in self._mounts}
-        self._reach = max((abs(mount.root) + abs(mount.side) for mount in self._mounts), default=0)
+        self.mounts = [mount_of(tag, piece) for tag in piece.tags]
+        self.codes = {mount.code for mount in self.mounts}
+        self._reach = max((abs(mount.root) + abs(mount.side) for mount in self.mounts), default=0)
         self._is_terrain = isinstance(piece, KitTerrain)
         self._level = (
             piece.elevation if isinstance(piece, KitTerrain) and "elevation" in piece.model_fields_set else None
@@ -92,16 +94,16 @@ class Locator:
 
     def _supports_near(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> list[Support]:
         x, y, height = survey.pose.position.tolist()
-        return [
-            support
+        spots = [(complex(x, y) + glimpse.centre * height, abs(glimpse.centre)) for glimpse in glimpses]
+        lift, reach = max(mount.lift for mount in self.mounts), self._reach + 0.5
+        near = {
+            id(support): support
+            for spot, slant in spots
             for support in supports
-            for reach in [support.feature.footprint.reach + self._reach + 0.5]
-            if any(
-                abs(complex(x, y) + glimpse.centre * (height - support.feature.top / 2) - support.centre)
-                <= reach + abs(glimpse.centre) * (support.feature.top / 2 + self._mounts[0].lift)
-                for glimpse in glimpses
-            )
-        ]
+            if abs(spot - support.centre)
+            <= support.feature.footprint.reach + reach + slant * (support.feature.top + lift)
+        }
+        return list(near.values())
 
     def _levels(self, near: Sequence[Support]) -> Iterator[tuple[float, Feature | None]]:
         yield self._level or 0.0, None
@@ -111,7 +113,7 @@ class Locator:
     def _pairs(self, glimpses: Sequence[Glimpse], survey: Survey, z: float) -> list[Pair]:
         return [
             pair
-            for mount in self._mounts
+            for mount in self.mounts
             for glimpse in glimpses
             if glimpse.sighting.tag == mount.code and (pair := pair_up(mount, glimpse, z, survey))
         ]
@@ -139,11 +141,10 @@ class Locator:
     @staticmethod
     def _is_vouched_for(fit: Fit, last: complex | None) -> bool:
         """A partly hidden code can look like another, so it needs its twin or the piece's last place to agree."""
-        return (
-            len(fit.pairs) > 1
-            or fit.pairs[0].glimpse.sighting.sure
-            or (last is not None and abs(fit.at - last) < WHERE_IT_WAS)
-        )
+        if len(fit.pairs) > 1 or (last is not None and abs(fit.at - last) < WHERE_IT_WAS):
+            return True
+        seen = fit.pairs[0].glimpse.sighting
+        return seen.sure and (seen.blemish <= CLEAN or fit.misfit <= CLEARLY[1] ** 2)
 
 
 def rulers_of(findings: Sequence[Finding]) -> Rulers:
@@ -156,7 +157,7 @@ def rulers_of(findings: Sequence[Finding]) -> Rulers:
             doubt = diagonal * math.hypot(0.2 / glimpse.pixels, 0.03 if mount.to_root else 0.003)
             rows += [(corners[ends], fit.z + mount.lift, diagonal, doubt) for ends in ([0, 2], [1, 3])]
         for one, other in combinations((pair for pair in sure if pair.mount.to_root), 2):
-            centres = [pair.mount.root - pair.mount.to_root * pair.mount.side for pair in (one, other)]
+            centres = [pair.mount.centre for pair in (one, other)]
             ends = np.array([pair.glimpse.sighting.corners.mean(axis=0) for pair in (one, other)])
             rows.append((ends, fit.z, abs(centres[0] - centres[1]), 0.012))
     return Rulers(

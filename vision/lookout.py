@@ -1,6 +1,7 @@
 """Keeps the list of tags in view up to date, reading only where the picture has changed."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -62,19 +63,16 @@ class Lookout:
             self._as_read = np.where(stale, cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain), self._as_read)
 
         old = self.sightings
-        centres = np.array([seen.corners.mean(axis=0) for seen in old]).reshape(-1, 2)
+        centres = np.array([seen.corners for seen in old]).reshape(-1, 4, 2).mean(axis=1)
         columns, rows = (
             np.clip(np.rint(self.crop.small_from_image(centres)), 0, np.array(stale.shape[::-1]) - 1).astype(int).T
         )
         is_kept = stale[rows, columns] == 0
         boxes = [self.crop.enlarged(area, self._tag_reach) for area in areas]
-        fresh = [
-            seen
-            for seen in self._reader.search(frame.grey, self._pose, boxes, self.crop.box)
-            if not (
-                length(centres[is_kept] - seen.corners.mean(axis=0)) < length(seen.corners[0] - seen.corners[1]) / 2
-            ).any()
-        ]
+        found = self._reader.search(frame.grey, self._pose, boxes, self.crop.box)
+        corners = np.array([seen.corners for seen in found]).reshape(-1, 4, 2)
+        apart = length(corners.mean(axis=1)[:, None] - centres[is_kept]) / length(corners[:, :1] - corners[:, 1:2])
+        fresh = list(compress(found, np.min(apart, axis=1, initial=1) >= 0.5))
         self.sightings = [*(seen for seen, kept in zip(old, is_kept, strict=True) if kept), *fresh]
         return {seen.tag for seen, kept in zip(old, is_kept, strict=True) if not kept} | {seen.tag for seen in fresh}
 

@@ -11,7 +11,7 @@ from engine.table.features import SAME_LEVEL
 from engine.table.pieces import Table
 from vision.fitting import Glimpse, glimpses_of
 from vision.kit import Kit, KitTerrain
-from vision.locating import Finding, Support
+from vision.locating import CLEAN, Finding, Support
 from vision.lookout import Lookout
 from vision.tracker import Presence
 from vision.watched import Watched
@@ -40,18 +40,33 @@ class Roster:
                 by_code[glimpse.sighting.tag].append(glimpse)
             return by_code
 
+        def locate(watched: Watched) -> None:
+            watched.locate(
+                [glimpse for code in sorted(watched.locator.codes) for glimpse in glimpses()[code]], survey, supports
+            )
+
         supports: list[Support] = []
         has_changed = ground_has_shifted = False
-        for watched in (*self._largest_first, *self._figures):
-            own, support = watched.locator.codes, watched.support
-            if ground_has_shifted or not own.isdisjoint(codes):
-                watched.locate([glimpse for code in sorted(own) for glimpse in glimpses()[code]], survey, supports)
-                if self._is_inside_another(watched):
-                    watched.reject()
-            has_changed |= watched.follow(now, lookout, survey)
-            ground_has_shifted |= watched.support is not support
-            if watched.support and watched.track.presence is not Presence.LIFTED:
-                supports.append(watched.support)
+        for piece in self._largest_first:
+            before = piece.support
+            if ground_has_shifted or not piece.locator.codes.isdisjoint(codes):
+                locate(piece)
+                if self._is_inside_another(piece):
+                    piece.reject(is_roofless=True)
+            has_changed |= piece.follow(now, lookout, survey)
+            ground_has_shifted |= piece.support is not before
+            if piece.support and piece.track.presence is not Presence.LIFTED:
+                supports.append(piece.support)
+
+        afresh = [
+            figure for figure in self._figures if ground_has_shifted or not figure.locator.codes.isdisjoint(codes)
+        ]
+        for figure in afresh:
+            locate(figure)
+        for figure in filter(self._is_another_misread, afresh):
+            figure.reject(is_roofless=False)
+        for figure in self._figures:
+            has_changed |= figure.follow(now, lookout, survey)
         if has_changed:
             self._assemble()
 
@@ -68,6 +83,19 @@ class Roster:
     def _assemble(self) -> None:
         terrain, figures = (tuple(each.entry for each in kind if each.entry) for kind in (self._terrain, self._figures))
         self.table = self.table.model_copy(update={"terrain": terrain, "figures": figures})
+
+    def _is_another_misread(self, figure: Watched) -> bool:
+        """A gun across a tab can turn its code into another. It gives itself away by lying where that tab should be."""
+        fit = figure.finding.fit
+        if not fit or len(fit.pairs) > 1 or fit.pairs[0].glimpse.sighting.blemish <= CLEAN:
+            return False
+        suspect = fit.at + fit.facing * fit.pairs[0].mount.centre
+        return any(
+            abs(theirs.at + theirs.facing * mount.centre - suspect) < abs(mount.side) / 2
+            for other in self._figures
+            if other is not figure and (theirs := other.finding.fit)
+            for mount in other.locator.mounts
+        )
 
     def _is_inside_another(self, watched: Watched) -> bool:
         """A roof that is put down on a neighbour of the same height looks just like its own building standing there."""

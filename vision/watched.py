@@ -21,8 +21,6 @@ from vision.vacancy import is_vacant
 
 MOUNTING = 0.015
 """Inches by which a base may sit off the middle of its strip."""
-HEADING_NOISE = 0.4
-"""Pixels, across the width of a tag."""
 
 
 class Watched:
@@ -35,7 +33,12 @@ class Watched:
         self._found: Placement | None = None
         is_round = isinstance(piece, KitFigure) and not isinstance(piece.base_mm, tuple)
         self.track = Track([0j] if is_round else [complex(*point) for point in self._outline], _is_twinned(piece))
-        self._template = Terrain.model_validate(piece.untagged()) if isinstance(piece, KitTerrain) else None
+        self._sheet = piece.sheet if isinstance(piece, KitTerrain) else 0
+        self._template = (
+            Terrain.model_validate(piece.untagged())
+            if isinstance(piece, KitTerrain)
+            else Figure.model_validate(piece.untagged() | {"at": (0, 0)})
+        )
 
     def locate(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> None:
         last = self.track.placement
@@ -45,14 +48,14 @@ class Watched:
         self._found, fit = None, self.finding.fit
         if fit:
             pair = fit.pairs[0]
-            lever = 0 if len(fit.pairs) > 1 else abs(pair.mount.root) * HEADING_NOISE / pair.glimpse.pixels
+            lever = 0 if len(fit.pairs) > 1 else abs(pair.mount.root) * 2 * pair.glimpse.noise
             rise, slant = self.finding.float_height, pair.glimpse.centre
             afloat = (fit.at - rise * slant, fit.z + rise) if rise else None
             adrift = 2 * fit.rise[1] * abs(slant) if rise else 0
             self._found = Placement(fit.at, heading_of(fit), fit.z, math.hypot(MOUNTING, lever, adrift), afloat)
 
-    def reject(self) -> None:
-        self._found, self.finding = None, Finding(is_roofless=True)
+    def reject(self, *, is_roofless: bool) -> None:
+        self._found, self.finding = None, Finding(is_roofless=is_roofless)
 
     def lose_sight(self) -> None:
         self._found, self.finding = None, Finding()
@@ -60,16 +63,11 @@ class Watched:
 
     def follow(self, now: float | None, lookout: Lookout, survey: Survey) -> bool:
         """Whether its entry has changed."""
-
-        def has_gone() -> bool:
-            crop = lookout.crop
-            outline = crop.small_from_image(survey.pose.image_from_table(self._silhouette()))
-            return not self.finding.is_roofless and is_vacant(
-                outline, crop.pixels_per_inch, self.track.memories, lookout.thumbnail
-            )
-
         before = self.track.placement
-        if not self.track.follow(self._found, now, lookout.thumbnail, has_gone) or not self.track.placement:
+        if (
+            not self.track.follow(self._found, now, lookout.thumbnail, lambda: self._has_gone(lookout, survey))
+            or not self.track.placement
+        ):
             return False
         if self.entry is None or self.track.placement is not before:
             self.entry = self._put_down(self.track.placement, survey)
@@ -82,14 +80,14 @@ class Watched:
     def _put_down(self, place: Placement, survey: Survey) -> Figure | Terrain:
         point, height = place.afloat or (place.at, place.elevation)
         at, heading, z = (round(point.real, 3), round(point.imag, 3)), round(place.heading, 2) % 360, round(height, 3)
-        if self._template and isinstance(self.piece, KitTerrain):
+        if isinstance(self._template, Terrain):
             terrain = self._template.placed(at, heading, z)
             feature = Feature(terrain, [])
-            self.support = Support(feature, self.piece.sheet, complex(*feature.footprint.centre))
+            self.support = Support(feature, self._sheet, complex(*feature.footprint.centre))
             return terrain
         uncertainty = min(math.hypot(place.uncertainty, survey.doubt(np.array([[*at, z]]))[0]), 6)
         pose = {"at": at, "heading": heading, "elevation": z, "uncertainty": round(uncertainty, 3)}
-        return Figure.model_validate(self.piece.untagged() | pose)
+        return self._template.model_copy(update=pose)
 
     @cached_property
     def _outline(self) -> Floats:
@@ -99,17 +97,20 @@ class Watched:
         unit = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) if isinstance(base, tuple) else compass(12)
         return np.asarray(unit * np.array(base) / MM_PER_INCH / 2)
 
-    def _silhouette(self) -> Floats:
-        """Points in space that between them cover the piece and its tags."""
-        place = self.track.placement or Placement(0, 0, 0)
-        body = [np.column_stack([self._outline, np.full(len(self._outline), z)]) for z in (0, self.piece.height)]
-        points = np.concatenate([*body, *(tag.corners for tag in self.piece.tags)])
-        return np.column_stack(
-            [
-                turned(points[:, :2], place.heading) + np.array([place.at.real, place.at.imag]),
-                points[:, 2] + place.elevation,
-            ]
-        )
+    def _has_gone(self, lookout: Lookout, survey: Survey) -> bool:
+        place = self.track.placement
+        if place is None or self.finding.is_roofless:
+            return False
+
+        def in_thumbnail(parts: list[Floats]) -> Floats:
+            points = np.concatenate(parts)
+            flat = turned(points[:, :2], place.heading) + np.array([place.at.real, place.at.imag])
+            pixels = survey.pose.image_from_table(np.column_stack([flat, points[:, 2] + place.elevation]))
+            return lookout.crop.small_from_image(pixels)
+
+        body = in_thumbnail([np.insert(self._outline, 2, z, axis=1) for z in (0, self.piece.height)])
+        tags = in_thumbnail([tag.corners for tag in self.piece.tags])
+        return is_vacant(body, tags, lookout.crop.pixels_per_inch, self.track.memories, lookout.thumbnail)
 
 
 def _is_twinned(piece: KitPiece) -> bool:

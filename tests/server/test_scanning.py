@@ -1,10 +1,15 @@
 import json
 
 import cv2
+import numpy as np
 import pytest
 
+from calibration.lens import Lens
+from calibration.pose import Pose
 from engine.table.pieces import Table
 from tests.scenes import Studio, error, kit_fields, tag, tower, trooper
+from vision.reading.codes import dictionary
+from vision.simulation.painter import Painter
 
 FIGURES, TERRAIN = [trooper(10), trooper(11, side="enemy", ai="psycho"), trooper(12)], [tower(50, 3)]
 KIT = kit_fields(FIGURES, TERRAIN)
@@ -93,3 +98,48 @@ def test_a_bad_kit_is_refused(refusal, saved, jpeg, change, cause):
 def test_a_kit_may_spell_its_dictionary_loosely(run, saved, jpeg):
     result = run("scan", saved("photo.jpg", jpeg), "--kit", saved("k", KIT | {"dictionary": " 4x4_100"}), "--json")
     assert len(json.loads(result.stdout)["figures"]) == 2
+
+
+def test_a_preset_stands_in_for_a_lens_and_the_scan_says_how_far_to_trust_it(run, refusal, saved, jpeg):
+    studio = Studio(FIGURES, TERRAIN)
+    pose = Pose(
+        Lens.ideal((2304, 1296), 1710, (-0.03, 0.02, 0, 0, 0)),
+        studio.pose.rotation,
+        studio.pose.position * (1, 1, 0.75),
+    )
+    photo, kit = (
+        saved("pi.jpg", encoded(Painter(studio.kit, pose).paint(studio.table(PLACES)).colour)),
+        saved("kit", KIT),
+    )
+    table = Table.model_validate_json(run("scan", photo, "--kit", kit, "--lens", "Module-3", "--json").stdout)
+    assert table.extras["accuracy"]["basis"] == "the Camera Module 3 preset"
+    assert error(table, PLACES) < table.extras["accuracy"]["on_a_roof"] < 0.2
+    assert "preset is for 4608x2592 pictures" in refusal(
+        "scan", saved("other.jpg", jpeg), "--kit", kit, "--lens", "module-3"
+    )
+    assert "the presets are module-2" in refusal("scan", photo, "--kit", kit, "--lens", "module-4")
+
+
+def test_a_photo_of_the_bare_table_brings_untagged_terrain(run, saved, studio, jpeg):
+    kit, empty = saved("kit", kit_fields(FIGURES[:1])), saved("empty.jpg", encoded(studio.photo({}).colour))
+    result = run("scan", saved("photo.jpg", jpeg), "--kit", kit, "--empty", empty, "--camera-height-mm", 1016, "--json")
+    (tower,) = json.loads(result.stdout)["terrain"]
+    assert (tower["tagged"], tower["at"]) == (False, pytest.approx([14, 14], abs=0.2))
+
+
+@pytest.mark.parametrize("name", sorted({name.upper() for name in dir(cv2.aruco) if name.startswith("DICT_")}))
+def test_tags_reads_every_dictionary_at_a_slant(run, saved, name):
+    sheet = np.pad(dictionary(name).generateImageMarker(7, 180), 60, constant_values=255)
+    corners = np.float32([[210, 90], [330, 120], [310, 260], [190, 200]])
+    warp = cv2.getPerspectiveTransform(np.float32([[0, 0], [180, 0], [180, 180], [0, 180]]) + 59.5, corners)
+    picture = cv2.GaussianBlur(cv2.warpPerspective(sheet, warp, (520, 360), borderValue=90), (0, 0), 0.8)
+    (found,) = json.loads(
+        run("tags", saved("tag.png", encoded(picture, ".png")), "--dictionary", name, "--json").stdout
+    )
+    assert found["tag"] == 7
+    assert np.array(found["corners"]) == pytest.approx(corners, abs=1)
+
+
+def test_tags_finds_each_tag_of_a_table_once_and_no_other(run, saved, jpeg):
+    found = json.loads(run("tags", saved("photo.jpg", jpeg), "--dictionary", "DICT_4X4_1000", "--json").stdout)
+    assert [seen["tag"] for seen in found] == [0, 1, 2, 3, 10, 10, 11, 11, 50]

@@ -6,6 +6,7 @@ from itertools import count
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from calibration.pose import Pose
 from engine.table.pieces import Table
@@ -13,7 +14,7 @@ from engine.table.records import MM_PER_INCH, Point
 from engine.table.terrain import Terrain
 from vision.footprints.covering import PER_INCH, Map, covered, disc
 from vision.footprints.shaping import footprint_and_height, largest_part, leaning, sides, silhouette_of, tidied
-from vision.frames import Frame
+from vision.frames import Frame, Image
 from vision.kit import Kit, Tag, turned
 
 SMALLEST_AREA = 0.25
@@ -29,14 +30,14 @@ class BareTable:
     def proposals(self, frame: Frame, pose: Pose, table: Table) -> list[Terrain]:
         """Largest first. Their kinds and heights are guesses."""
         photo = Map.of(frame, pose, table.size)
-        everything = covered(self._mat, photo)
-        unknown = everything.copy()
+        everything: Image = covered(self._mat, photo)
+        unknown: Image = everything.copy()
         for known in self._known_silhouettes(pose, table):
             cv2.fillPoly(unknown, [np.rint(photo.pixels(shapely.get_coordinates(known))).astype(np.int32)], 0)
         unknown = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(THINNEST * PER_INCH / 2))
         # Give a wood back the ground under the figures that stand in it.
         bulky = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(0.2 * PER_INCH))
-        unknown |= everything & cv2.morphologyEx(bulky, cv2.MORPH_CLOSE, disc(0.6 * PER_INCH))
+        unknown = np.maximum(unknown, everything * cv2.morphologyEx(bulky, cv2.MORPH_CLOSE, disc(0.6 * PER_INCH)))
         outlines, _ = cv2.findContours(unknown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         large = (outline for outline in outlines if cv2.contourArea(outline) >= SMALLEST_AREA * PER_INCH**2)
         blobs = (largest_part(shapely.Polygon(photo.points(outline.reshape(-1, 2))).buffer(0)) for outline in large)
@@ -45,7 +46,7 @@ class BareTable:
         names = (name for number in count(1) if (name := f"untagged-{number}") not in taken)
         return [_proposal(next(names), *footprint_and_height(shape, photo, pose)) for shape in silhouettes]
 
-    def _known_silhouettes(self, pose: Pose, table: Table) -> Iterator[shapely.Geometry]:
+    def _known_silhouettes(self, pose: Pose, table: Table) -> Iterator[BaseGeometry]:
         tags = {figure.id: figure.tags for figure in self._kit.figures}
         for figure in table.figures:
             feet = figure.elevation or 0
@@ -60,14 +61,15 @@ class BareTable:
             yield shapely.Polygon(anchor.corners[:, :2]).buffer(anchor.size_mm / MM_PER_INCH / 3, join_style="mitre")
 
 
-def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> shapely.Geometry:
+def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> BaseGeometry:
     square = shapely.Polygon(turned(tag.corners[:, :2], heading) + at)
     return leaning(square.buffer(tag.size_mm / MM_PER_INCH / 3, join_style="mitre"), z + tag.corners[0, 2], pose)
 
 
 def _proposal(name: str, footprint: shapely.Polygon, height: float) -> Terrain:
     width, length = sides(footprint)
-    kind = "individual" if length < 1.3 else "linear" if width < 0.7 else "block" if height else "area"
+    is_box = height or len(footprint.exterior.coords) == 5
+    kind = "individual" if length < 1.3 else "linear" if width < 0.7 else "block" if is_box else "area"
     outline = shapely.get_coordinates(footprint)[:-1].round(4).tolist()
     at = np.round(footprint.centroid.coords[0], 3).tolist()
     seen = {"at": at, "heading": 0, "tagged": False, "seen": True, "lifted": False}

@@ -57,13 +57,15 @@ def covered(mat: Map, photo: Map) -> Image:
     roughness = np.sqrt(np.maximum(cv2.cornerMinEigenVal(cv2.GaussianBlur(light, (0, 0), 0.7), 7), 0))
     noise = np.median(roughness[::4, ::4]) * np.sqrt((1 + np.exp(-2 * np.clip(cv2.blur(light, (9, 9)), -1.2, 0))) / 2)
     rough = (roughness > ROUGH * np.maximum(noise, 1e-3)).astype(np.uint8)
+    # Bounced light fades slowly, so a thin thing needs less colour to stand out from it.
+    colour = np.maximum(colour, 1.6 * cv2.morphologyEx(colour, cv2.MORPH_TOPHAT, np.ones((PER_INCH,) * 2, np.uint8)))
     painted = ((colour > COLOURED) | (cv2.blur(light, (3, 3)) > BRIGHTER) | _pattern_is_gone(mat, photo)).astype(
         np.uint8
     )
 
-    near = cv2.morphologyEx(rough | cv2.dilate(painted, disc(4)), cv2.MORPH_CLOSE, disc(2))
+    near: Image = cv2.morphologyEx(rough | cv2.dilate(painted, disc(4)), cv2.MORPH_CLOSE, disc(2))
     outlines, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    filled = cv2.drawContours(near.copy(), outlines, -1, 1, cv2.FILLED)
+    filled: Image = cv2.drawContours(near.copy(), outlines, -1, 1, cv2.FILLED)
     # A small hole is a smooth spot on a piece. A large one that looks like the mat is a yard.
     yards = cv2.morphologyEx(filled & (1 - near) & (np.abs(light) < 0.25), cv2.MORPH_OPEN, disc(0.4 * PER_INCH))
     near = filled & (1 - yards)
@@ -84,8 +86,8 @@ def _pattern_is_gone(mat: Map, photo: Map) -> Image:
     before, now = pattern(mat.colours), pattern(photo.colours)
     strength, kept = (cv2.GaussianBlur(before * other, (0, 0), 5) for other in (before, now))
     gone = (kept < 0.3 * strength) & (strength > FAINTEST_PATTERN**2)
-    # The edge of a shadow can cancel the pattern along a thin line.
-    return cv2.morphologyEx(gone.astype(np.uint8), cv2.MORPH_OPEN, disc(8))
+    # Any strong edge, a shadow's too, upsets this for some way to either side.
+    return cv2.dilate(cv2.erode(gone.astype(np.uint8), disc(8)), disc(2))
 
 
 def disc(radius: float) -> Image:

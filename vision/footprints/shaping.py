@@ -1,8 +1,9 @@
-"""From a piece's silhouette to its footprint. A tall piece leans away from the camera, and covers more than it stands on."""
+"""From a piece's silhouette to its footprint. A tall piece leans away from the camera."""
 
 import numpy as np
 import shapely
 from shapely.affinity import scale
+from shapely.geometry.base import BaseGeometry
 
 from calibration.pose import Pose
 from engine.table.arrays import direction, dot, left_of
@@ -10,16 +11,17 @@ from vision.footprints.covering import PER_INCH, Map
 
 HEIGHTS = np.arange(0.3, 8, 0.05)
 FAINTEST_EDGE = 0.04
+LEAST_LEAN = 0.03
 MOST_POINTS = 16
 
 
-def leaning(shape: shapely.Geometry, z: float, pose: Pose) -> shapely.Geometry:
+def leaning(shape: BaseGeometry, z: float, pose: Pose) -> BaseGeometry:
     """Where something at height z seems to lie on the table. A negative z undoes that."""
     factor = (pose.position[2] / max(pose.position[2] - abs(z), 1)) ** np.sign(z)
     return scale(shape, factor, factor, origin=tuple(pose.position[:2]))
 
 
-def silhouette_of(footprint: shapely.Geometry, bottom: float, top: float, pose: Pose) -> shapely.Geometry:
+def silhouette_of(footprint: BaseGeometry, bottom: float, top: float, pose: Pose) -> BaseGeometry:
     return shapely.union(leaning(footprint, bottom, pose), leaning(footprint, top, pose)).convex_hull
 
 
@@ -27,7 +29,7 @@ def tidied(blob: shapely.Polygon) -> shapely.Polygon:
     """Without the dice that lean on it, or the bites that figures and dark paint take out of it."""
     bulk = shapely.maximum_inscribed_circle(blob, 0.05).length
     if bulk < 0.5 and (wall := _straight_wall(blob)):
-        return wall
+        blob = largest_part(blob & wall.buffer(0.02)) or blob
     if bulk > 1:
         blob = (
             largest_part(blob.buffer(-0.55, join_style="mitre").buffer(0.55, join_style="mitre", mitre_limit=2) & blob)
@@ -56,7 +58,7 @@ def sides(shape: shapely.Polygon) -> list[float]:
     return sorted(np.hypot(*np.diff(shapely.get_coordinates(shapely.oriented_envelope(shape))[:3], axis=0).T).tolist())
 
 
-def largest_part(shape: shapely.Geometry) -> shapely.Polygon | None:
+def largest_part(shape: BaseGeometry) -> shapely.Polygon | None:
     parts = [part for part in shapely.get_parts(shape) if isinstance(part, shapely.Polygon) and part.area > 0.05]
     return shapely.Polygon(max(parts, key=lambda part: part.area).exterior) if parts else None
 
@@ -81,9 +83,11 @@ def _is_a_patch(footprint: shapely.Polygon) -> bool:
 
 def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose) -> list[float]:
     """On the side that faces the camera, the top edge repeats the foot further out. Clearest first."""
-    ring = shapely.get_coordinates(shapely.orient_polygons(silhouette.simplify(0.04)).exterior.segmentize(0.05))
+    ring = shapely.get_coordinates(shapely.orient_polygons(silhouette.simplify(0.04)).boundary.segmentize(0.05))
     feet, inward = (ring[:-1] + ring[1:]) / 2, left_of(direction(np.diff(ring, axis=0)))
     facing = dot(inward, direction(feet - pose.position[:2])) > 0.35
+    # Nearly under the camera, any height would put the top edge in much the same place.
+    facing &= dot(inward, feet - pose.position[:2]) > LEAST_LEAN * pose.position[2]
     if facing.sum() < 5:
         return []
     growth = pose.position[2] / np.maximum(pose.position[2] - HEIGHTS, 1)
@@ -94,7 +98,8 @@ def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose)
     strengths = np.linalg.norm(np.median(steps, axis=1), axis=1)
     strengths *= shapely.contains_xy(silhouette.buffer(-0.1), tops[..., 0], tops[..., 1]).mean(axis=1) > 0.5
     is_peak = (strengths > np.roll(strengths, 1)) & (strengths >= np.roll(strengths, -1)) & (strengths >= FAINTEST_EDGE)
-    return HEIGHTS[is_peak][np.argsort(-strengths[is_peak])].round(2).tolist()
+    is_peak[-1] = False
+    return [round(float(height), 2) for height in HEIGHTS[is_peak][np.argsort(-strengths[is_peak])]]
 
 
 def _simplified(footprint: shapely.Polygon) -> shapely.Polygon:
@@ -104,6 +109,6 @@ def _simplified(footprint: shapely.Polygon) -> shapely.Polygon:
         rectangle = envelope.buffer((footprint.area - envelope.area) / envelope.length, join_style="mitre")
         return largest_part(rectangle) or footprint
     tolerance = min(0.05, width / 30)
-    while len((simple := footprint.simplify(tolerance)).exterior.coords) > MOST_POINTS + 1:
+    while len((simple := footprint.simplify(tolerance)).boundary.coords) > MOST_POINTS + 1:
         tolerance *= 1.3
     return largest_part(simple) or footprint

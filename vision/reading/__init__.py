@@ -15,3 +15,5 @@ class Sighting(NamedTuple):
     """Pixels, in OpenCV's order."""
     sure: bool = True
     """False when part of the code is unreadable, so that something else must vouch for it."""
+    blemish: float = 0.0
+    """How far it looks from a clean print, where ink to paper is 1. Its corners are as much less exact."""

@@ -4,6 +4,8 @@ OpenCV's tracer proposes every four-sided outline, at several scales. Each is st
 same matching as on a table, which turns down the plain shapes that OpenCV takes for simple codes.
 """
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -25,6 +27,12 @@ PLAIN_CELL, PLAIN_MISFIT = 5, 0.08
 BATCH = 400
 
 
+class _Reading(NamedTuple):
+    misfit: float
+    shrink: float
+    seen: Sighting
+
+
 def read_anywhere(grey: Image, dictionary: str) -> list[Sighting]:
     matcher = Matcher(dictionary, np.arange(code_count(dictionary)))
     pyramid = {1.0: grey}
@@ -33,20 +41,24 @@ def read_anywhere(grey: Image, dictionary: str) -> list[Sighting]:
     while min(pyramid[max(pyramid)].shape) > SMALLEST_PICTURE:
         pyramid[2 * max(pyramid)] = halved(pyramid[max(pyramid)])
 
-    readings: list[tuple[float, Sighting]] = []
+    readings: list[_Reading] = []
     for shrink, picture in pyramid.items():
         outlines = trace_outlines(picture, dictionary, 2.2 * matcher.cells, is_largest=shrink == max(pyramid))
         for first in range(0, len(outlines), BATCH):
             for misfit, seen in _read(matcher, picture, outlines[first : first + BATCH]):
-                readings.append((misfit, seen._replace(corners=(seen.corners + 0.5) * shrink - 0.5)))
+                readings.append(_Reading(misfit, shrink, seen._replace(corners=(seen.corners + 0.5) * shrink - 0.5)))
 
     found: list[Sighting] = []
-    for misfit, seen in sorted(readings, key=lambda reading: reading[0]):
+    for misfit, _, seen in sorted(readings, key=lambda reading: reading.misfit):
         cell = length(seen.corners - np.roll(seen.corners, 1, axis=0)).min() / matcher.cells
         if is_plain(dictionary, seen.tag) and (cell < PLAIN_CELL or misfit > PLAIN_MISFIT):
             continue
         if not any(_overlap(seen.corners, other.corners) for other in found):
-            found.append(seen)
+            # The best match names the tag, and the largest copy that agrees has the best corners.
+            same = (
+                each for each in readings if each.seen.tag == seen.tag and _overlap(each.seen.corners, seen.corners)
+            )
+            found.append(min(same, key=lambda each: (each.shrink, each.misfit)).seen)
     return sorted(found, key=lambda seen: seen.tag)
 
 

@@ -1,23 +1,30 @@
 """The reader for a table that has been found: it knows each tag's code and size, and that tags lie flat."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 
 from calibration.pose import Pose
-from engine.table.arrays import Bools, Floats, length
+from engine.table.arrays import Bools, Floats, Ints, length
 from engine.table.records import MM_PER_INCH
 from vision.frames import Box, Image
 from vision.kit import Kit
 from vision.reading import Sighting
+from vision.reading.lighting import HardShadow, is_unevenly_lit
 from vision.reading.matching import Matcher, Matches
 from vision.reading.patches import cell_pixels, corners_of, warps_onto
 from vision.reading.spotting import busy_spots, centred, halved, squared_up
 
+T = TypeVar("T")
+
 SCALE_STEP = 1.1
 SIMILAR_SIZE = 1.12
 SPARE_SPOTS, FEWEST_SPOTS = 50, 10
+BATCH, SMALLEST_BATCH = 160, 40
 CROWDING = 8
 """A part of the table may have this many times its share of the tags."""
 
@@ -31,6 +38,7 @@ class _Size(NamedTuple):
 class FittedReader:
     def __init__(self, kit: Kit) -> None:
         self._matcher = Matcher(kit.dictionary, np.unique([tag.tag for tag in kit.tags]))
+        self._shadow_matcher = Matcher(kit.dictionary, self._matcher.codes, HardShadow)
         self._highest = kit.highest_tag
         self._sizes: list[_Size] = []
         tags = rest = sorted((tag for piece in kit.pieces for tag in piece.tags), key=lambda tag: tag.size_mm)
@@ -49,26 +57,46 @@ class FittedReader:
         scales = tuple(SCALE_STEP**step for step in range(round(np.log(growth) / np.log(SCALE_STEP)) + 1))
         share = min(1, CROWDING * sum(box.size for box in boxes) / max(whole.size, 1))
         pyramids = [[box.of(grey)] for box in boxes]
-        warps: list[Floats] = [np.empty((0, 2, 3))]
-        allowed: list[Bools] = [np.empty((0, len(self._matcher.codes)), dtype=bool)]
-        for size in self._sizes:
-            spots = self._spots(pyramids, boxes, pose, size)[: int(size.most_spots * share) + FEWEST_SPOTS]
-            if len(spots):
-                flat = _lying_flat(pose, spots, size.inches / cells)
-                warps.append(centred(grey, squared_up(grey, flat, cells), cells, scales))
-                allowed.append(np.tile(size.codes, (len(warps[-1]), 1)))
-        return self._sightings(self._matcher.match(grey, np.concatenate(warps), np.concatenate(allowed)))
+        spots = [
+            self._spots(pyramids, boxes, pose, size)[: int(size.most_spots * share) + FEWEST_SPOTS]
+            for size in self._sizes
+        ]
+        sizes = np.repeat(np.arange(len(spots)), [len(each) for each in spots])
+        if not len(sizes):
+            return []
+        flat = _lying_flat(pose, np.concatenate(spots), np.array([size.inches for size in self._sizes])[sizes] / cells)
+        allowed = np.array([size.codes for size in self._sizes])[sizes]
+
+        def find_rings(rows: Ints) -> tuple[Floats, Bools]:
+            warps, has_ring = centred(grey, squared_up(grey, flat[rows], cells), cells, scales)
+            return warps[has_ring], allowed[rows][has_ring]
+
+        return self._read(grey, *map(np.concatenate, zip(*_in_batches(find_rings, len(flat)), strict=True)))
 
     def confirm(self, grey: Image, expected: Sequence[Sighting]) -> list[Sighting]:
         """Those of the expected tags that are there, give or take two cells, with their exact corners."""
-        cells, found = self._matcher.cells, []
-        for sighting in expected:
-            warps = centred(grey, warps_onto(sighting.corners[None], cells), cells, (1.0,), roam=2)
-            found.append((warps, np.tile(self._matcher.codes == sighting.tag, (len(warps), 1))))
-        if not found:
+        if not expected:
             return []
-        warps, allowed = map(np.concatenate, zip(*found, strict=True))
-        return self._sightings(self._matcher.match(grey, warps, allowed))
+        cells, codes = self._matcher.cells, np.array([seen.tag for seen in expected])
+        warps, has_ring = centred(
+            grey, warps_onto(np.array([seen.corners for seen in expected]), cells), cells, (1.0,), roam=2
+        )
+        return self._read(grey, warps[has_ring], self._matcher.codes == codes[has_ring, None])
+
+    def _read(self, grey: Image, warps: Floats, allowed: Bools) -> list[Sighting]:
+        """What does not read in soft light gets a second look, in case a shadow falls across it."""
+
+        def match(matcher: Matcher, chosen: Ints) -> list[Matches]:
+            batches = _in_batches(
+                lambda rows: matcher.match(grey, warps[chosen[rows]], allowed[chosen[rows]]), len(chosen)
+            )
+            return list(filter(None, batches))
+
+        first = match(self._matcher, np.arange(len(warps)))
+        read = np.concatenate([warps[:0], *(matches.warps[matches.sure] for matches in first)])
+        cells = self._matcher.cells
+        is_open = ~_overlapping(warps, read, cells).any(axis=1) & is_unevenly_lit(grey, warps, cells)
+        return self._sightings([*first, *match(self._shadow_matcher, np.flatnonzero(is_open))])
 
     def _spots(self, pyramids: list[list[Image]], boxes: Sequence[Box], pose: Pose, size: _Size) -> Floats:
         """Strongest first."""
@@ -85,25 +113,44 @@ class FittedReader:
             contrasts.append(contrast)
         return np.concatenate(spots)[np.argsort(-np.concatenate(contrasts))]
 
-    def _sightings(self, matches: Matches | None) -> list[Sighting]:
+    def _sightings(self, batches: Sequence[Matches]) -> list[Sighting]:
         """The best reading of each tag. Neighbouring spots often lead to the same one."""
-        if matches is None:
+        if not batches:
             return []
+        matches = Matches(*map(np.concatenate, zip(*batches, strict=True)))
         cells = self._matcher.cells
         order = np.lexsort([matches.misfit, matches.wrong_bits, ~matches.sure])
         matches = matches.take(order[matches.plausible[order]])
-        centres, widths = matches.warps[:, :, 2], cell_pixels(matches.warps) * cells
-        overlaps = length(centres[:, None] - centres) < 0.35 * (widths[:, None] + widths)
-        kept: list[int] = []
-        for index in range(len(centres)):
-            if not overlaps[index, kept].any():
+        overlaps = _overlapping(matches.warps, matches.warps, cells)
+        kept, is_taken = [], np.zeros(len(overlaps), dtype=bool)
+        for index in range(len(overlaps)):
+            if not is_taken[index]:
                 kept.append(index)
+                is_taken |= overlaps[index]
         corners = corners_of(matches.warps, cells)
-        return [Sighting(int(matches.code[index]), corners[index], bool(matches.sure[index])) for index in kept]
+        return [
+            Sighting(int(matches.code[index]), corners[index], bool(matches.sure[index]), float(matches.blemish[index]))
+            for index in kept
+        ]
 
 
-def _lying_flat(pose: Pose, pixels: Floats, cell: float) -> Floats:
+def _in_batches(work: Callable[[Ints], T], count: int) -> list[T]:
+    """Batches fit in the processor's cache, and numpy and OpenCV let them run side by side."""
+    threads = max(1, min(cv2.getNumThreads(), count // SMALLEST_BATCH))
+    batches = np.array_split(np.arange(count), threads * max(1, math.ceil(count / BATCH / threads)))
+    if threads == 1:
+        return list(map(work, batches))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, batches))
+
+
+def _overlapping(warps: Floats, others: Floats, cells: int) -> Bools:
+    reach = 0.35 * cells * (cell_pixels(warps)[:, None] + cell_pixels(others))
+    return length(warps[:, None, :, 2] - others[:, :, 2]) < reach
+
+
+def _lying_flat(pose: Pose, pixels: Floats, cells: Floats) -> Floats:
     """The warps of unturned tags on the table's surface at these pixels."""
     at = np.column_stack([pose.table_from_image(pixels), np.zeros(len(pixels))])
-    steps = pose.image_from_table(at[:, None] + [[cell, 0, 0], [0, -cell, 0]]) - pixels[:, None]
+    steps = pose.image_from_table(at[:, None] + cells[:, None, None] * [[1, 0, 0], [0, -1, 0]]) - pixels[:, None]
     return np.concatenate([steps.transpose(0, 2, 1), pixels[..., None]], axis=2)

@@ -4,6 +4,7 @@ This uses every edge in the tag, so it needs no unbroken outline, and blur does 
 """
 
 from functools import cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from scipy.special import erf
 from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
 from vision.reading.codes import code_bits
+from vision.reading.lighting import Lighting, SoftLight
 from vision.reading.patches import PER_CELL, adjusted, cut_smoothly, grid, rotations, ticks
 
 BLUR = 0.24
 """Of the pictures of the codes, in cells."""
-LIGHT_VARIES_OVER = 2.0
-LEAST_LIKENESS = 0.5
+CONVERGED = 0.05
+"""Cells."""
 OUTLIER = 0.25
 WRONG_CELL = 0.45
 
@@ -29,6 +31,8 @@ class Matches(NamedTuple):
     wrong_bits: Ints
     misfit: Floats
     """The median difference from the code's picture, where ink to paper is 1."""
+    blemish: Floats
+    """The root mean square of that difference, which also feels a small thing in the way."""
     plausible: Bools
     sure: Bools
     stands_alone: Bools
@@ -39,7 +43,7 @@ class Matches(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, dictionary: str, codes: Ints) -> None:
+    def __init__(self, dictionary: str, codes: Ints, lighting: type[Lighting] = SoftLight) -> None:
         self.codes = codes
         self._all_bits = code_bits(dictionary).reshape(-1, code_bits(dictionary).shape[-1] ** 2)
         bits = code_bits(dictionary)[codes]
@@ -49,56 +53,63 @@ class Matcher:
         self._patterns = np.pad(bordered, ((0, 0), (1, 1), (1, 1)), constant_values=1)
         spread, slope = _cell_profiles(self._span)
         self._pictures = spread @ self._patterns @ spread.T
-        self._dx, self._dy = spread @ self._patterns @ slope.T, slope @ self._patterns @ spread.T
-        self._unit_pictures = _unit(self._pictures)
+        slopes = spread @ self._patterns @ slope.T, slope @ self._patterns @ spread.T
+        self._effects = [effect.reshape(len(effect), -1) for effect in (*slopes, self._pictures * (1 - self._pictures))]
+        self._lighting = lighting(self._pictures)
+        self._unit_pictures = _unit(self._lighting.pictures)
 
     def match(self, grey: Image, warps: Floats, allowed: Bools) -> Matches | None:
         """`allowed` says, for each warp, which of the codes it may be. Poor likenesses are dropped."""
-        if not len(warps):
-            return None
         allowed = np.repeat(allowed, 4, axis=1)
-        patches = self._light(grey, warps)
-        likeness = np.where(allowed, _unit(patches) @ self._unit_pictures.T, -1)
-        hopeful = likeness.max(axis=1) >= LEAST_LIKENESS
-        if not hopeful.any():
+        settled: list[tuple[Floats, Floats, Ints, Bools]] = []
+        step = np.full(len(warps), np.inf)
+        for least_likeness in self._lighting.least_likeness:
+            if not len(warps):
+                break
+            patches = self._lighting.prepared(cut_smoothly(grey, warps, self._span))
+            likeness = np.where(allowed, _unit(patches) @ self._unit_pictures.T, -1)
+            hopeful = likeness.max(axis=1) >= least_likeness
+            if not hopeful.any():
+                break
+            warps, allowed, step, guess = (
+                warps[hopeful],
+                allowed[hopeful],
+                step[hopeful],
+                likeness[hopeful].argmax(axis=1),
+            )
+            levels = self._lighting.levelled(patches[hopeful], guess)
+            done = (step < CONVERGED) | (least_likeness == self._lighting.least_likeness[-1])
+            settled.append((warps[done], levels[done], guess[done], allowed[done]))
+            allowed = allowed[~done]
+            warps, step = self._aligned(warps[~done], levels[~done], guess[~done])
+        if not any(len(batch[0]) for batch in settled):
             return None
-        warps, allowed, patches, guess = (
-            warps[hopeful],
-            allowed[hopeful],
-            patches[hopeful],
-            likeness[hopeful].argmax(axis=1),
+        return self._verdicts(*map(np.concatenate, zip(*settled, strict=True)))
+
+    def _aligned(self, warps: Floats, levels: Floats, guess: Ints) -> tuple[Floats, Floats]:
+        """One robust Gauss-Newton step, and how far it moved a corner.
+
+        Each unknown acts as a slope of the picture times x, y or 1, so the normal equations are made of a few
+        weighted moments. A seventh unknown takes up the spread of ink or of light.
+        """
+        samples = grid(self._span)
+        errors = (levels - self._pictures[guess]).reshape(len(warps), samples.shape[1])
+        weights = 1 / (1 + np.square(errors / OUTLIER))
+        effects = [table[guess] for table in self._effects]
+        weighted = [effect * weights for effect in effects]
+        normal, pull = np.empty((len(warps), 3, 3, 3, 3)), np.empty((len(warps), 3, 3))
+        for one, other in combinations_with_replacement(range(3), 2):
+            moments = ((weighted[one] * effects[other]) @ _monomials(self._span)).reshape(-1, 3, 3)
+            normal[:, one, :, other] = normal[:, other, :, one] = moments
+            if one == other:
+                pull[:, one] = (weighted[one] * errors) @ samples.T
+        used = [0, 1, 2, 3, 4, 5, 8]
+        system = normal.reshape(-1, 9, 9)[:, used][:, :, used] + np.eye(7)
+        step = -np.linalg.solve(system, pull.reshape(-1, 9, 1)[:, used])[:, :6].reshape(-1, 2, 3)
+        linear, shift = np.clip(step[:, :, :2], -0.15, 0.15), np.clip(step[:, :, 2], -0.6, 0.6)
+        return adjusted(warps, np.eye(2) + linear, shift), (np.abs(step) @ [self.cells / 2, self.cells / 2, 1]).max(
+            axis=1
         )
-        for _ in range(4):
-            levels = self._levelled(patches, guess)
-            warps = self._aligned(warps, levels, guess)
-            patches = self._light(grey, warps)
-            guess = np.where(allowed, _unit(patches) @ self._unit_pictures.T, -1).argmax(axis=1)
-        return self._verdicts(warps, self._levelled(patches, guess), guess, allowed)
-
-    def _light(self, grey: Image, warps: Floats) -> Floats:
-        """Squaring undoes most of a camera's tone curve, under which white seems to spread into black."""
-        return np.square(cut_smoothly(grey, warps, self._span) / 255)
-
-    def _levelled(self, patches: Floats, guess: Ints) -> Floats:
-        """Scaled so that ink is 0 and paper 1 in every part, shadow and glare notwithstanding."""
-        pictures, around = self._pictures[guess], _neighbourhood(self._span)
-        mean, picture_mean, both, picture_square = around @ (
-            np.stack([patches, pictures, patches * pictures, pictures * pictures]) @ around.T
-        )
-        gain = (both - mean * picture_mean) / (picture_square - picture_mean**2)
-        gain = np.maximum(gain, 0.25 * np.abs(gain).mean(axis=(1, 2), keepdims=True) + 1e-5)
-        return np.asarray((patches - mean) / gain + picture_mean)
-
-    def _aligned(self, warps: Floats, levels: Floats, guess: Ints) -> Floats:
-        """One robust Gauss-Newton step. A seventh unknown takes up the spread of ink or of light."""
-        count = len(warps)
-        pictures, dx, dy = (table[guess].reshape(count, 1, -1) for table in (self._pictures, self._dx, self._dy))
-        errors = levels.reshape(count, 1, -1) - pictures
-        effects = np.concatenate([dx * grid(self._span), dy * grid(self._span), pictures * (1 - pictures)], axis=1)
-        weighted = effects / (1 + np.square(errors / OUTLIER))
-        normal = weighted @ effects.transpose(0, 2, 1) + np.eye(7, dtype=np.float32)
-        step = -np.linalg.solve(normal, weighted @ errors.transpose(0, 2, 1))[:, :6, 0].reshape(count, 2, 3)
-        return adjusted(warps, np.eye(2) + np.clip(step[:, :, :2], -0.15, 0.15), np.clip(step[:, :, 2], -0.6, 0.6))
 
     def _verdicts(self, warps: Floats, levels: Floats, guess: Ints, allowed: Bools) -> Matches:
         rows, middles = np.arange(len(warps)), _cell_middles(self._span)
@@ -113,12 +124,15 @@ class Matcher:
         own = ours[rows, guess]
         ours[rows, guess] = np.inf
         lead, behind_a_stranger = (np.where(allowed, ours, np.inf).min(axis=1) - own, own - distances.min(axis=1))
-        misfit = np.median(np.abs(levels - self._pictures[guess]).reshape(len(warps), -1), axis=1)
+        misfit = np.sort(np.abs(levels - self._pictures[guess]).reshape(len(warps), -1))[:, levels[0].size // 2]
+        blemish = np.sqrt(np.square(np.clip(levels - self._pictures[guess], -1, 1)).mean(axis=(1, 2)))
 
         in_border, in_margin = in_square - in_code, wrong.sum(axis=(1, 2)) - in_square
         framed = (in_border <= 0.2 * (4 * self.cells - 4)) & (in_margin <= 0.4 * (4 * self.cells + 4))
-        plausible = framed & (in_code <= (self.cells - 2) ** 2 / 8) & (misfit <= 0.2) & (behind_a_stranger < 1)
-        sure = plausible & (in_code == 0) & (misfit <= 0.16) & (lead >= 1)
+        plausible = framed & (in_code <= (self.cells - 2) ** 2 / 8) & (misfit <= 0.2) & (behind_a_stranger < 0.4)
+        # Whatever hides a bit has to reach in across the margin. Wrong bits in a clean frame are another code.
+        plausible &= (in_code == 0) | (in_border + in_margin > 0)
+        sure = plausible & (in_code == 0) & (misfit <= 0.16) & (lead >= 1) & (blemish <= self._lighting.worst_blemish)
         # The fewer bits that part a code from its rivals, the more exactly a lone tag has to show them.
         roughness = np.sqrt(np.square(errors[:, 1:-1, 1:-1]).mean(axis=(1, 2)))
         stands_alone = (
@@ -130,6 +144,7 @@ class Matcher:
             adjusted(warps, rotations(-turns * np.pi / 2)),
             in_code,
             misfit,
+            blemish,
             plausible,
             sure,
             stands_alone,
@@ -139,7 +154,7 @@ class Matcher:
 def _unit(patches: Floats) -> Floats:
     flat = patches.reshape(len(patches), -1)
     flat = flat - flat.mean(axis=1, keepdims=True)
-    return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-9))
+    return np.asarray(flat / np.sqrt(np.einsum("ij,ij->i", flat, flat) + 1e-12)[:, None])
 
 
 @cache
@@ -153,9 +168,8 @@ def _cell_profiles(span: int) -> tuple[Floats, Floats]:
 
 
 @cache
-def _neighbourhood(span: int) -> Floats:
-    weights = np.exp(-(((ticks(span)[:, None] - ticks(span)) / LIGHT_VARIES_OVER) ** 2) / 2)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True), dtype=np.float32)
+def _monomials(span: int) -> Floats:
+    return np.ascontiguousarray((grid(span)[:, None] * grid(span)).reshape(9, -1).T)
 
 
 @cache

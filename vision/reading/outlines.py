@@ -8,7 +8,7 @@ from vision.frames import Image
 from vision.reading import Sighting
 from vision.reading.codes import dictionary
 
-WIDEST = 110
+WIDEST = 320
 """Pixels. A wider outline is left to a smaller copy of the picture."""
 
 

@@ -43,7 +43,7 @@ def cut(grey: Image, warps: Floats, cells: int, per_cell: int = PER_CELL) -> Ima
         )
         for first in range(0, len(xs), MOST_ROWS)
     ]
-    return np.concatenate(rows).reshape(len(warps), side, side)
+    return np.concatenate(rows or [grey[:0, 0]]).reshape(len(warps), side, side)
 
 
 def cut_smoothly(grey: Image, warps: Floats, cells: int) -> Floats:

@@ -5,14 +5,16 @@ from functools import cache
 import cv2
 import numpy as np
 
-from engine.table.arrays import Floats
+from engine.table.arrays import Bools, Floats
 from vision.frames import Image
-from vision.reading.patches import PER_CELL, adjusted, cut, rotations, ticks
+from vision.reading.patches import adjusted, cut, rotations, ticks
 
 DARKNESS = 12
 """Added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
 LEAST_BUSY = 0.15
-LEAST_RING = 0.08
+LEAST_RING = 0.15
+RING_SAMPLES = 2
+"""To a cell."""
 ROAM = 3
 """Cells that a tag's centre may lie from its busy spot."""
 
@@ -56,10 +58,12 @@ def squared_up(grey: Image, warps: Floats, cells: int) -> Floats:
     return adjusted(warps, rotations(np.arctan2(sin4, cos4) / 4))
 
 
-def centred(grey: Image, warps: Floats, cells: int, scales: tuple[float, ...], roam: int = ROAM) -> Floats:
-    """Shift and scale each warp onto the best dark ring inside a light one, and drop those that have none."""
+def centred(
+    grey: Image, warps: Floats, cells: int, scales: tuple[float, ...], roam: int = ROAM
+) -> tuple[Floats, Bools]:
+    """Shift and scale each warp onto the best dark ring inside a light one, and say which have one."""
     span = int(np.ceil((cells + 2) * max(scales))) + 2 * roam
-    cuts = cut(grey, warps, span)
+    cuts = cut(grey, warps, span, RING_SAMPLES)
     patches, paper = cuts.astype(np.float32), cuts.max(axis=(1, 2)) + float(DARKNESS)
     rings = []
     for scale in scales:
@@ -70,9 +74,9 @@ def centred(grey: Image, warps: Floats, cells: int, scales: tuple[float, ...], r
     scores = np.stack(rings, axis=1).reshape(len(warps), -1)
     best = scores.argmax(axis=1)
     scale, column, row = np.unravel_index(best, (len(scales), *rings[0].shape[1:]))
-    shifts = np.column_stack([column, row]) / PER_CELL - roam
+    shifts = np.column_stack([column, row]) / RING_SAMPLES - roam
     moved = adjusted(warps, np.array(scales)[scale, None, None] * np.eye(2), shifts)
-    return np.asarray(moved[scores[np.arange(len(warps)), best] >= LEAST_RING * paper])
+    return moved, scores[np.arange(len(warps)), best] >= LEAST_RING * paper
 
 
 def _box_sums(patches: Floats, span: int, roam: int, side: float) -> Floats:
@@ -85,9 +89,9 @@ def _box_sums(patches: Floats, span: int, roam: int, side: float) -> Floats:
 
 @cache
 def _box_weights(span: int, roam: int, side: float) -> Floats:
-    offsets = np.arange(-roam * PER_CELL, roam * PER_CELL + 1) / PER_CELL
-    covered = np.clip((side / 2 - np.abs(ticks(span)[:, None] - offsets)) * PER_CELL + 0.5, 0, 1)
-    return np.asarray(covered / PER_CELL, dtype=np.float32)
+    offsets = np.arange(-roam * RING_SAMPLES, roam * RING_SAMPLES + 1) / RING_SAMPLES
+    covered = np.clip((side / 2 - np.abs(ticks(span, RING_SAMPLES)[:, None] - offsets)) * RING_SAMPLES + 0.5, 0, 1)
+    return np.asarray(covered / RING_SAMPLES, dtype=np.float32)
 
 
 @cache

@@ -1,0 +1,85 @@
+"""Tables for the benchmarks, drawn at a Camera Module 3's full size."""
+
+import random
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.lens import Lens
+from calibration.pose import Pose
+from engine.table.pieces import Figure, Table
+from engine.table.resting import resting_place
+from server.demo import demo_kit, opening_layout
+from vision.kit import Kit
+from vision.simulation.painter import Painter
+from vision.simulation.rig import BARREL, overhead
+
+SENSOR, FOCAL = (4608, 2592), 3386
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    figures: int
+    side: int
+    light: float = 1.0
+    noise: float = 3.0
+
+
+SCENES = {
+    scene.name: scene
+    for scene in (
+        Scene("14 figures", 14, 36),
+        Scene("60 figures", 60, 48),
+        Scene("dim light", 14, 36, light=0.25, noise=5),
+    )
+}
+
+
+def build(scene):
+    """The kit, the lens, and grey frames: three of the table as it is, and three with one figure moved."""
+    demo = demo_kit().as_json()
+    for piece in demo["terrain"]:
+        piece["at"] = [along + (scene.side - 36) / 2 for along in piece["at"]]
+    for anchor in demo["anchors"]:
+        anchor["at"] = [along if along < 18 else along + scene.side - 36 for along in anchor["at"]]
+    figures = [_trooper(code) for code in range(100, 100 + scene.figures)]
+    kit = Kit.model_validate(demo | {"size": [scene.side] * 2, "dictionary": "DICT_4X4_250", "figures": []})
+    table = opening_layout(kit)
+    kit = Kit.model_validate(kit.as_json() | {"figures": figures})
+
+    rng = random.Random(1)
+    for figure in kit.figures:
+        table = table.including(_somewhere_clear(table, figure.untagged(), rng))
+    moved = table.including(_somewhere_clear(table, kit.figures[0].untagged(), rng))
+
+    aimed = overhead(kit.size, height=FOCAL * (scene.side + 5) / SENSOR[1], tilt=2, roll=1)
+    pose = Pose(Lens.ideal(SENSOR, FOCAL, BARREL), aimed.rotation, aimed.position)
+    painter = Painter(kit, pose, noise=0)
+    noise = np.random.default_rng(1)
+
+    def frames(truth):
+        picture = painter.paint(truth).grey * np.float32(scene.light)
+        grainy = (picture + noise.standard_normal(picture.shape, np.float32) * scene.noise for _ in range(3))
+        return [cv2.convertScaleAbs(np.maximum(each, 0)) for each in grainy]
+
+    return kit, pose.lens, (table, moved), (frames(table), frames(moved))
+
+
+def _trooper(code):
+    tabs = [{"tag": code, "size_mm": 10, "offset_mm": [0, y], "turn": turn} for y, turn in ((-19.5, 0), (19.5, 180))]
+    return {"id": f"trooper-{code}", "side": "enemy", "tags": tabs}
+
+
+def _somewhere_clear(table: Table, fields, rng):
+    """With room for its tabs."""
+    while True:
+        at = rng.uniform(3, table.size[0] - 3), rng.uniform(3, table.size[1] - 3)
+        figure = Figure.model_validate(fields | {"at": at, "heading": rng.uniform(0, 180)})
+        x, y, z = resting_place(table, figure.model_copy(update={"base_mm": 75}), at)
+        is_under_cover = any(
+            piece.elevation > z and np.hypot(*np.subtract(piece.extras["at"], (x, y))) < 4 for piece in table.terrain
+        )
+        if not is_under_cover:
+            return figure.model_copy(update={"at": (x, y), "elevation": z})

@@ -1,0 +1,86 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.lens import Lens
+from vision.reading.codes import dictionary
+
+LENS = Lens.ideal((1280, 720), 950, (-0.15, 0.05, 0.001, -0.001, 0))
+BOARD = "--squares", "7x6", "--square-mm", 30, "--marker-mm", 22, "--dictionary", "DICT_5X5_100"
+# Tilts about x and y in degrees, and the board's middle in millimetres.
+TILTED = [
+    (25, 0, -150, -50),
+    (-25, 5, 150, 50),
+    (0, 30, -150, 50),
+    (5, -30, 150, -50),
+    (20, 20, 0, 0),
+    (-20, -20, 0, 30),
+]
+FLAT = [(0, 0, x, y) for _, _, x, y in TILTED]
+
+
+@pytest.fixture(scope="module")
+def rays():
+    return LENS.rays_from_image(np.stack(np.meshgrid(np.arange(1280.0), np.arange(720.0)), axis=-1))
+
+
+def photograph(rays, view, legacy=False, distance=430):
+    board = cv2.aruco.CharucoBoard((7, 6), 30, 22, dictionary("DICT_5X5_100"))
+    board.setLegacyPattern(legacy)
+    sheet = cv2.GaussianBlur(board.generateImage((840, 720)), (0, 0), 1.2)
+    axes = cv2.Rodrigues(np.radians([*view[:2], 0.0]))[0]
+    on_board = rays @ np.linalg.inv(np.column_stack([axes[:, :2], (*view[2:], distance)])).T
+    x, y = (on_board[..., axis] / on_board[..., 2] * 4 + middle - 0.5 for axis, middle in enumerate((420, 360)))
+    picture = cv2.remap(sheet, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, borderValue=255)
+    return cv2.GaussianBlur(cv2.convertScaleAbs(picture, alpha=0.8, beta=25), (0, 0), 0.6)
+
+
+def folder_of(tmp_path, pictures):
+    for number, picture in enumerate(pictures):
+        cv2.imwrite(str(tmp_path / f"{number}.png"), picture)
+    return tmp_path
+
+
+@pytest.mark.parametrize("legacy", [False, True])
+def test_either_layout_gives_the_lens_and_bad_photos_are_left_out(run, rays, tmp_path, legacy):
+    pictures = [photograph(rays, view, legacy) for view in TILTED]
+    pictures += [
+        cv2.GaussianBlur(photograph(rays, TILTED[4], legacy, 300), (0, 0), 2.5),
+        np.full((720, 1280), 99, np.uint8),
+    ]
+    result = run("calibrate", "lens", folder_of(tmp_path, pictures), *BOARD, "--out", tmp_path / "lens.json", "--json")
+    report, lens = json.loads(result.stdout), Lens.model_validate_json((tmp_path / "lens.json").read_text())
+    assert lens.focal_px == pytest.approx(950, rel=0.005)
+    assert np.array(lens.camera_matrix)[:2, 2] == pytest.approx((639.5, 359.5), abs=2)
+    assert [view.get("left_out") for view in report["views"]] == [None] * 6 + ["blurred", "no board found"]
+    assert max(view["rms_px"] for view in report["views"][:6]) < 0.2
+    assert 0.3 < report["coverage"] < 0.9
+
+
+@pytest.mark.parametrize(
+    ("views", "cause"),
+    [
+        (FLAT, "tilted about 30 degrees"),
+        ([(*view[:2], 0, 0) for view in TILTED], "reaches only"),
+        (TILTED[:3], "only 3 of the 3"),
+    ],
+)
+def test_a_set_that_does_not_pin_the_lens_down_is_refused_and_the_old_file_kept(
+    refusal, rays, saved, tmp_path, views, cause
+):
+    old = saved("lens.json", b"the old lens")
+    folder = folder_of(tmp_path, [photograph(rays, view) for view in views])
+    assert cause in refusal("calibrate", "lens", folder, *BOARD, "--out", old)
+    assert old.read_text() == "the old lens"
+
+
+def test_mistaken_options_and_mixed_sizes_are_refused(refusal, tmp_path):
+    folder = folder_of(tmp_path, [np.zeros((72, 128), np.uint8), np.zeros((128, 72), np.uint8)])
+    command = "calibrate", "lens", folder, *BOARD, "--out", tmp_path / "lens.json"
+    assert "1.png: it is 72x128, and the photos before it are 128x72" in refusal(*command)
+    assert "such as 7x5" in refusal(*command, "--squares", "7 by 5")
+    assert "less than --square-mm" in refusal(*command, "--marker-mm", 31)
+    assert "overwrite one of the photos" in refusal(*command, "--out", tmp_path / "0.png")
+    assert "Missing option '--out'" in refusal(*command[:-2])

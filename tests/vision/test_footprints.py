@@ -1,0 +1,49 @@
+import cv2
+import numpy as np
+import pytest
+import shapely
+
+from tests.scenes import Studio, tower, trooper
+from tests.tables import box
+from vision.footprints import BareTable
+from vision.frames import Frame
+
+UNTAGGED = [
+    {"id": "shed", "kind": "block", "height": 3, "outline": box(-1.5, -2, 1.5, 2)},
+    {"id": "wall", "kind": "linear", "height": 1, "outline": box(-2.5, -0.2, 2.5, 0.2)},
+    {"id": "wood", "kind": "area", "outline": shapely.Point(0, 0).buffer(2.5, quad_segs=3).exterior.coords[:-1]},
+]
+PLACES = {"shed": (16, 6, 25), "wall": (6, 4, -15), "wood": (5, 14), "tower-50": (14, 15)}
+FIGURES = {"trooper-10": (10, 10), "trooper-11": (5.5, 14.5, 40)}
+
+
+@pytest.fixture(scope="module")
+def studio():
+    return Studio([trooper(10), trooper(11)], [tower(50, 3), *UNTAGGED])
+
+
+def proposals(studio, places, light):
+    """The bare table's photo is 15% darker than the other, which also has a hard shadow right across it."""
+    empty = Frame.of(cv2.convertScaleAbs(studio.photo({}).colour, alpha=0.85 * light), "empty")
+    bare = BareTable(empty, studio.scanner.scan(empty).pose, studio.kit)
+    picture = studio.photo(places).colour
+    shade = np.full(picture.shape[:2], light, dtype=np.float32)
+    cv2.line(shade, studio.pixel(0, 7), studio.pixel(20, 12), 0.6 * light, 130)
+    frame = Frame.of((picture * cv2.GaussianBlur(shade, (0, 0), 1.5)[..., None]).astype(np.uint8), "photo")
+    scan = studio.scanner.scan(frame)
+    return bare.proposals(frame, scan.pose, scan.table)
+
+
+@pytest.mark.parametrize("light", [1, 0.6])
+def test_untagged_terrain_is_proposed_with_simple_outlines(studio, light):
+    found = {piece.kind: piece for piece in proposals(studio, PLACES | FIGURES, light)}
+    assert sorted(found) == ["area", "block", "linear"]
+    for real in studio.table(PLACES).terrain[1:]:
+        truth, proposal = shapely.Polygon(real.outline), shapely.Polygon(found[real.kind].outline)
+        assert (truth & proposal).area / (truth | proposal).area > 0.75
+        assert len(found[real.kind].outline) <= (16 if real.kind == "area" else 4)
+    assert found["block"].height == pytest.approx(3, abs=0.4)
+
+
+def test_figures_shadows_and_tagged_terrain_are_not_proposed(studio):
+    assert proposals(studio, FIGURES | {"tower-50": (14, 15)}, 1) == []

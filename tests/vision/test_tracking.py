@@ -1,0 +1,241 @@
+"""A live camera at ten frames a second, with hands in the way."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.optics import Optics
+from calibration.pose import Pose
+from tests.scenes import Studio, error, tag, tower, trooper
+from tests.tables import box
+from vision.frames import Frame
+from vision.scanner import Scanner
+from vision.simulation.painter import Painter
+
+A, B, C = "trooper-10", "trooper-11", "trooper-12"
+HOUSE = {"id": "house", "kind": "interior", "height": 3, "roof": True, "outline": box(-2, -2, 2, 2)}
+ROOF_TAG = tag(51, 20, 25, 25, lift_mm=76.2)
+PLACES = {A: (5, 5, 20), B: (8, 12, 80), "tower-50": (14, 14)}
+
+
+class Film:
+    def __init__(self, places=PLACES, studio=None):
+        self.studio = studio or Studio(
+            [trooper(10), trooper(11), trooper(12)], [tower(50, 3), HOUSE | {"tags": [ROOF_TAG]}]
+        )
+        self.clock, self.places = 0, places
+        self.run(5)
+
+    def run(self, frames, places=None, touch_up=None):
+        """The table after each frame."""
+        self.places, tables = places or self.places, []
+        for _ in range(frames):
+            picture = self.studio.photo(self.places).colour
+            self.clock += 1
+            self.scan = self.studio.scanner.scan(
+                Frame.of(touch_up(picture) if touch_up else picture, "film", self.clock / 10)
+            )
+            tables.append(self.scan.table)
+        return tables
+
+    def arm(self, x, y, shoulder=(10, -4)):
+        def paint(picture):
+            cv2.line(picture, self.studio.pixel(*shoulder), self.studio.pixel(x, y), (110, 135, 185), 130)
+            return cv2.circle(picture, self.studio.pixel(x, y), 120, (105, 130, 180), -1)
+
+        return paint
+
+    def state(self, name):
+        piece = next(piece for piece in (*self.scan.table.figures, *self.scan.table.terrain) if piece.id == name)
+        return "seen" if piece.extras["seen"] else "lifted" if piece.extras["lifted"] else "hidden"
+
+    def without(self, name):
+        return {other: place for other, place in self.places.items() if other != name}
+
+
+def places_of(name, tables):
+    return list(dict.fromkeys(table.figure(name).at for table in tables))
+
+
+def test_a_still_table_never_changes_through_noise_and_changing_light():
+    film = Film()
+    first = film.scan.table
+    for light in (1, 0.95, 0.88, 0.8, 0.5, 1.05):
+        assert set(
+            map(id, film.run(3, touch_up=lambda picture, light=light: cv2.convertScaleAbs(picture, alpha=light)))
+        ) == {id(first)}
+
+
+def test_a_quarter_inch_nudge_is_one_move_within_half_a_second():
+    film = Film()
+    tables = film.run(5, PLACES | {A: (5.25, 5, 20)})
+    assert places_of(A, tables) == [pytest.approx((5, 5), abs=0.02), pytest.approx((5.25, 5), abs=0.02)]
+    assert all(table.figure(A).extras["seen"] for table in tables)
+
+
+def test_a_figure_slid_across_the_table_is_reported_once_where_it_stops():
+    film = Film()
+    tables = [table for step in range(1, 9) for table in film.run(1, PLACES | {A: (5 + step / 2, 5, 20)})]
+    assert places_of(A, tables + film.run(4)) == [pytest.approx((5, 5), abs=0.02), pytest.approx((9, 5), abs=0.02)]
+
+
+def test_a_figure_held_still_in_the_air_has_not_moved():
+    film = Film()
+    assert len(places_of(A, film.run(10, PLACES | {A: (9, 5, 20, 3)}))) == 1
+
+
+def test_a_figure_on_terrain_with_no_tag_is_placed_by_its_size_and_is_less_certain():
+    film = Film()
+    film.run(25, PLACES | {A: (3, 8, 20, 3)})
+    figure = film.scan.table.figure(A)
+    assert figure.elevation == pytest.approx(3, abs=0.5)
+    assert error(film.scan.table, {A: (3, 8)}) < figure.uncertainty
+    assert figure.uncertainty > 2 * film.scan.table.figure(B).uncertainty
+
+
+def test_a_hand_moves_nothing_and_kills_nobody():
+    film = Film()
+    tables = [table for x in (2, 3, 4, 5) for table in film.run(1, touch_up=film.arm(x, 5))]
+    tables += film.run(6, touch_up=film.arm(5, 5))
+    assert (film.state(A), film.state(B)) == ("hidden", "seen")
+    tables += film.run(1)
+    assert film.state(A) == "seen"
+    assert len(places_of(A, tables)) == 1
+
+
+def test_a_figure_taken_away_by_hand_is_lifted_off_once_the_hand_has_gone():
+    film = Film()
+    film.run(25, touch_up=film.arm(7.6, 4))
+    film.run(5, film.without(A), film.arm(5, 5))
+    assert film.state(A) == "hidden"
+    film.run(2)
+    assert film.state(A) == "lifted"
+    film.run(5, film.places | {A: (-0.8, 10)})
+    assert (film.state(A), error(film.scan.table, {A: (5, 5)}) < 0.02) == ("lifted", True)
+
+
+def test_a_figure_whose_tabs_are_covered_by_dice_is_only_hidden():
+    film = Film(PLACES | {A: (5, 5, 0)})
+
+    def dice(picture):
+        for y in (4.23, 5.77):
+            cv2.circle(picture, film.studio.pixel(5, y), 17, (30, 30, 200), -1)
+        return picture
+
+    film.run(6, touch_up=dice)
+    assert film.state(A) == "hidden"
+
+
+def test_a_gun_across_both_tabs_does_not_lose_the_figure():
+    film = Film({A: (5, 5, 0)})
+    ends = film.studio.pixel(5.03, 4.1), film.studio.pixel(5.03, 5.9)
+    film.run(8, {A: (5, 5, 0)}, lambda picture: cv2.line(picture, *ends, (40, 40, 40), 3))
+    assert film.state(A) == "seen"
+    assert [figure.id for figure in film.scan.table.figures] == [A]
+
+
+def test_covered_anchors_do_no_harm():
+    film = Film()
+
+    def both_arms(picture):
+        return film.arm(1.2, 1.2)(film.arm(18.8, 1.2)(film.arm(1.2, 18.8, (-4, 18))(picture)))
+
+    film.run(5, PLACES | {B: (9, 13, 80)}, both_arms)
+    assert error(film.scan.table, film.places) < 0.02
+    assert film.scan.warnings == ()
+
+
+@pytest.mark.parametrize("degrees", [0.05, 1])
+def test_a_bumped_camera_finds_itself_again_and_moves_nothing(degrees):
+    film = Film()
+    before, pose = film.scan.table, film.studio.pose
+    turn = cv2.Rodrigues(np.radians([degrees, 0, degrees]))[0]
+    film.studio.painter = Painter(film.studio.kit, Pose(pose.lens, turn @ pose.rotation, pose.position))
+    assert film.run(4)[-1] is before
+    assert error(film.run(5, PLACES | {A: (6, 6, 20)})[-1], film.places) < 0.02
+
+
+def test_darkness_holds_everything_and_says_why():
+    film = Film()
+    film.run(6, touch_up=np.zeros_like)
+    assert "too few anchors" in film.scan.warnings[0]
+    assert (film.state(A), error(film.scan.table, PLACES) < 0.02) == ("hidden", True)
+    film.run(7)
+    assert (film.state(A), film.scan.warnings) == ("seen", ())
+
+
+def test_moved_terrain_takes_its_outline_and_its_occupant_along():
+    film = Film(PLACES | {C: (15, 13, 90, 3)})
+    film.run(10, PLACES | {"tower-50": (14, 6), C: (15, 5, 90, 3)})
+    assert film.scan.table.terrain[0].outline[0] == pytest.approx((12, 4), abs=0.03)
+    assert (error(film.scan.table, film.places) < 0.03, film.scan.table.figure(C).elevation) == (True, 3)
+
+
+@pytest.mark.parametrize("put_down", [(11, 4, 30, 0), (14, 14, 30, 3)], ids=["on the table", "on a neighbour"])
+def test_a_roof_put_down_nearby_moves_neither_its_house_nor_those_inside(put_down):
+    places = {"house": (5, 12), "tower-50": (14, 14), A: (5, 12, 0, 0)}
+    film = Film(places)
+    assert film.scan.table.figures == ()
+    roof = HOUSE | {"id": "roof", "kind": "block", "roof": False, "height": 0.1, "tags": [ROOF_TAG | {"lift_mm": 2.6}]}
+    film.studio, watching = Studio([trooper(10)], [tower(50, 3), HOUSE | {"roof": False}, roof]), film.studio
+    film.studio.scanner = watching.scanner
+    film.run(25, places | {"roof": put_down})
+    assert error(film.scan.table, places) < 0.03
+    assert (film.state("house"), film.scan.table.figure(A).elevation) == ("hidden", 0)
+
+
+def test_one_code_on_two_figures_is_a_warning_and_nothing_jumps():
+    film = Film()
+    twins = film.studio.table(PLACES)
+    copy = twins.figure(A).model_copy(update={"at": (12, 4)})
+    film.studio.table = lambda places: twins.model_copy(update={"figures": (copy, *twins.figures)})
+    assert len(places_of(A, film.run(8))) == 1
+    assert film.scan.warnings == ("the tag of trooper-10 is in two places; two pieces must not share a tag",)
+
+
+def test_a_hard_shadow_across_both_tabs_and_dim_light_still_read():
+    studio = Studio([trooper(code) for code in range(10, 16)])
+    places = {f"trooper-{10 + n}": (3.5 + 2.6 * n, 10, 90) for n in range(6)}
+    picture = studio.photo(places).colour
+    shade = np.ones(picture.shape[:2], dtype=np.float32)
+    cv2.fillPoly(shade, [np.array([studio.pixel(*corner) for corner in box(2.5, 10, 17.5, 16)])], 0.3)
+    dim = picture * cv2.GaussianBlur(shade, (0, 0), 1)[..., None] * 0.5
+    assert error(studio.scanner.scan(Frame.of(dim.astype(np.uint8), "dim")).table, places) < 0.03
+
+
+def test_under_a_moving_highlight_it_is_the_right_figure_or_none():
+    film = Film({A: (10, 10, 90)}, Studio([trooper(code) for code in range(10, 60)]))
+    rows, columns = np.indices(film.studio.pose.lens.image_size[::-1], dtype=np.float32, sparse=True)
+
+    def glare(x):
+        u, v = film.studio.pixel(x, 10)
+        glow = 260 * np.exp(-((columns - u) ** 2 + (rows - v) ** 2) / 200)
+        return lambda picture: np.minimum(picture + glow[..., None], 255).astype(np.uint8)
+
+    tables = [table for x in np.arange(8.8, 11.2, 0.15) for table in film.run(4, touch_up=glare(x))]
+    assert {figure.id for table in tables for figure in table.figures} == {A}
+    assert len(places_of(A, tables)) == 1
+
+
+@pytest.mark.parametrize("optics", [Optics(height=40.3), Optics()], ids=["a tape", "nothing"])
+def test_with_no_lens_the_tags_refine_it_and_the_stated_doubt_holds(optics):
+    studio = Studio([trooper(code) for code in range(10, 16)], [tower(50, 4), tower(51, 2)], tilt=6)
+    places = {"tower-50": (15, 14), "tower-51": (5, 5), A: (16, 13, 90, 4), B: (6, 4, 90, 2), C: (10, 10, 0)}
+    places |= {"trooper-13": (3, 16, 40), "trooper-14": (17, 4, 70), "trooper-15": (9, 17, 10)}
+    scan = Scanner(studio.kit, optics).scan(studio.photo(places))
+    assert error(scan.table, places) < min(scan.trust.on_a_roof, 0.1)
+    assert scan.trust.on_a_roof > studio.scanner.scan(studio.photo(places)).trust.on_a_roof
+
+
+def test_a_shrunken_print_is_noticed_and_places_stay_right():
+    studio = Studio([trooper(10)])
+    believed = studio.kit.as_json()
+    for printed in (*believed["anchors"], *believed["figures"][0]["tags"]):
+        printed["size_mm"] /= 0.94
+        printed["offset_mm"] = [along / 0.94 for along in printed.get("offset_mm", ())]
+    scanner = Scanner(type(studio.kit).model_validate(believed), Optics(studio.pose.lens))
+    scan = scanner.scan(replace(studio.photo({A: (6, 7)}), name="print"))
+    assert error(scan.table, {A: (6, 7)}) < 0.02
+    assert "94% of the size" in scan.warnings[0]
