@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -134,7 +135,7 @@ def decode(contents: bytes) -> object:
     except json.JSONDecodeError as error:
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
             raise InputError(f"the JSON stops short at line {error.lineno}; is the file cut off?") from None
-        is_trailing = text[: error.pos].rstrip().endswith(",") and text[error.pos] in "]}"
+        is_trailing = "trailing comma" in error.msg or re.search(r",\s*[]}]\Z", text[: error.pos + 1][-200:])
         cause = "no comma may come before a closing bracket" if is_trailing else error.msg
         raise InputError(f"broken JSON at line {error.lineno}, column {error.colno}: {cause}") from None
     except RecursionError:

@@ -20,6 +20,8 @@ export class Board {
     this.#element.addEventListener("pointermove", (event) => this.#slide(event));
     this.#element.addEventListener("pointerup", (event) => this.#lift(event));
     this.#element.addEventListener("pointercancel", () => this.#letGo());
+    // Chromium takes a quick drag for a fling, even with no scrolling, and swallows the next tap to stop it.
+    this.#element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     this.#element.addEventListener("keydown", (event) => {
       if (event.key === "Enter" || event.key === " ") on.tapFigure(event.target.dataset.id);
     });
