@@ -106,7 +106,7 @@ class Drag(Action):
             TakeOff(version=self.version, figure=figure.id).play(game, session)
         elif session.simulation:
             session.simulation.put(figure.id, self.to, level)
-        elif session.sight_of(figure)["seen"]:
+        elif session.is_watching(figure):
             raise InputError(f"the camera sees {figure.label}, so move the miniature itself")
         else:
             place = resting_place(game.state.table, figure, self.to, level)

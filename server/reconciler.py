@@ -36,7 +36,7 @@ class Reconciler:
             if not miniature.extras["seen"] or miniature.id in out_of_play:
                 continue
             place, figure = _position(miniature), figures.get(miniature.id)
-            before, self._dealt_with[miniature.id] = (self._dealt_with.get(miniature.id), (place, miniature.heading))
+            before, self._dealt_with[miniature.id] = self._dealt_with.get(miniature.id), (place, miniature.heading)
             if figure is None:
                 bound = Figure.model_validate(_unseen(miniature) | {"miniature": miniature.id})
                 facts.append(Add(figure=bound, text=f"{bound.label} is on the table."))

@@ -43,6 +43,7 @@ class Session:
         self.camera_trouble: str | None = None
         self.sighting: tuple[Frame, Scan] | None = None
         self.frames = 0
+        self._is_blind = self._has_ended = False
         self.closed = False
         self._open(store.latest(self.rules.name, setup.source) or self._create())
 
@@ -80,22 +81,27 @@ class Session:
         """A live camera gives many frames a second. The tablet hears of those that bring news, and of a few others."""
         with self.changed:
             trouble, last = "; ".join(scan.warnings) or None, self.sighting
-            if (
-                last
-                and scan.table is last[1].table
-                and trouble == self.camera_trouble
-                and _is_soon_after(frame, last[0])
-            ):
+            is_news = not last or scan.table is not last[1].table or trouble != self.camera_trouble
+            if last and not is_news and _is_soon_after(frame, last[0]):
                 return
             with self.acting() as game:
                 self.sighting, self.camera_trouble = (frame, scan), trouble
-                self.frames += 1
+                self.frames, self._is_blind = self.frames + 1, False
                 self.reconciler.reconcile(game, scan.table)
 
     def report(self, trouble: str) -> None:
         with self.changed:
-            self.camera_trouble = trouble
+            self.camera_trouble, self._is_blind = trouble, True
             self._announce()
+
+    def hold_last_frame(self) -> None:
+        with self.changed:
+            self._has_ended = True
+            self._announce()
+
+    def is_watching(self, figure: Figure) -> bool:
+        """Whether the camera would notice its miniature being moved. If not, it is moved by finger."""
+        return not self._has_ended and self.sight_of(figure)["seen"]
 
     def start_afresh(self) -> None:
         """The old battle stays in the store."""
@@ -108,11 +114,11 @@ class Session:
 
     def sight_of(self, figure: Figure) -> dict[str, bool]:
         """Whether the camera has its miniature `seen` or `lifted` off. One that it has not found yet is neither."""
-        miniatures = self.sighting[1].table.figures if self.sighting else ()
+        miniatures = self.sighting[1].table.figures if self.sighting and not self._is_blind else ()
         return _presence(next((each for each in miniatures if each.id == figure.miniature), None))
 
     def sight_of_terrain(self, piece: Terrain) -> dict[str, bool]:
-        terrain = self.sighting[1].table.terrain if self.sighting else ()
+        terrain = self.sighting[1].table.terrain if self.sighting and not self._is_blind else ()
         return _presence(next((each for each in terrain if each.id == piece.id), None))
 
     def close(self) -> None:

@@ -106,7 +106,7 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         buttons = [{"label": label, "answer": answer, "main": True} for answer, label in ask.options.items()]
     elif isinstance(ask, Place):
         figure = session.game.state.table.figure(ask.figure)
-        is_watched = session.sight_of(figure)["seen"]
+        is_watched = session.is_watching(figure)
         verb = "Move" if is_watched and not session.simulation else "Drag"
         hint = f"{verb} {figure.label} onto the ghost."
         buttons = [{"label": "It is on the ghost", "answer": ask.at, "main": True}] * (not is_watched)

@@ -45,7 +45,7 @@ class Watcher:
             began = time.monotonic()
             try:
                 if not self.look():
-                    return
+                    return self._session.hold_last_frame()
             except InputError as problem:
                 self._session.report(str(problem))
             except Exception:

@@ -73,6 +73,11 @@ class KitTerrain(Tagged, Terrain):
         return Terrain.model_validate(self.untagged()).placed(at, heading, elevation)
 
     @property
+    def fixed_level(self) -> float | None:
+        """A walkway has to say how high it is. Other pieces are found on whatever they stand on."""
+        return self.elevation or None
+
+    @property
     def sheet(self) -> float:
         """The thickness of the card that a wood, pool or ruin is built on, as told by a tag lying on it."""
         lift = min((tag.lift_mm for tag in self.tags), default=0)

@@ -1,5 +1,6 @@
 """One camera's frames, in order, to tables."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,10 +15,11 @@ from engine.table.records import InputError
 from vision.anchors import Mooring
 from vision.frames import Frame
 from vision.kit import Kit
-from vision.locating import rulers_of
-from vision.lookout import Lookout
+from vision.locating.rulers import rulers_of
 from vision.reading.fitted import FittedReader
-from vision.roster import Roster
+from vision.tracking.lookout import Lookout
+from vision.tracking.roster import Roster
+from vision.tracking.watched import MOUNTING
 
 ROOF = 4
 """The height for which accuracy is quoted."""
@@ -37,10 +39,11 @@ class Trust:
     def of(cls, survey: Survey, optics: Optics, size: tuple[float, float]) -> "Trust":
         spots = np.stack(np.meshgrid(*(np.linspace(0.1, 0.9, 3) * side for side in size)), axis=-1).reshape(-1, 2)
         doubts = (survey.doubt(np.column_stack([spots, np.full(len(spots), z)])) for z in (0, ROOF))
-        return cls(optics.basis, *(round(float(doubt.max()), 3) for doubt in doubts))
+        return cls(optics.basis, *(round(math.hypot(doubt.max(), MOUNTING), 3) for doubt in doubts))
 
     def __str__(self) -> str:
-        accuracy = f'{self.on_the_table:.2f}" on the table and {self.on_a_roof:.2f}" on a {ROOF}" roof'
+        low, high = f'{self.on_the_table:.2f}"', f'{self.on_a_roof:.2f}"'
+        accuracy = low if low == high else f'{low} on the table and {high} on a {ROOF}" roof'
         return f"With {self.basis}, places are good to about {accuracy}."
 
 

@@ -24,6 +24,9 @@ BALANCE = 0.1
 """How far in from a roof's edge the centre of a base must be to stay there."""
 LADDER_REACH = 0.4
 NARROWEST_LANE = 0.2
+TOUCH = 0.005
+NEARBY = 0.5
+"""An obstacle further than this from the base makes no difference."""
 
 
 class Footing(NamedTuple):
@@ -78,8 +81,9 @@ class Surveyor:
         floors = [_Floor(np.arange(len(points)), np.zeros(len(points)), NOTHING, np.ones(len(points), dtype=bool))]
         obstacles = [*self._table_edge(points), *self._figures(points)]
         for index, feature in features:
-            for part in self._parts(index, feature, points, slack):
-                floors.append(part) if isinstance(part, _Floor) else obstacles.append(part)
+            parts = list(self._parts(index, feature, points, slack))
+            floors += [part for part in parts if isinstance(part, _Floor)]
+            obstacles += [part for part in parts if isinstance(part, _Obstacle)]
 
         footing = _stack(len(points), floors)
         for obstacle in obstacles:
@@ -114,8 +118,8 @@ class Surveyor:
         piece, base = feature.piece, self.mover.base
         if not feature.is_solid and not piece.impassable:
             return
-        gap = feature.footprint.gap(base, points, within=0.5)
-        rows = np.flatnonzero(gap < 0.5)
+        gap = feature.footprint.gap(base, points, within=NEARBY)
+        rows = np.flatnonzero(gap < NEARBY)
         if piece.impassable or feature.kind == "individual":
             yield _obstacle(gap, feature.bottom, max(feature.top, feature.bottom + 2 * KERB))
             return
@@ -136,7 +140,7 @@ class Surveyor:
         yield _Floor(rows[over], top[over], index, stable[over] & (feature.kind == "block"))
 
     def _walls(self, feature: Feature, points: Floats, slack: float) -> Iterator[_Obstacle]:
-        gap = feature.walls.gap(self.mover.base, points, within=0.5)
+        gap = feature.walls.gap(self.mover.base, points, within=NEARBY)
         for storey, ceiling in _storeys(feature):
             open_gap = gap.copy()
             for lane, _, _ in self._lanes(feature, storey, ceiling, points, slack):
@@ -175,7 +179,7 @@ class Surveyor:
         overlaps = (obstacle.gap < self._keep(obstacle) - slack)[:, None]
         footing.z[rows] = np.where(level & overlaps, np.inf, z)
         footing.ceiling[rows] = np.minimum(footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf))
-        footing.can_stop[rows] &= ~(level & (obstacle.gap < -0.005)[:, None])
+        footing.can_stop[rows] &= ~(level & (obstacle.gap < -TOUCH)[:, None])
 
     def _mark(self, footing: Footing, feature: Feature, points: Floats, slack: float) -> None:
         """Note the feature's difficult ground, ladders and openings on the floors that they touch."""
@@ -191,7 +195,7 @@ class Surveyor:
                 here = np.abs(footing.z[rows] - storey) <= SAME_LEVEL
                 side = np.where(feature.footprint.contains(points[rows]), code, -code)[:, None]
                 footing.opening[rows] = np.where(here, side, footing.opening[rows])
-                wedged = ~fits & (feature.walls.gap(self.mover.base, points[rows]) < -0.005)
+                wedged = ~fits & (feature.walls.gap(self.mover.base, points[rows]) < -TOUCH)
                 footing.can_stop[rows] &= ~(here & wedged[:, None])
 
 
@@ -201,7 +205,7 @@ def _storeys(feature: Feature) -> list[tuple[float, float]]:
 
 
 def _obstacle(gap: Floats, low: float, high: float) -> _Obstacle:
-    rows = np.flatnonzero(gap < 0.5)
+    rows = np.flatnonzero(gap < NEARBY)
     return _Obstacle(rows, gap[rows], low, np.full(len(rows), high))
 
 

@@ -91,7 +91,7 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     if not np.isfinite(plain[-1] + trodden.z[0]):
         return None
     in_difficult = np.cumsum([0, *(runs * (trodden.difficult[:-1] * 0.5 + trodden.difficult[1:] * 0.5))])
-    cost, effort = (walker.tariff.total(plain, in_difficult), plain + in_difficult * walker.tariff.difficult_rate)
+    cost, effort = walker.tariff.total(plain, in_difficult), plain + in_difficult * walker.tariff.difficult_rate
     return Route(
         at, trodden.z, cost, effort, trodden.can_stop, turns, trodden.owner, trodden.opening, trodden.difficult
     )

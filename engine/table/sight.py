@@ -109,7 +109,7 @@ def _fences_between(scene: Scene, viewers: Stances, targets: Stances) -> tuple[I
     (start_on, start_off), (end_on, end_off) = ((dot(along, point), cross(along, point)) for point in (start, end))
     left, right = np.maximum(start_off, end_off), np.minimum(start_off, end_off)
     near, far = np.minimum(start_on, end_on), np.maximum(start_on, end_on)
-    lowest, highest = (np.minimum(viewers.eyes, targets.feet)[pair], np.maximum(viewers.eyes, targets.heads)[pair])
+    lowest, highest = np.minimum(viewers.eyes, targets.feet)[pair], np.maximum(viewers.eyes, targets.heads)[pair]
     bottom, tops = fences.bottom[fence], (fences.start_top[fence], fences.end_top[fence])
 
     reaches = (left >= -width) & (right <= width) & (far >= -width) & (near <= span + width)

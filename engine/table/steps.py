@@ -54,7 +54,7 @@ class Walker:
 
     def steps(self, here: Footing, there: Footing, run: Floats) -> Steps:
         exists = np.isfinite(here.z)[:, :, None] & np.isfinite(there.z)[:, None, :]
-        z_from, z_to = (np.nan_to_num(here.z, posinf=0)[:, :, None], np.nan_to_num(there.z, posinf=0)[:, None, :])
+        z_from, z_to = np.nan_to_num(here.z, posinf=0)[:, :, None], np.nan_to_num(there.z, posinf=0)[:, None, :]
         owner_from, owner_to = here.owner[:, :, None], there.owner[:, None, :]
         rise, run = z_to - z_from, run[:, None, None]
         sloping, perch, climbable = self._surfaces

@@ -90,8 +90,8 @@ def serve(
     if camera is None:
         if kit_file or lens or camera_height_mm:
             raise InputError("--kit and --lens describe what a camera sees, so give --camera too")
-        table = _with_elevations(read_table(table_file, rules, warn)) if table_file else Table(size=(36, 36))
-        _serve(Setup(rules, table, _fingerprint(table)), None, host, port, data)
+        table = read_table(table_file, rules, warn) if table_file else Table(size=(36, 36))
+        _serve(Setup(rules, _with_elevations(table), _fingerprint(table)), None, host, port, data)
         return
     if table_file:
         raise InputError("--table is for playing with no camera; give it or --camera, not both")
@@ -136,4 +136,5 @@ def _with_elevations(table: Table) -> Table:
 
 
 def _fingerprint(file: Record) -> str:
-    return sha256(file.model_dump_json().encode()).hexdigest()
+    """Of what the file says, so that a field that a later release adds does not part it from its battle."""
+    return sha256(file.model_dump_json(exclude_unset=True).encode()).hexdigest()

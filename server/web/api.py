@@ -7,7 +7,8 @@ from flask import Blueprint, Response, abort, request
 
 from server import views
 from server.actions import ACTIONS
-from server.files import decode, parse
+from server.decoding import decode
+from server.files import parse
 from server.session import Session
 from vision.frames import Frame
 from vision.scanner import Scan

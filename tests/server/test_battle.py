@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -112,6 +113,21 @@ def test_a_hidden_figure_is_held_and_marked(evening):
     figures = evening.client.get("/api/table").json["figures"]
     assert [(figure["id"], figure["seen"]) for figure in figures] == [(VEX, False), (THUG, True)]
     assert evening.at(VEX) == pytest.approx([5, 4], abs=0.02)
+
+
+def test_a_finger_moves_a_figure_only_while_the_camera_cannot(evening):
+    evening.session.camera = SimpleNamespace(label="A real camera")
+    assert "move the miniature itself" in evening.act("drag", figure=VEX, to=[8, 4]).json["error"]
+    evening.session.report("unplugged")
+    evening.act("drag", figure=VEX, to=[8, 4])
+    assert (evening.at(VEX), evening.view["camera"]["trouble"]) == ([8, 4], "unplugged")
+    evening.watcher.look()
+    assert (evening.at(VEX), evening.view["camera"]["trouble"]) == (pytest.approx([5, 4], abs=0.02), None)
+
+
+def test_a_players_move_counts_as_moving_and_a_drag_off_the_table_takes_it_off(no_camera):
+    assert no_camera.act("drag", figure=VEX, to=[8, 4]).json["badges"][VEX] == ["moved"]
+    assert no_camera.act("drag", figure=VEX, to=[-3, 4]).json["removed"] == [{"id": VEX, "label": VEX}]
 
 
 def test_moved_terrain_is_recorded(evening):

@@ -73,6 +73,13 @@ def test_terrain_brings_its_outline_and_openings_and_a_hull_its_heading():
     assert table.figures[0].heading == pytest.approx(200, abs=0.5)
 
 
+def test_a_roof_tag_whose_lift_was_left_out_is_pointed_out():
+    real, believed = Studio([], [tower(50, 3)]), Studio([], [tower(50, 3, tags=[tag(50, 20, -30, 30)])])
+    scan = believed.scanner.scan(real.photo({"tower-50": (5, 14)}))
+    assert 'about 3" higher than the kit says' in scan.warnings[0]
+    assert (error(scan.table, {"tower-50": (5, 14)}) < 0.1, scan.table.terrain[0].elevation) == (True, 0)
+
+
 def test_either_twin_tab_gives_the_centre():
     studio = Studio(SQUAD)
     frame = studio.photo({"trooper-10": (10, 10)})

@@ -79,7 +79,8 @@ def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[floa
     if matches is None:
         return []
     readings = []
-    for code, warp, _, misfit, *_ in zip(*matches.take(matches.stands_alone), strict=True):
+    for row in np.flatnonzero(matches.verdicts.stands_alone):
+        code, warp, misfit = matches.code[row], matches.warps[row], matches.verdicts.misfit[row]
         tile = min(int(warp[1, 2] // side), len(outlines) - 1)
         corners = corners_of(warp[None], matcher.cells) - (0, tile * side)
         readings.append(

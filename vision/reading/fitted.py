@@ -18,6 +18,7 @@ from vision.reading.lighting import HardShadow, is_unevenly_lit
 from vision.reading.matching import Matcher, Matches
 from vision.reading.patches import cell_pixels, corners_of, warps_onto
 from vision.reading.spotting import busy_spots, centred, halved, squared_up
+from vision.reading.verdicts import Verdicts
 
 T = TypeVar("T")
 
@@ -93,7 +94,7 @@ class FittedReader:
             return list(filter(None, batches))
 
         first = match(self._matcher, np.arange(len(warps)))
-        read = np.concatenate([warps[:0], *(matches.warps[matches.sure] for matches in first)])
+        read = np.concatenate([warps[:0], *(matches.warps[matches.verdicts.sure] for matches in first)])
         cells = self._matcher.cells
         is_open = ~_overlapping(warps, read, cells).any(axis=1) & is_unevenly_lit(grey, warps, cells)
         return self._sightings([*first, *match(self._shadow_matcher, np.flatnonzero(is_open))])
@@ -117,21 +118,17 @@ class FittedReader:
         """The best reading of each tag. Neighbouring spots often lead to the same one."""
         if not batches:
             return []
-        matches = Matches(*map(np.concatenate, zip(*batches, strict=True)))
-        cells = self._matcher.cells
-        order = np.lexsort([matches.misfit, matches.wrong_bits, ~matches.sure])
-        matches = matches.take(order[matches.plausible[order]])
-        overlaps = _overlapping(matches.warps, matches.warps, cells)
-        kept, is_taken = [], np.zeros(len(overlaps), dtype=bool)
-        for index in range(len(overlaps)):
-            if not is_taken[index]:
-                kept.append(index)
-                is_taken |= overlaps[index]
-        corners = corners_of(matches.warps, cells)
-        return [
-            Sighting(int(matches.code[index]), corners[index], bool(matches.sure[index]), float(matches.blemish[index]))
-            for index in kept
-        ]
+        codes, warps = np.concatenate([each.code for each in batches]), np.concatenate([each.warps for each in batches])
+        verdicts = Verdicts(*map(np.concatenate, zip(*(each.verdicts for each in batches), strict=True)))
+        overlaps, corners = _overlapping(warps, warps, self._matcher.cells), corners_of(warps, self._matcher.cells)
+        sightings, is_open = [], verdicts.plausible
+        for row in np.lexsort([verdicts.misfit, verdicts.wrong_bits, ~verdicts.sure]):
+            if is_open[row]:
+                sightings.append(
+                    Sighting(int(codes[row]), corners[row], bool(verdicts.sure[row]), float(verdicts.blemish[row]))
+                )
+                is_open = is_open & ~overlaps[row]
+        return sightings
 
 
 def _in_batches(work: Callable[[Ints], T], count: int) -> list[T]:

@@ -14,32 +14,21 @@ from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
 from vision.reading.codes import code_bits
 from vision.reading.lighting import Lighting, SoftLight
-from vision.reading.patches import PER_CELL, adjusted, cut_smoothly, grid, rotations, ticks
+from vision.reading.patches import adjusted, cut_smoothly, grid, rotations, ticks
+from vision.reading.verdicts import Verdicts, cell_errors, judge
 
 BLUR = 0.24
 """Of the pictures of the codes, in cells."""
 CONVERGED = 0.05
 """Cells."""
 OUTLIER = 0.25
-WRONG_CELL = 0.45
 
 
 class Matches(NamedTuple):
     code: Ints
     warps: Floats
     """With the code upright."""
-    wrong_bits: Ints
-    misfit: Floats
-    """The median difference from the code's picture, where ink to paper is 1."""
-    blemish: Floats
-    """The root mean square of that difference, which also feels a small thing in the way."""
-    plausible: Bools
-    sure: Bools
-    stands_alone: Bools
-    """Sure even with no kit and no size to go by."""
-
-    def take(self, rows: Ints | Bools) -> "Matches":
-        return Matches(*(column[rows] for column in self))  # type: ignore[arg-type]
+    verdicts: Verdicts
 
 
 class Matcher:
@@ -71,12 +60,8 @@ class Matcher:
             hopeful = likeness.max(axis=1) >= least_likeness
             if not hopeful.any():
                 break
-            warps, allowed, step, guess = (
-                warps[hopeful],
-                allowed[hopeful],
-                step[hopeful],
-                likeness[hopeful].argmax(axis=1),
-            )
+            warps, allowed, step = warps[hopeful], allowed[hopeful], step[hopeful]
+            guess = likeness[hopeful].argmax(axis=1)
             levels = self._lighting.levelled(patches[hopeful], guess)
             done = (step < CONVERGED) | (least_likeness == self._lighting.least_likeness[-1])
             settled.append((warps[done], levels[done], guess[done], allowed[done]))
@@ -84,7 +69,7 @@ class Matcher:
             warps, step = self._aligned(warps[~done], levels[~done], guess[~done])
         if not any(len(batch[0]) for batch in settled):
             return None
-        return self._verdicts(*map(np.concatenate, zip(*settled, strict=True)))
+        return self._judged(*map(np.concatenate, zip(*settled, strict=True)))
 
     def _aligned(self, warps: Floats, levels: Floats, guess: Ints) -> tuple[Floats, Floats]:
         """One robust Gauss-Newton step, and how far it moved a corner.
@@ -107,48 +92,21 @@ class Matcher:
         system = normal.reshape(-1, 9, 9)[:, used][:, :, used] + np.eye(7)
         step = -np.linalg.solve(system, pull.reshape(-1, 9, 1)[:, used])[:, :6].reshape(-1, 2, 3)
         linear, shift = np.clip(step[:, :, :2], -0.15, 0.15), np.clip(step[:, :, 2], -0.6, 0.6)
-        return adjusted(warps, np.eye(2) + linear, shift), (np.abs(step) @ [self.cells / 2, self.cells / 2, 1]).max(
-            axis=1
-        )
+        corner = [self.cells / 2, self.cells / 2, 1]
+        return adjusted(warps, np.eye(2) + linear, shift), (np.abs(step) @ corner).max(axis=1)
 
-    def _verdicts(self, warps: Floats, levels: Floats, guess: Ints, allowed: Bools) -> Matches:
-        rows, middles = np.arange(len(warps)), _cell_middles(self._span)
-        errors = middles @ (levels - self._pictures[guess]) @ middles.T
-        cells = np.clip(self._patterns[guess] + errors, 0, 1)
-        wrong = np.abs(cells - self._patterns[guess]) > WRONG_CELL
-        in_square, in_code = wrong[:, 1:-1, 1:-1].sum(axis=(1, 2)), wrong[:, 2:-2, 2:-2].sum(axis=(1, 2))
-
-        # The squared distance to each code, less what is the same for them all.
-        distances = (1 - 2 * cells[:, 2:-2, 2:-2].reshape(len(warps), -1)) @ self._all_bits.T
+    def _judged(self, warps: Floats, levels: Floats, guess: Ints, allowed: Bools) -> Matches:
+        rows, patterns, differences = np.arange(len(warps)), self._patterns[guess], levels - self._pictures[guess]
+        bits = np.clip(patterns + cell_errors(differences), 0, 1)[:, 2:-2, 2:-2].reshape(len(warps), -1)
+        # The squared distance to each code of the dictionary, less what is the same for them all.
+        distances = (1 - 2 * bits) @ self._all_bits.T
         ours = distances.reshape(len(warps), -1, 4)[:, self.codes].reshape(len(warps), -1)
         own = ours[rows, guess]
         ours[rows, guess] = np.inf
-        lead, behind_a_stranger = (np.where(allowed, ours, np.inf).min(axis=1) - own, own - distances.min(axis=1))
-        misfit = np.sort(np.abs(levels - self._pictures[guess]).reshape(len(warps), -1))[:, levels[0].size // 2]
-        blemish = np.sqrt(np.square(np.clip(levels - self._pictures[guess], -1, 1)).mean(axis=(1, 2)))
-
-        in_border, in_margin = in_square - in_code, wrong.sum(axis=(1, 2)) - in_square
-        framed = (in_border <= 0.2 * (4 * self.cells - 4)) & (in_margin <= 0.4 * (4 * self.cells + 4))
-        plausible = framed & (in_code <= (self.cells - 2) ** 2 / 8) & (misfit <= 0.2) & (behind_a_stranger < 0.4)
-        # Whatever hides a bit has to reach in across the margin. Wrong bits in a clean frame are another code.
-        plausible &= (in_code == 0) | (in_border + in_margin > 0)
-        sure = plausible & (in_code == 0) & (misfit <= 0.16) & (lead >= 1) & (blemish <= self._lighting.worst_blemish)
-        # The fewer bits that part a code from its rivals, the more exactly a lone tag has to show them.
-        roughness = np.sqrt(np.square(errors[:, 1:-1, 1:-1]).mean(axis=(1, 2)))
-        stands_alone = (
-            plausible & (in_code <= lead / 4) & (in_border <= 1) & (roughness <= np.minimum(0.04 * lead, 0.2))
-        )
+        lead, behind = np.where(allowed, ours, np.inf).min(axis=1) - own, own - distances.min(axis=1)
         code, turns = np.divmod(guess, 4)
-        return Matches(
-            self.codes[code],
-            adjusted(warps, rotations(-turns * np.pi / 2)),
-            in_code,
-            misfit,
-            blemish,
-            plausible,
-            sure,
-            stands_alone,
-        )
+        verdicts = judge(differences, patterns, lead, behind, self._lighting.worst_blemish)
+        return Matches(self.codes[code], adjusted(warps, rotations(-turns * np.pi / 2)), verdicts)
 
 
 def _unit(patches: Floats) -> Floats:
@@ -170,9 +128,3 @@ def _cell_profiles(span: int) -> tuple[Floats, Floats]:
 @cache
 def _monomials(span: int) -> Floats:
     return np.ascontiguousarray((grid(span)[:, None] * grid(span)).reshape(9, -1).T)
-
-
-@cache
-def _cell_middles(span: int) -> Floats:
-    weights = np.hanning(PER_CELL + 2)[1:-1] ** 2
-    return np.kron(np.eye(span), weights / weights.sum()).astype(np.float32)

@@ -9,11 +9,11 @@ import numpy as np
 from calibration.pose import Pose
 from engine.table.arrays import length
 from engine.table.records import MM_PER_INCH
-from vision.changes import Crop, differing, gain_between
 from vision.frames import Box, Frame, Image
 from vision.kit import Kit
 from vision.reading import Sighting
 from vision.reading.fitted import FittedReader
+from vision.tracking.changes import Crop, differing, gain_between
 
 SWEEP_TILES = 5
 SWEEP_SECONDS = 0.8

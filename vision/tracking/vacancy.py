@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from engine.table.arrays import Floats
-from vision.changes import differing, gain_between
 from vision.frames import Box, Image
+from vision.tracking.changes import differing, gain_between
 
 SHADOW, SURROUNDINGS = 0.3, 1.5
 """Inches round the piece: what it may have shaded itself, and what is watched for an intruder."""

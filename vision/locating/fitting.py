@@ -51,6 +51,10 @@ class Mount(NamedTuple):
     """From the tag's centre, in the tag's own frame and size."""
 
     @property
+    def is_a_tab(self) -> bool:
+        return self.to_root != 0
+
+    @property
     def centre(self) -> complex:
         return self.root - self.to_root * self.side
 
@@ -82,6 +86,10 @@ class Fit(NamedTuple):
     pairs: list[Pair]
     misfit: float
     """In squared standard errors."""
+
+    @property
+    def heading(self) -> float:
+        return math.degrees(cmath.phase(self.facing)) % 360
 
     @property
     def rise(self) -> tuple[float, float]:
@@ -131,13 +139,17 @@ def fit_pairs(pairs: list[Pair], z: float, survey: Survey) -> Fit:
         for weight, pair in zip(weights, pairs, strict=True)
     )
     facing /= abs(facing) or 1
-    stretch = facing * survey.print_scale if pairs[0].mount.to_root else facing
+    stretch = facing * survey.print_scale if pairs[0].mount.is_a_tab else facing
     misfit = sum(
         weight * abs(pair.root - seen_middle - stretch * (pair.mount.root - model_middle)) ** 2
         + ((pair.scale - 1) / pair.doubt) ** 2
         for weight, pair in zip(weights, pairs, strict=True)
     )
     return Fit(seen_middle - stretch * model_middle, facing, z, pairs, misfit)
+
+
+def refit_at(fit: Fit, z: float, survey: Survey) -> Fit:
+    return fit_pairs([pair_up(pair.mount, pair.glimpse, z, survey) or pair for pair in fit.pairs], z, survey)
 
 
 def agrees(pair: Pair, fit: Fit) -> bool:

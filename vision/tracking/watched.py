@@ -8,16 +8,16 @@ import numpy as np
 
 from calibration.surveying import Survey
 from engine.table.arrays import Floats, compass
-from engine.table.features import Feature
 from engine.table.pieces import Figure
 from engine.table.records import MM_PER_INCH
 from engine.table.terrain import Terrain
-from vision.fitting import Glimpse
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
-from vision.locating import Finding, Locator, Support, heading_of
-from vision.lookout import Lookout
-from vision.tracker import Placement, Presence, Track
-from vision.vacancy import is_vacant
+from vision.locating.fitting import Glimpse
+from vision.locating.locator import Finding, Locator
+from vision.locating.supports import Support
+from vision.tracking.lookout import Lookout
+from vision.tracking.track import Placement, Presence, Track
+from vision.tracking.vacancy import is_vacant
 
 MOUNTING = 0.015
 """Inches by which a base may sit off the middle of its strip."""
@@ -42,9 +42,8 @@ class Watched:
 
     def locate(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> None:
         last = self.track.placement
-        self.finding = (
-            self.locator.locate(glimpses, survey, supports, last.at if last else None) if glimpses else Finding()
-        )
+        last_at = last.at if last else None
+        self.finding = self.locator.locate(glimpses, survey, supports, last_at) if glimpses else Finding()
         self._found, fit = None, self.finding.fit
         if fit:
             pair = fit.pairs[0]
@@ -52,7 +51,7 @@ class Watched:
             rise, slant = self.finding.float_height, pair.glimpse.centre
             afloat = (fit.at - rise * slant, fit.z + rise) if rise else None
             adrift = 2 * fit.rise[1] * abs(slant) if rise else 0
-            self._found = Placement(fit.at, heading_of(fit), fit.z, math.hypot(MOUNTING, lever, adrift), afloat)
+            self._found = Placement(fit.at, fit.heading, fit.z, math.hypot(MOUNTING, lever, adrift), afloat)
 
     def reject(self, *, is_roofless: bool) -> None:
         self._found, self.finding = None, Finding(is_roofless=is_roofless)
@@ -64,10 +63,8 @@ class Watched:
     def follow(self, now: float | None, lookout: Lookout, survey: Survey) -> bool:
         """Whether its entry has changed."""
         before = self.track.placement
-        if (
-            not self.track.follow(self._found, now, lookout.thumbnail, lambda: self._has_gone(lookout, survey))
-            or not self.track.placement
-        ):
+        has_changed = self.track.follow(self._found, now, lookout.thumbnail, lambda: self._has_gone(lookout, survey))
+        if not (has_changed and self.track.placement):
             return False
         if self.entry is None or self.track.placement is not before:
             self.entry = self._put_down(self.track.placement, survey)
@@ -81,9 +78,9 @@ class Watched:
         point, height = place.afloat or (place.at, place.elevation)
         at, heading, z = (round(point.real, 3), round(point.imag, 3)), round(place.heading, 2) % 360, round(height, 3)
         if isinstance(self._template, Terrain):
-            terrain = self._template.placed(at, heading, z)
-            feature = Feature(terrain, [])
-            self.support = Support(feature, self._sheet, complex(*feature.footprint.centre))
+            # Terrain left hanging in the air could be seen under, so it is put on the level below.
+            terrain = self._template.placed(at, heading, round(place.elevation, 3))
+            self.support = Support(terrain, self._sheet)
             return terrain
         uncertainty = min(math.hypot(place.uncertainty, survey.doubt(np.array([[*at, z]]))[0]), 6)
         pose = {"at": at, "heading": heading, "elevation": z, "uncertainty": round(uncertainty, 3)}

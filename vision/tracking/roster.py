@@ -9,12 +9,13 @@ import shapely
 from calibration.surveying import Survey
 from engine.table.features import SAME_LEVEL
 from engine.table.pieces import Table
-from vision.fitting import Glimpse, glimpses_of
 from vision.kit import Kit, KitTerrain
-from vision.locating import CLEAN, Finding, Support
-from vision.lookout import Lookout
-from vision.tracker import Presence
-from vision.watched import Watched
+from vision.locating.fitting import Glimpse, glimpses_of
+from vision.locating.locator import CLEAN, Finding
+from vision.locating.supports import Support
+from vision.tracking.lookout import Lookout
+from vision.tracking.track import Presence
+from vision.tracking.watched import Watched
 
 
 class Roster:
@@ -79,6 +80,10 @@ class Roster:
         for watched in (*self._terrain, *self._figures):
             if watched.finding.is_doubled:
                 yield f"the tag of {watched.piece.label} is in two places; two pieces must not share a tag"
+        for piece in self._terrain:
+            if piece.track.presence is Presence.SEEN and (place := piece.track.placement) and place.afloat:
+                rise = place.afloat[1] - place.elevation
+                yield f"{piece.piece.label} looks about {rise:.0f}\" higher than the kit says; check its tags' lift_mm"
 
     def _assemble(self) -> None:
         terrain, figures = (tuple(each.entry for each in kind if each.entry) for kind in (self._terrain, self._figures))
@@ -106,7 +111,7 @@ class Roster:
             other.support.feature.levels
             and other.support.feature.bottom - SAME_LEVEL <= fit.z < other.support.feature.top - SAME_LEVEL
             and abs(other.piece.height - watched.piece.height) < 1
-            and other.support.feature.footprint.shape.contains(shapely.Point(fit.at.real, fit.at.imag))
+            and other.support.distance(fit.at) == 0
             for other in self._terrain
             if other is not watched and other.support and other.track.presence is not Presence.LIFTED
         )

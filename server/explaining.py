@@ -1,0 +1,58 @@
+"""Pydantic's complaints, in words for the person who wrote the file."""
+
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from engine.table.records import suggestion
+
+
+def explain(failure: ValidationError, data: Any) -> str:
+    error = failure.errors()[0]
+    where = place_in(error["loc"], data)
+    return f"{where}: {_cause(error)}" if where else _cause(error)
+
+
+def place_in(location: tuple[int | str, ...], data: Any) -> str:
+    """A path through the file, naming pieces by their ids: figures 'vex', at."""
+    words: list[str] = [] if location and isinstance(location[0], str) else [""]
+    for step in location:
+        try:
+            data = data[step]
+        except (KeyError, IndexError, TypeError):
+            data = None
+        if isinstance(step, str):
+            words.append(step)
+        elif isinstance(data, dict) and "id" in data:
+            words[-1] = f"{words[-1].removesuffix('s')} {str(data['id'])[:80]!r}"
+        else:
+            words[-1] += f" item {step + 1}"
+    return ", ".join(words)
+
+
+def _cause(error: ErrorDetails) -> str:
+    given, context = error["input"], error.get("ctx", {})
+    shown = repr(given) if len(repr(given)) <= 40 else f"{repr(given)[:37]}..."
+    match error["type"]:
+        case "value_error":
+            return str(context["error"])
+        case "missing":
+            return "this is missing"
+        case "finite_number":
+            return f"{shown} is not a usable number"
+        case "literal_error":
+            choices = [choice.strip("'") for choice in context["expected"].replace(" or ", ", ").split(", ")]
+            if len(choices) == 1:
+                return f"expected {choices[0]!r}, not {shown}"
+            return f"{shown} is not known; {suggestion(str(given)[:80], choices)}"
+        case "too_short":
+            return f"it needs at least {context['min_length']} items"
+        case "too_long":
+            return f"it has more than the limit of {context['max_length']} items"
+        case "tuple_type":
+            return f"expected a list in [ ], not {shown}"
+        case "model_type":
+            return f"expected an object in {{ }}, not {shown}"
+        case _:
+            return f"{error['msg'].removeprefix('Input ').partition(', unable')[0]}, not {shown}"

@@ -1,0 +1,1 @@
+"""From the tags that were read to where each piece stands."""

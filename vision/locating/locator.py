@@ -1,0 +1,134 @@
+"""Where one piece stands.
+
+A tag's pixels give only a ray, and the piece could stand anywhere along it. So each level that the terrain offers
+is tried. The right one has something under the piece, and makes its tags come out at their true size and spacing.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from calibration.surveying import Survey
+from vision.kit import KitPiece, KitTerrain
+from vision.locating.fitting import Fit, Glimpse, Pair, agrees, fit_pairs, mount_of, pair_up, refit_at
+from vision.locating.supports import Support, objections, sheet_under
+
+WEIGHTY = 30.0
+"""What one more tag, or one objection, counts for against a fit's squared standard errors."""
+WHERE_IT_WAS = 0.1
+CLEAN = 0.13
+"""A lone tag with more blemish than this must also be just the right size."""
+OFF_LEVEL, STANDARD_ERRORS = 0.8, 3.5
+"""A tag is off its level when its size says so by this many inches, and this many standard errors."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    fit: Fit | None = None
+    is_doubled: bool = False
+    """Its code is in two places at once."""
+    is_roofless: bool = False
+    """The tags of its roof lie lower than a roof."""
+
+    @property
+    def float_height(self) -> float:
+        """Inches above its level, if it is clearly off it: in a hand, or on terrain that has no tag."""
+        rise, doubt = self.fit.rise if self.fit else (0, 0)
+        return rise if rise > max(OFF_LEVEL, STANDARD_ERRORS * doubt) else 0
+
+
+class Locator:
+    def __init__(self, piece: KitPiece, size: tuple[float, float]) -> None:
+        self.mounts = [mount_of(tag, piece) for tag in piece.tags]
+        self.codes = {mount.code for mount in self.mounts}
+        self._size = size
+        self._reach = max((abs(mount.root) + abs(mount.side) for mount in self.mounts), default=0) + 0.5
+        self._lift = max((mount.lift for mount in self.mounts), default=0)
+        self._is_terrain = isinstance(piece, KitTerrain)
+        self._fixed_level = piece.fixed_level if isinstance(piece, KitTerrain) else None
+
+    def locate(
+        self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support], last: complex | None
+    ) -> Finding:
+        near = self._supports_near(glimpses, survey, supports)
+        fits = [
+            fit for fit in self._fits(glimpses, survey, near) if self._is_in_play(fit) and _is_vouched_for(fit, last)
+        ]
+        if not fits:
+            sure = self._pairs(
+                [glimpse for glimpse in glimpses if glimpse.sighting.sure], survey, self._fixed_level or 0
+            )
+            return Finding(is_roofless=any(map(self._is_a_lowered_roof, sure)))
+
+        if len(fits) > 1:
+            fits.sort(key=lambda fit: fit.misfit + WEIGHTY * (objections(fit, survey, near) - len(fit.pairs)))
+        best = fits[0]
+        double = next((fit for fit in fits if _is_a_double(fit, best)), None)
+        if double and last is not None and abs(double.at - last) < abs(best.at - last):
+            best = double
+        if not self._is_terrain and (sheet := sheet_under(best, near)):
+            best = refit_at(best, best.z + sheet, survey)._replace(z=best.z)
+        return Finding(best, is_doubled=double is not None)
+
+    def _supports_near(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> list[Support]:
+        x, y, height = survey.pose.position.tolist()
+        spots = [(complex(x, y) + glimpse.centre * height, abs(glimpse.centre)) for glimpse in glimpses]
+        near = [
+            support
+            for spot, slant in spots
+            for support in supports
+            if abs(spot - support.centre) <= support.reach + self._reach + slant * (support.feature.top + self._lift)
+        ]
+        return list(dict.fromkeys(near))
+
+    def _fits(self, glimpses: Sequence[Glimpse], survey: Survey, near: Sequence[Support]) -> Iterator[Fit]:
+        yield from self._fits_at(glimpses, survey, self._fixed_level or 0)
+        for support in near if self._fixed_level is None else ():
+            for level in filter(None, support.feature.levels):
+                for fit in self._fits_at(glimpses, survey, level):
+                    # On a slope the height depends on the place and the place on the height, so go round a few times.
+                    for _ in range(5 if support.feature.slope else 0):
+                        fit = refit_at(fit, support.top_at(fit.at), survey)
+                    yield fit
+
+    def _fits_at(self, glimpses: Sequence[Glimpse], survey: Survey, z: float) -> Iterator[Fit]:
+        """Each sighting proposes a place, and takes along the others that agree with it."""
+        pairs = [pair for pair in self._pairs(glimpses, survey, z) if not self._is_a_lowered_roof(pair)]
+        used: set[int] = set()
+        for seed in (pair for pair in pairs if id(pair.glimpse) not in used):
+            fit = fit_pairs([seed], z, survey)
+            for pair in pairs:
+                if agrees(pair, fit):
+                    fit = fit_pairs([*fit.pairs, pair], z, survey)
+            if len(fit.pairs) > 1:
+                used.update(id(pair.glimpse) for pair in fit.pairs)
+            yield fit
+
+    def _pairs(self, glimpses: Sequence[Glimpse], survey: Survey, z: float) -> list[Pair]:
+        return [
+            pair
+            for mount in self.mounts
+            for glimpse in glimpses
+            if glimpse.sighting.tag == mount.code and (pair := pair_up(mount, glimpse, z, survey))
+        ]
+
+    def _is_in_play(self, fit: Fit) -> bool:
+        return 0 <= fit.at.real <= self._size[0] and 0 <= fit.at.imag <= self._size[1]
+
+    def _is_a_lowered_roof(self, pair: Pair) -> bool:
+        least = max(OFF_LEVEL, STANDARD_ERRORS * pair.drop * pair.doubt, pair.mount.lift / 2)
+        return self._is_terrain and pair.mount.lift > least and pair.rise < -least
+
+
+def _is_vouched_for(fit: Fit, last: complex | None) -> bool:
+    """A partly hidden code can look like another, so it needs its twin or the piece's last place to agree."""
+    if len(fit.pairs) > 1 or (last is not None and abs(fit.at - last) < WHERE_IT_WAS):
+        return True
+    seen = fit.pairs[0].glimpse.sighting
+    return seen.sure and (seen.blemish <= CLEAN or fit.misfit <= STANDARD_ERRORS**2)
+
+
+def _is_a_double(fit: Fit, best: Fit) -> bool:
+    """The same code, from other sightings, somewhere else."""
+    ours, theirs = ({id(pair.glimpse): pair.mount.code for pair in each.pairs} for each in (best, fit))
+    shares_a_code = not set(ours.values()).isdisjoint(theirs.values())
+    return shares_a_code and ours.keys().isdisjoint(theirs) and abs(fit.at - best.at) > 0.5

@@ -1,0 +1,34 @@
+"""The known lengths that the pieces' tags mark out, for refining an uncalibrated lens."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+import numpy as np
+
+from calibration.surveying import Rulers
+from engine.table.arrays import Floats
+from vision.locating.fitting import GLUING, Fit
+from vision.locating.locator import Finding
+
+FLAT, CURLING = 0.003, 0.03
+"""The standard error of a tag's diagonal, as a share of it."""
+
+
+def rulers_of(findings: Iterable[Finding]) -> Rulers:
+    rows = [row for finding in findings if finding.fit and not finding.float_height for row in _rulers(finding.fit)]
+    ends, numbers = np.array([row[0] for row in rows]), np.array([row[1:] for row in rows])
+    return Rulers(ends.reshape(-1, 2, 2), *numbers.reshape(-1, 3).T)
+
+
+def _rulers(fit: Fit) -> Iterator[tuple[Floats, float, float, float]]:
+    """Each tag's diagonals, and the span between twin tabs."""
+    sure = [pair for pair in fit.pairs if pair.glimpse.sighting.sure]
+    for mount, glimpse, *_ in sure:
+        diagonal = abs(mount.side) * math.sqrt(2)
+        doubt = diagonal * math.hypot(glimpse.noise, CURLING if mount.is_a_tab else FLAT)
+        for ends in ([0, 2], [1, 3]):
+            yield glimpse.sighting.corners[ends], fit.z + mount.lift, diagonal, doubt
+    for one, other in combinations((pair for pair in sure if pair.mount.is_a_tab), 2):
+        middles = np.array([pair.glimpse.sighting.corners.mean(axis=0) for pair in (one, other)])
+        yield middles, fit.z, abs(one.mount.centre - other.mount.centre), GLUING

@@ -1,0 +1,55 @@
+"""The terrain that a piece might be standing on, or behind."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from calibration.surveying import Survey
+from engine.table.features import SAME_LEVEL, Feature
+from engine.table.terrain import Terrain
+from vision.locating.fitting import Fit, Pair
+
+EDGE = 0.15
+"""A base can balance a little past a roof's edge, and the edge is not known exactly."""
+
+
+class Support:
+    def __init__(self, terrain: Terrain, sheet: float) -> None:
+        """`sheet` is the thickness of its card base, which shifts where a tag on it appears but is no level."""
+        self.feature, self.sheet = Feature(terrain, []), sheet
+        self.centre, self.reach = complex(*self.feature.footprint.centre), self.feature.footprint.reach
+
+    def distance(self, at: complex) -> float:
+        return float(self.feature.footprint.shape.distance(shapely.Point(at.real, at.imag)))
+
+    def top_at(self, at: complex) -> float:
+        return float(self.feature.top_at(np.array([[at.real, at.imag]]))[0])
+
+    def holds_up(self, fit: Fit) -> bool:
+        levels = [self.top_at(fit.at)] if self.feature.slope else self.feature.levels
+        return any(abs(level - fit.z) <= SAME_LEVEL for level in levels) and self.distance(fit.at) <= EDGE
+
+    def would_hide(self, fit: Fit, survey: Survey) -> bool:
+        if self.feature.slope:
+            return self.distance(fit.at) == 0 and self.top_at(fit.at) > fit.z + SAME_LEVEL
+        return self.feature.kind == "block" and any(self._is_in_front_of(pair, survey) for pair in fit.pairs)
+
+    def _is_in_front_of(self, pair: Pair, survey: Survey) -> bool:
+        block, height = self.feature, float(survey.pose.position[2])
+        if block.top <= height - pair.drop + SAME_LEVEL:
+            return False
+        drops = min(pair.drop, height - block.bottom), height - block.top
+        ends = [complex(*survey.pose.position[:2]) + pair.glimpse.centre * drop for drop in drops]
+        return bool(block.footprint.shape.intersects(shapely.LineString([(end.real, end.imag) for end in ends])))
+
+
+def objections(fit: Fit, survey: Survey, near: Sequence[Support]) -> int:
+    """One if the piece would hang in the air, and one if the camera would be seeing it through a solid."""
+    hangs = fit.z > SAME_LEVEL and not any(support.holds_up(fit) for support in near)
+    return hangs + any(support.would_hide(fit, survey) for support in near)
+
+
+def sheet_under(fit: Fit, near: Sequence[Support]) -> float:
+    level_with_it = (support for support in near if support.sheet and abs(support.feature.bottom - fit.z) <= SAME_LEVEL)
+    return max((support.sheet for support in level_with_it if support.distance(fit.at) == 0), default=0)

@@ -1,0 +1,1 @@
+"""From frame to frame: what has changed, and what that means for each piece."""
