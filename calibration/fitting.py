@@ -34,7 +34,7 @@ class LensFit:
 
 
 def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> LensFit:
-    verdicts: list[float | str] = ["no board found"] * len(views)
+    verdicts: list[float | str] = ["no board, or too blurred to read"] * len(views)
     kept = {index: view for index, view in enumerate(views) if view}
     sharp = np.percentile([view.blur for view in kept.values()], 30) if kept else 0
     for index in [index for index, view in kept.items() if view.blur > BLURRED * sharp]:

@@ -48,7 +48,7 @@ class Survey:
 
     def doubt(self, points: Floats) -> Floats:
         """How far out the x and y of things at these points may be: about two standard errors, in inches."""
-        squares = np.full(len(points), ANCHOR_PLACING**2 / 2 + (self.misfit / 4) ** 2)
+        squares = np.full(len(points), ANCHOR_PLACING**2 / 2 + (self.misfit / 3) ** 2)
         if self.rivals:
             pixels = self.rivals[0].image_from_table(points)
             for rival in self.rivals[1:]:

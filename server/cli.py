@@ -1,5 +1,6 @@
 """The `tablesight` command."""
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -30,6 +31,9 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # OpenCV and FFmpeg would repeat, in their own words, each failure that is reported in ours.
+        os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         module, _, name = COMMANDS[cmd_name].partition(":")
         command: click.Command = getattr(import_module(module), name)
         return command

@@ -40,7 +40,11 @@ class Reconciler:
             if figure is None:
                 bound = Figure.model_validate(_unseen(miniature) | {"miniature": miniature.id})
                 facts.append(Add(figure=bound, text=f"{bound.label} is on the table."))
-            elif before == (place, miniature.heading) or (before is None and _is_near(place, _position(figure))):
+            elif (
+                before == (place, miniature.heading)
+                or (before is None and _is_near(place, _position(figure)))
+                or (before and figure.base.is_round and math.dist(before[0], place) < 0.05)
+            ):
                 continue
             elif ghost := reached_ghost(game, figure, place):
                 arrival = ghost

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -21,7 +21,9 @@ FEWEST_ANCHORS = 3
 STILL = 0.025
 """Inches by which an anchor may seem to shift before it counts as moved."""
 WORST_FIT = 0.5
-SEARCH_WIDTH = 1400
+SNUG = 0.08
+"""Inches of misfit, with a known lens, that need no explaining."""
+SMALLEST_PICTURE, SEARCH_WIDTH = 100, 1400
 
 
 class Mooring:
@@ -30,21 +32,22 @@ class Mooring:
     def __init__(self, frame: Frame, kit: Kit, optics: Optics, reader: FittedReader, last: Survey | None) -> None:
         """A lens that was estimated in the `last` survey is kept, so that a bump does not shift the pieces."""
         self._kit, self._optics, self._reader, self._size = kit, optics, reader, frame.size
+        if min(frame.size) < SMALLEST_PICTURE:
+            raise CalibrationError("the picture is only {}x{} pixels".format(*frame.size))
         optics.first_guess(frame.size)
         last = last if last and last.pose.lens.image_size == frame.size else None
         self._lens_to_use = Optics(last.pose.lens) if last else optics
-        rough, traced = min(map(self._fit, self._readings(_trace_anchors(frame, kit))), key=lambda fit: fit[0].misfit)
-        _insist_it_fits(rough, 3 * WORST_FIT)
-        expected = {
-            anchor.tag: Sighting(anchor.tag, rough.pose.image_from_table(anchor.corners)) for anchor in kit.anchors
-        }
-        exact = reader.confirm(frame.grey, list((expected | {seen.tag: seen for seen in traced}).values()))
-        sure = [seen for seen in exact if seen.sure]
-        self._rough, self.anchors = self._fit(self._readings(sure if len(sure) >= FEWEST_ANCHORS else exact)[0])
+        sightings = self._read_anchors(frame)
+        self._rough, self.anchors = self._fit_without_a_stray(sightings, last)
+        self.stray = next(iter({seen.tag for seen in sightings} - {seen.tag for seen in self.anchors}), None)
+        """An anchor that has been knocked out of place, and is left out."""
         self.survey = replace(self._rough, rivals=last.rivals) if last else self._rough
-        if not last:
+        if not last and np.isfinite(self._rough.misfit):
             self.refine(None)
-        _insist_it_fits(self.survey, WORST_FIT)
+        if not self.survey.misfit <= WORST_FIT:
+            raise CalibrationError(
+                "the anchors do not lie as the kit says; check the table's size, and that none is swapped or turned"
+            )
 
     def refine(self, rulers: Rulers | None) -> None:
         if not self._optics.lens:
@@ -68,6 +71,33 @@ class Mooring:
         still += len(shifts) - moved
         return still >= 2 or (still == 1 and not moved)
 
+    def _read_anchors(self, frame: Frame) -> Sequence[Sighting]:
+        """Those that the tracer missed are looked for where the others say that they are."""
+        rough, traced = min(
+            map(self._fit, self._readings(_trace_anchors(frame, self._kit))), key=lambda fit: fit[0].misfit
+        )
+        guesses = {seen.tag: seen for seen in traced}
+        for anchor in self._kit.anchors if rough.misfit <= 3 * WORST_FIT else ():
+            guesses.setdefault(anchor.tag, Sighting(anchor.tag, rough.pose.image_from_table(anchor.corners)))
+        exact = self._reader.confirm(frame.grey, list(guesses.values()))
+        sure = [seen for seen in exact if seen.sure]
+        return self._readings(sure if len(sure) >= FEWEST_ANCHORS else exact)[0]
+
+    def _fit_without_a_stray(
+        self, sightings: Sequence[Sighting], last: Survey | None
+    ) -> tuple[Survey, Sequence[Sighting]]:
+        """Any three anchors fit some pose. The right three also look the right size, from near where the camera was."""
+        whole = self._fit(sightings)
+        if len(sightings) <= FEWEST_ANCHORS or whole[0].misfit <= (SNUG if self._lens_to_use.lens else WORST_FIT):
+            return whole
+
+        def oddness(fit: tuple[Survey, Sequence[Sighting]]) -> float:
+            travel = np.linalg.norm(fit[0].pose.position - last.pose.position) if last else 0
+            return float(fit[0].misfit + travel / 50)
+
+        best = min(map(self._fit, combinations(sightings, len(sightings) - 1)), key=oddness)
+        return best if best[0].misfit < min(whole[0].misfit / 2, 2 * SNUG) else whole
+
     def _readings(self, sightings: Sequence[Sighting]) -> list[Sequence[Sighting]]:
         """One sighting for each anchor in view. A code that shows twice, say on a spare sheet, gives two ways."""
         choices = {anchor.tag: [seen for seen in sightings if seen.tag == anchor.tag] for anchor in self._kit.anchors}
@@ -76,6 +106,8 @@ class Mooring:
             raise CalibrationError(
                 f"too few anchors are in view: {len(choices) - len(missing)} of {len(choices)}, and {FEWEST_ANCHORS} "
                 f"are needed. Not seen: tag{'s' * (len(missing) > 1)} {', '.join(missing)} of {self._kit.dictionary}"
+                + "; is it the right kit, and the picture not mirrored?"
+                * (len(missing) == len(choices))
             )
         return list(islice(product(*filter(None, choices.values())), 64))
 
@@ -84,9 +116,8 @@ class Mooring:
 
     def _corners(self, sightings: Sequence[Sighting]) -> tuple[Floats, Floats]:
         anchors = {anchor.tag: anchor for anchor in self._kit.anchors}
-        return np.array([anchors[seen.tag].corners for seen in sightings]), np.array(
-            [seen.corners for seen in sightings]
-        )
+        on_table = np.array([anchors[seen.tag].corners for seen in sightings])
+        return on_table, np.array([seen.corners for seen in sightings])
 
 
 def _trace_anchors(frame: Frame, kit: Kit) -> list[Sighting]:
@@ -98,16 +129,9 @@ def _trace_anchors(frame: Frame, kit: Kit) -> list[Sighting]:
     found: list[Sighting] = []
     for level, window in product(reversed(range(len(pyramid))), (9, 25)):
         missing = wanted - {seen.tag for seen in found}
-        if len(wanted - missing) < FEWEST_ANCHORS:
+        if missing and (level == len(pyramid) - 1 or len(wanted - missing) < FEWEST_ANCHORS):
             traced = trace_tags(pyramid[level], kit.dictionary, 14, window)
             found += [
                 seen._replace(corners=(seen.corners + 0.5) * 2**level - 0.5) for seen in traced if seen.tag in missing
             ]
     return found
-
-
-def _insist_it_fits(survey: Survey, tolerance: float) -> None:
-    if not survey.misfit <= tolerance:
-        raise CalibrationError(
-            "the anchors do not lie as the kit says; check the table's size, and that none is swapped or turned"
-        )

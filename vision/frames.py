@@ -63,10 +63,11 @@ def read_photo(path: Path) -> Frame:
         with PIL.Image.open(path, formats=FORMATS) as picture:
             if picture.width * picture.height > MOST_PIXELS:
                 raise PIL.Image.DecompressionBombError
-            if picture.mode.startswith("I"):
-                return Frame.of(
-                    cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR), str(path)
-                )
+            if picture.mode.startswith(("I", "F")):
+                # Deep pictures seldom use their whole range: a 12-bit sensor is saved in 16.
+                deep = np.nan_to_num(np.asarray(picture, dtype=np.float32))
+                grey = cv2.convertScaleAbs(deep, alpha=255 / max(float(deep.max()), 1e-9))
+                return Frame.of(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), str(path))
             return Frame.of(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), str(path))
     except InputError:
         raise

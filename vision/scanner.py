@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -77,16 +77,20 @@ class Scanner:
             return Scan(self._roster.table, mooring.survey.pose, trust, (str(problem),))
 
         codes = lookout.read(frame)
+        if self._lost:
+            codes, self._lost = codes | {seen.tag for seen in lookout.sightings}, None
         if not self._optics.lens and len(lookout.sightings) >= 1.5 * self._tags_surveyed + 4:
             codes |= {seen.tag for seen in lookout.sightings}
             trust = self._survey_again(mooring, lookout, codes)
         self._roster.update(codes, frame.taken, lookout, mooring.survey)
-        warnings = (*self._roster.warnings(), *_misprint(mooring.survey))
+        warnings = (*self._roster.warnings(), *_anchor_warnings(mooring))
+        if error := self._roster.misjudged():
+            trust = replace(trust, on_a_roof=round(max(trust.on_a_roof, error), 3))
         return Scan(self._roster.table, mooring.survey.pose, trust, warnings)
 
     def _keep_moored(self, frame: Frame) -> tuple[Mooring, Lookout, Trust]:
         last = self._view and self._view[0].survey
-        if self._view and last and not self._lost and last.pose.lens.image_size == frame.size:
+        if self._view and last and last.pose.lens.image_size == frame.size:
             mooring, lookout, _ = self._view
             lookout.glance(frame)
             if mooring.holds(frame, lookout.disturbed(mooring.anchors)):
@@ -102,7 +106,9 @@ class Scanner:
         lookout = Lookout(self._kit, mooring.survey.pose, self._reader)
         lookout.glance(frame)
         self._roster.lose_sight()
-        self._view, self._lost = (mooring, lookout, Trust.of(mooring.survey, self._optics, self._kit.size)), None
+        if self._view:
+            self._roster.revise_memories(lookout.reframing(self._view[1]))
+        self._view = mooring, lookout, Trust.of(mooring.survey, self._optics, self._kit.size)
         return self._view
 
     def _survey_again(self, mooring: Mooring, lookout: Lookout, codes: set[int]) -> Trust:
@@ -117,6 +123,8 @@ class Scanner:
         return self._view[2]
 
 
-def _misprint(survey: Survey) -> Iterator[str]:
-    if abs(survey.print_scale - 1) > MISPRINT:
-        yield f"the anchors are {survey.print_scale:.0%} of the size in the kit; print at 100%, or check the kit"
+def _anchor_warnings(mooring: Mooring) -> Iterator[str]:
+    if mooring.stray is not None:
+        yield f"anchor {mooring.stray} is not where the kit says, and is being ignored"
+    if abs((scale := mooring.survey.print_scale) - 1) > MISPRINT:
+        yield f"the anchors look {scale:.0%} of the size in the kit; check the print, the kit and the lens"

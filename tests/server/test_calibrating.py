@@ -54,7 +54,10 @@ def test_either_layout_gives_the_lens_and_bad_photos_are_left_out(run, rays, tmp
     report, lens = json.loads(result.stdout), Lens.model_validate_json((tmp_path / "lens.json").read_text())
     assert lens.focal_px == pytest.approx(950, rel=0.005)
     assert np.array(lens.camera_matrix)[:2, 2] == pytest.approx((639.5, 359.5), abs=2)
-    assert [view.get("left_out") for view in report["views"]] == [None] * 6 + ["blurred", "no board found"]
+    assert [view.get("left_out") for view in report["views"]] == [None] * 6 + [
+        "blurred",
+        "no board, or too blurred to read",
+    ]
     assert max(view["rms_px"] for view in report["views"][:6]) < 0.2
     assert 0.3 < report["coverage"] < 0.9
 

@@ -56,6 +56,7 @@ def test_a_folder_is_played_in_order_with_the_height_for_a_lens(run, saved, stud
     [
         (lambda jpeg: b"", "the file is empty"),
         (lambda jpeg: jpeg[: len(jpeg) // 2], "cut off"),
+        (lambda jpeg: encoded(np.zeros((1, 1920), np.uint8)), "only 1920x1 pixels"),
         (lambda jpeg: b"a shopping list", "not a picture"),
         (
             lambda jpeg: jpeg.replace(jpeg[jpeg.index(b"\xff\xc0") :][:9], b"\xff\xc0\0\x11\x08\xf0\0\xf0\0"),
@@ -93,6 +94,11 @@ def test_a_photo_of_something_else_or_for_another_lens_is_refused(refusal, saved
 )
 def test_a_bad_kit_is_refused(refusal, saved, jpeg, change, cause):
     assert cause in refusal("scan", saved("photo.jpg", jpeg), "--kit", saved("kit.json", KIT | change))
+
+
+def test_a_twelve_bit_picture_reads_like_any_other(run, saved, studio):
+    deep = saved("deep.png", encoded(studio.photo(PLACES).grey.astype(np.uint16) * 16, ".png"))
+    assert len(json.loads(run("scan", deep, "--kit", saved("kit", KIT), "--json").stdout)["figures"]) == 2
 
 
 def test_a_kit_may_spell_its_dictionary_loosely(run, saved, jpeg):

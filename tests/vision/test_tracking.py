@@ -110,7 +110,7 @@ def test_a_figure_taken_away_by_hand_is_lifted_off_once_the_hand_has_gone():
     film.run(25, touch_up=film.arm(7.6, 4))
     film.run(5, film.without(A), film.arm(5, 5))
     assert film.state(A) == "hidden"
-    film.run(2)
+    film.run(7)
     assert film.state(A) == "lifted"
     film.run(5, film.places | {A: (-0.8, 10)})
     assert (film.state(A), error(film.scan.table, {A: (5, 5)}) < 0.02) == ("lifted", True)
@@ -150,11 +150,56 @@ def test_covered_anchors_do_no_harm():
 @pytest.mark.parametrize("degrees", [0.05, 1])
 def test_a_bumped_camera_finds_itself_again_and_moves_nothing(degrees):
     film = Film()
-    before, pose = film.scan.table, film.studio.pose
-    turn = cv2.Rodrigues(np.radians([degrees, 0, degrees]))[0]
-    film.studio.painter = Painter(film.studio.kit, Pose(pose.lens, turn @ pose.rotation, pose.position))
+    before = film.scan.table
+    bump(film, degrees)
     assert film.run(4)[-1] is before
     assert error(film.run(5, PLACES | {A: (6, 6, 20)})[-1], film.places) < 0.02
+
+
+def bump(film, degrees=1):
+    pose, turn = film.studio.pose, cv2.Rodrigues(np.radians([degrees, 0, degrees]))[0]
+    film.studio.painter = Painter(film.studio.kit, Pose(pose.lens, turn @ pose.rotation, pose.position))
+
+
+@pytest.mark.parametrize("knock", [0.5, 1, 3])
+def test_a_knocked_anchor_moves_nothing_even_after_darkness_and_a_bump(knock):
+    film = Film()
+    before, studio = film.scan.table, film.studio
+    knocked = studio.kit.anchors[0].model_copy(update={"at": (1.2 + knock, 1.2)})
+    studio.kit = studio.kit.model_copy(update={"anchors": (knocked, *studio.kit.anchors[1:])})
+    bump(film, 0)
+    film.run(2)
+    film.run(1, touch_up=np.zeros_like)
+    assert film.run(8)[-1] == before
+    bump(film)
+    assert film.run(8)[-1] == before
+    assert film.scan.warnings == ("anchor 0 is not where the kit says, and is being ignored",)
+
+
+@pytest.mark.parametrize("upset", [bump, lambda film: film.run(4, touch_up=np.zeros_like)], ids=["a bump", "darkness"])
+def test_a_figure_taken_away_during_an_upset_is_lifted_off(upset):
+    film = Film()
+    upset(film)
+    film.run(12, film.without(A))
+    assert (film.state(A), film.state(B)) == ("lifted", "seen")
+
+
+def test_a_slow_arm_or_a_tape_measure_lifts_nothing():
+    film, states = Film(), set()
+    for x in np.arange(2, 17, 1.5):
+        film.run(10, touch_up=film.arm(x, 15))
+        states |= {film.state(name) for name in PLACES}
+    ends = film.studio.pixel(6.5, 1), film.studio.pixel(3.5, 9)
+    film.run(10, touch_up=lambda picture: cv2.line(picture, *ends, (60, 190, 200), 62))
+    assert states | {film.state(A)} == {"seen", "hidden"}
+
+
+def test_the_wrong_camera_height_is_pointed_out_and_trusted_less():
+    studio = Studio([trooper(10), trooper(11)], [tower(50, 4), tower(51, 3)])
+    photo = studio.photo({"tower-50": (15, 14), "tower-51": (5, 5), A: (16, 13, 90, 4), B: (6, 4, 90, 3)})
+    scan = Scanner(studio.kit, Optics(height=75)).scan(photo)
+    assert "look the wrong size" in scan.warnings[0]
+    assert scan.trust.on_a_roof >= 0.3
 
 
 def test_darkness_holds_everything_and_says_why():
@@ -173,7 +218,9 @@ def test_moved_terrain_takes_its_outline_and_its_occupant_along():
     assert (error(film.scan.table, film.places) < 0.03, film.scan.table.figure(C).elevation) == (True, 3)
 
 
-@pytest.mark.parametrize("put_down", [(11, 4, 30, 0), (14, 14, 30, 3)], ids=["on the table", "on a neighbour"])
+@pytest.mark.parametrize(
+    "put_down", [(11, 4, 30, 0), (14, 14, 30, 3), (11, 4, 30, 5)], ids=["on the table", "on a neighbour", "in the air"]
+)
 def test_a_roof_put_down_nearby_moves_neither_its_house_nor_those_inside(put_down):
     places = {"house": (5, 12), "tower-50": (14, 14), A: (5, 12, 0, 0)}
     film = Film(places)

@@ -6,6 +6,7 @@ is tried. The right one has something under the piece, and makes its tags come o
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from calibration.surveying import Survey
 from vision.kit import KitPiece, KitTerrain
@@ -29,11 +30,16 @@ class Finding:
     is_roofless: bool = False
     """The tags of its roof lie lower than a roof."""
 
+    @cached_property
+    def off_level(self) -> float:
+        """Inches above its level, or below, if its tags' size clearly says so. Else 0."""
+        rise, doubt = self.fit.rise if self.fit else (0, 0)
+        return rise if abs(rise) > max(OFF_LEVEL, STANDARD_ERRORS * doubt) else 0
+
     @property
     def float_height(self) -> float:
-        """Inches above its level, if it is clearly off it: in a hand, or on terrain that has no tag."""
-        rise, doubt = self.fit.rise if self.fit else (0, 0)
-        return rise if rise > max(OFF_LEVEL, STANDARD_ERRORS * doubt) else 0
+        """It may be in a hand, or on terrain that has no tag."""
+        return max(self.off_level, 0)
 
 
 class Locator:

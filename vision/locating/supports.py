@@ -30,6 +30,14 @@ class Support:
         levels = [self.top_at(fit.at)] if self.feature.slope else self.feature.levels
         return any(abs(level - fit.z) <= SAME_LEVEL for level in levels) and self.distance(fit.at) <= EDGE
 
+    def leaves_no_room_for(self, other: "Support", fit: Fit) -> bool:
+        """A crate can stand inside a ruin, but nothing stands inside a block, nor one building inside another."""
+        feature = self.feature
+        excludes = (feature.kind == "block" and not feature.slope) or feature.kind == other.feature.kind == "interior"
+        return (
+            excludes and feature.bottom - SAME_LEVEL <= fit.z < feature.top - SAME_LEVEL and self.distance(fit.at) == 0
+        )
+
     def would_hide(self, fit: Fit, survey: Survey) -> bool:
         if self.feature.slope:
             return self.distance(fit.at) == 0 and self.top_at(fit.at) > fit.z + SAME_LEVEL

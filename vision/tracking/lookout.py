@@ -1,6 +1,6 @@
 """Keeps the list of tags in view up to date, reading only where the picture has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 
 import cv2
@@ -40,6 +40,15 @@ class Lookout:
             self._changed: Image = np.full_like(self.thumbnail, 255)
         else:
             self._changed = differing(self._as_read, self.thumbnail, self._gain)
+
+    def reframing(self, earlier: "Lookout") -> Callable[[Image], Image]:
+        """Turns a thumbnail from before the camera moved into one from where it is now. True at table level."""
+        height, width = self.thumbnail.shape
+        corners = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]) * (width, height)
+        on_table = self._pose.table_from_image((corners + 0.5) * self.crop.shrink - 0.5 + self.crop.box[:2])
+        before = earlier.crop.small_from_image(earlier._pose.image_from_table(np.insert(on_table, 2, 0, axis=1)))
+        warp = cv2.getPerspectiveTransform(before.astype(np.float32), corners.astype(np.float32))
+        return lambda old: cv2.warpPerspective(old, warp, (width, height), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
 
     def disturbed(self, sightings: Sequence[Sighting]) -> list[Sighting]:
         def has_changed(seen: Sighting) -> bool:

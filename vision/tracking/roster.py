@@ -1,21 +1,25 @@
 """All the pieces of a kit, and the table that they make up."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 
 import shapely
 
 from calibration.surveying import Survey
-from engine.table.features import SAME_LEVEL
 from engine.table.pieces import Table
-from vision.kit import Kit, KitTerrain
+from vision.frames import Image
+from vision.kit import Kit
 from vision.locating.fitting import Glimpse, glimpses_of
 from vision.locating.locator import CLEAN, Finding
 from vision.locating.supports import Support
 from vision.tracking.lookout import Lookout
 from vision.tracking.track import Presence
 from vision.tracking.watched import Watched
+
+MISJUDGED = 0.12
+"""The share of the pieces that may be off their level, in hands or on untagged terrain, with nothing amiss."""
+LEAST_MISJUDGING = 0.3
 
 
 class Roster:
@@ -52,7 +56,7 @@ class Roster:
             before = piece.support
             if ground_has_shifted or not piece.locator.codes.isdisjoint(codes):
                 locate(piece)
-                if self._is_inside_another(piece):
+                if self._is_only_its_roof(piece):
                     piece.reject(is_roofless=True)
             has_changed |= piece.follow(now, lookout, survey)
             ground_has_shifted |= piece.support is not before
@@ -72,14 +76,33 @@ class Roster:
             self._assemble()
 
     def lose_sight(self) -> None:
-        """Nothing that was seen can be compared with what comes next."""
         for watched in (*self._terrain, *self._figures):
             watched.lose_sight()
+
+    def revise_memories(self, revise: Callable[[Image], Image]) -> None:
+        tracks = [watched.track for watched in (*self._terrain, *self._figures)]
+        shared = {id(memory): memory for track in tracks for memory in track.memories}
+        revised = {key: revise(memory) for key, memory in shared.items()}
+        for track in tracks:
+            track.memories = [revised[id(memory)] for memory in track.memories]
+
+    def misjudged(self) -> float:
+        """How far out pieces may be if many are the wrong size for their level, as with the wrong lens. Else 0."""
+        findings = [finding for finding in self.findings if finding.fit or finding.is_roofless]
+        wrong = [finding for finding in findings if finding.is_roofless or finding.off_level]
+        if len(wrong) < max(3, MISJUDGED * len(findings)):
+            return 0
+        return max(
+            LEAST_MISJUDGING, *(abs(each.off_level * each.fit.pairs[0].glimpse.centre) for each in wrong if each.fit), 0
+        )
 
     def warnings(self) -> Iterator[str]:
         for watched in (*self._terrain, *self._figures):
             if watched.finding.is_doubled:
                 yield f"the tag of {watched.piece.label} is in two places; two pieces must not share a tag"
+        if self.misjudged():
+            yield "many tags look the wrong size for where they are; check the lens, the camera's height and size_mm"
+            return
         for piece in self._terrain:
             if piece.track.presence is Presence.SEEN and (place := piece.track.placement) and place.afloat:
                 rise = place.afloat[1] - place.elevation
@@ -102,16 +125,14 @@ class Roster:
             for mount in other.locator.mounts
         )
 
-    def _is_inside_another(self, watched: Watched) -> bool:
-        """A roof that is put down on a neighbour of the same height looks just like its own building standing there."""
-        fit = watched.finding.fit
-        if not (fit and watched.support and isinstance(watched.piece, KitTerrain) and watched.support.feature.levels):
+    def _is_only_its_roof(self, piece: Watched) -> bool:
+        """A roof in the air, or put down on a neighbour, would otherwise take its building there."""
+        fit, place = piece.finding.fit, piece.track.placement
+        if not (fit and place and piece.support and piece.support.feature.levels) or abs(fit.at - place.at) < 0.5:
             return False
-        return any(
-            other.support.feature.levels
-            and other.support.feature.bottom - SAME_LEVEL <= fit.z < other.support.feature.top - SAME_LEVEL
-            and abs(other.piece.height - watched.piece.height) < 1
-            and other.support.distance(fit.at) == 0
+        is_in_the_air = piece.finding.float_height > 0 and not place.afloat
+        return is_in_the_air or any(
+            other.support.leaves_no_room_for(piece.support, fit)
             for other in self._terrain
-            if other is not watched and other.support and other.track.presence is not Presence.LIFTED
+            if other is not piece and other.support and other.track.presence is not Presence.LIFTED
         )

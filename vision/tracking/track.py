@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -14,8 +13,10 @@ MOVED = 0.08
 """Inches that some part of a piece must shift by. Less is the camera's noise."""
 STEADY = 0.05
 SETTLE_SECONDS = 0.25
-FLOAT_SECONDS = 2.0
-"""A piece above its level is probably in a hand, so it has to keep still for longer."""
+WARY_SECONDS = 2.0
+"""For a piece that has left its level, and for a roof. Either may be in a hand that has only paused."""
+VACANT_SECONDS = 0.5
+MEMORIES = 3
 REMEMBER_SECONDS = 2.0
 
 
@@ -25,6 +26,8 @@ class Placement:
     heading: float
     elevation: float
     uncertainty: float = 0
+    slop: float = 0
+    """How far its furthest part may be out, from doubt about its heading."""
     afloat: tuple[complex, float] | None = None
     """Its rough place and height, if its tags are clearly above that level. Too rough to judge moves by."""
 
@@ -36,15 +39,15 @@ class Presence(Enum):
 
 
 class Track:
-    def __init__(self, extremes: Sequence[complex], is_twinned: bool) -> None:
+    def __init__(self, extremes: Sequence[complex], *, is_twinned: bool, has_a_roof: bool) -> None:
         """`extremes` are the points that show when it has moved. Twin tabs look the same from both ends."""
         self.placement: Placement | None = None
         self.presence = Presence.HIDDEN
-        self.memories: deque[Image] = deque(maxlen=3)
-        self._extremes, self._is_twinned = extremes, is_twinned
-        self._pending: tuple[Placement, float] | None = None
-        self._missed_since: float | None = None
-        self._remembered_at = -math.inf
+        self.memories: list[Image] = []
+        """Thumbnails from when it was seen in its place."""
+        self._extremes, self._is_twinned, self._has_a_roof = extremes, is_twinned, has_a_roof
+        self._candidate: Placement | None = None
+        self._steady, self._missing, self._vacant, self._memory = _Spell(), _Spell(), _Spell(), _Spell()
 
     def follow(
         self, found: Placement | None, now: float | None, thumbnail: Image, is_vacant: Callable[[], bool]
@@ -52,52 +55,61 @@ class Track:
         """Whether its placement or presence has changed. `now` is None for a still photo."""
         before = self.placement, self.presence
         found = found and self._facing_as_before(found)
-        if found and self.placement and self._shift(self.placement, found) <= MOVED:
+        if found and self.placement and not self._differ(self.placement, found, MOVED):
             self._see(now, thumbnail)
-        elif found and self._has_settled(found, now):
-            self.placement = found
-            self.forget()
+        elif self._has_settled(found, now):
+            self.placement, self.memories = found, []
             self._see(now, thumbnail)
-        elif self.placement:
-            self._pending = self._pending if found else None
-            self._missed_since = self._missed_since if self._missed_since is not None else now
-            is_overdue = now is None or now - (self._missed_since or 0) >= SETTLE_SECONDS
-            if is_overdue and self.presence is not Presence.LIFTED:
-                self.presence = Presence.LIFTED if is_vacant() else Presence.HIDDEN
-        elif not found:
-            self._pending = None
+        elif self.placement and self._missing.has_lasted(SETTLE_SECONDS, now) and self.presence is not Presence.LIFTED:
+            if found or not is_vacant():
+                self._vacant.end()
+                self.presence = Presence.HIDDEN
+            else:
+                self.presence = Presence.LIFTED if self._vacant.has_lasted(VACANT_SECONDS, now) else Presence.HIDDEN
         return (self.placement, self.presence) != before
 
-    def forget(self) -> None:
-        """How it looked, once it or the camera has moved."""
-        self.memories.clear()
-        self._remembered_at = -math.inf
-
     def _see(self, now: float | None, thumbnail: Image) -> None:
-        self.presence, self._pending, self._missed_since = Presence.SEEN, None, None
-        if now is None or abs(now - self._remembered_at) >= REMEMBER_SECONDS:
-            self.memories.append(thumbnail)
-            self._remembered_at = now or 0
+        self.presence, self._candidate = Presence.SEEN, None
+        self._missing.end()
+        self._vacant.end()
+        if not self.memories or self._memory.has_lasted(REMEMBER_SECONDS, now):
+            self.memories = [*self.memories, thumbnail][-MEMORIES:]
+            self._memory.end()
 
-    def _has_settled(self, found: Placement, now: float | None) -> bool:
-        if now is None:
-            return True
-        if not self._pending or self._shift(self._pending[0], found) > STEADY:
-            self._pending = found, now
-        return now - self._pending[1] >= (FLOAT_SECONDS if found.afloat else SETTLE_SECONDS)
+    def _has_settled(self, found: Placement | None, now: float | None) -> bool:
+        if not (found and self._candidate) or self._differ(self._candidate, found, STEADY):
+            self._candidate = found
+            self._steady.end()
+        if found is None:
+            return False
+        is_suspect = self.placement and (self._has_a_roof or (found.afloat and not self.placement.afloat))
+        return self._steady.has_lasted(WARY_SECONDS if is_suspect else SETTLE_SECONDS, now)
 
     def _facing_as_before(self, found: Placement) -> Placement:
-        if (
-            self._is_twinned
-            and math.cos(math.radians(found.heading - (self.placement.heading if self.placement else 0))) < 0
-        ):
+        turn = found.heading - (self.placement.heading if self.placement else 0)
+        if self._is_twinned and math.cos(math.radians(turn)) < 0:
             return replace(found, heading=(found.heading + 180) % 360)
         return found
 
-    def _shift(self, old: Placement, new: Placement) -> float:
+    def _differ(self, old: Placement, new: Placement, by: float) -> bool:
         if abs(new.elevation - old.elevation) > SAME_LEVEL:
-            return math.inf
+            return True
         if (new.at, new.heading) == (old.at, old.heading):
-            return 0
+            return False
         turn = cmath.rect(1, math.radians(new.heading)) - cmath.rect(1, math.radians(old.heading))
-        return max(abs(new.at - old.at + turn * extreme) for extreme in self._extremes)
+        return max(abs(new.at - old.at + turn * extreme) for extreme in self._extremes) > by + new.slop
+
+
+class _Spell:
+    """Starts when it is first asked about. In a still photo, everything has lasted."""
+
+    def __init__(self) -> None:
+        self._since: float | None = None
+
+    def has_lasted(self, seconds: float, now: float | None) -> bool:
+        if self._since is None or now is None or now < self._since:
+            self._since = now
+        return now is None or now - (self._since or 0) >= seconds
+
+    def end(self) -> None:
+        self._since = None

@@ -11,8 +11,10 @@ from vision.tracking.changes import differing, gain_between
 
 SHADOW, SURROUNDINGS = 0.3, 1.5
 """Inches round the piece: what it may have shaded itself, and what is watched for an intruder."""
-GONE, INTRUDED = 0.25, 0.15
-"""Shares of the piece's own pixels, and of those around it."""
+GONE = 0.3
+"""The share of the piece's own pixels that must have changed."""
+INTRUDER = 0.5
+"""Square inches of change around it, less than a finger makes."""
 
 
 def is_vacant(body: Floats, tags: Floats, pixels_per_inch: float, memories: Sequence[Image], now: Image) -> bool:
@@ -26,13 +28,15 @@ def is_vacant(body: Floats, tags: Floats, pixels_per_inch: float, memories: Sequ
     around = Box(*low, *high)
     if not memories or not around.of(now).size:
         return False
-    changes = [differing(around.of(then), around.of(now), gain_between(then, now)) for then in memories]
-    changed = np.all(changes, axis=0)
 
     def outside(points: Floats) -> Image:
         hull = cv2.convexHull(np.rint(points - low).astype(np.int32))
-        return cv2.fillPoly(np.ones(changed.shape, dtype=np.uint8), [hull], 0)
+        return cv2.fillPoly(np.ones(around.of(now).shape, dtype=np.uint8), [hull], 0)
 
     away = cv2.distanceTransform(outside(whole), cv2.DIST_L2, 3) / pixels_per_inch
-    own, ring = changed[outside(body) == 0], changed[(away > SHADOW) & (away <= SURROUNDINGS)]
-    return bool(own.sum() > GONE * own.size and ring.sum() <= INTRUDED * ring.size)
+    own, ring = outside(body) == 0, (away > SHADOW) & (away <= SURROUNDINGS)
+    changes = (differing(around.of(then), around.of(now), gain_between(then, now)) > 0 for then in memories)
+    return any(
+        changed[own].sum() > GONE * own.sum() and changed[ring].sum() <= INTRUDER * pixels_per_inch**2
+        for changed in changes
+    )

@@ -21,6 +21,8 @@ from vision.tracking.vacancy import is_vacant
 
 MOUNTING = 0.015
 """Inches by which a base may sit off the middle of its strip."""
+ROUND_TURN = 0.15
+"""A round base has no corners to show a turn, so points this far from its middle stand in."""
 
 
 class Watched:
@@ -32,7 +34,9 @@ class Watched:
         self.entry: Figure | Terrain | None = None
         self._found: Placement | None = None
         is_round = isinstance(piece, KitFigure) and not isinstance(piece.base_mm, tuple)
-        self.track = Track([0j] if is_round else [complex(*point) for point in self._outline], _is_twinned(piece))
+        self._extremes = [complex(*point) for point in (ROUND_TURN * compass(4) if is_round else self._outline)]
+        has_a_roof = isinstance(piece, KitTerrain) and piece.kind == "interior" and piece.roof
+        self.track = Track(self._extremes, is_twinned=_is_twinned(piece), has_a_roof=has_a_roof)
         self._sheet = piece.sheet if isinstance(piece, KitTerrain) else 0
         self._template = (
             Terrain.model_validate(piece.untagged())
@@ -47,18 +51,21 @@ class Watched:
         self._found, fit = None, self.finding.fit
         if fit:
             pair = fit.pairs[0]
-            lever = 0 if len(fit.pairs) > 1 else abs(pair.mount.root) * 2 * pair.glimpse.noise
+            swing = 0 if len(fit.pairs) > 1 else 2 * pair.glimpse.noise
+            slop = swing * max(abs(extreme - pair.mount.root) for extreme in self._extremes)
             rise, slant = self.finding.float_height, pair.glimpse.centre
             afloat = (fit.at - rise * slant, fit.z + rise) if rise else None
-            adrift = 2 * fit.rise[1] * abs(slant) if rise else 0
-            self._found = Placement(fit.at, fit.heading, fit.z, math.hypot(MOUNTING, lever, adrift), afloat)
+            # Tags a little too large may be on something low that has no tag, so the place is that much less sure.
+            measured, doubt = fit.rise
+            adrift = abs(slant) * (2 * doubt if rise else measured if measured > 2 * doubt else 0)
+            uncertainty = math.hypot(MOUNTING, swing * abs(pair.mount.root), adrift)
+            self._found = Placement(fit.at, fit.heading, fit.z, uncertainty, slop, afloat)
 
     def reject(self, *, is_roofless: bool) -> None:
         self._found, self.finding = None, Finding(is_roofless=is_roofless)
 
     def lose_sight(self) -> None:
         self._found, self.finding = None, Finding()
-        self.track.forget()
 
     def follow(self, now: float | None, lookout: Lookout, survey: Survey) -> bool:
         """Whether its entry has changed."""
