@@ -80,21 +80,24 @@ def refined_survey(
     expected_focal = optics.first_guess(size).focal_px
 
     def pose_of(unknowns: Floats) -> Pose:
-        turn, shift, (zoom, k1, k2, dx, dy, _) = np.split(unknowns, [3, 6])
-        focal, (cx, cy) = start.lens.focal_px * np.exp(zoom), (np.array(size) - 1) / 2 + np.array([dx, dy]) * size[0]
-        matrix = (focal, 0.0, cx), (0.0, focal, cy), (0.0, 0.0, 1.0)
-        lens = Lens.model_construct(image_size=size, camera_matrix=matrix, distortion=(k1, k2, 0.0, 0.0, 0.0))
-        return Pose(lens, cv2.Rodrigues(turn)[0] @ start.rotation, start.position + shift * start.position[2])
+        """The zoom takes the height and the distortion along, so that it alone leaves the table's picture as it is."""
+        turn, shift, (log_zoom, k1, k2, dx, dy, _) = np.split(unknowns, [3, 6])
+        zoom, (cx, cy) = np.exp(log_zoom), (np.array(size) - 1) / 2 + np.array([dx, dy]) * size[0]
+        matrix = (zoom * start.lens.focal_px, 0.0, cx), (0.0, zoom * start.lens.focal_px, cy), (0.0, 0.0, 1.0)
+        distortion = k1 * zoom**2, k2 * zoom**4, 0.0, 0.0, 0.0
+        lens = Lens.model_construct(image_size=size, camera_matrix=matrix, distortion=distortion)
+        position = (start.position + shift * start.position[2]) * (1, 1, zoom)
+        return Pose(lens, cv2.Rodrigues(turn)[0] @ start.rotation, position)
 
     def errors(unknowns: Floats) -> Floats:
-        pose, (k1, k2, dx, dy, scale) = pose_of(unknowns), unknowns[7:]
+        pose, (dx, dy, scale) = pose_of(unknowns), unknowns[9:]
         anchors, ends = np.split(pose.table_from_image(all_pixels, heights), [4 * len(pixels)])
         placing = (anchors.reshape(-1, 4, 2) - corners[..., :2]).mean(axis=1) / ANCHOR_PLACING
         sizing = (np.linalg.norm(ends[::2] - ends[1::2], axis=1) - rulers.length * (1 + scale)) / rulers.doubt
         assumed = [
             np.log(pose.lens.focal_px / expected_focal) / (PRESET_FOCAL if optics.preset else GUESSED_FOCAL),
             (pose.position[2] - optics.height) / TAPE if optics.height else 0,
-            *np.array([k1, k2, dx, dy, scale]) / (*BARREL, OFF_CENTRE, OFF_CENTRE, PRINT_SCALE),
+            *np.array([*pose.lens.distortion[:2], dx, dy, scale]) / (*BARREL, OFF_CENTRE, OFF_CENTRE, PRINT_SCALE),
         ]
         return np.concatenate([placing.ravel(), np.arcsinh(sizing), assumed])
 

@@ -184,6 +184,14 @@ def test_a_figure_taken_away_during_an_upset_is_lifted_off(upset):
     assert (film.state(A), film.state(B)) == ("lifted", "seen")
 
 
+def test_figures_on_roofs_raise_no_warning_while_their_buildings_settle():
+    studio = Studio([trooper(10), trooper(11), trooper(12)], [tower(50, 3)])
+    places = {"tower-50": (14, 14), A: (15.2, 13, 0, 3), B: (13.6, 12.6, 90, 3), C: (15, 15.3, 90, 3)}
+    scans = [studio.scanner.scan(replace(studio.photo(places), taken=tenths / 10)) for tenths in range(10)]
+    assert {scan.warnings for scan in scans} == {()}
+    assert [figure.elevation for figure in scans[-1].table.figures] == [3, 3, 3]
+
+
 def test_a_slow_arm_or_a_tape_measure_lifts_nothing():
     film, states = Film(), set()
     for x in np.arange(2, 17, 1.5):
@@ -266,9 +274,11 @@ def test_under_a_moving_highlight_it_is_the_right_figure_or_none():
     assert len(places_of(A, tables)) == 1
 
 
-@pytest.mark.parametrize("optics", [Optics(height=40.3), Optics()], ids=["a tape", "nothing"])
-def test_with_no_lens_the_tags_refine_it_and_the_stated_doubt_holds(optics):
-    studio = Studio([trooper(code) for code in range(10, 16)], [tower(50, 4), tower(51, 2)], tilt=6)
+@pytest.mark.parametrize(
+    ("optics", "height"), [(Optics(height=40.3), 40), (Optics(), 40), (Optics(), 24)], ids=["a tape", "nothing", "wide"]
+)
+def test_with_no_lens_the_tags_refine_it_and_the_stated_doubt_holds(optics, height):
+    studio = Studio([trooper(code) for code in range(10, 16)], [tower(50, 4), tower(51, 2)], tilt=6, height=height)
     places = {"tower-50": (15, 14), "tower-51": (5, 5), A: (16, 13, 90, 4), B: (6, 4, 90, 2), C: (10, 10, 0)}
     places |= {"trooper-13": (3, 16, 40), "trooper-14": (17, 4, 70), "trooper-15": (9, 17, 10)}
     scan = Scanner(studio.kit, optics).scan(studio.photo(places))

@@ -16,7 +16,7 @@ FLAT, CURLING = 0.003, 0.03
 
 
 def rulers_of(findings: Iterable[Finding]) -> Rulers:
-    rows = [row for finding in findings if finding.fit and not finding.float_height for row in _rulers(finding.fit)]
+    rows = [row for finding in findings if finding.fit for row in _rulers(finding.fit)]
     ends, numbers = np.array([row[0] for row in rows]), np.array([row[1:] for row in rows])
     return Rulers(ends.reshape(-1, 2, 2), *numbers.reshape(-1, 3).T)
 

@@ -88,7 +88,8 @@ class Roster:
 
     def misjudged(self) -> float:
         """How far out pieces may be if many are the wrong size for their level, as with the wrong lens. Else 0."""
-        findings = [finding for finding in self.findings if finding.fit or finding.is_roofless]
+        pieces = (*self._terrain, *self._figures)
+        findings = [each.finding for each in pieces if each.track.presence is Presence.SEEN or each.finding.is_roofless]
         wrong = [finding for finding in findings if finding.is_roofless or finding.off_level]
         if len(wrong) < max(3, MISJUDGED * len(findings)):
             return 0

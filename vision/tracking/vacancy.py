@@ -11,7 +11,7 @@ from vision.tracking.changes import differing, gain_between
 
 SHADOW, SURROUNDINGS = 0.3, 1.5
 """Inches round the piece: what it may have shaded itself, and what is watched for an intruder."""
-GONE = 0.3
+GONE = 0.45
 """The share of the piece's own pixels that must have changed."""
 INTRUDER = 0.5
 """Square inches of change around it, less than a finger makes."""
