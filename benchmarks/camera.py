@@ -1,124 +1,104 @@
 """Times the camera path against OpenCV's detector on the same 12 MP frames.
 
-Each measurement runs in a process of its own, held to one core or two, so that its memory is its own as well.
+A machine's speed drifts, so the two readers and the two core counts take turns, round by round. Memory is
+measured in a process that runs nothing else. Set OPENBLAS_NUM_THREADS=1, as `make bench` does.
 """
 
-import json
 import math
-import os
 import pickle
-import resource
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
-ROUNDS = 9
-FRAMES_A_SECOND = 10
+import cv2
+
+from benchmarks.scenes import SCENES, build
+from calibration.optics import Optics
+from vision.frames import Frame
+from vision.reading.codes import dictionary
+from vision.scanner import Scanner
+
+ROUNDS = 11
+KINDS = "first", "moved", "still"
+STILL_FRAMES, FRAMES_A_SECOND = 24, 10
 
 
-def timed(work):
+def timed(work, *arguments):
     start = time.perf_counter()
-    result = work()
+    result = work(*arguments)
     return 1000 * (time.perf_counter() - start), result
 
 
-def opencv(kit, lens, truths, frames):
-    import cv2
+def placed(table, truth):
+    return sum(each.extras["seen"] and math.dist(each.at, truth.figure(each.id).at) < 0.05 for each in table.figures)
 
-    from vision.reading.codes import dictionary
 
+def play(kit, lens, truths, frames):
+    """One round of ours: the milliseconds for each kind of frame, and the fewest figures that a frame placed."""
+    scanner = Scanner(kit, Optics(lens))
+
+    def scan(moved, copy, taken=None):
+        grey = frames[moved][copy % len(frames[moved])]
+        ms, result = timed(scanner.scan, Frame(grey, grey, "benchmark", taken))
+        return ms, placed(result.table, truths[moved])
+
+    scans = {
+        "first": [scan(0, 0)],
+        "moved": [scan(number % 2, number) for number in range(1, 5)],
+        # From a live camera, which reads one tile of a still picture again now and then.
+        "still": [scan(0, number, number / FRAMES_A_SECOND) for number in range(STILL_FRAMES)],
+    }
+    times = {kind: statistics.mean(ms for ms, _ in each) for kind, each in scans.items()}
+    return times, min(count for each in scans.values() for _, count in each)
+
+
+def compare(scene):
+    """By core count: the median milliseconds for OpenCV and for each kind of frame."""
+    kit, _, _, frames = scene
     settings = cv2.aruco.DetectorParameters()
     settings.minMarkerPerimeterRate = 0.01
     detector = cv2.aruco.ArucoDetector(dictionary(kit.dictionary), settings)
-    runs = [timed(lambda n=n: detector.detectMarkers(frames[0][n % 3])) for n in range(ROUNDS)]
-    ids = set(runs[0][1][1].ravel().tolist())
-    return {"first": statistics.median(ms for ms, _ in runs), "found": sum(f.tags[0].tag in ids for f in kit.figures)}
+    samples, counts = {cores: defaultdict(list) for cores in (1, 2)}, []
+    for _ in range(ROUNDS):
+        for cores, by_kind in samples.items():
+            cv2.setNumThreads(cores)
+            times, count = play(*scene)
+            counts.append(count)
+            for kind, ms in (times | {"opencv": timed(detector.detectMarkers, frames[0][0])[0]}).items():
+                by_kind[kind].append(ms)
+    medians = {cores: {kind: statistics.median(ms) for kind, ms in each.items()} for cores, each in samples.items()}
+    return medians, min(counts)
 
 
-def tablesight(kit, lens, truths, frames):
-    from calibration.optics import Optics
-    from vision.frames import Frame
-    from vision.scanner import Scanner
-
-    def scan(scanner, grey, taken=None):
-        return timed(lambda: scanner.scan(Frame(grey, grey, "benchmark", taken)).table)
-
-    def found(table, truth):
-        return sum(
-            figure.extras["seen"] and math.dist(figure.at, truth.figure(figure.id).at) < 0.05
-            for figure in table.figures
-        )
-
-    first = [scan(scanner := Scanner(kit, Optics(lens)), frames[0][n % 3]) for n in range(ROUNDS)]
-    moved = [scan(scanner, frames[(n + 1) % 2][n % 3]) for n in range(2 * ROUNDS)]
-    mover = kit.figures[0].id
-    assert math.dist(moved[-2][1].figure(mover).at, truths[1].figure(mover).at) < 0.05, "the move was missed"
-    # The mean over a whole sweep of a live camera, since now and then a still frame reads one tile again.
-    still = [scan(scanner, frames[0][n % 3], n / FRAMES_A_SECOND)[0] for n in range(200)]
-    return {
-        "first": statistics.median(ms for ms, _ in first),
-        "moved": statistics.median(ms for ms, _ in moved),
-        "still": statistics.mean(still),
-        "found": found(first[0][1], truths[0]),
-    }
-
-
-def measure(reader, cores, path):
-    done = subprocess.run(
-        [sys.executable, "-m", "benchmarks.camera", reader, str(cores), path],
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        stdout=subprocess.PIPE,
-        check=True,
-    )
-    return json.loads(done.stdout)
-
-
-def peak_megabytes():
-    """Linux carries `ru_maxrss` over from the parent, so it is asked for this process's own figure."""
-    status = Path("/proc/self/status")
-    if not status.exists():
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    return int(status.read_text().partition("VmHWM:")[2].split()[0]) / 1e3
-
-
-def worker(reader, cores, path):
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
-    import cv2
-
-    cv2.setNumThreads(cores)
-    with Path(path).open("rb") as file:
-        scene = pickle.load(file)
-    print(json.dumps({"opencv": opencv, "tablesight": tablesight}[reader](*scene) | {"mb": peak_megabytes()}))
+def peak_megabytes(scene):
+    """Includes the six frames that the benchmark holds. Linux only."""
+    command = [sys.executable, "-m", "benchmarks.camera", "--memory"]
+    return int(subprocess.run(command, input=pickle.dumps(scene), stdout=subprocess.PIPE, check=True).stdout) / 1000
 
 
 def main():
-    from benchmarks.scenes import SCENES, build
-
-    print("| Scene | Cores | OpenCV | First scan | One figure moved | Still | Figures read, OpenCV's | Memory |")
+    print("| Scene | Cores | OpenCV | First scan | One figure moved | Still | Figures placed | Peak memory |")
     print("|---|---|---|---|---|---|---|---|")
-    for scene in SCENES.values():
-        with tempfile.NamedTemporaryFile() as file:
-            pickle.dump(build(scene), file)
-            file.flush()
-            for cores in (1, 2):
-                theirs, ours = (measure(reader, cores, file.name) for reader in ("opencv", "tablesight"))
-                times = (
-                    f"{ours[kind]:.1f} ms, {theirs['first'] / ours[kind]:.1f}x" for kind in ("first", "moved", "still")
-                )
-                cells = (
-                    scene.name,
-                    cores,
-                    f"{theirs['first']:.0f} ms",
-                    *times,
-                    f"{ours['found']}, {theirs['found']}",
-                    f"{ours['mb']:.0f} MB",
-                )
-                print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    gains = defaultdict(list)
+    for recipe in SCENES:
+        scene = build(recipe)
+        (medians, count), megabytes = compare(scene), peak_megabytes(scene)
+        for cores, ms in medians.items():
+            times = (f"{ms[kind]:.1f} ms, {ms['opencv'] / ms[kind]:.1f}x" for kind in KINDS)
+            rest = f"{count} of {recipe.figures}", f"{megabytes:.0f} MB"
+            print("|", " | ".join([recipe.name, str(cores), f"{ms['opencv']:.0f} ms", *times, *rest]), "|", flush=True)
+        for kind in KINDS:
+            gains[kind].append(medians[1][kind] / medians[2][kind])
+    means = (f"{kind} {statistics.geometric_mean(gains[kind]):.2f}x" for kind in KINDS)
+    print(f"\nGain from a second core: {', '.join(means)}")
 
 
 if __name__ == "__main__":
-    worker(sys.argv[1], int(sys.argv[2]), sys.argv[3]) if sys.argv[1:] else main()
+    if sys.argv[1:] == ["--memory"]:
+        play(*pickle.load(sys.stdin.buffer))
+        print(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    else:
+        main()

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.pose import Pose
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Figure
 from engine.table.resting import resting_place
 from server.demo import demo_kit, opening_layout
 from vision.kit import Kit
@@ -27,14 +27,7 @@ class Scene:
     noise: float = 3.0
 
 
-SCENES = {
-    scene.name: scene
-    for scene in (
-        Scene("14 figures", 14, 36),
-        Scene("60 figures", 60, 48),
-        Scene("dim light", 14, 36, light=0.25, noise=5),
-    )
-}
+SCENES = Scene("14 figures", 14, 36), Scene("60 figures", 60, 48), Scene("Dim light", 14, 36, light=0.25, noise=5)
 
 
 def build(scene):
@@ -72,7 +65,7 @@ def _trooper(code):
     return {"id": f"trooper-{code}", "side": "enemy", "tags": tabs}
 
 
-def _somewhere_clear(table: Table, fields, rng):
+def _somewhere_clear(table, fields, rng):
     """With room for its tabs."""
     while True:
         at = rng.uniform(3, table.size[0] - 3), rng.uniform(3, table.size[1] - 3)
@@ -81,5 +74,6 @@ def _somewhere_clear(table: Table, fields, rng):
         is_under_cover = any(
             piece.elevation > z and np.hypot(*np.subtract(piece.extras["at"], (x, y))) < 4 for piece in table.terrain
         )
-        if not is_under_cover:
+        # On a crate it would stand on the crate's own tag.
+        if not is_under_cover and z in (0, 3):
             return figure.model_copy(update={"at": (x, y), "elevation": z})

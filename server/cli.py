@@ -34,6 +34,8 @@ class Commands(click.Group):
         # OpenCV and FFmpeg would repeat, in their own words, each failure that is reported in ours.
         os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+        # Our matrices are small. Sharing each one out among cores costs more than it saves.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         module, _, name = COMMANDS[cmd_name].partition(":")
         command: click.Command = getattr(import_module(module), name)
         return command
