@@ -76,6 +76,9 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
 
     at = points[:, :2]
     footing = walker.surveyor.survey(at, on_grid=False)
+    # Just past an edge, a base could still be up or already down. At the end it is on the floor that was meant.
+    if (is_meant := np.abs(footing.z[-1] - points[-1, 2]) <= KERB).any():
+        footing.z[-1, ~is_meant] = np.inf
     runs = length(np.diff(at, axis=0))
     prices, landings, _ = walker.steps(footing.take(slice(-1)), footing.take(slice(1, None)), runs)
     nearest_floor = np.abs(footing.z - points[:, 2:]).argmin(axis=1)

@@ -93,3 +93,5 @@ def test_names_stay_text_and_a_finger_moves_figures_with_no_camera(tablet, tmp_p
         expect(tablet.locator(".pill")).to_contain_text("5+")
         drag(tablet, middle(base(tablet, "thug")), (zoe[0] + 90, zoe[1]))
         expect(tablet.locator(".pill")).to_contain_text("3+")
+        tablet.get_by_role("button", name="More Stun").dblclick()
+        expect(tablet.locator(".player").first).to_contain_text("Stun 2")

@@ -181,7 +181,7 @@ def test_a_walled_in_figure_holds_and_says_why():
     assert "no way" in result.order.reasons[-1]
 
 
-def least_cost(table, mover, path):
+def least_cost(table, mover, path, start_height):
     """The book's prices for a path, worked out with shapely from the centre line alone."""
     line = shapely.LineString(path)
     cost, in_difficult, climbs = line.length, 0, [0]
@@ -196,8 +196,8 @@ def least_cost(table, mover, path):
         for gap in feature.openings:
             if line.crosses(shapely.LineString([gap.start, gap.end])):
                 cost += 1 if gap.kind == "door" else 2
-    # From the top of a wall it may step straight onto a roof, so only the highest climb is certain.
-    return cost + max(climbs) + max(in_difficult - 0.1, 0) // 2
+    # It may step straight between a wall and a roof, so only the highest climb is certain.
+    return cost + max(max(climbs) - start_height, 0) + max(in_difficult - 0.1, 0) // 2
 
 
 def check_legal(table, result):
@@ -205,8 +205,11 @@ def check_legal(table, result):
     dash = 2 * (mover.extras["weapons"] == ["power claw"])
     line, base = shapely.LineString(result.path), footprint(after).buffer(-0.01)
     assert result.path[0] == pytest.approx(mover.at, abs=1e-3)
-    assert least_cost(table, mover, result.path) - 0.02 <= result.cost <= mover.extras["speed"] + dash
+    least = least_cost(table, mover, result.path, result.order.moves[0].heights[0])
+    assert least - 0.02 <= result.cost <= mover.extras["speed"] + dash
     assert shapely.box(0, 0, *table.size).contains(base)
+    under = [each for each in table.terrain if each.kind == "block" and shapely.Polygon(each.outline).intersects(base)]
+    assert after.elevation == max((each.height for each in under), default=0)
     for other in table.figures:
         if other is not mover:
             assert not footprint(other).intersects(base)

@@ -143,6 +143,14 @@ def test_nobody_stops_on_a_wall_or_half_on_a_roof():
     assert shapely.distance(shapely.Polygon(roof), points[places.feet == 0]).min() >= RADIUS - 0.01
 
 
+@pytest.mark.parametrize("kind", ["linear", "block"])
+def test_a_route_that_ends_just_past_an_edge_comes_down(kind):
+    mover, _ = walker(piece(kind, box(0, 11, 36, 11.22), height=1))
+    reach = Network(mover).reach(6)
+    (place,) = np.flatnonzero((reach.places.at == (10, 11.75)).all(axis=1))
+    assert (reach.route(place).z[-1], reach.route(place).can_stop[-1]) == (0, True)
+
+
 def test_a_dropped_figure_lands_on_a_roof_slides_off_a_wall_and_needs_room():
     table = table_of(
         crew("vex", 3, 3),
