@@ -31,7 +31,7 @@ class Board:
         for legacy in (False, True)[: 2 - squares[1] % 2]:
             self._boards.append(cv2.aruco.CharucoBoard(squares, square_mm, marker_mm, codes))
             self._boards[-1].setLegacyPattern(legacy)
-        self._square_mm, self._clear_share = square_mm, (1 - marker_mm / square_mm) / 2
+        self._clear_share = (1 - marker_mm / square_mm) / 2
 
     def find(self, grey: NDArray[Any]) -> BoardView | None:
         """None unless enough corners are in view, and not all in one line."""

@@ -18,22 +18,11 @@ Warn = Callable[[str], None]
 
 LARGEST_FILE = 5_000_000
 # Fields of the file formats that one command or rule set writes or reads, and the others pass over.
-OTHER_FIELDS = frozenset(
-    {
-        "at",
-        "heading",
-        "seen",
-        "lifted",
-        "accuracy",
-        "tagged",
-        "scan_ms",
-        "cover",
-        "type",
-        "level",
-        "suppression",
-        "attacked_by",
-    }
-    | {"kill_points", "training", "suppressed", "elevation"}
+SCAN_FIELDS = frozenset(
+    {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms"}
+)
+OTHER_GAMES_FIELDS = frozenset(
+    {"cover", "type", "level", "suppression", "attacked_by", "kill_points", "training", "suppressed"}
 )
 
 
@@ -60,7 +49,7 @@ def check_for_play(path: Path, record: Record, figures: Iterable[Miniature], rul
 
 
 def warn_of_misspellings(path: Path, record: Record, games: Iterable[RuleSet], warn: Warn) -> None:
-    for warning in misspellings(record, OTHER_FIELDS.union(*(rules.fields for rules in games))):
+    for warning in misspellings(record, SCAN_FIELDS.union(OTHER_GAMES_FIELDS, *(rules.fields for rules in games))):
         warn(f"{path}: {warning}")
 
 

@@ -21,6 +21,7 @@ from engine.table.terrain import Terrain
 
 MOST_FIGURES = 500
 MOST_TERRAIN = 300
+MOST_UNCERTAINTY = 6
 OVERHANG = 1.0
 
 Side = Annotated[Literal["player", "enemy"], AnyCase]
@@ -57,7 +58,7 @@ class Figure(Miniature):
     heading: float = 0
     elevation: Height | None = None
     miniature: Name | None = None
-    uncertainty: Annotated[float, Field(ge=0, le=6)] = 0
+    uncertainty: Annotated[float, Field(ge=0, le=MOST_UNCERTAINTY)] = 0
     """Inches by which `at` may be out."""
 
     @property

@@ -70,6 +70,7 @@ def test_terrain_brings_its_outline_and_openings_and_a_hull_its_heading():
     table = studio.scan({"ruin": (8, 9, 90), "tank": (15, 12, 200)})
     assert shapely.Polygon(table.terrain[0].outline).hausdorff_distance(shapely.box(6, 6, 10, 12)) < 0.04
     assert table.terrain[0].openings[0].start == pytest.approx((9, 12), abs=0.04)
+    assert error(table, {"ruin": (8, 9)}) < table.terrain[0].extras["uncertainty"] < 0.1
     assert table.figures[0].heading == pytest.approx(200, abs=0.5)
 
 

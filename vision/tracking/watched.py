@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.surveying import Survey
 from engine.table.arrays import Floats, compass
-from engine.table.pieces import Figure
+from engine.table.pieces import MOST_UNCERTAINTY, Figure
 from engine.table.records import MM_PER_INCH
 from engine.table.terrain import Terrain
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
@@ -84,14 +84,18 @@ class Watched:
     def _put_down(self, place: Placement, survey: Survey) -> Figure | Terrain:
         point, height = place.afloat or (place.at, place.elevation)
         at, heading, z = (round(point.real, 3), round(point.imag, 3)), round(place.heading, 2) % 360, round(height, 3)
+        doubt = survey.doubt(np.array([[*at, z]]))[0]
         if isinstance(self._template, Terrain):
             # Terrain left hanging in the air could be seen under, so it is put on the level below.
             terrain = self._template.placed(at, heading, round(place.elevation, 3))
             self.support = Support(terrain, self._sheet)
-            return terrain
-        uncertainty = min(math.hypot(place.uncertainty, survey.doubt(np.array([[*at, z]]))[0]), 6)
-        pose = {"at": at, "heading": heading, "elevation": z, "uncertainty": round(uncertainty, 3)}
-        return self._template.model_copy(update=pose)
+            return terrain.model_copy(
+                update={"uncertainty": round(math.hypot(place.uncertainty, place.slop, doubt), 3)}
+            )
+        uncertainty = round(min(math.hypot(place.uncertainty, doubt), MOST_UNCERTAINTY), 3)
+        return self._template.model_copy(
+            update={"at": at, "heading": heading, "elevation": z, "uncertainty": uncertainty}
+        )
 
     @cached_property
     def _outline(self) -> Floats:
