@@ -10,12 +10,11 @@ from calibration.lens import CalibrationError
 from calibration.optics import Optics
 from calibration.surveying import Rulers, Survey, refined_survey, rough_survey
 from engine.table.arrays import Floats, length
-from vision.frames import Frame
+from vision.frames import Frame, halved, rescaled
 from vision.kit import Kit
 from vision.reading import Sighting
 from vision.reading.fitted import FittedReader
 from vision.reading.outlines import trace_tags
-from vision.reading.spotting import halved
 
 FEWEST_ANCHORS = 3
 STILL = 0.025
@@ -131,7 +130,5 @@ def _trace_anchors(frame: Frame, kit: Kit) -> list[Sighting]:
         missing = wanted - {seen.tag for seen in found}
         if missing and (level == len(pyramid) - 1 or len(wanted - missing) < FEWEST_ANCHORS):
             traced = trace_tags(pyramid[level], kit.dictionary, 14, window)
-            found += [
-                seen._replace(corners=(seen.corners + 0.5) * 2**level - 0.5) for seen in traced if seen.tag in missing
-            ]
+            found += [seen._replace(corners=rescaled(seen.corners, 2**level)) for seen in traced if seen.tag in missing]
     return found

@@ -9,6 +9,7 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
+from engine.table.arrays import Floats
 from engine.table.records import InputError
 
 Image: TypeAlias = NDArray[Any]
@@ -51,6 +52,16 @@ class Frame:
     @property
     def size(self) -> tuple[int, int]:
         return self.grey.shape[1], self.grey.shape[0]
+
+
+def halved(grey: Image) -> Image:
+    height, width = grey.shape[0] // 2, grey.shape[1] // 2
+    return cv2.resize(grey[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def rescaled(pixels: Floats, factor: float) -> Floats:
+    """The same places in a picture `factor` times the size. Pixel centres are whole numbers, hence the halves."""
+    return (pixels + 0.5) * factor - 0.5
 
 
 def read_photo(path: Path) -> Frame:

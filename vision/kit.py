@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from engine.table.arrays import Floats
-from engine.table.pieces import MOST_FIGURES, MOST_TERRAIN, Miniature, Objective, Size, Unit
+from engine.table.pieces import MOST_FIGURES, MOST_TERRAIN, Miniature, Objective, Size, Table, Unit
 from engine.table.records import MM_PER_INCH, AnyCase, InputError, Point, Record, refuse_repeats
 from engine.table.terrain import Terrain
 from vision.reading.codes import code_count, dictionary_name
@@ -50,6 +50,11 @@ class Tag(Record):
         """In inches, in its piece's own frame."""
         flat = turned(SQUARE * self.size_mm, self.turn) + self.offset_mm
         return np.asarray(np.column_stack([flat, np.full(4, self.lift_mm)]) / MM_PER_INCH)
+
+    def placed(self, at: Point, heading: float, z: float) -> Floats:
+        """Its corners on the table, when its piece stands there."""
+        corners = self.corners
+        return np.column_stack([turned(corners[:, :2], heading) + at, corners[:, 2] + z])
 
 
 Tags = Annotated[tuple[Tag, ...], Field(max_length=16)]
@@ -104,6 +109,10 @@ class Kit(Record):
     @property
     def tags(self) -> tuple[Anchor | Tag, ...]:
         return (*self.anchors, *(tag for piece in self.pieces for tag in piece.tags))
+
+    @property
+    def empty_table(self) -> Table:
+        return Table(size=self.size, units=self.units, objectives=self.objectives)
 
     @property
     def highest_tag(self) -> float:

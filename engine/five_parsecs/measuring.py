@@ -168,10 +168,12 @@ class Shot:
         dice = f"{weapon.shots} dice" if weapon.shots > 1 else "1 die"
         each = " each" * (weapon.shots > 1)
         yield f"Roll {dice} for {self.to_hit}+ ({hit_chance(self.to_hit):.0%}{each}), Damage {weapon.damage}."
+        if "area" not in weapon.traits:
+            return
         caught = [
             other.label
             for other in self._field.fighters
             if other is not self._target and other.range_to(self._target) <= BLAST + HAIR
         ]
-        if "area" in weapon.traits and caught:
+        if caught:
             yield f'Area weapon: roll also against {listed(caught)}, within {BLAST}" of the target.'

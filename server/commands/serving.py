@@ -101,8 +101,7 @@ def serve(
     check_for_play(kit_file, kit, kit.figures, rules, warn)
     device, optics = choose_camera(camera, read_optics(lens, camera_height_mm), PiSettings(focus, mains))
     eyes = device, Scanner(kit, optics)
-    bare = Table(size=kit.size, units=kit.units, objectives=kit.objectives)
-    _serve(Setup(rules, bare, _fingerprint(kit)), lambda _: eyes, host, port, data)
+    _serve(Setup(rules, kit.empty_table, _fingerprint(kit)), lambda _: eyes, host, port, data)
 
 
 def _serve(setup: Setup, eyes: Eyes | None, host: str, port: int, data: Path) -> None:

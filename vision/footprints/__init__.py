@@ -15,7 +15,7 @@ from engine.table.terrain import Terrain
 from vision.footprints.covering import PER_INCH, Map, covered, disc
 from vision.footprints.shaping import footprint_and_height, largest_part, leaning, sides, silhouette_of, tidied
 from vision.frames import Frame, Image
-from vision.kit import Kit, Tag, turned
+from vision.kit import Kit, Tag
 
 SMALLEST_AREA = 0.25
 THINNEST = 0.16
@@ -62,8 +62,9 @@ class BareTable:
 
 
 def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> BaseGeometry:
-    square = shapely.Polygon(turned(tag.corners[:, :2], heading) + at)
-    return leaning(square.buffer(tag.size_mm / MM_PER_INCH / 3, join_style="mitre"), z + tag.corners[0, 2], pose)
+    corners = tag.placed(at, heading, z)
+    square = shapely.Polygon(corners[:, :2])
+    return leaning(square.buffer(tag.size_mm / MM_PER_INCH / 3, join_style="mitre"), corners[0, 2], pose)
 
 
 def _proposal(name: str, footprint: shapely.Polygon, height: float) -> Terrain:

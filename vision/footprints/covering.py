@@ -12,8 +12,7 @@ import numpy as np
 
 from calibration.pose import Pose
 from engine.table.arrays import Floats
-from vision.frames import Frame, Image
-from vision.reading.spotting import halved
+from vision.frames import Frame, Image, halved
 from vision.straightening import level_view
 
 PER_INCH = 32

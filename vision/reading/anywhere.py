@@ -10,13 +10,12 @@ import cv2
 import numpy as np
 
 from engine.table.arrays import Floats, length
-from vision.frames import Image
+from vision.frames import Image, halved, rescaled
 from vision.reading import Sighting
 from vision.reading.codes import code_count, is_plain
 from vision.reading.matching import Matcher
 from vision.reading.outlines import trace_outlines
 from vision.reading.patches import corners_of
-from vision.reading.spotting import halved
 
 LARGEST_TO_ENLARGE = 2600
 SMALLEST_PICTURE = 500
@@ -46,7 +45,7 @@ def read_anywhere(grey: Image, dictionary: str) -> list[Sighting]:
         outlines = trace_outlines(picture, dictionary, 2.2 * matcher.cells, is_largest=shrink == max(pyramid))
         for first in range(0, len(outlines), BATCH):
             for misfit, seen in _read(matcher, picture, outlines[first : first + BATCH]):
-                readings.append(_Reading(misfit, shrink, seen._replace(corners=(seen.corners + 0.5) * shrink - 0.5)))
+                readings.append(_Reading(misfit, shrink, seen._replace(corners=rescaled(seen.corners, shrink))))
 
     found: list[Sighting] = []
     for misfit, _, seen in sorted(readings, key=lambda reading: reading.misfit):

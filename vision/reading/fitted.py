@@ -11,13 +11,13 @@ import numpy as np
 from calibration.pose import Pose
 from engine.table.arrays import Bools, Floats, Ints, length
 from engine.table.records import MM_PER_INCH
-from vision.frames import Box, Image
+from vision.frames import Box, Image, halved, rescaled
 from vision.kit import Kit
 from vision.reading import Sighting
 from vision.reading.lighting import HardShadow, is_unevenly_lit
 from vision.reading.matching import Matcher, Matches
 from vision.reading.patches import cell_pixels, corners_of, warps_onto
-from vision.reading.spotting import busy_spots, centred, halved, squared_up
+from vision.reading.spotting import busy_spots, centred, squared_up
 from vision.reading.verdicts import Verdicts
 
 T = TypeVar("T")
@@ -110,7 +110,7 @@ class FittedReader:
             while len(pyramid) <= level and min(pyramid[-1].shape) >= 2:
                 pyramid.append(halved(pyramid[-1]))
             at, contrast = busy_spots(pyramid[min(level, len(pyramid) - 1)], cell / 2**level, cells)
-            spots.append((at + 0.5) * 2**level - 0.5 + (box.left, box.top))
+            spots.append(rescaled(at, 2**level) + box[:2])
             contrasts.append(contrast)
         return np.concatenate(spots)[np.argsort(-np.concatenate(contrasts))]
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from engine.table.arrays import Bools, Floats
-from vision.frames import Image
+from vision.frames import Image, halved
 from vision.reading.patches import adjusted, cut, rotations, ticks
 
 DARKNESS = 12
@@ -17,11 +17,6 @@ RING_SAMPLES = 2
 """To a cell."""
 ROAM = 3
 """Cells that a tag's centre may lie from its busy spot."""
-
-
-def halved(grey: Image) -> Image:
-    height, width = grey.shape[0] // 2, grey.shape[1] // 2
-    return cv2.resize(grey[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
 def busy_spots(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:

@@ -12,8 +12,8 @@ from calibration.pose import Pose
 from engine.table.arrays import Floats
 from engine.table.pieces import Table
 from engine.table.scene import Scene, scene_of
-from vision.frames import Frame, Image
-from vision.kit import Kit, Tag, turned
+from vision.frames import Frame, Image, rescaled
+from vision.kit import Kit, Tag
 from vision.reading.codes import dictionary
 from vision.simulation.mat import photograph_mat
 from vision.simulation.models import SUN, Face, figure_faces, terrain_faces
@@ -101,7 +101,7 @@ class Painter:
         high = np.minimum(corners.max(axis=0) + reach, picture.shape[1::-1]).astype(int)
         if (high <= low).any():
             return
-        warp = cv2.getPerspectiveTransform(square, ((corners - low + 0.5) * OVERSAMPLE - 0.5).astype(np.float32))
+        warp = cv2.getPerspectiveTransform(square, rescaled(corners - low, OVERSAMPLE).astype(np.float32))
         fine = cv2.warpPerspective(sheet, warp, ((high - low) * OVERSAMPLE).tolist())
         patch = cv2.resize(fine, (high - low).tolist(), interpolation=cv2.INTER_AREA)
         under = picture[low[1] : high[1], low[0] : high[0]]
@@ -110,8 +110,7 @@ class Painter:
 
 def _prints(tags: tuple[Tag, ...], at: tuple[float, float], heading: float, z: float) -> Iterator[_Print]:
     for tag in tags:
-        corners = tag.corners
-        yield _Print(np.column_stack([turned(corners[:, :2], heading) + at, corners[:, 2] + z + 1e-3]), tag.tag)
+        yield _Print(tag.placed(at, heading, z) + ON_TOP, tag.tag)
 
 
 @lru_cache(maxsize=256)

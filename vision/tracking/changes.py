@@ -7,8 +7,7 @@ import numpy as np
 
 from calibration.pose import Pose
 from engine.table.arrays import Floats
-from vision.frames import Box, Image
-from vision.reading.spotting import halved
+from vision.frames import Box, Image, halved, rescaled
 
 MARGIN = 1.0
 FEWEST_PIXELS_PER_INCH = 5.5
@@ -41,7 +40,7 @@ class Crop:
         return small if self.shrink > 1 else small.copy()
 
     def small_from_image(self, pixels: Floats) -> Floats:
-        return (pixels - self.box[:2] + 0.5) / self.shrink - 0.5
+        return rescaled(pixels - self.box[:2], 1 / self.shrink)
 
     def enlarged(self, small: Box, margin: int) -> Box:
         """The same part of the whole picture, with a margin of small pixels."""

@@ -9,7 +9,7 @@ import numpy as np
 from calibration.pose import Pose
 from engine.table.arrays import length
 from engine.table.records import MM_PER_INCH
-from vision.frames import Box, Frame, Image
+from vision.frames import Box, Frame, Image, rescaled
 from vision.kit import Kit
 from vision.reading import Sighting
 from vision.reading.fitted import FittedReader
@@ -45,7 +45,7 @@ class Lookout:
         """Turns a thumbnail from before the camera moved into one from where it is now. True at table level."""
         height, width = self.thumbnail.shape
         corners = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]) * (width, height)
-        on_table = self._pose.table_from_image((corners + 0.5) * self.crop.shrink - 0.5 + self.crop.box[:2])
+        on_table = self._pose.table_from_image(rescaled(corners, self.crop.shrink) + self.crop.box[:2])
         before = earlier.crop.small_from_image(earlier._pose.image_from_table(np.insert(on_table, 2, 0, axis=1)))
         warp = cv2.getPerspectiveTransform(before.astype(np.float32), corners.astype(np.float32))
         return lambda old: cv2.warpPerspective(old, warp, (width, height), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
@@ -82,8 +82,8 @@ class Lookout:
         corners = np.array([seen.corners for seen in found]).reshape(-1, 4, 2)
         apart = length(corners.mean(axis=1)[:, None] - centres[is_kept]) / length(corners[:, :1] - corners[:, 1:2])
         fresh = list(compress(found, np.min(apart, axis=1, initial=1) >= 0.5))
-        self.sightings = [*(seen for seen, kept in zip(old, is_kept, strict=True) if kept), *fresh]
-        return {seen.tag for seen, kept in zip(old, is_kept, strict=True) if not kept} | {seen.tag for seen in fresh}
+        self.sightings = [*compress(old, is_kept), *fresh]
+        return {seen.tag for seen in (*compress(old, ~is_kept), *fresh)}
 
     def _changed_areas(self) -> list[Box]:
         """Each holds the centre of any tag that a change touches."""

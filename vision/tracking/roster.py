@@ -7,7 +7,6 @@ from functools import cache
 import shapely
 
 from calibration.surveying import Survey
-from engine.table.pieces import Table
 from vision.frames import Image
 from vision.kit import Kit
 from vision.locating.fitting import Glimpse, glimpses_of
@@ -24,7 +23,7 @@ LEAST_MISJUDGING = 0.3
 
 class Roster:
     def __init__(self, kit: Kit) -> None:
-        self.table = Table(size=kit.size, units=kit.units, objectives=kit.objectives)
+        self.table = kit.empty_table
         self._figures = [Watched(figure, kit.size) for figure in kit.figures]
         self._terrain = [Watched(piece, kit.size) for piece in kit.terrain]
         areas = {piece.id: shapely.Polygon(piece.outline).area for piece in kit.terrain}
