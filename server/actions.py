@@ -3,16 +3,21 @@
 import math
 from abc import abstractmethod
 
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
-from engine.play.asks import Place
+from engine.play.asks import Moving, Put
 from engine.play.facts import Add, Remove, Set
+from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.marks import Frozen
-from engine.table.records import InputError, Name, Point
+from engine.table.pieces import Figure
+from engine.table.records import Height, InputError, Name, Point
 from engine.table.resting import resting_place
+from server.chores import spares, whereabouts
+from server.demo.hand import do_the_chores
+from server.explaining import explain
 from server.files import check_figure
-from server.reconciler import ON_THE_GHOST, reached_ghost
+from server.reconciler import ON_THE_GHOST, figure_of
 from server.session import Session
 
 
@@ -28,24 +33,54 @@ class Action(Frozen):
     def play(self, game: Game, session: Session) -> None: ...
 
 
-class Next(Action):
-    def play(self, game: Game, session: Session) -> None:
-        game.begin()
-
-
 class Answer(Action):
     answer: JsonValue
 
     def play(self, game: Game, session: Session) -> None:
-        ask = game.ask
-        game.answer(self.answer)
-        if isinstance(ask, Place):
-            session.reconciler.forget(game.state.table.figure(ask.figure).miniature)
+        session.reconciler.answer(self.answer)
 
 
-class Cancel(Action):
+class GoTo(Action):
+    """Undo or redo."""
+
+    moment: int
+
     def play(self, game: Game, session: Session) -> None:
-        game.cancel()
+        session.go_to(self.moment)
+
+
+class TakeOffer(Action):
+    key: str
+
+    def play(self, game: Game, session: Session) -> None:
+        offer = next((each for each in session.rules.offers(game.state) if each.key == self.key), None)
+        if offer is None:
+            raise InputError("that is not on offer now")
+        game.edit(offer.facts)
+
+
+class File(Action):
+    """A form that has been filled in. With no values, its subject is deleted."""
+
+    form: str
+    subject: Name | None = None
+    values: dict[str, JsonValue] | None
+
+    def play(self, game: Game, session: Session) -> None:
+        paperwork, desk = session.paperwork(self.form), Desk(game.state, session.library, self.subject)
+        try:
+            if self.values is not None:
+                filing = paperwork.file(desk, self.values)
+            elif paperwork.delete:
+                filing = paperwork.delete(desk)
+            else:
+                raise InputError("that cannot be deleted")
+        except ValidationError as failure:
+            raise InputError(explain(failure, self.values).replace("_", " ")) from None
+        if filing.facts:
+            game.edit(filing.facts, interrupts=filing.interrupts)
+        if filing.library is not None:
+            session.keep_library(filing.library)
 
 
 class Adjust(Action):
@@ -69,12 +104,14 @@ class Adjust(Action):
 
 class TakeOff(Action):
     figure: Name
+    is_a_casualty: bool = True
 
     def play(self, game: Game, session: Session) -> None:
         figure = game.state.table.figure(self.figure)
-        game.edit([Remove(figure=figure.id, text=f"{figure.label} is out of the battle.")])
-        if session.simulation:
-            session.simulation.lay_out(session.simulation.table.without(figure.id))
+        removal = [Remove(figure=figure.id, text=f"{figure.label} is out of the battle.")]
+        game.edit(list(session.rules.as_casualty(game.state, figure)) if self.is_a_casualty else removal)
+        if not session.is_watching(figure):
+            session.reconciler.whereabouts.pop(figure.id, None)
 
 
 class PutBack(Action):
@@ -85,36 +122,76 @@ class PutBack(Action):
         if removed is None:
             raise InputError(f"{self.figure!r} has not been taken off")
         x, y, z = resting_place(game.state.table, removed, removed.at, removed.elevation)
-        figure = removed.model_copy(update={"at": (x, y), "elevation": z})
+        miniature = None if figure_of(game.state.table, removed.miniature or "") else removed.miniature
+        figure = session.rules.restored(removed).model_copy(
+            update={"at": (x, y), "elevation": z, "miniature": miniature}
+        )
         game.edit([Add(figure=figure, text=f"{figure.label} is back in the battle.")])
-        session.reconciler.forget(figure.miniature)
-        if session.simulation:
-            session.simulation.lay_out(session.simulation.table.including(figure))
+
+
+class Enlist(Action):
+    miniature: Name
+
+    def play(self, game: Game, session: Session) -> None:
+        spare = next((each for each in spares(session) if each.id == self.miniature), None)
+        if spare is None:
+            raise InputError(f"{self.miniature!r} is not a spare miniature on the table")
+        game.edit([session.reconciler.enlist(spare)])
 
 
 class Drag(Action):
-    """In the demo this moves the miniature, and the camera has to notice. Elsewhere it moves the figure."""
+    """Moves a figure that the camera is not watching. For one that it is, it accepts where the miniature stands."""
 
     figure: Name
     to: Point
+    level: Height | None = None
 
     def play(self, game: Game, session: Session) -> None:
-        figure = game.state.table.figure(self.figure)
-        ghost = game.ask.at if isinstance(game.ask, Place) and game.ask.figure == figure.id else None
-        level = ghost[2] if ghost and math.dist(ghost[:2], self.to) <= ON_THE_GHOST else figure.elevation
-        if not game.state.table.holds(self.to):
+        table = game.shown.table
+        figure = table.figure(self.figure)
+        if not table.holds(self.to):
             TakeOff(version=self.version, figure=figure.id).play(game, session)
-        elif session.simulation:
-            session.simulation.put(figure.id, self.to, level)
-        elif session.is_watching(figure):
-            raise InputError(f"the camera sees {figure.label}, so move the miniature itself")
+            return
+        at = whereabouts(session, figure)
+        if session.is_watching(figure) and at:
+            if math.dist(at[:2], self.to) > ON_THE_GHOST:
+                raise InputError(f"the camera sees {figure.label}, so move the miniature itself")
+            place = at if self.level is None else (*at[:2], self.level)
         else:
-            place = resting_place(game.state.table, figure, self.to, level)
-            session.reconciler.forget(figure.miniature)
-            if reached := reached_ghost(game, figure, place):
-                game.answer(list(reached))
-            else:
-                game.edit(session.reconciler.moving(figure, place))
+            place = resting_place(table, figure, self.to, _level(game, figure, self.to, self.level))
+        session.reconciler.put(Put(figure=figure.id, at=place))
+
+
+class DragObjective(Action):
+    objective: Name
+    to: Point
+
+    def play(self, game: Game, session: Session) -> None:
+        table = game.state.table
+        objective = next((each for each in table.objectives if each.id == self.objective), None)
+        if objective is None or not table.holds(self.to):
+            raise InputError("that is off the table" if objective else f"there is no objective {self.objective!r}")
+        moved = objective.model_copy(update={"at": self.to, "carrier": None})
+        game.edit([Set.objective(table, moved, f"{objective.label} is moved.")])
+
+
+class Handle(Action):
+    """In the demo: move a miniature, for the camera to notice, or with none named do all the chores."""
+
+    miniature: Name | None = None
+    to: Point = (0, 0)
+
+    def play(self, game: Game, session: Session) -> None:
+        camera = session.simulation
+        if camera is None:
+            raise InputError("only a simulated table has a simulated hand")
+        if self.miniature is None:
+            do_the_chores(session, camera)
+        elif camera.table.holds(self.to):
+            figure = figure_of(game.shown.table, self.miniature)
+            camera.put(self.miniature, self.to, _level(game, figure, self.to, None) if figure else None)
+        else:
+            camera.lay_out(camera.table.without(self.miniature))
 
 
 class NewBattle(Action):
@@ -122,13 +199,26 @@ class NewBattle(Action):
         session.start_afresh()
 
 
+def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:
+    """Unless told: the floor that its ghost is on, or else the one that it is on."""
+    ask = game.ask
+    ghost = ask.ghost if isinstance(ask, Moving) and ask.figure == figure.id else None
+    if wanted is None and ghost and math.dist(ghost[:2], to) <= ON_THE_GHOST:
+        return ghost[2]
+    return figure.elevation if wanted is None else wanted
+
+
 ACTIONS: dict[str, type[Action]] = {
-    "next": Next,
     "answer": Answer,
-    "cancel": Cancel,
+    "go-to": GoTo,
+    "offer": TakeOffer,
+    "file": File,
     "adjust": Adjust,
     "take-off": TakeOff,
     "put-back": PutBack,
+    "enlist": Enlist,
     "drag": Drag,
+    "drag-objective": DragObjective,
+    "handle": Handle,
     "new-battle": NewBattle,
 }

@@ -17,6 +17,7 @@ COMMANDS = {
     "calibrate": "server.commands.calibrating:calibrate",
     "measure": "server.commands.asking:measure",
     "next": "server.commands.asking:next_order",
+    "simulate": "server.commands.simulating:simulate_games",
 }
 
 

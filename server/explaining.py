@@ -39,6 +39,10 @@ def _cause(error: ErrorDetails) -> str:
             return str(context["error"])
         case "missing":
             return "this is missing"
+        case "extra_forbidden":
+            return "this is not known"
+        case "string_too_short":
+            return "this cannot be empty"
         case "finite_number":
             return f"{shown} is not a usable number"
         case "literal_error":

@@ -19,7 +19,7 @@ Warn = Callable[[str], None]
 LARGEST_FILE = 5_000_000
 # Fields of the file formats that one command or rule set writes or reads, and the others pass over.
 SCAN_FIELDS = frozenset(
-    {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms"}
+    {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options"}
 )
 OTHER_GAMES_FIELDS = frozenset(
     {"cover", "type", "level", "suppression", "attacked_by", "kill_points", "training", "suppressed"}
@@ -37,6 +37,10 @@ def about(subject: object) -> Iterator[None]:
 
 def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
     table = read(path, Table)
+    try:
+        rules.check_options(table.options)
+    except ValidationError as failure:
+        raise InputError(f"{path}: options, {explain(failure, table.options)}") from None
     check_for_play(path, table, table.figures, rules, warn)
     return table
 

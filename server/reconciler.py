@@ -1,104 +1,177 @@
-"""Turns what the camera sees into the game's terms.
+"""Turns what the camera sees, and what a finger does, into the game's terms.
 
-The camera reports miniatures, and the game has figures. A miniature that has been put somewhere new either
-answers the order that was waiting for it, or is recorded as a move.
+The camera reports miniatures, and the game has figures. A miniature that has been put somewhere new answers the
+ask that was waiting for it, takes a figure that had none, or is recorded as an adjustment.
 """
 
 import math
 from collections.abc import Iterator
+from itertools import count
 
-from engine.play.asks import Place
-from engine.play.facts import Add, Fact, Move
+from pydantic import JsonValue
+
+from engine.play.asks import Moving, Put
+from engine.play.facts import Add, Set
 from engine.play.game import Game
 from engine.play.ruleset import RuleSet
-from engine.play.wording import inches
-from engine.table.features import SAME_LEVEL
+from engine.play.state import State
 from engine.table.pieces import Figure, Table
 from engine.table.records import Position
 from engine.table.terrain import Terrain
 
 ON_THE_GHOST = 0.5
 """Hands are not exact. A miniature this near its ghost takes the ghost's place, with the cover that was meant."""
+TAKES_A_GHOST = 0.9
+"""For a spare miniature. Ghosts stand nearly 2" apart, so it cannot be mistaken for its neighbour's."""
 TERRAIN_SHIFT = 0.1
 
 
 class Reconciler:
-    def __init__(self, rules: RuleSet) -> None:
-        self._rules = rules
-        self._dealt_with: dict[str, tuple[Position, float]] = {}
+    def __init__(self, rules: RuleSet, game: Game) -> None:
+        self._rules, self._game = rules, game
+        self._miniatures: dict[str, Figure] = {}
+        self._terrain: dict[str, Terrain] = {}
+        self.whereabouts: dict[str, Position] = {}
+        """Where each figure's miniature is taken to be, which lags behind when the game moves the figure."""
+        self._assume_done()
 
-    def reconcile(self, game: Game, seen: Table) -> None:
-        facts: list[Fact] = [*_terrain_changes(game.state.table, seen)]
-        figures = {figure.miniature: figure for figure in game.state.table.figures}
-        out_of_play = {figure.miniature for figure in game.state.removed}
-        arrival = None
-        for miniature in seen.figures:
-            if not miniature.extras["seen"] or miniature.id in out_of_play:
-                continue
-            place, figure = _position(miniature), figures.get(miniature.id)
-            before, self._dealt_with[miniature.id] = self._dealt_with.get(miniature.id), (place, miniature.heading)
-            if figure is None:
-                bound = Figure.model_validate(_unseen(miniature) | {"miniature": miniature.id})
-                facts.append(Add(figure=bound, text=f"{bound.label} is on the table."))
-            elif (
-                before == (place, miniature.heading)
-                or (before is None and _is_near(place, _position(figure)))
-                or (before and figure.base.is_round and math.dist(before[0], place) < 0.05)
-            ):
-                continue
-            elif ghost := reached_ghost(game, figure, place):
-                arrival = ghost
-            else:
-                facts += self.moving(figure, place, miniature)
+    def reconcile(self, seen: Table) -> None:
+        game = self._game
+        facts: list[Add | Set] = [*self._terrain_changes(seen)]
+        put_down = []
+        for miniature in (each for each in seen.figures if each.extras["seen"]):
+            before, self._miniatures[miniature.id] = self._miniatures.get(miniature.id), miniature
+            if before is None or _has_moved(before, miniature):
+                put_down.append((miniature, before))
+        table = game.shown.table
+        for miniature, _ in put_down:
+            if not figure_of(table, miniature.id):
+                facts += (joined := list(self._join(table, miniature)))
+                table = State(table).after(joined).table
+        known = {figure.miniature for figure in game.shown.table.figures}
         if facts:
             game.edit(facts)
-        if arrival:
-            game.answer(list(arrival))
+        for miniature, before in put_down:
+            if miniature.id in known and (figure := figure_of(game.shown.table, miniature.id)):
+                self._follow(figure, miniature, before)
+        self._note_whereabouts(seen)
 
-    def moving(self, figure: Figure, place: Position, miniature: Figure | None = None) -> list[Fact]:
-        start = _position(figure)
-        distance, rise = math.dist(start[:2], place[:2]), place[2] - start[2]
-        climb = f" and {inches(abs(rise))} {'up' if rise > 0 else 'down'}" * (abs(rise) > SAME_LEVEL)
-        text = (
-            f"{figure.label} moves {inches(distance)}{climb}."
-            if distance >= 0.05 or climb
-            else f"{figure.label} turns."
+    def put(self, put: Put) -> None:
+        """By hand or by finger."""
+        game, ask = self._game, self._game.ask
+        if isinstance(ask, Moving) and put.figure in ask.movers:
+            is_on_the_ghost = ask.ghost and ask.figure == put.figure and is_near(put.at, ask.ghost)
+            self.answer((put.model_copy(update={"at": ask.ghost}) if is_on_the_ghost else put).model_dump(mode="json"))
+        else:
+            game.edit([put.adjustment(game.state.table.figure(put.figure))])
+            self.whereabouts[put.figure] = put.at
+
+    def answer(self, answer: JsonValue) -> None:
+        """A player who plays on has done whatever was asked of the miniatures that the camera cannot see."""
+        game = self._game
+        put = game.ask.read(answer) if isinstance(answer, dict) else None
+        shown, is_deploying = game.shown.table, self._rules.standing(game.state).round == 0
+        game.answer(answer)
+        if not (is_deploying and put):
+            self._assume_done(shown)
+        if isinstance(put, Put):
+            self.whereabouts[put.figure] = put.at
+
+    def enlist(self, miniature: Figure) -> Add:
+        """A spare miniature, as the figure that the kit describes."""
+        state = self._game.state
+        taken = {figure.id for figure in (*state.table.figures, *state.removed)}
+        figure_id = next(each for n in count(1) if (each := miniature.id[:70] + f"-{n}" * (n > 1)) not in taken)
+        figure = Figure.model_validate(_unseen(miniature) | {"id": figure_id, "miniature": miniature.id})
+        return Add(figure=figure, text=f"{figure.label} is on the table.")
+
+    def _assume_done(self, table: Table | None = None) -> None:
+        self.whereabouts = {figure.id: figure.position for figure in (table or self._game.shown.table).figures}
+
+    def _note_whereabouts(self, seen: Table) -> None:
+        miniatures, state = {each.id: each for each in seen.figures}, self._game.shown
+        for figure in state.table.figures:
+            if (miniature := miniatures.get(figure.miniature or "")) and miniature.extras["seen"]:
+                self.whereabouts[figure.id] = miniature.position
+        for figure in state.removed:
+            miniature = miniatures.get(figure.miniature or "")
+            if miniature and (
+                miniature.extras["lifted"]
+                or not is_near(miniature.position, self.whereabouts.get(figure.id, miniature.position))
+            ):
+                self.whereabouts.pop(figure.id, None)
+
+    def _follow(self, figure: Figure, miniature: Figure, before: Figure | None) -> None:
+        was_astray = before is None or not is_near(before.position, figure.position)
+        if was_astray and is_near(miniature.position, figure.position) and not self._is_ordered_to(figure, miniature):
+            return
+        # What was moved while nobody was looking is shown, to be put back or left. It is not taken for a move.
+        if before or self._rules.standing(self._game.state).round == 0:
+            self.put(
+                Put(
+                    figure=figure.id,
+                    at=miniature.position,
+                    heading=miniature.heading,
+                    uncertainty=miniature.uncertainty,
+                )
+            )
+
+    def _is_ordered_to(self, figure: Figure, miniature: Figure) -> bool:
+        ask = self._game.ask
+        return (
+            isinstance(ask, Moving)
+            and ask.figure == figure.id
+            and bool(ask.ghost and is_near(miniature.position, ask.ghost))
         )
-        seen = {"heading": miniature.heading, "uncertainty": miniature.uncertainty} if miniature else {}
-        move = Move(figure=figure.id, path=(start, place), text=text, **seen)
-        return [move, *(self._rules.after_moving(figure) if distance > ON_THE_GHOST else ())]
 
-    def forget(self, miniature: str | None) -> None:
-        """After its figure was moved by finger: when it is next seen, judge it against the figure's new place."""
-        self._dealt_with.pop(miniature or "", None)
+    def _join(self, table: Table, miniature: Figure) -> Iterator[Add | Set]:
+        state = self._game.state
+        vacant = (figure for figure in table.figures if not figure.miniature)
+        nearest = min(vacant, key=lambda figure: math.dist(figure.at, miniature.at), default=None)
+        if nearest and math.dist(nearest.at, miniature.at) <= TAKES_A_GHOST:
+            body = miniature.model_dump(mode="json", include={"base_mm", "height", "heading", "uncertainty"})
+            yield Set(
+                figure=nearest.id, values=body | {"miniature": miniature.id}, text=f"{nearest.label} has its miniature."
+            )
+        elif self._rules.standing(state).is_setting_up and all(
+            each.miniature != miniature.id for each in state.removed
+        ):
+            yield self.enlist(miniature)
+
+    def _terrain_changes(self, seen: Table) -> Iterator[Add]:
+        known = {piece.id: piece for piece in self._game.state.table.terrain}
+        for piece in seen.terrain:
+            old, before = known.get(piece.id), self._terrain.get(piece.id)
+            is_news = before is None or terrain_shift(before, piece) > TERRAIN_SHIFT
+            if is_news:
+                self._terrain[piece.id] = piece
+            if is_news and (old is None or terrain_shift(old, piece) > TERRAIN_SHIFT):
+                text = f"The {piece.label} {'has been moved' if old else 'is on the table'}."
+                yield Add(terrain=Terrain.model_validate(_unseen(piece)), text=text)
 
 
-def reached_ghost(game: Game, figure: Figure, place: Position) -> Position | None:
-    ask = game.ask
-    return ask.at if isinstance(ask, Place) and ask.figure == figure.id and _is_near(place, ask.at) else None
+def figure_of(table: Table, miniature: str) -> Figure | None:
+    return next((figure for figure in table.figures if figure.miniature == miniature), None)
 
 
-def _terrain_changes(table: Table, seen: Table) -> Iterator[Add]:
-    known = {piece.id: piece for piece in table.terrain}
-    for piece in seen.terrain:
-        old = known.get(piece.id)
-        if old is None or _shift(old, piece) > TERRAIN_SHIFT:
-            text = f"The {piece.label} {'has been moved' if old else 'is on the table'}."
-            yield Add(terrain=Terrain.model_validate(_unseen(piece)), text=text)
+def is_near(place: Position, other: Position) -> bool:
+    return math.dist(place[:2], other[:2]) <= ON_THE_GHOST and abs(place[2] - other[2]) <= ON_THE_GHOST
 
 
-def _shift(old: Terrain, new: Terrain) -> float:
-    return max(abs(old.elevation - new.elevation), *map(math.dist, old.outline, new.outline))
+def terrain_shift(old: Terrain, new: Terrain) -> float:
+    """By its pose and not its outline, which play can change."""
+    (old_at, old_heading), (at, heading) = (
+        (each.extras.get("at", (0, 0)), each.extras.get("heading", 0)) for each in (old, new)
+    )
+    reach = max(math.dist(at, corner) for corner in new.outline)
+    swing = 2 * reach * abs(math.sin(math.radians(heading - old_heading) / 2))
+    return max(abs(old.elevation - new.elevation), math.dist(old_at, at) + swing)
+
+
+def _has_moved(before: Figure, now: Figure) -> bool:
+    return math.dist(before.position, now.position) >= 0.05 or (not now.base.is_round and before.heading != now.heading)
 
 
 def _unseen(piece: Figure | Terrain) -> dict[str, object]:
     """Whether a piece is in view is the camera's business, and no part of the record."""
     return {key: value for key, value in piece.as_json().items() if key not in ("seen", "lifted")}
-
-
-def _position(figure: Figure) -> Position:
-    return *figure.at, figure.elevation or 0
-
-
-def _is_near(place: Position, other: Position) -> bool:
-    return math.dist(place[:2], other[:2]) <= ON_THE_GHOST and abs(place[2] - other[2]) <= ON_THE_GHOST

@@ -1,14 +1,17 @@
 """The battle being played: one game, its record, and what the camera last saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from threading import Condition
+from typing import Any
 
+from engine.play.forms import Paperwork
 from engine.play.game import Game
 from engine.play.ruleset import RuleSet
 from engine.table.pieces import Figure, Table
-from engine.table.records import InputError
+from engine.table.records import InputError, suggestion
 from engine.table.terrain import Terrain
 from server.reconciler import Reconciler
 from server.store import Battle, Store
@@ -30,6 +33,8 @@ class Setup:
     start: Table
     source: str
     """Tells one kit or table file from another, so that each resumes its own battle."""
+    tabs: Mapping[str, int] = field(default_factory=dict)
+    """The number on each miniature's tab."""
 
 
 class Session:
@@ -37,8 +42,10 @@ class Session:
 
     def __init__(self, setup: Setup, store: Store) -> None:
         self.rules, self._setup, self._store = setup.rules, setup, store
+        self.tabs, self.library = setup.tabs, store.keepsake(setup.rules.name, "library")
+        self._options = store.keepsake(setup.rules.name, "options")
         self.changed = Condition()
-        self.revision = 0
+        self.revision = self._undos = 0
         self.camera: Camera | None = None
         self.camera_trouble: str | None = None
         self.sighting: tuple[Frame, Scan] | None = None
@@ -53,7 +60,14 @@ class Session:
 
     @property
     def version(self) -> str:
-        return f"{self._battle.id}.{self.game.version}"
+        return f"{self._battle.id}.{self.game.version}.{self._undos}"
+
+    @property
+    def miniatures(self) -> dict[str, Figure]:
+        """Those that the camera has found, whether or not it sees them now."""
+        return (
+            {each.id: each for each in self.sighting[1].table.figures} if self.sighting and not self._is_blind else {}
+        )
 
     @property
     def simulation(self) -> SimulatedCamera | None:
@@ -65,14 +79,12 @@ class Session:
         with self.changed:
             if version not in (None, self.version):
                 raise StaleError("the table changed just then; have another look")
-            game, battle, saved = self.game, self._battle, self.game.version
             try:
-                yield game
-                if game.version > saved:
-                    self._store.write(battle.id, saved, game.log[saved:])
+                yield self.game
+                self._save()
             except Exception:
-                if game is self.game and game.is_ahead_of(saved):
-                    self._open(replace(battle, log=game.log[:saved]))
+                if self.game.is_broken or self._unsaved():
+                    self._open(self._battle)
                 raise
             finally:
                 self._announce()
@@ -84,10 +96,23 @@ class Session:
             is_news = not last or scan.table is not last[1].table or trouble != self.camera_trouble
             if last and not is_news and _is_soon_after(frame, last[0]):
                 return
-            with self.acting() as game:
+            with self.acting():
                 self.sighting, self.camera_trouble = (frame, scan), trouble
                 self.frames, self._is_blind = self.frames + 1, False
-                self.reconciler.reconcile(game, scan.table)
+                self.reconciler.reconcile(scan.table)
+
+    def go_to(self, moment: int) -> None:
+        self._undos += 1
+        self.game.go_to(moment)
+
+    def paperwork(self, form: str) -> Paperwork:
+        if form not in self.rules.forms:
+            raise InputError(f"there is no form {form[:40]!r}; {suggestion(form[:40], self.rules.forms)}")
+        return self.rules.forms[form]
+
+    def keep_library(self, library: dict[str, Any]) -> None:
+        self._store.keep(self.rules.name, "library", library)
+        self.library = library
 
     def report(self, trouble: str) -> None:
         with self.changed:
@@ -114,8 +139,7 @@ class Session:
 
     def sight_of(self, figure: Figure) -> dict[str, bool]:
         """Whether the camera has its miniature `seen` or `lifted` off. One that it has not found yet is neither."""
-        miniatures = self.sighting[1].table.figures if self.sighting and not self._is_blind else ()
-        return _presence(next((each for each in miniatures if each.id == figure.miniature), None))
+        return _presence(self.miniatures.get(figure.miniature or ""))
 
     def sight_of_terrain(self, piece: Terrain) -> dict[str, bool]:
         terrain = self.sighting[1].table.terrain if self.sighting and not self._is_blind else ()
@@ -128,13 +152,34 @@ class Session:
             self._announce()
 
     def _create(self) -> Battle:
-        return self._store.create(self.rules.name, self._setup.source, self._setup.start)
+        """With the options of the last battle, unless the table file has its own."""
+        start = self._setup.start
+        start = start.model_copy(update={"options": self._options | start.options})
+        return self._store.create(self.rules.name, self._setup.source, start)
 
     def _open(self, battle: Battle) -> None:
-        self._battle, self.reconciler = battle, Reconciler(self.rules)
-        self.game = Game(self.rules.next_step, battle.start, battle.seed, battle.log)
-        if self.game.rolled_back:
-            self._store.write(battle.id, self.game.version - 1, self.game.log[-1:])
+        self._battle = battle
+        self.game = Game(self.rules.next_step, battle.start, battle.seed, battle.history, battle.head)
+        self.reconciler = Reconciler(self.rules, self.game)
+        self._save()
+
+    def _unsaved(self) -> bool:
+        saved, game = self._battle, self.game
+        return game.version != saved.head or max(len(saved.history), len(game.history)) > self._entries_saved()
+
+    def _entries_saved(self) -> int:
+        pairs = zip(self._battle.history, self.game.history, strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+
+    def _save(self) -> None:
+        if not self._unsaved():
+            return
+        history, first, options = self.game.history, self._entries_saved(), self.game.state.table.options
+        self._store.write(self._battle.id, first, history[first:], self.game.version)
+        self._battle = replace(self._battle, history=history, head=self.game.version)
+        if options != self._options:
+            self._store.keep(self.rules.name, "options", options)
+            self._options = options
 
     def _announce(self) -> None:
         self.revision += 1

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from engine.play.log import LOG_FORMAT, Entry
 from engine.table.pieces import Table
 from engine.table.records import InputError
 
+KEEPSAKE = TypeAdapter(dict[str, Any])
 SCHEMA_VERSION = 1
 SCHEMA = f"""
 BEGIN;
@@ -23,6 +25,7 @@ CREATE TABLE battles (
     source TEXT NOT NULL,
     seed INTEGER NOT NULL,
     start TEXT NOT NULL,
+    head INTEGER NOT NULL DEFAULT 0,
     created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 CREATE TABLE entries (
@@ -30,6 +33,12 @@ CREATE TABLE entries (
     number INTEGER NOT NULL,
     entry TEXT NOT NULL,
     PRIMARY KEY (battle, number)
+);
+CREATE TABLE keepsakes (
+    rules TEXT NOT NULL,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (rules, name)
 );
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
@@ -45,7 +54,9 @@ class Battle:
     id: int
     seed: int
     start: Table
-    log: Sequence[Entry]
+    history: Sequence[Entry]
+    head: int
+    """How many of the entries have not been undone."""
 
 
 class Store:
@@ -71,17 +82,16 @@ class Store:
     def latest(self, rules: str, source: str) -> Battle | None:
         """The last battle that was played with this kit or table file."""
         with self._explained():
-            query = "SELECT id, format, seed, start FROM battles WHERE rules = ? AND source = ? ORDER BY id DESC"
+            query = "SELECT id, format, seed, start, head FROM battles WHERE rules = ? AND source = ? ORDER BY id DESC"
             row = self._db.execute(query, (rules, source)).fetchone()
             if row is None:
                 return None
-            battle, log_format, seed, start = row
+            battle, log_format, seed, start, head = row
             if log_format != LOG_FORMAT:
                 raise StorageError(f"{self.path}: its last battle is in {log_format}, which needs a newer Tablesight")
             rows = self._db.execute("SELECT entry FROM entries WHERE battle = ? ORDER BY number", (battle,))
-            return Battle(
-                battle, seed, Table.model_validate_json(start), [Entry.model_validate_json(entry) for (entry,) in rows]
-            )
+            history = [Entry.model_validate_json(entry) for (entry,) in rows]
+            return Battle(battle, seed, Table.model_validate_json(start), history, head)
 
     def create(self, rules: str, source: str, start: Table) -> Battle:
         seed = secrets.randbits(48)
@@ -90,14 +100,27 @@ class Store:
                 "INSERT INTO battles (format, rules, source, seed, start) VALUES (?, ?, ?, ?, ?)",
                 (LOG_FORMAT, rules, source, seed, start.model_dump_json(by_alias=True)),
             )
-        return Battle(cursor.lastrowid or 0, seed, start, [])
+        return Battle(cursor.lastrowid or 0, seed, start, [], 0)
 
-    def write(self, battle: int, first: int, entries: Sequence[Entry]) -> None:
+    def write(self, battle: int, first: int, entries: Sequence[Entry], head: int) -> None:
         """Make these the battle's entries from number `first` on, all or none."""
         rows = [(battle, number, entry.model_dump_json(by_alias=True)) for number, entry in enumerate(entries, first)]
         with self._explained(), self._db:
             self._db.execute("DELETE FROM entries WHERE battle = ? AND number >= ?", (battle, first))
             self._db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
+            self._db.execute("UPDATE battles SET head = ? WHERE id = ?", (head, battle))
+
+    def keepsake(self, rules: str, name: str) -> dict[str, Any]:
+        """Something that outlasts a battle. It is empty until it has been kept."""
+        with self._explained():
+            row = self._db.execute("SELECT value FROM keepsakes WHERE rules = ? AND name = ?", (rules, name)).fetchone()
+            return KEEPSAKE.validate_json(row[0]) if row else {}
+
+    def keep(self, rules: str, name: str, value: dict[str, Any]) -> None:
+        with self._explained(), self._db:
+            self._db.execute(
+                "REPLACE INTO keepsakes VALUES (?, ?, ?)", (rules, name, KEEPSAKE.dump_json(value).decode())
+            )
 
     def _prepare(self) -> None:
         with self._explained():

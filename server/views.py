@@ -1,25 +1,32 @@
 """Everything that is sent to a tablet."""
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from engine.play.asks import Ask, Choose, Place
+from pydantic import BaseModel
+
+from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
+from engine.play.dice import are_entered
 from engine.play.facts import Move, Note
+from engine.play.forms import Desk
 from engine.play.log import Entry
 from engine.play.marks import Mark, Trail
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
 from engine.play.wording import inches
+from engine.table.indoors import other_storeys
 from engine.table.records import InputError
+from server.chores import chores, go_to, spares, whereabouts
 from server.session import Session
 
 Json = dict[str, Any]
-MOST_CAPTION_LINES = 3
+MOST_NEWS = 16
 
 
 def table_file(session: Session) -> Json:
     """With a camera, each piece also says whether it is `seen`, and whether it has been `lifted` off."""
-    table = session.game.state.table
+    table = session.game.shown.table
     if not session.camera:
         return table.as_json()
     return table.as_json() | {
@@ -29,22 +36,42 @@ def table_file(session: Session) -> Json:
 
 
 def live(session: Session) -> Json:
-    game, camera = session.game, session.camera
+    game, camera, rules = session.game, session.camera, session.rules
+    table, pauses = game.shown.table, game.pauses
     return {
-        **_scene(session.rules, game.state),
+        **_scene(rules, game.shown),
         "battle": session.battle_id,
         "version": session.version,
         "revision": session.revision,
         "moment": game.version,
+        "last_moment": pauses[-1],
+        "undo": max((pause for pause in pauses if pause < game.version), default=None),
+        "redo": min((pause for pause in pauses if pause > game.version), default=None),
         "table": table_file(session),
-        "caption": _caption(game.log[-1]) if game.log else "",
-        "prompt": _prompt(session, game.ask) if game.ask else None,
-        "upcoming": session.rules.upcoming(game.state).model_dump(),
-        "controls": {
-            figure.id: [control.model_dump() for control in session.rules.controls(figure)]
-            for figure in game.state.table.figures
+        "news": [line for line in _news(game.log) if line != game.ask.prompt][-MOST_NEWS:],
+        "prompt": _prompt(session, game.ask),
+        "chores": dumped(chores(session)),
+        "offers": [offer.model_dump(include={"key", "label"}) for offer in rules.offers(game.state)],
+        "figures": {
+            figure.id: {
+                "controls": dumped(rules.controls(figure)),
+                "storeys": dumped(go_to(figure, storey) for storey in other_storeys(table, figure)),
+                "miniature_at": whereabouts(session, figure),
+                "is_watched": session.is_watching(figure),
+            }
+            for figure in table.figures
         },
-        "removed": [{"id": figure.id, "label": figure.label} for figure in game.state.removed],
+        "tabs": {
+            figure.id: session.tabs[str(figure.miniature)]
+            for figure in (*table.figures, *game.state.removed)
+            if figure.miniature in session.tabs
+        },
+        "spares": [
+            spare.model_dump(include={"id", "at", "heading", "base_mm"}) | {"tab": session.tabs.get(spare.id)}
+            for spare in spares(session)
+        ],
+        "removed": [figure.model_dump(include={"id", "name", "miniature"}) for figure in game.state.removed],
+        "links": dumped(rules.links(Desk(game.state, session.library))),
         "camera": camera
         and {
             "label": camera.label,
@@ -57,36 +84,47 @@ def live(session: Session) -> Json:
 
 
 def past(session: Session, moment: int) -> Json:
-    """Drawn from the facts alone."""
+    """Drawn from the facts alone. It may be a moment that has been undone."""
     state = state_at(session, moment)
-    entry = session.game.log[moment - 1] if moment else None
+    entry = session.game.history[moment - 1] if moment else None
+    facts = entry.facts if entry else ()
     return {
         **_scene(session.rules, state),
         "moment": moment,
         "table": state.table.as_json(),
-        "caption": _caption(entry) if entry else "The battle begins.",
-        "reasons": [reason for fact in entry.facts if isinstance(fact, Note) for reason in fact.reasons]
-        if entry
-        else [],
-        "marks": [mark.model_dump() for mark in _marks(entry)] if entry else [],
+        "caption": " ".join(fact.text for fact in facts if fact.text) if entry else "The battle begins.",
+        "reasons": [reason for fact in facts if isinstance(fact, Note) for reason in fact.reasons],
+        "marks": dumped(_marks(entry)) if entry else [],
     }
 
 
 def state_at(session: Session, moment: int) -> State:
-    if not 0 <= moment <= session.game.version:
-        raise InputError(f"the record runs from moment 0 to {session.game.version}")
-    return session.game.states[moment]
+    game = session.game
+    if not 0 <= moment <= len(game.history):
+        raise InputError(f"the record runs from moment 0 to {len(game.history)}")
+    if moment < game.version:
+        return game.states[moment]
+    redone = game.undone[: moment - game.version]
+    return game.state.after(fact for entry in redone for fact in entry.facts) if redone else game.shown
+
+
+def dumped(models: Iterable[BaseModel]) -> list[Json]:
+    return [model.model_dump() for model in models]
 
 
 def _scene(rules: RuleSet, state: State) -> Json:
     badges = {figure.id: rules.badges(figure) for figure in state.table.figures}
-    return {"round": state.values["round"], "badges": badges}
+    return {"standing": rules.standing(state).model_dump(), "badges": badges}
 
 
-def _caption(entry: Entry) -> str:
-    lines = [fact.text for fact in entry.facts if fact.text]
-    more = len(lines) - MOST_CAPTION_LINES
-    return " ".join(lines[:MOST_CAPTION_LINES] + [f"And {more} more."] * (more > 0))
+def _news(log: Sequence[Entry]) -> list[str]:
+    """All that has been said since the last answer that had something to show for it."""
+    lines: list[str] = []
+    for entry in reversed(log):
+        lines[:0] = [fact.text for fact in entry.facts if fact.text]
+        if (lines and entry.cause in ("answer", "interrupt")) or len(lines) > MOST_NEWS:
+            break
+    return lines
 
 
 def _marks(entry: Entry) -> list[Mark]:
@@ -95,27 +133,32 @@ def _marks(entry: Entry) -> list[Mark]:
         if isinstance(fact, Note):
             marks += fact.marks
         elif isinstance(fact, Move) and len(fact.path) > 1:
-            path = tuple(point[:2] for point in fact.path)
-            marks.append(Trail(path=path, label=inches(sum(map(math.dist, path, path[1:])))))
+            length = sum(math.dist(start[:2], end[:2]) for start, end in zip(fact.path, fact.path[1:], strict=False))
+            marks.append(
+                Trail.along(fact.path, role="order" if fact.kind == "move" else "forced", label=inches(length))
+            )
     return marks
 
 
 def _prompt(session: Session, ask: Ask[Any]) -> Json:
-    buttons, hint = [], ""
-    if isinstance(ask, Choose):
-        buttons = [{"label": label, "answer": answer, "main": True} for answer, label in ask.options.items()]
-    elif isinstance(ask, Place):
-        figure = session.game.state.table.figure(ask.figure)
-        is_watched = session.is_watching(figure)
-        verb = "Move" if is_watched and not session.simulation else "Drag"
-        hint = f"{verb} {figure.label} onto the ghost."
-        buttons = [{"label": "It is on the ghost", "answer": ask.at, "main": True}] * (not is_watched)
-        buttons.append({"label": "Leave it where it is", "answer": (*figure.at, figure.elevation or 0), "main": False})
+    dice = isinstance(ask, Rolling) and {
+        "count": ask.count,
+        "sides": ask.sides,
+        "needs": ask.needs,
+        "by_hand": isinstance(ask, Roll) or are_entered(session.game.state.table, ask.side),
+        "outcomes": dumped(ask.outcomes) if isinstance(ask, Attempt) else [],
+    }
     return {
+        "key": ask.key,
         "text": ask.prompt,
-        "hint": hint,
+        "hint": ask.hint,
         "figure": ask.figure,
+        "warnings": ask.warnings,
         "reasons": ask.reasons,
-        "marks": [mark.model_dump() for mark in ask.marks],
-        "buttons": buttons,
+        "marks": dumped(ask.marks),
+        "options": dumped(ask.options),
+        "dice": dice or None,
+        "wants_a_point": isinstance(ask, Spot),
+        "movers": ask.movers if isinstance(ask, Moving) else (),
+        "ghost": ask.ghost if isinstance(ask, Moving) else None,
     }

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from engine.table.arrays import Floats
-from engine.table.pieces import MOST_FIGURES, MOST_TERRAIN, Miniature, Objective, Size, Table, Unit
+from engine.table.pieces import MOST_FIGURES, MOST_OBJECTIVES, MOST_TERRAIN, Miniature, Objective, Size, Table, Unit
 from engine.table.records import MM_PER_INCH, AnyCase, InputError, Point, Record, refuse_repeats
 from engine.table.terrain import Terrain
 from vision.reading.codes import code_count, dictionary_name
@@ -100,7 +100,7 @@ class Kit(Record):
     figures: Annotated[tuple[KitFigure, ...], Field(max_length=MOST_FIGURES)] = ()
     terrain: Annotated[tuple[KitTerrain, ...], Field(max_length=MOST_TERRAIN)] = ()
     units: Annotated[tuple[Unit, ...], Field(max_length=MOST_FIGURES)] = ()
-    objectives: Annotated[tuple[Objective, ...], Field(max_length=100)] = ()
+    objectives: Annotated[tuple[Objective, ...], Field(max_length=MOST_OBJECTIVES)] = ()
 
     @property
     def pieces(self) -> tuple[KitPiece, ...]:

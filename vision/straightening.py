@@ -6,11 +6,13 @@ import shapely
 
 from calibration.pose import Pose
 from engine.table.arrays import Floats
-from engine.table.pieces import Table
+from engine.table.pieces import Figure, Table
 from engine.table.scene import scene_of
 from vision.frames import Frame, Image
 
 LONGEST_SIDE = 1600
+CLOSE_UP_SIDE = 192
+TAB_ROOM = 0.8
 COARSE = 16
 WORTH_LEVELLING = 0.5
 
@@ -49,6 +51,16 @@ def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
             view = level_view(frame, pose, table.size[1], scale, low, high - low, roof.top)
             picture[low[1] : high[1], low[0] : high[0]][mask] = view[mask]
     return picture
+
+
+def close_up(frame: Frame, pose: Pose, depth: float, figure: Figure) -> Image:
+    """A miniature and its tabs."""
+    half = figure.base.reach + TAB_ROOM
+    scale = CLOSE_UP_SIDE / (2 * half)
+    corner = np.rint(np.array([figure.at[0] - half, depth - figure.at[1] - half]) * scale).astype(int)
+    return level_view(
+        frame, pose, depth, scale, corner, np.full(2, CLOSE_UP_SIDE), figure.position[2] + figure.height / 3
+    )
 
 
 def level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:

@@ -1,19 +1,28 @@
 """The game as the application sees it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
-from engine.five_parsecs.activation import enemy_activation, waiting_enemies
+from engine.five_parsecs.ai.orders import plan_activation
+from engine.five_parsecs.audit import audit
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.inspection import controls, inspect
-from engine.five_parsecs.measuring import Shot
-from engine.five_parsecs.orders import plan_activation
-from engine.five_parsecs.profile import Profile
+from engine.five_parsecs.combat.damage import casualty
+from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.firing.shot import Shot
+from engine.five_parsecs.muster.oppositions import OPPOSITIONS
+from engine.five_parsecs.muster.setting_up import Muster
+from engine.five_parsecs.options import Options
+from engine.five_parsecs.progress import advance
+from engine.five_parsecs.stand_in import stand_in
+from engine.five_parsecs.tablet import inspection, overlays
+from engine.five_parsecs.tablet.forms import FORMS, links
+from engine.five_parsecs.tablet.standing import standing
+from engine.five_parsecs.turns import sequence, stars
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set
-from engine.play.game import Now
-from engine.play.ruleset import Control, Inspection, Measurement, Order, Upcoming
-from engine.play.state import State
-from engine.table.pieces import Figure, Miniature, Table
+from engine.play.forms import Paperwork
+from engine.play.ruleset import Inspection, Measurement, Order
+from engine.table.pieces import Miniature, Table
 from engine.table.records import InputError
 
 
@@ -21,16 +30,27 @@ class FiveParsecs:
     name = "five-parsecs"
     title = "Five Parsecs From Home"
     fields: Collection[str] = frozenset(Profile.model_fields)
+    forms: Mapping[str, Paperwork] = FORMS
+
+    next_step = staticmethod(sequence.next_step)
+    standing = staticmethod(standing)
+    offers = staticmethod(stars.ducking)
+    as_casualty = staticmethod(casualty)
+    restored = staticmethod(stars.restored)
+    badges = staticmethod(inspection.badges)
+    controls = staticmethod(inspection.controls)
+    links = staticmethod(links)
+    preview = staticmethod(overlays.preview)
+    threats = staticmethod(overlays.threats)
+    what_if = staticmethod(overlays.what_if)
+    stand_in = staticmethod(stand_in)
+    audit = staticmethod(audit)
 
     def check(self, figure: Miniature) -> None:
         Profile.of(figure)
 
-    def badges(self, figure: Figure) -> tuple[str, ...]:
-        profile = Profile.of(figure)
-        return (f"Stun {profile.stun}",) * (profile.stun > 0) + ("moved",) * profile.moved + ("acted",) * profile.acted
-
-    def controls(self, figure: Figure) -> tuple[Control, ...]:
-        return tuple(controls(figure))
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        Options.model_validate(options)
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield(table)
@@ -41,21 +61,18 @@ class FiveParsecs:
 
     def inspect(self, table: Table, figure: str, weapon: str | None) -> Inspection:
         field = Battlefield(table)
-        return inspect(field, field.fighter(figure), weapon)
+        return inspection.inspect(field, field.fighter(figure), weapon)
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         plan = yield from plan_activation(table, actor)
         return plan.as_order()
 
-    def after_moving(self, figure: Figure) -> tuple[Fact, ...]:
-        return (Set(figure=figure.id, values={"moved": True}),) if figure.side == "player" else ()
-
-    def upcoming(self, state: State) -> Upcoming:
-        if not any(figure.side == "enemy" for figure in state.table.figures):
-            return Upcoming(is_possible=False, text="No enemy is on the table.")
-        if waiting := len(waiting_enemies(state)):
-            return Upcoming(is_possible=True, text=f"{waiting} {'enemies' if waiting > 1 else 'enemy'} still to act.")
-        return Upcoming(is_possible=True, text=f"Every enemy has acted. This starts round {state.values['round'] + 1}.")
-
-    def next_step(self, now: Now) -> Procedure[None]:
-        return enemy_activation(now)
+    def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
+        """The scenario is an opposition. A side that the table already has is kept, unless another is asked for."""
+        sides = {figure.side for figure in table.figures}
+        yield Set(table=True, values={"options": table.options | {"referee": False}})
+        if scenario or len(sides) < 2:
+            muster = Muster(
+                crew=None if "player" in sides else 5, opposition=OPPOSITIONS[scenario] if scenario else None
+            )
+            yield advance(phase="muster", muster=muster.model_dump(mode="json"))

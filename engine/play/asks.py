@@ -4,36 +4,87 @@ A procedure is a generator: it takes an answer with `answer = yield from SomeAsk
 happened with `yield some_fact`.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeAlias, TypeVar, cast
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-from engine.play.facts import Fact
-from engine.play.marks import Mark
-from engine.table.records import InputError, Position
+from engine.play.facts import Fact, Move, MoveKind
+from engine.play.marks import Frozen, Mark
+from engine.table.pieces import Figure, Side, Uncertainty
+from engine.table.records import InputError, Name, Point, Position
 
 T = TypeVar("T")
+Dice: TypeAlias = tuple[int, ...]
+Rank = Literal["main", "plain", "more", "tap"]
+
+ROLL = "roll"
+"""The answer that leaves a roll to the product."""
+
+
+class Option(Frozen):
+    """A button. Its key is the answer."""
+
+    key: str
+    label: str
+    detail: str = ""
+    rank: Rank = "plain"
+    """The one obvious thing to do; in plain view; kept folded away; or with no button, only its figure to tap."""
+    figure: str | None = None
+    """A tap on this figure picks it too."""
+    chosen: bool | None = None
+    """For a switch."""
+    form: str | None = None
+    """It opens this form in place of answering."""
+
+
+class Put(Frozen):
+    """A figure has been put down, by hand or by finger."""
+
+    figure: Name
+    at: Position
+    heading: float | None = None
+    uncertainty: Uncertainty = 0
+
+    def move(self, path: Iterable[Position], kind: MoveKind, text: str = "", cost: float | None = None) -> Move:
+        seen = self.model_dump(exclude={"at"})
+        return Move(**seen, path=tuple(path), kind=kind, text=text, cost=cost)
+
+    def adjustment(self, figure: Figure) -> Move:
+        return self.move((figure.position, self.at), "adjustment", f"{figure.label}'s place is adjusted.")
+
+
+class Tap(Frozen):
+    point: Point
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ask(ABC, Generic[T]):
+class Ask(Generic[T]):
     key: str
     """Names the question, so that a logged answer is never given to another one."""
     prompt: str
+    hint: str = ""
     figure: str | None = None
+    warnings: tuple[str, ...] = ()
     reasons: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
+    backdrop: Callable[[], Iterable[Mark]] = field(default=tuple, compare=False)
+    """Marks that are slow to work out, and are needed only if somebody is looking."""
+    options: tuple[Option, ...] = ()
+    trying: tuple[Fact, ...] = ()
+    """What is shown as if it had happened, though it may yet be taken back."""
     yields_to_edits: bool = False
 
     def __iter__(self) -> Generator["Ask[Any]", Any, T]:
         return cast(T, (yield self))
 
-    @abstractmethod
-    def read(self, answer: object) -> T:
+    def read(self, answer: object) -> object:
         """The answer as the procedure wants it, or an InputError."""
+        keys = [option.key for option in self.options if not option.form]
+        if answer not in keys:
+            raise InputError(f"the answer must be one of: {', '.join(keys)}" if keys else "that is no answer to this")
+        return answer
 
 
 Procedure: TypeAlias = Generator[Ask[Any] | Fact, Any, T]
@@ -44,38 +95,91 @@ def unless_edited(ask: Ask[T]) -> Procedure[T | None]:
     return (yield from replace(ask, yields_to_edits=True))
 
 
+class Choose(Ask[str]):
+    """Pick an option."""
+
+
+class Spot(Ask[Tap | str]):
+    """Tap a point on the table."""
+
+    def read(self, answer: object) -> object:
+        return _parsed(Tap, answer, '{"point": [x, y]}') if isinstance(answer, dict) else super().read(answer)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Roll(Ask[tuple[int, ...]]):
+class Moving(Ask[T]):
+    movers: tuple[str, ...] = ()
+    """Putting one of these figures down is an answer."""
+    ghost: Position | None = None
+    """Where `figure` is meant to go. It may be put somewhere else."""
+
+    def read(self, answer: object) -> object:
+        if not isinstance(answer, dict):
+            return super().read(answer)
+        put = _parsed(Put, answer, '{"figure": id, "at": [x, y, height]}')
+        if put.figure not in self.movers:
+            raise InputError(f"it is not for {put.figure!r} to move now")
+        return put
+
+
+class Place(Moving[Put | str]):
+    """Move a figure, or pick an option."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rolling(Ask[T]):
     count: int = 1
     sides: int = 6
+    side: Side | None = None
+    """Whose dice they are. The product always rolls those that are nobody's."""
+    needs: int | None = None
 
-    def read(self, answer: object) -> tuple[int, ...]:
-        dice = tuple(answer) if isinstance(answer, list | tuple) else ()
-        if len(dice) != self.count or any(die not in range(1, self.sides + 1) for die in dice):
-            raise InputError(f"give {self.count} dice, each from 1 to {self.sides}")
-        return dice
+    def read(self, answer: object) -> object:
+        if not isinstance(answer, list | tuple):
+            return super().read(answer)
+        if len(answer) != self.count or any(type(die) is not int or not 1 <= die <= self.sides for die in answer):
+            raise InputError(f"give {self.count} {'dice, each' if self.count > 1 else 'die,'} from 1 to {self.sides}")
+        return tuple(answer)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Choose(Ask[str]):
-    options: Mapping[str, str]
-    """Each answer, and the words on its button."""
-
-    def read(self, answer: object) -> str:
-        if not isinstance(answer, str) or answer not in self.options:
-            raise InputError(f"the answer must be one of: {', '.join(self.options)}")
-        return answer
+class Roll(Rolling[Dice]):
+    """Dice. A player sees this only if they roll their own."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Place(Ask[Position]):
-    """Put a figure there. The answer is where it went, which may be somewhere else."""
+class Attempt(Rolling[Dice | Put | str], Moving[Dice | Put | str]):
+    """The dice that start something. It waits for the player, who may yet do something else."""
 
-    figure: str
-    at: Position
+    outcomes: tuple[Option, ...] = ()
+    """Answers that stand in for these dice and all that would follow them."""
 
-    def read(self, answer: object) -> Position:
-        try:
-            return TypeAdapter(Position).validate_python(answer)
-        except ValidationError:
-            raise InputError("the answer must be a place: [x, y, height]") from None
+    def read(self, answer: object) -> object:
+        return answer if any(answer == outcome.key for outcome in self.outcomes) else super().read(answer)
+
+
+class Menu(Generic[T]):
+    """Options, each with what it stands for."""
+
+    def __init__(self) -> None:
+        self.options: tuple[Option, ...] = ()
+        self._meanings: dict[str, T] = {}
+
+    def add(self, meaning: T, key: str, label: str, **fields: Any) -> None:
+        self.options += (Option(key=key, label=label, **fields),)
+        self._meanings[key] = meaning
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._meanings
+
+    def __getitem__(self, key: str) -> T:
+        return self._meanings[key]
+
+
+Model = TypeVar("Model", bound=Frozen)
+
+
+def _parsed(model: type[Model], answer: object, shape: str) -> Model:
+    try:
+        return model.model_validate(answer)
+    except ValidationError:
+        raise InputError(f"the answer must be a place: {shape}") from None

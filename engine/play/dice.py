@@ -1,18 +1,36 @@
 """Dice that depend only on a seed and the roll's number, so that a resumed game rolls the same."""
 
+import math
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import TypeVar
+from typing import Any, Literal, TypeVar
 
-from engine.play.asks import Ask, Procedure, Roll
-from engine.play.facts import Rolled
+from engine.play.asks import Ask, Dice, Procedure, Roll, Rolling
+from engine.table.pieces import Figure, Side, Table
+from engine.table.records import Point
 
 T = TypeVar("T")
+DiceHabit = Literal["rolled for me", "my own dice"]
 
 
-def seeded(roll: Roll, seed: int, number: int) -> tuple[int, ...]:
+def are_entered(table: Table, side: Side | None) -> bool:
+    """Whether the player rolls real dice for that side."""
+    habit: DiceHabit = "my own dice"
+    return side is not None and table.options.get(f"{side}_dice") == habit
+
+
+def seeded(roll: Rolling[Any], seed: int, number: int) -> Dice:
     digests = (blake2b(f"{seed}/{number}/{die}".encode(), digest_size=8).digest() for die in range(roll.count))
     return tuple(int.from_bytes(digest) % roll.sides + 1 for digest in digests)
+
+
+def one_die(
+    key: str, prompt: str, figure: Figure | None = None, needs: int | None = None, sides: int = 6
+) -> Procedure[int]:
+    """Rolled by the figure's side."""
+    owner, side = (figure.id, figure.side) if figure else (None, None)
+    (die,) = yield from Roll(key=key, prompt=prompt, figure=owner, side=side, needs=needs, sides=sides)
+    return die
 
 
 def break_tie(tied: Sequence[T], key: str, question: str) -> Procedure[T]:
@@ -20,9 +38,14 @@ def break_tie(tied: Sequence[T], key: str, question: str) -> Procedure[T]:
     if len(tied) == 1:
         return tied[0]
     sides = 6 if 6 % len(tied) == 0 else len(tied)
-    (die,) = yield from Roll(key=key, prompt=question, sides=sides)
-    yield Rolled(sides=sides, dice=(die,), text=f"{question}: rolled {die} on a D{sides}.")
+    die = yield from one_die(key, question, sides=sides)
     return tied[(die - 1) * len(tied) // sides]
+
+
+def random_direction() -> Procedure[Point]:
+    """A D12, read as a clock face."""
+    angle = (yield from one_die("direction", "Which way", sides=12)) * math.tau / 12
+    return math.sin(angle), math.cos(angle)
 
 
 def roll_through(procedure: Procedure[T], seed: int) -> T:
@@ -37,4 +60,4 @@ def roll_through(procedure: Procedure[T], seed: int) -> T:
         if isinstance(step, Ask) and not isinstance(step, Roll):
             raise TypeError(f"dice cannot answer {step.key!r}")
         reply = seeded(step, seed, rolls) if isinstance(step, Roll) else None
-        rolls += isinstance(step, Rolled)
+        rolls += isinstance(step, Roll)

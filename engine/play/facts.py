@@ -1,13 +1,16 @@
 """The closed set of things that can happen. Each carries its result, so replaying one needs no rules."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
 from engine.play.marks import Frozen, Mark
-from engine.table.pieces import Figure
+from engine.table.pieces import Figure, Objective, Table
 from engine.table.records import Position
 from engine.table.terrain import Terrain
+
+MoveKind = Literal["move", "forced", "adjustment"]
+"""Of its own accord; pushed or sent by a rule; or put somewhere from outside the rules."""
 
 
 class BaseFact(Frozen):
@@ -32,21 +35,33 @@ class Move(BaseFact):
     fact: Literal["move"] = "move"
     figure: str
     path: Annotated[tuple[Position, ...], Field(min_length=1)]
+    kind: MoveKind = "move"
+    cost: float | None = None
     heading: float | None = None
     uncertainty: float = 0
 
 
 class Set(BaseFact):
-    """Fields of a figure take new values; with no figure, those of the battle."""
+    """Fields of a figure take new values; with no figure, those of the battle, or else of its table."""
 
     fact: Literal["set"] = "set"
     figure: str | None = None
+    table: bool = False
     values: dict[str, JsonValue]
+
+    @classmethod
+    def objective(cls, table: Table, objective: Objective, text: str) -> Self:
+        """In place of any that has its id."""
+        objectives = {each.id: each.as_json() for each in (*table.objectives, objective)}
+        return cls(table=True, values={"objectives": [*objectives.values()]}, text=text)
 
 
 class Rolled(BaseFact):
     fact: Literal["roll"] = "roll"
+    key: str
+    figure: str | None = None
     sides: int
+    needs: int | None = None
     dice: tuple[int, ...]
 
 

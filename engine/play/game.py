@@ -1,13 +1,13 @@
-"""Runs a rule set's procedures one step at a time, and keeps the log."""
+"""Runs a rule set's procedures one step after another, and keeps the log. There is always an ask waiting."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from pydantic import JsonValue
 
-from engine.play.asks import Ask, Procedure, Roll
-from engine.play.dice import seeded
-from engine.play.facts import Fact, Note
+from engine.play.asks import ROLL, Ask, Attempt, Dice, Procedure, Roll, Rolling
+from engine.play.dice import are_entered, seeded
+from engine.play.facts import Fact, Note, Remove, Rolled
 from engine.play.log import Entry
 from engine.play.state import State
 from engine.table.pieces import Table
@@ -21,107 +21,164 @@ RULES_CHANGED = "The step that was under way no longer plays out as recorded, so
 
 class Game:
     def __init__(
-        self, next_step: Callable[[Now], Procedure[None]], start: Table, seed: int, log: Sequence[Entry] = ()
+        self,
+        next_step: Callable[[Now], Procedure[None]],
+        start: Table,
+        seed: int,
+        history: Sequence[Entry] = (),
+        head: int | None = None,
     ) -> None:
+        """Of the `history`, the entries after the first `head` have been undone."""
         self.log: list[Entry] = []
+        self.undone: list[Entry] = []
         self.states = [State(start)]
         """The state at each version: the start, then one after each entry."""
         self.state = self.states[0]
-        self.ask: Ask[Any] | None = None
-        self.rolled_back = False
-        """Whether the log that was given had to be rewritten. The last entry then replaces all that followed."""
         self._next_step, self._seed = next_step, seed
-        self._step: Procedure[None] | None = None
-        self._resume(log)
+        self._waiting: tuple[Procedure[None], Ask[Any]] | None = None
+        self._is_overruling = False
+        """Dice were entered where the product would have rolled, so those that follow from them are entered too."""
+        self._resume(history, len(history) if head is None else head)
 
     @property
     def version(self) -> int:
         return len(self.log)
 
-    def is_ahead_of(self, version: int) -> bool:
-        """Whether anything has happened since, counting a step that broke off with an error."""
-        return self.version > version or (version > 0 and self.log[-1].waiting and self.ask is None)
+    @property
+    def history(self) -> list[Entry]:
+        return [*self.log, *self.undone]
 
-    def begin(self) -> None:
-        """Start whatever the rules have next."""
-        if self.ask:
-            raise InputError("finish or cancel the present step first")
-        self._step = self._next_step(lambda: self.state)
-        self._record(cause="begin", facts=self._run(self._step, None))
+    @property
+    def ask(self) -> Ask[Any]:
+        assert self._waiting
+        return self._waiting[1]
+
+    @property
+    def shown(self) -> State:
+        """With whatever the player is trying."""
+        return self.state.after(self.ask.trying)
+
+    @property
+    def is_broken(self) -> bool:
+        """A procedure failed. What is in the log stands, and a new game can be opened on it."""
+        return self._waiting is None
 
     def answer(self, answer: JsonValue) -> None:
-        if not (self.ask and self._step):
+        self._answer(answer)
+        self._flow()
+
+    def edit(self, facts: Sequence[Fact], *, interrupts: bool = False) -> None:
+        """Change the battle from outside the rules. To interrupt drops the rest of the present step."""
+        self._edit(facts, interrupts)
+        self._flow()
+
+    def go_to(self, version: int) -> None:
+        """Undo or redo, to the last moment up to that version at which the game was waiting."""
+        history = self.history
+        pauses = self.pauses
+        self._resume(history, max((pause for pause in pauses if pause <= version), default=pauses[0]))
+
+    @property
+    def pauses(self) -> list[int]:
+        return [version for version, entry in enumerate(self.history, 1) if entry.waiting]
+
+    def _flow(self) -> None:
+        self.undone = []
+        while not self._waiting:
+            self._begin()
+
+    def _begin(self) -> None:
+        self._is_overruling = False
+        self._record(cause="begin", facts=self._run(self._next_step(lambda: self.state), None))
+
+    def _answer(self, answer: JsonValue) -> None:
+        if not self._waiting:
             raise InputError("nothing is waiting for an answer")
-        key = self.ask.key
-        self._record(cause="answer", key=key, answer=answer, facts=self._run(self._step, self.ask.read(answer)))
+        step, ask = self._waiting
+        reply = self._seeded(ask) if isinstance(ask, Rolling) and answer == ROLL else ask.read(answer)
+        if isinstance(ask, Attempt):
+            self._is_overruling = isinstance(answer, list) and not are_entered(self.state.table, ask.side)
+        rolled = [self._roll(ask, reply)] if isinstance(ask, Rolling) and isinstance(reply, tuple) else []
+        self._record(cause="answer", key=ask.key, answer=answer, facts=[*rolled, *self._run(step, reply)])
 
-    def edit(self, facts: Sequence[Fact]) -> None:
-        """Change the battle from outside the rules. A step about a figure that has left the table ends."""
+    def _edit(self, facts: Sequence[Fact], interrupts: bool) -> None:
         self.state = self.state.after(facts)
-        if self.ask and self.ask.figure not in (None, *(figure.id for figure in self.state.table.figures)):
-            self._step = self.ask = None
-        revisions = self._run(self._step, None) if self._step and self.ask and self.ask.yields_to_edits else []
-        self._record(cause="edit", facts=[*facts, *revisions], edits=len(facts))
-
-    def cancel(self) -> None:
-        """Drop the rest of the present step. What has happened in it stands."""
-        if not self.ask:
-            raise InputError("there is no step to cancel")
-        self._step = self.ask = None
-        self._record(cause="cancel", facts=[Note(text="The order is cancelled.")])
+        revisions = []
+        if self._waiting:
+            step, ask = self._waiting
+            # A step cannot go on with a figure that it may be holding on to.
+            gone = [fact.figure for fact in facts if isinstance(fact, Remove)]
+            if interrupts or ask.figure in gone or (gone and not ask.yields_to_edits):
+                self._waiting = None
+            elif ask.yields_to_edits:
+                revisions = self._run(step, None)
+        self._record(cause="interrupt" if interrupts else "edit", facts=[*facts, *revisions], edits=len(facts))
 
     def _run(self, step: Procedure[None], reply: object) -> list[Fact]:
-        """Carry on to the next ask that dice cannot answer. A procedure that fails leaves the state as it was."""
+        """Carry on to the next ask that is for a player."""
         facts: list[Fact] = []
-        try:
-            while True:
+        self._waiting = None
+        while True:
+            try:
                 item = step.send(reply)
-                if isinstance(item, Roll):
-                    reply = seeded(item, self._seed, self.state.rolls)
-                elif isinstance(item, Ask):
-                    self.ask = item
-                    return facts
-                else:
-                    self.state, reply = self.state.after([item]), None
-                    facts.append(item)
-        except StopIteration:
-            self._step = self.ask = None
-            return facts
-        except Exception:
-            self._rewind(self.version)
-            raise
+            except StopIteration:
+                return facts
+            if isinstance(item, Roll) and not self._is_by_hand(item):
+                reply = self._seeded(item)
+                facts.append(self._roll(item, reply))
+            elif isinstance(item, Ask):
+                self._waiting = step, item
+                return facts
+            else:
+                self.state, reply = self.state.after([item]), None
+                facts.append(item)
+
+    def _is_by_hand(self, roll: Roll) -> bool:
+        return are_entered(self.state.table, roll.side) or (self._is_overruling and roll.side is not None)
+
+    def _seeded(self, roll: Rolling[Any]) -> Dice:
+        return seeded(roll, self._seed, self.state.rolls)
+
+    def _roll(self, roll: Rolling[Any], dice: Dice) -> Rolled:
+        fact = Rolled(key=roll.key, figure=roll.figure, sides=roll.sides, needs=roll.needs, dice=dice)
+        self.state = self.state.after([fact])
+        return fact
 
     def _record(self, **fields: Any) -> None:
-        self.log.append(Entry(**fields, waiting=self.ask is not None))
+        self.log.append(Entry(**fields, waiting=self._waiting is not None))
         self.states.append(self.state)
 
     def _rewind(self, version: int) -> None:
         del self.log[version:], self.states[version + 1 :]
-        self.state = self.states[-1]
-        self._step = self.ask = None
+        self.state, self._waiting = self.states[-1], None
 
-    def _resume(self, log: Sequence[Entry]) -> None:
-        """Finished steps are only facts. One still under way is run again on its logged answers."""
+    def _resume(self, history: Sequence[Entry], head: int) -> None:
+        """Finished steps are only facts. The one under way is run again on its logged answers."""
+        log = history[:head]
         begun = [version for version, entry in enumerate(log) if entry.cause == "begin"]
         settled = begun[-1] if log and log[-1].waiting else len(log)
-        for entry in log[:settled]:
+        self._rewind(min(settled, self.version))
+        for entry in log[self.version : settled]:
             self.state = self.state.after(entry.facts)
             self.log.append(entry)
             self.states.append(self.state)
         if not all(self._repeats(entry) for entry in log[settled:]):
             self._rewind(settled)
-            self.rolled_back = True
             edits = [fact for entry in log[settled:] for fact in entry.facts[: entry.edits]]
             self.edit([*edits, Note(text=RULES_CHANGED)])
+        elif self._waiting:
+            self.log[:], self.undone = log, list(history[head:])
+        else:
+            self._flow()
 
     def _repeats(self, entry: Entry) -> bool:
         try:
             if entry.cause == "begin":
-                self.begin()
+                self._begin()
             elif entry.cause == "answer":
-                self.answer(entry.answer)
+                self._answer(entry.answer)
             else:
-                self.edit(entry.facts[: entry.edits])
+                self._edit(entry.facts[: entry.edits], entry.cause == "interrupt")
         except InputError:
             return False
         return self.log[-1].model_dump_json() == entry.model_dump_json()

@@ -6,12 +6,13 @@ from pydantic import JsonValue
 
 from engine.play.facts import Fact
 from engine.play.marks import Frozen
+from engine.table.pieces import Table
 
 LOG_FORMAT = "tablesight-log/1"
 
 
 class Entry(Frozen):
-    cause: Literal["begin", "answer", "edit", "cancel"]
+    cause: Literal["begin", "answer", "edit", "interrupt"]
     key: str | None = None
     answer: JsonValue = None
     facts: tuple[Fact, ...] = ()
@@ -19,3 +20,13 @@ class Entry(Frozen):
     """How many of the facts, from the first, came from outside the rules."""
     waiting: bool = False
     """Whether a step was still under way after this entry."""
+
+
+class Replay(Frozen):
+    """A whole battle as a file."""
+
+    format: Literal["tablesight-replay/1"] = "tablesight-replay/1"
+    rules: str
+    seed: int
+    start: Table
+    log: tuple[Entry, ...]

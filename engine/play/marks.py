@@ -1,25 +1,29 @@
 """What a rule set may draw on the table. The tablet knows these shapes and no rules."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self
 
 import shapely
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.table.records import Point
+from engine.table.records import Point, Position
 
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
+AreaRole = Literal["reach", "extra-reach", "range", "deployment", "blast", "ghost"]
+
+
 class Area(Frozen):
     shape: Literal["area"] = "area"
-    role: Literal["reach", "extra-reach", "range"]
+    role: AreaRole
     label: str
     rings: tuple[tuple[Point, ...], ...]
 
     @classmethod
-    def of(cls, region: shapely.Geometry, role: Literal["reach", "extra-reach", "range"], label: str) -> Self:
+    def of(cls, region: shapely.Geometry, role: AreaRole, label: str) -> Self:
         rings = shapely.get_rings(shapely.get_parts(region))
         return cls(
             role=role, label=label, rings=tuple(shapely.get_coordinates(ring).round(2).tolist() for ring in rings)
@@ -30,6 +34,7 @@ class Shading(Frozen):
     """Square cells from the origin, a string for each row: `o` is open, `c` cover and `h` hidden."""
 
     shape: Literal["shading"] = "shading"
+    role: Literal["sight", "threat"] = "sight"
     cell: float
     rows: tuple[str, ...]
 
@@ -45,22 +50,29 @@ class Line(Frozen):
     label: str
     detail: str = ""
     close_call: bool = False
+    chosen: bool = False
     reasons: tuple[str, ...] = ()
 
 
 class Trail(Frozen):
     shape: Literal["trail"] = "trail"
+    role: Literal["order", "allowed", "too-far", "forced"] = "order"
     path: tuple[Point, ...]
-    label: str
+    label: str = ""
+
+    @classmethod
+    def along(cls, path: Iterable[Position], **fields: Any) -> Self:
+        return cls(path=tuple(point[:2] for point in path), **fields)
 
 
 class Ghost(Frozen):
-    """Where a figure should be put."""
+    """Where a figure should be put, has been, or should be taken from."""
 
     shape: Literal["ghost"] = "ghost"
     figure: str
     at: Point
-    arrived: bool = False
+    role: Literal["awaited", "arrived", "leaving"] = "awaited"
+    label: str = ""
 
 
 Mark = Annotated[Area | Shading | Line | Trail | Ghost, Field(discriminator="shape")]

@@ -1,17 +1,19 @@
 """All that the application knows about a game."""
 
-from collections.abc import Collection
-from typing import Protocol
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, Protocol
 
 from pydantic import JsonValue
 
-from engine.play.asks import Procedure
+from engine.play.asks import Ask, Procedure
 from engine.play.facts import Fact
+from engine.play.forms import Control, Desk, Link, Paperwork
 from engine.play.game import Now
+from engine.play.log import Entry
 from engine.play.marks import Frozen, Mark
 from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
-from engine.table.records import Point
+from engine.table.records import Point, Position
 
 
 class Measurement(Frozen):
@@ -21,6 +23,7 @@ class Measurement(Frozen):
     cover: bool
     to_hit: int | None
     hit_chance: float | None
+    casualty_chance: float | None
     close_call: bool
     weapon: str | None
     summary: str
@@ -45,29 +48,41 @@ class Order(Frozen):
     reasons: tuple[str, ...]
 
 
-class Control(Frozen):
-    """A field that the player can set on a figure: a switch for a bool, a counter for an int, or a choice."""
-
-    field: str
-    label: str
-    value: JsonValue
-    choices: tuple[str, ...] = ()
-
-
 class Inspection(Frozen):
     """What a tap on a figure shows."""
 
     profile: dict[str, str]
     weapons: dict[str, str]
     weapon: str | None
+    notes: tuple[str, ...]
     marks: tuple[Mark, ...]
 
 
-class Upcoming(Frozen):
-    """What the next step would be."""
+class Overlay(Frozen):
+    """Something to look at, which changes nothing."""
 
-    is_possible: bool
-    text: str
+    title: str
+    lines: tuple[str, ...]
+    marks: tuple[Mark, ...]
+
+
+class Offer(Frozen):
+    """An edit that the rules allow at any time."""
+
+    key: str
+    label: str
+    facts: tuple[Fact, ...]
+
+
+class Standing(Frozen):
+    """Where the battle has got to."""
+
+    round: int
+    phase: str
+    notes: tuple[str, ...]
+    is_setting_up: bool
+    """While it is, any miniature that is put on the table joins in."""
+    result: str | None
 
 
 class RuleSet(Protocol):
@@ -75,14 +90,32 @@ class RuleSet(Protocol):
     title: str
     fields: Collection[str]
     """The fields that it reads, beyond those of the table file itself."""
+    forms: Mapping[str, Paperwork]
 
     def check(self, figure: Miniature) -> None:
         """Raise a pydantic ValidationError if the figure cannot play this game."""
 
+    def check_options(self, options: Mapping[str, Any]) -> None: ...
+
+    def next_step(self, now: Now) -> Procedure[None]:
+        """Between steps, all that matters is in the state."""
+
+    def standing(self, state: State) -> Standing: ...
+
+    def offers(self, state: State) -> Iterable[Offer]: ...
+
+    def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
+        """What follows when the player takes a figure off as a loss."""
+
+    def restored(self, figure: Figure) -> Figure:
+        """A figure that was taken off, as it comes back."""
+
     def badges(self, figure: Figure) -> tuple[str, ...]:
         """A word or two for each of the figure's conditions."""
 
-    def controls(self, figure: Figure) -> tuple[Control, ...]: ...
+    def controls(self, figure: Figure) -> Iterable[Control]: ...
+
+    def links(self, desk: Desk) -> Iterable[Link]: ...
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement: ...
 
@@ -91,9 +124,18 @@ class RuleSet(Protocol):
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         """What the solo AI would do next. It asks for nothing but dice, and changes nothing."""
 
-    def after_moving(self, figure: Figure) -> tuple[Fact, ...]:
-        """What follows when a player moves a figure without an order."""
+    def preview(self, table: Table) -> Overlay:
+        """What every enemy would do now."""
 
-    def upcoming(self, state: State) -> Upcoming: ...
+    def threats(self, table: Table) -> Overlay: ...
 
-    def next_step(self, now: Now) -> Procedure[None]: ...
+    def what_if(self, table: Table, figure: str, place: Position) -> Overlay: ...
+
+    def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
+        """The edit that sets up a simulated battle."""
+
+    def stand_in(self, state: State, ask: Ask[Any]) -> JsonValue:
+        """A passable player's answer."""
+
+    def audit(self, start: Table, log: Sequence[Entry]) -> Iterable[str]:
+        """Each breach of the rules in a battle that nobody overruled."""

@@ -14,7 +14,7 @@ class State:
     table: Table
     removed: tuple[Figure, ...] = ()
     rolls: int = 0
-    values: Mapping[str, Any] = field(default_factory=lambda: {"round": 1})
+    values: Mapping[str, Any] = field(default_factory=dict)
 
     def after(self, facts: Iterable[Fact]) -> "State":
         return reduce(_apply, facts, self)
@@ -30,15 +30,20 @@ def _apply(state: State, fact: Fact) -> State:
             terrain = {piece.id: piece for piece in (*table.terrain, fact.terrain) if piece}
             return replace(state, table=table.model_copy(update={"terrain": tuple(terrain.values())}))
         case Remove():
+            table = _with_load(table, fact.figure, {"carrier": None})
             return replace(state, table=table.without(fact.figure), removed=(*state.removed, table.figure(fact.figure)))
         case Move():
             x, y, z = fact.path[-1]
             turned = {} if fact.heading is None else {"heading": fact.heading}
+            state = replace(state, table=_with_load(table, fact.figure, {"at": (x, y)}))
             return _with_figure(
                 state, fact.figure, {"at": (x, y), "elevation": z, "uncertainty": fact.uncertainty, **turned}
             )
         case Set(figure=str(figure_id)):
             return _with_figure(state, figure_id, fact.values)
+        case Set(table=True):
+            checked = Table.model_validate({"size": table.size, **fact.values})
+            return replace(state, table=table.model_copy(update={key: getattr(checked, key) for key in fact.values}))
         case Set():
             return replace(state, values={**state.values, **fact.values})
         case Rolled():
@@ -47,6 +52,12 @@ def _apply(state: State, fact: Fact) -> State:
             return state
         case _:
             assert_never(fact)
+
+
+def _with_load(table: Table, carrier: str, values: Mapping[str, Any]) -> Table:
+    """What a figure carries goes where it goes, and stays where it falls."""
+    load = tuple(each.model_copy(update=values) if each.carrier == carrier else each for each in table.objectives)
+    return table.model_copy(update={"objectives": load})
 
 
 def _with_figure(state: State, figure_id: str, values: Mapping[str, Any]) -> State:

@@ -9,3 +9,17 @@ def inches(distance: float, decimals: int = 1) -> str:
 
 def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, thing: str, things: str = "") -> str:
+    return f"{number} {thing if number == 1 else things or f'{thing}s'}"
+
+
+def faces(dice: Sequence[int]) -> str:
+    return listed([str(die) for die in dice])
+
+
+def percent(chance: float) -> str:
+    """Only what is certain or impossible reads as such."""
+    rounded = round(100 * chance)
+    return f"{min(max(rounded, 1), 99) if 1e-9 < chance < 1 - 1e-9 else rounded}%"

@@ -7,7 +7,8 @@ import numpy as np
 from engine.table.arrays import Floats
 from engine.table.contact import CONTACT_STEP, spots_touching, touching
 from engine.table.network import Network
-from engine.table.routes import Route, straighten, tighten, walk
+from engine.table.records import Position
+from engine.table.routes import DECIMALS, Route, straighten, tighten, walk
 from engine.table.stances import Stances
 from engine.table.steps import Walker
 
@@ -40,6 +41,15 @@ def approach(network: Network, target: Stances) -> Approach:
     nearest = (network.stances(nodes).range_to(target) + efforts / WORTH_A_DETOUR).argmin()
     remaining, waypoints = network.way_to(nodes[[nearest]])
     return Approach(None if waypoints is None else straighten(walker, waypoints), remaining, False)
+
+
+def nearest_contact(walker: Walker, target: Stances, point: Floats) -> Position | None:
+    """Of the places where the mover's base would touch the target's."""
+    spots = _contact_spots(walker, target)
+    if not len(spots):
+        return None
+    x, y, z = _nearest(spots, point).round(DECIMALS).tolist()
+    return x, y, z
 
 
 def _contact_spots(walker: Walker, target: Stances) -> Stances:

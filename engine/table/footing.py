@@ -66,6 +66,8 @@ class Surveyor:
     mover: Stances
     others: Sequence[tuple[Stances, float]]
     """The other figures, each with the berth to give it."""
+    leap: float = 0
+    """The widest gap between raised surfaces that the mover can cross, without stopping."""
 
     @property
     def margin(self) -> float:
@@ -84,6 +86,10 @@ class Surveyor:
             parts = list(self._parts(index, feature, points, slack))
             floors += [part for part in parts if isinstance(part, _Floor)]
             obstacles += [part for part in parts if isinstance(part, _Obstacle)]
+
+        for chasm in self.scene.chasms(self.leap) if self.leap else ():
+            rows = np.flatnonzero(chasm.outline.contains(points))
+            floors.append(_Floor(rows, np.full(len(rows), chasm.z), chasm.bank, np.zeros(len(rows), dtype=bool)))
 
         footing = _stack(len(points), floors)
         for obstacle in obstacles:

@@ -11,6 +11,7 @@ from engine.table.records import (
     InputError,
     Name,
     Point,
+    Position,
     Record,
     plain_word,
     refuse_repeats,
@@ -21,6 +22,7 @@ from engine.table.terrain import Terrain
 
 MOST_FIGURES = 500
 MOST_TERRAIN = 300
+MOST_OBJECTIVES = 100
 MOST_UNCERTAINTY = 6
 OVERHANG = 1.0
 
@@ -28,6 +30,7 @@ Side = Annotated[Literal["player", "enemy"], AnyCase]
 BaseSide = Annotated[float, Field(ge=5, le=500)]
 TableSide = Annotated[float, Field(ge=6, le=144)]
 Size = tuple[TableSide, TableSide]
+Uncertainty = Annotated[float, Field(ge=0, le=MOST_UNCERTAINTY)]
 
 
 class Miniature(Record):
@@ -58,8 +61,12 @@ class Figure(Miniature):
     heading: float = 0
     elevation: Height | None = None
     miniature: Name | None = None
-    uncertainty: Annotated[float, Field(ge=0, le=MOST_UNCERTAINTY)] = 0
+    uncertainty: Uncertainty = 0
     """Inches by which `at` may be out."""
+
+    @property
+    def position(self) -> Position:
+        return *self.at, self.elevation or 0
 
     @property
     def base(self) -> Base:
@@ -76,7 +83,13 @@ class Unit(Record):
 
 class Objective(Record):
     id: Name
+    name: Name | None = None
     at: Point
+    carrier: Name | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
 
 
 class Table(Record):
@@ -85,13 +98,20 @@ class Table(Record):
     terrain: Annotated[tuple[Terrain, ...], Field(max_length=MOST_TERRAIN)] = ()
     figures: Annotated[tuple[Figure, ...], Field(max_length=MOST_FIGURES)] = ()
     units: Annotated[tuple[Unit, ...], Field(max_length=MOST_FIGURES)] = ()
-    objectives: Annotated[tuple[Objective, ...], Field(max_length=100)] = ()
+    objectives: Annotated[tuple[Objective, ...], Field(max_length=MOST_OBJECTIVES)] = ()
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The player's settings, for the rule set to read."""
+        return dict(self.extras.get("options") or {})
+
+    def has(self, figure_id: str) -> bool:
+        return any(figure.id == figure_id for figure in self.figures)
 
     def figure(self, figure_id: str) -> Figure:
         """By its id, or failing that by an id or name that only one figure has in any letter case."""
-        exact = [figure for figure in self.figures if figure.id == figure_id]
         word = plain_word(figure_id)
-        matches = exact or [
+        matches = [figure for figure in self.figures if figure.id == figure_id] or [
             figure for figure in self.figures if word in (plain_word(figure.id), plain_word(figure.name))
         ]
         if len(matches) == 1:
@@ -113,6 +133,8 @@ class Table(Record):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        if not isinstance(self.extras.get("options") or {}, dict):
+            raise InputError("options: expected an object in { }")
         refuse_repeats("terrain id", (piece.id for piece in self.terrain))
         refuse_repeats("figure id", (figure.id for figure in self.figures))
         refuse_repeats("unit id", (unit.id for unit in self.units))

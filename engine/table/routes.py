@@ -1,6 +1,6 @@
 """A figure's route: walked in small steps to find its exact cost, and pulled straight."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -32,6 +32,10 @@ class Route:
     def until(self, step: int) -> "Route":
         return Route(*(getattr(self, field.name)[: step + 1] for field in fields(self)))
 
+    def since(self, step: int) -> "Route":
+        rest = Route(*(getattr(self, field.name)[step:] for field in fields(self)))
+        return replace(rest, cost=rest.cost - rest.cost[0], effort=rest.effort - rest.effort[0])
+
     @property
     def total(self) -> float:
         return float(self.cost[-1])
@@ -44,7 +48,7 @@ class Route:
     @property
     def waypoints(self) -> Floats:
         kept = self.turns.copy()
-        kept[-1] = True
+        kept[[0, -1]] = True
         return np.column_stack([self.at[kept], self.z[kept]])
 
     @property

@@ -1,17 +1,30 @@
 """A table's terrain, prepared once for the many questions that are asked of it."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from engine.table.arrays import Floats, Ints
+from engine.table.arrays import HAIR, Floats, Ints
 from engine.table.features import SAME_LEVEL, Feature, Fences
 from engine.table.pieces import Figure
+from engine.table.shapes import Outline
 from engine.table.stances import Stances
 from engine.table.terrain import Terrain
 
 SEAM = 0.1
+LEAP_STEP = 1
+"""The most that a leap goes up or down. Anything lower is simply walked across."""
+
+
+class Chasm(NamedTuple):
+    outline: Outline
+    z: float
+    bank: int
+    """The higher of the two features."""
 
 
 class Scene:
@@ -19,6 +32,7 @@ class Scene:
         self.features = tuple(map(Feature, terrain, _seams(terrain)))
         self.centres: Floats = np.array([feature.bulk.centre for feature in self.features]).reshape(-1, 2)
         self.reaches: Floats = np.array([feature.bulk.reach for feature in self.features])
+        self._chasms: dict[float, tuple[Chasm, ...]] = {}
 
     def label(self, index: int) -> str:
         return self.features[index].piece.label
@@ -61,6 +75,25 @@ class Scene:
         undersides = [(index, self.features[index].bottom) for index in sorted(self.hanging)]
         interiors = [(index, feature) for index, feature in enumerate(self.features) if feature.kind == "interior"]
         return (*undersides, *((index, z) for index, feature in interiors for z in feature.levels[1:]))
+
+    def chasms(self, widest: float) -> tuple[Chasm, ...]:
+        """The air between raised surfaces of much the same height that are up to `widest` apart."""
+        if widest not in self._chasms:
+            self._chasms[widest] = tuple(self._find_chasms(widest))
+        return self._chasms[widest]
+
+    def _find_chasms(self, widest: float) -> Iterator[Chasm]:
+        raised = [
+            (index, feature.top, feature.footprint.shape)
+            for index, feature in enumerate(self.features)
+            if feature.top in feature.levels
+            and feature.top > LEAP_STEP
+            and not (feature.slope or feature.piece.impassable)
+        ]
+        for (_, low, one), (index, high, other) in combinations(sorted(raised, key=lambda each: each[1]), 2):
+            if high - low <= LEAP_STEP and 0 < one.distance(other) <= widest + HAIR:
+                banks = one.intersection(other.buffer(widest + SEAM)) | other.intersection(one.buffer(widest + SEAM))
+                yield Chasm(Outline(banks.convex_hull), high, index)
 
     def _is_held_up(self, feature: Feature) -> bool:
         under = [

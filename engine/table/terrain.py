@@ -72,6 +72,12 @@ class Terrain(Record):
         pose = {"at": list(at), "heading": heading, "elevation": elevation}
         return self.model_copy(update={**shapes, **pose, "openings": tuple(openings)})
 
+    def shifted(self, by: Point) -> Self:
+        """Moved across the table without turning."""
+        moved = self.placed(by, 0, self.elevation)
+        at = [along + step for along, step in zip(self.extras.get("at", (0, 0)), by, strict=True)]
+        return moved.model_copy(update={"at": at, "heading": self.extras.get("heading", 0)})
+
     @model_validator(mode="before")
     @classmethod
     def _take_the_usual_height(cls, fields: Any) -> Any:

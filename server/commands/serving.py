@@ -15,11 +15,12 @@ from engine.play.ruleset import RuleSet
 from engine.rulesets import rule_set
 from engine.table.pieces import Table
 from engine.table.records import InputError, Record
-from engine.table.scene import scene_of
+from engine.table.resting import with_elevations
 from server import hosting
 from server.commands.optics import Command, optics_options, read_optics
 from server.commands.options import FILE, rules_option, warn
 from server.demo import demo_kit, opening_layout
+from server.demo.hand import miniatures_for
 from server.files import check_for_play, read, read_table
 from server.session import Session, Setup
 from server.store import Store
@@ -55,9 +56,9 @@ def demo(host: str, port: int, data: Path | None) -> None:
     pose = overhead(kit.size)
 
     def eyes(table: Table) -> tuple[Camera, Scanner]:
-        return SimulatedCamera(kit, table, pose), Scanner(kit, Optics(pose.lens))
+        return SimulatedCamera(kit, miniatures_for(kit, table), pose), Scanner(kit, Optics(pose.lens))
 
-    setup = Setup(rule_set("five-parsecs"), opening_layout(kit), _fingerprint(kit))
+    setup = Setup(rule_set("five-parsecs"), opening_layout(kit), _fingerprint(kit), _tabs(kit))
     _serve(setup, eyes, host, port, data or user_data_path("tablesight") / "demo")
 
 
@@ -91,7 +92,7 @@ def serve(
         if kit_file or lens or camera_height_mm:
             raise InputError("--kit and --lens describe what a camera sees, so give --camera too")
         table = read_table(table_file, rules, warn) if table_file else Table(size=(36, 36))
-        _serve(Setup(rules, _with_elevations(table), _fingerprint(table)), None, host, port, data)
+        _serve(Setup(rules, with_elevations(table), _fingerprint(table)), None, host, port, data)
         return
     if table_file:
         raise InputError("--table is for playing with no camera; give it or --camera, not both")
@@ -101,13 +102,13 @@ def serve(
     check_for_play(kit_file, kit, kit.figures, rules, warn)
     device, optics = choose_camera(camera, read_optics(lens, camera_height_mm), PiSettings(focus, mains))
     eyes = device, Scanner(kit, optics)
-    _serve(Setup(rules, kit.empty_table, _fingerprint(kit)), lambda _: eyes, host, port, data)
+    _serve(Setup(rules, kit.empty_table, _fingerprint(kit), _tabs(kit)), lambda _: eyes, host, port, data)
 
 
 def _serve(setup: Setup, eyes: Eyes | None, host: str, port: int, data: Path) -> None:
     with hosting.listen(host, port) as listener, closing(Store(data)) as store:
         session = Session(setup, store)
-        watcher = Watcher(*eyes(session.game.state.table), session) if eyes else None
+        watcher = Watcher(*eyes(session.game.shown.table), session) if eyes else None
         if watcher:
             watcher.start()
 
@@ -127,11 +128,8 @@ def _greet(listener: socket.socket, store: Store) -> None:
     click.echo(f"Battles are kept in {store.path}. Press Ctrl+C to stop.")
 
 
-def _with_elevations(table: Table) -> Table:
-    scene = scene_of(table.terrain)
-    for figure in table.figures:
-        table = table.including(figure.model_copy(update={"elevation": float(scene.stance(figure).feet[0])}))
-    return table
+def _tabs(kit: Kit) -> dict[str, int]:
+    return {figure.id: figure.tags[0].tag for figure in kit.figures if figure.tags}
 
 
 def _fingerprint(file: Record) -> str:

@@ -11,11 +11,15 @@ def demo_kit() -> Kit:
 
 
 def opening_layout(kit: Kit) -> Table:
-    """This kit's pieces say where they start, in their `at` and `heading`."""
+    """This kit's pieces say where they start, in their `at` and `heading`. The others stay in the box."""
     return Table(
         size=kit.size,
         terrain=tuple(
             piece.put_down(piece.extras["at"], piece.extras["heading"], piece.elevation) for piece in kit.terrain
         ),
-        figures=tuple(Figure.model_validate(figure.untagged() | {"miniature": figure.id}) for figure in kit.figures),
+        figures=tuple(
+            Figure.model_validate(figure.untagged() | {"miniature": figure.id})
+            for figure in kit.figures
+            if "at" in figure.extras
+        ),
     )

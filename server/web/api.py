@@ -1,22 +1,37 @@
-"""Questions and actions from the tablet."""
+"""Questions and actions from the tablet. Whatever is slow to work out is done outside the session's lock."""
 
 from functools import lru_cache
 
 import cv2
 from flask import Blueprint, Response, abort, request
 
+from engine.play.forms import Desk
+from engine.play.marks import Frozen
+from engine.table.pieces import Table
+from engine.table.records import Coordinate, InputError, Name
+from engine.table.resting import resting_place
 from server import views
 from server.actions import ACTIONS
 from server.decoding import decode
 from server.files import parse
 from server.session import Session
-from vision.frames import Frame
+from vision.frames import Frame, Image
 from vision.scanner import Scan
-from vision.straightening import straightened
+from vision.straightening import close_up, straightened
+
+
+class WhatIf(Frozen):
+    id: Name
+    x: Coordinate
+    y: Coordinate
 
 
 def api(session: Session) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix="/api")
+
+    def table_at(moment: int) -> Table:
+        with session.changed:
+            return views.state_at(session, moment).table
 
     @routes.get("/table")
     def table() -> views.Json:
@@ -30,16 +45,55 @@ def api(session: Session) -> Blueprint:
 
     @routes.get("/moments/<int:moment>/figure")
     def inspect(moment: int) -> views.Json:
-        with session.changed:
-            then = views.state_at(session, moment).table
+        then = table_at(moment)
         figure = then.figure(request.args.get("id", ""))
         inspection = session.rules.inspect(then, figure.id, request.args.get("weapon"))
         return inspection.model_dump() | {"figure": figure.id}
 
+    @routes.get("/moments/<int:moment>/preview")
+    def preview(moment: int) -> views.Json:
+        return session.rules.preview(table_at(moment)).model_dump()
+
+    @routes.get("/moments/<int:moment>/threats")
+    def threats(moment: int) -> views.Json:
+        return session.rules.threats(table_at(moment)).model_dump()
+
+    @routes.get("/moments/<int:moment>/what-if")
+    def what_if(moment: int) -> views.Json:
+        wanted = parse(request.args.to_dict(), WhatIf)
+        with session.changed:
+            # From the start of its move, and not from a place that it is only trying.
+            then = session.game.state.table if moment == session.game.version else table_at(moment)
+        figure = then.figure(wanted.id)
+        if not then.holds((wanted.x, wanted.y)):
+            raise InputError("that is off the table")
+        place = resting_place(then, figure, (wanted.x, wanted.y))
+        return session.rules.what_if(then, figure.id, place).model_dump()
+
+    @routes.get("/backdrop")
+    def backdrop() -> views.Json:
+        with session.changed:
+            ask = session.game.ask
+        return {"marks": views.dumped(ask.backdrop())}
+
+    @routes.get("/forms/<name>")
+    def form(name: str) -> views.Json:
+        with session.changed:
+            desk = Desk(session.game.state, session.library, request.args.get("subject"))
+        return session.paperwork(name).form(desk).model_dump()
+
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        sighting = session.sighting or abort(404, "the camera has not given a picture yet")
-        return Response(_jpeg(*sighting), mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=5"})
+        return _picture(_whole_table(*session.sighting or abort(404, "the camera has not given a picture yet")))
+
+    @routes.get("/miniature.jpg")
+    def miniature() -> Response:
+        with session.changed:
+            sighting, seen = session.sighting, session.miniatures.get(request.args.get("id", ""))
+        if not (sighting and seen):
+            abort(404, "the camera has not found that miniature")
+        frame, scan = sighting
+        return _picture(_jpeg(close_up(frame, scan.pose, scan.table.size[1], seen)))
 
     @routes.post("/actions/<name>")
     def act(name: str) -> views.Json:
@@ -55,7 +109,14 @@ def api(session: Session) -> Blueprint:
     return routes
 
 
+def _picture(jpeg: bytes) -> Response:
+    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=5"})
+
+
 @lru_cache(maxsize=1)
-def _jpeg(frame: Frame, scan: Scan) -> bytes:
-    picture = straightened(frame, scan.pose, scan.table)
+def _whole_table(frame: Frame, scan: Scan) -> bytes:
+    return _jpeg(straightened(frame, scan.pose, scan.table))
+
+
+def _jpeg(picture: Image) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()

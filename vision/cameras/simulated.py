@@ -1,6 +1,6 @@
 """A camera over a table that exists only in memory. Its pictures are read like any others."""
 
-from threading import Event
+from threading import Event, RLock
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class SimulatedCamera:
     is_live = False
 
     def __init__(self, kit: Kit, table: Table, pose: Pose, idle_seconds: float = 3.0) -> None:
-        self.pose = pose
+        self.kit, self.pose, self._hand = kit, pose, RLock()
         self._table, self._painter, self._idle_seconds = table, Painter(kit, pose), idle_seconds
         self._stirred, self._closed = Event(), False
         self._stirred.set()
@@ -32,6 +32,10 @@ class SimulatedCamera:
     def table(self) -> Table:
         """What really stands where."""
         return self._table
+
+    def held(self) -> RLock:
+        """While this is held, no picture is taken of a job half done."""
+        return self._hand
 
     def lay_out(self, table: Table) -> None:
         self._table = table
@@ -46,8 +50,10 @@ class SimulatedCamera:
 
     def read(self) -> Frame | None:
         self._stirred.wait(self._idle_seconds)
-        self._stirred.clear()
-        return None if self._closed else self._painter.paint(self._table)
+        with self._hand:
+            self._stirred.clear()
+            table = self._table
+        return None if self._closed else self._painter.paint(table)
 
     def close(self) -> None:
         self._closed = True

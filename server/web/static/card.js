@@ -1,9 +1,12 @@
 // The chosen figure: its profile, weapons, markers and shots.
 
-import { button, html } from "./dom.js";
+import { bullets, button, html } from "./dom.js";
 import { linesOf } from "./marks.js";
+import { labelOf } from "./plan.js";
 
-export function drawCard(title, inspection, controls, shots, on) {
+export function drawCard({ figure, table, notes, inspection, handles, chosenLine }, on) {
+  const close = button("✕", () => on.select(null), { "aria-label": "Close" });
+  const name = html("h2", { class: figure.side }, labelOf(figure));
   const stat = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
   const weapon = ([name, summary]) =>
     button([name, html("small", {}, summary)], () => on.pickWeapon(name), {
@@ -11,29 +14,30 @@ export function drawCard(title, inspection, controls, shots, on) {
     });
   const key = (words) => html("span", { class: words }, words);
   return [
-    title,
+    html("div", { class: "row title" }, name, html("span", { class: "quiet" }, notes.join(" · ")), close),
     html("dl", {}, Object.entries(inspection.profile).map(stat)),
     html("div", { class: "row weapons" }, Object.entries(inspection.weapons).map(weapon)),
-    controls,
+    inspection.notes.map((note) => html("p", { class: "quiet" }, note)),
+    handles && drawControls(figure, handles, on),
     html("p", { class: "row legend quiet" }, ["open", "cover", "hidden"].map(key)),
-    shots,
+    drawShots(inspection, table, chosenLine, on),
   ];
 }
 
-export function drawShots(inspection, names, chosenLine, on) {
+function drawShots(inspection, table, chosenLine, on) {
   const shot = (line) => {
+    const isChosen = line.target === chosenLine?.target;
+    const name = labelOf(table.figures.find(({ id }) => id === line.target) ?? { id: line.target });
     const detail = html("span", { class: "quiet" }, line.detail, line.close_call && ", close call");
-    const attributes = { class: `shot ${line.role}`, "aria-pressed": line.target === chosenLine?.target };
-    return button(
-      [names[line.target], detail, html("b", {}, line.label || "–")],
-      () => on.tapLine(line.target),
-      attributes,
-    );
+    const attributes = { class: `shot ${line.role}`, "aria-pressed": isChosen };
+    const row = button([name, detail, html("b", {}, line.label || "–")], () => on.tapLine(line.target), attributes);
+    return [row, isChosen && bullets(line.reasons)];
   };
-  return html("div", { class: "shots" }, linesOf(inspection.marks).map(shot));
+  const chosenFirst = linesOf(inspection.marks).sort((a, b) => (b === chosenLine) - (a === chosenLine));
+  return html("div", { class: "shots" }, chosenFirst.map(shot));
 }
 
-export function drawControls(figure, controls, on) {
+function drawControls(figure, { controls, storeys }, on) {
   const control = ({ field, label, value, choices }) => {
     const adjust = (change) => on.adjust(figure.id, field, change);
     if (typeof value === "boolean") return button(label, () => adjust((old) => !old), { "aria-pressed": value });
@@ -48,6 +52,13 @@ export function drawControls(figure, controls, on) {
     const more = button("+", () => adjust((old) => old + 1), { "aria-label": `More ${label}` });
     return html("div", { class: "row counter" }, fewer, `${label} ${value}`, more);
   };
-  const takeOff = button("Take off", () => on.act("take-off", { figure: figure.id }));
-  return html("div", { class: "row controls" }, controls.map(control), takeOff);
+  return html(
+    "div",
+    { class: "row controls" },
+    controls.map(control),
+    storeys.map(({ label, action, fields }) => button(label, () => on.act(action, fields))),
+    button("Edit", () => on.openForm("figure", figure.id)),
+    button("Casualty", () => on.act("take-off", { figure: figure.id })),
+    button("Remove", () => on.act("take-off", { figure: figure.id, is_a_casualty: false })),
+  );
 }

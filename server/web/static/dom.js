@@ -20,6 +20,13 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (label, click, attributes = {}) =>
   html("button", { type: "button", click, ...attributes }, label);
 
+export const bullets = (lines) =>
+  html(
+    "ul",
+    {},
+    lines.map((line) => html("li", {}, line)),
+  );
+
 export const byId = (id) => document.getElementById(id);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
@@ -27,9 +34,11 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 const shownFor = new WeakMap();
 
 // Rebuilds only when `inputs` have changed, so that a new camera frame does not take a button from under a finger.
+// Says whether it did.
 export function show(parent, inputs, build) {
   const key = JSON.stringify(inputs);
-  if (shownFor.get(parent) === key) return;
+  if (shownFor.get(parent) === key) return false;
   shownFor.set(parent, key);
   parent.replaceChildren(...present([build()]));
+  return true;
 }

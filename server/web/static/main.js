@@ -2,10 +2,13 @@
 
 import { Board } from "./board.js";
 import { byId } from "./dom.js";
+import { Lookup } from "./lookup.js";
 import { linesOf } from "./marks.js";
 import { drawPanel } from "./panel.js";
 import { Playback } from "./playback.js";
 import * as server from "./server.js";
+import { openForm, openMenu } from "./sheets.js";
+import { readOrder } from "./voice.js";
 
 const NOTICE_MS = 5000;
 
@@ -14,31 +17,66 @@ const page = {
   past: null,
   selected: null,
   weapon: null,
-  inspection: null,
   target: null,
+  tool: null,
+  point: null,
   connected: true,
   notice: null,
 };
-let inspected = null;
+const unfocused = { selected: null, weapon: null, target: null, point: null };
 let noticeTimer = null;
 let lastAction = Promise.resolve();
 
 const on = {
   tapFigure(id) {
-    update({ selected: id === page.selected ? null : id, weapon: null, target: null });
+    const isFree = !page.past && page.tool !== "what-if";
+    const option = isFree && page.live.prompt.options.find(({ figure }) => figure === id);
+    if (option) on.answer(option.key);
+    else on.select(id === page.selected ? null : id);
+  },
+  select(selected) {
+    update({ ...unfocused, selected });
   },
   tapLine(target) {
-    update({ target: target === page.target ? null : target });
-    byId("details").scrollTop = 0;
+    if (page.selected || page.past) update({ target: target === page.target ? null : target });
+    else on.tapFigure(target);
+  },
+  // True if the tap was wanted as a place, whatever stands there.
+  tapPoint(point, isOnFigure) {
+    if (page.tool === "what-if" && !isOnFigure) update({ point });
+    else if (!page.past && page.live.prompt.wants_a_point) on.answer({ point });
+    else return false;
+    return true;
   },
   pickWeapon(weapon) {
     update({ weapon });
   },
-  drag(figure, to) {
-    on.act("drag", { figure, to });
+  pickTool(tool) {
+    const picked = tool === page.tool ? null : tool;
+    if (page.past && !picked) playback.goLive();
+    update({ tool: picked, point: null, ...(picked !== "what-if" && unfocused) });
   },
-  goLive() {
+  drag({ figure, objective, miniature }, to) {
+    if (miniature) on.act("handle", { miniature, to });
+    else if (objective) on.act("drag-objective", { objective, to });
+    else on.act("drag", { figure, to });
+  },
+  answer(answer) {
+    on.act("answer", { answer });
+  },
+  goTo(moment) {
     playback.goLive();
+    update({ tool: null });
+    on.act("go-to", { moment });
+  },
+  openForm(form, subject) {
+    if (form !== "new-battle") openForm(form, subject, on.file).catch(notify);
+    else if (page.live.standing.result || confirm("Start a new battle? This one stays on disk, but leaves the screen."))
+      on.act("new-battle");
+  },
+  // A form may lie open while the camera notes a nudge, and is none the worse for that.
+  async file(fields) {
+    receive(await server.act("file", { version: page.live.version, ...fields }));
   },
   // The request names the version that was on show, so the second half of a double tap is refused.
   act(name, fields = {}) {
@@ -48,7 +86,7 @@ const on = {
   // But two taps on "+" mean two, so each waits its turn and starts from what the one before left.
   adjust(figure, field, change) {
     send("adjust", () => {
-      const { value } = page.live.controls[figure].find((control) => control.field === field);
+      const { value } = page.live.figures[figure].controls.find((control) => control.field === field);
       return { version: page.live.version, figure, field, value: change(value) };
     });
   },
@@ -58,17 +96,26 @@ function send(name, fieldsNow) {
   lastAction = lastAction.then(async () => {
     try {
       const live = await server.act(name, fieldsNow());
-      if (name === "next" || name === "answer") Object.assign(page, { selected: null, target: null });
-      // The stream may have overtaken this answer.
-      update({ notice: null, ...(live.revision > page.live.revision && { live }) });
+      if (name === "answer") Object.assign(page, unfocused);
+      receive(live);
     } catch (error) {
       notify(error);
     }
   });
 }
 
+// The stream may have overtaken an action's answer.
+function receive(live) {
+  update({ notice: null, ...(live.revision > page.live.revision && { live }) });
+}
+
 const board = new Board(on);
 const playback = new Playback((past) => update({ past, target: null }), notify);
+const [inspection, overlay, backdrop] = [0, 1, 2].map(() => new Lookup(() => update({}), notify));
+
+byId("undo").addEventListener("click", () => on.goTo(page.live.undo));
+byId("redo").addEventListener("click", () => on.goTo(page.live.redo));
+byId("menu").addEventListener("click", () => page.live && openMenu(page.live, on));
 
 function notify(error) {
   clearTimeout(noticeTimer);
@@ -80,42 +127,50 @@ function update(changes) {
   Object.assign(page, changes);
   drawAlert();
   if (!page.live) return;
-  const { live, past } = page;
-  const { table, badges, moment } = past ?? live;
+  const { live, past, tool } = page;
+  const { table, badges } = past ?? live;
   if (!table.figures.some(({ id }) => id === page.selected)) page.selected = null;
-  if (page.inspection?.figure !== page.selected) page.inspection = null;
-  refreshInspection(moment);
+  const traveller = lookUp(table);
 
-  const story = (past ?? live.prompt)?.marks ?? [];
-  const marks = page.inspection ? [...page.inspection.marks, ...story.filter(({ shape }) => shape !== "line")] : story;
+  const marks = marksOnShow();
   const chosenLine = linesOf(marks).find(({ target }) => target === page.target);
   board.draw({
     table,
     badges,
     marks,
-    selected: page.selected,
+    tool,
+    selected: page.selected ?? traveller?.id,
     chosen: page.target,
-    acting: past ? null : live.prompt?.figure,
-    frame: past ? null : live.camera?.frame,
-    canDrag: !past,
+    live: past ? null : live,
   });
-  drawPanel({ ...page, chosenLine }, on);
-  playback.draw(live, past);
+  drawPanel({ ...page, inspection: inspection.value, overlay: overlay.value, traveller, chosenLine }, on);
+  playback.draw(live, past, tool === "replay");
+  readOrder(live);
 }
 
-async function refreshInspection(moment) {
-  const wanted = page.selected && JSON.stringify([page.past ? moment : page.live.version, page.selected, page.weapon]);
-  if (wanted === inspected) return;
-  inspected = wanted;
-  if (!wanted) return;
-  try {
-    const inspection = await server.inspect(moment, page.selected, page.weapon);
-    if (wanted === inspected) update({ inspection });
-  } catch (error) {
-    // Measurements of a table that has since changed must not stay on show.
-    if (wanted === inspected) Object.assign(page, { selected: null });
-    notify(error);
-  }
+// Asks the server for whatever the page now wants worked out. Gives the figure that "What if" is about.
+function lookUp(table) {
+  const { live, past, selected, weapon, tool, point } = page;
+  const { moment } = past ?? live;
+  const when = past ? moment : live.version;
+  const candidates = [selected, live.prompt.movers[0]].map((id) => table.figures.find((each) => each.id === id));
+  const traveller = tool === "what-if" ? candidates.find(Boolean) : null;
+
+  inspection.want(selected && !traveller && selected, [when, weapon], () => server.inspect(moment, selected, weapon));
+  const isReady = traveller ? point : tool === "threats" || tool === "preview";
+  const question = traveller && point ? { id: traveller.id, x: point[0], y: point[1] } : {};
+  overlay.want(isReady && tool, [when, question], () => server.overlay(moment, tool, question));
+  const { movers, figure, key } = live.prompt;
+  backdrop.want(!past && (movers.includes(figure) ? figure : key), when, server.backdrop);
+  return traveller;
+}
+
+function marksOnShow() {
+  if (overlay.value) return overlay.value.marks;
+  const { live, past } = page;
+  const story = past?.marks ?? [...live.prompt.marks, ...live.chores.flatMap(({ marks }) => marks)];
+  if (inspection.value) return [...inspection.value.marks, ...story.filter(({ shape }) => shape !== "line")];
+  return [...(backdrop.value?.marks ?? []), ...story];
 }
 
 function drawAlert() {

@@ -5,6 +5,8 @@ import { distance, reachOf } from "./plan.js";
 
 const ofShape = (marks, shape) => marks.filter((mark) => mark.shape === shape);
 
+const isChosen = (line, target) => line.chosen || line.target === target;
+
 export const linesOf = (marks) => ofShape(marks, "line");
 
 export function drawGround(plan, marks) {
@@ -15,7 +17,7 @@ export function drawGround(plan, marks) {
   ];
 }
 
-function drawShading(plan, { cell, rows }) {
+function drawShading(plan, { cell, rows, role }) {
   const paths = { o: "", c: "", h: "" };
   rows.forEach((row, y) => {
     for (const run of row.matchAll(/(.)\1*/g)) {
@@ -23,21 +25,27 @@ function drawShading(plan, { cell, rows }) {
       paths[run[1]] += `M${plan.flip([run.index * cell, y * cell])}h${width}v${-cell}h${-width}Z`;
     }
   });
-  return Object.entries(paths).map(([letter, d]) => svg("path", { class: `shade ${letter}`, d }));
+  return Object.entries(paths).map(([letter, d]) => svg("path", { class: `shade ${role} ${letter}`, d }));
 }
 
 export function drawLines(plan, marks, table, chosen) {
-  const trails = ofShape(marks, "trail").map((trail) => svg("path", { class: "trail", d: plan.path(trail.path) }));
+  const trails = ofShape(marks, "trail").map((trail) =>
+    svg("path", { class: `trail ${trail.role}`, d: plan.path(trail.path) }),
+  );
   const lines = linesOf(marks).map((line) =>
     svg(
       "g",
-      { class: classes("line", line.role, line.target === chosen && "chosen"), "data-target": line.target },
+      { class: classes("line", line.role, isChosen(line, chosen) && "chosen"), "data-target": line.target },
       ["casing", "drawn", "target"].map((part) => svg("path", { class: part, d: plan.path([line.start, line.end]) })),
     ),
   );
   const ghosts = ofShape(marks, "ghost").map((ghost) => {
     const figure = table.figures.find(({ id }) => id === ghost.figure);
-    return figure && plan.at(ghost.at, plan.base(figure, { class: classes("ghost", ghost.arrived && "arrived") }, 0.2));
+    const shape =
+      figure && ghost.role !== "leaving"
+        ? plan.base(figure, { class: `ghost ${ghost.role}` }, 0.2)
+        : svg("path", { class: "leaving", d: "M-.5 -.5L.5 .5M-.5 .5L.5 -.5" });
+    return plan.at(ghost.at, shape, ghost.label && plan.text([0, 0.7 + 0.7 * plan.fontSize], ghost.label));
   });
   return [lines, trails, ghosts];
 }
@@ -74,7 +82,7 @@ export function drawLabels(plan, marks, table, chosen) {
     const { at, width, height } = place(spotsAlong(line, 2.5 * font), words, size);
     const pill = svg(
       "g",
-      { class: classes("pill", line.role, line.target === chosen && "chosen"), "data-target": line.target },
+      { class: classes("pill", line.role, isChosen(line, chosen) && "chosen"), "data-target": line.target },
       svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
       plan.text([0, 0], words, { class: null, size }),
     );
@@ -82,20 +90,24 @@ export function drawLabels(plan, marks, table, chosen) {
   });
 
   const onTable = ([x, y]) => x > 1 && y > 1 && x < plan.width - 1 && y < plan.depth - 1;
-  const captions = ofShape(marks, "area").map((area) => {
-    const spots = area.rings
-      .flat()
-      .filter(onTable)
-      .sort((a, b) => b[1] - a[1]);
-    return (
-      spots.length > 0 &&
-      plan.text(plan.flip(place(spots, area.label, 0.85).at), area.label, { size: 0.85, "pointer-events": "none" })
-    );
-  });
-  const lengths = ofShape(marks, "trail").map(({ path, label }) => {
-    const spots = spotsAlong({ start: path[0], end: path[1] }, 2 * font, false);
-    return plan.text(plan.flip(place(spots, label, 1).at), label, { "pointer-events": "none" });
-  });
+  const captions = ofShape(marks, "area")
+    .filter(({ label }) => label)
+    .map((area) => {
+      const spots = area.rings
+        .flat()
+        .filter(onTable)
+        .sort((a, b) => b[1] - a[1]);
+      return (
+        spots.length > 0 &&
+        plan.text(plan.flip(place(spots, area.label, 0.85).at), area.label, { size: 0.85, "pointer-events": "none" })
+      );
+    });
+  const lengths = ofShape(marks, "trail")
+    .filter(({ label }) => label)
+    .map(({ path, label }) => {
+      const spots = spotsAlong({ start: path[0], end: path[1] ?? path[0] }, 2 * font, false);
+      return plan.text(plan.flip(place(spots, label, 1).at), label, { "pointer-events": "none" });
+    });
   return [captions, lengths, pills];
 }
 

@@ -1,116 +1,107 @@
-// The column beside the table: the prompt, the reasons, and the chosen figure.
+// The column beside the table: where the battle stands, what has just happened, and what is wanted next.
 
-import { drawCard, drawControls, drawShots } from "./card.js";
-import { button, byId, classes, html, show } from "./dom.js";
+import { drawCard } from "./card.js";
+import { bullets, button, byId, classes, html, show } from "./dom.js";
 import { notesOn } from "./pieces.js";
 import { labelOf } from "./plan.js";
+import { drawMugshot, drawPrompt } from "./prompt.js";
 
-const bullets = (lines) =>
-  html(
-    "ul",
-    {},
-    lines.map((line) => html("li", {}, line)),
-  );
+const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview", replay: "Replay" };
 
 export function drawPanel(page, on) {
-  const { live, past, inspection, chosenLine } = page;
-  const { table, round, badges } = past ?? live;
-  const names = Object.fromEntries(table.figures.map((figure) => [figure.id, labelOf(figure)]));
+  const { live, past, inspection, chosenLine, tool } = page;
+  const { table, standing, badges } = past ?? live;
+  const { prompt } = live;
+
+  byId("phase").textContent = [standing.round > 0 && `Round ${standing.round}`, standing.phase]
+    .filter(Boolean)
+    .join(" · ");
+  const camera = live.camera?.simulated && "Simulated camera";
+  byId("standing").textContent = standing.notes.join(" · ") || camera || live.camera?.label || "No camera";
+  byId("undo").disabled = live.undo === null;
+  byId("redo").disabled = live.redo === null;
+  if (show(byId("news"), [past ? [] : live.news], () => !past && live.news.join(" ")))
+    byId("news").scrollTop = byId("news").scrollHeight;
+
+  const actor = table.figures.find(({ id }) => id === prompt.figure);
+  byId("prompt").className = classes(
+    !past && actor?.side,
+    !past && prompt.marks.some(({ role }) => role === "arrived") && "arrived",
+  );
+  const watching = prompt.ghost && [live.figures[prompt.figure]?.is_watched, live.camera?.simulated];
+  const isNew = show(byId("prompt"), past ? [past.moment] : [prompt, watching], () =>
+    past ? drawMoment(past, on) : drawPrompt(live, on),
+  );
+  const isAnother = show(byId("overlay"), [tool, page.overlay?.lines, page.traveller?.id], () => drawOverlay(page));
+
   const figure = table.figures.find(({ id }) => id === inspection?.figure);
-  const prompt = past ? null : live.prompt;
-  const arrived = Boolean(prompt?.marks.some((mark) => mark.arrived));
+  const notes = figure && notesOn(figure, badges[figure.id]);
+  const handles = figure && !past && live.figures[figure.id];
+  show(byId("figure"), [inspection, notes, handles, chosenLine?.target], () =>
+    figure ? drawCard({ figure, table, notes, inspection, handles, chosenLine }, on) : null,
+  );
+  if ((isNew && !figure) || isAnother) byId("details").scrollTop = 0;
 
-  byId("round").textContent = `Round ${round}`;
-  byId("camera").textContent = live.camera?.label ?? "No camera";
-  byId("camera").className = classes("chip", live.camera?.simulated && "simulated");
-  byId("prompt").className = classes(prompt && "ordering", arrived && "arrived");
-
-  show(byId("prompt"), [prompt, past?.caption, live.upcoming], () => {
-    if (past) return [html("h3", {}, "Replay"), html("h2", {}, past.caption), button("Back to the battle", on.goLive)];
-    if (prompt) return drawPrompt(prompt, arrived, on);
-    const { is_possible, text } = live.upcoming;
-    return [
-      button("What next?", () => on.act("next"), { class: "main", disabled: is_possible ? null : "" }),
-      html("p", { class: "quiet" }, text),
-    ];
-  });
-
-  const why = chosenLine ?? (figure ? null : (past ?? prompt));
+  const errands = past ? [] : [live.chores, live.offers, live.spares.length];
+  show(byId("chores"), errands, () => !past && drawChores(live, on));
+  const { reasons } = past ?? prompt;
   show(
     byId("reasons"),
-    [why?.reasons, chosenLine?.target],
-    () =>
-      why?.reasons.length > 0 && [
-        html("h3", {}, chosenLine ? `Against ${names[chosenLine.target]}` : "Why"),
-        bullets(why.reasons),
-      ],
+    [reasons],
+    () => reasons.length > 0 && [html("h3", {}, past || actor ? "Why" : "Notes"), bullets(reasons)],
   );
-
-  const notes = figure && notesOn(figure, badges[figure.id]);
-  const controls = figure && !past && live.controls[figure.id];
-  show(byId("figure"), [inspection, notes, controls, chosenLine?.target], () => {
-    if (!figure) return null;
-    const close = button("✕", () => on.tapFigure(null), { "aria-label": "Close" });
-    const name = html("h2", { class: figure.side }, labelOf(figure));
-    const title = html("div", { class: "row title" }, name, html("span", { class: "quiet" }, notes.join(" · ")), close);
-    return drawCard(
-      title,
-      inspection,
-      controls && drawControls(figure, controls, on),
-      drawShots(inspection, names, chosenLine, on),
-      on,
-    );
-  });
-
-  const lifted = past ? [] : table.figures.filter((other) => other.lifted && other.id !== prompt?.figure);
-  const removed = past || figure ? [] : live.removed;
-  show(byId("casualties"), [lifted.map(({ id }) => id), removed], () => [
-    lifted.map((other) =>
-      button(`${labelOf(other)} was lifted off. Remove it?`, () => on.act("take-off", { figure: other.id })),
+  show(byId("tools"), [tool], () =>
+    Object.entries(TOOLS).map(([name, label]) =>
+      button(label, () => on.pickTool(name), { "aria-pressed": name === tool }),
     ),
-    removed.map(({ id, label }) => button(`Put ${label} back`, () => on.act("put-back", { figure: id }))),
-  ]);
-
-  const isIdle = !figure && !prompt && !past;
-  const isEmpty = table.figures.length + live.removed.length === 0;
-  show(byId("overview"), [isIdle, isEmpty, live.camera?.trust], () => isIdle && drawOverview(live.camera, isEmpty, on));
+  );
 }
 
-function drawPrompt(prompt, arrived, on) {
-  const answers = (main) =>
-    prompt.buttons
-      .filter((choice) => choice.main === main)
-      .map(({ label, answer }) => button(label, () => on.act("answer", { answer }), { class: main ? "main" : null }));
+function drawMoment(past, on) {
   return [
-    html("h2", {}, prompt.text),
-    (arrived || prompt.hint) && html("p", { class: "hint" }, arrived ? "✓ On the ghost." : prompt.hint),
-    answers(true),
+    html("h3", {}, `Replay, moment ${past.moment}`),
+    html("h2", {}, past.caption),
     html(
       "div",
       { class: "row" },
-      answers(false),
-      button("Cancel", () => on.act("cancel")),
+      button("Back to the battle", () => on.pickTool(null)),
+      button("Play from here", () => on.goTo(past.moment)),
     ),
   ];
 }
 
-function drawOverview(camera, isEmpty, on) {
-  const tips = [
-    camera?.simulated &&
-      "The camera is simulated. Drag a miniature to move it on the simulated table: the camera then has to find it.",
-    !camera && "Drag a figure to move it.",
-    "Tap a figure for its reach, ranges, sight and shots.",
-    "Tap a line for the reasons.",
-    "“What next?” gives the next enemy's order.",
-  ];
-  const empty = camera
-    ? "The camera sees no figures yet. Put a tagged miniature on the table."
-    : "The table is empty. Start Tablesight with --camera and --kit, or with --table, or try “tablesight demo”.";
-  const afresh = () =>
-    confirm("Start a new battle? This one stays on disk, but leaves the screen.") && on.act("new-battle");
+function drawOverlay({ tool, overlay, traveller }) {
+  if (overlay) return [html("h2", {}, overlay.title), bullets(overlay.lines)];
+  const tip = {
+    ruler: "Drag across the table. From or to a figure, it measures from the edge of the base.",
+    "what-if": traveller
+      ? `Tap a place for ${labelOf(traveller)}, or tap another figure.`
+      : "Tap a figure, then a place.",
+    threats: "Working it out…",
+    preview: "Working it out…",
+  }[tool];
+  return tip && html("p", { class: "hint" }, tip);
+}
+
+function drawChores(live, on) {
+  const figures = [...live.table.figures, ...live.removed];
+  const chore = ({ text, figure, buttons, is_a_question }) =>
+    html(
+      "div",
+      { class: classes("chore", is_a_question && "question") },
+      figure &&
+        !is_a_question &&
+        drawMugshot(
+          figures.find(({ id }) => id === figure),
+          live,
+        ),
+      html("p", {}, text),
+      buttons.map(({ label, action, fields }) => button(label, () => on.act(action, fields))),
+    );
+  const needsHands = live.chores.some(({ is_a_question }) => !is_a_question);
   return [
-    isEmpty ? html("p", {}, empty) : bullets(tips.filter(Boolean)),
-    camera?.trust && html("p", { class: "quiet" }, camera.trust),
-    button("New battle", afresh),
+    live.chores.map(chore),
+    needsHands && live.camera?.simulated && button("Do that for me", () => on.act("handle")),
+    live.offers.map(({ key, label }) => button(label, () => on.act("offer", { key }))),
   ];
 }

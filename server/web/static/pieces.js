@@ -7,15 +7,35 @@ const FINGER_PIXELS = 22;
 
 export function drawTerrain(plan, table, withNames) {
   const lowestFirst = [...table.terrain].sort((a, b) => a.elevation + a.height - b.elevation - b.height);
+  return lowestFirst.map((piece) => drawPiece(plan, piece, withNames && table.figures));
+}
+
+// Objective markers, and the miniatures that are not where a figure is.
+export function drawLoose(plan, objectives, miniatures) {
+  const grip = () => svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel });
+  const marker = (objective) =>
+    svg(
+      "g",
+      { "data-objective": objective.id },
+      grip(),
+      svg("path", {
+        class: "objective",
+        d: objective.carrier ? "M.6 -1l.3 .3l-.3 .3l-.3 -.3Z" : "M0 -.4L.4 0L0 .4L-.4 0Z",
+      }),
+      !objective.carrier && plan.text([0, 0.4 + plan.fontSize / 2], labelOf(objective), { size: 0.8 }),
+    );
+  const stray = (miniature) =>
+    svg(
+      "g",
+      { "data-miniature": miniature.id },
+      grip(),
+      plan.base(miniature, { class: "stray" }),
+      miniature.tab &&
+        plan.text([0, reachOf(miniature) + 0.75 * plan.fontSize], `spare ${miniature.tab}`, { size: 0.8 }),
+    );
   return [
-    lowestFirst.map((piece) => drawPiece(plan, piece, withNames && table.figures)),
-    table.objectives.map((objective) =>
-      plan.at(
-        objective.at,
-        svg("path", { class: "objective", d: "M0 -.4L.4 0L0 .4L-.4 0Z" }),
-        plan.text([0, 0.4 + plan.fontSize / 2], labelOf(objective), { size: 0.8 }),
-      ),
-    ),
+    objectives.map((each) => plan.at(each.at, marker(each))),
+    miniatures.map((each) => plan.at(each.at, stray(each))),
   ];
 }
 
@@ -55,7 +75,7 @@ function hasRoomBelow({ at: [x, y] }, figures, room) {
 }
 
 // Each figure keeps its element, so that it glides from place to place.
-export function drawFigures(plan, layer, { table, badges, selected, acting }) {
+export function drawFigures(plan, layer, { table, badges, selected, acting, ready }) {
   const old = new Map([...layer.children].map((element) => [element.dataset.id, element]));
   for (const figure of table.figures) {
     const element =
@@ -74,6 +94,7 @@ export function drawFigures(plan, layer, { table, badges, selected, acting }) {
         figure.seen === false && "unseen",
         figure.id === selected && "selected",
         figure.id === acting && "acting",
+        ready.includes(figure.id) && "ready",
       ),
     );
     const below = hasRoomBelow(figure, table.figures, reach + 2 * plan.fontSize) ? 1 : -1;

@@ -7,6 +7,7 @@ const STEP_MS = 1400;
 
 export class Playback {
   #slider = byId("slider");
+  #present = 0;
   #wanted = null;
   #timer = null;
 
@@ -19,15 +20,13 @@ export class Playback {
       this.#seek(this.#slider.valueAsNumber);
     });
     byId("play").addEventListener("click", () => (this.#timer ? this.#pause() : this.#play()));
-    byId("live").addEventListener("click", () => this.goLive());
   }
 
-  draw(live, past) {
-    this.#slider.max = live.moment;
+  draw(live, past, isWanted) {
+    this.#present = live.moment;
+    this.#slider.max = live.last_moment;
     this.#slider.value = this.#wanted ?? live.moment;
-    this.#slider.disabled = byId("play").disabled = live.moment === 0;
-    byId("live").disabled = !past;
-    byId("caption").textContent = past ? `Moment ${past.moment} of ${live.moment}` : live.caption;
+    byId("playback").hidden = !(isWanted || past);
   }
 
   goLive() {
@@ -37,12 +36,13 @@ export class Playback {
   }
 
   async #seek(moment) {
-    if (moment > Number(this.#slider.max) || (moment === Number(this.#slider.max) && !this.#timer))
-      return this.goLive();
+    if (moment > Number(this.#slider.max) || (moment === this.#present && !this.#timer)) return this.goLive();
     this.#wanted = moment;
     try {
       const past = await momentAt(moment);
-      if (this.#wanted === moment) this.onMoment(past);
+      if (this.#wanted !== moment) return;
+      if (this.#timer && !past.caption) this.#seek(moment + 1);
+      else this.onMoment(past);
     } catch (error) {
       this.goLive();
       this.onError(error);
@@ -58,6 +58,6 @@ export class Playback {
   #pause() {
     clearInterval(this.#timer);
     this.#timer = null;
-    byId("play").textContent = "Replay";
+    byId("play").textContent = "Play";
   }
 }

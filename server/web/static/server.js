@@ -26,6 +26,13 @@ export const momentAt = (moment) => request(`/api/moments/${moment}`);
 export const inspect = (moment, id, weapon) =>
   request(`/api/moments/${moment}/figure?${new URLSearchParams(weapon ? { id, weapon } : { id })}`);
 
+export const overlay = (moment, tool, question) =>
+  request(`/api/moments/${moment}/${tool}?${new URLSearchParams(question)}`);
+
+export const backdrop = () => request("/api/backdrop");
+
+export const form = (name, subject) => request(`/api/forms/${name}?${new URLSearchParams(subject ? { subject } : {})}`);
+
 // After a tablet has slept, its stream can look open and be dead. So silence reopens it, as does waking.
 export function listen(onView, onConnection) {
   let source = null;

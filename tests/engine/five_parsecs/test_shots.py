@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.inspection import CELL, sight_map
+from engine.five_parsecs.figures.weapons import weapon_named
 from engine.five_parsecs.ruleset import FiveParsecs
-from engine.five_parsecs.weapons import weapon_named
+from engine.five_parsecs.tablet.inspection import CELL, sight_map
 from engine.table.pieces import Figure
 from engine.table.records import InputError
 from tests.tables import RADIUS, box, crew, foe, opening, piece, random_table, table_of

@@ -1,0 +1,82 @@
+"""Whom an AI figure attacks once it has moved (pages 14 and 19)."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.attack import Attack
+from engine.five_parsecs.combat.brawl import Brawl
+from engine.five_parsecs.combat.volley import Volley
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.weapons import Weapon
+from engine.five_parsecs.firing.aim import numbers_to_hit
+from engine.five_parsecs.firing.odds import chance_of
+from engine.five_parsecs.firing.shot import Shot
+from engine.play.asks import Procedure
+from engine.play.dice import break_tie
+from engine.play.marks import Line
+from engine.play.wording import listed
+
+
+@dataclass(frozen=True)
+class Intent:
+    """An attack and why it was picked, or else what to say in its place."""
+
+    attack: Attack | None
+    why: tuple[str, ...] = ()
+    excuse: str = ""
+
+    @property
+    def action(self) -> str:
+        return self.attack.action if self.attack else "none"
+
+    @property
+    def target(self) -> str | None:
+        return self.attack.target.id if self.attack else None
+
+    @property
+    def weapon(self) -> str | None:
+        return self.attack.weapon.name if isinstance(self.attack, Volley) else None
+
+    @property
+    def phrase(self) -> str:
+        return self.attack.phrase if self.attack else self.excuse
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return (*self.why, *self.attack.reasons) if self.attack else self.why
+
+    @property
+    def marks(self) -> tuple[Line, ...]:
+        return (self.attack.line,) if self.attack else ()
+
+
+def choose_attack(field: Battlefield, actor: Fighter) -> Procedure[Intent]:
+    if touched := field.in_contact(actor):
+        return Intent(Brawl(actor, (yield from break_tie(touched, "opponent", f"Whom {actor.label} fights first"))))
+
+    numbers = numbers_to_hit(field, actor, actor.ready_guns)
+    if not numbers:
+        return Intent(None, excuse="has no shot" if actor.profile.guns else "is not in reach of a Brawl")
+
+    tests: dict[str, Callable[[Fighter], float]] = {
+        "is the easiest to hit": lambda other: 0 if actor.profile.stun else min(numbers[other].values()),
+        "is the nearest" if actor.profile.stun else "is the nearest of the easiest shots": lambda other: round(
+            actor.range_to(other), 2
+        ),
+        "fired last turn, and the shots are otherwise equal": lambda other: not other.profile.fired,
+    }
+    why, targets = "is the only one that it can shoot at", list(numbers)
+    for deciding, measure in tests.items():
+        best = min(map(measure, targets))
+        if len(targets) > 1:
+            why, targets = deciding, [other for other in targets if measure(other) == best]
+    if len(targets) > 1:
+        why = f"is picked by a die from {listed([other.label for other in targets])}, who are equal"
+    target = yield from break_tie(targets, "target", f"Whom {actor.label} fires at")
+    return Intent(Volley(Shot(field, actor, target, best_gun(numbers[target]))), (f"{target.label} {why}.",))
+
+
+def best_gun(numbers: Mapping[Weapon, int]) -> Weapon:
+    """The one with the most expected hits."""
+    return max(numbers, key=lambda gun: (gun.shots * chance_of(numbers[gun]), gun.damage, -numbers[gun]))

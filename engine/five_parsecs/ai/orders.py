@@ -1,0 +1,110 @@
+"""An AI figure's whole activation, planned: who acts, the move and the attack."""
+
+from dataclasses import dataclass
+
+from engine.five_parsecs.ai.attacks import Intent, choose_attack
+from engine.five_parsecs.ai.behaviours import choose_move
+from engine.five_parsecs.battlefield import DASH, Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.placing.directions import directions
+from engine.play.asks import Procedure
+from engine.play.dice import break_tie
+from engine.play.facts import Fact, Move, Set
+from engine.play.marks import Ghost, Mark, Trail
+from engine.play.ruleset import Order, OrderedMove
+from engine.play.state import State
+from engine.play.wording import inches, listed
+from engine.table.arrays import length
+from engine.table.pieces import Figure, Table
+from engine.table.records import InputError
+from engine.table.routes import Route
+
+
+@dataclass(frozen=True)
+class Plan:
+    actor: Figure
+    route: Route | None
+    move_phrase: str
+    move_reasons: tuple[str, ...]
+    attack: Intent
+    table_after: Table
+    """Once it has moved."""
+
+    @property
+    def summary(self) -> str:
+        return f"{self.actor.label} {self.move_phrase} and {self.attack.phrase}."
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return (*self.move_reasons, *self.attack.reasons)
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        line = self.attack.marks
+        if self.route is None:
+            return line
+        path = tuple(point[:2] for point in self.route.path)
+        return (
+            Trail(path=path, label=f"uses {inches(self.route.total)}"),
+            Ghost(figure=self.actor.id, at=path[-1]),
+            *line,
+        )
+
+    def as_order(self) -> Order:
+        moves = []
+        if self.route:
+            xs, ys, heights = zip(*self.route.path, strict=True)
+            path = tuple(zip(xs, ys, strict=True))
+            moves.append(OrderedMove(figure=self.actor.id, path=path, heights=heights, cost=round(self.route.total, 2)))
+        return Order(
+            actor=self.actor.id,
+            action=self.attack.action,
+            target=self.attack.target,
+            weapon=self.attack.weapon,
+            moves=tuple(moves),
+            summary=self.summary,
+            reasons=self.reasons,
+        )
+
+
+def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
+    field = Battlefield(table)
+    actor, why = (field.fighter(actor_id), ()) if actor_id else (yield from _next_to_act(field))
+    choice = choose_move(field, actor)
+    route, phrase, reasons = choice.route, "stays put", (*why, *choice.reasons)
+    if route:
+        way = listed(directions(field.scene, route, actor.stance.base.reach))
+        walked = float(length(route.at[1:] - route.at[:-1]).sum())
+        phrase = f"moves {inches(walked)} {way}".strip()
+        if route.total - walked >= 0.1:
+            reasons += (f"With the terrain on the way, the move costs {inches(route.total)}.",)
+        if route.total > field.speed(actor) + 0.01:
+            reasons += (f'It has no gun, so it Dashes: {DASH}" more than its Speed.',)
+        field = Battlefield(State(table).after(moving(actor.figure.id, route)).table)
+    attack = yield from choose_attack(field, field.fighter(actor.figure.id))
+    return Plan(actor.figure, route, phrase, reasons, attack, field.table)
+
+
+def moving(figure: str, route: Route, text: str = "") -> list[Fact]:
+    return [
+        Move(figure=figure, path=route.path, cost=round(route.total, 3), text=text),
+        Set(figure=figure, values={"moved": True}),
+    ]
+
+
+def _next_to_act(field: Battlefield) -> Procedure[tuple[Fighter, tuple[str, ...]]]:
+    """Page 9: from the player's edge back. When all have acted, the first of the next round."""
+    enemies = [fighter for fighter in field.fighters if fighter.figure.side == "enemy"]
+    if not enemies:
+        raise InputError("no enemy figure is on the table")
+    waiting = [enemy for enemy in enemies if not enemy.profile.acted]
+    new_round = () if waiting else ("Every enemy has acted, so this is the first order of the next round.",)
+    waiting = waiting or enemies
+    front = min(enemy.figure.at[1] for enemy in waiting)
+    level = [enemy for enemy in waiting if enemy.figure.at[1] - front < 0.005]
+    actor = yield from break_tie(level, "actor", "Which enemy acts next")
+    tie = ", and wins the tie on a die" * (len(level) > 1)
+    place = (
+        "the last enemy still to act" if len(waiting) == 1 else f"the nearest to your edge of those still to act{tie}"
+    )
+    return actor, (*new_round, f"{actor.label} is {place}.")

@@ -1,0 +1,94 @@
+"""This game's invariants, worked out again from the log alone."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import shapely
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.figures.profile import Profile
+from engine.play.audit import STEP, ground_covered, happenings, track_of, trespasses
+from engine.play.facts import Move, Rolled, Set
+from engine.play.log import Entry
+from engine.table.pieces import Table
+
+TOLERANCE = 0.15
+
+
+def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
+    activations: Counter[tuple[int, str]] = Counter()
+    spent: dict[tuple[int, str], float] = {}
+    for state, fact in happenings(start, log):
+        if not (isinstance(fact, Move | Set | Rolled) and fact.figure and state.table.has(fact.figure)):
+            continue
+        table, turn = state.table, (state.values.get("round", 0), fact.figure)
+        profile = Profile.of(table.figure(fact.figure))
+        faults: list[str] = []
+        if isinstance(fact, Move) and fact.kind != "adjustment":
+            faults += [] if _flies(profile) else trespasses(table, fact)
+        if isinstance(fact, Move) and fact.kind == "move":
+            spent[turn] = spent.get(turn, 0) + (fact.cost or 0)
+            faults += _overspending(table, fact, spent[turn])
+            faults += ["moves after it has acted"] * bool(activations[turn])
+        elif isinstance(fact, Set) and fact.values.get("acted"):
+            activations[turn] += 1
+            faults += ["acts twice"] * (activations[turn] > 1)
+        elif isinstance(fact, Set) and fact.values.get("attacked_with"):
+            faults += ["attacks after it has acted"] * bool(activations[turn])
+            faults += _firing_too_freely(table, fact, spent.get(turn, 0))
+        yield from (f"round {turn[0]}: {table.figure(fact.figure).label} {fault}" for fault in faults)
+
+
+def _flies(profile: Profile) -> bool:
+    return bool(profile.effect("jumps") or profile.effect("hovers"))
+
+
+def _speed(table: Table, figure: str) -> float:
+    field = Battlefield(table)
+    profile = field.fighter(figure).profile
+    return max(field.speed(field.fighter(figure)), profile.effect("jumps"), profile.effect("hovers")) + profile.effect(
+        "speed_when_alone"
+    )
+
+
+def _overspending(table: Table, move: Move, spent: float) -> Iterator[str]:
+    if math.dist(move.path[0], table.figure(move.figure).position) > 0.2:
+        yield "starts a move from somewhere else"
+    if spent > _speed(table, move.figure) + 2 + TOLERANCE:
+        yield f'spends {spent:.2f}"'
+    least = ground_covered(move) + (0 if _flies(Profile.of(table.figure(move.figure))) else _tolls(table, move))
+    if (move.cost or 0) < least - TOLERANCE and move.path[0][2] - move.path[-1][2] <= 1:
+        yield f'pays {move.cost}" for a route that costs at least {least:.2f}"'
+
+
+def _firing_too_freely(table: Table, fact: Set, spent: float) -> Iterator[str]:
+    profile, weapons = Profile.of(table.figure(str(fact.figure))), fact.values["attacked_with"]
+    if weapons != ["brawl"] and spent > 0:
+        if spent > _speed(table, str(fact.figure)) + TOLERANCE:
+            yield "fires after a Dash"
+        if profile.stun or profile.holding:
+            yield "both moves and fires, though Stunned or holding"
+
+
+def _tolls(table: Table, move: Move) -> float:
+    """The least that the terrain adds. A move that leaves the ground is charged only for its highest climb."""
+    track, start = track_of(move), move.path[0][2]
+    is_grounded = all(point[2] < STEP for point in move.path)
+    walls, doors, difficult, summit = [], 0.0, [], start
+    for piece in (piece for piece in table.terrain if piece.elevation < STEP and not piece.crest):
+        shape = shapely.Polygon(piece.outline)
+        if not shape.intersects(track):
+            continue
+        if piece.kind == "block":
+            summit = max(summit, piece.top)
+        walls += [piece.top] * (piece.kind == "linear")
+        difficult += [shape] * (piece.difficult and piece.kind in ("area", "field"))
+        for gap in piece.openings:
+            doors += shapely.LineString([gap.start, gap.end]).crosses(track) * (1 if gap.kind == "door" else 2)
+    on_a_hill = any(piece.crest and shapely.Polygon(piece.outline).distance(track) < 1 for piece in table.terrain)
+    climb = 0 if on_a_hill else max(summit, max(walls, default=0)) - start
+    if not is_grounded or summit > start:
+        return max(climb, 0)
+    slog = (shapely.union_all(difficult).intersection(track).length - TOLERANCE) // 2 if difficult else 0
+    return max(climb, 0) + doors + max(slog, 0)

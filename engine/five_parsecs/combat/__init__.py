@@ -1,0 +1,1 @@
+"""Shots, Brawls and what comes of them."""

@@ -1,0 +1,42 @@
+"""What a volley and a Brawl have in common."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.play.asks import Attempt, Dice, Procedure
+from engine.play.game import Now
+from engine.play.marks import Line
+
+
+class Attack(ABC):
+    """One that has been declared. Nothing has happened until it is resolved."""
+
+    action: str
+    attacker: Fighter
+    target: Fighter
+    phrase: str
+    """Follows the attacker's name."""
+    odds: str
+    reasons: tuple[str, ...]
+    line: Line
+
+    def attempt(self, **fields: Any) -> Attempt:
+        """The ask for its first dice."""
+        usual: dict[str, Any] = {
+            "key": self.action,
+            "prompt": f"{self.attacker.label} {self.phrase}.",
+            "hint": self.odds,
+            "figure": self.attacker.id,
+            "side": self.attacker.figure.side,
+            "reasons": self.reasons,
+            "marks": (self.line,),
+        }
+        return Attempt(**usual | self._first_dice() | fields)
+
+    @abstractmethod
+    def _first_dice(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
+        """From its first dice, or from the outcome that the player entered."""

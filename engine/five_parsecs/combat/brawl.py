@@ -1,0 +1,121 @@
+"""One exchange of blows (page 13)."""
+
+from typing import Any
+
+from engine.five_parsecs.combat.attack import Attack
+from engine.five_parsecs.combat.damage import casualty, reel, take_hit
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.firing.odds import Brawler, Harm
+from engine.play.asks import Dice, Option, Procedure
+from engine.play.dice import one_die
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.marks import Line
+from engine.play.wording import counted, listed, percent
+
+BRAWL = "brawl"
+"""What a figure has attacked with when it has fought."""
+
+
+class Brawl(Attack):
+    action = "melee"
+
+    def __init__(self, attacker: Fighter, target: Fighter) -> None:
+        self.attacker, self.target = attacker, target
+        self._brawlers = {attacker: Brawler.of(attacker, target), target: Brawler.of(target, attacker)}
+        self.phrase = f"brawls with {target.label}"
+        self.odds = ". ".join(self._risk(fighter) for fighter in (target, attacker))
+        self.reasons = (f"It is in base contact with {target.label}, so they Brawl.", *map(self._sum, self._brawlers))
+        self.line = Line(
+            role="melee",
+            start=attacker.figure.at,
+            end=target.figure.at,
+            target=target.id,
+            label="Brawl",
+            reasons=self.reasons,
+        )
+        self.is_won = False
+        """Whether the attacker came off the better."""
+
+    def chances(self, victim: Fighter) -> tuple[float, float]:
+        """That it takes a hit, and that it becomes a casualty."""
+        other = self._other(victim)
+        hits = self._brawlers[victim].hits_from(self._brawlers[other])
+        return 1 - hits.get(0, 0), Harm.to(victim, self._brawlers[other].damage, "strike", other).casualty_chance(hits)
+
+    def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
+        attacker, target = self.attacker, self.target
+        yield Note(text=f"{attacker.label} {self.phrase}.", reasons=self.reasons, marks=(self.line,))
+        yield attacker.set(attacked_with=[*attacker.profile.attacked_with, BRAWL])
+        if isinstance(reply, str):
+            yield from self._take_outcome(now, reply)
+            return
+        if (yield from self._stopped_by_a_sensor(now)):
+            return
+        dice = {attacker: (yield from self._kept(attacker, reply[0]))}
+        die = yield from one_die("parry", f"{target.label}'s Brawl die.", target.figure)
+        dice[target] = yield from self._kept(target, die)
+        hits = {
+            fighter: brawler.hits_taken(dice[fighter], self._brawlers[self._other(fighter)], dice[self._other(fighter)])
+            for fighter, brawler in self._brawlers.items()
+        }
+        scores = (f"{each.label} {dice[each]}{brawler.bonus:+}" for each, brawler in self._brawlers.items())
+        struck = listed([f"{each.label} takes {counted(count, 'hit')}" for each, count in hits.items() if count])
+        yield Note(text=f"{' against '.join(scores)}: {struck}.")
+        for victim in (target, attacker):
+            for _ in range(hits[victim]):
+                by = self._other(victim)
+                yield from take_hit(now, victim.id, self._brawlers[by].damage, "strike", by)
+        self.is_won = hits[target] > hits[attacker] or not now().table.has(target.id)
+
+    def _first_dice(self) -> dict[str, Any]:
+        names = {"target": self.target.label, "attacker": self.attacker.label, "both": "Both"}
+        outcomes = [
+            Option(key=f"{who} {fate}", label=f"{name}: {fate}")
+            for who, name in names.items()
+            for fate in ("Stunned", "casualty")
+        ]
+        return {"outcomes": tuple(outcomes)}
+
+    def _take_outcome(self, now: Now, outcome: str) -> Procedure[None]:
+        who, fate = outcome.split()
+        self.is_won = who == "target"
+        for victim in {"target": [self.target], "attacker": [self.attacker]}.get(who, [self.target, self.attacker]):
+            if fate == "casualty":
+                yield from casualty(now(), victim.figure, self._other(victim))
+            else:
+                yield from reel(now, victim.id, self._other(victim))
+
+    def _stopped_by_a_sensor(self, now: Now) -> Procedure[bool]:
+        defender = self.target
+        needs = int(defender.profile.effect("fires_at_attackers"))
+        pistols = [gun for gun in defender.profile.guns if "pistol" in gun.traits]
+        if not (needs and pistols):
+            return False
+        pistol = max(pistols, key=lambda gun: gun.damage)
+        die = yield from one_die("sensor", f"{defender.label} fires the {pistol.name} first.", defender.figure, needs)
+        yield Note(
+            text=f"{defender.label} fires the {pistol.name} first: a {die} {'hits' if die >= needs else 'misses'}."
+        )
+        for _ in range((die >= needs) * (2 if "sixes hit twice" in pistol.traits else 1)):
+            yield from take_hit(now, self.attacker.id, pistol.damage, "shot", defender)
+        table = now().table
+        return not table.has(self.attacker.id) or table.figure(self.attacker.id).at != self.attacker.figure.at
+
+    def _kept(self, fighter: Fighter, die: int) -> Procedure[int]:
+        if die == 1 and self._brawlers[fighter].rerolls_ones:
+            yield Note(text=f"{fighter.label} rolls a 1 again.")
+            return (yield from one_die("re-roll", f"{fighter.label} rolls the 1 again.", fighter.figure))
+        return die
+
+    def _other(self, fighter: Fighter) -> Fighter:
+        return self.target if fighter is self.attacker else self.attacker
+
+    def _risk(self, fighter: Fighter) -> str:
+        hit, falls = self.chances(fighter)
+        return f"{fighter.label}: {percent(hit)} hit, {percent(falls)} casualty"
+
+    def _sum(self, fighter: Fighter) -> str:
+        brawler = self._brawlers[fighter]
+        parts = listed([f"{amount:+} for {name}" for name, amount in brawler.modifiers.items()])
+        return f"{fighter.label} adds {parts or 'nothing'}, and strikes with Damage {brawler.damage}."

@@ -1,0 +1,96 @@
+"""What a hit does (page 14). An attacker is given as it stood when it attacked."""
+
+from collections.abc import Iterator
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.firing.odds import Blow, Harm
+from engine.five_parsecs.progress import Progress, advance
+from engine.play.asks import Procedure
+from engine.play.dice import one_die
+from engine.play.facts import Fact, Move, Note, Remove, Set
+from engine.play.game import Now
+from engine.play.state import State
+from engine.play.wording import inches
+from engine.table.arrays import Floats
+from engine.table.pieces import Figure
+from engine.table.sliding import slide
+
+PUSH = 1
+
+
+def take_hit(now: Now, victim_id: str, damage: int, blow: Blow, by: Fighter | None = None) -> Procedure[bool]:
+    """Whether it struck home, and was not dodged or deflected. A figure that has already fallen takes no more."""
+    if not now().table.has(victim_id):
+        return False
+    victim = Battlefield.of(now).fighter(victim_id)
+    profile, harm = victim.profile, Harm.to(victim, damage, blow, by)
+    for name, needs in harm.saves:
+        die = yield from one_die("save", f"{victim.label} may avoid the hit ({name}).", victim.figure, needs)
+        yield Note(
+            text=f"{victim.label} {'avoids' if die >= needs else 'fails to avoid'} the hit with a {die} ({name})."
+        )
+        if die >= needs:
+            return False
+    if harm.rolls_ignored:
+        yield victim.using(
+            profile.sources("ignores_a_damage_roll")[0], f"{victim.label} ignores its first damage roll."
+        )
+        return True
+
+    prompt = f"Damage to {victim.label}: {max(harm.kills_on, 1)}+ is a casualty."
+    die = yield from one_die("damage", prompt, (by or victim).figure, harm.kills_on)
+    yield Note(text=f"Damage roll: {die}, needing {max(harm.kills_on, 1)}+.")
+    if die < harm.kills_on:
+        yield from reel(now, victim_id, by)
+    elif shields := profile.sources("ignores_a_casualty"):
+        yield victim.using(shields[0], f"The {shields[0]} saves {victim.label}.")
+    elif stims := profile.sources("stunned_instead"):
+        yield victim.using(stims[0], f"The {stims[0]} keeps {victim.label} in the fight.")
+        yield from stun(now, victim_id)
+    else:
+        yield from casualty(now(), victim.figure, by)
+    return True
+
+
+def reel(now: Now, victim_id: str, by: Fighter | None) -> Procedure[None]:
+    """A survivor is Stunned, and pushed straight back."""
+    yield from stun(now, victim_id)
+    if by:
+        field = Battlefield.of(now)
+        victim = field.fighter(victim_id)
+        yield from shove(field, victim, victim.stance.at[0] - by.stance.at[0], PUSH)
+
+
+def shove(field: Battlefield, fighter: Fighter, towards: Floats, distance: float) -> Iterator[Move]:
+    end, moved = slide(field.surveyor(fighter), towards, distance)
+    if moved:
+        text = f"{fighter.label} is pushed {inches(moved)}."
+        yield Move(figure=fighter.id, path=(fighter.figure.position, end), kind="forced", text=text)
+
+
+def stun(now: Now, victim_id: str) -> Procedure[None]:
+    victim = Battlefield.of(now).fighter(victim_id)
+    if not victim.can_be_stunned:
+        yield Note(text=f"{victim.label} cannot be Stunned.")
+        return
+    if needs := int(victim.profile.effect("shrugs_stun_on")):
+        die = yield from one_die("shrug", f"{victim.label} may shrug off the Stun.", victim.figure, needs)
+        if die >= needs:
+            yield Note(text=f"{victim.label} shrugs off the Stun with a {die}.")
+            return
+    yield victim.set(f"{victim.label} is Stunned.", stun=min(victim.profile.stun + 1, 99))
+
+
+def casualty(state: State, victim: Figure, by: Fighter | None = None) -> Iterator[Fact]:
+    progress = Progress.of(state)
+    if by and by.figure.side != victim.side:
+        if state.table.has(by.id):
+            yield by.set(kills=Profile.of(state.table.figure(by.id)).kills + 1)
+        if not (by.is_enemy or progress.first_blood):
+            yield advance(first_blood=by.id)
+        if Profile.of(victim).leader:
+            yield advance(leader_slayers=[*progress.leader_slayers, by.id])
+    yield Set(figure=victim.id, values={"fell": progress.round})
+    yield Remove(figure=victim.id, text=f"{victim.label} is a casualty.")

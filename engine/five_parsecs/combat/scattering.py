@@ -1,0 +1,105 @@
+"""Random moves, and teleports that go wrong (page 18)."""
+
+import numpy as np
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.damage import PUSH, casualty, shove, stun
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.play.asks import Procedure, Roll
+from engine.play.dice import one_die, random_direction
+from engine.play.facts import Move, Note
+from engine.play.game import Now
+from engine.play.wording import inches
+from engine.table.arrays import Floats
+from engine.table.contact import CONTACT
+from engine.table.records import Point
+from engine.table.resting import resting_place
+from engine.table.sliding import slide
+
+HARD_CRASH = 1
+MOST_SHIFTS = 6
+"""After so many, the nearest possible place will do."""
+
+
+def move_at_random(now: Now, figure: str) -> Procedure[None]:
+    field = Battlefield.of(now)
+    mover = field.fighter(figure)
+    distance = yield from one_die("distance", f"How far {mover.label} goes.", mover.figure)
+    towards = np.array((yield from random_direction()))
+    end, moved = slide(field.surveyor(mover), towards, distance)
+    text = f'{mover.label} goes {inches(moved)} of a random {distance}".'
+    yield Move(figure=figure, path=(mover.figure.position, end), kind="forced", text=text)
+    if moved >= distance:
+        return
+    field = Battlefield.of(now)
+    mover = field.fighter(figure)
+    ahead = mover.stance.at + CONTACT * towards
+    if struck := field.within(CONTACT, mover):
+        yield from shove(field, struck[0], np.array((yield from random_direction())), PUSH)
+    elif distance - moved > HARD_CRASH and _is_in_a_solid(field, mover, ahead, mover.stance.feet[0], whole_base=True):
+        yield Note(text=f"{mover.label} crashes.")
+        yield from stun(now, figure)
+
+
+def teleport(now: Now, figure: str, at: Point) -> Procedure[None]:
+    """An impossible place is shifted until it is possible. A figure arrives at the level of the ground."""
+    field, point = Battlefield.of(now), np.array(at)
+    mover, shifts = field.fighter(figure), 0
+    while (occupant := _occupant(field, mover, point)) or _is_impossible(field, mover, point):
+        if occupant and not shifts:
+            yield Note(text=f"{mover.label} arrives where {occupant.label} stands.")
+            yield from _arrive(now, occupant.id, (yield from _shifted(field, occupant, occupant.stance.at[0])))
+            if now().table.has(occupant.id):
+                yield from stun(now, occupant.id)
+            field = Battlefield.of(now)
+            mover = field.fighter(figure)
+        point, shifts = (yield from _shifted(field, mover, point)), shifts + 1
+        if shifts >= MOST_SHIFTS:
+            break
+    yield from _arrive(now, figure, point)
+    if shifts and now().table.has(figure):
+        yield from stun(now, figure)
+
+
+def _shifted(field: Battlefield, fighter: Fighter, point: Floats) -> Procedure[Floats]:
+    prompt = f"How far {fighter.label} is shifted."
+    distance = sum((yield from Roll(key="shift", prompt=prompt, figure=fighter.id, side=fighter.figure.side, count=2)))
+    yield Note(text=f'{fighter.label} suffers a Spatial Shift of {distance}".')
+    return np.asarray(np.clip(point + distance * np.array((yield from random_direction())), 0, field.table.size))
+
+
+def _arrive(now: Now, figure: str, point: Floats) -> Procedure[None]:
+    field = Battlefield.of(now)
+    fighter = field.fighter(figure)
+    for feature in field.scene.features:
+        if feature.kind == "field" and feature.piece.impassable and feature.footprint.contains(point):
+            yield Note(text=f"{fighter.label} arrives in the {feature.piece.label}.")
+            yield from casualty(now(), fighter.figure)
+            return
+    level = float(field.scene.surface_at(point[None])[0])
+    end = resting_place(field.table, fighter.figure, (point[0], point[1]), level)
+    yield Move(figure=figure, path=(end,), kind="forced", text=f"{fighter.label} reappears.")
+
+
+def _occupant(field: Battlefield, mover: Fighter, point: Floats) -> Fighter | None:
+    others = (other for other in field.fighters if other is not mover)
+    return next((other for other in others if other.outline.contains(point)), None)
+
+
+def _is_impossible(field: Battlefield, mover: Fighter, point: Floats) -> bool:
+    is_off_the_table = (point < 0).any() or (point > field.table.size).any()
+    return bool(is_off_the_table) or _is_in_a_solid(field, mover, point[None], 0, whole_base=False)
+
+
+def _is_in_a_solid(field: Battlefield, mover: Fighter, at: Floats, feet: float, *, whole_base: bool) -> bool:
+    for feature in field.scene.features:
+        if (
+            feature.is_solid
+            and not feature.slope
+            and feature.bottom < feet + mover.figure.height
+            and feature.top > feet
+        ):
+            outline = feature.walls if feature.kind == "interior" else feature.footprint
+            if (outline.gap(mover.stance.base, at) if whole_base else outline.distance(at))[0] < 0:
+                return True
+    return False

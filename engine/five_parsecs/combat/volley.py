@@ -1,0 +1,168 @@
+"""Firing one weapon (pages 13, 19 and 21)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.attack import Attack
+from engine.five_parsecs.combat.damage import casualty, reel, take_hit
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.firing.aim import numbers_to_hit
+from engine.five_parsecs.firing.odds import HitRoll, blow_of
+from engine.five_parsecs.firing.shot import Shot
+from engine.play.asks import Attempt, Choose, Dice, Option, Procedure, Roll
+from engine.play.dice import one_die
+from engine.play.facts import Note, Set
+from engine.play.game import Now
+from engine.play.wording import listed
+
+SWITCH = 3
+NERVE = 5
+OUTCOMES = (
+    Option(key="miss", label="Miss"),
+    Option(key="stunned", label="Stunned"),
+    Option(key="casualty", label="Casualty"),
+)
+
+
+class Volley(Attack):
+    """The numbers are fixed when it is declared, though its first hit may push the target out of the way."""
+
+    action = "fire"
+
+    def __init__(self, shot: Shot) -> None:
+        self.shot, self.weapon = shot, shot.roll.weapon
+        self.attacker, self.target = shot.firer, shot.target
+        self.phrase = f"fires the {self.weapon.name} at {self.target.label}, needing {shot.to_hit}+"
+        self.odds, self.reasons, self.line = shot.odds, shot.reasons(), shot.line()
+        self._endangered = [
+            other.label
+            for other in shot.caught
+            if not (other.opposes(self.attacker) or self.attacker.has_quarrelled_with(other))
+        ]
+
+    def _first_dice(self) -> dict[str, Any]:
+        if self._endangered:
+            warning = f"The blast would catch {listed(self._endangered)}. First roll {NERVE}+ to dare it."
+            return {"needs": NERVE, "warnings": (warning,), "outcomes": OUTCOMES}
+        return {"count": self._batch(self.shot, self.weapon.shots), "needs": self.shot.to_hit, "outcomes": OUTCOMES}
+
+    def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
+        firer, profile = self.attacker, self.attacker.profile
+        if self._endangered and isinstance(reply, tuple):
+            if reply[0] < NERVE:
+                text = f"{firer.label} rolls {reply[0]}, and dares not fire so near {listed(self._endangered)}."
+                yield firer.set(text, balked=[*profile.balked, self.target.id])
+                return
+            reply = yield from self._dice(self.shot, self.weapon.shots)
+
+        text = f"{firer.label} fires the {self.weapon.name} at {self.target.label}."
+        yield Note(text=text, reasons=self.reasons, marks=(self.line,))
+        yield firer.set(attacked_with=[*profile.attacked_with, self.weapon.name])
+        if self.weapon.uses:
+            yield firer.using(self.weapon.name)
+        if isinstance(reply, str):
+            yield from self._take_outcome(now, self.target, reply)
+        else:
+            yield from self._fire(now, reply)
+        for other in self.shot.caught:
+            yield from self._blast(now, other, by_outcome=isinstance(reply, str))
+
+    def _fire(self, now: Now, dice: Dice) -> Procedure[None]:
+        shot, left = self.shot, self.weapon.shots
+        while True:
+            left -= len(dice)
+            for die in dice:
+                if now().table.has(shot.target.id):
+                    left += yield from self._one_shot(now, shot.target, shot.roll, die, shot.screen)
+            if left and not now().table.has(shot.target.id):
+                switched = yield from self._switch_target(now)
+                if switched is None:
+                    return
+                shot = switched
+            if not left:
+                return
+            dice = yield from self._dice(shot, left)
+
+    def _one_shot(
+        self, now: Now, target: Fighter, roll: HitRoll, die: int, screen: tuple[Fighter, int] | None = None
+    ) -> Procedure[bool]:
+        """Whether it earns another."""
+        if die == 1 and roll.rerolls_ones:
+            yield Note(text="The 1 is rolled again.")
+            die = yield from one_die("re-roll", "Roll the 1 again.", self.attacker.figure, roll.needs)
+        victim, hits = target, roll.hits(die)
+        if not hits and screen and die >= screen[1] and now().table.has(screen[0].id):
+            victim, hits = screen[0], 1
+            yield Note(text=f"A {die} hits {victim.label}, who was in the way.")
+        else:
+            yield Note(text=f"A {die} {'hits' if hits else 'misses'} {target.label}{' twice' * (hits > 1)}.")
+        for _ in range(hits):
+            if (yield from take_hit(now, victim.id, self.weapon.damage, blow_of(self.weapon), self.attacker)):
+                yield from self._terrify(now, victim)
+        return roll.fires_again(die)
+
+    def _dice(self, shot: Shot, left: int) -> Roll:
+        prompt = f"{self.attacker.label} fires at {shot.target.label}, needing {shot.to_hit}+."
+        firer, count = self.attacker.figure, self._batch(shot, left)
+        return Roll(key="hit", prompt=prompt, figure=firer.id, side=firer.side, count=count, needs=shot.to_hit)
+
+    def _batch(self, shot: Shot, left: int) -> int:
+        """Shots are rolled one at a time only when a spare one could go elsewhere."""
+        return 1 if any(other.id != shot.target.id for other in self._near_the_target()) else left
+
+    def _near_the_target(self) -> list[Fighter]:
+        near = () if "focused" in self.weapon.traits else self.shot.field.within(SWITCH, self.target)
+        return [other for other in near if other.opposes(self.attacker)]
+
+    def _switch_target(self, now: Now) -> Procedure[Shot | None]:
+        field = Battlefield.of(now)
+        firer = field.fighter(self.attacker.id)
+        near = [field.fighter(other.id) for other in self._near_the_target() if field.table.has(other.id)]
+        legal = numbers_to_hit(field, firer, [self.weapon], near)
+        easiest_first = sorted(legal, key=lambda other: (legal[other][self.weapon], firer.range_to(other)))
+        shots = {other.id: Shot(field, firer, other, self.weapon) for other in easiest_first}
+        if len(shots) < 2 or not firer.is_commanded:
+            return next(iter(shots.values()), None)
+        options = tuple(
+            Option(key=key, label=f"{shot.target.label}, {shot.to_hit}+", figure=key, rank="plain" if later else "main")
+            for later, (key, shot) in enumerate(shots.items())
+        )
+        marks = tuple(shot.line() for shot in shots.values())
+        prompt = f"{firer.label} has a shot to spare. At whom?"
+        return shots[(yield from Choose(key="switch", prompt=prompt, figure=firer.id, options=options, marks=marks))]
+
+    def _blast(self, now: Now, other: Fighter, *, by_outcome: bool) -> Procedure[None]:
+        if not now().table.has(other.id):
+            return
+        shot, firer = Shot(self.shot.field, self.attacker, other, self.weapon), self.attacker.figure
+        roll = replace(shot.roll, needs=shot.blast_number)
+        prompt = f"The blast reaches {other.label}, needing {roll.needs}+."
+        fields: dict[str, Any] = {"key": "blast", "prompt": prompt, "figure": firer.id, "side": firer.side}
+        ask = Attempt(**fields, needs=roll.needs, outcomes=OUTCOMES) if by_outcome else Roll(**fields, needs=roll.needs)
+        yield Note(text=prompt)
+        reply = yield from ask
+        if isinstance(reply, tuple):
+            yield from self._one_shot(now, other, roll, reply[0])
+        else:
+            yield from self._take_outcome(now, other, str(reply))
+
+    def _take_outcome(self, now: Now, victim: Fighter, outcome: str) -> Procedure[None]:
+        if outcome == "casualty":
+            yield from casualty(now(), victim.figure, self.attacker)
+        elif outcome == "stunned":
+            yield from reel(now, victim.id, self.attacker)
+            yield from self._terrify(now, victim)
+        else:
+            yield Note(text=f"It misses {victim.label}.")
+
+    def _terrify(self, now: Now, victim: Fighter) -> Iterator[Set]:
+        table = now().table
+        if (
+            "terrifying" in self.weapon.traits
+            and table.has(victim.id)
+            and not Profile.of(table.figure(victim.id)).terrified
+        ):
+            yield victim.set(f"{victim.label} is terrified, and will cost a morale die.", terrified=True)

@@ -1,0 +1,1 @@
+"""Who is fighting, and with what."""

@@ -1,0 +1,74 @@
+"""Gear, gadgets, personal items, artifacts and odd-ball characters, as the effects that the rules look for."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
+
+Effect = Literal[
+    # Added to the profile
+    "reactions",
+    "speed",
+    "combat_skill",
+    "toughness",
+    "tech",
+    "speed_when_alone",
+    "toughness_when_still",
+    # Seeing and firing
+    "sight_depth",
+    "visibility",
+    "night_sight",
+    "second_pistol",
+    "harder_to_hit_afar",
+    "only_sixes_hit_afar",
+    "harder_to_hit_moving",
+    "jams_within",
+    # Brawling
+    "rerolls_melee_ones",
+    "easier_to_strike",
+    "fires_at_attackers",
+    # Being hit
+    "dodges_on",
+    "deflects_on",
+    "blast_shield",
+    "ignores_a_damage_roll",
+    "ignores_a_casualty",
+    "stunned_instead",
+    "never_stunned",
+    "shrugs_stun_on",
+    # Moving
+    "jumps",
+    "hovers",
+    "falls_safely",
+    "must_close_within",
+    "rooted_when_stunned",
+    # Nerve and wits
+    "spares_a_morale_die",
+    "resists_poison",
+    # Afterwards
+    "skips_injury",
+    "eases_injury",
+    "escapes_death",
+    "xp_for_a_kill",
+    "gains_no_xp",
+    "recruits_a_casualty",
+]
+Use = Literal[
+    "boost", "displace", "raise a wall", "distract", "call a friend", "paralyse", "stop time", "cut", "fling", "take"
+]
+
+
+class Item(Listed):
+    summary: str
+    effects: Mapping[Effect, float] = {}
+    """A switch is 1. They lapse when the item is spent."""
+    once: bool = False
+    """It is spent for the rest of the battle when it has been used."""
+    use: Use | None = None
+    """What its bearer can choose to do with it."""
+    once_used: Mapping[Effect, float] = {}
+
+
+_DATA = read_data(__package__, "items.toml")
+ITEMS = Catalogue("item", entries_of(Item, _DATA["items"]))
+SPECIES = Catalogue("species", entries_of(Item, _DATA["species"]))

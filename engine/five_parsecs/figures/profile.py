@@ -1,0 +1,149 @@
+"""The fields of a figure that this game reads. The defaults are a new character's (page 23)."""
+
+import json
+from collections import Counter
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from engine.five_parsecs.figures.items import ITEMS, SPECIES, Effect, Item
+from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Fitting, Weapon
+from engine.play.catalogue import Catalogue
+from engine.table.pieces import Miniature
+from engine.table.records import AnyCase, InputError
+
+Temper = Literal["cautious", "aggressive", "psycho", "tactical"]
+Ability = Annotated[float, Field(ge=-10, le=50)]
+
+GEAR: Catalogue[Item | Fitting | Weapon] = Catalogue("gear", [*ITEMS, *FITTINGS, *WEAPONS])
+"""The book lists grenades and blades as gear, so a weapon may be named there too."""
+
+
+def _listed(entries: object) -> list[Any]:
+    entries = [entries] if isinstance(entries, str) else entries
+    if not isinstance(entries, list | tuple) or not all(isinstance(entry, str | dict) for entry in entries):
+        raise InputError('give a list of names, such as ["rifle"]')
+    return list(entries)
+
+
+def _weapon(entry: str | dict[str, Any]) -> Weapon | dict[str, Any]:
+    """A name, with any fittings as in "rifle + seeker sight", or a player's own weapon in full."""
+    if isinstance(entry, dict):
+        return entry
+    name, *fittings = entry.split("+")
+    weapon = WEAPONS[name]
+    for fitting in fittings:
+        weapon = weapon.fitted_with(FITTINGS[fitting])
+    return weapon
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    reactions: Ability = 1
+    speed: Annotated[Ability, Field(ge=0)] = 4
+    combat_skill: Ability = 0
+    toughness: Ability = 3
+    tech: Ability = 0
+    hit_bonus: Annotated[int, Field(ge=-6, le=6)] = 0
+    weapons: Annotated[
+        tuple[Weapon, ...], Field(max_length=20), BeforeValidator(lambda names: [*map(_weapon, _listed(names))])
+    ] = (WEAPONS["rifle"],)
+    gear: Annotated[
+        tuple[Item | Fitting | Weapon, ...],
+        Field(max_length=20),
+        BeforeValidator(lambda names: [GEAR[str(name)] for name in _listed(names)]),
+    ] = ()
+    species: Annotated[Item, BeforeValidator(lambda name: SPECIES[str(name)])] = SPECIES["human"]
+    ai: Annotated[Temper, AnyCase] = "tactical"
+    leader: bool = False
+    role: Annotated[str, Field(max_length=100)] = ""
+    """What sets it apart from the rest of its side."""
+    quarrels: Annotated[tuple[str, ...], Field(max_length=50)] = ()
+    """The ids of friends that it has fallen out with, and so will fire past."""
+
+    stun: Annotated[int, Field(ge=0, le=99)] = 0
+    used: tuple[str, ...] = ()
+    """An item's or weapon's name for each use of it in this battle."""
+    kills: Annotated[int, Field(ge=0)] = 0
+    fell: int | None = None
+    """The round in which it became a casualty."""
+
+    # This round
+    quick: bool = False
+    holding: bool = False
+    acted: bool = False
+    paralysed: bool = False
+    terrified: bool = False
+
+    # This activation
+    moved: bool = False
+    rushed: bool = False
+    """It has moved in a way that forbids firing."""
+    boosted: bool = False
+    attacked_with: tuple[str, ...] = ()
+    balked: tuple[str, ...] = ()
+    """Targets that it dared not use an Area weapon on, with friends so near."""
+
+    # Its last activation
+    fired: bool = False
+    on_the_move: bool = False
+
+    @staticmethod
+    def of(figure: Miniature) -> "Profile":
+        return _read(json.dumps({key: value for key, value in figure.extras.items() if key in _FIELDS}))
+
+    @cached_property
+    def arms(self) -> tuple[Weapon, ...]:
+        """What it can still use. A fitting listed as gear goes on the first weapon that it suits."""
+        arms = [*self.weapons, *(each for each in self.gear if isinstance(each, Weapon))]
+        for fitting in (each for each in self.gear if isinstance(each, Fitting)):
+            for index in [index for index, weapon in enumerate(arms) if fitting.suits(weapon)][:1]:
+                arms[index] = arms[index].fitted_with(fitting)
+        supply = Counter(weapon.name for weapon in arms for _ in range(weapon.uses))
+        return tuple(weapon for weapon in arms if not weapon.uses or self.used.count(weapon.name) < supply[weapon.name])
+
+    @cached_property
+    def guns(self) -> tuple[Weapon, ...]:
+        return tuple(weapon for weapon in self.arms if weapon.is_gun)
+
+    @cached_property
+    def items(self) -> tuple[Item, ...]:
+        """Those that are not spent, and its species."""
+        items = [self.species, *(each for each in self.gear if isinstance(each, Item))]
+        for name in self.used:
+            for spent in [item for item in items if item.once and item.name == name][:1]:
+                items.remove(spent)
+        return tuple(items)
+
+    @cached_property
+    def _effects(self) -> dict[Effect, float]:
+        lasting = [ITEMS[name].once_used for name in self.used if name in ITEMS]
+        totals: dict[Effect, float] = {}
+        for effects in (*(item.effects for item in {item.name: item for item in self.items}.values()), *lasting):
+            for effect, amount in effects.items():
+                totals[effect] = totals.get(effect, 0) + amount
+        return totals
+
+    def effect(self, effect: Effect) -> float:
+        """Two of one item do no more than one."""
+        return self._effects.get(effect, 0)
+
+    def sources(self, effect: Effect) -> list[str]:
+        return [item.name for item in self.items if effect in item.effects]
+
+    def weapon(self, name: str | None) -> Weapon | None:
+        """Any weapon by name, carried or not; with no name, the first that is carried."""
+        if not name:
+            return next(iter(self.arms), None)
+        carried = Catalogue("weapon", reversed(self.arms))
+        return carried[name] if name in carried else WEAPONS[name]
+
+
+_FIELDS = frozenset(Profile.model_fields)
+
+
+@lru_cache(maxsize=2048)
+def _read(fields: str) -> Profile:
+    return Profile.model_validate({key: value for key, value in json.loads(fields).items() if value is not None})

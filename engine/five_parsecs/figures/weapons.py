@@ -1,0 +1,79 @@
+"""The weapons, and what is fitted to them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
+from engine.play.forms import asked
+from engine.play.wording import counted
+from engine.table.records import AnyCase, Name
+
+Trait = Literal[
+    "area",
+    "focused",
+    "heavy",
+    "melee",
+    "pistol",
+    "terrifying",
+    "dazzling",
+    "hit and run",
+    "re-rolls ones",
+    "sixes hit twice",
+    "sixes fire again",
+    "stabilized",
+]
+
+
+class Weapon(Listed):
+    name: Name = asked("", "Name", validate_default=True)
+    range: int = asked(0, "Range in inches", "0 for a Melee weapon.", ge=0, le=200)
+    shots: int = asked(0, "Shots", ge=0, le=12)
+    damage: int = asked(0, "Damage", ge=0, le=20)
+    hit_bonus: int = asked(0, "Added to hit rolls", ge=-6, le=6)
+    uses: int = asked(0, "Uses in a battle", "0 for no limit.", ge=0, le=99)
+    traits: tuple[Annotated[Trait, AnyCase], ...] = asked((), "Traits", max_length=20)
+    standing_bonus: Annotated[int, Field(ge=0, le=6)] = 0
+
+    @property
+    def is_gun(self) -> bool:
+        return self.shots > 0 and self.range > 0
+
+    @property
+    def is_heavy(self) -> bool:
+        return "heavy" in self.traits
+
+    @property
+    def summary(self) -> str:
+        facts = {
+            f'{self.range}"': self.range,
+            counted(self.shots, "shot"): self.shots,
+            f"Damage {self.damage}": "dazzling" not in self.traits,
+            f"{self.hit_bonus:+} to hit": self.hit_bonus,
+            f"{self.standing_bonus:+} to hit when still": self.standing_bonus,
+        }
+        return ", ".join([*(words for words, holds in facts.items() if holds), *map(str.capitalize, self.traits)])
+
+    def fitted_with(self, fitting: "Fitting") -> Self:
+        sums = {field: getattr(self, field) + getattr(fitting, field) for field in _FITTED}
+        return self.model_copy(update=sums)
+
+
+_FITTED = "range", "hit_bonus", "standing_bonus", "traits"
+
+
+class Fitting(Listed):
+    fits: Literal["gun", "long gun", "heavy"] = "gun"
+    range: int = 0
+    hit_bonus: int = 0
+    standing_bonus: int = 0
+    traits: tuple[Trait, ...] = ()
+
+    def suits(self, weapon: Weapon) -> bool:
+        kinds = {"gun": True, "long gun": "pistol" not in weapon.traits, "heavy": weapon.is_heavy}
+        return weapon.is_gun and not weapon.uses and kinds[self.fits]
+
+
+_DATA = read_data(__package__, "weapons.toml")
+WEAPONS = Catalogue("weapon", entries_of(Weapon, _DATA["weapons"]))
+FITTINGS = Catalogue("fitting", entries_of(Fitting, _DATA["fittings"]))

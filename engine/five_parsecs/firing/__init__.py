@@ -1,0 +1,1 @@
+"""Who can see and hit whom, and how likely that is."""

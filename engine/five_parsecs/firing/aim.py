@@ -1,0 +1,223 @@
+"""Whether a shot is allowed and what it needs (pages 13 and 19), for many places at once."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.weapons import Weapon
+from engine.five_parsecs.firing.view import View
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
+from engine.table.contact import CONTACT, touching
+from engine.table.lines import Lines
+from engine.table.stances import Stances
+
+POINT_BLANK = 3
+CLOSE_RANGE = 6
+AFAR = 12
+
+Ruling = Literal["in the open", "in cover"]
+"""The player's own verdict, which allows the shot whatever stood against it."""
+
+
+class Bar(Enum):
+    """Why a shot is not allowed."""
+
+    NO_SIGHT = auto()
+    NO_GUN = auto()
+    OUT_OF_RANGE = auto()
+    BRAWLING = auto()
+    STUNNED_AND_MOVED = auto()
+    HELD_AND_MOVED = auto()
+    RUSHED = auto()
+    DRAWN_TOO_LATE = auto()
+    BALKED = auto()
+    FRIEND_IN_THE_WAY = auto()
+    OPPONENT_TOO_CLOSE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Firer:
+    """A fighter about to shoot from each of some places."""
+
+    field: Battlefield
+    fighter: Fighter
+    places: Stances
+    moved: Bools
+
+    @classmethod
+    def standing(cls, field: Battlefield, fighter: Fighter) -> "Firer":
+        return cls(field, fighter, fighter.stance, np.array([fighter.profile.moved]))
+
+    def view(self, targets: Stances, rows: Ints | slice = slice(None)) -> View:
+        return View(self.field.scene, self.places[rows], targets, self.field.eyesight(self.fighter))
+
+    @cached_property
+    def brawling(self) -> Ints:
+        """The opponent in base contact, as an index into the fighters."""
+        found = np.full(len(self.places), NOTHING)
+        for other, rows in self._opponents_within(1):
+            found[rows[touching(self.field.scene, self.places[rows], other.stance)]] = other.index
+        return found
+
+    @cached_property
+    def pressed_by(self) -> Ints:
+        """A visible opponent within 3"."""
+        found = np.full(len(self.places), NOTHING)
+        for other, near in self._opponents_within(POINT_BLANK):
+            if len(rows := near[found[near] == NOTHING]):
+                found[rows[self.view(other.stance, rows).sight]] = other.index
+        return found
+
+    @cached_property
+    def jammed(self) -> Bools:
+        jammed = np.zeros(len(self.places), dtype=bool)
+        for other in self.field.fighters:
+            if (reach := other.profile.effect("jams_within")) and other.opposes(self.fighter):
+                jammed |= self.places.range_to(other.stance) <= reach + HAIR
+        return jammed
+
+    def _opponents_within(self, distance: float) -> list[tuple[Fighter, Ints]]:
+        return [
+            (other, rows)
+            for other in self.field.near(self.places, distance)
+            if other.opposes(self.fighter)
+            and len(rows := np.flatnonzero(self.places.range_to(other.stance) <= distance + HAIR))
+        ]
+
+
+class Aim:
+    """A firer's places, paired with its targets'. A target is a fighter's index, or NOTHING if it is imagined."""
+
+    def __init__(
+        self, firer: Firer, places: Stances, targets: Ints | int = NOTHING, ruling: Ruling | None = None
+    ) -> None:
+        self.firer, self._ruling = firer, ruling
+        self.range = firer.places.range_to(places)
+        self.targets: Ints = np.broadcast_to(targets, self.range.shape)
+        self.view = firer.view(places)
+        self.friend, self.screen = self._figures_in_the_way(places)
+        self.sight = self.view.sight
+        self.cover: Bools = self.view.cover | (self.sight & (self.screen != NOTHING))
+        if ruling:
+            self.sight, self.cover = np.full_like(self.sight, True), np.full_like(self.cover, ruling == "in cover")
+
+    @classmethod
+    def at(cls, target: Fighter, firer: Firer) -> "Aim":
+        return cls(firer, target.stance, target.index)
+
+    @classmethod
+    def at_each(cls, targets: Collection[Fighter], firer: Firer) -> Iterator["Aim"]:
+        return (cls(firer, places, indices) for indices, places in firer.field.alike(targets))
+
+    def needed(self, cover: Bools | bool) -> Ints:
+        """The target number, before modifiers."""
+        options = self.firer.field.options
+        in_the_open = np.where(self.range <= CLOSE_RANGE + HAIR, options.hit_close, options.hit_open)
+        return np.where(cover, options.hit_cover, in_the_open)
+
+    def in_range(self, weapon: Weapon | None) -> Bools:
+        reach = weapon.range if weapon and weapon.range else -1
+        return self.range <= reach + HAIR
+
+    def modifiers(self, weapon: Weapon) -> dict[str, Floats]:
+        """What is added to the die."""
+        firer, field, fighter = self.firer, self.firer.field, self.firer.fighter
+        options = field.options
+        is_steady = "stabilized" in weapon.traits or (fighter.is_enemy and options.enemies_ignore_heavy)
+        house_rule = options.enemy_hit_bonus if fighter.is_enemy else options.player_hit_bonus
+        on_the_move = np.array([*(other.is_on_the_move for other in field.fighters), False])
+        amounts = {
+            "Combat Skill": fighter.score("combat_skill"),
+            "Heavy weapon after moving": -1 * firer.moved * (weapon.is_heavy and not is_steady),
+            "The weapon": weapon.hit_bonus,
+            "Sighting without moving": weapon.standing_bonus * ~firer.moved,
+            "A sonic emitter is near": -1 * firer.jammed,
+            f'Stealth beyond {AFAR}"': -field.effects("harder_to_hit_afar")[self.targets] * self._is_afar,
+            "A shifting target": -(field.effects("harder_to_hit_moving") * on_the_move)[self.targets],
+            "Overkill": options.overkill,
+            "Your own modifier": house_rule + fighter.profile.hit_bonus,
+        }
+        return {name: np.broadcast_to(np.asarray(amount, float), self.range.shape) for name, amount in amounts.items()}
+
+    @property
+    def only_sixes_hit(self) -> Bools:
+        return (self.firer.field.effects("only_sixes_hit_afar")[self.targets] > 0) & self._is_afar
+
+    def bars(self, weapon: Weapon | None) -> dict[Bar, Bools]:
+        firer, profile, has_gun = self.firer, self.firer.fighter.profile, bool(weapon and weapon.is_gun)
+        if self._ruling:
+            return {Bar.NO_GUN: np.array([not has_gun])}
+        balked = [other.index for other in firer.field.fighters if other.id in profile.balked]
+        is_sly = bool(weapon and "hit and run" in weapon.traits)
+        return {
+            Bar.NO_SIGHT: ~self.sight,
+            Bar.NO_GUN: np.array([not has_gun]),
+            Bar.OUT_OF_RANGE: ~self.in_range(weapon) & has_gun,
+            Bar.BRAWLING: (firer.brawling != NOTHING) & (not is_sly),
+            Bar.STUNNED_AND_MOVED: firer.moved & (profile.stun > 0),
+            Bar.HELD_AND_MOVED: firer.moved & profile.holding,
+            Bar.RUSHED: np.array([profile.rushed]),
+            Bar.DRAWN_TOO_LATE: firer.moved & is_sly,
+            Bar.BALKED: np.isin(self.targets, balked) & bool(weapon and "area" in weapon.traits),
+            Bar.FRIEND_IN_THE_WAY: self.friend != NOTHING,
+            Bar.OPPONENT_TOO_CLOSE: (firer.pressed_by != NOTHING) & (self.range > POINT_BLANK + HAIR),
+        }
+
+    def number(self, weapon: Weapon, cover: Bools | bool) -> Floats:
+        """What the die must show, if the shot is made at all."""
+        number = self.needed(cover) - np.sum(list(self.modifiers(weapon).values()), axis=0)
+        number = np.where(self.only_sixes_hit, np.maximum(number, 6), number)
+        return np.asarray(np.minimum(number, 6) if self.firer.field.options.six_always_hits else number)
+
+    def to_hit(self, weapon: Weapon | None) -> Floats:
+        """What the die must show; infinite where the shot is not allowed."""
+        barred = np.any(np.broadcast_arrays(*self.bars(weapon).values(), np.zeros(len(self.range), bool)), axis=0)
+        return np.where(barred, np.inf, self.number(weapon, self.cover) if weapon else np.inf)
+
+    @property
+    def _is_afar(self) -> Bools:
+        return self.range > AFAR + HAIR
+
+    def _figures_in_the_way(self, places: Stances) -> tuple[Ints, Ints]:
+        """A friend, and an opponent, whose body the line from the firer's eye to the target's middle passes through."""
+        firers, targets = self.firer.places.paired_with(places)
+        friend, screen = np.full((2, len(firers)), NOTHING)
+        seen = np.flatnonzero(self.view.sight)
+        heights = np.stack([firers.eyes, targets.feet + targets.height / 2], axis=1)
+        lines = Lines(firers.at, targets.at, heights, heights)[seen]
+        field, fighter = self.firer.field, self.firer.fighter
+        for index, near in lines.near(field.centres, field.reaches):
+            other = field.fighters[index]
+            rows = near[self.targets[seen[near]] != index]
+            if other is fighter or not len(rows):
+                continue
+            hit = lines[rows].through(other.outline, other.stance.feet[0], other.stance.heads[0]).happens
+            # An imagined target on the spot of a real figure stands for that figure.
+            hit &= (self.targets[seen[rows]] != NOTHING) | (targets[seen[rows]].gap_to(other.stance) > -CONTACT)
+            is_fair_game = other.opposes(fighter) or fighter.has_quarrelled_with(other)
+            (screen if is_fair_game else friend)[seen[rows[hit]]] = index
+        return friend, screen
+
+
+def numbers_to_hit(
+    field: Battlefield, firer: Fighter, guns: Collection[Weapon], among: Collection[Fighter] | None = None
+) -> dict[Fighter, dict[Weapon, int]]:
+    """Each legal shot from where it stands, the nearest opponent first."""
+    longest = max((gun.range for gun in guns), default=-1)
+    ranges = field.ranges(firer)
+    targets = [
+        other for other in (field.opponents(firer) if among is None else among) if ranges[other.index] <= longest + HAIR
+    ]
+    numbers: dict[Fighter, dict[Weapon, int]] = {target: {} for target in targets}
+    for aim in Aim.at_each(targets, Firer.standing(field, firer)):
+        for gun in guns:
+            for index, number in zip(aim.targets, aim.to_hit(gun), strict=True):
+                if np.isfinite(number):
+                    numbers[field.fighters[index]][gun] = int(number)
+    return {target: by_gun for target, by_gun in numbers.items() if by_gun}

@@ -1,0 +1,153 @@
+"""What the dice of an attack mean, and their exact odds."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import comb
+from typing import Literal, NamedTuple, Self
+
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.items import Effect
+from engine.five_parsecs.figures.weapons import Weapon
+
+Chances = Mapping[int, float]
+"""For each number of hits."""
+Blow = Literal["shot", "blast", "strike", "mishap"]
+
+NEGLIGIBLE = 1e-14
+SAVES: dict[Effect, tuple[Blow, ...]] = {"dodges_on": ("shot", "blast", "strike"), "deflects_on": ("shot", "blast")}
+
+
+def blow_of(weapon: Weapon) -> Blow:
+    return "blast" if "area" in weapon.traits else "shot"
+
+
+def chance_of(needs: float) -> float:
+    """For one die. No roll succeeds or fails automatically."""
+    return min(max((7 - needs) / 6, 0.0), 1.0)
+
+
+def die_faces(*, rerolls_ones: bool) -> dict[int, float]:
+    return {face: (face > 1) / 6 + 1 / 36 if rerolls_ones else 1 / 6 for face in range(1, 7)}
+
+
+@dataclass(frozen=True)
+class Harm:
+    """What one hit does to one figure (page 14)."""
+
+    saves: tuple[tuple[str, int], ...]
+    """Each item that may turn it aside, and on what roll."""
+    kills_on: int
+    rolls_ignored: int
+    casualties_ignored: int
+
+    @classmethod
+    def to(cls, victim: Fighter, damage: int, blow: Blow, by: Fighter | None = None) -> Self:
+        profile, options = victim.profile, victim.options
+        needs = victim.toughness - damage + (blow == "blast") * int(profile.effect("blast_shield"))
+        needs += bool(by and by.is_enemy and options.over_toughness)
+        return cls(
+            saves=tuple(
+                (name, int(profile.effect(save)))
+                for save, blows in SAVES.items()
+                for name in profile.sources(save)[:1]
+                if blow in blows
+            ),
+            kills_on=min(needs, 6) if options.six_always_kills else needs,
+            rolls_ignored=sum(name not in profile.used for name in profile.sources("ignores_a_damage_roll")),
+            casualties_ignored=len(profile.sources("ignores_a_casualty") + profile.sources("stunned_instead")),
+        )
+
+    def casualty_chance(self, hits: Chances) -> float:
+        lands = 1.0
+        for _, needs in self.saves:
+            lands *= 1 - chance_of(needs)
+        return sum(
+            of_hits * of_landed * of_kills
+            for count, of_hits in hits.items()
+            for landed, of_landed in binomial(count, lands)
+            for kills, of_kills in binomial(max(landed - self.rolls_ignored, 0), chance_of(self.kills_on))
+            if kills > self.casualties_ignored
+        )
+
+
+def binomial(tries: int, chance: float) -> Iterator[tuple[int, float]]:
+    return ((won, comb(tries, won) * chance**won * (1 - chance) ** (tries - won)) for won in range(tries + 1))
+
+
+@dataclass(frozen=True)
+class HitRoll:
+    """One weapon's dice against one target."""
+
+    weapon: Weapon
+    needs: int
+    is_aimed: bool
+
+    @property
+    def rerolls_ones(self) -> bool:
+        return self.needs > 1 and (self.is_aimed or "re-rolls ones" in self.weapon.traits)
+
+    def hits(self, die: int) -> int:
+        return (die >= self.needs) * (2 if die == 6 and "sixes hit twice" in self.weapon.traits else 1)
+
+    def fires_again(self, die: int) -> bool:
+        return die == 6 and "sixes fire again" in self.weapon.traits
+
+    @property
+    def chance(self) -> float:
+        """For one die."""
+        return sum(chance for die, chance in die_faces(rerolls_ones=self.rerolls_ones).items() if self.hits(die))
+
+    @property
+    def all_shots(self) -> Chances:
+        faces = die_faces(rerolls_ones=self.rerolls_ones)
+        done: dict[int, float] = defaultdict(float)
+        going = {(self.weapon.shots, 0): 1.0}
+        while going:
+            following: dict[tuple[int, int], float] = defaultdict(float)
+            for ((left, hits), chance), (die, of_die) in product(going.items(), faces.items()):
+                following[left - 1 + self.fires_again(die), hits + self.hits(die)] += chance * of_die
+            for (left, hits), chance in following.items():
+                done[hits] += chance * (left == 0)
+            going = {key: chance for key, chance in following.items() if key[0] > 0 and chance > NEGLIGIBLE}
+        return done
+
+
+class Brawler(NamedTuple):
+    """One side of a Brawl (page 13)."""
+
+    modifiers: Mapping[str, int]
+    damage: int
+    rerolls_ones: bool
+
+    @classmethod
+    def of(cls, fighter: Fighter, against: Fighter) -> "Brawler":
+        profile = fighter.profile
+        blades = [weapon for weapon in profile.arms if "melee" in weapon.traits]
+        pistols = [weapon for weapon in profile.arms if "pistol" in weapon.traits]
+        modifiers = {
+            "Combat Skill": fighter.score("combat_skill"),
+            "Melee weapon": 1 if blades else 0,
+            "no Melee weapon or Pistol": 0 if blades or pistols else -1,
+            "a big target": int(against.profile.effect("easier_to_strike")) if blades else 0,
+        }
+        return cls(
+            {name: amount for name, amount in modifiers.items() if amount},
+            max((weapon.damage for weapon in (*blades, *pistols)), default=0),
+            any("re-rolls ones" in blade.traits or profile.effect("rerolls_melee_ones") for blade in blades),
+        )
+
+    @property
+    def bonus(self) -> int:
+        return sum(self.modifiers.values())
+
+    def hits_taken(self, die: int, other: "Brawler", other_die: int) -> int:
+        return (die + self.bonus <= other_die + other.bonus) + (die == 1) + (other_die == 6)
+
+    def hits_from(self, other: "Brawler") -> Chances:
+        taken: dict[int, float] = defaultdict(float)
+        mine, theirs = (die_faces(rerolls_ones=each.rerolls_ones).items() for each in (self, other))
+        for (die, of_die), (other_die, of_other) in product(mine, theirs):
+            taken[self.hits_taken(die, other, other_die)] += of_die * of_other
+        return taken

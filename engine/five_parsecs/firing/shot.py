@@ -1,0 +1,250 @@
+"""One shot, measured and explained."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.weapons import Weapon
+from engine.five_parsecs.firing.aim import AFAR, CLOSE_RANGE, POINT_BLANK, Aim, Bar, Firer, Ruling
+from engine.five_parsecs.firing.odds import Harm, HitRoll, blow_of
+from engine.five_parsecs.firing.view import Cause, Finding
+from engine.play.marks import Line
+from engine.play.ruleset import Measurement
+from engine.play.wording import counted, inches, listed, percent
+from engine.table.arrays import HAIR, NOTHING, compass
+
+NUDGE = 0.05
+BLAST = 2
+
+FINDINGS = {
+    Cause.TOO_MURKY: 'No sight: {firer} can see only {limit:g}".',
+    Cause.HIDDEN: "No sight: the {piece} hides {target} completely.",
+    Cause.FAR_BEYOND: 'No sight: {target} is {inches} beyond the {piece}, and sight ends {depth}" after crossing it.',
+    Cause.FAR_PAST_EDGE: 'No sight: {target} is {inches} past the edge of the {piece}, and sight ends after {depth}".',
+    Cause.DEEP_INSIDE: 'No sight: the line runs {inches} inside the {piece}, and sight ends after {depth}".',
+    Cause.STANDS_IN: "Cover: {target} is in the {piece}.",
+    Cause.BEHIND: "Cover: the line crosses the {piece}.",
+    Cause.PARTLY_HIDDEN: "Cover: the {piece} hides {share:.0%} of {target}.",
+    Cause.AT_CORNER: "Cover: {target} touches a corner of the {piece}.",
+    Cause.OWN_TERRAIN: 'The {piece} is ignored, as {firer} is within {own}" of it.',
+}
+BARS = {
+    Bar.NO_SIGHT: "no sight",
+    Bar.NO_GUN: "not a gun",
+    Bar.OUT_OF_RANGE: "out of range",
+    Bar.BRAWLING: "must Brawl",
+    Bar.STUNNED_AND_MOVED: "Stunned",
+    Bar.HELD_AND_MOVED: "held, then moved",
+    Bar.RUSHED: "moved too fast",
+    Bar.DRAWN_TOO_LATE: "not after moving",
+    Bar.BALKED: "friends too near",
+    Bar.FRIEND_IN_THE_WAY: "friend in the way",
+    Bar.OPPONENT_TOO_CLOSE: "nearer opponent",
+}
+
+
+class Shot:
+    """Row 0 of its aim is the shot itself. The other rows nudge one figure or the other, to find close calls."""
+
+    def __init__(
+        self, field: Battlefield, firer: Fighter, target: Fighter, weapon: Weapon | None, ruling: Ruling | None = None
+    ) -> None:
+        self.field, self.firer, self.target, self.weapon, self.ruling = field, firer, target, weapon, ruling
+        dx, dy = target.stance.at[0] - firer.stance.at[0]
+        self._doubt = firer.figure.uncertainty + target.figure.uncertainty
+        nudges = np.concatenate(
+            [size * compass(16, math.atan2(dy, dx)) for size in sorted({NUDGE, NUDGE + self._doubt})]
+        )
+        firers, targets = (
+            stance.elsewhere(stance.at + np.vstack([[0, 0], *shifts]), np.repeat(stance.feet, 1 + 2 * len(nudges)))
+            for stance, shifts in ((firer.stance, (nudges, 0 * nudges)), (target.stance, (0 * nudges, nudges)))
+        )
+        self._aim = aim = Aim(
+            Firer(field, firer, firers, np.array([firer.profile.moved])), targets, target.index, ruling
+        )
+        self.bars = [bar for bar, holds in aim.bars(weapon).items() if holds[0]]
+        to_hit = aim.to_hit(weapon)
+        self.to_hit = None if self.bars else int(to_hit[0])
+        verdicts = np.array([aim.in_range(weapon), aim.sight, aim.cover, to_hit])
+        self.close_call = bool((verdicts != verdicts[:, :1]).any())
+
+    @cached_property
+    def roll(self) -> HitRoll:
+        """The dice, whether or not the shot is allowed."""
+        assert self.weapon
+        profile = self.firer.profile
+        is_aimed = self.field.options.aim and not (profile.moved or profile.stun)
+        return HitRoll(self.weapon, int(self._aim.number(self.weapon, self._aim.cover)[0]), is_aimed)
+
+    @property
+    def harm(self) -> Harm:
+        weapon = self.roll.weapon
+        return Harm.to(self.target, weapon.damage, blow_of(weapon), self.firer)
+
+    @cached_property
+    def chances(self) -> tuple[float, float]:
+        """With all its shots: of at least one hit on the target, and of making it a casualty."""
+        hits = self.roll.all_shots
+        return 1 - hits.get(0, 0), self.harm.casualty_chance(hits)
+
+    @property
+    def odds(self) -> str:
+        return f"{percent(self.chances[0])} hit, {percent(self.chances[1])} casualty"
+
+    @property
+    def screen(self) -> tuple[Fighter, int] | None:
+        """A figure in the way, which takes a shot that misses the target but reaches this number (page 19)."""
+        if self._aim.screen[0] == NOTHING or self.ruling:
+            return None
+        return self.field.fighters[self._aim.screen[0]], int(self._aim.number(self.roll.weapon, False)[0])
+
+    @property
+    def caught(self) -> list[Fighter]:
+        """Those whom an Area weapon attacks as well. The firer keeps out of its own blast."""
+        near = self.field.within(BLAST, self.target) if self.weapon and "area" in self.weapon.traits else []
+        return [other for other in near if other is not self.firer]
+
+    @property
+    def blast_number(self) -> int:
+        """For a figure that is caught by an Area weapon. One that is out of sight counts as in cover."""
+        return int(self._aim.number(self.roll.weapon, self._aim.cover | ~self._aim.sight)[0])
+
+    @property
+    def is_in_cover(self) -> bool:
+        return bool(self._aim.cover[0])
+
+    @property
+    def verdict(self) -> str:
+        """Two or three words."""
+        if self.bars:
+            return BARS[self.bars[0]]
+        return "in cover" if self._aim.cover[0] else "in the open"
+
+    def measurement(self) -> Measurement:
+        aim = self._aim
+        distance = self._inches(aim.range[0])
+        outcome = "no shot" if self.to_hit is None else f"needs {self.to_hit}+"
+        return Measurement(
+            range=round(float(aim.range[0]), 3),
+            in_range=bool(aim.in_range(self.weapon)[0]),
+            sight=bool(aim.sight[0]),
+            cover=bool(aim.cover[0]),
+            to_hit=self.to_hit,
+            hit_chance=None if self.to_hit is None else round(self.roll.chance, 3),
+            casualty_chance=None if self.to_hit is None else round(self.chances[1], 3),
+            close_call=self.close_call,
+            weapon=self.weapon.name if self.weapon else None,
+            summary=f"{self.firer.label} to {self.target.label}: {distance}, {self.verdict}, {outcome}.",
+            reasons=self.reasons(),
+        )
+
+    def line(self) -> Line:
+        return Line(
+            role="no-shot" if self.to_hit is None else "cover" if self._aim.cover[0] else "open",
+            start=self.firer.figure.at,
+            end=self.target.figure.at,
+            target=self.target.figure.id,
+            label="" if self.to_hit is None else f"{self.to_hit}+",
+            detail=f"{self._inches(self._aim.range[0])} {self.verdict}",
+            close_call=self.close_call,
+            reasons=self.reasons(),
+        )
+
+    def reasons(self) -> tuple[str, ...]:
+        close_call = [
+            f"Close call: moving either figure by {inches(NUDGE + self._doubt, 2)} would change this."
+        ] * self.close_call
+        return (self._range(), *self._sight(), *self._prohibitions(), *self._dice(), *close_call)
+
+    def _inches(self, distance: float) -> str:
+        return inches(distance, 2 if self.close_call else 1)
+
+    def _range(self) -> str:
+        distance, weapon = self._inches(self._aim.range[0]), self.weapon
+        if not (weapon and weapon.range):
+            return f"The range is {distance}."
+        side = "within" if self._aim.in_range(weapon)[0] else "beyond"
+        return f'The range is {distance}, {side} the {weapon.range}" of the {weapon.name}.'
+
+    def _sight(self) -> Iterator[str]:
+        view = self._aim.view
+        if self.ruling:
+            yield f"You rule that {self.target.label} can be shot at, and is {self.ruling}."
+            return
+        if not view.sight[0]:
+            yield self._explain(view.blocked)
+            return
+        if view.ignored.found[0]:
+            yield self._explain(view.ignored)
+        if view.cover[0]:
+            yield self._explain(view.sheltered)
+        if self._aim.screen[0] != NOTHING:
+            screen = self.field.fighters[self._aim.screen[0]].label
+            yield f"Cover: {screen} is in the way, and takes a shot that would have hit only in the open."
+        if not self._aim.cover[0]:
+            yield f"{self.target.label} is in sight and in the open."
+
+    def _explain(self, finding: Finding) -> str:
+        eyesight = self._aim.view.eyesight
+        return FINDINGS[Cause(finding.cause[0])].format(
+            piece="terrain" if finding.feature[0] == NOTHING else self.field.scene.label(finding.feature[0]),
+            firer=self.firer.label,
+            target=self.target.label,
+            inches=self._inches(finding.amount[0]),
+            share=finding.amount[0],
+            depth=f"{eyesight.depth:g}",
+            own=eyesight.own_terrain,
+            limit=eyesight.limit,
+        )
+
+    def _prohibitions(self) -> Iterator[str]:
+        aim, firer, fighters = self._aim, self.firer.label, self.field.fighters
+        if Bar.NO_GUN in self.bars:
+            yield (
+                f"No shot: there is no hit roll with the {self.weapon.name}."
+                if self.weapon
+                else f"No shot: {firer} is unarmed."
+            )
+        if Bar.BRAWLING in self.bars:
+            yield f"No shot: {firer} touches {fighters[aim.firer.brawling[0]].label}, so they Brawl."
+        elif Bar.OPPONENT_TOO_CLOSE in self.bars:
+            near = fighters[aim.firer.pressed_by[0]].label
+            yield f'No shot: {near} is in sight within {POINT_BLANK}", so {firer} must attack someone that close.'
+        if Bar.STUNNED_AND_MOVED in self.bars:
+            yield f"No shot: {firer} is Stunned and has moved."
+        if Bar.HELD_AND_MOVED in self.bars:
+            yield f"No shot: {firer} held its action, so it may move or fire, and it has moved."
+        if Bar.RUSHED in self.bars:
+            yield f"No shot: {firer} has given up firing in order to move so far."
+        if Bar.DRAWN_TOO_LATE in self.bars:
+            yield "No shot: this weapon is used before moving."
+        if Bar.BALKED in self.bars:
+            yield f"No shot: {firer} failed the roll to fire so near a friend."
+        if Bar.FRIEND_IN_THE_WAY in self.bars:
+            yield f"No shot: {fighters[aim.friend[0]].label} is in the line of fire."
+
+    def _dice(self) -> Iterator[str]:
+        aim, weapon = self._aim, self.weapon
+        if self.to_hit is None or weapon is None:
+            return
+        band = f"{'within' if aim.range[0] <= CLOSE_RANGE + HAIR else 'beyond'} {inches(CLOSE_RANGE)}"
+        situation = "in cover" if aim.cover[0] else f"in the open {band}"
+        yield f"A target {situation} is hit on {aim.needed(aim.cover)[0]}+."
+        for name, bonus in aim.modifiers(weapon).items():
+            if bonus[0]:
+                yield f"{name}: {bonus[0]:+g} to the roll."
+        if aim.only_sixes_hit[0]:
+            yield f'From beyond {AFAR}", only a natural 6 hits {self.target.label}.'
+        if self.roll.rerolls_ones:
+            yield "A 1 is rolled again, once."
+        chance = f"{percent(self.roll.chance)}{' each' * (weapon.shots > 1)}"
+        yield f"Roll {counted(weapon.shots, 'die', 'dice')} for {self.to_hit}+ ({chance}), Damage {weapon.damage}."
+        yield from (f"The {name} turns a hit aside on {needs}+." for name, needs in self.harm.saves)
+        kills_on = max(self.harm.kills_on, 1)
+        yield f"Against Toughness {self.target.toughness}, a hit makes a casualty on {kills_on}+."
+        if caught := [other.label for other in self.caught]:
+            yield f'Area weapon: it also attacks {listed(caught)}, within {BLAST}" of the target.'

@@ -1,0 +1,1 @@
+"""Getting two sides onto the table."""

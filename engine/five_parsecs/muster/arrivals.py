@@ -1,0 +1,38 @@
+"""Making a figure of a sheet, and finding it a place."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from engine.five_parsecs.muster.characters import Sheet
+from engine.play.state import State
+from engine.table.pieces import Figure, Side
+from engine.table.records import Point
+from engine.table.resting import resting_place
+
+MARGIN = 1.5
+FILE = 2.5
+
+
+def newcomer(state: State, sheet: Sheet, side: Side, near: Point | None = None) -> Figure:
+    """With an id and a name that nobody else has. Unless told where, it joins a line along its side's edge."""
+    others = (*state.table.figures, *state.removed)
+    ids, names = {other.id for other in others}, {other.label for other in others}
+    figure_id = next(each for number in count(1) if (each := f"{side}-{number}") not in ids)
+    name = next(each for each in _numbered(sheet["name"][:70]) if each not in names)
+    at = near or _free_file(state, side)
+    figure = Figure.model_validate(sheet | {"id": figure_id, "name": name, "side": side, "at": at})
+    x, y, z = resting_place(state.table, figure, at, 0)
+    return figure.model_copy(update={"at": (x, y), "elevation": z})
+
+
+def _numbered(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name} {number}" for number in count(2))
+
+
+def _free_file(state: State, side: Side) -> Point:
+    width, depth = state.table.size
+    y = MARGIN if side == "player" else depth - MARGIN
+    files = sorted((FILE * number for number in range(1, int(width / FILE))), key=lambda x: abs(x - width / 2))
+    taken = [figure.at[0] for figure in state.table.figures if abs(figure.at[1] - y) < FILE]
+    return next((x for x in files if all(abs(x - other) > FILE / 2 for other in taken)), width / 2), y

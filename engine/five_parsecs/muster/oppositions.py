@@ -1,0 +1,58 @@
+"""The enemy's force (pages 47 to 49)."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from engine.five_parsecs.figures.profile import Temper
+from engine.five_parsecs.options import Options
+from engine.play.asks import Procedure, Roll
+from engine.play.catalogue import Chart, Row, entries_of, read_data
+from engine.play.forms import asked
+from engine.table.records import AnyCase, Name
+
+BOSS_TOUGHNESS = 4
+BOSS_BACKUP = "hand gun"
+NONE = "none"
+
+
+class Opposition(Row):
+    name: Name = asked("", "Name", validate_default=True)
+    each: str = asked("Enemy", "What one is called", min_length=1, max_length=40)
+    numbers: int = asked(0, "Added to their number", ge=-5, le=20)
+    morale: int = asked(2, "Morale", ge=1, le=20)
+    speed: int = asked(4, "Speed", ge=0, le=50)
+    combat_skill: int = asked(0, "Combat Skill", ge=-10, le=50)
+    toughness: int = asked(3, "Toughness", ge=1, le=50)
+    ai: Annotated[Temper, AnyCase] = asked("tactical", "Behaviour")
+    weapon: Name = asked("rifle", "Weapon")
+    specialist: Name = asked(NONE, "The specialist's weapon")
+    has_a_boss: bool = asked(True, "Led by a Boss")
+    tough: bool = asked(False, "Tough", "Worth a bonus XP.")
+
+    def trooper(self) -> dict[str, Any]:
+        return self.model_dump(include={"speed", "combat_skill", "toughness", "ai"}) | {"weapons": [self.weapon]}
+
+    def force(self, count: int, options: Options) -> Iterator[dict[str, Any]]:
+        """The Boss is the first and the specialist the last, so that they are one only when alone."""
+        for number in range(1, count + 1):
+            fields, roles = self.trooper(), []
+            if number == count and self.specialist != NONE:
+                fields["weapons"] = [self.specialist]
+                roles.append(self.specialist)
+            if number == 1 and self.has_a_boss:
+                fields["combat_skill"] += 1
+                fields["toughness"] = max(self.toughness, BOSS_TOUGHNESS)
+                fields["weapons"] = list(dict.fromkeys([*fields["weapons"], BOSS_BACKUP]))
+                fields["leader"] = True
+                roles.insert(0, "Boss")
+            if number == 2 and options.separate_lieutenant:
+                fields["combat_skill"] += 1
+                roles.insert(0, "Lieutenant")
+            yield fields | {"name": f"{self.each} {number}", "role": ", ".join(roles)}
+
+    def roll_numbers(self, options: Options) -> Procedure[int]:
+        dice = yield from Roll(key="numbers", prompt="How many they are", count=2)
+        return max(1, max(dice) + self.numbers + options.more_enemies - options.fewer_enemies)
+
+
+OPPOSITIONS = Chart("opposition", entries_of(Opposition, read_data(__package__, "oppositions.toml")))

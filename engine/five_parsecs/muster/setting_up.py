@@ -1,0 +1,122 @@
+"""From a bare table to the first round."""
+
+from typing import Any
+
+from engine.five_parsecs.ai.deployment import APART, deploy, ground_for_the_crew, too_close
+from engine.five_parsecs.battlefield import Battlefield, options_of
+from engine.five_parsecs.muster.arrivals import newcomer
+from engine.five_parsecs.muster.characters import Sheet, roll_crew
+from engine.five_parsecs.muster.oppositions import OPPOSITIONS, Opposition
+from engine.five_parsecs.progress import Progress, advance
+from engine.play.asks import Option, Place, Procedure, Put, unless_edited
+from engine.play.dice import one_die
+from engine.play.facts import Add, Note, Set
+from engine.play.game import Now
+from engine.play.marks import Area, Frozen
+from engine.play.wording import counted, inches
+from engine.table.pieces import MOST_FIGURES, Figure, Side
+from engine.table.records import InputError
+
+ENOUGH_TERRAIN = 8 / 36**2
+"""Pieces for each square inch (page 48)."""
+START = "start"
+
+
+class Muster(Frozen):
+    """A quick battle. What is left out is rolled for."""
+
+    crew: tuple[Sheet, ...] | int | None = None
+    """Its sheets, or how many to roll, or None for the figures that are on the table."""
+    odd_balls: int = 0
+    opposition: Opposition | None = None
+    enemies: int = 0
+    own_weapons: dict[str, dict[str, Any]] = {}
+
+
+def arrange(now: Now) -> Procedure[bool]:
+    """Figures are put anywhere, until the player starts the battle."""
+    field, progress = Battlefield.of(now), Progress.of(now())
+    is_ready = bool(field.side("player") and field.side("enemy"))
+    start = [Option(key=START, label="Start the battle", rank="main")] * is_ready
+    fields: dict[str, Any]
+    if progress.phase == "deploy":
+        fields = {
+            "prompt": f"You face {counted(len(field.side('enemy')), 'enemy', 'enemies')}: {progress.opposition}.",
+            "hint": "Put them where they are shown, then your crew in the shaded area.",
+            "options": (*start, Option(key="again", label="Another quick battle", form="quick-battle")),
+        }
+    else:
+        quick = Option(key="quick", label="Quick battle", form="quick-battle", rank="plain" if is_ready else "main")
+        fields = {
+            "prompt": "Set up the table.",
+            "hint": "Play with the figures as they stand, or roll a quick battle." if is_ready else "",
+            "options": (*start, quick),
+        }
+    wanted = round(ENOUGH_TERRAIN * field.table.size[0] * field.table.size[1])
+    is_bare = len(field.table.terrain) < wanted
+    reply = yield from unless_edited(
+        Place(
+            key="set up",
+            movers=tuple(fighter.id for fighter in field.fighters),
+            warnings=tuple(
+                f'{one.label} is {inches(gap)} from the enemy; the sides start {APART}" apart.'
+                for one, gap in too_close(field)
+                if progress.phase == "deploy"
+            ),
+            reasons=(f"The book asks for at least {wanted} terrain pieces on a table of this size.",) * is_bare,
+            backdrop=lambda: [Area.of(ground_for_the_crew(field), "deployment", "")] * bool(field.side("enemy")),
+            **fields,
+        )
+    )
+    if isinstance(reply, Put):
+        yield reply.move((field.table.figure(reply.figure).position, reply.at), "adjustment")
+    return reply == START
+
+
+def muster(now: Now) -> Procedure[None]:
+    wanted = Muster.model_validate(Progress.of(now()).muster)
+    old_crew = [figure for figure in now().table.figures if figure.side == "player"]
+    yield _only(now, "player" if wanted.crew is None else None)
+    opposition = wanted.opposition or (yield from OPPOSITIONS.roll())
+    count = wanted.enemies or (yield from opposition.roll_numbers(options_of(now().table)))
+    yield Note(
+        text=f"The enemy: {opposition.name}, {count} strong, {opposition.ai.capitalize()}, Morale {opposition.morale}."
+    )
+    yield from _deploy_the_enemy(now, opposition, count, wanted)
+    if wanted.crew is not None:
+        sheets = (yield from roll_crew(wanted.crew, wanted.odd_balls)) if isinstance(wanted.crew, int) else wanted.crew
+        for number, sheet in enumerate(sheets):
+            yield _enlist(now, sheet, old_crew[number] if number < len(old_crew) else None)
+    yield advance(
+        phase="deploy",
+        muster=None,
+        opposition=opposition.name,
+        enemy_morale=opposition.morale,
+        is_tough=opposition.tough,
+    )
+
+
+def _only(now: Now, side: Side | None) -> Set:
+    table = now().table
+    kept = [figure.as_json() for figure in table.figures if figure.side == side]
+    dropped = [objective.as_json() | {"carrier": None} for objective in table.objectives]
+    return Set.model_validate({"table": True, "values": {"figures": kept, "objectives": dropped}})
+
+
+def _deploy_the_enemy(now: Now, opposition: Opposition, count: int, wanted: Muster) -> Procedure[None]:
+    field = Battlefield.of(now)
+    offset = ((yield from one_die("flank", "Where along its edge the enemy sets up")) - 1) / 5
+    sheets = list(opposition.force(count, field.options))
+    if len(field.fighters) + count > MOST_FIGURES:
+        raise InputError(f"a table holds at most {MOST_FIGURES} figures")
+    for sheet, at in zip(sheets, deploy(field, count, opposition.ai, offset), strict=True):
+        weapons = [wanted.own_weapons.get(name, name) for name in sheet["weapons"]]
+        yield Add(figure=newcomer(now(), sheet | {"weapons": weapons}, "enemy", at))
+
+
+def _enlist(now: Now, sheet: Sheet, predecessor: Figure | None) -> Add:
+    """It takes over the miniature of a figure that was on the table, and that figure's place."""
+    if predecessor:
+        sheet = sheet | predecessor.model_dump(include={"miniature", "heading", "base_mm", "height"})
+    figure = newcomer(now(), sheet, "player", predecessor.at if predecessor else None)
+    return Add(figure=figure, text=f"{figure.label} joins the crew.")

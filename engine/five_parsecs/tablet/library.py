@@ -1,0 +1,80 @@
+"""The player's own weapons, profiles and enemies."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from engine.five_parsecs.figures.items import ITEMS, SPECIES
+from engine.five_parsecs.figures.profile import Temper
+from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
+from engine.five_parsecs.muster.characters import Sheet
+from engine.five_parsecs.muster.oppositions import NONE, OPPOSITIONS, Opposition
+from engine.play.catalogue import Listed, spelling
+from engine.play.forms import asked
+from engine.play.marks import Frozen
+from engine.table.records import AnyCase, InputError, Name
+
+MOST_ENTRIES = 200
+Shelf = Literal["weapons", "profiles", "oppositions"]
+
+
+class Character(Listed):
+    """A profile as a form has it, with everything by name."""
+
+    name: Name = asked("", "Name", validate_default=True)
+    reactions: float = asked(1, "Reactions", step=0.5)
+    speed: float = asked(4, "Speed", step=0.5)
+    combat_skill: float = asked(0, "Combat Skill", step=0.5)
+    toughness: float = asked(3, "Toughness", step=0.5)
+    tech: float = asked(0, "Tech", step=0.5)
+    hit_bonus: int = asked(0, "Added to its hit rolls")
+    weapons: tuple[str, ...] = asked(("rifle",), "Weapons")
+    gear: tuple[str, ...] = asked((), "Gear", "A sight or stabilizer goes on the first weapon that it suits.")
+    species: str = asked("human", "Odd-ball", "Its bonuses are added to the scores above.")
+    leader: bool = asked(False, "Leader")
+    ai: Annotated[Temper, AnyCase] = asked("tactical", "Behaviour as an enemy")
+
+
+class Library(Frozen):
+    weapons: Annotated[dict[str, Weapon], Field(max_length=MOST_ENTRIES)] = {}
+    profiles: Annotated[dict[str, Character], Field(max_length=MOST_ENTRIES)] = {}
+    oppositions: Annotated[dict[str, Opposition], Field(max_length=MOST_ENTRIES)] = {}
+
+    @property
+    def choices(self) -> dict[str, tuple[str, ...]]:
+        """For the fields of a form that name something."""
+        weapons = (*self.weapons, *WEAPONS.names)
+        return {
+            "weapons": weapons,
+            "weapon": weapons,
+            "specialist": (NONE, *weapons),
+            "gear": tuple(sorted((*ITEMS.names, *FITTINGS.names))),
+            "species": SPECIES.names,
+        }
+
+    def in_full(self, weapons: Iterable[str], known: Mapping[str, Any] | None = None) -> list[Any]:
+        """A figure carries an own weapon's whole description, so that its battle needs no library."""
+        own = {**(known or {}), **{name: weapon.model_dump(mode="json") for name, weapon in self.weapons.items()}}
+        return [own.get(name, name) for name in weapons]
+
+    def sheet(self, character: Character, known: Mapping[str, Any] | None = None) -> Sheet:
+        return character.model_dump(mode="json") | {"weapons": self.in_full(character.weapons, known)}
+
+    def replacing(self, shelf: Shelf, old: str | None, new: Listed | None) -> Self:
+        entries = {name: entry for name, entry in getattr(self, shelf).items() if name != old}
+        if new:
+            in_the_book = {"weapons": WEAPONS.names, "oppositions": OPPOSITIONS.names}.get(shelf, ())
+            if spelling(new.name) in map(spelling, (*in_the_book, *entries)):
+                raise InputError(f"the name {new.name!r} is taken")
+            entries[new.name] = new
+        library = type(self).model_validate(dict(self) | {shelf: entries})
+        library._check_weapons()
+        return library
+
+    def _check_weapons(self) -> None:
+        carried = [(each.name, name) for each in self.profiles.values() for name in each.weapons]
+        carried += [(each.name, name) for each in self.oppositions.values() for name in (each.weapon, each.specialist)]
+        for bearer, name in carried:
+            if name not in (NONE, *self.weapons) and name.partition("+")[0] not in WEAPONS:
+                raise InputError(f"{bearer} carries the {name}, which would not be among the weapons")

@@ -1,0 +1,69 @@
+"""Looking ahead: the enemy's intentions, where it can shoot, and how a place would serve."""
+
+from engine.five_parsecs.ai.attacks import best_gun
+from engine.five_parsecs.ai.orders import plan_activation
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.firing.aim import numbers_to_hit
+from engine.five_parsecs.firing.shot import Shot
+from engine.five_parsecs.tablet.maps import sight_map, threat_map
+from engine.five_parsecs.turns.trial import Draft, Trial
+from engine.play.asks import Put
+from engine.play.dice import roll_through
+from engine.play.facts import Set
+from engine.play.marks import Ghost, Mark, Trail
+from engine.play.ruleset import Overlay
+from engine.play.state import State
+from engine.table.pieces import Table
+from engine.table.records import Position
+
+
+def preview(table: Table) -> Overlay:
+    """In their order of acting, each from where those before it would end. No attack is resolved."""
+    enemies = sorted(Battlefield(table).side("enemy"), key=lambda enemy: enemy.figure.at[1])
+    lines: list[str] = []
+    marks: list[Mark] = []
+    for enemy in [enemy for enemy in enemies if not enemy.profile.acted] or enemies:
+        if enemy.profile.paralysed:
+            lines.append(f"{enemy.label} cannot act.")
+            continue
+        plan = roll_through(plan_activation(table, enemy.id), seed=0)
+        table = State(plan.table_after).after([Set(figure=enemy.id, values={"moved": False})]).table
+        lines.append(plan.summary)
+        marks += [mark.model_copy(update={"label": ""}) if isinstance(mark, Trail) else mark for mark in plan.marks]
+    return Overlay(title="What the enemy would do now", lines=tuple(lines), marks=tuple(marks))
+
+
+def threats(table: Table) -> Overlay:
+    lines = ("Red is in the open to some enemy where it stands now, and amber in cover from all who can shoot there.",)
+    return Overlay(title="Where the enemy can shoot", lines=lines, marks=(threat_map(Battlefield(table)),))
+
+
+def what_if(table: Table, figure: str, place: Position) -> Overlay:
+    ready = State(table).after([Set(figure=figure, values={"moved": False, "rushed": False, "attacked_with": []})])
+    trial = Trial(ready.table, Draft(figure, Put(figure=figure, at=place)))
+    field, fighter, trip = trial.field, trial.fighter, trial.trip
+    assert trip
+    incoming = [
+        Shot(field, other, fighter, best_gun(by_gun))
+        for other in field.opponents(fighter)
+        for by_gun in numbers_to_hit(field, other, other.profile.guns, [fighter]).values()
+    ]
+    lines = [
+        f"Getting there takes {trip.spending}.",
+        *trip.warnings,
+        *(
+            [f"It hits {shot.target.label} on {shot.to_hit}+: {shot.odds}." for shot in trial.shots]
+            or ["It has no shot."]
+        ),
+        *(
+            [f"{shot.firer.label} hits it on {shot.to_hit}+: {shot.odds}." for shot in incoming]
+            or ["Nobody can shoot at it."]
+        ),
+    ]
+    marks = (
+        sight_map(field, fighter),
+        trip.trail,
+        Ghost(figure=figure, at=place[:2]),
+        *(shot.line() for shot in trial.shots),
+    )
+    return Overlay(title=f"If {fighter.label} stood here", lines=tuple(lines), marks=marks)

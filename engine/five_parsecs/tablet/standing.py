@@ -1,0 +1,37 @@
+"""Where the battle has got to, in words."""
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.progress import Phase, Progress
+from engine.five_parsecs.turns.morale import breaking_point
+from engine.five_parsecs.turns.objectives import holdings
+from engine.play.ruleset import Standing
+from engine.play.state import State
+
+PHASES: dict[Phase, str] = {
+    "setup": "Setting up",
+    "muster": "Setting up",
+    "deploy": "Deployment",
+    "reactions": "Reactions",
+    "quick": "Quick phase",
+    "enemy": "Enemy phase",
+    "slow": "Slow phase",
+    "initiative": "Initiative",
+    "ranks": "Actions",
+    "morale": "Morale",
+}
+
+
+def standing(state: State) -> Standing:
+    progress, field = Progress.of(state), Battlefield(state.table)
+    is_refereed = field.options.referee and progress.round > 0
+    yours, theirs = (
+        f"{progress.failures[side]}/{breaking_point(side, progress, field.options)}" for side in ("player", "enemy")
+    )
+    morale = [f"Morale failures: you {yours}, enemy {theirs}"] * (progress.round > 0 and not is_refereed)
+    return Standing(
+        round=progress.round,
+        phase="Referee" if is_refereed else "Over" if progress.result else PHASES[progress.phase],
+        notes=(*morale, *holdings(field)),
+        is_setting_up=progress.phase == "setup" or is_refereed,
+        result=progress.result,
+    )

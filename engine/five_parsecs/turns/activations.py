@@ -1,0 +1,81 @@
+"""What every activation begins and ends with, whoever is in command."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.brawl import BRAWL
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.progress import Phase, Progress, advance
+from engine.play.asks import Procedure, Rank, Roll
+from engine.play.facts import Fact, Note
+from engine.play.game import Now
+from engine.play.wording import counted, faces
+
+SPENT_OTHERWISE = "another action"
+"""What a figure has attacked with when it has used its combat action for something else."""
+
+
+@dataclass(frozen=True)
+class Deed:
+    """Something that a player may have a figure do."""
+
+    label: str
+    run: Callable[[Now], Procedure[None]]
+    detail: str = ""
+    rank: Rank = "more"
+    fixes_the_move: bool = True
+
+
+def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterator[Fact]:
+    """A marker that a figure picks up in the course of its own action stays, to tell on its next."""
+    if not now().table.has(figure):
+        return
+    fighter = Battlefield.of(now).fighter(figure)
+    profile = fighter.profile
+    sheds_stun &= profile.stun > 0
+    yield fighter.set(
+        " ".join(filter(None, [text, f"{fighter.label} loses a Stun marker." * sheds_stun])),
+        acted=True,
+        holding=False,
+        stun=profile.stun - sheds_stun,
+        fired=any(name not in (BRAWL, SPENT_OTHERWISE) for name in profile.attacked_with),
+        on_the_move=profile.moved,
+        moved=False,
+        **{field: False for field in ("rushed", "boosted") if getattr(profile, field)},
+        **{field: [] for field in ("attacked_with", "balked") if getattr(profile, field)},
+    )
+
+
+def pass_over(now: Now, fighters: Iterable[Fighter]) -> Iterator[Fact]:
+    for fighter in fighters:
+        yield from finish(now, fighter.id, sheds_stun=True)
+
+
+def skip_the_paralysed(now: Now, fighters: Iterable[Fighter]) -> Iterator[Fact]:
+    for fighter in fighters:
+        if fighter.profile.paralysed:
+            yield fighter.set(paralysed=False)
+            yield from finish(now, fighter.id, sheds_stun=False, text=f"{fighter.label} cannot act.")
+
+
+def shake_off_stun(fighters: Iterable[Fighter]) -> Procedure[None]:
+    """An easier setting (page 20). It is rolled as the phase opens, so that it never breaks into a move."""
+    for fighter in fighters:
+        if fighter.options.shake_off_stun and not fighter.is_enemy and (markers := fighter.profile.stun):
+            reactions = fighter.score("reactions")
+            prompt = f"{fighter.label} sheds a Stun marker for each {reactions} or less."
+            dice = yield from Roll(key="recover", prompt=prompt, figure=fighter.id, side="player", count=markers)
+            shed = sum(die <= reactions for die in dice)
+            yield Note(text=f"{fighter.label} rolls {faces(dice)}, and sheds {counted(shed, 'Stun marker')}.")
+            yield fighter.set(stun=markers - shed)
+
+
+def begin_round(now: Now) -> Iterator[Fact]:
+    field, number = Battlefield.of(now), Progress.of(now()).round + 1
+    phase: Phase = "initiative" if field.options.opponent == "two crews" else "reactions"
+    yield advance(f"Round {number} begins." * field.options.referee, round=number, phase=phase, tested=[], breaking=[])
+    for fighter in field.fighters:
+        flags = "acted", "moved", "quick", "holding", "terrified"
+        if raised := {flag: False for flag in flags if getattr(fighter.profile, flag)}:
+            yield fighter.set(**raised)

@@ -1,0 +1,91 @@
+"""Seeing an attack through, with whatever a Brawl leads to (pages 13 and 18)."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import get_args
+
+from engine.five_parsecs.ai.behaviours import choose_follow_up
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.attack import Attack
+from engine.five_parsecs.combat.brawl import Brawl
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.firing.aim import Ruling
+from engine.five_parsecs.firing.shot import Shot
+from engine.five_parsecs.turns.trips import SLACK, assume_trip, reach_areas
+from engine.play.asks import Dice, Option, Place, Procedure, Put, Rank
+from engine.play.dice import break_tie
+from engine.play.facts import Move
+from engine.play.game import Now
+from engine.play.wording import inches
+from engine.table.resting import resting_place
+
+FOLLOW_UP = 2
+
+
+def rulings(shot: Shot) -> Iterator[tuple[Ruling, str, Rank]]:
+    """How the player may overrule a verdict. When it is a close call or a refusal, the buttons are in plain view."""
+    rank: Rank = "plain" if shot.close_call or shot.to_hit is None else "more"
+    for ruling in get_args(Ruling):
+        if shot.verdict != ruling:
+            yield ruling, f"{'Allow it' if shot.to_hit is None else 'Count it as'} {ruling}", rank
+
+
+def carry_out(now: Now, attack: Attack, reply: Dice | Put | str | None = None) -> Procedure[None]:
+    """With no reply, it asks for the first dice."""
+    fought = []
+    while True:
+        reply = reply or (yield from attack.attempt())
+        assert not isinstance(reply, Put)
+        yield from attack.resolve(now, reply)
+        if not isinstance(attack, Brawl):
+            return
+        fought.append(attack.target.id)
+        attacker, table = attack.attacker.id, now().table
+        following = (yield from next_brawl(now, attacker, fought)) if attack.is_won and table.has(attacker) else None
+        if following is None:
+            break
+        attack, reply = following, None
+    if table.has(attacker) and not all(map(table.has, fought)):
+        yield from _follow_up(now, attacker)
+    elif not table.has(attacker) and table.has(fought[-1]):
+        yield from _follow_up(now, fought[-1])
+
+
+def next_brawl(now: Now, figure: str, fought: list[str]) -> Procedure[Brawl | None]:
+    field = Battlefield.of(now)
+    fighter = field.fighter(figure)
+    if waiting := [other for other in field.in_contact(fighter) if other.id not in fought]:
+        return Brawl(fighter, (yield from break_tie(waiting, "opponent", f"Whom {fighter.label} fights")))
+    return None
+
+
+def _follow_up(now: Now, figure: str) -> Procedure[None]:
+    field = Battlefield.of(now)
+    winner = field.fighter(figure)
+    if not field.opponents(winner) or field.in_contact(winner):
+        return
+    if winner.is_commanded:
+        yield from _offer_follow_up(now, field, winner)
+    elif (choice := choose_follow_up(field, winner, FOLLOW_UP)) and choice.route:
+        text = f"{winner.label} has won, and moves on {inches(choice.route.total)}."
+        yield Move(figure=figure, path=choice.route.path, kind="forced", text=text)
+
+
+def _offer_follow_up(now: Now, field: Battlefield, winner: Fighter) -> Procedure[None]:
+    reply = yield from Place(
+        key="follow up",
+        prompt=f'{winner.label} has won, and may move {FOLLOW_UP}".',
+        hint="Not into another Brawl.",
+        figure=winner.id,
+        movers=(winner.id,),
+        options=(Option(key="stay", label="Stay", rank="main"),),
+        backdrop=partial(reach_areas, field, winner, FOLLOW_UP, may_dash=False),
+    )
+    if isinstance(reply, Put):
+        field = Battlefield.of(now)
+        winner = field.fighter(winner.id)
+        trip = assume_trip(
+            field, winner, resting_place(field.table, winner.figure, reply.at[:2], reply.at[2]), gait="on foot"
+        )
+        excess = f", which is {inches(trip.cost - FOLLOW_UP)} too far" * (trip.cost > FOLLOW_UP + SLACK)
+        yield reply.move(trip.path, "forced", f"{winner.label} moves on {inches(trip.cost)}{excess}.")

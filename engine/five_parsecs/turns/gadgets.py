@@ -1,0 +1,169 @@
+"""The items that a player chooses to use (pages 22, 30 and 52). `items.toml` says which item has which use."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.damage import stun
+from engine.five_parsecs.combat.scattering import teleport
+from engine.five_parsecs.combat.volley import NERVE
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.items import Item, Use
+from engine.five_parsecs.figures.weapons import Weapon
+from engine.five_parsecs.firing.shot import BLAST
+from engine.five_parsecs.turns.activations import SPENT_OTHERWISE, Deed
+from engine.five_parsecs.turns.landscaping import cut_through, cuttable, fling, raise_a_wall
+from engine.five_parsecs.turns.pointing import BACK, pick_point, pick_point_near
+from engine.five_parsecs.turns.stars import reinforce
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.dice import one_die, random_direction
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.marks import Area
+from engine.play.wording import listed
+from engine.table.arrays import HAIR
+from engine.table.records import Point
+
+FRIEND_COMES_ON = 6
+
+
+class Usage(NamedTuple):
+    run: Callable[[Now, Fighter], Procedure[bool]]
+    """Whether it was used, and not thought better of."""
+    in_activation: Callable[[Battlefield, Fighter], object] = lambda field, user: True
+    at_round_start: bool = False
+    depends_on_place: bool = False
+
+
+def gadgets_in_hand(field: Battlefield, fighter: Fighter) -> Iterator[Deed]:
+    """In its own activation."""
+    for item, usage in _usable(fighter):
+        if usage.in_activation(field, fighter):
+            run = partial(_use, fighter.id, item, usage)
+            yield Deed(f"Use the {item.name}", run, item.summary, fixes_the_move=usage.depends_on_place)
+    for weapon in dict.fromkeys(fighter.profile.arms):
+        if "dazzling" in weapon.traits and fighter.may_fight:
+            yield Deed(f"Throw {weapon.name}", partial(_dazzle, fighter.id, weapon), f'Stuns all within {BLAST}"')
+
+
+def gadgets_at_round_start(field: Battlefield) -> Iterator[Deed]:
+    for fighter in field.fighters:
+        for item, usage in _usable(fighter):
+            if usage.at_round_start and fighter.is_commanded:
+                yield Deed(
+                    f"{fighter.label}: use the {item.name}", partial(_use, fighter.id, item, usage), item.summary
+                )
+
+
+def _usable(fighter: Fighter) -> list[tuple[Item, Usage]]:
+    return list({item.name: (item, USES[item.use]) for item in fighter.profile.items if item.use}.values())
+
+
+def _use(figure: str, item: Item, usage: Usage, now: Now) -> Procedure[None]:
+    user = Battlefield.of(now).fighter(figure)
+    if (yield from usage.run(now, user)) and now().table.has(figure):
+        yield user.using(item.name, f"{user.label} has used the {item.name}.")
+
+
+def _boost(now: Now, user: Fighter) -> Procedure[bool]:
+    yield user.set(stun=0, boosted=True)
+    return True
+
+
+def _take(now: Now, user: Fighter) -> Procedure[bool]:
+    yield from ()
+    return True
+
+
+def _displace(now: Now, user: Fighter) -> Procedure[bool]:
+    field = Battlefield.of(now)
+
+    def objection(point: Point) -> str:
+        at = np.array([point])
+        is_seen = field.view(user, user.stance.elsewhere(at, field.scene.surface_at(at))).sight[0]
+        return f"{user.label} cannot see that place." * (not is_seen)
+
+    point = yield from pick_point(f"Tap a place that {user.label} can see.", objection)
+    if point is None:
+        return False
+    distance = yield from one_die("distance", "How far it is off.", user.figure)
+    dx, dy = yield from random_direction()
+    yield user.set(f'The displacer is {distance}" off.', moved=True)
+    yield from teleport(now, user.id, (point[0] + distance * dx, point[1] + distance * dy))
+    return True
+
+
+def _distract(now: Now, user: Fighter) -> Procedure[bool]:
+    opponents = {other.id: other for other in Battlefield.of(now).opponents(user)}
+    options = (Option(key=f"at:{key}", label=other.label, figure=key) for key, other in opponents.items())
+    reply = yield from Choose(key="distract", prompt="Who is distracted?", options=(*options, BACK))
+    if victim := opponents.get(reply.partition(":")[2]):
+        yield victim.set(f"{victim.label} will not act this turn.", paralysed=True)
+    return victim is not None
+
+
+def _freeze(now: Now, user: Fighter, *, this_turn_only: bool) -> Procedure[bool]:
+    for other in Battlefield.of(now).opponents(user):
+        if not (this_turn_only and other.profile.acted):
+            yield other.set(paralysed=True)
+    return True
+
+
+def _call_a_friend(now: Now, user: Fighter) -> Procedure[bool]:
+    die = yield from one_die("friend", f"{user.label}'s friend comes on a 6.", user.figure, FRIEND_COMES_ON)
+    yield Note(text=f"A {die}: {user.label}'s friend {'is here' if die >= FRIEND_COMES_ON else 'does not come'}.")
+    if die >= FRIEND_COMES_ON:
+        yield from reinforce(now, user.figure.side, "military")
+    return True
+
+
+def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
+    thrower = Battlefield.of(now).fighter(figure)
+    point = yield from pick_point_near(thrower, weapon.range, f"Tap where {thrower.label} throws it.")
+    if point is None:
+        return
+    field = Battlefield.of(now)
+    caught = [other for other in field.fighters if other.outline.distance(np.array(point)) <= BLAST + HAIR]
+    friends = [
+        other.label
+        for other in caught
+        if other.id != figure and not (other.opposes(thrower) or thrower.has_quarrelled_with(other))
+    ]
+    yield thrower.set(attacked_with=[weapon.name])
+    if (
+        friends
+        and (die := (yield from one_die("nerve", f"It would catch {listed(friends)}.", thrower.figure, NERVE))) < NERVE
+    ):
+        yield Note(text=f"{thrower.label} rolls {die}, and dares not throw it so near {listed(friends)}.")
+        return
+    blast = Area.of(shapely.Point(point).buffer(BLAST), "blast", "")
+    yield Note(text=f"{thrower.label} throws one of the {weapon.name}.", marks=(blast,))
+    yield thrower.using(weapon.name)
+    for other in caught:
+        yield from stun(now, other.id)
+
+
+def _cut(now: Now, user: Fighter) -> Procedure[bool]:
+    yield from cut_through(Battlefield.of(now), user)
+    yield user.set(attacked_with=[SPENT_OTHERWISE])
+    return True
+
+
+USES: dict[Use, Usage] = {
+    "boost": Usage(_boost),
+    "take": Usage(_take, at_round_start=True),
+    "displace": Usage(_displace, lambda field, user: user.may_move, depends_on_place=True),
+    "raise a wall": Usage(raise_a_wall, depends_on_place=True),
+    "fling": Usage(fling, depends_on_place=True),
+    "cut": Usage(
+        _cut, lambda field, user: user.may_move and user.may_fight and cuttable(field, user), depends_on_place=True
+    ),
+    "distract": Usage(_distract, lambda field, user: False, at_round_start=True),
+    "call a friend": Usage(_call_a_friend, at_round_start=True),
+    "paralyse": Usage(partial(_freeze, this_turn_only=False), at_round_start=True),
+    "stop time": Usage(partial(_freeze, this_turn_only=True), at_round_start=True),
+}

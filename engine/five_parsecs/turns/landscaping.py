@@ -1,0 +1,111 @@
+"""The items that change the terrain (pages 22 and 52)."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.damage import shove
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.turns.pointing import pick_point_near
+from engine.five_parsecs.turns.trips import MAN_HEIGHT
+from engine.play.asks import Option, Procedure, Spot, Tap
+from engine.play.facts import Add, Move
+from engine.play.game import Now
+from engine.play.marks import Area
+from engine.table.arrays import direction
+from engine.table.breaches import breached
+from engine.table.features import Feature
+from engine.table.resting import resting_place
+from engine.table.terrain import Terrain
+
+WALL_REACH = 3
+WALL = Terrain(
+    id="insta-wall",
+    name="insta-wall",
+    kind="linear",
+    height=MAN_HEIGHT,
+    outline=((-1, -0.1), (1, -0.1), (1, 0.1), (-1, 0.1)),
+)
+ARMS_LENGTH = 1
+HOLE = 1.5
+FLING_REACH, FLING = 6, 3
+
+
+def raise_a_wall(now: Now, user: Fighter) -> Procedure[bool]:
+    point = yield from pick_point_near(user, WALL_REACH, "Tap the middle of the wall.")
+    if point is None:
+        return False
+
+    def wall(heading: float) -> Terrain:
+        named = WALL.model_copy(update={"id": f"insta-wall {len(now().table.terrain) + 1}"})
+        return named.placed(point, math.degrees(heading), user.figure.position[2])
+
+    heading = math.atan2(point[1] - user.figure.at[1], point[0] - user.figure.at[0]) + math.pi / 2
+    while True:
+        reply = yield from Spot(
+            key="turn the wall",
+            prompt="Tap to point the wall another way.",
+            marks=(Area(role="ghost", label="", rings=(wall(heading).outline,)),),
+            options=(Option(key="raise", label="Raise it", rank="main"),),
+        )
+        if not isinstance(reply, Tap):
+            break
+        heading = math.atan2(reply.point[1] - point[1], reply.point[0] - point[0])
+    yield Add(terrain=wall(heading), text="A wall springs up.")
+    yield from _make_room(now)
+    return True
+
+
+def cuttable(field: Battlefield, user: Fighter) -> Feature | None:
+    def gap(feature: Feature) -> float:
+        return float(feature.walls.gap(user.stance.base, user.stance.at)[0])
+
+    feet = user.stance.feet[0]
+    solids = (
+        feature
+        for feature in field.scene.features
+        if feature.is_solid
+        and not feature.slope
+        and feature.bottom <= feet < feature.top
+        and gap(feature) <= ARMS_LENGTH
+    )
+    return min((feature for feature in solids if _cut(feature, user)), key=gap, default=None)
+
+
+def cut_through(field: Battlefield, user: Fighter) -> Iterator[Add]:
+    if feature := cuttable(field, user):
+        for number, part in enumerate(_cut(feature, user)):
+            yield Add(terrain=part, text=f"{user.label} cuts a way through the {part.label}." * (number == 0))
+
+
+def _cut(feature: Feature, user: Fighter) -> list[Terrain]:
+    return breached(feature, user.stance.at[0], float(user.stance.feet[0]), HOLE)
+
+
+def fling(now: Now, user: Fighter) -> Procedure[bool]:
+    """Terrain goes first, staying on the table, and then the figures from the outside in."""
+    field, centre = Battlefield.of(now), user.stance.at[0]
+    flung = sorted(field.within(FLING_REACH, field.fighter(user.id)), key=user.range_to, reverse=True)
+    for feature in field.scene.features:
+        outline = feature.footprint
+        if outline.gap(user.stance.base, user.stance.at)[0] <= FLING_REACH and not outline.contains(centre):
+            least, most = -outline.starts.min(axis=0), np.array(field.table.size) - outline.starts.max(axis=0)
+            dx, dy = np.clip(FLING * direction(outline.centre - centre), np.minimum(least, 0), np.maximum(most, 0))
+            yield Add(
+                terrain=feature.piece.shifted((float(dx), float(dy))), text=f"The {feature.piece.label} is thrown back."
+            )
+    for other in flung:
+        field = Battlefield.of(now)
+        yield from shove(field, field.fighter(other.id), other.stance.at[0] - centre, FLING)
+    yield from _make_room(now)
+    return True
+
+
+def _make_room(now: Now) -> Iterator[Move]:
+    """For those who are left in the air, or in the middle of something."""
+    for figure in now().table.figures:
+        place = resting_place(now().table, figure, figure.at, figure.elevation)
+        if math.dist(place, figure.position) > 0.1:
+            yield Move(figure=figure.id, path=(place,), kind="forced", text=f"{figure.label} is displaced.")

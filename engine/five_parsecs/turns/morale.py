@@ -1,0 +1,76 @@
+"""Running away (page 15)."""
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.firing.odds import binomial
+from engine.five_parsecs.options import Options
+from engine.five_parsecs.progress import SIDES, Progress, advance, fallen
+from engine.five_parsecs.turns.activations import begin_round
+from engine.play.asks import Attempt, Procedure, unless_edited
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.wording import counted, faces, percent
+from engine.table.pieces import Side
+
+FAILS_ON = 2
+CREW_MORALE = 2
+NAMES: dict[Side, str] = {"player": "Your crew", "enemy": "The enemy"}
+
+
+def breaking_point(side: Side, progress: Progress, options: Options) -> int:
+    if side == "player" or options.opponent == "two crews":
+        return CREW_MORALE + options.heroic
+    return progress.enemy_morale or options.enemy_morale
+
+
+def morale_phase(now: Now) -> Procedure[None]:
+    progress = Progress.of(now())
+    if untested := [side for side in SIDES if side not in progress.tested]:
+        yield from _test(now, untested[0], progress)
+    elif len(progress.breaking) == len(SIDES):
+        yield advance("Both sides flee, and nobody holds the field.", result="draw", ending="fled", breaking=[])
+    elif progress.breaking:
+        (loser,) = progress.breaking
+        yield advance(
+            f"{NAMES[loser]} flees.", result="enemy" if loser == "player" else "player", ending="fled", breaking=[]
+        )
+    else:
+        yield from begin_round(now)
+
+
+def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
+    field, casualties = Battlefield.of(now), [profile for _, profile in fallen(now(), side)]
+    lost = [profile for profile in casualties if profile.fell == progress.round]
+    everyone = (*casualties, *(fighter.profile for fighter in field.side(side)))
+    is_spared = (
+        bool(lost) and side not in progress.spared and any(one.effect("spares_a_morale_die") for one in everyone)
+    )
+    causes = {
+        "Casualties": len(lost),
+        "Losing the leader": field.options.leadership * sum(profile.leader for profile in lost),
+        "Terrified": sum(fighter.profile.terrified for fighter in field.side(side)),
+        "The communicator": -is_spared,
+    }
+    failures, limit = progress.failures[side], breaking_point(side, progress, field.options)
+    if count := sum(causes.values()):
+        risk = percent(_breaks(count, limit - failures))
+        dice = yield from unless_edited(
+            Attempt(
+                key="morale",
+                prompt=f"{NAMES[side]} tests morale: {counted(count, 'die', 'dice')}.",
+                hint=f"A 1 or 2 fails. {failures} of {limit} failures so far: {risk} to flee.",
+                reasons=tuple(f"{cause}: {amount:+}." for cause, amount in causes.items() if amount),
+                side=side,
+                count=count,
+            )
+        )
+        if not isinstance(dice, tuple):
+            return
+        failed = sum(die <= FAILS_ON for die in dice)
+        yield Note(text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.")
+        breaking = [*progress.breaking, *[side] * bool(failed and failures + failed >= limit)]
+        yield advance(failures={**progress.failures, side: failures + failed}, breaking=[*breaking])
+    yield advance(tested=[*progress.tested, side], spared=[*progress.spared, *[side] * is_spared])
+
+
+def _breaks(dice: int, failures_left: int) -> float:
+    return sum(chance for failed, chance in binomial(dice, FAILS_ON / 6) if failed >= max(failures_left, 1))

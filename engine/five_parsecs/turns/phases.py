@@ -1,0 +1,117 @@
+"""The Quick, enemy and Slow phases (page 9), and the ranks that replace them between two crews (page 55)."""
+
+from functools import partial
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.progress import SIDES, Progress, advance
+from engine.five_parsecs.turns.activations import pass_over, shake_off_stun, skip_the_paralysed
+from engine.five_parsecs.turns.command import Squad, command
+from engine.five_parsecs.turns.enemy import enemy_activation
+from engine.five_parsecs.turns.reactions import openings, roll_reactions
+from engine.play.asks import Choose, Option, Procedure, Put, unless_edited
+from engine.play.dice import break_tie
+from engine.play.game import Now
+from engine.table.pieces import Side
+
+SIDE_NAMES: dict[Side, str] = {"player": "The near crew", "enemy": "The far crew"}
+END = Option(key="pass", label="End the phase")
+
+
+def waiting(side: Side, field: Battlefield) -> list[Fighter]:
+    return [fighter for fighter in field.side(side) if not fighter.profile.acted]
+
+
+def reaction_phase(now: Now) -> Procedure[None]:
+    if picked_up := (yield from roll_reactions(now)):
+        yield from quick_phase(now, picked_up)
+
+
+def quick_phase(now: Now, picked_up: Put | None = None) -> Procedure[None]:
+    def squad(field: Battlefield) -> list[Fighter]:
+        return [one for one in waiting("player", field) if one.profile.quick and not one.profile.holding]
+
+    yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
+    if not squad(Battlefield.of(now)):
+        yield advance(phase="enemy")
+        return
+    label = "Wait for the Slow phase" if Battlefield.of(now).options.no_snap_fire else "Hold for snap fire"
+    hold = Option(key="pass", label=label, detail="Unless it fires first, it may later move or fire")
+    if (yield from command(now, squad, "Quick actions", hold, picked_up)):
+        for fighter in squad(Battlefield.of(now)):
+            yield fighter.set(f"{fighter.label} holds.", holding=True)
+
+
+def enemy_phase(now: Now) -> Procedure[None]:
+    squad = partial(waiting, "enemy")
+    yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
+    field = Battlefield.of(now)
+    if not squad(field):
+        yield advance(phase="slow")
+        yield from shake_off_stun(one for one in waiting("player", field) if not one.profile.quick)
+    elif field.options.opponent == "solo":
+        yield from enemy_activation(now)
+    else:
+        yield from _command_all(now, squad, "The enemy's actions")
+
+
+def slow_phase(now: Now) -> Procedure[None]:
+    if not (yield from _command_all(now, partial(waiting, "player"), "Slow actions")):
+        yield advance(phase="morale")
+
+
+def initiative(now: Now) -> Procedure[None]:
+    field = Battlefield.of(now)
+    fewest = min(len(field.side(side)) for side in SIDES)
+    menu = openings(field)
+    begin = Option(key="begin", label="Begin", rank="main")
+    prompt = f"Round {Progress.of(now()).round}."
+    reply = yield from unless_edited(Choose(key="round", prompt=prompt, options=(begin, *menu.options)))
+    if reply == begin.key:
+        side = yield from break_tie(
+            [side for side in SIDES if len(field.side(side)) == fewest], "initiative", "Who has it"
+        )
+        yield advance(f"{SIDE_NAMES[side]} has the initiative.", phase="ranks", initiative=side, queue=[])
+    elif reply:
+        yield from menu[reply].run(now)
+
+
+def ranks(now: Now) -> Procedure[None]:
+    progress = Progress.of(now())
+    if not progress.queue:
+        yield from _open_a_rank(now, progress.initiative)
+        return
+    side = progress.queue[0]
+
+    def squad(field: Battlefield) -> list[Fighter]:
+        return [one for one in waiting(side, field) if one.score("reactions") >= progress.rank]
+
+    if not (yield from _command_all(now, squad, f"Reactions {progress.rank}")):
+        yield advance(queue=[*progress.queue[1:]])
+
+
+def _open_a_rank(now: Now, first: Side) -> Procedure[None]:
+    left = [one for one in Battlefield.of(now).fighters if not one.profile.acted]
+    if not left:
+        yield advance(phase="morale")
+        return
+    rank = max(one.score("reactions") for one in left)
+    ready = [one for one in left if one.score("reactions") == rank]
+    queue = sorted({one.figure.side for one in ready}, key=lambda side: side != first)
+    if len(queue) > 1:
+        options = Option(key="first", label="Go first", rank="main"), Option(key="last", label="Go last")
+        prompt = f"Reactions {rank}. {SIDE_NAMES[first]} has the initiative."
+        if (yield from Choose(key="order of play", prompt=prompt, options=options)) == "last":
+            queue.reverse()
+    yield advance(rank=rank, queue=[*queue])
+    yield from shake_off_stun(ready)
+
+
+def _command_all(now: Now, squad: Squad, title: str) -> Procedure[bool]:
+    """One step of a phase that nobody can hold over from. False when there is nobody left in it."""
+    yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
+    if not squad(Battlefield.of(now)):
+        return False
+    if (yield from command(now, squad, title, END)):
+        yield from pass_over(now, squad(Battlefield.of(now)))
+    return True

@@ -1,0 +1,40 @@
+"""Asking the player for a point on the table."""
+
+from collections.abc import Callable
+
+import shapely
+
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.play.asks import Option, Procedure, Spot, Tap
+from engine.play.facts import Fact
+from engine.play.marks import Area, Mark
+from engine.table.records import Point
+
+BACK = Option(key="back", label="Back")
+
+
+def pick_point(
+    prompt: str, objection: Callable[[Point], str], *marks: Mark, trying: tuple[Fact, ...] = ()
+) -> Procedure[Point | None]:
+    """None if the player thinks better of it. An objection is only advice."""
+    point: Point | None = None
+    while True:
+        insist = [Option(key="insist", label="There anyway")] * (point is not None)
+        warnings = (objection(point),) if point else ()
+        reply = yield from Spot(
+            key="point", prompt=prompt, warnings=warnings, marks=marks, trying=trying, options=(*insist, BACK)
+        )
+        if not isinstance(reply, Tap):
+            return point if reply == "insist" else None
+        point = reply.point
+        if not objection(point):
+            return point
+
+
+def pick_point_near(fighter: Fighter, reach: float, prompt: str) -> Procedure[Point | None]:
+    ring = fighter.stance.base.polygon(fighter.figure.at, reach)
+
+    def objection(point: Point) -> str:
+        return f'That is more than {reach:g}" away.' * (not shapely.intersects_xy(ring, *point))
+
+    return (yield from pick_point(prompt, objection, Area.of(ring, "reach", f'{reach:g}"')))

@@ -1,0 +1,92 @@
+"""Problem-solving tests (page 16), for scenarios of the player's own."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.damage import stun, take_hit
+from engine.five_parsecs.combat.scattering import move_at_random
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.turns.activations import SPENT_OTHERWISE, Deed
+from engine.five_parsecs.turns.pointing import BACK
+from engine.play.asks import Choose, Menu, Option, Procedure
+from engine.play.dice import one_die
+from engine.play.facts import Note
+from engine.play.game import Now
+
+EASY, HARD = 3, 5
+RATINGS = range(2, 8)
+
+
+class Test(NamedTuple):
+    target: int = 0
+    bonus: int = 0
+    rival: Fighter | None = None
+
+
+def problems(fighter: Fighter) -> Iterator[Deed]:
+    if fighter.may_fight:
+        yield Deed("Take a test", partial(_take_a_test, fighter.id), "In place of attacking")
+    if fighter.may_move:
+        yield Deed("Move at random", partial(_stagger, fighter.id), '1D6", in place of moving')
+
+
+def _stagger(figure: str, now: Now) -> Procedure[None]:
+    yield Battlefield.of(now).fighter(figure).set(moved=True)
+    yield from move_at_random(now, figure)
+
+
+def _take_a_test(figure: str, now: Now) -> Procedure[None]:
+    field = Battlefield.of(now)
+    taker = field.fighter(figure)
+    switches = {"Risky": False} | ({"Against poison": False} if taker.profile.effect("resists_poison") else {})
+    tests = _tests(field, taker)
+    while True:
+        options = (
+            *(Option(key=name, label=name, chosen=is_on) for name, is_on in switches.items()),
+            *tests.options,
+            BACK,
+        )
+        reply = yield from Choose(
+            key="test", prompt=f"What test does {taker.label} take?", figure=figure, options=options
+        )
+        if reply not in switches:
+            break
+        switches[reply] = not switches[reply]
+    if reply not in tests:
+        return
+    target, bonus, rival = tests[reply]
+    bonus += switches.get("Against poison", False) * int(taker.profile.effect("resists_poison"))
+    yield taker.set(attacked_with=[SPENT_OTHERWISE])
+    dice = {
+        taker: (yield from one_die("test", f"{taker.label}'s test.", taker.figure, None if rival else target - bonus))
+    }
+    score = dice[taker] + bonus
+    if rival:
+        dice[rival] = yield from one_die("test", f"{rival.label}'s test.", rival.figure)
+        verdict = (
+            "it is unresolved"
+            if score == dice[rival]
+            else f"{(taker if score > dice[rival] else rival).label} prevails"
+        )
+        yield Note(text=f"{taker.label} scores {score} and {rival.label} {dice[rival]}: {verdict}.")
+    else:
+        yield Note(
+            text=f"{taker.label} scores {score} against {target}, and {'passes' if score >= target else 'fails'}."
+        )
+    for fumbler in (fighter for fighter, die in dice.items() if die == 1):
+        yield from stun(now, fumbler.id)
+        if switches["Risky"]:
+            yield from take_hit(now, fumbler.id, 0, "mishap")
+
+
+def _tests(field: Battlefield, taker: Fighter) -> Menu[Test]:
+    menu: Menu[Test] = Menu()
+    menu.add(Test(EASY), "easy", f"Easy, {EASY}+")
+    menu.add(Test(HARD), "hard", f"Hard, {HARD}+")
+    for rating in RATINGS:
+        menu.add(Test(rating, taker.score("tech")), f"wits {rating}", f"Wits {rating}")
+    for other in field.opponents(taker):
+        menu.add(Test(rival=other), f"against:{other.id}", f"Opposed by {other.label}", rank="more", figure=other.id)
+    return menu

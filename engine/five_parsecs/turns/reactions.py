@@ -1,0 +1,94 @@
+"""The start of a round, and who acts quickly (page 9)."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.turns.activations import Deed, shake_off_stun
+from engine.five_parsecs.turns.command import is_a_nudge
+from engine.five_parsecs.turns.gadgets import gadgets_at_round_start
+from engine.five_parsecs.turns.stars import meeting_a_mate
+from engine.play.asks import Attempt, Dice, Menu, Option, Place, Procedure, Put, unless_edited
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.wording import counted, faces, listed
+
+
+def openings(field: Battlefield) -> Menu[Deed]:
+    """What may be done as a round begins."""
+    menu: Menu[Deed] = Menu()
+    for deed in (*gadgets_at_round_start(field), *meeting_a_mate(field), Deed("Leave the field", _withdraw)):
+        menu.add(deed, deed.label, deed.label, detail=deed.detail, rank=deed.rank)
+    return menu
+
+
+def _withdraw(now: Now) -> Procedure[None]:
+    yield advance("Your crew leaves the field.", result="enemy", ending="withdrew")
+
+
+def roll_reactions(now: Now) -> Procedure[Put | None]:
+    """The move with which the player has already begun the Quick phase, if any."""
+    field = Battlefield.of(now)
+    crew, menu = field.side("player"), openings(field)
+    reply = yield from unless_edited(
+        Attempt(
+            key="reactions",
+            prompt=f"Round {Progress.of(now()).round}: {counted(len(crew), 'reaction die', 'reaction dice')}.",
+            hint=f"A die of {max(one.score('reactions') for one in crew)} or less can make someone quick.",
+            side="player",
+            count=len(crew),
+            options=menu.options,
+        )
+    )
+    if isinstance(reply, str):
+        yield from menu[reply].run(now)
+    if not isinstance(reply, tuple):
+        return None
+    yield Note(text=f"Reaction dice: {faces(sorted(reply))}.")
+    quick, put = yield from _assign(now, field, reply)
+    yield advance("" if quick else "Nobody is quick.", phase="quick")
+    for fighter in quick:
+        yield fighter.set(quick=True)
+    yield from shake_off_stun(Battlefield.of(now).fighter(fighter.id) for fighter in quick)
+    return put
+
+
+def _assign(now: Now, field: Battlefield, dice: Dice) -> Procedure[tuple[list[Fighter], Put | None]]:
+    """Those nearest the enemy are suggested. To move a figure accepts that, with a die for it if it had none."""
+    fill = partial(_as_many_as_fit, dice)
+    able = [one for one in field.side("player") if fill([one])]
+    able.sort(key=lambda one: min(map(one.range_to, field.opponents(one)), default=0))
+    quick, by_id = fill(able), {one.id: one for one in able}
+    while len(quick) < len(able):
+        reply = yield from Place(
+            key="assign",
+            prompt=f"Quick: {listed([one.label for one in quick])}.",
+            hint="Tap a figure to give it a die instead, or just move one.",
+            movers=tuple(by_id),
+            options=(
+                Option(key="go", label="Go on", rank="main"),
+                *(Option(key=f"die:{one.id}", label=one.label, figure=one.id, chosen=one in quick) for one in able),
+            ),
+        )
+        if isinstance(reply, Put) and is_a_nudge(now().table, reply):
+            yield reply.adjustment(now().table.figure(reply.figure))
+        elif isinstance(reply, Put):
+            return fill([by_id[reply.figure], *quick, *able]), reply
+        elif tapped := by_id.get(reply.partition(":")[2]):
+            others = [one for one in (*quick, *able) if one is not tapped]
+            quick = fill([*others, tapped] if tapped in quick else [tapped, *others])
+        else:
+            break
+    return quick, None
+
+
+def _as_many_as_fit(dice: Dice, wanted: Sequence[Fighter]) -> list[Fighter]:
+    """Each in turn is taken if there would still be a die low enough for everyone."""
+    taken: list[Fighter] = []
+    for fighter in dict.fromkeys(wanted):
+        scores = sorted(one.score("reactions") for one in (*taken, fighter))
+        if len(scores) <= len(dice) and all(die <= score for die, score in zip(sorted(dice), scores, strict=False)):
+            taken.append(fighter)
+    return taken

@@ -1,0 +1,80 @@
+"""Which step comes next, from setting up to the result."""
+
+from collections.abc import Callable
+
+from engine.five_parsecs.battlefield import Battlefield, options_of
+from engine.five_parsecs.muster.setting_up import arrange, muster
+from engine.five_parsecs.progress import SIDES, Phase, Progress, advance
+from engine.five_parsecs.turns.activations import begin_round
+from engine.five_parsecs.turns.aftermath import rainy_day, settle_up
+from engine.five_parsecs.turns.morale import NAMES, morale_phase
+from engine.five_parsecs.turns.objectives import holdings
+from engine.five_parsecs.turns.phases import enemy_phase, initiative, quick_phase, ranks, reaction_phase, slow_phase
+from engine.five_parsecs.turns.refereeing import referee
+from engine.play.asks import Choose, Option, Procedure, unless_edited
+from engine.play.game import Now
+from engine.play.state import State
+from engine.table.pieces import Side
+
+RESULTS = {"player": "You hold the field.", "enemy": "The enemy holds the field.", "draw": "Nobody holds the field."}
+
+
+def next_step(now: Now) -> Procedure[None]:
+    progress = Progress.of(now())
+    if progress.round == 0:
+        return muster(now) if progress.phase == "muster" else _set_up(now)
+    if options_of(now().table).referee:
+        return referee(now)
+    if progress.result:
+        return _over(now)
+    if len(_sides_left(now())) < len(SIDES):
+        return _wiped_out(now)
+    return PHASES[progress.phase](now)
+
+
+def _set_up(now: Now) -> Procedure[None]:
+    if (yield from arrange(now)):
+        yield from begin_round(now)
+
+
+def _sides_left(state: State) -> list[Side]:
+    return [side for side in SIDES if any(figure.side == side for figure in state.table.figures)]
+
+
+def _wiped_out(now: Now) -> Procedure[None]:
+    left = _sides_left(now())
+    text = " ".join(f"{NAMES[side]} has nobody left." for side in SIDES if side not in left)
+    yield advance(text, result=left[0] if left else "draw", ending="wiped out")
+
+
+def _over(now: Now) -> Procedure[None]:
+    field, progress = Battlefield.of(now), Progress.of(now())
+    can_go_on = len(_sides_left(now())) == len(SIDES)
+    if can_go_on and progress.ending == "wiped out":
+        yield advance(result=None, ending=None)
+        return
+    options = [
+        *[Option(key="settle", label="Pay, injuries and XP", rank="main")] * (not progress.is_settled),
+        Option(key="new", label="New battle", form="new-battle", rank="main" if progress.is_settled else "plain"),
+        *[Option(key="fund", label="★ Rainy day fund", rank="more")] * field.options.star_rainy_day,
+        *[Option(key="on", label="Play on", rank="more")] * (can_go_on and not progress.is_settled),
+    ]
+    prompt, reasons = RESULTS[str(progress.result)], (*(f"{each}." for each in holdings(field)), *progress.aftermath)
+    reply = yield from unless_edited(Choose(key="over", prompt=prompt, reasons=reasons, options=tuple(options)))
+    if reply == "settle":
+        yield from settle_up(now)
+    elif reply == "fund":
+        yield from rainy_day(now)
+    elif reply == "on":
+        yield advance("The battle goes on.", result=None, ending=None)
+
+
+PHASES: dict[Phase, Callable[[Now], Procedure[None]]] = {
+    "reactions": reaction_phase,
+    "quick": quick_phase,
+    "enemy": enemy_phase,
+    "slow": slow_phase,
+    "initiative": initiative,
+    "ranks": ranks,
+    "morale": morale_phase,
+}

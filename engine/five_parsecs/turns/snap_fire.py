@@ -1,0 +1,125 @@
+"""Firing at an enemy in the middle of its move (page 10)."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.five_parsecs.ai.attacks import best_gun
+from engine.five_parsecs.ai.orders import moving
+from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.combat.volley import Volley
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.firing.aim import Aim, Firer, Ruling
+from engine.five_parsecs.firing.shot import Shot
+from engine.five_parsecs.turns.activations import finish
+from engine.five_parsecs.turns.fighting import rulings
+from engine.play.asks import Dice, Menu, Procedure, Put
+from engine.play.game import Now
+from engine.play.marks import Ghost, Trail
+from engine.play.state import State
+from engine.table.arrays import Ints
+from engine.table.contact import CONTACT
+from engine.table.routes import DECIMALS, Route
+
+STEPS_BETWEEN_LOOKS = 4
+
+
+class Chance(NamedTuple):
+    """A holder's best shot: at which step of the route."""
+
+    step: int
+    shot: Shot
+
+
+class Onwards(NamedTuple):
+    """What is left of a move that was not stopped, and where the player put the miniature instead of firing."""
+
+    route: Route
+    put: Put | None = None
+
+
+def chances(field: Battlefield, mover: Fighter, route: Route) -> list[Chance]:
+    """The best first."""
+    holders = [other for other in field.opponents(mover) if other.profile.holding and not other.profile.acted]
+    steps = np.flatnonzero(route.can_stop & (route.cost > 0))[::-STEPS_BETWEEN_LOOKS][::-1]
+    if field.options.no_snap_fire or not len(steps):
+        return []
+    found = (chance for holder in holders for chance in _best_chance(field, holder, mover, route, steps))
+    return sorted(found, key=lambda chance: -chance.shot.chances[1])
+
+
+def _best_chance(field: Battlefield, holder: Fighter, mover: Fighter, route: Route, steps: Ints) -> Iterator[Chance]:
+    """The easiest point, and of those the earliest, which stops it furthest off."""
+    guns = [gun for gun in holder.ready_guns if not gun.uses]
+    places = mover.stance.elsewhere(route.at[steps].round(DECIMALS), route.z[steps].round(DECIMALS))
+    aim = Aim(Firer.standing(field, holder), places, mover.index)
+    numbers = {gun: np.where(aim.range > CONTACT, aim.to_hit(gun), np.inf) for gun in guns}
+    easiest = np.min([*numbers.values(), np.full(len(steps), np.inf)], axis=0)
+    row = int(easiest.argmin())
+    if easiest[row] <= 6:
+        there = Battlefield(State(field.table).after(moving(mover.id, route.until(steps[row]))).table)
+        gun = best_gun({gun: int(each[row]) for gun, each in numbers.items() if np.isfinite(each[row])})
+        shot = Shot(there, there.fighter(holder.id), there.fighter(mover.id), gun)
+        if shot.to_hit is not None:
+            yield Chance(int(steps[row]), shot)
+
+
+def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]:
+    """Each holder is offered its shot. None if the mover was stopped."""
+    while True:
+        field = Battlefield.of(now)
+        mover = field.fighter(figure)
+        offered = chances(field, mover, route)
+        if not offered:
+            return Onwards(route)
+        chance, reply = yield from _offer(mover, route, offered)
+        if chance is None or isinstance(reply, Put):
+            return Onwards(route, reply if isinstance(reply, Put) else None)
+
+        firer, part = chance.shot.firer, route.until(chance.step)
+        yield from moving(figure, part)
+        yield from Volley(chance.shot).resolve(now, reply)
+        if Battlefield.of(now).fighter(firer.id).profile.attacked_with:
+            yield from finish(now, firer.id, sheds_stun=True)
+        if not now().table.has(figure):
+            return None
+        after = Battlefield.of(now).fighter(figure)
+        if after.profile.stun > mover.profile.stun or after.figure.position != part.path[-1]:
+            return None
+        route = route.since(chance.step)
+
+
+def _offer(mover: Fighter, route: Route, offered: list[Chance]) -> Procedure[tuple[Chance | None, Dice | Put | str]]:
+    chance = offered[0]
+    while True:
+        shot = chance.shot
+        menu: Menu[Chance | Ruling | None] = Menu()
+        menu.add(None, "pass", "Hold fire")
+        for other in offered:
+            if (firer := other.shot.firer).id != shot.firer.id:
+                label = f"{firer.label} instead, {other.shot.to_hit}+"
+                menu.add(other, f"firer:{firer.id}", label, detail=other.shot.odds, figure=firer.id)
+        for ruling, label, rank in rulings(shot):
+            menu.add(ruling, ruling, label, rank=rank)
+        reply = yield from Volley(shot).attempt(
+            key="snap fire",
+            prompt=f"Snap fire? {shot.firer.label} can catch {mover.label} on the move, needing {shot.to_hit}+.",
+            figure=mover.id,
+            movers=(mover.id,) * (not mover.is_commanded),
+            ghost=route.path[-1],
+            marks=(
+                Trail.along(route.path),
+                Ghost(figure=mover.id, at=shot.target.figure.at, label="here"),
+                shot.line(),
+            ),
+            options=menu.options,
+        )
+        if not (isinstance(reply, str) and reply in menu):
+            return chance, reply
+        meaning = menu[reply]
+        if meaning is None:
+            return None, reply
+        if isinstance(meaning, str):
+            meaning = Chance(chance.step, Shot(shot.field, shot.firer, shot.target, shot.weapon, meaning))
+        chance = meaning

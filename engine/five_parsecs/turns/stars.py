@@ -1,0 +1,91 @@
+"""The Stars of the Story that come out during a battle (page 6). Each can be used once."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import shapely
+
+from engine.five_parsecs.battlefield import Battlefield, options_of
+from engine.five_parsecs.combat.volley import Volley
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.weapons import Weapon
+from engine.five_parsecs.firing.aim import Bar
+from engine.five_parsecs.firing.shot import Shot
+from engine.five_parsecs.muster.arrivals import newcomer
+from engine.five_parsecs.muster.characters import Find, roll_character
+from engine.five_parsecs.progress import Progress, fallen, spend_star
+from engine.five_parsecs.turns.activations import Deed
+from engine.five_parsecs.turns.fighting import carry_out
+from engine.five_parsecs.turns.pointing import pick_point
+from engine.play.asks import Procedure
+from engine.play.facts import Add
+from engine.play.game import Now
+from engine.play.marks import Area
+from engine.play.ruleset import Offer
+from engine.play.state import State
+from engine.table.pieces import Figure, Side
+from engine.table.records import Point
+from engine.table.resting import resting_place
+
+ARRIVAL = 6
+
+
+def restored(figure: Figure) -> Figure:
+    return figure.model_copy(update={"fell": None, "moved": False, "attacked_with": [], "holding": False})
+
+
+def ducking(state: State) -> Iterator[Offer]:
+    """For the latest of the crew to fall, until the round is over."""
+    progress = Progress.of(state)
+    for figure, profile in fallen(state, "player")[-1:]:
+        is_in_time = profile.fell == progress.round and "player" not in progress.tested and not progress.is_settled
+        if options_of(state.table).star_ducked and is_in_time:
+            x, y, z = resting_place(state.table, figure, figure.at, figure.elevation)
+            back = restored(figure).model_copy(update={"at": (x, y), "elevation": z, "stun": 0})
+            facts = Add(figure=back, text=f"{figure.label} ducked at the right time."), spend_star(state, "star_ducked")
+            yield Offer(key="ducked", label=f"★ {figure.label} ducked at the right time", facts=facts)
+
+
+def meeting_a_mate(field: Battlefield) -> Iterator[Deed]:
+    def run(now: Now) -> Procedure[None]:
+        yield spend_star(now(), "star_mate")
+        yield from reinforce(now, "player", "low-tech")
+
+    if field.options.star_mate:
+        yield Deed("★ Did you ever meet my mate?", run, "A new character joins")
+
+
+def reinforce(now: Now, side: Side, weapon: Find) -> Procedure[None]:
+    sheet = yield from roll_character(weapon)
+    table = shapely.box(0, 0, *now().table.size)
+    rim = table.difference(table.buffer(-ARRIVAL))
+
+    def objection(point: Point) -> str:
+        return f'That is not within {ARRIVAL}" of an edge.' * (not shapely.intersects_xy(rim, *point))
+
+    point = yield from pick_point(
+        f"Tap where the {sheet['name'].lower()} arrives.", objection, Area.of(rim, "deployment", "")
+    )
+    figure = newcomer(now(), sheet, side, point if point and now().table.holds(point) else None)
+    yield Add(figure=figure, text=f"{figure.label} joins the fight.")
+
+
+def going_berserk(fighter: Fighter, weapon: Weapon) -> Iterator[Deed]:
+    if fighter.options.star_berserk and not fighter.is_enemy and fighter.may_fight and not weapon.uses:
+        yield Deed(
+            "★ Berserk mode", partial(_berserk, fighter.id, weapon), f"The {weapon.name} at every target in sight"
+        )
+
+
+def _berserk(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
+    field = Battlefield.of(now)
+    yield spend_star(now(), "star_berserk", f"{field.fighter(figure).label} goes berserk.")
+    for target in field.opponents(field.fighter(figure)):
+        if now().table.has(target.id):
+            field = Battlefield.of(now)
+            at_it = partial(Shot, field, field.fighter(figure), field.fighter(target.id), weapon)
+            shot = at_it()
+            if shot.bars == [Bar.OPPONENT_TOO_CLOSE]:
+                shot = at_it("in cover" if shot.is_in_cover else "in the open")
+            if shot.to_hit is not None:
+                yield from carry_out(now, Volley(shot))

@@ -1,0 +1,147 @@
+"""How a player's figure is taken to have reached the place where it was put (page 11)."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from engine.five_parsecs.battlefield import DASH, TARIFF, Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
+from engine.placing.directions import directions
+from engine.play.marks import Area, Trail
+from engine.play.wording import inches, listed
+from engine.table.arrays import HAIR, length
+from engine.table.contact import CONTACT
+from engine.table.journeys import in_the_way_of_flight, journey
+from engine.table.network import Network
+from engine.table.records import Point, Position
+from engine.table.resting import resting_place
+from engine.table.routes import Route
+
+Gait = Literal["on foot", "by jumping down", "by jump belt", "by hover board"]
+
+SLACK = 0.1
+"""Hands and cameras are not exact, so a move is too long only beyond this."""
+LANDING = 1
+BELT_HEIGHT = 3
+MAN_HEIGHT = 1.25
+
+
+@dataclass(frozen=True)
+class Trip:
+    gait: Gait
+    path: tuple[Position, ...]
+    cost: float
+    speed: float
+    """What it may spend and still fire."""
+    limit: float
+    route: Route | None = None
+    way: str = ""
+    drop: float = 0
+    """How far it jumps down, which ends its turn."""
+    obstacle: str = ""
+
+    @property
+    def is_dash(self) -> bool:
+        return self.limit > self.speed and self.cost > self.speed + SLACK
+
+    @property
+    def forbids_firing(self) -> bool:
+        return self.is_dash or self.gait == "by hover board"
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        excess = self.cost - self.limit
+        return (*[self.obstacle] * bool(self.obstacle), *[f"That is {inches(excess)} too far."] * (excess > SLACK))
+
+    @property
+    def phrase(self) -> str:
+        manner = "" if self.gait == "on foot" else self.gait
+        return " ".join(filter(None, ["dashes" if self.is_dash else "moves", inches(self.cost), self.way, manner]))
+
+    @property
+    def spending(self) -> str:
+        return f"{inches(self.cost)} of {inches(self.limit if self.is_dash else self.speed)}{', Dash' * self.is_dash}"
+
+    @property
+    def trail(self) -> Trail:
+        return Trail.along(self.path, role="too-far" if self.warnings else "allowed", label=self.spending)
+
+
+def gaits(mover: Fighter, end: Position) -> list[Gait]:
+    open_to_it: dict[Gait, object] = {
+        "on foot": True,
+        "by jump belt": mover.profile.effect("jumps"),
+        "by hover board": mover.profile.effect("hovers"),
+        "by jumping down": mover.stance.feet[0] - end[2] > TARIFF.free_drop + HAIR,
+    }
+    return [gait for gait, is_open in open_to_it.items() if is_open]
+
+
+def assume_trip(
+    field: Battlefield, mover: Fighter, end: Position, via: Sequence[Point] = (), gait: Gait | None = None
+) -> Trip:
+    """Unless the player has said how: the first way that is legal, and if possible one that leaves it a shot."""
+    stops = [*(resting_place(field.table, mover.figure, point, mover.stance.feet[0]) for point in via), end]
+    trips = []
+    for each in [gait] if gait in gaits(mover, end) else gaits(mover, end):
+        trips.append(
+            _flown(field, mover, stops, each)
+            if "belt" in each or "board" in each
+            else _walked(field, mover, stops, each)
+        )
+        if not (trips[-1].warnings or trips[-1].forbids_firing):
+            break
+    return min(trips, key=lambda trip: (bool(trip.warnings), bool(trip.drop), trip.forbids_firing))
+
+
+def reach_areas(field: Battlefield, mover: Fighter, speed: float, *, may_dash: bool = True) -> Iterator[Area]:
+    furthest = speed + DASH * may_dash
+    network = Network(field.walker(mover, furthest), within=furthest)
+    if may_dash:
+        yield Area.of(network.reach(furthest).area(), "extra-reach", f"Dash {inches(furthest)}")
+    yield Area.of(network.reach(speed).area(), "reach", f"Move {inches(speed)}")
+
+
+def _walked(field: Battlefield, mover: Fighter, stops: Sequence[Position], gait: Gait) -> Trip:
+    speed = field.speed(mover)
+    there = mover.stance.elsewhere(np.array([stops[-1][:2]]), np.array([stops[-1][2]]))
+    met = [other for other in field.opponents(mover) if there.gap_to(other.stance)[0] <= 2 * CONTACT]
+    walker = field.walker(mover, speed + DASH, *met)
+    if gait == "by jumping down":
+        walker = replace(walker, tariff=replace(TARIFF, free_drop=math.inf))
+    route = journey(walker, stops)
+    if route is None:
+        path = (mover.figure.position, *stops)
+        return Trip(gait, path, _length(path), speed, speed + DASH, obstacle="No way there was found.")
+    way = listed(directions(field.scene, route, mover.stance.base.reach))
+    trip = Trip(gait, route.path, route.total, speed, speed + DASH, route, way)
+    return next(_jumps(route, trip), trip) if gait == "by jumping down" else trip
+
+
+def _jumps(route: Route, trip: Trip) -> Iterator[Trip]:
+    """It pays to reach the edge, and stops where it lands."""
+    drops = -np.diff(route.z)
+    for step in np.flatnonzero(drops > TARIFF.free_drop + HAIR)[::-1]:
+        edge = max(np.flatnonzero(route.can_stop[: step + 1]), default=0)
+        walks_on = length(route.at[-1] - route.at[step + 1]) > LANDING
+        cost = trip.cost if walks_on else float(route.cost[edge])
+        yield replace(
+            trip, cost=cost, drop=float(drops[step]), obstacle="A jump ends the turn where it lands." * bool(walks_on)
+        )
+
+
+def _flown(field: Battlefield, mover: Fighter, stops: Sequence[Position], gait: Gait) -> Trip:
+    is_belt = gait == "by jump belt"
+    path = (mover.figure.position, *(stops[-1:] if is_belt else stops))
+    limit = mover.profile.effect("jumps" if is_belt else "hovers")
+    piece = in_the_way_of_flight(field.scene, mover.stance, path, BELT_HEIGHT if is_belt else MAN_HEIGHT)
+    return Trip(gait, path, _length(path), limit, limit, obstacle=f"It cannot clear the {piece}." * bool(piece))
+
+
+def _length(path: Sequence[Position]) -> float:
+    return sum(math.dist(start[:2], end[:2]) for start, end in pairwise(path))

@@ -1,0 +1,84 @@
+"""Checks on a finished log. They share no geometry with the engine, so that its faults cannot hide in them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import shapely
+import shapely.affinity
+from shapely.geometry.base import BaseGeometry
+
+from engine.play.facts import Fact, Move
+from engine.play.log import Entry
+from engine.play.state import State
+from engine.table.pieces import Figure, Table
+from engine.table.terrain import Terrain
+
+GRAZE = 0.1
+"""How far a base may cut into something in passing."""
+OVERLAP = 0.02
+STEP = 0.2
+
+
+def happenings(start: Table, log: Sequence[Entry]) -> Iterator[tuple[State, Fact]]:
+    """Each fact, read back from its stored form, with the state just before it."""
+    state = State(start)
+    for entry in log:
+        for fact in Entry.model_validate_json(entry.model_dump_json(by_alias=True)).facts:
+            yield state, fact
+            state = state.after([fact])
+
+
+def replays_to(start: Table, log: Sequence[Entry], end: State) -> bool:
+    state = State(start).after(fact for _, fact in happenings(start, log))
+    return (state.table.as_json(), state.values, state.rolls) == (end.table.as_json(), end.values, end.rolls)
+
+
+def trespasses(table: Table, move: Move) -> Iterator[str]:
+    """Whatever it passes through, or ends on top of."""
+    mover, end = table.figure(move.figure), move.path[-1]
+    standing = _base(mover, end[:2])
+    if not shapely.box(0, 0, *table.size).buffer(OVERLAP).covers(standing):
+        yield "ends off the table"
+    track, heights = track_of(move), [point[2] for point in move.path]
+    clearance = min(mover.base_mm if isinstance(mover.base_mm, tuple) else [mover.base_mm]) / 50.8 - GRAZE
+    is_level = max(heights) - min(heights) < STEP
+
+    for other in (other for other in table.figures if other is not mover):
+        if abs(other.position[2] - end[2]) < STEP and _base(other, other.at).buffer(-OVERLAP).intersects(standing):
+            yield f"ends overlapping {other.label}"
+        elif is_level and abs(other.position[2] - end[2]) < STEP and _base(other, other.at).distance(track) < clearance:
+            yield f"passes through {other.label}"
+    for piece in table.terrain:
+        shape = shapely.Polygon(piece.outline)
+        is_beside = piece.elevation - STEP <= min(heights) and max(heights) < max(piece.top, piece.elevation + STEP)
+        if not is_beside:
+            continue
+        if (piece.impassable or piece.kind == "individual") and shape.distance(track) < clearance:
+            yield f"passes through the {piece.label}"
+        if piece.kind == "interior" and not _walls(piece).intersection(track).is_empty:
+            yield f"passes through a wall of the {piece.label}"
+        is_sheer = piece.kind in ("linear", "block") and not piece.crest
+        if is_sheer and piece.top > end[2] + STEP and shape.buffer(-GRAZE / 2).intersects(standing):
+            yield f"ends inside the {piece.label}"
+
+
+def track_of(move: Move) -> BaseGeometry:
+    points = [point[:2] for point in move.path]
+    return shapely.LineString(points) if len(set(points)) > 1 else shapely.Point(points[0])
+
+
+def ground_covered(move: Move) -> float:
+    return sum(math.dist(start[:2], end[:2]) for start, end in pairwise(move.path))
+
+
+def _walls(piece: Terrain) -> BaseGeometry:
+    gaps = [shapely.LineString([gap.start, gap.end]).buffer(0.3) for gap in piece.openings]
+    return shapely.Polygon(piece.outline).boundary.difference(shapely.union_all(gaps))
+
+
+def _base(figure: Figure, at: Sequence[float]) -> BaseGeometry:
+    if not isinstance(figure.base_mm, tuple):
+        return shapely.Point(at).buffer(figure.base_mm / 50.8, quad_segs=32)
+    x, y = (side / 50.8 for side in figure.base_mm)
+    return shapely.affinity.translate(shapely.affinity.rotate(shapely.box(-x, -y, x, y), figure.heading), *at)

@@ -1,0 +1,77 @@
+"""A book's lists and dice tables, read from the TOML files beside its rule set."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any, Generic, TypeVar
+
+from engine.play.asks import Procedure
+from engine.play.dice import one_die
+from engine.play.marks import Frozen
+from engine.table.records import InputError, Name, suggestion
+
+
+class Listed(Frozen):
+    name: Name
+
+
+class Row(Listed):
+    """An entry of a D100 table."""
+
+    up_to: int = 0
+
+
+Entry = TypeVar("Entry", bound=Listed)
+Rolled = TypeVar("Rolled", bound=Row)
+
+
+def read_data(package: str, file: str) -> dict[str, Any]:
+    return tomllib.loads(files(package).joinpath(file).read_text("utf-8"))
+
+
+def entries_of(model: type[Entry], rows: Mapping[str, Any]) -> list[Entry]:
+    return [model(name=name, **row) for name, row in rows.items()]
+
+
+def spelling(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
+
+
+class Catalogue(Generic[Entry]):
+    """Letter case, spaces, hyphens and a plural s make no difference to a name."""
+
+    def __init__(self, kind: str, entries: Iterable[Entry]) -> None:
+        self._kind, self._entries = kind, {spelling(entry.name): entry for entry in entries}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entry.name for entry in self)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._entries.values())
+
+    def __contains__(self, name: str) -> bool:
+        return spelling(name) in self._entries
+
+    def __getitem__(self, name: str) -> Entry:
+        if name not in self:
+            raise InputError(f"unknown {self._kind} {name[:80]!r}; {suggestion(name[:80], self.names)}")
+        return self._entries[spelling(name)]
+
+
+class Chart(Catalogue[Rolled]):
+    """A D100 table."""
+
+    def __init__(self, kind: str, entries: Iterable[Rolled]) -> None:
+        super().__init__(kind, entries)
+        limits = [0, *(row.up_to for row in self)]
+        if limits[-1] != 100 or any(low >= high for low, high in pairwise(limits)):
+            raise ValueError(f"the {kind} table does not cover 1 to 100 once")
+
+    def at(self, roll: int) -> Rolled:
+        return next(row for row in self if roll <= row.up_to)
+
+    def roll(self) -> Procedure[Rolled]:
+        return self.at((yield from one_die(self._kind, f"The {self._kind} table", sides=100)))

@@ -1,0 +1,96 @@
+"""What a player can fill in. The tablet draws any form from these few kinds of control."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel, Field, JsonValue
+
+from engine.play.facts import Fact
+from engine.play.marks import Frozen
+from engine.play.state import State
+
+Values = Mapping[str, Any]
+
+
+class Control(Frozen):
+    """A switch for a bool, a counter for a number, a line for text. With choices: one, or for a list several."""
+
+    field: str
+    label: str
+    value: JsonValue
+    choices: tuple[str, ...] = ()
+    step: float = 1
+    help: str = ""
+    group: str = ""
+
+
+class Form(Frozen):
+    title: str
+    button: str
+    controls: tuple[Control, ...]
+    can_delete: bool = False
+
+
+class Link(Frozen):
+    """Where a form is opened from."""
+
+    form: str
+    label: str
+    group: str
+    subject: str | None = None
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What a form is about."""
+
+    state: State
+    library: dict[str, Any]
+    """The player's own entries, which outlast any battle."""
+    subject: str | None = None
+    """The figure or entry being edited."""
+
+
+class Filing(Frozen):
+    """What comes of a form."""
+
+    facts: tuple[Fact, ...] = ()
+    interrupts: bool = False
+    library: dict[str, Any] | None = None
+
+
+class Paperwork(NamedTuple):
+    form: Callable[[Desk], Form]
+    file: Callable[[Desk, Values], Filing]
+    """It may raise a pydantic ValidationError."""
+    delete: Callable[[Desk], Filing] | None = None
+
+
+def asked(default: Any, label: str, help: str = "", *, group: str = "", step: float = 1, **limits: Any) -> Any:
+    """A model's field, with how a form asks for it."""
+    return Field(default, title=label, description=help, json_schema_extra={"group": group, "step": step}, **limits)
+
+
+def controls_of(model: BaseModel, choices: Mapping[str, Collection[str]] | None = None) -> tuple[Control, ...]:
+    values = model.model_dump(mode="json")
+    return tuple(
+        Control.model_validate(
+            {
+                "field": name,
+                "label": field.title,
+                "value": values[name],
+                "choices": (choices or {}).get(name, _literals(field.annotation)),
+                "help": field.description,
+                **field.json_schema_extra,
+            }
+        )
+        for name, field in type(model).model_fields.items()
+        if isinstance(field.json_schema_extra, dict)
+    )
+
+
+def _literals(annotation: object) -> tuple[str, ...]:
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return _literals(get_args(annotation)[0]) if get_origin(annotation) in (tuple, Annotated) else ()

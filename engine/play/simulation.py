@@ -1,0 +1,40 @@
+"""A whole battle with nobody at the table."""
+
+from dataclasses import dataclass
+
+from engine.play.audit import replays_to
+from engine.play.game import Game
+from engine.play.log import Entry
+from engine.play.ruleset import RuleSet
+from engine.table.layouts import generated_table
+from engine.table.pieces import Table
+from engine.table.resting import with_elevations
+
+MOST_ROUNDS = 100
+MOST_ENTRIES = 50_000
+
+
+@dataclass(frozen=True)
+class Simulated:
+    seed: int
+    start: Table
+    log: list[Entry]
+    result: str | None
+    """None if it was stopped by a cap."""
+    rounds: int
+    faults: tuple[str, ...]
+
+
+def simulate(rules: RuleSet, table: Table | None, scenario: str | None, seed: int) -> Simulated:
+    start = with_elevations(table or generated_table(seed))
+    game = Game(rules.next_step, start, seed)
+    game.edit(list(rules.opening(start, scenario)), interrupts=True)
+    standing = rules.standing(game.state)
+    while not standing.result and standing.round <= MOST_ROUNDS and game.version < MOST_ENTRIES:
+        game.answer(rules.stand_in(game.state, game.ask))
+        standing = rules.standing(game.state)
+    faults = [
+        *rules.audit(start, game.log),
+        *["the log replays to another state"] * (not replays_to(start, game.log, game.state)),
+    ]
+    return Simulated(seed, start, game.log, standing.result, standing.round, tuple(faults))

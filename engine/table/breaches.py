@@ -1,0 +1,40 @@
+"""Cutting a way through a terrain piece."""
+
+import numpy as np
+import shapely
+
+from engine.table.arrays import Floats, direction, length, nearest_share, segment_distance
+from engine.table.features import Feature
+from engine.table.terrain import Opening, Terrain
+
+
+def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Terrain]:
+    """What is left, the first part keeping the id. A building gets a hole in its wall, and the rest are cut through."""
+    piece, outline = feature.piece, feature.footprint
+    wall = int(segment_distance(at, outline.starts, outline.ends).argmin())
+    start, end = outline.starts[wall], outline.ends[wall]
+    along, span = direction(end - start), float(length(end - start))
+    half = min(width, span) / 2
+    middle = start + along * np.clip(nearest_share(at, start, end) * span, half, span - half)
+    if feature.kind == "interior":
+        sides = [(middle + side * half * along).round(3).tolist() for side in (-1, 1)]
+        sill = max(feet - piece.elevation, 0)
+        hole = Opening.model_validate(
+            {"kind": "window", "from": sides[0], "to": sides[1], "sill": sill, "top": sill + width}
+        )
+        return [piece.model_copy(update={"openings": (*piece.openings, hole)})]
+    inwards = 2 * outline.reach * np.array([-along[1], along[0]])
+    slot = shapely.LineString([middle - 0.01 * inwards, middle + inwards]).buffer(width / 2, cap_style="flat")
+    parts = [part for part in shapely.get_parts(outline.shape.difference(slot)) if part.area > 0.01]
+    return [
+        Terrain.model_validate(
+            piece.as_json()
+            | {
+                "id": f"{piece.id[:60]} part {number + 1} at {middle[0]:.0f}" if number else piece.id,
+                "name": piece.label,
+                "outline": shapely.get_coordinates(part.exterior)[:-1].round(4).tolist(),
+                "ladders": [ladder for ladder in piece.ladders if part.distance(shapely.Point(ladder)) < 0.1],
+            }
+        )
+        for number, part in enumerate(parts)
+    ]

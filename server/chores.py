@@ -1,0 +1,120 @@
+"""What the player's hands still have to do for the table to match the game, and what only they can tell."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.play.marks import Area, Frozen, Ghost, Mark, Trail
+from engine.play.wording import listed
+from engine.table.indoors import Storey, storeys_behind_doors
+from engine.table.pieces import Figure
+from engine.table.records import Position
+from server.reconciler import ON_THE_GHOST, figure_of, is_near, terrain_shift
+from server.session import Session
+
+AT_A_DOOR = 2.5
+A_MOVE = 10
+"""A miniature that is carried indoors is last seen where it was picked up."""
+
+
+class Button(Frozen):
+    label: str
+    action: str
+    fields: dict[str, Any]
+
+
+class Chore(Frozen):
+    text: str
+    figure: str | None = None
+    marks: tuple[Mark, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    is_a_question: bool = False
+
+
+def chores(session: Session) -> list[Chore]:
+    return [*_casualties(session), *_strays(session), *_vacancies(session), *_terrain(session), *_vanished(session)]
+
+
+def spares(session: Session) -> list[Figure]:
+    """Miniatures in view that stand for no figure."""
+    table = session.game.state.table
+    return [each for each in session.miniatures.values() if each.extras["seen"] and not figure_of(table, each.id)]
+
+
+def whereabouts(session: Session, figure: Figure) -> Position | None:
+    """Of its miniature; None if that is not on the table."""
+    miniature = session.miniatures.get(figure.miniature or "")
+    if miniature and session.is_watching(figure):
+        return miniature.position
+    return session.reconciler.whereabouts.get(figure.id)
+
+
+def go_to(figure: Figure, storey: Storey) -> Button:
+    return Button(
+        label=storey.name, action="drag", fields={"figure": figure.id, "to": storey.at, "level": storey.level}
+    )
+
+
+def _casualties(session: Session) -> Iterator[Chore]:
+    state = session.game.state
+    for figure in state.removed:
+        is_reused = figure.miniature and figure_of(state.table, figure.miniature)
+        at = session.reconciler.whereabouts.get(figure.id)
+        if (
+            at is None
+            and session.is_watching(figure)
+            and is_near(session.miniatures[str(figure.miniature)].position, figure.position)
+        ):
+            at = figure.position
+        if at and not is_reused:
+            cross = Ghost(figure=figure.id, at=at[:2], role="leaving", label=figure.label)
+            yield Chore(text=f"Take {figure.label} off the table.", figure=figure.id, marks=(cross,))
+
+
+def _strays(session: Session) -> Iterator[Chore]:
+    ask = session.game.ask
+    spoken_for = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
+    for figure in session.game.shown.table.figures:
+        at = whereabouts(session, figure)
+        is_in_contact = ask.trying and figure.id == ask.figure
+        if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact):
+            leave = Button(label="Leave it", action="drag", fields={"figure": figure.id, "to": at[:2], "level": at[2]})
+            marks = Trail.along((at, figure.position), role="forced"), Ghost(figure=figure.id, at=figure.at)
+            yield Chore(text=f"Move {figure.label} onto its ghost.", figure=figure.id, marks=marks, buttons=(leave,))
+
+
+def _vacancies(session: Session) -> Iterator[Chore]:
+    missing = [figure for figure in session.game.shown.table.figures if whereabouts(session, figure) is None]
+    if missing:
+        names = listed([figure.label for figure in missing]) if len(missing) < 4 else f"{len(missing)} figures"
+        will_do = " Any spare tagged miniature will do." * bool(
+            session.camera and not all(each.miniature for each in missing)
+        )
+        marks = tuple(Ghost(figure=figure.id, at=figure.at) for figure in missing)
+        yield Chore(text=f"Put {names} on the table, where shown.{will_do}", marks=marks)
+
+
+def _terrain(session: Session) -> Iterator[Chore]:
+    seen = {piece.id: piece for piece in session.sighting[1].table.terrain} if session.sighting else {}
+    for piece in session.game.state.table.terrain:
+        if piece.id in seen and terrain_shift(piece, seen[piece.id]) > ON_THE_GHOST:
+            outline = Area(role="ghost", label="", rings=(piece.outline,))
+            yield Chore(text=f"Move the {piece.label} onto its outline.", marks=(outline,))
+
+
+def _vanished(session: Session) -> Iterator[Chore]:
+    table, ask = session.game.shown.table, session.game.ask
+    for figure in table.figures:
+        miniature = session.miniatures.get(figure.miniature or "")
+        at = session.reconciler.whereabouts.get(figure.id)
+        if not (miniature and at and not miniature.extras["seen"] and is_near(miniature.position, at)):
+            continue
+        is_lifted = miniature.extras["lifted"]
+        if storeys := storeys_behind_doors(table, figure, A_MOVE if is_lifted else AT_A_DOOR):
+            text = f"{figure.label} has vanished. Is it inside the {storeys[0].building}?"
+            buttons = tuple(go_to(figure, storey) for storey in storeys)
+            yield Chore(text=text, figure=figure.id, buttons=buttons, is_a_question=True)
+        elif is_lifted and figure.id not in getattr(ask, "movers", ()) and is_near(at, figure.position):
+            take_off = Button(label="It is a casualty", action="take-off", fields={"figure": figure.id})
+            yield Chore(
+                text=f"{figure.label} was lifted off.", figure=figure.id, buttons=(take_off,), is_a_question=True
+            )

@@ -1,0 +1,32 @@
+// Something that the server works out on request.
+
+export class Lookup {
+  value = null;
+  #subject = null;
+  #wanted = null;
+
+  constructor(onArrival, onError) {
+    this.onArrival = onArrival;
+    this.onError = onError;
+  }
+
+  // While the subject stays the same, the old answer stays on show until the new one is in. No subject clears it.
+  async want(subject, details, fetch) {
+    const wanted = subject ? JSON.stringify([subject, details]) : null;
+    if (wanted === this.#wanted) return;
+    if (subject !== this.#subject || !subject) this.value = null;
+    [this.#subject, this.#wanted] = [subject, wanted];
+    if (!wanted) return;
+    try {
+      const value = await fetch();
+      if (wanted !== this.#wanted) return;
+      this.value = value;
+      this.onArrival();
+    } catch (error) {
+      if (wanted !== this.#wanted) return;
+      // Measurements of a table that has since changed must not stay on show.
+      this.value = null;
+      this.onError(error);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// The one thing that the game is waiting for: its words, its dice and its buttons.
+
+import { button, html } from "./dom.js";
+
+const LARGEST_KEYPAD = 12;
+
+export function drawPrompt(live, on) {
+  const { prompt, table } = live;
+  const { dice, options } = prompt;
+  const actor = table.figures.find(({ id }) => id === prompt.figure);
+  const ranked = (wanted) => options.filter(({ rank }) => rank === wanted).map((option) => drawOption(option, on));
+  const byHand = dice && [drawKeypad(dice, on.answer), drawOutcomes(dice.outcomes, on)];
+  const roll = dice && button(dice.by_hand ? "Roll for me" : "Roll", () => on.answer("roll"), mainIf(!dice.by_hand));
+  const isOrdered = prompt.ghost && !dice;
+  const isWatched = isOrdered && live.figures[actor.id].is_watched;
+  const arrive = () => on.answer({ figure: actor.id, at: prompt.ghost });
+  const onTheGhost = isOrdered && button("It is on the ghost", arrive, mainIf(!isWatched));
+  const more = [dice && (dice.by_hand ? roll : byHand), isWatched && onTheGhost, ranked("more")].flat().filter(Boolean);
+  const hint = isOrdered ? `${live.camera?.simulated || !isWatched ? "Drag" : "Move"} it onto the ghost.` : prompt.hint;
+
+  return [
+    html("div", { class: "lead" }, actor?.side === "enemy" && drawMugshot(actor, live), html("h2", {}, prompt.text)),
+    prompt.warnings.map((warning) => html("p", { class: "warning" }, warning)),
+    hint && html("p", { class: dice ? "odds" : "hint" }, hint),
+    dice && (dice.by_hand ? byHand : roll),
+    !isWatched && onTheGhost,
+    isWatched && live.camera.simulated && button("Move it for me", () => on.act("handle"), mainIf(true)),
+    ranked("main"),
+    html("div", { class: "row choices" }, ranked("plain")),
+    more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
+  ];
+}
+
+// So that a miniature can be found among its like.
+export function drawMugshot(figure, { tabs, camera }) {
+  if (!(figure.id in tabs && camera?.frame)) return null;
+  const src = `/api/miniature.jpg?${new URLSearchParams({ id: figure.miniature, frame: camera.frame })}`;
+  const picture = html("img", { src, alt: "", error: () => picture.remove() });
+  return html("figure", {}, picture, html("figcaption", {}, `tab ${tabs[figure.id]}`));
+}
+
+const mainIf = (isMain) => ({ class: isMain ? "main" : null });
+
+function drawOption({ key, label, detail, rank, chosen, form }, on) {
+  const pick = () => (form ? on.openForm(form) : on.answer(key));
+  return button([label, detail && html("small", {}, detail)], pick, {
+    ...mainIf(rank === "main"),
+    "aria-pressed": chosen,
+  });
+}
+
+function drawOutcomes(outcomes, on) {
+  const buttons = outcomes.map((outcome) => drawOption(outcome, on));
+  return buttons.length > 0 && html("div", { class: "row outcomes", role: "group", "aria-label": "Outcome" }, buttons);
+}
+
+// The last die sends them all.
+function drawKeypad({ count, sides, needs }, send) {
+  const entered = [];
+  const sofar = html("output");
+  const erase = button("⌫", () => retally(entered.pop()), { "aria-label": "Take back a die" });
+  const retally = () => sofar.replaceChildren([...entered, ...Array(count - entered.length).fill("•")].join(" "));
+  const enter = (die) => {
+    entered.push(die);
+    if (entered.length === count) send(entered.splice(0));
+    retally();
+  };
+  retally();
+  const key = (die) => button(`${die}`, () => enter(die), { class: needs !== null && die >= needs ? "enough" : null });
+  const field = html("input", { type: "number", min: 1, max: sides, inputmode: "numeric", "aria-label": `D${sides}` });
+  const keys =
+    sides <= LARGEST_KEYPAD
+      ? Array.from({ length: sides }, (_, index) => key(index + 1))
+      : [field, button("Enter", () => enter(field.valueAsNumber))];
+  return html(
+    "div",
+    { class: "keypad", role: "group", "aria-label": "Dice" },
+    count > 1 && html("div", { class: "row tally" }, sofar, erase),
+    html("div", { class: "row keys" }, keys),
+  );
+}

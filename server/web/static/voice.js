@@ -1,0 +1,27 @@
+// Reads the enemy's orders aloud. The choice belongs to this tablet alone.
+
+const KEY = "tablesight-read-aloud";
+let lastRead = null;
+
+export const canSpeak = "speechSynthesis" in window;
+
+export const isReadingAloud = () => canSpeak && localStorage.getItem(KEY) === "on";
+
+export function setReadingAloud(isOn) {
+  localStorage.setItem(KEY, isOn ? "on" : "off");
+  // Some tablets speak later only if they first spoke from a tap.
+  say(isOn ? "Orders will be read aloud." : "");
+}
+
+export function readOrder({ prompt, table }) {
+  const isAnOrder = table.figures.some(({ id, side }) => id === prompt.figure && side === "enemy");
+  if (prompt.text === lastRead) return;
+  lastRead = prompt.text;
+  if (isAnOrder && isReadingAloud()) say(prompt.text);
+}
+
+function say(text) {
+  speechSynthesis.cancel();
+  const spoken = text.replace(/(\d)"/g, "$1 inches").replace(/(\d)\+/g, "$1 or more");
+  if (spoken) speechSynthesis.speak(new SpeechSynthesisUtterance(spoken));
+}
