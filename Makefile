@@ -21,6 +21,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint node_modules
 	shellcheck .ci/run tests/check-install tests/virtual_camera/run
 
 bench: $(VENV)/.has-product
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.battle
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
 
 # Needs root and debootstrap.

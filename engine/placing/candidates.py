@@ -1,13 +1,14 @@
 """The places where a figure could end its move, and picking the best of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.table.approach import approach
-from engine.table.arrays import HAIR, Bools, Floats
+from engine.table.arrays import HAIR, Bools, Floats, Ints
+from engine.table.footing import GRID
 from engine.table.network import Network
 from engine.table.routes import DECIMALS, Route
 from engine.table.stances import Stances
@@ -17,10 +18,31 @@ STAY = 0
 MOST_TRIES = 30
 
 
+class Measure:
+    """A value for each place, worked out only for those that are asked about."""
+
+    def __init__(self, count: int, work_out: Callable[[Ints], Floats | Bools]) -> None:
+        self._values, self._work_out = np.full(count, np.nan), work_out
+
+    def __getitem__(self, rows: Ints) -> Floats:
+        if len(unknown := rows[np.isnan(self._values[rows])]):
+            self._values[unknown] = self._work_out(unknown)
+        return self._values[rows]
+
+    def then(self, change: Callable[[Floats], Floats | Bools]) -> "Measure":
+        return Measure(len(self._values), lambda rows: change(self[rows]))
+
+    def among(self, allowed: Bools) -> Bools:
+        """The allowed places where it is above zero."""
+        kept = allowed.copy()
+        kept[allowed] = self[np.flatnonzero(allowed)] > 0
+        return kept
+
+
 class Score(NamedTuple):
     """Higher is better. The reason is given when the chosen place scores above zero."""
 
-    values: Floats | Bools
+    values: Floats | Bools | Measure
     reason: str | None = None
 
 
@@ -51,7 +73,7 @@ class Candidates:
                 [*feet, course.z[self._steps]],
                 [*cost, course.cost[self._steps]],
             )
-        self._grid = np.flatnonzero(self._reach.nodes != network.start)
+        self._grid = np.flatnonzero((self._reach.nodes != network.start) & self._worth_judging(walker))
         grid = self._reach.places[self._grid]
 
         # Judged just as an order will give them, since the best place often lies on the very edge of cover.
@@ -72,15 +94,31 @@ class Candidates:
 
     def best(self, allowed: Bools, scores: Sequence[Score]) -> Choice | None:
         """The allowed place with the highest first score, ties going to the next score and at last to the nearest."""
-        rows = np.flatnonzero(allowed)
-        keys = [self.cost[rows], *(-np.round(score.values[rows].astype(float), 4) for score in reversed(scores))]
-        for place in rows[np.lexsort(keys)][:MOST_TRIES]:
-            route = self._route(int(place))
-            if place == STAY or (route and route.total <= self.allowance + HAIR):
+        left = np.flatnonzero(allowed)
+        for _ in range(min(len(left), MOST_TRIES)):
+            rows = left
+            for values in (*(score.values for score in scores), -self.cost):
+                if len(rows) > 1:
+                    tried = np.round(values[rows].astype(float), 4)
+                    rows = rows[tried == tried.max()]
+            place = rows[:1]
+            route = self._route(int(place[0]))
+            if place[0] == STAY or (route and route.total <= self.allowance + HAIR):
                 return Choice(
-                    route, tuple(score.reason for score in scores if score.reason and score.values[place] > 0)
+                    route, tuple(score.reason for score in scores if score.reason and score.values[place][0] > 0)
                 )
+            left = left[left != place]
         return None
+
+    def _worth_judging(self, walker: Walker) -> Bools:
+        """Every other grid place each way, and all of those beside a solid or at the very end of the move."""
+        places, scene = self._reach.places, walker.surveyor.scene
+        steps = np.rint((places.at - walker.surveyor.mover.at) / GRID).astype(int)
+        worthy = (steps % 2 == 0).all(axis=1) | (self._reach.cost > self.allowance - GRID / 2)
+        for feature in (scene.features[index] for index in scene.near(places, GRID)):
+            if feature.is_solid and not feature.slope:
+                worthy |= np.abs(feature.walls.gap(places.base, places.at, within=GRID)) <= GRID
+        return np.asarray(worthy)
 
     def _route(self, place: int) -> Route | None:
         if place == STAY:

@@ -77,5 +77,6 @@ def _by_way_of(walker: Walker, waypoints: Floats, spots: Stances) -> Route | Non
     route = straighten(walker, np.vstack([waypoints, _nearest(spots, waypoints[-1])]))
     if route is None:
         return straighten(walker, waypoints)
-    squarely = _ending_at(walker, route.waypoints[:-1], spots)
+    is_close = route.total <= 2 * walker.allowance
+    squarely = _ending_at(walker, route.waypoints[:-1], spots) if is_close else None
     return tighten(walker, squarely if squarely and squarely.total < route.total else route)

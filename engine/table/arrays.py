@@ -26,6 +26,12 @@ def length(vectors: Floats) -> Floats:
     return np.sqrt(dot(vectors, vectors))
 
 
+def rows_near(points: Floats, centre: Floats, reach: float) -> Ints:
+    """Of the points in a square round the centre. It is far quicker than measuring them all."""
+    rows = np.flatnonzero(np.abs(points[:, 0] - centre[0]) <= reach)
+    return np.asarray(rows[np.abs(points[:, 1][rows] - centre[1]) <= reach])
+
+
 def left_of(vectors: Floats) -> Floats:
     return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
 

@@ -8,7 +8,20 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Bools, Floats, cross, dot, length, nearest_share, segment_distance
+from engine.table.arrays import (
+    HAIR,
+    NOTHING,
+    Bools,
+    Floats,
+    Ints,
+    cross,
+    direction,
+    dot,
+    left_of,
+    length,
+    nearest_share,
+    segment_distance,
+)
 from engine.table.shapes import Outline
 from engine.table.slopes import Slope
 from engine.table.terrain import ON_THE_OUTLINE, Opening, Terrain
@@ -24,6 +37,11 @@ class Fences(NamedTuple):
     bottom: Floats
     start_top: Floats
     end_top: Floats
+    faces: Floats
+    """The planes of the two faces of a solid that meet at the top edge, pointing outwards; zeros for a thin wall."""
+    owner: Ints
+    body: Ints
+    """The owner, if it is solid all the way between this and its other such fences. Otherwise NOTHING."""
 
 
 class Feature:
@@ -73,15 +91,23 @@ class Feature:
         turn = np.degrees(np.arctan2(cross(arriving, leaving), dot(arriving, leaving)))
         return self.footprint.starts[turn >= least_turn - HAIR]
 
-    @cached_property
-    def fences(self) -> Fences:
+    def fences(self, index: int) -> Fences:
         """Sheets that stop exactly the lines of sight that the piece stops, floors and undersides aside."""
         if self.slope:
-            start, end, start_top, end_top = self.slope.edges()
-            return Fences(start, end, np.full(len(start), self.bottom), start_top, end_top)
-        edges = zip(self.bulk.starts, self.bulk.ends, strict=True) if self.is_solid else ()
-        rows = np.array([row for start, end in edges for row in self._wall_sheets(start, end)]).reshape(-1, 6)
-        return Fences(rows[:, 0:2], rows[:, 2:4], rows[:, 4], rows[:, 5], rows[:, 5])
+            start, end, start_top, end_top, faces = self.slope.ridges
+            is_bulky = (start_top == self.top) & (end_top == self.top)
+        else:
+            edges = zip(self.bulk.starts, self.bulk.ends, strict=True) if self.is_solid else ()
+            rows = np.array([row for start, end in edges for row in self._wall_sheets(start, end)]).reshape(-1, 6)
+            start, end, start_top, end_top = rows[:, 0:2], rows[:, 2:4], rows[:, 5], rows[:, 5]
+            is_bulky, faces = np.full(len(rows), self.kind != "interior"), np.zeros((len(rows), 2, 4))
+            if self.kind != "interior":
+                faces[:, 0, :2] = outwards = -left_of(direction(end - start))
+                faces[:, 0, 3], faces[:, 1, 2:] = -dot(outwards, start), (1, -self.top)
+        bottom = np.full(len(start), self.bottom) if self.slope else rows[:, 4]
+        is_convex = self.bulk.shape.convex_hull.area - self.bulk.shape.area < HAIR
+        body = np.where(is_bulky & is_convex, index, NOTHING)
+        return Fences(start, end, bottom, start_top, end_top, faces, np.full(len(start), index), body)
 
     def _wall_sheets(self, start: Floats, end: Floats) -> Iterator[tuple[float, ...]]:
         """One straight wall, cut into the rectangles that its openings leave."""

@@ -6,11 +6,12 @@ base, and a figure is on a wall or roof from the moment that its base overlaps i
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, dot, length
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, dot, length, rows_near
 from engine.table.features import SAME_LEVEL, Feature
 from engine.table.scene import Scene
 from engine.table.stances import Stances
@@ -42,7 +43,8 @@ class Footing(NamedTuple):
     """1 in a doorway and 2 in a window, negative on the outer side of the wall."""
 
     def take(self, rows: Ints | slice | tuple[Ints, Ints]) -> "Footing":
-        return Footing(*(column[rows] for column in self))  # type: ignore[arg-type]
+        columns = (column.take(rows, axis=0) if isinstance(rows, np.ndarray) else column[rows] for column in self)
+        return Footing(*columns)  # type: ignore[arg-type]
 
 
 class _Floor(NamedTuple):
@@ -69,7 +71,7 @@ class Surveyor:
     leap: float = 0
     """The widest gap between raised surfaces that the mover can cross, without stopping."""
 
-    @property
+    @cached_property
     def margin(self) -> float:
         """Kept between grid points and obstacles, so that a step from one to the next does not cut a corner."""
         half_step = GRID / np.sqrt(2)
@@ -77,18 +79,18 @@ class Surveyor:
         return float(max(0.02, 1.1 * bulge - BRUSH))
 
     def survey(self, points: Floats, *, on_grid: bool) -> Footing:
-        points = np.concatenate([self.mover.at, points])
+        points = np.asfortranarray(np.concatenate([self.mover.at, points]))
         slack = 0.0 if on_grid else self.margin + BRUSH
-        features = self._features_near(points)
+        features, others = self._near(points[1:])
         floors = [_Floor(np.arange(len(points)), np.zeros(len(points)), NOTHING, np.ones(len(points), dtype=bool))]
-        obstacles = [*self._table_edge(points), *self._figures(points)]
+        obstacles = [*self._table_edge(points), *self._figures(points, others)]
         for index, feature in features:
             parts = list(self._parts(index, feature, points, slack))
             floors += [part for part in parts if isinstance(part, _Floor)]
             obstacles += [part for part in parts if isinstance(part, _Obstacle)]
 
         for chasm in self.scene.chasms(self.leap) if self.leap else ():
-            rows = np.flatnonzero(chasm.outline.contains(points))
+            rows = chasm.outline.rows_within(points)
             floors.append(_Floor(rows, np.full(len(rows), chasm.z), chasm.bank, np.zeros(len(rows), dtype=bool)))
 
         footing = _stack(len(points), floors)
@@ -96,29 +98,40 @@ class Surveyor:
             self._obstruct(footing, obstacle, slack)
         for _, feature in features:
             self._mark(footing, feature, points, slack)
-        order = np.argsort(footing.z[1:], axis=1, kind="stable")
-        most_floors = max(1, int(np.isfinite(footing.z[1:]).sum(axis=1).max()))
-        return footing.take((np.arange(1, len(points))[:, None], order[:, :most_floors]))
+        return _lowest_first(footing.take(slice(1, None)))
 
     @property
     def _reach(self) -> float:
         return self.mover.base.reach + 2 * self.margin + LADDER_REACH + 0.25
 
-    def _features_near(self, points: Floats) -> list[tuple[int, Feature]]:
-        nearest = np.clip(self.scene.centres, points[1:].min(axis=0), points[1:].max(axis=0))
-        near = length(nearest - self.scene.centres) <= self.scene.reaches + self._reach
-        return [(int(index), self.scene.features[index]) for index in np.flatnonzero(near)]
+    @cached_property
+    def _circles(self) -> tuple[Floats, Floats]:
+        """Round each feature and then each figure: beyond these, it makes no difference."""
+        centres = np.concatenate([self.scene.centres, *(other.at for other, _ in self.others)])
+        reaches = np.array([*self.scene.reaches, *(other.base.reach + berth for other, berth in self.others)])
+        return centres, reaches + self._reach
+
+    def _near(self, points: Floats) -> tuple[list[tuple[int, Feature]], list[tuple[Stances, float]]]:
+        """The features and figures that come near some run of the points."""
+        (centres, reaches), runs = self._circles, np.arange(0, len(points), max(16, len(points) // 16))
+        low, high = np.minimum.reduceat(points, runs)[:, None], np.maximum.reduceat(points, runs)[:, None]
+        near = np.flatnonzero((length(np.clip(centres, low, high) - centres) <= reaches).any(axis=0)).tolist()
+        features = self.scene.features
+        return (
+            [(index, features[index]) for index in near if index < len(features)],
+            [self.others[index - len(features)] for index in near if index >= len(features)],
+        )
 
     def _table_edge(self, points: Floats) -> Iterator[_Obstacle]:
         room = np.minimum(points, np.array(self.size) - points) - self.mover.base.extent(np.eye(2))
         yield _obstacle(np.minimum(room[:, 0], room[:, 1]), -1, np.inf)
 
-    def _figures(self, points: Floats) -> Iterator[_Obstacle]:
-        low, high = points[1:].min(axis=0), points[1:].max(axis=0)
-        for other, berth in self.others:
-            at = other.at[0]
-            if length(np.clip(at, low, high) - at) <= other.base.reach + berth + self._reach:
-                yield _obstacle(other.base.gap(self.mover.base, points - at) - berth, other.feet[0], other.heads[0])
+    def _figures(self, points: Floats, others: Sequence[tuple[Stances, float]]) -> Iterator[_Obstacle]:
+        for other, berth in others:
+            rows = rows_near(points, other.at[0], other.base.reach + berth + self.mover.base.reach + NEARBY)
+            if len(rows):
+                gap = other.base.gap(self.mover.base, points[rows] - other.at[0]) - berth
+                yield _Obstacle(rows, gap, other.feet[0], np.full(len(rows), other.heads[0]))
 
     def _parts(self, index: int, feature: Feature, points: Floats, slack: float) -> Iterator[_Floor | _Obstacle]:
         piece, base = feature.piece, self.mover.base
@@ -164,12 +177,13 @@ class Surveyor:
         for gap in feature.piece.openings:
             if storey - HAIR <= feature.bottom + gap.sill < ceiling - HAIR:
                 start, end = np.array(gap.start), np.array(gap.end)
-                along, offsets = direction(end - start), points - (start + end) / 2
+                near = rows_near(points, (start + end) / 2, float(length(end - start)) / 2 + self._reach + GRID)
+                along, offsets = direction(end - start), points[near] - (start + end) / 2
                 aside, out = np.abs(dot(along, offsets)), np.abs(cross(along, offsets))
                 spare = float(length(end - start) / 2 - self.mover.base.extent(along))
                 lane = aside <= max(spare, NARROWEST_LANE) + np.minimum(out, GRID * (slack > 0))
                 rows = np.flatnonzero(lane & (out <= self.mover.base.reach + self.margin + 0.1))
-                yield rows, 1 if gap.kind == "door" else 2, (aside[rows] <= spare) & (gap.kind == "door")
+                yield near[rows], 1 if gap.kind == "door" else 2, (aside[rows] <= spare) & (gap.kind == "door")
 
     def _keep(self, obstacle: _Obstacle) -> float:
         """The gap to keep from an obstacle. A figure that starts closer than that may still walk away."""
@@ -190,7 +204,7 @@ class Surveyor:
     def _mark(self, footing: Footing, feature: Feature, points: Floats, slack: float) -> None:
         """Note the feature's difficult ground, ladders and openings on the floors that they touch."""
         if feature.piece.difficult:
-            rows: Ints = np.flatnonzero(feature.footprint.contains(points))
+            rows = feature.footprint.rows_within(points)
             z = footing.z[rows]
             highest = feature.top + KERB if feature.kind == "block" else max(feature.top - HAIR, feature.bottom + KERB)
             footing.difficult[rows] |= (z >= feature.bottom - KERB) & (z <= highest)
@@ -203,6 +217,18 @@ class Surveyor:
                 footing.opening[rows] = np.where(here, side, footing.opening[rows])
                 wedged = ~fits & (feature.walls.gap(self.mover.base, points[rows]) < -TOUCH)
                 footing.can_stop[rows] &= ~(here & wedged[:, None])
+
+
+def _lowest_first(footing: Footing) -> Footing:
+    """Most points have only the table, so only the others are sorted."""
+    raised = (
+        np.flatnonzero(np.isfinite(footing.z[:, 1:]).any(axis=1)) if footing.z.shape[1] > 1 else np.empty(0, dtype=int)
+    )
+    order = np.argsort(footing.z[raised], axis=1, kind="stable")
+    most_floors = int(np.isfinite(footing.z[raised]).sum(axis=1).max(initial=1))
+    for column in footing:
+        column[raised] = column[raised[:, None], order]
+    return Footing(*(np.ascontiguousarray(column[:, :most_floors]) for column in footing))  # type: ignore[arg-type]
 
 
 def _storeys(feature: Feature) -> list[tuple[float, float]]:
@@ -233,7 +259,8 @@ def _stack(count: int, floors: list[_Floor]) -> Footing:
         footing.owner[floor.rows, used[floor.rows]] = floor.owner
         used[floor.rows] += 1
     # Where two roofs of one height meet, a base that is stable on either is stable on both.
-    for floor in floors:
+    footing.can_stop[:] = footing.z <= KERB
+    for floor in floors[1:]:
         rows = floor.rows[floor.stable]
         footing.can_stop[rows] |= np.abs(footing.z[rows] - floor.z[floor.stable, None]) <= KERB
     return footing

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.table.arrays import HAIR, Bools, Floats, Ints, cross, direction, dot, length, segment_distance
+from engine.table.arrays import HAIR, Bools, Floats, Ints, cross, direction, dot, length
 from engine.table.features import Feature
 from engine.table.scene import Scene
 from engine.table.shapes import Outline
@@ -61,8 +61,11 @@ class Lines:
         return self.start + distance[:, None] * direction(self.end - self.start)
 
     def near(self, centres: Floats, reaches: Floats) -> Iterator[tuple[int, Ints]]:
-        """Each circle that some of the lines touch, with the rows of those lines."""
-        touched = segment_distance(centres[:, None], self.start, self.end) <= reaches[:, None]
+        """Each circle that some of the lines may touch, with the rows of those lines."""
+        cos, sin = direction(self.end - self.start).T
+        dx, dy = (centres[:, axis, None] - self.start[:, axis] for axis in (0, 1))
+        on, room = cos * dx + sin * dy, reaches[:, None]
+        touched = (np.abs(cos * dy - sin * dx) <= room) & (on >= -room) & (on <= self.length + room)
         for index in np.flatnonzero(touched.any(axis=1)):
             yield int(index), np.flatnonzero(touched[index])
 
@@ -94,12 +97,22 @@ class Lines:
             inside=inside,
         )
 
+    def meet(self, body: Stances) -> Bools:
+        """Whether each ribbon passes through a figure that stands in one place."""
+        along, offset = direction(self.end - self.start), body.at[0] - self.start
+        aside, (first, last) = -cross(along, offset), self._between_heights(body.feet[0], body.heads[0])
+        enters, leaves = (dot(along, offset) + each for each in body.base.chord(along, aside))
+        return np.minimum(leaves, last) - np.maximum(enters, first) > HAIR
+
     def passages(self, scene: Scene) -> Iterator[tuple[int, Ints, Passage]]:
-        """Each feature that some of the lines pass through, with the rows of those lines."""
+        """Each feature that some of the lines pass through, with the rows of those lines. Fields are flat."""
         for index, rows in self.near(scene.centres, scene.reaches):
-            feature, lines = scene.features[index], self[rows]
+            feature = scene.features[index]
+            if feature.kind == "field":
+                continue
+            lines = self[rows]
             passage = lines.through(feature.bulk, feature.bottom, feature.top)
-            passes = passage.happens & lines._dip_under(feature, passage)
+            passes = passage.happens & lines._dip_under(feature)
             if passes.any():
                 yield index, rows[passes], Passage(*(column[passes] for column in passage))
 
@@ -112,13 +125,18 @@ class Lines:
             last = np.minimum(last, np.where(at_end > 0, 1, np.where(at_start > 0, zero, 0)))
         return first * self.length, np.maximum(first, last) * self.length
 
-    def _dip_under(self, feature: Feature, passage: Passage) -> Bools:
+    def _dip_under(self, feature: Feature) -> Bools | bool:
         """Whether the lower edge is ever below a sloping top. It always is below a flat one that it passes."""
-        dips = np.full(len(self.start), feature.slope is None)
-        if feature.slope:
-            enters = np.where(passage.happens, passage.enters, 0)
-            for share in np.linspace(0.05, 0.95, 10):
-                distance = enters + share * passage.inside
-                climbed = (self.lower[:, 1] - self.lower[:, 0]) * distance / np.maximum(self.length, HAIR)
-                dips |= self.lower[:, 0] + climbed < feature.top_at(self.point(distance))
-        return dips
+        if feature.slope is None:
+            return True
+        ridges, run = feature.slope.ridges, (self.end - self.start)[:, None]
+        start, end = ridges.start - self.start[:, None], ridges.end - self.start[:, None]
+        start_side, end_side = cross(run, start), cross(run, end)
+        meets = (start_side > 0) != (end_side > 0)
+        spread = np.where(meets, end_side - start_side, 1)
+        share, top = (
+            cross(start, end) / spread,
+            ridges.start_top - start_side / spread * (ridges.end_top - ridges.start_top),
+        )
+        lower = self.lower[:, :1] + share * (self.lower[:, 1:] - self.lower[:, :1])
+        return np.asarray((meets & (share >= 0) & (share <= 1) & (lower < top - HAIR)).any(axis=1))

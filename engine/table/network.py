@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
-from scipy.sparse import csr_matrix
+from scipy.sparse import coo_matrix, csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from engine.table.arrays import HAIR, Bools, Floats, Ints, cross, dot, length
@@ -67,10 +68,19 @@ class Network:
         cell = int(np.ravel_multi_index(tuple(before), self._shape))
         floor = int(np.abs(self._footing.z[cell] - walker.surveyor.mover.feet[0]).argmin())
         self.start = cell * self._floors + floor
-        sources, targets, efforts, is_too_long = map(np.concatenate, zip(*self._edges(), strict=True))
-        shape, sure = (self._footing.z.size,) * 2, ~is_too_long
-        self._graph = csr_matrix((efforts, (sources, targets)), shape=shape)
-        self._backwards = csr_matrix((efforts[sure], (targets[sure], sources[sure])), shape=shape)
+        sources, targets, efforts, is_too_long = zip(*self._edges(), strict=True)
+        self._sources, self._targets = (np.concatenate(each, dtype=np.int32) for each in (sources, targets))
+        self._efforts, self._is_too_long = np.concatenate(efforts), np.concatenate(is_too_long)
+
+    @cached_property
+    def _backwards(self) -> "csr_matrix[np.float64]":
+        return self._graph(np.where(self._is_too_long, np.inf, self._efforts), self._targets, self._sources)
+
+    def _graph(self, efforts: Floats, sources: Ints, targets: Ints) -> "csr_matrix[np.float64]":
+        links = coo_matrix((np.asarray(efforts, np.float64), (sources, targets)), shape=(self._footing.z.size,) * 2)
+        # No link is listed twice, and looking for any would take as long as the search.
+        links.has_canonical_format = True
+        return links.tocsr()
 
     def stances(self, nodes: Ints) -> Stances:
         return self.walker.surveyor.mover.elsewhere(self._at[nodes // self._floors], self._footing.z.ravel()[nodes])
@@ -86,7 +96,10 @@ class Network:
     def reach(self, allowance: float) -> Reach:
         tariff = self.walker.tariff
         limit = allowance + tariff.difficult_extra + HAIR
-        effort, came_from = dijkstra(self._graph, indices=self.start, limit=limit, return_predecessors=True)
+        is_near = np.repeat(length(self._at - self._at[self.start // self._floors]) <= limit, self._floors)
+        near = np.flatnonzero(is_near.take(self._sources))
+        graph = self._graph(self._efforts[near], self._sources[near], self._targets[near])
+        effort, came_from = dijkstra(graph, indices=self.start, limit=limit, return_predecessors=True)
         nodes = np.flatnonzero(np.isfinite(effort))
         in_difficult = self._difficult_lengths(nodes, came_from)
         cost = tariff.total(effort[nodes] - in_difficult * tariff.difficult_rate, in_difficult)
@@ -114,7 +127,7 @@ class Network:
 
     def _edges(self) -> Iterator[Edges]:
         footing, floors, rate = self._footing, self._floors, self.walker.tariff.difficult_rate
-        cells = np.arange(len(self._at), dtype=np.int32).reshape(self._shape)[BORDER:-BORDER, BORDER:-BORDER].ravel()
+        cells = np.arange(len(self._at)).reshape(self._shape)[BORDER:-BORDER, BORDER:-BORDER].ravel()
         cells = cells[np.isfinite(footing.z[cells, 0])]
         # Most cells have one plain floor. Steps among those cost their length, and only the others need pricing.
         plain = (np.isfinite(footing.z).sum(axis=1) == 1) & (footing.opening[:, 0] == 0)
@@ -122,7 +135,7 @@ class Network:
         drag = 1 + rate * footing.difficult[:, 0]
 
         def beside(dx: int, dy: int) -> Ints:
-            return np.asarray(cells + dx * self._shape[1] + dy)
+            return np.asarray(cells + (dx * self._shape[1] + dy))
 
         even = {move: level[beside(*move)] == level[cells] for move in NEIGHBOURS + KNIGHT_MOVES}
         for dx, dy in KNIGHT_MOVES:
@@ -136,9 +149,11 @@ class Network:
                 np.zeros(len(here), dtype=bool),
             )
 
-        here = np.concatenate([cells[~even[move]] for move in NEIGHBOURS])
-        there = np.concatenate([beside(*move)[~even[move]] for move in NEIGHBOURS])
-        runs = length(self._at[there] - self._at[here])
+        is_open = np.isfinite(footing.z[:, 0])
+        uneven = {move: cells[~even[move] & is_open[beside(*move)]] for move in NEIGHBOURS}
+        here = np.concatenate([*uneven.values()])
+        there = np.concatenate([each + dx * self._shape[1] + dy for (dx, dy), each in uneven.items()])
+        runs = np.repeat([GRID * np.hypot(*move) for move in NEIGHBOURS], [*map(len, uneven.values())])
         prices, landings, is_too_long = self.walker.steps(footing.take(here), footing.take(there), runs)
         step, floor = np.nonzero(np.isfinite(prices))
         sources, targets = here[step] * floors + floor, there[step] * floors + landings[step, floor]

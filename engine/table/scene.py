@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Floats, Ints
+from engine.table.arrays import HAIR, Floats, Ints, length
 from engine.table.features import SAME_LEVEL, Feature, Fences
 from engine.table.pieces import Figure
 from engine.table.shapes import Outline
@@ -42,7 +42,7 @@ class Scene:
         heights = np.zeros(len(points))
         for feature in self.features:
             if feature.kind == "block":
-                over = feature.footprint.contains(points)
+                over = feature.footprint.rows_within(points)
                 heights[over] = np.maximum(heights[over], feature.top_at(points[over]))
         return heights
 
@@ -52,13 +52,23 @@ class Scene:
         return Stances(figure.base, figure.height, at, feet)
 
     @cached_property
-    def fences(self) -> tuple[Fences, Ints]:
-        """All the features' fences, and the feature that each belongs to."""
-        each = [feature.fences for feature in self.features]
-        if not each:
-            return Fences(*np.empty((2, 0, 2)), *np.empty((3, 0))), np.empty(0, dtype=int)
-        owners = np.repeat(np.arange(len(each)), [len(fences.start) for fences in each])
-        return Fences(*map(np.concatenate, zip(*each, strict=True))), owners
+    def fences(self) -> Fences:
+        """All the features' fences, in their order."""
+        nobody = np.empty(0, dtype=int)
+        points, heights = np.empty((0, 2)), np.empty(0)
+        none = Fences(points, points, heights, heights, heights, np.empty((0, 2, 4)), nobody, nobody)
+        each = [feature.fences(index) for index, feature in enumerate(self.features)]
+        return Fences(*map(np.concatenate, zip(none, *each, strict=True)))
+
+    def near(self, places: Stances, distance: float) -> Ints:
+        """The features that might be within that distance of a base at some place, and perhaps a few more."""
+        x, y = places.at.T
+        nearest = np.clip(
+            self.centres,
+            (x.min(initial=np.inf), y.min(initial=np.inf)),
+            (x.max(initial=-np.inf), y.max(initial=-np.inf)),
+        )
+        return np.flatnonzero(length(nearest - self.centres) <= self.reaches + places.base.reach + distance + HAIR)
 
     @cached_property
     def hanging(self) -> frozenset[int]:

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from engine.table.arrays import HAIR, Bools, Floats, dot, left_of, length, segment_distance
+from engine.table.arrays import HAIR, Bools, Floats, Ints, left_of, length, rows_near
 
 
 @dataclass(frozen=True)
@@ -92,17 +92,26 @@ class Outline:
         """A point on the boundary is inside."""
         return np.asarray(shapely.intersects_xy(self.shape, points[..., 0], points[..., 1]))
 
+    def rows_within(self, points: Floats) -> Ints:
+        near = rows_near(points, self.centre, self.reach + HAIR)
+        return near[self.contains(points[near])]
+
     def distance(self, points: Floats) -> Floats:
         """From each point to the boundary, negative inside."""
-        to_edge = segment_distance(points[..., None, :], self.starts, self.ends).min(axis=-1)
+        # By edge and then by point, as numpy is quickest along the last axis.
+        (run_x, run_y), flat = (self.ends - self.starts).T[..., None], points.reshape(-1, 2)
+        dx, dy = (flat[:, axis] - self.starts[:, axis, None] for axis in (0, 1))
+        share = np.minimum(np.maximum((dx * run_x + dy * run_y) / (run_x**2 + run_y**2), 0), 1)
+        to_edge = np.sqrt(((dx - share * run_x) ** 2 + (dy - share * run_y) ** 2).min(axis=0)).reshape(
+            points.shape[:-1]
+        )
         return np.asarray(np.where(self.contains(points), -to_edge, to_edge))
 
     def gap(self, base: Base, centres: Floats, within: float = math.inf) -> Floats:
         """From the edge of a base at each centre, negative on overlap. Gaps over `within` may read infinite."""
-        offsets = centres - self.centre
-        near = dot(offsets, offsets) <= (self.reach + base.reach + within) ** 2
+        near = rows_near(centres, self.centre, self.reach + base.reach + within)
         gaps = np.full(len(centres), np.inf)
-        if near.any():
+        if len(near):
             swept = self if base.is_round else _swept(self, base)
             gaps[near] = swept.distance(centres[near]) - base.radius
         return gaps

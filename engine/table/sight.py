@@ -2,28 +2,18 @@
 
 The viewer's eye tries several spots over its base. The target is a row of upright columns, and each solid
 casts a shadow on a column, held as one bit for each of 32 heights. So a flat line does the work of 32 rays.
+Most pairs are settled by the first line tried, and only the others get them all.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.table.arrays import (
-    HAIR,
-    NOTHING,
-    Bools,
-    Floats,
-    Ints,
-    cross,
-    direction,
-    dot,
-    left_of,
-    length,
-    segment_distance,
-)
-from engine.table.features import Fences
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, left_of, segment_distance
+from engine.table.corridors import Corridors, corridors
 from engine.table.lines import Lines
 from engine.table.scene import Scene
 from engine.table.stances import Stances
@@ -43,184 +33,220 @@ COLUMNS = np.concatenate([FACE, FAR_RIM])
 IN_VIEW = np.array([LOWEST[HEIGHTS]] * len(FACE) + [1 << (HEIGHTS - 1)] * len(FAR_RIM), dtype=np.uint32)
 DETOUR = (np.abs(EYES[:, :1]) + np.abs(COLUMNS[:, 0])).ravel()
 
-BATCH = 256
+GRAZE = 1e-4
+"""Of one of the heights. Rays are followed in single precision."""
+LINES_AT_ONCE = 24_000
+"""So that the working arrays stay in the processor's cache."""
 
 
-@dataclass(frozen=True, eq=False)
-class Sight:
+class Sight(NamedTuple):
     """For each pair of viewer and target."""
 
     seen: Bools
     """Whether any line at all is clear."""
-    hidden: Floats
-    """The share of the target that is hidden from the viewer's best spot."""
     hider: Ints
-    """The feature that hides the most."""
+    """Where none is, the feature that hides the most."""
     line: Lines
     """The centre line, or where a solid shuts that, the clear line closest to it."""
 
 
-class _Pairs(NamedTuple):
-    eye_spots: Floats
-    columns: Floats
-    eyes: Floats
-    feet: Floats
-    height: float
+class Hiding(NamedTuple):
+    share: Floats
+    """Of the target, from the viewer's best spot."""
+    hider: Ints
 
 
-def look(scene: Scene, viewers: Stances, targets: Stances, overlooked: Bools | None = None) -> Sight:
-    """Solids are opaque up to their top; a line that only grazes a top is clear.
-
-    `overlooked` marks, for each pair, the features that do not count towards `hidden`. They still block sight.
-    """
+def look(scene: Scene, viewers: Stances, targets: Stances) -> Sight:
+    """Solids are opaque up to their top; a line that only grazes a top is clear."""
     viewers, targets = viewers.paired_with(targets)
-    count = len(viewers)
-    if overlooked is None:
-        overlooked = np.zeros((count, len(scene.features)), dtype=bool)
-    sight = Sight(np.ones(count, dtype=bool), np.zeros(count), np.full(count, NOTHING), Lines.between(viewers, targets))
-    fences, owners = scene.fences
-    pair, fence, shuts = _fences_between(scene, viewers, targets)
-    sight.seen[pair[shuts]] = False
-    sight.hider[pair[shuts]] = owners[fence[shuts]]
-
-    in_doubt = np.zeros(count, dtype=bool)
-    in_doubt[pair] = True
-    for _, z in scene.decks:
-        in_doubt |= _parted_by(z, viewers.eyes, targets.feet, targets.height)
-    doubtful = np.flatnonzero(in_doubt & sight.seen)
-    for batch in (doubtful[first : first + BATCH] for first in range(0, len(doubtful), BATCH)):
-        chosen = np.isin(pair, batch)
-        rows, sheets = np.searchsorted(batch, pair[chosen]), Fences(*(part[fence[chosen]] for part in fences))
-        pairs = _lay_out(viewers[batch], targets[batch], rows, sheets)
-        cast = [(rows, owners[fence[chosen]], _fence_shadows(pairs, rows, sheets)), *_deck_shadows(scene, pairs)]
-        _judge(sight, batch, pairs, overlooked[batch], *map(np.concatenate, zip(*cast, strict=True)))
-    sight.hidden[~sight.seen] = 1
+    between = corridors(scene, viewers, targets)
+    sight = Sight(between.shut_by == NOTHING, between.shut_by, Lines.between(viewers, targets))
+    doubtful = _in_doubt(scene, viewers, targets, between)
+    if len(doubtful):
+        centre = _Rays(scene, viewers, targets, between, doubtful, 1, 1)
+        doubtful = doubtful[~centre.clear()[:, 0, 0]]
+    if len(doubtful):
+        rays = _Rays(scene, viewers, targets, between, doubtful, len(EYES), len(COLUMNS))
+        clear = rays.clear().reshape(len(doubtful), -1)
+        sight.seen[doubtful] = seen = clear.any(axis=1)
+        sight.hider[doubtful] = rays.blame(np.zeros(len(doubtful), dtype=int))
+        eye, column = np.divmod(np.where(clear[seen], DETOUR, np.inf).argmin(axis=1), len(COLUMNS))
+        sight.line.start[doubtful[seen]] = rays.eye_spots[seen, eye]
+        sight.line.end[doubtful[seen]] = rays.columns[seen, column]
     return sight
 
 
-def _fences_between(scene: Scene, viewers: Stances, targets: Stances) -> tuple[Ints, Ints, Bools]:
-    """Each pair and fence where the fence reaches into the corridor between the two, and if it shuts it whole."""
-    fences, owners = scene.fences
-    width = max(viewers.base.reach, targets.base.reach)
-    passed = segment_distance(scene.centres, viewers.at[:, None], targets.at[:, None]) <= scene.reaches + width
-    pair, fence = np.nonzero(passed[:, owners])
-    along, span = direction(targets.at - viewers.at)[pair], length(targets.at - viewers.at)[pair]
-    start, end = fences.start[fence] - viewers.at[pair], fences.end[fence] - viewers.at[pair]
-    (start_on, start_off), (end_on, end_off) = ((dot(along, point), cross(along, point)) for point in (start, end))
-    left, right = np.maximum(start_off, end_off), np.minimum(start_off, end_off)
-    near, far = np.minimum(start_on, end_on), np.maximum(start_on, end_on)
-    lowest, highest = np.minimum(viewers.eyes, targets.feet)[pair], np.maximum(viewers.eyes, targets.heads)[pair]
-    bottom, tops = fences.bottom[fence], (fences.start_top[fence], fences.end_top[fence])
+def hiding(
+    scene: Scene, viewers: Stances, targets: Stances, overlooked: Bools | None = None, matters: float = 0
+) -> Hiding:
+    """`overlooked` marks, for each pair, the features that do not count towards the share. They still block sight.
 
-    reaches = (left >= -width) & (right <= width) & (far >= -width) & (near <= span + width)
-    reaches &= (np.maximum(*tops) > lowest) & (bottom < highest)
-    shuts = (left > width) & (right < -width) & (near > width) & (far < span - width)
-    shuts &= (np.minimum(*tops) > highest) & (bottom <= lowest)
-    return pair[reaches], fence[reaches], shuts[reaches]
-
-
-def _lay_out(viewers: Stances, targets: Stances, rows: Ints, fences: Fences) -> _Pairs:
-    along = direction(targets.at - viewers.at)
-    return _Pairs(
-        _spots(viewers, along, EYES, rows, fences),
-        _spots(targets, -along, COLUMNS, rows, fences),
-        viewers.eyes,
-        targets.feet,
-        targets.height,
-    )
+    A share below `matters` may not be the very least.
+    """
+    viewers, targets = viewers.paired_with(targets)
+    between = corridors(scene, viewers, targets)
+    result = Hiding((between.shut_by != NOTHING).astype(float), between.shut_by)
+    doubtful = _in_doubt(scene, viewers, targets, between)
+    for eyes in (1, len(EYES)):
+        if len(doubtful):
+            rays = _Rays(scene, viewers, targets, between, doubtful, eyes, len(COLUMNS))
+            counts = (
+                np.ones(len(rays.rows), dtype=bool)
+                if overlooked is None
+                else ~overlooked[doubtful[rays.rows], rays.owners]
+            )
+            shares = np.where(rays.clear().any(axis=2), _share(rays.shade if counts.all() else rays.overlay(counts)), 2)
+            result.share[doubtful] = np.minimum(shares.min(axis=1), 1)
+            result.hider[doubtful] = rays.blame(shares.argmin(axis=1), counts)
+            doubtful = doubtful[result.share[doubtful] >= max(matters, HAIR)]
+    return result
 
 
-def _spots(stances: Stances, facing: Floats, pattern: Floats, rows: Ints, fences: Fences) -> Floats:
-    facing = facing[:, None]
-    aside = pattern[:, 0] * stances.base.extent(left_of(facing)) * (1 - HAIR)
-    back, front = stances.base.chord(facing, aside)
-    ahead = (front + back + pattern[:, 1] * (front - back)) / 2
-    offsets = ahead[..., None] * facing + aside[..., None] * left_of(facing)
-
-    # A base that the camera puts a little way into a wall must not see, or be seen, from the other side.
-    beside = (fences.start_top > stances.feet[rows] + stances.height / 2) & (fences.bottom < stances.heads[rows])
-    start, end = fences.start - stances.at[rows], fences.end - stances.at[rows]
-    start, end, spokes = start[beside, None], end[beside, None], offsets[rows[beside]]
-    hits, share, _ = _crossings(np.zeros(2), spokes, start, end)
-    room = np.ones(offsets.shape[:2])
-    np.minimum.at(room, rows[beside], np.where(hits & (share > 0) & (share <= 1), 0.99 * share, 1))
-    return np.asarray(stances.at[:, None] + offsets * room[..., None])
-
-
-def _crossings(origin: Floats, aim: Floats, start: Floats, end: Floats) -> tuple[Bools, Floats, Floats]:
-    """Whether the endless line from `origin` through `aim` meets an edge, and how far along each of them."""
-    ray = aim - origin
-    start_side, end_side = cross(ray, start - origin), cross(ray, end - origin)
-    hits = (start_side > 0) != (end_side > 0)
-    spread = np.where(hits, end_side - start_side, 1)
-    return hits, cross(start - origin, end - start) / spread, -start_side / spread
-
-
-def _below(pairs: _Pairs, rows: Ints, z: Floats | float, share: Floats | float) -> Shadows:
-    """The target's heights that are under the ray from the eye through height `z`, `share` of the way there."""
-    eyes, feet = pairs.eyes[rows, None, None], pairs.feet[rows, None, None]
-    reached = eyes - feet + (z - eyes) / np.maximum(share, HAIR)
-    return LOWEST[np.clip(np.ceil(reached * ((HEIGHTS - 1) / pairs.height) - HAIR), 0, HEIGHTS).astype(np.intp)]
-
-
-def _fence_shadows(pairs: _Pairs, rows: Ints, fences: Fences) -> Shadows:
-    start, end, bottom, start_top, end_top = (part[:, None, None] for part in fences)
-    hits, share, across = _crossings(pairs.eye_spots[rows, :, None], pairs.columns[rows, None], start, end)
-    top = start_top + across * (end_top - start_top)
-    shadows = _below(pairs, rows, top, share) & ~_below(pairs, rows, bottom, share)
-    return shadows * (hits & (share > 0) & (share < 1))
+def _in_doubt(scene: Scene, viewers: Stances, targets: Stances, between: Corridors) -> Ints:
+    in_doubt = np.zeros(len(viewers), dtype=bool)
+    in_doubt[between.pair] = True
+    for _, z in scene.decks:
+        in_doubt |= _parted_by(z, viewers.eyes, targets.feet, targets.height)
+    return np.flatnonzero(in_doubt & (between.shut_by == NOTHING))
 
 
 def _parted_by(z: float, eyes: Floats, feet: Floats, height: float) -> Bools:
     return np.asarray((np.minimum(eyes, feet) < z) & (z < np.maximum(eyes, feet + height)))
 
 
-def _deck_shadows(scene: Scene, pairs: _Pairs) -> list[tuple[Ints, Ints, Shadows]]:
-    """A ray meets a deck if it has crossed the outline an odd number of times on reaching the deck's height."""
-    cast: list[tuple[Ints, Ints, Shadows]] = []
-    for index, z in scene.decks:
-        outline = scene.features[index].footprint
-        rows = np.flatnonzero(_parted_by(z, pairs.eyes, pairs.feet, pairs.height))
-        shadows = np.zeros((len(rows), len(EYES), len(COLUMNS)), dtype=np.uint32)
-        for start, end in zip(outline.starts, outline.ends, strict=True):
-            hits, share, _ = _crossings(pairs.eye_spots[rows, :, None], pairs.columns[rows, None], start, end)
-            shadows ^= (_below(pairs, rows, z, share) ^ _below(pairs, rows, z, 1.0)) * (hits & (share < 1))
-        cast.append((rows, np.full(len(rows), index), shadows))
-    return cast
+class _Rays:
+    """For some of the pairs, the shadows on the first so many columns from the first so many eye spots."""
 
+    def __init__(
+        self, scene: Scene, viewers: Stances, targets: Stances, between: Corridors, pairs: Ints, eyes: int, columns: int
+    ) -> None:
+        self._scene, self._viewers, self._targets = scene, viewers[pairs], targets[pairs]
+        numbers = np.full(len(viewers), NOTHING)
+        numbers[pairs] = np.arange(len(pairs))
+        chosen = numbers[between.pair] != NOTHING
+        rows, fence = numbers[between.pair[chosen]], between.fence[chosen]
+        along = direction(self._targets.at - self._viewers.at)
+        self.eye_spots = self._spots(self._viewers, along, EYES[:eyes], rows, fence)
+        self.columns = self._spots(self._targets, -along, COLUMNS[:columns], rows, fence)
+        self._eyes, self._columns = (
+            np.ascontiguousarray((points - self._viewers.at[:, None]).T, dtype=np.float32)
+            for points in (self.eye_spots, self.columns)
+        )
 
-def _judge(
-    sight: Sight, batch: Ints, pairs: _Pairs, overlooked: Bools, rows: Ints, owners: Ints, shadows: Shadows
-) -> None:
-    """Fill in the verdicts for one batch from the shadows that fall on it."""
-    everyone = np.arange(len(batch))
-    counts = ~overlooked[rows, owners]
-    clear = (~_overlay(len(batch), rows, shadows) & IN_VIEW) != 0
-    hidden = _share(_overlay(len(batch), rows[counts], shadows[counts]))
-    best_eye = np.where(clear.any(axis=2), hidden, 2).argmin(axis=1)
-    seen = clear.any(axis=(1, 2))
-    sight.seen[batch], sight.hidden[batch] = seen, hidden[everyone, best_eye]
+        cast = [(rows, scene.fences.owner[fence], self._fence_shadows(rows, fence)), *self._deck_shadows()]
+        self.rows: Ints = np.concatenate([each[0] for each in cast])
+        self.owners: Ints = np.concatenate([each[1] for each in cast])
+        self._shadows: Shadows = np.concatenate([each[2] for each in cast]) if scene.decks else cast[0][2]
 
-    blame = np.zeros(overlooked.shape)
-    np.add.at(blame, (rows, owners), _share(shadows[np.arange(len(rows)), best_eye[rows]]) * (counts | ~seen[rows]))
-    sight.hider[batch] = np.where(blame.any(axis=1), blame.argmax(axis=1), NOTHING)
+    def overlay(self, counts: Bools | None = None) -> Shadows:
+        """By pair, eye spot and column."""
+        total = np.zeros((len(self._viewers), *self._shadows.shape[1:]), dtype=np.uint32)
+        casts = np.argsort(self.rows, kind="stable")
+        casts = casts if counts is None else casts[counts[casts]]
+        ranks = np.arange(len(casts)) - np.searchsorted(self.rows[casts], self.rows[casts])
+        for rank in range(ranks.max(initial=-1) + 1):
+            layer = casts[ranks == rank]
+            total[self.rows[layer]] |= self._shadows[layer]
+        return total
 
-    shut = seen & ~clear[:, 0, 0]
-    eye, column = np.divmod(np.where(clear[shut].reshape(-1, len(DETOUR)), DETOUR, np.inf).argmin(axis=1), len(COLUMNS))
-    sight.line.start[batch[shut]] = pairs.eye_spots[shut, eye]
-    sight.line.end[batch[shut]] = pairs.columns[shut, column]
+    @cached_property
+    def shade(self) -> Shadows:
+        return self.overlay()
 
+    def clear(self) -> Bools:
+        return np.asarray((~self.shade & IN_VIEW[: self.columns.shape[1]]) != 0)
 
-def _overlay(count: int, rows: Ints, shadows: Shadows) -> Shadows:
-    total = np.zeros((count, len(EYES), len(COLUMNS)), dtype=np.uint32)
-    if len(rows):
-        order = np.argsort(rows, kind="stable")
-        shaded, firsts = np.unique(rows[order], return_index=True)
-        total[shaded] = np.bitwise_or.reduceat(shadows[order], firsts)
-    return total
+    def blame(self, eye: Ints, counts: Bools | bool = True) -> Ints:
+        """The feature that hides the most from that spot."""
+        shares = _share(self._shadows[np.arange(len(self.rows)), eye[self.rows]]) * counts
+        features = len(self._scene.features)
+        blame = np.bincount(self.rows * features + self.owners, shares, len(eye) * features).reshape(-1, features)
+        return np.where(blame.any(axis=1), blame.argmax(axis=1), NOTHING)
+
+    def _spots(self, stances: Stances, facing: Floats, pattern: Floats, rows: Ints, fence: Ints) -> Floats:
+        facing, fences = facing[:, None], self._scene.fences
+        aside = pattern[:, 0] * stances.base.extent(left_of(facing)) * (1 - GRAZE)
+        back, front = stances.base.chord(facing, aside)
+        ahead = (front + back + pattern[:, 1] * (front - back)) / 2
+        offsets = ahead[..., None] * facing + aside[..., None] * left_of(facing)
+
+        # A base that the camera puts a little way into a wall must not see, or be seen, from the other side.
+        beside = (fences.start_top[fence] > stances.feet[rows] + stances.height / 2) & (
+            fences.bottom[fence] < stances.heads[rows]
+        )
+        start, end = (points[fence[beside]] - stances.at[rows[beside]] for points in (fences.start, fences.end))
+        overlaps = segment_distance(np.zeros(2), start, end) < stances.base.reach
+        if overlaps.any():
+            rows, start, end = rows[beside][overlaps], start[overlaps, None], end[overlaps, None]
+            start_side, end_side = cross(offsets[rows], start), cross(offsets[rows], end)
+            hits = (start_side > 0) != (end_side > 0)
+            share = cross(start, end - start) / np.where(hits, end_side - start_side, 1)
+            room = np.ones(offsets.shape[:2])
+            np.minimum.at(room, rows, np.where(hits & (share > 0) & (share <= 1), 0.99 * share, 1))
+            offsets *= room[..., None]
+        return np.asarray(stances.at[:, None] + offsets)
+
+    def _crossings(self, rows: Ints, start: Floats, end: Floats) -> tuple[Bools, Any, Any]:
+        """Whether each endless line from an eye spot to a column meets an edge, and how far along each of the two.
+
+        These are by eye spot, column and row, as numpy is quickest along the last axis.
+        """
+        eyes = self._eyes.take(rows, axis=2)[:, :, None]
+        ray_x, ray_y = self._columns.take(rows, axis=2)[:, None] - eyes
+        (start_x, start_y), (end_x, end_y) = (
+            (point - self._viewers.at[rows]).T.astype(np.float32)[:, None, None] - eyes for point in (start, end)
+        )
+        start_side, end_side = ray_x * start_y - ray_y * start_x, ray_x * end_y - ray_y * end_x
+        spread = end_side - start_side
+        spread[spread == 0] = 1
+        return (start_side > 0) != (end_side > 0), (start_x * end_y - start_y * end_x) / spread, -start_side / spread
+
+    def _below(self, rows: Ints, z: Any, share: Any) -> Shadows:
+        """The target's heights that are under the ray from the eye through height `z`, `share` of the way there."""
+        scale, eyes = (HEIGHTS - 1) / self._targets.height, self._viewers.eyes[rows]
+        rise = ((z - eyes) * scale).astype(np.float32)
+        level = ((eyes - self._targets.feet[rows]) * scale + 1 - GRAZE).astype(np.float32)
+        reached = np.minimum(np.maximum(level + rise / np.maximum(share, np.float32(HAIR)), 0), HEIGHTS)
+        return np.asarray(LOWEST.take(reached.astype(np.intp)))
+
+    def _fence_shadows(self, rows: Ints, fence: Ints) -> Shadows:
+        fences, shape = self._scene.fences, (self.eye_spots.shape[1], self.columns.shape[1])
+        shadows, eyes = np.empty((len(rows), *shape), dtype=np.uint32), self._viewers.eyes[rows]
+        is_plain = fences.start_top[fence] == fences.end_top[fence]
+        is_plain &= fences.bottom[fence] < np.minimum(eyes, self._targets.feet[rows]) + HAIR
+        is_tall = is_plain & (fences.start_top[fence] > np.maximum(eyes, self._targets.heads[rows]) + HAIR)
+        step = LINES_AT_ONCE // (shape[0] * shape[1])
+        for alike in map(np.flatnonzero, (is_tall, is_plain & ~is_tall, ~is_plain)):
+            for batch in (alike[first : first + step] for first in range(0, len(alike), step)):
+                these, sheets = rows[batch], fence[batch]
+                hits, share, across = self._crossings(these, fences.start[sheets], fences.end[sheets])
+                top, cast = fences.start_top[sheets], LOWEST[HEIGHTS]
+                if not is_plain[batch[0]]:
+                    top = top + across * (fences.end_top[sheets] - top)
+                    cast = self._below(these, top, share) & ~self._below(these, fences.bottom[sheets], share)
+                elif not is_tall[batch[0]]:
+                    cast = self._below(these, top, share)
+                shadows[batch] = (cast * (hits & (share > 0) & (share < 1))).transpose(2, 0, 1)
+        return shadows
+
+    def _deck_shadows(self) -> Iterator[tuple[Ints, Ints, Shadows]]:
+        """A ray meets a deck if it has crossed the outline an odd number of times on reaching the deck's height."""
+        viewers, targets = self._viewers, self._targets
+        for index, z in self._scene.decks:
+            outline = self._scene.features[index].footprint
+            passes = (
+                segment_distance(outline.centre, viewers.at, targets.at)
+                <= outline.reach + viewers.base.reach + targets.base.reach
+            )
+            rows = np.flatnonzero(passes & _parted_by(z, viewers.eyes, targets.feet, targets.height))
+            shadows = np.zeros((self.eye_spots.shape[1], self.columns.shape[1], len(rows)), dtype=np.uint32)
+            for start, end in zip(outline.starts, outline.ends, strict=True) if len(rows) else ():
+                hits, share, _ = self._crossings(rows, start, end)
+                shadows ^= (self._below(rows, z, share) ^ self._below(rows, z, 1.0)) * (hits & (share < 1))
+            yield rows, np.full(len(rows), index), shadows.transpose(2, 0, 1)
 
 
 def _share(shadows: Shadows) -> Floats:
     """How much of the target's face is in shadow."""
     halves = np.ascontiguousarray(shadows[..., : len(FACE)]).view(np.uint16)
-    return np.asarray(BITS_SET[halves].sum(axis=-1) / (len(FACE) * HEIGHTS))
+    return np.asarray(BITS_SET.take(halves).sum(axis=-1, dtype=np.uint16) / (len(FACE) * HEIGHTS))

@@ -1,14 +1,26 @@
 """The surface of a hill or ramp: flat triangles that rise from the outline to the crest."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from engine.table.arrays import Floats, cross, length, nearest_share
+from engine.table.arrays import HAIR, Floats, length, nearest_share
 from engine.table.records import Point
 
 CREST_MARGIN = 0.01
+
+
+class Ridges(NamedTuple):
+    start: Floats
+    end: Floats
+    start_top: Floats
+    end_top: Floats
+    faces: Floats
+    """The planes on its two sides. All zeros stand for none."""
 
 
 class Slope:
@@ -20,25 +32,64 @@ class Slope:
         self.corners: Floats = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
         on_crest = shapely.distance(plateau, shapely.points(self.corners)) < CREST_MARGIN
         self.heights: Floats = np.where(on_crest, top, foot)
+        self._outline = footprint.boundary
 
-    def edges(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """Each triangle edge's two ends, and the surface's height at those ends."""
-        ends, end_heights = np.roll(self.corners, -1, axis=1), np.roll(self.heights, -1, axis=1)
-        return self.corners.reshape(-1, 2), ends.reshape(-1, 2), self.heights.ravel(), end_heights.ravel()
+    @cached_property
+    def planes(self) -> Floats:
+        """Each triangle's, as the a, b, c, d for which ax + by + cz + d is the distance above it."""
+        corners = np.dstack([self.corners, self.heights])
+        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        normals /= (np.linalg.norm(normals, axis=1) * np.sign(normals[:, 2]))[:, None]
+        return np.column_stack([normals, -(normals * corners[:, 0]).sum(axis=1)])
+
+    @cached_property
+    def ridges(self) -> Ridges:
+        """The edges at which the surface folds downwards, or ends in the air. Only these can be a skyline."""
+        sides: dict[frozenset[Point], list[tuple[int, int]]] = defaultdict(list)
+        for face, corners in enumerate(self.corners.tolist()):
+            for corner in range(3):
+                sides[frozenset([tuple(corners[corner]), tuple(corners[corner - 2])])].append((face, corner))
+        points, rows = np.dstack([self.corners, self.heights]), []
+        for (face, corner), *others in sides.values():
+            start, end = points[face, corner], points[face, corner - 2]
+            if others:
+                other, its_corner = others[0]
+                beyond, far_side = points[other, its_corner - 1], self.planes[other]
+                is_a_ridge = self.planes[face] @ [*beyond, 1] < -HAIR
+            else:
+                far_side, is_a_ridge = np.zeros(4), max(start[2], end[2]) > self.heights.min()
+            if is_a_ridge:
+                rows.append([*start, *end, *self.planes[face], *far_side])
+        table = np.array(rows).reshape(-1, 14)
+        return Ridges(table[:, 0:2], table[:, 3:5], table[:, 2], table[:, 5], table[:, 6:].reshape(-1, 2, 4))
 
     def height_at(self, points: Floats) -> Floats:
         """The surface over each point; beside the slope, the height of its nearest edge."""
-        to_corner = self.corners - points[:, None, None]
-        weights = cross(np.roll(to_corner, -1, axis=2), np.roll(to_corner, -2, axis=2))
-        weights /= weights.sum(axis=2, keepdims=True)
-        rows, best = np.arange(len(points)), weights.min(axis=2).argmax(axis=1)
-        heights: Floats = (weights[rows, best] * self.heights[best]).sum(axis=1)
-        beside = weights[rows, best].min(axis=1) < 0
-        heights[beside] = self._edge_height(points[beside])
-        return heights
+        weights = points @ self._weights[:2].reshape(2, -1) + self._weights[2].ravel()
+        inwards = np.minimum.reduce(weights.reshape(len(points), 3, len(self.corners)).swapaxes(0, 1))
+        a, b, c, d = self.planes[inwards.argmax(axis=1)].T
+        heights: Floats = -(a * points[:, 0] + b * points[:, 1] + d) / c
+        beside = inwards.max(axis=1) < -HAIR
+        if beside.any():
+            heights[beside] = self._rim_height(points[beside])
+        return heights.round(9)
 
-    def _edge_height(self, points: Floats) -> Floats:
-        starts, ends, start_heights, end_heights = self.edges()
+    @cached_property
+    def _weights(self) -> Floats:
+        """From x, y and 1 to a point's barycentric weights, by corner and triangle."""
+        inverses = np.linalg.inv(np.dstack([self.corners, np.ones(self.heights.shape)]))
+        return np.ascontiguousarray(inverses.transpose(1, 2, 0))
+
+    @cached_property
+    def _rim(self) -> tuple[Floats, Floats, Floats, Floats]:
+        ends, end_heights = np.roll(self.corners, -1, axis=1), np.roll(self.heights, -1, axis=1)
+        outer = shapely.distance(self._outline, shapely.points((self.corners + ends) / 2)) < HAIR
+        return self.corners[outer], ends[outer], self.heights[outer], end_heights[outer]
+
+    def _rim_height(self, points: Floats) -> Floats:
+        starts, ends, start_heights, end_heights = self._rim
+        if np.ptp(start_heights) == 0:
+            return np.full(len(points), start_heights[0])
         share = nearest_share(points[:, None], starts, ends)
         nearest = length(starts + share[..., None] * (ends - starts) - points[:, None]).argmin(axis=1)
         rise = (end_heights - start_heights)[nearest]

@@ -1,7 +1,7 @@
 """What one short step costs, from a floor at one point to a floor at the next."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import shapely
 
 from engine.table.arrays import HAIR, Bools, Floats, Ints
 from engine.table.footing import BALANCE, KERB, Footing, Surveyor
+from engine.table.scene import Scene
 
 STEEPEST_WALK = 1.5
 ROOM_FOR_ERROR = 0.35
@@ -54,7 +55,10 @@ class Walker:
 
     def steps(self, here: Footing, there: Footing, run: Floats) -> Steps:
         exists = np.isfinite(here.z)[:, :, None] & np.isfinite(there.z)[:, None, :]
-        z_from, z_to = np.nan_to_num(here.z, posinf=0)[:, :, None], np.nan_to_num(there.z, posinf=0)[:, None, :]
+        z_from, z_to = (
+            np.where(np.isinf(here.z), 0, here.z)[:, :, None],
+            np.where(np.isinf(there.z), 0, there.z)[:, None, :],
+        )
         owner_from, owner_to = here.owner[:, :, None], there.owner[:, None, :]
         rise, run = z_to - z_from, run[:, None, None]
         sloping, perch, climbable = self._surfaces
@@ -75,21 +79,11 @@ class Walker:
         toll = tolls[np.abs(opening_from)] * (opening_from * opening_to < 0)
         slant = np.where(walked & on_a_slope, np.hypot(run, rise), run)
         prices = np.where(possible, slant + climb + toll, np.inf)
-        is_too_long = (climb > 0) & (climb + self._crossings[owner_to] + ROOM_FOR_ERROR > self.allowance)
+        crossings = _crossings(self.surveyor.scene, self.surveyor.mover.base.waist)
+        is_too_long = (climb > 0) & (climb + crossings[owner_to] + ROOM_FOR_ERROR > self.allowance)
         landing = np.where(possible, np.abs(rise), np.inf).argmin(axis=2)
         taken = *np.indices(landing.shape, sparse=True), landing
         return Steps(prices[taken], landing, is_too_long[taken])
-
-    @cached_property
-    def _crossings(self) -> Floats:
-        """By a floor's owner: from the start of a climb to the next stop. Walls close together count as one."""
-        features, waist = self.surveyor.scene.features, self.surveyor.mover.base.waist
-        crossings = np.full(len(features) + 1, waist + BALANCE)
-        walls = {index: feature.footprint.shape for index, feature in enumerate(features) if feature.kind == "linear"}
-        for zone in shapely.get_parts(shapely.union_all([wall.buffer(waist, quad_segs=2) for wall in walls.values()])):
-            width = 2 * shapely.maximum_inscribed_circle(zone, 0.05).length
-            crossings[[index for index, wall in walls.items() if zone.intersects(wall)]] = width
-        return crossings
 
     @cached_property
     def _surfaces(self) -> tuple[Bools, Bools, Bools]:
@@ -107,3 +101,14 @@ class Walker:
         ]
         sloping, perch, climbable = np.array([*rows, (False, False, False)]).T
         return sloping, perch, climbable
+
+
+@lru_cache(maxsize=16)
+def _crossings(scene: Scene, waist: float) -> Floats:
+    """By a floor's owner: from the start of a climb to the next stop. Walls close together count as one."""
+    crossings = np.full(len(scene.features) + 1, waist + BALANCE)
+    walls = {index: feature.footprint.shape for index, feature in enumerate(scene.features) if feature.kind == "linear"}
+    for zone in shapely.get_parts(shapely.union_all([wall.buffer(waist, quad_segs=2) for wall in walls.values()])):
+        width = 2 * shapely.maximum_inscribed_circle(zone, 0.05).length
+        crossings[[index for index, wall in walls.items() if zone.intersects(wall)]] = width
+    return crossings

@@ -13,7 +13,7 @@ from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.profile import Temper
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
-from engine.placing.candidates import STAY, Choice, Score
+from engine.placing.candidates import STAY, Choice, Measure, Score
 from engine.table.arrays import HAIR, Bools
 
 NEAR = 12
@@ -59,8 +59,9 @@ def _stunned(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     outlook = Outlook(field, actor, nearest)
     distance = outlook.ranges.min(axis=0)
     no_nearer = (outlook.ranges[0] >= outlook.ranges[0, STAY] - HAIR) & (distance >= distance[STAY] - HAIR)
-    hidden = Score(outlook.shelter[0] == HIDDEN, f"{nearest.label} cannot see it there.")
-    retreat = Score(np.where(outlook.shelter[0] == EXPOSED, distance, 0), "No cover is in reach, so it backs away.")
+    hidden = Score(outlook.shelter.then(lambda shelter: shelter == HIDDEN), f"{nearest.label} cannot see it there.")
+    away = Measure(len(distance), lambda rows: distance[rows] * (outlook.shelter[rows] == EXPOSED))
+    retreat = Score(away, "No cover is in reach, so it backs away.")
     choice = outlook.best(no_nearer, [*outlook.cover_scores, hidden, retreat])
     return _because("It is Stunned and has no shot, so it makes for cover and comes no nearer.", choice)
 
@@ -75,13 +76,13 @@ def _cautious(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
 
     def shot_from(allowed: Bools) -> Choice | None:
         longest = Score(outlook.shot_range, "That is the longest shot that it can find.")
-        return outlook.best(allowed & outlook.has_shot, [*reversed(outlook.cover_scores), longest])
+        return outlook.best(outlook.has_shot.among(allowed), [*reversed(outlook.cover_scores), longest])
 
     wary = no_closer_than(NEAR)
     may_edge_in = any(gun.range == NEAR for gun in actor.profile.guns)
     if choice := shot_from(no_closer_than(NEAR - EDGING) if may_edge_in else wary):
         return _because("Cautious: it moves to find a line of fire.", choice)
-    forward = wary & outlook.in_cover & (outlook.advance >= WORTH_MOVING)
+    forward = outlook.in_cover.among(wary & (outlook.advance >= WORTH_MOVING))
     if choice := outlook.best(forward, [*outlook.cover_scores, Score(outlook.advance)]):
         return _because("Cautious: with no shot in reach, it advances under cover.", choice)
     if choice := _press_on(outlook, wary & (outlook.cost >= WORTH_MOVING)):
@@ -98,7 +99,7 @@ def _aggressive(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
         return _charge(field, actor, f"Aggressive: it sees nobody, so it rushes the nearest, {nearest.label}.")
     outlook = Outlook(field, actor, quarry)
     rule = f"Aggressive: it sees {quarry.label}, so it advances, by at least half a move."
-    forward = outlook.out_of_contact & outlook.in_cover & (outlook.advance >= outlook.speed / 2 - HAIR)
+    forward = outlook.in_cover.among(outlook.out_of_contact & (outlook.advance >= outlook.speed / 2 - HAIR))
     shot = Score(outlook.has_shot, "It has a shot from there.")
     if choice := outlook.best(forward, [outlook.cover_scores[0], shot, Score(outlook.advance)]):
         return _because(rule, choice)
@@ -123,11 +124,11 @@ def _bound_forward(outlook: Outlook) -> Choice:
     forward = outlook.out_of_contact & (outlook.advance >= WORTH_MOVING)
     scores = [*outlook.cover_scores, outlook.company_score, Score(outlook.advance)]
     half_pace = outlook.cost <= outlook.speed / 2 + HAIR
-    if choice := outlook.best(forward & outlook.in_cover & half_pace, scores):
+    if choice := outlook.best(outlook.in_cover.among(forward & half_pace), scores):
         return _because("Tactical: it advances at half pace, keeping to cover.", choice)
-    if choice := outlook.best(forward & outlook.in_cover, scores):
+    if choice := outlook.best(outlook.in_cover.among(forward), scores):
         return _because("Tactical: it crosses at full pace to the next cover.", choice)
-    together = forward & (outlook.company_score.values > 0)
+    together = forward & outlook.in_company
     if choice := outlook.best(together, [outlook.company_score, Score(outlook.advance)]):
         return _because(
             "Tactical: no cover lies ahead, so it goes as far as it can without leaving its friends.", choice
@@ -138,9 +139,11 @@ def _bound_forward(outlook: Outlook) -> Choice:
 
 def _outflank(outlook: Outlook) -> Choice:
     near = f'Tactical: {outlook.quarry.label} is within {NEAR}"'
-    easiest = Score(-outlook.to_hit)
+    easiest = Score(outlook.to_hit.then(np.negative))
     stay = Score(~outlook.moves)
-    choice = outlook.best(outlook.has_shot, [easiest, *outlook.cover_scores, stay, outlook.company_score])
+    choice = outlook.best(
+        outlook.has_shot.among(outlook.out_of_contact), [easiest, *outlook.cover_scores, stay, outlook.company_score]
+    )
     if choice is None:
         rule = f"{near}, but no line of fire is in reach, so it works its way round."
         return _because(rule, _press_on(outlook, outlook.out_of_contact))

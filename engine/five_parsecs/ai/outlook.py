@@ -1,14 +1,14 @@
 """What an AI figure can tell about each place that it could move to."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from engine.five_parsecs.battlefield import COMPANY, DASH, Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.firing.aim import Aim, Firer
-from engine.placing.candidates import STAY, Candidates, Score
-from engine.table.arrays import HAIR, NOTHING, Bools, Floats
+from engine.placing.candidates import STAY, Candidates, Measure, Score
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
 
 WATCHED = 6
 """Places are judged against this many of the nearest opponents. The target is then picked from them all."""
@@ -26,7 +26,6 @@ class Outlook(Candidates):
         self.field, self.actor, self.quarry = field, actor, quarry
         others = [other for other in field.opponents(actor) if other is not quarry]
         self._watched = [quarry, *others[: WATCHED - 1]]
-        self._firer = Firer(field, actor, self.places, self.moves)
 
     @cached_property
     def ranges(self) -> Floats:
@@ -42,56 +41,82 @@ class Outlook(Candidates):
 
     @cached_property
     def out_of_contact(self) -> Bools:
-        return np.asarray(self._firer.brawling == NOTHING)
+        return np.asarray(Firer(self.field, self.actor, self.places, self.moves).brawling == NOTHING)
 
     @cached_property
-    def shelter(self) -> Floats:
-        """From each watched opponent, the quarry first. Only terrain counts: nobody shelters behind a friend."""
-        views = [self.field.view(other, self.places) for other in self._watched]
-        return np.array([np.where(view.sight, np.where(view.cover, IN_COVER, EXPOSED), HIDDEN) for view in views])
+    def shelter(self) -> Measure:
+        """From the quarry. Only terrain counts: nobody shelters behind a friend."""
+        return Measure(len(self.places), partial(self._shelter_from, self.quarry))
 
-    @property
-    def in_cover(self) -> Bools:
-        return np.asarray(self.shelter[0] != EXPOSED)
+    @cached_property
+    def in_cover(self) -> Measure:
+        return self.shelter.then(lambda shelter: shelter != EXPOSED)
 
-    @property
+    @cached_property
     def cover_scores(self) -> list[Score]:
         """In cover from the quarry, and then from as many others as possible."""
+
+        def from_others(rows: Ints) -> Floats:
+            return sum((self._shelter_from(other, rows) != EXPOSED for other in self._watched[1:]), np.zeros(len(rows)))
+
         return [
             Score(self.in_cover, f"It is in cover from {self.quarry.label} there."),
-            Score((self.shelter != EXPOSED).sum(axis=0)),
+            Score(Measure(len(self.places), from_others)),
         ]
 
     @cached_property
-    def _shots(self) -> tuple[Floats, Floats]:
-        guns = self.actor.profile.guns
-        longest = max((gun.range for gun in guns), default=-1)
-        to_hit, ranges = [np.full(len(self.places), np.inf)], [np.full(len(self.places), np.inf)]
-        for other in self._watched:
-            if self.places.range_to(other.stance).min() <= longest + HAIR:
-                aim = Aim.at(other, self._firer)
-                to_hit.append(np.min([aim.to_hit(gun) for gun in guns], axis=0))
-                ranges.append(np.where(np.isfinite(to_hit[-1]), aim.range, np.inf))
-        return np.min(to_hit, axis=0), np.min(ranges, axis=0)
-
-    @property
-    def to_hit(self) -> Floats:
+    def to_hit(self) -> Measure:
         """Of the easiest shot; infinite where there is none."""
-        return self._shots[0]
-
-    @property
-    def has_shot(self) -> Bools:
-        return np.isfinite(self.to_hit)
-
-    @property
-    def shot_range(self) -> Floats:
-        """Of the nearest shot; 0 where there is none."""
-        return np.where(self.has_shot, self._shots[1], 0)
+        return Measure(len(self.places), lambda rows: np.min([each[rows] for each in self._numbers], axis=0))
 
     @cached_property
-    def company_score(self) -> Score:
+    def has_shot(self) -> Measure:
+        def at_anyone(rows: Ints) -> Bools:
+            found = np.zeros(len(rows), dtype=bool)
+            for numbers in self._numbers:
+                found[~found] = np.isfinite(numbers[rows[~found]])
+            return found
+
+        return Measure(len(self.places), at_anyone)
+
+    @cached_property
+    def shot_range(self) -> Measure:
+        """Of the nearest shot."""
+
+        def nearest(rows: Ints) -> Floats:
+            pairs = zip(self._watched, self._numbers, strict=True)
+            ranges = [
+                np.where(np.isfinite(each[rows]), self.places[rows].range_to(other.stance), np.inf)
+                for other, each in pairs
+            ]
+            return np.asarray(np.min(ranges, axis=0))
+
+        return Measure(len(self.places), nearest)
+
+    @cached_property
+    def _numbers(self) -> list[Measure]:
+        return [Measure(len(self.places), partial(self._number_against, other)) for other in self._watched]
+
+    def _number_against(self, other: Fighter, rows: Ints) -> Floats:
+        guns, numbers = self.actor.profile.guns, np.full(len(rows), np.inf)
+        near = self.places[rows].range_to(other.stance) <= max((gun.range for gun in guns), default=-1) + HAIR
+        if near.any():
+            aim = Aim.at(other, Firer(self.field, self.actor, self.places[rows[near]], self.moves[rows[near]]))
+            numbers[near] = np.min([aim.to_hit(gun) for gun in guns], axis=0)
+        return numbers
+
+    def _shelter_from(self, other: Fighter, rows: Ints) -> Floats:
+        view = self.field.view(other, self.places[rows])
+        return np.where(view.sight, np.where(view.cover, IN_COVER, EXPOSED), HIDDEN).astype(float)
+
+    @cached_property
+    def in_company(self) -> Bools:
         near = np.zeros(len(self.places), dtype=bool)
         for other in self.field.near(self.places, COMPANY):
             if other is not self.actor and not other.opposes(self.actor):
                 near |= self.places.range_to(other.stance) <= COMPANY
-        return Score(near, f'That keeps it within {COMPANY}" of a friend.')
+        return near
+
+    @property
+    def company_score(self) -> Score:
+        return Score(self.in_company, f'That keeps it within {COMPANY}" of a friend.')

@@ -197,7 +197,7 @@ class Aim:
             rows = near[self.targets[seen[near]] != index]
             if other is fighter or not len(rows):
                 continue
-            hit = lines[rows].through(other.outline, other.stance.feet[0], other.stance.heads[0]).happens
+            hit = lines[rows].meet(other.stance)
             # An imagined target on the spot of a real figure stands for that figure.
             hit &= (self.targets[seen[rows]] != NOTHING) | (targets[seen[rows]].gap_to(other.stance) > -CONTACT)
             is_fair_game = other.opposes(fighter) or fighter.has_quarrelled_with(other)

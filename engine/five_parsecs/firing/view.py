@@ -12,7 +12,7 @@ from engine.table.features import SAME_LEVEL, Feature
 from engine.table.lines import Lines, Passage
 from engine.table.scene import Scene
 from engine.table.shapes import Base, Outline
-from engine.table.sight import look
+from engine.table.sight import hiding, look
 from engine.table.stances import Stances
 
 SIGHT_DEPTH = 3
@@ -74,20 +74,26 @@ class View:
 
         self.blocked.note(np.flatnonzero(firers.range_to(targets) > eyesight.limit + HAIR), Cause.TOO_MURKY, NOTHING)
 
-        self._own = np.broadcast_to(self._beside(scene, firers), (count, len(scene.features)))
-        self._no_shelter = self._own & ~self._beside(scene, targets) & (not eyesight.own_terrain_covers)
-        for index, feature in enumerate(scene.features):
-            self._judge_standing(index, feature, firers, targets)
+        self._own, self._no_shelter = np.zeros((2, count, len(scene.features)), dtype=bool)
+        for index in scene.near(firers, eyesight.own_terrain):
+            footprint = scene.features[index].footprint
+            self._own[:, index] = self._is_close(footprint, firers)
+            if self._own[:, index].any() and not eyesight.own_terrain_covers:
+                self._no_shelter[:, index] = self._own[:, index] & ~self._is_close(footprint, targets)
+        for index in scene.near(targets, CONTACT):
+            self._judge_standing(index, scene.features[index], firers, targets)
 
-        sight = look(scene, firers, targets, self._no_shelter)
+        sight = look(scene, firers, targets)
         unseen = np.flatnonzero(~sight.seen)
         self.blocked.note(unseen, Cause.HIDDEN, sight.hider[unseen])
         seen = np.flatnonzero(sight.seen)
         lines = sight.line[seen]
         for index, rows, passage in lines.passages(scene):
             self._judge_crossing(index, scene.features[index], seen[rows], lines[rows], passage)
-        partly = np.flatnonzero(sight.hidden >= SLIVER)
-        self.sheltered.note(partly, Cause.PARTLY_HIDDEN, sight.hider[partly], sight.hidden[partly])
+        if len(rest := np.flatnonzero(~(self.blocked.found | self.sheltered.found))):
+            share, hider = hiding(scene, self._firers[rest], self._targets[rest], self._no_shelter[rest], SLIVER)
+            partly = share >= SLIVER
+            self.sheltered.note(rest[partly], Cause.PARTLY_HIDDEN, hider[partly], share[partly])
 
         self.sight: Bools = ~self.blocked.found
         self.cover: Bools = self.sight & self.sheltered.found
@@ -113,8 +119,6 @@ class View:
         """Sight ends 3" after the line crosses a piece, and until then the piece is cover."""
         firers, targets = self._firers[rows], self._targets[rows]
         own, no_shelter = self._own[rows, index], self._no_shelter[rows, index]
-        if feature.kind == "field":
-            return
         if feature.kind == "area":
             deep = passage.inside > self.eyesight.depth + HAIR
             self.blocked.note(rows[deep], Cause.DEEP_INSIDE, index, passage.inside[deep])
@@ -141,10 +145,6 @@ class View:
     def _is_close(self, outline: Outline, stances: Stances) -> Bools:
         limit = self.eyesight.own_terrain + HAIR
         return outline.gap(stances.base, stances.at, within=limit) <= limit
-
-    def _beside(self, scene: Scene, stances: Stances) -> Bools:
-        columns = [self._is_close(feature.footprint, stances) for feature in scene.features]
-        return np.array(columns, dtype=bool).reshape(len(columns), len(stances)).T
 
     def _at_the_opening(self, feature: Feature, firers: Stances, lines: Lines, crossing: Floats) -> Bools:
         """Whether a firer indoors is close to the place where the line leaves the building."""

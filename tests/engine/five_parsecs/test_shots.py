@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.weapons import weapon_named
+from engine.five_parsecs.figures.weapons import WEAPONS
 from engine.five_parsecs.ruleset import FiveParsecs
-from engine.five_parsecs.tablet.inspection import CELL, sight_map
+from engine.five_parsecs.tablet.maps import CELL, sight_map
 from engine.table.pieces import Figure
 from engine.table.records import InputError
 from tests.tables import RADIUS, box, crew, foe, opening, piece, random_table, table_of
@@ -51,9 +51,9 @@ def test_each_gun_reaches_exactly_its_range(name):
     assert (at_limit.to_hit, at_limit.close_call) == (5, True)
     assert (beyond.in_range, beyond.sight, beyond.to_hit, beyond.hit_chance) == (False, True, None, None)
     assert shot(7, weapon=name, moved=True).to_hit == (6 if "heavy" in traits else 5)
-    assert f"Roll {shots} di" in at_limit.reasons[-2]
-    assert f"Damage {damage}" in at_limit.reasons[-2]
-    assert weapon_named(name).traits == tuple(traits.split())
+    assert f"Roll {shots} di" in at_limit.reasons[-3]
+    assert f"Damage {damage}" in at_limit.reasons[-3]
+    assert WEAPONS[name].traits == tuple(traits.split())
 
 
 @pytest.mark.parametrize("name", [*BLADES, "dazzle grenades"])
@@ -63,12 +63,12 @@ def test_some_weapons_make_no_hit_roll(name):
 
 @pytest.mark.parametrize("spelling", ["Shot Guns", "shotgun", " SHOT-GUN "])
 def test_weapon_names_are_forgiving(spelling):
-    assert weapon_named(spelling).name == "shot gun"
+    assert WEAPONS[spelling].name == "shot gun"
 
 
 def test_an_unknown_weapon_suggests_the_nearest():
     with pytest.raises(InputError, match="did you mean 'rattle gun'"):
-        weapon_named("ratle gn")
+        WEAPONS["ratle gn"]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_another_opponent_screens_the_target():
 
 
 def test_an_area_weapon_names_who_else_is_caught():
-    assert "also against pal" in shot(10, crew("pal", 12.5, 13), weapon="shell gun").reasons[-1]
+    assert "also attacks pal" in shot(10, crew("pal", 12.5, 13), weapon="shell gun").reasons[-1]
 
 
 @pytest.mark.parametrize(("distance", "close"), [(5.9, False), (5.96, True), (6.04, True), (6.1, False)])

@@ -156,7 +156,7 @@ def test_a_dropped_figure_lands_on_a_roof_slides_off_a_wall_and_needs_room():
         crew("vex", 3, 3),
         piece("block", box(10, 10, 14, 14)),
         piece("linear", box(20, 5, 20.3, 15)),
-        piece("field", box(0, 25, 36, 36), impassable=True),
+        piece("field", box(0, 20, 36, 36), impassable=True),
     )
     vex = table.figure("vex")
     assert resting_place(table, vex, (12, 12)) == (12, 12, 2)

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import shapely
@@ -5,13 +7,19 @@ import shapely
 from engine.table.lines import Lines
 from engine.table.scene import scene_of
 from engine.table.shapes import Outline
-from engine.table.sight import look
+from engine.table.sight import hiding, look
 from tests.tables import RADIUS, box, opening, piece, stance, table_of
+
+
+def seen_and_hidden(*pair):
+    return SimpleNamespace(
+        seen=look(*pair).seen, hidden=hiding(*pair).share, line=look(*pair).line, hider=hiding(*pair).hider
+    )
 
 
 def sight(things, viewer, target, viewer_z=None, target_z=None, **target_fields):
     table = table_of(*things)
-    return look(
+    return seen_and_hidden(
         scene_of(table.terrain),
         stance(table, *viewer, elevation=viewer_z),
         stance(table, *target, elevation=target_z, **target_fields),
