@@ -16,7 +16,7 @@ from engine.play.game import Game
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
 from engine.table.pieces import Figure, Table
-from engine.table.records import Position
+from engine.table.records import InputError, Position
 from engine.table.terrain import Terrain
 
 ON_THE_GHOST = 0.5
@@ -70,6 +70,8 @@ class Reconciler:
         """A player who plays on has done whatever was asked of the miniatures that the camera cannot see."""
         game = self._game
         put = game.ask.read(answer) if isinstance(answer, dict) else None
+        if isinstance(put, Put) and not game.state.table.holds(put.at[:2]):
+            raise InputError("that is off the table")
         shown, is_deploying = game.shown.table, self._rules.standing(game.state).round == 0
         game.answer(answer)
         if not (is_deploying and put):

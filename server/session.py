@@ -1,5 +1,6 @@
 """The battle being played: one game, its record, and what the camera last saw."""
 
+import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -33,6 +34,8 @@ class Setup:
     start: Table
     source: str
     """Tells one kit or table file from another, so that each resumes its own battle."""
+    seed: int | None = None
+    """Of every new battle's dice. Without one, each has its own."""
     tabs: Mapping[str, int] = field(default_factory=dict)
     """The number on each miniature's tab."""
 
@@ -153,9 +156,9 @@ class Session:
 
     def _create(self) -> Battle:
         """With the options of the last battle, unless the table file has its own."""
-        start = self._setup.start
+        start, seed = self._setup.start, secrets.randbits(48) if self._setup.seed is None else self._setup.seed
         start = start.model_copy(update={"options": self._options | start.options})
-        return self._store.create(self.rules.name, self._setup.source, start)
+        return self._store.create(self.rules.name, self._setup.source, start, seed)
 
     def _open(self, battle: Battle) -> None:
         self._battle = battle

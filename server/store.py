@@ -1,6 +1,5 @@
 """Battles in SQLite. An entry is on disk before anyone is told of it."""
 
-import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -93,8 +92,7 @@ class Store:
             history = [Entry.model_validate_json(entry) for (entry,) in rows]
             return Battle(battle, seed, Table.model_validate_json(start), history, head)
 
-    def create(self, rules: str, source: str, start: Table) -> Battle:
-        seed = secrets.randbits(48)
+    def create(self, rules: str, source: str, start: Table, seed: int) -> Battle:
         with self._explained(), self._db:
             cursor = self._db.execute(
                 "INSERT INTO battles (format, rules, source, seed, start) VALUES (?, ?, ?, ?, ?)",

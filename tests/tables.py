@@ -32,9 +32,9 @@ def foe(name, x, y, /, **fields):
     return {"id": name, "side": "enemy", "at": [x, y], **fields}
 
 
-def table_of(*things, size=(36, 36)):
+def table_of(*things, size=(36, 36), **fields):
     terrain, figures = ([thing for thing in things if key in thing] for key in ("kind", "side"))
-    return Table.model_validate({"size": size, "terrain": terrain, "figures": figures})
+    return Table.model_validate({"size": size, "terrain": terrain, "figures": figures, **fields})
 
 
 def stance(table, x, y, **fields):

@@ -80,7 +80,7 @@ def controls_of(model: BaseModel, choices: Mapping[str, Collection[str]] | None 
                 "field": name,
                 "label": field.title,
                 "value": values[name],
-                "choices": (choices or {}).get(name, _literals(field.annotation)),
+                "choices": tuple((choices or {}).get(name, _literals(field.annotation))),
                 "help": field.description,
                 **field.json_schema_extra,
             }

@@ -49,8 +49,9 @@ def server_options(command: Command) -> Command:
 
 
 @click.command()
+@click.option("--seed", type=click.IntRange(0, 2**48), help="Roll the same dice in every new battle.")
 @server_options
-def demo(host: str, port: int, data: Path | None) -> None:
+def demo(seed: int | None, host: str, port: int, data: Path | None) -> None:
     """Try the whole product on a simulated camera."""
     kit = demo_kit()
     pose = overhead(kit.size)
@@ -58,7 +59,7 @@ def demo(host: str, port: int, data: Path | None) -> None:
     def eyes(table: Table) -> tuple[Camera, Scanner]:
         return SimulatedCamera(kit, miniatures_for(kit, table), pose), Scanner(kit, Optics(pose.lens))
 
-    setup = Setup(rule_set("five-parsecs"), opening_layout(kit), _fingerprint(kit), _tabs(kit))
+    setup = Setup(rule_set("five-parsecs"), opening_layout(kit), _fingerprint(kit), seed, _tabs(kit))
     _serve(setup, eyes, host, port, data or user_data_path("tablesight") / "demo")
 
 
@@ -102,7 +103,7 @@ def serve(
     check_for_play(kit_file, kit, kit.figures, rules, warn)
     device, optics = choose_camera(camera, read_optics(lens, camera_height_mm), PiSettings(focus, mains))
     eyes = device, Scanner(kit, optics)
-    _serve(Setup(rules, kit.empty_table, _fingerprint(kit), _tabs(kit)), lambda _: eyes, host, port, data)
+    _serve(Setup(rules, kit.empty_table, _fingerprint(kit), tabs=_tabs(kit)), lambda _: eyes, host, port, data)
 
 
 def _serve(setup: Setup, eyes: Eyes | None, host: str, port: int, data: Path) -> None:

@@ -5,38 +5,35 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
 from tests.servers import Server
 from tests.tables import crew, foe
 
 
-def middle(locator):
-    expect(locator).to_be_visible()
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+@pytest.fixture
+def open_table(tablet, tmp_path):
+    """With no camera: Zoë faces a thug."""
+    table = tmp_path / "table.json"
+    table.write_text(json.dumps({"size": [36, 36], "figures": [crew(ZOE, 9, 9), foe("thug", 27, 9, ai="psycho")]}))
+    with Server("serve", "--table", table, "--data", tmp_path) as server:
+        tablet.goto(f"http://table.test:{server.port}/")
+        yield server
 
 
-def base(page, figure):
-    return page.locator(f'[data-id="{figure}"] .base')
+ZOE = '<b>Zoë "Ace"</b>/?&'
 
 
-def drag(page, start, end):
-    """With a finger, as a tablet would report it."""
-    touch = page.context.new_cdp_session(page)
-    halfway = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-    for kind, points in (("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", [])):
-        touch.send(
-            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y} for x, y in points]}
-        )
+def begin(page, reaction_die):
+    tap(page, "Start the battle")
+    expect(page.locator("#prompt")).to_contain_text("reaction di")
+    page.get_by_text("More").tap()
+    tap(page, reaction_die)
 
 
-def place_of(server, figure):
-    return next(other["at"] for other in server.get("/api/table")["figures"] if other["id"] == figure)
-
-
-def test_the_whole_loop_on_the_demo(tablet, tmp_path):
+def test_measuring_playback_and_a_restart_on_the_demo(tablet, tmp_path):
     with Server("demo", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
-        expect(tablet.locator("#camera")).to_have_text("Simulated camera")
+        expect(tablet.locator("#standing")).to_have_text("Simulated camera")
         expect(tablet.locator("#picture")).to_have_attribute("href", re.compile("picture.jpg"))
 
         tablet.touchscreen.tap(*middle(base(tablet, "vex")))
@@ -47,51 +44,98 @@ def test_the_whole_loop_on_the_demo(tablet, tmp_path):
         pill = tablet.locator('.pill[data-target="gunner"]')
         expect(pill).to_have_text(f'{distance:.1f}" in cover · 5+')
         tablet.touchscreen.tap(*middle(pill))
-        expect(tablet.locator("#reasons")).to_contain_text("Cover: the depot hides")
+        expect(tablet.locator("#figure")).to_contain_text("Cover: the depot hides")
+        tap(tablet, "Close")
 
-        start, start_pixel = place_of(server, "raider-1"), middle(base(tablet, "raider-1"))
-        tablet.get_by_role("button", name="What next?").tap()
-        expect(tablet.locator("#prompt")).to_contain_text("Raider 1 moves")
-        expect(tablet.locator("#reasons")).to_contain_text("Tactical")
-        expect(tablet.locator(".trail")).to_have_count(1)
-        expect(tablet.locator(".ghost.arrived")).to_have_count(0)
-        x, y = middle(tablet.locator(".ghost"))
+        start = middle(base(tablet, "ash"))
+        drag(tablet, start, pixel(tablet, 12, 3))
+        expect(tablet.get_by_role("button", name="Undo")).to_be_enabled()
+        tap(tablet, "Start the battle")
+        expect(tablet.locator("#phase")).to_contain_text("Round 1")
+        end = place_of(server, "ash")
+        assert end == pytest.approx([12, 3], abs=0.1)
 
-        drag(tablet, start_pixel, (x + 4, y + 4))
-        expect(tablet.locator(".ghost.arrived")).to_have_css("stroke", "rgb(95, 214, 139)")
-        assert middle(base(tablet, "raider-1")) == pytest.approx((x, y), abs=1)
-        tablet.get_by_role("button", name="Done").tap()
-        expect(tablet.locator('[data-id="raider-1"]')).to_contain_text("acted")
-        end = place_of(server, "raider-1")
-        assert math.dist(start, end) > 1
-
+        tap(tablet, "Replay")
         tablet.locator("#slider").fill("0")
         expect(tablet.locator("#prompt")).to_contain_text("The battle begins.")
-        assert middle(base(tablet, "raider-1")) == pytest.approx(start_pixel, abs=1)
-        tablet.get_by_role("button", name="Replay").tap()
-        expect(tablet.locator("#prompt")).to_contain_text("Raider 1 moves")
-        expect(tablet.get_by_role("button", name="What next?")).to_be_visible()
+        assert middle(base(tablet, "ash")) == pytest.approx(start, abs=1)
+        tap(tablet, "Play")
+        expect(tablet.locator("#prompt")).to_contain_text("reaction dice")
 
         server.kill()
         expect(tablet.locator("#alert")).to_contain_text("connection is lost")
     with Server("demo", "--data", tmp_path, port=server.port) as server:
         expect(tablet.locator("#alert")).to_be_hidden()
-        assert place_of(server, "raider-1") == end
-        tablet.get_by_role("button", name="What next?").tap()
-        expect(tablet.locator("#prompt")).to_contain_text("Gunner")
+        assert place_of(server, "ash") == end
+        tap(tablet, "Roll")
+        expect(tablet.locator("#news")).to_contain_text("Reaction dice")
 
 
-def test_names_stay_text_and_a_finger_moves_figures_with_no_camera(tablet, tmp_path):
-    name = '<b>Zoë "Ace"</b>/?&'
-    table = tmp_path / "table.json"
-    table.write_text(json.dumps({"size": [36, 36], "figures": [crew(name, 9, 9), foe("thug", 27, 9)]}))
-    with Server("serve", "--table", table, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
-        zoe = middle(tablet.locator(".player .base"))
-        tablet.touchscreen.tap(*zoe)
-        expect(tablet.locator("#figure h2")).to_have_text(name)
-        expect(tablet.locator(".pill")).to_contain_text("5+")
-        drag(tablet, middle(base(tablet, "thug")), (zoe[0] + 90, zoe[1]))
-        expect(tablet.locator(".pill")).to_contain_text("3+")
-        tablet.get_by_role("button", name="More Stun").dblclick()
-        expect(tablet.locator(".player").first).to_contain_text("Stun 2")
+def test_names_stay_text_and_a_finger_moves_figures_with_no_camera(tablet, open_table):
+    zoe = middle(tablet.locator(".player .base"))
+    tablet.touchscreen.tap(*zoe)
+    expect(tablet.locator("#figure h2")).to_have_text(ZOE)
+    expect(tablet.locator(".pill")).to_contain_text("5+")
+    drag(tablet, middle(base(tablet, "thug")), (zoe[0] + 90, zoe[1]))
+    expect(tablet.locator(".pill")).to_contain_text("3+")
+    tablet.get_by_role("button", name="More Stun").dblclick()
+    expect(tablet.locator(".figure.player")).to_contain_text("Stun 2")
+
+
+def test_a_shot_takes_two_taps_and_a_second_tablet_follows_it_and_its_undoing(tablet, open_table):
+    other = tablet.context.new_page()
+    other.goto(tablet.url)
+    begin(tablet, "1")
+    expect(tablet.locator("#prompt")).to_contain_text("Quick actions")
+    tablet.touchscreen.tap(*middle(tablet.locator(".player .base")))
+    expect(other.locator("#prompt")).to_contain_text("33% hit, 22% casualty")
+    tap(tablet, "Roll")
+    expect(other.locator("#news")).to_contain_text("fires the rifle at thug")
+    tap(other, "Undo")
+    expect(tablet.locator("#prompt")).to_contain_text("33% hit, 22% casualty")
+    tablet.get_by_text("More").tap()
+    tap(tablet, "Casualty")
+    expect(other.locator("#prompt")).to_contain_text("You hold the field.")
+
+
+def test_the_tools(tablet, open_table):
+    tap(tablet, "Ruler")
+    drag(tablet, middle(base(tablet, "thug")), pixel(tablet, 27, 19.5))
+    expect(tablet.locator("#dragging")).to_have_text('10.0"')
+    tap(tablet, "What if")
+    tablet.touchscreen.tap(*pixel(tablet, 12, 9))
+    expect(tablet.locator("#overlay")).to_contain_text('Getting there takes 3" of 4"')
+    tap(tablet, "Threats")
+    expect(tablet.locator(".shade.threat.o")).to_be_visible()
+    tap(tablet, "Preview")
+    expect(tablet.locator("#overlay")).to_contain_text('thug moves 4"')
+    assert place_of(open_table, "thug") == [27, 9]
+
+
+def test_an_order_is_read_aloud(tablet, open_table):
+    tablet.evaluate("() => { window.said = []; speechSynthesis.speak = ({ text }) => said.push(text); }")
+    expect(tablet.locator("#prompt")).to_contain_text("Set up")
+    tap(tablet, "Menu")
+    tablet.get_by_label("Read the enemy's orders aloud").check()
+    tap(tablet, "Close")
+    begin(tablet, "6")
+    expect(tablet.locator("#prompt")).to_contain_text("thug moves")
+    assert tablet.evaluate("said.at(-1)") == f"thug moves 4 inches and fires the rifle at {ZOE}, needing 5 or more."
+
+
+def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
+    expect(tablet.locator("#prompt")).to_contain_text("Set up")
+    tap(tablet, "Menu")
+    tap(tablet, "New weapon")
+    tablet.get_by_label("Name").fill("rifle")
+    tablet.get_by_label("Range in inches").fill("40")
+    tablet.get_by_label("Add to Traits").select_option("heavy")
+    tap(tablet, "Save")
+    expect(tablet.locator("#sheet .warning")).to_contain_text("is taken")
+    tablet.get_by_label("Name").fill("long rifle")
+    tap(tablet, "Save")
+    expect(tablet.locator("#sheet")).to_be_hidden()
+    tap(tablet, "Menu")
+    tap(tablet, "long rifle")
+    expect(tablet.get_by_label("Range in inches")).to_have_value("40")
+    expect(tablet.get_by_role("button", name="heavy ✕")).to_be_visible()

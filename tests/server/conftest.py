@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from server.cli import main
+from tests.evenings import THUG, VEX, Evening
+from tests.tables import crew, foe, table_of
 
 
 @pytest.fixture
@@ -35,3 +37,17 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def evening(tmp_path):
+    evening = Evening(tmp_path)
+    yield evening
+    evening.session.close()
+
+
+@pytest.fixture
+def no_camera(tmp_path):
+    evening = Evening(tmp_path, table_of(crew(VEX, 5, 4, elevation=0), foe(THUG, 6, 16, ai="psycho", elevation=0)))
+    yield evening
+    evening.session.close()

@@ -20,6 +20,8 @@ NEAR = 12
 EDGING = 0.25
 """How far inside 12" a Cautious figure will step so that a 12" gun can reach."""
 WORTH_MOVING = 0.5
+BOUND = 0.3
+"""Of its Speed."""
 
 
 def choose_move(field: Battlefield, actor: Fighter) -> Choice:
@@ -28,8 +30,8 @@ def choose_move(field: Battlefield, actor: Fighter) -> Choice:
         return _stay("No opponent is on the table.")
     if field.in_contact(actor):
         return _stay("A figure in base contact with an opponent cannot move away.")
-    if profile.moved:
-        return _stay("It has already moved.")
+    if not actor.may_move:
+        return _stay(f"It has already {'moved' if profile.moved else 'attacked'}.")
     if profile.stun:
         return _stunned(field, actor, opponents[0])
     stands = field.options.all_heavies_stand or profile.ai in ("aggressive", "psycho")
@@ -76,13 +78,13 @@ def _cautious(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
 
     def shot_from(allowed: Bools) -> Choice | None:
         longest = Score(outlook.shot_range, "That is the longest shot that it can find.")
-        return outlook.best(outlook.has_shot.among(allowed), [*reversed(outlook.cover_scores), longest])
+        return outlook.best(outlook.has_shot.among(allowed), [*outlook.cover_scores, longest])
 
     wary = no_closer_than(NEAR)
-    may_edge_in = any(gun.range == NEAR for gun in actor.profile.guns)
+    may_edge_in = max((gun.range for gun in actor.profile.guns), default=0) == NEAR
     if choice := shot_from(no_closer_than(NEAR - EDGING) if may_edge_in else wary):
         return _because("Cautious: it moves to find a line of fire.", choice)
-    forward = outlook.in_cover.among(wary & (outlook.advance >= WORTH_MOVING))
+    forward = outlook.in_cover.among(wary & _is_a_bound(outlook))
     if choice := outlook.best(forward, [*outlook.cover_scores, Score(outlook.advance)]):
         return _because("Cautious: with no shot in reach, it advances under cover.", choice)
     if choice := _press_on(outlook, wary & (outlook.cost >= WORTH_MOVING)):
@@ -121,20 +123,26 @@ def _tactical(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
 
 
 def _bound_forward(outlook: Outlook) -> Choice:
-    forward = outlook.out_of_contact & (outlook.advance >= WORTH_MOVING)
+    bounds = outlook.out_of_contact & _is_a_bound(outlook)
     scores = [*outlook.cover_scores, outlook.company_score, Score(outlook.advance)]
     half_pace = outlook.cost <= outlook.speed / 2 + HAIR
-    if choice := outlook.best(outlook.in_cover.among(forward & half_pace), scores):
+    if choice := outlook.best(outlook.in_cover.among(bounds & half_pace), scores):
         return _because("Tactical: it advances at half pace, keeping to cover.", choice)
-    if choice := outlook.best(outlook.in_cover.among(forward), scores):
+    if choice := outlook.best(outlook.in_cover.among(bounds), scores):
         return _because("Tactical: it crosses at full pace to the next cover.", choice)
-    together = forward & outlook.in_company
+    together = bounds & outlook.in_company
     if choice := outlook.best(together, [outlook.company_score, Score(outlook.advance)]):
         return _because(
             "Tactical: no cover lies ahead, so it goes as far as it can without leaving its friends.", choice
         )
     rule = "Tactical: no cover lies ahead, so it crosses the open at full pace."
     return _because(rule, _press_on(outlook, outlook.out_of_contact))
+
+
+def _is_a_bound(outlook: Outlook) -> Bools:
+    """A figure may shuffle up to the edge of its cover once, but then it must get on."""
+    least = max(outlook.speed * BOUND, WORTH_MOVING) if outlook.actor.profile.on_the_move else WORTH_MOVING
+    return outlook.advance >= least
 
 
 def _outflank(outlook: Outlook) -> Choice:

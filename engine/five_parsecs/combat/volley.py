@@ -65,6 +65,7 @@ class Volley(Attack):
             yield firer.using(self.weapon.name)
         if isinstance(reply, str):
             yield from self._take_outcome(now, self.target, reply)
+            yield from self._offer_spare_shots(now)
         else:
             yield from self._fire(now, reply)
         for other in self.shot.caught:
@@ -85,6 +86,20 @@ class Volley(Attack):
             if not left:
                 return
             dice = yield from self._dice(shot, left)
+
+    def _offer_spare_shots(self, now: Now) -> Procedure[None]:
+        """After an outcome, only the player knows whether the target fell with shots to spare."""
+        fallen = self.target
+        for _ in range(self.weapon.shots - 1):
+            shot = None if now().table.has(fallen.id) else (yield from self._switch_target(now))
+            if shot is None:
+                return
+            prompt = f"A spare shot can go at {shot.target.label}, needing {shot.to_hit}+."
+            none = Option(key="none", label="None is spare", rank="main")
+            reply = yield from Choose(key="spare", prompt=prompt, figure=self.attacker.id, options=(none, *OUTCOMES))
+            if reply == none.key:
+                return
+            yield from self._take_outcome(now, fallen := shot.target, reply)
 
     def _one_shot(
         self, now: Now, target: Fighter, roll: HitRoll, die: int, screen: tuple[Fighter, int] | None = None

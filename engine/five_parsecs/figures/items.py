@@ -49,6 +49,8 @@ Effect = Literal[
     "skips_injury",
     "eases_injury",
     "escapes_death",
+    "heals_slowly",
+    "is_repaired",
     "xp_for_a_kill",
     "gains_no_xp",
     "recruits_a_casualty",

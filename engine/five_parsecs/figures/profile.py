@@ -9,15 +9,23 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from engine.five_parsecs.figures.items import ITEMS, SPECIES, Effect, Item
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Fitting, Weapon
-from engine.play.catalogue import Catalogue
+from engine.play.catalogue import Catalogue, spelling
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, InputError
 
 Temper = Literal["cautious", "aggressive", "psycho", "tactical"]
 Ability = Annotated[float, Field(ge=-10, le=50)]
+GUEST = "old friend"
+"""The role of a figure that helps for one battle."""
 
 GEAR: Catalogue[Item | Fitting | Weapon] = Catalogue("gear", [*ITEMS, *FITTINGS, *WEAPONS])
 """The book lists grenades and blades as gear, so a weapon may be named there too."""
+OTHER_NAMES = {
+    "combatarmour": "combat armor",
+    "assaultattachment": "assault blade",
+    "sonicwaveemitter": "sonic emitter",
+}
+"""As page 28 has them."""
 
 
 def _listed(entries: object) -> list[Any]:
@@ -53,7 +61,9 @@ class Profile(BaseModel):
     gear: Annotated[
         tuple[Item | Fitting | Weapon, ...],
         Field(max_length=20),
-        BeforeValidator(lambda names: [GEAR[str(name)] for name in _listed(names)]),
+        BeforeValidator(
+            lambda names: [GEAR[OTHER_NAMES.get(spelling(str(name)), str(name))] for name in _listed(names)]
+        ),
     ] = ()
     species: Annotated[Item, BeforeValidator(lambda name: SPECIES[str(name)])] = SPECIES["human"]
     ai: Annotated[Temper, AnyCase] = "tactical"
@@ -84,7 +94,7 @@ class Profile(BaseModel):
     boosted: bool = False
     attacked_with: tuple[str, ...] = ()
     balked: tuple[str, ...] = ()
-    """Targets that it dared not use an Area weapon on, with friends so near."""
+    """The targets, or the grenade, that it did not dare with friends so near."""
 
     # Its last activation
     fired: bool = False

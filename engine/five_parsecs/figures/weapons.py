@@ -70,8 +70,10 @@ class Fitting(Listed):
     traits: tuple[Trait, ...] = ()
 
     def suits(self, weapon: Weapon) -> bool:
-        kinds = {"gun": True, "long gun": "pistol" not in weapon.traits, "heavy": weapon.is_heavy}
-        return weapon.is_gun and not weapon.uses and kinds[self.fits]
+        is_a_gun = weapon.is_gun and not weapon.uses
+        return {"gun": is_a_gun, "long gun": is_a_gun and "pistol" not in weapon.traits, "heavy": weapon.is_heavy}[
+            self.fits
+        ]
 
 
 _DATA = read_data(__package__, "weapons.toml")

@@ -72,6 +72,9 @@ class Shot:
         verdicts = np.array([aim.in_range(weapon), aim.sight, aim.cover, to_hit])
         self.close_call = bool((verdicts != verdicts[:, :1]).any())
 
+    def ruled(self, ruling: Ruling) -> "Shot":
+        return Shot(self.field, self.firer, self.target, self.weapon, ruling)
+
     @cached_property
     def roll(self) -> HitRoll:
         """The dice, whether or not the shot is allowed."""

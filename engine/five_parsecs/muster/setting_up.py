@@ -69,7 +69,7 @@ def arrange(now: Now) -> Procedure[bool]:
         )
     )
     if isinstance(reply, Put):
-        yield reply.move((field.table.figure(reply.figure).position, reply.at), "adjustment")
+        yield reply.adjustment(field.table.figure(reply.figure))
     return reply == START
 
 

@@ -14,6 +14,14 @@ from engine.play.wording import counted, faces
 
 SPENT_OTHERWISE = "another action"
 """What a figure has attacked with when it has used its combat action for something else."""
+BETWEEN_ACTIVATIONS: dict[str, object] = {
+    "holding": False,
+    "moved": False,
+    "rushed": False,
+    "boosted": False,
+    "attacked_with": [],
+    "balked": [],
+}
 
 
 @dataclass(frozen=True)
@@ -37,13 +45,10 @@ def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterat
     yield fighter.set(
         " ".join(filter(None, [text, f"{fighter.label} loses a Stun marker." * sheds_stun])),
         acted=True,
-        holding=False,
         stun=profile.stun - sheds_stun,
         fired=any(name not in (BRAWL, SPENT_OTHERWISE) for name in profile.attacked_with),
         on_the_move=profile.moved,
-        moved=False,
-        **{field: False for field in ("rushed", "boosted") if getattr(profile, field)},
-        **{field: [] for field in ("attacked_with", "balked") if getattr(profile, field)},
+        **{field: value for field, value in BETWEEN_ACTIVATIONS.items() if getattr(profile, field)},
     )
 
 
@@ -76,6 +81,6 @@ def begin_round(now: Now) -> Iterator[Fact]:
     phase: Phase = "initiative" if field.options.opponent == "two crews" else "reactions"
     yield advance(f"Round {number} begins." * field.options.referee, round=number, phase=phase, tested=[], breaking=[])
     for fighter in field.fighters:
-        flags = "acted", "moved", "quick", "holding", "terrified"
-        if raised := {flag: False for flag in flags if getattr(fighter.profile, flag)}:
+        fresh = BETWEEN_ACTIVATIONS | dict.fromkeys(("acted", "quick", "terrified"), False)
+        if raised := {field: value for field, value in fresh.items() if getattr(fighter.profile, field)}:
             yield fighter.set(**raised)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.five_parsecs.battlefield import options_of
-from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.profile import GUEST, Profile
 from engine.five_parsecs.progress import Progress, advance, fallen, spend_star
 from engine.play.asks import Choose, Option, Procedure, Roll
 from engine.play.catalogue import Chart, Row, entries_of, read_data
@@ -57,7 +57,11 @@ def _injury(now: Now, figure: Figure, profile: Profile, may_reroll: bool) -> Pro
         return f"the {cures[0]} is used up, and there is no injury", 0, may_reroll
     while True:
         roll = yield from one_die("injury", f"{figure.label}'s injury.", figure, sides=100)
-        injury = INJURIES.at(min(roll + int(profile.effect("eases_injury")), 100))
+        leeway = int(profile.effect("eases_injury"))
+        within_reach = (INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1))
+        injury = min(
+            within_reach, key=lambda each: (each.is_fatal, bool(each.lowers), each.sick_bay, -each.xp, -each.up_to)
+        )
         escapes = [Option(key="again", label="Roll again")] * may_reroll
         escapes += [Option(key="star", label="★ Looked worse than it was")] * options_of(now().table).star_looked_worse
         reply, accept = "accept", Option(key="accept", label="Accept", rank="main")
@@ -78,7 +82,13 @@ def _injury(now: Now, figure: Figure, profile: Profile, may_reroll: bool) -> Pro
         if injury.rolled
         else injury.sick_bay
     )
-    effects = {f"{injury.lowers} -0.5": injury.lowers, f"{counted(turns, 'turn')} in sick bay": turns}
+    turns += bool(turns and profile.effect("heals_slowly"))
+    cure = (
+        f"{counted(turns, 'Credit')} in repairs"
+        if profile.effect("is_repaired")
+        else f"{counted(turns, 'turn')} in sick bay"
+    )
+    effects = {f"{injury.lowers} -0.5": injury.lowers, cure: turns}
     return ", ".join([injury.name, *(words for words, holds in effects.items() if holds)]), injury.xp, may_reroll
 
 
@@ -90,7 +100,7 @@ def _experience(state: State, lessons: dict[str, int]) -> Iterator[str]:
         xp = 1 if profile.fell is not None else 3 if progress.result == "player" else 2
         xp += (figure.id == progress.first_blood) + (figure.id in progress.leader_slayers) + lessons.get(figure.id, 0)
         xp += bool(profile.kills and profile.effect("xp_for_a_kill")) + options.more_xp - options.less_xp
-        earnings.append(f"{figure.label} {0 if profile.effect('gains_no_xp') else xp}")
+        earnings.append(f"{figure.label} {0 if profile.effect('gains_no_xp') or profile.role == GUEST else xp}")
     yield f"XP: {', '.join(earnings)}."
     if progress.is_tough:
         yield "The enemy was Tough: 1 more XP for whomever you choose."

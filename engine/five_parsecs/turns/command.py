@@ -140,7 +140,10 @@ def _activation(now: Now, squad: Squad, draft: Draft) -> Procedure[Draft | None]
             yield from meaning.run(now)
         else:
             sheds_stun |= yield from _fix_the_move(now, trial)
-            if meaning == "done" or (trial.trip and trial.trip.drop) or not now().table.has(figure):
+            if trial.trip and trial.trip.drop:
+                yield from _brawl_if_touching(now, figure)
+                break
+            if meaning == "done" or not now().table.has(figure):
                 break
             if isinstance(meaning, Deed):
                 yield from meaning.run(now)

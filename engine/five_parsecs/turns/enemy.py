@@ -62,7 +62,7 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, bool]]:
                 break
             put, tried = None, reply
         if isinstance(reply, Put):
-            yield from moving(actor.id, route, f"{actor.label} {plan.move_phrase}.")
+            yield from moving(actor.id, route, f"{actor.label} {'goes on' if is_under_way else plan.move_phrase}.")
             break
         if reply == OVERRULE:
             if tried:
@@ -142,7 +142,7 @@ def _overrulings(attack: Attack) -> Menu[Callable[[], Shot] | None]:
         shot = attack.shot
         at = partial(Shot, shot.field, shot.firer)
         for ruling, label, rank in rulings(shot):
-            menu.add(partial(at, shot.target, shot.weapon, ruling), ruling, label, rank=rank)
+            menu.add(partial(shot.ruled, ruling), ruling, label, rank=rank)
         for other in numbers_to_hit(shot.field, shot.firer, [attack.weapon]):
             if other is not shot.target:
                 menu.add(partial(at, other, shot.weapon), f"at:{other.id}", f"Fire at {other.label}", rank="more")

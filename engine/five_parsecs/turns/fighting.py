@@ -14,7 +14,7 @@ from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.trips import SLACK, assume_trip, reach_areas
 from engine.play.asks import Dice, Option, Place, Procedure, Put, Rank
 from engine.play.dice import break_tie
-from engine.play.facts import Move
+from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
 from engine.table.resting import resting_place
@@ -89,3 +89,6 @@ def _offer_follow_up(now: Now, field: Battlefield, winner: Fighter) -> Procedure
         )
         excess = f", which is {inches(trip.cost - FOLLOW_UP)} too far" * (trip.cost > FOLLOW_UP + SLACK)
         yield reply.move(trip.path, "forced", f"{winner.label} moves on {inches(trip.cost)}{excess}.")
+        field = Battlefield.of(now)
+        if field.in_contact(field.fighter(winner.id)):
+            yield Note(text="That move may not start another Brawl, so it should end short of contact.")

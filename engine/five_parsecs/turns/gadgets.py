@@ -13,12 +13,13 @@ from engine.five_parsecs.combat.scattering import teleport
 from engine.five_parsecs.combat.volley import NERVE
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.items import Item, Use
+from engine.five_parsecs.figures.profile import GUEST
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.shot import BLAST
 from engine.five_parsecs.turns.activations import SPENT_OTHERWISE, Deed
 from engine.five_parsecs.turns.landscaping import cut_through, cuttable, fling, raise_a_wall
 from engine.five_parsecs.turns.pointing import BACK, pick_point, pick_point_near
-from engine.five_parsecs.turns.stars import reinforce
+from engine.five_parsecs.turns.stars import pick_an_entrance, reinforce
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import one_die, random_direction
 from engine.play.facts import Note
@@ -46,7 +47,7 @@ def gadgets_in_hand(field: Battlefield, fighter: Fighter) -> Iterator[Deed]:
             run = partial(_use, fighter.id, item, usage)
             yield Deed(f"Use the {item.name}", run, item.summary, fixes_the_move=usage.depends_on_place)
     for weapon in dict.fromkeys(fighter.profile.arms):
-        if "dazzling" in weapon.traits and fighter.may_fight:
+        if "dazzling" in weapon.traits and fighter.may_fight and weapon.name not in fighter.profile.balked:
             yield Deed(f"Throw {weapon.name}", partial(_dazzle, fighter.id, weapon), f'Stuns all within {BLAST}"')
 
 
@@ -117,7 +118,7 @@ def _call_a_friend(now: Now, user: Fighter) -> Procedure[bool]:
     die = yield from one_die("friend", f"{user.label}'s friend comes on a 6.", user.figure, FRIEND_COMES_ON)
     yield Note(text=f"A {die}: {user.label}'s friend {'is here' if die >= FRIEND_COMES_ON else 'does not come'}.")
     if die >= FRIEND_COMES_ON:
-        yield from reinforce(now, user.figure.side, "military")
+        yield from reinforce(now, user.figure.side, (yield from pick_an_entrance(now)), "military", role=GUEST)
     return True
 
 
@@ -133,13 +134,14 @@ def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
         for other in caught
         if other.id != figure and not (other.opposes(thrower) or thrower.has_quarrelled_with(other))
     ]
-    yield thrower.set(attacked_with=[weapon.name])
     if (
         friends
         and (die := (yield from one_die("nerve", f"It would catch {listed(friends)}.", thrower.figure, NERVE))) < NERVE
     ):
-        yield Note(text=f"{thrower.label} rolls {die}, and dares not throw it so near {listed(friends)}.")
+        text = f"{thrower.label} rolls {die}, and dares not throw it so near {listed(friends)}."
+        yield thrower.set(text, balked=[*thrower.profile.balked, weapon.name])
         return
+    yield thrower.set(attacked_with=[weapon.name])
     blast = Area.of(shapely.Point(point).buffer(BLAST), "blast", "")
     yield Note(text=f"{thrower.label} throws one of the {weapon.name}.", marks=(blast,))
     yield thrower.using(weapon.name)
@@ -165,5 +167,9 @@ USES: dict[Use, Usage] = {
     "distract": Usage(_distract, lambda field, user: False, at_round_start=True),
     "call a friend": Usage(_call_a_friend, at_round_start=True),
     "paralyse": Usage(partial(_freeze, this_turn_only=False), at_round_start=True),
-    "stop time": Usage(partial(_freeze, this_turn_only=True), at_round_start=True),
+    "stop time": Usage(
+        partial(_freeze, this_turn_only=True),
+        lambda field, user: not all(other.profile.acted for other in field.opponents(user)),
+        at_round_start=True,
+    ),
 }

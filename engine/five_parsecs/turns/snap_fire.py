@@ -1,7 +1,7 @@
 """Firing at an enemy in the middle of its move (page 10)."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,16 +10,21 @@ from engine.five_parsecs.ai.orders import moving
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import Aim, Firer, Ruling
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.activations import finish
 from engine.five_parsecs.turns.fighting import rulings
+from engine.five_parsecs.turns.pointing import pick_point
 from engine.play.asks import Dice, Menu, Procedure, Put
 from engine.play.game import Now
 from engine.play.marks import Ghost, Trail
 from engine.play.state import State
-from engine.table.arrays import Ints
+from engine.table.arrays import HAIR, Ints, length
 from engine.table.contact import CONTACT
+from engine.table.journeys import journey
+from engine.table.pieces import Table
+from engine.table.records import Point
 from engine.table.routes import DECIMALS, Route
 
 STEPS_BETWEEN_LOOKS = 4
@@ -40,13 +45,13 @@ class Onwards(NamedTuple):
 
 
 def chances(field: Battlefield, mover: Fighter, route: Route) -> list[Chance]:
-    """The best first."""
+    """The earliest first, so that taking one costs nobody else theirs."""
     holders = [other for other in field.opponents(mover) if other.profile.holding and not other.profile.acted]
     steps = np.flatnonzero(route.can_stop & (route.cost > 0))[::-STEPS_BETWEEN_LOOKS][::-1]
     if field.options.no_snap_fire or not len(steps):
         return []
     found = (chance for holder in holders for chance in _best_chance(field, holder, mover, route, steps))
-    return sorted(found, key=lambda chance: -chance.shot.chances[1])
+    return sorted(found, key=lambda chance: (chance.step, -chance.shot.chances[1]))
 
 
 def _best_chance(field: Battlefield, holder: Fighter, mover: Fighter, route: Route, steps: Ints) -> Iterator[Chance]:
@@ -58,11 +63,15 @@ def _best_chance(field: Battlefield, holder: Fighter, mover: Fighter, route: Rou
     easiest = np.min([*numbers.values(), np.full(len(steps), np.inf)], axis=0)
     row = int(easiest.argmin())
     if easiest[row] <= 6:
-        there = Battlefield(State(field.table).after(moving(mover.id, route.until(steps[row]))).table)
         gun = best_gun({gun: int(each[row]) for gun, each in numbers.items() if np.isfinite(each[row])})
-        shot = Shot(there, there.fighter(holder.id), there.fighter(mover.id), gun)
-        if shot.to_hit is not None:
-            yield Chance(int(steps[row]), shot)
+        chance = _chance_at(field.table, holder.id, mover.id, route, int(steps[row]), gun)
+        if chance.shot.to_hit is not None:
+            yield chance
+
+
+def _chance_at(table: Table, holder: str, mover: str, route: Route, step: int, gun: Weapon | None) -> Chance:
+    there = Battlefield(State(table).after(moving(mover, route.until(step))).table)
+    return Chance(step, Shot(there, there.fighter(holder), there.fighter(mover), gun))
 
 
 def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]:
@@ -73,7 +82,7 @@ def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]
         offered = chances(field, mover, route)
         if not offered:
             return Onwards(route)
-        chance, reply = yield from _offer(mover, route, offered)
+        chance, reply = yield from _offer(field.table, mover, route, offered)
         if chance is None or isinstance(reply, Put):
             return Onwards(route, reply if isinstance(reply, Put) else None)
 
@@ -85,16 +94,32 @@ def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]
         if not now().table.has(figure):
             return None
         after = Battlefield.of(now).fighter(figure)
-        if after.profile.stun > mover.profile.stun or after.figure.position != part.path[-1]:
+        if after.profile.stun > mover.profile.stun:
             return None
         route = route.since(chance.step)
+        if after.figure.position != part.path[-1]:
+            if (resumed := _after_a_push(Battlefield.of(now), figure, route)) is None:
+                return None
+            route = resumed
 
 
-def _offer(mover: Fighter, route: Route, offered: list[Chance]) -> Procedure[tuple[Chance | None, Dice | Put | str]]:
+def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
+    """A figure that was not Stunned makes for the same place, with what is left of its move."""
+    mover = field.fighter(figure)
+    route = journey(field.walker(mover, field.speed(mover), *field.opponents(mover)), rest.path[-1:])
+    if route is None:
+        return None
+    steps = np.flatnonzero(route.can_stop & (route.cost > 0) & (route.cost <= rest.total + HAIR))
+    return route.until(int(steps[-1])) if len(steps) else None
+
+
+def _offer(
+    table: Table, mover: Fighter, route: Route, offered: list[Chance]
+) -> Procedure[tuple[Chance | None, Dice | Put | str]]:
     chance = offered[0]
     while True:
         shot = chance.shot
-        menu: Menu[Chance | Ruling | None] = Menu()
+        menu: Menu[Chance | Ruling | Literal["elsewhere"] | None] = Menu()
         menu.add(None, "pass", "Hold fire")
         for other in offered:
             if (firer := other.shot.firer).id != shot.firer.id:
@@ -102,6 +127,7 @@ def _offer(mover: Fighter, route: Route, offered: list[Chance]) -> Procedure[tup
                 menu.add(other, f"firer:{firer.id}", label, detail=other.shot.odds, figure=firer.id)
         for ruling, label, rank in rulings(shot):
             menu.add(ruling, ruling, label, rank=rank)
+        menu.add("elsewhere", "elsewhere", "At another point", rank="more")
         reply = yield from Volley(shot).attempt(
             key="snap fire",
             prompt=f"Snap fire? {shot.firer.label} can catch {mover.label} on the move, needing {shot.to_hit}+.",
@@ -120,6 +146,26 @@ def _offer(mover: Fighter, route: Route, offered: list[Chance]) -> Procedure[tup
         meaning = menu[reply]
         if meaning is None:
             return None, reply
-        if isinstance(meaning, str):
-            meaning = Chance(chance.step, Shot(shot.field, shot.firer, shot.target, shot.weapon, meaning))
+        if meaning == "elsewhere":
+            meaning = yield from _at_another_point(table, route, chance)
+        elif isinstance(meaning, str):
+            meaning = Chance(chance.step, shot.ruled(meaning))
         chance = meaning
+
+
+def _at_another_point(table: Table, route: Route, chance: Chance) -> Procedure[Chance]:
+    shot, stops = chance.shot, np.flatnonzero(route.can_stop)
+
+    def at(point: Point) -> Chance:
+        step = int(stops[length(route.at[stops] - point).argmin()])
+        return _chance_at(table, shot.firer.id, shot.target.id, route, step, shot.weapon)
+
+    def objection(point: Point) -> str:
+        there = at(point).shot
+        return f"There is no shot there: {there.verdict}." * (there.to_hit is None)
+
+    point = yield from pick_point("Tap a point on its route.", objection, Trail.along(route.path))
+    if point is None:
+        return chance
+    step, there = at(point)
+    return Chance(step, there if there.to_hit is not None else there.ruled("in cover"))

@@ -8,13 +8,14 @@ import shapely
 from engine.five_parsecs.battlefield import Battlefield, options_of
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import Bar
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.muster.characters import Find, roll_character
 from engine.five_parsecs.progress import Progress, fallen, spend_star
-from engine.five_parsecs.turns.activations import Deed
+from engine.five_parsecs.turns.activations import BETWEEN_ACTIVATIONS, Deed
 from engine.five_parsecs.turns.fighting import carry_out
 from engine.five_parsecs.turns.pointing import pick_point
 from engine.play.asks import Procedure
@@ -31,7 +32,10 @@ ARRIVAL = 6
 
 
 def restored(figure: Figure) -> Figure:
-    return figure.model_copy(update={"fell": None, "moved": False, "attacked_with": [], "holding": False})
+    """One that fell in the middle of its activation has had it."""
+    profile = Profile.of(figure)
+    acted = profile.acted or profile.moved or bool(profile.attacked_with)
+    return figure.model_copy(update=BETWEEN_ACTIVATIONS | {"fell": None, "acted": acted})
 
 
 def ducking(state: State) -> Iterator[Offer]:
@@ -48,25 +52,28 @@ def ducking(state: State) -> Iterator[Offer]:
 
 def meeting_a_mate(field: Battlefield) -> Iterator[Deed]:
     def run(now: Now) -> Procedure[None]:
-        yield spend_star(now(), "star_mate")
-        yield from reinforce(now, "player", "low-tech")
+        if point := (yield from pick_an_entrance(now)):
+            yield spend_star(now(), "star_mate")
+            yield from reinforce(now, "player", point, "low-tech")
 
     if field.options.star_mate:
         yield Deed("★ Did you ever meet my mate?", run, "A new character joins")
 
 
-def reinforce(now: Now, side: Side, weapon: Find) -> Procedure[None]:
-    sheet = yield from roll_character(weapon)
+def pick_an_entrance(now: Now) -> Procedure[Point | None]:
     table = shapely.box(0, 0, *now().table.size)
     rim = table.difference(table.buffer(-ARRIVAL))
 
     def objection(point: Point) -> str:
         return f'That is not within {ARRIVAL}" of an edge.' * (not shapely.intersects_xy(rim, *point))
 
-    point = yield from pick_point(
-        f"Tap where the {sheet['name'].lower()} arrives.", objection, Area.of(rim, "deployment", "")
-    )
-    figure = newcomer(now(), sheet, side, point if point and now().table.holds(point) else None)
+    point = yield from pick_point("Tap where the newcomer arrives.", objection, Area.of(rim, "deployment", ""))
+    return point if point and now().table.holds(point) else None
+
+
+def reinforce(now: Now, side: Side, at: Point | None, weapon: Find, **fields: object) -> Procedure[None]:
+    sheet = yield from roll_character(weapon)
+    figure = newcomer(now(), sheet | fields, side, at)
     yield Add(figure=figure, text=f"{figure.label} joins the fight.")
 
 
@@ -83,9 +90,8 @@ def _berserk(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
     for target in field.opponents(field.fighter(figure)):
         if now().table.has(target.id):
             field = Battlefield.of(now)
-            at_it = partial(Shot, field, field.fighter(figure), field.fighter(target.id), weapon)
-            shot = at_it()
+            shot = Shot(field, field.fighter(figure), field.fighter(target.id), weapon)
             if shot.bars == [Bar.OPPONENT_TOO_CLOSE]:
-                shot = at_it("in cover" if shot.is_in_cover else "in the open")
+                shot = shot.ruled("in cover" if shot.is_in_cover else "in the open")
             if shot.to_hit is not None:
                 yield from carry_out(now, Volley(shot))

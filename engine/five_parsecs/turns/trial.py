@@ -167,7 +167,7 @@ class Trial:
             self._offer_targets(menu)
             rank = "more" if self.touched else "plain" if self.attack else "main"
             menu.add("done", "done", "Done, without attacking" if self.attack else "Done", rank=rank)
-            for deed in self._deeds():
+            for deed in () if self.touched and self.trip else self._deeds():
                 menu.add(deed, deed.label, deed.label, detail=deed.detail, rank=deed.rank)
         self._offer_moves(menu)
         if self.is_untouched:
@@ -234,6 +234,8 @@ class Trial:
                 yield f"A jump of {inches(trip.drop)} ends the turn{', and is a Damage 0 hit' * hurts}."
             if profile.stun and profile.effect("rooted_when_stunned"):
                 yield f"{mover.label} cannot move while Stunned."
+            if self.touched and mover.must_choose:
+                yield f"{mover.label} may move or fight, not both, and contact starts a Brawl."
             if not profile.attacked_with and self.before.in_contact(mover):
                 yield "A figure in base contact must Brawl, and cannot move away."
         urge, opponents = profile.effect("must_close_within"), self.before.opponents(mover)
@@ -245,4 +247,6 @@ class Trial:
 
     def _backdrop(self) -> Iterator[Mark]:
         if self.mover.may_move:
-            yield from reach_areas(self.before, self.mover, self.before.speed(self.mover))
+            yield from reach_areas(
+                self.before, self.mover, self.before.speed(self.mover), may_dash=not self.mover.profile.attacked_with
+            )

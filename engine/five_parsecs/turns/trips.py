@@ -111,15 +111,16 @@ def _walked(field: Battlefield, mover: Fighter, stops: Sequence[Position], gait:
     speed = field.speed(mover)
     there = mover.stance.elsewhere(np.array([stops[-1][:2]]), np.array([stops[-1][2]]))
     met = [other for other in field.opponents(mover) if there.gap_to(other.stance)[0] <= 2 * CONTACT]
-    walker = field.walker(mover, speed + DASH, *met)
+    limit = speed + DASH * (not mover.profile.attacked_with)
+    walker = field.walker(mover, limit, *met)
     if gait == "by jumping down":
         walker = replace(walker, tariff=replace(TARIFF, free_drop=math.inf))
     route = journey(walker, stops)
     if route is None:
         path = (mover.figure.position, *stops)
-        return Trip(gait, path, _length(path), speed, speed + DASH, obstacle="No way there was found.")
+        return Trip(gait, path, _length(path), speed, limit, obstacle="No way there was found.")
     way = listed(directions(field.scene, route, mover.stance.base.reach))
-    trip = Trip(gait, route.path, route.total, speed, speed + DASH, route, way)
+    trip = Trip(gait, route.path, route.total, speed, limit, route, way)
     return next(_jumps(route, trip), trip) if gait == "by jumping down" else trip
 
 

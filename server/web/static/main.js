@@ -131,6 +131,7 @@ function update(changes) {
   const { table, badges } = past ?? live;
   if (!table.figures.some(({ id }) => id === page.selected)) page.selected = null;
   const traveller = lookUp(table);
+  document.body.dataset.version = live.version;
 
   const marks = marksOnShow();
   const chosenLine = linesOf(marks).find(({ target }) => target === page.target);

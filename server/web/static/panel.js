@@ -15,7 +15,7 @@ export function drawPanel(page, on) {
 
   byId("phase").textContent = [standing.round > 0 && `Round ${standing.round}`, standing.phase]
     .filter(Boolean)
-    .join(" · ");
+    .join("\n");
   const camera = live.camera?.simulated && "Simulated camera";
   byId("standing").textContent = standing.notes.join(" · ") || camera || live.camera?.label || "No camera";
   byId("undo").disabled = live.undo === null;

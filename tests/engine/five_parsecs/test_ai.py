@@ -320,3 +320,9 @@ def test_cautious_takes_cover_from_the_one_it_shoots_at():
         foe("thug", 18, 34, ai="cautious"), crew("vex", 20, 7), piece("area", box(19, 30, 23, 33)), *hidden
     )
     assert Turn(table).is_sheltered_from("vex")
+
+
+def test_a_tactical_enemy_shuffles_up_to_its_cover_only_once():
+    rock = piece("block", box(14, 28.5, 22, 30.7), height=6)
+    first, again = (turn(26, rock, ai="tactical", on_the_move=has_moved) for has_moved in (False, True))
+    assert first.moved < 2 < again.moved

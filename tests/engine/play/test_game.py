@@ -5,129 +5,117 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.five_parsecs.ruleset import FiveParsecs
-from engine.play.asks import Ask, Choose, Place, Roll
+from engine.play.asks import Attempt, Choose, Option, Place, Roll, Spot, unless_edited
 from engine.play.dice import break_tie, roll_through, seeded
 from engine.play.facts import Move, Note, Remove, Set
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry
-from engine.play.state import State
 from engine.table.records import InputError
 from tests.tables import crew, foe, table_of
 
-TABLE = table_of(foe("thug", 10, 30, ai="psycho"), foe("boss", 20, 30, ai="psycho"), crew("vex", 10, 10))
+TABLE = table_of(foe("thug", 10, 30), crew("vex", 10, 10))
+YES = (Option(key="yes", label="Yes"),)
+STEP = Move(figure="thug", path=((12, 12, 0),))
 
 
-def game_of(log=(), step=None, table=TABLE):
-    stored = [Entry.model_validate_json(entry.model_dump_json(by_alias=True)) for entry in log]
-    return Game(step or FiveParsecs().next_step, table, seed=7, log=stored)
+def craps(now):
+    """A small game: each step adds two rolls to a score."""
+    while (first := (yield from unless_edited(Attempt(key="first", prompt="Roll", side="player")))) is None:
+        yield Note(text="Look again.")
+    second = yield from Roll(key="second", prompt="Again", side="player")
+    yield Set(values={"score": now().values.get("score", 0) + first[0] + second[0]})
 
 
-def activate(game):
-    game.begin()
-    actor = game.ask.figure
-    if isinstance(game.ask, Place):
-        game.answer(list(game.ask.at))
-    game.answer("done")
-    return actor
+def game_of(history=(), head=None, step=craps, **options):
+    stored = [Entry.model_validate_json(entry.model_dump_json(by_alias=True)) for entry in history]
+    return Game(step, TABLE.model_copy(update={"options": options}), 7, stored, head)
 
 
-def refuses_to_run(now):
-    raise AssertionError("a finished log needs no rules")
+def played(*answers, **options):
+    game = game_of(**options)
+    for answer in answers:
+        game.answer(answer)
+    return game
 
 
-def test_a_round_has_each_enemy_act_once():
-    game = game_of()
-    assert {activate(game), activate(game)} == {"thug", "boss"}
-    assert game.state.values["round"] == 1
-    game.begin()
-    assert game.state.values["round"] == 2
-    assert not any(figure.extras["acted"] for figure in game.state.table.figures)
+def test_the_product_rolls_unless_the_player_has_their_own_dice():
+    rolled, entered = played("roll"), played("roll", player_dice="my own dice")
+    assert (rolled.ask.key, entered.ask.key) == ("first", "second")
+    entered.answer("roll")
+    assert entered.state.values == rolled.state.values
 
 
-def test_the_log_replays_to_every_state_without_the_rules():
-    game = game_of()
-    for _ in range(3):
-        activate(game)
-    replayed = game_of(game.log, refuses_to_run)
-    assert [state.table.as_json() for state in replayed.states] == [state.table.as_json() for state in game.states]
-    assert State(TABLE).after(fact for entry in game.log for fact in entry.facts) == game.state
+def test_a_roll_is_overruled_by_undoing_it_and_entering_dice():
+    game = played("roll")
+    game.go_to(game.version - 1)
+    game.answer([6])
+    game.answer([5])
+    assert (game.state.values["score"], game.undone) == (11, [])
+    game.answer("roll")
+    assert game.ask.key == "first"
 
 
-@pytest.mark.parametrize("entries", [1, 2, 3])
-def test_a_step_under_way_resumes_at_the_same_ask(entries):
-    game, asks = game_of(), []
-    for play in (
-        game.begin,
-        lambda: game.edit([Move(figure="vex", path=((12, 12, 0),))]),
-        lambda: game.answer(list(game.ask.at)),
-    ):
-        play()
-        asks.append(game.ask)
-    resumed = game_of(game.log[:entries])
-    assert (resumed.ask, resumed.rolled_back) == (asks[entries - 1], False)
+def test_undo_does_not_change_the_dice():
+    game = played("roll", "roll")
+    score = game.state.values["score"]
+    game.go_to(0)
+    assert game.state.values == {}
+    for _ in range(2):
+        game.answer("roll")
+    assert game.state.values["score"] == score
+
+
+def test_undo_and_redo_reach_every_pause_and_outlast_a_restart():
+    game, seen = game_of(player_dice="my own dice"), {}
+    for play in ([1], [2], STEP, [3], STEP, [4], [5]):
+        seen[game.version] = game.state, game.ask
+        game.answer(play) if isinstance(play, list) else game.edit([play])
+    for version in (*reversed(seen), *seen):
+        game.go_to(version)
+        resumed = game_of(game.history, game.version, player_dice="my own dice")
+        assert (game.state, game.ask) == (resumed.state, resumed.ask) == seen[version]
+        assert len(resumed.history) == len(game.history) > max(seen)
+
+
+def test_finished_steps_are_replayed_without_their_rules():
+    def new_rules(now):
+        yield from Attempt(key="first", prompt="Roll", side="player")
+
+    game = played("roll", "roll")
+    assert game_of(game.log, step=new_rules).states == game.states
 
 
 def test_a_step_that_plays_out_differently_is_taken_back_but_edits_stand():
     def old_rules(now):
         yield Set(figure="thug", values={"stun": 3})
-        yield from Choose(key="go", prompt="?", options={"yes": "Yes"})
+        yield from Choose(key="go", prompt="?", options=YES)
 
     game = game_of(step=old_rules)
-    game.begin()
-    game.edit([Move(figure="vex", path=((12, 12, 0),))])
+    game.edit([STEP])
     resumed = game_of(game.log)
-    assert (resumed.ask, resumed.rolled_back) == (None, True)
-    assert "stun" not in resumed.state.table.figure("thug").extras
-    assert resumed.state.table.figure("vex").at == (12, 12)
-    assert resumed.log[-1].facts[-1] == Note(text=RULES_CHANGED)
+    assert (resumed.state.table.figure("thug").extras, resumed.state.table.figure("thug").at) == ({}, (12, 12))
+    assert (resumed.log[0].facts[-1], resumed.ask.key) == (Note(text=RULES_CHANGED), "first")
 
 
-def test_a_wrong_answer_changes_nothing():
+@pytest.mark.parametrize(
+    "answer", ["over there", [7], [1, 1], [True], {"figure": "vex", "at": [1, 1, 0]}, {"at": 3}, None]
+)
+def test_a_wrong_answer_changes_nothing(answer):
     game = game_of()
-    game.begin()
-    ask = game.ask
-    with pytest.raises(InputError, match="must be a place"):
-        game.answer("over there")
-    with pytest.raises(InputError, match="present step"):
-        game.begin()
-    assert (game.ask, game.version) == (ask, 1)
+    with pytest.raises(InputError):
+        game.answer(answer)
+    assert (game.ask.key, game.version, game.state.rolls) == ("first", 1, 0)
 
 
-def test_an_overruled_move_picks_its_target_from_where_the_figure_stands():
-    game = game_of(table=table_of(foe("thug", 10, 30, ai="psycho"), crew("vex", 10, 20), crew("bo", 30, 30)))
-    game.begin()
-    assert "at vex" in game.ask.prompt
-    game.answer([26, 30, 0])
-    assert "at bo, needing 3+" in game.ask.prompt
-
-
-def test_an_open_order_follows_changes_to_the_table():
-    game = game_of(table=table_of(foe("thug", 10, 30, ai="psycho"), crew("vex", 10, 20), crew("bo", 30, 30)))
-    game.begin()
-    ghost = game.ask.at
-    game.edit([Move(figure="thug", path=((12, 29, 0),))])
-    assert game.ask.at == ghost
-    game.edit([Remove(figure="vex")])
-    assert "at bo, needing 5+" in game.ask.prompt
-    game.answer(list(game.ask.at))
-    game.edit([Set(figure="thug", values={"stun": 1})])
-    assert game.ask.prompt == "thug has no shot."
-    assert game_of(game.log, table=game.states[0].table).ask == game.ask
-
-
-def test_removing_the_actor_ends_its_step():
-    game = game_of()
-    game.begin()
-    game.edit([Remove(figure=game.ask.figure)])
-    assert game.ask is None
-    assert game_of(game.log, refuses_to_run).state == game.state
-
-
-def test_acting_sheds_one_stun_marker():
-    game = game_of(table=table_of(foe("thug", 10, 30, stun=2), crew("vex", 10, 20)))
-    activate(game)
-    assert game.state.table.figure("thug").extras == {"stun": 1, "acted": True, "moved": False, "fired": True}
+def test_an_edit_revises_an_ask_that_yields_and_a_removal_ends_one_that_does_not():
+    game = game_of(player_dice="my own dice")
+    game.edit([STEP])
+    assert game.log[-1].facts == (STEP, Note(text="Look again."))
+    game.answer([1])
+    game.edit([STEP])
+    assert game.ask.key == "second"
+    game.edit([Remove(figure="thug")])
+    assert (game.ask.key, game.state.values) == ("first", {})
 
 
 def test_dice_are_fair_and_repeatable():
@@ -147,13 +135,16 @@ def test_no_ask_or_procedure_is_left_without_its_yield_from():
     """Such a call does nothing, and mypy does not notice."""
     trees = [ast.parse(path.read_text()) for path in Path(engine.__file__).parent.rglob("*.py")]
     nodes = [node for tree in trees for node in ast.walk(tree)]
-    lazy = {ask.__name__ for ask in Ask.__subclasses__()} | {
-        node.name for node in nodes if isinstance(node, ast.FunctionDef) and "Procedure" in ast.unparse(node.returns)
+    lazy = {ask.__name__ for ask in (Attempt, Choose, Place, Roll, Spot)} | {
+        node.name
+        for node in nodes
+        if isinstance(node, ast.FunctionDef) and ast.unparse(node.returns).startswith(("Procedure", "Iterator"))
     }
-    consumed = {id(node.value) for node in nodes if isinstance(node, ast.YieldFrom | ast.Return)}
-    consumed |= {
-        id(node.value) for node in nodes if isinstance(node, ast.Assign) and ast.unparse(node.targets) == "ask"
-    }
-    calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", None) in lazy]
-    assert len(calls) > 8
-    assert [ast.unparse(call) for call in calls if id(call) not in consumed] == []
+    # What is not yielded from is passed on or kept. Only a call on its own, or a plain yield, loses it.
+    loose = [
+        node.value for node in nodes if isinstance(node, ast.Expr | ast.Yield) and isinstance(node.value, ast.Call)
+    ]
+    tested = [node.test for node in nodes if isinstance(node, ast.If | ast.While) and isinstance(node.test, ast.Call)]
+    names = [getattr(call.func, "id", getattr(call.func, "attr", None)) for call in (*loose, *tested)]
+    assert {"take_hit", "resolve", "finish"} <= lazy
+    assert [name for name in names if name in lazy] == []

@@ -1,0 +1,149 @@
+"""Battles from end to end: by the stand-in under the audit, and by a player who presses everything."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from engine.five_parsecs.figures.items import SPECIES
+from engine.five_parsecs.figures.profile import GEAR
+from engine.five_parsecs.options import Options
+from engine.play.asks import Attempt, Moving, Rolling, Spot
+from engine.play.audit import replays_to
+from engine.play.facts import Move, Remove, Set
+from engine.play.game import RULES_CHANGED, Game
+from engine.play.log import Entry
+from engine.play.simulation import simulate
+from engine.table.layouts import generated_table
+from engine.table.resting import with_elevations
+from tests.battles import RULES, Battle
+from tests.tables import box, crew, foe, opening, piece, random_table, table_of
+
+GOLDEN = Path(__file__).with_name("playthrough.txt")
+
+
+@pytest.mark.parametrize(
+    ("number", "opposition"), list(enumerate(["Primitives", "Secret agents", "Renegade soldiers", "Pirates"]))
+)
+def test_a_simulated_battle_ends_and_breaks_no_rule(number, opposition):
+    game = simulate(RULES, generated_table(number, size=(28, 28)), opposition, number)
+    assert (game.result is not None, game.faults) == (True, ())
+
+
+def test_the_golden_playthrough(request):
+    """After a deliberate change to the rules, run it with --rewrite and read the difference."""
+    table = table_of(
+        piece("linear", box(6, 8, 12, 8.3), id="wall"),
+        piece("area", box(14, 10, 19, 14), id="wood", difficult=True),
+        piece("block", box(5, 13, 8, 15), id="container"),
+        crew("Vex", 9, 5, reactions=2, combat_skill=1, weapons=["auto rifle"]),
+        crew("Juno", 12, 3, reactions=2, weapons=["hunting rifle"], gear=["frag vest"]),
+        crew("Bram", 16, 5, toughness=4, weapons=["shot gun", "old fashioned blade"], ai="aggressive"),
+        foe("Raider", 10, 22, ai="aggressive", toughness=4, weapons=["hand gun"]),
+        foe("Brute", 7, 21, ai="psycho", toughness=5, weapons=["brutal melee weapon"]),
+        foe("Gunner", 17, 22, toughness=4, weapons=["rattle gun"]),
+        size=(24, 24),
+    )
+    lines, last_round = [], 0
+    for fact in (fact for entry in simulate(RULES, table, None, seed=3).log for fact in entry.facts):
+        if isinstance(fact, Set) and fact.values.get("round", last_round) != last_round:
+            last_round = fact.values["round"]
+            lines.append(f"\n# Round {last_round}")
+        lines += [fact.text] * bool(fact.text)
+    text = "\n".join(lines).strip() + "\n"
+    if request.config.getoption("--rewrite"):
+        GOLDEN.write_text(text)
+    assert text == GOLDEN.read_text()
+
+
+def walk(*points, cost=4):
+    return Move(figure="vex", path=[(x, y, 0) for x, y in ((10, 5), *points)], cost=cost)
+
+
+ACTED, FIRED = (Set(figure="vex", values=values) for values in ({"acted": True}, {"attacked_with": ["rifle"]}))
+
+
+@pytest.mark.parametrize(
+    ("facts", "fault"),
+    [
+        ([walk((10, 12), cost=7)], "spends 7.00"),
+        ([walk((10, 9), cost=3)], "costs at least 4.00"),
+        ([walk((6.5, 5), cost=3.5)], "costs at least 4.25"),
+        ([walk((8, 5), cost=3)], "ends inside the linear"),
+        ([walk((12.5, 5))], "ends overlapping pal"),
+        ([walk((15, 5), cost=5)], "passes through pal"),
+        ([walk((10, 2))], "through a wall of the interior"),
+        ([walk((10, 10), cost=5), FIRED], "fires after a Dash"),
+        ([ACTED, ACTED], "acts twice"),
+        ([ACTED, walk((10, 6))], "moves after it has acted"),
+        ([Move(figure="vex", path=((20, 20, 0), (20, 21, 0)), cost=1)], "from somewhere else"),
+    ],
+)
+def test_the_audit_notices(facts, fault):
+    house = piece("interior", box(6, 1, 14, 3), openings=[opening("door", (12, 3), (13, 3))])
+    table = table_of(crew("vex", 10, 5), crew("pal", 13, 5), piece("linear", box(7.9, 4, 8.1, 9)), house)
+    assert fault in " ".join(RULES.audit(with_elevations(table), [Entry(cause="edit", facts=facts)]))
+
+
+def test_a_log_with_a_fact_missing_does_not_replay():
+    game = Battle(crew("vex", 10, 5), foe("thug", 10, 30)).move("vex", 12, 5).play("Done").game
+    start = game.states[0].table
+    assert replays_to(start, game.log, game.state)
+    assert not replays_to(start, [entry for entry in game.log if entry.answer != "done"], game.state)
+
+
+def overloaded(seed, rng):
+    table = random_table(seed, pieces=6, figures=6, size=18)
+    for figure in table.figures:
+        kit = {"gear": rng.sample(GEAR.names, 12), "species": rng.choice(SPECIES.names), "toughness": 6, "reactions": 3}
+        table = table.including(figure.model_copy(update=kit))
+    switches = {name: rng.random() < 0.3 for name, value in Options() if value is False and name != "referee"}
+    options = switches | {
+        "opponent": ["solo", "solo", "two players", "two crews"][seed % 4],
+        "player_dice": "my own dice",
+    }
+    return with_elevations(table).model_copy(update={"options": options})
+
+
+def any_answer(game, rng):
+    ask, table = game.ask, game.shown.table
+    answers = [option.key for option in ask.options if not option.form and option.key != "Leave the field"]
+    if isinstance(ask, Rolling):
+        answers += ["roll"] * 4 + [
+            rng.choice(ask.outcomes).key for _ in range(isinstance(ask, Attempt) and bool(ask.outcomes))
+        ]
+    if isinstance(ask, Spot):
+        answers += [{"point": [rng.uniform(-1, 19), rng.uniform(-1, 19)]}] * 3
+    if isinstance(ask, Moving) and ask.movers:
+        figure = table.figure(rng.choice(ask.movers))
+        at = [min(max(along + rng.uniform(-5, 5), 0), 18) for along in figure.at]
+        answers += [{"figure": figure.id, "at": [*at, 0]}] * 2
+        answers += [{"figure": ask.figure, "at": list(ask.ghost)}] * 3 if ask.ghost else []
+    return rng.choice(answers) if answers else None
+
+
+def test_no_button_breaks_the_battle_and_it_resumes_anywhere(seed):
+    rng = random.Random(seed)
+    start = overloaded(seed, rng)
+    game = Game(RULES.next_step, start, seed)
+    game.answer("start")
+    for _ in range(90):
+        chance, figures = rng.random(), game.state.table.figures
+        if chance < 0.03:
+            game.go_to(max(game.version - rng.randint(1, 5), 3))
+        elif chance < 0.08 and figures:
+            figure = rng.choice(figures).id
+            edits = [
+                Remove(figure=figure),
+                Set(figure=figure, values={"stun": 1}),
+                Move(figure=figure, path=((9, 9, 0),)),
+            ]
+            game.edit([rng.choice(edits)])
+        elif answer := any_answer(game, rng):
+            game.answer(answer)
+        if chance > 0.95:
+            resumed = Game(RULES.next_step, start, seed, game.history, game.version)
+            assert (resumed.ask, resumed.state) == (game.ask, game.state)
+            list(game.ask.backdrop())
+    assert RULES_CHANGED not in [fact.text for entry in game.log for fact in entry.facts]
+    assert replays_to(start, game.log, game.state)
