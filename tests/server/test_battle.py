@@ -70,6 +70,7 @@ def test_what_if_gives_the_cost_and_the_shots_both_ways(no_camera):
         f"It hits {THUG} on 5+: 33% hit, 22% casualty.",
         f"{THUG} hits it on 5+: 33% hit, 22% casualty.",
     ]
+    assert "In a later turn it hits" in looked_up(no_camera, f"what-if?id={VEX}&x=15&y=7")["lines"][2]
     assert "x: " in looked_up(no_camera, f"what-if?id={VEX}&x=nan&y=7")["error"]
 
 

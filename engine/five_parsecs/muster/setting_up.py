@@ -13,7 +13,7 @@ from engine.play.dice import one_die
 from engine.play.facts import Add, Note, Set
 from engine.play.game import Now
 from engine.play.marks import Area, Frozen
-from engine.play.wording import counted, inches
+from engine.play.wording import counted, inches, listed
 from engine.table.pieces import MOST_FIGURES, Figure, Side
 from engine.table.records import InputError
 
@@ -53,16 +53,13 @@ def arrange(now: Now) -> Procedure[bool]:
             "options": (*start, quick),
         }
     wanted = round(ENOUGH_TERRAIN * field.table.size[0] * field.table.size[1])
+    crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
     is_bare = len(field.table.terrain) < wanted
     reply = yield from unless_edited(
         Place(
             key="set up",
             movers=tuple(fighter.id for fighter in field.fighters),
-            warnings=tuple(
-                f'{one.label} is {inches(gap)} from the enemy; the sides start {APART}" apart.'
-                for one, gap in too_close(field)
-                if progress.phase == "deploy"
-            ),
+            warnings=(f'Less than {APART}" from the enemy: {listed(crowding)}.',) * bool(crowding),
             reasons=(f"The book asks for at least {wanted} terrain pieces on a table of this size.",) * is_bare,
             backdrop=lambda: [Area.of(ground_for_the_crew(field), "deployment", "")] * bool(field.side("enemy")),
             **fields,

@@ -1,15 +1,17 @@
 """Looking ahead: the enemy's intentions, where it can shoot, and how a place would serve."""
 
+from collections.abc import Iterator
+
 from engine.five_parsecs.ai.attacks import best_gun
 from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.battlefield import Battlefield
+from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.tablet.maps import sight_map, threat_map
-from engine.five_parsecs.turns.trial import Draft, Trial
-from engine.play.asks import Put
+from engine.five_parsecs.turns.trips import assume_trip
 from engine.play.dice import roll_through
-from engine.play.facts import Set
+from engine.play.facts import Move, Set
 from engine.play.marks import Ghost, Mark, Trail
 from engine.play.ruleset import Overlay
 from engine.play.state import State
@@ -39,20 +41,23 @@ def threats(table: Table) -> Overlay:
 
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
-    ready = State(table).after([Set(figure=figure, values={"moved": False, "rushed": False, "attacked_with": []})])
-    trial = Trial(ready.table, Draft(figure, Put(figure=figure, at=place)))
-    field, fighter, trip = trial.field, trial.fighter, trial.trip
-    assert trip
-    incoming = [
-        Shot(field, other, fighter, best_gun(by_gun))
-        for other in field.opponents(fighter)
-        for by_gun in numbers_to_hit(field, other, other.profile.guns, [fighter]).values()
-    ]
+    """A place that it could not fire from this turn is judged as it would be in a later one."""
+    rested = State(table).after([Set(figure=figure, values={"moved": False, "rushed": False, "attacked_with": []})])
+    before = Battlefield(rested.table)
+    mover = before.fighter(figure)
+    trip = assume_trip(before, mover, place)
+    is_later = bool(trip.warnings or trip.forbids_firing or trip.drop or mover.must_choose)
+    arrival = [Move(figure=figure, path=(place,)), mover.set(moved=not is_later, on_the_move=True)]
+    field = Battlefield(rested.after(arrival).table)
+    fighter = field.fighter(figure)
+    outgoing = list(_shots(field, fighter))
+    incoming = [shot for other in field.opponents(fighter) for shot in _shots(field, other, [fighter])]
+    it = "In a later turn it" if is_later else "It"
     lines = [
         f"Getting there takes {trip.spending}.",
         *trip.warnings,
         *(
-            [f"It hits {shot.target.label} on {shot.to_hit}+: {shot.odds}." for shot in trial.shots]
+            [f"{it} hits {shot.target.label} on {shot.to_hit}+: {shot.odds}." for shot in outgoing]
             or ["It has no shot."]
         ),
         *(
@@ -64,6 +69,11 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         sight_map(field, fighter),
         trip.trail,
         Ghost(figure=figure, at=place[:2]),
-        *(shot.line() for shot in trial.shots),
+        *(shot.line() for shot in outgoing),
     )
     return Overlay(title=f"If {fighter.label} stood here", lines=tuple(lines), marks=marks)
+
+
+def _shots(field: Battlefield, firer: Fighter, among: list[Fighter] | None = None) -> Iterator[Shot]:
+    for target, by_gun in numbers_to_hit(field, firer, firer.profile.guns, among).items():
+        yield Shot(field, firer, target, best_gun(by_gun))

@@ -79,7 +79,13 @@ def shake_off_stun(fighters: Iterable[Fighter]) -> Procedure[None]:
 def begin_round(now: Now) -> Iterator[Fact]:
     field, number = Battlefield.of(now), Progress.of(now()).round + 1
     phase: Phase = "initiative" if field.options.opponent == "two crews" else "reactions"
-    yield advance(f"Round {number} begins." * field.options.referee, round=number, phase=phase, tested=[], breaking=[])
+    yield advance(
+        f"Round {number} begins." * (field.options.referee or number == 1),
+        round=number,
+        phase=phase,
+        tested=[],
+        breaking=[],
+    )
     for fighter in field.fighters:
         fresh = BETWEEN_ACTIVATIONS | dict.fromkeys(("acted", "quick", "terrified"), False)
         if raised := {field: value for field, value in fresh.items() if getattr(fighter.profile, field)}:

@@ -94,7 +94,7 @@ def test_the_crews_ground_is_shaded_and_a_figure_outside_it_is_flagged():
         shapely.Polygon(area.rings[0]).distance(footprint(each.figure)) for each in battle.field.side("enemy")
     )
     assert nearest == pytest.approx(18, abs=0.05)
-    assert "vex is" in battle.move("vex", 18, 20).ask.warnings[0]
+    assert "from the enemy: vex" in battle.move("vex", 18, 20).ask.warnings[0]
     assert battle.play("Start").ask.key == "reactions"
 
 
