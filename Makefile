@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench check-install check-picamera
+.PHONY: demo test soak lint bench check-install check-picamera
 
 demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+soak: $(VENV)/.has-product
+	$(BIN)/tablesight simulate --rules five-parsecs --games 200
 
 # Also needs npm and shellcheck.
 lint: $(VENV)/.has-test $(VENV)/.has-lint node_modules

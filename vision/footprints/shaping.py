@@ -106,8 +106,8 @@ def _simplified(footprint: shapely.Polygon) -> shapely.Polygon:
     """A rectangle of the same area if it nearly is one, and else a few corners."""
     envelope, (width, length) = shapely.oriented_envelope(footprint), sides(footprint)
     if footprint.area >= (0.7 if length > 5 * width else 0.88) * envelope.area:
-        # GEOS can raise this flag, to no effect, while it mitres a corner.
-        with np.errstate(divide="ignore"):
+        # GEOS can raise these flags, to no effect, while it mitres a corner.
+        with np.errstate(divide="ignore", invalid="ignore"):
             rectangle = envelope.buffer((footprint.area - envelope.area) / envelope.length, join_style="mitre")
         return largest_part(rectangle) or footprint
     tolerance = min(0.05, width / 30)

@@ -11,7 +11,7 @@ from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.tablet.maps import sight_map, threat_map
 from engine.five_parsecs.turns.trips import assume_trip
 from engine.play.dice import roll_through
-from engine.play.facts import Move, Set
+from engine.play.facts import Fact, Move, Set
 from engine.play.marks import Ghost, Mark, Trail
 from engine.play.ruleset import Overlay
 from engine.play.state import State
@@ -47,7 +47,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     mover = before.fighter(figure)
     trip = assume_trip(before, mover, place)
     is_later = bool(trip.warnings or trip.forbids_firing or trip.drop or mover.must_choose)
-    arrival = [Move(figure=figure, path=(place,)), mover.set(moved=not is_later, on_the_move=True)]
+    arrival: list[Fact] = [Move(figure=figure, path=(place,)), mover.set(moved=not is_later, on_the_move=True)]
     field = Battlefield(rested.after(arrival).table)
     fighter = field.fighter(figure)
     outgoing = list(_shots(field, fighter))

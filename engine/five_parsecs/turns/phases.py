@@ -6,7 +6,8 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.progress import SIDES, Progress, advance
 from engine.five_parsecs.turns.activations import pass_over, shake_off_stun, skip_the_paralysed
-from engine.five_parsecs.turns.command import Squad, command
+from engine.five_parsecs.turns.command import command
+from engine.five_parsecs.turns.commanded import Squad
 from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.reactions import openings, roll_reactions
 from engine.play.asks import Choose, Option, Procedure, Put, unless_edited

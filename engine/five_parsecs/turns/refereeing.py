@@ -2,9 +2,9 @@
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.turns.activations import begin_round
-from engine.five_parsecs.turns.command import is_a_nudge
 from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.phases import waiting
+from engine.five_parsecs.turns.trial import is_a_nudge
 from engine.five_parsecs.turns.trips import assume_trip
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now

@@ -1,12 +1,9 @@
-"""A player's activation as it stands so far: what is being tried, and what can be done from there."""
+"""A player's activation as it stands so far: what is being tried, and what would come of it."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
-
-import numpy as np
 
 from engine.five_parsecs.ai.attacks import best_gun
 from engine.five_parsecs.battlefield import Battlefield
@@ -16,28 +13,23 @@ from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.firing.aim import Ruling, numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.turns.activations import Deed
-from engine.five_parsecs.turns.fighting import rulings
-from engine.five_parsecs.turns.gadgets import gadgets_in_hand
-from engine.five_parsecs.turns.objectives import handling
-from engine.five_parsecs.turns.problems import problems
 from engine.five_parsecs.turns.snap_fire import chances
-from engine.five_parsecs.turns.stars import going_berserk
-from engine.five_parsecs.turns.trips import SLACK, Gait, Trip, assume_trip, gaits, reach_areas
-from engine.play.asks import Ask, Menu, Place, Put
+from engine.five_parsecs.turns.trips import SLACK, Gait, Trip, assume_trip
+from engine.play.asks import Put
 from engine.play.facts import Fact
-from engine.play.marks import Mark
 from engine.play.state import State
 from engine.play.wording import inches
-from engine.table.approach import nearest_contact
 from engine.table.pieces import Table
 from engine.table.records import Point
+from engine.table.resting import resting_place
 
-Command = Literal["done", "confirm", "back", "hold", "reroute", "knocked"]
-
-TABS = 1.25
-"""Two bases may be this far apart when their tabs touch."""
 HARD_FALL = 3
+PUT_BACK = 0.3
+"""A miniature this near its start has not gone anywhere."""
+
+
+def is_a_nudge(table: Table, put: Put) -> bool:
+    return math.dist(table.figure(put.figure).position, put.at) <= PUT_BACK
 
 
 @dataclass(frozen=True)
@@ -49,6 +41,12 @@ class Draft:
     weapon: str | None = None
     target: str | None = None
     ruling: Ruling | None = None
+
+    @classmethod
+    def picked_up(cls, table: Table, put: Put) -> "Draft":
+        """A base that was seen a little way into a wall, or into another base, is taken to be against it."""
+        place = resting_place(table, table.figure(put.figure), put.at[:2], put.at[2])
+        return cls(put.figure, put.model_copy(update={"at": place}))
 
     @property
     def route(self) -> object:
@@ -124,114 +122,18 @@ class Trial:
             return Volley(self.shot)
         return Brawl(self.fighter, self.touched[0]) if len(self.touched) == 1 else None
 
-    def ask(self, others: tuple[str, ...]) -> Ask[Any]:
-        """Moving one of the `others` would start its activation."""
-        trip, shot, label = self.trip, self.shot, self.fighter.label
-        lines = [each.line() for each in self.shots if not (shot and each.target is shot.target)]
-        chosen = self.attack.line if self.attack else shot.line() if shot else None
-        fields: dict[str, Any] = {
-            "figure": self.draft.figure,
-            "movers": (*[self.draft.figure] * self.mover.may_move, *others),
-            "marks": (
-                *([trip.trail] if trip else []),
-                *lines,
-                *([chosen.model_copy(update={"chosen": True})] if chosen else []),
-            ),
-            "backdrop": self._backdrop,
-            "options": self.menu.options,
-            "trying": self.move,
-        }
-        warnings = tuple(self._warnings())
-        moved = f"{trip.phrase} and " if trip else ""
-        if self.attack:
-            attempt = self.attack.attempt(prompt=f"{label} {moved}{self.attack.phrase}.", **fields)
-            return replace(attempt, warnings=(*warnings, *attempt.warnings))
-        if shot:
-            prompt, reasons = f"{label} has no shot at {shot.target.label}: {shot.verdict}.", shot.reasons()
-        elif trip:
-            prompt, reasons = (
-                f"{label} {trip.phrase}{'' if self.must_confirm or self.touched else ', and has no shot'}.",
-                (),
-            )
-        else:
-            prompt, reasons = f"Move {label}." if self.mover.may_move else f"{label} has moved.", ()
-        hint = "Try as many places as you like." * self.mover.may_move
-        return Place(key="activation", prompt=prompt, hint=hint, reasons=reasons, warnings=warnings, **fields)
+    @property
+    def falls_hard(self) -> bool:
+        is_far = self.trip is not None and self.trip.drop >= HARD_FALL - SLACK
+        return is_far and not self.mover.profile.effect("falls_safely")
 
-    @cached_property
-    def menu(self) -> Menu[Draft | Deed | Command]:
-        menu: Menu[Draft | Deed | Command] = Menu()
-        if self.must_confirm or len(self.touched) > 1:
-            menu.add("confirm", "confirm", "Brawl" if self.touched else "Confirm the move", rank="main")
-        else:
-            self._offer_targets(menu)
-            rank = "more" if self.touched else "plain" if self.attack else "main"
-            menu.add("done", "done", "Done, without attacking" if self.attack else "Done", rank=rank)
-            for deed in () if self.touched and self.trip else self._deeds():
-                menu.add(deed, deed.label, deed.label, detail=deed.detail, rank=deed.rank)
-        self._offer_moves(menu)
-        if self.is_untouched:
-            if self.mover.profile.quick and not (self.trip or self.mover.profile.holding):
-                menu.add("hold", "hold", "Hold", detail="Snap fire, or act later")
-            menu.add("back", "back", "Cancel", rank="more" if self.trip else "plain")
-        return menu
-
-    def _offer_targets(self, menu: Menu[Draft | Deed | Command]) -> None:
-        draft, shot = self.draft, self.shot
-        if shot:
-            for ruling, label, rank in rulings(shot):
-                menu.add(replace(draft, target=shot.target.id, ruling=ruling), ruling, label, rank=rank)
-        legal = {each.target: each for each in self.shots}
-        for other in dict.fromkeys([*legal, *self.field.opponents(self.fighter)]) if self.fighter.ready_guns else ():
-            if not (shot and other is shot.target):
-                fields = {"detail": legal[other].odds} if other in legal else {"detail": "No shot", "rank": "tap"}
-                label = f"{other.label}, {legal[other].to_hit}+" if other in legal else other.label
-                menu.add(
-                    replace(draft, target=other.id, ruling=None), f"at:{other.id}", label, figure=other.id, **fields
-                )
-        guns = {gun.name: gun for gun in self.fighter.ready_guns}
-        in_use = shot.weapon.name if shot and shot.weapon else draft.weapon
-        for name, gun in guns.items() if len(guns) > 1 or self.touched else ():
-            if name != in_use:
-                menu.add(
-                    replace(draft, weapon=name), f"with:{name}", f"Use the {name}", detail=gun.summary, rank="more"
-                )
-
-    def _offer_moves(self, menu: Menu[Draft | Deed | Command]) -> None:
-        draft, trip = self.draft, self.trip
-        for other in self.field.within(TABS, self.fighter) if self.mover.may_move and not self.touched else ():
-            walker = self.before.walker(self.mover, 0, self.before.fighter(other.id))
-            there = self.fighter.figure.position
-            if other.opposes(self.fighter) and (spot := nearest_contact(walker, other.stance, np.array(there))):
-                put = draft.put.model_copy(update={"at": spot}) if draft.put else Put(figure=draft.figure, at=spot)
-                charge = replace(draft, put=put, target=None, weapon=None, ruling=None)
-                menu.add(charge, f"touch:{other.id}", f"It touches {other.label}")
-        if not (trip and draft.put):
-            return
-        rank = "plain" if trip.warnings else "more"
-        for gait in gaits(self.mover, draft.put.at):
-            if gait != trip.gait:
-                menu.add(replace(draft, gait=gait), gait, f"It went {gait}", rank=rank)
-        menu.add("reroute", "reroute", "Change the route", rank=rank)
-        if draft.via:
-            menu.add(replace(draft, via=()), "shortest", "Take the shortest route", rank="more")
-        menu.add("knocked", "knocked", "It was only knocked", rank="more")
-
-    def _deeds(self) -> Iterator[Deed]:
-        yield from handling(self.field, self.fighter)
-        yield from gadgets_in_hand(self.field, self.fighter)
-        if isinstance(self.attack, Volley):
-            yield from going_berserk(self.fighter, self.attack.weapon)
-        yield from problems(self.fighter)
-
-    def _warnings(self) -> Iterator[str]:
+    def warnings(self) -> Iterator[str]:
         trip, mover = self.trip, self.mover
         profile = mover.profile
         if trip:
             yield from trip.warnings
             if trip.drop:
-                hurts = trip.drop >= HARD_FALL - 0.01 and not profile.effect("falls_safely")
-                yield f"A jump of {inches(trip.drop)} ends the turn{', and is a Damage 0 hit' * hurts}."
+                yield f"A jump of {inches(trip.drop)} ends the turn{', and is a Damage 0 hit' * self.falls_hard}."
             if profile.stun and profile.effect("rooted_when_stunned"):
                 yield f"{mover.label} cannot move while Stunned."
             if self.touched and mover.must_choose:
@@ -244,9 +146,3 @@ class Trial:
             left = min(map(self.fighter.range_to, opponents), default=math.inf)
             if gap - left < owed - SLACK:
                 yield f"{mover.label} must move {inches(owed)} closer to the enemy."
-
-    def _backdrop(self) -> Iterator[Mark]:
-        if self.mover.may_move:
-            yield from reach_areas(
-                self.before, self.mover, self.before.speed(self.mover), may_dash=not self.mover.profile.attacked_with
-            )
