@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from engine.play.ruleset import RuleSet
 from engine.table.pieces import Miniature, Table
-from engine.table.records import InputError, Record, misspellings
+from engine.table.records import InputError, Record, misspellings, suggestion
 from server.decoding import decode
 from server.explaining import explain
 
@@ -38,9 +38,11 @@ def about(subject: object) -> Iterator[None]:
 def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
     table = read(path, Table)
     try:
-        rules.check_options(table.options)
+        rules.options.model_validate(table.options)
     except ValidationError as failure:
         raise InputError(f"{path}: options, {explain(failure, table.options)}") from None
+    for name in table.options.keys() - rules.options.model_fields.keys():
+        warn(f"{path}: the option {name[:80]!r} is ignored; {suggestion(name[:80], rules.options.model_fields)}")
     check_for_play(path, table, table.figures, rules, warn)
     return table
 

@@ -21,7 +21,7 @@ _play, _optional, _easier, _harder, _reading, _house, _star = map(
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     player_dice: DiceHabit = _play("rolled for me", "Your dice")
     enemy_dice: DiceHabit = _play("rolled for me", "The enemy's dice")

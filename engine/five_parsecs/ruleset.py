@@ -1,7 +1,8 @@
 """The game as the application sees it."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+
+from pydantic import BaseModel
 
 from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.audit import audit
@@ -30,6 +31,7 @@ class FiveParsecs:
     name = "five-parsecs"
     title = "Five Parsecs From Home"
     fields: Collection[str] = frozenset(Profile.model_fields)
+    options: type[BaseModel] = Options
     forms: Mapping[str, Paperwork] = FORMS
 
     next_step = staticmethod(sequence.next_step)
@@ -48,9 +50,6 @@ class FiveParsecs:
 
     def check(self, figure: Miniature) -> None:
         Profile.of(figure)
-
-    def check_options(self, options: Mapping[str, Any]) -> None:
-        Options.model_validate(options)
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield(table)

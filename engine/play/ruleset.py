@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue
 
 from engine.play.asks import Ask, Procedure
 from engine.play.facts import Fact
@@ -90,12 +90,12 @@ class RuleSet(Protocol):
     title: str
     fields: Collection[str]
     """The fields that it reads, beyond those of the table file itself."""
+    options: type[BaseModel]
+    """What a table's `options` may hold."""
     forms: Mapping[str, Paperwork]
 
     def check(self, figure: Miniature) -> None:
         """Raise a pydantic ValidationError if the figure cannot play this game."""
-
-    def check_options(self, options: Mapping[str, Any]) -> None: ...
 
     def next_step(self, now: Now) -> Procedure[None]:
         """Between steps, all that matters is in the state."""

@@ -103,7 +103,7 @@ class Table(Record):
     @property
     def options(self) -> dict[str, Any]:
         """The player's settings, for the rule set to read."""
-        return dict(self.extras.get("options") or {})
+        return {str(plain_word(key)): plain_word(value) for key, value in (self.extras.get("options") or {}).items()}
 
     def has(self, figure_id: str) -> bool:
         return any(figure.id == figure_id for figure in self.figures)

@@ -124,3 +124,15 @@ def test_measure_and_next_need_neither_opencv_nor_flask(saved):
     script = "import sys; sys.modules['cv2'] = sys.modules['flask'] = None; from server.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", script, "next", saved("t", TABLE)], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_tables_options_count_in_any_letter_case_and_a_misspelt_one_is_named(run, refusal, saved):
+    def table(**options):
+        figures = [{"id": "a", "side": "player", "at": [5, 5]}, {"id": "b", "side": "enemy", "at": [5, 15]}]
+        return saved("table.json", {"size": [36, 36], "figures": figures, "options": options})
+
+    result = run(
+        "measure", table(Overkill=True, opponent=" Two Crews", heroik=True), "--from", "a", "--to", "b", "--json"
+    )
+    assert (json.loads(result.stdout)["to_hit"], "did you mean 'heroic'" in result.stderr) == (4, True)
+    assert "options, visibility: should be" in refusal("measure", table(visibility=-1), "--from", "a", "--to", "b")

@@ -78,7 +78,7 @@ def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
     [
         ("tax-return", {}, "there is no form"),
         ("options", {"visibility": "far"}, "visibility: should be a valid integer"),
-        ("options", {"colour": 1}, "colour: this is not known"),
+        ("quick-battle", {"colour": 1}, "colour: this is not known"),
         ("weapons", {"name": " "}, "name: this cannot be empty"),
         ("weapons", {"name": "Shot-Guns"}, "is taken"),
         ("weapons", ZAPPER | {"shots": 99}, "shots: should be less"),

@@ -1,5 +1,6 @@
 """From a piece's silhouette to its footprint. A tall piece leans away from the camera."""
 
+import cv2
 import numpy as np
 import shapely
 from shapely.affinity import scale
@@ -55,7 +56,12 @@ def footprint_and_height(silhouette: shapely.Polygon, photo: Map, pose: Pose) ->
 
 def sides(shape: shapely.Polygon) -> list[float]:
     """The width and the length of the smallest rectangle round it."""
-    return sorted(np.hypot(*np.diff(shapely.get_coordinates(shapely.oriented_envelope(shape))[:3], axis=0).T).tolist())
+    return sorted(np.hypot(*np.diff(shapely.get_coordinates(rectangle_round(shape))[:3], axis=0).T).tolist())
+
+
+def rectangle_round(shape: shapely.Polygon) -> shapely.Polygon:
+    """The smallest. GEOS 3.14's `oriented_envelope` can collapse to a line when corners are all but in line."""
+    return shapely.Polygon(cv2.boxPoints(cv2.minAreaRect(shapely.get_coordinates(shape).astype(np.float32))))
 
 
 def largest_part(shape: BaseGeometry) -> shapely.Polygon | None:
@@ -78,7 +84,7 @@ def _straight_wall(blob: shapely.Polygon) -> shapely.Polygon | None:
 def _is_a_patch(footprint: shapely.Polygon) -> bool:
     """Large rounded pieces are woods and pools, whose trees and banks would pass for a top edge."""
     is_convex = footprint.area > 0.95 * footprint.convex_hull.area
-    return is_convex and sides(footprint)[0] > 2 and footprint.area < 0.86 * shapely.oriented_envelope(footprint).area
+    return is_convex and sides(footprint)[0] > 2 and footprint.area < 0.86 * rectangle_round(footprint).area
 
 
 def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose) -> list[float]:
@@ -104,11 +110,9 @@ def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose)
 
 def _simplified(footprint: shapely.Polygon) -> shapely.Polygon:
     """A rectangle of the same area if it nearly is one, and else a few corners."""
-    envelope, (width, length) = shapely.oriented_envelope(footprint), sides(footprint)
+    envelope, (width, length) = rectangle_round(footprint), sides(footprint)
     if footprint.area >= (0.7 if length > 5 * width else 0.88) * envelope.area:
-        # GEOS can raise these flags, to no effect, while it mitres a corner.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            rectangle = envelope.buffer((footprint.area - envelope.area) / envelope.length, join_style="mitre")
+        rectangle = envelope.buffer((footprint.area - envelope.area) / envelope.length, join_style="mitre")
         return largest_part(rectangle) or footprint
     tolerance = min(0.05, width / 30)
     while len((simple := footprint.simplify(tolerance)).boundary.coords) > MOST_POINTS + 1:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.play.forms import asked
@@ -26,6 +26,8 @@ Trait = Literal[
 
 
 class Weapon(Listed):
+    model_config = ConfigDict(extra="ignore")
+
     name: Name = asked("", "Name", validate_default=True)
     range: int = asked(0, "Range in inches", "0 for a Melee weapon.", ge=0, le=200)
     shots: int = asked(0, "Shots", ge=0, le=12)
