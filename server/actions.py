@@ -7,7 +7,6 @@ from pydantic import JsonValue, ValidationError
 
 from engine.play.asks import Moving, Put
 from engine.play.facts import Add, Remove, Set
-from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.marks import Frozen
 from engine.table.pieces import Figure
@@ -67,7 +66,7 @@ class File(Action):
     values: dict[str, JsonValue] | None
 
     def play(self, game: Game, session: Session) -> None:
-        paperwork, desk = session.paperwork(self.form), Desk(game.state, session.library, self.subject)
+        paperwork, desk = session.paperwork(self.form), session.desk(self.subject)
         try:
             if self.values is not None:
                 filing = paperwork.file(desk, self.values)
@@ -76,7 +75,9 @@ class File(Action):
             else:
                 raise InputError("that cannot be deleted")
         except ValidationError as failure:
-            raise InputError(explain(failure, self.values).replace("_", " ")) from None
+            field, colon, cause = explain(failure, self.values).partition(":")
+            labels = {control.field: control.label for control in paperwork.form(desk).controls}
+            raise InputError(f"{labels.get(field, field)}{colon}{cause}") from None
         if filing.facts:
             game.edit(filing.facts, interrupts=filing.interrupts)
         if filing.library is not None:
@@ -150,8 +151,7 @@ class Drag(Action):
         table = game.shown.table
         figure = table.figure(self.figure)
         if not table.holds(self.to):
-            TakeOff(version=self.version, figure=figure.id).play(game, session)
-            return
+            raise InputError(f"that is off the table; to take {figure.label} off, tap it for its card")
         at = whereabouts(session, figure)
         if session.is_watching(figure) and at:
             if math.dist(at[:2], self.to) > ON_THE_GHOST:
@@ -180,13 +180,15 @@ class Handle(Action):
 
     miniature: Name | None = None
     to: Point = (0, 0)
+    obeys: bool = False
+    """Whether the chores include the order on show."""
 
     def play(self, game: Game, session: Session) -> None:
         camera = session.simulation
         if camera is None:
             raise InputError("only a simulated table has a simulated hand")
         if self.miniature is None:
-            do_the_chores(session, camera)
+            do_the_chores(session, camera, obeys=self.obeys)
         elif camera.table.holds(self.to):
             figure = figure_of(game.shown.table, self.miniature)
             camera.put(self.miniature, self.to, _level(game, figure, self.to, None) if figure else None)

@@ -1,8 +1,10 @@
 """What the player's hands still have to do for the table to match the game, and what only they can tell."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
+from engine.play.facts import Move
 from engine.play.marks import Area, Frozen, Ghost, Mark, Trail
 from engine.play.wording import listed
 from engine.table.indoors import Storey, storeys_behind_doors
@@ -11,6 +13,9 @@ from engine.table.records import Position
 from server.reconciler import ON_THE_GHOST, figure_of, is_near, terrain_shift
 from server.session import Session
 
+A_KNOCK = 1
+TABS = 1.3
+"""How far short of a declared contact a miniature may stand."""
 AT_A_DOOR = 2.5
 A_MOVE = 10
 """A miniature that is carried indoors is last seen where it was picked up."""
@@ -31,7 +36,14 @@ class Chore(Frozen):
 
 
 def chores(session: Session) -> list[Chore]:
-    return [*_casualties(session), *_strays(session), *_vacancies(session), *_terrain(session), *_vanished(session)]
+    return [
+        *_out_of_turn(session),
+        *_casualties(session),
+        *_strays(session),
+        *_vacancies(session),
+        *_terrain(session),
+        *_vanished(session),
+    ]
 
 
 def spares(session: Session) -> list[Figure]:
@@ -52,6 +64,17 @@ def go_to(figure: Figure, storey: Storey) -> Button:
     return Button(
         label=storey.name, action="drag", fields={"figure": figure.id, "to": storey.at, "level": storey.level}
     )
+
+
+def _out_of_turn(session: Session) -> Iterator[Chore]:
+    """A knock passes in silence, but the wrong miniature may have been picked up."""
+    game = session.game
+    last = game.log[-1]
+    for fact in last.facts[: last.edits]:
+        if isinstance(fact, Move) and math.dist(fact.path[0], fact.path[-1]) > A_KNOCK:
+            undo = Button(label="Undo that", action="go-to", fields={"moment": game.version - 1})
+            text = f"{game.state.table.figure(fact.figure).label} was moved out of turn."
+            yield Chore(text=text, marks=(Trail.along(fact.path, role="too-far"),), buttons=(undo,), is_a_question=True)
 
 
 def _casualties(session: Session) -> Iterator[Chore]:
@@ -75,7 +98,7 @@ def _strays(session: Session) -> Iterator[Chore]:
     spoken_for = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
     for figure in session.game.shown.table.figures:
         at = whereabouts(session, figure)
-        is_in_contact = ask.trying and figure.id == ask.figure
+        is_in_contact = at and ask.trying and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
         if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact):
             leave = Button(label="Leave it", action="drag", fields={"figure": figure.id, "to": at[:2], "level": at[2]})
             marks = Trail.along((at, figure.position), role="forced"), Ghost(figure=figure.id, at=figure.at)
@@ -85,7 +108,7 @@ def _strays(session: Session) -> Iterator[Chore]:
 def _vacancies(session: Session) -> Iterator[Chore]:
     missing = [figure for figure in session.game.shown.table.figures if whereabouts(session, figure) is None]
     if missing:
-        names = listed([figure.label for figure in missing]) if len(missing) < 4 else f"{len(missing)} figures"
+        names = listed([figure.label for figure in missing]) if len(missing) < 7 else f"{len(missing)} figures"
         will_do = " Any spare tagged miniature will do." * bool(
             session.camera and not all(each.miniature for each in missing)
         )

@@ -8,7 +8,7 @@ from itertools import takewhile
 from threading import Condition
 from typing import Any
 
-from engine.play.forms import Paperwork
+from engine.play.forms import Desk, Paperwork
 from engine.play.game import Game
 from engine.play.ruleset import RuleSet
 from engine.table.pieces import Figure, Table
@@ -47,6 +47,7 @@ class Session:
         self.rules, self._setup, self._store = setup.rules, setup, store
         self.tabs, self.library = setup.tabs, store.keepsake(setup.rules.name, "library")
         self._options = store.keepsake(setup.rules.name, "options")
+        self._veterans = tuple(map(Figure.model_validate, store.keepsake(setup.rules.name, "veterans").values()))
         self.changed = Condition()
         self.revision = self._undos = 0
         self.camera: Camera | None = None
@@ -113,6 +114,9 @@ class Session:
             raise InputError(f"there is no form {form[:40]!r}; {suggestion(form[:40], self.rules.forms)}")
         return self.rules.forms[form]
 
+    def desk(self, subject: str | None = None) -> Desk:
+        return Desk(self.game.state, self.library, subject, self._veterans)
+
     def keep_library(self, library: dict[str, Any]) -> None:
         self._store.keep(self.rules.name, "library", library)
         self.library = library
@@ -133,6 +137,10 @@ class Session:
 
     def start_afresh(self) -> None:
         """The old battle stays in the store."""
+        state = self.game.state
+        if veterans := tuple(each for each in (*state.table.figures, *state.removed) if each.side == "player"):
+            self._store.keep(self.rules.name, "veterans", {each.id: each.as_json() for each in veterans})
+            self._veterans = veterans
         self._open(self._create())
         if self.simulation:
             self.simulation.lay_out(self._setup.start)

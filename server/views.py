@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.facts import Move, Note
-from engine.play.forms import Desk
 from engine.play.log import Entry
 from engine.play.marks import Mark, Trail
 from engine.play.ruleset import RuleSet
@@ -18,6 +17,7 @@ from engine.play.wording import inches
 from engine.table.indoors import other_storeys
 from engine.table.records import InputError
 from server.chores import chores, go_to, spares, whereabouts
+from server.reconciler import is_near
 from server.session import Session
 
 Json = dict[str, Any]
@@ -71,7 +71,7 @@ def live(session: Session) -> Json:
             for spare in spares(session)
         ],
         "removed": [figure.model_dump(include={"id", "name", "miniature"}) for figure in game.state.removed],
-        "links": dumped(rules.links(Desk(game.state, session.library))),
+        "links": dumped(rules.links(session.desk())),
         "camera": camera
         and {
             "label": camera.label,
@@ -121,7 +121,7 @@ def _news(log: Sequence[Entry]) -> list[str]:
     """All that has been said since the last answer that had something to show for it."""
     lines: list[str] = []
     for entry in reversed(log):
-        lines[:0] = [fact.text for fact in entry.facts if fact.text]
+        lines[:0] = [fact.text for fact in entry.facts if fact.text and not (isinstance(fact, Note) and fact.is_a_plan)]
         if (lines and entry.cause in ("answer", "interrupt")) or len(lines) > MOST_NEWS:
             break
     return lines
@@ -141,10 +141,13 @@ def _marks(entry: Entry) -> list[Mark]:
 
 
 def _prompt(session: Session, ask: Ask[Any]) -> Json:
+    ghost = ask.ghost if isinstance(ask, Moving) else None
+    mover = session.game.state.table.figure(ask.figure) if ghost and ask.figure else None
     dice = isinstance(ask, Rolling) and {
         "count": ask.count,
         "sides": ask.sides,
         "needs": ask.needs,
+        "label": ask.label,
         "by_hand": isinstance(ask, Roll) or are_entered(session.game.state.table, ask.side),
         "outcomes": dumped(ask.outcomes) if isinstance(ask, Attempt) else [],
     }
@@ -160,5 +163,8 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         "dice": dice or None,
         "wants_a_point": isinstance(ask, Spot),
         "movers": ask.movers if isinstance(ask, Moving) else (),
-        "ghost": ask.ghost if isinstance(ask, Moving) else None,
+        "ghost": ghost,
+        "camera_will_notice": bool(
+            mover and ghost and session.is_watching(mover) and not is_near(whereabouts(session, mover) or ghost, ghost)
+        ),
     }

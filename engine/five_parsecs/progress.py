@@ -8,7 +8,7 @@ from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
 
-Phase = Literal["setup", "muster", "deploy", "reactions", "quick", "enemy", "slow", "initiative", "ranks", "morale"]
+Phase = Literal["setup", "muster", "deploy", "opening", "quick", "enemy", "slow", "ranks", "morale"]
 SIDES: tuple[Side, ...] = "player", "enemy"
 
 

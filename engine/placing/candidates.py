@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.table.approach import approach
-from engine.table.arrays import HAIR, Bools, Floats, Ints
+from engine.table.arrays import HAIR, Bools, Floats, Ints, length
 from engine.table.footing import GRID
 from engine.table.network import Network
 from engine.table.routes import DECIMALS, Route
@@ -16,6 +16,8 @@ from engine.table.steps import Walker
 
 STAY = 0
 MOST_TRIES = 30
+TWITCH = 0.25
+"""No hand could move a miniature by less than this, unless it is into contact."""
 
 
 class Measure:
@@ -84,6 +86,9 @@ class Candidates:
         self.cost: Floats = np.concatenate([*cost, self._reach.cost[self._grid]])
         self.on_course: Floats = np.concatenate([*cost, np.zeros(len(grid))])
         """How far along the cheapest route each place is; 0 for those off it."""
+        self._is_a_twitch = self.moves & (length(self.places.at - mover.at) < TWITCH - HAIR) & (self.cost < 1)
+        if course and way.arrives:
+            self._is_a_twitch &= self.on_course < course.total
         left = np.nan_to_num(way.remaining, posinf=1e3)
         self.headway: Floats = np.concatenate([*cost, left[network.start] - left[self._reach.nodes[self._grid]]])
         """How much of the way to the goal each place saves, counted round obstacles."""
@@ -94,7 +99,7 @@ class Candidates:
 
     def best(self, allowed: Bools, scores: Sequence[Score]) -> Choice | None:
         """The allowed place with the highest first score, ties going to the next score and at last to the nearest."""
-        left = np.flatnonzero(allowed)
+        left = np.flatnonzero(allowed & ~self._is_a_twitch)
         for _ in range(min(len(left), MOST_TRIES)):
             rows = left
             for values in (*(score.values for score in scores), -self.cost):

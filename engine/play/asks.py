@@ -4,6 +4,7 @@ A procedure is a generator: it takes an answer with `answer = yield from SomeAsk
 happened with `yield some_fact`.
 """
 
+import math
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 
 from engine.play.facts import Fact, Move, MoveKind
 from engine.play.marks import Frozen, Mark
+from engine.play.wording import inches
 from engine.table.pieces import Figure, Side, Uncertainty
 from engine.table.records import InputError, Name, Point, Position
 
@@ -52,7 +54,8 @@ class Put(Frozen):
         return Move(**seen, path=tuple(path), kind=kind, text=text, cost=cost)
 
     def adjustment(self, figure: Figure) -> Move:
-        return self.move((figure.position, self.at), "adjustment", f"{figure.label}'s place is adjusted.")
+        text = f"{figure.label}'s place is adjusted by {inches(math.dist(figure.position, self.at))}."
+        return self.move((figure.position, self.at), "adjustment", text)
 
 
 class Tap(Frozen):
@@ -133,6 +136,8 @@ class Rolling(Ask[T]):
     side: Side | None = None
     """Whose dice they are. The product always rolls those that are nobody's."""
     needs: int | None = None
+    label: str = ""
+    """For the keypad, where the prompt leaves it in doubt which dice are meant."""
 
     def read(self, answer: object) -> object:
         if not isinstance(answer, list | tuple):

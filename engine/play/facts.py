@@ -67,6 +67,8 @@ class Rolled(BaseFact):
 
 class Note(BaseFact):
     fact: Literal["note"] = "note"
+    is_a_plan: bool = False
+    """It says what is about to be done, which may yet turn out otherwise."""
     reasons: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, JsonValue
 from engine.play.facts import Fact
 from engine.play.marks import Frozen
 from engine.play.state import State
+from engine.table.pieces import Figure
 
 Values = Mapping[str, Any]
 
@@ -50,6 +51,8 @@ class Desk:
     """The player's own entries, which outlast any battle."""
     subject: str | None = None
     """The figure or entry being edited."""
+    veterans: tuple[Figure, ...] = ()
+    """The player's figures as they ended the last battle."""
 
 
 class Filing(Frozen):

@@ -18,7 +18,7 @@ def miniatures_for(kit: Kit, table: Table) -> Table:
     return table.model_copy(update={"figures": tuple(figures)})
 
 
-def do_the_chores(session: Session, camera: SimulatedCamera) -> None:
+def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> None:
     """Spares are cleared away, and come out of the box for the figures that have none."""
     ask, table = session.game.ask, session.game.shown.table
     in_use = {figure.miniature for figure in table.figures}
@@ -26,7 +26,11 @@ def do_the_chores(session: Session, camera: SimulatedCamera) -> None:
     standing = tuple(each for each in camera.table.figures if each.id in in_use)
     moves = []
     for figure in table.figures:
-        place = ask.ghost if isinstance(ask, Moving) and ask.ghost and ask.figure == figure.id else figure.position
+        place = (
+            ask.ghost
+            if obeys and isinstance(ask, Moving) and ask.ghost and ask.figure == figure.id
+            else figure.position
+        )
         at, miniature = (
             whereabouts(session, figure),
             next((each for each in camera.kit.figures if each.id == figure.miniature), None),

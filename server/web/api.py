@@ -5,7 +5,6 @@ from functools import lru_cache
 import cv2
 from flask import Blueprint, Response, abort, request
 
-from engine.play.forms import Desk
 from engine.play.marks import Frozen
 from engine.table.pieces import Table
 from engine.table.records import Coordinate, InputError, Name
@@ -79,7 +78,7 @@ def api(session: Session) -> Blueprint:
     @routes.get("/forms/<name>")
     def form(name: str) -> views.Json:
         with session.changed:
-            desk = Desk(session.game.state, session.library, request.args.get("subject"))
+            desk = session.desk(request.args.get("subject"))
         return session.paperwork(name).form(desk).model_dump()
 
     @routes.get("/picture.jpg")

@@ -129,6 +129,7 @@ def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
     tap(tablet, "New weapon")
     tablet.get_by_label("Name").fill("rifle")
     tablet.get_by_label("Range in inches").fill("40")
+    tablet.get_by_label("Shots").fill("1")
     tablet.get_by_label("Add to Traits").select_option("heavy")
     tap(tablet, "Save")
     expect(tablet.locator("#sheet .warning")).to_contain_text("is taken")

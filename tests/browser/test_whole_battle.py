@@ -35,6 +35,7 @@ class Player:
         button = self.page.get_by_role("button", name="Do that for me")
         if button.count():
             self.seen.add("chores")
+            expect(self.page.locator(".chore").first).to_be_in_viewport(ratio=0.9)
             button.tap()
             expect(button).to_have_count(0)
 

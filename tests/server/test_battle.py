@@ -41,9 +41,9 @@ def test_with_no_camera_a_finger_carries_out_the_order_and_a_push_shows_until_pl
     assert no_camera.chores == []
 
 
-def test_a_drag_off_the_table_makes_a_casualty_that_can_duck(no_camera):
+def test_a_figure_taken_off_as_a_casualty_can_duck(no_camera):
     no_camera.begin(1)
-    assert no_camera.act("drag", figure=VEX, to=[-3, 4]).json["standing"]["result"] == "enemy"
+    assert no_camera.act("take-off", figure=VEX).json["standing"]["result"] == "enemy"
     assert no_camera.act("offer", key="ducked").json["standing"]["result"] is None
 
 
@@ -103,6 +103,7 @@ def test_a_new_battle_leaves_the_old_one_on_disk(no_camera):
         ("drag", {"figure": VEX, "to": [float("nan"), 1]}, 400, "NaN"),
         ("adjust", {"figure": VEX, "field": "side", "value": "enemy"}, 400, "cannot be set"),
         ("adjust", {"figure": VEX, "field": "stun", "value": -1}, 400, "stun: should be greater"),
+        ("drag", {"figure": VEX, "to": [-3, 4]}, 400, "off the table"),
         ("put-back", {"figure": VEX}, 400, "has not been taken off"),
         ("offer", {"key": "ducked"}, 400, "not on offer"),
         ("handle", {}, 400, "only a simulated table"),

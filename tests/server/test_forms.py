@@ -65,6 +65,24 @@ def test_a_figure_can_be_added_edited_kept_and_removed_in_mid_battle(no_camera):
     assert (list(no_camera.view["figures"]), no_camera.view["offers"]) == ([VEX, THUG], [])
 
 
+def test_a_rolled_crew_can_fight_again_with_its_wounds_and_markers_gone(no_camera):
+    def crew():
+        return {
+            each["name"]: inspected(no_camera, each["id"])["weapons"]
+            for each in no_camera.view["table"]["figures"]
+            if each["side"] == "player"
+        }
+
+    no_camera.file("quick-battle", crew="five, rolled for")
+    rolled = crew()
+    no_camera.act("adjust", figure="player-1", field="stun", value=2)
+    no_camera.act("take-off", figure="player-2")
+    no_camera.act("new-battle")
+    no_camera.restart()
+    no_camera.file("quick-battle", crew="the last battle's")
+    assert (crew(), no_camera.view["badges"]["player-1"]) == (rolled, ())
+
+
 def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
     no_camera.file("objective", name="The safe")
     no_camera.act("drag-objective", objective="objective-1", to=[6, 5])
@@ -77,11 +95,12 @@ def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
     ("form", "values", "cause"),
     [
         ("tax-return", {}, "there is no form"),
-        ("options", {"visibility": "far"}, "visibility: should be a valid integer"),
+        ("options", {"visibility": "far"}, "Visibility in inches: should be a valid integer"),
         ("quick-battle", {"colour": 1}, "colour: this is not known"),
-        ("weapons", {"name": " "}, "name: this cannot be empty"),
+        ("weapons", {"name": " "}, "Name: this cannot be empty"),
         ("weapons", {"name": "Shot-Guns"}, "is taken"),
-        ("weapons", ZAPPER | {"shots": 99}, "shots: should be less"),
+        ("weapons", ZAPPER | {"shots": 99}, "Shots: should be less"),
+        ("weapons", ZAPPER | {"shots": 0}, "a range and shots"),
         ("profiles", {"name": "Zed", "gear": ["frog vest"]}, "did you mean 'frag vest'"),
         ("oppositions", {"name": "Wasps", "weapon": "sting"}, "Wasps carries the sting"),
         ("quick-battle", {"opposition": "Gangg"}, "did you mean 'Gang'"),

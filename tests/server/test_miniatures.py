@@ -24,6 +24,28 @@ def test_noise_records_nothing_and_a_knock_out_of_turn_is_an_adjustment(evening)
     assert (evening.session.game.log[-1].facts[0].kind, evening.view["badges"][VEX]) == ("adjustment", ())
 
 
+def test_the_wrong_miniature_is_pointed_out_and_one_tap_asks_for_it_back(evening):
+    evening.begin(6)
+    evening.move(VEX, 9, 4)
+    ((undo,),) = (chore["buttons"] for chore in evening.view["chores"])
+    evening.act(undo["action"], **undo["fields"])
+    assert (evening.at(VEX), evening.chores) == (near(5, 4), [f"Move {VEX} onto its ghost."])
+
+
+def test_undoing_one_try_asks_for_the_miniature_at_the_one_before(evening):
+    evening.begin(1)
+    evening.move(VEX, 5, 7)
+    evening.move(VEX, 8, 4)
+    evening.act("go-to", moment=evening.view["undo"])
+    assert (evening.at(VEX), evening.chores) == (near(5, 7), [f"Move {VEX} onto its ghost."])
+
+
+def test_a_ghost_too_near_for_the_camera_to_tell_is_confirmed_by_a_tap(evening):
+    evening.move(THUG, 5, 5.3)
+    evening.begin(6)
+    assert (evening.prompt["key"], evening.prompt["camera_will_notice"]) == ("order", False)
+
+
 def test_moving_your_own_miniature_starts_its_activation_and_putting_it_back_cancels(evening):
     evening.begin(1)
     evening.move(VEX, 5, 7)
@@ -137,9 +159,9 @@ def test_a_finger_moves_a_figure_only_while_the_camera_cannot(evening):
     assert "move the miniature itself" in evening.act("drag", figure=VEX, to=[8, 4]).json["error"]
     evening.session.report("unplugged")
     evening.act("drag", figure=VEX, to=[8, 4])
-    assert (evening.at(VEX), evening.view["camera"]["trouble"], evening.chores) == ([8, 4], "unplugged", [])
+    assert (evening.at(VEX), evening.view["camera"]["trouble"], evening.view["chores"][1:]) == ([8, 4], "unplugged", [])
     evening.watcher.look()
-    assert (evening.chores, evening.view["camera"]["trouble"]) == ([f"Move {VEX} onto its ghost."], None)
+    assert (evening.chores[-1], evening.view["camera"]["trouble"]) == (f"Move {VEX} onto its ghost.", None)
 
 
 def test_moved_terrain_is_recorded_and_undoing_that_asks_for_it_back(evening):

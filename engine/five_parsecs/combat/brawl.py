@@ -75,7 +75,7 @@ class Brawl(Attack):
             for who, name in names.items()
             for fate in ("Stunned", "casualty")
         ]
-        return {"outcomes": tuple(outcomes)}
+        return {"outcomes": tuple(outcomes), "label": f"{self.attacker.label}'s die"}
 
     def _take_outcome(self, now: Now, outcome: str) -> Procedure[None]:
         who, fate = outcome.split()

@@ -22,6 +22,8 @@ CREW_FINDS: tuple[Find, ...] = "military", "military", "hi-tech", "low-tech", "l
 class Origin(Row):
     raises: Mapping[Ability, float] = {}
     finds: Find | None = None
+    called: str = ""
+    """Where its name would not do for one character."""
 
 
 _DATA = read_data(__package__, "characters.toml")
@@ -59,7 +61,7 @@ def _roll_origins() -> Procedure[tuple[Sheet, list[Find]]]:
         for ability, amount in origin.raises.items():
             sheet[ability] += amount
         finds += [origin.finds] if origin.finds else []
-    return sheet | {"name": origin.name.capitalize(), "weapons": [], "gear": []}, finds
+    return sheet | {"name": (origin.called or origin.name).capitalize(), "weapons": [], "gear": []}, finds
 
 
 def _equip(crew: Sequence[Sheet], finds: Sequence[Find]) -> Procedure[None]:

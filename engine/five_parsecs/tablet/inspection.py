@@ -35,7 +35,12 @@ def inspect(field: Battlefield, fighter: Fighter, weapon_name: str | None) -> In
         },
         weapon=weapon.name if weapon else None,
         notes=tuple(f"{item.name.capitalize()}: {item.summary}." for item in profile.items if item.summary),
-        marks=(sight_map(field, fighter), *reach_areas(field, fighter, speed), *_ranges(fighter), *lines),
+        marks=(
+            sight_map(field, fighter),
+            *(() if profile.moved else reach_areas(field, fighter, speed)),
+            *_ranges(fighter),
+            *lines,
+        ),
     )
 
 

@@ -11,7 +11,7 @@ from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.oppositions import NONE, OPPOSITIONS, Opposition
 from engine.play.catalogue import Listed, spelling
-from engine.play.forms import asked
+from engine.play.forms import Desk, asked
 from engine.play.marks import Frozen
 from engine.table.records import AnyCase, InputError, Name
 
@@ -23,7 +23,7 @@ class Character(Listed):
     """A profile as a form has it, with everything by name."""
 
     name: Name = asked("", "Name", validate_default=True)
-    reactions: float = asked(1, "Reactions", step=0.5)
+    reactions: float = asked(1, "Reactions", "Half points are dropped in play.", step=0.5)
     speed: float = asked(4, "Speed", step=0.5)
     combat_skill: float = asked(0, "Combat Skill", step=0.5)
     toughness: float = asked(3, "Toughness", step=0.5)
@@ -40,6 +40,10 @@ class Library(Frozen):
     weapons: Annotated[dict[str, Weapon], Field(max_length=MOST_ENTRIES)] = {}
     profiles: Annotated[dict[str, Character], Field(max_length=MOST_ENTRIES)] = {}
     oppositions: Annotated[dict[str, Opposition], Field(max_length=MOST_ENTRIES)] = {}
+
+    @classmethod
+    def on(cls, desk: Desk) -> Self:
+        return cls.model_validate(desk.library)
 
     @property
     def choices(self) -> dict[str, tuple[str, ...]]:

@@ -18,6 +18,8 @@ from engine.play.state import State
 from engine.table.pieces import Table
 from engine.table.records import Position
 
+MOST_SHOTS = 6
+
 
 def preview(table: Table) -> Overlay:
     """In their order of acting, each from where those before it would end. No attack is resolved."""
@@ -50,8 +52,8 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     arrival: list[Fact] = [Move(figure=figure, path=(place,)), mover.set(moved=not is_later, on_the_move=True)]
     field = Battlefield(rested.after(arrival).table)
     fighter = field.fighter(figure)
-    outgoing = list(_shots(field, fighter))
-    incoming = [shot for other in field.opponents(fighter) for shot in _shots(field, other, [fighter])]
+    outgoing = _deadliest(_shots(field, fighter))
+    incoming = _deadliest(shot for other in field.opponents(fighter) for shot in _shots(field, other, [fighter]))
     it = "In a later turn it" if is_later else "It"
     lines = [
         f"Getting there takes {trip.spending}.",
@@ -72,6 +74,10 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         *(shot.line() for shot in outgoing),
     )
     return Overlay(title=f"If {fighter.label} stood here", lines=tuple(lines), marks=marks)
+
+
+def _deadliest(shots: Iterator[Shot]) -> list[Shot]:
+    return sorted(shots, key=lambda shot: -shot.chances[1])[:MOST_SHOTS]
 
 
 def _shots(field: Battlefield, firer: Fighter, among: list[Fighter] | None = None) -> Iterator[Shot]:

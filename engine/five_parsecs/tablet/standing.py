@@ -11,11 +11,10 @@ PHASES: dict[Phase, str] = {
     "setup": "Setting up",
     "muster": "Setting up",
     "deploy": "Deployment",
-    "reactions": "Reactions",
+    "opening": "A new round",
     "quick": "Quick phase",
     "enemy": "Enemy phase",
     "slow": "Slow phase",
-    "initiative": "Initiative",
     "ranks": "Actions",
     "morale": "Morale",
 }

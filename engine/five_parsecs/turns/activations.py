@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.brawl import BRAWL
 from engine.five_parsecs.figures.fighter import Fighter
-from engine.five_parsecs.progress import Phase, Progress, advance
+from engine.five_parsecs.progress import Progress, advance
 from engine.play.asks import Procedure, Rank, Roll
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
@@ -78,11 +78,10 @@ def shake_off_stun(fighters: Iterable[Fighter]) -> Procedure[None]:
 
 def begin_round(now: Now) -> Iterator[Fact]:
     field, number = Battlefield.of(now), Progress.of(now()).round + 1
-    phase: Phase = "initiative" if field.options.opponent == "two crews" else "reactions"
     yield advance(
         f"Round {number} begins." * (field.options.referee or number == 1),
         round=number,
-        phase=phase,
+        phase="opening",
         tested=[],
         breaking=[],
     )

@@ -157,4 +157,4 @@ def _arrival(plan: Plan, field: Battlefield) -> list[Mark]:
 
 
 def _order(plan: Plan) -> Note:
-    return Note(text=plan.summary, reasons=plan.reasons, marks=plan.marks)
+    return Note(is_a_plan=True, text=plan.summary, reasons=plan.reasons, marks=plan.marks)

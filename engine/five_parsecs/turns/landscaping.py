@@ -8,7 +8,7 @@ import numpy as np
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import shove
 from engine.five_parsecs.figures.fighter import Fighter
-from engine.five_parsecs.turns.pointing import pick_point_near
+from engine.five_parsecs.turns.pointing import BACK, pick_point_near
 from engine.five_parsecs.turns.trips import MAN_HEIGHT
 from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.facts import Add, Move
@@ -48,11 +48,13 @@ def raise_a_wall(now: Now, user: Fighter) -> Procedure[bool]:
             key="turn the wall",
             prompt="Tap to point the wall another way.",
             marks=(Area(role="ghost", label="", rings=(wall(heading).outline,)),),
-            options=(Option(key="raise", label="Raise it", rank="main"),),
+            options=(Option(key="raise", label="Raise it", rank="main"), BACK),
         )
         if not isinstance(reply, Tap):
             break
         heading = math.atan2(reply.point[1] - point[1], reply.point[0] - point[0])
+    if reply == BACK.key:
+        return False
     yield Add(terrain=wall(heading), text="A wall springs up.")
     yield from _make_room(now)
     return True

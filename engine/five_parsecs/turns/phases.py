@@ -23,8 +23,10 @@ def waiting(side: Side, field: Battlefield) -> list[Fighter]:
     return [fighter for fighter in field.side(side) if not fighter.profile.acted]
 
 
-def reaction_phase(now: Now) -> Procedure[None]:
-    if picked_up := (yield from roll_reactions(now)):
+def open_round(now: Now) -> Procedure[None]:
+    if Battlefield.of(now).options.opponent == "two crews":
+        yield from _initiative(now)
+    elif picked_up := (yield from roll_reactions(now)):
         yield from quick_phase(now, picked_up)
 
 
@@ -61,7 +63,7 @@ def slow_phase(now: Now) -> Procedure[None]:
         yield advance(phase="morale")
 
 
-def initiative(now: Now) -> Procedure[None]:
+def _initiative(now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
     fewest = min(len(field.side(side)) for side in SIDES)
     menu = openings(field)

@@ -36,7 +36,9 @@ class Prompt:
             self._offer_targets()
             self._offer_weapons()
             rank = "more" if trial.touched else "plain" if trial.attack else "main"
-            self.menu.add("done", "done", "Done, without attacking" if trial.attack else "Done", rank=rank)
+            is_flagged = trial.trip and trial.trip.warnings
+            label = "Done, without attacking" if trial.attack else "Done anyway" if is_flagged else "Done"
+            self.menu.add("done", "done", label, rank=rank)
             for deed in () if trial.touched and trial.trip else self._deeds():
                 self.menu.add(deed, deed.label, deed.label, detail=deed.detail, rank=deed.rank)
         self._offer_contact()

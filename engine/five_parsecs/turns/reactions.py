@@ -48,7 +48,7 @@ def roll_reactions(now: Now) -> Procedure[Put | None]:
         return None
     yield Note(text=f"Reaction dice: {faces(sorted(reply))}.")
     quick, put = yield from _assign(now, field, reply)
-    yield advance("" if quick else "Nobody is quick.", phase="quick")
+    yield advance(f"Quick: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
     for fighter in quick:
         yield fighter.set(quick=True)
     yield from shake_off_stun(Battlefield.of(now).fighter(fighter.id) for fighter in quick)

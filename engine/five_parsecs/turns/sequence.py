@@ -9,7 +9,7 @@ from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.aftermath import rainy_day, settle_up
 from engine.five_parsecs.turns.morale import NAMES, morale_phase
 from engine.five_parsecs.turns.objectives import holdings
-from engine.five_parsecs.turns.phases import enemy_phase, initiative, quick_phase, ranks, reaction_phase, slow_phase
+from engine.five_parsecs.turns.phases import enemy_phase, open_round, quick_phase, ranks, slow_phase
 from engine.five_parsecs.turns.refereeing import referee
 from engine.play.asks import Choose, Option, Procedure, unless_edited
 from engine.play.game import Now
@@ -70,11 +70,10 @@ def _over(now: Now) -> Procedure[None]:
 
 
 PHASES: dict[Phase, Callable[[Now], Procedure[None]]] = {
-    "reactions": reaction_phase,
+    "opening": open_round,
     "quick": quick_phase,
     "enemy": enemy_phase,
     "slow": slow_phase,
-    "initiative": initiative,
     "ranks": ranks,
     "morale": morale_phase,
 }

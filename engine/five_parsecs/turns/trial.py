@@ -70,7 +70,9 @@ class Trial:
         trip, put = self.trip, self.draft.put
         if not (trip and put):
             return ()
-        moved = put.move(trip.path, "move", f"{self.mover.label} {trip.phrase}.", round(trip.cost, 3))
+        moved = put.move(
+            trip.path, "move", " ".join([f"{self.mover.label} {trip.phrase}.", *trip.warnings]), round(trip.cost, 3)
+        )
         return moved, self.mover.set(moved=True, rushed=trip.forbids_firing)
 
     @property

@@ -75,9 +75,19 @@ export class Board {
   #press(event) {
     if (!this.#shown || !event.isPrimary || event.button !== 0) return;
     const from = this.#pointOf(event);
-    const figure = event.target.closest(".figure") ? this.#nearest(from) : null;
+    const nearest = event.target.closest(".figure") ? this.#nearest(from) : null;
+    const { live } = this.#shown;
+    const isNearer = ({ id, at }) => id && distance(at, from) < distance(nearest.at, from);
+    const loose = nearest && live?.camera?.simulated && looseMiniatures(live).find(isNearer);
+    const figure = loose ? null : nearest;
     const target = event.target.closest("[data-target]")?.dataset.target;
-    this.#touch = { from, figure, target, load: this.#loadAt(event.target, figure), to: null };
+    this.#touch = {
+      from,
+      figure,
+      target,
+      load: loose ? { miniature: loose.id } : this.#loadAt(event.target, figure),
+      to: null,
+    };
     this.#element.setPointerCapture(event.pointerId);
   }
 
@@ -88,8 +98,9 @@ export class Board {
 
   // What a drag from here would carry. On the simulated table that is the miniature, if the camera can see it.
   #loadAt(element, figure) {
-    const { live } = this.#shown;
+    const { live, tool } = this.#shown;
     if (!live) return null;
+    if (tool === "what-if") return figure && { figure: figure.id };
     const { objective, miniature } = element.closest("[data-objective], [data-miniature]")?.dataset ?? {};
     const isSimulated = live.camera?.simulated;
     if (figure)
@@ -150,10 +161,11 @@ export class Board {
 }
 
 // Those that are spare, and those whose figures the game has moved.
-function looseMiniatures({ spares, figures, table }) {
+function looseMiniatures({ spares, figures, table, removed }) {
   const strays = table.figures.flatMap((figure) => {
     const at = figures[figure.id].miniature_at?.slice(0, 2);
     return at && distance(at, figure.at) > ASTRAY ? [{ ...figure, id: figure.miniature, at }] : [];
   });
-  return [...spares, ...strays];
+  const isACasualty = ({ id }) => removed.some(({ miniature }) => miniature === id);
+  return [...spares.map((spare) => (isACasualty(spare) ? { ...spare, tab: null } : spare)), ...strays];
 }

@@ -57,7 +57,8 @@ const on = {
     update({ tool: picked, point: null, ...(picked !== "what-if" && unfocused) });
   },
   drag({ figure, objective, miniature }, to) {
-    if (miniature) on.act("handle", { miniature, to });
+    if (page.tool === "what-if") update({ point: to, selected: figure ?? page.selected });
+    else if (miniature) on.act("handle", { miniature, to });
     else if (objective) on.act("drag-objective", { objective, to });
     else on.act("drag", { figure, to });
   },
@@ -123,7 +124,11 @@ function notify(error) {
   update({ notice: error.message });
 }
 
+const turnOf = (live) => `${live?.prompt.key} ${live?.prompt.figure}`;
+
 function update(changes) {
+  // A card that was left open must not hide the next prompt.
+  if (changes.live && turnOf(changes.live) !== turnOf(page.live)) Object.assign(page, unfocused);
   Object.assign(page, changes);
   drawAlert();
   if (!page.live) return;

@@ -6,6 +6,7 @@ import { notesOn } from "./pieces.js";
 import { labelOf } from "./plan.js";
 import { drawMugshot, drawPrompt } from "./prompt.js";
 
+const DOUBLE_TAP_MS = 400;
 const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview", replay: "Replay" };
 
 export function drawPanel(page, on) {
@@ -28,10 +29,10 @@ export function drawPanel(page, on) {
     !past && actor?.side,
     !past && prompt.marks.some(({ role }) => role === "arrived") && "arrived",
   );
-  const watching = prompt.ghost && [live.figures[prompt.figure]?.is_watched, live.camera?.simulated];
-  const isNew = show(byId("prompt"), past ? [past.moment] : [prompt, watching], () =>
+  const isNew = show(byId("prompt"), past ? [past.moment] : [prompt], () =>
     past ? drawMoment(past, on) : drawPrompt(live, on),
   );
+  if (isNew) waitOutADoubleTap(byId("prompt").querySelector(".main"));
   const isAnother = show(byId("overlay"), [tool, page.overlay?.lines, page.traveller?.id], () => drawOverlay(page));
 
   const figure = table.figures.find(({ id }) => id === inspection?.figure);
@@ -57,15 +58,22 @@ export function drawPanel(page, on) {
   );
 }
 
+// The next prompt's button appears just where the last one's was.
+function waitOutADoubleTap(main) {
+  if (!main) return;
+  main.inert = true;
+  setTimeout(() => (main.inert = false), DOUBLE_TAP_MS);
+}
+
 function drawMoment(past, on) {
   return [
     html("h3", {}, `Replay, moment ${past.moment}`),
-    html("h2", {}, past.caption),
+    html("h2", {}, past.caption || past.standing.phase),
     html(
       "div",
       { class: "row" },
       button("Back to the battle", () => on.pickTool(null)),
-      button("Play from here", () => on.goTo(past.moment)),
+      button("Rewind the battle to here", () => on.goTo(past.moment)),
     ),
   ];
 }
@@ -101,7 +109,7 @@ function drawChores(live, on) {
   const needsHands = live.chores.some(({ is_a_question }) => !is_a_question);
   return [
     live.chores.map(chore),
-    needsHands && live.camera?.simulated && button("Do that for me", () => on.act("handle")),
+    needsHands && live.camera?.simulated && button("Do that for me", () => on.act("handle"), { class: "hand" }),
     live.offers.map(({ key, label }) => button(label, () => on.act("offer", { key }))),
   ];
 }

@@ -56,6 +56,7 @@ function drawPiece(plan, piece, figuresToAvoid) {
       ),
     ),
     figuresToAvoid &&
+      piece.outline.some((corner) => distance(corner, middle) > 2 * plan.fontSize) &&
       figuresToAvoid.every(({ at }) => distance(at, middle) > 3 * plan.fontSize) &&
       plan.text(plan.flip(middle), labelOf(piece), { size: 0.8 }),
   );

@@ -12,11 +12,11 @@ export function drawPrompt(live, on) {
   const byHand = dice && [drawKeypad(dice, on.answer), drawOutcomes(dice.outcomes, on)];
   const roll = dice && button(dice.by_hand ? "Roll for me" : "Roll", () => on.answer("roll"), mainIf(!dice.by_hand));
   const isOrdered = prompt.ghost && !dice;
-  const isWatched = isOrdered && live.figures[actor.id].is_watched;
+  const isWatched = isOrdered && prompt.camera_will_notice;
   const arrive = () => on.answer({ figure: actor.id, at: prompt.ghost });
   const onTheGhost = isOrdered && button("It is on the ghost", arrive, mainIf(!isWatched));
   const more = [dice && (dice.by_hand ? roll : byHand), isWatched && onTheGhost, ranked("more")].flat().filter(Boolean);
-  const hint = isOrdered ? `${live.camera?.simulated || !isWatched ? "Drag" : "Move"} it onto the ghost.` : prompt.hint;
+  const hint = isOrdered ? orderHint(live, isWatched) : prompt.hint;
 
   return [
     html("div", { class: "lead" }, actor?.side === "enemy" && drawMugshot(actor, live), html("h2", {}, prompt.text)),
@@ -24,7 +24,9 @@ export function drawPrompt(live, on) {
     hint && html("p", { class: dice ? "odds" : "hint" }, hint),
     dice && (dice.by_hand ? byHand : roll),
     !isWatched && onTheGhost,
-    isWatched && live.camera.simulated && button("Move it for me", () => on.act("handle"), mainIf(true)),
+    isWatched &&
+      live.camera.simulated &&
+      button("Move it for me", () => on.act("handle", { obeys: true }), mainIf(true)),
     ranked("main"),
     html("div", { class: "row choices" }, ranked("plain")),
     more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
@@ -37,6 +39,11 @@ export function drawMugshot(figure, { tabs, camera }) {
   const src = `/api/miniature.jpg?${new URLSearchParams({ id: figure.miniature, frame: camera.frame })}`;
   const picture = html("img", { src, alt: "", error: () => picture.remove() });
   return html("figure", {}, picture, html("figcaption", {}, `tab ${tabs[figure.id]}`));
+}
+
+function orderHint({ camera }, isWatched) {
+  if (!isWatched) return "Put it on the ghost.";
+  return `${camera.simulated ? "Drag" : "Move"} it onto the ghost.`;
 }
 
 const mainIf = (isMain) => ({ class: isMain ? "main" : null });
@@ -55,7 +62,7 @@ function drawOutcomes(outcomes, on) {
 }
 
 // The last die sends them all.
-function drawKeypad({ count, sides, needs }, send) {
+function drawKeypad({ count, sides, needs, label }, send) {
   const entered = [];
   const sofar = html("output");
   const erase = button("⌫", () => retally(entered.pop()), { "aria-label": "Take back a die" });
@@ -75,6 +82,7 @@ function drawKeypad({ count, sides, needs }, send) {
   return html(
     "div",
     { class: "keypad", role: "group", "aria-label": "Dice" },
+    (label || sides !== 6) && html("p", { class: "quiet" }, label || `D${sides}`),
     count > 1 && html("div", { class: "row tally" }, sofar, erase),
     html("div", { class: "row keys" }, keys),
   );

@@ -204,7 +204,7 @@ def test_booster_pills_shed_stun_and_double_speed_for_one_turn():
 
 
 def test_the_serum_lasts_the_battle():
-    battle = duel(vex=gear("alien combat serum"), phase="reactions").play("vex: use the alien")
+    battle = duel(vex=gear("alien combat serum"), phase="opening").play("vex: use the alien")
     assert (battle["vex"].score("reactions"), battle.field.speed(battle["vex"]), battle.ask.key) == (3, 6, "reactions")
 
 
@@ -268,7 +268,7 @@ def test_a_grav_flinger_throws_figures_and_terrain():
     [("distraction droid", ["thug"], "lurker"), ("kiranin crystals", [], None), ("time distorter", [], None)],
 )
 def test_items_that_cost_the_enemy_a_turn(item, answers, first_to_act):
-    battle = duel(vex=gear(item), phase="reactions").play(f"vex: use the {item}", *answers, [6, 6])
+    battle = duel(vex=gear(item), phase="opening").play(f"vex: use the {item}", *answers, [6, 6])
     assert (battle.ask.figure, battle["thug"].profile.acted, battle["thug"].profile.paralysed) == (
         first_to_act,
         True,
@@ -278,7 +278,7 @@ def test_items_that_cost_the_enemy_a_turn(item, answers, first_to_act):
 
 @pytest.mark.parametrize(("die", "crew_size"), [(5, 2), (6, 3)])
 def test_an_old_friend_comes_on_a_six_once(die, crew_size):
-    battle = duel(vex=gear("old friend"), phase="reactions").play("vex: use the old", die, *[(2, 20)] * (die == 6))
+    battle = duel(vex=gear("old friend"), phase="opening").play("vex: use the old", die, *[(2, 20)] * (die == 6))
     assert (battle.ask.count, any("old friend" in label for label in battle.labels)) == (crew_size, False)
 
 

@@ -148,7 +148,7 @@ def test_a_knock_does_not_cost_a_figure_its_shot():
 
 def test_a_nudge_starts_nothing():
     battle = duel().move("vex", 10.2, 5)
-    assert (battle.ask.key, battle.at("vex"), battle.story) == ("phase", (10.2, 5), "vex's place is adjusted.")
+    assert (battle.ask.key, battle.at("vex"), battle.story) == ("phase", (10.2, 5), "vex's place is adjusted by 0.2\".")
 
 
 def test_an_objective_is_held_carried_and_dropped():

@@ -30,12 +30,12 @@ def lose(battle, *figures):
     ],
 )
 def test_reaction_dice_with_no_choice_assign_themselves(dice, expected):
-    assert quick(Battle(*CREW, foe("thug", 20, 35), phase="reactions").play(dice)) == expected
+    assert quick(Battle(*CREW, foe("thug", 20, 35), phase="opening").play(dice)) == expected
 
 
 def test_a_die_can_be_given_to_another_by_a_tap_or_by_moving_it():
     def rolled():
-        return Battle(*CREW, foe("thug", 20, 35), phase="reactions").play([1, 3, 6, 6])
+        return Battle(*CREW, foe("thug", 20, 35), phase="opening").play([1, 3, 6, 6])
 
     assert quick(rolled().play("Go on")) == ["ace", "di"]
     assert quick(rolled().play("cy", "Go on")) == ["ace", "cy"]
@@ -44,7 +44,7 @@ def test_a_die_can_be_given_to_another_by_a_tap_or_by_moving_it():
 
 
 def test_a_round_runs_quick_then_enemy_from_the_near_edge_then_slow():
-    battle = Battle(*CREW[::3], foe("far", 20, 35, **STILL), foe("near", 30, 34, **STILL), phase="reactions")
+    battle = Battle(*CREW[::3], foe("far", 20, 35, **STILL), foe("near", 30, 34, **STILL), phase="opening")
     battle.play([3, 6])
     assert battle.ask.movers == ("ace",)
     battle.play("ace", "Done")
@@ -215,7 +215,7 @@ def test_a_second_player_commands_the_enemy_under_snap_fire():
 
 def test_two_crews_act_by_reactions_and_the_smaller_chooses_its_turn():
     rivals = foe("red", 5, 35, reactions=3), foe("sol", 15, 35, reactions=2), foe("tan", 25, 35, reactions=4)
-    battle = Battle(*CREW, *rivals, phase="initiative", opponent="two crews").play("Begin")
+    battle = Battle(*CREW, *rivals, phase="opening", opponent="two crews").play("Begin")
     order = []
     for choice in (None, "Go first", None, "Go last", None, None):
         order.append(battle.play(*[choice] * bool(choice)).ask.movers)

@@ -49,7 +49,7 @@ def test_the_golden_playthrough(request):
         if isinstance(fact, Set) and fact.values.get("round", last_round) != last_round:
             last_round = fact.values["round"]
             lines.append(f"\n# Round {last_round}")
-        lines += [fact.text] * bool(fact.text)
+        lines += [fact.text] * bool(fact.text and not getattr(fact, "is_a_plan", False))
     text = "\n".join(lines).strip() + "\n"
     if request.config.getoption("--rewrite"):
         GOLDEN.write_text(text)

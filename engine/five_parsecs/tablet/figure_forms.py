@@ -1,0 +1,112 @@
+"""The forms that add a figure to the battle, and edit one."""
+
+from typing import Any
+
+from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.muster.arrivals import newcomer
+from engine.five_parsecs.muster.oppositions import OPPOSITIONS
+from engine.five_parsecs.tablet.library import Character, Library
+from engine.play.facts import Add, Set
+from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.marks import Frozen
+from engine.table.pieces import MOST_FIGURES, Side
+from engine.table.records import InputError, suggestion
+
+NEW_CHARACTER = "a new character"
+
+
+class Newcomer(Frozen):
+    profile: str = asked(NEW_CHARACTER, "Profile", "You can edit it afterwards.")
+    name: str = asked("", "Name", max_length=70)
+    side: Side = asked("player", "Side")
+
+
+def _ready_made(library: Library) -> dict[str, dict[str, Any]]:
+    troopers = {
+        each.name: each.trooper() | {"name": each.each} for each in (*library.oppositions.values(), *OPPOSITIONS)
+    }
+    return (
+        {NEW_CHARACTER: {"name": "Newcomer"}}
+        | {name: sheet | {"weapons": library.in_full(sheet["weapons"])} for name, sheet in troopers.items()}
+        | {name: library.sheet(character) for name, character in library.profiles.items()}
+    )
+
+
+def _newcomer_form(desk: Desk) -> Form:
+    return Form(
+        title="Add a figure", button="Add", controls=controls_of(Newcomer(), {"profile": _ready_made(Library.on(desk))})
+    )
+
+
+def _file_newcomer(desk: Desk, values: Values) -> Filing:
+    wanted, sheets = Newcomer.model_validate(values), _ready_made(Library.on(desk))
+    if wanted.profile not in sheets:
+        raise InputError(f"there is no profile {wanted.profile[:80]!r}; {suggestion(wanted.profile[:80], sheets)}")
+    if len(desk.state.table.figures) >= MOST_FIGURES:
+        raise InputError(f"a table holds at most {MOST_FIGURES} figures")
+    sheet = sheets[wanted.profile]
+    figure = newcomer(desk.state, sheet | {"name": wanted.name.strip() or sheet["name"]}, wanted.side)
+    return Filing(facts=(Add(figure=figure, text=f"{figure.label} joins the battle."),))
+
+
+class InPlay(Character):
+    side: Side = asked("player", "Side")
+    quarrels: tuple[str, ...] = asked((), "Has quarrelled with", "It will fire past them, and near them.")
+    keep: bool = asked(False, "Keep it among your own profiles")
+
+
+def _as_edited(desk: Desk) -> tuple[InPlay, dict[str, Any], dict[str, str]]:
+    """The figure as the form has it, the own weapons that it carries, and its friends' ids by name."""
+    table = desk.state.table
+    figure = table.figure(desk.subject or "")
+    profile = Profile.of(figure)
+    listed = figure.extras.get("weapons")
+    entries = [listed] if isinstance(listed, str) else ["rifle"] if listed is None else listed
+    names = [
+        entry if isinstance(entry, str) and "+" in entry else weapon.name
+        for entry, weapon in zip(entries, profile.weapons, strict=True)
+    ]
+    friends = {other.label: other.id for other in table.figures if other.side == figure.side and other is not figure}
+    fields = profile.model_dump(include=set(Character.model_fields) - {"weapons", "gear", "species"}) | {
+        "name": figure.label,
+        "side": figure.side,
+        "weapons": names,
+        "gear": [each.name for each in profile.gear],
+        "species": profile.species.name,
+        "quarrels": [label for label, other in friends.items() if other in profile.quarrels],
+    }
+    return InPlay.model_validate(fields), dict(zip(names, entries, strict=True)), friends
+
+
+def _figure_form(desk: Desk) -> Form:
+    sheet, _, friends = _as_edited(desk)
+    controls = controls_of(sheet, Library.on(desk).choices | {"quarrels": friends})
+    return Form(
+        title=sheet.name,
+        button="Save",
+        controls=tuple(each for each in controls if each.field != "quarrels" or friends),
+    )
+
+
+def _file_figure(desk: Desk, values: Values) -> Filing:
+    (old, carried, friends), library = _as_edited(desk), Library.on(desk)
+    new = InPlay.model_validate(old.model_dump() | dict(values))
+    fields = library.sheet(new, carried) | {"quarrels": [friends[name] for name in new.quarrels if name in friends]}
+    del fields["keep"]
+    Profile.model_validate(fields)
+    character = Character.model_validate(new.model_dump(include=set(Character.model_fields)))
+    return Filing(
+        facts=(
+            Set(
+                figure=desk.state.table.figure(desk.subject or "").id,
+                values=fields,
+                text=f"{new.name} has been edited.",
+            ),
+        ),
+        interrupts=new.side != old.side,
+        library=library.replacing("profiles", new.name, character).model_dump(mode="json") if new.keep else None,
+    )
+
+
+ADD_FIGURE = Paperwork(_newcomer_form, _file_newcomer)
+EDIT_FIGURE = Paperwork(_figure_form, _file_figure)

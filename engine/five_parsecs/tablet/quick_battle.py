@@ -1,0 +1,75 @@
+"""The form that starts a quick battle."""
+
+from typing import Literal
+
+from engine.five_parsecs.muster.oppositions import OPPOSITIONS
+from engine.five_parsecs.muster.setting_up import Muster
+from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.tablet.library import Character, Library
+from engine.play.catalogue import Catalogue
+from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.marks import Frozen
+from engine.table.records import InputError
+
+ROLLED = "rolled for"
+
+
+class QuickBattle(Frozen):
+    crew: Literal[
+        "the figures on the table",
+        "the last battle's",
+        "five, rolled for",
+        "six, rolled for",
+        "the profiles picked below",
+    ] = asked("five, rolled for", "Your crew")
+    profiles: tuple[str, ...] = asked((), "Profiles", max_length=20)
+    odd_balls: int = asked(0, "Odd-ball characters in a rolled crew", ge=0, le=2)
+    opposition: str = asked(ROLLED, "The enemy")
+    enemies: int = asked(0, "How many", "0 to roll for it.", ge=0, le=30)
+
+
+def _form(desk: Desk) -> Form:
+    library, has_a_crew = Library.on(desk), any(figure.side == "player" for figure in desk.state.table.figures)
+    usual = QuickBattle(crew="the figures on the table") if has_a_crew else QuickBattle()
+    choices = {"profiles": library.profiles, "opposition": (ROLLED, *library.oppositions, *sorted(OPPOSITIONS.names))}
+    controls = (each for each in controls_of(usual, choices) if each.field != "profiles" or library.profiles)
+    return Form(title="Quick battle", button="Deploy", controls=tuple(controls))
+
+
+def _file(desk: Desk, values: Values) -> Filing:
+    wanted, library = QuickBattle.model_validate(values), Library.on(desk)
+    if Progress.of(desk.state).round:
+        raise InputError("this battle has begun; start a new one first")
+    picked = tuple(library.sheet(Catalogue("profile", library.profiles.values())[name]) for name in wanted.profiles)
+    veterans = tuple(
+        each.model_dump(mode="json", include={*Character.model_fields}) | {"name": each.label} for each in desk.veterans
+    )
+    crews = {
+        "five, rolled for": 5,
+        "six, rolled for": 6,
+        "the profiles picked below": picked,
+        "the last battle's": veterans,
+    }
+    if crews.get(wanted.crew) == ():
+        raise InputError(
+            "pick at least one profile; “New profile” in the menu makes one"
+            if "profiles" in wanted.crew
+            else "there has been no battle yet"
+        )
+    oppositions = Catalogue("opposition", [*OPPOSITIONS, *library.oppositions.values()])
+    muster = Muster.model_validate(
+        {
+            "crew": crews.get(wanted.crew),
+            "odd_balls": wanted.odd_balls,
+            "opposition": None if wanted.opposition == ROLLED else oppositions[wanted.opposition],
+            "enemies": wanted.enemies,
+        }
+    )
+    if muster.opposition:
+        carried = {muster.opposition.weapon, muster.opposition.specialist}
+        own = {name: weapon.model_dump(mode="json") for name, weapon in library.weapons.items() if name in carried}
+        muster = muster.model_copy(update={"own_weapons": own})
+    return Filing(facts=(advance(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
+
+
+QUICK_BATTLE = Paperwork(_form, _file)
