@@ -20,8 +20,7 @@ def browser(request):
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
-@pytest.fixture
-def tablet(browser):
+def open_tablet(browser):
     """A page that fails the test if a script throws."""
     context = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True, reduced_motion="reduce")
     page, errors = context.new_page(), []
@@ -29,3 +28,13 @@ def tablet(browser):
     yield page
     context.close()
     assert errors == []
+
+
+@pytest.fixture
+def tablet(browser):
+    yield from open_tablet(browser)
+
+
+@pytest.fixture
+def second_tablet(browser):
+    yield from open_tablet(browser)

@@ -82,8 +82,8 @@ def test_names_stay_text_and_a_finger_moves_figures_with_no_camera(tablet, open_
     expect(tablet.locator(".figure.player")).to_contain_text("Stun 2")
 
 
-def test_a_shot_takes_two_taps_and_a_second_tablet_follows_it_and_its_undoing(tablet, open_table):
-    other = tablet.context.new_page()
+def test_a_shot_takes_two_taps_and_a_second_tablet_follows_it_and_its_undoing(tablet, second_tablet, open_table):
+    other = second_tablet
     other.goto(tablet.url)
     begin(tablet, "1")
     expect(tablet.locator("#prompt")).to_contain_text("Quick actions")

@@ -15,7 +15,11 @@ export function drawPrompt(live, on) {
   const isWatched = isOrdered && prompt.camera_will_notice;
   const arrive = () => on.answer({ figure: actor.id, at: prompt.ghost });
   const onTheGhost = isOrdered && button("It is on the ghost", arrive, mainIf(!isWatched));
-  const more = [dice && (dice.by_hand ? roll : byHand), isWatched && onTheGhost, ranked("more")].flat().filter(Boolean);
+  // Tabs can keep a miniature from touching its opponent.
+  const isACharge = prompt.marks.some(({ role }) => role === "melee");
+  const more = [dice && (dice.by_hand ? roll : byHand), isWatched && !isACharge && onTheGhost, ranked("more")]
+    .flat()
+    .filter(Boolean);
   const hint = isOrdered ? orderHint(live, isWatched) : prompt.hint;
 
   return [
@@ -23,7 +27,7 @@ export function drawPrompt(live, on) {
     prompt.warnings.map((warning) => html("p", { class: "warning" }, warning)),
     hint && html("p", { class: dice ? "odds" : "hint" }, hint),
     dice && (dice.by_hand ? byHand : roll),
-    !isWatched && onTheGhost,
+    (!isWatched || isACharge) && onTheGhost,
     isWatched &&
       live.camera.simulated &&
       button("Move it for me", () => on.act("handle", { obeys: true }), mainIf(true)),
