@@ -59,6 +59,8 @@ class _Obstacle(NamedTuple):
     gap: Floats
     low: float
     high: Floats
+    bars_climbers: bool = False
+    """Nobody passes over it by way of a wall, however high."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +133,7 @@ class Surveyor:
             rows = rows_near(points, other.at[0], other.base.reach + berth + self.mover.base.reach + NEARBY)
             if len(rows):
                 gap = other.base.gap(self.mover.base, points[rows] - other.at[0]) - berth
-                yield _Obstacle(rows, gap, other.feet[0], np.full(len(rows), other.heads[0]))
+                yield _Obstacle(rows, gap, other.feet[0], np.full(len(rows), other.heads[0]), bars_climbers=True)
 
     def _parts(self, index: int, feature: Feature, points: Floats, slack: float) -> Iterator[_Floor | _Obstacle]:
         piece, base = feature.piece, self.mover.base
@@ -196,6 +198,8 @@ class Surveyor:
         rows, z = obstacle.rows, footing.z[obstacle.rows]
         overhead = obstacle.low >= z + self.mover.height
         level = ~overhead & (obstacle.high[:, None] > z + KERB)
+        if obstacle.bars_climbers:
+            level |= ~overhead & (self.scene.wall_feet[footing.owner[rows]] < obstacle.high[:, None])
         overlaps = (obstacle.gap < self._keep(obstacle) - slack)[:, None]
         footing.z[rows] = np.where(level & overlaps, np.inf, z)
         footing.ceiling[rows] = np.minimum(footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf))

@@ -71,6 +71,11 @@ class Scene:
         return np.flatnonzero(length(nearest - self.centres) <= self.reaches + places.base.reach + distance + HAIR)
 
     @cached_property
+    def wall_feet(self) -> Floats:
+        """By feature, with the table last: what it stands on if it is a linear piece, and otherwise infinity."""
+        return np.array([*(each.bottom if each.kind == "linear" else np.inf for each in self.features), np.inf])
+
+    @cached_property
     def hanging(self) -> frozenset[int]:
         """The solids with air under them: walkways, bridges and balconies."""
         return frozenset(

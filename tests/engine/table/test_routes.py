@@ -163,3 +163,15 @@ def test_a_dropped_figure_lands_on_a_roof_slides_off_a_wall_and_needs_room():
     assert resting_place(table, vex, (20.1, 8)) == (19.5, 8, 0)
     with pytest.raises(InputError, match="no room for vex"):
         resting_place(table, vex, (18, 31))
+
+
+def test_a_high_wall_is_no_way_over_a_figure_beside_it():
+    wall = piece("linear", box(0, 8, 36, 8.3), height=1.5)
+    line = np.array([(10, 6.5, 0), (10, 8.1, 1.5), (12, 8.1, 1.5), (12, 10, 0)], dtype=float)
+
+    def along_the_top(*others):
+        field = Battlefield(table_of(crew("vex", 10, 6.5), wall, *others))
+        return walk(field.walker(field.fighter("vex"), 9), line)
+
+    assert along_the_top() is not None
+    assert along_the_top(crew("pal", 11.2, 7.45)) is None
