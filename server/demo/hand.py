@@ -1,9 +1,10 @@
 """A hand for the simulated table, to do the chores that a player would."""
 
 from engine.play.asks import Moving
+from engine.play.facts import Move
+from engine.play.state import State
 from engine.table.pieces import Figure, Table
-from server.chores import whereabouts
-from server.reconciler import is_near
+from server.reconciler import figure_of, is_near
 from server.session import Session
 from vision.cameras.simulated import SimulatedCamera
 from vision.kit import Kit, KitFigure
@@ -21,33 +22,30 @@ def miniatures_for(kit: Kit, table: Table) -> Table:
 def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> None:
     """Spares are cleared away, and come out of the box for the figures that have none."""
     ask, table = session.game.ask, session.game.shown.table
-    in_use = {figure.miniature for figure in table.figures}
-    box = [each for each in camera.kit.figures if each.id not in in_use]
-    standing = tuple(each for each in camera.table.figures if each.id in in_use)
-    moves = []
-    for figure in table.figures:
-        place = (
-            ask.ghost
-            if obeys and isinstance(ask, Moving) and ask.ghost and ask.figure == figure.id
-            else figure.position
-        )
-        at, miniature = (
-            whereabouts(session, figure),
-            next((each for each in camera.kit.figures if each.id == figure.miniature), None),
-        )
-        if not miniature and box:
-            miniature = min(box, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))
-            box.remove(miniature)
-        if miniature and not (at and is_near(at, place) and camera.table.has(miniature.id) and figure.miniature):
-            moves.append((_standing_for(figure, miniature), place))
+    if obeys and isinstance(ask, Moving) and ask.figure and ask.ghost:
+        table = State(table).after([Move(figure=ask.figure, path=(ask.ghost,))]).table
+    wanted = miniatures_for(camera.kit, _with_spares(camera.kit, table))
+    in_place = {each.id: each for each in camera.table.figures}
+    moved = [
+        each
+        for each in wanted.figures
+        if not (each.id in in_place and is_near(in_place[each.id].position, each.position))
+    ]
+    figures = tuple(each if each in moved else in_place[each.id] for each in wanted.figures)
     with camera.held():
-        camera.lay_out(camera.table.model_copy(update={"figures": standing, "terrain": table.terrain}))
-        for miniature_figure, place in moves:
-            camera.lay_out(
-                camera.table.including(miniature_figure.model_copy(update={"at": place[:2], "elevation": place[2]}))
-            )
-        for miniature_figure, place in moves:
-            camera.put(miniature_figure.id, place[:2], place[2])
+        camera.lay_out(wanted.model_copy(update={"figures": figures}))
+        for miniature in moved:
+            camera.put(miniature.id, miniature.at, miniature.elevation)
+
+
+def _with_spares(kit: Kit, table: Table) -> Table:
+    box = [each for each in kit.figures if not figure_of(table, each.id)]
+    for figure in table.figures:
+        if box and not figure.miniature:
+            spare = min(box, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))
+            box.remove(spare)
+            table = table.including(figure.model_copy(update={"miniature": spare.id}))
+    return table
 
 
 def _standing_for(figure: Figure, miniature: KitFigure) -> Figure:

@@ -43,10 +43,10 @@ class Plan:
         line = self.attack.marks
         if self.route is None:
             return line
-        path = tuple(point[:2] for point in self.route.path)
+        path = self.route.path
         return (
-            Trail(path=path, label=f"uses {inches(self.route.total)}"),
-            Ghost(figure=self.actor.id, at=path[-1]),
+            Trail.along(path, label=f"uses {inches(self.route.total)}"),
+            Ghost(figure=self.actor.id, at=path[-1][:2]),
             *line,
         )
 

@@ -22,8 +22,7 @@ from engine.five_parsecs.turns.snap_fire import under_fire
 from engine.play.asks import Choose, Menu, Option, Place, Procedure, Put, unless_edited
 from engine.play.facts import Note, Set
 from engine.play.game import Now
-from engine.play.marks import Ghost, Mark, Trail
-from engine.play.wording import inches
+from engine.play.marks import Ghost, Mark
 from engine.table.routes import Route
 
 OVERRULE = "overrule"
@@ -36,8 +35,6 @@ def enemy_activation(now: Now) -> Procedure[None]:
     was_stopped = False
     if plan.route:
         plan, was_stopped = yield from _move(now, plan)
-    if not now().table.has(actor):
-        return
     sheds_stun = was_stopped or Profile.of(plan.actor).stun > 0
     yield from _attack(now, plan)
     yield from finish(now, actor, sheds_stun=sheds_stun)
@@ -87,11 +84,7 @@ def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
         prompt=plan.summary,
         figure=actor.id,
         reasons=plan.reasons,
-        marks=(
-            Trail.along(route.path, label=f"uses {inches(route.total)}"),
-            Ghost(figure=actor.id, at=end[:2]),
-            *plan.attack.marks,
-        ),
+        marks=replace(plan, route=route).marks,
         movers=(actor.id,),
         ghost=end,
         trying=(tried.adjustment(actor),) if tried else (),

@@ -48,7 +48,7 @@ def chances(field: Battlefield, mover: Fighter, route: Route) -> list[Chance]:
     """The earliest first, so that taking one costs nobody else theirs."""
     holders = [other for other in field.opponents(mover) if other.profile.holding and not other.profile.acted]
     steps = np.flatnonzero(route.can_stop & (route.cost > 0))[::-STEPS_BETWEEN_LOOKS][::-1]
-    if field.options.no_snap_fire or not len(steps):
+    if field.options.no_snap_fire or field.options.referee or not len(steps):
         return []
     found = (chance for holder in holders for chance in _best_chance(field, holder, mover, route, steps))
     return sorted(found, key=lambda chance: (chance.step, -chance.shot.chances[1]))
