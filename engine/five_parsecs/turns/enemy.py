@@ -6,42 +6,43 @@ The player can change the table at any point, so an order that is on show is wor
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
-from engine.five_parsecs.ai.attacks import Intent, choose_attack
+from engine.five_parsecs.ai.attacks import Intent, best_gun, choose_attack
 from engine.five_parsecs.ai.orders import Plan, moving, plan_activation
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
+from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.combat.volley import Volley
+from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.activations import finish
 from engine.five_parsecs.turns.fighting import carry_out, rulings
 from engine.five_parsecs.turns.snap_fire import under_fire
-from engine.play.asks import Choose, Menu, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Ask, Choose, Menu, Option, Place, Procedure, Put, unless_edited
 from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.play.marks import Ghost, Mark
 from engine.table.routes import Route
 
-OVERRULE = "overrule"
+Moved = Literal["as ordered", "stopped", "overruled"]
+OVERRULE, QUERY = "overrule", "query"
 
 
 def enemy_activation(now: Now) -> Procedure[None]:
     plan = yield from plan_activation(now().table, None)
     actor = plan.actor.id
     yield _order(plan)
-    was_stopped = False
-    if plan.route:
-        plan, was_stopped = yield from _move(now, plan)
-    sheds_stun = was_stopped or Profile.of(plan.actor).stun > 0
-    yield from _attack(now, plan)
+    plan, moved = yield from _move(now, plan)
+    sheds_stun = moved == "stopped" or Profile.of(plan.actor).stun > 0
+    yield from _attack(now, plan, moved)
     yield from finish(now, actor, sheds_stun=sheds_stun)
 
 
-def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, bool]]:
-    """The plan as it last stood, and whether snap fire stopped the figure."""
+def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
+    """The plan as it last stood, and how the figure moved, if it was to."""
     actor, offered, tried = plan.actor, None, None
     while route := plan.route:
         planned_on, put = now().table, None
@@ -49,7 +50,7 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, bool]]:
             offered = route.path
             onwards = yield from under_fire(now, actor.id, route)
             if onwards is None:
-                return plan, True
+                return plan, "stopped"
             route, put = onwards
         is_under_way = route is not plan.route
         while True:
@@ -58,9 +59,9 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, bool]]:
             if not isinstance(reply, Put) or reply.at == route.path[-1]:
                 break
             put, tried = None, reply
-        if isinstance(reply, Put):
+        if isinstance(reply, Put) or reply == QUERY:
             yield from moving(actor.id, route, f"{actor.label} {'goes on' if is_under_way else plan.move_phrase}.")
-            break
+            return plan, "overruled" if reply == QUERY else "as ordered"
         if reply == OVERRULE:
             if tried:
                 yield tried.move((route.path[0], tried.at), "adjustment")
@@ -69,12 +70,12 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, bool]]:
                 values={"moved": bool(tried or is_under_way)},
                 text=f"You overrule {actor.label}'s move.",
             )
-            break
+            return plan, "overruled"
         if now().table != planned_on:
             old, plan = plan, (yield from plan_activation(now().table, actor.id))
             if (plan.summary, plan.marks) != (old.summary, old.marks):
                 yield _order(plan)
-    return plan, False
+    return plan, None
 
 
 def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
@@ -88,58 +89,69 @@ def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
         movers=(actor.id,),
         ghost=end,
         trying=(tried.adjustment(actor),) if tried else (),
-        options=(Option(key=OVERRULE, label="Leave it where it is", rank="plain" if tried else "more"),),
+        options=(
+            Option(key=OVERRULE, label="Leave it where it is", rank="plain" if tried else "more"),
+            *[Option(key=QUERY, label="It has a shot from the ghost", rank="more")]
+            * bool(plan.attack.attack is None and Profile.of(actor).guns),
+        ),
     )
 
 
-def _attack(now: Now, plan: Plan) -> Procedure[None]:
+def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
     """As planned if nothing has changed, and otherwise chosen again from where the figure really stands."""
-    actor, has_been_seen = plan.actor, plan.route is not None
+    actor, goes_without_saying = plan.actor, moved in ("as ordered", "stopped")
     intent = plan.attack if plan.table_after == now().table else None
     while now().table.has(actor.id) and not Profile.of(now().table.figure(actor.id)).attacked_with:
         field = Battlefield.of(now)
         intent = intent or (yield from choose_attack(field, field.fighter(actor.id)))
-        if intent.attack is None and has_been_seen:
+        attack, order = intent.attack, replace(plan, attack=intent)
+        if attack is None and goes_without_saying:
             return
-        order = replace(plan, attack=intent)
+        menu = _overrulings(field, field.fighter(actor.id), attack)
         shown: dict[str, Any] = {
-            "prompt": f"{actor.label} {intent.phrase}." if has_been_seen else order.summary,
-            "reasons": intent.reasons if has_been_seen else order.reasons,
+            "prompt": f"{actor.label} {intent.phrase}." if moved else order.summary,
+            "reasons": intent.reasons if moved else order.reasons,
             "marks": (*_arrival(plan, field), *intent.marks),
         }
-        if intent.attack is None or field.options.referee:
-            done = Option(key="done", label="Done" if intent.attack else "Next", rank="main")
-            if (yield from unless_edited(Choose(key="done", figure=actor.id, options=(done,), **shown))):
-                yield Set(figure=actor.id, values={"attacked_with": [intent.weapon] if intent.weapon else []})
-                return
-            intent = None
-            continue
-        attack = intent.attack
-        menu = _overrulings(attack)
-        reply = yield from unless_edited(attack.attempt(options=menu.options, **shown))
+        done = Option(key="done", label="Done" if attack else "Next", rank="main")
+        ask: Ask[Any] = Choose(key="done", figure=actor.id, options=(done, *menu.options), **shown)
+        if attack and not field.options.referee:
+            ask = attack.attempt(options=menu.options, **shown)
+        reply = yield from unless_edited(ask)
+
+        if reply == done.key:
+            yield Set(figure=actor.id, values={"attacked_with": [intent.weapon] if intent.weapon else []})
+            return
         if isinstance(reply, str) and reply in menu:
             if not (overruled := menu[reply]):
                 yield Note(text=f"You rule that {actor.label} does not attack.")
                 return
             intent = Intent(Volley(overruled()))
             continue
-        if reply is not None:
+        if attack and reply is not None:
             yield from carry_out(now, attack, reply)
-            has_been_seen = True
+            goes_without_saying = True
         intent = None
 
 
-def _overrulings(attack: Attack) -> Menu[Callable[[], Shot] | None]:
+def _overrulings(field: Battlefield, actor: Fighter, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:
+    """A shot that the rules refuse is allowed as if at a target in cover."""
     menu: Menu[Callable[[], Shot] | None] = Menu()
     if isinstance(attack, Volley):
-        shot = attack.shot
-        at = partial(Shot, shot.field, shot.firer)
-        for ruling, label, rank in rulings(shot):
-            menu.add(partial(shot.ruled, ruling), ruling, label, rank=rank)
-        for other in numbers_to_hit(shot.field, shot.firer, [attack.weapon]):
-            if other is not shot.target:
-                menu.add(partial(at, other, shot.weapon), f"at:{other.id}", f"Fire at {other.label}", rank="more")
-    menu.add(None, "no attack", "No attack", rank="more")
+        for ruling, label, rank in rulings(attack.shot):
+            menu.add(partial(attack.shot.ruled, ruling), ruling, label, rank=rank)
+    if not isinstance(attack, Brawl) and (guns := actor.ready_guns):
+        legal = numbers_to_hit(field, actor, guns)
+        for other in field.opponents(actor):
+            if other in legal:
+                shot, label = partial(Shot, field, actor, other, best_gun(legal[other])), f"Fire at {other.label}"
+            else:
+                longest = max(guns, key=lambda gun: gun.range)
+                shot, label = partial(Shot, field, actor, other, longest, "in cover"), f"Allow a shot at {other.label}"
+            if other.id != (attack and attack.target.id):
+                menu.add(shot, f"at:{other.id}", label, rank="more")
+    if attack:
+        menu.add(None, "no attack", "No attack", rank="more")
     return menu
 
 

@@ -101,6 +101,15 @@ def test_the_enemys_verdict_target_and_attack_can_be_overruled():
     assert order().play("No attack")["thug"].profile.acted
 
 
+def test_an_enemy_with_no_shot_can_be_allowed_one():
+    wall = piece("block", box(0, 7, 36, 8), height=6)
+    standing = duel(9, wall, thug={"speed": 0}, phase="enemy")
+    moving = duel(9, wall, thug={"ai": "psycho"}, phase="enemy").play("It has a shot")
+    for battle in (standing, moving):
+        assert battle.ask.prompt.endswith("has no shot.")
+        assert "vex" not in battle.play("Allow a shot at vex", 6, 3)
+
+
 @pytest.mark.parametrize(
     ("mine", "theirs", "hits_on_thug", "hits_on_vex"),
     [(4, 3, 1, 0), (3, 4, 0, 1), (3, 3, 1, 1), (6, 3, 2, 0), (6, 1, 3, 0), (6, 6, 2, 2), (1, 1, 2, 2), (1, 2, 0, 2)],

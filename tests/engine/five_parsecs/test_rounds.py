@@ -228,7 +228,7 @@ def test_a_referee_measures_and_orders_but_resolves_nothing():
     battle = duel(20, thug={"ai": "cautious"}, referee=True, enemy_hit_bonus=1, hit_open=4).move("vex", 13, 5)
     assert battle.story == 'vex moves 3".'
     assert "needing 3+" in battle.play("What next?").ask.prompt
-    assert battle.labels == ["Done"]
+    assert battle.ask.key == "done"
     assert battle.play("Done")["thug"].profile.acted
     assert battle.play("Next round").progress.round == 2
 
