@@ -5,13 +5,13 @@ from abc import abstractmethod
 
 from pydantic import JsonValue, ValidationError
 
-from engine.play.asks import Moving, Put
+from engine.play.asks import Put
 from engine.play.facts import Add, Remove, Set
 from engine.play.game import Game
 from engine.play.marks import Frozen
 from engine.table.pieces import Figure
 from engine.table.records import Height, InputError, Name, Point
-from engine.table.resting import resting_place
+from engine.table.resting import at_rest, resting_place
 from server.chores import spares, whereabouts
 from server.demo.hand import do_the_chores
 from server.explaining import explain
@@ -122,11 +122,9 @@ class PutBack(Action):
         removed = next((figure for figure in game.state.removed if figure.id == self.figure), None)
         if removed is None:
             raise InputError(f"{self.figure!r} has not been taken off")
-        x, y, z = resting_place(game.state.table, removed, removed.at, removed.elevation)
         miniature = None if figure_of(game.state.table, removed.miniature or "") else removed.miniature
-        figure = session.rules.restored(removed).model_copy(
-            update={"at": (x, y), "elevation": z, "miniature": miniature}
-        )
+        back = at_rest(game.state.table, session.rules.restored(removed), removed.elevation)
+        figure = back.model_copy(update={"miniature": miniature})
         game.edit([Add(figure=figure, text=f"{figure.label} is back in the battle.")])
 
 
@@ -203,8 +201,7 @@ class NewBattle(Action):
 
 def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:
     """Unless told: the floor that its ghost is on, or else the one that it is on."""
-    ask = game.ask
-    ghost = ask.ghost if isinstance(ask, Moving) and ask.figure == figure.id else None
+    ghost = game.ask.ghost_of(figure.id)
     if wanted is None and ghost and math.dist(ghost[:2], to) <= ON_THE_GHOST:
         return ghost[2]
     return figure.elevation if wanted is None else wanted

@@ -60,8 +60,9 @@ class Reconciler:
         """By hand or by finger."""
         game, ask = self._game, self._game.ask
         if isinstance(ask, Moving) and put.figure in ask.movers:
-            is_on_the_ghost = ask.ghost and ask.figure == put.figure and is_near(put.at, ask.ghost)
-            self.answer((put.model_copy(update={"at": ask.ghost}) if is_on_the_ghost else put).model_dump(mode="json"))
+            ghost = ask.ghost_of(put.figure)
+            placed = put.model_copy(update={"at": ghost}) if ghost and is_near(put.at, ghost) else put
+            self.answer(placed.model_dump(mode="json"))
         else:
             game.edit([put.adjustment(game.state.table.figure(put.figure))])
             self.whereabouts[put.figure] = put.at
@@ -119,12 +120,8 @@ class Reconciler:
             )
 
     def _is_ordered_to(self, figure: Figure, miniature: Figure) -> bool:
-        ask = self._game.ask
-        return (
-            isinstance(ask, Moving)
-            and ask.figure == figure.id
-            and bool(ask.ghost and is_near(miniature.position, ask.ghost))
-        )
+        ghost = self._game.ask.ghost_of(figure.id)
+        return bool(ghost and is_near(miniature.position, ghost))
 
     def _join(self, table: Table, miniature: Figure) -> Iterator[Add | Set]:
         state = self._game.state

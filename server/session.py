@@ -69,9 +69,7 @@ class Session:
     @property
     def miniatures(self) -> dict[str, Figure]:
         """Those that the camera has found, whether or not it sees them now."""
-        return (
-            {each.id: each for each in self.sighting[1].table.figures} if self.sighting and not self._is_blind else {}
-        )
+        return self.sighting[1].miniatures if self.sighting and not self._is_blind else {}
 
     @property
     def simulation(self) -> SimulatedCamera | None:

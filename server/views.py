@@ -1,6 +1,5 @@
 """Everything that is sent to a tablet."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +13,7 @@ from engine.play.marks import Mark, Trail
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
 from engine.play.wording import inches
+from engine.table.arrays import ground_length
 from engine.table.indoors import other_storeys
 from engine.table.records import InputError
 from server.chores import chores, go_to, spares, whereabouts
@@ -133,15 +133,13 @@ def _marks(entry: Entry) -> list[Mark]:
         if isinstance(fact, Note):
             marks += fact.marks
         elif isinstance(fact, Move) and len(fact.path) > 1:
-            length = sum(math.dist(start[:2], end[:2]) for start, end in zip(fact.path, fact.path[1:], strict=False))
-            marks.append(
-                Trail.along(fact.path, role="order" if fact.kind == "move" else "forced", label=inches(length))
-            )
+            role = "order" if fact.kind == "move" else "forced"
+            marks.append(Trail.along(fact.path, role=role, label=inches(ground_length(fact.path))))
     return marks
 
 
 def _prompt(session: Session, ask: Ask[Any]) -> Json:
-    ghost = ask.ghost if isinstance(ask, Moving) else None
+    ghost = ask.ghost_of(ask.figure)
     mover = session.game.state.table.figure(ask.figure) if ghost and ask.figure else None
     dice = isinstance(ask, Rolling) and {
         "count": ask.count,

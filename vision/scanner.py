@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from calibration.lens import CalibrationError
 from calibration.optics import Optics
 from calibration.pose import Pose
 from calibration.surveying import Survey
-from engine.table.pieces import Table
+from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from vision.anchors import Mooring
 from vision.frames import Frame
@@ -54,6 +55,10 @@ class Scan:
     pose: Pose
     trust: Trust
     warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def miniatures(self) -> dict[str, Figure]:
+        return {figure.id: figure for figure in self.table.figures}
 
 
 class Scanner:

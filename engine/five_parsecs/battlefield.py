@@ -13,7 +13,7 @@ from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.view import SIGHT_DEPTH, Eyesight, View
 from engine.five_parsecs.options import Options
 from engine.play.game import Now
-from engine.table.arrays import HAIR, Floats, Ints, length
+from engine.table.arrays import HAIR, Floats, Ints
 from engine.table.contact import CONTACT, touching
 from engine.table.footing import BRUSH, Surveyor
 from engine.table.pieces import Figure, Side, Table
@@ -65,9 +65,6 @@ class Battlefield:
         nearest_first = (self.fighters[index] for index in np.argsort(self.ranges(fighter), kind="stable"))
         return [other for other in nearest_first if other.opposes(fighter)]
 
-    def friends(self, fighter: Fighter) -> list[Fighter]:
-        return [other for other in self.fighters if other is not fighter and not other.opposes(fighter)]
-
     def within(self, distance: float, fighter: Fighter) -> list[Fighter]:
         """The others of either side."""
         near = np.flatnonzero(self.ranges(fighter) <= distance + HAIR)
@@ -75,9 +72,7 @@ class Battlefield:
 
     def near(self, places: Stances, distance: float) -> list[Fighter]:
         """Those who might be within that distance of some place, and perhaps a few more."""
-        low, high = places.at.min(axis=0), places.at.max(axis=0)
-        gaps = length(np.clip(self.centres, low, high) - self.centres) - self.reaches - places.base.reach
-        return [self.fighters[index] for index in np.flatnonzero(gaps <= distance + HAIR)]
+        return [self.fighters[index] for index in places.may_come_within(distance, self.centres, self.reaches)]
 
     def in_contact(self, fighter: Fighter) -> list[Fighter]:
         near = (other for other in self.within(1, fighter) if other.opposes(fighter))

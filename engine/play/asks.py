@@ -7,15 +7,16 @@ happened with `yield some_fact`.
 import math
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast
+from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
 
 from pydantic import ValidationError
 
 from engine.play.facts import Fact, Move, MoveKind
 from engine.play.marks import Frozen, Mark
 from engine.play.wording import inches
-from engine.table.pieces import Figure, Side, Uncertainty
+from engine.table.pieces import Figure, Side, Table, Uncertainty
 from engine.table.records import InputError, Name, Point, Position
+from engine.table.resting import resting_place
 
 T = TypeVar("T")
 Dice: TypeAlias = tuple[int, ...]
@@ -48,6 +49,10 @@ class Put(Frozen):
     at: Position
     heading: float | None = None
     uncertainty: Uncertainty = 0
+
+    def settled(self, table: Table) -> Self:
+        """A base that was seen a little way into a wall, or into another base, is taken to be against it."""
+        return self.model_copy(update={"at": resting_place(table, table.figure(self.figure), self.at[:2], self.at[2])})
 
     def move(self, path: Iterable[Position], kind: MoveKind, text: str = "", cost: float | None = None) -> Move:
         seen = self.model_dump(exclude={"at"})
@@ -82,6 +87,10 @@ class Ask(Generic[T]):
     def __iter__(self) -> Generator["Ask[Any]", Any, T]:
         return cast(T, (yield self))
 
+    def ghost_of(self, figure: str | None) -> Position | None:
+        """Where that figure is being asked to go."""
+        return None
+
     def read(self, answer: object) -> object:
         """The answer as the procedure wants it, or an InputError."""
         keys = [option.key for option in self.options if not option.form]
@@ -115,6 +124,9 @@ class Moving(Ask[T]):
     """Putting one of these figures down is an answer."""
     ghost: Position | None = None
     """Where `figure` is meant to go. It may be put somewhere else."""
+
+    def ghost_of(self, figure: str | None) -> Position | None:
+        return self.ghost if figure == self.figure else None
 
     def read(self, answer: object) -> object:
         if not isinstance(answer, dict):

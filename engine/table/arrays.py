@@ -1,5 +1,8 @@
 """Array types, and plane vectors held in an array's last axis."""
 
+import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -30,6 +33,11 @@ def rows_near(points: Floats, centre: Floats, reach: float) -> Ints:
     """Of the points in a square round the centre. It is far quicker than measuring them all."""
     rows = np.flatnonzero(np.abs(points[:, 0] - centre[0]) <= reach)
     return np.asarray(rows[np.abs(points[:, 1][rows] - centre[1]) <= reach])
+
+
+def ground_length(path: Sequence[Sequence[float]]) -> float:
+    """Seen from above."""
+    return sum(math.dist(start[:2], end[:2]) for start, end in pairwise(path))
 
 
 def left_of(vectors: Floats) -> Floats:

@@ -30,6 +30,12 @@ def resting_place(table: Table, figure: Figure, at: Point, level: float | None =
     raise InputError(f"there is no room for {figure.label} there")
 
 
+def at_rest(table: Table, figure: Figure, level: float | None) -> Figure:
+    """The figure, at the resting place nearest to where it is."""
+    x, y, z = resting_place(table, figure, figure.at, level)
+    return figure.model_copy(update={"at": (x, y), "elevation": z})
+
+
 def with_elevations(table: Table) -> Table:
     """Every figure says what it stands on."""
     scene = scene_of(table.terrain)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.table.arrays import HAIR, Floats, Ints, length
+from engine.table.arrays import HAIR, Floats, Ints
 from engine.table.features import SAME_LEVEL, Feature, Fences
 from engine.table.pieces import Figure
 from engine.table.shapes import Outline
@@ -62,13 +62,7 @@ class Scene:
 
     def near(self, places: Stances, distance: float) -> Ints:
         """The features that might be within that distance of a base at some place, and perhaps a few more."""
-        x, y = places.at.T
-        nearest = np.clip(
-            self.centres,
-            (x.min(initial=np.inf), y.min(initial=np.inf)),
-            (x.max(initial=-np.inf), y.max(initial=-np.inf)),
-        )
-        return np.flatnonzero(length(nearest - self.centres) <= self.reaches + places.base.reach + distance + HAIR)
+        return places.may_come_within(distance, self.centres, self.reaches)
 
     @cached_property
     def wall_feet(self) -> Floats:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.table.arrays import Bools, Floats, Ints
+from engine.table.arrays import HAIR, Bools, Floats, Ints, length
 from engine.table.shapes import Base
 
 EYE_LEVEL = 0.9
@@ -46,6 +46,13 @@ class Stances:
             for side in (self, other)
         )
         return one, two
+
+    def may_come_within(self, distance: float, centres: Floats, reaches: Floats) -> Ints:
+        """The circles that are within that distance of the base at some place, and perhaps a few more."""
+        x, y = self.at.T
+        low, high = (x.min(initial=np.inf), y.min(initial=np.inf)), (x.max(initial=-np.inf), y.max(initial=-np.inf))
+        gaps = length(np.clip(centres, low, high) - centres) - reaches - self.base.reach
+        return np.flatnonzero(gaps <= distance + HAIR)
 
     def gap_to(self, other: Self) -> Floats:
         """Between the bases, seen from above; negative when they overlap."""

@@ -1,6 +1,5 @@
 """A hand for the simulated table, to do the chores that a player would."""
 
-from engine.play.asks import Moving
 from engine.play.facts import Move
 from engine.play.state import State
 from engine.table.pieces import Figure, Table
@@ -22,8 +21,8 @@ def miniatures_for(kit: Kit, table: Table) -> Table:
 def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> None:
     """Spares are cleared away, and come out of the box for the figures that have none."""
     ask, table = session.game.ask, session.game.shown.table
-    if obeys and isinstance(ask, Moving) and ask.figure and ask.ghost:
-        table = State(table).after([Move(figure=ask.figure, path=(ask.ghost,))]).table
+    if obeys and ask.figure and (ghost := ask.ghost_of(ask.figure)):
+        table = State(table).after([Move(figure=ask.figure, path=(ghost,))]).table
     wanted = miniatures_for(camera.kit, _with_spares(camera.kit, table))
     in_place = {each.id: each for each in camera.table.figures}
     moved = [

@@ -7,7 +7,7 @@ from engine.five_parsecs.muster.characters import Sheet
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
 from engine.table.records import Point
-from engine.table.resting import resting_place
+from engine.table.resting import at_rest
 
 MARGIN = 1.5
 FILE = 2.5
@@ -21,8 +21,7 @@ def newcomer(state: State, sheet: Sheet, side: Side, near: Point | None = None) 
     name = next(each for each in _numbered(sheet["name"][:70]) if each not in names)
     at = near or _free_file(state, side)
     figure = Figure.model_validate(sheet | {"id": figure_id, "name": name, "side": side, "at": at})
-    x, y, z = resting_place(state.table, figure, at, 0)
-    return figure.model_copy(update={"at": (x, y), "elevation": z})
+    return at_rest(state.table, figure, 0)
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -9,7 +9,6 @@ from engine.five_parsecs.turns.trips import assume_trip
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.wording import counted
-from engine.table.resting import resting_place
 
 
 def referee(now: Now) -> Procedure[None]:
@@ -35,8 +34,5 @@ def referee(now: Now) -> Procedure[None]:
         yield reply.adjustment(field.table.figure(reply.figure))
     elif isinstance(reply, Put):
         mover = field.fighter(reply.figure)
-        trip = assume_trip(field, mover, resting_place(field.table, mover.figure, reply.at[:2], reply.at[2]))
-        yield reply.move(
-            trip.path, "move", " ".join([f"{mover.label} {trip.phrase}.", *trip.warnings]), round(trip.cost, 3)
-        )
+        yield assume_trip(field, mover, reply.settled(field.table).at).as_move(reply, mover.label)
         yield mover.set(moved=not mover.is_enemy)

@@ -26,7 +26,7 @@ from engine.play.ruleset import Offer
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
 from engine.table.records import Point
-from engine.table.resting import resting_place
+from engine.table.resting import at_rest
 
 ARRIVAL = 6
 
@@ -44,8 +44,7 @@ def ducking(state: State) -> Iterator[Offer]:
     for figure, profile in fallen(state, "player")[-1:]:
         is_in_time = profile.fell == progress.round and "player" not in progress.tested and not progress.is_settled
         if options_of(state.table).star_ducked and is_in_time:
-            x, y, z = resting_place(state.table, figure, figure.at, figure.elevation)
-            back = restored(figure).model_copy(update={"at": (x, y), "elevation": z, "stun": 0})
+            back = at_rest(state.table, restored(figure), figure.elevation).model_copy(update={"stun": 0})
             facts = Add(figure=back, text=f"{figure.label} ducked at the right time."), spend_star(state, "star_ducked")
             yield Offer(key="ducked", label=f"★ {figure.label} ducked at the right time", facts=facts)
 

@@ -21,7 +21,6 @@ from engine.play.state import State
 from engine.play.wording import inches
 from engine.table.pieces import Table
 from engine.table.records import Point
-from engine.table.resting import resting_place
 
 HARD_FALL = 3
 PUT_BACK = 0.3
@@ -44,9 +43,7 @@ class Draft:
 
     @classmethod
     def picked_up(cls, table: Table, put: Put) -> "Draft":
-        """A base that was seen a little way into a wall, or into another base, is taken to be against it."""
-        place = resting_place(table, table.figure(put.figure), put.at[:2], put.at[2])
-        return cls(put.figure, put.model_copy(update={"at": place}))
+        return cls(put.figure, put.settled(table))
 
     @property
     def route(self) -> object:
@@ -70,10 +67,7 @@ class Trial:
         trip, put = self.trip, self.draft.put
         if not (trip and put):
             return ()
-        moved = put.move(
-            trip.path, "move", " ".join([f"{self.mover.label} {trip.phrase}.", *trip.warnings]), round(trip.cost, 3)
-        )
-        return moved, self.mover.set(moved=True, rushed=trip.forbids_firing)
+        return trip.as_move(put, self.mover.label), self.mover.set(moved=True, rushed=trip.forbids_firing)
 
     @property
     def is_untouched(self) -> bool:

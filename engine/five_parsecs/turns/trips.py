@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -12,9 +11,11 @@ import numpy as np
 from engine.five_parsecs.battlefield import DASH, TARIFF, Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.placing.directions import directions
+from engine.play.asks import Put
+from engine.play.facts import Move
 from engine.play.marks import Area, Trail
 from engine.play.wording import inches, listed
-from engine.table.arrays import HAIR, length
+from engine.table.arrays import HAIR, ground_length, length
 from engine.table.contact import CONTACT
 from engine.table.journeys import in_the_way_of_flight, journey
 from engine.table.network import Network
@@ -62,6 +63,9 @@ class Trip:
     def phrase(self) -> str:
         manner = "" if self.gait == "on foot" else self.gait
         return " ".join(filter(None, ["dashes" if self.is_dash else "moves", inches(self.cost), self.way, manner]))
+
+    def as_move(self, put: Put, name: str) -> Move:
+        return put.move(self.path, "move", " ".join([f"{name} {self.phrase}.", *self.warnings]), round(self.cost, 3))
 
     @property
     def spending(self) -> str:
@@ -118,7 +122,7 @@ def _walked(field: Battlefield, mover: Fighter, stops: Sequence[Position], gait:
     route = journey(walker, stops)
     if route is None:
         path = (mover.figure.position, *stops)
-        return Trip(gait, path, _length(path), speed, limit, obstacle="No way there was found.")
+        return Trip(gait, path, ground_length(path), speed, limit, obstacle="No way there was found.")
     way = listed(directions(field.scene, route, mover.stance.base.reach))
     trip = Trip(gait, route.path, route.total, speed, limit, route, way)
     return next(_jumps(route, trip), trip) if gait == "by jumping down" else trip
@@ -141,8 +145,4 @@ def _flown(field: Battlefield, mover: Fighter, stops: Sequence[Position], gait: 
     path = (mover.figure.position, *(stops[-1:] if is_belt else stops))
     limit = mover.profile.effect("jumps" if is_belt else "hovers")
     piece = in_the_way_of_flight(field.scene, mover.stance, path, BELT_HEIGHT if is_belt else MAN_HEIGHT)
-    return Trip(gait, path, _length(path), limit, limit, obstacle=f"It cannot clear the {piece}." * bool(piece))
-
-
-def _length(path: Sequence[Position]) -> float:
-    return sum(math.dist(start[:2], end[:2]) for start, end in pairwise(path))
+    return Trip(gait, path, ground_length(path), limit, limit, obstacle=f"It cannot clear the {piece}." * bool(piece))
