@@ -20,7 +20,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint .
-	npx prettier --check "server/web/static/*.js"
+	npx prettier --check "server/web/static/**/*.js"
 	shellcheck .ci/run tests/check-install tests/virtual_camera/run
 
 bench: $(VENV)/.has-product

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from calibration.boards import BoardView
@@ -45,7 +46,7 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
         if len(kept) < FEWEST_VIEWS:
             raise CalibrationError(
                 f"only {len(kept)} of the {len(views)} photos show the board sharply, and {FEWEST_VIEWS} are needed"
-                + ("; check --squares and --dictionary against the print" if len(kept) < len(views) / 2 else "")
+                + ("; check the squares and the dictionary against the print" if len(kept) < len(views) / 2 else "")
             )
         lens, errors, tilt, focal_doubt = _solve(list(kept.values()), image_size)
         if errors.max() <= max(OUTLIER * float(np.median(errors)), 0.5):
@@ -56,7 +57,7 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
 
     for index, error in zip(kept, errors.tolist(), strict=True):
         verdicts[index] = round(error, 3)
-    fit = LensFit(lens, verdicts, _coverage(list(kept.values()), image_size), focal_doubt)
+    fit = LensFit(lens, verdicts, float(coverage_map(list(kept.values()), image_size).mean()), focal_doubt)
     _insist_it_is_pinned_down(fit, tilt)
     return fit
 
@@ -84,11 +85,12 @@ def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, F
     return lens, np.asarray(errors, dtype=float).ravel(), tilt, float(spread.ravel()[0] / matrix[0, 0])
 
 
-def _coverage(views: list[BoardView], image_size: tuple[int, int]) -> float:
+def coverage_map(views: Sequence[BoardView], image_size: tuple[int, int]) -> NDArray[np.uint8]:
+    """A small picture, with 1 where the board has been."""
     reached = np.zeros((120, 160), dtype=np.uint8)
     for view in views:
         cv2.fillConvexPoly(reached, cv2.convexHull(np.rint(view.pixels / image_size * (160, 120)).astype(np.int32)), 1)
-    return float(reached.mean())
+    return reached
 
 
 def _insist_it_is_pinned_down(fit: LensFit, tilt: float) -> None:

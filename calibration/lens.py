@@ -46,8 +46,10 @@ class Lens(BaseModel):
         """Another size may be a crop as well as a scaling, and the picture does not say which."""
         if image_size != self.image_size:
             raise CalibrationError(
-                "the lens file is for {}x{} pictures and this one is {}x{}; ".format(*self.image_size, *image_size)
-                + "use the size that the lens was calibrated at, or leave the lens file out"
+                "the lens was calibrated for {}x{} pictures and this one is {}x{}; ".format(
+                    *self.image_size, *image_size
+                )
+                + "use that size again, or do without the calibration"
             )
 
     def rays_from_image(self, pixels: Floats) -> Floats:

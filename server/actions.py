@@ -14,7 +14,7 @@ from engine.table.records import Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place
 from server.chores import spares, whereabouts
 from server.demo.hand import do_the_chores
-from server.explaining import explain
+from server.explaining import explain_form
 from server.files import check_figure
 from server.reconciler import ON_THE_GHOST, figure_of
 from server.session import Session
@@ -75,9 +75,7 @@ class File(Action):
             else:
                 raise InputError("that cannot be deleted")
         except ValidationError as failure:
-            field, colon, cause = explain(failure, self.values).partition(":")
-            labels = {control.field: control.label for control in paperwork.form(desk).controls}
-            raise InputError(f"{labels.get(field, field)}{colon}{cause}") from None
+            raise InputError(explain_form(failure, self.values, paperwork.form(desk).controls)) from None
         if filing.facts:
             game.edit(filing.facts, interrupts=filing.interrupts)
         if filing.library is not None:

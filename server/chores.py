@@ -6,11 +6,11 @@ from typing import Any
 
 from engine.play.facts import Move
 from engine.play.marks import Area, Frozen, Ghost, Mark, Trail
-from engine.play.wording import listed
+from engine.play.wording import counted, listed
 from engine.table.indoors import Storey, storeys_behind_doors
 from engine.table.pieces import Figure
 from engine.table.records import Position
-from server.reconciler import ON_THE_GHOST, figure_of, is_near, terrain_shift
+from server.reconciler import figure_of, is_astray, is_near
 from server.session import Session
 
 A_KNOCK = 1
@@ -23,8 +23,9 @@ A_MOVE = 10
 
 class Button(Frozen):
     label: str
-    action: str
-    fields: dict[str, Any]
+    action: str | None = None
+    fields: dict[str, Any] = {}
+    page: str | None = None
 
 
 class Chore(Frozen):
@@ -43,6 +44,7 @@ def chores(session: Session) -> list[Chore]:
         *_vacancies(session),
         *_terrain(session),
         *_vanished(session),
+        *_newcomers(session),
     ]
 
 
@@ -117,11 +119,26 @@ def _vacancies(session: Session) -> Iterator[Chore]:
 
 
 def _terrain(session: Session) -> Iterator[Chore]:
-    seen = {piece.id: piece for piece in session.sighting[1].table.terrain} if session.sighting else {}
+    if not (session.is_live and session.sighting):
+        return
+    seen, tagged = session.terrain_in_view, {piece.id for piece in session.kit.terrain if piece.tags}
+    found = {piece.id for piece in session.sighting[1].table.terrain if not piece.extras["lifted"]}
     for piece in session.game.state.table.terrain:
-        if piece.id in seen and terrain_shift(piece, seen[piece.id]) > ON_THE_GHOST:
-            outline = Area(role="ghost", label="", rings=(piece.outline,))
+        outline = Area(role="ghost", label="", rings=(piece.outline,))
+        if piece.id in seen and is_astray(piece, seen[piece.id]):
             yield Chore(text=f"Move the {piece.label} onto its outline.", marks=(outline,))
+        elif piece.id in tagged - found and not session.has_begun:
+            yield Chore(text=f"Put the {piece.label} on its outline.", marks=(outline,))
+        seen.pop(piece.id, None)
+    for piece in seen.values():
+        yield Chore(text=f"Take the {piece.label} off the table.")
+
+
+def _newcomers(session: Session) -> Iterator[Chore]:
+    blanks = [each for each in spares(session) if each.extras.get("blank")]
+    if blanks and session.rules.standing(session.game.state).is_setting_up:
+        text = f"{counted(len(blanks), 'miniature')} on the table {'has' if len(blanks) == 1 else 'have'} no name yet."
+        yield Chore(text=text, buttons=(Button(label="Name", page="/miniatures"),), is_a_question=True)
 
 
 def _vanished(session: Session) -> Iterator[Chore]:

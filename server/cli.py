@@ -12,6 +12,7 @@ from engine.table.records import InputError
 COMMANDS = {
     "demo": "server.commands.serving:demo",
     "serve": "server.commands.serving:serve",
+    "print": "server.commands.printing:print_kit",
     "scan": "server.commands.scanning:scan",
     "tags": "server.commands.scanning:tags",
     "calibrate": "server.commands.calibrating:calibrate",

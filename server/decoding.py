@@ -1,4 +1,4 @@
-"""JSON as people really save it."""
+"""Text and JSON as people really save it."""
 
 import json
 import math
@@ -12,7 +12,7 @@ DEEPEST_NESTING = 32
 TOO_DEEP = f"it is nested more than {DEEPEST_NESTING} levels deep"
 
 
-def decode(contents: bytes) -> object:
+def text_of(contents: bytes, expected: str) -> str:
     try:
         text = contents.decode(json.detect_encoding(contents))
     except UnicodeDecodeError:
@@ -20,7 +20,12 @@ def decode(contents: bytes) -> object:
     if not text.strip():
         raise InputError("the file is empty")
     if "\0" in text:
-        raise InputError("it is not a text file, and JSON was expected")
+        raise InputError(f"it is not a text file, and {expected} was expected")
+    return text
+
+
+def decode(contents: bytes) -> object:
+    text = text_of(contents, "JSON")
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
         json.dumps(data, ensure_ascii=False).encode()

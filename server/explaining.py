@@ -1,10 +1,12 @@
 """Pydantic's complaints, in words for the person who wrote the file."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from engine.play.forms import Control
 from engine.table.records import suggestion
 
 
@@ -12,6 +14,12 @@ def explain(failure: ValidationError, data: Any) -> str:
     error = failure.errors()[0]
     where = place_in(error["loc"], data)
     return f"{where}: {_cause(error)}" if where else _cause(error)
+
+
+def explain_form(failure: ValidationError, values: Any, controls: Iterable[Control]) -> str:
+    field, colon, cause = explain(failure, values).partition(":")
+    labels = {control.field: control.label for control in controls}
+    return f"{labels.get(field, field)}{colon}{cause}"
 
 
 def place_in(location: tuple[int | str, ...], data: Any) -> str:

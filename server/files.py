@@ -19,7 +19,7 @@ Warn = Callable[[str], None]
 LARGEST_FILE = 5_000_000
 # Fields of the file formats that one command or rule set writes or reads, and the others pass over.
 SCAN_FIELDS = frozenset(
-    {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options"}
+    {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options", "blank"}
 )
 OTHER_GAMES_FIELDS = frozenset(
     {"cover", "type", "level", "suppression", "attacked_by", "kill_points", "training", "suppressed"}
@@ -47,14 +47,14 @@ def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
     return table
 
 
-def check_for_play(path: Path, record: Record, figures: Iterable[Miniature], rules: RuleSet, warn: Warn) -> None:
+def check_for_play(path: Path | str, record: Record, figures: Iterable[Miniature], rules: RuleSet, warn: Warn) -> None:
     with about(path):
         for figure in figures:
             check_figure(figure, rules)
     warn_of_misspellings(path, record, [rules], warn)
 
 
-def warn_of_misspellings(path: Path, record: Record, games: Iterable[RuleSet], warn: Warn) -> None:
+def warn_of_misspellings(path: Path | str, record: Record, games: Iterable[RuleSet], warn: Warn) -> None:
     for warning in misspellings(record, SCAN_FIELDS.union(OTHER_GAMES_FIELDS, *(rules.fields for rules in games))):
         warn(f"{path}: {warning}")
 
@@ -71,11 +71,11 @@ def read(path: Path, model: type[Model]) -> Model:
         return parse(decode(_contents(path)), model)
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, contents: bytes) -> None:
     """Whole or not at all, so that a failure cannot cost the file that was there."""
     draft = path.with_name(f".{path.name}.draft") if path.name else path
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(contents)
         draft.replace(path)
     except OSError as error:
         if draft.is_file():

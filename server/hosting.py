@@ -13,6 +13,7 @@ from waitress.server import create_server
 from engine.table.records import InputError
 from server.web import LARGEST_REQUEST
 from server.web.events import MOST_STREAMS
+from vision.frames import LARGEST_FILE
 
 SPARE_THREADS = 6
 
@@ -55,6 +56,6 @@ def run(app: Flask, listener: socket.socket, stopping: Callable[[], None]) -> No
         sockets=[listener],
         threads=MOST_STREAMS + SPARE_THREADS,
         channel_request_lookahead=1,
-        max_request_body_size=2 * LARGEST_REQUEST,
+        max_request_body_size=LARGEST_FILE + LARGEST_REQUEST,
     )
     server.run()

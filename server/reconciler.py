@@ -85,8 +85,12 @@ class Reconciler:
         state = self._game.state
         taken = {figure.id for figure in (*state.table.figures, *state.removed)}
         figure_id = next(each for n in count(1) if (each := miniature.id[:70] + f"-{n}" * (n > 1)) not in taken)
-        figure = Figure.model_validate(_unseen(miniature) | {"id": figure_id, "miniature": miniature.id})
+        figure = Figure.model_validate(unseen(miniature) | {"id": figure_id, "miniature": miniature.id})
         return Add(figure=figure, text=f"{figure.label} is on the table.")
+
+    def forget(self, miniature: str) -> None:
+        """It is taken for newly put down when it is next seen."""
+        self._miniatures.pop(miniature, None)
 
     def _assume_done(self, table: Table | None = None) -> None:
         self.whereabouts = {figure.id: figure.position for figure in (table or self._game.shown.table).figures}
@@ -132,21 +136,30 @@ class Reconciler:
             yield Set(
                 figure=nearest.id, values=body | {"miniature": miniature.id}, text=f"{nearest.label} has its miniature."
             )
-        elif self._rules.standing(state).is_setting_up and all(
-            each.miniature != miniature.id for each in state.removed
+        elif (
+            self._rules.standing(state).is_setting_up
+            and not miniature.extras.get("blank")
+            and all(each.miniature != miniature.id for each in state.removed)
         ):
             yield self.enlist(miniature)
 
-    def _terrain_changes(self, seen: Table) -> Iterator[Add]:
+    def _terrain_changes(self, seen: Table) -> Iterator[Add | Set]:
+        """Once the battle has begun, a piece that is lifted off is only being got out of the way."""
         known = {piece.id: piece for piece in self._game.state.table.terrain}
-        for piece in seen.terrain:
+        is_open = self._rules.standing(self._game.state).round == 0
+        for piece in seen.terrain if is_open else ():
+            old = known.get(piece.id)
+            if piece.extras["lifted"] and self._terrain.pop(piece.id, None) and old and not is_astray(old, piece):
+                del known[piece.id]
+                yield Set.terrain(known.values(), f"The {piece.label} is off the table.")
+        for piece in (each for each in seen.terrain if each.extras["seen"]):
             old, before = known.get(piece.id), self._terrain.get(piece.id)
             is_news = before is None or terrain_shift(before, piece) > TERRAIN_SHIFT
             if is_news:
                 self._terrain[piece.id] = piece
             if is_news and (old is None or terrain_shift(old, piece) > TERRAIN_SHIFT):
                 text = f"The {piece.label} {'has been moved' if old else 'is on the table'}."
-                yield Add(terrain=Terrain.model_validate(_unseen(piece)), text=text)
+                yield Add(terrain=Terrain.model_validate(unseen(piece)), text=text)
 
 
 def figure_of(table: Table, miniature: str) -> Figure | None:
@@ -159,18 +172,20 @@ def is_near(place: Position, other: Position) -> bool:
 
 def terrain_shift(old: Terrain, new: Terrain) -> float:
     """By its pose and not its outline, which play can change."""
-    (old_at, old_heading), (at, heading) = (
-        (each.extras.get("at", (0, 0)), each.extras.get("heading", 0)) for each in (old, new)
-    )
+    (old_at, old_heading), (at, heading) = old.pose, new.pose
     reach = max(math.dist(at, corner) for corner in new.outline)
     swing = 2 * reach * abs(math.sin(math.radians(heading - old_heading) / 2))
     return max(abs(old.elevation - new.elevation), math.dist(old_at, at) + swing)
+
+
+def is_astray(piece: Terrain, seen: Terrain) -> bool:
+    return terrain_shift(piece, seen) > ON_THE_GHOST
 
 
 def _has_moved(before: Figure, now: Figure) -> bool:
     return math.dist(before.position, now.position) >= 0.05 or (not now.base.is_round and before.heading != now.heading)
 
 
-def _unseen(piece: Figure | Terrain) -> dict[str, object]:
+def unseen(piece: Figure | Terrain) -> dict[str, object]:
     """Whether a piece is in view is the camera's business, and no part of the record."""
-    return {key: value for key, value in piece.as_json().items() if key not in ("seen", "lifted")}
+    return {key: value for key, value in piece.as_json().items() if key not in ("seen", "lifted", "blank")}

@@ -1,9 +1,9 @@
 """The battle being played: one game, its record, and what the camera last saw."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from threading import Condition
 from typing import Any
@@ -19,6 +19,7 @@ from server.store import Battle, Store
 from vision.cameras import Camera
 from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame
+from vision.kit import Kit
 from vision.scanner import Scan
 
 PICTURE_SECONDS = 1.0
@@ -31,13 +32,14 @@ class StaleError(InputError):
 @dataclass(frozen=True)
 class Setup:
     rules: RuleSet
-    start: Table
     source: str
-    """Tells one kit or table file from another, so that each resumes its own battle."""
+    """Tells one kit or table file from another, so that each has its own battle and set-up."""
+    kit: Kit
+    """Until it is changed on the tablet."""
+    opening: Callable[[Kit], Table] | None = None
+    """How every battle starts. Without one, it starts on the last battle's terrain."""
     seed: int | None = None
     """Of every new battle's dice. Without one, each has its own."""
-    tabs: Mapping[str, int] = field(default_factory=dict)
-    """The number on each miniature's tab."""
 
 
 class Session:
@@ -45,7 +47,8 @@ class Session:
 
     def __init__(self, setup: Setup, store: Store) -> None:
         self.rules, self._setup, self._store = setup.rules, setup, store
-        self.tabs, self.library = setup.tabs, store.keepsake(setup.rules.name, "library")
+        self.kit = store.record(setup.source, "kit", setup.kit)
+        self.library = store.keepsake(setup.rules.name, "library")
         self._options = store.keepsake(setup.rules.name, "options")
         self._veterans = tuple(map(Figure.model_validate, store.keepsake(setup.rules.name, "veterans").values()))
         self.changed = Condition()
@@ -56,7 +59,7 @@ class Session:
         self.frames = 0
         self._is_blind = self._has_ended = False
         self.closed = False
-        self._open(store.latest(self.rules.name, setup.source) or self._create())
+        self._open(store.latest(self.rules.name, setup.source) or self._create(self._opening(())))
 
     @property
     def battle_id(self) -> int:
@@ -70,6 +73,25 @@ class Session:
     def miniatures(self) -> dict[str, Figure]:
         """Those that the camera has found, whether or not it sees them now."""
         return self.sighting[1].miniatures if self.sighting and not self._is_blind else {}
+
+    @property
+    def terrain_in_view(self) -> dict[str, Terrain]:
+        terrain = self.sighting[1].table.terrain if self.sighting and not self._is_blind else ()
+        return {piece.id: piece for piece in terrain if piece.extras["seen"]}
+
+    @property
+    def tabs(self) -> dict[str, int]:
+        """The number on each miniature's tab."""
+        return {figure.id: figure.tags[0].tag for figure in self.kit.figures if figure.tags}
+
+    @property
+    def has_begun(self) -> bool:
+        return self.rules.standing(self.game.state).round > 0
+
+    @property
+    def is_live(self) -> bool:
+        """Whether more pictures are to come."""
+        return self.camera is not None and not self._has_ended
 
     @property
     def simulation(self) -> SimulatedCamera | None:
@@ -103,6 +125,18 @@ class Session:
                 self.frames, self._is_blind = self.frames + 1, False
                 self.reconciler.reconcile(scan.table)
 
+    def look_through(self, camera: Camera | None) -> None:
+        with self.changed:
+            self.camera, self.camera_trouble, self.sighting = camera, None, None
+            self._is_blind = self._has_ended = False
+            self._announce()
+
+    def keep_kit(self, kit: Kit) -> None:
+        with self.changed:
+            self._store.keep(self._setup.source, "kit", kit.as_json())
+            self.kit = kit
+            self._announce()
+
     def go_to(self, moment: int) -> None:
         self._undos += 1
         self.game.go_to(moment)
@@ -133,15 +167,17 @@ class Session:
         """Whether the camera would notice its miniature being moved. If not, it is moved by finger."""
         return not self._has_ended and self.sight_of(figure)["seen"]
 
-    def start_afresh(self) -> None:
-        """The old battle stays in the store."""
+    def start_afresh(self, terrain: Iterable[Terrain] | None = None) -> None:
+        """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
         state = self.game.state
+        if terrain is None:
+            terrain = (piece for piece in state.table.terrain if not self.sight_of_terrain(piece)["lifted"])
         if veterans := tuple(each for each in (*state.table.figures, *state.removed) if each.side == "player"):
             self._store.keep(self.rules.name, "veterans", {each.id: each.as_json() for each in veterans})
             self._veterans = veterans
-        self._open(self._create())
+        self._open(self._create(self._opening(terrain)))
         if self.simulation:
-            self.simulation.lay_out(self._setup.start)
+            self.simulation.lay_out(self.game.state.table)
         elif self.sighting:
             sighting, self.sighting = self.sighting, None
             self.see(*sighting)
@@ -160,9 +196,19 @@ class Session:
             self._store.close()
             self._announce()
 
-    def _create(self) -> Battle:
+    def _opening(self, terrain: Iterable[Terrain]) -> Table:
+        """Pieces are as the kit has them, whatever holes were blown in them."""
+        setup, kit = self._setup, self.kit
+        if setup.opening and kit.size == setup.kit.size:
+            return setup.opening(kit)
+        owned = {piece.id: piece for piece in kit.terrain}
+        still_there = (piece for piece in terrain if piece.id in owned and kit.empty_table.holds(piece.pose[0]))
+        mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)
+        return kit.empty_table.model_copy(update={"terrain": mended})
+
+    def _create(self, start: Table) -> Battle:
         """With the options of the last battle, unless the table file has its own."""
-        start, seed = self._setup.start, secrets.randbits(48) if self._setup.seed is None else self._setup.seed
+        seed = secrets.randbits(48) if self._setup.seed is None else self._setup.seed
         start = start.model_copy(update={"options": self._options | start.options})
         return self._store.create(self.rules.name, self._setup.source, start, seed)
 

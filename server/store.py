@@ -1,17 +1,19 @@
-"""Battles in SQLite. An entry is on disk before anyone is told of it."""
+"""Battles, and what outlasts them, in SQLite. An entry is on disk before anyone is told of it."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from engine.play.log import LOG_FORMAT, Entry
 from engine.table.pieces import Table
 from engine.table.records import InputError
+
+Model = TypeVar("Model", bound=BaseModel)
 
 KEEPSAKE = TypeAdapter(dict[str, Any])
 SCHEMA_VERSION = 1
@@ -34,10 +36,16 @@ CREATE TABLE entries (
     PRIMARY KEY (battle, number)
 );
 CREATE TABLE keepsakes (
-    rules TEXT NOT NULL,
+    owner TEXT NOT NULL,
     name TEXT NOT NULL,
     value TEXT NOT NULL,
-    PRIMARY KEY (rules, name)
+    PRIMARY KEY (owner, name)
+);
+CREATE TABLE pictures (
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    picture BLOB NOT NULL,
+    PRIMARY KEY (owner, name)
 );
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
@@ -108,17 +116,42 @@ class Store:
             self._db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
             self._db.execute("UPDATE battles SET head = ? WHERE id = ?", (head, battle))
 
-    def keepsake(self, rules: str, name: str) -> dict[str, Any]:
-        """Something that outlasts a battle. It is empty until it has been kept."""
+    def keepsake(self, owner: str, name: str) -> dict[str, Any]:
+        """Something of a game's or a kit's that outlasts a battle. It is empty until it has been kept."""
         with self._explained():
-            row = self._db.execute("SELECT value FROM keepsakes WHERE rules = ? AND name = ?", (rules, name)).fetchone()
+            row = self._db.execute("SELECT value FROM keepsakes WHERE owner = ? AND name = ?", (owner, name)).fetchone()
             return KEEPSAKE.validate_json(row[0]) if row else {}
 
-    def keep(self, rules: str, name: str, value: dict[str, Any]) -> None:
+    def keep(self, owner: str, name: str, value: dict[str, Any]) -> None:
         with self._explained(), self._db:
             self._db.execute(
-                "REPLACE INTO keepsakes VALUES (?, ?, ?)", (rules, name, KEEPSAKE.dump_json(value).decode())
+                "REPLACE INTO keepsakes VALUES (?, ?, ?)", (owner, name, KEEPSAKE.dump_json(value).decode())
             )
+
+    def record(self, owner: str, name: str, usual: Model) -> Model:
+        """A keepsake that names its format."""
+        kept = self.keepsake(owner, name)
+        if kept.get("format") not in (None, usual.model_dump()["format"]):
+            raise StorageError(f"{self.path}: its {name} is in {kept['format']}, which needs a newer Tablesight")
+        with self._explained():
+            return usual.model_validate(kept) if kept else usual
+
+    def picture(self, owner: str, name: str) -> bytes | None:
+        with self._explained():
+            row = self._db.execute(
+                "SELECT picture FROM pictures WHERE owner = ? AND name = ?", (owner, name)
+            ).fetchone()
+            return bytes(row[0]) if row else None
+
+    def picture_names(self, owner: str) -> set[str]:
+        with self._explained():
+            return {name for (name,) in self._db.execute("SELECT name FROM pictures WHERE owner = ?", (owner,))}
+
+    def keep_picture(self, owner: str, name: str, picture: bytes | None) -> None:
+        with self._explained(), self._db:
+            self._db.execute("DELETE FROM pictures WHERE owner = ? AND name = ?", (owner, name))
+            if picture:
+                self._db.execute("INSERT INTO pictures VALUES (?, ?, ?)", (owner, name, picture))
 
     def _prepare(self) -> None:
         with self._explained():

@@ -36,8 +36,8 @@ def table_file(session: Session) -> Json:
 
 
 def live(session: Session) -> Json:
-    game, camera, rules = session.game, session.camera, session.rules
-    table, pauses = game.shown.table, game.pauses
+    game, rules = session.game, session.rules
+    table, pauses, tabs = game.shown.table, game.pauses, session.tabs
     return {
         **_scene(rules, game.shown),
         "battle": session.battle_id,
@@ -62,24 +62,31 @@ def live(session: Session) -> Json:
             for figure in table.figures
         },
         "tabs": {
-            figure.id: session.tabs[str(figure.miniature)]
+            figure.id: tabs[str(figure.miniature)]
             for figure in (*table.figures, *game.state.removed)
-            if figure.miniature in session.tabs
+            if figure.miniature in tabs
         },
         "spares": [
-            spare.model_dump(include={"id", "at", "heading", "base_mm"}) | {"tab": session.tabs.get(spare.id)}
+            spare.model_dump(include={"id", "at", "heading", "base_mm"}) | {"tab": tabs.get(spare.id)}
             for spare in spares(session)
         ],
         "removed": [figure.model_dump(include={"id", "name", "miniature"}) for figure in game.state.removed],
         "links": dumped(rules.links(session.desk())),
-        "camera": camera
-        and {
-            "label": camera.label,
-            "simulated": session.simulation is not None,
-            "frame": session.frames,
-            "trouble": session.camera_trouble,
-            "trust": session.sighting and str(session.sighting[1].trust),
-        },
+        "camera": camera_status(session),
+    }
+
+
+def camera_status(session: Session) -> Json | None:
+    """`frame` numbers the picture of the table, and is 0 while there is none."""
+    if session.camera is None:
+        return None
+    return {
+        "label": session.camera.label,
+        "simulated": session.simulation is not None,
+        "is_live": session.is_live,
+        "frame": session.frames if session.sighting else 0,
+        "trouble": session.camera_trouble,
+        "trust": session.sighting and str(session.sighting[1].trust),
     }
 
 

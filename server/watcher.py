@@ -2,53 +2,98 @@
 
 import logging
 import time
-from threading import Thread
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import RLock, Thread
 
 from engine.table.records import InputError
 from server.session import Session
 from vision.cameras import Camera
+from vision.frames import Frame
+from vision.marked import MarkedPhoto
 from vision.scanner import Scanner
 
 FRAME_SECONDS = 0.08
 """A faster camera would only take time from the tablet."""
+RATE_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
 
 class Watcher:
-    def __init__(self, camera: Camera, scanner: Scanner, session: Session) -> None:
-        self._camera, self._scanner, self._session = camera, scanner, session
+    def __init__(self, camera: Camera, scanner: Scanner | MarkedPhoto, session: Session) -> None:
+        self.camera, self._scanner, self._session = camera, scanner, session
+        self.frame: Frame | None = None
+        """The newest, whether or not the table is found in it. None while the camera gives none."""
+        self._arrivals: deque[float] = deque(maxlen=100)
+        self.scanning, self._is_stopped = RLock(), False
         self._thread = Thread(target=self._watch, name="camera", daemon=True)
-        session.camera = camera
+
+    @property
+    def frames_a_second(self) -> float:
+        now = time.monotonic()
+        recent = [arrival for arrival in self._arrivals.copy() if now - arrival < RATE_SECONDS]
+        return (len(recent) - 1) / (now - recent[0]) if len(recent) > 1 else 0
 
     def look(self) -> bool:
         """Take in one frame. False when the camera has no more."""
-        frame = self._camera.read()
+        try:
+            frame = self.camera.read()
+        except InputError:
+            self.frame = None if self.camera.is_live else self.frame
+            raise
         if frame:
-            self._session.see(frame, self._scanner.scan(frame))
+            self._arrivals.append(time.monotonic())
+            self._take_in(frame)
         return frame is not None
 
+    def scan_with(self, scanner: Scanner | MarkedPhoto) -> None:
+        """It starts on the newest frame, as a still, so that the table is at no moment without its pieces."""
+        with self.scanning, self.reporting():
+            self._scanner = scanner
+            if self.frame:
+                self._take_in(self.frame, is_still=True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """One bad frame must not blind the table for the rest of the evening."""
+        try:
+            yield
+        except InputError as problem:
+            self._report(str(problem))
+        except Exception:
+            logger.exception("A frame could not be read")
+            self._report("a frame could not be read; the server's log has the details")
+
     def start(self) -> None:
-        """Photos that do not show the table are refused at once. A live camera can still be plugged in or aimed."""
-        if not self._camera.is_live:
-            self.look()
         self._thread.start()
 
     def stop(self) -> None:
-        self._camera.close()
+        with self.scanning:
+            self._is_stopped = True
+        self.camera.close()
         if self._thread.is_alive():
             self._thread.join(timeout=5)
 
+    def _take_in(self, frame: Frame, *, is_still: bool = False) -> None:
+        with self.scanning:
+            self.frame = frame
+            if not self._is_stopped:
+                frame = replace(frame, taken=None) if is_still else frame
+                self._session.see(frame, self._scanner.scan(frame, self._session.game.state.table.terrain))
+
+    def _report(self, trouble: str) -> None:
+        if not self._is_stopped:
+            self._session.report(trouble)
+
     def _watch(self) -> None:
-        """One bad frame must not blind the table for the rest of the evening."""
-        while True:
+        has_more = True
+        while has_more and not self._is_stopped:
             began = time.monotonic()
-            try:
-                if not self.look():
-                    return self._session.hold_last_frame()
-            except InputError as problem:
-                self._session.report(str(problem))
-            except Exception:
-                logger.exception("A frame could not be read")
-                self._session.report("a frame could not be read; the server's log has the details")
+            with self.reporting():
+                has_more = self.look()
             time.sleep(max(0, began + FRAME_SECONDS - time.monotonic()))
+        if not self._is_stopped:
+            self._session.hold_last_frame()

@@ -1,15 +1,16 @@
 """The web application, with the simulated camera stepped by hand."""
 
+from calibration.optics import Optics
 from engine.rulesets import rule_set
-from engine.table.pieces import Table
 from server import views
-from server.session import Session, Setup
+from server.session import Setup
 from server.store import Store
-from server.watcher import Watcher
 from server.web import create_app
+from server.workshop.workshop import Workshop
 from tests.scenes import Studio, tag, tower, trooper
 from tests.tables import box, opening, piece
 from vision.cameras.simulated import SimulatedCamera
+from vision.printing.stock import new_kit
 
 VEX, THUG, SPARE = "trooper-10", "trooper-11", "trooper-12"
 PLACES = {VEX: (5, 4), THUG: (6, 16), "tower-50": (14, 10)}
@@ -34,16 +35,19 @@ class Evening:
         self.start()
 
     def start(self, real=None):
-        start = self.table or Table(size=(20, 20))
-        self.store = Store(self.folder)
-        tabs = {VEX: 10, THUG: 11, SPARE: 12}
-        self.session = Session(Setup(rule_set("five-parsecs"), start, "test", 1, tabs), self.store)
-        self.client = create_app(self.session).test_client()
-        if not self.table:
+        if self.table:
+            setup = Setup(rule_set("five-parsecs"), "test", new_kit(self.table.size), lambda _: self.table, 1)
+        else:
             figures = [trooper(10), trooper(11, side="enemy", ai="psycho"), trooper(12, side="enemy")]
             self.studio = studio = Studio(figures, [tower(50, 3), BUNKER])
-            self.camera = SimulatedCamera(studio.kit, real or studio.table(PLACES), studio.pose, idle_seconds=0)
-            self.watcher = Watcher(self.camera, studio.scanner, self.session)
+            setup = Setup(rule_set("five-parsecs"), "test", studio.kit, seed=1)
+        self.store = Store(self.folder)
+        self.workshop = Workshop(setup, self.store)
+        self.session, self.client = self.workshop.session, create_app(self.workshop).test_client()
+        if not self.table:
+            self.camera = SimulatedCamera(self.session.kit, real or studio.table(PLACES), studio.pose, idle_seconds=0)
+            self.workshop.attach(self.camera, Optics(studio.pose.lens))
+            self.watcher = self.workshop.watcher
             self.watcher.look()
 
     def restart(self):

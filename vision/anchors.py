@@ -8,9 +8,10 @@ import numpy as np
 
 from calibration.lens import CalibrationError
 from calibration.optics import Optics
+from calibration.pose import Pose
 from calibration.surveying import Rulers, Survey, refined_survey, rough_survey
 from engine.table.arrays import Floats, length
-from vision.frames import Frame, halved, rescaled
+from vision.frames import Frame, Image, halved, rescaled
 from vision.kit import Kit
 from vision.reading import Sighting
 from vision.reading.fitted import FittedReader
@@ -70,15 +71,27 @@ class Mooring:
         still += len(shifts) - moved
         return still >= 2 or (still == 1 and not moved)
 
+    @property
+    def absent(self) -> list[Sighting]:
+        """Where the anchors that are not in use would be seen."""
+        return expected_anchors(self._kit, self.survey.pose, self.anchors)
+
+    def regains(self, frame: Frame, absent: Sequence[Sighting]) -> bool:
+        """Whether any of these has been uncovered or put back."""
+        places, pose = {seen.tag: seen.corners for seen in absent}, self.survey.pose
+        return any(
+            length(pose.table_from_image(seen.corners) - pose.table_from_image(places[seen.tag])).max() <= 2 * SNUG
+            for seen in self._reader.confirm(frame.grey, absent)
+            if seen.sure
+        )
+
     def _read_anchors(self, frame: Frame) -> Sequence[Sighting]:
         """Those that the tracer missed are looked for where the others say that they are."""
         rough, traced = min(
-            map(self._fit, self._readings(_trace_anchors(frame, self._kit))), key=lambda fit: fit[0].misfit
+            map(self._fit, self._readings(trace_anchors(frame.grey, self._kit))), key=lambda fit: fit[0].misfit
         )
-        guesses = {seen.tag: seen for seen in traced}
-        for anchor in self._kit.anchors if rough.misfit <= 3 * WORST_FIT else ():
-            guesses.setdefault(anchor.tag, Sighting(anchor.tag, rough.pose.image_from_table(anchor.corners)))
-        exact = self._reader.confirm(frame.grey, list(guesses.values()))
+        guesses = expected_anchors(self._kit, rough.pose, traced) if rough.misfit <= 3 * WORST_FIT else []
+        exact = self._reader.confirm(frame.grey, [*traced, *guesses])
         sure = [seen for seen in exact if seen.sure]
         return self._readings(sure if len(sure) >= FEWEST_ANCHORS else exact)[0]
 
@@ -119,16 +132,21 @@ class Mooring:
         return on_table, np.array([seen.corners for seen in sightings])
 
 
-def _trace_anchors(frame: Frame, kit: Kit) -> list[Sighting]:
+def expected_anchors(kit: Kit, pose: Pose, besides: Sequence[Sighting]) -> list[Sighting]:
+    others = (anchor for anchor in kit.anchors if all(seen.tag != anchor.tag for seen in besides))
+    return [Sighting(anchor.tag, pose.image_from_table(anchor.corners)) for anchor in others]
+
+
+def trace_anchors(grey: Image, kit: Kit, enough: int = FEWEST_ANCHORS) -> list[Sighting]:
     """With no pose to go on. Anchors are large, so a small copy of the picture nearly always does."""
-    pyramid = [frame.grey]
+    pyramid = [grey]
     while max(pyramid[-1].shape) > SEARCH_WIDTH:
         pyramid.append(halved(pyramid[-1]))
     wanted = {anchor.tag for anchor in kit.anchors}
     found: list[Sighting] = []
     for level, window in product(reversed(range(len(pyramid))), (9, 25)):
         missing = wanted - {seen.tag for seen in found}
-        if missing and (level == len(pyramid) - 1 or len(wanted - missing) < FEWEST_ANCHORS):
+        if missing and (level == len(pyramid) - 1 or len(wanted - missing) < enough):
             traced = trace_tags(pyramid[level], kit.dictionary, 14, window)
             found += [seen._replace(corners=rescaled(seen.corners, 2**level)) for seen in traced if seen.tag in missing]
     return found

@@ -1,12 +1,14 @@
 """A picture from a camera or a file."""
 
 from dataclasses import dataclass
+from os import SEEK_END
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, BinaryIO, NamedTuple, Self, TypeAlias
 
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageOps
 from numpy.typing import NDArray
 
 from engine.table.arrays import Floats
@@ -44,6 +46,8 @@ class Frame:
     """Where it came from, for messages."""
     taken: float | None = None
     """Seconds on the camera's own clock. None for a still photo, in which everything has settled."""
+    focus: float | None = None
+    """In dioptres, from a camera that focuses by motor."""
 
     @classmethod
     def of(cls, colour: Image, name: str, taken: float | None = None) -> Self:
@@ -64,31 +68,47 @@ def rescaled(pixels: Floats, factor: float) -> Floats:
     return (pixels + 0.5) * factor - 0.5
 
 
+def shrunk(picture: Image, longest: int) -> Image:
+    factor = longest / max(picture.shape[:2])
+    return picture if factor >= 1 else cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+
+
+def jpeg_of(picture: Image, quality: int = 82) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
 def read_photo(path: Path) -> Frame:
     """The pixels as the sensor had them. A lens is calibrated that way up, whatever a phone's EXIF says."""
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"{path}: it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
-        if not path.stat().st_size:
-            raise InputError(f"{path}: the file is empty")
-        with PIL.Image.open(path, formats=FORMATS) as picture:
+        with path.open("rb") as file:
+            return decode_photo(file, str(path))
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file") from None
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be read: {error.strerror}") from None
+
+
+def decode_photo(file: BinaryIO, name: str, *, upright: bool = False) -> Frame:
+    size = file.seek(0, SEEK_END)
+    if size > LARGEST_FILE:
+        raise InputError(f"{name}: it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
+    if not size:
+        raise InputError(f"{name}: the file is empty")
+    try:
+        with PIL.Image.open(file, formats=FORMATS) as picture:
             if picture.width * picture.height > MOST_PIXELS:
                 raise PIL.Image.DecompressionBombError
+            if upright:
+                PIL.ImageOps.exif_transpose(picture, in_place=True)
             if picture.mode.startswith(("I", "F")):
                 # Deep pictures seldom use their whole range: a 12-bit sensor is saved in 16.
                 deep = np.nan_to_num(np.asarray(picture, dtype=np.float32))
                 grey = cv2.convertScaleAbs(deep, alpha=255 / max(float(deep.max()), 1e-9))
-                return Frame.of(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), str(path))
-            return Frame.of(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), str(path))
-    except InputError:
-        raise
-    except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file") from None
+                return Frame.of(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), name)
+            return Frame.of(cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR), name)
     except PIL.UnidentifiedImageError:
-        raise InputError(f"{path}: it is not a picture; use JPEG, PNG, WebP, TIFF or BMP") from None
+        raise InputError(f"{name}: it is not a picture; use JPEG, PNG, WebP, TIFF or BMP") from None
     except PIL.Image.DecompressionBombError:
-        raise InputError(f"{path}: it has more than the limit of {MOST_PIXELS // 1_000_000} megapixels") from None
-    except (OSError, SyntaxError, ValueError) as error:
-        cause = getattr(error, "strerror", None)
-        problem = f"it cannot be read: {cause}" if cause else "the picture is cut off or damaged"
-        raise InputError(f"{path}: {problem}") from None
+        raise InputError(f"{name}: it has more than the limit of {MOST_PIXELS // 1_000_000} megapixels") from None
+    except (OSError, SyntaxError, ValueError):
+        raise InputError(f"{name}: the picture is cut off or damaged") from None

@@ -68,7 +68,10 @@ class Tagged(Record):
 
 
 class KitFigure(Tagged, Miniature):
-    pass
+    @property
+    def is_blank(self) -> bool:
+        """Its tags have been printed, and nobody has said yet what stands on them."""
+        return self.extras.get("blank") is True
 
 
 class KitTerrain(Tagged, Terrain):
@@ -101,6 +104,10 @@ class Kit(Record):
     terrain: Annotated[tuple[KitTerrain, ...], Field(max_length=MOST_TERRAIN)] = ()
     units: Annotated[tuple[Unit, ...], Field(max_length=MOST_FIGURES)] = ()
     objectives: Annotated[tuple[Objective, ...], Field(max_length=MOST_OBJECTIVES)] = ()
+    spare_tags: Annotated[tuple[Tag, ...], Field(max_length=MOST_TERRAIN)] = ()
+    """Printed for terrain, and on none yet."""
+    print_scale: Annotated[float, Field(ge=0.8, le=1.25)] = 1
+    """The size that the printer makes of what it is given."""
 
     @property
     def pieces(self) -> tuple[KitPiece, ...]:
@@ -111,6 +118,10 @@ class Kit(Record):
         return (*self.anchors, *(tag for piece in self.pieces for tag in piece.tags))
 
     @property
+    def codes(self) -> set[int]:
+        return {tag.tag for tag in (*self.tags, *self.spare_tags)}
+
+    @property
     def empty_table(self) -> Table:
         return Table(size=self.size, units=self.units, objectives=self.objectives)
 
@@ -119,6 +130,10 @@ class Kit(Record):
         """Inches above the table, allowing for one piece standing on another."""
         roof = max((piece.top for piece in self.terrain), default=0)
         return roof + max((tag.lift_mm for figure in self.figures for tag in figure.tags), default=0) / MM_PER_INCH + 2
+
+    def changed(self, **fields: Any) -> Self:
+        """Checked afresh, which `model_copy` is not."""
+        return self.model_validate(dict(self) | fields)
 
     @field_validator("dictionary")
     @classmethod
@@ -144,5 +159,6 @@ class Kit(Record):
 
     def _owners(self) -> Iterator[tuple[int, str]]:
         yield from ((anchor.tag, "an anchor") for anchor in self.anchors)
+        yield from ((tag.tag, "the spare tags") for tag in self.spare_tags)
         yield from ((tag.tag, f"terrain {piece.id!r}") for piece in self.terrain for tag in piece.tags)
         yield from ((tag.tag, f"figure {figure.id!r}") for figure in self.figures for tag in figure.tags)

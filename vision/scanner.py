@@ -1,7 +1,7 @@
 """One camera's frames, in order, to tables."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from calibration.pose import Pose
 from calibration.surveying import Survey
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
+from engine.table.terrain import Terrain
 from vision.anchors import Mooring
 from vision.frames import Frame
 from vision.kit import Kit
@@ -55,6 +56,10 @@ class Scan:
     pose: Pose
     trust: Trust
     warnings: tuple[str, ...] = ()
+    print_scale: float = 1
+    """How large the anchors look, against their size in the kit."""
+    stray: int | None = None
+    """An anchor that is out of place."""
 
     @cached_property
     def miniatures(self) -> dict[str, Figure]:
@@ -69,8 +74,12 @@ class Scanner:
         self._lost: tuple[float | None, str] | None = None
         self._tags_surveyed = 0
 
-    def scan(self, frame: Frame) -> Scan:
-        """Once the table has been found, a frame that loses it gives a warning and holds every piece."""
+    def scan(self, frame: Frame, terrain: Sequence[Terrain] = ()) -> Scan:
+        """Once the table has been found, a frame that loses it gives a warning and holds every piece.
+
+        Of the `terrain` that is known to be there, the pieces with no tags are taken on trust, for figures to stand on.
+        """
+        self._roster.furnish(terrain)
         try:
             mooring, lookout, trust = self._keep_moored(frame)
         except CalibrationError as problem:
@@ -88,17 +97,18 @@ class Scanner:
             codes |= {seen.tag for seen in lookout.sightings}
             trust = self._survey_again(mooring, lookout, codes)
         self._roster.update(codes, frame.taken, lookout, mooring.survey)
-        warnings = (*self._roster.warnings(), *_anchor_warnings(mooring))
+        warnings = (*self._roster.warnings(), *_anchor_warnings(mooring, self._kit))
         if error := self._roster.misjudged():
             trust = replace(trust, on_a_roof=round(max(trust.on_a_roof, error), 3))
-        return Scan(self._roster.table, mooring.survey.pose, trust, warnings)
+        return Scan(self._roster.table, mooring.survey.pose, trust, warnings, mooring.survey.print_scale, mooring.stray)
 
     def _keep_moored(self, frame: Frame) -> tuple[Mooring, Lookout, Trust]:
         last = self._view and self._view[0].survey
         if self._view and last and last.pose.lens.image_size == frame.size:
             mooring, lookout, _ = self._view
             lookout.glance(frame)
-            if mooring.holds(frame, lookout.disturbed(mooring.anchors)):
+            holds = mooring.holds(frame, lookout.disturbed(mooring.anchors))
+            if holds and not mooring.regains(frame, lookout.disturbed(mooring.absent)):
                 return self._view
         # Searching a whole picture in vain is slow, so a live camera does not do it for every frame.
         if self._lost and self._lost[0] is not None and 0 <= (frame.taken or 0) - self._lost[0] < RETRY_SECONDS:
@@ -121,15 +131,15 @@ class Scanner:
         self._tags_surveyed = len(lookout.sightings)
         # The tags' levels depend on the lens and the lens on their levels, so go round twice.
         for _ in range(2):
-            trial = Roster(self._kit)
+            trial = Roster(self._kit, self._roster.fixtures)
             trial.update(codes, None, lookout, mooring.survey)
             mooring.refine(rulers_of(trial.findings))
         self._view = mooring, lookout, Trust.of(mooring.survey, self._optics, self._kit.size)
         return self._view[2]
 
 
-def _anchor_warnings(mooring: Mooring) -> Iterator[str]:
+def _anchor_warnings(mooring: Mooring, kit: Kit) -> Iterator[str]:
     if mooring.stray is not None:
         yield f"anchor {mooring.stray} is not where the kit says, and is being ignored"
-    if abs((scale := mooring.survey.print_scale) - 1) > MISPRINT:
+    if abs((scale := mooring.survey.print_scale) - kit.print_scale) > MISPRINT:
         yield f"the anchors look {scale:.0%} of the size in the kit; check the print, the kit and the lens"

@@ -6,8 +6,9 @@ import shapely
 
 from calibration.pose import Pose
 from engine.table.arrays import Floats
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Figure, Size, Table
 from engine.table.scene import scene_of
+from engine.table.terrain import Terrain
 from vision.frames import Frame, Image
 
 LONGEST_SIDE = 1600
@@ -20,8 +21,8 @@ WORTH_LEVELLING = 0.5
 def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
     """Roofs lean away from the camera, so each is put back over its footprint, and the ground that it hid is shaded."""
     scale = LONGEST_SIDE / max(table.size)
-    size = np.rint(np.array(table.size) * scale).astype(int)
-    picture = level_view(frame, pose, table.size[1], scale, np.zeros(2, dtype=int), size, 0)
+    picture = whole_level(frame, pose, table.size, 0, scale)
+    size = picture.shape[1::-1]
     unseen = (0.62 * np.median(picture[::32, ::32], axis=(0, 1))).tolist()
 
     def pixels(points: Floats) -> Image:
@@ -53,14 +54,22 @@ def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
     return picture
 
 
-def close_up(frame: Frame, pose: Pose, depth: float, figure: Figure) -> Image:
-    """A miniature and its tabs."""
-    half = figure.base.reach + TAB_ROOM
+def whole_level(frame: Frame, pose: Pose, size: Size, z: float, scale: float) -> Image:
+    """The map, true for whatever lies at height z. `scale` is in pixels an inch."""
+    pixels = np.rint(np.array(size) * scale).astype(int)
+    return level_view(frame, pose, size[1], scale, np.zeros(2, dtype=int), pixels, z)
+
+
+def close_up(frame: Frame, pose: Pose, depth: float, piece: Figure | Terrain) -> Image:
+    """A miniature and its tabs, or a terrain piece."""
+    if isinstance(piece, Figure):
+        (x, y), half, z = piece.at, piece.base.reach + TAB_ROOM, piece.position[2] + piece.height / 3
+    else:
+        low, high = np.min(piece.outline, axis=0), np.max(piece.outline, axis=0)
+        (x, y), half, z = (low + high) / 2, (high - low).max() / 2 + TAB_ROOM, piece.elevation + piece.height / 2
     scale = CLOSE_UP_SIDE / (2 * half)
-    corner = np.rint(np.array([figure.at[0] - half, depth - figure.at[1] - half]) * scale).astype(int)
-    return level_view(
-        frame, pose, depth, scale, corner, np.full(2, CLOSE_UP_SIDE), figure.position[2] + figure.height / 3
-    )
+    corner = np.rint(np.array([x - half, depth - y - half]) * scale).astype(int)
+    return level_view(frame, pose, depth, scale, corner, np.full(2, CLOSE_UP_SIDE), z)
 
 
 def level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:

@@ -15,7 +15,7 @@ from engine.five_parsecs.muster.setting_up import Muster
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import advance
 from engine.five_parsecs.stand_in import stand_in
-from engine.five_parsecs.tablet import inspection, overlays
+from engine.five_parsecs.tablet import figure_forms, inspection, overlays
 from engine.five_parsecs.tablet.forms import FORMS, links
 from engine.five_parsecs.tablet.standing import standing
 from engine.five_parsecs.turns import sequence, stars
@@ -41,6 +41,8 @@ class FiveParsecs:
     restored = staticmethod(stars.restored)
     badges = staticmethod(inspection.badges)
     controls = staticmethod(inspection.controls)
+    sheet = staticmethod(figure_forms.sheet)
+    filled_in = staticmethod(figure_forms.filled_in)
     links = staticmethod(links)
     preview = staticmethod(overlays.preview)
     threats = staticmethod(overlays.threats)

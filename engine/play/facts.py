@@ -1,5 +1,6 @@
 """The closed set of things that can happen. Each carries its result, so replaying one needs no rules."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
@@ -54,6 +55,11 @@ class Set(BaseFact):
         """In place of any that has its id."""
         objectives = {each.id: each.as_json() for each in (*table.objectives, objective)}
         return cls(table=True, values={"objectives": [*objectives.values()]}, text=text)
+
+    @classmethod
+    def terrain(cls, pieces: Iterable[Terrain], text: str) -> Self:
+        """In place of all that there is."""
+        return cls(table=True, values={"terrain": [piece.as_json() for piece in pieces]}, text=text)
 
 
 class Rolled(BaseFact):

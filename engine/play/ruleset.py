@@ -7,7 +7,7 @@ from pydantic import BaseModel, JsonValue
 
 from engine.play.asks import Ask, Procedure
 from engine.play.facts import Fact
-from engine.play.forms import Control, Desk, Link, Paperwork
+from engine.play.forms import Control, Desk, Link, Paperwork, Values
 from engine.play.game import Now
 from engine.play.log import Entry
 from engine.play.marks import Frozen, Mark
@@ -114,6 +114,12 @@ class RuleSet(Protocol):
         """A word or two for each of the figure's conditions."""
 
     def controls(self, figure: Figure) -> Iterable[Control]: ...
+
+    def sheet(self, figure: Miniature, library: Values) -> Iterable[Control]:
+        """What a roster says of a figure in this game, its name first."""
+
+    def filled_in(self, figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
+        """The fields that a figure has with these changes to its sheet. It may raise a pydantic ValidationError."""
 
     def links(self, desk: Desk) -> Iterable[Link]: ...
 

@@ -4,12 +4,14 @@ import numpy as np
 
 from engine.table.arrays import length
 from engine.table.footing import Surveyor
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Figure, Side, Table
 from engine.table.records import InputError, Point, Position
 from engine.table.scene import scene_of
 
 SEARCHES = ((0.1, 0.02), (2.0, 0.1), (8.0, 0.25))
 """How far round to look, and how finely."""
+MARGIN = 1.5
+FILE = 2.5
 
 
 def resting_place(table: Table, figure: Figure, at: Point, level: float | None = None) -> Position:
@@ -34,6 +36,15 @@ def at_rest(table: Table, figure: Figure, level: float | None) -> Figure:
     """The figure, at the resting place nearest to where it is."""
     x, y, z = resting_place(table, figure, figure.at, level)
     return figure.model_copy(update={"at": (x, y), "elevation": z})
+
+
+def free_file(table: Table, side: Side) -> Point:
+    """The place nearest the middle in a line along that side's edge."""
+    width, depth = table.size
+    y = MARGIN if side == "player" else depth - MARGIN
+    files = sorted((FILE * number for number in range(1, int(width / FILE))), key=lambda x: abs(x - width / 2))
+    taken = [figure.at[0] for figure in table.figures if abs(figure.at[1] - y) < FILE]
+    return next((x for x in files if all(abs(x - other) > FILE / 2 for other in taken)), width / 2), y
 
 
 def with_elevations(table: Table) -> Table:

@@ -59,6 +59,17 @@ class Terrain(Record):
     def top(self) -> float:
         return self.elevation + self.height
 
+    @property
+    def pose(self) -> tuple[Point, float]:
+        """Where its own origin is and how it is turned. One that was only ever drawn on a table has its middle."""
+        x, y = self.extras.get("at") or shapely.Polygon(self.outline).centroid.coords[0]
+        return (x, y), self.extras.get("heading", 0)
+
+    def picked_up(self) -> Self:
+        """About its own origin again."""
+        (x, y), heading = self.pose
+        return self.placed((-x, -y), 0, self.elevation).placed((0, 0), -heading, self.elevation)
+
     def placed(self, at: Point, heading: float, elevation: float) -> Self:
         """This piece, drawn about its own origin, turned by `heading` and put down at `at`."""
         cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))

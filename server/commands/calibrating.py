@@ -60,7 +60,7 @@ def lens(
         "focal_doubt": round(fit.focal_doubt, 5),
         "views": report,
     }
-    write(out, json.dumps(contents, indent=2) + "\n")
+    write(out, json.dumps(contents, indent=2).encode() + b"\n")
     if as_json:
         click.echo(json.dumps(contents))
     else:

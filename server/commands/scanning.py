@@ -17,6 +17,7 @@ from server.commands.options import FILE, json_option, warn
 from server.files import read, warn_of_misspellings
 from vision.cameras.photos import photos_in
 from vision.footprints import BareTable
+from vision.footprints.covering import flattened
 from vision.frames import read_photo
 from vision.kit import Kit
 from vision.reading.anywhere import read_anywhere
@@ -80,7 +81,7 @@ def tags(photo: Path, dictionary: str, as_json: bool) -> None:
 
 def _bare_table(path: Path, kit: Kit, optics: Optics) -> BareTable:
     frame = read_photo(path)
-    return BareTable(frame, Scanner(kit, optics).scan(frame).pose, kit)
+    return BareTable(flattened(frame, Scanner(kit, optics).scan(frame).pose, kit.size), kit)
 
 
 def _listing(path: Path, table: Table) -> str:

@@ -10,31 +10,25 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
-from calibration.optics import Optics
 from engine.play.ruleset import RuleSet
 from engine.rulesets import rule_set
-from engine.table.pieces import Table
 from engine.table.records import InputError, Record
 from engine.table.resting import with_elevations
 from server import hosting
 from server.commands.optics import Command, optics_options, read_optics
 from server.commands.options import FILE, rules_option, warn
 from server.demo import demo_kit, opening_layout
-from server.demo.hand import miniatures_for
 from server.files import check_for_play, read, read_table
-from server.session import Session, Setup
+from server.session import Setup
 from server.store import Store
-from server.watcher import Watcher
 from server.web import create_app
-from vision.cameras import Camera
-from vision.cameras.choosing import PiSettings, choose_camera
-from vision.cameras.simulated import SimulatedCamera
+from server.workshop.rig import DRAWN, SIMULATED
+from server.workshop.workshop import OWN_COLLECTION, Workshop
+from vision.cameras.choosing import PiSettings
 from vision.kit import Kit
-from vision.scanner import Scanner
-from vision.simulation.rig import overhead
+from vision.printing.stock import new_kit
 
-Eyes = Callable[[Table], tuple[Camera, Scanner]]
-"""Opens the camera, given the table as the record has it."""
+USUAL_SIZE = 36, 36
 
 
 def server_options(command: Command) -> Command:
@@ -43,7 +37,10 @@ def server_options(command: Command) -> Command:
         "--port", type=click.IntRange(0, 65535), default=8420, show_default=True, help="0 picks a free one."
     )
     data = click.option(
-        "--data", type=FILE, metavar="DIR", help="Where battles are kept. [default: your user data folder]"
+        "--data",
+        type=FILE,
+        metavar="DIR",
+        help="Where the collection and battles are kept. [default: your user data folder]",
     )
     return host(port(data(command)))
 
@@ -54,23 +51,27 @@ def server_options(command: Command) -> Command:
 def demo(seed: int | None, host: str, port: int, data: Path | None) -> None:
     """Try the whole product on a simulated camera."""
     kit = demo_kit()
-    pose = overhead(kit.size)
-
-    def eyes(table: Table) -> tuple[Camera, Scanner]:
-        return SimulatedCamera(kit, miniatures_for(kit, table), pose), Scanner(kit, Optics(pose.lens))
-
-    setup = Setup(rule_set("five-parsecs"), opening_layout(kit), _fingerprint(kit), seed, _tabs(kit))
-    _serve(setup, eyes, host, port, data or user_data_path("tablesight") / "demo")
+    setup = Setup(rule_set("five-parsecs"), _fingerprint(kit), kit, opening_layout, seed)
+    _serve(
+        setup,
+        SIMULATED,
+        lambda workshop: workshop.open(SIMULATED),
+        host,
+        port,
+        data or user_data_path("tablesight") / "demo",
+    )
 
 
 @click.command()
-@click.option("--camera", metavar="SOURCE", help="picamera, usb:N, a stream's address, a video, a photo or a folder.")
-@click.option("--kit", "kit_file", type=FILE, help="Which tag is what.")
+@click.option(
+    "--camera",
+    metavar="SOURCE",
+    help="picamera, usb:N, a stream's address, a video, a photo or a folder. [default: as picked on the tablet]",
+)
+@click.option("--kit", "kit_file", type=FILE, help="Which tag is what. [default: the collection made on the tablet]")
 @optics_options
 @click.option("--focus", type=click.FloatRange(0, 15), help="For picamera: in dioptres. [default: set once, and held]")
-@click.option(
-    "--mains", type=click.Choice([50, 60]), default=50, show_default=True, help="For picamera: the lights' Hz."
-)
+@click.option("--mains", type=click.Choice([50, 60]), help="For picamera: the lights' Hz. [default: as in the set-up]")
 @click.option("--table", "table_file", type=FILE, help="With no camera: a table file to play on by finger.")
 @rules_option
 @server_options
@@ -80,57 +81,62 @@ def serve(
     lens: Path | None,
     camera_height_mm: float | None,
     focus: float | None,
-    mains: int,
+    mains: int | None,
     table_file: Path | None,
     rules: RuleSet,
     host: str,
     port: int,
     data: Path | None,
 ) -> None:
-    """Show your table on a tablet, and record the battle."""
-    data = data or user_data_path("tablesight")
-    if camera is None:
-        if kit_file or lens or camera_height_mm:
-            raise InputError("--kit and --lens describe what a camera sees, so give --camera too")
-        table = read_table(table_file, rules, warn) if table_file else Table(size=(36, 36))
-        _serve(Setup(rules, with_elevations(table), _fingerprint(table)), None, host, port, data)
-        return
+    """Set up your table and play on it, from a tablet."""
+    if camera is None and (lens or camera_height_mm):
+        raise InputError("--lens and --camera-height-mm describe a camera, so give --camera too")
+    if table_file and (camera or kit_file):
+        raise InputError("--table is for playing with no camera or kit; give it or them, not both")
+    setup, optics = _setup(rules, kit_file, table_file), read_optics(lens, camera_height_mm)
+
+    def open_camera(workshop: Workshop) -> None:
+        """What was asked for here is refused at once. What the tablet picked earlier can be put right there."""
+        try:
+            workshop.open(workshop.source, optics, PiSettings(focus, mains))
+        except InputError as problem:
+            if camera:
+                raise
+            warn(f"{problem}; pick a camera in the set-up")
+            workshop.open(None)
+        if camera and kit_file and workshop.watcher and not workshop.watcher.camera.is_live:
+            workshop.watcher.look()
+
+    _serve(setup, DRAWN if table_file else camera, open_camera, host, port, data or user_data_path("tablesight"))
+
+
+def _setup(rules: RuleSet, kit_file: Path | None, table_file: Path | None) -> Setup:
     if table_file:
-        raise InputError("--table is for playing with no camera; give it or --camera, not both")
-    if not kit_file:
-        raise InputError("--camera needs --kit, the file that says which tag is what")
-    kit = read(kit_file, Kit)
-    check_for_play(kit_file, kit, kit.figures, rules, warn)
-    device, optics = choose_camera(camera, read_optics(lens, camera_height_mm), PiSettings(focus, mains))
-    eyes = device, Scanner(kit, optics)
-    _serve(Setup(rules, kit.empty_table, _fingerprint(kit), tabs=_tabs(kit)), lambda _: eyes, host, port, data)
+        table = read_table(table_file, rules, warn)
+        return Setup(rules, _fingerprint(table), new_kit(table.size), lambda _: with_elevations(table))
+    if kit_file:
+        kit = read(kit_file, Kit)
+        check_for_play(kit_file, kit, kit.figures, rules, warn)
+        return Setup(rules, _fingerprint(kit), kit)
+    return Setup(rules, OWN_COLLECTION, new_kit(USUAL_SIZE))
 
 
-def _serve(setup: Setup, eyes: Eyes | None, host: str, port: int, data: Path) -> None:
+def _serve(
+    setup: Setup, source: str | None, open_camera: Callable[[Workshop], None], host: str, port: int, data: Path
+) -> None:
     with hosting.listen(host, port) as listener, closing(Store(data)) as store:
-        session = Session(setup, store)
-        watcher = Watcher(*eyes(session.game.shown.table), session) if eyes else None
-        if watcher:
-            watcher.start()
-
-        def stopping() -> None:
-            if watcher:
-                watcher.stop()
-            session.close()
-
+        workshop = Workshop(setup, store, source)
+        open_camera(workshop)
+        workshop.start()
         _greet(listener, store)
-        hosting.run(create_app(session), listener, stopping)
+        hosting.run(create_app(workshop), listener, workshop.close)
 
 
 def _greet(listener: socket.socket, store: Store) -> None:
     if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
         warn("anyone on this network can see the table and change the battle")
     click.echo(f"Tablesight is at {hosting.address_of(listener)}")
-    click.echo(f"Battles are kept in {store.path}. Press Ctrl+C to stop.")
-
-
-def _tabs(kit: Kit) -> dict[str, int]:
-    return {figure.id: figure.tags[0].tag for figure in kit.figures if figure.tags}
+    click.echo(f"Everything is kept in {store.path}. Press Ctrl+C to stop.")
 
 
 def _fingerprint(file: Record) -> str:

@@ -74,5 +74,5 @@ def _play(rules: RuleSet, table: Table | None, scenario: str | None, record: Pat
     game = simulate(rules, table, scenario, seed)
     if record:
         replay = Replay(rules=rules.name, seed=seed, start=game.start, log=tuple(game.log))
-        write(record / f"{rules.name}-{seed}.json", replay.model_dump_json(by_alias=True))
+        write(record / f"{rules.name}-{seed}.json", replay.model_dump_json(by_alias=True).encode())
     return replace(game, log=[])

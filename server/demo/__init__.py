@@ -14,9 +14,7 @@ def opening_layout(kit: Kit) -> Table:
     """This kit's pieces say where they start, in their `at` and `heading`. The others stay in the box."""
     return Table(
         size=kit.size,
-        terrain=tuple(
-            piece.put_down(piece.extras["at"], piece.extras["heading"], piece.elevation) for piece in kit.terrain
-        ),
+        terrain=tuple(piece.put_down(*piece.pose, piece.elevation) for piece in kit.terrain if "at" in piece.extras),
         figures=tuple(
             Figure.model_validate(figure.untagged() | {"miniature": figure.id})
             for figure in kit.figures

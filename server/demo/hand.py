@@ -7,11 +7,20 @@ from server.reconciler import figure_of, is_near
 from server.session import Session
 from vision.cameras.simulated import SimulatedCamera
 from vision.kit import Kit, KitFigure
+from vision.simulation.rig import overhead
+
+HEIGHT_FOR_A_SIDE = 52 / 36
+
+
+def simulated_camera(kit: Kit, table: Table) -> SimulatedCamera:
+    return SimulatedCamera(
+        kit, miniatures_for(kit, table), overhead(kit.size, height=HEIGHT_FOR_A_SIDE * max(kit.size))
+    )
 
 
 def miniatures_for(kit: Kit, table: Table) -> Table:
     """The table with each figure's miniature in its place."""
-    in_kit = {each.id: each for each in kit.figures}
+    in_kit = {each.id: each for each in kit.figures if each.tags}
     figures = (
         _standing_for(figure, in_kit[figure.miniature]) for figure in table.figures if figure.miniature in in_kit
     )
@@ -38,7 +47,7 @@ def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> 
 
 
 def _with_spares(kit: Kit, table: Table) -> Table:
-    box = [each for each in kit.figures if not figure_of(table, each.id)]
+    box = [each for each in kit.figures if each.tags and not figure_of(table, each.id)]
     for figure in table.figures:
         if box and not figure.miniature:
             spare = min(box, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))

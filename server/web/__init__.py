@@ -1,28 +1,27 @@
-"""The tablet's page and the routes behind it."""
+"""The tablet's pages and the routes behind them."""
 
-from flask import Flask, Response, jsonify, render_template
+from flask import Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException
 
 from engine.table.records import InputError
-from server.session import Session, StaleError
+from server.session import StaleError
 from server.store import StorageError
 from server.web.api import api
 from server.web.events import events
+from server.web.pages import pages
+from server.web.workshop_api import workshop_api
+from server.workshop.workshop import Workshop
 
-LARGEST_REQUEST = 16_000
+LARGEST_REQUEST = 64_000
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
-def create_app(session: Session) -> Flask:
+def create_app(workshop: Workshop) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.register_blueprint(api(session))
-    app.register_blueprint(events(session))
-
-    @app.get("/")
-    def page() -> str:
-        return render_template("table.html", game=session.rules.title)
+    for routes in (pages(workshop), api(workshop.session), events(workshop.session), workshop_api(workshop)):
+        app.register_blueprint(routes)
 
     @app.get("/healthz")
     def health() -> Response:

@@ -1,8 +1,8 @@
 """Questions and actions from the tablet. Whatever is slow to work out is done outside the session's lock."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
-import cv2
 from flask import Blueprint, Response, abort, request
 
 from engine.play.marks import Frozen
@@ -12,9 +12,9 @@ from engine.table.resting import resting_place
 from server import views
 from server.actions import ACTIONS
 from server.decoding import decode
-from server.files import parse
+from server.files import Model, parse
 from server.session import Session
-from vision.frames import Frame, Image
+from vision.frames import Frame, jpeg_of
 from vision.scanner import Scan
 from vision.straightening import close_up, straightened
 
@@ -83,7 +83,7 @@ def api(session: Session) -> Blueprint:
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        return _picture(_whole_table(*session.sighting or abort(404, "the camera has not given a picture yet")))
+        return picture_response(_whole_table(*session.sighting or abort(404, "the camera has not given a picture yet")))
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:
@@ -92,30 +92,30 @@ def api(session: Session) -> Blueprint:
         if not (sighting and seen):
             abort(404, "the camera has not found that miniature")
         frame, scan = sighting
-        return _picture(_jpeg(close_up(frame, scan.pose, scan.table.size[1], seen)))
+        return picture_response(jpeg_of(close_up(frame, scan.pose, scan.table.size[1], seen)))
 
     @routes.post("/actions/<name>")
     def act(name: str) -> views.Json:
-        if name not in ACTIONS:
-            abort(404, f"the actions are: {', '.join(ACTIONS)}")
-        # Another site's page cannot send this type without the browser asking first.
-        if not request.is_json:
-            abort(415, "send the action as application/json")
-        parse(decode(request.get_data()), ACTIONS[name]).take(session)
+        posted(name, ACTIONS).take(session)
         with session.changed:
             return views.live(session)
 
     return routes
 
 
-def _picture(jpeg: bytes) -> Response:
+def posted(name: str, models: Mapping[str, type[Model]]) -> Model:
+    if name not in models:
+        abort(404, f"the actions are: {', '.join(models)}")
+    # Another site's page cannot send this type without the browser asking first.
+    if not request.is_json:
+        abort(415, "send the action as application/json")
+    return parse(decode(request.get_data()), models[name])
+
+
+def picture_response(jpeg: bytes) -> Response:
     return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=5"})
 
 
 @lru_cache(maxsize=1)
 def _whole_table(frame: Frame, scan: Scan) -> bytes:
-    return _jpeg(straightened(frame, scan.pose, scan.table))
-
-
-def _jpeg(picture: Image) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
+    return jpeg_of(straightened(frame, scan.pose, scan.table))

@@ -107,7 +107,7 @@ def test_a_new_battle_leaves_the_old_one_on_disk(no_camera):
         ("put-back", {"figure": VEX}, 400, "has not been taken off"),
         ("offer", {"key": "ducked"}, 400, "not on offer"),
         ("handle", {}, 400, "only a simulated table"),
-        ("new-battle", {"padding": "x" * 20_000}, 413, "exceeds"),
+        ("new-battle", {"padding": "x" * 70_000}, 413, "exceeds"),
     ],
 )
 def test_bad_requests_are_refused_and_change_nothing(no_camera, name, fields, status, cause):

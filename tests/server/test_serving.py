@@ -39,7 +39,7 @@ def test_a_port_in_use_is_named(refusal, tmp_path):
 def test_serve_says_what_it_lacks(refusal, saved, tmp_path):
     rest = "--port", 0, "--data", tmp_path / "data"
     kit = saved("kit.json", kit_fields([trooper(10)]))
-    assert "needs --kit" in refusal("serve", "--camera", tmp_path, *rest)
+    assert "give --camera too" in refusal("serve", "--lens", "module-3", *rest)
     assert "holds no pictures" in refusal("serve", "--camera", tmp_path, "--kit", kit, *rest)
     assert "no such file" in refusal("serve", "--camera", tmp_path / "gone.jpg", "--kit", kit, *rest)
     assert "cannot be used as the data folder" in refusal("serve", "--port", 0, "--data", kit)

@@ -6,6 +6,7 @@ import shapely
 from tests.scenes import Studio, tower, trooper
 from tests.tables import box
 from vision.footprints import BareTable
+from vision.footprints.covering import flattened
 from vision.frames import Frame
 
 UNTAGGED = [
@@ -25,7 +26,7 @@ def studio():
 def proposals(studio, places, light):
     """The bare table's photo is 15% darker than the other, which also has a hard shadow right across it."""
     empty = Frame.of(cv2.convertScaleAbs(studio.photo({}).colour, alpha=0.85 * light), "empty")
-    bare = BareTable(empty, studio.scanner.scan(empty).pose, studio.kit)
+    bare = BareTable(flattened(empty, studio.scanner.scan(empty).pose, studio.kit.size), studio.kit)
     picture = studio.photo(places).colour
     shade = np.full(picture.shape[:2], light, dtype=np.float32)
     cv2.line(shade, studio.pixel(0, 7), studio.pixel(20, 12), 0.6 * light, 130)

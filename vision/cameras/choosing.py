@@ -1,9 +1,13 @@
 """From what a person calls a camera to the camera."""
 
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from calibration.optics import Optics, preset_for_sensor
@@ -14,6 +18,8 @@ from vision.cameras.live import LiveCamera
 from vision.cameras.photos import PhotoCamera
 from vision.cameras.picamera import PiCamera
 
+VIDEO_DEVICES = Path("/sys/class/video4linux")
+USUAL_MAINS_HZ = 50
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
 FILM_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mjpg")
 
@@ -21,7 +27,32 @@ FILM_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mj
 @dataclass(frozen=True)
 class PiSettings:
     focus: float | None = None
-    mains_hz: int = 50
+    mains_hz: int | None = None
+
+
+class Found(NamedTuple):
+    source: str
+    label: str
+
+
+def connected_cameras() -> Iterator[Found]:
+    with suppress(InputError):
+        if model := PiCamera(None, USUAL_MAINS_HZ).model():
+            preset = preset_for_sensor(model)
+            yield Found("picamera", preset.title if preset else f"Pi camera ({model})")
+    if sys.platform != "linux":
+        yield from (Found(f"usb:{number}", f"Webcam {number}") for number in range(2))
+    # A Pi lists its image processors here too, and a webcam has a second entry for its metadata.
+    for device in sorted(VIDEO_DEVICES.glob("video*")):
+        with suppress(OSError):
+            if "usb" in str((device / "device").resolve()) and (device / "index").read_text().strip() == "0":
+                yield Found(f"usb:{device.name.removeprefix('video')}", (device / "name").read_text().strip())
+
+
+def is_a_device(source: str) -> bool:
+    """And not a file on this computer."""
+    name = source.strip().lower()
+    return name == "picamera" or name.startswith("usb:") or "://" in name
 
 
 def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, Optics]:
@@ -29,12 +60,12 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
     name = source.strip().lower()
     if name == "picamera":
         focus = 1000 / (optics.height * MM_PER_INCH) if pi.focus is None and optics.height else pi.focus
-        device = PiCamera(focus, pi.mains_hz)
+        device = PiCamera(focus, pi.mains_hz or USUAL_MAINS_HZ)
         preset = optics.preset or preset_for_sensor(device.model() or "")
         return LiveCamera("Pi camera", device.feed), replace(optics, preset=preset)
     if name.startswith("usb:"):
         if not re.fullmatch(r"usb:\s*[0-9]{1,2}", name):
-            raise InputError(f"--camera {source}: give a USB camera by its number, such as usb:0")
+            raise InputError(f"{source[:40]}: give a USB camera by its number, such as usb:0")
         number = int(name[4:])
         return LiveCamera(
             f"USB camera {number}", partial(usb_feed, number, optics.lens.image_size if optics.lens else None)
@@ -54,9 +85,9 @@ def _stream_name(address: str) -> str:
     try:
         parts = urlsplit(address)
     except ValueError:
-        raise InputError("--camera: that is not a valid address") from None
+        raise InputError("that is not a valid address for a camera") from None
     if parts.scheme not in STREAM_SCHEMES or not parts.hostname:
         raise InputError(
-            f"--camera: an address must start with {', '.join(f'{s}://' for s in STREAM_SCHEMES)} and a host"
+            f"a camera's address must start with {', '.join(f'{s}://' for s in STREAM_SCHEMES)} and a host"
         )
     return f"Stream from {parts.hostname}"

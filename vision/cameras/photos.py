@@ -25,6 +25,21 @@ def photos_in(source: Path) -> list[Path]:
     return sorted(photos, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower()))
 
 
+class StillCamera:
+    """One picture that is already in memory."""
+
+    is_live = False
+
+    def __init__(self, label: str, frame: Frame) -> None:
+        self.label, self._frames = label, iter([frame])
+
+    def read(self) -> Frame | None:
+        return next(self._frames, None)
+
+    def close(self) -> None:
+        self._frames = iter([])
+
+
 class PhotoCamera:
     is_live = False
 

@@ -98,7 +98,7 @@ class PiCamera:
             with self._picamera2.MappedArray(request, "main", write=False) as mapped:
                 grey = mapped.array[: size[1], : size[0]].copy()
             colour = cv2.cvtColor(request.make_array("lores"), cv2.COLOR_YUV2BGR_I420)
-        return Frame(grey, colour[:, : preview[0]], NAME, time.monotonic())
+        return Frame(grey, colour[:, : preview[0]], NAME, time.monotonic(), self._focus)
 
     @staticmethod
     def _set(camera: Any, **controls: Any) -> None:

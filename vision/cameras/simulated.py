@@ -37,6 +37,12 @@ class SimulatedCamera:
         """While this is held, no picture is taken of a job half done."""
         return self._hand
 
+    def restock(self, kit: Kit) -> None:
+        with self._hand:
+            self.kit = kit
+            self._painter.restock(kit)
+        self._stirred.set()
+
     def lay_out(self, table: Table) -> None:
         self._table = table
         self._stirred.set()
@@ -52,8 +58,7 @@ class SimulatedCamera:
         self._stirred.wait(self._idle_seconds)
         with self._hand:
             self._stirred.clear()
-            table = self._table
-        return None if self._closed else self._painter.paint(table)
+            return None if self._closed else self._painter.paint(self._table)
 
     def close(self) -> None:
         self._closed = True

@@ -1,6 +1,6 @@
 """Terrain that carries no tag, found by comparing a photo with one of the bare table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 import cv2
@@ -12,7 +12,8 @@ from calibration.pose import Pose
 from engine.table.pieces import Table
 from engine.table.records import MM_PER_INCH, Point
 from engine.table.terrain import Terrain
-from vision.footprints.covering import PER_INCH, Map, covered, disc
+from vision.footprints.covering import PER_INCH, Map, covered, disc, flattened
+from vision.footprints.loose_tags import LooseTag
 from vision.footprints.shaping import footprint_and_height, largest_part, leaning, sides, silhouette_of, tidied
 from vision.frames import Frame, Image
 from vision.kit import Kit, Tag
@@ -24,15 +25,19 @@ GUNS_AND_ERROR = 0.15
 
 
 class BareTable:
-    def __init__(self, frame: Frame, pose: Pose, kit: Kit) -> None:
-        self._kit, self._mat = kit, Map.of(frame, pose, kit.size)
+    def __init__(self, flat: Image, kit: Kit) -> None:
+        """`flat` is its photo, `flattened`."""
+        self._kit, self._mat = kit, Map.of(flat, kit.size[1])
 
-    def proposals(self, frame: Frame, pose: Pose, table: Table) -> list[Terrain]:
-        """Largest first. Their kinds and heights are guesses."""
-        photo = Map.of(frame, pose, table.size)
+    def proposals(self, frame: Frame, pose: Pose, table: Table, tags: Sequence[LooseTag] = ()) -> list[Terrain]:
+        """Largest first. Their kinds are guesses, and so are their heights unless one of the `tags` lies on top."""
+        photo = Map.of(flattened(frame, pose, table.size), table.size[1])
         everything: Image = covered(self._mat, photo)
         unknown: Image = everything.copy()
-        for known in self._known_silhouettes(pose, table):
+        on_the_ground = (
+            _paper(Tag(tag=each.tag, size_mm=each.size_mm), each.at, each.turn, 0, pose) for each in tags if not each.z
+        )
+        for known in (*self._known_silhouettes(pose, table), *on_the_ground):
             cv2.fillPoly(unknown, [np.rint(photo.pixels(shapely.get_coordinates(known))).astype(np.int32)], 0)
         unknown = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(THINNEST * PER_INCH / 2))
         # Give a wood back the ground under the figures that stand in it.
@@ -44,7 +49,7 @@ class BareTable:
         silhouettes = sorted(map(tidied, filter(None, blobs)), key=lambda shape: -shape.area)[:MOST_PROPOSALS]
         taken = {piece.id for piece in self._kit.terrain}
         names = (name for number in count(1) if (name := f"untagged-{number}") not in taken)
-        return [_proposal(next(names), *footprint_and_height(shape, photo, pose)) for shape in silhouettes]
+        return [_proposal(next(names), *_stood_up(shape, tags, photo, pose)) for shape in silhouettes]
 
     def _known_silhouettes(self, pose: Pose, table: Table) -> Iterator[BaseGeometry]:
         tags = {figure.id: figure.tags for figure in self._kit.figures}
@@ -55,10 +60,17 @@ class BareTable:
         tags = {piece.id: piece.tags for piece in self._kit.terrain}
         for piece in table.terrain:
             yield silhouette_of(shapely.Polygon(piece.outline), piece.elevation, piece.top, pose).buffer(GUNS_AND_ERROR)
-            at, heading = piece.extras["at"], piece.extras["heading"]
-            yield from (_paper(tag, at, heading, piece.elevation, pose) for tag in tags[piece.id])
+            for tag in tags.get(piece.id, ()):
+                yield _paper(tag, piece.extras["at"], piece.extras["heading"], piece.elevation, pose)
         for anchor in self._kit.anchors:
             yield shapely.Polygon(anchor.corners[:, :2]).buffer(anchor.size_mm / MM_PER_INCH / 3, join_style="mitre")
+
+
+def _stood_up(
+    silhouette: shapely.Polygon, tags: Sequence[LooseTag], photo: Map, pose: Pose
+) -> tuple[shapely.Polygon, float]:
+    on_top = [tag.z for tag in tags if tag.z and silhouette.covers(leaning(shapely.Point(tag.at), tag.z, pose))]
+    return footprint_and_height(silhouette, photo, pose, max(on_top, default=0))
 
 
 def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> BaseGeometry:

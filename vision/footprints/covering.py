@@ -13,7 +13,7 @@ import numpy as np
 from calibration.pose import Pose
 from engine.table.arrays import Floats
 from vision.frames import Frame, Image, halved
-from vision.straightening import level_view
+from vision.straightening import whole_level
 
 PER_INCH = 32
 ROUGH = 4.0
@@ -21,6 +21,10 @@ ROUGH = 4.0
 COLOURED, BRIGHTER = 0.3, 0.3
 """In the logarithm of the ratio. Light that bounces off painted terrain stays under these."""
 FAINTEST_PATTERN = 0.01
+
+
+def flattened(frame: Frame, pose: Pose, size: tuple[float, float]) -> Image:
+    return halved(whole_level(frame, pose, size, 0, 2 * PER_INCH))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +35,8 @@ class Map:
     depth: float
 
     @classmethod
-    def of(cls, frame: Frame, pose: Pose, size: tuple[float, float]) -> Self:
-        pixels = 2 * np.rint(np.array(size) * PER_INCH).astype(int)
-        fine = level_view(frame, pose, size[1], 2 * PER_INCH, np.zeros(2, dtype=int), pixels, 0)
-        return cls(np.log(halved(fine) + np.float32(8)), size[1])
+    def of(cls, flat: Image, depth: float) -> Self:
+        return cls(np.log(flat + np.float32(8)), depth)
 
     def pixels(self, points: Floats) -> Floats:
         return np.asarray((points * (1, -1) + (0, self.depth)) * PER_INCH - 0.5)

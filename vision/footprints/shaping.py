@@ -14,6 +14,7 @@ HEIGHTS = np.arange(0.3, 8, 0.05)
 FAINTEST_EDGE = 0.04
 LEAST_LEAN = 0.03
 MOST_POINTS = 16
+TAG_HEIGHT_DOUBT = 0.3
 
 
 def leaning(shape: BaseGeometry, z: float, pose: Pose) -> BaseGeometry:
@@ -40,9 +41,14 @@ def tidied(blob: shapely.Polygon) -> shapely.Polygon:
     return hull if blob.area > 0.75 * hull.area else blob
 
 
-def footprint_and_height(silhouette: shapely.Polygon, photo: Map, pose: Pose) -> tuple[shapely.Polygon, float]:
+def footprint_and_height(
+    silhouette: shapely.Polygon, photo: Map, pose: Pose, tag_height: float
+) -> tuple[shapely.Polygon, float]:
     """The footprint is the part that a piece's foot and its top, put back over it, share."""
-    for height in _heights_by_their_edges(silhouette, photo, pose):
+    heights = _heights_by_their_edges(silhouette, photo, pose)
+    if tag_height:
+        heights = [*(each for each in heights if abs(each - tag_height) <= TAG_HEIGHT_DOUBT), tag_height]
+    for height in heights:
         footprint = largest_part(silhouette & leaning(silhouette, -height, pose))
         # The wrong height leaves part of the silhouette that the piece could not have covered.
         if (
@@ -51,7 +57,7 @@ def footprint_and_height(silhouette: shapely.Polygon, photo: Map, pose: Pose) ->
             and silhouette_of(footprint, 0, height, pose).buffer(0.1).covers(silhouette)
         ):
             return _simplified(footprint), height
-    return _simplified(silhouette), 0
+    return _simplified(silhouette), tag_height
 
 
 def sides(shape: shapely.Polygon) -> list[float]:

@@ -42,6 +42,12 @@ class Painter:
         self._scenery = lru_cache(maxsize=1)(self._paint_scenery)
         self._picture = lru_cache(maxsize=1)(self._paint_table)
 
+    def restock(self, kit: Kit) -> None:
+        """For a table of the same size."""
+        self._kit = kit
+        self._scenery.cache_clear()
+        self._picture.cache_clear()
+
     def paint(self, table: Table) -> Frame:
         """Terrain that carries tags must have its `at` and `heading`. Each call has fresh noise."""
         picture, first = self._picture(table), int(self._random.integers(64))

@@ -1,12 +1,13 @@
 """All the pieces of a kit, and the table that they make up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 
 import shapely
 
 from calibration.surveying import Survey
+from engine.table.terrain import Terrain
 from vision.frames import Image
 from vision.kit import Kit
 from vision.locating.fitting import Glimpse, glimpses_of
@@ -22,10 +23,13 @@ LEAST_MISJUDGING = 0.3
 
 
 class Roster:
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: Kit, fixtures: Sequence[Support] = ()) -> None:
         self.table = kit.empty_table
-        self._figures = [Watched(figure, kit.size) for figure in kit.figures]
-        self._terrain = [Watched(piece, kit.size) for piece in kit.terrain]
+        self.fixtures, self._is_refurnished = list(fixtures), False
+        """Terrain with no tags, where the player says that it is."""
+        self._tagged = {piece.id for piece in kit.terrain if piece.tags}
+        self._figures = [Watched(figure, kit.size) for figure in kit.figures if figure.tags]
+        self._terrain = [Watched(piece, kit.size) for piece in kit.terrain if piece.tags]
         areas = {piece.id: shapely.Polygon(piece.outline).area for piece in kit.terrain}
         # Small pieces may stand on large ones, so the large are placed first.
         self._largest_first = sorted(self._terrain, key=lambda watched: -areas[watched.piece.id])
@@ -33,6 +37,11 @@ class Roster:
     @property
     def findings(self) -> list[Finding]:
         return [watched.finding for watched in (*self._terrain, *self._figures)]
+
+    def furnish(self, terrain: Sequence[Terrain]) -> None:
+        untagged = [piece for piece in terrain if piece.id not in self._tagged]
+        if untagged != [support.feature.piece for support in self.fixtures]:
+            self.fixtures, self._is_refurnished = [Support(piece, 0) for piece in untagged], True
 
     def update(self, codes: Collection[int], now: float | None, lookout: Lookout, survey: Survey) -> None:
         """`codes` are those whose sightings have changed. The other pieces are found where they were last time."""
@@ -49,8 +58,8 @@ class Roster:
                 [glimpse for code in sorted(watched.locator.codes) for glimpse in glimpses()[code]], survey, supports
             )
 
-        supports: list[Support] = []
-        has_changed = ground_has_shifted = False
+        supports, has_changed = list(self.fixtures), False
+        ground_has_shifted, self._is_refurnished = self._is_refurnished, False
         for piece in self._largest_first:
             before = piece.support
             if ground_has_shifted or not piece.locator.codes.isdisjoint(codes):

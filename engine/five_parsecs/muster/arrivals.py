@@ -7,10 +7,7 @@ from engine.five_parsecs.muster.characters import Sheet
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
 from engine.table.records import Point
-from engine.table.resting import at_rest
-
-MARGIN = 1.5
-FILE = 2.5
+from engine.table.resting import at_rest, free_file
 
 
 def newcomer(state: State, sheet: Sheet, side: Side, near: Point | None = None) -> Figure:
@@ -19,7 +16,7 @@ def newcomer(state: State, sheet: Sheet, side: Side, near: Point | None = None) 
     ids, names = {other.id for other in others}, {other.label for other in others}
     figure_id = next(each for number in count(1) if (each := f"{side}-{number}") not in ids)
     name = next(each for each in _numbered(sheet["name"][:70]) if each not in names)
-    at = near or _free_file(state, side)
+    at = near or free_file(state.table, side)
     figure = Figure.model_validate(sheet | {"id": figure_id, "name": name, "side": side, "at": at})
     return at_rest(state.table, figure, 0)
 
@@ -27,11 +24,3 @@ def newcomer(state: State, sheet: Sheet, side: Side, near: Point | None = None) 
 def _numbered(name: str) -> Iterator[str]:
     yield name
     yield from (f"{name} {number}" for number in count(2))
-
-
-def _free_file(state: State, side: Side) -> Point:
-    width, depth = state.table.size
-    y = MARGIN if side == "player" else depth - MARGIN
-    files = sorted((FILE * number for number in range(1, int(width / FILE))), key=lambda x: abs(x - width / 2))
-    taken = [figure.at[0] for figure in state.table.figures if abs(figure.at[1] - y) < FILE]
-    return next((x for x in files if all(abs(x - other) > FILE / 2 for other in taken)), width / 2), y

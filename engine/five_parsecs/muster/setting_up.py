@@ -14,11 +14,10 @@ from engine.play.facts import Add, Note, Set
 from engine.play.game import Now
 from engine.play.marks import Area, Frozen
 from engine.play.wording import counted, inches, listed
+from engine.table.arranging import features_wanted
 from engine.table.pieces import MOST_FIGURES, Figure, Side
 from engine.table.records import InputError
 
-ENOUGH_TERRAIN = 8 / 36**2
-"""Pieces for each square inch (page 48)."""
 START = "start"
 
 
@@ -52,7 +51,7 @@ def arrange(now: Now) -> Procedure[bool]:
             "hint": "Play with the figures as they stand, or roll a quick battle." if is_ready else "",
             "options": (*start, quick),
         }
-    wanted = round(ENOUGH_TERRAIN * field.table.size[0] * field.table.size[1])
+    wanted = features_wanted(field.table.size)
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
     is_bare = len(field.table.terrain) < wanted
     reply = yield from unless_edited(

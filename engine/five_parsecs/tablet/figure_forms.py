@@ -1,4 +1,4 @@
-"""The forms that add a figure to the battle, and edit one."""
+"""The forms that add a figure to the battle, and edit one there or in a roster."""
 
 from typing import Any
 
@@ -7,9 +7,9 @@ from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.tablet.library import Character, Library
 from engine.play.facts import Add, Set
-from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
-from engine.table.pieces import MOST_FIGURES, Side
+from engine.table.pieces import MOST_FIGURES, Miniature, Side
 from engine.table.records import InputError, suggestion
 
 NEW_CHARACTER = "a new character"
@@ -27,7 +27,7 @@ def _ready_made(library: Library) -> dict[str, dict[str, Any]]:
     }
     return (
         {NEW_CHARACTER: {"name": "Newcomer"}}
-        | {name: sheet | {"weapons": library.in_full(sheet["weapons"])} for name, sheet in troopers.items()}
+        | {name: each | {"weapons": library.in_full(each["weapons"])} for name, each in troopers.items()}
         | {name: library.sheet(character) for name, character in library.profiles.items()}
     )
 
@@ -44,8 +44,8 @@ def _file_newcomer(desk: Desk, values: Values) -> Filing:
         raise InputError(f"there is no profile {wanted.profile[:80]!r}; {suggestion(wanted.profile[:80], sheets)}")
     if len(desk.state.table.figures) >= MOST_FIGURES:
         raise InputError(f"a table holds at most {MOST_FIGURES} figures")
-    sheet = sheets[wanted.profile]
-    figure = newcomer(desk.state, sheet | {"name": wanted.name.strip() or sheet["name"]}, wanted.side)
+    picked = sheets[wanted.profile]
+    figure = newcomer(desk.state, picked | {"name": wanted.name.strip() or picked["name"]}, wanted.side)
     return Filing(facts=(Add(figure=figure, text=f"{figure.label} joins the battle."),))
 
 
@@ -55,10 +55,19 @@ class InPlay(Character):
     keep: bool = asked(False, "Keep it among your own profiles")
 
 
-def _as_edited(desk: Desk) -> tuple[InPlay, dict[str, Any], dict[str, str]]:
-    """The figure as the form has it, the own weapons that it carries, and its friends' ids by name."""
-    table = desk.state.table
-    figure = table.figure(desk.subject or "")
+def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
+    return controls_of(_character(figure)[0], Library.model_validate(library).choices)
+
+
+def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
+    old, carried = _character(figure)
+    fields = Library.model_validate(library).sheet(Character.model_validate(old.model_dump() | dict(values)), carried)
+    Profile.model_validate(fields)
+    return fields
+
+
+def _character(figure: Miniature) -> tuple[Character, dict[str, Any]]:
+    """The figure as a form has it, and what it carries under each weapon's name."""
     profile = Profile.of(figure)
     listed = figure.extras.get("weapons")
     entries = [listed] if isinstance(listed, str) else ["rifle"] if listed is None else listed
@@ -66,23 +75,30 @@ def _as_edited(desk: Desk) -> tuple[InPlay, dict[str, Any], dict[str, str]]:
         entry if isinstance(entry, str) and "+" in entry else weapon.name
         for entry, weapon in zip(entries, profile.weapons, strict=True)
     ]
-    friends = {other.label: other.id for other in table.figures if other.side == figure.side and other is not figure}
     fields = profile.model_dump(include=set(Character.model_fields) - {"weapons", "gear", "species"}) | {
         "name": figure.label,
-        "side": figure.side,
         "weapons": names,
         "gear": [each.name for each in profile.gear],
         "species": profile.species.name,
-        "quarrels": [label for label, other in friends.items() if other in profile.quarrels],
     }
-    return InPlay.model_validate(fields), dict(zip(names, entries, strict=True)), friends
+    return Character.model_validate(fields), dict(zip(names, entries, strict=True))
+
+
+def _as_edited(desk: Desk) -> tuple[InPlay, dict[str, Any], dict[str, str]]:
+    """Also gives its friends' ids by name."""
+    table = desk.state.table
+    figure = table.figure(desk.subject or "")
+    character, carried = _character(figure)
+    friends = {other.label: other.id for other in table.figures if other.side == figure.side and other is not figure}
+    quarrels = [label for label, other in friends.items() if other in Profile.of(figure).quarrels]
+    return InPlay.model_validate(dict(character) | {"side": figure.side, "quarrels": quarrels}), carried, friends
 
 
 def _figure_form(desk: Desk) -> Form:
-    sheet, _, friends = _as_edited(desk)
-    controls = controls_of(sheet, Library.on(desk).choices | {"quarrels": friends})
+    in_play, _, friends = _as_edited(desk)
+    controls = controls_of(in_play, Library.on(desk).choices | {"quarrels": friends})
     return Form(
-        title=sheet.name,
+        title=in_play.name,
         button="Save",
         controls=tuple(each for each in controls if each.field != "quarrels" or friends),
     )

@@ -20,6 +20,9 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (label, click, attributes = {}) =>
   html("button", { type: "button", click, ...attributes }, label);
 
+export const link = (label, href, attributes = {}) =>
+  html("a", { href, ...attributes, class: classes("button", attributes.class) }, label);
+
 export const bullets = (lines) =>
   html(
     "ul",
@@ -30,6 +33,14 @@ export const bullets = (lines) =>
 export const byId = (id) => document.getElementById(id);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
+
+export const sentence = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+// With no message, it is taken down.
+export function showAlert(message) {
+  show(byId("alert"), message || "", () => message && sentence(message));
+  byId("alert").hidden = !message;
+}
 
 const shownFor = new WeakMap();
 

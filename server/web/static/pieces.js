@@ -1,9 +1,9 @@
 // Terrain and figures on the board.
 
 import { classes, svg } from "./dom.js";
-import { distance, labelOf, reachOf } from "./plan.js";
+import { distance, labelOf, middleOf, reachOf } from "./plan.js";
 
-const FINGER_PIXELS = 22;
+export const FINGER_PIXELS = 22;
 
 export function drawTerrain(plan, table, withNames) {
   const lowestFirst = [...table.terrain].sort((a, b) => a.elevation + a.height - b.elevation - b.height);
@@ -16,7 +16,7 @@ export function drawLoose(plan, objectives, miniatures) {
   const marker = (objective) =>
     svg(
       "g",
-      { "data-objective": objective.id },
+      { "data-objective": objective.id, tabindex: 0, role: "button", "aria-label": labelOf(objective) },
       grip(),
       svg("path", {
         class: "objective",
@@ -39,13 +39,11 @@ export function drawLoose(plan, objectives, miniatures) {
   ];
 }
 
-function drawPiece(plan, piece, figuresToAvoid) {
-  const middle = [0, 1].map(
-    (axis) => piece.outline.reduce((sum, point) => sum + point[axis], 0) / piece.outline.length,
-  );
+export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
+  const middle = middleOf(piece.outline);
   return svg(
     "g",
-    { class: `terrain ${piece.kind}` },
+    { ...attributes, class: classes("terrain", piece.kind, attributes.class) },
     svg("path", { class: "footprint", d: plan.path(piece.outline, true) }),
     piece.crest.length > 0 && svg("path", { class: "crest", d: plan.path(piece.crest, true) }),
     piece.openings.map((gap) => svg("path", { class: gap.kind, d: plan.path([gap.from, gap.to]) })),
@@ -58,7 +56,7 @@ function drawPiece(plan, piece, figuresToAvoid) {
     figuresToAvoid &&
       piece.outline.some((corner) => distance(corner, middle) > 2 * plan.fontSize) &&
       figuresToAvoid.every(({ at }) => distance(at, middle) > 3 * plan.fontSize) &&
-      plan.text(plan.flip(middle), labelOf(piece), { size: 0.8 }),
+      plan.text(plan.toScreen(middle), labelOf(piece), { size: 0.8 }),
   );
 }
 
@@ -71,8 +69,16 @@ export function notesOn(figure, badges) {
   ].filter(Boolean);
 }
 
-function hasRoomBelow({ at: [x, y] }, figures, room) {
-  return y > room && !figures.some(({ at }) => Math.abs(at[0] - x) < 2 * room && at[1] < y && at[1] > y - 2 * room);
+function hasRoomBelow(plan, [x, y], figures, room) {
+  const isBelow = (other) => Math.abs(other[0] - x) < 2 * room && other[1] > y && other[1] < y + 2 * room;
+  return y < plan.height - room && !figures.some(({ at }) => isBelow(plan.toScreen(at)));
+}
+
+// So that the sides differ in shape as well as colour.
+function drawSpikes(reach, pixel) {
+  const [root, half] = [reach + pixel, Math.max(0.3 * reach, 4 * pixel)];
+  const d = `M${root} ${-half}L${root + 1.5 * half} 0L${root} ${half}Z`;
+  return [45, 135, 225, 315].map((angle) => svg("path", { class: "spike", d, transform: `rotate(${angle})` }));
 }
 
 // Each figure keeps its element, so that it glides from place to place.
@@ -82,7 +88,7 @@ export function drawFigures(plan, layer, { table, badges, selected, acting, read
     const element =
       old.get(figure.id) ?? layer.appendChild(svg("g", { "data-id": figure.id, role: "button", tabindex: 0 }));
     old.delete(figure.id);
-    const [x, y] = plan.flip(figure.at);
+    const [x, y] = plan.toScreen(figure.at);
     const reach = reachOf(figure);
     const notes = notesOn(figure, badges[figure.id]);
     element.style.transform = `translate(${x}px, ${y}px)`;
@@ -98,10 +104,11 @@ export function drawFigures(plan, layer, { table, badges, selected, acting, read
         ready.includes(figure.id) && "ready",
       ),
     );
-    const below = hasRoomBelow(figure, table.figures, reach + 2 * plan.fontSize) ? 1 : -1;
+    const below = hasRoomBelow(plan, [x, y], table.figures, reach + 2 * plan.fontSize) ? 1 : -1;
     element.replaceChildren(
       svg("circle", { class: "target", r: Math.max(reach + 0.15, FINGER_PIXELS * plan.pixel) }),
       plan.base(figure, { class: "base" }),
+      ...(figure.side === "enemy" ? drawSpikes(reach, plan.pixel) : []),
       plan.text([0, below * (reach + 0.75 * plan.fontSize)], labelOf(figure), { class: "haloed name" }),
       plan.text([0, below * (reach + 1.75 * plan.fontSize)], notes.join(" · "), { size: 0.8 }),
     );

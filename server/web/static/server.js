@@ -1,11 +1,12 @@
 // Requests to the server, and the live stream from it.
 
 const SILENCE_MS = 7000;
+const PATIENCE_MS = 40000;
 
 async function request(path, options) {
   let response;
   try {
-    response = await fetch(path, { ...options, signal: AbortSignal.timeout(20000) });
+    response = await fetch(path, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
   } catch {
     throw new Error("Tablesight is not answering.");
   }
@@ -14,11 +15,30 @@ async function request(path, options) {
   return body;
 }
 
-export const act = (name, fields) =>
-  request(`/api/actions/${name}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(fields),
+const post = (path, fields) =>
+  request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) });
+
+export const act = (name, fields) => post(`/api/actions/${name}`, fields);
+
+export const errand = (name, fields = {}) => post(`/api/workshop/errands/${name}`, fields);
+
+export const view = (name) => request(`/api/workshop/views/${name}`);
+
+export const workshopFile = (name, query = {}) => `/api/workshop/${name}?${new URLSearchParams(query)}`;
+
+// fetch cannot say how much has been sent.
+export const upload = (kind, file, onProgress) =>
+  new Promise((resolve, reject) => {
+    const sending = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    sending.open("POST", workshopFile("uploads", { kind, name: file.name }));
+    sending.setRequestHeader("Content-Type", "application/octet-stream");
+    sending.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    sending.onloadend = () => {
+      const refusal = sending.response?.error ?? `${file.name} could not be sent. Is it over 100 MB?`;
+      if (sending.status === 200) resolve(sending.response);
+      else reject(new Error(refusal));
+    };
+    sending.send(file);
   });
 
 export const momentAt = (moment) => request(`/api/moments/${moment}`);

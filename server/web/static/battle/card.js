@@ -1,8 +1,8 @@
 // The chosen figure: its profile, weapons, markers and shots.
 
-import { bullets, button, html } from "./dom.js";
+import { bullets, button, html } from "../dom.js";
 import { linesOf } from "./marks.js";
-import { labelOf } from "./plan.js";
+import { labelOf } from "../plan.js";
 
 export function drawCard({ figure, table, notes, inspection, handles, chosenLine }, on) {
   const close = button("✕", () => on.select(null), { "aria-label": "Close" });

@@ -1,9 +1,9 @@
 // The column beside the table: where the battle stands, what has just happened, and what is wanted next.
 
 import { drawCard } from "./card.js";
-import { bullets, button, byId, classes, html, show } from "./dom.js";
-import { notesOn } from "./pieces.js";
-import { labelOf } from "./plan.js";
+import { bullets, button, byId, classes, html, link, show } from "../dom.js";
+import { notesOn } from "../pieces.js";
+import { labelOf } from "../plan.js";
 import { drawMugshot, drawPrompt } from "./prompt.js";
 
 const DOUBLE_TAP_MS = 400;
@@ -104,7 +104,9 @@ function drawChores(live, on) {
           live,
         ),
       html("p", {}, text),
-      buttons.map(({ label, action, fields }) => button(label, () => on.act(action, fields))),
+      buttons.map(({ label, action, fields, page }) =>
+        page ? link(label, page) : button(label, () => on.act(action, fields)),
+      ),
     );
   const needsHands = live.chores.some(({ is_a_question }) => !is_a_question);
   return [

@@ -1,13 +1,14 @@
 // Holds what the page shows, and connects the server, the board, the panel and the slider.
 
 import { Board } from "./board.js";
-import { byId } from "./dom.js";
+import { byId, showAlert } from "../dom.js";
+import { openForm } from "../forms.js";
 import { Lookup } from "./lookup.js";
 import { linesOf } from "./marks.js";
 import { drawPanel } from "./panel.js";
 import { Playback } from "./playback.js";
-import * as server from "./server.js";
-import { openForm, openMenu } from "./sheets.js";
+import * as server from "../server.js";
+import { openMenu } from "./menu.js";
 import { readOrder } from "./voice.js";
 
 const NOTICE_MS = 5000;
@@ -71,7 +72,8 @@ const on = {
     on.act("go-to", { moment });
   },
   openForm(form, subject) {
-    if (form !== "new-battle") openForm(form, subject, on.file).catch(notify);
+    const file = (values) => on.file({ form, subject, values });
+    if (form !== "new-battle") server.form(form, subject).then((blank) => openForm(blank, file), notify);
     else if (page.live.standing.result || confirm("Start a new battle? This one stays on disk, but leaves the screen."))
       on.act("new-battle");
   },
@@ -182,9 +184,7 @@ function marksOnShow() {
 function drawAlert() {
   const lost = !page.connected && "The connection is lost, so this picture is out of date. Trying again…";
   const trouble = page.live?.camera?.trouble && `Camera: ${page.live.camera.trouble}`;
-  const message = lost || page.notice || trouble || "";
-  byId("alert").textContent = message.charAt(0).toUpperCase() + message.slice(1);
-  byId("alert").hidden = !message;
+  showAlert(lost || page.notice || trouble);
 }
 
 server.listen(

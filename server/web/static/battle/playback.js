@@ -1,7 +1,7 @@
 // The slider that plays the record back.
 
-import { byId } from "./dom.js";
-import { momentAt } from "./server.js";
+import { byId } from "../dom.js";
+import { momentAt } from "../server.js";
 
 const STEP_MS = 1400;
 

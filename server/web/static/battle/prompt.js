@@ -1,6 +1,6 @@
 // The one thing that the game is waiting for: its words, its dice and its buttons.
 
-import { button, html } from "./dom.js";
+import { button, html } from "../dom.js";
 
 const LARGEST_KEYPAD = 12;
 

@@ -1,7 +1,7 @@
 // The shapes that a rule set draws: shading, areas, lines, trails and ghosts.
 
-import { classes, svg } from "./dom.js";
-import { distance, reachOf } from "./plan.js";
+import { classes, svg } from "../dom.js";
+import { distance, reachOf } from "../plan.js";
 
 const ofShape = (marks, shape) => marks.filter((mark) => mark.shape === shape);
 
@@ -22,10 +22,12 @@ function drawShading(plan, { cell, rows, role }) {
   rows.forEach((row, y) => {
     for (const run of row.matchAll(/(.)\1*/g)) {
       const width = run[0].length * cell;
-      paths[run[1]] += `M${plan.flip([run.index * cell, y * cell])}h${width}v${-cell}h${-width}Z`;
+      paths[run[1]] += `M${run.index * cell} ${y * cell}h${width}v${cell}h${-width}Z`;
     }
   });
-  return Object.entries(paths).map(([letter, d]) => svg("path", { class: `shade ${role} ${letter}`, d }));
+  return Object.entries(paths).map(([letter, d]) =>
+    svg("path", { class: `shade ${role} ${letter}`, d, transform: plan.transform }),
+  );
 }
 
 export function drawLines(plan, marks, table, chosen) {
@@ -55,11 +57,11 @@ export function drawLabels(plan, marks, table, chosen) {
   const font = plan.fontSize;
   const taken = [
     ...table.figures.map((figure) => ({
-      at: [figure.at[0], figure.at[1] - font],
+      at: plan.toScreen(figure.at).map((along, axis) => along + axis * font),
       width: Math.max(2 * reachOf(figure), 4 * font),
       height: 2 * reachOf(figure) + 2 * font,
     })),
-    ...ofShape(marks, "ghost").map(({ at }) => ({ at, width: 1.5, height: 1.5 })),
+    ...ofShape(marks, "ghost").map(({ at }) => ({ at: plan.toScreen(at), width: 1.5, height: 1.5 })),
   ];
 
   function place(spots, words, size) {
@@ -69,7 +71,8 @@ export function drawLabels(plan, marks, table, chosen) {
       Math.max(0, (box.width + other.width) / 2 - Math.abs(at[0] - other.at[0])) *
       Math.max(0, (box.height + other.height) / 2 - Math.abs(at[1] - other.at[1]));
     const tried = spots
-      .map(([x, y]) => [inside(x, box.width / 2, plan.width), inside(y, box.height / 2, plan.depth)])
+      .map((spot) => plan.toScreen(spot))
+      .map(([x, y]) => [inside(x, box.width / 2, plan.width), inside(y, box.height / 2, plan.height)])
       .map((at) => ({ at, crowding: taken.map(overlap(at)).reduce((sum, area) => sum + area, 0) }));
     const { at } = tried.reduce((best, spot) => (spot.crowding < best.crowding ? spot : best));
     taken.push({ at, ...box });
@@ -86,27 +89,27 @@ export function drawLabels(plan, marks, table, chosen) {
       svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
       plan.text([0, 0], words, { class: null, size }),
     );
-    return plan.at(at, pill);
+    return plan.at(plan.toTable(at), pill);
   });
 
-  const onTable = ([x, y]) => x > 1 && y > 1 && x < plan.width - 1 && y < plan.depth - 1;
+  const onTable = (point) => point.every((along, axis) => along > 1 && along < table.size[axis] - 1);
   const captions = ofShape(marks, "area")
     .filter(({ label }) => label)
     .map((area) => {
       const spots = area.rings
         .flat()
         .filter(onTable)
-        .sort((a, b) => b[1] - a[1]);
+        .sort((a, b) => plan.toScreen(a)[1] - plan.toScreen(b)[1]);
       return (
         spots.length > 0 &&
-        plan.text(plan.flip(place(spots, area.label, 0.85).at), area.label, { size: 0.85, "pointer-events": "none" })
+        plan.text(place(spots, area.label, 0.85).at, area.label, { size: 0.85, "pointer-events": "none" })
       );
     });
   const lengths = ofShape(marks, "trail")
     .filter(({ label }) => label)
     .map(({ path, label }) => {
       const spots = spotsAlong({ start: path[0], end: path[1] ?? path[0] }, 2 * font, false);
-      return plan.text(plan.flip(place(spots, label, 1).at), label, { "pointer-events": "none" });
+      return plan.text(place(spots, label, 1).at, label, { "pointer-events": "none" });
     });
   return [captions, lengths, pills];
 }

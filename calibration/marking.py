@@ -1,0 +1,31 @@
+"""The camera's pose from the table's four corners, as a person marks them on a photo."""
+
+import numpy as np
+
+from calibration.lens import CalibrationError, Floats, Lens
+from calibration.optics import USUAL_FOCAL
+from calibration.pose import Pose, solve_pose
+
+ZOOMS = np.geomspace(0.5, 3, 37)
+"""Times the usual focal length: a phone's ultra-wide lens to its short telephoto."""
+ZOOM_DOUBT = 0.1
+"""The inches of misfit that an unusual lens must explain, for each factor of e."""
+WORST_MISFIT = 0.03
+"""Of the table's longer side."""
+
+
+def pose_from_corners(image_size: tuple[int, int], size: tuple[float, float], pixels: Floats) -> tuple[Pose, float]:
+    """The corners go near left, near right, far right, far left. Also gives the inches by which the worst is out."""
+    sides = np.roll(pixels, -1, axis=0) - pixels
+    turns = sides[:, 0] * np.roll(sides[:, 1], -1) - sides[:, 1] * np.roll(sides[:, 0], -1)
+    if not (turns < 0).all():
+        raise CalibrationError("the corners are out of order; from near left they go anticlockwise round the table")
+    corners = np.array([(0, 0, 0), (size[0], 0, 0), (*size, 0), (0, size[1], 0)], dtype=float)
+    poses = [
+        solve_pose(Lens.ideal(image_size, zoom * USUAL_FOCAL * max(image_size)), corners, pixels) for zoom in ZOOMS
+    ]
+    misfits = np.array([np.linalg.norm(pose.table_from_image(pixels) - corners[:, :2], axis=1).max() for pose in poses])
+    best = int(np.hypot(misfits, ZOOM_DOUBT * np.log(ZOOMS)).argmin())
+    if not misfits[best] <= WORST_MISFIT * max(size):
+        raise CalibrationError("those corners do not make a table of that shape; check them, and the table's size")
+    return poses[best], float(misfits[best])

@@ -1,0 +1,33 @@
+"""The tablet's pages."""
+
+from flask import Blueprint, abort, redirect, render_template
+from werkzeug import Response
+
+from server.workshop.workshop import Workshop
+
+PAGES = {
+    "battle": "Battle",
+    "miniatures": "Miniatures",
+    "terrain": "Terrain",
+    "layout": "Layout",
+    "setup": "Set-up",
+    "health": "Health",
+}
+
+
+def pages(workshop: Workshop) -> Blueprint:
+    routes = Blueprint("pages", __name__)
+
+    @routes.get("/")
+    def home() -> Response | str:
+        """A set-up that was left before the table was found is taken up again."""
+        return page("battle") if workshop.is_set_up else redirect("/setup")
+
+    @routes.get("/<name>")
+    def page(name: str) -> str:
+        if name not in PAGES:
+            abort(404, "there is no such page")
+        template = "battle.html" if name == "battle" else "workshop.html"
+        return render_template(template, page=name, pages=PAGES, game=workshop.session.rules.title)
+
+    return routes

@@ -1,0 +1,38 @@
+// The battle's menu.
+
+import { drawDisplayControls } from "../display.js";
+import { button, byId, html } from "../dom.js";
+import { closeSheet, drawControl, grouped, openSheet } from "../forms.js";
+import { labelOf } from "../plan.js";
+import { canSpeak, isReadingAloud, setReadingAloud } from "./voice.js";
+
+export function openMenu(live, on) {
+  const act = (name, fields) => () => on.act(name, fields);
+  const entries = [
+    ...live.links.map(({ form, subject, ...link }) => ({ ...link, pick: () => on.openForm(form, subject) })),
+    { group: "This battle", label: "New battle", pick: () => on.openForm("new-battle") },
+    ...live.removed.map((figure) => ({
+      group: "Taken off",
+      label: `Put ${labelOf(figure)} back`,
+      pick: act("put-back", { figure: figure.id }),
+    })),
+    ...live.spares.map(({ id, tab }) => ({
+      group: "Spare miniatures on the table",
+      label: `Add tab ${tab} to the battle`,
+      pick: act("enlist", { miniature: id }),
+    })),
+  ];
+  const entry = ({ label, pick }) =>
+    button(label, () => {
+      closeSheet();
+      pick();
+    });
+  const voice = { label: "Read the enemy's orders aloud", value: isReadingAloud() };
+  openSheet(`Tablesight · ${byId("sheet").dataset.game}`, [
+    byId("pages").content.cloneNode(true),
+    grouped(entries, entry, { class: "row links" }),
+    html("h3", {}, "This tablet"),
+    html("div", {}, drawDisplayControls(), canSpeak && drawControl(voice, setReadingAloud)),
+    html("p", { class: "quiet" }, live.camera?.label ?? "No camera", ". ", live.camera?.trust),
+  ]);
+}

@@ -1,0 +1,20 @@
+// How this tablet shows things. Others at the same table keep their own choices.
+
+import { drawControl } from "./forms.js";
+
+const THEMES = ["dark", "light", "as the tablet is"];
+const EDGES = ["my own edge", "the right", "the far edge", "the left"];
+
+const chosen = (key, choices) => Math.max(0, choices.indexOf(localStorage.getItem(`tablesight-${key}`)));
+
+// Quarter turns anticlockwise round the table from the player's edge.
+export const standpoint = () => chosen("standpoint", EDGES);
+
+export function drawDisplayControls() {
+  const control = (key, label, choices) =>
+    drawControl({ label, choices, value: choices[chosen(key, choices)] }, (value) => {
+      localStorage.setItem(`tablesight-${key}`, value);
+      dispatchEvent(new Event("display-change"));
+    });
+  return [control("theme", "Theme", THEMES), control("standpoint", "I am standing at", EDGES)];
+}

@@ -1,0 +1,70 @@
+// Keeps a page up to date with the server, and runs its errands with progress and complaints on show.
+
+import { byId, showAlert } from "../dom.js";
+import * as server from "../server.js";
+
+const NOTICE_MS = 8000;
+const QUICK_MS = 250;
+
+let refresh = async () => {};
+let notice = null;
+let noticeTimer = null;
+let isConnected = true;
+
+function drawAlert() {
+  showAlert(isConnected ? notice : "The connection is lost, so this page is out of date. Trying again…");
+}
+
+export function notify(message) {
+  clearTimeout(noticeTimer);
+  notice = message;
+  if (message) noticeTimer = setTimeout(() => notify(null), NOTICE_MS);
+  drawAlert();
+}
+
+// `look` asks the server and gives what `draw` is called with. It runs now, after every errand, and every so often.
+export async function keepUp(look, draw, everyMs) {
+  let latest = 0;
+  refresh = async () => {
+    const asked = ++latest;
+    const view = await look().catch(() => null);
+    if (asked !== latest) return;
+    isConnected = view !== null;
+    drawAlert();
+    if (view) draw(view);
+  };
+  for (;;) {
+    if (!document.hidden) await refresh();
+    await new Promise((resolve) => setTimeout(resolve, everyMs));
+  }
+}
+
+export const refreshNow = () => refresh();
+
+async function working(words, work) {
+  const busy = byId("busy");
+  const [label, bar] = busy.children;
+  label.textContent = words;
+  bar.removeAttribute("value");
+  const timer = setTimeout(() => (busy.hidden = false), QUICK_MS);
+  try {
+    const result = await work((share) => (share < 1 ? (bar.value = share) : bar.removeAttribute("value")));
+    notify(null);
+    return result;
+  } finally {
+    clearTimeout(timer);
+    await refresh();
+    busy.hidden = true;
+  }
+}
+
+// For a form, which shows its own complaint.
+export const attempt = (name, fields, words = "Saving…") => working(words, () => server.errand(name, fields));
+
+// These give nothing if they fail, having said why.
+export const run = (...errand) => attempt(...errand).catch(({ message }) => notify(message));
+
+export const send = (kind, file) =>
+  working(`Reading ${file.name}…`, (onProgress) => server.upload(kind, file, onProgress)).catch(({ message }) =>
+    notify(message),
+  );

@@ -1,0 +1,143 @@
+// "Lay out my table": ghosts to put the terrain on, and the layouts that have been kept.
+
+import { button, html, link, show } from "../dom.js";
+import { drawControl } from "../forms.js";
+import { drawPiece } from "../pieces.js";
+import { labelOf, middleOf } from "../plan.js";
+import * as server from "../server.js";
+import { Stage, tablePicture } from "../stage.js";
+import { keepUp, run } from "./errands.js";
+import { nearestOnOutline } from "./terrain/geometry.js";
+import { drawThumbnail } from "./terrain/looks.js";
+import { beside, card, mainButton, note, row, slots, toggle, verdict } from "./widgets.js";
+
+const NEAR_ENOUGH = 1;
+const KEY = "tablesight-layout";
+const FILLS = { light: "Light", usual: "Usual", dense: "Dense" };
+
+let view = null;
+// It outlasts a reload, as the tablet may sleep while the pieces are fetched.
+let page = { fill: "usual", without: [], layout: null, ...JSON.parse(sessionStorage.getItem(KEY)) };
+const stage = new Stage("The layout", ["terrain", "ghosts"], { redraw: draw });
+const [maker, proposal, saved] = slots(3);
+beside(stage, maker, proposal, saved);
+
+function update(changes) {
+  page = { ...page, ...changes };
+  sessionStorage.setItem(KEY, JSON.stringify(page));
+  draw();
+}
+
+async function propose() {
+  const layout = await run("propose-layout", { fill: page.fill, without: page.without }, "Laying out the table…");
+  if (layout) update({ layout: { ...layout, size: view.size } });
+}
+
+const placesOf = (terrain) => terrain.map(({ id, at, heading }) => ({ id, at, heading }));
+
+function isInPlace({ id, outline }) {
+  const seen = view.in_view[id];
+  const lieOn = (corners, other) => corners.every((corner) => nearestOnOutline(other, corner).gap <= NEAR_ENOUGH);
+  return Boolean(seen) && lieOn(seen, outline) && lieOn(outline, seen);
+}
+
+function drawMaker() {
+  if (view.owned.length === 0)
+    return card(
+      "Lay out my table",
+      html("p", {}, "Add the terrain that you own, and a fair layout is made from it."),
+      link("Add terrain", "/terrain", { class: "main" }),
+    );
+  const leaveOut = (id) => (isWanted) =>
+    update({ without: page.without.filter((each) => each !== id).concat(isWanted ? [] : id) });
+  const choice = (piece) =>
+    drawControl({ label: labelOf(piece), value: !page.without.includes(piece.id) }, leaveOut(piece.id));
+  return card(
+    "Lay out my table",
+    row(Object.entries(FILLS).map(([fill, label]) => toggle(label, fill === page.fill, () => update({ fill })))),
+    html("details", {}, html("summary", {}, "Pieces to pick from"), view.owned.map(choice)),
+    page.layout ? button("Another layout", propose) : mainButton("Make a layout", propose),
+  );
+}
+
+function drawProposal({ terrain, notes = [] }) {
+  const use = async () => {
+    if (!(await run("use-layout", { places: placesOf(terrain) }))) return;
+    update({ layout: null });
+    location.assign("/battle");
+  };
+  const owned = (ghost) => view.owned.find(({ id }) => id === ghost.id) ?? ghost;
+  const item = (ghost) =>
+    html("li", {}, drawThumbnail(owned(ghost), view.version), labelOf(ghost), isInPlace(ghost) && verdict(true));
+  return card(
+    null,
+    html(
+      "p",
+      {},
+      "Put each piece on its ghost.",
+      view.camera?.is_live && " One with a tag turns green when it is there.",
+    ),
+    row(
+      mainButton("Use this layout", use),
+      button("Drop it", () => update({ layout: null })),
+    ),
+    notes.map(({ is_good, text }) => verdict(is_good, text)),
+    html(
+      "details",
+      {},
+      html("summary", {}, `The ${terrain.length} pieces`),
+      html("ul", { class: "pieces" }, terrain.map(item)),
+    ),
+  );
+}
+
+function drawSaved() {
+  const name = html("input", {
+    type: "text",
+    maxlength: 80,
+    "aria-label": "Name for this layout",
+    placeholder: "Name",
+  });
+  const save = () =>
+    run("save-layout", { name: name.value, places: placesOf(page.layout?.terrain ?? view.on_the_table) });
+  const entry = ({ name, terrain }) =>
+    html(
+      "div",
+      { class: "row title" },
+      button(name, () => update({ layout: { terrain, size: view.size } }), { class: "wide" }),
+      button("✕", () => confirm(`Delete ${name}?`) && run("save-layout", { name, places: null }), {
+        "aria-label": `Delete ${name}`,
+      }),
+    );
+  return card(
+    "Favourites",
+    view.favourites.length > 0
+      ? view.favourites.map(entry)
+      : note("Keep a layout that you like, to set it up again another day."),
+    row(name, button(page.layout ? "Save this one" : "Save the table as it is", save)),
+  );
+}
+
+function draw() {
+  if (page.layout && String(page.layout.size) !== String(view.size)) page.layout = null;
+  const { layout, fill } = page;
+  const plan = stage.frame(view.size, tablePicture(view.camera), { margin: 0.3 });
+  const [standing, ghosts] = layout ? [[], layout.terrain] : [view.on_the_table, []];
+  const arrivals = ghosts.map(isInPlace);
+  show(stage.layers.terrain, [plan, standing], () => standing.map((piece) => drawPiece(plan, piece, [])));
+  show(stage.layers.ghosts, [plan, ghosts, arrivals], () =>
+    ghosts.map((ghost, index) => [
+      drawPiece(plan, ghost, null, { class: arrivals[index] ? "awaited arrived" : "awaited" }),
+      plan.text(plan.toScreen(middleOf(ghost.outline)), labelOf(ghost), { size: 0.9 }),
+    ]),
+  );
+  show(maker, [view.owned.map(labelOf), fill, Boolean(layout)], drawMaker);
+  show(proposal, [layout, arrivals], () => layout && drawProposal(layout));
+  show(saved, [view.favourites, view.owned.length, Boolean(layout)], () => view.owned.length > 0 && drawSaved());
+}
+
+keepUp(
+  () => server.view("layout"),
+  (latest) => draw((view = latest)),
+  700,
+);

@@ -1,0 +1,227 @@
+// The first step: the table's size, the camera, and how good its picture is.
+
+import { button, classes, html, sentence, show, svg } from "../../dom.js";
+import { drawField } from "../../forms.js";
+import * as server from "../../server.js";
+import { refreshNow, run, send } from "../errands.js";
+import { card, filePicker, note, row, select, toggle, verdict } from "../widgets.js";
+import { drawMounting, SHEET } from "./drawings.js";
+
+const MM_PER_INCH = 25.4;
+const FEET = [
+  [2, 2],
+  [3, 3],
+  [4, 3],
+  [4, 4],
+  [6, 4],
+];
+const METRIC_FOOT = 30 / 2.54;
+const MAGNIFIED = 480;
+
+let connected = null;
+let magnified = [0.5, 0.5];
+const magnifier = html("img", { class: "magnifier", alt: "The camera's own pixels, where the square is" });
+
+export const prefer = (changes) => run("prefer", { changes });
+
+export const mayRestart = (view) => !view.battle_has_begun || confirm("This starts a new battle. Go on?");
+
+export function drawSize(view, units) {
+  const resize = (size) =>
+    mayRestart(view) && run("resize", { size: size.map((side) => Number(side?.toFixed(3) ?? 0)) });
+  const usual = (feet) => {
+    const size = feet.map((side) => side * (units.name === "cm" ? METRIC_FOOT : 12));
+    const label = units.name === "cm" ? size.map((side) => units.number(side)).join("×") : `${feet.join("×")} ft`;
+    return toggle(
+      label,
+      size.every((side, axis) => Math.abs(side - view.size[axis]) < 0.01),
+      () => resize(size),
+    );
+  };
+  const [width, depth] = view.size;
+  return [
+    row(FEET.map(usual)),
+    html(
+      "div",
+      {},
+      drawField(
+        "Measure in",
+        null,
+        select(
+          "Measure in",
+          [
+            ["in", "inches"],
+            ["cm", "centimetres"],
+          ],
+          units.name,
+          (units) => prefer({ units }),
+        ),
+      ),
+      units.field(
+        "Width",
+        width,
+        (side) => resize([side, view.size[1]]),
+        "Along your edge. Measure it: mats are seldom exact.",
+      ),
+      units.field("Depth", depth, (side) => resize([view.size[0], side])),
+    ),
+  ];
+}
+
+async function listCameras() {
+  connected ??= [];
+  connected = (await server.errand("list-cameras").catch(() => ({ cameras: [] }))).cameras;
+  refreshNow();
+}
+
+export const photoPicker = (label) =>
+  filePicker(label, "image/jpeg,image/png,image/webp", (file) => send("photo", file));
+
+function drawSources({ source }) {
+  const choose = (source) => run("choose-camera", { source }, "Opening the camera…");
+  const choice = (name, label, help) =>
+    toggle([label, help && html("small", {}, help)], name === source, () => choose(name));
+  const address = html("input", {
+    type: "url",
+    "aria-label": "The stream's address",
+    placeholder: "http://192.168.1.20:8080/video",
+    autocapitalize: "off",
+  });
+  return card(
+    "What will watch it",
+    connected.map(({ source, label }) => choice(source, label)),
+    html(
+      "div",
+      { class: "row title" },
+      note(connected.length > 0 ? "Not the one?" : "No camera is plugged in."),
+      button("Look again", listCameras),
+    ),
+    html(
+      "details",
+      { open: source === "stream" ? "" : null },
+      html("summary", {}, "An old phone, with a camera app"),
+      row(
+        address,
+        button("Connect", () => choose(address.value)),
+      ),
+    ),
+    html("h3", {}, "No camera yet"),
+    html(
+      "div",
+      { class: "thirds" },
+      photoPicker(["A photo", html("small", {}, "of your table")]),
+      choice("drawn", "Drawn", "played by finger"),
+      choice("simulated", "Practice", "a simulated camera"),
+    ),
+  );
+}
+
+function drawPicture({ camera, source, preferences }, seen) {
+  if (!seen)
+    return card(
+      "The picture",
+      camera.trouble ? verdict(false, sentence(camera.trouble)) : note(`Waiting for ${camera.label}…`),
+    );
+  const mains = select(
+    "Mains",
+    [
+      [50, "50 Hz"],
+      [60, "60 Hz"],
+    ],
+    preferences.mains_hz,
+    (mains_hz) => prefer({ mains_hz }),
+  );
+  const refocus = () =>
+    confirm("Focusing changes the scale, so any lens calibration is dropped.") && run("forget-lens");
+  return card(
+    "The picture",
+    note(
+      `${camera.label}, ${seen.size.join(" × ")} pixels. All of the table should be in view. Tap it to magnify a spot.`,
+    ),
+    html("div", { class: "gauges" }, magnifier, html("div", { id: "gauges", class: "slot" })),
+    source === "picamera" && [
+      button("Focus again", refocus),
+      drawField("Your lights flicker at", "60 Hz in the Americas.", mains),
+    ],
+  );
+}
+
+const drawGauges = ({ focus, exposure }) => [
+  html(
+    "label",
+    { class: "meter" },
+    `Focus ${focus.score ?? "?"}`,
+    html("meter", { max: 100, low: 40, high: 69, optimum: 100, value: focus.score ?? 0 }),
+  ),
+  verdict(focus.is_good, focus.text),
+  verdict(exposure.is_good, exposure.text),
+];
+
+function drawAdvice({ mountings, preferences }, units) {
+  const field = (label, key) =>
+    units.field(label, preferences[key] / MM_PER_INCH, (inches) => prefer({ [key]: inches * MM_PER_INCH }));
+  const entry = ({ camera, height_mm, smallest_tag_mm, has_room, is_suitable }) =>
+    html(
+      "tr",
+      { class: classes(!is_suitable && "unfit") },
+      html("th", { scope: "row" }, camera),
+      html("td", {}, units.text(Math.round(height_mm / MM_PER_INCH))),
+      html("td", {}, `${smallest_tag_mm} mm`),
+      html("td", {}, is_suitable ? "Yes" : has_room ? "Big tags" : "No room"),
+    );
+  const headings = ["Camera", "Above the table", "Smallest tag", "Fits"].map((words) =>
+    html("th", { scope: "col" }, words),
+  );
+  return card(
+    "Which camera fits",
+    html("div", {}, field("Floor to ceiling", "ceiling_mm"), field("Floor to table top", "table_top_mm")),
+    html("table", {}, html("tr", {}, headings), mountings.map(entry)),
+    note("Hang it over the middle, looking straight down, with the picture's long side along the table's."),
+  );
+}
+
+function showScene({ view, seen, units, scene }) {
+  if (!seen) {
+    const fitting = view.mountings.filter(({ is_suitable }) => is_suitable);
+    const best = fitting.find(({ camera }) => camera.includes("Module 3")) ?? fitting[0] ?? view.mountings[2];
+    return scene.showDrawing(SHEET, [best, view.size, view.preferences], () => drawMounting(view, best, units));
+  }
+  const half = seen.size.map((side) => MAGNIFIED / side / 2);
+  const square = (plan, pointOf) => {
+    const corners = [
+      [-1, -1],
+      [1, -1],
+      [1, 1],
+      [-1, 1],
+    ].map((way) => pointOf(magnified.map((share, axis) => share + way[axis] * half[axis])));
+    return svg("path", { class: "tape", d: plan.path(corners, true) });
+  };
+  const tap = (shares) =>
+    (magnified = shares.map((share, axis) => Math.min(Math.max(share, half[axis]), 1 - half[axis])));
+  scene.showCamera(view, seen.size, magnified, square, { tap });
+  const [x, y] = magnified.map((share) => Math.min(Math.max(share, 0), 1));
+  if (magnifier.complete)
+    magnifier.src = server.workshopFile("camera.jpg", { x, y, v: view.camera.is_live ? Date.now() : view.edition });
+}
+
+export const cameraStep = {
+  title: "Camera",
+  isWanted: () => true,
+  look: () => server.view("picture"),
+  draw(step) {
+    const { view, seen, units } = step;
+    const [picture, size, sources, advice] = [2, 0, 1, 3].map((index) => step.slots[index]);
+    if (!connected) listCameras();
+    showScene(step);
+    show(size, [view.size, units, view.battle_has_begun], () => card("Your table", drawSize(view, units)));
+    show(sources, [connected, view.source], () => drawSources(view));
+    const state = [view.camera?.label, seen?.size ?? view.camera?.trouble];
+    const wasShown = picture.childElementCount > 0;
+    show(picture, state, () => view.camera && drawPicture(view, seen));
+    if (!wasShown && view.camera && size.dataset.settled) picture.scrollIntoView({ block: "center" });
+    size.dataset.settled = true;
+    if (seen) show(picture.querySelector("#gauges"), [seen.focus, seen.exposure], () => drawGauges(seen));
+    show(advice, [view.mountings, view.preferences], () => drawAdvice(view, units));
+    return { onward: view.source && "Next" };
+  },
+};

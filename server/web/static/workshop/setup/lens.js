@@ -1,0 +1,112 @@
+// The optional last step: calibrating the lens, with pictures that take themselves.
+
+import { button, html, link, show, svg } from "../../dom.js";
+import * as server from "../../server.js";
+import { refreshNow, run } from "../errands.js";
+import { card, mainButton, note, row, verdict } from "../widgets.js";
+import { prefer } from "./camera.js";
+
+const MM_PER_INCH = 25.4;
+
+let stage = "idle";
+
+const moveTo = (next) => refreshNow((stage = next));
+
+async function look() {
+  if (stage === "idle") return null;
+  const starts_again = stage === "starting";
+  stage = "collecting";
+  const seen = await server.errand("look-for-board", { starts_again });
+  if (seen.is_done) stage = "idle";
+  return seen;
+}
+
+function drawCoverage({ reached, board }, plan, pointOf) {
+  const [rows, columns] = [reached.length, reached[0].length];
+  const cell = (share, row, column) => {
+    const corners = [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ].map(([x, y]) => pointOf([(column + x) / columns, (row + y) / rows]));
+    return svg("path", { class: share > 0.5 ? "cell reached" : "cell", d: plan.path(corners, true) });
+  };
+  return [
+    reached.map((shares, row) => shares.map((share, column) => cell(share, row, column))),
+    board.map((share) => plan.at(pointOf(share), svg("circle", { class: "spot", r: 3 * plan.pixel }))),
+  ];
+}
+
+const drawProgress = ({ hint, views, progress }) =>
+  card(
+    "Move the board about",
+    html("p", { class: "lead", "aria-live": "polite" }, hint),
+    html(
+      "label",
+      { class: "meter" },
+      `${views} ${views === 1 ? "picture" : "pictures"} taken`,
+      html("progress", { value: progress }),
+    ),
+  );
+
+const drawStopping = (canFinish) =>
+  row(
+    button("Stop", () => moveTo("idle")),
+    canFinish &&
+      button("Finish with these", async () => (await run("keep-lens", {}, "Working out the lens…")) && moveTo("idle")),
+  );
+
+function drawIdle(view) {
+  const { lens, camera, preferences, can_calibrate } = view;
+  const board = server.workshopFile("tablesight-tags.pdf", { paper: preferences.paper, tags: "", board: true });
+  const start = () => moveTo("starting");
+  return card(
+    "The lens",
+    lens
+      ? verdict(true, "It is calibrated", lens.rms_px && `, with an error of ${lens.rms_px.toFixed(2)} pixels`, ".")
+      : html("p", {}, "This is optional. It helps most with a wide lens, and with figures on tall buildings."),
+    camera?.trust && note(camera.trust),
+    can_calibrate && [
+      note("Tape the board to something flat, and hold it under the camera. The pictures take themselves."),
+      link("Print the board", board, { target: "_blank" }),
+      lens
+        ? row(
+            button("Calibrate again", start),
+            button("Forget it", () => confirm("Drop the calibration?") && run("forget-lens")),
+          )
+        : mainButton("Calibrate", start),
+    ],
+  );
+}
+
+function drawHeight({ preferences: { camera_height_mm } }, units) {
+  const set = (inches) => prefer({ camera_height_mm: inches && inches * MM_PER_INCH });
+  return card(
+    "Or, in ten seconds",
+    units.field(
+      "Table top to lens",
+      camera_height_mm && camera_height_mm / MM_PER_INCH,
+      set,
+      "It does much of the same good.",
+    ),
+  );
+}
+
+export const lensStep = {
+  title: "Lens",
+  isWanted: ({ can_calibrate }) => can_calibrate,
+  look,
+  draw({ view, seen, units, scene, slots: [first, second] }) {
+    if (seen && stage !== "idle") {
+      scene.showCamera(view, seen.size, [seen.reached, seen.board], (...drawing) => drawCoverage(seen, ...drawing));
+      show(first, [seen.hint, seen.views], () => drawProgress(seen));
+      show(second, ["stopping", seen.can_finish], () => drawStopping(seen.can_finish));
+      return {};
+    }
+    scene.showTable(view);
+    show(first, [view.lens, view.camera?.trust, view.can_calibrate], () => drawIdle(view));
+    show(second, [view.lens, view.preferences], () => view.camera && !view.lens && drawHeight(view, units));
+    return { onward: view.lens ? "Next" : "Go on without", isMain: Boolean(view.lens) };
+  },
+};

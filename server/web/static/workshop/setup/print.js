@@ -1,0 +1,179 @@
+// The second step: ordering tags, and the sheets that they come on.
+
+import { button, html, link, show } from "../../dom.js";
+import { drawControl, drawField } from "../../forms.js";
+import { workshopFile } from "../../server.js";
+import { refreshNow, run } from "../errands.js";
+import { card, mainButton, note, row, select } from "../widgets.js";
+import { prefer } from "./camera.js";
+import { drawTagging, SHEET } from "./drawings.js";
+
+const DESIGNS = [
+  ["twin", "twin-tab strips"],
+  ["single", "one-tab strips"],
+  ["vehicle", "vehicle tags"],
+  ["terrain", "terrain tags"],
+];
+const BASES = [
+  ...[20, 25, 28.5, 30, 32, 40, 50, 60].map((across) => [across, `${across} mm round`]),
+  ...[20, 25, 30, 40, 50].map((side) => [[side, side], `${side} mm square`]),
+  [[25, 50], "25 × 50 mm"],
+];
+const USUAL_TAB = 10;
+const USUAL_TAG = 20;
+
+let order = null;
+let made = null;
+
+const isAStrip = ({ design }) => design === "twin" || design === "single";
+const batchOf = (design, count) => ({ design, count, base_mm: 25 });
+const advisedTab = (view) =>
+  Math.max(USUAL_TAB, view.smallest_tag ?? view.mountings.find(({ is_suitable }) => is_suitable)?.smallest_tag_mm ?? 0);
+
+function startOrder({ stock }) {
+  const batches = stock.is_fresh ? [batchOf("twin", 16), batchOf("terrain", 12)] : [batchOf("twin", 8)];
+  return { batches, anchors: stock.is_fresh, board: false, untagged: false, tab: null };
+}
+
+const pdfLink = (label, view, codes, board = false, attributes = {}) =>
+  link(label, workshopFile("tablesight-tags.pdf", { paper: view.preferences.paper, tags: codes, board }), {
+    target: "_blank",
+    ...attributes,
+  });
+
+async function make(view) {
+  const tab = order.tab ?? advisedTab(view);
+  const sized = (batch) => ({
+    ...batch,
+    size_mm: isAStrip(batch) ? tab : Math.min(50, Math.max(USUAL_TAG, Math.ceil(1.3 * tab))),
+  });
+  const issued = await run(
+    "issue-tags",
+    { batches: order.batches.map(sized), for_the_untagged_mm: order.untagged ? tab : null },
+    "Making the sheets…",
+  );
+  if (!issued) return;
+  made = { codes: [...(order.anchors ? view.stock.anchors : []), ...issued.codes], board: order.board };
+  order = null;
+  refreshNow();
+}
+
+function drawBatch(batch) {
+  const change = (changes) => refreshNow(Object.assign(batch, changes));
+  const count = {
+    type: "number",
+    inputmode: "numeric",
+    min: 0,
+    max: 100,
+    value: batch.count,
+    "aria-label": "How many",
+  };
+  return html(
+    "div",
+    { class: "row batch" },
+    html("input", { ...count, input: ({ target }) => (batch.count = Number(target.value)) }),
+    select("Design", DESIGNS, batch.design, (design) => change({ design })),
+    isAStrip(batch) && select("Base", BASES, batch.base_mm, (base_mm) => change({ base_mm })),
+  );
+}
+
+function drawOrder(view) {
+  const { stock, preferences } = view;
+  const option = (key, label, help) => drawControl({ label, help, value: order[key] }, (value) => (order[key] = value));
+  const smallest = view.smallest_tag
+    ? `Your camera reads ${view.smallest_tag} mm and up.`
+    : "The Camera step gives the smallest.";
+  const large = {
+    label: "I will tag over 110 things",
+    help: "Finer codes, which need tags a sixth larger. Choose before printing.",
+    value: stock.is_large,
+  };
+  return card(
+    "What to print",
+    order.batches.map(drawBatch),
+    button("Add another kind", () => refreshNow(order.batches.push(batchOf("twin", 4)))),
+    note("A miniature often hides one tab, so twin tabs are the safer. One tab takes less room."),
+    html(
+      "div",
+      {},
+      option("anchors", "The four corner anchors"),
+      option("board", "The lens calibration board", "For the optional last step."),
+      stock.untagged > 0 && option("untagged", `Strips for your ${stock.untagged} untagged miniatures`),
+      drawControl(
+        { label: "Tag on a tab (mm)", help: smallest, value: order.tab ?? advisedTab(view), step: 1 },
+        (tab) => (order.tab = Number(tab)),
+      ),
+      drawField(
+        "Paper",
+        null,
+        select(
+          "Paper",
+          [
+            ["a4", "A4"],
+            ["letter", "Letter"],
+          ],
+          preferences.paper,
+          (paper) => prefer({ paper }),
+        ),
+      ),
+      stock.is_fresh && drawControl(large, (is_large) => run("choose-codes", { is_large })),
+    ),
+    html("footer", {}, row(mainButton("Make the sheets", () => make(view)))),
+  );
+}
+
+const drawMade = (view) =>
+  card(
+    "Your sheets are ready",
+    pdfLink("Open the PDF", view, made.codes, made.board, { class: "main" }),
+    html(
+      "ol",
+      {},
+      html("li", {}, "Print at 100%, or “Actual size”, on matt paper. Thin card lies flatter."),
+      html("li", {}, "Hold a ruler against the one at the foot of the page."),
+      html("li", {}, "Cut on the dotted lines. The white round each tag is part of it."),
+    ),
+    button("Make some more", () => refreshNow((made = null))),
+  );
+
+function drawStock(view) {
+  const { anchors, unused, in_use, codes_left } = view.stock;
+  const forget = (codes) =>
+    confirm("Forget these? Any that you have printed will no longer be recognised.") && run("forget-tags", { codes });
+  const entry = (label, codes, ...more) =>
+    drawField(label, null, row(pdfLink("PDF", view, codes, false, { "aria-label": `PDF: ${label}` }), more), "div");
+  return card(
+    "Print again",
+    html(
+      "div",
+      {},
+      entry("The anchors", anchors),
+      in_use.length > 0 && entry(`The ${in_use.length} tags in use`, in_use),
+      unused.map(({ label, codes }) =>
+        entry(
+          `${label}: ${codes.length} unused`,
+          codes,
+          button("Forget", () => forget(codes)),
+        ),
+      ),
+    ),
+    note(`${codes_left} more codes can be given out.`),
+  );
+}
+
+export const printStep = {
+  title: "Print",
+  isWanted: ({ source }) => source !== "drawn" && source !== "photo",
+  draw({ view, scene, slots: [first, stock] }) {
+    scene.showDrawing(SHEET, [], drawTagging);
+    order ??= startOrder(view);
+    const kinds = order.batches.map(({ design }) => design);
+    show(first, [made, kinds, view.stock, view.preferences.paper, advisedTab(view)], () =>
+      made ? drawMade(view) : drawOrder(view),
+    );
+    show(stock, [view.stock, view.preferences.paper], () => drawStock(view));
+    return made
+      ? { onward: "They are printed", isMain: false }
+      : { onward: !view.stock.is_fresh && "Next", isMain: false };
+  },
+};

@@ -1,0 +1,56 @@
+// What stands beside a step: the camera's own picture, the straightened table, or a drawing.
+
+import { show, svg } from "../../dom.js";
+import { workshopFile } from "../../server.js";
+import { Stage, tablePicture } from "../../stage.js";
+
+const WIDTH = 40;
+const LIVE_MS = 400;
+
+export class Scene {
+  // The present step's `grab` and `tap`, with points as shares of the camera's picture.
+  #touch = {};
+  #size = [1, 1];
+
+  constructor(redraw) {
+    const inShares = (handle) => (point, element) =>
+      handle?.([point[0] / this.#size[0], 1 - point[1] / this.#size[1]], element);
+    const grab = inShares((share, element) => {
+      const drag = this.#touch.grab?.(share, element);
+      return drag && { move: inShares(drag.move) };
+    });
+    const tap = inShares((share) => this.#touch.tap?.(share));
+    this.stage = new Stage("The camera's view", ["marks"], { redraw, grab, tap });
+  }
+
+  // `draw` gets the plan, and a way from shares of the picture to its points.
+  showCamera(view, [width, height], inputs, draw, touch = {}) {
+    const size = (this.#size = [WIDTH, (WIDTH * height) / width]);
+    const query = view.camera.is_live ? { v: Math.floor(Date.now() / LIVE_MS) } : { v: view.edition, whole: true };
+    const plan = this.#frame(size, workshopFile("camera.jpg", query), touch.grab ? 2 : 0, touch);
+    this.#draw(plan, inputs, () => draw(plan, ([x, y]) => [x * size[0], (1 - y) * size[1]]));
+  }
+
+  showTable(view, inputs = [], draw = () => null) {
+    const plan = this.#frame(view.size, tablePicture(view.camera), 1.5);
+    const edge = () => plan.text([view.size[0] / 2, view.size[1] + 0.75], "Your edge");
+    this.#draw(plan, inputs, () => [edge(), draw(plan)]);
+  }
+
+  // `draw` works in screen directions, on a sheet of this size.
+  showDrawing(size, inputs, draw) {
+    const plan = this.#frame(size, null, 1);
+    this.stage.element.classList.add("sheet");
+    this.#draw(plan, inputs, () => svg("g", { class: "drawing" }, draw(plan)));
+  }
+
+  #frame(size, picture, margin, touch = {}) {
+    this.#touch = touch;
+    this.stage.element.classList.remove("sheet");
+    return this.stage.frame(size, picture, { turn: 0, margin });
+  }
+
+  #draw(plan, inputs, build) {
+    show(this.stage.layers.marks, [location.hash, plan, inputs], build);
+  }
+}

@@ -1,0 +1,192 @@
+// The third step: finding the table by its anchors or by marked corners, and checking it against a tape.
+
+import { button, html, show, svg } from "../../dom.js";
+import { drawField } from "../../forms.js";
+import { FINGER_PIXELS } from "../../pieces.js";
+import { distance, labelOf, middleOf, reachOf } from "../../plan.js";
+import * as server from "../../server.js";
+import { refreshNow, run } from "../errands.js";
+import { card, mainButton, note, row, verdict } from "../widgets.js";
+import { drawSize, mayRestart, photoPicker } from "./camera.js";
+
+const CORNERS = ["near left", "near right", "far right", "far left"];
+const FIRST_GUESS = [
+  [0.15, 0.85],
+  [0.85, 0.85],
+  [0.85, 0.15],
+  [0.15, 0.15],
+];
+
+let marks = null;
+let wasFound = null;
+
+function drawAnchorMarks(anchors, plan, pointOf) {
+  return anchors
+    .filter(({ outline }) => outline)
+    .map(({ tag, outline, is_good }) => {
+      const [x, y] = plan.toScreen(middleOf(outline.map(pointOf)));
+      return [
+        svg("path", { class: is_good ? "anchor" : "anchor wrong", d: plan.path(outline.map(pointOf), true) }),
+        plan.text([x + (x < plan.width / 2 ? 2.6 : -2.6), y], `${is_good ? "✓" : "!"} ${tag}`, { size: 1.2 }),
+      ];
+    });
+}
+
+function drawAnchors({ anchors, faults, is_found, misprint }) {
+  const place = ({ tag, corner, is_good }) =>
+    html("div", { class: corner }, verdict(is_good, `${tag}`), html("small", {}, corner));
+  return card(
+    "The anchors",
+    !is_found && html("p", {}, "Fit each card into its corner of the table, reading upright from your edge."),
+    !is_found && anchors.length === 4 && html("div", { class: "corners" }, anchors.map(place)),
+    html(
+      "div",
+      { class: "slot", "aria-live": "polite" },
+      is_found ? verdict(true, "The table is found.") : faults.map((fault) => verdict(false, fault)),
+    ),
+    misprint && [verdict(false, misprint), button("Keep this print", () => run("keep-print"))],
+  );
+}
+
+function drawEdge(view) {
+  const edge = (label, index) =>
+    button(label, () => mayRestart(view) && run("change-edge", { quarters: 3 - index }, "Turning the table…"));
+  return card(
+    "Your edge",
+    note("It is at the bottom of the picture. To play from another side:"),
+    row(["Left", "Far", "Right"].map(edge)),
+  );
+}
+
+function drawPair(pair, plan) {
+  const span = distance(pair[0].at, pair[1].at);
+  const ends = pair.map((figure, end) =>
+    figure.at.map((along, axis) => along + ((pair[1 - end].at[axis] - along) * reachOf(figure)) / span),
+  );
+  return [
+    svg("path", { class: "trail", d: plan.path(ends) }),
+    pair.map((figure) =>
+      plan.at(figure.at, plan.base(figure, { class: "stray" }), plan.text([0, -1.4], labelOf(figure))),
+    ),
+  ];
+}
+
+function drawTape(view, { pair, simulated_tape }, units) {
+  const reading = units.input(null, () => {});
+  const check = () => run("check-tape", { inches: reading.valueAsNumber / units.perInch || 0 });
+  return card(
+    "Check it against a tape",
+    pair
+      ? [
+          html("p", {}, "Measure along the line, from the edge of one base to the edge of the other."),
+          simulated_tape && note(`The simulated tape reads ${units.text(simulated_tape)}.`),
+          drawField(`Your tape reads (${units.name === "cm" ? "cm" : "inches"})`, null, reading),
+          view.tape?.passes ? button("Check again", check) : mainButton("Check", check),
+        ]
+      : [
+          html("p", {}, "Stand two miniatures on their strips, far apart on the bare table."),
+          view.camera.simulated && button("Do that for me", () => run("practise", { bring: "pair" })),
+        ],
+    view.tape && verdict(view.tape.passes, view.tape.text),
+  );
+}
+
+function drawCornerMarks(plan, pointOf) {
+  const mark = (share, index) =>
+    plan.at(
+      pointOf(share),
+      svg(
+        "g",
+        {
+          class: "handle corner",
+          "data-corner": index,
+          tabindex: 0,
+          role: "button",
+          "aria-label": `The ${CORNERS[index]} corner`,
+        },
+        svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel }),
+        svg("path", { d: "M-9 0H9M0 -9V9", transform: `scale(${plan.pixel})` }),
+        plan.text([0, -34 * plan.pixel], CORNERS[index]),
+      ),
+    );
+  return [svg("path", { class: "tape", d: plan.path(marks.map(pointOf), true) }), marks.map(mark)];
+}
+
+function markCorners({ view, seen, scene, slots: [first, second, third] }) {
+  marks ??= structuredClone(view.corners ?? FIRST_GUESS);
+  // A finger hides what is under it, so a mark keeps its distance from where it was taken hold of.
+  const grab = (from, element) => {
+    const index = element.closest("[data-corner]")?.dataset.corner;
+    const start = marks[index];
+    const move = (to) => showMarks((marks[index] = start.map((share, axis) => share + to[axis] - from[axis])));
+    return start && { move };
+  };
+  const showMarks = () => scene.showCamera(view, seen.size, marks, drawCornerMarks, { grab });
+  const use = async () => (await run("mark-corners", { corners: marks })) && refreshNow((marks = null));
+  showMarks();
+  show(first, "marking", () =>
+    card(
+      "Mark the corners",
+      html("p", {}, "Drag each mark onto its corner of the table. Pinch to get close."),
+      mainButton("Use these corners", use),
+      note("A photo that shows the four printed anchors needs no marks, and its tags are read too."),
+    ),
+  );
+  for (const slot of [second, third]) show(slot, null, () => null);
+}
+
+function findTable({ view, seen, units, scene, slots: [anchors, tape, edge] }) {
+  const isMarked = view.source === "photo" && view.corners;
+  const isFound = isMarked || seen.is_found;
+  if (isFound && wasFound === false) run("find-table", {}, "Measuring the table…");
+  wasFound = isFound;
+  if (isFound) scene.showTable(view, seen.pair, (plan) => seen.pair && drawPair(seen.pair, plan));
+  else scene.showCamera(view, seen.size, seen.anchors, (...drawing) => drawAnchorMarks(seen.anchors, ...drawing));
+
+  const mark = (label) => button(label, () => refreshNow((marks = structuredClone(view.corners ?? FIRST_GUESS))));
+  show(
+    anchors,
+    [
+      isMarked,
+      seen.anchors.map(({ tag, corner, is_good }) => [tag, corner, is_good]),
+      seen.faults,
+      seen.misprint,
+      isFound,
+    ],
+    () =>
+      isMarked
+        ? card("The corners", verdict(true, "The photo is straightened."), mark("Move the marks"))
+        : [drawAnchors(seen), view.source === "photo" && !isFound && mark("Mark the corners by hand")],
+  );
+  const isChecked = isFound && !isMarked;
+  show(
+    tape,
+    [isChecked, Boolean(seen.pair), seen.simulated_tape, view.tape, units],
+    () => isChecked && drawTape(view, seen, units),
+  );
+  show(edge, [Boolean(isFound), view.battle_has_begun], () => isFound && drawEdge(view));
+  const isSure = Boolean(isMarked || view.tape?.passes);
+  return { onward: isFound && (isSure ? "Next" : "Skip the check"), isMain: isSure };
+}
+
+export const tableStep = {
+  title: "Table",
+  isWanted: () => true,
+  look: () => server.view("table"),
+  draw(step) {
+    const { view, seen, units, scene, slots } = step;
+    show(slots[3], [view.size, units, view.battle_has_begun], () => card("Its size", drawSize(view, units)));
+    show(slots[4], view.source, () => view.source === "photo" && photoPicker("Use another photo"));
+    if (!seen) {
+      scene.showTable(view);
+      const waiting = view.source ? "Waiting for the camera's picture…" : "Pick a camera first.";
+      const words = view.source === "drawn" ? "A drawn table needs only its size." : waiting;
+      slots
+        .slice(0, 3)
+        .forEach((slot, index) => show(slot, words, () => index === 0 && card(null, html("p", {}, words))));
+      return { onward: view.source === "drawn" && "Next" };
+    }
+    const needsMarks = !view.corners && seen.anchors.every(({ outline }) => !outline);
+    return view.source === "photo" && (marks || needsMarks) ? markCorners(step) : findTable(step);
+  },
+};

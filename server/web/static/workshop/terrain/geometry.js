@@ -1,0 +1,54 @@
+// Points and outlines, in inches.
+
+import { distance } from "../../plan.js";
+
+export const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1]];
+export const minus = (a, b) => plus(a, b, -1);
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
+export const leftOf = ([x, y]) => [-y, x];
+export const towards = (from, to) => minus(to, from).map((along) => along / (distance(from, to) || 1));
+export const between = (a, b, share = 0.5) => plus(a, minus(b, a), share);
+export const bearing = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);
+
+export function turned(point, about, radians) {
+  const arm = minus(point, about);
+  return plus(plus(about, arm, Math.cos(radians)), leftOf(arm), Math.sin(radians));
+}
+
+export const edgesOf = (outline) => outline.map((corner, index) => [corner, outline[(index + 1) % outline.length]]);
+
+export function nearestOnOutline(outline, point) {
+  const onEach = edgesOf(outline).map(([start, end], edge) => {
+    const along = Math.min(Math.max(dot(minus(point, start), towards(start, end)), 0), distance(start, end));
+    const at = plus(start, towards(start, end), along);
+    return { edge, start, end, along, at, gap: distance(at, point) };
+  });
+  return onEach.reduce((best, each) => (each.gap < best.gap ? each : best));
+}
+
+export function isInside(outline, [x, y]) {
+  const crosses = ([a, b]) => a[1] > y !== b[1] > y && x < between(a, b, (y - a[1]) / (b[1] - a[1]))[0];
+  return edgesOf(outline).filter(crosses).length % 2 === 1;
+}
+
+export const keptInside = (outline, point) => (isInside(outline, point) ? point : nearestOnOutline(outline, point).at);
+
+export const rectangle = ([x, y], [otherX, otherY]) => [
+  [x, y],
+  [otherX, y],
+  [otherX, otherY],
+  [x, otherY],
+];
+
+export const circle = (centre, rim) =>
+  Array.from({ length: 12 }, (_, step) => turned(rim, centre, (step * Math.PI) / 6));
+
+export function wall(start, end, thickness = 0.3) {
+  const aside = leftOf(towards(start, end));
+  return [
+    plus(start, aside, -thickness / 2),
+    plus(end, aside, -thickness / 2),
+    plus(end, aside, thickness / 2),
+    plus(start, aside, thickness / 2),
+  ];
+}

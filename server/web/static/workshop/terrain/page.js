@@ -1,0 +1,208 @@
+// The collection's terrain: what is on the table, tracing and drawing more, and editing one piece.
+
+import { button, html, link, show } from "../../dom.js";
+import { drawPiece } from "../../pieces.js";
+import { labelOf } from "../../plan.js";
+import * as server from "../../server.js";
+import { Stage, tablePicture } from "../../stage.js";
+import { keepUp, notify, run } from "../errands.js";
+import { beside, card, mainButton, note, row, slots, Units, verdict } from "../widgets.js";
+import { Draft } from "./draft.js";
+import { Drawing, SHAPES } from "./drawing.js";
+import { drawKind, drawMeasures, drawParts, drawTools } from "./editor.js";
+import { minus, nearestOnOutline, plus } from "./geometry.js";
+import { applyTool, drawHandles, grabHandle } from "./handles.js";
+import { drawThumbnail } from "./looks.js";
+
+const NEAR_A_PIECE = 0.5;
+
+let view = null;
+let drawing = null;
+let editor = null;
+let waiting = [];
+
+const stage = new Stage("The table", ["standing", "work"], { redraw: draw, grab, tap });
+const [parts, footer] = [slots(4), html("footer")];
+beside(stage, parts, footer);
+
+function pieceAt(point, element) {
+  const id = element.closest("[data-terrain]")?.dataset.terrain;
+  const isNear = ({ outline }) => nearestOnOutline(outline, point).gap < NEAR_A_PIECE;
+  return view.on_the_table.find((piece) => piece.id === id) ?? view.on_the_table.find(isNear);
+}
+
+function grab(from, element) {
+  if (editor) return grabHandle(editor.draft, stage.plan, from, element, draw);
+  if (drawing) return drawing.grab(from);
+  const [piece, { plan }] = [pieceAt(from, element), stage];
+  const carry = (to) => {
+    const [x, y] = to ? minus(plan.toScreen(to), plan.toScreen(from)) : [];
+    show(
+      stage.layers.work,
+      to,
+      () => to && drawPiece(plan, piece, null, { class: "awaited", transform: `translate(${x} ${y})` }),
+    );
+  };
+  const drop = (to) =>
+    run("place-terrain", { id: piece.id, at: plus(piece.at, minus(to, from)) }).then(() => carry(null));
+  return piece && { move: carry, drop, cancel: () => carry(null) };
+}
+
+function tap(point, element) {
+  if (drawing) return drawing.tap(point, stage.plan);
+  if (!editor) return pieceAt(point, element) && open(pieceAt(point, element).id);
+  const { draft, tool, floor } = editor;
+  editor.change(() => applyTool(draft, stage.plan, tool, point, draft.floors[floor - 1] ?? 0));
+}
+
+async function open(id) {
+  const sketch = await run("open-terrain", { id }, "Opening…");
+  if (sketch) edit([sketch]);
+}
+
+// One after another.
+function edit([sketch, ...rest]) {
+  [drawing, editor, waiting] = [null, null, rest];
+  if (sketch) {
+    const hasPicture = Boolean(view.camera?.frame) && sketch.is_on_the_table;
+    const draft = new Draft(sketch, hasPicture && sketch.tags.length > 0);
+    const change = (work) => draw(work());
+    editor = { draft, hasPicture, change, key: Date.now(), tool: null, floor: 0, units: new Units(view.preferences) };
+    stage.closeIn(draft.middle, Math.max(1.7 * draft.sides[0], 1.7 * draft.sides[1], 7));
+  } else stage.showAll();
+  footer.parentElement.scrollTop = 0;
+  stage.layers.work.replaceChildren();
+  draw();
+}
+
+async function trace() {
+  const { sketches } = (await run("trace", {}, "Tracing…")) ?? {};
+  if (sketches?.length === 0) notify("Nothing new was found. Take the picture without the piece, then put it down.");
+  else if (sketches) edit(sketches);
+}
+
+function drawTracing({ camera, has_bare_picture }) {
+  if (!camera?.frame)
+    return (
+      camera &&
+      card("Trace a piece", html("p", {}, "The camera has not found the table."), link("To the set-up", "/setup#table"))
+    );
+  const photograph = () => run("photograph-bare-table", {}, "Taking the picture…");
+  return card(
+    "Trace a piece",
+    camera.is_live
+      ? [
+          html("p", {}, "1. Take a picture of the table without it."),
+          has_bare_picture
+            ? html("div", { class: "row title" }, verdict(true, "Taken"), button("Take it again", photograph))
+            : mainButton("Take the picture", photograph),
+          html(
+            "p",
+            {},
+            "2. Put down one piece or several, clear of each other. Give each a tag, lying flat, and it is recognised wherever it stands.",
+          ),
+          camera.simulated && button("Put one down for me", () => run("practise", { bring: "terrain" })),
+        ]
+      : note("Pieces in the photo that carry a terrain tag can be picked out. Draw the others."),
+    has_bare_picture ? mainButton("Trace", trace) : button("Trace", trace),
+  );
+}
+
+function drawShapes() {
+  const begin = (name) => draw((drawing = new Drawing(name, { change: draw, finish: (sketch) => edit([sketch]) })));
+  return card("Draw a piece", row(Object.keys(SHAPES).map((name) => button(name, () => begin(name)))));
+}
+
+function drawOwned({ owned, on_the_table, version }) {
+  const entry = (piece) => {
+    const { id, tags } = piece;
+    const isOut = on_the_table.some((each) => each.id === id);
+    const [label, errand] = isOut ? ["Take off", "take-terrain-off"] : ["Put on", "place-terrain"];
+    const words = html(
+      "span",
+      {},
+      labelOf(piece),
+      html("small", {}, tags.length > 0 ? `tag ${tags.join(", ")}` : "no tag"),
+    );
+    return html(
+      "div",
+      { class: "row title" },
+      button([drawThumbnail(piece, version), words], () => open(id), { class: "wide entry" }),
+      !(id in view.in_view && isOut) &&
+        button(label, () => run(errand, { id }), { "aria-label": `${label}: ${labelOf(piece)}` }),
+    );
+  };
+  return card(
+    "Your terrain",
+    owned.length > 0
+      ? [owned.map(entry), link("Lay out my table", "/layout")]
+      : note("Nothing yet. Each piece that you trace or draw is kept for later battles."),
+  );
+}
+
+function drawFooter() {
+  const { draft } = editor;
+  const then = (done) => done && edit(waiting);
+  const remove = async () =>
+    then(confirm(`Delete the ${draft.piece.name}?`) && (await run("delete-terrain", { id: draft.id })));
+  return [
+    waiting.length > 0 &&
+      html(
+        "div",
+        { class: "row title" },
+        note(`${waiting.length} more to look at.`),
+        button("Skip them all", () => edit([])),
+      ),
+    row(
+      button(waiting.length > 0 ? "Skip" : "Cancel", () => edit(waiting)),
+      !draft.sketch.is_new && button("Delete", remove),
+      mainButton("Save", async () => then(await run("save-terrain", draft.saved))),
+    ),
+  ];
+}
+
+function drawEditor(plan) {
+  const { draft, key, tool } = editor;
+  const { look, piece, tags } = draft;
+  show(stage.layers.work, [plan, key, piece, tags], () => drawHandles(draft, plan));
+  show(parts[0], [key, look], () => drawKind(editor));
+  show(parts[1], [key, look, tool, piece.floors.length, piece.ladders.length], () => drawTools(editor));
+  const sizes = [...draft.sides, draft.height, draft.elevation, ...draft.floors].map((inches) => inches.toFixed(2));
+  show(parts[2], [key, look, sizes], () => drawMeasures(editor));
+  show(parts[3], [key, look, piece.openings.length, tags.length], () => drawParts(editor));
+}
+
+function draw() {
+  const level =
+    editor?.hasPicture && server.workshopFile("level.jpg", { z: editor.draft.level.toFixed(2), v: editor.key });
+  const plan = stage.frame(view.size, editor ? level : tablePicture(view.camera), { margin: editor ? 3 : 0.3 });
+  const { is_on_the_table = true, is_new, piece: edited } = editor?.draft.sketch ?? {};
+  const standing = is_on_the_table ? view.on_the_table.filter(({ id }) => is_new || id !== edited?.id) : [];
+  const handle = (piece) =>
+    editor || drawing
+      ? { class: "faint" }
+      : { "data-terrain": piece.id, tabindex: 0, role: "button", "aria-label": labelOf(piece) };
+  show(stage.layers.standing, [plan, standing, !(editor || drawing)], () =>
+    standing.map((piece) => drawPiece(plan, piece, [], handle(piece))),
+  );
+  show(footer, editor?.key, () => editor && drawFooter());
+  if (editor) return drawEditor(plan);
+
+  if (drawing) show(stage.layers.work, [plan, drawing.points], () => drawing.drawMarks(plan));
+  const { camera, has_bare_picture, owned, on_the_table, in_view, version } = view;
+  const eyes = [Boolean(camera?.frame), camera?.is_live, has_bare_picture];
+  show(parts[0], [drawing?.name, eyes], () => (drawing ? drawing.drawPanel(view.size) : drawTracing(view)));
+  show(parts[1], !drawing, () => !drawing && drawShapes());
+  show(
+    parts[2],
+    [!drawing, owned, on_the_table.map(({ id }) => id), Object.keys(in_view), version],
+    () => !drawing && drawOwned(view),
+  );
+  show(parts[3], null, () => null);
+}
+
+keepUp(
+  () => server.view("terrain"),
+  (latest) => draw((view = latest)),
+  700,
+);

@@ -1,0 +1,83 @@
+// What the workshop's pages are made of.
+
+import { button, byId, classes, html } from "../dom.js";
+import { drawField } from "../forms.js";
+import { workshopFile } from "../server.js";
+
+const CM_PER_INCH = 2.54;
+
+// Lengths are inches everywhere but on the screen.
+export class Units {
+  constructor({ units }) {
+    this.name = units;
+    this.perInch = units === "cm" ? CM_PER_INCH : 1;
+  }
+
+  number(inches) {
+    return Number((inches * this.perInch).toFixed(this.name === "cm" ? 1 : 2));
+  }
+
+  text(inches) {
+    return `${this.number(inches)}${this.name === "cm" ? " cm" : '"'}`;
+  }
+
+  // An empty box gives null.
+  input(inches, set, attributes = {}) {
+    const change = ({ target }) => set(target.value === "" ? null : target.valueAsNumber / this.perInch);
+    const value = inches === null ? null : this.number(inches);
+    return html("input", { type: "number", inputmode: "decimal", step: "any", min: 0, value, change, ...attributes });
+  }
+
+  field(label, inches, set, help) {
+    return drawField(`${label} (${this.name === "cm" ? "cm" : "inches"})`, help, this.input(inches, set));
+  }
+}
+
+export const card = (title, ...children) => html("section", {}, title && html("h2", {}, title), children);
+
+export const row = (...children) => html("div", { class: "row" }, children);
+
+export const note = (...words) => html("p", { class: "quiet" }, words);
+
+export const verdict = (isGood, ...words) =>
+  html(
+    "p",
+    { class: classes("verdict", isGood ? "good" : "bad") },
+    html("span", { role: "img", "aria-label": isGood ? "Good:" : "Problem:" }, isGood ? "✓" : "!"),
+    html("span", {}, words),
+  );
+
+export const toggle = (label, isOn, click, attributes = {}) =>
+  button(label, click, { "aria-pressed": isOn, ...attributes });
+
+export const mainButton = (label, click, isEnabled = true) =>
+  button(label, click, { class: "main", disabled: isEnabled ? null : "" });
+
+// `choices` pairs each value with its words.
+export function select(label, choices, value, set) {
+  const options = choices.map(([each, words]) => html("option", { selected: each === value ? "" : null }, words));
+  return html(
+    "select",
+    { "aria-label": label, change: ({ target }) => set(choices[target.selectedIndex][0]) },
+    options,
+  );
+}
+
+export function filePicker(label, accept, take) {
+  const change = ({ target }) => {
+    const [file] = target.files;
+    target.value = "";
+    if (file) take(file);
+  };
+  return html("label", { class: "button picker" }, label, html("input", { type: "file", accept, change }));
+}
+
+export const portrait = (shelf, id, v) =>
+  html("img", { class: "portrait", alt: "", src: workshopFile("portrait.jpg", { shelf, id, v }) });
+
+export function beside(stage, ...panel) {
+  byId("page").className = "split";
+  byId("page").replaceChildren(stage.element, html("div", { class: "panel" }, panel));
+}
+
+export const slots = (count) => Array.from({ length: count }, () => html("div", { class: "slot" }));

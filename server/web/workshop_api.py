@@ -1,0 +1,155 @@
+"""The routes behind the workshop's pages."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Annotated, Literal
+
+from flask import Blueprint, Response, abort, request, send_file
+from pydantic import BeforeValidator, Field, ValidationError
+
+from calibration.lens import CalibrationError
+from engine.play.marks import Frozen
+from engine.table.records import Height, InputError, Name
+from server import files
+from server.explaining import explain
+from server.web.api import picture_response, posted
+from server.workshop import camera_step, health, kit_file, layouts, miniatures, print_step, roster, table_step, terrain
+from server.workshop.errands import ERRANDS, overview, setup_view
+from server.workshop.portraits import Shelf, portrait
+from server.workshop.workshop import Json, Workshop
+from vision import frames
+from vision.printing.sheets import Paper
+from vision.straightening import whole_level
+
+VIEW_SIDE, MAGNIFIED_SIDE, LEVEL_SIDE = 1280, 480, 2400
+Share = Annotated[float, Field(ge=0, le=1)]
+
+VIEWS: dict[str, Callable[[Workshop], Json]] = {
+    "setup": setup_view,
+    "picture": lambda workshop: camera_step.picture_quality(workshop.frame),
+    "table": table_step.survey,
+    "miniatures": lambda workshop: miniatures.listing(workshop) | {"can_undo": kit_file.can_undo_import(workshop)},
+    "terrain": terrain.listing,
+    "layout": lambda workshop: terrain.listing(workshop) | {"favourites": layouts.favourites(workshop)},
+    "health": lambda workshop: {"findings": [each.model_dump() for each in health.findings(workshop)]},
+}
+
+
+class Query(Frozen):
+    v: str = ""
+    """Only there to get past the browser's cache."""
+
+
+class Look(Query):
+    whole: bool = False
+    x: Share | None = None
+    y: Share = 0.5
+
+
+class Level(Query):
+    z: Height = 0
+
+
+class Portrait(Query):
+    shelf: Shelf
+    id: Name
+
+
+class Sheets(Query):
+    paper: Paper = "a4"
+    tags: Annotated[tuple[int, ...], BeforeValidator(lambda codes: list(filter(None, codes.split(","))))] | None = None
+    board: bool = False
+
+
+class Upload(Query):
+    kind: Literal["photo", "roster", "kit"]
+    name: str = "the file"
+
+
+def workshop_api(workshop: Workshop) -> Blueprint:
+    routes = Blueprint("workshop", __name__, url_prefix="/api/workshop")
+
+    @contextmanager
+    def working() -> Iterator[None]:
+        try:
+            with workshop.busy:
+                yield
+        except ValidationError as failure:
+            raise InputError(explain(failure, None)) from None
+        except CalibrationError as problem:
+            raise InputError(str(problem)) from None
+
+    @routes.get("/views/<name>")
+    def view(name: str) -> Json:
+        if name not in VIEWS:
+            abort(404, f"the views are: {', '.join(VIEWS)}")
+        return overview(workshop) | VIEWS[name](workshop)
+
+    @routes.post("/errands/<name>")
+    def run(name: str) -> Json:
+        errand = posted(name, ERRANDS)
+        with working():
+            return errand.run(workshop) or {}
+
+    @routes.post("/uploads")
+    def upload() -> Json:
+        wanted = files.parse(request.args.to_dict(), Upload)
+        name, limit = wanted.name[:80], frames.LARGEST_FILE if wanted.kind == "photo" else files.LARGEST_FILE
+        if request.mimetype != "application/octet-stream":
+            abort(415, "send the file as application/octet-stream")
+        if (request.content_length or 0) > limit:
+            abort(413, f"{name}: it is larger than the limit of {limit // 1_000_000} MB")
+        request.max_content_length = limit
+        contents = request.get_data()
+        with working():
+            if wanted.kind == "photo":
+                camera_step.take_photo(workshop, BytesIO(contents), name)
+                return {"notes": []}
+            if wanted.kind == "kit":
+                return {"notes": kit_file.import_kit(workshop, contents, name)}
+            with files.about(name):
+                return {"notes": roster.import_roster(workshop, contents)}
+
+    @routes.get("/camera.jpg")
+    def camera() -> Response:
+        """Given a point, the camera's own pixels round it, to focus by."""
+        look, frame = files.parse(request.args.to_dict(), Look), workshop.frame
+        if look.x is None:
+            return picture_response(
+                frames.jpeg_of(frames.shrunk(frame.colour, LEVEL_SIDE if look.whole else VIEW_SIDE))
+            )
+        left, top = (
+            max(0, min(round(share * side) - MAGNIFIED_SIDE // 2, side - MAGNIFIED_SIDE))
+            for share, side in zip((look.x, look.y), frame.size, strict=True)
+        )
+        return picture_response(
+            frames.jpeg_of(frame.grey[top : top + MAGNIFIED_SIDE, left : left + MAGNIFIED_SIDE], 92)
+        )
+
+    @routes.get("/level.jpg")
+    def level() -> Response:
+        (frame, scan), size = workshop.sighting, workshop.kit.size
+        z = min(files.parse(request.args.to_dict(), Level).z, scan.pose.position[2] / 2)
+        return picture_response(frames.jpeg_of(whole_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
+
+    @routes.get("/portrait.jpg")
+    def picture() -> Response:
+        wanted = files.parse(request.args.to_dict(), Portrait)
+        return picture_response(portrait(workshop, wanted.shelf, wanted.id) or abort(404, "it has no picture"))
+
+    @routes.get("/tablesight-tags.pdf")
+    def sheets() -> Response:
+        wanted = files.parse(request.args.to_dict(), Sheets)
+        pdf = print_step.sheets(workshop.kit, wanted.tags, wanted.paper, with_board=wanted.board)
+        return send_file(BytesIO(pdf), download_name="tablesight-tags.pdf")
+
+    @routes.get("/roster.csv")
+    def roster_file() -> Response:
+        return send_file(BytesIO(roster.export_roster(workshop)), as_attachment=True, download_name="roster.csv")
+
+    @routes.get("/kit.json")
+    def kit() -> Response:
+        return send_file(BytesIO(kit_file.export_kit(workshop)), as_attachment=True, download_name="kit.json")
+
+    return routes

@@ -1,0 +1,1 @@
+"""Everything between battles: the set-up, the collection, layouts and health."""

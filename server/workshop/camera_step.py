@@ -1,0 +1,108 @@
+"""The set-up's first step: the room, the camera and its picture."""
+
+from functools import lru_cache
+from typing import Annotated, Any, BinaryIO
+
+import numpy as np
+from pydantic import Field
+
+from calibration.mounting import Mounting, mountings, smallest_tag
+from engine.table.records import MM_PER_INCH, InputError
+from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Preferences, Step
+from server.workshop.workshop import Errand, Json, Workshop
+from vision.cameras.choosing import connected_cameras, is_a_device
+from vision.frames import Frame, decode_photo, jpeg_of, shrunk
+from vision.quality import SHARP_ENOUGH, exposure_of, focus_of
+from vision.reading.codes import code_bits
+
+LONGEST_PHOTO = 5000
+"""Pixels. More would read no smaller tag, and would slow every start."""
+EXPOSURES = {
+    "dark": "Too dark. Add a lamp, from the side so that it does not shine back into the camera.",
+    "glare": "Part of the picture is burnt out. Move the lamp to the side, or dim it.",
+    "good": "The light is good.",
+}
+
+
+class Prefer(Errand):
+    changes: dict[str, Any]
+
+    def run(self, workshop: Workshop) -> None:
+        old = workshop.rig.preferences
+        new = Preferences.model_validate(old.model_dump() | self.changes)
+        workshop.change_rig(preferences=new)
+        if new.mains_hz != old.mains_hz and workshop.source == "picamera":
+            workshop.open(workshop.source)
+        elif new.camera_height_mm != old.camera_height_mm:
+            workshop.scan_afresh()
+
+
+class FinishStep(Errand):
+    step: Step
+
+    def run(self, workshop: Workshop) -> None:
+        workshop.change_rig(done=tuple(dict.fromkeys((*workshop.rig.done, self.step))))
+
+
+class ListCameras(Errand):
+    def run(self, workshop: Workshop) -> Json:
+        return {"cameras": [found._asdict() for found in connected_cameras()]}
+
+
+class ChooseCamera(Errand):
+    source: Annotated[str, Field(max_length=500)]
+
+    def run(self, workshop: Workshop) -> None:
+        source = self.source.strip()
+        if not (is_a_device(source) or source in (DRAWN, SIMULATED) or (source == PHOTO and workshop.picture(PHOTO))):
+            raise InputError("give the stream's whole address, starting with http:// or rtsp://")
+        workshop.open(source)
+        _remember(workshop, source)
+
+
+def take_photo(workshop: Workshop, file: BinaryIO, name: str) -> None:
+    photo = decode_photo(file, name, upright=True)
+    workshop.keep_picture(PHOTO, jpeg_of(shrunk(photo.colour, LONGEST_PHOTO), 93))
+    workshop.change_rig(corners=None)
+    workshop.open(PHOTO)
+    _remember(workshop, PHOTO)
+
+
+def advice(workshop: Workshop) -> list[Mounting]:
+    room, (width, depth) = workshop.rig.preferences, workshop.kit.size
+    return mountings((width * MM_PER_INCH, depth * MM_PER_INCH), room.ceiling_mm - room.table_top_mm, _cells(workshop))
+
+
+def smallest_tag_in_view(workshop: Workshop) -> int | None:
+    """For this camera where it hangs, at the worst corner of the table."""
+    if not (sighting := workshop.session.sighting):
+        return None
+    corners = np.array([anchor.corners[0] for anchor in workshop.kit.anchors])
+    return smallest_tag(float(sighting[1].pose.pixels_per_inch(corners).min()) / MM_PER_INCH, _cells(workshop))
+
+
+@lru_cache(maxsize=1)
+def picture_quality(frame: Frame) -> Json:
+    focus, exposure = focus_of(frame.grey), exposure_of(frame.grey)
+    is_sharp = bool(focus and focus.score >= SHARP_ENOUGH)
+    soft = "Blurred. Turn the lens or refocus until the score peaks." if focus else "Put something printed in view."
+    return {
+        "size": frame.size,
+        "focus": {"score": focus and focus.score, "is_good": is_sharp, "text": "Sharp." if is_sharp else soft},
+        "exposure": {"verdict": exposure, "is_good": exposure == "good", "text": EXPOSURES[exposure]},
+    }
+
+
+def _cells(workshop: Workshop) -> int:
+    return int(code_bits(workshop.kit.dictionary).shape[-1]) + 2
+
+
+def _remember(workshop: Workshop, source: str) -> None:
+    """What was measured with another camera says nothing of this one."""
+    rig = workshop.rig
+    if source != rig.source:
+        preferences = rig.preferences.model_copy(update={"camera_height_mm": None}) if rig.source else rig.preferences
+        done = tuple(step for step in rig.done if step == "print")
+        workshop.change_rig(source=source, tape_check=None, preferences=preferences, done=done)
+        if preferences != rig.preferences:
+            workshop.scan_afresh()

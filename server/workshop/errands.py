@@ -1,0 +1,72 @@
+"""Everything that the workshop's pages can ask for, and the state that they all show."""
+
+from server.views import camera_status
+from server.workshop import camera_step, kit_file, layouts, lens_step, miniatures, print_step, table_step, terrain
+from server.workshop.practice import Practise
+from server.workshop.rig import DRAWN, PHOTO, SIMULATED
+from server.workshop.workshop import Errand, Json, Workshop
+
+ERRANDS: dict[str, type[Errand]] = {
+    "prefer": camera_step.Prefer,
+    "finish-step": camera_step.FinishStep,
+    "list-cameras": camera_step.ListCameras,
+    "choose-camera": camera_step.ChooseCamera,
+    "issue-tags": print_step.IssueTags,
+    "forget-tags": print_step.ForgetTags,
+    "choose-codes": print_step.ChooseCodes,
+    "resize": table_step.Resize,
+    "change-edge": table_step.ChangeEdge,
+    "mark-corners": table_step.MarkCorners,
+    "find-table": table_step.FindTable,
+    "keep-print": table_step.KeepPrint,
+    "check-tape": table_step.CheckTape,
+    "look-for-board": lens_step.LookForBoard,
+    "keep-lens": lens_step.KeepLens,
+    "forget-lens": lens_step.ForgetLens,
+    "open-miniature": miniatures.OpenMiniature,
+    "save-miniature": miniatures.SaveMiniature,
+    "field-miniatures": miniatures.FieldMiniatures,
+    "undo-import": kit_file.UndoImport,
+    "photograph-bare-table": terrain.PhotographBareTable,
+    "trace": terrain.Trace,
+    "open-terrain": terrain.OpenTerrain,
+    "save-terrain": terrain.SaveTerrain,
+    "delete-terrain": terrain.DeleteTerrain,
+    "place-terrain": terrain.PlaceTerrain,
+    "take-terrain-off": terrain.TakeTerrainOff,
+    "propose-layout": layouts.ProposeLayout,
+    "use-layout": layouts.UseLayout,
+    "save-layout": layouts.SaveLayout,
+    "practise": Practise,
+}
+
+
+def overview(workshop: Workshop) -> Json:
+    """A stream's address may hold a password, so it is never sent."""
+    session, rig, source = workshop.session, workshop.rig, workshop.source
+    with session.changed:
+        camera, has_begun = camera_status(session), session.has_begun
+    is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
+    return {
+        "source": source if is_named else "stream" if "://" in str(source) else "file",
+        "camera": camera,
+        "has_picture": bool(workshop.watcher and workshop.watcher.frame),
+        "size": workshop.kit.size,
+        "preferences": rig.preferences.model_dump(),
+        "done": rig.done,
+        "battle_has_begun": has_begun,
+    }
+
+
+def setup_view(workshop: Workshop) -> Json:
+    lens, calibration = workshop.optics.lens, workshop.rig.calibrations.get(workshop.source or "")
+    return {
+        "mountings": [each._asdict() | {"is_suitable": each.is_suitable} for each in camera_step.advice(workshop)],
+        "smallest_tag": camera_step.smallest_tag_in_view(workshop),
+        "stock": print_step.stock(workshop.kit),
+        "corners": workshop.rig.corners,
+        "tape": table_step.tape_verdict(workshop),
+        "lens": lens and {"rms_px": lens.rms_px, "coverage": calibration and calibration.coverage},
+        "can_calibrate": bool(workshop.watcher and workshop.watcher.camera.is_live and workshop.session.is_live),
+        "edition": workshop.edition,
+    }

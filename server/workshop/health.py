@@ -1,0 +1,111 @@
+"""What is well and what is not, with what to do about it."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.play.marks import Frozen
+from engine.play.wording import counted, listed
+from engine.table.pieces import Figure
+from engine.table.terrain import Terrain
+from server.workshop.camera_step import picture_quality, smallest_tag_in_view
+from server.workshop.rig import DRAWN, PHOTO
+from server.workshop.table_step import sentence, survey, tape_verdict
+from server.workshop.workshop import Workshop
+from vision.scanner import Scan
+
+SLOWEST_RATE = 2
+LOOSEST_PLACE = 0.15
+LEAST_ROOM = 200e6
+
+
+class Finding(Frozen):
+    title: str
+    reading: str
+    remedy: str = ""
+    """None is needed when all is well."""
+    page: str | None = None
+
+
+def findings(workshop: Workshop) -> Iterator[Finding]:
+    session, watcher = workshop.session, workshop.watcher
+    if watcher is None:
+        remedy = "" if workshop.source == DRAWN else "Pick a camera, a photo or a drawn table."
+        yield Finding(title="Camera", reading="None. Figures are moved by finger.", remedy=remedy, page="/setup#camera")
+    elif watcher.frame is None:
+        remedy = sentence(session.camera_trouble or "it is still starting")
+        yield Finding(
+            title="Camera", reading=f"{watcher.camera.label}: no picture", remedy=remedy, page="/setup#camera"
+        )
+    else:
+        yield from _of_the_picture(workshop, watcher.camera.label, watcher.frames_a_second)
+        if not (workshop.source == PHOTO and workshop.rig.corners):
+            yield from _of_the_table(workshop)
+    yield _of_the_disk(workshop.folder)
+
+
+def _of_the_picture(workshop: Workshop, label: str, rate: float) -> Iterator[Finding]:
+    quality, page = picture_quality(workshop.frame), "/setup#camera"
+    yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
+    if workshop.session.is_live and workshop.watcher and workshop.watcher.camera.is_live:
+        slow = "Moves will be noticed late. Add light, which shortens exposures, or bring a phone nearer the router."
+        yield Finding(title="Frame rate", reading=f"{rate:.1f} a second", remedy=slow * (rate < SLOWEST_RATE))
+    focus, exposure = quality["focus"], quality["exposure"]
+    score = "Nothing to judge by" if focus["score"] is None else f"{focus['score']} out of 100"
+    yield Finding(title="Focus", reading=score, remedy=focus["text"] * (not focus["is_good"]), page=page)
+    yield Finding(
+        title="Light",
+        reading=exposure["verdict"].capitalize(),
+        remedy=exposure["text"] * (not exposure["is_good"]),
+        page=page,
+    )
+
+
+def _of_the_table(workshop: Workshop) -> Iterator[Finding]:
+    table, sighting, page = survey(workshop), workshop.session.sighting, "/setup#table"
+    good = sum(anchor["is_good"] for anchor in table["anchors"])
+    remedy = " ".join(table["faults"]) or table["misprint"] or ""
+    yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
+    if sighting:
+        yield from _of_the_tags(workshop, sighting[1])
+        yield _of_the_lens(workshop, sighting[1])
+    if not workshop.session.simulation:
+        tape = tape_verdict(workshop) or {"passes": False, "text": "Check one distance against a tape measure."}
+        reading = tape["text"] if tape["passes"] else "Failed" if workshop.rig.tape_check else "Not done"
+        yield Finding(title="Tape check", reading=reading, remedy=tape["text"] * (not tape["passes"]), page=page)
+
+
+def _of_the_tags(workshop: Workshop, scan: Scan) -> Iterator[Finding]:
+    pieces: tuple[Figure | Terrain, ...] = (*scan.table.figures, *scan.table.terrain)
+    hidden = [piece.label for piece in pieces if not (piece.extras["seen"] or piece.extras["lifted"])]
+    figures, terrain = (
+        sum(piece.extras["seen"] for piece in kind) for kind in (scan.table.figures, scan.table.terrain)
+    )
+    remedies = [sentence(warning) for warning in scan.warnings if "anchor" not in warning]
+    remedies += [f"Hidden: {listed(hidden[:8])}. Turn each so that a tag faces the camera."] * bool(hidden)
+    reading = f"{counted(figures, 'miniature')} and {counted(terrain, 'terrain piece')}"
+    yield Finding(title="Tags seen", reading=reading, remedy=" ".join(remedies))
+
+    needed = smallest_tag_in_view(workshop) or 0
+    smallest = min((tag.size_mm for piece in workshop.kit.pieces for tag in piece.tags), default=needed)
+    remedy = f"Your smallest tags are {smallest:g} mm, and may be missed. Lower the camera, or print larger ones."
+    yield Finding(
+        title="Tag size",
+        reading=f"{needed} mm and up will read anywhere",
+        remedy=remedy * (smallest < needed),
+        page="/setup#print",
+    )
+
+
+def _of_the_lens(workshop: Workshop, scan: Scan) -> Finding:
+    lens = workshop.optics.lens
+    error = f" The calibration's error was {lens.rms_px:.2f} pixels." if lens and lens.rms_px else ""
+    remedy = "Calibrate the lens again." if lens else "Calibrate the lens, or give the camera's height."
+    is_loose = scan.trust.on_a_roof > LOOSEST_PLACE
+    return Finding(title="Calibration", reading=f"{scan.trust}{error}", remedy=remedy * is_loose, page="/setup#lens")
+
+
+def _of_the_disk(folder: Path) -> Finding:
+    free = shutil.disk_usage(folder).free
+    remedy = "When it is full, nothing more can be recorded. Make room on the computer that runs Tablesight."
+    return Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy * (free < LEAST_ROOM))

@@ -1,0 +1,95 @@
+"""The set-up's second step: giving out tags, and their sheets."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.table.records import InputError
+from server.workshop.workshop import Errand, Json, Workshop
+from vision.kit import Kit, KitFigure
+from vision.printing.cutouts import cutouts
+from vision.printing.issuing import available
+from vision.printing.sheets import Paper, pdf_of
+from vision.printing.stock import (
+    LARGE_COLLECTION,
+    SMALL_COLLECTION,
+    Batch,
+    TagSize,
+    new_kit,
+    stocked,
+    with_strips_for_all,
+)
+
+
+class IssueTags(Errand):
+    batches: Annotated[tuple[Batch, ...], Field(max_length=20)] = ()
+    for_the_untagged_mm: TagSize | None = None
+
+    def run(self, workshop: Workshop) -> Json:
+        before, size_mm = workshop.kit, self.for_the_untagged_mm
+        kit = stocked(with_strips_for_all(before, size_mm) if size_mm else before, self.batches)
+        workshop.change_kit(kit)
+        return {"codes": sorted(kit.codes - before.codes)}
+
+
+class ForgetTags(Errand):
+    """Of these codes, those that are on nothing."""
+
+    codes: tuple[int, ...]
+
+    def run(self, workshop: Workshop) -> None:
+        kit = workshop.kit
+        figures = [each for each in kit.figures if not (each.is_blank and each.tags and each.tags[0].tag in self.codes)]
+        spare_tags = [tag for tag in kit.spare_tags if tag.tag not in self.codes]
+        workshop.change_kit(kit.changed(figures=figures, spare_tags=spare_tags))
+
+
+class ChooseCodes(Errand):
+    is_large: bool
+
+    def run(self, workshop: Workshop) -> None:
+        kit = workshop.kit
+        if not _has_only_anchors(kit):
+            raise InputError("tags have been made with the present codes, and the two kinds cannot be mixed")
+        fresh = new_kit(kit.size, LARGE_COLLECTION if self.is_large else SMALL_COLLECTION)
+        workshop.change_kit(kit.changed(dictionary=fresh.dictionary, anchors=fresh.anchors, print_scale=1))
+
+
+def sheets(kit: Kit, codes: Collection[int] | None, paper: Paper, *, with_board: bool) -> bytes:
+    pieces = cutouts(kit, codes)
+    if not (pieces or with_board):
+        raise InputError("none of those tags is in the collection")
+    return pdf_of(pieces, kit.dictionary, paper, with_board=with_board)
+
+
+def stock(kit: Kit) -> Json:
+    unused = defaultdict(list)
+    for figure in kit.figures:
+        if figure.is_blank and figure.tags:
+            unused[_design_of(figure)].append(figure.tags[0].tag)
+    for tag in kit.spare_tags:
+        unused[f"{tag.size_mm:g} mm terrain tags"].append(tag.tag)
+    anchors = [anchor.tag for anchor in kit.anchors]
+    return {
+        "anchors": anchors,
+        "unused": [{"label": label, "codes": codes} for label, codes in unused.items()],
+        "in_use": sorted(kit.codes.difference(anchors, *unused.values())),
+        "untagged": sum(not figure.tags for figure in kit.figures),
+        "codes_left": len(available(kit.dictionary, kit.codes)),
+        "is_large": kit.dictionary == LARGE_COLLECTION,
+        "is_fresh": _has_only_anchors(kit),
+    }
+
+
+def _has_only_anchors(kit: Kit) -> bool:
+    return len(kit.codes) == len(kit.anchors)
+
+
+def _design_of(figure: KitFigure) -> str:
+    tag, base = figure.tags[0], figure.base_mm
+    if tag.lift_mm:
+        return f"{tag.size_mm:g} mm vehicle tags"
+    bases = "{:g} x {:g} mm".format(*base) if isinstance(base, tuple) else f"{base:g} mm round"
+    return f"{'Twin' if len(figure.tags) > 1 else 'One'}-tab strips for {bases} bases, {tag.size_mm:g} mm tags"

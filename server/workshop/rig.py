@@ -1,0 +1,58 @@
+"""What the player has said, and the camera has learnt, about the room."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from calibration.lens import Lens
+from engine.play.marks import Frozen
+from engine.table.records import MM_PER_INCH, Point
+from vision.printing.sheets import Paper
+
+PHOTO, DRAWN, SIMULATED = "photo", "drawn", "simulated"
+"""The sources that are no device."""
+
+Step = Literal["camera", "print", "table", "lens"]
+Units = Literal["in", "cm"]
+Corners = tuple[Point, Point, Point, Point]
+
+
+class Calibration(Frozen):
+    lens: Lens
+    coverage: float
+    focus: float | None = None
+    """A motor must go back to this, as focusing changes the scale."""
+
+
+class TapeCheck(Frozen):
+    tape: float
+    camera: float
+
+    @property
+    def passes(self) -> bool:
+        """An eighth of an inch for reading the tape, and a little for its length."""
+        return abs(self.camera - self.tape) <= 0.125 + 0.003 * self.tape
+
+
+class Preferences(Frozen):
+    units: Units = "in"
+    paper: Paper = "a4"
+    mains_hz: Literal[50, 60] = 50
+    ceiling_mm: Annotated[float, Field(ge=1500, le=10_000)] = 2400
+    table_top_mm: Annotated[float, Field(ge=0, le=1400)] = 750
+    camera_height_mm: Annotated[float, Field(ge=100, le=10_000)] | None = None
+
+    def length(self, inches: float) -> str:
+        return f'{round(inches, 2):g}"' if self.units == "in" else f"{round(inches * MM_PER_INCH / 10, 1):g} cm"
+
+
+class Rig(Frozen):
+    format: Literal["tablesight-rig/1"] = "tablesight-rig/1"
+    source: str | None = None
+    preferences: Preferences = Preferences()
+    done: tuple[Step, ...] = ()
+    calibrations: dict[str, Calibration] = {}
+    """By source."""
+    corners: Corners | None = None
+    """Of a photo with no anchors."""
+    tape_check: TapeCheck | None = None

@@ -1,0 +1,157 @@
+"""The collection's miniatures as a spreadsheet. Its columns are the controls of their form."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from engine.play.catalogue import spelling
+from engine.play.forms import Control
+from engine.play.wording import counted, listed
+from engine.table.pieces import MOST_FIGURES
+from engine.table.records import InputError, plain_word, refuse_repeats
+from server.files import about
+from server.workshop.entries import controls_for, filled_in
+from server.workshop.miniatures import replace_figures, unlisted
+from server.workshop.spreadsheet import Row, read_rows, written
+from server.workshop.workshop import Workshop
+from vision.kit import KitFigure
+
+TAB = Control(field="tab", label="Tab", value=0)
+OTHER_HEADINGS = {"tag": "tab", "base": "base_mm"}
+OTHER_WORDS = {"crew": "player", "foe": "enemy", "square": "rectangular"}
+SHORTEST_ABBREVIATION = 4
+YES, NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
+NOTHING = ("", "-", "n/a")
+
+
+def export_roster(workshop: Workshop) -> bytes:
+    session = workshop.session
+    rows: list[list[str | float]] = [[control.label for control in _columns(workshop)]]
+    for figure in (each for each in workshop.kit.figures if not each.is_blank):
+        name, *others = (_cell(control.value) for control in controls_for(figure, session))
+        rows.append([name, figure.tags[0].tag if figure.tags else "", *others])
+    return written(rows)
+
+
+def import_roster(workshop: Workshop, contents: bytes) -> list[str]:
+    """All of it or none. A row changes the miniature with its tab, or else with its name, or else adds one."""
+    columns = _columns(workshop)
+
+    def headings_known(cells: Sequence[str]) -> int:
+        found = [control for cell in cells if (control := _column(cell, columns))]
+        return len(found) * (columns[0] in found)
+
+    if not (rows := read_rows(contents, headings_known)):
+        raise InputError("no row of headings was found; one column must be headed Name")
+    header = rows.pop(0)
+    if not 0 < len(rows) <= MOST_FIGURES:
+        raise InputError(f"it has {counted(len(rows), 'row')} under its headings, and a roster has 1 to {MOST_FIGURES}")
+    found = [_column(cell, columns) for cell in header.cells]
+    refuse_repeats("heading", (control.label for control in found if control))
+
+    figures, touched, added = list(workshop.kit.figures), set[int](), 0
+    entries = []
+    for row in (each for each in rows if each.cells != header.cells):
+        with about(f"line {row.line}"):
+            entries.append((row.line, _values(row, found)))
+    for line, values in sorted(entries, key=lambda entry: "tab" not in entry[1]):
+        with about(f"line {line}"):
+            index = _index_for(values.pop("tab", None), values["name"], figures, touched)
+            if index == len(figures):
+                figures.append(unlisted(figures))
+            is_new = index >= len(workshop.kit.figures) or figures[index].is_blank
+            figures[index] = filled_in(
+                figures[index], workshop.session, ({"side": "player"} if is_new else {}) | values
+            )
+            touched.add(index)
+            added += is_new
+    replace_figures(workshop, figures)
+    ignored = [f"“{cell[:40]}”" for cell, control in zip(header.cells, found, strict=True) if cell and not control]
+    notes = [f"Added {counted(added, 'miniature')} and updated {len(touched) - added}."]
+    return notes + [
+        f"Not known, and left out: the {'columns' if ignored[1:] else 'column'} {listed(ignored[:10])}."
+    ] * bool(ignored)
+
+
+def _columns(workshop: Workshop) -> list[Control]:
+    name, *others = controls_for(unlisted(()), workshop.session)
+    return [name, TAB, *others]
+
+
+def _column(heading: str, columns: Sequence[Control]) -> Control | None:
+    word = spelling(re.sub(r"\(.*\)", "", heading))
+    word = spelling(OTHER_HEADINGS.get(word, word))
+    exact = [each for each in columns if word in (spelling(each.field), spelling(each.label))]
+    begun = [each for each in columns if len(word) >= SHORTEST_ABBREVIATION and spelling(each.label).startswith(word)]
+    return exact[0] if exact else begun[0] if len(begun) == 1 else None
+
+
+def _values(row: Row, columns: Sequence[Control | None]) -> dict[str, Any]:
+    if any(row.cells[len(columns) :]):
+        raise InputError(
+            "it has more cells than there are headings; put quotation marks round a cell with a comma in it"
+        )
+    values: dict[str, Any] = {}
+    for control, cell in zip(columns, row.cells, strict=False):
+        if control and (
+            isinstance(control.value, list) or (cell if control.field == "name" else cell.lower() not in NOTHING)
+        ):
+            with about(control.label):
+                values |= _base(cell) if control.field == "base_mm" else {control.field: _value(cell, control)}
+    if "name" not in values:
+        raise InputError("it has no name")
+    return values
+
+
+def _value(cell: str, control: Control) -> Any:
+    word = cell.lower()
+    if isinstance(control.value, list):
+        entries = (each.strip() for each in re.split("[,;/]", "" if word in (*NOTHING, "none") else cell))
+        return [_choice(each, control) for each in entries if each]
+    if isinstance(control.value, bool):
+        if word not in (*YES, *NO):
+            raise InputError(f"write yes or no, not {cell[:40]!r}")
+        return word in YES
+    if isinstance(control.value, int | float):
+        return _number(cell)
+    return _choice(OTHER_WORDS.get(word, cell), control) if control.choices else cell
+
+
+def _choice(entry: str, control: Control) -> str:
+    """What is not among the choices is left for the form to explain."""
+    return next((choice for choice in control.choices if spelling(choice) == spelling(entry)), entry)
+
+
+def _number(cell: str) -> float:
+    match = re.fullmatch(
+        r"([+-]?[0-9]{1,6}(?:[.,][0-9]+)?|[.,][0-9]+) ?(?:\"|”|in|mm)?", cell.replace("\N{MINUS SIGN}", "-")
+    )
+    if not match:
+        raise InputError(f"{cell[:40]!r} is not a number")
+    return float(match[1].replace(",", "."))
+
+
+def _base(cell: str) -> dict[str, Any]:
+    width, *length = (
+        _number(side.strip()) for side in re.split("[x\N{MULTIPLICATION SIGN}]", cell.lower(), maxsplit=1)
+    )
+    return {"base_mm": width} | ({"shape": "rectangular", "length_mm": length[0]} if length else {})
+
+
+def _index_for(tab: float | None, name: str, figures: Sequence[KitFigure], touched: set[int]) -> int:
+    """Past the end, for a miniature that is new."""
+    if tab is None:
+        same = (index for index, each in enumerate(figures) if plain_word(each.label) == plain_word(name))
+        return next((index for index in same if index not in touched), len(figures))
+    index = next((index for index, each in enumerate(figures) if each.tags and each.tags[0].tag == tab), None)
+    if index is None:
+        raise InputError(f"no strip has been printed with tab {tab:g}; empty that cell, or import the kit that has it")
+    if index in touched:
+        raise InputError(f"tab {tab:g} is on {figures[index].label} too")
+    return index
+
+
+def _cell(value: Any) -> str | float:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "; ".join(value) if isinstance(value, list) else value

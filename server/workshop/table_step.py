@@ -1,0 +1,165 @@
+"""The set-up's third step: the table's size, its anchors or marked corners, and the check against a tape."""
+
+import math
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from engine.table.pieces import Figure
+from engine.table.records import InputError
+from server.workshop.rig import PHOTO, Corners, TapeCheck
+from server.workshop.workshop import Errand, Json, Workshop
+from vision.anchor_check import check_anchors
+from vision.marked import MarkedPhoto
+from vision.printing.cutouts import corner_name
+from vision.reframing import from_the_next_edge, resized, seen_from_the_next_edge
+from vision.scanner import MISPRINT
+
+SHORTEST_SIDE, LONGEST_SIDE = 20, 96
+FAR_ENOUGH = 0.5
+"""Of the table's shorter side, for a tape to show anything."""
+
+
+class Resize(Errand):
+    size: tuple[float, float]
+
+    def run(self, workshop: Workshop) -> None:
+        if not all(SHORTEST_SIDE <= side <= LONGEST_SIDE for side in self.size):
+            least, most = map(workshop.rig.preferences.length, (SHORTEST_SIDE, LONGEST_SIDE))
+            raise InputError(f"each side of the table must be from {least} to {most}")
+        if self.size != workshop.kit.size:
+            workshop.change_table(resized(workshop.kit, self.size))
+
+
+class ChangeEdge(Errand):
+    quarters: Annotated[int, Field(ge=1, le=3)]
+    """1 for the right-hand edge, 2 for the far one and 3 for the left."""
+
+    def run(self, workshop: Workshop) -> None:
+        kit, terrain = workshop.kit, workshop.session.game.state.table.terrain
+        for _ in range(self.quarters):
+            poses = [(seen_from_the_next_edge(piece.pose[0], kit.size), piece.pose[1] - 90) for piece in terrain]
+            terrain = tuple(
+                piece.picked_up().placed(*pose, piece.elevation) for piece, pose in zip(terrain, poses, strict=True)
+            )
+            kit = from_the_next_edge(kit)
+        if corners := workshop.rig.corners:
+            workshop.change_rig(corners=corners[self.quarters :] + corners[: self.quarters])
+        workshop.change_table(kit, terrain)
+
+
+class MarkCorners(Errand):
+    corners: Corners
+
+    def run(self, workshop: Workshop) -> None:
+        if workshop.source != PHOTO:
+            raise InputError("corners are marked on a photo; a camera goes by the anchors")
+        MarkedPhoto(workshop.frame, workshop.kit, self.corners)
+        workshop.change_rig(corners=self.corners)
+        workshop.scan_afresh()
+
+
+class FindTable(Errand):
+    """From scratch, forgetting what was estimated while the camera and the anchors were being moved about."""
+
+    def run(self, workshop: Workshop) -> None:
+        workshop.scan_afresh()
+
+
+class KeepPrint(Errand):
+    """Allow for a printer that shrinks."""
+
+    def run(self, workshop: Workshop) -> None:
+        scale = round(workshop.sighting[1].print_scale, 3)
+        workshop.change_kit(resized(workshop.kit, workshop.kit.size, scale))
+
+
+class CheckTape(Errand):
+    inches: Annotated[float, Field(gt=0, le=200)]
+
+    def run(self, workshop: Workshop) -> None:
+        pair = _pair_to_measure(workshop)
+        if pair is None:
+            raise InputError("the camera does not see two miniatures far enough apart")
+        check = TapeCheck(tape=self.inches, camera=round(_gap(*pair), 3))
+        workshop.change_rig(tape_check=check)
+
+
+def survey(workshop: Workshop) -> Json:
+    kit, frame, sighting = workshop.kit, workshop.frame, workshop.session.sighting
+    scan = sighting[1] if sighting and sighting[0].size == frame.size else None
+    check, length = check_anchors(frame, kit, scan.pose if scan else None), workshop.rig.preferences.length
+    faults = [fault.text for fault in check.faults]
+    if check.likely_size:
+        shape = "{} wide and {} deep".format(*(length(round(side)) for side in check.likely_size))
+        faults.append(f"The anchors make a table about {shape}. Correct its size, or move them to its corners.")
+    elif not faults and (trouble := workshop.session.camera_trouble) and not scan:
+        faults.append(sentence(trouble.removeprefix(f"{frame.name}: ")))
+    elif not faults and scan and scan.stray is not None:
+        faults.append(f"Anchor {scan.stray} is not right in its corner, or the table is not square.")
+    at_fault, pair = {tag for fault in check.faults for tag in fault.tags}, _pair_to_measure(workshop)
+    outlines = {seen.tag: (seen.corners / frame.size).round(4).tolist() for seen in check.seen}
+    simulation = workshop.session.simulation
+    return {
+        "size": frame.size,
+        "anchors": [
+            anchor.model_dump(include={"tag", "at"})
+            | {"corner": corner_name(anchor.at, kit.size), "outline": outlines.get(anchor.tag)}
+            | {"is_good": anchor.tag in outlines.keys() - at_fault}
+            for anchor in kit.anchors
+        ],
+        "faults": faults,
+        "is_found": scan is not None and not faults,
+        "misprint": None if faults or not scan else misprint(workshop, scan.print_scale),
+        "pair": pair and [each.model_dump(include={"id", "name", "at", "heading", "base_mm"}) for each in pair],
+        "simulated_tape": pair and simulation and _true_gap(simulation.table.figures, pair),
+    }
+
+
+def misprint(workshop: Workshop, scale: float) -> str | None:
+    kit, length = workshop.kit, workshop.rig.preferences.length
+    if abs(scale - kit.print_scale) <= MISPRINT:
+        return None
+    return (
+        f"The anchors look {scale:.0%} of their true size. If the ruler on the sheet is out by as much, print again "
+        f"at 100%, or keep this print. If it is right, the table is nearer "
+        f"{length(round(kit.size[0] * kit.print_scale / scale, 1))} wide than {length(kit.size[0])}."
+    )
+
+
+def tape_verdict(workshop: Workshop) -> Json | None:
+    check, length = workshop.rig.tape_check, workshop.rig.preferences.length
+    if check is None:
+        return None
+    text = f"The camera made it {length(check.camera)}, and your tape {length(check.tape)}."
+    if not check.passes:
+        text += (
+            " Measure the table's sides and correct its size, see that each anchor sits right in its corner,"
+            " and try again. If it is still out, calibrate the lens."
+        )
+    return {"passes": check.passes, "text": text}
+
+
+def sentence(message: str) -> str:
+    return f"{message[:1].upper()}{message[1:]}{'' if message.endswith(('.', '?')) else '.'}"
+
+
+def _pair_to_measure(workshop: Workshop) -> tuple[Figure, Figure] | None:
+    """The two that are furthest apart on the table itself."""
+    standing = [each for each in workshop.session.miniatures.values() if each.extras["seen"] and not each.elevation]
+    if len(standing) < 2:
+        return None
+    pair = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))
+    return pair if _gap(*pair) >= FAR_ENOUGH * min(workshop.kit.size) else None
+
+
+def _gap(one: Figure, other: Figure) -> float:
+    return float(one.base.gap(other.base, np.subtract([other.at], one.at))[0])
+
+
+def _true_gap(figures: Iterable[Figure], pair: tuple[Figure, Figure]) -> float | None:
+    true = [each for each in figures if each.id in (pair[0].id, pair[1].id)]
+    return _gap(*true) if len(true) == 2 else None

@@ -1,0 +1,199 @@
+"""The rig and the kit, and the camera and scanner that follow from them."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import replace
+from io import BytesIO
+from threading import RLock
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from calibration.collecting import Collector
+from calibration.optics import Optics
+from engine.play.marks import Frozen
+from engine.table.records import MM_PER_INCH, InputError
+from engine.table.terrain import Terrain
+from server.demo.hand import simulated_camera
+from server.session import Session, Setup
+from server.store import Store
+from server.watcher import Watcher
+from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Rig
+from vision.cameras import Camera
+from vision.cameras.choosing import PiSettings, choose_camera
+from vision.cameras.photos import StillCamera
+from vision.frames import Frame, decode_photo
+from vision.kit import Kit
+from vision.marked import MarkedPhoto
+from vision.scanner import Scan, Scanner
+
+Json = dict[str, Any]
+Model = TypeVar("Model", bound=BaseModel)
+
+BARE_TABLE = "bare table"
+OWN_COLLECTION = "own"
+"""The source of a set-up that did not start from a file."""
+
+
+class Workshop:
+    """Change it only while holding `busy`, which is taken before the session's lock and never after."""
+
+    def __init__(self, setup: Setup, store: Store, source: str | None = None) -> None:
+        """`source` stands until the player picks another, and is not stored."""
+        self.session, self._store, self._owner = Session(setup, store), store, setup.source
+        self.busy, self.folder = RLock(), store.path.parent
+        self.rig = store.record(self._owner, "rig", Rig())
+        self.source = source or self.rig.source
+        self.watcher: Watcher | None = None
+        self.collector: Collector | None = None
+        self.edition = 0
+        """Goes up with every change."""
+        self._known, self._is_running = Optics(), False
+
+    @property
+    def kit(self) -> Kit:
+        return self.session.kit
+
+    @property
+    def is_set_up(self) -> bool:
+        is_described = self._owner != OWN_COLLECTION or "table" in self.rig.done
+        return self.session.has_begun or (self.source is not None and is_described)
+
+    @property
+    def optics(self) -> Optics:
+        return self._with_the_rig(self._known, self.source)
+
+    @property
+    def frame(self) -> Frame:
+        frame = self.watcher.frame if self.watcher else None
+        if frame is None:
+            raise InputError(self.session.camera_trouble or "there is no picture yet")
+        return frame
+
+    @property
+    def sighting(self) -> tuple[Frame, Scan]:
+        frame, sighting = self.frame, self.session.sighting
+        if sighting is None or sighting[0].size != frame.size:
+            raise InputError("the camera has not found the table yet; see the set-up's Table step")
+        return frame, sighting[1]
+
+    def open(self, source: str | None, given: Optics | None = None, pi: PiSettings | None = None) -> None:
+        """If the source is refused, the camera that there was carries on."""
+        camera, known = self._camera(source, given or Optics(), pi or PiSettings())
+        self.source = source
+        self.attach(camera, known)
+
+    def attach(self, camera: Camera | None, known: Optics) -> None:
+        if self.watcher:
+            self.watcher.stop()
+        self._known, self.watcher, self.collector = known, None, None
+        self.session.look_through(camera)
+        if camera:
+            self.watcher = Watcher(camera, Scanner(self.kit, self.optics), self.session)
+        if self._is_running:
+            self.start()
+
+    def start(self) -> None:
+        self._is_running = True
+        if watcher := self.watcher:
+            if not (watcher.camera.is_live or watcher.frame):
+                with watcher.reporting():
+                    watcher.look()
+            if self.source == PHOTO and self.rig.corners:
+                self.scan_afresh()
+            watcher.start()
+
+    def close(self) -> None:
+        if self.watcher:
+            self.watcher.stop()
+        self.session.close()
+
+    def scan_afresh(self) -> None:
+        if self.watcher:
+            with self.watcher.reporting():
+                corners = self.source == PHOTO and self.rig.corners
+                scanner = MarkedPhoto(self.frame, self.kit, corners) if corners else Scanner(self.kit, self.optics)
+                self.watcher.scan_with(scanner)
+
+    def forget_given_lens(self) -> None:
+        self._known = replace(self._known, lens=None)
+
+    def change_rig(self, **fields: Any) -> None:
+        rig = Rig.model_validate(dict(self.rig) | fields)
+        self.keep("rig", rig)
+        self.rig = rig
+
+    def change_kit(self, kit: Kit) -> None:
+        """For a table that is as it was."""
+        self.session.keep_kit(kit)
+        self.edition += 1
+        if self.session.simulation:
+            self.session.simulation.restock(kit)
+        self.scan_afresh()
+
+    def change_table(self, kit: Kit, terrain: Iterable[Terrain] | None = None) -> None:
+        """Every place now means something else, so a new battle starts."""
+        is_simulated = self.session.simulation is not None
+        if is_simulated:
+            self.attach(None, Optics())
+        with self.watcher.scanning if self.watcher else nullcontext():
+            with self.session.acting():
+                self.session.keep_kit(kit)
+                self.session.sighting = None
+                self.session.start_afresh(terrain)
+            self.keep_picture(BARE_TABLE, None)
+            self.change_rig(tape_check=None)
+            self.scan_afresh()
+        if is_simulated:
+            self.open(SIMULATED)
+
+    def record(self, name: str, usual: Model) -> Model:
+        with self.session.changed:
+            return self._store.record(self._owner, name, usual)
+
+    def keep(self, name: str, record: BaseModel) -> None:
+        with self.session.changed:
+            self._store.keep(self._owner, name, record.model_dump(mode="json", by_alias=True))
+            self.edition += 1
+
+    def picture(self, name: str) -> bytes | None:
+        with self.session.changed:
+            return self._store.picture(self._owner, name)
+
+    def picture_names(self) -> set[str]:
+        with self.session.changed:
+            return self._store.picture_names(self._owner)
+
+    def keep_picture(self, name: str, picture: bytes | None) -> None:
+        with self.session.changed:
+            self._store.keep_picture(self._owner, name, picture)
+            self.edition += 1
+
+    def _camera(self, source: str | None, given: Optics, pi: PiSettings) -> tuple[Camera | None, Optics]:
+        if source is None or source == DRAWN:
+            return None, given
+        if source == SIMULATED:
+            with self.session.changed:
+                simulation = simulated_camera(self.kit, self.session.game.shown.table)
+            return simulation, Optics(simulation.pose.lens)
+        if source == PHOTO:
+            photo = decode_photo(BytesIO(self.picture(PHOTO) or b""), "your photo")
+            return StillCamera("Your photo", photo), given
+        calibration = self.rig.calibrations.get(source)
+        focus = calibration.focus if pi.focus is None and calibration else pi.focus
+        settings = PiSettings(focus, pi.mains_hz or self.rig.preferences.mains_hz)
+        camera, optics = choose_camera(source, self._with_the_rig(given, source), settings)
+        return camera, replace(given, preset=optics.preset)
+
+    def _with_the_rig(self, known: Optics, source: str | None) -> Optics:
+        calibration, height_mm = self.rig.calibrations.get(source or ""), self.rig.preferences.camera_height_mm
+        height = height_mm / MM_PER_INCH if height_mm and source != PHOTO else None
+        return Optics(known.lens or (calibration.lens if calibration else None), known.preset, known.height or height)
+
+
+class Errand(Frozen):
+    """Something that the player asks of the workshop."""
+
+    @abstractmethod
+    def run(self, workshop: Workshop) -> Json | None: ...

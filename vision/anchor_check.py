@@ -1,0 +1,120 @@
+"""Says which anchor is missing, swapped or turned, for the person who is laying them out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from calibration.pose import Pose
+from engine.table.arrays import Floats
+from engine.table.pieces import Size
+from vision.anchors import expected_anchors, trace_anchors
+from vision.frames import Frame
+from vision.kit import Anchor, Kit
+from vision.printing.cutouts import corner_name
+from vision.reading import Sighting
+from vision.reading.fitted import FittedReader
+
+Thing = TypeVar("Thing")
+
+ASKEW = 12
+"""Degrees."""
+MISSHAPEN = 0.1
+
+
+@dataclass(frozen=True)
+class Fault:
+    tags: tuple[int, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class AnchorCheck:
+    seen: Sequence[Sighting]
+    faults: Sequence[Fault]
+    likely_size: Size | None = None
+    """If the anchors make a table of another shape."""
+
+
+def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
+    traced = trace_anchors(frame.grey, kit, len(kit.anchors))
+    by_their_places = FittedReader(kit).confirm(frame.grey, expected_anchors(kit, pose, traced)) if pose else []
+    seen = [*traced, *(each for each in by_their_places if each.sure)]
+    if not seen and len(trace_anchors(cv2.flip(frame.grey, 1), kit)) > 1:
+        return AnchorCheck(seen, [Fault((), "The picture is mirrored. Turn mirroring off in the camera's own app.")])
+    if faults := list(_absences(seen, kit)):
+        return AnchorCheck(seen, faults)
+    if len(kit.anchors) != 4:
+        return AnchorCheck(seen, [])
+
+    slots = _anticlockwise(kit.anchors, np.array([anchor.at for anchor in kit.anchors]))
+    ring = _anticlockwise(seen, np.array([each.corners.mean(axis=0) * (1, -1) for each in seen]))
+    # Which corner is the near left one is whatever leaves the least to put right.
+    readings = [_Reading(kit, slots, [*ring[first:], *ring[:first]]) for first in range(4)]
+    best = min(readings, key=lambda reading: reading.wrongness)
+    faults = list(best.faults())
+    return AnchorCheck(seen, faults, None if faults else best.likely_size)
+
+
+def _absences(seen: Sequence[Sighting], kit: Kit) -> Iterator[Fault]:
+    for anchor in kit.anchors:
+        copies = sum(each.tag == anchor.tag for each in seen)
+        if copies > 1:
+            yield Fault((anchor.tag,), f"Anchor {anchor.tag} is in view twice. Put the spare one away.")
+        elif not copies:
+            place = corner_name(anchor.at, kit.size)
+            yield Fault((anchor.tag,), f"Anchor {anchor.tag} ({place}) is missing, covered or out of the picture.")
+
+
+def _anticlockwise(things: Sequence[Thing], places: Floats) -> list[Thing]:
+    x, y = (places - places.mean(axis=0)).T
+    return [things[index] for index in np.argsort(np.arctan2(y, x))]
+
+
+class _Reading:
+    """The sightings, taken to lie in these anchors' places."""
+
+    def __init__(self, kit: Kit, slots: Sequence[Anchor], seen: Sequence[Sighting]) -> None:
+        self._kit, self._slots, self._tags = kit, slots, [each.tag for each in seen]
+        pixels = np.array([each.corners for each in seen], dtype=np.float32)
+        places = np.array([slot.at for slot in slots], dtype=np.float32)
+        table_from_image = cv2.getPerspectiveTransform(pixels.mean(axis=1), places)
+        self._squares = np.asarray(cv2.perspectiveTransform(pixels, table_from_image), dtype=float)
+        self._own = [next(anchor for anchor in kit.anchors if anchor.tag == tag) for tag in self._tags]
+        tops = (self._squares[:, [1, 2]] - self._squares[:, [0, 3]]).sum(axis=1)
+        headings = np.degrees(np.arctan2(tops[:, 1], tops[:, 0]))
+        self._turns = (headings - [anchor.heading for anchor in self._own] + 180) % 360 - 180
+
+    @property
+    def wrongness(self) -> float:
+        misplaced = sum(slot.tag != tag for slot, tag in zip(self._slots, self._tags, strict=True))
+        return misplaced + 0.9 * float((np.abs(self._turns) > ASKEW).sum())
+
+    @property
+    def likely_size(self) -> Size | None:
+        """A table that is not the shape that it was taken for stretches the tags."""
+        true_spans = np.array([np.ptp(anchor.corners[:, :2], axis=0) for anchor in self._own])
+        stretch = np.median(np.ptp(self._squares, axis=1) / true_spans, axis=0) / self._kit.print_scale
+        spans = np.ptp([slot.at for slot in self._slots], axis=0)
+        width, depth = (self._kit.size + spans * (1 / stretch - 1)).tolist()
+        return (width, depth) if abs(np.log(stretch[0] / stretch[1])) > MISSHAPEN else None
+
+    def faults(self) -> Iterator[Fault]:
+        lies_in = {tag: slot.tag for slot, tag in zip(self._slots, self._tags, strict=True)}
+        for anchor, turn in zip(self._own, self._turns.tolist(), strict=True):
+            tag, other, place = anchor.tag, lies_in[anchor.tag], corner_name(anchor.at, self._kit.size)
+            if other != tag and lies_in[other] == tag:
+                yield from [Fault((tag, other), f"Anchors {tag} and {other} are swapped.")] * (tag < other)
+            elif other != tag:
+                yield Fault((tag,), f"Anchor {tag} is in the wrong corner. It belongs at the {place}.")
+            elif abs(turn) > ASKEW:
+                yield Fault((tag,), f"Anchor {tag} ({place}) is turned. {_turning_back(turn)}")
+
+
+def _turning_back(turn: float) -> str:
+    way = "clockwise" if turn > 0 else "anticlockwise"
+    if abs(turn) > 135:
+        return "Turn it half-way round."
+    return f"Turn it a quarter {way}." if abs(turn) > 60 else f"Turn it a little {way}, square with the edges."

@@ -1,0 +1,65 @@
+"""Terrain tags that are on the table, and belong to no piece yet."""
+
+from typing import Self
+
+import numpy as np
+
+from calibration.pose import Pose
+from engine.table.arrays import length
+from engine.table.records import MM_PER_INCH, Height, Point, Record
+from vision.frames import Frame
+from vision.kit import Kit, KitFigure, Tag, TagId, TagSize, turned
+from vision.reading.fitted import FittedReader
+from vision.scanner import Scan
+from vision.tracking.changes import Crop
+
+HIGHEST_MM = 200
+GROUNDED = 0.5
+"""A tag's size gives its height only roughly, so one that seems lower than this is taken to lie on the ground."""
+
+
+class LooseTag(Record):
+    """In the table's frame."""
+
+    tag: TagId
+    size_mm: TagSize
+    at: Point
+    turn: float
+    z: Height
+
+    @classmethod
+    def of(cls, tag: Tag, at: Point, heading: float, elevation: float) -> Self:
+        x, y, z = tag.placed(at, heading, elevation).mean(axis=0).tolist()
+        return cls(tag=tag.tag, size_mm=tag.size_mm, at=(x, y), turn=tag.turn + heading, z=round(z, 4))
+
+    def fixed_to(self, at: Point, heading: float, elevation: float) -> Tag:
+        x, y = (turned(np.subtract(self.at, at), -heading) * MM_PER_INCH).round(2).tolist()
+        turn, lift = round((self.turn - heading) % 360, 2), round(max(self.z - elevation, 0) * MM_PER_INCH, 2)
+        return Tag(tag=self.tag, size_mm=self.size_mm, offset_mm=(x, y), turn=turn, lift_mm=lift)
+
+    def raised_to(self, z: float, pose: Pose | None) -> Self:
+        """Along the camera's line of sight, if there is one."""
+        at = pose.table_from_image(pose.image_from_table(np.array([*self.at, self.z])), z).tolist() if pose else self.at
+        return self.model_copy(update={"at": tuple(at), "z": z})
+
+
+def loose_tags(frame: Frame, scan: Scan, kit: Kit) -> list[LooseTag]:
+    sizes, pose = {tag.tag: tag.size_mm for tag in kit.spare_tags}, scan.pose
+    bearers = [
+        KitFigure(id=str(code), side="player", tags=(Tag(tag=code, size_mm=size, lift_mm=HIGHEST_MM),))
+        for code, size in sizes.items()
+    ]
+    wanted = kit.changed(figures=bearers, terrain=(), spare_tags=())
+    box = Crop.of(pose, kit.size, wanted.highest_tag).box
+    found = {}
+    for seen in FittedReader(wanted).search(frame.grey, pose, [box], box):
+        flat = pose.table_from_image(seen.corners)
+        growth = length(flat[:2] - flat[2:]).mean() / np.sqrt(2) * MM_PER_INCH / sizes[seen.tag] / scan.print_scale
+        rise = float(pose.position[2] * (1 - 1 / growth))
+        z = round(rise, 1) if rise >= GROUNDED else 0
+        corners = pose.table_from_image(seen.corners, z)
+        (x, y), (across, up) = corners.mean(axis=0).tolist(), (corners[[1, 2]] - corners[[0, 3]]).sum(axis=0)
+        if seen.sure and scan.table.holds((x, y)):
+            turn = float(np.degrees(np.arctan2(up, across)))
+            found[seen.tag] = LooseTag(tag=seen.tag, size_mm=sizes[seen.tag], at=(x, y), turn=turn, z=z)
+    return list(found.values())

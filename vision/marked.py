@@ -1,0 +1,26 @@
+"""A photo with no anchors, whose corners the player has marked. It gives a picture to play on, and reads no tags."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from calibration.marking import pose_from_corners
+from engine.table.records import Point
+from engine.table.terrain import Terrain
+from vision.frames import Frame
+from vision.kit import Kit
+from vision.scanner import Scan, Trust
+
+FINGER = 0.2
+"""Inches by which a mark may miss its corner."""
+
+
+class MarkedPhoto:
+    def __init__(self, frame: Frame, kit: Kit, corners: Sequence[Point]) -> None:
+        """The corners are shares of the picture's width and height."""
+        pose, misfit = pose_from_corners(frame.size, kit.size, np.multiply(corners, frame.size) - 0.5)
+        doubt = round(FINGER + misfit, 2)
+        self._scan = Scan(kit.empty_table, pose, Trust("corners marked by hand", doubt, doubt))
+
+    def scan(self, frame: Frame, terrain: Sequence[Terrain] = ()) -> Scan:
+        return self._scan

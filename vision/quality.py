@@ -1,0 +1,68 @@
+"""How sharp and how well lit a picture is."""
+
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.frames import Image, shrunk
+
+PATCHES, PATCH_SIDE = 24, 64
+FINE, COARSE = 1.0, 2.5
+CRISP, HOPELESS = 0.8, 4.0
+"""Pixels of blur, as the standard deviation of a Gaussian."""
+FAINTEST_EDGE = 1.5
+"""Grey levels a pixel."""
+SHARP_ENOUGH = 70
+DARKEST, MOST_GLARE = 70, 0.03
+
+
+class Focus(NamedTuple):
+    blur: float
+    score: int
+    """From 0 to 100. It goes by the width of the strongest edges, so the light and the scene do not change it."""
+
+
+Exposure = Literal["dark", "glare", "good"]
+
+
+def focus_of(grey: Image) -> Focus | None:
+    """None if there is no edge to judge by."""
+    widths = [width for patch in _busiest_patches(grey) if (width := _edge_width(patch)) is not None]
+    if not widths:
+        return None
+    blur = float(np.median(widths))
+    return Focus(
+        blur, round(100 * float(np.clip(np.log(HOPELESS / max(blur, CRISP)) / np.log(HOPELESS / CRISP), 0, 1)))
+    )
+
+
+def exposure_of(grey: Image) -> Exposure:
+    """A black mat is no fault, so darkness goes by the brightest parts, which white paper should be among."""
+    sample = grey[::5, ::5]
+    if np.percentile(sample, 99.8) < DARKEST:
+        return "dark"
+    return "glare" if (sample >= 252).mean() > MOST_GLARE else "good"
+
+
+def _busiest_patches(grey: Image) -> list[Image]:
+    step = max(1, max(grey.shape) // 1200)
+    small = shrunk(grey, max(grey.shape) // step)
+    contrast, side = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)), PATCH_SIDE // step
+    patches = []
+    for _ in range(PATCHES):
+        x, y = cv2.minMaxLoc(contrast)[3]
+        cv2.rectangle(contrast, (x - side, y - side), (x + side, y + side), 0, cv2.FILLED)
+        left, top = (max(0, along * step - PATCH_SIDE // 2) for along in (x, y))
+        patches.append(grey[top : top + PATCH_SIDE, left : left + PATCH_SIDE].astype(np.float32))
+    return patches
+
+
+def _edge_width(patch: Image) -> float | None:
+    """Blurring a sharp edge costs it much of its slope, and a soft one little."""
+    fine, coarse = (float(np.hypot(*np.gradient(cv2.GaussianBlur(patch, (0, 0), by))).max()) for by in (FINE, COARSE))
+    if coarse < FAINTEST_EDGE:
+        return None
+    squared = max((fine / coarse) ** 2, 1.01)
+    # The difference between neighbouring pixels blurs too, by a third of a square pixel.
+    return float(np.sqrt(max((COARSE**2 - squared * FINE**2) / (squared - 1) - 1 / 3, 0)))
