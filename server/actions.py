@@ -113,6 +113,13 @@ class TakeOff(Action):
             session.reconciler.whereabouts.pop(figure.id, None)
 
 
+class ClearAway(Action):
+    terrain: tuple[Name, ...]
+
+    def play(self, game: Game, session: Session) -> None:
+        session.reconciler.clear_away(self.terrain)
+
+
 class PutBack(Action):
     figure: Name
 
@@ -212,6 +219,7 @@ ACTIONS: dict[str, type[Action]] = {
     "file": File,
     "adjust": Adjust,
     "take-off": TakeOff,
+    "clear-away": ClearAway,
     "put-back": PutBack,
     "enlist": Enlist,
     "drag": Drag,

@@ -10,6 +10,7 @@ from engine.play.wording import counted, listed
 from engine.table.indoors import Storey, storeys_behind_doors
 from engine.table.pieces import Figure
 from engine.table.records import Position
+from engine.table.terrain import Terrain
 from server.reconciler import figure_of, is_astray, is_near
 from server.session import Session
 
@@ -121,17 +122,24 @@ def _vacancies(session: Session) -> Iterator[Chore]:
 def _terrain(session: Session) -> Iterator[Chore]:
     if not (session.is_live and session.sighting):
         return
-    seen, tagged = session.terrain_in_view, {piece.id for piece in session.kit.terrain if piece.tags}
-    found = {piece.id for piece in session.sighting[1].table.terrain if not piece.extras["lifted"]}
-    for piece in session.game.state.table.terrain:
-        outline = Area(role="ghost", label="", rings=(piece.outline,))
-        if piece.id in seen and is_astray(piece, seen[piece.id]):
-            yield Chore(text=f"Move the {piece.label} onto its outline.", marks=(outline,))
-        elif piece.id in tagged - found and not session.has_begun:
-            yield Chore(text=f"Put the {piece.label} on its outline.", marks=(outline,))
-        seen.pop(piece.id, None)
+    seen, terrain = session.terrain_in_view, {piece.id: piece for piece in session.game.state.table.terrain}
     for piece in seen.values():
-        yield Chore(text=f"Take the {piece.label} off the table.")
+        if piece.id not in terrain:
+            yield Chore(text=f"Take the {piece.label} off the table.")
+        elif is_astray(terrain[piece.id], piece):
+            yield Chore(text=f"Move the {piece.label} onto its outline.", marks=(_outline(terrain[piece.id]),))
+    missing = [terrain[each.id] for each in session.kit.terrain if each.tags and each.id in terrain.keys() - seen]
+    if missing and not session.has_begun and session.rules.standing(session.game.state).is_setting_up:
+        names = listed([f"the {each.label}" for each in missing]) if len(missing) < 5 else f"{len(missing)} pieces"
+        do_without = Button(
+            label="Play without", action="clear-away", fields={"terrain": [each.id for each in missing]}
+        )
+        text = f"The camera cannot see {names}, outlined."
+        yield Chore(text=text, marks=tuple(map(_outline, missing)), buttons=(do_without,), is_a_question=True)
+
+
+def _outline(piece: Terrain) -> Area:
+    return Area(role="ghost", label="", rings=(piece.outline,))
 
 
 def _newcomers(session: Session) -> Iterator[Chore]:

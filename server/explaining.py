@@ -16,6 +16,13 @@ def explain(failure: ValidationError, data: Any) -> str:
     return f"{where}: {_cause(error)}" if where else _cause(error)
 
 
+def explain_briefly(failure: ValidationError, data: Any = None) -> str:
+    """For one who filled in a page, and knows nothing of how it was sent."""
+    error = failure.errors()[0]
+    field = next((step for step in reversed(error["loc"]) if isinstance(step, str)), "")
+    return f"{field.replace('_mm', ' in mm').replace('_', ' ')}{': ' * bool(field)}{_cause(error)}"
+
+
 def explain_form(failure: ValidationError, values: Any, controls: Iterable[Control]) -> str:
     field, colon, cause = explain(failure, values).partition(":")
     labels = {control.field: control.label for control in controls}

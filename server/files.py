@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,6 +14,7 @@ from server.decoding import decode
 from server.explaining import explain
 
 Model = TypeVar("Model", bound=BaseModel)
+Explain = Callable[[ValidationError, Any], str]
 Warn = Callable[[str], None]
 
 LARGEST_FILE = 5_000_000
@@ -83,13 +84,13 @@ def write(path: Path, contents: bytes) -> None:
         raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
 
 
-def parse(data: object, model: type[Model]) -> Model:
+def parse(data: object, model: type[Model], explained: Explain = explain) -> Model:
     if not isinstance(data, dict):
         raise InputError("it should hold one JSON object, in { }")
     try:
         return model.model_validate(data)
     except ValidationError as failure:
-        raise InputError(explain(failure, data)) from None
+        raise InputError(explained(failure, data)) from None
 
 
 def _contents(path: Path) -> bytes:

@@ -5,7 +5,7 @@ ask that was waiting for it, takes a figure that had none, or is recorded as an 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 
 from pydantic import JsonValue
@@ -15,6 +15,7 @@ from engine.play.facts import Add, Set
 from engine.play.game import Game
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
+from engine.play.wording import listed
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError, Position
 from engine.table.terrain import Terrain
@@ -85,8 +86,14 @@ class Reconciler:
         state = self._game.state
         taken = {figure.id for figure in (*state.table.figures, *state.removed)}
         figure_id = next(each for n in count(1) if (each := miniature.id[:70] + f"-{n}" * (n > 1)) not in taken)
-        figure = Figure.model_validate(unseen(miniature) | {"id": figure_id, "miniature": miniature.id})
+        figure = Figure.model_validate(_unseen(miniature) | {"id": figure_id, "miniature": miniature.id})
         return Add(figure=figure, text=f"{figure.label} is on the table.")
+
+    def clear_away(self, terrain: Collection[str]) -> None:
+        pieces = self._game.state.table.terrain
+        if gone := [piece.label for piece in pieces if piece.id in terrain]:
+            staying = (piece for piece in pieces if piece.id not in terrain)
+            self._game.edit([Set.terrain(staying, f"Off the table: {listed(gone)}.")])
 
     def forget(self, miniature: str) -> None:
         """It is taken for newly put down when it is next seen."""
@@ -146,20 +153,21 @@ class Reconciler:
     def _terrain_changes(self, seen: Table) -> Iterator[Add | Set]:
         """Once the battle has begun, a piece that is lifted off is only being got out of the way."""
         known = {piece.id: piece for piece in self._game.state.table.terrain}
-        is_open = self._rules.standing(self._game.state).round == 0
-        for piece in seen.terrain if is_open else ():
+        in_view = {piece.id: piece for piece in seen.terrain if piece.extras["seen"]}
+        for piece in seen.terrain if self._rules.standing(self._game.state).round == 0 else ():
             old = known.get(piece.id)
             if piece.extras["lifted"] and self._terrain.pop(piece.id, None) and old and not is_astray(old, piece):
                 del known[piece.id]
-                yield Set.terrain(known.values(), f"The {piece.label} is off the table.")
-        for piece in (each for each in seen.terrain if each.extras["seen"]):
+                yield Set.terrain(known.values(), f"Off the table: {piece.label}.")
+        self._terrain = {name: piece for name, piece in self._terrain.items() if name in known or name in in_view}
+        for piece in in_view.values():
             old, before = known.get(piece.id), self._terrain.get(piece.id)
             is_news = before is None or terrain_shift(before, piece) > TERRAIN_SHIFT
             if is_news:
                 self._terrain[piece.id] = piece
             if is_news and (old is None or terrain_shift(old, piece) > TERRAIN_SHIFT):
                 text = f"The {piece.label} {'has been moved' if old else 'is on the table'}."
-                yield Add(terrain=Terrain.model_validate(unseen(piece)), text=text)
+                yield Add(terrain=unseen_terrain(piece), text=text)
 
 
 def figure_of(table: Table, miniature: str) -> Figure | None:
@@ -186,6 +194,10 @@ def _has_moved(before: Figure, now: Figure) -> bool:
     return math.dist(before.position, now.position) >= 0.05 or (not now.base.is_round and before.heading != now.heading)
 
 
-def unseen(piece: Figure | Terrain) -> dict[str, object]:
+def unseen_terrain(piece: Terrain) -> Terrain:
+    return Terrain.model_validate(_unseen(piece))
+
+
+def _unseen(piece: Figure | Terrain) -> dict[str, object]:
     """Whether a piece is in view is the camera's business, and no part of the record."""
     return {key: value for key, value in piece.as_json().items() if key not in ("seen", "lifted", "blank")}

@@ -24,9 +24,12 @@ class Server:
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)
 
     def get(self, path):
+        return json.loads(self.fetch(path))
+
+    def fetch(self, path):
         with closing(self.connect()) as connection:
             connection.request("GET", path)
-            return json.load(connection.getresponse())
+            return connection.getresponse().read()
 
     def stop(self):
         self._process.terminate()

@@ -12,7 +12,8 @@ from engine.table.resting import resting_place
 from server import views
 from server.actions import ACTIONS
 from server.decoding import decode
-from server.files import Model, parse
+from server.explaining import explain
+from server.files import Explain, Model, parse
 from server.session import Session
 from vision.frames import Frame, jpeg_of
 from vision.scanner import Scan
@@ -103,13 +104,13 @@ def api(session: Session) -> Blueprint:
     return routes
 
 
-def posted(name: str, models: Mapping[str, type[Model]]) -> Model:
+def posted(name: str, models: Mapping[str, type[Model]], explained: Explain = explain) -> Model:
     if name not in models:
         abort(404, f"the actions are: {', '.join(models)}")
     # Another site's page cannot send this type without the browser asking first.
     if not request.is_json:
         abort(415, "send the action as application/json")
-    return parse(decode(request.get_data()), models[name])
+    return parse(decode(request.get_data()), models[name], explained)
 
 
 def picture_response(jpeg: bytes) -> Response:

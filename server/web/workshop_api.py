@@ -12,7 +12,7 @@ from calibration.lens import CalibrationError
 from engine.play.marks import Frozen
 from engine.table.records import Height, InputError, Name
 from server import files
-from server.explaining import explain
+from server.explaining import explain_briefly
 from server.web.api import picture_response, posted
 from server.workshop import camera_step, health, kit_file, layouts, miniatures, print_step, roster, table_step, terrain
 from server.workshop.errands import ERRANDS, overview, setup_view
@@ -76,7 +76,7 @@ def workshop_api(workshop: Workshop) -> Blueprint:
             with workshop.busy:
                 yield
         except ValidationError as failure:
-            raise InputError(explain(failure, None)) from None
+            raise InputError(explain_briefly(failure)) from None
         except CalibrationError as problem:
             raise InputError(str(problem)) from None
 
@@ -88,7 +88,7 @@ def workshop_api(workshop: Workshop) -> Blueprint:
 
     @routes.post("/errands/<name>")
     def run(name: str) -> Json:
-        errand = posted(name, ERRANDS)
+        errand = posted(name, ERRANDS, explain_briefly)
         with working():
             return errand.run(workshop) or {}
 

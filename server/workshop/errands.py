@@ -67,6 +67,6 @@ def setup_view(workshop: Workshop) -> Json:
         "corners": workshop.rig.corners,
         "tape": table_step.tape_verdict(workshop),
         "lens": lens and {"rms_px": lens.rms_px, "coverage": calibration and calibration.coverage},
-        "can_calibrate": bool(workshop.watcher and workshop.watcher.camera.is_live and workshop.session.is_live),
+        "can_calibrate": workshop.has_a_live_camera,
         "edition": workshop.edition,
     }

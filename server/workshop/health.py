@@ -47,7 +47,9 @@ def findings(workshop: Workshop) -> Iterator[Finding]:
 def _of_the_picture(workshop: Workshop, label: str, rate: float) -> Iterator[Finding]:
     quality, page = picture_quality(workshop.frame), "/setup#camera"
     yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
-    if workshop.session.is_live and workshop.watcher and workshop.watcher.camera.is_live:
+    if workshop.session.simulation:
+        yield Finding(title="Frame rate", reading=f"{rate:.1f} a second. It draws only when something moves.")
+    elif workshop.has_a_live_camera:
         slow = "Moves will be noticed late. Add light, which shortens exposures, or bring a phone nearer the router."
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second", remedy=slow * (rate < SLOWEST_RATE))
     focus, exposure = quality["focus"], quality["exposure"]

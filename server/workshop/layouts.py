@@ -14,7 +14,7 @@ from engine.table.arranging import WIDEST_GAP, Merits, arrange, features_wanted
 from engine.table.pieces import MOST_TERRAIN, Size
 from engine.table.records import InputError, Name, Point, plain_word
 from engine.table.terrain import Terrain
-from server.reconciler import unseen
+from server.reconciler import unseen_terrain
 from server.workshop.terrain import mirror_in_the_simulation
 from server.workshop.workshop import Errand, Json, Workshop
 
@@ -69,9 +69,7 @@ class UseLayout(Errand):
         with session.acting() as game:
             in_view = session.terrain_in_view if session.is_live else {}
             terrain = [
-                Terrain.model_validate(unseen(seen))
-                if (seen := in_view.get(ghost.id)) and _covers(seen, ghost)
-                else ghost
+                unseen_terrain(seen) if (seen := in_view.get(ghost.id)) and _covers(seen, ghost) else ghost
                 for ghost in _ghosts(self.places, workshop)
             ]
             game.edit([Set.terrain(terrain, "The table has a new layout.")])

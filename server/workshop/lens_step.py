@@ -13,7 +13,7 @@ class LookForBoard(Errand):
 
     def run(self, workshop: Workshop) -> Json:
         frame, collector = workshop.frame, workshop.collector
-        if not (workshop.watcher and workshop.watcher.camera.is_live):
+        if not workshop.has_a_live_camera:
             raise InputError("only a live camera can be calibrated")
         if self.starts_again or collector is None or collector.image_size != frame.size:
             collector = workshop.collector = Collector(printed_board(), frame.size)

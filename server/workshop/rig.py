@@ -1,12 +1,12 @@
 """What the player has said, and the camera has learnt, about the room."""
 
-from typing import Annotated, Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import model_validator
 
 from calibration.lens import Lens
 from engine.play.marks import Frozen
-from engine.table.records import MM_PER_INCH, Point
+from engine.table.records import MM_PER_INCH, InputError, Point
 from vision.printing.sheets import Paper
 
 PHOTO, DRAWN, SIMULATED = "photo", "drawn", "simulated"
@@ -38,12 +38,24 @@ class Preferences(Frozen):
     units: Units = "in"
     paper: Paper = "a4"
     mains_hz: Literal[50, 60] = 50
-    ceiling_mm: Annotated[float, Field(ge=1500, le=10_000)] = 2400
-    table_top_mm: Annotated[float, Field(ge=0, le=1400)] = 750
-    camera_height_mm: Annotated[float, Field(ge=100, le=10_000)] | None = None
+    ceiling_mm: float = 2400
+    table_top_mm: float = 750
+    camera_height_mm: float | None = None
 
     def length(self, inches: float) -> str:
         return f'{round(inches, 2):g}"' if self.units == "in" else f"{round(inches * MM_PER_INCH / 10, 1):g} cm"
+
+    def insist(self, what: str, inches: float, least: float, most: float) -> None:
+        if not least <= inches <= most:
+            raise InputError(f"{what} must be from {self.length(least)} to {self.length(most)}")
+
+    @model_validator(mode="after")
+    def _is_a_room(self) -> Self:
+        self.insist("the ceiling", self.ceiling_mm / MM_PER_INCH, 60, 400)
+        self.insist("the table top", self.table_top_mm / MM_PER_INCH, 0, 55)
+        if self.camera_height_mm is not None:
+            self.insist("the camera's height", self.camera_height_mm / MM_PER_INCH, 10, 400)
+        return self
 
 
 class Rig(Frozen):

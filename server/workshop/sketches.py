@@ -6,17 +6,18 @@ from typing import Annotated, Self
 import shapely
 from pydantic import Field
 
-from calibration.pose import Pose
 from engine.play.marks import Frozen
-from engine.table.records import Height, InputError, Point
+from engine.table.records import Point
 from engine.table.terrain import Terrain
-from server.reconciler import unseen
+from server.reconciler import unseen_terrain
 from vision.footprints.loose_tags import LooseTag
 from vision.kit import KitTerrain
 
 TAG_REACH = 1.5
 """How far from a piece its tag may lie, as on a flap of card beside a wall."""
 AROUND_A_TAG = 1.5
+SAME_PIECE = 0.6
+"""The share of their ground that two outlines have in common."""
 
 
 class Sketch(Frozen):
@@ -30,18 +31,14 @@ class Sketch(Frozen):
     @classmethod
     def of(cls, piece: Terrain, tags: Sequence[LooseTag] = (), **flags: bool) -> Self:
         at, heading = piece.pose
-        return cls(piece=Terrain.model_validate(unseen(piece)), at=at, heading=heading, tags=tuple(tags[:16]), **flags)
+        return cls(piece=unseen_terrain(piece), at=at, heading=heading, tags=tuple(tags[:16]), **flags)
 
     @property
     def placed(self) -> Terrain:
         return self.piece.model_copy(update={"at": list(self.at), "heading": self.heading})
 
-    def for_the_kit(self, tag_heights: Sequence[Height], pose: Pose | None) -> KitTerrain:
-        """A tag that is higher than was thought is also nearer the camera, if the `pose` says where that is."""
-        if len(tag_heights) != len(self.tags):
-            raise InputError("each tag needs its height")
-        raised = (tag.raised_to(z, pose) for tag, z in zip(self.tags, tag_heights, strict=True))
-        tags = [tag.fixed_to(self.at, self.heading, self.piece.elevation) for tag in raised]
+    def for_the_kit(self) -> KitTerrain:
+        tags = [tag.fixed_to(self.at, self.heading, self.piece.elevation) for tag in self.tags]
         fields = self.placed.picked_up().as_json()
         own = {key: fields[key] for key in fields if key not in ("at", "heading", "tagged", "uncertainty")}
         return KitTerrain.model_validate(own | {"tags": tags})
@@ -63,6 +60,11 @@ def sketches_of(proposals: Sequence[Terrain], tags: Sequence[LooseTag]) -> list[
 def owner_of(tag: LooseTag, pieces: Sequence[Terrain]) -> Terrain | None:
     gaps = [shapely.Polygon(piece.outline).distance(shapely.Point(tag.at)) for piece in pieces]
     return pieces[gaps.index(min(gaps))] if gaps and min(gaps) <= TAG_REACH else None
+
+
+def is_among(piece: Terrain, others: Sequence[Terrain]) -> bool:
+    shape, shapes = shapely.Polygon(piece.outline), [shapely.Polygon(other.outline) for other in others]
+    return any((shape & other).area > SAME_PIECE * (shape | other).area for other in shapes)
 
 
 def _square_round(tag: LooseTag) -> Terrain:

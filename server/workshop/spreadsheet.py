@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from server.decoding import text_of
 
 DELIMITERS = ",;\t|"
 LINES_ABOVE_THE_HEADER = 20
+END = "\N{END OF TEXT}"
 FORMULA = r"'*[=+\-@\t\r]"
 
 
@@ -25,13 +27,13 @@ def read_rows(contents: bytes, is_a_header: Callable[[Sequence[str]], int]) -> l
     if contents.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("it is a spreadsheet's own file; save it as CSV first")
     text = text_of(contents, "CSV")
-    tries = [
-        (is_a_header(row.cells), -row.line, delimiter)
-        for delimiter in DELIMITERS
-        for row in islice(_rows(text, delimiter, strict=False), LINES_ABOVE_THE_HEADER)
-    ]
-    score, line, delimiter = max(tries, key=lambda each: each[:2], default=(0, 0, ","))
-    return [row for row in _rows(text, delimiter, strict=True) if row.line >= -line] if score else []
+    tries = [(0, 0, ",")]
+    for delimiter in DELIMITERS:
+        with suppress(InputError):
+            for row in islice(_rows(text, delimiter), LINES_ABOVE_THE_HEADER):
+                tries.append((is_a_header(row.cells), -row.line, delimiter))
+    score, line, delimiter = max(tries, key=lambda each: each[:2])
+    return [row for row in _rows(text, delimiter) if row.line >= -line] if score else []
 
 
 def written(rows: Iterable[Iterable[str | float]]) -> bytes:
@@ -44,15 +46,18 @@ def written(rows: Iterable[Iterable[str | float]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
-    reader, line = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), 1
-    try:
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """The csv module's strict mode would also refuse a space after a quoted cell, so an end mark finds open quotes."""
+    reader = csv.reader(StringIO(f"{text}\n{END}", newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    with suppress(csv.Error):
         for cells in reader:
-            if strict and any(cell.count("\n") > 1 and delimiter in cell for cell in cells):
-                raise InputError(f"line {line}: a quotation mark is opened and never closed")
+            if cells == [END]:
+                return
+            if cells and cells[-1].endswith(END):
+                break
             plain = [re.sub(f"^'(?={FORMULA})", "", " ".join(cell.split())) for cell in cells]
             if any(plain):
                 yield Row(line, plain)
             line = reader.line_num + 1
-    except csv.Error:
-        raise InputError(f"line {line}: a cell is too long, or a quotation mark is never closed") from None
+    raise InputError(f"line {line}: a quotation mark is opened and never closed")

@@ -27,9 +27,8 @@ class Resize(Errand):
     size: tuple[float, float]
 
     def run(self, workshop: Workshop) -> None:
-        if not all(SHORTEST_SIDE <= side <= LONGEST_SIDE for side in self.size):
-            least, most = map(workshop.rig.preferences.length, (SHORTEST_SIDE, LONGEST_SIDE))
-            raise InputError(f"each side of the table must be from {least} to {most}")
+        for side in self.size:
+            workshop.rig.preferences.insist("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
         if self.size != workshop.kit.size:
             workshop.change_table(resized(workshop.kit, self.size))
 
@@ -78,9 +77,10 @@ class KeepPrint(Errand):
 
 
 class CheckTape(Errand):
-    inches: Annotated[float, Field(gt=0, le=200)]
+    inches: float
 
     def run(self, workshop: Workshop) -> None:
+        workshop.rig.preferences.insist("the tape's reading", self.inches, 5, 150)
         pair = _pair_to_measure(workshop)
         if pair is None:
             raise InputError("the camera does not see two miniatures far enough apart")

@@ -3,12 +3,13 @@
 from io import BytesIO
 from typing import TypeVar
 
-from engine.play.facts import Add, Set
+from engine.play.facts import Add
 from engine.table.pieces import MOST_TERRAIN
-from engine.table.records import Height, InputError, Name, Point
+from engine.table.records import InputError, Name, Point
 from engine.table.terrain import Terrain
+from server.reconciler import unseen_terrain
 from server.workshop.portraits import drop_portrait, portrayed, take_portrait
-from server.workshop.sketches import Sketch, owner_of, sketches_of
+from server.workshop.sketches import Sketch, is_among, owner_of, sketches_of
 from server.workshop.workshop import BARE_TABLE, Errand, Json, Workshop
 from vision.footprints import BareTable
 from vision.footprints.covering import flattened
@@ -50,10 +51,16 @@ class Trace(Errand):
         (frame, scan), kit, bare = workshop.sighting, workshop.kit, workshop.picture(BARE_TABLE)
         tags, proposals = loose_tags(frame, scan, kit), []
         if bare:
-            known = scan.table.model_copy(update={"terrain": workshop.session.game.state.table.terrain})
-            proposals = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit).proposals(
-                frame, scan.pose, known, tags
+            in_view = scan.table.model_copy(update={"terrain": tuple(workshop.session.terrain_in_view.values())})
+            found = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit).proposals(
+                frame, scan.pose, in_view, tags
             )
+            standing = workshop.session.game.state.table.terrain
+            proposals = [
+                piece
+                for piece in found
+                if any(owner_of(tag, found) is piece for tag in tags) or not is_among(piece, standing)
+            ]
         return {"sketches": [_sent(sketch) for sketch in sketches_of(proposals, tags)]}
 
 
@@ -79,11 +86,10 @@ class OpenTerrain(Errand):
 
 class SaveTerrain(Errand):
     sketch: Sketch
-    tag_heights: tuple[Height, ...] = ()
 
     def run(self, workshop: Workshop) -> None:
-        kit, sketch, sighting = workshop.kit, self.sketch, workshop.session.sighting
-        piece = sketch.for_the_kit(self.tag_heights, sighting[1].pose if sighting and sketch.is_on_the_table else None)
+        kit, sketch = workshop.kit, self.sketch
+        piece = sketch.for_the_kit()
         if sketch.is_new:
             taken = [each.id for each in (*kit.terrain, *workshop.session.game.state.table.terrain)]
             piece = piece.model_copy(update={"id": free_id("terrain", taken)})
@@ -127,9 +133,12 @@ class PlaceTerrain(Errand):
         at = self.at or _middle(workshop)[0]
         if not workshop.kit.empty_table.holds(at):
             raise InputError("that is off the table")
-        if session.is_live and not session.simulation and self.id in session.terrain_in_view:
-            raise InputError(f"the camera sees the {session.terrain_in_view[self.id].label}, so move the piece itself")
-        if placed:
+        seen = session.terrain_in_view.get(self.id) if session.is_live and not session.simulation else None
+        if seen and placed:
+            raise InputError(f"the camera sees the {seen.label}, so move the piece itself")
+        if seen:
+            _put(workshop, unseen_terrain(seen))
+        elif placed:
             _put(workshop, placed.picked_up().placed(at, placed.pose[1], placed.elevation))
         else:
             owned = _required(_owned(workshop, self.id))
@@ -141,10 +150,8 @@ class TakeTerrainOff(Errand):
     id: Name
 
     def run(self, workshop: Workshop) -> None:
-        with workshop.session.acting() as game:
-            if placed := _placed(workshop, self.id):
-                others = (piece for piece in game.state.table.terrain if piece is not placed)
-                game.edit([Set.terrain(others, f"The {placed.label} is off the table.")])
+        with workshop.session.acting():
+            workshop.session.reconciler.clear_away([self.id])
         mirror_in_the_simulation(workshop)
 
 

@@ -61,6 +61,10 @@ class Workshop:
         return self.session.has_begun or (self.source is not None and is_described)
 
     @property
+    def has_a_live_camera(self) -> bool:
+        return bool(self.watcher and self.watcher.camera.is_live and self.session.is_live)
+
+    @property
     def optics(self) -> Optics:
         return self._with_the_rig(self._known, self.source)
 

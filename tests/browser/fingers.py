@@ -15,12 +15,7 @@ def base(page, figure):
 
 def drag(page, start, end):
     """With a finger, as a tablet would report it."""
-    touch = page.context.new_cdp_session(page)
-    halfway = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-    for kind, points in (("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", [])):
-        touch.send(
-            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y} for x, y in points]}
-        )
+    _touch(page, [start], [end])
 
 
 def place_of(server, figure):
@@ -34,3 +29,22 @@ def pixel(page, x, y):
 
 def tap(page, name):
     page.get_by_role("button", name=name, exact=True).first.tap()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.tap()
+
+
+def pinch(page, centre, factor):
+    def fingers(reach):
+        return [(centre[0] - reach, centre[1]), (centre[0] + reach, centre[1])]
+
+    _touch(page, fingers(50), fingers(50 * factor))
+
+
+def _touch(page, starts, ends):
+    session = page.context.new_cdp_session(page)
+    halfway = [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in zip(starts, ends, strict=True)]
+    for kind, points in (("Start", starts), ("Move", halfway), ("Move", ends), ("End", [])):
+        touches = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(points)]
+        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})

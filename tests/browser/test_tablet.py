@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
-from tests.servers import Server
+from tests.servers import Server, eventually
 from tests.tables import crew, foe
 
 
@@ -140,3 +140,39 @@ def test_a_refused_form_keeps_what_was_typed(tablet, open_table):
     tap(tablet, "long rifle")
     expect(tablet.get_by_label("Range in inches")).to_have_value("40")
     expect(tablet.get_by_role("button", name="heavy ✕")).to_be_visible()
+
+
+def test_the_view_turns_to_the_player_and_a_figure_moves_by_keyboard(tablet, open_table):
+    expect(tablet.locator(".figure.enemy .spike")).to_have_count(4)
+    expect(tablet.locator(".figure.player .spike")).to_have_count(0)
+    tap(tablet, "Menu")
+    tablet.get_by_label("I am standing at").select_option("the right")
+    tablet.get_by_label("Theme").select_option("light")
+    tablet.reload()
+    expect(tablet.locator("body")).to_have_css("background-color", "rgb(246, 245, 241)")
+    assert middle(base(tablet, "thug")) == pytest.approx(pixel(tablet, 9, 9), abs=1)
+    drag(tablet, middle(base(tablet, "thug")), pixel(tablet, 20, 6))
+    eventually(lambda: place_of(open_table, "thug") == pytest.approx([30, 20], abs=0.1))
+    expect(tablet.locator("#news")).to_contain_text("thug")
+
+    tablet.locator('[data-id="thug"]').focus()
+    for key in ("Shift+ArrowUp", "Shift+ArrowUp", "Enter"):
+        tablet.keyboard.press(key)
+    eventually(lambda: place_of(open_table, "thug") == pytest.approx([30 - 60 * 36 / 820, 20], abs=0.1))
+
+
+def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(tablet, tmp_path):
+    tablet.set_viewport_size({"width": 390, "height": 844})
+    faults = """() => [...document.querySelectorAll("button, a, select, input, summary")].flatMap((control) => {
+        const { width, height, right } = (control.closest("label") ?? control).getBoundingClientRect();
+        const name = control.ariaLabel || control.closest("label")?.textContent || control.textContent;
+        const isFine = name && Math.min(width, height) >= 40 && right <= innerWidth;
+        return width === 0 || isFine ? [] : [`${control.outerHTML} is ${width} by ${height}`];
+    })"""
+    pages = {"battle": "Set up the table", "miniatures": "Your crew", "terrain": "depot", "layout": "Favourites"}
+    pages |= {"health": "Anchors", "setup#camera": "Sharp.", "setup#print": "Paper", "setup#table": "Your edge"}
+    with Server("demo", "--data", tmp_path) as server:
+        for page, words in pages.items():
+            tablet.goto(f"http://table.test:{server.port}/{page}")
+            expect(tablet.locator("body")).to_contain_text(words, ignore_case=True)
+            assert tablet.evaluate(faults) == [], page

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from server.cli import main
 from tests.evenings import THUG, VEX, Evening
+from tests.rooms import Room
 from tests.tables import crew, foe, table_of
 
 
@@ -44,6 +45,13 @@ def evening(tmp_path):
     evening = Evening(tmp_path)
     yield evening
     evening.session.close()
+
+
+@pytest.fixture
+def room(tmp_path):
+    room = Room(tmp_path)
+    yield room
+    room.workshop.close()
 
 
 @pytest.fixture

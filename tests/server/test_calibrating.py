@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from calibration.lens import Lens
+from tests.boards import held_up
 from vision.reading.codes import dictionary
 
-LENS = Lens.ideal((1280, 720), 950, (-0.15, 0.05, 0.001, -0.001, 0))
 BOARD = "--squares", "7x6", "--square-mm", 30, "--marker-mm", 22, "--dictionary", "DICT_5X5_100"
-# Tilts about x and y in degrees, and the board's middle in millimetres.
 TILTED = [
     (25, 0, -150, -50),
     (-25, 5, 150, 50),
@@ -21,20 +20,10 @@ TILTED = [
 FLAT = [(0, 0, x, y) for _, _, x, y in TILTED]
 
 
-@pytest.fixture(scope="module")
-def rays():
-    return LENS.rays_from_image(np.stack(np.meshgrid(np.arange(1280.0), np.arange(720.0)), axis=-1))
-
-
-def photograph(rays, view, legacy=False, distance=430):
+def photograph(view, legacy=False, distance=430):
     board = cv2.aruco.CharucoBoard((7, 6), 30, 22, dictionary("DICT_5X5_100"))
     board.setLegacyPattern(legacy)
-    sheet = cv2.GaussianBlur(board.generateImage((840, 720)), (0, 0), 1.2)
-    axes = cv2.Rodrigues(np.radians([*view[:2], 0.0]))[0]
-    on_board = rays @ np.linalg.inv(np.column_stack([axes[:, :2], (*view[2:], distance)])).T
-    x, y = (on_board[..., axis] / on_board[..., 2] * 4 + middle - 0.5 for axis, middle in enumerate((420, 360)))
-    picture = cv2.remap(sheet, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, borderValue=255)
-    return cv2.GaussianBlur(cv2.convertScaleAbs(picture, alpha=0.8, beta=25), (0, 0), 0.6)
+    return held_up(board.generateImage((840, 720)), view, distance)
 
 
 def folder_of(tmp_path, pictures):
@@ -44,10 +33,10 @@ def folder_of(tmp_path, pictures):
 
 
 @pytest.mark.parametrize("legacy", [False, True])
-def test_either_layout_gives_the_lens_and_bad_photos_are_left_out(run, rays, tmp_path, legacy):
-    pictures = [photograph(rays, view, legacy) for view in TILTED]
+def test_either_layout_gives_the_lens_and_bad_photos_are_left_out(run, tmp_path, legacy):
+    pictures = [photograph(view, legacy) for view in TILTED]
     pictures += [
-        cv2.GaussianBlur(photograph(rays, TILTED[4], legacy, 300), (0, 0), 2.5),
+        cv2.GaussianBlur(photograph(TILTED[4], legacy, 300), (0, 0), 2.5),
         np.full((720, 1280), 99, np.uint8),
     ]
     result = run("calibrate", "lens", folder_of(tmp_path, pictures), *BOARD, "--out", tmp_path / "lens.json", "--json")
@@ -70,11 +59,9 @@ def test_either_layout_gives_the_lens_and_bad_photos_are_left_out(run, rays, tmp
         (TILTED[:3], "only 3 of the 3"),
     ],
 )
-def test_a_set_that_does_not_pin_the_lens_down_is_refused_and_the_old_file_kept(
-    refusal, rays, saved, tmp_path, views, cause
-):
+def test_a_set_that_does_not_pin_the_lens_down_is_refused_and_the_old_file_kept(refusal, saved, tmp_path, views, cause):
     old = saved("lens.json", b"the old lens")
-    folder = folder_of(tmp_path, [photograph(rays, view) for view in views])
+    folder = folder_of(tmp_path, [photograph(view) for view in views])
     assert cause in refusal("calibrate", "lens", folder, *BOARD, "--out", old)
     assert old.read_text() == "the old lens"
 

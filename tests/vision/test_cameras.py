@@ -1,6 +1,5 @@
 import threading
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import create_autospec
 
 import cv2
@@ -10,6 +9,7 @@ import pytest
 from calibration.lens import Lens
 from calibration.optics import Optics
 from engine.table.records import InputError
+from tests.rooms import Phone
 from tests.scenes import Studio, error, trooper
 from vision.cameras.choosing import PiSettings, choose_camera
 from vision.cameras.live import LiveCamera
@@ -68,29 +68,11 @@ def test_a_video_plays_once_and_its_last_frame_settles(tmp_path):
 
 
 def test_a_phones_mjpeg_stream_is_read_and_its_password_is_not_shown():
-    jpeg, stop = cv2.imencode(".jpg", GREY)[1].tobytes(), threading.Event()
-
-    class Phone(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            while not stop.wait(0.01):
-                self.wfile.write(
-                    b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
-                )
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as phone:
-        threading.Thread(target=phone.serve_forever).start()
-        try:
-            with camera_for(f"http://me:secret@127.0.0.1:{phone.server_port}/video") as camera:
-                assert (camera.read().size, camera.label) == ((64, 48), "Stream from 127.0.0.1")
-                stop.set()
-                with pytest.raises(InputError, match=r"127\.0\.0\.1 has stopped sending"):
-                    list(iter(camera.read, None))
-        finally:
-            stop.set()
-            phone.shutdown()
+    with closing(Phone(GREY, 0.01)) as phone, camera_for(f"http://me:secret@{phone.host}/video") as camera:
+        assert (camera.read().size, camera.label) == ((64, 48), "Stream from 127.0.0.1")
+        phone.close()
+        with pytest.raises(InputError, match=r"127\.0\.0\.1 has stopped sending"):
+            list(iter(camera.read, None))
 
 
 def test_a_usb_camera_is_asked_for_the_size_of_its_lens(monkeypatch):

@@ -4,7 +4,6 @@ from typing import Self
 
 import numpy as np
 
-from calibration.pose import Pose
 from engine.table.arrays import length
 from engine.table.records import MM_PER_INCH, Height, Point, Record
 from vision.frames import Frame
@@ -19,7 +18,7 @@ GROUNDED = 0.5
 
 
 class LooseTag(Record):
-    """In the table's frame."""
+    """In the table's frame. Its size gives its place well even when the lens is unknown, and its height less well."""
 
     tag: TagId
     size_mm: TagSize
@@ -34,13 +33,8 @@ class LooseTag(Record):
 
     def fixed_to(self, at: Point, heading: float, elevation: float) -> Tag:
         x, y = (turned(np.subtract(self.at, at), -heading) * MM_PER_INCH).round(2).tolist()
-        turn, lift = round((self.turn - heading) % 360, 2), round(max(self.z - elevation, 0) * MM_PER_INCH, 2)
+        turn, lift = round(self.turn - heading, 2) % 360, round(max(self.z - elevation, 0) * MM_PER_INCH, 2)
         return Tag(tag=self.tag, size_mm=self.size_mm, offset_mm=(x, y), turn=turn, lift_mm=lift)
-
-    def raised_to(self, z: float, pose: Pose | None) -> Self:
-        """Along the camera's line of sight, if there is one."""
-        at = pose.table_from_image(pose.image_from_table(np.array([*self.at, self.z])), z).tolist() if pose else self.at
-        return self.model_copy(update={"at": tuple(at), "z": z})
 
 
 def loose_tags(frame: Frame, scan: Scan, kit: Kit) -> list[LooseTag]:

@@ -45,6 +45,8 @@ export function drawPanel(page, on) {
 
   const errands = past ? [] : [live.chores, live.offers, live.spares.length];
   show(byId("chores"), errands, () => !past && drawChores(live, on));
+  const isPreparing = !past && standing.is_setting_up && standing.round === 0;
+  show(byId("preparing"), isPreparing, () => isPreparing && drawPreparing());
   const { reasons } = past ?? prompt;
   show(
     byId("reasons"),
@@ -63,6 +65,15 @@ function waitOutADoubleTap(main) {
   if (!main) return;
   main.inert = true;
   setTimeout(() => (main.inert = false), DOUBLE_TAP_MS);
+}
+
+function drawPreparing() {
+  const pages = { "/miniatures": "Miniatures", "/terrain": "Terrain", "/layout": "Lay out my table" };
+  return html(
+    "div",
+    { class: "row" },
+    Object.entries(pages).map(([href, label]) => link(label, href)),
+  );
 }
 
 function drawMoment(past, on) {

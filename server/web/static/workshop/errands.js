@@ -24,11 +24,12 @@ export function notify(message) {
 
 // `look` asks the server and gives what `draw` is called with. It runs now, after every errand, and every so often.
 export async function keepUp(look, draw, everyMs) {
-  let latest = 0;
+  let [asks, newest] = [0, 0];
   refresh = async () => {
-    const asked = ++latest;
+    const asked = ++asks;
     const view = await look().catch(() => null);
-    if (asked !== latest) return;
+    if (asked < newest) return;
+    newest = asked;
     isConnected = view !== null;
     drawAlert();
     if (view) draw(view);

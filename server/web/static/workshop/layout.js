@@ -82,12 +82,7 @@ function drawProposal({ terrain, notes = [] }) {
       button("Drop it", () => update({ layout: null })),
     ),
     notes.map(({ is_good, text }) => verdict(is_good, text)),
-    html(
-      "details",
-      {},
-      html("summary", {}, `The ${terrain.length} pieces`),
-      html("ul", { class: "pieces" }, terrain.map(item)),
-    ),
+    html("details", {}, html("summary", {}, "The pieces to fetch"), html("ul", { class: "pieces" }, terrain.map(item))),
   );
 }
 

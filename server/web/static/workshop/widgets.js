@@ -37,6 +37,8 @@ export const card = (title, ...children) => html("section", {}, title && html("h
 
 export const row = (...children) => html("div", { class: "row" }, children);
 
+export const tightRow = (...children) => html("div", { class: "row tight" }, children);
+
 export const note = (...words) => html("p", { class: "quiet" }, words);
 
 export const verdict = (isGood, ...words) =>

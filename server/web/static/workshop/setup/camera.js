@@ -4,7 +4,7 @@ import { button, classes, html, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import * as server from "../../server.js";
 import { refreshNow, run, send } from "../errands.js";
-import { card, filePicker, note, row, select, toggle, verdict } from "../widgets.js";
+import { card, filePicker, note, row, select, tightRow, toggle, verdict } from "../widgets.js";
 import { drawMounting, SHEET } from "./drawings.js";
 
 const MM_PER_INCH = 25.4;
@@ -40,7 +40,7 @@ export function drawSize(view, units) {
   };
   const [width, depth] = view.size;
   return [
-    row(FEET.map(usual)),
+    tightRow(FEET.map(usual)),
     html(
       "div",
       {},
@@ -159,7 +159,9 @@ const drawGauges = ({ focus, exposure }) => [
 
 function drawAdvice({ mountings, preferences }, units) {
   const field = (label, key) =>
-    units.field(label, preferences[key] / MM_PER_INCH, (inches) => prefer({ [key]: inches * MM_PER_INCH }));
+    units.field(label, Math.round(units.number(preferences[key] / MM_PER_INCH)) / units.perInch, (inches) =>
+      prefer({ [key]: inches * MM_PER_INCH }),
+    );
   const entry = ({ camera, height_mm, smallest_tag_mm, has_room, is_suitable }) =>
     html(
       "tr",

@@ -18,6 +18,7 @@ const FIRST_GUESS = [
 ];
 
 let marks = null;
+let isMarking = false;
 let wasFound = null;
 
 function drawAnchorMarks(anchors, plan, pointOf) {
@@ -122,7 +123,7 @@ function markCorners({ view, seen, scene, slots: [first, second, third] }) {
     return start && { move };
   };
   const showMarks = () => scene.showCamera(view, seen.size, marks, drawCornerMarks, { grab });
-  const use = async () => (await run("mark-corners", { corners: marks })) && refreshNow((marks = null));
+  const use = async () => (await run("mark-corners", { corners: marks })) && refreshNow((isMarking = false));
   showMarks();
   show(first, "marking", () =>
     card(
@@ -139,11 +140,11 @@ function findTable({ view, seen, units, scene, slots: [anchors, tape, edge] }) {
   const isMarked = view.source === "photo" && view.corners;
   const isFound = isMarked || seen.is_found;
   if (isFound && wasFound === false) run("find-table", {}, "Measuring the table…");
-  wasFound = isFound;
+  [wasFound, marks] = [isFound, null];
   if (isFound) scene.showTable(view, seen.pair, (plan) => seen.pair && drawPair(seen.pair, plan));
   else scene.showCamera(view, seen.size, seen.anchors, (...drawing) => drawAnchorMarks(seen.anchors, ...drawing));
 
-  const mark = (label) => button(label, () => refreshNow((marks = structuredClone(view.corners ?? FIRST_GUESS))));
+  const mark = (label) => button(label, () => refreshNow((isMarking = true)));
   show(
     anchors,
     [
@@ -187,6 +188,6 @@ export const tableStep = {
       return { onward: view.source === "drawn" && "Next" };
     }
     const needsMarks = !view.corners && seen.anchors.every(({ outline }) => !outline);
-    return view.source === "photo" && (marks || needsMarks) ? markCorners(step) : findTable(step);
+    return view.source === "photo" && (isMarking || needsMarks) ? markCorners(step) : findTable(step);
   },
 };

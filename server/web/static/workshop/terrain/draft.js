@@ -52,9 +52,10 @@ export class Draft {
     return middleOf(this.outline);
   }
 
-  // The height at which the picture shows its outline truly.
+  // The height at which the picture shows its outline truly. A tag on top knows that better than a ruler does.
   get level() {
-    return ["wall", "block", "walkway", "ruin", "building"].includes(this.look) ? this.top : this.elevation;
+    const top = this.tags.find(({ isOnTop, z }) => isOnTop && z > 0)?.z ?? this.top;
+    return ["wall", "block", "walkway", "ruin", "building"].includes(this.look) ? top : this.elevation;
   }
 
   get piece() {
@@ -79,11 +80,11 @@ export class Draft {
   }
 
   get saved() {
-    const tags = this.tags.map(({ tag, size_mm, at, turn, z }) => ({ tag, size_mm, at, turn, z }));
-    return {
-      sketch: { ...this.sketch, piece: this.piece, at: rounded(this.at), heading: this.heading, tags },
-      tag_heights: this.tags.map(({ isOnTop, lift }) => (isOnTop ? this.top : this.elevation + Math.max(lift, 0))),
-    };
+    const tags = this.tags.map(({ isOnTop, lift, ...tag }) => ({
+      ...tag,
+      z: isOnTop ? this.top : this.elevation + Math.max(lift, 0),
+    }));
+    return { ...this.sketch, piece: this.piece, at: rounded(this.at), heading: this.heading, tags };
   }
 
   become(look) {

@@ -2,7 +2,7 @@
 
 import { button, html, sentence } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
-import { card, note, row, select, toggle } from "../widgets.js";
+import { card, note, select, tightRow, toggle } from "../widgets.js";
 import { drawLook, LOOKS } from "./looks.js";
 
 const MOST_FLOORS = 6;
@@ -36,7 +36,7 @@ export function drawTools(editor) {
   const needsFloor = floors.length > 1 && (tool === "door" || tool === "window");
   return card(
     null,
-    row(
+    tightRow(
       Object.keys(TOOLS)
         .filter((name) => wanted[name])
         .map(pick),

@@ -71,7 +71,7 @@ function edit([sketch, ...rest]) {
     stage.closeIn(draft.middle, Math.max(1.7 * draft.sides[0], 1.7 * draft.sides[1], 7));
   } else stage.showAll();
   footer.parentElement.scrollTop = 0;
-  stage.layers.work.replaceChildren();
+  show(stage.layers.work, null, () => null);
   draw();
 }
 
@@ -156,7 +156,7 @@ function drawFooter() {
     row(
       button(waiting.length > 0 ? "Skip" : "Cancel", () => edit(waiting)),
       !draft.sketch.is_new && button("Delete", remove),
-      mainButton("Save", async () => then(await run("save-terrain", draft.saved))),
+      mainButton("Save", async () => then(await run("save-terrain", { sketch: draft.saved }))),
     ),
   ];
 }
