@@ -134,7 +134,7 @@ def _serve(
 
 def _greet(listener: socket.socket, store: Store) -> None:
     if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-        warn("anyone on this network can see the table and change the battle")
+        warn("anyone on this network can see the table and change anything")
     click.echo(f"Tablesight is at {hosting.address_of(listener)}")
     click.echo(f"Everything is kept in {store.path}. Press Ctrl+C to stop.")
 

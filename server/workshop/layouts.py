@@ -15,7 +15,7 @@ from engine.table.pieces import MOST_TERRAIN, Size
 from engine.table.records import InputError, Name, Point, plain_word
 from engine.table.terrain import Terrain
 from server.reconciler import unseen_terrain
-from server.workshop.terrain import mirror_in_the_simulation
+from server.workshop.terrain import settle
 from server.workshop.workshop import Errand, Json, Workshop
 
 FILLS = {"light": 0.15, "usual": 0.25, "dense": 0.36}
@@ -73,7 +73,7 @@ class UseLayout(Errand):
                 for ghost in _ghosts(self.places, workshop)
             ]
             game.edit([Set.terrain(terrain, "The table has a new layout.")])
-        mirror_in_the_simulation(workshop)
+        settle(workshop)
 
 
 class SaveLayout(Errand):

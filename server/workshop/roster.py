@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import normalize
 
 from engine.play.catalogue import spelling
 from engine.play.forms import Control
@@ -21,6 +22,8 @@ OTHER_HEADINGS = {"tag": "tab", "base": "base_mm"}
 OTHER_WORDS = {"crew": "player", "foe": "enemy", "square": "rectangular"}
 SHORTEST_ABBREVIATION = 4
 YES, NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
+NUMBER = re.compile(r'([+-]?(?:[0-9]{1,6}(?:[.,][0-9]+)?|[.,][0-9]+)(?:e[+-]?0?[0-9])?) ?(?:"|”|in|mm)?')
+SUMS = ("total", "totals", "sum", "grand total")
 NOTHING = ("", "-", "n/a")
 
 
@@ -35,7 +38,35 @@ def export_roster(workshop: Workshop) -> bytes:
 
 def import_roster(workshop: Workshop, contents: bytes) -> list[str]:
     """All of it or none. A row changes the miniature with its tab, or else with its name, or else adds one."""
-    columns = _columns(workshop)
+    entries, left_out = _read(contents, _columns(workshop))
+    figures, touched, added = list(workshop.kit.figures), set[int](), 0
+    by_tab = {figure.tags[0].tag: index for index, figure in enumerate(figures) if figure.tags}
+    unprinted = [values["name"] for _, values in entries if values.get("tab") not in (None, *by_tab)]
+    for line, values in sorted(entries, key=lambda entry: entry[1].get("tab") not in by_tab):
+        with about(f"line {line}"):
+            tab = values.pop("tab", None)
+            index = by_tab[tab] if tab in by_tab else _namesake(values["name"], figures, touched)
+            if index in touched:
+                raise InputError(f"tab {tab:g} is on {figures[index].label} too")
+            if index == len(figures):
+                figures.append(unlisted(figures))
+            is_new = index >= len(workshop.kit.figures) or figures[index].is_blank
+            figures[index] = filled_in(
+                figures[index], workshop.session, ({"side": "player"} if is_new else {}) | values
+            )
+            touched.add(index)
+            added += is_new
+    replace_figures(workshop, figures)
+    notes = [f"Added {counted(added, 'miniature')} and updated {len(touched) - added}."]
+    if left_out:
+        notes.append(f"Left out: {listed(left_out[:10])}.")
+    if unprinted:
+        notes.append(f"No strip has been printed here with the tab given for {listed(unprinted[:10])}.")
+    return notes
+
+
+def _read(contents: bytes, columns: Sequence[Control]) -> tuple[list[tuple[int, dict[str, Any]]], list[str]]:
+    """Each row's line and values, and what has been left out."""
 
     def headings_known(cells: Sequence[str]) -> int:
         found = [control for cell in cells if (control := _column(cell, columns))]
@@ -48,29 +79,16 @@ def import_roster(workshop: Workshop, contents: bytes) -> list[str]:
         raise InputError(f"it has {counted(len(rows), 'row')} under its headings, and a roster has 1 to {MOST_FIGURES}")
     found = [_column(cell, columns) for cell in header.cells]
     refuse_repeats("heading", (control.label for control in found if control))
-
-    figures, touched, added = list(workshop.kit.figures), set[int](), 0
     entries = []
+    left_out = [
+        f"the column “{cell[:40]}”" for cell, known in zip(header.cells, found, strict=True) if cell and not known
+    ]
+    if len(rows) > 1 and rows[-1].cells[0].lower().rstrip(":") in SUMS:
+        left_out.append(f"the totals on line {rows.pop().line}")
     for row in (each for each in rows if each.cells != header.cells):
         with about(f"line {row.line}"):
             entries.append((row.line, _values(row, found)))
-    for line, values in sorted(entries, key=lambda entry: "tab" not in entry[1]):
-        with about(f"line {line}"):
-            index = _index_for(values.pop("tab", None), values["name"], figures, touched)
-            if index == len(figures):
-                figures.append(unlisted(figures))
-            is_new = index >= len(workshop.kit.figures) or figures[index].is_blank
-            figures[index] = filled_in(
-                figures[index], workshop.session, ({"side": "player"} if is_new else {}) | values
-            )
-            touched.add(index)
-            added += is_new
-    replace_figures(workshop, figures)
-    ignored = [f"“{cell[:40]}”" for cell, control in zip(header.cells, found, strict=True) if cell and not control]
-    notes = [f"Added {counted(added, 'miniature')} and updated {len(touched) - added}."]
-    return notes + [
-        f"Not known, and left out: the {'columns' if ignored[1:] else 'column'} {listed(ignored[:10])}."
-    ] * bool(ignored)
+    return entries, left_out
 
 
 def _columns(workshop: Workshop) -> list[Control]:
@@ -104,7 +122,7 @@ def _values(row: Row, columns: Sequence[Control | None]) -> dict[str, Any]:
 
 
 def _value(cell: str, control: Control) -> Any:
-    word = cell.lower()
+    word = normalize("NFKC", cell).lower()
     if isinstance(control.value, list):
         entries = (each.strip() for each in re.split("[,;/]", "" if word in (*NOTHING, "none") else cell))
         return [_choice(each, control) for each in entries if each]
@@ -114,7 +132,7 @@ def _value(cell: str, control: Control) -> Any:
         return word in YES
     if isinstance(control.value, int | float):
         return _number(cell)
-    return _choice(OTHER_WORDS.get(word, cell), control) if control.choices else cell
+    return _choice(OTHER_WORDS.get(word, word), control) if control.choices else cell
 
 
 def _choice(entry: str, control: Control) -> str:
@@ -123,9 +141,7 @@ def _choice(entry: str, control: Control) -> str:
 
 
 def _number(cell: str) -> float:
-    match = re.fullmatch(
-        r"([+-]?[0-9]{1,6}(?:[.,][0-9]+)?|[.,][0-9]+) ?(?:\"|”|in|mm)?", cell.replace("\N{MINUS SIGN}", "-")
-    )
+    match = NUMBER.fullmatch(normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-").lower())
     if not match:
         raise InputError(f"{cell[:40]!r} is not a number")
     return float(match[1].replace(",", "."))
@@ -138,17 +154,10 @@ def _base(cell: str) -> dict[str, Any]:
     return {"base_mm": width} | ({"shape": "rectangular", "length_mm": length[0]} if length else {})
 
 
-def _index_for(tab: float | None, name: str, figures: Sequence[KitFigure], touched: set[int]) -> int:
+def _namesake(name: str, figures: Sequence[KitFigure], touched: set[int]) -> int:
     """Past the end, for a miniature that is new."""
-    if tab is None:
-        same = (index for index, each in enumerate(figures) if plain_word(each.label) == plain_word(name))
-        return next((index for index in same if index not in touched), len(figures))
-    index = next((index for index, each in enumerate(figures) if each.tags and each.tags[0].tag == tab), None)
-    if index is None:
-        raise InputError(f"no strip has been printed with tab {tab:g}; empty that cell, or import the kit that has it")
-    if index in touched:
-        raise InputError(f"tab {tab:g} is on {figures[index].label} too")
-    return index
+    same = (index for index, each in enumerate(figures) if plain_word(each.label) == plain_word(name))
+    return next((index for index in same if index not in touched), len(figures))
 
 
 def _cell(value: Any) -> str | float:

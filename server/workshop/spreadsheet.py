@@ -7,12 +7,15 @@ from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from engine.table.records import InputError
 from server.decoding import text_of
 
 DELIMITERS = ",;\t|"
 LINES_ABOVE_THE_HEADER = 20
+RULES = "-_`~"
+"""A row of these alone is decoration."""
 END = "\N{END OF TEXT}"
 FORMULA = r"'*[=+\-@\t\r]"
 
@@ -26,7 +29,7 @@ def read_rows(contents: bytes, is_a_header: Callable[[Sequence[str]], int]) -> l
     """The header, which is the early row that scores best, and each row under it that has anything in it."""
     if contents.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("it is a spreadsheet's own file; save it as CSV first")
-    text = text_of(contents, "CSV")
+    text = normalize("NFC", text_of(contents, "CSV"))
     tries = [(0, 0, ",")]
     for delimiter in DELIMITERS:
         with suppress(InputError):
@@ -57,7 +60,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
             if cells and cells[-1].endswith(END):
                 break
             plain = [re.sub(f"^'(?={FORMULA})", "", " ".join(cell.split())) for cell in cells]
-            if any(plain):
+            if "".join(plain).strip(RULES):
                 yield Row(line, plain)
             line = reader.line_num + 1
     raise InputError(f"line {line}: a quotation mark is opened and never closed")

@@ -1,13 +1,16 @@
 """The terrain that the player owns: tracing it, describing it, and putting it on the table."""
 
+import math
 from io import BytesIO
 from typing import TypeVar
 
+from engine.play.asks import Put
 from engine.play.facts import Add
 from engine.table.pieces import MOST_TERRAIN
 from engine.table.records import InputError, Name, Point
+from engine.table.resting import resting_place
 from engine.table.terrain import Terrain
-from server.reconciler import unseen_terrain
+from server.reconciler import figure_of, unseen_terrain
 from server.workshop.portraits import drop_portrait, portrayed, take_portrait
 from server.workshop.sketches import Sketch, is_among, owner_of, sketches_of
 from server.workshop.workshop import BARE_TABLE, Errand, Json, Workshop
@@ -19,6 +22,8 @@ from vision.kit import KitTerrain, Tag
 from vision.printing.stock import free_id
 
 Piece = TypeVar("Piece", bound=Terrain)
+
+UNSETTLED = 0.15
 
 
 def listing(workshop: Workshop) -> Json:
@@ -105,7 +110,7 @@ class SaveTerrain(Errand):
             elevation = placed.elevation if placed and old and old.elevation == piece.elevation else piece.elevation
             _put(workshop, piece.put_down(sketch.at, sketch.heading, elevation))
         workshop.change_kit(changed)
-        mirror_in_the_simulation(workshop)
+        settle(workshop)
         take_portrait(workshop, "terrain", piece.id)
 
 
@@ -143,7 +148,7 @@ class PlaceTerrain(Errand):
         else:
             owned = _required(_owned(workshop, self.id))
             _put(workshop, owned.put_down(at, 0, owned.elevation))
-        mirror_in_the_simulation(workshop)
+        settle(workshop)
 
 
 class TakeTerrainOff(Errand):
@@ -152,14 +157,27 @@ class TakeTerrainOff(Errand):
     def run(self, workshop: Workshop) -> None:
         with workshop.session.acting():
             workshop.session.reconciler.clear_away([self.id])
-        mirror_in_the_simulation(workshop)
+        settle(workshop)
 
 
-def mirror_in_the_simulation(workshop: Workshop) -> None:
-    """A simulated piece is whatever, and wherever, it is said to be."""
-    if camera := workshop.session.simulation:
-        camera.restock(workshop.kit)
-        camera.lay_out(camera.table.model_copy(update={"terrain": workshop.session.game.state.table.terrain}))
+def settle(workshop: Workshop) -> None:
+    """Figures that no real camera watches come to rest on the terrain as it now is, and a simulated table follows."""
+    session, camera = workshop.session, workshop.session.simulation
+    with session.acting() as game:
+        for figure in (each for each in game.state.table.figures if camera or not session.is_watching(each)):
+            place = resting_place(game.state.table, figure, figure.at, figure.elevation)
+            if math.dist(place, figure.position) > UNSETTLED:
+                game.edit([Put(figure=figure.id, at=place).adjustment(figure)])
+                session.reconciler.whereabouts[figure.id] = place
+        if camera:
+            with camera.held():
+                camera.restock(workshop.kit)
+                camera.lay_out(camera.table.model_copy(update={"terrain": game.state.table.terrain}))
+                for miniature in camera.table.figures:
+                    figure = figure_of(game.state.table, miniature.id) or miniature
+                    place = resting_place(camera.table, miniature, figure.at, figure.elevation)
+                    if math.dist(place, miniature.position) > UNSETTLED:
+                        camera.put(miniature.id, place[:2], place[2])
 
 
 def _put(workshop: Workshop, piece: Terrain) -> None:

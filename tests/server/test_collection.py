@@ -83,7 +83,9 @@ def test_with_no_camera_the_collection_is_brought_on_by_hand_and_the_terrain_sta
     draw(room, "crate", box(11, 0.5, 13, 2.5), height=1)
     room.run("field-miniatures", ids=[each.id for each in room.kit.figures])
     assert [round(each.at[1] / 24) for each in room.battle.figures] == [0, 0, 1]
+    assert room.battle.figure("Bram").elevation == 1
     room.run("place-terrain", id="terrain", at=[6, 12])
+    assert room.battle.figure("Bram").elevation == 0
     assert room.act("answer", answer="start")["standing"]["round"] == 1
     room.act("new-battle")
     assert (room.battle.figures, worst_gap(room.battle.terrain[0].outline, box(5, 11, 7, 13))) == ((), 0)
@@ -249,3 +251,27 @@ def test_the_kit_goes_out_and_comes_back_and_an_import_can_be_undone(room):
     assert room.kit.as_json() == mine.as_json()
     room.upload("kit", exported)
     assert room.kit.as_json() == mine.as_json()
+
+
+def test_the_practice_table_follows_the_collection_and_a_change_of_size(room):
+    def look():
+        room.workshop.watcher.look()
+
+    room.run("choose-camera", source="simulated")
+    room.print_tags()
+    room.run("practise", bring="pair")
+    look()
+    room.run("save-miniature", id=room.kit.figures[0].id, values={"name": "Vex", "side": "player"})
+    room.run("photograph-bare-table")
+    room.run("practise", bring="terrain")
+    look()
+    room.run("save-terrain", sketch=room.run("trace")["sketches"][0])
+    room.run("place-terrain", id="terrain", at=[5, 5.5])
+    look()
+    assert (room.battle.figure("Vex").elevation, chores(room)) == (
+        pytest.approx(2, abs=0.3),
+        ["1 miniature on the table has no name yet."],
+    )
+    room.run("resize", size=[30, 24])
+    look()
+    assert (room.view("table")["is_found"], list(room.view("terrain")["in_view"])) == (True, ["terrain"])

@@ -48,7 +48,9 @@ def test_names_stay_text_and_everything_comes_back(room):
         b' Vex ;Enemy;4,5;+1;"Auto Rifle; Hand Gun";TRUE\r\n;;;;;\r\n',
         "My crew\t\r\n\r\nWeapon\tName\tSide\tSpeed (in)\tCombat\tLeader\r\n"
         'auto rifle / handgun\tVex\tfoe\t4.5"\t1.0\tx\r\n'.encode("utf-16"),
-        "name,side,speed,combat skill,weapons,leader,,\rVex,enemy,4.5,1,auto rifle; hand gun,1,,\r".encode("cp1252"),
+        "name,side,speed,combat skill,weapons,leader,,\rVex,enemy,4.5E+00,1,auto rifle; hand gun,1,,\r".encode(
+            "cp1252"
+        ),
     ],
 )
 def test_as_spreadsheets_save_it(room, contents):
@@ -57,10 +59,22 @@ def test_as_spreadsheets_save_it(room, contents):
     assert {field: entry[field] for field in VEX} == VEX
 
 
+def test_a_tab_is_one_that_has_been_printed_and_is_on_one_miniature(room):
+    code = room.print_tags().figures[0].tags[0].tag
+    assert (
+        f"line 3: tab {code} is on Vex too" in room.upload("roster", f"Name,Tab\nVex,{code}\nJuno,{code}").json["error"]
+    )
+    assert "the tab given for Juno" in room.upload("roster", f"Name,Tab\nVex,{code}\nJuno,999").json["notes"][1]
+    assert [(each["name"], len(each["tags"])) for each in entries(room)] == [("Vex", 2), ("Juno", 0)]
+
+
 def test_namesakes_are_kept_apart_and_a_strange_column_is_named(room):
-    contents = "Name;Base;Painted\nRaider;32;oui\nRaider;25x50;non\nZoë;;\n".encode("cp1252")
+    contents = "Name;Base;Painted\nRaider;32;oui\nRaider;25x50;non\nZoë;;\n---;---;---\nTotal;57;\n".encode("cp1252")
     for _ in range(2):
-        assert "the column “Painted”" in room.upload("roster", contents).json["notes"][1]
+        assert (
+            room.upload("roster", contents).json["notes"][1]
+            == "Left out: the column “Painted” and the totals on line 6."
+        )
     assert [(each["name"], each["base_mm"]) for each in entries(room)] == [
         ("Raider", 32),
         ("Raider", [25, 50]),
@@ -84,7 +98,6 @@ def test_namesakes_are_kept_apart_and_a_strange_column_is_named(room):
         (b"Name,Weapons\nVex,rifle\nJuno,lazer", "line 3: Weapons: unknown weapon 'lazer'"),
         (b'Name,Speed\n"Vex,4\nJuno,5', "line 2: a quotation mark"),
         (b"Name,Leader\nVex,perhaps", "write yes or no"),
-        (b"Name,Tab\nVex,249", "no strip has been printed with tab 249"),
     ],
 )
 def test_a_bad_roster_is_explained_and_adds_nobody(room, contents, cause):

@@ -43,17 +43,18 @@ def loose_tags(frame: Frame, scan: Scan, kit: Kit) -> list[LooseTag]:
         KitFigure(id=str(code), side="player", tags=(Tag(tag=code, size_mm=size, lift_mm=HIGHEST_MM),))
         for code, size in sizes.items()
     ]
-    wanted = kit.changed(figures=bearers, terrain=(), spare_tags=())
+    wanted = kit.model_copy(update={"figures": (*kit.figures, *bearers)})
     box = Crop.of(pose, kit.size, wanted.highest_tag).box
     found = {}
-    for seen in FittedReader(wanted).search(frame.grey, pose, [box], box):
+    sightings = FittedReader(wanted).search(frame.grey, pose, [box], box)
+    for seen in (each for each in sightings if each.sure and each.tag in sizes):
         flat = pose.table_from_image(seen.corners)
         growth = length(flat[:2] - flat[2:]).mean() / np.sqrt(2) * MM_PER_INCH / sizes[seen.tag] / scan.print_scale
         rise = float(pose.position[2] * (1 - 1 / growth))
         z = round(rise, 1) if rise >= GROUNDED else 0
         corners = pose.table_from_image(seen.corners, z)
         (x, y), (across, up) = corners.mean(axis=0).tolist(), (corners[[1, 2]] - corners[[0, 3]]).sum(axis=0)
-        if seen.sure and scan.table.holds((x, y)):
+        if scan.table.holds((x, y)):
             turn = float(np.degrees(np.arctan2(up, across)))
             found[seen.tag] = LooseTag(tag=seen.tag, size_mm=sizes[seen.tag], at=(x, y), turn=turn, z=z)
     return list(found.values())

@@ -1,6 +1,6 @@
 // The guided set-up. It opens at the first step that has not been done.
 
-import { html, link, show } from "../../dom.js";
+import { button, html, link, show } from "../../dom.js";
 import * as server from "../../server.js";
 import { keepUp, refreshNow, run } from "../errands.js";
 import { beside, card, mainButton, row, slots, Units } from "../widgets.js";
@@ -29,10 +29,12 @@ const readyStep = {
   },
 };
 
-// A step's `draw` may give its `onward` button's words. Its `look` asks the server for what only it needs.
+// A step's `draw` may give its `onward` button's words, and a `task` to go beside that.
+// Its `look` asks the server for what only it needs.
 const STEPS = { camera: cameraStep, print: printStep, table: tableStep, lens: lensStep, ready: readyStep };
 
 let shown = null;
+let ending = {};
 const scene = new Scene(() => draw(shown));
 const stepper = html("nav", { class: "steps", "aria-label": "Steps" });
 const [body, footer] = [html("div", { class: "slot" }), html("footer")];
@@ -68,17 +70,18 @@ function draw(latest) {
   if (show(body, name, () => slots(5))) body.parentElement.scrollTop = 0;
 
   const units = new Units(view.preferences);
-  const { onward, isMain = true } = STEPS[name].draw({ view, seen, units, scene, slots: [...body.children] }) ?? {};
+  ending = STEPS[name].draw({ view, seen, units, scene, slots: [...body.children] }) ?? {};
+  const { onward, isMain = true, task } = ending;
   const goOn = async () => {
     const order = Object.keys(STEPS);
     if (await run("finish-step", { step: name }))
       location.hash = names.find((each) => order.indexOf(each) > order.indexOf(name));
   };
-  show(
-    footer,
-    [name, names, onward, isMain],
-    () => onward && row(isMain ? mainButton(onward, goOn) : html("button", { type: "button", click: goOn }, onward)),
-  );
+  const buttons = () => [
+    onward && (isMain ? mainButton(onward, goOn) : button(onward, goOn)),
+    task && mainButton(task[0], () => ending.task[1]()),
+  ];
+  show(footer, [name, names, onward, isMain, task], () => (onward || task) && row(buttons()));
 }
 
 addEventListener("hashchange", refreshNow);

@@ -4,7 +4,7 @@ import { button, html, link, show } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
 import { workshopFile } from "../../server.js";
 import { refreshNow, run } from "../errands.js";
-import { card, mainButton, note, row, select } from "../widgets.js";
+import { card, note, row, select } from "../widgets.js";
 import { prefer } from "./camera.js";
 import { drawTagging, SHEET } from "./drawings.js";
 
@@ -118,7 +118,6 @@ function drawOrder(view) {
       ),
       stock.is_fresh && drawControl(large, (is_large) => run("choose-codes", { is_large })),
     ),
-    html("footer", {}, row(mainButton("Make the sheets", () => make(view)))),
   );
 }
 
@@ -174,6 +173,6 @@ export const printStep = {
     show(stock, [view.stock, view.preferences.paper], () => drawStock(view));
     return made
       ? { onward: "They are printed", isMain: false }
-      : { onward: !view.stock.is_fresh && "Next", isMain: false };
+      : { onward: !view.stock.is_fresh && "Next", isMain: false, task: ["Make the sheets", () => make(view)] };
   },
 };

@@ -130,7 +130,11 @@ function markCorners({ view, seen, scene, slots: [first, second, third] }) {
       "Mark the corners",
       html("p", {}, "Drag each mark onto its corner of the table. Pinch to get close."),
       mainButton("Use these corners", use),
-      note("A photo that shows the four printed anchors needs no marks, and its tags are read too."),
+      note(
+        "A photo that shows four ",
+        html("a", { href: "#print" }, "printed anchors"),
+        " needs no marks, and its tags are read too.",
+      ),
     ),
   );
   for (const slot of [second, third]) show(slot, null, () => null);

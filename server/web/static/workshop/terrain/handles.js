@@ -67,10 +67,10 @@ export function drawHandles(draft, plan) {
         kind === "turn" && plan.text([0, 0], "↻", { class: null }),
       ),
     );
-  const tag = ({ tag, size_mm, at, turn }) =>
+  const tag = ({ tag, size_mm, at, turn, z }) =>
     plan.at(
       at,
-      plan.base({ base_mm: [size_mm, size_mm], heading: turn }, { class: "anchor" }),
+      Math.abs(z - draft.level) < 0.3 && plan.base({ base_mm: [size_mm, size_mm], heading: turn }, { class: "anchor" }),
       plan.text([0, size_mm / MM_PER_INCH], `tag ${tag}`, { size: 0.8 }),
     );
   const body = { class: "edited", tabindex: 0, role: "button", "aria-label": "The whole piece" };

@@ -73,7 +73,7 @@ export function lookOf({ kind, height, elevation, roof, crest }) {
 export const drawLook = (look) =>
   svg(
     "svg",
-    { class: `look ${LOOKS[look].kind}`, viewBox: "0 0 40 30", "aria-hidden": true },
+    { class: "look", "data-kind": LOOKS[look].kind, viewBox: "0 0 40 30", "aria-hidden": true },
     svg("path", { d: LOOKS[look].d }),
   );
 
