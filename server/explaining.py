@@ -58,6 +58,10 @@ def _cause(error: ErrorDetails) -> str:
             return "this is not known"
         case "string_too_short":
             return "this cannot be empty"
+        case "float_parsing" | "int_parsing" | "float_type" if given in ("", None):
+            return "give a number"
+        case "int_from_float":
+            return f"give a whole number, not {shown}"
         case "finite_number":
             return f"{shown} is not a usable number"
         case "literal_error":

@@ -147,7 +147,8 @@ class Session:
         return self.rules.forms[form]
 
     def desk(self, subject: str | None = None) -> Desk:
-        return Desk(self.game.state, self.library, subject, self._veterans)
+        crew = tuple(each for each in self.kit.figures if each.side == "player" and not each.is_blank)
+        return Desk(self.game.state, self.library, subject, self._veterans, crew)
 
     def keep_library(self, library: dict[str, Any]) -> None:
         self._store.keep(self.rules.name, "library", library)

@@ -21,7 +21,8 @@ Thing = TypeVar("Thing")
 
 ASKEW = 12
 """Degrees."""
-MISSHAPEN = 0.1
+MISSHAPEN, MISSIZED = 0.1, 0.2
+"""More than a lens or a printer would explain."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class AnchorCheck:
     seen: Sequence[Sighting]
     faults: Sequence[Fault]
     likely_size: Size | None = None
-    """If the anchors make a table of another shape."""
+    """If the anchors make a table of another shape or size."""
 
 
 def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
@@ -99,7 +100,8 @@ class _Reading:
         stretch = np.median(np.ptp(self._squares, axis=1) / true_spans, axis=0) / self._kit.print_scale
         spans = np.ptp([slot.at for slot in self._slots], axis=0)
         width, depth = (self._kit.size + spans * (1 / stretch - 1)).tolist()
-        return (width, depth) if abs(np.log(stretch[0] / stretch[1])) > MISSHAPEN else None
+        is_odd = abs(np.log(stretch[0] / stretch[1])) > MISSHAPEN or np.abs(np.log(stretch)).min() > MISSIZED
+        return (width, depth) if is_odd else None
 
     def faults(self) -> Iterator[Fault]:
         lies_in = {tag: slot.tag for slot, tag in zip(self._slots, self._tags, strict=True)}

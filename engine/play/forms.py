@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, JsonValue
 from engine.play.facts import Fact
 from engine.play.marks import Frozen
 from engine.play.state import State
-from engine.table.pieces import Figure
+from engine.table.pieces import Figure, Miniature
 
 Values = Mapping[str, Any]
 
@@ -53,6 +53,8 @@ class Desk:
     """The figure or entry being edited."""
     veterans: tuple[Figure, ...] = ()
     """The player's figures as they ended the last battle."""
+    crew: tuple[Miniature, ...] = ()
+    """The player's side of the collection."""
 
 
 class Filing(Frozen):

@@ -29,7 +29,7 @@ VIEWS: dict[str, Callable[[Workshop], Json]] = {
     "setup": setup_view,
     "picture": lambda workshop: camera_step.picture_quality(workshop.frame),
     "table": table_step.survey,
-    "miniatures": lambda workshop: miniatures.listing(workshop) | {"can_undo": kit_file.can_undo_import(workshop)},
+    "miniatures": lambda workshop: miniatures.listing(workshop) | {"earlier_kits": kit_file.earlier_kits(workshop)},
     "terrain": terrain.listing,
     "layout": lambda workshop: terrain.listing(workshop) | {"favourites": layouts.favourites(workshop)},
     "health": lambda workshop: {"findings": [each.model_dump() for each in health.findings(workshop)]},

@@ -5,6 +5,7 @@ from server.workshop import camera_step, kit_file, layouts, lens_step, miniature
 from server.workshop.practice import Practise
 from server.workshop.rig import DRAWN, PHOTO, SIMULATED
 from server.workshop.workshop import Errand, Json, Workshop
+from vision.cameras.choosing import shown_address
 
 ERRANDS: dict[str, type[Errand]] = {
     "prefer": camera_step.Prefer,
@@ -42,10 +43,10 @@ ERRANDS: dict[str, type[Errand]] = {
 
 
 def overview(workshop: Workshop) -> Json:
-    """A stream's address may hold a password, so it is never sent."""
+    """A stream's address may hold a password, so it is never sent whole."""
     session, rig, source = workshop.session, workshop.rig, workshop.source
     with session.changed:
-        camera, has_begun = camera_status(session), session.has_begun
+        camera, has_begun, figures = camera_status(session), session.has_begun, session.game.state.table.figures
     is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
     return {
         "source": source if is_named else "stream" if "://" in str(source) else "file",
@@ -54,6 +55,7 @@ def overview(workshop: Workshop) -> Json:
         "size": workshop.kit.size,
         "preferences": rig.preferences.model_dump(),
         "done": rig.done,
+        "has_figures": bool(figures),
         "battle_has_begun": has_begun,
     }
 
@@ -61,6 +63,7 @@ def overview(workshop: Workshop) -> Json:
 def setup_view(workshop: Workshop) -> Json:
     lens, calibration = workshop.optics.lens, workshop.rig.calibrations.get(workshop.source or "")
     return {
+        "address": shown_address(workshop.source or ""),
         "mountings": [each._asdict() | {"is_suitable": each.is_suitable} for each in camera_step.advice(workshop)],
         "smallest_tag": camera_step.smallest_tag_in_view(workshop),
         "stock": print_step.stock(workshop.kit),

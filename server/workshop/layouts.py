@@ -66,6 +66,7 @@ class UseLayout(Errand):
 
     def run(self, workshop: Workshop) -> None:
         session = workshop.session
+        workshop.scan_afresh()
         with session.acting() as game:
             in_view = session.terrain_in_view if session.is_live else {}
             terrain = [

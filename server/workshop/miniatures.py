@@ -14,9 +14,9 @@ from server.demo.hand import do_the_chores
 from server.reconciler import figure_of
 from server.workshop.entries import controls_for, filled_in
 from server.workshop.portraits import drop_portrait, portrayed, take_portrait
-from server.workshop.workshop import Errand, Json, Workshop
+from server.workshop.workshop import Errand, Json, Workshop, new_id
 from vision.kit import Kit, KitFigure
-from vision.printing.stock import blank, free_id
+from vision.printing.stock import blank
 
 SOMEONE_NEW = "someone new"
 
@@ -154,12 +154,12 @@ def replace_figures(workshop: Workshop, figures: Sequence[KitFigure]) -> None:
             session.reconciler.reconcile(session.sighting[1].table)
 
 
-def unlisted(figures: Sequence[KitFigure]) -> KitFigure:
-    return KitFigure(id=free_id("miniature", [each.id for each in figures]), side="player")
+def unlisted() -> KitFigure:
+    return KitFigure(id=new_id("miniature"), side="player")
 
 
 def _find(kit: Kit, figure_id: str | None) -> KitFigure:
-    found = next((each for each in kit.figures if each.id == figure_id), None) if figure_id else unlisted(kit.figures)
+    found = next((each for each in kit.figures if each.id == figure_id), None) if figure_id else unlisted()
     if found is None:
         raise InputError("that miniature is no longer in the collection")
     return found

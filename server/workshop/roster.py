@@ -49,7 +49,7 @@ def import_roster(workshop: Workshop, contents: bytes) -> list[str]:
             if index in touched:
                 raise InputError(f"tab {tab:g} is on {figures[index].label} too")
             if index == len(figures):
-                figures.append(unlisted(figures))
+                figures.append(unlisted())
             is_new = index >= len(workshop.kit.figures) or figures[index].is_blank
             figures[index] = filled_in(
                 figures[index], workshop.session, ({"side": "player"} if is_new else {}) | values
@@ -92,7 +92,7 @@ def _read(contents: bytes, columns: Sequence[Control]) -> tuple[list[tuple[int, 
 
 
 def _columns(workshop: Workshop) -> list[Control]:
-    name, *others = controls_for(unlisted(()), workshop.session)
+    name, *others = controls_for(unlisted(), workshop.session)
     return [name, TAB, *others]
 
 

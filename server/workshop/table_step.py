@@ -24,13 +24,18 @@ FAR_ENOUGH = 0.5
 
 
 class Resize(Errand):
-    size: tuple[float, float]
+    """A side that is not given stays as it is."""
+
+    width: float = 0
+    depth: float = 0
 
     def run(self, workshop: Workshop) -> None:
-        for side in self.size:
+        given = self.model_dump(exclude_unset=True)
+        size = round(given.get("width", workshop.kit.size[0]), 3), round(given.get("depth", workshop.kit.size[1]), 3)
+        for side in size:
             workshop.rig.preferences.insist("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
-        if self.size != workshop.kit.size:
-            workshop.change_table(resized(workshop.kit, self.size))
+        if size != workshop.kit.size:
+            workshop.change_table(resized(workshop.kit, size))
 
 
 class ChangeEdge(Errand):

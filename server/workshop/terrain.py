@@ -13,13 +13,12 @@ from engine.table.terrain import Terrain
 from server.reconciler import figure_of, unseen_terrain
 from server.workshop.portraits import drop_portrait, portrayed, take_portrait
 from server.workshop.sketches import Sketch, is_among, owner_of, sketches_of
-from server.workshop.workshop import BARE_TABLE, Errand, Json, Workshop
+from server.workshop.workshop import BARE_TABLE, Errand, Json, Workshop, new_id
 from vision.footprints import BareTable
 from vision.footprints.covering import flattened
 from vision.footprints.loose_tags import LooseTag, loose_tags
 from vision.frames import decode_photo, jpeg_of
 from vision.kit import KitTerrain, Tag
-from vision.printing.stock import free_id
 
 Piece = TypeVar("Piece", bound=Terrain)
 
@@ -96,8 +95,7 @@ class SaveTerrain(Errand):
         kit, sketch = workshop.kit, self.sketch
         piece = sketch.for_the_kit()
         if sketch.is_new:
-            taken = [each.id for each in (*kit.terrain, *workshop.session.game.state.table.terrain)]
-            piece = piece.model_copy(update={"id": free_id("terrain", taken)})
+            piece = piece.model_copy(update={"id": new_id("terrain")})
         old = _owned(workshop, piece.id)
         if old:
             piece = piece.model_copy(update={key: old.extras[key] for key in ("at", "heading") if key in old.extras})

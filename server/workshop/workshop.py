@@ -1,5 +1,6 @@
 """The rig and the kit, and the camera and scanner that follow from them."""
 
+import secrets
 from abc import abstractmethod
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -194,6 +195,11 @@ class Workshop:
         calibration, height_mm = self.rig.calibrations.get(source or ""), self.rig.preferences.camera_height_mm
         height = height_mm / MM_PER_INCH if height_mm and source != PHOTO else None
         return Optics(known.lens or (calibration.lens if calibration else None), known.preset, known.height or height)
+
+
+def new_id(kind: str) -> str:
+    """Never one that has been deleted, which a favourite layout or an open form may still name."""
+    return f"{kind}-{secrets.token_hex(4)}"
 
 
 class Errand(Frozen):

@@ -4,8 +4,11 @@ from playwright.sync_api import expect
 
 
 def middle(locator):
-    expect(locator).to_be_visible()
-    box = locator.bounding_box()
+    """What is on the table may be drawn afresh between being found and being measured."""
+    box = None
+    while box is None:
+        expect(locator).to_be_visible()
+        box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 

@@ -55,7 +55,11 @@ def test_with_a_camera(tablet, tmp_path):
     table.build({"id": "mug", "kind": "individual", "outline": box(-1, -1, 1, 1)}, 12, 12)
     with Server("serve", "--data", tmp_path) as server, closing(Phone(table.frame().colour, 0.25)) as phone:
         page.goto(f"http://table.test:{server.port}/")
-        tap(page, "2×2 ft")  # noqa: RUF001
+        for side in ("Width", "Depth"):
+            page.get_by_label(side).tap()
+            page.keyboard.press("Control+A")
+            page.keyboard.type("24")
+        page.keyboard.press("Enter")
         expect(page.get_by_role("row", name="A 1080p webcam")).to_contain_text("14 mm")
         page.get_by_text("An old phone").tap()
         page.get_by_label("The stream's address").fill(f"http://{phone.host}/video")
@@ -153,7 +157,11 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
         tap(page, "Wall")
         drag(page, spot(page, 24, 20, 36), spot(page, 30, 20, 36))
         assert float(page.get_by_label("Length").input_value()) == pytest.approx(6, abs=0.1)
-        enter(page, "Length", "8")
+        page.get_by_label("Length").fill("8")
+        page.get_by_label("Impassable").tap()
+        enter(page, "Height", "0")
+        expect(page.locator("#alert")).to_contain_text("Height must be above 0")
+        expect(page.get_by_label("Height")).to_have_value("0.75")
         tap(page, "Save")
         tap(page, "Polygon")
         for corner in ((4, 14), (10, 14), (10, 20), (4, 22), (4, 14)):
@@ -163,7 +171,7 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
         tap(page, "Save")
         expect(page.locator(".entry")).to_have_count(2)
         wall, hill = server.get("/api/table")["terrain"]
-        assert np.ptp(wall["outline"], axis=0) == pytest.approx((8, 0.3), abs=0.01)
+        assert (np.ptp(wall["outline"], axis=0), wall["impassable"]) == (pytest.approx((8, 0.3), abs=0.01), True)
         assert (np.array(hill["outline"]), len(hill["crest"])) == (
             pytest.approx(np.array(box(4, 14, 10, 20)), abs=0.1),
             4,

@@ -24,6 +24,10 @@ def worst_gap(outline, other):
     return shapely.hausdorff_distance(shapely.Polygon(outline), shapely.Polygon(other), densify=0.1)
 
 
+def id_of(room, name):
+    return next(piece.id for piece in room.kit.terrain if piece.name == name)
+
+
 def draw(room, name, outline, **fields):
     sketch = {"piece": {"id": "new", "name": name, "kind": "block", "outline": outline} | fields, "is_new": True}
     room.run("save-terrain", sketch=sketch | {"at": np.mean(outline, axis=0).tolist()})
@@ -84,11 +88,28 @@ def test_with_no_camera_the_collection_is_brought_on_by_hand_and_the_terrain_sta
     room.run("field-miniatures", ids=[each.id for each in room.kit.figures])
     assert [round(each.at[1] / 24) for each in room.battle.figures] == [0, 0, 1]
     assert room.battle.figure("Bram").elevation == 1
-    room.run("place-terrain", id="terrain", at=[6, 12])
+    room.run("place-terrain", id=id_of(room, "crate"), at=[6, 12])
     assert room.battle.figure("Bram").elevation == 0
     assert room.act("answer", answer="start")["standing"]["round"] == 1
     room.act("new-battle")
     assert (room.battle.figures, worst_gap(room.battle.terrain[0].outline, box(5, 11, 7, 13))) == ((), 0)
+
+
+def test_a_quick_battle_offers_the_collections_crew_with_their_own_miniatures(room):
+    room.upload("roster", b"Name,Side,Base,Toughness\nBram,crew,32,5\nJuno,crew\nThug,enemy\n")
+    bram, juno, _ = room.kit.figures
+    assert room.client.get("/api/forms/quick-battle").json["controls"][0]["choices"][:2] == [
+        "the collection's",
+        "five, rolled for",
+    ]
+    room.run("field-miniatures", ids=[juno.id])
+    room.act("file", form="quick-battle", values={"crew": "the collection's"})
+    crew = [
+        (each.name, each.miniature, each.base_mm, each.extras["toughness"])
+        for each in room.battle.figures
+        if each.side == "player"
+    ]
+    assert crew == [("Bram", bram.id, 32, 5), ("Juno", juno.id, 25, 3)]
 
 
 PIECES = {
@@ -141,7 +162,7 @@ def test_pieces_are_traced_one_after_another_in_the_same_place(room, table):
     assert room.run("trace")["sketches"] == []
     put_down("shed", 2, room.kit.spare_tags[:1])
     assert chores(room) == ["The camera cannot see the crate, outlined."]
-    room.act("clear-away", terrain=["terrain"])
+    room.act("clear-away", terrain=[id_of(room, "crate")])
     table.terrain.clear()
     room.show(table.frame())
     assert [piece.name for piece in room.battle.terrain] == ["long hut"]
@@ -215,7 +236,7 @@ def test_a_layout_is_made_kept_and_used_and_the_camera_sees_it_done(room, table)
     )
     for name in ("wall", "fence"):
         draw(room, name, box(9, 5, 15, 5.3), kind="linear")
-    proposal = room.run("propose-layout", without=["terrain-3"])
+    proposal = room.run("propose-layout", without=[id_of(room, "fence")])
     places = [{key: piece[key] for key in ("id", "at", "heading")} for piece in proposal["terrain"]]
     assert [note["text"] for note in proposal["notes"] if "book" in note["text"]] == [
         "2 decent features; the book asks for 4."
@@ -225,12 +246,13 @@ def test_a_layout_is_made_kept_and_used_and_the_camera_sees_it_done(room, table)
 
     room.run("use-layout", places=places)
     assert chores(room) == ["Move the shed onto its outline."]
-    shed = next(place for place in places if place["id"] == "terrain")
+    shed = next(place for place in places if place["id"] == id_of(room, "shed"))
     table.build(real, *shed["at"], shed["heading"])
     room.show(table.frame())
     assert (chores(room), sorted(piece.name for piece in room.battle.terrain)) == ([], ["shed", "wall"])
 
-    room.run("delete-terrain", id="terrain-2")
+    room.run("delete-terrain", id=id_of(room, "wall"))
+    draw(room, "another", box(1, 1, 3, 3))
     room.restart()
     assert [(each["name"], len(each["terrain"])) for each in room.view("layout")["favourites"]] == [(ZOE, 1)]
 
@@ -245,9 +267,14 @@ def test_the_kit_goes_out_and_comes_back_and_an_import_can_be_undone(room):
         in room.upload("kit", json.dumps(kit_fields([trooper(10, weapons=["lazer"])])), "other.json").json["error"]
     )
     assert room.kit == mine
-    room.upload("kit", json.dumps(kit_fields([trooper(10)])))
+    for code in (11, 10, 10):
+        room.upload("kit", json.dumps(kit_fields([trooper(code)])))
     assert (room.battle.size, [each.id for each in room.kit.figures]) == ((20, 20), ["trooper-10"])
-    room.run("undo-import")
+    assert room.view("miniatures")["earlier_kits"] == [
+        "1 miniature and 0 terrain pieces",
+        "1 miniature and 1 terrain piece",
+    ]
+    room.run("undo-import", number=1)
     assert room.kit.as_json() == mine.as_json()
     room.upload("kit", exported)
     assert room.kit.as_json() == mine.as_json()
@@ -266,12 +293,12 @@ def test_the_practice_table_follows_the_collection_and_a_change_of_size(room):
     room.run("practise", bring="terrain")
     look()
     room.run("save-terrain", sketch=room.run("trace")["sketches"][0])
-    room.run("place-terrain", id="terrain", at=[5, 5.5])
+    room.run("place-terrain", id=room.kit.terrain[0].id, at=[6.4, 5.5])
     look()
     assert (room.battle.figure("Vex").elevation, chores(room)) == (
         pytest.approx(2, abs=0.3),
         ["1 miniature on the table has no name yet."],
     )
-    room.run("resize", size=[30, 24])
+    room.run("resize", width=30)
     look()
-    assert (room.view("table")["is_found"], list(room.view("terrain")["in_view"])) == (True, ["terrain"])
+    assert (room.view("table")["is_found"], len(room.view("terrain")["in_view"])) == (True, 1)

@@ -15,7 +15,7 @@ VEX = {
 
 
 def entries(room):
-    return [figure.as_json() for figure in room.kit.figures if not figure.is_blank]
+    return [figure.as_json() | {"id": None} for figure in room.kit.figures if not figure.is_blank]
 
 
 def test_names_stay_text_and_everything_comes_back(room):
@@ -34,8 +34,8 @@ def test_names_stay_text_and_everything_comes_back(room):
 
     assert room.upload("roster", exported).json["notes"] == ["Added 0 miniatures and updated 8."]
     assert entries(room) == before
-    for entry in before:
-        room.run("save-miniature", id=entry["id"], values=None)
+    for figure in [each for each in room.kit.figures if not each.is_blank]:
+        room.run("save-miniature", id=figure.id, values=None)
     assert room.upload("roster", exported).json["notes"] == ["Added 8 miniatures and updated 0."]
     assert entries(room) == before
 

@@ -45,7 +45,7 @@ def findings(room):
 def test_the_set_up_is_taken_up_where_it_was_left(room):
     assert room.client.get("/").location == "/setup"
     room.run("prefer", changes={"units": "cm", "paper": "letter"})
-    room.run("resize", size=[120 / 2.54, 90 / 2.54])
+    room.run("resize", width=120 / 2.54, depth=90 / 2.54)
     room.run("choose-camera", source="drawn")
     room.run("finish-step", step="camera")
     codes = room.print_tags().codes
@@ -70,7 +70,7 @@ def test_the_set_up_is_taken_up_where_it_was_left(room):
         ("choose-camera", {"source": "photo.jpg"}, "whole address"),
         ("choose-camera", {"source": "file:///photo.jpg"}, "must start with http://"),
         ("choose-camera", {"source": "usb:one"}, "by its number"),
-        ("resize", {"size": [3, 3]}, 'from 20" to 96"'),
+        ("resize", {"width": 3}, 'from 20" to 96"'),
         ("prefer", {"changes": {"ceiling_mm": 8}}, 'the ceiling must be from 60"'),
         ("issue-tags", {"batches": [{"design": "twin", "count": 100, "size_mm": 10}] * 2}, "200 more codes"),
         ("issue-tags", {"batches": [{"design": "twin", "count": 1, "size_mm": 2}]}, "size in mm: should be"),
@@ -148,6 +148,8 @@ def test_a_mirror_and_a_table_of_another_shape_are_named(room):
     assert "mirrored" in room.view("table")["faults"][0]
     room.show(laid(resized(room.kit, (36, 24))).frame())
     assert re.search('about 3[567]" wide and 2[345]" deep', room.view("table")["faults"][0])
+    room.show(laid(resized(room.kit, (36, 36))).frame())
+    assert re.search('about 3[5-8]" wide and 3[5-8]" deep', room.view("table")["faults"][0])
 
 
 def test_a_shrunken_print_is_named_and_can_be_kept_with_distances_right(room):
@@ -171,7 +173,7 @@ def test_the_tape_catches_a_table_that_is_not_the_size_given(room):
     room.show(with_a_pair(RealTable(resized(room.print_tags(), (24.4, 24.4)))))
     room.run("check-tape", inches=DIAGONAL)
     assert "correct its size" in room.view("setup")["tape"]["text"] in findings(room)["Tape check"]["remedy"]
-    room.run("resize", size=[24.4, 24.4])
+    room.run("resize", width=24.4, depth=24.4)
     room.run("check-tape", inches=DIAGONAL)
     assert room.view("setup")["tape"]["passes"]
 
@@ -180,7 +182,7 @@ def test_the_tape_catches_a_table_that_is_not_the_size_given(room):
     ("quarters", "size", "at"), [(1, (24, 30), (4, 25)), (2, (30, 24), (25, 20)), (3, (24, 30), (20, 5))]
 )
 def test_any_edge_can_be_the_players(room, quarters, size, at):
-    room.run("resize", size=[30, 24])
+    room.run("resize", width=30)
     table = RealTable(room.print_tags())
     table.stand(0, 5, 4)
     room.show(table.frame())

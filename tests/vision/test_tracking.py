@@ -296,3 +296,11 @@ def test_a_shrunken_print_is_noticed_and_places_stay_right():
     scan = scanner.scan(replace(studio.photo({A: (6, 7)}), name="print"))
     assert error(scan.table, {A: (6, 7)}) < 0.02
     assert "94% of the size" in scan.warnings[0]
+
+
+def test_a_building_can_be_moved_to_where_a_smaller_piece_has_just_been():
+    crate = tower(50, 1, outline=box(-1.8, -1.8, 1.8, 1.8))
+    studio = Studio([], [crate, HOUSE | {"tags": [ROOF_TAG]}])
+    studio.scan({"house": (5, 6), "tower-50": (14, 14)})
+    swapped = {"house": (14, 14), "tower-50": (5, 13)}
+    assert error(studio.scan(swapped), swapped) < 0.05

@@ -80,6 +80,11 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
     return PhotoCamera(path), optics
 
 
+def shown_address(source: str) -> str | None:
+    """A stream's, unless it has a part that may hold a password."""
+    return source if "://" in source and not {"@", "?", "="} & set(source) else None
+
+
 def _stream_name(address: str) -> str:
     """The host alone, as the rest of an address may hold a password."""
     try:

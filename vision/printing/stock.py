@@ -1,6 +1,6 @@
 """The standard anchors, strips and tags. Each is entered in the kit as it is printed, so the camera knows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import Annotated, Literal
 
@@ -79,11 +79,7 @@ def tabs(code: int, size_mm: float, base_mm: Base) -> tuple[Tag, ...]:
 
 
 def blank(tags: tuple[Tag, ...], base_mm: Base, others: Sequence[KitFigure]) -> KitFigure:
-    code = tags[0].tag
-    fields = {"id": free_id(f"tab-{code}", [other.id for other in others]), "name": f"Miniature {code}"}
-    return KitFigure.model_validate(fields | {"side": "enemy", "base_mm": base_mm, "tags": tags, "blank": True})
-
-
-def free_id(stem: str, taken: Sequence[str]) -> str:
-    numbered: Iterator[str] = (stem + f"-{number}" * (number > 1) for number in count(1))
-    return next(each for each in numbered if each not in taken)
+    code, taken = tags[0].tag, {other.id for other in others}
+    free_id = next(each for number in count(1) if (each := f"tab-{code}" + f"-{number}" * (number > 1)) not in taken)
+    fields = {"id": free_id, "name": f"Miniature {code}", "side": "enemy", "blank": True}
+    return KitFigure.model_validate(fields | {"base_mm": base_mm, "tags": tags})

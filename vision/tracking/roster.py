@@ -58,18 +58,22 @@ class Roster:
                 [glimpse for code in sorted(watched.locator.codes) for glimpse in glimpses()[code]], survey, supports
             )
 
-        supports, has_changed = list(self.fixtures), False
-        ground_has_shifted, self._is_refurnished = self._is_refurnished, False
-        for piece in self._largest_first:
-            before = piece.support
-            if ground_has_shifted or not piece.locator.codes.isdisjoint(codes):
-                locate(piece)
-                if self._is_only_its_roof(piece):
-                    piece.reject(is_roofless=True)
-            has_changed |= piece.follow(now, lookout, survey)
-            ground_has_shifted |= piece.support is not before
-            if piece.support and piece.track.presence is not Presence.LIFTED:
-                supports.append(piece.support)
+        has_changed, ground_has_shifted, self._is_refurnished = False, self._is_refurnished, False
+        # A building that is moved to where another piece was is taken for its roof, until that one has been moved too.
+        for _ in range(2):
+            supports = list(self.fixtures)
+            for piece in self._largest_first:
+                before = piece.support
+                if ground_has_shifted or not piece.locator.codes.isdisjoint(codes):
+                    locate(piece)
+                    if self._is_only_its_roof(piece):
+                        piece.reject(is_roofless=True)
+                has_changed |= piece.follow(now, lookout, survey)
+                ground_has_shifted |= piece.support is not before
+                if piece.support and piece.track.presence is not Presence.LIFTED:
+                    supports.append(piece.support)
+            if not (ground_has_shifted and any(piece.finding.is_roofless for piece in self._terrain)):
+                break
 
         afresh = [
             figure for figure in self._figures if ground_has_shifted or not figure.locator.codes.isdisjoint(codes)

@@ -82,7 +82,8 @@ def muster(now: Now) -> Procedure[None]:
     if wanted.crew is not None:
         sheets = (yield from roll_crew(wanted.crew, wanted.odd_balls)) if isinstance(wanted.crew, int) else wanted.crew
         for number, sheet in enumerate(sheets):
-            yield _enlist(now, sheet, old_crew[number] if number < len(old_crew) else None)
+            own = [each for each in old_crew if each.miniature == sheet.get("miniature")]
+            yield _enlist(now, sheet, next(iter(own if "miniature" in sheet else old_crew[number:]), None))
     yield advance(
         phase="deploy",
         muster=None,

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.muster.setting_up import Muster
 from engine.five_parsecs.progress import Progress, advance
@@ -9,14 +10,21 @@ from engine.five_parsecs.tablet.library import Character, Library
 from engine.play.catalogue import Catalogue
 from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
+from engine.table.pieces import Miniature
 from engine.table.records import InputError
 
 ROLLED = "rolled for"
+NOBODY = {
+    "the profiles picked below": "pick at least one profile; “New profile” in the menu makes one",
+    "the last battle's": "there has been no battle yet",
+    "the collection's": "the collection has no crew",
+}
 
 
 class QuickBattle(Frozen):
     crew: Literal[
         "the figures on the table",
+        "the collection's",
         "the last battle's",
         "five, rolled for",
         "six, rolled for",
@@ -29,11 +37,25 @@ class QuickBattle(Frozen):
 
 
 def _form(desk: Desk) -> Form:
-    library, has_a_crew = Library.on(desk), any(figure.side == "player" for figure in desk.state.table.figures)
-    usual = QuickBattle(crew="the figures on the table") if has_a_crew else QuickBattle()
-    choices = {"profiles": library.profiles, "opposition": (ROLLED, *library.oppositions, *sorted(OPPOSITIONS.names))}
+    library = Library.on(desk)
+    at_hand = {
+        "the figures on the table": any(figure.side == "player" for figure in desk.state.table.figures),
+        "the collection's": desk.crew,
+        "five, rolled for": True,
+        "six, rolled for": True,
+        "the last battle's": desk.veterans,
+        "the profiles picked below": library.profiles,
+    }
+    crews = [crew for crew, is_there in at_hand.items() if is_there]
+    oppositions = (ROLLED, *library.oppositions, *sorted(OPPOSITIONS.names))
+    choices = {"crew": crews, "profiles": library.profiles, "opposition": oppositions}
+    usual = QuickBattle.model_validate({"crew": crews[0]})
     controls = (each for each in controls_of(usual, choices) if each.field != "profiles" or library.profiles)
     return Form(title="Quick battle", button="Deploy", controls=tuple(controls))
+
+
+def _sheet(figure: Miniature, *also: str) -> Sheet:
+    return figure.model_dump(mode="json", include={*Character.model_fields, *also}) | {"name": figure.label}
 
 
 def _file(desk: Desk, values: Values) -> Filing:
@@ -41,21 +63,15 @@ def _file(desk: Desk, values: Values) -> Filing:
     if Progress.of(desk.state).round:
         raise InputError("this battle has begun; start a new one first")
     picked = tuple(library.sheet(Catalogue("profile", library.profiles.values())[name]) for name in wanted.profiles)
-    veterans = tuple(
-        each.model_dump(mode="json", include={*Character.model_fields}) | {"name": each.label} for each in desk.veterans
-    )
     crews = {
         "five, rolled for": 5,
         "six, rolled for": 6,
         "the profiles picked below": picked,
-        "the last battle's": veterans,
+        "the last battle's": tuple(map(_sheet, desk.veterans)),
+        "the collection's": tuple(_sheet(each, "base_mm", "height") | {"miniature": each.id} for each in desk.crew),
     }
     if crews.get(wanted.crew) == ():
-        raise InputError(
-            "pick at least one profile; “New profile” in the menu makes one"
-            if "profiles" in wanted.crew
-            else "there has been no battle yet"
-        )
+        raise InputError(NOBODY[wanted.crew])
     oppositions = Catalogue("opposition", [*OPPOSITIONS, *library.oppositions.values()])
     muster = Muster.model_validate(
         {

@@ -1,8 +1,11 @@
 // Builders for elements. Children that are strings become text, never markup.
 
+const handlers = new WeakMap();
+
 function fill(element, attributes, children) {
+  handlers.set(element, attributes);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, value);
+    if (typeof value === "function") element.addEventListener(name, (event) => handlers.get(element)[name](event));
     else if (value !== undefined && value !== null) element.setAttribute(name, value);
   }
   element.append(...present(children));
@@ -34,7 +37,8 @@ export const byId = (id) => document.getElementById(id);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-export const sentence = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+// A message may start with a file's name, which is left as it is.
+export const sentence = (words) => (/^\S+\.\w+:/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1));
 
 // With no message, it is taken down.
 export function showAlert(message) {
@@ -52,4 +56,32 @@ export function show(parent, inputs, build) {
   shownFor.set(parent, key);
   parent.replaceChildren(...present([build()]));
   return true;
+}
+
+// For fields whose own changes redraw them. What is of the same shape as before stays in the page, so the focus and
+// a tap that is under way are not lost. Their handlers must reach an element only through the event.
+export function patch(parent, built) {
+  shownFor.delete(parent);
+  patchChildren(parent, present([built]));
+}
+
+function patchChildren(parent, fresh) {
+  const old = [...parent.childNodes];
+  if (String(old.map(({ nodeName }) => nodeName)) !== String(fresh.map(({ nodeName }) => nodeName)))
+    return parent.replaceChildren(...fresh);
+  old.forEach((node, index) => patchNode(node, fresh[index]));
+}
+
+function patchNode(node, fresh) {
+  if (node instanceof Text) return void (node.data !== fresh.data && (node.data = fresh.data));
+  const kind = (element) => [element.type, Object.keys(handlers.get(element))].join();
+  if (kind(node) !== kind(fresh)) return node.replaceWith(fresh);
+  handlers.set(node, handlers.get(fresh));
+  if (node.matches("input:focus, select:focus")) return;
+  for (const name of node.getAttributeNames()) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
+  const { value, checked } = fresh;
+  for (const name of fresh.getAttributeNames())
+    if (node.getAttribute(name) !== fresh.getAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
+  patchChildren(node, [...fresh.childNodes]);
+  if (node.matches("input, select")) Object.assign(node, { value, checked });
 }

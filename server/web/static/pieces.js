@@ -1,6 +1,7 @@
 // Terrain and figures on the board.
 
 import { classes, svg } from "./dom.js";
+import { placeNames, shortened } from "./names.js";
 import { distance, labelOf, middleOf, reachOf } from "./plan.js";
 
 export const FINGER_PIXELS = 22;
@@ -56,7 +57,7 @@ export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
     figuresToAvoid &&
       piece.outline.some((corner) => distance(corner, middle) > 2 * plan.fontSize) &&
       figuresToAvoid.every(({ at }) => distance(at, middle) > 3 * plan.fontSize) &&
-      plan.text(plan.toScreen(middle), labelOf(piece), { size: 0.8 }),
+      plan.text(plan.toScreen(middle), shortened(labelOf(piece)), { size: 0.8 }),
   );
 }
 
@@ -69,11 +70,6 @@ export function notesOn(figure, badges) {
   ].filter(Boolean);
 }
 
-function hasRoomBelow(plan, [x, y], figures, room) {
-  const isBelow = (other) => Math.abs(other[0] - x) < 2 * room && other[1] > y && other[1] < y + 2 * room;
-  return y < plan.height - room && !figures.some(({ at }) => isBelow(plan.toScreen(at)));
-}
-
 // So that the sides differ in shape as well as colour.
 function drawSpikes(reach, pixel) {
   const [root, half] = [reach + pixel, Math.max(0.3 * reach, 4 * pixel)];
@@ -81,10 +77,11 @@ function drawSpikes(reach, pixel) {
   return [45, 135, 225, 315].map((angle) => svg("path", { class: "spike", d, transform: `rotate(${angle})` }));
 }
 
-// Each figure keeps its element, so that it glides from place to place.
+// Each figure keeps its element, so that it glides from place to place. Gives the boxes of their names.
 export function drawFigures(plan, layer, { table, badges, selected, acting, ready }) {
   const old = new Map([...layer.children].map((element) => [element.dataset.id, element]));
-  for (const figure of table.figures) {
+  const names = placeNames(plan, table.figures, (figure) => (notesOn(figure, badges[figure.id]).length > 0 ? 2 : 1));
+  for (const [index, figure] of table.figures.entries()) {
     const element =
       old.get(figure.id) ?? layer.appendChild(svg("g", { "data-id": figure.id, role: "button", tabindex: 0 }));
     old.delete(figure.id);
@@ -104,14 +101,16 @@ export function drawFigures(plan, layer, { table, badges, selected, acting, read
         ready.includes(figure.id) && "ready",
       ),
     );
-    const below = hasRoomBelow(plan, [x, y], table.figures, reach + 2 * plan.fontSize) ? 1 : -1;
+    const { at, height } = names[index];
+    const line = (number) => [at[0] - x, at[1] - y - height / 2 + (number + 0.55) * plan.fontSize];
     element.replaceChildren(
       svg("circle", { class: "target", r: Math.max(reach + 0.15, FINGER_PIXELS * plan.pixel) }),
       plan.base(figure, { class: "base" }),
       ...(figure.side === "enemy" ? drawSpikes(reach, plan.pixel) : []),
-      plan.text([0, below * (reach + 0.75 * plan.fontSize)], labelOf(figure), { class: "haloed name" }),
-      plan.text([0, below * (reach + 1.75 * plan.fontSize)], notes.join(" · "), { size: 0.8 }),
+      plan.text(line(0), shortened(labelOf(figure)), { class: "haloed name" }),
+      plan.text(line(1), notes.join(" · "), { size: 0.8 }),
     );
   }
   for (const element of old.values()) element.remove();
+  return names;
 }

@@ -8,6 +8,8 @@ const KEY_PIXELS = 6;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_KEYS = { "+": 1.4, "=": 1.4, "-": 1 / 1.4, 0: 0 };
 
+const preventDefault = (event) => event.preventDefault();
+
 export class Viewport {
   zoom = 1;
   #size = [1, 1];
@@ -26,7 +28,10 @@ export class Viewport {
     element.addEventListener("pointercancel", (event) => this.#up(event));
     element.addEventListener("keydown", (event) => this.#key(event) && event.preventDefault());
     // Chromium takes a quick drag for a fling, even with no scrolling, and swallows the next tap to stop it.
-    element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+    // A touch stays with what it began on, even once that has been redrawn and is out of the page.
+    const holdStill = (target) => target.addEventListener("touchmove", preventDefault, { passive: false });
+    element.addEventListener("touchstart", ({ target }) => holdStill(target), { passive: true });
+    holdStill(element);
     element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     new ResizeObserver(() => on.settle()).observe(element);
   }

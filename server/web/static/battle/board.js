@@ -34,11 +34,11 @@ export class Board {
     show(byId("terrain"), [plan, table.terrain, withNames && table.figures], () => drawTerrain(plan, table, withNames));
     show(byId("ground-marks"), [plan, marks], () => drawGround(plan, marks));
     show(byId("line-marks"), [plan, marks, chosen, table.figures.length], () => drawLines(plan, marks, table, chosen));
-    show(byId("labels"), [plan, marks, chosen, table.figures], () => drawLabels(plan, marks, table, chosen));
     const loose = live ? looseMiniatures(live) : [];
     show(byId("loose"), [plan, table.objectives, loose], () => drawLoose(plan, table.objectives, loose));
     const ready = live?.standing.is_setting_up || live?.standing.round === 0 ? [] : (live?.prompt.movers ?? []);
-    drawFigures(plan, byId("figures"), { table, badges, selected, acting: live?.prompt.figure, ready });
+    const names = drawFigures(plan, byId("figures"), { table, badges, selected, acting: live?.prompt.figure, ready });
+    show(byId("labels"), [plan, marks, chosen, names], () => drawLabels(plan, marks, table, chosen, names));
   }
 
   // The figure that is touched, unless a loose miniature that can be dragged is nearer.

@@ -1,7 +1,8 @@
 // The shapes that a rule set draws: shading, areas, lines, trails and ghosts.
 
 import { classes, svg } from "../dom.js";
-import { distance, reachOf } from "../plan.js";
+import { baseBox, clearest } from "../names.js";
+import { distance } from "../plan.js";
 
 const ofShape = (marks, shape) => marks.filter((mark) => mark.shape === shape);
 
@@ -53,30 +54,24 @@ export function drawLines(plan, marks, table, chosen) {
 }
 
 // Each label takes the first of its possible spots that is clear of the figures and of the labels before it.
-export function drawLabels(plan, marks, table, chosen) {
+export function drawLabels(plan, marks, table, chosen, names) {
   const font = plan.fontSize;
   const taken = [
-    ...table.figures.map((figure) => ({
-      at: plan.toScreen(figure.at).map((along, axis) => along + axis * font),
-      width: Math.max(2 * reachOf(figure), 4 * font),
-      height: 2 * reachOf(figure) + 2 * font,
-    })),
+    ...names,
+    ...table.figures.map((figure) => baseBox(plan, figure)),
     ...ofShape(marks, "ghost").map(({ at }) => ({ at: plan.toScreen(at), width: 1.5, height: 1.5 })),
   ];
 
   function place(spots, words, size) {
-    const box = { width: (0.54 * words.length + 1.2) * font * size, height: 1.6 * font * size };
-    const inside = (value, half, limit) => Math.min(Math.max(value, half), limit - half);
-    const overlap = (at) => (other) =>
-      Math.max(0, (box.width + other.width) / 2 - Math.abs(at[0] - other.at[0])) *
-      Math.max(0, (box.height + other.height) / 2 - Math.abs(at[1] - other.at[1]));
-    const tried = spots
-      .map((spot) => plan.toScreen(spot))
-      .map(([x, y]) => [inside(x, box.width / 2, plan.width), inside(y, box.height / 2, plan.height)])
-      .map((at) => ({ at, crowding: taken.map(overlap(at)).reduce((sum, area) => sum + area, 0) }));
-    const { at } = tried.reduce((best, spot) => (spot.crowding < best.crowding ? spot : best));
-    taken.push({ at, ...box });
-    return { at, ...box };
+    const room = { width: (0.54 * words.length + 1.2) * font * size, height: 1.6 * font * size };
+    const box = clearest(
+      plan,
+      spots.map((spot) => plan.toScreen(spot)),
+      room,
+      taken,
+    );
+    taken.push(box);
+    return box;
   }
 
   const pills = linesOf(marks).map((line) => {

@@ -6,8 +6,8 @@ import * as server from "../server.js";
 import { attempt, keepUp, run, send } from "./errands.js";
 import { card, filePicker, note, portrait, row, slots } from "./widgets.js";
 
-const [newcomers, crew, enemies, files] = slots(4);
-byId("page").replaceChildren(html("h1", {}, "Your miniatures"), newcomers, crew, enemies, files);
+const [caveat, newcomers, crew, enemies, files] = slots(5);
+byId("page").replaceChildren(html("h1", {}, "Your miniatures"), caveat, newcomers, crew, enemies, files);
 
 async function edit(miniature, version) {
   const { id = null, has_picture } = miniature;
@@ -77,7 +77,9 @@ async function take(kind, file) {
   if (taken) openSheet("Imported", bullets(taken.notes));
 }
 
-function drawFiles(canUndo) {
+function drawFiles(earlier) {
+  const swap = (contents, number) =>
+    button(`Go back to ${contents}`, () => confirm("A new battle starts. Go on?") && run("undo-import", { number }));
   return card(
     "Files",
     note("A roster is a spreadsheet of miniatures, saved as CSV, with a Name column. Export one to see the others."),
@@ -89,9 +91,14 @@ function drawFiles(canUndo) {
     row(
       filePicker("Import a kit", ".json,application/json", (file) => take("kit", file)),
       link("Export the kit", server.workshopFile("kit.json")),
-      canUndo &&
-        button("Swap back to the kit before", () => confirm("A new battle starts. Go on?") && run("undo-import")),
     ),
+    earlier.length > 0 &&
+      html(
+        "details",
+        {},
+        html("summary", {}, "Kits from before an import"),
+        html("div", { class: "slot" }, earlier.map(swap)),
+      ),
   );
 }
 
@@ -108,7 +115,12 @@ function draw(view) {
     const named = miniatures.filter(({ side, is_blank }) => side === wanted && !is_blank);
     show(slot, [named, version], () => drawSide(title, named, version, ifNone));
   }
-  show(files, view.can_undo, () => drawFiles(view.can_undo));
+  show(files, view.earlier_kits, () => drawFiles(view.earlier_kits));
+  show(
+    caveat,
+    view.battle_has_begun,
+    () => view.battle_has_begun && note("A battle is under way. Changes made here count from the next one."),
+  );
 }
 
 keepUp(() => server.view("miniatures"), draw, 700);

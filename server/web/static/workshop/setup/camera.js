@@ -1,72 +1,19 @@
 // The first step: the table's size, the camera, and how good its picture is.
 
-import { button, classes, html, sentence, show, svg } from "../../dom.js";
+import { button, classes, html, patch, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import * as server from "../../server.js";
 import { refreshNow, run, send } from "../errands.js";
-import { card, filePicker, note, row, select, tightRow, toggle, verdict } from "../widgets.js";
+import { card, filePicker, note, row, select, toggle, verdict } from "../widgets.js";
 import { drawMounting, SHEET } from "./drawings.js";
+import { drawSize, prefer } from "./size.js";
 
 const MM_PER_INCH = 25.4;
-const FEET = [
-  [2, 2],
-  [3, 3],
-  [4, 3],
-  [4, 4],
-  [6, 4],
-];
-const METRIC_FOOT = 30 / 2.54;
 const MAGNIFIED = 480;
 
 let connected = null;
 let magnified = [0.5, 0.5];
 const magnifier = html("img", { class: "magnifier", alt: "The camera's own pixels, where the square is" });
-
-export const prefer = (changes) => run("prefer", { changes });
-
-export const mayRestart = (view) => !view.battle_has_begun || confirm("This starts a new battle. Go on?");
-
-export function drawSize(view, units) {
-  const resize = (size) =>
-    mayRestart(view) && run("resize", { size: size.map((side) => Number(side?.toFixed(3) ?? 0)) });
-  const usual = (feet) => {
-    const size = feet.map((side) => side * (units.name === "cm" ? METRIC_FOOT : 12));
-    const label = units.name === "cm" ? size.map((side) => units.number(side)).join("×") : `${feet.join("×")} ft`;
-    return toggle(
-      label,
-      size.every((side, axis) => Math.abs(side - view.size[axis]) < 0.01),
-      () => resize(size),
-    );
-  };
-  const [width, depth] = view.size;
-  return [
-    tightRow(FEET.map(usual)),
-    html(
-      "div",
-      {},
-      drawField(
-        "Measure in",
-        null,
-        select(
-          "Measure in",
-          [
-            ["in", "inches"],
-            ["cm", "centimetres"],
-          ],
-          units.name,
-          (units) => prefer({ units }),
-        ),
-      ),
-      units.field(
-        "Width",
-        width,
-        (side) => resize([side, view.size[1]]),
-        "Along your edge. Measure it: mats are seldom exact.",
-      ),
-      units.field("Depth", depth, (side) => resize([view.size[0], side])),
-    ),
-  ];
-}
 
 async function listCameras() {
   connected ??= [];
@@ -77,7 +24,7 @@ async function listCameras() {
 export const photoPicker = (label) =>
   filePicker(label, "image/jpeg,image/png,image/webp", (file) => send("photo", file));
 
-function drawSources({ source }) {
+function drawSources({ source, address: known }) {
   const choose = (source) => run("choose-camera", { source }, "Opening the camera…");
   const choice = (name, label, help) =>
     toggle([label, help && html("small", {}, help)], name === source, () => choose(name));
@@ -86,6 +33,8 @@ function drawSources({ source }) {
     "aria-label": "The stream's address",
     placeholder: "http://192.168.1.20:8080/video",
     autocapitalize: "off",
+    value: known,
+    keydown: ({ key }) => void (key === "Enter" && choose(address.value)),
   });
   return card(
     "What will watch it",
@@ -183,6 +132,7 @@ function drawAdvice({ mountings, preferences }, units) {
 }
 
 function showScene({ view, seen, units, scene }) {
+  if (view.source === "drawn") return scene.showTable(view);
   if (!seen) {
     const fitting = view.mountings.filter(({ is_suitable }) => is_suitable);
     const best = fitting.find(({ camera }) => camera.includes("Module 3")) ?? fitting[0] ?? view.mountings[2];
@@ -215,15 +165,15 @@ export const cameraStep = {
     const [picture, size, sources, advice] = [2, 0, 1, 3].map((index) => step.slots[index]);
     if (!connected) listCameras();
     showScene(step);
-    show(size, [view.size, units, view.battle_has_begun], () => card("Your table", drawSize(view, units)));
-    show(sources, [connected, view.source], () => drawSources(view));
+    patch(size, drawSize("Your table", view, units));
+    show(sources, [connected, view.source, view.address], () => drawSources(view));
     const state = [view.camera?.label, seen?.size ?? view.camera?.trouble];
     const wasShown = picture.childElementCount > 0;
     show(picture, state, () => view.camera && drawPicture(view, seen));
     if (!wasShown && view.camera && size.dataset.settled) picture.scrollIntoView({ block: "center" });
     size.dataset.settled = true;
     if (seen) show(picture.querySelector("#gauges"), [seen.focus, seen.exposure], () => drawGauges(seen));
-    show(advice, [view.mountings, view.preferences], () => drawAdvice(view, units));
+    patch(advice, drawAdvice(view, units));
     return { onward: view.source && "Next" };
   },
 };

@@ -1,10 +1,10 @@
 // The optional last step: calibrating the lens, with pictures that take themselves.
 
-import { button, html, link, show, svg } from "../../dom.js";
+import { button, html, link, patch, show, svg } from "../../dom.js";
 import * as server from "../../server.js";
 import { refreshNow, run } from "../errands.js";
 import { card, mainButton, note, row, verdict } from "../widgets.js";
-import { prefer } from "./camera.js";
+import { prefer } from "./size.js";
 
 const MM_PER_INCH = 25.4;
 
@@ -106,7 +106,7 @@ export const lensStep = {
     }
     scene.showTable(view);
     show(first, [view.lens, view.camera?.trust, view.can_calibrate], () => drawIdle(view));
-    show(second, [view.lens, view.preferences], () => view.camera && !view.lens && drawHeight(view, units));
+    patch(second, view.camera && !view.lens && drawHeight(view, units));
     return { onward: view.lens ? "Next" : "Go on without", isMain: Boolean(view.lens) };
   },
 };

@@ -5,7 +5,7 @@ import { drawControl, drawField } from "../../forms.js";
 import { workshopFile } from "../../server.js";
 import { refreshNow, run } from "../errands.js";
 import { card, note, row, select } from "../widgets.js";
-import { prefer } from "./camera.js";
+import { prefer } from "./size.js";
 import { drawTagging, SHEET } from "./drawings.js";
 
 const DESIGNS = [

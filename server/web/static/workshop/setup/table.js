@@ -1,13 +1,14 @@
 // The third step: finding the table by its anchors or by marked corners, and checking it against a tape.
 
-import { button, html, show, svg } from "../../dom.js";
+import { button, html, patch, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import { FINGER_PIXELS } from "../../pieces.js";
 import { distance, labelOf, middleOf, reachOf } from "../../plan.js";
 import * as server from "../../server.js";
 import { refreshNow, run } from "../errands.js";
 import { card, mainButton, note, row, verdict } from "../widgets.js";
-import { drawSize, mayRestart, photoPicker } from "./camera.js";
+import { photoPicker } from "./camera.js";
+import { drawSize, mayRestart } from "./size.js";
 
 const CORNERS = ["near left", "near right", "far right", "far left"];
 const FIRST_GUESS = [
@@ -45,7 +46,13 @@ function drawAnchors({ anchors, faults, is_found, misprint }) {
       { class: "slot", "aria-live": "polite" },
       is_found ? verdict(true, "The table is found.") : faults.map((fault) => verdict(false, fault)),
     ),
-    misprint && [verdict(false, misprint), button("Keep this print", () => run("keep-print"))],
+    misprint && [
+      verdict(false, misprint),
+      row(
+        button("I have printed it again", () => run("find-table")),
+        button("Keep this print", () => run("keep-print")),
+      ),
+    ],
   );
 }
 
@@ -129,7 +136,7 @@ function markCorners({ view, seen, scene, slots: [first, second, third] }) {
     card(
       "Mark the corners",
       html("p", {}, "Drag each mark onto its corner of the table. Pinch to get close."),
-      mainButton("Use these corners", use),
+      row(isMarking && button("Cancel", () => refreshNow((isMarking = false))), mainButton("Use these corners", use)),
       note(
         "A photo that shows four ",
         html("a", { href: "#print" }, "printed anchors"),
@@ -169,7 +176,7 @@ function findTable({ view, seen, units, scene, slots: [anchors, tape, edge] }) {
     [isChecked, Boolean(seen.pair), seen.simulated_tape, view.tape, units],
     () => isChecked && drawTape(view, seen, units),
   );
-  show(edge, [Boolean(isFound), view.battle_has_begun], () => isFound && drawEdge(view));
+  show(edge, [Boolean(isFound), view.has_figures], () => isFound && drawEdge(view));
   const isSure = Boolean(isMarked || view.tape?.passes);
   return { onward: isFound && (isSure ? "Next" : "Skip the check"), isMain: isSure };
 }
@@ -180,18 +187,20 @@ export const tableStep = {
   look: () => server.view("table"),
   draw(step) {
     const { view, seen, units, scene, slots } = step;
-    show(slots[3], [view.size, units, view.battle_has_begun], () => card("Its size", drawSize(view, units)));
+    patch(slots[3], drawSize("Its size", view, units));
     show(slots[4], view.source, () => view.source === "photo" && photoPicker("Use another photo"));
     if (!seen) {
       scene.showTable(view);
-      const waiting = view.source ? "Waiting for the camera's picture…" : "Pick a camera first.";
+      const waiting = view.source
+        ? sentence(view.camera?.trouble ?? "waiting for the camera's picture…")
+        : "Pick a camera first.";
       const words = view.source === "drawn" ? "A drawn table needs only its size." : waiting;
       slots
         .slice(0, 3)
         .forEach((slot, index) => show(slot, words, () => index === 0 && card(null, html("p", {}, words))));
       return { onward: view.source === "drawn" && "Next" };
     }
-    const needsMarks = !view.corners && seen.anchors.every(({ outline }) => !outline);
+    const needsMarks = !view.corners && seen.anchors.filter(({ outline }) => outline).length < 3;
     return view.source === "photo" && (isMarking || needsMarks) ? markCorners(step) : findTable(step);
   },
 };

@@ -16,6 +16,7 @@ import {
 import { lookOf, LOOKS } from "./looks.js";
 
 const OPENINGS = { door: { width: 1.4, sill: 0, top: 1.8 }, window: { width: 1, sill: 0.6, top: 1.5 } };
+const USUAL_STOREY = 2.2;
 const ON_TOP = 0.4;
 
 const rounded = (point) => point.map((along) => Number(along.toFixed(3)));
@@ -103,6 +104,7 @@ export class Draft {
   }
 
   setFloors(count) {
+    if (!this.isMeasured) this.height = Math.max(this.height, USUAL_STOREY * (count + 1));
     this.floors = Array.from({ length: count }, (_, index) => ((index + 1) * this.height) / (count + 1));
   }
 

@@ -2,10 +2,12 @@
 
 import { button, html, sentence } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
+import { notify } from "../errands.js";
 import { card, note, select, tightRow, toggle } from "../widgets.js";
 import { drawLook, LOOKS } from "./looks.js";
 
 const MOST_FLOORS = 6;
+const LONGEST = 96;
 const TOOLS = {
   corner: ["Corner", "Tap an edge to give it another corner."],
   door: ["Door", "Tap the wall where there is a door."],
@@ -57,8 +59,15 @@ export function drawTools(editor) {
 }
 
 export function drawMeasures({ draft, units, change }) {
-  const length = (label, inches, set, help) =>
-    units.field(label, inches, (value) => change(() => value > 0 && set(value)), help);
+  const length = (label, inches, set, help) => {
+    const refuse = () => notify(`${label} must be above 0, and at most ${units.text(LONGEST)}.`);
+    return units.field(
+      label,
+      inches,
+      (value) => change(() => (value > 0 && value <= LONGEST ? set(value) : refuse())),
+      help,
+    );
+  };
   const flag = (key, label, help) => drawControl({ label, help, value: draft[key] }, (value) => (draft[key] = value));
   const setHeight = (height) => draft.setHeight(height, (draft.isMeasured = true));
   const counts = Array.from({ length: MOST_FLOORS }, (_, count) => [count, `${count + 1}`]);

@@ -1,6 +1,6 @@
 // The collection's terrain: what is on the table, tracing and drawing more, and editing one piece.
 
-import { button, html, link, show } from "../../dom.js";
+import { button, html, link, patch, show } from "../../dom.js";
 import { drawPiece } from "../../pieces.js";
 import { labelOf } from "../../plan.js";
 import * as server from "../../server.js";
@@ -77,8 +77,12 @@ function edit([sketch, ...rest]) {
 
 async function trace() {
   const { sketches } = (await run("trace", {}, "Tracing…")) ?? {};
-  if (sketches?.length === 0) notify("Nothing new was found. Take the picture without the piece, then put it down.");
-  else if (sketches) edit(sketches);
+  if (!sketches) return;
+  edit(sketches);
+  const advice = view.camera.is_live ? "Take the picture without the piece, then put it down." : "Draw the pieces.";
+  if (sketches.length === 0) notify(`Nothing new was found. ${advice}`);
+  else if (!view.has_bare_picture)
+    notify("With no picture of the bare table, only tags are found. Pull the square into shape.");
 }
 
 function drawTracing({ camera, has_bare_picture }) {
@@ -167,9 +171,8 @@ function drawEditor(plan) {
   show(stage.layers.work, [plan, key, piece, tags], () => drawHandles(draft, plan));
   show(parts[0], [key, look], () => drawKind(editor));
   show(parts[1], [key, look, tool, piece.floors.length, piece.ladders.length], () => drawTools(editor));
-  const sizes = [...draft.sides, draft.height, draft.elevation, ...draft.floors].map((inches) => inches.toFixed(2));
-  show(parts[2], [key, look, sizes], () => drawMeasures(editor));
-  show(parts[3], [key, look, piece.openings.length, tags.length], () => drawParts(editor));
+  patch(parts[2], drawMeasures(editor));
+  patch(parts[3], drawParts(editor));
 }
 
 function draw() {
@@ -201,6 +204,7 @@ function draw() {
   show(parts[3], null, () => null);
 }
 
+addEventListener("beforeunload", (event) => editor && event.preventDefault());
 keepUp(
   () => server.view("terrain"),
   (latest) => draw((view = latest)),

@@ -1,0 +1,38 @@
+// The table's size, which two steps ask about.
+
+import { html } from "../../dom.js";
+import { drawField } from "../../forms.js";
+import { run } from "../errands.js";
+import { card, select, tightRow, toggle } from "../widgets.js";
+
+const FEET = ["2×2", "3×3", "4×3", "4×4", "6×4"];
+const METRIC_FOOT = 30 / 2.54;
+const UNITS = Object.entries({ in: "inches", cm: "centimetres" });
+
+export const prefer = (changes) => run("prefer", { changes });
+
+export const mayRestart = (view) =>
+  !view.has_figures || confirm("This clears the table and starts a new battle. Go on?");
+
+export function drawSize(title, view, units) {
+  const resize = (sides) => mayRestart(view) && run("resize", sides);
+  const usual = (feet) => {
+    const size = feet.split("×").map((side) => side * (units.name === "cm" ? METRIC_FOOT : 12));
+    const label = units.name === "cm" ? size.map((side) => units.number(side)).join("×") : `${feet} ft`;
+    const isChosen = size.every((side, axis) => Math.abs(side - view.size[axis]) < 0.01);
+    return toggle(label, isChosen, () => resize({ width: size[0], depth: size[1] }));
+  };
+  const measure = select("Measure in", UNITS, units.name, (units) => prefer({ units }));
+  const help = "Along your edge. Measure it: mats are seldom exact.";
+  return card(
+    title,
+    tightRow(FEET.map(usual)),
+    html(
+      "div",
+      {},
+      drawField("Measure in", null, measure),
+      units.field("Width", view.size[0], (width) => resize({ width }), help),
+      units.field("Depth", view.size[1], (depth) => resize({ depth })),
+    ),
+  );
+}
