@@ -8,13 +8,13 @@ demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 soak: $(VENV)/.has-product
 	$(BIN)/tablesight simulate --rules five-parsecs --games 200
 
 # Also needs npm and shellcheck.
-lint: $(VENV)/.has-test $(VENV)/.has-lint node_modules
+lint: $(VENV)/.has-lint node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -38,17 +38,17 @@ check-install: $(VENV)/.has-product
 $(VENV)/.has-product: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tablesight needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
 	@touch $@
 
 # The tests need only picamera2's signatures, and its dependencies would need a compiler.
 $(VENV)/.has-test: $(VENV)/.has-product
-	$(BIN)/pip install --quiet --editable '.[test]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[test]'
 	$(BIN)/pip install --quiet --no-deps picamera2
 	@touch $@
 
-$(VENV)/.has-lint: $(VENV)/.has-product
-	$(BIN)/pip install --quiet --editable '.[lint]'
+$(VENV)/.has-lint: $(VENV)/.has-test
+	$(BIN)/pip install --quiet --no-compile --editable '.[lint]'
 	@touch $@
 
 node_modules: package-lock.json
