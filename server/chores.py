@@ -52,7 +52,7 @@ def chores(session: Session) -> list[Chore]:
 def spares(session: Session) -> list[Figure]:
     """Miniatures in view that stand for no figure."""
     table = session.game.state.table
-    return [each for each in session.miniatures.values() if each.extras["seen"] and not figure_of(table, each.id)]
+    return [each for each in session.miniatures_in_view.values() if not figure_of(table, each.id)]
 
 
 def whereabouts(session: Session, figure: Figure) -> Position | None:

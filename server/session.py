@@ -75,14 +75,17 @@ class Session:
         return self.sighting[1].miniatures if self.sighting and not self._is_blind else {}
 
     @property
+    def miniatures_in_view(self) -> dict[str, Figure]:
+        return {name: each for name, each in self.miniatures.items() if each.extras["seen"]}
+
+    @property
     def terrain_in_view(self) -> dict[str, Terrain]:
         terrain = self.sighting[1].table.terrain if self.sighting and not self._is_blind else ()
         return {piece.id: piece for piece in terrain if piece.extras["seen"]}
 
     @property
     def tabs(self) -> dict[str, int]:
-        """The number on each miniature's tab."""
-        return {figure.id: figure.tags[0].tag for figure in self.kit.figures if figure.tags}
+        return {figure.id: figure.tab for figure in self.kit.figures if figure.tab is not None}
 
     @property
     def has_begun(self) -> bool:

@@ -69,6 +69,11 @@ class Tagged(Record):
 
 class KitFigure(Tagged, Miniature):
     @property
+    def tab(self) -> int | None:
+        """The number that a player knows it by."""
+        return self.tags[0].tag if self.tags else None
+
+    @property
     def is_blank(self) -> bool:
         """Its tags have been printed, and nobody has said yet what stands on them."""
         return self.extras.get("blank") is True

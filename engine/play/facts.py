@@ -57,6 +57,11 @@ class Set(BaseFact):
         return cls(table=True, values={"objectives": [*objectives.values()]}, text=text)
 
     @classmethod
+    def figures(cls, figures: Iterable[Figure], text: str) -> Self:
+        """In place of all that there are. Those left out are not casualties, and cannot be put back."""
+        return cls(table=True, values={"figures": [figure.as_json() for figure in figures]}, text=text)
+
+    @classmethod
     def terrain(cls, pieces: Iterable[Terrain], text: str) -> Self:
         """In place of all that there is."""
         return cls(table=True, values={"terrain": [piece.as_json() for piece in pieces]}, text=text)

@@ -13,11 +13,12 @@ from engine.play.marks import Frozen
 from engine.table.records import Height, InputError, Name
 from server import files
 from server.explaining import explain_briefly
+from server.views import Json
 from server.web.api import picture_response, posted
 from server.workshop import camera_step, health, kit_file, layouts, miniatures, print_step, roster, table_step, terrain
 from server.workshop.errands import ERRANDS, overview, setup_view
 from server.workshop.portraits import Shelf, portrait
-from server.workshop.workshop import Json, Workshop
+from server.workshop.workshop import Workshop
 from vision import frames
 from vision.printing.sheets import Paper
 from vision.straightening import whole_level

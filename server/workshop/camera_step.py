@@ -8,8 +8,9 @@ from pydantic import Field
 
 from calibration.mounting import Mounting, mountings, smallest_tag
 from engine.table.records import MM_PER_INCH, InputError
+from server.views import Json
 from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Preferences, Step
-from server.workshop.workshop import Errand, Json, Workshop
+from server.workshop.workshop import Errand, Workshop
 from vision.cameras.choosing import connected_cameras, is_a_device
 from vision.frames import Frame, decode_photo, jpeg_of, shrunk
 from vision.quality import SHARP_ENOUGH, exposure_of, focus_of

@@ -1,10 +1,21 @@
 """Everything that the workshop's pages can ask for, and the state that they all show."""
 
-from server.views import camera_status
-from server.workshop import camera_step, kit_file, layouts, lens_step, miniatures, print_step, table_step, terrain
+from server.views import Json, camera_status
+from server.workshop import (
+    camera_step,
+    furnishing,
+    kit_file,
+    layouts,
+    lens_step,
+    miniatures,
+    print_step,
+    table_step,
+    terrain,
+    tracing,
+)
 from server.workshop.practice import Practise
 from server.workshop.rig import DRAWN, PHOTO, SIMULATED
-from server.workshop.workshop import Errand, Json, Workshop
+from server.workshop.workshop import Errand, Workshop
 from vision.cameras.choosing import shown_address
 
 ERRANDS: dict[str, type[Errand]] = {
@@ -26,15 +37,16 @@ ERRANDS: dict[str, type[Errand]] = {
     "forget-lens": lens_step.ForgetLens,
     "open-miniature": miniatures.OpenMiniature,
     "save-miniature": miniatures.SaveMiniature,
+    "delete-miniature": miniatures.DeleteMiniature,
     "field-miniatures": miniatures.FieldMiniatures,
     "undo-import": kit_file.UndoImport,
-    "photograph-bare-table": terrain.PhotographBareTable,
-    "trace": terrain.Trace,
+    "photograph-bare-table": tracing.PhotographBareTable,
+    "trace": tracing.Trace,
     "open-terrain": terrain.OpenTerrain,
     "save-terrain": terrain.SaveTerrain,
     "delete-terrain": terrain.DeleteTerrain,
-    "place-terrain": terrain.PlaceTerrain,
-    "take-terrain-off": terrain.TakeTerrainOff,
+    "place-terrain": furnishing.PlaceTerrain,
+    "take-terrain-off": furnishing.TakeTerrainOff,
     "propose-layout": layouts.ProposeLayout,
     "use-layout": layouts.UseLayout,
     "save-layout": layouts.SaveLayout,

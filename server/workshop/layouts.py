@@ -15,8 +15,9 @@ from engine.table.pieces import MOST_TERRAIN, Size
 from engine.table.records import InputError, Name, Point, plain_word
 from engine.table.terrain import Terrain
 from server.reconciler import unseen_terrain
-from server.workshop.terrain import settle
-from server.workshop.workshop import Errand, Json, Workshop
+from server.views import Json
+from server.workshop.furnishing import settle
+from server.workshop.workshop import Errand, Workshop
 
 FILLS = {"light": 0.15, "usual": 0.25, "dense": 0.36}
 NEAR_ENOUGH = 1.0

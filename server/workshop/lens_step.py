@@ -3,8 +3,9 @@
 from calibration.collecting import ENOUGH_COVERAGE, ENOUGH_VIEWS, Collector
 from calibration.fitting import FEWEST_VIEWS, LensFit
 from engine.table.records import InputError
+from server.views import Json
 from server.workshop.rig import Calibration
-from server.workshop.workshop import Errand, Json, Workshop
+from server.workshop.workshop import Errand, Workshop
 from vision.printing.sheets import printed_board
 
 

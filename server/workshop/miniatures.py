@@ -5,33 +5,39 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue
 
-from engine.play.facts import Fact, Set
+from engine.play.facts import Set
 from engine.play.forms import Control, Form
-from engine.table.pieces import MOST_FIGURES, Figure
+from engine.table.pieces import MOST_FIGURES, Figure, Table
 from engine.table.records import InputError, Name
 from engine.table.resting import at_rest, free_file
 from server.demo.hand import do_the_chores
 from server.reconciler import figure_of
+from server.views import Json
 from server.workshop.entries import controls_for, filled_in
 from server.workshop.portraits import drop_portrait, portrayed, take_portrait
-from server.workshop.workshop import Errand, Json, Workshop, new_id
+from server.workshop.workshop import Errand, Workshop, new_id
 from vision.kit import Kit, KitFigure
 from vision.printing.stock import blank
 
 SOMEONE_NEW = "someone new"
+STANDS_FOR = Control(
+    field="stands_for",
+    label="It is",
+    value=SOMEONE_NEW,
+    help="Pick one from your roster, and the rest of this form is not needed.",
+)
 
 
 def listing(workshop: Workshop) -> Json:
     session, pictured = workshop.session, portrayed(workshop, "figure")
     with session.changed:
-        table, seen = session.game.state.table, session.miniatures
-    in_view = {each.id for each in seen.values() if each.extras["seen"]}
+        table, in_view = session.game.state.table, session.miniatures_in_view
     return {
         "miniatures": [
             figure.model_dump(include={"id", "side", "base_mm"})
             | {
                 "name": figure.label,
-                "tab": figure.tags[0].tag if figure.tags else None,
+                "tab": figure.tab,
                 "is_blank": figure.is_blank,
                 "is_in_view": figure.id in in_view,
                 "is_in_battle": figure_of(table, figure.id) is not None,
@@ -50,54 +56,50 @@ class OpenMiniature(Errand):
 
     def run(self, workshop: Workshop) -> Json:
         figure = _find(workshop.kit, self.id)
-        is_new = figure.is_blank or self.id is None
-        name, *controls = controls_for(
-            figure.model_copy(update={"side": "player"}) if is_new else figure, workshop.session
-        )
-        first = [name.model_copy(update={"value": ""}) if is_new else name]
-        if figure.is_blank and (untagged := _untagged(workshop.kit)):
-            hint = "Pick one from your roster, and the rest of this form is not needed."
-            first.append(
-                Control(
-                    field="stands_for", label="It is", value=SOMEONE_NEW, choices=(SOMEONE_NEW, *untagged), help=hint
-                )
-            )
-        title = (
-            f"Who is on tab {figure.tags[0].tag}?"
-            if figure.is_blank and figure.tags
-            else "A new miniature"
-            if is_new
-            else figure.label
-        )
-        return Form(title=title, button="Save", controls=(*first, *controls), can_delete=not is_new).model_dump()
+        if self.id and not figure.is_blank:
+            controls = controls_for(figure, workshop.session)
+            return Form(title=figure.label, button="Save", controls=tuple(controls), can_delete=True).model_dump()
+        name, *controls = controls_for(figure.model_copy(update={"side": "player"}), workshop.session)
+        if figure.tags and (untagged := _untagged(workshop.kit)):
+            controls.insert(0, STANDS_FOR.model_copy(update={"choices": (SOMEONE_NEW, *untagged)}))
+        title = f"Who is on tab {figure.tab}?" if figure.tags else "A new miniature"
+        return Form(
+            title=title, button="Save", controls=(name.model_copy(update={"value": ""}), *controls)
+        ).model_dump()
 
 
 class SaveMiniature(Errand):
-    """With no values it is deleted, and its tags are free for another."""
-
     id: Name | None = None
-    values: dict[str, JsonValue] | None
+    values: dict[str, JsonValue]
 
     def run(self, workshop: Workshop) -> None:
-        kit, figure = workshop.kit, _find(workshop.kit, self.id)
-        others = [each for each in kit.figures if each is not figure]
-        if self.values is None:
-            freed = (
-                [blank(figure.tags, figure.base_mm, others).model_copy(update={"height": figure.height})]
-                if figure.tags
-                else []
-            )
-            replace_figures(workshop, [*others, *freed])
-            return drop_portrait(workshop, "figure", figure.id)
-        values = dict(self.values)
-        if listed := _untagged(kit).get(str(values.pop("stands_for", ""))):
+        kit, figure, values = workshop.kit, _find(workshop.kit, self.id), dict(self.values)
+        if listed := _untagged(kit).get(str(values.pop(STANDS_FOR.field, ""))):
             saved = listed.model_copy(update={"tags": figure.tags})
-            figures = [saved if each is listed else each for each in others]
+            figures = [saved if each is listed else each for each in kit.figures if each is not figure]
         else:
             saved = filled_in(figure, workshop.session, values)
-            figures = [saved if each is figure else each for each in kit.figures] if self.id else [*others, saved]
+            figures = [saved if each is figure else each for each in kit.figures] + [saved] * (self.id is None)
         replace_figures(workshop, figures)
-        return take_portrait(workshop, "figure", saved.id)
+        take_portrait(workshop, "figure", saved.id)
+
+
+class DeleteMiniature(Errand):
+    """Its tags are free for another."""
+
+    id: Name
+
+    def run(self, workshop: Workshop) -> None:
+        figure, session = _find(workshop.kit, self.id), workshop.session
+        figures = [each for each in workshop.kit.figures if each is not figure]
+        if figure.tags:
+            figures.append(blank(figure.tags, figure.base_mm, figures).model_copy(update={"height": figure.height}))
+        replace_figures(workshop, figures)
+        drop_portrait(workshop, "figure", figure.id)
+        with session.acting() as game:
+            if _is_itself(figure, game.state.table) and not session.has_begun:
+                staying = game.state.table.without(figure.id).figures
+                game.edit([Set.figures(staying, f"{figure.label} has left the collection.")])
 
 
 class FieldMiniatures(Errand):
@@ -114,8 +116,7 @@ class FieldMiniatures(Errand):
                     raise InputError(f"a table holds at most {MOST_FIGURES} figures")
                 if not figure_of(table, figure.id):
                     in_line = Figure.model_validate(figure.untagged() | {"at": free_file(table, figure.side)})
-                    seen = session.miniatures.get(figure.id)
-                    place = seen if seen and seen.extras["seen"] else at_rest(table, in_line, 0)
+                    place = session.miniatures_in_view.get(figure.id) or at_rest(table, in_line, 0)
                     game.edit([session.reconciler.enlist(place)])
             if session.simulation:
                 do_the_chores(session, session.simulation, obeys=False)
@@ -124,30 +125,12 @@ class FieldMiniatures(Errand):
 def replace_figures(workshop: Workshop, figures: Sequence[KitFigure]) -> None:
     """A battle that has not begun follows suit."""
     session, before = workshop.session, {each.id: each for each in workshop.kit.figures}
-    kit = workshop.kit.changed(figures=figures)
-    changed = [each for each in kit.figures if each != before.get(each.id)]
-    workshop.change_kit(kit)
+    changed = [each for each in figures if each != before.get(each.id) and not each.is_blank]
+    workshop.change_kit(workshop.kit.changed(figures=figures))
     with session.acting() as game:
-        table, kept = game.state.table, {each.id for each in kit.figures if not each.is_blank}
-        facts: list[Fact] = [
-            Set(figure=each.id, values=_sheet(each), text=f"{each.label} is as the collection has it.")
-            for each in changed
-            if (figure := figure_of(table, each.id)) and figure.id == each.id and each.id in kept
-        ]
-        gone = [
-            each
-            for each in table.figures
-            if each.id == each.miniature and each.id in before.keys() - kept and not before[each.id].is_blank
-        ]
-        if gone:
-            staying = [each.as_json() for each in table.figures if each not in gone]
-            facts.append(
-                Set.model_validate(
-                    {"table": True, "values": {"figures": staying}, "text": f"{gone[0].label} has left."}
-                )
-            )
-        if facts and not session.has_begun:
-            game.edit(facts)
+        in_play = [each for each in changed if _is_itself(each, game.state.table) and not session.has_begun]
+        if in_play:
+            game.edit([_brought_up_to_date(each) for each in in_play])
         for each in changed:
             session.reconciler.forget(each.id)
         if session.sighting:
@@ -169,5 +152,12 @@ def _untagged(kit: Kit) -> dict[str, KitFigure]:
     return {each.label: each for each in reversed(kit.figures) if not each.tags}
 
 
-def _sheet(figure: KitFigure) -> Json:
-    return figure.model_dump(mode="json", exclude={"id", "tags", "at", "heading", "elevation"})
+def _is_itself(miniature: KitFigure, table: Table) -> bool:
+    """Whether it is in the battle as the collection has it, and not standing in for somebody else."""
+    figure = figure_of(table, miniature.id)
+    return figure is not None and figure.id == miniature.id
+
+
+def _brought_up_to_date(figure: KitFigure) -> Set:
+    values = figure.model_dump(mode="json", exclude={"id", "tags", "at", "heading", "elevation"})
+    return Set(figure=figure.id, values=values, text=f"{figure.label} has been edited.")

@@ -36,10 +36,7 @@ def _name(shelf: Shelf, piece: str) -> str:
 
 
 def _in_view(workshop: Workshop, shelf: Shelf) -> Mapping[str, Figure | Terrain]:
-    session = workshop.session
-    if shelf == "figure":
-        return {each.id: each for each in session.miniatures.values() if each.extras["seen"]}
-    return session.terrain_in_view
+    return workshop.session.miniatures_in_view if shelf == "figure" else workshop.session.terrain_in_view
 
 
 def _as_it_stands(workshop: Workshop, shelf: Shelf, piece: str) -> bytes | None:

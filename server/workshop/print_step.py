@@ -7,7 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from engine.table.records import InputError
-from server.workshop.workshop import Errand, Json, Workshop
+from server.views import Json
+from server.workshop.workshop import Errand, Workshop
 from vision.kit import Kit, KitFigure
 from vision.printing.cutouts import cutouts
 from vision.printing.issuing import available
@@ -41,7 +42,7 @@ class ForgetTags(Errand):
 
     def run(self, workshop: Workshop) -> None:
         kit = workshop.kit
-        figures = [each for each in kit.figures if not (each.is_blank and each.tags and each.tags[0].tag in self.codes)]
+        figures = [each for each in kit.figures if not (each.is_blank and each.tab in self.codes)]
         spare_tags = [tag for tag in kit.spare_tags if tag.tag not in self.codes]
         workshop.change_kit(kit.changed(figures=figures, spare_tags=spare_tags))
 
@@ -68,7 +69,7 @@ def stock(kit: Kit) -> Json:
     unused = defaultdict(list)
     for figure in kit.figures:
         if figure.is_blank and figure.tags:
-            unused[_design_of(figure)].append(figure.tags[0].tag)
+            unused[_design_of(figure)].append(figure.tab)
     for tag in kit.spare_tags:
         unused[f"{tag.size_mm:g} mm terrain tags"].append(tag.tag)
     anchors = [anchor.tag for anchor in kit.anchors]

@@ -32,7 +32,7 @@ def export_roster(workshop: Workshop) -> bytes:
     rows: list[list[str | float]] = [[control.label for control in _columns(workshop)]]
     for figure in (each for each in workshop.kit.figures if not each.is_blank):
         name, *others = (_cell(control.value) for control in controls_for(figure, session))
-        rows.append([name, figure.tags[0].tag if figure.tags else "", *others])
+        rows.append([name, "" if figure.tab is None else figure.tab, *others])
     return written(rows)
 
 
@@ -40,7 +40,7 @@ def import_roster(workshop: Workshop, contents: bytes) -> list[str]:
     """All of it or none. A row changes the miniature with its tab, or else with its name, or else adds one."""
     entries, left_out = _read(contents, _columns(workshop))
     figures, touched, added = list(workshop.kit.figures), set[int](), 0
-    by_tab = {figure.tags[0].tag: index for index, figure in enumerate(figures) if figure.tags}
+    by_tab = {figure.tab: index for index, figure in enumerate(figures) if figure.tags}
     unprinted = [values["name"] for _, values in entries if values.get("tab") not in (None, *by_tab)]
     for line, values in sorted(entries, key=lambda entry: entry[1].get("tab") not in by_tab):
         with about(f"line {line}"):

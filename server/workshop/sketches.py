@@ -10,6 +10,7 @@ from engine.play.marks import Frozen
 from engine.table.records import Point
 from engine.table.terrain import Terrain
 from server.reconciler import unseen_terrain
+from server.views import Json
 from vision.footprints.loose_tags import LooseTag
 from vision.kit import KitTerrain
 
@@ -36,6 +37,10 @@ class Sketch(Frozen):
     @property
     def placed(self) -> Terrain:
         return self.piece.model_copy(update={"at": list(self.at), "heading": self.heading})
+
+    @property
+    def sent(self) -> Json:
+        return self.model_dump(mode="json", by_alias=True)
 
     def for_the_kit(self) -> KitTerrain:
         tags = [tag.fixed_to(self.at, self.heading, self.piece.elevation) for tag in self.tags]

@@ -10,8 +10,9 @@ from pydantic import Field
 
 from engine.table.pieces import Figure
 from engine.table.records import InputError
+from server.views import Json
 from server.workshop.rig import PHOTO, Corners, TapeCheck
-from server.workshop.workshop import Errand, Json, Workshop
+from server.workshop.workshop import Errand, Workshop
 from vision.anchor_check import check_anchors
 from vision.marked import MarkedPhoto
 from vision.printing.cutouts import corner_name
@@ -154,7 +155,7 @@ def sentence(message: str) -> str:
 
 def _pair_to_measure(workshop: Workshop) -> tuple[Figure, Figure] | None:
     """The two that are furthest apart on the table itself."""
-    standing = [each for each in workshop.session.miniatures.values() if each.extras["seen"] and not each.elevation]
+    standing = [each for each in workshop.session.miniatures_in_view.values() if not each.elevation]
     if len(standing) < 2:
         return None
     pair = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))

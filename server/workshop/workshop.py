@@ -19,6 +19,7 @@ from engine.table.terrain import Terrain
 from server.demo.hand import simulated_camera
 from server.session import Session, Setup
 from server.store import Store
+from server.views import Json
 from server.watcher import Watcher
 from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Rig
 from vision.cameras import Camera
@@ -29,7 +30,6 @@ from vision.kit import Kit
 from vision.marked import MarkedPhoto
 from vision.scanner import Scan, Scanner
 
-Json = dict[str, Any]
 Model = TypeVar("Model", bound=BaseModel)
 
 BARE_TABLE = "bare table"

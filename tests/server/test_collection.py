@@ -60,7 +60,7 @@ def test_a_new_miniature_appears_is_named_with_its_picture_and_joins(room, table
     picture = cv2.imdecode(np.frombuffer(room.download("portrait.jpg", shelf="figure", id=new["id"]), np.uint8), 1)
     blue, _, red = picture[86:106, 86:106].mean(axis=(0, 1))
     assert red > blue + 40
-    room.run("save-miniature", id=new["id"], values=None)
+    room.run("delete-miniature", id=new["id"])
     assert (room.battle.figures, [each.is_blank for each in room.kit.figures]) == ((), [True] * 3)
 
 

@@ -35,7 +35,7 @@ def test_names_stay_text_and_everything_comes_back(room):
     assert room.upload("roster", exported).json["notes"] == ["Added 0 miniatures and updated 8."]
     assert entries(room) == before
     for figure in [each for each in room.kit.figures if not each.is_blank]:
-        room.run("save-miniature", id=figure.id, values=None)
+        room.run("delete-miniature", id=figure.id)
     assert room.upload("roster", exported).json["notes"] == ["Added 8 miniatures and updated 0."]
     assert entries(room) == before
 

@@ -2,7 +2,7 @@
 
 import { svg } from "./dom.js";
 
-const MM_PER_INCH = 25.4;
+export const MM_PER_INCH = 25.4;
 
 export const labelOf = (piece) => piece.name ?? piece.id;
 

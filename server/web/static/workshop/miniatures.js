@@ -12,7 +12,7 @@ byId("page").replaceChildren(html("h1", {}, "Your miniatures"), caveat, newcomer
 async function edit(miniature, version) {
   const { id = null, has_picture } = miniature;
   const form = await run("open-miniature", { id }, "Opening…");
-  const file = (values) => attempt("save-miniature", { id, values });
+  const file = (values) => (values ? attempt("save-miniature", { id, values }) : attempt("delete-miniature", { id }));
   if (form) openForm(form, file, has_picture && portrait("figure", id, version));
 }
 

@@ -2,13 +2,13 @@
 
 import { button, classes, html, patch, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
+import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
 import { refreshNow, run, send } from "../errands.js";
 import { card, filePicker, note, row, select, toggle, verdict } from "../widgets.js";
 import { drawMounting, SHEET } from "./drawings.js";
 import { drawSize, prefer } from "./size.js";
 
-const MM_PER_INCH = 25.4;
 const MAGNIFIED = 480;
 
 let connected = null;

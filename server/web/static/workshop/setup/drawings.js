@@ -1,6 +1,7 @@
 // Drawings for when there is no picture to show. Each is on a sheet 40 by 32.
 
 import { svg } from "../../dom.js";
+import { MM_PER_INCH } from "../../plan.js";
 
 export const SHEET = [40, 32];
 
@@ -13,7 +14,7 @@ function words(x, y, text, anchor = "middle") {
 
 export function drawMounting({ size, preferences }, mounting, units) {
   const clearance = preferences.ceiling_mm - preferences.table_top_mm;
-  const [side, height] = [Math.max(...size) * 25.4, mounting.height_mm];
+  const [side, height] = [Math.max(...size) * MM_PER_INCH, mounting.height_mm];
   const scale = Math.min(24 / Math.max(clearance, height), 30 / side);
   const [half, lens, ceiling] = [(side * scale) / 2, 27 - height * scale, 27 - clearance * scale];
   return [
@@ -23,7 +24,7 @@ export function drawMounting({ size, preferences }, mounting, units) {
     path("dimension", `M20 ${lens + 0.3}V26.8`),
     words(1, ceiling - 1, "Ceiling", "start"),
     words(22, lens - 0.1, mounting.camera, "start"),
-    words(20.6, (lens + 2 * 27) / 3, units.text(Math.round(height / 25.4)), "start"),
+    words(20.6, (lens + 2 * 27) / 3, units.text(Math.round(height / MM_PER_INCH)), "start"),
     words(20, 29.2, units.text(Math.max(...size))),
   ];
 }

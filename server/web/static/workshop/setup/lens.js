@@ -1,12 +1,11 @@
 // The optional last step: calibrating the lens, with pictures that take themselves.
 
 import { button, html, link, patch, show, svg } from "../../dom.js";
+import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
 import { refreshNow, run } from "../errands.js";
 import { card, mainButton, note, row, verdict } from "../widgets.js";
 import { prefer } from "./size.js";
-
-const MM_PER_INCH = 25.4;
 
 let stage = "idle";
 

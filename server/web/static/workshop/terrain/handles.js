@@ -2,10 +2,8 @@
 
 import { svg } from "../../dom.js";
 import { drawPiece, FINGER_PIXELS } from "../../pieces.js";
-import { distance } from "../../plan.js";
+import { distance, MM_PER_INCH } from "../../plan.js";
 import { bearing, between, edgesOf, keptInside, minus, nearestOnOutline, plus } from "./geometry.js";
-
-const MM_PER_INCH = 25.4;
 
 // Each has `drag(by, to)`, and `erase()` if it can go.
 function handlesOf(draft, plan) {
