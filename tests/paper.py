@@ -21,6 +21,7 @@ def tags_on(page, codes, pixels_a_mm=8):
     settings = cv2.aruco.DetectorParameters()
     settings.cornerRefinementMethod, settings.minMarkerPerimeterRate = cv2.aruco.CORNER_REFINE_SUBPIX, 0.02
     settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 13
+    settings.errorCorrectionRate = settings.maxErroneousBitsInBorderRate = 0
     quads, ids, _ = cv2.aruco.ArucoDetector(dictionary(codes), settings).detectMarkers(page)
     corners = [((quad.reshape(4, 2) + 0.5) * (1, -1) + (0, len(page))) / pixels_a_mm for quad in quads]
     return list(zip(ids.ravel().tolist(), corners, strict=True)) if corners else []

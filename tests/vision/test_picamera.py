@@ -10,8 +10,11 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.lens import Lens
 from calibration.optics import Optics
 from engine.table.records import InputError
+from server.workshop.rig import Calibration
+from tests.rooms import Room
 from vision.cameras.choosing import PiSettings, choose_camera
 from vision.cameras.picamera import PiCamera
 
@@ -119,3 +122,16 @@ def test_a_busy_or_missing_camera_is_explained(device):
 def test_without_picamera2_it_says_how_to_get_it():
     with patch.dict(sys.modules, picamera2=None), pytest.raises(InputError, match="python3-picamera2"):
         PiCamera(None, 50)
+
+
+def test_the_set_up_offers_it_and_goes_back_to_the_focus_that_it_was_calibrated_at(device, tmp_path):
+    room = Room(tmp_path)
+    with closing(room.workshop):
+        assert room.run("list-cameras")["cameras"][0] == {"source": "picamera", "label": "Camera Module 3 Wide"}
+        calibration = Calibration(lens=Lens.ideal((WIDTH, HEIGHT), 2000), coverage=0.6, focus=1.3)
+        room.workshop.change_rig(calibrations={"picamera": calibration})
+        room.run("choose-camera", source="picamera")
+        assert room.workshop.watcher.camera.read().focus == controls_set(device)["LensPosition"] == 1.3
+        room.run("forget-lens")
+        assert room.workshop.watcher.camera.read().focus == 0.8
+        assert (room.workshop.optics.lens, room.workshop.optics.preset.name) == (None, "module-3-wide")
