@@ -19,7 +19,7 @@ def pages_of(pdf, pixels_a_mm=8):
 def tags_on(page, codes, pixels_a_mm=8):
     """Each code with its corners in millimetres, from the page's lower left."""
     settings = cv2.aruco.DetectorParameters()
-    settings.cornerRefinementMethod, settings.minMarkerPerimeterRate = cv2.aruco.CORNER_REFINE_SUBPIX, 0.02
+    settings.cornerRefinementMethod, settings.minMarkerPerimeterRate = cv2.aruco.CORNER_REFINE_SUBPIX, 0.075
     settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 13
     settings.errorCorrectionRate = settings.maxErroneousBitsInBorderRate = 0
     quads, ids, _ = cv2.aruco.ArucoDetector(dictionary(codes), settings).detectMarkers(page)
