@@ -205,10 +205,10 @@ class Session:
         setup, kit = self._setup, self.kit
         if setup.opening and kit.size == setup.kit.size:
             return setup.opening(kit)
-        owned = {piece.id: piece for piece in kit.terrain}
-        still_there = (piece for piece in terrain if piece.id in owned and kit.empty_table.holds(piece.pose[0]))
+        owned, bare = {piece.id: piece for piece in kit.terrain}, kit.empty_table
+        still_there = (piece for piece in terrain if piece.id in owned and all(map(bare.holds, piece.outline)))
         mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)
-        return kit.empty_table.model_copy(update={"terrain": mended})
+        return bare.model_copy(update={"terrain": mended})
 
     def _create(self, start: Table) -> Battle:
         """With the options of the last battle, unless the table file has its own."""

@@ -1,15 +1,19 @@
-"""Where in a building a figure may be, when a camera cannot follow it in."""
+"""Where in a building, or under a walkway, a figure may be when a camera cannot follow it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from engine.table.arrays import Floats, direction, left_of, length
 from engine.table.features import SAME_LEVEL, Feature
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 from engine.table.scene import scene_of
+
+HEADROOM = 1
+FOOTHOLD = 0.4
 
 
 class Storey(NamedTuple):
@@ -39,7 +43,7 @@ def other_storeys(table: Table, figure: Figure) -> list[Storey]:
     return [
         storey
         for feature in scene_of(table.terrain).features
-        if feature.kind == "interior" and feature.footprint.contains(np.array(figure.at))
+        if feature.footprint.distance(np.array([figure.at]))[0] <= (figure.base.reach if _is_a_walkway(feature) else 0)
         for storey in _storeys(feature, figure.at)
         if abs(storey.level - figure.position[2]) > SAME_LEVEL
     ]
@@ -52,7 +56,16 @@ def _thresholds(feature: Feature, radius: float) -> Iterator[Floats]:
         yield from spots[feature.footprint.contains(spots)]
 
 
+def _is_a_walkway(feature: Feature) -> bool:
+    return feature.kind == "block" and feature.bottom >= HEADROOM and not feature.slope
+
+
 def _storeys(feature: Feature, at: Point) -> Iterator[Storey]:
-    for number, level in enumerate(feature.levels):
+    if _is_a_walkway(feature):
+        yield Storey(feature.piece.label, f"Under the {feature.piece.label}", at, 0)
+        deck = feature.footprint.shape.buffer(-FOOTHOLD) or feature.footprint.shape.representative_point()
+        x, y = shapely.shortest_line(deck, shapely.Point(at)).coords[0]
+        yield Storey(feature.piece.label, f"On the {feature.piece.label}", (x, y), feature.top)
+    for number, level in enumerate(feature.levels if feature.kind == "interior" else ()):
         name = "Roof" if level >= feature.top else f"Floor {number}" if number else "Ground floor"
         yield Storey(feature.piece.label, name, at, level)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from engine.table.arrays import length
+from engine.table.arrays import Bools, Floats, length
+from engine.table.features import SAME_LEVEL
 from engine.table.footing import Surveyor
 from engine.table.pieces import Figure, Side, Table
 from engine.table.records import InputError, Point, Position
-from engine.table.scene import scene_of
+from engine.table.scene import Scene, scene_of
 
 SEARCHES = ((0.1, 0.02), (2.0, 0.1), (8.0, 0.25))
 """How far round to look, and how finely."""
@@ -23,13 +24,26 @@ def resting_place(table: Table, figure: Figure, at: Point, level: float | None =
         slides = np.arange(-round(reach / pitch), round(reach / pitch) + 1) * pitch
         offsets = np.stack(np.meshgrid(slides, slides), axis=-1).reshape(-1, 2)
         footing = surveyor.survey(offsets + at, on_grid=False)
-        spot, floor = np.nonzero(footing.can_stop & np.isfinite(footing.z))
+        is_open = footing.can_stop & np.isfinite(footing.z)
+        if level is not None:
+            is_open &= ~_upstairs(scene, offsets + at, footing.z, level, figure.base.reach)
+        spot, floor = np.nonzero(is_open)
         if len(spot):
             z = footing.z[spot, floor]
             best = np.lexsort([-z if level is None else np.abs(z - level), length(offsets[spot])])[0]
             x, y = offsets[spot[best]] + at
             return round(float(x), 4), round(float(y), 4), round(float(z[best]), 4)
     raise InputError(f"there is no room for {figure.label} there")
+
+
+def _upstairs(scene: Scene, spots: Floats, z: Floats, level: float, reach: float) -> Bools:
+    """A base that overlaps a building's wall fits on its roof, which is not where a figure below was being put."""
+    is_upstairs = np.zeros(z.shape, dtype=bool)
+    for building in (each for each in scene.features if each.kind == "interior"):
+        own = min(building.levels, key=lambda storey: abs(storey - level))
+        is_above = (z > own + SAME_LEVEL) & np.isclose(z[..., None], building.levels).any(axis=-1)
+        is_upstairs |= (building.footprint.distance(spots) <= reach)[:, None] & is_above
+    return is_upstairs
 
 
 def at_rest(table: Table, figure: Figure, level: float | None) -> Figure:

@@ -73,9 +73,10 @@ def settle(workshop: Workshop) -> None:
 
 def put(workshop: Workshop, piece: Terrain) -> None:
     with workshop.session.acting() as game:
-        if len(game.state.table.terrain) >= MOST_TERRAIN and not placed_piece(workshop, piece.id):
+        old = placed_piece(workshop, piece.id)
+        if len(game.state.table.terrain) >= MOST_TERRAIN and not old:
             raise InputError(f"a table holds at most {MOST_TERRAIN} terrain pieces")
-        game.edit([Add(terrain=piece, text=f"The {piece.label} is on the table.")])
+        game.edit([Add(terrain=piece, text=f"The {piece.label} {'has been changed' if old else 'is on the table'}.")])
 
 
 def owned_piece(workshop: Workshop, piece_id: str) -> KitTerrain | None:

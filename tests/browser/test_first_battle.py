@@ -177,9 +177,26 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
             4,
         )
 
+        tap(page, "Rectangle")
+        page.touchscreen.tap(*spot(page, 28, 28, 36))
+        tap(page, "Building")
+        page.get_by_label("Floors").select_option("2")
+        tap(page, "Window")
+        page.get_by_label("On", exact=True).select_option("Floor 1")
+        page.get_by_label("Edge 1").tap()
+        for look in ("Water or mud", "Ruin, no roof", "Building"):
+            tap(page, look)
+        enter(page, "Height (inches)", "6")
+        tap(page, "Save")
+        expect(page.locator(".entry")).to_have_count(3)
+        house = server.get("/api/table")["terrain"][2]
+        assert [*house["floors"], house["openings"][0]["sill"], house["openings"][0]["top"]] == pytest.approx(
+            [3, 3.6, 4.5]
+        )
+
         follow(page, "Lay out my table")
         tap(page, "Make a layout")
-        expect(page.locator(".terrain.awaited")).to_have_count(2)
+        expect(page.locator(".terrain.awaited")).to_have_count(3)
         page.get_by_label("Name for this layout").fill(ZOE)
         tap(page, "Save this one")
         expect(page.get_by_role("button", name=ZOE, exact=True)).to_be_visible()

@@ -302,3 +302,26 @@ def test_the_practice_table_follows_the_collection_and_a_change_of_size(room):
     room.run("resize", width=30)
     look()
     assert (room.view("table")["is_found"], len(room.view("terrain")["in_view"])) == (True, 1)
+
+
+@pytest.mark.parametrize("x", [9.9, 10.1, 10.3])
+def test_a_figure_dragged_against_a_wall_stays_on_its_floor(room, x):
+    room.upload("roster", b"Name\nBram")
+    draw(room, "house", box(10, 10, 16, 16), kind="interior", height=4.4, floors=[2.2], roof=True)
+    room.run("field-miniatures", ids=[room.kit.figures[0].id])
+    room.act("drag", figure="Bram", to=[x, 13])
+    assert room.battle.figure("Bram").position == pytest.approx((10 + math.copysign(0.5, x - 10), 13, 0), abs=0.15)
+    room.act("drag", figure="Bram", to=[13, 13], level=2.2)
+    room.act("drag", figure="Bram", to=[15.8, 13])
+    assert room.battle.figure("Bram").elevation == 2.2
+
+
+def test_a_figures_card_takes_it_up_onto_a_walkway_and_down_again(room):
+    room.upload("roster", b"Name\nBram")
+    draw(room, "gantry", box(10, 10, 16, 12), height=0.2, elevation=2.8, ladders=[[10, 11]])
+    room.run("field-miniatures", ids=[bram := room.kit.figures[0].id])
+    view = room.act("drag", figure=bram, to=[10, 11])
+    for label, level in (("On the gantry", 3), ("Under the gantry", 0)):
+        (button,) = view["figures"][bram]["storeys"]
+        view = room.act(button["action"], **button["fields"])
+        assert (button["label"], room.battle.figure(bram).elevation) == (label, level)

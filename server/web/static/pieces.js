@@ -46,7 +46,8 @@ export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
     "g",
     { ...attributes, class: classes("terrain", piece.kind, attributes.class) },
     svg("path", { class: "footprint", d: plan.path(piece.outline, true) }),
-    piece.crest.length > 0 && svg("path", { class: "crest", d: plan.path(piece.crest, true) }),
+    piece.crest.length > 0 &&
+      svg("path", { class: piece.crest.length === 2 ? "ridge" : "crest", d: plan.path(piece.crest, true) }),
     piece.openings.map((gap) => svg("path", { class: gap.kind, d: plan.path([gap.from, gap.to]) })),
     piece.ladders.map((at) =>
       plan.at(

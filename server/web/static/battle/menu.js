@@ -11,6 +11,9 @@ export function openMenu(live, on) {
   const entries = [
     ...live.links.map(({ form, subject, ...link }) => ({ ...link, pick: () => on.openForm(form, subject) })),
     { group: "This battle", label: "New battle", pick: () => on.openForm("new-battle") },
+    ...(live.camera?.is_live === false
+      ? [{ group: "This battle", label: "Use another photo", pick: () => location.assign("/setup#table") }]
+      : []),
     ...live.removed.map((figure) => ({
       group: "Taken off",
       label: `Put ${labelOf(figure)} back`,

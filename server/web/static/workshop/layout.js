@@ -63,6 +63,7 @@ function drawMaker() {
 
 function drawProposal({ terrain, notes = [] }) {
   const use = async () => {
+    if (view.battle_has_begun && !confirm("A battle is under way. Change its terrain?")) return;
     if (!(await run("use-layout", { places: placesOf(terrain) }))) return;
     update({ layout: null });
     location.assign("/battle");

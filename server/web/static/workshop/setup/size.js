@@ -12,7 +12,7 @@ const UNITS = Object.entries({ in: "inches", cm: "centimetres" });
 export const prefer = (changes) => run("prefer", { changes });
 
 export const mayRestart = (view) =>
-  !view.has_figures || confirm("This clears the table and starts a new battle. Go on?");
+  !view.has_figures || confirm("This starts a new battle, and the figures must be set up again. Go on?");
 
 export function drawSize(title, view, units) {
   const resize = (sides) => mayRestart(view) && run("resize", sides);

@@ -5,6 +5,7 @@ import {
   between,
   dot,
   edgesOf,
+  hilltop,
   keptInside,
   leftOf,
   minus,
@@ -61,9 +62,10 @@ export class Draft {
 
   get piece() {
     const isIndoors = this.kind === "interior";
-    const crest = this.highEdge === null ? this.crest : edgesOf(this.outline)[this.highEdge % this.outline.length];
+    const crest = this.highEdge === null ? this.crest : edgesOf(this.outline)[this.highEdge];
     const inside = (points) => points.map((point) => rounded(keptInside(this.outline, point)));
-    const { kind, height, elevation, difficult, impassable, climbable, roof } = this;
+    const { kind, elevation, difficult, impassable, climbable, roof } = this;
+    const height = kind === "field" && this.sketch.piece.kind !== "field" ? 0 : this.height;
     return {
       ...this.sketch.piece,
       ...{ kind, height, elevation, difficult, impassable, climbable, roof },
@@ -83,29 +85,59 @@ export class Draft {
   get saved() {
     const tags = this.tags.map(({ isOnTop, lift, ...tag }) => ({
       ...tag,
-      z: isOnTop ? this.top : this.elevation + Math.max(lift, 0),
+      z: isOnTop ? this.elevation + this.piece.height : this.elevation + Math.max(lift, 0),
     }));
     return { ...this.sketch, piece: this.piece, at: rounded(this.at), heading: this.heading, tags };
   }
 
+  // A height that somebody gave is kept, and so is that of a building with floors.
   become(look) {
+    if (look === this.look) return;
     const { kind, height, elevation = 0, roof = false, difficult = false } = LOOKS[look];
-    const { top, middle } = this;
+    const isKnown = this.top > 0 && (this.isMeasured || this.floors.length > 0);
+    const top = isKnown ? this.top : elevation + height;
     Object.assign(this, { look, kind, roof, difficult, highEdge: look === "ramp" ? 0 : null });
-    this.crest = look === "hill" ? this.outline.map((corner) => between(middle, corner)) : [];
-    const keepsItsTop = this.isMeasured && top > 0 && kind !== "field";
-    this.elevation = elevation && keepsItsTop ? Math.max(top - height, 0.1) : elevation;
-    this.setHeight(keepsItsTop && !elevation ? top : height);
+    this.crest = look === "hill" ? hilltop(this.outline) : [];
+    this.elevation = elevation && Math.max(top - height, 0.1);
+    this.height = elevation ? height : top;
   }
 
   setHeight(height) {
-    this.floors = this.floors.map((floor) => (floor * height) / this.height);
-    this.height = height;
+    this.#restack(
+      this.floors.map((floor) => (floor * height) / this.height),
+      height,
+    );
   }
 
   setFloors(count) {
-    if (!this.isMeasured) this.height = Math.max(this.height, USUAL_STOREY * (count + 1));
-    this.floors = Array.from({ length: count }, (_, index) => ((index + 1) * this.height) / (count + 1));
+    const height = this.isMeasured ? this.height : Math.max(this.height, USUAL_STOREY * (count + 1));
+    this.#restack(
+      Array.from({ length: count }, (_, index) => ((index + 1) * height) / (count + 1)),
+      height,
+    );
+  }
+
+  setFloor(index, height) {
+    this.#restack(
+      this.floors.map((floor, each) => (each === index ? height : floor)).sort((a, b) => a - b),
+      this.height,
+    );
+  }
+
+  addCorner(edge, at) {
+    this.outline.splice(edge + 1, 0, at);
+    if (this.highEdge !== null && edge < this.highEdge) this.highEdge++;
+  }
+
+  removeCorner(index) {
+    if (this.outline.length <= 3) return;
+    this.outline.splice(index, 1);
+    if (this.highEdge !== null)
+      this.highEdge = (this.highEdge - (index <= this.highEdge) + this.outline.length) % this.outline.length;
+  }
+
+  turnTheSlope() {
+    this.highEdge = (this.highEdge + 1) % this.outline.length;
   }
 
   addOpening(kind, near, floor) {
@@ -153,6 +185,21 @@ export class Draft {
       distance(...edge) > distance(...best) + 0.001 ? edge : best,
     );
     return [towards(...longest), leftOf(towards(...longest))];
+  }
+
+  // Each opening stays on its storey, and shrinks with it if it must.
+  #restack(floors, height) {
+    const [before, after] = [
+      [0, ...this.floors],
+      [0, ...floors, height],
+    ];
+    for (const gap of this.openings.filter(({ top }) => top)) {
+      const was = before.filter((level) => level <= gap.sill + 0.01).length - 1;
+      const storey = Math.min(was, floors.length);
+      const squeeze = Math.min(1, (after[storey + 1] - after[storey]) / (gap.top - before[was]));
+      for (const key of ["sill", "top"]) gap[key] = after[storey] + Math.max(0, gap[key] - before[was]) * squeeze;
+    }
+    Object.assign(this, { floors, height });
   }
 
   #move(moved, degrees) {

@@ -3,6 +3,7 @@
 import { button, html, svg } from "../../dom.js";
 import { FINGER_PIXELS } from "../../pieces.js";
 import { distance, middleOf } from "../../plan.js";
+import { notify } from "../errands.js";
 import { card, row } from "../widgets.js";
 import { circle, plus, rectangle, wall } from "./geometry.js";
 import { LOOKS } from "./looks.js";
@@ -55,8 +56,7 @@ export class Drawing {
   }
 
   tap(point, plan) {
-    if (this.shape.outline)
-      return this.#finish((this.points = this.shape.outline(...this.shape.usual.map((by) => plus(point, by)))));
+    if (this.shape.outline) return this.#putDown(point);
     if (this.points.length > 2 && distance(point, this.points[0]) < FINGER_PIXELS * plan.pixel) return this.#finish();
     this.on.change(this.points.push(point));
   }
@@ -77,7 +77,7 @@ export class Drawing {
       `Draw a ${this.name.toLowerCase()}`,
       html("p", { class: "hint" }, hint),
       row(
-        outline && button("Put one in the middle", () => this.tap([width / 2, depth / 2])),
+        button("Put one in the middle", () => this.#putDown([width / 2, depth / 2])),
         !outline && button("Take a corner back", () => this.on.change(this.points.pop())),
         !outline && button("Finish", () => this.#finish()),
         button("Cancel", () => this.on.finish(null)),
@@ -85,12 +85,19 @@ export class Drawing {
     );
   }
 
+  // A polygon starts as a circle, whose corners can be pulled about.
+  #putDown(point) {
+    const { outline, usual } = this.shape.outline ? this.shape : SHAPES.Circle;
+    this.points = outline(...usual.map((by) => plus(point, by)));
+    this.#finish();
+  }
+
   #finish() {
     const outline = this.points;
     const spans = [0, 1].map(
       (axis) => Math.max(...outline.map((at) => at[axis])) - Math.min(...outline.map((at) => at[axis])),
     );
-    if (outline.length < 3 || Math.min(...spans) < SMALLEST) return;
+    if (outline.length < 3 || Math.min(...spans) < SMALLEST) return notify("That encloses no ground yet.");
     const { kind, height } = LOOKS[this.shape.look];
     const bare = {
       elevation: 0,

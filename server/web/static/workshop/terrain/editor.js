@@ -7,7 +7,7 @@ import { card, note, select, tightRow, toggle } from "../widgets.js";
 import { drawLook, LOOKS } from "./looks.js";
 
 const MOST_FLOORS = 6;
-const LONGEST = 96;
+const [NARROWEST, LONGEST] = [0.2, 96];
 const TOOLS = {
   corner: ["Corner", "Tap an edge to give it another corner."],
   door: ["Door", "Tap the wall where there is a door."],
@@ -50,7 +50,7 @@ export function drawTools(editor) {
         null,
         select("On", floors, floor, (index) => (editor.floor = index)),
       ),
-    draft.highEdge !== null && button("Make the next edge the high one", () => change(() => draft.highEdge++)),
+    draft.highEdge !== null && button("Move the high edge, which is green", () => change(() => draft.turnTheSlope())),
     isIndoors &&
       (draft.roof || draft.floors.length > 0) &&
       draft.ladders.length === 0 &&
@@ -59,12 +59,12 @@ export function drawTools(editor) {
 }
 
 export function drawMeasures({ draft, units, change }) {
-  const length = (label, inches, set, help) => {
-    const refuse = () => notify(`${label} must be above 0, and at most ${units.text(LONGEST)}.`);
+  const length = (label, inches, set, help, most = LONGEST) => {
+    const refuse = () => notify(`${label} must be above 0, and under ${units.text(most)}.`);
     return units.field(
       label,
       inches,
-      (value) => change(() => (value > 0 && value <= LONGEST ? set(value) : refuse())),
+      (value) => change(() => (value > 0 && value < most ? set(value) : refuse())),
       help,
     );
   };
@@ -95,7 +95,7 @@ export function drawMeasures({ draft, units, change }) {
           select("Floors", counts, draft.floors.length, (count) => change(() => draft.setFloors(count))),
         ),
         draft.floors.map((floor, index) =>
-          length(`Height of floor ${index + 1}`, floor, (height) => (draft.floors[index] = height)),
+          length(`Height of floor ${index + 1}`, floor, (height) => draft.setFloor(index, height), null, draft.height),
         ),
       ],
       flag("difficult", "Difficult to cross"),
@@ -108,15 +108,15 @@ export function drawMeasures({ draft, units, change }) {
 
 export function drawParts({ draft, units, change }) {
   const opening = (gap, index) => {
-    const name = `${sentence(gap.kind)} ${index + 1}`;
-    const cell = (key) =>
-      html(
-        "td",
-        {},
-        units.input(gap[key] ?? null, (value) => change(() => (gap[key] = value ?? (key === "top" ? null : 0))), {
-          "aria-label": `${name}, ${key}`,
-        }),
-      );
+    const name = `${sentence(gap.kind)} ${draft.openings.slice(0, index + 1).filter(({ kind }) => kind === gap.kind).length}`;
+    const set = (key, value) => {
+      const { width, sill, top } = { ...gap, [key]: value };
+      if (width >= NARROWEST && sill >= 0 && (top ?? Infinity) > sill) gap[key] = value ?? (key === "top" ? null : 0);
+      else notify(`${name} must be at least ${units.text(NARROWEST)} wide, with its top above its sill.`);
+    };
+    const input = (key) =>
+      units.input(gap[key] ?? null, (value) => change(() => set(key, value)), { "aria-label": `${name}, ${key}` });
+    const cell = (key) => html("td", {}, input(key));
     return html("tr", {}, html("th", { scope: "row" }, name), ["width", "sill", "top"].map(cell));
   };
   const tag = (tag) => {

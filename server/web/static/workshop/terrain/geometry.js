@@ -1,6 +1,6 @@
 // Points and outlines, in inches.
 
-import { distance } from "../../plan.js";
+import { distance, middleOf } from "../../plan.js";
 
 export const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1]];
 export const minus = (a, b) => plus(a, b, -1);
@@ -51,4 +51,20 @@ export function wall(start, end, thickness = 0.3) {
     plus(end, aside, thickness / 2),
     plus(start, aside, thickness / 2),
   ];
+}
+
+export function crossesItself(outline) {
+  const side = ([start, end], point) => dot(leftOf(minus(end, start)), minus(point, start));
+  const parts = (edge, [start, end]) => side(edge, start) * side(edge, end) < -1e-9;
+  return edgesOf(outline).some((edge, _, edges) => edges.some((other) => parts(edge, other) && parts(other, edge)));
+}
+
+// The outline at half its size, or if that would bridge a bay, a ring in its roomiest part.
+export function hilltop(outline) {
+  const half = outline.map((corner) => between(middleOf(outline), corner));
+  if (half.every((one) => half.every((other) => isInside(outline, between(one, other))))) return half;
+  const room = (point) => (isInside(outline, point) ? nearestOnOutline(outline, point).gap : 0);
+  const spots = outline.flatMap((one) => outline.map((other) => between(one, other)));
+  const best = spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best));
+  return circle(best, plus(best, [room(best) / 2, 0])).filter((_, index) => index % 2);
 }

@@ -37,11 +37,14 @@ function handlesOf(draft, plan) {
   let held = plan.toTable([x, highest - 2 * FINGER_PIXELS * plan.pixel]);
   const turn = (_, to) => draft.turn(bearing(middle, to) - bearing(middle, held), (held = to));
   return [
+    ...edges,
     ...openings,
     ...(draft.canBeClimbed ? loose(draft.ladders, "opening", "Ladder", 0) : []),
     ...(draft.highEdge === null ? loose(draft.crest, "crest", "Hilltop corner", 1) : []),
-    ...loose(outline, "corner", "Corner", 3),
-    ...edges,
+    ...loose(outline, "corner", "Corner").map((handle, index) => ({
+      ...handle,
+      erase: () => draft.removeCorner(index),
+    })),
     { kind: "turn", label: "Turn it", at: held, drag: turn },
   ];
 }
@@ -77,9 +80,15 @@ export function drawHandles(draft, plan) {
 
 export function grabHandle(draft, plan, from, element, changed) {
   const handle = nearest(handlesOf(draft, plan), from, plan);
-  if (handle) return { move: (to) => changed(handle.drag(minus(to, from), to)) };
+  if (!handle && !element.closest(".edited")) return null;
   let last = from;
-  return element.closest(".edited") && { move: (to) => changed(draft.shift(minus(to, last)), (last = to)) };
+  const move = (to) => {
+    if (handle) handle.drag(minus(to, from), to);
+    else draft.shift(minus(to, last));
+    last = to;
+    changed();
+  };
+  return { move, cancel: () => last !== from && move(from) };
 }
 
 export function applyTool(draft, plan, tool, point, floor) {
@@ -88,6 +97,6 @@ export function applyTool(draft, plan, tool, point, floor) {
   const erasable = handlesOf(draft, plan).filter(({ erase }) => erase);
   if (tool === "erase") nearest(erasable, point, plan)?.erase();
   else if (tool === "ladder") draft.ladders.push(keptInside(draft.outline, point));
-  else if (tool === "corner" && isOnAWall) draft.outline.splice(edge + 1, 0, at);
+  else if (tool === "corner" && isOnAWall) draft.addCorner(edge, at);
   else if (tool && isOnAWall) draft.addOpening(tool, point, floor);
 }

@@ -10,7 +10,7 @@ import { beside, card, mainButton, note, row, slots, Units, verdict } from "../w
 import { Draft } from "./draft.js";
 import { Drawing, SHAPES } from "./drawing.js";
 import { drawKind, drawMeasures, drawParts, drawTools } from "./editor.js";
-import { minus, nearestOnOutline, plus } from "./geometry.js";
+import { crossesItself, minus, nearestOnOutline, plus } from "./geometry.js";
 import { applyTool, drawHandles, grabHandle } from "./handles.js";
 import { drawThumbnail } from "./looks.js";
 
@@ -71,8 +71,10 @@ function edit([sketch, ...rest]) {
     stage.closeIn(draft.middle, Math.max(1.7 * draft.sides[0], 1.7 * draft.sides[1], 7));
   } else stage.showAll();
   footer.parentElement.scrollTop = 0;
-  show(stage.layers.work, null, () => null);
+  for (const part of [stage.layers.work, ...parts]) patch(part, null);
+  notify(null);
   draw();
+  if (editor) stage.svg.focus({ preventScroll: true });
 }
 
 async function trace() {
@@ -147,6 +149,10 @@ function drawOwned({ owned, on_the_table, version }) {
 function drawFooter() {
   const { draft } = editor;
   const then = (done) => done && edit(waiting);
+  const save = async () =>
+    crossesItself(draft.outline)
+      ? notify("The outline crosses itself. Pull its corners apart.")
+      : then(await run("save-terrain", { sketch: draft.saved }));
   const remove = async () =>
     then(confirm(`Delete the ${draft.piece.name}?`) && (await run("delete-terrain", { id: draft.id })));
   return [
@@ -160,17 +166,16 @@ function drawFooter() {
     row(
       button(waiting.length > 0 ? "Skip" : "Cancel", () => edit(waiting)),
       !draft.sketch.is_new && button("Delete", remove),
-      mainButton("Save", async () => then(await run("save-terrain", { sketch: draft.saved }))),
+      mainButton("Save", save),
     ),
   ];
 }
 
 function drawEditor(plan) {
-  const { draft, key, tool } = editor;
-  const { look, piece, tags } = draft;
-  show(stage.layers.work, [plan, key, piece, tags], () => drawHandles(draft, plan));
-  show(parts[0], [key, look], () => drawKind(editor));
-  show(parts[1], [key, look, tool, piece.floors.length, piece.ladders.length], () => drawTools(editor));
+  const { draft, key } = editor;
+  show(stage.layers.work, [plan, key, draft.piece, draft.tags], () => drawHandles(draft, plan));
+  patch(parts[0], drawKind(editor));
+  patch(parts[1], drawTools(editor));
   patch(parts[2], drawMeasures(editor));
   patch(parts[3], drawParts(editor));
 }
