@@ -147,6 +147,8 @@ class Rolling(Ask[T]):
     sides: int = 6
     side: Side | None = None
     """Whose dice they are. The product always rolls those that are nobody's."""
+    roller: str | None = None
+    """The figure that they are rolled for, if that is not the ask's own."""
     needs: int | None = None
     label: str = ""
     """For the keypad, where the prompt leaves it in doubt which dice are meant."""

@@ -30,6 +30,8 @@ class Add(BaseFact):
 class Remove(BaseFact):
     fact: Literal["remove"] = "remove"
     figure: str
+    is_a_casualty: bool = False
+    by: str | None = None
 
 
 class Move(BaseFact):
@@ -71,9 +73,20 @@ class Rolled(BaseFact):
     fact: Literal["roll"] = "roll"
     key: str
     figure: str | None = None
-    sides: int
-    needs: int | None = None
+    sides: Annotated[int, Field(ge=1, le=1_000_000)]
+    needs: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] | None = None
+    """A die that shows this or more is good for the figure."""
     dice: tuple[int, ...]
+
+
+class Strike(Frozen):
+    """One figure's shots or blows at another, and how many of them told."""
+
+    by: str
+    at: str
+    hits: Annotated[int, Field(ge=0, le=1000)]
+    shots: Annotated[int, Field(ge=0, le=1000)] = 1
+    """0 in close combat."""
 
 
 class Note(BaseFact):
@@ -82,6 +95,7 @@ class Note(BaseFact):
     """It says what is about to be done, which may yet turn out otherwise."""
     reasons: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
+    strikes: tuple[Strike, ...] = ()
 
 
 Fact = Annotated[Add | Remove | Move | Set | Rolled | Note, Field(discriminator="fact")]

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from engine.play.asks import ROLL, Ask, Attempt, Dice, Procedure, Roll, Rolling
 from engine.play.dice import are_entered, seeded
 from engine.play.facts import Fact, Note, Remove, Rolled
-from engine.play.log import Entry
+from engine.play.log import Entry, Narrator
 from engine.play.state import State
 from engine.table.pieces import Table
 from engine.table.records import InputError
@@ -27,6 +27,7 @@ class Game:
         seed: int,
         history: Sequence[Entry] = (),
         head: int | None = None,
+        narrator: Narrator | None = None,
     ) -> None:
         """Of the `history`, the entries after the first `head` have been undone."""
         self.log: list[Entry] = []
@@ -34,7 +35,7 @@ class Game:
         self.states = [State(start)]
         """The state at each version: the start, then one after each entry."""
         self.state = self.states[0]
-        self._next_step, self._seed = next_step, seed
+        self._next_step, self._seed, self._narrator = next_step, seed, narrator
         self._waiting: tuple[Procedure[None], Ask[Any]] | None = None
         self._is_overruling = False
         """Dice were entered where the product would have rolled, so those that follow from them are entered too."""
@@ -140,13 +141,27 @@ class Game:
         return seeded(roll, self._seed, self.state.rolls)
 
     def _roll(self, roll: Rolling[Any], dice: Dice) -> Rolled:
-        fact = Rolled(key=roll.key, figure=roll.figure, sides=roll.sides, needs=roll.needs, dice=dice)
+        fact = Rolled(key=roll.key, figure=roll.roller or roll.figure, sides=roll.sides, needs=roll.needs, dice=dice)
         self.state = self.state.after([fact])
         return fact
 
     def _record(self, **fields: Any) -> None:
-        self.log.append(Entry(**fields, waiting=self._waiting is not None))
+        self.log.append(Entry(**fields, **self._narration(), waiting=self._waiting is not None))
         self.states.append(self.state)
+
+    def _narration(self) -> dict[str, Any]:
+        if not (narrator := self._narrator):
+            return {}
+        standing = narrator.standing(self.state)
+        told = next((entry.standing for entry in reversed(self.log) if entry.standing), None)
+        before = {figure.id: figure for figure in self.states[-1].table.figures if self.log}
+        badges = {
+            figure.id: narrator.badges(figure)
+            for figure in self.state.table.figures
+            if figure is not (old := before.get(figure.id))
+            and (old is None or narrator.badges(figure) != narrator.badges(old))
+        }
+        return {"standing": None if standing == told else standing, "badges": badges}
 
     def _rewind(self, version: int) -> None:
         del self.log[version:], self.states[version + 1 :]
@@ -181,4 +196,4 @@ class Game:
                 self._edit(entry.facts[: entry.edits], entry.cause == "interrupt")
         except InputError:
             return False
-        return self.log[-1].model_dump_json() == entry.model_dump_json()
+        return self.log[-1].is_played_like(entry)

@@ -1,14 +1,40 @@
 """The record of a battle: what was put in, and the facts that came of it."""
 
-from typing import Literal
+from typing import Annotated, Literal, Protocol
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from engine.play.facts import Fact
 from engine.play.marks import Frozen
-from engine.table.pieces import Table
+from engine.play.state import State
+from engine.table.pieces import Figure, Table
+from engine.table.records import Name
 
 LOG_FORMAT = "tablesight-log/1"
+
+Badges = dict[str, tuple[str, ...]]
+
+
+class Standing(Frozen):
+    """Where the battle has got to."""
+
+    round: Annotated[int, Field(ge=0, le=100_000)]
+    phase: str
+    notes: tuple[str, ...]
+    is_setting_up: bool
+    """While it is, any miniature that is put on the table joins in."""
+    result: str | None
+    title: str = ""
+    """What to call the battle, until the player names it."""
+
+
+class Narrator(Protocol):
+    """Puts into the log what a viewer needs and only the rules can tell."""
+
+    def standing(self, state: State) -> Standing: ...
+
+    def badges(self, figure: Figure) -> tuple[str, ...]:
+        """A word or two for each of the figure's conditions."""
 
 
 class Entry(Frozen):
@@ -20,13 +46,20 @@ class Entry(Frozen):
     """How many of the facts, from the first, came from outside the rules."""
     waiting: bool = False
     """Whether a step was still under way after this entry."""
+    standing: Standing | None = None
+    """If it has changed."""
+    badges: Badges = {}
+    """Of the figures whose badges have changed."""
+
+    def is_played_like(self, other: "Entry") -> bool:
+        narration = {"standing", "badges"}
+        return self.model_dump_json(exclude=narration) == other.model_dump_json(exclude=narration)
 
 
 class Replay(Frozen):
-    """A whole battle as a file."""
+    """A whole battle."""
 
-    format: Literal["tablesight-replay/1"] = "tablesight-replay/1"
-    rules: str
-    seed: int
+    rules: Name
+    seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
     start: Table
     log: tuple[Entry, ...]

@@ -9,7 +9,7 @@ from engine.play.asks import Ask, Procedure
 from engine.play.facts import Fact
 from engine.play.forms import Control, Desk, Link, Paperwork, Values
 from engine.play.game import Now
-from engine.play.log import Entry
+from engine.play.log import Entry, Narrator
 from engine.play.marks import Frozen, Mark
 from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
@@ -74,18 +74,7 @@ class Offer(Frozen):
     facts: tuple[Fact, ...]
 
 
-class Standing(Frozen):
-    """Where the battle has got to."""
-
-    round: int
-    phase: str
-    notes: tuple[str, ...]
-    is_setting_up: bool
-    """While it is, any miniature that is put on the table joins in."""
-    result: str | None
-
-
-class RuleSet(Protocol):
+class RuleSet(Narrator, Protocol):
     name: str
     title: str
     fields: Collection[str]
@@ -100,8 +89,6 @@ class RuleSet(Protocol):
     def next_step(self, now: Now) -> Procedure[None]:
         """Between steps, all that matters is in the state."""
 
-    def standing(self, state: State) -> Standing: ...
-
     def offers(self, state: State) -> Iterable[Offer]: ...
 
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
@@ -109,9 +96,6 @@ class RuleSet(Protocol):
 
     def restored(self, figure: Figure) -> Figure:
         """A figure that was taken off, as it comes back."""
-
-    def badges(self, figure: Figure) -> tuple[str, ...]:
-        """A word or two for each of the figure's conditions."""
 
     def controls(self, figure: Figure) -> Iterable[Control]: ...
 

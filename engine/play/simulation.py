@@ -27,7 +27,7 @@ class Simulated:
 
 def simulate(rules: RuleSet, table: Table | None, scenario: str | None, seed: int) -> Simulated:
     start = with_elevations(table or generated_table(seed))
-    game = Game(rules.next_step, start, seed)
+    game = Game(rules.next_step, start, seed, narrator=rules)
     game.edit(list(rules.opening(start, scenario)), interrupts=True)
     standing = rules.standing(game.state)
     while not standing.result and standing.round <= MOST_ROUNDS and game.version < MOST_ENTRIES:

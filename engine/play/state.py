@@ -43,7 +43,9 @@ def _apply(state: State, fact: Fact) -> State:
             return _with_figure(state, figure_id, fact.values)
         case Set(table=True):
             checked = Table.model_validate({"size": table.size, **fact.values})
-            return replace(state, table=table.model_copy(update={key: getattr(checked, key) for key in fact.values}))
+            return replace(
+                state, table=table.model_copy(update={key: new for key, new in checked if key in fact.values})
+            )
         case Set():
             return replace(state, values={**state.values, **fact.values})
         case Rolled():

@@ -28,6 +28,7 @@ class Attack(ABC):
             "prompt": f"{self.attacker.label} {self.phrase}.",
             "hint": self.odds,
             "figure": self.attacker.id,
+            "roller": self.attacker.id,
             "side": self.attacker.figure.side,
             "reasons": self.reasons,
             "marks": (self.line,),

@@ -1,5 +1,6 @@
 """One exchange of blows (page 13)."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from engine.five_parsecs.combat.attack import Attack
@@ -8,7 +9,7 @@ from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.firing.odds import Brawler, Harm
 from engine.play.asks import Dice, Option, Procedure
 from engine.play.dice import one_die
-from engine.play.facts import Note
+from engine.play.facts import Note, Strike
 from engine.play.game import Now
 from engine.play.marks import Line
 from engine.play.wording import counted, listed, percent
@@ -61,7 +62,7 @@ class Brawl(Attack):
         }
         scores = (f"{each.label} {dice[each]}{brawler.bonus:+}" for each, brawler in self._brawlers.items())
         struck = listed([f"{each.label} takes {counted(count, 'hit')}" for each, count in hits.items() if count])
-        yield Note(text=f"{' against '.join(scores)}: {struck}.")
+        yield Note(text=f"{' against '.join(scores)}: {struck}.", strikes=self._blows(hits))
         for victim in (target, attacker):
             for _ in range(hits[victim]):
                 by = self._other(victim)
@@ -80,7 +81,9 @@ class Brawl(Attack):
     def _take_outcome(self, now: Now, outcome: str) -> Procedure[None]:
         who, fate = outcome.split()
         self.is_won = who == "target"
-        for victim in {"target": [self.target], "attacker": [self.attacker]}.get(who, [self.target, self.attacker]):
+        victims = {"target": [self.target], "attacker": [self.attacker]}.get(who, [self.target, self.attacker])
+        yield Note(strikes=self._blows(dict.fromkeys(victims, 1)))
+        for victim in victims:
             if fate == "casualty":
                 yield from casualty(now(), victim.figure, self._other(victim))
             else:
@@ -95,7 +98,8 @@ class Brawl(Attack):
         pistol = max(pistols, key=lambda gun: gun.damage)
         die = yield from one_die("sensor", f"{defender.label} fires the {pistol.name} first.", defender.figure, needs)
         yield Note(
-            text=f"{defender.label} fires the {pistol.name} first: a {die} {'hits' if die >= needs else 'misses'}."
+            text=f"{defender.label} fires the {pistol.name} first: a {die} {'hits' if die >= needs else 'misses'}.",
+            strikes=(Strike(by=defender.id, at=self.attacker.id, hits=int(die >= needs)),),
         )
         for _ in range((die >= needs) * (2 if "sixes hit twice" in pistol.traits else 1)):
             yield from take_hit(now, self.attacker.id, pistol.damage, "shot", defender)
@@ -107,6 +111,12 @@ class Brawl(Attack):
             yield Note(text=f"{fighter.label} rolls a 1 again.")
             return (yield from one_die("re-roll", f"{fighter.label} rolls the 1 again.", fighter.figure))
         return die
+
+    def _blows(self, hits_taken: Mapping[Fighter, int]) -> tuple[Strike, ...]:
+        return tuple(
+            Strike(by=each.id, at=self._other(each).id, shots=0, hits=hits_taken.get(self._other(each), 0))
+            for each in self._brawlers
+        )
 
     def _other(self, fighter: Fighter) -> Fighter:
         return self.target if fighter is self.attacker else self.attacker

@@ -93,4 +93,4 @@ def casualty(state: State, victim: Figure, by: Fighter | None = None) -> Iterato
         if Profile.of(victim).leader:
             yield advance(leader_slayers=[*progress.leader_slayers, by.id])
     yield Set(figure=victim.id, values={"fell": progress.round})
-    yield Remove(figure=victim.id, text=f"{victim.label} is a casualty.")
+    yield Remove(figure=victim.id, is_a_casualty=True, by=by.id if by else None, text=f"{victim.label} is a casualty.")

@@ -14,7 +14,7 @@ from engine.five_parsecs.firing.odds import HitRoll, blow_of
 from engine.five_parsecs.firing.shot import Shot
 from engine.play.asks import Attempt, Choose, Dice, Option, Procedure, Roll
 from engine.play.dice import one_die
-from engine.play.facts import Note, Set
+from engine.play.facts import Note, Set, Strike
 from engine.play.game import Now
 from engine.play.wording import listed
 
@@ -111,9 +111,10 @@ class Volley(Attack):
         victim, hits = target, roll.hits(die)
         if not hits and screen and die >= screen[1] and now().table.has(screen[0].id):
             victim, hits = screen[0], 1
-            yield Note(text=f"A {die} hits {victim.label}, who was in the way.")
+            text = f"A {die} hits {victim.label}, who was in the way."
         else:
-            yield Note(text=f"A {die} {'hits' if hits else 'misses'} {target.label}{' twice' * (hits > 1)}.")
+            text = f"A {die} {'hits' if hits else 'misses'} {target.label}{' twice' * (hits > 1)}."
+        yield self._shot_at(victim, hits > 0, text)
         for _ in range(hits):
             if (yield from take_hit(now, victim.id, self.weapon.damage, blow_of(self.weapon), self.attacker)):
                 yield from self._terrify(now, victim)
@@ -165,13 +166,16 @@ class Volley(Attack):
             yield from self._take_outcome(now, other, str(reply))
 
     def _take_outcome(self, now: Now, victim: Fighter, outcome: str) -> Procedure[None]:
+        is_a_miss = outcome == "miss"
+        yield self._shot_at(victim, not is_a_miss, f"It misses {victim.label}." * is_a_miss)
         if outcome == "casualty":
             yield from casualty(now(), victim.figure, self.attacker)
         elif outcome == "stunned":
             yield from reel(now, victim.id, self.attacker)
             yield from self._terrify(now, victim)
-        else:
-            yield Note(text=f"It misses {victim.label}.")
+
+    def _shot_at(self, victim: Fighter, does_hit: bool, text: str) -> Note:
+        return Note(text=text, strikes=(Strike(by=self.attacker.id, at=victim.id, hits=int(does_hit)),))
 
     def _terrify(self, now: Now, victim: Fighter) -> Iterator[Set]:
         table = now().table

@@ -4,7 +4,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.progress import Phase, Progress
 from engine.five_parsecs.turns.morale import breaking_point
 from engine.five_parsecs.turns.objectives import holdings
-from engine.play.ruleset import Standing
+from engine.play.log import Standing
 from engine.play.state import State
 
 PHASES: dict[Phase, str] = {
@@ -33,4 +33,5 @@ def standing(state: State) -> Standing:
         notes=(*morale, *holdings(field)),
         is_setting_up=progress.phase == "setup" or is_refereed,
         result=progress.result,
+        title=f"Against {progress.opposition}" if progress.opposition else "",
     )

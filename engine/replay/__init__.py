@@ -1,0 +1,1 @@
+"""A record, told as a story. Nothing here knows a game."""

@@ -1,0 +1,62 @@
+"""Cuts a log into takes: the setting-up, and then one for each activation or other happening."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.play.facts import Add, Fact, Move, Note, Remove
+from engine.play.log import Entry
+
+A_KNOCK = 1
+"""An adjustment of up to this many inches is not worth telling."""
+
+
+@dataclass
+class Take:
+    """The entries after moment `start`, up to moment `end`."""
+
+    start: int
+    end: int
+    actor: str | None = None
+    changes: list[int] = field(default_factory=list)
+    """The moments at which it changed the table."""
+    is_told: bool = False
+    has_a_plan: bool = False
+
+
+def takes_of(log: Sequence[Entry]) -> list[Take]:
+    """Entries with nothing to tell join the next take. At the end of the log they belong to none."""
+    begun = next((n for n, entry in enumerate(log) if entry.standing and entry.standing.round), len(log))
+    takes, is_over = [Take(0, begun, is_told=True), Take(begun, begun)], False
+    for moment, entry in enumerate(log[begun:], begun + 1):
+        take, actor = takes[-1], _actor(entry)
+        if take.is_told and (entry.cause == "begin" or (actor and take.actor and actor != take.actor)):
+            takes.append(take := Take(take.end, take.end))
+        take.end, take.actor = moment, take.actor or actor
+        is_packing_away = is_over and entry.cause == "edit"
+        told = [] if is_packing_away else [fact for fact in entry.facts if is_told(fact)]
+        take.is_told |= bool(told) or (take.has_a_plan and entry.cause == "answer")
+        take.has_a_plan |= any(map(is_a_plan, entry.facts))
+        if any(isinstance(fact, Add | Move | Remove) for fact in told):
+            take.changes.append(moment)
+        is_over = bool(entry.standing.result) if entry.standing else is_over
+    return [take for take in takes if take.is_told]
+
+
+def is_a_plan(fact: Fact) -> bool:
+    return isinstance(fact, Note) and fact.is_a_plan
+
+
+def is_told(fact: Fact) -> bool:
+    if isinstance(fact, Move):
+        return fact.kind != "adjustment" or math.dist(fact.path[0], fact.path[-1]) > A_KNOCK
+    return not is_a_plan(fact) and bool(fact.text or (isinstance(fact, Note) and fact.strikes))
+
+
+def _actor(entry: Entry) -> str | None:
+    for fact in entry.facts:
+        if isinstance(fact, Move) and fact.kind == "move":
+            return fact.figure
+        if isinstance(fact, Note) and fact.strikes:
+            return fact.strikes[0].by
+    return None

@@ -1,0 +1,99 @@
+"""What each figure did in a battle, and how the dice treated it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.play.facts import Rolled
+from engine.play.log import Standing
+from engine.replay.film import Beat
+from engine.table.arrays import ground_length
+from engine.table.pieces import Side
+
+RESULTS = {"player": "Won", "enemy": "Lost", "draw": "Drawn"}
+
+
+@dataclass
+class Luck:
+    """Over every die that had a number to reach."""
+
+    dice: int = 0
+    successes: int = 0
+    expected: float = 0
+    variance: float = 0
+
+    def count(self, roll: Rolled) -> None:
+        if roll.needs is not None and 1 < roll.needs <= roll.sides:
+            chance = (roll.sides - roll.needs + 1) / roll.sides
+            self.dice += len(roll.dice)
+            self.successes += sum(die >= roll.needs for die in roll.dice)
+            self.expected += chance * len(roll.dice)
+            self.variance += chance * (1 - chance) * len(roll.dice)
+
+    @property
+    def verdict(self) -> str:
+        """Within one standard deviation of the odds is fair."""
+        surplus = self.successes - self.expected
+        return "fair" if abs(surplus) <= math.sqrt(self.variance) else "lucky" if surplus > 0 else "unlucky"
+
+    def __str__(self) -> str:
+        return f"{self.successes} of {self.dice}, {self.expected:.1f} due: {self.verdict}" if self.dice else ""
+
+
+@dataclass
+class Tally:
+    name: str
+    side: Side
+    luck: Luck
+    distance: float = 0
+    """Inches across the ground, of its own accord."""
+    shots: int = 0
+    hits: int = 0
+    """Of those shots."""
+    blows: int = 0
+    """Hits in close combat."""
+    felled: int = 0
+    fell_in_round: int | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    figures: list[Tally]
+    luck: dict[Side, Luck]
+
+
+def outcome(standing: Standing) -> str:
+    if standing.result:
+        return f"{RESULTS.get(standing.result, 'Over')} in round {standing.round}"
+    return f"Unfinished, in round {standing.round}" if standing.round else "Not begun"
+
+
+def summary_of(film: Sequence[Beat]) -> Summary:
+    cast = {figure.id: figure for beat in film for figure in (*beat.state.removed, *beat.table.figures)}
+    tallies = {figure.id: Tally(figure.label, figure.side, Luck()) for figure in cast.values()}
+    luck: dict[Side, Luck] = {"player": Luck(), "enemy": Luck()}
+
+    def of(figure: str | None) -> Iterable[Tally]:
+        return [tallies[figure]] if figure in tallies else []
+
+    for beat in film:
+        for move in beat.moves:
+            for tally in of(move.figure if move.kind == "move" else None):
+                tally.distance += ground_length(move.path)
+        for shot in beat.shots.values():
+            for tally in of(shot.by):
+                tally.shots += shot.shots
+                tally.hits += shot.hits if shot.shots else 0
+                tally.blows += 0 if shot.shots else shot.hits
+        for roll in beat.dice:
+            for tally in of(roll.figure):
+                tally.luck.count(roll)
+                luck[tally.side].count(roll)
+        for casualty in beat.casualties:
+            for tally in of(casualty.figure.id):
+                tally.fell_in_round = beat.standing.round
+            for tally in of(casualty.by):
+                tally.felled += tally.side != casualty.figure.side
+    for figure in film[-1].table.figures:
+        tallies[figure.id].fell_in_round = None
+    return Summary(sorted(tallies.values(), key=lambda tally: tally.side != "player"), luck)
