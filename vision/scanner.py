@@ -18,6 +18,7 @@ from vision.anchors import Mooring
 from vision.frames import Frame
 from vision.kit import Kit
 from vision.locating.rulers import rulers_of
+from vision.reading import Sighting
 from vision.reading.fitted import FittedReader
 from vision.tracking.lookout import Lookout
 from vision.tracking.roster import Roster
@@ -60,6 +61,8 @@ class Scan:
     """How large the anchors look, against their size in the kit."""
     stray: int | None = None
     """An anchor that is out of place."""
+    tags: tuple[Sighting, ...] = ()
+    """All that were read, the anchors among them. There are none while the table is lost."""
 
     @cached_property
     def miniatures(self) -> dict[str, Figure]:
@@ -69,7 +72,12 @@ class Scan:
 class Scanner:
     def __init__(self, kit: Kit, optics: Optics) -> None:
         self._kit, self._optics = kit, optics
-        self._reader, self._roster = FittedReader(kit), Roster(kit)
+        self._reader = FittedReader(kit)
+        self.start_over()
+
+    def start_over(self) -> None:
+        """Forget the table and all on it, as anything may have happened since the last frame."""
+        self._roster = Roster(self._kit)
         self._view: tuple[Mooring, Lookout, Trust] | None = None
         self._lost: tuple[float | None, str] | None = None
         self._tags_surveyed = 0
@@ -100,7 +108,8 @@ class Scanner:
         warnings = (*self._roster.warnings(), *_anchor_warnings(mooring, self._kit))
         if error := self._roster.misjudged():
             trust = replace(trust, on_a_roof=round(max(trust.on_a_roof, error), 3))
-        return Scan(self._roster.table, mooring.survey.pose, trust, warnings, mooring.survey.print_scale, mooring.stray)
+        survey, tags = mooring.survey, (*mooring.anchors, *lookout.sightings)
+        return Scan(self._roster.table, survey.pose, trust, warnings, survey.print_scale, mooring.stray, tags)
 
     def _keep_moored(self, frame: Frame) -> tuple[Mooring, Lookout, Trust]:
         last = self._view and self._view[0].survey

@@ -15,5 +15,8 @@ class Camera(Protocol):
         An InputError is about one frame, and reading may go on.
         """
 
+    def rest(self) -> None:
+        """Stop capturing until the next `read`."""
+
     def close(self) -> None:
         """Also wakes a `read` that is waiting."""

@@ -24,11 +24,12 @@ class LiveCamera:
         self._news = Condition()
         self._newest: Frame | InputError | None = None
         self._ended = False
-        self._closed = Event()
+        self._closed, self._wanted = Event(), Event()
         self._thread = Thread(target=self._capture, name="capture", daemon=True)
 
     def read(self) -> Frame | None:
         with self._news:
+            self._wanted.set()
             if self._thread.ident is None:
                 self._thread.start()
             self._news.wait_for(lambda: self._newest or self._ended or self._closed.is_set())
@@ -37,25 +38,24 @@ class LiveCamera:
             raise newest
         return newest
 
+    def rest(self) -> None:
+        with self._news:
+            self._wanted.clear()
+            self._newest = None
+
     def close(self) -> None:
         """A driver can hang while it stops, so this does not wait for long."""
         self._closed.set()
+        self._wanted.set()
         self._publish(None)
         if self._thread.is_alive():
             self._thread.join(timeout=3)
 
     def _capture(self) -> None:
-        while not self._closed.is_set():
+        while not self._ended and self._wanted.wait() and not self._closed.is_set():
             try:
-                with closing(self._feed()) as frames:
-                    for frame in frames:
-                        if self._closed.is_set():
-                            return
-                        self._publish(frame)
-                with self._news:
-                    self._ended = True
-                    self._news.notify_all()
-                return
+                self._run_the_feed()
+                continue
             except InputError as problem:
                 self._publish(problem)
             except Exception as error:
@@ -63,7 +63,17 @@ class LiveCamera:
                 self._publish(InputError(f"{self.label} failed: {error}"))
             self._closed.wait(self._retry_seconds)
 
+    def _run_the_feed(self) -> None:
+        with closing(self._feed()) as frames:
+            for frame in frames:
+                if self._closed.is_set() or not self._wanted.is_set():
+                    return
+                self._publish(frame)
+        with self._news:
+            self._ended = True
+            self._news.notify_all()
+
     def _publish(self, news: Frame | InputError | None) -> None:
         with self._news:
-            self._newest = news
+            self._newest = news if self._wanted.is_set() else None
             self._news.notify_all()

@@ -36,6 +36,9 @@ class StillCamera:
     def read(self) -> Frame | None:
         return next(self._frames, None)
 
+    def rest(self) -> None:
+        pass
+
     def close(self) -> None:
         self._frames = iter([])
 
@@ -55,6 +58,9 @@ class PhotoCamera:
             return None
         self._pause = self._seconds_each
         return read_photo(photo)
+
+    def rest(self) -> None:
+        pass
 
     def close(self) -> None:
         self._closed.set()

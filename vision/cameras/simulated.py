@@ -60,6 +60,9 @@ class SimulatedCamera:
             self._stirred.clear()
             return None if self._closed else self._painter.paint(self._table)
 
+    def rest(self) -> None:
+        self._stirred.set()
+
     def close(self) -> None:
         self._closed = True
         self._stirred.set()
