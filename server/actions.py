@@ -2,11 +2,12 @@
 
 import math
 from abc import abstractmethod
+from typing import ClassVar
 
 from pydantic import JsonValue, ValidationError
 
 from engine.play.asks import Put
-from engine.play.facts import Add, Remove, Set
+from engine.play.facts import Add, Move, Remove, Set
 from engine.play.game import Game
 from engine.play.marks import Frozen
 from engine.table.pieces import Figure
@@ -16,7 +17,7 @@ from server.chores import spares, whereabouts
 from server.demo.hand import do_the_chores
 from server.explaining import explain_form
 from server.files import check_figure
-from server.reconciler import ON_THE_GHOST, figure_of
+from server.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near, unseen_terrain
 from server.session import Session
 
 
@@ -24,8 +25,12 @@ class Action(Frozen):
     version: str
     """The one that the player was looking at, so that a double tap or a tablet that just woke does no harm."""
 
+    works_while_paused: ClassVar[bool] = False
+
     def take(self, session: Session) -> None:
         with session.acting(self.version) as game:
+            if session.pause and not self.works_while_paused:
+                raise InputError("the battle is paused; resume it first")
             self.play(game, session)
 
     @abstractmethod
@@ -104,6 +109,7 @@ class Adjust(Action):
 class TakeOff(Action):
     figure: Name
     is_a_casualty: bool = True
+    works_while_paused = True
 
     def play(self, game: Game, session: Session) -> None:
         figure = game.state.table.figure(self.figure)
@@ -149,6 +155,7 @@ class Drag(Action):
     figure: Name
     to: Point
     level: Height | None = None
+    works_while_paused = True
 
     def play(self, game: Game, session: Session) -> None:
         table = game.shown.table
@@ -185,6 +192,7 @@ class Handle(Action):
     to: Point = (0, 0)
     obeys: bool = False
     """Whether the chores include the order on show."""
+    works_while_paused = True
 
     def play(self, game: Game, session: Session) -> None:
         camera = session.simulation
@@ -200,8 +208,52 @@ class Handle(Action):
 
 
 class NewBattle(Action):
+    works_while_paused = True
+
     def play(self, game: Game, session: Session) -> None:
         session.start_afresh()
+
+
+class Leave(Action):
+    works_while_paused = True
+
+    def play(self, game: Game, session: Session) -> None:
+        session.leave("tap")
+
+
+class Wake(Action):
+    works_while_paused = True
+
+    def play(self, game: Game, session: Session) -> None:
+        session.wake()
+
+
+class Accept(Action):
+    """Take the table as the camera now sees it: one terrain piece, or all that has shifted."""
+
+    terrain: Name | None = None
+    works_while_paused = True
+
+    def play(self, game: Game, session: Session) -> None:
+        table, seen = game.shown.table, session.terrain_in_view
+        facts: list[Add | Move] = [
+            Add(terrain=unseen_terrain(seen[piece.id]), text=f"The {piece.label} has been moved.")
+            for piece in table.terrain
+            if self.terrain in (None, piece.id) and piece.id in seen and is_astray(piece, seen[piece.id])
+        ]
+        for figure in () if self.terrain else table.figures:
+            at = whereabouts(session, figure)
+            if at and session.is_watching(figure) and not is_near(at, figure.position):
+                facts.append(Put(figure=figure.id, at=at).adjustment(game.state.table.figure(figure.id)))
+        if facts:
+            game.edit(facts)
+
+
+class CarryOn(Action):
+    works_while_paused = True
+
+    def play(self, game: Game, session: Session) -> None:
+        session.carry_on()
 
 
 def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:
@@ -226,4 +278,8 @@ ACTIONS: dict[str, type[Action]] = {
     "drag-objective": DragObjective,
     "handle": Handle,
     "new-battle": NewBattle,
+    "pause": Leave,
+    "wake": Wake,
+    "accept": Accept,
+    "carry-on": CarryOn,
 }

@@ -7,6 +7,7 @@ from typing import Any
 from engine.play.facts import Move
 from engine.play.marks import Area, Frozen, Ghost, Mark, Trail
 from engine.play.wording import counted, listed
+from engine.replay.cutting import A_KNOCK
 from engine.table.indoors import Storey, storeys_behind_doors
 from engine.table.pieces import Figure
 from engine.table.records import Position
@@ -14,7 +15,6 @@ from engine.table.terrain import Terrain
 from server.reconciler import figure_of, is_astray, is_near
 from server.session import Session
 
-A_KNOCK = 1
 TABS = 1.3
 """How far short of a declared contact a miniature may stand."""
 AT_A_DOOR = 2.5
@@ -38,6 +38,8 @@ class Chore(Frozen):
 
 
 def chores(session: Session) -> list[Chore]:
+    if session.is_resting:
+        return []
     return [
         *_out_of_turn(session),
         *_casualties(session),
@@ -72,8 +74,8 @@ def go_to(figure: Figure, storey: Storey) -> Button:
 def _out_of_turn(session: Session) -> Iterator[Chore]:
     """A knock passes in silence, but the wrong miniature may have been picked up."""
     game = session.game
-    last = game.log[-1]
-    for fact in last.facts[: last.edits]:
+    last, is_meant = game.log[-1], session.pause or game.version == session.reconciler.carried_on_at
+    for fact in () if is_meant else last.facts[: last.edits]:
         if isinstance(fact, Move) and math.dist(fact.path[0], fact.path[-1]) > A_KNOCK:
             undo = Button(label="Undo that", action="go-to", fields={"moment": game.version - 1})
             text = f"{game.state.table.figure(fact.figure).label} was moved out of turn."
@@ -99,6 +101,8 @@ def _casualties(session: Session) -> Iterator[Chore]:
 def _strays(session: Session) -> Iterator[Chore]:
     ask = session.game.ask
     spoken_for = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
+    if session.pause:
+        spoken_for.clear()
     for figure in session.game.shown.table.figures:
         at = whereabouts(session, figure)
         is_in_contact = at and ask.trying and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
@@ -127,15 +131,22 @@ def _terrain(session: Session) -> Iterator[Chore]:
         if piece.id not in terrain:
             yield Chore(text=f"Take the {piece.label} off the table.")
         elif is_astray(terrain[piece.id], piece):
-            yield Chore(text=f"Move the {piece.label} onto its outline.", marks=(_outline(terrain[piece.id]),))
+            leave = Button(label="Leave it", action="accept", fields={"terrain": piece.id})
+            text = f"Move the {piece.label} onto its outline."
+            yield Chore(text=text, marks=(_outline(terrain[piece.id]),), buttons=(leave,) * session.is_checking)
     missing = [terrain[each.id] for each in session.kit.terrain if each.tags and each.id in terrain.keys() - seen]
-    if missing and not session.has_begun and session.rules.standing(session.game.state).is_setting_up:
-        names = listed([f"the {each.label}" for each in missing]) if len(missing) < 5 else f"{len(missing)} pieces"
+    if missing and session.is_checking:
+        yield Chore(text=f"Put {_named(missing)} on the table, as outlined.", marks=tuple(map(_outline, missing)))
+    elif missing and not session.has_begun and session.rules.standing(session.game.state).is_setting_up:
         do_without = Button(
             label="Play without", action="clear-away", fields={"terrain": [each.id for each in missing]}
         )
-        text = f"The camera cannot see {names}, outlined."
+        text = f"The camera cannot see {_named(missing)}, outlined."
         yield Chore(text=text, marks=tuple(map(_outline, missing)), buttons=(do_without,), is_a_question=True)
+
+
+def _named(terrain: list[Terrain]) -> str:
+    return listed([f"the {each.label}" for each in terrain]) if len(terrain) < 5 else f"{len(terrain)} terrain pieces"
 
 
 def _outline(piece: Terrain) -> Area:

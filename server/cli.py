@@ -19,6 +19,7 @@ COMMANDS = {
     "measure": "server.commands.asking:measure",
     "next": "server.commands.asking:next_order",
     "simulate": "server.commands.simulating:simulate_games",
+    "replay": "server.commands.replaying:replay",
 }
 
 

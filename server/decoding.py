@@ -5,7 +5,7 @@ import math
 import re
 from typing import Any
 
-from engine.table.records import InputError
+from engine.table.records import InputError, plain_word
 from server.explaining import place_in
 
 DEEPEST_NESTING = 32
@@ -41,8 +41,17 @@ def decode(contents: bytes) -> object:
         raise
     except ValueError:
         raise InputError("it holds a number too long to read, or half of a Unicode character") from None
-    _check_values(data, (), data)
+    check_values(data, (), data)
     return data
+
+
+def insist_on_format(data: object, expected: str, what: str) -> None:
+    """A file from a later release is refused by name."""
+    found = str(plain_word(data.get("format", ""))) if isinstance(data, dict) else ""
+    if found.partition("/")[0] != expected.partition("/")[0]:
+        raise InputError(f"it is not a Tablesight {what}" + f", but says that it is {found[:40]!r}" * bool(found))
+    if found != expected:
+        raise InputError(f"it is in {found[:40]}, which needs a newer Tablesight; this one reads {expected}")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -53,7 +62,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _check_values(value: object, location: tuple[int | str, ...], whole: object) -> None:
+def check_values(value: object, location: tuple[int | str, ...], whole: object) -> None:
     """Everywhere, fields that nothing reads included, as they are stored and sent on."""
     if len(location) > DEEPEST_NESTING:
         raise InputError(TOO_DEEP)
@@ -61,4 +70,4 @@ def _check_values(value: object, location: tuple[int | str, ...], whole: object)
         raise InputError(f"{place_in(location, whole)}: {json.dumps(value)} is not a usable number")
     if isinstance(value, dict | list):
         for step, child in value.items() if isinstance(value, dict) else enumerate(value):
-            _check_values(child, (*location, step), whole)
+            check_values(child, (*location, step), whole)

@@ -69,19 +69,27 @@ def check_figure(figure: Miniature, rules: RuleSet) -> None:
 
 def read(path: Path, model: type[Model]) -> Model:
     with about(path):
-        return parse(decode(_contents(path)), model)
+        return parse(decode(contents_of(path)), model)
 
 
 def write(path: Path, contents: bytes) -> None:
-    """Whole or not at all, so that a failure cannot cost the file that was there."""
+    with writing(path) as draft:
+        draft.write_bytes(contents)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write. It is whole or not at all, so that a failure cannot cost the file that was there."""
     draft = path.with_name(f".{path.name}.draft") if path.name else path
     try:
-        draft.write_bytes(contents)
+        draft.write_bytes(b"")
+        yield draft
         draft.replace(path)
     except OSError as error:
+        raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
+    finally:
         if draft.is_file():
             draft.unlink()
-        raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
 
 
 def parse(data: object, model: type[Model], explained: Explain = explain) -> Model:
@@ -93,14 +101,15 @@ def parse(data: object, model: type[Model], explained: Explain = explain) -> Mod
         raise InputError(explained(failure, data)) from None
 
 
-def _contents(path: Path) -> bytes:
+def contents_of(path: Path, limit: int = LARGEST_FILE) -> bytes:
     try:
         with path.open("rb") as file:
-            contents = file.read(LARGEST_FILE + 1)
+            is_too_large = path.stat().st_size > limit
+            contents = b"" if is_too_large else file.read(limit + 1)
     except FileNotFoundError:
         raise InputError("there is no such file") from None
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror}") from None
-    if len(contents) > LARGEST_FILE:
-        raise InputError(f"it is larger than the limit of {LARGEST_FILE // 1_000_000} MB")
+    if is_too_large or len(contents) > limit:
+        raise InputError(f"it is larger than the limit of {limit // 1_000_000} MB")
     return contents

@@ -34,11 +34,15 @@ class Reconciler:
         self._terrain: dict[str, Terrain] = {}
         self.whereabouts: dict[str, Position] = {}
         """Where each figure's miniature is taken to be, which lags behind when the game moves the figure."""
+        self.is_hands_off = False
+        """While a paused battle is checked, what has shifted is only noted, for the player to put back or accept."""
+        self.carried_on_at = 0
         self._assume_done()
 
     def reconcile(self, seen: Table) -> None:
         game = self._game
-        facts: list[Add | Set] = [*self._terrain_changes(seen)]
+        changes = list(self._terrain_changes(seen))
+        facts: list[Add | Set] = [] if self.is_hands_off else changes
         put_down = []
         for miniature in (each for each in seen.figures if each.extras["seen"]):
             before, self._miniatures[miniature.id] = self._miniatures.get(miniature.id), miniature
@@ -53,14 +57,18 @@ class Reconciler:
         if facts:
             game.edit(facts)
         for miniature, before in put_down:
-            if miniature.id in known and (figure := figure_of(game.shown.table, miniature.id)):
+            if (
+                not self.is_hands_off
+                and miniature.id in known
+                and (figure := figure_of(game.shown.table, miniature.id))
+            ):
                 self._follow(figure, miniature, before)
         self._note_whereabouts(seen)
 
     def put(self, put: Put) -> None:
         """By hand or by finger."""
         game, ask = self._game, self._game.ask
-        if isinstance(ask, Moving) and put.figure in ask.movers:
+        if isinstance(ask, Moving) and put.figure in ask.movers and not self.is_hands_off:
             ghost = ask.ghost_of(put.figure)
             placed = put.model_copy(update={"at": ghost}) if ghost and is_near(put.at, ghost) else put
             self.answer(placed.model_dump(mode="json"))
@@ -98,6 +106,14 @@ class Reconciler:
     def forget(self, miniature: str) -> None:
         """It is taken for newly put down when it is next seen."""
         self._miniatures.pop(miniature, None)
+
+    def lose_track(self) -> None:
+        self._miniatures, self._terrain, self.whereabouts = {}, {}, {}
+
+    def carry_on(self) -> None:
+        """What the camera has not found is taken to have been put back."""
+        self.is_hands_off, self.carried_on_at = False, self._game.version
+        self.whereabouts = {each.id: each.position for each in self._game.shown.table.figures} | self.whereabouts
 
     def _assume_done(self, table: Table | None = None) -> None:
         self.whereabouts = {figure.id: figure.position for figure in (table or self._game.shown.table).figures}
@@ -145,6 +161,7 @@ class Reconciler:
             )
         elif (
             self._rules.standing(state).is_setting_up
+            and not self.is_hands_off
             and not miniature.extras.get("blank")
             and all(each.miniature != miniature.id for each in state.removed)
         ):

@@ -1,21 +1,28 @@
 """The battle being played: one game, its record, and what the camera last saw."""
 
 import secrets
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from threading import Condition
 from typing import Any
 
 from engine.play.forms import Desk, Paperwork
 from engine.play.game import Game
+from engine.play.log import Replay
 from engine.play.ruleset import RuleSet
+from engine.play.state import State
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError, suggestion
 from engine.table.terrain import Terrain
+from server.pausing import IDLE_SECONDS, Pause, Vigil
+from server.photographer import Photographer
 from server.reconciler import Reconciler
-from server.store import Battle, Store
+from server.recorder import Recorder
+from server.storage.battles import Battle, PauseCause
+from server.storage.cards import Card
+from server.storage.store import Store
 from vision.cameras import Camera
 from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame
@@ -46,28 +53,40 @@ class Session:
     """Shared by the camera's thread and the requests'. Read under `changed`, and write inside `acting`."""
 
     def __init__(self, setup: Setup, store: Store) -> None:
-        self.rules, self._setup, self._store = setup.rules, setup, store
-        self.kit = store.record(setup.source, "kit", setup.kit)
-        self.library = store.keepsake(setup.rules.name, "library")
-        self._options = store.keepsake(setup.rules.name, "options")
-        self._veterans = tuple(map(Figure.model_validate, store.keepsake(setup.rules.name, "veterans").values()))
+        self.rules, self._setup, self._store, self._keepsakes = setup.rules, setup, store, store.keepsakes
         self.changed = Condition()
-        self.revision = self._undos = 0
+        self.photographer, self.vigil = Photographer(store.album), Vigil()
+        self.revision = self._undos = self.frames = self.wakings = 0
+        self.pause: Pause | None = None
         self.camera: Camera | None = None
         self.camera_trouble: str | None = None
         self.sighting: tuple[Frame, Scan] | None = None
-        self.frames = 0
-        self._is_blind = self._has_ended = False
-        self.closed = False
-        self._open(store.latest(self.rules.name, setup.source) or self._create(self._opening(())))
+        self._is_blind = self._has_ended = self.closed = False
+        self.load()
+
+    def load(self) -> None:
+        """Take up what is in the store. A battle that was left long ago is paused."""
+        rules, setup, keepsakes = self.rules, self._setup, self._keepsakes
+        self.kit = keepsakes.record(setup.source, "kit", setup.kit)
+        self.library, self._options = keepsakes.get(rules.name, "library"), keepsakes.get(rules.name, "options")
+        self._veterans = tuple(map(Figure.model_validate, keepsakes.get(rules.name, "veterans").values()))
+        self._undos += self.revision > 0
+        battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
+        self._turn_to(battle)
+        if battle.pause or (self.is_under_way and time.time() - battle.saved > IDLE_SECONDS):
+            self._rest(battle.pause or "inactivity")
+
+    @property
+    def notice(self) -> str | None:
+        return self._store.notice
 
     @property
     def battle_id(self) -> int:
-        return self._battle.id
+        return self._recorder.saved.id
 
     @property
     def version(self) -> str:
-        return f"{self._battle.id}.{self.game.version}.{self._undos}"
+        return f"{self.battle_id}.{self.game.version}.{self._undos}"
 
     @property
     def miniatures(self) -> dict[str, Figure]:
@@ -92,6 +111,22 @@ class Session:
         return self.rules.standing(self.game.state).round > 0
 
     @property
+    def is_over(self) -> bool:
+        return self.rules.standing(self.game.state).result is not None
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.has_begun and not self.is_over
+
+    @property
+    def is_resting(self) -> bool:
+        return self.pause is not None and not self.pause.is_checking
+
+    @property
+    def is_checking(self) -> bool:
+        return self.pause is not None and self.pause.is_checking
+
+    @property
     def is_live(self) -> bool:
         """Whether more pictures are to come."""
         return self.camera is not None and not self._has_ended
@@ -109,9 +144,11 @@ class Session:
             try:
                 yield self.game
                 self._save()
+                if self.sighting and self.is_live and not (self.pause or self._is_blind):
+                    self.photographer.consider(self.battle_id, self.game, *self.sighting)
             except Exception:
-                if self.game.is_broken or self._unsaved():
-                    self._open(self._battle)
+                if self.game.is_broken or self._recorder.is_behind:
+                    self._open(self._recorder.saved)
                 raise
             finally:
                 self._announce()
@@ -121,7 +158,9 @@ class Session:
         with self.changed:
             trouble, last = "; ".join(scan.warnings) or None, self.sighting
             is_news = not last or scan.table is not last[1].table or trouble != self.camera_trouble
-            if last and not is_news and _is_soon_after(frame, last[0]):
+            if (self.is_resting and self.camera and self.camera.is_live) or (
+                last and not is_news and _is_soon_after(frame, last[0])
+            ):
                 return
             with self.acting():
                 self.sighting, self.camera_trouble = (frame, scan), trouble
@@ -136,7 +175,7 @@ class Session:
 
     def keep_kit(self, kit: Kit) -> None:
         with self.changed:
-            self._store.keep(self._setup.source, "kit", kit.as_json())
+            self._keepsakes.keep(self._setup.source, "kit", kit.as_json())
             self.kit = kit
             self._announce()
 
@@ -154,12 +193,12 @@ class Session:
         return Desk(self.game.state, self.library, subject, self._veterans, crew)
 
     def keep_library(self, library: dict[str, Any]) -> None:
-        self._store.keep(self.rules.name, "library", library)
+        self._keepsakes.keep(self.rules.name, "library", library)
         self.library = library
 
     def report(self, trouble: str) -> None:
         with self.changed:
-            self.camera_trouble, self._is_blind = trouble, True
+            self.camera_trouble, self._is_blind = None if self.is_resting else trouble, True
             self._announce()
 
     def hold_last_frame(self) -> None:
@@ -177,14 +216,50 @@ class Session:
         if terrain is None:
             terrain = (piece for piece in state.table.terrain if not self.sight_of_terrain(piece)["lifted"])
         if veterans := tuple(each for each in (*state.table.figures, *state.removed) if each.side == "player"):
-            self._store.keep(self.rules.name, "veterans", {each.id: each.as_json() for each in veterans})
+            self._keepsakes.keep(self.rules.name, "veterans", {each.id: each.as_json() for each in veterans})
             self._veterans = veterans
-        self._open(self._create(self._opening(terrain)))
+        battle = self._create(self._opening(terrain))
+        self.wakings += self.is_resting
+        self._turn_to(battle)
         if self.simulation:
             self.simulation.lay_out(self.game.state.table)
         elif self.sighting:
             sighting, self.sighting = self.sighting, None
             self.see(*sighting)
+
+    def take_up(self, battle: Battle) -> None:
+        """Another battle from the library, whose pieces have to be put back on the table."""
+        self._store.battles.take_up(battle.id, self._setup.source)
+        self._turn_to(battle)
+        self._rest("return")
+        self.wake()
+
+    def leave(self, cause: PauseCause) -> None:
+        self._store.battles.set_pause(self.battle_id, cause)
+        self._rest(cause)
+        self._announce()
+
+    def pause_if_left(self) -> None:
+        if (cause := self.vigil.verdict) and (self.is_checking or (self.is_under_way and not self.pause)):
+            self.leave(self.pause.cause if self.pause else cause)
+
+    def wake(self) -> None:
+        """Where the miniatures are is not known until the camera has seen them."""
+        if self.pause and self.is_resting:
+            self.pause, self.wakings = replace(self.pause, is_checking=True), self.wakings + 1
+            if self.is_live:
+                self.sighting = None
+            if self.is_live or self.pause.cause == "return":
+                self.reconciler.lose_track()
+            self.vigil.stir()
+            self._announce()
+
+    def carry_on(self) -> None:
+        self._store.battles.set_pause(self.battle_id, None)
+        self.wake()
+        self.pause = None
+        self.reconciler.carry_on()
+        self.vigil.stir()
 
     def sight_of(self, figure: Figure) -> dict[str, bool]:
         """Whether the camera has its miniature `seen` or `lifted` off. One that it has not found yet is neither."""
@@ -195,6 +270,7 @@ class Session:
         return _presence(next((each for each in terrain if each.id == piece.id), None))
 
     def close(self) -> None:
+        self.photographer.stop()
         with self.changed:
             self.closed = True
             self._store.close()
@@ -214,31 +290,33 @@ class Session:
         """With the options of the last battle, unless the table file has its own."""
         seed = secrets.randbits(48) if self._setup.seed is None else self._setup.seed
         start = start.model_copy(update={"options": self._options | start.options})
-        return self._store.create(self.rules.name, self._setup.source, start, seed)
+        replay = Replay(rules=self.rules.name, seed=seed, start=start, log=())
+        return self._store.battles.create(self._setup.source, replay, Card.of((), State(start)))
+
+    def _turn_to(self, battle: Battle) -> None:
+        self.pause = None
+        self._open(battle)
+        self.photographer.pass_over(battle.id, self.game)
+        self.vigil.stir()
 
     def _open(self, battle: Battle) -> None:
-        self._battle = battle
-        self.game = Game(self.rules.next_step, battle.start, battle.seed, battle.history, battle.head)
+        self._recorder = Recorder(self.rules, self._store.battles, battle)
+        self.game = self._recorder.game
         self.reconciler = Reconciler(self.rules, self.game)
+        self.reconciler.is_hands_off = self.pause is not None
         self._save()
 
-    def _unsaved(self) -> bool:
-        saved, game = self._battle, self.game
-        return game.version != saved.head or max(len(saved.history), len(game.history)) > self._entries_saved()
-
-    def _entries_saved(self) -> int:
-        pairs = zip(self._battle.history, self.game.history, strict=False)
-        return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
-
     def _save(self) -> None:
-        if not self._unsaved():
-            return
-        history, first, options = self.game.history, self._entries_saved(), self.game.state.table.options
-        self._store.write(self._battle.id, first, history[first:], self.game.version)
-        self._battle = replace(self._battle, history=history, head=self.game.version)
-        if options != self._options:
-            self._store.keep(self.rules.name, "options", options)
-            self._options = options
+        if self._recorder.save():
+            self.vigil.stir()
+            if (options := self.game.state.table.options) != self._options:
+                self._keepsakes.keep(self.rules.name, "options", options)
+                self._options = options
+
+    def _rest(self, cause: PauseCause) -> None:
+        self.pause, self.reconciler.is_hands_off = Pause.of(self._recorder.saved.replay, cause), True
+        if self.is_live:
+            self.sighting = self.camera_trouble = None
 
     def _announce(self) -> None:
         self.revision += 1

@@ -1,21 +1,16 @@
 """Everything that is sent to a tablet."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from pydantic import BaseModel
 
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
-from engine.play.facts import Move, Note
+from engine.play.facts import Note
 from engine.play.log import Entry
-from engine.play.marks import Mark, Trail
-from engine.play.ruleset import RuleSet
-from engine.play.state import State
-from engine.play.wording import inches
-from engine.table.arrays import ground_length
 from engine.table.indoors import other_storeys
-from engine.table.records import InputError
 from server.chores import chores, go_to, spares, whereabouts
 from server.reconciler import is_near
 from server.session import Session
@@ -39,12 +34,14 @@ def live(session: Session) -> Json:
     game, rules = session.game, session.rules
     table, pauses, tabs = game.shown.table, game.pauses, session.tabs
     return {
-        **_scene(rules, game.shown),
+        "standing": rules.standing(game.shown).model_dump(),
+        "badges": {figure.id: rules.badges(figure) for figure in table.figures},
+        "pause": session.pause and asdict(session.pause),
+        "notice": session.notice,
         "battle": session.battle_id,
         "version": session.version,
         "revision": session.revision,
         "moment": game.version,
-        "last_moment": pauses[-1],
         "undo": max((pause for pause in pauses if pause < game.version), default=None),
         "redo": min((pause for pause in pauses if pause > game.version), default=None),
         "table": table_file(session),
@@ -90,38 +87,8 @@ def camera_status(session: Session) -> Json | None:
     }
 
 
-def past(session: Session, moment: int) -> Json:
-    """Drawn from the facts alone. It may be a moment that has been undone."""
-    state = state_at(session, moment)
-    entry = session.game.history[moment - 1] if moment else None
-    facts = entry.facts if entry else ()
-    return {
-        **_scene(session.rules, state),
-        "moment": moment,
-        "table": state.table.as_json(),
-        "caption": " ".join(fact.text for fact in facts if fact.text) if entry else "The battle begins.",
-        "reasons": [reason for fact in facts if isinstance(fact, Note) for reason in fact.reasons],
-        "marks": dumped(_marks(entry)) if entry else [],
-    }
-
-
-def state_at(session: Session, moment: int) -> State:
-    game = session.game
-    if not 0 <= moment <= len(game.history):
-        raise InputError(f"the record runs from moment 0 to {len(game.history)}")
-    if moment < game.version:
-        return game.states[moment]
-    redone = game.undone[: moment - game.version]
-    return game.state.after(fact for entry in redone for fact in entry.facts) if redone else game.shown
-
-
 def dumped(models: Iterable[BaseModel]) -> list[Json]:
     return [model.model_dump() for model in models]
-
-
-def _scene(rules: RuleSet, state: State) -> Json:
-    badges = {figure.id: rules.badges(figure) for figure in state.table.figures}
-    return {"standing": rules.standing(state).model_dump(), "badges": badges}
 
 
 def _news(log: Sequence[Entry]) -> list[str]:
@@ -132,17 +99,6 @@ def _news(log: Sequence[Entry]) -> list[str]:
         if (lines and entry.cause in ("answer", "interrupt")) or len(lines) > MOST_NEWS:
             break
     return lines
-
-
-def _marks(entry: Entry) -> list[Mark]:
-    marks: list[Mark] = []
-    for fact in entry.facts:
-        if isinstance(fact, Note):
-            marks += fact.marks
-        elif isinstance(fact, Move) and len(fact.path) > 1:
-            role = "order" if fact.kind == "move" else "forced"
-            marks.append(Trail.along(fact.path, role=role, label=inches(ground_length(fact.path))))
-    return marks
 
 
 def _prompt(session: Session, ask: Ask[Any]) -> Json:

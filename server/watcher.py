@@ -13,6 +13,7 @@ from server.session import Session
 from vision.cameras import Camera
 from vision.frames import Frame
 from vision.marked import MarkedPhoto
+from vision.quality import exposure_of
 from vision.scanner import Scanner
 
 FRAME_SECONDS = 0.08
@@ -28,7 +29,7 @@ class Watcher:
         self.frame: Frame | None = None
         """The newest, whether or not the table is found in it. None while the camera gives none."""
         self._arrivals: deque[float] = deque(maxlen=100)
-        self.scanning, self._is_stopped = RLock(), False
+        self.scanning, self._is_stopped, self._wakings = RLock(), False, session.wakings
         self._thread = Thread(target=self._watch, name="camera", daemon=True)
 
     @property
@@ -38,7 +39,9 @@ class Watcher:
         return (len(recent) - 1) / (now - recent[0]) if len(recent) > 1 else 0
 
     def look(self) -> bool:
-        """Take in one frame. False when the camera has no more."""
+        """Take in one frame, unless the battle is paused. False when the camera has no more."""
+        if self._session.is_resting and self.frame:
+            return True
         try:
             frame = self.camera.read()
         except InputError:
@@ -46,6 +49,8 @@ class Watcher:
             raise
         if frame:
             self._arrivals.append(time.monotonic())
+            if self.camera.is_live:
+                self._session.vigil.see(is_dark=exposure_of(frame.grey[::4, ::4]) == "dark")
             self._take_in(frame)
         return frame is not None
 
@@ -74,12 +79,17 @@ class Watcher:
         with self.scanning:
             self._is_stopped = True
         self.camera.close()
+        with self._session.changed:
+            self._session.changed.notify_all()
         if self._thread.is_alive():
             self._thread.join(timeout=5)
 
     def _take_in(self, frame: Frame, *, is_still: bool = False) -> None:
         with self.scanning:
             self.frame = frame
+            if self._wakings != self._session.wakings and isinstance(self._scanner, Scanner):
+                self._wakings = self._session.wakings
+                self._scanner.start_over()
             if not self._is_stopped:
                 frame = replace(frame, taken=None) if is_still else frame
                 self._session.see(frame, self._scanner.scan(frame, self._session.game.state.table.terrain))
@@ -88,9 +98,17 @@ class Watcher:
         if not self._is_stopped:
             self._session.report(trouble)
 
+    def _rest(self) -> None:
+        session = self._session
+        self.camera.rest()
+        with session.changed:
+            session.changed.wait_for(lambda: self._is_stopped or not session.is_resting)
+
     def _watch(self) -> None:
         has_more = True
         while has_more and not self._is_stopped:
+            if self._session.is_resting and self.frame:
+                self._rest()
             began = time.monotonic()
             with self.reporting():
                 has_more = self.look()

@@ -4,7 +4,7 @@ from calibration.optics import Optics
 from engine.rulesets import rule_set
 from server import views
 from server.session import Setup
-from server.store import Store
+from server.storage.store import Store
 from server.web import create_app
 from server.workshop.workshop import Workshop
 from tests.scenes import Studio, tag, tower, trooper

@@ -10,7 +10,7 @@ from engine.rulesets import rule_set
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from server.session import Setup
-from server.store import Store
+from server.storage.store import Store
 from server.web import create_app
 from server.workshop.workshop import OWN_COLLECTION, Workshop
 from vision.kit import KitTerrain

@@ -31,6 +31,25 @@ class Server:
             connection.request("GET", path)
             return connection.getresponse().read()
 
+    def post(self, path, **fields):
+        with closing(self.connect()) as connection:
+            connection.request("POST", path, json.dumps(fields), {"Content-Type": "application/json"})
+            response = connection.getresponse()
+            body = json.loads(response.read())
+            assert response.status == 200, body
+            return body
+
+    def view(self):
+        with closing(self.connect()) as connection:
+            connection.request("GET", "/api/events")
+            with connection.getresponse() as stream:
+                return json.loads(next(line for line in stream if line.startswith(b"data: "))[6:])
+
+    def export(self, battle, kind):
+        job = f"/api/library/jobs/{self.post('/api/library/requests/export', battle=battle, kind=kind)['job']}"
+        eventually(lambda: self.get(job)["outcome"])
+        return self.fetch(f"{job}/file")
+
     def stop(self):
         self._process.terminate()
         return self._process.wait(timeout=20)

@@ -20,7 +20,8 @@ from server.commands.options import FILE, rules_option, warn
 from server.demo import demo_kit, opening_layout
 from server.files import check_for_play, read, read_table
 from server.session import Setup
-from server.store import Store
+from server.storage.database import DamagedError
+from server.storage.store import Store
 from server.web import create_app
 from server.workshop.rig import DRAWN, SIMULATED
 from server.workshop.workshop import OWN_COLLECTION, Workshop
@@ -125,7 +126,13 @@ def _serve(
     setup: Setup, source: str | None, open_camera: Callable[[Workshop], None], host: str, port: int, data: Path
 ) -> None:
     with hosting.listen(host, port) as listener, closing(Store(data)) as store:
-        workshop = Workshop(setup, store, source)
+        if store.notice:
+            warn(store.notice)
+        try:
+            workshop = Workshop(setup, store, source)
+        except DamagedError:
+            store.suspect_damage()
+            raise
         open_camera(workshop)
         workshop.start()
         _greet(listener, store)
@@ -136,7 +143,7 @@ def _greet(listener: socket.socket, store: Store) -> None:
     if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
         warn("anyone on this network can see the table and change anything")
     click.echo(f"Tablesight is at {hosting.address_of(listener)}")
-    click.echo(f"Everything is kept in {store.path}. Press Ctrl+C to stop.")
+    click.echo(f"Everything is kept in {store.folder}. Press Ctrl+C to stop.")
 
 
 def _fingerprint(file: Record) -> str:

@@ -17,7 +17,9 @@ from engine.play.simulation import Simulated, simulate
 from engine.table.pieces import Table
 from engine.table.records import InputError
 from server.commands.options import FILE, json_option, rules_option, warn
-from server.files import read_table, write
+from server.files import read_table, writing
+from server.replays.recording import Recording
+from server.replays.replay_file import write_replay
 
 MOST_FAULTS_SHOWN = 20
 
@@ -27,7 +29,14 @@ MOST_FAULTS_SHOWN = 20
 @click.option("--table", "table_file", type=FILE, help="A side that it lacks is rolled for. [default: made-up tables]")
 @click.option("--scenario", metavar="NAME", help="For Five Parsecs, the opposition. [default: rolled for]")
 @click.option("--games", type=click.IntRange(1, 100_000), default=10, show_default=True)
-@click.option("--seed", type=int, default=0, show_default=True, help="Of the first game. Each next one adds 1.")
+@click.option(
+    "--seed",
+    type=click.IntRange(-(2**62), 2**62),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Of the first game. Each next one adds 1.",
+)
 @click.option("--jobs", type=click.IntRange(1, 256), help="How many games at once. [default: one a core]")
 @click.option("--record", type=FILE, metavar="DIR", help="Write a replay file for each game there.")
 @json_option
@@ -74,5 +83,6 @@ def _play(rules: RuleSet, table: Table | None, scenario: str | None, record: Pat
     game = simulate(rules, table, scenario, seed)
     if record:
         replay = Replay(rules=rules.name, seed=seed, start=game.start, log=tuple(game.log))
-        write(record / f"{rules.name}-{seed}.json", replay.model_dump_json(by_alias=True).encode())
+        with writing(record / f"{rules.name}-{seed}.json") as draft, draft.open("wb") as file:
+            write_replay(Recording(replay), file)
     return replace(game, log=[])

@@ -4,10 +4,12 @@ from flask import Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException
 
 from engine.table.records import InputError
+from server.library.library import Library
 from server.session import StaleError
-from server.store import StorageError
+from server.storage.database import DamagedError, StorageError
 from server.web.api import api
 from server.web.events import events
+from server.web.library_api import library_api
 from server.web.pages import pages
 from server.web.workshop_api import workshop_api
 from server.workshop.workshop import Workshop
@@ -22,6 +24,7 @@ def create_app(workshop: Workshop) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     for routes in (pages(workshop), api(workshop.session), events(workshop.session), workshop_api(workshop)):
         app.register_blueprint(routes)
+    app.register_blueprint(library_api(Library(workshop)))
 
     @app.get("/healthz")
     def health() -> Response:
@@ -29,6 +32,8 @@ def create_app(workshop: Workshop) -> Flask:
 
     @app.errorhandler(InputError)
     def refuse(problem: InputError) -> tuple[Response, int]:
+        if isinstance(problem, DamagedError):
+            workshop.store.suspect_damage()
         status = 409 if isinstance(problem, StaleError) else 507 if isinstance(problem, StorageError) else 400
         return jsonify(error=str(problem)), status
 

@@ -31,17 +31,13 @@ def api(session: Session) -> Blueprint:
 
     def table_at(moment: int) -> Table:
         with session.changed:
-            return views.state_at(session, moment).table
+            game = session.game
+            return (game.states[moment] if moment < game.version else game.shown).table
 
     @routes.get("/table")
     def table() -> views.Json:
         with session.changed:
             return views.table_file(session)
-
-    @routes.get("/moments/<int:moment>")
-    def past(moment: int) -> views.Json:
-        with session.changed:
-            return views.past(session, moment)
 
     @routes.get("/moments/<int:moment>/figure")
     def inspect(moment: int) -> views.Json:

@@ -7,6 +7,7 @@ from server.workshop.workshop import Workshop
 
 PAGES = {
     "battle": "Battle",
+    "library": "Library",
     "miniatures": "Miniatures",
     "terrain": "Terrain",
     "layout": "Layout",
@@ -27,7 +28,13 @@ def pages(workshop: Workshop) -> Blueprint:
     def page(name: str) -> str:
         if name not in PAGES:
             abort(404, "there is no such page")
-        template = "battle.html" if name == "battle" else "workshop.html"
+        return render("battle.html" if name == "battle" else "workshop.html", name)
+
+    @routes.get("/replay/<int:battle>")
+    def replay(battle: int) -> str:
+        return render("replay.html", "library")
+
+    def render(template: str, name: str) -> str:
         return render_template(template, page=name, pages=PAGES, game=workshop.session.rules.title)
 
     return routes

@@ -18,7 +18,17 @@ from server.workshop.rig import DRAWN, PHOTO, SIMULATED
 from server.workshop.workshop import Errand, Workshop
 from vision.cameras.choosing import shown_address
 
+
+class Wake(Errand):
+    """These pages need the camera, which rests while the battle is paused."""
+
+    def run(self, workshop: Workshop) -> None:
+        with workshop.session.changed:
+            workshop.session.wake()
+
+
 ERRANDS: dict[str, type[Errand]] = {
+    "wake": Wake,
     "prefer": camera_step.Prefer,
     "finish-step": camera_step.FinishStep,
     "list-cameras": camera_step.ListCameras,

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterator
-from pathlib import Path
 
 from engine.play.marks import Frozen
 from engine.play.wording import counted, listed
@@ -32,6 +31,8 @@ def findings(workshop: Workshop) -> Iterator[Finding]:
     if watcher is None:
         remedy = "" if workshop.source == DRAWN else "Pick a camera, a photo or a drawn table."
         yield Finding(title="Camera", reading="None. Figures are moved by finger.", remedy=remedy, page="/setup#camera")
+    elif session.is_resting and workshop.has_a_live_camera:
+        yield Finding(title="Camera", reading=f"{watcher.camera.label}: resting, as the battle is paused")
     elif watcher.frame is None:
         remedy = sentence(session.camera_trouble or "it is still starting")
         yield Finding(
@@ -41,7 +42,7 @@ def findings(workshop: Workshop) -> Iterator[Finding]:
         yield from _of_the_picture(workshop, watcher.camera.label, watcher.frames_a_second)
         if not (workshop.source == PHOTO and workshop.rig.corners):
             yield from _of_the_table(workshop)
-    yield _of_the_disk(workshop.folder)
+    yield from _of_the_disk(workshop)
 
 
 def _of_the_picture(workshop: Workshop, label: str, rate: float) -> Iterator[Finding]:
@@ -107,7 +108,10 @@ def _of_the_lens(workshop: Workshop, scan: Scan) -> Finding:
     return Finding(title="Calibration", reading=f"{scan.trust}{error}", remedy=remedy * is_loose, page="/setup#lens")
 
 
-def _of_the_disk(folder: Path) -> Finding:
-    free = shutil.disk_usage(folder).free
+def _of_the_disk(workshop: Workshop) -> Iterator[Finding]:
+    free = shutil.disk_usage(workshop.store.folder).free
     remedy = "When it is full, nothing more can be recorded. Make room on the computer that runs Tablesight."
-    return Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy * (free < LEAST_ROOM))
+    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy * (free < LEAST_ROOM))
+    for title, trouble in (("Backups", workshop.keeper.trouble), ("Photos", workshop.session.photographer.trouble)):
+        if trouble:
+            yield Finding(title=title, reading="The last could not be kept", remedy=sentence(trouble), page="/library")

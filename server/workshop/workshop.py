@@ -17,8 +17,11 @@ from engine.play.marks import Frozen
 from engine.table.records import MM_PER_INCH, InputError
 from engine.table.terrain import Terrain
 from server.demo.hand import simulated_camera
+from server.keeper import Keeper
 from server.session import Session, Setup
-from server.store import Store
+from server.storage.database import DamagedError, Database
+from server.storage.keepsakes import Keepsakes
+from server.storage.store import Store
 from server.views import Json
 from server.watcher import Watcher
 from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Rig
@@ -42,9 +45,9 @@ class Workshop:
 
     def __init__(self, setup: Setup, store: Store, source: str | None = None) -> None:
         """`source` stands until the player picks another, and is not stored."""
-        self.session, self._store, self._owner = Session(setup, store), store, setup.source
-        self.busy, self.folder = RLock(), store.path.parent
-        self.rig = store.record(self._owner, "rig", Rig())
+        self.session, self.store, self._owner = Session(setup, store), store, setup.source
+        self.busy, self.keeper, self._given_source = RLock(), Keeper(self.session, store), source
+        self.rig = self.record("rig", Rig())
         self.source = source or self.rig.source
         self.watcher: Watcher | None = None
         self.collector: Collector | None = None
@@ -71,6 +74,8 @@ class Workshop:
 
     @property
     def frame(self) -> Frame:
+        if self.session.is_resting and self.has_a_live_camera:
+            raise InputError("the camera rests while the battle is paused")
         frame = self.watcher.frame if self.watcher else None
         if frame is None:
             raise InputError(self.session.camera_trouble or "there is no picture yet")
@@ -101,6 +106,8 @@ class Workshop:
 
     def start(self) -> None:
         self._is_running = True
+        self.keeper.start()
+        self.session.photographer.start()
         if watcher := self.watcher:
             if not (watcher.camera.is_live or watcher.frame):
                 with watcher.reporting():
@@ -112,7 +119,32 @@ class Workshop:
     def close(self) -> None:
         if self.watcher:
             self.watcher.stop()
+        self.keeper.stop()
         self.session.close()
+
+    def insist_on_reading(self, database: Database) -> None:
+        """Before it takes the place of the store's."""
+        keepsakes = Keepsakes(database)
+        try:
+            keepsakes.record(self._owner, "rig", self.rig)
+            keepsakes.record(self._owner, "kit", self.kit)
+        except DamagedError:
+            raise InputError("its set-up or collection is damaged") from None
+
+    def replace_everything(self, database: Database) -> str | None:
+        """Gives the reason, if the camera that the new set-up names cannot be had."""
+        known = self._known
+        self.attach(None, Optics())
+        with self.session.changed:
+            self.store.database.replace_with(database)
+            self.session.load()
+        self.rig, self.edition = self.record("rig", Rig()), self.edition + 1
+        try:
+            self.open(self._given_source or self.rig.source, known if self._given_source else None)
+        except InputError as problem:
+            self.open(None)
+            return str(problem)
+        return None
 
     def scan_afresh(self) -> None:
         if self.watcher:
@@ -154,26 +186,21 @@ class Workshop:
             self.open(SIMULATED)
 
     def record(self, name: str, usual: Model) -> Model:
-        with self.session.changed:
-            return self._store.record(self._owner, name, usual)
+        return self.store.keepsakes.record(self._owner, name, usual)
 
     def keep(self, name: str, record: BaseModel) -> None:
-        with self.session.changed:
-            self._store.keep(self._owner, name, record.model_dump(mode="json", by_alias=True))
-            self.edition += 1
+        self.store.keepsakes.keep(self._owner, name, record.model_dump(mode="json", by_alias=True))
+        self.edition += 1
 
     def picture(self, name: str) -> bytes | None:
-        with self.session.changed:
-            return self._store.picture(self._owner, name)
+        return self.store.keepsakes.picture(self._owner, name)
 
     def picture_names(self) -> set[str]:
-        with self.session.changed:
-            return self._store.picture_names(self._owner)
+        return self.store.keepsakes.picture_names(self._owner)
 
     def keep_picture(self, name: str, picture: bytes | None) -> None:
-        with self.session.changed:
-            self._store.keep_picture(self._owner, name, picture)
-            self.edition += 1
+        self.store.keepsakes.keep_picture(self._owner, name, picture)
+        self.edition += 1
 
     def _camera(self, source: str | None, given: Optics, pi: PiSettings) -> tuple[Camera | None, Optics]:
         if source is None or source == DRAWN:

@@ -55,13 +55,6 @@ def test_measuring_playback_and_a_restart_on_the_demo(tablet, tmp_path):
         end = place_of(server, "ash")
         assert end == pytest.approx([12, 3], abs=0.1)
 
-        tap(tablet, "Replay")
-        tablet.locator("#slider").fill("0")
-        expect(tablet.locator("#prompt")).to_contain_text("The battle begins.")
-        assert middle(base(tablet, "ash")) == pytest.approx(start, abs=1)
-        tap(tablet, "Play")
-        expect(tablet.locator("#prompt")).to_contain_text("reaction dice")
-
         server.kill()
         expect(tablet.locator("#alert")).to_contain_text("connection is lost")
     with Server("demo", "--data", tmp_path, port=server.port) as server:
@@ -170,6 +163,7 @@ def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(t
         return width === 0 || isFine ? [] : [`${control.outerHTML} is ${width} by ${height}`];
     })"""
     pages = {"battle": "Set up the table", "miniatures": "Your crew", "terrain": "depot", "layout": "Favourites"}
+    pages |= {"library": "No battles yet", "replay/1": "The table is set"}
     pages |= {"health": "Anchors", "setup#camera": "Sharp.", "setup#print": "Paper", "setup#table": "Your edge"}
     with Server("demo", "--data", tmp_path) as server:
         for page, words in pages.items():

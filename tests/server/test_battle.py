@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 
-from server.store import StorageError, Store
 from tests.evenings import THUG, VEX
 
 
@@ -20,15 +19,6 @@ def test_a_move_that_is_being_tried_survives_a_restart(evening):
     evening.restart()
     parts = "table", "prompt", "version", "chores"
     assert [evening.view[part] for part in parts] == [before[part] for part in parts]
-
-
-def test_playback_shows_and_measures_the_past(no_camera):
-    no_camera.act("drag", figure=VEX, to=[6, 12])
-    moments = [no_camera.client.get(f"/api/moments/{moment}").json for moment in (0, 2)]
-    assert [moment["table"]["figures"][0]["at"] for moment in moments] == [[5, 4], [6, 12]]
-    shots = [no_camera.client.get(f"/api/moments/{n}/figure?id={VEX}").json["marks"][-1]["label"] for n in (0, 2)]
-    assert shots == ["5+", "3+"]
-    assert no_camera.client.get("/api/moments/4").status_code == 400
 
 
 def test_with_no_camera_a_finger_carries_out_the_order_and_a_push_shows_until_play_goes_on(no_camera):
@@ -119,29 +109,3 @@ def test_bad_requests_are_refused_and_change_nothing(no_camera, name, fields, st
 def test_a_form_from_another_site_cannot_act(no_camera):
     body = f'{{"version": "{no_camera.session.version}"}}'
     assert no_camera.client.post("/api/actions/new-battle", data=body, content_type="text/plain").status_code == 415
-
-
-def test_on_a_full_disk_an_action_is_refused_and_undone(no_camera):
-    no_camera.store._db.execute("PRAGMA max_page_count = 1")
-    responses = [no_camera.act("drag", figure=VEX, to=[2 + n % 30, 8]) for n in range(40)]
-    assert "the disk is full" in responses[-1].json["error"]
-    last_saved = [response.json for response in responses if response.status_code == 200][-1]
-    assert no_camera.view["table"] == last_saved["table"]
-    no_camera.restart()
-    assert no_camera.view["table"] == last_saved["table"]
-
-
-def test_a_store_in_use_is_refused(no_camera):
-    with pytest.raises(StorageError, match="another Tablesight is using it"):
-        Store(no_camera.folder)
-
-
-def test_a_damaged_or_newer_store_is_refused_and_left_alone(tmp_path):
-    path = tmp_path / "battles.sqlite3"
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 99")
-    for contents, cause in ((path.read_bytes(), "newer Tablesight"), (b"not a database" * 99, "damaged")):
-        path.write_bytes(contents)
-        with pytest.raises(StorageError, match=cause):
-            Store(tmp_path)
-        assert path.read_bytes() == contents

@@ -98,7 +98,7 @@ def test_undo_shows_where_miniatures_go_back_to_and_redo_survives_that(evening):
     evening.lay_out(PLACES)
     assert (evening.chores, evening.view["moment"]) == ([], start)
     evening.restart()
-    assert evening.act("go-to", moment=evening.view["last_moment"]).json["standing"]["result"] == "player"
+    assert evening.act("go-to", moment=10**6).json["standing"]["result"] == "player"
 
 
 def test_what_shifted_while_the_server_was_off_can_be_put_back_or_left(evening):

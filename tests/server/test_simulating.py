@@ -1,7 +1,7 @@
 import json
 
-from engine.play.log import Replay
 from engine.play.state import State
+from server.replays.replay_file import read_replay
 from tests.tables import crew, foe
 
 SKIRMISH = {"size": [20, 20], "figures": [crew("vex", 5, 2), crew("bo", 9, 2), foe("thug", 9, 18, ai="psycho")]}
@@ -11,7 +11,7 @@ def test_games_are_counted_recorded_and_the_same_on_any_number_of_cores(run, sav
     arguments = "simulate", "--table", saved("table.json", SKIRMISH), "--games", 3, "--seed", 5, "--json"
     report = json.loads(run(*arguments, "--jobs", 1, "--record", tmp_path / "out").stdout)
     assert (report["games"], report["finished"], report["faults"]) == (3, 3, [])
-    replays = [Replay.model_validate_json(path.read_bytes()) for path in sorted((tmp_path / "out").iterdir())]
+    replays = [read_replay(path, print).replay for path in sorted((tmp_path / "out").iterdir())]
     ends = [State(each.start).after(fact for entry in each.log for fact in entry.facts).values for each in replays]
     assert report["wins"]["player"] == [end["result"] for end in ends].count("player")
     assert report["mean_rounds"] == round(sum(end["round"] for end in ends) / 3, 2)

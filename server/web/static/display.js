@@ -5,7 +5,14 @@ import { drawControl } from "./forms.js";
 const THEMES = ["dark", "light", "as the tablet is"];
 const EDGES = ["my own edge", "the right", "the far edge", "the left"];
 
-const chosen = (key, choices) => Math.max(0, choices.indexOf(localStorage.getItem(`tablesight-${key}`)));
+// An exported replay may be shown in a frame that is allowed no storage.
+function chosen(key, choices) {
+  try {
+    return Math.max(0, choices.indexOf(localStorage.getItem(`tablesight-${key}`)));
+  } catch {
+    return 0;
+  }
+}
 
 // Quarter turns anticlockwise round the table from the player's edge.
 export const standpoint = () => chosen("standpoint", EDGES);

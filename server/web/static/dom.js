@@ -26,6 +26,23 @@ export const button = (label, click, attributes = {}) =>
 export const link = (label, href, attributes = {}) =>
   html("a", { href, ...attributes, class: classes("button", attributes.class) }, label);
 
+// `path` is drawn in a square of 24.
+export const iconButton = (label, path, click, attributes = {}) =>
+  button(svg("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, svg("path", { d: path })), click, {
+    "aria-label": label,
+    title: label,
+    ...attributes,
+  });
+
+export function filePicker(label, accept, take) {
+  const change = ({ target }) => {
+    const [file] = target.files;
+    target.value = "";
+    if (file) take(file);
+  };
+  return html("label", { class: "button picker" }, label, html("input", { type: "file", accept, change }));
+}
+
 export const bullets = (lines) =>
   html(
     "ul",

@@ -2,6 +2,7 @@
 
 const SILENCE_MS = 7000;
 const PATIENCE_MS = 40000;
+const POLL_MS = 250;
 
 async function request(path, options) {
   let response;
@@ -41,7 +42,32 @@ export const upload = (kind, file, onProgress) =>
     sending.send(file);
   });
 
-export const momentAt = (moment) => request(`/api/moments/${moment}`);
+export const fromLibrary = (path, query = {}) => request(`/api/library/${path}?${new URLSearchParams(query)}`);
+
+export const askLibrary = (name, fields = {}) => post(`/api/library/requests/${name}`, fields);
+
+// Gives the ticket by which a request can name the file.
+export async function sendToLibrary(kind, file, onProgress) {
+  const { ticket, piece } = await askLibrary("expect", { kind, name: file.name, size: file.size });
+  for (let offset = 0; offset < file.size; offset += piece) {
+    onProgress(offset / file.size);
+    await request(`/api/library/inbox/${ticket}?offset=${offset}`, {
+      method: "PUT",
+      body: file.slice(offset, offset + piece),
+    });
+  }
+  return ticket;
+}
+
+export async function outcomeOf(job, onProgress) {
+  for (;;) {
+    const { share, outcome } = await fromLibrary(`jobs/${job}`);
+    if (outcome?.error) throw new Error(outcome.error);
+    if (outcome) return outcome;
+    onProgress(share);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
 
 export const inspect = (moment, id, weapon) =>
   request(`/api/moments/${moment}/figure?${new URLSearchParams(weapon ? { id, weapon } : { id })}`);

@@ -3,7 +3,7 @@
 import { byId, show, svg } from "../dom.js";
 import { drawFigures, drawLoose, drawTerrain } from "../pieces.js";
 import { distance, reachOf } from "../plan.js";
-import { Stage, tablePicture } from "../stage.js";
+import { Stage } from "../stage.js";
 import { drawGround, drawLabels, drawLines } from "./marks.js";
 
 const ASTRAY = 0.5;
@@ -28,17 +28,34 @@ export class Board {
       this.#stage.letGo();
       clearTape();
     }
-    const { table, badges, marks, selected, chosen, live } = (this.#shown = shown);
-    const plan = this.#stage.frame(table.size, tablePicture(live?.camera));
+    const { table, badges, marks, selected, chosen, acting, picture, live } = (this.#shown = shown);
+    const plan = this.#stage.frame(table.size, picture);
     const withNames = !selected;
     show(byId("terrain"), [plan, table.terrain, withNames && table.figures], () => drawTerrain(plan, table, withNames));
     show(byId("ground-marks"), [plan, marks], () => drawGround(plan, marks));
     show(byId("line-marks"), [plan, marks, chosen, table.figures.length], () => drawLines(plan, marks, table, chosen));
     const loose = live ? looseMiniatures(live) : [];
     show(byId("loose"), [plan, table.objectives, loose], () => drawLoose(plan, table.objectives, loose));
-    const ready = live?.standing.is_setting_up || live?.standing.round === 0 ? [] : (live?.prompt.movers ?? []);
-    const names = drawFigures(plan, byId("figures"), { table, badges, selected, acting: live?.prompt.figure, ready });
+    const ready =
+      live?.pause || live?.standing.is_setting_up || live?.standing.round === 0 ? [] : (live?.prompt.movers ?? []);
+    const names = drawFigures(plan, byId("figures"), { table, badges, selected, acting, ready });
     show(byId("labels"), [plan, marks, chosen, names], () => drawLabels(plan, marks, table, chosen, names));
+  }
+
+  // Each figure, which has been drawn at the end of its route, comes along it. Gives the animations.
+  glide(routes, duration) {
+    const { plan } = this.#stage;
+    return [...byId("figures").children].flatMap((element) => {
+      const route = routes.get(element.dataset.id);
+      if (!route) return [];
+      let length = 0;
+      const along = route.map((point, step) => (length += distance(point, route[step - 1] ?? point)));
+      const keyframe = (point, step) => {
+        const [x, y] = plan.toScreen(point);
+        return { transform: `translate(${x}px, ${y}px)`, offset: length ? along[step] / length : 1 };
+      };
+      return element.animate(route.map(keyframe), { duration, easing: "ease-in-out" });
+    });
   }
 
   // The figure that is touched, unless a loose miniature that can be dragged is nearer.

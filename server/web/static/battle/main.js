@@ -1,4 +1,4 @@
-// Holds what the page shows, and connects the server, the board, the panel and the slider.
+// Holds what the page shows, and connects the server, the board and the panel.
 
 import { Board } from "./board.js";
 import { byId, showAlert } from "../dom.js";
@@ -6,16 +6,16 @@ import { openForm } from "../forms.js";
 import { Lookup } from "./lookup.js";
 import { linesOf } from "./marks.js";
 import { drawPanel } from "./panel.js";
-import { Playback } from "./playback.js";
+import { openNote } from "../notes.js";
 import * as server from "../server.js";
 import { openMenu } from "./menu.js";
+import { tablePicture } from "../stage.js";
 import { readOrder } from "./voice.js";
 
 const NOTICE_MS = 5000;
 
 const page = {
   live: null,
-  past: null,
   selected: null,
   weapon: null,
   target: null,
@@ -30,7 +30,7 @@ let lastAction = Promise.resolve();
 
 const on = {
   tapFigure(id) {
-    const isFree = !page.past && page.tool !== "what-if";
+    const isFree = !page.live.pause && page.tool !== "what-if";
     const option = isFree && page.live.prompt.options.find(({ figure }) => figure === id);
     if (option) on.answer(option.key);
     else on.select(id === page.selected ? null : id);
@@ -39,13 +39,13 @@ const on = {
     update({ ...unfocused, selected });
   },
   tapLine(target) {
-    if (page.selected || page.past) update({ target: target === page.target ? null : target });
+    if (page.selected) update({ target: target === page.target ? null : target });
     else on.tapFigure(target);
   },
   // True if the tap was wanted as a place, whatever stands there.
   tapPoint(point, isOnFigure) {
     if (page.tool === "what-if" && !isOnFigure) update({ point });
-    else if (!page.past && page.live.prompt.wants_a_point) on.answer({ point });
+    else if (!page.live.pause && page.live.prompt.wants_a_point) on.answer({ point });
     else return false;
     return true;
   },
@@ -54,7 +54,6 @@ const on = {
   },
   pickTool(tool) {
     const picked = tool === page.tool ? null : tool;
-    if (page.past && !picked) playback.goLive();
     update({ tool: picked, point: null, ...(picked !== "what-if" && unfocused) });
   },
   drag({ figure, objective, miniature }, to) {
@@ -67,14 +66,13 @@ const on = {
     on.act("answer", { answer });
   },
   goTo(moment) {
-    playback.goLive();
     update({ tool: null });
     on.act("go-to", { moment });
   },
   openForm(form, subject) {
     const file = (values) => on.file({ form, subject, values });
     if (form !== "new-battle") server.form(form, subject).then((blank) => openForm(blank, file), notify);
-    else if (page.live.standing.result || confirm("Start a new battle? This one stays on disk, but leaves the screen."))
+    else if (page.live.standing.result || confirm("Start a new battle? This one stays in the library."))
       on.act("new-battle");
   },
   // A form may lie open while the camera notes a nudge, and is none the worse for that.
@@ -113,11 +111,12 @@ function receive(live) {
 }
 
 const board = new Board(on);
-const playback = new Playback((past) => update({ past, target: null }), notify);
 const [inspection, overlay, backdrop] = [0, 1, 2].map(() => new Lookup(() => update({}), notify));
 
 byId("undo").addEventListener("click", () => on.goTo(page.live.undo));
 byId("redo").addEventListener("click", () => on.goTo(page.live.redo));
+byId("note").addEventListener("click", () => page.live && openNote(page.live.battle, page.live.moment));
+byId("pause").addEventListener("click", () => page.live && on.act("pause"));
 byId("menu").addEventListener("click", () => page.live && openMenu(page.live, on));
 
 function notify(error) {
@@ -134,8 +133,8 @@ function update(changes) {
   Object.assign(page, changes);
   drawAlert();
   if (!page.live) return;
-  const { live, past, tool } = page;
-  const { table, badges } = past ?? live;
+  const { live, tool } = page;
+  const { table, badges } = live;
   if (!table.figures.some(({ id }) => id === page.selected)) page.selected = null;
   const traveller = lookUp(table);
   document.body.dataset.version = live.version;
@@ -149,18 +148,18 @@ function update(changes) {
     tool,
     selected: page.selected ?? traveller?.id,
     chosen: page.target,
-    live: past ? null : live,
+    acting: live.pause ? null : live.prompt.figure,
+    picture: tablePicture(live.camera),
+    live,
   });
   drawPanel({ ...page, inspection: inspection.value, overlay: overlay.value, traveller, chosenLine }, on);
-  playback.draw(live, past, tool === "replay");
-  readOrder(live);
+  if (!live.pause) readOrder(live);
 }
 
 // Asks the server for whatever the page now wants worked out. Gives the figure that "What if" is about.
 function lookUp(table) {
-  const { live, past, selected, weapon, tool, point } = page;
-  const { moment } = past ?? live;
-  const when = past ? moment : live.version;
+  const { live, selected, weapon, tool, point } = page;
+  const { moment, version: when } = live;
   const candidates = [selected, live.prompt.movers[0]].map((id) => table.figures.find((each) => each.id === id));
   const traveller = tool === "what-if" ? candidates.find(Boolean) : null;
 
@@ -169,14 +168,14 @@ function lookUp(table) {
   const question = traveller && point ? { id: traveller.id, x: point[0], y: point[1] } : {};
   overlay.want(isReady && tool, [when, question], () => server.overlay(moment, tool, question));
   const { movers, figure, key } = live.prompt;
-  backdrop.want(!past && (movers.includes(figure) ? figure : key), when, server.backdrop);
+  backdrop.want(!live.pause && (movers.includes(figure) ? figure : key), when, server.backdrop);
   return traveller;
 }
 
 function marksOnShow() {
   if (overlay.value) return overlay.value.marks;
-  const { live, past } = page;
-  const story = past?.marks ?? [...live.prompt.marks, ...live.chores.flatMap(({ marks }) => marks)];
+  const { live } = page;
+  const story = [...(live.pause ? [] : live.prompt.marks), ...live.chores.flatMap(({ marks }) => marks)];
   if (inspection.value) return [...inspection.value.marks, ...story.filter(({ shape }) => shape !== "line")];
   return [...(backdrop.value?.marks ?? []), ...story];
 }
@@ -188,9 +187,6 @@ function drawAlert() {
 }
 
 server.listen(
-  (live) => {
-    if (page.past && live.battle !== page.live.battle) playback.goLive();
-    update({ live });
-  },
+  (live) => update({ live }),
   (connected) => connected !== page.connected && update({ connected }),
 );

@@ -2,62 +2,69 @@
 
 import { drawCard } from "./card.js";
 import { bullets, button, byId, classes, html, link, show } from "../dom.js";
+import { drawPause } from "./pause.js";
 import { notesOn } from "../pieces.js";
 import { labelOf } from "../plan.js";
 import { drawMugshot, drawPrompt } from "./prompt.js";
 
 const DOUBLE_TAP_MS = 400;
-const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview", replay: "Replay" };
+const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview" };
 
 export function drawPanel(page, on) {
-  const { live, past, inspection, chosenLine, tool } = page;
-  const { table, standing, badges } = past ?? live;
-  const { prompt } = live;
+  const { live, inspection, chosenLine, tool } = page;
+  const { table, standing, badges, prompt, pause } = live;
 
   byId("phase").textContent = [standing.round > 0 && `Round ${standing.round}`, standing.phase]
     .filter(Boolean)
     .join("\n");
   const camera = live.camera?.simulated && "Simulated camera";
   byId("standing").textContent = standing.notes.join(" · ") || camera || live.camera?.label || "No camera";
-  byId("undo").disabled = live.undo === null;
-  byId("redo").disabled = live.redo === null;
-  if (show(byId("news"), [past ? [] : live.news], () => !past && live.news.join(" ")))
-    byId("news").scrollTop = byId("news").scrollHeight;
+  byId("undo").disabled = live.undo === null || Boolean(pause);
+  byId("redo").disabled = live.redo === null || Boolean(pause);
+  byId("pause").disabled = Boolean(pause && !pause.is_checking);
+  byId("news").hidden = Boolean(pause);
+  if (show(byId("news"), [live.news], () => live.news.join(" "))) byId("news").scrollTop = byId("news").scrollHeight;
 
   const actor = table.figures.find(({ id }) => id === prompt.figure);
   byId("prompt").className = classes(
-    !past && actor?.side,
-    !past && prompt.marks.some(({ role }) => role === "arrived") && "arrived",
+    !pause && actor?.side,
+    !pause && prompt.marks.some(({ role }) => role === "arrived") && "arrived",
   );
-  const isNew = show(byId("prompt"), past ? [past.moment] : [prompt], () =>
-    past ? drawMoment(past, on) : drawPrompt(live, on),
+  const isNew = show(byId("prompt"), pause ? [pause, live.chores, live.camera?.frame > 0] : [prompt], () =>
+    pause ? drawPause(live, on) : drawPrompt(live, on),
   );
   if (isNew) waitOutADoubleTap(byId("prompt").querySelector(".main"));
   const isAnother = show(byId("overlay"), [tool, page.overlay?.lines, page.traveller?.id], () => drawOverlay(page));
 
   const figure = table.figures.find(({ id }) => id === inspection?.figure);
   const notes = figure && notesOn(figure, badges[figure.id]);
-  const handles = figure && !past && live.figures[figure.id];
+  const handles = figure && !pause && live.figures[figure.id];
   show(byId("figure"), [inspection, notes, handles, chosenLine?.target], () =>
     figure ? drawCard({ figure, table, notes, inspection, handles, chosenLine }, on) : null,
   );
   if ((isNew && !figure) || isAnother) byId("details").scrollTop = 0;
 
-  const errands = past ? [] : [live.chores, live.offers, live.spares.length];
-  show(byId("chores"), errands, () => !past && drawChores(live, on));
-  const isPreparing = !past && standing.is_setting_up && standing.round === 0;
+  show(byId("chores"), [live.chores, live.offers, live.spares.length, !pause], () => drawChores(live, on));
+  show(
+    byId("notice"),
+    [live.notice],
+    () => live.notice && [html("p", { class: "warning" }, live.notice), link("Open the library", "/library")],
+  );
+  const isPreparing = !pause && standing.is_setting_up && standing.round === 0;
   show(byId("preparing"), isPreparing, () => isPreparing && drawPreparing());
-  const { reasons } = past ?? prompt;
+  const reasons = pause?.recap ?? prompt.reasons;
   show(
     byId("reasons"),
     [reasons],
-    () => reasons.length > 0 && [html("h3", {}, past || actor ? "Why" : "Notes"), bullets(reasons)],
+    () =>
+      reasons.length > 0 && [html("h3", {}, pause ? "Where you left off" : actor ? "Why" : "Notes"), bullets(reasons)],
   );
-  show(byId("tools"), [tool], () =>
+  show(byId("tools"), [tool, live.battle], () => [
     Object.entries(TOOLS).map(([name, label]) =>
       button(label, () => on.pickTool(name), { "aria-pressed": name === tool }),
     ),
-  );
+    link("Replay", `/replay/${live.battle}`),
+  ]);
 }
 
 // The next prompt's button appears just where the last one's was.
@@ -74,19 +81,6 @@ function drawPreparing() {
     { class: "row" },
     Object.entries(pages).map(([href, label]) => link(label, href)),
   );
-}
-
-function drawMoment(past, on) {
-  return [
-    html("h3", {}, `Replay, moment ${past.moment}`),
-    html("h2", {}, past.caption || past.standing.phase),
-    html(
-      "div",
-      { class: "row" },
-      button("Back to the battle", () => on.pickTool(null)),
-      button("Rewind the battle to here", () => on.goTo(past.moment)),
-    ),
-  ];
 }
 
 function drawOverlay({ tool, overlay, traveller }) {
@@ -123,6 +117,6 @@ function drawChores(live, on) {
   return [
     live.chores.map(chore),
     needsHands && live.camera?.simulated && button("Do that for me", () => on.act("handle"), { class: "hand" }),
-    live.offers.map(({ key, label }) => button(label, () => on.act("offer", { key }))),
+    !live.pause && live.offers.map(({ key, label }) => button(label, () => on.act("offer", { key }))),
   ];
 }

@@ -42,7 +42,7 @@ export async function keepUp(look, draw, everyMs) {
 
 export const refreshNow = () => refresh();
 
-async function working(words, work) {
+export async function working(words, work) {
   const busy = byId("busy");
   const [label, bar] = busy.children;
   label.textContent = words;

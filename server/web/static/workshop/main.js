@@ -3,8 +3,10 @@
 import { drawDisplayControls } from "../display.js";
 import { byId, html } from "../dom.js";
 import { openSheet } from "../forms.js";
+import { errand } from "../server.js";
 
 const MODULES = {
+  library: "./library/page.js",
   setup: "./setup/page.js",
   miniatures: "./miniatures.js",
   terrain: "./terrain/page.js",
@@ -13,4 +15,6 @@ const MODULES = {
 };
 
 byId("display").addEventListener("click", () => openSheet("This tablet", html("div", {}, drawDisplayControls())));
-await import(MODULES[document.body.dataset.page]);
+const { page } = document.body.dataset;
+if (!["library", "health"].includes(page)) await errand("wake").catch(() => {});
+await import(MODULES[page]);

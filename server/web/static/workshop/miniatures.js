@@ -1,10 +1,10 @@
 // The collection's miniatures, and the files that hold them.
 
-import { bullets, button, byId, classes, html, link, show } from "../dom.js";
+import { bullets, button, byId, classes, filePicker, html, link, show } from "../dom.js";
 import { openForm, openSheet } from "../forms.js";
 import * as server from "../server.js";
 import { attempt, keepUp, run, send } from "./errands.js";
-import { card, filePicker, note, portrait, row, slots } from "./widgets.js";
+import { card, note, portrait, row, slots } from "./widgets.js";
 
 const [caveat, newcomers, crew, enemies, files] = slots(5);
 byId("page").replaceChildren(html("h1", {}, "Your miniatures"), caveat, newcomers, crew, enemies, files);

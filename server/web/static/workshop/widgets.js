@@ -65,15 +65,6 @@ export function select(label, choices, value, set) {
   );
 }
 
-export function filePicker(label, accept, take) {
-  const change = ({ target }) => {
-    const [file] = target.files;
-    target.value = "";
-    if (file) take(file);
-  };
-  return html("label", { class: "button picker" }, label, html("input", { type: "file", accept, change }));
-}
-
 export const portrait = (shelf, id, v) =>
   html("img", { class: "portrait", alt: "", src: workshopFile("portrait.jpg", { shelf, id, v }) });
 

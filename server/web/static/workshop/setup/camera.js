@@ -1,11 +1,11 @@
 // The first step: the table's size, the camera, and how good its picture is.
 
-import { button, classes, html, patch, sentence, show, svg } from "../../dom.js";
+import { button, classes, filePicker, html, patch, sentence, show, svg } from "../../dom.js";
 import { drawField } from "../../forms.js";
 import { MM_PER_INCH } from "../../plan.js";
 import * as server from "../../server.js";
 import { refreshNow, run, send } from "../errands.js";
-import { card, filePicker, note, row, select, toggle, verdict } from "../widgets.js";
+import { card, note, row, select, toggle, verdict } from "../widgets.js";
 import { drawMounting, SHEET } from "./drawings.js";
 import { drawSize, prefer } from "./size.js";
 

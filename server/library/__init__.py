@@ -1,0 +1,1 @@
+"""What the library page and the player ask of the server."""

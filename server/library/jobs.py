@@ -1,0 +1,76 @@
+"""Long work, done one piece at a time while the tablet watches its progress."""
+
+import logging
+import secrets
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Lock, Thread
+from typing import Any
+
+from engine.table.records import InputError
+from server.replays.recording import Progress
+from server.storage import disk
+
+Json = dict[str, Any]
+Work = Callable[[Path, Progress], Json]
+"""Is given a folder of its own."""
+
+MOST_KEPT, MOST_UNFINISHED = 8, 3
+
+logger = logging.getLogger(__name__)
+
+
+class CancelledError(Exception):
+    pass
+
+
+@dataclass
+class Job:
+    folder: Path
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    share: float = 0
+    outcome: Json | None = None
+    is_cancelled: bool = False
+
+    def advance(self, share: float) -> None:
+        if self.is_cancelled:
+            raise CancelledError
+        self.share = share
+
+
+class Jobs:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch, self._listing, self._working = scratch, Lock(), Lock()
+        self._jobs: dict[str, Job] = {}
+
+    def __getitem__(self, job: str) -> Job:
+        if job not in self._jobs:
+            raise InputError("that has been cleared away; ask for it again")
+        return self._jobs[job]
+
+    def start(self, work: Work) -> Json:
+        with self._listing:
+            finished = [job for job in self._jobs.values() if job.outcome is not None]
+            if len(self._jobs) - len(finished) >= MOST_UNFINISHED:
+                raise InputError("Tablesight is busy with other files; try again when they are done")
+            for old in finished[:-MOST_KEPT]:
+                shutil.rmtree(self._jobs.pop(old.id).folder, ignore_errors=True)
+            job = Job(self._scratch / secrets.token_hex(8))
+            self._jobs[job.id] = job
+        Thread(target=self._run, args=(job, work), name="job", daemon=True).start()
+        return {"job": job.id}
+
+    def _run(self, job: Job, work: Work) -> None:
+        try:
+            with self._working, disk.explained(self._scratch):
+                job.folder.mkdir()
+                job.outcome = work(job.folder, job.advance)
+        except CancelledError:
+            job.outcome = {"error": "it was cancelled"}
+        except InputError as problem:
+            job.outcome = {"error": str(problem)}
+        except Exception:
+            logger.exception("A job failed")
+            job.outcome = {"error": "it failed; the server's log has the details"}

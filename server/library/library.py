@@ -1,0 +1,68 @@
+"""The library of a running server."""
+
+from abc import abstractmethod
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.play.marks import Frozen
+from engine.replay.summary import outcome
+from engine.rulesets import RULE_SETS
+from server.library.inbox import Inbox
+from server.library.jobs import Jobs, Json
+from server.replays.recording import Recording
+from server.storage import disk
+from server.storage.shelf import BIN_SIZE, PAGE, Listing
+from server.workshop.workshop import Workshop
+
+Id = Annotated[int, Field(ge=0, le=2**62)]
+
+
+class Library:
+    def __init__(self, workshop: Workshop) -> None:
+        self.workshop, self.session, self.store = workshop, workshop.session, workshop.store
+        self.jobs, self.inbox = Jobs(self.store.scratch), Inbox(self.store.scratch)
+        self._recording = lru_cache(maxsize=2)(lambda battle, _: Recording.stored(self.store, battle))
+
+    def recording(self, battle: int) -> Recording:
+        return self._recording(battle, (self.store.database.changes, self.workshop.edition))
+
+    def page(self, search: str, before: int | None) -> Json:
+        listings = self.store.shelf.page(search, before, PAGE + 1)
+        return {
+            "battles": [self._entry(each) for each in listings[:PAGE]],
+            "before": listings[PAGE - 1].opened if len(listings) > PAGE else None,
+        }
+
+    def overview(self) -> Json:
+        store = self.store
+        return {
+            "notice": store.notice,
+            "bin": [{"id": each.id, "name": each.name, "played": str(each.played)} for each in store.shelf.binned()],
+            "bin_size": BIN_SIZE,
+            "photos_mb": round(store.album.size / 1e6, 1),
+            "budget_mb": store.album.budget.photos_mb,
+            "free_gb": round((disk.spare_room(store.folder) + disk.RESERVE) / 1e9, 1),
+            "backups": [{"number": n, "made": path.stat().st_mtime} for n, path in store.backups.copies.items()],
+            "troubles": [each for each in (self.workshop.keeper.trouble, self.session.photographer.trouble) if each],
+        }
+
+    def _entry(self, listing: Listing) -> Json:
+        card, rules = listing.card, RULE_SETS.get(listing.rules)
+        return card.model_dump(include={"size", "terrain", "figures"}) | {
+            "id": listing.id,
+            "name": listing.name,
+            "game": rules.title if rules else listing.rules,
+            "played": listing.played.isoformat(),
+            "outcome": outcome(card.standing),
+            "is_over": card.standing.result is not None,
+            "is_on_the_table": listing.id == self.session.battle_id,
+        }
+
+
+class Request(Frozen):
+    """Something that the player asks of the library."""
+
+    @abstractmethod
+    def run(self, library: Library) -> Json | None: ...

@@ -1,0 +1,83 @@
+"""Putting a battle from the library back on the table."""
+
+import secrets
+
+from engine.play.facts import Set
+from engine.play.game import Game
+from engine.play.log import Replay
+from engine.play.state import State
+from engine.replay.film import beat_at
+from engine.table.records import InputError
+from server.files import about, check_figure
+from server.library.library import Id, Library, Request
+from server.session import Session
+from server.storage.battles import NO_SOURCE, Battle
+from server.storage.cards import Card
+
+
+class Resume(Request):
+    battle: Id
+
+    def run(self, library: Library) -> None:
+        session = library.session
+        with library.workshop.busy, session.acting():
+            if session.battle_id == self.battle:
+                session.wake()
+            else:
+                battle = library.store.battles.get(self.battle)
+                _insist_that_it_plays(session, battle.replay)
+                _take_up(session, battle)
+
+
+class Branch(Request):
+    """A new battle that is the same up to that moment."""
+
+    battle: Id
+    moment: Id
+
+    def run(self, library: Library) -> None:
+        session, store, recording = library.session, library.store, library.recording(self.battle)
+        log = recording.replay.log[: self.moment]
+        # A step that is under way is run again, and must roll what it rolled before.
+        seed = recording.replay.seed if log and log[-1].waiting else secrets.randbits(48)
+        replay = recording.replay.model_copy(update={"log": log, "seed": seed})
+        number = recording.film[beat_at(recording.film, self.moment)].standing.round
+        name = f"{recording.title[:56]}, from {f'round {number}' if number else 'the start'}"
+        with library.workshop.busy, session.acting():
+            state = _insist_that_it_plays(session, replay)
+            battle = store.battles.create(NO_SOURCE, replay, Card.of(log, state), name)
+            store.album.share(self.battle, len(log), battle.id)
+            store.shelf.add_notes(battle.id, *(note for note in recording.notes if note.moment <= len(log)))
+            _take_up(session, battle)
+
+
+def _take_up(session: Session, battle: Battle) -> None:
+    """A figure whose miniature is not in this collection can have any that is."""
+    session.take_up(battle)
+    owned = {None, *(each.id for each in session.kit.figures)}
+    strangers = [each for each in session.game.state.table.figures if each.miniature not in owned]
+    if strangers:
+        session.game.edit([Set(figure=each.id, values={"miniature": None}) for each in strangers])
+
+
+def _insist_that_it_plays(session: Session, replay: Replay) -> State:
+    """A file that replays well may yet hold values that the rules cannot use."""
+    rules, (width, depth) = session.rules, replay.start.size
+    if replay.rules != rules.name:
+        raise InputError(f"that is a battle of {replay.rules}, and Tablesight was started for {rules.name}")
+    if session.camera and replay.start.size != session.kit.size:
+        raise InputError(f"it was played on a {width:g} x {depth:g} inch table; change yours to that in the set-up")
+    with about("it can be watched, but not played on"):
+        try:
+            state = Game(rules.next_step, replay.start, replay.seed, replay.log, narrator=rules).state
+            for figure in (*state.table.figures, *state.removed):
+                check_figure(figure, rules)
+            rules.options.model_validate(state.table.options)
+            rules.standing(state)
+            for piece in state.table.terrain:
+                piece.picked_up()
+        except InputError:
+            raise
+        except (ValueError, TypeError, LookupError, AttributeError):
+            raise InputError("it holds values that these rules do not know") from None
+    return state

@@ -1,0 +1,98 @@
+"""Naming, deleting and annotating battles."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from engine.table.records import InputError, Name
+from server.library.library import Id, Library, Request
+from server.replays.replay_file import NoteText
+from server.storage.album import Budget, Megabytes
+from server.storage.shelf import Remark
+from vision.frames import decode_photo, jpeg_of, shrunk
+
+SNAPSHOT_SIDE = 1600
+
+
+class Rename(Request):
+    battle: Id
+    name: Name
+
+    def run(self, library: Library) -> None:
+        library.store.shelf.rename(self.battle, self.name)
+
+
+class Delete(Request):
+    battle: Id
+
+    def run(self, library: Library) -> None:
+        store, session = library.store, library.session
+        photos = store.album.digests()
+        with library.workshop.busy, session.acting():
+            if session.battle_id == self.battle:
+                session.start_afresh()
+            store.shelf.bin(self.battle)
+        store.album.discard(*photos - store.album.digests())
+
+
+class Undelete(Request):
+    battle: Id
+
+    def run(self, library: Library) -> None:
+        library.store.shelf.unbin(self.battle)
+
+
+class EmptyBin(Request):
+    def run(self, library: Library) -> None:
+        store, photos = library.store, library.store.album.digests()
+        store.shelf.empty_bin()
+        store.album.discard(*photos - store.album.digests())
+
+
+class Annotate(Request):
+    """A note, a photo that has been sent to the inbox, or both."""
+
+    battle: Id
+    moment: Id
+    text: NoteText | None = None
+    photo: Name | None = None
+
+    @model_validator(mode="after")
+    def _has_something(self) -> Self:
+        if not (self.text or self.photo):
+            raise InputError("write a note, or pick a photo")
+        return self
+
+    def run(self, library: Library) -> None:
+        """A photo is made afresh from its pixels, which leaves behind where and when it was taken."""
+        store = library.store
+        if self.photo:
+            parcel = library.inbox.take(self.photo, "photo")
+            try:
+                with parcel.path.open("rb") as file:
+                    picture = decode_photo(file, parcel.name, upright=True).colour
+            finally:
+                parcel.discard()
+            store.album.add(self.battle, self.moment, "eye-level", jpeg_of(shrunk(picture, SNAPSHOT_SIDE)))
+        store.shelf.add_notes(self.battle, *([Remark(self.moment, self.text)] if self.text else []))
+
+
+class DeleteNote(Request):
+    id: Id
+
+    def run(self, library: Library) -> None:
+        library.store.shelf.delete_note(self.id)
+
+
+class DeletePhoto(Request):
+    id: Id
+
+    def run(self, library: Library) -> None:
+        library.store.album.delete(self.id)
+
+
+class SetBudget(Request):
+    photos_mb: Megabytes
+
+    def run(self, library: Library) -> None:
+        library.store.album.set_budget(Budget(photos_mb=self.photos_mb))

@@ -1,0 +1,142 @@
+"""Files in and out of the library: exports, imports and backups."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from engine.play.state import State
+from engine.play.wording import counted
+from engine.table.records import InputError, Name
+from server.files import about
+from server.library.inbox import PIECE, Kind
+from server.library.jobs import Json
+from server.library.library import Id, Library, Request
+from server.replays.exports import export, file_stem
+from server.replays.recording import Progress, Recording
+from server.replays.replay_file import read_replay
+from server.storage import archive, disk
+from server.storage.battles import NO_SOURCE
+from server.storage.cards import Card
+from server.storage.database import StorageError
+from server.storage.store import Store
+
+
+class Export(Request):
+    battle: Id
+    kind: Literal["html", "mp4", "gif", "zip", "json"]
+    table_photos: bool = True
+    own_photos: bool = False
+
+    def run(self, library: Library) -> Json:
+        recording = library.recording(self.battle).keeping(table=self.table_photos, eye_level=self.own_photos)
+        if disk.spare_room(library.store.folder) < -disk.RESERVE / 2:
+            raise StorageError("the disk is too full for an export; empty the bin, or lower the photo budget")
+
+        def work(folder: Path, progress: Progress) -> Json:
+            path = folder / f"{file_stem(recording)}.{self.kind}"
+            export(recording, path, progress)
+            return {"file": path.name, "bytes": path.stat().st_size}
+
+        return library.jobs.start(work)
+
+
+class Cancel(Request):
+    job: Name
+
+    def run(self, library: Library) -> None:
+        library.jobs[self.job].is_cancelled = True
+
+
+class Expect(Request):
+    kind: Kind
+    name: Annotated[str, StringConstraints(max_length=300)]
+    size: Annotated[int, Field(ge=0)]
+
+    def run(self, library: Library) -> Json:
+        return {"ticket": library.inbox.expect(self.kind, self.name[:80], self.size), "piece": PIECE}
+
+
+class Import(Request):
+    ticket: Name
+
+    def run(self, library: Library) -> Json:
+        parcel = library.inbox.take(self.ticket, "replay")
+
+        def work(_: Path, progress: Progress) -> Json:
+            notes: list[str] = []
+            try:
+                recording = read_replay(parcel.path, notes.append, parcel.name)
+            finally:
+                parcel.discard()
+            battle = shelve(library.store, recording)
+            try:
+                for number, photo in enumerate(recording.photos):
+                    progress(number / len(recording.photos))
+                    library.store.album.add(battle, photo.moment, photo.kind, photo.read() or b"")
+            except StorageError as problem:
+                notes.append(f"Not all of its photos were kept: {problem}")
+            return {"battle": battle, "notes": [f"“{recording.title}” is in the library.", *notes]}
+
+        return library.jobs.start(work)
+
+
+class Restore(Request):
+    """From a backup that has been sent to the inbox."""
+
+    ticket: Name
+
+    def run(self, library: Library) -> Json:
+        parcel = library.inbox.take(self.ticket, "backup")
+
+        def work(_: Path, progress: Progress) -> Json:
+            try:
+                with about(parcel.name), archive.unpacked(library.store, parcel.path, progress) as database:
+                    return _restore(library, database, progress)
+            finally:
+                parcel.discard()
+
+        return library.jobs.start(work)
+
+
+class GoBack(Request):
+    """To one of the rolling backups."""
+
+    number: Id
+
+    def run(self, library: Library) -> Json:
+        copy = library.store.backups.copies.get(self.number)
+        if copy is None:
+            raise InputError("that backup has given way to a newer one")
+        return library.jobs.start(lambda _, progress: _restore(library, copy, progress))
+
+
+class DismissNotice(Request):
+    def run(self, library: Library) -> None:
+        with library.session.acting():
+            library.store.notice = None
+
+
+def shelve(store: Store, recording: Recording) -> int:
+    """All but its photos."""
+    replay = recording.replay
+    card = Card.of(replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts))
+    battle = store.battles.create(NO_SOURCE, replay, card, recording.title[:80], recording.played).id
+    store.shelf.add_notes(battle, *recording.notes)
+    return battle
+
+
+def _restore(library: Library, source: Path, progress: Progress) -> Json:
+    """What is replaced becomes the newest rolling backup, so this can be undone."""
+    store, workshop = library.store, library.workshop
+    with store.rebuilt([source], progress) as (database, salvaged):
+        if not database.rows("SELECT 1 FROM battles LIMIT 1"):
+            raise InputError("nothing in its database can be read")
+        with workshop.busy:
+            workshop.insist_on_reading(database)
+            store.backups.roll()
+            camera_trouble = workshop.replace_everything(database)
+    notes = [f"Restored, with {counted(salvaged.battles, 'battle')}."]
+    notes += [f"{salvaged.shortened} could be read only in part."] * bool(salvaged.shortened)
+    notes += [f"Pick a camera in the set-up: {camera_trouble}"] * bool(camera_trouble)
+    return {"notes": notes}

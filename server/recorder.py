@@ -1,0 +1,34 @@
+"""Keeps one battle's stored log level with its game."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from engine.play.game import Game
+from engine.play.ruleset import RuleSet
+from server.storage.battles import Battle, Battles
+from server.storage.cards import Card
+
+
+class Recorder:
+    def __init__(self, rules: RuleSet, battles: Battles, battle: Battle) -> None:
+        self._battles = battles
+        self.saved = battle
+        self.game = Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, rules)
+
+    @property
+    def is_behind(self) -> bool:
+        saved, game = self.saved, self.game
+        return game.version != saved.head or max(len(saved.history), len(game.history)) > self._entries_saved()
+
+    def save(self) -> bool:
+        """Whether there was anything to save."""
+        if not self.is_behind:
+            return False
+        game, history, first = self.game, self.game.history, self._entries_saved()
+        self._battles.write(self.saved.id, first, history[first:], game.version, Card.of(game.log, game.state))
+        self.saved = replace(self.saved, history=history, head=game.version)
+        return True
+
+    def _entries_saved(self) -> int:
+        pairs = zip(self.saved.history, self.game.history, strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))

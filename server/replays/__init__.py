@@ -1,0 +1,1 @@
+"""Recorded battles, and all that is made of them."""

@@ -1,0 +1,95 @@
+"""A battle with its name, notes and photos, from the library or from a file."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from engine.play.log import Replay
+from engine.replay.film import Beat, film_of
+from server.storage.album import Kind
+from server.storage.shelf import Remark
+from server.storage.store import Store
+
+Progress = Callable[[float], None]
+"""Is told what share of a long job is done. It may raise, to stop the job."""
+
+
+@dataclass(frozen=True)
+class Photo:
+    moment: int
+    kind: Kind
+    source: Path | bytes
+    id: int | None = None
+
+    def read(self) -> bytes | None:
+        """A JPEG, unless it has been dropped since."""
+        try:
+            return self.source if isinstance(self.source, bytes) else self.source.read_bytes()
+        except FileNotFoundError:
+            return None
+
+    @property
+    def size(self) -> int:
+        try:
+            return len(self.source) if isinstance(self.source, bytes) else self.source.stat().st_size
+        except FileNotFoundError:
+            return 0
+
+
+@dataclass(frozen=True)
+class Recording:
+    replay: Replay
+    name: str | None = None
+    played: date | None = None
+    notes: tuple[Remark, ...] = ()
+    photos: tuple[Photo, ...] = ()
+    """In the order of their moments."""
+
+    @classmethod
+    def stored(cls, store: Store, battle: int) -> Self:
+        replay, listing, album = store.battles.get(battle).replay, store.shelf.listing(battle), store.album
+        head = len(replay.log)
+        photos = (
+            Photo(min(each.moment, head), each.kind, album.path_of(each.digest), each.id)
+            for each in album.of(battle)
+            if each.moment <= head or each.kind == "eye-level"
+        )
+        notes = (replace(note, moment=min(note.moment, head)) for note in store.shelf.notes(battle))
+        return cls(replay, listing.name, listing.played, tuple(notes), tuple(photos))
+
+    @cached_property
+    def film(self) -> list[Beat]:
+        return film_of(self.replay)
+
+    @property
+    def title(self) -> str:
+        return self.name or self.film[-1].standing.title or "A battle"
+
+    def of_kind(self, kind: Kind) -> Iterator[Photo]:
+        return (photo for photo in self.photos if photo.kind == kind)
+
+    def keeping(self, *, table: bool, eye_level: bool) -> Self:
+        kept = {"table": table, "eye-level": eye_level}
+        return replace(self, photos=tuple(photo for photo in self.photos if kept[photo.kind]))
+
+    def within(self, budget: int) -> Self:
+        """With photos of up to that many bytes. The table's are dropped first, and the oldest of them first."""
+        kept = set()
+        for number, photo in sorted(enumerate(self.photos), key=lambda pair: (pair[1].kind == "table", -pair[0])):
+            if (budget := budget - photo.size) >= 0:
+                kept.add(number)
+        return replace(self, photos=tuple(photo for number, photo in enumerate(self.photos) if number in kept))
+
+    def table_photos(self) -> list[Photo | None]:
+        """For each beat, the last that was taken by its end, unless the table has changed since."""
+        photos, shown, found = list(self.of_kind("table"))[::-1], None, []
+        for beat in self.film:
+            if beat.moves or beat.casualties:
+                shown = None
+            while photos and photos[-1].moment <= beat.moment:
+                shown = photos.pop()
+            found.append(shown)
+        return found

@@ -1,0 +1,184 @@
+"""The replay file. The facts come first, a line to an entry, so that a file that is cut off still has them."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO, TypeVar
+
+import PIL.Image
+from pydantic import Field, StringConstraints, ValidationError
+from pydantic_core import from_json
+
+from engine.play.log import Entry, Replay
+from engine.play.state import State
+from engine.table.pieces import MOST_FIGURES, MOST_TERRAIN, Table
+from engine.table.records import InputError, Name, Record
+from server import files
+from server.decoding import TOO_DEEP, check_values, decode, insist_on_format, text_of
+from server.explaining import explain
+from server.replays.recording import Photo, Progress, Recording
+from server.storage.album import Kind
+from server.storage.shelf import MOST_NOTES, Remark
+
+T = TypeVar("T")
+NoteText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+
+FORMAT = "tablesight-replay/1"
+LARGEST_FILE = 100_000_000
+PHOTO_BYTES = 60_000_000
+"""As text they take a third more."""
+MOST_VALUES = 2_000_000
+MOST_ENTRIES, MOST_FACTS, MOST_PHOTOS = 20_000, 50_000, 2_000
+LONGEST_PHOTO_SIDE = 4096
+LISTS = "log", "notes", "photos"
+NOT_ASCII = bytes(range(0x80, 0x100))
+
+
+class Heading(Record):
+    rules: Name
+    seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
+    name: Name | None = None
+    played: date | None = None
+    start: Table
+
+
+class WrittenNote(Record):
+    moment: Annotated[int, Field(ge=0)]
+    text: NoteText
+
+
+class WrittenPhoto(Record):
+    moment: Annotated[int, Field(ge=0)]
+    kind: Kind
+    jpeg: str
+
+
+def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lambda _: None) -> None:
+    replay, photos = recording.replay, recording.within(PHOTO_BYTES).photos[-MOST_PHOTOS:]
+    heading = {
+        "format": FORMAT,
+        "written_by": f"Tablesight {version('tablesight')}",
+        "rules": replay.rules,
+        "seed": replay.seed,
+        "name": recording.name,
+        "played": recording.played and recording.played.isoformat(),
+    }
+
+    def photo_lines() -> Iterator[str]:
+        for number, photo in enumerate(photos):
+            progress(number / len(photos))
+            if jpeg := photo.read():
+                yield json.dumps({"moment": photo.moment, "kind": photo.kind, "jpeg": b64encode(jpeg).decode()})
+
+    entries = (entry.model_dump_json(by_alias=True) for entry in replay.log)
+    notes = (json.dumps({"moment": note.moment, "text": note.text}, ensure_ascii=False) for note in recording.notes)
+    start = replay.start.model_dump_json(by_alias=True)
+    file.write(f'{json.dumps(heading, ensure_ascii=False)[:-1]},\n"start": {start}'.encode())
+    for name, lines in zip(LISTS, (entries, notes, photo_lines()), strict=True):
+        file.write(f',\n"{name}": ['.encode())
+        for number, line in enumerate(lines):
+            file.write(f"{',' * (number > 0)}\n{line}".encode())
+        file.write(b"\n]")
+    file.write(b"}\n")
+
+
+def read_replay(path: Path, warn: files.Warn, name: str | None = None) -> Recording:
+    """It is read as far as it is whole, with a warning if that is not to its end."""
+    with files.about(name or path):
+        recording, faults = _parse(files.contents_of(path, LARGEST_FILE))
+    for fault in faults:
+        warn(f"{name or path}: {fault}")
+    return recording
+
+
+def _parse(contents: bytes) -> tuple[Recording, list[str]]:
+    if sum(map(contents.count, (b",", b"[", b"{"))) > MOST_VALUES:
+        raise InputError(f"it holds more than the limit of {MOST_VALUES:,} values")
+    data, is_whole = _values(contents)
+    insist_on_format(data, FORMAT, "replay")
+    if not is_whole and "log" not in data:
+        raise InputError("it is cut off before the battle begins")
+    for name, most in zip(LISTS, (MOST_ENTRIES, MOST_NOTES, MOST_PHOTOS), strict=True):
+        if not isinstance(data.setdefault(name, None if name == "log" else []), list):
+            raise InputError(f"{name}: expected a list in [ ]")
+        if len(data[name]) > most:
+            raise InputError(f"{name}: it has more than the limit of {most:,} items")
+    facts = (entry.get("facts") for entry in data["log"] if isinstance(entry, dict))
+    if sum(len(each) for each in facts if isinstance(each, list)) > MOST_FACTS:
+        raise InputError(f"it has more than the limit of {MOST_FACTS:,} facts")
+    check_values(data, (), data)
+
+    heading = files.parse(data, Heading)
+    faults: list[str] = []
+    log = tuple(_entries(heading.start, data["log"], faults.append))
+    if not is_whole:
+        faults.append(f"it is cut off, and has been read as far as it is whole: {len(log)} entries")
+    notes = _readable("notes", data, WrittenNote.model_validate, faults.append)
+    photos = _readable("photos", data, _photo, faults.append)
+    return Recording(
+        Replay(rules=heading.rules.lower(), seed=heading.seed, start=heading.start, log=log),
+        heading.name,
+        heading.played,
+        tuple(Remark(min(note.moment, len(log)), note.text) for note in notes),
+        tuple(sorted((photo for photo in photos if photo.moment <= len(log)), key=lambda photo: photo.moment)),
+    ), faults
+
+
+def _values(contents: bytes) -> tuple[Any, bool]:
+    """And whether the file is whole. A crash can leave zeros in place of its end."""
+    if json.detect_encoding(contents).startswith("utf-8"):
+        contents = contents.rstrip(b"\0").rstrip(NOT_ASCII)
+    text = text_of(contents, "a replay").rstrip()
+    for ending in ("", "}", "]}"):
+        with suppress(ValueError):
+            return from_json(text.removesuffix(",") + ending), not ending
+    try:
+        data = from_json(text, allow_partial=True)
+    except ValueError as error:
+        if "recursion" in str(error):
+            raise InputError(TOO_DEEP) from None
+        return decode(contents), True
+    if isinstance(data, dict) and data and isinstance(last := data[next(reversed(data))], list):
+        del last[-1:]
+    return data, False
+
+
+def _entries(start: Table, items: list[Any], report: files.Warn) -> Iterator[Entry]:
+    state = State(start)
+    for number, item in enumerate(items, 1):
+        try:
+            entry = Entry.model_validate(item)
+            for fact in entry.facts:
+                table = (state := state.after([fact])).table
+                if table.size != start.size or len(table.figures) > MOST_FIGURES or len(table.terrain) > MOST_TERRAIN:
+                    raise InputError("it resizes the table, or crowds it past the limits")
+        except (ValidationError, InputError) as fault:
+            cause = explain(fault, item) if isinstance(fault, ValidationError) else fault
+            if number == 1:
+                raise InputError(f"log, entry 1: {cause}") from None
+            report(f"it has been read up to entry {number} of {len(items)}, which is damaged: {cause}")
+            return
+        yield entry
+
+
+def _readable(name: str, data: Any, read: Callable[[Any], T], report: files.Warn) -> list[T]:
+    found = []
+    for item in data[name]:
+        with suppress(ValueError, OSError, PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning):
+            found.append(read(item))
+    if lost := len(data[name]) - len(found):
+        report(f"{lost} of its {name} could not be read")
+    return found
+
+
+def _photo(item: Any) -> Photo:
+    written = WrittenPhoto.model_validate(item)
+    jpeg = b64decode(written.jpeg, validate=True)
+    if max(PIL.Image.open(BytesIO(jpeg), formats=["JPEG"]).size) > LONGEST_PHOTO_SIDE:
+        raise ValueError
+    return Photo(written.moment, written.kind, jpeg)

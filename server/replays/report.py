@@ -1,0 +1,92 @@
+"""A battle report in Markdown, with a map for each round."""
+
+import html
+import re
+from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
+from urllib.parse import quote
+
+from PIL import Image as Pillow
+
+from engine.play.wording import counted, inches, listed
+from engine.replay.film import Beat, beat_at, rounds_of
+from engine.replay.summary import outcome, summary_of
+from server.replays.mapping import Mapper
+from server.replays.recording import Progress, Recording
+from server.replays.staging import draw_outcome
+
+MAP_SIZE = 1200, 1200
+SIDE_NAMES = {"player": "Our side", "enemy": "The enemy"}
+LEGEND = "Arrows are moves, green lines are hits, dashed lines are misses, and crosses are casualties."
+
+Keep = Callable[[str, bytes], None]
+"""Is given each picture, with its name in the folder."""
+
+
+def report(recording: Recording, folder: str, keep: Keep, progress: Progress) -> str:
+    """The text looks for its pictures in that folder, beside it."""
+
+    def picture(name: str, jpeg: bytes, caption: str) -> str:
+        keep(name, jpeg)
+        return f"![{plain(caption)}]({quote(folder)}/{name})"
+
+    film, mapper = recording.film, Mapper(recording.replay.start.size, MAP_SIZE)
+    photos, first = recording.table_photos(), 0
+    played = f"Played on {day.day} {day:%B %Y}. " if (day := recording.played) else ""
+    blocks = [f"# {plain(recording.title)}", f"{played}{outcome(film[-1].standing)}. {LEGEND}", *_forces(film)]
+    for part, beats in enumerate(rounds_of(film)):
+        progress(first / len(film))
+        number, caption, drawn = beats[0].standing.round, _caption(beats), BytesIO()
+        Pillow.fromarray(draw_outcome(mapper, beats, photos[first + len(beats) - 1])).save(drawn, "JPEG", quality=88)
+        blocks += [f"## Round {number}" if number else "## The table"]
+        blocks += [picture(f"map-{part}.jpg", drawn.getvalue(), caption), f"*{plain(caption)}*"]
+        story: list[str] = []
+        for index, beat in enumerate(beats, first):
+            story += [f"- {plain(beat.caption)}"] * bool(beat.lines)
+            asides = [f"> {plain(note.text)}" for note in recording.notes if beat_at(film, note.moment) == index]
+            for count, photo in enumerate(recording.of_kind("eye-level"), 1):
+                if beat_at(film, photo.moment) == index and (jpeg := photo.read()):
+                    asides.append(picture(f"photo-{count}.jpg", jpeg, beat.heading))
+            if asides or beat is beats[-1]:
+                blocks, story = [*blocks, "\n".join(story), *asides], []
+        first += len(beats)
+    return "\n\n".join(filter(None, [*blocks, "## How they did", *_summary(film)])) + "\n"
+
+
+def plain(text: str) -> str:
+    """So that it stays text, whatever it holds."""
+    text = re.sub(r"[\\`*_\[\]|~#]|^[-+=]", r"\\\g<0>", " ".join(text.split()))
+    text = re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
+    # Blogs read braces as their own template language.
+    return html.escape(text, quote=False).replace("{", "&#123;")
+
+
+def _forces(film: Sequence[Beat]) -> Iterator[str]:
+    figures = summary_of(film).figures
+    for side, title in SIDE_NAMES.items():
+        if names := [plain(each.name) for each in figures if each.side == side]:
+            yield f"**{title}:** {listed(names)}."
+
+
+def _caption(beats: Sequence[Beat]) -> str:
+    if not beats[0].standing.round:
+        return "The table as the battle begins."
+    fire = [shot for beat in beats for shot in beat.shots.values() if shot.shots]
+    shots, hits = sum(shot.shots for shot in fire), sum(shot.hits for shot in fire)
+    firing = f"{counted(shots, 'shot')} and {counted(hits, 'hit')}" if shots else "no shots"
+    fallen = [casualty.figure.label for beat in beats for casualty in beat.casualties]
+    falling = f"{listed(fallen)} {'falls' if len(fallen) == 1 else 'fall'}" if fallen else "Nobody falls"
+    return f"Round {beats[0].standing.round}: {firing}. {falling}."
+
+
+def _summary(film: Sequence[Beat]) -> Iterator[str]:
+    summary = summary_of(film)
+    rows = [["Figure", "Moved", "Shots", "Hits", "Blows", "Felled", "Dice that succeeded", "Fate"], ["---"] * 8]
+    for each in summary.figures:
+        counts = map(str, (each.shots, each.hits, each.blows, each.felled))
+        fate = "" if each.fell_in_round is None else f"Fell in round {each.fell_in_round}"
+        rows.append([plain(each.name), inches(each.distance), *counts, str(each.luck), fate])
+    yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    for side, luck in summary.luck.items():
+        if luck.dice:
+            yield f"{SIDE_NAMES[side]}, dice that succeeded: {luck}."

@@ -1,0 +1,145 @@
+"""A battle as the frames of a film: the map on the left, and the story on the right."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageDraw
+
+from engine.replay.film import Beat, beat_at
+from engine.replay.summary import outcome
+from engine.table.arrays import Floats
+from server.replays.lettering import Colour, font, wrapped
+from server.replays.mapping import (
+    GOLD,
+    GROUND,
+    HIT,
+    PANEL,
+    QUIET,
+    RULE,
+    SIDES,
+    TEXT,
+    Mapper,
+    flat,
+    lengths_along,
+    part_of,
+)
+from server.replays.recording import Photo, Recording
+from vision.frames import Image
+
+GLIDE_SECONDS, LAST_SECONDS = 0.6, 3.0
+LETTERS_A_SECOND = 45
+NARROWEST_PANEL = 0.3
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One beat: its figures glide, and then the outcome is held."""
+
+    gliding: list[Image]
+    outcome: Image
+    seconds: float
+
+
+class Staging:
+    def __init__(self, recording: Recording, size: tuple[int, int], frames_a_second: int) -> None:
+        self._recording, (self._width, self._height) = recording, size
+        self._steps = round(GLIDE_SECONDS * frames_a_second)
+        self._mapper = Mapper(recording.replay.start.size, (round(size[0] * (1 - NARROWEST_PANEL)), size[1]))
+
+    def scenes(self) -> Iterator[Scene]:
+        recording, film = self._recording, self._recording.film
+        photos = recording.table_photos()
+        for number, beat in enumerate(film):
+            before, is_last = max(0, number - 1), beat is film[-1]
+            notes = [note.text for note in recording.notes if beat_at(film, note.moment) == number]
+            ending = [f"{outcome(beat.standing)}."] * is_last
+            frame = self._panel(beat, [*notes, *ending], number / max(1, len(film) - 1))
+            gliding = [self._framed(frame, each) for each in self._glide(film[before], beat, photos[before])]
+            reading = min(6, 0.6 + sum(map(len, (*beat.lines, *notes))) / LETTERS_A_SECOND)
+            held = self._framed(frame, draw_outcome(self._mapper, [beat], photos[number]))
+            yield Scene(gliding, held, reading + LAST_SECONDS * is_last)
+
+    def _glide(self, before: Beat, beat: Beat, photo: Photo | None) -> Iterator[Image]:
+        if not beat.moves:
+            return
+        mapper, routes = self._mapper, routes_of([beat])
+        figures = [*beat.table.figures, *(casualty.figure for casualty in beat.casualties)]
+        ground, offsets = mapper.ground(before.table, photo), mapper.name_offsets(figures, routes)
+        for figure in (each for each in figures if each.id not in routes):
+            mapper.figure(ground, figure, figure.at, is_solid=photo is None)
+            mapper.name(ground, figure, figure.at, offsets)
+        for share in (1 - np.cos(np.linspace(0, np.pi, self._steps, endpoint=False))) / 2:
+            picture = ground.copy()
+            for figure in (each for each in figures if each.id in routes):
+                so_far = part_of(routes[figure.id], share * lengths_along(routes[figure.id])[-1])
+                mapper.arrow(picture, so_far, SIDES[figure.side], figure.base.reach)
+                mapper.figure(picture, figure, tuple(so_far[-1]), is_solid=True)
+                mapper.name(picture, figure, tuple(so_far[-1]), offsets)
+            yield picture
+
+    def _framed(self, panel: Image, table: Image) -> Image:
+        frame, top = panel.copy(), (self._height - table.shape[0]) // 2
+        frame[top : top + table.shape[0], : table.shape[1]] = table
+        return frame
+
+    def _panel(self, beat: Beat, asides: Sequence[str], progress: float) -> Image:
+        picture = Pillow.new("RGB", (self._width, self._height), GROUND)
+        pen, em = ImageDraw.Draw(picture), self._height // 34
+        left, right, foot = self._mapper.width + em, self._width - em, self._height - 4 * em
+        pen.rectangle((self._mapper.width, 0, self._width, self._height), PANEL)
+        y = float(em)
+
+        def write(text: str, size: float, colour: Colour, *, is_bold: bool = False) -> None:
+            nonlocal y
+            face = font(round(size * em), is_bold=is_bold)
+            for line in wrapped(text, face, right - left):
+                if y + 1.3 * face.size < foot:
+                    pen.text((left, y), line, colour, face)
+                y += 1.3 * face.size
+            y += 0.45 * face.size
+
+        write(self._recording.title, 0.9, QUIET)
+        write(beat.heading, 1.15, TEXT, is_bold=True)
+        size = 1 if len(beat.lines) + len(asides) < 10 else 0.75
+        for line in beat.lines:
+            write(line, size, TEXT)
+        for line in asides:
+            write(line, size, GOLD)
+        dice = [(die, roll.needs) for roll in beat.dice for die in roll.dice]
+        for x, (die, needs) in zip(range(left, right - 2 * em, round(2.3 * em)), dice, strict=False):
+            colour = TEXT if needs is None else HIT if die >= needs else QUIET
+            pen.rounded_rectangle((x, foot, x + 2 * em, foot + 2 * em), em / 3, outline=colour, width=2)
+            pen.text((x + em, foot + em), str(die), colour, font(em, is_bold=True), anchor="mm")
+        bar = self._height - em
+        pen.line((left, bar, right, bar), RULE, 3)
+        pen.line((left, bar, left + progress * (right - left), bar), HIT, 3)
+        return np.asarray(picture)
+
+
+def draw_outcome(mapper: Mapper, beats: Sequence[Beat], photo: Photo | None) -> Image:
+    """The table after these beats, with their moves, shots and casualties."""
+    table, routes = beats[-1].table, routes_of(beats)
+    fallen = [each.figure for beat in beats for each in beat.casualties if not table.has(each.figure.id)]
+    picture, figures = mapper.ground(table, photo), [*table.figures, *fallen]
+    for shot in (shot for beat in beats for shot in beat.shots.values()):
+        mapper.shot(picture, shot)
+    for figure in (each for each in figures if each.id in routes):
+        mapper.arrow(picture, routes[figure.id], SIDES[figure.side], figure.base.reach)
+    for figure in table.figures:
+        mapper.figure(picture, figure, figure.at, is_solid=photo is None)
+    for figure in fallen:
+        mapper.cross(picture, figure)
+    offsets = mapper.name_offsets(figures, routes)
+    for figure in figures:
+        mapper.name(picture, figure, figure.at, offsets)
+    return picture
+
+
+def routes_of(beats: Sequence[Beat]) -> dict[str, Floats]:
+    """Each figure's moves, end to end."""
+    paths: dict[str, list[Sequence[float]]] = {}
+    for move in (move for beat in beats for move in beat.moves):
+        paths.setdefault(move.figure, []).extend(move.path)
+    return {figure: flat(path) for figure, path in paths.items()}

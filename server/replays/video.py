@@ -1,0 +1,97 @@
+"""MP4 and GIF. A picture that is held is encoded only now and then, with the time at which it is due."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from PIL import Image as Pillow
+
+from engine.table.records import InputError
+from server.replays.recording import Progress, Recording
+from server.replays.staging import Scene, Staging
+from vision.frames import Image
+
+MOST_BEATS = 2000
+MP4_SIZE, MP4_RATE = (1280, 720), 25
+GIF_SIZE, GIF_RATE = (854, 480), 10
+LONGEST_GAP = 12
+"""Frames. Players seek badly in a film that has too few."""
+BT709 = 1
+
+Convert = Callable[[Image], av.VideoFrame]
+
+
+def write_mp4(recording: Recording, path: Path, progress: Progress) -> None:
+    def in_yuv(picture: Image) -> av.VideoFrame:
+        return av.VideoFrame.from_ndarray(picture, "rgb24").reformat(format="yuv420p", dst_colorspace="ITU709")
+
+    with av.open(str(path), "w", "mp4", options={"movflags": "faststart"}) as file:
+        # Frames that look ahead would give the file the wrong length, as they come at uneven times.
+        stream = file.add_stream("libx264", MP4_RATE, {"preset": "veryfast", "crf": "24", "g": "60", "bf": "0"})
+        stream.width, stream.height, stream.pix_fmt = *MP4_SIZE, "yuv420p"
+        codec = stream.codec_context
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        for frame in _frames(recording, MP4_SIZE, MP4_RATE, LONGEST_GAP, lambda _: in_yuv, progress):
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode())
+
+
+def write_gif(recording: Recording, path: Path, progress: Progress) -> None:
+    with av.open(str(path), "w", "gif") as file:
+        stream = file.add_stream("gif", GIF_RATE)
+        stream.width, stream.height, stream.pix_fmt = *GIF_SIZE, "pal8"
+        for frame in _frames(recording, GIF_SIZE, GIF_RATE, 100 * GIF_RATE, Palette().converter, progress):
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode())
+
+
+class Palette:
+    """One for as long as it serves, as a GIF then stores only what changes from frame to frame."""
+
+    WORST_ERROR = 2.5
+
+    def __init__(self) -> None:
+        self._colours: Pillow.Image | None = None
+
+    def converter(self, scene: Scene) -> Convert:
+        outcome = Pillow.fromarray(scene.outcome)
+        if self._colours is None or self._error(outcome) > self.WORST_ERROR:
+            self._colours = outcome.quantize(255, Pillow.Quantize.FASTOCTREE)
+        palette = np.full((256, 4), 255, np.uint8)
+        shades = np.reshape(self._colours.getpalette() or [], (-1, 3))
+        palette[: len(shades), 1:], palette[255, 0] = shades, 0
+        return lambda picture: av.VideoFrame.from_ndarray(
+            (np.asarray(self._indexed(Pillow.fromarray(picture))), palette),  # type: ignore[arg-type]
+            "pal8",
+        )
+
+    def _indexed(self, picture: Pillow.Image) -> Pillow.Image:
+        return picture.quantize(palette=self._colours, dither=Pillow.Dither.NONE)
+
+    def _error(self, picture: Pillow.Image) -> float:
+        sample = picture.resize((160, 90), Pillow.Resampling.NEAREST)
+        return float(np.abs(np.asarray(sample, float) - np.asarray(self._indexed(sample).convert("RGB"))).mean())
+
+
+def _frames(
+    recording: Recording,
+    size: tuple[int, int],
+    rate: int,
+    gap: int,
+    converter: Callable[[Scene], Convert],
+    progress: Progress,
+) -> Iterator[av.VideoFrame]:
+    beats, now = len(recording.film), 0
+    if beats > MOST_BEATS:
+        raise InputError(f"a film can have up to {MOST_BEATS:,} steps, and this battle has {beats:,}")
+    for number, scene in enumerate(Staging(recording, size, rate).scenes()):
+        progress(number / beats)
+        convert, held, hold = converter(scene), now + len(scene.gliding), round(scene.seconds * rate)
+        times = sorted({*range(held, held + hold, gap), *[held + hold - 1] * (number == beats - 1)})
+        for time, picture in (*enumerate(scene.gliding, now), *((time, scene.outcome) for time in times)):
+            frame = convert(picture)
+            frame.pts, frame.time_base = time, Fraction(1, rate)
+            yield frame
+        now = held + hold

@@ -1,0 +1,101 @@
+"""A backup of everything as one zip file: a manifest, the database and the photos."""
+
+import io
+import json
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from engine.table.records import InputError
+from server.decoding import decode, insist_on_format
+from server.storage import disk
+from server.storage.store import DATABASE, Store
+
+FORMAT = "tablesight-backup/1"
+MANIFEST = "manifest.json"
+PHOTO = re.compile(r"photos/([0-9a-f]{64})\.jpg")
+LARGEST_DATABASE, LARGEST_PHOTO, LARGEST_MANIFEST = 4_000_000_000, 20_000_000, 10_000
+TIGHTEST_PACKING = 200
+BLOCK = 1_000_000
+
+
+class Pipe(io.RawIOBase):
+    """Holds what has been written until it is taken."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._held += data
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self._held = bytes(self._held), bytearray()
+        return taken
+
+
+def pack(store: Store) -> Iterator[bytes]:
+    """Made as it is sent, so that it can be had from a full disk."""
+    database, digests, pipe = memoryview(store.database.as_bytes()), store.album.digests(), Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
+        with archive.open(DATABASE, "w", force_zip64=True) as member:
+            for start in range(0, len(database), BLOCK):
+                member.write(database[start : start + BLOCK])
+                yield pipe.take()
+        for digest in sorted(digests):
+            with suppress(FileNotFoundError):
+                archive.writestr(f"photos/{digest}.jpg", store.album.path_of(digest).read_bytes(), zipfile.ZIP_STORED)
+            yield pipe.take()
+    yield pipe.take()
+
+
+@contextmanager
+def unpacked(store: Store, path: Path, progress: Callable[[float], None]) -> Iterator[Path]:
+    """Gives its database, having put its photos in the album's folder. No name in it is ever used as a path."""
+    with disk.explained(store.folder), TemporaryDirectory(dir=store.scratch) as folder:
+        database = Path(folder, DATABASE)
+        try:
+            with zipfile.ZipFile(path) as archive:
+                photos = _checked_photos(store, archive)
+                with archive.open(DATABASE) as member, database.open("wb") as file:
+                    shutil.copyfileobj(member, file)
+                for number, (digest, photo) in enumerate(photos.items()):
+                    progress(number / len(photos))
+                    if sha256(jpeg := archive.read(photo)).hexdigest() == digest:
+                        store.album.file(digest, jpeg)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError):
+            raise InputError("it is not a whole zip file; was the download cut off?") from None
+        yield database
+
+
+def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """Those that the album lacks, by digest."""
+    members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
+    if MANIFEST not in members or members[MANIFEST].file_size > LARGEST_MANIFEST:
+        raise InputError("it is not a Tablesight backup")
+    insist_on_format(decode(archive.read(MANIFEST)), FORMAT, "backup")
+    if DATABASE not in members:
+        raise InputError(f"it has no {DATABASE}")
+    photos = {}
+    for name, member in members.items():
+        match = PHOTO.fullmatch(name)
+        if not match and name not in (MANIFEST, DATABASE):
+            raise InputError(f"it holds {name[:80]!r}, which is no part of a backup")
+        limit = min(LARGEST_PHOTO if match else LARGEST_DATABASE, BLOCK + TIGHTEST_PACKING * member.compress_size)
+        if member.file_size > limit:
+            raise InputError(f"its {name} would unpack to more than the limit of {limit // 1_000_000} MB")
+        if match and not store.album.path_of(match[1]).is_file():
+            photos[match[1]] = member
+    # The database is unpacked, copied, rebuilt and written in.
+    needed = 4 * members[DATABASE].file_size + sum(photo.file_size for photo in photos.values())
+    if needed > disk.spare_room(store.folder):
+        raise InputError(f"restoring it needs {needed / 1e6:.0f} MB, and the disk has not that much to spare")
+    return photos

@@ -1,0 +1,121 @@
+"""The battles' logs. They are ordered by counting, as a Pi's clock cannot be trusted."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from engine.play.log import LOG_FORMAT, Entry, Replay
+from engine.table.pieces import Table
+from engine.table.records import InputError
+from server.storage.cards import Card
+from server.storage.database import Database, StorageError
+
+PauseCause = Literal["tap", "darkness", "inactivity", "return"]
+
+NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM battles)"
+NO_SOURCE = ""
+"""Of a battle that has come from elsewhere, and has not been played here."""
+
+
+class GoneError(InputError):
+    def __init__(self) -> None:
+        super().__init__("that battle is no longer in the library")
+
+
+@dataclass(frozen=True)
+class Battle:
+    id: int
+    rules: str
+    seed: int
+    start: Table
+    history: Sequence[Entry]
+    head: int
+    """How many of the entries have not been undone."""
+    pause: PauseCause | None
+    saved: float
+    """When it was last written, by the wall clock."""
+
+    @property
+    def replay(self) -> Replay:
+        return Replay(rules=self.rules, seed=self.seed, start=self.start, log=tuple(self.history[: self.head]))
+
+
+class Battles:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def latest(self, rules: str, source: str) -> Battle | None:
+        """The last that was played with this kit or table file."""
+        query = "SELECT id FROM battles WHERE rules = ? AND source = ? AND binned IS NULL ORDER BY opened DESC LIMIT 1"
+        return next(map(self.get, self._db.column(query, rules, source)), None)
+
+    def get(self, battle: int) -> Battle:
+        with self._db.explained():
+            found = self._db.rows(
+                "SELECT format, rules, seed, start, head, pause, saved FROM battles WHERE id = ?", battle
+            )
+            entries = self._db.column("SELECT entry FROM entries WHERE battle = ? ORDER BY number", battle)
+            if not found:
+                raise GoneError
+            log_format, rules, seed, start, *rest = found[0]
+            if log_format != LOG_FORMAT:
+                raise StorageError(f"{self._db.path}: the battle is in {log_format}, which needs a newer Tablesight")
+            history = [Entry.model_validate_json(entry) for entry in entries]
+            return Battle(battle, rules, seed, Table.model_validate_json(start), history, *rest)
+
+    def create(
+        self, source: str, replay: Replay, card: Card, name: str | None = None, played: date | None = None
+    ) -> Battle:
+        """One that has a name is listed from the start."""
+        now, day = time.time(), (played or date.today()).isoformat()
+
+        def insert(connection: sqlite3.Connection) -> int:
+            battle = connection.execute(
+                "INSERT INTO battles (format, rules, source, seed, head, opened, played, saved, name, is_listed, card,"
+                f" start) VALUES (?, ?, ?, ?, 0, {NEXT_OPENED}, ?, 0, ?, ?, '', ?)",
+                (LOG_FORMAT, replay.rules, source, replay.seed, day, name, bool(name), _text(replay.start)),
+            ).lastrowid
+            assert battle
+            _write(connection, battle, 0, replay.log, len(replay.log), card)
+            return battle
+
+        battle = self._db.change(insert)
+        return Battle(battle, replay.rules, replay.seed, replay.start, replay.log, len(replay.log), None, now)
+
+    def write(self, battle: int, first: int, entries: Sequence[Entry], head: int, card: Card) -> None:
+        """Make these the battle's entries from number `first` on."""
+        self._db.change(lambda connection: _write(connection, battle, first, entries, head, card))
+
+    def take_up(self, battle: int, source: str) -> None:
+        """It becomes the latest of that kit or table file."""
+        self._db.run(
+            f"UPDATE battles SET source = ?, opened = {NEXT_OPENED}, binned = NULL, pause = 'return' WHERE id = ?",
+            *(source, battle),
+        )
+
+    def set_pause(self, battle: int, cause: PauseCause | None) -> None:
+        self._db.run("UPDATE battles SET pause = ?, saved = ? WHERE id = ?", cause, time.time(), battle)
+
+
+def _write(
+    connection: sqlite3.Connection, battle: int, first: int, entries: Sequence[Entry], head: int, card: Card
+) -> None:
+    if connection.execute("DELETE FROM entries WHERE battle = ? AND number >= ?", (battle, first)).rowcount:
+        # Those moments never happened now. The table's photos of them go, and what the player added moves back.
+        connection.execute("DELETE FROM photos WHERE battle = ? AND moment > ? AND kind = 'table'", (battle, first))
+        for table in ("photos", "notes"):
+            connection.execute(f"UPDATE {table} SET moment = min(moment, ?) WHERE battle = ?", (first, battle))
+    rows = [(battle, number, _text(entry)) for number, entry in enumerate(entries, first)]
+    connection.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
+    is_played = any(entry.cause in ("answer", "interrupt") for entry in entries)
+    connection.execute(
+        "UPDATE battles SET head = ?, card = ?, saved = ?, is_listed = is_listed OR ? WHERE id = ?",
+        (head, card.model_dump_json(), time.time(), is_played, battle),
+    )
+
+
+def _text(model: Entry | Table) -> str:
+    return model.model_dump_json(by_alias=True)

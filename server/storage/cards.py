@@ -1,0 +1,37 @@
+"""What the library shows of a battle. It is stored beside the log, so that a list need open none."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from engine.play.log import Entry, Standing
+from engine.play.marks import Frozen
+from engine.play.state import State
+from engine.replay.film import UNTOLD
+from engine.table.pieces import Side, Size
+from engine.table.records import Point
+
+MOST_CORNERS = 12
+
+
+class Card(Frozen):
+    standing: Standing
+    cast: tuple[str, ...]
+    size: Size
+    terrain: tuple[tuple[str, tuple[Point, ...]], ...]
+    """The kind of each piece, and its rough outline."""
+    figures: tuple[tuple[Side, Point], ...]
+
+    @classmethod
+    def of(cls, log: Sequence[Entry], state: State) -> Self:
+        table = state.table
+        return cls(
+            standing=next((entry.standing for entry in reversed(log) if entry.standing), UNTOLD),
+            cast=tuple(figure.label for figure in (*table.figures, *state.removed)),
+            size=table.size,
+            terrain=tuple((piece.kind, _rough(piece.outline)) for piece in table.terrain),
+            figures=tuple((figure.side, *_rough([figure.at])) for figure in table.figures),
+        )
+
+
+def _rough(points: Sequence[Point]) -> tuple[Point, ...]:
+    return tuple((round(x, 1), round(y, 1)) for x, y in points[:: -(-len(points) // MOST_CORNERS)])

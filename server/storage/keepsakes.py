@@ -1,0 +1,46 @@
+"""What outlasts a battle: a game's or a kit's records and pictures."""
+
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter
+
+from server.storage.database import Database, StorageError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+KEEPSAKE = TypeAdapter(dict[str, Any])
+
+
+class Keepsakes:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def get(self, owner: str, name: str) -> dict[str, Any]:
+        """It is empty until it has been kept."""
+        with self._db.explained():
+            kept = self._db.column("SELECT value FROM keepsakes WHERE owner = ? AND name = ?", owner, name)
+            return KEEPSAKE.validate_json(kept[0]) if kept else {}
+
+    def keep(self, owner: str, name: str, value: dict[str, Any]) -> None:
+        self._db.run("REPLACE INTO keepsakes VALUES (?, ?, ?)", owner, name, KEEPSAKE.dump_json(value).decode())
+
+    def record(self, owner: str, name: str, usual: Model) -> Model:
+        """A keepsake that names its format."""
+        kept = self.get(owner, name)
+        if kept.get("format") not in (None, usual.model_dump()["format"]):
+            raise StorageError(f"{self._db.path}: its {name} is in {kept['format']}, which needs a newer Tablesight")
+        with self._db.explained():
+            return usual.model_validate(kept) if kept else usual
+
+    def picture(self, owner: str, name: str) -> bytes | None:
+        kept = self._db.column("SELECT picture FROM pictures WHERE owner = ? AND name = ?", owner, name)
+        return bytes(kept[0]) if kept else None
+
+    def picture_names(self, owner: str) -> set[str]:
+        return set(self._db.column("SELECT name FROM pictures WHERE owner = ?", owner))
+
+    def keep_picture(self, owner: str, name: str, picture: bytes | None) -> None:
+        if picture:
+            self._db.run("REPLACE INTO pictures VALUES (?, ?, ?)", owner, name, picture)
+        else:
+            self._db.run("DELETE FROM pictures WHERE owner = ? AND name = ?", owner, name)

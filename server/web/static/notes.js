@@ -1,0 +1,35 @@
+// A note, or a photo from the player's own eye level, for one moment of a battle.
+
+import { button, filePicker, html, sentence } from "./dom.js";
+import { closeSheet, openSheet } from "./forms.js";
+import { askLibrary, sendToLibrary } from "./server.js";
+
+export function openNote(battle, moment, onKept = () => {}) {
+  let file = null;
+  const words = html("textarea", { rows: 4, maxlength: 4000, "aria-label": "Note", placeholder: "What happened?" });
+  const picked = html("p", { class: "quiet" }, "Your own photos stay out of exports, unless you ask for them.");
+  const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
+  const bar = html("progress", { hidden: "" });
+  const pick = (photo) => (picked.textContent = `With ${(file = photo).name}`);
+  const keep = button("Keep", () => send(), { class: "main" });
+
+  async function send() {
+    [keep.disabled, bar.hidden] = [true, !file];
+    try {
+      const photo = file && (await sendToLibrary("photo", file, (share) => (bar.value = share)));
+      await askLibrary("annotate", { battle, moment, text: words.value.trim() || null, photo });
+      closeSheet();
+      onKept();
+    } catch ({ message }) {
+      Object.assign(complaint, { hidden: false, textContent: sentence(message) });
+    }
+    [keep.disabled, bar.hidden] = [false, true];
+  }
+
+  openSheet(
+    "A note on this moment",
+    [words, filePicker("Add a photo", "image/*", pick), picked, bar],
+    [complaint, keep],
+  );
+  words.focus();
+}

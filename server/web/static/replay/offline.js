@@ -1,0 +1,6 @@
+// The start of an exported page, which holds its own battle.
+
+import { byId } from "../dom.js";
+import { Player } from "./player.js";
+
+new Player(JSON.parse(byId("programme").textContent));

@@ -1,0 +1,27 @@
+// What is drawn on the table for a beat, in the battle page's own shapes.
+
+import { distance, labelOf, reachOf } from "../plan.js";
+
+export const trailsOf = (beat) =>
+  beat.moves.map(({ kind, path }) => ({ shape: "trail", role: kind === "move" ? "order" : "forced", path }));
+
+export const outcomesOf = (beat) => [
+  ...beat.shots.filter(({ shots, hits }) => shots || hits).map(lineOf),
+  ...beat.casualties.map((each) => ({ shape: "ghost", role: "leaving", at: each.at, label: labelOf(each) })),
+];
+
+function lineOf({ start, end, shots, hits }) {
+  const told = hits === 0 ? "Miss" : hits === 1 ? "Hit" : `${hits} hits`;
+  const role = shots === 0 ? "melee" : hits ? "open" : "no-shot";
+  return { shape: "line", role, start, end, target: "", label: shots > 1 ? `${hits} of ${shots} hit` : told };
+}
+
+// From base to base, to each of its opponents. This needs no rules.
+export const rangesFrom = (figure, table) =>
+  table.figures
+    .filter(({ side }) => side !== figure.side)
+    .map((other) => {
+      const gap = Math.max(0, distance(figure.at, other.at) - reachOf(figure) - reachOf(other));
+      const label = `${gap.toFixed(1)}"`;
+      return { shape: "line", role: "no-shot", start: figure.at, end: other.at, target: other.id, label };
+    });

@@ -1,0 +1,40 @@
+// The column beside the replay: what happened in this beat, the dice, and what the player noted.
+
+import { bullets, button, byId, classes, html, show } from "../dom.js";
+import { openSheet } from "../forms.js";
+
+// `remove(kind, id)` is given where notes and photos can be deleted.
+export function drawStory(beat, ending, remove) {
+  const lines = beat.lines.length > 0 ? beat.lines : [beat.heading];
+  const isNew = show(byId("story"), [beat.moment, ending], () => [
+    html("h2", {}, lines[0]),
+    lines.length > 1 && html("p", {}, lines.slice(1).join(" ")),
+    beat.dice.length > 0 && html("div", { class: "row dice" }, beat.dice.map(drawRoll)),
+    ending && html("h2", { class: "ending" }, `${ending}.`),
+  ]);
+  if (isNew) byId("details").scrollTop = 0;
+  const deletable = (kind, id, shown) =>
+    html(
+      "div",
+      { class: "row title" },
+      shown,
+      remove && button("✕", () => remove(kind, id), { "aria-label": `Delete this ${kind}` }),
+    );
+  show(byId("notes"), [beat.notes, beat.snapshots.map(({ id, beat }) => [id, beat])], () => [
+    beat.notes.map(({ id, text }) => deletable("note", id, html("p", {}, text))),
+    beat.snapshots.map(({ id, src }) => deletable("photo", id, drawSnapshot(src))),
+  ]);
+  const { reasons } = beat;
+  show(byId("reasons"), reasons, () => reasons.length > 0 && [html("h3", {}, "Why"), bullets(reasons)]);
+}
+
+function drawRoll({ key, name, needs, dice }) {
+  const die = (face) => html("b", { class: classes(needs !== null && face >= needs && "enough") }, String(face));
+  const purpose = html("small", {}, key, needs !== null && ` ${needs}+`);
+  return html("div", { title: name }, html("span", {}, dice.map(die)), purpose);
+}
+
+function drawSnapshot(src) {
+  const picture = () => html("img", { class: "snapshot", src, alt: "The player's photo" });
+  return button(picture(), () => openSheet("Photo", picture()), { class: "framed" });
+}

@@ -1,0 +1,35 @@
+// What each figure did, and how the dice treated it.
+
+import { html } from "../dom.js";
+import { openSheet } from "../forms.js";
+
+const SIDES = { player: "Your side", enemy: "The enemy" };
+const COLUMNS = {
+  Moved: ({ distance }) => `${distance.toFixed(1)}"`,
+  Shots: ({ shots }) => shots,
+  Hits: ({ hits }) => hits,
+  Blows: ({ blows }) => blows,
+  Felled: ({ felled }) => felled,
+  "Dice that succeeded": ({ luck }) => luck || "–",
+  Fell: ({ fell_in_round }) => (fell_in_round === null ? "" : `round ${fell_in_round}`),
+};
+
+export function openSummary({ summary, luck, outcome }) {
+  const row = (tally) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row", class: tally.side }, tally.name),
+      Object.values(COLUMNS).map((value) => html("td", {}, String(value(tally)))),
+    );
+  const headings = ["Figure", ...Object.keys(COLUMNS)].map((name) => html("th", { scope: "col" }, name));
+  openSheet(outcome, [
+    Object.entries(luck).map(([side, told]) => told && html("p", {}, html("b", {}, `${SIDES[side]}: `), told)),
+    html("div", { class: "tallies" }, html("table", {}, html("tr", {}, headings), summary.map(row))),
+    html(
+      "p",
+      { class: "quiet" },
+      "Luck counts each die that had a number to reach. “Due” is what the odds would give.",
+    ),
+  ]);
+}

@@ -1,0 +1,22 @@
+// The library's requests, with progress and complaints on show. Each gives nothing if it fails, having said why.
+
+import { bullets } from "../../dom.js";
+import { openSheet } from "../../forms.js";
+import { askLibrary, outcomeOf, sendToLibrary } from "../../server.js";
+import { notify, working } from "../errands.js";
+
+const attempt = (words, work) => working(words, work).catch(({ message }) => notify(message));
+
+export const ask = (name, fields) => attempt("Working…", () => askLibrary(name, fields));
+
+export const runJob = (words, name, fieldsOf) =>
+  attempt(words, async (onProgress) => {
+    const { job } = await askLibrary(name, await fieldsOf(onProgress));
+    const { notes } = await outcomeOf(job, onProgress);
+    openSheet(notes[0], bullets(notes.slice(1)));
+  });
+
+export const importFile = (kind, name, file) =>
+  runJob(`Reading ${file.name}…`, name, async (onProgress) => ({
+    ticket: await sendToLibrary(kind, file, onProgress),
+  }));

@@ -1,0 +1,62 @@
+// The library's bin, photo budget and backups.
+
+import { button, filePicker, html, link, sentence } from "../../dom.js";
+import { drawField } from "../../forms.js";
+import { card, note, row, verdict } from "../widgets.js";
+import { ask, importFile, runJob } from "./requests.js";
+
+const REPLACES = "This replaces your battles, collection and set-up. What you have now is kept as an automatic backup.";
+
+const folded = (title, ...children) =>
+  card(null, html("details", {}, html("summary", {}, title), html("div", { class: "slot" }, children)));
+
+const entry = (words, label, click) =>
+  html("div", { class: "row title" }, html("span", {}, words), button(label, click));
+
+export function drawBin({ bin, bin_size }) {
+  if (bin.length === 0) return null;
+  return folded(
+    `Deleted battles (${bin.length})`,
+    bin.map(({ id, name, played }) =>
+      entry(`${name} · ${played}`, "Bring back", () => ask("undelete", { battle: id })),
+    ),
+    note(`The last ${bin_size} are kept.`),
+    button("Empty the bin", () => confirm("Delete these for good?") && ask("empty-bin")),
+  );
+}
+
+export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }) {
+  const change = ({ target }) => {
+    const isSure = target.valueAsNumber >= photos_mb || confirm("The oldest photos of the table will go. Go ahead?");
+    if (target.value !== "" && isSure) ask("set-budget", { photos_mb: target.value });
+    else target.value = budget_mb;
+  };
+  const goBack = (number) => confirm(REPLACES) && runJob("Restoring…", "go-back", () => ({ number }));
+  const when = (seconds) =>
+    new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return [
+    card(
+      "Keeping it safe",
+      troubles.map((trouble) => verdict(false, sentence(trouble))),
+      note("A backup holds every battle and photo, your collection and the set-up. Keep one on another device."),
+      row(
+        link("Download a backup", "/api/library/backup.zip", { download: "" }),
+        filePicker(
+          "Restore a backup",
+          ".zip,application/zip",
+          (file) => confirm(REPLACES) && importFile("backup", "restore", file),
+        ),
+      ),
+      drawField(
+        "Room for photos (MB)",
+        `${photos_mb} MB used, and ${free_gb} GB free on the disk. When it is full, the oldest photos of the table go.`,
+        html("input", { type: "number", inputmode: "numeric", min: 0, step: 100, value: budget_mb, change }),
+      ),
+    ),
+    backups.length > 0 &&
+      folded(
+        `Automatic backups (${backups.length})`,
+        backups.map(({ number, made }) => entry(when(made), "Go back to this", () => goBack(number))),
+      ),
+  ];
+}
