@@ -16,7 +16,7 @@ MOST_WORDS = 8
 
 LISTING = "SELECT id, opened, rules, name, played, card FROM battles"
 MENTIONS = """(
-    instr(folded(coalesce(name, 'Battle ' || id) || ' ' || played || ' ' || (card ->> '$.cast') || (card ->> '$.standing.title')), ?)
+    instr(folded(format('%s %s %s', name, played, json_extract(card, '$.cast', '$.standing.title'))), ?)
     OR EXISTS (SELECT 1 FROM notes WHERE battle = battles.id AND instr(folded(text), ?))
 )"""
 
