@@ -22,6 +22,7 @@ Megabytes = Annotated[int, Field(ge=0, le=1_000_000)]
 ORPHAN_SECONDS = 7 * 24 * 3600
 """A file that no battle names is kept this long, as a restored backup may name it again."""
 ROOM_TO_MAKE = 5_000_000
+OLDEST = "SELECT digest, size FROM photos GROUP BY digest HAVING min(kind) = 'table' ORDER BY max(id)"
 
 
 class Budget(Frozen):
@@ -122,13 +123,15 @@ class Album:
                     path.unlink()
 
     def _insist_on_room(self, size: int) -> None:
+        """Nothing is dropped for a photo that would not fit even then."""
         budget = self.budget.photos_mb
         over_budget, over_disk = self.size + size - budget * 1_000_000, size - disk.spare_room(self.folder.parent)
-        freed = self._drop_oldest(max(over_budget, over_disk))
-        if freed < over_budget:
+        droppable = self._db.column(f"SELECT total(size) FROM ({OLDEST})")[0] if max(over_budget, over_disk) > 0 else 0
+        if droppable < over_budget:
             raise StorageError(f"there is no room in the photo budget of {budget} MB; raise it in the library")
-        if freed < over_disk:
+        if droppable < over_disk:
             raise DiskFullError(f"{self.folder.parent}: {DISK_IS_FULL}")
+        self._drop_oldest(max(over_budget, over_disk))
 
     def _drop_oldest(self, wanted: int) -> int:
         dropped = self._unlink_oldest(wanted)
@@ -143,8 +146,7 @@ class Album:
 
     def _unlink_oldest(self, wanted: int, *, counts_missing: bool = True) -> dict[str, int]:
         dropped: dict[str, int] = {}
-        oldest = "SELECT digest, size FROM photos GROUP BY digest HAVING min(kind) = 'table' ORDER BY max(id)"
-        for digest, size in self._db.rows(oldest) if wanted > 0 else ():
+        for digest, size in self._db.rows(OLDEST) if wanted > 0 else ():
             if wanted > 0 and (counts_missing or self.path_of(digest).is_file()):
                 with disk.explained(self.folder):
                     self.path_of(digest).unlink(missing_ok=True)
