@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# Packages are compiled as they are first imported. Without that kept, each server that a test starts takes seconds.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test soak lint bench check-install check-picamera
 
 demo: $(VENV)/.has-product
@@ -10,8 +13,10 @@ demo: $(VENV)/.has-product
 test: $(VENV)/.has-test
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
-soak: $(VENV)/.has-product
+soak: $(VENV)/.has-test
 	$(BIN)/tablesight simulate --rules five-parsecs --games 200
+	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
+	$(BIN)/pytest --capture no --quiet --kills 200 tests/server/test_killing.py
 
 # Also needs npm and shellcheck.
 lint: $(VENV)/.has-lint node_modules
@@ -23,9 +28,11 @@ lint: $(VENV)/.has-lint node_modules
 	npx prettier --check "server/web/static/**/*.js"
 	shellcheck .ci/run tests/check-install tests/virtual_camera/run
 
-bench: $(VENV)/.has-product
+# Also needs Chromium.
+bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.battle
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
+	$(BIN)/python -m benchmarks.replays
 
 # Needs root and debootstrap.
 DEBIAN_ROOT ?= /var/tmp/tablesight-trixie

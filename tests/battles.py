@@ -5,6 +5,8 @@ from engine.five_parsecs.progress import Progress, advance
 from engine.five_parsecs.ruleset import FiveParsecs
 from engine.play.forms import Desk
 from engine.play.game import Game
+from engine.play.log import Replay
+from engine.table.layouts import generated_table
 from engine.table.resting import with_elevations
 from tests.tables import RADIUS, crew, foe, table_of
 
@@ -16,7 +18,7 @@ class Battle:
     def __init__(self, *things, phase="slow", seed=1, objectives=(), **options):
         table = with_elevations(table_of(*things, objectives=objectives))
         self.start = table.model_copy(update={"options": OWN_DICE | options})
-        self.game = Game(RULES.next_step, self.start, seed)
+        self.game = Game(RULES.next_step, self.start, seed, narrator=RULES)
         if phase != "setup":
             self.game.edit([advance(round=1, phase=phase)], interrupts=True)
 
@@ -72,8 +74,26 @@ class Battle:
         return Progress.of(self.game.state)
 
     @property
+    def replay(self):
+        return replay_of(self.game)
+
+    @property
     def story(self):
         return " ".join(fact.text for entry in self.game.log for fact in entry.facts if fact.text)
+
+
+def replay_of(game, seed=1):
+    return Replay(rules=RULES.name, seed=seed, start=game.states[0].table, log=tuple(game.log))
+
+
+def played_out(seed, size=(36, 36)):
+    """A whole battle on a made-up table, with the stand-in for the player."""
+    start = with_elevations(generated_table(seed, size=size))
+    game = Game(RULES.next_step, start, seed, narrator=RULES)
+    game.edit(list(RULES.opening(start, None)), interrupts=True)
+    while not RULES.standing(game.state).result:
+        game.answer(RULES.stand_in(game.state, game.ask))
+    return game
 
 
 def beyond(distance):

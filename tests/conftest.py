@@ -8,8 +8,11 @@ def pytest_addoption(parser):
     parser.addoption("--require-browser", action="store_true", help="Fail browser tests that would be skipped.")
     parser.addoption("--rewrite", action="store_true", help="Write the golden playthroughs afresh.")
     parser.addoption("--tables", type=int, default=12, help="How many random tables the seeded tests play on.")
+    parser.addoption("--battles", type=int, default=2, help="How many battles are exported, imported and replayed.")
+    parser.addoption("--kills", type=int, default=5, help="How many times the server is killed in play.")
 
 
 def pytest_generate_tests(metafunc):
-    if "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(metafunc.config.getoption("--tables")))
+    for argument, option in {"seed": "--tables", "battle_seed": "--battles"}.items():
+        if argument in metafunc.fixturenames:
+            metafunc.parametrize(argument, range(metafunc.config.getoption(option)))

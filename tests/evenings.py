@@ -7,6 +7,7 @@ from server.session import Setup
 from server.storage.store import Store
 from server.web import create_app
 from server.workshop.workshop import Workshop
+from tests.librarians import Librarian
 from tests.scenes import Studio, tag, tower, trooper
 from tests.tables import box, opening, piece
 from vision.cameras.simulated import SimulatedCamera
@@ -44,6 +45,7 @@ class Evening:
         self.store = Store(self.folder)
         self.workshop = Workshop(setup, self.store)
         self.session, self.client = self.workshop.session, create_app(self.workshop).test_client()
+        self.library = Librarian(self.client)
         if not self.table:
             self.camera = SimulatedCamera(self.session.kit, real or studio.table(PLACES), studio.pose, idle_seconds=0)
             self.workshop.attach(self.camera, Optics(studio.pose.lens))

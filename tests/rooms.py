@@ -54,6 +54,9 @@ class HeldCamera:
             raise InputError("the webcam is unplugged")
         return self.frame
 
+    def rest(self):
+        pass
+
     def close(self):
         pass
 

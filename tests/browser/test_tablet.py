@@ -30,7 +30,7 @@ def begin(page, reaction_die):
     tap(page, reaction_die)
 
 
-def test_measuring_playback_and_a_restart_on_the_demo(tablet, tmp_path):
+def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
     with Server("demo", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         expect(tablet.locator("#standing")).to_have_text("Simulated camera")
@@ -47,8 +47,7 @@ def test_measuring_playback_and_a_restart_on_the_demo(tablet, tmp_path):
         expect(tablet.locator("#figure")).to_contain_text("Cover: the depot hides")
         tap(tablet, "Close")
 
-        start = middle(base(tablet, "ash"))
-        drag(tablet, start, pixel(tablet, 12, 3))
+        drag(tablet, middle(base(tablet, "ash")), pixel(tablet, 12, 3))
         expect(tablet.get_by_role("button", name="Undo")).to_be_enabled()
         tap(tablet, "Start the battle")
         expect(tablet.locator("#phase")).to_contain_text("Round 1")

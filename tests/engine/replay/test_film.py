@@ -1,0 +1,85 @@
+import pytest
+
+from engine.play.asks import Put
+from engine.play.facts import Rolled
+from engine.play.log import Replay
+from engine.replay.film import beat_at, film_of, rounds_of
+from engine.replay.summary import Luck, outcome, summary_of
+from tests.battles import beyond, duel
+from tests.recordings import skirmish
+from tests.tables import table_of
+
+
+def tallies(battle):
+    return {tally.name: tally for tally in summary_of(film_of(battle.replay)).figures}
+
+
+def test_an_activation_is_one_beat_with_its_move_shot_dice_and_reasons():
+    film = film_of(skirmish().replay)
+    first, reply, last = (beat for beat in film if beat.actor)
+    assert first.caption == 'Vex moves 3". Vex fires the rifle at Thug. A 2 misses Thug.'
+    assert [(move.figure, move.path[-1]) for move in first.moves] == [("vex", (10, 5, 0))]
+    assert "Psycho: it rushes the nearest opponent, Vex." in reply.reasons
+    assert [(shot.start[1], shot.end[1]) for shot in reply.shots.values()] == [(pytest.approx(beyond(10), abs=0.01), 5)]
+    assert [(roll.key, roll.dice) for roll in last.dice] == [("fire", (5,)), ("damage", (6,))]
+    assert [(casualty.figure.id, casualty.by) for casualty in last.casualties] == [("thug", "vex")]
+    assert [beats[0].standing.round for beats in rounds_of(film)] == [0, 1, 2]
+
+
+def test_each_beat_has_the_table_as_it_was_then():
+    battle = skirmish()
+    film = film_of(battle.replay)
+    assert [beat.state for beat in film] == [battle.game.states[beat.moment] for beat in film]
+    assert [beat_at(film, moment) for moment in (0, film[3].moment - 1, film[3].moment, 999)] == [0, 2, 3, 7]
+
+
+def test_a_battle_with_no_log_is_its_table():
+    (beat,) = film_of(Replay(rules="any", seed=0, start=table_of(), log=()))
+    assert (beat.heading, outcome(beat.standing)) == ("The table is set", "Not begun")
+
+
+@pytest.mark.parametrize(("shift", "is_told"), [(0.9, False), (1.1, True)])
+def test_a_knock_is_not_told_and_no_adjustment_counts_as_a_move(shift, is_told):
+    battle = duel()
+    battle.game.edit([Put(figure="lurker", at=(35 - shift, 35, 0)).adjustment(battle["lurker"].figure)])
+    assert any(beat.moves for beat in film_of(battle.replay)) == is_told
+    assert tallies(battle)["lurker"].distance == 0
+
+
+def test_an_order_that_has_not_been_carried_out_is_not_told():
+    battle = duel(thug={"ai": "psycho"}, phase="enemy")
+    assert "thug moves" in battle.ask.prompt
+    assert not any("thug moves" in beat.caption for beat in film_of(battle.replay))
+
+
+def test_the_summary_counts_what_each_figure_did():
+    vex, thug = tallies(skirmish()).values()
+    assert (vex.distance, vex.shots, vex.hits, vex.felled, vex.fell_in_round) == (3, 2, 1, 1, None)
+    assert (thug.distance, thug.shots, thug.hits, thug.felled, thug.fell_in_round) == (pytest.approx(4), 1, 0, 0, 2)
+    assert (vex.luck.dice, vex.luck.successes, vex.luck.expected) == (3, 2, pytest.approx(2 / 6 + 2 / 6 + 4 / 6))
+
+
+def test_being_pushed_is_no_distance_and_an_entered_outcome_is_a_shot_but_no_luck():
+    found = tallies(duel().play("vex", "Stunned"))
+    assert (found["thug"].distance, found["vex"].shots, found["vex"].hits, found["vex"].luck.dice) == (0, 1, 1, 0)
+
+
+def test_snap_fire_is_the_firers_shot_and_die():
+    battle = duel(9, vex={"quick": True}, thug={"ai": "psycho"}, phase="quick").play("pass", 2)
+    found = tallies(battle)
+    assert (found["vex"].shots, found["vex"].luck.dice, found["thug"].luck.dice) == (1, 1, 0)
+
+
+def test_a_brawl_gives_blows_and_no_shots():
+    vex = tallies(duel(3.5).move("vex", 10, 8.45).play("thug: casualty"))["vex"]
+    assert (vex.shots, vex.hits, vex.blows, vex.felled) == (0, 0, 1, 1)
+
+
+@pytest.mark.parametrize(("successes", "verdict"), [(5, "unlucky"), (6, "fair"), (10, "fair"), (11, "lucky")])
+def test_luck_is_fair_within_one_standard_deviation(successes, verdict):
+    """Sixteen dice at evens have a mean of 8 and a deviation of 2."""
+    luck = Luck()
+    luck.count(Rolled(key="fire", sides=6, needs=4, dice=(4,) * successes + (3,) * (16 - successes)))
+    for needs in (None, 1, 7):
+        luck.count(Rolled(key="certain", sides=6, needs=needs, dice=(6,)))
+    assert str(luck) == f"{successes} of 16, 8.0 due: {verdict}"

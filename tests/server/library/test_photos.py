@@ -1,0 +1,79 @@
+import cv2
+import pytest
+
+from server.library.transfers import shelve
+from server.storage.album import Budget
+from server.storage.database import StorageError
+from tests.evenings import THUG, VEX
+from tests.recordings import recorded
+from tests.scenes import SIDE
+from vision.reading.anywhere import read_anywhere
+from vision.straightening import straightened
+
+
+def photos(evening):
+    album = evening.store.album
+    return [cv2.imread(str(album.path_of(each.digest))) for each in album.of(evening.session.battle_id)]
+
+
+def differ_at(one, other, x, y):
+    scale = one.shape[1] / SIDE
+    row, column = round((SIDE - y) * scale), round(x * scale)
+    return cv2.absdiff(one, other)[row - 8 : row + 8, column - 8 : column + 8].mean() > 15
+
+
+def tags_in(picture):
+    return read_anywhere(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), "DICT_4X4_100")
+
+
+def test_there_is_a_photo_of_the_table_alone_after_each_activation_with_no_tag_left_in_it(evening):
+    assert photos(evening) == []
+    evening.begin(1)
+    evening.move(VEX, 8, 4)
+    evening.answer("done")
+    before, after = photos(evening)
+    assert after.shape[0] == after.shape[1]
+    assert [differ_at(before, after, *at) for at in ((5, 4), (8, 4), (6, 16))] == [True, True, False]
+    frame, scan = evening.session.sighting
+    assert (len(tags_in(straightened(frame, scan.pose, scan.table))) >= 5, tags_in(after)) == (True, [])
+
+
+def test_the_photo_is_taken_again_when_the_casualty_has_been_lifted_off(evening):
+    evening.begin(1)
+    evening.answer(f"act:{VEX}", "casualty")
+    start, shot = photos(evening)
+    evening.lift(THUG)
+    _, tidied = photos(evening)
+    assert [differ_at(start, each, 6, 16) for each in (shot, tidied)] == [False, True]
+    assert len(list(evening.store.album.folder.iterdir())) == 2
+
+
+def test_the_photo_of_a_move_that_is_undone_goes(evening):
+    evening.begin(1)
+    moment = evening.view["moment"]
+    evening.move(VEX, 8, 4)
+    evening.answer("done")
+    evening.act("go-to", moment=moment)
+    assert len(evening.library.get("battles/1")["photos"]) == 1
+
+
+def test_a_budget_of_nothing_takes_none(evening):
+    evening.library.ask("set-budget", photos_mb=0)
+    evening.begin(1)
+    assert (photos(evening), evening.library.get("overview")["troubles"]) == ([], [])
+
+
+def test_the_oldest_photos_of_the_table_go_first_and_never_the_players_own_or_a_fact(no_camera):
+    store, album = no_camera.store, no_camera.store.album
+    old, new = shelve(store, recorded()), shelve(store, recorded())
+    album.set_budget(Budget(photos_mb=1))
+    for battle, moment, kind in ((old, 1, "eye-level"), (old, 2, "table"), (old, 3, "table"), (new, 4, "table")):
+        album.add(battle, moment, kind, bytes([moment]) * 300_000)
+    assert [each.moment for battle in (old, new) for each in album.of(battle)] == [1, 3, 4]
+
+    with pytest.raises(StorageError, match="no room in the photo budget of 1 MB"):
+        album.add(new, 5, "eye-level", b"5" * 800_000)
+    assert [each.moment for battle in (old, new) for each in album.of(battle)] == [1, 3, 4]
+    album.set_budget(Budget(photos_mb=0))
+    assert ([each.moment for each in album.of(old)], len(list(album.folder.iterdir()))) == ([1], 1)
+    assert store.battles.get(old).replay == recorded().replay

@@ -1,0 +1,55 @@
+import sys
+import threading
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import engine.five_parsecs
+from engine.play.state import State
+from server.library.transfers import shelve
+from server.replays.recording import Recording
+from tests.battles import played_out, replay_of
+from tests.evenings import Evening
+from tests.tables import table_of
+
+RULES_FOLDER = str(Path(engine.five_parsecs.__file__).parent)
+
+
+@contextmanager
+def rule_calls():
+    """In this thread, and in any that starts meanwhile."""
+    calls = set()
+
+    def note(frame, *_):
+        if frame.f_code.co_filename.startswith(RULES_FOLDER):
+            calls.add(frame.f_code.co_qualname)
+
+    threading.settrace(note)
+    sys.settrace(note)
+    try:
+        yield calls
+    finally:
+        sys.settrace(None)
+        threading.settrace(None)
+
+
+def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_rules(battle_seed, tmp_path):
+    game = played_out(battle_seed)
+    here, there = Evening(tmp_path / "here", table_of()), Evening(tmp_path / "there", table_of())
+    with closing(here.session), closing(there.session):
+        with rule_calls() as calls:
+            file = here.library.export(shelve(here.store, Recording(replay_of(game, battle_seed))), "json")
+            battle = there.library.import_replay(file)["battle"]
+            recording, programme = Recording.stored(there.store, battle), there.library.get(f"battles/{battle}")
+            states = [State(recording.replay.start)]
+            for entry in recording.replay.log:
+                states.append(states[-1].after(entry.facts))
+        with rule_calls() as calls_of_a_live_view:
+            assert there.view
+    assert (calls, bool(calls_of_a_live_view)) == (set(), True)
+    assert states == game.states
+
+    shown = {}
+    for beat in programme["beats"]:
+        shown |= dict(beat["figures"])
+        truth = {figure.id: list(figure.at) for figure in game.states[beat["moment"]].table.figures}
+        assert {name: figure["at"] for name, figure in shown.items() if figure} == truth
