@@ -6,7 +6,6 @@ a battle. The baseline for the map asks the same code about one cell at a time.
 
 import random
 import statistics
-import time
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from engine.play.dice import roll_through
 from engine.table.layouts import generated_table
 from engine.table.pieces import Figure
 from engine.table.resting import resting_place
+from server.bench.timing import timed
 
 SEEDS = range(4)
 PIECES, FIGURES, CROWD = 25, 20, 200
@@ -40,12 +40,6 @@ def crowded_table(seed, figures):
     return table
 
 
-def timed(work, *arguments):
-    start = time.perf_counter()
-    work(*arguments)
-    return 1000 * (time.perf_counter() - start)
-
-
 def map_of(table, figure):
     field = Battlefield(table)
     return sight_map(field, field.fighter(figure))
@@ -62,7 +56,7 @@ def cell_by_cell(table, figure):
     sample = np.random.default_rng(0).choice(cells, SAMPLED_CELLS, replace=False)
     places = field.scene.stance(TROOPER).elsewhere(sample, field.scene.surface_at(sample))
     firer = Firer.standing(field, field.fighter(figure))
-    return sum(timed(Aim, firer, places[row : row + 1]) for row in range(len(sample))) * len(cells) / len(sample)
+    return sum(timed(Aim, firer, places[row : row + 1])[0] for row in range(len(sample))) * len(cells) / len(sample)
 
 
 def main():
@@ -73,8 +67,8 @@ def main():
         order_of(tables[FIGURES], "figure-2")
         for number in range(0, FIGURES, 2):
             for size, table in tables.items():
-                times["Sight map", size].append(timed(map_of, table, f"figure-{number + 1}"))
-                times["AI order", size].append(timed(order_of, table, f"figure-{number}"))
+                times["Sight map", size].append(timed(map_of, table, f"figure-{number + 1}")[0])
+                times["AI order", size].append(timed(order_of, table, f"figure-{number}")[0])
         speed_ups.append(cell_by_cell(tables[FIGURES], f"figure-{FIGURES - 1}") / times["Sight map", FIGURES][-1])
 
     print(f"| {PIECES} terrain pieces | Median | Mean | Slowest | Mean with {CROWD} figures |")

@@ -4,55 +4,22 @@ A machine's speed drifts, so the two readers and the two core counts take turns,
 measured in a process that runs nothing else. Set OPENBLAS_NUM_THREADS=1, as `make bench` does.
 """
 
-import math
 import pickle
 import statistics
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from pathlib import Path
 
 import cv2
 
-from benchmarks.scenes import SCENES, build
-from calibration.optics import Optics
-from vision.frames import Frame
+from server.bench.scenes import USUAL, Scene, film
+from server.bench.timing import scan_times, timed
 from vision.reading.codes import dictionary
-from vision.scanner import Scanner
 
 ROUNDS = 11
 KINDS = "first", "moved", "still"
-STILL_FRAMES, FRAMES_A_SECOND = 24, 10
-
-
-def timed(work, *arguments):
-    start = time.perf_counter()
-    result = work(*arguments)
-    return 1000 * (time.perf_counter() - start), result
-
-
-def placed(table, truth):
-    return sum(each.extras["seen"] and math.dist(each.at, truth.figure(each.id).at) < 0.05 for each in table.figures)
-
-
-def play(kit, lens, truths, frames):
-    """One round of ours: the milliseconds for each kind of frame, and the fewest figures that a frame placed."""
-    scanner = Scanner(kit, Optics(lens))
-
-    def scan(moved, copy, taken=None):
-        grey = frames[moved][copy % len(frames[moved])]
-        ms, result = timed(scanner.scan, Frame(grey, grey, "benchmark", taken))
-        return ms, placed(result.table, truths[moved])
-
-    scans = {
-        "first": [scan(0, 0)],
-        "moved": [scan(number % 2, number) for number in range(1, 5)],
-        # From a live camera, which reads one tile of a still picture again now and then.
-        "still": [scan(0, number, number / FRAMES_A_SECOND) for number in range(STILL_FRAMES)],
-    }
-    times = {kind: statistics.mean(ms for ms, _ in each) for kind, each in scans.items()}
-    return times, min(count for each in scans.values() for _, count in each)
+SCENES = USUAL, Scene("60 figures", 60, 48), Scene("Dim light", 14, 36, light=0.25, noise=5)
 
 
 def compare(scene):
@@ -65,7 +32,7 @@ def compare(scene):
     for _ in range(ROUNDS):
         for cores, by_kind in samples.items():
             cv2.setNumThreads(cores)
-            times, count = play(*scene)
+            times, count = scan_times(scene)
             counts.append(count)
             for kind, ms in (times | {"opencv": timed(detector.detectMarkers, frames[0][0])[0]}).items():
                 by_kind[kind].append(ms)
@@ -84,7 +51,7 @@ def main():
     print("|---|---|---|---|---|---|---|---|")
     gains = defaultdict(list)
     for recipe in SCENES:
-        scene = build(recipe)
+        scene = film(recipe)
         (medians, count), megabytes = compare(scene), peak_megabytes(scene)
         for cores, ms in medians.items():
             times = (f"{ms[kind]:.1f} ms, {ms['opencv'] / ms[kind]:.1f}x" for kind in KINDS)
@@ -98,7 +65,7 @@ def main():
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["--memory"]:
-        play(*pickle.load(sys.stdin.buffer))
+        scan_times(pickle.load(sys.stdin.buffer))
         print(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
     else:
         main()

@@ -241,12 +241,17 @@ class Accept(Action):
             for piece in table.terrain
             if self.terrain in (None, piece.id) and piece.id in seen and is_astray(piece, seen[piece.id])
         ]
-        for figure in () if self.terrain else table.figures:
-            at = whereabouts(session, figure)
-            if at and session.is_watching(figure) and not is_near(at, figure.position):
-                facts.append(Put(figure=figure.id, at=at).adjustment(game.state.table.figure(figure.id)))
+        puts = [
+            Put(figure=figure.id, at=at)
+            for figure in (() if self.terrain else table.figures)
+            if (at := whereabouts(session, figure)) and session.is_watching(figure) and not is_near(at, figure.position)
+        ]
+        tried = [put for put in puts if session.reconciler.is_tried(put.figure)]
+        facts += [put.adjustment(game.state.table.figure(put.figure)) for put in puts if put not in tried]
         if facts:
             game.edit(facts)
+        for put in tried:
+            session.reconciler.put(put)
 
 
 class CarryOn(Action):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.play.facts import Move
-from engine.play.marks import Area, Frozen, Ghost, Mark, Trail
+from engine.play.marks import Area, Frozen, Ghost, Line, Mark, Trail
 from engine.play.wording import counted, listed
 from engine.replay.cutting import A_KNOCK
 from engine.table.indoors import Storey, storeys_behind_doors
@@ -101,11 +101,13 @@ def _casualties(session: Session) -> Iterator[Chore]:
 def _strays(session: Session) -> Iterator[Chore]:
     ask = session.game.ask
     spoken_for = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
+    may_fall_short = bool(ask.trying)
     if session.pause:
         spoken_for.clear()
+        may_fall_short &= any(isinstance(mark, Line) and mark.role == "melee" for mark in ask.marks)
     for figure in session.game.shown.table.figures:
         at = whereabouts(session, figure)
-        is_in_contact = at and ask.trying and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
+        is_in_contact = at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
         if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact):
             leave = Button(label="Leave it", action="drag", fields={"figure": figure.id, "to": at[:2], "level": at[2]})
             marks = Trail.along((at, figure.position), role="forced"), Ghost(figure=figure.id, at=figure.at)

@@ -12,6 +12,10 @@ from engine.table.records import InputError
 COMMANDS = {
     "demo": "server.commands.serving:demo",
     "serve": "server.commands.serving:serve",
+    "pair": "server.commands.pairing:pair",
+    "doctor": "server.commands.doctoring:doctor",
+    "bench": "server.commands.benching:bench",
+    "backup": "server.commands.backing_up:backup",
     "print": "server.commands.printing:print_kit",
     "scan": "server.commands.scanning:scan",
     "tags": "server.commands.scanning:tags",

@@ -6,16 +6,20 @@ import os
 import signal
 import socket
 from collections.abc import Callable
+from typing import Any
 
 from flask import Flask
 from waitress.server import create_server
 
 from engine.table.records import InputError
-from server.web import LARGEST_REQUEST
+from server.inbox import PIECE
 from server.web.events import MOST_STREAMS
-from vision.frames import LARGEST_FILE
 
 SPARE_THREADS = 6
+MOST_CONNECTIONS = 300
+IDLE_SECONDS = 20
+"""A connection that has said nothing for this long is closed, so that sleeping tablets do not use them all up."""
+LARGEST_HEADERS = 32_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -34,11 +38,21 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def address_of(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    if host in ("0.0.0.0", "::"):
-        host = socket.gethostname()
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+def web_server(app: Flask, listener: socket.socket) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    return create_server(
+        app,
+        sockets=[listener],
+        ident="Tablesight",
+        threads=sum(MOST_STREAMS.values()) + SPARE_THREADS,
+        channel_request_lookahead=1,
+        connection_limit=MOST_CONNECTIONS,
+        channel_timeout=IDLE_SECONDS,
+        cleanup_interval=IDLE_SECONDS // 4,
+        asyncore_use_poll=True,
+        max_request_header_size=LARGEST_HEADERS,
+        max_request_body_size=PIECE + 1,
+    )
 
 
 def run(app: Flask, listener: socket.socket, stopping: Callable[[], None]) -> None:
@@ -50,12 +64,4 @@ def run(app: Flask, listener: socket.socket, stopping: Callable[[], None]) -> No
 
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, stop)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(
-        app,
-        sockets=[listener],
-        threads=MOST_STREAMS + SPARE_THREADS,
-        channel_request_lookahead=1,
-        max_request_body_size=LARGEST_FILE + LARGEST_REQUEST,
-    )
-    server.run()
+    web_server(app, listener).run()

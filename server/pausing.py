@@ -11,6 +11,8 @@ from server.storage.battles import PauseCause
 
 IDLE_SECONDS = 30 * 60
 DARK_SECONDS = 20
+ALONE_SECONDS = 90
+"""A page that is open asks for something at least once a minute."""
 SHORTEST_RECAP = 3
 
 
@@ -35,11 +37,18 @@ class Vigil:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._stirred = clock()
+        self._stirred = self._attended = clock()
         self._dark_since: float | None = None
 
     def stir(self) -> None:
         self._stirred, self._dark_since = self._clock(), None
+
+    def attend(self) -> None:
+        self._attended = self._clock()
+
+    @property
+    def is_alone(self) -> bool:
+        return self._clock() - self._attended >= ALONE_SECONDS
 
     def see(self, *, is_dark: bool) -> None:
         if not is_dark:

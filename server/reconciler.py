@@ -11,7 +11,7 @@ from itertools import count
 from pydantic import JsonValue
 
 from engine.play.asks import Moving, Put
-from engine.play.facts import Add, Set
+from engine.play.facts import Add, Move, Set
 from engine.play.game import Game
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
@@ -68,13 +68,21 @@ class Reconciler:
     def put(self, put: Put) -> None:
         """By hand or by finger."""
         game, ask = self._game, self._game.ask
-        if isinstance(ask, Moving) and put.figure in ask.movers and not self.is_hands_off:
+        if (
+            isinstance(ask, Moving)
+            and put.figure in ask.movers
+            and (not self.is_hands_off or self.is_tried(put.figure))
+        ):
             ghost = ask.ghost_of(put.figure)
             placed = put.model_copy(update={"at": ghost}) if ghost and is_near(put.at, ghost) else put
             self.answer(placed.model_dump(mode="json"))
         else:
             game.edit([put.adjustment(game.state.table.figure(put.figure))])
             self.whereabouts[put.figure] = put.at
+
+    def is_tried(self, figure: str) -> bool:
+        """Whether it is in the middle of a move, which then ends wherever it is left."""
+        return any(isinstance(fact, Move) and fact.figure == figure for fact in self._game.ask.trying)
 
     def answer(self, answer: JsonValue) -> None:
         """A player who plays on has done whatever was asked of the miniatures that the camera cannot see."""

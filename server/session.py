@@ -239,6 +239,14 @@ class Session:
         self._rest(cause)
         self._announce()
 
+    def attend(self) -> None:
+        """A player's tablet has been heard from."""
+        was_alone = self.vigil.is_alone
+        self.vigil.attend()
+        if was_alone:
+            with self.changed:
+                self._announce()
+
     def pause_if_left(self) -> None:
         if (cause := self.vigil.verdict) and (self.is_checking or (self.is_under_way and not self.pause)):
             self.leave(self.pause.cause if self.pause else cause)

@@ -73,6 +73,15 @@ def live(session: Session) -> Json:
     }
 
 
+def for_spectators(session: Session) -> Json:
+    """Without the messages that may name files and addresses."""
+    view = live(session)
+    camera = view["camera"]
+    if camera:
+        camera |= {"label": "Camera", "trouble": camera["trouble"] and "the table cannot be seen just now"}
+    return view | {"notice": None}
+
+
 def camera_status(session: Session) -> Json | None:
     """`frame` numbers the picture of the table, and is 0 while there is none."""
     if session.camera is None:

@@ -24,8 +24,8 @@ logger = logging.getLogger(__name__)
 
 
 class Watcher:
-    def __init__(self, camera: Camera, scanner: Scanner | MarkedPhoto, session: Session) -> None:
-        self.camera, self._scanner, self._session = camera, scanner, session
+    def __init__(self, camera: Camera, scanner: Scanner | MarkedPhoto, session: Session, *, may_idle: bool) -> None:
+        self.camera, self._scanner, self._session, self._may_idle = camera, scanner, session, may_idle
         self.frame: Frame | None = None
         """The newest, whether or not the table is found in it. None while the camera gives none."""
         self._arrivals: deque[float] = deque(maxlen=100)
@@ -38,9 +38,15 @@ class Watcher:
         recent = [arrival for arrival in self._arrivals.copy() if now - arrival < RATE_SECONDS]
         return (len(recent) - 1) / (now - recent[0]) if len(recent) > 1 else 0
 
+    @property
+    def is_off_duty(self) -> bool:
+        """While the battle is paused, or no tablet is there."""
+        session = self._session
+        return (session.is_resting and self.frame is not None) or (self._may_idle and session.vigil.is_alone)
+
     def look(self) -> bool:
-        """Take in one frame, unless the battle is paused. False when the camera has no more."""
-        if self._session.is_resting and self.frame:
+        """Take in one frame, unless off duty. False when the camera has no more."""
+        if self.is_off_duty:
             return True
         try:
             frame = self.camera.read()
@@ -102,12 +108,12 @@ class Watcher:
         session = self._session
         self.camera.rest()
         with session.changed:
-            session.changed.wait_for(lambda: self._is_stopped or not session.is_resting)
+            session.changed.wait_for(lambda: self._is_stopped or not self.is_off_duty)
 
     def _watch(self) -> None:
         has_more = True
         while has_more and not self._is_stopped:
-            if self._session.is_resting and self.frame:
+            if self.is_off_duty:
                 self._rest()
             began = time.monotonic()
             with self.reporting():

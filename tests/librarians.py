@@ -28,9 +28,9 @@ class Librarian:
         assert response.status_code in (400, 507)
         return response.json["error"]
 
-    def send(self, kind, contents):
+    def send(self, kind, contents, name="mine"):
         """Gives its ticket."""
-        expected = self.ask("expect", kind=kind, name="mine", size=len(contents))
+        expected = self.ask("expect", kind=kind, name=name, size=len(contents))
         ticket, piece = expected["ticket"], expected["piece"]
         for offset in range(0, len(contents), piece):
             sent = self._client.put(f"/api/library/inbox/{ticket}?offset={offset}", data=contents[offset:][:piece])

@@ -13,6 +13,7 @@ from server.session import Setup
 from server.storage.store import Store
 from server.web import create_app
 from server.workshop.workshop import OWN_COLLECTION, Workshop
+from tests.librarians import Librarian
 from vision.kit import KitTerrain
 from vision.printing.stock import new_kit
 from vision.simulation.painter import Painter
@@ -102,10 +103,8 @@ class Room:
         return response.json
 
     def upload(self, kind, contents, name="mine"):
-        query = {"kind": kind, "name": name}
-        return self.client.post(
-            "/api/workshop/uploads", query_string=query, data=contents, content_type="application/octet-stream"
-        )
+        ticket = Librarian(self.client).send(kind, contents.encode() if isinstance(contents, str) else contents, name)
+        return self.client.post("/api/workshop/errands/take-file", json={"kind": kind, "ticket": ticket})
 
     def download(self, name, **query):
         with self.client.get(f"/api/workshop/{name}", query_string=query) as response:

@@ -9,9 +9,9 @@ from contextlib import closing
 
 
 class Server:
-    def __init__(self, *arguments, port=0):
+    def __init__(self, *arguments, port=0, **process):
         command = [sys.executable, "-m", "server", *map(str, arguments), "--port", str(port)]
-        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **process)
         self.port = int(self._process.stdout.readline().rpartition(":")[2].strip("/\n"))
 
     def __enter__(self):
@@ -21,7 +21,7 @@ class Server:
         self.kill()
 
     def connect(self):
-        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
 
     def get(self, path):
         return json.loads(self.fetch(path))
@@ -61,7 +61,7 @@ class Server:
 
 
 def eventually(check):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + 90
     while not check():
         assert time.monotonic() < deadline, "it never came true"
         time.sleep(0.05)

@@ -6,7 +6,8 @@ import click
 
 from engine.play.dice import roll_through
 from engine.play.ruleset import Measurement, Order, RuleSet
-from server.commands.options import FILE, json_option, rules_option, warn
+from server.commands.options import FILE, json_option, warn
+from server.commands.rules import rules_option
 from server.files import about, read_table
 
 

@@ -8,20 +8,16 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
-from platformdirs import user_data_path
 
 from engine.play.state import State
 from engine.play.wording import counted, inches
 from engine.replay.summary import outcome, summary_of
 from engine.table.records import InputError
+from server.commands.data_folder import as_its_owner, data_option, library_in
 from server.commands.options import FILE, json_option, warn
 from server.replays.recording import Recording
 from server.replays.replay_file import read_replay
-from server.storage.store import DATABASE, Store
-
-data_option = click.option(
-    "--data", type=FILE, metavar="DIR", help="The library's folder. [default: your user data folder]"
-)
+from server.storage.store import Store
 
 
 @click.group()
@@ -48,7 +44,7 @@ def show(file: Path, as_json: bool) -> None:
     counts = {"event": len(facts), "photo": len(recording.photos), "note": len(recording.notes)}
     click.echo(f"{', '.join(counted(number, thing) for thing, number in counts.items())}.\n")
     width = max((len(each.name) for each in summary.figures), default=0)
-    click.echo(f"{'':{width}}   Moved Shots Hits Felled  Dice that succeeded")
+    click.echo(f"{'':{width}}   Moved Shots Hits  Kills  Dice that succeeded")
     for each in summary.figures:
         fate = "" if each.fell_in_round is None else f"fell in round {each.fell_in_round}"
         numbers = f"{inches(each.distance):>7} {each.shots:5} {each.hits:4} {each.felled:6}"
@@ -62,9 +58,7 @@ def show(file: Path, as_json: bool) -> None:
 @data_option
 @click.option("--drawn", is_flag=True, help="Draw the table, and leave out the camera's photos of it.")
 @click.option("--own-photos", is_flag=True, help="Put in your eye-level photos, which may show the room.")
-def export_replay(
-    file: Path | None, out: Path, battle: int | None, data: Path | None, drawn: bool, own_photos: bool
-) -> None:
+def export_replay(file: Path | None, out: Path, battle: int | None, data: Path, drawn: bool, own_photos: bool) -> None:
     """Make a replay FILE into a web page, a film or a report."""
     from server.replays.exports import SUFFIXES, export
 
@@ -89,7 +83,7 @@ def export_replay(
 @replay.command("list")
 @click.argument("words", nargs=-1)
 @data_option
-def list_battles(words: tuple[str, ...], data: Path | None) -> None:
+def list_battles(words: tuple[str, ...], data: Path) -> None:
     """List the library's battles, or those that mention all the WORDS."""
     with _library(data) as store:
         listings = store.shelf.page(" ".join(words), most=-1)
@@ -100,11 +94,8 @@ def list_battles(words: tuple[str, ...], data: Path | None) -> None:
 
 
 @contextmanager
-def _library(data: Path | None) -> Iterator[Store]:
-    folder = data or user_data_path("tablesight")
-    if not (folder / DATABASE).is_file():
-        raise InputError(f"{folder}: there is no library there")
-    with closing(Store(folder)) as store:
+def _library(data: Path) -> Iterator[Store]:
+    with as_its_owner(data), closing(Store(library_in(data).parent)) as store:
         if store.notice:
             warn(store.notice)
         yield store

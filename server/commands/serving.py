@@ -1,11 +1,13 @@
 """The commands that run the tablet's server."""
 
-import ipaddress
-import socket
+import shlex
+import sys
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import click
 from platformdirs import user_data_path
@@ -15,14 +17,20 @@ from engine.rulesets import rule_set
 from engine.table.records import InputError, Record
 from engine.table.resting import with_elevations
 from server import hosting
+from server.appliance.watchdog import Watchdog, fault_in
 from server.commands.optics import Command, optics_options, read_optics
-from server.commands.options import FILE, rules_option, warn
+from server.commands.options import FILE, warn
+from server.commands.rules import rules_option
 from server.demo import demo_kit, opening_layout
 from server.files import check_for_play, read, read_table
+from server.household import card
+from server.household.addresses import USUAL_PORT, addresses
+from server.household.register import Register
 from server.session import Setup
 from server.storage.database import DamagedError
 from server.storage.store import Store
 from server.web import create_app
+from server.web.gate import Door
 from server.workshop.rig import DRAWN, SIMULATED
 from server.workshop.workshop import OWN_COLLECTION, Workshop
 from vision.cameras.choosing import PiSettings
@@ -32,35 +40,38 @@ from vision.printing.stock import new_kit
 USUAL_SIZE = 36, 36
 
 
-def server_options(command: Command) -> Command:
-    host = click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let a tablet connect.")
-    port = click.option(
-        "--port", type=click.IntRange(0, 65535), default=8420, show_default=True, help="0 picks a free one."
-    )
-    data = click.option(
-        "--data",
-        type=FILE,
-        metavar="DIR",
-        help="Where the collection and battles are kept. [default: your user data folder]",
-    )
-    return host(port(data(command)))
+@dataclass(frozen=True)
+class Hosting:
+    host: str
+    port: int
+    data: Path | None
+    require_pairing: bool
+    allow_host: tuple[str, ...]
+    shutdown_file: Path | None = None
+
+
+def hosting_options(command: Command) -> Command:
+    for option in (
+        click.option("--allow-host", multiple=True, metavar="NAME", help="Answer to this name too."),
+        click.option("--require-pairing", is_flag=True, help="Even of a browser on this computer."),
+        click.option("--data", type=FILE, metavar="DIR", help="Where all is kept. [default: your user data folder]"),
+        click.option(
+            "--port", type=click.IntRange(0, 65535), default=USUAL_PORT, show_default=True, help="0 picks one."
+        ),
+        click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to let a tablet connect."),
+    ):
+        command = option(command)
+    return command
 
 
 @click.command()
 @click.option("--seed", type=click.IntRange(0, 2**48), help="Roll the same dice in every new battle.")
-@server_options
-def demo(seed: int | None, host: str, port: int, data: Path | None) -> None:
+@hosting_options
+def demo(seed: int | None, **where: Any) -> None:
     """Try the whole product on a simulated camera."""
     kit = demo_kit()
     setup = Setup(rule_set("five-parsecs"), _fingerprint(kit), kit, opening_layout, seed)
-    _serve(
-        setup,
-        SIMULATED,
-        lambda workshop: workshop.open(SIMULATED),
-        host,
-        port,
-        data or user_data_path("tablesight") / "demo",
-    )
+    _serve(setup, SIMULATED, lambda workshop: workshop.open(SIMULATED), Hosting(**where), usual_folder="demo")
 
 
 @click.command()
@@ -75,7 +86,8 @@ def demo(seed: int | None, host: str, port: int, data: Path | None) -> None:
 @click.option("--mains", type=click.Choice([50, 60]), help="For picamera: the lights' Hz. [default: as in the set-up]")
 @click.option("--table", "table_file", type=FILE, help="With no camera: a table file to play on by finger.")
 @rules_option
-@server_options
+@hosting_options
+@click.option("--shutdown-file", type=FILE, help="Offer Shut down on the tablet, which makes this file.")
 def serve(
     camera: str | None,
     kit_file: Path | None,
@@ -85,9 +97,7 @@ def serve(
     mains: int | None,
     table_file: Path | None,
     rules: RuleSet,
-    host: str,
-    port: int,
-    data: Path | None,
+    **where: Any,
 ) -> None:
     """Set up your table and play on it, from a tablet."""
     if camera is None and (lens or camera_height_mm):
@@ -108,7 +118,7 @@ def serve(
         if camera and kit_file and workshop.watcher and not workshop.watcher.camera.is_live:
             workshop.watcher.look()
 
-    _serve(setup, DRAWN if table_file else camera, open_camera, host, port, data or user_data_path("tablesight"))
+    _serve(setup, DRAWN if table_file else camera, open_camera, Hosting(**where))
 
 
 def _setup(rules: RuleSet, kit_file: Path | None, table_file: Path | None) -> Setup:
@@ -123,27 +133,45 @@ def _setup(rules: RuleSet, kit_file: Path | None, table_file: Path | None) -> Se
 
 
 def _serve(
-    setup: Setup, source: str | None, open_camera: Callable[[Workshop], None], host: str, port: int, data: Path
+    setup: Setup, source: str | None, open_camera: Callable[[Workshop], None], where: Hosting, usual_folder: str = ""
 ) -> None:
-    with hosting.listen(host, port) as listener, closing(Store(data)) as store:
+    folder = where.data or user_data_path("tablesight") / usual_folder
+    with hosting.listen(where.host, where.port) as listener, closing(Store(folder)) as store:
         if store.notice:
             warn(store.notice)
         try:
-            workshop = Workshop(setup, store, source)
+            workshop = Workshop(setup, store, source, where.shutdown_file)
         except DamagedError:
             store.suspect_damage()
             raise
+        host, port = listener.getsockname()[:2]
+        door = Door(host, port, not where.require_pairing, where.allow_host)
+        watchdog = Watchdog(lambda: fault_in(workshop, host, port))
+
+        def stop() -> None:
+            watchdog.stop()
+            workshop.close()
+
         open_camera(workshop)
         workshop.start()
-        _greet(listener, store)
-        hosting.run(create_app(workshop), listener, workshop.close)
+        app = create_app(workshop, door)
+        _greet(door, folder)
+        watchdog.start()
+        hosting.run(app, listener, stop)
 
 
-def _greet(listener: socket.socket, store: Store) -> None:
-    if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-        warn("anyone on this network can see the table and change anything")
-    click.echo(f"Tablesight is at {hosting.address_of(listener)}")
-    click.echo(f"Everything is kept in {store.folder}. Press Ctrl+C to stop.")
+def _greet(door: Door, folder: Path) -> None:
+    """The code is shown only on a terminal, so that it stays out of logs."""
+    ways_in = addresses(door.host, door.port)
+    code = Register(folder).roll.player_code if door.needs_pairing else None
+    click.echo(f"Tablesight is at {ways_in[0]}")
+    if code and sys.stdout.isatty():
+        click.echo(card.for_a_terminal(ways_in, code))
+    elif code:
+        click.echo(
+            f"For the code that pairs a tablet: tablesight pair --data {shlex.quote(str(folder))} --port {door.port}"
+        )
+    click.echo(f"Everything is kept in {folder}. Press Ctrl+C to stop.")
 
 
 def _fingerprint(file: Record) -> str:

@@ -16,7 +16,8 @@ from engine.play.ruleset import RuleSet
 from engine.play.simulation import Simulated, simulate
 from engine.table.pieces import Table
 from engine.table.records import InputError
-from server.commands.options import FILE, json_option, rules_option, warn
+from server.commands.options import FILE, json_option, warn
+from server.commands.rules import rules_option
 from server.files import read_table, writing
 from server.replays.recording import Recording
 from server.replays.replay_file import write_replay

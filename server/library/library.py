@@ -9,7 +9,6 @@ from pydantic import Field
 from engine.play.marks import Frozen
 from engine.replay.summary import outcome
 from engine.rulesets import RULE_SETS
-from server.library.inbox import Inbox
 from server.library.jobs import Jobs, Json
 from server.replays.recording import Recording
 from server.storage import disk
@@ -22,7 +21,7 @@ Id = Annotated[int, Field(ge=0, le=2**62)]
 class Library:
     def __init__(self, workshop: Workshop) -> None:
         self.workshop, self.session, self.store = workshop, workshop.session, workshop.store
-        self.jobs, self.inbox = Jobs(self.store.scratch), Inbox(self.store.scratch)
+        self.jobs, self.inbox = Jobs(self.store.scratch), workshop.inbox
         self._recording = lru_cache(maxsize=2)(lambda battle, _: Recording.stored(self.store, battle))
 
     def recording(self, battle: int) -> Recording:

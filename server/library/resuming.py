@@ -42,7 +42,7 @@ class Branch(Request):
         seed = recording.replay.seed if log and log[-1].waiting else secrets.randbits(48)
         replay = recording.replay.model_copy(update={"log": log, "seed": seed})
         number = recording.film[beat_at(recording.film, self.moment)].standing.round
-        name = f"{recording.title[:56]}, from {f'round {number}' if number else 'the start'}"
+        name = store.shelf.unused_name(f"{recording.title[:56]}, from {f'round {number}' if number else 'the start'}")
         with library.workshop.busy, session.acting():
             state = _insist_that_it_plays(session, replay)
             battle = store.battles.create(NO_SOURCE, replay, Card.of(log, state), name)

@@ -1,5 +1,6 @@
 """Naming, deleting and annotating battles."""
 
+from io import BytesIO
 from typing import Self
 
 from pydantic import model_validator
@@ -68,11 +69,7 @@ class Annotate(Request):
         store = library.store
         if self.photo:
             parcel = library.inbox.take(self.photo, "photo")
-            try:
-                with parcel.path.open("rb") as file:
-                    picture = decode_photo(file, parcel.name, upright=True).colour
-            finally:
-                parcel.discard()
+            picture = decode_photo(BytesIO(parcel.read()), parcel.name, upright=True).colour
             store.album.add(self.battle, self.moment, "eye-level", jpeg_of(shrunk(picture, SNAPSHOT_SIDE)))
         store.shelf.add_notes(self.battle, *([Remark(self.moment, self.text)] if self.text else []))
 

@@ -1,5 +1,6 @@
 """Files in and out of the library: exports, imports and backups."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +10,7 @@ from engine.play.state import State
 from engine.play.wording import counted
 from engine.table.records import InputError, Name
 from server.files import about
-from server.library.inbox import PIECE, Kind
+from server.inbox import PIECE, Kind
 from server.library.jobs import Json
 from server.library.library import Id, Library, Request
 from server.replays.exports import export, file_stem
@@ -69,6 +70,7 @@ class Import(Request):
                 recording = read_replay(parcel.path, notes.append, parcel.name)
             finally:
                 parcel.discard()
+            recording = replace(recording, name=library.store.shelf.unused_name(recording.title[:80]))
             battle = shelve(library.store, recording)
             try:
                 for number, photo in enumerate(recording.photos):
@@ -137,6 +139,7 @@ def _restore(library: Library, source: Path, progress: Progress) -> Json:
             store.backups.roll()
             camera_trouble = workshop.replace_everything(database)
     notes = [f"Restored, with {counted(salvaged.battles, 'battle')}."]
+    notes += [f"What it replaced is automatic backup {max(store.backups.copies)}."]
     notes += [f"{salvaged.shortened} could be read only in part."] * bool(salvaged.shortened)
     notes += [f"Pick a camera in the set-up: {camera_trouble}"] * bool(camera_trouble)
     return {"notes": notes}

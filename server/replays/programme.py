@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from engine.play.log import Entry
-from engine.replay.film import Beat, beat_at
+from engine.replay.film import Beat
 from engine.replay.summary import outcome, summary_of
 from engine.table.pieces import Figure
 from server.replays.recording import Photo, Recording
@@ -27,9 +27,11 @@ def programme(recording: Recording, address: Callable[[Photo], str | None]) -> J
             for last, beat, photo in zip([None, *film], film, shown, strict=False)
         ],
         "photos": [address(photo) for photo in numbers],
-        "notes": [{"id": note.id, "beat": beat_at(film, note.moment), "text": note.text} for note in recording.notes],
+        "notes": [
+            {"id": note.id, "beat": recording.beat_for(note.moment), "text": note.text} for note in recording.notes
+        ],
         "snapshots": [
-            {"id": photo.id, "beat": beat_at(film, photo.moment), "src": address(photo)}
+            {"id": photo.id, "beat": recording.beat_for(photo.moment), "src": address(photo)}
             for photo in recording.of_kind("eye-level")
         ],
         "summary": [asdict(tally) | {"luck": str(tally.luck)} for tally in summary.figures],

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from engine.play.log import Replay
-from engine.replay.film import Beat, film_of
+from engine.replay.film import Beat, beat_at, film_of
 from server.storage.album import Kind
 from server.storage.shelf import Remark
 from server.storage.store import Store
@@ -67,6 +67,12 @@ class Recording:
     @property
     def title(self) -> str:
         return self.name or self.film[-1].standing.title or "A battle"
+
+    def beat_for(self, moment: int) -> int:
+        """That a note made then is about: the last, unless the player had started on the next."""
+        last = beat_at(self.film, moment)
+        has_moved_on = any(entry.cause == "answer" for entry in self.replay.log[self.film[last].moment : moment])
+        return min(last + has_moved_on, len(self.film) - 1)
 
     def of_kind(self, kind: Kind) -> Iterator[Photo]:
         return (photo for photo in self.photos if photo.kind == kind)

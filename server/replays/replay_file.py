@@ -103,6 +103,7 @@ def _parse(contents: bytes) -> tuple[Recording, list[str]]:
     insist_on_format(data, FORMAT, "replay")
     if not is_whole and "log" not in data:
         raise InputError("it is cut off before the battle begins")
+    lost = "only photos or notes are missing" if "notes" in data else "the end of the battle may be missing"
     for name, most in zip(LISTS, (MOST_ENTRIES, MOST_NOTES, MOST_PHOTOS), strict=True):
         if not isinstance(data.setdefault(name, None if name == "log" else []), list):
             raise InputError(f"{name}: expected a list in [ ]")
@@ -117,7 +118,7 @@ def _parse(contents: bytes) -> tuple[Recording, list[str]]:
     faults: list[str] = []
     log = tuple(_entries(heading.start, data["log"], faults.append))
     if not is_whole:
-        faults.append(f"it is cut off, and has been read as far as it is whole: {len(log)} entries")
+        faults.append(f"it is cut off, so {lost}")
     notes = _readable("notes", data, WrittenNote.model_validate, faults.append)
     photos = _readable("photos", data, _photo, faults.append)
     return Recording(
@@ -134,6 +135,8 @@ def _values(contents: bytes) -> tuple[Any, bool]:
     if json.detect_encoding(contents).startswith("utf-8"):
         contents = contents.rstrip(b"\0").rstrip(NOT_ASCII)
     text = text_of(contents, "a replay").rstrip()
+    if text.lstrip()[0] not in "{[":
+        raise InputError("it is not a replay file, which ends in .json")
     for ending in ("", "}", "]}"):
         with suppress(ValueError):
             return from_json(text.removesuffix(",") + ending), not ending

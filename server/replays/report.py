@@ -9,7 +9,7 @@ from urllib.parse import quote
 from PIL import Image as Pillow
 
 from engine.play.wording import counted, inches, listed
-from engine.replay.film import Beat, beat_at, rounds_of
+from engine.replay.film import Beat, rounds_of
 from engine.replay.summary import outcome, summary_of
 from server.replays.mapping import Mapper
 from server.replays.recording import Progress, Recording
@@ -43,9 +43,9 @@ def report(recording: Recording, folder: str, keep: Keep, progress: Progress) ->
         story: list[str] = []
         for index, beat in enumerate(beats, first):
             story += [f"- {plain(beat.caption)}"] * bool(beat.lines)
-            asides = [f"> {plain(note.text)}" for note in recording.notes if beat_at(film, note.moment) == index]
+            asides = [f"> {plain(note.text)}" for note in recording.notes if recording.beat_for(note.moment) == index]
             for count, photo in enumerate(recording.of_kind("eye-level"), 1):
-                if beat_at(film, photo.moment) == index and (jpeg := photo.read()):
+                if recording.beat_for(photo.moment) == index and (jpeg := photo.read()):
                     asides.append(picture(f"photo-{count}.jpg", jpeg, beat.heading))
             if asides or beat is beats[-1]:
                 blocks, story = [*blocks, "\n".join(story), *asides], []
@@ -81,7 +81,7 @@ def _caption(beats: Sequence[Beat]) -> str:
 
 def _summary(film: Sequence[Beat]) -> Iterator[str]:
     summary = summary_of(film)
-    rows = [["Figure", "Moved", "Shots", "Hits", "Blows", "Felled", "Dice that succeeded", "Fate"], ["---"] * 8]
+    rows = [["Figure", "Moved", "Shots", "Hits", "Blows", "Kills", "Dice that succeeded", "Fate"], ["---"] * 8]
     for each in summary.figures:
         counts = map(str, (each.shots, each.hits, each.blows, each.felled))
         fate = "" if each.fell_in_round is None else f"Fell in round {each.fell_in_round}"

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
-from engine.replay.film import Beat, beat_at
+from engine.replay.film import Beat
 from engine.replay.summary import outcome
 from engine.table.arrays import Floats
 from server.replays.lettering import Colour, font, wrapped
@@ -53,7 +53,7 @@ class Staging:
         photos = recording.table_photos()
         for number, beat in enumerate(film):
             before, is_last = max(0, number - 1), beat is film[-1]
-            notes = [note.text for note in recording.notes if beat_at(film, note.moment) == number]
+            notes = [note.text for note in recording.notes if recording.beat_for(note.moment) == number]
             ending = [f"{outcome(beat.standing)}."] * is_last
             frame = self._panel(beat, [*notes, *ending], number / max(1, len(film) - 1))
             gliding = [self._framed(frame, each) for each in self._glide(film[before], beat, photos[before])]

@@ -6,7 +6,7 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -16,7 +16,8 @@ from typing import Any
 from engine.table.records import InputError
 from server.decoding import decode, insist_on_format
 from server.storage import disk
-from server.storage.store import DATABASE, Store
+from server.storage.database import DATABASE, Database
+from server.storage.store import Store
 
 FORMAT = "tablesight-backup/1"
 MANIFEST = "manifest.json"
@@ -41,18 +42,18 @@ class Pipe(io.RawIOBase):
         return taken
 
 
-def pack(store: Store) -> Iterator[bytes]:
+def pack(database: Database, photos: Iterable[Path]) -> Iterator[bytes]:
     """Made as it is sent, so that it can be had from a full disk."""
-    database, digests, pipe = memoryview(store.database.as_bytes()), store.album.digests(), Pipe()
+    pages, pipe = memoryview(database.as_bytes()), Pipe()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
         with archive.open(DATABASE, "w", force_zip64=True) as member:
-            for start in range(0, len(database), BLOCK):
-                member.write(database[start : start + BLOCK])
+            for start in range(0, len(pages), BLOCK):
+                member.write(pages[start : start + BLOCK])
                 yield pipe.take()
-        for digest in sorted(digests):
+        for photo in photos:
             with suppress(FileNotFoundError):
-                archive.writestr(f"photos/{digest}.jpg", store.album.path_of(digest).read_bytes(), zipfile.ZIP_STORED)
+                archive.writestr(f"photos/{photo.name}", photo.read_bytes(), zipfile.ZIP_STORED)
             yield pipe.take()
     yield pipe.take()
 
@@ -72,7 +73,10 @@ def unpacked(store: Store, path: Path, progress: Callable[[float], None]) -> Ite
                     if sha256(jpeg := archive.read(photo)).hexdigest() == digest:
                         store.album.file(digest, jpeg)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError):
-            raise InputError("it is not a whole zip file; was the download cut off?") from None
+            with path.open("rb") as file:
+                is_a_zip = file.read(2) == b"PK"
+            cause = "a whole zip file; was the download cut off?" if is_a_zip else "a backup, which is a zip file"
+            raise InputError(f"it is not {cause}") from None
         yield database
 
 

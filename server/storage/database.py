@@ -15,6 +15,7 @@ from server.storage import schema
 
 T = TypeVar("T")
 
+DATABASE = "battles.sqlite3"
 PAGES_AT_A_TIME = 256
 DISK_IS_FULL = "the disk is full, so that was not saved. All before it is safe; make room, then try again"
 DAMAGED = "it is damaged. Start Tablesight again, and it will rebuild it from what is left and the backups"
@@ -62,6 +63,11 @@ class Database:
     def close(self) -> None:
         with self.lock:
             self._connection.close()
+
+    def define(self, function: Callable[[str], str]) -> None:
+        """Queries can then call it by its name."""
+        with self.explained():
+            self._connection.create_function(function.__name__, 1, function, deterministic=True)
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self.explained():
@@ -127,7 +133,6 @@ class Database:
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                 "PRAGMA journal_size_limit = 8000000; BEGIN EXCLUSIVE; COMMIT"
             )
-            connection.create_function("folded", 1, lambda text: text and text.casefold(), deterministic=True)
             if schema.version_of(connection) == 0:
                 schema.migrate(connection)
 

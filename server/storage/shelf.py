@@ -1,8 +1,10 @@
 """The library's list of battles, with their names and notes, and its bin."""
 
 import sqlite3
+import unicodedata
 from dataclasses import dataclass
 from datetime import date
+from itertools import count
 
 from engine.table.records import InputError
 from server.storage.battles import GoneError
@@ -16,7 +18,7 @@ MOST_WORDS = 8
 
 LISTING = "SELECT id, opened, rules, name, played, card FROM battles"
 MENTIONS = """(
-    instr(folded(format('%s %s %s', name, played, json_extract(card, '$.cast', '$.standing.title'))), ?)
+    instr(folded(format('%s %s %s', name, spelt_out(played), json_extract(card, '$.cast', '$.standing.title'))), ?)
     OR EXISTS (SELECT 1 FROM notes WHERE battle = battles.id AND instr(folded(text), ?))
 )"""
 
@@ -40,13 +42,28 @@ class Remark:
     id: int | None = None
 
 
+def folded(text: str) -> str:
+    """Without capitals or accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(
+        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
+    )
+
+
+def spelt_out(day: str) -> str:
+    return f"{day} {date.fromisoformat(day):%B}"
+
+
 class Shelf:
     def __init__(self, database: Database) -> None:
         self._db = database
+        database.define(folded)
+        database.define(spelt_out)
 
     def page(self, search: str = "", before: int | None = None, most: int = PAGE) -> list[Listing]:
         """The last opened first. Each word must be in a battle's name, date, enemy, figures or notes."""
-        words = search.casefold().split()[:MOST_WORDS]
+        words = folded(search).replace(",", " ").split()[:MOST_WORDS]
         conditions = " AND ".join(["is_listed AND binned IS NULL AND opened < ?", *[MENTIONS] * len(words)])
         values = [before or 2**62, *(word for word in words for _ in range(2)), most]
         return self._listings(f"WHERE {conditions} ORDER BY opened DESC LIMIT ?", *values)
@@ -55,6 +72,10 @@ class Shelf:
         for listing in self._listings("WHERE id = ?", battle):
             return listing
         raise GoneError
+
+    def unused_name(self, wanted: str) -> str:
+        taken = {listing.name for listing in self.page(wanted[:74], most=-1)}
+        return next(name for n in count(1) if (name := f"{wanted[:74]} ({n})" if n > 1 else wanted) not in taken)
 
     def rename(self, battle: int, name: str) -> None:
         self._update(battle, "name = ?, is_listed = 1", name)

@@ -11,13 +11,11 @@ from engine.play.wording import counted
 from server.storage import disk
 from server.storage.album import Album
 from server.storage.battles import Battles
-from server.storage.database import DamagedError, Database, StorageError
+from server.storage.database import DATABASE, DamagedError, Database, StorageError
 from server.storage.keepsakes import KEEPSAKE, Keepsakes
 from server.storage.rolling import RollingBackups, copies_in
 from server.storage.salvage import Salvaged, salvage
 from server.storage.shelf import Shelf
-
-DATABASE = "battles.sqlite3"
 
 
 class Store:

@@ -1,30 +1,56 @@
 """The tablet's pages and the routes behind them."""
 
-from flask import Flask, Response, jsonify
+from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from engine.table.records import InputError
+from server.household.register import Register
 from server.library.library import Library
 from server.session import StaleError
 from server.storage.database import DamagedError, StorageError
 from server.web.api import api
 from server.web.events import events
+from server.web.gate import Door, admit, hand_over, visitor
+from server.web.household_api import household_api
 from server.web.library_api import library_api
 from server.web.pages import pages
+from server.web.pairing import pairing, pairing_page
 from server.web.workshop_api import workshop_api
 from server.workshop.workshop import Workshop
 
 LARGEST_REQUEST = 64_000
-CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+        " base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
 
 
-def create_app(workshop: Workshop) -> Flask:
-    app = Flask(__name__)
+def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
+    app, session = Flask(__name__), workshop.session
+    register, door = Register(workshop.store.folder), door or Door()
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for routes in (pages(workshop), api(workshop.session), events(workshop.session), workshop_api(workshop)):
+    for routes in (
+        pairing(register),
+        pages(workshop),
+        api(session),
+        events(session),
+        workshop_api(workshop),
+        library_api(Library(workshop)),
+        household_api(register, door, workshop),
+    ):
         app.register_blueprint(routes)
-    app.register_blueprint(library_api(Library(workshop)))
+
+    @app.before_request
+    def guard() -> None:
+        if admit(register, door) == "player":
+            session.attend()
 
     @app.get("/healthz")
     def health() -> Response:
@@ -39,13 +65,19 @@ def create_app(workshop: Workshop) -> Flask:
 
     @app.errorhandler(HTTPException)
     def explain(problem: HTTPException) -> tuple[Response, int]:
+        if problem.code == 401 and not request.path.startswith(("/api/", "/static/")):
+            return pairing_page(401), 401
         return jsonify(error=problem.description), problem.code or 500
 
     @app.after_request
     def protect(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = CONTENT_POLICY
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        response.headers.setdefault("Cache-Control", "no-store")
+        if response.mimetype == "application/pdf":
+            # Browsers show a PDF in a page of their own making, which a stricter policy leaves blank.
+            response.headers["Content-Security-Policy"] = "frame-ancestors 'none'"
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
+        if request.blueprint == "pages" and "visitor" in g and (key := visitor().key) and visitor().device:
+            hand_over(key, register, response)
         return response
 
     return app

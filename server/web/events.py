@@ -12,18 +12,22 @@ from time import monotonic
 from flask import Blueprint, Response, request
 
 from server import views
+from server.household.register import Role
 from server.session import Session
+from server.web.gate import Visitor, visitor
 
-MOST_STREAMS = 10
+MOST_STREAMS: dict[Role | None, int] = {"player": 10, "spectator": 10}
+"""Each has its own, so that a crowd of spectators cannot push the player out."""
 HEARTBEAT_SECONDS = 2.0
 LIFETIME_SECONDS = 60.0
 
 
 def events(session: Session) -> Blueprint:
     routes = Blueprint("events", __name__)
-    open_streams: deque[object] = deque(maxlen=MOST_STREAMS)
+    streams: dict[Role | None, deque[object]] = {role: deque(maxlen=most) for role, most in MOST_STREAMS.items()}
 
-    def stream(has_hung_up: Callable[[], bool]) -> Iterator[str]:
+    def stream(watcher: Visitor, role: Role | None, has_hung_up: Callable[[], bool]) -> Iterator[str]:
+        open_streams, view_of = streams[role], views.live if role == "player" else views.for_spectators
         ticket, shown, deadline = object(), None, monotonic() + LIFETIME_SECONDS
         with session.changed:
             open_streams.append(ticket)
@@ -40,8 +44,10 @@ def events(session: Session) -> Blueprint:
                         session.changed.wait(HEARTBEAT_SECONDS)
                     if not is_wanted():
                         return
-                    view = views.live(session) if session.revision != shown else None
+                    view = view_of(session) if session.revision != shown else None
                     shown = session.revision
+                if watcher.role != role:
+                    return
                 # Scripts never see comment lines, so the heartbeat is a real event.
                 yield f"event: view\ndata: {json.dumps(view)}\n\n" if view else "event: heartbeat\ndata:\n\n"
         finally:
@@ -52,6 +58,6 @@ def events(session: Session) -> Blueprint:
     @routes.get("/api/events")
     def listen() -> Response:
         has_hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
-        return Response(stream(has_hung_up), mimetype="text/event-stream")
+        return Response(stream(visitor(), visitor().role, has_hung_up), mimetype="text/event-stream")
 
     return routes

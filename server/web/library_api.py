@@ -12,8 +12,8 @@ from engine.rulesets import rule_set
 from engine.table.records import InputError
 from server.explaining import explain_briefly
 from server.files import parse
+from server.inbox import PIECE
 from server.library import resuming, shelving, transfers
-from server.library.inbox import PIECE
 from server.library.library import Id, Library, Request
 from server.replays.programme import programme
 from server.replays.recording import Photo
@@ -116,6 +116,7 @@ def library_api(library: Library) -> Blueprint:
     @routes.get("/backup.zip")
     def backup() -> Response:
         headers = {"Content-Disposition": f"attachment; filename=tablesight-backup-{date.today()}.zip"}
-        return Response(archive.pack(store), mimetype="application/zip", headers=headers)
+        photos = map(store.album.path_of, sorted(store.album.digests()))
+        return Response(archive.pack(store.database, photos), mimetype="application/zip", headers=headers)
 
     return routes

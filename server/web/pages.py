@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, redirect, render_template
 from werkzeug import Response
 
+from server.web.gate import visitor
 from server.workshop.workshop import Workshop
 
 PAGES = {
@@ -13,6 +14,7 @@ PAGES = {
     "layout": "Layout",
     "setup": "Set-up",
     "health": "Health",
+    "devices": "Devices",
 }
 
 
@@ -22,7 +24,7 @@ def pages(workshop: Workshop) -> Blueprint:
     @routes.get("/")
     def home() -> Response | str:
         """A set-up that was left before the table was found is taken up again."""
-        return page("battle") if workshop.is_set_up else redirect("/setup")
+        return page("battle") if workshop.is_set_up or visitor().role == "spectator" else redirect("/setup")
 
     @routes.get("/<name>")
     def page(name: str) -> str:
@@ -35,6 +37,13 @@ def pages(workshop: Workshop) -> Blueprint:
         return render("replay.html", "library")
 
     def render(template: str, name: str) -> str:
-        return render_template(template, page=name, pages=PAGES, game=workshop.session.rules.title)
+        return render_template(
+            template,
+            page=name,
+            pages=PAGES,
+            game=workshop.session.rules.title,
+            role=visitor().role,
+            can_shut_down=workshop.shutdown_file is not None,
+        )
 
     return routes

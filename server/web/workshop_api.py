@@ -1,9 +1,10 @@
 """The routes behind the workshop's pages."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from typing import Annotated, Literal
+from typing import Annotated
 
 from flask import Blueprint, Response, abort, request, send_file
 from pydantic import BeforeValidator, Field, ValidationError
@@ -13,7 +14,7 @@ from engine.play.marks import Frozen
 from engine.table.records import Height, InputError, Name
 from server import files
 from server.explaining import explain_briefly
-from server.views import Json
+from server.views import Json, dumped
 from server.web.api import picture_response, posted
 from server.workshop import camera_step, health, kit_file, layouts, miniatures, print_step, roster, table_step, terrain
 from server.workshop.errands import ERRANDS, overview, setup_view
@@ -33,7 +34,7 @@ VIEWS: dict[str, Callable[[Workshop], Json]] = {
     "miniatures": lambda workshop: miniatures.listing(workshop) | {"earlier_kits": kit_file.earlier_kits(workshop)},
     "terrain": terrain.listing,
     "layout": lambda workshop: terrain.listing(workshop) | {"favourites": layouts.favourites(workshop)},
-    "health": lambda workshop: {"findings": [each.model_dump() for each in health.findings(workshop)]},
+    "health": lambda workshop: {"findings": dumped(health.findings(workshop)), "now": time.time()},
 }
 
 
@@ -63,11 +64,6 @@ class Sheets(Query):
     board: bool = False
 
 
-class Upload(Query):
-    kind: Literal["photo", "roster", "kit"]
-    name: str = "the file"
-
-
 def workshop_api(workshop: Workshop) -> Blueprint:
     routes = Blueprint("workshop", __name__, url_prefix="/api/workshop")
 
@@ -92,25 +88,6 @@ def workshop_api(workshop: Workshop) -> Blueprint:
         errand = posted(name, ERRANDS, explain_briefly)
         with working():
             return errand.run(workshop) or {}
-
-    @routes.post("/uploads")
-    def upload() -> Json:
-        wanted = files.parse(request.args.to_dict(), Upload)
-        name, limit = wanted.name[:80], frames.LARGEST_FILE if wanted.kind == "photo" else files.LARGEST_FILE
-        if request.mimetype != "application/octet-stream":
-            abort(415, "send the file as application/octet-stream")
-        if (request.content_length or 0) > limit:
-            abort(413, f"{name}: it is larger than the limit of {limit // 1_000_000} MB")
-        request.max_content_length = limit
-        contents = request.get_data()
-        with working():
-            if wanted.kind == "photo":
-                camera_step.take_photo(workshop, BytesIO(contents), name)
-                return {"notes": []}
-            if wanted.kind == "kit":
-                return {"notes": kit_file.import_kit(workshop, contents, name)}
-            with files.about(name):
-                return {"notes": roster.import_roster(workshop, contents)}
 
     @routes.get("/camera.jpg")
     def camera() -> Response:

@@ -9,9 +9,9 @@ from pydantic import Field
 from calibration.mounting import Mounting, mountings, smallest_tag
 from engine.table.records import MM_PER_INCH, InputError
 from server.views import Json
-from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Preferences, Step
+from server.workshop.rig import PHOTO, Preferences, Step, can_be_picked
 from server.workshop.workshop import Errand, Workshop
-from vision.cameras.choosing import connected_cameras, is_a_device
+from vision.cameras.choosing import connected_cameras
 from vision.frames import Frame, decode_photo, jpeg_of, shrunk
 from vision.quality import SHARP_ENOUGH, exposure_of, focus_of
 from vision.reading.codes import code_bits
@@ -55,7 +55,7 @@ class ChooseCamera(Errand):
 
     def run(self, workshop: Workshop) -> None:
         source = self.source.strip()
-        if not (is_a_device(source) or source in (DRAWN, SIMULATED) or (source == PHOTO and workshop.picture(PHOTO))):
+        if not can_be_picked(source) or (source == PHOTO and not workshop.picture(PHOTO)):
             raise InputError("give the stream's whole address, starting with http:// or rtsp://")
         workshop.open(source)
         _remember(workshop, source)

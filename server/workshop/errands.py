@@ -1,5 +1,13 @@
 """Everything that the workshop's pages can ask for, and the state that they all show."""
 
+from contextlib import suppress
+from io import BytesIO
+from typing import Literal
+
+from engine.table.records import InputError, Name
+from server.files import about
+from server.storage import disk
+from server.storage.database import StorageError
 from server.views import Json, camera_status
 from server.workshop import (
     camera_step,
@@ -9,6 +17,7 @@ from server.workshop import (
     lens_step,
     miniatures,
     print_step,
+    roster,
     table_step,
     terrain,
     tracing,
@@ -27,8 +36,44 @@ class Wake(Errand):
             workshop.session.wake()
 
 
+class ShutDown(Errand):
+    """Something with the right to do it is watching for the file."""
+
+    def run(self, workshop: Workshop) -> None:
+        if workshop.shutdown_file is None:
+            raise InputError("this computer cannot be shut down from here")
+        session = workshop.session
+        with suppress(StorageError):
+            with session.changed:
+                if session.is_under_way:
+                    session.leave("tap")
+            workshop.store.backups.roll()
+        with disk.explained(workshop.shutdown_file):
+            workshop.shutdown_file.touch()
+
+
+class TakeFile(Errand):
+    """One that has been sent to the inbox."""
+
+    kind: Literal["photo", "roster", "kit"]
+    ticket: Name
+
+    def run(self, workshop: Workshop) -> Json:
+        parcel = workshop.inbox.take(self.ticket, self.kind)
+        contents, name = parcel.read(), parcel.name
+        if self.kind == "photo":
+            camera_step.take_photo(workshop, BytesIO(contents), name)
+            return {"notes": []}
+        if self.kind == "kit":
+            return {"notes": kit_file.import_kit(workshop, contents, name)}
+        with about(name):
+            return {"notes": roster.import_roster(workshop, contents)}
+
+
 ERRANDS: dict[str, type[Errand]] = {
     "wake": Wake,
+    "shut-down": ShutDown,
+    "take-file": TakeFile,
     "prefer": camera_step.Prefer,
     "finish-step": camera_step.FinishStep,
     "list-cameras": camera_step.ListCameras,

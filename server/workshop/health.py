@@ -1,12 +1,11 @@
 """What is well and what is not, with what to do about it."""
 
-import shutil
 from collections.abc import Iterator
 
-from engine.play.marks import Frozen
 from engine.play.wording import counted, listed
 from engine.table.pieces import Figure
 from engine.table.terrain import Terrain
+from server.appliance.machine import Finding, of_the_machine
 from server.workshop.camera_step import picture_quality, smallest_tag_in_view
 from server.workshop.rig import DRAWN, PHOTO
 from server.workshop.table_step import sentence, survey, tape_verdict
@@ -15,15 +14,6 @@ from vision.scanner import Scan
 
 SLOWEST_RATE = 2
 LOOSEST_PLACE = 0.15
-LEAST_ROOM = 200e6
-
-
-class Finding(Frozen):
-    title: str
-    reading: str
-    remedy: str = ""
-    """None is needed when all is well."""
-    page: str | None = None
 
 
 def findings(workshop: Workshop) -> Iterator[Finding]:
@@ -42,7 +32,7 @@ def findings(workshop: Workshop) -> Iterator[Finding]:
         yield from _of_the_picture(workshop, watcher.camera.label, watcher.frames_a_second)
         if not (workshop.source == PHOTO and workshop.rig.corners):
             yield from _of_the_table(workshop)
-    yield from _of_the_disk(workshop)
+    yield from _of_the_computer(workshop)
 
 
 def _of_the_picture(workshop: Workshop, label: str, rate: float) -> Iterator[Finding]:
@@ -108,10 +98,8 @@ def _of_the_lens(workshop: Workshop, scan: Scan) -> Finding:
     return Finding(title="Calibration", reading=f"{scan.trust}{error}", remedy=remedy * is_loose, page="/setup#lens")
 
 
-def _of_the_disk(workshop: Workshop) -> Iterator[Finding]:
-    free = shutil.disk_usage(workshop.store.folder).free
-    remedy = "When it is full, nothing more can be recorded. Make room on the computer that runs Tablesight."
-    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy * (free < LEAST_ROOM))
+def _of_the_computer(workshop: Workshop) -> Iterator[Finding]:
+    yield from of_the_machine(workshop.store.folder)
     for title, trouble in (("Backups", workshop.keeper.trouble), ("Photos", workshop.session.photographer.trouble)):
         if trouble:
             yield Finding(title=title, reading="The last could not be kept", remedy=sentence(trouble), page="/library")

@@ -7,6 +7,7 @@ from pydantic import model_validator
 from calibration.lens import Lens
 from engine.play.marks import Frozen
 from engine.table.records import MM_PER_INCH, InputError, Point
+from vision.cameras.choosing import is_a_device
 from vision.printing.sheets import Paper
 
 PHOTO, DRAWN, SIMULATED = "photo", "drawn", "simulated"
@@ -15,6 +16,11 @@ PHOTO, DRAWN, SIMULATED = "photo", "drawn", "simulated"
 Step = Literal["camera", "print", "table", "lens"]
 Units = Literal["in", "cm"]
 Corners = tuple[Point, Point, Point, Point]
+
+
+def can_be_picked(source: str) -> bool:
+    """From a tablet, and so never a file."""
+    return source in (PHOTO, DRAWN, SIMULATED) or is_a_device(source)
 
 
 class Calibration(Frozen):

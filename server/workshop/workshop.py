@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from engine.play.marks import Frozen
 from engine.table.records import MM_PER_INCH, InputError
 from engine.table.terrain import Terrain
 from server.demo.hand import simulated_camera
+from server.inbox import Inbox
 from server.keeper import Keeper
 from server.session import Session, Setup
 from server.storage.database import DamagedError, Database
@@ -24,9 +26,9 @@ from server.storage.keepsakes import Keepsakes
 from server.storage.store import Store
 from server.views import Json
 from server.watcher import Watcher
-from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Rig
+from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Rig, can_be_picked
 from vision.cameras import Camera
-from vision.cameras.choosing import PiSettings, choose_camera
+from vision.cameras.choosing import PiSettings, choose_camera, is_a_device
 from vision.cameras.photos import StillCamera
 from vision.frames import Frame, decode_photo
 from vision.kit import Kit
@@ -43,12 +45,15 @@ OWN_COLLECTION = "own"
 class Workshop:
     """Change it only while holding `busy`, which is taken before the session's lock and never after."""
 
-    def __init__(self, setup: Setup, store: Store, source: str | None = None) -> None:
+    def __init__(
+        self, setup: Setup, store: Store, source: str | None = None, shutdown_file: Path | None = None
+    ) -> None:
         """`source` stands until the player picks another, and is not stored."""
         self.session, self.store, self._owner = Session(setup, store), store, setup.source
         self.busy, self.keeper, self._given_source = RLock(), Keeper(self.session, store), source
         self.rig = self.record("rig", Rig())
-        self.source = source or self.rig.source
+        self.inbox, self.shutdown_file = Inbox(store.scratch), shutdown_file
+        self.source = self._usual_source
         self.watcher: Watcher | None = None
         self.collector: Collector | None = None
         self.edition = 0
@@ -58,6 +63,12 @@ class Workshop:
     @property
     def kit(self) -> Kit:
         return self.session.kit
+
+    @property
+    def _usual_source(self) -> str | None:
+        """Only the command line can name a file. A set-up that does has come in with someone's backup."""
+        picked = self.rig.source
+        return self._given_source or (picked if picked and can_be_picked(picked) else None)
 
     @property
     def is_set_up(self) -> bool:
@@ -100,7 +111,9 @@ class Workshop:
         self._known, self.watcher, self.collector = known, None, None
         self.session.look_through(camera)
         if camera:
-            self.watcher = Watcher(camera, Scanner(self.kit, self.optics), self.session)
+            self.watcher = Watcher(
+                camera, Scanner(self.kit, self.optics), self.session, may_idle=is_a_device(self.source or "")
+            )
         if self._is_running:
             self.start()
 
@@ -140,7 +153,7 @@ class Workshop:
             self.session.load()
         self.rig, self.edition = self.record("rig", Rig()), self.edition + 1
         try:
-            self.open(self._given_source or self.rig.source, known if self._given_source else None)
+            self.open(self._usual_source, known if self._given_source else None)
         except InputError as problem:
             self.open(None)
             return str(problem)

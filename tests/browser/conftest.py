@@ -21,10 +21,11 @@ def browser(request):
 
 
 def open_tablet(browser):
-    """A page that fails the test if a script throws."""
+    """A page that fails the test if a script throws, or the content policy blocks something."""
     context = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True, reduced_motion="reduce")
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
     yield page
     context.close()
     assert errors == []

@@ -38,6 +38,8 @@ def test_an_exported_page_and_video_play_with_the_server_stopped(tablet, server,
     follow(tablet, "Watch")
     tap(tablet, "Share")
     page, video = (save(tablet, kind, tmp_path) for kind in ("Web page", "Video"))
+    tablet.get_by_label("The camera's photos").uncheck()
+    expect(tablet.get_by_role("link", name="Save")).to_have_count(0)
     server.kill()
 
     requests, story = [], tablet.locator("#story")

@@ -70,6 +70,19 @@ def test_what_has_shifted_can_be_accepted(under_way):
     assert under_way.view["table"]["terrain"][0]["at"] == pytest.approx([15, 12], abs=0.1)
 
 
+@pytest.mark.parametrize("how", ["accept", "drag"])
+def test_a_figure_that_was_in_the_middle_of_its_move_ends_it_where_it_is_left(evening, how):
+    evening.begin(1)
+    evening.move(VEX, 8, 4)
+    evening.act("pause")
+    resume(evening)
+    evening.move(VEX, 7, 4)
+    (chore,) = evening.view["chores"]
+    evening.act(how, **chore["buttons"][0]["fields"] if how == "drag" else {})
+    evening.act("carry-on")
+    assert (evening.prompt["text"].startswith(f'{VEX} moves 2"'), evening.chores) == (True, [])
+
+
 def test_a_table_that_was_packed_away_is_laid_out_again(under_way):
     moment = under_way.view["moment"]
     under_way.act("pause")

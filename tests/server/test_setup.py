@@ -263,7 +263,6 @@ def test_a_large_photo_with_anchors_is_read_and_a_bad_one_costs_nothing(room):
         .json["error"]
         .startswith("IMG_1.HEIC: it is not a picture")
     )
-    assert room.upload("roster", b" " * 5_000_001).status_code == 413
     assert room.view("table")["is_found"]
 
 

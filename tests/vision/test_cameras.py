@@ -1,7 +1,9 @@
 import threading
 from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import create_autospec
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -11,6 +13,8 @@ from calibration.optics import Optics
 from engine.table.records import InputError
 from tests.rooms import Phone
 from tests.scenes import Studio, error, trooper
+from tests.servers import eventually
+from vision.cameras import live
 from vision.cameras.choosing import PiSettings, choose_camera
 from vision.cameras.live import LiveCamera
 from vision.frames import Frame
@@ -56,6 +60,56 @@ def test_a_device_that_fails_is_reported_and_opened_again():
     assert threading.current_thread() not in attempts
 
 
+def test_a_resting_device_is_let_go_and_opened_again_by_the_next_read():
+    events = []
+
+    def feed():
+        events.append("opened")
+        try:
+            while not threading.Event().wait(0.005):
+                yield Frame.of(GREY, "frame")
+        finally:
+            events.append("closed")
+
+    with closing(LiveCamera("test", feed)) as camera:
+        camera.read()
+        camera.rest()
+        eventually(lambda: "closed" in events)
+        assert (events[:], camera.read().name, events) == (
+            ["opened", "closed"],
+            "frame",
+            ["opened", "closed", "opened"],
+        )
+
+
+@pytest.mark.parametrize("has_worked", [True, False])
+def test_a_driver_that_hangs_is_reported_and_counts_as_wedged_only_if_it_once_worked(monkeypatch, has_worked):
+    freed = threading.Event()
+
+    def feed():
+        yield from [Frame.of(GREY, "before")] * has_worked
+        freed.wait()
+        yield Frame.of(GREY, "after")
+
+    with closing(LiveCamera("test", feed)) as camera:
+        assert not has_worked or camera.read().name == "before"
+        with monkeypatch.context() as impatient:
+            impatient.setattr(live, "SILENT_SECONDS", 0.02)
+            with pytest.raises(InputError, match="test is not answering"):
+                camera.read()
+        assert (camera.seconds_wedged > 0) == has_worked
+        freed.set()
+        assert (camera.read().name, camera.seconds_wedged) == ("after", 0)
+
+
+@pytest.mark.parametrize(
+    ("pictures", "is_frozen"), [([GREY, GREY], True), ([GREY, GREY + 1], False), ([GREY * 0] * 2, False)]
+)
+def test_the_very_same_picture_is_a_frozen_one_unless_it_is_dark(pictures, is_frozen):
+    stillness = live.Stillness(longest=0)
+    assert [stillness.is_frozen(Frame.of(each, "")) for each in pictures] == [False, is_frozen]
+
+
 def test_a_video_plays_once_and_its_last_frame_settles(tmp_path):
     studio, last = Studio([trooper(10)]), {"trooper-10": (12, 7)}
     film = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, studio.pose.lens.image_size)
@@ -70,9 +124,46 @@ def test_a_video_plays_once_and_its_last_frame_settles(tmp_path):
 def test_a_phones_mjpeg_stream_is_read_and_its_password_is_not_shown():
     with closing(Phone(GREY, 0.01)) as phone, camera_for(f"http://me:secret@{phone.host}/video") as camera:
         assert (camera.read().size, camera.label) == ((64, 48), "Stream from 127.0.0.1")
+        phone.show(np.tile(GREY, (2, 1, 1)))
+        eventually(lambda: camera.read().size == (64, 96))
         phone.close()
         with pytest.raises(InputError, match=r"127\.0\.0\.1 has stopped sending"):
             list(iter(camera.read, None))
+
+
+@pytest.mark.parametrize(
+    ("status", "name", "body"),
+    [
+        (302, "video", ""),
+        (200, "list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nfile://{}\n#EXT-X-ENDLIST\n"),
+        (200, "list.ffconcat", "ffconcat version 1.0\nfile 'file://{}'\n"),
+    ],
+    ids=["redirection", "playlist", "concatenation"],
+)
+def test_a_stream_cannot_point_at_a_file(tmp_path, status, name, body):
+    with av.open(private := tmp_path / "private.ts", "w") as file:
+        film = file.add_stream("mpeg2video", 25)
+        for frame in (*[av.VideoFrame.from_ndarray(GREY, "bgr24")] * 5, None):
+            file.mux(film.encode(frame))
+    asked = []
+
+    class Pointer(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(status)
+            self.send_header("Location", f"file://{private}")
+            self.end_headers()
+            self.wfile.write(body.format(private).encode())
+
+        def log_message(self, *_):
+            asked.append(self.path)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Pointer) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/{name}"
+        with camera_for(address) as camera, pytest.raises(InputError, match="does not answer with video"):
+            camera.read()
+        server.shutdown()
+    assert asked[0] == f"/{name}"
 
 
 def test_a_usb_camera_is_asked_for_the_size_of_its_lens(monkeypatch):

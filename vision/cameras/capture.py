@@ -1,4 +1,4 @@
-"""Feeds that OpenCV can open: a USB camera, a phone's stream and a video file."""
+"""Feeds that OpenCV can open: a USB camera and a video file."""
 
 import sys
 import time
@@ -13,7 +13,6 @@ import cv2
 from engine.table.records import InputError
 from vision.frames import Frame
 
-TIMEOUT_MS = 5000
 AS_LARGE_AS_POSSIBLE = 10_000, 10_000
 
 
@@ -27,17 +26,11 @@ def usb_feed(number: int, size: tuple[int, int] | None) -> Generator[Frame, None
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
-        yield from _until_it_stops(capture, name)
-
-
-def stream_feed(address: str, name: str) -> Generator[Frame, None, None]:
-    timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, TIMEOUT_MS]
-    with _opened(cv2.VideoCapture(address, cv2.CAP_FFMPEG, timeouts)) as capture:
-        if not capture.isOpened():
-            raise InputError(
-                f"{name} does not answer with video: check the address, and that the camera app is running"
-            )
-        yield from _until_it_stops(capture, name)
+        while True:
+            arrived, picture = capture.read()
+            if not arrived:
+                raise InputError(f"{name} has stopped sending pictures")
+            yield Frame.of(picture, name, time.monotonic())
 
 
 def film_feed(path: Path) -> Generator[Frame, None, None]:
@@ -65,14 +58,6 @@ def check_film(path: Path) -> None:
 def _film(path: Path) -> cv2.VideoCapture:
     # A relative name with a colon in it would be taken for an address.
     return cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-
-
-def _until_it_stops(capture: cv2.VideoCapture, name: str) -> Iterator[Frame]:
-    while True:
-        arrived, picture = capture.read()
-        if not arrived:
-            raise InputError(f"{name} has stopped sending pictures")
-        yield Frame.of(picture, name, time.monotonic())
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """From what a person calls a camera to the camera."""
 
+import math
 import re
 import sys
 from collections.abc import Iterator
@@ -13,10 +14,11 @@ from urllib.parse import urlsplit
 from calibration.optics import Optics, preset_for_sensor
 from engine.table.records import MM_PER_INCH, InputError
 from vision.cameras import Camera
-from vision.cameras.capture import check_film, film_feed, stream_feed, usb_feed
+from vision.cameras.capture import check_film, film_feed, usb_feed
 from vision.cameras.live import LiveCamera
 from vision.cameras.photos import PhotoCamera
 from vision.cameras.picamera import PiCamera
+from vision.cameras.streams import stream_feed
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
 USUAL_MAINS_HZ = 50
@@ -71,12 +73,13 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
             f"USB camera {number}", partial(usb_feed, number, optics.lens.image_size if optics.lens else None)
         ), optics
     if "://" in name:
-        label = _stream_name(source.strip())
-        return LiveCamera(label, partial(stream_feed, source.strip(), label)), optics
+        scheme, _, rest = source.strip().partition("://")
+        label = _stream_name(address := f"{scheme.lower()}://{rest}")
+        return LiveCamera(label, partial(stream_feed, address, label)), optics
     path = Path(source)
     if path.suffix.lower() in FILM_SUFFIXES and path.is_file():
         check_film(path)
-        return LiveCamera(f"Video: {path.name}", partial(film_feed, path)), optics
+        return LiveCamera(f"Video: {path.name}", partial(film_feed, path), frozen_seconds=math.inf), optics
     return PhotoCamera(path), optics
 
 
@@ -91,7 +94,7 @@ def _stream_name(address: str) -> str:
         parts = urlsplit(address)
     except ValueError:
         raise InputError("that is not a valid address for a camera") from None
-    if parts.scheme not in STREAM_SCHEMES or not parts.hostname:
+    if not address.startswith(tuple(f"{scheme}://" for scheme in STREAM_SCHEMES)) or not parts.hostname:
         raise InputError(
             f"a camera's address must start with {', '.join(f'{s}://' for s in STREAM_SCHEMES)} and a host"
         )

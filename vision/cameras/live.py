@@ -1,6 +1,8 @@
 """Runs a device on a thread of its own, keeps only its newest frame, and reopens it when it fails."""
 
 import logging
+import time
+import zlib
 from collections.abc import Callable, Generator
 from contextlib import closing
 from threading import Condition, Event, Thread
@@ -8,22 +10,49 @@ from typing import TypeAlias
 
 from engine.table.records import InputError
 from vision.frames import Frame
+from vision.quality import exposure_of
 
 Feed: TypeAlias = Callable[[], Generator[Frame, None, None]]
 """Opens a device and yields its frames. It raises an InputError when the device fails, and ends when a film does."""
 
+SILENT_SECONDS = 20
+"""Longer than a feed waits for its own device, focusing included."""
+FROZEN_SECONDS = 30
+
 logger = logging.getLogger(__name__)
+
+
+class Stillness:
+    """A sensor's noise makes each picture differ from the last, unless it is too dark to show any."""
+
+    def __init__(self, longest: float) -> None:
+        self._longest, self._since = longest, 0.0
+        self._checksum: int | None = None
+
+    @property
+    def has_seen_any(self) -> bool:
+        return self._checksum is not None
+
+    def is_frozen(self, frame: Frame) -> bool:
+        checksum, now = zlib.crc32(frame.grey[::8].tobytes()), time.monotonic()
+        if checksum != self._checksum:
+            self._checksum, self._since = checksum, now
+        return now - self._since > self._longest and exposure_of(frame.grey) != "dark"
 
 
 class LiveCamera:
     is_live = True
 
-    def __init__(self, label: str, feed: Feed, retry_seconds: float = 2.0) -> None:
+    def __init__(
+        self, label: str, feed: Feed, retry_seconds: float = 2.0, frozen_seconds: float = FROZEN_SECONDS
+    ) -> None:
         self.label = label
         self._feed, self._retry_seconds = feed, retry_seconds
         self._news = Condition()
         self._newest: Frame | InputError | None = None
         self._ended = False
+        self._stillness = Stillness(frozen_seconds)
+        self._silent_since: float | None = None
         self._closed, self._wanted = Event(), Event()
         self._thread = Thread(target=self._capture, name="capture", daemon=True)
 
@@ -32,11 +61,18 @@ class LiveCamera:
             self._wanted.set()
             if self._thread.ident is None:
                 self._thread.start()
-            self._news.wait_for(lambda: self._newest or self._ended or self._closed.is_set())
+            if not self._news.wait_for(lambda: self._newest or self._ended or self._closed.is_set(), SILENT_SECONDS):
+                self._silent_since = self._silent_since or time.monotonic() - SILENT_SECONDS
+                raise InputError(f"{self.label} is not answering; if this goes on, switch it off and on again")
             newest, self._newest = self._newest, None
         if isinstance(newest, InputError):
             raise newest
         return newest
+
+    @property
+    def seconds_wedged(self) -> float:
+        """For how long a driver that used to work has hung. Only ending the process gets such a device back."""
+        return time.monotonic() - self._silent_since if self._silent_since and self._stillness.has_seen_any else 0
 
     def rest(self) -> None:
         with self._news:
@@ -55,6 +91,7 @@ class LiveCamera:
         while not self._ended and self._wanted.wait() and not self._closed.is_set():
             try:
                 self._run_the_feed()
+                self._silent_since = None
                 continue
             except InputError as problem:
                 self._publish(problem)
@@ -68,6 +105,8 @@ class LiveCamera:
             for frame in frames:
                 if self._closed.is_set() or not self._wanted.is_set():
                     return
+                if self._stillness.is_frozen(frame):
+                    raise InputError(f"{self.label} is frozen, and keeps sending the same picture")
                 self._publish(frame)
         with self._news:
             self._ended = True
@@ -75,5 +114,5 @@ class LiveCamera:
 
     def _publish(self, news: Frame | InputError | None) -> None:
         with self._news:
-            self._newest = news if self._wanted.is_set() else None
+            self._newest, self._silent_since = news if self._wanted.is_set() else None, None
             self._news.notify_all()

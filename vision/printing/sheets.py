@@ -83,7 +83,7 @@ def _draw_cutout(canvas: Canvas, cutout: Cutout, corner: Point, codes: str) -> N
     for tag in cutout.tags:
         _draw_tag(canvas, tag, code_bits(codes)[tag.tag, 0])
     for words in cutout.words:
-        _write(canvas, words)
+        write(canvas, words)
     canvas.setLineWidth(0.15)
     canvas.lines(list(_crop_marks(cutout)))
     canvas.setStrokeGray(0.5)
@@ -140,18 +140,18 @@ def _draw_footer(canvas: Canvas, paper: Paper, purpose: str) -> None:
     for step in range(RULER_MM + 1):
         canvas.line(left + step, y, left + step, y + (3 if step % 10 == 0 else 2 if step % 5 == 0 else 1.2))
         if step % 10 == 0:
-            _write(canvas, Words(f"{step // 10}{' cm' * (step == RULER_MM)}", (left + step, y + 4.6), 2.4, 10))
+            write(canvas, Words(f"{step // 10}{' cm' * (step == RULER_MM)}", (left + step, y + 4.6), 2.4, 10))
     for quarter in range(25):
         x = left + quarter * MM_PER_INCH / 4
         canvas.line(x, y, x, y - (1.5 if quarter % 4 else 3))
         if quarter % 4 == 0:
-            _write(canvas, Words(f'{quarter // 4}"', (x, y - 4.6), 2.4, 10))
+            write(canvas, Words(f'{quarter // 4}"', (x, y - 4.6), 2.4, 10))
     check = "Print at 100% (Actual size) on matt paper, and check this ruler against a real one."
     for line, text in enumerate((check, purpose)):
-        _write(canvas, Words(text, (width / 2, y - 8.5 - 3.6 * line), 2.7, width - 2 * MARGIN))
+        write(canvas, Words(text, (width / 2, y - 8.5 - 3.6 * line), 2.7, width - 2 * MARGIN))
 
 
-def _write(canvas: Canvas, words: Words) -> None:
+def write(canvas: Canvas, words: Words) -> None:
     font = _font()
     text = "".join(letter if ord(letter) in font.face.charToGlyph else "?" for letter in words.text)
     size = float(np.clip(words.width / max(font.stringWidth(text, 1), 1e-9), 0.75 * words.size, words.size))

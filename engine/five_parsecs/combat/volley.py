@@ -78,6 +78,8 @@ class Volley(Attack):
             for die in dice:
                 if now().table.has(shot.target.id):
                     left += yield from self._one_shot(now, shot.target, shot.roll, die, shot.screen)
+                else:
+                    yield self._shot_at(shot.target, shot.roll.hits(die) > 0, "")
             if left and not now().table.has(shot.target.id):
                 switched = yield from self._switch_target(now)
                 if switched is None:

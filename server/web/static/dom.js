@@ -57,6 +57,11 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 // A message may start with a file's name, which is left as it is.
 export const sentence = (words) => (/^\S+\.\w+:/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1));
 
+export const CONNECTION_LOST =
+  "The connection is lost, so this page is out of date. Check the Wi-Fi; it will carry on by itself.";
+
+export const isSpectator = document.body.dataset.role === "spectator";
+
 // With no message, it is taken down.
 export function showAlert(message) {
   show(byId("alert"), message || "", () => message && sentence(message));

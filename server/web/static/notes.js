@@ -10,7 +10,7 @@ export function openNote(battle, moment, onKept = () => {}) {
   const picked = html("p", { class: "quiet" }, "Your own photos stay out of exports, unless you ask for them.");
   const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
   const bar = html("progress", { hidden: "" });
-  const pick = (photo) => (picked.textContent = `With ${(file = photo).name}`);
+  const pick = (photo) => ([file, picked.textContent, complaint.hidden] = [photo, `With ${photo.name}`, true]);
   const keep = button("Keep", () => send(), { class: "main" });
 
   async function send() {

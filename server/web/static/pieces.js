@@ -67,7 +67,7 @@ export function notesOn(figure, badges) {
   return [
     height,
     ...badges,
-    figure.seen === false && figure.miniature && (figure.lifted ? "lifted off" : "hidden"),
+    figure.seen === false && figure.miniature && (figure.lifted ? "lifted off" : "not seen"),
   ].filter(Boolean);
 }
 

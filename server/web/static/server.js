@@ -11,6 +11,8 @@ async function request(path, options) {
   } catch {
     throw new Error("Tablesight is not answering.");
   }
+  // It has been revoked, and any page now gives the one for pairing.
+  if (response.status === 401) location.reload();
   const body = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
   if (!response.ok) throw new Error(body.error);
   return body;
@@ -27,20 +29,9 @@ export const view = (name) => request(`/api/workshop/views/${name}`);
 
 export const workshopFile = (name, query = {}) => `/api/workshop/${name}?${new URLSearchParams(query)}`;
 
-// fetch cannot say how much has been sent.
-export const upload = (kind, file, onProgress) =>
-  new Promise((resolve, reject) => {
-    const sending = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-    sending.open("POST", workshopFile("uploads", { kind, name: file.name }));
-    sending.setRequestHeader("Content-Type", "application/octet-stream");
-    sending.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
-    sending.onloadend = () => {
-      const refusal = sending.response?.error ?? `${file.name} could not be sent. Is it over 100 MB?`;
-      if (sending.status === 200) resolve(sending.response);
-      else reject(new Error(refusal));
-    };
-    sending.send(file);
-  });
+export const devices = () => request("/api/household/devices");
+
+export const changeDevices = (name, fields) => post(`/api/household/changes/${name}`, fields);
 
 export const fromLibrary = (path, query = {}) => request(`/api/library/${path}?${new URLSearchParams(query)}`);
 
@@ -98,6 +89,10 @@ export function listen(onView, onConnection) {
     if (document.hidden) return;
     source = new EventSource("/api/events");
     source.addEventListener("heartbeat", heard);
+    // A stream does not say why it was refused, but a request does.
+    source.addEventListener("error", ({ target }) => {
+      if (target.readyState === EventSource.CLOSED) request("/api/table").catch(() => {});
+    });
     source.addEventListener("view", (event) => {
       heard();
       onConnection(true);
@@ -107,6 +102,7 @@ export function listen(onView, onConnection) {
   }
 
   document.addEventListener("visibilitychange", open);
+  window.addEventListener("online", open);
   window.addEventListener("pageshow", (event) => event.persisted && open());
   open();
 }

@@ -70,6 +70,11 @@ def test_snap_fire_is_the_firers_shot_and_die():
     assert (found["vex"].shots, found["vex"].luck.dice, found["thug"].luck.dice) == (1, 1, 0)
 
 
+def test_every_die_of_a_burst_is_a_shot_even_after_the_target_has_fallen():
+    vex = tallies(duel(vex={"weapons": ["rattle gun"]}).play("vex", [6, 6, 1], 6))["vex"]
+    assert (vex.shots, vex.hits, vex.felled) == (3, 2, 1)
+
+
 def test_a_brawl_gives_blows_and_no_shots():
     vex = tallies(duel(3.5).move("vex", 10, 8.45).play("thug: casualty"))["vex"]
     assert (vex.shots, vex.hits, vex.blows, vex.felled) == (0, 0, 1, 1)

@@ -26,6 +26,9 @@ def test_a_battle_is_listed_once_it_has_been_started(no_camera):
     [
         ("", ["100% ambush", "The ford"]),
         ("ZOË", ["The ford"]),
+        ("zoe", ["The ford"]),
+        ("Mar 7, 2026 smoke", ["100% ambush"]),
+        ("April", []),
         ("ford  near", ["The ford"]),
         ("ford smoke", []),
         ("2026-03", ["100% ambush", "The ford"]),
@@ -82,6 +85,16 @@ def test_a_phones_photo_is_turned_upright_and_loses_its_exif(no_camera):
     library.ask("delete-photo", id=snapshot["id"])
     library.ask("delete-note", id=note["id"])
     assert (library.get("battles/1")["notes"], list(no_camera.store.album.folder.iterdir())) == ([], [])
+
+
+def test_a_note_made_in_the_middle_of_a_move_is_about_that_move(no_camera):
+    no_camera.begin(1)
+    no_camera.library.ask("annotate", battle=1, moment=no_camera.view["moment"], text="Before")
+    no_camera.act("drag", figure=VEX, to=[8, 4])
+    no_camera.library.ask("annotate", battle=1, moment=no_camera.view["moment"], text="During")
+    no_camera.answer("done")
+    programme = no_camera.library.get("battles/1")
+    assert [programme["beats"][note["beat"]]["actor"] for note in programme["notes"]] == [None, VEX]
 
 
 def test_a_note_outlives_the_undoing_of_its_moment(no_camera):
@@ -143,9 +156,11 @@ def test_a_replay_that_the_rules_cannot_play_can_still_be_watched(no_camera, spo
     assert (no_camera.session.battle_id, no_camera.at(THUG), no_camera.library.names()) == (1, [6, 16], ["The ford"])
 
 
-def test_an_import_that_is_cut_off_says_so(no_camera):
+def test_an_import_that_is_cut_off_says_what_it_lacks(no_camera):
     outcome = no_camera.library.import_replay(file_of(recorded())[:5000])
-    assert "cut off" in outcome["notes"][1]
+    assert "cut off, so the end of the battle may be missing" in outcome["notes"][1]
+    assert "only photos" in no_camera.library.import_replay(file_of(recorded())[:-99])["notes"][1]
+    assert no_camera.library.names() == ["The ford (2)", "The ford"]
     assert no_camera.library.get(f"battles/{outcome['battle']}")["outcome"] == "Unfinished, in round 1"
 
 
@@ -157,6 +172,7 @@ def test_an_import_that_is_cut_off_says_so(no_camera):
         ("annotate", {"battle": 1, "moment": 0}, "write a note"),
         ("annotate", {"battle": 1, "moment": 0, "photo": "nothing"}, "no longer expected"),
         ("expect", {"kind": "replay", "name": "big.json", "size": 10**9}, "big.json: it is larger than the limit"),
+        ("expect", {"kind": "roster", "name": "crew.csv", "size": 5_000_001}, "limit of 5 mb"),
         ("export", {"battle": 1, "kind": "exe"}, "kind"),
         ("go-back", {"number": 7}, "given way"),
         ("set-budget", {"photos_mb": -1}, "greater"),

@@ -1,3 +1,4 @@
+import gc
 import sys
 import threading
 from contextlib import closing, contextmanager
@@ -23,6 +24,7 @@ def rule_calls():
         if frame.f_code.co_filename.startswith(RULES_FOLDER):
             calls.add(frame.f_code.co_qualname)
 
+    gc.collect()  # Or an earlier game's procedures might be closed meanwhile.
     threading.settrace(note)
     sys.settrace(note)
     try:

@@ -14,8 +14,8 @@ import pytest
 from server.library.transfers import shelve
 from server.replays.recording import Recording
 from server.storage import disk, rolling, schema
-from server.storage.database import DiskFullError, StorageError
-from server.storage.store import DATABASE, Store
+from server.storage.database import DATABASE, DiskFullError, StorageError
+from server.storage.store import Store
 from tests.evenings import THUG, Evening
 from tests.recordings import RED, file_of, jpeg, recorded
 from tests.tables import table_of
@@ -167,7 +167,7 @@ def test_the_last_rolling_backups_are_kept_and_going_back_to_one_can_be_undone(n
         backups.roll()
     assert (list(backups.copies), rolling.KEPT) == ([7, 6, 5, 4, 3], 5)
     library.ask("rename", battle=1, name="Latest")
-    library.outcome("go-back", number=3)
+    assert "automatic backup 8" in library.outcome("go-back", number=3)["notes"][1]
     assert library.names() == ["Name 3"]
     library.outcome("go-back", number=8)
     assert library.names() == ["Latest"]
@@ -179,7 +179,7 @@ def test_a_backup_restores_everything_on_another_machine(evening, tmp_path):
     battle = evening.library.import_replay(file_of(RECORDING))["battle"]
     other = Evening(tmp_path / "other")
     with closing(other.session):
-        assert other.library.restore(evening.library.download("backup.zip"))["notes"] == ["Restored, with 2 battles."]
+        assert other.library.restore(evening.library.download("backup.zip"))["notes"][0] == "Restored, with 2 battles."
         assert (other.prompt["text"], other.workshop.rig) == (evening.prompt["text"], evening.workshop.rig)
         assert file_of(Recording.stored(other.store, battle)) == file_of(RECORDING)
         assert len(other.library.get("battles/1")["photos"]) == 1
@@ -197,6 +197,7 @@ def rezipped(backup, members):
     ("spoil", "cause"),
     [
         (lambda backup: backup[: len(backup) // 2], "not a whole zip file"),
+        (lambda _: file_of(RECORDING), "not a backup"),
         (lambda backup: rezipped(backup, {"../../outside.txt": "x"}), "no part of a backup"),
         (lambda backup: rezipped(backup, {"/tmp/outside.txt": "x"}), "no part of a backup"),
         (lambda backup: rezipped(backup, {DATABASE: bytes(20_000_000)}), "more than the limit"),

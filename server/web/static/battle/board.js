@@ -1,6 +1,6 @@
 // The table on screen: draws it, and turns touches into taps and drags.
 
-import { byId, show, svg } from "../dom.js";
+import { byId, isSpectator, show, svg } from "../dom.js";
 import { drawFigures, drawLoose, drawTerrain } from "../pieces.js";
 import { distance, reachOf } from "../plan.js";
 import { Stage } from "../stage.js";
@@ -103,6 +103,7 @@ export class Board {
     const { live, tool } = this.#shown;
     if (!live) return null;
     if (tool === "what-if") return figure && { figure: figure.id };
+    if (isSpectator) return null;
     const { objective, miniature } = element.closest("[data-objective], [data-miniature]")?.dataset ?? {};
     const isSimulated = live.camera?.simulated;
     if (figure)

@@ -1,7 +1,7 @@
 // Holds what the page shows, and connects the server, the board and the panel.
 
 import { Board } from "./board.js";
-import { byId, showAlert } from "../dom.js";
+import { byId, CONNECTION_LOST, isSpectator, showAlert } from "../dom.js";
 import { openForm } from "../forms.js";
 import { Lookup } from "./lookup.js";
 import { linesOf } from "./marks.js";
@@ -30,7 +30,7 @@ let lastAction = Promise.resolve();
 
 const on = {
   tapFigure(id) {
-    const isFree = !page.live.pause && page.tool !== "what-if";
+    const isFree = !isSpectator && !page.live.pause && page.tool !== "what-if";
     const option = isFree && page.live.prompt.options.find(({ figure }) => figure === id);
     if (option) on.answer(option.key);
     else on.select(id === page.selected ? null : id);
@@ -45,7 +45,7 @@ const on = {
   // True if the tap was wanted as a place, whatever stands there.
   tapPoint(point, isOnFigure) {
     if (page.tool === "what-if" && !isOnFigure) update({ point });
-    else if (!page.live.pause && page.live.prompt.wants_a_point) on.answer({ point });
+    else if (!isSpectator && !page.live.pause && page.live.prompt.wants_a_point) on.answer({ point });
     else return false;
     return true;
   },
@@ -115,9 +115,13 @@ const [inspection, overlay, backdrop] = [0, 1, 2].map(() => new Lookup(() => upd
 
 byId("undo").addEventListener("click", () => on.goTo(page.live.undo));
 byId("redo").addEventListener("click", () => on.goTo(page.live.redo));
-byId("note").addEventListener("click", () => page.live && openNote(page.live.battle, page.live.moment));
+byId("note").addEventListener("click", () => page.live && openNote(page.live.battle, page.live.moment, sayItIsKept));
 byId("pause").addEventListener("click", () => page.live && on.act("pause"));
 byId("menu").addEventListener("click", () => page.live && openMenu(page.live, on));
+
+function sayItIsKept() {
+  notify({ message: "The note is in the replay." });
+}
 
 function notify(error) {
   clearTimeout(noticeTimer);
@@ -138,6 +142,7 @@ function update(changes) {
   if (!table.figures.some(({ id }) => id === page.selected)) page.selected = null;
   const traveller = lookUp(table);
   document.body.dataset.version = live.version;
+  document.body.toggleAttribute("data-paused", Boolean(live.pause));
 
   const marks = marksOnShow();
   const chosenLine = linesOf(marks).find(({ target }) => target === page.target);
@@ -181,7 +186,7 @@ function marksOnShow() {
 }
 
 function drawAlert() {
-  const lost = !page.connected && "The connection is lost, so this picture is out of date. Trying again…";
+  const lost = !page.connected && CONNECTION_LOST;
   const trouble = page.live?.camera?.trouble && `Camera: ${page.live.camera.trouble}`;
   showAlert(lost || page.notice || trouble);
 }

@@ -1,9 +1,10 @@
 // The battle's menu.
 
 import { drawDisplayControls } from "../display.js";
-import { button, byId, html } from "../dom.js";
+import { button, byId, html, isSpectator } from "../dom.js";
 import { closeSheet, drawControl, grouped, openSheet } from "../forms.js";
 import { labelOf } from "../plan.js";
+import { drawShutDown } from "../power.js";
 import { canSpeak, isReadingAloud, setReadingAloud } from "./voice.js";
 
 export function openMenu(live, on) {
@@ -32,10 +33,10 @@ export function openMenu(live, on) {
     });
   const voice = { label: "Read the enemy's orders aloud", value: isReadingAloud() };
   openSheet(`Tablesight · ${byId("sheet").dataset.game}`, [
-    byId("pages").content.cloneNode(true),
-    grouped(entries, entry, { class: "row links" }),
+    !isSpectator && [byId("pages").content.cloneNode(true), grouped(entries, entry, { class: "row links" })],
     html("h3", {}, "This tablet"),
     html("div", {}, drawDisplayControls(), canSpeak && drawControl(voice, setReadingAloud)),
     html("p", { class: "quiet" }, live.camera?.label ?? "No camera", ". ", live.camera?.trust),
+    drawShutDown(),
   ]);
 }

@@ -1,7 +1,7 @@
 // The column beside the table: where the battle stands, what has just happened, and what is wanted next.
 
 import { drawCard } from "./card.js";
-import { bullets, button, byId, classes, html, link, show } from "../dom.js";
+import { bullets, button, byId, classes, html, isSpectator, link, show } from "../dom.js";
 import { drawPause } from "./pause.js";
 import { notesOn } from "../pieces.js";
 import { labelOf } from "../plan.js";
@@ -17,8 +17,8 @@ export function drawPanel(page, on) {
   byId("phase").textContent = [standing.round > 0 && `Round ${standing.round}`, standing.phase]
     .filter(Boolean)
     .join("\n");
-  const camera = live.camera?.simulated && "Simulated camera";
-  byId("standing").textContent = standing.notes.join(" · ") || camera || live.camera?.label || "No camera";
+  const words = standing.notes.join(" · ") || live.camera?.label || "No camera";
+  byId("standing").textContent = isSpectator ? ["Watching", ...standing.notes].join(" · ") : words;
   byId("undo").disabled = live.undo === null || Boolean(pause);
   byId("redo").disabled = live.redo === null || Boolean(pause);
   byId("pause").disabled = Boolean(pause && !pause.is_checking);
@@ -38,7 +38,7 @@ export function drawPanel(page, on) {
 
   const figure = table.figures.find(({ id }) => id === inspection?.figure);
   const notes = figure && notesOn(figure, badges[figure.id]);
-  const handles = figure && !pause && live.figures[figure.id];
+  const handles = figure && !pause && !isSpectator && live.figures[figure.id];
   show(byId("figure"), [inspection, notes, handles, chosenLine?.target], () =>
     figure ? drawCard({ figure, table, notes, inspection, handles, chosenLine }, on) : null,
   );
@@ -50,20 +50,23 @@ export function drawPanel(page, on) {
     [live.notice],
     () => live.notice && [html("p", { class: "warning" }, live.notice), link("Open the library", "/library")],
   );
-  const isPreparing = !pause && standing.is_setting_up && standing.round === 0;
+  const isPreparing = !pause && !isSpectator && standing.is_setting_up && standing.round === 0;
   show(byId("preparing"), isPreparing, () => isPreparing && drawPreparing());
-  const reasons = pause?.recap ?? prompt.reasons;
+  const reasons = pause ? [`Next: ${prompt.text}`, ...[...pause.recap].reverse()] : prompt.reasons;
   show(
     byId("reasons"),
     [reasons],
     () =>
-      reasons.length > 0 && [html("h3", {}, pause ? "Where you left off" : actor ? "Why" : "Notes"), bullets(reasons)],
+      reasons.length > 0 && [
+        html("h3", {}, pause ? "Where you left off, the latest first" : actor ? "Why" : "Notes"),
+        bullets(reasons),
+      ],
   );
   show(byId("tools"), [tool, live.battle], () => [
     Object.entries(TOOLS).map(([name, label]) =>
       button(label, () => on.pickTool(name), { "aria-pressed": name === tool }),
     ),
-    link("Replay", `/replay/${live.battle}`),
+    !isSpectator && link("Replay", `/replay/${live.battle}`),
   ]);
 }
 

@@ -1,6 +1,6 @@
 // The one thing that the game is waiting for: its words, its dice and its buttons.
 
-import { button, html } from "../dom.js";
+import { button, html, isSpectator } from "../dom.js";
 
 const LARGEST_KEYPAD = 12;
 
@@ -39,7 +39,7 @@ export function drawPrompt(live, on) {
 
 // So that a miniature can be found among its like.
 export function drawMugshot(figure, { tabs, camera }) {
-  if (!(figure.id in tabs && camera?.frame)) return null;
+  if (isSpectator || !(figure.id in tabs && camera?.frame)) return null;
   const src = `/api/miniature.jpg?${new URLSearchParams({ id: figure.miniature, frame: camera.frame })}`;
   const picture = html("img", { src, alt: "", error: () => picture.remove() });
   return html("figure", {}, picture, html("figcaption", {}, `tab ${tabs[figure.id]}`));

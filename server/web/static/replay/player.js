@@ -137,7 +137,7 @@ export class Player {
       button(`${speed}×`, faster, { "aria-label": `Speed: ${speed}×` }),
       this.programme.photos.length > 0 &&
         button("Photos", () => this.#update({ hasPhotos: !hasPhotos }), { "aria-pressed": hasPhotos }),
-      button("Ruler", measure, { "aria-pressed": tool === "ruler" }),
+      button(tool ? "Drag to measure" : "Ruler", measure, { "aria-pressed": tool === "ruler" }),
       button("Summary", () => openSummary(this.programme)),
     ];
   }

@@ -22,6 +22,6 @@ export const rangesFrom = (figure, table) =>
     .filter(({ side }) => side !== figure.side)
     .map((other) => {
       const gap = Math.max(0, distance(figure.at, other.at) - reachOf(figure) - reachOf(other));
-      const label = `${gap.toFixed(1)}"`;
+      const label = `${Math.hypot(gap, figure.elevation - other.elevation).toFixed(1)}"`;
       return { shape: "line", role: "no-shot", start: figure.at, end: other.at, target: other.id, label };
     });

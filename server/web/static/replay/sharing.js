@@ -16,13 +16,16 @@ export function openSharing(battle, programme) {
   const wanted = { battle, table_photos: true, own_photos: false };
   const status = html("div", { class: "export", role: "status" });
   const choice = (field, label, help) =>
-    drawControl({ label, help, value: wanted[field] }, (value) => (wanted[field] = value));
+    drawControl({ label, help, value: wanted[field] }, (value) => {
+      wanted[field] = value;
+      status.replaceChildren();
+    });
   let job = null;
   const cancel = () => job && askLibrary("cancel", { job }).catch(() => {});
 
   async function make(kind) {
     const bar = html("progress", { "aria-label": "Progress" });
-    kinds.inert = true;
+    kinds.inert = choices.inert = true;
     status.replaceChildren(html("p", {}, `${KINDS[kind][0]}…`), bar, button("Cancel", cancel));
     try {
       ({ job } = await askLibrary("export", { ...wanted, kind }));
@@ -33,15 +36,15 @@ export function openSharing(battle, programme) {
     } catch ({ message }) {
       status.replaceChildren(html("p", { class: "warning" }, sentence(message)));
     }
-    [job, kinds.inert] = [null, false];
+    [job, kinds.inert, choices.inert] = [null, false, false];
   }
 
   const offer = ([kind, [label, help]]) => button([label, html("small", {}, help)], () => make(kind));
   const kinds = html("div", { class: "kinds" }, Object.entries(KINDS).map(offer));
-  const choices = [
+  const choices = html("div", {}, [
     programme.photos.length > 0 && choice("table_photos", "The camera's photos", "Without them, the table is drawn"),
     programme.snapshots.length > 0 && choice("own_photos", "My own photos", "They may show the room"),
-  ];
-  openSheet("Share this battle", [html("div", {}, choices), kinds], status);
+  ]);
+  openSheet("Share this battle", [choices, kinds], status);
   byId("sheet").addEventListener("close", cancel, { once: true });
 }

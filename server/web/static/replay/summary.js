@@ -9,8 +9,8 @@ const COLUMNS = {
   Shots: ({ shots }) => shots,
   Hits: ({ hits }) => hits,
   Blows: ({ blows }) => blows,
-  Felled: ({ felled }) => felled,
-  "Dice that succeeded": ({ luck }) => luck || "–",
+  Kills: ({ felled }) => felled,
+  "Dice that succeeded": ({ luck }) => luck,
   Fell: ({ fell_in_round }) => (fell_in_round === null ? "" : `round ${fell_in_round}`),
 };
 
@@ -20,11 +20,13 @@ export function openSummary({ summary, luck, outcome }) {
       "tr",
       {},
       html("th", { scope: "row", class: tally.side }, tally.name),
-      Object.values(COLUMNS).map((value) => html("td", {}, String(value(tally)))),
+      Object.entries(COLUMNS).map(([name, value]) => html("td", { "data-column": name }, String(value(tally)))),
     );
   const headings = ["Figure", ...Object.keys(COLUMNS)].map((name) => html("th", { scope: "col" }, name));
   openSheet(outcome, [
-    Object.entries(luck).map(([side, told]) => told && html("p", {}, html("b", {}, `${SIDES[side]}: `), told)),
+    Object.entries(luck).map(
+      ([side, told]) => told && html("p", {}, html("b", {}, `${SIDES[side]}, dice that succeeded: `), told),
+    ),
     html("div", { class: "tallies" }, html("table", {}, html("tr", {}, headings), summary.map(row))),
     html(
       "p",

@@ -23,8 +23,9 @@ export class Transport {
     this.on = on;
     this.#slider.addEventListener("input", () => on.seek(this.#slider.valueAsNumber));
     addEventListener("keydown", (event) => {
-      const isTaken = event.defaultPrevented || event.target.closest("dialog, input, select");
-      if (isTaken || (event.key === " " && event.target.closest("button, a"))) return;
+      const isTaken = event.defaultPrevented || event.target.closest("dialog, select");
+      if (isTaken || !(event.key in this.#keys) || (event.key === " " && event.target.closest("button, a"))) return;
+      event.preventDefault();
       this.#keys[event.key]?.();
     });
   }
@@ -32,12 +33,14 @@ export class Transport {
   load(reel) {
     [this.rounds, this.casualties, this.last] = [roundStarts(reel), casualtySteps(reel), reel.length - 1];
     this.#slider.max = this.last;
+    const noted = [...reel.keys()].filter((step) => reel[step].notes.length + reel[step].snapshots.length > 0);
     const mark = (kind) => (step) => {
       const element = html("i", { class: kind });
       element.style.left = `${(100 * step) / Math.max(1, this.last)}%`;
       return element;
     };
-    show(byId("milestones"), [this.rounds, this.casualties, this.last], () => [
+    show(byId("milestones"), [this.rounds, this.casualties, noted, this.last], () => [
+      noted.map(mark("noted")),
       this.rounds.map(mark("round")),
       this.casualties.map(mark("casualty")),
     ]);

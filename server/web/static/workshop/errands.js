@@ -1,6 +1,6 @@
 // Keeps a page up to date with the server, and runs its errands with progress and complaints on show.
 
-import { byId, showAlert } from "../dom.js";
+import { byId, CONNECTION_LOST, showAlert } from "../dom.js";
 import * as server from "../server.js";
 
 const NOTICE_MS = 8000;
@@ -12,7 +12,7 @@ let noticeTimer = null;
 let isConnected = true;
 
 function drawAlert() {
-  showAlert(isConnected ? notice : "The connection is lost, so this page is out of date. Trying again…");
+  showAlert(isConnected ? notice : CONNECTION_LOST);
 }
 
 export function notify(message) {
@@ -66,6 +66,8 @@ export const attempt = (name, fields, words = "Saving…") => working(words, () 
 export const run = (...errand) => attempt(...errand).catch(({ message }) => notify(message));
 
 export const send = (kind, file) =>
-  working(`Reading ${file.name}…`, (onProgress) => server.upload(kind, file, onProgress)).catch(({ message }) =>
-    notify(message),
-  );
+  working(`Reading ${file.name}…`, async (onProgress) => {
+    const ticket = await server.sendToLibrary(kind, file, onProgress);
+    onProgress(1);
+    return server.errand("take-file", { kind, ticket });
+  }).catch(({ message }) => notify(message));

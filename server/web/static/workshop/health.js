@@ -1,12 +1,14 @@
 // What is well and what is not.
 
 import { byId, html, link, show } from "../dom.js";
+import { drawShutDown } from "../power.js";
 import * as server from "../server.js";
 import { keepUp } from "./errands.js";
 import { verdict } from "./widgets.js";
 
+const HOUR_MS = 3600 * 1000;
 const [summary, list] = [html("h1", { "aria-live": "polite" }, "Checking…"), html("div", { class: "findings" })];
-byId("page").replaceChildren(summary, list);
+byId("page").replaceChildren(summary, list, html("div", {}, drawShutDown()));
 
 const drawFinding = ({ title, reading, remedy, page }) => [
   html("h3", {}, title),
@@ -15,7 +17,16 @@ const drawFinding = ({ title, reading, remedy, page }) => [
   remedy && page && link("Put it right", page),
 ];
 
-function draw({ findings }) {
+function ofTheClock(seconds) {
+  if (Math.abs(Date.now() - 1000 * seconds) < HOUR_MS) return [];
+  const reading = `It says ${new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}`;
+  const remedy =
+    "Play is not affected, but battles will be dated by it. It sets itself when it next reaches the internet.";
+  return [{ title: "The server's clock", reading, remedy }];
+}
+
+function draw(view) {
+  const findings = [...view.findings, ...ofTheClock(view.now)];
   const count = findings.filter(({ remedy }) => remedy).length;
   show(summary, count, () => (count ? `${count} ${count > 1 ? "things" : "thing"} to look at` : "All is well"));
   const titles = findings.map(({ title }) => title);

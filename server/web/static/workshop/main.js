@@ -12,9 +12,10 @@ const MODULES = {
   terrain: "./terrain/page.js",
   layout: "./layout.js",
   health: "./health.js",
+  devices: "./devices.js",
 };
 
 byId("display").addEventListener("click", () => openSheet("This tablet", html("div", {}, drawDisplayControls())));
 const { page } = document.body.dataset;
-if (!["library", "health"].includes(page)) await errand("wake").catch(() => {});
+if (!["library", "health", "devices"].includes(page)) await errand("wake").catch(() => {});
 await import(MODULES[page]);

@@ -27,8 +27,9 @@ export function drawBin({ bin, bin_size }) {
 
 export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }) {
   const change = ({ target }) => {
-    const isSure = target.valueAsNumber >= photos_mb || confirm("The oldest photos of the table will go. Go ahead?");
-    if (target.value !== "" && isSure) ask("set-budget", { photos_mb: target.value });
+    const isSure = () =>
+      target.valueAsNumber >= photos_mb || confirm("The oldest photos of the table will go. Go ahead?");
+    if (target.valueAsNumber >= 0 && isSure()) ask("set-budget", { photos_mb: target.value });
     else target.value = budget_mb;
   };
   const goBack = (number) => confirm(REPLACES) && runJob("Restoring…", "go-back", () => ({ number }));
@@ -56,7 +57,9 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
     backups.length > 0 &&
       folded(
         `Automatic backups (${backups.length})`,
-        backups.map(({ number, made }) => entry(when(made), "Go back to this", () => goBack(number))),
+        backups.map(({ number, made }) =>
+          entry(`Backup ${number} · ${when(made)}`, "Go back to this", () => goBack(number)),
+        ),
       ),
   ];
 }

@@ -8,14 +8,22 @@ from threading import Lock
 from typing import Literal
 
 from engine.table.records import InputError
+from server import files
 from server.replays import replay_file
 from server.storage import disk
 from vision import frames
 
-Kind = Literal["replay", "backup", "photo"]
+Kind = Literal["replay", "backup", "photo", "roster", "kit"]
 
-LIMITS: dict[Kind, int] = {"replay": replay_file.LARGEST_FILE, "photo": frames.LARGEST_FILE, "backup": 200 * 10**9}
-PIECE = 4_000_000
+LIMITS: dict[Kind, int] = {
+    "replay": replay_file.LARGEST_FILE,
+    "backup": 200 * 10**9,
+    "photo": frames.LARGEST_FILE,
+    "roster": files.LARGEST_FILE,
+    "kit": files.LARGEST_FILE,
+}
+PIECE = 1_000_000
+"""No request is larger. The web server takes in a whole one before the gate can ask who sent it."""
 MOST_OPEN = 6
 
 
@@ -25,6 +33,13 @@ class Parcel:
     name: str
     size: int
     path: Path
+
+    def read(self) -> bytes:
+        """Once."""
+        try:
+            return self.path.read_bytes()
+        finally:
+            self.discard()
 
     def discard(self) -> None:
         shutil.rmtree(self.path.parent, ignore_errors=True)

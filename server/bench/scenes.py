@@ -2,15 +2,17 @@
 
 import random
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from calibration.lens import Lens
 from calibration.pose import Pose
-from engine.table.pieces import Figure
+from engine.table.pieces import Figure, Table
 from engine.table.resting import resting_place
 from server.demo import demo_kit, opening_layout
+from vision.frames import Image
 from vision.kit import Kit
 from vision.simulation.painter import Painter
 from vision.simulation.rig import BARREL, overhead
@@ -27,12 +29,21 @@ class Scene:
     noise: float = 3.0
 
 
-SCENES = Scene("14 figures", 14, 36), Scene("60 figures", 60, 48), Scene("Dim light", 14, 36, light=0.25, noise=5)
+USUAL = Scene("14 figures", 14, 36)
 
 
-def build(scene):
-    """The kit, the lens, and grey frames: three of the table as it is, and three with one figure moved."""
+class Footage(NamedTuple):
+    """Each pair is of the table as it is, and with one figure moved."""
+
+    kit: Kit
+    lens: Lens
+    truths: tuple[Table, Table]
+    frames: tuple[list[Image], list[Image]]
+
+
+def film(scene: Scene) -> Footage:
     demo = demo_kit().as_json()
+    demo["terrain"] = [piece for piece in demo["terrain"] if "at" in piece]
     for piece in demo["terrain"]:
         piece["at"] = [along + (scene.side - 36) / 2 for along in piece["at"]]
     for anchor in demo["anchors"]:
@@ -52,20 +63,20 @@ def build(scene):
     painter = Painter(kit, pose, noise=0)
     noise = np.random.default_rng(1)
 
-    def frames(truth):
+    def frames(truth: Table) -> list[Image]:
         picture = painter.paint(truth).grey * np.float32(scene.light)
         grainy = (picture + noise.standard_normal(picture.shape, np.float32) * scene.noise for _ in range(3))
         return [cv2.convertScaleAbs(np.maximum(each, 0)) for each in grainy]
 
-    return kit, pose.lens, (table, moved), (frames(table), frames(moved))
+    return Footage(kit, pose.lens, (table, moved), (frames(table), frames(moved)))
 
 
-def _trooper(code):
+def _trooper(code: int) -> dict[str, Any]:
     tabs = [{"tag": code, "size_mm": 10, "offset_mm": [0, y], "turn": turn} for y, turn in ((-19.5, 0), (19.5, 180))]
     return {"id": f"trooper-{code}", "side": "enemy", "tags": tabs}
 
 
-def _somewhere_clear(table, fields, rng):
+def _somewhere_clear(table: Table, fields: dict[str, Any], rng: random.Random) -> Figure:
     """With room for its tabs."""
     while True:
         at = rng.uniform(3, table.size[0] - 3), rng.uniform(3, table.size[1] - 3)

@@ -1,0 +1,1 @@
+"""Looking after the computer that Tablesight runs on."""

@@ -1,0 +1,87 @@
+"""The doctor's checks. They import little, as a broken package is one of the things that they look for."""
+
+import http.client
+import json
+import platform
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+from server.appliance.machine import Finding, model, of_the_machine
+
+REINSTALL = "Run the installer again. It picks the versions that suit this system."
+PACKAGES = {"numpy": "numpy", "OpenCV": "cv2", "SciPy": "scipy.optimize", "Shapely": "shapely", "PyAV": "av"}
+OLDEST_SQLITE = 3, 37
+CAMERA_TITLES = "Camera", "Frame rate", "Focus", "Light", "Anchors"
+NO_CAMERA = (
+    "Switch the Pi off and seat the ribbon cable again at both ends, or plug in a webcam. A phone needs neither."
+)
+
+
+def checkup(folder: Path, port: int) -> Iterator[Finding]:
+    system = f"Tablesight {version('tablesight')} and Python {platform.python_version()}"
+    yield Finding(title="Computer", reading=f"{model() or platform.platform(terse=True)}, with {system}")
+    versions = [_of_a_package(*each) for each in (PACKAGES | ({"picamera2": "picamera2"} if model() else {})).items()]
+    yield from versions
+    remedy = "It must be 3.37 or later; upgrade the system." * (sqlite3.sqlite_version_info < OLDEST_SQLITE)
+    yield Finding(title="SQLite", reading=sqlite3.sqlite_version, remedy=remedy)
+    yield from _of_the_server(port, can_look=not any(finding.remedy for finding in versions))
+    measured = {each.title: each for each in of_the_machine(next(filter(Path.exists, (folder, *folder.parents))))}
+    yield from measured.values()
+    for title in ("Temperature", "Throttling"):
+        if title not in measured:
+            yield Finding(title=title, reading="This computer does not say")
+
+
+def _of_a_package(title: str, module: str) -> Finding:
+    """In a process of its own, as one that was built for another numpy may crash."""
+    package = module.partition(".")[0]
+    found = f"getattr({package}, '__version__', None) or importlib.metadata.version('{package}')"
+    trial = subprocess.run(
+        [sys.executable, "-c", f"import importlib.metadata, {module}; print({found})"], capture_output=True, text=True
+    )
+    if trial.returncode == 0:
+        return Finding(title=title, reading=trial.stdout.strip())
+    cause = trial.stderr.strip().rpartition("\n")[2] or "it crashed"
+    mismatch = "It was built for another numpy than the one installed. " * ("numpy" in cause and package != "numpy")
+    return Finding(title=title, reading=f"It cannot be imported: {cause}", remedy=mismatch + REINSTALL)
+
+
+def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
+    """A running server has the camera, so it is asked."""
+    try:
+        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
+            connection.request("GET", "/api/workshop/views/health")
+            answer = json.load(connection.getresponse())
+    except (OSError, ValueError, http.client.HTTPException):
+        remedy = "Start it with `sudo systemctl restart tablesight`; `journalctl -u tablesight` says why it stopped."
+        is_installed = Path("/etc/systemd/system/tablesight.service").exists()
+        yield Finding(title="Server", reading=f"None answers on port {port}", remedy=remedy * is_installed)
+        if can_look:
+            yield from _of_the_cameras()
+        return
+    yield Finding(title="Server", reading=f"It answers on port {port}")
+    if "findings" not in answer:
+        yield Finding(title="Camera", reading="The server tells only a paired tablet; see its Health page")
+    yield from (Finding(**each) for each in answer.get("findings", ()) if each["title"] in CAMERA_TITLES)
+
+
+def _of_the_cameras() -> Iterator[Finding]:
+    from calibration.optics import Optics
+    from engine.table.records import InputError
+    from vision.cameras.choosing import PiSettings, choose_camera, connected_cameras
+
+    found = list(connected_cameras())
+    if not found:
+        yield Finding(title="Camera", reading="None is plugged in", remedy=NO_CAMERA)
+    for source, label in found:
+        try:
+            with closing(choose_camera(source, Optics(), PiSettings())[0]) as camera:
+                frame = camera.read()
+            yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *frame.size if frame else (0, 0)))
+        except InputError as problem:
+            yield Finding(title="Camera", reading=f"{label}: no picture", remedy=f"{problem}.")

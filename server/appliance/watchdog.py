@@ -1,0 +1,69 @@
+"""Tells systemd that the server is ready, and then that it still answers. When it stops saying so, it is restarted."""
+
+import http.client
+import logging
+import os
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from threading import Event, Thread
+
+from server.household.addresses import EVERYWHERE
+from server.workshop.workshop import Workshop
+from vision.cameras.live import LiveCamera
+
+CHECKS_IN_A_TERM = 4
+PATIENCE_SECONDS = 10
+LONGEST_WEDGE_SECONDS = 60
+
+logger = logging.getLogger(__name__)
+
+
+def fault_in(workshop: Workshop, host: str, port: int) -> str | None:
+    if not answers(host, port):
+        return "requests are not being answered"
+    if not workshop.session.changed.acquire(timeout=PATIENCE_SECONDS):
+        return "the battle is stuck"
+    workshop.session.changed.release()
+    camera = workshop.session.camera
+    is_wedged = isinstance(camera, LiveCamera) and camera.seconds_wedged > LONGEST_WEDGE_SECONDS
+    return "the camera's driver has hung" if is_wedged else None
+
+
+def answers(host: str, port: int) -> bool:
+    host = dict(zip(EVERYWHERE, ("127.0.0.1", "::1"), strict=True)).get(host, host)
+    try:
+        with closing(http.client.HTTPConnection(host, port, timeout=PATIENCE_SECONDS)) as connection:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == 200
+    except (OSError, http.client.HTTPException):
+        return False
+
+
+class Watchdog:
+    """It does nothing unless systemd started the server."""
+
+    def __init__(self, fault: Callable[[], str | None]) -> None:
+        self._fault, self._stopped = fault, Event()
+        self._address = os.environ.get("NOTIFY_SOCKET")
+        self._seconds = int(os.environ.get("WATCHDOG_USEC", 60e6)) / 1e6 / CHECKS_IN_A_TERM
+
+    def start(self) -> None:
+        if self._address:
+            Thread(target=self._watch, name="watchdog", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _watch(self) -> None:
+        while not self._stopped.is_set():
+            if fault := self._fault():
+                logger.error("The watchdog is not being fed: %s", fault)
+            else:
+                self._notify(b"READY=1\nWATCHDOG=1")
+            self._stopped.wait(self._seconds)
+
+    def _notify(self, message: bytes) -> None:
+        address = self._address or ""
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+            systemd.sendto(message, f"\0{address[1:]}" if address.startswith("@") else address)

@@ -1,0 +1,25 @@
+"""A backup with no server running."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from server import files
+from server.commands.data_folder import as_its_owner, data_option, library_in
+from server.commands.options import FILE
+from server.storage import archive
+from server.storage.database import Database
+
+
+@click.command()
+@click.option("--out", type=FILE, required=True, metavar="ZIP")
+@click.option("--no-photos", is_flag=True, help="Restored on this computer, it finds its photos again.")
+@data_option
+def backup(out: Path, no_photos: bool, data: Path) -> None:
+    """Write a backup that the library can restore. Stop the server first."""
+    with files.writing(out) as draft, draft.open("wb") as file:
+        draft.chmod(0o600)
+        with as_its_owner(data), closing(Database(library_in(data))) as database:
+            file.writelines(archive.pack(database, [] if no_photos else sorted(data.glob("photos/[0-9a-f]*.jpg"))))
+    click.echo(f"Wrote {out}")

@@ -1,0 +1,1 @@
+"""Who may come in, and how they find the way."""

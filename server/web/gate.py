@@ -1,0 +1,86 @@
+"""Every request passes here first. A route is for paired players alone, unless it is named below."""
+
+from dataclasses import dataclass
+
+from flask import Response, abort, g, request
+
+from server.household.addresses import USUAL_PORT, is_a_home_name, is_loopback
+from server.household.register import Device, Register, Role
+
+FOR_ANYONE = {"health"}
+FOR_THE_UNPAIRED = {"pairing.page", "pairing.pair"}
+FOR_SPECTATORS = {
+    "static",
+    "pages.home",
+    "events.listen",
+    *(f"api.{name}" for name in ("table", "picture", "backdrop", "inspect", "preview", "threats", "what_if")),
+}
+COOKIE_SECONDS = 400 * 24 * 3600
+"""The longest that browsers allow. It is renewed with every page."""
+
+
+@dataclass(frozen=True)
+class Door:
+    """Where the server listens, and whom it takes on trust."""
+
+    host: str = "127.0.0.1"
+    port: int = USUAL_PORT
+    trusts_loopback: bool = True
+    names: tuple[str, ...] = ()
+    """That it answers to, besides those of a home network."""
+
+    @property
+    def needs_pairing(self) -> bool:
+        return not (self.trusts_loopback and is_loopback(self.host))
+
+
+@dataclass(frozen=True)
+class Visitor:
+    register: Register
+    key: str | None
+    is_trusted: bool
+
+    @property
+    def device(self) -> Device | None:
+        return self.register.roll.holder_of(self.key) if self.key else None
+
+    @property
+    def role(self) -> Role | None:
+        """As it is now, for a device may be revoked while its stream is open."""
+        return device.role if (device := self.device) else "player" if self.is_trusted else None
+
+
+def visitor() -> Visitor:
+    found: Visitor = g.visitor
+    return found
+
+
+def admit(register: Register, door: Door) -> Role | None:
+    """Gives the visitor's role, or turns it away."""
+    if request.endpoint in FOR_ANYONE:
+        return None
+    if not is_a_home_name(request.headers.get("Host", "localhost"), door.names):
+        abort(421, "Tablesight does not answer to that name; use its own, or start it with --allow-host")
+    if _is_from_another_site():
+        abort(403, "that request came from another site's page")
+    key = request.cookies.get(register.roll.cookie) if request.cookies and register.path.exists() else None
+    g.visitor = Visitor(register, key, door.trusts_loopback and is_loopback(request.remote_addr or ""))
+    role = visitor().role
+    if request.endpoint not in FOR_THE_UNPAIRED:
+        if role is None:
+            abort(401, "this device is not paired")
+        if role == "spectator" and request.endpoint not in FOR_SPECTATORS:
+            abort(403, "a spectator can only watch the battle")
+    return role
+
+
+def hand_over(key: str, register: Register, response: Response) -> None:
+    response.set_cookie(register.roll.cookie, key, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+
+
+def _is_from_another_site() -> bool:
+    """A link from elsewhere may be followed. Over plain HTTP, browsers send Origin but not the Sec-Fetch headers."""
+    headers = request.headers
+    if "Origin" in headers:
+        return headers["Origin"].lower().partition("://")[2] != headers.get("Host", "").lower()
+    return headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and headers.get("Sec-Fetch-Dest") != "document"

@@ -1,0 +1,67 @@
+// Who may come in.
+
+import { button, byId, html, link, show } from "../dom.js";
+import * as server from "../server.js";
+import { keepUp, notify, working } from "./errands.js";
+import { card, note, row, slots } from "./widgets.js";
+
+const EVERY_MS = 3000;
+const [ways, paired] = slots(2);
+byId("page").append(ways, paired);
+
+const change = (question, name, fields) => () =>
+  confirm(question) &&
+  working("Saving…", () => server.changeDevices(name, fields)).catch(({ message }) => notify(message));
+
+// `edition` changes with the code, so that the picture is fetched again.
+const qrCode = (role, edition) => html("img", { src: `/api/household/${role}.svg?${edition}`, alt: "QR code" });
+
+let editions = 0;
+
+function drawWays({ needs_pairing, address, code, spectator_link }) {
+  if (!needs_pairing)
+    return card("Only this computer can connect", "To let a tablet in, start Tablesight with --host 0.0.0.0.");
+  editions++;
+  const newCode = "Printed cards will stop working. Devices that are paired stay paired.";
+  const newLink = "The old link will stop working, and everyone who is watching will be put out.";
+  return html(
+    "div",
+    { class: "ways-in" },
+    card(
+      "Pair another device",
+      note("It can do all that this one can. Scan this, or open the address and type the code."),
+      qrCode("player", editions),
+      html("p", { class: "address" }, address),
+      html("p", { class: "code" }, code),
+      row(
+        link("A card to print", "/api/household/card.pdf", { target: "_blank" }),
+        button("Change the code", change(newCode, "new-code", { role: "player" })),
+      ),
+    ),
+    card(
+      "Let someone watch",
+      note("On the same network, a spectator sees the battle and the table, but not the room, and can change nothing."),
+      qrCode("spectator", editions),
+      html("p", { class: "address" }, spectator_link),
+      button("Change the link", change(newLink, "new-code", { role: "spectator" })),
+    ),
+  );
+}
+
+function drawDevice({ number, name, role, paired, is_this_one }) {
+  const day = new Date(`${paired}T12:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const question = `Put ${is_this_one ? "this device" : name} out? It can come back while it knows the code.`;
+  return html(
+    "div",
+    { class: "row title", role: "group", "aria-label": `${name}, ${role}` },
+    html("div", {}, name, is_this_one && " (this one)", note(`A ${role} since ${day}`)),
+    button("Revoke", change(question, "revoke", { number })),
+  );
+}
+
+function draw({ devices, ...view }) {
+  show(ways, view, () => drawWays(view));
+  show(paired, devices, () => devices.length > 0 && card("Paired", devices.map(drawDevice)));
+}
+
+keepUp(server.devices, draw, EVERY_MS);

@@ -1,0 +1,253 @@
+"""Only the household gets in."""
+
+import json
+import re
+import zipfile
+from contextlib import closing
+from io import BytesIO
+
+import cv2
+import numpy as np
+import pypdfium2
+import pytest
+
+from server.household import guesses, register
+from server.household.guesses import Guesses
+from server.household.register import Register
+from server.web import create_app
+from server.web.gate import Door
+from tests.evenings import VEX
+from tests.servers import Server
+
+SAMPLES = {"filename": "base.css", "name": "battle", "battle": 1, "moment": 1, "role": "player"}
+
+
+class Tablet:
+    """Somewhere on the home network."""
+
+    def __init__(self, app, address="192.168.1.20", host="pi.local:8420"):
+        self._client, self._usual = app.test_client(), {"base_url": f"http://{host}"}
+        self._client.environ_base["REMOTE_ADDR"] = address
+
+    def open(self, path, method="GET", **options):
+        with self._client.open(path, method=method, **self._usual | options) as response:
+            if not response.mimetype.endswith("event-stream"):
+                response.get_data()
+            return response
+
+    def status(self, path="/api/table", **options):
+        return self.open(path, **options).status_code
+
+    def pair(self, code):
+        return self.open("/pair", "POST", data={"code": code})
+
+
+@pytest.fixture
+def app(evening):
+    return create_app(evening.workshop, Door("0.0.0.0"))
+
+
+@pytest.fixture
+def household(evening):
+    return Register(evening.folder)
+
+
+@pytest.fixture
+def paired(app, household):
+    def pair(role="player"):
+        tablet = Tablet(app)
+        assert tablet.pair(household.roll.code(role)).status_code == 303
+        return tablet
+
+    return pair
+
+
+def every_request(app):
+    """Each route by each method, and one route that does not exist."""
+    for rule in app.url_map.iter_rules():
+        path = rule.build({name: SAMPLES.get(name, "x") for name in rule.arguments})[1]
+        yield from ((method, path) for method in sorted({*rule.methods, "POST", "DELETE"}))
+    yield "GET", "/api/nothing/here"
+
+
+def read_qr(grey):
+    return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(grey))[0]
+
+
+def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, household):
+    stranger, codes = Tablet(app), (household.roll.player_code, household.roll.spectator_code)
+    answered = set()
+    for method, path in every_request(app):
+        response = stranger.open(path, method, json={})
+        if response.status_code != 401:
+            answered.add(path)
+        elif method != "HEAD":
+            assert response.json == {"error": "this device is not paired"} or "Pair this device" in response.text
+        assert not any(code in response.text for code in codes)
+        assert "Set-Cookie" not in response.headers
+    assert answered == {"/pair", "/healthz"}
+
+
+def test_a_spectator_sees_the_battle_and_can_change_nothing(app, evening, household, paired):
+    spectator, session = paired("spectator"), evening.session
+    evening.act("pause")
+    before = evening.store.database.changes, session.revision, household.roll
+    answered = set()
+    for method, path in every_request(app):
+        for name in ("battle", "new-battle", "wake", "empty-bin", "new-code"):
+            named = re.sub("/battle$", f"/{name}", path)
+            response = spectator.open(f"{named}?id={VEX}&x=5&y=5", method, json={"version": session.version})
+            if response.status_code != 403 and path != "/pair":
+                answered.add((method.replace("HEAD", "GET").replace("OPTIONS", "GET"), path))
+    looks = "table", "picture.jpg", "events", "backdrop"
+    looks += tuple(f"moments/1/{each}" for each in ("figure", "preview", "threats", "what-if"))
+    assert answered == {("GET", path) for path in ("/", "/healthz", "/static/base.css", *(f"/api/{x}" for x in looks))}
+    assert (evening.store.database.changes, session.revision, household.roll) == before
+
+
+@pytest.mark.parametrize("typing", [str, str.lower, lambda code: f" {code.replace('-', ' ')} ".replace("0", "O")])
+def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, evening, household, typing):
+    tablet = Tablet(app)
+    cookie = tablet.pair(typing(household.roll.player_code)).headers["Set-Cookie"]
+    assert all(part in cookie for part in ("HttpOnly", "SameSite=Lax", "Max-Age"))
+    assert cookie.split(";")[0].partition("=")[2] not in household.path.read_text()
+    evening.restart()
+    again = Tablet(create_app(evening.workshop, Door("0.0.0.0")))
+    again._client.set_cookie(*cookie.split(";")[0].split("="), domain="pi.local")
+    assert again.status("/api/workshop/camera.jpg") == 200
+
+
+def test_loopback_is_trusted_unless_pairing_is_required(app, evening):
+    strict = create_app(evening.workshop, Door(trusts_loopback=False))
+    assert [Tablet(each, "127.0.0.1").status() for each in (app, strict)] == [200, 401]
+    assert Tablet(app, "::ffff:127.0.0.1").status() == 200
+    assert Tablet(app).status(headers={"X-Forwarded-For": "127.0.0.1"}) == 401
+
+
+def test_a_revoked_device_is_out_at_once_and_its_stream_ends(paired):
+    kept, lost = paired(), paired()
+    stream = lost._client.get("/api/events", base_url="http://pi.local:8420").iter_encoded()
+    assert [next(stream)[:5] for _ in range(2)] == [b"retry", b"event"]
+    assert [each["is_this_one"] for each in kept.open("/api/household/devices").json["devices"]] == [True, False]
+    kept.open("/api/household/changes/revoke", "POST", json={"number": 2})
+    assert (kept.status(), lost.status(), list(stream)) == (200, 401, [])
+
+
+@pytest.mark.parametrize(("role", "spectator_status"), [("player", 200), ("spectator", 401)])
+def test_a_new_code_ends_the_old_one_and_a_new_link_its_spectators(app, household, paired, role, spectator_status):
+    player, spectator, old = paired(), paired("spectator"), household.roll.code(role)
+    player.open("/api/household/changes/new-code", "POST", json={"role": role})
+    assert (Tablet(app).pair(old).status_code, player.status(), spectator.status()) == (403, 200, spectator_status)
+
+
+def test_a_player_is_not_demoted_by_the_spectators_link_nor_crowded_out_by_them(household, paired, monkeypatch):
+    monkeypatch.setattr(register, "MOST_DEVICES", 2)
+    player, *spectators = paired(), *(paired("spectator") for _ in range(3))
+    player.pair(household.roll.spectator_code)
+    spectators[2].pair(household.roll.player_code)
+    assert [each.status("/library") for each in (player, *spectators)] == [200, 401, 403, 200]
+
+
+def test_after_five_wrong_codes_even_the_right_one_waits(app, household):
+    guesser = Tablet(app)
+    assert [guesser.pair("<b>ÄÄÄÄ").status_code for _ in range(6)] == [403] * 5 + [429]
+    assert 0 < int(guesser.pair(household.roll.player_code).headers["Retry-After"]) <= 60
+    neighbour = Tablet(app, "192.168.1.21")
+    assert "<b>" not in neighbour.pair("<b>").text
+    assert neighbour.pair(household.roll.player_code).status_code == 303
+
+
+def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
+    now = 0
+    limit = Guesses(lambda: now)
+    for number in range(guesses.MOST_FROM_ALL):
+        assert limit.seconds_to_wait("another") == 0
+        limit.note_wrong(f"10.0.0.{number}")
+    now = 45
+    assert limit.seconds_to_wait("another") == 15
+    now = 60
+    assert limit.seconds_to_wait("another") == 0
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        *((host, 200) for host in ("localhost:1", "PI.local.", "raspberrypi", "10.0.0.7:8420", "[::1]:1", "pi.lan")),
+        ("games.example.org", 200),
+        *((host, 421) for host in ("example.com", "pi.local.example.com", "127.0.0.1.example.com", "", "[")),
+    ],
+)
+def test_a_name_that_a_stranger_could_own_is_refused_even_on_loopback(evening, host, status):
+    tablet = Tablet(create_app(evening.workshop, Door(names=("Games.example.org",))), "127.0.0.1")
+    assert (tablet.status(headers={"Host": host}), tablet.status("/healthz", headers={"Host": host})) == (status, 200)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "http://pi.local:8420"}, 200),
+        *(({"Origin": origin}, 403) for origin in ("http://example.com", "http://pi.local:8000", "null")),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}, 403),
+    ],
+)
+def test_another_sites_page_cannot_use_a_paired_tablet(evening, paired, headers, status):
+    fields = {"version": evening.session.version}
+    assert paired().status("/api/actions/pause", method="POST", json=fields, headers=headers) == status
+
+
+def test_every_answer_has_a_strict_policy(app, paired):
+    for tablet in (Tablet(app), paired()):
+        for path in ("/battle", "/pair", "/api/table", "/static/icon.svg", "/nothing"):
+            headers = tablet.open(path).headers
+            assert headers["Content-Security-Policy"].startswith("default-src 'none'")
+            assert "unsafe" not in headers["Content-Security-Policy"]
+            assert headers["Cross-Origin-Resource-Policy"] == "same-origin"
+
+
+def test_a_backup_holds_no_keys_and_restoring_one_lets_nobody_back_in(evening, household, paired):
+    tablet, backup = paired(), evening.library.download("backup.zip")
+    with zipfile.ZipFile(BytesIO(backup)) as archive:
+        assert not any(household.roll.player_code.encode() in archive.read(name) for name in archive.namelist())
+    household.revoke(1)
+    evening.library.restore(backup)
+    assert (tablet.status(), household.path.stat().st_mode & 0o777) == (401, 0o600)
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"), [("{", "stops short"), ('{"format": "tablesight-household/2"}', "newer Tablesight")]
+)
+def test_a_list_of_devices_that_cannot_be_read_lets_nobody_in(household, paired, refusal, contents, cause):
+    tablet = paired()
+    household.path.write_text(contents)
+    assert (tablet.status(), household.path.read_text()) == (400, contents)
+    assert cause in refusal("pair", "--data", household.path.parent)
+
+
+def test_both_qr_codes_scan_as_the_pairing_link(run, tmp_path):
+    link = json.loads(run("pair", "--data", tmp_path, "--json").stdout)["link"]
+    assert re.fullmatch(r"http://[^.]+\.local:8420/pair#\w{4}-\w{4}", link)
+    rows = re.findall(r"107m(.*)\x1b", run("pair", "--data", tmp_path, "--card", tmp_path / "card.pdf").stdout)
+    is_light = [[letter not in dark for letter in row] for row in rows for dark in ("▀█", "▄█")]
+    assert read_qr(np.kron(is_light, np.full((8, 8), 255)).astype(np.uint8)) == link
+    with closing(pypdfium2.PdfDocument(tmp_path / "card.pdf")) as card:
+        page = np.array(card[0].render(scale=2, grayscale=True).to_pil())
+    assert link in cv2.QRCodeDetector().detectAndDecodeMulti(page)[1]
+
+
+def test_the_command_line_pairs_and_revokes_while_the_real_server_runs(run, refusal, tmp_path):
+    def answer(method, path, body=None, **headers):
+        with closing(server.connect()) as connection:
+            connection.request(method, path, body, headers)
+            return connection.getresponse()
+
+    with Server("serve", "--require-pairing", "--data", tmp_path) as server:
+        code, form = json.loads(run("pair", "--data", tmp_path, "--json").stdout)["code"], "x-www-form-urlencoded"
+        welcome = answer("POST", "/pair", f"code={code}", **{"Content-Type": f"application/{form}"})
+        cookie = welcome.headers["Set-Cookie"].split(";")[0]
+        assert [answer("GET", "/api/table", **each).status for each in ({}, {"Cookie": cookie})] == [401, 200]
+        assert "1  Device at 127.0.0.1: a player" in run("pair", "--data", tmp_path).stdout
+        assert "no device 2" in refusal("pair", "--data", tmp_path, "--revoke", 1, "--revoke", 2)
+        run("pair", "--data", tmp_path, "--revoke", 1)
+        assert answer("GET", "/api/table", Cookie=cookie).status == 401
+        assert answer("PUT", "/api/library/inbox/x", **{"Content-Length": "1000001"}).status == 413
+        assert answer("GET", "/healthz", Padding="x" * 33_000).status == 431

@@ -1,0 +1,138 @@
+"""The camera fails, the tablet goes away and the clock jumps."""
+
+import time
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.optics import Optics
+from engine.table.records import InputError
+from server.pausing import ALONE_SECONDS, Vigil
+from server.workshop.rig import Rig
+from tests.evenings import PLACES, THUG, VEX
+from tests.servers import eventually
+from vision.cameras import live
+from vision.cameras.live import LiveCamera
+from vision.frames import Frame
+
+YEAR = 365 * 24 * 3600
+
+
+class Webcam:
+    """Over the evening's table. It does as its `fault` says."""
+
+    def __init__(self, evening):
+        self._evening, self.fault, self.is_open, self._last = evening, None, False, None
+
+    def feed(self):
+        if self.fault == "busy":
+            raise InputError("another program has it")
+        self.is_open = True
+        try:
+            while self.fault not in ("unplugged", "busy"):
+                time.sleep(0.02)
+                if self.fault != "hung":
+                    yield replace(self._picture(), taken=time.monotonic())
+            raise InputError("it has stopped sending pictures")
+        finally:
+            self.is_open = False
+
+    def _picture(self):
+        if self.fault != "frozen":
+            self._last = self._evening.studio.painter.paint(self._evening.camera.table)
+        return Frame.of(cv2.resize(self._last.colour, (640, 480)), "Webcam") if self.fault == "resized" else self._last
+
+
+@pytest.fixture
+def webcam(evening):
+    webcam, workshop = Webcam(evening), evening.workshop
+    workshop.source = "usb:0"
+    camera = LiveCamera("Webcam", webcam.feed, retry_seconds=0.05, frozen_seconds=0.5)
+    workshop.attach(camera, Optics(evening.studio.pose.lens))
+    workshop.watcher.start()
+    eventually(lambda: is_watched(evening))
+    yield webcam
+    workshop.watcher.stop()
+
+
+def view_of(evening):
+    with evening.session.changed:
+        return evening.view
+
+
+def is_watched(evening):
+    return view_of(evening)["figures"][VEX]["is_watched"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("unplugged", "stopped sending"),
+        ("busy", "another program"),
+        ("frozen", "is frozen"),
+        ("hung", "not answering"),
+        ("resized", "this one is 640x480"),
+    ],
+)
+def test_a_fault_is_named_and_play_goes_on_by_finger_until_it_passes(evening, webcam, monkeypatch, fault, words):
+    monkeypatch.setattr(live, "SILENT_SECONDS", 0.5 if fault == "hung" else 20)
+    evening.begin(1)
+    webcam.fault = fault
+    eventually(lambda: words in (view_of(evening)["camera"]["trouble"] or ""))
+    assert evening.act("drag", figure=VEX, to=[8, 4]).json["prompt"]["text"].startswith(f'{VEX} moves 3"')
+    evening.answer("done")
+    moment = view_of(evening)["moment"]
+
+    evening.camera.lay_out(evening.studio.table(PLACES | {VEX: (8, 4)}))
+    webcam.fault = None
+    eventually(lambda: is_watched(evening) and not view_of(evening)["chores"])
+    assert (view_of(evening)["camera"]["trouble"], view_of(evening)["moment"]) == (None, moment)
+    evening.camera.put(THUG, view_of(evening)["prompt"]["ghost"][:2])
+    eventually(lambda: view_of(evening)["moment"] > moment)
+
+
+def test_with_no_tablet_the_camera_is_switched_off_and_a_move_is_noticed_when_one_comes_back(evening, webcam):
+    now = 0
+    evening.session.vigil = Vigil(lambda: now)
+    evening.begin(1)
+    now = ALONE_SECONDS
+    eventually(lambda: not webcam.is_open)
+    evening.camera.put(VEX, (8, 4))
+    evening.client.get("/healthz")
+    evening.client.get("/api/table", environ_base={"REMOTE_ADDR": "192.168.1.66"})
+    assert evening.session.vigil.is_alone
+    eventually(lambda: evening.at(VEX) == pytest.approx([8, 4], abs=0.05))
+
+
+@pytest.mark.parametrize("jump", [-20 * YEAR, YEAR])
+def test_a_jump_of_the_clock_neither_pauses_the_battle_nor_reorders_the_library(no_camera, monkeypatch, jump):
+    no_camera.library.ask("rename", battle=1, name="First")
+    no_camera.begin(6)
+    true_time = time.time
+    monkeypatch.setattr(time, "time", lambda: true_time() + jump)
+    no_camera.workshop.keeper.do_the_rounds()
+    assert no_camera.view["pause"] is None
+    no_camera.act("new-battle")
+    no_camera.begin(1)
+    no_camera.restart()
+    assert (no_camera.prompt["key"], no_camera.library.names()) == ("phase", ["Battle 2", "First"])
+
+
+@pytest.mark.parametrize(
+    "source", ["{}", "file://{}", "FILE://localhost{}", "concat://x|{}", "ht\ntp://x/../..{}", "subfile,,:http://x{}"]
+)
+def test_a_tablet_cannot_make_a_file_the_camera(room, tmp_path, source):
+    cv2.imwrite(str(private := tmp_path / "private.jpg"), np.zeros((64, 64, 3), np.uint8))
+    assert "http://" in room.refusal("choose-camera", source=source.format(private))
+    assert room.workshop.watcher is None
+
+
+def test_nor_can_a_backup_that_it_restores(no_camera, tmp_path):
+    cv2.imwrite(str(private := tmp_path / "private.jpg"), np.zeros((64, 64, 3), np.uint8))
+    no_camera.workshop.keep("rig", Rig(source=str(private)))
+    no_camera.library.restore(no_camera.library.download("backup.zip"))
+    assert no_camera.workshop.watcher is None
+    no_camera.restart()
+    assert no_camera.workshop.source is None

@@ -1,0 +1,37 @@
+"""A phone's stream. OpenCV could read it too, but would hide a change of size by scaling, and cannot be fenced in."""
+
+import time
+from collections.abc import Generator
+
+from engine.table.records import InputError
+from vision.frames import MOST_PIXELS, Frame
+
+TIMEOUT_SECONDS = 5.0
+OPTIONS = {
+    # Whatever the other end answers, be it a playlist or a redirection, FFmpeg opens no file.
+    "protocol_whitelist": "http,https,tls,tcp,rtp,udp",
+    "rtsp_flags": "prefer_tcp",
+    "fpsprobesize": "0",
+    "max_pixels": str(MOST_PIXELS),
+}
+
+
+def stream_feed(address: str, name: str) -> Generator[Frame, None, None]:
+    import av  # It takes a good deal of memory, and most tables never need it.
+
+    complaint = "does not answer with video: check the address, and that the camera app is running"
+    try:
+        with av.open(address, options=OPTIONS, timeout=TIMEOUT_SECONDS) as stream:
+            video = stream.streams.video[0]
+            video.codec_context.options = {"max_pixels": OPTIONS["max_pixels"]}
+            for packet in stream.demux(video):
+                try:
+                    pictures = packet.decode()
+                except av.InvalidDataError:
+                    continue
+                for picture in pictures:
+                    complaint = "has stopped sending pictures"
+                    yield Frame.of(picture.to_ndarray(format="bgr24"), name, time.monotonic())
+    except (av.FFmpegError, IndexError, ValueError):
+        pass
+    raise InputError(f"{name} {complaint}")
