@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Packages are compiled as they are first imported. Without that kept, each server that a test starts takes seconds.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test soak lint bench check-install check-picamera
+.PHONY: demo test test-pi-versions soak endurance lint bench check-install check-installer check-picamera
 
 demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
@@ -13,12 +13,19 @@ demo: $(VENV)/.has-product
 test: $(VENV)/.has-test
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
+test-pi-versions: $(VENV)/pi/.has-test
+	$(VENV)/pi/bin/pytest --numprocesses auto --dist worksteal tests/vision tests/calibration $(ARGS)
+
 soak: $(VENV)/.has-test
 	$(BIN)/tablesight simulate --rules five-parsecs --games 200
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
 	$(BIN)/pytest --capture no --quiet --kills 200 tests/server/test_killing.py
 
-# Also needs npm and shellcheck.
+# With the allocator set as the service has it.
+endurance: $(VENV)/.has-product
+	MALLOC_ARENA_MAX=2 $(BIN)/python -m benchmarks.endurance
+
+# Also needs npm, shellcheck and systemd.
 lint: $(VENV)/.has-lint node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -26,7 +33,8 @@ lint: $(VENV)/.has-lint node_modules
 	$(BIN)/lint-imports
 	npx eslint .
 	npx prettier --check "server/web/static/**/*.js"
-	shellcheck .ci/run tests/check-install tests/virtual_camera/run
+	shellcheck --external-sources $$(git grep --files-with-matches -E '^#(!/usr/bin/env bash| shellcheck shell)')
+	tests/appliance/verify-units
 
 # Also needs Chromium.
 bench: $(VENV)/.has-test
@@ -34,10 +42,15 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
 	$(BIN)/python -m benchmarks.replays
 
-# Needs root and debootstrap.
-DEBIAN_ROOT ?= /var/tmp/tablesight-trixie
+# These two need root and debootstrap, and the installer's qemu-user-static. The Debian roots are kept for the next run.
+ROOTS ?= /var/tmp/tablesight-roots
+check-installer:
+	tests/appliance/check-installer $(ROOTS) bookworm amd64
+	tests/appliance/check-installer $(ROOTS) trixie amd64
+	tests/appliance/check-installer $(ROOTS) bookworm arm64
+
 check-picamera: $(VENV)/.has-product
-	tests/virtual_camera/run $(DEBIAN_ROOT) $(BIN)/pip
+	tests/virtual_camera/run $(ROOTS)/libcamera $(BIN)/pip
 
 check-install: $(VENV)/.has-product
 	tests/check-install $(BIN)/python
@@ -52,6 +65,13 @@ $(VENV)/.has-product: pyproject.toml
 $(VENV)/.has-test: $(VENV)/.has-product
 	$(BIN)/pip install --quiet --no-compile --editable '.[test]'
 	$(BIN)/pip install --quiet --no-deps picamera2
+	@touch $@
+
+# Bookworm's numpy, and the OpenCV that the installer picks.
+$(VENV)/pi/.has-test: pyproject.toml deploy/constraints.txt
+	$(PYTHON) -m venv $(VENV)/pi
+	$(VENV)/pi/bin/pip install --quiet --no-compile --constraint deploy/constraints.txt numpy==1.24.2 --editable '.[test]'
+	$(VENV)/pi/bin/pip install --quiet --no-deps picamera2
 	@touch $@
 
 $(VENV)/.has-lint: $(VENV)/.has-test

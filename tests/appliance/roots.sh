@@ -5,13 +5,13 @@
 fresh_root() {
     local suite=$2 architecture=$3 pristine=$1/$2-$3
     if [[ ! -e $pristine.ready ]]; then
-        rm -rf "$pristine"
+        rm -rf --one-file-system "$pristine"
         mkdir -p "$pristine"
         debootstrap --arch="$architecture" --variant=minbase --include=ca-certificates,python3,systemd-sysv,dbus \
             "$suite" "$pristine" >&2
         touch "$pristine.ready"
     fi
-    rm -rf "$pristine.used"
+    rm -rf --one-file-system "$pristine.used"
     cp -a "$pristine" "$pristine.used"
     cp /etc/resolv.conf "$pristine.used/etc/"
     cp /etc/ssl/certs/ca-certificates.crt "$pristine.used/etc/host-certificates.crt"
