@@ -33,7 +33,7 @@ lint: $(VENV)/.has-lint node_modules
 	$(BIN)/lint-imports
 	npx eslint .
 	npx prettier --check "server/web/static/**/*.js"
-	shellcheck --external-sources $$(git grep --files-with-matches -E '^#(!/usr/bin/env bash| shellcheck shell)')
+	shellcheck --external-sources $$(grep -rlE '^#(!/usr/bin/env bash| shellcheck shell)' .ci deploy tests)
 	tests/appliance/verify-units
 
 # Also needs Chromium.

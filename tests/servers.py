@@ -8,17 +8,9 @@ import time
 from contextlib import closing
 
 
-class Server:
-    def __init__(self, *arguments, port=0, **process):
-        command = [sys.executable, "-m", "server", *map(str, arguments), "--port", str(port)]
-        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **process)
-        self.port = int(self._process.stdout.readline().rpartition(":")[2].strip("/\n"))
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
+class Client:
+    def __init__(self, port):
+        self.port = port
 
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
@@ -49,6 +41,19 @@ class Server:
         job = f"/api/library/jobs/{self.post('/api/library/requests/export', battle=battle, kind=kind)['job']}"
         eventually(lambda: self.get(job)["outcome"])
         return self.fetch(f"{job}/file")
+
+
+class Server(Client):
+    def __init__(self, *arguments, port=0, **process):
+        command = [sys.executable, "-m", "server", *map(str, arguments), "--port", str(port)]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **process)
+        super().__init__(int(self._process.stdout.readline().rpartition(":")[2].strip("/\n")))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
 
     def stop(self):
         self._process.terminate()

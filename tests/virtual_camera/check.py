@@ -1,22 +1,25 @@
 """Runs inside the root that `run` makes: the real picamera2 and libcamera, playing a simulated table."""
 
+import json
 import mmap
 import os
+import signal
 import sys
-from contextlib import closing, nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import MagicMock
 
 import cv2
 import numpy as np
 
-from calibration.optics import Optics
-from engine.table.records import InputError
-from tests.scenes import Studio, error, trooper
-from vision.cameras.choosing import PiSettings, choose_camera
-from vision.scanner import Scanner
+from engine.table.pieces import Table
+from server import cli
+from tests.scenes import Studio, error, kit_fields, trooper
+from tests.servers import Client, eventually
 
-WIDTH, HEIGHT = 4608, 2592
+WIDTH, HEIGHT, PORT = 4608, 2592, 18420
 PLACES = {"trooper-10": (5, 5, 30), "trooper-11": (14, 12, 100)}
 
 
@@ -80,30 +83,43 @@ def starve(device):
         return held
 
 
-def main():
-    studio = Studio([trooper(10), trooper(11)])
-    set_the_scene(studio)
-    opened = adapt_picamera2()
-    camera, optics = choose_camera("picamera", Optics(), PiSettings())
-    assert optics.preset.name == "module-3", optics
-    with closing(camera):
-        frame = camera.read()
-        assert (frame.size, frame.colour.shape) == ((WIDTH, HEIGHT), (HEIGHT // 4, WIDTH // 4, 3))
-        scanner = Scanner(studio.kit, Optics(height=40))
-        worst = [error(scanner.scan(camera.read()).table, PLACES) for _ in range(12)][-1]
-        assert worst < 0.05, worst
-        print(f'Frames of {WIDTH}x{HEIGHT} put both figures within {worst:.3f}".')
+def use_the_server(opened):
+    tablet = Client(PORT)
+    eventually(lambda: opened)
 
-        held = starve(opened[0][0])
-        try:
-            for _ in range(20):
-                camera.read()
-            raise AssertionError("the stall went unnoticed")
-        except InputError as problem:
-            print(f"With {len(held)} buffers withheld: {problem}.")
-        assert camera.read().size == (WIDTH, HEIGHT)
-        assert len(opened) == 2
-        print("It reopened, and frames came again.")
+    def table():
+        return Table.model_validate(tablet.get("/api/table"))
+
+    def figures_seen():
+        return sum(figure.extras["seen"] for figure in table().figures)
+
+    eventually(lambda: figures_seen() == len(PLACES))
+    worst = error(table(), PLACES)
+    assert worst < 0.05, worst
+    assert tablet.fetch("/api/picture.jpg").startswith(b"\xff\xd8")
+    print(f'From frames of {WIDTH}x{HEIGHT}, the server put both figures within {worst:.3f}".')
+
+    held = starve(opened[0][0])
+    eventually(lambda: "ribbon cable" in json.dumps(tablet.view()))
+    print(f"With {len(held)} buffers withheld, the tablet was told to check the cable.")
+    eventually(lambda: len(opened) == 2 and figures_seen() == len(PLACES))
+    print("The camera reopened, and the figures were seen again.")
+
+
+def main():
+    """The server has the main thread, as it listens for signals."""
+    figures = [trooper(10), trooper(11)]
+    set_the_scene(Studio(figures))
+    opened = adapt_picamera2()
+    with TemporaryDirectory() as folder, ThreadPoolExecutor() as threads:
+        kit = Path(folder, "kit.json")
+        kit.write_text(json.dumps(kit_fields(figures)))
+        use = threads.submit(use_the_server, opened)
+        use.add_done_callback(lambda _: os.kill(os.getpid(), signal.SIGTERM))
+        options = f"--camera picamera --camera-height-mm 1016 --kit {kit} --data {folder}/data --port {PORT}"
+        with suppress(SystemExit):
+            cli.main(["serve", *options.split()])
+        use.result()
 
 
 if __name__ == "__main__":
