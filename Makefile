@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Packages are compiled as they are first imported. Without that kept, each server that a test starts takes seconds.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-pi-versions soak endurance lint bench check-install check-installer check-picamera
+.PHONY: demo test test-pi-versions soak endurance lint bench check-install check-installer check-machine check-picamera
 
 demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
@@ -42,12 +42,14 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
 	$(BIN)/python -m benchmarks.replays
 
-# These two need root and debootstrap, and the installer's qemu-user-static. The Debian roots are kept for the next run.
+# These three need root and debootstrap, and the machine qemu-system-arm. The Debian roots are kept for the next run.
 ROOTS ?= /var/tmp/tablesight-roots
 check-installer:
-	tests/appliance/check-installer $(ROOTS) bookworm amd64
-	tests/appliance/check-installer $(ROOTS) trixie amd64
-	tests/appliance/check-installer $(ROOTS) bookworm arm64
+	tests/appliance/check-installer $(ROOTS) bookworm
+	tests/appliance/check-installer $(ROOTS) trixie
+
+check-machine:
+	tests/appliance/check-machine $(ROOTS) bookworm
 
 check-picamera: $(VENV)/.has-product
 	tests/virtual_camera/run $(ROOTS)/libcamera $(BIN)/pip

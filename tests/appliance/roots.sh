@@ -1,14 +1,13 @@
 # shellcheck shell=bash
-# Debian roots that stand in for Raspberry Pi OS Lite. Needs root and debootstrap, and qemu-user-static for arm64.
+# Debian roots that stand in for Raspberry Pi OS Lite. Needs root and debootstrap.
 
-# Makes $1/$2-$3 once, and prints the path of a fresh copy of it.
+# Makes $1/$2 once, and prints the path of a fresh copy of it.
 fresh_root() {
-    local suite=$2 architecture=$3 pristine=$1/$2-$3
+    local suite=$2 pristine=$1/$2
     if [[ ! -e $pristine.ready ]]; then
         rm -rf --one-file-system "$pristine"
         mkdir -p "$pristine"
-        debootstrap --arch="$architecture" --variant=minbase --include=ca-certificates,python3,systemd-sysv,dbus \
-            "$suite" "$pristine" >&2
+        debootstrap --variant=minbase --include=ca-certificates,python3,systemd-sysv,dbus "$suite" "$pristine" >&2
         touch "$pristine.ready"
     fi
     rm -rf --one-file-system "$pristine.used"
@@ -18,21 +17,11 @@ fresh_root() {
     echo "$pristine.used"
 }
 
-# Lets this kernel run arm64 programs. Call it in a mount namespace of its own.
-emulate_arm64() {
-    [[ $(uname -m) == aarch64 ]] && return
-    mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
-    [[ -e /proc/sys/fs/binfmt_misc/qemu-aarch64 ]] ||
-        cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
-}
-
 # As it is in the working tree, without what git ignores.
-copy_the_project() {
+pack_the_project() {
     local checkout
     checkout=$(git -C "$(dirname "${BASH_SOURCE[0]}")" rev-parse --show-toplevel)
-    mkdir "$1/project"
-    git -C "$checkout" ls-files -z --cached --others --exclude-standard |
-        tar -C "$checkout" --null --files-from - --create | tar -C "$1/project" --extract
+    git -C "$checkout" ls-files -z --cached --others --exclude-standard | tar -C "$checkout" --null --files-from - --create
 }
 
 # pip trusts whom this machine trusts.

@@ -4,9 +4,14 @@ import json
 import os
 import platform
 import pwd
+import signal
 import subprocess
 import sys
+import time
+import urllib.error
+import urllib.request
 import zipfile
+from contextlib import nullcontext
 from pathlib import Path
 
 import cv2
@@ -17,7 +22,7 @@ sys.path.append(str(Path(__file__).parents[2]))
 import server
 from engine.table.pieces import Table
 from tests.scenes import Studio, error, kit_fields, trooper
-from tests.servers import Server
+from tests.servers import Client, Server
 
 DATA, CODE = Path("/var/lib/tablesight"), Path("/root/code")
 
@@ -27,7 +32,9 @@ def tablesight(*arguments):
 
 
 def service():
-    """As systemd would start it."""
+    """The one that systemd has started, or else one started as it would."""
+    if Path("/run/systemd/system").exists():
+        return nullcontext(Client(8420))
     user = pwd.getpwnam("tablesight")
     return Server("serve", "--data", DATA, user=user.pw_uid, group=user.pw_gid, cwd="/", env={"PATH": os.defpath})
 
@@ -62,6 +69,36 @@ def scan():
     print(f'On {platform.machine()} with {versions}, a photo was scanned to within {worst:.3f}".')
 
 
+def by_name():
+    with urllib.request.urlopen("http://tablesight.local:8420/healthz") as answer:
+        assert answer.status == 200
+    try:
+        urllib.request.urlopen("http://tablesight.local:8420/api/table")
+    except urllib.error.HTTPError as refusal:
+        print(f"tablesight.local answers, and gives an unpaired client {refusal.code}.")
+    else:
+        raise AssertionError("an unpaired client was let in")
+
+
+def hang():
+    def status(name):
+        return subprocess.check_output(["systemctl", "show", "--value", "-P", name, "tablesight"], text=True).strip()
+
+    assert status("NRestarts") == "0"
+    os.kill(int(status("MainPID")), signal.SIGSTOP)
+    deadline = time.monotonic() + 600
+    while (status("NRestarts"), status("ActiveState")) != ("1", "active"):
+        assert time.monotonic() < deadline, "the watchdog did not restart it"
+        time.sleep(5)
+    after_the_upgrade()
+    print("The watchdog restarted a hung server.")
+
+
+def shut_down():
+    Client(8420).post("/api/workshop/errands/shut-down")
+
+
 if __name__ == "__main__":
     assert server.__file__.startswith("/opt/tablesight/"), server.__file__
-    {"first-evening": first_evening, "after-the-upgrade": after_the_upgrade, "scan": scan}[sys.argv[1]]()
+    steps = (first_evening, after_the_upgrade, scan, by_name, hang, shut_down)
+    {step.__name__.replace("_", "-"): step for step in steps}[sys.argv[1]]()
