@@ -1,4 +1,5 @@
 import threading
+from base64 import b64encode
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest.mock import create_autospec
@@ -164,6 +165,27 @@ def test_a_stream_cannot_point_at_a_file(tmp_path, status, name, body):
             camera.read()
         server.shutdown()
     assert asked[0] == f"/{name}"
+
+
+def test_a_stream_that_wants_a_password_says_so():
+    offered = []
+
+    class Locked(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", 'Basic realm="phone"')
+            self.end_headers()
+
+        def log_message(self, *_):
+            offered.append(self.headers["Authorization"])
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Locked) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        address = f"http://me:a%23b@127.0.0.1:{server.server_port}/video"
+        with camera_for(address) as camera, pytest.raises(InputError, match="the right name and password"):
+            camera.read()
+        server.shutdown()
+    assert f"Basic {b64encode(b'me:a#b').decode()}" in offered
 
 
 def test_a_usb_camera_is_asked_for_the_size_of_its_lens(monkeypatch):

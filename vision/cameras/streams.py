@@ -32,6 +32,8 @@ def stream_feed(address: str, name: str) -> Generator[Frame, None, None]:
                 for picture in pictures:
                     complaint = "has stopped sending pictures"
                     yield Frame.of(picture.to_ndarray(format="bgr24"), name, time.monotonic())
+    except av.HTTPUnauthorizedError:
+        complaint = "wants the right name and password: put NAME:PASSWORD@ after the :// of its address"
     except (av.FFmpegError, IndexError, ValueError):
         pass
     raise InputError(f"{name} {complaint}")
