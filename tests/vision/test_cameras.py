@@ -203,6 +203,9 @@ def test_a_usb_camera_is_asked_for_the_size_of_its_lens(monkeypatch):
     [
         ("usb:left", "by its number"),
         ("ftp://127.0.0.1/video", "must start with http://"),
+        ("rtsp://me:p@ss#1@127.0.0.1/video", "as %23"),
+        ("http://me:pa/ss@127.0.0.1/video", "as %23"),
+        ("http://127.0.0.1:80800/video", "not a valid address"),
         ("broken.mp4", "not a video"),
     ],
 )

@@ -92,8 +92,11 @@ def _stream_name(address: str) -> str:
     """The host alone, as the rest of an address may hold a password."""
     try:
         parts = urlsplit(address)
+        if parts.port == 0 or "@" in parts.fragment:
+            raise ValueError
     except ValueError:
-        raise InputError("that is not a valid address for a camera") from None
+        advice = "; in a password, write # as %23, / as %2F and ? as %3F" * ("@" in address)
+        raise InputError(f"that is not a valid address for a camera{advice}") from None
     if not address.startswith(tuple(f"{scheme}://" for scheme in STREAM_SCHEMES)) or not parts.hostname:
         raise InputError(
             f"a camera's address must start with {', '.join(f'{s}://' for s in STREAM_SCHEMES)} and a host"
