@@ -15,13 +15,10 @@ REAL_ADAPTERS = "wl", "eth", "en"
 
 
 def is_a_home_name(host: str, others: Collection[str] = ()) -> bool:
-    """`host` is as in the header."""
-    try:
-        name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")
-    except ValueError:
-        return False
+    """`host` is as in the header. The others may be whole addresses."""
+    name, allowed = _name_in(host), {_name_in(each.rpartition("://")[2]) for each in others}
     is_at_home = "." not in name or name.endswith(tuple(f".{domain}" for domain in HOME_DOMAINS))
-    return bool(name) and (is_at_home or _parsed(name) is not None or name in {each.lower() for each in others})
+    return bool(name) and (is_at_home or _parsed(name) is not None or name in allowed)
 
 
 def is_loopback(address: str) -> bool:
@@ -42,6 +39,13 @@ def addresses(host: str, port: int) -> list[str]:
 def pairing_link(address: str, code: str) -> str:
     """A browser does not send what follows the #, so a messaging app's preview pairs nothing."""
     return f"{address}pair#{code}"
+
+
+def _name_in(host: str) -> str:
+    try:
+        return (urlsplit(f"//{host}").hostname or "").removesuffix(".")
+    except ValueError:
+        return ""
 
 
 def _numbers() -> list[str]:

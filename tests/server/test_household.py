@@ -12,6 +12,7 @@ import pypdfium2
 import pytest
 
 from server.household import guesses, register
+from server.household.addresses import is_a_home_name
 from server.household.guesses import Guesses
 from server.household.register import Register
 from server.web import create_app
@@ -180,6 +181,11 @@ def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
 def test_a_name_that_a_stranger_could_own_is_refused_even_on_loopback(evening, host, status):
     tablet = Tablet(create_app(evening.workshop, Door(names=("Games.example.org",))), "127.0.0.1")
     assert (tablet.status(headers={"Host": host}), tablet.status("/healthz", headers={"Host": host})) == (status, 200)
+
+
+@pytest.mark.parametrize("name", ["games.example.org:8420", "http://games.example.org/", "games.example.org."])
+def test_an_allowed_name_may_be_copied_from_the_address_bar(name):
+    assert [is_a_home_name(host, [name]) for host in ("games.example.org:8420", "example.org")] == [True, False]
 
 
 @pytest.mark.parametrize(
