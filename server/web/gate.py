@@ -69,13 +69,17 @@ def admit(register: Register, door: Door) -> Role | None:
     if request.endpoint not in FOR_THE_UNPAIRED:
         if role is None:
             abort(401, "this device is not paired")
-        if role == "spectator" and request.endpoint not in FOR_SPECTATORS:
+        if role == "spectator" and not _is_for_spectators():
             abort(403, "a spectator can only watch the battle")
     return role
 
 
 def hand_over(key: str, register: Register, response: Response) -> None:
     response.set_cookie(register.roll.cookie, key, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+
+
+def _is_for_spectators() -> bool:
+    return request.endpoint in FOR_SPECTATORS or (request.endpoint, request.path) == ("pages.page", "/battle")
 
 
 def _is_from_another_site() -> bool:

@@ -17,6 +17,7 @@ from server.household.guesses import Guesses
 from server.household.register import Register
 from server.web import create_app
 from server.web.gate import Door
+from server.web.pages import PAGES
 from tests.evenings import VEX
 from tests.servers import Server
 
@@ -102,7 +103,9 @@ def test_a_spectator_sees_the_battle_and_can_change_nothing(app, evening, househ
                 answered.add((method.replace("HEAD", "GET").replace("OPTIONS", "GET"), path))
     looks = "table", "picture.jpg", "events", "backdrop"
     looks += tuple(f"moments/1/{each}" for each in ("figure", "preview", "threats", "what-if"))
-    assert answered == {("GET", path) for path in ("/", "/healthz", "/static/base.css", *(f"/api/{x}" for x in looks))}
+    pages = "/", "/battle", "/healthz", "/static/base.css"
+    assert answered == {("GET", path) for path in (*pages, *(f"/api/{x}" for x in looks))}
+    assert {spectator.status(f"/{name}") for name in PAGES if name != "battle"} == {403}
     assert (evening.store.database.changes, session.revision, household.roll) == before
 
 
