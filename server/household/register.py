@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, ValidationError
+from pydantic import StringConstraints, ValidationError
 
 from engine.play.marks import Frozen
 from engine.table.records import InputError
@@ -47,12 +47,10 @@ class Device(Frozen):
 
 class Roll(Frozen):
     format: Literal["tablesight-household/1"] = "tablesight-household/1"
-    cookie: Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]+$")] = Field(
-        default_factory=lambda: f"tablesight-{secrets.token_hex(3)}"
-    )
+    cookie: Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]+$")]
     """Browsers share cookies between ports, so each data folder names its own."""
-    player_code: Code = Field(default_factory=new_code)
-    spectator_code: Code = Field(default_factory=new_code)
+    player_code: Code
+    spectator_code: Code
     devices: tuple[Device, ...] = ()
     pairings: int = 0
 
@@ -81,14 +79,16 @@ class Register:
         """The codes are made when they are first wanted."""
         with self._lock, disk.explained(self.path.parent):
             if not self.path.exists():
-                self._keep(Roll())
+                cookie = f"tablesight-{secrets.token_hex(3)}"
+                self._keep(Roll(cookie=cookie, player_code=new_code(), spectator_code=new_code()))
             try:
                 data = decode(self.path.read_bytes())
                 insist_on_format(data, FORMAT, "list of devices")
                 return Roll.model_validate(data)
             except (InputError, ValidationError) as problem:
-                cause = problem if isinstance(problem, InputError) else "it is damaged"
-                raise InputError(f"{self.path}: {cause}. Delete it to pair every device afresh") from None
+                cause = str(problem) if isinstance(problem, InputError) else "it is damaged"
+                stop = "" if cause.endswith("?") else "."
+                raise InputError(f"{self.path}: {cause}{stop} Delete it to pair every device afresh") from None
 
     def enrol(self, role: Role, name: str) -> str:
         """Gives the device's key."""

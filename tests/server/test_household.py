@@ -223,13 +223,24 @@ def test_a_backup_holds_no_keys_and_restoring_one_lets_nobody_back_in(evening, h
 
 
 @pytest.mark.parametrize(
-    ("contents", "cause"), [("{", "stops short"), ('{"format": "tablesight-household/2"}', "newer Tablesight")]
+    ("contents", "cause"),
+    [
+        ("{", "cut off? Delete it"),
+        ('{"format": "tablesight-household/2"}', "newer Tablesight"),
+        ('{"format": "tablesight-household/1"}', "it is damaged. Delete it"),
+    ],
 )
 def test_a_list_of_devices_that_cannot_be_read_lets_nobody_in(household, paired, refusal, contents, cause):
     tablet = paired()
     household.path.write_text(contents)
     assert (tablet.status(), household.path.read_text()) == (400, contents)
     assert cause in refusal("pair", "--data", household.path.parent)
+
+
+def test_a_list_of_devices_that_was_saved_on_windows_still_lets_them_in(household, paired):
+    tablet = paired()
+    household.path.write_text(household.path.read_text(), "utf-8-sig", newline="\r\n")
+    assert tablet.status() == 200
 
 
 def test_both_qr_codes_scan_as_the_pairing_link(run, tmp_path):
