@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import platform
 import sqlite3
 import subprocess
@@ -29,7 +30,10 @@ def checkup(folder: Path, port: int) -> Iterator[Finding]:
     yield from versions
     remedy = "It must be 3.37 or later; upgrade the system." * (sqlite3.sqlite_version_info < OLDEST_SQLITE)
     yield Finding(title="SQLite", reading=sqlite3.sqlite_version, remedy=remedy)
-    yield from _of_the_server(port, can_look=not any(finding.remedy for finding in versions))
+    can_look = not any(finding.remedy for finding in versions)
+    yield from _of_the_server(port, can_look=can_look)
+    if can_look:
+        yield from _of_the_devices(folder)
     measured = {each.title: each for each in of_the_machine(next(filter(Path.exists, (folder, *folder.parents))))}
     yield from measured.values()
     for title in ("Temperature", "Throttling"):
@@ -68,6 +72,18 @@ def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
     if "findings" not in answer:
         yield Finding(title="Camera", reading="The server tells only a paired tablet; see its Health page")
     yield from (Finding(**each) for each in answer.get("findings", ()) if each["title"] in CAMERA_TITLES)
+
+
+def _of_the_devices(folder: Path) -> Iterator[Finding]:
+    from engine.table.records import InputError
+    from server.household.register import Register
+
+    register = Register(folder)
+    if os.access(register.path, os.R_OK):
+        try:
+            yield Finding(title="Devices", reading=f"{len(register.roll.devices)} paired")
+        except InputError as problem:
+            yield Finding(title="Devices", reading="Their list cannot be read", remedy=f"{problem}.")
 
 
 def _of_the_cameras() -> Iterator[Finding]:

@@ -11,6 +11,7 @@ import pytest
 from server.appliance import checkup, machine, watchdog
 from server.appliance.machine import of_the_machine
 from server.appliance.watchdog import Watchdog, fault_in
+from server.household.register import Register
 from server.library.transfers import shelve
 from server.storage.store import Store
 from tests.recordings import RED, jpeg, recorded
@@ -127,6 +128,18 @@ def test_the_doctor_names_a_package_that_was_built_for_another_numpy(run, tmp_pa
     assert result.exit_code == 1
     assert "!!  picamera2    It cannot be imported: ValueError: numpy.dtype size changed" in result.stdout
     assert "built for another numpy" in result.stdout
+
+
+def test_the_doctor_finds_a_damaged_list_of_devices_and_makes_none(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkup, "PACKAGES", {})
+    monkeypatch.setattr(checkup, "_of_the_server", lambda *_, **__: ())
+    household = Register(tmp_path)
+    assert ("Devices" in run("doctor", "--data", tmp_path).stdout, household.path.exists()) == (False, False)
+    household.enrol("player", "iPad")
+    assert "ok  Devices      1 paired" in run("doctor", "--data", tmp_path).stdout
+    household.path.write_text("{")
+    result = run("doctor", "--data", tmp_path)
+    assert (result.exit_code, "!!  Devices" in result.stdout, "Delete" in result.stdout) == (1, True, True)
 
 
 @pytest.mark.parametrize(("flags", "photos"), [((), 1), (["--no-photos"], 0)])
