@@ -17,7 +17,7 @@ from vision.printing.sheets import PAPERS, Paper
 
 @click.command()
 @click.option("--spectator", is_flag=True, help="The code that lets a device watch, and change nothing.")
-@click.option("--new-code", is_flag=True, help="Change it first. Players stay paired, and spectators do not.")
+@click.option("--new-code", is_flag=True, help="Change it first. With --spectator, spectators are put out.")
 @click.option("--revoke", type=int, multiple=True, metavar="N", help="Put out the device with that number.")
 @click.option("--card", "card_file", type=FILE, metavar="PDF", help="Write a card to print.")
 @click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True)

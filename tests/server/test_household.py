@@ -243,6 +243,15 @@ def test_a_list_of_devices_that_was_saved_on_windows_still_lets_them_in(househol
     assert tablet.status() == 200
 
 
+def test_the_help_says_which_new_code_puts_spectators_out(run, household, paired):
+    spectator, statuses = paired("spectator"), []
+    for flags in ((), ["--spectator"]):
+        run("pair", "--data", household.path.parent, "--new-code", *flags)
+        statuses.append(spectator.status())
+    assert statuses == [200, 401]
+    assert "With --spectator, spectators are put out" in " ".join(run("pair", "--help").stdout.split())
+
+
 def test_both_qr_codes_scan_as_the_pairing_link(run, tmp_path):
     link = json.loads(run("pair", "--data", tmp_path, "--json").stdout)["link"]
     assert re.fullmatch(r"http://[^.]+\.local:8420/pair#\w{4}-\w{4}", link)
