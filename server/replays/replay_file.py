@@ -136,7 +136,7 @@ def _values(contents: bytes) -> tuple[Any, bool]:
         contents = contents.rstrip(b"\0").rstrip(NOT_ASCII)
     text = text_of(contents, "a replay").rstrip()
     if text.lstrip()[0] not in "{[":
-        raise InputError("it is not a replay file, which ends in .json")
+        raise InputError("it is not a replay file, which is a .json file that starts with {")
     for ending in ("", "}", "]}"):
         with suppress(ValueError):
             return from_json(text.removesuffix(",") + ending), not ending

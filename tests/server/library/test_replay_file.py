@@ -77,6 +77,7 @@ def test_a_bad_photo_is_left_out(read, picture):
         ({"format": "tablesight-table/1", "size": [36, 36]}, "tablesight-table/1"),
         (b"", "empty"),
         (b"<!doctype html>", "not a replay file"),
+        (b"// From Sam\n" + FILE, "starts with {"),
         (jpeg(RED), "not"),
         (b"[" * 100_000, "deep"),
         (FILE[:-2] + b', "more": ' + b"[" * 40 + b"]" * 40 + b"}", "deep"),
