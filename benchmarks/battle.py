@@ -10,10 +10,11 @@ import statistics
 import numpy as np
 
 from engine.five_parsecs.ai.orders import plan_activation
-from engine.five_parsecs.battlefield import TROOPER, Battlefield
+from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.five_parsecs.tablet.maps import CELL, sight_map
 from engine.play.dice import roll_through
+from engine.play.shading import TROOPER
 from engine.table.layouts import generated_table
 from engine.table.pieces import Figure
 from engine.table.resting import resting_place

@@ -3,8 +3,10 @@
 from engine.five_parsecs.ruleset import FiveParsecs
 from engine.play.ruleset import RuleSet
 from engine.table.records import InputError, suggestion
+from engine.tactics.ruleset import Tactics
 
-RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in [FiveParsecs()]}
+USUAL: RuleSet = FiveParsecs()
+RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (USUAL, Tactics())}
 
 
 def rule_set(name: str) -> RuleSet:

@@ -10,6 +10,7 @@ from engine.play.asks import Put
 from engine.play.facts import Add, Move, Remove, Set
 from engine.play.game import Game
 from engine.play.marks import Frozen
+from engine.rulesets import rule_set
 from engine.table.pieces import Figure
 from engine.table.records import Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place
@@ -113,6 +114,10 @@ class TakeOff(Action):
 
     def play(self, game: Game, session: Session) -> None:
         figure = game.state.table.figure(self.figure)
+        if self.is_a_casualty and session.reconciler.fell_instead(
+            figure, session.sighting and session.sighting[1].table
+        ):
+            return
         removal = [Remove(figure=figure.id, text=f"{figure.label} is out of the battle.")]
         game.edit(list(session.rules.as_casualty(game.state, figure)) if self.is_a_casualty else removal)
         if not session.is_watching(figure):
@@ -214,6 +219,16 @@ class NewBattle(Action):
         session.start_afresh()
 
 
+class ChangeGame(Action):
+    """Each game has its own battle on the table, which waits."""
+
+    rules: Name
+    works_while_paused = True
+
+    def play(self, game: Game, session: Session) -> None:
+        session.change_game(rule_set(self.rules))
+
+
 class Leave(Action):
     works_while_paused = True
 
@@ -283,6 +298,7 @@ ACTIONS: dict[str, type[Action]] = {
     "drag-objective": DragObjective,
     "handle": Handle,
     "new-battle": NewBattle,
+    "change-game": ChangeGame,
     "pause": Leave,
     "wake": Wake,
     "accept": Accept,

@@ -18,6 +18,7 @@ from server.session import Session
 TABS = 1.3
 """How far short of a declared contact a miniature may stand."""
 AT_A_DOOR = 2.5
+MOST_OF_A_KIND = 3
 A_MOVE = 10
 """A miniature that is carried indoors is last seen where it was picked up."""
 
@@ -42,7 +43,7 @@ def chores(session: Session) -> list[Chore]:
         return []
     return [
         *_out_of_turn(session),
-        *_casualties(session),
+        *_gathered(list(_casualties(session)), "Take the {} figures that are crossed out off the table."),
         *_strays(session),
         *_vacancies(session),
         *_terrain(session),
@@ -71,6 +72,12 @@ def go_to(figure: Figure, storey: Storey) -> Button:
     )
 
 
+def _gathered(chores: list[Chore], wording: str) -> list[Chore]:
+    if len(chores) <= MOST_OF_A_KIND:
+        return chores
+    return [Chore(text=wording.format(len(chores)), marks=tuple(mark for chore in chores for mark in chore.marks))]
+
+
 def _out_of_turn(session: Session) -> Iterator[Chore]:
     """A knock passes in silence, but the wrong miniature may have been picked up."""
     game = session.game
@@ -84,7 +91,8 @@ def _out_of_turn(session: Session) -> Iterator[Chore]:
 
 def _casualties(session: Session) -> Iterator[Chore]:
     state = session.game.state
-    for figure in state.removed:
+    wrecks = {piece.extras.get("wreck_of") for piece in state.table.terrain}
+    for figure in (each for each in state.removed if each.id not in wrecks):
         is_reused = figure.miniature and figure_of(state.table, figure.miniature)
         at = session.reconciler.whereabouts.get(figure.id)
         if (
@@ -101,6 +109,7 @@ def _casualties(session: Session) -> Iterator[Chore]:
 def _strays(session: Session) -> Iterator[Chore]:
     ask = session.game.ask
     spoken_for = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
+    spoken_for |= {ghost.figure for ghost in ask.ghosts if len(ask.ghosts) > 1}
     may_fall_short = bool(ask.trying)
     if session.pause:
         spoken_for.clear()

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from engine.play.ruleset import RuleSet
+from engine.rulesets import RULE_SETS
 from engine.table.pieces import Miniature, Table
 from engine.table.records import InputError, Record, misspellings, suggestion
 from server.decoding import decode
@@ -22,9 +23,7 @@ LARGEST_FILE = 5_000_000
 SCAN_FIELDS = frozenset(
     {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options", "blank"}
 )
-OTHER_GAMES_FIELDS = frozenset(
-    {"cover", "type", "level", "suppression", "attacked_by", "kill_points", "training", "suppressed"}
-)
+GAMES_FIELDS = frozenset({"cover", "level"}).union(*(rules.fields for rules in RULE_SETS.values()))
 
 
 @contextmanager
@@ -52,11 +51,11 @@ def check_for_play(path: Path | str, record: Record, figures: Iterable[Miniature
     with about(path):
         for figure in figures:
             check_figure(figure, rules)
-    warn_of_misspellings(path, record, [rules], warn)
+    warn_of_misspellings(path, record, warn)
 
 
-def warn_of_misspellings(path: Path | str, record: Record, games: Iterable[RuleSet], warn: Warn) -> None:
-    for warning in misspellings(record, SCAN_FIELDS.union(OTHER_GAMES_FIELDS, *(rules.fields for rules in games))):
+def warn_of_misspellings(path: Path | str, record: Record, warn: Warn) -> None:
+    for warning in misspellings(record, SCAN_FIELDS | GAMES_FIELDS):
         warn(f"{path}: {warning}")
 
 

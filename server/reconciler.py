@@ -13,7 +13,7 @@ from pydantic import JsonValue
 from engine.play.asks import Moving, Put
 from engine.play.facts import Add, Move, Set
 from engine.play.game import Game
-from engine.play.ruleset import RuleSet
+from engine.play.ruleset import RuleSet, as_played, can_play
 from engine.play.state import State
 from engine.play.wording import listed
 from engine.table.pieces import Figure, Table
@@ -63,7 +63,27 @@ class Reconciler:
                 and (figure := figure_of(game.shown.table, miniature.id))
             ):
                 self._follow(figure, miniature, before)
+        for miniature in () if self.is_hands_off else seen.figures:
+            if miniature.extras["lifted"] and (figure := figure_of(game.state.table, miniature.id)):
+                self.fell_instead(figure, seen)
         self._note_whereabouts(seen)
+
+    def fell_instead(self, figure: Figure, seen: Table | None) -> bool:
+        """If its like is a casualty that is still to be taken off, that one's miniature stands for it from now on."""
+        state = self._game.state
+        for casualty in reversed(state.removed):
+            if self._rules.are_alike(figure, casualty) and self._still_stands(casualty, seen):
+                text = f"Another of its like is taken off for {casualty.label}."
+                self._game.edit(
+                    [
+                        Set(figure=figure.id, values={"miniature": casualty.miniature}, text=text),
+                        Move(figure=figure.id, path=(casualty.position,), kind="adjustment", heading=casualty.heading),
+                    ]
+                )
+                self.whereabouts.pop(casualty.id, None)
+                self.whereabouts[figure.id] = casualty.position
+                return True
+        return False
 
     def put(self, put: Put) -> None:
         """By hand or by finger."""
@@ -73,6 +93,7 @@ class Reconciler:
             and put.figure in ask.movers
             and (not self.is_hands_off or self.is_tried(put.figure))
         ):
+            put = self._as_its_like(put)
             ghost = ask.ghost_of(put.figure)
             placed = put.model_copy(update={"at": ghost}) if ghost and is_near(put.at, ghost) else put
             self.answer(placed.model_dump(mode="json"))
@@ -91,9 +112,13 @@ class Reconciler:
         if isinstance(put, Put) and not game.state.table.holds(put.at[:2]):
             raise InputError("that is off the table")
         shown, is_deploying = game.shown.table, self._rules.standing(game.state).round == 0
+        version, movers = game.version, game.ask.movers if isinstance(game.ask, Moving) else ()
         game.answer(answer)
         if not (is_deploying and put):
             self._assume_done(shown)
+        for fact in (*(fact for entry in game.log[version:] for fact in entry.facts), *game.ask.trying):
+            if isinstance(fact, Move) and fact.kind != "forced" and fact.figure in movers:
+                self.whereabouts[fact.figure] = fact.path[-1]
         if isinstance(put, Put):
             self.whereabouts[put.figure] = put.at
 
@@ -102,7 +127,8 @@ class Reconciler:
         state = self._game.state
         taken = {figure.id for figure in (*state.table.figures, *state.removed)}
         figure_id = next(each for n in count(1) if (each := miniature.id[:70] + f"-{n}" * (n > 1)) not in taken)
-        figure = Figure.model_validate(_unseen(miniature) | {"id": figure_id, "miniature": miniature.id})
+        fields = _unseen(as_played(miniature, self._rules))
+        figure = Figure.model_validate(fields | {"id": figure_id, "miniature": miniature.id})
         return Add(figure=figure, text=f"{figure.label} is on the table.")
 
     def clear_away(self, terrain: Collection[str]) -> None:
@@ -122,6 +148,27 @@ class Reconciler:
         """What the camera has not found is taken to have been put back."""
         self.is_hands_off, self.carried_on_at = False, self._game.version
         self.whereabouts = {each.id: each.position for each in self._game.shown.table.figures} | self.whereabouts
+
+    def _as_its_like(self, put: Put) -> Put:
+        """A miniature on the ghost of its like stands for that figure from now on."""
+        table = self._game.state.table
+        figure = table.figure(put.figure)
+        for ghost in sorted(self._game.ask.ghosts, key=lambda ghost: math.dist(ghost.at, put.at))[:1]:
+            other = table.figure(ghost.figure)
+            if other is not figure and is_near(put.at, ghost.at) and self._rules.are_alike(figure, other):
+                pairs = (figure, other), (other, figure)
+                if figure.miniature != other.miniature:
+                    self._game.edit([Set(figure=one.id, values={"miniature": two.miniature}) for one, two in pairs])
+                return put.model_copy(update={"figure": other.id})
+        return put
+
+    def _still_stands(self, casualty: Figure, seen: Table | None) -> bool:
+        if casualty.miniature and figure_of(self._game.state.table, casualty.miniature):
+            return False
+        if seen and casualty.miniature and seen.has(casualty.miniature):
+            miniature = seen.figure(casualty.miniature)
+            return bool(miniature.extras["seen"]) and is_near(miniature.position, casualty.position)
+        return casualty.id in self.whereabouts
 
     def _assume_done(self, table: Table | None = None) -> None:
         self.whereabouts = {figure.id: figure.position for figure in (table or self._game.shown.table).figures}
@@ -171,6 +218,7 @@ class Reconciler:
             self._rules.standing(state).is_setting_up
             and not self.is_hands_off
             and not miniature.extras.get("blank")
+            and can_play(miniature, self._rules)
             and all(each.miniature != miniature.id for each in state.removed)
         ):
             yield self.enlist(miniature)

@@ -11,8 +11,9 @@ from typing import Any
 from engine.play.forms import Desk, Paperwork
 from engine.play.game import Game
 from engine.play.log import Replay
-from engine.play.ruleset import RuleSet
+from engine.play.ruleset import RuleSet, can_play
 from engine.play.state import State
+from engine.rulesets import RULE_SETS, USUAL
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError, suggestion
 from engine.table.terrain import Terrain
@@ -38,7 +39,8 @@ class StaleError(InputError):
 
 @dataclass(frozen=True)
 class Setup:
-    rules: RuleSet
+    rules: RuleSet | None
+    """None for the game that was played last."""
     source: str
     """Tells one kit or table file from another, so that each has its own battle and set-up."""
     kit: Kit
@@ -53,7 +55,8 @@ class Session:
     """Shared by the camera's thread and the requests'. Read under `changed`, and write inside `acting`."""
 
     def __init__(self, setup: Setup, store: Store) -> None:
-        self.rules, self._setup, self._store, self._keepsakes = setup.rules, setup, store, store.keepsakes
+        self._setup, self._store, self._keepsakes = setup, store, store.keepsakes
+        self.rules = setup.rules or RULE_SETS.get(store.keepsakes.get(setup.source, "game").get("rules", ""), USUAL)
         self.changed = Condition()
         self.photographer, self.vigil = Photographer(store.album), Vigil()
         self.revision = self._undos = self.frames = self.wakings = 0
@@ -66,10 +69,9 @@ class Session:
 
     def load(self) -> None:
         """Take up what is in the store. A battle that was left long ago is paused."""
-        rules, setup, keepsakes = self.rules, self._setup, self._keepsakes
-        self.kit = keepsakes.record(setup.source, "kit", setup.kit)
-        self.library, self._options = keepsakes.get(rules.name, "library"), keepsakes.get(rules.name, "options")
-        self._veterans = tuple(map(Figure.model_validate, keepsakes.get(rules.name, "veterans").values()))
+        rules, setup = self.rules, self._setup
+        self.kit = self._keepsakes.record(setup.source, "kit", setup.kit)
+        self._play(rules)
         self._undos += self.revision > 0
         battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
         self._turn_to(battle)
@@ -212,12 +214,18 @@ class Session:
 
     def start_afresh(self, terrain: Iterable[Terrain] | None = None) -> None:
         """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
+        self._keep_veterans()
+        self._begin_on(terrain)
+
+    def _keep_veterans(self) -> None:
         state = self.game.state
-        if terrain is None:
-            terrain = (piece for piece in state.table.terrain if not self.sight_of_terrain(piece)["lifted"])
         if veterans := tuple(each for each in (*state.table.figures, *state.removed) if each.side == "player"):
             self._keepsakes.keep(self.rules.name, "veterans", {each.id: each.as_json() for each in veterans})
             self._veterans = veterans
+
+    def _begin_on(self, terrain: Iterable[Terrain] | None) -> None:
+        if terrain is None:
+            terrain = (piece for piece in self.game.state.table.terrain if not self.sight_of_terrain(piece)["lifted"])
         battle = self._create(self._opening(terrain))
         self.wakings += self.is_resting
         self._turn_to(battle)
@@ -227,8 +235,23 @@ class Session:
             sighting, self.sighting = self.sighting, None
             self.see(*sighting)
 
+    def change_game(self, rules: RuleSet) -> None:
+        """Its last battle is taken up again, unless that never began or is over."""
+        battle = self._store.battles.latest(rules.name, self._setup.source)
+        standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
+        if battle and standings and standings[-1].round and not standings[-1].result and self.fits(battle.start):
+            self.take_up(battle)
+        else:
+            self._keep_veterans()
+            self._play(rules, is_a_change=True)
+            self._begin_on(None)
+
+    def fits(self, table: Table) -> bool:
+        return not self.camera or table.size == self.kit.size
+
     def take_up(self, battle: Battle) -> None:
         """Another battle from the library, whose pieces have to be put back on the table."""
+        self._play(RULE_SETS[battle.rules], is_a_change=True)
         self._store.battles.take_up(battle.id, self._setup.source)
         self._turn_to(battle)
         self._rest("return")
@@ -284,11 +307,22 @@ class Session:
             self._store.close()
             self._announce()
 
+    def _play(self, rules: RuleSet, *, is_a_change: bool = False) -> None:
+        keepsakes = self._keepsakes
+        if is_a_change:
+            keepsakes.keep(self._setup.source, "game", {"rules": rules.name})
+        self.rules = rules
+        self.library, self._options = keepsakes.get(rules.name, "library"), keepsakes.get(rules.name, "options")
+        self._veterans = tuple(map(Figure.model_validate, keepsakes.get(rules.name, "veterans").values()))
+
     def _opening(self, terrain: Iterable[Terrain]) -> Table:
         """Pieces are as the kit has them, whatever holes were blown in them."""
         setup, kit = self._setup, self.kit
         if setup.opening and kit.size == setup.kit.size:
-            return setup.opening(kit)
+            table = setup.opening(kit)
+            return table.model_copy(
+                update={"figures": tuple(each for each in table.figures if can_play(each, self.rules))}
+            )
         owned, bare = {piece.id: piece for piece in kit.terrain}, kit.empty_table
         still_there = (piece for piece in terrain if piece.id in owned and all(map(bare.holds, piece.outline)))
         mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)

@@ -10,6 +10,7 @@ from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.facts import Note
 from engine.play.log import Entry
+from engine.rulesets import RULE_SETS
 from engine.table.indoors import other_storeys
 from server.chores import chores, go_to, spares, whereabouts
 from server.reconciler import is_near
@@ -35,7 +36,10 @@ def live(session: Session) -> Json:
     table, pauses, tabs = game.shown.table, game.pauses, session.tabs
     return {
         "standing": rules.standing(game.shown).model_dump(),
-        "badges": {figure.id: rules.badges(figure) for figure in table.figures},
+        "game": rules.title,
+        "other_games": {each.name: each.title for each in RULE_SETS.values() if each is not rules},
+        "badges": rules.badges(table),
+        "captions": table.captions,
         "pause": session.pause and asdict(session.pause),
         "notice": session.notice,
         "battle": session.battle_id,
@@ -111,8 +115,7 @@ def _news(log: Sequence[Entry]) -> list[str]:
 
 
 def _prompt(session: Session, ask: Ask[Any]) -> Json:
-    ghost = ask.ghost_of(ask.figure)
-    mover = session.game.state.table.figure(ask.figure) if ghost and ask.figure else None
+    awaited = [(session.game.state.table.figure(ghost.figure), ghost.at) for ghost in ask.ghosts]
     dice = isinstance(ask, Rolling) and {
         "count": ask.count,
         "sides": ask.sides,
@@ -133,8 +136,8 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         "dice": dice or None,
         "wants_a_point": isinstance(ask, Spot),
         "movers": ask.movers if isinstance(ask, Moving) else (),
-        "ghost": ghost,
-        "camera_will_notice": bool(
-            mover and ghost and session.is_watching(mover) and not is_near(whereabouts(session, mover) or ghost, ghost)
+        "ghosts": dumped(ask.ghosts),
+        "camera_will_notice": any(
+            session.is_watching(mover) and not is_near(whereabouts(session, mover) or at, at) for mover, at in awaited
         ),
     }

@@ -38,7 +38,7 @@ class Battle:
         return self
 
     def obey(self):
-        return self.move(self.ask.figure, *self.ask.ghost)
+        return self.move(self.ask.figure, *self.ask.ghosts[0].at)
 
     def file(self, form, subject=None, library=None, **values):
         filing = RULES.forms[form].file(Desk(self.game.state, library or {}, subject), values)

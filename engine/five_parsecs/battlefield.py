@@ -1,9 +1,8 @@
 """A table as this game sees it."""
 
-import json
 import math
 from collections.abc import Collection, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from engine.play.game import Now
 from engine.table.arrays import HAIR, Floats, Ints
 from engine.table.contact import CONTACT, touching
 from engine.table.footing import BRUSH, Surveyor
-from engine.table.pieces import Figure, Side, Table
+from engine.table.pieces import Side, Table
 from engine.table.scene import scene_of
 from engine.table.stances import Stances
 from engine.table.steps import Tariff, Walker
@@ -26,17 +25,10 @@ LEAP = 2
 TARIFF = Tariff(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_extra=1)
 """Page 11."""
 COMPANY = 3
-TROOPER = Figure(id="trooper", side="enemy", at=(-9, -9), elevation=0)
-"""An ordinary figure, to be imagined anywhere."""
 
 
 def options_of(table: Table) -> Options:
-    return _options(json.dumps(table.options))
-
-
-@lru_cache(maxsize=8)
-def _options(fields: str) -> Options:
-    return Options.model_validate_json(fields)
+    return Options.of(table)
 
 
 class Battlefield:

@@ -1,28 +1,20 @@
 """The book's optional rules and difficulty settings, our readings of it, and a player's house rules."""
 
-from typing import Any, Literal
-
-from pydantic import BaseModel, ConfigDict
+from typing import Literal
 
 from engine.play.dice import DiceHabit
-from engine.play.forms import asked
+from engine.play.settings import Settings, group_of
 
 Opponent = Literal["solo", "two players", "two crews"]
 
 
-def _group(name: str) -> Any:
-    return lambda default, label, help="", **limits: asked(default, label, help, group=name, **limits)
-
-
 _play, _optional, _easier, _harder, _reading, _house, _star = map(
-    _group,
+    group_of,
     ("Play", "Optional rules", "Easier", "Harder", "Readings", "House rules", "Stars of the Story still to use"),
 )
 
 
-class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
+class Options(Settings):
     player_dice: DiceHabit = _play("rolled for me", "Your dice")
     enemy_dice: DiceHabit = _play("rolled for me", "The enemy's dice")
     opponent: Opponent = _play(

@@ -23,7 +23,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set
 from engine.play.forms import Paperwork
 from engine.play.ruleset import Inspection, Measurement, Order
-from engine.table.pieces import Miniature, Table
+from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import InputError
 
 
@@ -52,6 +52,9 @@ class FiveParsecs:
 
     def check(self, figure: Miniature) -> None:
         Profile.of(figure)
+
+    def are_alike(self, one: Figure, other: Figure) -> bool:
+        return False
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield(table)

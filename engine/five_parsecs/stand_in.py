@@ -21,8 +21,8 @@ from engine.play.state import State
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
     if isinstance(ask, Rolling):
         return ROLL
-    if ask.figure and (ghost := ask.ghost_of(ask.figure)):
-        return Put(figure=ask.figure, at=ghost).model_dump(mode="json")
+    if ask.ghosts:
+        return ask.ghosts[0].model_dump(mode="json")
     if isinstance(ask, Moving) and ask.key == "phase":
         return _activate(state, ask.movers[0])
     keys = {option.key: option.rank for option in ask.options}

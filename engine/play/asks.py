@@ -24,6 +24,8 @@ Rank = Literal["main", "plain", "more", "tap"]
 
 ROLL = "roll"
 """The answer that leaves a roll to the product."""
+ARRIVED = "arrived"
+"""The answer that says of several figures that they are where they were asked to go."""
 
 
 class Option(Frozen):
@@ -82,14 +84,15 @@ class Ask(Generic[T]):
     options: tuple[Option, ...] = ()
     trying: tuple[Fact, ...] = ()
     """What is shown as if it had happened, though it may yet be taken back."""
+    ghosts: tuple[Put, ...] = ()
+    """Where figures are meant to go. They may be put somewhere else."""
     yields_to_edits: bool = False
 
     def __iter__(self) -> Generator["Ask[Any]", Any, T]:
         return cast(T, (yield self))
 
     def ghost_of(self, figure: str | None) -> Position | None:
-        """Where that figure is being asked to go."""
-        return None
+        return next((ghost.at for ghost in self.ghosts if ghost.figure == figure), None)
 
     def read(self, answer: object) -> object:
         """The answer as the procedure wants it, or an InputError."""
@@ -122,15 +125,10 @@ class Spot(Ask[Tap | str]):
 class Moving(Ask[T]):
     movers: tuple[str, ...] = ()
     """Putting one of these figures down is an answer."""
-    ghost: Position | None = None
-    """Where `figure` is meant to go. It may be put somewhere else."""
-
-    def ghost_of(self, figure: str | None) -> Position | None:
-        return self.ghost if figure == self.figure else None
 
     def read(self, answer: object) -> object:
         if not isinstance(answer, dict):
-            return super().read(answer)
+            return answer if answer == ARRIVED and len(self.ghosts) > 1 else super().read(answer)
         put = _parsed(Put, answer, '{"figure": id, "at": [x, y, height]}')
         if put.figure not in self.movers:
             raise InputError(f"it is not for {put.figure!r} to move now")

@@ -1,11 +1,12 @@
 """Dice that depend only on a seed and the roll's number, so that a resumed game rolls the same."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from typing import Any, Literal, TypeVar
 
 from engine.play.asks import Ask, Dice, Procedure, Roll, Rolling
+from engine.play.state import State
 from engine.table.pieces import Figure, Side, Table
 from engine.table.records import Point
 
@@ -61,3 +62,19 @@ def roll_through(procedure: Procedure[T], seed: int) -> T:
             raise TypeError(f"dice cannot answer {step.key!r}")
         reply = seeded(step, seed, rolls) if isinstance(step, Roll) else None
         rolls += isinstance(step, Roll)
+
+
+def rehearsed(procedure: Callable[[Callable[[], State]], Procedure[T]], table: Table) -> Procedure[T]:
+    """The procedure on a battle of its own, which its facts change and then nobody sees."""
+    state, reply = State(table), None
+    steps = procedure(lambda: state)
+    while True:
+        try:
+            step = steps.send(reply)
+        except StopIteration as finished:
+            result: T = finished.value
+            return result
+        if isinstance(step, Ask):
+            reply = yield step
+        else:
+            state, reply = state.after([step]), None

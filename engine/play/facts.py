@@ -45,10 +45,11 @@ class Move(BaseFact):
 
 
 class Set(BaseFact):
-    """Fields of a figure take new values; with no figure, those of the battle, or else of its table."""
+    """Fields take new values: those of a figure, a unit or the table, and otherwise those of the battle."""
 
     fact: Literal["set"] = "set"
     figure: str | None = None
+    unit: str | None = None
     table: bool = False
     values: dict[str, JsonValue]
 

@@ -154,13 +154,8 @@ class Game:
             return {}
         standing = narrator.standing(self.state)
         told = next((entry.standing for entry in reversed(self.log) if entry.standing), None)
-        before = {figure.id: figure for figure in self.states[-1].table.figures if self.log}
-        badges = {
-            figure.id: narrator.badges(figure)
-            for figure in self.state.table.figures
-            if figure is not (old := before.get(figure.id))
-            and (old is None or narrator.badges(figure) != narrator.badges(old))
-        }
+        before = narrator.badges(self.states[-1].table) if self.log else {}
+        badges = {figure: now for figure, now in narrator.badges(self.state.table).items() if now != before.get(figure)}
         return {"standing": None if standing == told else standing, "badges": badges}
 
     def _rewind(self, version: int) -> None:

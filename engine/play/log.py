@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from engine.play.facts import Fact
 from engine.play.marks import Frozen
 from engine.play.state import State
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Table
 from engine.table.records import Name
 
 LOG_FORMAT = "tablesight-log/1"
@@ -33,8 +33,8 @@ class Narrator(Protocol):
 
     def standing(self, state: State) -> Standing: ...
 
-    def badges(self, figure: Figure) -> tuple[str, ...]:
-        """A word or two for each of the figure's conditions."""
+    def badges(self, table: Table) -> Badges:
+        """By figure, a word or two for each of its conditions. A unit's go with its first figure."""
 
 
 class Entry(Frozen):

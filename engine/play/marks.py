@@ -13,7 +13,7 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-AreaRole = Literal["reach", "extra-reach", "range", "deployment", "blast", "ghost"]
+AreaRole = Literal["reach", "extra-reach", "range", "deployment", "blast", "ghost", "arc"]
 
 
 class Area(Frozen):
@@ -56,7 +56,7 @@ class Line(Frozen):
 
 class Trail(Frozen):
     shape: Literal["trail"] = "trail"
-    role: Literal["order", "allowed", "too-far", "forced"] = "order"
+    role: Literal["order", "allowed", "too-far", "forced", "arrow"] = "order"
     path: tuple[Point, ...]
     label: str = ""
 
@@ -71,6 +71,7 @@ class Ghost(Frozen):
     shape: Literal["ghost"] = "ghost"
     figure: str
     at: Point
+    heading: float | None = None
     role: Literal["awaited", "arrived", "leaving"] = "awaited"
     label: str = ""
 

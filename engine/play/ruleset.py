@@ -1,9 +1,9 @@
 """All that the application knows about a game."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, ValidationError
 
 from engine.play.asks import Ask, Procedure
 from engine.play.facts import Fact
@@ -36,6 +36,7 @@ class OrderedMove(Frozen):
     heights: tuple[float, ...]
     """What the figure stands on at each point of the path."""
     cost: float
+    heading: float
 
 
 class Order(Frozen):
@@ -97,6 +98,9 @@ class RuleSet(Narrator, Protocol):
     def restored(self, figure: Figure) -> Figure:
         """A figure that was taken off, as it comes back."""
 
+    def are_alike(self, one: Figure, other: Figure) -> bool:
+        """Whether their miniatures can change places: on a ghost, or as a casualty."""
+
     def controls(self, figure: Figure) -> Iterable[Control]: ...
 
     def sheet(self, figure: Miniature, library: Values) -> Iterable[Control]:
@@ -129,3 +133,21 @@ class RuleSet(Narrator, Protocol):
 
     def audit(self, start: Table, log: Sequence[Entry]) -> Iterable[str]:
         """Each breach of the rules in a battle that nobody overruled."""
+
+
+Piece = TypeVar("Piece", bound=Miniature)
+
+
+def can_play(miniature: Miniature, rules: RuleSet) -> bool:
+    try:
+        rules.check(miniature)
+    except ValidationError:
+        return False
+    return True
+
+
+def as_played(miniature: Piece, rules: RuleSet) -> Piece:
+    """One collection serves every game. A miniature with another game's profile has this one's basic profile."""
+    if can_play(miniature, rules):
+        return miniature
+    return miniature.model_validate({key: each for key, each in miniature.as_json().items() if key not in rules.fields})

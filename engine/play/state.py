@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, assert_never
 
 from engine.play.facts import Add, Fact, Move, Note, Remove, Rolled, Set
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Figure, Table, Unit
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,11 @@ def _apply(state: State, fact: Fact) -> State:
             )
         case Set(figure=str(figure_id)):
             return _with_figure(state, figure_id, fact.values)
+        case Set(unit=str(unit_id)):
+            units = {unit.id: unit for unit in table.units}
+            known = units[unit_id].as_json() if unit_id in units else {"id": unit_id}
+            units[unit_id] = Unit.model_validate(known | fact.values)
+            return replace(state, table=table.model_copy(update={"units": tuple(units.values())}))
         case Set(table=True):
             checked = Table.model_validate({"size": table.size, **fact.values})
             return replace(

@@ -9,7 +9,7 @@ import shapely
 from scipy.sparse import coo_matrix, csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from engine.table.arrays import HAIR, Bools, Floats, Ints, cross, dot, length
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, dot, length
 from engine.table.footing import GRID, Footing
 from engine.table.routes import Route, straighten
 from engine.table.stances import Stances
@@ -55,12 +55,24 @@ class Reach:
         return shapely.union_all(strips).union(shapely.union_all(last_steps)).buffer(-1).simplify(0.02)
 
 
+@dataclass(frozen=True, eq=False)
+class Fan:
+    """By source and node."""
+
+    network: "Network"
+    effort: Floats
+    came_from: Ints
+
+    def waypoints(self, source: int, node: int) -> Floats:
+        return self.network.waypoints(_follow(self.came_from[source], node)[::-1])
+
+
 class Network:
-    def __init__(self, walker: Walker, within: float = np.inf) -> None:
+    def __init__(self, walker: Walker, within: float | Floats = np.inf) -> None:
+        """How far it extends: all round, or as [[left, near], [right, far]]."""
         self.walker = walker
         start, size = walker.surveyor.mover.at[0], np.array(walker.surveyor.size)
-        before = np.ceil(np.clip(start, 0, within) / GRID).astype(int) + BORDER
-        after = np.ceil(np.clip(size - start, 0, within) / GRID).astype(int) + BORDER
+        before, after = np.ceil(np.clip([start, size - start], 0, within) / GRID).astype(int) + BORDER
         self._shape = tuple(before + after + 1)
         self._at: Floats = start + (np.indices(self._shape).reshape(2, -1).T - before) * GRID
         self._footing = walker.surveyor.survey(self._at, on_grid=True)
@@ -105,6 +117,30 @@ class Network:
         cost = tariff.total(effort[nodes] - in_difficult * tariff.difficult_rate, in_difficult)
         ends = (cost <= allowance + HAIR) & self._footing.can_stop.ravel()[nodes]
         return Reach(self, allowance, nodes[ends], cost[ends], came_from)
+
+    def fan_out(self, sources: Ints, limit: float, *, on_easy_ground: bool = False) -> Fan:
+        """From each of several nodes, for figures that are all shaped like the mover."""
+        cells = self._at[sources // self._floors]
+        is_open = ((self._at >= cells.min(axis=0) - limit) & (self._at <= cells.max(axis=0) + limit)).all(axis=1)
+        is_open = np.repeat(is_open, self._floors) & ~(self._footing.difficult.ravel() & on_easy_ground)
+        near = np.flatnonzero(is_open.take(self._sources) & is_open.take(self._targets))
+        graph = self._graph(self._efforts[near], self._sources[near], self._targets[near])
+        return Fan(self, *dijkstra(graph, indices=sources, limit=limit + HAIR, return_predecessors=True))
+
+    @cached_property
+    def stops(self) -> Ints:
+        return np.flatnonzero(np.isfinite(self._footing.z) & self._footing.can_stop)
+
+    def nearest_nodes(self, places: Stances) -> Ints:
+        """For each place, the nearest node on its floor, or NOTHING if none is beside it."""
+        nearest = np.rint((places.at - self._at[0]) / GRID).astype(int)[:, None] + [(0, 0), *NEIGHBOURS, *KNIGHT_MOVES]
+        cells = np.ravel_multi_index((nearest[..., 0], nearest[..., 1]), self._shape, mode="clip")
+        gaps = length(self._at[cells] - places.at[:, None])[..., None]
+        is_beside = (np.abs(self._footing.z[cells] - places.feet[:, None, None]) <= GRID) & (gaps <= 3 * GRID)
+        gaps = np.where(is_beside, gaps, np.inf).reshape(len(places), -1)
+        neighbour, floor = np.divmod(gaps.argmin(axis=1), self._floors)
+        nodes = cells[np.arange(len(places)), neighbour] * self._floors + floor
+        return np.where(np.isfinite(gaps.min(axis=1)), nodes, NOTHING)
 
     def way_to(self, goals: Ints) -> tuple[Floats, Floats | None]:
         """Over any number of moves: the effort from each node to the nearest goal, and the waypoints from the start."""
@@ -164,10 +200,11 @@ class Network:
     def _ladders(self, footing: Footing) -> Iterator[Edges]:
         cells, upper = np.nonzero(footing.ladder[:, 1:] & np.isfinite(footing.z[:, 1:]))
         rise = footing.z[cells, upper + 1] - footing.z[cells, upper]
-        climbed = rise > HAIR
+        price = self.walker.tariff.climbing(rise)
+        climbed = (rise > HAIR) & np.isfinite(price)
         lower = (cells * self._floors + upper)[climbed]
         for ends in ((lower, lower + 1), (lower + 1, lower)):
-            yield *ends, rise[climbed], rise[climbed] > self.walker.allowance
+            yield *ends, price[climbed], price[climbed] > self.walker.allowance
 
     def _difficult_lengths(self, nodes: Ints, came_from: Ints) -> Floats:
         """How far the way to each node runs in difficult ground, summed by doubling back along the tree."""

@@ -61,6 +61,8 @@ class Figure(Miniature):
     heading: float = 0
     elevation: Height | None = None
     miniature: Name | None = None
+    sign: Annotated[str, Field(max_length=3)] | None = None
+    """Drawn on its base, to tell it from the rest of its unit."""
     uncertainty: Uncertainty = 0
     """Inches by which `at` may be out."""
 
@@ -78,6 +80,7 @@ class Figure(Miniature):
 
 class Unit(Record):
     id: Name
+    name: Name | None = None
     side: Side | None = None
 
 
@@ -104,6 +107,16 @@ class Table(Record):
     def options(self) -> dict[str, Any]:
         """The player's settings, for the rule set to read."""
         return {str(plain_word(key)): plain_word(value) for key, value in (self.extras.get("options") or {}).items()}
+
+    @property
+    def captions(self) -> dict[str, str]:
+        """What a picture calls each figure. A unit of several is named once, by its first."""
+        names, members = {unit.id: unit.name for unit in self.units}, dict[str, list[Figure]]()
+        for figure in self.figures:
+            members.setdefault(figure.unit or figure.id, []).append(figure)
+        return {
+            first.id: names.get(unit) or (unit if rest else first.label) for unit, (first, *rest) in members.items()
+        }
 
     def has(self, figure_id: str) -> bool:
         return any(figure.id == figure_id for figure in self.figures)

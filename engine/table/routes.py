@@ -41,6 +41,10 @@ class Route:
         return float(self.cost[-1])
 
     @property
+    def in_difficult(self) -> float:
+        return float((length(np.diff(self.at, axis=0)) * (self.difficult[:-1] & self.difficult[1:])).sum())
+
+    @property
     def longest_stretch(self) -> float:
         """The most that it costs to get from one stopping place to the next."""
         return float(np.diff([0, *self.cost[self.can_stop], self.total]).max())
@@ -88,7 +92,7 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     nearest_floor = np.abs(footing.z - points[:, 2:]).argmin(axis=1)
     for rung in np.flatnonzero((runs < HAIR) & footing.ladder[1:, 0]):
         landings[rung] = nearest_floor[rung + 1]
-        prices[rung] = np.abs(np.nan_to_num(footing.z[rung], posinf=1e3) - points[rung + 1, 2])
+        prices[rung] = walker.tariff.climbing(np.abs(np.nan_to_num(footing.z[rung], posinf=1e3) - points[rung + 1, 2]))
 
     floors = [int(nearest_floor[0])]
     for landing in landings.tolist():

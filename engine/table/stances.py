@@ -1,11 +1,13 @@
 """One figure's body, standing in any number of places."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from engine.table.arrays import HAIR, Bools, Floats, Ints, length
+from engine.table.records import Position
 from engine.table.shapes import Base
 
 EYE_LEVEL = 0.9
@@ -21,6 +23,13 @@ class Stances:
     at: Floats
     feet: Floats
 
+    @classmethod
+    def joined(cls, alike: Sequence[Self]) -> Self:
+        """With the body of the first."""
+        return alike[0].elsewhere(
+            np.concatenate([each.at for each in alike]), np.concatenate([each.feet for each in alike])
+        )
+
     def __len__(self) -> int:
         return len(self.at)
 
@@ -34,6 +43,9 @@ class Stances:
     @property
     def heads(self) -> Floats:
         return self.feet + self.height
+
+    def position(self, row: int = 0) -> Position:
+        return float(self.at[row, 0]), float(self.at[row, 1]), float(self.feet[row])
 
     def elsewhere(self, at: Floats, feet: Floats) -> Self:
         return replace(self, at=at, feet=feet)

@@ -1,5 +1,6 @@
 """What one short step costs, from a floor at one point to a floor at the next."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -18,7 +19,7 @@ ROOM_FOR_ERROR = 0.35
 
 @dataclass(frozen=True)
 class Tariff:
-    """A rule set's prices for movement, in inches. Climbing costs its height."""
+    """A rule set's prices for movement, in inches."""
 
     door: float
     window: float
@@ -26,10 +27,18 @@ class Tariff:
     difficult_stretch: float
     difficult_extra: float
     """Added for each complete stretch that the centre of the base travels in difficult ground."""
+    short_climb: float = 0
+    short_climb_price: float = 0
+    """Of any climb up to that height. A taller one costs its height."""
+    tallest_climb: float = math.inf
 
     @property
     def difficult_rate(self) -> float:
         return self.difficult_extra / self.difficult_stretch
+
+    def climbing(self, height: Floats) -> Floats:
+        price = np.where((height > 0) & (height <= self.short_climb + HAIR), self.short_climb_price, height)
+        return np.where(height > self.tallest_climb + HAIR, np.inf, price)
 
     def total(self, plain: Floats, in_difficult: Floats) -> Floats:
         return plain + np.floor(in_difficult / self.difficult_stretch + HAIR) * self.difficult_extra
@@ -68,7 +77,7 @@ class Walker:
         walked = np.abs(rise) <= KERB + on_a_slope * STEEPEST_WALK * (run + self.surveyor.mover.base.reach)
         walked |= sloping[owner_from] & (owner_from == owner_to)
         dropped = (rise < 0) & (perch[owner_from] | (-rise <= self.tariff.free_drop + HAIR))
-        climb = np.where(walked | dropped, 0, np.abs(rise))
+        climb = self.tariff.climbing(np.where(walked | dropped, 0, np.abs(rise)))
         has_holds = climbable[np.where(rise > 0, owner_to, owner_from)] | here.ladder[:, :, None]
         headroom = np.minimum(here.ceiling[:, :, None], there.ceiling[:, None, :]) - np.maximum(z_from, z_to)
         possible = exists & (headroom >= self.surveyor.mover.height)

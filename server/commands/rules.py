@@ -1,14 +1,16 @@
 """Choosing the game. It is apart from the other options because it loads every rule set."""
 
+from functools import partial
+
 import click
 
-from engine.rulesets import RULE_SETS, rule_set
+from engine.rulesets import RULE_SETS, USUAL, rule_set
 
-rules_option = click.option(
+_option = partial(
+    click.option,
     "--rules",
-    default="five-parsecs",
-    show_default=True,
     metavar="|".join(RULE_SETS),
-    callback=lambda context, option, name: rule_set(name),
-    help="The game.",
+    callback=lambda context, option, name: None if name is None else rule_set(name),
 )
+rules_option = _option(default=USUAL.name, show_default=True, help="The game.")
+first_game_option = _option(help="The game to start with. [default: as picked on the tablet]")

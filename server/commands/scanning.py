@@ -9,7 +9,6 @@ from time import perf_counter
 import click
 
 from calibration.optics import Optics
-from engine.rulesets import RULE_SETS
 from engine.table.pieces import Figure, Table
 from engine.table.terrain import Terrain
 from server.commands.optics import optics_options, read_optics
@@ -41,7 +40,7 @@ def scan(
 ) -> None:
     """Turn overhead photos into tables. Several photos, or a folder, are one camera's frames in order."""
     kit = read(kit_file, Kit)
-    warn_of_misspellings(kit_file, kit, RULE_SETS.values(), warn)
+    warn_of_misspellings(kit_file, kit, warn)
     optics = read_optics(lens, camera_height_mm)
     scanner, bare = Scanner(kit, optics), _bare_table(empty, kit, optics) if empty else None
     for path in (photo for source in photos for photo in photos_in(source)):

@@ -13,14 +13,14 @@ import click
 from platformdirs import user_data_path
 
 from engine.play.ruleset import RuleSet
-from engine.rulesets import rule_set
+from engine.rulesets import USUAL
 from engine.table.records import InputError, Record
 from engine.table.resting import with_elevations
 from server import hosting
 from server.appliance.watchdog import Watchdog, fault_in
 from server.commands.optics import Command, optics_options, read_optics
 from server.commands.options import FILE, warn
-from server.commands.rules import rules_option
+from server.commands.rules import first_game_option
 from server.demo import demo_kit, opening_layout
 from server.files import check_for_play, read, read_table
 from server.household import card
@@ -66,11 +66,12 @@ def hosting_options(command: Command) -> Command:
 
 @click.command()
 @click.option("--seed", type=click.IntRange(0, 2**48), help="Roll the same dice in every new battle.")
+@first_game_option
 @hosting_options
-def demo(seed: int | None, **where: Any) -> None:
+def demo(seed: int | None, rules: RuleSet | None, **where: Any) -> None:
     """Try the whole product on a simulated camera."""
     kit = demo_kit()
-    setup = Setup(rule_set("five-parsecs"), _fingerprint(kit), kit, opening_layout, seed)
+    setup = Setup(rules, _fingerprint(kit), kit, opening_layout, seed)
     _serve(setup, SIMULATED, lambda workshop: workshop.open(SIMULATED), Hosting(**where), usual_folder="demo")
 
 
@@ -85,7 +86,7 @@ def demo(seed: int | None, **where: Any) -> None:
 @click.option("--focus", type=click.FloatRange(0, 15), help="For picamera: in dioptres. [default: set once, and held]")
 @click.option("--mains", type=click.Choice([50, 60]), help="For picamera: the lights' Hz. [default: as in the set-up]")
 @click.option("--table", "table_file", type=FILE, help="With no camera: a table file to play on by finger.")
-@rules_option
+@first_game_option
 @hosting_options
 @click.option("--shutdown-file", type=FILE, help="Offer Shut down on the tablet, which makes this file.")
 def serve(
@@ -96,7 +97,7 @@ def serve(
     focus: float | None,
     mains: int | None,
     table_file: Path | None,
-    rules: RuleSet,
+    rules: RuleSet | None,
     **where: Any,
 ) -> None:
     """Set up your table and play on it, from a tablet."""
@@ -121,13 +122,13 @@ def serve(
     _serve(setup, DRAWN if table_file else camera, open_camera, Hosting(**where))
 
 
-def _setup(rules: RuleSet, kit_file: Path | None, table_file: Path | None) -> Setup:
+def _setup(rules: RuleSet | None, kit_file: Path | None, table_file: Path | None) -> Setup:
     if table_file:
-        table = read_table(table_file, rules, warn)
+        table = read_table(table_file, rules or USUAL, warn)
         return Setup(rules, _fingerprint(table), new_kit(table.size), lambda _: with_elevations(table))
     if kit_file:
         kit = read(kit_file, Kit)
-        check_for_play(kit_file, kit, kit.figures, rules, warn)
+        check_for_play(kit_file, kit, kit.figures, rules or USUAL, warn)
         return Setup(rules, _fingerprint(kit), kit)
     return Setup(rules, OWN_COLLECTION, new_kit(USUAL_SIZE))
 

@@ -28,7 +28,9 @@ MOST_FAULTS_SHOWN = 20
 @click.command("simulate")
 @rules_option
 @click.option("--table", "table_file", type=FILE, help="A side that it lacks is rolled for. [default: made-up tables]")
-@click.option("--scenario", metavar="NAME", help="For Five Parsecs, the opposition. [default: rolled for]")
+@click.option(
+    "--scenario", metavar="NAME", help="Five Parsecs' opposition, or Tactics' objective. [default: rolled for]"
+)
 @click.option("--games", type=click.IntRange(1, 100_000), default=10, show_default=True)
 @click.option(
     "--seed",

@@ -1,6 +1,5 @@
 """A hand for the simulated table, to do the chores that a player would."""
 
-from engine.play.facts import Move
 from engine.play.state import State
 from engine.table.pieces import Figure, Table
 from server.reconciler import figure_of, is_near
@@ -30,14 +29,15 @@ def miniatures_for(kit: Kit, table: Table) -> Table:
 def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> None:
     """Spares are cleared away, and come out of the box for the figures that have none."""
     ask, table = session.game.ask, session.game.shown.table
-    if obeys and ask.figure and (ghost := ask.ghost_of(ask.figure)):
-        table = State(table).after([Move(figure=ask.figure, path=(ghost,))]).table
+    if obeys:
+        table = State(table).after(ghost.move([ghost.at], "move") for ghost in ask.ghosts).table
     wanted = miniatures_for(camera.kit, _with_spares(camera.kit, table))
     in_place = {each.id: each for each in camera.table.figures}
     moved = [
         each
         for each in wanted.figures
         if not (each.id in in_place and is_near(in_place[each.id].position, each.position))
+        or in_place[each.id].base != each.base
     ]
     figures = tuple(each if each in moved else in_place[each.id] for each in wanted.figures)
     with camera.held():
@@ -48,9 +48,11 @@ def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> 
 
 def _with_spares(kit: Kit, table: Table) -> Table:
     box = [each for each in kit.figures if each.tags and not figure_of(table, each.id)]
-    for figure in table.figures:
-        if box and not figure.miniature:
-            spare = min(box, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))
+    leads = table.captions
+    for figure in sorted(table.figures, key=lambda figure: figure.id not in leads):
+        fitting = [each for each in box if isinstance(each.base_mm, tuple) == isinstance(figure.base_mm, tuple)]
+        if fitting and not figure.miniature:
+            spare = min(fitting, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))
             box.remove(spare)
             table = table.including(figure.model_copy(update={"miniature": spare.id}))
     return table

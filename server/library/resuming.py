@@ -7,6 +7,7 @@ from engine.play.game import Game
 from engine.play.log import Replay
 from engine.play.state import State
 from engine.replay.film import beat_at
+from engine.rulesets import rule_set
 from engine.table.records import InputError
 from server.files import about, check_figure
 from server.library.library import Id, Library, Request
@@ -62,10 +63,8 @@ def _take_up(session: Session, battle: Battle) -> None:
 
 def _insist_that_it_plays(session: Session, replay: Replay) -> State:
     """A file that replays well may yet hold values that the rules cannot use."""
-    rules, (width, depth) = session.rules, replay.start.size
-    if replay.rules != rules.name:
-        raise InputError(f"that is a battle of {replay.rules}, and Tablesight was started for {rules.name}")
-    if session.camera and replay.start.size != session.kit.size:
+    rules, (width, depth) = rule_set(replay.rules), replay.start.size
+    if not session.fits(replay.start):
         raise InputError(f"it was played on a {width:g} x {depth:g} inch table; change yours to that in the set-up")
     with about("it can be watched, but not played on"):
         try:

@@ -11,7 +11,7 @@ from PIL import Image as Pillow
 
 from engine.replay.film import Shot
 from engine.table.arrays import Floats, compass
-from engine.table.pieces import Figure, Size, Table
+from engine.table.pieces import Figure, Side, Size, Table
 from engine.table.records import Point
 from server.replays.lettering import Colour, label, stamp
 from server.replays.recording import Photo
@@ -28,7 +28,8 @@ SHIFT = 4
 """OpenCV takes fractions of a pixel as this many binary places."""
 LONGEST_NAME = 18
 
-Offsets = dict[str, Floats]
+NameTags = dict[str, tuple[Image, Floats]]
+"""By figure: its name, and the pixels from its centre to the name's corner."""
 
 
 class Mapper:
@@ -59,27 +60,33 @@ class Mapper:
             spike = turned(np.array([(1, -0.3), (1.5, 0), (1, 0.3)]) * base.reach, angle)
             cv2.fillPoly(picture, [self._points(spike + at)], colour, cv2.LINE_AA, SHIFT)
 
-    def name_offsets(self, figures: Sequence[Figure], routes: Mapping[str, Floats]) -> Offsets:
-        """For each, the least crowded of the places round it, as the pixels from its centre to its name's."""
+    def name_tags(self, table: Table, fallen: Sequence[Figure], routes: Mapping[str, Floats]) -> NameTags:
+        """Each goes in the least crowded of the places round its figure."""
+        figures = [*table.figures, *fallen]
+        captions = table.captions | {each.id: each.label for each in fallen if not each.unit}
         taken = [(self._pixels(each.at), np.full(2, 2 * each.base.reach * self.scale)) for each in figures]
-        bases, offsets = list(taken), {}
+        bases, tags = list(taken), {}
         for route in routes.values():
             arrowhead = part_of(route, max(0, lengths_along(route)[-1] - 1))[-1]
             taken.append((self._pixels(arrowhead), np.full(2, self.scale)))
         for figure, (centre, base) in zip(figures, bases, strict=True):
-            size = np.array(self._name(figure).shape[1::-1])
+            if figure.id not in captions:
+                continue
+            sprite = self._name(captions[figure.id], figure.side)
+            size = np.array(sprite.shape[1::-1])
             ways = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0, 2), (0, -2)]) * (base + size) / 2
             spots = np.clip(centre + ways, size / 2, np.array([self.width, self.height]) - size / 2)
             centres, sizes = map(np.array, zip(*taken, strict=True))
             crowding = np.maximum((size + sizes) / 2 - abs(spots[:, None] - centres), 0).prod(axis=2).sum(axis=1)
             taken.append((spot := spots[crowding.round().argmin()], size))
-            offsets[figure.id] = spot - centre
-        return offsets
+            tags[figure.id] = sprite, spot - centre - size / 2
+        return tags
 
-    def name(self, picture: Image, figure: Figure, at: Point, offsets: Offsets) -> None:
-        sprite = self._name(figure)
-        left, top = np.rint(self._pixels(at) + offsets[figure.id] - np.array(sprite.shape[1::-1]) / 2).astype(int)
-        stamp(picture, sprite, left, top)
+    def name(self, picture: Image, figure: Figure, at: Point, tags: NameTags) -> None:
+        if figure.id in tags:
+            sprite, offset = tags[figure.id]
+            left, top = np.rint(self._pixels(at) + offset).astype(int)
+            stamp(picture, sprite, left, top)
 
     def arrow(self, picture: Image, path: Floats, colour: Colour, short_by: float) -> None:
         """It stops that many inches short, to leave room for a base."""
@@ -131,9 +138,9 @@ class Mapper:
                 self._line(picture, (gap.start, gap.end), OPENINGS[gap.kind], 2)
         return picture
 
-    def _name(self, figure: Figure) -> Image:
-        name = figure.label if len(figure.label) <= LONGEST_NAME else f"{figure.label[: LONGEST_NAME - 1]}…"
-        return label(name, self._letters, SIDES[figure.side])
+    def _name(self, caption: str, side: Side) -> Image:
+        name = caption if len(caption) <= LONGEST_NAME else f"{caption[: LONGEST_NAME - 1]}…"
+        return label(name, self._letters, SIDES[side])
 
     def _line(self, picture: Image, points: ArrayLike, colour: Colour, weight: float, is_closed: bool = False) -> None:
         thickness = max(1, round(weight * self._stroke))

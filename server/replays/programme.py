@@ -63,17 +63,22 @@ def _beat(beat: Beat) -> Json:
             roll.model_dump(include={"key", "needs", "dice"}) | {"name": names.get(roll.figure or "")}
             for roll in beat.dice
         ],
-        "casualties": [_figure(casualty.figure, ()) for casualty in beat.casualties],
+        "casualties": [
+            _figure(casualty.figure, None if casualty.figure.unit else casualty.figure.label, ())
+            for casualty in beat.casualties
+        ],
     }
 
 
 def _changes(last: Beat | None, beat: Beat) -> Json:
     table, before = beat.table, {figure.id: figure for figure in last.table.figures} if last else {}
     figures: Json = dict.fromkeys(before.keys() - {figure.id for figure in table.figures})
+    captions, old_captions = table.captions, last.table.captions if last else {}
     for figure in table.figures:
-        badges = beat.badges.get(figure.id, ())
-        if not last or figure is not before.get(figure.id) or badges != last.badges.get(figure.id, ()):
-            figures[figure.id] = _figure(figure, badges)
+        words = captions.get(figure.id), beat.badges.get(figure.id, ())
+        old_words = last and (old_captions.get(figure.id), last.badges.get(figure.id, ()))
+        if figure is not before.get(figure.id) or words != old_words:
+            figures[figure.id] = _figure(figure, *words)
     changes: Json = {"figures": list(figures.items())}
     for name in ("terrain", "objectives"):
         if not last or getattr(table, name) != getattr(last.table, name):
@@ -81,6 +86,6 @@ def _changes(last: Beat | None, beat: Beat) -> Json:
     return changes
 
 
-def _figure(figure: Figure, badges: tuple[str, ...]) -> Json:
-    drawn = figure.model_dump(include={"id", "name", "side", "base_mm", "at", "heading"})
-    return drawn | {"elevation": figure.elevation or 0, "badges": badges}
+def _figure(figure: Figure, caption: str | None, badges: tuple[str, ...]) -> Json:
+    drawn = figure.model_dump(include={"id", "name", "side", "base_mm", "at", "heading", "unit", "sign"})
+    return drawn | {"elevation": figure.elevation or 0, "caption": caption, "badges": badges}

@@ -65,18 +65,19 @@ class Staging:
         if not beat.moves:
             return
         mapper, routes = self._mapper, routes_of([beat])
-        figures = [*beat.table.figures, *(casualty.figure for casualty in beat.casualties)]
-        ground, offsets = mapper.ground(before.table, photo), mapper.name_offsets(figures, routes)
+        fallen = [casualty.figure for casualty in beat.casualties]
+        figures = [*beat.table.figures, *fallen]
+        ground, tags = mapper.ground(before.table, photo), mapper.name_tags(beat.table, fallen, routes)
         for figure in (each for each in figures if each.id not in routes):
             mapper.figure(ground, figure, figure.at, is_solid=photo is None)
-            mapper.name(ground, figure, figure.at, offsets)
+            mapper.name(ground, figure, figure.at, tags)
         for share in (1 - np.cos(np.linspace(0, np.pi, self._steps, endpoint=False))) / 2:
             picture = ground.copy()
             for figure in (each for each in figures if each.id in routes):
                 so_far = part_of(routes[figure.id], share * lengths_along(routes[figure.id])[-1])
                 mapper.arrow(picture, so_far, SIDES[figure.side], figure.base.reach)
                 mapper.figure(picture, figure, tuple(so_far[-1]), is_solid=True)
-                mapper.name(picture, figure, tuple(so_far[-1]), offsets)
+                mapper.name(picture, figure, tuple(so_far[-1]), tags)
             yield picture
 
     def _framed(self, panel: Image, table: Image) -> Image:
@@ -131,9 +132,9 @@ def draw_outcome(mapper: Mapper, beats: Sequence[Beat], photo: Photo | None) -> 
         mapper.figure(picture, figure, figure.at, is_solid=photo is None)
     for figure in fallen:
         mapper.cross(picture, figure)
-    offsets = mapper.name_offsets(figures, routes)
+    tags = mapper.name_tags(table, fallen, routes)
     for figure in figures:
-        mapper.name(picture, figure, figure.at, offsets)
+        mapper.name(picture, figure, figure.at, tags)
     return picture
 
 

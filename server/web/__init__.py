@@ -16,6 +16,7 @@ from server.web.library_api import library_api
 from server.web.pages import pages
 from server.web.pairing import pairing, pairing_page
 from server.web.workshop_api import workshop_api
+from server.workshop.table_step import sentence
 from server.workshop.workshop import Workshop
 
 LARGEST_REQUEST = 64_000
@@ -61,13 +62,13 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
         if isinstance(problem, DamagedError):
             workshop.store.suspect_damage()
         status = 409 if isinstance(problem, StaleError) else 507 if isinstance(problem, StorageError) else 400
-        return jsonify(error=str(problem)), status
+        return _complaint(str(problem)), status
 
     @app.errorhandler(HTTPException)
     def explain(problem: HTTPException) -> tuple[Response, int]:
         if problem.code == 401 and not request.path.startswith(("/api/", "/static/")):
             return pairing_page(401), 401
-        return jsonify(error=problem.description), problem.code or 500
+        return _complaint(str(problem.description)), problem.code or 500
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -81,3 +82,9 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
         return response
 
     return app
+
+
+def _complaint(cause: str) -> Response:
+    """A page that was asked for by its address is answered in plain words."""
+    is_a_page = request.blueprint == "pages" and "text/html" in request.headers.get("Accept", "")
+    return Response(f"{sentence(cause)}\n", mimetype="text/plain") if is_a_page else jsonify(error=cause)

@@ -41,7 +41,6 @@ def pages(workshop: Workshop) -> Blueprint:
             template,
             page=name,
             pages=PAGES,
-            game=workshop.session.rules.title,
             role=visitor().role,
             can_shut_down=workshop.shutdown_file is not None,
         )

@@ -30,7 +30,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 VIEWS: dict[str, Callable[[Workshop], Json]] = {
     "setup": setup_view,
     "picture": lambda workshop: camera_step.picture_quality(workshop.frame),
-    "table": table_step.survey,
+    "table": lambda workshop: table_step.survey(workshop, workshop.frame),
     "miniatures": lambda workshop: miniatures.listing(workshop) | {"earlier_kits": kit_file.earlier_kits(workshop)},
     "terrain": terrain.listing,
     "layout": lambda workshop: terrain.listing(workshop) | {"favourites": layouts.favourites(workshop)},

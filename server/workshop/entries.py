@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from engine.play.forms import Control, Values, asked, controls_of
 from engine.play.marks import Frozen
+from engine.play.ruleset import as_played
 from engine.table.pieces import Side
 from engine.table.records import MM_PER_INCH, InputError
 from server.explaining import explain_form
@@ -33,12 +34,13 @@ class Body(Frozen):
 
 
 def controls_for(figure: KitFigure, session: Session) -> list[Control]:
-    name, *profile = session.rules.sheet(figure, session.library)
+    name, *profile = session.rules.sheet(as_played(figure, session.rules), session.library)
     side, *body = controls_of(Body.of(figure))
     return [name, side, *profile, *body]
 
 
 def filled_in(figure: KitFigure, session: Session, values: Values) -> KitFigure:
+    figure = as_played(figure, session.rules)
     own = {field: value for field, value in values.items() if field in Body.model_fields}
     try:
         body = Body.model_validate(Body.of(figure).model_dump() | own)

@@ -10,6 +10,7 @@ from server.workshop.camera_step import picture_quality, smallest_tag_in_view
 from server.workshop.rig import DRAWN, PHOTO
 from server.workshop.table_step import sentence, survey, tape_verdict
 from server.workshop.workshop import Workshop
+from vision.frames import Frame
 from vision.scanner import Scan
 
 SLOWEST_RATE = 2
@@ -23,20 +24,20 @@ def findings(workshop: Workshop) -> Iterator[Finding]:
         yield Finding(title="Camera", reading="None. Figures are moved by finger.", remedy=remedy, page="/setup#camera")
     elif session.is_resting and workshop.has_a_live_camera:
         yield Finding(title="Camera", reading=f"{watcher.camera.label}: resting, as the battle is paused")
-    elif watcher.frame is None:
+    elif (frame := watcher.frame) is None:
         remedy = sentence(session.camera_trouble or "it is still starting")
         yield Finding(
             title="Camera", reading=f"{watcher.camera.label}: no picture", remedy=remedy, page="/setup#camera"
         )
     else:
-        yield from _of_the_picture(workshop, watcher.camera.label, watcher.frames_a_second)
+        yield from _of_the_picture(workshop, frame, watcher.camera.label, watcher.frames_a_second)
         if not (workshop.source == PHOTO and workshop.rig.corners):
-            yield from _of_the_table(workshop)
+            yield from _of_the_table(workshop, frame)
     yield from _of_the_computer(workshop)
 
 
-def _of_the_picture(workshop: Workshop, label: str, rate: float) -> Iterator[Finding]:
-    quality, page = picture_quality(workshop.frame), "/setup#camera"
+def _of_the_picture(workshop: Workshop, frame: Frame, label: str, rate: float) -> Iterator[Finding]:
+    quality, page = picture_quality(frame), "/setup#camera"
     yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
     if workshop.session.simulation:
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second. It draws only when something moves.")
@@ -54,8 +55,8 @@ def _of_the_picture(workshop: Workshop, label: str, rate: float) -> Iterator[Fin
     )
 
 
-def _of_the_table(workshop: Workshop) -> Iterator[Finding]:
-    table, sighting, page = survey(workshop), workshop.session.sighting, "/setup#table"
+def _of_the_table(workshop: Workshop, frame: Frame) -> Iterator[Finding]:
+    table, sighting, page = survey(workshop, frame), workshop.session.sighting, "/setup#table"
     good = sum(anchor["is_good"] for anchor in table["anchors"])
     remedy = " ".join(table["faults"]) or table["misprint"] or ""
     yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)

@@ -14,6 +14,7 @@ from server.views import Json
 from server.workshop.rig import PHOTO, Corners, TapeCheck
 from server.workshop.workshop import Errand, Workshop
 from vision.anchor_check import check_anchors
+from vision.frames import Frame
 from vision.marked import MarkedPhoto
 from vision.printing.cutouts import corner_name
 from vision.reframing import from_the_next_edge, resized, seen_from_the_next_edge
@@ -94,8 +95,8 @@ class CheckTape(Errand):
         workshop.change_rig(tape_check=check)
 
 
-def survey(workshop: Workshop) -> Json:
-    kit, frame, sighting = workshop.kit, workshop.frame, workshop.session.sighting
+def survey(workshop: Workshop, frame: Frame) -> Json:
+    kit, sighting = workshop.kit, workshop.session.sighting
     scan = sighting[1] if sighting and sighting[0].size == frame.size else None
     check, length = check_anchors(frame, kit, scan.pose if scan else None), workshop.rig.preferences.length
     faults = [fault.text for fault in check.faults]

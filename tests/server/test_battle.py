@@ -23,7 +23,7 @@ def test_a_move_that_is_being_tried_survives_a_restart(evening):
 
 def test_with_no_camera_a_finger_carries_out_the_order_and_a_push_shows_until_play_goes_on(no_camera):
     no_camera.begin(6)
-    no_camera.act("drag", figure=THUG, to=no_camera.prompt["ghost"][:2])
+    no_camera.act("drag", figure=THUG, to=no_camera.prompt["ghosts"][0]["at"][:2])
     assert (no_camera.prompt["key"], no_camera.chores) == ("fire", [])
     no_camera.answer("stunned")
     assert no_camera.chores == [f"Move {VEX} onto its ghost."]

@@ -89,7 +89,7 @@ def test_a_fault_is_named_and_play_goes_on_by_finger_until_it_passes(evening, we
     webcam.fault = None
     eventually(lambda: is_watched(evening) and not view_of(evening)["chores"])
     assert (view_of(evening)["camera"]["trouble"], view_of(evening)["moment"]) == (None, moment)
-    evening.camera.put(THUG, view_of(evening)["prompt"]["ghost"][:2])
+    evening.camera.put(THUG, view_of(evening)["prompt"]["ghosts"][0]["at"][:2])
     eventually(lambda: view_of(evening)["moment"] > moment)
 
 

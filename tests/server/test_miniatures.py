@@ -56,7 +56,7 @@ def test_moving_your_own_miniature_starts_its_activation_and_putting_it_back_can
 
 def test_a_miniature_near_its_ghost_takes_the_ghosts_place(evening):
     evening.begin(6)
-    x, y, _ = evening.prompt["ghost"]
+    x, y, _ = evening.prompt["ghosts"][0]["at"]
     evening.move(THUG, x + 2, y)
     assert (evening.prompt["key"], evening.chores) == ("order", [])
     evening.move(THUG, x + 0.3, y)
@@ -67,7 +67,7 @@ def test_a_miniature_near_its_ghost_takes_the_ghosts_place(evening):
 def test_a_push_is_a_ghost_until_the_miniature_follows(evening):
     evening.begin(1)
     evening.answer(f"act:{VEX}", "done")
-    evening.move(THUG, *evening.prompt["ghost"][:2])
+    evening.move(THUG, *evening.prompt["ghosts"][0]["at"][:2])
     evening.answer("stunned")
     assert evening.chores == [f"Move {VEX} onto its ghost."]
     (x, y), moment = evening.at(VEX), evening.view["moment"]

@@ -99,7 +99,7 @@ def test_a_table_that_was_packed_away_is_laid_out_again(under_way):
 
 def test_half_an_hour_without_play_pauses_it(under_way):
     assert wait(under_way, IDLE_SECONDS - 1) is None
-    under_way.move(THUG, *under_way.prompt["ghost"][:2])
+    under_way.move(THUG, *under_way.prompt["ghosts"][0]["at"][:2])
     assert [wait(under_way, seconds) for seconds in (IDLE_SECONDS - 1, 1)] == [None, "inactivity"]
     assert len(under_way.store.backups.copies) == 1
 

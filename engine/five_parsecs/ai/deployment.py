@@ -3,9 +3,10 @@
 import numpy as np
 import shapely
 
-from engine.five_parsecs.battlefield import TROOPER, Battlefield
+from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.profile import Temper
+from engine.play.shading import TROOPER
 from engine.table.arrays import HAIR, Floats, length
 from engine.table.footing import Surveyor
 from engine.table.records import InputError, Point

@@ -55,7 +55,8 @@ class Plan:
         if self.route:
             xs, ys, heights = zip(*self.route.path, strict=True)
             path = tuple(zip(xs, ys, strict=True))
-            moves.append(OrderedMove(figure=self.actor.id, path=path, heights=heights, cost=round(self.route.total, 2)))
+            cost, heading = round(self.route.total, 2), self.actor.figure.heading
+            moves.append(OrderedMove(figure=self.actor.id, path=path, heights=heights, cost=cost, heading=heading))
         return Order(
             actor=self.actor.id,
             action=self.attack.action,

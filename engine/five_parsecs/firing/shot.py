@@ -11,11 +11,12 @@ from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import AFAR, CLOSE_RANGE, POINT_BLANK, Aim, Bar, Firer, Ruling
 from engine.five_parsecs.firing.odds import Harm, HitRoll, blow_of
-from engine.five_parsecs.firing.view import Cause, Finding
+from engine.five_parsecs.firing.view import Cause
 from engine.play.marks import Line
 from engine.play.ruleset import Measurement
 from engine.play.wording import counted, inches, listed, percent
 from engine.table.arrays import HAIR, NOTHING, compass
+from engine.table.findings import Finding
 
 NUDGE = 0.05
 BLAST = 2

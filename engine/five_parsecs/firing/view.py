@@ -9,6 +9,7 @@ import numpy as np
 from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, cross, direction, left_of
 from engine.table.contact import CONTACT
 from engine.table.features import SAME_LEVEL, Feature
+from engine.table.findings import Finding
 from engine.table.lines import Lines, Passage
 from engine.table.scene import Scene
 from engine.table.shapes import Base, Outline
@@ -42,25 +43,6 @@ class Cause(IntEnum):
     PARTLY_HIDDEN = auto()
     AT_CORNER = auto()
     OWN_TERRAIN = auto()
-
-
-class Finding:
-    """For each pair, the first cause found, the feature behind it, and how many inches or what share."""
-
-    def __init__(self, count: int) -> None:
-        self.cause: Ints = np.zeros(count, dtype=int)
-        self.feature: Ints = np.full(count, NOTHING)
-        self.amount: Floats = np.zeros(count)
-
-    @property
-    def found(self) -> Bools:
-        return np.asarray(self.cause != Cause.NONE)
-
-    def note(self, rows: Ints, cause: Cause, feature: Ints | int, amount: Floats | float = 0) -> None:
-        new = self.cause[rows] == Cause.NONE
-        self.feature[rows[new]] = np.broadcast_to(feature, rows.shape)[new]
-        self.amount[rows[new]] = np.broadcast_to(amount, rows.shape)[new]
-        self.cause[rows[new]] = cause
 
 
 class View:

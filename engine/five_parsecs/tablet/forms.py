@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from engine.five_parsecs.battlefield import options_of
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.muster.oppositions import Opposition
@@ -13,9 +12,9 @@ from engine.five_parsecs.tablet.figure_forms import ADD_FIGURE, EDIT_FIGURE
 from engine.five_parsecs.tablet.library import Character, Library, Shelf
 from engine.five_parsecs.tablet.quick_battle import QUICK_BATTLE
 from engine.play.catalogue import Listed
-from engine.play.facts import Set
 from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Values, controls_of
 from engine.play.objectives import OBJECTIVE
+from engine.play.settings import options_form
 from engine.table.records import InputError
 
 SHELVES: dict[Shelf, tuple[str, type[Listed]]] = {
@@ -40,17 +39,6 @@ def links(desk: Desk) -> Iterator[Link]:
         yield from (Link(form=shelf, label=name, subject=name, group=group) for name in getattr(library, shelf))
 
 
-def _options_form(desk: Desk) -> Form:
-    return Form(title="Options", button="Save", controls=controls_of(options_of(desk.state.table)))
-
-
-def _file_options(desk: Desk, values: Values) -> Filing:
-    old = options_of(desk.state.table)
-    new = Options.model_validate(old.model_dump() | dict(values))
-    fact = Set(table=True, values={"options": new.model_dump(exclude_defaults=True)}, text="The options have changed.")
-    return Filing(facts=(fact,) * (new != old), interrupts=(new.referee, new.opponent) != (old.referee, old.opponent))
-
-
 def _entry_form(shelf: Shelf, desk: Desk) -> Form:
     (word, model), library = SHELVES[shelf], Library.on(desk)
     entry = getattr(library, shelf).get(desk.subject)
@@ -71,7 +59,7 @@ def _file_entry(shelf: Shelf, desk: Desk, values: Values | None = None) -> Filin
 
 
 FORMS: dict[str, Paperwork] = {
-    "options": Paperwork(_options_form, _file_options),
+    "options": options_form(Options, restarts=("referee", "opponent")),
     "quick-battle": QUICK_BATTLE,
     "add-figure": ADD_FIGURE,
     "figure": EDIT_FIGURE,

@@ -11,10 +11,11 @@ from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.tablet.maps import sight_map
 from engine.five_parsecs.turns.trips import reach_areas
 from engine.play.forms import Control
+from engine.play.log import Badges
 from engine.play.marks import Area
 from engine.play.ruleset import Inspection
 from engine.play.wording import inches
-from engine.table.pieces import Figure
+from engine.table.pieces import Figure, Table
 
 
 def inspect(field: Battlefield, fighter: Fighter, weapon_name: str | None) -> Inspection:
@@ -54,8 +55,11 @@ def _ranges(fighter: Fighter) -> Iterator[Area]:
         yield Area.of(ring, "range", f'{", ".join(names)} {distance}"')
 
 
-def badges(figure: Figure) -> tuple[str, ...]:
-    profile = Profile.of(figure)
+def badges(table: Table) -> Badges:
+    return {figure.id: _conditions(Profile.of(figure)) for figure in table.figures}
+
+
+def _conditions(profile: Profile) -> tuple[str, ...]:
     conditions = {
         profile.role: profile.role,
         f"Stun {profile.stun}": profile.stun,

@@ -87,7 +87,7 @@ def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
         reasons=plan.reasons,
         marks=replace(plan, route=route).marks,
         movers=(actor.id,),
-        ghost=end,
+        ghosts=(Put(figure=actor.id, at=end),),
         trying=(tried.adjustment(actor),) if tried else (),
         options=(
             Option(key=OVERRULE, label="Leave it where it is", rank="plain" if tried else "more"),

@@ -133,7 +133,7 @@ def _offer(
             prompt=f"Snap fire? {shot.firer.label} can catch {mover.label} on the move, needing {shot.to_hit}+.",
             figure=mover.id,
             movers=(mover.id,) * (not mover.is_commanded),
-            ghost=route.path[-1],
+            ghosts=(Put(figure=mover.id, at=route.path[-1]),),
             marks=(
                 Trail.along(route.path),
                 Ghost(figure=mover.id, at=shot.target.figure.at, label="here"),

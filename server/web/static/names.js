@@ -1,6 +1,6 @@
 // Where each figure's name goes, so that names keep clear of each other, of the bases and of the table's edge.
 
-import { labelOf, reachOf } from "./plan.js";
+import { reachOf } from "./plan.js";
 
 const LONGEST = 18;
 const LETTER = 0.6;
@@ -30,13 +30,15 @@ export function clearest(plan, spots, { width, height }, taken) {
   return boxes[crowding.indexOf(Math.min(...crowding))];
 }
 
-// A box for each figure, with room for `lines(figure)` of text.
+// A box for each figure, with room for its `lines(figure)` of text.
 export function placeNames(plan, figures, lines) {
   const font = plan.fontSize;
   const taken = figures.map((figure) => baseBox(plan, figure));
   return figures.map((figure) => {
     const [[x, y], reach] = [plan.toScreen(figure.at), reachOf(figure) + 0.2 * font];
-    const size = { width: LETTER * font * (shortened(labelOf(figure)).length + 1), height: 1.1 * font * lines(figure) };
+    const words = lines(figure);
+    if (words.length === 0) return { at: [x, y], width: 0, height: 0 };
+    const size = { width: LETTER * font * (words[0].length + 1), height: 1.1 * font * words.length };
     const [down, aside] = [reach + size.height / 2, reach + size.width / 2];
     const rows = [0, 1, 2].flatMap((row) => [1, -1].map((way) => [x, y + way * (down + 1.11 * font * row)]));
     const box = clearest(plan, [...rows.slice(0, 2), [x + aside, y], [x - aside, y], ...rows.slice(2)], size, taken);

@@ -2,7 +2,7 @@
 
 import { classes, svg } from "./dom.js";
 import { placeNames, shortened } from "./names.js";
-import { distance, labelOf, middleOf, reachOf } from "./plan.js";
+import { distance, labelOf, middleOf, MM_PER_INCH, reachOf } from "./plan.js";
 
 export const FINGER_PIXELS = 22;
 
@@ -72,16 +72,51 @@ export function notesOn(figure, badges) {
 }
 
 // So that the sides differ in shape as well as colour.
-function drawSpikes(reach, pixel) {
-  const [root, half] = [reach + pixel, Math.max(0.3 * reach, 4 * pixel)];
+function drawSpikes(plan, figure) {
+  const reach = reachOf(figure);
+  const [root, half] = [reach + plan.pixel, Math.max(0.3 * Math.min(reach, 0.5), 4 * plan.pixel)];
   const d = `M${root} ${-half}L${root + 1.5 * half} 0L${root} ${half}Z`;
-  return [45, 135, 225, 315].map((angle) => svg("path", { class: "spike", d, transform: `rotate(${angle})` }));
+  const [width, length] = Array.isArray(figure.base_mm) ? figure.base_mm : [1, 1];
+  const corner = (Math.atan2(length, width) * 180) / Math.PI;
+  const turn = Array.isArray(figure.base_mm) ? 90 * plan.turn - figure.heading : 0;
+  return [corner, 180 - corner, 180 + corner, -corner].map((angle) =>
+    svg("path", { class: "spike", d, transform: `rotate(${angle + turn})` }),
+  );
+}
+
+// Which way a hull faces.
+export function drawNose(plan, { base_mm, heading }) {
+  const [half, front] = base_mm.map((side) => side / 2 / MM_PER_INCH);
+  const d = `M${-0.6 * half} ${0.7 * half - front}L0 ${0.1 * half - front}L${0.6 * half} ${0.7 * half - front}`;
+  return svg("path", { class: "nose", d, transform: `rotate(${90 * plan.turn - heading})` });
+}
+
+// Each figure of a unit is tied to the nearest of those before it, so that a squad reads as one thing.
+export function drawTies(plan, figures) {
+  const units = new Map();
+  for (const figure of figures.filter(({ unit }) => unit))
+    units.set(figure.unit, [...(units.get(figure.unit) ?? []), figure]);
+  return [...units.values()].flatMap(([first, ...rest]) => {
+    const [tied, ties] = [[first], []];
+    while (rest.length > 0) {
+      const pairs = tied.flatMap((one) => rest.map((other) => [one, other, distance(one.at, other.at)]));
+      const [one, other, apart] = pairs.sort((a, b) => a[2] - b[2])[0];
+      const edge = (from, to) => from.at.map((along, axis) => along + ((to.at[axis] - along) * reachOf(from)) / apart);
+      if (apart > 0)
+        ties.push(svg("path", { class: `tie ${one.side}`, d: plan.path([edge(one, other), edge(other, one)]) }));
+      tied.push(...rest.splice(rest.indexOf(other), 1));
+    }
+    return ties;
+  });
 }
 
 // Each figure keeps its element, so that it glides from place to place. Gives the boxes of their names.
-export function drawFigures(plan, layer, { table, badges, selected, acting, ready }) {
+export function drawFigures(plan, layer, { table, badges, captions, selected, acting, ready }) {
   const old = new Map([...layer.children].map((element) => [element.dataset.id, element]));
-  const names = placeNames(plan, table.figures, (figure) => (notesOn(figure, badges[figure.id]).length > 0 ? 2 : 1));
+  const captionOf = ({ id }) => captions[id] && shortened(captions[id]);
+  // Of a squad's figures, only the one that bears its name says how high it stands and whether it is seen.
+  const footnote = (figure) => (captionOf(figure) ? notesOn(figure, badges[figure.id]) : badges[figure.id]).join(" · ");
+  const names = placeNames(plan, table.figures, (figure) => [captionOf(figure), footnote(figure)].filter(Boolean));
   for (const [index, figure] of table.figures.entries()) {
     const element =
       old.get(figure.id) ?? layer.appendChild(svg("g", { "data-id": figure.id, role: "button", tabindex: 0 }));
@@ -107,9 +142,11 @@ export function drawFigures(plan, layer, { table, badges, selected, acting, read
     element.replaceChildren(
       svg("circle", { class: "target", r: Math.max(reach + 0.15, FINGER_PIXELS * plan.pixel) }),
       plan.base(figure, { class: "base" }),
-      ...(figure.side === "enemy" ? drawSpikes(reach, plan.pixel) : []),
-      plan.text(line(0), shortened(labelOf(figure)), { class: "haloed name" }),
-      plan.text(line(1), notes.join(" · "), { size: 0.8 }),
+      ...(figure.side === "enemy" ? drawSpikes(plan, figure) : []),
+      ...(Array.isArray(figure.base_mm) && figure.unit ? [drawNose(plan, figure)] : []),
+      plan.text([0, 0], figure.sign ?? "", { class: "haloed sign", size: Math.min(0.9, reach / plan.fontSize) }),
+      plan.text(line(0), captionOf(figure) ?? "", { class: "haloed name" }),
+      plan.text(line(captionOf(figure) ? 1 : 0), footnote(figure), { size: 0.8 }),
     );
   }
   for (const element of old.values()) element.remove();

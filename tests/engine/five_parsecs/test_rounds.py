@@ -94,7 +94,7 @@ def test_snap_fire_finds_a_gap_in_the_middle_of_a_move():
         phase="enemy",
     )
     (ghost,) = (mark for mark in battle.ask.marks if mark.shape == "ghost")
-    assert 8 < ghost.at[0] < 12 < battle.ask.ghost[0]
+    assert 8 < ghost.at[0] < 12 < battle.ask.ghosts[0].at[0]
 
 
 def test_a_mover_that_snap_fire_stuns_stops_there_and_loses_its_shot():
@@ -153,8 +153,8 @@ def test_an_overruled_move_picks_its_target_from_where_the_figure_stands():
 
 def test_an_open_order_follows_changes_to_the_table():
     battle = Battle(foe("thug", 10, 30, ai="psycho"), crew("vex", 10, 20), crew("bo", 30, 30), phase="enemy")
-    ghost = battle.ask.ghost
-    assert battle.move("thug", 12, 29).ask.ghost == ghost
+    ghost = battle.ask.ghosts[0].at
+    assert battle.move("thug", 12, 29).ask.ghosts[0].at == ghost
     battle.game.edit([Remove(figure="vex")])
     assert "at bo, needing 5+" in battle.ask.prompt
     battle.obey().game.edit([Move(figure="bo", path=((18, 30, 0),))])

@@ -118,7 +118,7 @@ def any_answer(game, rng):
         figure = table.figure(rng.choice(ask.movers))
         at = [min(max(along + rng.uniform(-5, 5), 0), 18) for along in figure.at]
         answers += [{"figure": figure.id, "at": [*at, 0]}] * 2
-        answers += [{"figure": ask.figure, "at": list(ask.ghost)}] * 3 if ask.ghost else []
+        answers += [{"figure": ask.figure, "at": list(ask.ghosts[0].at)}] * 3 if ask.ghosts else []
     return rng.choice(answers) if answers else None
 
 

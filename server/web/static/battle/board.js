@@ -1,13 +1,13 @@
 // The table on screen: draws it, and turns touches into taps and drags.
 
 import { byId, isSpectator, show, svg } from "../dom.js";
-import { drawFigures, drawLoose, drawTerrain } from "../pieces.js";
+import { drawFigures, drawLoose, drawTerrain, drawTies } from "../pieces.js";
 import { distance, reachOf } from "../plan.js";
 import { Stage } from "../stage.js";
 import { drawGround, drawLabels, drawLines } from "./marks.js";
 
 const ASTRAY = 0.5;
-const LAYERS = ["terrain", "ground-marks", "line-marks", "loose", "figures", "labels", "dragging"];
+const LAYERS = ["terrain", "ground-marks", "ties", "line-marks", "loose", "figures", "labels", "dragging"];
 
 export class Board {
   #shown = null;
@@ -28,17 +28,18 @@ export class Board {
       this.#stage.letGo();
       clearTape();
     }
-    const { table, badges, marks, selected, chosen, acting, picture, live } = (this.#shown = shown);
+    const { table, badges, captions, marks, selected, chosen, acting, picture, live } = (this.#shown = shown);
     const plan = this.#stage.frame(table.size, picture);
     const withNames = !selected;
     show(byId("terrain"), [plan, table.terrain, withNames && table.figures], () => drawTerrain(plan, table, withNames));
     show(byId("ground-marks"), [plan, marks], () => drawGround(plan, marks));
     show(byId("line-marks"), [plan, marks, chosen, table.figures.length], () => drawLines(plan, marks, table, chosen));
+    show(byId("ties"), [plan, table.figures], () => drawTies(plan, table.figures));
     const loose = live ? looseMiniatures(live) : [];
     show(byId("loose"), [plan, table.objectives, loose], () => drawLoose(plan, table.objectives, loose));
-    const ready =
-      live?.pause || live?.standing.is_setting_up || live?.standing.round === 0 ? [] : (live?.prompt.movers ?? []);
-    const names = drawFigures(plan, byId("figures"), { table, badges, selected, acting, ready });
+    const isIdle = !live || live.pause || live.standing.is_setting_up || live.standing.round === 0;
+    const ready = isIdle ? [] : live.prompt.movers.filter((id) => id in captions);
+    const names = drawFigures(plan, byId("figures"), { table, badges, captions, selected, acting, ready });
     show(byId("labels"), [plan, marks, chosen, names], () => drawLabels(plan, marks, table, chosen, names));
   }
 

@@ -138,7 +138,7 @@ function update(changes) {
   drawAlert();
   if (!page.live) return;
   const { live, tool } = page;
-  const { table, badges } = live;
+  const { table, badges, captions } = live;
   if (!table.figures.some(({ id }) => id === page.selected)) page.selected = null;
   const traveller = lookUp(table);
   document.body.dataset.version = live.version;
@@ -149,6 +149,7 @@ function update(changes) {
   board.draw({
     table,
     badges,
+    captions,
     marks,
     tool,
     selected: page.selected ?? traveller?.id,

@@ -2,7 +2,8 @@
 
 import { classes, svg } from "../dom.js";
 import { baseBox, clearest } from "../names.js";
-import { distance } from "../plan.js";
+import { drawNose } from "../pieces.js";
+import { distance, reachOf } from "../plan.js";
 
 const ofShape = (marks, shape) => marks.filter((mark) => mark.shape === shape);
 
@@ -32,8 +33,8 @@ function drawShading(plan, { cell, rows, role }) {
 }
 
 export function drawLines(plan, marks, table, chosen) {
-  const trails = ofShape(marks, "trail").map((trail) =>
-    svg("path", { class: `trail ${trail.role}`, d: plan.path(trail.path) }),
+  const trails = ofShape(marks, "trail").map(({ role, path }) =>
+    svg("path", { class: `trail ${role}`, d: plan.path(path) + (role === "arrow" ? plan.path(arrowhead(path)) : "") }),
   );
   const lines = linesOf(marks).map((line) =>
     svg(
@@ -44,13 +45,25 @@ export function drawLines(plan, marks, table, chosen) {
   );
   const ghosts = ofShape(marks, "ghost").map((ghost) => {
     const figure = table.figures.find(({ id }) => id === ghost.figure);
+    const posed = figure && { ...figure, heading: ghost.heading ?? figure.heading };
     const shape =
       figure && ghost.role !== "leaving"
-        ? plan.base(figure, { class: `ghost ${ghost.role}` }, 0.2)
+        ? [
+            plan.base(posed, { class: `ghost ${ghost.role}` }, figure.unit ? 0.05 : 0.2),
+            Array.isArray(figure.base_mm) && figure.unit && drawNose(plan, posed),
+            figure.sign && plan.text([0, 0], figure.sign, { size: Math.min(0.9, reachOf(figure) / plan.fontSize) }),
+          ]
         : svg("path", { class: "leaving", d: "M-.5 -.5L.5 .5M-.5 .5L.5 -.5" });
     return plan.at(ghost.at, shape, ghost.label && plan.text([0, 0.7 + 0.7 * plan.fontSize], ghost.label));
   });
   return [lines, trails, ghosts];
+}
+
+function arrowhead(path) {
+  const [from, tip] = path.slice(-2);
+  const angle = Math.atan2(from[1] - tip[1], from[0] - tip[0]);
+  const barb = (turn) => [tip[0] + Math.cos(angle + turn), tip[1] + Math.sin(angle + turn)];
+  return [barb(0.5), tip, barb(-0.5)];
 }
 
 // Each label takes the first of its possible spots that is clear of the figures and of the labels before it.

@@ -15,6 +15,11 @@ export function openMenu(live, on) {
     ...(live.camera?.is_live === false
       ? [{ group: "This battle", label: "Use another photo", pick: () => location.assign("/setup#table") }]
       : []),
+    ...Object.entries(live.other_games).map(([rules, label]) => ({
+      group: "Play another game",
+      label,
+      pick: act("change-game", { rules }),
+    })),
     ...live.removed.map((figure) => ({
       group: "Taken off",
       label: `Put ${labelOf(figure)} back`,
@@ -32,7 +37,7 @@ export function openMenu(live, on) {
       pick();
     });
   const voice = { label: "Read the enemy's orders aloud", value: isReadingAloud() };
-  openSheet(`Tablesight · ${byId("sheet").dataset.game}`, [
+  openSheet(`Tablesight · ${live.game}`, [
     !isSpectator && [byId("pages").content.cloneNode(true), grouped(entries, entry, { class: "row links" })],
     html("h3", {}, "This tablet"),
     html("div", {}, drawDisplayControls(), canSpeak && drawControl(voice, setReadingAloud)),

@@ -6,31 +6,31 @@ const LARGEST_KEYPAD = 12;
 
 export function drawPrompt(live, on) {
   const { prompt, table } = live;
-  const { dice, options } = prompt;
+  const { dice, options, ghosts } = prompt;
   const actor = table.figures.find(({ id }) => id === prompt.figure);
   const ranked = (wanted) => options.filter(({ rank }) => rank === wanted).map((option) => drawOption(option, on));
   const byHand = dice && [drawKeypad(dice, on.answer), drawOutcomes(dice.outcomes, on)];
   const roll = dice && button(dice.by_hand ? "Roll for me" : "Roll", () => on.answer("roll"), mainIf(!dice.by_hand));
-  const isOrdered = prompt.ghost && !dice;
+  const isOrdered = ghosts.length > 0 && !dice;
   const isWatched = isOrdered && prompt.camera_will_notice;
-  const arrive = () => on.answer({ figure: actor.id, at: prompt.ghost });
-  const onTheGhost = isOrdered && button("It is on the ghost", arrive, mainIf(!isWatched));
-  // Tabs can keep a miniature from touching its opponent.
-  const isACharge = prompt.marks.some(({ role }) => role === "melee");
-  const more = [dice && (dice.by_hand ? roll : byHand), isWatched && !isACharge && onTheGhost, ranked("more")]
+  const [words, arrival] = ghosts.length > 1 ? ["They are in place", "arrived"] : ["It is on the ghost", ghosts[0]];
+  const onTheGhost = isOrdered && button(words, () => on.answer(arrival), mainIf(!isWatched));
+  // Tabs can keep a miniature from touching its opponent, and a squad need not stand on its ghosts.
+  const mayMissIt = ghosts.length > 1 || prompt.marks.some(({ role }) => role === "melee");
+  const more = [dice && (dice.by_hand ? roll : byHand), isWatched && !mayMissIt && onTheGhost, ranked("more")]
     .flat()
     .filter(Boolean);
-  const hint = isOrdered ? orderHint(live, isWatched) : prompt.hint;
+  const hint = prompt.hint || (isOrdered && orderHint(live, isWatched));
 
   return [
     html("div", { class: "lead" }, actor?.side === "enemy" && drawMugshot(actor, live), html("h2", {}, prompt.text)),
     prompt.warnings.map((warning) => html("p", { class: "warning" }, warning)),
     hint && html("p", { class: dice ? "odds" : "hint" }, hint),
     dice && (dice.by_hand ? byHand : roll),
-    (!isWatched || isACharge) && onTheGhost,
+    (!isWatched || mayMissIt) && onTheGhost,
     isWatched &&
       live.camera.simulated &&
-      button("Move it for me", () => on.act("handle", { obeys: true }), mainIf(true)),
+      button(`Move ${ghosts.length > 1 ? "them" : "it"} for me`, () => on.act("handle", { obeys: true }), mainIf(true)),
     ranked("main"),
     html("div", { class: "row choices" }, ranked("plain")),
     more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),

@@ -120,6 +120,7 @@ export class Player {
     this.#board.draw({
       table: { ...beat.table, figures },
       badges: Object.fromEntries(figures.map(({ id, badges }) => [id, badges])),
+      captions: Object.fromEntries(figures.map(({ id, caption }) => [id, caption])),
       marks: measurements ?? [...trailsOf(beat), ...(isGliding ? [] : outcomesOf(beat))],
       picture: hasPhotos ? this.#reel[isGliding ? step - 1 : step].photo : null,
       acting: beat.actor,

@@ -1,0 +1,111 @@
+"""Giving each figure of a squad a place, so that they hold together and score as well as they can."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.table.arrays import Floats, Ints, cross, direction, length
+from engine.table.shapes import Base
+from engine.table.stances import Stances
+
+CLEARANCE = 0.03
+ELBOW_ROOM = 0.45
+"""For fingers, and for the tabs on the bases. A squad stands closer only for a reason."""
+CROWDING = 0.3
+IN_THE_WAY = 0.3
+SEEDS_APART = 1.5
+
+
+class Formation(NamedTuple):
+    places: tuple[int, ...]
+    """For each figure."""
+    strays: int
+    """How many could not be linked to the rest."""
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Drill:
+    """A formation is grown from a seed: each next figure takes its best place within a link of those before it."""
+
+    places: Stances
+    bases: Sequence[Base]
+    values: Floats
+    """By figure and place; minus infinity where it cannot go."""
+    link: float
+    starts: Floats
+    company: Sequence[Stances] = ()
+    """Those of the squad who already stand somewhere."""
+    facing: Floats | None = None
+    """A point towards which they should not stand one behind another."""
+
+    def best(self) -> Formation | None:
+        grown = (self._grow(figure, place) for figure, place in self._seeds())
+        return max(filter(None, grown), key=lambda each: (-each.strays, each.value), default=None)
+
+    def _seeds(self) -> Iterator[tuple[int, int | None]]:
+        """Good places for the first figure and for the one that is worst off, and places that most can get to."""
+        if self.company:
+            yield int(length(self.starts - self.company[0].at).argmin()), None
+            return
+        worst_off = int(self.values.max(axis=1).argmin())
+        crowd = np.isfinite(self.values).sum(axis=0)
+        central = int(length(self.starts - self.starts.mean(axis=0)).argmin())
+        popular = np.where(
+            crowd >= crowd[np.isfinite(self.values[central])].max(initial=0), self.values[central], -np.inf
+        )
+        for figure, values, count in (
+            (0, self.values[0], 6),
+            (worst_off, self.values[worst_off], 3),
+            (central, popular, 2),
+        ):
+            left = values.copy()
+            for _ in range(count if len(self.bases) > 1 else 1):
+                if np.isfinite(left[place := int(left.argmax())]):
+                    yield figure, place
+                    left[length(self.places.at - self.places.at[place]) < SEEDS_APART] = -np.inf
+
+    def _grow(self, first: int, seed: int | None) -> Formation | None:
+        room = _Room(self.places, self.facing)
+        for comrade in self.company:
+            room.take(comrade.base, comrade.at[0], float(comrade.feet[0]))
+        chosen, strays, value = [0] * len(self.bases), 0, 0.0
+        for figure in self._chain(first):
+            base = self.bases[figure]
+            scores = np.where(room.clear - base.reach >= CLEARANCE, self.values[figure], -np.inf)
+            scores -= CROWDING * (room.clear - base.reach < ELBOW_ROOM) + IN_THE_WAY * room.is_in_line
+            linked = np.where(room.link - base.waist <= self.link, scores, -np.inf)
+            if figure == first and seed is not None:
+                place = seed
+            elif not np.isfinite(linked[place := int(linked.argmax())]):
+                place, strays = int(np.where(np.isfinite(scores), room.link, np.inf).argmin()), strays + 1
+            if not np.isfinite(scores[place]):
+                return None
+            chosen[figure], value = place, value + float(scores[place])
+            room.take(base, self.places.at[place], float(self.places.feet[place]))
+        return Formation(tuple(chosen), strays, value)
+
+    def _chain(self, first: int) -> Ints:
+        """Those who start nearest it come first, so that each can follow the one before."""
+        return np.argsort(
+            length(self.starts - self.starts[first]) - (np.arange(len(self.starts)) == first), kind="stable"
+        )
+
+
+class _Room:
+    """For each place, how it lies to the figures that have been placed."""
+
+    def __init__(self, places: Stances, facing: Floats | None) -> None:
+        self._places, self._facing = places, facing
+        self.clear, self.link = np.full((2, len(places)), np.inf)
+        self.is_in_line = np.zeros(len(places), dtype=bool)
+
+    def take(self, base: Base, at: Floats, feet: float) -> None:
+        offsets = self._places.at - at
+        apart = length(offsets)
+        self.clear = np.minimum(self.clear, apart - base.reach)
+        self.link = np.minimum(self.link, apart - base.waist + np.abs(self._places.feet - feet))
+        if self._facing is not None:
+            self.is_in_line |= np.abs(cross(offsets, direction(self._facing - at))) < base.waist

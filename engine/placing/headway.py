@@ -1,0 +1,33 @@
+"""How far it is to a goal, counted round obstacles."""
+
+import numpy as np
+
+from engine.table.arrays import Floats, Ints, direction
+from engine.table.network import Network
+from engine.table.stances import Stances
+
+HORIZON = 16
+"""Obstacles further off than this make no difference yet."""
+SIDEWAYS = 6
+NO_WAY = 1000
+
+
+def extent(start: Floats, points: Floats, reach: float, goal: Stances | None) -> Floats:
+    """Of a network from `start` that holds all within reach of the points, and the first part of the way to a goal."""
+    corners = [points - reach, points + reach]
+    if goal is not None:
+        offset = goal.at[0] - start
+        far = start + direction(offset) * min(float(np.hypot(*offset)), HORIZON)
+        corners += [np.array([start, far]) + side * SIDEWAYS for side in (-1, 1)]
+    offsets = np.concatenate(corners) - start
+    return np.array([-offsets.min(axis=0), offsets.max(axis=0)])
+
+
+def way_left(network: Network, nodes: Ints, places: Stances, goal: Stances, near_enough: float) -> Floats:
+    """From each place, which is at or beside that node. Where there is no way, it is further than any way."""
+    gaps = np.maximum(network.stances(network.stops).gap_to(goal), 0)
+    start = float(network.walker.surveyor.mover.gap_to(goal)[0])
+    radius = max(near_enough, start - HORIZON + 2, gaps.min(initial=np.inf) + 0.3)
+    remaining = network.way_to(network.stops[gaps <= radius])[0][nodes]
+    straight = places.range_to(goal)
+    return np.where(np.isfinite(remaining) & (nodes >= 0), remaining + np.minimum(straight, radius), NO_WAY + straight)

@@ -1,0 +1,44 @@
+"""Setting a squad down round a point, however far that is from where it was."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.placing.formations import Drill
+from engine.table.arrays import Floats, length
+from engine.table.footing import Surveyor
+from engine.table.records import Position
+from engine.table.routes import DECIMALS
+from engine.table.shapes import Base
+from engine.table.stances import Stances
+
+SEARCHES = ((4, 1 / 3), (12, 0.5), (150, 1))
+"""How far round to look, and how finely."""
+
+
+def huddle(
+    surveyor: Surveyor,
+    bases: Sequence[Base],
+    at: Floats,
+    link: float,
+    worth: Callable[[Stances], Floats],
+    company: Sequence[Stances] = (),
+) -> list[Position] | None:
+    """Each stands on the lowest floor of its place. A place's `worth` is in inches nearer the point."""
+    for reach, pitch in SEARCHES:
+        xs, ys = (
+            np.arange(max(mid - reach, 0), min(mid + reach, side), pitch)
+            for mid, side in zip(at, surveyor.size, strict=True)
+        )
+        points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2).round(DECIMALS)
+        if not len(points):
+            continue
+        footing = surveyor.survey(points, on_grid=True)
+        is_open = footing.can_stop[:, 0] & np.isfinite(footing.z[:, 0])
+        if is_open.any():
+            places = surveyor.mover.elsewhere(points[is_open], footing.z[is_open, 0].round(DECIMALS))
+            values = np.tile(worth(places) - length(places.at - at), (len(bases), 1)) / 4
+            formation = Drill(places, bases, values, link, np.zeros((len(bases), 2)), company).best()
+            if formation and (not formation.strays or reach == SEARCHES[-1][0]):
+                return [places.position(each) for each in formation.places]
+    return None

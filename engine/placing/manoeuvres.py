@@ -1,0 +1,139 @@
+"""The places that the figures of a squad can reach, found on one grid for them all."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.placing.formations import Drill
+from engine.placing.headway import extent, way_left
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, length
+from engine.table.footing import GRID, KERB
+from engine.table.network import Network
+from engine.table.routes import DECIMALS, Route, straighten
+from engine.table.stances import Stances
+from engine.table.steps import Walker
+
+TWITCH = 0.3
+"""No hand could move a miniature by less."""
+BRUSH_WITH_ROUGH = 0.25
+"""A figure that runs may clip this much rough ground."""
+MOST_TRIES = 4
+
+
+class Mover(NamedTuple):
+    walker: Walker
+    """Its squadmates are not among the obstacles. The allowance is how far it runs, which it cannot in rough ground."""
+    walk: float
+
+
+class Outcome(NamedTuple):
+    places: Ints
+    routes: list[Route | None]
+    """None for a figure that stays."""
+    strays: int
+
+
+class Manoeuvre:
+    """The places are the figures' own, then the `special` ones, and then some of the grid's."""
+
+    def __init__(
+        self,
+        movers: Sequence[Mover],
+        may_stop: Callable[[Stances], Bools],
+        goal: Stances | None = None,
+        special: Stances | None = None,
+    ) -> None:
+        self._movers, self._goal = movers, goal
+        self._own = Stances.joined([mover.walker.surveyor.mover for mover in movers])
+        walks, runs = np.array([(mover.walk, mover.walker.allowance) for mover in movers]).T[..., None]
+        widest = max((mover.walker for mover in movers), key=lambda walker: walker.surveyor.mover.base.reach)
+        body = widest.surveyor.mover
+        network = self._network = Network(widest, extent(body.at[0], self._own.at, float(runs.max()), goal))
+
+        off_grid = Stances.joined([self._own, special]) if special else self._own
+        beside = network.nearest_nodes(off_grid)
+        slack = np.where(beside == NOTHING, np.inf, length(network.stances(beside).at - off_grid.at))
+        sources, lead = np.maximum(beside[: len(movers)], 0), slack[: len(movers), None]
+        self._fans = network.fan_out(sources, walks.max()), network.fan_out(sources, runs.max(), on_easy_ground=True)
+
+        spare = np.array(
+            [limit - lead - fan.effort[:, network.stops] for limit, fan in zip((walks, runs), self._fans, strict=True)]
+        )
+        least = np.where(spare >= 0, spare, np.inf).min(axis=(0, 1))
+        grid, least = network.stops[np.isfinite(least)], least[np.isfinite(least)]
+        grid = grid[self._worth_judging(network.stances(grid), least < GRID / 2)]
+        on_grid = network.stances(grid)
+
+        self._nodes = np.concatenate([beside, grid])
+        self.places = body.elsewhere(
+            np.concatenate([off_grid.at, on_grid.at.round(DECIMALS)]),
+            np.concatenate([off_grid.feet, on_grid.feet.round(DECIMALS)]),
+        )
+        self.is_special = np.zeros(len(self.places), dtype=bool)
+        self.is_special[len(movers) : len(off_grid)] = True
+        tail = np.where(may_stop(self.places), np.concatenate([slack, np.zeros(len(grid))]), np.inf)
+        self.walking, running = (
+            self._within(lead + fan.effort[:, self._nodes] + tail, limit)
+            for limit, fan in zip((walks, runs), self._fans, strict=True)
+        )
+        self.running: Floats = np.minimum(self.walking, running)
+        """Like `walking`, the cost by figure and place, which is infinite out of reach."""
+
+    @cached_property
+    def way_left(self) -> Floats:
+        assert self._goal is not None
+        return way_left(self._network, self._nodes, self.places, self._goal, near_enough=1)
+
+    def form_up(
+        self, values: Floats, link: float, company: Sequence[Stances] = (), facing: Floats | None = None
+    ) -> Outcome:
+        """The values are by figure and place. A squad that stands still need not hold together."""
+        values, staying = values.copy(), np.arange(len(self._movers))
+        bases = [mover.walker.surveyor.mover.base for mover in self._movers]
+        for _ in range(MOST_TRIES):
+            formation = Drill(self.places, bases, values, link, self._own.at, company, facing).best()
+            if formation is None or (not company and formation.value <= values[staying, staying].sum()):
+                break
+            places = np.array(formation.places)
+            routes = [self._route(figure, place) for figure, place in enumerate(formation.places)]
+            stuck = [figure for figure, route in enumerate(routes) if route is None and places[figure] != figure]
+            if not stuck:
+                return Outcome(places, routes, formation.strays)
+            for figure in stuck:
+                is_there = length(self.places.at - self.places.at[places[figure]]) < 2 * GRID
+                values[figure, is_there & (np.arange(len(is_there)) != figure)] = -np.inf
+        return Outcome(staying, [None] * len(staying), 0)
+
+    def _within(self, costs: Floats, limits: Floats) -> Floats:
+        count = len(self._movers)
+        is_a_twitch = (length(self.places.at - self._own.at[:, None]) < TWITCH) & ~self.is_special
+        costs = np.where((costs <= limits + HAIR) & ~is_a_twitch, costs, np.inf)
+        costs[:, :count] = np.where(np.eye(count, dtype=bool), 0, np.inf)
+        return costs
+
+    def _worth_judging(self, places: Stances, is_far: Bools) -> Bools:
+        """Every other place each way, and all of those beside a solid or at the very end of somebody's move."""
+        surveyor = self._network.walker.surveyor
+        steps = np.rint((places.at - surveyor.mover.at) / GRID).astype(int)
+        worthy = (steps % 2 == 0).all(axis=1) | (is_far & (steps.sum(axis=1) % 2 == 0))
+        for feature in (surveyor.scene.features[index] for index in surveyor.scene.near(places, GRID)):
+            if feature.is_solid and not feature.slope:
+                worthy |= np.abs(feature.walls.gap(places.base, places.at, within=GRID)) <= GRID
+        return np.asarray(worthy)
+
+    def _route(self, figure: int, place: int) -> Route | None:
+        if place == figure:
+            return None
+        (walker, limit), is_a_run = self._movers[figure], np.isinf(self.walking[figure, place])
+        if is_a_run:
+            wary = replace(walker.tariff, difficult_stretch=BRUSH_WITH_ROUGH, difficult_extra=1)
+            walker, limit = replace(walker, tariff=wary), walker.allowance
+        start, end = (np.r_[self.places.at[each], self.places.feet[each]] for each in (figure, place))
+        corners = self._fans[int(is_a_run)].waypoints(figure, int(self._nodes[place]))
+        points = np.vstack([start, corners, end])
+        route = straighten(walker, points[np.r_[True, np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-3]])
+        is_good = route and route.total <= limit + HAIR and route.can_stop[-1] and abs(route.z[-1] - end[2]) <= KERB
+        return route if is_good and route and not (is_a_run and route.in_difficult >= BRUSH_WITH_ROUGH) else None

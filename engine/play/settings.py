@@ -1,0 +1,49 @@
+"""A game's options, which a table carries, and the form that changes them."""
+
+import json
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Any, Self, cast
+
+from pydantic import BaseModel, ConfigDict
+
+from engine.play.facts import Set
+from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.table.pieces import Table
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        return cast(Self, _read(cls, json.dumps(table.options)))
+
+    def changed(self, text: str = "", **values: Any) -> Set:
+        new = self.model_validate(self.model_dump() | values)
+        return Set(table=True, values={"options": new.model_dump(exclude_defaults=True)}, text=text)
+
+
+@lru_cache(maxsize=8)
+def _read(model: type[Settings], fields: str) -> Settings:
+    return model.model_validate_json(fields)
+
+
+def group_of(name: str) -> Any:
+    """`asked`, for the options under one heading."""
+    return lambda default, label, help="", **limits: asked(default, label, help, group=name, **limits)
+
+
+def options_form(model: type[Settings], restarts: Collection[str]) -> Paperwork:
+    """A change to one of `restarts` drops the rest of the present step."""
+
+    def form(desk: Desk) -> Form:
+        return Form(title="Options", button="Save", controls=controls_of(model.of(desk.state.table)))
+
+    def file(desk: Desk, values: Values) -> Filing:
+        old = model.of(desk.state.table)
+        new = model.model_validate(old.model_dump() | dict(values))
+        interrupts = any(getattr(old, name) != getattr(new, name) for name in restarts)
+        return Filing(facts=(new.changed("The options have changed."),) * (new != old), interrupts=interrupts)
+
+    return Paperwork(form, file)

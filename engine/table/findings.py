@@ -1,0 +1,24 @@
+"""Why lines of sight are blocked or sheltered."""
+
+import numpy as np
+
+from engine.table.arrays import NOTHING, Bools, Floats, Ints
+
+
+class Finding:
+    """For each pair, the first cause found, the feature behind it, and how many inches or what share. 0 is no cause."""
+
+    def __init__(self, count: int) -> None:
+        self.cause: Ints = np.zeros(count, dtype=int)
+        self.feature: Ints = np.full(count, NOTHING)
+        self.amount: Floats = np.zeros(count)
+
+    @property
+    def found(self) -> Bools:
+        return np.asarray(self.cause != 0)
+
+    def note(self, rows: Ints, cause: int, feature: Ints | int, amount: Floats | float = 0) -> None:
+        new = self.cause[rows] == 0
+        self.feature[rows[new]] = np.broadcast_to(feature, rows.shape)[new]
+        self.amount[rows[new]] = np.broadcast_to(amount, rows.shape)[new]
+        self.cause[rows[new]] = cause

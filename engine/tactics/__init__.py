@@ -1,0 +1,1 @@
+"""Five Parsecs From Home: Tactics. Page numbers are its rulebook's."""

@@ -1,0 +1,85 @@
+"""How places lie towards an enemy unit: whether they have a shot at it, and cover from it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
+from engine.table.screens import screening
+from engine.table.stances import Stances
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.hits import Hit
+from engine.tactics.firing.shot import MINIMUM_RANGE
+from engine.tactics.ground.sightings import range_between
+from engine.tactics.ground.view import View
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import Arm
+
+MARGIN = 0.1
+"""Kept inside a range, so that a miniature need not be put down exactly."""
+
+
+def exposure(field: Battlefield, watcher: Trooper, places: Stances, mover: Unit | None = None) -> tuple[Bools, Bools]:
+    """Whether it would see a figure at each place, and whether in the open. Of other figures, only hulls count."""
+    view = View(field.land, watcher.stance, places, field.options)
+    hulls = [
+        each.stance
+        for each in field.troopers
+        if each.is_a_vehicle and each.unit not in (watcher.unit, mover and mover.id)
+    ]
+    screen = screening(watcher.stance, places, hulls, np.full((len(places), 2), NOTHING))
+    is_covered = view.hides_legs if mover and mover.has("cavalry") else view.cover
+    is_seen = view.sight & ~screen.is_hidden
+    return is_seen, is_seen & ~is_covered & ~screen.is_partly_hidden
+
+
+def main_gun(trooper: Trooper, target: Unit) -> Arm | None:
+    """The one that would do it most harm, grenades aside."""
+    victim = min(target.troopers, key=lambda each: each.profile.toughness)
+    usable = (
+        arm
+        for arm in trooper.profile.guns
+        if not arm.is_thrown and (victim.is_a_vehicle or not arm.weapon.has("lock on"))
+    )
+    worth = {
+        arm: arm.weapon.shots * Hit(victim, arm.weapon).expected * (1 - 0.2 * arm.weapon.has("pistol"))
+        for arm in usable
+    }
+    return max((arm for arm in worth if worth[arm]), key=lambda arm: worth[arm], default=None)
+
+
+class Ground:
+    """Judged from the enemy's nearest figure, and from the one that stands furthest from that."""
+
+    def __init__(self, field: Battlefield, unit: Unit, places: Stances, enemy: Unit) -> None:
+        self._field, self._unit, self._places, self._enemy = field, unit, places, enemy
+        nearest = field.nearest(enemy, unit)
+        furthest = max(enemy.troopers, key=lambda each: field.ranges(nearest)[each.index])
+        self._watchers = list(dict.fromkeys([nearest, furthest]))
+
+    @cached_property
+    def _views(self) -> list[tuple[Bools, Bools]]:
+        return [exposure(self._field, each, self._places, self._unit) for each in self._watchers]
+
+    @cached_property
+    def is_covered(self) -> Bools:
+        """Out of sight will do."""
+        return np.asarray(~np.any([is_open for _, is_open in self._views], axis=0))
+
+    @cached_property
+    def ranges(self) -> Floats:
+        return np.array([range_between(each.stance, self._places, self._field.options) for each in self._watchers])
+
+    def shots(self, trooper: Trooper) -> Ints:
+        arm = main_gun(trooper, self._enemy)
+        if arm is None:
+            return np.zeros(len(self._places), dtype=int)
+        far = self._field.far
+        reach = far(arm.weapon.range) / (2 if trooper.has("cavalry") else 1)
+        in_range = (self.ranges <= reach - MARGIN) & (
+            self.ranges > (far(MINIMUM_RANGE) + MARGIN) * arm.weapon.has("minimum range") - HAIR
+        )
+        if in_range.any():
+            in_range &= [is_seen for is_seen, _ in self._views]
+        return np.asarray(arm.weapon.shots * in_range.any(axis=0))

@@ -1,0 +1,36 @@
+"""Which unit the AI activates, and its plan (pages 55 to 58)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.play.asks import Procedure
+from engine.play.game import Now
+from engine.tactics.ai.infantry import Foot
+from engine.tactics.ai.plans import Plan
+from engine.tactics.ai.vehicles import Wheel
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.progress import other
+from engine.tactics.troops.units import Unit
+
+
+def next_unit(field: Battlefield, units: Sequence[Unit], activations: int) -> Unit:
+    """The nearest to the other side's edge, then the furthest, and after that the nearest each time."""
+    nearest_first = sorted(units, key=lambda unit: field.depth(unit, other(unit.side)))
+    return nearest_first[-1 if activations == 1 else 0]
+
+
+def plan_for(now: Now, unit: Unit) -> Procedure[Plan]:
+    field = Battlefield.of(now)
+    unit = field.get(unit.id) or unit
+    if unit.is_a_vehicle:
+        return Wheel(field, unit).plan()
+    plan = yield from Foot(now, unit).plan()
+    if unit.has("smash") and any(len(trip.path) > 2 for trip in plan.trips):
+        return _first_leg(plan)
+    return plan
+
+
+def _first_leg(plan: Plan) -> Plan:
+    """For a creature that moves only in straight lines."""
+    trips = tuple(replace(trip, path=trip.path[:2]) for trip in plan.trips[:1])
+    return replace(plan, action="none", trips=trips, target=None, fire=None)

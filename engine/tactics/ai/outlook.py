@@ -1,0 +1,141 @@
+"""Whom a unit can harm, what it focuses on, and whether it is at risk (pages 56 and 57)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.play.asks import Procedure
+from engine.play.game import Now
+from engine.play.wording import inches
+from engine.table.arrays import HAIR
+from engine.table.pieces import Objective
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.hits import Hit, weak_spot
+from engine.tactics.firing.plans import FirePlan, fire_plans
+from engine.tactics.firing.shot import Shot
+from engine.tactics.ground.contact import gap_to_point
+from engine.tactics.muster.missions import is_on, objective_held, objectives_of
+from engine.tactics.rolling import d6
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import BARE_HANDS
+
+CLOSE = 12
+NEAR_AN_OBJECTIVE = 18
+HANDLER = 12
+
+
+def ai_roll(now: Now, question: str) -> Procedure[tuple[bool, str]]:
+    """Whether it takes the bolder course, and that in words."""
+    die = yield from d6(now, "ai", question)
+    return die >= 4, f"{question} The AI roll is {die}: {'yes' if die >= 4 else 'no'}."
+
+
+def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
+    """With any weapon, whatever the range."""
+    victim = min(target.troopers, key=lambda each: each.profile.toughness)
+    is_in_view = victim.is_a_vehicle and not unit.markers.away
+    is_weak = is_in_view and bool(weak_spot(field.sighting(field.nearest(unit, target), victim), victim))
+    weapons = {arm.weapon.name: arm.weapon for each in unit.troopers for arm in each.profile.arms}
+    usable = (
+        each
+        for each in (*weapons.values(), *[BARE_HANDS] * (not unit.is_a_vehicle))
+        if victim.is_a_vehicle or not each.has("lock on")
+    )
+    return any(Hit(victim, weapon, is_on_a_weak_spot=is_weak).can_harm for weapon in usable)
+
+
+def by_priority(field: Battlefield, unit: Unit, targets: Sequence[Unit]) -> list[Unit]:
+    """Those that it can harm: the closest if any is within 12", and then its own kind of target, nearest first."""
+    harmable = sorted(
+        (each for each in targets if can_harm(field, unit, each)), key=lambda each: field.apart(unit, each)
+    )
+    close = [each for each in harmable if field.apart(unit, each) <= field.far(CLOSE) + HAIR]
+    rest = [each for each in harmable if each not in close]
+    return [*close, *sorted(rest, key=lambda each: each.is_a_vehicle != hunts_vehicles(unit))]
+
+
+def hunts_vehicles(unit: Unit) -> bool:
+    return unit.is_a_vehicle or unit.is_a_gun_crew
+
+
+@dataclass(frozen=True)
+class Focus:
+    reason: str
+    target: Unit | None = None
+    objective: Objective | None = None
+    is_holding: bool = False
+    is_pressing: bool = False
+    """The target is close, or has attacked it."""
+
+
+def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -> Focus:
+    ranked = by_priority(field, unit, field.enemies(unit))
+    close = [each for each in ranked[:1] if field.apart(unit, each) <= field.far(CLOSE) + HAIR]
+    attackers = [each for each in ranked if each.id in unit.markers.attacked_by]
+    target, is_pressing = next(iter([*close, *attackers, *ranked]), None), bool(close or attackers)
+    if heeds_objectives and (held := objective_held(field, unit)):
+        return Focus(f"It holds {held.label}.", target, held, True, is_pressing)
+    if attackers and target:
+        why = (
+            f"{target.label} is the closest enemy that it can harm."
+            if target is not attackers[0]
+            else f"{target.label} has attacked it."
+        )
+        return Focus(why, target, is_pressing=True)
+    goals = objectives_of(field, unit.side) if heeds_objectives else []
+    if field.options.spread_out:
+        goals = [goal for goal in goals if not any(is_on(field, friend, goal) for friend in field.friends(unit))]
+    goal = min(goals, key=lambda each: gap_to_point(unit.troopers, each.at), default=None)
+    if goal and (distance := gap_to_point(unit.troopers, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR:
+        return Focus(
+            f"{goal.label} is the nearest objective, {inches(distance)} away.", target, goal, is_pressing=is_pressing
+        )
+    if target:
+        kind = "closest enemy that it can harm" if close else "nearest target that suits it"
+        return Focus(f"{target.label} is the {kind}.", target, is_pressing=is_pressing)
+    return Focus("It can harm nobody, so it makes for an objective." if goal else "It can harm nobody.", objective=goal)
+
+
+def best_fire(field: Battlefield, unit: Unit, focus: Focus) -> FirePlan | None:
+    """Of the legal targets: its focus if that presses, else the best chance among those of first priority."""
+    plans = [
+        plan
+        for plan in fire_plans(field, unit)
+        if any(each.shot.hit.can_harm and each.worth for each in plan.at_the_target)
+    ]
+
+    def merit(plan: FirePlan) -> tuple[bool, bool, bool, float]:
+        is_the_focus = focus.is_pressing and focus.target is not None and plan.target.id == focus.target.id
+        holds_the_goal = focus.objective is not None and is_on(field, plan.target, focus.objective)
+        suits_it = plan.target.is_a_vehicle == hunts_vehicles(unit)
+        return is_the_focus, holds_the_goal, suits_it, round(plan.worth, 3)
+
+    return max(plans, key=merit, default=None)
+
+
+def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:
+    """If it is at risk: from whom, and why."""
+    enemies = field.enemies(unit)
+    if not unit.is_a_vehicle and unit.suppression >= len(unit):
+        return next(
+            (each for each in enemies if field.sees(each, unit)), next(iter(enemies), None)
+        ), "It is pinned by Suppression."
+    for enemy in (each for each in enemies if not can_harm(field, unit, each) and can_harm(field, each, unit)):
+        field.survey(enemy.troopers, unit.troopers)
+        shots = [
+            Shot(field, firer, each, arm, field.sighting(firer, each))
+            for firer in enemy.troopers for arm in firer.profile.guns for each in unit.troopers
+        ]  # fmt: skip
+        seen = {
+            shot.target: shot.sighting.cover
+            for shot in shots
+            if shot.in_range and shot.sighting.sight and shot.hit.can_harm
+        }
+        if 2 * sum(seen.values()) < len(seen):
+            return enemy, f"It is in the open to {enemy.label}, which it cannot harm."
+    return None
+
+
+def is_astray(field: Battlefield, unit: Unit) -> bool:
+    """Dogs with nobody near to handle them (page 169)."""
+    handlers = (each for each in field.friends(unit, field.far(HANDLER)) if not each.has("beast"))
+    return all(each.has("good boy") for each in unit.troopers) and not any(handlers)

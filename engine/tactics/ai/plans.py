@@ -1,0 +1,80 @@
+"""What the AI has decided for a unit."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from engine.play.marks import Mark
+from engine.play.ruleset import Order, OrderedMove
+from engine.play.wording import inches
+from engine.tactics.firing.plans import FirePlan
+from engine.tactics.marks import fire_marks
+from engine.tactics.moving.trips import Trip
+from engine.tactics.troops.units import Unit
+
+Action = Literal["fire", "melee", "regroup", "overwatch", "none"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    unit: Unit
+    action: Action
+    reasons: tuple[str, ...]
+    trips: tuple[Trip, ...] = ()
+    target: Unit | None = None
+    fire: FirePlan | None = None
+    is_a_dash: bool = False
+    ends_its_orders: bool = False
+
+    @classmethod
+    def firing(cls, unit: Unit, fire: FirePlan, reasons: tuple[str, ...], trips: tuple[Trip, ...] = ()) -> "Plan":
+        main = max(fire.at_the_target, key=lambda each: each.worth).shot
+        return cls(
+            unit,
+            "fire",
+            (*reasons, f"{main.target.label}: {main.sighting.why[0].lower()}{main.sighting.why[1:]}"),
+            trips,
+            fire.target,
+            fire,
+        )
+
+    @property
+    def summary(self) -> str:
+        target = self.target.label if self.target else ""
+        deed = {
+            "fire": f"fires at {target}",
+            "melee": f"assaults {target}",
+            "regroup": "regroups",
+            "overwatch": "goes on Overwatch",
+        }
+        haste = "moves out" if self.unit.is_a_vehicle else "dashes"
+        longest = max((trip.cost for trip in self.trips), default=0)
+        move = f"{haste if self.is_a_dash else 'moves'} {inches(longest)}" if longest else "turns" * bool(self.trips)
+        return f"{self.unit.label} {' and '.join(filter(None, [move, deed.get(self.action)])) or 'holds its position'}."
+
+    @cached_property
+    def fire_marks(self) -> tuple[Mark, ...]:
+        return tuple(fire_marks(self.fire)) if self.fire else ()
+
+    def as_order(self) -> Order:
+        main = self.fire and max(self.fire.at_the_target, key=lambda each: each.worth)
+        headings = {each.id: each.figure.heading for each in self.unit.troopers}
+        moves = (
+            OrderedMove(
+                figure=trip.figure,
+                path=tuple(point[:2] for point in trip.path),
+                heights=tuple(point[2] for point in trip.path),
+                cost=trip.cost,
+                heading=headings[trip.figure] if trip.heading is None else trip.heading,
+            )
+            for trip in self.trips
+        )
+        return Order(
+            actor=self.unit.id,
+            action=self.action,
+            target=self.target.id if self.target else None,
+            weapon=main.shot.arm.name if main else None,
+            moves=tuple(moves),
+            summary=self.summary,
+            reasons=self.reasons,
+        )

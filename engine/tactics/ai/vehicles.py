@@ -1,0 +1,193 @@
+"""Where a vehicle goes, and what it fires at (page 58)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from engine.placing.headway import extent, way_left
+from engine.table.arrays import HAIR, Bools, Floats, length
+from engine.table.footing import Surveyor
+from engine.table.network import Network
+from engine.table.scene import Scene
+from engine.table.stances import Stances
+from engine.table.steps import Tariff, Walker
+from engine.tactics.ai.ground import Ground, main_gun
+from engine.tactics.ai.outlook import Focus, best_fire, danger, focus_of
+from engine.tactics.ai.plans import Plan
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import gap_to_point, spot_at
+from engine.tactics.ground.sightings import bearings
+from engine.tactics.moving.drives import Drives
+from engine.tactics.moving.driving import bars, forwards
+from engine.tactics.moving.trips import facts_of
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import ARCS
+
+WARY_OF_TERRAIN = 6
+ESCORT = 6
+DROP_OFF = 15
+BEHIND = 4
+WORTH_BACKING = 1
+FACING_IT = 60
+MOST_TRIES = 4
+NOSE = 2
+LEVEL = Tariff(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
+
+
+def should_get_out(field: Battlefield, squad: Unit, vehicle: Unit) -> bool:
+    """Once it has been fired on, or is within 15" of what the squad is after."""
+    focus = focus_of(field, vehicle)
+    distance = gap_to_point(vehicle.troopers, focus.objective.at) if focus.objective else np.inf
+    distance = min([distance, *(field.apart(vehicle, each) for each in field.enemies(vehicle)[:1])])
+    is_stuck = vehicle.lead.profile.immobilised or vehicle.markers.was_idle or vehicle.markers.crewless
+    return bool(vehicle.markers.attacked_by) or is_stuck or distance <= field.far(DROP_OFF)
+
+
+class Wheel:
+    def __init__(self, field: Battlefield, unit: Unit) -> None:
+        self._field, self._unit, self._drives = field, unit, Drives(field, unit.lead)
+        self._places = self._drives.places
+        self._is_allowed = self._keeps_its_distance()
+
+    def plan(self) -> Plan:
+        field, unit = self._field, self._unit
+        focus = focus_of(field, unit, heeds_objectives=False)
+        squad = next((each for each in field.forces(unit.side) if each.markers.transport == unit.id), None)
+        if (risk := danger(field, unit)) and risk[0]:
+            is_covered = Ground(field, unit, self._places, risk[0]).is_covered
+            return self._best(100 * is_covered - self._drives.cost, focus, (risk[1],), anywhere=True)
+        if unit.markers.orders == "defend":
+            return self._from([0], focus, ("It has orders to defend its position.",)) or Plan(
+                unit, "overwatch", ("It has no shot.",)
+            )
+        if unit.markers.orders == "go" and unit.markers.goal:
+            plan = self._best(
+                -self._way_left(spot_at(unit.markers.goal)), focus, ("It has orders to move.",), anywhere=True
+            )
+            return replace(
+                plan, ends_its_orders=not plan.trips or gap_to_point(unit.troopers, unit.markers.goal) < ESCORT
+            )
+        if squad:
+            return self._carry(squad, focus) if squad.markers.away == "aboard" else self._escort(squad)
+        if focus.target is None:
+            return Plan(unit, "none", (focus.reason,))
+        return self._hunt(focus, focus.target)
+
+    def _hunt(self, focus: Focus, target: Unit) -> Plan:
+        """It fires from as far off as it can, and keeps its front to the target."""
+        field, unit, drives = self._field, self._unit, self._drives
+        poses = np.flatnonzero(drives.may_fire & self._is_allowed)
+        ground, gun = Ground(field, unit, self._places[poses], target), main_gun(unit.lead, target)
+        bearing = bearings(drives.at[poses], drives.headings[poses], target.centre)
+        right, left = ARCS.get(gun.mount, (-180, 180)) if gun else (0, 0)
+        has_a_shot = (ground.shots(unit.lead) > 0) & (bearing >= right) & (bearing <= left)
+        ranges = shapely.distance(
+            drives.hulls[poses],
+            shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.troopers]),
+        )
+        merits = (
+            ranges
+            - WORTH_BACKING * (poses > 0)
+            - drives.cost[poses] / 10
+            - 100 * ((poses > 0) & (np.abs(bearing) > FACING_IT))
+        )
+        now = best_fire(field, unit, focus)
+        is_on_target = now is not None and now.target.id == target.id
+        ranked = poses[has_a_shot & ((ranges >= ranges[0] - HAIR) | (not is_on_target))]
+        ranked = ranked[np.argsort(-merits[np.isin(poses, ranked)], kind="stable")][:MOST_TRIES]
+        if is_on_target and (not len(ranked) or merits[poses == ranked[0]][0] <= merits[0]):
+            ranked = ranked[:0]
+        reasons = focus.reason, "It fires from as far off as it can."
+        plan = self._from([*ranked.tolist(), 0], focus, reasons, target) or self._from([0], focus, reasons[:1])
+        return plan or self._best(
+            -self._way_left(field.nearest(target, unit).stance),
+            focus,
+            (focus.reason, "It cannot get a shot and still fire."),
+        )
+
+    def _carry(self, squad: Unit, own: Focus) -> Plan:
+        field, unit = self._field, self._unit
+        focus = focus_of(field, unit)
+        enemy = focus.target or next(iter(field.enemies(unit)), None)
+        goal = spot_at(focus.objective.at) if focus.objective else enemy.lead.stance if enemy else None
+        if goal is None:
+            return Plan(unit, "none", (f"It has nowhere to take {squad.label}.",))
+        overshoot = np.maximum(field.far(DROP_OFF) - BEHIND - self._places.range_to(goal), 0)
+        return self._best(
+            -self._way_left(goal) - 2 * overshoot, own, (f"It is carrying {squad.label} forward.", focus.reason)
+        )
+
+    def _escort(self, squad: Unit) -> Plan:
+        field, unit = self._field, self._unit
+        station = np.add(squad.centre, (0, field.far(BEHIND) * (-1 if unit.side == "player" else 1)))
+        is_behind = (self._drives.at[:, 1] - squad.centre[1]) * (station[1] - squad.centre[1]) > 0
+        is_there = is_behind & (length(self._drives.at - squad.centre) <= field.far(ESCORT))
+        threat = focus_of(field, squad, heeds_objectives=False)
+        merits = np.where(is_there, 100 - self._drives.cost, -length(self._drives.at - station))
+        focus = Focus(threat.reason, threat.target, is_pressing=True)
+        return self._best(merits, focus, (f"It keeps behind {squad.label}, and fires at what threatens it.",))
+
+    def _from(
+        self, poses: Sequence[int], focus: Focus, reasons: tuple[str, ...], target: Unit | None = None
+    ) -> Plan | None:
+        """Firing from the first of those poses that has a shot."""
+        for pose in poses:
+            trips = self._drives.trips(pose)
+            after = self._field.after(facts_of(trips)) if trips else self._field
+            fire = best_fire(after, after.get(self._unit.id) or self._unit, focus)
+            if fire and (target is None or fire.target.id == target.id):
+                return Plan.firing(self._unit, fire, reasons, trips)
+        return None
+
+    def _best(self, merits: Floats, focus: Focus, reasons: tuple[str, ...], *, anywhere: bool = False) -> Plan:
+        drives = self._drives
+        merits = merits - drives.cost / 50 - np.abs(drives.turn) / 500 - 0.25 * (drives.cost + np.abs(drives.turn) > 0)
+        pose = int(np.where(self._is_allowed | anywhere, merits, -np.inf).argmax())
+        if pose != merits.argmax():
+            reasons += (
+                f'With no infantry near, it stays {self._field.far(WARY_OF_TERRAIN):g}" from the terrain ahead.',
+            )
+        firing = self._from([pose], focus, reasons) if drives.may_fire[pose] else None
+        return firing or Plan(self._unit, "none", reasons, drives.trips(pose), is_a_dash=not drives.may_fire[pose])
+
+    def _way_left(self, goal: Stances) -> Floats:
+        """For a round base as wide as the hull. A pose that points the right way is a little nearer."""
+        field, vehicle, drives = self._field, self._unit.lead, self._drives
+        barriers = (each.piece for each in field.land.scene.features if bars(each, vehicle))
+        scene = Scene(
+            tuple(
+                piece.model_copy(
+                    update={"impassable": True, "kind": "field", "elevation": 0, "crest": (), "openings": ()}
+                )
+                for piece in barriers
+            )
+        )
+        flat = self._places.elsewhere(
+            np.concatenate([drives.at, drives.at + NOSE * forwards(drives.headings)]), np.zeros(2 * len(drives.at))
+        )
+        network = Network(
+            Walker(Surveyor(scene, field.table.size, flat[:1], []), LEVEL, np.inf),
+            extent(drives.at[0], drives.at, NOSE, goal),
+        )
+        here, ahead = way_left(network, network.nearest_nodes(flat), flat, goal, near_enough=1).reshape(2, -1)
+        return np.asarray(here + np.clip(ahead - here, -NOSE, NOSE) / 2)
+
+    def _keeps_its_distance(self) -> Bools:
+        """The poses that stay 6" from terrain ahead. That lapses with an escort, or after an idle round."""
+        field, unit, hulls = self._field, self._unit, self._drives.hulls
+        is_allowed, limit = np.ones(len(hulls), dtype=bool), field.far(WARY_OF_TERRAIN)
+        riders = [*field.passengers(unit), *field.friends(unit, field.far(ESCORT))]
+        if unit.markers.was_idle or any(not each.is_a_vehicle for each in riders):
+            return is_allowed
+        forward = 1 if unit.side == "player" else -1
+        for feature in field.land.features:
+            if feature.kind != "individual" and forward * (feature.footprint.centre[1] - unit.centre[1]) > 0:
+                near = np.flatnonzero(
+                    length(self._drives.at - feature.footprint.centre)
+                    < limit + feature.footprint.reach + unit.lead.stance.base.reach
+                )
+                gaps = shapely.distance(hulls[np.r_[0, near]], feature.footprint.shape)
+                is_allowed[near] &= gaps[1:] >= min(limit, gaps[0]) - HAIR
+        return is_allowed

@@ -1,0 +1,120 @@
+"""This game's invariants, worked out again from the log alone."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import shapely
+
+from engine.play.audit import ground_covered, happenings, track_of, trespasses
+from engine.play.facts import Add, Move, Note, Set
+from engine.play.log import Entry
+from engine.play.state import State
+from engine.table.pieces import Figure, Table
+from engine.table.terrain import Terrain
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.moving.paces import Pace, pace
+from engine.tactics.troops.profile import Profile
+
+TOLERANCE = 0.2
+ROUGH = 0.6
+"""More than this far inside rough ground is no mere brush with it."""
+
+
+def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
+    activations: Counter[tuple[int, str]] = Counter()
+    unsettled: list[str] = []
+    dashers: set[str] = set()
+    for state, fact in happenings(start, log):
+        table, number, faults = state.table, state.values.get("round", 0), list[str]()
+        if isinstance(fact, Move) and fact.kind != "adjustment":
+            unsettled.append(fact.figure)
+        elif isinstance(fact, Add) and fact.figure:
+            unsettled.append(fact.figure.id)
+        elif not (isinstance(fact, Set) and (fact.figure or fact.table)):
+            faults += (
+                f"{each} {fault}"
+                for each in unsettled
+                if table.has(each)
+                for fault in _misplaced(table, table.figure(each))
+            )
+            unsettled.clear()
+        if isinstance(fact, Move) and fact.kind == "move":
+            limit = pace(field := Battlefield.on(table), field.trooper(fact.figure))
+            faults += (f"{fact.figure} {fault}" for fault in _overreach(state, fact, limit))
+            dashers |= {fact.figure} if (fact.cost or 0) > limit.walk + TOLERANCE else set()
+        elif isinstance(fact, Set) and fact.unit and fact.values.get("acted"):
+            activations[number, fact.unit] += 1
+            faults += [f"{fact.unit} acts twice"] * (activations[number, fact.unit] > 1)
+        elif isinstance(fact, Set) and "active" in fact.values:
+            dashers.clear()
+        elif isinstance(fact, Note):
+            faults += (f"{each.by} fires after a Dash" for each in fact.strikes if each.shots and each.by in dashers)
+        yield from (f"round {number}: {fault}" for fault in faults)
+
+
+def _misplaced(table: Table, figure: Figure) -> Iterator[str]:
+    """A squad is judged once all of it has moved."""
+    return trespasses(table, Move(figure=figure.id, path=(figure.position,)))
+
+
+def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
+    table = state.table
+    trooper = Battlefield.on(table).trooper(move.figure)
+    figure, cost = trooper.figure, move.cost or 0
+    if state.values.get("active", [None])[:1] != [trooper.unit]:
+        yield "moves out of turn"
+    if math.dist(move.path[0], figure.position) > TOLERANCE:
+        yield "starts a move from somewhere else"
+    if cost > limit.dash + TOLERANCE:
+        yield f'spends {cost:.2f}"'
+    least = ground_covered(move) + (
+        0 if trooper.is_a_vehicle or trooper.has("flying", "smash") else _tolls(table, move, trooper.has("agile"))
+    )
+    if cost < least - TOLERANCE:
+        yield f'pays {cost}" for a route that costs at least {least:.2f}"'
+    if trooper.is_a_vehicle and abs(((move.heading or 0) - figure.heading + 180) % 360 - 180) > 90.1 * (
+        1 + trooper.is_light
+    ):
+        yield "turns too far"
+    if (
+        not (trooper.is_a_vehicle or trooper.has("agile", "flying"))
+        and cost > limit.walk + TOLERANCE
+        and _in_rough(table, move) > ROUGH
+    ):
+        yield "Dashes through rough ground"
+    if not (trooper.has("flying", "smash") or (trooper.is_a_vehicle and trooper.profile.drive == "drifter")):
+        yield from _collisions(table, figure, move, trooper.is_a_vehicle)
+
+
+def _collisions(table: Table, figure: Figure, move: Move, is_a_vehicle: bool) -> Iterator[str]:
+    """Infantry pass through their own unit and through scatter."""
+    others = tuple(each for each in table.figures if each is figure or not figure.unit or each.unit != figure.unit)
+    terrain = tuple(each for each in table.terrain if each.kind != "individual")
+    yield from (
+        fault
+        for fault in trespasses(table.model_copy(update={"figures": others, "terrain": terrain}), move)
+        if fault.startswith("passes")
+    )
+    for piece in terrain if is_a_vehicle else ():
+        if _stops_a_vehicle(piece, Profile.of(figure)) and shapely.Polygon(piece.outline).crosses(track_of(move)):
+            yield f"drives through the {piece.label}"
+
+
+def _stops_a_vehicle(piece: Terrain, profile: Profile) -> bool:
+    is_too_high = piece.kind in ("linear", "block", "interior") and not piece.crest and piece.height > 1
+    return not piece.extras.get("vehicles") and (is_too_high or (piece.kind == "area" and profile.drive != "walker"))
+
+
+def _in_rough(table: Table, move: Move) -> float:
+    rough = [shapely.Polygon(each.outline) for each in table.terrain if each.kind == "area" or each.difficult]
+    is_grounded = all(point[2] < TOLERANCE for point in move.path)
+    return float(shapely.union_all(rough).intersection(track_of(move)).length) * is_grounded
+
+
+def _tolls(table: Table, move: Move, is_agile: bool) -> float:
+    """The least that walls add to a move that begins and ends on the table."""
+    walls = (each for each in table.terrain if each.kind == "linear" and each.elevation < TOLERANCE < each.height)
+    is_grounded = all(point[2] < TOLERANCE for point in move.path)
+    crosses = is_grounded and any(shapely.Polygon(each.outline).intersects(track_of(move)) for each in walls)
+    return Battlefield.on(table).far(2 - is_agile) * crosses

@@ -1,0 +1,1 @@
+"""Shots, volleys and what hits do."""

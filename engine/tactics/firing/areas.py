@@ -1,0 +1,88 @@
+"""Who is caught by a blast or a stream (page 35)."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import shapely
+
+from engine.table.arrays import HAIR, direction
+from engine.table.lines import Lines
+from engine.table.records import Point, Position
+from engine.tactics.battlefield import Battlefield, alike
+from engine.tactics.firing.shot import Shot
+from engine.tactics.ground.contact import spot_at
+from engine.tactics.ground.view import View
+from engine.tactics.troops.trooper import Trooper
+
+BLAST = 2
+HUMAN_HEIGHT = 1.25
+
+
+def near_the_blast(field: Battlefield, point: Position) -> list[Trooper]:
+    spot = spot_at(point[:2], point[2])
+    near = (field.troopers[index] for index in spot.may_come_within(field.far(BLAST), *field.circles))
+    return [each for each in near if spot.range_to(each.stance)[0] <= field.far(BLAST) + HAIR]
+
+
+def in_the_blast(field: Battlefield, point: Position) -> dict[Trooper, int]:
+    """With the number that hits each. It goes through nothing solid that is as tall as the figure."""
+    spot, caught = spot_at(point[:2], point[2]), {}
+    for batch, bodies in alike(near_the_blast(field, point)):
+        view = View(field.land, spot, bodies, field.options)
+        for trooper, is_open, is_shielded in zip(batch, view.sight & ~view.cover, view.is_walled_off, strict=True):
+            if not is_shielded:
+                caught[trooper] = 5 - int(is_open) - is_indoors(field, point)
+    return dict(sorted(caught.items(), key=lambda each: each[0].index))
+
+
+def is_indoors(field: Battlefield, point: Position) -> bool:
+    return any(each.encloses(np.array([point[:2]]), np.array([point[2]]))[0] for each in field.land.of_kind("interior"))
+
+
+def best_point(shots: Sequence[Shot]) -> tuple[Position, float] | None:
+    """On a figure or between two, with the Kill Points that it may cost them. None if each would endanger friends."""
+    field, firer = shots[0].field, shots[0].firer
+    worth = {shot.target: shot.expected for shot in shots}
+    places = [shot.target.stance.position() for shot in shots[:6]]
+    between = (np.mean(pair, axis=0).round(3).tolist() for pair in combinations(places, 2) if pair[0][2] == pair[1][2])
+    scores = {}
+    for point in (*places, *((x, y, z) for x, y, z in between)):
+        caught = near_the_blast(field, point)
+        if is_worth_the_risk(firer, caught):
+            scores[point] = sum(
+                worth.get(each, shots[0].expected / 2) * (-2 if each.side == firer.side else 1) for each in caught
+            )
+    return max(scores.items(), key=lambda each: each[1], default=None)
+
+
+def is_worth_the_risk(firer: Trooper, caught: Sequence[Trooper]) -> bool:
+    return firer.profile.lifeform.is_ruthless or all(each.side != firer.side for each in caught)
+
+
+def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Trooper]]:
+    """Its line, out to the full range or the first terrain as tall as a human, and all whom it touches."""
+    field, firer = shot.field, shot.firer
+    along = direction(shot.target.stance.at - firer.stance.at)
+    start = firer.stance.at + along * firer.stance.base.chord(along, 0.0)[1][:, None]
+    feet = np.stack([firer.stance.feet, shot.target.stance.feet], axis=1)
+    lines = Lines(start, start + along * shot.reach, feet, feet + HUMAN_HEIGHT)
+    reach = shot.reach
+    for feature in field.land.features:
+        passage = lines.through(feature.footprint, feature.bottom, feature.top)
+        if feature.is_solid and not feature.slope and feature.top - feet.max() >= HUMAN_HEIGHT - HAIR:
+            stop = float(passage.boundary[0])
+            gaps = [opening for _, opening in feature.doorways]
+            if np.isfinite(stop) and not any(gap.distance(lines.point(np.array([stop])))[0] < 0.15 for gap in gaps):
+                reach = min(reach, stop)
+    (x, y), (end_x, end_y) = start[0].tolist(), (start + along * reach)[0].tolist()
+    line = shapely.LineString([(x, y), (end_x, end_y)])
+    is_level = [
+        each.stance.feet[0] <= feet.max() + HUMAN_HEIGHT and each.stance.heads[0] >= feet.min()
+        for each in field.troopers
+    ]
+    near = (field.troopers[index] for index in firer.stance.may_come_within(reach, *field.circles) if is_level[index])
+    touched = [
+        each for each in near if each.id != firer.id and each.stance.base.polygon(each.figure.at).intersects(line)
+    ]
+    return ((x, y), (end_x, end_y)), touched

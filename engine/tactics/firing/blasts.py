@@ -1,0 +1,126 @@
+"""Resolving Area and Stream weapons (pages 35, 39 and 124)."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.dice import random_direction
+from engine.play.facts import Add, Note, Set, Strike
+from engine.play.game import Now
+from engine.play.marks import Area, Trail
+from engine.play.wording import counted, faces, inches
+from engine.table.arrays import Floats
+from engine.table.records import Position
+from engine.table.terrain import Terrain
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.areas import BLAST, in_the_blast, is_indoors, stream
+from engine.tactics.firing.damage import grouped
+from engine.tactics.firing.hits import Hit, weak_spot
+from engine.tactics.firing.shot import ON_TARGET, Shot
+from engine.tactics.rolling import d6, roll
+from engine.tactics.troops.trooper import Trooper
+
+IN_TOUCH = 3
+WILDEST = 5
+
+
+def blast_circle(field: Battlefield, point: Position) -> Area:
+    return Area.of(shapely.Point(point[:2]).buffer(field.far(BLAST)), "blast", "")
+
+
+def ranging(now: Now, shot: Shot, point: Position) -> Procedure[bool]:
+    """The Indirect Fire test. A crew that fails it need not take it again for the same point."""
+    unit, needs = Battlefield.of(now).unit_of(shot.firer), IN_TOUCH - shot.firer.profile.combat_skill
+    if unit.markers.ranged_on and math.dist(unit.markers.ranged_on, point[:2]) <= shot.field.far(BLAST):
+        return True
+    die = yield from d6(now, "indirect", f"The Indirect Fire test, needing {needs}+.", shot.firer, needs)
+    if die < needs:
+        yield unit.set(f"{unit.label} rolls {die}, and is still finding the range.", ranged_on=list(point[:2]))
+    return die >= needs
+
+
+def blast(now: Now, shot: Shot, point: Position) -> Procedure[list[Hit]]:
+    firer, needs, name = shot.firer, shot.to_hit or 6, shot.weapon.name.lower()
+    die = yield from d6(now, "targeting", f"{firer.label}'s {name}: on target with {needs}+.", firer, needs)
+    field, said = Battlefield.of(now), f"{firer.label}'s {name} rolls {die}, needing {needs}"
+    scatters = field.options.stray_shells or is_indoors(field, point)
+    if die < needs and not scatters:
+        yield Note(text=f"{said}, and does no harm.", strikes=(Strike(by=firer.id, at=shot.target.id, hits=0),))
+        return []
+    if die < needs:
+        distance = field.far(WILDEST if die == 1 else min(needs - die, ON_TARGET))
+        point = _scattered(field, point, distance * np.array((yield from random_direction())))
+        said += f", and strays {inches(distance)}"
+    caught = in_the_blast(field, point)
+    yield Note(text=f"{said}: {counted(len(caught), 'figure')} in the blast.", marks=(blast_circle(field, point),))
+    if shot.weapon.has("gas"):
+        yield Add(terrain=cloud(field, point), text="A cloud of fog hangs there.")
+        return []
+    yield from _wreck_items(now, point)
+    struck = [each for each in caught if each.is_a_vehicle]
+    for alike in grouped((each for each in caught if not each.is_a_vehicle), caught.get):
+        needs = caught[alike[0]]
+        dice = yield from roll(
+            now, "blast", f"A die for each figure in the blast, needing {needs}+.", firer, len(alike), needs
+        )
+        struck += [each for each, die in zip(alike, dice, strict=True) if die >= needs]
+        yield Note(text=f"Hit on {needs}+: {faces(dice)}.")
+    return (yield from _hits(now, shot, struck))
+
+
+def spray(now: Now, shot: Shot) -> Procedure[list[Hit]]:
+    firer, name = shot.firer, shot.weapon.name.lower()
+    if shot.is_suppressed and (yield from d6(now, "suppressed", "A Suppressed firer needs a 6.", firer, 6)) < 6:
+        yield Note(text=f"{firer.label} is Suppressed, and its {name} goes wide.")
+        return []
+    line, touched = stream(shot)
+    yield Note(
+        text=f"{firer.label}'s {name} catches {counted(len(touched), 'figure')}.",
+        marks=(Trail(role="too-far", path=line),),
+    )
+    return (yield from _hits(now, shot, touched))
+
+
+def cloud(field: Battlefield, point: Position) -> Terrain:
+    outline = shapely.get_coordinates(shapely.Point(point[:2]).buffer(field.far(BLAST), quad_segs=4))[:-1].round(3)
+    taken = {piece.id for piece in field.table.terrain}
+    name = next(name for number in range(1, len(taken) + 2) if (name := f"fog {number}") not in taken)
+    return Terrain.model_validate(
+        {"id": name, "name": "fog", "kind": "field", "outline": outline.tolist(), "cloud": True}
+    )
+
+
+def _hits(now: Now, shot: Shot, struck: list[Trooper]) -> Procedure[list[Hit]]:
+    """A vehicle takes two."""
+    field, hits = Battlefield.of(now), []
+    for victim in struck:
+        is_weak = (
+            field.has(shot.firer.id)
+            and victim.is_a_vehicle
+            and weak_spot(field.sighting(field.trooper(shot.firer.id), victim), victim)
+        )
+        hits += [replace(shot.hit, victim=victim, is_on_a_weak_spot=bool(is_weak))] * (1 + victim.is_a_vehicle)
+    strikes = [Strike(by=shot.firer.id, at=victim.id, hits=1) for victim in struck]
+    yield Note(strikes=tuple(strikes) or (Strike(by=shot.firer.id, at=shot.target.id, hits=0),))
+    return hits
+
+
+def _scattered(field: Battlefield, point: Position, offset: Floats) -> Position:
+    """Indoors it stops at the walls."""
+    way = np.clip(point[:2] + np.linspace(1, 0, 50)[:, None] * offset, 0, field.table.size).round(3).tolist()
+    if is_indoors(field, point):
+        return next(((x, y, point[2]) for x, y in way if is_indoors(field, (x, y, point[2]))), point)
+    x, y = way[0]
+    return x, y, float(field.land.scene.surface_at(np.array(way[:1]))[0])
+
+
+def _wreck_items(now: Now, point: Position) -> Procedure[None]:
+    field = Battlefield.of(now)
+    for item in field.table.objectives:
+        is_exposed = item.extras.get("item") and not item.carrier and math.dist(item.at, point[:2]) <= field.far(BLAST)
+        if is_exposed and (yield from d6(now, "item", "A 1 destroys the item.")) == 1:
+            kept = [each.as_json() for each in now().table.objectives if each.id != item.id]
+            yield Set(table=True, values={"objectives": [*kept]}, text=f"{item.label} is destroyed.")

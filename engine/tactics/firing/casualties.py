@@ -1,0 +1,73 @@
+"""What follows when a figure is lost (pages 48, 51 and 173)."""
+
+from collections.abc import Collection, Iterator
+
+import shapely
+
+from engine.play.facts import Add, Fact, Move, Remove
+from engine.table.terrain import Terrain
+from engine.tactics.battlefield import COHERENCY, Battlefield
+from engine.tactics.troops.trooper import Trooper
+
+GUN_MARKER = 0.4
+
+
+def casualty(
+    field: Battlefield, victim: Trooper, by: Trooper | None = None, doomed: Collection[str] = ()
+) -> Iterator[Fact]:
+    """Those who are `doomed` fall at the same moment, and can take nothing over."""
+    unit, killer = field.unit_of(victim), by and by.id
+    if victim.is_a_vehicle:
+        yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
+        yield Add(terrain=_wreck(victim))
+        return
+    mates = [each for each in unit.troopers if each is not victim and each.id not in doomed]
+    gun = victim.crewed_gun or next((arm for arm in victim.profile.arms if arm.weapon.has("team")), None)
+    name = gun.weapon.name.partition(",")[0] if gun else ""
+    if not victim.crewed_gun:
+        is_near = field.ranges(victim) <= COHERENCY + 1e-3
+        mates = [
+            each
+            for each in mates
+            if is_near[each.index] and name not in unit.markers.picked_up and not each.figure.sign
+        ]
+    if gun and mates:
+        heir = min(mates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]))
+        text = f"{victim.label} falls, and {heir.label} takes over the {name.lower()}."
+        yield Remove(figure=heir.id, is_a_casualty=True, by=killer, text=text)
+        yield victim.set(kill_points=heir.profile.kill_points, stun=heir.profile.stun)
+        if not victim.crewed_gun:
+            yield Move(figure=victim.id, path=(victim.figure.position, heir.figure.position), kind="forced")
+            yield unit.set(picked_up=[*unit.markers.picked_up, name])
+    else:
+        yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is a casualty.")
+        yield from abandoned(victim)
+
+
+def abandoned(gunner: Trooper) -> Iterator[Add]:
+    if gun := gunner.crewed_gun:
+        outline = shapely.Point(gunner.figure.at).buffer(GUN_MARKER, quad_segs=2).exterior.coords[:-1]
+        name = gunner.profile.weapons[gun.slot]
+        fields = {
+            "id": f"gun of {gunner.id}"[:80],
+            "name": name.lower(),
+            "kind": "field",
+            "outline": outline,
+            "gun": name,
+        }
+        yield Add(terrain=Terrain.model_validate(fields), text=f"The {name.lower()} is left without a crew.")
+
+
+def _wreck(vehicle: Trooper) -> Terrain:
+    hull = vehicle.stance.base.polygon(vehicle.figure.at).simplify(0.05)
+    return Terrain.model_validate(
+        {
+            "id": f"wreck of {vehicle.id}"[:80],
+            "name": "wreck",
+            "kind": "block",
+            "outline": shapely.get_coordinates(hull)[:-1].round(3).tolist(),
+            "height": vehicle.figure.height + vehicle.stance.feet[0],
+            "climbable": False,
+            "wreck_of": vehicle.id,
+        }
+    )

@@ -1,0 +1,137 @@
+"""Saving Throws, damage, and the markers and pushes that follow a volley (pages 36, 37 and 51)."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Move, Note
+from engine.play.game import Now
+from engine.play.wording import counted, faces
+from engine.table.sliding import slide
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.casualties import casualty
+from engine.tactics.firing.hits import Hit
+from engine.tactics.moving.paces import shoved
+from engine.tactics.rolling import d6, roll
+
+T = TypeVar("T")
+KNOCK_BACK = 2
+
+
+class Wound(NamedTuple):
+    """A hit that was not saved, and the Kill Points that it costs."""
+
+    hit: Hit
+    loss: int
+
+
+def grouped(things: Iterable[T], key: Callable[[T], object]) -> Iterator[list[T]]:
+    groups: dict[object, list[T]] = {}
+    for thing in things:
+        groups.setdefault(key(thing), []).append(thing)
+    return iter(groups.values())
+
+
+def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
+    unsaved = []
+    for alike in grouped(hits, lambda hit: (hit.save, hit.victim.side)):
+        if save := alike[0].save:
+            dice = yield from roll(now, "save", f"Saving Throws, needing {save}+.", alike[0].victim, len(alike), save)
+            unsaved += [hit for hit, die in zip(alike, dice, strict=True) if die < save]
+            yield Note(text=f"Saves of {save}+: {faces(dice)}.")
+        else:
+            unsaved += alike
+    wounds = []
+    for alike in grouped(unsaved, lambda hit: (hit.needs, hit.by and hit.by.side)):
+        needs, count = max(alike[0].needs, 1), sum(hit.dice for hit in alike)
+        dice = yield from roll(now, "damage", f"Damage, needing {needs}+.", alike[0].by, count, needs)
+        yield Note(text=f"Damage on {needs}+: {faces(dice)}." if dice else "That can do no damage.")
+        left = iter(dice)
+        for hit in alike:
+            wounds.append(Wound(hit, (yield from _loss(now, hit, list(islice(left, hit.dice))))))
+    return wounds
+
+
+def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
+    needs, loss = max(hit.needs, 1), 0
+    while dice and loss < hit.victim.profile.kill_points:
+        loss += (die := dice.pop()) >= needs
+        if die == 6 and hit.can_be_critical:
+            dice.append(
+                (yield from d6(now, "critical", f"A Critical Hit: one more die, needing {needs}+.", hit.by, needs))
+            )
+            yield Note(text=f"A Critical Hit, and then {dice[-1]}.")
+    if hit.victim.has("made of meat") and loss:
+        bleeding = yield from roll(now, "bleeding", "Each 6 costs another Kill Point.", hit.by, loss, 6)
+        loss += bleeding.count(6)
+    return min(loss, 1) if hit.is_on_the_tracks else loss
+
+
+@dataclass
+class Aftermath:
+    """What waits until all of a volley is resolved."""
+
+    markers: Counter[str] = field(default_factory=Counter)
+    """By unit."""
+    survived: list[Hit] = field(default_factory=list)
+
+    def suffer(self, now: Now, wounds: Sequence[Wound]) -> Procedure[None]:
+        battlefield, losses = Battlefield.of(now), Counter[str]()
+        for hit, loss in wounds:
+            losses[hit.victim.id] += loss
+        doomed = {each.id for each in battlefield.troopers if losses[each.id] >= each.profile.kill_points}
+        for own in grouped(wounds, lambda wound: wound.hit.victim.id):
+            if Battlefield.of(now).has(own[0].hit.victim.id):
+                yield from self._wounded(Battlefield.of(now), own, doomed)
+
+    def _wounded(self, battlefield: Battlefield, wounds: Sequence[Wound], doomed: set[str]) -> Iterator[Fact]:
+        victim, hits = battlefield.trooper(wounds[0].hit.victim.id), [wound.hit for wound in wounds]
+        unit, is_alive = battlefield.unit_of(victim), not victim.has("synthetic")
+        telling = [wound.hit for wound in wounds if wound.loss]
+        if victim.can_be_suppressed and hits[0].kind == "fire":
+            shocks = sum(hit.weapon.has("shock") for hit in hits) * is_alive
+            self.markers[unit.id] += len(hits) - (victim.id in doomed) + shocks
+        if victim.id in doomed:
+            yield from casualty(battlefield, victim, by := telling[0].by, doomed)
+            if by and by.side != victim.side:
+                is_burned = is_alive and any(hit.weapon.has("burn") for hit in telling)
+                yield unit.set(has_losses=True, burned=unit.markers.burned or is_burned)
+            return
+        self.survived += hits
+        if telling:
+            left = victim.profile.kill_points - sum(wound.loss for wound in wounds)
+            yield victim.set(f"{victim.label} has {counted(left, 'Kill Point')} left.", kill_points=left)
+        if any(hit.is_on_the_tracks for hit in telling):
+            yield victim.set(f"{victim.label} is immobilised.", immobilised=True)
+
+    def settle(self, now: Now) -> Procedure[None]:
+        for hits in grouped(self.survived, lambda hit: hit.victim.id):
+            if Battlefield.of(now).has(hits[0].victim.id) and not hits[0].victim.is_a_vehicle:
+                yield from _staggered(Battlefield.of(now), hits)
+        for unit_id, count in self.markers.items():
+            if count and (unit := Battlefield.of(now).get(unit_id)):
+                yield unit.suppressed_by(count, f"{unit.label} takes {counted(count, 'Suppression marker')}.")
+
+
+def _staggered(battlefield: Battlefield, hits: Sequence[Hit]) -> Iterator[Fact]:
+    victim = battlefield.trooper(hits[0].victim.id)
+    if any(hit.weapon.has("stun") for hit in hits) and not victim.has("synthetic"):
+        yield victim.set(f"{victim.label} is Stunned.", stun=1)
+    if pusher := next((hit.by for hit in hits if hit.weapon.has("knock back")), None):
+        away = np.subtract(victim.figure.at, pusher.figure.at)
+        end, distance = slide(shoved(battlefield, victim), away, battlefield.far(KNOCK_BACK))
+        if distance:
+            path = victim.figure.position, end
+            yield Move(figure=victim.id, path=path, kind="forced", text=f"{victim.label} is knocked back.")
+
+
+def inflict(now: Now, hits: Sequence[Hit]) -> Procedure[None]:
+    """Hits that stand alone, and are no part of a volley."""
+    aftermath = Aftermath()
+    yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
+    yield from aftermath.settle(now)

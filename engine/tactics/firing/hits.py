@@ -1,0 +1,107 @@
+"""A hit, and the odds of what it does (pages 36, 51 and 52)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from engine.table.arrays import Floats
+from engine.tactics.ground.sightings import Sighting
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.weapons import Weapon
+
+ROOF = 3
+
+
+def chance_of(needs: int) -> float:
+    """On a D6, where no number is sure to fail or to succeed."""
+    return min(max(7 - needs, 0), 6) / 6
+
+
+def weak_spot(sighting: Sighting, target: Trooper) -> str | None:
+    if target.is_a_vehicle and sighting.is_from_behind:
+        return "rear"
+    is_above = sighting.rise >= ROOF - 1e-6 and target.profile.drive != "walker"
+    return "roof" if target.is_a_vehicle and is_above else None
+
+
+@dataclass(frozen=True)
+class Hit:
+    """The troopers are as they were when it was scored."""
+
+    victim: Trooper
+    weapon: Weapon
+    by: Trooper | None = None
+    kind: Literal["fire", "assault", "hazard", "poison"] = "fire"
+    is_on_a_weak_spot: bool = False
+    is_on_the_tracks: bool = False
+
+    @property
+    def save(self) -> int | None:
+        victim = self.victim
+        inborn = [3] * victim.has("resilient") + [5] * victim.has("genetically enhanced")
+        best = victim.save(is_under_fire=self.kind == "fire", others=inborn * (self.kind == "poison"))
+        return None if self.weapon.has("ignores saves") else best
+
+    @property
+    def can_harm(self) -> bool:
+        is_useless = self.weapon.is_harmless or (self.victim.is_a_vehicle and self.weapon.has("weak"))
+        return not is_useless and self.needs <= 6
+
+    @property
+    def is_at_the_crew(self) -> bool:
+        return self.victim.is_exposed and self._to_beat_toughness > 6
+
+    @property
+    def needs(self) -> int:
+        """On each damage die."""
+        return 6 if self.is_at_the_crew else self._to_beat_toughness
+
+    @property
+    def dice(self) -> int:
+        if not self.can_harm or self.is_at_the_crew:
+            return int(self.can_harm)
+        return (self.victim.is_a_vehicle and self.weapon.dice_on_vehicles) or self.weapon.dice
+
+    @property
+    def can_be_critical(self) -> bool:
+        return self.victim.is_a_vehicle and not (self.is_at_the_crew or self.is_on_the_tracks)
+
+    @property
+    def losses(self) -> Floats:
+        """The chance of each number of Kill Points lost, up to all that it has."""
+        victim = self.victim
+        most = 1 if self.is_on_the_tracks else victim.profile.kill_points
+        return _losses(most, self.dice, self.needs, self.save or 7, self.can_be_critical, victim.has("made of meat"))
+
+    @property
+    def expected(self) -> float:
+        return float(self.losses @ np.arange(len(self.losses)))
+
+    @property
+    def _to_beat_toughness(self) -> int:
+        bonus = self.victim.is_a_vehicle * (self.weapon.has("piercing") + self.is_on_a_weak_spot)
+        return self.victim.profile.toughness + 1 - self.weapon.damage - bonus
+
+
+def together(one: Floats, two: Floats) -> Floats:
+    """Of two chances of losses, with no more lost than the first has room for."""
+    both = np.convolve(one, two)
+    return np.append(both[: len(one) - 1], both[len(one) - 1 :].sum())
+
+
+def unharmed(most: int) -> Floats:
+    return np.append(1.0, np.zeros(most))
+
+
+@lru_cache(maxsize=1024)
+def _losses(most: int, dice: int, needs: int, save: int, can_be_critical: bool, bleeds: bool) -> Floats:
+    wound, die = together(unharmed(most), np.array([0, 5 / 6, 1 / 6] if bleeds else [0, 1.0])), unharmed(most)
+    chance, six = chance_of(needs), can_be_critical / 6
+    for _ in range(most + 1):
+        die = (1 - chance) * unharmed(most) + (chance - six) * wound + six * together(wound, die)
+    total = unharmed(most)
+    for _ in range(dice):
+        total = together(total, die)
+    return np.asarray(chance_of(save) * unharmed(most) + (1 - chance_of(save)) * total)

@@ -1,0 +1,93 @@
+"""A shot, with its reasons, as the tape measure's answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from engine.play.catalogue import spelling
+from engine.play.ruleset import Measurement
+from engine.play.wording import inches, percent
+from engine.table.arrays import compass
+from engine.table.records import InputError
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.hits import weak_spot
+from engine.tactics.firing.shot import Shot
+from engine.tactics.ground.sightings import sightings
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.weapons import BARE_HANDS, Arm, arms_of, mounted
+
+NUDGE = 0.05
+
+
+def nearest_pair(field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper]) -> tuple[Trooper, Trooper]:
+    """That see each other, if any do."""
+    pairs = [(firer, target) for firer, target in product(firers, targets) if firer is not target]
+    if not pairs or {*firers} == {*targets}:
+        raise InputError(f"{firers[0].label!r} cannot be measured against itself")
+    field.survey(firers, targets)
+    return min(pairs, key=lambda pair: (not field.sighting(*pair).sight, field.sighting(*pair).range))
+
+
+def shot_at(field: Battlefield, firer: Trooper, target: Trooper, weapon: str | None) -> Shot:
+    """With any weapon of the game, or else its first. A cannon's shell suits the target."""
+    unit, carried = field.unit_of(firer), list(arms_of(firer.profile.weapons))
+    if weapon is None:
+        arms = [arm for arm in carried if arm.slot == 0] or [Arm(BARE_HANDS)]
+    elif not (arms := [arm for arm in carried if spelling(weapon) in (spelling(arm.name), spelling(arm.weapon.name))]):
+        slots = [slot for slot, entry in enumerate(firer.profile.weapons) if mounted(entry)[0] == mounted(weapon)[0]]
+        arms = [arm for arm in carried if arm.slot in slots[:1]] or [replace(arm, slot=-1) for arm in arms_of([weapon])]
+    arm = arms[-1] if arms[0].weapon.has("ammo choice") and not target.is_a_vehicle else arms[0]
+    is_suppressed = firer.can_be_suppressed and (firer.profile.suppressed or unit.suppression >= len(unit))
+    return Shot(field, firer, target, arm, field.sighting(firer, target), is_suppressed)
+
+
+def measurement(shot: Shot) -> Measurement:
+    sighting, is_allowed = shot.sighting, shot.to_hit is not None
+    verdict = f"needs {shot.to_hit}+ ({percent(shot.chance)})" if is_allowed else "no shot"
+    return Measurement(
+        range=round(sighting.range, 2),
+        in_range=shot.in_range,
+        sight=sighting.sight,
+        cover=sighting.cover,
+        to_hit=shot.to_hit,
+        hit_chance=round(shot.chance, 3) if is_allowed else None,
+        casualty_chance=round(shot.casualty_chance, 3) if is_allowed else None,
+        close_call=is_a_close_call(shot),
+        weapon=shot.arm.name,
+        summary=f"{shot.firer.label} to {shot.target.label}: {inches(sighting.range)}, {shot.arm.name}, {verdict}.",
+        reasons=tuple(reasons(shot)),
+    )
+
+
+def reasons(shot: Shot) -> Iterator[str]:
+    yield shot.sighting.why
+    if shot.refusal:
+        yield from [shot.refusal] * shot.sighting.sight
+        return
+    bonuses = "".join(f", {bonus:+d} {name}" for name, bonus in shot.bonuses.items())
+    yield shot.fixed[1] if shot.fixed else f"{shot.number[0]}+ {shot.number[1]}{bonuses}."
+    if shot.why_no_skill and not shot.fixed:
+        yield f"No Combat Skill, as {shot.why_no_skill}."
+    if shot.deflector:
+        yield "A natural 6 destroys the scatter instead."
+    if spot := weak_spot(shot.sighting, shot.target):
+        yield f"+1 damage against the {spot}."
+    yield f"Damage needs {max(shot.hit.needs, 1)}+." if shot.hit.can_harm else "It cannot do any damage."
+
+
+def is_a_close_call(shot: Shot) -> bool:
+    field, firer, target = shot.field, shot.firer, shot.target
+    nudges = [compass(8) * max(NUDGE, each.figure.uncertainty) for each in (firer, target)]
+    still = np.zeros((8, 2))
+    places = (
+        each.stance.elsewhere(each.stance.at + np.concatenate(offsets), np.repeat(each.stance.feet, 16))
+        for each, offsets in ((firer, (nudges[0], still)), (target, (still, nudges[1])))
+    )
+    nudged = sightings(field.land, field.options, field.troopers, [(firer, target)] * 16, *places)
+    return any(_verdict(replace(shot, sighting=sighting)) != _verdict(shot) for sighting in nudged)
+
+
+def _verdict(shot: Shot) -> tuple[object, ...]:
+    return shot.in_range, shot.sighting.sight, shot.sighting.cover, shot.to_hit

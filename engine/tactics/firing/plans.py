@@ -1,0 +1,208 @@
+"""Who in a unit fires what, and at whom (pages 33, 34 and 37)."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.table.records import Position
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.areas import best_point, is_worth_the_risk, stream
+from engine.tactics.firing.shot import Shot
+from engine.tactics.firing.targeting import huddled_with, indirect_targets, is_spotted, legal_targets, lobbed
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import Arm
+
+HOLD_FIRE = "Hold fire"
+AT_AN_OPENING = 2
+A_MARKER = 0.05
+"""What a hit that cannot kill is worth, in Kill Points."""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What a player has asked for, in place of the likeliest to do damage."""
+
+    weapons: Mapping[str, str] = field(default_factory=dict)
+    wants_the_tracks: bool = False
+    firers: Collection[str] | None = None
+    is_on_overwatch: bool = False
+
+
+@dataclass(frozen=True)
+class Firing:
+    """One weapon's fire. The shot is at the figure that would be hit first."""
+
+    shot: Shot
+    unit: str
+    worth: float
+    point: Position | None = None
+    is_indirect: bool = False
+
+    @property
+    def turn(self) -> int:
+        """Support weapons, then rifles and pistols, and last grenades."""
+        return 2 if self.shot.arm.is_thrown else int(not self.shot.weapon.has("team", "crewed"))
+
+
+def shots_at(
+    field: Battlefield, firer: Trooper, arm: Arm, target: Unit, wishes: Wishes, *, is_indirect: bool = False
+) -> list[Shot]:
+    """At each figure that it can hit, nearest first."""
+    own, shots = field.unit_of(firer), []
+    for unit in huddled_with(field, target):
+        if not is_indirect:
+            field.survey([firer], unit.troopers)
+        for each in unit.troopers:
+            sighting = lobbed(field, firer, each) if is_indirect else field.sighting(firer, each)
+            shot = Shot(field, firer, each, arm, sighting, False, wishes.is_on_overwatch, wishes.wants_the_tracks)
+            shots += [shot] * (not shot.refusal and is_spotted(field, own, unit, sighting, arm))
+    return sorted(shots, key=lambda shot: shot.sighting.range)
+
+
+class FirePlan:
+    """A figure with no useful shot at the unit's target takes its own best one."""
+
+    def __init__(self, field: Battlefield, unit: Unit, target: Unit, wishes: Wishes | None = None) -> None:
+        self.field, self.unit, self.target, self.wishes = field, unit, target, wishes or Wishes()
+        self._firers = [each for each in unit.troopers if self.wishes.firers is None or each.id in self.wishes.firers]
+        if not unit.markers.away:
+            field.survey(self._firers, target.troopers)
+        chosen = self._of_a_vehicle() if unit.is_a_vehicle else self._of_infantry()
+        self.firings = sorted(self._suppress(chosen), key=lambda firing: firing.turn)
+
+    @cached_property
+    def at_the_target(self) -> list[Firing]:
+        return [firing for firing in self.firings if firing.unit == self.target.id]
+
+    @property
+    def worth(self) -> float:
+        return sum(firing.worth for firing in self.at_the_target)
+
+    def _of_infantry(self) -> list[Firing]:
+        choices = {each: self._choices(each, each.profile.guns) for each in self._firers}
+        gun = next(
+            (firing for firings in choices.values() for firing in firings if firing.shot.weapon.has("crewed")), None
+        )
+        if gun:
+            return [gun]
+        fired = {
+            each: next((one for one in firings if not one.shot.arm.is_thrown), None)
+            for each, firings in choices.items()
+        }
+        grenades = [firings[0] for firings in choices.values() if firings and firings[0].shot.arm.is_thrown]
+
+        def gain(grenade: Firing) -> tuple[bool, float]:
+            instead = fired[grenade.shot.firer]
+            return grenade.shot.firer.id in self.wishes.weapons, grenade.worth - (instead.worth if instead else 0)
+
+        if grenades:
+            thrown = max(grenades, key=gain)
+            fired[thrown.shot.firer] = thrown
+        return list(self._with_room_to_fire([firing for firing in fired.values() if firing]))
+
+    def _of_a_vehicle(self) -> list[Firing]:
+        """Every weapon, but not a turret gun with its coaxial one, and on Overwatch only one."""
+        vehicle = self.unit.lead
+        systems: dict[object, list[Arm]] = {}
+        has_a_coaxial = any(arm.mount == "coaxial" for arm in vehicle.profile.guns)
+        for arm in vehicle.profile.guns:
+            is_shared = self.wishes.is_on_overwatch or (has_a_coaxial and arm.mount in ("turret", "coaxial"))
+            systems.setdefault("shared" if is_shared else arm.slot, []).append(arm)
+        return [firing for arms in systems.values() for firing in self._choices(vehicle, arms)[:1]]
+
+    def _choices(self, firer: Trooper, arms: Sequence[Arm]) -> list[Firing]:
+        """Best first."""
+        wanted = self.wishes.weapons.get(firer.id)
+        arms = [] if wanted == HOLD_FIRE else [arm for arm in arms if arm.name == wanted] or arms
+        firings = self._firings(firer, arms, [self.target], is_wanted=bool(wanted))
+        if not any(firing.shot.hit.can_harm or wanted for firing in firings) and not self.wishes.is_on_overwatch:
+            others = [unit for unit in legal_targets(self.field, [firer]) if unit.id != self.target.id] if arms else []
+            firings = [each for each in self._firings(firer, arms, others) if each.shot.hit.can_harm] or firings
+        return sorted(firings, key=lambda firing: -firing.worth)
+
+    def _firings(
+        self, firer: Trooper, arms: Sequence[Arm], targets: Sequence[Unit], *, is_wanted: bool = False
+    ) -> list[Firing]:
+        found = (self._firing(firer, arm, target) for arm in arms for target in targets)
+        return [
+            each
+            for each in found
+            if each
+            and (
+                each.worth > 0
+                or is_wanted
+                or (self.wishes.is_on_overwatch and not each.shot.weapon.has("area", "stream"))
+            )
+        ]
+
+    def _firing(self, firer: Trooper, arm: Arm, target: Unit) -> Firing | None:
+        field, wishes = self.field, self.wishes
+        shots = [] if self.unit.markers.away else shots_at(field, firer, arm, target, wishes)
+        may_lob = not shots and arm.weapon.has("indirect fire") and not wishes.is_on_overwatch
+        if is_indirect := may_lob and target in indirect_targets(field, self.unit):
+            shots = shots_at(field, firer, arm, target, wishes, is_indirect=True)
+        if not shots or not shots[0].shots:
+            return None
+        pins = (
+            A_MARKER
+            * shots[0].chance
+            * shots[0].shots
+            * (shots[0].target.can_be_suppressed and not arm.weapon.has("fog"))
+        )
+        pins *= 4 if arm.weapon.has("shock") else 1
+        if arm.weapon.has("area"):
+            aim = best_point(shots)
+            return aim and Firing(shots[0], target.id, aim[1] + pins, aim[0], is_indirect)
+        if arm.weapon.has("stream"):
+            jets = ((shot, stream(shot)[1]) for shot in shots)
+            safe = [
+                (shot, sum(-2 if each.side == firer.side else 1 for each in caught))
+                for shot, caught in jets
+                if is_worth_the_risk(firer, caught)
+            ]
+            shot, caught = max(safe, key=lambda jet: jet[1], default=(shots[0], 0))
+            return Firing(shot, target.id, shot.expected * caught + pins) if caught > 0 else None
+        return Firing(shots[0], target.id, shots[0].expected + pins)
+
+    def _with_room_to_fire(self, firings: Sequence[Firing]) -> Iterator[Firing]:
+        """A door or window has room for two rifles, or one support weapon or grenade (page 32)."""
+        taken: Counter[object] = Counter()
+        for firing in sorted(firings, key=lambda firing: -firing.worth):
+            opening = self._opening(firing.shot)
+            taken[opening] += (room := 1 if firing.turn == 1 else AT_AN_OPENING)
+            if opening is None or taken[opening] <= AT_AN_OPENING:
+                yield firing
+            else:
+                taken[opening] -= room
+
+    def _opening(self, shot: Shot) -> object:
+        firer, target = shot.firer.stance, shot.target.stance
+        for building in self.field.land.of_kind("interior"):
+            if building.encloses(firer.at, firer.feet)[0] and not building.encloses(target.at, target.feet)[0]:
+                line = firer.at + np.linspace(0, 1, 200)[:, None] * (target.at - firer.at)
+                return min(
+                    (gap for _, gap in building.doorways), key=lambda gap: gap.distance(line).min(), default=None
+                )
+        return None
+
+    def _suppress(self, firings: Sequence[Firing]) -> Iterator[Firing]:
+        """The markers go on figures that are marked, then on those with no shot, and then on the weakest."""
+        worth = {firing.shot.firer: firing.worth for firing in firings}
+        pool = (each for each in self._firers if each.can_be_suppressed)
+        ranked = sorted(pool, key=lambda each: (not each.profile.suppressed, worth.get(each, -1)))
+        pinned = {*ranked[: self.unit.suppression], *(each for each in ranked if each.profile.suppressed)}
+        for firing in firings:
+            shot = replace(firing.shot, is_suppressed=firing.shot.firer in pinned)
+            yield replace(firing, shot=shot, worth=firing.worth * shot.chance / (firing.shot.chance or 1))
+
+
+def fire_plans(field: Battlefield, unit: Unit, wishes: Wishes | None = None) -> list[FirePlan]:
+    """One for each unit that it may fire at, nearest first."""
+    firers = [each for each in unit.troopers if not wishes or wishes.firers is None or each.id in wishes.firers]
+    targets = {each.id: each for each in (*legal_targets(field, firers), *indirect_targets(field, unit))}
+    plans = (FirePlan(field, unit, target, wishes) for target in targets.values())
+    return [plan for plan in plans if plan.at_the_target]

@@ -1,0 +1,107 @@
+"""Which units a unit may fire at (pages 33, 38 and 42)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.table.arrays import HAIR
+from engine.tactics.battlefield import COHERENCY, Battlefield
+from engine.tactics.ground.contact import gap_to_point
+from engine.tactics.ground.sightings import Sighting
+from engine.tactics.ground.view import HIGHER
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import Arm
+
+OFF_MAP = 12
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """An enemy unit that some firers can see."""
+
+    unit: Unit
+    distance: float
+    is_in_cover: bool
+    """At least half of its visible figures are."""
+    is_below: bool
+
+
+def prospects(field: Battlefield, firers: Sequence[Trooper]) -> list[Prospect]:
+    """Nearest first."""
+    own = field.unit_of(firers[0])
+    enemies = [] if own.markers.away else field.enemies(own)
+    field.survey(firers, [each for unit in enemies for each in unit.troopers])
+    found = []
+    for unit in enemies:
+        lines = ([field.sighting(firer, each) for firer in firers] for each in unit.troopers)
+        nearest = (
+            min((line for line in each if line.sight), key=lambda line: line.range, default=None) for each in lines
+        )
+        seen = [
+            line
+            for line in nearest
+            if line and any(is_spotted(field, own, unit, line, arm) for each in firers for arm in each.profile.guns)
+        ]
+        if seen:
+            closest = min(seen, key=lambda line: line.range)
+            is_in_cover = 2 * sum(line.cover for line in seen) >= len(seen)
+            found.append(Prospect(unit, closest.range, is_in_cover, closest.rise >= HIGHER - HAIR))
+    return sorted(found, key=lambda each: each.distance)
+
+
+def legal_targets(field: Battlefield, firers: Sequence[Trooper]) -> list[Unit]:
+    """Of infantry and of vehicles: the closest, past it if it is in cover, and the second closest from high ground."""
+    seen, legal = prospects(field, firers), []
+    if field.options.free_targeting and firers[0].side == "player":
+        return [each.unit for each in seen]
+    for is_a_vehicle in (False, True):
+        kind = [each for each in seen if each.unit.is_a_vehicle == is_a_vehicle]
+        legal += [*kind[:1], *(each for each in kind[1:2] if each.is_below)]
+        if kind and kind[0].is_in_cover:
+            legal += [each for each in kind if not each.is_in_cover][:1]
+    allowed = {unit.id for each in legal for unit in huddled_with(field, each.unit)}
+    return [each.unit for each in seen if each.unit.id in allowed]
+
+
+def huddled_with(field: Battlefield, unit: Unit) -> list[Unit]:
+    """Infantry within 1" of each other are fired at as one unit."""
+    return [unit, *(each for each in field.friends(unit, COHERENCY) if not (each.is_a_vehicle or unit.is_a_vehicle))]
+
+
+def is_spotted(field: Battlefield, unit: Unit, target: Unit, sighting: Sighting, arm: Arm) -> bool:
+    clarity = unit.markers.spotted.get(target.id)
+    if not target.markers.skulking:
+        return not target.markers.uncertain
+    if arm.weapon.has("area"):
+        return bool(clarity) or any(
+            each.markers.spotted.get(target.id) == "seen" for each in in_touch_with(field, unit)
+        )
+    return clarity == "seen" or (clarity == "glimpsed" and not sighting.cover)
+
+
+def in_touch_with(field: Battlefield, unit: Unit) -> list[Unit]:
+    return [] if unit.markers.jammed else [each for each in field.friends(unit) if not each.markers.jammed]
+
+
+def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:
+    """Those that a friend can see for it."""
+    if not any(
+        arm.weapon.has("indirect fire") and not each.profile.moved
+        for each in unit.troopers
+        for arm in each.profile.arms
+    ):
+        return []
+    spotters = in_touch_with(field, unit)
+    return [target for target in field.enemies(unit) if any(field.sees(spotter, target) for spotter in spotters)]
+
+
+def lobbed(field: Battlefield, firer: Trooper, target: Trooper) -> Sighting:
+    """From off the map, the range is from the middle of the firer's edge and 12" more."""
+    if field.unit_of(firer).markers.away:
+        edge = np.array(field.table.size) * (0.5, firer.side == "enemy")
+        distance = gap_to_point((target,), edge) + field.far(OFF_MAP)
+    else:
+        distance = float(field.ranges(firer)[target.index])
+    return Sighting(distance, True, False, "Seen by a spotter.", 0, False, 0, False, None)

@@ -1,0 +1,158 @@
+"""A unit's fire, weapon by weapon (page 34)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.play.asks import Attempt, Dice, Option, Procedure
+from engine.play.dice import are_entered
+from engine.play.facts import Fact, Note, Set, Strike
+from engine.play.game import Now
+from engine.play.wording import counted, faces, listed
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.blasts import blast, ranging, spray
+from engine.tactics.firing.damage import Aftermath, grouped, roll_for_wounds
+from engine.tactics.firing.hits import Hit
+from engine.tactics.firing.plans import FirePlan, Firing, shots_at
+from engine.tactics.firing.shot import Shot
+from engine.tactics.firing.targeting import huddled_with
+from engine.tactics.marks import fire_marks
+from engine.tactics.rolling import roll, second_thoughts
+from engine.tactics.troops.units import Unit
+
+
+def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
+    """Gives the units that were fired at."""
+    field, aftermath = plan.field, Aftermath()
+    targets = [unit for each in dict.fromkeys(firing.unit for firing in plan.firings) if (unit := field.get(each))]
+    flanked = [unit.id for unit in targets if _is_flanked(plan, unit)]
+    attacked = list({each.id: each for unit in targets for each in huddled_with(field, unit)}.values())
+    for unit in attacked:
+        yield unit.set(attacked_by=[*dict.fromkeys([*unit.markers.attacked_by, plan.unit.id])])
+    for batch in grouped(plan.firings, _kind):
+        hits = yield from _fire(now, plan, batch)
+        yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
+    yield from _spend(now, plan)
+    for unit_id in flanked:
+        if (left := Battlefield.of(now).get(unit_id)) and any(each.can_be_suppressed for each in left.troopers):
+            aftermath.markers[unit_id] += 1
+            yield Note(text=f"{left.label} is caught in the flank.")
+    yield from aftermath.settle(now)
+    return [unit.id for unit in attacked]
+
+
+def _kind(firing: Firing) -> object:
+    """Those of a kind are rolled together."""
+    shot = firing.shot
+    return id(firing) if shot.weapon.has("area", "stream") else (shot.weapon.name, firing.unit, shot.to_hit)
+
+
+def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing]) -> Procedure[list[Hit]]:
+    field, first = Battlefield.of(now), batch[0]
+    if first.point:
+        is_ready = not first.is_indirect or (yield from ranging(now, first.shot, first.point))
+        return (yield from blast(now, first.shot, first.point)) if is_ready else []
+    target, firings = field.get(first.unit), [each for each in batch if field.has(each.shot.firer.id)]
+    if not (target and firings):
+        return []
+    field.survey([field.trooper(each.shot.firer.id) for each in firings], target.troopers)
+    aims = [
+        [replace(shot, is_suppressed=each.shot.is_suppressed) for shot in shots]
+        for each in firings
+        if (shots := shots_at(field, field.trooper(each.shot.firer.id), each.shot.arm, target, plan.wishes))
+    ]
+    if aims and first.shot.weapon.has("stream"):
+        return (
+            yield from spray(
+                now, next((shot for shot in aims[0] if shot.target.id == first.shot.target.id), aims[0][0])
+            )
+        )
+    return (yield from _aimed(now, plan, target, aims)) if aims else []
+
+
+def _aimed(now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]]) -> Procedure[list[Hit]]:
+    """Each die is rolled against the figure that would take the hit: the nearest with fewest so far."""
+    first, count = aims[0][0], sum(shots[0].shots for shots in aims)
+    name = first.weapon.name[0].lower() + first.weapon.name[1:]
+    who = f"{plan.unit.label}'s {name}" if len(aims) == 1 else f"{plan.unit.label}'s {len(aims)} {name}s"
+    reply = yield from _dice_or_hits(now, f"{who} at {target.label}, needing {first.to_hit}+.", aims, count, plan)
+    dice, to_give = (iter(reply), 0) if isinstance(reply, tuple) else (None, reply)
+    taken, strikes, hits, numbers, broken = Counter[str](), [], list[Hit](), [], set[str]()
+    for number, (shots, repeat) in enumerate((aim, each) for aim in aims for each in range(aim[0].shots)):
+        if not (repeat and first.weapon.has("focused")):
+            shot = min(shots, key=lambda each: taken[each.target.id])
+        if dice:
+            scored = shot.hits_from(die := next(dice))
+            broken |= {shot.deflector} if die == 6 and shot.deflector else set()
+        else:
+            scored = -(-to_give // (count - number))
+            to_give -= scored
+        taken[shot.target.id] += scored
+        hits += [shot.hit] * scored
+        numbers.append(f"{shot.to_hit}+")
+        strikes.append(Strike(by=shot.firer.id, at=shot.target.id, hits=min(scored, 1)))
+    rolled = f"{faces(reply)} on {' or '.join(dict.fromkeys(numbers))}, " if isinstance(reply, tuple) else ""
+    yield Note(text=f"{who} at {target.label}: {rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
+    if broken:
+        terrain = now().table.terrain
+        text = f"A 6 destroys the {listed([piece.label for piece in terrain if piece.id in broken])}."
+        yield Set.terrain((piece for piece in terrain if piece.id not in broken), text)
+    return hits
+
+
+def _dice_or_hits(
+    now: Now, prompt: str, aims: Sequence[Sequence[Shot]], count: int, plan: FirePlan
+) -> Procedure[Dice | int]:
+    first = aims[0][0]
+    if not are_entered(now().table, first.firer.side):
+        return (yield from roll(now, "hit", prompt, first.firer, count, first.to_hit))
+    most = count * max(1, *map(first.hits_from, range(1, 7)))
+    later = [f"{shot.to_hit}+" for shot in aims[0][1:count]]
+    hints = {
+        f"After each hit the next figure needs {listed(later)}.": set(later) - {f"{first.to_hit}+"},
+        "Count a 6 as two hits.": first.weapon.has("critical"),
+        "Count each hit as two.": first.weapon.has("destructive"),
+        "A 6 destroys the scatter, and is no hit.": first.deflector,
+    }
+    reply = yield from Attempt(
+        key="hit",
+        prompt=prompt,
+        hint=" ".join([f"Roll {counted(count, 'die', 'dice')}.", *(hint for hint, is_so in hints.items() if is_so)]),
+        count=count,
+        roller=first.firer.id,
+        side=first.firer.side,
+        needs=first.to_hit,
+        marks=tuple(fire_marks(plan)),
+        outcomes=tuple(Option(key=str(hits), label=counted(hits, "hit")) for hits in range(most + 1)),
+    )
+    return (
+        (yield from second_thoughts(now, prompt, reply, first.firer)) if isinstance(reply, tuple) else int(str(reply))
+    )
+
+
+def _spend(now: Now, plan: FirePlan) -> Iterator[Fact]:
+    for shot in (firing.shot for firing in plan.firings if Battlefield.of(now).has(firing.shot.firer.id)):
+        firer, slot = Battlefield.of(now).trooper(shot.firer.id), shot.arm.slot
+        if shot.weapon.has("overheat"):
+            yield firer.set(overheated=sorted({*firer.profile.overheated} ^ {slot}))
+        if shot.arm.is_limited:
+            yield firer.set(fired=[*firer.profile.fired, slot])
+
+
+def _is_flanked(plan: FirePlan, target: Unit) -> bool:
+    """Most of it has a wall against some other enemy that sees it, and none against this one (page 37)."""
+    field = plan.field
+    walls = field.land.of_kind("linear")
+    if plan.unit.markers.away or not any(
+        wall.footprint.gap(target.lead.stance.base, target.centre[None])[0] < 5 for wall in walls
+    ):
+        return False
+
+    def walled(enemy: Unit) -> int:
+        field.survey([firer := field.nearest(enemy, target)], target.troopers)
+        return sum(field.sighting(firer, each).has_a_wall for each in target.troopers)
+
+    is_direct = any(firing.unit == target.id and not firing.is_indirect for firing in plan.firings)
+    return (
+        is_direct and not walled(plan.unit) and any(2 * walled(each) > len(target) for each in field.friends(plan.unit))
+    )

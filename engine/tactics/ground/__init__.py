@@ -1,0 +1,1 @@
+"""Terrain, sight and cover."""

@@ -1,0 +1,74 @@
+"""Who is Engaged with whom (pages 14 and 40)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.table.arrays import HAIR, Bools, Floats
+from engine.table.contact import CONTACT_STEP, touching
+from engine.table.features import Feature
+from engine.table.lines import Lines
+from engine.table.shapes import Base
+from engine.table.stances import Stances
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.landscape import Landscape
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+
+SEPARATION = 0.5
+"""Kept from enemies, except in an assault (page 29)."""
+WIDEST_BARRICADE = 0.6
+SHY_OF_THE_WALL = 0.4
+BESIDE = 0.5
+"""As near as a base with tabs can be put to a hull, a marker or a wall."""
+
+
+class Contact(NamedTuple):
+    opponent: Trooper
+    is_across_a_wall: bool
+
+
+def across_a_wall(land: Landscape, one: Stances, two: Stances) -> Bools:
+    """Whether they stand opposite each other at a narrow barricade."""
+    one, two = one.paired_with(two)
+    lines, walled = Lines.between(one, two), np.zeros(len(one))
+    for wall in land.of_kind("linear"):
+        walled += lines.through(wall.footprint, wall.bottom, wall.top).inside * (wall.top < one.heads)
+    is_level = np.abs(one.feet - two.feet) <= CONTACT_STEP
+    return is_level & (walled > HAIR) & (walled <= WIDEST_BARRICADE) & (lines.length - walled <= SHY_OF_THE_WALL)
+
+
+def meets(land: Landscape, one: Stances, two: Stances) -> Bools:
+    return touching(land.solids, one, two) | across_a_wall(land, one, two)
+
+
+def contacts(field: Battlefield, trooper: Trooper) -> list[Contact]:
+    is_near = field.ranges(trooper) <= WIDEST_BARRICADE + SHY_OF_THE_WALL
+    near = (other for other in field.troopers if is_near[other.index] and other.side != trooper.side)
+    return [
+        Contact(other, bool(across_a_wall(field.land, trooper.stance, other.stance)[0]))
+        for other in near
+        if meets(field.land, trooper.stance, other.stance)[0]
+    ]
+
+
+def is_in(feature: Feature, places: Stances) -> Bools:
+    """Contact counts as entering one that cannot be entered (page 77)."""
+    can_be_entered = feature.kind in ("area", "field", "interior") and not feature.piece.impassable
+    if can_be_entered:
+        return feature.footprint.contains(places.at)
+    return feature.footprint.gap(places.base, places.at, within=BESIDE) <= BESIDE
+
+
+def occupies(unit: Unit, feature: Feature) -> bool:
+    return any(is_in(feature, trooper.stance)[0] for trooper in unit.troopers)
+
+
+def gap_to_point(troopers: tuple[Trooper, ...], point: Floats | tuple[float, float]) -> float:
+    spot = spot_at(point)
+    return min(float(trooper.stance.gap_to(spot)[0]) for trooper in troopers)
+
+
+def spot_at(point: Floats | tuple[float, float], z: float = 0) -> Stances:
+    """A body of next to no width, as tall as a trooper."""
+    return Stances(Base(radius=1e-3), 1.25, np.array([point], dtype=float), np.array([z], dtype=float))

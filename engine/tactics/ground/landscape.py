@@ -1,0 +1,73 @@
+"""The terrain, sorted as this game treats it (pages 31 and 32)."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from engine.table.arrays import Bools
+from engine.table.features import Feature
+from engine.table.scene import Scene, scene_of
+from engine.table.stances import Stances
+from engine.table.terrain import Kind, Terrain
+
+
+def is_a_marker(piece: Terrain) -> bool:
+    """A cloud, or a gun with no crew."""
+    return bool(piece.extras.get("cloud") or piece.extras.get("gun"))
+
+
+def is_rough(piece: Terrain) -> bool:
+    """There is no Dash bonus in it."""
+    return not is_a_marker(piece) and (piece.difficult or piece.kind in ("area", "field"))
+
+
+class Landscape:
+    def __init__(self, terrain: tuple[Terrain, ...]) -> None:
+        self._terrain = terrain
+        self.scene = scene_of(terrain)
+        self._grounds: dict[tuple[bool, bool], Scene] = {}
+
+    def of_kind(self, *kinds: Kind) -> list[Feature]:
+        return [each for each in self.features if each.kind in kinds]
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        return [each for each in self.scene.features if not is_a_marker(each.piece)]
+
+    @cached_property
+    def landmarks(self) -> list[Feature]:
+        """What the book means by a terrain feature that troops can be in or behind."""
+        return [each for each in self.of_kind("area", "linear", "block", "interior") if not each.piece.impassable]
+
+    @cached_property
+    def solids(self) -> Scene:
+        """Those that can hide a figure. Scatter never does."""
+        return Scene(tuple(piece for piece in self._terrain if piece.kind in ("linear", "block", "interior")))
+
+    def ground(self, *, is_agile: bool = False, is_mounted: bool = False) -> Scene:
+        """As infantry find it: without scatter, and difficult wherever they cannot Dash."""
+        if (is_agile, is_mounted) not in self._grounds:
+            pieces = (
+                piece.model_copy(
+                    update={
+                        "difficult": is_rough(piece) and not is_agile,
+                        "impassable": piece.impassable or (is_mounted and piece.kind in ("area", "interior")),
+                    }
+                )
+                for piece in self._terrain
+                if piece.impassable or not (piece.kind == "individual" or is_a_marker(piece))
+            )
+            self._grounds[is_agile, is_mounted] = Scene(tuple(pieces))
+        return self._grounds[is_agile, is_mounted]
+
+    def is_clear_of_scatter(self, places: Stances) -> Bools:
+        is_clear = np.ones(len(places), dtype=bool)
+        for feature in (self.scene.features[index] for index in self.scene.near(places, 0)):
+            if feature.kind == "individual":
+                is_clear &= feature.footprint.gap(places.base, places.at, within=0) >= 0
+        return is_clear
+
+
+@lru_cache(maxsize=8)
+def landscape_of(terrain: tuple[Terrain, ...]) -> Landscape:
+    return Landscape(terrain)

@@ -1,0 +1,88 @@
+"""What one figure sees of another, past the terrain and past everybody else."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.table.arrays import NOTHING, Floats, Ints
+from engine.table.screens import screening
+from engine.table.stances import Stances
+from engine.tactics.ground.landscape import Landscape
+from engine.tactics.ground.view import View
+from engine.tactics.options import Options
+from engine.tactics.troops.trooper import Trooper
+
+REAR_ARC = 90
+
+
+class Sighting(NamedTuple):
+    range: float
+    sight: bool
+    cover: bool
+    why: str
+    bearing: float
+    """Of the target: degrees to the left of the firer's heading."""
+    is_from_behind: bool
+    rise: float
+    """How far the firer stands above the target."""
+    has_a_wall: bool
+    scatter: str | None
+    """The piece that would deflect a shot."""
+
+
+def bearings(origins: Floats, headings: Floats | float, points: Floats) -> Floats:
+    offsets = points - origins
+    return np.asarray((np.degrees(np.arctan2(-offsets[..., 0], offsets[..., 1])) - headings + 180) % 360 - 180)
+
+
+def range_between(one: Stances, two: Stances, options: Options) -> Floats:
+    return np.maximum(one.gap_to(two), 0) if options.flat_range else one.range_to(two)
+
+
+def sightings(
+    land: Landscape,
+    options: Options,
+    everyone: Sequence[Trooper],
+    pairs: Sequence[tuple[Trooper, Trooper]],
+    firers: Stances,
+    targets: Stances,
+) -> Iterator[Sighting]:
+    """For each pair, as it would be with the two of them at those places."""
+    view, own = View(land, firers, targets, options), np.array([(one.index, two.index) for one, two in pairs])
+    crowd = screening(firers, targets, [each.stance for each in everyone], own)
+    is_screened = crowd.is_hidden | (crowd.is_centre_hidden & options.centre_line_blocks)
+    vehicles = [each for each in everyone if each.is_a_vehicle]
+    hulls = screening(firers, targets, [each.stance for each in vehicles], _among(vehicles, own))
+    ranges, headings = (
+        range_between(firers, targets, options),
+        np.array([[each.figure.heading for each in pair] for pair in pairs]),
+    )
+    there, back = bearings(firers.at, headings[:, 0], targets.at), bearings(targets.at, headings[:, 1], firers.at)
+    for row, (_, target) in enumerate(pairs):
+        sight, cover, why = bool(view.sight[row]), bool(view.cover[row]), view.why(row)
+        if sight and is_screened[row]:
+            sight, cover, why = False, False, f"Hidden behind {everyone[crowd.body[row]].label}."
+        elif sight and not cover and hulls.is_partly_hidden[row]:
+            cover, why = True, f"In cover: partly hidden by {vehicles[hulls.body[row]].label}."
+        elif cover and target.has("cavalry") and not view.hides_legs[row]:
+            cover, why = False, "In the open: nothing hides the whole of the mount's legs."
+        is_deflected = cover and options.deflection and view.scatter[row] != NOTHING
+        yield Sighting(
+            float(ranges[row]),
+            sight,
+            cover,
+            why,
+            float(there[row]),
+            bool(abs(back[row]) >= 180 - REAR_ARC / 2),
+            float(firers.feet[row] - targets.feet[row]),
+            bool(cover and view.has_a_wall[row]),
+            land.scene.features[view.scatter[row]].piece.id if is_deflected else None,
+        )
+
+
+def _among(some: Sequence[Trooper], indices: Ints) -> Ints:
+    renumbered = np.full(indices.shape, NOTHING)
+    for number, trooper in enumerate(some):
+        renumbered[indices == trooper.index] = number
+    return renumbered

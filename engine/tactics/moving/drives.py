@@ -1,0 +1,115 @@
+"""Every move that a vehicle could make."""
+
+import math
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.table.arrays import HAIR, Bools, Floats
+from engine.table.shapes import Base
+from engine.table.stances import Stances
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import SEPARATION
+from engine.tactics.moving.driving import PAINT, PIVOT, bars, elevation, forwards, hulls, path_of, slows
+from engine.tactics.moving.paces import pace
+from engine.tactics.moving.trips import Trip
+from engine.tactics.troops.trooper import Trooper
+
+TURNS = np.arange(-PIVOT, PIVOT + 1, 15.0)
+
+
+class Drives:
+    """The poses that a vehicle can reach without touching anything. The first is staying as it is."""
+
+    def __init__(self, field: Battlefield, vehicle: Trooper) -> None:
+        self._field, self._vehicle = field, vehicle
+        speed = pace(field, vehicle).walk
+        step = speed / min(8, max(1, math.ceil(speed)))
+        counts = np.arange(-int(speed / step / 2), int(2 * speed / step + 0.5) + 1) if speed else np.zeros(1, dtype=int)
+        legs, turns = counts * step, TURNS if speed else np.zeros(1)
+        before, turn, after = np.meshgrid(legs[counts % 2 == 0], turns, legs, indexing="ij")
+        start, old = np.array(vehicle.figure.at), vehicle.figure.heading
+        corner = start + before[..., None] * forwards(old)
+        at = corner + after[..., None] * forwards(old + turn)
+        cost = np.maximum(before, -2 * before) + np.maximum(after, -2 * after)
+        reverses = (before < 0) | (after < 0)
+        is_tried = (cost <= np.where(reverses, 1, 2) * speed + HAIR) & ((turn != 0) | (before == 0) | (after == 0))
+
+        shapes = np.full(cost.shape, None)
+        shapes[is_tried] = hulls(vehicle, at[is_tried], old + turn[is_tried])
+        passing, stopping, rough = self._obstacles()
+        is_open = is_tried & ~shapely.intersects(passing, shapes)
+        is_open &= shapely.contains(shapely.box(0, 0, *field.table.size).union(self._hull), shapes)
+        first, straight, still = (
+            int(np.flatnonzero(each == 0)[0]) for each in (counts[counts % 2 == 0], turns, counts)
+        )
+        is_open[first, straight, still] = True
+        is_open = _outwards(is_open, 2, still)
+        is_open &= _outwards(is_open[:, :, still], 1, straight)[..., None]
+        is_open &= is_open[first, straight, counts % 2 == 0][:, None, None]
+        is_open &= ((turn != 0) | (before == 0)) & ~shapely.intersects(stopping, shapes)
+        is_slowed = ~_outwards(~shapely.intersects(rough, shapes), 2, still)
+        is_slowed |= is_slowed[first, straight, counts % 2 == 0][:, None, None]
+        is_open &= ~is_slowed | (cost <= speed + HAIR)
+        is_open[first, straight, still] = True
+
+        order = np.argsort((cost + np.abs(turn) / 1000)[is_open], kind="stable")
+        self._corners: Floats = corner[is_open][order]
+        self.at: Floats = at[is_open][order].round(4)
+        self.headings: Floats = ((old + turn[is_open][order]) % 360).round(1)
+        self.cost: Floats = cost[is_open][order]
+        self.turn: Floats = turn[is_open][order]
+        self.hulls = shapes[is_open][order]
+        self.may_fire: Bools = self.cost <= speed + HAIR
+        self._reverses = reverses[is_open][order]
+
+    @property
+    def places(self) -> Stances:
+        """With a round base as wide as the hull."""
+        body = self._vehicle.stance
+        return Stances(
+            Base(radius=body.base.waist), body.height, self.at, elevation(self._field, self._vehicle, self.at)
+        )
+
+    def trips(self, pose: int) -> tuple[Trip, ...]:
+        if pose == 0:
+            return ()
+        path = path_of(self._field, self._vehicle, self._corners[pose], self.at[pose])
+        cost, heading = round(float(self.cost[pose]), 2), float(self.headings[pose])
+        return (Trip(self._vehicle.id, path, cost, heading, cannot_dash=bool(self._reverses[pose])),)
+
+    @property
+    def _hull(self) -> shapely.Geometry:
+        return self._vehicle.stance.base.polygon(self._vehicle.figure.at, PAINT)
+
+    def _obstacles(self) -> list[BaseGeometry]:
+        """What it cannot pass, what it cannot stop on, and what slows it. It may leave what it already touches."""
+        vehicle, features = self._vehicle, self._field.land.scene.features
+        others = [each for each in self._field.troopers if each is not vehicle]
+        bodies = [each.stance.base.polygon(each.figure.at, PAINT) for each in others]
+        berths = [
+            each.stance.base.polygon(each.figure.at, SEPARATION + PAINT) for each in others if each.side != vehicle.side
+        ]
+        barriers = [each.footprint.shape for each in features if bars(each, vehicle)]
+        is_aloft = vehicle.profile.drive == "drifter"
+        perches = [
+            each.footprint.shape
+            for each in features
+            if not each.slope and (each.is_solid or each.piece.impassable or (is_aloft and each.kind == "area"))
+            if not (each.kind == "individual" and vehicle.profile.drive == "tracked")
+        ]
+        regions = [
+            shapely.union_all([*barriers, *([] if is_aloft else bodies)]).difference(self._hull),
+            shapely.union_all([*perches, *bodies, *berths]),
+            shapely.union_all([each.footprint.shape for each in features if slows(each, vehicle)]),
+        ]
+        shapely.prepare(regions)
+        return regions
+
+
+def _outwards(is_open: Bools, axis: int, start: int) -> Bools:
+    """Along that axis, whatever lies beyond a closed pose is closed too."""
+    is_open = np.moveaxis(is_open, axis, 0)
+    back, on = (np.logical_and.accumulate(part, axis=0) for part in (is_open[start::-1], is_open[start:]))
+    return np.moveaxis(np.concatenate([back[:0:-1], on]), 0, axis)

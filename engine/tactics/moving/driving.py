@@ -1,0 +1,145 @@
+"""Vehicles: straight runs and a pivot (pages 49 and 50)."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from engine.play.asks import Put
+from engine.play.wording import listed
+from engine.table.arrays import HAIR, Floats, cross, dot, left_of
+from engine.table.features import Feature
+from engine.table.records import Position
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.landscape import is_a_marker
+from engine.tactics.moving.trips import Trip, heading_towards
+from engine.tactics.troops.lists import Drive
+from engine.tactics.troops.trooper import Trooper
+
+STEPS_OVER: dict[Drive, float] = {"wheeled": 0.1, "tracked": 0.5, "walker": 1}
+PIVOT = 90
+HOVER = 1
+SLACK = 0.5
+"""A hull that was put down this far off its line is still on it."""
+PAINT = 0.02
+
+
+def bars(feature: Feature, vehicle: Trooper) -> bool:
+    """A piece's own `vehicles` field has the last word."""
+    piece, drive = feature.piece, vehicle.profile.drive
+    if drive == "drifter" or piece.extras.get("cloud") or feature.bottom >= vehicle.stance.heads[0]:
+        return False
+    if isinstance(is_open := piece.extras.get("vehicles"), bool):
+        return not is_open
+    if piece.impassable or piece.extras.get("gun"):
+        return True
+    if piece.kind in ("area", "field"):
+        return piece.kind == "area" and drive != "walker"
+    if piece.kind == "individual" and drive == "tracked":
+        return False
+    return not piece.crest and feature.top - vehicle.stance.feet[0] > STEPS_OVER[drive] + HAIR
+
+
+def slows(feature: Feature, vehicle: Trooper) -> bool:
+    """A walker is like infantry in rubble and wet ground, which are lower than it is."""
+    is_low_and_rough = feature.kind in ("area", "field") and feature.piece.height < 2 and not is_a_marker(feature.piece)
+    return vehicle.profile.drive == "walker" and is_low_and_rough
+
+
+def forwards(headings: Floats | float) -> Floats:
+    return np.stack([-np.sin(np.radians(headings)), np.cos(np.radians(headings))], axis=-1)
+
+
+def hulls(vehicle: Trooper, at: Floats, headings: Floats) -> NDArray[np.object_]:
+    base, ahead = vehicle.stance.base, forwards(headings)
+    if base.is_round:
+        return np.asarray(shapely.buffer(shapely.points(at), base.radius, quad_segs=6))
+    across, along = (np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * base.half_sides).T[..., None]
+    return np.asarray(shapely.polygons(at[:, None] + along * ahead[:, None] - across * left_of(ahead)[:, None]))
+
+
+def swept(vehicle: Trooper, trip: Trip) -> BaseGeometry:
+    track = shapely.LineString([point[:2] for point in trip.path]).buffer(vehicle.stance.base.waist)
+    (hull,) = hulls(vehicle, np.array([trip.end[:2]]), np.array([trip.heading or 0]))
+    return shapely.union_all([track, hull]).buffer(-PAINT)
+
+
+def elevation(field: Battlefield, vehicle: Trooper, at: Floats) -> Floats:
+    """A drifter hovers above whatever it stops on."""
+    z = np.zeros(len(at))
+    for feature in field.land.features:
+        over = feature.footprint.rows_within(at)
+        if feature.slope or (
+            feature.kind == "block" and not bars(feature, vehicle) and vehicle.profile.drive != "drifter"
+        ):
+            z[over] = np.maximum(z[over], feature.top_at(at[over]) * (feature.bottom < vehicle.stance.heads[0]))
+        elif vehicle.profile.drive == "drifter" and feature.kind != "field":
+            z[over] = np.maximum(z[over], feature.top + HOVER)
+    return z.round(4)
+
+
+def path_of(field: Battlefield, vehicle: Trooper, *points: Floats) -> tuple[Position, ...]:
+    at = np.array(points).round(4)
+    rest = zip(at.tolist(), elevation(field, vehicle, at).tolist(), strict=True)
+    *way, end = vehicle.stance.position(), *((x, y, z) for (x, y), z in rest)
+    return way[0], *(point for point in way[1:] if point[:2] not in (way[0][:2], end[:2])), end
+
+
+class Run(NamedTuple):
+    """Inches before the pivot and after it; negative in reverse."""
+
+    before: float
+    after: float
+
+    @property
+    def cost(self) -> float:
+        return sum(leg if leg > 0 else -2 * leg for leg in self)
+
+
+def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
+    """With no heading given, it pivots first and then goes straight there, in reverse if that is behind it."""
+    start, end, old = np.array(vehicle.figure.at), np.array(put.at[:2]), vehicle.figure.heading
+    heading = put.heading
+    if heading is None:
+        heading = heading_towards(vehicle.figure.at, put.at) if math.dist(start, end) > SLACK / 2 else old
+        heading = (heading + 180 * (abs(_turn(old, heading)) > PIVOT * (1 + vehicle.is_light / 2))) % 360
+    ways = list(_ways(vehicle, end - start, heading))
+    cost, corner, reverses = min(ways, key=lambda way: way[0], default=(math.dist(start, end), end - start, False))
+    path = path_of(field, vehicle, start + corner, end)
+    trip = Trip(vehicle.id, path, round(cost, 2), heading, put.uncertainty)
+    track = swept(vehicle, trip)
+    crossed = [each for each in field.land.scene.features if each.footprint.shape.intersects(track)]
+    others = [each for each in field.troopers if each.is_a_vehicle and each is not vehicle]
+    in_the_way = [f"the {each.piece.label}" for each in crossed if bars(each, vehicle)]
+    in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(track)]
+    turns = "two turns" if vehicle.is_light else "one turn"
+    warnings = (
+        *[f"{vehicle.label} cannot get there with {turns} of up to {PIVOT} degrees."] * (not ways),
+        *[f"{vehicle.label} would halt at {listed(in_the_way)}."] * bool(in_the_way and trip.goes_somewhere),
+    )
+    cannot_dash = reverses or any(slows(each, vehicle) for each in crossed)
+    return replace(trip, cannot_dash=cannot_dash, warnings=warnings)
+
+
+def _turn(old: float, new: float) -> float:
+    return (new - old + 180) % 360 - 180
+
+
+def _ways(vehicle: Trooper, offset: Floats, heading: float) -> Iterator[tuple[float, Floats, bool]]:
+    """Each one's cost, where it pivots and whether it reverses."""
+    old, distance = vehicle.figure.heading, float(np.hypot(*offset))
+    first, second = forwards(old), forwards(heading)
+    runs = [Run(float(dot(offset, first)), 0)] * (abs(float(cross(offset, first))) <= SLACK)
+    runs += [Run(0, float(dot(offset, second)))] * (abs(float(cross(offset, second))) <= SLACK)
+    if abs(spread := float(cross(first, second))) > 0.05:
+        runs.append(Run(float(cross(offset, second)) / spread, float(cross(first, offset)) / spread))
+    if abs(_turn(old, heading)) <= PIVOT * (1 + vehicle.is_light) + 5:
+        yield from ((run.cost, run.before * first if run.after else offset, min(run) < -SLACK) for run in runs)
+    travel = heading_towards((0, 0), offset.tolist())
+    if vehicle.is_light and max(abs(_turn(old, travel)), abs(_turn(travel, heading))) <= PIVOT + 5:
+        yield distance, offset, False

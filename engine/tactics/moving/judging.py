@@ -1,0 +1,91 @@
+"""The move that a figure is taken to have made, to where a player put it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from engine.play.asks import Put
+from engine.play.wording import inches
+from engine.table.arrays import ground_length, length
+from engine.table.journeys import journey
+from engine.table.records import Position
+from engine.table.resting import resting_place
+from engine.table.routes import Route
+from engine.table.steps import Walker
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.moving.driving import drive_to
+from engine.tactics.moving.paces import FREE_DROP, SHORT_CLIMB, pace, walker
+from engine.tactics.moving.trips import LEEWAY, Trip, heading_towards
+from engine.tactics.troops.trooper import Trooper
+
+BESIDE_A_CLIMB = 2.5
+"""Inches along the ground that getting to a wall, and clear of its top, may take."""
+AT_A_LADDER = 1.5
+LANDING = 1
+
+
+def judge(field: Battlefield, trooper: Trooper, put: Put) -> Trip:
+    if trooper.is_a_vehicle:
+        return drive_to(field, trooper, put)
+    strangers = tuple(each for each in field.table.figures if (each.unit or each.id) != trooper.unit)
+    end = resting_place(field.table.model_copy(update={"figures": strangers}), trooper.figure, put.at[:2], put.at[2])
+    path = (trooper.stance.position(), end)
+    straight = Trip(trooper.id, path, round(math.dist(*path), 2))
+    if trooper.has("flying", "smash") or not straight.goes_somewhere:
+        trip = straight
+    else:
+        trip = _on_foot(field, trooper, end) or replace(straight, warnings=(f"{trooper.label} has no way there.",))
+    heading = put.heading
+    if heading is None and trip.goes_somewhere and field.options.facing:
+        heading = heading_towards(*trip.path[-2:])
+    return replace(trip, heading=heading, uncertainty=put.uncertainty)
+
+
+def _on_foot(field: Battlefield, trooper: Trooper, end: Position) -> Trip | None:
+    """A plain move if there is one, then a glide, a climb that takes the activation, and last a jump."""
+    dash = pace(field, trooper).dash
+    plain = walker(field, trooper, dash, [unit.id for unit in field.units()])
+    route = journey(plain, [end])
+    trips = [route and Trip.along(trooper.id, route)]
+    if (not route or route.total > dash + LEEWAY) and abs(end[2] - trooper.stance.feet[0]) > FREE_DROP:
+        jump, climb = _jump(plain, trooper, end), _climb(field, plain, trooper, end)
+        trips = [*([jump, climb] if trooper.has("winged") else [climb, jump]), *trips]
+    possible = [trip for trip in trips if trip]
+    return next(
+        (trip for trip in possible if not trip.warnings and trip.cost <= dash + LEEWAY), next(iter(possible), None)
+    )
+
+
+def _climb(field: Battlefield, plain: Walker, trooper: Trooper, end: Position) -> Trip | None:
+    route = journey(replace(plain, tariff=replace(plain.tariff, tallest_climb=math.inf), allowance=30), [end])
+    if route is None or (height := float(np.abs(rises := np.diff(route.z)).max())) <= SHORT_CLIMB:
+        return None
+    ladders = np.array([ladder for piece in field.table.terrain for ladder in piece.ladders]).reshape(-1, 2)
+    by_ladder = (length(ladders - route.at[np.abs(rises).argmax()]) <= AT_A_LADDER).any()
+    speed = pace(field, trooper).walk
+    faults = {
+        f"can climb {inches(speed * (1.5 if by_ladder else 1))}": height > speed * (1.5 if by_ladder else 1) + LEEWAY,
+        f"must start beside a climb of over {inches(SHORT_CLIMB)}": ground_length(route.path) > BESIDE_A_CLIMB,
+    }
+    warnings = tuple(f"{trooper.label} {fault}." for fault, is_so in faults.items() if is_so)
+    return Trip(trooper.id, route.path, speed, is_all_it_does=True, warnings=warnings)
+
+
+def _jump(plain: Walker, trooper: Trooper, end: Position) -> Trip | None:
+    route = journey(replace(plain, tariff=replace(plain.tariff, free_drop=math.inf)), [end])
+    if route is None or (fall := _fall(route)) <= FREE_DROP:
+        return None
+    edge = int(np.diff(route.z).argmin())
+    afterwards, glides = route.total - float(route.cost[edge]), trooper.has("winged")
+    is_too_far = afterwards > (fall if glides else LANDING) + LEEWAY
+    trip = replace(Trip.along(trooper.id, route), warnings=(f"{trooper.label} stops where it lands.",) * is_too_far)
+    return (
+        replace(trip, cost=round(float(route.cost[edge]), 2))
+        if glides
+        else replace(trip, is_all_it_does=True, fall=fall)
+    )
+
+
+def _fall(route: Route) -> float:
+    return round(float(-np.diff(route.z).min(initial=0)), 2)

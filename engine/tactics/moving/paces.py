@@ -1,0 +1,65 @@
+"""How far a figure may go, and what the terrain charges it (pages 29 to 32)."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.table.footing import Surveyor
+from engine.table.scene import scene_of
+from engine.table.steps import Tariff, Walker
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import SEPARATION
+from engine.tactics.troops.trooper import Trooper
+
+DASH = 2
+MOUNTED_SPEED = 8
+SHORT_CLIMB = 2
+FREE_DROP = 1
+
+
+class Pace(NamedTuple):
+    walk: float
+    dash: float
+    """For a vehicle, Move Out."""
+
+
+def pace(field: Battlefield, trooper: Trooper, *, hauls_a_gun: bool = False) -> Pace:
+    profile = trooper.profile
+    speed = field.far(MOUNTED_SPEED if trooper.has("cavalry") else profile.speed) / (2 if profile.stun else 1)
+    if profile.immobilised:
+        return Pace(0, 0)
+    if hauls_a_gun or trooper.crewed_gun:
+        return Pace(*[field.far(len(field.unit_of(trooper)))] * 2)
+    if profile.dismounted:
+        return Pace(0, speed)
+    if trooper.is_a_vehicle or trooper.has("leap"):
+        return Pace(speed, 2 * speed)
+    bonus = 0 if trooper.has("mindless assault") or not speed else DASH + trooper.has("loping run")
+    return Pace(speed, speed + field.far(bonus))
+
+
+def tariff(field: Battlefield, trooper: Trooper) -> Tariff:
+    """Without the climbs that take a whole activation."""
+    door, window, wall = (field.far(price - trooper.has("agile")) for price in (1, 2, 2))
+    return Tariff(door, window, FREE_DROP, 1, 0, SHORT_CLIMB, wall, tallest_climb=SHORT_CLIMB)
+
+
+def surveyor(field: Battlefield, trooper: Trooper, may_touch: Collection[str] = ()) -> Surveyor:
+    """It passes through its own unit, and keeps clear of enemy units but those that it may touch."""
+    others = [
+        (other.stance, SEPARATION * (other.side != trooper.side and other.unit not in may_touch))
+        for other in field.troopers
+        if other.unit != trooper.unit
+    ]
+    ground = field.land.ground(is_agile=trooper.has("agile"), is_mounted=trooper.has("cavalry"))
+    return Surveyor(scene_of(()) if trooper.has("flying") else ground, field.table.size, trooper.stance, others)
+
+
+def walker(field: Battlefield, trooper: Trooper, allowance: float, may_touch: Collection[str] = ()) -> Walker:
+    return Walker(surveyor(field, trooper, may_touch), tariff(field, trooper), allowance)
+
+
+def shoved(field: Battlefield, trooper: Trooper) -> Surveyor:
+    """For a figure that is pushed, which everything stops."""
+    others = [(other.stance, 0.0) for other in field.troopers if other.id != trooper.id]
+    return replace(surveyor(field, trooper), scene=field.land.scene, others=others)

@@ -1,0 +1,103 @@
+"""Putting a unit on the table, or somewhere else on it, without a move."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import shapely
+
+from engine.placing.huddles import huddle
+from engine.play.facts import Move
+from engine.table.arrays import Floats, length
+from engine.table.features import Feature
+from engine.table.footing import Surveyor
+from engine.table.pieces import Figure
+from engine.table.records import InputError, Point, Position
+from engine.table.stances import Stances
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import SEPARATION, is_in
+from engine.tactics.moving.driving import elevation, hulls
+from engine.tactics.moving.squads import LINK
+from engine.tactics.troops.trooper import Trooper
+
+Worth = Callable[[Stances], Floats]
+INSIDE = 6
+ON_TOP = 8
+"""Inches that are worth going to be in a feature, and not to stand on a sheer block."""
+ROOM_TO_TURN = 0.6
+
+
+def set_down(
+    field: Battlefield, troopers: Sequence[Trooper], at: Point | Floats, worth: Worth | None = None
+) -> list[Figure]:
+    """As near that point as they can stand together, and with any of their unit that are not among them."""
+    moving, lead = {each.id for each in troopers}, max(troopers, key=lambda each: each.stance.base.reach)
+    others = [each for each in field.troopers if each.id not in moving]
+    point = np.clip(np.array(at, dtype=float), 0, field.table.size)
+
+    def judged(places: Stances) -> Floats:
+        is_perched = np.zeros(len(places), dtype=bool)
+        for block in field.land.of_kind("block"):
+            is_perched |= (block.slope is None) & block.footprint.contains(places.at)
+        return np.asarray((worth(places) if worth else 0) - ON_TOP * is_perched)
+
+    if lead.is_a_vehicle:
+        places = _park(field, lead, others, point, judged)
+    else:
+        berths = [(each.stance, 2 * SEPARATION * (each.side != lead.side)) for each in others]
+        nowhere = lead.stance.elsewhere(np.array([[-99.0, -99]]), np.zeros(1))
+        scene = field.land.ground(is_mounted=True) if lead.has("cavalry") else field.land.scene
+        company = [each.stance for each in others if each.unit == lead.unit]
+        places = huddle(
+            Surveyor(scene, field.table.size, nowhere, berths),
+            [each.stance.base for each in troopers],
+            point,
+            LINK,
+            lambda spots: np.where(field.land.is_clear_of_scatter(spots), judged(spots), -np.inf),
+            company,
+        )
+    if places is None:
+        raise InputError(f"there is no room on the table for {lead.label}")
+    return [
+        each.figure.model_copy(update={"at": (x, y), "elevation": z})
+        for each, (x, y, z) in zip(troopers, places, strict=True)
+    ]
+
+
+def within(feature: Feature) -> tuple[Point, Worth]:
+    """Where to set a unit down so that it is in that feature, or against it."""
+    middle = feature.footprint.shape.representative_point()
+    return (middle.x, middle.y), lambda places: INSIDE * is_in(feature, places).astype(float)
+
+
+def sent(field: Battlefield, troopers: Sequence[Trooper], at: Point | Floats, worth: Worth | None = None) -> list[Move]:
+    return [
+        Move(figure=each.id, path=(each.figure.position, figure.position), kind="forced")
+        for each, figure in zip(troopers, set_down(field, troopers, at, worth), strict=True)
+    ]
+
+
+def _park(
+    field: Battlefield, vehicle: Trooper, others: Sequence[Trooper], at: Floats, worth: Worth
+) -> list[Position] | None:
+    """In the open, and with room to turn if there is any."""
+    xs, ys = (np.arange(0.25, side, 0.5) for side in field.table.size)
+    points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    places = vehicle.stance.elsewhere(points, elevation(field, vehicle, points))
+    shapes = hulls(vehicle, points, np.full(len(points), vehicle.figure.heading))
+    terrain = [
+        each.footprint.shape
+        for each in field.land.features
+        if not each.slope and (each.kind != "field" or each.piece.impassable)
+    ]
+    bodies = [
+        each.stance.base.polygon(each.figure.at, 0.05 + SEPARATION * (each.side != vehicle.side)) for each in others
+    ]
+    obstacles = shapely.union_all([*terrain, *bodies])
+    roomy = obstacles.buffer(ROOM_TO_TURN, quad_segs=2)
+    shapely.prepare([obstacles, roomy])
+    fits = shapely.within(shapes, shapely.box(0, 0, *field.table.size)) & ~shapely.intersects(obstacles, shapes)
+    if not fits.any():
+        return None
+    places = places[fits]
+    best = int((worth(places) - length(places.at - at) - 3 * shapely.intersects(roomy, shapes[fits])).argmax())
+    return [places.position(best)]

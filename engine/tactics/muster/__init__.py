@@ -1,0 +1,1 @@
+"""Forces, their deployment and what they fight for."""

@@ -1,0 +1,145 @@
+"""Deployment: each side in two groups, by turns (page 76)."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.facts import Add, Fact, Move
+from engine.play.game import Now
+from engine.play.marks import Area
+from engine.play.wording import listed
+from engine.table.arrays import Floats
+from engine.table.stances import Stances
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import spot_at
+from engine.tactics.ground.view import View
+from engine.tactics.marks import gaps
+from engine.tactics.moving.setting_down import Worth, set_down
+from engine.tactics.muster.missions import zone, zone_depth
+from engine.tactics.muster.setting_up import begin_the_battle
+from engine.tactics.progress import Progress, advance
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.drafts import NUDGE, leads
+from engine.tactics.turns.transports import board, has_room, leave_the_table
+
+OUT_OF_THE_ZONE = 20
+IN_COVER = 3
+DONE = "done"
+
+
+def deploy(now: Now) -> Procedure[None]:
+    groups = Progress.of(now()).groups
+    if not groups:
+        yield from begin_the_battle(now)
+        return
+    units = _units(now, groups[0])
+    if units and all(each.markers.away for each in units):
+        for unit in units:
+            yield from _propose(now, unit.id)
+    while (units := _units(now, groups[0])) and not (yield from _arrange(now, units)):
+        pass
+    yield advance(groups=[list(each) for each in groups[1:]])
+
+
+def _units(now: Now, group: Sequence[str]) -> list[Unit]:
+    return [unit for each in group if (unit := Battlefield.of(now).get(each))]
+
+
+def _propose(now: Now, unit_id: str) -> Iterator[Fact]:
+    """Units are spread along the front of the zone, in cover where there is some. The AI's squads ride if they can."""
+    field = Battlefield.of(now)
+    (unit,) = _units(now, [unit_id])
+    carrier, forces = (
+        field.get(unit.markers.transport),
+        [each for each in field.forces(unit.side) if not each.markers.transport],
+    )
+    if carrier and not field.is_commanded(unit.side):
+        yield unit.set(f"{unit.label} rides in {carrier.label}.", away="aboard")
+        return
+    width, depth = field.table.size
+    files = sorted(np.arange(0.5, len(forces)) * width / len(forces), key=lambda x: abs(x - width / 2))
+    x = carrier.centre[0] if carrier else files[[each.id for each in forces].index(unit.id) if unit in forces else 0]
+    y = zone_depth(field) - 1 if unit.side == "player" else depth - zone_depth(field) + 1
+    yield unit.set(away=None, waiting=[])
+    yield from (Add(figure=each) for each in set_down(field, unit.troopers, (x, y), _worth(field, unit)))
+
+
+def _worth(field: Battlefield, unit: Unit) -> Worth:
+    (width, depth), is_ours = field.table.size, unit.side == "player"
+    watcher = spot_at((width / 2, depth * (0.6 if is_ours else 0.4)))
+
+    def worth(places: Stances) -> Floats:
+        front = (places.at[:, 1] if is_ours else depth - places.at[:, 1]) + places.base.extent(np.array([0, 1.0]))
+        outside = np.maximum(front - zone_depth(field), 0)
+        if unit.is_a_vehicle:
+            return -OUT_OF_THE_ZONE * np.ceil(outside)
+        view = View(field.land, watcher, places, field.options)
+        return np.asarray(
+            IN_COVER * (view.cover + view.sight * 2.0 * bool(unit.gunner)) - OUT_OF_THE_ZONE * np.ceil(outside)
+        )
+
+    return worth
+
+
+def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
+    """Whether the group is done."""
+    field, side = Battlefield.of(now), units[0].side
+    here, area = [each for each in units if not each.markers.away], zone(field, side)
+    menu = Menu[Callable[[], Iterator[Fact]]]()
+    menu.add(lambda: iter(()), DONE, "Done", rank="main")
+    may_wait = 2 * (sum(each.markers.away == "in reserve" for each in units) + 1) <= len(units)
+    for unit in here if field.is_commanded(side) else ():
+        if may_wait and not field.passengers(unit):
+            reserve = partial(leave_the_table, unit, "in reserve", f"{unit.label} is in reserve.")
+            menu.add(reserve, f"reserve:{unit.id}", f"Keep {unit.label} in reserve", rank="more")
+        if (
+            any(arm.weapon.has("indirect fire") for each in unit.troopers for arm in each.profile.arms)
+            and len(here) > 1
+        ):
+            off_map = partial(leave_the_table, unit, "off-map", f"{unit.label} is off the map.")
+            menu.add(off_map, f"off-map:{unit.id}", f"Put {unit.label} off the map", rank="more")
+        for vehicle in (each for each in field.units(side) if has_room(field, each, unit) and len(here) > 1):
+            menu.add(
+                partial(board, unit, vehicle),
+                f"ride:{unit.id}:{vehicle.id}",
+                f"{unit.label} rides in {vehicle.label}",
+                rank="more",
+            )
+    outside = [
+        each.label
+        for each in here
+        if any(not area.buffer(NUDGE).covers(one.stance.base.polygon(one.figure.at)) for one in each.troopers)
+    ]
+    names = listed([each.label for each in here])
+    reply = yield from unless_edited(
+        Place(
+            key="deploy",
+            prompt=f"Deploy {names}." if field.is_commanded(side) else f"The enemy deploys {names}.",
+            hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
+            warnings=(f"Outside the zone: {listed(outside)}.",) * bool(outside),
+            movers=tuple(one.id for each in here for one in each.troopers),
+            marks=(Area.of(area, "deployment", ""), *gaps(field, here)),
+            options=menu.options,
+        )
+    )
+    if isinstance(reply, Put):
+        yield from _shift(now, reply)
+    elif reply:
+        yield from menu[reply]()
+    return reply == DONE
+
+
+def _shift(now: Now, put: Put) -> Iterator[Fact]:
+    """Figures with no miniature go with the one that leads them."""
+    field = Battlefield.of(now)
+    trooper = field.trooper(put.figure)
+    unit = field.unit_of(trooper)
+    rest = [each.id for each in unit.troopers if not (each.figure.miniature or each is trooper)]
+    is_led = rest and leads(unit, trooper) and np.hypot(*np.subtract(put.at[:2], trooper.figure.at)) > 1
+    yield (put if is_led else put.settled(field.table)).adjustment(trooper.figure).model_copy(update={"text": ""})
+    if is_led:
+        field = Battlefield.of(now)
+        for figure in set_down(field, [field.trooper(each) for each in rest], put.at[:2], _worth(field, unit)):
+            yield Move(figure=figure.id, path=(figure.position,), kind="adjustment")

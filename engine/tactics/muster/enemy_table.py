@@ -1,0 +1,89 @@
+"""Random enemy forces (pages 62 and 63)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.play.asks import Procedure
+from engine.play.dice import break_tie
+from engine.play.game import Now
+from engine.tactics.muster.recruiting import TEMPLATES, points_of, unit_count
+from engine.tactics.rolling import on_a_table
+
+INFANTRY = "Infantry squad"
+TEAMS = "Laser cannon team", "Auto-cannon team", "Mortar team"
+BIG_TANKS = "Medium tank", "Grav medium tank", "Heavy tank"
+OUTNUMBERED = 3
+MOST_ROLLS = 60
+
+
+@dataclass(frozen=True)
+class Strengths:
+    """The units of each side so far, by the names of their kinds."""
+
+    yours: Sequence[str]
+    theirs: Sequence[str]
+    your_count: float
+    has_objectives: bool
+
+    @property
+    def their_count(self) -> float:
+        return sum(map(unit_count, self.theirs))
+
+    def joined_by(self, units: Sequence[str]) -> "Strengths":
+        return replace(self, theirs=[*self.theirs, *units])
+
+
+def _of_type(units: Sequence[str], kind: str) -> int:
+    return sum(TEMPLATES[part].type == kind for unit in units for part in unit.split("+"))
+
+
+def encounter(die: int, sides: Strengths) -> list[tuple[str, ...]]:
+    """The units, each as its equally likely kinds."""
+    one: list[tuple[str, ...]] = [(INFANTRY,)]
+    behind, two = sides.your_count - sides.their_count, 2 * one
+    rows: dict[int, list[tuple[str, ...]]] = {
+        10: two if behind >= OUTNUMBERED else one,
+        20: [*two, ("Major Leader",)],
+        30: [("Recon squad",)],
+        40: [(f"{INFANTRY} + APC", f"{INFANTRY} + IFV")],
+        45: [("Epic Leader and Hero",), *one * (behind >= OUTNUMBERED)],
+        50: [("Heavy tank",) if any(each in BIG_TANKS for each in sides.yours) else TEAMS],
+        60: one if _of_type(sides.theirs, "vehicle") >= 2 else [("Armored car", "Light walker")],
+        70: [("Medium tank",)] if _of_type(sides.theirs, "squad") else two,
+        80: [*one, ("Medium tank",)],
+        90: [("Light tank",)] * (_of_type(sides.yours, "vehicle") >= 2),
+        100: [("Storm squad",), *one * (behind > 0)] * sides.has_objectives,
+    }
+    return next(units for limit, units in rows.items() if die <= limit)
+
+
+def roll_an_encounter(now: Now, sides: Strengths) -> Procedure[list[str]]:
+    def words(die: int) -> str:
+        return ", ".join(" or ".join(kinds) for kinds in encounter(die, sides)) or "Nobody"
+
+    die = yield from on_a_table(now, "enemy", 100, words)
+    units = []
+    for kinds in encounter(die, sides):
+        units.append((yield from break_tie(kinds, "enemy", "Which kind")))
+    return units
+
+
+def force_by_count(now: Now, sides: Strengths) -> Procedure[list[str]]:
+    for _ in range(MOST_ROLLS):
+        larger = sides.joined_by((yield from roll_an_encounter(now, sides)))
+        if larger.their_count > sides.your_count + 1:
+            break
+        if (sides := larger).their_count >= sides.your_count:
+            break
+    return list(sides.theirs) or [INFANTRY] * 2
+
+
+def force_by_points(now: Now, sides: Strengths, species: str, budget: float) -> Procedure[list[str]]:
+    """Units from the same table, passing over those that cost too much."""
+    for _ in range(MOST_ROLLS):
+        for unit in (yield from roll_an_encounter(now, sides)):
+            if points_of(unit, species) <= budget:
+                sides, budget = sides.joined_by([unit]), budget - points_of(unit, species)
+        if budget < points_of("Major Leader", species):
+            break
+    return list(sides.theirs) or [INFANTRY]

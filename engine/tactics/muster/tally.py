@@ -1,0 +1,60 @@
+"""Every unit that a side has had in the battle, and what has become of it."""
+
+from collections.abc import Iterator
+
+from engine.play.facts import Set
+from engine.play.state import State
+from engine.table.pieces import Figure, Side
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.troops.profile import NO_VEHICLE, Profile
+from engine.tactics.troops.units import Markers, Unit
+
+KINDS = {"individual": "Minor character", "weapon-team": "Mortar team", "vehicle": "APC"}
+"""What stands for each type on the Enemy Table."""
+
+
+def roll_call(state: State, side: Side) -> dict[str, Markers]:
+    markers = Battlefield.on(state.table).markers
+    return {each.id: markers[each.id] for each in state.table.units if each.side == side and markers[each.id].members}
+
+
+def count_of(state: State, side: Side) -> float:
+    return sum(0.5 if each.type == "individual" else 1 for each in roll_call(state, side).values())
+
+
+def kinds_of(state: State, side: Side) -> list[str]:
+    figures: dict[str, Figure] = {each.id: each for each in (*state.removed, *state.table.figures)}
+    kinds = []
+    for markers in roll_call(state, side).values():
+        first = figures.get(markers.members[0])
+        vehicle = Profile.of(first).vehicle if first else NO_VEHICLE
+        kinds.append(KINDS.get(str(markers.type), "Infantry squad") if vehicle == NO_VEHICLE else vehicle)
+    return kinds
+
+
+def lost(state: State, side: Side, *, is_over: bool) -> dict[str, Markers]:
+    """A unit that never came on is lost when the battle is over (page 77)."""
+    forces = Battlefield.on(state.table).forces(side)
+    left = {each.id for unit in forces if not (is_over and unit.markers.away == "in reserve") for each in unit.troopers}
+    return {unit: markers for unit, markers in roll_call(state, side).items() if not left & {*markers.members}}
+
+
+def enrol(field: Battlefield) -> Iterator[Set]:
+    """Units that were put on the table by hand."""
+    for unit in (each for each in field.units() if not (each.markers.members or each.markers.crew_of)):
+        matters = not unit.is_an_individual or unit.has("hero", "leader")
+        yield unit.set(
+            side=unit.side, type=_type(unit), members=[each.id for each in unit.troopers], worth=int(matters)
+        )
+
+
+def _type(unit: Unit) -> str:
+    return (
+        "vehicle"
+        if unit.is_a_vehicle
+        else "individual"
+        if unit.is_an_individual
+        else "weapon-team"
+        if unit.is_a_gun_crew
+        else "squad"
+    )

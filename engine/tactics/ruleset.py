@@ -1,0 +1,103 @@
+"""The game as the application sees it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
+
+from pydantic import BaseModel
+
+from engine.play.asks import Procedure
+from engine.play.dice import rehearsed
+from engine.play.facts import Fact
+from engine.play.forms import Paperwork
+from engine.play.game import Now
+from engine.play.ruleset import Measurement, Offer, Order
+from engine.play.state import State
+from engine.table.pieces import Figure, Miniature, Table
+from engine.table.records import InputError
+from engine.tactics.ai.orders import next_unit, plan_for
+from engine.tactics.audit import audit
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.casualties import casualty
+from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
+from engine.tactics.muster.setting_up import ANY, BY_COUNT, MISSIONS, ON_THE_TABLE, Muster
+from engine.tactics.options import Options
+from engine.tactics.progress import SIDES, advance
+from engine.tactics.stand_in import stand_in
+from engine.tactics.tablet import inspection, overlays, unit_forms
+from engine.tactics.tablet.forms import FORMS, links
+from engine.tactics.tablet.standing import standing
+from engine.tactics.troops.profile import Profile, Sheet
+from engine.tactics.troops.units import Markers
+from engine.tactics.turns import activation, sequence
+
+
+class Tactics:
+    name = "tactics"
+    title = "Five Parsecs: Tactics"
+    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields, "vehicles"})
+    options: type[BaseModel] = Options
+    forms: Mapping[str, Paperwork] = FORMS
+
+    next_step = staticmethod(sequence.next_step)
+    standing = staticmethod(standing)
+    badges = staticmethod(inspection.badges)
+    controls = staticmethod(inspection.controls)
+    inspect = staticmethod(inspection.inspect)
+    sheet = staticmethod(unit_forms.sheet)
+    filled_in = staticmethod(unit_forms.filled_in)
+    links = staticmethod(links)
+    preview = staticmethod(overlays.preview)
+    threats = staticmethod(overlays.threats)
+    what_if = staticmethod(overlays.what_if)
+    stand_in = staticmethod(stand_in)
+    audit = staticmethod(audit)
+
+    def check(self, figure: Miniature) -> None:
+        Profile.of(figure)
+
+    def offers(self, state: State) -> Iterable[Offer]:
+        return ()
+
+    def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
+        field = Battlefield.on(state.table)
+        trooper = field.trooper(victim.id)
+        return *casualty(field, trooper), field.unit_of(trooper).set(has_losses=True)
+
+    def restored(self, figure: Figure) -> Figure:
+        return figure.model_copy(update={"moved": False, "is_spent": False})
+
+    def are_alike(self, one: Figure, other: Figure) -> bool:
+        sheets = [
+            Profile.of(each).model_dump(include={*Sheet.model_fields, "stun", "fired", "overheated"})
+            for each in (one, other)
+        ]
+        return one.unit is not None and (one.unit, one.base_mm, sheets[0]) == (other.unit, other.base_mm, sheets[1])
+
+    def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
+        field = Battlefield.on(table)
+        return measurement(shot_at(field, *nearest_pair(field, field.named(source), field.named(target)), weapon))
+
+    def order(self, table: Table, actor: str | None) -> Procedure[Order]:
+        return rehearsed(partial(_order, actor=actor), table)
+
+    def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
+        """The scenario is an objective. A side that the table already has is kept."""
+        yours, theirs = (any(each.side == side for each in table.figures) for side in SIDES)
+        mission = scenario and unit_forms.one_of("objective", MISSIONS, scenario.replace("&", "and"))
+        forces = {
+            "yours": ON_THE_TABLE if yours else ANY,
+            "theirs": ON_THE_TABLE if theirs else BY_COUNT,
+            "mission": mission,
+        }
+        yield advance(stage="muster", muster=Muster.model_validate(forces).model_dump(mode="json"))
+
+
+def _order(now: Now, actor: str | None) -> Procedure[Order]:
+    """A bare table is at the start of a phase."""
+    field = Battlefield.of(now)
+    waiting = [each for each in field.units("enemy") if not (each.has_acted or each.markers.crewless)]
+    if not (actor or waiting):
+        raise InputError("no enemy unit is left to act; name one with --actor")
+    unit = field.unit_of(field.named(actor)[0]) if actor else next_unit(field, waiting, 0)
+    yield from activation.begin(now, unit)
+    return (yield from plan_for(now, unit)).as_order()

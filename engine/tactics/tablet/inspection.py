@@ -1,0 +1,122 @@
+"""A figure's card, and the markers beside it."""
+
+from collections.abc import Iterator
+
+from engine.play.forms import Control
+from engine.play.log import Badges
+from engine.play.marks import Line
+from engine.play.ruleset import Inspection
+from engine.play.wording import inches
+from engine.table.pieces import Figure, Table
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.measuring import nearest_pair, reasons, shot_at
+from engine.tactics.firing.shot import Shot
+from engine.tactics.firing.targeting import legal_targets
+from engine.tactics.marks import arcs, gaps
+from engine.tactics.tablet.maps import sight_map
+from engine.tactics.troops.abilities import ABILITIES
+from engine.tactics.troops.profile import Profile
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.morale import morale
+
+NEAR_TARGETS = 4
+"""Of the units that it has no shot at, only so many are given a line."""
+
+
+def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
+    field = Battlefield.on(table)
+    trooper = field.trooper(figure)
+    profile, unit = trooper.profile, field.unit_of(trooper)
+    legal = legal_targets(field, unit.troopers)
+    shots = [shot_at(field, *nearest_pair(field, [trooper], each.troopers), weapon) for each in field.enemies(unit)]
+    shown = [shot for number, shot in enumerate(shots) if number < NEAR_TARGETS or not shot.refusal]
+    scores = {
+        "Speed": inches(profile.speed),
+        "React": str(profile.reactions),
+        "Skill": f"{profile.combat_skill:+d}",
+        "Tough": str(profile.toughness),
+        "KP": str(profile.kill_points),
+        "Savvy": f"{profile.savvy + field.one_mind(trooper, 'savvy'):+d}",
+        "Train": f"{profile.training + field.one_mind(trooper, 'training'):+d}",
+    }
+    return Inspection(
+        profile=scores,
+        weapons={arm.name: arm.weapon.summary for arm in profile.arms},
+        weapon=weapon or next((arm.name for arm in profile.arms), None),
+        notes=tuple(_notes(field, trooper, unit)),
+        marks=(
+            sight_map(field, trooper),
+            *arcs(field, trooper),
+            *gaps(field, [unit]),
+            *(line(shot, is_legal=field.unit_of(shot.target) in legal) for shot in shown),
+        ),
+    )
+
+
+def line(shot: Shot, *, is_legal: bool = True) -> Line:
+    is_barred = not (is_legal or shot.refusal)
+    return Line(
+        role="no-shot" if shot.refusal or is_barred else "cover" if shot.sighting.cover else "open",
+        start=shot.firer.figure.at,
+        end=shot.target.figure.at,
+        target=shot.target.id,
+        label="" if shot.to_hit is None else f"{shot.to_hit}+",
+        detail=inches(shot.sighting.range),
+        reasons=(*["Its unit must fire at a closer target, or has not spotted this one."] * is_barred, *reasons(shot)),
+    )
+
+
+def _notes(field: Battlefield, trooper: Trooper, unit: Unit) -> Iterator[str]:
+    profile = trooper.profile
+    if trooper.is_a_vehicle:
+        riders = "".join(f", carrying {each.label}" for each in field.passengers(unit))
+        yield f"{profile.drive.capitalize()}{', with an Exposed crew' * trooper.is_exposed}{riders}."
+    else:
+        yield f"{profile.species}, {profile.rank}." + f" {unit.label} has Morale {morale(field, unit)}." * (
+            not unit.is_an_individual
+        )
+    if save := trooper.save(is_under_fire=True):
+        yield f"Saves on {save}+."
+    yield from (f"{ability.capitalize()}: {ABILITIES[ability]}." for ability in profile.rules)
+
+
+def badges(table: Table) -> Badges:
+    field = Battlefield.on(table)
+    own = {each.id: _conditions(each) for each in field.troopers}
+    return own | {unit.lead.id: (*_markers(field, unit), *own[unit.lead.id]) for unit in field.units()}
+
+
+def _conditions(trooper: Trooper) -> tuple[str, ...]:
+    profile, is_big = trooper.profile, trooper.is_a_vehicle or trooper.is_an_individual
+    conditions = {
+        f"{profile.kill_points} KP": is_big and (trooper.is_a_vehicle or profile.kill_points > 1),
+        "Stunned": profile.stun,
+        "hot": profile.overheated,
+        "immobilised": profile.immobilised,
+        "fast": profile.evading,
+    }
+    return tuple(words for words, is_so in conditions.items() if is_so)
+
+
+def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
+    markers = unit.markers
+    conditions = {
+        "✓": unit.has_acted,
+        f"Suppression {unit.suppression}": unit.suppression,
+        "Overwatch": markers.overwatch,
+        "Skulking": markers.skulking,
+        "Uncertain": markers.uncertain,
+        "Delaying": markers.delaying,
+        "jammed": markers.jammed,
+        "no crew": markers.crewless,
+        "loaded": unit.is_a_vehicle and field.passengers(unit),
+    }
+    return tuple(words for words, is_so in conditions.items() if is_so)
+
+
+def controls(figure: Figure) -> Iterator[Control]:
+    profile = Profile.of(figure)
+    yield Control(field="kill_points", label="KP", value=profile.kill_points)
+    yield Control(field="suppressed", label="Takes Suppression first", value=profile.suppressed)
+    yield Control(field="stun", label="Stun", value=profile.stun)

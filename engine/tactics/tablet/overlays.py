@@ -1,0 +1,79 @@
+"""Things to look at, which change nothing."""
+
+from functools import partial
+
+from engine.play.asks import Put
+from engine.play.dice import rehearsed, roll_through
+from engine.play.marks import Mark
+from engine.play.ruleset import Overlay
+from engine.play.wording import inches
+from engine.table.pieces import Table
+from engine.table.records import Position
+from engine.tactics.ai.orders import plan_for
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.measuring import nearest_pair, shot_at
+from engine.tactics.firing.plans import Wishes
+from engine.tactics.marks import fire_marks, zone
+from engine.tactics.moving.trips import facts_of
+from engine.tactics.tablet.inspection import line
+from engine.tactics.tablet.maps import threat_map
+from engine.tactics.turns.drafts import Draft
+from engine.tactics.turns.trial import Trial
+
+MOST_SHOTS = 4
+
+
+def preview(table: Table) -> Overlay:
+    """Nearest your edge first, each from where those before it would end. No attack is resolved."""
+    field = Battlefield.on(table)
+    enemies = sorted(
+        (each for each in field.units("enemy") if not each.markers.crewless),
+        key=lambda each: field.depth(each, "player"),
+    )
+    lines: list[str] = []
+    marks: list[Mark] = []
+    for unit in [each for each in enemies if not each.has_acted] or enemies:
+        plan = roll_through(rehearsed(partial(plan_for, unit=unit), field.table), seed=0)
+        field = field.after(facts_of(plan.trips))
+        lines.append(plan.summary)
+        marks += [*(zone(unit, plan.trips) if plan.trips else ()), *plan.fire_marks]
+    return Overlay(title="What the enemy would do now", lines=tuple(lines), marks=tuple(marks))
+
+
+def threats(table: Table) -> Overlay:
+    lines = (
+        "Red is in the open to some enemy unit where it stands now, and amber in cover from all who can fire there.",
+    )
+    return Overlay(title="Where the enemy can fire", lines=lines, marks=(threat_map(Battlefield.on(table)),))
+
+
+def what_if(table: Table, figure: str, place: Position) -> Overlay:
+    """The rest of its unit keep up with it."""
+    untagged = (
+        each.model_copy(update={"miniature": figure if each.id == figure else None, "moved": False})
+        for each in table.figures
+    )
+    field = Battlefield(table.model_copy(update={"figures": tuple(untagged)}))
+    unit = field.unit_of(field.trooper(figure))
+    draft = Draft(unit.id)
+    draft.put(Put(figure=figure, at=place))
+    trial = Trial(field, unit, draft.trips(field), Wishes())
+    after, moved = trial.after, trial.moved
+    incoming = [
+        shot_at(after, *nearest_pair(after, each.troopers, moved.troopers), None) for each in after.enemies(moved)
+    ]
+    incoming = sorted((shot for shot in incoming if not shot.refusal), key=lambda shot: -shot.expected)[:MOST_SHOTS]
+    cost = max((trip.cost for trip in trial.trips), default=0)
+    lines = [
+        f"Getting there takes {inches(cost)}{'' if trial.may_act else ', and leaves no action'}.",
+        *trial.warnings(),
+        *(f"It could fire at {plan.target.label}, for about {plan.worth:.1f} KP." for plan in trial.plans),
+        *(f"{after.unit_of(shot.firer).label} would need {shot.to_hit}+. {shot.sighting.why}" for shot in incoming),
+        *["No enemy could fire at it from where they are."] * (not incoming),
+    ]
+    marks = [
+        *trial.marks(),
+        *(trip.ghost() for trip in trial.trips),
+        *(mark for plan in trial.plans for mark in fire_marks(plan)),
+    ]
+    return Overlay(title=f"What if {unit.label} went there", lines=tuple(lines), marks=(*marks, *map(line, incoming)))

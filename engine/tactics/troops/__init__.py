@@ -1,0 +1,1 @@
+"""Profiles, weapons and units."""

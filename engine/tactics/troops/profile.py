@@ -1,0 +1,122 @@
+"""This game's fields of a figure: its profile (page 24), and what has befallen it."""
+
+import json
+from functools import cached_property, lru_cache
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from engine.play.forms import asked
+from engine.table.pieces import Miniature
+from engine.table.records import AnyCase, Name, plain_word
+from engine.tactics.troops.abilities import Ability
+from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Drive, Lifeform, Rank
+from engine.tactics.troops.weapons import SUPPLY, Arm, arms_of, mounted
+
+NO_VEHICLE = "none"
+HULL = "Of a vehicle"
+
+
+def _weapon(entry: str) -> str:
+    weapon, mount = mounted(entry)
+    return Arm(weapon, mount=mount).name
+
+
+def _vehicle(name: str) -> str:
+    return NO_VEHICLE if plain_word(name) == NO_VEHICLE else VEHICLES[name].name
+
+
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
+WeaponName = Annotated[Name, AfterValidator(_weapon)]
+Species = Annotated[Name, AfterValidator(lambda name: LIFEFORMS[name].name)]
+Save = Annotated[int, Field(ge=2, le=6)]
+Slots = Annotated[tuple[int, ...], Field(max_length=100)]
+
+
+class Sheet(BaseModel):
+    """Whatever is left out is as the book has it for the vehicle, or else for the species and rank."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    species: Species = asked("Human", "Species")
+    rank: Annotated[Rank, AnyCase] = asked("military", "Rank")
+    speed: float = asked(4, "Speed", ge=0, le=40)
+    reactions: int = asked(2, "Reactions", ge=0, le=6)
+    combat_skill: int = asked(1, "Combat Skill", ge=-6, le=12)
+    toughness: int = asked(3, "Toughness", ge=0, le=20)
+    kill_points: int = asked(1, "Kill Points", ge=1, le=50)
+    savvy: int = asked(0, "Savvy", ge=-6, le=12)
+    training: int = asked(1, "Training", ge=-6, le=12)
+    weapons: Annotated[tuple[WeaponName, ...], OneOrMore] = asked((), "Weapons", max_length=12)
+    abilities: Annotated[tuple[Annotated[Ability, AnyCase], ...], OneOrMore] = asked(
+        (), "Special rules", "Beyond those of its species.", max_length=50
+    )
+    saves: Annotated[tuple[Save, ...], OneOrMore] = asked(
+        (), "Saving Throws", "Powered armor is 6, and breach armor 5.", max_length=6
+    )
+    attacks: int = asked(1, "Attacks in an assault", ge=1, le=10)
+    morale: int = asked(0, "Morale bonus", ge=-6, le=6)
+    observation: int = asked(0, "Observation bonus", ge=-6, le=12)
+    vehicle: Annotated[Name, AfterValidator(_vehicle)] = asked(NO_VEHICLE, "Vehicle", group=HULL)
+    drive: Annotated[Drive, AnyCase] = asked("tracked", "Drive", group=HULL)
+    exposed: bool = asked(False, "Exposed crew", "A light vehicle's always is.", group=HULL)
+    crew: int = asked(2, "Crew", group=HULL, ge=0, le=10)
+    capacity: int = asked(0, "Passengers", group=HULL, ge=0, le=30)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _take_the_books_values(cls, fields: Any, validate: Any) -> Any:
+        given = validate(fields)
+        listed = LIFEFORMS[given.species] if given.vehicle == NO_VEHICLE else VEHICLES[given.vehicle]
+        return validate(listed.profile(given.rank) | given.model_dump(exclude_unset=True))
+
+
+class Profile(Sheet):
+    moved: bool = False
+    acted: bool = False
+    suppressed: bool = False
+    stun: Annotated[int, Field(ge=0, le=100)] = 0
+    is_spent: bool = False
+    """Its move has taken its whole activation."""
+    dismounted: bool = False
+    """In this activation, which took its ordinary move."""
+    overheated: Slots = ()
+    fired: Slots = ()
+    """Once for each shot of a weapon that has few."""
+    immobilised: bool = False
+    evading: bool = False
+    """A light vehicle that made a full move when it last acted."""
+    progress: Annotated[int, Field(ge=0, le=100)] = 0
+    """Successes so far in an extended test."""
+    has_lost_its_temper: bool = False
+
+    @staticmethod
+    def of(figure: Miniature) -> "Profile":
+        return _read(json.dumps({key: value for key, value in figure.extras.items() if key in _FIELDS}))
+
+    @cached_property
+    def lifeform(self) -> Lifeform:
+        return LIFEFORMS[self.species]
+
+    @cached_property
+    def rules(self) -> tuple[Ability, ...]:
+        """A vehicle's crew makes no difference to it (page 142)."""
+        inborn = self.lifeform.abilities if self.vehicle == NO_VEHICLE else ()
+        return tuple(dict.fromkeys((*self.abilities, *inborn)))
+
+    @cached_property
+    def arms(self) -> tuple[Arm, ...]:
+        """Those that it can still use."""
+        return tuple(arm for arm in arms_of(self.weapons) if self.fired.count(arm.slot) < SUPPLY)
+
+    @cached_property
+    def guns(self) -> tuple[Arm, ...]:
+        return tuple(arm for arm in self.arms if arm.weapon.range)
+
+
+_FIELDS = frozenset(Profile.model_fields)
+
+
+@lru_cache(maxsize=2048)
+def _read(fields: str) -> Profile:
+    return Profile.model_validate({key: value for key, value in json.loads(fields).items() if value is not None})

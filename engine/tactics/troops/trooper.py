@@ -1,0 +1,81 @@
+"""A figure in a battle."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from engine.play.facts import Set
+from engine.table.pieces import Figure, Side
+from engine.table.stances import Stances
+from engine.tactics.troops.abilities import Ability
+from engine.tactics.troops.profile import Profile
+from engine.tactics.troops.weapons import Arm
+
+LIGHTEST_ARMOR = 7
+"""The Toughness from which a vehicle is no longer light (page 143)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trooper:
+    figure: Figure
+    profile: Profile
+    stance: Stances
+    index: int
+    """In the table's list."""
+    is_a_vehicle: bool
+    is_an_individual: bool
+
+    @property
+    def id(self) -> str:
+        return self.figure.id
+
+    @property
+    def label(self) -> str:
+        return self.figure.label
+
+    @property
+    def side(self) -> Side:
+        return self.figure.side
+
+    @property
+    def unit(self) -> str:
+        return self.figure.unit or self.figure.id
+
+    def has(self, *abilities: Ability) -> bool:
+        """Any of them."""
+        return any(ability in self.profile.rules for ability in abilities)
+
+    @property
+    def stands_out(self) -> bool:
+        """A sergeant or an individual, which some special rules ask for."""
+        return self.is_an_individual or self.profile.rank in ("sergeant", "major", "epic")
+
+    @property
+    def is_light(self) -> bool:
+        return self.is_a_vehicle and self.profile.toughness < LIGHTEST_ARMOR
+
+    @property
+    def is_exposed(self) -> bool:
+        return self.is_light or (self.is_a_vehicle and self.profile.exposed)
+
+    @property
+    def can_be_suppressed(self) -> bool:
+        return not (self.is_a_vehicle or self.has("hero", "beast"))
+
+    @property
+    def morale_bonus(self) -> int:
+        return self.profile.morale + self.has("determined") + self.has("disciplined")
+
+    @property
+    def crewed_gun(self) -> Arm | None:
+        """The figure that lists a Crewed weapon stands for the gun."""
+        return None if self.is_a_vehicle else next((arm for arm in self.profile.arms if arm.weapon.has("crewed")), None)
+
+    def save(self, *, is_under_fire: bool, others: Iterable[int] = ()) -> int | None:
+        """Several are the best of them, improved by one (page 36)."""
+        foresees = is_under_fire and self.has("premonition") and self.stands_out
+        saves = [*self.profile.saves, *others, *[6] * self.has("hero"), *[6] * foresees]
+        return min(saves) - (len(saves) > 1) if saves else None
+
+    def set(self, text: str = "", **values: Any) -> Set:
+        return Set(figure=self.id, values=values, text=text)

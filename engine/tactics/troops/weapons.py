@@ -1,0 +1,104 @@
+"""Weapons, and the ways in which a figure can use those that it carries."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from engine.play.catalogue import Catalogue, Listed, entries_of, read_data, spelling
+from engine.play.wording import inches
+from engine.table.records import InputError, suggestion
+
+Trait = Literal[
+    "ammo choice", "area", "burn", "clumsy", "crewed", "critical", "destructive", "elegant", "focused", "fog", "gas",
+    "grenade", "heavy", "ignores saves", "indirect fire", "knock back", "launcher", "limited supply", "lock on",
+    "melee", "minimum range", "natural", "overheat", "piercing", "pin-point", "pistol", "shock", "shrapnel",
+    "snap shot", "sniping", "stream", "stun", "team", "weak",
+]  # fmt: skip
+Mount = Literal["turret", "coaxial", "front", "shoulder", "arm", "sidecar"]
+
+ARCS: dict[Mount, tuple[float, float]] = {
+    "front": (-22.5, 22.5),
+    "shoulder": (-22.5, 22.5),
+    "arm": (-45, 45),
+    "sidecar": (-90, 0),
+}
+"""Degrees to the left of the heading (page 50). A sidecar is on the right."""
+SUPPLY = 2
+OTHER_NAMES = {"rifle": "Military rifle", "handgun": "Service pistol", "militarylaser": "Infantry laser"}
+
+
+class Weapon(Listed):
+    range: float = 0
+    shots: int = 1
+    damage: int = 0
+    dice: int = 1
+    dice_on_vehicles: int = 0
+    is_harmless: bool = False
+    traits: tuple[Trait, ...] = ()
+    shells: tuple["Weapon", ...] = ()
+    points: int = 0
+    sign: str = ""
+
+    def has(self, *traits: Trait) -> bool:
+        """Any of them."""
+        return any(trait in self.traits for trait in traits)
+
+    @property
+    def summary(self) -> str:
+        damage = "no damage" if self.is_harmless else f"damage {self.damage}" + f" x{self.dice}" * (self.dice > 1)
+        reach = [inches(self.range), f"{self.shots} shot{'s' * (self.shots > 1)}"] * (self.range > 0)
+        return ", ".join([*reach, damage, *(trait for trait in self.traits if trait != "grenade")])
+
+
+WEAPONS = Catalogue("weapon", entries_of(Weapon, read_data(__package__, "weapons.toml")))
+BARE_HANDS = Weapon(name="bare hands")
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One way to use a weapon: with one of its shells, or one of the grenades that it can launch."""
+
+    weapon: Weapon
+    slot: int = 0
+    """Where the weapon comes in the figure's list."""
+    mount: Mount = "turret"
+
+    @property
+    def name(self) -> str:
+        return self.weapon.name if self.mount == "turret" else f"{self.weapon.name} ({self.mount})"
+
+    @property
+    def is_thrown(self) -> bool:
+        return self.weapon.has("grenade") and not self.weapon.has("launcher")
+
+    @property
+    def is_limited(self) -> bool:
+        return self.weapon.has("limited supply", "stream")
+
+    def bears_on(self, bearing: float) -> bool:
+        right, left = ARCS.get(self.mount, (-180, 180))
+        return right - 1e-6 <= bearing <= left + 1e-6
+
+
+def mounted(entry: str) -> tuple[Weapon, Mount]:
+    """From a name such as "Light machine gun (front)"."""
+    name, _, mount = entry.partition("(")
+    mount, mounts = mount.strip(" )").lower() or "turret", get_args(Mount)
+    if mount not in mounts:
+        raise InputError(f"unknown mount {mount[:40]!r}; {suggestion(mount[:40], mounts)}")
+    return WEAPONS[OTHER_NAMES.get(spelling(name), name.strip())], mounts[mounts.index(mount)]
+
+
+def arms_of(entries: Sequence[str]) -> Iterator[Arm]:
+    carried = [mounted(entry) for entry in entries]
+    grenades = [weapon for weapon, _ in carried if weapon.has("grenade")] or [WEAPONS["Frag grenade"]]
+    for slot, (weapon, mount) in enumerate(carried):
+        loads = grenades if weapon.has("launcher") else weapon.shells
+        yield from (Arm(_loaded(weapon, load), slot, mount) for load in loads)
+        if not loads:
+            yield Arm(weapon, slot, mount)
+
+
+def _loaded(weapon: Weapon, load: Weapon) -> Weapon:
+    name = f"{weapon.name}, {load.name.removesuffix(' grenade').lower() if load.has('grenade') else load.name}"
+    return load.model_copy(update={"name": name, "range": weapon.range, "traits": (*weapon.traits, *load.traits)})

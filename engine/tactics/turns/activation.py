@@ -1,0 +1,117 @@
+"""One unit's activation, whoever decides it: a move, an action, and what the enemy does about them (page 27)."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note
+from engine.play.game import Now
+from engine.play.wording import counted
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
+from engine.tactics.firing.volley import volley
+from engine.tactics.moving.paces import pace
+from engine.tactics.moving.trips import LEEWAY, Trip
+from engine.tactics.progress import Progress, advance
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns import overwatch
+from engine.tactics.turns.moves import make_moves
+from engine.tactics.turns.observation import observe
+
+Act = Callable[[Now, Unit], Procedure[None]]
+MEDIC = 6
+
+
+def begin(now: Now, unit: Unit) -> Procedure[None]:
+    markers = unit.markers
+    if markers.overwatch or markers.skulking or markers.delaying or markers.spotted:
+        yield unit.set(overwatch=False, watchers=[], skulking=False, delaying=False, spotted={})
+    yield from observe(now, unit.id)
+
+
+def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = None) -> Procedure[None]:
+    field = Battlefield.of(now)
+    if unit := field.get(unit_id):
+        yield advance(is_committed=True)
+        yield from [unit.set(acted=True)] * (not Progress.of(now()).is_a_bonus)
+        yield from make_moves(now, unit, [trip for trip in trips if field.has(trip.figure)])
+        yield from _note_speed(now, field, unit, trips)
+        if any(trip.goes_somewhere for trip in trips) and act is not fall_back:
+            yield from overwatch.answer(now, unit_id, "has moved")
+        if act and (moved := Battlefield.of(now).get(unit_id)):
+            yield from act(now, moved)
+        yield from _recover(now, unit)
+    yield from finish(now)
+
+
+def finish(now: Now) -> Iterator[Fact]:
+    """Also of an activation that was cut short."""
+    for each in Battlefield.of(now).troopers:
+        if each.profile.moved or each.profile.is_spent or each.profile.dismounted:
+            yield each.set(moved=False, is_spent=False, dismounted=False)
+    yield advance(active=list(Progress.of(now()).active[1:]), is_committed=False, is_a_bonus=False)
+
+
+def _note_speed(now: Now, before: Battlefield, unit: Unit, trips: Sequence[Trip]) -> Iterator[Fact]:
+    if unit.lead.is_light and Battlefield.of(now).has(unit.lead.id):
+        is_fast = any(trip.cost >= pace(before, unit.lead).walk - LEEWAY > 0 for trip in trips)
+        yield from [unit.lead.set(evading=is_fast)] * (is_fast != unit.lead.profile.evading)
+
+
+def _recover(now: Now, before: Unit) -> Iterator[Fact]:
+    """From what it had when it began."""
+    field = Battlefield.of(now)
+    for old in (
+        each for each in before.troopers if field.has(each.id) and (each.profile.stun or each.profile.overheated)
+    ):
+        new = field.trooper(old.id)
+        still_hot = sorted({*new.profile.overheated} - {*old.profile.overheated})
+        yield new.set(stun=new.profile.stun * (not old.profile.stun), overheated=still_hot)
+    if (unit := field.get(before.id)) is None or unit.markers.away:
+        return
+    if shed := min(unit.suppression, max(field.training(unit), 0)):
+        yield unit.suppressed_by(-shed, f"{unit.label} shakes off {counted(shed, 'Suppression marker')}.")
+    if any(each.has("medic") for each in unit.troopers):
+        field = Battlefield.of(now)
+        near = [
+            each
+            for each in (field.get(unit.id), *field.friends(unit, field.far(MEDIC)))
+            if each and not each.has("synthetic")
+        ]
+        if patient := max((each for each in near if each.suppression), key=lambda each: each.suppression, default=None):
+            yield patient.suppressed_by(-1, f"The medic lifts a Suppression marker from {patient.label}.")
+
+
+def fire_at(target_id: str, wishes: Wishes | None = None) -> Act:
+    """Or at the best target left, if Overwatch or the placing of its figures has lost it that one."""
+
+    def act(now: Now, unit: Unit) -> Procedure[None]:
+        plans = fire_plans(Battlefield.of(now), unit, wishes)
+        plan = max(plans, key=lambda each: (each.target.id == target_id, each.worth), default=None)
+        yield from open_fire(now, plan) if plan else [Note(text=f"{unit.label} has no shot.")]
+
+    return act
+
+
+def open_fire(now: Now, plan: FirePlan) -> Procedure[None]:
+    fired_on = yield from volley(now, plan)
+    yield from overwatch.answer(now, plan.unit.id, "has fired", fired_on, len(plan.firings))
+
+
+def regroup(now: Now, unit: Unit) -> Procedure[None]:
+    yield unit.suppressed_by(-len(unit), f"{unit.label} regroups.")
+
+
+def scan(now: Now, unit: Unit) -> Procedure[None]:
+    yield from observe(now, unit.id)
+
+
+def fall_back(now: Now, unit: Unit) -> Procedure[None]:
+    yield unit.set(f"{unit.label} falls back.", gave_ground=True, suppression=max(0, unit.suppression - 1))
+
+
+def skulk(now: Now, unit: Unit) -> Procedure[None]:
+    yield unit.set(f"{unit.label} is Skulking.", skulking=True)
+
+
+def watch(now: Now, unit: Unit) -> Procedure[None]:
+    yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=True)

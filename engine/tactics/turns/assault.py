@@ -1,0 +1,105 @@
+"""A close assault, in its five steps (pages 40 and 41)."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from engine.play.asks import Choose, Menu, Procedure
+from engine.play.facts import Move, Note
+from engine.play.game import Now
+from engine.play.wording import inches
+from engine.table.arrays import direction
+from engine.table.sliding import slide
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.damage import inflict
+from engine.tactics.ground.contact import contacts
+from engine.tactics.moving.paces import Pace, shoved
+from engine.tactics.moving.squads import charge
+from engine.tactics.moving.trips import Trip
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.blows import strike
+from engine.tactics.turns.drafts import shuffle
+from engine.tactics.turns.guiding import guide
+
+COUNTER_MOVE = 2
+BACKING_UP = 1
+
+
+def opponents(field: Battlefield, unit: Unit) -> list[Unit]:
+    """The units that it is in contact with."""
+    found = (field.unit_of(contact.opponent) for each in unit.troopers for contact in contacts(field, each))
+    return list({each.id: each for each in found}.values())
+
+
+def assault(now: Now, attacker_id: str) -> Procedure[None]:
+    field = Battlefield.of(now)
+    attacker = field.get(attacker_id)
+    if attacker is None or not (struck := opponents(field, attacker)):
+        yield Note(text="Nobody is in contact, so there is no assault.")
+        return
+    for unit in struck:
+        yield unit.set(skulking=False, attacked_by=[*dict.fromkeys([*unit.markers.attacked_by, attacker_id])])
+    defenders = [unit.id for unit in struck if not unit.is_a_vehicle]
+    yield from inflict(now, (yield from strike(now, [attacker], heeds_suppression=True, is_activated=True)))
+    for defender in defenders:
+        yield from _counter_move(now, defender, attacker_id)
+    yield from inflict(now, (yield from strike(now, _left(now, defenders), heeds_suppression=True)))
+    if _is_engaged(now, attacker_id, defenders):
+        yield Note(text="The fight goes on, with both sides striking at once.")
+        hits = yield from strike(now, _left(now, [attacker_id]), heeds_suppression=False, is_activated=True)
+        yield from inflict(now, [*hits, *(yield from strike(now, _left(now, defenders), heeds_suppression=False))])
+    yield from _back_up(now, [attacker_id, *defenders])
+    for unit in _left(now, [attacker_id, *defenders] if defenders else []):
+        if unit.suppression:
+            yield unit.suppressed_by(-1, f"{unit.label} sheds a Suppression marker.")
+
+
+def _left(now: Now, ids: Collection[str]) -> list[Unit]:
+    return [unit for each in ids if (unit := Battlefield.of(now).get(each))]
+
+
+def _is_engaged(now: Now, attacker: str, defenders: Collection[str]) -> bool:
+    return any(each.id in defenders for unit in _left(now, [attacker]) for each in opponents(Battlefield.of(now), unit))
+
+
+def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[None]:
+    field = Battlefield.of(now)
+    defender, attacker = field.get(defender_id), field.get(attacker_id)
+    if not (defender and attacker):
+        return
+    limit = Pace(*[field.far(COUNTER_MOVE)] * 2)
+    free = [each for each in defender.troopers if not (contacts(field, each) or each.crewed_gun)]
+    trips: Sequence[Trip] = charge(field, free, [attacker], limit) if free else ()
+    choice = "close"
+    if field.is_commanded(defender.side):
+        menu = Menu[str]()
+        if trips:
+            menu.add("close", "close", "Close in", rank="main")
+        menu.add("stand", "stand", "Stand and fight", rank="plain" if trips else "main")
+        menu.add("move", "move", f"Move them myself, up to {inches(limit.walk)}")
+        prompt = f"{defender.label} may move before it strikes back."
+        marks = tuple(trip.trail(role="allowed") for trip in trips)
+        choice = yield from Choose(
+            key="counter", prompt=prompt, figure=defender.lead.id, marks=marks, options=menu.options
+        )
+    if choice == "move":
+        trips = yield from shuffle(now, defender_id, limit.walk)
+    elif choice == "close" and trips:
+        trips = yield from guide(now, defender_id, trips, f"{defender.label} closes in.", is_a_charge=True)
+    for trip in trips if choice != "stand" else ():
+        yield Move(figure=trip.figure, path=trip.path, kind="forced")
+
+
+def _back_up(now: Now, units: Collection[str]) -> Iterator[Move]:
+    """Each of a pair goes an inch if it can."""
+    field = Battlefield.of(now)
+    engaged = {
+        each.id: found for unit in _left(now, units) for each in unit.troopers if (found := contacts(field, each))
+    }
+    for number, (figure, found) in enumerate(engaged.items()):
+        trooper = Battlefield.of(now).trooper(figure)
+        away = np.sum([direction(np.subtract(trooper.figure.at, each.opponent.figure.at)) for each in found], axis=0)
+        end, distance = slide(shoved(Battlefield.of(now), trooper), away, BACKING_UP)
+        if distance and not trooper.crewed_gun:
+            text = "The survivors back away from each other." * (number == 0)
+            yield Move(figure=figure, path=(trooper.figure.position, end), kind="forced", text=text)

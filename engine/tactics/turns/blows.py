@@ -1,0 +1,110 @@
+"""Attacks in a close assault, on infantry and on vehicles (pages 41 and 52)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from engine.play.asks import Procedure
+from engine.play.facts import Note, Strike
+from engine.play.game import Now
+from engine.play.wording import counted, faces
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.damage import grouped
+from engine.tactics.firing.hits import Hit, chance_of, weak_spot
+from engine.tactics.firing.shot import rivalry
+from engine.tactics.ground.contact import Contact, contacts
+from engine.tactics.rolling import roll
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import BARE_HANDS, WEAPONS, Weapon
+
+FISTS = WEAPONS["Fists"]
+SPIKES = Weapon(name="spikes")
+
+
+@dataclass(frozen=True)
+class Blow:
+    attacker: Trooper
+    hit: Hit
+    needs: int
+
+    @property
+    def worth(self) -> float:
+        return chance_of(self.needs) * self.hit.expected
+
+
+def best_blow(field: Battlefield, attacker: Trooper, contact: Contact, weapons: Sequence[Weapon] = ()) -> Blow:
+    target = contact.opponent
+    usable = [
+        arm.weapon
+        for arm in attacker.profile.arms
+        if arm.weapon.has("melee", "pistol") or (target.is_a_vehicle and arm.is_thrown)
+    ]
+    is_weak = target.is_a_vehicle and bool(weak_spot(field.sighting(attacker, target), target))
+    blows = (
+        Blow(attacker, Hit(target, weapon, attacker, "assault", is_weak), _needs(attacker, contact, weapon))
+        for weapon in weapons or (*usable, *[FISTS] * attacker.has("powerful swings"), BARE_HANDS)
+    )
+    return max(blows, key=lambda blow: blow.worth)
+
+
+def _needs(attacker: Trooper, contact: Contact, weapon: Weapon) -> int:
+    target, is_reluctant = contact.opponent, attacker.has("dislikes combat")
+    if target.is_a_vehicle:
+        number = (6 if target.profile.drive == "drifter" else 4 + is_reluctant) - target.is_exposed
+    elif weapon.has("melee"):
+        number = 4 + (contact.is_across_a_wall or weapon.has("clumsy") or is_reluctant)
+    else:
+        number = 5 if weapon.has("pistol") else 6
+    return number - attacker.profile.combat_skill - attacker.has("cavalry") - rivalry(attacker, target)
+
+
+def blows_of(
+    field: Battlefield, attacker: Trooper, opponents: Sequence[Contact], aimed: Counter[str]
+) -> Iterator[Blow]:
+    """Each goes at the opponent with most Kill Points that no blow is aimed at yet."""
+    own: list[Sequence[Weapon]] = [()] * (attacker.profile.attacks + (attacker.has("brawler") and attacker.stands_out))
+    for weapons in (*own, *[[FISTS]] * attacker.has("powerful swings")):
+        contact = min(opponents, key=lambda each: aimed[each.opponent.id] - each.opponent.profile.kill_points)
+        aimed[contact.opponent.id] += 1
+        yield best_blow(field, attacker, contact, weapons)
+
+
+def strike(
+    now: Now, units: Sequence[Unit], *, heeds_suppression: bool, is_activated: bool = False
+) -> Procedure[list[Hit]]:
+    """Every Engaged figure of those units attacks."""
+    field, aimed, hits = Battlefield.of(now), Counter[str](), list[Hit]()
+    for unit in units:
+        engaged = {each: contacts(field, each) for each in unit.troopers if not (is_activated and each.profile.stun)}
+        blows = {each: list(blows_of(field, each, found, aimed)) for each, found in engaged.items() if found}
+        ranked = sorted(
+            (each for each in unit.troopers if each.can_be_suppressed),
+            key=lambda each: sum(blow.worth for blow in blows.get(each, ())),
+        )
+        pinned = ranked[: unit.suppression * heeds_suppression]
+        every = (replace(blow, needs=6) if each in pinned else blow for each, own in blows.items() for blow in own)
+        for alike in grouped(every, lambda blow: (blow.hit.weapon.name, blow.needs)):
+            hits += yield from _rolled(now, unit, alike)
+    return hits
+
+
+def _rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]:
+    attacker, needs, weapon = blows[0].attacker, blows[0].needs, blows[0].hit.weapon
+    said = f"{unit.label} attacks with {weapon.name.lower()}"
+    dice = list((yield from roll(now, "assault", f"{said}, needing {needs}+.", attacker, len(blows), needs)))
+    if weapon.has("elegant") and 1 in dice:
+        again = iter(
+            (yield from roll(now, "elegant", "An Elegant weapon rolls its 1s again.", attacker, dice.count(1), needs))
+        )
+        dice = [next(again) if die == 1 else die for die in dice]
+    results = list(zip(blows, dice, strict=True))
+    hits = [blow.hit for blow, die in results if die >= needs]
+    strikes = tuple(
+        Strike(by=blow.attacker.id, at=blow.hit.victim.id, hits=die >= needs, shots=0) for blow, die in results
+    )
+    yield Note(text=f"{said}: {faces(dice)} on {needs}+, {counted(len(hits), 'hit')}.", strikes=strikes)
+    spiked = [blow for blow, die in results if die == 1 and weapon.has("melee") and blow.hit.victim.has("spikes")]
+    if spiked:
+        yield Note(text=f"{counted(len(spiked), 'attacker')} caught on the spikes.")
+    return [*hits, *(Hit(blow.attacker, SPIKES, blow.hit.victim, "assault") for blow in spiked)]

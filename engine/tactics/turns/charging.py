@@ -1,0 +1,69 @@
+"""Getting into a close assault, for either side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.marks import Line
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.targeting import huddled_with
+from engine.tactics.moving.squads import charge
+from engine.tactics.moving.trips import Trip
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns import overwatch
+from engine.tactics.turns.activation import carry_out
+from engine.tactics.turns.assault import assault
+from engine.tactics.turns.fear import those_who_dare
+from engine.tactics.turns.guiding import guide
+
+
+def launch_an_assault(
+    now: Now, unit_id: str, target_id: str, wishes: Mapping[str, Point] | None = None, reasons: tuple[str, ...] = ()
+) -> Procedure[bool]:
+    """Whether the activation is over. It is not if nobody can get there, or Overwatch has changed things."""
+    field = Battlefield.of(now)
+    unit, target = field.get(unit_id), field.get(target_id)
+    if not (unit and target):
+        return False
+    able = [each for each in unit.troopers if not each.crewed_gun]
+    trips = charge(field, able, huddled_with(field, target), wishes=wishes) if able else ()
+    if not trips:
+        yield Note(text=f"{unit.label} cannot reach {target.label}.")
+        return False
+    if (yield from overwatch.before_a_move(now, unit_id, trips)):
+        return False
+    daring = yield from those_who_dare(now, able, target)
+    if len(daring) < len(able):
+        able = [each for each in able if each.id in daring]
+        trips = charge(field, able, huddled_with(field, target), wishes=wishes) if able else ()
+        if trips and field.is_commanded(unit.side) and not (yield from _goes_on(unit, len(able))):
+            trips = ()
+    if trips:
+        prompt = f"{unit.label} assaults {target.label}."
+        yield Note(text=prompt, reasons=reasons, is_a_plan=True)
+        made = yield from guide(
+            now, unit_id, trips, prompt, reasons, tuple(_lines(field, target, trips)), is_a_charge=True
+        )
+        yield from carry_out(now, unit_id, made, fight)
+    else:
+        yield from carry_out(now, unit_id, ())
+    return True
+
+
+def fight(now: Now, unit: Unit) -> Procedure[None]:
+    yield from assault(now, unit.id)
+
+
+def _goes_on(unit: Unit, daring: int) -> Procedure[bool]:
+    options = (
+        Option(key="on", label="Go in", rank="main"),
+        Option(key="off", label="Call it off", detail="It does nothing else."),
+    )
+    return (yield from Choose(key="nerve", prompt=f"Only {daring} of {unit.label} will go.", options=options)) == "on"
+
+
+def _lines(field: Battlefield, target: Unit, trips: Sequence[Trip]) -> Iterator[Line]:
+    prey = field.nearest(target, field.unit_of(field.trooper(trips[0].figure)))
+    yield Line(role="melee", start=trips[0].end[:2], end=prey.figure.at, target=prey.id, label="assault")

@@ -1,0 +1,168 @@
+"""The activation of a unit that the player commands. They move first, and are offered what the move allows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.game import Now
+from engine.play.wording import counted
+from engine.tactics.ai.orders import plan_for
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.plans import FirePlan, Wishes
+from engine.tactics.marks import fire_marks
+from engine.tactics.moving.trips import Gait, Trip, facts_of
+from engine.tactics.tablet.maps import reach_marks
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns import activation, overwatch
+from engine.tactics.turns.activation import Act, carry_out, fire_at
+from engine.tactics.turns.charging import launch_an_assault
+from engine.tactics.turns.deeds import deeds
+from engine.tactics.turns.drafts import Draft
+from engine.tactics.turns.picking import pick_a_weapon, split_actions
+from engine.tactics.turns.trial import Trial
+
+Step = Callable[[], Procedure[bool]]
+"""It says whether the activation is over."""
+TURNS = 15, 45
+ADVISE = "advise"
+
+
+class Command:
+    def __init__(self, now: Now, unit_id: str, first: Put | None) -> None:
+        self._now, self._id, self._draft, self._wishes = now, unit_id, Draft(unit_id), Wishes()
+        self._favourite: str | None = None
+        self._reasons: tuple[str, ...] = ()
+        if first:
+            self._draft.put(first)
+
+    def run(self) -> Procedure[None]:
+        while unit := (field := Battlefield.of(self._now)).get(self._id):
+            trial = Trial(field, unit, self._draft.trips(field), self._wishes)
+            menu = self._menu(trial)
+            reply = yield from unless_edited(self._ask(trial, menu))
+            if isinstance(reply, Put):
+                self._draft.put(reply)
+                self._favourite, self._reasons = None, ()
+            elif reply and (yield from menu[reply]()):
+                return
+        yield from activation.finish(self._now)
+
+    def _ask(self, trial: Trial, menu: Menu[Step]) -> Place:
+        unit, keys = trial.unit, [option.key for option in menu.options if option.rank == "plain"]
+        main = self._favourite if self._favourite and self._favourite in menu else next(iter(keys), "done")
+        plan = next((each for each in trial.plans if main == f"fire:{each.target.id}"), None)
+        others = (
+            mark.model_copy(update={"chosen": False})
+            for each in trial.plans
+            if each is not plan
+            for mark in list(fire_marks(each))[:1]
+        )
+        return Place(
+            key="activation",
+            prompt=trial.heading,
+            hint=trial.hint,
+            figure=None if unit.markers.away else unit.lead.id,
+            warnings=tuple(trial.warnings()),
+            reasons=self._reasons,
+            movers=() if unit.markers.away else tuple(each.id for each in unit.troopers),
+            trying=tuple(facts_of(trial.trips)),
+            marks=(*trial.marks(), *(fire_marks(plan) if plan else ()), *others),
+            backdrop=partial(reach_marks, trial.field, unit),
+            options=tuple(
+                each.model_copy(update={"rank": "main"}) if each.key == main else each for each in menu.options
+            ),
+        )
+
+    def _menu(self, trial: Trial) -> Menu[Step]:
+        menu, unit, options = Menu[Step](), trial.unit, trial.field.options
+
+        def offer(key: str, label: str, act: Act | None, **fields: str) -> None:
+            menu.add(partial(self._commit, trial.trips, act), key, label, **fields)
+
+        for plan in sorted(trial.plans, key=lambda each: -each.worth):
+            offer(
+                f"fire:{plan.target.id}",
+                f"Fire at {plan.target.label}",
+                fire_at(plan.target.id, self._wishes),
+                detail=_odds(plan),
+            )
+        offer("done", "Done" if trial.gait <= Gait.WALK else trial.haste, None)
+        for key, label, act in trial.plain_actions():
+            offer(key, label, act)
+        for target in trial.within_a_charge():
+            menu.add(partial(self._assault, trial, target), f"assault:{target.id}", f"Assault {target.label}")
+        for deed in deeds(trial.after, trial.moved):
+            if trial.may_act or not deed.needs_a_walk:
+                offer(deed.key, deed.label, deed.act, rank="more" if deed.needs_a_walk else "plain")
+        if options.individual_actions and len(unit) > 1 and trial.gait <= Gait.DASH:
+            offer("split", "Each its own action", partial(split_actions, dashed=trial.dashers, wishes=self._wishes))
+        if trial.may_act and any(each.profile.guns for each in unit.troopers):
+            menu.add(partial(self._pick_a_weapon, unit), "weapons", "Pick weapons", rank="more")
+        if any(plan.target.is_a_vehicle for plan in trial.plans):
+            menu.add(
+                self._switch_tracks, "tracks", "Aim at the tracks", chosen=self._wishes.wants_the_tracks, rank="more"
+            )
+        if unit.has("cavalry") and not trial.trips:
+            menu.add(partial(self._dismount, unit), "dismount", "Dismount", rank="more")
+        if not unit.markers.away:
+            menu.add(partial(self._advise, unit), ADVISE, "What would the AI do?", rank="more")
+        for degrees in (way * turn for turn in TURNS for way in (1, -1)) if unit.is_a_vehicle or options.facing else ():
+            label = f"Turn {abs(degrees)}° {'left' if degrees > 0 else 'right'}"
+            menu.add(partial(self._turn, degrees), f"turn:{degrees}", label, rank="more")
+        return menu
+
+    def _commit(self, trips: Sequence[Trip], act: Act | None) -> Procedure[bool]:
+        """Overwatch that catches it before it moves lets the player think again."""
+        if act is not activation.fall_back and (yield from overwatch.before_a_move(self._now, self._id, trips)):
+            self._forget_advice()
+            return False
+        yield from carry_out(self._now, self._id, trips, act)
+        return True
+
+    def _assault(self, trial: Trial, target: Unit) -> Procedure[bool]:
+        wishes = {trip.figure: trip.end[:2] for trip in trial.trips}
+        is_launched = yield from launch_an_assault(self._now, trial.unit.id, target.id, wishes)
+        if not is_launched:
+            self._forget_advice()
+        return is_launched
+
+    def _forget_advice(self) -> None:
+        if self._favourite:
+            self._draft.take_advice(())
+        self._favourite, self._reasons = None, ()
+
+    def _advise(self, unit: Unit) -> Procedure[bool]:
+        plan = yield from plan_for(self._now, unit)
+        self._draft.take_advice(plan.trips)
+        targeted = {"fire": "fire", "melee": "assault"}.get(plan.action)
+        self._favourite = (
+            f"{targeted}:{plan.target.id}" if targeted and plan.target else plan.action.replace("none", "done")
+        )
+        self._reasons = (plan.summary, *plan.reasons)
+        return False
+
+    def _pick_a_weapon(self, unit: Unit) -> Procedure[bool]:
+        self._wishes = yield from pick_a_weapon(unit, self._wishes)
+        return False
+
+    def _switch_tracks(self) -> Procedure[bool]:
+        self._wishes = replace(self._wishes, wants_the_tracks=not self._wishes.wants_the_tracks)
+        yield from ()
+        return False
+
+    def _turn(self, degrees: float) -> Procedure[bool]:
+        self._draft.turn(Battlefield.of(self._now), degrees)
+        yield from ()
+        return False
+
+    def _dismount(self, unit: Unit) -> Procedure[bool]:
+        for number, each in enumerate(unit.troopers):
+            on_foot = [ability for ability in each.profile.abilities if ability != "cavalry"]
+            yield each.set(f"{unit.label} dismounts." * (number == 0), abilities=on_foot, dismounted=True, moved=True)
+        return False
+
+
+def _odds(plan: FirePlan) -> str:
+    shots = sum(each.shot.shots for each in plan.at_the_target)
+    return f"{counted(shots, 'shot')}, about {plan.worth:.1f} KP"

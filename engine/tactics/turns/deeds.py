@@ -1,0 +1,136 @@
+"""The less usual things that a unit can do with its activation."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note, Set
+from engine.play.game import Now
+from engine.table.pieces import Objective
+from engine.table.terrain import Terrain
+from engine.tactics.battlefield import COHERENCY, Battlefield
+from engine.tactics.ground.contact import BESIDE, gap_to_point
+from engine.tactics.muster.missions import carried_by
+from engine.tactics.muster.recruiting import unused_id
+from engine.tactics.progress import Progress, advance
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.activation import Act
+from engine.tactics.turns.shelling import shell
+from engine.tactics.turns.transports import beside, board, crew_gets_in, crew_gets_out, has_room
+
+DIRECT_COMMAND = 2
+
+
+class Deed(NamedTuple):
+    key: str
+    label: str
+    act: Act
+    needs_a_walk: bool = True
+    """It is the unit's action, and so cannot follow a Dash."""
+
+
+def deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    """As the table will be after its move."""
+    has_moved = any(each.profile.moved for each in unit.troopers)
+    for arm in {
+        arm.name: arm for each in unit.troopers for arm in each.profile.guns if arm.weapon.has("area")
+    }.values():
+        yield Deed(f"shell:{arm.name}", f"{arm.weapon.name} at a point", partial(shell, arm=arm.name))
+    if unit.markers.away:
+        return
+    if unit.is_a_vehicle and unit.lead.profile.crew and not has_moved:
+        yield Deed("crew-out", "The crew gets out", crew_gets_out)
+    for vehicle in beside(field, unit):
+        if vehicle.side == unit.side and has_room(field, vehicle, unit) and not (unit.gunner and has_moved):
+            yield Deed(
+                f"board:{vehicle.id}", f"Board {vehicle.label}", _stating(partial(board, vehicle=vehicle)), False
+            )
+        if vehicle.markers.crewless and unit.markers.crew_of:
+            yield Deed(f"mount:{vehicle.id}", f"Take over {vehicle.label}", partial(crew_gets_in, vehicle=vehicle))
+    for squad in field.friends(unit, field.far(DIRECT_COMMAND)):
+        if unit.is_an_individual and unit.has("leader") and not (squad.is_a_vehicle or squad.is_an_individual):
+            yield Deed(
+                f"command:{squad.id}",
+                f"Take Direct Command of {squad.label}",
+                partial(_take_command, squad=squad),
+                False,
+            )
+    yield from _with_guns(field, unit) if not (unit.is_a_vehicle or unit.has("beast")) else ()
+    yield from _with_items(field, unit)
+
+
+def _stating(facts: Callable[[Unit], Iterable[Fact]]) -> Act:
+    def act(now: Now, unit: Unit) -> Procedure[None]:
+        yield from facts(unit)
+
+    return act
+
+
+def join(unit: Unit, squad: Unit, text: str) -> Iterator[Fact]:
+    yield Note(text=text)
+    yield from (each.set(unit=squad.id) for each in unit.troopers)
+
+
+def _take_command(now: Now, leader: Unit, squad: Unit) -> Procedure[None]:
+    yield from join(leader, squad, f"{leader.label} takes Direct Command of {squad.label}.")
+    if not squad.has_acted:
+        yield advance(active=[*dict.fromkeys([*Progress.of(now()).active, squad.id])])
+
+
+def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    """Page 48."""
+    arms = [arm for each in unit.troopers for arm in each.profile.arms]
+    for gun in (piece for piece in field.table.terrain if piece.extras.get("gun")):
+        if gap_to_point(unit.troopers, gun.pose[0]) <= COHERENCY:
+            if unit.is_a_gun_crew and not unit.gunner:
+                yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_man, gun=gun), False)
+            if any(arm.weapon.has("melee", "grenade") and not arm.weapon.is_harmless for arm in arms):
+                yield Deed(f"wreck:{gun.id}", f"Wreck the {gun.label}", partial(_wreck, gun=gun), False)
+    if unit.gunner and len(unit) > 1:
+        yield Deed("detach", "Detach one of the crew", _detach, False)
+    for crew in field.friends(unit, COHERENCY) if unit.is_a_gun_crew and not unit.gunner else ():
+        if crew.gunner:
+            facts = partial(join, squad=crew, text=f"{unit.label} joins {crew.label}.")
+            yield Deed(f"join:{crew.id}", f"Join {crew.label}", _stating(facts), False)
+
+
+def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedure[None]:
+    yield Set.terrain(
+        (piece for piece in now().table.terrain if piece.id != gun.id), f"{unit.label} {text} the {gun.label}."
+    )
+
+
+def _man(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:
+    gunner = min(unit.troopers, key=lambda each: gap_to_point((each,), gun.pose[0]))
+    yield from _wreck(now, unit, gun, "takes over")
+    yield gunner.set(weapons=[gun.extras["gun"], *gunner.profile.weapons], sign="Gun")
+
+
+def _detach(now: Now, unit: Unit) -> Procedure[None]:
+    hand, new = (
+        next(each for each in reversed(unit.troopers) if not each.crewed_gun),
+        unused_id(now(), f"{unit.id} hand"),
+    )
+    yield Set(unit=new, values={"name": hand.label, "type": "weapon-team", "acted": True})
+    yield hand.set(f"{hand.label} leaves {unit.label}.", unit=new)
+
+
+def _with_items(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    """Page 126."""
+    for item in carried_by(field, unit):
+        carrier = field.trooper(str(item.carrier))
+        near = (each for each in field.troopers if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE)
+        for heir in (each for each in near if each.side == unit.side and not (each.is_a_vehicle or each.has("beast"))):
+            handed = item.model_copy(update={"carrier": heir.id, "at": heir.figure.at})
+            yield Deed(
+                f"hand:{heir.id}",
+                f"Hand {item.label} to {heir.label}",
+                partial(_hand_over, item=handed, heir=heir.label),
+                False,
+            )
+
+
+def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[None]:
+    if now().table.has(str(item.carrier)):
+        yield Set.objective(now().table, item, f"{heir} takes {item.label}.")

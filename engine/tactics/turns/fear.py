@@ -1,0 +1,35 @@
+"""Fear (page 45)."""
+
+from collections.abc import Sequence
+
+from engine.play.asks import Procedure
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.wording import counted, faces
+from engine.tactics.firing.damage import grouped
+from engine.tactics.rolling import roll
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+
+NERVE = 4
+
+
+def fears(trooper: Trooper, target: Unit) -> bool:
+    is_outmatched = any(each.profile.kill_points > trooper.profile.kill_points for each in target.troopers)
+    is_daunted = any(each.has("fear") for each in target.troopers) or (trooper.has("dislikes combat") and is_outmatched)
+    return is_daunted and not (trooper.is_a_vehicle or trooper.has("fearless", "synthetic"))
+
+
+def those_who_dare(now: Now, troopers: Sequence[Trooper], target: Unit) -> Procedure[list[str]]:
+    frozen = []
+    for alike in grouped((each for each in troopers if fears(each, target)), _needs):
+        needs = _needs(alike[0])
+        dice = yield from roll(now, "fear", f"Fear tests, needing {needs}+.", alike[0], len(alike), needs)
+        failed = [each.id for each, die in zip(alike, dice, strict=True) if die < needs]
+        yield Note(text=f"Fear tests on {needs}+: {faces(dice)}, {counted(len(failed), 'figure')} frozen.")
+        frozen += failed
+    return [each.id for each in troopers if each.id not in frozen]
+
+
+def _needs(trooper: Trooper) -> int:
+    return NERVE - trooper.is_an_individual - (trooper.morale_bonus > 0)

@@ -1,0 +1,113 @@
+"""Showing the player where a unit is to go, and taking it from where they put it."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from engine.play.asks import ARRIVED, Option, Place, Procedure, Put, unless_edited
+from engine.play.game import Now
+from engine.play.marks import Mark
+from engine.play.wording import inches
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.marks import zone
+from engine.tactics.moving.judging import judge
+from engine.tactics.moving.squads import follow
+from engine.tactics.moving.trips import Trip
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.drafts import is_a_nudge
+
+ON_IT = 0.5
+TABS = 1.3
+"""How far short of contact the tabs on its base may hold a miniature."""
+ASKEW = 25
+SWITCH, LEAVE = "switch", "leave"
+HINTS = {
+    "ghosts": "Like-armed figures can stand on each other's ghosts.",
+    "zone": "Put them anywhere in the zone, and tap.",
+}
+
+
+def guide(
+    now: Now,
+    unit_id: str,
+    ordered: Sequence[Trip],
+    prompt: str,
+    reasons: tuple[str, ...] = (),
+    marks: tuple[Mark, ...] = (),
+    *,
+    is_a_charge: bool = False,
+) -> Procedure[list[Trip]]:
+    """It goes on by itself once every tagged miniature is on a ghost."""
+    puts: dict[str, Put] = {}
+    while unit := (field := Battlefield.of(now)).get(unit_id):
+        trips = [trip for trip in ordered if field.has(trip.figure)]
+        puts = {figure: put for figure, put in puts.items() if field.has(figure)}
+        arrived = {trip.figure for trip in trips if _is_there(field, trip, puts.get(trip.figure), is_a_charge)}
+        awaited = {trip.figure for trip in trips if field.trooper(trip.figure).figure.miniature} or {
+            trip.figure for trip in trips
+        }
+        may_choose = len(trips) > 1 and not is_a_charge
+        is_a_zone = may_choose and field.options.orders == "zone"
+        if arrived >= awaited and not is_a_zone:
+            return _as_put(field, unit, trips, puts, arrived)
+        longest = max(trips, key=lambda trip: trip.cost)
+        ghosts = (
+            mark
+            for trip in trips
+            for mark in (
+                trip.trail(label=inches(trip.cost) * (trip is longest)),
+                trip.ghost(has_arrived=trip.figure in arrived),
+            )
+        )
+        other_way = "Show a ghost for each" if is_a_zone else "Show one zone"
+        reply = yield from unless_edited(
+            Place(
+                key="order",
+                prompt=prompt,
+                hint=HINTS[field.options.orders] * may_choose,
+                figure=longest.figure if len(trips) == 1 else unit.lead.id,
+                reasons=reasons,
+                marks=(*(zone(unit, trips) if is_a_zone else ghosts), *marks),
+                movers=tuple(each.id for each in unit.troopers),
+                ghosts=tuple(trip.put for trip in trips),
+                trying=tuple(put.adjustment(field.trooper(figure).figure) for figure, put in puts.items()),
+                options=(
+                    *[Option(key=SWITCH, label=other_way)] * may_choose,
+                    *[Option(key=LEAVE, label="Leave it where it is", rank="plain" if puts else "more")]
+                    * (len(trips) == 1),
+                ),
+            )
+        )
+        if isinstance(reply, Put):
+            puts[reply.figure] = reply
+        elif reply == SWITCH:
+            yield field.options.changed(orders="ghosts" if is_a_zone else "zone")
+        elif reply in (ARRIVED, LEAVE):
+            return _as_put(field, unit, trips * (reply == ARRIVED), puts, arrived)
+    return []
+
+
+def _is_there(field: Battlefield, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
+    if put is None or math.dist(put.at, trip.end) > (TABS if is_a_charge else ON_IT):
+        return False
+    is_free_to_turn = put.heading is None or trip.heading is None or not field.trooper(trip.figure).is_a_vehicle
+    return is_free_to_turn or abs(((put.heading or 0) - (trip.heading or 0) + 90) % 180 - 90) <= ASKEW
+
+
+def _as_put(
+    field: Battlefield, unit: Unit, trips: Sequence[Trip], puts: Mapping[str, Put], arrived: set[str]
+) -> list[Trip]:
+    """Those that nobody has put down keep with those that were put somewhere else."""
+    astray = {figure: put for figure, put in puts.items() if figure not in arrived}
+    if not astray:
+        return list(trips)
+    own = [judge(field, field.trooper(figure), put) for figure, put in astray.items() if not is_a_nudge(field, put)]
+    own += [trip for trip in trips if trip.figure in arrived]
+    ends = {each.id: each.figure.at for each in unit.troopers} | {trip.figure: trip.end[:2] for trip in trips}
+    shift = np.mean([np.subtract(put.at[:2], ends[figure]) for figure, put in astray.items()], axis=0)
+    wishes = {trip.figure: tuple(shift + trip.end[:2]) for trip in trips if trip.figure not in puts}
+    return [
+        *own,
+        *(follow(field, own, wishes) if own and wishes else [trip for trip in trips if trip.figure in wishes]),
+    ]

@@ -1,0 +1,177 @@
+"""Morale and Retreat at the end of a round (pages 44 and 47)."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Fact, Note, Remove, Set
+from engine.play.game import Now
+from engine.play.wording import counted, faces
+from engine.table.features import Feature
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.casualties import abandoned
+from engine.tactics.ground.contact import occupies
+from engine.tactics.moving.setting_down import sent, within
+from engine.tactics.muster.missions import carried_by, objective_held
+from engine.tactics.progress import SIDES, advance
+from engine.tactics.rolling import d6, roll
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.deeds import join
+
+STEADY = 6
+INSPIRATION = 6
+REAR_ARC = 90
+SHAKY = 3
+"""The Morale at which the AI would rather Retreat, and below which its Leaders stay out of it."""
+
+
+def morale(field: Battlefield, unit: Unit) -> int:
+    leaders = (each for each in (unit, *field.friends(unit)) if any(one.has("leader") for one in each.troopers))
+    is_inspired = any(
+        each is unit or (field.apart(unit, each) <= field.far(INSPIRATION) and field.sees(each, unit))
+        for each in leaders
+    )
+    bonus = min(
+        each.morale_bonus for each in unit.troopers if not each.has("leader") or len(unit) == 1 or unit.has("leader")
+    )
+    is_steadfast = unit.has("steadfast") and objective_held(field, unit) is not None
+    return len(unit) + field.training(unit) + bonus + is_inspired + is_steadfast - unit.markers.burned
+
+
+def morale_tests(now: Now) -> Procedure[None]:
+    for side in SIDES:
+        field, has_failed = Battlefield.of(now), False
+        shaken = [
+            each.id
+            for each in sorted(field.units(side), key=lambda each: field.depth(each, "player"))
+            if each.markers.has_losses
+        ]
+        for unit_id in shaken:
+            field = Battlefield.of(now)
+            if unit := field.get(unit_id):
+                yield unit.set(has_losses=False)
+                is_spared = has_failed and side == "enemy" and field.options.morale_cap
+                if not (
+                    is_spared or unit.has("mindless assault") or unit.is_an_individual or morale(field, unit) >= STEADY
+                ):
+                    has_failed |= yield from _test(now, unit)
+
+
+def _test(now: Now, unit: Unit) -> Procedure[bool]:
+    """Whether it fails."""
+    if (yield from _retreats(now, unit)) or (yield from _holds(now, unit.id)):
+        return False
+    if (yield from _is_rallied(now, unit)) and (yield from _holds(now, unit.id)):
+        return False
+    field = Battlefield.of(now)
+    broken = field.get(unit.id) or unit
+    if broken.has("uncaring") and len(broken) > 1:
+        yield Remove(figure=_most_expendable(broken.troopers).id, text=f"One of {broken.label} slinks away.")
+    elif broken.has("group tactics"):
+        yield from _spread_the_loss(now, broken)
+    else:
+        yield from _break(now, broken)
+    return True
+
+
+def _holds(now: Now, unit_id: str) -> Procedure[bool]:
+    field = Battlefield.of(now)
+    if (unit := field.get(unit_id)) is None or (value := morale(field, unit)) >= STEADY:
+        return True
+    dice = yield from roll(
+        now, "morale", f"{unit.label}'s Morale is {value}. It fails if both dice are higher.", unit.lead, 2
+    )
+    yield Note(
+        text=f"{unit.label} tests Morale {value}: {faces(dice)}, and {'holds' if min(dice) <= value else 'fails'}."
+    )
+    return min(dice) <= value
+
+
+def _agrees(key: str, prompt: str, yes: str, no: str) -> Procedure[bool]:
+    options = Option(key="no", label=no, rank="main"), Option(key="yes", label=yes)
+    return (yield from Choose(key=key, prompt=prompt, options=options)) == "yes"
+
+
+def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
+    field = Battlefield.of(now)
+    if not (field.options.retreat and (refuge := _refuge(field, unit))):
+        return False
+    if field.is_commanded(unit.side):
+        prompt = f"{unit.label} must test Morale {morale(field, unit)}, or Retreat to the {refuge.piece.label}."
+        wants_to = yield from _agrees("retreat", prompt, "Retreat", "Test")
+    else:
+        wants_to = morale(field, unit) <= SHAKY and objective_held(field, unit) is None
+    if wants_to:
+        for item in carried_by(field, unit):
+            yield Set.objective(now().table, item.model_copy(update={"carrier": None}), f"{item.label} is dropped.")
+        yield unit.set(f"{unit.label} Retreats to the {refuge.piece.label}.", gave_ground=True)
+        yield from sent(Battlefield.of(now), unit.troopers, *within(refuge))
+    return wants_to
+
+
+def _refuge(field: Battlefield, unit: Unit) -> Feature | None:
+    """The closest feature behind it, if no enemy is in that or in the way."""
+    back, here = -1 if unit.side == "player" else 1, shapely.Point(unit.centre)
+    spread = math.tan(math.radians(REAR_ARC / 2))
+    arc = shapely.Polygon(unit.centre + 200 * np.array([(0, 0), (-spread, back), (spread, back)]))
+    behind = [
+        each for each in field.land.landmarks if each.footprint.shape.intersects(arc) and not occupies(unit, each)
+    ]
+    refuge = min(behind, key=lambda each: each.footprint.shape.distance(here), default=None)
+    if refuge is None:
+        return None
+    way = shapely.union(here, refuge.footprint.shape).convex_hull
+    bases = (one.stance.base.polygon(one.figure.at) for each in field.enemies(unit) for one in each.troopers)
+    return None if any(way.intersects(base) for base in bases) else refuge
+
+
+def _is_rallied(now: Now, unit: Unit) -> Procedure[bool]:
+    """Whether a Leader takes Direct Command, to share the fate of a second test."""
+    field = Battlefield.of(now)
+    near = field.friends(unit, field.far(INSPIRATION))
+    leader = next((each for each in near if each.is_an_individual and each.has("leader")), None)
+    if leader is None:
+        return False
+    if field.is_commanded(unit.side):
+        prompt = f"{leader.label} can take Direct Command for a second test, and is lost too if that fails."
+        is_willing = yield from _agrees("rally", prompt, "Take command", "Let them go")
+    else:
+        is_willing = morale(field, unit) + 1 >= SHAKY
+    if is_willing:
+        yield from join(leader, unit, f"{leader.label} takes Direct Command of {unit.label}.")
+        field = Battlefield.of(now)
+        yield from sent(field, [field.trooper(leader.lead.id)], leader.centre)
+    return is_willing
+
+
+def _most_expendable(troopers: Sequence[Trooper]) -> Trooper:
+    return min(reversed(troopers), key=lambda each: (bool(each.figure.sign), each.stands_out, each.profile.kill_points))
+
+
+def _spread_the_loss(now: Now, unit: Unit) -> Iterator[Fact]:
+    """As many Kill Points as it had, one at a time from the largest clone unit."""
+    owed = sum(each.profile.kill_points for each in unit.troopers)
+    yield Note(text=f"The clones lose {counted(owed, 'Kill Point')} between them.")
+    for _ in range(owed):
+        clones = [each for each in Battlefield.of(now).units(unit.side) if each.has("group tactics")]
+        victim = _most_expendable(max(clones, key=len).troopers)
+        left = victim.profile.kill_points - 1
+        yield victim.set(kill_points=left) if left else Remove(figure=victim.id, text=f"{victim.label} is taken off.")
+
+
+def _break(now: Now, unit: Unit) -> Procedure[None]:
+    for item in carried_by(Battlefield.of(now), unit):
+        if (yield from d6(now, "item", f"On 4+ they run off with {item.label}.", unit.lead, 4)) >= 4:
+            yield Set(
+                table=True,
+                values={"objectives": [each.as_json() for each in now().table.objectives if each.id != item.id]},
+            )
+            yield advance(f"They run off with {item.label}.", carried_off=unit.side)
+    yield Note(text=f"{unit.label} breaks, and leaves the battle.")
+    for each in unit.troopers:
+        yield Remove(figure=each.id)
+        yield from abandoned(each)

@@ -1,0 +1,118 @@
+"""A move once it is made, with all that it breaks, pushes aside or finds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Move, Note, Set
+from engine.play.game import Now
+from engine.play.wording import inches, listed
+from engine.table.arrays import Floats, direction
+from engine.table.breaches import breached
+from engine.table.features import Feature
+from engine.table.resting import resting_place
+from engine.table.terrain import Terrain
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.damage import inflict
+from engine.tactics.firing.hits import Hit
+from engine.tactics.moving.driving import swept
+from engine.tactics.moving.trips import Trip
+from engine.tactics.muster.missions import search
+from engine.tactics.rolling import d6
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import Weapon
+
+SMASHES_ON = {"linear": 4, "interior": 5}
+
+
+def make_moves(now: Now, unit: Unit, trips: Sequence[Trip]) -> Procedure[None]:
+    if trips:
+        longest = max(trip.cost for trip in trips)
+        yield Note(
+            text=f"{unit.label} moves {inches(longest)}."
+            if any(trip.goes_somewhere for trip in trips)
+            else f"{unit.label} turns."
+        )
+    for trip in trips:
+        trooper = Battlefield.of(now).trooper(trip.figure)
+        made = (yield from _smash(now, trooper, trip)) if trooper.has("smash") and trip.goes_somewhere else trip
+        yield from made.facts
+        if trooper.is_a_vehicle:
+            yield from _run_over(now, trooper, trip)
+    for trip in trips:
+        trooper = Battlefield.of(now).trooper(trip.figure)
+        if trip.fall > trooper.figure.height:
+            yield Note(text=f"{trooper.label} drops {inches(trip.fall)}.")
+            fall = Weapon(name="fall", damage=int(trip.fall - trooper.figure.height))
+            yield from inflict(now, [Hit(trooper, fall, kind="hazard")])
+    yield from search(now, unit.id)
+
+
+def _destroyed(now: Now, pieces: Sequence[Terrain], text: str) -> Iterator[Set]:
+    if pieces:
+        names = listed([f"the {piece.label}" for piece in pieces])
+        yield Set.terrain((piece for piece in now().table.terrain if piece not in pieces), f"{text} {names}.")
+
+
+def _run_over(now: Now, vehicle: Trooper, trip: Trip) -> Iterator[Fact]:
+    """Tracks crush scatter and guns, and infantry are pushed aside."""
+    field, track = Battlefield.of(now), swept(vehicle, trip)
+    if vehicle.profile.drive == "tracked":
+        small = (
+            each for each in field.land.scene.features if each.kind == "individual" or each.piece.extras.get("gun")
+        )
+        yield from _destroyed(
+            now, [each.piece for each in small if each.footprint.shape.intersects(track)], f"{vehicle.label} crushes"
+        )
+    hull = field.trooper(vehicle.id).stance
+    for each in field.troopers:
+        if (
+            not each.is_a_vehicle
+            and hull.gap_to(each.stance)[0] < -0.05
+            and each.stance.heads[0] > hull.feet[0] >= each.stance.feet[0] - 1
+        ):
+            aside = resting_place(now().table, each.figure, each.figure.at, each.figure.elevation)
+            yield Move(
+                figure=each.id, path=(each.figure.position, aside), kind="forced", text=f"{each.label} is pushed aside."
+            )
+
+
+def _smash(now: Now, beast: Trooper, trip: Trip) -> Procedure[Trip]:
+    """It goes in a straight line, and stops at a wall that holds (page 170)."""
+    line, radius = shapely.LineString([trip.path[0][:2], trip.end[:2]]), beast.stance.base.reach
+    features = Battlefield.of(now).land.features
+    walls = [(each, each.footprint.shape.boundary.intersection(line)) for each in features if each.kind in SMASHES_ON]
+    met = [
+        (line.project(shapely.shortest_line(crossing, shapely.Point(line.coords[0])).boundary.geoms[0]), each)
+        for each, crossing in walls
+        if not crossing.is_empty
+    ]
+    for distance, wall in sorted(met, key=lambda each: each[0]):
+        needs, at = SMASHES_ON[wall.kind], np.array(line.interpolate(distance).coords[0])
+        if any(gap.distance(at[None])[0] < 0.1 for _, gap in wall.doorways):
+            continue
+        if (
+            yield from d6(now, "smash", f"{beast.label} smashes the {wall.piece.label} on {needs}+.", beast, needs)
+        ) >= needs:
+            yield _holed(now, beast, wall, at)
+        else:
+            short = at - direction(at - trip.path[0][:2]) * min(distance, radius + 0.1)
+            end = resting_place(now().table, beast.figure, tuple(short), beast.figure.elevation)
+            trip, line = replace(trip, path=(trip.path[0], end)), shapely.LineString([trip.path[0][:2], end[:2]])
+            yield Note(text=f"The {wall.piece.label} stops {beast.label}.")
+            break
+    scatter = [
+        each.piece for each in features if each.kind == "individual" and each.footprint.shape.distance(line) < radius
+    ]
+    yield from _destroyed(now, scatter, f"{beast.label} smashes")
+    return trip
+
+
+def _holed(now: Now, beast: Trooper, wall: Feature, at: Floats) -> Set:
+    left = breached(wall, at, float(beast.stance.feet[0]), 2 * beast.stance.base.reach + 0.5)
+    others = (piece for piece in now().table.terrain if piece.id != wall.piece.id)
+    return Set.terrain([*others, *left], f"{beast.label} knocks a hole in the {wall.piece.label}.")

@@ -1,0 +1,51 @@
+"""The activation of a unit that the AI commands."""
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.tactics.ai.orders import plan_for
+from engine.tactics.ai.plans import Plan
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.turns import activation, overwatch
+from engine.tactics.turns.activation import Act, carry_out, fire_at
+from engine.tactics.turns.charging import launch_an_assault
+from engine.tactics.turns.guiding import guide
+
+ACTS: dict[str, Act] = {"regroup": activation.regroup, "overwatch": activation.watch}
+
+
+def follow_orders(now: Now, unit_id: str) -> Procedure[None]:
+    """Overwatch that catches it before it moves makes it think again."""
+    while unit := Battlefield.of(now).get(unit_id):
+        plan = yield from plan_for(now, unit)
+        if plan.action == "melee" and plan.target:
+            if (yield from launch_an_assault(now, unit_id, plan.target.id, reasons=plan.reasons)):
+                return
+        elif not (yield from overwatch.before_a_move(now, unit_id, plan.trips)):
+            yield from _carry_out(now, plan)
+            return
+    yield from activation.finish(now)
+
+
+def _carry_out(now: Now, plan: Plan) -> Procedure[None]:
+    unit, trips = plan.unit, list(plan.trips)
+    is_idle = not trips and plan.action == "none"
+    yield Note(text=plan.summary, reasons=plan.reasons, is_a_plan=not is_idle)
+    if trips:
+        trips = yield from guide(now, unit.id, trips, plan.summary, plan.reasons, plan.fire_marks)
+    elif plan.action == "fire":
+        go = Option(key="go", label="Fire", rank="main")
+        yield from Choose(
+            key="order",
+            prompt=plan.summary,
+            figure=unit.lead.id,
+            reasons=plan.reasons,
+            marks=plan.fire_marks,
+            options=(go,),
+        )
+    if unit.is_a_vehicle and is_idle != unit.markers.was_idle:
+        yield unit.set(was_idle=is_idle)
+    if plan.ends_its_orders:
+        yield unit.set(orders=None, goal=None)
+    act = fire_at(plan.target.id) if plan.action == "fire" and plan.target else ACTS.get(plan.action)
+    yield from carry_out(now, unit.id, trips, act)

@@ -1,0 +1,90 @@
+"""Fire in answer to a move or a volley (page 43)."""
+
+from collections.abc import Collection, Sequence
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.plans import FirePlan, Wishes
+from engine.tactics.firing.volley import volley
+from engine.tactics.marks import fire_marks
+from engine.tactics.moving.trips import Trip, facts_of
+from engine.tactics.turns.fear import those_who_dare
+
+
+def before_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[bool]:
+    """Whether anybody fired. The AI waits if it will have as good a shot afterwards."""
+    has_fired = False
+    for watcher in _watchers(now, unit_id) if any(trip.goes_somewhere for trip in trips) else ():
+        field = Battlefield.of(now)
+        if not (plan := _plan(field, watcher, unit_id)):
+            continue
+        if field.is_commanded(plan.unit.side):
+            fires = yield from _is_willing(plan, "is about to move", trips)
+        else:
+            later = _plan(field.after(facts_of(trip for trip in trips if field.has(trip.figure))), watcher, unit_id)
+            fires = _ai_would(plan) and plan.worth > (later.worth if later else 0) * 1.1
+        if fires:
+            has_fired = True
+            yield from _fire(now, plan)
+    return has_fired
+
+
+def answer(now: Now, unit_id: str, deed: str, fired_on: Collection[str] = (), firers: int = 0) -> Procedure[None]:
+    """After a unit has moved or fired. Those that it fired on have no choice."""
+    for watcher in _watchers(now, unit_id):
+        field = Battlefield.of(now)
+        plan = _plan(field, watcher, unit_id)
+        if watcher in fired_on and (unit := field.get(watcher)) and not plan:
+            yield unit.set(f"{unit.label} cannot fire back, and is off Overwatch.", overwatch=False, watchers=[])
+        elif plan and watcher in fired_on:
+            yield from _fire(now, plan, None if plan.target.is_a_vehicle else firers)
+        elif plan and ((yield from _is_willing(plan, deed)) if field.is_commanded(plan.unit.side) else _ai_would(plan)):
+            yield from _fire(now, plan)
+
+
+def _watchers(now: Now, unit_id: str) -> list[str]:
+    field = Battlefield.of(now)
+    unit = field.get(unit_id)
+    return [each.id for each in field.enemies(unit) if each.markers.overwatch] if unit and not unit.markers.away else []
+
+
+def _plan(
+    field: Battlefield, watcher_id: str, target_id: str, firers: Collection[str] | None = None
+) -> FirePlan | None:
+    watcher, target = field.get(watcher_id), field.get(target_id)
+    if not (watcher and target):
+        return None
+    wishes = Wishes(firers=(watcher.markers.watchers or None) if firers is None else firers, is_on_overwatch=True)
+    plan = FirePlan(field, watcher, target, wishes)
+    return plan if plan.firings else None
+
+
+def _ai_would(plan: FirePlan) -> bool:
+    return plan.unit.markers.orders != "await" and any(each.shot.hit.can_harm and each.worth for each in plan.firings)
+
+
+def _is_willing(plan: FirePlan, deed: str, trips: Sequence[Trip] = ()) -> Procedure[bool]:
+    reply = yield from Choose(
+        key="overwatch",
+        prompt=f"{plan.target.label} {deed}. Does {plan.unit.label} fire on Overwatch?",
+        figure=plan.unit.lead.id,
+        marks=(*(trip.trail() for trip in trips), *fire_marks(plan)),
+        options=(Option(key="fire", label="Fire", rank="main"), Option(key="wait", label="Wait")),
+    )
+    return reply == "fire"
+
+
+def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
+    """With individual actions, only as many fire back as fired at them, and the rest stay on Overwatch."""
+    unit = plan.unit
+    watchers = [each for each in unit.troopers if each.id in (unit.markers.watchers or [each.id])]
+    firing = watchers[:most] if unit.markers.watchers else watchers
+    left = [each.id for each in watchers if each not in firing]
+    yield unit.set(f"{unit.label} fires on Overwatch.", overwatch=bool(left), watchers=left)
+    daring = yield from those_who_dare(now, firing, plan.target)
+    if final := _plan(Battlefield.of(now), unit.id, plan.target.id, daring):
+        yield from volley(now, final)
+    elif not daring:
+        yield Note(text="Nobody dares.")

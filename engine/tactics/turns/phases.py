@@ -1,0 +1,170 @@
+"""A side's phase: one unit of its choice, and then three dice against Reactions (pages 26 and 27)."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.facts import Fact
+from engine.play.game import Now
+from engine.play.wording import faces, listed
+from engine.table.pieces import Side
+from engine.tactics.ai.orders import next_unit
+from engine.tactics.battlefield import COHERENCY, Battlefield
+from engine.tactics.marks import gaps
+from engine.tactics.progress import SIDES, Progress, advance, other, whose
+from engine.tactics.rolling import roll
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.deeds import join
+from engine.tactics.turns.drafts import is_a_nudge
+from engine.tactics.turns.transports import partners
+from engine.tactics.turns.turn import activate
+
+DICE = 3
+
+
+def ready(field: Battlefield, side: Side) -> list[Unit]:
+    """The AI's passengers act with their transport."""
+    units = (each for each in field.forces(side) if not (each.has_acted or each.markers.crewless))
+    return [each for each in units if field.is_commanded(side) or each.markers.away != "aboard"]
+
+
+def open_a_phase(side: Side) -> Fact:
+    return advance(stage="phases", side=side, has_a_free_pick=True, dice=None, activations=0, just_delayed=None)
+
+
+def play_on(now: Now) -> Procedure[None]:
+    field, progress = Battlefield.of(now), Progress.of(now())
+    side, is_alone = progress.side, not ready(field, other(progress.side))
+    units = [each for each in ready(field, side) if each.id != progress.just_delayed]
+    is_free = progress.has_a_free_pick or is_alone
+    allowed = [each for each in units if is_free or any(die <= each.score("reactions") for die in progress.dice or ())]
+    if progress.active:
+        yield from activate(now)
+    elif delayed := next((each for each in units if each.markers.delaying), None):
+        yield from _start(now, delayed)
+    elif not any(ready(field, each) for each in SIDES):
+        yield advance(stage="closing")
+    elif units and not is_free and progress.dice is None:
+        yield from _roll_the_dice(now, units[0])
+    elif not allowed:
+        yield open_a_phase(other(side))
+    elif field.is_commanded(side):
+        yield from _pick(now, allowed, is_alone)
+    else:
+        yield from _spend_on(now, next_unit(field, allowed, progress.activations))
+
+
+def _roll_the_dice(now: Now, roller: Unit) -> Procedure[None]:
+    title = f"{whose(roller.side).capitalize()} initiative dice"
+    dice = yield from roll(now, "initiative", f"{title}.", roller.lead, DICE)
+    yield advance(f"{title}: {faces(dice)}.", dice=sorted(dice), has_a_free_pick=False)
+    for _ in range(dice.count(6)):
+        yield from _inspire(Battlefield.of(now), roller.side)
+
+
+def _inspire(field: Battlefield, side: Side) -> Iterator[Fact]:
+    """A side with no Swift to help must help the other's (page 162)."""
+    swift = [each for each in field.units() if each.has("bonds of inspiration")]
+    shaken = sorted(
+        (each for each in swift if each.suppression), key=lambda each: (each.side != side, -each.suppression)
+    )
+    if shaken and any(each.side == side for each in swift):
+        yield shaken[0].suppressed_by(-1, f"The 6 lifts a Suppression marker from {shaken[0].label}.")
+
+
+def _assign(now: Now, unit: Unit) -> Iterator[Fact]:
+    """It takes the highest die that it can, which leaves the most for the rest."""
+    progress = Progress.of(now())
+    dice = list(progress.dice or ())
+    if not progress.has_a_free_pick and (fitting := [die for die in dice if die <= unit.score("reactions")]):
+        dice.remove(max(fitting))
+        yield advance(dice=dice)
+    yield advance(has_a_free_pick=False, activations=progress.activations + 1)
+
+
+def _spend_on(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
+    yield from _assign(now, unit)
+    yield from _start(now, unit, first)
+
+
+def _start(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
+    yield advance(active=[unit.id, *(each.id for each in partners(Battlefield.of(now), unit) if not each.has_acted)])
+    yield from activate(now, first)
+
+
+def _delay(now: Now, unit: Unit) -> Procedure[None]:
+    yield from _assign(now, unit)
+    yield unit.set(f"{unit.label} delays until the next phase.", delaying=True, has_delayed=True)
+    yield advance(just_delayed=unit.id)
+
+
+def _be_heroic(now: Now, unit: Unit) -> Procedure[None]:
+    yield advance(f"{unit.label} has a Heroic Activation.", active=[unit.id], is_a_bonus=True, has_been_heroic=True)
+    yield from activate(now)
+
+
+def _merge(now: Now, unit: Unit, host: Unit) -> Procedure[None]:
+    yield from merged(unit, host)
+
+
+def merged(unit: Unit, host: Unit) -> Iterator[Fact]:
+    """Horde Tactics. What made either squad special is lost (page 160)."""
+    yield from join(unit, host, f"{unit.label} merges with {host.label}.")
+    yield host.suppressed_by(unit.suppression)
+    yield from (each.set(observation=0) for each in (*unit.troopers, *host.troopers) if each.profile.observation)
+
+
+def may_merge(field: Battlefield, side: Side) -> Iterator[tuple[Unit, Unit]]:
+    squads = [
+        each
+        for each in field.units(side)
+        if each.has("horde tactics") and not (each.is_an_individual or each.is_a_gun_crew)
+    ]
+    if not any(each.has_acted for each in field.forces(side)):
+        for number, host in enumerate(squads):
+            yield from ((each, host) for each in squads[number + 1 :] if field.apart(each, host) <= COHERENCY)
+
+
+def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
+    field, progress, menu = Battlefield.of(now), Progress.of(now()), Menu[Callable[[], Procedure[None]]]()
+    side, has_dice = progress.side, not (progress.has_a_free_pick or is_alone)
+    for unit in allowed:
+        rank = "main" if len(allowed) == 1 else "plain"
+        menu.add(
+            partial(_spend_on, now, unit), f"unit:{unit.id}", unit.label, detail=unit.markers.away or "", rank=rank
+        )
+    if progress.has_a_free_pick and not is_alone:
+        menu.add(partial(_roll_the_dice, now, allowed[0]), "dice", "Go straight to the dice", rank="more")
+    for unit in (each for each in allowed if has_dice and not (each.markers.has_delayed or progress.just_delayed)):
+        menu.add(partial(_delay, now, unit), f"delay:{unit.id}", f"Delay {unit.label}", rank="more")
+    if field.options.heroic_activation and side == "player" and not progress.has_been_heroic:
+        for unit in (each for each in field.units(side) if each.is_an_individual):
+            menu.add(
+                partial(_be_heroic, now, unit), f"heroic:{unit.id}", f"Heroic Activation: {unit.label}", rank="more"
+            )
+    for unit, host in may_merge(field, side):
+        menu.add(
+            partial(_merge, now, unit, host),
+            f"merge:{unit.id}:{host.id}",
+            f"Merge {unit.label} with {host.label}",
+            rank="more",
+        )
+    usable = [str(die) for die in progress.dice or () if any(die <= each.score("reactions") for each in allowed)]
+    what = f"a unit for the {listed(usable)}" if has_dice else "any unit"
+    reply = yield from unless_edited(
+        Place(
+            key="phase",
+            prompt=f"{whose(side).capitalize()} phase: activate {what}.",
+            hint="Move one of its figures, or pick it here.",
+            movers=tuple(each.id for unit in allowed if not unit.markers.away for each in unit.troopers),
+            marks=tuple(gaps(field)),
+            options=menu.options,
+        )
+    )
+    field = Battlefield.of(now)
+    if isinstance(reply, Put) and is_a_nudge(field, reply):
+        yield reply.adjustment(field.trooper(reply.figure).figure)
+    elif isinstance(reply, Put):
+        yield from _spend_on(now, field.unit_of(field.trooper(reply.figure)), reply)
+    elif reply:
+        yield from menu[reply]()

@@ -1,0 +1,76 @@
+"""Choices that the player makes figure by figure."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from engine.play.asks import Choose, Menu, Option, Procedure
+from engine.play.game import Now
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.plans import HOLD_FIRE, FirePlan, Wishes, fire_plans
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.activation import open_fire, scan
+from engine.tactics.turns.observation import unclear
+
+BEST = "The likeliest to do damage"
+
+
+def pick_a_weapon(unit: Unit, wishes: Wishes) -> Procedure[Wishes]:
+    armed = {each.id: each for each in unit.troopers if each.profile.guns}
+    figures = tuple(
+        Option(key=each.id, label=each.label, detail=wishes.weapons.get(each.id, ""), figure=each.id)
+        for each in armed.values()
+    )
+    figure = (
+        figures[0].key
+        if len(figures) == 1
+        else (yield from Choose(key="whose", prompt="Whose weapon?", options=figures))
+    )
+    arms = {arm.name: arm.weapon.summary for arm in armed[figure].profile.guns} | {HOLD_FIRE: "", BEST: ""}
+    options = tuple(Option(key=name, label=name, detail=summary) for name, summary in arms.items())
+    name = yield from Choose(key="weapon", prompt=f"What does {armed[figure].label} fire?", options=options)
+    others = {each: weapon for each, weapon in wishes.weapons.items() if each != figure}
+    return replace(wishes, weapons=others if name == BEST else others | {figure: name})
+
+
+def split_actions(now: Now, unit: Unit, dashed: Collection[str], wishes: Wishes) -> Procedure[None]:
+    """Individual actions (page 28)."""
+    field = Battlefield.of(now)
+    may_watch = {
+        each.id: field.options.overwatch and not (field.options.strict_overwatch and each.profile.moved)
+        for each in unit.troopers
+    }
+    doing: dict[str, list[str]] = {}
+    for each in (each for each in unit.troopers if each.id not in dashed):
+        allowed = {
+            "Fire": True,
+            "Overwatch": may_watch[each.id],
+            "Regroup": unit.suppression,
+            "Scan": unclear(field, unit),
+            "Nothing": True,
+        }
+        options = tuple(
+            Option(key=name.lower(), label=name, rank="main" if name == "Fire" else "plain")
+            for name, is_so in allowed.items()
+            if is_so
+        )
+        action = yield from Choose(key="split", prompt=f"What does {each.label} do?", figure=each.id, options=options)
+        doing.setdefault(action, []).append(each.id)
+    if count := len(doing.get("regroup", ())):
+        yield unit.suppressed_by(-count, f"{count} of {unit.label} regroup.")
+    if "overwatch" in doing:
+        yield unit.set(
+            f"{len(doing['overwatch'])} of {unit.label} go on Overwatch.", overwatch=True, watchers=doing["overwatch"]
+        )
+    if "scan" in doing:
+        yield from scan(now, unit)
+    field, menu = Battlefield.of(now), Menu[FirePlan]()
+    firers = field.get(unit.id) if "fire" in doing else None
+    for plan in fire_plans(field, firers, replace(wishes, firers=doing["fire"])) if firers else ():
+        menu.add(plan, plan.target.id, plan.target.label, rank="plain" if menu.options else "main")
+    if menu.options:
+        key = (
+            menu.options[0].key
+            if len(menu.options) == 1
+            else (yield from Choose(key="target", prompt="At whom?", options=menu.options))
+        )
+        yield from open_fire(now, menu[key])

@@ -1,0 +1,55 @@
+"""Which step comes next, from setting up to the result."""
+
+from collections.abc import Callable
+
+from engine.play.asks import Choose, Option, Procedure, unless_edited
+from engine.play.game import Now
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.muster.deployment import deploy
+from engine.tactics.muster.setting_up import muster, set_up
+from engine.tactics.muster.victory import is_decided, judge_the_battle
+from engine.tactics.progress import Progress, Stage, advance
+from engine.tactics.turns.phases import play_on
+from engine.tactics.turns.rounds import close_a_round, open_a_round
+from engine.tactics.turns.tests import Hazard, Test, run_hazard, run_test
+from engine.tactics.turns.transports import bail_out, stranded
+
+RESULTS = {"player": "You win.", "enemy": "The enemy wins.", "draw": "It is a draw."}
+STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
+    "setup": set_up,
+    "muster": muster,
+    "deploy": deploy,
+    "opening": open_a_round,
+    "phases": play_on,
+    "closing": close_a_round,
+}
+
+
+def next_step(now: Now) -> Procedure[None]:
+    progress = Progress.of(now())
+    if progress.pending:
+        return _called_for(now)
+    if passengers := stranded(Battlefield.of(now)):
+        return bail_out(now, passengers[0])
+    if progress.result:
+        return _over(now)
+    if progress.round and not progress.active and is_decided(now()):
+        return judge_the_battle(now, is_time=False)
+    return STAGES[progress.stage](now)
+
+
+def _called_for(now: Now) -> Procedure[None]:
+    pending = Progress.of(now()).pending or {}
+    yield advance(pending=None)
+    yield from run_hazard(now, Hazard(**pending)) if "danger" in pending else run_test(now, Test(**pending))
+
+
+def _over(now: Now) -> Procedure[None]:
+    progress = Progress.of(now())
+    options = (
+        Option(key="new", label="New battle", form="new-battle", rank="main"),
+        *[Option(key="on", label="Play one more round", rank="more")] * (not is_decided(now())),
+    )
+    ask = Choose(key="over", prompt=RESULTS[str(progress.result)], reasons=progress.verdict, options=options)
+    if (yield from unless_edited(ask)):
+        yield advance("The battle goes on.", result=None, verdict=[])

@@ -1,0 +1,136 @@
+"""Passengers, and crews that leave their vehicles (page 53)."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from engine.play.asks import Procedure
+from engine.play.facts import Add, Fact, Note, Remove, Set
+from engine.play.game import Now
+from engine.play.wording import faces
+from engine.table.arrays import Floats
+from engine.table.pieces import Figure
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.casualties import casualty
+from engine.tactics.ground.contact import BESIDE
+from engine.tactics.moving.driving import forwards
+from engine.tactics.moving.setting_down import set_down
+from engine.tactics.muster.recruiting import unused_id
+from engine.tactics.rolling import d6, roll
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.tests import take_a_test
+
+GUN_TAKES = 2
+LOST_ON = 5
+SHAKEN = 2
+TOGETHER = 6
+
+
+def partners(field: Battlefield, unit: Unit) -> list[Unit]:
+    """Mechanized infantry and their transport act together (page 28)."""
+    linked = (
+        each
+        for each in field.forces(unit.side)
+        if unit.id == each.markers.transport or each.id == unit.markers.transport
+    )
+    return [
+        each
+        for each in linked
+        if "aboard" in (each.markers.away, unit.markers.away) or field.apart(unit, each) <= field.far(TOGETHER)
+    ]
+
+
+def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
+    riders = [*field.passengers(vehicle), unit]
+    can_ride = not (unit.is_a_vehicle or unit.has("cavalry") or vehicle.markers.crewless)
+    places = sum(len(each) + GUN_TAKES * bool(each.gunner) for each in riders)
+    return can_ride and vehicle.is_a_vehicle and places <= vehicle.lead.profile.capacity
+
+
+def beside(field: Battlefield, unit: Unit) -> list[Unit]:
+    """The vehicles that it touches."""
+    return [
+        each
+        for each in field.units()
+        if each.is_a_vehicle and each is not unit and field.apart(unit, each) <= BESIDE + 0.1
+    ]
+
+
+def leave_the_table(
+    unit: Unit, away: Literal["aboard", "in reserve", "off-map"], text: str, **values: str
+) -> Iterator[Fact]:
+    yield unit.set(text, away=away, waiting=[each.figure.as_json() for each in unit.troopers], **values)
+    yield from (Remove(figure=each.id) for each in unit.troopers)
+
+
+def board(unit: Unit, vehicle: Unit) -> Iterator[Fact]:
+    yield from leave_the_table(unit, "aboard", f"{unit.label} boards {vehicle.label}.", transport=vehicle.id)
+
+
+def come_on(field: Battlefield, unit: Unit, at: Point | Floats, text: str) -> Iterator[Fact]:
+    """A miniature that has since stood in for another figure is not taken back."""
+    in_use = {each.miniature for each in field.table.figures}
+    yield unit.set(text, away=None, waiting=[])
+    for figure in set_down(field, unit.troopers, at):
+        yield Add(figure=figure.model_copy(update={"miniature": None}) if figure.miniature in in_use else figure)
+
+
+def get_out(field: Battlefield, unit: Unit, vehicle: Unit) -> Iterator[Fact]:
+    yield from come_on(field, unit, _hatch(vehicle.lead), f"{unit.label} gets out of {vehicle.label}.")
+
+
+def _hatch(vehicle: Trooper) -> Floats:
+    back = -forwards(vehicle.figure.heading)
+    return np.asarray(vehicle.figure.at + back * (vehicle.stance.base.extent(back) + 0.6))
+
+
+def stranded(field: Battlefield) -> list[Unit]:
+    """Aboard a vehicle that is gone."""
+    everyone = (*field.forces("player"), *field.forces("enemy"))
+    return [each for each in everyone if each.markers.away == "aboard" and not field.get(each.markers.transport)]
+
+
+def bail_out(now: Now, unit: Unit) -> Procedure[None]:
+    wrecks = (each for each in reversed(now().removed) if (each.unit or each.id) == unit.markers.transport)
+    yield from come_on(Battlefield.of(now), unit, next(wrecks, unit.lead.figure).at, f"{unit.label} bails out.")
+    yield unit.suppressed_by(SHAKEN)
+    dice = yield from roll(now, "bail out", f"A die for each figure: {LOST_ON}+ is lost.", unit.lead, len(unit))
+    yield Note(text=f"Lost on {LOST_ON}+: {faces(dice)}.")
+    doomed = []
+    for trooper in (each for each, die in zip(unit.troopers, dice, strict=True) if die >= LOST_ON):
+        save = trooper.save(is_under_fire=False)
+        if not save or (yield from d6(now, "save", f"A Saving Throw, needing {save}+.", trooper, save)) < save:
+            doomed.append(trooper.id)
+    for figure in doomed:
+        yield from casualty(Battlefield.of(now), Battlefield.of(now).trooper(figure), doomed=doomed)
+        yield unit.set(has_losses=True)
+
+
+def crew_gets_out(now: Now, vehicle: Unit) -> Procedure[None]:
+    hull, crew_id = vehicle.lead, unused_id(now(), f"{vehicle.id} crew")
+    scores = hull.profile.model_dump(include={"species", "rank", "reactions", "combat_skill", "savvy", "training"})
+    fields = scores | {"side": hull.side, "unit": crew_id, "at": hull.figure.at, "weapons": ["Service pistol"]}
+    figures = [Figure.model_validate(fields | {"id": f"{crew_id} {number + 1}"}) for number in range(hull.profile.crew)]
+    values = {
+        "name": f"{vehicle.label[:70]} crew",
+        "type": "squad",
+        "crew_of": vehicle.id,
+        "acted": True,
+        "away": "aboard",
+    }
+    yield Set(unit=crew_id, values={**values, "waiting": [each.as_json() for each in figures]})
+    yield vehicle.set(crewless=True)
+    if crew := Battlefield.of(now).get(crew_id):
+        yield from get_out(Battlefield.of(now), crew, vehicle)
+
+
+def crew_gets_in(now: Now, crew: Unit, vehicle: Unit) -> Procedure[None]:
+    """Any vehicle but their own takes a Savvy test."""
+    is_theirs = crew.markers.crew_of == vehicle.id
+    if is_theirs or (yield from take_a_test(now, crew.lead, "savvy", 5 + (vehicle.side != crew.side), "technical")):
+        yield from (Remove(figure=each.id) for each in crew.troopers)
+        yield vehicle.set(f"{crew.label} takes over {vehicle.label}.", crewless=False, acted=True, side=crew.side)
+        yield vehicle.lead.set(side=crew.side)

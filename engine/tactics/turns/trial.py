@@ -1,0 +1,146 @@
+"""What a move that is being tried would allow, and what is wrong with it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from engine.play.marks import Mark
+from engine.play.wording import inches
+from engine.tactics.ai.outlook import is_astray
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
+from engine.tactics.ground.contact import SEPARATION, WIDEST_BARRICADE
+from engine.tactics.marks import arcs, gaps
+from engine.tactics.moving.paces import pace
+from engine.tactics.moving.trips import LEEWAY, Gait, Trip, facts_of
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns import activation
+from engine.tactics.turns.activation import Act
+from engine.tactics.turns.drafts import trails
+from engine.tactics.turns.observation import unclear
+
+CONCEALED_WITHIN = 1
+
+
+class Trial:
+    def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip], wishes: Wishes) -> None:
+        self.field, self.unit, self.trips, self._wishes = field, unit, trips, wishes
+        self.after = field.after(facts_of(trips))
+        self.moved = self.after.get(unit.id) or unit
+        self.hauls_a_gun = any(field.trooper(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
+        self._gaits = {
+            trip: trip.gait(pace(field, field.trooper(trip.figure), hauls_a_gun=self.hauls_a_gun)) for trip in trips
+        }
+        self.gait = max(self._gaits.values(), default=Gait.STILL)
+        self.dashers = [trip.figure for trip, gait in self._gaits.items() if gait > Gait.WALK]
+        self.may_act = self.gait <= Gait.WALK and not self.hauls_a_gun
+
+    @cached_property
+    def plans(self) -> list[FirePlan]:
+        return fire_plans(self.after, self.moved, self._wishes) if self.may_act else []
+
+    @property
+    def haste(self) -> str:
+        return "Leave it so" if self.gait > Gait.DASH else "Move Out" if self.unit.is_a_vehicle else "Dash"
+
+    @property
+    def heading(self) -> str:
+        if self.gait == Gait.STILL:
+            return f"{self.unit.label}: {'act' if self.unit.markers.away else 'move it, or act where it stands'}."
+        return f"{self.unit.label} has moved {inches(max(trip.cost for trip in self.trips))}."
+
+    @property
+    def hint(self) -> str:
+        if self.unit.markers.away:
+            return ""
+        walk, dash = pace(self.field, self.unit.gunner or self.unit.lead)
+        if self.unit.gunner:
+            return f"The gun can be moved {inches(walk)}, or else fired."
+        return (
+            f"It can go {inches(walk)} and act, or {'Move Out' if self.unit.is_a_vehicle else 'Dash'} {inches(dash)}."
+        )
+
+    def plain_actions(self) -> Iterator[tuple[str, str, Act]]:
+        unit, options = self.unit, self.field.options
+        if self._may_fall_back:
+            yield "fall back", "Fall Back", activation.fall_back
+        if not self.may_act or unit.markers.away:
+            return
+        must_be_still = unit.is_a_vehicle or options.strict_overwatch
+        if (
+            options.overwatch
+            and any(each.profile.guns for each in unit.troopers)
+            and not (must_be_still and self.gait > Gait.STILL)
+        ):
+            yield "overwatch", "Overwatch", activation.watch
+        if unit.is_a_vehicle:
+            return
+        if unit.suppression:
+            yield "regroup", "Regroup", activation.regroup
+        if unclear(self.after, self.moved):
+            yield "scan", "Scan", activation.scan
+        if options.skulk and all(map(self._is_concealed, self.moved.troopers)):
+            yield "skulk", "Skulk", activation.skulk
+
+    def within_a_charge(self) -> list[Unit]:
+        if self.unit.is_a_vehicle or self.unit.markers.away or self.hauls_a_gun:
+            return []
+        reach = max(pace(self.field, each).dash for each in self.unit.troopers) + WIDEST_BARRICADE
+        return [each for each in self.field.enemies(self.unit) if self.field.apart(self.unit, each) <= reach]
+
+    def warnings(self) -> Iterator[str]:
+        after, unit = self.after, self.moved
+        for trip in self.trips:
+            yield from trip.warnings
+        for trip in self._too_far:
+            trooper = self.field.trooper(trip.figure)
+            walk, dash = pace(self.field, trooper, hauls_a_gun=self.hauls_a_gun)
+            limit = f"{inches(walk)} that way" if trip.cannot_dash else inches(dash)
+            yield f"{trooper.label} has gone {inches(trip.cost)}, and can go {limit}."
+        if self.gait == Gait.STILL:
+            return
+        if len(after.clusters(unit)) > 1:
+            yield "The unit is not Coherent yet."
+        if not unit.is_a_vehicle and any(after.apart(unit, each) < SEPARATION - LEEWAY for each in after.enemies(unit)):
+            yield f"Only an assault comes within {inches(SEPARATION)} of an enemy."
+        if is_astray(self.field, self.unit):
+            yield "With no handler near, it only guards its place or attacks."
+
+    def marks(self) -> Iterator[Mark]:
+        yield from trails(self.trips, self._too_far)
+        yield from gaps(self.after, [self.moved])
+        for each in () if self.unit.markers.away else self.moved.troopers:
+            yield from arcs(self.after, each)
+
+    @property
+    def _too_far(self) -> list[Trip]:
+        limit = Gait.FALL_BACK if self._may_fall_back else Gait.DASH
+        return [trip for trip, gait in self._gaits.items() if gait > limit]
+
+    @cached_property
+    def _may_fall_back(self) -> bool:
+        """Every figure that moves ends nearer its own edge."""
+        back = -1 if self.unit.side == "player" else 1
+        is_backwards = all(
+            back * (trip.end[1] - trip.path[0][1]) > LEEWAY for trip in self.trips if trip.goes_somewhere
+        )
+        is_on_foot = not (self.unit.is_a_vehicle or self.hauls_a_gun)
+        in_reach = all(
+            trip.cost <= 2 * pace(self.field, self.field.trooper(trip.figure)).walk + LEEWAY for trip in self.trips
+        )
+        is_slowed = any(trip.cannot_dash and gait > Gait.WALK for trip, gait in self._gaits.items())
+        return (
+            self.field.options.fall_back
+            and self.gait > Gait.STILL
+            and is_on_foot
+            and is_backwards
+            and in_reach
+            and not is_slowed
+        )
+
+    def _is_concealed(self, trooper: Trooper) -> bool:
+        features = (each for each in self.field.land.features if each.kind != "field")
+        return any(
+            each.footprint.gap(trooper.stance.base, trooper.stance.at, CONCEALED_WITHIN)[0] <= CONCEALED_WITHIN
+            for each in features
+        )

@@ -1,0 +1,67 @@
+"""From picking a unit to its having acted, wherever it is."""
+
+from engine.play.asks import Choose, Option, Procedure, Put
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.tactics.ai.vehicles import should_get_out
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.progress import Progress
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns import activation
+from engine.tactics.turns.assault import opponents
+from engine.tactics.turns.charging import fight
+from engine.tactics.turns.commanded import Command
+from engine.tactics.turns.ordered import follow_orders
+from engine.tactics.turns.transports import come_on, get_out
+
+
+def activate(now: Now, first: Put | None = None) -> Procedure[None]:
+    """The first of the active units."""
+    progress = Progress.of(now())
+    unit = Battlefield.of(now).get(progress.active[0])
+    if unit is None or progress.is_committed or (unit.has_acted and not progress.is_a_bonus):
+        yield from activation.finish(now)
+        return
+    if unit.markers.away in ("aboard", "in reserve") and not (yield from _comes_on(now, unit)):
+        yield from activation.carry_out(now, unit.id, ())
+        return
+    field = Battlefield.of(now)
+    unit = field.get(unit.id) or unit
+    yield from activation.begin(now, unit)
+    if not (unit.is_a_vehicle or unit.markers.away) and any(not each.is_a_vehicle for each in opponents(field, unit)):
+        yield Note(text=f"{unit.label} is in contact with the enemy, and must fight.")
+        yield from activation.carry_out(now, unit.id, (), fight)
+    elif field.is_commanded(unit.side):
+        yield from Command(now, unit.id, first).run()
+    else:
+        yield from follow_orders(now, unit.id)
+
+
+def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
+    """Whether it is then free to act. Getting a gun out takes the activation."""
+    field = Battlefield.of(now)
+    vehicle = field.get(unit.markers.transport) if unit.markers.away == "aboard" else None
+    if field.is_commanded(unit.side):
+        yes, no = ("Get out", "Stay aboard") if vehicle else ("Come on", "Stay in reserve")
+        options = Option(key="yes", label=yes, rank="main"), Option(key="no", label=no)
+        comes = (
+            yield from Choose(key="away", prompt=f"{unit.label} is {unit.markers.away}.", options=options)
+        ) == "yes"
+    else:
+        comes = vehicle is None or should_get_out(field, unit, vehicle)
+    if not comes:
+        return False
+    field, edge = Battlefield.of(now), field.table.size[1] * (unit.side == "enemy")
+    yield from (
+        get_out(field, unit, vehicle)
+        if vehicle
+        else come_on(field, unit, (unit.centre[0], edge), f"{unit.label} comes on.")
+    )
+    yield from put_out(f"Put {unit.label} on the table, where shown.")
+    return not (vehicle and unit.gunner)
+
+
+def put_out(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:
+    yield from Choose(
+        key="put out", prompt=prompt, reasons=reasons, options=(Option(key="done", label="Done", rank="main"),)
+    )
