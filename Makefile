@@ -39,6 +39,7 @@ lint: $(VENV)/.has-lint node_modules
 # Also needs Chromium.
 bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.battle
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.squads
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
 	$(BIN)/python -m benchmarks.replays
 

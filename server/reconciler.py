@@ -141,6 +141,11 @@ class Reconciler:
         """It is taken for newly put down when it is next seen."""
         self._miniatures.pop(miniature, None)
 
+    def take_as_done(self, figures: Collection[str]) -> None:
+        """Their miniatures are where the game has them, or off the table."""
+        places = {each.id: each.position for each in self._game.shown.table.figures if each.id in figures}
+        self.whereabouts = {figure: at for figure, at in self.whereabouts.items() if figure not in figures} | places
+
     def lose_track(self) -> None:
         self._miniatures, self._terrain, self.whereabouts = {}, {}, {}
 

@@ -16,8 +16,8 @@ from engine.table.routes import DECIMALS, Route, straighten
 from engine.table.stances import Stances
 from engine.table.steps import Walker
 
-TWITCH = 0.3
-"""No hand could move a miniature by less."""
+TWITCH = 0.6
+"""A miniature that is nearer its ghost than this is as good as on it already."""
 BRUSH_WITH_ROUGH = 0.25
 """A figure that runs may clip this much rough ground."""
 MOST_TRIES = 4

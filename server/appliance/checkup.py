@@ -26,7 +26,8 @@ NO_CAMERA = (
 def checkup(folder: Path, port: int) -> Iterator[Finding]:
     system = f"Tablesight {version('tablesight')} and Python {platform.python_version()}"
     yield Finding(title="Computer", reading=f"{model() or platform.platform(terse=True)}, with {system}")
-    versions = [_of_a_package(*each) for each in (PACKAGES | ({"picamera2": "picamera2"} if model() else {})).items()]
+    is_a_pi = "Raspberry Pi" in (model() or "")
+    versions = [_of_a_package(*each) for each in (PACKAGES | ({"picamera2": "picamera2"} if is_a_pi else {})).items()]
     yield from versions
     remedy = "It must be 3.37 or later; upgrade the system." * (sqlite3.sqlite_version_info < OLDEST_SQLITE)
     yield Finding(title="SQLite", reading=sqlite3.sqlite_version, remedy=remedy)

@@ -31,7 +31,9 @@ def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> 
     ask, table = session.game.ask, session.game.shown.table
     if obeys:
         table = State(table).after(ghost.move([ghost.at], "move") for ghost in ask.ghosts).table
-    wanted = miniatures_for(camera.kit, _with_spares(camera.kit, table))
+    wanted = miniatures_for(camera.kit, with_spares := _with_spares(camera.kit, table))
+    untagged = (each for each in with_spares.figures if not each.miniature)
+    session.reconciler.take_as_done({each.id for each in (*untagged, *session.game.state.removed)})
     in_place = {each.id: each for each in camera.table.figures}
     moved = [
         each
@@ -47,9 +49,10 @@ def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> 
 
 
 def _with_spares(kit: Kit, table: Table) -> Table:
+    """Of a squad, only the figures that stand out get one."""
     box = [each for each in kit.figures if each.tags and not figure_of(table, each.id)]
     leads = table.captions
-    for figure in sorted(table.figures, key=lambda figure: figure.id not in leads):
+    for figure in (each for each in table.figures if each.id in leads or each.sign):
         fitting = [each for each in box if isinstance(each.base_mm, tuple) == isinstance(figure.base_mm, tuple)]
         if fitting and not figure.miniature:
             spare = min(fitting, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))

@@ -22,7 +22,7 @@ class Player:
         for _ in range(MOST_PROMPTS):
             self.do_the_chores()
             text, version = self.page.locator("#prompt").inner_text(), self.version()
-            if "the field." in text:
+            if "New battle" in text:
                 return text
             self.respond(text)
             expect(self.page.locator("body")).not_to_have_attribute("data-version", version)

@@ -55,7 +55,7 @@ class Plan:
         if self.route:
             xs, ys, heights = zip(*self.route.path, strict=True)
             path = tuple(zip(xs, ys, strict=True))
-            cost, heading = round(self.route.total, 2), self.actor.figure.heading
+            cost, heading = round(self.route.total, 2), self.actor.heading
             moves.append(OrderedMove(figure=self.actor.id, path=path, heights=heights, cost=cost, heading=heading))
         return Order(
             actor=self.actor.id,

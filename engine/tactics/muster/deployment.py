@@ -19,6 +19,7 @@ from engine.tactics.marks import gaps
 from engine.tactics.moving.setting_down import Worth, set_down
 from engine.tactics.muster.missions import zone, zone_depth
 from engine.tactics.muster.setting_up import begin_the_battle
+from engine.tactics.muster.tally import roll_call
 from engine.tactics.progress import Progress, advance
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.drafts import NUDGE, leads
@@ -26,6 +27,7 @@ from engine.tactics.turns.transports import board, has_room, leave_the_table
 
 OUT_OF_THE_ZONE = 20
 IN_COVER = 3
+ABREAST = 1.5
 DONE = "done"
 
 
@@ -51,16 +53,14 @@ def _propose(now: Now, unit_id: str) -> Iterator[Fact]:
     """Units are spread along the front of the zone, in cover where there is some. The AI's squads ride if they can."""
     field = Battlefield.of(now)
     (unit,) = _units(now, [unit_id])
-    carrier, forces = (
-        field.get(unit.markers.transport),
-        [each for each in field.forces(unit.side) if not each.markers.transport],
-    )
+    carrier = field.get(unit.markers.transport)
     if carrier and not field.is_commanded(unit.side):
         yield unit.set(f"{unit.label} rides in {carrier.label}.", away="aboard")
         return
     width, depth = field.table.size
-    files = sorted(np.arange(0.5, len(forces)) * width / len(forces), key=lambda x: abs(x - width / 2))
-    x = carrier.centre[0] if carrier else files[[each.id for each in forces].index(unit.id) if unit in forces else 0]
+    apart = [each for each, markers in roll_call(now(), unit.side).items() if not markers.transport]
+    files = sorted(np.linspace(0, width, len(apart) + 2)[1:-1], key=lambda x: abs(x - width / 2))
+    x = carrier.centre[0] if carrier else dict(zip(apart, files, strict=True)).get(unit.id, width / 2)
     y = zone_depth(field) - 1 if unit.side == "player" else depth - zone_depth(field) + 1
     yield unit.set(away=None, waiting=[])
     yield from (Add(figure=each) for each in set_down(field, unit.troopers, (x, y), _worth(field, unit)))
@@ -76,9 +76,8 @@ def _worth(field: Battlefield, unit: Unit) -> Worth:
         if unit.is_a_vehicle:
             return -OUT_OF_THE_ZONE * np.ceil(outside)
         view = View(field.land, watcher, places, field.options)
-        return np.asarray(
-            IN_COVER * (view.cover + view.sight * 2.0 * bool(unit.gunner)) - OUT_OF_THE_ZONE * np.ceil(outside)
-        )
+        merit = IN_COVER * (view.cover + view.sight * 2.0 * bool(unit.gunner)) + ABREAST * front
+        return np.asarray(merit - OUT_OF_THE_ZONE * np.ceil(outside))
 
     return worth
 

@@ -1,7 +1,7 @@
 """Showing the player where a unit is to go, and taking it from where they put it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -51,24 +51,15 @@ def guide(
         is_a_zone = may_choose and field.options.orders == "zone"
         if arrived >= awaited and not is_a_zone:
             return _as_put(field, unit, trips, puts, arrived)
-        longest = max(trips, key=lambda trip: trip.cost)
-        ghosts = (
-            mark
-            for trip in trips
-            for mark in (
-                trip.trail(label=inches(trip.cost) * (trip is longest)),
-                trip.ghost(has_arrived=trip.figure in arrived),
-            )
-        )
         other_way = "Show a ghost for each" if is_a_zone else "Show one zone"
         reply = yield from unless_edited(
             Place(
                 key="order",
                 prompt=prompt,
                 hint=HINTS[field.options.orders] * may_choose,
-                figure=longest.figure if len(trips) == 1 else unit.lead.id,
+                figure=trips[0].figure if len(trips) == 1 else unit.lead.id,
                 reasons=reasons,
-                marks=(*(zone(unit, trips) if is_a_zone else ghosts), *marks),
+                marks=(*(zone(unit, trips) if is_a_zone else _ghosts(trips, arrived)), *marks),
                 movers=tuple(each.id for each in unit.troopers),
                 ghosts=tuple(trip.put for trip in trips),
                 trying=tuple(put.adjustment(field.trooper(figure).figure) for figure, put in puts.items()),
@@ -86,6 +77,14 @@ def guide(
         elif reply in (ARRIVED, LEAVE):
             return _as_put(field, unit, trips * (reply == ARRIVED), puts, arrived)
     return []
+
+
+def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
+    """Only the longest route is drawn boldly."""
+    longest = max(trips, key=lambda trip: trip.cost)
+    for trip in trips:
+        yield trip.trail(label=inches(trip.cost)) if trip is longest else trip.trail(role="forced")
+        yield trip.ghost(has_arrived=trip.figure in arrived)
 
 
 def _is_there(field: Battlefield, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:

@@ -38,7 +38,8 @@ export function placeNames(plan, figures, lines) {
     const [[x, y], reach] = [plan.toScreen(figure.at), reachOf(figure) + 0.2 * font];
     const words = lines(figure);
     if (words.length === 0) return { at: [x, y], width: 0, height: 0 };
-    const size = { width: LETTER * font * (words[0].length + 1), height: 1.1 * font * words.length };
+    const letters = Math.max(words[0].length, 0.8 * (words[1]?.length ?? 0)) + 1;
+    const size = { width: LETTER * font * letters, height: 1.1 * font * words.length };
     const [down, aside] = [reach + size.height / 2, reach + size.width / 2];
     const rows = [0, 1, 2].flatMap((row) => [1, -1].map((way) => [x, y + way * (down + 1.11 * font * row)]));
     const box = clearest(plan, [...rows.slice(0, 2), [x + aside, y], [x - aside, y], ...rows.slice(2)], size, taken);

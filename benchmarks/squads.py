@@ -1,0 +1,62 @@
+"""Times the Tactics AI's order for a squad, with 60 figures and 30 terrain pieces on a 4x4 ft table.
+
+Each enemy squad of each table is timed once, on a fresh copy of the table whose terrain is already prepared. The
+baseline is the Five Parsecs order for each of the same figures, one after another.
+"""
+
+import random
+import statistics
+
+from engine.play.dice import roll_through
+from engine.play.state import State
+from engine.rulesets import rule_set
+from engine.table.layouts import generated_table
+from engine.table.pieces import Objective
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.muster.arrivals import enter
+from engine.tactics.muster.recruiting import recruit
+from server.bench.timing import timed
+
+SEEDS = range(6)
+SIZE, PIECES = (48, 48), 30
+SQUADS = "Infantry squad", "Infantry squad", "Storm squad", "Recon squad", "Infantry squad", "Pirates"
+
+
+def mid_battle(seed):
+    """Each side is scattered over its own half. Every other table has objectives."""
+    rng, table = random.Random(seed), generated_table(seed, SIZE, PIECES)
+    objectives = [Objective(id=f"marker-{x}", at=(x, 24)) for x in (12, 24, 36)] * (seed % 2)
+    state = State(table.model_copy(update={"objectives": tuple(objectives)}))
+    for side, near in (("player", 4), ("enemy", 26)):
+        for name in SQUADS:
+            at = rng.uniform(4, 44), rng.uniform(near, near + 18)
+            state = state.after(enter(Battlefield(state.table), recruit(state, name, "Human", side), at))
+    assert (len(state.table.figures), len(state.table.terrain)) == (60, PIECES)
+    return state.table
+
+
+def order_of(rules, table, actor):
+    return roll_through(rule_set(rules).order(table.model_copy(), actor), seed=0)
+
+
+def figure_by_figure(table, unit):
+    plain = (each.model_copy(update={"weapons": ["rifle"], "species": "Human"}) for each in table.figures)
+    table = table.model_copy(update={"figures": tuple(plain)})
+    return sum(timed(order_of, "five-parsecs", table, each.id)[0] for each in unit.troopers)
+
+
+def main():
+    times, baselines = [], []
+    for table in map(mid_battle, SEEDS):
+        first, *_ = units = Battlefield(table).units("enemy")
+        order_of("tactics", table, first.id)
+        times += [timed(order_of, "tactics", table, unit.id)[0] for unit in units]
+        baselines += [figure_by_figure(table, unit) for unit in units]
+    print("| 60 figures, 30 terrain pieces | Median | Mean | Slowest | Against five single orders |")
+    print("|---|---|---|---|---|")
+    figures = [f"{summary(times):.0f} ms" for summary in (statistics.median, statistics.mean, max)]
+    print("|", " | ".join(["A squad's order", *figures, f"{sum(times) / sum(baselines):.2f}"]), "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""A battle of Tactics in the demo, reached from the menu and played through the simulated camera."""
+
+from playwright.sync_api import expect
+
+from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
+from tests.browser.test_whole_battle import Player
+from tests.servers import Server
+
+
+class Commander(Player):
+    """Leads each unit forward by its first figure, and lets the simulated hand carry out the enemy's orders."""
+
+    def respond(self, text):
+        page = self.page
+        hand = page.locator("#prompt").get_by_role("button", name="for me")
+        if hand.count():
+            self.seen.add("squad order" if "They are in place" in text else "order")
+            hand.tap()
+        elif "phase: activate" in text:
+            self.seen.add("move")
+            lead = page.locator(".figure.ready").first.get_attribute("data-id")
+            x, y = place_of(self.server, lead)
+            drag(page, middle(base(page, lead)), pixel(page, x, y + 2.5))
+        else:
+            self.seen |= {"fire"} if "Fire at" in text else set()
+            page.locator("#prompt > button.main").tap()
+
+
+def muster(tablet, yours, theirs):
+    tap(tablet, "Menu")
+    tap(tablet, "Five Parsecs: Tactics")
+    tap(tablet, "Pick the forces")
+    tablet.get_by_label("Your force").select_option(yours)
+    tablet.get_by_label("The enemy's force").select_option(theirs)
+    tablet.get_by_label("The objective").select_option("Hold the Field")
+    tap(tablet, "Deploy")
+    expect(tablet.locator(".zone.deployment")).to_be_visible()
+
+
+def test_a_battle_of_squads_and_vehicles_and_its_replay(tablet, tmp_path):
+    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+        tablet.goto(f"http://table.test:{server.port}/")
+        muster(tablet, "Patrol", "Recon troop")
+        server.post("/api/actions/file", version=server.view()["version"], form="options", values={"minutes": 8})
+        expect(tablet.locator("#news")).to_contain_text("options have changed")
+
+        player = Commander(tablet, server)
+        assert "victory point" in f"{player.play_to_the_end()} {tablet.locator('#reasons').inner_text()}"
+        assert player.seen >= {"squad order", "move", "fire", "chores"}
+        figures = server.get("/api/table")["figures"]
+        assert {each["seen"] for each in figures if each["unit"] == "Red armored car"} == {True}
+        named = tablet.locator(".figure .name").all_text_contents()
+        assert sum(map(bool, named)) == len({each["unit"] for each in figures})
+
+        battle = server.view()["battle"]
+        (tmp_path / "battle.html").write_bytes(server.export(battle, "html"))
+    tablet.goto((tmp_path / "battle.html").as_uri())
+    expect(tablet.locator(".figure .name", has_text="Red recon B")).to_be_visible()
