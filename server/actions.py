@@ -85,7 +85,7 @@ class File(Action):
         if filing.facts:
             game.edit(filing.facts, interrupts=filing.interrupts)
         if filing.library is not None:
-            session.keep_library(filing.library)
+            session.career.keep_library(filing.library)
 
 
 class Adjust(Action):

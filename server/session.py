@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from threading import Condition
-from typing import Any
 
 from engine.play.forms import Desk, Paperwork
 from engine.play.game import Game
@@ -17,6 +16,7 @@ from engine.rulesets import RULE_SETS, USUAL
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError, suggestion
 from engine.table.terrain import Terrain
+from server.career import Career
 from server.pausing import IDLE_SECONDS, Pause, Vigil
 from server.photographer import Photographer
 from server.reconciler import Reconciler
@@ -71,7 +71,7 @@ class Session:
         """Take up what is in the store. A battle that was left long ago is paused."""
         rules, setup = self.rules, self._setup
         self.kit = self._keepsakes.record(setup.source, "kit", setup.kit)
-        self._play(rules)
+        self.career = Career(self._keepsakes, rules.name)
         self._undos += self.revision > 0
         battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
         self._turn_to(battle)
@@ -192,11 +192,7 @@ class Session:
 
     def desk(self, subject: str | None = None) -> Desk:
         crew = tuple(each for each in self.kit.figures if each.side == "player" and not each.is_blank)
-        return Desk(self.game.state, self.library, subject, self._veterans, crew)
-
-    def keep_library(self, library: dict[str, Any]) -> None:
-        self._keepsakes.keep(self.rules.name, "library", library)
-        self.library = library
+        return Desk(self.game.state, self.career.library, subject, self.career.veterans, crew)
 
     def report(self, trouble: str) -> None:
         with self.changed:
@@ -214,26 +210,8 @@ class Session:
 
     def start_afresh(self, terrain: Iterable[Terrain] | None = None) -> None:
         """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
-        self._keep_veterans()
+        self.career.keep_veterans(self.game.state)
         self._begin_on(terrain)
-
-    def _keep_veterans(self) -> None:
-        state = self.game.state
-        if veterans := tuple(each for each in (*state.table.figures, *state.removed) if each.side == "player"):
-            self._keepsakes.keep(self.rules.name, "veterans", {each.id: each.as_json() for each in veterans})
-            self._veterans = veterans
-
-    def _begin_on(self, terrain: Iterable[Terrain] | None) -> None:
-        if terrain is None:
-            terrain = (piece for piece in self.game.state.table.terrain if not self.sight_of_terrain(piece)["lifted"])
-        battle = self._create(self._opening(terrain))
-        self.wakings += self.is_resting
-        self._turn_to(battle)
-        if self.simulation:
-            self.simulation.lay_out(self.game.state.table)
-        elif self.sighting:
-            sighting, self.sighting = self.sighting, None
-            self.see(*sighting)
 
     def change_game(self, rules: RuleSet) -> None:
         """Its last battle is taken up again, unless that never began or is over."""
@@ -242,8 +220,8 @@ class Session:
         if battle and standings and standings[-1].round and not standings[-1].result and self.fits(battle.start):
             self.take_up(battle)
         else:
-            self._keep_veterans()
-            self._play(rules, is_a_change=True)
+            self.career.keep_veterans(self.game.state)
+            self._change_to(rules)
             self._begin_on(None)
 
     def fits(self, table: Table) -> bool:
@@ -251,7 +229,7 @@ class Session:
 
     def take_up(self, battle: Battle) -> None:
         """Another battle from the library, whose pieces have to be put back on the table."""
-        self._play(RULE_SETS[battle.rules], is_a_change=True)
+        self._change_to(RULE_SETS[battle.rules])
         self._store.battles.take_up(battle.id, self._setup.source)
         self._turn_to(battle)
         self._rest("return")
@@ -307,13 +285,21 @@ class Session:
             self._store.close()
             self._announce()
 
-    def _play(self, rules: RuleSet, *, is_a_change: bool = False) -> None:
-        keepsakes = self._keepsakes
-        if is_a_change:
-            keepsakes.keep(self._setup.source, "game", {"rules": rules.name})
-        self.rules = rules
-        self.library, self._options = keepsakes.get(rules.name, "library"), keepsakes.get(rules.name, "options")
-        self._veterans = tuple(map(Figure.model_validate, keepsakes.get(rules.name, "veterans").values()))
+    def _begin_on(self, terrain: Iterable[Terrain] | None) -> None:
+        if terrain is None:
+            terrain = (piece for piece in self.game.state.table.terrain if not self.sight_of_terrain(piece)["lifted"])
+        battle = self._create(self._opening(terrain))
+        self.wakings += self.is_resting
+        self._turn_to(battle)
+        if self.simulation:
+            self.simulation.lay_out(self.game.state.table)
+        elif self.sighting:
+            sighting, self.sighting = self.sighting, None
+            self.see(*sighting)
+
+    def _change_to(self, rules: RuleSet) -> None:
+        self._keepsakes.keep(self._setup.source, "game", {"rules": rules.name})
+        self.rules, self.career = rules, Career(self._keepsakes, rules.name)
 
     def _opening(self, terrain: Iterable[Terrain]) -> Table:
         """Pieces are as the kit has them, whatever holes were blown in them."""
@@ -331,7 +317,7 @@ class Session:
     def _create(self, start: Table) -> Battle:
         """With the options of the last battle, unless the table file has its own."""
         seed = secrets.randbits(48) if self._setup.seed is None else self._setup.seed
-        start = start.model_copy(update={"options": self._options | start.options})
+        start = start.model_copy(update={"options": self.career.options | start.options})
         replay = Replay(rules=self.rules.name, seed=seed, start=start, log=())
         return self._store.battles.create(self._setup.source, replay, Card.of((), State(start)))
 
@@ -351,9 +337,7 @@ class Session:
     def _save(self) -> None:
         if self._recorder.save():
             self.vigil.stir()
-            if (options := self.game.state.table.options) != self._options:
-                self._keepsakes.keep(self.rules.name, "options", options)
-                self._options = options
+            self.career.keep_options(self.game.state.table.options)
 
     def _rest(self, cause: PauseCause) -> None:
         self.pause, self.reconciler.is_hands_off = Pause.of(self._recorder.saved.replay, cause), True

@@ -14,7 +14,6 @@ CLEARANCE = 0.03
 ELBOW_ROOM = 0.45
 """For fingers, and for the tabs on the bases. A squad stands closer only for a reason."""
 CROWDING = 0.3
-IN_THE_WAY = 0.3
 SEEDS_APART = 1.5
 
 
@@ -24,6 +23,14 @@ class Formation(NamedTuple):
     strays: int
     """How many could not be linked to the rest."""
     value: float
+
+
+class Facing(NamedTuple):
+    """A point towards which they should not stand one behind another."""
+
+    point: Floats
+    worth: float
+    """What it costs a figure to be in line with another."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +45,7 @@ class Drill:
     starts: Floats
     company: Sequence[Stances] = ()
     """Those of the squad who already stand somewhere."""
-    facing: Floats | None = None
-    """A point towards which they should not stand one behind another."""
+    facing: Facing | None = None
 
     def best(self) -> Formation | None:
         grown = (self._grow(figure, place) for figure, place in self._seeds())
@@ -75,7 +81,7 @@ class Drill:
         for figure in self._chain(first):
             base = self.bases[figure]
             scores = np.where(room.clear - base.reach >= CLEARANCE, self.values[figure], -np.inf)
-            scores -= CROWDING * (room.clear - base.reach < ELBOW_ROOM) + IN_THE_WAY * room.is_in_line
+            scores -= CROWDING * (room.clear - base.reach < ELBOW_ROOM) + room.obstruction
             linked = np.where(room.link - base.waist <= self.link, scores, -np.inf)
             if figure == first and seed is not None:
                 place = seed
@@ -97,10 +103,10 @@ class Drill:
 class _Room:
     """For each place, how it lies to the figures that have been placed."""
 
-    def __init__(self, places: Stances, facing: Floats | None) -> None:
+    def __init__(self, places: Stances, facing: Facing | None) -> None:
         self._places, self._facing = places, facing
         self.clear, self.link = np.full((2, len(places)), np.inf)
-        self.is_in_line = np.zeros(len(places), dtype=bool)
+        self.obstruction = np.zeros(len(places))
 
     def take(self, base: Base, at: Floats, feet: float) -> None:
         offsets = self._places.at - at
@@ -108,4 +114,5 @@ class _Room:
         self.clear = np.minimum(self.clear, apart - base.reach)
         self.link = np.minimum(self.link, apart - base.waist + np.abs(self._places.feet - feet))
         if self._facing is not None:
-            self.is_in_line |= np.abs(cross(offsets, direction(self._facing - at))) < base.waist
+            is_in_line = np.abs(cross(offsets, direction(self._facing.point - at))) < base.waist
+            self.obstruction[is_in_line] = self._facing.worth

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.placing.formations import Drill
+from engine.placing.formations import Drill, Facing
 from engine.placing.headway import extent, way_left
 from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints, length
 from engine.table.footing import GRID, KERB
@@ -88,7 +88,7 @@ class Manoeuvre:
         return way_left(self._network, self._nodes, self.places, self._goal, near_enough=1)
 
     def form_up(
-        self, values: Floats, link: float, company: Sequence[Stances] = (), facing: Floats | None = None
+        self, values: Floats, link: float, company: Sequence[Stances] = (), facing: Facing | None = None
     ) -> Outcome:
         """The values are by figure and place. A squad that stands still need not hold together."""
         values, staying = values.copy(), np.arange(len(self._movers))

@@ -115,7 +115,8 @@ class Table(Record):
         for figure in self.figures:
             members.setdefault(figure.unit or figure.id, []).append(figure)
         return {
-            first.id: names.get(unit) or (unit if rest else first.label) for unit, (first, *rest) in members.items()
+            first.id: names.get(unit) or (None if rest else first.name) or unit
+            for unit, (first, *rest) in members.items()
         }
 
     def has(self, figure_id: str) -> bool:

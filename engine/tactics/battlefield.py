@@ -201,7 +201,7 @@ class Battlefield:
         if len(troopers) > 1 and any(each.is_a_vehicle for each in troopers):
             raise InputError(f"a vehicle is a unit of its own, and the unit {unit!r} has {len(troopers)} figures")
         name = next((record.name for record in self.table.units if record.id == unit), None)
-        label = name or (unit if len(figures) > 1 else figures[0].label)
+        label = name or (figures[0].name if len(figures) == 1 else None) or unit
         return Unit(unit, label, figures[0].side, self.markers.get(unit, NO_MARKERS), troopers)
 
 

@@ -34,7 +34,7 @@ class Body(Frozen):
 
 
 def controls_for(figure: KitFigure, session: Session) -> list[Control]:
-    name, *profile = session.rules.sheet(as_played(figure, session.rules), session.library)
+    name, *profile = session.rules.sheet(as_played(figure, session.rules), session.career.library)
     side, *body = controls_of(Body.of(figure))
     return [name, side, *profile, *body]
 
@@ -44,7 +44,9 @@ def filled_in(figure: KitFigure, session: Session, values: Values) -> KitFigure:
     own = {field: value for field, value in values.items() if field in Body.model_fields}
     try:
         body = Body.model_validate(Body.of(figure).model_dump() | own)
-        sheet = session.rules.filled_in(figure, session.library, {key: values[key] for key in values.keys() - own})
+        sheet = session.rules.filled_in(
+            figure, session.career.library, {key: values[key] for key in values.keys() - own}
+        )
     except ValidationError as failure:
         raise InputError(explain_form(failure, values, controls_for(figure, session))) from None
     base = body.base_mm if body.shape == "round" else (body.base_mm, body.length_mm)

@@ -110,5 +110,5 @@ def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
 )
 def test_a_bad_form_is_refused_and_changes_nothing(no_camera, form, values, cause):
     response = no_camera.file(form, **values)
-    assert (response.status_code, no_camera.view["moment"], no_camera.session.library) == (400, 1, {})
+    assert (response.status_code, no_camera.view["moment"], no_camera.session.career.library) == (400, 1, {})
     assert cause in response.json["error"]

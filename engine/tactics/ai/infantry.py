@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from engine.placing.formations import Facing
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.wording import counted
@@ -167,7 +168,7 @@ class Foot:
         march = March(field, self._troopers, goal)
         values = COVER_ON_THE_WAY * self._cover_from(march, focus.target) - march.way_left
         if not self._is_for_melee and focus.target:
-            trips, _ = march.best(values, may_dash=False, facing=focus.target.centre)
+            trips, _ = march.best(values, may_dash=False, facing=Facing(focus.target.centre, COVER_ON_THE_WAY))
             after, moved = self._after(trips)
             if fire := self._fire_after(trips):
                 holds_it = focus.objective is not None and is_on(after, fire.target, focus.objective)
@@ -203,13 +204,14 @@ class Foot:
         ground, rows = Ground(field, unit, march.places, target), np.arange(len(unit))
         shots, cover = np.array([ground.shots(each) for each in self._troopers]), self._weights * ground.is_covered
         is_in_reach = bool(shots[np.isfinite(march.walking)].any())
+        facing = Facing(target.centre, 2 * SECOND if is_in_reach else COVER_ON_THE_WAY)
         approach = COVER_ON_THE_WAY * cover - march.way_left
         trips, places = march.best(
-            FIRST * shots + SECOND * cover if is_in_reach else approach, may_dash=False, facing=target.centre
+            FIRST * shots + SECOND * cover if is_in_reach else approach, may_dash=False, facing=facing
         )
         reasons: tuple[str, ...] = (reason,)
         if is_in_reach and not cover[rows, places].all() and (shots * cover)[np.isfinite(march.walking)].any():
-            safer, hidden = march.best(SECOND * shots + FIRST * cover, may_dash=False, facing=target.centre)
+            safer, hidden = march.best(SECOND * shots + FIRST * cover, may_dash=False, facing=facing)
             gives_up_shots = 0 < shots[rows, hidden].sum() < shots[rows, places].sum()
             if shots[rows, hidden].any() and (cover[rows, hidden] > 0).sum() > (cover[rows, places] > 0).sum():
                 is_bold, roll = (

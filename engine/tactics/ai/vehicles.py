@@ -91,6 +91,7 @@ class Wheel:
             ranges
             - WORTH_BACKING * (poses > 0)
             - drives.cost[poses] / 10
+            - np.abs(bearing) / 30 * (poses > 0)
             - 100 * ((poses > 0) & (np.abs(bearing) > FACING_IT))
         )
         now = best_fire(field, unit, focus)

@@ -57,7 +57,7 @@ def blast(now: Now, shot: Shot, point: Position) -> Procedure[list[Hit]]:
     caught = in_the_blast(field, point)
     yield Note(text=f"{said}: {counted(len(caught), 'figure')} in the blast.", marks=(blast_circle(field, point),))
     if shot.weapon.has("gas"):
-        yield Add(terrain=cloud(field, point), text="A cloud of fog hangs there.")
+        yield Add(terrain=cloud(field, point, is_opaque=shot.weapon.has("fog")), text="A cloud of fog hangs there.")
         return []
     yield from _wreck_items(now, point)
     struck = [each for each in caught if each.is_a_vehicle]
@@ -84,12 +84,12 @@ def spray(now: Now, shot: Shot) -> Procedure[list[Hit]]:
     return (yield from _hits(now, shot, touched))
 
 
-def cloud(field: Battlefield, point: Position) -> Terrain:
+def cloud(field: Battlefield, point: Position, *, is_opaque: bool) -> Terrain:
     outline = shapely.get_coordinates(shapely.Point(point[:2]).buffer(field.far(BLAST), quad_segs=4))[:-1].round(3)
     taken = {piece.id for piece in field.table.terrain}
     name = next(name for number in range(1, len(taken) + 2) if (name := f"fog {number}") not in taken)
     return Terrain.model_validate(
-        {"id": name, "name": "fog", "kind": "field", "outline": outline.tolist(), "cloud": True}
+        {"id": name, "name": "fog", "kind": "field", "outline": outline.tolist(), "cloud": True, "fog": is_opaque}
     )
 
 

@@ -68,7 +68,7 @@ class View:
         scene, depth = self._land.scene, np.zeros(len(rows))
         for index, near in lines.near(scene.centres, scene.reaches):
             feature = scene.features[index]
-            if feature.kind == "area" or feature.piece.extras.get("cloud"):
+            if feature.kind == "area" or feature.piece.extras.get("fog"):
                 inside = lines[near].through(feature.footprint, *ANY_HEIGHT).inside
                 near, inside = near[inside > HAIR], inside[inside > HAIR]
                 if feature.kind == "area":

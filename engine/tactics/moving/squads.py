@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.placing.formations import Facing
 from engine.placing.manoeuvres import Manoeuvre, Mover
 from engine.table.arrays import Bools, Floats, length
 from engine.table.contact import CONTACT_STEP, spots_touching
@@ -51,7 +52,7 @@ class March:
         return self._manoeuvre.way_left
 
     def best(
-        self, values: Floats, *, may_dash: bool, facing: Floats | None = None
+        self, values: Floats, *, may_dash: bool, facing: Facing | None = None
     ) -> tuple[tuple[Trip, ...], list[int]]:
         """The values are by place, or by figure and place. Gives the moves, and each figure's place."""
         costs = self.running if may_dash else self.walking

@@ -38,7 +38,7 @@ def _of_type(units: Sequence[str], kind: str) -> int:
 
 
 def encounter(die: int, sides: Strengths) -> list[tuple[str, ...]]:
-    """The units, each as its equally likely kinds."""
+    """The units, each as its equally likely kinds. The epic character counts for 41-45, as on page 64."""
     one: list[tuple[str, ...]] = [(INFANTRY,)]
     behind, two = sides.your_count - sides.their_count, 2 * one
     rows: dict[int, list[tuple[str, ...]]] = {
@@ -46,7 +46,7 @@ def encounter(die: int, sides: Strengths) -> list[tuple[str, ...]]:
         20: [*two, ("Major Leader",)],
         30: [("Recon squad",)],
         40: [(f"{INFANTRY} + APC", f"{INFANTRY} + IFV")],
-        45: [("Epic Leader and Hero",), *one * (behind >= OUTNUMBERED)],
+        45: [("Epic Leader and Hero",), *one * (behind - 0.5 >= OUTNUMBERED)],
         50: [("Heavy tank",) if any(each in BIG_TANKS for each in sides.yours) else TEAMS],
         60: one if _of_type(sides.theirs, "vehicle") >= 2 else [("Armored car", "Light walker")],
         70: [("Medium tank",)] if _of_type(sides.theirs, "squad") else two,

@@ -11,7 +11,7 @@ from engine.table.records import InputError, suggestion
 Trait = Literal[
     "ammo choice", "area", "burn", "clumsy", "crewed", "critical", "destructive", "elegant", "focused", "fog", "gas",
     "grenade", "heavy", "ignores saves", "indirect fire", "knock back", "launcher", "limited supply", "lock on",
-    "melee", "minimum range", "natural", "overheat", "piercing", "pin-point", "pistol", "shock", "shrapnel",
+    "melee", "minimum range", "overheat", "piercing", "pin-point", "pistol", "shock", "shrapnel",
     "snap shot", "sniping", "stream", "stun", "team", "weak",
 ]  # fmt: skip
 Mount = Literal["turret", "coaxial", "front", "shoulder", "arm", "sidecar"]
@@ -93,7 +93,7 @@ def arms_of(entries: Sequence[str]) -> Iterator[Arm]:
     carried = [mounted(entry) for entry in entries]
     grenades = [weapon for weapon, _ in carried if weapon.has("grenade")] or [WEAPONS["Frag grenade"]]
     for slot, (weapon, mount) in enumerate(carried):
-        loads = grenades if weapon.has("launcher") else weapon.shells
+        loads = grenades if weapon.has("launcher") else weapon.shells * weapon.has("ammo choice")
         yield from (Arm(_loaded(weapon, load), slot, mount) for load in loads)
         if not loads:
             yield Arm(weapon, slot, mount)

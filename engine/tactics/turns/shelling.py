@@ -12,6 +12,7 @@ from engine.tactics.firing.blasts import blast, ranging
 from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import in_touch_with, lobbed
+from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
 
@@ -47,7 +48,10 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
 def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[Shot, bool]:
     """By whoever has the best one, at a figure that is imagined there."""
     side = "enemy" if unit.side == "player" else "player"
-    marked = Battlefield(field.table.including(Figure(id=AIM, side=side, at=point[:2], elevation=point[2], base_mm=5)))
+    imagined = Figure(id=AIM, side=side, at=point[:2], elevation=point[2], base_mm=5)
+    hiders = {each.id for each in field.troopers if each.unit != unit.id and gap_to_point((each,), point[:2]) < 0.2}
+    figures = (*(each for each in field.table.figures if each.id not in hiders), imagined)
+    marked = Battlefield(field.table.model_copy(update={"figures": figures}))
     target, shots = marked.trooper(AIM), []
     for firer in (each if unit.markers.away else marked.trooper(each.id) for each in unit.troopers):
         for arm in (arm for arm in firer.profile.guns if arm.name == name):

@@ -2,7 +2,7 @@
 
 import { button, filePicker, html, sentence } from "./dom.js";
 import { closeSheet, openSheet } from "./forms.js";
-import { askLibrary, sendToLibrary } from "./server.js";
+import { askLibrary, sendFile } from "./server.js";
 
 export function openNote(battle, moment, onKept = () => {}) {
   let file = null;
@@ -16,7 +16,7 @@ export function openNote(battle, moment, onKept = () => {}) {
   async function send() {
     [keep.disabled, bar.hidden] = [true, !file];
     try {
-      const photo = file && (await sendToLibrary("photo", file, (share) => (bar.value = share)));
+      const photo = file && (await sendFile("photo", file, (share) => (bar.value = share)));
       await askLibrary("annotate", { battle, moment, text: words.value.trim() || null, photo });
       closeSheet();
       onKept();

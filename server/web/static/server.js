@@ -38,7 +38,7 @@ export const fromLibrary = (path, query = {}) => request(`/api/library/${path}?$
 export const askLibrary = (name, fields = {}) => post(`/api/library/requests/${name}`, fields);
 
 // Gives the ticket by which a request can name the file.
-export async function sendToLibrary(kind, file, onProgress) {
+export async function sendFile(kind, file, onProgress) {
   const { ticket, piece } = await askLibrary("expect", { kind, name: file.name, size: file.size });
   for (let offset = 0; offset < file.size; offset += piece) {
     onProgress(offset / file.size);

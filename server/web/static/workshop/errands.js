@@ -67,7 +67,7 @@ export const run = (...errand) => attempt(...errand).catch(({ message }) => noti
 
 export const send = (kind, file) =>
   working(`Reading ${file.name}…`, async (onProgress) => {
-    const ticket = await server.sendToLibrary(kind, file, onProgress);
+    const ticket = await server.sendFile(kind, file, onProgress);
     onProgress(1);
     return server.errand("take-file", { kind, ticket });
   }).catch(({ message }) => notify(message));

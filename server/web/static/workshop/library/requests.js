@@ -2,7 +2,7 @@
 
 import { bullets } from "../../dom.js";
 import { openSheet } from "../../forms.js";
-import { askLibrary, outcomeOf, sendToLibrary } from "../../server.js";
+import { askLibrary, outcomeOf, sendFile } from "../../server.js";
 import { notify, working } from "../errands.js";
 
 const attempt = (words, work) => working(words, work).catch(({ message }) => notify(message));
@@ -18,5 +18,5 @@ export const runJob = (words, name, fieldsOf) =>
 
 export const importFile = (kind, name, file) =>
   runJob(`Reading ${file.name}…`, name, async (onProgress) => ({
-    ticket: await sendToLibrary(kind, file, onProgress),
+    ticket: await sendFile(kind, file, onProgress),
   }));

@@ -1,0 +1,119 @@
+"""Squads under the simulated camera, and changing from one game to another."""
+
+import pytest
+
+from calibration.optics import Optics
+from engine.rulesets import rule_set
+from engine.tactics.progress import advance
+from server.session import Setup
+from server.storage.store import Store
+from server.web import create_app
+from server.workshop.workshop import Workshop
+from tests.evenings import VEX, Evening
+from tests.scenes import Studio, trooper
+from vision.cameras.simulated import SimulatedCamera
+
+GUNNER, ONE, TWO, BLUE = (f"trooper-{tag}" for tag in (10, 11, 12, 13))
+PLACES = {GUNNER: (8, 17, 0), ONE: (9.8, 17, 0), TWO: (11.6, 17, 0), BLUE: (9, 2, 90)}
+
+
+class Squads(Evening):
+    """A red squad of a gunner and two like-armed troopers, with nothing in range."""
+
+    def start(self, real=None):
+        red = {"side": "enemy", "unit": "red", "weapons": ["Service pistol"]}
+        figures = [
+            trooper(10, **red | {"weapons": ["Flame projector"]}),
+            trooper(11, **red),
+            trooper(12, **red),
+            trooper(13),
+        ]
+        self.studio = studio = Studio(figures)
+        self.store = Store(self.folder)
+        self.workshop = Workshop(Setup(rule_set("tactics"), "test", studio.kit, seed=1), self.store)
+        self.session, self.client = self.workshop.session, create_app(self.workshop).test_client()
+        self.camera = SimulatedCamera(self.session.kit, studio.table(PLACES), studio.pose, idle_seconds=0)
+        self.workshop.attach(self.camera, Optics(studio.pose.lens))
+        self.watcher = self.workshop.watcher
+        self.watcher.look()
+
+    def turn_of(self, side, **values):
+        with self.session.acting() as game:
+            game.edit([advance(round=1, stage="phases", side=side, **values)], interrupts=True)
+
+    @property
+    def ghosts(self):
+        return {each["figure"]: each["at"][:2] for each in self.prompt["ghosts"]}
+
+    @property
+    def miniatures(self):
+        return {each.id: each.miniature for each in self.session.game.state.table.figures}
+
+
+@pytest.fixture
+def squads(tmp_path):
+    evening = Squads(tmp_path)
+    yield evening
+    evening.session.close()
+
+
+def test_like_armed_miniatures_can_stand_on_each_others_ghosts(squads):
+    squads.turn_of("enemy")
+    ghosts = squads.ghosts
+    for miniature, figure in ((ONE, TWO), (TWO, ONE), (GUNNER, GUNNER)):
+        assert squads.prompt["key"] == "order"
+        squads.move(miniature, *ghosts[figure])
+    assert {each: tuple(squads.at(each)) for each in ghosts} == ghosts
+    assert (squads.miniatures[ONE], squads.miniatures[TWO], squads.chores) == (TWO, ONE, [])
+
+
+def test_the_gunner_cannot_take_a_troopers_ghost(squads):
+    squads.turn_of("enemy")
+    squads.move(GUNNER, *squads.ghosts[TWO])
+    assert [each["role"] for each in squads.prompt["marks"] if each["shape"] == "ghost"] == ["awaited"] * 3
+
+
+def test_a_squad_is_put_freely_in_its_zone_and_confirmed_with_one_tap(squads):
+    squads.turn_of("enemy")
+    squads.answer("switch")
+    places = {GUNNER: (7, 12.5), ONE: (8.8, 12.5), TWO: (10.6, 12.5)}
+    squads.lay_out(PLACES | {miniature: (*at, 0) for miniature, at in places.items()})
+    squads.answer("arrived")
+    for miniature, at in places.items():
+        figure = next(each for each, own in squads.miniatures.items() if own == miniature)
+        assert squads.at(figure) == pytest.approx(at, abs=0.5)
+    assert (squads.prompt["key"], squads.chores) == ("phase", [])
+
+
+@pytest.mark.parametrize(("lifted", "chores"), [(TWO, []), (GUNNER, ["Take", "trooper-10 was lifted off."])])
+def test_whichever_like_trooper_is_lifted_off_is_the_casualty(squads, lifted, chores):
+    squads.turn_of("player")
+    squads.act("take-off", figure=ONE)
+    squads.lift(lifted)
+    assert [chore.replace(f"Take {ONE} off the table.", "Take") for chore in squads.chores] == chores
+    assert (squads.miniatures[TWO] == ONE) == (lifted == TWO)
+
+
+def test_a_units_markers_and_name_are_on_its_first_figure(squads):
+    squads.file("unit", "red", suppression=2, overwatch=True)
+    view = squads.view
+    assert (view["badges"][GUNNER], view["badges"][ONE]) == (("Suppression 2", "Overwatch"), ())
+    assert view["captions"] == {GUNNER: "red", BLUE: BLUE}
+
+
+def test_each_game_keeps_its_battle_and_the_collection_serves_both(tmp_path):
+    evening = Evening(tmp_path)
+    evening.begin(1)
+    battle = evening.view["battle"]
+    evening.file("figure", VEX, weapons=["auto rifle"])
+    assert evening.act("change-game", rules="Tactics").status_code == 200
+    assert (evening.view["game"], evening.prompt["key"], len(evening.view["table"]["terrain"])) == (
+        "Five Parsecs: Tactics",
+        "setup",
+        1,
+    )
+    assert evening.client.get("/api/workshop/views/miniatures").status_code == 200
+    evening.act("change-game", rules="five-parsecs")
+    assert (evening.view["battle"], evening.view["pause"]["cause"]) == (battle, "return")
+    assert "no rule set 'chess'" in evening.act("change-game", rules="chess").json["error"]
+    evening.session.close()
