@@ -40,6 +40,7 @@ class Progress(Frozen):
     dice: tuple[int, ...] | None = None
     """Those of the phase that are still to assign, once they are rolled."""
     activations: int = 0
+    has_handed_over: bool = False
     just_delayed: str | None = None
     active: tuple[str, ...] = ()
     """The unit that is acting, and those that go with it."""

@@ -20,6 +20,7 @@ from engine.tactics.muster.arrivals import arrive, distance_to, has_room_for, va
 from engine.tactics.muster.missions import objectives_of
 from engine.tactics.muster.recruiting import replacements
 from engine.tactics.rolling import on_a_table
+from engine.tactics.troops.lists import of_rank
 from engine.tactics.troops.units import Unit
 
 T = TypeVar("T")
@@ -67,6 +68,9 @@ def _restored(now: Now, unit: Unit, feature: Feature) -> Iterator[Fact]:
     yield from sent(field, unit.troopers, *within(feature))
     yield from _filled_up(now, unit, None)
     yield unit.set(suppression=0)
+    for each in (Battlefield.of(now).get(unit.id) or unit).troopers:
+        full = of_rank(each.profile.lifeform.kill_points, each.profile.rank)
+        yield from [each.set(kill_points=full)] * (full > each.profile.kill_points)
 
 
 def _filled_up(now: Now, unit: Unit, count: int | None) -> Iterator[Fact]:

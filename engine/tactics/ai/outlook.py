@@ -13,7 +13,7 @@ from engine.tactics.firing.hits import Hit, weak_spot
 from engine.tactics.firing.plans import FirePlan, fire_plans
 from engine.tactics.firing.shot import Shot
 from engine.tactics.ground.contact import gap_to_point
-from engine.tactics.muster.missions import is_on, objective_held, objectives_of
+from engine.tactics.muster.missions import goals_of, is_on, objective_held
 from engine.tactics.rolling import d6
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import BARE_HANDS
@@ -37,7 +37,7 @@ def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
     weapons = {arm.weapon.name: arm.weapon for each in unit.troopers for arm in each.profile.arms}
     usable = (
         each
-        for each in (*weapons.values(), *[BARE_HANDS] * (not unit.is_a_vehicle))
+        for each in (*weapons.values(), *[BARE_HANDS] * (not (unit.is_a_vehicle or victim.is_a_vehicle)))
         if victim.is_a_vehicle or not each.has("lock on")
     )
     return any(Hit(victim, weapon, is_on_a_weak_spot=is_weak).can_harm for weapon in usable)
@@ -81,7 +81,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
             else f"{target.label} has attacked it."
         )
         return Focus(why, target, is_pressing=True)
-    goals = objectives_of(field, unit.side) if heeds_objectives else []
+    goals = goals_of(field, unit) if heeds_objectives else []
     if field.options.spread_out:
         goals = [goal for goal in goals if not any(is_on(field, friend, goal) for friend in field.friends(unit))]
     goal = min(goals, key=lambda each: gap_to_point(unit.troopers, each.at), default=None)

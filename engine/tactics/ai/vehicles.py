@@ -42,7 +42,8 @@ def should_get_out(field: Battlefield, squad: Unit, vehicle: Unit) -> bool:
     distance = gap_to_point(vehicle.troopers, focus.objective.at) if focus.objective else np.inf
     distance = min([distance, *(field.apart(vehicle, each) for each in field.enemies(vehicle)[:1])])
     is_stuck = vehicle.lead.profile.immobilised or vehicle.markers.was_idle or vehicle.markers.crewless
-    return bool(vehicle.markers.attacked_by) or is_stuck or distance <= field.far(DROP_OFF)
+    is_under_fire = bool(vehicle.markers.attacked_by) or vehicle.markers.has_been_attacked
+    return is_under_fire or is_stuck or distance <= field.far(DROP_OFF)
 
 
 class Wheel:

@@ -21,16 +21,15 @@ def casualty(
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
         yield Add(terrain=_wreck(victim))
         return
-    mates = [each for each in unit.troopers if each is not victim and each.id not in doomed]
+    mates = [each for each in unit.troopers if each is not victim and each.id not in doomed and not each.has("leader")]
     gun = victim.crewed_gun or next((arm for arm in victim.profile.arms if arm.weapon.has("team")), None)
     name = gun.weapon.name.partition(",")[0] if gun else ""
     if not victim.crewed_gun:
         is_near = field.ranges(victim) <= COHERENCY + 1e-3
-        mates = [
-            each
-            for each in mates
-            if is_near[each.index] and name not in unit.markers.picked_up and not each.figure.sign
-        ]
+        is_free = [not any(arm.weapon.has("team") for arm in each.profile.arms) for each in field.troopers]
+        mates = [each for each in mates if is_near[each.index] and is_free[each.index]] * (
+            name not in unit.markers.picked_up
+        )
     if gun and mates:
         heir = min(mates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]))
         text = f"{victim.label} falls, and {heir.label} takes over the {name.lower()}."

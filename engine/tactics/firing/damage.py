@@ -85,7 +85,8 @@ class Aftermath:
         for hit, loss in wounds:
             losses[hit.victim.id] += loss
         doomed = {each.id for each in battlefield.troopers if losses[each.id] >= each.profile.kill_points}
-        for own in grouped(wounds, lambda wound: wound.hit.victim.id):
+        survivors_first = sorted(wounds, key=lambda wound: wound.hit.victim.id in doomed)
+        for own in grouped(survivors_first, lambda wound: wound.hit.victim.id):
             if Battlefield.of(now).has(own[0].hit.victim.id):
                 yield from self._wounded(Battlefield.of(now), own, doomed)
 

@@ -30,6 +30,8 @@ class Wishes:
     wants_the_tracks: bool = False
     firers: Collection[str] | None = None
     is_on_overwatch: bool = False
+    spent: Arm | None = None
+    """What the unit has fired already in this action."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,12 @@ class FirePlan:
         return sum(firing.worth for firing in self.at_the_target)
 
     def _of_infantry(self) -> list[Firing]:
-        choices = {each: self._choices(each, each.profile.guns) for each in self._firers}
+        has_moved, spent = any(each.profile.moved for each in self.unit.troopers), self.wishes.spent
+
+        def usable(arm: Arm) -> bool:
+            return not ((has_moved and arm.weapon.has("crewed")) or (spent and spent.is_thrown and arm.is_thrown))
+
+        choices = {each: self._choices(each, [*filter(usable, each.profile.guns)]) for each in self._firers}
         gun = next(
             (firing for firings in choices.values() for firing in firings if firing.shot.weapon.has("crewed")), None
         )
@@ -112,7 +119,8 @@ class FirePlan:
         for arm in vehicle.profile.guns:
             is_shared = self.wishes.is_on_overwatch or (has_a_coaxial and arm.mount in ("turret", "coaxial"))
             systems.setdefault("shared" if is_shared else arm.slot, []).append(arm)
-        return [firing for arms in systems.values() for firing in self._choices(vehicle, arms)[:1]]
+        loaded = (arms for arms in systems.values() if self.wishes.spent not in arms)
+        return [firing for arms in loaded for firing in self._choices(vehicle, arms)[:1]]
 
     def _choices(self, firer: Trooper, arms: Sequence[Arm]) -> list[Firing]:
         """Best first."""
@@ -141,9 +149,10 @@ class FirePlan:
 
     def _firing(self, firer: Trooper, arm: Arm, target: Unit) -> Firing | None:
         field, wishes = self.field, self.wishes
-        shots = [] if self.unit.markers.away else shots_at(field, firer, arm, target, wishes)
-        may_lob = not shots and arm.weapon.has("indirect fire") and not wishes.is_on_overwatch
-        if is_indirect := may_lob and target in indirect_targets(field, self.unit):
+        can_lob = arm.weapon.has("indirect fire") and not wishes.is_on_overwatch
+        must_lob = self.unit.markers.away or (can_lob and target not in legal_targets(field, self._firers))
+        shots = [] if must_lob else shots_at(field, firer, arm, target, wishes)
+        if is_indirect := can_lob and not shots and target in indirect_targets(field, self.unit):
             shots = shots_at(field, firer, arm, target, wishes, is_indirect=True)
         if not shots or not shots[0].shots:
             return None

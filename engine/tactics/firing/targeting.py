@@ -30,6 +30,8 @@ class Prospect:
 
 def prospects(field: Battlefield, firers: Sequence[Trooper]) -> list[Prospect]:
     """Nearest first."""
+    if not firers:
+        return []
     own = field.unit_of(firers[0])
     enemies = [] if own.markers.away else field.enemies(own)
     field.survey(firers, [each for unit in enemies for each in unit.troopers])
@@ -54,7 +56,7 @@ def prospects(field: Battlefield, firers: Sequence[Trooper]) -> list[Prospect]:
 def legal_targets(field: Battlefield, firers: Sequence[Trooper]) -> list[Unit]:
     """Of infantry and of vehicles: the closest, past it if it is in cover, and the second closest from high ground."""
     seen, legal = prospects(field, firers), []
-    if field.options.free_targeting and firers[0].side == "player":
+    if field.options.free_targeting and seen and firers[0].side == "player":
         return [each.unit for each in seen]
     for is_a_vehicle in (False, True):
         kind = [each for each in seen if each.unit.is_a_vehicle == is_a_vehicle]

@@ -27,8 +27,7 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     targets = [unit for each in dict.fromkeys(firing.unit for firing in plan.firings) if (unit := field.get(each))]
     flanked = [unit.id for unit in targets if _is_flanked(plan, unit)]
     attacked = list({each.id: each for unit in targets for each in huddled_with(field, unit)}.values())
-    for unit in attacked:
-        yield unit.set(attacked_by=[*dict.fromkeys([*unit.markers.attacked_by, plan.unit.id])])
+    yield from (unit.attacked(plan.unit) for unit in attacked)
     for batch in grouped(plan.firings, _kind):
         hits = yield from _fire(now, plan, batch)
         yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
@@ -42,9 +41,9 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
 
 
 def _kind(firing: Firing) -> object:
-    """Those of a kind are rolled together."""
+    """All the hits of one kind are assigned before any is resolved."""
     shot = firing.shot
-    return id(firing) if shot.weapon.has("area", "stream") else (shot.weapon.name, firing.unit, shot.to_hit)
+    return id(firing) if shot.weapon.has("area", "stream") else (shot.weapon.name, firing.unit)
 
 
 def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing]) -> Procedure[list[Hit]]:
@@ -62,22 +61,24 @@ def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing]) -> Procedure[list[H
         if (shots := shots_at(field, field.trooper(each.shot.firer.id), each.shot.arm, target, plan.wishes))
     ]
     if aims and first.shot.weapon.has("stream"):
-        return (
-            yield from spray(
-                now, next((shot for shot in aims[0] if shot.target.id == first.shot.target.id), aims[0][0])
-            )
-        )
-    return (yield from _aimed(now, plan, target, aims)) if aims else []
+        aimed = next((shot for shot in aims[0] if shot.target.id == first.shot.target.id), aims[0][0])
+        return (yield from spray(now, aimed))
+    hits: list[Hit] = []
+    for alike in grouped(aims, lambda shots: shots[0].to_hit):
+        hits += yield from _aimed(now, plan, target, alike, Counter(hit.victim.id for hit in hits))
+    return hits
 
 
-def _aimed(now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]]) -> Procedure[list[Hit]]:
+def _aimed(
+    now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]], taken: Counter[str]
+) -> Procedure[list[Hit]]:
     """Each die is rolled against the figure that would take the hit: the nearest with fewest so far."""
     first, count = aims[0][0], sum(shots[0].shots for shots in aims)
     name = first.weapon.name[0].lower() + first.weapon.name[1:]
     who = f"{plan.unit.label}'s {name}" if len(aims) == 1 else f"{plan.unit.label}'s {len(aims)} {name}s"
     reply = yield from _dice_or_hits(now, f"{who} at {target.label}, needing {first.to_hit}+.", aims, count, plan)
     dice, to_give = (iter(reply), 0) if isinstance(reply, tuple) else (None, reply)
-    taken, strikes, hits, numbers, broken = Counter[str](), [], list[Hit](), [], set[str]()
+    strikes, hits, numbers, broken = [], list[Hit](), [], set[str]()
     for number, (shots, repeat) in enumerate((aim, each) for aim in aims for each in range(aim[0].shots)):
         if not (repeat and first.weapon.has("focused")):
             shot = min(shots, key=lambda each: taken[each.target.id])

@@ -119,6 +119,7 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(track)]
     turns = "two turns" if vehicle.is_light else "one turn"
     warnings = (
+        *[f"{vehicle.label} is immobilised."] * vehicle.profile.immobilised,
         *[f"{vehicle.label} cannot get there with {turns} of up to {PIVOT} degrees."] * (not ways),
         *[f"{vehicle.label} would halt at {listed(in_the_way)}."] * bool(in_the_way and trip.goes_somewhere),
     )

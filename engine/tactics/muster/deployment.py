@@ -1,11 +1,12 @@
 """Deployment: each side in two groups, by turns (page 76)."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.asks import Ask, Menu, Place, Procedure, Put, unless_edited
 from engine.play.facts import Add, Fact, Move
 from engine.play.game import Now
 from engine.play.marks import Area
@@ -86,8 +87,10 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
     """Whether the group is done."""
     field, side = Battlefield.of(now), units[0].side
     here, area = [each for each in units if not each.markers.away], zone(field, side)
-    menu = Menu[Callable[[], Iterator[Fact]]]()
-    menu.add(lambda: iter(()), DONE, "Done", rank="main")
+    if not here:
+        return True
+    menu = Menu[Callable[[], Iterable[Ask[Any] | Fact]]]()
+    menu.add(tuple, DONE, "Done", rank="main")
     may_wait = 2 * (sum(each.markers.away == "in reserve" for each in units) + 1) <= len(units)
     for unit in here if field.is_commanded(side) else ():
         if may_wait and not field.passengers(unit):
@@ -101,7 +104,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
             menu.add(off_map, f"off-map:{unit.id}", f"Put {unit.label} off the map", rank="more")
         for vehicle in (each for each in field.units(side) if has_room(field, each, unit) and len(here) > 1):
             menu.add(
-                partial(board, unit, vehicle),
+                partial(board, now, unit, vehicle),
                 f"ride:{unit.id}:{vehicle.id}",
                 f"{unit.label} rides in {vehicle.label}",
                 rank="more",

@@ -115,8 +115,14 @@ def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
     return gap_to_point(unit.troopers, objective.at) <= reach + HAIR
 
 
+def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:
+    """Beasts can neither search nor carry."""
+    takes_hands = {"unsearched", "item"} if unit.has("beast") else set()
+    return [each for each in objectives_of(field, unit.side) if not takes_hands & each.extras.keys()]
+
+
 def objective_held(field: Battlefield, unit: Unit) -> Objective | None:
-    return next((each for each in objectives_of(field, unit.side) if is_on(field, unit, each)), None)
+    return next((each for each in goals_of(field, unit) if is_on(field, unit, each)), None)
 
 
 def carried_by(field: Battlefield, unit: Unit) -> list[Objective]:

@@ -26,7 +26,7 @@ def kinds_of(state: State, side: Side) -> list[str]:
     figures: dict[str, Figure] = {each.id: each for each in (*state.removed, *state.table.figures)}
     kinds = []
     for markers in roll_call(state, side).values():
-        first = figures.get(markers.members[0])
+        first = figures.get(markers.members[0]) or next(iter(markers.waiting), None)
         vehicle = Profile.of(first).vehicle if first else NO_VEHICLE
         kinds.append(KINDS.get(str(markers.type), "Infantry squad") if vehicle == NO_VEHICLE else vehicle)
     return kinds

@@ -39,6 +39,8 @@ class Markers(BaseModel):
     has_delayed: bool = False
     suppression: Annotated[int, Field(ge=0, le=1000)] = 0
     attacked_by: Names = ()
+    has_been_attacked: bool = False
+    """In an earlier round."""
     has_losses: bool = False
     burned: bool = False
     gave_ground: bool = False
@@ -120,6 +122,9 @@ class Unit:
 
     def set(self, text: str = "", **values: Any) -> Set:
         return Set(unit=self.id, values=values, text=text)
+
+    def attacked(self, by: "Unit") -> Set:
+        return self.set(attacked_by=[*dict.fromkeys([*self.markers.attacked_by, by.id])])
 
     def suppressed_by(self, change: int, text: str = "") -> Set:
         return self.set(text, suppression=max(0, self.markers.suppression + change))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note
+from engine.play.facts import Fact, Note, Set
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.tactics.battlefield import Battlefield
@@ -11,6 +11,7 @@ from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
 from engine.tactics.firing.volley import volley
 from engine.tactics.moving.paces import pace
 from engine.tactics.moving.trips import LEEWAY, Trip
+from engine.tactics.muster.missions import search
 from engine.tactics.progress import Progress, advance
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
@@ -23,8 +24,8 @@ MEDIC = 6
 
 def begin(now: Now, unit: Unit) -> Procedure[None]:
     markers = unit.markers
-    if markers.overwatch or markers.skulking or markers.delaying or markers.spotted:
-        yield unit.set(overwatch=False, watchers=[], skulking=False, delaying=False, spotted={})
+    if markers.overwatch or markers.delaying or markers.spotted:
+        yield unit.set(overwatch=False, watchers=[], delaying=False, spotted={})
     yield from observe(now, unit.id)
 
 
@@ -33,7 +34,9 @@ def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = N
     if unit := field.get(unit_id):
         yield advance(is_committed=True)
         yield from [unit.set(acted=True)] * (not Progress.of(now()).is_a_bonus)
+        yield from [unit.set(skulking=False)] * (unit.markers.skulking and act is not skulk)
         yield from make_moves(now, unit, [trip for trip in trips if field.has(trip.figure)])
+        yield from search(now, unit_id) if act is not fall_back else ()
         yield from _note_speed(now, field, unit, trips)
         if any(trip.goes_somewhere for trip in trips) and act is not fall_back:
             yield from overwatch.answer(now, unit_id, "has moved")
@@ -48,7 +51,17 @@ def finish(now: Now) -> Iterator[Fact]:
     for each in Battlefield.of(now).troopers:
         if each.profile.moved or each.profile.is_spent or each.profile.dismounted:
             yield each.set(moved=False, is_spent=False, dismounted=False)
+    yield from freed_leaders(Battlefield.of(now))
     yield advance(active=list(Progress.of(now()).active[1:]), is_committed=False, is_a_bonus=False)
+
+
+def freed_leaders(field: Battlefield) -> Iterator[Fact]:
+    """Those whose whole squads have fallen (page 47)."""
+    homes = {markers.members[0]: unit for unit, markers in field.markers.items() if len(markers.members) == 1}
+    for trooper in (unit.lead for unit in field.units() if len(unit) == 1):
+        if homes.get(trooper.id, trooper.unit) != trooper.unit:
+            yield trooper.set(f"{trooper.label} is alone again.", unit=homes[trooper.id])
+            yield Set(unit=homes[trooper.id], values={"acted": field.unit_of(trooper).has_acted})
 
 
 def _note_speed(now: Now, before: Battlefield, unit: Unit, trips: Sequence[Trip]) -> Iterator[Fact]:
@@ -68,6 +81,8 @@ def _recover(now: Now, before: Unit) -> Iterator[Fact]:
         yield new.set(stun=new.profile.stun * (not old.profile.stun), overheated=still_hot)
     if (unit := field.get(before.id)) is None or unit.markers.away:
         return
+    if before.markers.ranged_on and unit.markers.ranged_on == before.markers.ranged_on:
+        yield unit.set(ranged_on=None)
     if shed := min(unit.suppression, max(field.training(unit), 0)):
         yield unit.suppressed_by(-shed, f"{unit.label} shakes off {counted(shed, 'Suppression marker')}.")
     if any(each.has("medic") for each in unit.troopers):

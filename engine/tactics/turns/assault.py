@@ -38,7 +38,8 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
         yield Note(text="Nobody is in contact, so there is no assault.")
         return
     for unit in struck:
-        yield unit.set(skulking=False, attacked_by=[*dict.fromkeys([*unit.markers.attacked_by, attacker_id])])
+        yield unit.attacked(attacker)
+        yield from [unit.set(skulking=False)] * unit.markers.skulking
     defenders = [unit.id for unit in struck if not unit.is_a_vehicle]
     yield from inflict(now, (yield from strike(now, [attacker], heeds_suppression=True, is_activated=True)))
     for defender in defenders:

@@ -19,6 +19,7 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import BARE_HANDS, WEAPONS, Weapon
 
 FISTS = WEAPONS["Fists"]
+USELESS = BARE_HANDS.model_copy(update={"is_harmless": True})
 SPIKES = Weapon(name="spikes")
 
 
@@ -43,7 +44,8 @@ def best_blow(field: Battlefield, attacker: Trooper, contact: Contact, weapons: 
     is_weak = target.is_a_vehicle and bool(weak_spot(field.sighting(attacker, target), target))
     blows = (
         Blow(attacker, Hit(target, weapon, attacker, "assault", is_weak), _needs(attacker, contact, weapon))
-        for weapon in weapons or (*usable, *[FISTS] * attacker.has("powerful swings"), BARE_HANDS)
+        for weapon in weapons
+        or (*usable, *[FISTS] * attacker.has("powerful swings"), USELESS if target.is_a_vehicle else BARE_HANDS)
     )
     return max(blows, key=lambda blow: blow.worth)
 

@@ -107,7 +107,8 @@ class Command:
             menu.add(partial(self._dismount, unit), "dismount", "Dismount", rank="more")
         if not unit.markers.away:
             menu.add(partial(self._advise, unit), ADVISE, "What would the AI do?", rank="more")
-        for degrees in (way * turn for turn in TURNS for way in (1, -1)) if unit.is_a_vehicle or options.facing else ():
+        may_turn = (unit.is_a_vehicle or options.facing) and not (unit.lead.profile.immobilised or unit.markers.away)
+        for degrees in (way * turn for turn in TURNS for way in (1, -1) if may_turn):
             label = f"Turn {abs(degrees)}° {'left' if degrees > 0 else 'right'}"
             menu.add(partial(self._turn, degrees), f"turn:{degrees}", label, rank="more")
         return menu

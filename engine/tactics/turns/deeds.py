@@ -1,6 +1,6 @@
 """The less usual things that a unit can do with its activation."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -43,9 +43,7 @@ def deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
         yield Deed("crew-out", "The crew gets out", crew_gets_out)
     for vehicle in beside(field, unit):
         if vehicle.side == unit.side and has_room(field, vehicle, unit) and not (unit.gunner and has_moved):
-            yield Deed(
-                f"board:{vehicle.id}", f"Board {vehicle.label}", _stating(partial(board, vehicle=vehicle)), False
-            )
+            yield Deed(f"board:{vehicle.id}", f"Board {vehicle.label}", partial(board, vehicle=vehicle), False)
         if vehicle.markers.crewless and unit.markers.crew_of:
             yield Deed(f"mount:{vehicle.id}", f"Take over {vehicle.label}", partial(crew_gets_in, vehicle=vehicle))
     for squad in field.friends(unit, field.far(DIRECT_COMMAND)):
@@ -60,11 +58,8 @@ def deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     yield from _with_items(field, unit)
 
 
-def _stating(facts: Callable[[Unit], Iterable[Fact]]) -> Act:
-    def act(now: Now, unit: Unit) -> Procedure[None]:
-        yield from facts(unit)
-
-    return act
+def _join_a_crew(now: Now, unit: Unit, crew: Unit) -> Procedure[None]:
+    yield from join(unit, crew, f"{unit.label} joins {crew.label}.")
 
 
 def join(unit: Unit, squad: Unit, text: str) -> Iterator[Fact]:
@@ -91,8 +86,7 @@ def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
         yield Deed("detach", "Detach one of the crew", _detach, False)
     for crew in field.friends(unit, COHERENCY) if unit.is_a_gun_crew and not unit.gunner else ():
         if crew.gunner:
-            facts = partial(join, squad=crew, text=f"{unit.label} joins {crew.label}.")
-            yield Deed(f"join:{crew.id}", f"Join {crew.label}", _stating(facts), False)
+            yield Deed(f"join:{crew.id}", f"Join {crew.label}", partial(_join_a_crew, crew=crew), False)
 
 
 def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedure[None]:
@@ -108,10 +102,10 @@ def _man(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:
 
 
 def _detach(now: Now, unit: Unit) -> Procedure[None]:
-    hand, new = (
-        next(each for each in reversed(unit.troopers) if not each.crewed_gun),
-        unused_id(now(), f"{unit.id} hand"),
-    )
+    hands = [each for each in unit.troopers if not (each.crewed_gun or each.has("leader"))]
+    if not hands:
+        return
+    hand, new = hands[-1], unused_id(now(), f"{unit.id} hand")
     yield Set(unit=new, values={"name": hand.label, "type": "weapon-team", "acted": True})
     yield hand.set(f"{hand.label} leaves {unit.label}.", unit=new)
 
@@ -120,6 +114,7 @@ def _with_items(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Page 126."""
     for item in carried_by(field, unit):
         carrier = field.trooper(str(item.carrier))
+        yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), False)
         near = (each for each in field.troopers if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE)
         for heir in (each for each in near if each.side == unit.side and not (each.is_a_vehicle or each.has("beast"))):
             handed = item.model_copy(update={"carrier": heir.id, "at": heir.figure.at})
@@ -131,6 +126,14 @@ def _with_items(field: Battlefield, unit: Unit) -> Iterator[Deed]:
             )
 
 
+def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:
+    for each in (each for each in now().table.objectives if each.id == item):
+        yield Set.objective(now().table, each.model_copy(update={"carrier": None}), f"{each.label} is put down.")
+
+
 def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[None]:
-    if now().table.has(str(item.carrier)):
+    if Progress.of(now()).has_handed_over:
+        yield Note(text=f"{item.label} has changed hands once in this phase already.")
+    elif now().table.has(str(item.carrier)):
         yield Set.objective(now().table, item, f"{heir} takes {item.label}.")
+        yield advance(has_handed_over=True)

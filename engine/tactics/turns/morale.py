@@ -45,20 +45,22 @@ def morale(field: Battlefield, unit: Unit) -> int:
 def morale_tests(now: Now) -> Procedure[None]:
     for side in SIDES:
         field, has_failed = Battlefield.of(now), False
-        shaken = [
-            each.id
-            for each in sorted(field.units(side), key=lambda each: field.depth(each, "player"))
-            if each.markers.has_losses
-        ]
-        for unit_id in shaken:
-            field = Battlefield.of(now)
-            if unit := field.get(unit_id):
-                yield unit.set(has_losses=False)
+        for shaken in sorted(field.forces(side), key=lambda each: field.depth(each, "player")):
+            if (unit := Battlefield.of(now).get(shaken.id)) and unit.markers.has_losses:
                 is_spared = has_failed and side == "enemy" and field.options.morale_cap
-                if not (
-                    is_spared or unit.has("mindless assault") or unit.is_an_individual or morale(field, unit) >= STEADY
-                ):
-                    has_failed |= yield from _test(now, unit)
+                if not (is_spared or _is_steady(Battlefield.of(now), unit)):
+                    has_failed |= yield from _test_aboard(now, unit) if unit.markers.away else _test(now, unit)
+                yield unit.set(has_losses=False)
+
+
+def _is_steady(field: Battlefield, unit: Unit) -> bool:
+    return unit.has("mindless assault") or unit.is_an_individual or unit.is_a_vehicle or morale(field, unit) >= STEADY
+
+
+def _test_aboard(now: Now, unit: Unit) -> Procedure[bool]:
+    fails = not (yield from _holds(now, unit.id))
+    yield from [unit.set(f"{unit.label} breaks, and will not get out again.", away=None, waiting=[])] * fails
+    return fails
 
 
 def _test(now: Now, unit: Unit) -> Procedure[bool]:

@@ -20,7 +20,6 @@ from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.hits import Hit
 from engine.tactics.moving.driving import swept
 from engine.tactics.moving.trips import Trip
-from engine.tactics.muster.missions import search
 from engine.tactics.rolling import d6
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
@@ -43,13 +42,12 @@ def make_moves(now: Now, unit: Unit, trips: Sequence[Trip]) -> Procedure[None]:
         yield from made.facts
         if trooper.is_a_vehicle:
             yield from _run_over(now, trooper, trip)
-    for trip in trips:
+    for trip in (each for each in trips if Battlefield.of(now).has(each.figure)):
         trooper = Battlefield.of(now).trooper(trip.figure)
         if trip.fall > trooper.figure.height:
             yield Note(text=f"{trooper.label} drops {inches(trip.fall)}.")
             fall = Weapon(name="fall", damage=int(trip.fall - trooper.figure.height))
             yield from inflict(now, [Hit(trooper, fall, kind="hazard")])
-    yield from search(now, unit.id)
 
 
 def _destroyed(now: Now, pieces: Sequence[Terrain], text: str) -> Iterator[Set]:

@@ -29,7 +29,8 @@ def ready(field: Battlefield, side: Side) -> list[Unit]:
 
 
 def open_a_phase(side: Side) -> Fact:
-    return advance(stage="phases", side=side, has_a_free_pick=True, dice=None, activations=0, just_delayed=None)
+    fresh = {"has_a_free_pick": True, "dice": None, "activations": 0, "just_delayed": None, "has_handed_over": False}
+    return advance("", stage="phases", side=side, **fresh)
 
 
 def play_on(now: Now) -> Procedure[None]:

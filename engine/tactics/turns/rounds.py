@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pydantic import JsonValue
+
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
 from engine.play.facts import Fact, Set
@@ -15,14 +17,15 @@ from engine.tactics.muster.missions import secure
 from engine.tactics.muster.victory import judge_the_battle
 from engine.tactics.progress import Progress, advance
 from engine.tactics.rolling import d6
+from engine.tactics.turns.activation import freed_leaders
 from engine.tactics.turns.morale import morale_tests
 from engine.tactics.turns.phases import may_merge, merged, open_a_phase
 from engine.tactics.turns.turn import put_out
 
-FRESH = {
+FRESH: dict[str, JsonValue] = {
     "acted": False,
     "has_delayed": False,
-    "attacked_by": (),
+    "attacked_by": [],
     "has_losses": False,
     "burned": False,
     "gave_ground": False,
@@ -49,22 +52,18 @@ def open_a_round(now: Now) -> Procedure[None]:
 
 def _freshen(field: Battlefield) -> Iterator[Fact]:
     for unit, markers in field.markers.items():
-        stale = {name: value for name, value in FRESH.items() if getattr(markers, name) != value}
+        stale = {name: value for name, value in FRESH.items() if getattr(markers, name)}
+        if markers.attacked_by:
+            stale |= {"has_been_attacked": True}
         if markers.orders == "await":
             stale |= {"orders": None, "overwatch": False}
         if stale:
-            yield Set.model_validate(
-                {"unit": unit, "values": {name: [] if value == () else value for name, value in stale.items()}}
-            )
-    for trooper in field.troopers:
-        own = next((unit for unit, markers in field.markers.items() if markers.members == (trooper.id,)), trooper.unit)
-        if own != trooper.unit and len(field.unit_of(trooper)) == 1:
-            yield trooper.set(f"{trooper.label} is alone again.", unit=own)
-        if trooper.profile.acted:
-            yield trooper.set(acted=False)
+            yield Set(unit=unit, values=stale)
+    yield from (each.set(acted=False) for each in field.troopers if each.profile.acted)
 
 
 def close_a_round(now: Now) -> Procedure[None]:
+    yield from freed_leaders(Battlefield.of(now))
     yield from morale_tests(now)
     yield from _clouds(now)
     yield from secure(now)

@@ -1,6 +1,7 @@
 """An Area weapon at a point that the player picks, as for fog."""
 
 import numpy as np
+import shapely
 
 from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.game import Now
@@ -10,8 +11,10 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import in_the_blast, is_worth_the_risk
 from engine.tactics.firing.blasts import blast, ranging
 from engine.tactics.firing.damage import inflict
+from engine.tactics.firing.plans import Wishes, fire_plans
 from engine.tactics.firing.shot import Shot
-from engine.tactics.firing.targeting import in_touch_with, lobbed
+from engine.tactics.firing.targeting import in_touch_with, indirect_targets, is_spotted, legal_targets, lobbed
+from engine.tactics.firing.volley import volley
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
@@ -20,8 +23,33 @@ AIM = "the point"
 
 
 def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
+    """The rest of the unit then fire as they would have."""
+    aim = yield from _aim(now, unit, arm)
+    field, fired_on, wishes = Battlefield.of(now), list[str](), Wishes()
+    if aim:
+        shot, point, is_indirect = aim
+        if not is_indirect or (yield from ranging(now, shot, point)):
+            caught = [] if shot.weapon.has("fog") else in_the_blast(field, point)
+            attacked = list({each.unit: field.unit_of(each) for each in caught if each.side != unit.side}.values())
+            yield from (each.attacked(unit) for each in attacked)
+            yield from inflict(now, (yield from blast(now, shot, point)))
+            fired_on = [each.id for each in attacked]
+        is_manhandled = shot.weapon.has("crewed") and not unit.is_a_vehicle
+        rest = [each.id for each in unit.troopers if unit.is_a_vehicle or each.id != shot.firer.id] * (
+            not is_manhandled
+        )
+        wishes = Wishes(firers=rest, spent=shot.arm)
+    left = Battlefield.of(now).get(unit.id)
+    plans = fire_plans(Battlefield.of(now), left, wishes) if left and aim else []
+    if plans:
+        fired_on += yield from volley(now, max(plans, key=lambda plan: plan.worth))
+    if aim:
+        yield from overwatch.answer(now, unit.id, "has fired", fired_on, len(unit))
+
+
+def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool] | None]:
     warning = ""
-    while True:
+    while any(each.name == arm for trooper in unit.troopers for each in trooper.profile.guns):
         reply = yield from Spot(
             key="shell",
             prompt=f"Tap where {unit.label} aims.",
@@ -30,19 +58,28 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
         )
         field = Battlefield.of(now)
         if not isinstance(reply, Tap):
-            return
+            break
         x, y = np.clip(reply.point, 0, field.table.size).tolist()
         point: Position = x, y, float(field.land.scene.surface_at(np.array([(x, y)]))[0])
         shot, is_indirect = _shot(field, unit, arm, point)
-        caught = [] if shot.weapon.has("fog") else list(in_the_blast(field, point))
-        warning = shot.refusal or "Its own side would be caught." * (not is_worth_the_risk(shot.firer, caught))
-        if not warning:
-            break
-    if not is_indirect or (yield from ranging(now, shot, point)):
-        attacked = list({each.unit: field.unit_of(each) for each in caught if each.side != unit.side}.values())
-        yield from (each.set(attacked_by=[*dict.fromkeys([*each.markers.attacked_by, unit.id])]) for each in attacked)
-        yield from inflict(now, (yield from blast(now, shot, point)))
-        yield from overwatch.answer(now, unit.id, "has fired", [each.id for each in attacked], 1)
+        if not (warning := shot.refusal or _objection(field, field.get(unit.id) or unit, shot, point)):
+            return shot, point, is_indirect
+    return None
+
+
+def _objection(field: Battlefield, unit: Unit, shot: Shot, point: Position) -> str:
+    """Fog can go anywhere."""
+    if shot.weapon.has("fog"):
+        return ""
+    targets = [*legal_targets(field, unit.troopers), *indirect_targets(field, unit)]
+    spotted = (each for each in targets if is_spotted(field, unit, each, shot.sighting, shot.arm))
+    bounds = (
+        shapely.MultiPoint([one.figure.at for one in each.troopers]).convex_hull.buffer(each.lead.stance.base.reach)
+        for each in spotted
+    )
+    if not any(each.covers(shapely.Point(point[:2])) for each in bounds):
+        return "The point must be within a unit that it may fire at."
+    return "Its own side would be caught." * (not is_worth_the_risk(shot.firer, list(in_the_blast(field, point))))
 
 
 def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[Shot, bool]:
@@ -56,12 +93,12 @@ def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[S
     for firer in (each if unit.markers.away else marked.trooper(each.id) for each in unit.troopers):
         for arm in (arm for arm in firer.profile.guns if arm.name == name):
             may_lob = arm.weapon.has("indirect fire") and not firer.profile.moved
-            is_spotted = may_lob and any(
+            has_a_spotter = may_lob and any(
                 marked.sees(each, marked.unit_of(target)) for each in in_touch_with(marked, marked.unit_of(firer))
             )
-            is_direct = not unit.markers.away and (marked.sighting(firer, target).sight or not is_spotted)
+            is_direct = not unit.markers.away and (marked.sighting(firer, target).sight or not has_a_spotter)
             sighting = marked.sighting(firer, target) if is_direct else lobbed(marked, firer, target)
-            if not (is_direct or is_spotted):
+            if not (is_direct or has_a_spotter):
                 sighting = sighting._replace(sight=False, why="No friend can see that point.")
             is_suppressed = firer.can_be_suppressed and unit.suppression >= len(unit)
             shots.append((Shot(marked, firer, target, arm, sighting, is_suppressed), not is_direct))

@@ -17,6 +17,7 @@ from engine.tactics.firing.casualties import casualty
 from engine.tactics.ground.contact import BESIDE
 from engine.tactics.moving.driving import forwards
 from engine.tactics.moving.setting_down import set_down
+from engine.tactics.muster.missions import carried_by
 from engine.tactics.muster.recruiting import unused_id
 from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.trooper import Trooper
@@ -66,7 +67,14 @@ def leave_the_table(
     yield from (Remove(figure=each.id) for each in unit.troopers)
 
 
-def board(unit: Unit, vehicle: Unit) -> Iterator[Fact]:
+def _pass_on(field: Battlefield, carriers: Unit, to: Figure) -> Iterator[Fact]:
+    """What passengers carry goes with their vehicle."""
+    for item in carried_by(field, carriers):
+        yield Set.objective(field.table, item.model_copy(update={"carrier": to.id, "at": to.at}), "")
+
+
+def board(now: Now, unit: Unit, vehicle: Unit) -> Procedure[None]:
+    yield from _pass_on(Battlefield.of(now), unit, vehicle.lead.figure) if now().table.has(vehicle.lead.id) else ()
     yield from leave_the_table(unit, "aboard", f"{unit.label} boards {vehicle.label}.", transport=vehicle.id)
 
 
@@ -80,6 +88,7 @@ def come_on(field: Battlefield, unit: Unit, at: Point | Floats, text: str) -> It
 
 def get_out(field: Battlefield, unit: Unit, vehicle: Unit) -> Iterator[Fact]:
     yield from come_on(field, unit, _hatch(vehicle.lead), f"{unit.label} gets out of {vehicle.label}.")
+    yield from _pass_on(field, vehicle, unit.lead.figure.model_copy(update={"at": vehicle.lead.figure.at}))
 
 
 def _hatch(vehicle: Trooper) -> Floats:

@@ -163,3 +163,8 @@ def test_an_order_is_legal_and_coherent_on_any_table(seed):
         assert all(move.cost <= 6 for move in decision.moves)
         assert len(field.clusters(field.get(unit))) == 1
         assert shapely.union_all(bases).area == pytest.approx(sum(each.area for each in bases))
+
+
+def test_beasts_leave_a_search_to_others():
+    marker = {"id": "search", "at": [10, 20], "unsearched": True}
+    assert ends(order(squad("red", 10, 20, species="Swarm"), BLUE, objectives=[marker]))["red1"][1] < 13

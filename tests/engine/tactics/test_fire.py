@@ -273,3 +273,47 @@ def test_a_story_point_rolls_a_die_again_and_nudges_it():
 def test_a_table_that_makes_no_sense_is_refused(things, units, cause):
     with pytest.raises(InputError, match=cause):
         RULES.measure(field_of(*things, units=units), "blue", "red", None)
+
+
+def test_rifles_with_different_numbers_share_their_hits_out():
+    battle = Battle(squad("blue", 10, 5, 2), squad("red", 10, 15, 3), units={"blue": {"suppression": 1}})
+    assert [each.profile.kill_points for each in battle.fire(hit=6, damage=[1, 6])["red"].troopers] == [1, 1]
+    assert battle.left("red") in (["red1", "red3"], ["red2", "red3"])
+
+
+def test_a_wounded_sergeant_takes_over_the_gun_with_his_wound():
+    red = squad(
+        "red", 10, 15, 2, rank="sergeant", sign="S", first={"rank": "military", "weapons": ["Light machine gun"]}
+    )
+    battle = Battle(squad("blue", 10, 5, 2), red).fire(hit=6, damage=6)
+    assert (battle.left("red"), battle.profile("red1").kill_points, battle["red"].suppression) == (["red1"], 1, 1)
+
+
+def test_a_point_must_be_in_a_legal_target_and_the_rest_still_fire():
+    battle = Battle(
+        squad("blue", 10, 5, 2, weapons=["Military rifle", "Frag grenade"]),
+        loner("red", 10, 9),
+        loner("red-b", 14, 9.5),
+    )
+    battle.act("blue", "Frag grenade at a point").game.answer({"point": [14, 9.5]})
+    assert battle.ask.warnings == ("The point must be within a unit that it may fire at.",)
+    battle.game.answer({"point": [10, 9]})
+    assert [key for key, *_ in battle.roll().asked] == ["observation", "targeting", "hit"]
+
+
+def test_a_mortar_that_can_see_past_a_closer_target_must_still_lob():
+    mortar = squad("blue", 10, 5, 3, weapons=[], first={"weapons": ["Infantry mortar"]})
+    battle = Battle(mortar, loner("blue-eyes", 25, 25), loner("red", 10, 20), loner("red-b", 18, 30))
+    assert battle.act("blue", "Fire at red-b").needs("indirect") == [2]
+
+
+def test_a_unit_that_skulks_again_stays_hidden_from_overwatch():
+    battle = Battle(
+        BLUE,
+        loner("red", 10, 20),
+        wall(6),
+        units={"red": {"overwatch": True}, "blue": {"skulking": True}},
+        opponent="solo",
+    )
+    assert battle.act("blue", "Skulk", {"blue": (12, 5)}).needs("hit") == []
+    assert battle.act("blue", "done", {"blue": (10, 5)}).needs("hit") == [6]

@@ -233,3 +233,19 @@ def test_a_gun_outlasts_its_crew_and_another_crew_can_take_it_over():
     assert battle.fire("red", hit=6, damage=6).terrain == ["laser cannon"]
     battle.act("blue-b", "Detach").act("blue-b hand", "Take over", {"blue-b2": (9.5, 4)})
     assert (battle.terrain, battle.profile("blue-b2").weapons[0]) == ([], "Laser cannon")
+
+
+def test_the_gun_does_not_fire_once_any_of_its_crew_has_moved():
+    assert gun_at(loner("red", 10, 20)).activate("blue").move("blue3", 13, 4).labels[0] == "Done"
+
+
+def test_a_gunner_can_die_of_a_jump_that_his_heir_has_also_made():
+    battle = Battle(squad("blue", 10, 7, 2, elevation=9, first={"weapons": ["Flak gun"]}), ROOF | {"height": 9})
+    assert len(battle.act("blue", "done", {"blue1": (10, 5.2), "blue2": (11.5, 5.2)}).left("blue")) <= 1
+
+
+def test_the_item_rides_with_its_carrier():
+    item = {"id": "item", "at": [9.5, 7.4], "carrier": "blue", "item": True}
+    battle = Battle(vehicle("blue-apc", 10, 10, "APC"), loner("blue", 9.5, 7.4), objectives=[item]).act("blue", "Board")
+    battle.act("blue-apc", "done", {"blue-apc": (10, 17)}).activate("blue").pick("Get out").roll()
+    assert [(each.carrier, each.at[1] > 14) for each in battle.field.table.objectives] == [("blue", True)]

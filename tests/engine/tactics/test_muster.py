@@ -10,7 +10,7 @@ from engine.tactics.ai.battle_plan import PLANS, event_for
 from engine.tactics.muster.enemy_table import Strengths, encounter, force_by_count
 from engine.tactics.muster.missions import set_the_mission, zone
 from engine.tactics.muster.recruiting import FORCES, SPECIES, TEMPLATES, points_of, unit_count
-from engine.tactics.muster.tally import count_of, roll_call
+from engine.tactics.muster.tally import count_of, kinds_of, roll_call
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.weapons import WEAPONS
 from tests.platoons import RULES, Battle, loner, squad, vehicle
@@ -243,3 +243,8 @@ def test_each_battle_plan_has_its_effect(die, monkeypatch):
 
 def test_no_unit_comes_past_the_overkill_cap(monkeypatch):
     assert "It does not apply." in planned(68, monkeypatch, blues=0).story
+
+
+def test_the_enemy_table_knows_your_tank_before_it_is_deployed():
+    state = mustered(yours="Reinforced platoon", theirs="Patrol").game.state
+    assert "Medium tank" in kinds_of(state, "player")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.play.facts import Set
-from tests.platoons import Battle, loner, north, squad
+from engine.play.facts import Remove, Set
+from tests.platoons import Battle, loner, north, squad, vehicle
 from tests.tables import box, piece
 
 
@@ -173,3 +173,25 @@ def test_an_activation_that_an_edit_cuts_short_is_not_played_twice():
     battle = Battle(loner("blue", 10, 5), squad("red", 10, 15, 2)).activate("blue").move("blue", 10, 7).pick("Fire")
     battle.game.edit([Set(figure="red1", values={"stun": 1})], interrupts=True)
     assert (battle["blue"].has_acted, battle.profile("blue").moved, battle.progress.active) == (True, False, ())
+
+
+def test_a_leader_whose_squad_has_fallen_is_free_of_it_and_its_morale_test():
+    battle = Battle(
+        squad("blue", 10, 7, first={"weapons": ["Light machine gun"]}),
+        loner("blue-chief", 10.5, 5.5, abilities=["leader"]),
+        loner("red", 10, 15),
+    )
+    battle.game.edit([battle["blue-chief"].lead.set(unit="blue")])
+    battle.fire("red", hit=6, damage=6).end_the_round(morale=6)
+    assert (battle["blue"], battle.left("blue-chief"), battle.needs("morale")) == (None, ["blue-chief"], [])
+
+
+def test_a_morale_test_is_still_due_after_an_edit_interrupts_it():
+    battle = bloodied(squad("blue", 10, 5, 3), progress={"stage": "closing"})
+    battle.game.edit([Remove(figure="blue3")])
+    assert battle.ask.prompt.startswith("blue's Morale is 3")
+
+
+def test_passengers_test_morale_too():
+    riders = {"away": "aboard", "transport": "blue-apc", "waiting": squad("blue", 1, 1, 2), "has_losses": True}
+    assert Battle(vehicle("blue-apc", 10, 10, "APC"), units={"blue": riders}).end_the_round(morale=6)["blue"] is None

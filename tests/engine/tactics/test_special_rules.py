@@ -114,7 +114,7 @@ TRAITS = {
         lambda: assault(armed("Needle fangs"), red(2, saves=[2]), assault=[6], save=6, damage=6).left("red"),
         [],
     ),
-    "indirect fire": (lobs, "Fire at red1"),
+    "indirect fire": (lobs, "Fire at red"),
     "knock back": (lambda: round(fired("Fury rifle", red(toughness=9), hit=6).at("red1")[1] - north(8), 2), 2),
     "launcher": (lambda: shot(["Grenade launcher", "Shock grenade"], red(20)).weapon, "Grenade launcher, shock"),
     "limited supply": (lambda: volleys("Anti-tank missile", tank(25), 3), [1, 1]),
@@ -286,7 +286,7 @@ ABILITY_CASES = {
     "tracker": (lambda: trying("tracking", 2, species="Gene-dog"), ([2], True)),
     "uncaring": (lambda: shaken(blue(3, species="Horde")).left("blue"), ["blue1", "blue2"]),
     "widely skilled": (lambda: trying("communication", 4), ([4], True)),
-    "winged": (jumps, ("Fire at red1", ())),
+    "winged": (jumps, ("Fire at red", ())),
 }
 
 
