@@ -19,7 +19,7 @@ from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import gap_to_point, spot_at
 from engine.tactics.ground.sightings import bearings
-from engine.tactics.moving.drives import Drives
+from engine.tactics.moving.drives import STAY, Drives
 from engine.tactics.moving.driving import bars, forwards
 from engine.tactics.moving.trips import facts_of
 from engine.tactics.troops.units import Unit
@@ -60,16 +60,11 @@ class Wheel:
             is_covered = Ground(field, unit, self._places, risk[0]).is_covered
             return self._best(100 * is_covered - self._drives.cost, focus, (risk[1],), anywhere=True)
         if unit.markers.orders == "defend":
-            return self._from([0], focus, ("It has orders to defend its position.",)) or Plan(
-                unit, "overwatch", ("It has no shot.",)
-            )
-        if unit.markers.orders == "go" and unit.markers.goal:
-            plan = self._best(
-                -self._way_left(spot_at(unit.markers.goal)), focus, ("It has orders to move.",), anywhere=True
-            )
-            return replace(
-                plan, ends_its_orders=not plan.trips or gap_to_point(unit.troopers, unit.markers.goal) < ESCORT
-            )
+            reasons = ("It has orders to defend its position.",)
+            return self._from([STAY], focus, reasons) or Plan(unit, "overwatch", reasons)
+        if unit.markers.orders == "go" and (goal := unit.markers.goal):
+            plan = self._best(-self._way_left(spot_at(goal)), focus, ("It has orders to move.",), anywhere=True)
+            return replace(plan, ends_its_orders=not plan.trips or gap_to_point(unit.troopers, goal) < ESCORT)
         if squad:
             return self._carry(squad, focus) if squad.markers.away == "aboard" else self._escort(squad)
         if focus.target is None:
@@ -77,37 +72,28 @@ class Wheel:
         return self._hunt(focus, focus.target)
 
     def _hunt(self, focus: Focus, target: Unit) -> Plan:
-        """It fires from as far off as it can, and keeps its front to the target."""
-        field, unit, drives = self._field, self._unit, self._drives
-        poses = np.flatnonzero(drives.may_fire & self._is_allowed)
-        ground, gun = Ground(field, unit, self._places[poses], target), main_gun(unit.lead, target)
+        from_here = self._from([STAY], focus, (focus.reason,))
+        is_on_target = from_here is not None and from_here.target is not None and from_here.target.id == target.id
+        poses = self._firing_poses(target, may_close=not is_on_target)
+        plan = self._from(poses, focus, (focus.reason, "It fires from as far off as it can."), target) or from_here
+        if plan:
+            return plan
+        headway = -self._way_left(self._field.nearest(target, self._unit).stance)
+        return self._best(headway, focus, (focus.reason, "It cannot get a shot and still fire."))
+
+    def _firing_poses(self, target: Unit, *, may_close: bool) -> list[int]:
+        """The best few: far off, and with its front to the target."""
+        unit, drives = self._unit, self._drives
+        poses, gun = np.flatnonzero(drives.may_fire & self._is_allowed), main_gun(unit.lead, target)
         bearing = bearings(drives.at[poses], drives.headings[poses], target.centre)
         right, left = ARCS.get(gun.mount, (-180, 180)) if gun else (0, 0)
-        has_a_shot = (ground.shots(unit.lead) > 0) & (bearing >= right) & (bearing <= left)
-        ranges = shapely.distance(
-            drives.hulls[poses],
-            shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.troopers]),
-        )
-        merits = (
-            ranges
-            - WORTH_BACKING * (poses > 0)
-            - drives.cost[poses] / 10
-            - np.abs(bearing) / 30 * (poses > 0)
-            - 100 * ((poses > 0) & (np.abs(bearing) > FACING_IT))
-        )
-        now = best_fire(field, unit, focus)
-        is_on_target = now is not None and now.target.id == target.id
-        ranked = poses[has_a_shot & ((ranges >= ranges[0] - HAIR) | (not is_on_target))]
-        ranked = ranked[np.argsort(-merits[np.isin(poses, ranked)], kind="stable")][:MOST_TRIES]
-        if is_on_target and (not len(ranked) or merits[poses == ranked[0]][0] <= merits[0]):
-            ranked = ranked[:0]
-        reasons = focus.reason, "It fires from as far off as it can."
-        plan = self._from([*ranked.tolist(), 0], focus, reasons, target) or self._from([0], focus, reasons[:1])
-        return plan or self._best(
-            -self._way_left(field.nearest(target, unit).stance),
-            focus,
-            (focus.reason, "It cannot get a shot and still fire."),
-        )
+        has_a_shot = Ground(self._field, unit, self._places[poses], target).shots(unit.lead) > 0
+        bases = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.troopers])
+        ranges = shapely.distance(drives.hulls[poses], bases)
+        bother = WORTH_BACKING + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
+        merits = ranges - bother * (poses != STAY)
+        is_good = has_a_shot & (bearing >= right) & (bearing <= left) & (may_close | (merits > merits[STAY]))
+        return [int(pose) for pose in poses[is_good][np.argsort(-merits[is_good], kind="stable")][:MOST_TRIES]]
 
     def _carry(self, squad: Unit, own: Focus) -> Plan:
         field, unit = self._field, self._unit
@@ -117,9 +103,8 @@ class Wheel:
         if goal is None:
             return Plan(unit, "none", (f"It has nowhere to take {squad.label}.",))
         overshoot = np.maximum(field.far(DROP_OFF) - BEHIND - self._places.range_to(goal), 0)
-        return self._best(
-            -self._way_left(goal) - 2 * overshoot, own, (f"It is carrying {squad.label} forward.", focus.reason)
-        )
+        reasons = f"It is carrying {squad.label} forward.", focus.reason
+        return self._best(-self._way_left(goal) - 2 * overshoot, own, reasons)
 
     def _escort(self, squad: Unit) -> Plan:
         field, unit = self._field, self._unit

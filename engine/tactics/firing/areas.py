@@ -56,6 +56,16 @@ def best_point(shots: Sequence[Shot]) -> tuple[Position, float] | None:
     return max(scores.items(), key=lambda each: each[1], default=None)
 
 
+def best_jet(shots: Sequence[Shot]) -> tuple[Shot, int]:
+    """The stream that catches most enemies, with how many. A friend counts as two against it."""
+    firer, jets = shots[0].firer, []
+    for shot in shots:
+        _, caught = stream(shot)
+        if is_worth_the_risk(firer, caught):
+            jets.append((shot, sum(-2 if each.side == firer.side else 1 for each in caught)))
+    return max(jets, key=lambda jet: jet[1], default=(shots[0], 0))
+
+
 def is_worth_the_risk(firer: Trooper, caught: Sequence[Trooper]) -> bool:
     return firer.profile.lifeform.is_ruthless or all(each.side != firer.side for each in caught)
 

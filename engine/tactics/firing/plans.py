@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.areas import best_point, is_worth_the_risk, stream
+from engine.tactics.firing.areas import best_jet, best_point
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import huddled_with, indirect_targets, is_spotted, legal_targets, lobbed
 from engine.tactics.troops.trooper import Trooper
@@ -65,6 +65,12 @@ def shots_at(
     return sorted(shots, key=lambda shot: shot.sighting.range)
 
 
+def _worth_of_markers(shot: Shot) -> float:
+    if shot.weapon.has("fog") or not shot.target.can_be_suppressed:
+        return 0
+    return A_MARKER * shot.chance * shot.shots * (4 if shot.weapon.has("shock") else 1)
+
+
 class FirePlan:
     """A figure with no useful shot at the unit's target takes its own best one."""
 
@@ -91,15 +97,10 @@ class FirePlan:
             return not ((has_moved and arm.weapon.has("crewed")) or (spent and spent.is_thrown and arm.is_thrown))
 
         choices = {each: self._choices(each, [*filter(usable, each.profile.guns)]) for each in self._firers}
-        gun = next(
-            (firing for firings in choices.values() for firing in firings if firing.shot.weapon.has("crewed")), None
-        )
-        if gun:
-            return [gun]
-        fired = {
-            each: next((one for one in firings if not one.shot.arm.is_thrown), None)
-            for each, firings in choices.items()
-        }
+        if guns := [each for firings in choices.values() for each in firings if each.shot.weapon.has("crewed")]:
+            return guns[:1]
+        aimed = {each: [one for one in firings if not one.shot.arm.is_thrown] for each, firings in choices.items()}
+        fired = {each: next(iter(firings), None) for each, firings in aimed.items()}
         grenades = [firings[0] for firings in choices.values() if firings and firings[0].shot.arm.is_thrown]
 
         def gain(grenade: Firing) -> tuple[bool, float]:
@@ -135,17 +136,10 @@ class FirePlan:
     def _firings(
         self, firer: Trooper, arms: Sequence[Arm], targets: Sequence[Unit], *, is_wanted: bool = False
     ) -> list[Firing]:
-        found = (self._firing(firer, arm, target) for arm in arms for target in targets)
-        return [
-            each
-            for each in found
-            if each
-            and (
-                each.worth > 0
-                or is_wanted
-                or (self.wishes.is_on_overwatch and not each.shot.weapon.has("area", "stream"))
-            )
-        ]
+        """One that can achieve nothing is kept if the player wants it, or as an answer on Overwatch."""
+        found = filter(None, (self._firing(firer, arm, target) for arm in arms for target in targets))
+        answers = [arm for arm in arms if self.wishes.is_on_overwatch and not arm.weapon.has("area")]
+        return [each for each in found if each.worth > 0 or is_wanted or each.shot.arm in answers]
 
     def _firing(self, firer: Trooper, arm: Arm, target: Unit) -> Firing | None:
         field, wishes = self.field, self.wishes
@@ -156,26 +150,12 @@ class FirePlan:
             shots = shots_at(field, firer, arm, target, wishes, is_indirect=True)
         if not shots or not shots[0].shots:
             return None
-        pins = (
-            A_MARKER
-            * shots[0].chance
-            * shots[0].shots
-            * (shots[0].target.can_be_suppressed and not arm.weapon.has("fog"))
-        )
-        pins *= 4 if arm.weapon.has("shock") else 1
+        pins = _worth_of_markers(shots[0])
         if arm.weapon.has("area"):
             aim = best_point(shots)
             return aim and Firing(shots[0], target.id, aim[1] + pins, aim[0], is_indirect)
-        if arm.weapon.has("stream"):
-            jets = ((shot, stream(shot)[1]) for shot in shots)
-            safe = [
-                (shot, sum(-2 if each.side == firer.side else 1 for each in caught))
-                for shot, caught in jets
-                if is_worth_the_risk(firer, caught)
-            ]
-            shot, caught = max(safe, key=lambda jet: jet[1], default=(shots[0], 0))
-            return Firing(shot, target.id, shot.expected * caught + pins) if caught > 0 else None
-        return Firing(shots[0], target.id, shots[0].expected + pins)
+        shot, caught = best_jet(shots) if arm.weapon.has("stream") else (shots[0], 1)
+        return Firing(shot, target.id, shot.expected * caught + pins) if caught > 0 else None
 
     def _with_room_to_fire(self, firings: Sequence[Firing]) -> Iterator[Firing]:
         """A door or window has room for two rifles, or one support weapon or grenade (page 32)."""

@@ -16,6 +16,7 @@ from engine.tactics.moving.paces import pace
 from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.trooper import Trooper
 
+STAY = 0
 TURNS = np.arange(-PIVOT, PIVOT + 1, 15.0)
 
 
@@ -73,7 +74,7 @@ class Drives:
         )
 
     def trips(self, pose: int) -> tuple[Trip, ...]:
-        if pose == 0:
+        if pose == STAY:
             return ()
         path = path_of(self._field, self._vehicle, self._corners[pose], self.at[pose])
         cost, heading = round(float(self.cost[pose]), 2), float(self.headings[pose])

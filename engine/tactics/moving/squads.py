@@ -12,7 +12,7 @@ from engine.table.contact import CONTACT_STEP, spots_touching
 from engine.table.records import Point
 from engine.table.stances import Stances
 from engine.tactics.battlefield import COHERENCY, Battlefield
-from engine.tactics.ground.contact import SEPARATION, SHY_OF_THE_WALL, meets
+from engine.tactics.ground.contact import SEPARATION, SHY_OF_THE_WALL, WIDEST_BARRICADE, meets
 from engine.tactics.moving.paces import Pace, pace, surveyor, walker
 from engine.tactics.moving.trips import Gait, Trip, facts_of
 from engine.tactics.troops.trooper import Trooper
@@ -86,6 +86,11 @@ class March:
                 places = mover.stance.elsewhere(points[spot], footing.z[spot, floor].round(4))
                 spots.append(places[meets(self.field.land, places, prey.stance)])
         return Stances.joined(spots) if spots else None
+
+
+def may_reach(field: Battlefield, unit: Unit, target: Unit) -> bool:
+    """Whether it is near enough for a charge to be worth working out."""
+    return field.apart(unit, target) <= max(pace(field, each).dash for each in unit.troopers) + WIDEST_BARRICADE
 
 
 def charge(

@@ -93,10 +93,16 @@ class Command:
         for target in trial.within_a_charge():
             menu.add(partial(self._assault, trial, target), f"assault:{target.id}", f"Assault {target.label}")
         for deed in deeds(trial.after, trial.moved):
-            if trial.may_act or not deed.needs_a_walk:
-                offer(deed.key, deed.label, deed.act, rank="more" if deed.needs_a_walk else "plain")
+            if trial.may_act or not deed.is_an_action:
+                offer(deed.key, deed.label, deed.act, rank="more" if deed.is_rare else "plain")
         if options.individual_actions and len(unit) > 1 and trial.gait <= Gait.DASH:
             offer("split", "Each its own action", partial(split_actions, dashed=trial.dashers, wishes=self._wishes))
+        self._add_adjustments(menu, trial)
+        return menu
+
+    def _add_adjustments(self, menu: Menu[Step], trial: Trial) -> None:
+        """These leave the activation open."""
+        unit, options = trial.unit, trial.field.options
         if trial.may_act and any(each.profile.guns for each in unit.troopers):
             menu.add(partial(self._pick_a_weapon, unit), "weapons", "Pick weapons", rank="more")
         if any(plan.target.is_a_vehicle for plan in trial.plans):
@@ -111,7 +117,6 @@ class Command:
         for degrees in (way * turn for turn in TURNS for way in (1, -1) if may_turn):
             label = f"Turn {abs(degrees)}° {'left' if degrees > 0 else 'right'}"
             menu.add(partial(self._turn, degrees), f"turn:{degrees}", label, rank="more")
-        return menu
 
     def _commit(self, trips: Sequence[Trip], act: Act | None) -> Procedure[bool]:
         """Overwatch that catches it before it moves lets the player think again."""

@@ -26,36 +26,42 @@ class Deed(NamedTuple):
     key: str
     label: str
     act: Act
-    needs_a_walk: bool = True
-    """It is the unit's action, and so cannot follow a Dash."""
+    is_an_action: bool = False
+    """So it cannot follow a Dash."""
+    is_rare: bool = False
 
 
 def deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """As the table will be after its move."""
+    shells = {
+        arm.name: arm.weapon.name for each in unit.troopers for arm in each.profile.guns if arm.weapon.has("area")
+    }
+    for arm, weapon in shells.items():
+        yield Deed(f"shell:{arm}", f"{weapon} at a point", partial(shell, arm=arm), is_an_action=True, is_rare=True)
+    if not unit.markers.away:
+        yield from _with_vehicles(field, unit)
+        yield from _with_squads(field, unit)
+        yield from _with_guns(field, unit) if not (unit.is_a_vehicle or unit.has("beast")) else ()
+        yield from _with_items(field, unit)
+
+
+def _with_vehicles(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     has_moved = any(each.profile.moved for each in unit.troopers)
-    for arm in {
-        arm.name: arm for each in unit.troopers for arm in each.profile.guns if arm.weapon.has("area")
-    }.values():
-        yield Deed(f"shell:{arm.name}", f"{arm.weapon.name} at a point", partial(shell, arm=arm.name))
-    if unit.markers.away:
-        return
     if unit.is_a_vehicle and unit.lead.profile.crew and not has_moved:
-        yield Deed("crew-out", "The crew gets out", crew_gets_out)
+        yield Deed("crew-out", "The crew gets out", crew_gets_out, is_an_action=True, is_rare=True)
     for vehicle in beside(field, unit):
         if vehicle.side == unit.side and has_room(field, vehicle, unit) and not (unit.gunner and has_moved):
-            yield Deed(f"board:{vehicle.id}", f"Board {vehicle.label}", partial(board, vehicle=vehicle), False)
+            yield Deed(f"board:{vehicle.id}", f"Board {vehicle.label}", partial(board, vehicle=vehicle))
         if vehicle.markers.crewless and unit.markers.crew_of:
-            yield Deed(f"mount:{vehicle.id}", f"Take over {vehicle.label}", partial(crew_gets_in, vehicle=vehicle))
+            mount = partial(crew_gets_in, vehicle=vehicle)
+            yield Deed(f"mount:{vehicle.id}", f"Take over {vehicle.label}", mount, is_an_action=True)
+
+
+def _with_squads(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     for squad in field.friends(unit, field.far(DIRECT_COMMAND)):
         if unit.is_an_individual and unit.has("leader") and not (squad.is_a_vehicle or squad.is_an_individual):
-            yield Deed(
-                f"command:{squad.id}",
-                f"Take Direct Command of {squad.label}",
-                partial(_take_command, squad=squad),
-                False,
-            )
-    yield from _with_guns(field, unit) if not (unit.is_a_vehicle or unit.has("beast")) else ()
-    yield from _with_items(field, unit)
+            label = f"Take Direct Command of {squad.label}"
+            yield Deed(f"command:{squad.id}", label, partial(_take_command, squad=squad))
 
 
 def _join_a_crew(now: Now, unit: Unit, crew: Unit) -> Procedure[None]:
@@ -79,20 +85,19 @@ def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     for gun in (piece for piece in field.table.terrain if piece.extras.get("gun")):
         if gap_to_point(unit.troopers, gun.pose[0]) <= COHERENCY:
             if unit.is_a_gun_crew and not unit.gunner:
-                yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_man, gun=gun), False)
+                yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_man, gun=gun))
             if any(arm.weapon.has("melee", "grenade") and not arm.weapon.is_harmless for arm in arms):
-                yield Deed(f"wreck:{gun.id}", f"Wreck the {gun.label}", partial(_wreck, gun=gun), False)
+                yield Deed(f"wreck:{gun.id}", f"Wreck the {gun.label}", partial(_wreck, gun=gun))
     if unit.gunner and len(unit) > 1:
-        yield Deed("detach", "Detach one of the crew", _detach, False)
+        yield Deed("detach", "Detach one of the crew", _detach, is_rare=True)
     for crew in field.friends(unit, COHERENCY) if unit.is_a_gun_crew and not unit.gunner else ():
         if crew.gunner:
-            yield Deed(f"join:{crew.id}", f"Join {crew.label}", partial(_join_a_crew, crew=crew), False)
+            yield Deed(f"join:{crew.id}", f"Join {crew.label}", partial(_join_a_crew, crew=crew))
 
 
 def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedure[None]:
-    yield Set.terrain(
-        (piece for piece in now().table.terrain if piece.id != gun.id), f"{unit.label} {text} the {gun.label}."
-    )
+    others = (piece for piece in now().table.terrain if piece.id != gun.id)
+    yield Set.terrain(others, f"{unit.label} {text} the {gun.label}.")
 
 
 def _man(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:
@@ -114,16 +119,12 @@ def _with_items(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Page 126."""
     for item in carried_by(field, unit):
         carrier = field.trooper(str(item.carrier))
-        yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), False)
+        yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
         near = (each for each in field.troopers if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE)
         for heir in (each for each in near if each.side == unit.side and not (each.is_a_vehicle or each.has("beast"))):
             handed = item.model_copy(update={"carrier": heir.id, "at": heir.figure.at})
-            yield Deed(
-                f"hand:{heir.id}",
-                f"Hand {item.label} to {heir.label}",
-                partial(_hand_over, item=handed, heir=heir.label),
-                False,
-            )
+            act = partial(_hand_over, item=handed, heir=heir.label)
+            yield Deed(f"hand:{heir.id}", f"Hand {item.label} to {heir.label}", act, is_rare=True)
 
 
 def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:

@@ -126,7 +126,7 @@ def may_merge(field: Battlefield, side: Side) -> Iterator[tuple[Unit, Unit]]:
             yield from ((each, host) for each in squads[number + 1 :] if field.apart(each, host) <= COHERENCY)
 
 
-def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
+def _choices(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Menu[Callable[[], Procedure[None]]]:
     field, progress, menu = Battlefield.of(now), Progress.of(now()), Menu[Callable[[], Procedure[None]]]()
     side, has_dice = progress.side, not (progress.has_a_free_pick or is_alone)
     for unit in allowed:
@@ -150,6 +150,12 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
             f"Merge {unit.label} with {host.label}",
             rank="more",
         )
+    return menu
+
+
+def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
+    field, progress, menu = Battlefield.of(now), Progress.of(now()), _choices(now, allowed, is_alone)
+    side, has_dice = progress.side, not (progress.has_a_free_pick or is_alone)
     usable = [str(die) for die in progress.dice or () if any(die <= each.score("reactions") for each in allowed)]
     what = f"a unit for the {listed(usable)}" if has_dice else "any unit"
     reply = yield from unless_edited(

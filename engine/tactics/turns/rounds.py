@@ -12,8 +12,8 @@ from engine.play.wording import counted
 from engine.tactics.ai.battle_plan import battle_plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import is_indoors
-from engine.tactics.muster.arrivals import reinforcements
 from engine.tactics.muster.missions import secure
+from engine.tactics.muster.reinforcements import reinforcements
 from engine.tactics.muster.victory import judge_the_battle
 from engine.tactics.progress import Progress, advance
 from engine.tactics.rolling import d6

@@ -8,9 +8,10 @@ from engine.play.wording import inches
 from engine.tactics.ai.outlook import is_astray
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
-from engine.tactics.ground.contact import SEPARATION, WIDEST_BARRICADE
+from engine.tactics.ground.contact import SEPARATION
 from engine.tactics.marks import arcs, gaps
 from engine.tactics.moving.paces import pace
+from engine.tactics.moving.squads import may_reach
 from engine.tactics.moving.trips import LEEWAY, Gait, Trip, facts_of
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
@@ -85,8 +86,7 @@ class Trial:
     def within_a_charge(self) -> list[Unit]:
         if self.unit.is_a_vehicle or self.unit.markers.away or self.hauls_a_gun:
             return []
-        reach = max(pace(self.field, each).dash for each in self.unit.troopers) + WIDEST_BARRICADE
-        return [each for each in self.field.enemies(self.unit) if self.field.apart(self.unit, each) <= reach]
+        return [each for each in self.field.enemies(self.unit) if may_reach(self.field, self.unit, each)]
 
     def warnings(self) -> Iterator[str]:
         after, unit = self.after, self.moved

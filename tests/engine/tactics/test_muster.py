@@ -248,3 +248,27 @@ def test_no_unit_comes_past_the_overkill_cap(monkeypatch):
 def test_the_enemy_table_knows_your_tank_before_it_is_deployed():
     state = mustered(yours="Reinforced platoon", theirs="Patrol").game.state
     assert "Medium tank" in kinds_of(state, "player")
+
+
+@pytest.mark.parametrize(
+    ("die", "arrivals"),
+    [
+        (15, {"Red infantry": 42, "Red infantry B": 42, "Red leader": 42}),
+        (25, {"Red recon": 24}),
+        (35, {"Red APC": 45, "Red infantry": 42}),
+        (48, {"Red laser team": 42}),
+    ],
+)
+def test_where_each_kind_of_arrival_appears(die, arrivals, monkeypatch):
+    woods = [piece("area", box(x, y, x + 8, y + 6), id=f"wood {y}") for x, y in ((1, 21), (20, 39.5))]
+    battle = Battle(
+        *woods,
+        *(squad(f"blue-{x}", x, 4, 2) for x in (20, 26, 32)),
+        spares=False,
+        progress={"reinforcements": "strong"},
+    )
+    monkeypatch.setattr(
+        "engine.play.game.seeded", lambda roll, *_: (die if roll.sides == 100 else 1 + (roll.count == 2),) * roll.count
+    )
+    units = battle.end_the_round().field.units("enemy")
+    assert {each.id: each.centre[1] for each in units} == pytest.approx(arrivals, abs=2.6)
