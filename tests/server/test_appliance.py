@@ -117,6 +117,15 @@ def test_a_pi_5_is_asked_through_vcgencmd_and_80_degrees_is_too_warm(pi, tmp_pat
     assert [pi(degrees, "0")["Temperature"].remedy for degrees in (79, 80)] == ["", machine.COOLING]
 
 
+def test_the_doctor_expects_picamera2_only_on_a_pi(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkup, "PACKAGES", {})
+    monkeypatch.setattr(checkup, "model", lambda: "Another arm64 board")
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        said = run("doctor", "--port", unused.getsockname()[1], "--data", tmp_path).stdout
+    assert ("Another arm64 board" in said, "picamera2" in said) == (True, False)
+
+
 def test_the_doctor_names_a_package_that_was_built_for_another_numpy(run, tmp_path, monkeypatch):
     (tmp_path / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))

@@ -109,6 +109,11 @@ def test_a_spectator_sees_the_battle_and_can_change_nothing(app, evening, househ
     assert (evening.store.database.changes, session.revision, household.roll) == before
 
 
+def test_a_browser_is_refused_a_page_in_plain_words(paired):
+    refusal = paired("spectator").open("/library", headers={"Accept": "text/html"})
+    assert (refusal.status_code, refusal.mimetype, refusal.text[0].isupper()) == (403, "text/plain", True)
+
+
 @pytest.mark.parametrize("typing", [str, str.lower, lambda code: f" {code.replace('-', ' ')} ".replace("0", "O")])
 def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, evening, household, typing):
     tablet = Tablet(app)
