@@ -22,9 +22,8 @@ soak: $(VENV)/.has-test
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
 	$(BIN)/pytest --capture no --quiet --kills 200 tests/server/test_killing.py
 
-# With the allocator set as the service has it.
 endurance: $(VENV)/.has-product
-	MALLOC_ARENA_MAX=2 $(BIN)/python -m benchmarks.endurance
+	$(BIN)/python -m benchmarks.endurance
 
 # Also needs npm, shellcheck and systemd.
 lint: $(VENV)/.has-lint node_modules

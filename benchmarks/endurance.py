@@ -124,6 +124,7 @@ def endure(workshop, client, frames):
 
 
 def main(frames=20_000):
+    hosting.share_heaps()
     kit = demo_kit()
     with tempfile.TemporaryDirectory() as folder, hosting.listen("127.0.0.1", 0) as listener:
         workshop = Workshop(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))

@@ -15,7 +15,7 @@ from engine.table.pieces import Figure
 from engine.table.records import Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place
 from server.chores import spares, whereabouts
-from server.demo.hand import do_the_chores
+from server.demo.hand import carry, do_the_chores
 from server.explaining import explain_form
 from server.files import check_figure
 from server.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near, unseen_terrain
@@ -207,7 +207,7 @@ class Handle(Action):
             do_the_chores(session, camera, obeys=self.obeys)
         elif camera.table.holds(self.to):
             figure = figure_of(game.shown.table, self.miniature)
-            camera.put(self.miniature, self.to, _level(game, figure, self.to, None) if figure else None)
+            carry(camera, self.miniature, self.to, _level(game, figure, self.to, None) if figure else None)
         else:
             camera.lay_out(camera.table.without(self.miniature))
 

@@ -18,7 +18,7 @@ from server.session import Session
 TABS = 1.3
 """How far short of a declared contact a miniature may stand."""
 AT_A_DOOR = 2.5
-MOST_OF_A_KIND = 3
+ASKEW = 25
 A_MOVE = 10
 """A miniature that is carried indoors is last seen where it was picked up."""
 
@@ -43,8 +43,9 @@ def chores(session: Session) -> list[Chore]:
         return []
     return [
         *_out_of_turn(session),
-        *_gathered(list(_casualties(session)), "Take the {} figures that are crossed out off the table."),
-        *_strays(session),
+        *_gathered(session, list(_casualties(session)), "Take the {} figures that are crossed out off the table."),
+        *_gathered(session, list(_strays(session)), "Move {} figures onto their ghosts."),
+        *_turned(session),
         *_vacancies(session),
         *_terrain(session),
         *_vanished(session),
@@ -72,8 +73,11 @@ def go_to(figure: Figure, storey: Storey) -> Button:
     )
 
 
-def _gathered(chores: list[Chore], wording: str) -> list[Chore]:
-    if len(chores) <= MOST_OF_A_KIND:
+def _gathered(session: Session, chores: list[Chore], wording: str) -> list[Chore]:
+    """Squads would have a long list."""
+    state = session.game.state
+    in_units = {each.id for each in (*state.table.figures, *state.removed) if each.unit}
+    if len(chores) < 2 or not any(chore.figure in in_units for chore in chores):
         return chores
     return [Chore(text=wording.format(len(chores)), marks=tuple(mark for chore in chores for mark in chore.marks))]
 
@@ -81,10 +85,11 @@ def _gathered(chores: list[Chore], wording: str) -> list[Chore]:
 def _out_of_turn(session: Session) -> Iterator[Chore]:
     """A knock passes in silence, but the wrong miniature may have been picked up."""
     game = session.game
-    last, is_meant = game.log[-1], session.pause or game.version == session.reconciler.carried_on_at
+    moment = game.version - 1 - (game.log[-1].cause == "begin" and game.version > 1)
+    last, is_meant = game.log[moment], session.pause or game.version == session.reconciler.carried_on_at
     for fact in () if is_meant else last.facts[: last.edits]:
         if isinstance(fact, Move) and math.dist(fact.path[0], fact.path[-1]) > A_KNOCK:
-            undo = Button(label="Undo that", action="go-to", fields={"moment": game.version - 1})
+            undo = Button(label="Undo that", action="go-to", fields={"moment": moment})
             text = f"{game.state.table.figure(fact.figure).label} was moved out of turn."
             yield Chore(text=text, marks=(Trail.along(fact.path, role="too-far"),), buttons=(undo,), is_a_question=True)
 
@@ -102,7 +107,7 @@ def _casualties(session: Session) -> Iterator[Chore]:
         ):
             at = figure.position
         if at and not is_reused:
-            cross = Ghost(figure=figure.id, at=at[:2], role="leaving", label=figure.label)
+            cross = Ghost(figure=figure.id, at=at[:2], role="leaving", label="" if figure.unit else figure.label)
             yield Chore(text=f"Take {figure.label} off the table.", figure=figure.id, marks=(cross,))
 
 
@@ -123,6 +128,16 @@ def _strays(session: Session) -> Iterator[Chore]:
             yield Chore(text=f"Move {figure.label} onto its ghost.", figure=figure.id, marks=marks, buttons=(leave,))
 
 
+def _turned(session: Session) -> Iterator[Chore]:
+    """A vehicle that was turned on the tablet."""
+    for figure in (each for each in session.game.shown.table.figures if each.unit and not each.base.is_round):
+        miniature = session.miniatures_in_view.get(figure.miniature or "")
+        is_askew = miniature and abs((miniature.heading - figure.heading + 90) % 180 - 90) > ASKEW
+        if miniature and is_askew and is_near(miniature.position, figure.position):
+            ghost = Ghost(figure=figure.id, at=figure.at)
+            yield Chore(text=f"Turn {figure.label} to match its ghost.", figure=figure.id, marks=(ghost,))
+
+
 def _vacancies(session: Session) -> Iterator[Chore]:
     missing = [figure for figure in session.game.shown.table.figures if whereabouts(session, figure) is None]
     if missing:
@@ -131,7 +146,10 @@ def _vacancies(session: Session) -> Iterator[Chore]:
             session.camera and not all(each.miniature for each in missing)
         )
         marks = tuple(Ghost(figure=figure.id, at=figure.at) for figure in missing)
-        yield Chore(text=f"Put {names} on the table, where shown.{will_do}", marks=marks)
+        if session.is_checking and session.camera and not any(each.miniature for each in missing):
+            yield Chore(text=f"The camera cannot check {names}. See that they stand where shown.", marks=marks)
+        else:
+            yield Chore(text=f"Put {names} on the table, where shown.{will_do}", marks=marks)
 
 
 def _terrain(session: Session) -> Iterator[Chore]:

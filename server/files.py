@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from engine.play.ruleset import RuleSet
+from engine.play.ruleset import RuleSet, can_play
 from engine.rulesets import RULE_SETS
 from engine.table.pieces import Miniature, Table
 from engine.table.records import InputError, Record, misspellings, suggestion
@@ -50,7 +50,7 @@ def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
 def check_for_play(path: Path | str, record: Record, figures: Iterable[Miniature], rules: RuleSet, warn: Warn) -> None:
     with about(path):
         for figure in figures:
-            check_figure(figure, rules)
+            check_figure(figure, rules, hints=True)
     warn_of_misspellings(path, record, warn)
 
 
@@ -59,11 +59,12 @@ def warn_of_misspellings(path: Path | str, record: Record, warn: Warn) -> None:
         warn(f"{path}: {warning}")
 
 
-def check_figure(figure: Miniature, rules: RuleSet) -> None:
+def check_figure(figure: Miniature, rules: RuleSet, *, hints: bool = False) -> None:
     try:
         rules.check(figure)
     except ValidationError as failure:
-        raise InputError(f"figure {figure.id!r}, {explain(failure, figure.extras)}") from None
+        games = "".join(f" (it suits --rules {name})" for name, each in RULE_SETS.items() if can_play(figure, each))
+        raise InputError(f"figure {figure.id!r}, {explain(failure, figure.extras)}{games * hints}") from None
 
 
 def read(path: Path, model: type[Model]) -> Model:

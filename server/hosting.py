@@ -1,8 +1,10 @@
 """Listening on a port, under waitress."""
 
+import ctypes
 import errno
 import logging
 import os
+import platform
 import signal
 import socket
 from collections.abc import Callable
@@ -20,6 +22,7 @@ MOST_CONNECTIONS = 300
 IDLE_SECONDS = 20
 """A connection that has said nothing for this long is closed, so that sleeping tablets do not use them all up."""
 LARGEST_HEADERS = 32_000
+M_ARENA_MAX = -8
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -65,3 +68,9 @@ def run(app: Flask, listener: socket.socket, stopping: Callable[[], None]) -> No
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, stop)
     web_server(app, listener).run()
+
+
+def share_heaps() -> None:
+    """With glibc, each thread that has handled a frame or a squad's order would keep a heap of that size."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)

@@ -10,7 +10,7 @@ from itertools import count
 
 from pydantic import JsonValue
 
-from engine.play.asks import Moving, Put
+from engine.play.asks import Moving, Put, Rolling
 from engine.play.facts import Add, Move, Set
 from engine.play.game import Game
 from engine.play.ruleset import RuleSet, as_played, can_play
@@ -73,7 +73,7 @@ class Reconciler:
         state = self._game.state
         for casualty in reversed(state.removed):
             if self._rules.are_alike(figure, casualty) and self._still_stands(casualty, seen):
-                text = f"Another of its like is taken off for {casualty.label}."
+                text = f"Another trooper is lifted off in place of {casualty.label}."
                 self._game.edit(
                     [
                         Set(figure=figure.id, values={"miniature": casualty.miniature}, text=text),
@@ -113,9 +113,12 @@ class Reconciler:
             raise InputError("that is off the table")
         shown, is_deploying = game.shown.table, self._rules.standing(game.state).round == 0
         version, movers = game.version, game.ask.movers if isinstance(game.ask, Moving) else ()
+        is_a_roll, fallen = isinstance(game.ask, Rolling), {each.id for each in game.state.removed}
+        still_to_lift = {figure: at for figure, at in self.whereabouts.items() if is_a_roll and figure in fallen}
         game.answer(answer)
         if not (is_deploying and put):
             self._assume_done(shown)
+            self.whereabouts |= still_to_lift
         for fact in (*(fact for entry in game.log[version:] for fact in entry.facts), *game.ask.trying):
             if isinstance(fact, Move) and fact.kind != "forced" and fact.figure in movers:
                 self.whereabouts[fact.figure] = fact.path[-1]
@@ -217,7 +220,9 @@ class Reconciler:
         if nearest and math.dist(nearest.at, miniature.at) <= TAKES_A_GHOST:
             body = miniature.model_dump(mode="json", include={"base_mm", "height", "heading", "uncertainty"})
             yield Set(
-                figure=nearest.id, values=body | {"miniature": miniature.id}, text=f"{nearest.label} has its miniature."
+                figure=nearest.id,
+                values=body | {"miniature": miniature.id},
+                text=f"{nearest.label} has its miniature." * (not nearest.unit),
             )
         elif (
             self._rules.standing(state).is_setting_up

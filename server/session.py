@@ -214,10 +214,15 @@ class Session:
         self._begin_on(terrain)
 
     def change_game(self, rules: RuleSet) -> None:
-        """Its last battle is taken up again, unless that never began or is over."""
+        """Its last battle is taken up again, unless that was only being set up or is over."""
         battle = self._store.battles.latest(rules.name, self._setup.source)
         standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
-        if battle and standings and standings[-1].round and not standings[-1].result and self.fits(battle.start):
+        if (
+            battle
+            and standings
+            and not (standings[-1].result or standings[-1].is_setting_up)
+            and self.fits(battle.start)
+        ):
             self.take_up(battle)
         else:
             self.career.keep_veterans(self.game.state)

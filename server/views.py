@@ -71,7 +71,9 @@ def live(session: Session) -> Json:
             spare.model_dump(include={"id", "at", "heading", "base_mm"}) | {"tab": tabs.get(spare.id)}
             for spare in spares(session)
         ],
-        "removed": [figure.model_dump(include={"id", "name", "miniature"}) for figure in game.state.removed],
+        "removed": [
+            figure.model_dump(include={"id", "name", "miniature", "unit", "stowed"}) for figure in game.state.removed
+        ],
         "links": dumped(rules.links(session.desk())),
         "camera": camera_status(session),
     }

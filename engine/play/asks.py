@@ -61,7 +61,8 @@ class Put(Frozen):
         return Move(**seen, path=tuple(path), kind=kind, text=text, cost=cost)
 
     def adjustment(self, figure: Figure) -> Move:
-        text = f"{figure.label}'s place is adjusted by {inches(math.dist(figure.position, self.at))}."
+        distance, label = math.dist(figure.position, self.at), figure.label
+        text = f"{label}'s place is adjusted by {inches(distance)}." if distance >= 0.05 else f"{label} is turned."
         return self.move((figure.position, self.at), "adjustment", text)
 
 

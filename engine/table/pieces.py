@@ -63,6 +63,8 @@ class Figure(Miniature):
     miniature: Name | None = None
     sign: Annotated[str, Field(max_length=3)] | None = None
     """Drawn on its base, to tell it from the rest of its unit."""
+    stowed: bool | None = None
+    """It has been taken off for a while, and the rules will bring it back."""
     uncertainty: Uncertainty = 0
     """Inches by which `at` may be out."""
 

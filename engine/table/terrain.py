@@ -50,6 +50,8 @@ class Terrain(Record):
     openings: Annotated[tuple[Opening, ...], Field(max_length=60)] = ()
     floors: Annotated[tuple[Height, ...], Field(max_length=10)] = ()
     roof: bool = False
+    marker: Literal["cloud", "token"] | None = None
+    """It is something that play has left there, and no piece of scenery."""
 
     @property
     def label(self) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from engine.play.asks import Choose, Dice, Menu, Option, Procedure, Roll
+from engine.play.asks import Attempt, Choose, Dice, Menu, Option, Procedure, Roll
+from engine.play.dice import are_entered
 from engine.play.facts import Set
 from engine.play.game import Now
 from engine.play.wording import faces
@@ -23,6 +24,23 @@ def roll(
 
 def d6(now: Now, key: str, prompt: str, roller: Trooper | None = None, needs: int | None = None) -> Procedure[int]:
     return (yield from roll(now, key, prompt, roller, 1, needs))[0]
+
+
+def successes(
+    now: Now, key: str, prompt: str, roller: Trooper | None, count: int, needs: int
+) -> Procedure[tuple[list[bool], str]]:
+    """Whether each die succeeds, and that in words. A player with real dice may give just the count."""
+    if count < 2 or not (roller and are_entered(now().table, roller.side)):
+        reply: object = yield from roll(now, key, prompt, roller, count, needs)
+    else:
+        outcomes = tuple(Option(key=str(number), label=f"{number} did") for number in range(count + 1))
+        reply = yield from Attempt(
+            key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs, outcomes=outcomes
+        )
+        reply = (yield from second_thoughts(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
+    if isinstance(reply, tuple):
+        return [die >= needs for die in reply], faces(reply)
+    return [number < int(str(reply)) for number in range(count)], f"{reply} of {count}"
 
 
 def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Trooper | None) -> Procedure[Dice]:

@@ -74,14 +74,15 @@ class Tactics:
         return one.unit is not None and (one.unit, one.base_mm, sheets[0]) == (other.unit, other.base_mm, sheets[1])
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
-        field = Battlefield.on(table)
+        field = _from_a_file(table)
         return measurement(shot_at(field, *nearest_pair(field, field.named(source), field.named(target)), weapon))
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
-        return rehearsed(partial(_order, actor=actor), table)
+        return rehearsed(partial(_order, actor=actor), _from_a_file(table).table)
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
         """The scenario is an objective. A side that the table already has is kept."""
+        _from_a_file(table)
         yours, theirs = (any(each.side == side for each in table.figures) for side in SIDES)
         mission = scenario and unit_forms.one_of("objective", MISSIONS, scenario.replace("&", "and"))
         forces = {
@@ -90,6 +91,27 @@ class Tactics:
             "mission": mission,
         }
         yield advance(stage="muster", muster=Muster.model_validate(forces).model_dump(mode="json"))
+
+
+def _from_a_file(table: Table) -> Battlefield:
+    """Refuses units that contradict their figures, or name others that are not there."""
+    field = Battlefield.on(table)
+    known = {*field.markers, *(each.id for each in field.units())}
+    for record in table.units:
+        markers, unit = field.markers[record.id], field.get(record.id)
+        stranger = next(
+            (each for each in (*markers.attacked_by, markers.transport) if each and each not in known), None
+        )
+        carrier = field.get(markers.transport)
+        faults = {
+            f"names {stranger!r}, which is no unit": stranger,
+            "is on another side than its figures": unit and record.side not in (None, unit.side),
+            "is an individual with more than one figure": unit and markers.type == "individual" and len(unit) > 1,
+            "has a transport that is not a vehicle": carrier and not carrier.is_a_vehicle,
+        }
+        if fault := next((fault for fault, is_so in faults.items() if is_so), None):
+            raise InputError(f"the unit {record.id!r} {fault}")
+    return field
 
 
 def _order(now: Now, actor: str | None) -> Procedure[Order]:

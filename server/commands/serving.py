@@ -136,6 +136,7 @@ def _setup(rules: RuleSet | None, kit_file: Path | None, table_file: Path | None
 def _serve(
     setup: Setup, source: str | None, open_camera: Callable[[Workshop], None], where: Hosting, usual_folder: str = ""
 ) -> None:
+    hosting.share_heaps()
     folder = where.data or user_data_path("tablesight") / usual_folder
     with hosting.listen(where.host, where.port) as listener, closing(Store(folder)) as store:
         if store.notice:

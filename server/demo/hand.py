@@ -1,7 +1,10 @@
 """A hand for the simulated table, to do the chores that a player would."""
 
+import math
+
 from engine.play.state import State
 from engine.table.pieces import Figure, Table
+from engine.table.records import Point
 from server.reconciler import figure_of, is_near
 from server.session import Session
 from vision.cameras.simulated import SimulatedCamera
@@ -23,7 +26,19 @@ def miniatures_for(kit: Kit, table: Table) -> Table:
     figures = (
         _standing_for(figure, in_kit[figure.miniature]) for figure in table.figures if figure.miniature in in_kit
     )
-    return table.model_copy(update={"figures": tuple(figures)})
+    terrain = (piece for piece in table.terrain if not piece.marker)
+    return table.model_copy(update={"figures": tuple(figures), "terrain": tuple(terrain)})
+
+
+def carry(camera: SimulatedCamera, miniature: str, to: Point, level: float | None) -> None:
+    """A hull is turned to face the way that it goes, or to back there."""
+    figure = camera.table.figure(miniature)
+    bearing = math.degrees(math.atan2(figure.at[0] - to[0], to[1] - figure.at[1]))
+    heading = (figure.heading + (bearing - figure.heading + 90) % 180 - 90) % 360
+    with camera.held():
+        if not figure.base.is_round:
+            camera.lay_out(camera.table.including(figure.model_copy(update={"heading": heading})))
+        camera.put(miniature, to, level)
 
 
 def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> None:

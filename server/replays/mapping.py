@@ -56,8 +56,13 @@ class Mapper:
         if is_solid:
             cv2.fillPoly(picture, [self._points(ring + at)], _mixed(colour, 0.55), cv2.LINE_AA, SHIFT)
         self._line(picture, ring + at, colour, 1, is_closed=True)
-        for angle in (45, 135, 225, 315) if figure.side == "enemy" else ():
-            spike = turned(np.array([(1, -0.3), (1.5, 0), (1, 0.3)]) * base.reach, angle)
+        if figure.unit and not base.is_round:
+            nose = np.array([(-0.6, 0.5), (0, 0.9), (0.6, 0.5)]) * base.half_sides
+            self._line(picture, turned(nose, figure.heading) + at, colour, 1)
+        corners = SQUARE if base.is_round else base.corners
+        for x, y in corners if figure.side == "enemy" else ():
+            shape = np.add(np.array([(0, -0.3), (0.5, 0), (0, 0.3)]) * min(base.reach, 0.5), (base.reach, 0))
+            spike = turned(shape, np.degrees(np.arctan2(y, x)))
             cv2.fillPoly(picture, [self._points(spike + at)], colour, cv2.LINE_AA, SHIFT)
 
     def name_tags(self, table: Table, fallen: Sequence[Figure], routes: Mapping[str, Floats]) -> NameTags:
@@ -130,7 +135,7 @@ class Mapper:
         picture[:, np.arange(0, self.width - 1, GRID * self.scale).astype(int)] = _mixed(RULE, 0.6)
         cv2.rectangle(picture, (0, 0), (self.width - 1, self.height - 1), RULE)
         for piece in sorted(table.terrain, key=lambda piece: piece.top):
-            edge, is_hollow = EDGES.get(piece.kind, TEXT), piece.kind == "interior"
+            edge, is_hollow = TEXT if piece.marker else EDGES.get(piece.kind, TEXT), piece.kind == "interior"
             fill = _mixed(edge, 0.12 if is_hollow else 0.3)
             cv2.fillPoly(picture, [self._points(piece.outline)], fill, cv2.LINE_AA, SHIFT)
             self._line(picture, piece.outline, _mixed(edge, 0.8), 1 if is_hollow else 0.5, is_closed=True)

@@ -30,8 +30,9 @@ def muster(tablet, yours, theirs):
     tap(tablet, "Menu")
     tap(tablet, "Five Parsecs: Tactics")
     tap(tablet, "Pick the forces")
-    tablet.get_by_label("Your force").select_option(yours)
-    tablet.get_by_label("The enemy's force").select_option(theirs)
+    for label, force in (("Your force", yours), ("The enemy's force", theirs)):
+        choices = tablet.get_by_label(label)
+        choices.select_option(choices.locator("option", has_text=force).first.inner_text())
     tablet.get_by_label("The objective").select_option("Hold the Field")
     tap(tablet, "Deploy")
     expect(tablet.locator(".zone.deployment")).to_be_visible()

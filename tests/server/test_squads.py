@@ -3,6 +3,7 @@
 import pytest
 
 from calibration.optics import Optics
+from engine.play.facts import Set
 from engine.rulesets import rule_set
 from engine.tactics.progress import advance
 from server.session import Setup
@@ -117,3 +118,33 @@ def test_each_game_keeps_its_battle_and_the_collection_serves_both(tmp_path):
     assert (evening.view["battle"], evening.view["pause"]["cause"]) == (battle, "return")
     assert "no rule set 'chess'" in evening.act("change-game", rules="chess").json["error"]
     evening.session.close()
+
+
+def test_a_move_out_of_turn_can_be_undone(squads):
+    squads.turn_of("player")
+    squads.move(TWO, 15, 15)
+    (chore,) = squads.view["chores"]
+    squads.act(chore["buttons"][0]["action"], **chore["buttons"][0]["fields"])
+    assert squads.at(TWO) == pytest.approx(PLACES[TWO][:2], abs=0.1)
+
+
+def test_an_untagged_casualty_stays_crossed_out_while_the_dice_go_on(squads):
+    squads.file("options", player_dice="my own dice")
+    with squads.session.acting() as game:
+        game.edit([Set(figure=each, values={"miniature": None}) for each in (ONE, TWO)])
+    squads.turn_of("player")
+    squads.answer(f"unit:{BLUE}", "fire:red", [6], [6])
+    (fallen,) = squads.view["removed"]
+    with squads.session.acting() as game:
+        test = {"figure": BLUE, "score": "luck", "number": 4, "task": "other", "is_extended": False}
+        game.edit([advance(pending=test)], interrupts=True)
+    squads.answer([1])
+    assert (fallen["miniature"], f"Take {fallen['id']} off the table." in squads.chores) == (None, True)
+
+
+def test_a_deployment_waits_while_another_game_is_played(squads):
+    squads.file("forces", yours="Patrol", theirs="Patrol")
+    battle = squads.view["battle"]
+    for game in ("five-parsecs", "tactics"):
+        squads.act("change-game", rules=game)
+    assert (squads.view["battle"], squads.prompt["key"]) == (battle, "deploy")

@@ -143,7 +143,7 @@ class Foot:
         if assault := self._charge(target, (reason,), fire.worth if fire else 0):
             return assault
         if fire and (is_in_reach or not _is_for_melee(unit)):
-            outcome = f"Of {len(unit)}, {len(fire.at_the_target)} will have a shot and {best.covered} cover."
+            outcome = f"{len(fire.at_the_target)} of {len(unit)} will have a shot, and {best.covered} will be in cover."
             return Plan.firing(unit, fire, (reason, *rolls, outcome), best.trips)
         return self._rush(march, approach, reason, "It cannot get a shot by walking.")
 

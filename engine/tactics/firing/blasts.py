@@ -55,7 +55,8 @@ def blast(now: Now, shot: Shot, point: Position) -> Procedure[list[Hit]]:
         point = _scattered(field, point, distance * np.array((yield from random_direction())))
         said += f", and strays {inches(distance)}"
     caught = in_the_blast(field, point)
-    yield Note(text=f"{said}: {counted(len(caught), 'figure')} in the blast.", marks=(blast_circle(field, point),))
+    outcome = "" if shot.weapon.has("gas") else f": {counted(len(caught), 'figure')} in the blast"
+    yield Note(text=f"{said}{outcome}.", marks=(blast_circle(field, point),))
     if shot.weapon.has("gas"):
         yield Add(terrain=cloud(field, point, is_opaque=shot.weapon.has("fog")), text="A cloud of fog hangs there.")
         return []
@@ -89,7 +90,7 @@ def cloud(field: Battlefield, point: Position, *, is_opaque: bool) -> Terrain:
     taken = {piece.id for piece in field.table.terrain}
     name = next(name for number in range(1, len(taken) + 2) if (name := f"fog {number}") not in taken)
     return Terrain.model_validate(
-        {"id": name, "name": "fog", "kind": "field", "outline": outline.tolist(), "cloud": True, "fog": is_opaque}
+        {"id": name, "name": "fog", "kind": "field", "outline": outline.tolist(), "marker": "cloud", "fog": is_opaque}
     )
 
 

@@ -32,7 +32,7 @@ def casualty(
         )
     if gun and mates:
         heir = min(mates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]))
-        text = f"{victim.label} falls, and {heir.label} takes over the {name.lower()}."
+        text = f"{unit.label} loses a figure, and another takes over the {name.lower()}, whose miniature stays."
         yield Remove(figure=heir.id, is_a_casualty=True, by=killer, text=text)
         yield victim.set(kill_points=heir.profile.kill_points, stun=heir.profile.stun)
         if not victim.crewed_gun:
@@ -53,6 +53,7 @@ def abandoned(gunner: Trooper) -> Iterator[Add]:
             "kind": "field",
             "outline": outline,
             "gun": name,
+            "marker": "token",
         }
         yield Add(terrain=Terrain.model_validate(fields), text=f"The {name.lower()} is left without a crew.")
 

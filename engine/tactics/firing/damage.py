@@ -17,7 +17,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.hits import Hit
 from engine.tactics.moving.paces import shoved
-from engine.tactics.rolling import d6, roll
+from engine.tactics.rolling import d6, roll, successes
 
 T = TypeVar("T")
 KNOCK_BACK = 2
@@ -41,16 +41,23 @@ def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
     unsaved = []
     for alike in grouped(hits, lambda hit: (hit.save, hit.victim.side)):
         if save := alike[0].save:
-            dice = yield from roll(now, "save", f"Saving Throws, needing {save}+.", alike[0].victim, len(alike), save)
-            unsaved += [hit for hit, die in zip(alike, dice, strict=True) if die < save]
-            yield Note(text=f"Saves of {save}+: {faces(dice)}.")
+            prompt = f"Saving Throws for {alike[0].victim.unit}, needing {save}+."
+            saved, words = yield from successes(now, "save", prompt, alike[0].victim, len(alike), save)
+            unsaved += [hit for hit, is_saved in zip(alike, saved, strict=True) if not is_saved]
+            yield Note(text=f"Saves of {save}+: {words}.")
         else:
             unsaved += alike
     wounds = []
     for alike in grouped(unsaved, lambda hit: (hit.needs, hit.by and hit.by.side)):
         needs, count = max(alike[0].needs, 1), sum(hit.dice for hit in alike)
-        dice = yield from roll(now, "damage", f"Damage, needing {needs}+.", alike[0].by, count, needs)
-        yield Note(text=f"Damage on {needs}+: {faces(dice)}." if dice else "That can do no damage.")
+        prompt = f"Damage to {alike[0].victim.unit}, needing {needs}+."
+        if any(hit.can_be_critical for hit in alike):
+            dice = yield from roll(now, "damage", prompt, alike[0].by, count, needs)
+            words = faces(dice)
+        else:
+            telling, words = yield from successes(now, "damage", prompt, alike[0].by, count, needs)
+            dice = tuple(needs * each for each in telling)
+        yield Note(text=f"Damage on {needs}+: {words}." if dice else "That can do no damage.")
         left = iter(dice)
         for hit in alike:
             wounds.append(Wound(hit, (yield from _loss(now, hit, list(islice(left, hit.dice))))))
@@ -65,7 +72,7 @@ def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
             dice.append(
                 (yield from d6(now, "critical", f"A Critical Hit: one more die, needing {needs}+.", hit.by, needs))
             )
-            yield Note(text=f"A Critical Hit, and then {dice[-1]}.")
+            yield Note(text=f"A Critical Hit rolls one more die: {dice[-1]}.")
     if hit.victim.has("made of meat") and loss:
         bleeding = yield from roll(now, "bleeding", "Each 6 costs another Kill Point.", hit.by, loss, 6)
         loss += bleeding.count(6)

@@ -64,7 +64,7 @@ def measurement(shot: Shot) -> Measurement:
 def reasons(shot: Shot) -> Iterator[str]:
     yield shot.sighting.why
     if shot.refusal:
-        yield from [shot.refusal] * shot.sighting.sight
+        yield from [shot.refusal] * (shot.refusal != shot.sighting.why)
         return
     bonuses = "".join(f", {bonus:+d} {name}" for name, bonus in shot.bonuses.items())
     yield shot.fixed[1] if shot.fixed else f"{shot.number[0]}+ {shot.number[1]}{bonuses}."

@@ -54,13 +54,13 @@ class Shot:
         weapon, firer, sighting = self.weapon, self.firer, self.sighting
         is_facing = self.field.options.facing and self.field.is_commanded(firer.side) and not firer.is_a_vehicle
         if not weapon.range:
-            return f"A {weapon.name.lower()} is for close assault."
-        if not sighting.sight:
-            return sighting.why
+            return "That is only for close assault."
         if self.is_too_close:
             return f"It is within the minimum range of {inches(self.field.far(MINIMUM_RANGE))}."
         if not self.in_range:
             return f"It is beyond the range of {inches(self.reach)}."
+        if not sighting.sight:
+            return sighting.why
         refusals = {
             f"It is outside the arc of the {self.arm.mount} mount.": firer.is_a_vehicle
             and not self.arm.bears_on(sighting.bearing),

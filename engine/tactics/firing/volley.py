@@ -27,6 +27,7 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     targets = [unit for each in dict.fromkeys(firing.unit for firing in plan.firings) if (unit := field.get(each))]
     flanked = [unit.id for unit in targets if _is_flanked(plan, unit)]
     attacked = list({each.id: each for unit in targets for each in huddled_with(field, unit)}.values())
+    yield Note(text=f"{plan.unit.label} fires at {plan.target.label}.")
     yield from (unit.attacked(plan.unit) for unit in attacked)
     for batch in grouped(plan.firings, _kind):
         hits = yield from _fire(now, plan, batch)
@@ -74,9 +75,9 @@ def _aimed(
 ) -> Procedure[list[Hit]]:
     """Each die is rolled against the figure that would take the hit: the nearest with fewest so far."""
     first, count = aims[0][0], sum(shots[0].shots for shots in aims)
-    name = first.weapon.name[0].lower() + first.weapon.name[1:]
-    who = f"{plan.unit.label}'s {name}" if len(aims) == 1 else f"{plan.unit.label}'s {len(aims)} {name}s"
-    reply = yield from _dice_or_hits(now, f"{who} at {target.label}, needing {first.to_hit}+.", aims, count, plan)
+    guns = first.weapon.name if len(aims) == 1 else f"{len(aims)} {first.weapon.name.lower()}s"
+    prompt = f"{plan.unit.label} at {target.label}. {guns}, needing {first.to_hit}+."
+    reply = yield from _dice_or_hits(now, prompt, aims, count, plan)
     dice, to_give = (iter(reply), 0) if isinstance(reply, tuple) else (None, reply)
     strikes, hits, numbers, broken = [], list[Hit](), [], set[str]()
     for number, (shots, repeat) in enumerate((aim, each) for aim in aims for each in range(aim[0].shots)):
@@ -92,8 +93,9 @@ def _aimed(
         hits += [shot.hit] * scored
         numbers.append(f"{shot.to_hit}+")
         strikes.append(Strike(by=shot.firer.id, at=shot.target.id, hits=min(scored, 1)))
+    elsewhere = f" at {target.label}" * (target.id != plan.target.id)
     rolled = f"{faces(reply)} on {' or '.join(dict.fromkeys(numbers))}, " if isinstance(reply, tuple) else ""
-    yield Note(text=f"{who} at {target.label}: {rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
+    yield Note(text=f"{guns}{elsewhere}: {rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     if broken:
         terrain = now().table.terrain
         text = f"A 6 destroys the {listed([piece.label for piece in terrain if piece.id in broken])}."
@@ -110,7 +112,8 @@ def _dice_or_hits(
     most = count * max(1, *map(first.hits_from, range(1, 7)))
     later = [f"{shot.to_hit}+" for shot in aims[0][1:count]]
     hints = {
-        f"After each hit the next figure needs {listed(later)}.": set(later) - {f"{first.to_hit}+"},
+        f"Figures further back need {listed(sorted(set(later)))}, so enter the dice to be exact.": set(later)
+        - {f"{first.to_hit}+"},
         "Count a 6 as two hits.": first.weapon.has("critical"),
         "Count each hit as two.": first.weapon.has("destructive"),
         "A 6 destroys the scatter, and is no hit.": first.deflector,

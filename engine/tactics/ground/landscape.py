@@ -11,14 +11,9 @@ from engine.table.stances import Stances
 from engine.table.terrain import Kind, Terrain
 
 
-def is_a_marker(piece: Terrain) -> bool:
-    """A cloud, or a gun with no crew."""
-    return bool(piece.extras.get("cloud") or piece.extras.get("gun"))
-
-
 def is_rough(piece: Terrain) -> bool:
     """There is no Dash bonus in it."""
-    return not is_a_marker(piece) and (piece.difficult or piece.kind in ("area", "field"))
+    return not piece.marker and (piece.difficult or piece.kind in ("area", "field"))
 
 
 class Landscape:
@@ -32,7 +27,7 @@ class Landscape:
 
     @cached_property
     def features(self) -> list[Feature]:
-        return [each for each in self.scene.features if not is_a_marker(each.piece)]
+        return [each for each in self.scene.features if not each.piece.marker]
 
     @cached_property
     def landmarks(self) -> list[Feature]:
@@ -55,7 +50,7 @@ class Landscape:
                     }
                 )
                 for piece in self._terrain
-                if piece.impassable or not (piece.kind == "individual" or is_a_marker(piece))
+                if piece.impassable or not (piece.kind == "individual" or piece.marker)
             )
             self._grounds[is_agile, is_mounted] = Scene(tuple(pieces))
         return self._grounds[is_agile, is_mounted]

@@ -16,7 +16,6 @@ from engine.table.arrays import HAIR, Floats, cross, dot, left_of
 from engine.table.features import Feature
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.landscape import is_a_marker
 from engine.tactics.moving.trips import Trip, heading_towards
 from engine.tactics.troops.lists import Drive
 from engine.tactics.troops.trooper import Trooper
@@ -32,7 +31,7 @@ PAINT = 0.02
 def bars(feature: Feature, vehicle: Trooper) -> bool:
     """A piece's own `vehicles` field has the last word."""
     piece, drive = feature.piece, vehicle.profile.drive
-    if drive == "drifter" or piece.extras.get("cloud") or feature.bottom >= vehicle.stance.heads[0]:
+    if drive == "drifter" or piece.marker == "cloud" or feature.bottom >= vehicle.stance.heads[0]:
         return False
     if isinstance(is_open := piece.extras.get("vehicles"), bool):
         return not is_open
@@ -47,7 +46,7 @@ def bars(feature: Feature, vehicle: Trooper) -> bool:
 
 def slows(feature: Feature, vehicle: Trooper) -> bool:
     """A walker is like infantry in rubble and wet ground, which are lower than it is."""
-    is_low_and_rough = feature.kind in ("area", "field") and feature.piece.height < 2 and not is_a_marker(feature.piece)
+    is_low_and_rough = feature.kind in ("area", "field") and feature.piece.height < 2 and not feature.piece.marker
     return vehicle.profile.drive == "walker" and is_low_and_rough
 
 
@@ -140,7 +139,8 @@ def _ways(vehicle: Trooper, offset: Floats, heading: float) -> Iterator[tuple[fl
     if abs(spread := float(cross(first, second))) > 0.05:
         runs.append(Run(float(cross(offset, second)) / spread, float(cross(first, offset)) / spread))
     if abs(_turn(old, heading)) <= PIVOT * (1 + vehicle.is_light) + 5:
-        yield from ((run.cost, run.before * first if run.after else offset, min(run) < -SLACK) for run in runs)
+        direct = (run for run in runs if abs(run.before) + abs(run.after) <= 2 * distance + 2)
+        yield from ((run.cost, run.before * first if run.after else offset, min(run) < -SLACK) for run in direct)
     travel = heading_towards((0, 0), offset.tolist())
     if vehicle.is_light and max(abs(_turn(old, travel)), abs(_turn(travel, heading))) <= PIVOT + 5:
         yield distance, offset, False

@@ -16,13 +16,14 @@ from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import SEPARATION, is_in
 from engine.tactics.moving.driving import elevation, hulls
-from engine.tactics.moving.squads import LINK
+from engine.tactics.moving.squads import LINK, mingles
 from engine.tactics.troops.trooper import Trooper
 
 Worth = Callable[[Stances], Floats]
 INSIDE = 6
 ON_TOP = 8
-"""Inches that are worth going to be in a feature, and not to stand on a sheer block."""
+MINGLED = 8
+"""Inches that are worth going to be in a feature, off a sheer block, and apart from another unit."""
 ROOM_TO_TURN = 0.6
 
 
@@ -38,7 +39,8 @@ def set_down(
         is_perched = np.zeros(len(places), dtype=bool)
         for block in field.land.of_kind("block"):
             is_perched |= (block.slope is None) & block.footprint.contains(places.at)
-        return np.asarray((worth(places) if worth else 0) - ON_TOP * is_perched)
+        bother = ON_TOP * is_perched + MINGLED * mingles(others, lead, places)
+        return np.asarray((worth(places) if worth else 0) - bother)
 
     if lead.is_a_vehicle:
         places = _park(field, lead, others, point, judged)

@@ -19,6 +19,7 @@ from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 
 LINK = COHERENCY - 0.05
+APART = COHERENCY + 0.3
 IN_CONTACT = 100
 MOST_ON_ONE = 2
 
@@ -45,6 +46,7 @@ class March:
         self._company = [each.stance for each in unit.troopers if each not in troopers]
         self._manoeuvre = Manoeuvre(movers, self._may_stop, goal, self._spots_in_contact(may_touch))
         self.places, self.is_in_contact = self._manoeuvre.places, self._manoeuvre.is_special
+        self._mingles = mingles(field.troopers, troopers[0], self.places)
         self.walking, self.running = self._manoeuvre.walking, self._manoeuvre.running
 
     @property
@@ -56,7 +58,8 @@ class March:
     ) -> tuple[tuple[Trip, ...], list[int]]:
         """The values are by place, or by figure and place. Gives the moves, and each figure's place."""
         costs = self.running if may_dash else self.walking
-        values = np.where(np.isfinite(costs), values - np.nan_to_num(costs, posinf=0) / 20, -np.inf)
+        bother = np.nan_to_num(costs, posinf=0) / 20 + (costs > 0) * self._mingles / 2
+        values = np.where(np.isfinite(costs), values - bother, -np.inf)
         places, routes, _ = self._manoeuvre.form_up(values, LINK, self._company, facing)
         trips = (Trip.along(each.id, route) for each, route in zip(self.troopers, routes, strict=True) if route)
         return tuple(trips), places.tolist()
@@ -86,6 +89,16 @@ class March:
                 places = mover.stance.elsewhere(points[spot], footing.z[spot, floor].round(4))
                 spots.append(places[meets(self.field.land, places, prey.stance)])
         return Stances.joined(spots) if spots else None
+
+
+def mingles(others: Sequence[Trooper], trooper: Trooper, places: Stances) -> Bools:
+    """Where it would be so near friendly infantry that the two are fired at as one, and are hard to tell apart."""
+    is_near = np.zeros(len(places), dtype=bool)
+    friends = (each for each in others if each.side == trooper.side and each.unit != trooper.unit)
+    for friend in (each for each in friends if not each.is_a_vehicle):
+        if len(places.may_come_within(APART, friend.stance.at, np.array([friend.stance.base.reach]))):
+            is_near |= places.gap_to(friend.stance) <= APART
+    return is_near
 
 
 def may_reach(field: Battlefield, unit: Unit, target: Unit) -> bool:

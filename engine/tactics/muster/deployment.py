@@ -28,7 +28,7 @@ from engine.tactics.turns.transports import board, has_room, leave_the_table
 
 OUT_OF_THE_ZONE = 20
 IN_COVER = 3
-ABREAST = 1.5
+ABREAST = 0.6
 DONE = "done"
 
 

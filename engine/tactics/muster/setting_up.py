@@ -67,7 +67,9 @@ def begin_the_battle(now: Now) -> Procedure[None]:
             now(), MISSIONS[(yield from on_a_table(now, "objective", 6, lambda die: MISSIONS[die - 1])) - 1]
         )
     first = yield from break_tie(SIDES, "first", "Who plays first")
-    yield advance(f"{whose(first).capitalize()} phase comes first.", first=first, stage="opening", groups=[])
+    yield advance(
+        f"{'You go' if first == 'player' else 'The enemy goes'} first.", first=first, stage="opening", groups=[]
+    )
 
 
 def muster(now: Now) -> Procedure[None]:

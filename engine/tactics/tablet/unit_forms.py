@@ -1,5 +1,6 @@
 """The forms that raise the forces, add a unit, and edit a figure or a unit's markers."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -64,21 +65,29 @@ def _force_choices(desk: Desk) -> dict[str, tuple[str, ...]]:
     }
 
 
+def _described(force: str) -> str:
+    """A ready-made one, with its points as humans and what is in it."""
+    if force not in FORCES:
+        return force
+    units = Counter(FORCES[force].units)
+    points = sum(points_of(unit, "Human") * count for unit, count in units.items())
+    contents = ", ".join(f"{count} x " * (count > 1) + unit for unit, count in units.items())
+    return f"{force} ({points} points: {contents})"
+
+
 def _forces_form(desk: Desk) -> Form:
-    sizes = "; ".join(f"{each.name} {sum(points_of(unit, 'Human') for unit in each.units)}" for each in FORCES)
-    first, *rest = controls_of(Forces(), _force_choices(desk))
-    return Form(
-        title="The forces",
-        button="Deploy",
-        controls=(first.model_copy(update={"help": f"Points, as humans: {sizes}."}), *rest),
-    )
+    choices = {field: [*map(_described, names)] for field, names in _force_choices(desk).items()}
+    controls = controls_of(Forces(yours=_described(Forces().yours)), choices)
+    return Form(title="The forces", button="Deploy", controls=controls)
 
 
 def _file_forces(desk: Desk, values: Values) -> Filing:
     if Progress.of(desk.state).round:
         raise InputError("this battle has begun; start a new one first")
     choices = _force_choices(desk)
-    picked = {name: one_of("choice", choices[name], value) for name, value in Forces.model_validate(values)}
+    picked = {
+        name: one_of("choice", choices[name], value.partition(" (")[0]) for name, value in Forces.model_validate(values)
+    }
     muster = Muster.model_validate(picked | {"mission": None if picked["mission"] == AFTERWARDS else picked["mission"]})
     return Filing(facts=(advance(stage="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
 

@@ -6,12 +6,12 @@ from statistics import multimode
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from engine.play.facts import Set
 from engine.table.arrays import Floats
 from engine.table.pieces import Figure, Side
-from engine.table.records import AnyCase, Name, Point
+from engine.table.records import Name, Point, plain_word
 from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.profile import OneOrMore
 from engine.tactics.troops.trooper import Trooper
@@ -22,12 +22,16 @@ Clarity = Literal["glimpsed", "seen"]
 """Within the Observation range for an Uncertain target, or for a Hidden one (page 39)."""
 
 
+def _hyphened(word: object) -> object:
+    return str(plain_word(word)).replace(" ", "-").replace("_", "-")
+
+
 class Markers(BaseModel):
     """This game's fields of a unit."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    type: Annotated[UnitType, AnyCase] | None = None
+    type: Annotated[UnitType, BeforeValidator(_hyphened)] | None = None
     members: Names = ()
     """The figures that it came with, wherever they are now."""
     points: Annotated[int, Field(ge=0, le=100_000)] = 0

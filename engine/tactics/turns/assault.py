@@ -8,7 +8,7 @@ from engine.play.asks import Choose, Menu, Procedure
 from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
-from engine.table.arrays import direction
+from engine.table.arrays import direction, left_of
 from engine.table.sliding import slide
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import inflict
@@ -23,6 +23,7 @@ from engine.tactics.turns.guiding import guide
 
 COUNTER_MOVE = 2
 BACKING_UP = 1
+SWERVES = 0, 40, -40, 80, -80
 
 
 def opponents(field: Battlefield, unit: Unit) -> list[Unit]:
@@ -100,7 +101,9 @@ def _back_up(now: Now, units: Collection[str]) -> Iterator[Move]:
     for number, (figure, found) in enumerate(engaged.items()):
         trooper = Battlefield.of(now).trooper(figure)
         away = np.sum([direction(np.subtract(trooper.figure.at, each.opponent.figure.at)) for each in found], axis=0)
-        end, distance = slide(shoved(Battlefield.of(now), trooper), away, BACKING_UP)
+        ways = (np.cos(turn) * away + np.sin(turn) * left_of(away) for turn in np.radians(SWERVES))
+        slides = (slide(shoved(Battlefield.of(now), trooper), way, BACKING_UP) for way in ways)
+        end, distance = max(slides, key=lambda each: each.distance)
         if distance and not trooper.crewed_gun:
             text = "The survivors back away from each other." * (number == 0)
             yield Move(figure=figure, path=(trooper.figure.position, end), kind="forced", text=text)

@@ -171,4 +171,5 @@ class Command:
 
 def _odds(plan: FirePlan) -> str:
     shots = sum(each.shot.shots for each in plan.at_the_target)
-    return f"{counted(shots, 'shot')}, about {plan.worth:.1f} KP"
+    elsewhere = sum(each.shot.shots for each in plan.firings) - shots
+    return f"{counted(shots, 'shot')}, about {plan.worth:.1f} KP" + f"; {elsewhere} more at others" * (elsewhere > 0)

@@ -56,7 +56,7 @@ def guide(
             Place(
                 key="order",
                 prompt=prompt,
-                hint=HINTS[field.options.orders] * may_choose,
+                hint=HINTS["ghosts" if is_a_charge else field.options.orders] * (len(trips) > 1),
                 figure=trips[0].figure if len(trips) == 1 else unit.lead.id,
                 reasons=reasons,
                 marks=(*(zone(unit, trips) if is_a_zone else _ghosts(trips, arrived)), *marks),

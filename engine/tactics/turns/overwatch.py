@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Choose, Option, Procedure, Rank
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.tactics.battlefield import Battlefield
@@ -62,16 +62,21 @@ def _plan(
 
 
 def _ai_would(plan: FirePlan) -> bool:
-    return plan.unit.markers.orders != "await" and any(each.shot.hit.can_harm and each.worth for each in plan.firings)
+    return plan.unit.markers.orders != "await" and _is_of_use(plan)
+
+
+def _is_of_use(plan: FirePlan) -> bool:
+    return any(each.shot.hit.can_harm and each.worth for each in plan.firings)
 
 
 def _is_willing(plan: FirePlan, deed: str, trips: Sequence[Trip] = ()) -> Procedure[bool]:
+    ranks: tuple[Rank, Rank] = ("main", "plain") if _is_of_use(plan) else ("plain", "main")
     reply = yield from Choose(
         key="overwatch",
         prompt=f"{plan.target.label} {deed}. Does {plan.unit.label} fire on Overwatch?",
         figure=plan.unit.lead.id,
         marks=(*(trip.trail() for trip in trips), *fire_marks(plan)),
-        options=(Option(key="fire", label="Fire", rank="main"), Option(key="wait", label="Wait")),
+        options=(Option(key="fire", label="Fire", rank=ranks[0]), Option(key="wait", label="Wait", rank=ranks[1])),
     )
     return reply == "fire"
 
@@ -82,7 +87,7 @@ def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
     watchers = [each for each in unit.troopers if each.id in (unit.markers.watchers or [each.id])]
     firing = watchers[:most] if unit.markers.watchers else watchers
     left = [each.id for each in watchers if each not in firing]
-    yield unit.set(f"{unit.label} fires on Overwatch.", overwatch=bool(left), watchers=left)
+    yield unit.set(f"{unit.label} is on Overwatch.", overwatch=bool(left), watchers=left)
     daring = yield from those_who_dare(now, firing, plan.target)
     if final := _plan(Battlefield.of(now), unit.id, plan.target.id, daring):
         yield from volley(now, final)

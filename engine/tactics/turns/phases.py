@@ -6,7 +6,7 @@ from functools import partial
 from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
 from engine.play.facts import Fact
 from engine.play.game import Now
-from engine.play.wording import faces, listed
+from engine.play.wording import counted, faces, listed
 from engine.table.pieces import Side
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import COHERENCY, Battlefield
@@ -89,7 +89,9 @@ def _spend_on(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]
 
 
 def _start(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
-    yield advance(active=[unit.id, *(each.id for each in partners(Battlefield.of(now), unit) if not each.has_acted)])
+    together = [unit, *(each for each in partners(Battlefield.of(now), unit) if not each.has_acted)]
+    text = f"{listed([each.label for each in together])} act together." * (len(together) > 1)
+    yield advance(text, active=[each.id for each in together])
     yield from activate(now, first)
 
 
@@ -157,7 +159,7 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
     field, progress, menu = Battlefield.of(now), Progress.of(now()), _choices(now, allowed, is_alone)
     side, has_dice = progress.side, not (progress.has_a_free_pick or is_alone)
     usable = [str(die) for die in progress.dice or () if any(die <= each.score("reactions") for each in allowed)]
-    what = f"a unit for the {listed(usable)}" if has_dice else "any unit"
+    what = f"a unit, with {counted(len(usable), 'die', 'dice')} to use ({listed(usable)})" if has_dice else "any unit"
     reply = yield from unless_edited(
         Place(
             key="phase",

@@ -12,6 +12,7 @@ from engine.tactics.turns.activation import open_fire, scan
 from engine.tactics.turns.observation import unclear
 
 BEST = "The likeliest to do damage"
+BACK = Option(key="back", label="Back", rank="main")
 
 
 def pick_a_weapon(unit: Unit, wishes: Wishes) -> Procedure[Wishes]:
@@ -23,8 +24,10 @@ def pick_a_weapon(unit: Unit, wishes: Wishes) -> Procedure[Wishes]:
     figure = (
         figures[0].key
         if len(figures) == 1
-        else (yield from Choose(key="whose", prompt="Whose weapon?", options=figures))
+        else (yield from Choose(key="whose", prompt="Whose weapon?", options=(*figures, BACK)))
     )
+    if figure not in armed:
+        return wishes
     arms = {arm.name: arm.weapon.summary for arm in armed[figure].profile.guns} | {HOLD_FIRE: "", BEST: ""}
     options = tuple(Option(key=name, label=name, detail=summary) for name, summary in arms.items())
     name = yield from Choose(key="weapon", prompt=f"What does {armed[figure].label} fire?", options=options)

@@ -76,7 +76,7 @@ def close_a_round(now: Now) -> Procedure[None]:
 def _clouds(now: Now) -> Procedure[None]:
     """Page 125. One that is indoors does not drift."""
     for cloud in sorted(
-        (piece for piece in now().table.terrain if piece.extras.get("cloud")), key=lambda piece: piece.pose[0]
+        (piece for piece in now().table.terrain if piece.marker == "cloud"), key=lambda piece: piece.pose[0]
     ):
         die, field = (yield from d6(now, "cloud", "The fog")), Battlefield.of(now)
         others = [piece for piece in field.table.terrain if piece.id != cloud.id]

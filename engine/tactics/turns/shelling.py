@@ -5,6 +5,7 @@ import shapely
 
 from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.game import Now
+from engine.play.marks import Area
 from engine.table.pieces import Figure
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
@@ -49,11 +50,15 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
 
 def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool] | None]:
     warning = ""
-    while any(each.name == arm for trooper in unit.troopers for each in trooper.profile.guns):
+    far = Battlefield.of(now).far
+    firers = [(trooper, each.weapon) for trooper in unit.troopers for each in trooper.profile.guns if each.name == arm]
+    reach = [each.stance.base.polygon(each.figure.at, far(weapon.range)) for each, weapon in firers]
+    while firers:
         reply = yield from Spot(
             key="shell",
             prompt=f"Tap where {unit.label} aims.",
             warnings=(warning,) * bool(warning),
+            marks=(Area.of(shapely.union_all(reach), "range", "range"),) * (not unit.markers.away),
             options=(Option(key="hold", label="Hold fire"),),
         )
         field = Battlefield.of(now)

@@ -64,7 +64,9 @@ def leave_the_table(
     unit: Unit, away: Literal["aboard", "in reserve", "off-map"], text: str, **values: str
 ) -> Iterator[Fact]:
     yield unit.set(text, away=away, waiting=[each.figure.as_json() for each in unit.troopers], **values)
-    yield from (Remove(figure=each.id) for each in unit.troopers)
+    for each in unit.troopers:
+        yield each.set(stowed=True)
+        yield Remove(figure=each.id)
 
 
 def _pass_on(field: Battlefield, carriers: Unit, to: Figure) -> Iterator[Fact]:

@@ -55,6 +55,8 @@ class Trial:
         if self.unit.markers.away:
             return ""
         walk, dash = pace(self.field, self.unit.gunner or self.unit.lead)
+        if self.gait == Gait.DASH and len(self.unit) > 1:
+            return f"{self.field.trooper(self.dashers[0]).label} has gone over {inches(walk)}, which makes it a Dash."
         if self.unit.gunner:
             return f"The gun can be moved {inches(walk)}, or else fired."
         return (

@@ -8,7 +8,9 @@ export const FINGER_PIXELS = 22;
 
 export function drawTerrain(plan, table, withNames) {
   const lowestFirst = [...table.terrain].sort((a, b) => a.elevation + a.height - b.elevation - b.height);
-  return lowestFirst.map((piece) => drawPiece(plan, piece, withNames && table.figures));
+  return lowestFirst.map((piece) =>
+    drawPiece(plan, piece, withNames && [...table.figures, ...(table.objectives ?? [])]),
+  );
 }
 
 // Objective markers, and the miniatures that are not where a figure is.
@@ -44,7 +46,7 @@ export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
   const middle = middleOf(piece.outline);
   return svg(
     "g",
-    { ...attributes, class: classes("terrain", piece.kind, attributes.class) },
+    { ...attributes, class: classes("terrain", piece.kind, piece.marker, attributes.class) },
     svg("path", { class: "footprint", d: plan.path(piece.outline, true) }),
     piece.crest.length > 0 &&
       svg("path", { class: piece.crest.length === 2 ? "ridge" : "crest", d: plan.path(piece.crest, true) }),
@@ -55,6 +57,7 @@ export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
         svg("path", { class: "ladder", d: "M-.18 -.35v.7M.18 -.35v.7M-.18 -.18h.36M-.18 0h.36M-.18 .18h.36" }),
       ),
     ),
+    piece.marker === "token" && plan.text(plan.toScreen([middle[0], middle[1] - 0.9]), labelOf(piece), { size: 0.8 }),
     figuresToAvoid &&
       piece.outline.some((corner) => distance(corner, middle) > 2 * plan.fontSize) &&
       figuresToAvoid.every(({ at }) => distance(at, middle) > 3 * plan.fontSize) &&
@@ -110,6 +113,12 @@ export function drawTies(plan, figures) {
   });
 }
 
+// From a base to its name, if the name has had to go further off.
+function pointer([x, y], height, reach, fontSize) {
+  const [end, isFar] = [y - (Math.sign(y) * height) / 2, Math.abs(y) - height / 2 > reach + 0.6 * fontSize];
+  return isFar ? `M0 ${Math.sign(y) * reach}L${x} ${end}` : "";
+}
+
 // Each figure keeps its element, so that it glides from place to place. Gives the boxes of their names.
 export function drawFigures(plan, layer, { table, badges, captions, selected, acting, ready }) {
   const old = new Map([...layer.children].map((element) => [element.dataset.id, element]));
@@ -141,6 +150,7 @@ export function drawFigures(plan, layer, { table, badges, captions, selected, ac
     const line = (number) => [at[0] - x, at[1] - y - height / 2 + (number + 0.55) * plan.fontSize];
     element.replaceChildren(
       svg("circle", { class: "target", r: Math.max(reach + 0.15, FINGER_PIXELS * plan.pixel) }),
+      svg("path", { class: "pointer", d: pointer([at[0] - x, at[1] - y], height, reach, plan.fontSize) }),
       plan.base(figure, { class: "base" }),
       ...(figure.side === "enemy" ? drawSpikes(plan, figure) : []),
       ...(Array.isArray(figure.base_mm) && figure.unit ? [drawNose(plan, figure)] : []),

@@ -92,7 +92,8 @@ def test_the_odds_of_a_casualty_are_those_of_every_way_that_the_dice_can_fall(we
 def test_a_volley_can_be_entered_as_a_count_of_hits():
     battle = Battle(squad("blue", 10, 5, 4), squad("red", 10, 15, 5)).activate("blue").pick("Fire")
     assert [each.label for each in battle.ask.outcomes] == ["0 hits", "1 hit", "2 hits", "3 hits", "4 hits"]
-    assert len(battle.pick("3 hits").roll(damage=6)["red"]) == 2
+    battle.pick("3 hits").pick("2 did")
+    assert (len(battle["red"]), battle["red"].suppression) == (3, 1)
 
 
 def test_each_die_is_against_the_cover_of_the_figure_that_it_would_hit():
@@ -268,6 +269,10 @@ def test_a_story_point_rolls_a_die_again_and_nudges_it():
         ([BLUE, squad("blue", 20, 5, side="enemy")], {}, "both sides"),
         ([BLUE, squad("red", 5, 9, 2)], {"red": {"type": "vehicle"}}, "a unit of its own"),
         ([BLUE, loner("rod", 5, 9)], {}, "did you mean 'rod'"),
+        ([BLUE, loner("red", 5, 9)], {"red": {"attacked_by": ["bleu"]}}, "names 'bleu', which is no unit"),
+        ([BLUE, loner("red", 5, 9)], {"red": {"side": "player"}}, "another side"),
+        ([BLUE, squad("red", 5, 9, 2)], {"red": {"type": "Individual"}}, "more than one figure"),
+        ([BLUE, loner("red", 5, 9)], {"red": {"transport": "blue", "type": "Weapon team"}}, "not a vehicle"),
     ],
 )
 def test_a_table_that_makes_no_sense_is_refused(things, units, cause):

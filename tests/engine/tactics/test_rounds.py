@@ -144,7 +144,7 @@ def test_fog_clears_stays_or_drifts(monkeypatch):
         monkeypatch.setattr(
             "engine.play.game.seeded", lambda roll, *_: (die if roll.key == "cloud" else 1,) * roll.count
         )
-        battle = Battle(piece("field", box(8, 8, 12, 12), cloud=True, fog=True)).end_the_round()
+        battle = Battle(piece("field", box(8, 8, 12, 12), marker="cloud", fog=True)).end_the_round()
         return [each.outline[0] for each in battle.game.state.table.terrain]
 
     assert [after(die) for die in (1, 3, 6)] == [[], [(8, 8)], [(8, 11)]]

@@ -9,6 +9,7 @@ import { canSpeak, isReadingAloud, setReadingAloud } from "./voice.js";
 
 export function openMenu(live, on) {
   const act = (name, fields) => () => on.act(name, fields);
+  const casualties = live.removed.filter(({ stowed }) => !stowed);
   const entries = [
     ...live.links.map(({ form, subject, ...link }) => ({ ...link, pick: () => on.openForm(form, subject) })),
     { group: "This battle", label: "New battle", pick: () => on.openForm("new-battle") },
@@ -20,8 +21,8 @@ export function openMenu(live, on) {
       label,
       pick: act("change-game", { rules }),
     })),
-    ...live.removed.map((figure) => ({
-      group: "Taken off",
+    ...casualties.map((figure) => ({
+      group: figure.unit ? `Taken off from ${figure.unit}` : "Taken off",
       label: `Put ${labelOf(figure)} back`,
       pick: act("put-back", { figure: figure.id }),
     })),
