@@ -84,6 +84,8 @@ def _gathered(session: Session, chores: list[Chore], wording: str) -> list[Chore
 
 def _out_of_turn(session: Session) -> Iterator[Chore]:
     """A knock passes in silence, but the wrong miniature may have been picked up."""
+    if not session.has_begun:
+        return
     game = session.game
     moment = game.version - 1 - (game.log[-1].cause == "begin" and game.version > 1)
     last, is_meant = game.log[moment], session.pause or game.version == session.reconciler.carried_on_at

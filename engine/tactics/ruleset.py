@@ -78,7 +78,7 @@ class Tactics:
         return measurement(shot_at(field, *nearest_pair(field, field.named(source), field.named(target)), weapon))
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
-        return rehearsed(partial(_order, actor=actor), _from_a_file(table).table)
+        return rehearsed(partial(_next_order, actor=actor), _from_a_file(table).table)
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
         """The scenario is an objective. A side that the table already has is kept."""
@@ -114,7 +114,7 @@ def _from_a_file(table: Table) -> Battlefield:
     return field
 
 
-def _order(now: Now, actor: str | None) -> Procedure[Order]:
+def _next_order(now: Now, actor: str | None) -> Procedure[Order]:
     """A bare table is at the start of a phase."""
     field = Battlefield.of(now)
     waiting = [each for each in field.units("enemy") if not (each.has_acted or each.markers.crewless)]

@@ -137,9 +137,10 @@ def _values(contents: bytes) -> tuple[Any, bool]:
     text = text_of(contents, "a replay").rstrip()
     if text.lstrip()[0] not in "{[":
         raise InputError("it is not a replay file, which is a .json file that starts with {")
-    for ending in ("", "}", "]}"):
+    kept, before_the_last_key = text.removesuffix(","), text.rpartition(",")[0]
+    for whole, ending in ((kept, ""), (kept, "}"), (kept, "]}"), (before_the_last_key, "}")):
         with suppress(ValueError):
-            return from_json(text.removesuffix(",") + ending), not ending
+            return from_json(whole + ending), not ending
     try:
         data = from_json(text, allow_partial=True)
     except ValueError as error:

@@ -32,7 +32,7 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     for batch in grouped(plan.firings, _kind):
         hits = yield from _fire(now, plan, batch)
         yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
-    yield from _spend(now, plan)
+    yield from _use_up(now, plan)
     for unit_id in flanked:
         if (left := Battlefield.of(now).get(unit_id)) and any(each.can_be_suppressed for each in left.troopers):
             aftermath.markers[unit_id] += 1
@@ -134,7 +134,7 @@ def _dice_or_hits(
     )
 
 
-def _spend(now: Now, plan: FirePlan) -> Iterator[Fact]:
+def _use_up(now: Now, plan: FirePlan) -> Iterator[Fact]:
     for shot in (firing.shot for firing in plan.firings if Battlefield.of(now).has(firing.shot.firer.id)):
         firer, slot = Battlefield.of(now).trooper(shot.firer.id), shot.arm.slot
         if shot.weapon.has("overheat"):

@@ -39,7 +39,7 @@ def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = N
         yield from search(now, unit_id) if act is not fall_back else ()
         yield from _note_speed(now, field, unit, trips)
         if any(trip.goes_somewhere for trip in trips) and act is not fall_back:
-            yield from overwatch.answer(now, unit_id, "has moved")
+            yield from overwatch.fire_on(now, unit_id, "has moved")
         if act and (moved := Battlefield.of(now).get(unit_id)):
             yield from act(now, moved)
         yield from _recover(now, unit)
@@ -109,7 +109,7 @@ def fire_at(target_id: str, wishes: Wishes | None = None) -> Act:
 
 def open_fire(now: Now, plan: FirePlan) -> Procedure[None]:
     fired_on = yield from volley(now, plan)
-    yield from overwatch.answer(now, plan.unit.id, "has fired", fired_on, len(plan.firings))
+    yield from overwatch.fire_on(now, plan.unit.id, "has fired", fired_on, len(plan.firings))
 
 
 def regroup(now: Now, unit: Unit) -> Procedure[None]:

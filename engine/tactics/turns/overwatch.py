@@ -31,7 +31,7 @@ def before_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[bo
     return has_fired
 
 
-def answer(now: Now, unit_id: str, deed: str, fired_on: Collection[str] = (), firers: int = 0) -> Procedure[None]:
+def fire_on(now: Now, unit_id: str, deed: str, fired_on: Collection[str] = (), firers: int = 0) -> Procedure[None]:
     """After a unit has moved or fired. Those that it fired on have no choice."""
     for watcher in _watchers(now, unit_id):
         field = Battlefield.of(now)

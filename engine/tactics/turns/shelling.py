@@ -45,7 +45,7 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
     if plans:
         fired_on += yield from volley(now, max(plans, key=lambda plan: plan.worth))
     if aim:
-        yield from overwatch.answer(now, unit.id, "has fired", fired_on, len(unit))
+        yield from overwatch.fire_on(now, unit.id, "has fired", fired_on, len(unit))
 
 
 def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool] | None]:

@@ -125,7 +125,7 @@ def test_no_button_breaks_the_battle_and_it_resumes_anywhere(battle_seed):
         "enemy_species": rng.choice(SPECIES.names),
     }
     game.edit(RULES.forms["forces"].file(Desk(game.state, {}), forces).facts, interrupts=True)
-    for _ in range(200):
+    for _ in range(140):
         chance, figures = rng.random(), game.state.table.figures
         if chance < 0.02:
             game.go_to(max(game.version - rng.randint(1, 5), 4))

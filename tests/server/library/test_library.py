@@ -143,7 +143,7 @@ def test_a_past_moment_is_measured_as_things_stood_then(no_camera):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda data: data.update(rules="chess"), "a battle of chess"),
+        (lambda data: data.update(rules="chess"), "no rule set 'chess'"),
         (lambda data: data["start"]["figures"][0].update(toughness="granite"), "watched, but not played on"),
     ],
 )

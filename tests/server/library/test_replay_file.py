@@ -43,7 +43,8 @@ def test_it_reads_back_whole(read, contents):
 def test_a_file_that_is_cut_anywhere_gives_every_entry_that_is_whole(read, padding):
     log_starts = FILE.index(b'"log": [') + len(b'"log": [')
     inside_a_letter = FILE.rindex("ë".encode()) + 1
-    for cut in (*range(1, len(FILE) - 2, 97), inside_a_letter):
+    log_ends = FILE.index(b'"notes"')
+    for cut in (*range(1, len(FILE) - 2, 97), inside_a_letter, *range(log_ends - 8, log_ends + 12)):
         if cut < log_starts:
             with pytest.raises(InputError, match=r"battle\.json"):
                 read(FILE[:cut] + padding)
