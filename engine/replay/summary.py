@@ -53,7 +53,8 @@ class Tally:
     blows: int = 0
     """Hits in close combat."""
     felled: int = 0
-    fell_in_round: int | None = None
+    fate: str = ""
+    """Empty while it is in play."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ def summary_of(film: Sequence[Beat]) -> Summary:
         return [tallies[figure]] if figure in tallies else []
 
     for beat in film:
+        for gone in (each for each in beat.state.removed if not each.stowed):
+            tallies[gone.id].fate = tallies[gone.id].fate or f"Left in round {beat.standing.round}"
         for move in beat.moves:
             for tally in of(move.figure if move.kind == "move" else None):
                 tally.distance += ground_length(move.path)
@@ -91,9 +94,9 @@ def summary_of(film: Sequence[Beat]) -> Summary:
                 luck[tally.side].count(roll)
         for casualty in beat.casualties:
             for tally in of(casualty.figure.id):
-                tally.fell_in_round = beat.standing.round
+                tally.fate = f"Fell in round {beat.standing.round}"
             for tally in of(casualty.by):
                 tally.felled += tally.side != casualty.figure.side
-    for figure in film[-1].table.figures:
-        tallies[figure.id].fell_in_round = None
+        for figure in beat.table.figures:
+            tallies[figure.id].fate = ""
     return Summary(sorted(tallies.values(), key=lambda tally: tally.side != "player"), luck)

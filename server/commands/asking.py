@@ -41,5 +41,7 @@ def next_order(table: Path, rules: RuleSet, actor: str | None, seed: int, as_jso
 def _show(result: Measurement | Order, as_json: bool) -> None:
     if as_json:
         click.echo(result.model_dump_json())
-    else:
-        click.echo("\n".join([result.summary, *(f"  {reason}" for reason in result.reasons)]))
+        return
+    moves = result.moves if isinstance(result, Order) else ()
+    ends = [f"{move.figure} ends at {move.path[-1][0]:.1f}, {move.path[-1][1]:.1f}." for move in moves]
+    click.echo("\n  ".join([result.summary, *result.reasons, *ends]))

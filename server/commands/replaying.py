@@ -46,9 +46,8 @@ def show(file: Path, as_json: bool) -> None:
     width = max((len(each.name) for each in summary.figures), default=0)
     click.echo(f"{'':{width}}   Moved Shots Hits  Kills  Dice that succeeded")
     for each in summary.figures:
-        fate = "" if each.fell_in_round is None else f"fell in round {each.fell_in_round}"
         numbers = f"{inches(each.distance):>7} {each.shots:5} {each.hits:4} {each.felled:6}"
-        click.echo(f"{_printable(each.name):{width}} {numbers}  {each.luck!s:30}{fate}".rstrip())
+        click.echo(f"{_printable(each.name):{width}} {numbers}  {each.luck!s:30}{each.fate}".rstrip())
 
 
 @replay.command("export")

@@ -84,8 +84,7 @@ def _summary(film: Sequence[Beat]) -> Iterator[str]:
     rows = [["Figure", "Moved", "Shots", "Hits", "Blows", "Kills", "Dice that succeeded", "Fate"], ["---"] * 8]
     for each in summary.figures:
         counts = map(str, (each.shots, each.hits, each.blows, each.felled))
-        fate = "" if each.fell_in_round is None else f"Fell in round {each.fell_in_round}"
-        rows.append([plain(each.name), inches(each.distance), *counts, str(each.luck), fate])
+        rows.append([plain(each.name), inches(each.distance), *counts, str(each.luck), each.fate])
     yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
     for side, luck in summary.luck.items():
         if luck.dice:

@@ -161,7 +161,7 @@ def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(t
         const isFine = name && Math.min(width, height) >= 40 && right <= innerWidth;
         return width === 0 || isFine ? [] : [`${control.outerHTML} is ${width} by ${height}`];
     })"""
-    pages = {"battle": "Set up the table", "miniatures": "Your crew", "terrain": "depot", "layout": "Favourites"}
+    pages = {"battle": "Set up the table", "miniatures": "Your side", "terrain": "depot", "layout": "Favourites"}
     pages |= {"library": "No battles yet", "replay/1": "The table is set", "devices": "Only this computer"}
     pages |= {"health": "Anchors", "setup#camera": "Sharp.", "setup#print": "Paper", "setup#table": "Your edge"}
     with Server("demo", "--data", tmp_path) as server:

@@ -37,7 +37,10 @@ def test_next_prints_the_fixed_fields(run, saved):
 
 
 def test_without_json_it_speaks_to_a_player(run, saved):
-    assert run("next", saved("table.json", TABLE)).stdout.startswith('thug moves 3.2" over the wall and fires')
+    text = run("next", saved("table.json", TABLE)).stdout
+    x, y = json.loads(run("next", saved("table.json", TABLE), "--json").stdout)["moves"][0]["path"][-1]
+    assert text.startswith('thug moves 3.2" over the wall and fires')
+    assert text.endswith(f"thug ends at {x:.1f}, {y:.1f}.\n")
 
 
 @pytest.mark.parametrize(

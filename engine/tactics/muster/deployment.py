@@ -122,7 +122,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
             hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
             warnings=(f"Outside the zone: {listed(outside)}.",) * bool(outside),
             movers=tuple(one.id for each in here for one in each.troopers),
-            marks=(Area.of(area, "deployment", ""), *gaps(field, here)),
+            marks=(Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""), *gaps(field, here)),
             options=menu.options,
         )
     )

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.play.asks import Put
-from engine.play.facts import Rolled
+from engine.play.facts import Remove, Rolled, Set
 from engine.play.log import Replay
 from engine.replay.film import beat_at, film_of, rounds_of
 from engine.replay.summary import Luck, outcome, summary_of
@@ -54,9 +54,17 @@ def test_an_order_that_has_not_been_carried_out_is_not_told():
 
 def test_the_summary_counts_what_each_figure_did():
     vex, thug = tallies(skirmish()).values()
-    assert (vex.distance, vex.shots, vex.hits, vex.felled, vex.fell_in_round) == (3, 2, 1, 1, None)
-    assert (thug.distance, thug.shots, thug.hits, thug.felled, thug.fell_in_round) == (pytest.approx(4), 1, 0, 0, 2)
+    assert (vex.distance, vex.shots, vex.hits, vex.felled, vex.fate) == (3, 2, 1, 1, "")
+    assert (thug.distance, thug.shots, thug.hits, thug.felled) == (pytest.approx(4), 1, 0, 0)
+    assert thug.fate == "Fell in round 2"
     assert (vex.luck.dice, vex.luck.successes, vex.luck.expected) == (3, 2, pytest.approx(2 / 6 + 2 / 6 + 4 / 6))
+
+
+@pytest.mark.parametrize(("is_stowed", "fate"), [(False, "Left in round 1"), (True, "")])
+def test_a_figure_that_leaves_unhurt_has_not_fallen(is_stowed, fate):
+    battle = duel()
+    battle.game.edit([Set(figure="lurker", values={"stowed": is_stowed}), Remove(figure="lurker", text="It goes.")])
+    assert tallies(battle)["lurker"].fate == fate
 
 
 def test_being_pushed_is_no_distance_and_an_entered_outcome_is_a_shot_but_no_luck():

@@ -35,7 +35,7 @@ def test_show_tells_how_it_went(run, saved):
     shown = json.loads(run("replay", "show", path, "--json").stdout)
     assert (shown["rules"], shown["rounds"], shown["result"]) == ("five-parsecs", 2, "player")
     assert [(figure["id"], figure["at"]) for figure in shown["table"]["figures"]] == [("vex", [10, 5])]
-    assert re.search(r'Thug +4" +1 +0 +0 +0 of 1, 0.3 due: fair +fell in round 2', run("replay", "show", path).stdout)
+    assert re.search(r'Thug +4" +1 +0 +0 +0 of 1, 0.3 due: fair +Fell in round 2', run("replay", "show", path).stdout)
 
 
 def test_the_video_is_what_phones_play_and_ends_on_the_photo(exported):

@@ -11,7 +11,7 @@ const COLUMNS = {
   Blows: ({ blows }) => blows,
   Kills: ({ felled }) => felled,
   "Dice that succeeded": ({ luck }) => luck,
-  Fell: ({ fell_in_round }) => (fell_in_round === null ? "" : `round ${fell_in_round}`),
+  Fate: ({ fate }) => fate,
 };
 
 export function openSummary({ summary, luck, outcome }) {

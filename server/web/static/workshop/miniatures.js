@@ -109,7 +109,7 @@ function draw(view) {
   const eyes = [camera?.is_live, Boolean(camera?.trouble)];
   show(newcomers, [seen, blanks.length, eyes], () => drawNewcomers(seen, blanks.length > 0, view));
   for (const [slot, wanted, title, ifNone] of [
-    [crew, "player", "Your crew", "Nobody yet. A quick battle can also roll a crew for you."],
+    [crew, "player", "Your side", "Nobody yet. A battle can also roll a crew or a force for you."],
     [enemies, "enemy", "Enemies", "None yet, and none is needed: any tagged miniature can stand in for an enemy."],
   ]) {
     const named = miniatures.filter(({ side, is_blank }) => side === wanted && !is_blank);
