@@ -8,6 +8,7 @@ from engine.play.facts import Move
 from engine.play.marks import Area, Frozen, Ghost, Line, Mark, Trail
 from engine.play.wording import counted, listed
 from engine.replay.cutting import A_KNOCK
+from engine.table.headings import is_askew
 from engine.table.indoors import Storey, storeys_behind_doors
 from engine.table.pieces import Figure
 from engine.table.records import Position
@@ -18,7 +19,6 @@ from server.session import Session
 TABS = 1.3
 """How far short of a declared contact a miniature may stand."""
 AT_A_DOOR = 2.5
-ASKEW = 25
 A_MOVE = 10
 """A miniature that is carried indoors is last seen where it was picked up."""
 
@@ -134,8 +134,7 @@ def _turned(session: Session) -> Iterator[Chore]:
     """A vehicle that was turned on the tablet."""
     for figure in (each for each in session.game.shown.table.figures if each.unit and not each.base.is_round):
         miniature = session.miniatures_in_view.get(figure.miniature or "")
-        is_askew = miniature and abs((miniature.heading - figure.heading + 90) % 180 - 90) > ASKEW
-        if miniature and is_askew and is_near(miniature.position, figure.position):
+        if miniature and is_askew(miniature.heading, figure.heading) and is_near(miniature.position, figure.position):
             ghost = Ghost(figure=figure.id, at=figure.at)
             yield Chore(text=f"Turn {figure.label} to match its ghost.", figure=figure.id, marks=(ghost,))
 

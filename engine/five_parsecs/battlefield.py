@@ -27,13 +27,9 @@ TARIFF = Tariff(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_ex
 COMPANY = 3
 
 
-def options_of(table: Table) -> Options:
-    return Options.of(table)
-
-
 class Battlefield:
     def __init__(self, table: Table) -> None:
-        self.table, self.options = table, options_of(table)
+        self.table, self.options = table, Options.of(table)
         self.scene = scene_of(table.terrain)
         self.fighters = [
             Fighter(figure, Profile.of(figure), self.scene.stance(figure), self.options, index)

@@ -56,8 +56,12 @@ class Set(BaseFact):
     @classmethod
     def objective(cls, table: Table, objective: Objective, text: str) -> Self:
         """In place of any that has its id."""
-        objectives = {each.id: each.as_json() for each in (*table.objectives, objective)}
-        return cls(table=True, values={"objectives": [*objectives.values()]}, text=text)
+        return cls.objectives({each.id: each for each in (*table.objectives, objective)}.values(), text)
+
+    @classmethod
+    def objectives(cls, objectives: Iterable[Objective], text: str = "") -> Self:
+        """In place of all that there are."""
+        return cls(table=True, values={"objectives": [each.as_json() for each in objectives]}, text=text)
 
     @classmethod
     def figures(cls, figures: Iterable[Figure], text: str) -> Self:

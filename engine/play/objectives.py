@@ -40,8 +40,8 @@ def _file(desk: Desk, values: Values) -> Filing:
 
 
 def _delete(desk: Desk) -> Filing:
-    kept = [each.as_json() for each in desk.state.table.objectives if each.id != desk.subject]
-    return Filing(facts=(Set(table=True, values={"objectives": [*kept]}, text="An objective is taken away."),))
+    kept = [each for each in desk.state.table.objectives if each.id != desk.subject]
+    return Filing(facts=(Set.objectives(kept, "An objective is taken away."),))
 
 
 OBJECTIVE = Paperwork(_form, _file, _delete)

@@ -18,6 +18,7 @@ from engine.table.arrays import (
     length,
     segment_distance,
 )
+from engine.table.grouping import grouped
 from engine.table.stances import Stances
 
 ACROSS = np.linspace(-0.999, 0.999, 7)
@@ -57,10 +58,8 @@ def screening(viewers: Stances, targets: Stances, bodies: Sequence[Stances], own
 
 
 def _batches(bodies: Sequence[Stances]) -> Iterator[tuple[Ints, Stances]]:
-    alike: dict[object, list[int]] = {}
-    for number, body in enumerate(bodies):
-        alike.setdefault((body.base, body.height), []).append(number)
-    return ((np.array(numbers), Stances.joined([bodies[each] for each in numbers])) for numbers in alike.values())
+    alike = grouped(range(len(bodies)), lambda number: (bodies[number].base, bodies[number].height))
+    return ((np.array(numbers), Stances.joined([bodies[each] for each in numbers])) for numbers in alike)
 
 
 def _stopped(viewers: Stances, targets: Stances, bodies: Stances) -> tuple[Ints, Ints]:

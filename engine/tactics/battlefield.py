@@ -13,6 +13,7 @@ from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.state import State
 from engine.table.arrays import HAIR, Floats
+from engine.table.grouping import grouped
 from engine.table.pieces import Figure, Side, Table
 from engine.table.records import InputError, plain_word, suggestion
 from engine.table.stances import Stances
@@ -74,6 +75,9 @@ class Battlefield:
     def get(self, unit: str | None) -> Unit | None:
         """It may be away from the table."""
         return self._units.get(unit or "")
+
+    def still_in_play(self, units: Iterable[str]) -> list[Unit]:
+        return [unit for each in units if (unit := self.get(each))]
 
     def unit_of(self, trooper: Trooper) -> Unit:
         return self._units[trooper.unit]
@@ -162,11 +166,8 @@ class Battlefield:
 
     def survey(self, firers: Iterable[Trooper], targets: Iterable[Trooper]) -> None:
         """Works out many sightings at once, which is far quicker than one by one."""
-        batches: dict[object, list[tuple[Trooper, Trooper]]] = {}
-        for firer, target in product(firers, targets):
-            if (firer.id, target.id) not in self._sightings:
-                batches.setdefault((_body(firer), _body(target)), []).append((firer, target))
-        for pairs in batches.values():
+        new = (pair for pair in product(firers, targets) if (pair[0].id, pair[1].id) not in self._sightings)
+        for pairs in grouped(new, lambda pair: tuple(map(_body, pair))):
             places = (Stances.joined([pair[end].stance for pair in pairs]) for end in (0, 1))
             found = sightings(self.land, self.options, self.troopers, pairs, *places)
             self._sightings.update(zip(((firer.id, target.id) for firer, target in pairs), found, strict=True))
@@ -207,10 +208,7 @@ class Battlefield:
 
 def alike(troopers: Iterable[Trooper]) -> Iterator[tuple[list[Trooper], Stances]]:
     """In batches of one shape and size."""
-    batches: dict[object, list[Trooper]] = {}
-    for trooper in troopers:
-        batches.setdefault(_body(trooper), []).append(trooper)
-    return ((batch, Stances.joined([each.stance for each in batch])) for batch in batches.values())
+    return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(troopers, _body))
 
 
 def _body(trooper: Trooper) -> object:

@@ -8,10 +8,10 @@ import shapely
 
 from engine.play.marks import Area, Line, Mark, Trail
 from engine.play.wording import counted
+from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import stream
 from engine.tactics.firing.blasts import blast_circle
-from engine.tactics.firing.damage import grouped
 from engine.tactics.firing.plans import FirePlan
 from engine.tactics.firing.shot import FIELD_OF_VIEW
 from engine.tactics.moving.driving import forwards

@@ -67,11 +67,13 @@ class Tactics:
         return figure.model_copy(update={"moved": False, "is_spent": False})
 
     def are_alike(self, one: Figure, other: Figure) -> bool:
+        if one.unit is None or (one.unit, one.base_mm) != (other.unit, other.base_mm):
+            return False
         sheets = [
             Profile.of(each).model_dump(include={*Sheet.model_fields, "stun", "fired", "overheated"})
             for each in (one, other)
         ]
-        return one.unit is not None and (one.unit, one.base_mm, sheets[0]) == (other.unit, other.base_mm, sheets[1])
+        return sheets[0] == sheets[1]
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = _from_a_file(table)

@@ -1,8 +1,7 @@
 """A hand for the simulated table, to do the chores that a player would."""
 
-import math
-
 from engine.play.state import State
+from engine.table.headings import heading_towards, turn_into_line
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 from server.reconciler import figure_of, is_near
@@ -33,8 +32,7 @@ def miniatures_for(kit: Kit, table: Table) -> Table:
 def carry(camera: SimulatedCamera, miniature: str, to: Point, level: float | None) -> None:
     """A hull is turned to face the way that it goes, or to back there."""
     figure = camera.table.figure(miniature)
-    bearing = math.degrees(math.atan2(figure.at[0] - to[0], to[1] - figure.at[1]))
-    heading = (figure.heading + (bearing - figure.heading + 90) % 180 - 90) % 360
+    heading = (figure.heading + turn_into_line(figure.heading, heading_towards(figure.at, to))) % 360
     with camera.held():
         if not figure.base.is_round:
             camera.lay_out(camera.table.including(figure.model_copy(update={"heading": heading})))

@@ -3,10 +3,11 @@
 from typing import Any
 
 from engine.five_parsecs.ai.deployment import APART, deploy, ground_for_the_crew, too_close
-from engine.five_parsecs.battlefield import Battlefield, options_of
+from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.muster.characters import Sheet, roll_crew
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS, Opposition
+from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, advance
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.dice import one_die
@@ -74,7 +75,7 @@ def muster(now: Now) -> Procedure[None]:
     old_crew = [figure for figure in now().table.figures if figure.side == "player"]
     yield _only(now, "player" if wanted.crew is None else None)
     opposition = wanted.opposition or (yield from OPPOSITIONS.roll())
-    count = wanted.enemies or (yield from opposition.roll_numbers(options_of(now().table)))
+    count = wanted.enemies or (yield from opposition.roll_numbers(Options.of(now().table)))
     yield Note(
         text=f"The enemy: {opposition.name}, {count} strong, {opposition.ai.capitalize()}, Morale {opposition.morale}."
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.five_parsecs.battlefield import options_of
 from engine.five_parsecs.figures.profile import GUEST, Profile
+from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, advance, fallen, spend_star
 from engine.play.asks import Choose, Option, Procedure, Roll
 from engine.play.catalogue import Chart, Row, entries_of, read_data
@@ -32,7 +32,7 @@ INJURIES = Chart("injury", entries_of(Injury, read_data(__package__, "injuries.t
 
 
 def settle_up(now: Now) -> Procedure[None]:
-    progress, options = Progress.of(now()), options_of(now().table)
+    progress, options = Progress.of(now()), Options.of(now().table)
     die = yield from Roll(key="pay", prompt="Roll for pay.", side="player")
     pay = max(die[0], LEAST_PAY_FOR_A_WIN * (progress.result == "player")) + options.more_pay
     lines, lessons, may_reroll = [f"Pay: {counted(pay, 'Credit')}."], {}, options.injury_reroll
@@ -63,7 +63,7 @@ def _injury(now: Now, figure: Figure, profile: Profile, may_reroll: bool) -> Pro
             within_reach, key=lambda each: (each.is_fatal, bool(each.lowers), each.sick_bay, -each.xp, -each.up_to)
         )
         escapes = [Option(key="again", label="Roll again")] * may_reroll
-        escapes += [Option(key="star", label="★ Looked worse than it was")] * options_of(now().table).star_looked_worse
+        escapes += [Option(key="star", label="★ Looked worse than it was")] * Options.of(now().table).star_looked_worse
         reply, accept = "accept", Option(key="accept", label="Accept", rank="main")
         if injury.does_harm and escapes:
             reply = yield from Choose(
@@ -93,7 +93,7 @@ def _injury(now: Now, figure: Figure, profile: Profile, may_reroll: bool) -> Pro
 
 
 def _experience(state: State, lessons: dict[str, int]) -> Iterator[str]:
-    progress, options = Progress.of(state), options_of(state.table)
+    progress, options = Progress.of(state), Options.of(state.table)
     survivors = [(figure, Profile.of(figure)) for figure in state.table.figures if figure.side == "player"]
     earnings = []
     for figure, profile in (*survivors, *fallen(state, "player")):

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from engine.five_parsecs.battlefield import Battlefield, options_of
+from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.muster.setting_up import arrange, muster
+from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import SIDES, Phase, Progress, advance
 from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.aftermath import rainy_day, settle_up
@@ -23,7 +24,7 @@ def next_step(now: Now) -> Procedure[None]:
     progress = Progress.of(now())
     if progress.round == 0:
         return muster(now) if progress.phase == "muster" else _set_up(now)
-    if options_of(now().table).referee:
+    if Options.of(now().table).referee:
         return referee(now)
     if progress.result:
         return _over(now)

@@ -5,7 +5,7 @@ from functools import partial
 
 import shapely
 
-from engine.five_parsecs.battlefield import Battlefield, options_of
+from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.profile import Profile
@@ -14,6 +14,7 @@ from engine.five_parsecs.firing.aim import Bar
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.muster.characters import Find, roll_character
+from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, fallen, spend_star
 from engine.five_parsecs.turns.activations import BETWEEN_ACTIVATIONS, Deed
 from engine.five_parsecs.turns.fighting import carry_out
@@ -43,7 +44,7 @@ def ducking(state: State) -> Iterator[Offer]:
     progress = Progress.of(state)
     for figure, profile in fallen(state, "player")[-1:]:
         is_in_time = profile.fell == progress.round and "player" not in progress.tested and not progress.is_settled
-        if options_of(state.table).star_ducked and is_in_time:
+        if Options.of(state.table).star_ducked and is_in_time:
             back = at_rest(state.table, restored(figure), figure.elevation).model_copy(update={"stun": 0})
             facts = Add(figure=back, text=f"{figure.label} ducked at the right time."), spend_star(state, "star_ducked")
             yield Offer(key="ducked", label=f"★ {figure.label} ducked at the right time", facts=facts)

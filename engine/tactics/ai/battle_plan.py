@@ -17,6 +17,7 @@ from engine.tactics.firing.targeting import prospects
 from engine.tactics.ground.contact import gap_to_point, occupies
 from engine.tactics.moving.setting_down import sent, set_down, within
 from engine.tactics.muster.arrivals import arrive, distance_to, has_room_for, vantage_points
+from engine.tactics.muster.enemy_table import INFANTRY
 from engine.tactics.muster.missions import objectives_of
 from engine.tactics.muster.recruiting import replacements
 from engine.tactics.rolling import on_a_table
@@ -25,7 +26,6 @@ from engine.tactics.troops.units import Unit
 
 T = TypeVar("T")
 Event = Callable[[Now, Battlefield], Procedure[None]]
-INFANTRY = "Infantry squad"
 
 
 def _any_of(things: Sequence[T]) -> Procedure[list[T]]:

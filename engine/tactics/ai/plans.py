@@ -28,7 +28,7 @@ class Plan:
 
     @classmethod
     def firing(cls, unit: Unit, fire: FirePlan, reasons: tuple[str, ...], trips: tuple[Trip, ...] = ()) -> "Plan":
-        main = max(fire.at_the_target, key=lambda each: each.worth).shot
+        main = fire.main_shot
         return cls(
             unit,
             "fire",
@@ -57,7 +57,6 @@ class Plan:
         return tuple(fire_marks(self.fire)) if self.fire else ()
 
     def as_order(self) -> Order:
-        main = self.fire and max(self.fire.at_the_target, key=lambda each: each.worth)
         headings = {each.id: each.figure.heading for each in self.unit.troopers}
         moves = (
             OrderedMove(
@@ -73,7 +72,7 @@ class Plan:
             actor=self.unit.id,
             action=self.action,
             target=self.target.id if self.target else None,
-            weapon=main.shot.arm.name if main else None,
+            weapon=self.fire.main_shot.arm.name if self.fire else None,
             moves=tuple(moves),
             summary=self.summary,
             reasons=self.reasons,

@@ -13,11 +13,11 @@ from engine.play.game import Now
 from engine.play.marks import Area, Trail
 from engine.play.wording import counted, faces, inches
 from engine.table.arrays import Floats
+from engine.table.grouping import grouped
 from engine.table.records import Position
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import BLAST, in_the_blast, is_indoors, stream
-from engine.tactics.firing.damage import grouped
 from engine.tactics.firing.hits import Hit, weak_spot
 from engine.tactics.firing.shot import ON_TARGET, Shot
 from engine.tactics.rolling import d6, roll
@@ -123,5 +123,5 @@ def _wreck_items(now: Now, point: Position) -> Procedure[None]:
     for item in field.table.objectives:
         is_exposed = item.extras.get("item") and not item.carrier and math.dist(item.at, point[:2]) <= field.far(BLAST)
         if is_exposed and (yield from d6(now, "item", "A 1 destroys the item.")) == 1:
-            kept = [each.as_json() for each in now().table.objectives if each.id != item.id]
-            yield Set(table=True, values={"objectives": [*kept]}, text=f"{item.label} is destroyed.")
+            kept = [each for each in now().table.objectives if each.id != item.id]
+            yield Set.objectives(kept, f"{item.label} is destroyed.")

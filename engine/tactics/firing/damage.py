@@ -1,10 +1,10 @@
 """Saving Throws, damage, and the markers and pushes that follow a volley (pages 36, 37 and 51)."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Move, Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces
+from engine.table.grouping import grouped
 from engine.table.sliding import slide
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
@@ -19,7 +20,6 @@ from engine.tactics.firing.hits import Hit
 from engine.tactics.moving.paces import shoved
 from engine.tactics.rolling import d6, roll, successes
 
-T = TypeVar("T")
 KNOCK_BACK = 2
 
 
@@ -28,13 +28,6 @@ class Wound(NamedTuple):
 
     hit: Hit
     loss: int
-
-
-def grouped(things: Iterable[T], key: Callable[[T], object]) -> Iterator[list[T]]:
-    groups: dict[object, list[T]] = {}
-    for thing in things:
-        groups.setdefault(key(thing), []).append(thing)
-    return iter(groups.values())
 
 
 def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:

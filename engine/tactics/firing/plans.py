@@ -87,6 +87,10 @@ class FirePlan:
         return [firing for firing in self.firings if firing.unit == self.target.id]
 
     @property
+    def main_shot(self) -> Shot:
+        return max(self.at_the_target, key=lambda firing: firing.worth).shot
+
+    @property
     def worth(self) -> float:
         return sum(firing.worth for firing in self.at_the_target)
 

@@ -9,9 +9,10 @@ from engine.play.dice import are_entered
 from engine.play.facts import Fact, Note, Set, Strike
 from engine.play.game import Now
 from engine.play.wording import counted, faces, listed
+from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.blasts import blast, ranging, spray
-from engine.tactics.firing.damage import Aftermath, grouped, roll_for_wounds
+from engine.tactics.firing.damage import Aftermath, roll_for_wounds
 from engine.tactics.firing.hits import Hit
 from engine.tactics.firing.plans import FirePlan, Firing, shots_at
 from engine.tactics.firing.shot import Shot
@@ -24,7 +25,7 @@ from engine.tactics.troops.units import Unit
 def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     """Gives the units that were fired at."""
     field, aftermath = plan.field, Aftermath()
-    targets = [unit for each in dict.fromkeys(firing.unit for firing in plan.firings) if (unit := field.get(each))]
+    targets = field.still_in_play(dict.fromkeys(firing.unit for firing in plan.firings))
     flanked = [unit.id for unit in targets if _is_flanked(plan, unit)]
     attacked = list({each.id: each for unit in targets for each in huddled_with(field, unit)}.values())
     yield Note(text=f"{plan.unit.label} fires at {plan.target.label}.")

@@ -14,9 +14,10 @@ from engine.play.asks import Put
 from engine.play.wording import listed
 from engine.table.arrays import HAIR, Floats, cross, dot, left_of
 from engine.table.features import Feature
+from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.moving.trips import Trip, heading_towards
+from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.lists import Drive
 from engine.tactics.troops.trooper import Trooper
 
@@ -106,7 +107,7 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     heading = put.heading
     if heading is None:
         heading = heading_towards(vehicle.figure.at, put.at) if math.dist(start, end) > SLACK / 2 else old
-        heading = (heading + 180 * (abs(_turn(old, heading)) > PIVOT * (1 + vehicle.is_light / 2))) % 360
+        heading = (heading + 180 * (abs(turn_between(old, heading)) > PIVOT * (1 + vehicle.is_light / 2))) % 360
     ways = list(_ways(vehicle, end - start, heading))
     cost, corner, reverses = min(ways, key=lambda way: way[0], default=(math.dist(start, end), end - start, False))
     path = path_of(field, vehicle, start + corner, end)
@@ -126,10 +127,6 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     return replace(trip, cannot_dash=cannot_dash, warnings=warnings)
 
 
-def _turn(old: float, new: float) -> float:
-    return (new - old + 180) % 360 - 180
-
-
 def _ways(vehicle: Trooper, offset: Floats, heading: float) -> Iterator[tuple[float, Floats, bool]]:
     """Each one's cost, where it pivots and whether it reverses."""
     old, distance = vehicle.figure.heading, float(np.hypot(*offset))
@@ -138,9 +135,9 @@ def _ways(vehicle: Trooper, offset: Floats, heading: float) -> Iterator[tuple[fl
     runs += [Run(0, float(dot(offset, second)))] * (abs(float(cross(offset, second))) <= SLACK)
     if abs(spread := float(cross(first, second))) > 0.05:
         runs.append(Run(float(cross(offset, second)) / spread, float(cross(first, offset)) / spread))
-    if abs(_turn(old, heading)) <= PIVOT * (1 + vehicle.is_light) + 5:
+    if abs(turn_between(old, heading)) <= PIVOT * (1 + vehicle.is_light) + 5:
         direct = (run for run in runs if abs(run.before) + abs(run.after) <= 2 * distance + 2)
         yield from ((run.cost, run.before * first if run.after else offset, min(run) < -SLACK) for run in direct)
     travel = heading_towards((0, 0), offset.tolist())
-    if vehicle.is_light and max(abs(_turn(old, travel)), abs(_turn(travel, heading))) <= PIVOT + 5:
+    if vehicle.is_light and max(abs(turn_between(old, travel)), abs(turn_between(travel, heading))) <= PIVOT + 5:
         yield distance, offset, False

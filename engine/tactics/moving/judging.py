@@ -8,6 +8,7 @@ import numpy as np
 from engine.play.asks import Put
 from engine.play.wording import inches
 from engine.table.arrays import ground_length, length
+from engine.table.headings import heading_towards
 from engine.table.journeys import journey
 from engine.table.records import Position
 from engine.table.resting import resting_place
@@ -16,7 +17,7 @@ from engine.table.steps import Walker
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.driving import drive_to
 from engine.tactics.moving.paces import FREE_DROP, SHORT_CLIMB, pace, walker
-from engine.tactics.moving.trips import LEEWAY, Trip, heading_towards
+from engine.tactics.moving.trips import LEEWAY, Trip
 from engine.tactics.troops.trooper import Trooper
 
 BESIDE_A_CLIMB = 2.5

@@ -1,11 +1,9 @@
 """One figure's move, and what it leaves the figure free to do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Self
-
-import numpy as np
 
 from engine.placing.manoeuvres import BRUSH_WITH_ROUGH
 from engine.play.asks import Put
@@ -89,7 +87,3 @@ class Trip:
 
 def facts_of(trips: Iterable[Trip]) -> list[Fact]:
     return [fact for trip in trips for fact in trip.facts]
-
-
-def heading_towards(start: Sequence[float], end: Sequence[float]) -> float:
-    return round(float(np.degrees(np.arctan2(start[0] - end[0], end[1] - start[1])) % 360), 1)

@@ -37,23 +37,19 @@ def deploy(now: Now) -> Procedure[None]:
     if not groups:
         yield from begin_the_battle(now)
         return
-    units = _units(now, groups[0])
+    units = Battlefield.of(now).still_in_play(groups[0])
     if units and all(each.markers.away for each in units):
         for unit in units:
             yield from _propose(now, unit.id)
-    while (units := _units(now, groups[0])) and not (yield from _arrange(now, units)):
+    while (units := Battlefield.of(now).still_in_play(groups[0])) and not (yield from _arrange(now, units)):
         pass
     yield advance(groups=[list(each) for each in groups[1:]])
-
-
-def _units(now: Now, group: Sequence[str]) -> list[Unit]:
-    return [unit for each in group if (unit := Battlefield.of(now).get(each))]
 
 
 def _propose(now: Now, unit_id: str) -> Iterator[Fact]:
     """Units are spread along the front of the zone, in cover where there is some. The AI's squads ride if they can."""
     field = Battlefield.of(now)
-    (unit,) = _units(now, [unit_id])
+    (unit,) = field.still_in_play([unit_id])
     carrier = field.get(unit.markers.transport)
     if carrier and not field.is_commanded(unit.side):
         yield unit.set(f"{unit.label} rides in {carrier.label}.", away="aboard")
@@ -109,10 +105,11 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
                 f"{unit.label} rides in {vehicle.label}",
                 rank="more",
             )
+    bounds = area.buffer(NUDGE)
     outside = [
         each.label
         for each in here
-        if any(not area.buffer(NUDGE).covers(one.stance.base.polygon(one.figure.at)) for one in each.troopers)
+        if any(not bounds.covers(one.stance.base.polygon(one.figure.at)) for one in each.troopers)
     ]
     names = listed([each.label for each in here])
     reply = yield from unless_edited(

@@ -50,7 +50,7 @@ def set_the_mission(state: State, mission: Mission) -> Iterator[Fact]:
         for number, fields in enumerate(_markers(field, mission), 1)
     ]
     yield advance(f"The objective is {mission}. {GOALS[mission]}", mission=mission)
-    yield _objectives([*(each for each in state.table.objectives if not each.id.startswith("marker-")), *markers])
+    yield Set.objectives([*(each for each in state.table.objectives if not each.id.startswith("marker-")), *markers])
     if mission == "Engagement":
         yield from _even_the_stakes(state)
 
@@ -95,10 +95,6 @@ def _even_the_stakes(state: State) -> Iterator[Set]:
     )
     for unit, _ in sorted(fewer, key=lambda each: -each[1].points)[: len(more) - len(fewer)]:
         yield Set(unit=unit, values={"worth": 2})
-
-
-def _objectives(objectives: Iterable[Objective], text: str = "") -> Set:
-    return Set(table=True, values={"objectives": [each.as_json() for each in objectives]}, text=text)
 
 
 def objectives_of(field: Battlefield, side: Side) -> list[Objective]:
@@ -170,8 +166,8 @@ def _look(now: Now, table: Table, marker: Objective, found: Objective, unit: Uni
     die = yield from d6(now, "search", f"{unit.label} searches, and finds it on {searches} or less.", unit.lead)
     yield advance(searches=searches)
     if die <= searches or not any(each.extras.get("unsearched") for each in left):
-        yield _objectives(
+        yield Set.objectives(
             [*(each for each in left if not each.extras.get("unsearched")), found], f"{unit.label} finds the item."
         )
     else:
-        yield _objectives(left, f"{unit.label} searches, rolls {die}, and finds nothing.")
+        yield Set.objectives(left, f"{unit.label} searches, rolls {die}, and finds nothing.")

@@ -57,7 +57,7 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
 
 
 def _left(now: Now, ids: Collection[str]) -> list[Unit]:
-    return [unit for each in ids if (unit := Battlefield.of(now).get(each))]
+    return Battlefield.of(now).still_in_play(ids)
 
 
 def _is_engaged(now: Now, attacker: str, defenders: Collection[str]) -> bool:

@@ -9,6 +9,7 @@ from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.marks import Mark
 from engine.play.wording import inches
+from engine.table.headings import turn_between
 from engine.table.pieces import Table
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.judging import judge
@@ -23,7 +24,7 @@ SLIGHT_TURN = 10
 
 def is_a_nudge(field: Battlefield, put: Put) -> bool:
     trooper = field.trooper(put.figure)
-    turn = 0 if put.heading is None else abs((put.heading - trooper.figure.heading + 180) % 360 - 180)
+    turn = 0 if put.heading is None else abs(turn_between(trooper.figure.heading, put.heading))
     has_turned = turn > SLIGHT_TURN and (trooper.is_a_vehicle or field.options.facing)
     return math.dist(put.at, trooper.figure.position) < NUDGE and not has_turned
 

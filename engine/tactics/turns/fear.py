@@ -6,7 +6,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces
-from engine.tactics.firing.damage import grouped
+from engine.table.grouping import grouped
 from engine.tactics.rolling import roll
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit

@@ -9,6 +9,7 @@ from engine.play.asks import ARRIVED, Option, Place, Procedure, Put, unless_edit
 from engine.play.game import Now
 from engine.play.marks import Mark
 from engine.play.wording import inches
+from engine.table.headings import is_askew
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.marks import zone
 from engine.tactics.moving.judging import judge
@@ -20,7 +21,6 @@ from engine.tactics.turns.drafts import is_a_nudge
 ON_IT = 0.5
 TABS = 1.3
 """How far short of contact the tabs on its base may hold a miniature."""
-ASKEW = 25
 SWITCH, LEAVE = "switch", "leave"
 HINTS = {
     "ghosts": "Like-armed figures can stand on each other's ghosts.",
@@ -91,7 +91,7 @@ def _is_there(field: Battlefield, trip: Trip, put: Put | None, is_a_charge: bool
     if put is None or math.dist(put.at, trip.end) > (TABS if is_a_charge else ON_IT):
         return False
     is_free_to_turn = put.heading is None or trip.heading is None or not field.trooper(trip.figure).is_a_vehicle
-    return is_free_to_turn or abs(((put.heading or 0) - (trip.heading or 0) + 90) % 180 - 90) <= ASKEW
+    return is_free_to_turn or not is_askew(put.heading or 0, trip.heading or 0)
 
 
 def _as_put(

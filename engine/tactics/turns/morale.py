@@ -168,10 +168,7 @@ def _spread_the_loss(now: Now, unit: Unit) -> Iterator[Fact]:
 def _break(now: Now, unit: Unit) -> Procedure[None]:
     for item in carried_by(Battlefield.of(now), unit):
         if (yield from d6(now, "item", f"On 4+ they run off with {item.label}.", unit.lead, 4)) >= 4:
-            yield Set(
-                table=True,
-                values={"objectives": [each.as_json() for each in now().table.objectives if each.id != item.id]},
-            )
+            yield Set.objectives(each for each in now().table.objectives if each.id != item.id)
             yield advance(f"They run off with {item.label}.", carried_off=unit.side)
     yield Note(text=f"{unit.label} breaks, and leaves the battle.")
     for each in unit.troopers:

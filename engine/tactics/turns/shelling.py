@@ -17,6 +17,7 @@ from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import in_touch_with, indirect_targets, is_spotted, legal_targets, lobbed
 from engine.tactics.firing.volley import volley
 from engine.tactics.ground.contact import gap_to_point
+from engine.tactics.progress import other
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
 
@@ -89,8 +90,7 @@ def _objection(field: Battlefield, unit: Unit, shot: Shot, point: Position) -> s
 
 def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[Shot, bool]:
     """By whoever has the best one, at a figure that is imagined there."""
-    side = "enemy" if unit.side == "player" else "player"
-    imagined = Figure(id=AIM, side=side, at=point[:2], elevation=point[2], base_mm=5)
+    imagined = Figure(id=AIM, side=other(unit.side), at=point[:2], elevation=point[2], base_mm=5)
     hiders = {each.id for each in field.troopers if each.unit != unit.id and gap_to_point((each,), point[:2]) < 0.2}
     figures = (*(each for each in field.table.figures if each.id not in hiders), imagined)
     marked = Battlefield(field.table.model_copy(update={"figures": figures}))
