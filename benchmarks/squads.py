@@ -10,10 +10,10 @@ import statistics
 from engine.play.dice import roll_through
 from engine.play.state import State
 from engine.rulesets import rule_set
+from engine.squads.arrivals import enter
 from engine.table.layouts import generated_table
 from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.muster.arrivals import enter
 from engine.tactics.muster.recruiting import recruit
 from server.bench.timing import timed
 

@@ -1,8 +1,9 @@
 """A battle played from a script, in which every die is given."""
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.ruleset import FiveParsecs
+from engine.play.facts import advance
 from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.log import Replay

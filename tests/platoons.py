@@ -2,12 +2,13 @@
 
 from engine.play.asks import ARRIVED, Rolling
 from engine.play.dice import roll_through
+from engine.play.facts import advance
 from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.table.resting import with_elevations
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.muster.tally import enrol
-from engine.tactics.progress import Progress, advance
+from engine.tactics.progress import Progress
 from engine.tactics.ruleset import Tactics
 from tests.tables import RADIUS, table_of
 

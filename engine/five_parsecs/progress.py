@@ -45,10 +45,6 @@ class Progress(Frozen):
         return Progress.model_validate(state.values)
 
 
-def advance(text: str = "", **values: Any) -> Set:
-    return Set(values=values, text=text)
-
-
 def fallen(state: State, side: Side) -> list[tuple[Figure, Profile]]:
     """Its casualties, in the order of their falling."""
     removed = ((figure, Profile.of(figure)) for figure in state.removed if figure.side == side)

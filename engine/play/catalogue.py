@@ -75,3 +75,8 @@ class Chart(Catalogue[Rolled]):
 
     def roll(self) -> Procedure[Rolled]:
         return self.at((yield from one_die(self._kind, f"The {self._kind} table", sides=100)))
+
+
+def one_of(kind: str, names: Iterable[str], name: str) -> str:
+    """As it is spelt among those names."""
+    return Catalogue(kind, (Listed(name=each) for each in names))[name].name

@@ -73,3 +73,8 @@ class Stances:
     def range_to(self, other: Self) -> Floats:
         """Base edge to base edge, slanting between levels as a tape would run."""
         return np.hypot(np.maximum(self.gap_to(other), 0), other.feet - self.feet)
+
+
+def spot_at(point: Floats | tuple[float, float], z: float = 0) -> Stances:
+    """A body of next to no width, as tall as a trooper."""
+    return Stances(Base(radius=1e-3), 1.25, np.array([point], dtype=float), np.array([z], dtype=float))

@@ -1,37 +1,23 @@
 """What this game draws on the table."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Iterator
 
 import numpy as np
 import shapely
 
-from engine.play.marks import Area, Line, Mark, Trail
+from engine.play.marks import Area, Line, Mark
 from engine.play.wording import counted
+from engine.squads.hulls import forwards
 from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import stream
 from engine.tactics.firing.blasts import blast_circle
 from engine.tactics.firing.plans import FirePlan
 from engine.tactics.firing.shot import FIELD_OF_VIEW
-from engine.tactics.moving.driving import forwards
-from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.trooper import Trooper
-from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import ARCS
 
 ARC_LENGTH = 8
-ZONE_MARGIN = 0.9
-
-
-def gaps(field: Battlefield, units: Sequence[Unit] | None = None) -> Iterator[Trail]:
-    """Where Coherency is broken."""
-    for unit in field.units() if units is None else units:
-        joined, *rest = field.clusters(unit) if len(unit) > 1 and not unit.markers.away else [[]]
-        for cluster in rest:
-            one, two = min(product(joined, cluster), key=lambda pair: field.ranges(pair[0])[pair[1].index])
-            yield Trail(role="too-far", path=(one.figure.at, two.figure.at), label="not Coherent")
-            joined += cluster
 
 
 def arcs(field: Battlefield, trooper: Trooper) -> Iterator[Area]:
@@ -62,12 +48,3 @@ def fire_marks(plan: FirePlan) -> Iterator[Mark]:
             yield blast_circle(plan.field, firing.point)
         elif firing.shot.weapon.has("stream"):
             yield Area.of(shapely.LineString(stream(firing.shot)[0]).buffer(0.12), "blast", "")
-
-
-def zone(unit: Unit, trips: Sequence[Trip]) -> Iterator[Mark]:
-    """Where the whole unit goes, and an arrow to it."""
-    ends = {each.id: each.figure.at for each in unit.troopers} | {trip.figure: trip.end[:2] for trip in trips}
-    region = shapely.MultiPoint([*ends.values()]).convex_hull.buffer(ZONE_MARGIN, quad_segs=4)
-    yield Area.of(region, "ghost", "")
-    middle = min(trips, key=lambda trip: region.centroid.distance(shapely.Point(trip.end[:2])))
-    yield middle.trail(role="arrow")

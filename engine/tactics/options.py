@@ -1,21 +1,14 @@
 """The book's optional rules and difficulty settings, and our readings of it."""
 
-from typing import Literal
 
-from engine.play.dice import DiceHabit
-from engine.play.settings import Settings, group_of
+from engine.play.settings import group_of
+from engine.squads.options import SquadOptions, play_option
 
-_play, _optional, _difficulty, _reading = map(group_of, ("Play", "Optional rules", "Difficulty", "Readings"))
+_optional, _difficulty, _reading = map(group_of, ("Optional rules", "Difficulty", "Readings"))
 
 
-class Options(Settings):
-    player_dice: DiceHabit = _play("rolled for me", "Your dice")
-    enemy_dice: DiceHabit = _play("rolled for me", "The enemy's dice")
-    opponent: Literal["solo", "both sides"] = _play("solo", "Who plays", "Both sides: you command the enemy too.")
-    orders: Literal["ghosts", "zone"] = _play(
-        "ghosts", "An enemy squad's move", "A ghost for each figure, or one zone to put them in as you like."
-    )
-    minutes: int = _play(18, "Minutes on the Clock", "18 is five or six rounds.", ge=1, le=120)
+class Options(SquadOptions):
+    minutes: int = play_option(18, "Minutes on the Clock", "18 is five or six rounds.", ge=1, le=120)
 
     overwatch: bool = _optional(True, "Overwatch", "The enemy's weapon teams and snipers use it even so.")
     strict_overwatch: bool = _optional(False, "Strict Overwatch", "Only for a unit that has not moved.")

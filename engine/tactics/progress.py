@@ -2,7 +2,6 @@
 
 from typing import Any, Literal
 
-from engine.play.facts import Set
 from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Side
@@ -13,7 +12,6 @@ Mission = Literal[
 ]
 Reinforcements = Literal["limited", "strong", "unrestricted"]
 
-SIDES: tuple[Side, Side] = "player", "enemy"
 STORY_POINTS = 3
 
 
@@ -60,15 +58,3 @@ class Progress(Frozen):
     @staticmethod
     def of(state: State) -> "Progress":
         return Progress.model_validate(state.values)
-
-
-def advance(text: str = "", **values: Any) -> Set:
-    return Set(values=values, text=text)
-
-
-def other(side: Side) -> Side:
-    return "enemy" if side == "player" else "player"
-
-
-def whose(side: Side) -> str:
-    return "your" if side == "player" else "the enemy's"

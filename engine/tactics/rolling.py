@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from engine.play.asks import Attempt, Choose, Dice, Menu, Option, Procedure, Roll
 from engine.play.dice import are_entered
-from engine.play.facts import Set
+from engine.play.facts import Set, advance
 from engine.play.game import Now
 from engine.play.wording import faces
-from engine.tactics.progress import Progress, advance
+from engine.tactics.progress import Progress
 from engine.tactics.troops.trooper import Trooper
 
 KEEP = "keep"

@@ -6,12 +6,15 @@ from functools import partial
 from pydantic import BaseModel
 
 from engine.play.asks import Procedure
+from engine.play.catalogue import one_of
 from engine.play.dice import rehearsed
-from engine.play.facts import Fact
+from engine.play.facts import Fact, advance
 from engine.play.forms import Paperwork
 from engine.play.game import Now
 from engine.play.ruleset import Measurement, Offer, Order
+from engine.play.sides import SIDES
 from engine.play.state import State
+from engine.squads.field import check_units
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import InputError
 from engine.tactics.ai.orders import next_unit, plan_for
@@ -21,7 +24,6 @@ from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
 from engine.tactics.muster.setting_up import ANY, BY_COUNT, MISSIONS, ON_THE_TABLE, Muster
 from engine.tactics.options import Options
-from engine.tactics.progress import SIDES, advance
 from engine.tactics.stand_in import stand_in
 from engine.tactics.tablet import inspection, overlays, unit_forms
 from engine.tactics.tablet.forms import FORMS, links
@@ -86,7 +88,7 @@ class Tactics:
         """The scenario is an objective. A side that the table already has is kept."""
         _from_a_file(table)
         yours, theirs = (any(each.side == side for each in table.figures) for side in SIDES)
-        mission = scenario and unit_forms.one_of("objective", MISSIONS, scenario.replace("&", "and"))
+        mission = scenario and one_of("objective", MISSIONS, scenario.replace("&", "and"))
         forces = {
             "yours": ON_THE_TABLE if yours else ANY,
             "theirs": ON_THE_TABLE if theirs else BY_COUNT,
@@ -98,21 +100,10 @@ class Tactics:
 def _from_a_file(table: Table) -> Battlefield:
     """Refuses units that contradict their figures, or name others that are not there."""
     field = Battlefield.on(table)
-    known = {*field.markers, *(each.id for each in field.units())}
-    for record in table.units:
-        markers, unit = field.markers[record.id], field.get(record.id)
-        stranger = next(
-            (each for each in (*markers.attacked_by, markers.transport) if each and each not in known), None
-        )
-        carrier = field.get(markers.transport)
-        faults = {
-            f"names {stranger!r}, which is no unit": stranger,
-            "is on another side than its figures": unit and record.side not in (None, unit.side),
-            "is an individual with more than one figure": unit and markers.type == "individual" and len(unit) > 1,
-            "has a transport that is not a vehicle": carrier and not carrier.is_a_vehicle,
-        }
-        if fault := next((fault for fault, is_so in faults.items() if is_so), None):
-            raise InputError(f"the unit {record.id!r} {fault}")
+    check_units(field)
+    for unit, markers in field.markers.items():
+        if strangers := [each for each in markers.attacked_by if not (each in field.markers or field.get(each))]:
+            raise InputError(f"the unit {unit!r} names {strangers[0]!r}, which is no unit")
     return field
 
 

@@ -3,9 +3,8 @@
 import pytest
 
 from calibration.optics import Optics
-from engine.play.facts import Set
+from engine.play.facts import Set, advance
 from engine.rulesets import rule_set
-from engine.tactics.progress import advance
 from server.session import Setup
 from server.storage.store import Store
 from server.web import create_app

@@ -6,10 +6,10 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.odds import Blow, Harm
-from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
-from engine.play.facts import Fact, Move, Note, Remove, Set
+from engine.play.facts import Fact, Move, Note, Remove, Set, advance
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import inches

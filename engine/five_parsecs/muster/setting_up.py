@@ -8,10 +8,10 @@ from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.muster.characters import Sheet, roll_crew
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS, Opposition
 from engine.five_parsecs.options import Options
-from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.progress import Progress
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.dice import one_die
-from engine.play.facts import Add, Note, Set
+from engine.play.facts import Add, Note, Set, advance
 from engine.play.game import Now
 from engine.play.marks import Area, Frozen
 from engine.play.wording import counted, inches, listed

@@ -5,9 +5,10 @@ from typing import Literal
 from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.muster.setting_up import Muster
-from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.library import Character, Library
 from engine.play.catalogue import Catalogue
+from engine.play.facts import advance
 from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
 from engine.table.pieces import Miniature

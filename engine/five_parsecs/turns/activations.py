@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.brawl import BRAWL
 from engine.five_parsecs.figures.fighter import Fighter
-from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure, Rank, Roll
-from engine.play.facts import Fact, Note
+from engine.play.facts import Fact, Note, advance
 from engine.play.game import Now
 from engine.play.wording import counted, faces
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from engine.five_parsecs.figures.profile import GUEST, Profile
 from engine.five_parsecs.options import Options
-from engine.five_parsecs.progress import Progress, advance, fallen, spend_star
+from engine.five_parsecs.progress import Progress, fallen, spend_star
 from engine.play.asks import Choose, Option, Procedure, Roll
 from engine.play.catalogue import Chart, Row, entries_of, read_data
 from engine.play.dice import one_die
+from engine.play.facts import advance
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import counted

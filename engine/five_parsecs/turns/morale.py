@@ -3,10 +3,10 @@
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.odds import binomial
 from engine.five_parsecs.options import Options
-from engine.five_parsecs.progress import SIDES, Progress, advance, fallen
+from engine.five_parsecs.progress import SIDES, Progress, fallen
 from engine.five_parsecs.turns.activations import begin_round
 from engine.play.asks import Attempt, Procedure, unless_edited
-from engine.play.facts import Note
+from engine.play.facts import Note, advance
 from engine.play.game import Now
 from engine.play.wording import counted, faces, percent
 from engine.table.pieces import Side

@@ -4,7 +4,7 @@ from functools import partial
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
-from engine.five_parsecs.progress import SIDES, Progress, advance
+from engine.five_parsecs.progress import SIDES, Progress
 from engine.five_parsecs.turns.activations import pass_over, shake_off_stun, skip_the_paralysed
 from engine.five_parsecs.turns.command import command
 from engine.five_parsecs.turns.commanded import Squad
@@ -12,6 +12,7 @@ from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.reactions import openings, roll_reactions
 from engine.play.asks import Choose, Option, Procedure, Put, unless_edited
 from engine.play.dice import break_tie
+from engine.play.facts import advance
 from engine.play.game import Now
 from engine.table.pieces import Side
 

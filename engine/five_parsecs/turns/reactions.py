@@ -5,13 +5,13 @@ from functools import partial
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
-from engine.five_parsecs.progress import Progress, advance
+from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.turns.activations import Deed, shake_off_stun
 from engine.five_parsecs.turns.gadgets import gadgets_at_round_start
 from engine.five_parsecs.turns.stars import meeting_a_mate
 from engine.five_parsecs.turns.trial import is_a_nudge
 from engine.play.asks import Attempt, Dice, Menu, Option, Place, Procedure, Put, unless_edited
-from engine.play.facts import Note
+from engine.play.facts import Note, advance
 from engine.play.game import Now
 from engine.play.wording import counted, faces, listed
 

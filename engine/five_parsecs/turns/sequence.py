@@ -5,7 +5,7 @@ from collections.abc import Callable
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.muster.setting_up import arrange, muster
 from engine.five_parsecs.options import Options
-from engine.five_parsecs.progress import SIDES, Phase, Progress, advance
+from engine.five_parsecs.progress import SIDES, Phase, Progress
 from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.aftermath import rainy_day, settle_up
 from engine.five_parsecs.turns.morale import NAMES, morale_phase
@@ -13,6 +13,7 @@ from engine.five_parsecs.turns.objectives import holdings
 from engine.five_parsecs.turns.phases import enemy_phase, open_round, quick_phase, ranks, slow_phase
 from engine.five_parsecs.turns.refereeing import referee
 from engine.play.asks import Choose, Option, Procedure, unless_edited
+from engine.play.facts import advance
 from engine.play.game import Now
 from engine.play.state import State
 from engine.table.pieces import Side

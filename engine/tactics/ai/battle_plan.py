@@ -10,12 +10,12 @@ from engine.play.asks import Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Add, Fact, Note, Set
 from engine.play.game import Now
+from engine.squads.setting_down import sent, set_down
 from engine.table.features import Feature
 from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import prospects
-from engine.tactics.ground.contact import gap_to_point, occupies
-from engine.tactics.moving.setting_down import sent, set_down, within
+from engine.tactics.ground.contact import gap_to_point, occupies, within
 from engine.tactics.muster.arrivals import arrive, distance_to, has_room_for, vantage_points
 from engine.tactics.muster.enemy_table import INFANTRY
 from engine.tactics.muster.missions import objectives_of

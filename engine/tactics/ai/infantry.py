@@ -11,19 +11,20 @@ import shapely
 from engine.placing.formations import Facing
 from engine.play.asks import Procedure
 from engine.play.game import Now
+from engine.squads.marches import March
+from engine.squads.trips import Trip, facts_of
 from engine.table.arrays import HAIR, Floats
 from engine.table.records import Point
-from engine.table.stances import Stances
+from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.ground import Ground
 from engine.tactics.ai.outlook import CLOSE, ai_roll, best_fire, by_priority, danger, focus_of, is_astray
 from engine.tactics.ai.plans import Action, Plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FirePlan
 from engine.tactics.firing.targeting import huddled_with
-from engine.tactics.ground.contact import contacts, gap_to_point, spot_at
-from engine.tactics.moving.paces import pace
-from engine.tactics.moving.squads import March, charge, may_reach
-from engine.tactics.moving.trips import Gait, Trip, facts_of
+from engine.tactics.ground.contact import contacts, gap_to_point
+from engine.tactics.moving.paces import Gait, pace
+from engine.tactics.moving.squads import charge, march_of, may_reach
 from engine.tactics.muster.missions import is_on
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
@@ -93,7 +94,7 @@ class Foot:
     def _take_cover(self, enemy: Unit | None, reason: str) -> Procedure[Plan]:
         field, unit = self._field, self._unit
         shelter = _nearest_shelter(field, unit)
-        march = March(field, self._troopers, shelter)
+        march = march_of(field, self._troopers, shelter)
         cover = self._cover_from(march, enemy)
         best = _position(march, FIRST * cover, cover)
         if enemy and best.covered < len(unit):
@@ -114,10 +115,10 @@ class Foot:
     def _head_for(self, goal: Point, reason: str) -> Plan:
         """It walks and fires if it will have a worthwhile shot, and otherwise Dashes."""
         field, focus = self._field, self._focus
-        march = March(field, self._troopers, spot_at(goal))
+        march = march_of(field, self._troopers, spot_at(goal))
         values = COVER_ON_THE_WAY * self._cover_from(march, focus.target) - march.way_left
         if focus.target and not _is_for_melee(self._unit):
-            trips, _ = march.best(values, may_dash=False, facing=Facing(focus.target.centre, COVER_ON_THE_WAY))
+            trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, COVER_ON_THE_WAY))
             after, moved = self._after(trips)
             if fire := self._fire_after(trips):
                 holds_it = focus.objective is not None and is_on(after, fire.target, focus.objective)
@@ -127,7 +128,7 @@ class Foot:
 
     def _attack(self, target: Unit) -> Procedure[Plan]:
         field, unit, reason = self._field, self._unit, self._focus.reason
-        march = March(field, self._troopers, field.nearest(target, unit).stance)
+        march = march_of(field, self._troopers, field.nearest(target, unit).stance)
         ground = Ground(field, unit, march.places, target)
         shots, cover = (
             np.array([ground.shots(each) for each in self._troopers], float),
@@ -163,7 +164,7 @@ class Foot:
         return bold if is_bold else safe, [roll]
 
     def _rush(self, march: March, values: Floats, reason: str, why_no_fire: str) -> Plan:
-        trips, _ = march.best(values, may_dash=True)
+        trips, _ = march.best(values, may_run=True)
         plan = self._moving(trips, (reason, why_no_fire))
         fire = None if plan.is_a_dash else self._fire_after(trips)
         return Plan.firing(self._unit, fire, (reason,), trips) if fire else plan
@@ -183,7 +184,7 @@ class Foot:
     def _moving(self, trips: tuple[Trip, ...], reasons: tuple[str, ...]) -> Plan:
         """It regroups too, if it has only walked."""
         field, unit = self._field, self._unit
-        is_a_dash = any(trip.gait(pace(field, field.trooper(trip.figure))) > Gait.WALK for trip in trips)
+        is_a_dash = any(pace(field, field.trooper(trip.figure)).gait(trip) > Gait.WALK for trip in trips)
         regroups = unit.suppression and not (is_a_dash or (unit.gunner and trips))
         return Plan(unit, "regroup" if regroups else "none", reasons, trips, is_a_dash=is_a_dash)
 
@@ -210,7 +211,7 @@ def _position(
     may_dash: bool = False,
     facing: Facing | None = None,
 ) -> Position:
-    trips, places = march.best(values, may_dash=may_dash, facing=facing)
+    trips, places = march.best(values, may_run=may_dash, facing=facing)
     taken = np.arange(len(places)), places
     return Position(trips, 0 if shots is None else int(shots[taken].sum()), int(np.count_nonzero(cover[taken])))
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from engine.play.asks import Procedure
 from engine.play.game import Now
+from engine.play.sides import other
 from engine.tactics.ai.infantry import Foot
 from engine.tactics.ai.plans import Plan
 from engine.tactics.ai.vehicles import Wheel
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.progress import other
 from engine.tactics.troops.units import Unit
 
 

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Literal
 
 from engine.play.marks import Mark
-from engine.play.ruleset import Order, OrderedMove
+from engine.play.ruleset import Order
 from engine.play.wording import inches
+from engine.squads.trips import Trip, as_ordered
 from engine.tactics.firing.plans import FirePlan
 from engine.tactics.marks import fire_marks
-from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.units import Unit
 
 Action = Literal["fire", "melee", "regroup", "overwatch", "none"]
@@ -57,23 +57,12 @@ class Plan:
         return tuple(fire_marks(self.fire)) if self.fire else ()
 
     def as_order(self) -> Order:
-        headings = {each.id: each.figure.heading for each in self.unit.troopers}
-        moves = (
-            OrderedMove(
-                figure=trip.figure,
-                path=tuple(point[:2] for point in trip.path),
-                heights=tuple(point[2] for point in trip.path),
-                cost=trip.cost,
-                heading=headings[trip.figure] if trip.heading is None else trip.heading,
-            )
-            for trip in self.trips
-        )
         return Order(
             actor=self.unit.id,
             action=self.action,
             target=self.target.id if self.target else None,
             weapon=self.fire.main_shot.arm.name if self.fire else None,
-            moves=tuple(moves),
+            moves=as_ordered(self.unit, self.trips),
             summary=self.summary,
             reasons=self.reasons,
         )

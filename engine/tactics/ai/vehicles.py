@@ -6,22 +6,17 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from engine.placing.headway import extent, way_left
+from engine.squads.hulls import bearings, road_left
+from engine.squads.trips import facts_of
 from engine.table.arrays import HAIR, Bools, Floats, length
-from engine.table.footing import Surveyor
-from engine.table.network import Network
-from engine.table.scene import Scene
-from engine.table.stances import Stances
-from engine.table.steps import Tariff, Walker
+from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.ground import Ground, main_gun
 from engine.tactics.ai.outlook import Focus, best_fire, danger, focus_of
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import gap_to_point, spot_at
-from engine.tactics.ground.sightings import bearings
+from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.moving.drives import STAY, Drives
-from engine.tactics.moving.driving import bars, forwards
-from engine.tactics.moving.trips import facts_of
+from engine.tactics.moving.driving import bars
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import ARCS
 
@@ -32,8 +27,6 @@ BEHIND = 4
 WORTH_BACKING = 1
 FACING_IT = 60
 MOST_TRIES = 4
-NOSE = 2
-LEVEL = Tariff(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
 
 
 def should_get_out(field: Battlefield, squad: Unit, vehicle: Unit) -> bool:
@@ -140,26 +133,8 @@ class Wheel:
         return firing or Plan(self._unit, "none", reasons, drives.trips(pose), is_a_dash=not drives.may_fire[pose])
 
     def _way_left(self, goal: Stances) -> Floats:
-        """For a round base as wide as the hull. A pose that points the right way is a little nearer."""
-        field, vehicle, drives = self._field, self._unit.lead, self._drives
-        barriers = (each.piece for each in field.land.scene.features if bars(each, vehicle))
-        scene = Scene(
-            tuple(
-                piece.model_copy(
-                    update={"impassable": True, "kind": "field", "elevation": 0, "crest": (), "openings": ()}
-                )
-                for piece in barriers
-            )
-        )
-        flat = self._places.elsewhere(
-            np.concatenate([drives.at, drives.at + NOSE * forwards(drives.headings)]), np.zeros(2 * len(drives.at))
-        )
-        network = Network(
-            Walker(Surveyor(scene, field.table.size, flat[:1], []), LEVEL, np.inf),
-            extent(drives.at[0], drives.at, NOSE, goal),
-        )
-        here, ahead = way_left(network, network.nearest_nodes(flat), flat, goal, near_enough=1).reshape(2, -1)
-        return np.asarray(here + np.clip(ahead - here, -NOSE, NOSE) / 2)
+        barriers = (each.piece for each in self._field.scene.features if bars(each, self._unit.lead))
+        return road_left(barriers, self._field.table.size, self._places, self._drives.headings, goal)
 
     def _keeps_its_distance(self) -> Bools:
         """The poses that stay 6" from terrain ahead. That lapses with an escort, or after an idle round."""

@@ -6,12 +6,13 @@ from itertools import combinations
 import numpy as np
 import shapely
 
+from engine.squads.field import alike
 from engine.table.arrays import HAIR, direction
 from engine.table.lines import Lines
 from engine.table.records import Point, Position
-from engine.tactics.battlefield import Battlefield, alike
+from engine.table.stances import spot_at
+from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.shot import Shot
-from engine.tactics.ground.contact import spot_at
 from engine.tactics.ground.view import View
 from engine.tactics.troops.trooper import Trooper
 

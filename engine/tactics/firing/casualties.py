@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 import shapely
 
 from engine.play.facts import Add, Fact, Move, Remove
+from engine.squads.hulls import wreck_of
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.troops.trooper import Trooper
@@ -19,7 +20,7 @@ def casualty(
     unit, killer = field.unit_of(victim), by and by.id
     if victim.is_a_vehicle:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
-        yield Add(terrain=_wreck(victim))
+        yield Add(terrain=wreck_of(victim))
         return
     mates = [each for each in unit.troopers if each is not victim and each.id not in doomed and not each.has("leader")]
     gun = victim.crewed_gun or next((arm for arm in victim.profile.arms if arm.weapon.has("team")), None)
@@ -56,18 +57,3 @@ def abandoned(gunner: Trooper) -> Iterator[Add]:
             "marker": "token",
         }
         yield Add(terrain=Terrain.model_validate(fields), text=f"The {name.lower()} is left without a crew.")
-
-
-def _wreck(vehicle: Trooper) -> Terrain:
-    hull = vehicle.stance.base.polygon(vehicle.figure.at).simplify(0.05)
-    return Terrain.model_validate(
-        {
-            "id": f"wreck of {vehicle.id}"[:80],
-            "name": "wreck",
-            "kind": "block",
-            "outline": shapely.get_coordinates(hull)[:-1].round(3).tolist(),
-            "height": vehicle.figure.height + vehicle.stance.feet[0],
-            "climbable": False,
-            "wreck_of": vehicle.id,
-        }
-    )

@@ -4,19 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.squads.setting_down import Worth
 from engine.table.arrays import HAIR, Bools, Floats
 from engine.table.contact import CONTACT_STEP, touching
 from engine.table.features import Feature
 from engine.table.lines import Lines
-from engine.table.shapes import Base
-from engine.table.stances import Stances
+from engine.table.records import Point
+from engine.table.stances import Stances, spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.landscape import Landscape
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 
-SEPARATION = 0.5
-"""Kept from enemies, except in an assault (page 29)."""
+INSIDE = 6
+"""Inches that are worth going to be set down in a feature."""
 WIDEST_BARRICADE = 0.6
 SHY_OF_THE_WALL = 0.4
 BESIDE = 0.5
@@ -69,6 +70,7 @@ def gap_to_point(troopers: tuple[Trooper, ...], point: Floats | tuple[float, flo
     return min(float(trooper.stance.gap_to(spot)[0]) for trooper in troopers)
 
 
-def spot_at(point: Floats | tuple[float, float], z: float = 0) -> Stances:
-    """A body of next to no width, as tall as a trooper."""
-    return Stances(Base(radius=1e-3), 1.25, np.array([point], dtype=float), np.array([z], dtype=float))
+def within(feature: Feature) -> tuple[Point, Worth]:
+    """Where to set a unit down so that it is in that feature, or against it."""
+    middle = feature.footprint.shape.representative_point()
+    return (middle.x, middle.y), lambda places: INSIDE * is_in(feature, places).astype(float)

@@ -10,6 +10,8 @@ from engine.table.scene import Scene, scene_of
 from engine.table.stances import Stances
 from engine.table.terrain import Kind, Terrain
 
+ON_FOOT_ONLY = "area", "interior"
+
 
 def is_rough(piece: Terrain) -> bool:
     """There is no Dash bonus in it."""
@@ -39,6 +41,14 @@ class Landscape:
         """Those that can hide a figure. Scatter never does."""
         return Scene(tuple(piece for piece in self._terrain if piece.kind in ("linear", "block", "interior")))
 
+    @cached_property
+    def for_riders(self) -> Scene:
+        """Where a mount may be set down."""
+        closed = {"impassable": True}
+        return Scene(
+            tuple(each.model_copy(update=closed) if each.kind in ON_FOOT_ONLY else each for each in self._terrain)
+        )
+
     def ground(self, *, is_agile: bool = False, is_mounted: bool = False) -> Scene:
         """As infantry find it: without scatter, and difficult wherever they cannot Dash."""
         if (is_agile, is_mounted) not in self._grounds:
@@ -46,7 +56,7 @@ class Landscape:
                 piece.model_copy(
                     update={
                         "difficult": is_rough(piece) and not is_agile,
-                        "impassable": piece.impassable or (is_mounted and piece.kind in ("area", "interior")),
+                        "impassable": piece.impassable or (is_mounted and piece.kind in ON_FOOT_ONLY),
                     }
                 )
                 for piece in self._terrain

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.squads.hulls import bearings
 from engine.table.arrays import NOTHING, Floats, Ints
 from engine.table.screens import screening
 from engine.table.stances import Stances
@@ -29,11 +30,6 @@ class Sighting(NamedTuple):
     has_a_wall: bool
     scatter: str | None
     """The piece that would deflect a shot."""
-
-
-def bearings(origins: Floats, headings: Floats | float, points: Floats) -> Floats:
-    offsets = points - origins
-    return np.asarray((np.degrees(np.arctan2(-offsets[..., 0], offsets[..., 1])) - headings + 180) % 360 - 180)
 
 
 def range_between(one: Stances, two: Stances, options: Options) -> Floats:

@@ -6,14 +6,14 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.squads.hulls import PAINT, forwards, hulls
+from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Bools, Floats
 from engine.table.shapes import Base
 from engine.table.stances import Stances
-from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import SEPARATION
-from engine.tactics.moving.driving import PAINT, PIVOT, bars, elevation, forwards, hulls, path_of, slows
+from engine.tactics.battlefield import SEPARATION, Battlefield
+from engine.tactics.moving.driving import PIVOT, bars, elevation, path_of, slows
 from engine.tactics.moving.paces import pace
-from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.trooper import Trooper
 
 STAY = 0
@@ -78,7 +78,7 @@ class Drives:
             return ()
         path = path_of(self._field, self._vehicle, self._corners[pose], self.at[pose])
         cost, heading = round(float(self.cost[pose]), 2), float(self.headings[pose])
-        return (Trip(self._vehicle.id, path, cost, heading, cannot_dash=bool(self._reverses[pose])),)
+        return (Trip(self._vehicle.id, path, cost, heading, is_slowed=bool(self._reverses[pose])),)
 
     @property
     def _hull(self) -> shapely.Geometry:

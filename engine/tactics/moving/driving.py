@@ -6,27 +6,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import shapely
-from numpy.typing import NDArray
-from shapely.geometry.base import BaseGeometry
 
 from engine.play.asks import Put
 from engine.play.wording import listed
-from engine.table.arrays import HAIR, Floats, cross, dot, left_of
+from engine.squads.hulls import SLACK, forwards, swept
+from engine.squads.trips import Trip
+from engine.table.arrays import HAIR, Floats, cross, dot
 from engine.table.features import Feature
 from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.lists import Drive
 from engine.tactics.troops.trooper import Trooper
 
 STEPS_OVER: dict[Drive, float] = {"wheeled": 0.1, "tracked": 0.5, "walker": 1}
 PIVOT = 90
 HOVER = 1
-SLACK = 0.5
-"""A hull that was put down this far off its line is still on it."""
-PAINT = 0.02
 
 
 def bars(feature: Feature, vehicle: Trooper) -> bool:
@@ -49,24 +44,6 @@ def slows(feature: Feature, vehicle: Trooper) -> bool:
     """A walker is like infantry in rubble and wet ground, which are lower than it is."""
     is_low_and_rough = feature.kind in ("area", "field") and feature.piece.height < 2 and not feature.piece.marker
     return vehicle.profile.drive == "walker" and is_low_and_rough
-
-
-def forwards(headings: Floats | float) -> Floats:
-    return np.stack([-np.sin(np.radians(headings)), np.cos(np.radians(headings))], axis=-1)
-
-
-def hulls(vehicle: Trooper, at: Floats, headings: Floats) -> NDArray[np.object_]:
-    base, ahead = vehicle.stance.base, forwards(headings)
-    if base.is_round:
-        return np.asarray(shapely.buffer(shapely.points(at), base.radius, quad_segs=6))
-    across, along = (np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * base.half_sides).T[..., None]
-    return np.asarray(shapely.polygons(at[:, None] + along * ahead[:, None] - across * left_of(ahead)[:, None]))
-
-
-def swept(vehicle: Trooper, trip: Trip) -> BaseGeometry:
-    track = shapely.LineString([point[:2] for point in trip.path]).buffer(vehicle.stance.base.waist)
-    (hull,) = hulls(vehicle, np.array([trip.end[:2]]), np.array([trip.heading or 0]))
-    return shapely.union_all([track, hull]).buffer(-PAINT)
 
 
 def elevation(field: Battlefield, vehicle: Trooper, at: Floats) -> Floats:
@@ -123,8 +100,8 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
         *[f"{vehicle.label} cannot get there with {turns} of up to {PIVOT} degrees."] * (not ways),
         *[f"{vehicle.label} would halt at {listed(in_the_way)}."] * bool(in_the_way and trip.goes_somewhere),
     )
-    cannot_dash = reverses or any(slows(each, vehicle) for each in crossed)
-    return replace(trip, cannot_dash=cannot_dash, warnings=warnings)
+    is_slowed = reverses or any(slows(each, vehicle) for each in crossed)
+    return replace(trip, is_slowed=is_slowed, warnings=warnings)
 
 
 def _ways(vehicle: Trooper, offset: Floats, heading: float) -> Iterator[tuple[float, Floats, bool]]:

@@ -7,36 +7,38 @@ import numpy as np
 
 from engine.play.asks import Put
 from engine.play.wording import inches
+from engine.squads.drafts import Movement, beeline
+from engine.squads.trips import LEEWAY, Trip
 from engine.table.arrays import ground_length, length
 from engine.table.headings import heading_towards
 from engine.table.journeys import journey
 from engine.table.records import Position
-from engine.table.resting import resting_place
 from engine.table.routes import Route
 from engine.table.steps import Walker
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.driving import drive_to
 from engine.tactics.moving.paces import FREE_DROP, SHORT_CLIMB, pace, walker
-from engine.tactics.moving.trips import LEEWAY, Trip
+from engine.tactics.moving.squads import follow
 from engine.tactics.troops.trooper import Trooper
 
 BESIDE_A_CLIMB = 2.5
 """Inches along the ground that getting to a wall, and clear of its top, may take."""
 AT_A_LADDER = 1.5
 LANDING = 1
+ALL_IT_DOES = ("is_spent",)
 
 
-def judge(field: Battlefield, trooper: Trooper, put: Put) -> Trip:
+def judge(field: Battlefield, put: Put) -> Trip:
+    trooper = field.trooper(put.figure)
     if trooper.is_a_vehicle:
         return drive_to(field, trooper, put)
-    strangers = tuple(each for each in field.table.figures if (each.unit or each.id) != trooper.unit)
-    end = resting_place(field.table.model_copy(update={"figures": strangers}), trooper.figure, put.at[:2], put.at[2])
-    path = (trooper.stance.position(), end)
-    straight = Trip(trooper.id, path, round(math.dist(*path), 2))
+    straight = beeline(field, put)
     if trooper.has("flying", "smash") or not straight.goes_somewhere:
         trip = straight
     else:
-        trip = _on_foot(field, trooper, end) or replace(straight, warnings=(f"{trooper.label} has no way there.",))
+        trip = _on_foot(field, trooper, straight.end) or replace(
+            straight, warnings=(f"{trooper.label} has no way there.",)
+        )
     heading = put.heading
     if heading is None and trip.goes_somewhere and field.options.facing:
         heading = heading_towards(*trip.path[-2:])
@@ -70,7 +72,7 @@ def _climb(field: Battlefield, plain: Walker, trooper: Trooper, end: Position) -
         f"must start beside a climb of over {inches(SHORT_CLIMB)}": ground_length(route.path) > BESIDE_A_CLIMB,
     }
     warnings = tuple(f"{trooper.label} {fault}." for fault, is_so in faults.items() if is_so)
-    return Trip(trooper.id, route.path, speed, is_all_it_does=True, warnings=warnings)
+    return Trip(trooper.id, route.path, speed, conditions=ALL_IT_DOES, warnings=warnings)
 
 
 def _jump(plain: Walker, trooper: Trooper, end: Position) -> Trip | None:
@@ -84,9 +86,12 @@ def _jump(plain: Walker, trooper: Trooper, end: Position) -> Trip | None:
     return (
         replace(trip, cost=round(float(route.cost[edge]), 2))
         if glides
-        else replace(trip, is_all_it_does=True, fall=fall)
+        else replace(trip, conditions=ALL_IT_DOES, fall=fall)
     )
 
 
 def _fall(route: Route) -> float:
     return round(float(-np.diff(route.z).min(initial=0)), 2)
+
+
+MOVEMENT = Movement(Battlefield.of, judge, follow)

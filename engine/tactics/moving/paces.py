@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from enum import IntEnum, auto
 from typing import NamedTuple
 
+from engine.squads.trips import LEEWAY, Trip
 from engine.table.footing import Surveyor
 from engine.table.scene import scene_of
 from engine.table.steps import Tariff, Walker
-from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import SEPARATION
+from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.troops.trooper import Trooper
 
 DASH = 2
@@ -17,10 +18,28 @@ SHORT_CLIMB = 2
 FREE_DROP = 1
 
 
+class Gait(IntEnum):
+    STILL = auto()
+    WALK = auto()
+    DASH = auto()
+    FALL_BACK = auto()
+    TOO_FAR = auto()
+
+
 class Pace(NamedTuple):
     walk: float
     dash: float
     """For a vehicle, Move Out."""
+
+    def gait(self, trip: Trip) -> Gait:
+        if not trip.goes_somewhere:
+            return Gait.STILL
+        cost = trip.cost - LEEWAY - trip.uncertainty
+        if cost <= self.walk:
+            return Gait.WALK
+        if trip.is_slowed:
+            return Gait.TOO_FAR
+        return Gait.DASH if cost <= self.dash else Gait.FALL_BACK if cost <= 2 * self.walk else Gait.TOO_FAR
 
 
 def pace(field: Battlefield, trooper: Trooper, *, hauls_a_gun: bool = False) -> Pace:

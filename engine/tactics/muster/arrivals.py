@@ -1,23 +1,23 @@
 """Putting a new enemy unit on the table during a battle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import shapely
 
 from engine.play.asks import Procedure
-from engine.play.facts import Add, Fact
 from engine.play.game import Now
 from engine.play.state import State
+from engine.squads.arrivals import enter
+from engine.squads.setting_down import Worth
 from engine.table.arrays import Floats
 from engine.table.features import Feature
 from engine.table.records import Point
-from engine.table.stances import Stances
+from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.ground import exposure
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import is_in, spot_at
-from engine.tactics.moving.setting_down import INSIDE, Worth, set_down
+from engine.tactics.ground.contact import INSIDE, is_in
 from engine.tactics.muster.enemy_table import Strengths
-from engine.tactics.muster.recruiting import Recruits, recruit, unit_count
+from engine.tactics.muster.recruiting import recruit, unit_count
 from engine.tactics.muster.tally import count_of, kinds_of
 from engine.tactics.progress import Progress
 from engine.tactics.troops.units import Unit
@@ -32,13 +32,6 @@ def distance_to(feature: Feature, point: Point | Floats) -> float:
 def has_room_for(state: State, units: Sequence[str]) -> bool:
     """Under the Overkill cap."""
     return count_of(state, "enemy") + sum(map(unit_count, units)) <= OVERKILL * count_of(state, "player")
-
-
-def enter(field: Battlefield, recruits: Recruits, at: Point | Floats, worth: Worth | None = None) -> Iterator[Fact]:
-    yield recruits.record
-    crowded = field.after([recruits.record, *(Add(figure=each) for each in recruits.figures)])
-    troopers = [crowded.trooper(each.id) for each in recruits.figures]
-    yield from (Add(figure=each) for each in set_down(crowded, troopers, at, worth))
 
 
 def arrive(

@@ -1,35 +1,30 @@
 """Deployment: each side in two groups, by turns (page 76)."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from engine.play.asks import Ask, Menu, Place, Procedure, Put, unless_edited
-from engine.play.facts import Add, Fact, Move
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, advance
 from engine.play.game import Now
-from engine.play.marks import Area
-from engine.play.wording import listed
+from engine.squads.arrivals import come_on, leave_the_table
+from engine.squads.deploying import arrange, arrangements
+from engine.squads.setting_down import Worth
 from engine.table.arrays import Floats
-from engine.table.stances import Stances
+from engine.table.stances import Stances, spot_at
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import spot_at
 from engine.tactics.ground.view import View
-from engine.tactics.marks import gaps
-from engine.tactics.moving.setting_down import Worth, set_down
 from engine.tactics.muster.missions import zone, zone_depth
 from engine.tactics.muster.setting_up import begin_the_battle
 from engine.tactics.muster.tally import roll_call
-from engine.tactics.progress import Progress, advance
+from engine.tactics.progress import Progress
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.drafts import NUDGE, leads
-from engine.tactics.turns.transports import board, has_room, leave_the_table
+from engine.tactics.turns.transports import board, has_room
 
 OUT_OF_THE_ZONE = 20
 IN_COVER = 3
 ABREAST = 0.6
-DONE = "done"
 
 
 def deploy(now: Now) -> Procedure[None]:
@@ -59,11 +54,11 @@ def _propose(now: Now, unit_id: str) -> Iterator[Fact]:
     files = sorted(np.linspace(0, width, len(apart) + 2)[1:-1], key=lambda x: abs(x - width / 2))
     x = carrier.centre[0] if carrier else dict(zip(apart, files, strict=True)).get(unit.id, width / 2)
     y = zone_depth(field) - 1 if unit.side == "player" else depth - zone_depth(field) + 1
-    yield unit.set(away=None, waiting=[])
-    yield from (Add(figure=each) for each in set_down(field, unit.troopers, (x, y), _worth(field, unit)))
+    yield from come_on(field, unit, (x, y), "", _worth(field, unit_id))
 
 
-def _worth(field: Battlefield, unit: Unit) -> Worth:
+def _worth(field: Battlefield, unit_id: str) -> Worth:
+    (unit,) = field.still_in_play([unit_id])
     (width, depth), is_ours = field.table.size, unit.side == "player"
     watcher = spot_at((width / 2, depth * (0.6 if is_ours else 0.4)))
 
@@ -85,8 +80,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
     here, area = [each for each in units if not each.markers.away], zone(field, side)
     if not here:
         return True
-    menu = Menu[Callable[[], Iterable[Ask[Any] | Fact]]]()
-    menu.add(tuple, DONE, "Done", rank="main")
+    menu = arrangements()
     may_wait = 2 * (sum(each.markers.away == "in reserve" for each in units) + 1) <= len(units)
     for unit in here if field.is_commanded(side) else ():
         if may_wait and not field.passengers(unit):
@@ -105,40 +99,4 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
                 f"{unit.label} rides in {vehicle.label}",
                 rank="more",
             )
-    bounds = area.buffer(NUDGE)
-    outside = [
-        each.label
-        for each in here
-        if any(not bounds.covers(one.stance.base.polygon(one.figure.at)) for one in each.troopers)
-    ]
-    names = listed([each.label for each in here])
-    reply = yield from unless_edited(
-        Place(
-            key="deploy",
-            prompt=f"Deploy {names}." if field.is_commanded(side) else f"The enemy deploys {names}.",
-            hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
-            warnings=(f"Outside the zone: {listed(outside)}.",) * bool(outside),
-            movers=tuple(one.id for each in here for one in each.troopers),
-            marks=(Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""), *gaps(field, here)),
-            options=menu.options,
-        )
-    )
-    if isinstance(reply, Put):
-        yield from _shift(now, reply)
-    elif reply:
-        yield from menu[reply]()
-    return reply == DONE
-
-
-def _shift(now: Now, put: Put) -> Iterator[Fact]:
-    """Figures with no miniature go with the one that leads them."""
-    field = Battlefield.of(now)
-    trooper = field.trooper(put.figure)
-    unit = field.unit_of(trooper)
-    rest = [each.id for each in unit.troopers if not (each.figure.miniature or each is trooper)]
-    is_led = rest and leads(unit, trooper) and np.hypot(*np.subtract(put.at[:2], trooper.figure.at)) > 1
-    yield (put if is_led else put.settled(field.table)).adjustment(trooper.figure).model_copy(update={"text": ""})
-    if is_led:
-        field = Battlefield.of(now)
-        for figure in set_down(field, [field.trooper(each) for each in rest], put.at[:2], _worth(field, unit)):
-            yield Move(figure=figure.id, path=(figure.position,), kind="adjustment")
+    return (yield from arrange(field, here, area, menu, partial(_worth, field)))

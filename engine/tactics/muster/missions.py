@@ -6,8 +6,9 @@ from typing import Any
 import shapely
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact, Set, advance
 from engine.play.game import Now
+from engine.play.sides import SIDES, whose
 from engine.play.state import State
 from engine.table.arrays import HAIR
 from engine.table.features import Feature
@@ -15,7 +16,7 @@ from engine.table.pieces import Objective, Side, Table
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import BESIDE, gap_to_point, occupies
 from engine.tactics.muster.tally import roll_call
-from engine.tactics.progress import SIDES, Mission, Progress, advance, whose
+from engine.tactics.progress import Mission, Progress
 from engine.tactics.rolling import d6
 from engine.tactics.troops.units import Unit
 

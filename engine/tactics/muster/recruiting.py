@@ -1,18 +1,18 @@
 """Making the figures of a new unit."""
 
 from collections.abc import Iterator
-from itertools import chain, count
-from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import Any
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.play.facts import Set
 from engine.play.state import State
+from engine.squads.arrivals import Recruits, unused_id
+from engine.squads.troops import UnitType
 from engine.table.pieces import Figure, Side
 from engine.tactics.options import Options
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Lifeform, Rank, of_rank
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.units import Unit, UnitType
+from engine.tactics.troops.units import Unit
 
 COLOURS: dict[Side, str] = {"player": "Blue", "enemy": "Red"}
 PACK = 5
@@ -55,20 +55,6 @@ TEMPLATES = Catalogue(
 )
 FORCES = Catalogue("force", entries_of(Force, read_data(__package__, "forces.toml")))
 SPECIES = Catalogue("species", (each for each in LIFEFORMS if not each.is_a_creature))
-
-
-class Recruits(NamedTuple):
-    """A unit that is not on the table yet."""
-
-    id: str
-    record: Set
-    figures: list[Figure]
-
-
-def unused_id(state: State, wanted: str) -> str:
-    taken = {each.id for each in state.table.units} | {each.id for each in (*state.table.figures, *state.removed)}
-    endings = chain([""], (f" {letter}" for letter in ascii_uppercase[1:]), (f" {number}" for number in count(1)))
-    return next(each for ending in endings if (each := wanted[:60] + ending) not in taken)
 
 
 def unit_count(name: str) -> float:

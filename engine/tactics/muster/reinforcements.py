@@ -9,13 +9,13 @@ from engine.play.asks import Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.squads.setting_down import Worth
 from engine.table.arrays import Floats
 from engine.table.features import Feature
 from engine.table.pieces import Side
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import occupies
-from engine.tactics.moving.setting_down import Worth, within
+from engine.tactics.ground.contact import occupies, within
 from engine.tactics.muster.arrivals import OVERKILL, arrive, distance_to, strengths, vantage_points
 from engine.tactics.muster.enemy_table import roll_an_encounter
 from engine.tactics.muster.missions import objectives_of

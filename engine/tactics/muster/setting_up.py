@@ -3,21 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from engine.play.asks import Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import Option, Procedure
 from engine.play.dice import break_tie
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact, Set, advance
 from engine.play.game import Now
 from engine.play.marks import Frozen
+from engine.play.sides import SIDES, other, whose
 from engine.play.wording import listed
+from engine.squads.arrivals import keep_only
+from engine.squads.deploying import lay_out
 from engine.table.pieces import Side
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.marks import gaps
 from engine.tactics.muster.arrivals import strengths
 from engine.tactics.muster.enemy_table import force_by_count, force_by_points
 from engine.tactics.muster.missions import set_the_mission
 from engine.tactics.muster.recruiting import FORCES, recruit
 from engine.tactics.muster.tally import enrol, roll_call
-from engine.tactics.progress import SIDES, Mission, Progress, Reinforcements, advance, other, whose
+from engine.tactics.progress import Mission, Progress, Reinforcements
 from engine.tactics.rolling import on_a_table
 
 MISSIONS: tuple[Mission, ...] = get_args(Mission)
@@ -40,23 +42,11 @@ class Muster(Frozen):
 def set_up(now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
     can_start = all(field.units(side) for side in SIDES)
-    options = (
-        *[Option(key="start", label="Start with these", rank="main")] * can_start,
-        Option(key="forces", label="Pick the forces", form="forces", rank="plain" if can_start else "main"),
+    forms = (
+        Option(key="forces", label="Pick the forces", form="forces"),
         Option(key="unit", label="Add a unit", form="add-unit"),
     )
-    reply = yield from unless_edited(
-        Place(
-            key="setup",
-            prompt="Set up the terrain, and pick the forces.",
-            movers=tuple(each.id for each in field.troopers),
-            marks=tuple(gaps(field)),
-            options=options,
-        )
-    )
-    if isinstance(reply, Put):
-        yield reply.settled(now().table).adjustment(now().table.figure(reply.figure))
-    elif reply:
+    if (yield from lay_out(field, "Set up the terrain, and pick the forces.", forms, can_start=can_start)):
         yield from begin_the_battle(now)
 
 
@@ -76,13 +66,7 @@ def muster(now: Now) -> Procedure[None]:
     """New units wait off the table to be deployed."""
     wanted = Muster.model_validate(Progress.of(now()).muster)
     kept = [side for side, force in zip(SIDES, (wanted.yours, wanted.theirs), strict=True) if force == ON_THE_TABLE]
-    table = now().table
-    figures = [each for each in table.figures if each.side in kept]
-    yield Set.figures(figures, "")
-    yield Set(
-        table=True,
-        values={"units": [each.as_json() for each in table.units if any(one.unit == each.id for one in figures)]},
-    )
+    yield from keep_only(now().table, kept)
     yield from enrol(Battlefield.of(now))
     yield advance(
         species=wanted.enemy_species,
@@ -124,11 +108,7 @@ def _raise(now: Now, side: Side, names: Sequence[str], species: str) -> Iterator
         units = []
         for part in name.split("+"):
             units.append(recruits := recruit(now(), part, species, side))
-            yield recruits.record
-            yield Set(
-                unit=recruits.id,
-                values={"away": "in reserve", "waiting": [each.as_json() for each in recruits.figures]},
-            )
+            yield from recruits.in_reserve
         yield from [Set(unit=units[0].id, values={"transport": units[-1].id})] * (len(units) > 1)
         labels += [each.id for each in units]
     points = sum(each.points for each in roll_call(now(), side).values())

@@ -3,14 +3,16 @@
 import shapely
 
 from engine.play.asks import Procedure
+from engine.play.facts import advance
 from engine.play.game import Now
+from engine.play.sides import SIDES, other
 from engine.play.state import State
 from engine.play.wording import counted
 from engine.table.pieces import Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.muster.missions import holder, zone
 from engine.tactics.muster.tally import count_of, lost, roll_call
-from engine.tactics.progress import SIDES, Progress, advance, other
+from engine.tactics.progress import Progress
 
 POINTS = {"player": 3, "draw": 1, "enemy": 0}
 LADDER_STEP = 5

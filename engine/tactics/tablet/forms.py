@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from engine.play.facts import Set
+from engine.play.catalogue import one_of
+from engine.play.facts import Set, advance
 from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
+from engine.play.sides import SIDES
 from engine.table.records import InputError
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.options import Options
-from engine.tactics.progress import SIDES, Progress, advance
-from engine.tactics.tablet.unit_forms import ADD_UNIT, EDIT_FIGURE, EDIT_UNIT, FORCES_FORM, one_of
+from engine.tactics.progress import Progress
+from engine.tactics.tablet.unit_forms import ADD_UNIT, EDIT_FIGURE, EDIT_UNIT, FORCES_FORM
 from engine.tactics.turns.tests import Danger, Hazard, Score, Task, Test
 
 

@@ -7,12 +7,13 @@ from engine.play.log import Badges
 from engine.play.marks import Line
 from engine.play.ruleset import Inspection
 from engine.play.wording import inches
+from engine.squads.marks import gaps
 from engine.table.pieces import Figure, Table
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, reasons, shot_at
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import legal_targets
-from engine.tactics.marks import arcs, gaps
+from engine.tactics.marks import arcs
 from engine.tactics.tablet.maps import sight_map
 from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.profile import Profile

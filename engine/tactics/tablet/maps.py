@@ -3,21 +3,20 @@
 from collections.abc import Iterator
 
 import numpy as np
-import shapely
 
-from engine.play.marks import Area, Mark, Shading
+from engine.play.marks import Mark, Shading
 from engine.play.shading import Cells
+from engine.squads.marks import reach_of
 from engine.table.arrays import HAIR
 from engine.tactics.ai.ground import exposure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.drives import Drives
-from engine.tactics.moving.squads import March
+from engine.tactics.moving.squads import march_of
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 
 CELL = 0.5
 THREAT_CELL = 1
-SMOOTHING = 0.6
 
 
 def sight_map(field: Battlefield, trooper: Trooper) -> Shading:
@@ -52,16 +51,6 @@ def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:
         drives = Drives(field, unit.lead)
         at, rings = drives.at, (drives.may_fire, drives.cost >= 0)
     else:
-        march = March(field, unit.troopers)
+        march = march_of(field, unit.troopers)
         at, rings = march.places.at, (np.isfinite(march.walking.min(axis=0)), np.isfinite(march.running.min(axis=0)))
-    margin = SMOOTHING * (1 + 2 * unit.is_a_vehicle)
-    walk, dash = (
-        shapely.MultiPoint(at[ring])
-        .buffer(unit.lead.stance.base.waist + margin, quad_segs=3)
-        .buffer(-margin)
-        .simplify(0.08)
-        for ring in rings
-    )
-    yield Area.of(walk, "reach", "")
-    if dash.area > 1.05 * walk.area:
-        yield Area.of(dash, "extra-reach", "Move Out" if unit.is_a_vehicle else "Dash")
+    yield from reach_of(unit, at[rings[0]], at[rings[1]], "Move Out" if unit.is_a_vehicle else "Dash")

@@ -7,17 +7,19 @@ from engine.play.dice import rehearsed, roll_through
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.wording import inches
+from engine.squads.drafts import Draft
+from engine.squads.marks import zone
+from engine.squads.trips import facts_of
 from engine.table.pieces import Table
 from engine.table.records import Position
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, shot_at
 from engine.tactics.firing.plans import Wishes
-from engine.tactics.marks import fire_marks, zone
-from engine.tactics.moving.trips import facts_of
+from engine.tactics.marks import fire_marks
+from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.tablet.inspection import line
 from engine.tactics.tablet.maps import threat_map
-from engine.tactics.turns.drafts import Draft
 from engine.tactics.turns.trial import Trial
 
 MOST_SHOTS = 4
@@ -55,7 +57,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     )
     field = Battlefield(table.model_copy(update={"figures": tuple(untagged)}))
     unit = field.unit_of(field.trooper(figure))
-    draft = Draft(unit.id)
+    draft = Draft(MOVEMENT, unit.id)
     draft.put(Put(figure=figure, at=place))
     trial = Trial(field, unit, draft.trips(field), Wishes())
     after, moved = trial.after, trial.moved

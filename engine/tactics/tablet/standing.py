@@ -1,10 +1,11 @@
 """Where the battle has got to, in words."""
 
 from engine.play.log import Standing
+from engine.play.sides import whose
 from engine.play.state import State
 from engine.tactics.muster.victory import tally_in_words
 from engine.tactics.options import Options
-from engine.tactics.progress import Progress, Stage, whose
+from engine.tactics.progress import Progress, Stage
 
 STAGES: dict[Stage, str] = {
     "setup": "Setting up",

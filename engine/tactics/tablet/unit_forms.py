@@ -1,21 +1,20 @@
 """The forms that raise the forces, add a unit, and edit a figure or a unit's markers."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any, Literal
 
-from engine.play.catalogue import Catalogue, Listed
-from engine.play.facts import Set
+from engine.play.catalogue import one_of
+from engine.play.facts import Set, advance
 from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
-from engine.table.pieces import MOST_FIGURES, Miniature, Side
+from engine.squads.arrivals import check_room, enter
+from engine.table.pieces import Miniature, Side
 from engine.table.records import InputError, Name
 from engine.table.resting import free_file
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.muster.arrivals import enter
 from engine.tactics.muster.recruiting import FORCES, SPECIES, TEMPLATES, points_of, recruit
 from engine.tactics.muster.setting_up import ARRIVING, BY_COUNT, BY_POINTS, MISSIONS, ON_THE_TABLE, Muster
-from engine.tactics.progress import Progress, advance
+from engine.tactics.progress import Progress
 from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.profile import NO_VEHICLE, Profile, Sheet
@@ -37,10 +36,6 @@ CHOICES = {
     "saves": ("6", "5", "4"),
     "vehicle": (NO_VEHICLE, *VEHICLES.names),
 }
-
-
-def one_of(kind: str, names: Iterable[str], name: str) -> str:
-    return Catalogue(kind, (Listed(name=each) for each in names))[name].name
 
 
 class Forces(Frozen):
@@ -111,8 +106,7 @@ def _file_newcomers(desk: Desk, values: Values) -> Filing:
     wanted, table = Newcomers.model_validate(values), desk.state.table
     armor = {"saves": ARMOR[wanted.armor]} if ARMOR[wanted.armor] and TEMPLATES[wanted.unit].type != "vehicle" else {}
     recruits = recruit(desk.state, wanted.unit, SPECIES[wanted.species].name, wanted.side, **armor)
-    if len(table.figures) + len(recruits.figures) > MOST_FIGURES or len(table.units) >= MOST_FIGURES:
-        raise InputError(f"a table holds at most {MOST_FIGURES} figures")
+    check_room(table, len(recruits.figures))
     facts = enter(Battlefield.on(table), recruits, free_file(table, wanted.side))
     return Filing(facts=(*facts, advance(f"{recruits.id} joins the battle.")))
 

@@ -4,9 +4,10 @@ import json
 from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from engine.play.forms import asked
+from engine.squads.troops import OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name, plain_word
 from engine.tactics.troops.abilities import Ability
@@ -26,7 +27,6 @@ def _vehicle(name: str) -> str:
     return NO_VEHICLE if plain_word(name) == NO_VEHICLE else VEHICLES[name].name
 
 
-OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
 WeaponName = Annotated[Name, AfterValidator(_weapon)]
 Species = Annotated[Name, AfterValidator(lambda name: LIFEFORMS[name].name)]
 Save = Annotated[int, Field(ge=2, le=6)]

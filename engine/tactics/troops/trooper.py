@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from engine.play.facts import Set
-from engine.table.pieces import Figure, Side
-from engine.table.stances import Stances
+from engine.squads.troops import Soldier
 from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.weapons import Arm
@@ -16,30 +13,9 @@ LIGHTEST_ARMOR = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Trooper:
-    figure: Figure
+class Trooper(Soldier):
     profile: Profile
-    stance: Stances
-    index: int
-    """In the table's list."""
-    is_a_vehicle: bool
     is_an_individual: bool
-
-    @property
-    def id(self) -> str:
-        return self.figure.id
-
-    @property
-    def label(self) -> str:
-        return self.figure.label
-
-    @property
-    def side(self) -> Side:
-        return self.figure.side
-
-    @property
-    def unit(self) -> str:
-        return self.figure.unit or self.figure.id
 
     def has(self, *abilities: Ability) -> bool:
         """Any of them."""
@@ -76,6 +52,3 @@ class Trooper:
         foresees = is_under_fire and self.has("premonition") and self.stands_out
         saves = [*self.profile.saves, *others, *[6] * self.has("hero"), *[6] * foresees]
         return min(saves) - (len(saves) > 1) if saves else None
-
-    def set(self, text: str = "", **values: Any) -> Set:
-        return Set(figure=self.id, values=values, text=text)

@@ -1,44 +1,27 @@
 """A unit: its figures, and the markers beside it."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from statistics import multimode
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import Field
 
 from engine.play.facts import Set
-from engine.table.arrays import Floats
-from engine.table.pieces import Figure, Side
-from engine.table.records import Name, Point, plain_word
+from engine.squads.troops import Names, SquadMarkers, SquadOf
+from engine.table.records import Name, Point
 from engine.tactics.troops.abilities import Ability
-from engine.tactics.troops.profile import OneOrMore
 from engine.tactics.troops.trooper import Trooper
 
-UnitType = Literal["squad", "individual", "weapon-team", "vehicle"]
-Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=500)]
 Clarity = Literal["glimpsed", "seen"]
 """Within the Observation range for an Uncertain target, or for a Hidden one (page 39)."""
 
 
-def _hyphened(word: object) -> object:
-    return str(plain_word(word)).replace(" ", "-").replace("_", "-")
-
-
-class Markers(BaseModel):
+class Markers(SquadMarkers):
     """This game's fields of a unit."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-    type: Annotated[UnitType, BeforeValidator(_hyphened)] | None = None
-    members: Names = ()
-    """The figures that it came with, wherever they are now."""
     points: Annotated[int, Field(ge=0, le=100_000)] = 0
     worth: Annotated[int, Field(ge=0, le=100)] = 0
     """Victory points for destroying it in an Engagement."""
 
-    acted: bool = False
     delaying: bool = False
     has_delayed: bool = False
     suppression: Annotated[int, Field(ge=0, le=1000)] = 0
@@ -60,10 +43,6 @@ class Markers(BaseModel):
     picked_up: Names = ()
     """The Team weapons that have changed hands."""
 
-    transport: Name | None = None
-    away: Literal["aboard", "in reserve", "off-map"] | None = None
-    waiting: Annotated[tuple[Figure, ...], Field(max_length=500)] = ()
-    """Its figures, while it is away."""
     crewless: bool = False
     crew_of: Name | None = None
 
@@ -72,26 +51,7 @@ class Markers(BaseModel):
     was_idle: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Unit:
-    id: str
-    label: str
-    side: Side
-    markers: Markers
-    troopers: tuple[Trooper, ...]
-    """The first is its sergeant, while it has one."""
-
-    def __len__(self) -> int:
-        return len(self.troopers)
-
-    @property
-    def lead(self) -> Trooper:
-        return self.troopers[0]
-
-    @property
-    def is_a_vehicle(self) -> bool:
-        return self.lead.is_a_vehicle
-
+class Unit(SquadOf[Trooper, Markers]):
     @property
     def is_an_individual(self) -> bool:
         return self.lead.is_an_individual
@@ -112,10 +72,6 @@ class Unit:
     def suppression(self) -> int:
         return self.markers.suppression if any(trooper.can_be_suppressed for trooper in self.troopers) else 0
 
-    @cached_property
-    def centre(self) -> Floats:
-        return np.asarray(np.mean([trooper.figure.at for trooper in self.troopers], axis=0))
-
     def has(self, *abilities: Ability) -> bool:
         """Whether most of its figures have any of them."""
         return 2 * sum(trooper.has(*abilities) for trooper in self.troopers) > len(self)
@@ -123,9 +79,6 @@ class Unit:
     def score(self, name: Literal["reactions", "training", "observation"]) -> int:
         """That of most of its figures."""
         return int(max(multimode(getattr(trooper.profile, name) for trooper in self.troopers)))
-
-    def set(self, text: str = "", **values: Any) -> Set:
-        return Set(unit=self.id, values=values, text=text)
 
     def attacked(self, by: "Unit") -> Set:
         return self.set(attacked_by=[*dict.fromkeys([*self.markers.attacked_by, by.id])])

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note, Set
+from engine.play.facts import Fact, Note, Set, advance
 from engine.play.game import Now
 from engine.play.wording import counted
+from engine.squads.trips import LEEWAY, Trip
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
 from engine.tactics.firing.volley import volley
 from engine.tactics.moving.paces import pace
-from engine.tactics.moving.trips import LEEWAY, Trip
 from engine.tactics.muster.missions import search
-from engine.tactics.progress import Progress, advance
+from engine.tactics.progress import Progress
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
 from engine.tactics.turns.moves import make_moves

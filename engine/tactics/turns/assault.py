@@ -8,18 +8,19 @@ from engine.play.asks import Choose, Menu, Procedure
 from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
+from engine.squads.drafts import shuffle
+from engine.squads.guiding import guide
+from engine.squads.trips import Trip
 from engine.table.arrays import direction, left_of
 from engine.table.sliding import slide
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import inflict
 from engine.tactics.ground.contact import contacts
+from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.moving.paces import Pace, shoved
 from engine.tactics.moving.squads import charge
-from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.blows import strike
-from engine.tactics.turns.drafts import shuffle
-from engine.tactics.turns.guiding import guide
 
 COUNTER_MOVE = 2
 BACKING_UP = 1
@@ -85,9 +86,9 @@ def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[Non
             key="counter", prompt=prompt, figure=defender.lead.id, marks=marks, options=menu.options
         )
     if choice == "move":
-        trips = yield from shuffle(now, defender_id, limit.walk)
+        trips = yield from shuffle(MOVEMENT, now, defender_id, limit.walk)
     elif choice == "close" and trips:
-        trips = yield from guide(now, defender_id, trips, f"{defender.label} closes in.", is_a_charge=True)
+        trips = yield from guide(MOVEMENT, now, defender_id, trips, f"{defender.label} closes in.", is_a_charge=True)
     for trip in trips if choice != "stand" else ():
         yield Move(figure=trip.figure, path=trip.path, kind="forced")
 

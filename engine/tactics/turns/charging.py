@@ -6,17 +6,18 @@ from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Line
+from engine.squads.guiding import guide
+from engine.squads.trips import Trip
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import huddled_with
+from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.moving.squads import charge
-from engine.tactics.moving.trips import Trip
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
 from engine.tactics.turns.activation import carry_out
 from engine.tactics.turns.assault import assault
 from engine.tactics.turns.fear import those_who_dare
-from engine.tactics.turns.guiding import guide
 
 
 def launch_an_assault(
@@ -44,7 +45,7 @@ def launch_an_assault(
         prompt = f"{unit.label} assaults {target.label}."
         yield Note(text=prompt, reasons=reasons, is_a_plan=True)
         made = yield from guide(
-            now, unit_id, trips, prompt, reasons, tuple(_lines(field, target, trips)), is_a_charge=True
+            MOVEMENT, now, unit_id, trips, prompt, reasons, tuple(_lines(field, target, trips)), is_a_charge=True
         )
         yield from carry_out(now, unit_id, made, fight)
     else:

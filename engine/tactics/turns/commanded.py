@@ -7,18 +7,20 @@ from functools import partial
 from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.wording import counted
+from engine.squads.drafts import Draft
+from engine.squads.trips import Trip, facts_of
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes
 from engine.tactics.marks import fire_marks
-from engine.tactics.moving.trips import Gait, Trip, facts_of
+from engine.tactics.moving.judging import MOVEMENT
+from engine.tactics.moving.paces import Gait
 from engine.tactics.tablet.maps import reach_marks
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation, overwatch
 from engine.tactics.turns.activation import Act, carry_out, fire_at
 from engine.tactics.turns.charging import launch_an_assault
 from engine.tactics.turns.deeds import deeds
-from engine.tactics.turns.drafts import Draft
 from engine.tactics.turns.picking import pick_a_weapon, split_actions
 from engine.tactics.turns.trial import Trial
 
@@ -30,7 +32,7 @@ ADVISE = "advise"
 
 class Command:
     def __init__(self, now: Now, unit_id: str, first: Put | None) -> None:
-        self._now, self._id, self._draft, self._wishes = now, unit_id, Draft(unit_id), Wishes()
+        self._now, self._id, self._draft, self._wishes = now, unit_id, Draft(MOVEMENT, unit_id), Wishes()
         self._favourite: str | None = None
         self._reasons: tuple[str, ...] = ()
         if first:

@@ -5,15 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note, Set
+from engine.play.facts import Fact, Note, Set, advance
 from engine.play.game import Now
+from engine.squads.arrivals import unused_id
 from engine.table.pieces import Objective
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.ground.contact import BESIDE, gap_to_point
 from engine.tactics.muster.missions import carried_by
-from engine.tactics.muster.recruiting import unused_id
-from engine.tactics.progress import Progress, advance
+from engine.tactics.progress import Progress
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.activation import Act
 from engine.tactics.turns.shelling import shell

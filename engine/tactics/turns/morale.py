@@ -7,16 +7,16 @@ import numpy as np
 import shapely
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Fact, Note, Remove, Set
+from engine.play.facts import Fact, Note, Remove, Set, advance
 from engine.play.game import Now
+from engine.play.sides import SIDES
 from engine.play.wording import counted, faces
+from engine.squads.setting_down import sent
 from engine.table.features import Feature
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import abandoned
-from engine.tactics.ground.contact import occupies
-from engine.tactics.moving.setting_down import sent, within
+from engine.tactics.ground.contact import occupies, within
 from engine.tactics.muster.missions import carried_by, objective_held
-from engine.tactics.progress import SIDES, advance
 from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit

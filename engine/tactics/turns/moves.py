@@ -10,6 +10,8 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Move, Note, Set
 from engine.play.game import Now
 from engine.play.wording import inches, listed
+from engine.squads.hulls import swept
+from engine.squads.trips import Trip
 from engine.table.arrays import Floats, direction
 from engine.table.breaches import breached
 from engine.table.features import Feature
@@ -18,8 +20,6 @@ from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.hits import Hit
-from engine.tactics.moving.driving import swept
-from engine.tactics.moving.trips import Trip
 from engine.tactics.rolling import d6
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit

@@ -3,13 +3,14 @@
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.squads.guiding import guide
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.turns import activation, overwatch
 from engine.tactics.turns.activation import Act, carry_out, fire_at
 from engine.tactics.turns.charging import launch_an_assault
-from engine.tactics.turns.guiding import guide
 
 ACTS: dict[str, Act] = {"regroup": activation.regroup, "overwatch": activation.watch}
 
@@ -32,7 +33,7 @@ def _carry_out(now: Now, plan: Plan) -> Procedure[None]:
     is_idle = not trips and plan.action == "none"
     yield Note(text=plan.summary, reasons=plan.reasons, is_a_plan=not is_idle)
     if trips:
-        trips = yield from guide(now, unit.id, trips, plan.summary, plan.reasons, plan.fire_marks)
+        trips = yield from guide(MOVEMENT, now, unit.id, trips, plan.summary, plan.reasons, plan.fire_marks)
     elif plan.action == "fire":
         go = Option(key="go", label="Fire", rank="main")
         yield from Choose(

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from engine.play.asks import Choose, Option, Procedure, Rank
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.squads.trips import Trip, facts_of
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes
 from engine.tactics.firing.volley import volley
 from engine.tactics.marks import fire_marks
-from engine.tactics.moving.trips import Trip, facts_of
 from engine.tactics.turns.fear import those_who_dare
 
 

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
-from engine.play.facts import Fact
+from engine.play.facts import Fact, advance
 from engine.play.game import Now
+from engine.play.sides import SIDES, other, whose
 from engine.play.wording import counted, faces, listed
+from engine.squads.drafts import is_a_nudge
+from engine.squads.marks import gaps
 from engine.table.pieces import Side
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import COHERENCY, Battlefield
-from engine.tactics.marks import gaps
-from engine.tactics.progress import SIDES, Progress, advance, other, whose
+from engine.tactics.progress import Progress
 from engine.tactics.rolling import roll
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.deeds import join
-from engine.tactics.turns.drafts import is_a_nudge
 from engine.tactics.turns.transports import partners
 from engine.tactics.turns.turn import activate
 

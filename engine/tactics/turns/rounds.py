@@ -6,21 +6,21 @@ from pydantic import JsonValue
 
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact, Set, advance
 from engine.play.game import Now
 from engine.play.wording import counted
+from engine.squads.arrivals import put_out
 from engine.tactics.ai.battle_plan import battle_plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import is_indoors
 from engine.tactics.muster.missions import secure
 from engine.tactics.muster.reinforcements import reinforcements
 from engine.tactics.muster.victory import judge_the_battle
-from engine.tactics.progress import Progress, advance
+from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
 from engine.tactics.turns.activation import freed_leaders
 from engine.tactics.turns.morale import morale_tests
 from engine.tactics.turns.phases import may_merge, merged, open_a_phase
-from engine.tactics.turns.turn import put_out
 
 FRESH: dict[str, JsonValue] = {
     "acted": False,

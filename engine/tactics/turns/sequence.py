@@ -3,18 +3,20 @@
 from collections.abc import Callable
 
 from engine.play.asks import Choose, Option, Procedure, unless_edited
+from engine.play.facts import advance
 from engine.play.game import Now
+from engine.play.sides import RESULTS
+from engine.squads.arrivals import stranded
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.muster.deployment import deploy
 from engine.tactics.muster.setting_up import muster, set_up
 from engine.tactics.muster.victory import is_decided, judge_the_battle
-from engine.tactics.progress import Progress, Stage, advance
+from engine.tactics.progress import Progress, Stage
 from engine.tactics.turns.phases import play_on
 from engine.tactics.turns.rounds import close_a_round, open_a_round
 from engine.tactics.turns.tests import Hazard, Test, run_hazard, run_test
-from engine.tactics.turns.transports import bail_out, stranded
+from engine.tactics.turns.transports import bail_out
 
-RESULTS = {"player": "You win.", "enemy": "The enemy wins.", "draw": "It is a draw."}
 STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
     "setup": set_up,
     "muster": muster,

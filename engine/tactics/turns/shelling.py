@@ -6,6 +6,7 @@ import shapely
 from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.game import Now
 from engine.play.marks import Area
+from engine.play.sides import other
 from engine.table.pieces import Figure
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
@@ -17,7 +18,6 @@ from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import in_touch_with, indirect_targets, is_spotted, legal_targets, lobbed
 from engine.tactics.firing.volley import volley
 from engine.tactics.ground.contact import gap_to_point
-from engine.tactics.progress import other
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
 

@@ -1,26 +1,19 @@
 """Passengers, and crews that leave their vehicles (page 53)."""
 
 from collections.abc import Iterator
-from typing import Literal
-
-import numpy as np
 
 from engine.play.asks import Procedure
-from engine.play.facts import Add, Fact, Note, Remove, Set
+from engine.play.facts import Fact, Note, Remove, Set
 from engine.play.game import Now
 from engine.play.wording import faces
-from engine.table.arrays import Floats
+from engine.squads.arrivals import come_on, last_seen, leave_the_table, unused_id
+from engine.squads.hulls import hatch
 from engine.table.pieces import Figure
-from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.ground.contact import BESIDE
-from engine.tactics.moving.driving import forwards
-from engine.tactics.moving.setting_down import set_down
 from engine.tactics.muster.missions import carried_by
-from engine.tactics.muster.recruiting import unused_id
 from engine.tactics.rolling import d6, roll
-from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.tests import take_a_test
 
@@ -60,15 +53,6 @@ def beside(field: Battlefield, unit: Unit) -> list[Unit]:
     ]
 
 
-def leave_the_table(
-    unit: Unit, away: Literal["aboard", "in reserve", "off-map"], text: str, **values: str
-) -> Iterator[Fact]:
-    yield unit.set(text, away=away, waiting=[each.figure.as_json() for each in unit.troopers], **values)
-    for each in unit.troopers:
-        yield each.set(stowed=True)
-        yield Remove(figure=each.id)
-
-
 def _pass_on(field: Battlefield, carriers: Unit, to: Figure) -> Iterator[Fact]:
     """What passengers carry goes with their vehicle."""
     for item in carried_by(field, carriers):
@@ -80,33 +64,13 @@ def board(now: Now, unit: Unit, vehicle: Unit) -> Procedure[None]:
     yield from leave_the_table(unit, "aboard", f"{unit.label} boards {vehicle.label}.", transport=vehicle.id)
 
 
-def come_on(field: Battlefield, unit: Unit, at: Point | Floats, text: str) -> Iterator[Fact]:
-    """A miniature that has since stood in for another figure is not taken back."""
-    in_use = {each.miniature for each in field.table.figures}
-    yield unit.set(text, away=None, waiting=[])
-    for figure in set_down(field, unit.troopers, at):
-        yield Add(figure=figure.model_copy(update={"miniature": None}) if figure.miniature in in_use else figure)
-
-
 def get_out(field: Battlefield, unit: Unit, vehicle: Unit) -> Iterator[Fact]:
-    yield from come_on(field, unit, _hatch(vehicle.lead), f"{unit.label} gets out of {vehicle.label}.")
+    yield from come_on(field, unit, hatch(vehicle.lead), f"{unit.label} gets out of {vehicle.label}.")
     yield from _pass_on(field, vehicle, unit.lead.figure.model_copy(update={"at": vehicle.lead.figure.at}))
 
 
-def _hatch(vehicle: Trooper) -> Floats:
-    back = -forwards(vehicle.figure.heading)
-    return np.asarray(vehicle.figure.at + back * (vehicle.stance.base.extent(back) + 0.6))
-
-
-def stranded(field: Battlefield) -> list[Unit]:
-    """Aboard a vehicle that is gone."""
-    everyone = (*field.forces("player"), *field.forces("enemy"))
-    return [each for each in everyone if each.markers.away == "aboard" and not field.get(each.markers.transport)]
-
-
 def bail_out(now: Now, unit: Unit) -> Procedure[None]:
-    wrecks = (each for each in reversed(now().removed) if (each.unit or each.id) == unit.markers.transport)
-    yield from come_on(Battlefield.of(now), unit, next(wrecks, unit.lead.figure).at, f"{unit.label} bails out.")
+    yield from come_on(Battlefield.of(now), unit, last_seen(now(), unit), f"{unit.label} bails out.")
     yield unit.suppressed_by(SHAKEN)
     dice = yield from roll(now, "bail out", f"A die for each figure: {LOST_ON}+ is lost.", unit.lead, len(unit))
     yield Note(text=f"Lost on {LOST_ON}+: {faces(dice)}.")

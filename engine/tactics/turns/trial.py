@@ -5,19 +5,18 @@ from functools import cached_property
 
 from engine.play.marks import Mark
 from engine.play.wording import inches
+from engine.squads.marks import gaps, trails
+from engine.squads.trips import LEEWAY, Trip, facts_of
 from engine.tactics.ai.outlook import is_astray
-from engine.tactics.battlefield import Battlefield
+from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
-from engine.tactics.ground.contact import SEPARATION
-from engine.tactics.marks import arcs, gaps
-from engine.tactics.moving.paces import pace
+from engine.tactics.marks import arcs
+from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import may_reach
-from engine.tactics.moving.trips import LEEWAY, Gait, Trip, facts_of
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
 from engine.tactics.turns.activation import Act
-from engine.tactics.turns.drafts import trails
 from engine.tactics.turns.observation import unclear
 
 CONCEALED_WITHIN = 1
@@ -30,7 +29,7 @@ class Trial:
         self.moved = self.after.get(unit.id) or unit
         self.hauls_a_gun = any(field.trooper(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
         self._gaits = {
-            trip: trip.gait(pace(field, field.trooper(trip.figure), hauls_a_gun=self.hauls_a_gun)) for trip in trips
+            trip: pace(field, field.trooper(trip.figure), hauls_a_gun=self.hauls_a_gun).gait(trip) for trip in trips
         }
         self.gait = max(self._gaits.values(), default=Gait.STILL)
         self.dashers = [trip.figure for trip, gait in self._gaits.items() if gait > Gait.WALK]
@@ -97,7 +96,7 @@ class Trial:
         for trip in self._too_far:
             trooper = self.field.trooper(trip.figure)
             walk, dash = pace(self.field, trooper, hauls_a_gun=self.hauls_a_gun)
-            limit = f"{inches(walk)} that way" if trip.cannot_dash else inches(dash)
+            limit = f"{inches(walk)} that way" if trip.is_slowed else inches(dash)
             yield f"{trooper.label} has gone {inches(trip.cost)}, and can go {limit}."
         if self.gait == Gait.STILL:
             return
@@ -130,7 +129,7 @@ class Trial:
         in_reach = all(
             trip.cost <= 2 * pace(self.field, self.field.trooper(trip.figure)).walk + LEEWAY for trip in self.trips
         )
-        is_slowed = any(trip.cannot_dash and gait > Gait.WALK for trip, gait in self._gaits.items())
+        is_slowed = any(trip.is_slowed and gait > Gait.WALK for trip, gait in self._gaits.items())
         return (
             self.field.options.fall_back
             and self.gait > Gait.STILL

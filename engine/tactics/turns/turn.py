@@ -3,6 +3,7 @@
 from engine.play.asks import Choose, Option, Procedure, Put
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.squads.arrivals import come_on, put_out
 from engine.tactics.ai.vehicles import should_get_out
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.progress import Progress
@@ -12,7 +13,7 @@ from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.charging import fight
 from engine.tactics.turns.commanded import Command
 from engine.tactics.turns.ordered import follow_orders
-from engine.tactics.turns.transports import come_on, get_out
+from engine.tactics.turns.transports import get_out
 
 
 def activate(now: Now, first: Put | None = None) -> Procedure[None]:
@@ -59,9 +60,3 @@ def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
     )
     yield from put_out(f"Put {unit.label} on the table, where shown.")
     return not (vehicle and unit.gunner)
-
-
-def put_out(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:
-    yield from Choose(
-        key="put out", prompt=prompt, reasons=reasons, options=(Option(key="done", label="Done", rank="main"),)
-    )

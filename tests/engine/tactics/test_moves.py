@@ -67,7 +67,7 @@ def test_untagged_figures_keep_up_with_their_sergeant_and_can_be_dragged():
 
 def test_broken_coherency_is_drawn():
     battle = Battle(squad("blue", 10, 5, 2, miniature="tagged")).activate("blue").move("blue1", 10, 9)
-    assert (battle.ask.warnings, battle.ask.marks[1].label) == (("The unit is not Coherent yet.",), "not Coherent")
+    assert (battle.ask.warnings, battle.ask.marks[1].label) == (("The unit is not Coherent yet.",), "too far apart")
 
 
 def test_cavalry_keep_out_of_woods_and_dismount_for_their_move():

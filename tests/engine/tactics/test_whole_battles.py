@@ -8,7 +8,7 @@ import pytest
 
 from engine.play.asks import ARRIVED, Attempt, Moving, Rolling, Spot
 from engine.play.audit import replays_to
-from engine.play.facts import Move, Note, Remove, Set, Strike
+from engine.play.facts import Move, Note, Remove, Set, Strike, advance
 from engine.play.forms import Desk
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry
@@ -16,7 +16,6 @@ from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
 from engine.tactics.muster.recruiting import FORCES, SPECIES
 from engine.tactics.options import Options
-from engine.tactics.progress import advance
 from tests.platoons import RULES, field_of, loner, squad, vehicle
 from tests.tables import box, piece
 

@@ -9,14 +9,12 @@ from engine.play.asks import ARRIVED, Option, Place, Procedure, Put, unless_edit
 from engine.play.game import Now
 from engine.play.marks import Mark
 from engine.play.wording import inches
+from engine.squads.drafts import F, Movement, is_a_nudge
+from engine.squads.field import Field
+from engine.squads.marks import zone
+from engine.squads.trips import Trip
+from engine.squads.troops import Squad
 from engine.table.headings import is_askew
-from engine.tactics.battlefield import Battlefield
-from engine.tactics.marks import zone
-from engine.tactics.moving.judging import judge
-from engine.tactics.moving.squads import follow
-from engine.tactics.moving.trips import Trip
-from engine.tactics.troops.units import Unit
-from engine.tactics.turns.drafts import is_a_nudge
 
 ON_IT = 0.5
 TABS = 1.3
@@ -29,6 +27,7 @@ HINTS = {
 
 
 def guide(
+    movement: Movement[F],
     now: Now,
     unit_id: str,
     ordered: Sequence[Trip],
@@ -40,7 +39,7 @@ def guide(
 ) -> Procedure[list[Trip]]:
     """It goes on by itself once every tagged miniature is on a ghost."""
     puts: dict[str, Put] = {}
-    while unit := (field := Battlefield.of(now)).get(unit_id):
+    while unit := (field := movement.field_of(now)).get(unit_id):
         trips = [trip for trip in ordered if field.has(trip.figure)]
         puts = {figure: put for figure, put in puts.items() if field.has(figure)}
         arrived = {trip.figure for trip in trips if _is_there(field, trip, puts.get(trip.figure), is_a_charge)}
@@ -50,7 +49,7 @@ def guide(
         may_choose = len(trips) > 1 and not is_a_charge
         is_a_zone = may_choose and field.options.orders == "zone"
         if arrived >= awaited and not is_a_zone:
-            return _as_put(field, unit, trips, puts, arrived)
+            return _as_put(movement, field, unit, trips, puts, arrived)
         other_way = "Show a ghost for each" if is_a_zone else "Show one zone"
         reply = yield from unless_edited(
             Place(
@@ -75,7 +74,7 @@ def guide(
         elif reply == SWITCH:
             yield field.options.changed(orders="ghosts" if is_a_zone else "zone")
         elif reply in (ARRIVED, LEAVE):
-            return _as_put(field, unit, trips * (reply == ARRIVED), puts, arrived)
+            return _as_put(movement, field, unit, trips * (reply == ARRIVED), puts, arrived)
     return []
 
 
@@ -87,7 +86,7 @@ def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
         yield trip.ghost(has_arrived=trip.figure in arrived)
 
 
-def _is_there(field: Battlefield, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
+def _is_there(field: Field, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
     if put is None or math.dist(put.at, trip.end) > (TABS if is_a_charge else ON_IT):
         return False
     is_free_to_turn = put.heading is None or trip.heading is None or not field.trooper(trip.figure).is_a_vehicle
@@ -95,18 +94,18 @@ def _is_there(field: Battlefield, trip: Trip, put: Put | None, is_a_charge: bool
 
 
 def _as_put(
-    field: Battlefield, unit: Unit, trips: Sequence[Trip], puts: Mapping[str, Put], arrived: set[str]
+    movement: Movement[F], field: F, unit: Squad, trips: Sequence[Trip], puts: Mapping[str, Put], arrived: set[str]
 ) -> list[Trip]:
     """Those that nobody has put down keep with those that were put somewhere else."""
     astray = {figure: put for figure, put in puts.items() if figure not in arrived}
     if not astray:
         return list(trips)
-    own = [judge(field, field.trooper(figure), put) for figure, put in astray.items() if not is_a_nudge(field, put)]
+    own = [movement.judge(field, put) for put in astray.values() if not is_a_nudge(field, put)]
     own += [trip for trip in trips if trip.figure in arrived]
     ends = {each.id: each.figure.at for each in unit.troopers} | {trip.figure: trip.end[:2] for trip in trips}
     shift = np.mean([np.subtract(put.at[:2], ends[figure]) for figure, put in astray.items()], axis=0)
     wishes = {trip.figure: tuple(shift + trip.end[:2]) for trip in trips if trip.figure not in puts}
     return [
         *own,
-        *(follow(field, own, wishes) if own and wishes else [trip for trip in trips if trip.figure in wishes]),
+        *(movement.follow(field, own, wishes) if own and wishes else [trip for trip in trips if trip.figure in wishes]),
     ]

@@ -7,29 +7,24 @@ import shapely
 
 from engine.placing.huddles import huddle
 from engine.play.facts import Move
+from engine.squads.field import Field
+from engine.squads.hulls import hulls
+from engine.squads.marches import mingles
+from engine.squads.troops import Soldier
 from engine.table.arrays import Floats, length
-from engine.table.features import Feature
 from engine.table.footing import Surveyor
 from engine.table.pieces import Figure
 from engine.table.records import InputError, Point, Position
 from engine.table.stances import Stances
-from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import SEPARATION, is_in
-from engine.tactics.moving.driving import elevation, hulls
-from engine.tactics.moving.squads import LINK, mingles
-from engine.tactics.troops.trooper import Trooper
 
 Worth = Callable[[Stances], Floats]
-INSIDE = 6
 ON_TOP = 8
 MINGLED = 8
-"""Inches that are worth going to be in a feature, off a sheer block, and apart from another unit."""
+"""Inches that are worth going to be off a sheer block, and apart from another unit."""
 ROOM_TO_TURN = 0.6
 
 
-def set_down(
-    field: Battlefield, troopers: Sequence[Trooper], at: Point | Floats, worth: Worth | None = None
-) -> list[Figure]:
+def set_down(field: Field, troopers: Sequence[Soldier], at: Point | Floats, worth: Worth | None = None) -> list[Figure]:
     """As near that point as they can stand together, and with any of their unit that are not among them."""
     moving, lead = {each.id for each in troopers}, max(troopers, key=lambda each: each.stance.base.reach)
     others = [each for each in field.troopers if each.id not in moving]
@@ -37,7 +32,7 @@ def set_down(
 
     def judged(places: Stances) -> Floats:
         is_perched = np.zeros(len(places), dtype=bool)
-        for block in field.land.of_kind("block"):
+        for block in (each for each in field.scene.features if each.kind == "block"):
             is_perched |= (block.slope is None) & block.footprint.contains(places.at)
         bother = ON_TOP * is_perched + MINGLED * mingles(others, lead, places)
         return np.asarray((worth(places) if worth else 0) - bother)
@@ -45,18 +40,11 @@ def set_down(
     if lead.is_a_vehicle:
         places = _park(field, lead, others, point, judged)
     else:
-        berths = [(each.stance, 2 * SEPARATION * (each.side != lead.side)) for each in others]
+        berths = [(each.stance, 2 * field.separation * (each.side != lead.side)) for each in others]
         nowhere = lead.stance.elsewhere(np.array([[-99.0, -99]]), np.zeros(1))
-        scene = field.land.ground(is_mounted=True) if lead.has("cavalry") else field.land.scene
         company = [each.stance for each in others if each.unit == lead.unit]
-        places = huddle(
-            Surveyor(scene, field.table.size, nowhere, berths),
-            [each.stance.base for each in troopers],
-            point,
-            LINK,
-            lambda spots: np.where(field.land.is_clear_of_scatter(spots), judged(spots), -np.inf),
-            company,
-        )
+        surveyor = Surveyor(field.standing_room(lead), field.table.size, nowhere, berths)
+        places = huddle(surveyor, [each.stance.base for each in troopers], point, field.link, judged, company)
     if places is None:
         raise InputError(f"there is no room on the table for {lead.label}")
     return [
@@ -65,34 +53,27 @@ def set_down(
     ]
 
 
-def within(feature: Feature) -> tuple[Point, Worth]:
-    """Where to set a unit down so that it is in that feature, or against it."""
-    middle = feature.footprint.shape.representative_point()
-    return (middle.x, middle.y), lambda places: INSIDE * is_in(feature, places).astype(float)
-
-
-def sent(field: Battlefield, troopers: Sequence[Trooper], at: Point | Floats, worth: Worth | None = None) -> list[Move]:
+def sent(field: Field, troopers: Sequence[Soldier], at: Point | Floats, worth: Worth | None = None) -> list[Move]:
     return [
         Move(figure=each.id, path=(each.figure.position, figure.position), kind="forced")
         for each, figure in zip(troopers, set_down(field, troopers, at, worth), strict=True)
     ]
 
 
-def _park(
-    field: Battlefield, vehicle: Trooper, others: Sequence[Trooper], at: Floats, worth: Worth
-) -> list[Position] | None:
+def _park(field: Field, vehicle: Soldier, others: Sequence[Soldier], at: Floats, worth: Worth) -> list[Position] | None:
     """In the open, and with room to turn if there is any."""
     xs, ys = (np.arange(0.25, side, 0.5) for side in field.table.size)
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    places = vehicle.stance.elsewhere(points, elevation(field, vehicle, points))
+    places = vehicle.stance.elsewhere(points, field.scene.surface_at(points))
     shapes = hulls(vehicle, points, np.full(len(points), vehicle.figure.heading))
     terrain = [
         each.footprint.shape
-        for each in field.land.features
-        if not each.slope and (each.kind != "field" or each.piece.impassable)
+        for each in field.scene.features
+        if not (each.slope or each.piece.marker) and (each.kind != "field" or each.piece.impassable)
     ]
     bodies = [
-        each.stance.base.polygon(each.figure.at, 0.05 + SEPARATION * (each.side != vehicle.side)) for each in others
+        each.stance.base.polygon(each.figure.at, 0.05 + field.separation * (each.side != vehicle.side))
+        for each in others
     ]
     obstacles = shapely.union_all([*terrain, *bodies])
     roomy = obstacles.buffer(ROOM_TO_TURN, quad_segs=2)

@@ -1,0 +1,88 @@
+"""Units that leave the table for a while, and that come on."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Add, Fact, Remove, Set
+from engine.play.state import State
+from engine.squads.field import Field, FieldOf, U_co
+from engine.squads.setting_down import Worth, set_down
+from engine.squads.troops import Away, Soldier, Squad
+from engine.table.arrays import Floats
+from engine.table.pieces import MOST_FIGURES, Figure, Table
+from engine.table.records import InputError, Point
+
+
+class Recruits(NamedTuple):
+    """A unit that is not on the table yet."""
+
+    id: str
+    record: Set
+    figures: list[Figure]
+
+    @property
+    def in_reserve(self) -> Sequence[Set]:
+        waiting = {"away": "in reserve", "waiting": [each.as_json() for each in self.figures]}
+        return self.record, Set.model_validate({"unit": self.id, "values": waiting})
+
+
+def unused_id(state: State, wanted: str) -> str:
+    taken = {each.id for each in state.table.units} | {each.id for each in (*state.table.figures, *state.removed)}
+    endings = chain([""], (f" {letter}" for letter in ascii_uppercase[1:]), (f" {number}" for number in count(1)))
+    return next(each for ending in endings if (each := wanted[:60] + ending) not in taken)
+
+
+def check_room(table: Table, figures: int) -> None:
+    if len(table.figures) + figures > MOST_FIGURES or len(table.units) >= MOST_FIGURES:
+        raise InputError(f"a table holds at most {MOST_FIGURES} figures")
+
+
+def enter(field: Field, recruits: Recruits, at: Point | Floats, worth: Worth | None = None) -> Iterator[Fact]:
+    yield recruits.record
+    crowded = field.after([recruits.record, *(Add(figure=each) for each in recruits.figures)])
+    troopers = [crowded.trooper(each.id) for each in recruits.figures]
+    yield from (Add(figure=each) for each in set_down(crowded, troopers, at, worth))
+
+
+def keep_only(table: Table, sides: Sequence[str]) -> Iterator[Fact]:
+    """The other side's figures and units are cleared away."""
+    figures = [each for each in table.figures if each.side in sides]
+    units = (each for each in table.units if any(each.id == (one.unit or one.id) for one in figures))
+    yield Set.figures(figures, "")
+    yield Set(table=True, values={"units": [each.as_json() for each in units]})
+
+
+def leave_the_table(unit: Squad, away: Away, text: str, **values: str) -> Iterator[Fact]:
+    yield unit.set(text, away=away, waiting=[each.figure.as_json() for each in unit.troopers], **values)
+    for each in unit.troopers:
+        yield each.set(stowed=True)
+        yield Remove(figure=each.id)
+
+
+def come_on(field: Field, unit: Squad, at: Point | Floats, text: str, worth: Worth | None = None) -> Iterator[Fact]:
+    """A miniature that has since stood in for another figure is not taken back."""
+    in_use = {each.miniature for each in field.table.figures}
+    figures = set_down(field, unit.troopers, at, worth)
+    yield unit.set(text, away=None, waiting=[])
+    for figure in figures:
+        yield Add(figure=figure.model_copy(update={"miniature": None}) if figure.miniature in in_use else figure)
+
+
+def stranded(field: FieldOf[Soldier, U_co]) -> list[U_co]:
+    """Aboard a vehicle that is gone."""
+    return [each for each in field.forces() if each.markers.away == "aboard" and not field.get(each.markers.transport)]
+
+
+def last_seen(state: State, passengers: Squad) -> Point:
+    """Where their vehicle was."""
+    wrecks = (each for each in reversed(state.removed) if (each.unit or each.id) == passengers.markers.transport)
+    return next(wrecks, passengers.lead.figure).at
+
+
+def put_out(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:
+    yield from Choose(
+        key="put out", prompt=prompt, reasons=reasons, options=(Option(key="done", label="Done", rank="main"),)
+    )

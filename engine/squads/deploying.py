@@ -1,0 +1,83 @@
+"""The player's hand in setting up and in deployment."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from engine.play.asks import Ask, Menu, Option, Place, Procedure, Put, unless_edited
+from engine.play.facts import Fact, Move
+from engine.play.marks import Area
+from engine.play.wording import listed
+from engine.squads.drafts import NUDGE, leads
+from engine.squads.field import Field
+from engine.squads.marks import gaps
+from engine.squads.setting_down import Worth, set_down
+from engine.squads.troops import Squad
+
+DONE = "done"
+
+Arrangements = Menu[Callable[[], Iterable[Ask[Any] | Fact]]]
+
+
+def lay_out(field: Field, prompt: str, forms: Sequence[Option], *, can_start: bool) -> Procedure[bool]:
+    """Whether the battle starts with the figures that are on the table. The first of the forms raises other forces."""
+    start = Option(key="start", label="Start with these", rank="main")
+    options = (start, *forms) if can_start else (forms[0].model_copy(update={"rank": "main"}), *forms[1:])
+    movers = tuple(each.id for each in field.troopers)
+    reply = yield from unless_edited(
+        Place(key="setup", prompt=prompt, movers=movers, marks=tuple(gaps(field)), options=options)
+    )
+    if isinstance(reply, Put):
+        yield reply.settled(field.table).adjustment(field.table.figure(reply.figure))
+    return reply == start.key
+
+
+def arrangements() -> Arrangements:
+    menu = Arrangements()
+    menu.add(tuple, DONE, "Done", rank="main")
+    return menu
+
+
+def arrange(
+    field: Field, units: Sequence[Squad], area: BaseGeometry, menu: Arrangements, worth: Callable[[str], Worth]
+) -> Procedure[bool]:
+    """One step in the deployment of some units that are on the table. Gives whether they are done."""
+    side, bounds = units[0].side, area.buffer(NUDGE)
+    outside = [
+        each.label
+        for each in units
+        if any(not bounds.covers(one.stance.base.polygon(one.figure.at)) for one in each.troopers)
+    ]
+    names = listed([each.label for each in units])
+    reply = yield from unless_edited(
+        Place(
+            key="deploy",
+            prompt=f"Deploy {names}." if field.is_commanded(side) else f"The enemy deploys {names}.",
+            hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
+            warnings=(f"Outside the zone: {listed(outside)}.",) * bool(outside),
+            movers=tuple(one.id for each in units for one in each.troopers),
+            marks=(Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""), *gaps(field, units)),
+            options=menu.options,
+        )
+    )
+    if isinstance(reply, Put):
+        yield from _shift(field, reply, worth(field.trooper(reply.figure).unit))
+    elif reply:
+        yield from menu[reply]()
+    return reply == DONE
+
+
+def _shift(field: Field, put: Put, worth: Worth) -> Iterator[Fact]:
+    """Figures with no miniature go with the one that leads them."""
+    trooper = field.trooper(put.figure)
+    unit = field.unit_of(trooper)
+    rest = [each.id for each in unit.troopers if not (each.figure.miniature or each is trooper)]
+    is_led = rest and leads(unit, trooper) and np.hypot(*np.subtract(put.at[:2], trooper.figure.at)) > 1
+    move = (put if is_led else put.settled(field.table)).adjustment(trooper.figure).model_copy(update={"text": ""})
+    yield move
+    if is_led:
+        field = field.after([move])
+        for figure in set_down(field, [field.trooper(each) for each in rest], put.at[:2], worth):
+            yield Move(figure=figure.id, path=(figure.position,), kind="adjustment")

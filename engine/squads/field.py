@@ -1,0 +1,223 @@
+"""A table as units, and how far apart they are."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import ClassVar, Generic, Self, TypeVar, cast
+
+import numpy as np
+
+from engine.play.facts import Fact
+from engine.play.game import Now
+from engine.play.state import State
+from engine.squads.options import SquadOptions
+from engine.squads.troops import Soldier, Squad, SquadMarkers, T_co
+from engine.table.arrays import HAIR, Floats
+from engine.table.grouping import grouped
+from engine.table.pieces import Figure, Side, Table
+from engine.table.records import InputError, plain_word, suggestion
+from engine.table.scene import Scene, scene_of
+from engine.table.stances import Stances
+
+U_co = TypeVar("U_co", bound=Squad, covariant=True)
+T = TypeVar("T", bound=Soldier)
+
+
+class FieldOf(ABC, Generic[T_co, U_co]):
+    cohesion: ClassVar[float]
+    """The widest gap that holds a unit together."""
+    link: ClassVar[float]
+    """The widest that is left when a unit is placed for the player."""
+    separation: ClassVar[float]
+    """Kept from enemies, except in close combat."""
+
+    options: SquadOptions
+    markers: Mapping[str, SquadMarkers]
+
+    def __init__(self, table: Table) -> None:
+        """A game reads its options and markers first."""
+        self.table, self.scene = table, scene_of(table.terrain)
+        members: dict[str, list[Figure]] = {}
+        for figure in table.figures:
+            members.setdefault(figure.unit or figure.id, []).append(figure)
+        self.troopers: Sequence[T_co] = [
+            self._trooper(figure, index, len(members[figure.unit or figure.id]))
+            for index, figure in enumerate(table.figures)
+        ]
+        self._by_id = {trooper.id: trooper for trooper in self.troopers}
+        for unit, markers in self.markers.items():
+            if markers.away and markers.waiting:
+                members[unit] = list(markers.waiting)
+        self._units = {unit: self._gathered(unit, figures) for unit, figures in members.items()}
+        self._ranges: dict[int, Floats] = {}
+
+    @classmethod
+    def on(cls, table: Table) -> Self:
+        """The same one for the same table, with all that it has worked out."""
+        return cast(Self, _field(cls, _Same(table)))
+
+    @classmethod
+    def of(cls, now: Now) -> Self:
+        return cls.on(now().table)
+
+    def after(self, facts: Iterable[Fact]) -> Self:
+        return self.on(State(self.table).after(facts).table)
+
+    def is_commanded(self, side: Side) -> bool:
+        return side == "player" or self.options.opponent == "both sides"
+
+    def are_foes(self, one: Squad, two: Squad) -> bool:
+        return one.side != two.side
+
+    def heeds_facing(self, trooper: Soldier) -> bool:
+        return trooper.is_a_vehicle
+
+    def standing_room(self, trooper: Soldier) -> Scene:
+        """The terrain as it is for setting that figure down."""
+        return self.scene
+
+    def range_between(self, one: Stances, two: Stances) -> Floats:
+        return one.range_to(two)
+
+    def has(self, figure: str) -> bool:
+        return figure in self._by_id
+
+    def trooper(self, figure: str) -> T_co:
+        return self._by_id.get(figure) or self._by_id[self.table.figure(figure).id]
+
+    def get(self, unit: str | None) -> U_co | None:
+        """It may be away from the table."""
+        return self._units.get(unit or "")
+
+    def still_in_play(self, units: Iterable[str]) -> list[U_co]:
+        return [unit for each in units if (unit := self.get(each))]
+
+    def unit_of(self, trooper: Soldier) -> U_co:
+        return self._units[trooper.unit]
+
+    def named(self, name: str) -> Sequence[T_co]:
+        """A figure, or all those of a unit."""
+        if self.has(name):
+            return [self.trooper(name)]
+        for unit in self.units():
+            if name == unit.id or plain_word(name) in (plain_word(unit.id), plain_word(unit.label)):
+                return [self.trooper(each.id) for each in unit.troopers]
+        try:
+            return [self.trooper(name)]
+        except InputError:
+            hint = suggestion(name, {*self._by_id, *(unit.id for unit in self.units())})
+            raise InputError(f"there is no figure or unit {name!r} on the table; {hint}") from None
+
+    def forces(self, side: Side | None = None) -> list[U_co]:
+        """With those that are away."""
+        return [unit for unit in self._units.values() if side in (None, unit.side)]
+
+    def units(self, side: Side | None = None) -> list[U_co]:
+        return [unit for unit in self.forces(side) if not unit.markers.away]
+
+    def enemies(self, unit: Squad) -> list[U_co]:
+        """Nearest first."""
+        foes = (each for each in self.units() if self.are_foes(unit, each))
+        return sorted(foes, key=lambda each: self.apart(unit, each))
+
+    def friends(self, unit: Squad, within: float = np.inf) -> list[U_co]:
+        """Nearest first."""
+        friends = (each for each in self.units() if each.id != unit.id and not self.are_foes(unit, each))
+        near = (each for each in friends if self.apart(unit, each) <= within + HAIR)
+        return sorted(near, key=lambda each: self.apart(unit, each))
+
+    def passengers(self, vehicle: Squad) -> list[U_co]:
+        aboard = (unit for unit in self._units.values() if unit.markers.away == "aboard")
+        return [unit for unit in aboard if unit.markers.transport == vehicle.id]
+
+    def ranges(self, trooper: Soldier) -> Floats:
+        """To each figure on the table."""
+        if trooper.index not in self._ranges:
+            ranges = self._ranges[trooper.index] = np.empty(len(self.troopers))
+            for batch, bodies in self._everyone:
+                ranges[[each.index for each in batch]] = self.range_between(trooper.stance, bodies)
+        return self._ranges[trooper.index]
+
+    def apart(self, one: Squad, two: Squad) -> float:
+        if one.markers.away or two.markers.away:
+            return float(np.hypot(*(one.centre - two.centre)))
+        return min(float(self.ranges(each)[[other.index for other in two.troopers]].min()) for each in one.troopers)
+
+    def nearest(self, unit: Squad, to: Squad) -> T_co:
+        nearest = min(unit.troopers, key=lambda trooper: float(np.hypot(*(trooper.figure.at - to.centre))))
+        return cast(T_co, nearest)
+
+    def clusters(self, unit: Squad) -> list[list[Soldier]]:
+        """A unit that holds together is one."""
+        clusters: list[list[Soldier]] = []
+        for trooper in unit.troopers:
+            is_near = self.ranges(trooper) <= self.cohesion + 1e-3
+            joined = [cluster for cluster in clusters if any(is_near[each.index] for each in cluster)]
+            clusters = [each for each in clusters if each not in joined]
+            clusters.append([*(each for cluster in joined for each in cluster), trooper])
+        return clusters
+
+    @abstractmethod
+    def _trooper(self, figure: Figure, index: int, company: int) -> T_co:
+        """`company` is the size of its unit."""
+
+    @abstractmethod
+    def _unit(self, unit: str, label: str, troopers: tuple[T_co, ...]) -> U_co: ...
+
+    @cached_property
+    def _everyone(self) -> list[tuple[list[T_co], Stances]]:
+        return list(alike(self.troopers))
+
+    def _gathered(self, unit: str, figures: Sequence[Figure]) -> U_co:
+        troopers = tuple(self._by_id.get(each.id) or self._trooper(each, -1, len(figures)) for each in figures)
+        if len({each.side for each in figures}) > 1:
+            raise InputError(f"the unit {unit!r} has figures of both sides")
+        if len(troopers) > 1 and any(each.is_a_vehicle for each in troopers):
+            raise InputError(f"a vehicle is a unit of its own, and the unit {unit!r} has {len(troopers)} figures")
+        name = next((record.name for record in self.table.units if record.id == unit), None)
+        return self._unit(unit, name or (figures[0].name if len(figures) == 1 else None) or unit, troopers)
+
+
+Field = FieldOf[Soldier, Squad]
+
+
+def alike(troopers: Iterable[T]) -> Iterator[tuple[list[T], Stances]]:
+    """In batches of one shape and size."""
+    return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(troopers, build_of))
+
+
+def build_of(trooper: Soldier) -> object:
+    return trooper.stance.base, trooper.stance.height
+
+
+def check_units(field: Field) -> None:
+    """Refuses a table file's units that contradict their figures, or ride in what is not there."""
+    for record in field.table.units:
+        markers, unit = field.markers[record.id], field.get(record.id)
+        carrier = field.get(markers.transport)
+        is_a_stranger = markers.transport and not (carrier or markers.transport in field.markers)
+        faults = {
+            f"names {markers.transport!r}, which is no unit": is_a_stranger,
+            "is on another side than its figures": unit and record.side not in (None, unit.side),
+            "is an individual with more than one figure": unit and markers.type == "individual" and len(unit) > 1,
+            "has a transport that is not a vehicle": carrier and not carrier.is_a_vehicle,
+        }
+        if fault := next((fault for fault, is_so in faults.items() if is_so), None):
+            raise InputError(f"the unit {record.id!r} {fault}")
+
+
+@dataclass(frozen=True)
+class _Same:
+    table: Table
+
+    def __hash__(self) -> int:
+        return id(self.table)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.table is self.table
+
+
+@lru_cache(maxsize=16)
+def _field(kind: type[Field], key: _Same) -> Field:
+    return kind(key.table)

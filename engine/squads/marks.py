@@ -1,0 +1,60 @@
+"""What is drawn about a unit's move."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.play.marks import Area, Mark, Trail
+from engine.play.wording import inches
+from engine.squads.field import Field
+from engine.squads.trips import Trip
+from engine.squads.troops import Squad
+from engine.table.arrays import Floats
+
+ZONE_MARGIN = 0.9
+SMOOTHING = 0.6
+
+
+def gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterator[Trail]:
+    """Where a unit does not hold together."""
+    for unit in field.units() if units is None else units:
+        joined, *rest = field.clusters(unit) if len(unit) > 1 and not unit.markers.away else [[]]
+        for cluster in rest:
+            one, two = min(product(joined, cluster), key=lambda pair: field.ranges(pair[0])[pair[1].index])
+            yield Trail(role="too-far", path=(one.figure.at, two.figure.at), label="too far apart")
+            joined += cluster
+
+
+def zone(unit: Squad, trips: Sequence[Trip]) -> Iterator[Mark]:
+    """Where the whole unit goes, and an arrow to it."""
+    ends = {each.id: each.figure.at for each in unit.troopers} | {trip.figure: trip.end[:2] for trip in trips}
+    region = shapely.MultiPoint([*ends.values()]).convex_hull.buffer(ZONE_MARGIN, quad_segs=4)
+    yield Area.of(region, "ghost", "")
+    middle = min(trips, key=lambda trip: region.centroid.distance(shapely.Point(trip.end[:2])))
+    yield middle.trail(role="arrow")
+
+
+def trails(trips: Sequence[Trip], too_far: Sequence[Trip] = ()) -> Iterator[Mark]:
+    """Only the longest, and those that break a rule, say how long they are."""
+    longest = max(trips, key=lambda trip: trip.cost, default=None)
+    for trip in (each for each in trips if each.goes_somewhere):
+        is_wrong = trip in too_far or bool(trip.warnings)
+        yield trip.trail(
+            role="too-far" if is_wrong else "allowed", label=inches(trip.cost) * (is_wrong or trip is longest)
+        )
+
+
+def reach_of(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[Area]:
+    """The ground round the points where a move could end, and round those of a faster one."""
+    margin = SMOOTHING * (1 + 2 * unit.is_a_vehicle)
+
+    def ground(points: Floats) -> BaseGeometry:
+        blots = shapely.MultiPoint(points).buffer(unit.lead.stance.base.waist + margin, quad_segs=3)
+        return blots.buffer(-margin).simplify(0.08)
+
+    walk, run = ground(near), ground(far)
+    yield Area.of(walk, "reach", "")
+    if run.area > 1.05 * walk.area:
+        yield Area.of(run, "extra-reach", haste)
