@@ -1,12 +1,13 @@
 """The games that can be played, by name."""
 
 from engine.five_parsecs.ruleset import FiveParsecs
+from engine.fubar.ruleset import Fubar
 from engine.play.ruleset import RuleSet
 from engine.table.records import InputError, suggestion
 from engine.tactics.ruleset import Tactics
 
 USUAL: RuleSet = FiveParsecs()
-RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (USUAL, Tactics())}
+RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (USUAL, Tactics(), Fubar())}
 
 
 def rule_set(name: str) -> RuleSet:

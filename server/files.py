@@ -23,7 +23,7 @@ LARGEST_FILE = 5_000_000
 SCAN_FIELDS = frozenset(
     {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options", "blank"}
 )
-GAMES_FIELDS = frozenset({"cover", "level"}).union(*(rules.fields for rules in RULE_SETS.values()))
+GAMES_FIELDS = frozenset(field for rules in RULE_SETS.values() for field in rules.fields)
 
 
 @contextmanager

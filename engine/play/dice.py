@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from hashlib import blake2b
 from typing import Any, Literal, TypeVar
 
-from engine.play.asks import Ask, Dice, Procedure, Roll, Rolling
+from engine.play.asks import Ask, Attempt, Dice, Option, Procedure, Roll, Rolling
+from engine.play.marks import Mark
 from engine.play.state import State
 from engine.table.pieces import Figure, Side, Table
 from engine.table.records import Point
@@ -32,6 +33,19 @@ def one_die(
     owner, side = (figure.id, figure.side) if figure else (None, None)
     (die,) = yield from Roll(key=key, prompt=prompt, figure=owner, side=side, needs=needs, sides=sides)
     return die
+
+
+def dice_or_count(
+    table: Table, roll: Roll, most: int | None = None, hint: str = "", marks: tuple[Mark, ...] = ()
+) -> Procedure[Dice | int]:
+    """A player with a handful of real dice may give just how many succeeded."""
+    most = roll.count if most is None else most
+    if most < 2 or not are_entered(table, roll.side):
+        return (yield from roll)
+    outcomes = tuple(Option(key=str(number), label=f"{number} did") for number in range(most + 1))
+    fields: dict[str, Any] = {**vars(roll), "hint": hint, "marks": marks}
+    reply = yield from Attempt(**fields, outcomes=outcomes)
+    return reply if isinstance(reply, tuple) else int(str(reply))
 
 
 def break_tie(tied: Sequence[T], key: str, question: str) -> Procedure[T]:

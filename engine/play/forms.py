@@ -12,6 +12,8 @@ from engine.play.state import State
 from engine.table.pieces import Figure, Miniature
 
 Values = Mapping[str, Any]
+UNDER = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
+"""In a choice, it follows the heading that the choice is listed under."""
 
 
 class Control(Frozen):
@@ -24,6 +26,8 @@ class Control(Frozen):
     step: float = 1
     help: str = ""
     group: str = ""
+    repeats: bool = False
+    """A list may hold several of one choice."""
 
 
 class Form(Frozen):
@@ -31,6 +35,22 @@ class Form(Frozen):
     button: str
     controls: tuple[Control, ...]
     can_delete: bool = False
+    tally: tuple[str, ...] = ()
+    """What its values come to. The tablet asks again as they change."""
+    can_print: bool = False
+
+
+class Section(Frozen):
+    title: str
+    columns: dict[str, float]
+    """Each heading, with its share of the width."""
+    rows: tuple[tuple[str, ...], ...]
+
+
+class Printout(Frozen):
+    title: str
+    lines: tuple[str, ...]
+    sections: tuple[Section, ...]
 
 
 class Link(Frozen):
@@ -70,11 +90,16 @@ class Paperwork(NamedTuple):
     file: Callable[[Desk, Values], Filing]
     """It may raise a pydantic ValidationError."""
     delete: Callable[[Desk], Filing] | None = None
+    tally: Callable[[Desk, Values], tuple[str, ...]] | None = None
+    printout: Callable[[Desk], Printout] | None = None
 
 
-def asked(default: Any, label: str, help: str = "", *, group: str = "", step: float = 1, **limits: Any) -> Any:
+def asked(
+    default: Any, label: str, help: str = "", *, group: str = "", step: float = 1, repeats: bool = False, **limits: Any
+) -> Any:
     """A model's field, with how a form asks for it."""
-    return Field(default, title=label, description=help, json_schema_extra={"group": group, "step": step}, **limits)
+    control: dict[str, Any] = {"group": group, "step": step, "repeats": repeats}
+    return Field(default, title=label, description=help, json_schema_extra=control, **limits)
 
 
 def controls_of(model: BaseModel, choices: Mapping[str, Collection[str]] | None = None) -> tuple[Control, ...]:

@@ -26,6 +26,7 @@ class Standing(Frozen):
     result: str | None
     title: str = ""
     """What to call the battle, until the player names it."""
+    may_measure: bool = True
 
 
 class Narrator(Protocol):

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
+from engine.play.state import State
 from engine.play.wording import inches
 from engine.squads.field import Field
 from engine.squads.marks import trails
@@ -100,6 +101,18 @@ class Draft(Generic[F]):
     def _troopers(self, field: Field) -> Sequence[Soldier]:
         unit = field.get(self._unit)
         return unit.troopers if unit else ()
+
+
+def as_if_led_by(movement: Movement[F], table: Table, put: Put) -> tuple[F, Draft[F]]:
+    """A move to think about: the whole unit follows that figure, and has not moved before."""
+    untagged = (
+        each.model_copy(update={"miniature": each.id if each.id == put.figure else None, "moved": False})
+        for each in table.figures
+    )
+    field = movement.field_of(lambda: State(table.model_copy(update={"figures": tuple(untagged)})))
+    draft = Draft(movement, field.trooper(put.figure).unit)
+    draft.put(put)
+    return field, draft
 
 
 def shuffle(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> Procedure[list[Trip]]:

@@ -1,7 +1,9 @@
 """One figure's move."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 from engine.placing.manoeuvres import BRUSH_WITH_ROUGH
@@ -42,9 +44,23 @@ class Trip:
         return self.path[-1]
 
     @property
+    def length(self) -> float:
+        return ground_length(self.path)
+
+    def path_for(self, distance: float) -> tuple[Position, ...]:
+        """As far as that along the ground."""
+        path = [self.path[0]]
+        for start, end in pairwise(self.path):
+            if (leg := math.dist(start[:2], end[:2])) > distance:
+                x, y, z = (round(one + (two - one) * distance / leg, 4) for one, two in zip(start, end, strict=True))
+                return *path, (x, y, z)
+            path, distance = [*path, end], distance - leg
+        return tuple(path)
+
+    @property
     def goes_somewhere(self) -> bool:
         """It does not if it only turns."""
-        return self.cost > LEEWAY or ground_length(self.path) > LEEWAY
+        return self.cost > LEEWAY or self.length > LEEWAY
 
     @property
     def facts(self) -> list[Fact]:

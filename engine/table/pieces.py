@@ -73,6 +73,11 @@ class Figure(Miniature):
         return *self.at, self.elevation or 0
 
     @property
+    def is_suppressed(self) -> bool:
+        """Its miniature may be lying on its side, with its tags out of view."""
+        return self.extras.get("suppressed") is True
+
+    @property
     def base(self) -> Base:
         if isinstance(self.base_mm, tuple):
             width, length = (side / MM_PER_INCH for side in self.base_mm)

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import shapely
 
-from engine.play.audit import ground_covered, happenings, track_of, trespasses
-from engine.play.facts import Add, Move, Note, Set
+from engine.play.audit import ground_covered, happenings, track_of
+from engine.play.facts import Move, Note, Set
 from engine.play.log import Entry
 from engine.play.state import State
+from engine.squads.audit import collisions, misplacements
 from engine.table.pieces import Figure, Table
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
@@ -23,22 +24,10 @@ ROUGH = 0.6
 
 def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
     activations: Counter[tuple[int, str]] = Counter()
-    unsettled: list[str] = []
+    yield from misplacements(start, log)
     dashers: set[str] = set()
     for state, fact in happenings(start, log):
         table, number, faults = state.table, state.values.get("round", 0), list[str]()
-        if isinstance(fact, Move) and fact.kind != "adjustment":
-            unsettled.append(fact.figure)
-        elif isinstance(fact, Add) and fact.figure:
-            unsettled.append(fact.figure.id)
-        elif not (isinstance(fact, Set) and (fact.figure or fact.table)):
-            faults += (
-                f"{each} {fault}"
-                for each in unsettled
-                if table.has(each)
-                for fault in _misplaced(table, table.figure(each))
-            )
-            unsettled.clear()
         if isinstance(fact, Move) and fact.kind == "move":
             limit = pace(field := Battlefield.on(table), field.trooper(fact.figure))
             faults += (f"{fact.figure} {fault}" for fault in _overreach(state, fact, limit))
@@ -51,11 +40,6 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         elif isinstance(fact, Note):
             faults += (f"{each.by} fires after a Dash" for each in fact.strikes if each.shots and each.by in dashers)
         yield from (f"round {number}: {fault}" for fault in faults)
-
-
-def _misplaced(table: Table, figure: Figure) -> Iterator[str]:
-    """A squad is judged once all of it has moved."""
-    return trespasses(table, Move(figure=figure.id, path=(figure.position,)))
 
 
 def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
@@ -89,13 +73,8 @@ def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
 
 def _collisions(table: Table, figure: Figure, move: Move, is_a_vehicle: bool) -> Iterator[str]:
     """Infantry pass through their own unit and through scatter."""
-    others = tuple(each for each in table.figures if each is figure or not figure.unit or each.unit != figure.unit)
     terrain = tuple(each for each in table.terrain if each.kind != "individual")
-    yield from (
-        fault
-        for fault in trespasses(table.model_copy(update={"figures": others, "terrain": terrain}), move)
-        if fault.startswith("passes")
-    )
+    yield from collisions(table.model_copy(update={"terrain": terrain}), figure, move)
     for piece in terrain if is_a_vehicle else ():
         if _stops_a_vehicle(piece, Profile.of(figure)) and shapely.Polygon(piece.outline).crosses(track_of(move)):
             yield f"drives through the {piece.label}"

@@ -1,6 +1,5 @@
 """The book's optional rules and difficulty settings, and our readings of it."""
 
-
 from engine.play.settings import group_of
 from engine.squads.options import SquadOptions, play_option
 

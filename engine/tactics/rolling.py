@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from engine.play.asks import Attempt, Choose, Dice, Menu, Option, Procedure, Roll
-from engine.play.dice import are_entered
+from engine.play.asks import Choose, Dice, Menu, Option, Procedure, Roll
+from engine.play.dice import dice_or_count
 from engine.play.facts import Set, advance
 from engine.play.game import Now
 from engine.play.wording import faces
@@ -30,17 +30,13 @@ def successes(
     now: Now, key: str, prompt: str, roller: Trooper | None, count: int, needs: int
 ) -> Procedure[tuple[list[bool], str]]:
     """Whether each die succeeds, and that in words. A player with real dice may give just the count."""
-    if count < 2 or not (roller and are_entered(now().table, roller.side)):
-        reply: object = yield from roll(now, key, prompt, roller, count, needs)
-    else:
-        outcomes = tuple(Option(key=str(number), label=f"{number} did") for number in range(count + 1))
-        reply = yield from Attempt(
-            key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs, outcomes=outcomes
-        )
-        reply = (yield from second_thoughts(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
-    if isinstance(reply, tuple):
-        return [die >= needs for die in reply], faces(reply)
-    return [number < int(str(reply)) for number in range(count)], f"{reply} of {count}"
+    owner, side = (roller.id, roller.side) if roller else (None, None)
+    ask = Roll(key=key, prompt=prompt, count=count, roller=owner, side=side, needs=needs)
+    reply = (yield from dice_or_count(now().table, ask)) if count else ()
+    if isinstance(reply, int):
+        return [number < reply for number in range(count)], f"{reply} of {count}"
+    dice = (yield from second_thoughts(now, prompt, reply, roller)) if count else ()
+    return [die >= needs for die in dice], faces(dice)
 
 
 def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Trooper | None) -> Procedure[Dice]:

@@ -8,8 +8,9 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from engine.play.asks import ARRIVED, ROLL, Ask, Rolling
+from engine.play.asks import Ask
 from engine.play.state import State
+from engine.squads.deciding import obvious_answer
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.progress import Progress
@@ -17,13 +18,9 @@ from engine.tactics.turns.commanded import ADVISE
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
-    if isinstance(ask, Rolling):
-        return ROLL
-    if ask.ghosts:
-        return ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json")
-    keys = {option.key: option.rank for option in ask.options}
+    keys = [option.key for option in ask.options]
     if ask.key == "phase":
         field, progress = Battlefield.on(state.table), Progress.of(state)
         units = [each for each in field.forces(progress.side) if f"unit:{each.id}" in keys]
         return f"unit:{next_unit(field, units, progress.activations).id}"
-    return ADVISE if ADVISE in keys and not ask.reasons else next(key for key, rank in keys.items() if rank == "main")
+    return ADVISE if ADVISE in keys and not ask.reasons else obvious_answer(ask)

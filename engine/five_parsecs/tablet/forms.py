@@ -64,5 +64,8 @@ FORMS: dict[str, Paperwork] = {
     "add-figure": ADD_FIGURE,
     "figure": EDIT_FIGURE,
     "objective": OBJECTIVE,
-    **{shelf: Paperwork(partial(_entry_form, shelf), *[partial(_file_entry, shelf)] * 2) for shelf in SHELVES},
+    **{
+        shelf: Paperwork(partial(_entry_form, shelf), partial(_file_entry, shelf), partial(_file_entry, shelf))
+        for shelf in SHELVES
+    },
 }

@@ -8,7 +8,7 @@ from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Values, asked
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
-from engine.play.sides import SIDES
+from engine.squads.forms import unit_links
 from engine.table.records import InputError
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.options import Options
@@ -29,11 +29,7 @@ def links(desk: Desk) -> Iterator[Link]:
         "going": "Where vehicles can go" * bool(field.table.terrain),
     }
     yield from (Link(form=form, label=label, group="This battle") for form, label in forms.items() if label)
-    for unit in (each for side in SIDES for each in field.forces(side)):
-        yield Link(form="unit", label=unit.label, subject=unit.id, group="Units and their markers")
-    yield Link(form="objective", label="Add an objective", group="Objectives")
-    for objective in field.table.objectives:
-        yield Link(form="objective", label=objective.label, subject=objective.id, group="Objectives")
+    yield from unit_links(field)
 
 
 class Story(Frozen):

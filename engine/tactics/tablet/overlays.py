@@ -7,7 +7,7 @@ from engine.play.dice import rehearsed, roll_through
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.wording import inches
-from engine.squads.drafts import Draft
+from engine.squads.drafts import as_if_led_by
 from engine.squads.marks import zone
 from engine.squads.trips import facts_of
 from engine.table.pieces import Table
@@ -51,14 +51,8 @@ def threats(table: Table) -> Overlay:
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """The rest of its unit keep up with it."""
-    untagged = (
-        each.model_copy(update={"miniature": figure if each.id == figure else None, "moved": False})
-        for each in table.figures
-    )
-    field = Battlefield(table.model_copy(update={"figures": tuple(untagged)}))
+    field, draft = as_if_led_by(MOVEMENT, table, Put(figure=figure, at=place))
     unit = field.unit_of(field.trooper(figure))
-    draft = Draft(MOVEMENT, unit.id)
-    draft.put(Put(figure=figure, at=place))
     trial = Trial(field, unit, draft.trips(field), Wishes())
     after, moved = trial.after, trial.moved
     incoming = [

@@ -4,10 +4,11 @@ from collections import Counter
 from typing import Any, Literal
 
 from engine.play.catalogue import one_of
-from engine.play.facts import Set, advance
+from engine.play.facts import advance
 from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
 from engine.squads.arrivals import check_room, enter
+from engine.squads.forms import Named, figure_form, unit_on
 from engine.table.pieces import Miniature, Side
 from engine.table.records import InputError, Name
 from engine.table.resting import free_file
@@ -111,11 +112,6 @@ def _file_newcomers(desk: Desk, values: Values) -> Filing:
     return Filing(facts=(*facts, advance(f"{recruits.id} joins the battle.")))
 
 
-class Named(Frozen):
-    name: Name = asked("", "Name")
-    unit: str = asked("", "Unit", "Figures with the same one fight together.", max_length=80)
-
-
 def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
     profile = Sheet.model_validate(Profile.of(figure).model_dump(include=set(Sheet.model_fields)))
     return *controls_of(Named(name=figure.label, unit=figure.unit or "")), *controls_of(profile, CHOICES)
@@ -138,19 +134,6 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     return new.model_dump(mode="json") | {"name": named.name, "unit": named.unit.strip() or None}
 
 
-def _figure_form(desk: Desk) -> Form:
-    figure = desk.state.table.figure(desk.subject or "")
-    return Form(title=figure.label, button="Save", controls=sheet(figure, {}))
-
-
-def _file_figure(desk: Desk, values: Values) -> Filing:
-    figure = desk.state.table.figure(desk.subject or "")
-    fields = filled_in(figure, {}, values)
-    edit = Set(figure=figure.id, values=fields, text=f"{fields['name']} has been edited.")
-    Battlefield.on(desk.state.table).after([edit])
-    return Filing(facts=(edit,), interrupts=fields["unit"] != figure.unit)
-
-
 class Tokens(Frozen):
     name: Name = asked("", "Name")
     suppression: int = asked(0, "Suppression markers", ge=0, le=100)
@@ -162,9 +145,7 @@ class Tokens(Frozen):
 
 
 def _unit(desk: Desk) -> Unit:
-    if (unit := Battlefield.on(desk.state.table).get(desk.subject)) is None:
-        raise InputError("that unit is not in the battle")
-    return unit
+    return unit_on(Battlefield.on(desk.state.table), desk)
 
 
 def _tokens(unit: Unit) -> dict[str, Any]:
@@ -184,5 +165,5 @@ def _file_unit(desk: Desk, values: Values) -> Filing:
 
 FORCES_FORM = Paperwork(_forces_form, _file_forces)
 ADD_UNIT = Paperwork(_newcomers_form, _file_newcomers)
-EDIT_FIGURE = Paperwork(_figure_form, _file_figure)
+EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
 EDIT_UNIT = Paperwork(_unit_form, _file_unit)

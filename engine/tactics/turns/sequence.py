@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from engine.play.asks import Choose, Option, Procedure, unless_edited
+from engine.play.asks import Procedure
 from engine.play.facts import advance
 from engine.play.game import Now
-from engine.play.sides import RESULTS
 from engine.squads.arrivals import stranded
+from engine.squads.ending import the_end
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.muster.deployment import deploy
 from engine.tactics.muster.setting_up import muster, set_up
@@ -34,7 +34,7 @@ def next_step(now: Now) -> Procedure[None]:
     if passengers := stranded(Battlefield.of(now)):
         return bail_out(now, passengers[0])
     if progress.result:
-        return _over(now)
+        return the_end(progress.result, progress.verdict, "Play one more round" * (not is_decided(now())))
     if progress.round and not progress.active and is_decided(now()):
         return judge_the_battle(now, is_time=False)
     return STAGES[progress.stage](now)
@@ -44,14 +44,3 @@ def _called_for(now: Now) -> Procedure[None]:
     pending = Progress.of(now()).pending or {}
     yield advance(pending=None)
     yield from run_hazard(now, Hazard(**pending)) if "danger" in pending else run_test(now, Test(**pending))
-
-
-def _over(now: Now) -> Procedure[None]:
-    progress = Progress.of(now())
-    options = (
-        Option(key="new", label="New battle", form="new-battle", rank="main"),
-        *[Option(key="on", label="Play one more round", rank="more")] * (not is_decided(now())),
-    )
-    ask = Choose(key="over", prompt=RESULTS[str(progress.result)], reasons=progress.verdict, options=options)
-    if (yield from unless_edited(ask)):
-        yield advance("The battle goes on.", result=None, verdict=[])

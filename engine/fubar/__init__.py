@@ -1,0 +1,1 @@
+"""FUBAR. The book has no page numbers, so references are to its headings."""

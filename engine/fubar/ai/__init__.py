@@ -1,0 +1,1 @@
+"""The house AI. The book has none."""

@@ -1,0 +1,140 @@
+"""What a unit could do from where it stands: its best fire, its best charge, and the objective that falls to it."""
+
+import math
+from typing import NamedTuple
+
+from engine.fubar.armies.points import worth_of
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.plans import FirePlan, fire_plans
+from engine.fubar.firing.shot import Shot
+from engine.fubar.melee.blows import expected_toll
+from engine.fubar.moving.infantry import chargers, may_reach, way_in
+from engine.fubar.moving.paces import strides
+from engine.fubar.muster.scenario import HOLDS_WITHIN, can_hold, claimants, gap_to
+from engine.fubar.orders import MOVE, Action, Orders
+from engine.fubar.troops.units import Unit
+from engine.play.wording import inches
+from engine.squads.trips import facts_of
+from engine.table.pieces import Objective
+
+WORTHWHILE = 0.3
+"""Unsaved hits, for a shot to be worth standing still for."""
+ODDS_TO_CHARGE = 1.5
+PER_HIT = 0.4
+"""The share of a vehicle that an unsaved hit is taken to destroy."""
+
+
+class Fire(NamedTuple):
+    plan: FirePlan
+    orders: Orders
+
+    @property
+    def worth(self) -> float:
+        """One hit on a vehicle is worth several on infantry."""
+        return sum(shot.worth * (3 if shot.target.is_a_vehicle else 1) for shot in self.plan.shots)
+
+
+def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None:
+    """At the most unsaved hits, and then the nearest, but never into close combat. What can hurt armour splits off."""
+    (unit,) = field.still_in_play([unit_id])
+    if "aim" in actions:
+        (unit,) = (field := field.after([unit.set(aiming=True)])).still_in_play([unit_id])
+    plan = next((each for each in fire_plans(field, unit) if not field.opponents(each.target)), None)
+    if plan is None:
+        return None
+    armour, wishes = [each for each in field.enemies(unit) if each.lead.is_armoured], {}
+    for shot in plan.shots:
+        others = (Shot(field, shot.firer, shot.arm, each, field.aspect(shot.firer, each)) for each in armour)
+        if (best := max([shot, *others], key=_in_points)) is not shot:
+            wishes[shot.firer.id, shot.arm.slot] = best.target.id
+    if wishes and not (plan := FirePlan(field, unit, plan.target, wishes)).at_the_target:
+        plan = FirePlan(field, unit, plan.shots[0].target, wishes)
+    main = max(plan.at_the_target, key=lambda shot: shot.worth)
+    reasons = (
+        f"{plan.target.label} should take the most: {plan.worth:.1f} unsaved hits. {main.aspect.why}",
+        *["What can hurt armour fires at that."]
+        * any(shot.target.id != plan.target.id and wishes for shot in plan.shots),
+    )
+    return Fire(plan, Orders(unit_id, (*actions, "shoot"), target=plan.target.id, wishes=wishes, reasons=reasons))
+
+
+def _in_points(shot: Shot) -> float:
+    victim = shot.target.troopers[-1]
+    return shot.worth * worth_of(victim) * (PER_HIT if victim.is_a_machine else 1 / victim.profile.wounds)
+
+
+def best_charge(
+    field: Battlefield, unit: Unit, moves: int, *, odds: float = ODDS_TO_CHARGE, to_beat: float = 0
+) -> Orders | None:
+    """The nearest that it can reach and expects to get the better of, counting the fire that it will meet."""
+    if any(each.is_crew_served for each in unit.troopers):
+        return None
+    is_charging = not unit.markers.is_a_second_roll
+    for target in (each for each in field.enemies(unit) if may_reach(field, unit, each, moves)):
+        if expected_toll(chargers(unit), target, is_charging=is_charging) < max(
+            odds * expected_toll(target.troopers, unit), to_beat
+        ):
+            continue
+        trips, arrives = way_in(field, chargers(unit), [target], moves)
+        after = field.after(facts_of(trips))
+        engaged = [each for trip in trips if after.contacts(each := after.trooper(trip.figure))]
+        dealt = min(expected_toll(engaged, target, is_charging=is_charging), target.strength)
+        is_watchful = target.markers.on_guard and not target.markers.has_reacted
+        taken = (
+            expected_toll(target.troopers, unit)
+            + is_watchful * FirePlan(field, target, unit, may_split=False).worth / 2
+        )
+        if arrives and dealt > 0 and dealt >= max(odds * taken, to_beat):
+            reason = f"In close combat it expects to cause {dealt:.1f} casualties, and to take {taken:.1f}."
+            return Orders(unit.id, (*MOVE * (moves - 1), "charge"), trips, target.id, reasons=(reason,))
+    return None
+
+
+class Goal(NamedTuple):
+    objective: Objective
+    distance: float
+    """Still to go, to be near enough."""
+    turns_to_spare: int
+    """If it makes one move in each."""
+
+    @property
+    def is_held(self) -> bool:
+        return self.distance <= 0
+
+    @property
+    def is_pressing(self) -> bool:
+        """One spare turn is kept for a failed activation."""
+        return not self.is_held and self.turns_to_spare <= 1
+
+    @property
+    def reason(self) -> str:
+        if self.is_held:
+            return f"It is on {self.objective.label}."
+        hurry = ", as time is short" * self.is_pressing
+        return f"It makes for {self.objective.label}, {inches(self.distance)} off{hurry}."
+
+
+def goal_of(field: Battlefield, unit: Unit, turns_left: int) -> Goal | None:
+    """The nearest unit takes each objective, squads first. Those left over go where the enemy has a claim."""
+    friends = [each for each in (unit, *field.friends(unit)) if can_hold(each) and not each.lead.is_crew_served]
+    if unit not in friends:
+        return None
+    gaps = {(each, objective.id): gap_to(each, objective) for each in friends for objective in field.table.objectives}
+    duties: dict[Unit, str] = {}
+    for each, objective_id in sorted(gaps, key=lambda pair: gaps[pair] + HOLDS_WITHIN * 2 * (len(pair[0]) == 1)):
+        if each not in duties and objective_id not in duties.values():
+            duties[each] = objective_id
+    wanted = (
+        each
+        for each in field.table.objectives
+        if (
+            each.id == duties[unit]
+            if unit in duties
+            else any(field.are_foes(unit, other) for other in claimants(field, each))
+        )
+    )
+    objective = min(wanted, key=lambda each: gaps[unit, each.id], default=None)
+    if objective is None:
+        return None
+    distance = gaps[unit, objective.id] - HOLDS_WITHIN
+    return Goal(objective, distance, turns_left - math.ceil(distance / max(strides(unit, unit.lead, 1)[0], 1)))

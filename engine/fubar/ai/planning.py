@@ -1,0 +1,116 @@
+"""Which unit the AI activates, and its orders."""
+
+from collections.abc import Sequence
+
+from engine.fubar.ai.infantry import Foot
+from engine.fubar.ai.outlook import Goal, best_charge, best_fire, goal_of
+from engine.fubar.ai.simple import simple_orders
+from engine.fubar.ai.vehicles import drive_orders
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.melee.rounds import is_outmatched
+from engine.fubar.moving.paces import strides
+from engine.fubar.orders import Orders
+from engine.fubar.progress import Progress
+from engine.fubar.troops.units import ACTIONS, Unit
+from engine.fubar.turns.command import commander_in, hosts_for
+from engine.fubar.turns.feats import jobs_for
+from engine.fubar.turns.nerve import need_of
+from engine.play.state import State
+
+WORTH_A_PUSH = 1.2
+"""Unsaved hits."""
+DROP_OFF = 9
+
+
+def is_simple(field: Battlefield, unit: Unit) -> bool:
+    return (field.options.advice_style if unit.side == "player" else field.options.enemy_style) == "simple"
+
+
+def next_unit(field: Battlefield, units: Sequence[Unit]) -> tuple[Unit, Unit | None]:
+    """The likeliest to activate, since a failure passes play; then one that sees an enemy; then the nearest.
+
+    Passengers wait for their vehicle. A character goes with a squad if it can, and is given second.
+    """
+
+    def precedence(unit: Unit) -> tuple[bool, float, bool, float]:
+        nearest = min((field.apart(unit, each) for each in field.enemies(unit)), default=0)
+        chance = 0 if is_simple(field, unit) else need_of(field, unit).chance
+        return bool(unit.markers.away), -chance, not field.in_sight(unit), nearest
+
+    unit = min(units, key=precedence)
+    pairs = ((host, character) for character in units for host in hosts_for(field, character)[:1])
+    return next((pair for pair in pairs if unit in pair), (unit, None))
+
+
+def orders_for(state: State, unit: Unit) -> Orders:
+    field, progress = Battlefield.on(state.table), Progress.of(state)
+    turns_left = field.options.turns - max(progress.round, 1) + 1
+    if unit.markers.away:
+        return _as_passengers(field, unit, turns_left)
+    if opponents := field.opponents(unit):
+        is_losing = is_outmatched(field, unit, opponents) and not is_simple(field, unit)
+        reason = "It is outmatched in close combat." if is_losing else "It fights on."
+        return Orders(unit.id, ("retreat" if is_losing else "done",), reasons=(reason,))
+    if unit.markers.must_charge or unit.markers.actions < ACTIONS:
+        return _with_little_choice(field, unit)
+    if is_simple(field, unit):
+        return simple_orders(field, unit)
+    goal = goal_of(field, unit, turns_left)
+    if special := _command(field, unit, progress, turns_left) or _repair(field, unit, goal):
+        return special
+    return drive_orders(field, unit, goal) if unit.is_a_vehicle else Foot(field, unit, goal).orders()
+
+
+def _with_little_choice(field: Battlefield, unit: Unit) -> Orders:
+    markers = unit.markers
+    if markers.must_charge:
+        return best_charge(field, unit, markers.actions, odds=0) or Orders(unit.id, ("done",))
+    has_fought = markers.weapons_fired or markers.on_guard or markers.has_used_a_skill
+    charge = not (has_fought or is_simple(field, unit)) and best_charge(field, unit, 1)
+    fire = not (has_fought or markers.is_a_second_roll) and best_fire(field, unit.id)
+    return charge or (fire and fire.orders) or Orders(unit.id, ("done" if has_fought else "guard",))
+
+
+def _as_passengers(field: Battlefield, unit: Unit, turns_left: int) -> Orders:
+    (vehicle,) = field.still_in_play([unit.markers.transport or ""])
+    goal, near = goal_of(field, vehicle, turns_left), [field.apart(vehicle, each) for each in field.enemies(vehicle)]
+    reasons = {
+        "Its vehicle is damaged.": vehicle.lead.profile.damage,
+        "It has been carried far enough.": not goal
+        or goal.distance <= DROP_OFF
+        or turns_left < field.options.turns - 1,
+        "The enemy is close.": min(near, default=99) <= 2 * DROP_OFF,
+    }
+    is_flying_it = len(unit) == 1 and unit.lead.has("pilot")
+    if (reason := next((words for words, is_so in reasons.items() if is_so), None)) and not (
+        vehicle.is_airborne or is_flying_it
+    ):
+        return Orders(unit.id, ("disembark",), reasons=(reason,))
+    return Orders(unit.id, ("done",), reasons=("It stays aboard.",))
+
+
+def _command(field: Battlefield, unit: Unit, progress: Progress, turns_left: int) -> Orders | None:
+    """A point rallies a unit, or Pushes one that has a very good shot or an objective to reach at the end."""
+    if not commander_in(unit, of_others=True) or len(progress.active) > 1:
+        return None
+    others = [
+        each for each in field.units() if each.army == unit.army and each is not unit and not field.opponents(each)
+    ]
+    if fleeing := next((each for each in others if each.markers.retreating and len(each) > 2), None):
+        return Orders(unit.id, ("rally",), target=fleeing.id, reasons=("It is retreating.",))
+    for each in (each for each in others if turns_left == 1 and each.has_acted and not each.down):
+        goal = goal_of(field, each, turns_left)
+        if goal and 0 < goal.distance <= sum(strides(each, each.lead, ACTIONS)):
+            return Orders(unit.id, ("push",), target=each.id, reasons=(goal.reason,))
+    shots = {each.id: fire.worth for each in others if (fire := best_fire(field, each.id, "aim"))}
+    best = max(shots, key=lambda each: shots[each], default=None)
+    if best and shots[best] >= WORTH_A_PUSH * min(turns_left / 2, 1):
+        return Orders(unit.id, ("push",), target=best, reasons=("It has a very good shot.",))
+    return None
+
+
+def _repair(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders | None:
+    job = next((each for each in jobs_for(field, unit) if each.expert), None)
+    if job and not (goal and goal.is_pressing) and not best_fire(field, unit.id):
+        return Orders(unit.id, ("repair", "guard"), target=job.machine.id, reasons=("It has nothing to fire at.",))
+    return None

@@ -1,0 +1,86 @@
+"""What a vehicle does with its two actions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.fubar.ai.ground import Ground
+from engine.fubar.ai.outlook import WORTHWHILE, Goal, best_fire
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.moving.drives import STAY, Drives
+from engine.fubar.moving.paces import moves_left
+from engine.fubar.moving.steering import bars
+from engine.fubar.orders import Action, Orders
+from engine.fubar.troops.units import Unit
+from engine.squads.hulls import bearings, road_left
+from engine.squads.trips import facts_of
+from engine.table.arrays import Floats
+from engine.table.stances import Stances, spot_at
+
+MOST_TRIES = 4
+STAND_OFF = 10
+"""It comes no nearer an enemy than this, just to find it."""
+
+
+def drive_orders(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders:
+    vehicle, why = unit.lead, (goal.reason,) if goal else ()
+    if (
+        vehicle.chassis == "flyer"
+        and not vehicle.altitude
+        and not unit.markers.climbed
+        and "immobilised" not in vehicle.profile.damage
+    ):
+        return Orders(unit.id, ("climb",))
+    is_empty = bool(vehicle.profile.unloaded)
+    ready = field.after([vehicle.set(unloaded=[])]) if is_empty else field
+    standing = best_fire(ready, unit.id, "reload" if is_empty else "aim")
+    is_needed = bool(goal and not goal.is_held and (goal.is_pressing or field.passengers(unit)))
+    stays = not moves_left(unit) or bool(goal and goal.is_held)
+    if standing and (stays or (standing.worth >= WORTHWHILE and not is_needed)):
+        return replace(standing.orders, reasons=("It stands, to fire everything.", *standing.orders.reasons))
+    watch = Orders(unit.id, ("reload" if is_empty else "aim", "guard"), reasons=(*why, "It has no shot, and watches."))
+    if stays or not (enemies := field.enemies(unit)):
+        return watch
+    drives = Drives(field, vehicle, moves_left(unit))
+    off_its_nose = np.abs(bearings(drives.at, drives.headings, enemies[0].centre)) / 90
+    if not is_needed and (hunt := _hunt(field, unit, drives, off_its_nose)):
+        return hunt
+    destination = spot_at(goal.objective.at if goal else enemies[0].centre)
+    too_near = (
+        2
+        * np.maximum(STAND_OFF - drives.places.range_to(destination), 0)
+        * (not goal and field.aspect(vehicle, enemies[0]).sight)
+    )
+    pose = nearest_pose(field, unit, drives, destination, off_its_nose / 2 + too_near)
+    if pose == STAY:
+        return standing.orders if standing else watch
+    return onwards(field, unit, drives, pose, why or ("It closes with the enemy.",))
+
+
+def nearest_pose(field: Battlefield, unit: Unit, drives: Drives, goal: Stances, bother: Floats | float = 0) -> int:
+    barriers = (each.piece for each in field.scene.features if bars(each, unit.lead))
+    left = road_left(barriers, field.table.size, drives.places, drives.headings, goal)
+    return int((left + bother + drives.cost / 50 + 0.25 * (np.arange(len(left)) != STAY)).argmin())
+
+
+def onwards(field: Battlefield, unit: Unit, drives: Drives, pose: int, reasons: tuple[str, ...]) -> Orders:
+    """It fires or watches too, if it goes at no more than half speed."""
+    trips = drives.trips(pose)
+    if drives.is_one_move[pose] and (fire := best_fire(field.after(facts_of(trips)), unit.id, "move")):
+        return replace(fire.orders, trips=trips, reasons=(*reasons, *fire.orders.reasons))
+    second: Action = "guard" if drives.is_one_move[pose] else "move"
+    return Orders(unit.id, ("move", second), trips, reasons=reasons)
+
+
+def _hunt(field: Battlefield, unit: Unit, drives: Drives, off_its_nose: Floats) -> Orders | None:
+    """At half speed, to where it has a shot and its front to the enemy."""
+    poses = np.flatnonzero(drives.is_one_move)
+    ground = Ground(field, unit, drives.places[poses])
+    fire = ground.fire_of(unit.lead)
+    merits = np.where(fire > 0, fire - ground.danger / 2 - off_its_nose[poses] / 4 - drives.cost[poses] / 100, -np.inf)
+    for row in np.argsort(-merits, kind="stable")[: min(MOST_TRIES, int((fire > 0).sum()))]:
+        trips = drives.trips(int(poses[row]))
+        shot = best_fire(field.after(facts_of(trips)), unit.id, "move") if trips else None
+        if shot and shot.worth >= WORTHWHILE / 2:
+            return replace(shot.orders, trips=trips, reasons=("At half speed it gets a shot.", *shot.orders.reasons))
+    return None

@@ -1,0 +1,1 @@
+"""The rosters, the points formula and the player's own armies."""

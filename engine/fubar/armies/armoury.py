@@ -1,0 +1,111 @@
+"""All that an army can be built from: the book's entries, and the player's own."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import Field
+
+from engine.fubar.armies.designs import OWN, Army, Design, Lineup, key_of
+from engine.fubar.armies.points import points_of
+from engine.fubar.armies.rosters import ROSTERS
+from engine.fubar.troops.weapons import WEAPONS, Weapon
+from engine.play.catalogue import Listed, spelling
+from engine.play.marks import Frozen
+from engine.table.records import InputError
+
+MOST_ENTRIES = 200
+Shelf = Literal["weapons", "figures", "units", "armies"]
+USED_BY: dict[Shelf, tuple[Shelf, ...]] = {
+    "weapons": ("figures",),
+    "figures": ("units", "armies"),
+    "units": ("armies",),
+}
+PARTS: dict[Shelf, str] = {"figures": "weapons", "units": "figures", "armies": "units"}
+
+T = TypeVar("T")
+
+_WEAPONS = {each.name: each for each in WEAPONS} | {k: v for roster in ROSTERS for k, v in roster.own_weapons().items()}
+_DESIGNS = {key: each for roster in ROSTERS for key, each in roster.designs().items()}
+_LINEUPS = {key: each for roster in ROSTERS for key, each in roster.lineups().items()}
+FORMATIONS = {key: each for roster in ROSTERS for key, each in roster.formations().items()}
+READY_MADE = {key: each for roster in ROSTERS for key, each in roster.ready_made().items()}
+
+
+class Library(Frozen):
+    """The player's own entries, by name."""
+
+    weapons: Annotated[dict[str, Weapon], Field(max_length=MOST_ENTRIES)] = {}
+    figures: Annotated[dict[str, Design], Field(max_length=MOST_ENTRIES)] = {}
+    units: Annotated[dict[str, Lineup], Field(max_length=MOST_ENTRIES)] = {}
+    armies: Annotated[dict[str, Army], Field(max_length=MOST_ENTRIES)] = {}
+
+    def replacing(self, shelf: Shelf, old: str | None, new: Listed | None) -> Self:
+        """Those that use an entry follow its new name, and stop it from being deleted."""
+        shelves: dict[str, dict[str, Any]] = {name: dict(entries) for name, entries in self}
+        was_there = shelves[shelf].pop(old or "", None) is not None
+        if new:
+            rivals = [*self.figures, *self.units] if shelf in ("figures", "units") else [*getattr(self, shelf)]
+            if spelling(new.name) in (spelling(each) for each in rivals if not (was_there and each == old)):
+                raise InputError(f"the name {new.name!r} is taken")
+            shelves[shelf][new.name] = new
+        old_key = key_of(OWN, old or "")
+        for user in USED_BY.get(shelf, ()) if was_there else ():
+            for name, entry in shelves[user].items():
+                if old_key in (parts := getattr(entry, PARTS[user])):
+                    if new is None:
+                        raise InputError(f"{name} uses it; change that first")
+                    renamed = tuple(key_of(OWN, new.name) if each == old_key else each for each in parts)
+                    shelves[user][name] = entry.model_copy(update={PARTS[user]: renamed})
+        library = self.model_validate(shelves)
+        Armoury(library).check()
+        return library
+
+
+class Armoury:
+    """Everything by its key, the player's own first."""
+
+    def __init__(self, library: Library) -> None:
+        self.weapons = _own(library.weapons) | _WEAPONS
+        self.designs = _own(library.figures) | _DESIGNS
+        self.lineups = _own(library.units) | _LINEUPS
+        self.armies = _own(library.armies) | READY_MADE
+
+    @classmethod
+    def of(cls, library: Mapping[str, Any]) -> Self:
+        return cls(Library.model_validate(library))
+
+    def check(self) -> None:
+        for lineup in self.lineups.values():
+            figures = [self.designs[each] for each in lineup.figures]
+            machines = [each for each in figures if each.chassis != "none" or "gun team" in each.skills]
+            if machines and len(figures) > 1:
+                raise InputError(f"{machines[0].name} is a unit by itself, and so cannot be one of {lineup.name}")
+
+    @property
+    def units(self) -> list[str]:
+        """All that can be put in an army, roster by roster."""
+        keys = [*FORMATIONS, *self.lineups, *(key for key, each in self.designs.items() if each.stands_alone)]
+        order = [OWN, *(each.name for each in ROSTERS)]
+        return [key for roster in order for key in keys if key.startswith(key_of(roster, ""))]
+
+    def units_in(self, army: Army) -> Iterator[str]:
+        return (unit for key in army.units for unit in FORMATIONS.get(key, [key]))
+
+    def figures_in(self, key: str) -> list[Design]:
+        """Of a formation, a unit or a single figure."""
+        if key in self.designs:
+            return [self.designs[key]]
+        return [each for part in FORMATIONS.get(key) or self.lineups[key].figures for each in self.figures_in(part)]
+
+    def weapons_of(self, design: Design) -> list[Weapon]:
+        return [self.weapons[each] for each in design.weapons]
+
+    def cost_of(self, design: Design) -> int:
+        return points_of(design, design.level, self.weapons_of(design))
+
+    def points(self, *keys: str) -> int:
+        return sum(self.cost_of(design) for key in keys for design in self.figures_in(key))
+
+
+def _own(entries: Mapping[str, T]) -> dict[str, T]:
+    return {key_of(OWN, name): each for name, each in entries.items()}

@@ -1,0 +1,62 @@
+"""What an army is made of. Each entry names its parts by their keys, which say what roster they are from."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from engine.fubar.troops.levels import Level
+from engine.fubar.troops.profile import Sheet
+from engine.play.catalogue import Listed
+from engine.play.forms import UNDER, asked
+from engine.squads.troops import OneOrMore
+from engine.table.pieces import BaseSide
+from engine.table.records import AnyCase, Name
+
+OWN = "Your own"
+MOST_IN_A_UNIT, MOST_UNITS = 20, 60
+
+Keys = Annotated[tuple[Annotated[str, StringConstraints(max_length=200)], ...], OneOrMore]
+
+
+def key_of(roster: str, name: str) -> str:
+    return f"{roster}{UNDER}{name}"
+
+
+def name_in(key: str) -> str:
+    return key.partition(UNDER)[2] or key
+
+
+class Named(Listed):
+    name: Name = asked("", "Name", validate_default=True)
+
+
+class Outfit(Named):
+    role: Annotated[Literal["trooper", "character", "team"], AnyCase] = asked(
+        "trooper", "Kind", "A character or a team is a unit by itself, as any vehicle is."
+    )
+    weapons: Keys = asked(("Infantry rifle",), "Weapons", repeats=True, max_length=12)
+
+
+class Design(Sheet, Outfit):
+    """A kind of figure."""
+
+    level: Annotated[Level, AnyCase] = asked("seasoned", "Level")
+    base_mm: BaseSide | tuple[BaseSide, BaseSide] | None = None
+    height: Annotated[float, Field(gt=0, le=100)] | None = None
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.role != "trooper" or self.chassis != "none"
+
+
+class Lineup(Named):
+    """A kind of unit."""
+
+    figures: Keys = asked(
+        (), "Figures", "The first leads, with 5 to 10 to follow.", repeats=True, max_length=MOST_IN_A_UNIT
+    )
+
+
+class Army(Named):
+    units: Keys = asked((), "Units", "From any of the rosters.", repeats=True, max_length=MOST_UNITS)
+    miniatures: Literal["28 mm", "15 mm"] = asked("28 mm", "Miniatures", "For the size of those that have no tag.")

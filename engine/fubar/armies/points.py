@@ -1,0 +1,50 @@
+"""Points Value Generation."""
+
+import math
+from collections.abc import Sequence
+
+from engine.fubar.troops.levels import Level
+from engine.fubar.troops.profile import Sheet
+from engine.fubar.troops.skills import SKILLS
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.weapons import Weapon
+
+LEVEL_COSTS: dict[Level, int] = {"green": 2, "seasoned": 4, "veteran": 9, "elite": 16}
+BAND = 8
+RANGE_COSTS = 0, 1, 2, 3, 5, 8, 13
+SAVE_COSTS = {None: 0, 6: 2, 5: 4, 4: 9, 3: 16, 2: 25}
+COMMAND_POINT = 5
+VEHICLE = 5
+
+
+def weapon_cost(weapon: Weapon) -> int:
+    """Beyond the ends of the book's tables, each goes on as it was going."""
+    bands = list(RANGE_COSTS)
+    while len(bands) <= (band := math.ceil(weapon.range / BAND)):
+        bands.append(bands[-1] + bands[-2])
+    most = max(weapon.dice(is_armoured=hull, is_close=close) for hull in (False, True) for close in (False, True))
+    points = most + weapon.has("ignores cover")
+    return bands[band] + (points if points < 3 else (points - 1) ** 2) + SKILLS["arc"].cost * weapon.has("arc")
+
+
+def workings(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dict[str, int]:
+    """The main weapon is the dearest."""
+    main = max(weapons, key=weapon_cost, default=None)
+    parts: dict[str, int] = {
+        level: LEVEL_COSTS[level],
+        main.name if main else "": weapon_cost(main) if main else 0,
+        f"{sheet.save}+ save": SAVE_COSTS[sheet.save],
+        **{str(skill): SKILLS[skill].cost for skill in sheet.skills},
+    }
+    parts["as a vehicle"] = (VEHICLE - 1) * sum(parts.values()) * (sheet.chassis != "none")
+    parts["Command Points"] = COMMAND_POINT * (sheet.command_points or 0)
+    return {part: cost for part, cost in parts.items() if cost}
+
+
+def points_of(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> int:
+    """A printed cost outranks the formula."""
+    return max(sum(workings(sheet, level, weapons).values()), 1) if sheet.cost is None else sheet.cost
+
+
+def worth_of(trooper: Trooper) -> int:
+    return points_of(trooper.profile, trooper.level, trooper.profile.weapons)

@@ -1,0 +1,91 @@
+"""An army's roster, to print."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from engine.fubar.armies.armoury import Armoury
+from engine.fubar.armies.designs import Army, Design, name_in
+from engine.fubar.armies.organisation import remarks
+from engine.fubar.troops.levels import HANDLING
+from engine.fubar.troops.skills import FACTIONS, SKILLS
+from engine.fubar.troops.trooper import is_armoured, training_of
+from engine.play.forms import Printout, Section
+from engine.play.wording import counted, inches
+
+COLUMNS = {
+    "Figure": 4.2,
+    "Level": 1.9,
+    "Act": 1,
+    "Exp": 1,
+    "Supp": 1.2,
+    "Save": 1.1,
+    "Weapons and rules": 8.5,
+    "Pts": 1.1,
+}
+
+
+def roster_of(armoury: Armoury, army: Army) -> Printout:
+    units = Counter(armoury.units_in(army))
+    everyone = [design for key in units for design in armoury.figures_in(key)]
+    sections = [
+        Section(
+            title=f"{f'{count} x ' * (count > 1)}{name_in(key)}: {armoury.points(key)} points{' each' * (count > 1)}",
+            columns=COLUMNS,
+            rows=tuple(_row(armoury, *each) for each in Counter(armoury.figures_in(key)).items()),
+        )
+        for key, count in units.items()
+    ]
+    if rules := tuple(_rules(everyone)):
+        sections.append(Section(title="Special rules", columns={"Rule": 4.2, "Effect": 15.8}, rows=rules))
+    return Printout(
+        title=army.name, lines=(f"FUBAR. {totals(armoury, army)}", *remarks(armoury, army)), sections=tuple(sections)
+    )
+
+
+def totals(armoury: Armoury, army: Army) -> str:
+    units = list(armoury.units_in(army))
+    figures = sum(len(armoury.figures_in(each)) for each in units)
+    return f"{armoury.points(*units)} points: {counted(len(units), 'unit')}, {counted(figures, 'figure')}."
+
+
+def _row(armoury: Armoury, design: Design, count: int) -> tuple[str, ...]:
+    training, is_a_vehicle = training_of(design, design.level), design.chassis != "none"
+    weapons = Counter(armoury.weapons_of(design))
+    lines = [f"{f'{number} x ' * (number > 1)}{each.name}: {each.summary}" for each, number in weapons.items()]
+    return (
+        f"{count} x " * (count > 1) + design.name,
+        design.level.capitalize(),
+        f"{training.activation}+",
+        f"{training.expertise}+",
+        "-" if is_a_vehicle or "gun team" in design.skills else str(training.suppression_limit or "-"),
+        f"{design.save or 6}+" if design.save or is_a_vehicle else "-",
+        "\n".join([*lines, *_particulars(design)]),
+        str(armoury.cost_of(design)),
+    )
+
+
+def _particulars(design: Design) -> Iterator[str]:
+    usual, is_a_vehicle = HANDLING[design.chassis][design.weight], design.chassis != "none"
+    speed, turning = design.speed or usual.speed, usual.turning if design.turning is None else design.turning
+    facts = {
+        f"{design.weight} {design.chassis}, {inches(speed)}": is_a_vehicle,
+        f"moves {inches(speed)}": design.speed and not is_a_vehicle,
+        f"{inches(turning)} between turns": turning,
+        "heavy armour": is_armoured(design, is_a_vehicle=is_a_vehicle),
+        f"carries {counted(design.squads, 'squad')}": design.squads,
+        f"counts as {design.wounds} figures": design.wounds > 1,
+        f"{counted(design.blows or 0, 'die', 'dice')} in close combat": design.blows,
+        f"{design.melee_bonus:+d} in close combat": design.melee_bonus,
+    }
+    if words := ", ".join([*(each for each, is_so in facts.items() if is_so), *design.skills]):
+        yield words[0].upper() + words[1:]
+    if design.command_points:
+        yield f"Command Points: {'[  ] ' * design.command_points}"
+    yield from filter(None, [design.notes])
+
+
+def _rules(designs: Sequence[Design]) -> Iterator[tuple[str, str]]:
+    for faction in dict.fromkeys(each.faction for each in designs if each.faction != "none"):
+        yield faction, FACTIONS[faction]
+    for skill in sorted({skill for each in designs for skill in each.skills}):
+        yield skill.capitalize(), SKILLS[skill].effect

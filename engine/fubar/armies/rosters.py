@@ -1,0 +1,73 @@
+"""The sample profiles and the seven rosters. The ready-made armies are ours."""
+
+from typing import Any
+
+from engine.fubar.armies.designs import Army, Design, Lineup, key_of
+from engine.fubar.troops.skills import Faction
+from engine.fubar.troops.weapons import Weapon
+from engine.play.catalogue import Listed, read_data
+from engine.play.marks import Frozen
+
+FILES = "samples", "silmn-15", "nathi-15", "first-ones-15", "marines-15", "silmn-28", "nathi-28", "border-worlds-28"
+PLATOONS = range(2, 5)
+"""In a company."""
+
+Counts = dict[str, int]
+
+
+class Organisation(Frozen):
+    platoon_leader: str
+    squads: int
+    """In a platoon."""
+    extras: tuple[str, ...] = ()
+    """The squads that are no part of one."""
+    headquarters: Counts
+
+
+class Roster(Listed):
+    """As its file has it: by plain names, and a figure is a veteran unless it says otherwise."""
+
+    faction: Faction = "none"
+    weapons: dict[str, dict[str, Any]]
+    figures: dict[str, dict[str, Any]]
+    squads: dict[str, Counts]
+    organisation: Organisation | None = None
+    armies: dict[str, Counts]
+
+    def key(self, name: str) -> str:
+        return key_of(self.name, name)
+
+    def keys(self, counts: Counts) -> tuple[str, ...]:
+        return tuple(self.key(name) for name, count in counts.items() for _ in range(count))
+
+    def own_weapons(self) -> dict[str, Weapon]:
+        return {self.key(name): Weapon.model_validate({"name": name} | row) for name, row in self.weapons.items()}
+
+    def designs(self) -> dict[str, Design]:
+        def design(name: str, row: dict[str, Any]) -> Design:
+            weapons = [self.key(each) if each in self.weapons else each for each in row["weapons"]]
+            usual = {"name": name, "level": "veteran", "faction": self.faction}
+            return Design.model_validate(usual | row | {"weapons": weapons})
+
+        return {self.key(name): design(name, row) for name, row in self.figures.items()}
+
+    def lineups(self) -> dict[str, Lineup]:
+        return {self.key(name): Lineup(name=name, figures=self.keys(row)) for name, row in self.squads.items()}
+
+    def formations(self) -> dict[str, tuple[str, ...]]:
+        """A typical platoon, and the smallest company."""
+        if not (typical := self.organisation):
+            return {}
+        platoon = self.keys({next(iter(self.squads)): typical.squads, typical.platoon_leader: 1})
+        return {
+            self.key("Platoon"): platoon,
+            self.key("Company"): platoon * PLATOONS[0] + self.keys(typical.headquarters),
+        }
+
+    def ready_made(self) -> dict[str, Army]:
+        armies = {name: self.keys(row) for name, row in self.armies.items()}
+        armies |= {"Platoon": (self.key("Platoon"),)} if self.organisation else {}
+        return {self.key(name): Army(name=f"{self.name} {name.lower()}", units=units) for name, units in armies.items()}
+
+
+ROSTERS = [Roster.model_validate(read_data(__package__, f"lists/{file}.toml")) for file in FILES]

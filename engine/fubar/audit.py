@@ -1,0 +1,152 @@
+"""This game's invariants, worked out again from the log. The distances and limits are not the engine's own."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import shapely
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+from engine.play.audit import ground_covered, happenings, track_of
+from engine.play.facts import Move, Note, Rolled, Set, Strike
+from engine.play.log import Entry
+from engine.play.state import State
+from engine.squads.audit import collisions, misplacements
+from engine.table.pieces import Table
+
+TOLERANCE = 0.2
+ROUGH = 0.6
+"""More than this far inside difficult ground is no mere brush with it."""
+
+
+@dataclass
+class _Activation:
+    unit: str
+    spent: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    """Inches, by figure."""
+    extra: float = 0
+    has_fired: bool = False
+
+
+def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
+    yield from misplacements(start, log)
+    tried: Counter[str] = Counter()
+    stack: list[_Activation] = []
+    for state, fact in happenings(start, log):
+        faults: list[str] = []
+        if isinstance(fact, Move) and fact.kind == "move":
+            faults += (f"{fact.figure} {fault}" for fault in _overreach(state, fact, stack[0] if stack else None))
+        elif isinstance(fact, Note):
+            faults += (
+                f"{each.by} {fault}" for each in fact.strikes if each.shots for fault in _misfire(state, each, stack)
+            )
+        elif isinstance(fact, Rolled) and fact.key in ("gallop", "haste", "length") and stack:
+            stack[0].extra += sum(fact.dice)
+        elif isinstance(fact, Set) and fact.unit and fact.values.get("acted") and "type" not in fact.values:
+            tried[fact.unit] += 1
+            faults += [f"{fact.unit} activates twice"] * (tried[fact.unit] > 1)
+        elif isinstance(fact, Set) and fact.figure and fact.values.get("suppressed"):
+            faults += _overwhelmed(state.after([fact]), fact.figure)
+        elif isinstance(fact, Set) and not (fact.unit or fact.figure or fact.table):
+            if isinstance(active := fact.values.get("active"), list):
+                stack = [next((each for each in stack if each.unit == unit), _Activation(str(unit))) for unit in active]
+            if fact.values.get("stage") == "closing":
+                faults += (
+                    f"{each.id} never tries to activate"
+                    for each in Battlefield.on(state.table).forces()
+                    if not each.has_acted
+                )
+                tried.clear()
+        yield from (f"round {state.values.get('round', 0)}: {fault}" for fault in faults)
+
+
+def _stride(trooper: Trooper) -> float:
+    speed = trooper.handling.speed
+    return speed / 2 if trooper.is_a_vehicle else speed + (trooper.profile.faction == "Silmn")
+
+
+def _overreach(state: State, move: Move, active: _Activation | None) -> Iterator[str]:
+    table, cost = state.table, move.cost or 0
+    trooper = (ground := Battlefield.on(table)).trooper(move.figure)
+    unit = ground.unit_of(trooper)
+    if trooper.profile.suppressed or "immobilised" in trooper.profile.damage:
+        yield "moves when it cannot"
+    if math.dist(move.path[0], trooper.figure.position) > TOLERANCE:
+        yield "starts a move from somewhere else"
+    if cost < ground_covered(move) - TOLERANCE:
+        yield f'pays {cost}" for a route of {ground_covered(move):.2f}"'
+    if unit.markers.impulse is not None:
+        yield from [f'scrambles {cost:.2f}"'] * (cost > unit.markers.impulse + TOLERANCE)
+    elif not (active and active.unit == unit.id):
+        yield "moves out of turn"
+    else:
+        active.spent[trooper.id] += cost
+        actions = 1 if active.has_fired or unit.markers.is_a_second_roll else 2
+        if active.spent[trooper.id] > actions * _stride(trooper) + active.extra + TOLERANCE:
+            yield f'spends {active.spent[trooper.id]:.2f}"'
+        if _in_rough(table, move) > ROUGH and not (unit.markers.rough or _is_above_it_all(trooper, unit)):
+            yield "crosses difficult ground with no die"
+    if trooper.is_a_vehicle:
+        yield from _swerves(trooper, move)
+    elif not _is_above_it_all(trooper, unit):
+        yield from collisions(table, trooper.figure, move)
+
+
+def _is_above_it_all(trooper: Trooper, unit: Unit) -> bool:
+    return trooper.is_a_vehicle or trooper.has("ignores terrain") or unit.markers.leap is not None
+
+
+def _in_rough(table: Table, move: Move) -> float:
+    rough = shapely.union_all([shapely.Polygon(each.outline) for each in table.terrain if each.difficult])
+    return float(rough.intersection(track_of(move)).length) * all(point[2] < TOLERANCE for point in move.path)
+
+
+def _swerves(vehicle: Trooper, move: Move) -> Iterator[str]:
+    legs = [
+        (math.dist(one[:2], two[:2]), math.degrees(math.atan2(one[0] - two[0], two[1] - one[1])))
+        for one, two in pairwise(move.path)
+    ]
+    legs = [leg for leg in legs if leg[0] > TOLERANCE]
+    turns = [
+        abs((new - old + 180) % 360 - 180) for old, new in pairwise([vehicle.figure.heading, *(leg[1] for leg in legs)])
+    ]
+    is_backing = len(turns) == 1 and turns[0] > 170
+    if vehicle.handling.turning and not is_backing:
+        yield from ["turns too sharply"] * any(turn > 46 for turn in turns)
+        yield from ["turns again too soon"] * any(
+            length < vehicle.handling.turning - TOLERANCE for length, _ in legs[:-1]
+        )
+
+
+def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iterator[str]:
+    ground = Battlefield.on(state.table)
+    if not (ground.has(strike.by) and ground.has(strike.at)):
+        return
+    firer, target = ground.trooper(strike.by), ground.unit_of(ground.trooper(strike.at))
+    if firer.profile.suppressed:
+        yield "fires while suppressed"
+    if (
+        firer.profile.moved
+        and not firer.is_a_vehicle
+        and all(each.has("crew-served") for each in firer.profile.weapons)
+    ):
+        yield "moves and fires a crew-served weapon"
+    if stack and stack[0].unit == firer.unit:
+        stack[0].has_fired = True
+        gap = min(math.dist(firer.figure.at, each.figure.at) - each.figure.base.reach for each in target.troopers)
+        if gap - firer.figure.base.reach > max(each.range for each in firer.profile.weapons) + TOLERANCE:
+            yield "fires from out of range"
+        if stack[0].spent[firer.id] > _stride(firer) + stack[0].extra + TOLERANCE:
+            yield "fires after two moves"
+    elif not ground.unit_of(firer).markers.has_reacted:
+        yield "fires out of turn"
+
+
+def _overwhelmed(state: State, figure: str) -> Iterator[str]:
+    unit = (ground := Battlefield.on(state.table)).unit_of(ground.trooper(figure))
+    if unit.is_a_vehicle or unit.down > max(each.training.suppression_limit for each in unit.troopers):
+        yield f"{unit.id} has too many suppressed"

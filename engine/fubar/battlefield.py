@@ -1,0 +1,129 @@
+"""A table as this game sees it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from engine.fubar.ground.sightings import Aspect, Lookout, aspect_of
+from engine.fubar.options import Options
+from engine.fubar.troops.profile import Profile
+from engine.fubar.troops.trooper import Trooper, altitude_of, training_of
+from engine.fubar.troops.units import COLOURS, Colour, Markers, Unit
+from engine.squads.field import FieldOf
+from engine.squads.troops import Soldier, Squad
+from engine.table.contact import CONTACT, touching
+from engine.table.pieces import Figure, Table
+
+COHESION = 3
+PILE_IN = 3
+PILOTS_SAVE = LAST_STAND = 4
+NO_MARKERS = Markers()
+
+
+class Battlefield(FieldOf[Trooper, Unit]):
+    # Figures are placed near enough that losing one does not break the chain.
+    cohesion, link, separation = COHESION, 1.0, 0.5
+
+    options: Options
+    markers: Mapping[str, Markers]
+
+    def __init__(self, table: Table) -> None:
+        self.options, self.markers = Options.of(table), {record.id: Markers.of(record) for record in table.units}
+        self._aspects: dict[tuple[str, str], Aspect] = {}
+        self._opponents: dict[str, list[Unit]] = {}
+        super().__init__(table)
+
+    @property
+    def armies(self) -> list[Colour]:
+        return [army for army in COLOURS if self.army(army)]
+
+    def army(self, colour: Colour) -> list[Unit]:
+        """With those that are away."""
+        return [each for each in self.forces() if each.army == colour]
+
+    def are_foes(self, one: Squad, two: Squad) -> bool:
+        if one.side != two.side or not self.options.free_for_all:
+            return one.side != two.side
+        return self._units[one.id].army != self._units[two.id].army
+
+    def is_a_foe(self, trooper: Soldier, other: Soldier) -> bool:
+        return self.are_foes(self.unit_of(trooper), self.unit_of(other))
+
+    @cached_property
+    def lookout(self) -> Lookout:
+        hulls = [each for each in self.troopers if each.is_a_vehicle and not each.altitude]
+        return Lookout(self.scene, hulls, best_only=self.options.best_cover_only)
+
+    def aspect(self, firer: Trooper, target: Unit) -> Aspect:
+        if (firer.id, target.id) not in self._aspects:
+            self.survey(self.unit_of(firer).troopers, [target])
+        return self._aspects[firer.id, target.id]
+
+    def survey(self, firers: Sequence[Trooper], targets: Iterable[Unit]) -> None:
+        new = [unit for unit in targets if any((each.id, unit.id) not in self._aspects for each in firers)]
+        rows = self.lookout.sightings(firers, [each for unit in new for each in unit.troopers])
+        for firer, row in zip(firers, map(iter, rows), strict=True):
+            for unit in new:
+                sightings = [next(row) for _ in unit.troopers]
+                self._aspects[firer.id, unit.id] = aspect_of(sightings, any_will_do=self.options.fire_at_those_seen)
+
+    def in_sight(self, unit: Unit) -> list[Unit]:
+        """The enemies that any of its figures sees, nearest first."""
+        enemies = [] if unit.markers.away else self.enemies(unit)
+        self.survey(unit.troopers, enemies)
+        return [enemy for enemy in enemies if any(self.aspect(each, enemy).sight for each in unit.troopers)]
+
+    def strays(self, unit: Unit) -> list[Soldier]:
+        """Those that are out of cohesion with the leader's group."""
+        if unit.markers.away or len(unit) == 1:
+            return []
+        if self.options.tight_cohesion:
+            group: list[Soldier] = []
+            for each in sorted(unit.troopers, key=lambda each: self.ranges(unit.leader)[each.index]):
+                group += [each] * all(self.ranges(each)[other.index] <= COHESION + 1e-3 for other in group)
+        else:
+            group = next(cluster for cluster in self.clusters(unit) if unit.leader in cluster)
+        return [each for each in unit.troopers if each not in group]
+
+    def contacts(self, trooper: Trooper) -> list[Trooper]:
+        """The enemies that its base touches."""
+        near = (self.troopers[each] for each in (self.ranges(trooper) <= 10 * CONTACT).nonzero()[0].tolist())
+        foes = (each for each in near if self.is_a_foe(trooper, each))
+        return [each for each in foes if touching(self.scene, trooper.stance, each.stance)[0]]
+
+    def opponents(self, unit: Unit) -> list[Unit]:
+        """Those that it is in close combat with. A vehicle is never held in one."""
+        if unit.id not in self._opponents:
+            near = [] if unit.markers.away or unit.is_a_vehicle else self.enemies(unit)
+            near = [each for each in near if self.apart(unit, each) <= PILE_IN and not each.is_a_vehicle]
+            touched = {other.unit for each in unit.troopers if near for other in self.contacts(each)}
+            self._opponents[unit.id] = [each for each in near if each.id in (*touched, *unit.markers.fighting)]
+        return self._opponents[unit.id]
+
+    def _trooper(self, figure: Figure, index: int, company: int) -> Trooper:
+        profile, unit = Profile.of(figure), figure.unit or figure.id
+        markers = self.markers.get(unit, NO_MARKERS)
+        is_a_vehicle = markers.type == "vehicle" or profile.chassis != "none"
+        is_a_character = not is_a_vehicle and (markers.type == "individual" or profile.home is not None)
+        driver, own = (is_a_vehicle and self._pilot_of(unit)) or (profile, markers)
+        level = own.level if driver.level == "its unit's" else driver.level
+        plot_armour = self.options.plot_armour
+        saves = [
+            profile.save or 6 * (is_a_vehicle or "gun team" in profile.skills),
+            PILOTS_SAVE * (is_a_vehicle and "pilot" in driver.skills),
+            LAST_STAND * ("last stand" in profile.skills and 2 * company < len(markers.members)),
+            int(plot_armour[0]) if is_a_character and plot_armour != "none" else 0,
+        ]
+        stance = self.scene.stance(figure)
+        stance = stance.elsewhere(stance.at, stance.feet + altitude_of(profile))
+        save = min(filter(None, saves), default=None)
+        return Trooper(
+            figure, stance, index, is_a_vehicle, profile, level, training_of(driver, level), save, is_a_character
+        )
+
+    def _pilot_of(self, vehicle: str) -> tuple[Profile, Markers] | None:
+        aboard = (each for each in self.markers.values() if each.away == "aboard" and each.transport == vehicle)
+        riders = ((Profile.of(figure), markers) for markers in aboard for figure in markers.waiting)
+        return next((rider for rider in riders if "pilot" in rider[0].skills), None)
+
+    def _unit(self, unit: str, label: str, troopers: tuple[Trooper, ...]) -> Unit:
+        return Unit(unit, label, troopers[0].side, self.markers.get(unit, NO_MARKERS), troopers)

@@ -1,0 +1,1 @@
+"""Shots, their odds and what they do."""

@@ -1,0 +1,128 @@
+"""Hits on infantry: saves, and then suppression and casualties (Shooting; Suppression and Morale)."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import cycle
+from typing import NamedTuple
+
+from engine.fubar.armies.points import weapon_cost
+from engine.fubar.battlefield import COHESION, Battlefield
+from engine.fubar.firing.shot import Hit
+from engine.fubar.rolling import spend_a_point, successes, take_a_test
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+from engine.play.asks import Choose, Menu, Procedure
+from engine.play.facts import Fact, Note, Remove
+from engine.play.game import Now
+from engine.play.wording import counted
+from engine.squads.deciding import agree, decide
+from engine.table.grouping import grouped
+
+COMMANDERS_SAVE = 4
+
+
+class Split(NamedTuple):
+    suppressed: int
+    lost: int
+
+    def __str__(self) -> str:
+        parts = {f"{self.suppressed} suppressed": self.suppressed, f"{self.lost} lost": self.lost}
+        return " and ".join(words for words, number in parts.items() if number)
+
+
+def in_line(unit: Unit, exposed: Collection[str] = ()) -> list[Trooper]:
+    """The order in which hits fall: any that are exposed, and the most expendable. A team comes once for each of it."""
+
+    def value(each: Trooper) -> tuple[bool, bool, bool, int, int]:
+        kit = max((weapon_cost(arm.weapon) for arm in each.profile.arms), default=0) + len(each.profile.skills)
+        return each.id not in exposed, each.is_a_character, each is unit.lead, kit, -each.index
+
+    return [each for each in sorted(unit.troopers, key=value) for _ in range(each.profile.wounds)]
+
+
+def usual_split(unit: Unit, hits: int) -> Split:
+    if hits > unit.strength:
+        return Split(0, unit.strength)
+    suppressed = min(hits, max(unit.suppression_limit - unit.down, 0), unit.strength - unit.down)
+    return Split(suppressed, hits - suppressed)
+
+
+def allowed_splits(unit: Unit, hits: int) -> list[Split]:
+    """Losing a figure that was suppressed already makes room for another."""
+    splits = (Split(each, hits - each) for each in range(min(hits, unit.strength - unit.down), -1, -1))
+    allowed = [each for each in splits if max(unit.down - each.lost, 0) + each.suppressed <= unit.suppression_limit]
+    return allowed if hits <= unit.strength and usual_split(unit, hits) in allowed else [usual_split(unit, hits)]
+
+
+def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[list[Hit]]:
+    """Hits are spread evenly. Gives those that are not saved."""
+    throws: list[tuple[Hit, Trooper, int | None, bool]] = []
+    for hit, victim in zip(hits, cycle(in_line(unit, exposed))):
+        is_lucky = yield from _spends_on_a_save(now, victim.id, hit)
+        throws.append((hit, victim, COMMANDERS_SAVE if is_lucky else hit.save_of(victim), victim.has("force shield")))
+    unsaved: list[Hit] = []
+    for alike in grouped(throws, lambda throw: throw[2:]):
+        _, victim, save, has_a_shield = alike[0]
+        for what in ("Saves", "Force shields")[: 1 + has_a_shield] if save else ():
+            saved, dice = yield from successes(now, "save", f"{what} for {unit.label}", victim, len(alike), save or 6)
+            yield from [Note(text=f"{what}: {dice}, {saved} saved.")] * bool(alike)
+            alike = alike[saved:]
+        unsaved += [throw[0] for throw in alike]
+    return unsaved
+
+
+def _spends_on_a_save(now: Now, figure: str, hit: Hit) -> Procedure[bool]:
+    field = Battlefield.of(now)
+    victim = field.trooper(figure)
+    if not victim.command_points or (hit.save_of(victim) or 7) <= COMMANDERS_SAVE:
+        return False
+    prompt, is_alone = f"{victim.label} is hit. Spend a Command Point for a 4+ save?", len(field.unit_of(victim)) == 1
+    spends = yield from agree(field, victim.side, "Spend one", "No", is_wise=is_alone, key="luck", prompt=prompt)
+    yield from spend_a_point(victim, "for a 4+ save") if spends else ()
+    return spends
+
+
+def take_fire(now: Now, unit_id: str, unsaved: Sequence[Hit]) -> Procedure[None]:
+    field = Battlefield.of(now)
+    if not (unsaved and (unit := field.get(unit_id))):
+        return
+    menu, usual = Menu[Split](), usual_split(unit, len(unsaved))
+    for split in allowed_splits(unit, len(unsaved)) if field.options.hits == "ask me" else [usual]:
+        menu.add(split, str(split.lost), str(split), rank="main" if split == usual else "plain")
+    prompt = f"{unit.label} takes {counted(len(unsaved), 'unsaved hit')}."
+    split = menu[(yield from decide(field, unit.side, Choose(key="split", prompt=prompt, options=menu.options)))]
+    for victim in Battlefield.of(now).still_in_play([unit_id]):
+        yield from suffer(victim, split, unsaved)
+    yield from _first_aid(now, unit_id) if split.suppressed else ()
+
+
+def suffer(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Iterator[Fact]:
+    """Those that were suppressed already are lost first."""
+    met: Counter[Trooper] = Counter()
+    bodies = []
+    for each in in_line(unit, exposed):
+        met[each] += 1
+        bodies.append((each, met[each] <= each.down))
+    bodies.sort(key=lambda body: (body[0].id not in exposed, not body[1]))
+    lost, left = bodies[: split.lost], bodies[split.lost :]
+    down = Counter([each for each, is_down in left if is_down])
+    down.update([each for each, is_down in left if not is_down][: split.suppressed])
+    wounds, killers = Counter(each for each, _ in left), cycle([hit.by and hit.by.id for hit in hits])
+    yield Note(text=f"{unit.label}: {split}." if left or len(lost) == 1 else f"{unit.label} is wiped out.")
+    for each in unit.troopers:
+        if not wounds[each]:
+            yield Remove(figure=each.id, is_a_casualty=True, by=next(killers))
+        elif (wounds[each], down[each]) != (each.profile.wounds, each.down):
+            yield each.set_strength(wounds[each], down[each])
+
+
+def _first_aid(now: Now, unit_id: str) -> Procedure[None]:
+    field = Battlefield.of(now)
+    near = [each for unit in field.still_in_play([unit_id]) for each in (unit, *field.friends(unit, COHESION))]
+    for medic in (each for unit in near for each in unit.troopers if each.has("medic") and not each.is_suppressed):
+        unit = Battlefield.of(now).get(unit_id)
+        if unit and unit.down:
+            patient, needs = next(each for each in reversed(in_line(unit)) if each.down), medic.training.expertise
+            die = yield from take_a_test(now, "medic", f"{medic.label} sees to {unit.label}", medic, needs)
+            yield Note(text=f"{medic.label} rolls {die}, and {'gets a figure up' if die >= needs else 'cannot help'}.")
+            yield from [patient.set_strength(patient.profile.wounds, patient.down - 1)] * (die >= needs)

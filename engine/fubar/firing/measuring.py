@@ -1,0 +1,107 @@
+"""A shot, with its reasons, as the tape measure's answer."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.shot import Shot
+from engine.fubar.ground.sightings import aspect_of
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.weapons import Arm, Weapon, weapon_called
+from engine.play.catalogue import spelling
+from engine.play.ruleset import Measurement
+from engine.play.wording import counted, inches, percent
+from engine.table.arrays import compass
+from engine.table.records import InputError
+
+NUDGE = 0.05
+BARE_HANDS = Weapon(name="bare hands", range=1e-9, points=0)
+
+
+def shot_at(field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper], weapon: str | None) -> Shot:
+    """By the nearest of the firers that can shoot. The targets are a whole unit, or one figure of it."""
+    if {*firers} & {*targets}:
+        raise InputError(f"{firers[0].label!r} cannot be measured against itself")
+    shots = (
+        Shot(
+            field,
+            firer,
+            _arm(firer, weapon),
+            field.unit_of(targets[0]),
+            aspect_of(row, any_will_do=field.options.fire_at_those_seen),
+        )
+        for firer, row in zip(firers, field.lookout.sightings(firers, targets), strict=True)
+    )
+    return min(shots, key=lambda shot: (bool(shot.refusal), not shot.aspect.sight, shot.aspect.range))
+
+
+def _arm(firer: Trooper, weapon: str | None) -> Arm:
+    """Its first weapon, or any that it or the book has."""
+    carried = (arm for arm in firer.profile.arms if weapon is None or spelling(weapon) == spelling(arm.weapon.name))
+    return next(carried, None) or Arm(BARE_HANDS if weapon is None else weapon_called(weapon), -1)
+
+
+def measurement(
+    field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper], weapon: str | None
+) -> Measurement:
+    shot = shot_at(field, firers, targets, weapon)
+    in_range, sight, cover, to_hit = _verdict(shot)
+    target = targets[0].label if len(targets) == 1 else shot.target.label
+    verdict = "no shot" if to_hit is None else f"needs {to_hit}+ ({percent(shot.chance)})"
+    tells = shot.hit.gets_through(targets[-1]) * (not shot.hit.is_on_the_crew)
+    return Measurement(
+        range=round(min(float(field.ranges(one)[two.index]) for one in firers for two in targets), 2),
+        in_range=in_range,
+        sight=sight,
+        cover=cover,
+        to_hit=to_hit,
+        hit_chance=None if to_hit is None else round(shot.chance, 3),
+        casualty_chance=None if to_hit is None else round(shot.chance * tells, 3),
+        close_call=any(_verdict(each) != _verdict(shot) for each in _nudged(field, firers, targets, weapon)),
+        weapon=shot.weapon.name,
+        summary=f"{shot.firer.label} to {target}: {inches(shot.aspect.range)}, {shot.weapon.name}, {verdict}.",
+        reasons=tuple(reasons(shot)),
+    )
+
+
+def reasons(shot: Shot) -> Iterator[str]:
+    yield shot.aspect.why
+    if shot.refusal or not shot.dice:
+        yield from [shot.refusal or "It cannot harm that armour."] * (shot.refusal != shot.aspect.why)
+        return
+    if shot.spotter:
+        yield f"{shot.spotter.label} sees it. {shot.field.aspect(shot.spotter, shot.target).why}"
+    expertise = shot.firer.training.expertise
+    yield f"Expertise {expertise}+{''.join(f', {size:+d} {name}' for name, size in shot.modifiers.items())}."
+    if shot.cover.keys() - shot.modifiers.keys():
+        yield "The weapon ignores cover."
+    roll = f"a 6, and then {expertise}+" if shot.to_hit > 6 else f"{max(shot.to_hit, 1)}+"
+    yield f"Roll {counted(shot.dice, 'die', 'dice')} for {roll}."
+    if shot.hit.is_on_the_crew:
+        yield "It can hit only the crew."
+    elif shot.target.lead.is_a_vehicle:
+        yield f"It hits the {shot.hit.facing}."
+
+
+def _verdict(shot: Shot) -> tuple[bool, bool, bool, int | None]:
+    is_seen = shot.aspect.sight or shot.spotter is not None
+    return (
+        shot.in_range,
+        shot.aspect.sight,
+        is_seen and bool(shot.cover),
+        None if shot.refusal or not shot.dice else shot.to_hit,
+    )
+
+
+def _nudged(
+    field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper], weapon: str | None
+) -> Iterator[Shot]:
+    """With all of one end moved a little, each way in turn."""
+    for end in (firers, targets):
+        for step in compass(8) * max(NUDGE, *(each.figure.uncertainty for each in end)):
+            table = field.table
+            for each in end:
+                table = table.including(each.figure.model_copy(update={"at": tuple((each.figure.at + step).tolist())}))
+            then = Battlefield(table)
+            yield shot_at(
+                then, [then.trooper(each.id) for each in firers], [then.trooper(each.id) for each in targets], weapon
+            )

@@ -1,0 +1,59 @@
+"""The exact odds of a volley. A spread is the chance of none, of one, of two and so on."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, reduce
+from itertools import cycle, repeat
+
+import numpy as np
+from numpy.polynomial.polynomial import polyadd, polypow
+
+from engine.fubar.firing.losses import in_line, usual_split
+from engine.fubar.firing.shot import Hit, Shot, hit_chance
+from engine.fubar.troops.units import Unit
+from engine.table.arrays import Floats
+
+SIXES_IN_A_ROW = 14
+"""That an Arc weapon's odds follow. More are rarer than one in ten thousand million."""
+
+
+@cache
+def _one_die(to_hit: int, expertise: int, *, arcs: bool) -> Floats:
+    on_a_six = 6 * hit_chance(max(to_hit, 6), expertise)
+    otherwise = hit_chance(to_hit, expertise) - on_a_six / 6
+    spread: Floats = np.ones(1)
+    for _ in range(SIXES_IN_A_ROW if arcs else 1):
+        spread = polyadd([5 / 6 - otherwise, otherwise], np.convolve([1 - on_a_six, on_a_six], spread) / 6)
+    return spread
+
+
+def _hits(shot: Shot) -> Floats:
+    return polypow(_one_die(shot.to_hit, shot.firer.training.expertise, arcs=shot.arcs), shot.dice)
+
+
+def _thinned(hits: Floats, chances: Iterable[float]) -> Floats:
+    """Each next hit gets through with the next of the chances."""
+    total, through = np.zeros(len(hits)), np.ones(1)
+    for likelihood, chance in zip(hits, chances, strict=False):
+        total[: len(through)] += likelihood * through
+        through = np.convolve(through, [1 - chance, chance])
+    return total
+
+
+def unsaved_hits(shots: Sequence[Shot]) -> Floats:
+    """Of shots at one unit."""
+    target = shots[0].target
+    if target.is_a_machine:
+        telling = (each for each in shots if not each.hit.is_on_the_crew)
+        each_shot = (_thinned(_hits(shot), repeat(shot.hit.gets_through(target.lead))) for shot in telling)
+        return reduce(np.convolve, each_shot, np.ones(1))
+    return _thinned(reduce(np.convolve, map(_hits, shots)), cycle(map(Hit().gets_through, in_line(target))))
+
+
+def casualties(target: Unit, unsaved: Floats) -> Floats:
+    """If its owner suppresses first."""
+    lost = [usual_split(target, hits).lost for hits in range(len(unsaved))]
+    return np.bincount(lost, unsaved, target.strength + 1).astype(float)
+
+
+def mean_of(spread: Floats) -> float:
+    return float(spread @ np.arange(len(spread)))

@@ -1,0 +1,75 @@
+"""Which weapons of a unit fire, and at whom."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.shot import Shot
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+
+Wishes = Mapping[tuple[str, int], str | None]
+"""By figure and weapon slot: the unit to fire it at, or None to hold its fire."""
+
+
+def best_shot(field: Battlefield, firer: Trooper, target: Unit) -> Shot | None:
+    shots = (Shot(field, firer, arm, target, field.aspect(firer, target)) for arm in firer.profile.arms)
+    return max(shots, key=lambda shot: (shot.worth, not shot.refusal), default=None)
+
+
+class FirePlan:
+    """A figure fires one weapon, and a vehicle that stands still all of them."""
+
+    def __init__(
+        self,
+        field: Battlefield,
+        unit: Unit,
+        target: Unit,
+        wishes: Wishes | None = None,
+        *,
+        may_split: bool = True,
+        keeps_moving: bool = False,
+    ) -> None:
+        """With `may_split`, a weapon that has no shot at the target takes its own best one."""
+        self.field, self.unit, self.target, self._wishes = field, unit, target, wishes or {}
+        self._others = [each for each in field.enemies(unit) if not field.opponents(each)] if may_split else []
+        self.shots: list[Shot] = []
+        for firer in unit.troopers:
+            fires_all = firer.is_a_vehicle and not (keeps_moving or firer.profile.moved or firer.has("one weapon"))
+            own = sorted(self._shots_of(firer), key=self._precedence)
+            self.shots += own if fires_all else own[:1]
+        if unit.markers.extra_dice and self.at_the_target:
+            best = max(self.at_the_target, key=lambda shot: shot.worth / shot.dice)
+            self.shots[self.shots.index(best)] = replace(best, extra_dice=unit.markers.extra_dice)
+
+    @property
+    def at_the_target(self) -> list[Shot]:
+        return [shot for shot in self.shots if shot.target.id == self.target.id]
+
+    @property
+    def worth(self) -> float:
+        return sum(shot.worth for shot in self.at_the_target)
+
+    def _precedence(self, shot: Shot) -> tuple[bool, bool, float]:
+        return (shot.firer.id, shot.arm.slot) not in self._wishes, shot.target.id != self.target.id, -shot.worth
+
+    def _shots_of(self, firer: Trooper) -> Iterator[Shot]:
+        field = self.field
+        for arm in firer.profile.arms:
+            wish = self._wishes.get((firer.id, arm.slot), self.target.id)
+            for targets in (field.still_in_play([wish]), self._others) if wish else ():
+                shots = [Shot(field, firer, arm, each, field.aspect(firer, each)) for each in targets]
+                if (best := max(shots, key=lambda shot: shot.worth, default=None)) and best.worth:
+                    yield best
+                    break
+
+
+def fire_plans(
+    field: Battlefield, unit: Unit, wishes: Wishes | None = None, *, keeps_moving: bool = False
+) -> list[FirePlan]:
+    """One for each enemy that it can harm: the most unsaved hits first, and then the nearest."""
+    reach = max((arm.weapon.range for each in unit.troopers for arm in each.profile.arms), default=-1)
+    enemies = [each for each in field.enemies(unit) if field.apart(unit, each) <= reach + 1]
+    field.survey(unit.troopers, enemies)
+    plans = (FirePlan(field, unit, each, wishes, keeps_moving=keeps_moving) for each in enemies)
+    return sorted((plan for plan in plans if plan.at_the_target), key=lambda plan: -round(plan.worth, 6))

@@ -1,0 +1,74 @@
+"""A unit's fire, rolled and suffered (Shooting)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.damage import batter
+from engine.fubar.firing.losses import roll_saves, take_fire
+from engine.fubar.firing.plans import FirePlan
+from engine.fubar.firing.shot import Shot
+from engine.fubar.marks import fire_marks
+from engine.fubar.rolling import roll_or_count, successes
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note, Strike
+from engine.play.game import Now
+from engine.play.wording import counted, faces
+from engine.table.grouping import grouped
+
+
+def volley(now: Now, plan: FirePlan) -> Procedure[None]:
+    """The plan may be of a table as it will be part of the way through a move."""
+    yield from _use_up(plan)
+    for shots in grouped(plan.shots, lambda shot: shot.target.id):
+        target, scored = shots[0].target, list[Shot]()
+        yield Note(text=f"{plan.unit.label} fires at {target.label}.")
+        for alike in grouped(shots, lambda shot: (shot.to_hit, shot.arcs, shot.firer.training.expertise)):
+            scored += yield from _roll_to_hit(now, plan, alike)
+        for unit in Battlefield.of(now).still_in_play([target.id]) if scored else ():
+            hits = [shot.hit for shot in scored]
+            if unit.is_a_machine:
+                yield from batter(now, unit.lead.id, hits)
+            else:
+                yield from take_fire(now, unit.id, (yield from roll_saves(now, unit, hits)))
+
+
+def _use_up(plan: FirePlan) -> Iterator[Fact]:
+    yield plan.unit.set(on_guard=False, aiming=False, extra_dice=0)
+    for shots in grouped(plan.shots, lambda shot: shot.firer):
+        firer, profile = shots[0].firer, shots[0].firer.profile
+        fired = [shot.arm.slot for shot in shots if shot.weapon.shots]
+        unloaded = [shot.arm.slot for shot in shots if shot.weapon.has("reloads")]
+        if fired or unloaded or profile.sighted:
+            yield firer.set(fired=[*profile.fired, *fired], unloaded=[*profile.unloaded, *unloaded], sighted=0)
+
+
+def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[list[Shot]]:
+    """Gives each shot once for each of its hits."""
+    first, dice = alike[0], [shot for shot in alike for _ in range(shot.dice)]
+    needs, expertise = max(first.to_hit, 1), first.firer.training.expertise
+    prompt = f"{plan.unit.label} at {first.target.label}, needing {needs}+."
+    hints = {f"A 6 hits if it then rolls {expertise}+.": needs > 6, "Each 6 brings another die.": first.arcs}
+    hint = " ".join(words for words, is_so in hints.items() if is_so)
+    thrown, hits, story = Counter(dice), list[Shot](), []
+    while dice:
+        details = {"most": len(dice) * (1 + first.arcs), "hint": hint, "marks": tuple(fire_marks(plan))}
+        reply = yield from roll_or_count(now, "hit", prompt, first.firer, len(dice), min(needs, 6), **details)
+        if isinstance(reply, int):
+            hits += islice(cycle(dice), reply)
+            break
+        story.append(f"{faces(reply)} on {needs}+")
+        good = [shot for shot, die in zip(dice, reply, strict=True) if die >= min(needs, 6)]
+        if good and needs > 6:
+            confirmed, words = yield from successes(now, "confirm", "Each 6 again", first.firer, len(good), expertise)
+            good, story = good[:confirmed], [*story, words]
+        hits += good
+        dice = [shot for shot, die in zip(dice, reply, strict=True) if die == 6 and first.arcs]
+        prompt = f"The Arc's extra dice, needing {needs}+."
+    strikes = (
+        Strike(by=shot.firer.id, at=shot.target.lead.id, hits=(told := hits.count(shot)), shots=max(count, told))
+        for shot, count in thrown.items()
+    )
+    yield Note(text=f"{', then '.join(story)}{': ' * bool(story)}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
+    return hits

@@ -1,0 +1,27 @@
+"""Ground that a unit can Hide in."""
+
+import numpy as np
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.ground.grades import modifier_of
+from engine.fubar.ground.view import BEHIND
+from engine.fubar.troops.units import Unit
+from engine.table.arrays import Bools
+from engine.table.stances import Stances
+
+
+def at_cover(field: Battlefield, places: Stances) -> Bools:
+    """In an area, or at a solid, whichever way the enemy may lie."""
+    is_near = np.zeros(len(places), dtype=bool)
+    for feature in (field.scene.features[index] for index in field.scene.near(places, BEHIND)):
+        if modifier_of(feature.piece) and feature.is_solid:
+            is_near |= (feature.footprint.gap(places.base, places.at, BEHIND) <= BEHIND) & (
+                feature.top > places.feet + 0.2
+            )
+        elif modifier_of(feature.piece):
+            is_near |= feature.encloses(places.at, places.feet)
+    return is_near
+
+
+def is_by_cover(field: Battlefield, unit: Unit) -> bool:
+    return 2 * sum(bool(at_cover(field, each.stance)[0]) for each in unit.troopers) >= len(unit)

@@ -1,0 +1,93 @@
+"""What a figure sees of another, and by halves of a whole unit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from engine.fubar.ground.view import View
+from engine.squads.field import build_of
+from engine.squads.troops import Soldier
+from engine.table.grouping import grouped
+from engine.table.scene import Scene
+from engine.table.stances import Stances
+
+MOST_KEPT = 8000
+
+
+class Sighting(NamedTuple):
+    range: float
+    sight: bool
+    cover: int
+    why: Callable[[], str]
+
+
+class Aspect(NamedTuple):
+    """A unit as one firer sees it."""
+
+    range: float
+    """To its nearest figure."""
+    sight: bool
+    cover: int
+    seen: int
+    size: int
+    typical: Sighting
+    """That of a figure which decides it."""
+
+    @property
+    def why(self) -> str:
+        if self.seen == self.size or not self.seen:
+            return self.typical.why()
+        return f"In sight: {self.seen} of its {self.size} figures. {self.typical.why()}"
+
+
+def aspect_of(sightings: Sequence[Sighting], *, any_will_do: bool) -> Aspect:
+    """It is in sight if half of it is, and has the best cover that half of it has."""
+    seen = [each for each in sightings if each.sight]
+    has_half = 2 * len(seen) >= len(sightings)
+    judged = sightings if has_half or not (seen and any_will_do) else seen
+    middle = sorted(judged, key=lambda each: -each.cover)[(len(judged) - 1) // 2]
+    sight = has_half or bool(seen and any_will_do)
+    typical = min(judged, key=lambda each: (each.sight != sight, abs(each.cover - middle.cover)))
+    return Aspect(min(each.range for each in sightings), sight, middle.cover, len(seen), len(sightings), typical)
+
+
+class Lookout:
+    """Remembers sightings by where the two figures stand, so they hold until the terrain or a vehicle moves."""
+
+    def __init__(self, scene: Scene, hulls: Sequence[Soldier], *, best_only: bool) -> None:
+        self._scene, self._hulls, self._best_only = scene, hulls, best_only
+        self._known = _memory(scene, tuple(map(_pose, hulls)), best_only)
+
+    def view(self, firers: Stances, targets: Stances, *apart_from: str) -> View:
+        hulls = [each for each in self._hulls if each.id not in apart_from]
+        return View(self._scene, firers, targets, hulls, best_only=self._best_only)
+
+    def sightings(self, firers: Iterable[Soldier], targets: Iterable[Soldier]) -> list[list[Sighting]]:
+        """By firer and target. Many at once are far quicker than one by one."""
+        rows, columns = ([(_pose(each), each) for each in side] for side in (firers, targets))
+        pairs = {(here, there): (one, two) for here, one in rows for there, two in columns}
+        known = {key: sighting for key in pairs if (sighting := self._known.get(key))}
+        for keys in grouped((key for key in pairs if key not in known), lambda key: tuple(map(_kind, pairs[key]))):
+            starts, ends = (Stances.joined([pairs[key][end].stance for key in keys]) for end in (0, 1))
+            view = self.view(starts, ends, *(each.id for each in pairs[keys[0]]))
+            for row, key in enumerate(keys):
+                known[key] = Sighting(
+                    float(view.range[row]), bool(view.sight[row]), int(view.cover[row]), partial(view.why, row)
+                )
+        if len(self._known) > MOST_KEPT:
+            self._known.clear()
+        self._known.update(known)
+        return [[known[here, there] for there, _ in columns] for here, _ in rows]
+
+
+def _pose(trooper: Soldier) -> object:
+    return trooper.figure.at, float(trooper.stance.feet[0]), _kind(trooper)
+
+
+def _kind(trooper: Soldier) -> object:
+    return build_of(trooper), trooper.is_a_vehicle and (trooper.id, trooper.label)
+
+
+@lru_cache(maxsize=4)
+def _memory(scene: Scene, hulls: tuple[object, ...], best_only: bool) -> dict[tuple[object, object], Sighting]:
+    return {}

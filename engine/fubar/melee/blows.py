@@ -1,0 +1,43 @@
+"""A figure's dice in close combat, and what a unit can expect of a fight (Close Combat)."""
+
+from collections.abc import Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from engine.fubar.firing.shot import Hit
+from engine.fubar.rolling import chance_of
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+
+
+class Timing(IntEnum):
+    FIRST = auto()
+    TOGETHER = auto()
+    LAST = auto()
+
+
+class Blow(NamedTuple):
+    dice: int
+    needs: int
+    timing: Timing
+
+
+def blow_of(striker: Trooper, victim: Trooper, *, is_charging: bool) -> Blow:
+    """Heavy armour takes a sapper, or a weapon that can hurt it."""
+    profile = striker.profile
+    usual = profile.wounds * (not striker.is_a_vehicle)
+    dice = (usual if profile.blows is None else profile.blows) * (1 + striker.has("swordsman"))
+    can_harm = not victim.is_armoured or striker.has("sapper") or any(arm.weapon.heavy_points for arm in profile.arms)
+    bonus = profile.melee_bonus + is_charging + (profile.faction == "Nathi" and not striker.is_a_vehicle)
+    timing = Timing.LAST if striker.is_suppressed else Timing.FIRST if striker.has("bayonet") else Timing.TOGETHER
+    return Blow(dice * can_harm, striker.training.expertise - bonus, timing)
+
+
+def expected_toll(strikers: Sequence[Trooper], target: Unit, *, is_charging: bool = False) -> float:
+    """In unsaved hits. Those who strike last may not live to."""
+    victim = target.troopers[-1]
+    blows = ((each, blow_of(each, victim, is_charging=is_charging)) for each in strikers)
+    return sum(
+        blow.dice * chance_of(blow.needs) * Hit(each).gets_through(victim) / (1 + (blow.timing == Timing.LAST))
+        for each, blow in blows
+    )

@@ -1,0 +1,71 @@
+"""One round of close combat."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.damage import batter
+from engine.fubar.firing.losses import Split, roll_saves, suffer
+from engine.fubar.firing.shot import Hit, facing_of
+from engine.fubar.melee.blows import Timing, blow_of
+from engine.fubar.rolling import successes
+from engine.fubar.troops.units import Unit
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note, Strike
+from engine.play.game import Now
+from engine.play.wording import counted
+from engine.table.grouping import grouped
+
+STRIKES = {Timing.FIRST: "strikes first", Timing.TOGETHER: "strikes", Timing.LAST: "strikes last"}
+
+
+def fight(now: Now, units: Collection[str], chargers: Collection[str] = ()) -> Procedure[None]:
+    """Each figure of those units that touches an enemy among them strikes at it."""
+    field = Battlefield.of(now)
+    troopers = (each for unit in field.still_in_play(units) for each in unit.troopers)
+    contacts = ((each, [other for other in field.contacts(each) if other.unit in units]) for each in troopers)
+    engaged = [(each, others) for each, others in contacts if others]
+    for unit in field.still_in_play(units):
+        yield from lock(unit, {other.unit for each, others in engaged if each.unit == unit.id for other in others})
+    yield from exchange(now, [(each.id, others[0].id) for each, others in engaged], chargers)
+
+
+def lock(unit: Unit, opponents: Collection[str]) -> Iterator[Fact]:
+    if opponents:
+        fighting = sorted({*opponents, *unit.markers.fighting})
+        yield unit.set(fighting=fighting, hiding=False, sneaking=False, on_guard=False, aiming=False)
+
+
+def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[str] = ()) -> Procedure[None]:
+    """Each pair is a striker and its opponent. Those who strike together do so before any of them falls."""
+    start, exposed = Battlefield.of(now), {figure for pair in pairs for figure in pair}
+    blows = [
+        (striker, victim, blow_of(striker, victim, is_charging=striker.unit in chargers))
+        for striker, victim in (map(start.trooper, pair) for pair in pairs)
+    ]
+    for timing in Timing:
+        field, hits = Battlefield.of(now), dict[str, list[Hit]]()
+        due = (each for each in blows if each[2].timing == timing and field.has(each[0].id) and field.get(each[1].unit))
+        for alike in grouped(
+            (each for each in due if each[2].dice), lambda each: (each[0].unit, each[1].unit, each[2].needs)
+        ):
+            (first, victim, blow), dice = alike[0], [each[:2] for each in alike for _ in range(each[2].dice)]
+            what = f"{start.unit_of(first).label} {STRIKES[timing]}"
+            count, words = yield from successes(now, "blows", what, first, len(dice), blow.needs)
+            strikes = (
+                Strike(by=one.id, at=two.id, hits=int(row < count), shots=0) for row, (one, two) in enumerate(dice)
+            )
+            yield Note(text=f"{what}: {words}, {counted(count, 'hit')}.", strikes=tuple(strikes))
+            hits.setdefault(victim.unit, []).extend(Hit(one, facing_of(two, one)) for one, two in dice[:count])
+        for unit, taken in hits.items():
+            yield from cut_down(now, unit, taken, exposed)
+
+
+def cut_down(now: Now, unit_id: str, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[None]:
+    """Hits that can only be saved or be casualties."""
+    if not (hits and (unit := Battlefield.of(now).get(unit_id))):
+        return
+    if unit.is_a_machine:
+        yield from batter(now, unit.lead.id, hits)
+    elif unsaved := (yield from roll_saves(now, unit, hits, exposed)):
+        for victim in Battlefield.of(now).still_in_play([unit_id]):
+            yield from suffer(victim, Split(0, min(len(unsaved), victim.strength)), unsaved, exposed)

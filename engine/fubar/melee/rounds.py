@@ -1,0 +1,82 @@
+"""Close combat that lasts: the later turns, and getting away."""
+
+from collections.abc import Iterator
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.melee.blows import expected_toll
+from engine.fubar.melee.fight import fight, lock
+from engine.fubar.melee.scrambles import flee, move_up, pursue
+from engine.fubar.troops.units import Unit
+from engine.fubar.turns.nerve import passes_activation, recover
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note
+from engine.play.game import Now
+from engine.play.wording import listed
+from engine.squads.deciding import agree
+
+OUTMATCHED = 1.5
+
+
+def is_outmatched(field: Battlefield, unit: Unit, opponents: list[Unit]) -> bool:
+    taken = sum(expected_toll(each.troopers, unit) for each in opponents)
+    return taken >= OUTMATCHED * expected_toll(unit.troopers, opponents[0])
+
+
+def next_combat(field: Battlefield) -> list[Unit]:
+    """All the units of one that has not been fought in this turn."""
+    units = [each for each in field.units() if not each.has_acted and field.opponents(each)][:1]
+    for unit in units:
+        units += [each for each in field.opponents(unit) if each not in units]
+    return units
+
+
+def fight_on(now: Now, units: list[Unit]) -> Procedure[None]:
+    """It is their activation for the turn."""
+    ids = [each.id for each in units]
+    yield Note(text=f"{listed([each.label for each in units])} are in close combat.")
+    yield from (each.set(acted=True) for each in units)
+    for unit in (each for unit_id in ids for each in Battlefield.of(now).still_in_play([unit_id])):
+        field = Battlefield.of(now)
+        if opponents := field.opponents(unit):
+            ask = {"key": "withdraw", "prompt": f"Does {unit.label} try to get away?", "figure": unit.lead.id}
+            is_wise = is_outmatched(field, unit, opponents)
+            tries = yield from agree(field, unit.side, "Try to withdraw", "Fight on", is_wise=is_wise, **ask)
+            if tries and (yield from passes_activation(now, unit, "to withdraw")):
+                yield from recover(now, unit.id)
+                yield from withdraw(now, unit.id)
+    for unit_id in ids:
+        yield from recover(now, unit_id)
+    for unit in (each for unit_id in ids for each in Battlefield.of(now).still_in_play([unit_id])):
+        yield from move_up(now, unit.id, [each.id for each in Battlefield.of(now).opponents(unit)])
+    yield from _disengage(Battlefield.of(now).still_in_play(ids), ids)
+    yield from fight(now, ids)
+
+
+def withdraw(now: Now, unit_id: str) -> Procedure[None]:
+    field = Battlefield.of(now)
+    (unit,) = field.still_in_play([unit_id])
+    opponents = field.opponents(unit)
+    yield from _disengage([unit], [each.id for each in opponents])
+    yield from _disengage(opponents, [unit_id])
+    yield from flee(now, unit, opponents)
+    for opponent in (each for other in opponents for each in Battlefield.of(now).still_in_play([other.id])):
+        field = Battlefield.of(now)
+        if field.opponents(opponent):
+            continue
+        ask = {"key": "follow", "prompt": f"Does {opponent.label} go after {unit.label}?", "figure": opponent.lead.id}
+        tries = yield from agree(
+            field, opponent.side, "Follow", "Let it go", is_wise=not is_outmatched(field, opponent, [unit]), **ask
+        )
+        if tries and (yield from passes_activation(now, opponent, "to follow")):
+            yield from pursue(now, opponent, unit_id)
+    field = Battlefield.of(now)
+    for quarry in field.still_in_play([unit_id]):
+        catchers = field.opponents(quarry)
+        yield Note(text=f"{quarry.label} {'is caught' if catchers else 'gets away'}.")
+        yield from lock(quarry, [each.id for each in catchers])
+        yield from (fact for each in catchers for fact in lock(each, [unit_id]))
+
+
+def _disengage(units: list[Unit], others: list[str]) -> Iterator[Fact]:
+    for unit in (each for each in units if each.markers.fighting):
+        yield unit.set(fighting=[each for each in unit.markers.fighting if each not in others])

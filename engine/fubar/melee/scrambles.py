@@ -1,0 +1,85 @@
+"""Moves that are no action: moving up in close combat, flight and pursuit."""
+
+from collections.abc import Callable, Sequence
+
+from engine.fubar.battlefield import PILE_IN, Battlefield
+from engine.fubar.moving.infantry import march_of, way_in
+from engine.fubar.moving.judging import MOVEMENT
+from engine.fubar.moving.paces import free_to_move
+from engine.fubar.rolling import roll
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+from engine.play.asks import Procedure
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.wording import inches
+from engine.squads.guiding import guide
+from engine.squads.trips import Trip, facts_of
+from engine.table.arrays import length
+
+
+def _scramble(
+    now: Now,
+    unit_id: str,
+    distance: float,
+    plot: Callable[[Battlefield, Unit], Sequence[Trip]],
+    deed: str,
+    *,
+    closes: bool,
+) -> Procedure[None]:
+    unit = Battlefield.of(now).get(unit_id)
+    if unit is None or unit.is_a_vehicle or "immobilised" in unit.lead.profile.damage:
+        return
+    yield unit.set(impulse=distance)
+    field = Battlefield.of(now)
+    if trips := plot(field, field.unit_of(unit.lead)):
+        yield Note(text=(text := f"{unit.label} {deed}."))
+        made = yield from guide(MOVEMENT, now, unit_id, trips, text, is_a_charge=closes)
+        yield from facts_of(made)
+        yield unit.set(hiding=False, sneaking=False)
+    yield unit.set(impulse=None)
+
+
+def move_up(
+    now: Now, unit_id: str, opponents: Sequence[str], distance: float = PILE_IN, deed: str = "moves up"
+) -> Procedure[None]:
+    """Its figures that are that near an opponent, and not in contact yet."""
+
+    def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
+        quarry = field.still_in_play(opponents)
+        prey = [each.index for other in quarry for each in other.troopers]
+
+        def is_due(each: Trooper) -> bool:
+            return bool(prey) and field.ranges(each)[prey].min() <= distance and not field.contacts(each)
+
+        trips, arrives = way_in(field, [*filter(is_due, free_to_move(unit))], quarry, 1)
+        return trips * arrives
+
+    yield from _scramble(now, unit_id, distance, plot, deed, closes=True)
+
+
+def pursue(now: Now, unit: Unit, quarry: str) -> Procedure[None]:
+    (die,) = yield from roll(now, "pursuit", f"How far {unit.label} follows.", unit.leader)
+
+    def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
+        return way_in(
+            field, [each for each in free_to_move(unit) if field.get(quarry)], field.still_in_play([quarry]), 1
+        )[0]
+
+    yield from _scramble(now, unit.id, die, plot, f"follows {inches(die)}", closes=True)
+
+
+def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
+    """D6" away from them. Suppressed figures cannot go."""
+    (die,) = yield from roll(now, "flight", f"How far {unit.label} falls back.", unit.leader)
+
+    def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
+        if not (movers := free_to_move(unit)):
+            return ()
+        march = march_of(field, movers, 1, quarry=field.still_in_play(each.id for each in threats))
+        nearest = length(
+            march.places.at[:, None] - [each.figure.at for other in threats for each in other.troopers]
+        ).min(axis=1)
+        return march.best(nearest)[0]
+
+    yield from _scramble(now, unit.id, die, plot, f"falls back {inches(die)}", closes=False)

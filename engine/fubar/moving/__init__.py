@@ -1,0 +1,1 @@
+"""How infantry and vehicles get about."""

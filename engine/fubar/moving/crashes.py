@@ -1,0 +1,112 @@
+"""A vehicle's move once it is made: collisions, and infantry in its path (Vehicles; Vehicle Damage)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.damage import batter
+from engine.fubar.firing.shot import Hit, facing_of
+from engine.fubar.ground.grades import HARD, modifier_of
+from engine.fubar.melee.fight import cut_down, exchange
+from engine.fubar.moving.steering import REVERSING, first_in_the_way, ground_under
+from engine.fubar.rolling import roll, take_a_test
+from engine.fubar.troops.trooper import Trooper
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Move, Note
+from engine.play.game import Now
+from engine.play.wording import counted, inches
+from engine.squads.hulls import swept
+from engine.squads.trips import Trip
+from engine.table.grouping import grouped
+from engine.table.headings import heading_towards
+from engine.table.resting import resting_place
+
+MOMENTUM = 4
+"""Inches of speed for each step off a save."""
+
+
+def drive(now: Now, trip: Trip) -> Procedure[None]:
+    field = Battlefield.of(now)
+    vehicle = field.trooper(trip.figure)
+    unit, crash = field.unit_of(vehicle), first_in_the_way(field, vehicle, trip)
+    speed = trip.cost + unit.markers.last_speed * bool(unit.markers.moves)
+    made = _until(field, trip, crash.distance) if crash else trip
+    yield from made.facts
+    yield unit.set(last_speed=speed)
+    yield from _run_down(now, vehicle, made) if not vehicle.altitude else ()
+    if crash and now().table.has(vehicle.id):
+        yield Note(text=f"{vehicle.label} runs into {crash.name}.")
+        if isinstance(crash.obstacle, Trooper):
+            yield from _collide(now, vehicle.id, speed, crash.obstacle)
+        else:
+            yield from _hit_something(now, vehicle.id, speed, crash.name, modifier_of(crash.obstacle.piece))
+
+
+def fall_out_of_the_sky(now: Now, flyer: Trooper) -> Procedure[None]:
+    yield flyer.set(f"{flyer.label} comes down hard.", altitude=0)
+    speed = Battlefield.of(now).unit_of(flyer).markers.last_speed
+    yield from _hit_something(now, flyer.id, speed, "the ground", HARD)
+
+
+def _until(field: Battlefield, trip: Trip, distance: float) -> Trip:
+    *way, end = trip.path_for(distance)
+    heading, is_backing = field.trooper(trip.figure).figure.heading, trip.cost > trip.length * REVERSING - 0.1
+    heading = heading if is_backing or not distance else heading_towards(way[-1], end)
+    z = float(ground_under(field, np.array([end[:2]]))[0])
+    return replace(trip, path=(*way, (*end[:2], z)), cost=round(distance, 2), heading=heading)
+
+
+def _impact(now: Now, name: str, roller: Trooper, save: int, speed: float) -> Procedure[int]:
+    """The hits that it deals."""
+    number = save - int(speed // MOMENTUM)
+    (die,) = yield from roll(now, "collision", f"The impact of {name}, to beat {number}.", roller)
+    yield Note(text=f"At {inches(speed)}, {name} rolls {die} against {number}: {counted(max(die - number, 0), 'hit')}.")
+    return max(die - number, 0)
+
+
+def _hit_something(now: Now, figure: str, speed: float, name: str, cover: int) -> Procedure[None]:
+    if (field := Battlefield.of(now)).options.collisions:
+        hits = yield from _impact(now, name, field.trooper(figure), 7 - cover, speed)
+        yield from batter(now, figure, [Hit(facing="front")] * hits)
+
+
+def _collide(now: Now, figure: str, speed: float, other: Trooper) -> Procedure[None]:
+    """The other has the speed of its last move."""
+    field = Battlefield.of(now)
+    vehicle, blows = field.trooper(figure), []
+    pairs = (vehicle, other, speed), (other, vehicle, field.unit_of(other).markers.last_speed)
+    for one, two, own_speed in pairs if field.options.collisions else ():
+        hits = yield from _impact(now, one.label, one, one.save or 6, own_speed)
+        blows.append((two.id, [Hit(one, facing_of(two, one))] * hits))
+    for victim, dealt in blows:
+        yield from batter(now, victim, dealt)
+
+
+def _run_down(now: Now, vehicle: Trooper, trip: Trip) -> Procedure[None]:
+    """Friends always get out of the way."""
+    field, track = Battlefield.of(now), swept(vehicle, trip)
+    on_foot = (
+        each for each in field.troopers if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]
+    )
+    in_the_path = [each for each in on_foot if each.stance.base.polygon(each.figure.at).intersects(track)]
+    victims = [each for each in in_the_path if field.is_a_foe(vehicle, each)]
+    for caught in grouped(victims, lambda each: each.unit):
+        unit = field.unit_of(caught[0])
+        needs = unit.leader.training.activation
+        die = yield from take_a_test(now, "dodge", f"{unit.label} gets out of the way", unit.leader, needs)
+        yield Note(text=f"{unit.label} rolls {die}, and {'gets out of the way' if die >= needs else 'is run down'}.")
+        if die < needs:
+            yield from cut_down(now, unit.id, [Hit(vehicle)] * len(caught), [each.id for each in caught])
+    if vehicle.profile.blows and (left := [each for each in victims if now().table.has(each.id)]):
+        pairs = [(vehicle.id, left[0].id), *((each.id, vehicle.id) for each in left)]
+        yield from exchange(now, pairs, chargers=[vehicle.unit])
+    yield from _step_aside(now, in_the_path)
+
+
+def _step_aside(now: Now, troopers: Sequence[Trooper]) -> Iterator[Fact]:
+    for each in (each for each in troopers if now().table.has(each.id)):
+        aside = resting_place(now().table, each.figure, each.figure.at, each.figure.elevation)
+        if aside != each.figure.position:
+            yield Move(figure=each.id, path=(each.figure.position, aside), kind="forced")

@@ -1,0 +1,101 @@
+"""The moves that a vehicle could make without running into anything."""
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.moving.paces import pace
+from engine.fubar.moving.steering import (
+    REVERSING,
+    bars,
+    bends,
+    ground_under,
+    meets_hull,
+    path_through,
+    poses_along,
+    slows,
+)
+from engine.fubar.troops.trooper import Trooper
+from engine.squads.hulls import PAINT, forwards, hulls
+from engine.squads.trips import Trip
+from engine.table.arrays import HAIR, Bools, Floats, ground_length
+from engine.table.shapes import Base
+from engine.table.stances import Stances
+
+STAY = 0
+TURNS = range(-180, 181, 15)
+STEP = 0.75
+ROOM = 0.08
+
+
+class Drives:
+    """Each turns, and then goes straight; or it backs. The first is staying as it is."""
+
+    def __init__(self, field: Battlefield, vehicle: Trooper, moves: int) -> None:
+        self._field, self._vehicle, self._pace = field, vehicle, pace(field, vehicle, moves)
+        self._passing, self._stopping, self._rough = self._obstacles()
+        self._own = vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
+        start, old = np.array(vehicle.figure.at), vehicle.figure.heading
+        self._ways: list[tuple[list[Floats], float, float, bool]] = [([start], old, 0, False)]
+        for turn in TURNS if moves else ():
+            self._go_straight([start + each for each in bends(old, turn, vehicle.handling.turning)], old + turn, 1)
+        if moves:
+            self._go_straight([start], old, -REVERSING)
+        self.at: Floats = np.array([points[-1] for points, *_ in self._ways]).round(4)
+        self.headings, self.cost, is_slowed = np.array([way[1:] for way in self._ways], dtype=float).T
+        one_move = pace(field, vehicle, 1)
+        self.is_one_move: Bools = self.cost <= np.where(is_slowed, one_move.rough, one_move.clear) + HAIR
+
+    @property
+    def places(self) -> Stances:
+        """With a round base as wide as the hull."""
+        body, feet = self._vehicle.stance, ground_under(self._field, self.at) + self._vehicle.altitude
+        return Stances(Base(radius=body.base.waist), body.height, self.at, feet)
+
+    def trips(self, pose: int) -> tuple[Trip, ...]:
+        points, heading, cost, is_slowed = self._ways[pose]
+        path = path_through(self._field, self._vehicle, points)
+        trip = Trip(self._vehicle.id, path, round(cost, 2), round(heading % 360, 1), 0, is_slowed, ("moved",))
+        return (trip,) * (pose != STAY)
+
+    def _go_straight(self, corners: list[Floats], heading: float, price: float) -> None:
+        """`price` is of each inch, and negative in reverse."""
+        lead = ground_length([each.tolist() for each in corners])
+        runs = np.arange(0, (self._pace.clear - lead) / abs(price) + HAIR, STEP)
+        ends = corners[-1] + np.sign(price) * runs[:, None] * forwards(heading)
+        at, headings, _ = poses_along(Trip("", tuple((x, y, 0) for x, y in corners), 0), STEP)
+        shapes = hulls(self._vehicle, np.concatenate([at, ends]), np.r_[headings, np.full(len(ends), heading)])
+        is_off = ~shapely.contains(shapely.box(0, 0, *self._field.table.size).union(self._own), shapes)
+        is_barred = np.logical_or.accumulate(shapely.intersects(self._passing, shapes) | is_off)[len(at) :]
+        is_slowed = np.logical_or.accumulate(shapely.intersects(self._rough, shapes))[len(at) :]
+        costs = lead + abs(price) * runs
+        is_open = ~is_barred & ~shapely.intersects(self._stopping, shapes[len(at) :])
+        for row in np.flatnonzero(is_open & (~is_slowed | (costs <= self._pace.rough + HAIR))):
+            self._ways.append(([*corners, ends[row]], heading, float(costs[row]), bool(is_slowed[row])))
+
+    def _obstacles(self) -> list[BaseGeometry]:
+        """What it cannot pass, what it cannot stop on, and what slows it."""
+        field, vehicle, features = self._field, self._vehicle, self._field.scene.features
+        bodies = {
+            each: each.stance.base.polygon(each.figure.at, ROOM + field.separation * field.is_a_foe(vehicle, each))
+            for each in field.troopers
+            if each is not vehicle
+        }
+        is_low = not vehicle.altitude
+        in_the_way = (
+            shape for each, shape in bodies.items() if meets_hull(vehicle, each) or (is_low and not each.altitude)
+        )
+        barriers = (each.footprint.shape.buffer(ROOM, quad_segs=1) for each in features if bars(each, vehicle))
+        perches = (
+            each.footprint.shape for each in features if (each.is_solid or each.piece.impassable) and not each.slope
+        )
+        regions = [
+            shapely.union_all([*barriers, *in_the_way]).difference(
+                vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
+            ),
+            shapely.union_all([*perches, *bodies.values()]),
+            shapely.union_all([each.footprint.shape for each in features if slows(each, vehicle)]),
+        ]
+        shapely.prepare(regions)
+        return regions

@@ -1,0 +1,114 @@
+"""Where a unit on foot can go (Cover and Terrain)."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.moving.paces import USUAL_LOSS, free_to_move, moves_for, moves_left, pace
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+from engine.placing.manoeuvres import Mover
+from engine.squads.marches import March, places_round
+from engine.squads.trips import Trip, facts_of
+from engine.table.arrays import Bools
+from engine.table.contact import touching
+from engine.table.footing import KERB, Surveyor
+from engine.table.records import Point
+from engine.table.scene import Scene
+from engine.table.stances import Stances
+from engine.table.steps import Tariff, Walker
+
+LARGE_OBSTACLE = 1.5
+"""A climb of more than this is difficult ground."""
+TARIFF = Tariff(door=0, window=1, free_drop=3, difficult_stretch=1, difficult_extra=0, tallest_climb=LARGE_OBSTACLE)
+MOST_ON_ONE = 6
+
+
+def flies(unit: Unit, trooper: Trooper) -> bool:
+    return trooper.has("ignores terrain") or bool(unit.markers.leap and trooper.has("jump-pistons"))
+
+
+def walker(field: Battlefield, trooper: Trooper, allowance: float, may_touch: Sequence[str] = ()) -> Walker:
+    """It passes through its own unit, and keeps clear of enemy units but those that it may touch."""
+    unit, hills = field.unit_of(trooper), _hills_of(field.scene)
+    wary_of = {each.id for each in field.forces() if field.are_foes(unit, each)} - {*may_touch}
+    others = [
+        (field.scene.stance(each.figure) if each.altitude else each.stance, field.separation * (each.unit in wary_of))
+        for each in field.troopers
+        if each.unit != unit.id
+    ]
+    is_aloft = flies(unit, trooper) and trooper.stance.feet[0] <= hills.surface_at(trooper.stance.at)[0] + KERB
+    return Walker(
+        Surveyor(hills if is_aloft else field.scene, field.table.size, trooper.stance, others), TARIFF, allowance
+    )
+
+
+def march_of(
+    field: Battlefield,
+    troopers: Sequence[Trooper],
+    moves: int,
+    goal: Stances | None = None,
+    quarry: Sequence[Unit] = (),
+    guess: float = USUAL_LOSS,
+) -> March:
+    """To walk is to be free to cross difficult ground, and to run is to keep out of it."""
+    may_touch, paces = [each.id for each in quarry], {each: pace(field, each, moves, guess) for each in troopers}
+    movers = {each: Mover(walker(field, each, clear, may_touch), rough) for each, (rough, clear) in paces.items()}
+    widest = movers[max(troopers, key=lambda each: each.stance.base.reach)].walker.surveyor
+    rings = ((places_round(widest, prey), prey) for unit in quarry for prey in unit.troopers)
+    contacts = [places[touching(field.scene, places, prey.stance)] for places, prey in rings if places]
+    return March(field, movers, goal, contacts, partial(_is_a_landing, field.scene, widest.scene))
+
+
+def way_in(
+    field: Battlefield,
+    troopers: Sequence[Trooper],
+    quarry: Sequence[Unit],
+    moves: int,
+    guess: float = USUAL_LOSS,
+) -> tuple[tuple[Trip, ...], bool]:
+    """Into base contact, or as far as they can. Gives the moves, and whether anybody gets there."""
+    prey = [each for unit in quarry for each in unit.troopers]
+    troopers = sorted(troopers, key=lambda each: min(field.ranges(each)[other.index] for other in prey))
+    if not troopers:
+        return (), False
+    engaged = [len(field.contacts(each)) for each in prey]
+    return march_of(field, troopers, moves, quarry=quarry, guess=guess).close_in(prey, engaged, MOST_ON_ONE, None)
+
+
+def chargers(unit: Unit) -> list[Trooper]:
+    return [] if unit.is_a_vehicle else [each for each in free_to_move(unit) if not each.is_crew_served]
+
+
+def may_reach(field: Battlefield, unit: Unit, target: Unit, moves: int) -> bool:
+    """Whether it is near enough for a charge to be worth working out."""
+    reach = max((pace(field, each, moves).clear for each in chargers(unit)), default=-1)
+    return not target.is_airborne and field.apart(unit, target) <= reach
+
+
+def keep_up(
+    field: Battlefield, trips: Sequence[Trip], wishes: Mapping[str, Point], moves: int | None = None
+) -> tuple[Trip, ...]:
+    """In as many moves as those take. They go into difficult ground freely only if those do."""
+    after = field.after(facts_of(trips))
+    unit = after.unit_of(after.trooper(next(iter(wishes))))
+    followers = [each for each in free_to_move(unit) if each.id in wishes]
+    moves = moves or max(min(moves_for(field, trips), moves_left(unit)), 1)
+    guess = 0 if any(trip.is_slowed for trip in trips) else USUAL_LOSS
+    return march_of(after, followers, moves, guess=guess).towards(wishes) if followers else ()
+
+
+@lru_cache(maxsize=4)
+def _hills_of(scene: Scene) -> Scene:
+    return Scene(tuple(each.piece.model_copy(update={"difficult": False}) for each in scene.features if each.slope))
+
+
+def _is_a_landing(real: Scene, crossed: Scene, places: Stances) -> Bools:
+    """One that flies over the terrain still comes down clear of it."""
+    is_clear = np.ones(len(places), dtype=bool)
+    for feature in real.features if crossed is not real else ():
+        if (feature.is_solid and not feature.slope) or feature.piece.impassable:
+            is_clear &= feature.footprint.gap(places.base, places.at, within=0) > 0
+    return is_clear

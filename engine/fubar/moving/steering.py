@@ -1,0 +1,158 @@
+"""Vehicles: turns of 45 degrees with a straight between each two, and what stands in their way (Vehicles)."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.troops.trooper import Trooper
+from engine.play.asks import Put
+from engine.play.wording import inches
+from engine.squads.hulls import PAINT, SLACK, forwards, hulls, swept
+from engine.squads.trips import Trip
+from engine.table.arrays import HAIR, Floats, cross, dot, ground_length
+from engine.table.features import Feature
+from engine.table.headings import heading_towards, turn_between
+from engine.table.records import Position
+
+TURN = 45
+UNNOTICED = 10
+"""A hull that was put down this many degrees askew has not turned."""
+STEPS_OVER = {"wheeled": 0.25, "tracked": 1, "hover": 1, "walker": 1.5}
+REVERSING = 2
+"""What an inch backwards costs."""
+PROBE = 0.1
+
+
+def bars(feature: Feature, vehicle: Trooper) -> bool:
+    piece, is_aloft = feature.piece, vehicle.chassis in ("hover", "flyer")
+    if vehicle.has("ignores terrain") or piece.marker or feature.slope or feature.bottom >= vehicle.stance.heads[0]:
+        return False
+    if not feature.is_solid:
+        return piece.impassable and not is_aloft
+    return piece.height > STEPS_OVER.get(vehicle.chassis, vehicle.altitude - feature.bottom) + HAIR
+
+
+def slows(feature: Feature, vehicle: Trooper) -> bool:
+    """Cover and rough ground."""
+    piece = feature.piece
+    if vehicle.has("ignores terrain") or piece.marker or vehicle.altitude >= feature.top > 0:
+        return False
+    if vehicle.chassis in ("hover", "flyer"):
+        return piece.kind == "area" and piece.height > STEPS_OVER["hover"]
+    return piece.difficult or piece.kind == "area" or (feature.is_solid and not feature.slope and not feature.bottom)
+
+
+def bends(heading: float, turn: float, spacing: float) -> list[Floats]:
+    """From where it starts, the points at which it turns."""
+    points: list[Floats] = [np.zeros(2)]
+    for step in range(1, math.ceil(abs(turn) / TURN - HAIR) if spacing else 0):
+        points.append(points[-1] + spacing * forwards(heading + math.copysign(TURN * step, turn)))
+    return points
+
+
+def path_through(field: Battlefield, vehicle: Trooper, points: list[Floats]) -> tuple[Position, ...]:
+    """On the table or a hill. A flyer's altitude is apart from that."""
+    at = np.array(points).round(4)
+    path = [vehicle.figure.position]
+    for (x, y), z in zip(at.tolist(), ground_under(field, at).tolist(), strict=True):
+        path += [(x, y, z)] * (math.dist((x, y), path[-1][:2]) > 0.01)
+    return path[0], *(path[1:] or path)
+
+
+def ground_under(field: Battlefield, at: Floats) -> Floats:
+    heights = np.zeros(len(at))
+    for hill in (each for each in field.scene.features if each.slope):
+        over = hill.footprint.rows_within(at)
+        heights[over] = np.maximum(heights[over], hill.top_at(at[over]))
+    return heights.round(4)
+
+
+def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
+    """The shortest way of turning, going straight and turning again; or straight back."""
+    start, offset = np.array(vehicle.figure.at), np.subtract(put.at[:2], vehicle.figure.at)
+    way = min(_ways(vehicle, offset, put.heading), key=lambda each: each.cost + each.error, default=None)
+    heading = (
+        put.heading if put.heading is not None else way.heading if way else heading_towards(vehicle.figure.at, put.at)
+    )
+    path = path_through(field, vehicle, [start + each for each in (way.points if way else [offset])])
+    cost = round(way.cost if way else ground_length(path), 2)
+    trip = Trip(vehicle.id, path, cost, round(heading % 360, 1), put.uncertainty, conditions=("moved",))
+    track, crash = swept(vehicle, trip), first_in_the_way(field, vehicle, trip)
+    faults = {
+        f"cannot get there with {inches(vehicle.handling.turning)} between turns of {TURN} degrees": not way,
+        f"would run into {crash and crash.name}": crash,
+    }
+    is_slowed = any(slows(each, vehicle) and each.footprint.shape.intersects(track) for each in field.scene.features)
+    warnings = tuple(f"{vehicle.label} {fault}." for fault, is_so in faults.items() if is_so)
+    return replace(trip, is_slowed=is_slowed, warnings=warnings)
+
+
+class _Way(NamedTuple):
+    points: list[Floats]
+    heading: float
+    cost: float
+    error: float
+
+
+def _ways(vehicle: Trooper, offset: Floats, wanted: float | None) -> Iterator[_Way]:
+    old, spacing = vehicle.figure.heading, vehicle.handling.turning
+    back, aside = -float(dot(offset, forwards(old))), abs(float(cross(offset, forwards(old))))
+    if back > 0 and aside <= SLACK and (wanted is None or abs(turn_between(old, wanted)) <= TURN):
+        yield _Way([offset], old, REVERSING * back, aside)
+    for turn in range(-5 * TURN, 5 * TURN + 1):
+        heading = old + turn
+        last = 0 if wanted is None else turn_between(heading, wanted)
+        before, after = bends(old, turn, spacing), bends(heading, last, spacing)
+        straight = offset - after[-1] - before[-1]
+        along, aside = float(dot(straight, forwards(heading))), abs(float(cross(straight, forwards(heading))))
+        if aside <= SLACK and along >= spacing * (min(abs(turn), abs(last)) > UNNOTICED) - SLACK / 2:
+            points = [*before, *(before[-1] + straight + each for each in after)]
+            yield _Way(points, heading, ground_length([each.tolist() for each in points]), aside + abs(turn) / 1000)
+
+
+def poses_along(trip: Trip, step: float) -> tuple[Floats, Floats, Floats]:
+    """Every so far along its path: where it is, how it heads, and how far it has come."""
+    at, headings, distances = [], [], [0.0]
+    for start, end in pairwise(trip.path):
+        if length := math.dist(start[:2], end[:2]):
+            count = math.ceil(length / step)
+            at += list(np.linspace(start[:2], end[:2], count + 1)[1:])
+            headings += [heading_towards(start, end)] * count
+            distances += list(distances[-1] + np.linspace(0, length, count + 1)[1:])
+    return np.array(at).reshape(-1, 2), np.array(headings), np.array(distances[1:])
+
+
+class Crash(NamedTuple):
+    name: str
+    obstacle: Trooper | Feature
+    distance: float
+    """That it goes first."""
+
+
+def first_in_the_way(field: Battlefield, vehicle: Trooper, trip: Trip) -> Crash | None:
+    """It may leave what it already touches."""
+    obstacles: dict[Trooper | Feature, BaseGeometry] = {
+        **{each: each.footprint.shape for each in field.scene.features if bars(each, vehicle)},
+        **{each: each.stance.base.polygon(each.figure.at) for each in field.troopers if meets_hull(vehicle, each)},
+    }
+    track, own = swept(vehicle, trip), vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
+    (at, headings, distances), crashes = poses_along(trip, PROBE), []
+    for obstacle, shape in obstacles.items():
+        if len(at) and (shape := shape.difference(own)).intersects(track):
+            touches = shapely.intersects(shape, hulls(vehicle, at, headings))
+            name = obstacle.label if isinstance(obstacle, Trooper) else f"the {obstacle.piece.label}"
+            crashes += [Crash(name, obstacle, max(float(distances[touches.argmax()]) - PROBE, 0))] * bool(touches.any())
+    return min(crashes, key=lambda each: each.distance, default=None)
+
+
+def meets_hull(vehicle: Trooper, other: Trooper) -> bool:
+    """Whether that is another vehicle, at much its height."""
+    is_level = abs(vehicle.altitude - other.altitude) < max(vehicle.figure.height, other.figure.height)
+    return other.is_a_vehicle and other is not vehicle and is_level

@@ -1,0 +1,77 @@
+"""Making the figures of an army."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.fubar.armies.armoury import Armoury
+from engine.fubar.armies.designs import Army, Design, name_in
+from engine.fubar.troops.profile import Sheet
+from engine.fubar.troops.units import SIDE_OF, Colour
+from engine.play.facts import Fact, Note, Set
+from engine.play.state import State
+from engine.squads.arrivals import Recruits, check_room, unused_id
+from engine.table.pieces import Figure
+
+SMALL = 0.6
+"""15 mm miniatures, against 28 mm."""
+HULLS = {"light": ((50, 90), 1.75), "heavy": ((65, 110), 2.25)}
+FOOT, TEAM = (25, 1.25), (40, 1.25)
+SMALLEST_BASE = 20
+
+
+def recruit(state: State, armoury: Armoury, key: str, colour: Colour, *, is_small: bool = False) -> Recruits:
+    """A character in a unit starts as one that has joined it."""
+    designs, name, side = armoury.figures_in(key), name_in(key), SIDE_OF[colour]
+    label = unused_id(state, f"{colour} {name if name[1:2].isupper() else name[0].lower() + name[1:]}")
+    first, is_alone = designs[0], len(designs) == 1
+    commonest = max(designs, key=designs.count)
+    figures = []
+    for number, design in enumerate(designs, 1):
+        own = label if is_alone else f"{label} {number}"
+        is_a_guest = design.role == "character" and not is_alone
+        sign = "C" if is_a_guest else "L" if number == 1 else "S" if design != commonest else None
+        names = {"C": f"{colour} {design.name.lower()}", "L": f"{label} leader", "S": f"{own}, {design.name}"}
+        fields = {
+            **design.model_dump(mode="json", include=set(Sheet.model_fields), exclude_defaults=True),
+            **_body(design, is_small=is_small),
+            "id": own,
+            "name": names[sign][:80] if sign and not is_alone else None,
+            "side": side,
+            "unit": label,
+            "home": own if is_a_guest else None,
+            "sign": None if is_alone else sign,
+            "at": (0, 0),
+            "elevation": 0,
+            "level": design.level,
+            "command_points": design.command_points or 0,
+            "cost": armoury.cost_of(design),
+            "weapons": [each.as_carried for each in armoury.weapons_of(design)],
+        }
+        figures.append(Figure.model_validate(fields))
+    kinds = {
+        "vehicle": first.chassis != "none",
+        "individual": first.role == "character",
+        "weapon-team": first.role == "team",
+    }
+    kind = next((kind for kind, is_so in kinds.items() if is_so and is_alone), "squad")
+    record = {"side": side, "army": colour, "type": kind, "members": [each.id for each in figures]}
+    return Recruits(label, Set.model_validate({"unit": label, "values": record}), figures)
+
+
+def _body(design: Design, *, is_small: bool) -> dict[str, Any]:
+    usual = HULLS[design.weight] if design.chassis != "none" else TEAM if design.role == "team" else FOOT
+    base, scale = design.base_mm or usual[0], SMALL if is_small else 1
+    sides = [max(round(side * scale), SMALLEST_BASE) for side in (base if isinstance(base, tuple) else [base])]
+    return {"base_mm": sides if len(sides) > 1 else sides[0], "height": round((design.height or usual[1]) * scale, 2)}
+
+
+def raise_an_army(state: State, armoury: Armoury, army: Army, colour: Colour) -> Iterator[Fact]:
+    """It waits off the table to be deployed."""
+    units = list(armoury.units_in(army))
+    waiting = sum(len(each.extras.get("waiting") or ()) for each in state.table.units)
+    check_room(state.table, waiting + sum(len(armoury.figures_in(each)) for each in units))
+    for key in units:
+        facts = recruit(state, armoury, key, colour, is_small=army.miniatures == "15 mm").in_reserve
+        state = state.after(facts)
+        yield from facts
+    yield Note(text=f"{colour}: {army.name}, {armoury.points(*units)} points.")

@@ -1,0 +1,134 @@
+"""The house scenario, which is ours: the book has none."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from engine.fubar.armies.points import worth_of
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.progress import Progress
+from engine.fubar.troops.units import SIDE_OF, Colour, Unit
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Set, advance
+from engine.play.game import Now
+from engine.play.shading import TROOPER
+from engine.play.wording import listed, percent
+from engine.table.arrays import Floats
+from engine.table.grouping import grouped
+from engine.table.pieces import Objective, Table
+from engine.table.resting import resting_place
+from engine.table.stances import spot_at
+
+DEPTH = 6
+HOLDS_WITHIN = 3
+MARKERS = {"West": 0.2, "Centre": 0.5, "East": 0.8}
+CORNER = 8
+"""Left between the zones of two enemies on neighbouring edges."""
+
+Team = tuple[Colour, ...]
+
+
+class Edge(NamedTuple):
+    """An army's own stretch of a table edge."""
+
+    start: Floats
+    end: Floats
+    inwards: Floats
+
+    @property
+    def zone(self) -> shapely.Polygon:
+        return shapely.Polygon(
+            [self.start, self.end, self.end + DEPTH * self.inwards, self.start + DEPTH * self.inwards]
+        )
+
+    def depth_of(self, points: Floats) -> Floats:
+        return np.asarray((points - self.start) @ self.inwards)
+
+
+def edge_of(field: Battlefield, army: Colour) -> Edge:
+    """Blue is near and Red far. Green and Gold share those edges, or against all comers take the left and right."""
+    (width, depth), armies = field.table.size, Counter(SIDE_OF[each] for each in field.armies)
+    is_near, is_second, has_four_edges = (
+        SIDE_OF[army] == "player",
+        army in ("Green", "Gold"),
+        field.options.free_for_all,
+    )
+    if has_four_edges and is_second:
+        x, trim = width * (not is_near), min(CORNER, depth / 3)
+        return Edge(np.array([x, trim]), np.array([x, depth - trim]), np.array([1.0 if is_near else -1, 0]))
+    if has_four_edges:
+        left = min(CORNER, width / 3) * (max(armies.values(), default=0) > 1)
+        right = width - left
+    else:
+        left, right = (width / 2 * is_second, width / 2 * (1 + is_second)) if armies[SIDE_OF[army]] > 1 else (0, width)
+    y = depth * (not is_near)
+    return Edge(np.array([left, y]), np.array([right, y]), np.array([0, 1.0 if is_near else -1]))
+
+
+def place_the_objectives(table: Table) -> Iterator[Fact]:
+    """Unless the players have placed their own."""
+    if not table.objectives:
+        bare, (width, depth) = table.model_copy(update={"figures": ()}), table.size
+        places = {name: resting_place(bare, TROOPER, (share * width, depth / 2), 0) for name, share in MARKERS.items()}
+        markers = (Objective(id=name.lower(), name=name, at=place[:2]) for name, place in places.items())
+        yield Set.objectives(markers, "Three objectives lie along the middle of the table.")
+
+
+def can_hold(unit: Unit) -> bool:
+    return not (unit.markers.away or unit.markers.retreating or unit.is_airborne)
+
+
+def gap_to(unit: Unit, objective: Objective) -> float:
+    spot = spot_at(objective.at)
+    return min(float(each.stance.gap_to(spot)[0]) for each in unit.troopers)
+
+
+def claimants(field: Battlefield, objective: Objective) -> list[Unit]:
+    return [each for each in field.units() if can_hold(each) and gap_to(each, objective) <= HOLDS_WITHIN]
+
+
+def teams_of(field: Battlefield, armies: list[Colour]) -> list[Team]:
+    return [tuple(team) for team in grouped(armies, lambda army: army if field.options.free_for_all else SIDE_OF[army])]
+
+
+def objectives_held(field: Battlefield, team: Team) -> int:
+    """With a unit near, and no enemy."""
+    near = ({unit.army for unit in claimants(field, each)} for each in field.table.objectives)
+    return sum(bool(armies) and armies <= {*team} for armies in near)
+
+
+def strength_of(field: Battlefield, army: Colour) -> int:
+    return sum(worth_of(each) for unit in field.army(army) for each in unit.troopers)
+
+
+def is_decided(field: Battlefield) -> bool:
+    return len(teams_of(field, field.armies)) < 2
+
+
+def tally_in_words(field: Battlefield, progress: Progress) -> str:
+    teams = teams_of(field, [*progress.strengths])
+    return f"Objectives: {', '.join(f'{listed(team)} {objectives_held(field, team)}' for team in teams)}"
+
+
+def judge_the_battle(now: Now) -> Procedure[None]:
+    """The last left standing; or the most objectives; or the largest share of its points."""
+    field, progress = Battlefield.of(now), Progress.of(now())
+    teams = teams_of(field, list(dict.fromkeys([*progress.strengths, *field.armies])))
+    left = {team: sum(strength_of(field, each) for each in team) for team in teams}
+    shares = {
+        team: left[team] / max(sum(progress.strengths.get(each, 0) for each in team), left[team], 1) for team in teams
+    }
+    scores = {
+        team: (any(map(field.army, team)), objectives_held(field, team), round(shares[team], 6)) for team in teams
+    }
+    winners = [team for team in teams if scores[team] == max(scores.values())]
+    verdict = [
+        f"{listed(winners[0])} {'wins' if len(winners[0]) == 1 else 'win'}." if len(winners) == 1 else "Nobody wins.",
+        "Nobody is left to oppose it." if is_decided(field) and field.armies else f"{tally_in_words(field, progress)}.",
+        f"Points left: {', '.join(f'{listed(team)} {percent(share)}' for team, share in shares.items())}.",
+    ]
+    result = SIDE_OF[winners[0][0]] if len(winners) == 1 else "draw"
+    yield advance(f"The battle is over. {verdict[0]}", result=result, verdict=verdict, active=[])

@@ -1,0 +1,85 @@
+"""Before deployment: the armies."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.fubar.armies.armoury import READY_MADE, Armoury, Library
+from engine.fubar.armies.designs import Army
+from engine.fubar.armies.rosters import ROSTERS
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.muster.recruiting import raise_an_army
+from engine.fubar.muster.scenario import is_decided, place_the_objectives, strength_of
+from engine.fubar.progress import Progress
+from engine.fubar.troops.units import SIDE_OF, Colour
+from engine.play.asks import Option, Procedure
+from engine.play.dice import break_tie
+from engine.play.facts import Fact, advance
+from engine.play.game import Now
+from engine.squads.deploying import lay_out
+
+BOOK = Armoury(Library())
+FORMS = (
+    Option(key="forces", label="Pick the armies", form="forces"),
+    Option(key="build", label="Build an army", form="armies"),
+    Option(key="unit", label="Add a unit", form="add-unit"),
+)
+NEAR_ENOUGH = 1.05
+SQUADS_FIRST = 3
+"""How much likelier a squad is to be rolled than any other unit."""
+MOST_ROLLED = 20
+USUAL_POINTS = 300
+
+
+def set_up(now: Now) -> Procedure[None]:
+    field = Battlefield.of(now)
+    if (yield from lay_out(field, "Set up the terrain, and pick the armies.", FORMS, can_start=not is_decided(field))):
+        yield from begin_the_battle(Battlefield.of(now))
+
+
+def begin_the_battle(field: Battlefield) -> Iterator[Fact]:
+    yield from place_the_objectives(field.table)
+    for unit in field.forces():
+        yield unit.set(on_guard=not unit.markers.away, members=[each.id for each in unit.troopers])
+    strengths = {army: strength_of(field, army) for army in field.armies}
+    yield advance("Every unit is On Guard.", stage="initiative", strengths=strengths, to_deploy=[])
+
+
+def muster(now: Now) -> Procedure[None]:
+    """Blue's army is any ready-made one, and another's matches Blue's points."""
+    for colour in Progress.of(now()).to_roll:
+        if colour == "Blue":
+            army = yield from break_tie(list(READY_MADE.values()), "army", "Which army")
+        else:
+            army = yield from _matched(_points_for(Battlefield.of(now), colour))
+        yield from raise_an_army(now(), BOOK, army, colour)
+    yield from place_the_objectives(now().table)
+    field = Battlefield.of(now)
+    waiting = [army for army in field.armies if any(each.markers.away == "in reserve" for each in field.army(army))]
+    first = waiting.index((yield from break_tie(waiting, "deploy", "Who deploys first"))) if waiting else 0
+    yield advance(stage="deploy", to_roll=[], to_deploy=waiting[first:] + waiting[:first])
+
+
+def _points_for(field: Battlefield, colour: Colour) -> float:
+    more = field.options.enemy_points * (SIDE_OF[colour] == "enemy")
+    return (strength_of(field, "Blue") or USUAL_POINTS) * (1 + more / 100)
+
+
+def _matched(points: float) -> Procedure[Army]:
+    """From one roster that can afford a squad: that, and then units by the dice, with no two alike but squads."""
+    affordable = [each for each in ROSTERS if min(map(BOOK.points, each.lineups())) <= points * NEAR_ENOUGH]
+    roster = yield from break_tie(affordable or ROSTERS[:1], "roster", "Which roster")
+    squads = list(roster.lineups())
+    others = [key for key, each in roster.designs().items() if each.stands_alone]
+    units = [min(squads, key=BOOK.points)]
+    while len(units) < MOST_ROLLED:
+        characters = Counter(BOOK.figures_in(each)[0].role == "character" for each in units)
+        wanted = (
+            each
+            for each in others
+            if BOOK.designs[each].role != "character" or 3 * characters[True] < characters[False]
+        )
+        offered = [*squads * SQUADS_FIRST, *(each for each in wanted if each not in units)]
+        if not (fitting := [each for each in offered if BOOK.points(*units, each) <= points * NEAR_ENOUGH]):
+            break
+        units.append((yield from break_tie(fitting, "unit", "Which unit")))
+    return Army(name=roster.name, units=tuple(units))

@@ -1,0 +1,91 @@
+"""What a unit does with some of its actions, whether a player or the AI has chosen it (Activation)."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.plans import FirePlan, Wishes
+from engine.fubar.marks import fire_marks
+from engine.play.facts import Set
+from engine.play.marks import Mark
+from engine.play.wording import inches, listed
+from engine.squads.trips import Trip, facts_of, longest
+
+Action = Literal[
+    "move", "charge", "sneak", "guard", "hide", "aim", "shoot", "retreat", "embark", "disembark",
+    "reload", "repair", "breach", "leap", "climb", "descend",
+    "push", "rally", "hurry", "focus", "feat", "done",
+]  # fmt: skip
+
+COSTS: dict[Action, int] = {
+    **dict.fromkeys(("move", "charge", "guard", "aim", "shoot", "retreat", "reload", "repair", "breach"), 1),
+    **dict.fromkeys(("sneak", "hide", "embark", "disembark", "done"), 2),
+}
+MOVE: tuple[Action, ...] = ("move",)
+MOVES: tuple[Action, ...] = "move", "charge", "sneak", "hide"
+DEEDS: dict[Action, str] = {
+    "charge": "charges {target}",
+    "sneak": "sneaks {distance}",
+    "hide": "hides",
+    "guard": "goes On Guard",
+    "aim": "aims",
+    "shoot": "fires at {target}",
+    "retreat": "breaks away",
+    "embark": "boards {target}",
+    "disembark": "gets out",
+    "reload": "reloads",
+    "repair": "works on {target}",
+    "push": "pushes {target}",
+    "rally": "rallies {target}",
+    "climb": "takes off",
+}
+
+
+@dataclass(frozen=True)
+class Orders:
+    unit: str
+    actions: tuple[Action, ...]
+    trips: tuple[Trip, ...] = ()
+    target: str | None = None
+    wishes: Wishes = field(default_factory=dict)
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return "+".join(self.actions) + (f":{self.target}" if self.target else "")
+
+    @property
+    def cost(self) -> int:
+        return sum(COSTS.get(action, 0) for action in self.actions)
+
+    @property
+    def moves(self) -> int:
+        """How many moves' worth of ground it may cover."""
+        return sum(action in MOVES for action in self.actions)
+
+    def fire_plan(self, field: Battlefield) -> FirePlan | None:
+        """From where it will be."""
+        if "shoot" not in self.actions:
+            return None
+        after = field.after(
+            [*facts_of(self.trips), *[Set(unit=self.unit, values={"aiming": True})] * ("aim" in self.actions)]
+        )
+        unit, target = after.still_in_play([self.unit, self.target or ""])
+        return FirePlan(after, unit, target, self.wishes)
+
+    def marks(self, field: Battlefield) -> tuple[Mark, ...]:
+        return tuple(fire_marks(plan)) if (plan := self.fire_plan(field)) else ()
+
+    def summary(self, field: Battlefield) -> str:
+        unit, *targets = field.still_in_play([self.unit, self.target or ""])
+        distance = longest(self.trips)
+        is_plain = self.trips and not {"sneak", "charge"} & {*self.actions}
+        deeds = [
+            *[f"moves {inches(distance)}" if distance else "turns"] * bool(is_plain),
+            *(
+                DEEDS[each].format(target=targets and targets[0].label, distance=inches(distance))
+                for each in self.actions
+                if each in DEEDS
+            ),
+        ]
+        return f"{unit.label} {listed(deeds) or 'holds its position'}."

@@ -1,0 +1,28 @@
+"""Where a battle has got to. These are the state's own values, beside those of the figures and units."""
+
+from typing import Literal
+
+from engine.fubar.troops.units import Colour
+from engine.play.marks import Frozen
+from engine.play.state import State
+
+Stage = Literal["setup", "muster", "deploy", "initiative", "close combat", "activations", "closing"]
+
+
+class Progress(Frozen):
+    round: int = 0
+    stage: Stage = "setup"
+    to_roll: tuple[Colour, ...] = ()
+    strengths: dict[Colour, int] = {}
+    """In points, as they began."""
+    to_deploy: tuple[Colour, ...] = ()
+    order: tuple[Colour, ...] = ()
+    """Of this turn's initiative, beginning with the army that has it now."""
+    active: tuple[str, ...] = ()
+    """The unit that is acting, and then any commander who waits for it to finish a Push."""
+    result: Literal["player", "enemy", "draw"] | None = None
+    verdict: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(state: State) -> "Progress":
+        return Progress.model_validate(state.values)

@@ -1,0 +1,119 @@
+"""Every roll of a figure's passes through here, so that a Command Point can re-roll a die of it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+from engine.play.asks import Choose, Dice, Option, Procedure, Roll
+from engine.play.dice import dice_or_count
+from engine.play.game import Now
+from engine.play.wording import counted, faces
+from engine.squads.deciding import agree
+
+KEEP = "keep"
+THRIFT = 4
+
+
+def chance_of(needs: int) -> float:
+    """A 6 always succeeds, and nothing says that a 1 fails."""
+    return min(max(7 - needs, 1), 6) / 6
+
+
+def commands_others(trooper: Trooper) -> bool:
+    return trooper.is_a_character or trooper.is_a_vehicle
+
+
+def commander_of(field: Battlefield, unit: Unit) -> Trooper | None:
+    """One with a point left: of its own figures, or else of its army's characters."""
+    army = (each for friend in field.army(unit.army) for each in friend.troopers if commands_others(each))
+    own = sorted(unit.troopers, key=commands_others)
+    return next((each for each in (*own, *army) if each.command_points and field.has(each.id)), None)
+
+
+def spend_a_point(commander: Trooper, purpose: str) -> Procedure[None]:
+    text, is_kept = f"{commander.label} spends a Command Point {purpose}.", False
+    if commander.has("thrifty"):
+        prompt = f"{commander.label} keeps the point on {THRIFT}+."
+        (die,) = yield from Roll(key="thrift", prompt=prompt, roller=commander.id, side=commander.side, needs=THRIFT)
+        is_kept = die >= THRIFT
+        text += f" On a {die}, it is {'kept' if is_kept else 'gone'}."
+    yield commander.set(text, command_spent=commander.profile.command_spent + (not is_kept))
+
+
+def roll(now: Now, key: str, prompt: str, roller: Trooper, count: int = 1, needs: int | None = None) -> Procedure[Dice]:
+    ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
+    return (yield from _second_thoughts(now, prompt, (yield from ask), roller)) if count else ()
+
+
+def roll_or_count(
+    now: Now, key: str, prompt: str, roller: Trooper, count: int, needs: int, **details: Any
+) -> Procedure[Dice | int]:
+    """A player with real dice may give just how many succeeded."""
+    ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
+    reply = yield from dice_or_count(now().table, ask, **details)
+    return (yield from _second_thoughts(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
+
+
+def successes(now: Now, key: str, prompt: str, roller: Trooper, count: int, needs: int) -> Procedure[tuple[int, str]]:
+    """How many, and the dice in words."""
+    needs = min(max(needs, 1), 6)
+    reply = (yield from roll_or_count(now, key, f"{prompt}, needing {needs}+.", roller, count, needs)) if count else 0
+    if isinstance(reply, int):
+        return reply, f"{reply} of {count} on {needs}+"
+    return sum(die >= needs for die in reply), f"{faces(reply)} on {needs}+"
+
+
+def take_a_test(
+    now: Now,
+    key: str,
+    what: str,
+    roller: Trooper,
+    needs: int,
+    *,
+    dice: int = 1,
+    is_worth_a_point: Callable[[Trooper], bool] = lambda commander: False,
+) -> Procedure[int]:
+    """Gives the best die. A commander may have a failure rolled again, and that roll is final."""
+    needs = min(max(needs, 1), 6)
+    prompt = f"{what}, needing {needs}+."
+    die = max((yield from Roll(key=key, prompt=prompt, count=dice, roller=roller.id, side=roller.side, needs=needs)))
+    field = Battlefield.of(now)
+    commander = (unit := field.get(roller.unit)) and commander_of(field, unit)
+    if die >= needs or not commander:
+        return die
+    question, hint = f"{what}: {die}, needing {needs}+.", _points_left(commander)
+    is_wise = is_worth_a_point(commander)
+    if (
+        yield from agree(
+            field, roller.side, "Re-roll it", "Keep it", is_wise=is_wise, key="re-roll", prompt=question, hint=hint
+        )
+    ):
+        yield from spend_a_point(commander, f"to re-roll a {die}")
+        (die,) = yield from Roll(key=key, prompt=prompt, roller=roller.id, side=roller.side, needs=needs)
+    return die
+
+
+def _second_thoughts(now: Now, prompt: str, dice: Dice, roller: Trooper) -> Procedure[Dice]:
+    field = Battlefield.of(now)
+    unit, is_offered = field.get(roller.unit), field.options.rerolls == "every roll" and field.is_commanded(roller.side)
+    if not (is_offered and unit and (commander := commander_of(field, unit))):
+        return dice
+    options = (Option(key=str(face), label=f"Re-roll a {face}") for face in sorted(set(dice)))
+    reply = yield from Choose(
+        key="re-roll",
+        prompt=f"{prompt} Rolled: {faces(dice)}.",
+        hint=_points_left(commander),
+        options=(Option(key=KEEP, label="Keep it", rank="main"), *options),
+    )
+    if reply == KEEP:
+        return dice
+    yield from spend_a_point(commander, f"to re-roll a {reply}")
+    new = yield from Roll(key="again", prompt="Roll it again.", roller=roller.id, side=roller.side)
+    at = dice.index(int(reply))
+    return *dice[:at], *new, *dice[at + 1 :]
+
+
+def _points_left(commander: Trooper) -> str:
+    return f"{commander.label} has {counted(commander.command_points, 'Command Point')}."

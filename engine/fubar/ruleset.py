@@ -1,0 +1,127 @@
+"""The game as the application sees it."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from pydantic import BaseModel
+
+from engine.fubar.ai.planning import next_unit, orders_for
+from engine.fubar.armies.armoury import READY_MADE
+from engine.fubar.audit import audit
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.damage import destroyed
+from engine.fubar.firing.measuring import measurement
+from engine.fubar.ground.grades import grade_of
+from engine.fubar.muster.recruiting import raise_an_army
+from engine.fubar.muster.setting_up import BOOK
+from engine.fubar.options import Options
+from engine.fubar.orders import Action
+from engine.fubar.stand_in import stand_in
+from engine.fubar.tablet import inspection, overlays, unit_forms
+from engine.fubar.tablet.forms import FORMS, links
+from engine.fubar.tablet.standing import standing
+from engine.fubar.troops.profile import Profile
+from engine.fubar.troops.units import COLOURS, SIDE_OF, Markers
+from engine.fubar.turns import sequence
+from engine.play.asks import Procedure
+from engine.play.catalogue import one_of
+from engine.play.facts import Fact, Remove, advance
+from engine.play.forms import Paperwork
+from engine.play.ruleset import Measurement, Offer, Order
+from engine.play.state import State
+from engine.squads.field import check_units
+from engine.squads.trips import as_ordered
+from engine.table.pieces import Figure, Miniature, Table
+from engine.table.records import InputError
+
+ACTION_WORDS: dict[Action, str] = {"shoot": "fire", "charge": "melee", "move": "none", "done": "none"}
+
+
+class Fubar:
+    name = "fubar"
+    title = "FUBAR"
+    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields, "cover"})
+    options: type[BaseModel] = Options
+    forms: Mapping[str, Paperwork] = FORMS
+
+    next_step = staticmethod(sequence.next_step)
+    standing = staticmethod(standing)
+    badges = staticmethod(inspection.badges)
+    controls = staticmethod(inspection.controls)
+    inspect = staticmethod(inspection.inspect)
+    sheet = staticmethod(unit_forms.sheet)
+    filled_in = staticmethod(unit_forms.filled_in)
+    links = staticmethod(links)
+    preview = staticmethod(overlays.preview)
+    threats = staticmethod(overlays.threats)
+    what_if = staticmethod(overlays.what_if)
+    stand_in = staticmethod(stand_in)
+    audit = staticmethod(audit)
+
+    def check(self, figure: Miniature) -> None:
+        Profile.of(figure)
+
+    def offers(self, state: State) -> Iterable[Offer]:
+        return ()
+
+    def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
+        field = Battlefield.on(state.table)
+        if (trooper := field.trooper(victim.id)).is_a_vehicle:
+            return destroyed(field, trooper)
+        return [Remove(figure=victim.id, is_a_casualty=True, text=f"{victim.label} is a casualty.")]
+
+    def restored(self, figure: Figure) -> Figure:
+        return figure.model_copy(update={"moved": False, "suppressed": False, "pinned": 0})
+
+    def are_alike(self, one: Figure, other: Figure) -> bool:
+        if one.unit is None or (one.unit, one.base_mm, one.sign) != (other.unit, other.base_mm, other.sign):
+            return False
+        first, second = (Profile.of(each).model_dump(exclude={"moved", "acted", "scaled"}) for each in (one, other))
+        return first == second
+
+    def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
+        field = _from_a_file(table)
+        return measurement(field, field.named(source), field.named(target), weapon)
+
+    def order(self, table: Table, actor: str | None) -> Procedure[Order]:
+        """As if it has passed its activation roll, on the first turn."""
+        field = _from_a_file(table)
+        waiting = [each for each in field.units("enemy") if not each.has_acted]
+        if not (actor or waiting):
+            raise InputError("no enemy unit is left to act; name one with --actor")
+        chosen = field.unit_of(field.named(actor)[0]) if actor else next_unit(field, waiting)[0]
+        field = Battlefield.on((state := overlays.as_if_activated(table, chosen.id)).table)
+        orders = orders_for(state, unit := field.unit_of(chosen.lead))
+        plan = orders.fire_plan(field)
+        yield from ()
+        return Order(
+            actor=unit.id,
+            action=ACTION_WORDS.get(orders.actions[-1], orders.actions[-1]),
+            target=orders.target,
+            weapon=max(plan.shots, key=lambda shot: shot.worth).weapon.name if plan and plan.shots else None,
+            moves=as_ordered(unit, orders.trips),
+            summary=orders.summary(field),
+            reasons=orders.reasons,
+        )
+
+    def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
+        """The scenario is a ready-made army for both sides. A side that the table already has is kept."""
+        state, field = State(table), _from_a_file(table)
+        army = READY_MADE[one_of("army", READY_MADE, scenario)] if scenario else None
+        wanted = [colour for colour in COLOURS[:2] if not field.forces(SIDE_OF[colour])]
+        if army is None:
+            return [advance(stage="muster", to_roll=wanted)]
+        facts: list[Fact] = []
+        for colour in wanted:
+            facts += raise_an_army(state.after(facts), BOOK, army, colour)
+        return [*facts, advance(stage="muster")]
+
+
+def _from_a_file(table: Table) -> Battlefield:
+    """Refuses units that contradict their figures, and cover of no known grade."""
+    field = Battlefield.on(table)
+    check_units(field)
+    for unit in (each for each in field.forces() if SIDE_OF[each.army] != each.side):
+        raise InputError(f"the unit {unit.id!r} is in the {unit.army} army, which is on the other side")
+    for piece in table.terrain:
+        grade_of(piece)
+    return field

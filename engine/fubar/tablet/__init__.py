@@ -1,0 +1,1 @@
+"""What the tablet shows, and its forms."""

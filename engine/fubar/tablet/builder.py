@@ -1,0 +1,142 @@
+"""The army builder: a form for each of the player's own armies, units, figures and weapons."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from engine.fubar.armies.armoury import PARTS, Armoury, Library, Shelf
+from engine.fubar.armies.designs import Army, Design, Lineup
+from engine.fubar.armies.organisation import remarks
+from engine.fubar.armies.points import weapon_cost, workings
+from engine.fubar.armies.printout import roster_of, totals
+from engine.fubar.troops.weapons import Weapon
+from engine.play.catalogue import Listed, one_of
+from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Printout, Values, controls_of
+from engine.play.wording import counted
+from engine.table.records import InputError
+
+USUAL_SIZES = range(6, 12)
+
+
+class Kind(NamedTuple):
+    model: type[Listed]
+    blank: Listed
+    noun: str
+    group: str
+
+
+KINDS: dict[Shelf, Kind] = {
+    "armies": Kind(Army, Army.model_construct(), "an army", "Your armies"),
+    "units": Kind(Lineup, Lineup.model_construct(), "a unit", "Your units"),
+    "figures": Kind(Design, Design.model_construct(), "a figure", "Your figures and vehicles"),
+    "weapons": Kind(Weapon, Weapon.model_construct(), "a weapon", "Your weapons"),
+}
+
+
+def builder_links(desk: Desk) -> Iterator[Link]:
+    for shelf, kind in KINDS.items():
+        yield Link(form=shelf, label=f"{'Build' if shelf == 'armies' else 'Make'} {kind.noun}", group=kind.group)
+        yield from (
+            Link(form=shelf, label=name, subject=name, group=kind.group) for name in desk.library.get(shelf, ())
+        )
+
+
+class Picker:
+    """Keys as a list shows them, each with its points."""
+
+    def __init__(self, kind: str, keys: Iterable[str], points: Callable[[str], int] | None = None) -> None:
+        self._kind, self.labels = kind, {key: f"{key} ({points(key)})" if points else key for key in keys}
+
+    def key(self, picked: str) -> str:
+        keys = {label: key for key, label in self.labels.items()}
+        return keys.get(picked) or one_of(self._kind, self.labels, picked)
+
+
+def picker_for(armoury: Armoury, field: str) -> Picker:
+    if field == "weapons":
+        return Picker("weapon", armoury.weapons)
+    keys = (
+        armoury.units if field == "units" else [key for key, each in armoury.designs.items() if each.chassis == "none"]
+    )
+    return Picker(field.removesuffix("s"), keys, armoury.points)
+
+
+def _old(shelf: Shelf, desk: Desk) -> Listed | None:
+    entries: Mapping[str, Listed] = getattr(Library.model_validate(desk.library), shelf)
+    if desk.subject and desk.subject not in entries:
+        raise InputError(f"there is no {desk.subject[:80]!r} among {KINDS[shelf].group.lower()}")
+    return entries.get(desk.subject or "")
+
+
+def _form(shelf: Shelf, desk: Desk) -> Form:
+    old, armoury = _old(shelf, desk), Armoury.of(desk.library)
+    entry, choices = old or KINDS[shelf].blank, {}
+    tally = _summed(armoury, entry)
+    if field := PARTS.get(shelf):
+        labels = picker_for(armoury, field).labels
+        entry, choices = (
+            entry.model_copy(update={field: tuple(labels[each] for each in getattr(entry, field))}),
+            {field: labels.values()},
+        )
+    return Form(
+        title=old.name if old else KINDS[shelf].noun.capitalize(),
+        button="Save",
+        controls=controls_of(entry, choices),
+        can_delete=bool(old),
+        tally=tally,
+        can_print=bool(old) and shelf == "armies",
+    )
+
+
+def _entry(shelf: Shelf, desk: Desk, values: Values) -> Listed:
+    old = _old(shelf, desk)
+    entry = KINDS[shelf].model.model_validate((old.model_dump() if old else {}) | dict(values))
+    if field := PARTS.get(shelf):
+        picker = picker_for(Armoury.of(desk.library), field)
+        return entry.model_copy(update={field: tuple(map(picker.key, getattr(entry, field)))})
+    return entry
+
+
+def _file(shelf: Shelf, desk: Desk, values: Values | None = None) -> Filing:
+    entry = None if values is None else _entry(shelf, desk, values)
+    if entry and shelf in ("armies", "units") and not getattr(entry, PARTS[shelf]):
+        raise InputError(f"add some {PARTS[shelf]} to it first")
+    library = Library.model_validate(desk.library).replacing(shelf, desk.subject, entry)
+    return Filing(library=library.model_dump(mode="json"))
+
+
+def _tally(shelf: Shelf, desk: Desk, values: Values) -> tuple[str, ...]:
+    return _summed(Armoury.of(desk.library), _entry(shelf, desk, {**values, "name": "unnamed"}))
+
+
+def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
+    if isinstance(entry, Army):
+        return totals(armoury, entry), *remarks(armoury, entry)
+    if isinstance(entry, Lineup):
+        size = len(entry.figures)
+        advice = ["A unit is usually a leader and 5 to 10 more."] * (size not in USUAL_SIZES)
+        return f"{armoury.points(*entry.figures)} points: {counted(size, 'figure')}.", *advice
+    if isinstance(entry, Design):
+        parts = workings(entry, entry.level, armoury.weapons_of(entry))
+        by_formula = ", ".join(f"{part} {cost}" for part, cost in parts.items())
+        return (f"{armoury.cost_of(entry)} points. By the formula: {by_formula}.",)
+    return (f"{weapon_cost(entry)} points, as a figure's main weapon.",) if isinstance(entry, Weapon) else ()
+
+
+def _printout(desk: Desk) -> Printout:
+    """Of a ready-made army too."""
+    armoury = Armoury.of(desk.library)
+    own = Library.model_validate(desk.library).armies.get(desk.subject or "")
+    return roster_of(armoury, own or armoury.armies[one_of("army", armoury.armies, desk.subject or "")])
+
+
+BUILDER: dict[str, Paperwork] = {
+    shelf: Paperwork(
+        partial(_form, shelf),
+        partial(_file, shelf),
+        partial(_file, shelf),
+        partial(_tally, shelf),
+        _printout if shelf == "armies" else None,
+    )
+    for shelf in KINDS
+}

@@ -1,0 +1,154 @@
+"""The menu, and the forms that pick the armies, add a unit and grade the cover."""
+
+from collections.abc import Iterator
+
+from engine.fubar.armies.armoury import FORMATIONS, Armoury
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.ground.grades import GRADES, USUAL, grade_of
+from engine.fubar.muster.recruiting import raise_an_army, recruit
+from engine.fubar.muster.scenario import edge_of
+from engine.fubar.options import Options
+from engine.fubar.progress import Progress
+from engine.fubar.tablet.builder import BUILDER, Picker, builder_links
+from engine.fubar.tablet.unit_forms import EDIT_FIGURE, EDIT_UNIT
+from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour
+from engine.play.catalogue import one_of
+from engine.play.facts import Fact, Set, advance
+from engine.play.forms import Control, Desk, Filing, Form, Link, Paperwork, Values, asked, controls_of
+from engine.play.marks import Frozen
+from engine.play.objectives import OBJECTIVE
+from engine.play.settings import options_form
+from engine.squads.arrivals import check_room, enter, keep_only
+from engine.squads.forms import unit_links
+from engine.table.headings import heading_towards
+from engine.table.records import InputError
+from engine.table.terrain import Terrain
+
+NOBODY, ON_THE_TABLE, MATCHED, MIRRORED = (
+    "nobody",
+    "those on the table",
+    "rolled for, to match Blue's points",
+    "the same as Blue's",
+)
+
+
+def links(desk: Desk) -> Iterator[Link]:
+    field = Battlefield.on(desk.state.table)
+    forms = {
+        "options": "Options",
+        "forces": "Pick the armies" * (not Progress.of(desk.state).round),
+        "add-unit": "Add a unit",
+        "cover": "Grades of cover" * bool(_gradable(desk)),
+    }
+    yield from (Link(form=form, label=label, group="This battle") for form, label in forms.items() if label)
+    yield from builder_links(desk)
+    yield from unit_links(field)
+
+
+class Forces(Frozen):
+    blue: str = asked("", "Blue", "Your army.", max_length=200)
+    red: str = asked(MATCHED, "Red", "The enemy's.", max_length=200)
+    green: str = asked(NOBODY, "Green", "On your side.", group="More players", max_length=200)
+    gold: str = asked(NOBODY, "Gold", "On the enemy's side.", group="More players", max_length=200)
+
+
+def _pickers(desk: Desk, armoury: Armoury) -> dict[Colour, Picker]:
+    def picker(colour: Colour) -> Picker:
+        is_there = any(each.side == SIDE_OF[colour] for each in desk.state.table.figures)
+        ways = {NOBODY: colour in ("Green", "Gold"), MATCHED: colour != "Blue", MIRRORED: colour != "Blue"}
+        ways[ON_THE_TABLE] = is_there and colour in ("Blue", "Red")
+        armies = Picker("army", armoury.armies, lambda key: armoury.points(*armoury.armies[key].units))
+        armies.labels = {way: way for way, is_open in ways.items() if is_open} | armies.labels
+        return armies
+
+    return {colour: picker(colour) for colour in COLOURS}
+
+
+def _forces_form(desk: Desk) -> Form:
+    armoury = Armoury.of(desk.library)
+    pickers = _pickers(desk, armoury)
+    usual = Forces(blue=pickers["Blue"].labels[next(iter(armoury.armies))])
+    choices = {colour.lower(): each.labels.values() for colour, each in pickers.items()}
+    return Form(title="The armies", button="Deploy", controls=controls_of(usual, choices))
+
+
+def _file_forces(desk: Desk, values: Values) -> Filing:
+    if Progress.of(desk.state).round:
+        raise InputError("this battle has begun; start a new one first")
+    armoury, given = Armoury.of(desk.library), Forces.model_validate(values)
+    picked = {colour: each.key(getattr(given, colour.lower())) for colour, each in _pickers(desk, armoury).items()}
+    if picked["Blue"] == ON_THE_TABLE and MIRRORED in picked.values():
+        raise InputError("only an army from the list can be matched figure for figure")
+    facts: list[Fact] = [
+        *keep_only(desk.state.table, [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE])
+    ]
+    for colour, key in picked.items():
+        if army := armoury.armies.get(picked["Blue"] if key == MIRRORED else key):
+            facts += raise_an_army(desk.state.after(facts), armoury, army, colour)
+    to_roll = [colour for colour, key in picked.items() if key == MATCHED]
+    return Filing(facts=(*facts, advance(stage="muster", to_roll=to_roll)), interrupts=True)
+
+
+class Newcomers(Frozen):
+    unit: str = asked("", "Unit", "It arrives at its army's edge.", max_length=200)
+    army: Colour = asked("Blue", "Army")
+
+
+def _single_units(armoury: Armoury) -> Picker:
+    return Picker("unit", (key for key in armoury.units if key not in FORMATIONS), armoury.points)
+
+
+def _newcomers_form(desk: Desk) -> Form:
+    labels = [*_single_units(Armoury.of(desk.library)).labels.values()]
+    return Form(title="Add a unit", button="Add", controls=controls_of(Newcomers(unit=labels[0]), {"unit": labels}))
+
+
+def _file_newcomers(desk: Desk, values: Values) -> Filing:
+    wanted, armoury, field = (
+        Newcomers.model_validate(values),
+        Armoury.of(desk.library),
+        Battlefield.on(desk.state.table),
+    )
+    recruits = recruit(desk.state, armoury, _single_units(armoury).key(wanted.unit), wanted.army)
+    check_room(field.table, len(recruits.figures))
+    edge = edge_of(field, wanted.army)
+    facing = {"heading": heading_towards((0, 0), edge.inwards.tolist())}
+    recruits = recruits._replace(figures=[each.model_copy(update=facing) for each in recruits.figures])
+    facts = enter(field, recruits, (edge.start + edge.end) / 2 + 2 * edge.inwards)
+    return Filing(facts=(*facts, advance(f"{recruits.id} joins the battle.")))
+
+
+def _gradable(desk: Desk) -> list[Terrain]:
+    return [each for each in desk.state.table.terrain if each.kind in USUAL and not each.marker]
+
+
+def _cover_form(desk: Desk) -> Form:
+    controls = (
+        Control(field=each.id, label=each.label, value=grade_of(each), choices=(*GRADES,)) for each in _gradable(desk)
+    )
+    return Form(title="Grades of cover", button="Save", controls=tuple(controls))
+
+
+def _file_cover(desk: Desk, values: Values) -> Filing:
+    known = [each.id for each in _gradable(desk)]
+    grades = {
+        name if name in known else one_of("terrain", known, name): one_of("grade", GRADES, str(grade))
+        for name, grade in values.items()
+    }
+    pieces = (
+        each.model_copy(update={"cover": grades[each.id]}) if each.id in grades else each
+        for each in desk.state.table.terrain
+    )
+    return Filing(facts=(Set.terrain(pieces, "The cover is graded."),))
+
+
+FORMS: dict[str, Paperwork] = {
+    "options": options_form(Options, restarts=("opponent", "declare_first", "free_for_all")),
+    "forces": Paperwork(_forces_form, _file_forces),
+    "add-unit": Paperwork(_newcomers_form, _file_newcomers),
+    "cover": Paperwork(_cover_form, _file_cover),
+    "figure": EDIT_FIGURE,
+    "unit": EDIT_UNIT,
+    "objective": OBJECTIVE,
+    **BUILDER,
+}

@@ -1,0 +1,139 @@
+"""A figure's card, and the markers beside it."""
+
+from collections.abc import Iterator
+
+from engine.fubar.armies.points import worth_of
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.damage import EFFECTS
+from engine.fubar.firing.measuring import reasons, shot_at
+from engine.fubar.firing.shot import Shot
+from engine.fubar.tablet.maps import sight_map
+from engine.fubar.troops.profile import Profile
+from engine.fubar.troops.skills import FACTIONS, SKILLS
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+from engine.fubar.turns.nerve import need_of
+from engine.play.forms import Control
+from engine.play.log import Badges
+from engine.play.marks import Line
+from engine.play.ruleset import Inspection
+from engine.play.wording import counted, inches
+from engine.squads.marks import gaps
+from engine.table.pieces import Figure, Table
+
+NEAR_TARGETS = 4
+"""Of the units that it has no shot at, only so many are given a line."""
+
+
+def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
+    field = Battlefield.on(table)
+    trooper = field.trooper(figure)
+    unit, training = field.unit_of(trooper), trooper.training
+    shots = [shot_at(field, [trooper], each.troopers, weapon) for each in field.enemies(unit)]
+    if field.options.declare_first:
+        lines = [_unmeasured(shot) for shot in sorted(shots, key=lambda shot: shot.target.label) if shot.aspect.sight]
+    else:
+        lines = [line(shot) for number, shot in enumerate(shots) if number < NEAR_TARGETS or shot.worth]
+    scores = {
+        "Act": f"{training.activation}+",
+        "Exp": f"{training.expertise}+",
+        "Supp": str(unit.suppression_limit or "-"),
+        "Save": f"{trooper.save}+" if trooper.save else "-",
+        "Speed": inches(trooper.handling.speed),
+        "Cmd": str(trooper.command_points),
+        "Points": str(worth_of(trooper)),
+    }
+    return Inspection(
+        profile=scores,
+        weapons={arm.weapon.name: arm.weapon.summary for arm in trooper.profile.arms},
+        weapon=weapon or next((arm.weapon.name for arm in trooper.profile.arms), None),
+        notes=tuple(_notes(field, trooper, unit)),
+        marks=(sight_map(field, trooper), *(() if field.options.declare_first else gaps(field, [unit])), *lines),
+    )
+
+
+def line(shot: Shot) -> Line:
+    is_a_shot = shot.dice and not shot.refusal
+    victim = min(shot.target.troopers, key=lambda each: shot.field.ranges(shot.firer)[each.index])
+    return Line(
+        role="no-shot" if not is_a_shot else "cover" if shot.cover else "open",
+        start=shot.firer.figure.at,
+        end=victim.figure.at,
+        target=victim.id,
+        label=f"{max(shot.to_hit, 1)}+" if is_a_shot else "",
+        detail=inches(shot.aspect.range),
+        reasons=tuple(reasons(shot)),
+    )
+
+
+def _unmeasured(shot: Shot) -> Line:
+    victim = shot.target.lead
+    return Line(
+        role="cover" if shot.cover else "open",
+        start=shot.firer.figure.at,
+        end=victim.figure.at,
+        target=victim.id,
+        label="",
+        detail="in sight",
+        reasons=(shot.aspect.why, "The range is measured once you have declared."),
+    )
+
+
+def _notes(field: Battlefield, trooper: Trooper, unit: Unit) -> Iterator[str]:
+    profile, need = trooper.profile, need_of(field, unit)
+    yield f"{trooper.level.capitalize()}. {unit.label} activates on {need}."
+    if trooper.is_a_vehicle:
+        facts = {
+            "heavy armour": trooper.is_armoured,
+            f"{inches(trooper.handling.turning)} between turns": trooper.handling.turning,
+            f"room for {counted(profile.squads, 'squad')}": profile.squads,
+            **{f"carrying {each.label}": True for each in field.passengers(unit)},
+        }
+        yield f"{', '.join([trooper.chassis.capitalize(), *(words for words, is_so in facts.items() if is_so)])}."
+    yield from (f"{EFFECTS[each].capitalize()}." for each in profile.damage)
+    yield from (f"{skill.capitalize()}: {SKILLS[skill].effect}." for skill in profile.skills)
+    yield from [f"{profile.faction}: {FACTIONS[profile.faction]}."] if profile.faction != "none" else ()
+    yield from filter(None, [profile.notes])
+
+
+def badges(table: Table) -> Badges:
+    field = Battlefield.on(table)
+    own = {each.id: _conditions(each) for each in field.troopers}
+    return own | {unit.lead.id: (*_markers(field, unit), *own[unit.lead.id]) for unit in field.units()}
+
+
+def _conditions(trooper: Trooper) -> tuple[str, ...]:
+    profile = trooper.profile
+    conditions = {
+        f"{trooper.command_points} CP": trooper.command_points,
+        f"crew of {profile.wounds}": profile.wounds > 1,
+        f"flying at {inches(trooper.altitude)}": trooper.altitude,
+        "unloaded": profile.unloaded,
+        "damaged": {*profile.damage} - {"immobilised"},
+        "immobilised": "immobilised" in profile.damage,
+    }
+    return tuple(words for words, is_so in conditions.items() if is_so)
+
+
+def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
+    markers = unit.markers
+    conditions = {
+        "✓": unit.has_acted,
+        f"{unit.down} down": unit.down,
+        "On Guard": markers.on_guard,
+        "Aiming": markers.aiming,
+        "Sneaking": markers.sneaking,
+        "Hiding": markers.hiding,
+        "Retreating": markers.retreating,
+        "in combat": markers.fighting and field.opponents(unit),
+        "loaded": unit.is_a_vehicle and field.passengers(unit),
+    }
+    return tuple(words for words, is_so in conditions.items() if is_so)
+
+
+def controls(figure: Figure) -> Iterator[Control]:
+    profile = Profile.of(figure)
+    if profile.chassis == "none":
+        yield Control(field="suppressed", label="Suppressed", value=profile.suppressed)
+    if profile.command_points or profile.command_spent:
+        yield Control(field="command_spent", label="Command Points spent", value=profile.command_spent)

@@ -1,0 +1,88 @@
+"""Things to look at, which change nothing."""
+
+from engine.fubar.ai.planning import orders_for
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.plans import FirePlan, fire_plans
+from engine.fubar.marks import fire_marks
+from engine.fubar.moving.judging import MOVEMENT
+from engine.fubar.tablet.maps import threat_map
+from engine.fubar.turns.choices import odds_of
+from engine.fubar.turns.nerve import recover
+from engine.fubar.turns.trial import Trial
+from engine.play.asks import Put
+from engine.play.marks import Mark
+from engine.play.ruleset import Overlay
+from engine.play.state import State
+from engine.play.wording import counted, inches
+from engine.squads.drafts import as_if_led_by
+from engine.squads.marks import zone
+from engine.squads.trips import facts_of, longest
+from engine.table.pieces import Table
+from engine.table.records import Position
+
+MOST_VOLLEYS = 4
+HIDDEN = Overlay(title="Declare first", lines=("Ranges are hidden, as the options have it.",), marks=())
+
+
+def as_if_activated(table: Table, unit_id: str) -> State:
+    state = State(table)
+    (unit,) = Battlefield.on(table).still_in_play([unit_id])
+    was_pinned = unit.markers.was_pinned or 2 * unit.down >= unit.strength
+    return state.after([unit.set(was_pinned=was_pinned), *recover(lambda: state, unit_id)])
+
+
+def preview(table: Table) -> Overlay:
+    """Each from where those before it would end, if it activates. No attack is resolved."""
+    field = Battlefield.on(table)
+    if field.options.declare_first:
+        return HIDDEN
+    lines: list[str] = []
+    marks: list[Mark] = []
+    for enemy in [each for each in field.units("enemy") if not each.has_acted] or field.units("enemy"):
+        state = as_if_activated(field.table, enemy.id)
+        field = Battlefield.on(state.table)
+        orders = orders_for(state, field.unit_of(enemy.lead))
+        lines.append(orders.summary(field))
+        marks += [*(zone(enemy, orders.trips) if orders.trips else ()), *orders.marks(field)]
+        field = field.after(facts_of(orders.trips))
+    return Overlay(title="What the house AI would do now", lines=tuple(lines), marks=tuple(marks))
+
+
+def threats(table: Table) -> Overlay:
+    field = Battlefield.on(table)
+    key = "Red is in the open to some enemy unit where it stands now, and amber in cover from all who can fire there."
+    return (
+        HIDDEN
+        if field.options.declare_first
+        else Overlay(title="Where the enemy can fire", lines=(key,), marks=(threat_map(field),))
+    )
+
+
+def what_if(table: Table, figure: str, place: Position) -> Overlay:
+    """The rest of its unit keep up with it."""
+    if Battlefield.on(table).options.declare_first:
+        return HIDDEN
+    field, draft = as_if_led_by(MOVEMENT, table, Put(figure=figure, at=place))
+    unit = field.unit_of(field.trooper(figure))
+    trial = Trial(field, unit, draft.trips(field))
+    after, moved = trial.after, trial.moved
+    own = fire_plans(after, moved)[:MOST_VOLLEYS] if trial.moves < unit.markers.actions else []
+    incoming = (FirePlan(after, each, moved, may_split=False) for each in after.enemies(moved))
+    worst = sorted((plan for plan in incoming if plan.shots), key=lambda plan: -plan.worth)[:MOST_VOLLEYS]
+    lines = [
+        f"Getting there takes {inches(longest(trial.trips))}, which is {counted(trial.moves, 'action')}.",
+        *[trial.hint] * any(trip.is_slowed for trip in trial.trips),
+        *trial.warnings(),
+        *(f"At {plan.target.label} it would have {odds_of(plan)}." for plan in own),
+        *(
+            f"{plan.unit.label}{' is On Guard, and' * plan.unit.markers.on_guard} would have {odds_of(plan)}."
+            for plan in worst
+        ),
+        *["No enemy could fire at it from where they are."] * (not worst),
+    ]
+    marks = (
+        *trial.marks(),
+        *(trip.ghost() for trip in trial.trips),
+        *(mark for plan in (*own, *worst) for mark in fire_marks(plan)),
+    )
+    return Overlay(title=f"What if {unit.label} went there", lines=tuple(lines), marks=marks)

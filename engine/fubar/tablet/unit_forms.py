@@ -1,0 +1,110 @@
+"""The forms that edit a figure, and a unit's markers."""
+
+from typing import Annotated, Any, Literal
+
+from engine.fubar.armies.armoury import Armoury
+from engine.fubar.armies.designs import Keys
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.troops.levels import Level
+from engine.fubar.troops.profile import Damage, Profile, Sheet
+from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Unit
+from engine.play.catalogue import one_of
+from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.marks import Frozen
+from engine.squads.forms import Named, figure_form, unit_on
+from engine.table.pieces import Miniature
+from engine.table.records import AnyCase, InputError, Name
+
+
+class Kit(Frozen):
+    weapons: Keys = asked((), "Weapons", repeats=True, max_length=12)
+
+
+def _weapons(figure: Miniature, library: Values) -> dict[str, Any]:
+    """By the names that its sheet offers. Those that it carries go by their own."""
+    weapons = Armoury.of(library).weapons | {each.name: each for each in Profile.of(figure).weapons}
+    return {name: each.as_carried for name, each in weapons.items()}
+
+
+def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
+    profile = Profile.of(figure)
+    kit = Kit(weapons=tuple(each.name for each in profile.weapons))
+    return (
+        *controls_of(Named(name=figure.label, unit=figure.unit or "")),
+        *controls_of(kit, {"weapons": _weapons(figure, library)}),
+        *controls_of(Sheet.model_validate(profile.model_dump(include=set(Sheet.model_fields)))),
+    )
+
+
+def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
+    fields = {control.field: control.value for control in sheet(figure, library)} | dict(values)
+    named, kit = (
+        model.model_validate({name: fields[name] for name in model.model_fields}).model_dump() for model in (Named, Kit)
+    )
+    known = _weapons(figure, library)
+    weapons = [known[one_of("weapon", known, name)] for name in kit["weapons"]]
+    own = {"name": named["name"], "unit": named["unit"].strip() or None, "weapons": weapons}
+    return Sheet.model_validate(fields).model_dump(mode="json") | own
+
+
+class Tokens(Frozen):
+    name: Name = asked("", "Name")
+    army: Colour = asked("Blue", "Army")
+    level: Annotated[Level, AnyCase] = asked("seasoned", "Level", "Of the figures that have none of their own.")
+    type: Literal["squad", "individual", "weapon-team", "vehicle"] = asked(
+        "squad", "Kind", "An individual is a character."
+    )
+    acted: bool = asked(False, "Has tried to activate")
+    on_guard: bool = asked(False, "On Guard")
+    aiming: bool = asked(False, "Aiming")
+    sneaking: bool = asked(False, "Sneaking")
+    hiding: bool = asked(False, "Hiding")
+    retreating: bool = asked(False, "Retreating")
+
+
+class Dents(Frozen):
+    damage: tuple[Damage, ...] = asked((), "Damage", max_length=10)
+
+
+def _tokens(unit: Unit) -> dict[str, Any]:
+    kind = unit.markers.type or ("vehicle" if unit.is_a_vehicle else "squad")
+    return unit.markers.model_dump(include=set(Tokens.model_fields)) | {
+        "name": unit.label,
+        "army": unit.army,
+        "type": kind,
+    }
+
+
+def _has_dents(unit: Unit) -> bool:
+    return unit.is_a_machine and not unit.markers.away
+
+
+def _unit_form(desk: Desk) -> Form:
+    unit = unit_on(Battlefield.on(desk.state.table), desk)
+    armies = [each for each in COLOURS if SIDE_OF[each] == unit.side]
+    dents = controls_of(Dents(damage=unit.lead.profile.damage)) * _has_dents(unit)
+    return Form(
+        title=unit.label, button="Save", controls=(*controls_of(Tokens(**_tokens(unit)), {"army": armies}), *dents)
+    )
+
+
+def _file_unit(desk: Desk, values: Values) -> Filing:
+    field = Battlefield.on(desk.state.table)
+    unit, given = unit_on(field, desk), dict(values)
+    dents = Dents(damage=given.pop("damage", unit.lead.profile.damage))
+    new = Tokens.model_validate(_tokens(unit) | given)
+    if SIDE_OF[new.army] != unit.side:
+        raise InputError(f"{new.army} is on the other side")
+    if new.type == "individual" and len(unit) > 1:
+        raise InputError("an individual is one figure")
+    wrecked = list(unit.lead.profile.wrecked or [0]) * ("weapon" in dents.damage)
+    facts = (
+        unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),
+        *[unit.lead.set(damage=list(dents.damage), wrecked=wrecked)] * _has_dents(unit),
+    )
+    field.after(facts)
+    return Filing(facts=facts)
+
+
+EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
+EDIT_UNIT = Paperwork(_unit_form, _file_unit)

@@ -1,0 +1,1 @@
+"""Figures, weapons, skills and units."""

@@ -1,0 +1,107 @@
+"""This game's fields of a figure: its profile, and what has befallen it."""
+
+import json
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from engine.fubar.troops.levels import Chassis, Level, Weight
+from engine.fubar.troops.skills import AnyFaction, AnySkill
+from engine.fubar.troops.weapons import WEAPONS, AnyWeapon, Arm
+from engine.play.forms import asked
+from engine.squads.troops import OneOrMore
+from engine.table.pieces import Miniature
+from engine.table.records import AnyCase, Name
+
+HULL, RARE = "Of a vehicle", "Less usual"
+BY_LEVEL = "Blank for its level's."
+Damage = Literal["stunned", "sensors", "drive", "immobilised", "weapon"]
+
+
+def _as_written(value: Any) -> Any:
+    """A form's empty box, or a roster's 4+."""
+    return value.strip().removesuffix("+") or None if isinstance(value, str) else value
+
+
+Score = Annotated[Annotated[int, Field(ge=2, le=6)] | None, BeforeValidator(_as_written)]
+Count = Annotated[Annotated[int, Field(ge=0, le=20)] | None, BeforeValidator(_as_written)]
+Inches = Annotated[Annotated[float, Field(ge=0, le=60)] | None, BeforeValidator(_as_written)]
+Cost = Annotated[Annotated[int, Field(ge=0, le=10_000)] | None, BeforeValidator(_as_written)]
+Slots = Annotated[tuple[int, ...], Field(max_length=250)]
+
+
+class Sheet(BaseModel):
+    """All of a profile but its weapons."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    level: Annotated[Literal["its unit's", Level], AnyCase] = asked("its unit's", "Level")
+    save: Score = asked(None, "Armour save", "From 2 to 6, or blank for none.")
+    skills: Annotated[tuple[AnySkill, ...], OneOrMore] = asked((), "Skills and equipment", max_length=30)
+    command_points: Count = asked(None, "Command Points")
+    faction: AnyFaction = asked("none", "Faction rule")
+
+    chassis: Annotated[Chassis, AnyCase] = asked("none", "Vehicle", group=HULL)
+    weight: Annotated[Weight, AnyCase] = asked("light", "Size", "This sets its speed and turning.", group=HULL)
+    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase] = asked(
+        "by its save", "Heavy armour", "By its save, 5+ or better is.", group=HULL
+    )
+    squads: int = asked(0, "Squads that it carries", group=HULL, ge=0, le=10)
+    turning: Inches = asked(None, "Inches between turns", "Blank for the book's.", group=HULL)
+
+    speed: Inches = asked(None, "Speed", "Blank for the book's.", group=RARE)
+    activation: Score = asked(None, "Activation", BY_LEVEL, group=RARE)
+    expertise: Score = asked(None, "Expertise", BY_LEVEL, group=RARE)
+    suppression_limit: Count = asked(None, "Suppression", BY_LEVEL, group=RARE)
+    wounds: int = asked(1, "Figures that it counts as", "For a team on one base.", group=RARE, ge=1, le=10)
+    blows: Count = asked(None, "Dice in close combat", "Blank for one, or for a vehicle none.", group=RARE)
+    melee_bonus: int = asked(0, "Added to those dice", group=RARE, ge=-3, le=3)
+    cost: Cost = asked(None, "Points", "Blank for the formula's.", group=RARE)
+    notes: str = asked("", "Notes", "For a rule of your own, which you apply.", group=RARE, max_length=200)
+
+
+class Profile(Sheet):
+    weapons: Annotated[tuple[AnyWeapon, ...], OneOrMore, Field(max_length=12)] = (WEAPONS["Infantry rifle"],)
+
+    moved: bool = False
+    """Since it last tried to activate."""
+    acted: bool = False
+    suppressed: bool = False
+    pinned: Annotated[int, Field(ge=0, le=10)] = 0
+    """How many of a team are suppressed, while some are not."""
+    scaled: bool = False
+    """It has climbed a sheer face in this activation."""
+    sighted: Annotated[int, Field(ge=0, le=200)] = 0
+    """A sniper's Aims in a row."""
+    command_spent: Annotated[int, Field(ge=0, le=20)] = 0
+    home: Name | None = None
+    """A character's own unit, while it is with another."""
+    fired: Slots = ()
+    """Once for each shot of a weapon that has few."""
+    unloaded: Slots = ()
+    wrecked: Slots = ()
+    damage: Annotated[tuple[Annotated[Damage, AnyCase], ...], OneOrMore, Field(max_length=10)] = ()
+    crew_hits: Annotated[int, Field(ge=0, le=20)] = 0
+    altitude: Inches = None
+
+    @staticmethod
+    def of(figure: Miniature) -> "Profile":
+        return _read(json.dumps({key: value for key, value in figure.extras.items() if key in _FIELDS}))
+
+    @cached_property
+    def arms(self) -> tuple[Arm, ...]:
+        """Those that it still has, loaded or not."""
+        return tuple(
+            Arm(weapon, slot)
+            for slot, weapon in enumerate(self.weapons)
+            if slot not in self.wrecked and not 0 < weapon.shots <= self.fired.count(slot)
+        )
+
+
+_FIELDS = frozenset(Profile.model_fields)
+
+
+@lru_cache(maxsize=2048)
+def _read(fields: str) -> Profile:
+    return Profile.model_validate({key: value for key, value in json.loads(fields).items() if value is not None})

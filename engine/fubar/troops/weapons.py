@@ -1,0 +1,85 @@
+"""Weapons: the book's sixteen, and what a roster's or a player's own may do."""
+
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BeforeValidator
+
+from engine.play.catalogue import Catalogue, Listed, entries_of, read_data, spelling
+from engine.play.forms import asked
+from engine.play.wording import counted, inches
+from engine.squads.troops import OneOrMore
+from engine.table.records import AnyCase, Name
+
+Trait = Literal[
+    "ignores cover", "crew-served", "mortar", "howitzer", "fires blind", "missile", "arc", "rear only", "reloads"
+]
+RARE = "Less usual"
+OTHER_SPELLINGS = {
+    "Pistol/Revolver": "Pistol",
+    "Revolver": "Pistol",
+    "Grenades, thrown": "Grenades",
+    "Hvy Cannon": "Heavy cannon",
+    "SMG": "Sub-machine gun",
+    "LMG": "Light machine gun",
+    "HMG": "Heavy machine gun",
+    "RPG": "Rocket-propelled grenade",
+}
+
+
+class Weapon(Listed):
+    name: Name = asked("", "Name", validate_default=True)
+    range: float = asked(24, "Range", gt=0, le=200)
+    points: int = asked(1, "Fire Points", ge=0, le=12)
+    heavy_points: int = asked(0, "Fire Points against heavy armour", ge=0, le=12)
+    traits: Annotated[tuple[Annotated[Trait, AnyCase], ...], OneOrMore] = asked(
+        (), "Rules", "A mortar uses any friend's sight, and a howitzer needs none. Firing blind is at -2 or -4.",
+        max_length=12,
+    )  # fmt: skip
+    close_range: float = asked(0, "Close range", group=RARE, ge=0, le=200)
+    close_bonus: int = asked(0, "Fire Points added at close range", group=RARE, ge=-12, le=12)
+    close_heavy_bonus: int = asked(0, "And against heavy armour", group=RARE, ge=-12, le=12)
+    flyer_bonus: int = asked(0, "Fire Points added against flyers", group=RARE, ge=0, le=12)
+    soft_penalty: int = asked(0, "Taken off each die against soft targets", group=RARE, ge=0, le=6)
+    shots: int = asked(0, "Shots in a battle", "0 for any number.", group=RARE, ge=0, le=20)
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self.traits
+
+    def dice(self, *, is_armoured: bool, is_close: bool = False, is_a_flyer: bool = False) -> int:
+        points, bonus = (self.heavy_points, self.close_heavy_bonus) if is_armoured else (self.points, self.close_bonus)
+        return max(points + bonus * is_close + self.flyer_bonus * is_a_flyer, 0)
+
+    @property
+    def summary(self) -> str:
+        close = "/".join(str(self.dice(is_armoured=each, is_close=True)) for each in (False, True))
+        parts = {
+            inches(self.range): True,
+            f"{self.points}/{self.heavy_points} FP": True,
+            f"{close} within {inches(self.close_range)}": self.close_range,
+            f"+{self.flyer_bonus} against flyers": self.flyer_bonus,
+            f"-{self.soft_penalty} to hit soft targets": self.soft_penalty,
+            counted(self.shots, "shot"): self.shots,
+        }
+        return ", ".join([*(words for words, is_so in parts.items() if is_so), *self.traits])
+
+    @property
+    def as_carried(self) -> str | dict[str, Any]:
+        """A figure has the whole of a weapon that is not the book's, so that its battle needs no roster."""
+        is_the_books = self.name in WEAPONS and WEAPONS[self.name] == self
+        return self.name if is_the_books else self.model_dump(mode="json", exclude_defaults=True)
+
+
+class Arm(NamedTuple):
+    weapon: Weapon
+    slot: int
+    """In the figure's list."""
+
+
+WEAPONS = Catalogue("weapon", entries_of(Weapon, read_data(__package__, "weapons.toml")))
+
+
+def weapon_called(name: str) -> Weapon:
+    return WEAPONS[next((own for other, own in OTHER_SPELLINGS.items() if spelling(other) == spelling(name)), name)]
+
+
+AnyWeapon = Annotated[Weapon, BeforeValidator(lambda given: weapon_called(given) if isinstance(given, str) else given)]

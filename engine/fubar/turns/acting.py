@@ -1,0 +1,110 @@
+"""Carrying out a unit's orders, whoever gave them."""
+
+from collections.abc import Callable, Iterator
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.plans import FirePlan, fire_plans
+from engine.fubar.firing.volley import volley
+from engine.fubar.melee.charges import charge_home
+from engine.fubar.melee.rounds import withdraw
+from engine.fubar.orders import Action, Orders
+from engine.fubar.troops.units import Unit
+from engine.fubar.turns import command, feats, transports
+from engine.fubar.turns.moves import make_the_move
+from engine.fubar.turns.reactions import fire_on
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Fact, Note
+from engine.play.game import Now
+from engine.play.wording import inches
+
+Deed = Callable[[Now, Unit, Orders], Procedure[None]]
+
+
+def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
+    """What the AI orders is shown first, and takes the whole activation."""
+    field = Battlefield.of(now)
+    (unit,) = field.still_in_play([orders.unit])
+    marks = orders.marks(field) if is_ordered else ()
+    if is_ordered and orders.cost:
+        yield Note(text=orders.summary(field), reasons=orders.reasons, is_a_plan=orders.actions != ("done",))
+    if is_ordered and "shoot" in orders.actions and not orders.trips:
+        go = (Option(key="go", label="Fire", rank="main"),)
+        prompt = orders.summary(field)
+        yield from Choose(
+            key="order", prompt=prompt, figure=unit.lead.id, reasons=orders.reasons, marks=marks, options=go
+        )
+    is_all = (is_ordered and orders.cost) or "charge" in orders.actions
+    yield unit.set(actions=0 if is_all else max(unit.markers.actions - orders.cost, 0))
+    yield from _lose_sight_of(unit) if {*orders.actions} - {"aim", "shoot", "done"} and orders.cost else ()
+    if orders.trips and "charge" not in orders.actions:
+        yield from make_the_move(now, orders, is_ordered=is_ordered, marks=marks)
+    for action in orders.actions:
+        if action in DEEDS and (left := Battlefield.of(now).get(unit.id)):
+            yield from DEEDS[action](now, left, orders)
+
+
+def _lose_sight_of(unit: Unit) -> Iterator[Fact]:
+    return (each.set(sighted=0) for each in unit.troopers if each.profile.sighted)
+
+
+def _shoot(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    """At the best target left, if it has lost its own on the way and did not have to declare it."""
+    field = Battlefield.of(now)
+    target, is_bound = field.get(orders.target), field.options.declare_first and field.is_commanded(unit.side)
+    keeps_moving = unit.markers.actions > 0
+    plan = target and FirePlan(field, unit, target, orders.wishes, may_split=not is_bound, keeps_moving=keeps_moving)
+    if not (is_bound or (plan and plan.at_the_target)):
+        plan = next(iter(fire_plans(field, unit, keeps_moving=keeps_moving)), None)
+    yield unit.set(weapons_fired=max(len(plan.shots) if plan else 0, 1))
+    if plan and plan.shots:
+        yield from volley(now, plan)
+        yield from fire_on(now, unit.id, "has fired")
+    else:
+        distance = f" {target.label} is {inches(field.apart(unit, target))} away." if target else ""
+        yield Note(text=f"{unit.label} has no shot.{distance}")
+
+
+def _aim(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield unit.set(f"{unit.label} aims.", aiming=True)
+    yield from (each.set(sighted=min(each.profile.sighted + 1, 200)) for each in unit.troopers if each.has("sniper"))
+
+
+def _go_on_guard(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield unit.set(f"{unit.label} goes On Guard.", on_guard=True)
+
+
+def _sneak(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield from [unit.set(f"{unit.label} is Sneaking.", sneaking=True)] * (not unit.markers.sneaking)
+
+
+def _hide(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield unit.set(f"{unit.label} Hides.", hiding=True)
+
+
+def _reload(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield Note(text=f"{unit.label} reloads.")
+    yield from (each.set(unloaded=[]) for each in unit.troopers if each.profile.unloaded)
+
+
+DEEDS: dict[Action, Deed] = {
+    "shoot": _shoot,
+    "aim": _aim,
+    "guard": _go_on_guard,
+    "sneak": _sneak,
+    "hide": _hide,
+    "reload": _reload,
+    "charge": lambda now, unit, orders: charge_home(now, orders),
+    "retreat": lambda now, unit, orders: withdraw(now, unit.id),
+    "embark": transports.embark,
+    "disembark": transports.disembark,
+    "climb": transports.change_altitude,
+    "descend": transports.change_altitude,
+    "repair": feats.repair,
+    "breach": feats.blow_a_hole,
+    "leap": feats.fire_the_pistons,
+    "push": command.push_on,
+    "rally": command.rally,
+    "hurry": command.hurry,
+    "focus": command.focus_fire,
+    "feat": command.do_a_feat,
+}

@@ -1,0 +1,136 @@
+"""The activation roll, and what follows from passing or failing it (Activation; Suppression and Morale)."""
+
+from collections.abc import Iterator
+
+from engine.fubar.ai.outlook import best_charge
+from engine.fubar.ai.retreat import retreat_of
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.losses import Split, roll_saves, suffer
+from engine.fubar.firing.shot import Hit
+from engine.fubar.melee.blows import blow_of
+from engine.fubar.melee.rounds import withdraw
+from engine.fubar.moving.infantry import may_reach
+from engine.fubar.progress import Progress
+from engine.fubar.rolling import commands_others, roll, successes, take_a_test
+from engine.fubar.troops.units import ACTIONS, Activity, Unit
+from engine.fubar.turns.moves import make_the_move
+from engine.fubar.turns.nerve import Need, need_of, recover
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note, Remove, Set, advance
+from engine.play.game import Now
+from engine.play.wording import inches, listed
+from engine.squads.deciding import agree
+from engine.squads.troops import SquadMarkers
+
+BLOODLUST = 2
+AT_REST = Activity().model_dump(mode="json", exclude=set(SquadMarkers.model_fields))
+
+
+def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
+    """It is left active if it has anything to do."""
+    need = need_of(Battlefield.of(now), unit)
+    is_shaken = unit.markers.retreating or 2 * unit.down > unit.strength
+    die = yield from take_a_test(
+        now, "activation", f"{unit.label} activates", unit.leader, need.number,
+        is_worth_a_point=lambda commander: need.chance >= 0.5 and (is_shaken or not commands_others(commander)),
+    )  # fmt: skip
+    yield unit.set(acted=True, was_pinned=2 * unit.down >= unit.strength)
+    yield Note(text=f"{unit.label} rolls {die} on {need}, and {'activates' if die >= need.number else 'fails'}.")
+    yield from recover(now, unit.id)
+    yield from _mutiny(now, unit.id) if die == 1 else ()
+    if die >= need.number or (yield from _is_carried_away(now, unit.id, need, die, ACTIONS)):
+        yield from [unit.set(f"{unit.label} rallies.", retreating=False)] * unit.markers.retreating
+        yield from begin(now, unit.id)
+        return
+    order = Progress.of(now()).order
+    yield advance(order=[*order[1:], *order[:1]])
+    field = Battlefield.of(now)
+    for left in (each for each in field.still_in_play([unit.id]) if not each.markers.away):
+        if is_shaken:
+            yield from _run_away(now, left)
+        elif not field.opponents(left) and (yield from _second_roll(now, left, need)):
+            yield from begin(now, unit.id, actions=1)
+            return
+    yield from come_to_rest(Battlefield.of(now), unit.id)
+
+
+def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
+    for unit in Battlefield.of(now).still_in_play([unit_id]):
+        yield advance(active=[unit_id, *Progress.of(now()).active])
+        yield unit.set(actions=actions, is_a_second_roll=actions < ACTIONS)
+        if any(each.has("mounted") for each in unit.troopers) and not unit.markers.away:
+            dice = yield from roll(
+                now, "gallop", f"{unit.label} is mounted: 2D6 for each move.", unit.leader, 2 * actions
+            )
+            extras = [sum(dice[move * 2 : move * 2 + 2]) for move in range(actions)]
+            yield unit.set(f"Mounted, its moves are {listed([inches(each) for each in extras])} longer.", gallop=extras)
+
+
+def finish(now: Now) -> Iterator[Fact]:
+    unit_id, *waiting = Progress.of(now()).active
+    yield from come_to_rest(Battlefield.of(now), unit_id)
+    yield advance(active=waiting)
+
+
+def come_to_rest(field: Battlefield, unit_id: str) -> Iterator[Fact]:
+    if markers := field.markers.get(unit_id):
+        values = markers.model_dump(mode="json", include=set(AT_REST))
+        stale = {name: AT_REST[name] for name, value in values.items() if value != AT_REST[name]}
+        yield from [Set(unit=unit_id, values=stale)] * bool(stale)
+    yield from (each.set(scaled=False) for each in field.troopers if each.profile.scaled)
+
+
+def _second_roll(now: Now, unit: Unit, need: Need) -> Procedure[bool]:
+    die = yield from take_a_test(now, "second roll", f"{unit.label}'s second roll", unit.leader, need.number)
+    yield Note(text=f"Its second roll is {die}, which {'passes' if die >= need.number else 'fails too'}.")
+    return die >= need.number or (yield from _is_carried_away(now, unit.id, need, die, 1))
+
+
+def _is_carried_away(now: Now, unit_id: str, need: Need, die: int, moves: int) -> Procedure[bool]:
+    """Bloodlust turns a near miss into a charge."""
+    field = Battlefield.of(now)
+    unit = field.get(unit_id)
+    if not (unit and unit.has("bloodlust") and die >= need._replace(score=need.score - BLOODLUST).number):
+        return False
+    if (
+        unit.markers.away
+        or field.opponents(unit)
+        or not any(may_reach(field, unit, each, moves) for each in field.enemies(unit))
+    ):
+        return False
+    prompt, is_wise = f"With Bloodlust, {unit.label} passes if it charges.", best_charge(field, unit, moves) is not None
+    charges = yield from agree(
+        field, unit.side, "Charge", "Take the failure", is_wise=is_wise, key="bloodlust", prompt=prompt
+    )
+    yield from [unit.set(f"Bloodlust carries {unit.label} forward.", must_charge=True)] * charges
+    return charges
+
+
+def _run_away(now: Now, unit: Unit) -> Procedure[None]:
+    field = Battlefield.of(now)
+    yield unit.set(f"{unit.label} retreats.", retreating=True)
+    if field.opponents(unit):
+        yield from withdraw(now, unit.id)
+    elif (orders := retreat_of(field, unit)) is None:
+        yield Note(text=f"{unit.label} runs off the table.")
+        yield from (Remove(figure=each.id) for each in unit.troopers)
+    elif orders.trips:
+        yield advance(active=[unit.id])
+        yield unit.set(actions=0)
+        yield from make_the_move(now, orders, is_ordered=True)
+        yield advance(active=[])
+
+
+def _mutiny(now: Now, unit_id: str) -> Procedure[None]:
+    """Its unruly figures set upon its leader."""
+    for unit in (each for each in Battlefield.of(now).still_in_play([unit_id]) if not each.markers.away):
+        if mob := [each for each in unit.troopers if each.has("unruly") and each is not unit.leader]:
+            blows = [blow_of(each, unit.leader, is_charging=False) for each in mob]
+            what = f"{unit.label} turns on its leader"
+            count, words = yield from successes(
+                now, "blows", what, mob[0], sum(each.dice for each in blows), blows[0].needs
+            )
+            yield Note(text=f"{what}: {words}.")
+            alone = Unit(unit.id, unit.leader.label, unit.side, unit.markers, (unit.leader,))
+            if unsaved := (yield from roll_saves(now, alone, [Hit(mob[0])] * count)):
+                yield from suffer(alone, Split(0, min(len(unsaved), alone.strength)), unsaved)

@@ -1,0 +1,177 @@
+"""The orders that a move leaves open, as buttons. The first plain one is the obvious choice."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.fubar.firing.odds import casualties, mean_of, unsaved_hits
+from engine.fubar.firing.plans import FirePlan, Wishes, fire_plans
+from engine.fubar.ground.shelter import is_by_cover
+from engine.fubar.moving.infantry import chargers, may_reach
+from engine.fubar.moving.paces import moves_left
+from engine.fubar.orders import MOVE, Action, Orders
+from engine.fubar.troops.units import ACTIONS
+from engine.fubar.turns.command import commander_in
+from engine.fubar.turns.feats import jobs_for, walls_for
+from engine.fubar.turns.transports import altitudes_for, lifts_for
+from engine.fubar.turns.trial import Trial
+from engine.play.asks import Rank
+from engine.play.wording import counted, inches, percent
+
+COMMAND_POINT = "a Command Point"
+
+
+class Choice(NamedTuple):
+    orders: Orders
+    label: str
+    detail: str = ""
+    rank: Rank = "plain"
+    plan: FirePlan | None = None
+
+
+def odds_of(plan: FirePlan) -> str:
+    shots, target = plan.at_the_target, plan.target
+    unsaved, dice = unsaved_hits(shots), sum(shot.dice for shot in shots)
+    numbers = "/".join(f"{each}+" for each in sorted({max(shot.to_hit, 1) for shot in shots}))
+    if target.is_a_machine:
+        outcome = f"{percent(1 - unsaved[0])} to damage it"
+    else:
+        outcome = f"{mean_of(unsaved):.1f} unsaved hits, {percent(1 - casualties(target, unsaved)[0])} of a casualty"
+    elsewhere = sum(shot.dice for shot in plan.shots) - dice
+    return f"{counted(dice, 'die', 'dice')} on {numbers}: {outcome}" + f"; {elsewhere} more at others" * (elsewhere > 0)
+
+
+class Choices:
+    def __init__(self, trial: Trial, wishes: Wishes, busy: tuple[str, ...]) -> None:
+        """`busy` are the units that are in the middle of an activation."""
+        self._trial, self._wishes, self._busy = trial, wishes, busy
+        self._field, self._unit, markers = trial.after, trial.moved, trial.unit.markers
+        self._left = markers.actions - trial.moves
+        is_climbing = any("scaled" in trip.conditions for trip in trial.trips)
+        self._may_fight = not (markers.has_used_a_skill or is_climbing or markers.on_guard)
+        self._is_fresh = markers.actions == ACTIONS and not trial.trips
+
+    def __iter__(self) -> Iterator[Choice]:
+        unit, markers = self._unit, self._unit.markers
+        if markers.away:
+            is_down = all(not each.is_airborne for each in self._field.still_in_play([markers.transport or ""]))
+            yield from [self._choice("Get out", "disembark")] * is_down
+        elif self._trial.field.opponents(self._trial.unit):
+            yield self._choice("Stay", "done")
+            yield self._choice("Retreat", "retreat", detail='D6", and they may follow')
+            return
+        elif markers.must_charge or markers.is_a_second_roll:
+            yield from [self._choice("Go On Guard", "guard")] * (not markers.must_charge)
+            yield from self._charges()
+        else:
+            yield from (*self._fire(), *self._stances(), *self._charges(), *self._feats(), *self._commands())
+        yield self._choice("Stay aboard" if markers.away else "Done", "done")
+        if self._trial.trips and self._trial.is_blind and moves_left(self._trial.unit) > 1:
+            yield Choice(Orders(unit.id, ("move", "move"), self._trial.trips), "Move twice")
+        if self._trial.trips and self._left > 0:
+            yield self._choice("Keep the other action", rank="more")
+
+    def _choice(
+        self, label: str, *actions: Action, target: str | None = None, detail: str = "", rank: Rank = "plain"
+    ) -> Choice:
+        """After the move, unless they are a kind of move themselves."""
+        moves = MOVE * self._trial.moves * (not {"sneak", "hide"} & {*actions})
+        return Choice(
+            Orders(self._unit.id, (*moves, *actions), self._trial.trips, target, self._wishes), label, detail, rank
+        )
+
+    def _fire(self) -> Iterator[Choice]:
+        field, unit = self._field, self._unit
+        if self._left < 1 or unit.markers.weapons_fired or not self._may_fight:
+            return
+        if self._left > 1:
+            aims = [
+                unit.set(aiming=True),
+                *(each.set(sighted=each.profile.sighted + 1) for each in unit.troopers if each.has("sniper")),
+            ]
+            yield from self._volleys(Trial(field.after(aims), unit, ()), "Aim and fire at {}", "aim", "shoot")
+            yield from (
+                each._replace(rank="more") for each in self._volleys(self._trial, "Fire at {}, then move", "shoot")
+            )
+        else:
+            yield from self._volleys(self._trial, "Fire at {}", "shoot")
+
+    def _volleys(self, trial: Trial, label: str, *actions: Action) -> Iterator[Choice]:
+        field = trial.after
+        (unit,) = field.still_in_play([self._unit.id])
+        if trial.is_blind:
+            seen = field.in_sight(unit)
+            for each in sorted(field.enemies(unit), key=lambda each: (each not in seen, each.label)):
+                yield self._choice(
+                    label.format(each.label), *actions, target=each.id, rank="plain" if each in seen else "more"
+                )
+            return
+        for plan in fire_plans(field, unit, self._wishes, keeps_moving=self._left > len(actions)):
+            choice = self._choice(
+                label.format(plan.target.label), *actions, target=plan.target.id, detail=odds_of(plan)
+            )
+            yield choice._replace(plan=plan)
+
+    def _stances(self) -> Iterator[Choice]:
+        unit, markers = self._unit, self._unit.markers
+        if self._left > 0 and not (markers.weapons_fired or markers.on_guard):
+            yield (
+                self._choice("Aim and go On Guard", "aim", "guard")
+                if self._left > 1
+                else self._choice("Go On Guard", "guard")
+            )
+        if markers.actions == ACTIONS and self._trial.moves <= 1 and not unit.is_a_vehicle:
+            yield from [self._choice("Hide", "hide", detail="+1 to its cover")] * is_by_cover(self._field, unit)
+            yield self._choice("Sneak", "sneak", detail="soft cover", rank="plain" if self._trial.trips else "more")
+        if self._left > 0:
+            yield self._choice("Aim", "aim", rank="more")
+            yield from [self._choice("Reload", "reload")] * any(each.profile.unloaded for each in unit.troopers)
+
+    def _charges(self) -> Iterator[Choice]:
+        """From where it began, with all the actions that it has left."""
+        field, unit = self._trial.field, self._trial.unit
+        if self._may_fight and chargers(unit) and (moves := moves_left(unit)):
+            for each in (each for each in field.enemies(unit) if not each.is_airborne):
+                if self._trial.is_blind or may_reach(field, unit, each, moves):
+                    rank: Rank = "more" if self._trial.is_blind else "plain"
+                    yield Choice(
+                        Orders(unit.id, (*MOVE * (moves - 1), "charge"), target=each.id),
+                        f"Charge {each.label}",
+                        rank=rank,
+                    )
+
+    def _feats(self) -> Iterator[Choice]:
+        field, unit, markers = self._field, self._unit, self._unit.markers
+        for vehicle in lifts_for(field, unit) if self._is_fresh else ():
+            yield self._choice(f"Board {vehicle.label}", "embark", target=vehicle.id)
+        for way, height in altitudes_for(unit).items():
+            label = f"{way.capitalize()} to {inches(height)}" if height else "Land"
+            yield from [self._choice(label, way, rank="more" if unit.is_airborne else "plain")] * (
+                not self._trial.trips
+            )
+        if markers.weapons_fired or self._left < 1:
+            return
+        for job in jobs_for(field, unit):
+            yield self._choice(f"Repair {job.machine.label}", "repair", target=job.machine.id)
+        for wall_id, (_, wall) in walls_for(field, unit).items():
+            yield self._choice(f"Blow a hole in the {wall.piece.label}", "breach", target=wall_id)
+        if any(each.has("jump-pistons") for each in unit.troopers) and not (
+            markers.has_used_a_skill or self._trial.trips
+        ):
+            yield self._choice("Leap", "leap")
+
+    def _commands(self) -> Iterator[Choice]:
+        """They take no action, and leave any move still to be confirmed."""
+        unit = self._unit
+
+        def command(label: str, action: Action, target: str | None = None) -> Choice:
+            return Choice(Orders(unit.id, (action,), target=target), label, COMMAND_POINT, "more")
+
+        if commander_in(unit):
+            yield from [command('D6" more movement', "hurry")] * bool(moves_left(unit))
+            yield from [command("A Fire Point more", "focus")] * (not unit.markers.weapons_fired)
+            yield command("An agreed feat", "feat")
+        for each in self._field.army(unit.army) if commander_in(unit, of_others=True) and not self._trial.trips else ():
+            yield from [command(f"Push {each.label}", "push", each.id)] * (each.id not in self._busy)
+            yield from [
+                command(f"Rally {each.label}", "rally", each.id)._replace(rank="plain")
+            ] * each.markers.retreating

@@ -1,0 +1,78 @@
+"""What an active commander can spend a Command Point on, and his place with a unit (Commanders and Characters)."""
+
+from collections.abc import Iterator
+
+from engine.fubar.battlefield import COHESION, Battlefield
+from engine.fubar.orders import Orders
+from engine.fubar.rolling import commands_others, roll, spend_a_point
+from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.units import Unit
+from engine.fubar.turns.activation import begin
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Set
+from engine.play.game import Now
+from engine.play.wording import inches
+
+
+def commander_in(unit: Unit, *, of_others: bool = False) -> Trooper | None:
+    able = (each for each in unit.troopers if each.command_points and (commands_others(each) or not of_others))
+    return None if unit.markers.away else min(able, key=commands_others, default=None)
+
+
+def _spend(unit: Unit, purpose: str, *, of_others: bool = False) -> Procedure[None]:
+    if commander := commander_in(unit, of_others=of_others):
+        yield from spend_a_point(commander, purpose)
+
+
+def push_on(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    for target in Battlefield.of(now).still_in_play([orders.target or ""]):
+        yield from _spend(unit, f"to Push {target.label}", of_others=True)
+        yield target.set(on_guard=False)
+        yield from (each.set(moved=False) for each in target.troopers if each.profile.moved and not target.markers.away)
+        yield from begin(now, target.id)
+
+
+def rally(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    for target in Battlefield.of(now).still_in_play([orders.target or ""]):
+        yield from _spend(unit, f"to rally {target.label}", of_others=True)
+        yield target.set(retreating=False)
+
+
+def hurry(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield from _spend(unit, f"to hurry {unit.label} along")
+    (die,) = yield from roll(now, "haste", "Inches added to its next move.", unit.leader)
+    yield unit.set(f"Its next move is {inches(die)} longer.", haste=min(unit.markers.haste + die, 100))
+
+
+def focus_fire(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield from _spend(unit, "for a Fire Point")
+    yield unit.set(extra_dice=min(unit.markers.extra_dice + 1, 100))
+
+
+def do_a_feat(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    yield from _spend(unit, "on a feat that the players agree")
+
+
+def hosts_for(field: Battlefield, character: Unit) -> list[Unit]:
+    """The units in cohesion that it could activate with, nearest first."""
+    near = field.friends(character, COHESION) if character.is_a_character and not character.markers.away else []
+    own = (each for each in near if each.army == character.army and not (each.has_acted or each.is_a_machine))
+    return [each for each in own if not each.is_a_character]
+
+
+def joins(character: Unit, host: Unit) -> Iterator[Fact]:
+    yield character.lead.set(f"{character.label} joins {host.label}.", unit=host.id, home=character.id)
+
+
+def leaves(unit: Unit, character: Trooper) -> Iterator[Fact]:
+    """With the states that it had as one of the unit."""
+    states = unit.markers.model_dump(
+        mode="json", include={"army", "level", "hiding", "sneaking", "fighting", "on_guard"}
+    )
+    yield Set(unit=character.profile.home, values=states | {"acted": unit.has_acted, "type": "individual"})
+    yield character.set(f"{character.label} is on its own.", unit=character.profile.home, home=None)
+
+
+def left_alone(field: Battlefield) -> list[Unit]:
+    """Those of which only characters remain."""
+    return [unit for unit in field.units() if all(each.profile.home for each in unit.troopers)]

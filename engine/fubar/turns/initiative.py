@@ -1,0 +1,135 @@
+"""A turn: the roll-off, and each army activating until it fails (Initiative and Playing the Game)."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from engine.fubar.ai.planning import next_unit, orders_for
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.melee.rounds import fight_on, next_combat
+from engine.fubar.progress import Progress
+from engine.fubar.rolling import roll
+from engine.fubar.troops.units import Colour, Unit
+from engine.fubar.turns.acting import carry_out
+from engine.fubar.turns.activation import come_to_rest, finish, try_to_activate
+from engine.fubar.turns.command import hosts_for, joins, leaves
+from engine.fubar.turns.commanded import Command
+from engine.fubar.turns.nerve import need_of
+from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.facts import Fact, Note, Set, advance
+from engine.play.game import Now
+from engine.play.wording import listed, percent
+from engine.squads.drafts import is_a_nudge
+from engine.squads.marks import gaps
+from engine.table.grouping import grouped
+
+
+def open_a_turn(now: Now) -> Procedure[None]:
+    order = yield from _roll_off(now, Battlefield.of(now).armies, opening=f"Turn {Progress.of(now()).round + 1}.")
+    yield from _freshen(Battlefield.of(now))
+    text = f"{order[0]} has the initiative."
+    yield advance(text, round=Progress.of(now()).round + 1, stage="close combat", order=order, active=[])
+
+
+def _roll_off(now: Now, armies: Sequence[Colour], opening: str = "A tie.") -> Procedure[list[Colour]]:
+    if len(armies) < 2:
+        return list(armies)
+    field, scores = Battlefield.of(now), {}
+    yield Note(text=opening)
+    for army in armies:
+        units = field.army(army)
+        (die,) = yield from roll(now, "initiative", f"{army}'s initiative.", units[0].lead)
+        are_marines = 2 * sum(each.is_of("Planetary Marines") for each in units) > len(units)
+        scores[army] = die + field.options.initiative_bonus * (army == "Blue"), are_marines
+    yield Note(text=f"Initiative: {listed([f'{army} {score}' for army, (score, _) in scores.items()])}.")
+    order: list[Colour] = []
+    for tied in grouped(sorted(armies, key=lambda army: scores[army], reverse=True), scores.get):
+        order += yield from _roll_off(now, tied)
+    return order
+
+
+def _freshen(field: Battlefield) -> Iterator[Fact]:
+    for unit, markers in field.markers.items():
+        yield from come_to_rest(field, unit)
+        yield from [Set(unit=unit, values={"acted": False, "has_reacted": False})] * (
+            markers.acted or markers.has_reacted
+        )
+    for each in field.troopers:
+        yield from [each.set(acted=False)] * each.profile.acted
+        yield from [each.set(command_spent=0)] * (field.options.command_refreshes and each.profile.command_spent > 0)
+
+
+def fight_what_is_left(now: Now) -> Procedure[None]:
+    units = next_combat(Battlefield.of(now))
+    yield from fight_on(now, units) if units else [advance(stage="activations")]
+
+
+def ready(field: Battlefield, army: Colour) -> list[Unit]:
+    return [each for each in field.army(army) if not each.has_acted]
+
+
+def play_on(now: Now, first: Put | None = None) -> Procedure[None]:
+    field, progress = Battlefield.of(now), Progress.of(now())
+    order = list(dict.fromkeys([*progress.order, *field.armies]))
+    army = next((each for each in order if ready(field, each)), None)
+    if progress.active:
+        unit = field.get(progress.active[0])
+        if not (unit and unit.markers.actions):
+            yield from finish(now)
+        elif field.is_commanded(unit.side):
+            yield from Command(now, unit.id, first).run()
+        else:
+            yield from carry_out(now, orders_for(now(), unit), is_ordered=True)
+    elif army is None:
+        yield advance(stage="closing")
+    elif progress.order[:1] != (army,):
+        yield advance(order=order[order.index(army) :] + order[: order.index(army)])
+    elif field.is_commanded((units := ready(field, army))[0].side):
+        yield from _pick(now, army, units)
+    else:
+        unit, character = next_unit(field, units)
+        yield from _activate(now, unit.id, joins(character, unit) if character else ())
+
+
+def _activate(now: Now, unit_id: str, changes: Iterable[Fact] = (), first: Put | None = None) -> Procedure[None]:
+    yield from changes
+    for unit in Battlefield.of(now).still_in_play([unit_id]):
+        yield from try_to_activate(now, unit)
+    if first and Progress.of(now()).active:
+        yield from play_on(now, first)
+    elif first and now().table.has(first.figure):
+        yield Note(text="Put it back where it was.")
+
+
+def pick_key(unit: Unit, character: Unit | None = None) -> str:
+    return f"unit:{unit.id}" + (f"+{character.id}" if character else "")
+
+
+def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
+    field, menu = Battlefield.of(now), Menu[Callable[[], Procedure[None]]]()
+    needs = {unit: need_of(field, unit) for unit in units}
+    for unit, need in sorted(needs.items(), key=lambda each: -each[1].chance):
+        detail = f"{percent(need.chance)}: {need}"
+        rank = "main" if len(units) == 1 else "plain"
+        menu.add(partial(_activate, now, unit.id), pick_key(unit), unit.label, detail=detail, rank=rank)
+        for host in hosts_for(field, unit):
+            together = partial(_activate, now, host.id, joins(unit, host))
+            menu.add(together, pick_key(host, unit), f"{host.label} with {unit.label}", detail="one roll for both")
+        for each in (each for each in unit.troopers if each.profile.home and not unit.markers.away):
+            alone = partial(_activate, now, str(each.profile.home), leaves(unit, each))
+            menu.add(alone, f"alone:{each.id}", f"{each.label} alone", rank="more")
+    reply = yield from unless_edited(
+        Place(
+            key="pick",
+            prompt=f"{army} has the initiative: activate a unit.",
+            hint="A failed roll passes play.",
+            movers=tuple(each.id for unit in units if not unit.markers.away for each in unit.troopers),
+            marks=() if field.options.declare_first else tuple(gaps(field, units)),
+            options=menu.options,
+        )
+    )
+    if isinstance(reply, Put) and is_a_nudge(field, reply):
+        yield reply.adjustment(field.trooper(reply.figure).figure)
+    elif isinstance(reply, Put):
+        yield from _activate(now, field.trooper(reply.figure).unit, first=reply)
+    elif reply:
+        yield from menu[reply]()

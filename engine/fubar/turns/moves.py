@@ -1,0 +1,129 @@
+"""A Move, a Sneak or a Hide, with the difficult ground and the fire that it meets."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.moving.crashes import drive
+from engine.fubar.moving.drives import Drives
+from engine.fubar.moving.infantry import keep_up
+from engine.fubar.moving.judging import MOVEMENT
+from engine.fubar.moving.paces import pace, strides
+from engine.fubar.orders import Orders
+from engine.fubar.rolling import roll, take_a_test
+from engine.fubar.troops.units import Unit
+from engine.fubar.turns.reactions import fire_on, fire_on_the_way
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Move, Note
+from engine.play.game import Now
+from engine.play.marks import Mark
+from engine.play.wording import faces, inches
+from engine.squads.guiding import guide
+from engine.squads.trips import Trip, facts_of, longest
+from engine.table.arrays import length
+from engine.table.records import Position
+from engine.table.resting import resting_place
+
+
+def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Mark, ...] = ()) -> Procedure[None]:
+    """An ordered move is shown as ghosts. The player's own has been made already, unless it is cut short."""
+    (unit,) = Battlefield.of(now).still_in_play([orders.unit])
+    yield from set_off(unit, sneaking="sneak" in orders.actions)
+    trips = yield from _scale(now, orders.trips)
+    is_slowed = yield from roll_for_the_rough(now, unit, trips, orders.moves)
+    if is_slowed or Battlefield.of(now).options.declare_first:
+        trips = _cut_short(Battlefield.of(now), trips, orders.moves, keeps_together=is_ordered)
+    trips, halted = yield from fire_on_the_way(now, unit.id, trips)
+    if shown := [trip for trip in trips if is_ordered or trip not in orders.trips]:
+        summary = replace(orders, trips=tuple(trips)).summary(Battlefield.of(now))
+        prompt = summary if is_ordered else f"{unit.label} does not get that far. Put them where shown."
+        guided = yield from guide(MOVEMENT, now, unit.id, shown, prompt, orders.reasons, marks)
+        trips = list({trip.figure: trip for trip in (*(each for each in trips if each not in shown), *guided)}.values())
+    if trips := [trip for trip in trips if now().table.has(trip.figure)]:
+        verb = "sneaks" if "sneak" in orders.actions else "moves"
+        yield Note(text=f"{unit.label} {verb} {inches(longest(trips))}." if longest(trips) else f"{unit.label} turns.")
+        yield from drive(now, trips[0]) if unit.is_a_vehicle else facts_of(trips)
+    yield from settle(now, halted)
+    yield unit.set(
+        moves=unit.markers.moves + orders.moves,
+        gallop=list(unit.markers.gallop[orders.moves :]),
+        haste=0,
+        rough=[],
+        leap=None,
+    )
+    yield from fire_on(now, unit.id, "has moved")
+
+
+def set_off(unit: Unit, *, sneaking: bool = False) -> Iterator[Fact]:
+    if unit.markers.hiding or unit.markers.sneaking != sneaking:
+        yield unit.set(hiding=False, sneaking=sneaking)
+
+
+def settle(now: Now, halted: Mapping[str, Position]) -> Iterator[Fact]:
+    """Those who were suppressed on the way lie where that happened."""
+    for figure, (x, y, z) in halted.items():
+        if now().table.has(figure):
+            fallen = now().table.figure(figure)
+            if math.dist(place := resting_place(now().table, fallen, (x, y), z), fallen.position) > 0.01:
+                yield Move(figure=figure, path=(fallen.position, place), kind="forced")
+
+
+def roll_for_the_rough(now: Now, unit: Unit, trips: Sequence[Trip], moves: int) -> Procedure[bool]:
+    """A die for each action that any figure spends partly in difficult ground. Gives whether there was one."""
+    spans = [_rough_span(Battlefield.of(now), trip) for trip in trips if trip.is_slowed and not unit.is_a_vehicle]
+    if not spans:
+        return False
+    stride, prompt = strides(unit, unit.lead, 1)[0], f"Inches that {unit.label} loses to difficult ground."
+    dice = yield from roll(now, "rough", prompt, unit.leader)
+    if (
+        moves > 1
+        and min(enters for enters, _ in spans) < stride
+        and max(leaves for _, leaves in spans) > stride - dice[0]
+    ):
+        dice += yield from roll(now, "rough", prompt, unit.leader)
+    yield unit.set(
+        f"Difficult ground: {unit.label} rolls {faces(dice)}, and loses {inches(sum(dice))}.", rough=list(dice)
+    )
+    return True
+
+
+def _rough_span(field: Battlefield, trip: Trip) -> tuple[float, float]:
+    """How far along the move it begins and ends."""
+    track = shapely.LineString([point[:2] for point in trip.path])
+    rough = shapely.union_all([each.footprint.shape for each in field.scene.features if each.piece.difficult])
+    along = [track.project(shapely.Point(each)) for each in shapely.get_coordinates(track.intersection(rough))]
+    return min(along, default=0), max(along, default=0)
+
+
+def _cut_short(field: Battlefield, trips: Sequence[Trip], moves: int, *, keeps_together: bool) -> list[Trip]:
+    """Those who have gone too far get as near there as they can."""
+    good = [trip for trip in trips if pace(field, field.trooper(trip.figure), moves).allows(trip)]
+    if len(good) == len(trips):
+        return good
+    if (vehicle := field.trooper(trips[0].figure)).is_a_vehicle:
+        drives = Drives(field, vehicle, moves)
+        return list(drives.trips(int(length(drives.at - np.array(trips[0].end[:2])).argmin())))
+    good *= not keeps_together
+    return [*good, *keep_up(field, good, {trip.figure: trip.end[:2] for trip in trips if trip not in good}, moves)]
+
+
+def _scale(now: Now, trips: Sequence[Trip]) -> Procedure[list[Trip]]:
+    """A mountaineer who fails stays where it was."""
+    made = []
+    for trip in trips:
+        if "scaled" in trip.conditions:
+            climber = Battlefield.of(now).trooper(trip.figure)
+            die = yield from take_a_test(
+                now, "scale", f"{climber.label} climbs", climber, needs := climber.training.expertise
+            )
+            yield Note(text=f"{climber.label} rolls {die}, and {'makes' if die >= needs else 'fails'} the climb.")
+            yield Battlefield.of(now).unit_of(climber).set(has_used_a_skill=True)
+            if die < needs:
+                yield Move(figure=climber.id, path=(climber.figure.position,), kind="forced")
+                continue
+        made.append(trip)
+    return made

@@ -1,0 +1,91 @@
+"""What a unit needs to activate, and its tests of morale (Activation; Suppression and Morale)."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.rolling import chance_of, commands_others, take_a_test
+from engine.fubar.troops.units import Unit
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note
+from engine.play.game import Now
+
+DREAD = 6
+
+
+class Need(NamedTuple):
+    score: int
+    modifiers: dict[str, int]
+
+    @property
+    def number(self) -> int:
+        """A natural 6 is always enough."""
+        return min(max(self.score - sum(self.modifiers.values()), 1), 6)
+
+    @property
+    def chance(self) -> float:
+        return chance_of(self.number)
+
+    def __str__(self) -> str:
+        why = ", ".join(f"{size:+d} {name}" for name, size in self.modifiers.items())
+        return f"{self.number}+{f' ({why})' * bool(why)}"
+
+
+def need_of(field: Battlefield, unit: Unit) -> Need:
+    """Passengers see what their vehicle sees."""
+    body = (unit.markers.away and field.get(unit.markers.transport)) or unit
+    modifiers = {
+        "with no enemy in sight": not field.in_sight(body),
+        "for suppression": -unit.down,
+        "for strays": -len(field.strays(unit)),
+        "for its crew": -sum(("stunned" in each.profile.damage) + each.profile.crew_hits for each in unit.troopers),
+        "near the First Ones": -_is_in_dread(field, body),
+    }
+    return Need(unit.leader.training.activation, {name: int(size) for name, size in modifiers.items() if size})
+
+
+def _is_in_dread(field: Battlefield, unit: Unit) -> bool:
+    dreaded = [
+        each.index for enemy in field.enemies(unit) for each in enemy.troopers if each.profile.faction == "First Ones"
+    ]
+    return bool(dreaded and not unit.markers.away) and any(
+        field.ranges(each)[dreaded].min() <= DREAD for each in unit.troopers
+    )
+
+
+def passes_activation(now: Now, unit: Unit, purpose: str) -> Procedure[bool]:
+    needs = need_of(Battlefield.of(now), unit).number
+    die = yield from take_a_test(now, "activation", f"{unit.label} {purpose}", unit.leader, needs)
+    yield Note(text=f"{unit.label} rolls {die} {purpose}, needing {needs}+.")
+    return die >= needs
+
+
+def holds_its_nerve(now: Now, unit: Unit) -> Procedure[bool]:
+    needs = min(unit.leader.training.activation + _is_in_dread(Battlefield.of(now), unit), 6)
+    dice = 1 + (unit.leader.has("brave") or unit.has("brave"))
+    die = yield from take_a_test(
+        now,
+        "morale",
+        f"{unit.label}'s morale",
+        unit.leader,
+        needs,
+        dice=dice,
+        is_worth_a_point=lambda each: not commands_others(each),
+    )
+    yield Note(text=f"{unit.label}'s morale: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.")
+    return die >= needs
+
+
+def recover(now: Now, unit_id: str) -> Iterator[Fact]:
+    """What an activation roll ends, pass or fail. A unit that is aboard has nothing to recover from."""
+    field = Battlefield.of(now)
+    for unit in (each for each in field.still_in_play([unit_id]) if not each.markers.away):
+        yield from [Note(text=f"Stand {unit.label}'s suppressed figures up.")] * bool(unit.down)
+        yield from [unit.set(on_guard=False, aiming=False)] * (unit.markers.on_guard or unit.markers.aiming)
+        for each in unit.troopers:
+            profile = each.profile
+            damage = [effect for effect in profile.damage if effect != "stunned"]
+            fresh = {"suppressed": False, "pinned": 0, "moved": False, "crew_hits": 0}
+            stale: dict[str, object] = {name: value for name, value in fresh.items() if getattr(profile, name)}
+            stale |= {"damage": damage} if "stunned" in profile.damage else {}
+            yield from [each.set("", **stale)] * bool(stale)

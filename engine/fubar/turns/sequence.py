@@ -1,0 +1,52 @@
+"""Which step comes next, from setting up to the result."""
+
+from collections.abc import Callable
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.moving.crashes import fall_out_of_the_sky
+from engine.fubar.muster.deployment import deploy
+from engine.fubar.muster.scenario import is_decided, judge_the_battle
+from engine.fubar.muster.setting_up import muster, set_up
+from engine.fubar.progress import Progress, Stage
+from engine.fubar.turns.command import leaves, left_alone
+from engine.fubar.turns.initiative import fight_what_is_left, open_a_turn, play_on
+from engine.fubar.turns.transports import bail_out
+from engine.play.asks import Procedure
+from engine.play.facts import advance
+from engine.play.game import Now
+from engine.squads.arrivals import stranded
+from engine.squads.ending import the_end
+
+
+def _close_a_turn(now: Now) -> Procedure[None]:
+    yield advance(stage="initiative")
+    if Progress.of(now()).round >= Battlefield.of(now).options.turns:
+        yield from judge_the_battle(now)
+
+
+STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
+    "setup": set_up,
+    "muster": muster,
+    "deploy": deploy,
+    "initiative": open_a_turn,
+    "close combat": fight_what_is_left,
+    "activations": play_on,
+    "closing": _close_a_turn,
+}
+
+
+def next_step(now: Now) -> Procedure[None]:
+    field, progress = Battlefield.of(now), Progress.of(now())
+    falling = [each for each in field.troopers if each.altitude and "immobilised" in each.profile.damage]
+    if passengers := stranded(field):
+        yield from bail_out(now, passengers[0])
+    elif falling:
+        yield from fall_out_of_the_sky(now, falling[0])
+    elif not progress.active and (alone := left_alone(field)):
+        yield from leaves(alone[0], alone[0].lead)
+    elif progress.result:
+        yield from the_end(progress.result, progress.verdict, "Play one more turn" * (not is_decided(field)))
+    elif progress.round and is_decided(field):
+        yield from judge_the_battle(now)
+    else:
+        yield from STAGES[progress.stage](now)

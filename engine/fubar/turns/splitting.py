@@ -1,0 +1,40 @@
+"""Giving some of a unit's weapons a target of their own."""
+
+from engine.fubar.firing.plans import Wishes
+from engine.fubar.firing.shot import Shot
+from engine.fubar.turns.trial import Trial
+from engine.play.asks import Choose, Menu, Option, Procedure
+from engine.play.wording import counted
+from engine.table.grouping import grouped
+
+
+def split_fire(trial: Trial, wishes: Wishes) -> Procedure[Wishes]:
+    field, unit = trial.after, trial.moved
+    free = [(each, arm) for each in unit.troopers for arm in each.profile.arms if (each.id, arm.slot) not in wishes]
+    groups = {str(number): each for number, each in enumerate(grouped(free, lambda pair: pair[1].weapon))}
+    options = [
+        Option(
+            key=key,
+            label=f"{len(each)} x " * (len(each) > 1) + each[0][1].weapon.name,
+            detail=each[0][1].weapon.summary,
+        )
+        for key, each in groups.items()
+    ]
+    options += [Option(key="clear", label="All at one target again")] * bool(wishes)
+    back = Option(key="back", label="Back", rank="main")
+    key = yield from Choose(
+        key="weapons", prompt="Which weapons?", hint="The rest fire at the unit's target.", options=(*options, back)
+    )
+    if key not in groups:
+        return {} if key == "clear" else wishes
+    alike, targets = groups[key], Menu[str | None]()
+    for enemy in field.enemies(unit):
+        if trial.is_blind or any(Shot(field, each, arm, enemy, field.aspect(each, enemy)).worth for each, arm in alike):
+            targets.add(enemy.id, f"unit:{enemy.id}", enemy.label)
+    targets.add(None, "hold", "They hold their fire")
+    target = targets[(yield from Choose(key="target", prompt="At whom?", options=targets.options))]
+    numbers = tuple(Option(key=str(each), label=counted(each, "weapon")) for each in range(1, len(alike) + 1))
+    count = int((yield from Choose(key="how many", prompt="How many?", options=numbers))) if len(alike) > 1 else 1
+    if enemy_unit := field.get(target):
+        alike.sort(key=lambda pair: -Shot(field, pair[0], pair[1], enemy_unit, field.aspect(pair[0], enemy_unit)).worth)
+    return {**wishes, **{(each.id, arm.slot): target for each, arm in alike[:count]}}

@@ -1,0 +1,85 @@
+"""Passengers and pilots, and a flyer's height (Vehicles)."""
+
+from collections.abc import Iterator
+
+from engine.fubar.battlefield import COHESION, Battlefield
+from engine.fubar.firing.shot import Hit
+from engine.fubar.melee.fight import cut_down
+from engine.fubar.orders import Action, Orders
+from engine.fubar.troops.levels import CLIMBS
+from engine.fubar.troops.units import Unit
+from engine.play.asks import Procedure
+from engine.play.facts import Fact
+from engine.play.game import Now
+from engine.play.wording import inches
+from engine.squads.arrivals import come_on, last_seen, leave_the_table, put_out
+from engine.squads.hulls import hatch
+
+STEP = 4
+"""Of a climb or a descent."""
+CEILING = 24
+
+
+def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
+    """A character takes no place, and a pilot on his own can always take the controls."""
+    if not vehicle.is_a_vehicle or unit.is_a_vehicle or unit.has("mounted") or field.are_foes(unit, vehicle):
+        return False
+    squads = sum(not each.is_a_character for each in (*field.passengers(vehicle), unit))
+    return (len(unit) == 1 and unit.lead.has("pilot")) or 0 < vehicle.lead.profile.squads >= squads
+
+
+def lifts_for(field: Battlefield, unit: Unit) -> list[Unit]:
+    near = field.friends(unit, COHESION) if not unit.down else []
+    return [each for each in near if has_room(field, each, unit) and not each.is_airborne]
+
+
+def boards(unit: Unit, vehicle: Unit) -> Iterator[Fact]:
+    yield unit.set(hiding=False, sneaking=False, on_guard=False)
+    yield from leave_the_table(unit, "aboard", f"{unit.label} boards {vehicle.label}.", transport=vehicle.id)
+
+
+def embark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    for vehicle in Battlefield.of(now).still_in_play([orders.target or ""]):
+        yield from boards(unit, vehicle)
+
+
+def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    field = Battlefield.of(now)
+    for vehicle in field.still_in_play([unit.markers.transport or ""]):
+        yield from come_on(field, unit, hatch(vehicle.lead), f"{unit.label} gets out of {vehicle.label}.")
+        yield from put_out(f"Put {unit.label} on the table, where shown.", orders.reasons)
+
+
+def bail_out(now: Now, unit: Unit) -> Procedure[None]:
+    """Each takes one hit, and cannot be suppressed by it."""
+    yield from come_on(Battlefield.of(now), unit, last_seen(now(), unit), f"{unit.label} bails out.")
+    yield from cut_down(now, unit.id, [Hit()] * unit.strength)
+    yield from put_out(f"Put {unit.label} on the table, where shown.") if Battlefield.of(now).get(unit.id) else ()
+
+
+def altitudes_for(unit: Unit) -> dict[Action, float]:
+    """Those that a flyer could go to now. It cannot land after more than half its speed."""
+    flyer, markers = unit.lead, unit.markers
+    room = min(CLIMBS[flyer.profile.weight] - markers.climbed, STEP)
+    if flyer.chassis != "flyer" or room <= 0 or "immobilised" in flyer.profile.damage:
+        return {}
+    heights: dict[Action, float] = {
+        "climb": min(flyer.altitude + room, CEILING),
+        "descend": max(flyer.altitude - room, 0),
+    }
+    return {
+        way: height for way, height in heights.items() if height != flyer.altitude and (height or markers.moves < 2)
+    }
+
+
+def change_altitude(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    old = unit.lead.altitude
+    if (new := altitudes_for(unit).get(orders.actions[0])) is not None:
+        deed = (
+            "lands"
+            if not new
+            else f"{'takes off' if not old else 'climbs' if new > old else 'descends'} to {inches(new)}"
+        )
+        touches = unit.markers.has_touched_the_ground or not (old and new)
+        yield unit.lead.set(f"{unit.label} {deed}.", altitude=new)
+        yield unit.set(climbed=unit.markers.climbed + abs(new - old), has_touched_the_ground=touches)

@@ -1,0 +1,87 @@
+"""What a move that is being tried takes, and what is wrong with it."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.fubar.battlefield import Battlefield
+from engine.fubar.moving.paces import free_to_move, moves_for, moves_left, pace
+from engine.fubar.troops.units import Unit
+from engine.play.marks import Mark
+from engine.play.wording import counted, inches
+from engine.squads.marks import gaps, trails
+from engine.squads.trips import LEEWAY, Trip, facts_of, longest
+
+
+class Trial:
+    def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip]) -> None:
+        self.field, self.unit, self.trips = field, unit, tuple(trips)
+        self.after = field.after(facts_of(trips)) if trips else field
+        self.moved = self.after.get(unit.id) or unit
+        self.is_blind = field.options.declare_first
+        """Nothing may give a distance away."""
+        self.moves = bool(trips) if self.is_blind else min(moves_for(field, trips), unit.markers.actions)
+        self._most = moves_left(unit) * self.may_move
+
+    @property
+    def may_move(self) -> bool:
+        markers = self.unit.markers
+        return not (markers.away or markers.must_charge or markers.is_a_second_roll or self.field.opponents(self.unit))
+
+    @property
+    def heading(self) -> str:
+        unit, markers = self.unit, self.unit.markers
+        if self.trips:
+            return f"{unit.label} has moved{'' if self.is_blind else f' {inches(longest(self.trips))}'}."
+        states = {
+            f"{unit.label} is aboard.": markers.away,
+            f"{unit.label} is in close combat.": self.field.opponents(unit),
+            f"{unit.label} must charge.": markers.must_charge,
+            f"{unit.label} may go On Guard or charge.": markers.is_a_second_roll,
+        }
+        return next(
+            (words for words, is_so in states.items() if is_so),
+            f"{unit.label} has {counted(markers.actions, 'action')}.",
+        )
+
+    @property
+    def hint(self) -> str:
+        if not self._most:
+            return ""
+        if any(trip.is_slowed for trip in self.trips):
+            return (
+                "That is at half speed." if self.unit.is_a_vehicle else 'That is difficult ground, which takes D6" off.'
+            )
+        one, all_ = (inches(pace(self.field, self.unit.lead, moves).clear) for moves in (1, self._most))
+        if self.trips and not self.is_blind:
+            return f"That takes {counted(self.moves, 'action')}."
+        return (
+            f"Move it up to {one} with one action{f', or {all_} with both' * (self._most > 1)}, or act where it stands."
+        )
+
+    def warnings(self) -> Iterator[str]:
+        field, unit = self.field, self.moved
+        free = {each.id for each in free_to_move(self.unit) if self._most}
+        for trip in self.trips:
+            yield from trip.warnings
+            if trip.figure not in free:
+                yield f"{field.trooper(trip.figure).label} cannot move now."
+            elif trip in self._too_far:
+                reach = pace(field, field.trooper(trip.figure), self._most)
+                limit = inches(reach.rough if trip.is_slowed else reach.clear)
+                yield f"{field.trooper(trip.figure).label} has gone {inches(trip.cost)}, and can go {limit}."
+        if self.trips and not self.is_blind and (strays := self.after.strays(unit)):
+            yield f"Out of cohesion, for -1 each to activate: {counted(len(strays), 'figure')}."
+        nearest = min((self.after.apart(unit, each) for each in self.after.enemies(unit)), default=9)
+        if self.trips and not unit.is_a_vehicle and nearest < field.separation - LEEWAY:
+            yield "Only a charge goes into contact."
+
+    def marks(self) -> Iterator[Mark]:
+        if self.is_blind:
+            yield from (trip.trail(role="allowed") for trip in self.trips)
+        else:
+            yield from trails(self.trips, self._too_far)
+            yield from gaps(self.after, [self.moved])
+
+    @property
+    def _too_far(self) -> list[Trip]:
+        paces = ((trip, pace(self.field, self.field.trooper(trip.figure), self._most)) for trip in self.trips)
+        return [trip for trip, reach in paces if not (self.is_blind or reach.allows(trip))]

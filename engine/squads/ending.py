@@ -1,0 +1,13 @@
+"""What is on offer once a battle is over."""
+
+from engine.play.asks import Choose, Option, Procedure, unless_edited
+from engine.play.facts import advance
+from engine.play.sides import RESULTS
+
+
+def the_end(result: str, verdict: tuple[str, ...], go_on: str) -> Procedure[None]:
+    """`go_on` is the label for playing on, if that can be done."""
+    new = Option(key="new", label="New battle", form="new-battle", rank="main")
+    options = (new, Option(key="on", label=go_on, rank="more")) if go_on else (new,)
+    if (yield from unless_edited(Choose(key="over", prompt=RESULTS[result], reasons=verdict, options=options))):
+        yield advance("The battle goes on.", result=None, verdict=[])
