@@ -13,7 +13,7 @@ from engine.table.indoors import Storey, storeys_behind_doors
 from engine.table.pieces import Figure
 from engine.table.records import Position
 from engine.table.terrain import Terrain
-from server.reconciler import figure_of, is_astray, is_near
+from server.reconciler import TOPPLED, figure_of, is_astray, is_near
 from server.session import Session
 
 TABS = 1.3
@@ -45,6 +45,7 @@ def chores(session: Session) -> list[Chore]:
         *_out_of_turn(session),
         *_gathered(session, list(_casualties(session)), "Take the {} figures that are crossed out off the table."),
         *_gathered(session, list(_strays(session)), "Move {} figures onto their ghosts."),
+        *_gathered(session, list(_risen(session)), "Stand the {} figures that are marked up again."),
         *_turned(session),
         *_vacancies(session),
         *_terrain(session),
@@ -124,10 +125,20 @@ def _strays(session: Session) -> Iterator[Chore]:
     for figure in session.game.shown.table.figures:
         at = whereabouts(session, figure)
         is_in_contact = at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
-        if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact):
+        is_lying = at and figure.is_suppressed and math.dist(at, figure.position) <= TOPPLED
+        if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact or is_lying):
             leave = Button(label="Leave it", action="drag", fields={"figure": figure.id, "to": at[:2], "level": at[2]})
             marks = Trail.along((at, figure.position), role="forced"), Ghost(figure=figure.id, at=figure.at)
             yield Chore(text=f"Move {figure.label} onto its ghost.", figure=figure.id, marks=marks, buttons=(leave,))
+
+
+def _risen(session: Session) -> Iterator[Chore]:
+    ordered = {ghost.figure for ghost in session.game.ask.ghosts}
+    for figure in (each for each in session.game.shown.table.figures if not (each.is_suppressed or each.id in ordered)):
+        if figure.miniature in session.reconciler.laid_down and not session.is_watching(figure):
+            yield Chore(
+                text=f"Stand {figure.label} up.", figure=figure.id, marks=(Ghost(figure=figure.id, at=figure.at),)
+            )
 
 
 def _turned(session: Session) -> Iterator[Chore]:
@@ -192,7 +203,7 @@ def _newcomers(session: Session) -> Iterator[Chore]:
 
 def _vanished(session: Session) -> Iterator[Chore]:
     table, ask = session.game.shown.table, session.game.ask
-    for figure in table.figures:
+    for figure in (each for each in table.figures if each.miniature not in session.reconciler.laid_down):
         miniature = session.miniatures.get(figure.miniature or "")
         at = session.reconciler.whereabouts.get(figure.id)
         if not (miniature and at and not miniature.extras["seen"] and is_near(miniature.position, at)):

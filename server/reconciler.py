@@ -25,6 +25,8 @@ ON_THE_GHOST = 0.5
 TAKES_A_GHOST = 0.9
 """For a spare miniature. Ghosts stand nearly 2" apart, so it cannot be mistaken for its neighbour's."""
 TERRAIN_SHIFT = 0.1
+TOPPLED = 1.25
+"""How far being laid down, or stood up again, may shift a miniature."""
 
 
 class Reconciler:
@@ -34,6 +36,8 @@ class Reconciler:
         self._terrain: dict[str, Terrain] = {}
         self.whereabouts: dict[str, Position] = {}
         """Where each figure's miniature is taken to be, which lags behind when the game moves the figure."""
+        self.laid_down: set[str] = set()
+        """The miniatures that went out of view, or shifted, while their figures were suppressed."""
         self.is_hands_off = False
         """While a paused battle is checked, what has shifted is only noted, for the player to put back or accept."""
         self.carried_on_at = 0
@@ -44,6 +48,7 @@ class Reconciler:
         changes = list(self._terrain_changes(seen))
         facts: list[Add | Set] = [] if self.is_hands_off else changes
         put_down = []
+        self.laid_down |= {each.id for each in seen.figures if self._is_being_laid_down(each)}
         for miniature in (each for each in seen.figures if each.extras["seen"]):
             before, self._miniatures[miniature.id] = self._miniatures.get(miniature.id), miniature
             if before is None or _has_moved(before, miniature):
@@ -64,9 +69,12 @@ class Reconciler:
             ):
                 self._follow(figure, miniature, before)
         for miniature in () if self.is_hands_off else seen.figures:
-            if miniature.extras["lifted"] and (figure := figure_of(game.state.table, miniature.id)):
+            is_gone = miniature.extras["lifted"] and miniature.id not in self.laid_down
+            if is_gone and (figure := figure_of(game.state.table, miniature.id)):
                 self.fell_instead(figure, seen)
         self._note_whereabouts(seen)
+        suppressed = {figure.miniature for figure in game.state.table.figures if figure.is_suppressed}
+        self.laid_down -= {each.id for each in seen.figures if each.extras["seen"]} - suppressed
 
     def fell_instead(self, figure: Figure, seen: Table | None) -> bool:
         """If its like is a casualty that is still to be taken off, that one's miniature stands for it from now on."""
@@ -189,7 +197,7 @@ class Reconciler:
         for figure in state.removed:
             miniature = miniatures.get(figure.miniature or "")
             if miniature and (
-                miniature.extras["lifted"]
+                (miniature.extras["lifted"] and miniature.id not in self.laid_down)
                 or not is_near(miniature.position, self.whereabouts.get(figure.id, miniature.position))
             ):
                 self.whereabouts.pop(figure.id, None)
@@ -197,6 +205,9 @@ class Reconciler:
     def _follow(self, figure: Figure, miniature: Figure, before: Figure | None) -> None:
         was_astray = before is None or not is_near(before.position, figure.position)
         if was_astray and is_near(miniature.position, figure.position) and not self._is_ordered_to(figure, miniature):
+            return
+        has_toppled = miniature.id in self.laid_down and math.dist(miniature.at, figure.at) <= TOPPLED
+        if has_toppled and not self._is_ordered_to(figure, miniature):
             return
         # What was moved while nobody was looking is shown, to be put back or left. It is not taken for a move.
         if before or self._rules.standing(self._game.state).round == 0:
@@ -208,6 +219,11 @@ class Reconciler:
                     uncertainty=miniature.uncertainty,
                 )
             )
+
+    def _is_being_laid_down(self, miniature: Figure) -> bool:
+        figure, before = figure_of(self._game.state.table, miniature.id), self._miniatures.get(miniature.id)
+        has_changed = not miniature.extras["seen"] or (before is not None and _has_moved(before, miniature))
+        return bool(figure and figure.is_suppressed and has_changed)
 
     def _is_ordered_to(self, figure: Figure, miniature: Figure) -> bool:
         ghost = self._game.ask.ghost_of(figure.id)

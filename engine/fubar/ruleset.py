@@ -10,7 +10,6 @@ from engine.fubar.audit import audit
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.damage import destroyed
 from engine.fubar.firing.measuring import measurement
-from engine.fubar.ground.grades import grade_of
 from engine.fubar.muster.recruiting import raise_an_army
 from engine.fubar.muster.setting_up import BOOK
 from engine.fubar.options import Options
@@ -39,7 +38,7 @@ ACTION_WORDS: dict[Action, str] = {"shoot": "fire", "charge": "melee", "move": "
 class Fubar:
     name = "fubar"
     title = "FUBAR"
-    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields, "cover"})
+    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields})
     options: type[BaseModel] = Options
     forms: Mapping[str, Paperwork] = FORMS
 
@@ -117,11 +116,9 @@ class Fubar:
 
 
 def _from_a_file(table: Table) -> Battlefield:
-    """Refuses units that contradict their figures, and cover of no known grade."""
+    """Refuses units that contradict their figures or their armies."""
     field = Battlefield.on(table)
     check_units(field)
     for unit in (each for each in field.forces() if SIDE_OF[each.army] != each.side):
         raise InputError(f"the unit {unit.id!r} is in the {unit.army} army, which is on the other side")
-    for piece in table.terrain:
-        grade_of(piece)
     return field

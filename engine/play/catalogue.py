@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from importlib.resources import files
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
@@ -35,8 +35,12 @@ def entries_of(model: type[Entry], rows: Mapping[str, Any]) -> list[Entry]:
     return [model(name=name, **row) for name, row in rows.items()]
 
 
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
 def spelling(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
+    return _letters(name).removesuffix("s")
 
 
 class Catalogue(Generic[Entry]):
@@ -77,6 +81,9 @@ class Chart(Catalogue[Rolled]):
         return self.at((yield from one_die(self._kind, f"The {self._kind} table", sides=100)))
 
 
-def one_of(kind: str, names: Iterable[str], name: str) -> str:
-    """As it is spelt among those names."""
-    return Catalogue(kind, (Listed(name=each) for each in names))[name].name
+def one_of(kind: str, names: Collection[str], name: str) -> str:
+    """As it is spelt among those names, of which the likest is taken."""
+    for simplified in (str, _letters, spelling):
+        if found := next((each for each in names if simplified(each) == simplified(name)), None):
+            return found
+    raise InputError(f"unknown {kind} {name[:80]!r}; {suggestion(name[:80], names)}")

@@ -91,7 +91,7 @@ class Paperwork(NamedTuple):
     """It may raise a pydantic ValidationError."""
     delete: Callable[[Desk], Filing] | None = None
     tally: Callable[[Desk, Values], tuple[str, ...]] | None = None
-    printout: Callable[[Desk], Printout] | None = None
+    printout: Callable[[Desk, Values], Printout] | None = None
 
 
 def asked(

@@ -30,10 +30,11 @@ class March:
         goal: Stances | None = None,
         contacts: Sequence[Stances] = (),
         may_stop: Callable[[Stances], Bools] = lambda places: np.ones(len(places), dtype=bool),
+        link: float | None = None,
     ) -> None:
         """`contacts` are the places that touch the figures that it may attack."""
         self._troopers: list[Soldier] = list(movers)
-        self._link, self._separation = field.link, field.separation
+        self._link, self._separation = link or field.link, field.separation
         self._company = [each.stance for each in field.unit_of(self._troopers[0]).troopers if each not in movers]
         self._manoeuvre = Manoeuvre([*movers.values()], may_stop, goal, Stances.joined(contacts) if contacts else None)
         self.places, self.is_in_contact = self._manoeuvre.places, self._manoeuvre.is_special

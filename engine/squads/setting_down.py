@@ -40,7 +40,7 @@ def set_down(field: Field, troopers: Sequence[Soldier], at: Point | Floats, wort
     if lead.is_a_vehicle:
         places = _park(field, lead, others, point, judged)
     else:
-        berths = [(each.stance, 2 * field.separation * (each.side != lead.side)) for each in others]
+        berths = [(field.scene.stance(each.figure), 2 * field.separation * (each.side != lead.side)) for each in others]
         nowhere = lead.stance.elsewhere(np.array([[-99.0, -99]]), np.zeros(1))
         company = [each.stance for each in others if each.unit == lead.unit]
         surveyor = Surveyor(field.standing_room(lead), field.table.size, nowhere, berths)

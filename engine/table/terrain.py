@@ -10,6 +10,7 @@ from engine.table.records import AnyCase, Height, InputError, Name, Point, Recor
 
 Kind = Literal["linear", "area", "field", "individual", "block", "interior"]
 
+Grade = Literal["none", "soft", "moderate", "hard"]
 USUAL_HEIGHTS = {"linear": 0.75, "area": 3, "field": 0, "individual": 1.25, "block": 2, "interior": 3}
 MOST_OUTLINE_POINTS = 200
 ON_THE_OUTLINE = 0.25
@@ -45,6 +46,8 @@ class Terrain(Record):
     difficult: bool = False
     impassable: bool = False
     climbable: bool = True
+    cover: Annotated[Grade, AnyCase] | None = None
+    """For a game that has grades of it."""
     crest: Annotated[tuple[Point, ...], Field(max_length=MOST_OUTLINE_POINTS)] = ()
     ladders: Annotated[tuple[Point, ...], Field(max_length=20)] = ()
     openings: Annotated[tuple[Opening, ...], Field(max_length=60)] = ()

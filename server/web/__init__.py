@@ -10,6 +10,7 @@ from server.session import StaleError
 from server.storage.database import DamagedError, StorageError
 from server.web.api import api
 from server.web.events import events
+from server.web.forms_api import forms_api
 from server.web.gate import Door, admit, hand_over, visitor
 from server.web.household_api import household_api
 from server.web.library_api import library_api
@@ -41,6 +42,7 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
         pairing(register),
         pages(workshop),
         api(session),
+        forms_api(workshop),
         events(session),
         workshop_api(workshop),
         library_api(Library(workshop)),

@@ -72,12 +72,6 @@ def api(session: Session) -> Blueprint:
             ask = session.game.ask
         return {"marks": views.dumped(ask.backdrop())}
 
-    @routes.get("/forms/<name>")
-    def form(name: str) -> views.Json:
-        with session.changed:
-            desk = session.desk(request.args.get("subject"))
-        return session.paperwork(name).form(desk).model_dump()
-
     @routes.get("/picture.jpg")
     def picture() -> Response:
         return picture_response(_whole_table(*session.sighting or abort(404, "the camera has not given a picture yet")))

@@ -151,18 +151,21 @@ def _draw_footer(canvas: Canvas, paper: Paper, purpose: str) -> None:
         write(canvas, Words(text, (width / 2, y - 8.5 - 3.6 * line), 2.7, width - 2 * MARGIN))
 
 
+def printable(text: str) -> str:
+    return "".join(letter if ord(letter) in font().face.charToGlyph else "?" for letter in text)
+
+
 def write(canvas: Canvas, words: Words) -> None:
-    font = _font()
-    text = "".join(letter if ord(letter) in font.face.charToGlyph else "?" for letter in words.text)
-    size = float(np.clip(words.width / max(font.stringWidth(text, 1), 1e-9), 0.75 * words.size, words.size))
-    while font.stringWidth(text, size) > words.width + 1e-6 and len(text) > 1:
+    face, text = font(), printable(words.text)
+    size = float(np.clip(words.width / max(face.stringWidth(text, 1), 1e-9), 0.75 * words.size, words.size))
+    while face.stringWidth(text, size) > words.width + 1e-6 and len(text) > 1:
         text = text[:-2] + "…"
-    canvas.setFont(font.fontName, size)
+    canvas.setFont(face.fontName, size)
     canvas.drawCentredString(words.at[0], words.at[1] - 0.36 * size, text)
 
 
 @cache
-def _font() -> TTFont:
+def font() -> TTFont:
     """It comes with ReportLab."""
-    registerFont(font := TTFont("Vera", "Vera.ttf"))
-    return font
+    registerFont(vera := TTFont("Vera", "Vera.ttf"))
+    return vera

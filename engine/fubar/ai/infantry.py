@@ -23,6 +23,8 @@ FIRE, DANGER = 30, 20
 """The worth of an unsaved hit, given and taken, in inches of headway."""
 LEASH = 4
 """What it costs a figure to be an inch too far from the objective that its unit holds."""
+MOST_GIVEN_UP = 3
+"""Inches of headway, for safety, by a unit that is advancing."""
 REMNANT = 3
 SAFE_ENOUGH = 0.4
 """Unsaved hits that it will risk in the open, to move twice."""
@@ -86,7 +88,8 @@ class Foot:
         values: Floats = np.array(
             [fire * ground.fire_of(each) if fire else np.zeros(len(march.places)) for each in self._movers]
         )
-        values -= danger * ground.danger / len(self._unit)
+        risk = danger * ground.danger / len(self._unit)
+        values -= np.minimum(risk, MOST_GIVEN_UP) if headway == 1 else risk
         if self._goal and self._is_holding:
             slack = length(march.places.at - self._goal.objective.at) - HOLDS_WITHIN
             return np.asarray(values - LEASH * np.maximum(slack, 0))
@@ -121,7 +124,7 @@ class Foot:
             gain = FIRE * (fire.worth - (aimed.worth if aimed else 0)) + DANGER * (
                 self._exposure(self._field, self._unit)[0] - danger
             )
-            if gain > 0 or not has_a_shot:
+            if gain > 0 or is_covered or not has_a_shot:
                 how = "from cover" if is_covered else "with one move"
                 why = f"It can {'keep its' if has_a_shot else 'get a'} shot {how}."
                 return _because(replace(fire.orders, trips=trips), why)

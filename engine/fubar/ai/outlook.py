@@ -20,7 +20,7 @@ from engine.table.pieces import Objective
 WORTHWHILE = 0.3
 """Unsaved hits, for a shot to be worth standing still for."""
 ODDS_TO_CHARGE = 1.5
-PER_HIT = 0.4
+PER_HIT = 0.5
 """The share of a vehicle that an unsaved hit is taken to destroy."""
 
 

@@ -9,9 +9,9 @@ from engine.fubar.armies.designs import OWN, Army, Design, Lineup, key_of
 from engine.fubar.armies.points import points_of
 from engine.fubar.armies.rosters import ROSTERS
 from engine.fubar.troops.weapons import WEAPONS, Weapon
-from engine.play.catalogue import Listed, spelling
+from engine.play.catalogue import Listed
 from engine.play.marks import Frozen
-from engine.table.records import InputError
+from engine.table.records import InputError, plain_word
 
 MOST_ENTRIES = 200
 Shelf = Literal["weapons", "figures", "units", "armies"]
@@ -27,8 +27,10 @@ T = TypeVar("T")
 _WEAPONS = {each.name: each for each in WEAPONS} | {k: v for roster in ROSTERS for k, v in roster.own_weapons().items()}
 _DESIGNS = {key: each for roster in ROSTERS for key, each in roster.designs().items()}
 _LINEUPS = {key: each for roster in ROSTERS for key, each in roster.lineups().items()}
-FORMATIONS = {key: each for roster in ROSTERS for key, each in roster.formations().items()}
 READY_MADE = {key: each for roster in ROSTERS for key, each in roster.ready_made().items()}
+FORMATIONS = {key: each.units for key, each in READY_MADE.items()}
+FORMATIONS |= {key: each for roster in ROSTERS for key, each in roster.formations().items()}
+"""Several units that are picked as one."""
 
 
 class Library(Frozen):
@@ -45,7 +47,7 @@ class Library(Frozen):
         was_there = shelves[shelf].pop(old or "", None) is not None
         if new:
             rivals = [*self.figures, *self.units] if shelf in ("figures", "units") else [*getattr(self, shelf)]
-            if spelling(new.name) in (spelling(each) for each in rivals if not (was_there and each == old)):
+            if plain_word(new.name) in (plain_word(each) for each in rivals if not (was_there and each == old)):
                 raise InputError(f"the name {new.name!r} is taken")
             shelves[shelf][new.name] = new
         old_key = key_of(OWN, old or "")
@@ -84,7 +86,7 @@ class Armoury:
     @property
     def units(self) -> list[str]:
         """All that can be put in an army, roster by roster."""
-        keys = [*FORMATIONS, *self.lineups, *(key for key, each in self.designs.items() if each.stands_alone)]
+        keys = [*self.lineups, *(key for key, each in self.designs.items() if each.stands_alone), *FORMATIONS]
         order = [OWN, *(each.name for each in ROSTERS)]
         return [key for roster in order for key in keys if key.startswith(key_of(roster, ""))]
 

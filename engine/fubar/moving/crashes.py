@@ -101,7 +101,7 @@ def _run_down(now: Now, vehicle: Trooper, trip: Trip) -> Procedure[None]:
             yield from cut_down(now, unit.id, [Hit(vehicle)] * len(caught), [each.id for each in caught])
     if vehicle.profile.blows and (left := [each for each in victims if now().table.has(each.id)]):
         pairs = [(vehicle.id, left[0].id), *((each.id, vehicle.id) for each in left)]
-        yield from exchange(now, pairs, chargers=[vehicle.unit])
+        yield from exchange(now, pairs)
     yield from _step_aside(now, in_the_path)
 
 

@@ -24,6 +24,7 @@ LARGE_OBSTACLE = 1.5
 """A climb of more than this is difficult ground."""
 TARIFF = Tariff(door=0, window=1, free_drop=3, difficult_stretch=1, difficult_extra=0, tallest_climb=LARGE_OBSTACLE)
 MOST_ON_ONE = 6
+LOOSE = 2.5
 
 
 def flies(unit: Unit, trooper: Trooper) -> bool:
@@ -53,13 +54,17 @@ def march_of(
     quarry: Sequence[Unit] = (),
     guess: float = USUAL_LOSS,
 ) -> March:
-    """To walk is to be free to cross difficult ground, and to run is to keep out of it."""
+    """To walk is to be free to cross difficult ground, and to run is to keep out of it.
+
+    With a `quarry` to attack or to flee, they spread out, and wait for none who stay behind.
+    """
     may_touch, paces = [each.id for each in quarry], {each: pace(field, each, moves, guess) for each in troopers}
     movers = {each: Mover(walker(field, each, clear, may_touch), rough) for each, (rough, clear) in paces.items()}
     widest = movers[max(troopers, key=lambda each: each.stance.base.reach)].walker.surveyor
     rings = ((places_round(widest, prey), prey) for unit in quarry for prey in unit.troopers)
     contacts = [places[touching(field.scene, places, prey.stance)] for places, prey in rings if places]
-    return March(field, movers, goal, contacts, partial(_is_a_landing, field.scene, widest.scene))
+    link = None if not quarry else LOOSE if len(troopers) == len(field.unit_of(troopers[0])) else np.inf
+    return March(field, movers, goal, contacts, partial(_is_a_landing, field.scene, widest.scene), link)
 
 
 def way_in(

@@ -42,7 +42,7 @@ def bars(feature: Feature, vehicle: Trooper) -> bool:
 def slows(feature: Feature, vehicle: Trooper) -> bool:
     """Cover and rough ground."""
     piece = feature.piece
-    if vehicle.has("ignores terrain") or piece.marker or vehicle.altitude >= feature.top > 0:
+    if vehicle.has("ignores terrain") or piece.marker or vehicle.altitude >= feature.top > 0 or bars(feature, vehicle):
         return False
     if vehicle.chassis in ("hover", "flyer"):
         return piece.kind == "area" and piece.height > STEPS_OVER["hover"]

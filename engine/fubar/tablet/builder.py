@@ -84,7 +84,7 @@ def _form(shelf: Shelf, desk: Desk) -> Form:
         controls=controls_of(entry, choices),
         can_delete=bool(old),
         tally=tally,
-        can_print=bool(old) and shelf == "armies",
+        can_print=shelf == "armies",
     )
 
 
@@ -123,11 +123,9 @@ def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
     return (f"{weapon_cost(entry)} points, as a figure's main weapon.",) if isinstance(entry, Weapon) else ()
 
 
-def _printout(desk: Desk) -> Printout:
-    """Of a ready-made army too."""
-    armoury = Armoury.of(desk.library)
-    own = Library.model_validate(desk.library).armies.get(desk.subject or "")
-    return roster_of(armoury, own or armoury.armies[one_of("army", armoury.armies, desk.subject or "")])
+def _printout(desk: Desk, values: Values) -> Printout:
+    name = str(values.get("name") or desk.subject or "").strip() or "An army"
+    return roster_of(Armoury.of(desk.library), Army.model_validate(_entry("armies", desk, {**values, "name": name})))
 
 
 BUILDER: dict[str, Paperwork] = {

@@ -5,6 +5,7 @@ from engine.fubar.muster.scenario import tally_in_words
 from engine.fubar.progress import Progress, Stage
 from engine.play.log import Standing
 from engine.play.state import State
+from engine.play.wording import counted
 
 STAGES: dict[Stage, str] = {
     "setup": "Setting up",
@@ -19,14 +20,15 @@ STAGES: dict[Stage, str] = {
 def standing(state: State) -> Standing:
     field, progress = Battlefield.on(state.table), Progress.of(state)
     army = next(iter([*(each.army for each in field.still_in_play(progress.active)), *progress.order]), "Nobody")
+    left = field.options.turns - progress.round
     return Standing(
         round=progress.round,
         phase="Over" if progress.result else STAGES.get(progress.stage) or f"{army} to play",
-        notes=(f"Turn {progress.round}/{field.options.turns}", tally_in_words(field, progress))
+        notes=(f"{counted(left, 'turn')} to come" if left > 0 else "Last turn", tally_in_words(field, progress))
         if progress.round
         else (),
         is_setting_up=progress.stage == "setup",
         result=progress.result,
-        title="FUBAR",
+        title="A battle of FUBAR",
         may_measure=not field.options.declare_first or not progress.round or progress.result is not None,
     )

@@ -1,6 +1,8 @@
 // The sheet that opens over a page, and any form that the server describes.
 
-import { button, byId, html, sentence } from "./dom.js";
+import { button, byId, html, link, sentence } from "./dom.js";
+
+const UNDER = " › ";
 
 const sheet = byId("sheet");
 
@@ -22,7 +24,8 @@ export function grouped(items, draw, attributes) {
 }
 
 // `file` gets the values, or null to delete. A refused form stays open as it was filled in.
-export function openForm(form, file, lead) {
+// `tally` and `printout` take the values too, and give what they come to and the address of their PDF.
+export function openForm(form, file, { lead, tally, printout } = {}) {
   const values = Object.fromEntries(form.controls.map(({ field, value }) => [field, value]));
   const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
   const submit = async (values) => {
@@ -35,13 +38,24 @@ export function openForm(form, file, lead) {
     }
     sheet.inert = false;
   };
-  const control = (each) => drawControl(each, (value) => (values[each.field] = value));
+  const sum = form.tally?.length > 0 && html("p", { class: "tally", role: "status" }, form.tally.join(" "));
+  const print = form.can_print && link("Print", printout(values), { target: "_blank" });
+  const change = async (field, value) => {
+    if (value === values[field]) return;
+    const asked = JSON.stringify(Object.assign(values, { [field]: value }));
+    if (print) print.href = printout(values);
+    const answer = sum && (await tally(values).catch(({ message }) => ({ tally: [sentence(message)] })));
+    if (answer && asked === JSON.stringify(values)) sum.textContent = answer.tally.join(" ");
+  };
+  const control = (each) => drawControl(each, (value) => change(each.field, value));
   const keydown = ({ key, target }) => void (key === "Enter" && target.type === "text" && submit(values));
   openSheet(
     form.title,
     [lead, grouped(form.controls, control, { class: "fields", keydown })],
     [
+      sum,
       complaint,
+      print,
       form.can_delete && button("Delete", () => confirm(`Delete ${form.title}?`) && submit(null)),
       button(form.button, () => submit(values), { class: "main" }),
     ],
@@ -62,29 +76,66 @@ export function drawControl(control, set) {
   );
 }
 
-function drawInput({ label, value, choices = [], step }, set) {
+function drawInput({ label, value, choices = [], step, repeats }, set) {
   const input = (attributes, read) => html("input", { ...attributes, input: ({ target }) => set(read(target)) });
-  if (Array.isArray(value)) return drawList(label, [...value], choices, set);
+  if (Array.isArray(value)) return drawList(label, value, choices, repeats, set);
   if (typeof value === "boolean") return input({ type: "checkbox", checked: value ? "" : null }, (box) => box.checked);
   if (typeof value === "number") return input({ type: "number", value, step }, (box) => box.value);
   if (choices.length === 0) return input({ type: "text", value, maxlength: 80 }, (box) => box.value);
-  const options = choices.map((choice) => html("option", { selected: choice === value ? "" : null }, choice));
-  return html("select", { change: ({ target }) => set(choices[target.selectedIndex]) }, options);
+  return html("select", { change: ({ target }) => set(target.value) }, drawChoices(choices, value));
 }
 
-function drawList(label, picked, choices, set) {
+const headingOf = (choice) => (choice.includes(UNDER) ? choice.split(UNDER)[0] : "");
+const itemOf = (choice) => choice.slice(headingOf(choice) ? headingOf(choice).length + UNDER.length : 0);
+
+// A choice that is picked shows its heading too, as the list is then closed.
+function drawChoices(choices, picked) {
+  const option = (choice) =>
+    html(
+      "option",
+      { value: choice, selected: choice === picked ? "" : null },
+      picked === undefined ? itemOf(choice) : choice,
+    );
+  return [...new Set(choices.map(headingOf))].map((label) => {
+    const options = choices.filter((choice) => headingOf(choice) === label).map(option);
+    return label ? html("optgroup", { label }, options) : options;
+  });
+}
+
+function drawList(label, first, choices, repeats, set) {
   const list = html("div", { class: "row list" });
-  const change = (edit) => {
-    edit();
-    set(picked);
-    const chip = (name, index) => button(`${name} ✕`, () => change(() => picked.splice(index, 1)));
-    const add = ({ target }) => change(() => picked.push(choices[target.selectedIndex - 1]));
-    const options = ["Add…", ...choices].map((choice) => html("option", {}, choice));
+  const draw = (picked) => {
+    const change = (next) => {
+      set(next);
+      draw(next);
+    };
+    const without = (index) => () => change(picked.filter((_, other) => other !== index));
+    const counter = (name) =>
+      html(
+        "div",
+        { class: "row counter" },
+        html(
+          "span",
+          {},
+          `${picked.filter((each) => each === name).length} × ${itemOf(name)}`,
+          html("small", {}, headingOf(name)),
+        ),
+        button("−", without(picked.lastIndexOf(name)), { "aria-label": `One less ${itemOf(name)}` }),
+        button("+", () => change([...picked, name]), { "aria-label": `One more ${itemOf(name)}` }),
+      );
+    const add = ({ target }) => change([...picked, target.value]);
     list.replaceChildren(
-      ...picked.map(chip),
-      html("select", { "aria-label": `Add to ${label}`, change: add }, options),
+      ...(repeats
+        ? [...new Set(picked)].map(counter)
+        : picked.map((name, index) => button(`${name} ✕`, without(index)))),
+      html(
+        "select",
+        { "aria-label": `Add to ${label}`, change: add },
+        html("option", {}, "Add…"),
+        drawChoices(choices),
+      ),
     );
   };
-  change(() => {});
+  draw(first);
   return list;
 }

@@ -70,7 +70,7 @@ export function notesOn(figure, badges) {
   return [
     height,
     ...badges,
-    figure.seen === false && figure.miniature && (figure.lifted ? "lifted off" : "not seen"),
+    figure.seen === false && figure.miniature && !figure.suppressed && (figure.lifted ? "lifted off" : "not seen"),
   ].filter(Boolean);
 }
 
@@ -134,13 +134,17 @@ export function drawFigures(plan, layer, { table, badges, captions, selected, ac
     const reach = reachOf(figure);
     const notes = notesOn(figure, badges[figure.id]);
     element.style.transform = `translate(${x}px, ${y}px)`;
-    element.setAttribute("aria-label", [labelOf(figure), figure.side, ...notes].join(", "));
+    element.setAttribute(
+      "aria-label",
+      [labelOf(figure), figure.side, ...(figure.suppressed ? ["suppressed"] : []), ...notes].join(", "),
+    );
     element.setAttribute(
       "class",
       classes(
         "figure",
         figure.side,
         figure.seen === false && "unseen",
+        figure.suppressed && "suppressed",
         figure.id === selected && "selected",
         figure.id === acting && "acting",
         ready.includes(figure.id) && "ready",
@@ -154,6 +158,7 @@ export function drawFigures(plan, layer, { table, badges, captions, selected, ac
       plan.base(figure, { class: "base" }),
       ...(figure.side === "enemy" ? drawSpikes(plan, figure) : []),
       ...(Array.isArray(figure.base_mm) && figure.unit ? [drawNose(plan, figure)] : []),
+      ...(figure.suppressed ? [svg("path", { class: "lying", d: `M${-1.3 * reach} 0H${1.3 * reach}` })] : []),
       plan.text([0, 0], figure.sign ?? "", { class: "haloed sign", size: Math.min(0.9, reach / plan.fontSize) }),
       plan.text(line(0), captionOf(figure) ?? "", { class: "haloed name" }),
       plan.text(line(captionOf(figure) ? 1 : 0), footnote(figure), { size: 0.8 }),

@@ -70,6 +70,11 @@ export const backdrop = () => request("/api/backdrop");
 
 export const form = (name, subject) => request(`/api/forms/${name}?${new URLSearchParams(subject ? { subject } : {})}`);
 
+export const tally = (name, draft) => post(`/api/forms/${name}/tally`, draft);
+
+export const printout = (name, draft) =>
+  `/api/forms/${name}/printout.pdf?${new URLSearchParams({ draft: JSON.stringify(draft) })}`;
+
 // After a tablet has slept, its stream can look open and be dead. So silence reopens it, as does waking.
 export function listen(onView, onConnection) {
   let source = null;

@@ -9,7 +9,8 @@ from engine.play.dice import roll_through
 from engine.play.facts import Move
 from engine.play.state import State
 from engine.tactics.battlefield import Battlefield
-from tests.platoons import RULES, Battle, field_of, loner, order, squad, vehicle
+from tests.platoons import RULES, Battle, order, vehicle
+from tests.scripts import field_of, loner, squad
 from tests.tables import box, footprint, piece, random_table
 
 BLUE = squad("blue", 10, 5, 2)

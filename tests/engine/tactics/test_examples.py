@@ -10,7 +10,8 @@ from engine.tactics.muster.enemy_table import Strengths, encounter
 from engine.tactics.muster.recruiting import points_of, unit_count
 from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.morale import morale
-from tests.platoons import Battle, field_of, loner, measure, north, squad, vehicle
+from tests.platoons import Battle, measure, vehicle
+from tests.scripts import field_of, loner, north, squad
 from tests.tables import RADIUS, box, piece
 
 

@@ -6,7 +6,8 @@ import math
 import pytest
 
 from engine.table.records import InputError
-from tests.platoons import RULES, Battle, field_of, loner, measure, north, squad, vehicle
+from tests.platoons import RULES, Battle, measure, vehicle
+from tests.scripts import field_of, loner, north, squad
 from tests.tables import box, opening, piece
 
 BLUE = loner("blue", 10, 5)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.platoons import Battle, loner, measure, squad, vehicle
+from tests.platoons import Battle, measure, vehicle
+from tests.scripts import loner, squad
 from tests.tables import box, opening, piece
 
 WALL = piece("linear", box(0, 7, 48, 7.3), id="wall", height=0.5)

@@ -13,7 +13,8 @@ from engine.tactics.muster.recruiting import FORCES, SPECIES, TEMPLATES, points_
 from engine.tactics.muster.tally import count_of, kinds_of, roll_call
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.weapons import WEAPONS
-from tests.platoons import RULES, Battle, loner, squad, vehicle
+from tests.platoons import RULES, Battle, vehicle
+from tests.scripts import loner, squad
 from tests.tables import box, footprint, piece
 
 

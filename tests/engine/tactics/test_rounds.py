@@ -3,7 +3,8 @@
 import pytest
 
 from engine.play.facts import Remove, Set
-from tests.platoons import Battle, loner, north, squad, vehicle
+from tests.platoons import Battle, vehicle
+from tests.scripts import loner, north, squad
 from tests.tables import box, piece
 
 

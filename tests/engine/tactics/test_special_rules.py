@@ -10,7 +10,8 @@ from engine.tactics.troops.abilities import ABILITIES, Ability
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.weapons import Trait, Weapon
 from engine.tactics.turns.morale import morale
-from tests.platoons import Battle, loner, measure, north, order, squad, vehicle
+from tests.platoons import Battle, measure, order, vehicle
+from tests.scripts import loner, north, squad
 from tests.tables import box, piece
 
 WALL = piece("linear", box(2, 7, 20, 7.3), id="wall")

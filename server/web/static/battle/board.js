@@ -121,7 +121,8 @@ export class Board {
       plan.at(
         ends[1],
         carried && plan.base(carried, { class: "carried" }),
-        plan.text([0, -50 * plan.pixel], `${distance(...ends).toFixed(1)}"`, { size: 1.3 }),
+        this.#shown.live?.standing.may_measure !== false &&
+          plan.text([0, -50 * plan.pixel], `${distance(...ends).toFixed(1)}"`, { size: 1.3 }),
       ),
     );
   }

@@ -71,7 +71,10 @@ const on = {
   },
   openForm(form, subject) {
     const file = (values) => on.file({ form, subject, values });
-    if (form !== "new-battle") server.form(form, subject).then((blank) => openForm(blank, file), notify);
+    const tally = (values) => server.tally(form, { subject, values });
+    const printout = (values) => server.printout(form, { subject, values });
+    if (form !== "new-battle")
+      server.form(form, subject).then((blank) => openForm(blank, file, { tally, printout }), notify);
     else if (page.live.standing.result || confirm("Start a new battle? This one stays in the library."))
       on.act("new-battle");
   },
@@ -137,6 +140,7 @@ function update(changes) {
   Object.assign(page, changes);
   drawAlert();
   if (!page.live) return;
+  if (!page.live.standing.may_measure) page.tool = null;
   const { live, tool } = page;
   const { table, badges, captions } = live;
   if (!table.figures.some(({ id }) => id === page.selected)) page.selected = null;

@@ -62,8 +62,8 @@ export function drawPanel(page, on) {
         bullets(reasons),
       ],
   );
-  show(byId("tools"), [tool, live.battle], () => [
-    Object.entries(TOOLS).map(([name, label]) =>
+  show(byId("tools"), [tool, live.battle, standing.may_measure], () => [
+    Object.entries(standing.may_measure ? TOOLS : {}).map(([name, label]) =>
       button(label, () => on.pickTool(name), { "aria-pressed": name === tool }),
     ),
     !isSpectator && link("Replay", `/replay/${live.battle}`),

@@ -13,7 +13,7 @@ async function edit(miniature, version) {
   const { id = null, has_picture } = miniature;
   const form = await run("open-miniature", { id }, "Opening…");
   const file = (values) => (values ? attempt("save-miniature", { id, values }) : attempt("delete-miniature", { id }));
-  if (form) openForm(form, file, has_picture && portrait("figure", id, version));
+  if (form) openForm(form, file, { lead: has_picture && portrait("figure", id, version) });
 }
 
 const field = (miniatures) => run("field-miniatures", { ids: miniatures.map(({ id }) => id) });

@@ -69,6 +69,7 @@ export class Draft {
     return {
       ...this.sketch.piece,
       ...{ kind, height, elevation, difficult, impassable, climbable, roof },
+      cover: this.cover,
       name: this.name.trim() || LOOKS[this.look].label.split(/,| or /)[0].toLowerCase(),
       outline: this.outline.map(rounded),
       crest: inside(crest),

@@ -8,6 +8,7 @@ import { drawLook, LOOKS } from "./looks.js";
 
 const MOST_FLOORS = 6;
 const [NARROWEST, LONGEST] = [0.2, 96];
+const GRADES = [["", "as usual for its kind"], ...["none", "soft", "moderate", "hard"].map((grade) => [grade, grade])];
 const TOOLS = {
   corner: ["Corner", "Tap an edge to give it another corner."],
   door: ["Door", "Tap the wall where there is a door."],
@@ -100,6 +101,12 @@ export function drawMeasures({ draft, units, change }) {
       ],
       flag("difficult", "Difficult to cross"),
       flag("impassable", "Impassable"),
+      draft.kind !== "field" &&
+        drawField(
+          "Cover",
+          "Only FUBAR has grades.",
+          select("Cover", GRADES, draft.cover ?? "", (grade) => (draft.cover = grade || undefined)),
+        ),
       ["wall", "block"].includes(draft.look) && flag("climbable", "Can be climbed without a ladder"),
     ),
     draft.roof && note("If the roof lifts off, put the tag on the roof. The building stays put while it is off."),

@@ -1,0 +1,234 @@
+"""The points formula, the rosters, the builder and deployment."""
+
+import pytest
+from pydantic import ValidationError
+
+from engine.fubar.armies.armoury import READY_MADE
+from engine.fubar.armies.points import points_of
+from engine.fubar.armies.rosters import ROSTERS
+from engine.fubar.muster.scenario import edge_of, strength_of
+from engine.fubar.muster.setting_up import BOOK
+from engine.fubar.troops.profile import Sheet
+from engine.fubar.troops.skills import SKILLS
+from engine.fubar.troops.weapons import Weapon, weapon_called
+from engine.play.forms import UNDER, Desk
+from engine.play.game import Game
+from engine.table.layouts import generated_table
+from engine.table.records import InputError
+from tests.armies import RULES, Battle, loner, squad
+from tests.tables import box, footprint, piece
+
+
+class Muster(Battle):
+    """From a bare table, with the dice rolled for it."""
+
+    def __init__(self, seed=1, **options):
+        self.start = generated_table(seed, size=(48, 48)).model_copy(update={"options": options})
+        self.game, self.asked = Game(RULES.next_step, self.start, seed, narrator=RULES), []
+
+    def deployed(self):
+        while self.ask.key == "deploy":
+            self.pick("Done")
+        return self
+
+    def form(self, name, subject=None):
+        return RULES.forms[name].form(Desk(self.game.state, self.library, subject))
+
+    def tally(self, name, **values):
+        return " ".join(RULES.forms[name].tally(Desk(self.game.state, self.library), values))
+
+
+@pytest.mark.parametrize(
+    ("level", "weapon", "fields", "points"),
+    [
+        ("seasoned", "infantry rifle", {"save": 6}, 10),
+        ("seasoned", "smg", {"save": "6+"}, 12),
+        ("veteran", "assault rifle", {"save": 4}, 23),
+        ("veteran", "rpg", {"save": 4}, 25),
+        ("veteran", "light mortar", {"save": 4}, 30),
+        ("green", None, {}, 2),
+        ("elite", "flamethrower", {"save": 2}, 16 + 1 + 16 + 25),
+        (
+            "veteran",
+            "pistol",
+            {"save": 5, "skills": ["brave", "unruly", "medic"], "command_points": 2},
+            9 + 2 + 4 + 5 + 10,
+        ),
+        ("veteran", "heavy cannon", {"save": 3, "chassis": "tracked", "command_points": 1}, (9 + 13 + 36 + 16) * 5 + 5),
+        ("green", Weapon(name="long", range=25, points=8), {}, 2 + 5 + 49),
+        ("green", Weapon(name="longer", range=49), {}, 2 + 21 + 1),
+        ("elite", "hmg", {"cost": 7}, 7),
+    ],
+)
+def test_the_points_formula(level, weapon, fields, points):
+    weapons = [weapon_called(weapon) if isinstance(weapon, str) else weapon] if weapon else []
+    assert points_of(Sheet(**fields), level, weapons) == points
+
+
+def test_the_seventeen_skills_cost_what_the_book_says():
+    assert [each.cost for each in SKILLS.values()][:17] == [2, 4, 3, 5, 5, 1, 4, 9, 4, 4, 4, 4, 4, 5, 3, -3, 2]
+
+
+@pytest.mark.parametrize(
+    ("roster", "name", "points"),
+    [
+        ("Silmn 28mm", "Squad", 181),
+        ("Silmn 28mm", "Platoon", 755),
+        ("Nathi 28mm", "Squad", 139),
+        ("Nathi 28mm", "Platoon", 592),
+        ("First Ones 15mm", "Assault marines", 240),
+        ("Samples", "Light mortar unit", 12),
+        ("Planetary Marines 15mm", "Badger AFV", (9 + 5 + 2 + 4) * 5),
+    ],
+)
+def test_printed_costs(roster, name, points):
+    assert BOOK.points(f"{roster}{UNDER}{name}") == points
+
+
+@pytest.mark.parametrize("roster", ROSTERS, ids=lambda each: each.name)
+def test_every_entry_of_a_roster_takes_the_field_with_its_faction_and_its_points(roster):
+    battle, keys = Muster(), [key for key in (*roster.lineups(), *roster.designs()) if key in BOOK.units]
+    for key in keys:
+        battle.file("add-unit", unit=key, army="Red")
+    assert {design.name for key in keys for design in BOOK.figures_in(key)} == set(roster.figures)
+    assert {each.profile.faction for each in battle.field.troopers} == {roster.faction}
+    assert strength_of(battle.field, "Red") == BOOK.points(*keys)
+
+
+def own_army():
+    battle = Muster().file("weapons", name="Ray gun", range=16, points=2, traits=["Arc"])
+    battle.file("figures", name="Raider", level="elite", save=5, weapons=["your own ray gun"], skills=["stealthy"])
+    battle.file("units", name="Raiders", figures=["Your own Raider"] * 5 + ["Samples Seasoned support"])
+    return battle.file(
+        "armies", name="Host", units=["Your own Raiders"] * 2 + ["Silmn 15mm Hovertank"], miniatures="15 mm"
+    )
+
+
+def test_an_own_army_is_built_priced_and_fielded():
+    battle = own_army()
+    assert battle.form("figures", "Raider").tally == (
+        "30 points. By the formula: elite 16, Ray gun 6, 5+ save 4, stealthy 4.",
+    )
+    assert battle.form("armies", "Host").tally == ("514 points: 3 units, 13 figures.",)
+    battle.file("forces", blue="Your own Host", red="the same as Blue's").deployed()
+    raider = battle["Blue raiders"].lead
+    assert battle.progress.strengths == {"Blue": 514, "Red": 514}
+    assert (raider.profile.weapons[0].summary, raider.figure.base_mm, raider.figure.height) == (
+        '16", 2/0 FP, arc',
+        20,
+        0.75,
+    )
+
+
+def test_a_form_files_as_it_is_shown():
+    battle = own_army()
+    before = battle.library
+    for shelf, entries in before.items():
+        for name in entries:
+            battle.file(shelf, name, **{each.field: each.value for each in battle.form(shelf, name).controls})
+    assert battle.library == before
+
+
+def test_what_uses_an_entry_follows_its_new_name_and_keeps_it_from_being_deleted():
+    battle = own_army().file("figures", "Raider", name="Reaver")
+    assert battle.form("armies", "Host").tally[0].startswith("514")
+    with pytest.raises(InputError, match="Raiders uses it"):
+        RULES.forms["figures"].delete(Desk(battle.game.state, battle.library, "Reaver"))
+    assert RULES.forms["armies"].delete(Desk(battle.game.state, battle.library, "Host")).library["armies"] == {}
+
+
+@pytest.mark.parametrize(
+    ("form", "values", "words"),
+    [
+        ("armies", {"name": "host", "units": ["Samples Patrol"]}, "is taken"),
+        ("armies", {"name": "Empty"}, "add some units"),
+        ("armies", {"name": "Odd", "units": ["Samples Seasoned sqad"]}, "did you mean"),
+        ("armies", {"name": "Vast", "units": ["Samples Patrol"] * 61}, "at most 60"),
+        ("units", {"name": "Raider", "figures": ["Your own Raider"]}, "is taken"),
+        ("units", {"name": "Odd", "figures": ["Your own Raider", "First Ones 15mm Gun team"]}, "a unit by itself"),
+        ("figures", {"name": "Odd", "save": 1}, "greater than or equal to 2"),
+        ("figures", {"name": "Odd", "skills": ["flying"]}, "unknown skill"),
+        ("weapons", {"name": " "}, "at least 1 character"),
+        ("forces", {"blue": "Nobody's"}, "unknown army"),
+    ],
+)
+def test_a_bad_entry_is_explained(form, values, words):
+    with pytest.raises((InputError, ValidationError), match=words):
+        own_army().file(form, **values)
+
+
+def test_a_figure_that_is_in_a_unit_cannot_become_a_vehicle_and_an_army_must_fit_on_a_table():
+    with pytest.raises(InputError, match="a unit by itself"):
+        own_army().file("figures", "Raider", chassis="walker")
+    with pytest.raises(InputError, match="at most 500"):
+        Muster().file("armies", name="Horde", units=["Border Worlds 28mm Company"] * 8).file(
+            "forces", blue="Your own Horde"
+        )
+
+
+@pytest.mark.parametrize(
+    ("units", "words"),
+    [
+        (["Platoon"], "a typical platoon."),
+        (["Company"], "a typical company of 2 platoons"),
+        (["Platoon"] * 3, "which a company commander would make a company"),
+        (["Squad"] * 3, "this has 3 squads and 0 leaders"),
+    ],
+)
+def test_an_army_is_compared_with_its_rosters_organisation(units, words):
+    assert words in Muster().tally("armies", units=[f"Silmn 28mm {each}" for each in units])
+
+
+def test_the_printed_roster_has_each_profile_and_rule():
+    battle = own_army()
+    printout = RULES.forms["armies"].printout(Desk(battle.game.state, battle.library, "Host"), {})
+    raiders, _, rules = printout.sections
+    assert (printout.title, raiders.title) == ("Host", "2 x Raiders: 162 points each")
+    assert raiders.rows[0] == (
+        "5 x Raider",
+        "Elite",
+        "2+",
+        "4+",
+        "4",
+        "5+",
+        'Ray gun: 16", 2/0 FP, arc\nStealthy',
+        "30",
+    )
+    assert [row[0] for row in rules.rows] == ["Silmn", "Ignores terrain", "Stealthy"]
+
+
+@pytest.mark.parametrize("more", [0, 50])
+def test_a_rolled_army_matches_the_players_points(battle_seed, more):
+    strengths = (
+        Muster(battle_seed, enemy_points=more).file("forces", blue="Nathi 28mm Platoon").deployed().progress.strengths
+    )
+    assert 0.75 <= strengths["Red"] / strengths["Blue"] / (1 + more / 100) <= 1.05
+
+
+@pytest.mark.parametrize("free_for_all", [False, True])
+def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
+    armies = dict(zip(("blue", "red", "green", "gold"), list(READY_MADE)[2::2], strict=False))
+    battle = Muster(free_for_all=free_for_all, opponent="both sides").file("forces", **armies).deployed()
+    zones = {army: edge_of(battle.field, army).zone for army in battle.field.armies}
+    assert sum(zone.area for zone in zones.values()) == (4 * 32 if free_for_all else 2 * 48) * 6
+    assert all(
+        zones[unit.army].buffer(0.01).covers(footprint(each.figure))
+        for unit in battle.field.units()
+        for each in unit.troopers
+    )
+    assert not any(battle.field.strays(unit) for unit in battle.field.units())
+
+
+def test_a_figures_sheet_keeps_its_rosters_weapon_and_takes_others():
+    battle = Muster().file("add-unit", unit="Nathi 15mm Medic")
+    battle.file("figure", "Blue medic", name="Doc", weapons=["Blaster pistol", "grenades"], save="", level="elite")
+    doc = battle.field.trooper("Doc")
+    assert ([each.range for each in doc.profile.weapons], doc.save, doc.training.activation) == ([6, 8], None, 2)
+
+
+def test_markers_and_grades_can_be_set_by_hand():
+    battle = Battle(squad("blue", 10, 5, 2), loner("red", 10, 20), piece("linear", box(5, 18, 15, 18.3)))
+    battle.file("unit", "red", hiding=True, army="Gold").file("cover", linear="Soft")
+    assert (RULES.measure(battle.field.table, "blue", "red", None).to_hit, battle["red"].army) == (6, "Gold")
+    with pytest.raises(InputError, match="other side"):
+        battle.file("unit", "red", army="Blue")
