@@ -19,7 +19,9 @@ test-pi-versions: $(VENV)/pi/.has-test
 soak: $(VENV)/.has-test
 	$(BIN)/tablesight simulate --rules five-parsecs --games 200
 	$(BIN)/tablesight simulate --rules tactics --games 100
-	$(BIN)/pytest --numprocesses auto --quiet --battles 40 tests/engine/tactics/test_whole_battles.py
+	$(BIN)/tablesight simulate --rules fubar --games 100
+	$(BIN)/python -m benchmarks.house_ai
+	$(BIN)/pytest --numprocesses auto --quiet --battles 40 tests/engine/tactics/test_whole_battles.py tests/engine/fubar/test_whole_battles.py
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
 	$(BIN)/pytest --capture no --quiet --kills 200 tests/server/test_killing.py
 

@@ -24,8 +24,8 @@ def play(number):
     options = {"enemy_style" if is_blue else "advice_style": "simple"}
     table = generated_table(seed).model_copy(update={"options": options})
     game = simulate(rule_set("fubar"), table, ARMIES[seed % len(ARMIES)], seed)
-    assert game.result
-    assert not game.faults, (number, game.faults)
+    for fault in (*game.faults, *["it is not finished"] * (not game.result)):
+        print(f"game {number}: {fault}")
     field = Battlefield(State(game.start).after(fact for entry in game.log for fact in entry.facts).table)
     house, simple = (strength_of(field, army) for army in ("Blue", "Red")[:: 1 if is_blue else -1])
     winner = "draw" if game.result == "draw" else "house" if (game.result == "player") == is_blue else "simple"

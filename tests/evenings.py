@@ -31,6 +31,11 @@ BUNKER = piece(
 class Evening:
     """A server over a real table that outlasts it."""
 
+    game = "five-parsecs"
+    miniatures = trooper(10), trooper(11, side="enemy", ai="psycho"), trooper(12, side="enemy")
+    terrain = tower(50, 3), BUNKER
+    places = PLACES
+
     def __init__(self, folder, table=None):
         self.folder, self.table = folder, table
         self.start()
@@ -39,15 +44,16 @@ class Evening:
         if self.table:
             setup = Setup(rule_set("five-parsecs"), "test", new_kit(self.table.size), lambda _: self.table, 1)
         else:
-            figures = [trooper(10), trooper(11, side="enemy", ai="psycho"), trooper(12, side="enemy")]
-            self.studio = studio = Studio(figures, [tower(50, 3), BUNKER])
-            setup = Setup(rule_set("five-parsecs"), "test", studio.kit, seed=1)
+            self.studio = studio = Studio(self.miniatures, self.terrain)
+            setup = Setup(rule_set(self.game), "test", studio.kit, seed=1)
         self.store = Store(self.folder)
         self.workshop = Workshop(setup, self.store)
         self.session, self.client = self.workshop.session, create_app(self.workshop).test_client()
         self.library = Librarian(self.client)
         if not self.table:
-            self.camera = SimulatedCamera(self.session.kit, real or studio.table(PLACES), studio.pose, idle_seconds=0)
+            self.camera = SimulatedCamera(
+                self.session.kit, real or studio.table(self.places), studio.pose, idle_seconds=0
+            )
             self.workshop.attach(self.camera, Optics(studio.pose.lens))
             self.watcher = self.workshop.watcher
             self.watcher.look()

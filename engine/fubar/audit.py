@@ -18,6 +18,7 @@ from engine.play.state import State
 from engine.squads.audit import collisions, misplacements
 from engine.table.pieces import Table
 
+SUPPRESSION = {"green": 1, "seasoned": 2, "veteran": 3, "elite": 4}
 TOLERANCE = 0.2
 ROUGH = 0.6
 """More than this far inside difficult ground is no mere brush with it."""
@@ -148,5 +149,6 @@ def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iter
 
 def _overwhelmed(state: State, figure: str) -> Iterator[str]:
     unit = (ground := Battlefield.on(state.table)).unit_of(ground.trooper(figure))
-    if unit.is_a_vehicle or unit.down > max(each.training.suppression_limit for each in unit.troopers):
+    limits = (max(SUPPRESSION[each.level], each.training.suppression_limit) for each in unit.troopers)
+    if unit.is_a_vehicle or unit.down > max(limits):
         yield f"{unit.id} has too many suppressed"

@@ -51,6 +51,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
                 members[unit] = list(markers.waiting)
         self._units = {unit: self._gathered(unit, figures) for unit, figures in members.items()}
         self._ranges: dict[int, Floats] = {}
+        self._apart: dict[object, float] = {}
 
     @classmethod
     def on(cls, table: Table) -> Self:
@@ -142,7 +143,10 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def apart(self, one: Squad, two: Squad) -> float:
         if one.markers.away or two.markers.away:
             return float(np.hypot(*(one.centre - two.centre)))
-        return min(float(self.ranges(each)[[other.index for other in two.troopers]].min()) for each in one.troopers)
+        if (pair := (one.troopers, two.troopers)) not in self._apart:
+            theirs = [each.index for each in two.troopers]
+            self._apart[pair] = float(np.array([self.ranges(each) for each in one.troopers])[:, theirs].min())
+        return self._apart[pair]
 
     def nearest(self, unit: Squad, to: Squad) -> T_co:
         nearest = min(unit.troopers, key=lambda trooper: float(np.hypot(*(trooper.figure.at - to.centre))))

@@ -29,7 +29,9 @@ MOST_FAULTS_SHOWN = 20
 @rules_option
 @click.option("--table", "table_file", type=FILE, help="A side that it lacks is rolled for. [default: made-up tables]")
 @click.option(
-    "--scenario", metavar="NAME", help="Five Parsecs' opposition, or Tactics' objective. [default: rolled for]"
+    "--scenario",
+    metavar="NAME",
+    help="Five Parsecs' opposition, Tactics' objective, or FUBAR's army for both sides. [default: rolled for]",
 )
 @click.option("--games", type=click.IntRange(1, 100_000), default=10, show_default=True)
 @click.option(

@@ -163,4 +163,4 @@ def _namesake(name: str, figures: Sequence[KitFigure], touched: set[int]) -> int
 def _cell(value: Any) -> str | float:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "; ".join(value) if isinstance(value, list) else value
+    return "; ".join(value) if isinstance(value, list) else "" if value is None else value

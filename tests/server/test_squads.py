@@ -2,40 +2,25 @@
 
 import pytest
 
-from calibration.optics import Optics
 from engine.play.facts import Set, advance
-from engine.rulesets import rule_set
-from server.session import Setup
-from server.storage.store import Store
-from server.web import create_app
-from server.workshop.workshop import Workshop
 from tests.evenings import VEX, Evening
-from tests.scenes import Studio, trooper
-from vision.cameras.simulated import SimulatedCamera
+from tests.scenes import trooper
 
 GUNNER, ONE, TWO, BLUE = (f"trooper-{tag}" for tag in (10, 11, 12, 13))
 PLACES = {GUNNER: (8, 17, 0), ONE: (9.8, 17, 0), TWO: (11.6, 17, 0), BLUE: (9, 2, 90)}
+RED = {"side": "enemy", "unit": "red", "weapons": ["Service pistol"]}
 
 
 class Squads(Evening):
     """A red squad of a gunner and two like-armed troopers, with nothing in range."""
 
-    def start(self, real=None):
-        red = {"side": "enemy", "unit": "red", "weapons": ["Service pistol"]}
-        figures = [
-            trooper(10, **red | {"weapons": ["Flame projector"]}),
-            trooper(11, **red),
-            trooper(12, **red),
-            trooper(13),
-        ]
-        self.studio = studio = Studio(figures)
-        self.store = Store(self.folder)
-        self.workshop = Workshop(Setup(rule_set("tactics"), "test", studio.kit, seed=1), self.store)
-        self.session, self.client = self.workshop.session, create_app(self.workshop).test_client()
-        self.camera = SimulatedCamera(self.session.kit, studio.table(PLACES), studio.pose, idle_seconds=0)
-        self.workshop.attach(self.camera, Optics(studio.pose.lens))
-        self.watcher = self.workshop.watcher
-        self.watcher.look()
+    game, terrain, places = "tactics", (), PLACES
+    miniatures = (
+        trooper(10, **RED | {"weapons": ["Flame projector"]}),
+        trooper(11, **RED),
+        trooper(12, **RED),
+        trooper(13),
+    )
 
     def turn_of(self, side, **values):
         with self.session.acting() as game:
@@ -46,7 +31,7 @@ class Squads(Evening):
         return {each["figure"]: each["at"][:2] for each in self.prompt["ghosts"]}
 
     @property
-    def miniatures(self):
+    def stand_ins(self):
         return {each.id: each.miniature for each in self.session.game.state.table.figures}
 
 
@@ -64,7 +49,7 @@ def test_like_armed_miniatures_can_stand_on_each_others_ghosts(squads):
         assert squads.prompt["key"] == "order"
         squads.move(miniature, *ghosts[figure])
     assert {each: tuple(squads.at(each)) for each in ghosts} == ghosts
-    assert (squads.miniatures[ONE], squads.miniatures[TWO], squads.chores) == (TWO, ONE, [])
+    assert (squads.stand_ins[ONE], squads.stand_ins[TWO], squads.chores) == (TWO, ONE, [])
 
 
 def test_the_gunner_cannot_take_a_troopers_ghost(squads):
@@ -80,7 +65,7 @@ def test_a_squad_is_put_freely_in_its_zone_and_confirmed_with_one_tap(squads):
     squads.lay_out(PLACES | {miniature: (*at, 0) for miniature, at in places.items()})
     squads.answer("arrived")
     for miniature, at in places.items():
-        figure = next(each for each, own in squads.miniatures.items() if own == miniature)
+        figure = next(each for each, own in squads.stand_ins.items() if own == miniature)
         assert squads.at(figure) == pytest.approx(at, abs=0.5)
     assert (squads.prompt["key"], squads.chores) == ("phase", [])
 
@@ -91,7 +76,7 @@ def test_whichever_like_trooper_is_lifted_off_is_the_casualty(squads, lifted, ch
     squads.act("take-off", figure=ONE)
     squads.lift(lifted)
     assert [chore.replace(f"Take {ONE} off the table.", "Take") for chore in squads.chores] == chores
-    assert (squads.miniatures[TWO] == ONE) == (lifted == TWO)
+    assert (squads.stand_ins[TWO] == ONE) == (lifted == TWO)
 
 
 def test_a_units_markers_and_name_are_on_its_first_figure(squads):

@@ -109,10 +109,11 @@ def suffer(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[st
     down.update([each for each, is_down in left if not is_down][: split.suppressed])
     wounds, killers = Counter(each for each, _ in left), cycle([hit.by and hit.by.id for hit in hits])
     yield Note(text=f"{unit.label}: {split}." if left or len(lost) == 1 else f"{unit.label} is wiped out.")
-    for each in unit.troopers:
-        if not wounds[each]:
-            yield Remove(figure=each.id, is_a_casualty=True, by=next(killers))
-        elif (wounds[each], down[each]) != (each.profile.wounds, each.down):
+    yield from (
+        Remove(figure=each.id, is_a_casualty=True, by=next(killers)) for each in unit.troopers if not wounds[each]
+    )
+    for each in wounds:
+        if (wounds[each], down[each]) != (each.profile.wounds, each.down):
             yield each.set_strength(wounds[each], down[each])
 
 

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.polynomial.polynomial import polyadd, polypow
 
 from engine.fubar.firing.losses import in_line, usual_split
+from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.shot import Hit, Shot, hit_chance
 from engine.fubar.troops.units import Unit
+from engine.play.wording import counted, percent
 from engine.table.arrays import Floats
 
 SIXES_IN_A_ROW = 14
@@ -57,3 +59,16 @@ def casualties(target: Unit, unsaved: Floats) -> Floats:
 
 def mean_of(spread: Floats) -> float:
     return float(spread @ np.arange(len(spread)))
+
+
+def odds_of(plan: FirePlan) -> str:
+    shots, target = plan.at_the_target, plan.target
+    unsaved, dice = unsaved_hits(shots), sum(shot.dice for shot in shots)
+    numbers = "/".join(f"{each}+" for each in sorted({max(shot.to_hit, 1) for shot in shots}))
+    if target.is_a_machine:
+        outcome = f"{percent(1 - unsaved[0])} to damage it"
+    else:
+        deadly = casualties(target, unsaved)[1:].sum()
+        outcome = f"{mean_of(unsaved):.1f} unsaved hits" + f", {percent(deadly)} of a casualty" * bool(deadly)
+    elsewhere = sum(shot.dice for shot in plan.shots) - dice
+    return f"{counted(dice, 'die', 'dice')} on {numbers}: {outcome}" + f"; {elsewhere} more at others" * (elsewhere > 0)

@@ -39,7 +39,7 @@ def recruit(state: State, armoury: Armoury, key: str, colour: Colour, *, is_smal
             "side": side,
             "unit": label,
             "home": own if is_a_guest else None,
-            "sign": None if is_alone else sign,
+            "sign": "C" if design.role == "character" else None if is_alone else sign,
             "at": (0, 0),
             "elevation": 0,
             "level": design.level,

@@ -74,7 +74,7 @@ def place_the_objectives(table: Table) -> Iterator[Fact]:
         bare, (width, depth) = table.model_copy(update={"figures": ()}), table.size
         places = {name: resting_place(bare, TROOPER, (share * width, depth / 2), 0) for name, share in MARKERS.items()}
         markers = (Objective(id=name.lower(), name=name, at=place[:2]) for name, place in places.items())
-        yield Set.objectives(markers, "Three objectives lie along the middle of the table.")
+        yield Set.objectives(markers, 'The house scenario: three objectives, each held from within 3".')
 
 
 def can_hold(unit: Unit) -> bool:

@@ -47,7 +47,9 @@ def links(desk: Desk) -> Iterator[Link]:
 
 class Forces(Frozen):
     blue: str = asked("", "Blue", "Your army.", max_length=200)
-    red: str = asked(MATCHED, "Red", "The enemy's.", max_length=200)
+    red: str = asked(
+        MATCHED, "Red", "The enemy's. In solo play our house AI commands it, as the book has none.", max_length=200
+    )
     green: str = asked(NOBODY, "Green", "On your side.", group="More players", max_length=200)
     gold: str = asked(NOBODY, "Gold", "On the enemy's side.", group="More players", max_length=200)
 

@@ -2,11 +2,11 @@
 
 from engine.fubar.ai.planning import orders_for
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan, fire_plans
 from engine.fubar.marks import fire_marks
 from engine.fubar.moving.judging import MOVEMENT
 from engine.fubar.tablet.maps import threat_map
-from engine.fubar.turns.choices import odds_of
 from engine.fubar.turns.nerve import recover
 from engine.fubar.turns.trial import Trial
 from engine.play.asks import Put

@@ -8,6 +8,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.profile import Damage, Profile, Sheet
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Unit
+from engine.fubar.troops.weapons import Weapon
 from engine.play.catalogue import one_of
 from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
@@ -20,18 +21,19 @@ class Kit(Frozen):
     weapons: Keys = asked((), "Weapons", repeats=True, max_length=12)
 
 
-def _weapons(figure: Miniature, library: Values) -> dict[str, Any]:
-    """By the names that its sheet offers. Those that it carries go by their own."""
-    weapons = Armoury.of(library).weapons | {each.name: each for each in Profile.of(figure).weapons}
-    return {name: each.as_carried for name, each in weapons.items()}
+def _weapons(figure: Miniature, library: Values) -> dict[str, Weapon]:
+    """By the names that its sheet offers. One that is in no list goes by its own."""
+    listed = Armoury.of(library).weapons
+    return listed | {each.name: each for each in Profile.of(figure).weapons if each not in listed.values()}
 
 
 def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
-    profile = Profile.of(figure)
-    kit = Kit(weapons=tuple(each.name for each in profile.weapons))
+    profile, known = Profile.of(figure), _weapons(figure, library)
+    names = {weapon: name for name, weapon in reversed(known.items())}
+    kit = Kit(weapons=tuple(names.get(each, each.name) for each in profile.weapons))
     return (
         *controls_of(Named(name=figure.label, unit=figure.unit or "")),
-        *controls_of(kit, {"weapons": _weapons(figure, library)}),
+        *controls_of(kit, {"weapons": known}),
         *controls_of(Sheet.model_validate(profile.model_dump(include=set(Sheet.model_fields)))),
     )
 
@@ -42,7 +44,7 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
         model.model_validate({name: fields[name] for name in model.model_fields}).model_dump() for model in (Named, Kit)
     )
     known = _weapons(figure, library)
-    weapons = [known[one_of("weapon", known, name)] for name in kit["weapons"]]
+    weapons = [known[one_of("weapon", known, name)].as_carried for name in kit["weapons"]]
     own = {"name": named["name"], "unit": named["unit"].strip() or None, "weapons": weapons}
     return Sheet.model_validate(fields).model_dump(mode="json") | own
 

@@ -21,7 +21,7 @@ Damage = Literal["stunned", "sensors", "drive", "immobilised", "weapon"]
 
 def _as_written(value: Any) -> Any:
     """A form's empty box, or a roster's 4+."""
-    return value.strip().removesuffix("+") or None if isinstance(value, str) else value
+    return value.strip().rstrip('+"') or None if isinstance(value, str) else value
 
 
 Score = Annotated[Annotated[int, Field(ge=2, le=6)] | None, BeforeValidator(_as_written)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.fubar.firing.odds import casualties, mean_of, unsaved_hits
+from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan, Wishes, fire_plans
 from engine.fubar.ground.shelter import is_by_cover
 from engine.fubar.moving.infantry import chargers, may_reach
@@ -15,7 +15,7 @@ from engine.fubar.turns.feats import jobs_for, walls_for
 from engine.fubar.turns.transports import altitudes_for, lifts_for
 from engine.fubar.turns.trial import Trial
 from engine.play.asks import Rank
-from engine.play.wording import counted, inches, percent
+from engine.play.wording import inches
 
 COMMAND_POINT = "a Command Point"
 
@@ -26,18 +26,6 @@ class Choice(NamedTuple):
     detail: str = ""
     rank: Rank = "plain"
     plan: FirePlan | None = None
-
-
-def odds_of(plan: FirePlan) -> str:
-    shots, target = plan.at_the_target, plan.target
-    unsaved, dice = unsaved_hits(shots), sum(shot.dice for shot in shots)
-    numbers = "/".join(f"{each}+" for each in sorted({max(shot.to_hit, 1) for shot in shots}))
-    if target.is_a_machine:
-        outcome = f"{percent(1 - unsaved[0])} to damage it"
-    else:
-        outcome = f"{mean_of(unsaved):.1f} unsaved hits, {percent(1 - casualties(target, unsaved)[0])} of a casualty"
-    elsewhere = sum(shot.dice for shot in plan.shots) - dice
-    return f"{counted(dice, 'die', 'dice')} on {numbers}: {outcome}" + f"; {elsewhere} more at others" * (elsewhere > 0)
 
 
 class Choices:

@@ -17,7 +17,7 @@ from engine.fubar.turns.splitting import split_fire
 from engine.fubar.turns.trial import Trial
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
-from engine.play.marks import Mark
+from engine.play.marks import Line
 from engine.squads.drafts import Draft
 from engine.squads.marks import zone
 from engine.squads.trips import facts_of
@@ -84,15 +84,15 @@ class Command:
         return ask
 
 
-def _lines(choices: list[Choice], main: str) -> list[Mark]:
+def _lines(choices: list[Choice], main: str) -> list[Line]:
     """All of the main button's fire, and one line for each other target."""
-    plans = [(each.orders.key == main, each.plan) for each in choices if each.plan and each.rank == "plain"]
-    return [
-        line.model_copy(update={"chosen": is_main and line.chosen})
-        for is_main, plan in plans
-        for line in fire_marks(plan)
-        if is_main or line.chosen
-    ]
+    lines: dict[str, Line] = {}
+    for each in sorted(choices, key=lambda each: each.orders.key != main):
+        is_main = each.orders.key == main
+        for line in fire_marks(each.plan) if each.plan and each.rank == "plain" else ():
+            if is_main or line.chosen:
+                lines.setdefault(line.target, line.model_copy(update={"chosen": is_main and line.chosen}))
+    return list(lines.values())
 
 
 def _adjustments(trial: Trial, *, may_fire: bool) -> list[Option]:

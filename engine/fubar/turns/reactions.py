@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.volley import volley
 from engine.fubar.marks import fire_marks
@@ -89,8 +90,8 @@ def _offer(now: Now, plan: FirePlan, deed: str, trips: Sequence[Trip]) -> Proced
         "Wait",
         is_wise=True,
         key="react",
-        prompt=f"{plan.target.label} {deed}. Does {unit.label} fire?",
-        hint="It is On Guard, and can react once.",
+        prompt=f"{plan.target.label} {deed}. Does {unit.label} fire On Guard?",
+        hint="It can react once." if field.options.declare_first else f"{odds_of(plan)}. It can react once.",
         figure=unit.lead.id,
         marks=(
             *(trip.trail(role="forced") for trip in trips),

@@ -5,7 +5,11 @@ import { reachOf } from "./plan.js";
 const LONGEST = 18;
 const LETTER = 0.6;
 
-export const shortened = (name) => ([...name].length > LONGEST ? `${[...name].slice(0, LONGEST - 1).join("")}…` : name);
+// A last letter or number is kept, as it tells one squad from another.
+export function shortened(name) {
+  const [letters, ending] = [[...name], name.match(/ \w{1,2}$/)?.[0] ?? ""];
+  return letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1 - ending.length).join("")}…${ending}` : name;
+}
 
 // Boxes have `at`, `width` and `height`, on the screen.
 const overlap = (one, other) =>

@@ -221,7 +221,9 @@ def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
 
 def test_a_figures_sheet_keeps_its_rosters_weapon_and_takes_others():
     battle = Muster().file("add-unit", unit="Nathi 15mm Medic")
-    battle.file("figure", "Blue medic", name="Doc", weapons=["Blaster pistol", "grenades"], save="", level="elite")
+    battle.file(
+        "figure", "Blue medic", name="Doc", weapons=["Nathi 15mm Blaster pistol", "grenades"], save="", level="elite"
+    )
     doc = battle.field.trooper("Doc")
     assert ([each.range for each in doc.profile.weapons], doc.save, doc.training.activation) == ([6, 8], None, 2)
 
