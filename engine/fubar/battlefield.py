@@ -1,5 +1,6 @@
 """A table as this game sees it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -28,6 +29,8 @@ class Battlefield(FieldOf[Trooper, Unit]):
 
     def __init__(self, table: Table) -> None:
         self.options, self.markers = Options.of(table), {record.id: Markers.of(record) for record in table.units}
+        self._own = Counter(each.unit for each in table.figures if not each.extras.get("home"))
+        """How many figures each unit has, apart from characters."""
         self._aspects: dict[tuple[str, str], Aspect] = {}
         self._opponents: dict[str, list[Unit]] = {}
         super().__init__(table)
@@ -110,7 +113,7 @@ class Battlefield(FieldOf[Trooper, Unit]):
         saves = [
             profile.save or 6 * (is_a_vehicle or "gun team" in profile.skills),
             PILOTS_SAVE * (is_a_vehicle and "pilot" in driver.skills),
-            LAST_STAND * ("last stand" in profile.skills and 2 * company < len(markers.members)),
+            LAST_STAND * ("last stand" in profile.skills and 2 * self._own[unit] < len(markers.members)),
             int(plot_armour[0]) if is_a_character and plot_armour != "none" else 0,
         ]
         stance = self.scene.stance(figure)

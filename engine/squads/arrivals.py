@@ -77,9 +77,10 @@ def stranded(field: FieldOf[Soldier, U_co]) -> list[U_co]:
 
 
 def last_seen(state: State, passengers: Squad) -> Point:
-    """Where their vehicle was."""
-    wrecks = (each for each in reversed(state.removed) if (each.unit or each.id) == passengers.markers.transport)
-    return next(wrecks, passengers.lead.figure).at
+    """Where their vehicle was wrecked."""
+    hulls = (each for each in reversed(state.removed) if (each.unit or each.id) == passengers.markers.transport)
+    hull = next(hulls, passengers.lead.figure)
+    return next((each.pose[0] for each in state.table.terrain if each.extras.get("wreck_of") == hull.id), hull.at)
 
 
 def put_out(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:

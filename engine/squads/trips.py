@@ -57,6 +57,9 @@ class Trip:
             path, distance = [*path, end], distance - leg
         return tuple(path)
 
+    def share_of(self, share: float) -> tuple[Position, ...]:
+        return self.path if share >= 1 else self.path_for(float(share) * self.length)
+
     @property
     def goes_somewhere(self) -> bool:
         """It does not if it only turns."""

@@ -7,6 +7,7 @@ from engine.fubar.ai.outlook import Goal, best_charge, best_fire, goal_of
 from engine.fubar.ai.simple import simple_orders
 from engine.fubar.ai.vehicles import drive_orders
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.plans import fire_plans
 from engine.fubar.melee.rounds import is_outmatched
 from engine.fubar.moving.paces import strides
 from engine.fubar.orders import Orders
@@ -27,7 +28,7 @@ def is_simple(field: Battlefield, unit: Unit) -> bool:
 
 
 def next_unit(field: Battlefield, units: Sequence[Unit]) -> tuple[Unit, Unit | None]:
-    """The likeliest to activate, since a failure passes play; then one that sees an enemy; then the nearest.
+    """The likeliest to activate, since a failure passes play; then one that has a shot; then the nearest.
 
     Passengers wait for their vehicle. A character goes with a squad if it can, and is given second.
     """
@@ -35,7 +36,7 @@ def next_unit(field: Battlefield, units: Sequence[Unit]) -> tuple[Unit, Unit | N
     def precedence(unit: Unit) -> tuple[bool, float, bool, float]:
         nearest = min((field.apart(unit, each) for each in field.enemies(unit)), default=0)
         chance = 0 if is_simple(field, unit) else need_of(field, unit).chance
-        return bool(unit.markers.away), -chance, not field.in_sight(unit), nearest
+        return bool(unit.markers.away), -chance, unit.markers.away is not None or not fire_plans(field, unit), nearest
 
     unit = min(units, key=precedence)
     pairs = ((host, character) for character in units for host in hosts_for(field, character)[:1])
@@ -81,10 +82,7 @@ def _as_passengers(field: Battlefield, unit: Unit, turns_left: int) -> Orders:
         or turns_left < field.options.turns - 1,
         "The enemy is close.": min(near, default=99) <= 2 * DROP_OFF,
     }
-    is_flying_it = len(unit) == 1 and unit.lead.has("pilot")
-    if (reason := next((words for words, is_so in reasons.items() if is_so), None)) and not (
-        vehicle.is_airborne or is_flying_it
-    ):
+    if (reason := next((words for words, is_so in reasons.items() if is_so), None)) and not vehicle.is_airborne:
         return Orders(unit.id, ("disembark",), reasons=(reason,))
     return Orders(unit.id, ("done",), reasons=("It stays aboard.",))
 

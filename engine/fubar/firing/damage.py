@@ -70,13 +70,20 @@ def _lose_a_weapon(field: Battlefield, vehicle: Trooper) -> Procedure[None]:
     yield vehicle.set(f"That is its {vehicle.profile.weapons[slot].name}.", wrecked=[*vehicle.profile.wrecked, slot])
 
 
+def wreckage(field: Battlefield, vehicle: Trooper) -> Iterator[Fact]:
+    """None is left on top of a figure."""
+    others = (each for each in field.troopers if each.id != vehicle.id)
+    if vehicle.is_a_vehicle and all(vehicle.stance.gap_to(each.stance)[0] > -0.05 for each in others):
+        yield Add(terrain=wreck_of(vehicle))
+
+
 def destroyed(
     field: Battlefield, vehicle: Trooper, by: Trooper | None = None, *, has_survivors: bool = True
 ) -> Iterator[Fact]:
     """Survivors stay aboard until the next step gets them out."""
     killer = by and by.id
     yield Remove(figure=vehicle.id, is_a_casualty=True, by=killer, text=f"{vehicle.label} is destroyed.")
-    yield from [Add(terrain=wreck_of(vehicle))] * vehicle.is_a_vehicle
+    yield from wreckage(field, vehicle)
     for unit in () if has_survivors else field.passengers(field.unit_of(vehicle)):
         yield unit.set(f"Nobody of {unit.label} gets out.", away=None, waiting=[])
         for each in unit.troopers:

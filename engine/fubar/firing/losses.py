@@ -119,8 +119,10 @@ def suffer(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[st
 
 def _first_aid(now: Now, unit_id: str) -> Procedure[None]:
     field = Battlefield.of(now)
-    near = [each for unit in field.still_in_play([unit_id]) for each in (unit, *field.friends(unit, COHESION))]
-    for medic in (each for unit in near for each in unit.troopers if each.has("medic") and not each.is_suppressed):
+    wounded = [each.index for unit in field.still_in_play([unit_id]) for each in unit.troopers]
+    medics = (each for each in field.troopers if each.has("medic") and wounded and not each.is_suppressed)
+    friends = (each for each in medics if not field.is_a_foe(each, field.troopers[wounded[0]]))
+    for medic in [each for each in friends if field.ranges(each)[wounded].min() <= COHESION]:
         unit = Battlefield.of(now).get(unit_id)
         if unit and unit.down:
             patient, needs = next(each for each in reversed(in_line(unit)) if each.down), medic.training.expertise

@@ -14,7 +14,7 @@ from engine.fubar.ground.view import ROUNDING
 from engine.fubar.rolling import chance_of
 from engine.fubar.troops.trooper import Trooper
 from engine.fubar.troops.units import Unit
-from engine.fubar.troops.weapons import WEAPONS, Arm, Weapon
+from engine.fubar.troops.weapons import Arm, Weapon
 from engine.play.wording import inches
 from engine.squads.hulls import bearings
 
@@ -114,7 +114,9 @@ class Shot:
     @cached_property
     def modifiers(self) -> dict[str, int]:
         firer, weapon, options = self.firer, self.weapon, self.field.options
-        is_in_doubt = weapon == WEAPONS["Light cannon"] and not options.light_cannon_ignores_cover
+        is_in_doubt = (
+            weapon.name == "Light cannon" and weapon.has("crew-served") and not options.light_cannon_ignores_cover
+        )
         seen_by = "nobody" if not self.spotter else "observer" if self.spotter.has("observer") else "friend"
         others = {
             "for Aim": -max(firer.profile.sighted, self.field.unit_of(firer).markers.aiming),

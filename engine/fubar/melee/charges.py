@@ -32,9 +32,11 @@ def charge_home(now: Now, orders: Orders) -> Procedure[None]:
     _, halted = yield from fire_on_the_way(now, unit.id, trips, is_a_charge=True)
     left = Battlefield.of(now).get(unit.id)
     if left and left.strength < unit.strength and not (yield from holds_its_nerve(now, left)):
+        yield from settle(now, halted)
         yield from flee(now, left, [target])
     elif left:
-        must_test = arrives and not (meets_it or target.is_a_machine) and _way(now, orders)[1]
+        is_held_fast = target.is_a_machine or Battlefield.of(now).opponents(target)
+        must_test = arrives and not (meets_it or is_held_fast) and _way(now, orders)[1]
         if must_test and not (yield from holds_its_nerve(now, target)):
             yield from flee(now, target, [left])
         if trips := _way(now, orders)[0]:

@@ -77,6 +77,13 @@ def withdraw(now: Now, unit_id: str) -> Procedure[None]:
         yield from (fact for each in catchers for fact in lock(each, [unit_id]))
 
 
+def partings(field: Battlefield) -> Iterator[Fact]:
+    """A close combat is over once losses have left the two out of reach."""
+    for unit in (each for each in field.units() if each.markers.fighting):
+        parted = [each for each in unit.markers.fighting if field.get(each) not in field.opponents(unit)]
+        yield from _disengage([unit] * bool(parted), parted)
+
+
 def _disengage(units: list[Unit], others: list[str]) -> Iterator[Fact]:
     for unit in (each for each in units if each.markers.fighting):
         yield unit.set(fighting=[each for each in unit.markers.fighting if each not in others])

@@ -37,6 +37,7 @@ def _scramble(
         made = yield from guide(MOVEMENT, now, unit_id, trips, text, is_a_charge=closes)
         yield from facts_of(made)
         yield unit.set(hiding=False, sneaking=False)
+        yield from unit.unsighted()
     yield unit.set(impulse=None)
 
 
@@ -74,7 +75,7 @@ def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
     (die,) = yield from roll(now, "flight", f"How far {unit.label} falls back.", unit.leader)
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
-        if not (movers := free_to_move(unit)):
+        if not (threats and (movers := free_to_move(unit))):
             return ()
         march = march_of(field, movers, 1, quarry=field.still_in_play(each.id for each in threats))
         nearest = length(

@@ -13,6 +13,7 @@ from engine.fubar.melee.fight import cut_down, exchange
 from engine.fubar.moving.steering import REVERSING, first_in_the_way, ground_under
 from engine.fubar.rolling import roll, take_a_test
 from engine.fubar.troops.trooper import Trooper
+from engine.fubar.turns.nerve import need_of
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Move, Note
 from engine.play.game import Now
@@ -35,7 +36,7 @@ def drive(now: Now, trip: Trip) -> Procedure[None]:
     made = _until(field, trip, crash.distance) if crash else trip
     yield from made.facts
     yield unit.set(last_speed=speed)
-    yield from _run_down(now, vehicle, made) if not vehicle.altitude else ()
+    yield from _run_down(now, vehicle, made) if vehicle.profile.blows or not vehicle.altitude else ()
     if crash and now().table.has(vehicle.id):
         yield Note(text=f"{vehicle.label} runs into {crash.name}.")
         if isinstance(crash.obstacle, Trooper):
@@ -85,16 +86,16 @@ def _collide(now: Now, figure: str, speed: float, other: Trooper) -> Procedure[N
 
 
 def _run_down(now: Now, vehicle: Trooper, trip: Trip) -> Procedure[None]:
-    """Friends always get out of the way."""
+    """Friends always get out of the way. A flyer that can fight swoops, and runs nobody down."""
     field, track = Battlefield.of(now), swept(vehicle, trip)
     on_foot = (
         each for each in field.troopers if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]
     )
     in_the_path = [each for each in on_foot if each.stance.base.polygon(each.figure.at).intersects(track)]
     victims = [each for each in in_the_path if field.is_a_foe(vehicle, each)]
-    for caught in grouped(victims, lambda each: each.unit):
+    for caught in () if vehicle.altitude else grouped(victims, lambda each: each.unit):
         unit = field.unit_of(caught[0])
-        needs = unit.leader.training.activation
+        needs = need_of(field, unit).number
         die = yield from take_a_test(now, "dodge", f"{unit.label} gets out of the way", unit.leader, needs)
         yield Note(text=f"{unit.label} rolls {die}, and {'gets out of the way' if die >= needs else 'is run down'}.")
         if die < needs:

@@ -19,7 +19,7 @@ from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats, cross, dot, ground_length
 from engine.table.features import Feature
 from engine.table.headings import heading_towards, turn_between
-from engine.table.records import Position
+from engine.table.records import Point, Position
 
 TURN = 45
 UNNOTICED = 10
@@ -87,11 +87,28 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     track, crash = swept(vehicle, trip), first_in_the_way(field, vehicle, trip)
     faults = {
         f"cannot get there with {inches(vehicle.handling.turning)} between turns of {TURN} degrees": not way,
+        f"cannot stop on {(perch := underneath(field, vehicle, trip.end[:2], trip.heading or 0))}": perch and not crash,
         f"would run into {crash and crash.name}": crash,
     }
     is_slowed = any(slows(each, vehicle) and each.footprint.shape.intersects(track) for each in field.scene.features)
     warnings = tuple(f"{vehicle.label} {fault}." for fault, is_so in faults.items() if is_so)
     return replace(trip, is_slowed=is_slowed, warnings=warnings)
+
+
+def underneath(field: Battlefield, vehicle: Trooper, at: Point, heading: float) -> str | None:
+    """What leaves it no room there. It pushes infantry aside only on the ground."""
+    (hull,) = shapely.buffer(hulls(vehicle, np.array([at]), np.array([heading])), -SLACK / 2)
+    perches = (each for each in field.scene.features if (each.is_solid or each.piece.impassable) and not each.slope)
+    others = (each for each in field.troopers if each.id != vehicle.id and (vehicle.altitude or each.altitude))
+    names = [
+        *(
+            f"the {each.piece.label}"
+            for each in perches
+            if each.bottom < vehicle.figure.height and each.footprint.shape.intersects(hull)
+        ),
+        *(each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(hull)),
+    ]
+    return next(iter(names), None)
 
 
 class _Way(NamedTuple):

@@ -39,7 +39,9 @@ def set_up(now: Now) -> Procedure[None]:
 def begin_the_battle(field: Battlefield) -> Iterator[Fact]:
     yield from place_the_objectives(field.table)
     for unit in field.forces():
-        yield unit.set(on_guard=not unit.markers.away, members=[each.id for each in unit.troopers])
+        yield unit.set(
+            on_guard=not unit.markers.away, members=[each.id for each in unit.troopers if not each.profile.home]
+        )
     strengths = {army: strength_of(field, army) for army in field.armies}
     yield advance("Every unit is On Guard.", stage="initiative", strengths=strengths, to_deploy=[])
 

@@ -1,5 +1,6 @@
 """A unit: its figures, and the markers beside it."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from statistics import multimode
 from typing import Annotated, Literal, get_args
@@ -9,6 +10,7 @@ from pydantic import BeforeValidator, Field
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.skills import Faction, Skill
 from engine.fubar.troops.trooper import Trooper
+from engine.play.facts import Set
 from engine.squads.troops import Names, SquadMarkers, SquadOf
 from engine.table.pieces import Side
 from engine.table.records import AnyCase
@@ -41,8 +43,6 @@ class Activity(SquadMarkers):
     """What mounted figures add to each move that is still to come."""
     haste: Small = 0
     """Inches that a commander adds to its next move."""
-    extra_dice: Small = 0
-    """Fire Points that a commander adds to its next shot."""
     rough: Rolls = ()
     """What difficult ground takes off each action of the move in hand."""
     leap: tuple[Small, Small] | None = None
@@ -62,6 +62,8 @@ class Markers(Activity):
     on_guard: bool = False
     has_reacted: bool = False
     aiming: bool = False
+    extra_dice: Small = 0
+    """Fire Points that a commander adds to its next shot. They last as an Aim does."""
     sneaking: bool = False
     hiding: bool = False
     retreating: bool = False
@@ -94,8 +96,13 @@ class Unit(SquadOf[Trooper, Markers]):
         return self.lead.altitude > 0
 
     @property
+    def is_at_the_controls(self) -> bool:
+        """A pilot is one unit with his vehicle, and has no activation of his own."""
+        return self.markers.away == "aboard" and len(self) == 1 and self.lead.has("pilot")
+
+    @property
     def has_acted(self) -> bool:
-        return self.markers.acted or any(each.profile.acted for each in self.troopers)
+        return self.is_at_the_controls or self.markers.acted or any(each.profile.acted for each in self.troopers)
 
     @property
     def strength(self) -> int:
@@ -111,6 +118,10 @@ class Unit(SquadOf[Trooper, Markers]):
         """That of most of its own figures."""
         own = [each for each in self.troopers if not each.profile.home] or self.troopers
         return 0 if self.is_a_machine else max(multimode(each.training.suppression_limit for each in own))
+
+    def unsighted(self) -> Iterator[Set]:
+        """Its snipers lose their Aims."""
+        return (each.set(sighted=0) for each in self.troopers if each.profile.sighted)
 
     def has(self, skill: Skill) -> bool:
         """Whether at least half of its figures have."""

@@ -1,6 +1,6 @@
 """Carrying out a unit's orders, whoever gave them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.plans import FirePlan, fire_plans
@@ -13,7 +13,7 @@ from engine.fubar.turns import command, feats, transports
 from engine.fubar.turns.moves import make_the_move
 from engine.fubar.turns.reactions import fire_on
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Fact, Note
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import inches
 
@@ -35,16 +35,12 @@ def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
         )
     is_all = (is_ordered and orders.cost) or "charge" in orders.actions
     yield unit.set(actions=0 if is_all else max(unit.markers.actions - orders.cost, 0))
-    yield from _lose_sight_of(unit) if {*orders.actions} - {"aim", "shoot", "done"} and orders.cost else ()
+    yield from unit.unsighted() if {*orders.actions} - {"aim", "shoot", "done"} and orders.cost else ()
     if orders.trips and "charge" not in orders.actions:
         yield from make_the_move(now, orders, is_ordered=is_ordered, marks=marks)
     for action in orders.actions:
         if action in DEEDS and (left := Battlefield.of(now).get(unit.id)):
             yield from DEEDS[action](now, left, orders)
-
-
-def _lose_sight_of(unit: Unit) -> Iterator[Fact]:
-    return (each.set(sighted=0) for each in unit.troopers if each.profile.sighted)
 
 
 def _shoot(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:

@@ -47,6 +47,9 @@ class Choices:
             yield self._choice("Stay", "done")
             yield self._choice("Retreat", "retreat", detail='D6", and they may follow')
             return
+        elif markers.must_charge and (charges := list(self._charges())):
+            yield from (each._replace(rank="plain") for each in charges)
+            return
         elif markers.must_charge or markers.is_a_second_roll:
             yield from [self._choice("Go On Guard", "guard")] * (not markers.must_charge)
             yield from self._charges()
@@ -131,7 +134,11 @@ class Choices:
         field, unit, markers = self._field, self._unit, self._unit.markers
         for vehicle in lifts_for(field, unit) if self._is_fresh else ():
             yield self._choice(f"Board {vehicle.label}", "embark", target=vehicle.id)
-        for way, height in altitudes_for(unit).items():
+        for pilot in (each for each in field.passengers(unit) if each.is_at_the_controls and not unit.is_airborne):
+            yield from [
+                self._choice(f"{pilot.label} gets out", "disembark", target=pilot.id, rank="more")
+            ] * self._is_fresh
+        for way, height in altitudes_for(field, unit).items():
             label = f"{way.capitalize()} to {inches(height)}" if height else "Land"
             yield from [self._choice(label, way, rank="more" if unit.is_airborne else "plain")] * (
                 not self._trial.trips
@@ -159,7 +166,9 @@ class Choices:
             yield from [command("A Fire Point more", "focus")] * (not unit.markers.weapons_fired)
             yield command("An agreed feat", "feat")
         for each in self._field.army(unit.army) if commander_in(unit, of_others=True) and not self._trial.trips else ():
-            yield from [command(f"Push {each.label}", "push", each.id)] * (each.id not in self._busy)
+            yield from [command(f"Push {each.label}", "push", each.id)] * (
+                each.id not in self._busy and not each.is_at_the_controls
+            )
             yield from [
                 command(f"Rally {each.label}", "rally", each.id)._replace(rank="plain")
             ] * each.markers.retreating

@@ -13,6 +13,8 @@ from engine.play.facts import Fact, Set
 from engine.play.game import Now
 from engine.play.wording import inches
 
+SHARED_STATES = {"army", "hiding", "sneaking", "aiming", "retreating", "fighting", "on_guard", "has_reacted"}
+
 
 def commander_in(unit: Unit, *, of_others: bool = False) -> Trooper | None:
     able = (each for each in unit.troopers if each.command_points and (commands_others(each) or not of_others))
@@ -61,18 +63,22 @@ def hosts_for(field: Battlefield, character: Unit) -> list[Unit]:
 
 
 def joins(character: Unit, host: Unit) -> Iterator[Fact]:
-    yield character.lead.set(f"{character.label} joins {host.label}.", unit=host.id, home=character.id)
+    lead = character.lead
+    yield lead.set(f"{character.label} joins {host.label}.", unit=host.id, home=character.id, level=lead.level)
 
 
 def leaves(unit: Unit, character: Trooper) -> Iterator[Fact]:
     """With the states that it had as one of the unit."""
-    states = unit.markers.model_dump(
-        mode="json", include={"army", "level", "hiding", "sneaking", "fighting", "on_guard"}
-    )
+    states = unit.markers.model_dump(mode="json", include=SHARED_STATES)
     yield Set(unit=character.profile.home, values=states | {"acted": unit.has_acted, "type": "individual"})
     yield character.set(f"{character.label} is on its own.", unit=character.profile.home, home=None)
 
 
-def left_alone(field: Battlefield) -> list[Unit]:
-    """Those of which only characters remain."""
-    return [unit for unit in field.units() if all(each.profile.home for each in unit.troopers)]
+def detachments(field: Battlefield) -> Iterator[Fact]:
+    """Of the characters that have nobody of their unit left in cohesion."""
+    for character in (each for each in field.troopers if each.profile.home):
+        unit = field.unit_of(character)
+        if not any(
+            field.ranges(character)[each.index] <= COHESION + 1e-3 for each in unit.troopers if not each.profile.home
+        ):
+            yield from leaves(unit, character)

@@ -8,6 +8,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.melee.rounds import fight_on, next_combat
 from engine.fubar.progress import Progress
 from engine.fubar.rolling import roll
+from engine.fubar.troops.trooper import Trooper
 from engine.fubar.troops.units import Colour, Unit
 from engine.fubar.turns.acting import carry_out
 from engine.fubar.turns.activation import come_to_rest, finish, try_to_activate
@@ -21,6 +22,8 @@ from engine.play.wording import listed, percent
 from engine.squads.drafts import is_a_nudge
 from engine.squads.marks import gaps
 from engine.table.grouping import grouped
+
+Picks = Menu[Callable[[], Procedure[None]]]
 
 
 def open_a_turn(now: Now) -> Procedure[None]:
@@ -104,8 +107,20 @@ def pick_key(unit: Unit, character: Unit | None = None) -> str:
     return f"unit:{unit.id}" + (f"+{character.id}" if character else "")
 
 
+def _add_partings(menu: Picks, now: Now, unit: Unit, character: Trooper) -> None:
+    parting, home = list(leaves(unit, character)), str(character.profile.home)
+    menu.add(partial(_activate, now, home, parting), f"alone:{character.id}", f"{character.label} alone", rank="more")
+    label = f"{unit.label} without {character.label}"
+    menu.add(partial(_activate, now, unit.id, parting), f"without:{character.id}", label, rank="more")
+    apart = Battlefield.of(now).after(parting)
+    for alone in apart.still_in_play([home]):
+        for host in (each for each in hosts_for(apart, alone) if each.id != unit.id):
+            together = partial(_activate, now, host.id, [*parting, *joins(alone, host)])
+            menu.add(together, pick_key(host, alone), f"{host.label} with {alone.label}", rank="more")
+
+
 def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
-    field, menu = Battlefield.of(now), Menu[Callable[[], Procedure[None]]]()
+    field, menu = Battlefield.of(now), Picks()
     needs = {unit: need_of(field, unit) for unit in units}
     for unit, need in sorted(needs.items(), key=lambda each: -each[1].chance):
         detail = f"{percent(need.chance)}: {need}"
@@ -115,8 +130,7 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
             together = partial(_activate, now, host.id, joins(unit, host))
             menu.add(together, pick_key(host, unit), f"{host.label} with {unit.label}", detail="one roll for both")
         for each in (each for each in unit.troopers if each.profile.home and not unit.markers.away):
-            alone = partial(_activate, now, str(each.profile.home), leaves(unit, each))
-            menu.add(alone, f"alone:{each.id}", f"{each.label} alone", rank="more")
+            _add_partings(menu, now, unit, each)
     reply = yield from unless_edited(
         Place(
             key="pick",

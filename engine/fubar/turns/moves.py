@@ -64,7 +64,7 @@ def set_off(unit: Unit, *, sneaking: bool = False) -> Iterator[Fact]:
 
 
 def settle(now: Now, halted: Mapping[str, Position]) -> Iterator[Fact]:
-    """Those who were suppressed on the way lie where that happened."""
+    """Those who were suppressed or immobilised on the way are where that happened."""
     for figure, (x, y, z) in halted.items():
         if now().table.has(figure):
             fallen = now().table.figure(figure)

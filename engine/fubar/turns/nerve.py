@@ -81,7 +81,8 @@ def recover(now: Now, unit_id: str) -> Iterator[Fact]:
     field = Battlefield.of(now)
     for unit in (each for each in field.still_in_play([unit_id]) if not each.markers.away):
         yield from [Note(text=f"Stand {unit.label}'s suppressed figures up.")] * bool(unit.down)
-        yield from [unit.set(on_guard=False, aiming=False)] * (unit.markers.on_guard or unit.markers.aiming)
+        if unit.markers.on_guard or unit.markers.aiming or unit.markers.extra_dice:
+            yield unit.set(on_guard=False, aiming=False, extra_dice=0)
         for each in unit.troopers:
             profile = each.profile
             damage = [effect for effect in profile.damage if effect != "stunned"]

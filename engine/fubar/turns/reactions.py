@@ -1,9 +1,13 @@
 """Fire by units that are On Guard."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+import numpy as np
+
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.firing.damage import wreckage
 from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.volley import volley
@@ -14,12 +18,15 @@ from engine.play.facts import Move
 from engine.play.game import Now
 from engine.squads.deciding import agree
 from engine.squads.trips import Trip
+from engine.table.arrays import cross
 from engine.table.records import Position
 
-MOMENTS = 1.0, 0.0, 0.7, 0.35
-IN_A_CHARGE = 0.85, 0.0, 0.4
-"""The shares of a move at which a shot is judged, the least trouble first."""
+SHORT_OF_CONTACT = 0.85
+"""The share of a charge at which it can last be fired on."""
+GLANCE = 0.5
+"""Inches between the places along a move that are looked at."""
 WORTH_THE_TROUBLE = 1.25
+"""How much better than at the end a shot must be, to be taken sooner."""
 
 
 def can_react(field: Battlefield, unit: Unit) -> bool:
@@ -37,34 +44,50 @@ def fire_on_the_way(
     now: Now, unit_id: str, trips: Sequence[Trip], *, is_a_charge: bool = False
 ) -> Procedure[tuple[list[Trip], dict[str, Position]]]:
     """Each that has its best shot before the end of the move. Gives the moves left, and where others were halted."""
-    trips, halted = list(trips), dict[str, Position]()
+    trips, halted, last = list(trips), dict[str, Position](), SHORT_OF_CONTACT if is_a_charge else 1.0
 
     @cache
     def at(field: Battlefield, share: float) -> Battlefield:
-        return field.after(
-            Move(figure=trip.figure, path=trip.path_for(share * trip.length), heading=trip.heading) for trip in trips
-        )
+        return field.after(Move(figure=trip.figure, path=trip.share_of(share), heading=trip.heading) for trip in trips)
 
     for watcher in _watchers(now, unit_id):
         field = Battlefield.of(now)
-        moments = IN_A_CHARGE if is_a_charge else MOMENTS
-        plans = {share: plan for share in moments if trips and (plan := _plan(at(field, share), watcher, unit_id))}
-        share = max(
-            plans, key=lambda each: plans[each].worth * (WORTH_THE_TROUBLE if each == moments[0] else 1), default=1
-        )
+        moments = dict.fromkeys([last, 0.0, _most_exposed(field, watcher, trips, last)]) if trips else ()
+        plans = {share: plan for share in moments if (plan := _plan(at(field, share), watcher, unit_id))}
+        share = max(plans, key=lambda each: plans[each].worth * (WORTH_THE_TROUBLE if each == last else 1), default=1)
         if share < 1 and (
             yield from _offer(now, plans[share], "is charging" if is_a_charge else "is on the move", trips)
         ):
-            field = Battlefield.of(now)
-            trips = [trip for trip in trips if field.has(trip.figure)]
-            down = [trip for trip in trips if field.trooper(trip.figure).is_suppressed]
-            halted |= {trip.figure: trip.path_for(share * trip.length)[-1] for trip in down}
-            trips = [
-                trip
-                for trip in trips
-                if not (trip in down or "immobilised" in field.trooper(trip.figure).profile.damage)
+            field, target = Battlefield.of(now), plans[share].target
+            yield from () if field.has(target.lead.id) else wreckage(field, target.lead)
+            left = {trip: field.trooper(trip.figure) for trip in trips if field.has(trip.figure)}
+            stopped = [
+                trip for trip, each in left.items() if each.is_suppressed or "immobilised" in each.profile.damage
             ]
+            halted |= {trip.figure: trip.share_of(share)[-1] for trip in stopped}
+            trips = [trip for trip in left if trip not in stopped]
     return trips, halted
+
+
+def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], last: float) -> float:
+    """The share of the move at which the watcher's outermost and middle figures see it best. Later is better."""
+    (watcher,), mover = field.still_in_play([watcher_id]), field.trooper(trips[0].figure)
+    shares = np.linspace(last, 0, math.ceil(last * max(trip.length for trip in trips) / GLANCE) + 1)
+    points = np.array([trip.share_of(share)[-1] for share in shares for trip in trips])
+    places = mover.stance.elsewhere(points[:, :2], points[:, 2] + mover.altitude)
+    reach = max((arm.weapon.range for each in watcher.troopers for arm in each.profile.arms), default=0)
+    abreast = sorted(
+        watcher.troopers, key=lambda each: float(cross(each.stance.at[0], mover.stance.at[0] - watcher.centre))
+    )
+    exposure = np.zeros(len(shares))
+    for eyes in {abreast[0], abreast[len(abreast) // 2], abreast[-1]}:
+        if (eyes.stance.range_to(places) <= reach).any():
+            view = field.lookout.view(eyes.stance, places, eyes.id, mover.id)
+            is_seen, cover = (
+                each.reshape(len(shares), -1) for each in (view.sight & (view.range <= reach), view.cover)
+            )
+            exposure += (is_seen.mean(axis=1) >= 0.5) * 12 // (1 + np.sort(cover)[:, len(trips) // 2])
+    return float(shares[exposure.argmax()])
 
 
 def _watchers(now: Now, unit_id: str) -> Iterator[str]:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from engine.fubar.battlefield import Battlefield
+from engine.fubar.melee.rounds import partings
 from engine.fubar.moving.crashes import fall_out_of_the_sky
 from engine.fubar.muster.deployment import deploy
 from engine.fubar.muster.scenario import is_decided, judge_the_battle
 from engine.fubar.muster.setting_up import muster, set_up
 from engine.fubar.progress import Progress, Stage
-from engine.fubar.turns.command import leaves, left_alone
+from engine.fubar.turns.command import detachments
 from engine.fubar.turns.initiative import fight_what_is_left, open_a_turn, play_on
 from engine.fubar.turns.transports import bail_out
 from engine.play.asks import Procedure
@@ -42,8 +43,8 @@ def next_step(now: Now) -> Procedure[None]:
         yield from bail_out(now, passengers[0])
     elif falling:
         yield from fall_out_of_the_sky(now, falling[0])
-    elif not progress.active and (alone := left_alone(field)):
-        yield from leaves(alone[0], alone[0].lead)
+    elif tidying := [*partings(field), *(() if progress.active else detachments(field))]:
+        yield from tidying
     elif progress.result:
         yield from the_end(progress.result, progress.verdict, "Play one more turn" * (not is_decided(field)))
     elif progress.round and is_decided(field):

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from engine.fubar.battlefield import COHESION, Battlefield
 from engine.fubar.firing.shot import Hit
 from engine.fubar.melee.fight import cut_down
+from engine.fubar.moving.steering import underneath
 from engine.fubar.orders import Action, Orders
 from engine.fubar.troops.levels import CLIMBS
 from engine.fubar.troops.units import Unit
+from engine.fubar.turns.reactions import fire_on
 from engine.play.asks import Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
@@ -44,10 +46,14 @@ def embark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 
 def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+    """The unit that is acting, or else the pilot of the vehicle that is."""
     field = Battlefield.of(now)
-    for vehicle in field.still_in_play([unit.markers.transport or ""]):
-        yield from come_on(field, unit, hatch(vehicle.lead), f"{unit.label} gets out of {vehicle.label}.")
-        yield from put_out(f"Put {unit.label} on the table, where shown.", orders.reasons)
+    rider = field.get(orders.target) or unit
+    for vehicle in field.still_in_play([rider.markers.transport or ""]):
+        yield from come_on(field, rider, hatch(vehicle.lead), f"{rider.label} gets out of {vehicle.label}.")
+        yield from [rider.set(acted=True)] * (rider.id != unit.id and not rider.markers.acted)
+        yield from put_out(f"Put {rider.label} on the table, where shown.", orders.reasons)
+        yield from fire_on(now, rider.id, "has got out")
 
 
 def bail_out(now: Now, unit: Unit) -> Procedure[None]:
@@ -57,8 +63,8 @@ def bail_out(now: Now, unit: Unit) -> Procedure[None]:
     yield from put_out(f"Put {unit.label} on the table, where shown.") if Battlefield.of(now).get(unit.id) else ()
 
 
-def altitudes_for(unit: Unit) -> dict[Action, float]:
-    """Those that a flyer could go to now. It cannot land after more than half its speed."""
+def altitudes_for(field: Battlefield, unit: Unit) -> dict[Action, float]:
+    """Those that a flyer could go to now. It cannot land after more than half its speed, or without room."""
     flyer, markers = unit.lead, unit.markers
     room = min(CLIMBS[flyer.profile.weight] - markers.climbed, STEP)
     if flyer.chassis != "flyer" or room <= 0 or "immobilised" in flyer.profile.damage:
@@ -67,14 +73,13 @@ def altitudes_for(unit: Unit) -> dict[Action, float]:
         "climb": min(flyer.altitude + room, CEILING),
         "descend": max(flyer.altitude - room, 0),
     }
-    return {
-        way: height for way, height in heights.items() if height != flyer.altitude and (height or markers.moves < 2)
-    }
+    may_land = markers.moves < 2 and not underneath(field, flyer, flyer.figure.at, flyer.figure.heading)
+    return {way: height for way, height in heights.items() if height != flyer.altitude and (height or may_land)}
 
 
 def change_altitude(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     old = unit.lead.altitude
-    if (new := altitudes_for(unit).get(orders.actions[0])) is not None:
+    if (new := altitudes_for(Battlefield.of(now), unit).get(orders.actions[0])) is not None:
         deed = (
             "lands"
             if not new

@@ -13,7 +13,9 @@ from engine.squads.trips import LEEWAY, Trip, facts_of, longest
 
 class Trial:
     def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip]) -> None:
-        self.field, self.unit, self.trips = field, unit, tuple(trips)
+        self.field, self.unit = field, unit
+        self._is_refused = bool(trips) and not self.may_move
+        self.trips = trips = tuple(trips) * self.may_move
         self.after = field.after(facts_of(trips)) if trips else field
         self.moved = self.after.get(unit.id) or unit
         self.is_blind = field.options.declare_first
@@ -59,6 +61,7 @@ class Trial:
 
     def warnings(self) -> Iterator[str]:
         field, unit = self.field, self.moved
+        yield from [f"{unit.label} cannot make an ordinary move now."] * self._is_refused
         free = {each.id for each in free_to_move(self.unit) if self._most}
         for trip in self.trips:
             yield from trip.warnings

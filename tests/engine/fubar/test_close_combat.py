@@ -116,3 +116,27 @@ def test_a_unit_that_was_charged_may_retreat_with_one_action_and_fire_with_the_o
 def test_only_the_right_kit_hurts_a_tank_which_is_never_held(fields, dice):
     battle = Battle(loner("blue", 10, 5, **fields), vehicle("red", 10, 11)).act("blue", "Charge red")
     assert (battle.dice("blows"), battle.dice("morale"), battle.field.opponents(battle["red"])) == (dice, 0, [])
+
+
+@pytest.mark.parametrize(("choice", "is_free"), [("Retreat", True), ("Stay", False)])
+def test_a_figure_that_is_moved_out_of_close_combat_has_not_left_it(choice, is_free):
+    battle = (
+        Battle(loner("blue", 10, 5), loner("red", 10, 10)).act("blue", "Charge").activate("red").move("red", 10, 20)
+    )
+    assert battle.ask.warnings == ("red cannot make an ordinary move now.",)
+    battle.pick(choice).roll(flight=4)
+    assert (battle.at("red")[1] < 14.2, not battle.field.opponents(battle["red"])) == (True, is_free)
+
+
+def test_a_unit_that_is_held_takes_no_test_when_another_charges_it():
+    battle = (
+        Battle(BLUE, squad("blue-b", 18, 9, 2), RED).act("blue", "Charge red").act("blue-b", "Charge red", morale=1)
+    )
+    assert (battle.dice("morale"), len(battle.field.opponents(battle["red"]))) == (1, 2)
+
+
+def test_units_that_have_parted_are_not_in_close_combat_when_they_come_near_again():
+    battle = Battle(
+        loner("blue", 10, 5), loner("red", 10, 14), units={"blue": {"fighting": "red"}, "red": {"fighting": "blue"}}
+    )
+    assert battle.act("blue", "Done", {"blue": (10, 11)}).field.opponents(battle["red"]) == []

@@ -101,3 +101,31 @@ def test_a_squad_leaders_points_are_for_its_own_unit():
         battle.activate("blue", activation=1, second_roll=6, re_roll="Re-roll").field.trooper("blue1").command_points
         == 1
     )
+
+
+def test_a_character_keeps_its_own_level_and_shares_a_units_retreat():
+    units = {"blue-boss": {"type": "individual", "level": "elite"}, "blue": {"level": "green", "retreating": True}}
+    battle = (
+        led(boss={"level": None}, units=units, progress={"round": 1}).pick("blue with blue-boss").roll(activation=6)
+    )
+    assert (battle.needs("activation"), points(battle)) == ([2], 3)
+    battle.pick("Done").next_turn().file("unit", "blue", retreating=True).pick("blue-boss alone")
+    assert (battle["blue-boss"].markers.retreating, battle["blue-boss"].lead.level) == (True, "elite")
+
+
+def test_a_character_can_change_units_and_a_unit_can_go_without_it():
+    def joined():
+        return led(squad("blue-b", 8, 8, 2)).pick("blue with blue-boss").roll().pick("Done").next_turn()
+
+    assert joined().pick("blue-b with blue-boss").roll().left("blue-b") == ["blue-boss", "blue-b1", "blue-b2"]
+    assert not joined().pick("blue without blue-boss").roll()["blue-boss"].has_acted
+
+
+def test_a_character_who_is_left_behind_is_on_its_own():
+    battle = led().pick("blue with blue-boss").roll().move("blue-boss", 2, 5).pick("Done")
+    assert (battle.left("blue-boss"), battle.field.strays(battle["blue"])) == (["blue-boss"], [])
+
+
+def test_a_bought_fire_point_lasts_for_a_shot_on_guard():
+    battle = led().act("blue-boss", "A Fire Point").pick("Aim and go").act("red", "Done", {"red1": (10, 22)})
+    assert battle.dice("hit") == 2

@@ -254,3 +254,43 @@ def test_a_vehicle_taken_off_by_hand_leaves_a_wreck():
     battle = Battle(TANK, RED)
     battle.game.edit(list(RULES.as_casualty(battle.game.state, field_of(TANK).figures[0])))
     assert battle.terrain == ["wreck"]
+
+
+def test_a_vehicle_that_ignores_terrain_cannot_stop_in_it_nor_a_flyer_land_on_anybody():
+    block = piece("block", box(5, 10, 15, 16), height=4)
+    assert tried(vehicle("blue", 10, 5, "hover", skills="ignores terrain"), block, to=(10, 13)).ask.warnings == (
+        "blue cannot stop on the block.",
+    )
+    flyer = vehicle("blue", 10, 5, "flyer")
+    assert ["Land" in Battle(flyer, loner("red", 10, y)).activate("blue").labels for y in (5, 20)] == [False, True]
+
+
+def test_the_suppressed_are_slower_to_get_out_of_the_way():
+    battle = Battle(TANK, squad("red", 9.3, 12, 2, suppressed=True)).act("blue", "Done", {"blue": (10, 12)})
+    assert battle.needs("dodge") == [5]
+
+
+@pytest.mark.parametrize(("hits", "damage"), [([6], [4]), ([6, 6], [4, 6])])
+def test_a_vehicle_that_is_stopped_on_its_way_stays_where_it_was_hit(hits, damage):
+    screens = (
+        piece("block", box(0, 10, 17, 11), id="west", height=4),
+        piece("block", box(21, 10, 40, 11), id="east", height=4),
+    )
+    things = vehicle("blue", 12.5, 5, heading=270), loner("red", 19, 30, weapons="heavy cannon"), *screens
+    battle = Battle(*things, units={"red": {"on_guard": True}}).act(
+        "blue", "Done", {"blue": (26, 5)}, hit=hits, damage=damage
+    )
+    x, _ = battle.at("blue") if battle["blue"] else battle.field.table.terrain[-1].pose[0]
+    assert 16 < x < 24
+
+
+def test_passengers_who_get_out_can_be_fired_on():
+    battle = loaded().act("blue", "Aim and go").act("red", "Get out")
+    assert battle.dice("hit") == 1
+
+
+def test_a_pilot_activates_with_the_vehicle_and_gets_out_on_its_turn():
+    battle = Battle(loner("blue-ace", 13, 5, skills="pilot"), TANK, RED).act("blue-ace", "Board").next_turn()
+    assert "blue-ace" not in battle.labels
+    assert battle.act("blue", "blue-ace gets out").left("blue-ace") == ["blue-ace"]
+    assert (battle.field.has("blue-ace"), battle["blue-ace"].has_acted) == (True, True)

@@ -266,3 +266,26 @@ def test_a_vehicle_that_fights_strikes_those_that_it_runs_into():
     tank = vehicle("blue", 10, 5, blows=4, melee_bonus=2, skills="bayonet")
     battle = Battle(tank, squad("red", 9, 11, 5)).act("blue", "Done", {"blue": (10, 9.5)}, dodge=6, blows=[2, 2, 2, 1])
     assert (battle.needs("blows"), len(battle.left("red"))) == ([2] * 4, 2)
+
+
+def test_a_flyer_that_fights_swoops_on_those_that_it_crosses():
+    battle = Battle(vehicle("blue", 10, 5, "flyer", blows=2), squad("red", 9, 11, 3)).act(
+        "blue", "Done", {"blue": (10, 18)}, blows=6
+    )
+    assert (battle.dice("dodge"), len(battle.left("red"))) == (0, 1)
+
+
+def test_bloodlust_leaves_nothing_but_the_charge():
+    battle = Battle(squad("blue", 10, 5, 3, level="green", skills="bloodlust"), NEAR).activate("blue", activation=3)
+    assert battle.pick("Charge").labels == ["Charge red", "What would the AI do?"]
+
+
+def test_a_medic_must_itself_be_near():
+    doctors = squad("blue-b", 16, 5, 4)
+    far, near = (
+        [each | {"skills": ["medic"] * (number == wanted)} for number, each in enumerate(doctors)] for wanted in (3, 0)
+    )
+    battles = (
+        Battle(squad("blue", 10, 5, 3), each, FAR).act("red", "shoot:blue", hit=[6], medic=6) for each in (far, near)
+    )
+    assert [len(each.down("blue")) for each in battles] == [1, 0]

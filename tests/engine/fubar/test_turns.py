@@ -296,3 +296,10 @@ def test_an_objective_is_not_held_with_an_enemy_near_or_from_the_air():
 
 def test_the_last_army_standing_wins_at_once():
     assert Battle(BLUE, RED[:1], spares=False).fire(hit=6).progress.result == "player"
+
+
+@pytest.mark.parametrize("x", [6.5, 8, 11.2, 14])
+def test_a_narrow_lane_is_watched_wherever_a_move_crosses_it(x):
+    screens = piece("block", box(0, 7, x - 0.3, 8), id="west"), piece("block", box(x + 0.3, 7, 30, 8), id="east")
+    battle = Battle(loner("blue", 4, 5), loner("red", x, 20), *screens, units={"red": {"on_guard": True}})
+    assert battle.act("blue", "Done", {"blue": (16, 5)}).dice("hit") == 1
