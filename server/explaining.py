@@ -62,6 +62,12 @@ def _cause(error: ErrorDetails) -> str:
             return "give a number"
         case "int_from_float":
             return f"give a whole number, not {shown}"
+        case "int_parsing" | "float_parsing":
+            return f"give a {'whole ' * (error['type'] == 'int_parsing')}number, not {shown}"
+        case "less_than_equal":
+            return f"it can be at most {context['le']:,.15g}, not {shown}"
+        case "greater_than_equal":
+            return f"it must be at least {context['ge']:,.15g}, not {shown}"
         case "finite_number":
             return f"{shown} is not a usable number"
         case "literal_error":

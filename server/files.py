@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from engine.play.ruleset import RuleSet, can_play
+from engine.play.wording import listed
 from engine.rulesets import RULE_SETS
 from engine.table.pieces import Miniature, Table
 from engine.table.records import InputError, Record, misspellings, suggestion
@@ -44,6 +45,9 @@ def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
     for name in table.options.keys() - rules.options.model_fields.keys():
         warn(f"{path}: the option {name[:80]!r} is ignored; {suggestion(name[:80], rules.options.model_fields)}")
     check_for_play(path, table, table.figures, rules, warn)
+    for other in _readers_of(table.figures, rules)[:1]:
+        if unread := sorted(_fields_of(table.figures) - {*rules.fields}):
+            warn(f"{path}: {rules.title} ignores {listed(unread[:5])}; did you mean --rules {other.name}?")
     return table
 
 
@@ -63,8 +67,19 @@ def check_figure(figure: Miniature, rules: RuleSet, *, hints: bool = False) -> N
     try:
         rules.check(figure)
     except ValidationError as failure:
-        games = "".join(f" (it suits --rules {name})" for name, each in RULE_SETS.items() if can_play(figure, each))
+        rivals = (each for each in _readers_of([figure], rules) if can_play(figure, each))
+        games = "".join(f" (it suits --rules {each.name})" for each in rivals)
         raise InputError(f"figure {figure.id!r}, {explain(failure, figure.extras)}{games * hints}") from None
+
+
+def _fields_of(figures: Iterable[Miniature]) -> set[str]:
+    return {field for figure in figures for field in figure.extras} & GAMES_FIELDS
+
+
+def _readers_of(figures: Iterable[Miniature], but: RuleSet) -> list[RuleSet]:
+    """The other games that read every field of these figures that any game does."""
+    fields = _fields_of(figures)
+    return [each for each in RULE_SETS.values() if each.name != but.name and fields <= {*each.fields}]
 
 
 def read(path: Path, model: type[Model]) -> Model:

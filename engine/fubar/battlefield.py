@@ -43,6 +43,11 @@ class Battlefield(FieldOf[Trooper, Unit]):
         """With those that are away."""
         return [each for each in self.forces() if each.army == colour]
 
+    @property
+    def blues_foes(self) -> list[Unit]:
+        is_alone = self.options.free_for_all
+        return [each for each in self.units() if each.side == "enemy" or (is_alone and each.army != "Blue")]
+
     def are_foes(self, one: Squad, two: Squad) -> bool:
         if one.side != two.side or not self.options.free_for_all:
             return one.side != two.side

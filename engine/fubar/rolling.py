@@ -83,7 +83,7 @@ def take_a_test(
     commander = (unit := field.get(roller.unit)) and commander_of(field, unit)
     if die >= needs or not commander:
         return die
-    question, hint = f"{what}: {die}, needing {needs}+.", _points_left(commander)
+    question, hint = f"{what}, needing {needs}+: a {die} fails.", _points_left(commander)
     is_wise = is_worth_a_point(commander)
     if (
         yield from agree(

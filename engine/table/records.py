@@ -60,6 +60,9 @@ def suggestion(word: str, choices: Collection[str]) -> str:
     spellings = {choice.lower(): choice for choice in choices}
     if nearest := get_close_matches(word.lower(), spellings, n=1, cutoff=0.5):
         return f"did you mean {spellings[nearest[0]]!r}?"
+    by_last_word = {spelt.rpartition(" ")[2]: choice for spelt, choice in reversed(spellings.items())}
+    if nearest := get_close_matches(word.lower(), by_last_word, n=1, cutoff=0.75):
+        return f"did you mean {by_last_word[nearest[0]]!r}?"
     if not choices:
         return "there are none"
     return f"choose from {', '.join(sorted(choices)[:12])}{', ...' * (len(choices) > 12)}"

@@ -87,7 +87,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(run, saved, contents):
         (with_terrain(outline=[[0, 0], [1, 1], [2, 2]]), "no area"),
         (with_terrain(outline=[[0, 0], [1, 1]]), "at least 3"),
         (with_terrain(kind="lnear"), "did you mean 'linear'"),
-        (with_terrain(height=-1), "height: should be greater than or equal to 0"),
+        (with_terrain(height=-1), "height: it must be at least 0"),
         (with_terrain(kind="interior", openings=[opening("door", (0, 0), (1, 0))]), "not on the outline"),
         (with_thug(at=[float("nan"), 3]), "figure 'thug', at item 1: NaN is not a usable number"),
         (with_thug(speed=float("nan")), "NaN is not a usable number"),
@@ -138,4 +138,14 @@ def test_a_tables_options_count_in_any_letter_case_and_a_misspelt_one_is_named(r
         "measure", table(Overkill=True, opponent=" Two Crews", heroik=True), "--from", "a", "--to", "b", "--json"
     )
     assert (json.loads(result.stdout)["to_hit"], "did you mean 'heroic'" in result.stderr) == (4, True)
-    assert "options, visibility: should be" in refusal("measure", table(visibility=-1), "--from", "a", "--to", "b")
+    assert "options, visibility: it must be" in refusal("measure", table(visibility=-1), "--from", "a", "--to", "b")
+
+
+def test_a_table_made_for_another_game_says_so(run, saved):
+    figures = [
+        {"id": "a", "side": "player", "at": [5, 5], "level": "elite"},
+        {"id": "b", "side": "enemy", "at": [9, 9]},
+    ]
+    path = saved("table.json", {"size": [24, 24], "figures": figures})
+    assert "ignores level; did you mean --rules fubar?" in run("measure", path, "--from", "a", "--to", "b").stderr
+    assert run("measure", path, "--from", "a", "--to", "b", "--rules", "fubar").stderr == ""

@@ -92,7 +92,7 @@ def test_a_new_battle_leaves_the_old_one_on_disk(no_camera):
         ("drag", {"figure": "nobody", "to": [1, 1]}, 400, "no figure 'nobody'"),
         ("drag", {"figure": VEX, "to": [float("nan"), 1]}, 400, "NaN"),
         ("adjust", {"figure": VEX, "field": "side", "value": "enemy"}, 400, "cannot be set"),
-        ("adjust", {"figure": VEX, "field": "stun", "value": -1}, 400, "stun: should be greater"),
+        ("adjust", {"figure": VEX, "field": "stun", "value": -1}, 400, "stun: it must be at least 0"),
         ("drag", {"figure": VEX, "to": [-3, 4]}, 400, "off the table"),
         ("put-back", {"figure": VEX}, 400, "has not been taken off"),
         ("offer", {"key": "ducked"}, 400, "not on offer"),

@@ -95,11 +95,11 @@ def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
     ("form", "values", "cause"),
     [
         ("tax-return", {}, "there is no form"),
-        ("options", {"visibility": "far"}, "Visibility in inches: should be a valid integer"),
+        ("options", {"visibility": "far"}, "Visibility in inches: give a whole number"),
         ("quick-battle", {"colour": 1}, "colour: this is not known"),
         ("weapons", {"name": " "}, "Name: this cannot be empty"),
         ("weapons", {"name": "Shot-Guns"}, "is taken"),
-        ("weapons", ZAPPER | {"shots": 99}, "Shots: should be less"),
+        ("weapons", ZAPPER | {"shots": 99}, "Shots: it can be at most 12"),
         ("weapons", ZAPPER | {"shots": 0}, "a range and shots"),
         ("profiles", {"name": "Zed", "gear": ["frog vest"]}, "did you mean 'frag vest'"),
         ("oppositions", {"name": "Wasps", "weapon": "sting"}, "Wasps carries the sting"),

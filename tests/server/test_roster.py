@@ -92,7 +92,7 @@ def test_namesakes_are_kept_apart_and_a_strange_column_is_named(room):
         (b"Name\n" + b"Raider\n" * 501, "501 rows"),
         (b"Name,Speed,speed\nVex,4,5", "'Speed' is used 2 times"),
         (b"Name,Speed\nVex,4\n\nJuno,fast", "line 4: Speed: 'fast' is not a number"),
-        (b"Name,Speed\nVex,4\nJuno,-2", "line 3: Speed: should be greater"),
+        (b"Name,Speed\nVex,4\nJuno,-2", "line 3: Speed: it must be at least 0"),
         (b"Name,Speed\nVex,4\n,5", "line 3: it has no name"),
         (b"Name,Weapons\nVex,rifle\nJuno,rifle,hand gun", "line 3: it has more cells"),
         (b"Name,Weapons\nVex,rifle\nJuno,lazer", "line 3: Weapons: unknown weapon 'lazer'"),

@@ -73,7 +73,7 @@ def test_the_set_up_is_taken_up_where_it_was_left(room):
         ("resize", {"width": 3}, 'from 20" to 96"'),
         ("prefer", {"changes": {"ceiling_mm": 8}}, 'the ceiling must be from 60"'),
         ("issue-tags", {"batches": [{"design": "twin", "count": 100, "size_mm": 10}] * 2}, "200 more codes"),
-        ("issue-tags", {"batches": [{"design": "twin", "count": 1, "size_mm": 2}]}, "size in mm: should be"),
+        ("issue-tags", {"batches": [{"design": "twin", "count": 1, "size_mm": 2}]}, "size in mm: it must be at least"),
         ("check-tape", {"inches": 20}, "does not see two miniatures"),
         ("trace", {}, "no picture yet"),
         ("propose-layout", {}, "no terrain to lay out"),

@@ -1,5 +1,6 @@
 """Cutouts and the calibration board on pages, at their true size."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from io import BytesIO
@@ -152,7 +153,10 @@ def _draw_footer(canvas: Canvas, paper: Paper, purpose: str) -> None:
 
 
 def printable(text: str) -> str:
-    return "".join(letter if ord(letter) in font().face.charToGlyph else "?" for letter in text)
+    """A letter that the font lacks is tried without its accents."""
+    known = font().face.charToGlyph
+    forms = ((letter, unicodedata.normalize("NFKD", letter)[0], "?") for letter in text)
+    return "".join(next(form for form in each if ord(form) in known) for each in forms)
 
 
 def write(canvas: Canvas, words: Words) -> None:

@@ -19,8 +19,8 @@ COLUMNS = {
     "Exp": 1,
     "Supp": 1.2,
     "Save": 1.1,
-    "Weapons and rules": 8.5,
-    "Pts": 1.1,
+    "Weapons and rules": 8.3,
+    "Pts each": 1.3,
 }
 
 
@@ -69,7 +69,8 @@ def _particulars(design: Design) -> Iterator[str]:
     speed, turning = design.speed or usual.speed, usual.turning if design.turning is None else design.turning
     facts = {
         f"{design.weight} {design.chassis}, {inches(speed)}": is_a_vehicle,
-        f"moves {inches(speed)}": design.speed and not is_a_vehicle,
+        f"moves {inches(speed)}": not is_a_vehicle,
+        design.faction: design.faction != "none",
         f"{inches(turning)} between turns": turning,
         "heavy armour": is_armoured(design, is_a_vehicle=is_a_vehicle),
         f"carries {counted(design.squads, 'squad')}": design.squads,

@@ -65,7 +65,7 @@ def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[st
         _, victim, save, has_a_shield = alike[0]
         for what in ("Saves", "Force shields")[: 1 + has_a_shield] if save else ():
             saved, dice = yield from successes(now, "save", f"{what} for {unit.label}", victim, len(alike), save or 6)
-            yield from [Note(text=f"{what}: {dice}, {saved} saved.")] * bool(alike)
+            yield from [Note(text=f"{what} for {unit.label}: {dice}, {saved} saved.")] * bool(alike)
             alike = alike[saved:]
         unsaved += [throw[0] for throw in alike]
     return unsaved

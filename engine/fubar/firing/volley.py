@@ -51,14 +51,14 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
     prompt = f"{plan.unit.label} at {first.target.label}, needing {needs}+."
     hints = {f"A 6 hits if it then rolls {expertise}+.": needs > 6, "Each 6 brings another die.": first.arcs}
     hint = " ".join(words for words, is_so in hints.items() if is_so)
-    thrown, hits, story = Counter(dice), list[Shot](), []
+    thrown, hits, story = Counter(dice), list[Shot](), list[str]()
     while dice:
         details = {"most": len(dice) * (1 + first.arcs), "hint": hint, "marks": tuple(fire_marks(plan))}
         reply = yield from roll_or_count(now, "hit", prompt, first.firer, len(dice), min(needs, 6), **details)
         if isinstance(reply, int):
             hits += islice(cycle(dice), reply)
             break
-        story.append(f"{faces(reply)} on {needs}+")
+        story.append(f"{'for the Arc ' * bool(story)}{faces(reply)} on {needs}+")
         good = [shot for shot, die in zip(dice, reply, strict=True) if die >= min(needs, 6)]
         if good and needs > 6:
             confirmed, words = yield from successes(now, "confirm", "Each 6 again", first.firer, len(good), expertise)

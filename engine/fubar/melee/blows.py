@@ -20,6 +20,8 @@ class Blow(NamedTuple):
     dice: int
     needs: int
     timing: Timing
+    causes: tuple[str, ...]
+    """Of the difference from its Expertise."""
 
 
 def blow_of(striker: Trooper, victim: Trooper, *, is_charging: bool) -> Blow:
@@ -28,9 +30,11 @@ def blow_of(striker: Trooper, victim: Trooper, *, is_charging: bool) -> Blow:
     usual = profile.wounds * (not striker.is_a_vehicle)
     dice = (usual if profile.blows is None else profile.blows) * (1 + striker.has("swordsman"))
     can_harm = not victim.is_armoured or striker.has("sapper") or any(arm.weapon.heavy_points for arm in profile.arms)
-    bonus = profile.melee_bonus + is_charging + (profile.faction == "Nathi" and not striker.is_a_vehicle)
+    is_nathi = profile.faction == "Nathi" and not striker.is_a_vehicle
+    bonuses = {"charging": is_charging, "Nathi": is_nathi, "its profile": profile.melee_bonus}
+    causes = tuple(f"{bonus:+d} for {cause}" for cause, bonus in bonuses.items() if bonus)
     timing = Timing.LAST if striker.is_suppressed else Timing.FIRST if striker.has("bayonet") else Timing.TOGETHER
-    return Blow(dice * can_harm, striker.training.expertise - bonus, timing)
+    return Blow(dice * can_harm, striker.training.expertise - sum(bonuses.values()), timing, causes)
 
 
 def expected_toll(strikers: Sequence[Trooper], target: Unit, *, is_charging: bool = False) -> float:

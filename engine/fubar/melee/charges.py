@@ -39,7 +39,11 @@ def charge_home(now: Now, orders: Orders) -> Procedure[None]:
         must_test = arrives and not (meets_it or is_held_fast) and _way(now, orders)[1]
         if must_test and not (yield from holds_its_nerve(now, target)):
             yield from flee(now, target, [left])
-        if trips := _way(now, orders)[0]:
+        trips = _way(now, orders)[0]
+        # The target may have fled behind difficult ground.
+        if not left.markers.rough and (yield from roll_for_the_rough(now, left, trips, orders.moves)):
+            trips = _way(now, orders)[0]
+        if trips:
             prompt = f"{unit.label} charges {target.label}."
             yield from facts_of(
                 (yield from guide(MOVEMENT, now, unit.id, trips, prompt, orders.reasons, is_a_charge=True))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.fubar.armies.armoury import Armoury
-from engine.fubar.armies.designs import Army, Design, name_in
+from engine.fubar.armies.designs import OWN, Army, Design, name_in
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.units import SIDE_OF, Colour
 from engine.play.facts import Fact, Note, Set
@@ -22,7 +22,9 @@ SMALLEST_BASE = 20
 def recruit(state: State, armoury: Armoury, key: str, colour: Colour, *, is_small: bool = False) -> Recruits:
     """A character in a unit starts as one that has joined it."""
     designs, name, side = armoury.figures_in(key), name_in(key), SIDE_OF[colour]
-    label = unused_id(state, f"{colour} {name if name[1:2].isupper() else name[0].lower() + name[1:]}")
+    label = unused_id(
+        state, f"{colour} {name if name[1:2].isupper() or key.startswith(OWN) else name[0].lower() + name[1:]}"
+    )
     first, is_alone = designs[0], len(designs) == 1
     commonest = max(designs, key=designs.count)
     figures = []
@@ -30,7 +32,7 @@ def recruit(state: State, armoury: Armoury, key: str, colour: Colour, *, is_smal
         own = label if is_alone else f"{label} {number}"
         is_a_guest = design.role == "character" and not is_alone
         sign = "C" if is_a_guest else "L" if number == 1 else "S" if design != commonest else None
-        names = {"C": f"{colour} {design.name.lower()}", "L": f"{label} leader", "S": f"{own}, {design.name}"}
+        names = {"C": f"{colour} {design.name.lower()}", "L": f"{label} leader", "S": f"{own} ({design.name})"}
         fields = {
             **design.model_dump(mode="json", include=set(Sheet.model_fields), exclude_defaults=True),
             **_body(design, is_small=is_small),

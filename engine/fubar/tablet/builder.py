@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.fubar.armies.armoury import PARTS, Armoury, Library, Shelf
-from engine.fubar.armies.designs import Army, Design, Lineup
+from engine.fubar.armies.designs import Army, Design, Lineup, name_in
 from engine.fubar.armies.organisation import remarks
 from engine.fubar.armies.points import weapon_cost, workings
 from engine.fubar.armies.printout import roster_of, totals
@@ -91,6 +91,10 @@ def _form(shelf: Shelf, desk: Desk) -> Form:
 def _entry(shelf: Shelf, desk: Desk, values: Values) -> Listed:
     old = _old(shelf, desk)
     entry = KINDS[shelf].model.model_validate((old.model_dump() if old else {}) | dict(values))
+    if isinstance(entry, Weapon) and entry.close_range > entry.range:
+        raise InputError("its close range is longer than its range")
+    if isinstance(entry, Design) and entry.squads and entry.chassis == "none":
+        raise InputError("only a vehicle carries squads; pick its kind under “Vehicle”")
     if field := PARTS.get(shelf):
         picker = picker_for(Armoury.of(desk.library), field)
         return entry.model_copy(update={field: tuple(map(picker.key, getattr(entry, field)))})
@@ -115,7 +119,8 @@ def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
     if isinstance(entry, Lineup):
         size = len(entry.figures)
         advice = ["A unit is usually a leader and 5 to 10 more."] * (size not in USUAL_SIZES)
-        return f"{armoury.points(*entry.figures)} points: {counted(size, 'figure')}.", *advice
+        leader = [f"It is led by the {name_in(first)}." for first in entry.figures[:1]]
+        return f"{armoury.points(*entry.figures)} points: {counted(size, 'figure')}.", *leader, *advice
     if isinstance(entry, Design):
         parts = workings(entry, entry.level, armoury.weapons_of(entry))
         by_formula = ", ".join(f"{part} {cost}" for part, cost in parts.items())

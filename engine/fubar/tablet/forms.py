@@ -50,7 +50,9 @@ class Forces(Frozen):
     red: str = asked(
         MATCHED, "Red", "The enemy's. In solo play our house AI commands it, as the book has none.", max_length=200
     )
-    green: str = asked(NOBODY, "Green", "On your side.", group="More players", max_length=200)
+    green: str = asked(
+        NOBODY, "Green", "On your side, unless it is every army for itself.", group="More players", max_length=200
+    )
     gold: str = asked(NOBODY, "Gold", "On the enemy's side.", group="More players", max_length=200)
 
 

@@ -119,7 +119,7 @@ def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
     markers = unit.markers
     conditions = {
         "✓": unit.has_acted,
-        f"{unit.down} down": unit.down,
+        f"{unit.down} suppressed": unit.down,
         "On Guard": markers.on_guard,
         "Aiming": markers.aiming,
         "Sneaking": markers.sneaking,

@@ -28,7 +28,7 @@ def threat_map(field: Battlefield) -> Shading:
     """Each unit is taken to be its figure with the longest reach."""
     cells = Cells(field.scene, field.table.size, THREAT_CELL)
     in_the_open, at_all = np.zeros((2, len(cells.places)), dtype=bool)
-    for unit in field.units("enemy"):
+    for unit in field.blues_foes:
         reaches = {
             each: max(arm.weapon.range for arm in each.profile.arms) for each in unit.troopers if each.profile.arms
         }

@@ -38,7 +38,7 @@ def preview(table: Table) -> Overlay:
         return HIDDEN
     lines: list[str] = []
     marks: list[Mark] = []
-    for enemy in [each for each in field.units("enemy") if not each.has_acted] or field.units("enemy"):
+    for enemy in [each for each in field.blues_foes if not each.has_acted] or field.blues_foes:
         state = as_if_activated(field.table, enemy.id)
         field = Battlefield.on(state.table)
         orders = orders_for(state, field.unit_of(enemy.lead))
@@ -50,7 +50,7 @@ def preview(table: Table) -> Overlay:
 
 def threats(table: Table) -> Overlay:
     field = Battlefield.on(table)
-    key = "Red is in the open to some enemy unit where it stands now, and amber in cover from all who can fire there."
+    key = "Shaded red: in the open to some enemy unit, as they stand. Amber: in cover from all who can fire there."
     return (
         HIDDEN
         if field.options.declare_first

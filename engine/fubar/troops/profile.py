@@ -24,6 +24,10 @@ def _as_written(value: Any) -> Any:
     return value.strip().rstrip('+"') or None if isinstance(value, str) else value
 
 
+def _yes_or_no(value: Any) -> Any:
+    return ("yes" if value else "no") if isinstance(value, bool) else value
+
+
 Score = Annotated[Annotated[int, Field(ge=2, le=6)] | None, BeforeValidator(_as_written)]
 Count = Annotated[Annotated[int, Field(ge=0, le=20)] | None, BeforeValidator(_as_written)]
 Inches = Annotated[Annotated[float, Field(ge=0, le=60)] | None, BeforeValidator(_as_written)]
@@ -39,12 +43,12 @@ class Sheet(BaseModel):
     level: Annotated[Literal["its unit's", Level], AnyCase] = asked("its unit's", "Level")
     save: Score = asked(None, "Armour save", "From 2 to 6, or blank for none.")
     skills: Annotated[tuple[AnySkill, ...], OneOrMore] = asked((), "Skills and equipment", max_length=30)
-    command_points: Count = asked(None, "Command Points")
+    command_points: Count = asked(None, "Command Points", "They cost points, so one made here has none unless you say.")
     faction: AnyFaction = asked("none", "Faction rule")
 
     chassis: Annotated[Chassis, AnyCase] = asked("none", "Vehicle", group=HULL)
     weight: Annotated[Weight, AnyCase] = asked("light", "Size", "This sets its speed and turning.", group=HULL)
-    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase] = asked(
+    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase, BeforeValidator(_yes_or_no)] = asked(
         "by its save", "Heavy armour", "By its save, 5+ or better is.", group=HULL
     )
     squads: int = asked(0, "Squads that it carries", group=HULL, ge=0, le=10)

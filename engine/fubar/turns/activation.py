@@ -81,7 +81,7 @@ def come_to_rest(field: Battlefield, unit_id: str) -> Iterator[Fact]:
 
 
 def _second_roll(now: Now, unit: Unit, need: Need) -> Procedure[bool]:
-    prompt = f"{unit.label}'s second roll, needing {need.number}+."
+    prompt = f"A second roll for {unit.label}, needing {need.number}+."
     (die,) = yield from roll(now, "second roll", prompt, unit.leader, needs=need.number)
     yield Note(text=f"Its second roll is {die}, which {'passes' if die >= need.number else 'fails too'}.")
     return die >= need.number or (yield from _is_carried_away(now, unit.id, need, die, 1))

@@ -42,7 +42,7 @@ class Choices:
         unit, markers = self._unit, self._unit.markers
         if markers.away:
             is_down = all(not each.is_airborne for each in self._field.still_in_play([markers.transport or ""]))
-            yield from [self._choice("Get out", "disembark")] * is_down
+            yield from [self._choice("Get out", "disembark", detail="both actions")] * is_down
         elif self._trial.field.opponents(self._trial.unit):
             yield self._choice("Stay", "done")
             yield self._choice("Retreat", "retreat", detail='D6", and they may follow')
@@ -55,8 +55,9 @@ class Choices:
             yield from self._charges()
         else:
             yield from (*self._fire(), *self._stances(), *self._charges(), *self._feats(), *self._commands())
-        yield self._choice("Stay aboard" if markers.away else "Done", "done")
-        if self._trial.trips and self._trial.is_blind and moves_left(self._trial.unit) > 1:
+        must_declare = self._trial.trips and self._trial.is_blind and moves_left(self._trial.unit) > 1
+        yield self._choice("Stay aboard" if markers.away else "Move once" if must_declare else "Done", "done")
+        if must_declare:
             yield Choice(Orders(unit.id, ("move", "move"), self._trial.trips), "Move twice")
         if self._trial.trips and self._left > 0:
             yield self._choice("Keep the other action", rank="more")
@@ -97,8 +98,9 @@ class Choices:
                 )
             return
         for plan in fire_plans(field, unit, self._wishes, keeps_moving=self._left > len(actions)):
+            risk = ". It is in close combat" * bool(field.opponents(plan.target))
             choice = self._choice(
-                label.format(plan.target.label), *actions, target=plan.target.id, detail=odds_of(plan)
+                label.format(plan.target.label), *actions, target=plan.target.id, detail=odds_of(plan) + risk
             )
             yield choice._replace(plan=plan)
 
@@ -121,7 +123,7 @@ class Choices:
         """From where it began, with all the actions that it has left."""
         field, unit = self._trial.field, self._trial.unit
         if self._may_fight and chargers(unit) and (moves := moves_left(unit)):
-            for each in (each for each in field.enemies(unit) if not each.is_airborne):
+            for each in (each for each in self._trial.enemies if not each.is_airborne):
                 if self._trial.is_blind or may_reach(field, unit, each, moves):
                     rank: Rank = "more" if self._trial.is_blind else "plain"
                     yield Choice(

@@ -13,7 +13,7 @@ from engine.fubar.progress import Progress
 from engine.fubar.tablet.maps import reach_marks
 from engine.fubar.turns.acting import carry_out
 from engine.fubar.turns.choices import Choice, Choices
-from engine.fubar.turns.splitting import split_fire
+from engine.fubar.turns.splitting import split_fire, wishes_in_words
 from engine.fubar.turns.trial import Trial
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
@@ -66,7 +66,7 @@ class Command:
         ask = Place(
             key="actions",
             prompt=trial.heading,
-            hint=trial.hint,
+            hint=" ".join([trial.hint, *wishes_in_words(trial, self._wishes)]).strip(),
             figure=unit.lead.id if is_here else None,
             warnings=tuple(trial.warnings()),
             movers=tuple(each.id for each in unit.troopers if is_here),
@@ -97,7 +97,11 @@ def _lines(choices: list[Choice], main: str) -> list[Line]:
 
 def _adjustments(trial: Trial, *, may_fire: bool) -> list[Option]:
     """These spend nothing."""
-    labels = {SPLIT: "Split its fire" * may_fire, ADVISE: "What would the AI do?" * (not trial.is_blind)}
+    weapons = sum(len(each.profile.arms) for each in trial.unit.troopers)
+    labels = {
+        SPLIT: "Split its fire" * (may_fire and weapons > 1),
+        ADVISE: "What would the AI do?" * (not trial.is_blind),
+    }
     if trial.unit.is_a_vehicle and trial.may_move:
         labels |= {f"turn:{each}": f"Turn {abs(each)}° {'left' if each > 0 else 'right'}" for each in TURNS}
     return [Option(key=key, label=label, rank="more") for key, label in labels.items() if label]

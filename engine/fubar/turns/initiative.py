@@ -119,6 +119,11 @@ def _add_partings(menu: Picks, now: Now, unit: Unit, character: Trooper) -> None
             menu.add(together, pick_key(host, alone), f"{host.label} with {alone.label}", rank="more")
 
 
+def _joint_chance(field: Battlefield, character: Unit, host: Unit) -> float:
+    after = field.after(joins(character, host))
+    return need_of(after, after.unit_of(host.lead)).chance
+
+
 def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
     field, menu = Battlefield.of(now), Picks()
     needs = {unit: need_of(field, unit) for unit in units}
@@ -128,7 +133,12 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
         menu.add(partial(_activate, now, unit.id), pick_key(unit), unit.label, detail=detail, rank=rank)
         for host in hosts_for(field, unit):
             together = partial(_activate, now, host.id, joins(unit, host))
-            menu.add(together, pick_key(host, unit), f"{host.label} with {unit.label}", detail="one roll for both")
+            menu.add(
+                together,
+                pick_key(host, unit),
+                f"{host.label} with {unit.label}",
+                detail=f"{percent(_joint_chance(field, unit, host))}: one roll for both",
+            )
         for each in (each for each in unit.troopers if each.profile.home and not unit.markers.away):
             _add_partings(menu, now, unit, each)
     reply = yield from unless_edited(

@@ -66,13 +66,13 @@ def holds_its_nerve(now: Now, unit: Unit) -> Procedure[bool]:
     die = yield from take_a_test(
         now,
         "morale",
-        f"{unit.label}'s morale",
+        f"Morale of {unit.label}",
         unit.leader,
         needs,
         dice=dice,
         is_worth_a_point=lambda each: not commands_others(each),
     )
-    yield Note(text=f"{unit.label}'s morale: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.")
+    yield Note(text=f"Morale of {unit.label}: {die} on {needs}+, and it {'holds' if die >= needs else 'breaks'}.")
     return die >= needs
 
 
@@ -80,7 +80,7 @@ def recover(now: Now, unit_id: str) -> Iterator[Fact]:
     """What an activation roll ends, pass or fail. A unit that is aboard has nothing to recover from."""
     field = Battlefield.of(now)
     for unit in (each for each in field.still_in_play([unit_id]) if not each.markers.away):
-        yield from [Note(text=f"Stand {unit.label}'s suppressed figures up.")] * bool(unit.down)
+        yield from [Note(text=f"Stand up the suppressed figures of {unit.label}.")] * bool(unit.down)
         if unit.markers.on_guard or unit.markers.aiming or unit.markers.extra_dice:
             yield unit.set(on_guard=False, aiming=False, extra_dice=0)
         for each in unit.troopers:

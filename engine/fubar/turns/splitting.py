@@ -1,11 +1,26 @@
 """Giving some of a unit's weapons a target of their own."""
 
+from collections import Counter
+
 from engine.fubar.firing.plans import Wishes
 from engine.fubar.firing.shot import Shot
 from engine.fubar.turns.trial import Trial
 from engine.play.asks import Choose, Menu, Option, Procedure
 from engine.play.wording import counted
 from engine.table.grouping import grouped
+
+
+def wishes_in_words(trial: Trial, wishes: Wishes) -> list[str]:
+    aimed = Counter(
+        (arm.weapon.name, trial.field.get(wishes[each.id, arm.slot]))
+        for each in trial.unit.troopers
+        for arm in each.profile.arms
+        if (each.id, arm.slot) in wishes
+    )
+    return [
+        f"{count} x {weapon} {f'at {target.label}' if target else 'held back'}."
+        for (weapon, target), count in aimed.items()
+    ]
 
 
 def split_fire(trial: Trial, wishes: Wishes) -> Procedure[Wishes]:
@@ -28,11 +43,16 @@ def split_fire(trial: Trial, wishes: Wishes) -> Procedure[Wishes]:
     if key not in groups:
         return {} if key == "clear" else wishes
     alike, targets = groups[key], Menu[str | None]()
-    for enemy in field.enemies(unit):
+    for enemy in trial.enemies:
         if trial.is_blind or any(Shot(field, each, arm, enemy, field.aspect(each, enemy)).worth for each, arm in alike):
             targets.add(enemy.id, f"unit:{enemy.id}", enemy.label)
     targets.add(None, "hold", "They hold their fire")
-    target = targets[(yield from Choose(key="target", prompt="At whom?", options=targets.options))]
+    key = yield from Choose(
+        key="target", prompt="At whom?", options=(*targets.options, Option(key="back", label="Back"))
+    )
+    if key not in targets:
+        return wishes
+    target = targets[key]
     numbers = tuple(Option(key=str(each), label=counted(each, "weapon")) for each in range(1, len(alike) + 1))
     count = int((yield from Choose(key="how many", prompt="How many?", options=numbers))) if len(alike) > 1 else 1
     if enemy_unit := field.get(target):

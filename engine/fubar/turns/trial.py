@@ -29,6 +29,12 @@ class Trial:
         return not (markers.away or markers.must_charge or markers.is_a_second_roll or self.field.opponents(self.unit))
 
     @property
+    def enemies(self) -> list[Unit]:
+        """Nearest first, unless that would give a distance away."""
+        enemies = self.field.enemies(self.unit)
+        return sorted(enemies, key=lambda each: each.label) if self.is_blind else enemies
+
+    @property
     def heading(self) -> str:
         unit, markers = self.unit, self.unit.markers
         if self.trips:
@@ -55,6 +61,8 @@ class Trial:
         one, all_ = (inches(pace(self.field, self.unit.lead, moves).clear) for moves in (1, self._most))
         if self.trips and not self.is_blind:
             return f"That takes {counted(self.moves, 'action')}."
+        if self.trips:
+            return f"One action takes it {one}{f', and both {all_}' * (self._most > 1)}. Say which it was."
         return (
             f"Move it up to {one} with one action{f', or {all_} with both' * (self._most > 1)}, or act where it stands."
         )

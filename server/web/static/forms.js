@@ -34,7 +34,7 @@ export function openForm(form, file, { lead, tally, printout } = {}) {
       await file(values);
       closeSheet();
     } catch ({ message }) {
-      Object.assign(complaint, { hidden: false, textContent: sentence(message) });
+      Object.assign(complaint, { hidden: sum?.textContent === sentence(message), textContent: sentence(message) });
     }
     sheet.inert = false;
   };
@@ -43,6 +43,7 @@ export function openForm(form, file, { lead, tally, printout } = {}) {
   const change = async (field, value) => {
     if (value === values[field]) return;
     const asked = JSON.stringify(Object.assign(values, { [field]: value }));
+    complaint.hidden = true;
     if (print) print.href = printout(values);
     const answer = sum && (await tally(values).catch(({ message }) => ({ tally: [sentence(message)] })));
     if (answer && asked === JSON.stringify(values)) sum.textContent = answer.tally.join(" ");

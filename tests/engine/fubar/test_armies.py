@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from engine.fubar.armies.armoury import READY_MADE
 from engine.fubar.armies.points import points_of
 from engine.fubar.armies.rosters import ROSTERS
-from engine.fubar.muster.scenario import edge_of, strength_of
+from engine.fubar.muster.scenario import claimants, edge_of, strength_of
 from engine.fubar.muster.setting_up import BOOK
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.skills import SKILLS
@@ -111,7 +111,7 @@ def test_an_own_army_is_built_priced_and_fielded():
     )
     assert battle.form("armies", "Host").tally == ("514 points: 3 units, 13 figures.",)
     battle.file("forces", blue="Your own Host", red="the same as Blue's").deployed()
-    raider = battle["Blue raiders"].lead
+    raider = battle["Blue Raiders"].lead
     assert battle.progress.strengths == {"Blue": 514, "Red": 514}
     assert (raider.profile.weapons[0].summary, raider.figure.base_mm, raider.figure.height) == (
         '16", 2/0 FP, arc',
@@ -191,7 +191,7 @@ def test_the_printed_roster_has_each_profile_and_rule():
         "4+",
         "4",
         "5+",
-        'Ray gun: 16", 2/0 FP, arc\nStealthy',
+        'Ray gun: 16", 2/0 FP, arc\nMoves 6", stealthy',
         "30",
     )
     assert [row[0] for row in rules.rows] == ["Silmn", "Ignores terrain", "Stealthy"]
@@ -217,6 +217,8 @@ def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
         for each in unit.troopers
     )
     assert not any(battle.field.strays(unit) for unit in battle.field.units())
+    assert not any(claimants(battle.field, objective) for objective in battle.field.table.objectives)
+    assert ("Green" in {unit.army for unit in battle.field.blues_foes}) == free_for_all
 
 
 def test_a_figures_sheet_keeps_its_rosters_weapon_and_takes_others():

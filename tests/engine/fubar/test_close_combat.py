@@ -4,6 +4,7 @@ import pytest
 
 from tests.armies import Battle, loner, squad, vehicle
 from tests.scripts import north
+from tests.tables import box, piece
 
 BLUE, RED = squad("blue", 10, 5, 3), squad("red", 10, north(4), 3)
 ON_GUARD = {"red": {"on_guard": True}}
@@ -51,11 +52,14 @@ def test_chargers_who_take_a_casualty_test_their_morale():
 
 def test_chargers_who_are_only_suppressed_leave_the_rest_to_go_on():
     battle = Battle(BLUE, RED, units=ON_GUARD).act("blue", "Charge red", hit=[6, 1, 1])
-    assert (battle.dice("morale"), "blue strikes: 1 and 1 on 3+" in battle.story, len(battle.down("blue"))) == (
-        1,
-        True,
-        1,
-    )
+    assert (battle.dice("morale"), len(battle.down("blue"))) == (1, 1)
+    assert "blue strikes (+1 for charging): 1 and 1 on 3+" in battle.story
+
+
+def test_chargers_who_follow_a_broken_unit_into_difficult_ground_roll_for_it():
+    rubble = piece("area", box(0, north(5.5), 48, 30), difficult=True, height=0.2)
+    battle = Battle(BLUE, RED, rubble).act("blue", "Charge red", morale=1, flight=6, rough=1)
+    assert "Difficult ground: blue rolls" in battle.story
 
 
 def test_a_counter_charge_takes_no_test_and_has_the_bonus_too():

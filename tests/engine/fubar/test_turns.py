@@ -263,6 +263,14 @@ def test_declaring_first_gives_no_distance_away():
     assert not RULES.standing(battle.game.state).may_measure
 
 
+def test_declaring_first_lists_the_enemies_by_name_and_not_by_distance():
+    battle = Battle(squad("blue", 10, 5, 2), loner("red-a", 10, 30), loner("red-b", 10, 12), declare_first=True)
+    charges = [each for each in battle.activate("blue").labels if "Charge" in each]
+    assert charges == ["Charge red-a", "Charge red-b", "Charge red-spare"]
+    assert battle.pick("Split").pick("2 x").labels[:2] == ["red-a", "red-b"]
+    assert "1 x Infantry rifle at red-b." in battle.pick("red-b").pick("1").ask.hint
+
+
 def test_a_declared_move_is_cut_short_and_a_declared_shot_may_be_wasted():
     battle = Battle(loner("blue", 10, 5, weapons="pistol"), RED, squad("red-near", 17, 11), declare_first=True)
     battle.act("blue", "move+shoot:red", {"blue": (2, 5)})
