@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from typing import ClassVar
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue
 
 from engine.play.asks import Put
 from engine.play.facts import Add, Move, Remove, Set
@@ -16,8 +16,8 @@ from engine.table.records import Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place
 from server.chores import spares, whereabouts
 from server.demo.hand import carry, do_the_chores
-from server.explaining import explain_form
 from server.files import check_figure
+from server.filing import filed, paperwork_in
 from server.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near, unseen_terrain
 from server.session import Session
 
@@ -72,16 +72,7 @@ class File(Action):
     values: dict[str, JsonValue] | None
 
     def play(self, game: Game, session: Session) -> None:
-        paperwork, desk = session.paperwork(self.form), session.desk(self.subject)
-        try:
-            if self.values is not None:
-                filing = paperwork.file(desk, self.values)
-            elif paperwork.delete:
-                filing = paperwork.delete(desk)
-            else:
-                raise InputError("that cannot be deleted")
-        except ValidationError as failure:
-            raise InputError(explain_form(failure, self.values, paperwork.form(desk).controls)) from None
+        filing = filed(paperwork_in(session.rules.forms, self.form), session.desk(self.subject), self.values)
         if filing.facts:
             game.edit(filing.facts, interrupts=filing.interrupts)
         if filing.library is not None:

@@ -23,6 +23,7 @@ COMMANDS = {
     "measure": "server.commands.asking:measure",
     "next": "server.commands.asking:next_order",
     "simulate": "server.commands.simulating:simulate_games",
+    "campaign": "server.commands.campaigning:campaign",
     "replay": "server.commands.replaying:replay",
 }
 

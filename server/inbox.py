@@ -13,10 +13,11 @@ from server.replays import replay_file
 from server.storage import disk
 from vision import frames
 
-Kind = Literal["replay", "backup", "photo", "roster", "kit"]
+Kind = Literal["replay", "campaign", "backup", "photo", "roster", "kit"]
 
 LIMITS: dict[Kind, int] = {
     "replay": replay_file.LARGEST_FILE,
+    "campaign": replay_file.LARGEST_FILE,
     "backup": 200 * 10**9,
     "photo": frames.LARGEST_FILE,
     "roster": files.LARGEST_FILE,

@@ -1,9 +1,11 @@
 """Keeps one battle's stored log level with its game."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from engine.play.game import Game
+from engine.play.log import Entry
 from engine.play.ruleset import RuleSet
 from server.storage.battles import Battle, Battles
 from server.storage.cards import Card
@@ -30,5 +32,8 @@ class Recorder:
         return True
 
     def _entries_saved(self) -> int:
-        pairs = zip(self.saved.history, self.game.history, strict=False)
-        return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+        return entries_in_common(self.saved.history, self.game.history)
+
+
+def entries_in_common(saved: Sequence[Entry], history: Sequence[Entry]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], zip(saved, history, strict=False)))

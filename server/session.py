@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from threading import Condition
 
-from engine.play.forms import Desk, Paperwork
+from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.log import Replay
 from engine.play.ruleset import RuleSet, can_play
 from engine.play.state import State
 from engine.rulesets import RULE_SETS, USUAL
 from engine.table.pieces import Figure, Table
-from engine.table.records import InputError, suggestion
+from engine.table.records import InputError
 from engine.table.terrain import Terrain
 from server.career import Career
 from server.pausing import IDLE_SECONDS, Pause, Vigil
@@ -185,10 +185,8 @@ class Session:
         self._undos += 1
         self.game.go_to(moment)
 
-    def paperwork(self, form: str) -> Paperwork:
-        if form not in self.rules.forms:
-            raise InputError(f"there is no form {form[:40]!r}; {suggestion(form[:40], self.rules.forms)}")
-        return self.rules.forms[form]
+    def new_seed(self) -> int:
+        return secrets.randbits(48) if self._setup.seed is None else self._setup.seed
 
     def desk(self, subject: str | None = None) -> Desk:
         crew = tuple(each for each in self.kit.figures if each.side == "player" and not each.is_blank)
@@ -208,9 +206,11 @@ class Session:
         """Whether the camera would notice its miniature being moved. If not, it is moved by finger."""
         return not self._has_ended and self.sight_of(figure)["seen"]
 
-    def start_afresh(self, terrain: Iterable[Terrain] | None = None) -> None:
+    def start_afresh(self, terrain: Iterable[Terrain] | None = None, rules: RuleSet | None = None) -> None:
         """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
         self.career.keep_veterans(self.game.state)
+        if rules:
+            self._change_to(rules)
         self._begin_on(terrain)
 
     def change_game(self, rules: RuleSet) -> None:
@@ -225,9 +225,7 @@ class Session:
         ):
             self.take_up(battle)
         else:
-            self.career.keep_veterans(self.game.state)
-            self._change_to(rules)
-            self._begin_on(None)
+            self.start_afresh(rules=rules)
 
     def fits(self, table: Table) -> bool:
         return not self.camera or table.size == self.kit.size
@@ -321,9 +319,8 @@ class Session:
 
     def _create(self, start: Table) -> Battle:
         """With the options of the last battle, unless the table file has its own."""
-        seed = secrets.randbits(48) if self._setup.seed is None else self._setup.seed
         start = start.model_copy(update={"options": self.career.options | start.options})
-        replay = Replay(rules=self.rules.name, seed=seed, start=start, log=())
+        replay = Replay(rules=self.rules.name, seed=self.new_seed(), start=start, log=())
         return self._store.battles.create(self._setup.source, replay, Card.of((), State(start)))
 
     def _turn_to(self, battle: Battle) -> None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.facts import Note
+from engine.play.game import Game
 from engine.play.log import Entry
 from engine.rulesets import RULE_SETS
 from engine.table.indoors import other_storeys
@@ -33,7 +34,7 @@ def table_file(session: Session) -> Json:
 
 def live(session: Session) -> Json:
     game, rules = session.game, session.rules
-    table, pauses, tabs = game.shown.table, game.pauses, session.tabs
+    table, tabs = game.shown.table, session.tabs
     return {
         "standing": rules.standing(game.shown).model_dump(),
         "game": rules.title,
@@ -46,8 +47,7 @@ def live(session: Session) -> Json:
         "version": session.version,
         "revision": session.revision,
         "moment": game.version,
-        "undo": max((pause for pause in pauses if pause < game.version), default=None),
-        "redo": min((pause for pause in pauses if pause > game.version), default=None),
+        **undo_and_redo(game),
         "table": table_file(session),
         "news": [line for line in _news(game.log) if line != game.ask.prompt][-MOST_NEWS:],
         "prompt": _prompt(session, game.ask),
@@ -106,6 +106,19 @@ def dumped(models: Iterable[BaseModel]) -> list[Json]:
     return [model.model_dump() for model in models]
 
 
+def undo_and_redo(game: Game) -> Json:
+    pauses = game.pauses
+    return {
+        "undo": max((pause for pause in pauses if pause < game.version), default=None),
+        "redo": min((pause for pause in pauses if pause > game.version), default=None),
+    }
+
+
+def keypad(ask: Rolling[Any]) -> Json:
+    outcomes = dumped(ask.outcomes) if isinstance(ask, Attempt) else []
+    return {"count": ask.count, "sides": ask.sides, "needs": ask.needs, "label": ask.label, "outcomes": outcomes}
+
+
 def _news(log: Sequence[Entry]) -> list[str]:
     """All that has been said since the last answer that had something to show for it."""
     lines: list[str] = []
@@ -118,14 +131,7 @@ def _news(log: Sequence[Entry]) -> list[str]:
 
 def _prompt(session: Session, ask: Ask[Any]) -> Json:
     awaited = [(session.game.state.table.figure(ghost.figure), ghost.at) for ghost in ask.ghosts]
-    dice = isinstance(ask, Rolling) and {
-        "count": ask.count,
-        "sides": ask.sides,
-        "needs": ask.needs,
-        "label": ask.label,
-        "by_hand": isinstance(ask, Roll) or are_entered(session.game.state.table, ask.side),
-        "outcomes": dumped(ask.outcomes) if isinstance(ask, Attempt) else [],
-    }
+    by_hand = isinstance(ask, Roll) or (isinstance(ask, Rolling) and are_entered(session.game.state.table, ask.side))
     return {
         "key": ask.key,
         "text": ask.prompt,
@@ -135,7 +141,7 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         "reasons": ask.reasons,
         "marks": dumped(ask.marks),
         "options": dumped(ask.options),
-        "dice": dice or None,
+        "dice": keypad(ask) | {"by_hand": by_hand} if isinstance(ask, Rolling) else None,
         "wants_a_point": isinstance(ask, Spot),
         "movers": ask.movers if isinstance(ask, Moving) else (),
         "ghosts": dumped(ask.ghosts),

@@ -54,6 +54,7 @@ class Options(Settings):
         True, "Any enemy with a Heavy weapon stands to fire", "Otherwise only the Aggressive and Psycho (page 12)."
     )
     separate_lieutenant: bool = _reading(False, "The Lieutenant and the Boss are two figures")
+    loot_needs_a_win: bool = _reading(False, "A campaign's Loot is only for a win", "Page 36 sets no condition.")
 
     hit_close: int = _house(3, 'To hit in the open within 6"', ge=1, le=12)
     hit_open: int = _house(5, "To hit in the open", ge=1, le=12)

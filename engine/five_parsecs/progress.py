@@ -17,6 +17,12 @@ class Progress(Frozen):
     phase: Phase = "setup"
     muster: dict[str, Any] | None = None
     """The quick battle that was asked for."""
+    mission: str | None = None
+    """The campaign and turn that it belongs to."""
+    feasts: int = 0
+    """How many failed morale dice the crew may yet ignore."""
+    friend: dict[str, Any] | None = None
+    """The sheet of an old friend who has turned up before."""
     opposition: str | None = None
     enemy_morale: int | None = None
     is_tough: bool = False

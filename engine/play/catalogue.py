@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
@@ -35,6 +36,7 @@ def entries_of(model: type[Entry], rows: Mapping[str, Any]) -> list[Entry]:
     return [model(name=name, **row) for name, row in rows.items()]
 
 
+@lru_cache(maxsize=4096)
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
@@ -58,6 +60,9 @@ class Catalogue(Generic[Entry]):
 
     def __contains__(self, name: str) -> bool:
         return spelling(name) in self._entries
+
+    def get(self, name: str) -> Entry | None:
+        return self._entries.get(spelling(name))
 
     def __getitem__(self, name: str) -> Entry:
         if name not in self:

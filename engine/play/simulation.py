@@ -1,11 +1,14 @@
 """A whole battle with nobody at the table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.play.audit import replays_to
+from engine.play.facts import Fact
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.ruleset import RuleSet
+from engine.play.state import State
 from engine.table.layouts import generated_table
 from engine.table.pieces import Table
 from engine.table.resting import with_elevations
@@ -19,6 +22,7 @@ class Simulated:
     seed: int
     start: Table
     log: list[Entry]
+    end: State
     result: str | None
     """None if it was stopped by a cap."""
     rounds: int
@@ -27,8 +31,12 @@ class Simulated:
 
 def simulate(rules: RuleSet, table: Table | None, scenario: str | None, seed: int) -> Simulated:
     start = with_elevations(table or generated_table(seed))
+    return play_out(rules, start, rules.opening(start, scenario), seed)
+
+
+def play_out(rules: RuleSet, start: Table, opening: Iterable[Fact], seed: int) -> Simulated:
     game = Game(rules.next_step, start, seed, narrator=rules)
-    game.edit(list(rules.opening(start, scenario)), interrupts=True)
+    game.edit(list(opening), interrupts=True)
     standing = rules.standing(game.state)
     while not standing.result and standing.round <= MOST_ROUNDS and game.version < MOST_ENTRIES:
         game.answer(rules.stand_in(game.state, game.ask))
@@ -37,4 +45,4 @@ def simulate(rules: RuleSet, table: Table | None, scenario: str | None, seed: in
         *rules.audit(start, game.log),
         *["the log replays to another state"] * (not replays_to(start, game.log, game.state)),
     ]
-    return Simulated(seed, start, game.log, standing.result, standing.round, tuple(faults))
+    return Simulated(seed, start, game.log, game.state, standing.result, standing.round, tuple(faults))

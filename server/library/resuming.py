@@ -14,20 +14,14 @@ from server.library.library import Id, Library, Request
 from server.session import Session
 from server.storage.battles import NO_SOURCE, Battle
 from server.storage.cards import Card
+from server.workshop.workshop import Workshop
 
 
 class Resume(Request):
     battle: Id
 
     def run(self, library: Library) -> None:
-        session = library.session
-        with library.workshop.busy, session.acting():
-            if session.battle_id == self.battle:
-                session.wake()
-            else:
-                battle = library.store.battles.get(self.battle)
-                _insist_that_it_plays(session, battle.replay)
-                _take_up(session, battle)
+        resume(library.workshop, self.battle)
 
 
 class Branch(Request):
@@ -49,6 +43,17 @@ class Branch(Request):
             battle = store.battles.create(NO_SOURCE, replay, Card.of(log, state), name)
             store.album.share(self.battle, len(log), battle.id)
             store.shelf.add_notes(battle.id, *(note for note in recording.notes if note.moment <= len(log)))
+            _take_up(session, battle)
+
+
+def resume(workshop: Workshop, number: int) -> None:
+    session = workshop.session
+    with workshop.busy, session.acting():
+        if session.battle_id == number:
+            session.wake()
+        else:
+            battle = workshop.store.battles.get(number)
+            _insist_that_it_plays(session, battle.replay)
             _take_up(session, battle)
 
 

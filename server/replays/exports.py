@@ -23,7 +23,11 @@ def export(recording: Recording, path: Path, progress: Progress) -> None:
 
 
 def file_stem(recording: Recording) -> str:
-    return "-".join(re.findall(r"\w+", recording.title.lower()))[:50] or "battle"
+    return safe_stem(recording.title) or "battle"
+
+
+def safe_stem(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:50]
 
 
 def _report_beside(recording: Recording, path: Path, progress: Progress) -> str:

@@ -90,13 +90,13 @@ def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lamb
 def read_replay(path: Path, warn: files.Warn, name: str | None = None) -> Recording:
     """It is read as far as it is whole, with a warning if that is not to its end."""
     with files.about(name or path):
-        recording, faults = _parse(files.contents_of(path, LARGEST_FILE))
+        recording, faults = parse_replay(files.contents_of(path, LARGEST_FILE))
     for fault in faults:
         warn(f"{name or path}: {fault}")
     return recording
 
 
-def _parse(contents: bytes) -> tuple[Recording, list[str]]:
+def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
     if sum(map(contents.count, (b",", b"[", b"{"))) > MOST_VALUES:
         raise InputError(f"it holds more than the limit of {MOST_VALUES:,} values")
     data, is_whole = _values(contents)

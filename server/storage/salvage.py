@@ -9,10 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.rules import Heading
 from engine.play.log import LOG_FORMAT, Entry
 from engine.play.state import State
 from engine.table.pieces import Table
-from server.storage import schema
+from server.storage import campaigns, schema
 from server.storage.cards import Card
 from server.storage.database import Database, StorageError, refuse_if_newer
 from server.storage.keepsakes import KEEPSAKE
@@ -30,11 +32,11 @@ class Salvaged:
 
 @dataclass
 class Version:
-    """Of a battle, in one source."""
+    """Of a battle or a campaign, in one source."""
 
     source: sqlite3.Connection
-    battle: Row
-    entries: list[str]
+    row: Row
+    entries: list[Row]
     is_whole: bool
 
 
@@ -77,56 +79,85 @@ def _fill(sources: list[sqlite3.Connection], progress: Callable[[float], None], 
     battles = {row["id"] for source in sources for query in queries for row in _rows(source, query)}
     for number, battle in enumerate(sorted(each for each in battles if isinstance(each, int))):
         progress(number / len(battles))
-        if version := _best_version(sources, battle):
+        if version := _best_version(sources, _battle, battle):
             _copy(version, target)
-            salvaged.battles += version.battle["is_listed"] == 1
-            salvaged.shortened += version.battle["is_listed"] == 1 and not (
+            salvaged.battles += version.row["is_listed"] == 1
+            salvaged.shortened += version.row["is_listed"] == 1 and not (
                 version.is_whole and version.source is sources[0]
             )
+    numbers = {row["id"] for source in sources for row in _rows(source, "SELECT id FROM campaigns")}
+    for campaign in sorted(each for each in numbers if isinstance(each, int)):
+        if version := _best_version(sources, _campaign, campaign):
+            _copy_campaign(version, target)
     return salvaged
 
 
-def _best_version(sources: list[sqlite3.Connection], battle: int) -> Version | None:
+def _best_version(
+    sources: list[sqlite3.Connection], read: Callable[[sqlite3.Connection, int], Version], number: int
+) -> Version | None:
     """The longest, going no further back than the first that is whole."""
     versions = []
     for source in sources:
         with suppress(*UNREADABLE):
-            versions.append(_version(source, battle))
+            versions.append(read(source, number))
             if versions[-1].is_whole:
                 break
     return max(versions, key=lambda version: len(version.entries), default=None)
 
 
-def _version(source: sqlite3.Connection, battle: int) -> Version:
+def _battle(source: sqlite3.Connection, battle: int) -> Version:
     (row,) = _rows(source, "SELECT * FROM battles WHERE id = ?", battle)
     date.fromisoformat(row["played"])
     if row["format"] != LOG_FORMAT or row["pause"] not in (None, "tap", "darkness", "inactivity", "return"):
         raise ValueError
-    state = at_head = State(Table.model_validate_json(row["start"]))
-    texts: list[str] = []
+    stored = _rows(source, "SELECT * FROM entries WHERE battle = ? ORDER BY number", battle)
+    entries, log, state = _readable(stored, Table.model_validate_json(row["start"]), row["head"])
+    mended = row | {"head": len(log), "card": Card.of(log, state).model_dump_json()}
+    return Version(source, mended, entries, len(log) == row["head"])
+
+
+def _campaign(source: sqlite3.Connection, campaign: int) -> Version:
+    (row,) = _rows(source, "SELECT * FROM campaigns WHERE id = ?", campaign)
+    Heading.model_validate_json(row["heading"])
+    if row["format"] != campaigns.FORMAT:
+        raise ValueError
+    stored = _rows(source, "SELECT * FROM campaign_entries WHERE campaign = ? ORDER BY number", campaign)
+    entries, log, _ = _readable(stored, OFF_THE_TABLE, row["head"])
+    return Version(source, row | {"head": len(log)}, entries, len(log) == row["head"])
+
+
+def _readable(stored: Iterator[Row], start: Table, head: int) -> tuple[list[Row], list[Entry], State]:
+    """The rows up to the first that is missing or damaged. And of those not undone, the entries and the last state."""
+    state = at_head = State(start)
+    rows: list[Row] = []
     log: list[Entry] = []
     with suppress(*UNREADABLE):
-        for stored in _rows(source, "SELECT number, entry FROM entries WHERE battle = ? ORDER BY number", battle):
-            if stored["number"] != len(texts):
+        for row in stored:
+            if row["number"] != len(rows):
                 break
-            entry = Entry.model_validate_json(stored["entry"])
+            entry = Entry.model_validate_json(row["entry"])
             state = state.after(entry.facts)
-            texts.append(stored["entry"])
-            if len(texts) <= row["head"]:
+            rows.append(row)
+            if len(rows) <= head:
                 at_head = state
                 log.append(entry)
-    mended = row | {"head": len(log), "card": Card.of(log, at_head).model_dump_json()}
-    return Version(source, mended, texts, len(log) == row["head"])
+    return rows, log, at_head
 
 
 def _copy(version: Version, target: sqlite3.Connection) -> None:
-    battle = version.battle["id"]
-    if _insert(target, "battles", version.battle):
-        rows = [(battle, number, entry) for number, entry in enumerate(version.entries)]
+    battle = version.row["id"]
+    if _insert(target, "battles", version.row):
+        rows = [(battle, row["number"], row["entry"]) for row in version.entries]
         target.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
         for table in ("notes", "photos"):
             for row in _rows(version.source, f"SELECT * FROM {table} WHERE battle = ?", battle):
                 _insert(target, table, row)
+
+
+def _copy_campaign(version: Version, target: sqlite3.Connection) -> None:
+    if _insert(target, "campaigns", version.row):
+        rows = [(version.row["id"], row["number"], row["entry"], row.get("battle")) for row in version.entries]
+        target.executemany("INSERT INTO campaign_entries VALUES (?, ?, ?, (SELECT id FROM battles WHERE id = ?))", rows)
 
 
 def _insert(target: sqlite3.Connection, table: str, row: Row) -> bool:

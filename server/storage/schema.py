@@ -59,7 +59,29 @@ MIGRATIONS = [
         picture BLOB NOT NULL,
         PRIMARY KEY (owner, name)
     ) STRICT;
+    """,
     """
+    CREATE TABLE campaigns (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        format TEXT NOT NULL,
+        rules TEXT NOT NULL,
+        seed INTEGER NOT NULL,
+        head INTEGER NOT NULL,
+        opened INTEGER NOT NULL,
+        revision TEXT NOT NULL,
+        is_binned INTEGER NOT NULL,
+        heading TEXT NOT NULL
+    ) STRICT;
+
+    CREATE TABLE campaign_entries (
+        campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        entry TEXT NOT NULL,
+        battle INTEGER REFERENCES battles ON DELETE SET NULL,
+        PRIMARY KEY (campaign, number)
+    ) STRICT;
+    CREATE INDEX campaigns_of_a_battle ON campaign_entries (battle) WHERE battle IS NOT NULL;
+    """,
 ]
 
 

@@ -11,6 +11,7 @@ from engine.play.wording import counted
 from server.storage import disk
 from server.storage.album import Album
 from server.storage.battles import Battles
+from server.storage.campaigns import Campaigns
 from server.storage.database import DATABASE, DamagedError, Database, StorageError
 from server.storage.keepsakes import KEEPSAKE, Keepsakes
 from server.storage.rolling import RollingBackups, copies_in
@@ -38,7 +39,7 @@ class Store:
             database.close()
             raise
         self.keepsakes, self.battles, self.shelf = Keepsakes(database), Battles(database), Shelf(database)
-        self.album = Album(database, self.keepsakes)
+        self.album, self.campaigns = Album(database, self.keepsakes), Campaigns(database)
         for leftover in self.scratch.iterdir():
             shutil.rmtree(leftover, ignore_errors=True)
 

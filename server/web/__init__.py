@@ -4,11 +4,13 @@ from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from engine.table.records import InputError
+from server.campaigns.office import Office
 from server.household.register import Register
 from server.library.library import Library
 from server.session import StaleError
 from server.storage.database import DamagedError, StorageError
 from server.web.api import api
+from server.web.campaign_api import campaign_api
 from server.web.events import events
 from server.web.forms_api import forms_api
 from server.web.gate import Door, admit, hand_over, visitor
@@ -46,6 +48,7 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
         events(session),
         workshop_api(workshop),
         library_api(Library(workshop)),
+        campaign_api(Office(workshop)),
         household_api(register, door, workshop),
     ):
         app.register_blueprint(routes)

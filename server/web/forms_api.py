@@ -13,6 +13,7 @@ from engine.table.records import InputError, Name
 from server.decoding import decode
 from server.explaining import explain_form
 from server.files import parse
+from server.filing import paperwork_in
 from server.printouts import pdf_of
 from server.views import Json
 from server.web.api import posted
@@ -30,7 +31,7 @@ def forms_api(workshop: Workshop) -> Blueprint:
     @contextmanager
     def opened(name: str, draft: Draft) -> Iterator[tuple[Paperwork, Desk]]:
         with session.changed:
-            paperwork, desk = session.paperwork(name), session.desk(draft.subject)
+            paperwork, desk = paperwork_in(session.rules.forms, name), session.desk(draft.subject)
         try:
             yield paperwork, desk
         except ValidationError as failure:

@@ -8,6 +8,7 @@ from server.workshop.workshop import Workshop
 
 PAGES = {
     "battle": "Battle",
+    "campaign": "Campaign",
     "library": "Library",
     "miniatures": "Miniatures",
     "terrain": "Terrain",

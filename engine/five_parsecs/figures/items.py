@@ -54,6 +54,17 @@ Effect = Literal[
     "xp_for_a_kill",
     "gains_no_xp",
     "recruits_a_casualty",
+    # In a campaign
+    "needs_no_pay",
+    "eats_double_on",
+    "starts_rich",
+    "finds_patrons",
+    "trades_twice",
+    "explores_twice",
+    "cannot_seek_patrons",
+    "cannot_track",
+    "cannot_explore",
+    "never_gains_speed",
 ]
 Use = Literal[
     "boost", "displace", "raise a wall", "distract", "call a friend", "paralyse", "stop time", "cut", "fling", "take"
@@ -66,6 +77,9 @@ class Item(Listed):
     """A switch is 1. They lapse when the item is spent."""
     once: bool = False
     """It is spent for the rest of the battle when it has been used."""
+    single_use: bool = False
+    """And in a campaign it is gone for good."""
+    implanted: bool = False
     use: Use | None = None
     """What its bearer can choose to do with it."""
     once_used: Mapping[Effect, float] = {}

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 
@@ -68,6 +69,8 @@ class Profile(BaseModel):
     species: Annotated[Item, BeforeValidator(lambda name: SPECIES[str(name)])] = SPECIES["human"]
     ai: Annotated[Temper, AnyCase] = "tactical"
     leader: bool = False
+    character: Annotated[str, Field(max_length=80)] | None = None
+    """Its id in a campaign."""
     role: Annotated[str, Field(max_length=100)] = ""
     """What sets it apart from the rest of its side."""
     quarrels: Annotated[tuple[str, ...], Field(max_length=50)] = ()
@@ -102,7 +105,11 @@ class Profile(BaseModel):
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
-        return _read(json.dumps({key: value for key, value in figure.extras.items() if key in _FIELDS}))
+        return Profile.read(figure.extras)
+
+    @staticmethod
+    def read(fields: Mapping[str, Any]) -> "Profile":
+        return _read(json.dumps({key: value for key, value in fields.items() if key in _FIELDS}))
 
     @cached_property
     def arms(self) -> tuple[Weapon, ...]:

@@ -70,6 +70,17 @@ class Fitting(Listed):
     hit_bonus: int = 0
     standing_bonus: int = 0
     traits: tuple[Trait, ...] = ()
+    is_permanent: bool = False
+
+    @property
+    def summary(self) -> str:
+        gains = {
+            f'+{self.range}" of range': self.range,
+            f"{self.hit_bonus:+} to hit": self.hit_bonus,
+            f"{self.standing_bonus:+} to hit when still": self.standing_bonus,
+        }
+        weapon = {"gun": "a gun", "long gun": "a gun that is no Pistol", "heavy": "a Heavy weapon"}[self.fits]
+        return f"for {weapon}: {', '.join([*(words for words, holds in gains.items() if holds), *self.traits])}"
 
     def suits(self, weapon: Weapon) -> bool:
         is_a_gun = weapon.is_gun and not weapon.uses

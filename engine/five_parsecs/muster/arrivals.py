@@ -14,7 +14,7 @@ def newcomer(state: State, sheet: Sheet, side: Side, near: Point | None = None) 
     """With an id and a name that nobody else has. Unless told where, it joins a line along its side's edge."""
     others = (*state.table.figures, *state.removed)
     ids, names = {other.id for other in others}, {other.label for other in others}
-    figure_id = next(each for number in count(1) if (each := f"{side}-{number}") not in ids)
+    figure_id = sheet.get("id") or next(each for number in count(1) if (each := f"{side}-{number}") not in ids)
     name = next(each for each in _numbered(sheet["name"][:70]) if each not in names)
     at = near or free_file(state.table, side)
     figure = Figure.model_validate(sheet | {"id": figure_id, "name": name, "side": side, "at": at})

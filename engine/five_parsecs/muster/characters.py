@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.profile import GEAR, Profile
-from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
+from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.play.asks import Procedure
 from engine.play.catalogue import Chart, Row, entries_of, read_data
 from engine.play.dice import break_tie
@@ -14,6 +14,16 @@ Sheet = dict[str, Any]
 """A figure's fields, apart from its id and place."""
 Find = Literal["low-tech", "military", "hi-tech", "gear", "gadget", "personal"]
 Ability = Literal["reactions", "speed", "combat_skill", "toughness", "tech"]
+Does = Mapping[str, int | float | str | tuple[str, ...]]
+"""A campaign's effects by name, each with its value or values."""
+
+ABILITIES: dict[Ability, str] = {
+    "reactions": "Reactions",
+    "speed": "Speed",
+    "combat_skill": "Combat Skill",
+    "toughness": "Toughness",
+    "tech": "Tech",
+}
 
 CREW_FINDS: tuple[Find, ...] = "military", "military", "hi-tech", "low-tech", "low-tech", "low-tech", "gear", "gadget"
 """The book leaves the first three to the player's choice of Military or Hi-Tech."""
@@ -22,6 +32,8 @@ CREW_FINDS: tuple[Find, ...] = "military", "military", "hi-tech", "low-tech", "l
 class Origin(Row):
     raises: Mapping[Ability, float] = {}
     finds: Find | None = None
+    brings: Does = {}
+    is_military: bool = False
     called: str = ""
     """Where its name would not do for one character."""
 
@@ -54,7 +66,7 @@ def roll_crew(size: int, odd_balls: int) -> Procedure[list[Sheet]]:
 
 
 def _roll_origins() -> Procedure[tuple[Sheet, list[Find]]]:
-    sheet: Sheet = Profile().model_dump(include={"reactions", "speed", "combat_skill", "toughness", "tech"})
+    sheet: Sheet = Profile().model_dump(include={*map(str, ABILITIES)})
     finds: list[Find] = []
     for chart in ORIGINS:
         origin = yield from chart.roll()
@@ -68,16 +80,15 @@ def _equip(crew: Sequence[Sheet], finds: Sequence[Find]) -> Procedure[None]:
     found = []
     for table in finds:
         found.append(GEAR[(yield from FINDS[table].roll()).name].name)
-    for name in sorted(found, key=_worth, reverse=True):
+    for name in sorted(found, key=lambda name: worth(WEAPONS.get(name)), reverse=True):
         pocket = "weapons" if name in WEAPONS else "gear"
         min(crew, key=lambda sheet: _claim(sheet, name))[pocket].append(name)
 
 
-def _worth(name: str) -> tuple[bool, float]:
+def worth(weapon: Weapon | None) -> tuple[bool, float]:
     """Guns are shared out first, the best first."""
-    if name not in WEAPONS:
+    if weapon is None:
         return False, -1
-    weapon = WEAPONS[name]
     return weapon.is_gun and not weapon.uses, weapon.range * weapon.shots * (2 + weapon.damage)
 
 

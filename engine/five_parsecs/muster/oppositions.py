@@ -28,9 +28,15 @@ class Opposition(Row):
     specialist: Name = asked(NONE, "The specialist's weapon")
     has_a_boss: bool = asked(True, "Led by a Boss")
     tough: bool = asked(False, "Tough", "Worth a bonus XP.")
+    own_weapons: dict[str, dict[str, Any]] = {}
+    """In full, those of its weapons that the player made up, so that its battle needs no library."""
 
     def trooper(self) -> dict[str, Any]:
         return self.model_dump(include={"speed", "combat_skill", "toughness", "ai"}) | {"weapons": [self.weapon]}
+
+    def ready_made(self) -> dict[str, Any]:
+        """One of its troopers, as a figure's fields."""
+        return self.trooper() | {"name": self.each, "weapons": [self.own_weapons.get(self.weapon, self.weapon)]}
 
     def force(self, count: int, options: Options) -> Iterator[dict[str, Any]]:
         """The Boss is the first and the specialist the last, so that they are one only when alone."""
@@ -48,6 +54,7 @@ class Opposition(Row):
             if number == 2 and options.separate_lieutenant:
                 fields["combat_skill"] += 1
                 roles.insert(0, "Lieutenant")
+            fields["weapons"] = [self.own_weapons.get(name, name) for name in fields["weapons"]]
             yield fields | {"name": f"{self.each} {number}", "role": ", ".join(roles)}
 
     def roll_numbers(self, options: Options) -> Procedure[int]:

@@ -11,7 +11,7 @@ from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.dice import one_die
-from engine.play.facts import Add, Note, Set, advance
+from engine.play.facts import Add, Set, advance
 from engine.play.game import Now
 from engine.play.marks import Area, Frozen
 from engine.play.wording import counted, inches, listed
@@ -30,7 +30,8 @@ class Muster(Frozen):
     odd_balls: int = 0
     opposition: Opposition | None = None
     enemies: int = 0
-    own_weapons: dict[str, dict[str, Any]] = {}
+    keeps_the_enemy: bool = False
+    """The other side is the figures that are on the table: another player's crew."""
 
 
 def arrange(now: Now) -> Procedure[bool]:
@@ -38,19 +39,20 @@ def arrange(now: Now) -> Procedure[bool]:
     field, progress = Battlefield.of(now), Progress.of(now())
     is_ready = bool(field.side("player") and field.side("enemy"))
     start = [Option(key=START, label="Start the battle", rank="main")] * is_ready
+    is_free = not progress.mission
     fields: dict[str, Any]
     if progress.phase == "deploy":
         fields = {
             "prompt": f"You face {counted(len(field.side('enemy')), 'enemy', 'enemies')}: {progress.opposition}.",
             "hint": "Put them where they are shown, then your crew in the shaded area.",
-            "options": (*start, Option(key="again", label="Another quick battle", form="quick-battle")),
+            "options": (*start, *[Option(key="again", label="Another quick battle", form="quick-battle")] * is_free),
         }
     else:
         quick = Option(key="quick", label="Quick battle", form="quick-battle", rank="plain" if is_ready else "main")
         fields = {
             "prompt": "Set up the table.",
-            "hint": "Play with the figures as they stand, or roll a quick battle." if is_ready else "",
-            "options": (*start, quick),
+            "hint": "Play with the figures as they stand, or roll a quick battle." if is_ready and is_free else "",
+            "options": (*start, *[quick] * is_free),
         }
     wanted = features_wanted(field.table.size)
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
@@ -73,25 +75,15 @@ def arrange(now: Now) -> Procedure[bool]:
 def muster(now: Now) -> Procedure[None]:
     wanted = Muster.model_validate(Progress.of(now()).muster)
     old_crew = [figure for figure in now().table.figures if figure.side == "player"]
-    yield _only(now, "player" if wanted.crew is None else None)
-    opposition = wanted.opposition or (yield from OPPOSITIONS.roll())
-    count = wanted.enemies or (yield from opposition.roll_numbers(Options.of(now().table)))
-    yield Note(
-        text=f"The enemy: {opposition.name}, {count} strong, {opposition.ai.capitalize()}, Morale {opposition.morale}."
-    )
-    yield from _deploy_the_enemy(now, opposition, count, wanted)
+    yield _only(now, "player" if wanted.crew is None else "enemy" if wanted.keeps_the_enemy else None)
+    if not wanted.keeps_the_enemy:
+        yield from _deploy_the_enemy(now, wanted)
     if wanted.crew is not None:
         sheets = (yield from roll_crew(wanted.crew, wanted.odd_balls)) if isinstance(wanted.crew, int) else wanted.crew
         for number, sheet in enumerate(sheets):
             own = [each for each in old_crew if each.miniature == sheet.get("miniature")]
             yield _enlist(now, sheet, next(iter(own if "miniature" in sheet else old_crew[number:]), None))
-    yield advance(
-        phase="deploy",
-        muster=None,
-        opposition=opposition.name,
-        enemy_morale=opposition.morale,
-        is_tough=opposition.tough,
-    )
+    yield advance(phase="setup" if wanted.keeps_the_enemy else "deploy", muster=None)
 
 
 def _only(now: Now, side: Side | None) -> Set:
@@ -101,15 +93,18 @@ def _only(now: Now, side: Side | None) -> Set:
     return Set.model_validate({"table": True, "values": {"figures": kept, "objectives": dropped}})
 
 
-def _deploy_the_enemy(now: Now, opposition: Opposition, count: int, wanted: Muster) -> Procedure[None]:
+def _deploy_the_enemy(now: Now, wanted: Muster) -> Procedure[None]:
+    opposition = wanted.opposition or (yield from OPPOSITIONS.roll())
+    count = wanted.enemies or (yield from opposition.roll_numbers(Options.of(now().table)))
+    text = f"The enemy: {opposition.name}, {count} strong, {opposition.ai.capitalize()}, Morale {opposition.morale}."
+    yield advance(text, opposition=opposition.name, enemy_morale=opposition.morale, is_tough=opposition.tough)
     field = Battlefield.of(now)
     offset = ((yield from one_die("flank", "Where along its edge the enemy sets up")) - 1) / 5
     sheets = list(opposition.force(count, field.options))
     if len(field.fighters) + count > MOST_FIGURES:
         raise InputError(f"a table holds at most {MOST_FIGURES} figures")
     for sheet, at in zip(sheets, deploy(field, count, opposition.ai, offset), strict=True):
-        weapons = [wanted.own_weapons.get(name, name) for name in sheet["weapons"]]
-        yield Add(figure=newcomer(now(), sheet | {"weapons": weapons}, "enemy", at))
+        yield Add(figure=newcomer(now(), sheet, "enemy", at))
 
 
 def _enlist(now: Now, sheet: Sheet, predecessor: Figure | None) -> Add:

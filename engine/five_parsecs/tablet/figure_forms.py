@@ -4,7 +4,6 @@ from typing import Any
 
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.muster.arrivals import newcomer
-from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.tablet.library import Character, Library
 from engine.play.facts import Add, Set
 from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
@@ -22,12 +21,9 @@ class Newcomer(Frozen):
 
 
 def _ready_made(library: Library) -> dict[str, dict[str, Any]]:
-    troopers = {
-        each.name: each.trooper() | {"name": each.each} for each in (*library.oppositions.values(), *OPPOSITIONS)
-    }
     return (
         {NEW_CHARACTER: {"name": "Newcomer"}}
-        | {name: each | {"weapons": library.in_full(each["weapons"])} for name, each in troopers.items()}
+        | {name: each.ready_made() for name, each in library.all_oppositions.items()}
         | {name: library.sheet(character) for name, character in library.profiles.items()}
     )
 

@@ -27,7 +27,7 @@ SHELVES: dict[Shelf, tuple[str, type[Listed]]] = {
 def links(desk: Desk) -> Iterator[Link]:
     table, library = desk.state.table, Library.on(desk)
     yield Link(form="options", label="Options", group="This battle")
-    if Progress.of(desk.state).round == 0:
+    if not ((progress := Progress.of(desk.state)).round or progress.mission):
         yield Link(form="quick-battle", label="Quick battle", group="This battle")
     yield Link(form="add-figure", label="Add a figure", group="This battle")
     yield Link(form="objective", label="Add an objective", group="Objectives")

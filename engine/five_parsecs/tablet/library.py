@@ -57,6 +57,18 @@ class Library(Frozen):
             "species": SPECIES.names,
         }
 
+    @property
+    def all_oppositions(self) -> dict[str, Opposition]:
+        """The player's own, armed, and then the book's."""
+
+        def armed(opposition: Opposition) -> Opposition:
+            carried = self.weapons.keys() & {opposition.weapon, opposition.specialist}
+            own = {name: self.weapons[name].model_dump(mode="json") for name in sorted(carried)}
+            return opposition.model_copy(update={"own_weapons": own})
+
+        own = {name: armed(each) for name, each in self.oppositions.items()}
+        return own | {name: OPPOSITIONS[name] for name in sorted(OPPOSITIONS.names)}
+
     def in_full(self, weapons: Iterable[str], known: Mapping[str, Any] | None = None) -> list[Any]:
         """A figure carries an own weapon's whole description, so that its battle needs no library."""
         own = {**(known or {}), **{name: weapon.model_dump(mode="json") for name, weapon in self.weapons.items()}}

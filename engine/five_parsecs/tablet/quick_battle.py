@@ -3,7 +3,6 @@
 from typing import Literal
 
 from engine.five_parsecs.muster.characters import Sheet
-from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.muster.setting_up import Muster
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.library import Character, Library
@@ -48,7 +47,7 @@ def _form(desk: Desk) -> Form:
         "the profiles picked below": library.profiles,
     }
     crews = [crew for crew, is_there in at_hand.items() if is_there]
-    oppositions = (ROLLED, *library.oppositions, *sorted(OPPOSITIONS.names))
+    oppositions = (ROLLED, *library.all_oppositions)
     choices = {"crew": crews, "profiles": library.profiles, "opposition": oppositions}
     usual = QuickBattle.model_validate({"crew": crews[0]})
     controls = (each for each in controls_of(usual, choices) if each.field != "profiles" or library.profiles)
@@ -73,7 +72,7 @@ def _file(desk: Desk, values: Values) -> Filing:
     }
     if crews.get(wanted.crew) == ():
         raise InputError(NOBODY[wanted.crew])
-    oppositions = Catalogue("opposition", [*OPPOSITIONS, *library.oppositions.values()])
+    oppositions = Catalogue("opposition", library.all_oppositions.values())
     muster = Muster.model_validate(
         {
             "crew": crews.get(wanted.crew),
@@ -82,10 +81,6 @@ def _file(desk: Desk, values: Values) -> Filing:
             "enemies": wanted.enemies,
         }
     )
-    if muster.opposition:
-        carried = {muster.opposition.weapon, muster.opposition.specialist}
-        own = {name: weapon.model_dump(mode="json") for name, weapon in library.weapons.items() if name in carried}
-        muster = muster.model_copy(update={"own_weapons": own})
     return Filing(facts=(advance(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
 
 

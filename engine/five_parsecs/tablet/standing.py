@@ -27,11 +27,14 @@ def standing(state: State) -> Standing:
         f"{progress.failures[side]}/{breaking_point(side, progress, field.options)}" for side in ("player", "enemy")
     )
     morale = [f"Morale failures: you {yours}, enemy {theirs}"] * (progress.round > 0 and not is_refereed)
+    against = progress.opposition or "another crew"
     return Standing(
         round=progress.round,
         phase="Referee" if is_refereed else "Over" if progress.result else PHASES[progress.phase],
         notes=(*morale, *holdings(field)),
         is_setting_up=progress.phase == "setup" or is_refereed,
         result=progress.result,
-        title=f"Against {progress.opposition}" if progress.opposition else "",
+        title=f"{progress.mission}: {against}"[:80]
+        if progress.mission
+        else f"Against {against}" * bool(progress.opposition),
     )

@@ -16,6 +16,8 @@ from engine.five_parsecs.figures.items import Item, Use
 from engine.five_parsecs.figures.profile import GUEST
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.shot import BLAST
+from engine.five_parsecs.muster.characters import roll_character
+from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.turns.activations import SPENT_OTHERWISE, Deed
 from engine.five_parsecs.turns.landscaping import cut_through, cuttable, fling, raise_a_wall
 from engine.five_parsecs.turns.pointing import BACK, pick_point, pick_point_near
@@ -118,7 +120,9 @@ def _call_a_friend(now: Now, user: Fighter) -> Procedure[bool]:
     die = yield from one_die("friend", f"{user.label}'s friend comes on a 6.", user.figure, FRIEND_COMES_ON)
     yield Note(text=f"A {die}: {user.label}'s friend {'is here' if die >= FRIEND_COMES_ON else 'does not come'}.")
     if die >= FRIEND_COMES_ON:
-        yield from reinforce(now, user.figure.side, (yield from pick_an_entrance(now)), "military", role=GUEST)
+        entrance = yield from pick_an_entrance(now)
+        sheet = Progress.of(now()).friend or (yield from roll_character("military"))
+        yield from reinforce(now, user.figure.side, entrance, sheet | {"role": GUEST})
     return True
 
 

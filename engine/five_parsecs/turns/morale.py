@@ -52,7 +52,7 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
     }
     failures, limit = progress.failures[side], breaking_point(side, progress, field.options)
     if count := sum(causes.values()):
-        risk = percent(_breaks(count, limit - failures))
+        risk = percent(_breaks(count, limit - failures + progress.feasts * (side == "player")))
         dice = yield from unless_edited(
             Attempt(
                 key="morale",
@@ -66,6 +66,11 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         if not isinstance(dice, tuple):
             return
         failed = sum(die <= FAILS_ON for die in dice)
+        if ignored := min(failed, progress.feasts) * (side == "player"):
+            failed -= ignored
+            yield advance(
+                f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=progress.feasts - ignored
+            )
         yield Note(text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.")
         breaking = [*progress.breaking, *[side] * bool(failed and failures + failed >= limit)]
         yield advance(failures={**progress.failures, side: failures + failed}, breaking=[*breaking])

@@ -55,10 +55,13 @@ def _over(now: Now) -> Procedure[None]:
     if can_go_on and progress.ending == "wiped out":
         yield advance(result=None, ending=None)
         return
+    settle = Option(key="settle", label="Pay, injuries and XP", rank="main")
+    home = Option(key="campaign", label="Back to the campaign", rank="main", form="campaign")
     options = [
-        *[Option(key="settle", label="Pay, injuries and XP", rank="main")] * (not progress.is_settled),
+        *[home if progress.mission else settle] * (not progress.is_settled),
         Option(key="new", label="New battle", form="new-battle", rank="main" if progress.is_settled else "plain"),
-        *[Option(key="fund", label="★ Rainy day fund", rank="more")] * field.options.star_rainy_day,
+        *[Option(key="fund", label="★ Rainy day fund", rank="more")]
+        * (field.options.star_rainy_day and not progress.mission),
         *[Option(key="on", label="Play on", rank="more")] * (can_go_on and not progress.is_settled),
     ]
     prompt, reasons = RESULTS[str(progress.result)], (*(f"{each}." for each in holdings(field)), *progress.aftermath)

@@ -13,7 +13,7 @@ from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import Bar
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.muster.arrivals import newcomer
-from engine.five_parsecs.muster.characters import Find, roll_character
+from engine.five_parsecs.muster.characters import Sheet, roll_character
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, fallen, spend_star
 from engine.five_parsecs.turns.activations import BETWEEN_ACTIVATIONS, Deed
@@ -54,7 +54,7 @@ def meeting_a_mate(field: Battlefield) -> Iterator[Deed]:
     def run(now: Now) -> Procedure[None]:
         if point := (yield from pick_an_entrance(now)):
             yield spend_star(now(), "star_mate")
-            yield from reinforce(now, "player", point, "low-tech")
+            yield from reinforce(now, "player", point, (yield from roll_character("low-tech")))
 
     if field.options.star_mate:
         yield Deed("★ Did you ever meet my mate?", run, "A new character joins")
@@ -71,9 +71,8 @@ def pick_an_entrance(now: Now) -> Procedure[Point | None]:
     return point if point and now().table.holds(point) else None
 
 
-def reinforce(now: Now, side: Side, at: Point | None, weapon: Find, **fields: object) -> Procedure[None]:
-    sheet = yield from roll_character(weapon)
-    figure = newcomer(now(), sheet | fields, side, at)
+def reinforce(now: Now, side: Side, at: Point | None, sheet: Sheet) -> Procedure[None]:
+    figure = newcomer(now(), sheet, side, at)
     yield Add(figure=figure, text=f"{figure.label} joins the fight.")
 
 

@@ -37,6 +37,10 @@ export const fromLibrary = (path, query = {}) => request(`/api/library/${path}?$
 
 export const askLibrary = (name, fields = {}) => post(`/api/library/requests/${name}`, fields);
 
+export const fromCampaigns = (path, query = {}) => request(`/api/campaigns/${path}?${new URLSearchParams(query)}`);
+
+export const askCampaigns = (name, fields = {}) => post(`/api/campaigns/requests/${name}`, fields);
+
 // Gives the ticket by which a request can name the file.
 export async function sendFile(kind, file, onProgress) {
   const { ticket, piece } = await askLibrary("expect", { kind, name: file.name, size: file.size });

@@ -73,7 +73,9 @@ const on = {
     const file = (values) => on.file({ form, subject, values });
     const tally = (values) => server.tally(form, { subject, values });
     const printout = (values) => server.printout(form, { subject, values });
-    if (form !== "new-battle")
+    if (form === "campaign")
+      server.askCampaigns("come-home").then(({ campaign }) => location.assign(`/campaign#${campaign}`), notify);
+    else if (form !== "new-battle")
       server.form(form, subject).then((blank) => openForm(blank, file, { tally, printout }), notify);
     else if (page.live.standing.result || confirm("Start a new battle? This one stays in the library."))
       on.act("new-battle");

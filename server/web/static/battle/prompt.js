@@ -1,8 +1,7 @@
 // The one thing that the game is waiting for: its words, its dice and its buttons.
 
+import { drawKeypad, drawOption, mainIf } from "../answers.js";
 import { button, html, isSpectator } from "../dom.js";
-
-const LARGEST_KEYPAD = 12;
 
 export function drawPrompt(live, on) {
   const { prompt, table } = live;
@@ -50,44 +49,7 @@ function orderHint({ camera }, isWatched) {
   return `${camera.simulated ? "Drag" : "Move"} it onto the ghost.`;
 }
 
-const mainIf = (isMain) => ({ class: isMain ? "main" : null });
-
-function drawOption({ key, label, detail, rank, chosen, form }, on) {
-  const pick = () => (form ? on.openForm(form) : on.answer(key));
-  return button([label, detail && html("small", {}, detail)], pick, {
-    ...mainIf(rank === "main"),
-    "aria-pressed": chosen,
-  });
-}
-
 function drawOutcomes(outcomes, on) {
   const buttons = outcomes.map((outcome) => drawOption(outcome, on));
   return buttons.length > 0 && html("div", { class: "row outcomes", role: "group", "aria-label": "Outcome" }, buttons);
-}
-
-// The last die sends them all.
-function drawKeypad({ count, sides, needs, label }, send) {
-  const entered = [];
-  const sofar = html("output");
-  const erase = button("⌫", () => retally(entered.pop()), { "aria-label": "Take back a die" });
-  const retally = () => sofar.replaceChildren([...entered, ...Array(count - entered.length).fill("•")].join(" "));
-  const enter = (die) => {
-    entered.push(die);
-    if (entered.length === count) send(entered.splice(0));
-    retally();
-  };
-  retally();
-  const key = (die) => button(`${die}`, () => enter(die), { class: needs !== null && die >= needs ? "enough" : null });
-  const field = html("input", { type: "number", min: 1, max: sides, inputmode: "numeric", "aria-label": `D${sides}` });
-  const keys =
-    sides <= LARGEST_KEYPAD
-      ? Array.from({ length: sides }, (_, index) => key(index + 1))
-      : [field, button("Enter", () => enter(field.valueAsNumber))];
-  return html(
-    "div",
-    { class: "keypad", role: "group", "aria-label": "Dice" },
-    (label || sides !== 6) && html("p", { class: "quiet" }, label || `D${sides}`),
-    count > 1 && html("div", { class: "row tally" }, sofar, erase),
-    html("div", { class: "row keys" }, keys),
-  );
 }

@@ -63,11 +63,13 @@ export async function working(words, work) {
 export const attempt = (name, fields, words = "Saving…") => working(words, () => server.errand(name, fields));
 
 // These give nothing if they fail, having said why.
+export const trying = (words, work) => working(words, work).catch(({ message }) => notify(message));
+
 export const run = (...errand) => attempt(...errand).catch(({ message }) => notify(message));
 
 export const send = (kind, file) =>
-  working(`Reading ${file.name}…`, async (onProgress) => {
+  trying(`Reading ${file.name}…`, async (onProgress) => {
     const ticket = await server.sendFile(kind, file, onProgress);
     onProgress(1);
     return server.errand("take-file", { kind, ticket });
-  }).catch(({ message }) => notify(message));
+  });

@@ -6,6 +6,7 @@ import { openSheet } from "../forms.js";
 import { errand } from "../server.js";
 
 const MODULES = {
+  campaign: "./campaign/page.js",
   library: "./library/page.js",
   setup: "./setup/page.js",
   miniatures: "./miniatures.js",
@@ -17,5 +18,5 @@ const MODULES = {
 
 byId("display").addEventListener("click", () => openSheet("This tablet", html("div", {}, drawDisplayControls())));
 const { page } = document.body.dataset;
-if (!["library", "health", "devices"].includes(page)) await errand("wake").catch(() => {});
+if (!["campaign", "library", "health", "devices"].includes(page)) await errand("wake").catch(() => {});
 await import(MODULES[page]);

@@ -3,14 +3,12 @@
 import { bullets } from "../../dom.js";
 import { openSheet } from "../../forms.js";
 import { askLibrary, outcomeOf, sendFile } from "../../server.js";
-import { notify, working } from "../errands.js";
+import { trying } from "../errands.js";
 
-const attempt = (words, work) => working(words, work).catch(({ message }) => notify(message));
-
-export const ask = (name, fields) => attempt("Working…", () => askLibrary(name, fields));
+export const ask = (name, fields) => trying("Working…", () => askLibrary(name, fields));
 
 export const runJob = (words, name, fieldsOf) =>
-  attempt(words, async (onProgress) => {
+  trying(words, async (onProgress) => {
     const { job } = await askLibrary(name, await fieldsOf(onProgress));
     const { notes } = await outcomeOf(job, onProgress);
     openSheet(notes[0], bullets(notes.slice(1)));

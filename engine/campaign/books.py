@@ -1,0 +1,102 @@
+"""A campaign's records. Its rules change them in place, and what they changed is written to the log as facts.
+
+A record is stored under its own key, as `crew/character-3`, and only where it differs from the defaults. So a fact
+holds just the records that changed, and the defaults are part of the format.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.play.asks import Ask, Procedure, Roll
+from engine.play.facts import Fact, Note, Set
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.state import State
+from engine.table.pieces import Table
+from engine.table.records import Name
+
+OFF_THE_TABLE = Table(size=(36, 36))
+"""A campaign's game is played on no table. This one only carries its options."""
+
+
+class Page(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Record(Page):
+    id: str = ""
+
+
+class Books(Page):
+    name: Name = asked("A new campaign", "Name")
+    turn: int = 0
+    ended: str | None = None
+    """Why it has."""
+    serial: int = 0
+    settings: dict[str, Any] = Field({}, exclude=True)
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        fields: dict[str, Any] = {"settings": state.table.options}
+        for key, value in state.values.items():
+            shelf, _, record = key.partition("/")
+            if value is not None:
+                (fields.setdefault(shelf, {}) if record else fields)[record or shelf] = value
+        return cls.model_validate(fields)
+
+    def new_id(self, kind: str) -> str:
+        self.serial += 1
+        return f"{kind}-{self.serial}"
+
+    def facts_since(self, state: State, text: str = "") -> Iterator[Fact]:
+        if self.settings != state.table.options:
+            yield Set(table=True, values={"options": self.settings})
+        stored, values = state.values, self._as_stored()
+        changes = {key: value for key, value in (dict.fromkeys(stored) | values).items() if value != stored.get(key)}
+        if changes or text:
+            yield Set(values=changes, text=text) if changes else Note(text=text)
+
+    def catch_up(self, state: State) -> None:
+        """With an edit. A record that a procedure is holding stays the same object."""
+        for field, fresh in self.of(state):
+            if _is_a_shelf(fresh):
+                for key in fresh.keys() & (held := getattr(self, field)).keys():
+                    vars(held[key]).update(vars(fresh[key]))
+                    fresh[key] = held[key]
+            setattr(self, field, fresh)
+
+    def _as_stored(self) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for field, value in self.model_dump(mode="json", exclude_defaults=True).items():
+            is_a_shelf = _is_a_shelf(getattr(self, field))
+            values |= {f"{field}/{key}": record for key, record in value.items()} if is_a_shelf else {field: value}
+        return values
+
+
+Kept = TypeVar("Kept", bound=Books)
+
+
+def written_up(model: type[Kept], procedure: Callable[[Kept], Procedure[None]], now: Now) -> Procedure[None]:
+    """Each of the procedure's notes becomes a fact, with all that has changed since the last. All dice are yours."""
+    books, reply = model.of(now()), None
+    steps = procedure(books)
+    while True:
+        try:
+            step = steps.send(reply)
+        except StopIteration:
+            yield from books.facts_since(now())
+            return
+        reply = None
+        yield from books.facts_since(now(), "" if isinstance(step, Ask) else step.text)
+        if isinstance(step, Ask):
+            before = now()
+            reply = yield replace(step, side="player") if isinstance(step, Roll) else step
+            if now().values is not before.values or now().table is not before.table:
+                books.catch_up(now())
+
+
+def _is_a_shelf(value: object) -> bool:
+    return isinstance(value, dict) and isinstance(next(iter(value.values()), None), Record)

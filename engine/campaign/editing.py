@@ -1,0 +1,89 @@
+"""Forms that edit a campaign's books."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel
+
+from engine.campaign.books import Kept, Record
+from engine.play.catalogue import one_of
+from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, controls_of
+from engine.table.records import InputError
+
+Model = TypeVar("Model", bound=BaseModel)
+Found = TypeVar("Found", bound=Record)
+
+LARGEST_NUMBER = 100_000
+
+
+class Draft(NamedTuple, Generic[Model]):
+    """A form as it opens, and what to do with it. Saving and deleting change the books, and say what they did."""
+
+    title: str
+    old: Model
+    save: Callable[[Model], str]
+    choices: Mapping[str, Collection[str]] = {}
+    delete: Callable[[], str] | None = None
+    button: str = "Save"
+    hidden: Collection[str] = ()
+    first: Collection[str] = ()
+
+    @property
+    def controls(self) -> list[Control]:
+        shown = (each for each in controls_of(self.old, self.choices) if each.field not in self.hidden)
+        return sorted(shown, key=lambda each: each.field not in self.first)
+
+
+def editor(model: type[Kept], open_draft: Callable[[Kept, Desk], Draft[Model]]) -> Paperwork:
+    def form(desk: Desk) -> Form:
+        draft = open_draft(model.of(desk.state), desk)
+        return Form(
+            title=draft.title, button=draft.button, controls=tuple(draft.controls), can_delete=bool(draft.delete)
+        )
+
+    def file(desk: Desk, values: Values) -> Filing:
+        books = model.of(desk.state)
+        draft = open_draft(books, desk)
+        return _filing(books, desk, draft.save(_filled_in(draft, values)))
+
+    def delete(desk: Desk) -> Filing:
+        books = model.of(desk.state)
+        if not (strike_out := open_draft(books, desk).delete):
+            raise InputError("that cannot be deleted")
+        return _filing(books, desk, strike_out())
+
+    return Paperwork(form, file, delete)
+
+
+def subject_of(shelf: Mapping[str, Found], desk: Desk) -> Found | None:
+    """None for a new one."""
+    if desk.subject and desk.subject not in shelf:
+        raise InputError("that is no longer in the campaign")
+    return shelf.get(desk.subject or "")
+
+
+def copy_controls(source: BaseModel, target: BaseModel) -> None:
+    """The fields that a form asks for."""
+    for control in controls_of(target):
+        setattr(target, control.field, getattr(source, control.field))
+
+
+def _filled_in(draft: Draft[Model], values: Values) -> Model:
+    controls = {each.field: each for each in draft.controls}
+    if strangers := values.keys() - controls.keys():
+        raise InputError(f"the form has no field {min(strangers)[:40]!r}")
+    new = draft.old.model_validate(dict(draft.old) | dict(values))
+    spelt: dict[str, object] = {}
+    for field, control in controls.items():
+        value, label = getattr(new, field), control.label
+        if isinstance(value, int) and abs(value) > LARGEST_NUMBER:
+            raise InputError(f"{label}: it must be at most {LARGEST_NUMBER:,}")
+        if field in draft.choices and isinstance(value, tuple):
+            spelt[field] = tuple(one_of(f"choice for “{label}”:", control.choices, each) for each in value)
+        elif field in draft.choices and value != control.value:
+            spelt[field] = one_of(f"choice for “{label}”:", control.choices, value)
+    return new.model_copy(update=spelt)
+
+
+def _filing(books: Kept, desk: Desk, text: str) -> Filing:
+    return Filing(facts=tuple(books.facts_since(desk.state, text)))

@@ -1,0 +1,80 @@
+"""All that the application knows about a game's campaign."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Any, Protocol
+
+from pydantic import JsonValue
+
+from engine.play.asks import Ask, Procedure
+from engine.play.facts import Fact
+from engine.play.forms import Desk, Link, Paperwork, Printout, Values
+from engine.play.game import Now
+from engine.play.log import Entry
+from engine.play.marks import Frozen
+from engine.play.ruleset import RuleSet
+from engine.play.state import State
+
+FOUNDING, RESULT = "founding", "result"
+"""The forms that start a campaign, and that give the result of a battle played elsewhere."""
+
+
+class Heading(Frozen):
+    name: str
+    turn: int
+    steps: tuple[str, ...]
+    step: str
+    summary: str
+    ended: str | None
+
+
+class Chip(Frozen):
+    """Something with a name. A tap shows its detail, the buttons that the ask has for it, and its form."""
+
+    subject: str | None = None
+    label: str
+    detail: str = ""
+    form: str | None = None
+    is_faded: bool = False
+
+
+class Tile(Chip):
+    scores: dict[str, str] = {}
+    badges: tuple[str, ...] = ()
+    chips: tuple[Chip, ...] = ()
+    links: tuple[Link, ...] = ()
+    miniature: str | None = None
+
+
+class Panel(Frozen):
+    title: str
+    tiles: tuple[Tile, ...]
+    links: tuple[Link, ...] = ()
+
+
+class CampaignRules(Protocol):
+    battles: RuleSet
+    forms: Mapping[str, Paperwork]
+
+    def next_step(self, now: Now) -> Procedure[None]: ...
+
+    def heading(self, state: State) -> Heading: ...
+
+    def panels(self, desk: Desk) -> Iterable[Panel]: ...
+
+    def printout(self, desk: Desk) -> Printout: ...
+
+    def opening(self, desk: Desk) -> Iterable[Fact]:
+        """The edit that sets up, in a new battle, the one that is due."""
+
+    def debrief(self, desk: Desk, battle: State) -> Iterable[Fact]:
+        """The edit that brings that battle's result into the campaign."""
+
+    def stand_in(self, state: State, ask: Ask[Any]) -> JsonValue:
+        """A passable player's answer, to anything but a fight."""
+
+    def made_up_result(self, state: State, chance: Random) -> Values:
+        """For the result form."""
+
+    def audit(self, log: Sequence[Entry]) -> Iterable[str]:
+        """Each fault in a campaign that nobody edited."""

@@ -1,0 +1,63 @@
+"""A whole campaign with nobody at the table."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+from engine.campaign.asking import Fight
+from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.rules import FOUNDING, RESULT, CampaignRules
+from engine.play.audit import replays_to
+from engine.play.forms import Desk, Values
+from engine.play.game import Game
+from engine.play.simulation import Simulated, play_out
+from engine.table.layouts import generated_table
+from engine.table.resting import with_elevations
+
+MOST_ANSWERS_IN_A_TURN = 2000
+
+
+@dataclass
+class Career:
+    game: Game
+    turns: int = 0
+    """That were finished."""
+    battles: int = 0
+    ended: str | None = None
+    faults: list[str] = field(default_factory=list)
+
+
+def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_battles: bool = True) -> Career:
+    """Battles that it does not play get a made-up result."""
+    game, chance = Game(rules.next_step, OFF_THE_TABLE, seed), Random(seed)
+    career, answers = Career(game), 0
+    _file(rules, game, FOUNDING, {})
+    while (heading := rules.heading(game.state)).turn <= turns and not heading.ended:
+        answers = 0 if heading.turn > career.turns + 1 else answers + 1
+        career.turns = max(heading.turn - 1, 0)
+        if answers > MOST_ANSWERS_IN_A_TURN:
+            career.faults.append(f"turn {heading.turn} never ends")
+            break
+        if not isinstance(game.ask, Fight):
+            game.answer(rules.stand_in(game.state, game.ask))
+            continue
+        battle = _fight(rules, game, chance.getrandbits(48)) if plays_battles else None
+        career.faults += [f"turn {heading.turn}'s battle, {fault}" for fault in (battle.faults if battle else ())]
+        if not (battle and battle.result):
+            _file(rules, game, RESULT, rules.made_up_result(game.state, chance))
+        career.battles += 1
+    career.turns, career.ended = max(heading.turn - 1, 0), heading.ended
+    career.faults += rules.audit(game.log)
+    career.faults += ["the log replays to another state"] * (not replays_to(OFF_THE_TABLE, game.log, game.state))
+    return career
+
+
+def _fight(rules: CampaignRules, game: Game, seed: int) -> Simulated:
+    desk = Desk(game.state, {})
+    battle = play_out(rules.battles, with_elevations(generated_table(seed)), rules.opening(desk), seed)
+    if battle.result:
+        game.edit(list(rules.debrief(desk, battle.end)))
+    return battle
+
+
+def _file(rules: CampaignRules, game: Game, form: str, values: Values) -> None:
+    game.edit(rules.forms[form].file(Desk(game.state, {}), values).facts)

@@ -1,0 +1,1 @@
+"""The campaign: a crew, and all that happens between its battles (pages 23 to 57)."""

@@ -1,0 +1,81 @@
+"""From the encounter to the table, and back with the result."""
+
+from collections.abc import Iterator
+
+from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.records import Encounter
+from engine.five_parsecs.muster.characters import Sheet
+from engine.five_parsecs.muster.setting_up import Muster
+from engine.five_parsecs.progress import Progress
+from engine.five_parsecs.report import Report
+from engine.five_parsecs.turns.sequence import RESULTS
+from engine.play.facts import Fact, Set, advance
+from engine.play.forms import Desk
+from engine.play.state import State
+from engine.play.wording import listed
+from engine.table.records import InputError
+
+
+def battle_due(books: Ledger) -> Encounter:
+    if books.step != "battle" or books.report or not (books.encounter and books.fit):
+        raise InputError("the campaign is not waiting for a battle")
+    return books.encounter
+
+
+def opening(desk: Desk) -> Iterator[Fact]:
+    """A character with no miniature borrows one that nobody who fights has."""
+    books = Ledger.of(desk.state)
+    encounter, owned = battle_due(books), {each.id: each for each in desk.crew}
+    theirs = {each.id: owned.pop(each.miniature or "", None) for each in books.fit}
+    claimed = {each.miniature for each in books.crew}
+    spares, sheets = sorted(owned.values(), key=lambda each: each.id in claimed), []
+    for each in books.fit:
+        miniature = theirs[each.id] or (spares.pop(0) if spares else None)
+        sheet: Sheet = books.sheet(each) | {"leader": each is books.captain, "quarrels": list(each.quarrels)}
+        if books.friend and books.friend.sick_bay:
+            sheet["gear"] = [name for name in sheet["gear"] if name not in _friends_items(books)]
+        shape = miniature.model_dump(mode="json", include={"base_mm", "height"}) if miniature else {}
+        sheets.append(sheet | shape | {"id": each.id, "miniature": miniature and miniature.id})
+    muster = Muster(
+        crew=tuple(sheets),
+        opposition=encounter.opposition,
+        enemies=encounter.count,
+        keeps_the_enemy=encounter.opposition is None,
+    )
+    yield Set(table=True, values={"options": books.settings})
+    yield advance(
+        encounter.aim,
+        phase="muster",
+        muster=muster.model_dump(mode="json"),
+        mission=f"{books.name[:50]}, turn {books.turn}",
+        feasts=len(books.serving("morale")),
+        friend=books.friend and books.friend.sheet,
+    )
+
+
+def debrief(desk: Desk, battle: State) -> Iterator[Fact]:
+    """Options that were changed at the table, and Stars that were used there, stay so."""
+    books = Ledger.of(desk.state)
+    battle_due(books)
+    if not Progress.of(battle).mission:
+        raise InputError("that battle has been taken back to before the campaign set it up; enter its result instead")
+    books.report, books.settings = Report.of(battle), battle.table.options
+    for character in books.crew:
+        miniature = service.miniature if (service := books.report.services.get(character.id)) else None
+        if not character.miniature and miniature not in [each.miniature for each in books.crew]:
+            character.miniature = miniature
+    return books.facts_since(desk.state, summary(books.report))
+
+
+def summary(report: Report) -> str:
+    services = report.services.values()
+    honours = {
+        "Casualties": [each.name for each in services if each.fell],
+        "First kill": [each.name for each in services if each.drew_first_blood],
+        "Boss kill": [each.name for each in services if each.slew_the_leader],
+    }
+    return " ".join([RESULTS[report.result], *(f"{what}: {listed(who)}." for what, who in honours.items() if who)])
+
+
+def _friends_items(books: Ledger) -> list[str]:
+    return [thing.name for thing in books.things.values() if thing.calls_a_friend]

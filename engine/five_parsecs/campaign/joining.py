@@ -1,0 +1,62 @@
+"""New characters, with all that their pasts bring (pages 23 to 27, 34 and 53)."""
+
+from typing import NamedTuple
+
+from engine.five_parsecs.campaign.occasion import Occasion
+from engine.five_parsecs.campaign.records import Character
+from engine.five_parsecs.muster.characters import ORIGINS, Origin
+from engine.play.asks import Procedure
+from engine.play.facts import Note
+
+
+class Terms(NamedTuple):
+    """Which parts of the tables count."""
+
+    scores: bool = True
+    finds: bool = True
+    credits: bool = True
+    past: bool = True
+    """Patrons, Enemies, Quest Clues and XP."""
+    species: str = "human"
+    weapon: str | None = None
+
+
+TERMS = {
+    "founder": Terms(),
+    "friend": Terms(),
+    "recruit": Terms(credits=False, weapon="hand gun"),
+    "captive": Terms(finds=False, credits=False, past=False),
+    "admirer": Terms(scores=False, finds=False, credits=False, past=False),
+    "droid": Terms(finds=False, credits=False, past=False, species="droid"),
+}
+
+
+def join(at: Occasion, terms: Terms, name: str = "") -> Procedure[Character]:
+    """Until the player names them, they go by their class."""
+    books = at.books
+    origins: list[Origin] = []
+    for chart in ORIGINS:
+        origins.append((yield from chart.roll()))
+    background, motivation, calling = origins
+    name = name or ("droid" if terms.species == "droid" else calling.called or calling.name).capitalize()
+    story = {"background": background.name, "motivation": motivation.name, "calling": calling.name}
+    character = books.enrol(Character.model_validate(story | {"name": name, "species": terms.species}))
+    for ability, amount in (each for origin in origins for each in origin.raises.items()):
+        if terms.scores and books.can_raise(character, ability):
+            setattr(character, ability, getattr(character, ability) + amount)
+    if terms.weapon:
+        books.add(terms.weapon, character)
+    yield Note(text=f"{character.name} joins the crew: {story_of(character)}.")
+    own = at._replace(who=character, bearer=character)
+    for origin in origins:
+        wanted = {
+            key: each for key, each in origin.brings.items() if (terms.credits if key == "credits" else terms.past)
+        }
+        yield from own.apply(wanted | ({"find": origin.finds} if origin.finds and terms.finds else {}))
+    return character
+
+
+def story_of(character: Character) -> str:
+    species = [character.species] * (character.species != "human")
+    parts = {"{}": character.calling, "background {}": character.background, "driven by {}": character.motivation}
+    return ", ".join([*species, *(words.format(part) for words, part in parts.items() if part != "unknown")])

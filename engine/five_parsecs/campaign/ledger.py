@@ -1,0 +1,239 @@
+"""The crew's books. A method that changes them gives the note that says so."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Literal
+
+from engine.campaign.books import Books
+from engine.five_parsecs.campaign.records import (
+    HIGHEST,
+    LOWEST,
+    Character,
+    Diary,
+    Encounter,
+    Enemy,
+    Friend,
+    Patron,
+    Thing,
+)
+from engine.five_parsecs.campaign.tables import Purpose
+from engine.five_parsecs.figures.items import Effect
+from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.weapons import FITTINGS
+from engine.five_parsecs.muster.characters import ABILITIES, Ability, Sheet
+from engine.five_parsecs.options import Options
+from engine.five_parsecs.report import Report
+from engine.play.facts import Note
+from engine.play.forms import asked
+from engine.play.settings import group_of
+from engine.play.wording import counted, listed
+
+MOST_CREW = 30
+MOST_CARRIED = 12
+
+Step = Literal[
+    "founding",
+    "crew",
+    "new turn",
+    "travel",
+    "upkeep",
+    "sick bay",
+    "jobs",
+    "equipment",
+    "rumors",
+    "encounter",
+    "battle",
+    "homecoming",
+    "enemies",
+    "pay",
+    "loot",
+    "injuries",
+    "experience",
+    "shopping",
+    "campaign event",
+    "character event",
+]
+
+_flavour, _owed = map(group_of, ("Flavour", "Still to come"))
+
+
+class Ledger(Books):
+    credits: int = asked(0, "Credits", ge=0)
+    rumors: int = asked(0, "Rumors", ge=0)
+    quests: int = asked(0, "Quests", "They are followed one at a time.", ge=0)
+    clues: int = asked(0, "Quest Clues", ge=0)
+    world: str = asked("World 1", "This world", max_length=80)
+    worlds: int = asked(1, "Worlds visited", ge=1)
+    turn: int = asked(0, "Turn", ge=0)
+    has_served_the_state: bool = asked(False, "Has done a job for a government", "It helps to enlist for Bug Hunt.")
+    free_wages: int = _owed(0, "Crew who need no pay at the next upkeep", ge=0)
+    is_hosted: bool = _owed(False, "The next upkeep is free on this world")
+    ship: str = _flavour("", "The ship is", max_length=80)
+    meeting: str = _flavour("", "They met through", max_length=80)
+    reputation: str = _flavour("", "They are known as", max_length=80)
+
+    step: Step = "founding"
+    plan: dict[str, object] | None = None
+    """How the crew is to be rolled."""
+    characters: dict[str, Character] = {}
+    leader: str | None = None
+    things: dict[str, Thing] = {}
+    enemies: dict[str, Enemy] = {}
+    patrons: dict[str, Patron] = {}
+    friend: Friend | None = None
+    diary: Diary = Diary()
+    encounter: Encounter | None = None
+    report: Report | None = None
+
+    @property
+    def options(self) -> Options:
+        return Options.model_validate(self.settings)
+
+    @property
+    def crew(self) -> list[Character]:
+        return [each for each in self.characters.values() if not each.gone]
+
+    @property
+    def aboard(self) -> list[Character]:
+        return [each for each in self.crew if not each.away]
+
+    @property
+    def fit(self) -> list[Character]:
+        return [each for each in self.crew if each.is_fit]
+
+    @property
+    def captain(self) -> Character:
+        """The leader, or the one who stands in."""
+        return (
+            next((each for each in self.aboard if each.id == self.leader), None)
+            or (self.aboard or self.crew or [Character(name="Nobody")])[0]
+        )
+
+    @property
+    def has_a_berth(self) -> bool:
+        return len(self.crew) < MOST_CREW
+
+    @property
+    def stash(self) -> list[Thing]:
+        return self.carried_by(None)
+
+    @property
+    def at_hand(self) -> list[Thing]:
+        holders = {None, *(each.id for each in self.aboard)}
+        return [thing for thing in self.things.values() if thing.holder in holders]
+
+    @property
+    def foes(self) -> list[Enemy]:
+        return [each for each in self.enemies.values() if each.is_here]
+
+    def carried_by(self, character: Character | None) -> list[Thing]:
+        return [thing for thing in self.things.values() if thing.holder == (character and character.id)]
+
+    def serving(self, purpose: Purpose) -> list[Thing]:
+        return [thing for thing in self.at_hand if thing.works and thing.good and thing.good.serves == purpose]
+
+    def labelled(self, things: Iterable[Thing]) -> dict[str, Thing]:
+        """To pick from. Of several that are alike, the first stands for all."""
+        labels: dict[str, Thing] = {}
+        for thing in things:
+            holder = self.characters.get(thing.holder or "")
+            labels.setdefault(f"{holder.name}'s {thing.label}" if holder else thing.label, thing)
+        return labels
+
+    def sheet(self, character: Character) -> Sheet:
+        carried = [thing for thing in self.carried_by(character) if thing.works]
+        weapons = [(thing, weapon) for thing in carried if (weapon := thing.weapon)]
+        return character.model_dump(include={"name", "species", *ABILITIES}) | {
+            "character": character.id,
+            "weapons": [thing.as_carried for thing, _ in weapons],
+            "gear": [thing.name for thing in carried if thing.gear or thing.name in FITTINGS],
+            "used": [weapon.name for thing, weapon in weapons for _ in range(weapon.uses - thing.left)],
+        }
+
+    def profile(self, character: Character) -> Profile:
+        return Profile.read(self.sheet(character))
+
+    def effect(self, character: Character, effect: Effect) -> float:
+        return self.profile(character).effect(effect)
+
+    def score(self, character: Character, ability: Ability) -> float:
+        return float(getattr(character, ability)) + self.effect(character, ability)
+
+    def spend_star(self, star: str) -> None:
+        self.settings = self.settings | {star: False}
+
+    def earn(self, credits: int, cause: str = "") -> Note:
+        """Or, below 0, pay as much as there is."""
+        credits = max(credits, -self.credits)
+        self.credits += credits
+        change = f"{'You pay' if credits < 0 else 'You get'} {counted(abs(credits), 'Credit')}"
+        return Note(text=f"{change}{f' {cause}' * bool(cause)}, and have {self.credits}.")
+
+    def add(self, name: str, holder: Character | None = None, **fields: object) -> Thing:
+        has_room = holder and len(self.carried_by(holder)) < MOST_CARRIED
+        thing = Thing.model_validate({"id": self.new_id("item"), "name": name} | fields)
+        thing.holder = holder.id if holder and has_room else None
+        if "left" not in fields and thing.weapon and thing.weapon.uses:
+            thing.left = thing.weapon.uses
+        self.things[thing.id] = thing
+        return thing
+
+    def discard(self, thing: Thing, fate: str) -> Note:
+        self.things.pop(thing.id, None)
+        return Note(text=f"{fate}: the {thing.title}.")
+
+    def use_up(self, thing: Thing) -> Note:
+        if thing.left <= 1:
+            return self.discard(thing, "Used up")
+        thing.left -= 1
+        return Note(text=f"Of the {thing.name}, {thing.left} left.")
+
+    def enrol(self, character: Character) -> Character:
+        """Under a name that nobody else has."""
+        taken, name = {each.name for each in self.characters.values()}, character.name[:70]
+        character.name = next(each for n in count(1) if (each := f"{name} {n}" if n > 1 else name) not in taken)
+        character.id = self.new_id("character")
+        self.characters[character.id] = character
+        self.leader = self.leader or character.id
+        return character
+
+    def part_with(self, character: Character, fate: str, *, with_kit: bool) -> Iterator[Note]:
+        """What it carried goes `with_kit`, or else into the stash. A personal item is never left."""
+        carried = self.carried_by(character)
+        lost = [thing for thing in carried if with_kit or thing.is_bound]
+        for thing in carried:
+            thing.holder = None
+        for thing in lost:
+            del self.things[thing.id]
+        character.gone, character.sick_bay, character.away, character.repairs = fate, 0, 0, 0
+        losses = f" Lost with them: {listed([thing.title for thing in lost])}." * bool(lost)
+        yield Note(text=f"{character.name}: {fate}.{losses}")
+        yield from self.find_a_leader()
+
+    def find_a_leader(self) -> Iterator[Note]:
+        if self.crew and self.leader not in [each.id for each in self.crew]:
+            self.leader = self.captain.id
+            yield Note(text=f"{self.captain.name} leads the crew now.")
+
+    def teach(self, character: Character, xp: int) -> Note:
+        if self.effect(character, "gains_no_xp"):
+            return Note(text=f"{character.name} cannot gain XP.")
+        before, character.xp = character.xp, max(character.xp + xp, 0)
+        return Note(text=f"{character.name}: {character.xp - before:+} XP, making {character.xp}.")
+
+    def can_raise(self, character: Character, ability: Ability) -> bool:
+        return not (ability == "speed" and self.effect(character, "never_gains_speed"))
+
+    def change(self, character: Character, ability: Ability, amount: float) -> Note:
+        if amount > 0 and not self.can_raise(character, ability):
+            return Note(text=f"{character.name} cannot gain {ABILITIES[ability]}.")
+        before = getattr(character, ability)
+        setattr(character, ability, after := min(max(before + amount, min(LOWEST[ability], before)), HIGHEST))
+        return Note(text=f"{character.name}: {ABILITIES[ability]} {after - before:+g}.")
+
+    def confine(self, character: Character, turns: int) -> Note:
+        if self.effect(character, "is_repaired"):
+            character.repairs += turns
+            return Note(text=f"{character.name} needs {counted(character.repairs, 'Credit')} of repairs.")
+        character.sick_bay += turns + bool(self.effect(character, "heals_slowly"))
+        return Note(text=f"{character.name} is in sick bay for {counted(character.sick_bay, 'turn')}.")

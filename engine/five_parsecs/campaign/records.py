@@ -1,0 +1,180 @@
+"""What a campaign keeps a record of."""
+
+from functools import reduce
+from typing import Any, Literal
+
+from engine.campaign.books import Page, Record
+from engine.five_parsecs.campaign.tables import FINDS, GOODS, Good
+from engine.five_parsecs.figures.items import ITEMS, Item
+from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
+from engine.five_parsecs.muster.characters import Ability, Sheet
+from engine.five_parsecs.muster.oppositions import Opposition
+from engine.play.forms import asked
+from engine.play.settings import group_of
+from engine.table.records import Name
+
+LOWEST: dict[Ability, float] = {"reactions": 0, "speed": 1, "combat_skill": 0, "toughness": 1, "tech": 0}
+HIGHEST = 40
+UNKNOWN = "unknown"
+
+Job = Literal["Patron", "Train", "Trade", "Recruit", "Explore", "Track", "Gamble"]
+Mission = Literal["Opportunity", "Patron", "Enemy", "Quest", "Rival"]
+
+_story, _health, _once = map(group_of, ("Story", "Health", "Once in a life"))
+
+
+class Character(Record):
+    name: Name = asked("", "Name")
+    reactions: float = asked(
+        1, "Reactions", "Scores are without gear or an odd-ball's bonuses.", step=0.5, ge=0, le=HIGHEST
+    )
+    speed: float = asked(4, "Speed", step=0.5, ge=0, le=HIGHEST)
+    combat_skill: float = asked(0, "Combat Skill", step=0.5, ge=-10, le=HIGHEST)
+    toughness: float = asked(3, "Toughness", step=0.5, ge=0, le=HIGHEST)
+    tech: float = asked(0, "Tech", step=0.5, ge=-10, le=HIGHEST)
+    xp: int = asked(0, "XP", ge=0)
+    species: str = asked("human", "Odd-ball")
+    background: str = _story(UNKNOWN, "Background")
+    motivation: str = _story(UNKNOWN, "Motivation")
+    calling: str = _story(UNKNOWN, "Class")
+    notes: str = _story("", "Notes", max_length=200)
+    battles: int = _story(0, "Battles", ge=0)
+    kills: int = _story(0, "Casualties caused", ge=0)
+    advances: tuple[Ability, ...] = _story((), "Advances taken", "For a mind clearing rod.", repeats=True)
+    sick_bay: int = _health(0, "Turns in sick bay", ge=0)
+    repairs: int = _health(0, "Credits of repairs needed", ge=0)
+    away: int = _health(0, "Turns away", ge=0)
+    has_had_a_milestone: bool = _once(False, "Has had a milestone")
+    sick_since_then: int = _once(0, "Turns in sick bay since then", ge=0)
+    has_escaped_death: bool = _once(False, "Has escaped death")
+    needs_no_pay: bool = _once(False, "Needs no pay")
+    applications: int = _once(0, "Failed attempts to enlist", ge=0)
+
+    miniature: str | None = None
+    friends: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
+    """Those whom it will not work with."""
+    quarrels: tuple[str, ...] = ()
+    """Those whom it has fought or been a rival of, and so will fire past."""
+    gone: str | None = None
+    """What became of one who is no longer in the crew."""
+    job: Job | None = None
+    """It is remembered from turn to turn."""
+
+    @property
+    def is_fit(self) -> bool:
+        return not (self.sick_bay or self.repairs or self.away or self.gone)
+
+
+class Thing(Record):
+    """A weapon, an item or goods. One that the book does not have is only kept."""
+
+    name: Name
+    holder: str | None = None
+    """None in the stash."""
+    fittings: tuple[str, ...] = ()
+    left: int = 1
+    """Grenades in the pack, or relics in the hoard."""
+    repair_cost: int = 0
+    is_destroyed: bool = False
+    own_weapon: Weapon | None = None
+
+    @property
+    def works(self) -> bool:
+        return not (self.repair_cost or self.is_destroyed)
+
+    @property
+    def weapon(self) -> Weapon | None:
+        bare = self.own_weapon or WEAPONS.get(self.name)
+        return bare and reduce(Weapon.fitted_with, (FITTINGS[name] for name in self.fittings), bare)
+
+    @property
+    def gear(self) -> Item | None:
+        return ITEMS.get(self.name)
+
+    @property
+    def good(self) -> Good | None:
+        return GOODS.get(self.name)
+
+    @property
+    def calls_a_friend(self) -> bool:
+        return bool(self.gear and self.gear.use == "call a friend")
+
+    @property
+    def is_bound(self) -> bool:
+        """It cannot be given away, sold or swapped."""
+        is_implanted = bool(self.holder and self.gear and self.gear.implanted)
+        return is_implanted or any(name in FINDS["personal"] for name in (self.name, *self.fittings))
+
+    @property
+    def title(self) -> str:
+        return " + ".join((self.name, *self.fittings))
+
+    @property
+    def label(self) -> str:
+        state = " (destroyed)" if self.is_destroyed else " (broken)" * bool(self.repair_cost)
+        return f"{self.title}{f' ({self.left})' * (self.left > 1)}{state}"
+
+    @property
+    def as_carried(self) -> str | dict[str, Any]:
+        """A weapon, as a figure lists it."""
+        return self.weapon.model_dump(mode="json") if self.own_weapon and self.weapon else self.title
+
+
+class Enemy(Record):
+    opposition: Opposition
+    is_here: bool = True
+    """Or else it has been settled with, or left behind."""
+    extra: int = 0
+    """Figures, for a nemesis."""
+
+    @property
+    def name(self) -> str:
+        return self.opposition.name
+
+
+class Patron(Record):
+    name: Name
+
+
+class Offer(Page):
+    """A Patron's job."""
+
+    patron: str
+    task: str
+    is_known: bool = False
+
+
+class Friend(Page):
+    """The old friend of page 30, once they have been rolled up."""
+
+    sheet: Sheet
+    sick_bay: int = 0
+
+
+class Encounter(Page):
+    mission: Mission = "Opportunity"
+    opposition: Opposition | None = None
+    """None for another player's crew."""
+    count: int = 0
+    aim: str = ""
+    enemy: str | None = None
+    offer: Offer | None = None
+    is_the_finale: bool = False
+
+
+class Diary(Page):
+    """What holds for this turn alone."""
+
+    wages: dict[str, str] = {}
+    """For those who are not to be paid in Credits: the id of an item, or nothing."""
+    hungry: tuple[str, ...] = ()
+    idle: tuple[str, ...] = ()
+    """They went unpaid, or have only now left the sick bay."""
+    recruits: tuple[str, ...] = ()
+    sweeteners: tuple[str, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    tracked: str | None = None
+    tip: int = 0
+    done: tuple[str, ...] = ()
+    """Of the things that can be done once a turn."""

@@ -1,0 +1,28 @@
+"""The campaign as the application sees it."""
+
+from collections.abc import Mapping
+
+from engine.five_parsecs.campaign import sequence
+from engine.five_parsecs.campaign.battles import debrief, opening
+from engine.five_parsecs.campaign.stand_in import audit, made_up_result, stand_in
+from engine.five_parsecs.campaign.tablet import sheets
+from engine.five_parsecs.campaign.tablet.forms import FORMS
+from engine.five_parsecs.ruleset import FiveParsecs
+from engine.play.forms import Paperwork
+from engine.play.ruleset import RuleSet
+
+
+class FiveParsecsCampaign:
+    forms: Mapping[str, Paperwork] = FORMS
+
+    next_step = staticmethod(sequence.next_step)
+    heading = staticmethod(sheets.heading)
+    panels = staticmethod(sheets.panels)
+    printout = staticmethod(sheets.printout)
+    opening = staticmethod(opening)
+    debrief = staticmethod(debrief)
+    stand_in = staticmethod(stand_in)
+    made_up_result = staticmethod(made_up_result)
+    audit = staticmethod(audit)
+
+    battles: RuleSet = FiveParsecs()

@@ -1,0 +1,73 @@
+"""A player for simulated campaigns, and the checks on what came of one.
+
+It takes every main button, uses and repairs whatever it can, shares out the stash, shops when it is well off, and
+travels when it has three Enemies.
+"""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+from pydantic import JsonValue
+
+from engine.campaign.books import OFF_THE_TABLE
+from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.steps.closing import WARES
+from engine.five_parsecs.campaign.steps.equipment import SHARE
+from engine.five_parsecs.campaign.tables import GOODS
+from engine.play.asks import ROLL, Ask, Rolling
+from engine.play.audit import happenings
+from engine.play.facts import Set
+from engine.play.forms import Values
+from engine.play.log import Entry
+from engine.play.state import State
+
+WELL_OFF, TOO_MANY_ENEMIES = 12, 3
+USES = {use.name for good in GOODS for use in good.uses}
+
+
+def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
+    if isinstance(ask, Rolling):
+        return ROLL
+    books = Ledger.of(state)
+    wishes = {
+        **dict.fromkeys((SHARE, *USES), True),
+        **dict.fromkeys(("Repair", *WARES), books.credits >= WELL_OFF),
+        "Travel to a new world": len(books.foes) >= TOO_MANY_ENEMIES,
+        "★ Rainy day fund": books.credits == 0,
+        "★ Did you ever meet my mate?": len(books.crew) < 3,
+    }
+    wanted = [option for option in ask.options if wishes.get(option.label)]
+    return (wanted or [option for option in ask.options if option.rank == "main"])[0].key
+
+
+def made_up_result(state: State, chance: Random) -> Values:
+    """Two battles in three are won, and a loss costs more."""
+    names = [each.name for each in Ledger.of(state).fit]
+    is_a_win = chance.random() < 2 / 3
+    return {
+        "result": "you" if is_a_win else chance.choice(["the enemy", "the enemy", "nobody"]),
+        "casualties": [name for name in names if chance.random() < (0.2 if is_a_win else 0.5)],
+        "first_kill": chance.choice(names),
+        "boss_kill": chance.choice([*names, "nobody"]),
+        "defeated": chance.randint(1, 5),
+    }
+
+
+def audit(log: Sequence[Entry]) -> Iterator[str]:
+    """It reads the stored values, and none of the rules."""
+    for state, fact in happenings(OFF_THE_TABLE, log):
+        if not isinstance(fact, Set) or fact.table:
+            continue
+        before, after = state.values, {**state.values, **fact.values}
+        turn = f"turn {after.get('turn') or 0}"
+        for name in ("credits", "rumors", "clues", "quests"):
+            if (after.get(name) or 0) < 0:
+                yield f"{turn}: {name} fall to {after[name]}"
+        for key in (key for key in after if key.startswith("things/")):
+            if not after[key] and before.get(key) and before[key]["name"] not in fact.text:
+                yield f"{turn}: the {before[key]['name']} is gone without a word"
+            if holder := (after[key] or {}).get("holder"):
+                fate = (after.get(f"characters/{holder}") or {"gone": "never there"}).get("gone")
+                if fate and not fate.startswith("gone to"):
+                    yield f"{turn}: the {after[key]['name']} is held by one who is {fate}"

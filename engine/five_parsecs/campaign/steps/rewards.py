@@ -1,0 +1,81 @@
+"""What a battle brings: Enemies, pay, Loot and experience (pages 35 to 37)."""
+
+from engine.campaign.asking import pick
+from engine.five_parsecs.campaign.deeds import spend_xp
+from engine.five_parsecs.campaign.effects import occasion
+from engine.five_parsecs.campaign.effects.contacts import make_a_patron, make_an_enemy
+from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.occasion import somebody
+from engine.five_parsecs.campaign.records import Encounter
+from engine.five_parsecs.campaign.tables import CHARTS
+from engine.five_parsecs.report import Report
+from engine.play.asks import Procedure, Roll
+from engine.play.dice import one_die
+from engine.play.facts import Note
+
+GIVES_UP_ON = 5
+ALIEN_WORDS = "alien", "ancient", "dimensional"
+
+
+def enemy_status(books: Ledger, encounter: Encounter, report: Report) -> Procedure[None]:
+    if not (report.is_a_win and encounter.opposition):
+        return
+    if enemy := books.enemies.get(encounter.enemy or ""):
+        needs = GIVES_UP_ON - (books.diary.tracked == enemy.id)
+        die = yield from one_die("grudge", f"The Enemy gives up on {needs}+.", needs=needs)
+        enemy.is_here = die < needs
+        yield Note(
+            text=f"{enemy.name}, a {die}: they {'are still your Enemy' if enemy.is_here else 'have had enough'}."
+        )
+    elif (yield from one_die("grudge", "They become an Enemy on a 1.", needs=2)) == 1:
+        yield make_an_enemy(books, encounter.opposition)
+
+
+def get_paid(books: Ledger, encounter: Encounter, report: Report) -> Procedure[None]:
+    ends_a_quest = _ends_a_quest(encounter, report)
+    dice = yield from Roll(key="pay", prompt="Roll for pay.", count=1 + ends_a_quest)
+    yield books.earn(report.pay(max(dice), books.options) + (encounter.mission == "Patron"), "in pay")
+    if books.diary.tip and encounter.mission in ("Opportunity", "Quest"):
+        yield books.earn(books.diary.tip, "for the tip")
+    if (offer := encounter.offer) and report.is_a_win:
+        if not offer.is_known:
+            yield make_a_patron(books, offer.patron)
+        if offer.patron in CHARTS["patron"]:
+            patron = CHARTS["patron"][offer.patron]
+            books.has_served_the_state |= patron.is_official
+            yield from [Note(text="The Patron adds a bonus.")] * bool(patron.does)
+            yield from occasion(books).apply(patron.does)
+    if ends_a_quest:
+        books.quests, books.clues = max(books.quests - 1, 0), 0
+        yield Note(text="The Quest is complete.")
+
+
+def find_loot(books: Ledger, encounter: Encounter, report: Report) -> Procedure[None]:
+    if books.options.loot_needs_a_win and not report.is_a_win:
+        return
+    setting = f"{encounter.opposition and encounter.opposition.name} {encounter.aim}".lower()
+    tables = {"The Loot table": {"roll": "loot"}}
+    tables |= {"The Alien Artifact table": {"find": "artifact"}} if any(map(setting.count, ALIEN_WORDS)) else {}
+    for _ in range(1 + _ends_a_quest(encounter, report)):
+        yield from occasion(books).apply(
+            (yield from pick("loot", "There is something alien here. Roll on which?", tables))
+        )
+
+
+def gain_experience(books: Ledger, encounter: Encounter, report: Report) -> Procedure[None]:
+    options, quest = books.options, _ends_a_quest(encounter, report)
+    learners = [each for each in books.crew if each.id in report.services and not books.effect(each, "gains_no_xp")]
+    for each in learners:
+        yield books.teach(each, report.experience(report.services[each.id], books.profile(each), options) + quest)
+    bonuses = {
+        "They were Tough. Who gets 1 more XP?": encounter.opposition and encounter.opposition.tough,
+        "Your opponent picks who gets 1 more XP.": options.opponent == "two players",
+    }
+    for question in (question for question, is_due in bonuses.items() if is_due and learners):
+        yield books.teach((yield from somebody(question, learners)), 1)
+    for each in books.aboard:
+        yield from spend_xp(books, each)
+
+
+def _ends_a_quest(encounter: Encounter, report: Report) -> bool:
+    return encounter.is_the_finale and report.is_a_win

@@ -1,0 +1,183 @@
+"""The forms for characters and their things."""
+
+from typing import Any, Literal
+
+from engine.campaign.editing import Draft, copy_controls, subject_of
+from engine.five_parsecs.campaign.effects.crewmates import Bond, set_bond
+from engine.five_parsecs.campaign.ledger import MOST_CARRIED, MOST_CREW, Ledger
+from engine.five_parsecs.campaign.records import UNKNOWN, Character, Thing
+from engine.five_parsecs.campaign.steps.equipment import MOST_FITTINGS
+from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
+from engine.five_parsecs.campaign.tables import GOODS
+from engine.five_parsecs.figures.items import ITEMS, SPECIES
+from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
+from engine.five_parsecs.muster.characters import ORIGINS
+from engine.five_parsecs.tablet.library import Library
+from engine.play.catalogue import Catalogue, Listed
+from engine.play.forms import UNDER, Desk, asked
+from engine.play.marks import Frozen
+from engine.play.settings import group_of
+from engine.play.wording import counted
+from engine.table.records import InputError
+
+ANY, STASH, OTHER = "any that is free", "the stash", "something else"
+MOST_THINGS = 1000
+BONDS: tuple[Bond, ...] = "friends", "rivals", "quarrels"
+
+_crew = group_of("In the crew")
+
+
+class Dossier(Character):
+    """With other characters, and its miniature, by name."""
+
+    model: str = asked(ANY, "Miniature")
+    kit: tuple[str, ...] = asked((), "Equipment", repeats=True, max_length=MOST_CARRIED)
+    other_kit: str = asked("", "Other equipment", "With commas between. It is kept, and does nothing.", max_length=200)
+    origin: Literal["Gang Warfare", "Salvage Crew", "Bug Hunt"] = asked(
+        "Gang Warfare", "Comes from", "From Gang Warfare it costs 1 Credit."
+    )
+    leads: bool = _crew(False, "Leader")
+    friends: tuple[str, ...] = _crew((), "Friends")
+    rivals: tuple[str, ...] = _crew((), "Rivals", "They will not share a job.")
+    quarrels: tuple[str, ...] = _crew((), "Has quarrelled with", "It will fire past them, and near them.")
+    is_gone: bool = _crew(False, "No longer with the crew")
+
+
+class Label(Frozen):
+    kind: str = asked(f"Weapons{UNDER}hand gun", "Item")
+    other: str = asked("", "Its name, if it is something else", "It is kept, and does nothing.", max_length=80)
+    holder: str = asked(STASH, "Who has it")
+    fittings: tuple[str, ...] = asked((), "Fitted with", repeats=True, max_length=MOST_FITTINGS)
+    left: int = asked(0, "How many are left", "Of grenades or relics. 0 for a full pack.", ge=0, le=99)
+    repair_cost: int = asked(0, "Credits of repairs needed", ge=0)
+    is_destroyed: bool = asked(False, "Destroyed")
+    by_mail: bool = asked(False, "It comes by mail from another campaign", f"It costs {counted(POSTAGE, 'Credit')}.")
+
+
+def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft[Dossier]:
+    old = subject_of(books.characters, desk)
+    others = {each.name: each for each in books.characters.values() if each is not old}
+    models = {each.label: each.id for each in desk.crew}
+    known: dict[str, Any] = {}
+    if old:
+        known = dict(old) | {
+            bond: tuple(name for name, each in others.items() if each.id in getattr(old, bond)) for bond in BONDS
+        }
+        known |= {"leads": books.leader == old.id, "is_gone": bool(old.gone)}
+        known["model"] = next((label for label, each in models.items() if each == old.miniature), ANY)
+
+    def save(new: Dossier) -> str:
+        character = _saved(books, old, new, others)
+        if new.model != known.get("model", ANY):
+            for each in others.values():
+                each.miniature = None if each.miniature == models.get(new.model) else each.miniature
+            character.miniature = models.get(new.model)
+        for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *new.other_kit.split(",")):
+            if name.strip():
+                _add(books, desk, name.strip()[:80], character)
+        if arrives:
+            _charge(books, fare_from(new.origin))
+            return f"{character.name} arrives from {new.origin}."
+        return f"{character.name} {'has been edited' if old else 'joins the crew'}."
+
+    def delete() -> str:
+        assert old
+        for thing in books.carried_by(old):
+            thing.holder = None
+        del books.characters[old.id]
+        return f"{old.name} is struck off. Their equipment is in the stash."
+
+    stories = zip(("background", "motivation", "calling"), ORIGINS, strict=True)
+    choices = {field: (UNKNOWN, *sorted(chart.names)) for field, chart in stories} | dict.fromkeys(BONDS, tuple(others))
+    return Draft(
+        old.name if old else "An arrival" if arrives else "A new character",
+        Dossier.model_construct(**known),
+        save,
+        choices | {"species": SPECIES.names, "model": (ANY, *models), "kit": _kinds(desk)},
+        delete if old else None,
+        hidden=(*(("kit", "other_kit") if old else ("is_gone",)), *["origin"] * (not arrives)),
+        first=("name", "model", "origin"),
+    )
+
+
+def item_form(books: Ledger, desk: Desk) -> Draft[Label]:
+    old, kinds = subject_of(books.things, desk), _kinds(desk)
+    holders = {each.name: each for each in books.characters.values() if not each.gone or books.carried_by(each)}
+    label = Label()
+    if old:
+        kind = next((each for each in kinds if each.endswith(f"{UNDER}{old.name}")), OTHER)
+        holder = next((name for name, each in holders.items() if each.id == old.holder), STASH)
+        kept = old.model_dump(include={"fittings", "repair_cost", "is_destroyed", "left"})
+        label = Label(kind=kind, other=old.name * (kind == OTHER), holder=holder, **kept)
+
+    def save(new: Label) -> str:
+        name = new.other.strip() if new.kind == OTHER else new.kind.rpartition(UNDER)[2]
+        if not name:
+            raise InputError("give it a name")
+        books.things.pop(desk.subject or "", None)
+        thing = _add(books, desk, name, holders.get(new.holder))
+        if new.fittings and not thing.weapon:
+            raise InputError("only a weapon can have fittings")
+        thing.fittings, thing.repair_cost, thing.is_destroyed = new.fittings, new.repair_cost, new.is_destroyed
+        is_the_same = old and old.name == thing.name
+        thing.left = new.left if new.left and (is_the_same or new.left != label.left) else thing.left
+        if old:
+            thing.own_weapon = old.own_weapon if is_the_same else thing.own_weapon
+            books.things[old.id] = books.things.pop(thing.id).model_copy(update={"id": old.id})
+        _charge(books, POSTAGE * new.by_mail)
+        return f"{'Edited' if old else 'Added'}: the {thing.label}."
+
+    return Draft(
+        old.label if old else "A new item",
+        label,
+        save,
+        {"kind": (*kinds, OTHER), "holder": (STASH, *holders), "fittings": FITTINGS.names},
+        (lambda: books.discard(old, "Thrown away").text) if old else None,
+        hidden=["by_mail"] * bool(old),
+    )
+
+
+def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str, Character]) -> Character:
+    if not new.name:
+        raise InputError("give the character a name")
+    if new.name.lower() in (*map(str.lower, others), "nobody"):
+        raise InputError(f"the name {new.name!r} is taken")
+    if not (books.has_a_berth or new.is_gone or (old and not old.gone)):
+        raise InputError(f"a crew has at most {MOST_CREW} characters")
+    character = old or books.enrol(Character(name=new.name))
+    copy_controls(new, character)
+    for bond in BONDS:
+        for name, other in others.items():
+            set_bond(bond, character, other, holds=name in getattr(new, bond))
+    if new.is_gone != bool(character.gone):
+        character.gone = "left the crew" if new.is_gone else None
+        for thing in books.carried_by(character) if new.is_gone else ():
+            thing.holder = None
+    if new.leads:
+        books.leader = character.id
+    return character
+
+
+def _kinds(desk: Desk) -> tuple[str, ...]:
+    shelves = {
+        "Weapons": (*Library.on(desk).weapons, *WEAPONS.names),
+        "Gear": sorted(name for name in (*ITEMS.names, *FITTINGS.names) if name not in GOODS),
+        "Between battles": sorted(GOODS.names),
+    }
+    return tuple(f"{shelf}{UNDER}{name}" for shelf, names in shelves.items() for name in names)
+
+
+def _add(books: Ledger, desk: Desk, name: str, holder: Character | None) -> Thing:
+    if holder and len(books.carried_by(holder)) >= MOST_CARRIED:
+        raise InputError(f"a character carries at most {MOST_CARRIED} items")
+    if len(books.things) >= MOST_THINGS:
+        raise InputError(f"a campaign holds at most {MOST_THINGS:,} items")
+    known: Catalogue[Listed] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS])
+    name = known[name].name if name in known else name
+    return books.add(name, holder, own_weapon=Library.on(desk).weapons.get(name))
+
+
+def _charge(books: Ledger, credits: int) -> None:
+    if credits > books.credits:
+        raise InputError(f"it costs {counted(credits, 'Credit')}, and you have {books.credits}")
+    books.credits -= credits

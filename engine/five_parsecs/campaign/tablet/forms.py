@@ -1,0 +1,104 @@
+"""The campaign's forms. Between them, any value can be edited."""
+
+from functools import partial
+
+from engine.campaign.editing import Draft, copy_controls, editor, subject_of
+from engine.campaign.rules import FOUNDING, RESULT
+from engine.five_parsecs.campaign.effects.contacts import make_a_patron, make_an_enemy
+from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.steps.founding import ROLLED, Plan
+from engine.five_parsecs.campaign.tables import CHARTS
+from engine.five_parsecs.campaign.tablet.battle_forms import encounter_form, result_form
+from engine.five_parsecs.campaign.tablet.crew_forms import character_form, item_form
+from engine.five_parsecs.figures.items import SPECIES
+from engine.five_parsecs.options import Options
+from engine.five_parsecs.tablet.library import Library
+from engine.play.forms import Desk, Paperwork, asked
+from engine.play.marks import Frozen
+from engine.play.settings import options_form
+from engine.table.records import InputError
+
+MOST_CONTACTS = 200
+
+
+class Grudge(Frozen):
+    opposition: str = asked("Gang", "Who they are")
+    extra: int = asked(0, "Added to their number", "1 for a nemesis.", ge=0, le=10)
+    is_here: bool = asked(True, "Still after you", "Or else they are settled with, or left behind.")
+
+
+class Favour(Frozen):
+    name: str = asked("a local gang", "Who they are")
+
+
+def _founding(books: Ledger, desk: Desk) -> Draft[Plan]:
+    def save(plan: Plan) -> str:
+        if books.step != "founding" or books.plan:
+            raise InputError("this campaign has its crew already")
+        miniatures = tuple((each.id, each.label) for each in desk.crew[:6])
+        books.name, books.plan = plan.name, plan.model_dump(mode="json") | {"miniatures": [*map(list, miniatures)]}
+        books.settings = {key: value for key, value in books.settings.items() if not key.startswith("star_")}
+        return f"{plan.name} is founded."
+
+    return Draft("A new campaign", Plan(), save, {"odd_balls": (ROLLED, *SPECIES.names[1:])}, button="Make the crew")
+
+
+def _books(books: Ledger, desk: Desk) -> Draft[Ledger]:
+    def save(new: Ledger) -> str:
+        copy_controls(new, books)
+        return "The books have been edited."
+
+    return Draft(books.name, books, save)
+
+
+def _enemy(books: Ledger, desk: Desk) -> Draft[Grudge]:
+    old = subject_of(books.enemies, desk)
+    known = ({old.name: old.opposition} if old else {}) | Library.on(desk).all_oppositions
+
+    def save(new: Grudge) -> str:
+        _insist_on_room(books, is_new=not old)
+        text = f"The {new.opposition} have been edited." if old else make_an_enemy(books, known[new.opposition]).text
+        enemy = old or list(books.enemies.values())[-1]
+        enemy.opposition, enemy.extra, enemy.is_here = known[new.opposition], new.extra, new.is_here
+        return text
+
+    if not old:
+        return Draft("A new Enemy", Grudge(), save, {"opposition": known})
+    grudge = Grudge(opposition=old.name, extra=old.extra, is_here=old.is_here)
+    return Draft(
+        old.name, grudge, save, {"opposition": known}, lambda: f"Struck off: {books.enemies.pop(old.id).name}."
+    )
+
+
+def _patron(books: Ledger, desk: Desk) -> Draft[Favour]:
+    old, choices = subject_of(books.patrons, desk), {"name": CHARTS["patron"].names}
+
+    def save(new: Favour) -> str:
+        _insist_on_room(books, is_new=not old)
+        books.patrons.pop(desk.subject or "", None)
+        return make_a_patron(books, new.name).text
+
+    if not old:
+        return Draft("A new Patron", Favour(), save, choices)
+    return Draft(
+        old.name, Favour(name=old.name), save, choices, lambda: f"Struck off: {books.patrons.pop(old.id).name}."
+    )
+
+
+def _insist_on_room(books: Ledger, *, is_new: bool) -> None:
+    if is_new and len(books.enemies) + len(books.patrons) >= MOST_CONTACTS:
+        raise InputError(f"a campaign holds at most {MOST_CONTACTS} Enemies and Patrons")
+
+
+FORMS: dict[str, Paperwork] = {
+    FOUNDING: editor(Ledger, _founding),
+    RESULT: editor(Ledger, result_form),
+    "encounter": editor(Ledger, encounter_form),
+    "books": editor(Ledger, _books),
+    "character": editor(Ledger, character_form),
+    "arrival": editor(Ledger, partial(character_form, arrives=True)),
+    "item": editor(Ledger, item_form),
+    "enemy": editor(Ledger, _enemy),
+    "patron": editor(Ledger, _patron),
+    "options": options_form(Options, restarts=()),
+}

@@ -1,0 +1,159 @@
+"""The crew's sheets, on screen and to print."""
+
+from collections.abc import Iterator
+
+from engine.campaign.rules import Chip, Heading, Panel, Tile
+from engine.five_parsecs.campaign.joining import story_of
+from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.records import Character, Thing
+from engine.five_parsecs.campaign.sequence import SETTING_OUT, STAGES
+from engine.five_parsecs.campaign.steps.transfers import game_of
+from engine.five_parsecs.figures.items import SPECIES
+from engine.five_parsecs.figures.weapons import FITTINGS
+from engine.five_parsecs.muster.characters import ABILITIES
+from engine.play.forms import Desk, Link, Printout, Section
+from engine.play.state import State
+from engine.play.wording import counted, listed
+
+SHORT = dict(zip(ABILITIES, ("React", "Speed", "Combat", "Tough", "Tech"), strict=True))
+STEPS = tuple(dict.fromkeys(stage.title for step, stage in STAGES.items() if step not in SETTING_OUT))
+
+
+def heading(state: State) -> Heading:
+    books = Ledger.of(state)
+    return Heading(
+        name=books.name,
+        turn=0 if books.step in SETTING_OUT else books.turn,
+        steps=STEPS,
+        step=STAGES[books.step].title,
+        summary=f"{len(books.crew)} in the crew, {counted(books.credits, 'Credit')}",
+        ended=books.ended,
+    )
+
+
+def panels(desk: Desk) -> Iterator[Panel]:
+    books = Ledger.of(desk.state)
+    yield Panel(title="", tiles=(_ship(books),))
+    links = _link("character", "Add a character"), _link("arrival", "Someone arrives from a sister game")
+    yield Panel(title="The crew", tiles=tuple(_tile(books, each) for each in books.crew), links=links)
+    stash = Tile(label="The stash", chips=tuple(map(_chip, books.stash)), links=(_link("item", "Add an item"),))
+    yield Panel(title="", tiles=(stash, *_contacts(books)))
+    if gone := [each for each in books.characters.values() if each.gone]:
+        yield Panel(title="No longer with the crew", tiles=tuple(_tile(books, each) for each in gone))
+
+
+def printout(desk: Desk) -> Printout:
+    books = Ledger.of(desk.state)
+    ship = _ship(books)
+    lines = [" · ".join(f"{name} {value}" for name, value in ship.scores.items()), ship.detail, *ship.badges]
+    lines += [
+        f"{tile.label}: {listed([chip.label for chip in tile.chips])}." for tile in _contacts(books) if tile.chips
+    ]
+    people = [each for each in books.characters.values() if not each.gone or game_of(each)]
+    columns = {"Name": 3, **dict.fromkeys((*SHORT.values(), "XP"), 1.1), "Story": 6, "Notes": 3.5}
+    rows = [
+        (tile.label, *tile.scores.values(), tile.detail, ", ".join(tile.badges))
+        for tile in (_tile(books, each) for each in people)
+    ]
+    kits = {each.name: books.carried_by(each) for each in people} | {"The stash": books.stash}
+    sections = [Section(title="The crew", columns=columns, rows=tuple(rows))]
+    for name, things in kits.items():
+        kit = tuple((thing.label, describe(thing)) for thing in things)
+        sections += [Section(title=name, columns={"Equipment": 1, "What it does": 2.5}, rows=kit)] * bool(kit)
+    return Printout(
+        title=f"{books.name}, turn {books.turn}", lines=tuple(filter(None, lines)), sections=tuple(sections)
+    )
+
+
+def describe(thing: Thing) -> str:
+    known = thing.weapon or thing.good or thing.gear or FITTINGS.get(thing.name)
+    words = known.summary if known else "it does nothing in this game"
+    caveats = {
+        f"It needs {counted(thing.repair_cost, 'Credit')} of repairs": thing.repair_cost,
+        "It cannot be given away or sold": thing.is_bound,
+    }
+    return ". ".join([words[0].upper() + words[1:], *(caveat for caveat, holds in caveats.items() if holds)]) + "."
+
+
+def _link(form: str, label: str) -> Link:
+    return Link(form=form, label=label, group="")
+
+
+def _chip(thing: Thing) -> Chip:
+    return Chip(subject=thing.id, label=thing.label, detail=describe(thing), form="item", is_faded=not thing.works)
+
+
+def _ship(books: Ledger) -> Tile:
+    flavour = {
+        "They fly {}.": books.ship,
+        "They met through {}.": books.meeting,
+        "They are known as {}.": books.reputation,
+    }
+    friend = books.friend
+    owed = {
+        "No upkeep next time": books.is_hosted or books.free_wages >= max(len(books.crew), 1),
+        f"{books.free_wages} need no pay next time": 0 < books.free_wages < len(books.crew),
+        f"An Opportunity mission pays {books.diary.tip} more": books.diary.tip,
+        "The old friend is recovering": friend and friend.sick_bay,
+    }
+    numbers = {"Credits": books.credits, "Rumors": books.rumors, "Quests": books.quests, "Quest Clues": books.clues}
+    return Tile(
+        subject="books",
+        label=books.world,
+        detail=" ".join(words.format(part) for words, part in flavour.items() if part),
+        form="books",
+        scores={name: str(number) for name, number in numbers.items()},
+        badges=tuple(words for words, holds in owed.items() if holds),
+    )
+
+
+def _contacts(books: Ledger) -> Iterator[Tile]:
+    enemies = [
+        Chip(
+            subject=each.id,
+            label=f"{each.name}{f' +{each.extra}' * bool(each.extra)}{' (behind you)' * (not each.is_here)}",
+            detail="They may find you at any turn." if each.is_here else "They may yet come back as a nemesis.",
+            form="enemy",
+            is_faded=not each.is_here,
+        )
+        for each in sorted(books.enemies.values(), key=lambda each: not each.is_here)
+    ]
+    patrons = [
+        Chip(subject=each.id, label=each.name, detail="+1 to find a Patron on this world.", form="patron")
+        for each in books.patrons.values()
+    ]
+    yield Tile(label="Enemies", chips=tuple(enemies), links=(_link("enemy", "Add an Enemy"),))
+    yield Tile(label="Patrons", chips=tuple(patrons), links=(_link("patron", "Add a Patron"),))
+
+
+def _tile(books: Ledger, character: Character) -> Tile:
+    def names(ids: tuple[str, ...]) -> str:
+        return listed([each.name for each in books.crew if each.id in ids])
+
+    profile, knack = books.profile(character), SPECIES[character.species].summary
+    badges = {
+        str(character.gone).capitalize() if not game_of(character) else f"In {game_of(character)}": character.gone,
+        "Leader": character.id == books.leader and not character.gone,
+        f"Sick bay: {counted(character.sick_bay, 'turn')}": character.sick_bay,
+        f"Repairs: {counted(character.repairs, 'Credit')}": character.repairs,
+        "Away": character.away,
+        "No job this turn": books.step == "jobs" and character.id in books.diary.idle and character.is_fit,
+        "Milestone": character.has_had_a_milestone,
+        "Needs no pay": character.needs_no_pay,
+        f"Rival of {names(character.rivals)}": names(character.rivals),
+        f"Friend of {names(character.friends)}": names(character.friends),
+    }
+    record = f"{counted(character.battles, 'battle')}, {counted(character.kills, 'kill')}" * bool(character.battles)
+    parts = story_of(character), knack, record, character.notes.removesuffix(".")
+    scores = {short: f"{getattr(character, each) + profile.effect(each):g}" for each, short in SHORT.items()}
+    return Tile(
+        subject=character.id,
+        label=character.name,
+        detail=" ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part),
+        form="character",
+        scores=scores | {"XP": str(character.xp)},
+        badges=tuple(words for words, holds in badges.items() if holds),
+        chips=tuple(map(_chip, books.carried_by(character))),
+        miniature=None if character.gone else character.miniature,
+        is_faded=not character.is_fit,
+    )

@@ -1,0 +1,72 @@
+"""What each of the crew did in a battle, and the pay and experience that come of it (pages 36 and 37)."""
+
+from typing import Literal, Self
+
+from engine.five_parsecs.figures.profile import GUEST, Profile
+from engine.five_parsecs.muster.characters import Sheet
+from engine.five_parsecs.options import Options
+from engine.five_parsecs.progress import Progress, fallen
+from engine.play.marks import Frozen
+from engine.play.state import State
+from engine.table.records import InputError
+
+LEAST_PAY_FOR_A_WIN = 3
+SHEET = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species"}
+
+Result = Literal["player", "enemy", "draw"]
+
+
+class Service(Frozen):
+    name: str
+    fell: bool = False
+    kills: int = 0
+    drew_first_blood: bool = False
+    slew_the_leader: bool = False
+    used: tuple[str, ...] = ()
+    is_a_guest: bool = False
+    miniature: str | None = None
+    sheet: Sheet | None = None
+    """Of one who is not a character of the campaign."""
+
+
+class Report(Frozen):
+    result: Result
+    services: dict[str, Service]
+    """By the id of a campaign's character, or else of the figure."""
+    defeated: int = 0
+    feasts_left: int = 0
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        progress, services = Progress.of(state), {}
+        if progress.result is None:
+            raise InputError("that battle is not over yet")
+        for figure in (each for each in (*state.table.figures, *state.removed) if each.side == "player"):
+            profile = Profile.of(figure)
+            services[profile.character or figure.id] = Service(
+                name=figure.label,
+                fell=profile.fell is not None,
+                kills=profile.kills,
+                drew_first_blood=figure.id == progress.first_blood,
+                slew_the_leader=figure.id in progress.leader_slayers,
+                used=profile.used,
+                is_a_guest=profile.role == GUEST,
+                miniature=figure.miniature,
+                sheet=None if profile.character else figure.model_dump(include=SHEET) | {"name": figure.label},
+            )
+        defeated = len(fallen(state, "enemy"))
+        return cls(result=progress.result, services=services, defeated=defeated, feasts_left=progress.feasts)
+
+    @property
+    def is_a_win(self) -> bool:
+        return self.result == "player"
+
+    def pay(self, die: int, options: Options) -> int:
+        return max(die, LEAST_PAY_FOR_A_WIN * self.is_a_win) + options.more_pay
+
+    def experience(self, service: Service, profile: Profile, options: Options) -> int:
+        xp = 1 if service.fell else 3 if self.is_a_win else 2
+        xp += (
+            service.drew_first_blood + service.slew_the_leader + bool(service.kills and profile.effect("xp_for_a_kill"))
+        )
+        return xp + options.more_xp - options.less_xp

@@ -1,0 +1,64 @@
+"""The roll for a casualty's injury (page 36)."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.muster.characters import Ability
+from engine.play.asks import Choose, Option, Procedure, Roll
+from engine.play.catalogue import Chart, Row, entries_of, read_data
+
+
+class Injury(Row):
+    is_fatal: bool = False
+    loses_kit: bool = False
+    lowers: Ability | None = None
+    sick_bay: int = 0
+    rolled: bool = False
+    xp: int = 0
+
+    @property
+    def does_harm(self) -> bool:
+        return self.is_fatal or self.sick_bay > 0
+
+    @property
+    def gravity(self) -> tuple[int, ...]:
+        return self.is_fatal, bool(self.lowers), self.sick_bay, -self.xp, -self.up_to
+
+
+INJURIES = Chart("injury", entries_of(Injury, read_data(__package__, "injuries.toml")))
+
+
+class Wound(NamedTuple):
+    injury: Injury
+    turns: int
+
+
+@dataclass
+class Infirmary:
+    """For one battle's casualties, who share a re-roll."""
+
+    may_reroll: bool
+    has_the_star: bool
+
+    def roll(self, name: str, profile: Profile) -> Procedure[Wound | None]:
+        """None if the Star is used, which is for the caller to strike off."""
+        (roll,) = yield from Roll(key="injury", prompt=f"{name}'s injury.", side="player", sides=100)
+        leeway = int(profile.effect("eases_injury"))
+        within_reach = (INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1))
+        injury = min(within_reach, key=lambda each: each.gravity)
+        escapes = [Option(key="again", label="Roll again")] * self.may_reroll
+        escapes += [Option(key="star", label="★ Looked worse than it was")] * self.has_the_star
+        if injury.does_harm and escapes:
+            options = Option(key="accept", label="Accept", rank="main"), *escapes
+            reply = yield from Choose(key="injury", prompt=f"{name}: {injury.name}.", options=options)
+            if reply == "again":
+                self.may_reroll = False
+                return (yield from self.roll(name, profile))
+            if reply == "star":
+                self.has_the_star = False
+                return None
+        if not injury.rolled:
+            return Wound(injury, injury.sick_bay)
+        (turns,) = yield from Roll(key="sick bay", prompt="Turns in sick bay.", side="player", sides=injury.sick_bay)
+        return Wound(injury, turns)

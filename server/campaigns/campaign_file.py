@@ -1,0 +1,95 @@
+"""The campaign file: its log, with each of its battles as a replay file has it, less the photos."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from io import BytesIO
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.journal import journal
+from engine.campaigns import campaign_rules
+from engine.play.forms import Desk
+from engine.play.game import Game
+from engine.play.log import Entry
+from engine.play.state import State
+from engine.table.records import InputError, Name, Record
+from server import files
+from server.campaigns.office import Campaign
+from server.decoding import decode, insist_on_format
+from server.library.transfers import shelve
+from server.replays.recording import Recording
+from server.replays.replay_file import parse_replay, write_replay
+from server.storage.campaigns import FORMAT
+from server.storage.store import Store
+
+MOST_VALUES, MOST_ENTRIES, MOST_RECORDS, MOST_BATTLES = 8_000_000, 30_000, 10_000, 1_000
+
+
+class CampaignFile(Record):
+    rules: Name
+    seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
+    log: Annotated[tuple[Entry, ...], Field(min_length=1, max_length=MOST_ENTRIES)]
+    battles: Annotated[dict[int, dict[str, Any]], Field(max_length=MOST_BATTLES)] = {}
+    """By the entry that set each one up, counted from 0."""
+
+
+def export_campaign(store: Store, campaign: Campaign) -> bytes:
+    recordings = {moment: Recording.stored(store, battle) for moment, battle in campaign.battles.items()}
+    return campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings)
+
+
+def campaign_file(rules: str, seed: int, log: list[Entry], battles: Mapping[int, Recording]) -> bytes:
+    """A line to an entry."""
+    file = BytesIO()
+    heading = json.dumps({"format": FORMAT, "rules": rules, "seed": seed})[:-1]
+    entries = ",\n".join(entry.model_dump_json(by_alias=True) for entry in log)
+    file.write(f'{heading},\n"log": [\n{entries}\n],\n"battles": {{'.encode())
+    for number, (moment, recording) in enumerate(battles.items()):
+        file.write(f'{"," * (number > 0)}\n"{moment}": '.encode())
+        write_replay(replace(recording, photos=()), file)
+    file.write(b"}}\n")
+    return file.getvalue()
+
+
+def import_campaign(store: Store, contents: bytes) -> int:
+    """As a new campaign, and new battles in the library. Nothing is kept unless all of it can be read."""
+    if sum(map(contents.count, (b",", b"[", b"{"))) > MOST_VALUES:
+        raise InputError(f"it holds more than the limit of {MOST_VALUES:,} values")
+    insist_on_format(data := decode(contents), FORMAT, "campaign")
+    written = files.parse(data, CampaignFile)
+    rules, game = campaign_rules(written.rules), _opened(written)
+    recordings = {
+        moment: _battle(moment, each) for moment, each in written.battles.items() if 0 <= moment < game.version
+    }
+    campaign = store.campaigns.create(rules.battles.name, written.seed, game.log, rules.heading(game.state))
+    for moment, recording in recordings.items():
+        store.campaigns.link(campaign, moment, shelve(store, recording))
+    return campaign
+
+
+def _opened(written: CampaignFile) -> Game:
+    """A file that reads well may yet hold values that the rules cannot use."""
+    rules = campaign_rules(written.rules)
+    facts = [fact for entry in written.log for fact in entry.facts]
+    if len({key for fact in facts for key in getattr(fact, "values", ())}) > MOST_RECORDS:
+        raise InputError(f"it holds more than the limit of {MOST_RECORDS:,} records")
+    try:
+        rules.heading(State(OFF_THE_TABLE).after(facts))
+        game = Game(rules.next_step, OFF_THE_TABLE, written.seed, written.log)
+        rules.battles.options.model_validate(game.state.table.options)
+        list(rules.panels(Desk(game.state, {})))
+        journal(game.log)
+    except (ValueError, TypeError, LookupError, AttributeError, StopIteration):
+        raise InputError("it holds values that these rules do not know") from None
+    return game
+
+
+def _battle(moment: int, replay: dict[str, Any]) -> Recording:
+    with files.about(f"the battle of entry {moment}"):
+        recording, faults = parse_replay(json.dumps(replay).encode())
+        if faults:
+            raise InputError(faults[0])
+    return recording

@@ -1,0 +1,88 @@
+"""The campaigns of a running server."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import RLock
+
+from engine.campaign.asking import Fight
+from engine.campaign.books import OFF_THE_TABLE
+from engine.campaigns import campaign_rules
+from engine.play.forms import Desk
+from engine.play.game import Game
+from engine.play.state import State
+from engine.table.records import InputError
+from server.career import Career
+from server.recorder import entries_in_common
+from server.session import StaleError
+from server.storage.campaigns import Campaigns, Saved
+from server.workshop.workshop import Workshop
+
+
+class Campaign:
+    def __init__(self, shelf: Campaigns, saved: Saved) -> None:
+        self.id, self.rules, self.saved, self._shelf = saved.id, campaign_rules(saved.rules), saved, shelf
+        self.game = Game(self.rules.next_step, OFF_THE_TABLE, saved.seed, saved.history, saved.head)
+        self._new_battles: dict[int, int] = {}
+
+    @property
+    def battles(self) -> dict[int, int]:
+        """By the entry that set each one up, unless that has been undone."""
+        return {moment: each for moment, each in self._shelf.battles(self.id).items() if moment < self.game.version}
+
+    @property
+    def battle_due(self) -> int | None:
+        """The one that has been set up for the fight that is waiting."""
+        if not isinstance(self.game.ask, Fight):
+            return None
+        states, turn = self.game.states, self.game.state.values.get("turn")
+        return next(
+            (each for at, each in reversed(self.battles.items()) if states[at].values.get("turn") == turn), None
+        )
+
+    def link(self, moment: int, battle: int) -> None:
+        self._new_battles[moment] = battle
+
+    def save(self) -> None:
+        game, saved = self.game, self.saved
+        history = game.history
+        first = entries_in_common(saved.history, history)
+        if game.version != saved.head or max(len(saved.history), len(history)) > first:
+            heading = self.rules.heading(game.state)
+            revision = self._shelf.write(self.id, first, history[first:], game.version, heading, self._new_battles)
+            self.saved, self._new_battles = replace(saved, history=history, head=game.version, revision=revision), {}
+
+
+class Office:
+    """Its lock is taken before the workshop's and the session's."""
+
+    def __init__(self, workshop: Workshop) -> None:
+        self.workshop, self.store, self.shelf = workshop, workshop.store, workshop.store.campaigns
+        self._lock = RLock()
+        self._open: Campaign | None = None
+
+    @contextmanager
+    def opened(self, campaign: int, revision: str | None = None) -> Iterator[Campaign]:
+        """What is done to its game inside is saved, or if that fails, undone."""
+        with self._lock:
+            stored = self.shelf.revision(campaign)
+            if revision not in (None, stored):
+                raise StaleError("the campaign changed just then; have another look")
+            if not (self._open and self._open.id == campaign and self._open.saved.revision == stored):
+                self._open = Campaign(self.shelf, self.shelf.get(campaign))
+            current, log = self._open, self._open.game.log[-1]
+            try:
+                current.save()
+                yield current
+                current.save()
+            except Exception as problem:
+                is_untouched = isinstance(problem, InputError) and not current.game.is_broken
+                self._open = current if is_untouched and current.game.log[-1] is log else None
+                raise
+
+    def desk(self, rules: str, state: State, subject: str | None = None) -> Desk:
+        crew = tuple(each for each in self.workshop.kit.figures if each.side == "player" and not each.is_blank)
+        return Desk(state, Career(self.store.keepsakes, rules).library, subject, crew=crew)
+
+    def desk_of(self, campaign: Campaign, subject: str | None = None) -> Desk:
+        return self.desk(campaign.saved.rules, campaign.game.state, subject)

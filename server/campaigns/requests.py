@@ -1,0 +1,181 @@
+"""What the player can do to a campaign from the tablet."""
+
+from abc import abstractmethod
+from typing import Annotated
+
+from pydantic import JsonValue, StringConstraints
+
+from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.rules import FOUNDING
+from engine.campaigns import campaign_rules
+from engine.play.facts import Note, Set
+from engine.play.game import Game
+from engine.play.marks import Frozen
+from engine.play.state import State
+from engine.table.records import InputError, Name
+from server.campaigns.campaign_file import import_campaign
+from server.campaigns.office import Campaign, Office
+from server.career import Career
+from server.files import about
+from server.filing import filed, paperwork_in
+from server.library.library import Id
+from server.library.resuming import resume
+from server.views import Json
+
+SET_UP = "The battle is set up on the table."
+
+
+class Request(Frozen):
+    @abstractmethod
+    def run(self, office: Office) -> Json | None: ...
+
+
+class Found(Request):
+    """It starts with the options of the game's last battle."""
+
+    rules: Name
+    values: dict[str, JsonValue]
+
+    def run(self, office: Office) -> Json:
+        rules = campaign_rules(self.rules)
+        name, seed = rules.battles.name, office.workshop.session.new_seed()
+        game = Game(rules.next_step, OFF_THE_TABLE, seed)
+        options = Set(table=True, values={"options": Career(office.store.keepsakes, name).options})
+        filing = filed(rules.forms[FOUNDING], office.desk(name, game.state.after([options])), self.values)
+        game.edit([options, *filing.facts])
+        return {"campaign": office.shelf.create(name, seed, game.log, rules.heading(game.state))}
+
+
+class Import(Request):
+    ticket: Name
+
+    def run(self, office: Office) -> Json:
+        parcel = office.workshop.inbox.take(self.ticket, "campaign")
+        with about(parcel.name):
+            return {"campaign": import_campaign(office.store, parcel.read())}
+
+
+class Bin(Request):
+    campaign: Id
+    is_binned: bool = True
+
+    def run(self, office: Office) -> None:
+        office.shelf.bin(self.campaign, is_binned=self.is_binned)
+
+
+class Purge(Request):
+    campaign: Id
+
+    def run(self, office: Office) -> None:
+        office.shelf.purge(self.campaign)
+
+
+class ComeHome(Request):
+    """From the battle that is on the table, to its campaign, with the result if that is still wanted."""
+
+    def run(self, office: Office) -> Json:
+        battle = office.workshop.session.battle_id
+        if (owner := office.shelf.owner_of(battle)) is None:
+            raise InputError("no campaign is waiting for this battle")
+        with office.opened(owner) as campaign:
+            if campaign.battle_due == battle:
+                _debrief(office, campaign)
+        return {"campaign": owner}
+
+
+class Act(Request):
+    campaign: Id
+    revision: str
+    """The one that the player was looking at."""
+
+    def run(self, office: Office) -> None:
+        with office.opened(self.campaign, self.revision) as campaign:
+            self.play(office, campaign)
+
+    @abstractmethod
+    def play(self, office: Office, campaign: Campaign) -> None: ...
+
+
+class Answer(Act):
+    answer: JsonValue
+
+    def play(self, office: Office, campaign: Campaign) -> None:
+        campaign.game.answer(self.answer)
+
+
+class GoTo(Act):
+    """Undo or redo."""
+
+    moment: int
+
+    def play(self, office: Office, campaign: Campaign) -> None:
+        campaign.game.go_to(self.moment)
+
+
+class File(Act):
+    """With no values, its subject is deleted."""
+
+    form: str
+    subject: Name | None = None
+    values: dict[str, JsonValue] | None
+
+    def play(self, office: Office, campaign: Campaign) -> None:
+        paperwork = paperwork_in(campaign.rules.forms, self.form)
+        if facts := filed(paperwork, office.desk_of(campaign, self.subject), self.values).facts:
+            campaign.game.edit(facts)
+
+
+class Write(Act):
+    """The player's own words, in the journal."""
+
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+
+    def play(self, office: Office, campaign: Campaign) -> None:
+        campaign.game.edit([Note(text=self.text)])
+
+
+class GoToBattle(Act):
+    """It is set up on the terrain that is there, or else taken up again. Any other battle waits in the library."""
+
+    afresh: bool = False
+
+    def play(self, office: Office, campaign: Campaign) -> None:
+        session = office.workshop.session
+        if (battle := campaign.battle_due) and not self.afresh:
+            if battle != session.battle_id:
+                resume(office.workshop, battle)
+            return
+        opening = list(campaign.rules.opening(office.desk_of(campaign)))
+        with office.workshop.busy, session.acting():
+            session.start_afresh(rules=campaign.rules.battles)
+            session.game.edit(opening, interrupts=True)
+            campaign.link(campaign.game.version, session.battle_id)
+        campaign.game.edit([Note(text=SET_UP)])
+
+
+class TakeResult(Act):
+    def play(self, office: Office, campaign: Campaign) -> None:
+        _debrief(office, campaign)
+
+
+def _debrief(office: Office, campaign: Campaign) -> None:
+    if (battle := campaign.battle_due) is None:
+        raise InputError("no battle has been set up for this turn")
+    replay = office.store.battles.get(battle).replay
+    end = State(replay.start).after(fact for entry in replay.log for fact in entry.facts)
+    campaign.game.edit(list(campaign.rules.debrief(office.desk_of(campaign), end)))
+
+
+REQUESTS: dict[str, type[Request]] = {
+    "found": Found,
+    "import": Import,
+    "bin": Bin,
+    "purge": Purge,
+    "come-home": ComeHome,
+    "answer": Answer,
+    "go-to": GoTo,
+    "file": File,
+    "write": Write,
+    "go-to-battle": GoToBattle,
+    "take-result": TakeResult,
+}

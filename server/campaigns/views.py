@@ -1,0 +1,57 @@
+"""A campaign, as it is sent to a tablet."""
+
+from engine.campaign.asking import Fight
+from engine.campaign.journal import journal, news
+from engine.campaigns import CAMPAIGNS
+from engine.play.asks import Rolling
+from engine.replay.summary import outcome
+from server.campaigns.office import Campaign, Office
+from server.views import Json, dumped, keypad, undo_and_redo
+from server.workshop.portraits import portrayed
+
+MOST_NEWS = 60
+
+
+def listing(office: Office) -> Json:
+    titles = {name: rules.battles.title for name, rules in CAMPAIGNS.items()}
+    campaigns = [
+        each.heading.model_dump()
+        | {"id": each.id, "game": titles.get(each.rules, each.rules), "is_binned": each.is_binned}
+        for each in office.shelf.listings()
+    ]
+    return {"campaigns": campaigns, "games": titles}
+
+
+def overview(office: Office, campaign: Campaign) -> Json:
+    game, ask = campaign.game, campaign.game.ask
+    prompt = {"key": ask.key, "text": ask.prompt, "hint": ask.hint, "warnings": ask.warnings, "reasons": ask.reasons}
+    return undo_and_redo(game) | {
+        "id": campaign.id,
+        "revision": campaign.saved.revision,
+        "heading": campaign.rules.heading(game.state).model_dump(),
+        "prompt": prompt | {"options": dumped(ask.options), "dice": keypad(ask) if isinstance(ask, Rolling) else None},
+        "fight": {"battle": _battle(office, campaign.battle_due)} if isinstance(ask, Fight) else None,
+        "news": news(game.log)[-MOST_NEWS:],
+        "panels": dumped(campaign.rules.panels(office.desk_of(campaign))),
+        "portraits": {"of": sorted(portrayed(office.workshop, "figure")), "version": office.workshop.edition},
+    }
+
+
+def journal_of(office: Office, campaign: Campaign) -> Json:
+    """The latest turn first. A battle goes with the line that set it up."""
+    battles = campaign.battles
+    turns = [
+        {
+            "turn": turn,
+            "lines": [{"text": text, "battle": _battle(office, battles.pop(moment, None))} for moment, text in lines],
+        }
+        for turn, lines in journal(campaign.game.log).items()
+    ]
+    return {"turns": turns[::-1]}
+
+
+def _battle(office: Office, battle: int | None) -> Json | None:
+    if battle is None:
+        return None
+    standing = (listed := office.store.shelf.listing(battle)).card.standing
+    return {"id": battle, "name": listed.name, "outcome": outcome(standing), "is_over": standing.result is not None}

@@ -1,0 +1,141 @@
+"""The campaigns' logs, and the battles that belong to them."""
+
+import secrets
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from engine.campaign.rules import Heading
+from engine.play.log import Entry
+from engine.table.records import InputError
+from server.storage.database import Database, StorageError
+
+FORMAT = "tablesight-campaign/1"
+MOST_CAMPAIGNS = 200
+NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM campaigns)"
+GONE = "that campaign has been deleted"
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: int
+    rules: str
+    heading: Heading
+    is_binned: bool
+
+
+@dataclass(frozen=True)
+class Saved:
+    id: int
+    rules: str
+    seed: int
+    history: Sequence[Entry]
+    head: int
+    revision: str
+
+
+class Campaigns:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def listings(self) -> list[Listing]:
+        """The last played first."""
+        with self._db.explained():
+            rows = self._db.rows("SELECT id, rules, heading, is_binned FROM campaigns ORDER BY opened DESC")
+            return [
+                Listing(id_, rules, Heading.model_validate_json(card), bool(binned))
+                for id_, rules, card, binned in rows
+            ]
+
+    def revision(self, campaign: int) -> str:
+        """It changes with every write, and is never the same for two histories."""
+        if not (found := self._db.column("SELECT revision FROM campaigns WHERE id = ? AND NOT is_binned", campaign)):
+            raise InputError(GONE)
+        return str(found[0])
+
+    def get(self, campaign: int) -> Saved:
+        with self._db.explained():
+            revision = self.revision(campaign)
+            ((written_in, rules, seed, head),) = self._db.rows(
+                "SELECT format, rules, seed, head FROM campaigns WHERE id = ?", campaign
+            )
+            if written_in != FORMAT:
+                raise StorageError(f"{self._db.path}: the campaign is in {written_in}, which needs a newer Tablesight")
+            texts = self._db.column("SELECT entry FROM campaign_entries WHERE campaign = ? ORDER BY number", campaign)
+            return Saved(campaign, rules, seed, [*map(Entry.model_validate_json, texts)], head, revision)
+
+    def create(self, rules: str, seed: int, log: Sequence[Entry], heading: Heading) -> int:
+        def insert(connection: sqlite3.Connection) -> int:
+            campaign = connection.execute(
+                "INSERT INTO campaigns (format, rules, seed, head, opened, revision, is_binned, heading)"
+                " VALUES (?, ?, ?, 0, 0, '', 0, '')",
+                (FORMAT, rules, seed),
+            ).lastrowid
+            assert campaign
+            _write(connection, campaign, 0, log, len(log), heading, {})
+            return campaign
+
+        self.insist_on_room()
+        return self._db.change(insert)
+
+    def insist_on_room(self) -> None:
+        if self._db.column("SELECT count(*) FROM campaigns")[0] >= MOST_CAMPAIGNS:
+            raise InputError(f"there can be up to {MOST_CAMPAIGNS} campaigns; delete one for good first")
+
+    def write(
+        self,
+        campaign: int,
+        first: int,
+        entries: Sequence[Entry],
+        head: int,
+        heading: Heading,
+        battles: Mapping[int, int],
+    ) -> str:
+        """Make these its entries from number `first` on, some of them with a battle. Gives the new revision."""
+        return self._db.change(lambda connection: _write(connection, campaign, first, entries, head, heading, battles))
+
+    def battles(self, campaign: int) -> dict[int, int]:
+        """By the entry that set each one up."""
+        query = "SELECT number, battle FROM campaign_entries WHERE campaign = ? AND battle IS NOT NULL ORDER BY number"
+        return dict(self._db.rows(query, campaign))
+
+    def link(self, campaign: int, number: int, battle: int) -> None:
+        self._db.run(
+            "UPDATE campaign_entries SET battle = ? WHERE campaign = ? AND number = ?", battle, campaign, number
+        )
+
+    def owner_of(self, battle: int) -> int | None:
+        query = (
+            "SELECT campaign FROM campaign_entries JOIN campaigns ON id = campaign WHERE battle = ? AND NOT is_binned"
+        )
+        return next(iter(self._db.column(query, battle)), None)
+
+    def bin(self, campaign: int, *, is_binned: bool) -> None:
+        if not self._db.run("UPDATE campaigns SET is_binned = ? WHERE id = ?", is_binned, campaign).rowcount:
+            raise InputError(GONE)
+
+    def purge(self, campaign: int) -> None:
+        """Its battles stay in the library."""
+        self._db.run("DELETE FROM campaigns WHERE id = ? AND is_binned", campaign)
+
+
+def _write(
+    connection: sqlite3.Connection,
+    campaign: int,
+    first: int,
+    entries: Sequence[Entry],
+    head: int,
+    heading: Heading,
+    battles: Mapping[int, int],
+) -> str:
+    connection.execute("DELETE FROM campaign_entries WHERE campaign = ? AND number >= ?", (campaign, first))
+    rows = [
+        (campaign, n, entry.model_dump_json(by_alias=True), battles.get(n)) for n, entry in enumerate(entries, first)
+    ]
+    connection.executemany("INSERT INTO campaign_entries VALUES (?, ?, ?, ?)", rows)
+    revision = secrets.token_hex(8)
+    connection.execute(
+        f"UPDATE campaigns SET head = ?, heading = ?, revision = ?, opened = {NEXT_OPENED} WHERE id = ?",
+        (head, heading.model_dump_json(), revision, campaign),
+    )
+    return revision

@@ -1,0 +1,71 @@
+"""The routes behind the campaign's pages."""
+
+from io import BytesIO
+
+from flask import Blueprint, Response, request, send_file
+
+from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.rules import FOUNDING
+from engine.campaigns import campaign_rules
+from engine.play.state import State
+from server.campaigns import views
+from server.campaigns.campaign_file import export_campaign
+from server.campaigns.office import Office
+from server.campaigns.requests import REQUESTS
+from server.explaining import explain_briefly
+from server.filing import paperwork_in
+from server.printouts import pdf_of
+from server.replays.exports import safe_stem
+from server.views import Json
+from server.web.api import posted
+
+CAMPAIGN = "/<int(max=4000000000):number>"
+
+
+def campaign_api(office: Office) -> Blueprint:
+    routes = Blueprint("campaigns", __name__, url_prefix="/api/campaigns")
+
+    @routes.get("/all")
+    def listing() -> Json:
+        return views.listing(office)
+
+    @routes.get("/founding/<game>")
+    def founding(game: str) -> Json:
+        rules = campaign_rules(game)
+        return rules.forms[FOUNDING].form(office.desk(rules.battles.name, State(OFF_THE_TABLE))).model_dump()
+
+    @routes.post("/requests/<name>")
+    def run(name: str) -> Json:
+        return posted(name, REQUESTS, explain_briefly).run(office) or {}
+
+    @routes.get(CAMPAIGN)
+    def overview(number: int) -> Json:
+        with office.opened(number) as campaign:
+            return views.overview(office, campaign)
+
+    @routes.get(f"{CAMPAIGN}/journal")
+    def journal(number: int) -> Json:
+        with office.opened(number) as campaign:
+            return views.journal_of(office, campaign)
+
+    @routes.get(f"{CAMPAIGN}/forms/<name>")
+    def form(number: int, name: str) -> Json:
+        with office.opened(number) as campaign:
+            desk = office.desk_of(campaign, request.args.get("subject") or None)
+            return paperwork_in(campaign.rules.forms, name).form(desk).model_dump()
+
+    @routes.get(f"{CAMPAIGN}/sheets.pdf")
+    def sheets(number: int) -> Response:
+        with office.opened(number) as campaign:
+            printout = campaign.rules.printout(office.desk_of(campaign))
+        pdf = pdf_of(printout, office.workshop.rig.preferences.paper)
+        return send_file(BytesIO(pdf), download_name=f"{safe_stem(printout.title)}.pdf")
+
+    @routes.get(f"{CAMPAIGN}/campaign.json")
+    def export(number: int) -> Response:
+        with office.opened(number) as campaign:
+            contents, heading = export_campaign(office.store, campaign), campaign.rules.heading(campaign.game.state)
+        name = safe_stem(f"{heading.name} turn {heading.turn}")
+        return send_file(BytesIO(contents), as_attachment=True, download_name=f"{name}.json")
+
+    return routes

@@ -1,0 +1,55 @@
+// The buttons that answer an ask, in a battle or a campaign.
+
+import { button, html } from "./dom.js";
+
+const LARGEST_KEYPAD = 12;
+
+export const mainIf = (isMain) => ({ class: isMain ? "main" : null });
+
+export function drawOption({ key, label, detail, rank, chosen, form }, on) {
+  const pick = () => (form ? on.openForm(form) : on.answer(key));
+  return button([label, detail && html("small", {}, detail)], pick, {
+    ...mainIf(rank === "main"),
+    "aria-pressed": chosen,
+  });
+}
+
+// The last die sends them all.
+export function drawKeypad({ count, sides, needs, label }, send) {
+  const entered = [];
+  const sofar = html("output");
+  const erase = button("⌫", () => retally(entered.pop()), { "aria-label": "Take back a die" });
+  const retally = () => sofar.replaceChildren([...entered, ...Array(count - entered.length).fill("•")].join(" "));
+  const enter = (die) => {
+    entered.push(die);
+    if (entered.length === count) send(entered.splice(0));
+    retally();
+  };
+  retally();
+  const key = (die) => button(`${die}`, () => enter(die), { class: needs !== null && die >= needs ? "enough" : null });
+  const typed = () => {
+    if (!field.reportValidity()) return;
+    enter(field.valueAsNumber);
+    field.value = "";
+  };
+  const field = html("input", {
+    type: "number",
+    min: 1,
+    max: sides,
+    required: "",
+    inputmode: "numeric",
+    "aria-label": `D${sides}`,
+    keydown: ({ key }) => void (key === "Enter" && typed()),
+  });
+  const keys =
+    sides <= LARGEST_KEYPAD
+      ? Array.from({ length: sides }, (_, index) => key(index + 1))
+      : [field, button("Enter", typed)];
+  return html(
+    "div",
+    { class: "keypad", role: "group", "aria-label": "Dice" },
+    (label || sides !== 6) && html("p", { class: "quiet" }, label || `D${sides}`),
+    count > 1 && html("div", { class: "row tally" }, sofar, erase),
+    html("div", { class: "row keys" }, keys),
+  );
+}

@@ -1,0 +1,27 @@
+// All that has happened, turn by turn, with each battle's replay.
+
+import { button, html, link, sentence, show } from "../../dom.js";
+import { closeSheet, openSheet } from "../../forms.js";
+import { card, row } from "../widgets.js";
+
+export function drawJournal(slot, { turns }, on) {
+  show(slot, turns, () => [
+    row(button("Write in the journal", () => write(on))),
+    turns.map(({ turn, lines }) => card(turn ? `Turn ${turn}` : "The beginning", html("div", {}, lines.map(drawLine)))),
+  ]);
+}
+
+function drawLine({ text, battle }) {
+  if (!battle) return html("p", { class: "line" }, text);
+  const words = html("p", {}, html("b", {}, battle.name), ` · ${battle.outcome}`);
+  return html("div", { class: "row title line" }, words, link("Watch the replay", `/replay/${battle.id}`));
+}
+
+function write(on) {
+  const words = html("textarea", { rows: 6, maxlength: 4000, "aria-label": "Entry", placeholder: "What happened?" });
+  const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
+  const complain = ({ message }) => Object.assign(complaint, { hidden: false, textContent: sentence(message) });
+  const keep = () => (words.value.trim() ? on.write(words.value).then(closeSheet, complain) : closeSheet());
+  openSheet("In your own words", words, [complaint, button("Keep", keep, { class: "main" })]);
+  words.focus();
+}

@@ -1,0 +1,44 @@
+// What a tap does to the campaign that is on show.
+
+import { closeSheet, openForm } from "../../forms.js";
+import { askCampaigns, fromCampaigns } from "../../server.js";
+import { trying, working } from "../errands.js";
+
+let shown = null;
+let isBusy = false;
+
+// A request names the revision that is on show, so that another tablet's change is not answered unseen.
+const send = (name, fields) => askCampaigns(name, { campaign: shown.id, revision: shown.revision, ...fields });
+
+// The second half of a double tap does nothing.
+async function act(name, fields) {
+  if (isBusy) return null;
+  isBusy = true;
+  const done = await trying("Working…", () => send(name, fields));
+  isBusy = false;
+  return done;
+}
+
+const on = {
+  answer(answer) {
+    closeSheet();
+    act("answer", { answer });
+  },
+  goTo: (moment) => act("go-to", { moment }),
+  takeResult: () => act("take-result"),
+  write: (text) => working("Saving…", () => send("write", { text })),
+  async goToBattle(afresh) {
+    if (await act("go-to-battle", { afresh })) location.assign("/battle");
+  },
+  async openForm(form, subject = null) {
+    const blank = await trying("Opening…", () =>
+      fromCampaigns(`${shown.id}/forms/${form}`, subject ? { subject } : {}),
+    );
+    if (blank) openForm(blank, (values) => working("Saving…", () => send("file", { form, subject, values })));
+  },
+};
+
+export function handlersFor(campaign) {
+  shown = campaign;
+  return on;
+}

@@ -1,0 +1,69 @@
+// Where the turn stands: what has just happened, and the one thing that it is waiting for.
+
+import { drawKeypad, drawOption, mainIf } from "../../answers.js";
+import { bullets, button, html, link, show } from "../../dom.js";
+import { note, row, tightRow } from "../widgets.js";
+
+export function drawTurn(slot, campaign, showsJournal, on) {
+  const { id, heading, news, prompt } = campaign;
+  const isRedrawn = show(slot, [id, campaign.revision, campaign.fight, showsJournal], () => [
+    drawHeading(campaign, on),
+    html(
+      "div",
+      { id: "news", "aria-live": "polite" },
+      news.map((line) => html("p", {}, line)),
+    ),
+    html("section", { id: "prompt", "aria-live": "polite" }, drawPrompt(prompt, campaign.fight, on)),
+    tightRow(
+      showsJournal ? link("Sheets", `#${id}`) : link("Journal", `#${id}/journal`),
+      link("Print", `/api/campaigns/${id}/sheets.pdf`, { target: "_blank" }),
+      button("Options", () => on.openForm("options")),
+      link("Campaigns", "#all"),
+    ),
+  ]);
+  if (isRedrawn) document.title = `${heading.name} · Tablesight`;
+}
+
+function drawHeading({ heading: { name, turn, step, steps, summary }, undo, redo }, on) {
+  const goTo = (sign, label, moment) =>
+    button(sign, () => on.goTo(moment), { "aria-label": label, disabled: moment === null ? "" : null });
+  const reached = steps.indexOf(step);
+  return html(
+    "header",
+    {},
+    html("div", { class: "row title" }, html("h1", {}, name), goTo("↶", "Undo", undo), goTo("↷", "Redo", redo)),
+    html("p", { id: "standing" }, html("b", {}, turn ? `Turn ${turn}: ${step}` : step), ` · ${summary}`),
+    html(
+      "div",
+      { class: "pips", "aria-hidden": true },
+      steps.map((title, index) => html("span", { title, class: index <= reached ? "reached" : null })),
+    ),
+  );
+}
+
+function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on) {
+  const ranked = (wanted) =>
+    options.filter(({ rank, figure }) => rank === wanted && !figure).map((option) => drawOption(option, on));
+  const setUpAgain = () => confirm("Set it up afresh? The first try stays in the library.") && on.goToBattle(true);
+  const more = [...ranked("more"), fight?.battle && button("Set it up again", setUpAgain)].filter(Boolean);
+  return [
+    html("h2", {}, text),
+    warnings.map((warning) => html("p", { class: "warning" }, warning)),
+    hint && html("p", { class: "hint" }, hint),
+    reasons.length > 0 && bullets(reasons),
+    dice && [drawKeypad(dice, on.answer), row(button("Roll for me", () => on.answer("roll")))],
+    fight && drawFight(fight.battle, on),
+    ranked("main"),
+    html("div", { class: "row choices" }, ranked("plain")),
+    more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
+  ];
+}
+
+function drawFight(battle, on) {
+  if (!battle) return button("Set it up on the table", () => on.goToBattle(false), mainIf(true));
+  return [
+    note(battle.outcome),
+    battle.is_over && button("Take the result", on.takeResult, mainIf(true)),
+    button("Go to the battle", () => on.goToBattle(false), mainIf(!battle.is_over)),
+  ];
+}
