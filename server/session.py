@@ -339,7 +339,8 @@ class Session:
     def _save(self) -> None:
         if self._recorder.save():
             self.vigil.stir()
-            self.career.keep_options(self.game.state.table.options)
+            if not self._store.campaigns.owner_of(self.battle_id):
+                self.career.keep_options(self.game.state.table.options)
 
     def _rest(self, cause: PauseCause) -> None:
         self.pause, self.reconciler.is_hands_off = Pause.of(self._recorder.saved.replay, cause), True

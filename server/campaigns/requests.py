@@ -150,7 +150,8 @@ class GoToBattle(Act):
             session.start_afresh(rules=campaign.rules.battles)
             session.game.edit(opening, interrupts=True)
             campaign.link(campaign.game.version, session.battle_id)
-        campaign.game.edit([Note(text=SET_UP)])
+            campaign.game.edit([Note(text=SET_UP)])
+            campaign.save()
 
 
 class TakeResult(Act):

@@ -29,9 +29,10 @@ def opening(desk: Desk) -> Iterator[Fact]:
     theirs = {each.id: owned.pop(each.miniature or "", None) for each in books.fit}
     claimed = {each.miniature for each in books.crew}
     spares, sheets = sorted(owned.values(), key=lambda each: each.id in claimed), []
+    leader = books.captain if books.captain.is_fit else books.fit[0]
     for each in books.fit:
         miniature = theirs[each.id] or (spares.pop(0) if spares else None)
-        sheet: Sheet = books.sheet(each) | {"leader": each is books.captain, "quarrels": list(each.quarrels)}
+        sheet: Sheet = books.sheet(each) | {"leader": each is leader, "quarrels": list(each.quarrels)}
         if books.friend and books.friend.sick_bay:
             sheet["gear"] = [name for name in sheet["gear"] if name not in _friends_items(books)]
         shape = miniature.model_dump(mode="json", include={"base_mm", "height"}) if miniature else {}

@@ -52,7 +52,7 @@ def stars(books: Ledger) -> Iterator[Deed]:
 
 
 def _uses(books: Ledger) -> Iterator[Deed]:
-    for thing in books.at_hand:
+    for thing in books.loose:
         at = occasion(books)._replace(using=thing)
         for use in thing.good.uses if thing.good and thing.works else ():
             if at.can(use):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.five_parsecs.campaign.occasion import Occasion
-from engine.five_parsecs.campaign.records import Character
+from engine.five_parsecs.campaign.records import UNKNOWN, Character
 from engine.five_parsecs.muster.characters import ORIGINS, Origin
 from engine.play.asks import Procedure
 from engine.play.facts import Note
@@ -13,10 +13,11 @@ class Terms(NamedTuple):
     """Which parts of the tables count."""
 
     scores: bool = True
+    """And XP."""
     finds: bool = True
     credits: bool = True
     past: bool = True
-    """Patrons, Enemies, Quest Clues and XP."""
+    """Patrons, Enemies and Quest Clues."""
     species: str = "human"
     weapon: str | None = None
 
@@ -46,17 +47,15 @@ def join(at: Occasion, terms: Terms, name: str = "") -> Procedure[Character]:
             setattr(character, ability, getattr(character, ability) + amount)
     if terms.weapon:
         books.add(terms.weapon, character)
-    yield Note(text=f"{character.name} joins the crew: {story_of(character)}.")
-    own = at._replace(who=character, bearer=character)
+    yield Note(text=f"{character.name} joins the crew ({story_of(character)}).")
+    own, counts = at._replace(who=character, bearer=character), {"credits": terms.credits, "xp": terms.scores}
     for origin in origins:
-        wanted = {
-            key: each for key, each in origin.brings.items() if (terms.credits if key == "credits" else terms.past)
-        }
+        wanted = {key: each for key, each in origin.brings.items() if counts.get(key, terms.past)}
         yield from own.apply(wanted | ({"find": origin.finds} if origin.finds and terms.finds else {}))
     return character
 
 
 def story_of(character: Character) -> str:
-    species = [character.species] * (character.species != "human")
-    parts = {"{}": character.calling, "background {}": character.background, "driven by {}": character.motivation}
-    return ", ".join([*species, *(words.format(part) for words, part in parts.items() if part != "unknown")])
+    kind = ", ".join(part for part in (character.species, character.calling) if part not in ("human", UNKNOWN))
+    parts = {"background": character.background, "motivation": character.motivation}
+    return "; ".join([*[kind] * bool(kind), *(f"{what}: {part}" for what, part in parts.items() if part != UNKNOWN)])

@@ -16,7 +16,7 @@ from engine.five_parsecs.campaign.records import (
     Patron,
     Thing,
 )
-from engine.five_parsecs.campaign.tables import Purpose
+from engine.five_parsecs.campaign.tables import FINDS, Purpose
 from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.figures.weapons import FITTINGS
@@ -123,6 +123,11 @@ class Ledger(Books):
         return [thing for thing in self.things.values() if thing.holder in holders]
 
     @property
+    def loose(self) -> list[Thing]:
+        """A recruit keeps what they came with for their first turn."""
+        return [thing for thing in self.at_hand if thing.holder not in self.diary.recruits]
+
+    @property
     def foes(self) -> list[Enemy]:
         return [each for each in self.enemies.values() if each.is_here]
 
@@ -141,12 +146,15 @@ class Ledger(Books):
         return labels
 
     def sheet(self, character: Character) -> Sheet:
+        """A sight or stabilizer works if it is merely carried. A permanent fitting has to be fitted."""
         carried = [thing for thing in self.carried_by(character) if thing.works]
         weapons = [(thing, weapon) for thing in carried if (weapon := thing.weapon)]
+        fitted = {name for thing in carried for name in thing.fittings}
+        loose = {thing.name for thing in carried if thing.name in FITTINGS and not FITTINGS[thing.name].is_permanent}
         return character.model_dump(include={"name", "species", *ABILITIES}) | {
             "character": character.id,
             "weapons": [thing.as_carried for thing, _ in weapons],
-            "gear": [thing.name for thing in carried if thing.gear or thing.name in FITTINGS],
+            "gear": [thing.name for thing in carried if thing.gear] + sorted(loose - fitted),
             "used": [weapon.name for thing, weapon in weapons for _ in range(weapon.uses - thing.left)],
         }
 
@@ -183,10 +191,7 @@ class Ledger(Books):
         return Note(text=f"{fate}: the {thing.title}.")
 
     def use_up(self, thing: Thing) -> Note:
-        if thing.left <= 1:
-            return self.discard(thing, "Used up")
-        thing.left -= 1
-        return Note(text=f"Of the {thing.name}, {thing.left} left.")
+        return self.discard(thing, "Used up")
 
     def enrol(self, character: Character) -> Character:
         """Under a name that nobody else has."""
@@ -200,6 +205,8 @@ class Ledger(Books):
     def part_with(self, character: Character, fate: str, *, with_kit: bool) -> Iterator[Note]:
         """What it carried goes `with_kit`, or else into the stash. A personal item is never left."""
         carried = self.carried_by(character)
+        for thing in () if with_kit else carried:
+            thing.fittings = tuple(name for name in thing.fittings if name not in FINDS["personal"])
         lost = [thing for thing in carried if with_kit or thing.is_bound]
         for thing in carried:
             thing.holder = None

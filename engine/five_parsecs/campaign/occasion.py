@@ -96,7 +96,7 @@ class Occasion(NamedTuple):
 
     def tradable(self, kind: str) -> list[Thing]:
         """The stash's come first."""
-        things = [thing for thing in self.books.at_hand if not thing.is_bound and thing is not self.using]
+        things = [thing for thing in self.books.loose if thing.is_tradable and thing is not self.using]
         suits = {"weapon": lambda thing: thing.weapon, "artifact": lambda thing: thing.name in FINDS["artifact"]}
         return sorted(filter(suits.get(kind, bool), things), key=lambda thing: bool(thing.holder))
 

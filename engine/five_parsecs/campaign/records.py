@@ -74,7 +74,7 @@ class Thing(Record):
     """None in the stash."""
     fittings: tuple[str, ...] = ()
     left: int = 1
-    """Grenades in the pack, or relics in the hoard."""
+    """Grenades in the pack."""
     repair_cost: int = 0
     is_destroyed: bool = False
     own_weapon: Weapon | None = None
@@ -107,6 +107,10 @@ class Thing(Record):
         return is_implanted or any(name in FINDS["personal"] for name in (self.name, *self.fittings))
 
     @property
+    def is_tradable(self) -> bool:
+        return not (self.is_bound or self.is_destroyed)
+
+    @property
     def title(self) -> str:
         return " + ".join((self.name, *self.fittings))
 
@@ -131,6 +135,10 @@ class Enemy(Record):
     @property
     def name(self) -> str:
         return self.opposition.name
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}{f' +{self.extra}' * bool(self.extra)}"
 
 
 class Patron(Record):

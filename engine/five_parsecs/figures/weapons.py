@@ -83,10 +83,8 @@ class Fitting(Listed):
         return f"for {weapon}: {', '.join([*(words for words, holds in gains.items() if holds), *self.traits])}"
 
     def suits(self, weapon: Weapon) -> bool:
-        is_a_gun = weapon.is_gun and not weapon.uses
-        return {"gun": is_a_gun, "long gun": is_a_gun and "pistol" not in weapon.traits, "heavy": weapon.is_heavy}[
-            self.fits
-        ]
+        kinds = {"gun": True, "long gun": "pistol" not in weapon.traits, "heavy": weapon.is_heavy}
+        return weapon.is_gun and not weapon.uses and kinds[self.fits]
 
 
 _DATA = read_data(__package__, "weapons.toml")

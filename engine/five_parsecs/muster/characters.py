@@ -25,6 +25,9 @@ ABILITIES: dict[Ability, str] = {
     "tech": "Tech",
 }
 
+BLADE_REACH = 2
+"""An assault or concealed blade is fired like a gun, but is no use in place of one."""
+
 CREW_FINDS: tuple[Find, ...] = "military", "military", "hi-tech", "low-tech", "low-tech", "low-tech", "gear", "gadget"
 """The book leaves the first three to the player's choice of Military or Hi-Tech."""
 
@@ -89,7 +92,9 @@ def worth(weapon: Weapon | None) -> tuple[bool, float]:
     """Guns are shared out first, the best first."""
     if weapon is None:
         return False, -1
-    return weapon.is_gun and not weapon.uses, weapon.range * weapon.shots * (2 + weapon.damage)
+    return weapon.is_gun and not weapon.uses and weapon.range > BLADE_REACH, weapon.range * weapon.shots * (
+        2 + weapon.damage
+    )
 
 
 def _claim(sheet: Sheet, name: str) -> tuple[bool, int, float]:

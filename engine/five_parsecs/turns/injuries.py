@@ -45,13 +45,19 @@ class Infirmary:
         """None if the Star is used, which is for the caller to strike off."""
         (roll,) = yield from Roll(key="injury", prompt=f"{name}'s injury.", side="player", sides=100)
         leeway = int(profile.effect("eases_injury"))
-        within_reach = (INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1))
+        within_reach = [INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1)]
         injury = min(within_reach, key=lambda each: each.gravity)
+        if injury.lowers and len(wounds := {each.name: each for each in within_reach if each.lowers}) > 1:
+            options = [
+                Option(key=each, label=each.capitalize(), rank="main" if each == injury.name else "plain")
+                for each in wounds
+            ]
+            injury = wounds[(yield from Choose(key="wound", prompt=f"{name} can take either.", options=tuple(options)))]
         escapes = [Option(key="again", label="Roll again")] * self.may_reroll
         escapes += [Option(key="star", label="★ Looked worse than it was")] * self.has_the_star
         if injury.does_harm and escapes:
-            options = Option(key="accept", label="Accept", rank="main"), *escapes
-            reply = yield from Choose(key="injury", prompt=f"{name}: {injury.name}.", options=options)
+            accept = Option(key="accept", label="Accept", rank="main")
+            reply = yield from Choose(key="injury", prompt=f"{name}: {injury.name}.", options=(accept, *escapes))
             if reply == "again":
                 self.may_reroll = False
                 return (yield from self.roll(name, profile))

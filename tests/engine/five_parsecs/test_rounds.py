@@ -261,7 +261,7 @@ def test_pay_injuries_and_experience():
         ({"vex": {"species": "space cat"}}, [4, 10, "Accept"], "vex: dead or crippled, unless this is its first time."),
         (
             {"vex": {"gear": ["nerve-adjusters"]}},
-            [4, 30, "Accept"],
+            [4, 30, "Arm wound", "Accept"],
             "vex: arm wound, Combat Skill -0.5, 1 turn in sick bay.",
         ),
         ({"vex": {"species": "space cat"}}, [4, 60, "Accept"], "vex: minor injuries, 2 turns in sick bay."),

@@ -45,7 +45,7 @@ def _nemesis(at: Occasion, extra: int) -> Procedure[None]:
 
 
 def _truce(at: Occasion, kind: str) -> Procedure[None]:
-    if not (foes := {each.name: each for each in at.books.foes if kind == "any" or each.name in OFFICIAL}):
+    if not (foes := {each.label: each for each in at.books.foes if kind == "any" or each.name in OFFICIAL}):
         yield Note(text="You have no Enemy here.")
         return
     enemy = yield from pick("truce", "Which Enemy do you settle with?", foes)

@@ -72,8 +72,7 @@ def _fight(at: Occasion, other: Character, turns: int) -> Procedure[None]:
 def _friendship(at: Occasion, other: Character, xp: int) -> Procedure[None]:
     set_bond("friends", at.who, other)
     set_bond("rivals", at.who, other, holds=False)
-    set_bond("quarrels", at.who, other, holds=False)
-    yield Note(text=f"{at.who.name} and {other.name} are friends now, whatever has passed between them.")
+    yield Note(text=f"{at.who.name} and {other.name} are friends now.")
     yield at.books.teach(at.who, xp)
     yield at.books.teach(other, xp)
 

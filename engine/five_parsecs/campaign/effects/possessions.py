@@ -27,6 +27,10 @@ def _roll(at: Occasion, kind: str) -> Procedure[None]:
     yield from at.roll_on(kind)
 
 
+def _trade(at: Occasion, _: int) -> Procedure[None]:
+    yield from at.roll_on("trade", as_a_job=True)
+
+
 def _item(at: Occasion, name: str, **fields: int) -> Procedure[None]:
     thing = at.books.add(name, at.bearer, **fields)
     yield Note(text=f"{f'For {at.bearer.name}' if at.bearer and thing.holder else 'Into the stash'}: {thing.label}.")
@@ -37,7 +41,9 @@ def _find(at: Occasion, table: str, **fields: int) -> Procedure[None]:
 
 
 def _relics(at: Occasion, count: int) -> Procedure[None]:
-    yield from _item(at, "alien relics", left=count)
+    for _ in range(count):
+        at.books.add("alien relic")
+    yield Note(text=f"Into the stash: {counted(count, 'alien relic')}.")
 
 
 def _weapons(at: Occasion, state: str) -> Procedure[None]:
@@ -123,6 +129,7 @@ EFFECTS: dict[str, Effect] = {
     "credits": _credits,
     "bill": _bill,
     "roll": _roll,
+    "trade": _trade,
     "item": _item,
     "broken_item": partial(_item, repair_cost=REPAIR_COST),
     "find": _find,

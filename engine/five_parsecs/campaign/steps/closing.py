@@ -6,7 +6,7 @@ from engine.campaign.asking import Deed, junction
 from engine.five_parsecs.campaign.deeds import aboard_ship, stars
 from engine.five_parsecs.campaign.effects import occasion
 from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.steps.transfers import comings_and_goings, game_of
+from engine.five_parsecs.campaign.steps.transfers import departures, game_of, returns
 from engine.five_parsecs.campaign.tables import Happening
 from engine.play.asks import Option, Procedure
 from engine.play.facts import Note
@@ -29,7 +29,7 @@ def shop(books: Ledger) -> Procedure[bool]:
         books,
         "Do your shopping." if can_buy else "There is no more shopping this turn.",
         [Option(key="events", label="On to the events", rank="main")],
-        (*wares * can_buy, *comings_and_goings(books)),
+        (*wares * can_buy, *departures(books), *returns(books)),
         hint=f"One roll a turn. You have {counted(books.credits, 'Credit')}." * can_buy,
     )
     return reply is not None
@@ -47,8 +47,9 @@ def the_end(books: Ledger) -> Procedure[None]:
     """It goes on if anybody joins."""
     if not books.ended:
         has_moved = any(map(game_of, books.characters.values()))
+        books.rumors = 0
         books.ended = "what is left of the crew has gone to another game" if has_moved else "nobody is left"
         yield Note(text=f"The campaign ends: {books.ended}.")
     ways = [Option(key="add", label="Add a character", form="character", rank="more")]
-    deeds = (*stars(books), *comings_and_goings(books))
+    deeds = (*stars(books), *returns(books), *departures(books))
     yield from junction("ended", f"The campaign has ended: {books.ended}.", ways, deeds)

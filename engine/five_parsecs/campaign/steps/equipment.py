@@ -33,7 +33,7 @@ def equip(books: Ledger) -> Procedure[bool]:
 def handing_over(books: Ledger) -> Iterator[Deed]:
     if _next_share(books):
         yield Deed(None, SHARE, partial(share_out, books), "To whoever can use it best", "plain")
-    things, takers = _loose(books), _takers(books)
+    things, takers = books.loose, _takers(books)
     for thing in things:
         if not thing.is_bound:
             for each in (each for each in takers if each.id != thing.holder):
@@ -55,11 +55,6 @@ def share_out(books: Ledger) -> Procedure[None]:
             if not old.is_bound and _is_a_pistol(old) == _is_a_pistol(thing):
                 old.holder = None
         yield from _give(thing, taker)
-
-
-def _loose(books: Ledger) -> list[Thing]:
-    """A recruit keeps what they came with for their first turn."""
-    return [thing for thing in books.at_hand if thing.holder not in books.diary.recruits]
 
 
 def _takers(books: Ledger) -> list[Character]:

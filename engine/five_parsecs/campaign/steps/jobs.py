@@ -24,9 +24,7 @@ MOST_ON_A_JOB, SUCCEEDS_ON, FULL_CREW, HIRING_FEE, MAP_BONUS = 2, 6, 6, 2, 2
 BRIBES: dict[Job, int] = {"Patron": 2, "Track": 1}
 BARS: dict[Job, Effect] = {"Patron": "cannot_seek_patrons", "Track": "cannot_track", "Explore": "cannot_explore"}
 USUAL_JOBS: tuple[Job, ...] = "Patron", "Trade", "Explore", "Train"
-MORE_TRADE = Happening(
-    name="the traders have more to show", offer="Roll again", cost=3, times=99, does={"roll": "trade"}
-)
+MORE_TRADE = Happening(name="the traders have more to show", offer="Roll again", cost=3, times=99, does={"trade": 1})
 MAP = "map"
 
 Teams = dict[Job, list[Character]]
@@ -185,7 +183,8 @@ def _trade(books: Ledger, team: list[Character], _: int) -> Procedure[None]:
     for each in team:
         yield from occasion(books, each).roll_on("trade", as_a_job=True)
     if books.credits >= MORE_TRADE.cost:
-        yield from occasion(books, team[0]).play(MORE_TRADE, is_tempting=False)
+        haggler = max(team, key=lambda each: books.effect(each, "trades_twice"))
+        yield from occasion(books, haggler).play(MORE_TRADE, is_tempting=False)
 
 
 def _recruiting_dice(books: Ledger) -> int:
@@ -212,7 +211,7 @@ def _explore(books: Ledger, team: list[Character], _: int) -> Procedure[None]:
 
 def _track(books: Ledger, team: list[Character], bonus: int) -> Procedure[None]:
     if (yield from _search("an Enemy", bonus)) >= 0 and books.foes:
-        enemy = yield from pick("quarry", "Which Enemy have you found?", {each.name: each for each in books.foes})
+        enemy = yield from pick("quarry", "Which Enemy have you found?", {each.label: each for each in books.foes})
         books.diary.tracked = enemy.id
         yield Note(text=f"Tracked down: {enemy.name}.")
 

@@ -64,8 +64,8 @@ def find_loot(books: Ledger, encounter: Encounter, report: Report) -> Procedure[
 
 def gain_experience(books: Ledger, encounter: Encounter, report: Report) -> Procedure[None]:
     options, quest = books.options, _ends_a_quest(encounter, report)
-    learners = [each for each in books.crew if each.id in report.services and not books.effect(each, "gains_no_xp")]
-    for each in learners:
+    learners = occasion(books).candidates("learner")
+    for each in (each for each in learners if each.id in report.services):
         yield books.teach(each, report.experience(report.services[each.id], books.profile(each), options) + quest)
     bonuses = {
         "They were Tough. Who gets 1 more XP?": encounter.opposition and encounter.opposition.tough,

@@ -39,9 +39,16 @@ def changing_careers(books: Ledger) -> Iterator[Deed]:
         )
 
 
-def comings_and_goings(books: Ledger) -> Iterator[Deed]:
+def returns(books: Ledger) -> Iterator[Deed]:
+    for each in books.characters.values():
+        if (game := game_of(each)) and fare_from(game) <= books.credits and books.has_a_berth:
+            price = counted(fare_from(game), "Credit") * bool(fare_from(game))
+            yield Deed(each.id, "Bring back", partial(_bring_back, books, each, game), price, "plain")
+
+
+def departures(books: Ledger) -> Iterator[Deed]:
     """After the battle's XP has been collected."""
-    for each in books.fit:
+    for each in books.aboard:
         yield Deed(each.id, f"Send to {GANGS}", partial(_send, books, each, GANGS))
         yield Deed(
             each.id, f"Send to {SALVAGE}", partial(_send_to_salvage, books, each), f"{LICENSE} Credits, or a loan"
@@ -49,10 +56,6 @@ def comings_and_goings(books: Ledger) -> Iterator[Deed]:
         if each.applications < MOST_APPLICATIONS and f"{each.id} applied" not in books.diary.done:
             needs = ENLISTS_ON - _merits(books, each)
             yield Deed(each.id, f"Enlist for {BUG_HUNT}", partial(_enlist, books, each, needs), f"{needs}+ on 2D6")
-    for each in books.characters.values():
-        if (game := game_of(each)) and fare_from(game) <= books.credits and books.has_a_berth:
-            price = counted(fare_from(game), "Credit") * bool(fare_from(game))
-            yield Deed(each.id, "Bring back", partial(_bring_back, books, each, game), price, "plain")
     for thing in books.stash:
         if books.credits >= POSTAGE and not thing.is_bound:
             yield Deed(
@@ -91,8 +94,7 @@ def _all_go(books: Ledger, game: str) -> Procedure[None]:
     yield from shake_off_enemies(books)
     for character in books.crew:
         character.gone = _gone_to(game)
-    books.rumors = 0
-    yield Note(text=f"The crew has {_gone_to(game)}, with {counted(books.credits, 'Credit')}. Its Rumors are lost.")
+    yield Note(text=f"The crew has {_gone_to(game)}, with {counted(books.credits, 'Credit')}.")
 
 
 def _merits(books: Ledger, character: Character) -> int:

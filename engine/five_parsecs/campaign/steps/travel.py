@@ -4,7 +4,7 @@ from engine.five_parsecs.campaign.deeds import aboard_ship
 from engine.five_parsecs.campaign.effects import occasion
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Diary
-from engine.five_parsecs.campaign.steps.transfers import changing_careers, shake_off_enemies
+from engine.five_parsecs.campaign.steps.transfers import changing_careers, returns, shake_off_enemies
 from engine.play.asks import Option, Procedure
 from engine.play.facts import Note
 from engine.play.wording import counted, listed
@@ -38,7 +38,8 @@ def travel(books: Ledger) -> Procedure[bool]:
         f"A journey costs {price}, which you do not have.": fare > books.credits,
     }
     reasons = tuple(words for words, holds in left_behind.items() if holds)
-    reply = yield from aboard_ship(books, "Do you stay or travel?", ways, changing_careers(books), reasons=reasons)
+    deeds = *changing_careers(books), *returns(books)
+    reply = yield from aboard_ship(books, "Do you stay or travel?", ways, deeds, reasons=reasons)
     if reply == "travel":
         yield from map(books.use_up, fuel)
         yield books.earn(-fare, "for the journey")

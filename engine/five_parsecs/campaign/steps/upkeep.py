@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.campaign.asking import Deed, pick
-from engine.five_parsecs.campaign.deeds import aboard_ship, pay_for_repairs
+from engine.five_parsecs.campaign.deeds import LATER, aboard_ship, pay_for_repairs
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Character, Thing
 from engine.play.asks import Option, Procedure
@@ -50,7 +50,9 @@ def sick_bay(books: Ledger) -> Procedure[None]:
         books.friend.sick_bay -= 1
     for each in books.crew:
         if 0 < each.repairs <= books.credits:
-            yield from pay_for_repairs(books, each)
+            choices = {f"Repair for {counted(each.repairs, 'Credit')}": True, LATER: False}
+            if (yield from pick("repairs", f"{each.name} is out of action.", choices)):
+                yield from pay_for_repairs(books, each)
         if not each.sick_bay:
             continue
         each.sick_bay -= 1
@@ -97,7 +99,7 @@ def _wages(books: Ledger) -> dict[str, Wage]:
 
 def _spare_things(books: Ledger) -> dict[str, Thing]:
     return books.labelled(
-        each for each in books.stash if not each.is_bound and each.id not in books.diary.wages.values()
+        each for each in books.stash if each.is_tradable and each.id not in books.diary.wages.values()
     )
 
 

@@ -48,7 +48,7 @@ class Label(Frozen):
     other: str = asked("", "Its name, if it is something else", "It is kept, and does nothing.", max_length=80)
     holder: str = asked(STASH, "Who has it")
     fittings: tuple[str, ...] = asked((), "Fitted with", repeats=True, max_length=MOST_FITTINGS)
-    left: int = asked(0, "How many are left", "Of grenades or relics. 0 for a full pack.", ge=0, le=99)
+    left: int = asked(0, "How many are left", "Of grenades. 0 for a full pack.", ge=0, le=99)
     repair_cost: int = asked(0, "Credits of repairs needed", ge=0)
     is_destroyed: bool = asked(False, "Destroyed")
     by_mail: bool = asked(False, "It comes by mail from another campaign", f"It costs {counted(POSTAGE, 'Credit')}.")

@@ -35,7 +35,7 @@ def _founding(books: Ledger, desk: Desk) -> Draft[Plan]:
     def save(plan: Plan) -> str:
         if books.step != "founding" or books.plan:
             raise InputError("this campaign has its crew already")
-        miniatures = tuple((each.id, each.label) for each in desk.crew[:6])
+        miniatures = tuple((each.id, each.name or "") for each in desk.crew[:6])
         books.name, books.plan = plan.name, plan.model_dump(mode="json") | {"miniatures": [*map(list, miniatures)]}
         books.settings = {key: value for key, value in books.settings.items() if not key.startswith("star_")}
         return f"{plan.name} is founded."

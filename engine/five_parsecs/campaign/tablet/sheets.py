@@ -33,11 +33,11 @@ def heading(state: State) -> Heading:
 
 def panels(desk: Desk) -> Iterator[Panel]:
     books = Ledger.of(desk.state)
-    yield Panel(title="", tiles=(_ship(books),))
+    stash = Tile(label="The stash", chips=_chips(books.stash), links=(_link("item", "Add an item"),))
+    yield Panel(title="", tiles=(_ship(books), stash))
     links = _link("character", "Add a character"), _link("arrival", "Someone arrives from a sister game")
     yield Panel(title="The crew", tiles=tuple(_tile(books, each) for each in books.crew), links=links)
-    stash = Tile(label="The stash", chips=tuple(map(_chip, books.stash)), links=(_link("item", "Add an item"),))
-    yield Panel(title="", tiles=(stash, *_contacts(books)))
+    yield Panel(title="", tiles=tuple(_contacts(books)))
     if gone := [each for each in books.characters.values() if each.gone]:
         yield Panel(title="No longer with the crew", tiles=tuple(_tile(books, each) for each in gone))
 
@@ -58,7 +58,7 @@ def printout(desk: Desk) -> Printout:
     kits = {each.name: books.carried_by(each) for each in people} | {"The stash": books.stash}
     sections = [Section(title="The crew", columns=columns, rows=tuple(rows))]
     for name, things in kits.items():
-        kit = tuple((thing.label, describe(thing)) for thing in things)
+        kit = tuple((chip.label, chip.detail) for chip in _chips(things))
         sections += [Section(title=name, columns={"Equipment": 1, "What it does": 2.5}, rows=kit)] * bool(kit)
     return Printout(
         title=f"{books.name}, turn {books.turn}", lines=tuple(filter(None, lines)), sections=tuple(sections)
@@ -79,8 +79,21 @@ def _link(form: str, label: str) -> Link:
     return Link(form=form, label=label, group="")
 
 
-def _chip(thing: Thing) -> Chip:
-    return Chip(subject=thing.id, label=thing.label, detail=describe(thing), form="item", is_faded=not thing.works)
+def _chips(things: list[Thing]) -> tuple[Chip, ...]:
+    """Of several that are alike, the first stands for all."""
+    heaps: dict[str, list[Thing]] = {}
+    for thing in things:
+        heaps.setdefault(thing.label, []).append(thing)
+    return tuple(
+        Chip(
+            subject=first.id,
+            label=f"{label}{f' x{1 + len(rest)}' * bool(rest)}",
+            detail=describe(first),
+            form="item",
+            is_faded=not first.works,
+        )
+        for label, (first, *rest) in heaps.items()
+    )
 
 
 def _ship(books: Ledger) -> Tile:
@@ -111,7 +124,7 @@ def _contacts(books: Ledger) -> Iterator[Tile]:
     enemies = [
         Chip(
             subject=each.id,
-            label=f"{each.name}{f' +{each.extra}' * bool(each.extra)}{' (behind you)' * (not each.is_here)}",
+            label=f"{each.label}{' (behind you)' * (not each.is_here)}",
             detail="They may find you at any turn." if each.is_here else "They may yet come back as a nemesis.",
             form="enemy",
             is_faded=not each.is_here,
@@ -153,7 +166,7 @@ def _tile(books: Ledger, character: Character) -> Tile:
         form="character",
         scores=scores | {"XP": str(character.xp)},
         badges=tuple(words for words, holds in badges.items() if holds),
-        chips=tuple(map(_chip, books.carried_by(character))),
+        chips=_chips(books.carried_by(character)),
         miniature=None if character.gone else character.miniature,
         is_faded=not character.is_fit,
     )
