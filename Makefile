@@ -20,6 +20,8 @@ soak: $(VENV)/.has-test
 	$(BIN)/tablesight simulate --rules five-parsecs --games 200
 	$(BIN)/tablesight simulate --rules tactics --games 100
 	$(BIN)/tablesight simulate --rules fubar --games 100
+	$(BIN)/tablesight campaign simulate --rules five-parsecs --turns 30 --campaigns 5
+	$(BIN)/tablesight campaign simulate --rules five-parsecs --turns 30 --campaigns 200 --battles entered
 	$(BIN)/python -m benchmarks.house_ai
 	$(BIN)/pytest --numprocesses auto --quiet --battles 40 tests/engine/tactics/test_whole_battles.py tests/engine/fubar/test_whole_battles.py
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py

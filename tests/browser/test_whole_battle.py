@@ -19,10 +19,13 @@ class Player:
         self.seen = set()
 
     def play_to_the_end(self):
+        return self.play_until("New battle")
+
+    def play_until(self, words):
         for _ in range(MOST_PROMPTS):
             self.do_the_chores()
             text, version = self.page.locator("#prompt").inner_text(), self.version()
-            if "New battle" in text:
+            if words in text or words in self.page.locator("header").first.inner_text():
                 return text
             self.respond(text)
             expect(self.page.locator("body")).not_to_have_attribute("data-version", version)

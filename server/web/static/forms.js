@@ -61,7 +61,8 @@ export function openForm(form, file, { lead, tally, printout } = {}) {
       button(form.button, () => submit(values), { class: "main" }),
     ],
   );
-  sheet.querySelector('input[type="text"][value=""]')?.focus();
+  const first = sheet.querySelector("input, select");
+  if (first?.matches('[type="text"][value=""]')) first.focus();
 }
 
 export function drawField(label, help, input, tag = "label") {

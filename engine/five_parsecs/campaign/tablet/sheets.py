@@ -50,7 +50,7 @@ def printout(desk: Desk) -> Printout:
         f"{tile.label}: {listed([chip.label for chip in tile.chips])}." for tile in _contacts(books) if tile.chips
     ]
     people = [each for each in books.characters.values() if not each.gone or game_of(each)]
-    columns = {"Name": 3, **dict.fromkeys((*SHORT.values(), "XP"), 1.1), "Story": 6, "Notes": 3.5}
+    columns = {"Name": 3, **dict.fromkeys((*SHORT.values(), "XP"), 1.6), "Story": 6, "Notes": 2.5}
     rows = [
         (tile.label, *tile.scores.values(), tile.detail, ", ".join(tile.badges))
         for tile in (_tile(books, each) for each in people)

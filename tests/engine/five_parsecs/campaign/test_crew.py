@@ -68,7 +68,9 @@ class TestFounding:
         playing.file("books", credits=17, turn=8).file("enemy", opposition="pirates").file("patron", name="Cultists")
         assert playing("Begin").changes() == {
             **dict.fromkeys(("Ash", "Ash leads", "Ash's rifle", "Enemy Pirates", "Patron cultists"), 1),
-            "Ash combat_skill": 1.5, "Ash xp": 3, "credits": 17,
+            "Ash combat_skill": 1.5,
+            "Ash xp": 3,
+            "credits": 17,
         }
         assert RULES.heading(playing.game.state).turn == 9
 
