@@ -11,6 +11,7 @@ from pydantic import Field
 from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.journal import journal
 from engine.campaigns import campaign_rules
+from engine.play.facts import Set
 from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.log import Entry
@@ -77,7 +78,9 @@ def _opened(written: CampaignFile) -> Game:
     if len({key for fact in facts for key in getattr(fact, "values", ())}) > MOST_RECORDS:
         raise InputError(f"it holds more than the limit of {MOST_RECORDS:,} records")
     try:
-        rules.heading(State(OFF_THE_TABLE).after(facts))
+        # Each by itself, since an undo can uncover a value that a later one replaced.
+        for fact in (each for each in facts if isinstance(each, Set)):
+            rules.heading(State(OFF_THE_TABLE).after([fact]))
         game = Game(rules.next_step, OFF_THE_TABLE, written.seed, written.log)
         rules.battles.options.model_validate(game.state.table.options)
         list(rules.panels(Desk(game.state, {})))

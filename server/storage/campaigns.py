@@ -13,7 +13,7 @@ from server.storage.database import Database, StorageError
 FORMAT = "tablesight-campaign/1"
 MOST_CAMPAIGNS = 200
 NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM campaigns)"
-GONE = "that campaign has been deleted"
+GONE = "that campaign has been deleted; unless that was for good, Campaigns can bring it back"
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def _uses(books: Ledger) -> Iterator[Deed]:
     for thing in books.loose:
         at = occasion(books)._replace(using=thing)
         for use in thing.good.uses if thing.good and thing.works else ():
-            if at.can(use):
+            if not at.lack(use):
                 yield Deed(thing.id, use.name, partial(at.take, use), counted(use.cost, "Credit") * bool(use.cost))
         if 0 < thing.repair_cost <= books.credits and not thing.is_destroyed:
             yield Deed(thing.id, "Repair", partial(_repair, books, thing), counted(thing.repair_cost, "Credit"))

@@ -40,7 +40,7 @@ class Occasion(NamedTuple):
     def roll_on(self, kind: str, *, as_a_job: bool = False) -> Procedure[None]:
         chart, has_a_knack = CHARTS[kind], as_a_job and self.books.effect(self.who, ROLLS_TWICE[kind])
         whose = f"{self.who.name}'s {kind}" if as_a_job or kind == "character event" else kind.capitalize()
-        dice = yield from Roll(key=kind, prompt=f"{whose}.", count=1 + bool(has_a_knack), sides=100)
+        dice = yield from Roll(key=kind, prompt=f"{whose}: roll on the table.", count=1 + bool(has_a_knack), sides=100)
         choices = {chart.at(die).name.capitalize(): die for die in dice}
         die = yield from pick("either", f"{self.who.name} rolls twice. Which is it?", choices)
         yield Note(text=f"{whose}, {die}: {chart.at(die).name}.")
@@ -52,8 +52,8 @@ class Occasion(NamedTuple):
             return
         price = f" for {counted(entry.cost, 'Credit')}" * bool(entry.cost)
         for number in range(entry.times):
-            if not self.can(entry):
-                yield from [Note(text="You cannot take that up.")] * (number == 0)
+            if lack := self.lack(entry):
+                yield from [Note(text=f"You cannot take that up without {lack}.")] * (number == 0)
                 return
             choices = {f"{entry.offer}{price}": True, NO: False}
             prompt, hint = f"{entry.name.capitalize()}.", f"You have {counted(self.books.credits, 'Credit')}."
@@ -63,7 +63,8 @@ class Occasion(NamedTuple):
                 return
             yield from self.take(entry)
 
-    def can(self, entry: Happening) -> bool:
+    def lack(self, entry: Happening) -> str | None:
+        """What stands in the way of it."""
         books = self.books
         needs: dict[str | None, Callable[[], object]] = {
             None: lambda: True,
@@ -72,13 +73,14 @@ class Occasion(NamedTuple):
             "a berth": lambda: books.has_a_berth,
             "an official Enemy": lambda: any(foe.name in OFFICIAL for foe in books.foes),
         }
-        return bool(
-            entry.cost <= books.credits
-            and needs[entry.needs]()
-            and (not entry.swaps or self.tradable(entry.swaps))
-            and (not entry.whom or self.candidates(entry.whom))
-            and not (entry.once_a_turn and entry.name in books.diary.done)
-        )
+        wants = {
+            counted(entry.cost, "Credit"): entry.cost > books.credits,
+            "something broken" if entry.needs == "damage" else entry.needs: not needs[entry.needs](),
+            f"a spare {entry.swaps}": entry.swaps and not self.tradable(entry.swaps),
+            "someone whom it would help": entry.whom and not self.candidates(entry.whom),
+            "waiting for the next turn": entry.once_a_turn and entry.name in books.diary.done,
+        }
+        return next((want for want, is_wanting in wants.items() if is_wanting), None)
 
     def take(self, entry: Happening) -> Procedure[None]:
         """Its price is paid, and the thing that is being used is used up."""
@@ -117,4 +119,6 @@ def somebody(prompt: str, characters: Iterable[Character]) -> Procedure[Characte
 def at_random(choices: Sequence[T], question: str) -> Procedure[T]:
     if len(choices) == 1:
         return choices[0]
-    return choices[(yield from one_die("at random", question, sides=len(choices))) - 1]
+    names = (str(getattr(each, "name", each)) for each in choices)
+    prompt = f"{question}: {', '.join(f'{face} for {name}' for face, name in enumerate(names, 1))}."
+    return choices[(yield from one_die("at random", prompt, sides=len(choices))) - 1]

@@ -58,7 +58,7 @@ class Opposition(Row):
             yield fields | {"name": f"{self.each} {number}", "role": ", ".join(roles)}
 
     def roll_numbers(self, options: Options) -> Procedure[int]:
-        dice = yield from Roll(key="numbers", prompt="How many they are", count=2)
+        dice = yield from Roll(key="numbers", prompt="How many of them are there?", count=2)
         return max(1, max(dice) + self.numbers + options.more_enemies - options.fewer_enemies)
 
 

@@ -112,4 +112,4 @@ def _enlist(now: Now, sheet: Sheet, predecessor: Figure | None) -> Add:
     if predecessor:
         sheet = sheet | predecessor.model_dump(include={"miniature", "heading", "base_mm", "height"})
     figure = newcomer(now(), sheet, "player", predecessor.at if predecessor else None)
-    return Add(figure=figure, text=f"{figure.label} joins the crew.")
+    return Add(figure=figure, text=f"{figure.label} takes the field.")

@@ -28,6 +28,7 @@ export function drawKeypad({ count, sides, needs, label }, send) {
   retally();
   const key = (die) => button(`${die}`, () => enter(die), { class: needs !== null && die >= needs ? "enough" : null });
   const typed = () => {
+    if (/^0+$/.test(field.value) && sides % 10 === 0) field.value = sides;
     if (!field.reportValidity()) return;
     enter(field.valueAsNumber);
     field.value = "";

@@ -97,9 +97,10 @@ def _ambush(books: Ledger) -> Procedure[Encounter | None]:
     if not (foes := books.foes):
         return None
     die = yield from one_die("ambush", f"An Enemy finds you on {len(foes)} or less.")
-    yield Note(text=f"Enemies, a {die}: {'one has found you' if die <= len(foes) else 'none finds you'}.")
     if die > len(foes):
+        yield Note(text=f"No Enemy finds you, with a {die}.")
         return None
+    yield Note(text=f"An Enemy finds you, with a {die}.{' The Patron will not wait.' * bool(books.diary.offers)}")
     tracked = [each for each in foes if each.id == books.diary.tracked]
     return _against((yield from at_random(tracked or foes, "Which Enemy")))
 

@@ -9,7 +9,7 @@ from engine.five_parsecs.campaign.ledger import MOST_CARRIED, Ledger
 from engine.five_parsecs.campaign.records import Character, Thing
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import worth
-from engine.play.asks import Option, Procedure
+from engine.play.asks import Option, Procedure, Rank
 from engine.play.facts import Note
 from engine.play.wording import listed
 
@@ -19,20 +19,21 @@ SHARE = "Share out the stash"
 
 def equip(books: Ledger) -> Procedure[bool]:
     unarmed = [each.name for each in books.fit if not books.profile(each).arms]
+    can_arm = unarmed and _next_share(books)
     reply = yield from aboard_ship(
         books,
         "Hand out the equipment.",
-        [Option(key="ready", label="Ready", rank="main")],
-        handing_over(books),
+        [Option(key="ready", label="Ready", rank="plain" if can_arm else "main")],
+        handing_over(books, "main" if can_arm else "plain"),
         hint="Tap an item to give it to someone, fit it or use it.",
         warnings=(f"With no weapon: {listed(unarmed)}.",) * bool(unarmed),
     )
     return reply is not None
 
 
-def handing_over(books: Ledger) -> Iterator[Deed]:
+def handing_over(books: Ledger, sharing: Rank = "plain") -> Iterator[Deed]:
     if _next_share(books):
-        yield Deed(None, SHARE, partial(share_out, books), "To whoever can use it best", "plain")
+        yield Deed(None, SHARE, partial(share_out, books), "To whoever can use it best", sharing)
     things, takers = books.loose, _takers(books)
     for thing in things:
         if not thing.is_bound:

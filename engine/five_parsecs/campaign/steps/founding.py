@@ -55,7 +55,11 @@ def look_over(books: Ledger) -> Procedure[bool]:
     ]
     prompt = "Here is your crew." if books.crew else "Type in your crew."
     hint = "Tap a character to name them and pick their miniature. Tap an item to hand it to someone else."
-    return (yield from aboard_ship(books, prompt, ways, handing_over(books), hint=hint * bool(books.crew))) is not None
+    if (yield from aboard_ship(books, prompt, ways, handing_over(books), hint=hint * bool(books.crew))) is None:
+        return False
+    # The turn that was typed in is the one to be played.
+    books.turn = max(books.turn - 1, 0)
+    return True
 
 
 def _roll_the_crew(books: Ledger, plan: Plan) -> Procedure[None]:

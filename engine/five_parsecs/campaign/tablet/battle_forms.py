@@ -77,7 +77,8 @@ def result_form(books: Ledger, desk: Desk) -> Draft[Outcome]:
         "used": list(dict.fromkeys(consumables + stash)),
         "stars": stars,
     }
-    return Draft("The result", Outcome(), save, choices, hidden=[field for field, some in choices.items() if not some])
+    hidden = [field for field, some in choices.items() if not some]
+    return Draft("The result", Outcome(), save, choices, hidden=hidden)
 
 
 def encounter_form(books: Ledger, desk: Desk) -> Draft[Briefing]:

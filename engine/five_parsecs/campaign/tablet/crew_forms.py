@@ -32,7 +32,9 @@ class Dossier(Character):
 
     model: str = asked(ANY, "Miniature")
     kit: tuple[str, ...] = asked((), "Equipment", repeats=True, max_length=MOST_CARRIED)
-    other_kit: str = asked("", "Other equipment", "With commas between. It is kept, and does nothing.", max_length=200)
+    other_kit: str = asked(
+        "", "Other equipment", "With commas between. What the book lacks does nothing.", max_length=200
+    )
     origin: Literal["Gang Warfare", "Salvage Crew", "Bug Hunt"] = asked(
         "Gang Warfare", "Comes from", "From Gang Warfare it costs 1 Credit."
     )
@@ -111,7 +113,8 @@ def item_form(books: Ledger, desk: Desk) -> Draft[Label]:
         label = Label(kind=kind, other=old.name * (kind == OTHER), holder=holder, **kept)
 
     def save(new: Label) -> str:
-        name = new.other.strip() if new.kind == OTHER else new.kind.rpartition(UNDER)[2]
+        is_named = new.kind == OTHER or new.other.strip() not in ("", label.other)
+        name = new.other.strip() if is_named else new.kind.rpartition(UNDER)[2]
         if not name:
             raise InputError("give it a name")
         books.things.pop(desk.subject or "", None)
@@ -138,9 +141,9 @@ def item_form(books: Ledger, desk: Desk) -> Draft[Label]:
 
 
 def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str, Character]) -> Character:
-    if not new.name:
+    if not any(map(str.isprintable, new.name)):
         raise InputError("give the character a name")
-    if new.name.lower() in (*map(str.lower, others), "nobody"):
+    if new.name.lower() in (*map(str.lower, others), "nobody", STASH):
         raise InputError(f"the name {new.name!r} is taken")
     if not (books.has_a_berth or new.is_gone or (old and not old.gone)):
         raise InputError(f"a crew has at most {MOST_CREW} characters")

@@ -61,7 +61,9 @@ def printout(desk: Desk) -> Printout:
         kit = tuple((chip.label, chip.detail) for chip in _chips(things))
         sections += [Section(title=name, columns={"Equipment": 1, "What it does": 2.5}, rows=kit)] * bool(kit)
     return Printout(
-        title=f"{books.name}, turn {books.turn}", lines=tuple(filter(None, lines)), sections=tuple(sections)
+        title=f"{books.name}, turn {books.turn}, on {books.world}",
+        lines=tuple(filter(None, lines)),
+        sections=tuple(sections),
     )
 
 

@@ -72,10 +72,13 @@ class TestFounding:
             "Ash xp": 3,
             "credits": 17,
         }
-        assert RULES.heading(playing.game.state).turn == 9
+        assert RULES.heading(playing.game.state).turn == 8
 
 
 class TestEditing:
+    def test_a_typed_name_is_the_items_whatever_the_list_shows(self, playing):
+        assert playing.file("item", other="Lucky hat").changes() == {"Lucky hat": 1}
+
     @pytest.fixture
     def playing(self):
         crew = {"name": "Ash", "kit": [{"name": "rifle", "fittings": ["gun parts"]}, "frakk grenades"]}, "Bo"

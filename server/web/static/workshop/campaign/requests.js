@@ -19,6 +19,12 @@ async function act(name, fields) {
   return done;
 }
 
+// What another tablet has edited since the form was opened is left as it is.
+function changesTo({ controls }, values) {
+  const before = new Map(controls.map(({ field, value }) => [field, JSON.stringify(value)]));
+  return Object.fromEntries(Object.entries(values).filter(([field, now]) => JSON.stringify(now) !== before.get(field)));
+}
+
 const on = {
   answer(answer) {
     closeSheet();
@@ -34,7 +40,8 @@ const on = {
     const blank = await trying("Opening…", () =>
       fromCampaigns(`${shown.id}/forms/${form}`, subject ? { subject } : {}),
     );
-    if (blank) openForm(blank, (values) => working("Saving…", () => send("file", { form, subject, values })));
+    const file = (values) => send("file", { form, subject, values: values && changesTo(blank, values) });
+    if (blank) openForm(blank, (values) => working("Saving…", () => file(values)));
   },
 };
 

@@ -63,6 +63,7 @@ function drawFight(battle, on) {
   if (!battle) return button("Set it up on the table", () => on.goToBattle(false), mainIf(true));
   return [
     note(battle.outcome),
+    !battle.is_over && note("A change to the crew reaches the table if you set it up again, under More."),
     battle.is_over && button("Take the result", on.takeResult, mainIf(true)),
     button("Go to the battle", () => on.goToBattle(false), mainIf(!battle.is_over)),
   ];
