@@ -21,7 +21,7 @@ from server.web.pages import PAGES
 from tests.evenings import VEX
 from tests.servers import Server
 
-SAMPLES = {"filename": "base.css", "name": "battle", "battle": 1, "moment": 1, "role": "player"}
+SAMPLES = {"filename": "base.css", "name": "battle", "battle": 1, "moment": 1, "number": 1, "role": "player"}
 
 
 class Tablet:

@@ -134,17 +134,24 @@ def test_ties_are_broken_evenly(tied):
 def test_no_ask_or_procedure_is_left_without_its_yield_from():
     """Such a call does nothing, and mypy does not notice."""
     trees = [ast.parse(path.read_text()) for path in Path(engine.__file__).parent.rglob("*.py")]
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    lazy = {ask.__name__ for ask in (Attempt, Choose, Place, Roll, Spot)} | {
-        node.name
-        for node in nodes
-        if isinstance(node, ast.FunctionDef) and ast.unparse(node.returns).startswith(("Procedure", "Iterator"))
-    }
-    # What is not yielded from is passed on or kept. Only a call on its own, or a plain yield, loses it.
-    loose = [
-        node.value for node in nodes if isinstance(node, ast.Expr | ast.Yield) and isinstance(node.value, ast.Call)
-    ]
-    tested = [node.test for node in nodes if isinstance(node, ast.If | ast.While) and isinstance(node.test, ast.Call)]
-    names = [getattr(call.func, "id", getattr(call.func, "attr", None)) for call in (*loose, *tested)]
-    assert {"take_hit", "resolve", "finish"} <= lazy
-    assert [name for name in names if name in lazy] == []
+    everywhere = laziness(trees) | {ask.__name__: True for ask in (Attempt, Choose, Place, Roll, Spot)}
+    assert everywhere["take_hit"]
+    lost = []
+    for tree in trees:
+        # What is not yielded from is passed on or kept. Only a call on its own, or a plain yield, loses it.
+        loose = [node.value for node in ast.walk(tree) if isinstance(node, ast.Expr | ast.Yield)]
+        tested = [node.test for node in ast.walk(tree) if isinstance(node, ast.If | ast.While)]
+        calls = (each.func for each in (*loose, *tested) if isinstance(each, ast.Call))
+        is_lazy = everywhere | laziness([tree])
+        lost += filter(is_lazy.get, (getattr(each, "id", getattr(each, "attr", None)) for each in calls))
+    assert lost == []
+
+
+def laziness(trees):
+    """By name, whether every function that has it is lazy."""
+    found = {}
+    for node in (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+        found[node.name] = found.get(node.name, True) and ast.unparse(node.returns).startswith(
+            ("Procedure", "Iterator")
+        )
+    return found

@@ -175,7 +175,7 @@ def test_an_import_that_is_cut_off_says_what_it_lacks(no_camera):
         ("expect", {"kind": "roster", "name": "crew.csv", "size": 5_000_001}, "limit of 5 mb"),
         ("export", {"battle": 1, "kind": "exe"}, "kind"),
         ("go-back", {"number": 7}, "given way"),
-        ("set-budget", {"photos_mb": -1}, "greater"),
+        ("set-budget", {"photos_mb": -1}, "at least 0"),
     ],
 )
 def test_bad_requests_name_their_cause(no_camera, request_name, fields, cause):
