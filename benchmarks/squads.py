@@ -16,6 +16,7 @@ from engine.rulesets import rule_set
 from engine.squads.arrivals import enter
 from engine.table.layouts import generated_table
 from engine.table.pieces import Objective
+from engine.tactics.armies.designs import Design
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.muster.recruiting import recruit
 from server.bench.timing import timed
@@ -27,7 +28,7 @@ FUBAR_SQUADS = [key for key in BOOK.lineups if len(BOOK.figures_in(key)) == 6][:
 
 
 def tactics_squad(state, name, side, at):
-    return enter(Battlefield(state.table), recruit(state, name, "Human", side), at)
+    return enter(Battlefield(state.table), recruit(state, Design(kind=name), side), at)
 
 
 def fubar_squad(state, key, side, at):

@@ -21,6 +21,7 @@ from server.pausing import IDLE_SECONDS, Pause, Vigil
 from server.photographer import Photographer
 from server.reconciler import Reconciler
 from server.recorder import Recorder
+from server.seat import Seat
 from server.storage.battles import Battle, PauseCause
 from server.storage.cards import Card
 from server.storage.store import Store
@@ -71,7 +72,7 @@ class Session:
         """Take up what is in the store. A battle that was left long ago is paused."""
         rules, setup = self.rules, self._setup
         self.kit = self._keepsakes.record(setup.source, "kit", setup.kit)
-        self.career = Career(self._keepsakes, rules.name)
+        self.career, self.seat = Career(self._keepsakes, rules.name), Seat(self._keepsakes, setup.source)
         self._undos += self.revision > 0
         battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
         self._turn_to(battle)

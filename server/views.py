@@ -22,8 +22,12 @@ MOST_NEWS = 16
 
 
 def table_file(session: Session) -> Json:
-    """With a camera, each piece also says whether it is `seen`, and whether it has been `lifted` off."""
+    """With a camera, each piece also says whether it is `seen`, and whether it has been `lifted` off.
+
+    Units that are secret are left out.
+    """
     table = session.game.shown.table
+    table = table.model_copy(update={"units": tuple(each for each in table.units if not each.extras.get("is_secret"))})
     if not session.camera:
         return table.as_json()
     return table.as_json() | {
@@ -32,9 +36,12 @@ def table_file(session: Session) -> Json:
     }
 
 
-def live(session: Session) -> Json:
+def live(session: Session, key: str | None = None) -> Json:
+    """The key is the tablet's, for the Game Master's seat."""
     game, rules = session.game, session.rules
     table, tabs = game.shown.table, session.tabs
+    is_taken, is_mine = session.seat.is_taken(session.battle_id), session.seat.is_held_by(session.battle_id, key)
+    secrets, links = rules.secrets(game.state), rules.links(session.desk())
     return {
         "standing": rules.standing(game.shown).model_dump(),
         "game": rules.title,
@@ -74,7 +81,8 @@ def live(session: Session) -> Json:
         "removed": [
             figure.model_dump(include={"id", "name", "miniature", "unit", "stowed"}) for figure in game.state.removed
         ],
-        "links": dumped(rules.links(session.desk())),
+        "links": dumped(each for each in links if is_mine or not (is_taken and each.is_secret)),
+        "seat": secrets and {"is_taken": is_taken, "secrets": secrets.model_dump() if is_mine else None},
         "camera": camera_status(session),
     }
 
@@ -85,7 +93,7 @@ def for_spectators(session: Session) -> Json:
     camera = view["camera"]
     if camera:
         camera |= {"label": "Camera", "trouble": camera["trouble"] and "the table cannot be seen just now"}
-    return view | {"notice": None}
+    return view | {"notice": None, "links": [], "seat": None}
 
 
 def camera_status(session: Session) -> Json | None:

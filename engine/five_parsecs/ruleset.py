@@ -22,6 +22,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set, advance
 from engine.play.forms import Paperwork
 from engine.play.ruleset import Inspection, Measurement, Order
+from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import InputError
 
@@ -48,6 +49,9 @@ class FiveParsecs:
     what_if = staticmethod(overlays.what_if)
     stand_in = staticmethod(stand_in)
     audit = staticmethod(audit)
+
+    def secrets(self, state: State) -> None:
+        return None
 
     def check(self, figure: Miniature) -> None:
         Profile.of(figure)

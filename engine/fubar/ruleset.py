@@ -56,6 +56,9 @@ class Fubar:
     stand_in = staticmethod(stand_in)
     audit = staticmethod(audit)
 
+    def secrets(self, state: State) -> None:
+        return None
+
     def check(self, figure: Miniature) -> None:
         Profile.of(figure)
 

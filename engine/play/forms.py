@@ -28,6 +28,8 @@ class Control(Frozen):
     group: str = ""
     repeats: bool = False
     """A list may hold several of one choice."""
+    redraws: bool = False
+    """The other controls depend on it."""
 
 
 class Form(Frozen):
@@ -60,6 +62,8 @@ class Link(Frozen):
     label: str
     group: str
     subject: str | None = None
+    is_secret: bool = False
+    """Once there is a Game Master, only their tablet has it."""
 
 
 @dataclass(frozen=True)
@@ -90,16 +94,17 @@ class Paperwork(NamedTuple):
     file: Callable[[Desk, Values], Filing]
     """It may raise a pydantic ValidationError."""
     delete: Callable[[Desk], Filing] | None = None
-    tally: Callable[[Desk, Values], tuple[str, ...]] | None = None
+    revise: Callable[[Desk, Values], Form] | None = None
+    """The form as it is with these values, while they are being typed."""
     printout: Callable[[Desk, Values], Printout] | None = None
 
 
-def asked(
-    default: Any, label: str, help: str = "", *, group: str = "", step: float = 1, repeats: bool = False, **limits: Any
-) -> Any:
-    """A model's field, with how a form asks for it."""
-    control: dict[str, Any] = {"group": group, "step": step, "repeats": repeats}
-    return Field(default, title=label, description=help, json_schema_extra=control, **limits)
+def asked(default: Any, label: str, help: str = "", **details: Any) -> Any:
+    """A model's field, with how a form asks for it. The details are a control's, or else pydantic's limits."""
+    control: dict[str, Any] = {
+        name: details.pop(name) for name in ("group", "step", "repeats", "redraws") if name in details
+    }
+    return Field(default, title=label, description=help, json_schema_extra=control, **details)
 
 
 def controls_of(model: BaseModel, choices: Mapping[str, Collection[str]] | None = None) -> tuple[Control, ...]:

@@ -13,7 +13,7 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-AreaRole = Literal["reach", "extra-reach", "range", "deployment", "enemy-deployment", "blast", "ghost", "arc"]
+AreaRole = Literal["reach", "extra-reach", "range", "deployment", "enemy-deployment", "blast", "ghost", "arc", "secret"]
 
 
 class Area(Frozen):

@@ -123,6 +123,9 @@ class RuleSet(Narrator, Protocol):
 
     def threats(self, table: Table) -> Overlay: ...
 
+    def secrets(self, state: State) -> Overlay | None:
+        """What only a Game Master may see. None in a game that has no such thing."""
+
     def what_if(self, table: Table, figure: str, place: Position) -> Overlay: ...
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:

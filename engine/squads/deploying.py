@@ -41,7 +41,12 @@ def arrangements() -> Arrangements:
 
 
 def arrange(
-    field: Field, units: Sequence[Squad], area: BaseGeometry, menu: Arrangements, worth: Callable[[str], Worth]
+    field: Field,
+    units: Sequence[Squad],
+    area: BaseGeometry,
+    menu: Arrangements,
+    worth: Callable[[str], Worth],
+    warnings: tuple[str, ...] = (),
 ) -> Procedure[bool]:
     """One step in the deployment of some units that are on the table. Gives whether they are done."""
     side, bounds = units[0].side, area.buffer(NUDGE)
@@ -56,7 +61,7 @@ def arrange(
             key="deploy",
             prompt=f"Deploy {names}." if field.is_commanded(side) else f"The enemy deploys {names}.",
             hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
-            warnings=(f"Outside the zone: {listed(outside)}.",) * bool(outside),
+            warnings=(*[f"Outside the zone: {listed(outside)}."] * bool(outside), *warnings),
             movers=tuple(one.id for each in units for one in each.troopers),
             marks=(Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""), *gaps(field, units)),
             options=menu.options,

@@ -5,9 +5,12 @@ from engine.play.facts import advance
 from engine.play.sides import RESULTS
 
 
-def the_end(result: str, verdict: tuple[str, ...], go_on: str) -> Procedure[None]:
+def the_end(result: str, verdict: tuple[str, ...], go_on: str, *, is_in_a_campaign: bool = False) -> Procedure[None]:
     """`go_on` is the label for playing on, if that can be done."""
     new = Option(key="new", label="New battle", form="new-battle", rank="main")
+    new = (
+        Option(key="campaign", label="Back to the campaign", form="campaign", rank="main") if is_in_a_campaign else new
+    )
     options = (new, Option(key="on", label=go_on, rank="more")) if go_on else (new,)
     if (yield from unless_edited(Choose(key="over", prompt=RESULTS[result], reasons=verdict, options=options))):
         yield advance("The battle goes on.", result=None, verdict=[])

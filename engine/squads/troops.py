@@ -15,7 +15,7 @@ from engine.table.records import InputError, Name, plain_word
 from engine.table.stances import Stances
 
 UnitType = Literal["squad", "individual", "weapon-team", "vehicle"]
-Away = Literal["aboard", "in reserve", "off-map"]
+Away = Literal["aboard", "in reserve", "off-map", "on its way", "concealed"]
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int | dict) else value)
 Names = Annotated[tuple[Name, ...], OneOrMore, Field(max_length=500)]
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from engine.table.arrays import Floats, direction, length, nearest_share, segment_distance
+from engine.table.arrays import Floats, compass, direction, length, nearest_share, segment_distance
 from engine.table.features import Feature
+from engine.table.records import Point
 from engine.table.terrain import Opening, Terrain
 
 
@@ -25,12 +27,29 @@ def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Te
         return [piece.model_copy(update={"openings": (*piece.openings, hole)})]
     inwards = 2 * outline.reach * np.array([-along[1], along[0]])
     slot = shapely.LineString([middle - 0.01 * inwards, middle + inwards]).buffer(width / 2, cap_style="flat")
-    parts = [part for part in shapely.get_parts(outline.shape.difference(slot)) if part.area > 0.01]
+    return _pieces(piece, outline.shape.difference(slot), middle[0])
+
+
+def cut_through(piece: Terrain, at: Point, span: float, width: float) -> list[Terrain]:
+    """What is left after a strip is taken out at that point, the shortest way across."""
+    shape = shapely.Polygon(piece.outline)
+    ways = [shapely.LineString([at - 200 * way, at + 200 * way]) for way in compass(12)[:6]]
+    way = min(ways, key=lambda each: shape.intersection(each.buffer(width / 2)).area or shape.area)
+    crossing = shape.intersection(way)
+    middle = crossing.centroid if 0 < crossing.length <= span else shapely.Point(at)
+    left = shape.difference(way.intersection(middle.buffer(span / 2)).buffer(width / 2, cap_style="flat"))
+    # An outline cannot have a hole.
+    has_a_hole = any(part.interiors for part in shapely.get_parts(left))
+    return _pieces(piece, left.difference(way.buffer(0.005)) if has_a_hole else left, at[0])
+
+
+def _pieces(piece: Terrain, shape: BaseGeometry, x: float) -> list[Terrain]:
+    parts = [part for part in shapely.get_parts(shape) if part.area > 0.01]
     return [
         Terrain.model_validate(
             piece.as_json()
             | {
-                "id": f"{piece.id[:60]} part {number + 1} at {middle[0]:.0f}" if number else piece.id,
+                "id": f"{piece.id[:60]} part {number + 1} at {x:.0f}" if number else piece.id,
                 "name": piece.label,
                 "outline": shapely.get_coordinates(part.exterior)[:-1].round(4).tolist(),
                 "ladders": [ladder for ladder in piece.ladders if part.distance(shapely.Point(ladder)) < 0.1],

@@ -53,7 +53,7 @@ class Terrain(Record):
     openings: Annotated[tuple[Opening, ...], Field(max_length=60)] = ()
     floors: Annotated[tuple[Height, ...], Field(max_length=10)] = ()
     roof: bool = False
-    marker: Literal["cloud", "token"] | None = None
+    marker: Literal["cloud", "token", "zone"] | None = None
     """It is something that play has left there, and no piece of scenery."""
 
     @property

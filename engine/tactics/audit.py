@@ -31,7 +31,8 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         if isinstance(fact, Move) and fact.kind == "move":
             limit = pace(field := Battlefield.on(table), field.trooper(fact.figure))
             faults += (f"{fact.figure} {fault}" for fault in _overreach(state, fact, limit))
-            dashers |= {fact.figure} if (fact.cost or 0) > limit.walk + TOLERANCE else set()
+            is_a_dash = (fact.cost or 0) > limit.walk + TOLERANCE
+            dashers |= {fact.figure} if is_a_dash and not field.trooper(fact.figure).has("guerillas") else set()
         elif isinstance(fact, Set) and fact.unit and fact.values.get("acted"):
             activations[number, fact.unit] += 1
             faults += [f"{fact.unit} acts twice"] * (activations[number, fact.unit] > 1)
@@ -57,9 +58,7 @@ def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
     )
     if cost < least - TOLERANCE:
         yield f'pays {cost}" for a route that costs at least {least:.2f}"'
-    if trooper.is_a_vehicle and abs(((move.heading or 0) - figure.heading + 180) % 360 - 180) > 90.1 * (
-        1 + trooper.is_light
-    ):
+    if trooper.is_a_vehicle and abs(((move.heading or 0) - figure.heading + 180) % 360 - 180) > 90.1 * trooper.pivots:
         yield "turns too far"
     if (
         not (trooper.is_a_vehicle or trooper.has("agile", "flying"))

@@ -35,6 +35,8 @@ class Battlefield(FieldOf[Trooper, Unit]):
     def __init__(self, table: Table) -> None:
         self.options, self.land = Options.of(table), landscape_of(table.terrain)
         self.markers = {record.id: Markers.of(record) for record in table.units}
+        self.is_dim = table.extras.get("is_dim") is True
+        """Every target is Uncertain (page 127)."""
         self._sightings: dict[tuple[str, str], Sighting] = {}
         super().__init__(table)
 
@@ -57,6 +59,11 @@ class Battlefield(FieldOf[Trooper, Unit]):
         return min(
             abs(each.figure.at[1] - edge) - float(each.stance.base.extent(np.array([0, 1.0]))) for each in unit.troopers
         )
+
+    def burdens(self, trooper: Trooper) -> set[str]:
+        """What is awkward about the items that it carries (page 126)."""
+        items = (each for each in self.table.objectives if each.carrier == trooper.id)
+        return {trait for each in items for trait in ("cumbersome", "human-sized") if each.extras.get(trait)}
 
     def training(self, unit: Unit) -> int:
         return unit.score("training") + self.one_mind(unit.lead, "training")

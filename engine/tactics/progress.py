@@ -2,17 +2,60 @@
 
 from typing import Any, Literal
 
+from engine.play.facts import Set, advance
 from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Side
+from engine.table.records import Point
+from engine.tactics.scenarios.scenario import Mission, Scenario
 
-Stage = Literal["setup", "muster", "deploy", "opening", "phases", "closing"]
-Mission = Literal[
-    "Engagement", "Vital Ground", "Hold the Field", "Recon in Force", "Break Point", "Search and Retrieve"
-]
+Stage = Literal["setup", "muster", "deploy", "opening", "phases", "closing", "reckoning"]
 Reinforcements = Literal["limited", "strong", "unrestricted"]
 
+Advantage = Literal["Battle Support", "Battle Finesse", "Battle Luck", "Battle Initiative"]
 STORY_POINTS = 3
+
+
+class Goal(Frozen):
+    """An objective of one side's own, worth a victory point."""
+
+    id: str
+    kind: str
+    side: Side
+    round: int
+    """In which it was set."""
+    words: str = ""
+    status: Literal["open", "done", "failed"] = "open"
+    place: str | None = None
+    """The terrain piece that it is about."""
+    figure: str | None = None
+    """The one that must do it."""
+    target: str | None = None
+    count: int = 0
+    is_a_follow_on: bool = False
+
+
+class Asset(Frozen):
+    """A Support option that a side can call."""
+
+    side: Side
+    name: str
+    needs: int
+    refused_in: int = 0
+
+
+class Request(Frozen):
+    """A call for Support."""
+
+    side: Side
+    name: str
+    choice: str = ""
+    point: Point | None = None
+
+
+class Tracker(Frozen):
+    total: int
+    difficulty: int
 
 
 class Progress(Frozen):
@@ -25,11 +68,32 @@ class Progress(Frozen):
     species: str = "Human"
     """Of the enemy's reinforcements."""
     reinforcements: Reinforcements | None = None
+    scenario: Scenario = Scenario()
+    campaign: str = ""
+    """The title of a battle that belongs to one."""
     mission: Mission | None = None
+    goals: tuple[Goal, ...] = ()
+    spare_moves: dict[Side, int] = {}
+    """For having finished a Skirmish's deployment first."""
     clock: int = 0
     wind: int | None = None
     searches: int = 0
-    carried_off: Side | None = None
+    carried_off: dict[str, Side] = {}
+    """Items that have left the table."""
+    support: tuple[Asset, ...] = ()
+    requests: tuple[Request, ...] = ()
+    """They arrive at the end of the phase."""
+    has_called: bool = False
+    interdicted: tuple[Side, ...] = ()
+    hideouts: dict[str, str] = {}
+    """The terrain piece of each concealed unit."""
+    hidden_mines: tuple[dict[str, Any], ...] = ()
+    hidden_items: tuple[dict[str, Any], ...] = ()
+    trackers: dict[str, Tracker] = {}
+    alarms: tuple[tuple[int, str], ...] = ()
+    """What is to happen, by the minute on the Clock."""
+    advantages: dict[Advantage, int] = {}
+    is_trying_luck: bool = False
 
     first: Side = "player"
     side: Side = "player"
@@ -50,11 +114,20 @@ class Progress(Frozen):
     story_points: int = STORY_POINTS
     stops_at_dice: bool = False
     pending: dict[str, Any] | None = None
-    """A test or hazard that the player has called for."""
+    """What the player has called for from the menu."""
 
     result: Literal["player", "enemy", "draw"] | None = None
     verdict: tuple[str, ...] = ()
+    victory_points: int = 0
 
     @staticmethod
     def of(state: State) -> "Progress":
         return Progress.model_validate(state.values)
+
+    def changed(self, text: str = "", **values: Any) -> Set:
+        """`advance`, for values that are models."""
+        return advance(text, **self.model_copy(update=values).model_dump(mode="json", include={*values}))
+
+    def spend(self, advantage: Advantage) -> Set:
+        left = self.advantages[advantage] - 1
+        return advance(f"{advantage} is used, leaving {left}.", advantages=self.advantages | {advantage: left})

@@ -8,25 +8,30 @@ from pydantic import BaseModel
 from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
 from engine.play.dice import rehearsed
-from engine.play.facts import Fact, advance
-from engine.play.forms import Paperwork
+from engine.play.facts import Fact
+from engine.play.forms import UNDER, Paperwork
 from engine.play.game import Now
-from engine.play.ruleset import Measurement, Offer, Order
+from engine.play.ruleset import Measurement, Order
 from engine.play.sides import SIDES
 from engine.play.state import State
 from engine.squads.field import check_units
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import InputError
 from engine.tactics.ai.orders import next_unit, plan_for
+from engine.tactics.armies.designs import Enlisted
+from engine.tactics.armies.kinds import FORCES
 from engine.tactics.audit import audit
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.secrets import secrets
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
-from engine.tactics.muster.setting_up import ANY, BY_COUNT, MISSIONS, ON_THE_TABLE, Muster
+from engine.tactics.muster.setting_up import ANY, BY_COUNT, ON_THE_TABLE, Muster
 from engine.tactics.options import Options
+from engine.tactics.scenarios.goals import AIMS
+from engine.tactics.scenarios.scenario import KINDS, MISSIONS, Kind, Scenario
 from engine.tactics.stand_in import stand_in
 from engine.tactics.tablet import inspection, overlays, unit_forms
-from engine.tactics.tablet.forms import FORMS, links
+from engine.tactics.tablet.forms import FORMS, links, offers
 from engine.tactics.tablet.standing import standing
 from engine.tactics.troops.profile import Profile, Sheet
 from engine.tactics.troops.units import Markers
@@ -36,7 +41,7 @@ from engine.tactics.turns import activation, sequence
 class Tactics:
     name = "tactics"
     title = "Five Parsecs: Tactics"
-    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields, "vehicles"})
+    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields, "vehicles", "is_dim"})
     options: type[BaseModel] = Options
     forms: Mapping[str, Paperwork] = FORMS
 
@@ -48,6 +53,8 @@ class Tactics:
     sheet = staticmethod(unit_forms.sheet)
     filled_in = staticmethod(unit_forms.filled_in)
     links = staticmethod(links)
+    offers = staticmethod(offers)
+    secrets = staticmethod(secrets)
     preview = staticmethod(overlays.preview)
     threats = staticmethod(overlays.threats)
     what_if = staticmethod(overlays.what_if)
@@ -56,9 +63,6 @@ class Tactics:
 
     def check(self, figure: Miniature) -> None:
         Profile.of(figure)
-
-    def offers(self, state: State) -> Iterable[Offer]:
-        return ()
 
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
         field = Battlefield.on(state.table)
@@ -85,16 +89,32 @@ class Tactics:
         return rehearsed(partial(_next_order, actor=actor), _from_a_file(table).table)
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
-        """The scenario is an objective. A side that the table already has is kept."""
+        """The scenario is one of the book's, or an objective. A side that the table already has is kept."""
         _from_a_file(table)
         yours, theirs = (any(each.side == side for each in table.figures) for side in SIDES)
-        mission = scenario and one_of("objective", MISSIONS, scenario.replace("&", "and"))
-        forces = {
-            "yours": ON_THE_TABLE if yours else ANY,
-            "theirs": ON_THE_TABLE if theirs else BY_COUNT,
-            "mission": mission,
-        }
-        yield advance(stage="muster", muster=Muster.model_validate(forces).model_dump(mode="json"))
+        played = _named(scenario)
+        # Several secondary objectives need a character on each side.
+        platoon = tuple(Enlisted.named(each, "Human") for each in FORCES["Rifle platoon"].units)
+        own, opposing = (platoon, platoon) if played.kind == "Battle" and played.goals else (ANY, BY_COUNT)
+        yield Muster(
+            yours=ON_THE_TABLE if yours else own, theirs=ON_THE_TABLE if theirs else opposing, scenario=played
+        ).begun
+
+
+def _named(name: str | None) -> Scenario:
+    """An objective of a Skirmish or an Evolving Objective is played in that scenario, and the rest in a Battle."""
+    families: dict[str, Kind] = {"Skirmish": "Skirmish", "Evolving": "Evolving Objective"}
+    known: dict[str, Scenario] = {
+        **{each: Scenario(kind=each) for each in KINDS[:-1]},
+        **{each: Scenario(mission=each) for each in MISSIONS},
+        **{
+            each.replace(UNDER, " "): Scenario(
+                kind=families.get(each.partition(UNDER)[0], "Battle"), goals=(each,), charges=12 * ("Demolish" in each)
+            )
+            for each in AIMS
+        },
+    }
+    return known[one_of("scenario", known, (name or "Battle").replace("&", "and"))]
 
 
 def _from_a_file(table: Table) -> Battlefield:

@@ -1,7 +1,8 @@
 """A player for simulated battles.
 
-It activates its units in the AI's order, asks what the AI would do with each, and does that. Otherwise it takes every
-main button, so it always fires on Overwatch. It keeps no reserves and spends no story points.
+It activates its units in the AI's order, asks what the AI would do with each, and does that, or whatever an objective
+calls for where that leaves it. Otherwise it takes every main button, so it always fires on Overwatch. It keeps no
+reserves, spends no story points, and breaks off an Evolving Objective battle after eight rounds.
 """
 
 from typing import Any
@@ -14,7 +15,11 @@ from engine.squads.deciding import obvious_answer
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.progress import Progress
+from engine.tactics.scenarios.course import BREAK_OFF
+from engine.tactics.turns.acts import FOR_A_GOAL
 from engine.tactics.turns.commanded import ADVISE
+
+PATIENCE = 8
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
@@ -23,4 +28,8 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
         field, progress = Battlefield.on(state.table), Progress.of(state)
         units = [each for each in field.forces(progress.side) if f"unit:{each.id}" in keys]
         return f"unit:{next_unit(field, units, progress.activations).id}"
-    return ADVISE if ADVISE in keys and not ask.reasons else obvious_answer(ask)
+    if ask.key == BREAK_OFF and Progress.of(state).round >= PATIENCE:
+        return BREAK_OFF
+    if ADVISE in keys and not ask.reasons:
+        return ADVISE
+    return next((each for each in keys if each.startswith(FOR_A_GOAL)), None) or obvious_answer(ask)

@@ -31,7 +31,7 @@ MOST_FAULTS_SHOWN = 20
 @click.option(
     "--scenario",
     metavar="NAME",
-    help="Five Parsecs' opposition, Tactics' objective, or FUBAR's army for both sides. [default: rolled for]",
+    help="Five Parsecs' opposition, Tactics' scenario or objective, or FUBAR's army. [default: rolled for]",
 )
 @click.option("--games", type=click.IntRange(1, 100_000), default=10, show_default=True)
 @click.option(

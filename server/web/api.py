@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from secrets import token_urlsafe
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, jsonify, request
 
+from engine.play.facts import Note
 from engine.play.marks import Frozen
 from engine.table.pieces import Table
 from engine.table.records import Coordinate, InputError, Name
@@ -15,6 +17,7 @@ from server.decoding import decode
 from server.explaining import explain
 from server.files import Explain, Model, parse
 from server.session import Session
+from server.web.gate import COOKIE_SECONDS, SEAT_COOKIE, visitor
 from vision.frames import Frame, jpeg_of
 from vision.scanner import Scan
 from vision.straightening import close_up, straightened
@@ -89,7 +92,23 @@ def api(session: Session) -> Blueprint:
     def act(name: str) -> views.Json:
         posted(name, ACTIONS).take(session)
         with session.changed:
-            return views.live(session)
+            return views.live(session, visitor().seat_key)
+
+    @routes.post("/seat/<name>")
+    def seat(name: str) -> Response:
+        """Any player's tablet can take it, and all are told."""
+        posted(name, dict.fromkeys(("take", "leave"), Frozen))
+        key = token_urlsafe() if name == "take" else None
+        with session.acting() as game:
+            if session.rules.secrets(game.state) is None:
+                raise InputError(f"{session.rules.title} has nothing to hide")
+            if not (key or session.seat.is_held_by(session.battle_id, visitor().seat_key)):
+                raise InputError("this tablet does not have the Game Master's seat")
+            session.seat.give_to(session.battle_id, key)
+            game.edit([Note(text=f"A tablet has {'taken' if key else 'left'} the Game Master's seat.")])
+        response = jsonify({})
+        response.set_cookie(SEAT_COOKIE, key or "", max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+        return response
 
     return routes
 

@@ -13,7 +13,7 @@ from server.campaigns.campaign_file import export_campaign
 from server.campaigns.office import Office
 from server.campaigns.requests import REQUESTS
 from server.explaining import explain_briefly
-from server.filing import paperwork_in
+from server.filing import Draft, paperwork_in, revised
 from server.printouts import pdf_of
 from server.replays.exports import safe_stem
 from server.views import Json
@@ -53,6 +53,13 @@ def campaign_api(office: Office) -> Blueprint:
         with office.opened(number) as campaign:
             desk = office.desk_of(campaign, request.args.get("subject") or None)
             return paperwork_in(campaign.rules.forms, name).form(desk).model_dump()
+
+    @routes.post(f"{CAMPAIGN}/forms/<name>/revise")
+    def revise(number: int, name: str) -> Json:
+        draft = posted("revise", {"revise": Draft})
+        with office.opened(number) as campaign:
+            desk = office.desk_of(campaign, draft.subject)
+            return revised(paperwork_in(campaign.rules.forms, name), desk, draft.values).model_dump()
 
     @routes.get(f"{CAMPAIGN}/sheets.pdf")
     def sheets(number: int) -> Response:

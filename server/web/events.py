@@ -7,6 +7,7 @@ and short, and the oldest gives way to the newest. Every stream starts with the 
 import json
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from time import monotonic
 
 from flask import Blueprint, Response, request
@@ -27,7 +28,10 @@ def events(session: Session) -> Blueprint:
     streams: dict[Role | None, deque[object]] = {role: deque(maxlen=most) for role, most in MOST_STREAMS.items()}
 
     def stream(watcher: Visitor, role: Role | None, has_hung_up: Callable[[], bool]) -> Iterator[str]:
-        open_streams, view_of = streams[role], views.live if role == "player" else views.for_spectators
+        open_streams, view_of = (
+            streams[role],
+            partial(views.live, key=watcher.seat_key) if role == "player" else views.for_spectators,
+        )
         ticket, shown, deadline = object(), None, monotonic() + LIFETIME_SECONDS
         with session.changed:
             open_streams.append(ticket)

@@ -15,6 +15,7 @@ FOR_SPECTATORS = {
     "events.listen",
     *(f"api.{name}" for name in ("table", "picture", "backdrop", "inspect", "preview", "threats", "what_if")),
 }
+SEAT_COOKIE = "tablesight-seat"
 COOKIE_SECONDS = 400 * 24 * 3600
 """The longest that browsers allow. It is renewed with every page."""
 
@@ -39,6 +40,7 @@ class Visitor:
     register: Register
     key: str | None
     is_trusted: bool
+    seat_key: str | None = None
 
     @property
     def device(self) -> Device | None:
@@ -64,7 +66,9 @@ def admit(register: Register, door: Door) -> Role | None:
     if _is_from_another_site():
         abort(403, "that request came from another site's page")
     key = request.cookies.get(register.roll.cookie) if request.cookies and register.path.exists() else None
-    g.visitor = Visitor(register, key, door.trusts_loopback and is_loopback(request.remote_addr or ""))
+    g.visitor = Visitor(
+        register, key, door.trusts_loopback and is_loopback(request.remote_addr or ""), request.cookies.get(SEAT_COOKIE)
+    )
     role = visitor().role
     if request.endpoint not in FOR_THE_UNPAIRED:
         if role is None:

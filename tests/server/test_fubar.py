@@ -70,11 +70,12 @@ def test_one_that_is_lost_while_it_lies_there_is_crossed_out(platoon):
 
 def test_an_army_is_tallied_as_it_is_typed_and_outlasts_a_restart(platoon):
     def tally(*units):
-        return platoon.client.post("/api/forms/armies/tally", json={"values": {"name": "", "units": units}}).json
+        return platoon.client.post("/api/forms/armies/revise", json={"values": {"name": "", "units": units}}).json
 
-    assert tally("Nathi 28mm Platoon") == {
-        "tally": ["592 points: 5 units, 21 figures.", "Nathi 28mm: a typical platoon."]
-    }
+    assert tally("Nathi 28mm Platoon")["tally"] == [
+        "592 points: 5 units, 21 figures.",
+        "Nathi 28mm: a typical platoon.",
+    ]
     assert "unknown unit 'dragon'" in tally("dragon")["error"]
     assert platoon.file("armies", name="First", units=["Nathi 28mm Platoon"]).status_code == 200
     platoon.restart()

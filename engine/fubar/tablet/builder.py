@@ -109,8 +109,9 @@ def _file(shelf: Shelf, desk: Desk, values: Values | None = None) -> Filing:
     return Filing(library=library.model_dump(mode="json"))
 
 
-def _tally(shelf: Shelf, desk: Desk, values: Values) -> tuple[str, ...]:
-    return _summed(Armoury.of(desk.library), _entry(shelf, desk, {**values, "name": "unnamed"}))
+def _revised(shelf: Shelf, desk: Desk, values: Values) -> Form:
+    tally = _summed(Armoury.of(desk.library), _entry(shelf, desk, {**values, "name": "unnamed"}))
+    return _form(shelf, desk).model_copy(update={"tally": tally})
 
 
 def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
@@ -138,7 +139,7 @@ BUILDER: dict[str, Paperwork] = {
         partial(_form, shelf),
         partial(_file, shelf),
         partial(_file, shelf),
-        partial(_tally, shelf),
+        partial(_revised, shelf),
         _printout if shelf == "armies" else None,
     )
     for shelf in KINDS

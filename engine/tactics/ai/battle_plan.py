@@ -16,11 +16,12 @@ from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import prospects
 from engine.tactics.ground.contact import gap_to_point, occupies, within
-from engine.tactics.muster.arrivals import arrive, distance_to, has_room_for, vantage_points
+from engine.tactics.ground.spots import distance_to
+from engine.tactics.muster.arrivals import arrive, has_room_for, vantage_points
 from engine.tactics.muster.enemy_table import INFANTRY
-from engine.tactics.muster.missions import objectives_of
 from engine.tactics.muster.recruiting import replacements
 from engine.tactics.rolling import on_a_table
+from engine.tactics.scenarios.markers import objectives_of
 from engine.tactics.troops.lists import of_rank
 from engine.tactics.troops.units import Unit
 

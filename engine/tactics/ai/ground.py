@@ -40,7 +40,7 @@ def main_gun(trooper: Trooper, target: Unit) -> Arm | None:
     usable = (
         arm
         for arm in trooper.profile.guns
-        if not arm.is_thrown and (victim.is_a_vehicle or not arm.weapon.has("lock on"))
+        if not arm.is_thrown and (victim.is_a_vehicle or not arm.weapon.is_only_for_vehicles)
     )
     worth = {
         arm: arm.weapon.shots * Hit(victim, arm.weapon).expected * (1 - 0.2 * arm.weapon.has("pistol"))

@@ -20,12 +20,12 @@ from engine.tactics.ai.ground import Ground
 from engine.tactics.ai.outlook import CLOSE, ai_roll, best_fire, by_priority, danger, focus_of, is_astray
 from engine.tactics.ai.plans import Action, Plan
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.plans import FirePlan
+from engine.tactics.firing.plans import FirePlan, Wishes
 from engine.tactics.firing.targeting import huddled_with
 from engine.tactics.ground.contact import contacts, gap_to_point
 from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import charge, march_of, may_reach
-from engine.tactics.muster.missions import is_on
+from engine.tactics.scenarios.markers import is_on
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.blows import blows_of
@@ -166,8 +166,9 @@ class Foot:
     def _rush(self, march: March, values: Floats, reason: str, why_no_fire: str) -> Plan:
         trips, _ = march.best(values, may_run=True)
         plan = self._moving(trips, (reason, why_no_fire))
-        fire = None if plan.is_a_dash else self._fire_after(trips)
-        return Plan.firing(self._unit, fire, (reason,), trips) if fire else plan
+        may_fire = self._unit.has("guerillas") or not plan.is_a_dash
+        fire = best_fire(*self._after(trips), self._focus, Wishes(is_dashing=plan.is_a_dash)) if may_fire else None
+        return replace(Plan.firing(self._unit, fire, (reason,), trips), is_a_dash=plan.is_a_dash) if fire else plan
 
     def _charge(self, target: Unit | None, reasons: tuple[str, ...], to_beat: float = 0) -> Plan | None:
         """If a Dash gets it there, and it would do more harm than that."""

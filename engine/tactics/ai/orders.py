@@ -10,6 +10,7 @@ from engine.tactics.ai.infantry import Foot
 from engine.tactics.ai.plans import Plan
 from engine.tactics.ai.vehicles import Wheel
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.toolbox import with_hazards_closed
 from engine.tactics.troops.units import Unit
 
 
@@ -20,6 +21,8 @@ def next_unit(field: Battlefield, units: Sequence[Unit], activations: int) -> Un
 
 
 def plan_for(now: Now, unit: Unit) -> Procedure[Plan]:
+    wary = with_hazards_closed(now(), unit)
+    now = now if wary is now() else lambda: wary
     field = Battlefield.of(now)
     unit = field.get(unit.id) or unit
     if unit.is_a_vehicle:

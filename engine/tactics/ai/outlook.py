@@ -10,11 +10,11 @@ from engine.table.arrays import HAIR
 from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, weak_spot
-from engine.tactics.firing.plans import FirePlan, fire_plans
+from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
 from engine.tactics.firing.shot import Shot
 from engine.tactics.ground.contact import gap_to_point
-from engine.tactics.muster.missions import goals_of, is_on, objective_held
 from engine.tactics.rolling import d6
+from engine.tactics.scenarios.markers import goals_of, is_on, objective_held
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import BARE_HANDS
 
@@ -38,7 +38,7 @@ def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
     usable = (
         each
         for each in (*weapons.values(), *[BARE_HANDS] * (not (unit.is_a_vehicle or victim.is_a_vehicle)))
-        if victim.is_a_vehicle or not each.has("lock on")
+        if victim.is_a_vehicle or not each.is_only_for_vehicles
     )
     return any(Hit(victim, weapon, is_on_a_weak_spot=is_weak).can_harm for weapon in usable)
 
@@ -85,7 +85,10 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     if field.options.spread_out:
         goals = [goal for goal in goals if not any(is_on(field, friend, goal) for friend in field.friends(unit))]
     goal = min(goals, key=lambda each: gap_to_point(unit.troopers, each.at), default=None)
-    if goal and (distance := gap_to_point(unit.troopers, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR:
+    is_an_errand = goal and "goal" in goal.extras and unit.side == "player"
+    if goal and (
+        (distance := gap_to_point(unit.troopers, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_an_errand
+    ):
         return Focus(
             f"{goal.label} is the nearest objective, {inches(distance)} away.", target, goal, is_pressing=is_pressing
         )
@@ -95,11 +98,11 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     return Focus("It can harm nobody, so it makes for an objective." if goal else "It can harm nobody.", objective=goal)
 
 
-def best_fire(field: Battlefield, unit: Unit, focus: Focus) -> FirePlan | None:
+def best_fire(field: Battlefield, unit: Unit, focus: Focus, wishes: Wishes | None = None) -> FirePlan | None:
     """Of the legal targets: its focus if that presses, else the best chance among those of first priority."""
     plans = [
         plan
-        for plan in fire_plans(field, unit)
+        for plan in fire_plans(field, unit, wishes)
         if any(each.shot.hit.can_harm and each.worth for each in plan.at_the_target)
     ]
 

@@ -20,16 +20,16 @@ BLAST = 2
 HUMAN_HEIGHT = 1.25
 
 
-def near_the_blast(field: Battlefield, point: Position) -> list[Trooper]:
+def near_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> list[Trooper]:
     spot = spot_at(point[:2], point[2])
-    near = (field.troopers[index] for index in spot.may_come_within(field.far(BLAST), *field.circles))
-    return [each for each in near if spot.range_to(each.stance)[0] <= field.far(BLAST) + HAIR]
+    near = (field.troopers[index] for index in spot.may_come_within(field.far(radius), *field.circles))
+    return [each for each in near if spot.range_to(each.stance)[0] <= field.far(radius) + HAIR]
 
 
-def in_the_blast(field: Battlefield, point: Position) -> dict[Trooper, int]:
+def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> dict[Trooper, int]:
     """With the number that hits each. It goes through nothing solid that is as tall as the figure."""
     spot, caught = spot_at(point[:2], point[2]), {}
-    for batch, bodies in alike(near_the_blast(field, point)):
+    for batch, bodies in alike(near_the_blast(field, point, radius)):
         view = View(field.land, spot, bodies, field.options)
         for trooper, is_open, is_shielded in zip(batch, view.sight & ~view.cover, view.is_walled_off, strict=True):
             if not is_shielded:

@@ -15,20 +15,23 @@ from engine.play.wording import counted, faces, inches
 from engine.table.arrays import Floats
 from engine.table.grouping import grouped
 from engine.table.records import Position
-from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import BLAST, in_the_blast, is_indoors, stream
+from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.hits import Hit, weak_spot
+from engine.tactics.firing.knacks import Knacks
 from engine.tactics.firing.shot import ON_TARGET, Shot
+from engine.tactics.ground.zones import cloud
 from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.weapons import Weapon
 
 IN_TOUCH = 3
 WILDEST = 5
 
 
-def blast_circle(field: Battlefield, point: Position) -> Area:
-    return Area.of(shapely.Point(point[:2]).buffer(field.far(BLAST)), "blast", "")
+def blast_circle(field: Battlefield, point: Position, radius: float = BLAST) -> Area:
+    return Area.of(shapely.Point(point[:2]).buffer(field.far(radius)), "blast", "")
 
 
 def ranging(now: Now, shot: Shot, point: Position) -> Procedure[bool]:
@@ -42,9 +45,10 @@ def ranging(now: Now, shot: Shot, point: Position) -> Procedure[bool]:
     return die >= needs
 
 
-def blast(now: Now, shot: Shot, point: Position) -> Procedure[list[Hit]]:
+def blast(now: Now, shot: Shot, point: Position, knacks: Knacks) -> Procedure[list[Hit]]:
     firer, needs, name = shot.firer, shot.to_hit or 6, shot.weapon.name.lower()
     die = yield from d6(now, "targeting", f"{firer.label}'s {name}: on target with {needs}+.", firer, needs)
+    die = yield from knacks.improve(now, shot, die)
     field, said = Battlefield.of(now), f"{firer.label}'s {name} rolls {die}, needing {needs}"
     scatters = field.options.stray_shells or is_indoors(field, point)
     if die < needs and not scatters:
@@ -54,22 +58,53 @@ def blast(now: Now, shot: Shot, point: Position) -> Procedure[list[Hit]]:
         distance = field.far(WILDEST if die == 1 else min(needs - die, ON_TARGET))
         point = _scattered(field, point, distance * np.array((yield from random_direction())))
         said += f", and strays {inches(distance)}"
-    caught = in_the_blast(field, point)
-    outcome = "" if shot.weapon.has("gas") else f": {counted(len(caught), 'figure')} in the blast"
-    yield Note(text=f"{said}{outcome}.", marks=(blast_circle(field, point),))
-    if shot.weapon.has("gas"):
-        yield Add(terrain=cloud(field, point, is_opaque=shot.weapon.has("fog")), text="A cloud of fog hangs there.")
+    struck = yield from burst(now, said, point, shot.weapon, firer)
+    return [] if shot.weapon.has("gas") else (yield from _hits(now, shot, struck))
+
+
+def explode(
+    now: Now,
+    said: str,
+    point: Position,
+    weapon: Weapon,
+    radius: float = BLAST,
+    bonus: int = 0,
+    *,
+    is_a_trap: bool = False,
+) -> Procedure[None]:
+    """A blast that no figure fired. A trap's causes no Morale test."""
+    struck = yield from burst(now, said, point, weapon, None, radius, bonus)
+    yield from inflict(
+        now,
+        [
+            Hit(each, weapon, kind="hazard" if is_a_trap else "fire")
+            for each in struck
+            for _ in range(1 + each.is_a_vehicle)
+        ],
+    )
+
+
+def burst(
+    now: Now, said: str, point: Position, weapon: Weapon, firer: Trooper | None, radius: float = BLAST, bonus: int = 0
+) -> Procedure[list[Trooper]]:
+    """Those that it hits, once it is known where it falls."""
+    field = Battlefield.of(now)
+    caught = in_the_blast(field, point, radius)
+    outcome = "" if weapon.has("gas") else f": {counted(len(caught), 'figure')} in the blast"
+    yield Note(text=f"{said}{outcome}.", marks=(blast_circle(field, point, radius),))
+    if weapon.has("gas"):
+        yield Add(terrain=cloud(field, point[:2], "fog"), text="A cloud of fog hangs there.")
         return []
-    yield from _wreck_items(now, point)
+    yield from _wreck_items(now, point, radius)
     struck = [each for each in caught if each.is_a_vehicle]
     for alike in grouped((each for each in caught if not each.is_a_vehicle), caught.get):
-        needs = caught[alike[0]]
+        needs = caught[alike[0]] - bonus
         dice = yield from roll(
             now, "blast", f"A die for each figure in the blast, needing {needs}+.", firer, len(alike), needs
         )
         struck += [each for each, die in zip(alike, dice, strict=True) if die >= needs]
         yield Note(text=f"Hit on {needs}+: {faces(dice)}.")
-    return (yield from _hits(now, shot, struck))
+    return struck
 
 
 def spray(now: Now, shot: Shot) -> Procedure[list[Hit]]:
@@ -83,15 +118,6 @@ def spray(now: Now, shot: Shot) -> Procedure[list[Hit]]:
         marks=(Trail(role="too-far", path=line),),
     )
     return (yield from _hits(now, shot, touched))
-
-
-def cloud(field: Battlefield, point: Position, *, is_opaque: bool) -> Terrain:
-    outline = shapely.get_coordinates(shapely.Point(point[:2]).buffer(field.far(BLAST), quad_segs=4))[:-1].round(3)
-    taken = {piece.id for piece in field.table.terrain}
-    name = next(name for number in range(1, len(taken) + 2) if (name := f"fog {number}") not in taken)
-    return Terrain.model_validate(
-        {"id": name, "name": "fog", "kind": "field", "outline": outline.tolist(), "marker": "cloud", "fog": is_opaque}
-    )
 
 
 def _hits(now: Now, shot: Shot, struck: list[Trooper]) -> Procedure[list[Hit]]:
@@ -118,10 +144,10 @@ def _scattered(field: Battlefield, point: Position, offset: Floats) -> Position:
     return x, y, float(field.land.scene.surface_at(np.array(way[:1]))[0])
 
 
-def _wreck_items(now: Now, point: Position) -> Procedure[None]:
+def _wreck_items(now: Now, point: Position, radius: float) -> Procedure[None]:
     field = Battlefield.of(now)
     for item in field.table.objectives:
-        is_exposed = item.extras.get("item") and not item.carrier and math.dist(item.at, point[:2]) <= field.far(BLAST)
+        is_exposed = item.extras.get("item") and not item.carrier and math.dist(item.at, point[:2]) <= field.far(radius)
         if is_exposed and (yield from d6(now, "item", "A 1 destroys the item.")) == 1:
             kept = [each for each in now().table.objectives if each.id != item.id]
             yield Set.objectives(kept, f"{item.label} is destroyed.")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 import shapely
 
-from engine.play.facts import Add, Fact, Move, Remove
+from engine.play.facts import Add, Fact, Move, Remove, Set
 from engine.squads.hulls import wreck_of
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
@@ -18,6 +18,9 @@ def casualty(
 ) -> Iterator[Fact]:
     """Those who are `doomed` fall at the same moment, and can take nothing over."""
     unit, killer = field.unit_of(victim), by and by.id
+    if by and by.side != victim.side and field.has(by.id):
+        yield by.set(kills=field.trooper(by.id).profile.kills + 1)
+        yield from [Set(unit=by.unit, values={"has_killed": True})] * by.has("barely tamed")
     if victim.is_a_vehicle:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
         yield Add(terrain=wreck_of(victim))

@@ -16,9 +16,11 @@ from engine.table.grouping import grouped
 from engine.table.sliding import slide
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
-from engine.tactics.firing.hits import Hit
+from engine.tactics.firing.hits import SURVIVES_ON, Hit
 from engine.tactics.moving.paces import shoved
 from engine.tactics.rolling import d6, roll, successes
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.weapons import Weapon
 
 KNOCK_BACK = 2
 
@@ -31,7 +33,8 @@ class Wound(NamedTuple):
 
 
 def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
-    unsaved = []
+    wounds, unsaved = [Wound(hit, hit.settled) for hit in hits if hit.settled is not None], []
+    hits = yield from _not_shrugged_off(now, [hit for hit in hits if hit.settled is None])
     for alike in grouped(hits, lambda hit: (hit.save, hit.victim.side)):
         if save := alike[0].save:
             prompt = f"Saving Throws for {alike[0].victim.unit}, needing {save}+."
@@ -40,7 +43,6 @@ def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
             yield Note(text=f"Saves of {save}+: {words}.")
         else:
             unsaved += alike
-    wounds = []
     for alike in grouped(unsaved, lambda hit: (hit.needs, hit.by and hit.by.side)):
         needs, count = max(alike[0].needs, 1), sum(hit.dice for hit in alike)
         prompt = f"Damage to {alike[0].victim.unit}, needing {needs}+."
@@ -55,6 +57,17 @@ def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
         for hit in alike:
             wounds.append(Wound(hit, (yield from _loss(now, hit, list(islice(left, hit.dice))))))
     return wounds
+
+
+def _not_shrugged_off(now: Now, hits: Sequence[Hit]) -> Procedure[list[Hit]]:
+    left = []
+    for hit in hits:
+        victim, prompt = hit.victim, f"{hit.victim.label} ignores the hit on {SURVIVES_ON}+."
+        if victim.has("survivor") and (yield from d6(now, "survivor", prompt, victim, SURVIVES_ON)) >= SURVIVES_ON:
+            yield Note(text=f"{victim.label} ignores a hit.")
+        else:
+            left.append(hit)
+    return left
 
 
 def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
@@ -97,9 +110,11 @@ class Aftermath:
         if victim.can_be_suppressed and hits[0].kind == "fire":
             shocks = sum(hit.weapon.has("shock") for hit in hits) * is_alive
             self.markers[unit.id] += len(hits) - (victim.id in doomed) + shocks
+        if victim.has("barely tamed"):
+            yield unit.set(was_hit=True)
         if victim.id in doomed:
             yield from casualty(battlefield, victim, by := telling[0].by, doomed)
-            if by and by.side != victim.side:
+            if by.side != victim.side if by else telling[0].kind == "fire":
                 is_burned = is_alive and any(hit.weapon.has("burn") for hit in telling)
                 yield unit.set(has_losses=True, burned=unit.markers.burned or is_burned)
             return
@@ -136,3 +151,9 @@ def inflict(now: Now, hits: Sequence[Hit]) -> Procedure[None]:
     aftermath = Aftermath()
     yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
     yield from aftermath.settle(now)
+
+
+def take_out(now: Now, victims: Sequence[Trooper], cause: str, loss: int | None = None) -> Procedure[None]:
+    """With no roll of any kind, they lose that many Kill Points or else all."""
+    hits = (Hit(each, Weapon(name=cause), kind="hazard", settled=loss or each.profile.kill_points) for each in victims)
+    return inflict(now, list(hits))

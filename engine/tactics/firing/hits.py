@@ -12,11 +12,17 @@ from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.weapons import Weapon
 
 ROOF = 3
+SURVIVES_ON = 5
 
 
 def chance_of(needs: int) -> float:
     """On a D6, where no number is sure to fail or to succeed."""
     return min(max(7 - needs, 0), 6) / 6
+
+
+def inborn_saves(victim: Trooper) -> list[int]:
+    """Against gas and poison."""
+    return [3] * victim.has("resilient") + [5] * victim.has("genetically enhanced")
 
 
 def weak_spot(sighting: Sighting, target: Trooper) -> str | None:
@@ -36,12 +42,14 @@ class Hit:
     kind: Literal["fire", "assault", "hazard", "poison"] = "fire"
     is_on_a_weak_spot: bool = False
     is_on_the_tracks: bool = False
+    settled: int | None = None
+    """The Kill Points that it costs, if its dice have all been rolled already."""
 
     @property
     def save(self) -> int | None:
-        victim = self.victim
-        inborn = [3] * victim.has("resilient") + [5] * victim.has("genetically enhanced")
-        best = victim.save(is_under_fire=self.kind == "fire", others=inborn * (self.kind == "poison"))
+        best = self.victim.save(
+            is_under_fire=self.kind == "fire", others=inborn_saves(self.victim) * (self.kind == "poison")
+        )
         return None if self.weapon.has("ignores saves") else best
 
     @property
@@ -73,7 +81,8 @@ class Hit:
         """The chance of each number of Kill Points lost, up to all that it has."""
         victim = self.victim
         most = 1 if self.is_on_the_tracks else victim.profile.kill_points
-        return _losses(most, self.dice, self.needs, self.save or 7, self.can_be_critical, victim.has("made of meat"))
+        spared = 1 - (1 - chance_of(self.save or 7)) * (1 - chance_of(SURVIVES_ON) * victim.has("survivor"))
+        return _losses(most, self.dice, self.needs, spared, self.can_be_critical, victim.has("made of meat"))
 
     @property
     def expected(self) -> float:
@@ -96,7 +105,7 @@ def unharmed(most: int) -> Floats:
 
 
 @lru_cache(maxsize=1024)
-def _losses(most: int, dice: int, needs: int, save: int, can_be_critical: bool, bleeds: bool) -> Floats:
+def _losses(most: int, dice: int, needs: int, spared: float, can_be_critical: bool, bleeds: bool) -> Floats:
     wound, die = together(unharmed(most), np.array([0, 5 / 6, 1 / 6] if bleeds else [0, 1.0])), unharmed(most)
     chance, six = chance_of(needs), can_be_critical / 6
     for _ in range(most + 1):
@@ -104,4 +113,4 @@ def _losses(most: int, dice: int, needs: int, save: int, can_be_critical: bool, 
     total = unharmed(most)
     for _ in range(dice):
         total = together(total, die)
-    return np.asarray(chance_of(save) * unharmed(most) + (1 - chance_of(save)) * total)
+    return np.asarray(spared * unharmed(most) + (1 - spared) * total)

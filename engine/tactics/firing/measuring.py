@@ -32,9 +32,9 @@ def nearest_pair(field: Battlefield, firers: Sequence[Trooper], targets: Sequenc
 
 def shot_at(field: Battlefield, firer: Trooper, target: Trooper, weapon: str | None) -> Shot:
     """With any weapon of the game, or else its first. A cannon's shell suits the target."""
-    unit, carried = field.unit_of(firer), list(arms_of(firer.profile.weapons))
+    unit, carried = field.unit_of(firer), firer.profile.carried
     if weapon is None:
-        arms = [arm for arm in carried if arm.slot == 0] or [Arm(BARE_HANDS)]
+        arms = [arm for arm in carried if arm.slot == 0 and not arm.weapon.has("tank killer")] or [Arm(BARE_HANDS)]
     elif not (arms := [arm for arm in carried if spelling(weapon) in (spelling(arm.name), spelling(arm.weapon.name))]):
         slots = [slot for slot, entry in enumerate(firer.profile.weapons) if mounted(entry)[0] == mounted(weapon)[0]]
         arms = [arm for arm in carried if arm.slot in slots[:1]] or [replace(arm, slot=-1) for arm in arms_of([weapon])]

@@ -30,6 +30,7 @@ class Wishes:
     wants_the_tracks: bool = False
     firers: Collection[str] | None = None
     is_on_overwatch: bool = False
+    is_dashing: bool = False
     spent: Arm | None = None
     """What the unit has fired already in this action."""
 
@@ -43,6 +44,11 @@ class Firing:
     worth: float
     point: Position | None = None
     is_indirect: bool = False
+
+    @property
+    def ration(self) -> str | None:
+        """The kind of shot that it is, if a unit has only one or two of those in an action."""
+        return "grenade" if self.shot.arm.is_thrown else "tank killer" if self.shot.weapon.has("tank killer") else None
 
     @property
     def turn(self) -> int:
@@ -96,24 +102,26 @@ class FirePlan:
 
     def _of_infantry(self) -> list[Firing]:
         has_moved, spent = any(each.profile.moved for each in self.unit.troopers), self.wishes.spent
+        throwers = 1 + self.unit.has("bombers") - bool(spent and spent.is_thrown)
 
         def usable(arm: Arm) -> bool:
-            return not ((has_moved and arm.weapon.has("crewed")) or (spent and spent.is_thrown and arm.is_thrown))
+            if self.wishes.is_dashing:
+                return arm.weapon.is_a_rifle or arm.weapon.has("pistol")
+            return not ((has_moved and arm.weapon.has("crewed")) or (arm.is_thrown and not throwers))
 
-        choices = {each: self._choices(each, [*filter(usable, each.profile.guns)]) for each in self._firers}
+        firers = [each for each in self._firers if each.has("guerillas") or not self.wishes.is_dashing]
+        choices = {each: self._choices(each, [*filter(usable, each.profile.guns)]) for each in firers}
         if guns := [each for firings in choices.values() for each in firings if each.shot.weapon.has("crewed")]:
             return guns[:1]
-        aimed = {each: [one for one in firings if not one.shot.arm.is_thrown] for each, firings in choices.items()}
-        fired = {each: next(iter(firings), None) for each, firings in aimed.items()}
-        grenades = [firings[0] for firings in choices.values() if firings and firings[0].shot.arm.is_thrown]
+        fired = {each: next((one for one in firings if not one.ration), None) for each, firings in choices.items()}
 
-        def gain(grenade: Firing) -> tuple[bool, float]:
-            instead = fired[grenade.shot.firer]
-            return grenade.shot.firer.id in self.wishes.weapons, grenade.worth - (instead.worth if instead else 0)
+        def gain(special: Firing) -> tuple[bool, float]:
+            instead = fired[special.shot.firer]
+            return special.shot.firer.id in self.wishes.weapons, special.worth - (instead.worth if instead else 0)
 
-        if grenades:
-            thrown = max(grenades, key=gain)
-            fired[thrown.shot.firer] = thrown
+        for ration, most in (("grenade", throwers), ("tank killer", 1)):
+            wanted = [firings[0] for firings in choices.values() if firings and firings[0].ration == ration]
+            fired |= {each.shot.firer: each for each in sorted(wanted, key=gain, reverse=True)[:most]}
         return list(self._with_room_to_fire([firing for firing in fired.values() if firing]))
 
     def _of_a_vehicle(self) -> list[Firing]:
@@ -188,6 +196,7 @@ class FirePlan:
         pool = (each for each in self._firers if each.can_be_suppressed)
         ranked = sorted(pool, key=lambda each: (not each.profile.suppressed, worth.get(each, -1)))
         pinned = {*ranked[: self.unit.suppression], *(each for each in ranked if each.profile.suppressed)}
+        pinned |= {*self._firers} if self.wishes.is_dashing else set()
         for firing in firings:
             shot = replace(firing.shot, is_suppressed=firing.shot.firer in pinned)
             yield replace(firing, shot=shot, worth=firing.worth * shot.chance / (firing.shot.chance or 1))

@@ -66,9 +66,12 @@ class Shot:
             and not self.arm.bears_on(sighting.bearing),
             "The firer is facing away.": is_facing and abs(sighting.bearing) > FIELD_OF_VIEW / 2,
             "Lock On finds only vehicles.": weapon.has("lock on") and not self.target.is_a_vehicle,
+            "That shot is only for vehicles.": weapon.has("tank killer") and not self.target.is_a_vehicle,
+            "The firer has its hands full.": not firer.is_a_vehicle and "human-sized" in self.field.burdens(firer),
+            "The weapon is defective.": self.arm.slot in firer.profile.defective,
             "A Weak weapon cannot affect a vehicle.": weapon.has("weak") and self.target.is_a_vehicle,
             "The firer is Stunned.": firer.profile.stun,
-            "The firer's move took its whole activation.": firer.profile.is_spent,
+            "The firer has used its whole activation.": firer.profile.is_spent,
             "A gun that has moved cannot fire.": self._is_manhandled and firer.profile.moved,
             "The vehicle has no crew.": self.field.unit_of(firer).markers.crewless,
             "It has no ammunition left.": self.arm.is_limited
@@ -100,14 +103,18 @@ class Shot:
             "Pin-point": weapon.has("pin-point") * (1 if target.is_a_vehicle else -1),
             "Lock On": weapon.has("lock on"),
             "Sharpshooter": firer.has("sharpshooter"),
+            "Experienced eye": firer.has("experienced eye"),
+            "Tank Killer": weapon.has("tank killer"),
+            "Targeting Guidance": weapon.has("lock on", "pin-point") and self.field.unit_of(target).markers.is_marked,
             "Rivalry": rivalry(firer, target),
         }
         return {name: int(bonus) for name, bonus in bonuses.items() if bonus}
 
     @property
     def why_no_skill(self) -> str | None:
+        is_drilled = self.firer.has("fire drill") and self.field.unit_of(self.firer).markers.is_braced
         causes = {
-            "it fires on Overwatch": self.is_on_overwatch,
+            "it fires on Overwatch": self.is_on_overwatch and not is_drilled,
             "it is the last of the gun's crew": self._is_manhandled and len(self.field.unit_of(self.firer)) == 1,
             "the target is moving fast": self.target.is_light and self.target.profile.evading,
         }

@@ -56,7 +56,7 @@ def prospects(field: Battlefield, firers: Sequence[Trooper]) -> list[Prospect]:
 def legal_targets(field: Battlefield, firers: Sequence[Trooper]) -> list[Unit]:
     """Of infantry and of vehicles: the closest, past it if it is in cover, and the second closest from high ground."""
     seen, legal = prospects(field, firers), []
-    if field.options.free_targeting and seen and firers[0].side == "player":
+    if seen and (firers[0].has("target selection") or (field.options.free_targeting and firers[0].side == "player")):
         return [each.unit for each in seen]
     for is_a_vehicle in (False, True):
         kind = [each for each in seen if each.unit.is_a_vehicle == is_a_vehicle]
@@ -72,10 +72,14 @@ def huddled_with(field: Battlefield, unit: Unit) -> list[Unit]:
     return [unit, *(each for each in field.friends(unit, COHERENCY) if not (each.is_a_vehicle or unit.is_a_vehicle))]
 
 
+def is_in_the_dark(field: Battlefield, target: Unit) -> bool:
+    return field.is_dim and not target.markers.is_marked
+
+
 def is_spotted(field: Battlefield, unit: Unit, target: Unit, sighting: Sighting, arm: Arm) -> bool:
     clarity = unit.markers.spotted.get(target.id)
-    if not target.markers.skulking:
-        return not target.markers.uncertain
+    if not target.is_hidden:
+        return not target.markers.uncertain and (bool(clarity) or not is_in_the_dark(field, target))
     if arm.weapon.has("area"):
         return bool(clarity) or any(
             each.markers.spotted.get(target.id) == "seen" for each in in_touch_with(field, unit)
@@ -84,7 +88,7 @@ def is_spotted(field: Battlefield, unit: Unit, target: Unit, sighting: Sighting,
 
 
 def in_touch_with(field: Battlefield, unit: Unit) -> list[Unit]:
-    return [] if unit.markers.jammed else [each for each in field.friends(unit) if not each.markers.jammed]
+    return [] if unit.is_cut_off else [each for each in field.friends(unit) if not each.is_cut_off]
 
 
 def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:

@@ -1,12 +1,13 @@
 """A unit's fire, weapon by weapon (page 34)."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from engine.play.asks import Attempt, Dice, Option, Procedure
 from engine.play.dice import are_entered
-from engine.play.facts import Fact, Note, Set, Strike
+from engine.play.facts import Note, Set, Strike
 from engine.play.game import Now
 from engine.play.wording import counted, faces, listed
 from engine.table.grouping import grouped
@@ -14,11 +15,13 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.blasts import blast, ranging, spray
 from engine.tactics.firing.damage import Aftermath, roll_for_wounds
 from engine.tactics.firing.hits import Hit
+from engine.tactics.firing.knacks import Knacks, needs_the_dice
+from engine.tactics.firing.luck import lucky_one, with_luck
 from engine.tactics.firing.plans import FirePlan, Firing, shots_at
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import huddled_with
 from engine.tactics.marks import fire_marks
-from engine.tactics.rolling import roll, second_thoughts
+from engine.tactics.rolling import d6, roll, second_thoughts
 from engine.tactics.troops.units import Unit
 
 
@@ -30,10 +33,17 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     attacked = list({each.id: each for unit in targets for each in huddled_with(field, unit)}.values())
     yield Note(text=f"{plan.unit.label} fires at {plan.target.label}.")
     yield from (unit.attacked(plan.unit) for unit in attacked)
-    for batch in grouped(plan.firings, _kind):
-        hits = yield from _fire(now, plan, batch)
+    harmful = [each for each in plan.firings if not each.shot.weapon.is_harmless]
+    number = yield from lucky_one(now, [f"{each.shot.firer.label}: {each.shot.arm.name}" for each in harmful])
+    lucky, knacks = None if number is None else harmful[number], Knacks()
+    for batch in grouped(plan.firings, lambda firing: firing is lucky or _kind(firing)):
+        attack, firer = partial(_fire, plan=plan, batch=batch, knacks=knacks), batch[0].shot.firer
+        hits = yield from with_luck(now, firer, attack) if batch[0] is lucky else attack(now)
+        if knacks.fires_again(firer):
+            yield Note(text="The 6 gives one more shot.")
+            hits += yield from _fire(now, plan, [_once(batch[0])], knacks)
         yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
-    yield from _use_up(now, plan)
+    yield from use_up(now, [firing.shot for firing in plan.firings])
     for unit_id in flanked:
         if (left := Battlefield.of(now).get(unit_id)) and any(each.can_be_suppressed for each in left.troopers):
             aftermath.markers[unit_id] += 1
@@ -48,11 +58,16 @@ def _kind(firing: Firing) -> object:
     return id(firing) if shot.weapon.has("area", "stream") else (shot.weapon.name, firing.unit)
 
 
-def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing]) -> Procedure[list[Hit]]:
+def _once(firing: Firing) -> Firing:
+    arm = replace(firing.shot.arm, weapon=firing.shot.weapon.model_copy(update={"shots": 1}))
+    return replace(firing, shot=replace(firing.shot, arm=arm))
+
+
+def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], knacks: Knacks) -> Procedure[list[Hit]]:
     field, first = Battlefield.of(now), batch[0]
     if first.point:
         is_ready = not first.is_indirect or (yield from ranging(now, first.shot, first.point))
-        return (yield from blast(now, first.shot, first.point)) if is_ready else []
+        return (yield from blast(now, first.shot, first.point, knacks)) if is_ready else []
     target, firings = field.get(first.unit), [each for each in batch if field.has(each.shot.firer.id)]
     if not (target and firings):
         return []
@@ -67,12 +82,12 @@ def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing]) -> Procedure[list[H
         return (yield from spray(now, aimed))
     hits: list[Hit] = []
     for alike in grouped(aims, lambda shots: shots[0].to_hit):
-        hits += yield from _aimed(now, plan, target, alike, Counter(hit.victim.id for hit in hits))
+        hits += yield from _aimed(now, plan, target, alike, Counter(hit.victim.id for hit in hits), knacks)
     return hits
 
 
 def _aimed(
-    now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]], taken: Counter[str]
+    now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]], taken: Counter[str], knacks: Knacks
 ) -> Procedure[list[Hit]]:
     """Each die is rolled against the figure that would take the hit: the nearest with fewest so far."""
     first, count = aims[0][0], sum(shots[0].shots for shots in aims)
@@ -85,7 +100,10 @@ def _aimed(
         if not (repeat and first.weapon.has("focused")):
             shot = min(shots, key=lambda each: taken[each.target.id])
         if dice:
-            scored = shot.hits_from(die := next(dice))
+            scored = shot.hits_from(die := (yield from knacks.improve(now, shot, next(dice))))
+            if knacks.turns_a_miss(shot, die):
+                scored = 1
+                yield Note(text=f"Keen shots turn a {die} into a hit.")
             broken |= {shot.deflector} if die == 6 and shot.deflector else set()
         else:
             scored = -(-to_give // (count - number))
@@ -108,7 +126,7 @@ def _dice_or_hits(
     now: Now, prompt: str, aims: Sequence[Sequence[Shot]], count: int, plan: FirePlan
 ) -> Procedure[Dice | int]:
     first = aims[0][0]
-    if not are_entered(now().table, first.firer.side):
+    if needs_the_dice(first.firer) or not are_entered(now().table, first.firer.side):
         return (yield from roll(now, "hit", prompt, first.firer, count, first.to_hit))
     most = count * max(1, *map(first.hits_from, range(1, 7)))
     later = [f"{shot.to_hit}+" for shot in aims[0][1:count]]
@@ -135,13 +153,19 @@ def _dice_or_hits(
     )
 
 
-def _use_up(now: Now, plan: FirePlan) -> Iterator[Fact]:
-    for shot in (firing.shot for firing in plan.firings if Battlefield.of(now).has(firing.shot.firer.id)):
-        firer, slot = Battlefield.of(now).trooper(shot.firer.id), shot.arm.slot
+def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
+    """What firing does to the firers."""
+    for shot in (each for each in shots if Battlefield.of(now).has(each.firer.id)):
+        field, slot = Battlefield.of(now), shot.arm.slot
+        firer, unit = field.trooper(shot.firer.id), field.unit_of(shot.firer)
+        yield from [unit.set(hidden=False)] * unit.markers.hidden
         if shot.weapon.has("overheat"):
             yield firer.set(overheated=sorted({*firer.profile.overheated} ^ {slot}))
         if shot.arm.is_limited:
             yield firer.set(fired=[*firer.profile.fired, slot])
+        is_at_risk = firer.has("unreliable weapon") and slot == 0
+        if is_at_risk and (yield from d6(now, "malfunction", "The weapon breaks on a 1.", firer, 2)) == 1:
+            yield firer.set(f"{firer.label}'s {shot.weapon.name.lower()} is defective.", defective=[slot])
 
 
 def _is_flanked(plan: FirePlan, target: Unit) -> bool:

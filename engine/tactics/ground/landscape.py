@@ -15,7 +15,7 @@ ON_FOOT_ONLY = "area", "interior"
 
 def is_rough(piece: Terrain) -> bool:
     """There is no Dash bonus in it."""
-    return not piece.marker and (piece.difficult or piece.kind in ("area", "field"))
+    return piece.difficult or (piece.kind in ("area", "field") and not piece.marker)
 
 
 class Landscape:
@@ -60,7 +60,7 @@ class Landscape:
                     }
                 )
                 for piece in self._terrain
-                if piece.impassable or not (piece.kind == "individual" or piece.marker)
+                if piece.impassable or not (piece.kind == "individual" or (piece.marker and not piece.difficult))
             )
             self._grounds[is_agile, is_mounted] = Scene(tuple(pieces))
         return self._grounds[is_agile, is_mounted]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.play.asks import Put
-from engine.play.wording import listed
+from engine.play.wording import counted, listed
 from engine.squads.hulls import SLACK, forwards, swept
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats, cross, dot
@@ -84,7 +84,7 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     heading = put.heading
     if heading is None:
         heading = heading_towards(vehicle.figure.at, put.at) if math.dist(start, end) > SLACK / 2 else old
-        heading = (heading + 180 * (abs(turn_between(old, heading)) > PIVOT * (1 + vehicle.is_light / 2))) % 360
+        heading = (heading + 180 * (abs(turn_between(old, heading)) > PIVOT * (1 + (vehicle.pivots > 1) / 2))) % 360
     ways = list(_ways(vehicle, end - start, heading))
     cost, corner, reverses = min(ways, key=lambda way: way[0], default=(math.dist(start, end), end - start, False))
     path = path_of(field, vehicle, start + corner, end)
@@ -94,7 +94,7 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     others = [each for each in field.troopers if each.is_a_vehicle and each is not vehicle]
     in_the_way = [f"the {each.piece.label}" for each in crossed if bars(each, vehicle)]
     in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(track)]
-    turns = "two turns" if vehicle.is_light else "one turn"
+    turns = counted(vehicle.pivots, "turn")
     warnings = (
         *[f"{vehicle.label} is immobilised."] * vehicle.profile.immobilised,
         *[f"{vehicle.label} cannot get there with {turns} of up to {PIVOT} degrees."] * (not ways),
@@ -112,9 +112,13 @@ def _ways(vehicle: Trooper, offset: Floats, heading: float) -> Iterator[tuple[fl
     runs += [Run(0, float(dot(offset, second)))] * (abs(float(cross(offset, second))) <= SLACK)
     if abs(spread := float(cross(first, second))) > 0.05:
         runs.append(Run(float(cross(offset, second)) / spread, float(cross(first, offset)) / spread))
-    if abs(turn_between(old, heading)) <= PIVOT * (1 + vehicle.is_light) + 5:
+    if abs(turn_between(old, heading)) <= PIVOT * vehicle.pivots + 5:
         direct = (run for run in runs if abs(run.before) + abs(run.after) <= 2 * distance + 2)
         yield from ((run.cost, run.before * first if run.after else offset, min(run) < -SLACK) for run in direct)
     travel = heading_towards((0, 0), offset.tolist())
-    if vehicle.is_light and max(abs(turn_between(old, travel)), abs(turn_between(travel, heading))) <= PIVOT + 5:
+    if (
+        sum(math.ceil((abs(turn_between(*ends)) - 5) / PIVOT) for ends in ((old, travel), (travel, heading)))
+        <= vehicle.pivots
+        > 1
+    ):
         yield distance, offset, False

@@ -12,7 +12,8 @@ from engine.table.steps import Tariff, Walker
 from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.troops.trooper import Trooper
 
-DASH = 2
+DASH, QUICK = 2, 4
+REDEPLOYED = 6
 MOUNTED_SPEED = 8
 SHORT_CLIMB = 2
 FREE_DROP = 1
@@ -45,16 +46,21 @@ class Pace(NamedTuple):
 def pace(field: Battlefield, trooper: Trooper, *, hauls_a_gun: bool = False) -> Pace:
     profile = trooper.profile
     speed = field.far(MOUNTED_SPEED if trooper.has("cavalry") else profile.speed) / (2 if profile.stun else 1)
-    if profile.immobilised:
+    if profile.immobilised or (trooper.is_a_vehicle and profile.is_spent):
         return Pace(0, 0)
     if hauls_a_gun or trooper.crewed_gun:
-        return Pace(*[field.far(len(field.unit_of(trooper)))] * 2)
+        crew = len(field.unit_of(trooper))
+        return Pace(*[field.far(min(2 * crew, REDEPLOYED) if trooper.has("redeployment") else crew)] * 2)
     if profile.dismounted:
         return Pace(0, speed)
-    if trooper.is_a_vehicle or trooper.has("leap"):
+    if trooper.is_a_vehicle:
         return Pace(speed, 2 * speed)
-    bonus = 0 if trooper.has("mindless assault") or not speed else DASH + trooper.has("loping run")
-    return Pace(speed, speed + field.far(bonus))
+    if burdens := field.burdens(trooper) & {"cumbersome", "human-sized"}:
+        return Pace(*[speed / (1 + ("human-sized" in burdens and len(field.unit_of(trooper)) == 1))] * 2)
+    if trooper.has("leap", "quick feet"):
+        return Pace(speed, 2 * speed)
+    bonus = QUICK if trooper.has("quick") else DASH + trooper.has("loping run")
+    return Pace(speed, speed + field.far(bonus) * bool(speed and not trooper.has("mindless assault")))
 
 
 def tariff(field: Battlefield, trooper: Trooper) -> Tariff:

@@ -14,34 +14,38 @@ from engine.table.features import Feature
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
 from engine.tactics.ai.ground import exposure
+from engine.tactics.armies.designs import Design
+from engine.tactics.armies.kinds import unit_count
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import INSIDE, is_in
+from engine.tactics.ground.spots import distance_to
 from engine.tactics.muster.enemy_table import Strengths
-from engine.tactics.muster.recruiting import recruit, unit_count
+from engine.tactics.muster.recruiting import recruit
 from engine.tactics.muster.tally import count_of, kinds_of
 from engine.tactics.progress import Progress
+from engine.tactics.scenarios.skirmish import broken_up
 from engine.tactics.troops.units import Unit
 
 OVERKILL = 1.5
 
 
-def distance_to(feature: Feature, point: Point | Floats) -> float:
-    return float(feature.footprint.shape.distance(shapely.Point(point)))
-
-
 def has_room_for(state: State, units: Sequence[str]) -> bool:
-    """Under the Overkill cap."""
-    return count_of(state, "enemy") + sum(map(unit_count, units)) <= OVERKILL * count_of(state, "player")
+    """Under the Overkill cap, and in this scenario."""
+    return strengths(state, has_objectives=True).allows(units) and count_of(state, "enemy") + sum(
+        map(unit_count, units)
+    ) <= OVERKILL * count_of(state, "player")
 
 
 def arrive(
     now: Now, name: str, at: Point | Floats, worth: Worth | None = None, *, has_acted: bool = False
 ) -> Procedure[Unit]:
-    recruits = recruit(now(), name, Progress.of(now()).species, "enemy")
+    recruits = recruit(now(), Design(kind=name, species=Progress.of(now()).species), "enemy")
     yield from enter(Battlefield.of(now), recruits, at, worth)
     field = Battlefield.of(now)
     unit = field.unit_of(field.trooper(recruits.figures[0].id))
     yield unit.set(f"{unit.label} arrives.", acted=has_acted)
+    if Progress.of(now()).scenario.kind == "Skirmish":
+        yield from broken_up(Battlefield.of(now).unit_of(unit.lead))
     return unit
 
 
@@ -65,4 +69,5 @@ def vantage_points(field: Battlefield, target: Unit) -> list[tuple[Feature, Wort
 
 def strengths(state: State, has_objectives: bool) -> Strengths:
     count = count_of(state, "player") + Battlefield.on(state.table).options.extra_units
-    return Strengths(kinds_of(state, "player"), kinds_of(state, "enemy"), count, has_objectives)
+    is_a_skirmish = Progress.of(state).scenario.kind == "Skirmish"
+    return Strengths(kinds_of(state, "player"), kinds_of(state, "enemy"), count, has_objectives, is_a_skirmish)

@@ -1,47 +1,58 @@
-"""Deployment: each side in two groups, by turns (page 76)."""
+"""Deployment: the sides put their groups on the table by turns (pages 74 to 80)."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 
 import numpy as np
 
-from engine.play.asks import Procedure
-from engine.play.facts import Fact, advance
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Fact, Move, advance
 from engine.play.game import Now
+from engine.play.sides import SIDES, whose
+from engine.play.state import State
+from engine.play.wording import counted
 from engine.squads.arrivals import come_on, leave_the_table
-from engine.squads.deploying import arrange, arrangements
-from engine.squads.setting_down import Worth
-from engine.table.arrays import Floats
+from engine.squads.deploying import DONE, arrange, arrangements
+from engine.squads.drafts import shuffle
+from engine.squads.setting_down import Worth, sent
+from engine.table.arrays import HAIR, Floats
+from engine.table.pieces import Side
 from engine.table.stances import Stances, spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.view import View
-from engine.tactics.muster.missions import zone, zone_depth
+from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.muster.setting_up import begin_the_battle
 from engine.tactics.muster.tally import roll_call
 from engine.tactics.progress import Progress
+from engine.tactics.scenarios.areas import deployment_area, zone_depth
 from engine.tactics.troops.units import Unit
+from engine.tactics.turns.deeds import join
 from engine.tactics.turns.transports import board, has_room
 
 OUT_OF_THE_ZONE = 20
 IN_COVER = 3
 ABREAST = 0.6
+PLATOON_GAP = 6
+SPARE_MOVE = 3
 
 
 def deploy(now: Now) -> Procedure[None]:
     groups = Progress.of(now()).groups
     if not groups:
+        yield from _spare_moves(now)
         yield from begin_the_battle(now)
         return
     units = Battlefield.of(now).still_in_play(groups[0])
     if units and all(each.markers.away for each in units):
         for unit in units:
-            yield from _propose(now, unit.id)
+            yield from _propose(now, unit.id, units)
     while (units := Battlefield.of(now).still_in_play(groups[0])) and not (yield from _arrange(now, units)):
         pass
     yield advance(groups=[list(each) for each in groups[1:]])
 
 
-def _propose(now: Now, unit_id: str) -> Iterator[Fact]:
+def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
     """Units are spread along the front of the zone, in cover where there is some. The AI's squads ride if they can."""
     field = Battlefield.of(now)
     (unit,) = field.still_in_play([unit_id])
@@ -53,18 +64,22 @@ def _propose(now: Now, unit_id: str) -> Iterator[Fact]:
     apart = [each for each, markers in roll_call(now(), unit.side).items() if not markers.transport]
     files = sorted(np.linspace(0, width, len(apart) + 2)[1:-1], key=lambda x: abs(x - width / 2))
     x = carrier.centre[0] if carrier else dict(zip(apart, files, strict=True)).get(unit.id, width / 2)
-    y = zone_depth(field) - 1 if unit.side == "player" else depth - zone_depth(field) + 1
-    yield from come_on(field, unit, (x, y), "", _worth(field, unit_id))
+    y = zone_depth(now()) - 1 if unit.side == "player" else depth - zone_depth(now()) + 1
+    placed = field.still_in_play(each.id for each in group if not field.markers[each.id].away)
+    if placed and Progress.of(now()).scenario.kind == "Grand Battle":
+        x = float(np.mean([each.centre[0] for each in placed]))
+    yield from come_on(field, unit, (x, y), "", _worth(now(), unit_id))
 
 
-def _worth(field: Battlefield, unit_id: str) -> Worth:
+def _worth(state: State, unit_id: str) -> Worth:
+    field, deep = Battlefield.on(state.table), zone_depth(state)
     (unit,) = field.still_in_play([unit_id])
     (width, depth), is_ours = field.table.size, unit.side == "player"
     watcher = spot_at((width / 2, depth * (0.6 if is_ours else 0.4)))
 
     def worth(places: Stances) -> Floats:
         front = (places.at[:, 1] if is_ours else depth - places.at[:, 1]) + places.base.extent(np.array([0, 1.0]))
-        outside = np.maximum(front - zone_depth(field), 0)
+        outside = np.maximum(front - deep, 0)
         if unit.is_a_vehicle:
             return -OUT_OF_THE_ZONE * np.ceil(outside)
         view = View(field.land, watcher, places, field.options)
@@ -77,11 +92,16 @@ def _worth(field: Battlefield, unit_id: str) -> Worth:
 def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
     """Whether the group is done."""
     field, side = Battlefield.of(now), units[0].side
-    here, area = [each for each in units if not each.markers.away], zone(field, side)
+    here, area = [each for each in units if not each.markers.away], deployment_area(now(), side)
     if not here:
         return True
     menu = arrangements()
-    may_wait = 2 * (sum(each.markers.away == "in reserve" for each in units) + 1) <= len(units)
+    scenario = Progress.of(now()).scenario
+    may_wait = (
+        scenario.kind == "Battle"
+        and scenario.reserves == "allowed"
+        and 2 * (sum(each.markers.away == "in reserve" for each in units) + 1) <= len(units)
+    )
     for unit in here if field.is_commanded(side) else ():
         if may_wait and not field.passengers(unit):
             reserve = partial(leave_the_table, unit, "in reserve", f"{unit.label} is in reserve.")
@@ -99,4 +119,59 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
                 f"{unit.label} rides in {vehicle.label}",
                 rank="more",
             )
-    return (yield from arrange(field, here, area, menu, partial(_worth, field)))
+    for team, squad in _attachments(field, side) if field.is_commanded(side) and scenario.kind != "Skirmish" else ():
+        menu.add(
+            partial(_attach, now, team, squad),
+            f"attach:{team.id}:{squad.id}",
+            f"Attach {team.label} to {squad.label}",
+            rank="more",
+        )
+    is_strung_out = scenario.kind == "Grand Battle" and len(here) > 1 and not _holds_together(field, here)
+    warnings = (f'A platoon sets up with no more than {PLATOON_GAP}" between its units.',) * is_strung_out
+    return (yield from arrange(field, here, area, menu, partial(_worth, now()), warnings))
+
+
+def _holds_together(field: Battlefield, units: Sequence[Unit]) -> bool:
+    links = [[field.apart(one, two) <= field.far(PLATOON_GAP) + HAIR for two in units] for one in units]
+    return bool(np.linalg.matrix_power(np.array(links, dtype=float), len(units)).all())
+
+
+def _attachments(field: Battlefield, side: Side) -> Iterator[tuple[Unit, Unit]]:
+    """A squad takes one team of specialists (page 138)."""
+    units = field.units(side)
+    squads = [
+        each
+        for each in units
+        if each.markers.type == "squad"
+        and not (each.markers.is_a_specialist or any(one.profile.is_attached for one in each.troopers))
+    ]
+    return product((each for each in units if each.markers.is_a_specialist), squads)
+
+
+def _attach(now: Now, team: Unit, squad: Unit) -> Iterator[Fact]:
+    yield from join(team, squad, f"{team.label} is attached to {squad.label}.")
+    yield from (each.set(is_attached=True) for each in team.troopers)
+    field = Battlefield.of(now)
+    yield from sent(field, [field.trooper(each.id) for each in team.troopers], squad.centre)
+
+
+def _spare_moves(now: Now) -> Procedure[None]:
+    """The AI does without its own."""
+    for side in filter(Battlefield.of(now).is_commanded, SIDES):
+        while left := Progress.of(now()).spare_moves.get(side):
+            figures = (
+                Option(key=f"unit:{each.id}", label=each.label, figure=each.lead.id, rank="tap")
+                for each in Battlefield.of(now).units(side)
+            )
+            reply = yield from Choose(
+                key="spare move",
+                prompt=f"For deploying first, {whose(side)} side has {counted(left, 'short move')}.",
+                hint=f'Tap a figure to move it {SPARE_MOVE}".',
+                options=(Option(key=DONE, label="Done", rank="main"), *figures),
+            )
+            if reply != DONE:
+                trips = yield from shuffle(
+                    MOVEMENT, now, reply.removeprefix("unit:"), Battlefield.of(now).far(SPARE_MOVE)
+                )
+                yield from (Move(figure=each.figure, path=each.path, kind="adjustment") for each in trips)
+            yield advance(spare_moves={side: (left - 1) * (reply != DONE)})

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
 from engine.play.game import Now
-from engine.tactics.muster.recruiting import TEMPLATES, points_of, unit_count
+from engine.tactics.armies.designs import Enlisted, points_of
+from engine.tactics.armies.kinds import TEMPLATES, unit_count
 from engine.tactics.rolling import on_a_table
+from engine.tactics.scenarios.skirmish import unfit_for_a_skirmish
 
 INFANTRY = "Infantry squad"
 TEAMS = "Laser cannon team", "Auto-cannon team", "Mortar team"
@@ -24,10 +26,18 @@ class Strengths:
     theirs: Sequence[str]
     your_count: float
     has_objectives: bool
+    is_a_skirmish: bool = False
 
     @property
     def their_count(self) -> float:
         return sum(map(unit_count, self.theirs))
+
+    def allows(self, units: Sequence[str]) -> bool:
+        """Whether the scenario has room for those as well."""
+        return not (
+            self.is_a_skirmish
+            and unfit_for_a_skirmish([Enlisted.named(each, "Human") for each in (*self.theirs, *units)])
+        )
 
     def joined_by(self, units: Sequence[str]) -> "Strengths":
         return replace(self, theirs=[*self.theirs, *units])
@@ -65,7 +75,7 @@ def roll_an_encounter(now: Now, sides: Strengths) -> Procedure[list[str]]:
     units = []
     for kinds in encounter(die, sides):
         units.append((yield from break_tie(kinds, "enemy", "Which kind")))
-    return units
+    return units if sides.allows(units) else []
 
 
 def force_by_count(now: Now, sides: Strengths) -> Procedure[list[str]]:

@@ -1,92 +1,48 @@
 """Making the figures of a new unit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.play.facts import Set
 from engine.play.state import State
 from engine.squads.arrivals import Recruits, unused_id
-from engine.squads.troops import UnitType
-from engine.table.pieces import Figure, Side
+from engine.squads.troops import Away
+from engine.table.pieces import Figure, Miniature, Side
+from engine.tactics.armies.designs import Design, Fields
 from engine.tactics.options import Options
-from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Lifeform, Rank, of_rank
+from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, of_rank
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Deployment, Unit
 
 COLOURS: dict[Side, str] = {"player": "Blue", "enemy": "Red"}
-PACK = 5
+WAITING: dict[Deployment, Away] = {
+    "conventional": "in reserve",
+    "active reserve": "in reserve",
+    "concealed": "concealed",
+}
 
 
-class Template(Listed):
-    called: str = ""
-    type: UnitType = "squad"
-    points: int = 0
-    is_a_specialist: bool = False
-    extra_speed: int = 0
-    all: dict[str, Any] = {}
-    figures: tuple[dict[str, Any], ...]
-
-
-class Force(Listed):
-    units: tuple[str, ...]
-
-
-def _of_vehicles_and_creatures() -> Iterator[Template]:
-    for each in VEHICLES:
-        called = each.name if each.name[1].isupper() else each.name[0].lower() + each.name[1:]
-        figure = {"vehicle": each.name, "base_mm": each.base_mm, "height": each.height}
-        yield Template(name=each.name, called=called, type="vehicle", points=each.points, figures=(figure,))
-    for beast in (each for each in LIFEFORMS if each.is_a_creature):
-        is_solitary = beast.kill_points != 1
-        figure = {
-            "species": beast.name,
-            "base_mm": beast.base_mm,
-            "height": beast.height,
-            "count": 1 if is_solitary else PACK,
-        }
-        yield Template(
-            name=beast.name, called=beast.name, type="individual" if is_solitary else "squad", figures=(figure,)
-        )
-
-
-TEMPLATES = Catalogue(
-    "unit", [*entries_of(Template, read_data(__package__, "units.toml")), *_of_vehicles_and_creatures()]
-)
-FORCES = Catalogue("force", entries_of(Force, read_data(__package__, "forces.toml")))
-SPECIES = Catalogue("species", (each for each in LIFEFORMS if not each.is_a_creature))
-
-
-def unit_count(name: str) -> float:
-    """Page 62."""
-    return sum(0.5 if TEMPLATES[part].type == "individual" else 1 for part in name.split("+"))
-
-
-def points_of(name: str, species: str) -> int:
-    parts = [TEMPLATES[part] for part in name.split("+")]
-    fields = [
-        figure for part in parts if part.type != "vehicle" for figure in _figures(part, LIFEFORMS[species], False)
-    ]
-    return sum(part.points for part in parts) + sum(
-        of_rank(LIFEFORMS[each["species"]].points, each["rank"]) for each in fields
-    )
-
-
-def recruit(state: State, name: str, species: str, side: Side, **extras: Any) -> Recruits:
-    template, options = TEMPLATES[name], Options.of(state.table)
-    label = unused_id(state, f"{COLOURS[side]} {template.called or template.name.lower()}")
+def recruit(
+    state: State, design: Design, side: Side, miniatures: Sequence[Miniature] = (), *, is_weakened: bool = False
+) -> Recruits:
+    """A miniature that its design names is taken from among those, unless another figure has it."""
+    template, options = design.template, Options.of(state.table)
+    label = unused_id(state, design.name or f"{COLOURS[side]} {template.called or template.name.lower()}")
+    is_alone = template.type in ("individual", "vehicle")
     is_larger = (
-        options.six_figure_squads and side == "enemy" and template.type == "squad" and not template.is_a_specialist
+        options.six_figure_squads and side == "enemy" and template.type == "squad" and template.element != "specialist"
     )
+    off_the_table = (each.get("miniature") for unit in state.table.units for each in unit.extras.get("waiting") or ())
+    taken = {*off_the_table, *(each.miniature for each in state.table.figures)}
+    free = {each.id: each for each in miniatures if each.id not in taken}
     figures = []
-    for number, fields in enumerate(_figures(template, LIFEFORMS[species], is_larger), 1):
-        listed = VEHICLES[fields["vehicle"]] if "vehicle" in fields else LIFEFORMS[fields["species"]]
-        rank: Rank = fields["rank"]
-        fields |= {score: of_rank(value, rank) for score, value in listed.as_printed.items() if options.misprints}
-        if template.extra_speed:
-            fields["speed"] = of_rank(listed.speed, rank) + template.extra_speed
-        is_alone = template.type in ("individual", "vehicle")
-        own = label if is_alone else f"{label} {fields.pop('title', f'no. {number}')}"
+    for number, fields in enumerate(design.figures(is_larger - (is_weakened and not is_alone))):
+        if model := free.get(design.miniatures[number]) if number < len(design.miniatures) else None:
+            fields |= {"miniature": model.id, "base_mm": model.base_mm, "height": model.height}
+        fields |= _as_printed(fields) if options.misprints else {}
+        if is_weakened and template.type == "vehicle":
+            fields["kill_points"] = max(Profile.model_validate(fields).kill_points - 1, 1)
+        own = label if is_alone else f"{label} {fields.pop('title', f'no. {number + 1}')}"
         placed = {
             "id": own,
             "side": side,
@@ -95,24 +51,35 @@ def recruit(state: State, name: str, species: str, side: Side, **extras: Any) ->
             "elevation": 0,
             "heading": 180 * (side == "enemy"),
         }
-        figure = Figure.model_validate(fields | extras | placed)
+        figure = Figure.model_validate(fields | placed)
         figures.append(figure if is_alone else figure.model_copy(update={"sign": figure.sign or _sign(figure)}))
-    matters = template.type != "individual" or bool({"hero", "leader"} & {*Profile.of(figures[0]).abilities})
-    record = {
+    rules = Profile.of(figures[0]).abilities
+    record: dict[str, Any] = {
         "side": side,
         "type": template.type,
         "members": [each.id for each in figures],
-        "points": points_of(name, species),
-        "worth": int(matters),
+        "points": design.points,
+        "worth": int(template.type != "individual" or bool({"hero", "leader"} & {*rules})),
     }
-    return Recruits(label, Set(unit=label, values=record), figures)
+    traits = {"is_a_specialist": template.element == "specialist", "hidden": "deploy hidden" in rules}
+    return Recruits(
+        label, Set(unit=label, values=record | {name: True for name, is_so in traits.items() if is_so}), figures
+    )
 
 
-def _figures(template: Template, species: Lifeform, is_larger: bool) -> Iterator[dict[str, Any]]:
-    for number, entry in enumerate(template.figures, 1):
-        fields: dict[str, Any] = {"species": species.name, "rank": "military"} | template.all | entry
-        total = fields.pop("count", 1) + (is_larger and number == len(template.figures))
-        yield from (dict(fields) for _ in range(total))
+def waiting(recruits: Recruits, method: Deployment, **markers: Any) -> Iterator[Set]:
+    """Off the table, until its method brings it on."""
+    yield from recruits.in_reserve
+    markers |= {"deployment": method, "is_secret": method == "concealed" and recruits.figures[0].side == "enemy"}
+    yield Set(
+        unit=recruits.id,
+        values={"away": WAITING.get(method, "on its way")} | {key: each for key, each in markers.items() if each},
+    )
+
+
+def _as_printed(fields: Fields) -> Fields:
+    listed = VEHICLES[fields["vehicle"]] if "vehicle" in fields else LIFEFORMS[fields["species"]]
+    return {score: of_rank(value, fields["rank"]) for score, value in listed.as_printed.items()}
 
 
 def _sign(figure: Figure) -> str | None:

@@ -14,15 +14,16 @@ from engine.table.arrays import Floats
 from engine.table.features import Feature
 from engine.table.pieces import Side
 from engine.table.records import Point
+from engine.tactics.armies.kinds import TEMPLATES
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import occupies, within
-from engine.tactics.muster.arrivals import OVERKILL, arrive, distance_to, strengths, vantage_points
+from engine.tactics.ground.spots import distance_to
+from engine.tactics.muster.arrivals import OVERKILL, arrive, strengths, vantage_points
 from engine.tactics.muster.enemy_table import roll_an_encounter
-from engine.tactics.muster.missions import objectives_of
-from engine.tactics.muster.recruiting import TEMPLATES
 from engine.tactics.muster.tally import count_of
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6, roll
+from engine.tactics.scenarios.markers import objectives_of
 from engine.tactics.troops.units import Unit
 
 LARGE_FORCE = 7

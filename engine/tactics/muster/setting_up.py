@@ -1,42 +1,68 @@
 """Before deployment: the two forces."""
 
 from collections.abc import Iterator, Sequence
-from typing import get_args
+from typing import Any, get_args
 
-from engine.play.asks import Option, Procedure
+from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Fact, Set, advance
 from engine.play.game import Now
 from engine.play.marks import Frozen
-from engine.play.sides import SIDES, other, whose
+from engine.play.sides import SIDES, whose
 from engine.play.wording import listed
 from engine.squads.arrivals import keep_only
 from engine.squads.deploying import lay_out
-from engine.table.pieces import Side
+from engine.table.pieces import Miniature, Side
+from engine.table.records import InputError
+from engine.tactics.armies.designs import Enlisted
+from engine.tactics.armies.kinds import FORCES
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.dressing import dress_the_table
 from engine.tactics.muster.arrivals import strengths
 from engine.tactics.muster.enemy_table import force_by_count, force_by_points
-from engine.tactics.muster.missions import set_the_mission
-from engine.tactics.muster.recruiting import FORCES, recruit
+from engine.tactics.muster.groups import order_the_deployment
+from engine.tactics.muster.recruiting import recruit, waiting
 from engine.tactics.muster.tally import enrol, roll_call
-from engine.tactics.progress import Mission, Progress, Reinforcements
-from engine.tactics.rolling import on_a_table
+from engine.tactics.progress import Progress, Reinforcements
+from engine.tactics.scenarios.course import after_deployment, before_deployment
+from engine.tactics.scenarios.scenario import Scenario
+from engine.tactics.scenarios.skirmish import broken_up, unfit_for_a_skirmish
+from engine.tactics.support.calling import grant_the_scenarios
+from engine.tactics.troops.units import Deployment
 
-MISSIONS: tuple[Mission, ...] = get_args(Mission)
 ON_THE_TABLE, BY_COUNT, BY_POINTS, ANY = "those on the table", "rolled for", "rolled for, to match your points", "any"
 ARRIVING: dict[str, Reinforcements] = {f"arriving in play: {level}": level for level in get_args(Reinforcements)}
 GUESSED_POINTS = 80
 """Of a unit that was put on the table by hand."""
+LATE = 10
+MOST_MUSTERED = 300
+Force = str | tuple[Enlisted, ...]
 
 
 class Muster(Frozen):
-    """Each force is a ready-made one's name, or says how it is to be found."""
+    """Each force is its units, or says how it is to be found."""
 
-    yours: str
-    species: str = "Human"
-    theirs: str
+    yours: Force
+    theirs: Force
     enemy_species: str = "Human"
-    mission: Mission | None = None
+    scenario: Scenario = Scenario()
+    miniatures: tuple[Miniature, ...] = ()
+
+    @property
+    def begun(self) -> Set:
+        for force in (self.yours, self.theirs) if self.scenario.kind == "Skirmish" else ():
+            if not isinstance(force, str) and (reason := unfit_for_a_skirmish(force)):
+                raise InputError(reason)
+        figures = (
+            part.design.figures()
+            for force in (self.yours, self.theirs)
+            if not isinstance(force, str)
+            for unit in force
+            for part in unit.parts
+        )
+        if sum(map(len, figures)) > MOST_MUSTERED:
+            raise InputError(f"the two forces can have up to {MOST_MUSTERED} figures between them")
+        return advance(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
 
 
 def set_up(now: Now) -> Procedure[None]:
@@ -45,6 +71,7 @@ def set_up(now: Now) -> Procedure[None]:
     forms = (
         Option(key="forces", label="Pick the forces", form="forces"),
         Option(key="unit", label="Add a unit", form="add-unit"),
+        Option(key="army", label="Build an army", form="armies"),
     )
     if (yield from lay_out(field, "Set up the terrain, and pick the forces.", forms, can_start=can_start)):
         yield from begin_the_battle(now)
@@ -52,72 +79,93 @@ def set_up(now: Now) -> Procedure[None]:
 
 def begin_the_battle(now: Now) -> Procedure[None]:
     yield from enrol(Battlefield.of(now))
-    if Progress.of(now()).mission is None:
-        yield from set_the_mission(
-            now(), MISSIONS[(yield from on_a_table(now, "objective", 6, lambda die: MISSIONS[die - 1])) - 1]
-        )
-    first = yield from break_tie(SIDES, "first", "Who plays first")
+    first = yield from _who_goes_first(now)
+    yield from after_deployment(now)
+    yield from dress_the_table(now)
+    yield from grant_the_scenarios(now)
     yield advance(
         f"{'You go' if first == 'player' else 'The enemy goes'} first.", first=first, stage="opening", groups=[]
     )
 
 
+def _who_goes_first(now: Now) -> Procedure[Side]:
+    progress = Progress.of(now())
+    is_settled = progress.scenario.kind == "Evolving Objective"
+    if progress.advantages.get("Battle Initiative"):
+        ways = {"keep": "Keep it for another battle", "player": "Go first" * (not is_settled), "enemy": "Go second"}
+        options = tuple(
+            Option(key=key, label=label, rank="main" if key == "keep" else "plain")
+            for key, label in ways.items()
+            if label
+        )
+        if (
+            reply := (
+                yield from Choose(key="battle initiative", prompt="Do you use Battle Initiative?", options=options)
+            )
+        ) != "keep":
+            yield progress.spend("Battle Initiative")
+            return "player" if reply == "player" else "enemy"
+    return "player" if is_settled else (yield from break_tie(SIDES, "first", "Who plays first"))
+
+
 def muster(now: Now) -> Procedure[None]:
     """New units wait off the table to be deployed."""
     wanted = Muster.model_validate(Progress.of(now()).muster)
-    kept = [side for side, force in zip(SIDES, (wanted.yours, wanted.theirs), strict=True) if force == ON_THE_TABLE]
-    yield from keep_only(now().table, kept)
+    forces = dict(zip(SIDES, (wanted.yours, wanted.theirs), strict=True))
+    yield from keep_only(now().table, [side for side, force in forces.items() if force == ON_THE_TABLE])
     yield from enrol(Battlefield.of(now))
-    yield advance(
-        species=wanted.enemy_species,
-        reinforcements=ARRIVING.get(wanted.theirs),
-        mission=None,
-        muster=None,
-        stage="setup",
+    arriving = ARRIVING.get(wanted.theirs) if isinstance(wanted.theirs, str) else None
+    fresh: dict[str, Any] = {
+        "mission": None,
+        "goals": (),
+        "support": (),
+        "hideouts": {},
+        "muster": None,
+        "stage": "setup",
+    }
+    yield Progress.of(now()).changed(
+        scenario=wanted.scenario, species=wanted.enemy_species, reinforcements=arriving, **fresh
     )
-    for side, force, species in zip(
-        SIDES, (wanted.yours, wanted.theirs), (wanted.species, wanted.enemy_species), strict=True
-    ):
-        if force != ON_THE_TABLE and force not in ARRIVING:
-            yield from _raise(now, side, (yield from _units(now, force, species, wanted.mission)), species)
-    if wanted.mission:
-        yield from set_the_mission(now(), wanted.mission)
-    first = yield from break_tie(SIDES, "deploy", "Who deploys first")
-    halves = {side: _halves(Battlefield.of(now), side) for side in SIDES}
-    groups = [halves[side][half] for half in (0, 1) for side in (first, other(first))]
-    yield advance(stage="deploy", groups=[group for group in groups if group])
+    for side, force in forces.items():
+        if force != ON_THE_TABLE and not (arriving and side == "enemy"):
+            yield from _raise(now, side, (yield from _found(now, force)) if isinstance(force, str) else force, wanted)
+    for unit in Battlefield.of(now).forces() if wanted.scenario.kind == "Skirmish" else ():
+        yield from broken_up(unit)
+    yield from before_deployment(now)
+    yield from order_the_deployment(now)
 
 
-def _units(now: Now, force: str, species: str, mission: Mission | None) -> Procedure[Sequence[str]]:
-    sides = strengths(now(), mission not in ("Engagement", "Break Point"))
+def _found(now: Now, force: str) -> Procedure[Sequence[Enlisted]]:
+    progress = Progress.of(now())
+    sides, species = strengths(now(), progress.scenario.mission not in ("Engagement", "Break Point")), progress.species
     if force == BY_COUNT:
-        return (yield from force_by_count(now, sides))
-    if force == BY_POINTS:
-        points = sum(each.points or GUESSED_POINTS for each in roll_call(now(), "player").values())
-        return (
-            yield from force_by_points(
-                now, sides, species, points * (1 + Battlefield.of(now).options.enemy_points / 100)
-            )
+        names = yield from force_by_count(now, sides)
+    elif force == BY_POINTS:
+        points = sum(each.points or GUESSED_POINTS * (not each.squad) for each in roll_call(now(), "player").values())
+        names = yield from force_by_points(
+            now, sides, species, points * (1 + Battlefield.of(now).options.enemy_points / 100)
         )
-    return ((yield from break_tie(list(FORCES), "force", "Which force")) if force == ANY else FORCES[force]).units
+    else:
+        names = list(
+            (yield from break_tie([each for each in FORCES if sides.allows(each.units)], "force", "Which force")).units
+        )
+    return [Enlisted.named(name, species) for name in names]
 
 
-def _raise(now: Now, side: Side, names: Sequence[str], species: str) -> Iterator[Fact]:
-    labels = []
-    for name in names:
-        units = []
-        for part in name.split("+"):
-            units.append(recruits := recruit(now(), part, species, side))
-            yield from recruits.in_reserve
-        yield from [Set(unit=units[0].id, values={"transport": units[-1].id})] * (len(units) > 1)
-        labels += [each.id for each in units]
-    points = sum(each.points for each in roll_call(now(), side).values())
-    yield advance(f"{whose(side).capitalize()} force, {points} points: {listed(labels)}.")
-
-
-def _halves(field: Battlefield, side: Side) -> list[list[str]]:
-    """A transport goes just before its squad."""
-    waiting = [each for each in field.forces(side) if each.markers.away]
-    carriers = {each.markers.transport for each in waiting}
-    teams = [[*filter(None, [each.markers.transport]), each.id] for each in waiting if each.id not in carriers]
-    return [[unit for team in teams[half::2] for unit in team] for half in (0, 1)]
+def _raise(now: Now, side: Side, units: Sequence[Enlisted], wanted: Muster) -> Iterator[Fact]:
+    """The other side is not told of a unit that is concealed."""
+    known = []
+    for number, unit in enumerate(units, 1):
+        is_late = wanted.scenario.reserves.startswith("a third") and number % 3 == 0
+        method: Deployment = "reserve" if is_late else unit.design.deployment
+        ids, is_secret = [], method == "concealed" and side == "enemy"
+        for part in unit.parts:
+            recruits = recruit(now(), part.design, side, wanted.miniatures, is_weakened=part.is_weakened)
+            yield from waiting(recruits, method, due=LATE * is_late, platoon=unit.platoon, roster=part.roster)
+            ids.append(recruits.id)
+        yield from [Set(unit=ids[0], values={"transport": ids[-1]})] * (len(ids) > 1)
+        known += [] if is_secret else [(ids, unit.points)]
+    names = listed([each for ids, _ in known for each in ids])
+    yield advance(
+        f"{whose(side).capitalize()} force, {sum(points for _, points in known)} points: {names}." * bool(known)
+    )

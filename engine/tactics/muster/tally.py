@@ -19,13 +19,13 @@ def roll_call(state: State, side: Side) -> dict[str, Markers]:
 
 
 def count_of(state: State, side: Side) -> float:
-    return sum(0.5 if each.type == "individual" else 1 for each in roll_call(state, side).values())
+    return sum(0.5 if each.type == "individual" else 1 for each in roll_call(state, side).values() if not each.squad)
 
 
 def kinds_of(state: State, side: Side) -> list[str]:
     figures: dict[str, Figure] = {each.id: each for each in (*state.removed, *state.table.figures)}
     kinds = []
-    for markers in roll_call(state, side).values():
+    for markers in (each for each in roll_call(state, side).values() if not each.squad):
         first = figures.get(markers.members[0]) or next(iter(markers.waiting), None)
         vehicle = Profile.of(first).vehicle if first else NO_VEHICLE
         kinds.append(KINDS.get(str(markers.type), "Infantry squad") if vehicle == NO_VEHICLE else vehicle)
@@ -35,8 +35,18 @@ def kinds_of(state: State, side: Side) -> list[str]:
 def lost(state: State, side: Side, *, is_over: bool) -> dict[str, Markers]:
     """A unit that never came on is lost when the battle is over (page 77)."""
     forces = Battlefield.on(state.table).forces(side)
-    left = {each.id for unit in forces if not (is_over and unit.markers.away == "in reserve") for each in unit.troopers}
-    return {unit: markers for unit, markers in roll_call(state, side).items() if not left & {*markers.members}}
+    left = {
+        each.id
+        for unit in forces
+        if not (is_over and unit.markers.away in ("in reserve", "on its way"))
+        for each in unit.troopers
+    }
+    left |= {each.id for each in state.removed if Profile.of(each).got_away}
+    return {
+        unit: markers
+        for unit, markers in roll_call(state, side).items()
+        if not (markers.got_away or left & {*markers.members})
+    }
 
 
 def enrol(field: Battlefield) -> Iterator[Set]:

@@ -1,4 +1,4 @@
-"""The menu, and the forms for story points, tests, hazards and the ground that vehicles can cross."""
+"""The menu, and the forms for story points and the ground that vehicles can cross."""
 
 from collections.abc import Iterator
 
@@ -7,14 +7,17 @@ from engine.play.facts import Set, advance
 from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
+from engine.play.ruleset import Offer
 from engine.play.settings import options_form
+from engine.play.state import State
 from engine.squads.forms import unit_links
-from engine.table.records import InputError
-from engine.tactics.battlefield import Battlefield
+from engine.tactics.battlefield import NO_MARKERS, Battlefield
 from engine.tactics.options import Options
 from engine.tactics.progress import Progress
-from engine.tactics.tablet.unit_forms import ADD_UNIT, EDIT_FIGURE, EDIT_UNIT, FORCES_FORM
-from engine.tactics.turns.tests import Danger, Hazard, Score, Task, Test
+from engine.tactics.tablet.builder import BUILDER, builder_links
+from engine.tactics.tablet.call_forms import CALL_FORMS, call_links
+from engine.tactics.tablet.scenario_forms import SCENARIO_FORMS
+from engine.tactics.tablet.unit_forms import ADD_UNIT, EDIT_FIGURE, EDIT_UNIT
 
 
 def links(desk: Desk) -> Iterator[Link]:
@@ -24,12 +27,30 @@ def links(desk: Desk) -> Iterator[Link]:
         "forces": "Pick the forces" * (not progress.round),
         "add-unit": "Add a unit",
         "story": f"Story points: {progress.story_points}",
-        "test": "Take a test" * bool(field.troopers),
-        "hazard": "A hazard" * bool(field.troopers),
         "going": "Where vehicles can go" * bool(field.table.terrain),
     }
     yield from (Link(form=form, label=label, group="This battle") for form, label in forms.items() if label)
-    yield from unit_links(field)
+    calls = list(call_links(desk.state))
+    yield from (each for each in calls if each.group == "This battle")
+    if not progress.round:
+        yield from builder_links(desk)
+    for link in unit_links(field):
+        is_secret = link.form == "unit" and field.markers.get(str(link.subject), NO_MARKERS).is_secret
+        yield from [link.model_copy(update={"is_secret": is_secret})] * (not is_secret or field.is_commanded("enemy"))
+    yield from (each for each in calls if each.group != "This battle")
+    if progress.round:
+        yield from builder_links(desk)
+
+
+def offers(state: State) -> Iterator[Offer]:
+    progress = Progress.of(state)
+    if (
+        (left := progress.advantages.get("Battle Luck"))
+        and progress.round
+        and not (progress.is_trying_luck or progress.result)
+    ):
+        armed = advance("Battle Luck is ready for the next attack.", is_trying_luck=True)
+        yield Offer(key="luck", label=f"Use Battle Luck on the next attack ({left})", facts=(armed,))
 
 
 class Story(Frozen):
@@ -49,58 +70,6 @@ def _story_form(desk: Desk) -> Form:
 def _file_story(desk: Desk, values: Values) -> Filing:
     story = Story.model_validate(Progress.of(desk.state).model_dump(include=set(Story.model_fields)) | dict(values))
     return Filing(facts=(advance(f"Story points: {story.story_points}.", **story.model_dump()),))
-
-
-class Trying(Frozen):
-    figure: str = asked("", "Who")
-    score: Score = asked("savvy", "Adding")
-    number: int = asked(5, "Target number", "4 is routine, and 7 difficult.", ge=1, le=12)
-    task: Task = asked("other", "Kind of task", "Some species and specialists are better at some.")
-    is_extended: bool = asked(False, "Extended", "It takes two successes, or one natural 6.")
-
-
-class Peril(Frozen):
-    unit: str = asked("", "Unit")
-    danger: Danger = asked("gas", "Hazard", "Harm is one hit on each figure. A jammed unit cannot spot for others.")
-    damage: int = asked(0, "Damage", ge=0, le=12)
-
-
-def _figures(desk: Desk) -> dict[str, str]:
-    return {each.label: each.id for each in desk.state.table.figures}
-
-
-def _units(desk: Desk) -> dict[str, str]:
-    return {each.label: each.id for each in Battlefield.on(desk.state.table).units()}
-
-
-def _called_for(desk: Desk, event: Test | Hazard) -> Filing:
-    if Progress.of(desk.state).is_committed:
-        raise InputError("finish this unit's action first")
-    return Filing(facts=(advance(pending=event.model_dump()),), interrupts=True)
-
-
-def _test_form(desk: Desk) -> Form:
-    names = _figures(desk)
-    return Form(
-        title="A test", button="Roll", controls=controls_of(Trying(figure=next(iter(names), "")), {"figure": names})
-    )
-
-
-def _file_test(desk: Desk, values: Values) -> Filing:
-    wanted, names = Trying.model_validate(values), _figures(desk)
-    return _called_for(desk, Test(**wanted.model_dump() | {"figure": names[one_of("figure", names, wanted.figure)]}))
-
-
-def _hazard_form(desk: Desk) -> Form:
-    names = _units(desk)
-    return Form(
-        title="A hazard", button="Resolve", controls=controls_of(Peril(unit=next(iter(names), "")), {"unit": names})
-    )
-
-
-def _file_hazard(desk: Desk, values: Values) -> Filing:
-    wanted, names = Peril.model_validate(values), _units(desk)
-    return _called_for(desk, Hazard(**wanted.model_dump() | {"unit": names[one_of("unit", names, wanted.unit)]}))
 
 
 class Going(Frozen):
@@ -135,13 +104,13 @@ def _file_going(desk: Desk, values: Values) -> Filing:
 
 FORMS: dict[str, Paperwork] = {
     "options": options_form(Options, restarts=("opponent",)),
-    "forces": FORCES_FORM,
     "add-unit": ADD_UNIT,
     "figure": EDIT_FIGURE,
     "unit": EDIT_UNIT,
     "objective": OBJECTIVE,
     "story": Paperwork(_story_form, _file_story),
-    "test": Paperwork(_test_form, _file_test),
-    "hazard": Paperwork(_hazard_form, _file_hazard),
     "going": Paperwork(_going_form, _file_going),
+    **BUILDER,
+    **SCENARIO_FORMS,
+    **CALL_FORMS,
 }

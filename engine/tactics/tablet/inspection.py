@@ -9,6 +9,7 @@ from engine.play.ruleset import Inspection
 from engine.play.wording import inches
 from engine.squads.marks import gaps
 from engine.table.pieces import Figure, Table
+from engine.tactics.armies.cards import scores_of
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, reasons, shot_at
 from engine.tactics.firing.shot import Shot
@@ -32,12 +33,7 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
     legal = legal_targets(field, unit.troopers)
     shots = [shot_at(field, *nearest_pair(field, [trooper], each.troopers), weapon) for each in field.enemies(unit)]
     shown = [shot for number, shot in enumerate(shots) if number < NEAR_TARGETS or not shot.refusal]
-    scores = {
-        "Speed": inches(profile.speed),
-        "React": str(profile.reactions),
-        "Skill": f"{profile.combat_skill:+d}",
-        "Tough": str(profile.toughness),
-        "KP": str(profile.kill_points),
+    scores = scores_of(profile) | {
         "Savvy": f"{profile.savvy + field.one_mind(trooper, 'savvy'):+d}",
         "Train": f"{profile.training + field.one_mind(trooper, 'training'):+d}",
     }
@@ -96,6 +92,8 @@ def _conditions(trooper: Trooper) -> tuple[str, ...]:
         "hot": profile.overheated,
         "immobilised": profile.immobilised,
         "fast": profile.evading,
+        "charge": profile.has_a_charge,
+        "defective": profile.defective,
     }
     return tuple(words for words, is_so in conditions.items() if is_so)
 
@@ -107,9 +105,14 @@ def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
         f"Suppression {unit.suppression}": unit.suppression,
         "Overwatch": markers.overwatch,
         "Skulking": markers.skulking,
+        "Hidden": markers.hidden,
         "Uncertain": markers.uncertain,
+        "confused": markers.confused,
+        "commander": markers.is_the_commander,
+        "marked": markers.is_marked,
+        str(markers.temper): markers.temper,
         "Delaying": markers.delaying,
-        "jammed": markers.jammed,
+        "jammed": unit.is_cut_off,
         "no crew": markers.crewless,
         "loaded": unit.is_a_vehicle and field.passengers(unit),
     }

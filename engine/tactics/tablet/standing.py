@@ -3,27 +3,35 @@
 from engine.play.log import Standing
 from engine.play.sides import whose
 from engine.play.state import State
-from engine.tactics.muster.victory import tally_in_words
+from engine.tactics.battlefield import Battlefield
 from engine.tactics.options import Options
 from engine.tactics.progress import Progress, Stage
+from engine.tactics.scenarios.course import is_timed
+from engine.tactics.scenarios.victory import tally_in_words
 
 STAGES: dict[Stage, str] = {
     "setup": "Setting up",
     "muster": "Setting up",
     "deploy": "Deployment",
     "opening": "A new round",
-    "closing": "Morale",
+    "closing": "The round ends",
+    "reckoning": "The round ends",
 }
 
 
 def standing(state: State) -> Standing:
     progress = Progress.of(state)
-    clock = f"Clock {progress.clock}/{Options.of(state.table).minutes}"
+    scenario = progress.scenario
+    notes = (
+        f"{scenario.last_round} rounds" * bool(scenario.last_round),
+        f"Clock {progress.clock}{f'/{Options.of(state.table).minutes}' * scenario.ends_by_the_clock}" * is_timed(state),
+        "Poor visibility" * Battlefield.on(state.table).is_dim,
+    )
     return Standing(
         round=progress.round,
         phase="Over" if progress.result else STAGES.get(progress.stage) or f"{whose(progress.side).capitalize()} phase",
-        notes=(clock, tally_in_words(state)) if progress.round else (),
+        notes=(*filter(None, notes), tally_in_words(state)) if progress.round else (),
         is_setting_up=progress.stage == "setup",
         result=progress.result,
-        title=progress.mission or "",
+        title=progress.campaign or scenario.name or progress.mission or scenario.kind * (scenario.kind != "Battle"),
     )

@@ -1,29 +1,29 @@
-"""The forms that raise the forces, add a unit, and edit a figure or a unit's markers."""
+"""The forms that add a unit, and edit a figure or a unit's markers."""
 
-from collections import Counter
-from typing import Any, Literal
+from typing import Any
 
-from engine.play.catalogue import one_of
-from engine.play.facts import advance
-from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.facts import Fact, Set, advance
+from engine.play.forms import UNDER, Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
 from engine.squads.arrivals import check_room, enter
 from engine.squads.forms import Named, figure_form, unit_on
 from engine.table.pieces import Miniature, Side
 from engine.table.records import InputError, Name
 from engine.table.resting import free_file
+from engine.tactics.armies.designs import Armor
+from engine.tactics.armies.kinds import SPECIES
+from engine.tactics.armies.library import Library
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.muster.recruiting import FORCES, SPECIES, TEMPLATES, points_of, recruit
-from engine.tactics.muster.setting_up import ARRIVING, BY_COUNT, BY_POINTS, MISSIONS, ON_THE_TABLE, Muster
-from engine.tactics.progress import Progress
+from engine.tactics.muster.recruiting import recruit, waiting
+from engine.tactics.tablet.builder import KIND_LABELS
+from engine.tactics.tablet.labels import Labels, labelled, unlabelled
 from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.profile import NO_VEHICLE, Profile, Sheet
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Deployment, Entry, Unit
 from engine.tactics.troops.weapons import WEAPONS
 
-AFTERWARDS = "rolled for after deployment"
-ARMOR = {"none": [], "powered": [6], "breach": [5]}
+ON_ITS_WAY = "On its way"
 MOUNTED = [
     f"{each.name} ({mount})"
     for each in WEAPONS
@@ -39,77 +39,44 @@ CHOICES = {
 }
 
 
-class Forces(Frozen):
-    yours: str = asked("Rifle platoon", "Your force", group="You")
-    species: str = asked("Human", "Species", group="You")
-    theirs: str = asked(BY_COUNT, "The enemy's force", group="The enemy")
-    enemy_species: str = asked("Human", "Species", group="The enemy")
-    mission: str = asked(AFTERWARDS, "The objective", group="The battle")
-
-
-def _force_choices(desk: Desk) -> dict[str, tuple[str, ...]]:
-    at_hand = {
-        side: (ON_THE_TABLE,) * any(each.side == side for each in desk.state.table.figures)
-        for side in ("player", "enemy")
-    }
-    return {
-        "yours": (*FORCES.names, *at_hand["player"]),
-        "species": SPECIES.names,
-        "theirs": (BY_COUNT, BY_POINTS, *ARRIVING, *FORCES.names, *at_hand["enemy"]),
-        "enemy_species": SPECIES.names,
-        "mission": (AFTERWARDS, *MISSIONS),
-    }
-
-
-def _described(force: str) -> str:
-    """A ready-made one, with its points as humans and what is in it."""
-    if force not in FORCES:
-        return force
-    units = Counter(FORCES[force].units)
-    points = sum(points_of(unit, "Human") * count for unit, count in units.items())
-    contents = ", ".join(f"{count} x " * (count > 1) + unit for unit, count in units.items())
-    return f"{force} ({points} points: {contents})"
-
-
-def _forces_form(desk: Desk) -> Form:
-    choices = {field: [*map(_described, names)] for field, names in _force_choices(desk).items()}
-    controls = controls_of(Forces(yours=_described(Forces().yours)), choices)
-    return Form(title="The forces", button="Deploy", controls=controls)
-
-
-def _file_forces(desk: Desk, values: Values) -> Filing:
-    if Progress.of(desk.state).round:
-        raise InputError("this battle has begun; start a new one first")
-    choices = _force_choices(desk)
-    picked = {
-        name: one_of("choice", choices[name], value.partition(" (")[0]) for name, value in Forces.model_validate(values)
-    }
-    muster = Muster.model_validate(picked | {"mission": None if picked["mission"] == AFTERWARDS else picked["mission"]})
-    return Filing(facts=(advance(stage="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
-
-
 class Newcomers(Frozen):
     unit: str = asked("Infantry squad", "Unit", "You can edit its figures afterwards.")
     species: str = asked("Human", "Species")
     side: Side = asked("player", "Side")
-    armor: Literal["none", "powered", "breach"] = asked("none", "Armor")
+    armor: Armor = asked("none", "Armor")
+    deployment: Deployment = asked("conventional", "Deployment")
+
+
+def _newcomers_labels(desk: Desk) -> Labels:
+    own = {name: f"Your own{UNDER}{name}" for name in Library.on(desk).units}
+    return {"unit": own | KIND_LABELS["kind"], "species": {each: each for each in SPECIES.names}}
 
 
 def _newcomers_form(desk: Desk) -> Form:
-    return Form(
-        title="Add a unit",
-        button="Add",
-        controls=controls_of(Newcomers(), {"unit": TEMPLATES.names, "species": SPECIES.names}),
-    )
+    return Form(title="Add a unit", button="Add", controls=labelled(controls_of(Newcomers()), _newcomers_labels(desk)))
 
 
 def _file_newcomers(desk: Desk, values: Values) -> Filing:
-    wanted, table = Newcomers.model_validate(values), desk.state.table
-    armor = {"saves": ARMOR[wanted.armor]} if ARMOR[wanted.armor] and TEMPLATES[wanted.unit].type != "vehicle" else {}
-    recruits = recruit(desk.state, wanted.unit, SPECIES[wanted.species].name, wanted.side, **armor)
-    check_room(table, len(recruits.figures))
-    facts = enter(Battlefield.on(table), recruits, free_file(table, wanted.side))
-    return Filing(facts=(*facts, advance(f"{recruits.id} joins the battle.")))
+    wanted = Newcomers.model_validate(unlabelled(values, _newcomers_labels(desk)))
+    unit = Library.on(desk).enlisted(wanted.unit, wanted.species)
+    changes = wanted.model_dump(include={"armor", "deployment"}, exclude_defaults=True)
+    unit = unit.model_copy(update={"design": unit.design.model_copy(update=changes)})
+    if fault := next(unit.faults(), None):
+        raise InputError(f"not allowed: {fault}")
+    state, facts, ids = desk.state, list[Fact](), list[str]()
+    for part in unit.parts:
+        recruits, method = recruit(state, part.design, wanted.side, desk.crew), unit.design.deployment
+        check_room(state.table, len(recruits.figures))
+        if method == "conventional":
+            joining = [
+                *enter(Battlefield.on(state.table), recruits, free_file(state.table, wanted.side)),
+                advance(f"{recruits.id} joins the battle."),
+            ]
+        else:
+            joining = [*waiting(recruits, method)]
+        state, facts, ids = state.after(joining), facts + joining, [*ids, recruits.id]
+    facts += [Set(unit=ids[0], values={"transport": ids[-1]})] * (len(ids) > 1)
+    return Filing(facts=tuple(facts))
 
 
 def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
@@ -142,6 +109,9 @@ class Tokens(Frozen):
     skulking: bool = asked(False, "Skulking")
     uncertain: bool = asked(False, "Uncertain", "It cannot be fired at until it is spotted.")
     has_losses: bool = asked(False, "Tests Morale this round")
+    confused: bool = asked(False, "Confused")
+    entry: Entry = asked("its own edge", "Comes on at", group=ON_ITS_WAY)
+    due: int = asked(0, "Arrives at minute", "0 to roll for it.", group=ON_ITS_WAY, ge=0, le=1000)
 
 
 def _unit(desk: Desk) -> Unit:
@@ -153,9 +123,13 @@ def _tokens(unit: Unit) -> dict[str, Any]:
 
 
 def _unit_form(desk: Desk) -> Form:
-    return Form(
-        title=_unit(desk).label, button="Save", controls=controls_of(Tokens.model_validate(_tokens(_unit(desk))))
+    unit = _unit(desk)
+    controls = (
+        each
+        for each in controls_of(Tokens.model_validate(_tokens(unit)))
+        if not each.group or unit.markers.away == "on its way"
     )
+    return Form(title=unit.label, button="Save", controls=tuple(controls))
 
 
 def _file_unit(desk: Desk, values: Values) -> Filing:
@@ -163,7 +137,6 @@ def _file_unit(desk: Desk, values: Values) -> Filing:
     return Filing(facts=(unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),))
 
 
-FORCES_FORM = Paperwork(_forces_form, _file_forces)
 ADD_UNIT = Paperwork(_newcomers_form, _file_newcomers)
 EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
 EDIT_UNIT = Paperwork(_unit_form, _file_unit)

@@ -1,8 +1,8 @@
-"""Special rules, by the names that the rest of the rules look for (pages 45 to 48, 138 to 140 and 153 to 171)."""
+"""Special rules, by the names that the rest of the rules look for (pages 45 to 48, 120 to 131, and 138 to 171)."""
 
 from typing import Literal
 
-Ability = Literal[
+Inborn = Literal[
     "agile", "beast", "bonds of inspiration", "brawler", "cavalry", "comms", "determined", "disciplined",
     "dislikes combat", "enviro-suit", "fear", "fearless", "flying", "genetically enhanced", "good boy",
     "group tactics", "hardened network", "hero", "horde tactics", "keen senses", "leader", "leap", "loping run",
@@ -10,6 +10,23 @@ Ability = Literal[
     "rapid analysis", "resilient", "rivalry", "sharpshooter", "short tempered", "smash", "spikes", "steadfast",
     "synthetic", "tech", "tech-savvy", "tracker", "uncaring", "widely skilled", "winged",
 ]  # fmt: skip
+Veteran = Literal[
+    "alert", "bombers", "brawlers", "damage control", "deadly accuracy", "defend the guns", "defensive measures",
+    "deploy hidden", "driving", "experienced eye", "fire drill", "guerillas", "gun drill", "gun-slinging", "gunnery",
+    "keen shots", "motivator", "parry", "quick", "quick feet", "redeployment", "skilled leader", "survivor", "tactics",
+    "tank hunters", "target selection",
+]  # fmt: skip
+OfAScenario = Literal[
+    "barely tamed",
+    "dwindling ammo",
+    "investigator",
+    "lockpicks",
+    "mine detector",
+    "protective gear",
+    "unreliable weapon",
+    "wild",
+]
+Ability = Literal[Inborn, Veteran, OfAScenario]
 
 ABILITIES: dict[Ability, str] = {
     "agile": 'Dashes in rough ground, and pays 1" less for walls, doors and windows',
@@ -17,7 +34,7 @@ ABILITIES: dict[Ability, str] = {
     "bonds of inspiration": "each 6 on the initiative dice lifts a Suppression marker",
     "brawler": "a sergeant or individual attacks twice in an assault",
     "cavalry": 'moves 8" outside woods and buildings; +1 in an assault; half range; little counts as cover',
-    "comms": "+1 on communication tests and against jamming",
+    "comms": "+1 on communication tests, against jamming and to call support",
     "determined": "+1 Morale",
     "disciplined": "+1 Morale",
     "dislikes combat": "needs 5+ in an assault, and Fears anything with more Kill Points",
@@ -57,4 +74,38 @@ ABILITIES: dict[Ability, str] = {
     "uncaring": "a failed Morale test costs one figure, not the squad",
     "widely skilled": "+1 on communication tests",
     "winged": "glides down from any height unhurt",
+    "alert": 'its unit spots 3" further',
+    "bombers": 'two can throw grenades, 2" further, and they do +1 damage in an assault on a vehicle',
+    "brawlers": "rolls its 1s again in an assault",
+    "damage control": "gets moving again on 5+ when it is immobilised",
+    "deadly accuracy": "rolls its 1s again in any attack",
+    "defend the guns": "strikes twice when it is assaulted",
+    "defensive measures": "is 1 harder to hit in an assault",
+    "deploy hidden": "is Hidden until it first fires",
+    "driving": "turns once more in a move",
+    "experienced eye": "+1 to hit when it fires",
+    "fire drill": "keeps its Combat Skill on Overwatch, if it did not move",
+    "guerillas": "fires pistols and rifles in a Dash, hitting on a natural 6",
+    "gun drill": "rolls one miss again",
+    "gun-slinging": "fires two pistols at once",
+    "gunnery": "a natural 6 with its main weapon gives one more shot",
+    "keen shots": 'rifles reach 6" further, and one near miss hits',
+    "motivator": "+1 Morale for its unit",
+    "parry": "has one blow at it rolled again in each assault",
+    "quick": 'Dashes 4" further, not 2"',
+    "quick feet": "Dashes at twice its Speed",
+    "redeployment": 'moves its gun 2" for each of the crew, up to 6"',
+    "skilled leader": 'its Morale bonus reaches 9"',
+    "survivor": "ignores any hit on 5+",
+    "tactics": "+1 Reactions for its unit",
+    "tank hunters": "one figure can take a single shot at a vehicle, with +1 to hit and to damage",
+    "target selection": "fires at any unit in sight",
+    "barely tamed": "may go berserk at the end of any round",
+    "dwindling ammo": "its first weapon fires only twice",
+    "investigator": "+1 to a search",
+    "lockpicks": "+1 to pick a lock",
+    "mine detector": 'finds minefields within 4" of where it stops',
+    "protective gear": "avoids chemicals on 2+",
+    "unreliable weapon": "its first weapon breaks on a 1, each time that it fires",
+    "wild": "a character can try to tame it",
 }

@@ -11,8 +11,9 @@ from engine.squads.troops import OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name, plain_word
 from engine.tactics.troops.abilities import Ability
+from engine.tactics.troops.handling import as_handled
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Drive, Lifeform, Rank
-from engine.tactics.troops.weapons import SUPPLY, Arm, arms_of, mounted
+from engine.tactics.troops.weapons import SUPPLY, Arm, Weapon, arms_of, mounted
 
 NO_VEHICLE = "none"
 HULL = "Of a vehicle"
@@ -89,6 +90,20 @@ class Profile(Sheet):
     progress: Annotated[int, Field(ge=0, le=100)] = 0
     """Successes so far in an extended test."""
     has_lost_its_temper: bool = False
+    own_weapons: Annotated[tuple[Weapon, ...], Field(max_length=12)] = ()
+    """Brought from another game."""
+    loads: Annotated[int, Field(ge=0, le=100)] = 1
+    """Of each weapon that has few shots."""
+    defective: Slots = ()
+    kills: Annotated[int, Field(ge=0, le=10_000)] = 0
+    has_parried: bool = False
+    is_attached: bool = False
+    holds_its_breath: bool = False
+    """It has met chemicals already in this round."""
+    is_baffled: bool = False
+    has_a_charge: bool = False
+    got_away: bool = False
+    """It has left the battle, and is no loss."""
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
@@ -105,9 +120,14 @@ class Profile(Sheet):
         return tuple(dict.fromkeys((*self.abilities, *inborn)))
 
     @cached_property
+    def carried(self) -> tuple[Arm, ...]:
+        return tuple(each for arm in arms_of(self.weapons, self.own_weapons) for each in as_handled(arm, self.rules))
+
+    @cached_property
     def arms(self) -> tuple[Arm, ...]:
         """Those that it can still use."""
-        return tuple(arm for arm in arms_of(self.weapons) if self.fired.count(arm.slot) < SUPPLY)
+        gone = {*self.defective, *(slot for slot in self.fired if self.fired.count(slot) >= SUPPLY * self.loads)}
+        return tuple(arm for arm in self.carried if arm.slot not in gone)
 
     @cached_property
     def guns(self) -> tuple[Arm, ...]:

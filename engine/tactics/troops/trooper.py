@@ -35,6 +35,11 @@ class Trooper(Soldier):
         return self.is_light or (self.is_a_vehicle and self.profile.exposed)
 
     @property
+    def pivots(self) -> int:
+        """How often a vehicle can turn in one move."""
+        return 1 + self.is_light + self.has("driving")
+
+    @property
     def can_be_suppressed(self) -> bool:
         return not (self.is_a_vehicle or self.has("hero", "beast"))
 

@@ -1,5 +1,6 @@
 """A unit: its figures, and the markers beside it."""
 
+from collections.abc import Iterable
 from statistics import multimode
 from typing import Annotated, Literal
 
@@ -11,8 +12,14 @@ from engine.table.records import Name, Point
 from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.trooper import Trooper
 
+ALERT = 3
 Clarity = Literal["glimpsed", "seen"]
 """Within the Observation range for an Uncertain target, or for a Hidden one (page 39)."""
+
+
+Deployment = Literal["conventional", "concealed", "drop", "teleport", "reserve", "flexible reserve", "active reserve"]
+Entry = Literal["its own edge", "the left flank", "the right flank"]
+Temper = Literal["calm", "friendly", "berserk"]
 
 
 class Markers(SquadMarkers):
@@ -49,6 +56,35 @@ class Markers(SquadMarkers):
     orders: Literal["defend", "await", "go"] | None = None
     goal: Point | None = None
     was_idle: bool = False
+    is_a_specialist: bool = False
+    is_the_commander: bool = False
+    platoon: Annotated[int, Field(ge=0, le=1000)] = 0
+    squad: Name | None = None
+    """The one that it was part of, before a Skirmish."""
+    roster: Name | None = None
+    """Its id in a campaign."""
+    deployment: Deployment = "conventional"
+    entry: Entry = "its own edge"
+    due: Annotated[int, Field(ge=0, le=1000)] = 0
+    """The minute at which it arrives, if that is not rolled for."""
+    is_sent_for: bool = False
+    is_held_up: bool = False
+    """It would have arrived, but for an Interdiction."""
+    is_secret: bool = False
+    got_away: bool = False
+    hidden: bool = False
+    """Until it fires."""
+    is_braced: bool = False
+    """It went on Overwatch without moving."""
+    confused: bool = False
+    is_being_helped: bool = False
+    is_scrambled: bool = False
+    is_marked: bool = False
+    """By Targeting Guidance."""
+    was_hit: bool = False
+    has_killed: bool = False
+    temper: Temper | None = None
+    tamer: Name | None = None
 
 
 class Unit(SquadOf[Trooper, Markers]):
@@ -69,6 +105,14 @@ class Unit(SquadOf[Trooper, Markers]):
         return self.markers.acted or any(trooper.profile.acted for trooper in self.troopers)
 
     @property
+    def is_hidden(self) -> bool:
+        return self.markers.skulking or self.markers.hidden
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.markers.jammed or self.markers.is_scrambled
+
+    @property
     def suppression(self) -> int:
         return self.markers.suppression if any(trooper.can_be_suppressed for trooper in self.troopers) else 0
 
@@ -77,8 +121,17 @@ class Unit(SquadOf[Trooper, Markers]):
         return 2 * sum(trooper.has(*abilities) for trooper in self.troopers) > len(self)
 
     def score(self, name: Literal["reactions", "training", "observation"]) -> int:
-        """That of most of its figures."""
-        return int(max(multimode(getattr(trooper.profile, name) for trooper in self.troopers)))
+        """That of most of its figures, and what its sergeant adds."""
+        skills = {"reactions": self.includes("tactics"), "observation": ALERT * self.includes("alert")}
+        return int(max(multimode(getattr(each.profile, name) for each in self.troopers))) + skills.get(name, 0)
+
+    def includes(self, *abilities: Ability) -> bool:
+        """Whether any of its figures has any of them."""
+        return any(trooper.has(*abilities) for trooper in self.troopers)
+
+    def only(self, troopers: Iterable[Trooper]) -> "Unit":
+        """As if it had no other figures."""
+        return Unit(self.id, self.label, self.side, self.markers, tuple(troopers))
 
     def attacked(self, by: "Unit") -> Set:
         return self.set(attacked_by=[*dict.fromkeys([*self.markers.attacked_by, by.id])])

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data, spelling
 from engine.play.wording import inches
@@ -12,7 +14,7 @@ Trait = Literal[
     "ammo choice", "area", "burn", "clumsy", "crewed", "critical", "destructive", "elegant", "focused", "fog", "gas",
     "grenade", "heavy", "ignores saves", "indirect fire", "knock back", "launcher", "limited supply", "lock on",
     "melee", "minimum range", "overheat", "piercing", "pin-point", "pistol", "shock", "shrapnel",
-    "snap shot", "sniping", "stream", "stun", "team", "weak",
+    "snap shot", "sniping", "stream", "stun", "tank killer", "team", "weak",
 ]  # fmt: skip
 Mount = Literal["turret", "coaxial", "front", "shoulder", "arm", "sidecar"]
 
@@ -28,11 +30,11 @@ OTHER_NAMES = {"rifle": "Military rifle", "handgun": "Service pistol", "military
 
 
 class Weapon(Listed):
-    range: float = 0
-    shots: int = 1
-    damage: int = 0
-    dice: int = 1
-    dice_on_vehicles: int = 0
+    range: Annotated[float, Field(ge=0, le=200)] = 0
+    shots: Annotated[int, Field(ge=0, le=12)] = 1
+    damage: Annotated[int, Field(ge=0, le=100)] = 0
+    dice: Annotated[int, Field(ge=1, le=6)] = 1
+    dice_on_vehicles: Annotated[int, Field(ge=0, le=6)] = 0
     is_harmless: bool = False
     traits: tuple[Trait, ...] = ()
     shells: tuple["Weapon", ...] = ()
@@ -42,6 +44,14 @@ class Weapon(Listed):
     def has(self, *traits: Trait) -> bool:
         """Any of them."""
         return any(trait in self.traits for trait in traits)
+
+    @property
+    def is_a_rifle(self) -> bool:
+        return bool(self.range) and not self.has("pistol", "grenade", "team", "crewed")
+
+    @property
+    def is_only_for_vehicles(self) -> bool:
+        return self.has("lock on", "tank killer")
 
     @property
     def summary(self) -> str:
@@ -89,8 +99,10 @@ def mounted(entry: str) -> tuple[Weapon, Mount]:
     return WEAPONS[OTHER_NAMES.get(spelling(name), name.strip())], mounts[mounts.index(mount)]
 
 
-def arms_of(entries: Sequence[str]) -> Iterator[Arm]:
-    carried = [mounted(entry) for entry in entries]
+def arms_of(entries: Sequence[str], own: Sequence[Weapon] = ()) -> Iterator[Arm]:
+    """Weapons of its `own`, which the book does not list, come after the rest."""
+    turret: Mount = "turret"
+    carried = [*map(mounted, entries), *((weapon, turret) for weapon in own)]
     grenades = [weapon for weapon, _ in carried if weapon.has("grenade")] or [WEAPONS["Frag grenade"]]
     for slot, (weapon, mount) in enumerate(carried):
         loads = grenades if weapon.has("launcher") else weapon.shells * weapon.has("ammo choice")

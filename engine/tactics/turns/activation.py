@@ -1,6 +1,7 @@
 """One unit's activation, whoever decides it: a move, an action, and what the enemy does about them (page 27)."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Set, advance
@@ -8,24 +9,35 @@ from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.trips import LEEWAY, Trip
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.items import come_upon_items
+from engine.tactics.components.toolbox import after_a_move
 from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
 from engine.tactics.firing.volley import volley
 from engine.tactics.moving.paces import pace
-from engine.tactics.muster.missions import search
 from engine.tactics.progress import Progress
+from engine.tactics.rolling import d6
+from engine.tactics.scenarios.course import review
+from engine.tactics.scenarios.missions import search
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
+from engine.tactics.turns.acts import Act, Deed
 from engine.tactics.turns.moves import make_moves
 from engine.tactics.turns.observation import observe
 
-Act = Callable[[Now, Unit], Procedure[None]]
 MEDIC = 6
+REPAIRED_ON = 5
 
 
 def begin(now: Now, unit: Unit) -> Procedure[None]:
     markers = unit.markers
     if markers.overwatch or markers.delaying or markers.spotted:
         yield unit.set(overwatch=False, watchers=[], delaying=False, spotted={})
+    hull = unit.lead
+    if hull.has("damage control") and hull.profile.immobilised:
+        die = yield from d6(now, "repair", f"{hull.label} gets moving again on {REPAIRED_ON}+.", hull, REPAIRED_ON)
+        yield hull.set(
+            f"Damage control rolls {die}{': it can move again' * (die >= REPAIRED_ON)}.", immobilised=die < REPAIRED_ON
+        )
     yield from observe(now, unit.id)
 
 
@@ -36,7 +48,11 @@ def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = N
         yield from [unit.set(acted=True)] * (not Progress.of(now()).is_a_bonus)
         yield from [unit.set(skulking=False)] * (unit.markers.skulking and act is not skulk)
         yield from make_moves(now, unit, [trip for trip in trips if field.has(trip.figure)])
-        yield from search(now, unit_id) if act is not fall_back else ()
+        yield from after_a_move(now, unit_id, trips)
+        if act is not fall_back:
+            yield from come_upon_items(now, unit_id)
+            yield from search(now, unit_id)
+        yield from review(now)
         yield from _note_speed(now, field, unit, trips)
         if any(trip.goes_somewhere for trip in trips) and act is not fall_back:
             yield from overwatch.fire_on(now, unit_id, "has moved")
@@ -51,6 +67,7 @@ def finish(now: Now) -> Iterator[Fact]:
     for each in Battlefield.of(now).troopers:
         if each.profile.moved or each.profile.is_spent or each.profile.dismounted:
             yield each.set(moved=False, is_spent=False, dismounted=False)
+        yield from [each.set(has_parried=False)] * each.profile.has_parried
     yield from freed_leaders(Battlefield.of(now))
     yield advance(active=list(Progress.of(now()).active[1:]), is_committed=False, is_a_bonus=False)
 
@@ -107,6 +124,19 @@ def fire_at(target_id: str, wishes: Wishes | None = None) -> Act:
     return act
 
 
+def with_covering_fire(deed: Deed, wishes: Wishes) -> Act:
+    """While one figure is at a task, the rest fire if they have a shot."""
+
+    def act(now: Now, unit: Unit) -> Procedure[None]:
+        yield from deed.act(now, unit)
+        for left in (field := Battlefield.of(now)).still_in_play([unit.id]):
+            rest = [each.id for each in left.troopers if not (deed.is_an_action and each.id == deed.task_of)]
+            if plans := fire_plans(field, left, replace(wishes, firers=rest)):
+                yield from open_fire(now, max(plans, key=lambda each: each.worth))
+
+    return act
+
+
 def open_fire(now: Now, plan: FirePlan) -> Procedure[None]:
     fired_on = yield from volley(now, plan)
     yield from overwatch.fire_on(now, plan.unit.id, "has fired", fired_on, len(plan.firings))
@@ -129,4 +159,5 @@ def skulk(now: Now, unit: Unit) -> Procedure[None]:
 
 
 def watch(now: Now, unit: Unit) -> Procedure[None]:
-    yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=True)
+    is_braced = not any(each.profile.moved for each in unit.troopers)
+    yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=True, is_braced=is_braced)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from engine.play.asks import Procedure
 from engine.play.facts import Note, Strike
@@ -11,9 +12,10 @@ from engine.play.wording import counted, faces
 from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, chance_of, weak_spot
+from engine.tactics.firing.luck import lucky_one, with_luck
 from engine.tactics.firing.shot import rivalry
 from engine.tactics.ground.contact import Contact, contacts
-from engine.tactics.rolling import roll
+from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import BARE_HANDS, WEAPONS, Weapon
@@ -30,6 +32,10 @@ class Blow:
     needs: int
 
     @property
+    def rolls_ones_again(self) -> bool:
+        return self.hit.weapon.has("elegant") or self.attacker.has("brawlers", "deadly accuracy")
+
+    @property
     def worth(self) -> float:
         return chance_of(self.needs) * self.hit.expected
 
@@ -37,9 +43,10 @@ class Blow:
 def best_blow(field: Battlefield, attacker: Trooper, contact: Contact, weapons: Sequence[Weapon] = ()) -> Blow:
     target = contact.opponent
     usable = [
-        arm.weapon
+        arm.weapon.model_copy(update={"damage": arm.weapon.damage + (arm.is_thrown and attacker.has("bombers"))})
         for arm in attacker.profile.arms
         if arm.weapon.has("melee", "pistol") or (target.is_a_vehicle and arm.is_thrown)
+        if not arm.weapon.has("tank killer")
     ]
     is_weak = target.is_a_vehicle and bool(weak_spot(field.sighting(attacker, target), target))
     blows = (
@@ -54,6 +61,7 @@ def _needs(attacker: Trooper, contact: Contact, weapon: Weapon) -> int:
     target, is_reluctant = contact.opponent, attacker.has("dislikes combat")
     if target.is_a_vehicle:
         number = (6 if target.profile.drive == "drifter" else 4 + is_reluctant) - target.is_exposed
+        number += target.has("defensive measures")
     elif weapon.has("melee"):
         number = 4 + (contact.is_across_a_wall or weapon.has("clumsy") or is_reluctant)
     else:
@@ -79,27 +87,56 @@ def strike(
     field, aimed, hits = Battlefield.of(now), Counter[str](), list[Hit]()
     for unit in units:
         engaged = {each: contacts(field, each) for each in unit.troopers if not (is_activated and each.profile.stun)}
-        blows = {each: list(blows_of(field, each, found, aimed)) for each, found in engaged.items() if found}
+        blows = {
+            each: [
+                blow
+                for _ in range(1 + (each.has("defend the guns") and not is_activated))
+                for blow in blows_of(field, each, found, aimed)
+            ]
+            for each, found in engaged.items()
+            if found
+        }
         ranked = sorted(
             (each for each in unit.troopers if each.can_be_suppressed),
             key=lambda each: sum(blow.worth for blow in blows.get(each, ())),
         )
         pinned = ranked[: unit.suppression * heeds_suppression]
-        every = (replace(blow, needs=6) if each in pinned else blow for each, own in blows.items() for blow in own)
-        for alike in grouped(every, lambda blow: (blow.hit.weapon.name, blow.needs)):
-            hits += yield from _rolled(now, unit, alike)
+        blows |= {each: [replace(blow, needs=6) for blow in blows[each]] for each in pinned if each in blows}
+        if (number := (yield from lucky_one(now, [each.label for each in blows]))) is not None:
+            lucky = list(blows)[number]
+            hits += yield from with_luck(now, lucky, partial(_all_rolled, unit=unit, blows=blows.pop(lucky)))
+        hits += yield from _all_rolled(now, unit, [blow for own in blows.values() for blow in own])
     return hits
+
+
+def _all_rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]:
+    hits = []
+    for alike in grouped(blows, lambda blow: (blow.hit.weapon.name, blow.needs, blow.rolls_ones_again)):
+        hits += yield from _rolled(now, unit, alike)
+    return hits
+
+
+def _parried(now: Now, blow: Blow, die: int) -> Procedure[int]:
+    """It is used on the first blow that would hit."""
+    victim = Battlefield.of(now).trooper(blow.hit.victim.id)
+    if die < blow.needs or not victim.has("parry") or victim.profile.has_parried:
+        return die
+    again = yield from d6(
+        now, "parry", f"Parried: it is rolled again, needing {blow.needs}+.", blow.attacker, blow.needs
+    )
+    yield victim.set(f"{victim.label} parries a {die}, which becomes a {again}.", has_parried=True)
+    return again
 
 
 def _rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]:
     attacker, needs, weapon = blows[0].attacker, blows[0].needs, blows[0].hit.weapon
     said = f"{unit.label} attacks with {weapon.name.lower()}"
     dice = list((yield from roll(now, "assault", f"{said}, needing {needs}+.", attacker, len(blows), needs)))
-    if weapon.has("elegant") and 1 in dice:
-        again = iter(
-            (yield from roll(now, "elegant", "An Elegant weapon rolls its 1s again.", attacker, dice.count(1), needs))
-        )
+    if blows[0].rolls_ones_again and 1 in dice:
+        again = iter((yield from roll(now, "elegant", "The 1s are rolled again.", attacker, dice.count(1), needs)))
         dice = [next(again) if die == 1 else die for die in dice]
+    for number, blow in enumerate(blows):
+        dice[number] = yield from _parried(now, blow, dice[number])
     results = list(zip(blows, dice, strict=True))
     hits = [blow.hit for blow, die in results if die >= needs]
     strikes = tuple(

@@ -15,12 +15,17 @@ from engine.tactics.firing.plans import FirePlan, Wishes
 from engine.tactics.marks import fire_marks
 from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.moving.paces import Gait
+from engine.tactics.progress import Asset
+from engine.tactics.support.calling import call, caller_of, needs_of, on_call, wanted_by_the_ai
+from engine.tactics.support.kinds import Caller
 from engine.tactics.tablet.maps import reach_marks
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation, overwatch
-from engine.tactics.turns.activation import Act, carry_out, fire_at
+from engine.tactics.turns.activation import carry_out, fire_at, with_covering_fire
+from engine.tactics.turns.acts import FOR_A_GOAL, Act, Deed
 from engine.tactics.turns.charging import launch_an_assault
 from engine.tactics.turns.deeds import deeds
+from engine.tactics.turns.observation import suspect_features
 from engine.tactics.turns.picking import pick_a_weapon, split_actions
 from engine.tactics.turns.trial import Trial
 
@@ -82,21 +87,31 @@ class Command:
         def offer(key: str, label: str, act: Act | None, **fields: str) -> None:
             menu.add(partial(self._commit, trial.trips, act), key, label, **fields)
 
+        def offer_a_deed(deed: Deed) -> None:
+            act = with_covering_fire(deed, trial.wishes) if deed.task_of and trial.may_act else deed.act
+            offer(deed.key, deed.label, act, rank="more" if deed.is_rare else "plain")
+
+        open_deeds = [
+            each for each in deeds(self._now, trial.after, trial.moved) if trial.may_act or not each.is_an_action
+        ]
+        for deed in (each for each in open_deeds if each.key.startswith(FOR_A_GOAL)):
+            offer_a_deed(deed)
         for plan in sorted(trial.plans, key=lambda each: -each.worth):
             offer(
                 f"fire:{plan.target.id}",
                 f"Fire at {plan.target.label}",
-                fire_at(plan.target.id, self._wishes),
+                fire_at(plan.target.id, trial.wishes),
                 detail=_odds(plan),
             )
         offer("done", "Done" if trial.gait <= Gait.WALK else trial.haste, None)
-        for key, label, act in trial.plain_actions():
+        for key, label, act in trial.plain_actions(
+            has_suspicions=bool(suspect_features(self._now(), trial.after, trial.moved))
+        ):
             offer(key, label, act)
         for target in trial.within_a_charge():
             menu.add(partial(self._assault, trial, target), f"assault:{target.id}", f"Assault {target.label}")
-        for deed in deeds(trial.after, trial.moved):
-            if trial.may_act or not deed.is_an_action:
-                offer(deed.key, deed.label, deed.act, rank="more" if deed.is_rare else "plain")
+        for deed in (each for each in open_deeds if not each.key.startswith(FOR_A_GOAL)):
+            offer_a_deed(deed)
         if options.individual_actions and len(unit) > 1 and trial.gait <= Gait.DASH:
             offer("split", "Each its own action", partial(split_actions, dashed=trial.dashers, wishes=self._wishes))
         self._add_adjustments(menu, trial)
@@ -105,6 +120,13 @@ class Command:
     def _add_adjustments(self, menu: Menu[Step], trial: Trial) -> None:
         """These leave the activation open."""
         unit, options = trial.unit, trial.field.options
+        caller = caller_of(self._now, trial.after, trial.moved) if trial.may_act else None
+        if caller:
+            for asset in on_call(caller):
+                detail = f"{needs_of(caller, asset)}+ on two dice"
+                menu.add(
+                    partial(self._call, caller, asset), f"support:{asset.name}", f"Call {asset.name}", detail=detail
+                )
         if trial.may_act and any(each.profile.guns for each in unit.troopers):
             menu.add(partial(self._pick_a_weapon, unit), "weapons", "Pick weapons", rank="more")
         if any(plan.target.is_a_vehicle for plan in trial.plans):
@@ -140,7 +162,16 @@ class Command:
             self._draft.take_advice(())
         self._favourite, self._reasons = None, ()
 
+    def _call(self, caller: Caller, asset: Asset) -> Procedure[bool]:
+        yield from call(self._now, caller, asset)
+        self._forget_advice()
+        return False
+
     def _advise(self, unit: Unit) -> Procedure[bool]:
+        if asset := wanted_by_the_ai(caller_of(self._now, Battlefield.of(self._now), unit)):
+            self._draft.take_advice(())
+            self._favourite, self._reasons = f"support:{asset.name}", (f"It would call for {asset.name} first.",)
+            return False
         plan = yield from plan_for(self._now, unit)
         self._draft.take_advice(plan.trips)
         targeted = {"fire": "fire", "melee": "assault"}.get(plan.action)

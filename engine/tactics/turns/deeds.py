@@ -2,36 +2,27 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Set, advance
 from engine.play.game import Now
 from engine.squads.arrivals import unused_id
-from engine.table.pieces import Objective
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
-from engine.tactics.ground.contact import BESIDE, gap_to_point
-from engine.tactics.muster.missions import carried_by
+from engine.tactics.components.toolbox import component_deeds
+from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.progress import Progress
+from engine.tactics.scenarios.goals import goal_deeds
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.activation import Act
+from engine.tactics.turns.acts import Deed
+from engine.tactics.turns.leaving import ways_out
 from engine.tactics.turns.shelling import shell
 from engine.tactics.turns.transports import beside, board, crew_gets_in, crew_gets_out, has_room
 
 DIRECT_COMMAND = 2
 
 
-class Deed(NamedTuple):
-    key: str
-    label: str
-    act: Act
-    is_an_action: bool = False
-    """So it cannot follow a Dash."""
-    is_rare: bool = False
-
-
-def deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """As the table will be after its move."""
     shells = {
         arm.name: arm.weapon.name for each in unit.troopers for arm in each.profile.guns if arm.weapon.has("area")
@@ -42,7 +33,9 @@ def deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
         yield from _with_vehicles(field, unit)
         yield from _with_squads(field, unit)
         yield from _with_guns(field, unit) if not (unit.is_a_vehicle or unit.has("beast")) else ()
-        yield from _with_items(field, unit)
+        yield from goal_deeds(now, field, unit)
+        yield from component_deeds(now, field, unit)
+        yield from ways_out(field, unit)
 
 
 def _with_vehicles(field: Battlefield, unit: Unit) -> Iterator[Deed]:
@@ -113,28 +106,3 @@ def _detach(now: Now, unit: Unit) -> Procedure[None]:
     hand, new = hands[-1], unused_id(now(), f"{unit.id} hand")
     yield Set(unit=new, values={"name": hand.label, "type": "weapon-team", "acted": True})
     yield hand.set(f"{hand.label} leaves {unit.label}.", unit=new)
-
-
-def _with_items(field: Battlefield, unit: Unit) -> Iterator[Deed]:
-    """Page 126."""
-    for item in carried_by(field, unit):
-        carrier = field.trooper(str(item.carrier))
-        yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
-        near = (each for each in field.troopers if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE)
-        for heir in (each for each in near if each.side == unit.side and not (each.is_a_vehicle or each.has("beast"))):
-            handed = item.model_copy(update={"carrier": heir.id, "at": heir.figure.at})
-            act = partial(_hand_over, item=handed, heir=heir.label)
-            yield Deed(f"hand:{heir.id}", f"Hand {item.label} to {heir.label}", act, is_rare=True)
-
-
-def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:
-    for each in (each for each in now().table.objectives if each.id == item):
-        yield Set.objective(now().table, each.model_copy(update={"carrier": None}), f"{each.label} is put down.")
-
-
-def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[None]:
-    if Progress.of(now()).has_handed_over:
-        yield Note(text=f"{item.label} has changed hands once in this phase already.")
-    elif now().table.has(str(item.carrier)):
-        yield Set.objective(now().table, item, f"{heir} takes {item.label}.")
-        yield advance(has_handed_over=True)

@@ -7,39 +7,42 @@ import numpy as np
 import shapely
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Fact, Note, Remove, Set, advance
+from engine.play.facts import Fact, Note, Remove, Set
 from engine.play.game import Now
 from engine.play.sides import SIDES
 from engine.play.wording import counted, faces
 from engine.squads.setting_down import sent
 from engine.table.features import Feature
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.items import carried_off
 from engine.tactics.firing.casualties import abandoned
 from engine.tactics.ground.contact import occupies, within
-from engine.tactics.muster.missions import carried_by, objective_held
 from engine.tactics.rolling import d6, roll
+from engine.tactics.scenarios.markers import carried_by, objective_held
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.deeds import join
 
 STEADY = 6
-INSPIRATION = 6
+INSPIRATION, SKILLED_INSPIRATION = 6, 9
 REAR_ARC = 90
 SHAKY = 3
 """The Morale at which the AI would rather Retreat, and below which its Leaders stay out of it."""
 
 
 def morale(field: Battlefield, unit: Unit) -> int:
-    leaders = (each for each in (unit, *field.friends(unit)) if any(one.has("leader") for one in each.troopers))
-    is_inspired = any(
-        each is unit or (field.apart(unit, each) <= field.far(INSPIRATION) and field.sees(each, unit))
-        for each in leaders
-    )
-    bonus = min(
-        each.morale_bonus for each in unit.troopers if not each.has("leader") or len(unit) == 1 or unit.has("leader")
-    )
+    """An attachment adds to its numbers, and brings no bonus."""
+    leaders = (each for each in (unit, *field.friends(unit)) if each.includes("leader"))
+    is_inspired = any(each is unit or _inspires(field, each, unit) for each in leaders)
+    own = [each for each in unit.troopers if not (each.has("leader") or each.profile.is_attached)] or unit.troopers
+    bonus = min(each.morale_bonus for each in own) + unit.includes("motivator")
     is_steadfast = unit.has("steadfast") and objective_held(field, unit) is not None
     return len(unit) + field.training(unit) + bonus + is_inspired + is_steadfast - unit.markers.burned
+
+
+def _inspires(field: Battlefield, leader: Unit, unit: Unit) -> bool:
+    reach = field.far(SKILLED_INSPIRATION if leader.includes("skilled leader") else INSPIRATION)
+    return field.apart(unit, leader) <= reach and field.sees(leader, unit)
 
 
 def morale_tests(now: Now) -> Procedure[None]:
@@ -168,8 +171,7 @@ def _spread_the_loss(now: Now, unit: Unit) -> Iterator[Fact]:
 def _break(now: Now, unit: Unit) -> Procedure[None]:
     for item in carried_by(Battlefield.of(now), unit):
         if (yield from d6(now, "item", f"On 4+ they run off with {item.label}.", unit.lead, 4)) >= 4:
-            yield Set.objectives(each for each in now().table.objectives if each.id != item.id)
-            yield advance(f"They run off with {item.label}.", carried_off=unit.side)
+            yield from carried_off(now, item, unit.side, f"They run off with {item.label}.")
     yield Note(text=f"{unit.label} breaks, and leaves the battle.")
     for each in unit.troopers:
         yield Remove(figure=each.id)

@@ -1,38 +1,87 @@
-"""Spotting Uncertain and Hidden units (page 39)."""
+"""Spotting Uncertain, Hidden and concealed units (pages 39, 121 and 127)."""
 
-from engine.play.asks import Procedure
+from typing import NamedTuple
+
+from engine.play.asks import Dice, Procedure
 from engine.play.game import Now
+from engine.play.sides import other
+from engine.play.state import State
 from engine.play.wording import faces
 from engine.table.arrays import HAIR
+from engine.table.features import Feature
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.concealment import concealed, reveal
+from engine.tactics.firing.targeting import is_in_the_dark
+from engine.tactics.ground.spots import gap_to_feature, sees_feature
 from engine.tactics.rolling import roll
 from engine.tactics.troops.units import Unit
+
+
+class Reach(NamedTuple):
+    """How far a test spots each kind of target."""
+
+    hidden: float
+    uncertain: float
+    dice: Dice
 
 
 def unclear(field: Battlefield, unit: Unit) -> list[Unit]:
     """Those in its sight that take an Observation test."""
     enemies = [] if unit.markers.away else field.enemies(unit)
-    return [each for each in enemies if (each.markers.skulking or each.markers.uncertain) and field.sees(unit, each)]
+    return [
+        each
+        for each in enemies
+        if (each.is_hidden or each.markers.uncertain or is_in_the_dark(field, each)) and field.sees(unit, each)
+    ]
+
+
+def _bonus(field: Battlefield, unit: Unit) -> int:
+    trained = field.training(unit) * (not unit.is_a_vehicle or unit.lead.is_exposed)
+    return trained + unit.score("observation") + unit.has("keen senses")
+
+
+def observation(now: Now, unit: Unit) -> Procedure[Reach]:
+    field = Battlefield.of(now)
+    dice = yield from roll(now, "observation", f"{unit.label}'s Observation test.", unit.lead, 2)
+    return Reach(field.far(max(dice) + _bonus(field, unit)), field.far(sum(dice) + _bonus(field, unit)), dice)
+
+
+def suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Feature]:
+    """All that a test could reach, while anyone is concealed. So being asked to roll gives no place away."""
+    if unit.markers.away or not concealed(state, other(unit.side)):
+        return []
+    near = (
+        each
+        for each in field.land.features
+        if gap_to_feature(unit.troopers, each) <= field.far(6 + _bonus(field, unit)) + HAIR
+    )
+    return [each for each in near if sees_feature(field, unit.troopers, each)]
 
 
 def observe(now: Now, unit_id: str) -> Procedure[None]:
     """What it spots holds until it next acts."""
     field = Battlefield.of(now)
     unit = field.get(unit_id)
-    if unit is None or not (targets := unclear(field, unit)):
+    if unit is None:
         return
-    trained = field.training(unit) * (not unit.is_a_vehicle or unit.lead.is_exposed)
-    bonus, spotted = trained + unit.score("observation") + unit.has("keen senses"), dict(unit.markers.spotted)
-    for batch in [[each] for each in targets] if field.options.observe_per_target else [targets]:
-        dice = yield from roll(now, "observation", f"{unit.label}'s Observation test.", unit.lead, 2)
-        verdicts = []
+    targets, features, spotted = unclear(field, unit), suspect_features(now(), field, unit), dict(unit.markers.spotted)
+    batches = [[each] for each in targets] if field.options.observe_per_target and targets else [targets]
+    for batch in batches if targets or features else ():
+        reach, verdicts = (yield from observation(now, unit)), []
         for target in batch:
             distance = field.apart(unit, target) - HAIR
-            if distance <= field.far(max(dice) + bonus):
+            if distance <= reach.hidden:
                 spotted[target.id] = "seen"
-            elif distance <= field.far(sum(dice) + bonus):
+            elif distance <= reach.uncertain:
                 spotted.setdefault(target.id, "glimpsed")
             if target.id in spotted and target.markers.uncertain:
                 yield target.set(uncertain=False)
             verdicts.append(f"{target.label} is {spotted.get(target.id, 'not spotted')}")
-        yield unit.set(f"{unit.label} observes with {faces(dice)}: {'; '.join(verdicts)}.", spotted=spotted)
+        yield unit.set(
+            f"{unit.label} observes with {faces(reach.dice)}{': ' * bool(verdicts)}{'; '.join(verdicts)}.",
+            spotted=spotted,
+        )
+        reached = [each.piece.id for each in features if gap_to_feature(unit.troopers, each) <= reach.hidden + HAIR]
+        for hider, hideout in (each for each in concealed(now(), other(unit.side)) if each[1].piece.id in reached):
+            yield from reveal(now, hider, hideout, f"{unit.label} spots somebody.")
+        features = []

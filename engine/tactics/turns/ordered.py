@@ -8,8 +8,10 @@ from engine.tactics.ai.orders import plan_for
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.judging import MOVEMENT
+from engine.tactics.support.calling import call, caller_of, wanted_by_the_ai
 from engine.tactics.turns import activation, overwatch
-from engine.tactics.turns.activation import Act, carry_out, fire_at
+from engine.tactics.turns.activation import carry_out, fire_at
+from engine.tactics.turns.acts import Act
 from engine.tactics.turns.charging import launch_an_assault
 
 ACTS: dict[str, Act] = {"regroup": activation.regroup, "overwatch": activation.watch}
@@ -17,7 +19,9 @@ ACTS: dict[str, Act] = {"regroup": activation.regroup, "overwatch": activation.w
 
 def follow_orders(now: Now, unit_id: str) -> Procedure[None]:
     """Overwatch that catches it before it moves makes it think again."""
-    while unit := Battlefield.of(now).get(unit_id):
+    while unit := (field := Battlefield.of(now)).get(unit_id):
+        if (caller := caller_of(now, field, unit)) and (asset := wanted_by_the_ai(caller)):
+            yield from call(now, caller, asset)
         plan = yield from plan_for(now, unit)
         if plan.action == "melee" and plan.target:
             if (yield from launch_an_assault(now, unit_id, plan.target.id, reasons=plan.reasons)):
@@ -48,5 +52,5 @@ def _carry_out(now: Now, plan: Plan) -> Procedure[None]:
         yield unit.set(was_idle=is_idle)
     if plan.ends_its_orders:
         yield unit.set(orders=None, goal=None)
-    act = fire_at(plan.target.id) if plan.action == "fire" and plan.target else ACTS.get(plan.action)
+    act = fire_at(plan.fire.target.id, plan.fire.wishes) if plan.fire else ACTS.get(plan.action)
     yield from carry_out(now, unit.id, trips, act)

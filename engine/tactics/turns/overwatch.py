@@ -3,14 +3,16 @@
 from collections.abc import Collection, Sequence
 
 from engine.play.asks import Choose, Option, Procedure, Rank
-from engine.play.facts import Note
+from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.squads.trips import Trip, facts_of
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes
+from engine.tactics.firing.targeting import is_in_the_dark
 from engine.tactics.firing.volley import volley
 from engine.tactics.marks import fire_marks
 from engine.tactics.turns.fear import those_who_dare
+from engine.tactics.turns.observation import observe
 
 
 def before_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[bool]:
@@ -53,6 +55,8 @@ def _watchers(now: Now, unit_id: str) -> list[str]:
 def _plan(
     field: Battlefield, watcher_id: str, target_id: str, firers: Collection[str] | None = None
 ) -> FirePlan | None:
+    """Until its firers are settled, it is as if in good light: they test for visibility only once they fire."""
+    field = field.after([Set(table=True, values={"is_dim": False})]) if field.is_dim and firers is None else field
     watcher, target = field.get(watcher_id), field.get(target_id)
     if not (watcher and target):
         return None
@@ -89,7 +93,10 @@ def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
     left = [each.id for each in watchers if each not in firing]
     yield unit.set(f"{unit.label} is on Overwatch.", overwatch=bool(left), watchers=left)
     daring = yield from those_who_dare(now, firing, plan.target)
+    if is_in_the_dark(Battlefield.of(now), plan.target):
+        yield unit.set(spotted={})
+        yield from observe(now, unit.id)
     if final := _plan(Battlefield.of(now), unit.id, plan.target.id, daring):
         yield from volley(now, final)
-    elif not daring:
-        yield Note(text="Nobody dares.")
+    else:
+        yield Note(text="It fires blind, and misses." if daring else "Nobody dares.")

@@ -7,14 +7,19 @@ from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
 from engine.play.facts import Fact, advance
 from engine.play.game import Now
 from engine.play.sides import SIDES, other, whose
+from engine.play.state import State
 from engine.play.wording import counted, faces, listed
 from engine.squads.drafts import is_a_nudge
 from engine.squads.marks import gaps
 from engine.table.pieces import Side
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import COHERENCY, Battlefield
+from engine.tactics.components.concealment import spring_ambushes
+from engine.tactics.components.toolbox import between_activations
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import roll
+from engine.tactics.scenarios.course import briefing, review
+from engine.tactics.support.calling import deliver
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.deeds import join
 from engine.tactics.turns.transports import partners
@@ -24,29 +29,55 @@ DICE = 3
 
 
 def ready(field: Battlefield, side: Side) -> list[Unit]:
-    """The AI's passengers act with their transport."""
-    units = (each for each in field.forces(side) if not (each.has_acted or each.markers.crewless))
+    """The AI's passengers act with their transport, and the enemy's concealed units once they have come out."""
+    idle = (each for each in field.forces(side) if not (each.has_acted or each.markers.crewless))
+    units = (
+        each
+        for each in idle
+        if not (each.markers.away == "on its way" or each.markers.is_secret or each.markers.temper == "calm")
+    )
     return [each for each in units if field.is_commanded(side) or each.markers.away != "aboard"]
 
 
 def open_a_phase(side: Side) -> Fact:
-    fresh = {"has_a_free_pick": True, "dice": None, "activations": 0, "just_delayed": None, "has_handed_over": False}
+    fresh = {
+        "has_a_free_pick": True,
+        "dice": None,
+        "activations": 0,
+        "just_delayed": None,
+        "has_handed_over": False,
+        "has_called": False,
+    }
     return advance("", stage="phases", side=side, **fresh)
 
 
 def play_on(now: Now) -> Procedure[None]:
+    if Progress.of(now()).active:
+        yield from activate(now)
+        return
+    before = now()
+    yield from between_activations(now)
+    yield from review(now)
+    if Progress.of(now()).side == "enemy" or not ready(Battlefield.of(now), "player"):
+        yield from spring_ambushes(now)
+    if now() is before:
+        yield from _go_on(now)
+
+
+def _go_on(now: Now) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
     side, is_alone = progress.side, not ready(field, other(progress.side))
     units = [each for each in ready(field, side) if each.id != progress.just_delayed]
     is_free = progress.has_a_free_pick or is_alone
     allowed = [each for each in units if is_free or any(die <= each.score("reactions") for die in progress.dice or ())]
-    if progress.active:
-        yield from activate(now)
-    elif delayed := next((each for each in units if each.markers.delaying), None):
+    needs_dice = units and not is_free and progress.dice is None
+    if delayed := next((each for each in units if each.markers.delaying), None):
         yield from _start(now, delayed)
+    elif progress.requests and not (allowed or needs_dice):
+        yield from deliver(now)
     elif not any(ready(field, each) for each in SIDES):
         yield advance(stage="closing")
-    elif units and not is_free and progress.dice is None:
+    elif needs_dice:
         yield from _roll_the_dice(now, units[0])
     elif not allowed:
         yield open_a_phase(other(side))
@@ -118,13 +149,14 @@ def merged(unit: Unit, host: Unit) -> Iterator[Fact]:
     yield from (each.set(observation=0) for each in (*unit.troopers, *host.troopers) if each.profile.observation)
 
 
-def may_merge(field: Battlefield, side: Side) -> Iterator[tuple[Unit, Unit]]:
+def may_merge(state: State, side: Side) -> Iterator[tuple[Unit, Unit]]:
+    field = Battlefield.on(state.table)
     squads = [
         each
         for each in field.units(side)
         if each.has("horde tactics") and not (each.is_an_individual or each.is_a_gun_crew)
     ]
-    if not any(each.has_acted for each in field.forces(side)):
+    if Progress.of(state).scenario.kind != "Skirmish" and not any(each.has_acted for each in field.forces(side)):
         for number, host in enumerate(squads):
             yield from ((each, host) for each in squads[number + 1 :] if field.apart(each, host) <= COHERENCY)
 
@@ -146,7 +178,7 @@ def _choices(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Menu[Callable
             menu.add(
                 partial(_be_heroic, now, unit), f"heroic:{unit.id}", f"Heroic Activation: {unit.label}", rank="more"
             )
-    for unit, host in may_merge(field, side):
+    for unit, host in may_merge(now(), side):
         menu.add(
             partial(_merge, now, unit, host),
             f"merge:{unit.id}:{host.id}",
@@ -166,6 +198,7 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
             key="phase",
             prompt=f"{whose(side).capitalize()} phase: activate {what}.",
             hint="Move one of its figures, or pick it here.",
+            reasons=tuple(briefing(now())),
             movers=tuple(each.id for unit in allowed if not unit.markers.away for each in unit.troopers),
             marks=tuple(gaps(field)),
             options=menu.options,

@@ -4,47 +4,57 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from engine.play.asks import Procedure
-from engine.play.dice import one_die
+from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Fact, Set, advance
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.arrivals import put_out
+from engine.squads.deciding import agree
 from engine.tactics.ai.battle_plan import battle_plan
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.areas import is_indoors
-from engine.tactics.muster.missions import secure
+from engine.tactics.components.toolbox import at_the_end_of_a_round, once_the_clock_has_moved
+from engine.tactics.components.visibility import set_the_light
 from engine.tactics.muster.reinforcements import reinforcements
-from engine.tactics.muster.victory import judge_the_battle
+from engine.tactics.muster.reserves import call_up_reserves
 from engine.tactics.progress import Progress
-from engine.tactics.rolling import d6
+from engine.tactics.rolling import d6, roll
+from engine.tactics.scenarios.course import as_a_round_ends, is_time_up, is_timed
+from engine.tactics.scenarios.victory import judge_the_battle
 from engine.tactics.turns.activation import freed_leaders
 from engine.tactics.turns.morale import morale_tests
 from engine.tactics.turns.phases import may_merge, merged, open_a_phase
 
-FRESH: dict[str, JsonValue] = {
-    "acted": False,
-    "has_delayed": False,
-    "attacked_by": [],
-    "has_losses": False,
-    "burned": False,
-    "gave_ground": False,
-}
-WINDS = (0, 1), (1, 0), (0, -1), (-1, 0)
-DRIFT = 3
+FRESH: dict[str, JsonValue] = {"attacked_by": []} | dict.fromkeys(
+    (
+        "acted",
+        "has_delayed",
+        "has_losses",
+        "burned",
+        "gave_ground",
+        "is_scrambled",
+        "is_marked",
+        "is_being_helped",
+        "was_hit",
+        "has_killed",
+    ),
+    False,
+)
 
 
 def open_a_round(now: Now) -> Procedure[None]:
     progress = Progress.of(now())
     number, before = progress.round + 1, {each.id: each.at for each in now().table.figures}
-    yield advance(f"Round {number}.", round=number, has_been_heroic=False, active=[], is_committed=False)
+    yield advance(
+        f"Round {number}.", round=number, has_been_heroic=False, active=[], is_committed=False, interdicted=[]
+    )
     yield from _freshen(Battlefield.of(now))
+    yield from set_the_light(now())
     yield open_a_phase(progress.first)
-    if progress.reinforcements:
+    if progress.reinforcements and "enemy" not in progress.interdicted:
         yield from reinforcements(now)
     if Battlefield.of(now).options.battle_plan and number % 2 == 0:
         yield from battle_plan(now)
-    while not (field := Battlefield.of(now)).is_commanded("enemy") and (pair := next(may_merge(field, "enemy"), None)):
+    while not Battlefield.of(now).is_commanded("enemy") and (pair := next(may_merge(now(), "enemy"), None)):
         yield from merged(*pair)
     if any(before.get(each.id) != each.at for each in now().table.figures):
         yield from put_out("Put the enemy's figures where shown.")
@@ -64,31 +74,38 @@ def _freshen(field: Battlefield) -> Iterator[Fact]:
 
 def close_a_round(now: Now) -> Procedure[None]:
     yield from freed_leaders(Battlefield.of(now))
-    yield from morale_tests(now)
-    yield from _clouds(now)
-    yield from secure(now)
-    minutes = yield from d6(now, "clock", "Minutes on the Clock")
-    clock = Progress.of(now()).clock + minutes
-    yield advance(f"{counted(minutes, 'minute')} on: the Clock is at {clock}.", clock=clock, stage="opening")
-    yield from judge_the_battle(now, is_time=clock >= Battlefield.of(now).options.minutes)
+    if Progress.of(now()).scenario.kind != "Skirmish":
+        yield from morale_tests(now)
+    yield from at_the_end_of_a_round(now)
+    yield from _move_the_clock(now)
+    yield advance(stage="reckoning")
 
 
-def _clouds(now: Now) -> Procedure[None]:
-    """Page 125. One that is indoors does not drift."""
-    for cloud in sorted(
-        (piece for piece in now().table.terrain if piece.marker == "cloud"), key=lambda piece: piece.pose[0]
+def reckon(now: Now) -> Procedure[None]:
+    yield from once_the_clock_has_moved(now)
+    yield from as_a_round_ends(now)
+    yield from judge_the_battle(now, is_time=(yield from is_time_up(now)))
+    if not Progress.of(now()).result:
+        yield from call_up_reserves(now)
+    yield advance(stage="opening")
+
+
+def _move_the_clock(now: Now) -> Procedure[None]:
+    """It runs in every scenario, for whatever is timed, and is spoken of only where it matters."""
+    progress, field = Progress.of(now()), Battlefield.of(now)
+    has_finesse = progress.scenario.ends_by_the_clock and progress.advantages.get("Battle Finesse")
+    prompt = f"The Clock is at {progress.clock} of {field.options.minutes}. Do you use Battle Finesse?"
+    if has_finesse and (
+        yield from agree(field, "player", "Roll twice", "Keep it", is_wise=False, key="finesse", prompt=prompt)
     ):
-        die, field = (yield from d6(now, "cloud", "The fog")), Battlefield.of(now)
-        others = [piece for piece in field.table.terrain if piece.id != cloud.id]
-        if die == 1:
-            yield Set.terrain(others, "A cloud of fog clears.")
-        elif die == 6 and not is_indoors(field, (*cloud.pose[0], 0)):
-            wind = Progress.of(now()).wind
-            wind = (
-                (yield from one_die("wind", "Which way the wind blows", sides=len(WINDS))) - 1 if wind is None else wind
-            )
-            x, y = (field.far(DRIFT) * along for along in WINDS[wind])
-            yield advance(wind=wind)
-            yield Set.terrain(
-                [*others, cloud.model_copy(update={"outline": cloud.shifted((x, y)).outline})], "A cloud of fog drifts."
-            )
+        yield progress.spend("Battle Finesse")
+        dice = sorted(set((yield from roll(now, "clock", "Minutes on the Clock", count=2))))
+        options = tuple(
+            Option(key=str(each), label=counted(each, "minute"), rank="main" if each == dice[0] else "plain")
+            for each in dice
+        )
+        minutes = int((yield from Choose(key="minutes", prompt="How much time passes?", options=options)))
+    else:
+        minutes = yield from d6(now, "clock", "Minutes on the Clock")
+    clock = progress.clock + minutes
+    yield advance(f"{counted(minutes, 'minute')} on: the Clock is at {clock}." * is_timed(now()), clock=clock)

@@ -8,13 +8,14 @@ from engine.play.game import Now
 from engine.squads.arrivals import stranded
 from engine.squads.ending import the_end
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.concealment import find_a_hideout, homeless
 from engine.tactics.muster.deployment import deploy
 from engine.tactics.muster.setting_up import muster, set_up
-from engine.tactics.muster.victory import is_decided, judge_the_battle
 from engine.tactics.progress import Progress, Stage
+from engine.tactics.scenarios.victory import is_decided, judge_the_battle
+from engine.tactics.turns.calls import CALLS
 from engine.tactics.turns.phases import play_on
-from engine.tactics.turns.rounds import close_a_round, open_a_round
-from engine.tactics.turns.tests import Hazard, Test, run_hazard, run_test
+from engine.tactics.turns.rounds import close_a_round, open_a_round, reckon
 from engine.tactics.turns.transports import bail_out
 
 STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
@@ -24,6 +25,7 @@ STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
     "opening": open_a_round,
     "phases": play_on,
     "closing": close_a_round,
+    "reckoning": reckon,
 }
 
 
@@ -33,14 +35,17 @@ def next_step(now: Now) -> Procedure[None]:
         return _called_for(now)
     if passengers := stranded(Battlefield.of(now)):
         return bail_out(now, passengers[0])
+    if progress.stage != "muster" and (hiders := homeless(now())):
+        return find_a_hideout(now, hiders[0])
     if progress.result:
-        return the_end(progress.result, progress.verdict, "Play one more round" * (not is_decided(now())))
+        go_on = "Play one more round" * (not is_decided(now()))
+        return the_end(progress.result, progress.verdict, go_on, is_in_a_campaign=bool(progress.campaign))
     if progress.round and not progress.active and is_decided(now()):
         return judge_the_battle(now, is_time=False)
     return STAGES[progress.stage](now)
 
 
 def _called_for(now: Now) -> Procedure[None]:
-    pending = Progress.of(now()).pending or {}
+    fields = dict(Progress.of(now()).pending or {})
     yield advance(pending=None)
-    yield from run_hazard(now, Hazard(**pending)) if "danger" in pending else run_test(now, Test(**pending))
+    yield from CALLS[fields.pop("call")].model_validate(fields).run(now)

@@ -1,6 +1,5 @@
 """An Area weapon at a point that the player picks, as for fog."""
 
-import numpy as np
 import shapely
 
 from engine.play.asks import Option, Procedure, Spot, Tap
@@ -13,11 +12,13 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import in_the_blast, is_worth_the_risk
 from engine.tactics.firing.blasts import blast, ranging
 from engine.tactics.firing.damage import inflict
+from engine.tactics.firing.knacks import Knacks
 from engine.tactics.firing.plans import Wishes, fire_plans
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import in_touch_with, indirect_targets, is_spotted, legal_targets, lobbed
-from engine.tactics.firing.volley import volley
+from engine.tactics.firing.volley import use_up, volley
 from engine.tactics.ground.contact import gap_to_point
+from engine.tactics.ground.spots import on_the_ground
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
 
@@ -34,7 +35,8 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
             caught = [] if shot.weapon.has("fog") else in_the_blast(field, point)
             attacked = list({each.unit: field.unit_of(each) for each in caught if each.side != unit.side}.values())
             yield from (each.attacked(unit) for each in attacked)
-            yield from inflict(now, (yield from blast(now, shot, point)))
+            yield from inflict(now, (yield from blast(now, shot, point, Knacks())))
+            yield from use_up(now, [shot])
             fired_on = [each.id for each in attacked]
         is_manhandled = shot.weapon.has("crewed") and not unit.is_a_vehicle
         rest = [each.id for each in unit.troopers if unit.is_a_vehicle or each.id != shot.firer.id] * (
@@ -65,8 +67,7 @@ def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool
         field = Battlefield.of(now)
         if not isinstance(reply, Tap):
             break
-        x, y = np.clip(reply.point, 0, field.table.size).tolist()
-        point: Position = x, y, float(field.land.scene.surface_at(np.array([(x, y)]))[0])
+        point = on_the_ground(field, reply.point)
         shot, is_indirect = _shot(field, unit, arm, point)
         if not (warning := shot.refusal or _objection(field, field.get(unit.id) or unit, shot, point)):
             return shot, point, is_indirect

@@ -12,8 +12,8 @@ from engine.table.pieces import Figure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.ground.contact import BESIDE
-from engine.tactics.muster.missions import carried_by
 from engine.tactics.rolling import d6, roll
+from engine.tactics.scenarios.markers import carried_by
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.tests import take_a_test
 
@@ -33,6 +33,7 @@ def partners(field: Battlefield, unit: Unit) -> list[Unit]:
     return [
         each
         for each in linked
+        if each.markers.away != "on its way"
         if "aboard" in (each.markers.away, unit.markers.away) or field.apart(unit, each) <= field.far(TOGETHER)
     ]
 

@@ -1,6 +1,7 @@
 """What a move that is being tried would allow, and what is wrong with it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from engine.play.marks import Mark
@@ -16,7 +17,7 @@ from engine.tactics.moving.squads import may_reach
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
-from engine.tactics.turns.activation import Act
+from engine.tactics.turns.acts import Act
 from engine.tactics.turns.observation import unclear
 
 CONCEALED_WITHIN = 1
@@ -24,7 +25,7 @@ CONCEALED_WITHIN = 1
 
 class Trial:
     def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip], wishes: Wishes) -> None:
-        self.field, self.unit, self.trips, self._wishes = field, unit, trips, wishes
+        self.field, self.unit, self.trips = field, unit, trips
         self.after = field.after(facts_of(trips))
         self.moved = self.after.get(unit.id) or unit
         self.hauls_a_gun = any(field.trooper(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
@@ -34,10 +35,12 @@ class Trial:
         self.gait = max(self._gaits.values(), default=Gait.STILL)
         self.dashers = [trip.figure for trip, gait in self._gaits.items() if gait > Gait.WALK]
         self.may_act = self.gait <= Gait.WALK and not self.hauls_a_gun
+        self.wishes = replace(wishes, is_dashing=self.gait == Gait.DASH)
 
     @cached_property
     def plans(self) -> list[FirePlan]:
-        return fire_plans(self.after, self.moved, self._wishes) if self.may_act else []
+        may_fire = self.may_act or (self.wishes.is_dashing and self.unit.has("guerillas"))
+        return fire_plans(self.after, self.moved, self.wishes) if may_fire else []
 
     @property
     def haste(self) -> str:
@@ -62,7 +65,7 @@ class Trial:
             f"It can go {inches(walk)} and act, or {'Move Out' if self.unit.is_a_vehicle else 'Dash'} {inches(dash)}."
         )
 
-    def plain_actions(self) -> Iterator[tuple[str, str, Act]]:
+    def plain_actions(self, *, has_suspicions: bool) -> Iterator[tuple[str, str, Act]]:
         unit, options = self.unit, self.field.options
         if self._may_fall_back:
             yield "fall back", "Fall Back", activation.fall_back
@@ -79,7 +82,7 @@ class Trial:
             return
         if unit.suppression:
             yield "regroup", "Regroup", activation.regroup
-        if unclear(self.after, self.moved):
+        if has_suspicions or unclear(self.after, self.moved):
             yield "scan", "Scan", activation.scan
         if options.skulk and all(map(self._is_concealed, self.moved.troopers)):
             yield "skulk", "Skulk", activation.skulk

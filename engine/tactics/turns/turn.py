@@ -6,7 +6,12 @@ from engine.play.game import Now
 from engine.squads.arrivals import come_on, put_out
 from engine.tactics.ai.vehicles import should_get_out
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.beasts import follow_its_nature, has_a_mind_of_its_own
+from engine.tactics.components.concealment import concealed, reveal
+from engine.tactics.components.confusion import snaps_out_of_it
+from engine.tactics.muster.reserves import way_in
 from engine.tactics.progress import Progress
+from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
 from engine.tactics.turns.assault import opponents
@@ -23,16 +28,20 @@ def activate(now: Now, first: Put | None = None) -> Procedure[None]:
     if unit is None or progress.is_committed or (unit.has_acted and not progress.is_a_bonus):
         yield from activation.finish(now)
         return
-    if unit.markers.away in ("aboard", "in reserve") and not (yield from _comes_on(now, unit)):
+    if unit.markers.away in ("aboard", "in reserve", "concealed") and not (yield from _comes_on(now, unit)):
         yield from activation.carry_out(now, unit.id, ())
         return
+    if unit.markers.confused and not (yield from snaps_out_of_it(now, unit)):
+        yield from activation.carry_out(now, unit.id, ())
+        return
+    yield from follow_its_nature(now, unit) if has_a_mind_of_its_own(unit) else ()
+    yield from activation.begin(now, Battlefield.of(now).get(unit.id) or unit)
     field = Battlefield.of(now)
     unit = field.get(unit.id) or unit
-    yield from activation.begin(now, unit)
     if not (unit.is_a_vehicle or unit.markers.away) and any(not each.is_a_vehicle for each in opponents(field, unit)):
         yield Note(text=f"{unit.label} is in contact with the enemy, and must fight.")
         yield from activation.carry_out(now, unit.id, (), fight)
-    elif field.is_commanded(unit.side):
+    elif field.is_commanded(unit.side) and not has_a_mind_of_its_own(unit):
         yield from Command(now, unit.id, first).run()
     else:
         yield from follow_orders(now, unit.id)
@@ -42,8 +51,18 @@ def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
     """Whether it is then free to act. Getting a gun out takes the activation."""
     field = Battlefield.of(now)
     vehicle = field.get(unit.markers.transport) if unit.markers.away == "aboard" else None
+    hideout = next((feature for each, feature in concealed(now()) if each.id == unit.id), None)
+    if not (vehicle or hideout) and unit.side in Progress.of(now()).interdicted:
+        yield Note(text=f"{unit.label} is held up.")
+        return False
     if field.is_commanded(unit.side):
-        yes, no = ("Get out", "Stay aboard") if vehicle else ("Come on", "Stay in reserve")
+        yes, no = (
+            ("Get out", "Stay aboard")
+            if vehicle
+            else ("Come out", "Stay concealed")
+            if hideout
+            else ("Come on", "Stay in reserve")
+        )
         options = Option(key="yes", label=yes, rank="main"), Option(key="no", label=no)
         comes = (
             yield from Choose(key="away", prompt=f"{unit.label} is {unit.markers.away}.", options=options)
@@ -52,11 +71,12 @@ def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
         comes = vehicle is None or should_get_out(field, unit, vehicle)
     if not comes:
         return False
-    field, edge = Battlefield.of(now), field.table.size[1] * (unit.side == "enemy")
-    yield from (
-        get_out(field, unit, vehicle)
-        if vehicle
-        else come_on(field, unit, (unit.centre[0], edge), f"{unit.label} comes on.")
-    )
+    if hideout:
+        yield from reveal(now, unit, hideout, "")
+        return True
+    field = Battlefield.of(now)
+    was_deployed = unit.markers.deployment == "conventional"
+    point = (unit.centre[0], edge_of(field.table, unit.side)) if was_deployed else way_in(field, unit)
+    yield from (get_out(field, unit, vehicle) if vehicle else come_on(field, unit, point, f"{unit.label} comes on."))
     yield from put_out(f"Put {unit.label} on the table, where shown.")
     return not (vehicle and unit.gunner)

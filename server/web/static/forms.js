@@ -24,8 +24,9 @@ export function grouped(items, draw, attributes) {
 }
 
 // `file` gets the values, or null to delete. A refused form stays open as it was filled in.
-// `tally` and `printout` take the values too, and give what they come to and the address of their PDF.
-export function openForm(form, file, { lead, tally, printout } = {}) {
+// `revise` and `printout` take the values too, and give the form as it is with them and the address of their PDF.
+export function openForm(form, file, helpers = {}) {
+  const { lead, revise, printout, isRedrawn } = helpers;
   const values = Object.fromEntries(form.controls.map(({ field, value }) => [field, value]));
   const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
   const submit = async (values) => {
@@ -40,15 +41,18 @@ export function openForm(form, file, { lead, tally, printout } = {}) {
   };
   const sum = form.tally?.length > 0 && html("p", { class: "tally", role: "status" }, form.tally.join(" "));
   const print = form.can_print && link("Print", printout(values), { target: "_blank" });
-  const change = async (field, value) => {
+  const change = async ({ field, redraws }, value) => {
     if (value === values[field]) return;
     const asked = JSON.stringify(Object.assign(values, { [field]: value }));
     complaint.hidden = true;
     if (print) print.href = printout(values);
-    const answer = sum && (await tally(values).catch(({ message }) => ({ tally: [sentence(message)] })));
-    if (answer && asked === JSON.stringify(values)) sum.textContent = answer.tally.join(" ");
+    if (!sum && !redraws) return;
+    const revised = await revise(values).catch(({ message }) => ({ tally: [sentence(message)] }));
+    if (asked !== JSON.stringify(values) || !complaint.isConnected || !sheet.open) return;
+    if (redraws && revised.controls) openForm(revised, file, { ...helpers, isRedrawn: true });
+    else if (sum) sum.textContent = revised.tally.join(" ");
   };
-  const control = (each) => drawControl(each, (value) => change(each.field, value));
+  const control = (each) => drawControl(each, (value) => change(each, value));
   const keydown = ({ key, target }) => void (key === "Enter" && target.type === "text" && submit(values));
   openSheet(
     form.title,
@@ -62,7 +66,7 @@ export function openForm(form, file, { lead, tally, printout } = {}) {
     ],
   );
   const first = sheet.querySelector("input, select");
-  if (first?.matches('[type="text"][value=""]')) first.focus();
+  if (!isRedrawn && first?.matches('[type="text"][value=""]')) first.focus();
 }
 
 export function drawField(label, help, input, tag = "label") {

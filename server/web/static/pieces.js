@@ -42,11 +42,16 @@ export function drawLoose(plan, objectives, miniatures) {
   ];
 }
 
+function markerStyle({ marker, hazard }) {
+  if (hazard === "chemical") return "hazard";
+  return marker === "zone" ? "marked" : marker;
+}
+
 export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
   const middle = middleOf(piece.outline);
   return svg(
     "g",
-    { ...attributes, class: classes("terrain", piece.kind, piece.marker, attributes.class) },
+    { ...attributes, class: classes("terrain", piece.kind, markerStyle(piece), attributes.class) },
     svg("path", { class: "footprint", d: plan.path(piece.outline, true) }),
     piece.crest.length > 0 &&
       svg("path", { class: piece.crest.length === 2 ? "ridge" : "crest", d: plan.path(piece.crest, true) }),
@@ -57,8 +62,10 @@ export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
         svg("path", { class: "ladder", d: "M-.18 -.35v.7M.18 -.35v.7M-.18 -.18h.36M-.18 0h.36M-.18 .18h.36" }),
       ),
     ),
+    piece.marker === "zone" && plan.text(plan.toScreen(middle), labelOf(piece), { size: 0.8 }),
     piece.marker === "token" && plan.text(plan.toScreen([middle[0], middle[1] - 0.9]), labelOf(piece), { size: 0.8 }),
     figuresToAvoid &&
+      piece.marker !== "zone" &&
       piece.outline.some((corner) => distance(corner, middle) > 2 * plan.fontSize) &&
       figuresToAvoid.every(({ at }) => distance(at, middle) > 3 * plan.fontSize) &&
       plan.text(plan.toScreen(middle), shortened(labelOf(piece)), { size: 0.8 }),

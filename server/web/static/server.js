@@ -23,6 +23,7 @@ const post = (path, fields) =>
 
 export const act = (name, fields) => post(`/api/actions/${name}`, fields);
 
+export const seat = (name) => post(`/api/seat/${name}`, {});
 export const errand = (name, fields = {}) => post(`/api/workshop/errands/${name}`, fields);
 
 export const view = (name) => request(`/api/workshop/views/${name}`);
@@ -74,7 +75,8 @@ export const backdrop = () => request("/api/backdrop");
 
 export const form = (name, subject) => request(`/api/forms/${name}?${new URLSearchParams(subject ? { subject } : {})}`);
 
-export const tally = (name, draft) => post(`/api/forms/${name}/tally`, draft);
+export const revise = (name, draft) => post(`/api/forms/${name}/revise`, draft);
+export const reviseInCampaign = (id, name, draft) => post(`/api/campaigns/${id}/forms/${name}/revise`, draft);
 
 export const printout = (name, draft) =>
   `/api/forms/${name}/printout.pdf?${new URLSearchParams({ draft: JSON.stringify(draft) })}`;

@@ -35,7 +35,7 @@ class Muster(Battle):
         return RULES.forms[name].form(Desk(self.game.state, self.library, subject))
 
     def tally(self, name, **values):
-        return " ".join(RULES.forms[name].tally(Desk(self.game.state, self.library), values))
+        return " ".join(RULES.forms[name].revise(Desk(self.game.state, self.library), values).tally)
 
 
 @pytest.mark.parametrize(

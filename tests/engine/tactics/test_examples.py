@@ -3,11 +3,12 @@
 import pytest
 
 from engine.tactics.ai.orders import next_unit
+from engine.tactics.armies.designs import points_of
+from engine.tactics.armies.kinds import unit_count
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import fire_plans
 from engine.tactics.firing.targeting import legal_targets
 from engine.tactics.muster.enemy_table import Strengths, encounter
-from engine.tactics.muster.recruiting import points_of, unit_count
 from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.morale import morale
 from tests.platoons import Battle, measure, vehicle

@@ -7,10 +7,12 @@ from engine.play.facts import Remove
 from engine.play.game import Game
 from engine.table.layouts import generated_table
 from engine.tactics.ai.battle_plan import PLANS, event_for
+from engine.tactics.armies.designs import points_of
+from engine.tactics.armies.kinds import FORCES, SPECIES, TEMPLATES, unit_count
 from engine.tactics.muster.enemy_table import Strengths, encounter, force_by_count
-from engine.tactics.muster.missions import set_the_mission, zone
-from engine.tactics.muster.recruiting import FORCES, SPECIES, TEMPLATES, points_of, unit_count
 from engine.tactics.muster.tally import count_of, kinds_of, roll_call
+from engine.tactics.scenarios.areas import deployment_area
+from engine.tactics.scenarios.missions import set_the_mission
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.weapons import WEAPONS
 from tests.platoons import RULES, Battle, vehicle
@@ -71,7 +73,10 @@ def test_both_sides_deploy_by_turns_coherent_and_in_their_zones(number, force):
         battle.pick("done")
     assert sides in ([True, False] * 2, [False, True] * 2)
     field = battle.field
-    assert all(zone(field, each.side).buffer(0.01).covers(footprint(each)) for each in battle.game.state.table.figures)
+    assert all(
+        deployment_area(battle.game.state, each.side).buffer(0.01).covers(footprint(each))
+        for each in battle.game.state.table.figures
+    )
     assert all(len(field.clusters(each)) == 1 for each in field.units())
 
 

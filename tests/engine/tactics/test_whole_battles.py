@@ -11,7 +11,7 @@ from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
-from engine.tactics.muster.recruiting import FORCES, SPECIES
+from engine.tactics.armies.kinds import FORCES, SPECIES
 from engine.tactics.options import Options
 from tests.platoons import RULES, vehicle
 from tests.scripts import compare_with_golden, field_of, loner, press_everything, squad

@@ -71,14 +71,18 @@ const on = {
   },
   openForm(form, subject) {
     const file = (values) => on.file({ form, subject, values });
-    const tally = (values) => server.tally(form, { subject, values });
+    const revise = (values) => server.revise(form, { subject, values });
     const printout = (values) => server.printout(form, { subject, values });
     if (form === "campaign")
       server.askCampaigns("come-home").then(({ campaign }) => location.assign(`/campaign#${campaign}`), notify);
     else if (form !== "new-battle")
-      server.form(form, subject).then((blank) => openForm(blank, file, { tally, printout }), notify);
+      server.form(form, subject).then((blank) => openForm(blank, file, { revise, printout }), notify);
     else if (page.live.standing.result || confirm("Start a new battle? This one stays in the library."))
       on.act("new-battle");
+  },
+  // The stream has to be opened afresh to show the new cookie.
+  seat(name) {
+    server.seat(name).then(() => location.reload(), notify);
   },
   // A form may lie open while the camera notes a nudge, and is none the worse for that.
   async file(fields) {
@@ -187,7 +191,8 @@ function lookUp(table) {
 function marksOnShow() {
   if (overlay.value) return overlay.value.marks;
   const { live } = page;
-  const story = [...(live.pause ? [] : live.prompt.marks), ...live.chores.flatMap(({ marks }) => marks)];
+  const secrets = live.seat?.secrets?.marks ?? [];
+  const story = [...secrets, ...(live.pause ? [] : live.prompt.marks), ...live.chores.flatMap(({ marks }) => marks)];
   if (inspection.value) return [...inspection.value.marks, ...story.filter(({ shape }) => shape !== "line")];
   return [...(backdrop.value?.marks ?? []), ...story];
 }

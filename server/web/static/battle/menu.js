@@ -13,6 +13,7 @@ export function openMenu(live, on) {
   const entries = [
     ...live.links.map(({ form, subject, ...link }) => ({ ...link, pick: () => on.openForm(form, subject) })),
     { group: "This battle", label: "New battle", pick: () => on.openForm("new-battle") },
+    ...(live.seat ? [seatEntry(live.seat, on)] : []),
     ...(live.camera?.is_live === false
       ? [{ group: "This battle", label: "Use another photo", pick: () => location.assign("/setup#table") }]
       : []),
@@ -45,4 +46,10 @@ export function openMenu(live, on) {
     html("p", { class: "quiet" }, live.camera?.label ?? "No camera", ". ", live.camera?.trust),
     drawShutDown(),
   ]);
+}
+
+function seatEntry({ is_taken, secrets }, on) {
+  if (secrets) return { group: "This battle", label: "Leave the Game Master's seat", pick: () => on.seat("leave") };
+  const isSure = () => !is_taken || confirm("Another tablet has the seat. Take it over? Everyone will be told.");
+  return { group: "This battle", label: "Be the Game Master", pick: () => isSure() && on.seat("take") };
 }

@@ -62,6 +62,16 @@ export function drawPanel(page, on) {
         bullets(reasons),
       ],
   );
+  const secrets = live.seat?.secrets;
+  show(
+    byId("secrets"),
+    [secrets?.lines],
+    () =>
+      secrets && [
+        html("h3", {}, secrets.title),
+        bullets(secrets.lines.length > 0 ? secrets.lines : ["Nothing is hidden yet."]),
+      ],
+  );
   show(byId("tools"), [tool, live.battle, standing.may_measure], () => [
     Object.entries(standing.may_measure ? TOOLS : {}).map(([name, label]) =>
       button(label, () => on.pickTool(name), { "aria-pressed": name === tool }),

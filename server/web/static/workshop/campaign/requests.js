@@ -1,7 +1,7 @@
 // What a tap does to the campaign that is on show.
 
 import { closeSheet, openForm } from "../../forms.js";
-import { askCampaigns, fromCampaigns } from "../../server.js";
+import { askCampaigns, fromCampaigns, reviseInCampaign } from "../../server.js";
 import { trying, working } from "../errands.js";
 
 let shown = null;
@@ -41,7 +41,8 @@ const on = {
       fromCampaigns(`${shown.id}/forms/${form}`, subject ? { subject } : {}),
     );
     const file = (values) => send("file", { form, subject, values: values && changesTo(blank, values) });
-    if (blank) openForm(blank, (values) => working("Saving…", () => file(values)));
+    const revise = (values) => reviseInCampaign(shown.id, form, { subject, values });
+    if (blank) openForm(blank, (values) => working("Saving…", () => file(values)), { revise });
   },
 };
 

@@ -1,0 +1,65 @@
+"""A card for each unit, to print."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from engine.play.forms import Printout, Section
+from engine.play.wording import counted, inches
+from engine.tactics.armies.designs import Design, Enlisted, Fields
+from engine.tactics.troops.abilities import ABILITIES
+from engine.tactics.troops.profile import Profile
+
+SCORES = "Speed", "React", "Skill", "Tough", "KP", "Savvy", "Train"
+COLUMNS = {"Figures": 2.2, **dict.fromkeys(SCORES, 1.05), "Weapons": 6, "Special rules": 5}
+
+
+def cards(title: str, lines: Iterable[str], units: Iterable[Enlisted]) -> Printout:
+    designs = (part.design for unit in units for part in unit.parts)
+    return Printout(title=title, lines=tuple(lines), sections=tuple(map(_card, designs)))
+
+
+def scores_of(profile: Profile) -> dict[str, str]:
+    values = (
+        *(inches(profile.speed), profile.reactions, f"{profile.combat_skill:+d}", profile.toughness),
+        *(profile.kill_points, f"{profile.savvy:+d}", f"{profile.training:+d}"),
+    )
+    return dict(zip(SCORES, map(str, values), strict=True))
+
+
+def fittings_of(design: Design) -> list[str]:
+    armor, deployment = (
+        [f"{design.armor} armor"] * (design.armor != "none"),
+        [design.deployment] * (design.deployment != "conventional"),
+    )
+    changes = *(name.lower() for name in design.added), *(f"no {name.lower()}" for name in design.removed)
+    return [*design.options, *armor, *changes, *design.skills, *deployment]
+
+
+def _card(design: Design) -> Section:
+    kind = [f"{design.species} {design.kind.lower()}" if design.template.type != "vehicle" else design.kind]
+    title = " · ".join(
+        [design.label, *kind * (kind != [design.label]), *fittings_of(design), counted(design.points, "point")]
+    )
+    alike = Counter(map(_row, design.figures()))
+    rows = ((f"{count} x " * (count > 1) + name, *rest) for (name, *rest), count in alike.items())
+    return Section(title=title, columns=COLUMNS, rows=tuple(rows))
+
+
+def _row(figure: Fields) -> tuple[str, ...]:
+    profile = Profile.model_validate(figure)
+    weapons = "\n".join(f"{arm.name}: {arm.weapon.summary}" for arm in profile.arms)
+    name = figure.get("title") or figure.get("vehicle") or profile.rank.replace("military", "soldier")
+    return name, *scores_of(profile).values(), weapons, "\n".join(_rules(profile))
+
+
+def _rules(profile: Profile) -> Iterator[str]:
+    bonuses = {
+        "Morale": profile.morale,
+        "Observation": profile.observation,
+        "attack in an assault": profile.attacks - 1,
+    }
+    yield from (f"+{bonus} {name}" for name, bonus in bonuses.items() if bonus)
+    yield from (f"Saves on {save}+" for save in profile.saves)
+    if profile.vehicle != "none":
+        yield profile.drive.capitalize() + f", carries {profile.capacity}" * bool(profile.capacity)
+    yield from (f"{rule.capitalize()}: {ABILITIES[rule]}" for rule in profile.rules)

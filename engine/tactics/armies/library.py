@@ -1,0 +1,108 @@
+"""The player's own units and armies, which outlast any battle."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator
+
+from engine.play.catalogue import spelling
+from engine.play.forms import Desk, asked
+from engine.play.marks import Frozen
+from engine.table.records import InputError, Name
+from engine.tactics.armies.designs import ON_FOOT, Design, Enlisted
+from engine.tactics.armies.kinds import FORCES, SPECIES, TEMPLATES
+from engine.tactics.scenarios.scenario import KINDS, Scenario
+
+Organisation = Literal["platoon", "armored platoon", "company", "free-form"]
+
+MOST_ENTRIES = 200
+MECHANIZED = "Infantry squad + APC", "Infantry squad + IFV", "Storm squad + APC", "Recon squad + APC"
+
+
+class Army(Frozen):
+    name: str = asked("", "Name", max_length=50)
+    organisation: Organisation = asked("platoon", "Organised as", redraws=True)
+    species: Annotated[Name, AfterValidator(lambda name: SPECIES[name].name)] = asked("Human", "Species", redraws=True)
+    limit: int = asked(500, "Points to spend", "0 for no limit.", step=50, ge=0, le=100_000)
+    platoons: tuple[Name, ...] = asked((), "Platoons", "Build each as an army first.", repeats=True, max_length=6)
+    units: tuple[Name, ...] = asked(
+        (), "Units", "For options or skills, make a unit of your own first.", repeats=True, max_length=30
+    )
+
+
+class Library(Frozen):
+    units: dict[str, Design] = {}
+    armies: dict[str, Army] = {}
+    scenarios: dict[str, Scenario] = {}
+
+    @classmethod
+    def on(cls, desk: Desk) -> Self:
+        return cls.model_validate(desk.library)
+
+    @property
+    def forces(self) -> dict[str, Army]:
+        """The player's own, and then those that are ready-made."""
+        ready = (Army(name=each.name, organisation="free-form", limit=0, units=each.units) for each in FORCES)
+        return self.armies | {each.name: each for each in ready}
+
+    def enlisted(self, unit: str | Design, species: str) -> Enlisted:
+        design = self.units.get(unit) if isinstance(unit, str) else unit
+        if design is None:
+            return Enlisted.named(str(unit), species)
+        if design.transport == ON_FOOT:
+            return Enlisted(design=design.of(species))
+        carrier = self.units.get(design.transport) or Design(kind=design.transport)
+        return Enlisted(design=design.of(species), carrier=Enlisted(design=carrier.of(species)))
+
+    def muster(self, army: Army) -> Iterator[Enlisted]:
+        """Platoon by platoon. A company's own units count as one more."""
+        platoons = [self.armies[name] for name in army.platoons] if army.organisation == "company" else []
+        for number, platoon in enumerate([*platoons, army]):
+            for unit in platoon.units:
+                yield self.enlisted(unit, platoon.species).model_copy(update={"platoon": number})
+
+    def replacing(self, shelf: str, old: str | None, name: str | None, entry: object = None) -> Self:
+        """With no name, the old entry is deleted. Whatever names it follows a change of name."""
+        entries: Mapping[str, object] = getattr(self, shelf)
+        others = {key: each for key, each in entries.items() if key != old}
+        taken = (
+            *others,
+            *{
+                "units": (*TEMPLATES.names, ON_FOOT),
+                "armies": (*FORCES.names, "any", "rolled for"),
+                "scenarios": KINDS,
+            }.get(shelf, ()),
+        )
+        if name is None and (user := next(self._users_of(shelf, old), None)):
+            raise InputError(f"{user} has it; take it out of that first")
+        if name is not None and not spelling(name):
+            raise InputError("give it a name")
+        if name and ("+" in name or spelling(name) in map(spelling, taken)):
+            raise InputError("a name cannot hold a +" if "+" in name else f"the name {name!r} is taken")
+        if len(others) >= MOST_ENTRIES:
+            raise InputError(f"there can be up to {MOST_ENTRIES} {shelf}")
+        library = self.model_copy(update={shelf: others | ({name: entry} if name else {})})
+        return library._renamed(shelf, old, name) if old and name else library
+
+    def _users_of(self, shelf: str, name: str | None) -> Iterator[str]:
+        for army in self.armies.values():
+            yield from [army.name] * (name in {"units": army.units, "armies": army.platoons}.get(shelf, ()))
+        yield from (each.name for each in self.units.values() if shelf == "units" and each.transport == name)
+
+    def _renamed(self, shelf: str, old: str, new: str) -> Self:
+        def now(name: str, kind: str) -> str:
+            return new if (name, kind) == (old, shelf) else name
+
+        armies = {
+            key: army.model_copy(
+                update={
+                    "units": tuple(now(each, "units") for each in army.units),
+                    "platoons": tuple(now(each, "armies") for each in army.platoons),
+                }
+            )
+            for key, army in self.armies.items()
+        }
+        units = {
+            key: each.model_copy(update={"transport": now(each.transport, "units")}) for key, each in self.units.items()
+        }
+        return self.model_copy(update={"armies": armies, "units": units})

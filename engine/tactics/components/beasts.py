@@ -1,0 +1,82 @@
+"""Taming beasts, and their going berserk (page 131)."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact
+from engine.play.game import Now
+from engine.play.sides import other
+from engine.table.arrays import HAIR
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.moving.squads import may_reach
+from engine.tactics.rolling import roll
+from engine.tactics.scenarios.aims import characters
+from engine.tactics.scenarios.markers import IN_CONTACT
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import Deed, task
+from engine.tactics.turns.tests import take_a_test
+
+BERSERK_ON = 2
+CALMED_WITHIN = 6
+CALMED_ON, BEFRIENDED_ON = 7, 6
+
+
+def check_tempers(now: Now) -> Procedure[None]:
+    for unit in Battlefield.of(now).units():
+        markers = unit.markers
+        if unit.has("barely tamed") and markers.temper != "berserk":
+            strain = bool(markers.attacked_by) + markers.was_hit + markers.has_killed
+            dice = yield from roll(
+                now, "temper", f"{unit.label} goes berserk on {BERSERK_ON + strain} or less.", unit.lead, 2
+            )
+            if sum(dice) - strain <= BERSERK_ON:
+                yield unit.set(f"{unit.label} rolls {sum(dice)}, and goes berserk.", temper="berserk", tamer=None)
+
+
+def has_a_mind_of_its_own(unit: Unit) -> bool:
+    """The AI moves it, whichever side it is on."""
+    return unit.markers.temper in ("berserk", "friendly")
+
+
+def follow_its_nature(now: Now, unit: Unit) -> Iterator[Fact]:
+    """A berserk beast counts as the enemy of the nearest unit in sight. A friendly one keeps by its tamer."""
+    field = Battlefield.of(now)
+    others = sorted(
+        (each for each in field.units() if each.id != unit.id),
+        key=lambda each: (not field.sees(unit, each), field.apart(unit, each)),
+    )
+    if unit.markers.temper == "berserk" and others:
+        yield from (each.set(side=other(others[0].side)) for each in unit.troopers)
+        yield unit.set(attacked_by=[others[0].id])
+    elif (tamer := field.get(unit.markers.tamer)) and not tamer.markers.away:
+        is_needed = any(may_reach(field, unit, each) for each in field.enemies(unit))
+        yield unit.set(orders=None if is_needed else "go", goal=tamer.centre.round(2).tolist())
+
+
+def taming_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    for tamer in characters([unit]):
+        for beast in (each for each in field.units() if each.has("wild")):
+            temper, gap = beast.markers.temper, field.apart(unit, beast)
+            if temper is None and gap <= field.far(CALMED_WITHIN) + HAIR and field.sees(unit, beast):
+                yield task(f"tame:{beast.id}", f"Calm {beast.label}, {CALMED_ON}+", tamer, partial(_tame, beast=beast))
+            elif (temper == "calm" and gap <= IN_CONTACT) or (temper == "friendly" and beast.markers.tamer == unit.id):
+                label = f"{'Befriend' if temper == 'calm' else 'Train'} {beast.label}, {BEFRIENDED_ON}+"
+                yield task(f"tame:{beast.id}", label, tamer, partial(_tame, beast=beast))
+
+
+def _tame(now: Now, by: Trooper, beast: Unit) -> Procedure[None]:
+    temper = beast.markers.temper
+    if not (yield from take_a_test(now, by, "savvy", BEFRIENDED_ON if temper else CALMED_ON, "other")):
+        return
+    troopers = [each for each in Battlefield.of(now).troopers if each.unit == beast.id]
+    if temper is None:
+        yield beast.set(f"{beast.label} is calm.", temper="calm", acted=True)
+    elif temper == "calm":
+        yield beast.set(f"{beast.label} is friendly, and follows {by.label}.", temper="friendly", tamer=by.unit)
+        yield from (each.set(side=by.side) for each in troopers)
+    else:
+        yield beast.set(f"{beast.label} is loyal.", temper=None, tamer=None, orders=None)
+        for each in troopers:
+            yield each.set(abilities=[*(rule for rule in each.profile.abilities if rule != "wild"), "barely tamed"])

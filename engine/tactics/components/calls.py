@@ -1,0 +1,47 @@
+"""Whatever the player can call for from the menu, at any time. Each is a small form, and then a procedure."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+from engine.play.asks import Procedure
+from engine.play.game import Now
+from engine.play.marks import Frozen
+from engine.play.state import State
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.turns.pointing import pick_a_point
+
+TESTS, ORACLES, ON_THE_TABLE, SECRETS = "Tests and trackers", "Tables to roll on", "Put on the table", "Hidden things"
+A_TAP = "where I tap"
+
+
+class Call(Frozen):
+    """A field named `figure`, `other`, `unit`, `feature` or `place` holds the id of one, and is picked by its name."""
+
+    title: ClassVar[str]
+    group: ClassVar[str] = TESTS
+    button: ClassVar[str] = "Roll"
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        """By field, how each value is shown. The call is not on offer if a field has none."""
+        field = Battlefield.on(state.table)
+        figures, features = (
+            {each.id: each.label for each in field.troopers},
+            {each.piece.id: each.piece.label for each in field.land.features},
+        )
+        known = {
+            "figure": figures,
+            "other": dict(reversed(figures.items())),
+            "unit": {each.id: each.label for each in field.units()},
+            "feature": features,
+            "place": {A_TAP: A_TAP} | features,
+        }
+        return {name: each for name, each in known.items() if name in cls.model_fields}
+
+    @abstractmethod
+    def run(self, now: Now) -> Procedure[None]: ...
+
+
+def tapped(now: Now, what: str) -> Procedure[Point | None]:
+    return pick_a_point(now, None, f"Tap where {what} goes.")

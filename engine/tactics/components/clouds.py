@@ -1,0 +1,64 @@
+"""Gas and smoke clouds (pages 124 and 125)."""
+
+from typing import Any, Literal
+
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.dice import one_die
+from engine.play.facts import Add, advance
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import ON_THE_TABLE, Call, tapped
+from engine.tactics.components.hazards import CHEMICAL, expose, standing_in
+from engine.tactics.firing.areas import is_indoors
+from engine.tactics.ground.zones import CLOUD, cloud, shape_of, without
+from engine.tactics.progress import Progress
+from engine.tactics.rolling import d6
+
+WINDS = (0, 1), (1, 0), (0, -1), (-1, 0)
+DRIFT = 3
+
+
+class Cloud(Call):
+    title, group, button = "A cloud", ON_THE_TABLE, "Place"
+    kind: Literal["smoke", "gas", "insidious gas"] = asked("smoke", "Of")
+    radius: float = asked(CLOUD, "Radius in inches", step=0.5, ge=0.5, le=12)
+    is_vented: bool = asked(False, "The buildings have anti-gas systems")
+
+    def run(self, now: Now) -> Procedure[None]:
+        if point := (yield from tapped(now, "the cloud")):
+            yield self.at(Battlefield.of(now), point)
+
+    def at(self, field: Battlefield, point: Point) -> Add:
+        traits: dict[str, Any] = {} if self.kind == "smoke" else {"hazard": CHEMICAL, "insidious": self.kind != "gas"}
+        piece = cloud(field, point, self.kind, self.radius, vented=self.is_vented, **traits)
+        return Add(terrain=piece, text=f"A cloud of {self.kind} hangs over the table.")
+
+
+def drift(now: Now) -> Procedure[None]:
+    """From left to right. Gas affects all that it passes over."""
+    clouds = (piece for piece in now().table.terrain if piece.marker == "cloud")
+    for piece in sorted(clouds, key=lambda each: each.pose[0]):
+        die, field = (yield from d6(now, "cloud", f"The {piece.label}")), Battlefield.of(now)
+        is_inside = is_indoors(field, (*piece.pose[0], 0))
+        if die == 1 or (die == 6 and is_inside and piece.extras.get("vented")):
+            yield without(field.table, [piece], f"A cloud of {piece.label} clears.")
+        elif die == 6 and not is_inside:
+            x, y = (field.far(DRIFT) * along for along in (yield from _wind(now)))
+            moved = piece.model_copy(update={"outline": piece.shifted((x, y)).outline})
+            yield Add(terrain=moved, text=f"A cloud of {piece.label} drifts.")
+            if piece.extras.get("hazard"):
+                swept = shape_of(piece).union(shape_of(moved)).convex_hull
+                yield from expose(now, standing_in(Battlefield.of(now), swept), piece)
+            if not shape_of(moved).intersects(shapely.box(0, 0, *field.table.size)):
+                yield without(now().table, [moved], "It leaves the table.")
+
+
+def _wind(now: Now) -> Procedure[tuple[int, int]]:
+    if (wind := Progress.of(now()).wind) is None:
+        wind = (yield from one_die("wind", "Which way the wind blows", sides=len(WINDS))) - 1
+        yield advance(wind=wind)
+    return WINDS[wind]

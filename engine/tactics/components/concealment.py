@@ -1,0 +1,143 @@
+"""Concealed units (pages 118 and 121). Each waits off the table, and only its hideout is noted."""
+
+from collections.abc import Iterator
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.dice import break_tie
+from engine.play.facts import Fact, advance
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.marks import Area
+from engine.play.state import State
+from engine.squads.arrivals import come_on, leave_the_table, put_out
+from engine.table.features import Feature
+from engine.table.pieces import Side
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import SECRETS, Call
+from engine.tactics.ground.contact import occupies, within
+from engine.tactics.ground.spots import feature_named, gap_to_feature, sees_feature, troops
+from engine.tactics.progress import Progress
+from engine.tactics.scenarios.areas import deployment_area
+from engine.tactics.scenarios.markers import nearest_to
+from engine.tactics.troops.units import Unit
+
+AMBUSH = 18
+"""The AI comes out when it has an enemy this near and in sight."""
+PATIENCE = 4
+"""Or else in this round."""
+
+
+def concealed(state: State, side: Side | None = None) -> list[tuple[Unit, Feature]]:
+    field, hideouts = Battlefield.on(state.table), Progress.of(state).hideouts
+    units = (each for each in field.forces(side) if each.markers.away == "concealed" and each.id in hideouts)
+    return [(each, feature) for each in units if (feature := feature_named(field, hideouts[each.id]))]
+
+
+def homeless(state: State) -> list[Unit]:
+    """Concealed, and with no hideout yet or one that is gone."""
+    housed = [unit.id for unit, _ in concealed(state)]
+    return [
+        each
+        for each in Battlefield.on(state.table).forces()
+        if each.markers.away == "concealed" and each.id not in housed
+    ]
+
+
+def conceal(state: State, unit: Unit, feature: Feature) -> Iterator[Fact]:
+    yield from () if unit.markers.away else leave_the_table(unit, "concealed", "")
+    yield unit.set(away="concealed", is_secret=unit.side == "enemy")
+    yield advance(hideouts=Progress.of(state).hideouts | {unit.id: feature.piece.id})
+
+
+def find_a_hideout(now: Now, unit: Unit) -> Procedure[None]:
+    """In its deployment area, or failing that the nearest to it. The enemy's is picked at random."""
+    field, area = Battlefield.of(now), deployment_area(now(), unit.side)
+    features = nearest_to(field, area)
+    features = [each for each in features if each.footprint.shape.intersects(area)] or features[:2]
+    if not features or unit.id in Progress.of(now()).hideouts:
+        yield unit.set(f"{unit.label} has nowhere to hide, and is in reserve.", away="in reserve", is_secret=False)
+        return
+    if unit.side == "enemy":
+        feature = yield from break_tie(features, "hideout", "Where it hides")
+    else:
+        options = tuple(
+            Option(key=str(number), label=each.piece.label, rank="plain" if number else "main")
+            for number, each in enumerate(features)
+        )
+        marks = tuple(Area.of(each.footprint.shape, "ghost", each.piece.label) for each in features)
+        feature = features[
+            int(
+                (
+                    yield from Choose(
+                        key="hideout", prompt=f"Where is {unit.label} concealed?", marks=marks, options=options
+                    )
+                )
+            )
+        ]
+    yield from conceal(now(), unit, feature)
+
+
+def reveal(now: Now, unit: Unit, feature: Feature, why: str) -> Procedure[None]:
+    yield unit.set(is_secret=False)
+    yield from come_on(
+        Battlefield.of(now),
+        unit,
+        within(feature)[0],
+        f"{why} {unit.label} is at the {feature.piece.label}.".strip(),
+        within(feature)[1],
+    )
+    yield from put_out(f"Put {unit.label} on the table, where shown.")
+
+
+def flush_out(now: Now, unit_id: str) -> Procedure[None]:
+    """Whoever is concealed in a feature that the unit has entered."""
+    for hider, feature in concealed(now()):
+        unit = Battlefield.of(now).get(unit_id)
+        if unit and unit.side != hider.side and not unit.markers.away and occupies(unit, feature):
+            yield from reveal(now, hider, feature, f"{unit.label} runs into somebody.")
+
+
+def spring_ambushes(now: Now) -> Procedure[None]:
+    field = Battlefield.of(now)
+    for unit, feature in [] if field.is_commanded("enemy") else concealed(now(), "enemy"):
+        prey = [each for each in troops(field, "player") if gap_to_feature([each], feature) <= field.far(AMBUSH)]
+        if Progress.of(now()).round >= PATIENCE or sees_feature(field, prey, feature):
+            yield from reveal(now, unit, feature, "An ambush.")
+
+
+class Conceal(Call):
+    title, group, button = "Conceal a unit", SECRETS, "Conceal"
+    unit: str = asked("", "Unit")
+    feature: str = asked("", "In")
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        field = Battlefield.on(state.table)
+        hiders = [
+            unit.id for unit, _ in concealed(state) if not unit.markers.is_secret or field.is_commanded(unit.side)
+        ]
+        units = (
+            each
+            for each in field.forces()
+            if not each.is_a_vehicle and (each.id in hiders or each.markers.away in (None, "in reserve"))
+        )
+        return super().choices(state) | {"unit": {each.id: each.label for each in units}}
+
+    def run(self, now: Now) -> Procedure[None]:
+        field = Battlefield.of(now)
+        if (unit := field.get(self.unit)) and (feature := feature_named(field, self.feature)):
+            yield from conceal(now(), unit, feature)
+
+
+class BringOut(Call):
+    title, group, button = "Bring out a concealed unit", SECRETS, "Place it"
+    unit: str = asked("", "Unit")
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        is_commanded = Battlefield.on(state.table).is_commanded
+        return {"unit": {unit.id: unit.label for unit, _ in concealed(state) if is_commanded(unit.side)}}
+
+    def run(self, now: Now) -> Procedure[None]:
+        for unit, feature in (each for each in concealed(now()) if each[0].id == self.unit):
+            yield from reveal(now, unit, feature, "")

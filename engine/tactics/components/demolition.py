@@ -1,0 +1,148 @@
+"""Demolition (pages 122 and 123). The charges on a feature are one token."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import shapely
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Fact, Note, Set
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.marks import Area
+from engine.play.wording import counted
+from engine.table.features import Feature
+from engine.table.pieces import Table
+from engine.table.terrain import Terrain
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import ON_THE_TABLE, Call
+from engine.tactics.firing.damage import take_out
+from engine.tactics.ground.contact import BESIDE
+from engine.tactics.ground.spots import feature_named, gap_to_feature
+from engine.tactics.ground.zones import token, without
+from engine.tactics.progress import Progress
+from engine.tactics.scenarios.markers import goals_of
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands
+from engine.tactics.turns.tests import take_a_test
+
+INCHES_TO_A_CHARGE = 2
+DEFUSED_ON = 6
+TIMERS = 1, 3, 5, 7, 10, 15
+
+
+class Charges(Call):
+    title, group, button = "Demolition charges", ON_THE_TABLE, "Hand out"
+    unit: str = asked("", "For")
+    count: int = asked(3, "How many", "A figure carries one.", ge=1, le=30)
+
+    def run(self, now: Now) -> Procedure[None]:
+        yield from hand_out(Battlefield.of(now).still_in_play([self.unit]), self.count)
+
+
+def hand_out(units: Sequence[Unit], count: int) -> Iterator[Fact]:
+    bearers = [each for unit in units for each in hands(unit) if not each.profile.has_a_charge][:count]
+    yield Note(text=f"{counted(len(bearers), 'figure')} will carry a demolition charge.")
+    yield from (each.set(has_a_charge=True) for each in bearers)
+
+
+def charges_for(feature: Feature) -> int:
+    corners = shapely.get_coordinates(feature.footprint.shape.minimum_rotated_rectangle)
+    return math.ceil(max(map(math.dist, corners, corners[1:])) / INCHES_TO_A_CHARGE - 0.01)
+
+
+def _token_on(table: Table, feature: Feature) -> Terrain | None:
+    return next((each for each in table.terrain if each.extras.get("charges_on") == feature.piece.id), None)
+
+
+def _marked(table: Table, feature: Feature, charges: int, due: int | None, text: str) -> Set:
+    old = _token_on(table, feature)
+    name = f"charges {charges}/{charges_for(feature)}{f', at minute {due}' * bool(due)}"
+    at = feature.footprint.shape.representative_point()
+    new = token(table, (at.x, at.y), name, charges_on=feature.piece.id, charges=charges, due=due)
+    return Set.terrain([*(each for each in table.terrain if each is not old), *[new] * (charges > 0)], text)
+
+
+def _at(feature: Feature, unit: Unit) -> list[Trooper]:
+    return [each for each in hands(unit) if gap_to_feature([each], feature) <= BESIDE]
+
+
+def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    mined = {each.extras.get("charges_on") for each in field.table.terrain}
+    has_charges = any(each.profile.has_a_charge for each in unit.troopers)
+    for feature in (each for each in field.land.features if has_charges or each.piece.id in mined):
+        near, pile, piece = _at(feature, unit), _token_on(field.table, feature), feature.piece
+        is_wanted = any(
+            each.name == "Demolish" and each.extras.get("terrain") == piece.id for each in goals_of(field, unit)
+        )
+        if any(each.profile.has_a_charge for each in near):
+            label = f"Set charges on the {piece.label}, which needs {charges_for(feature)}"
+            yield Deed(
+                f"{FOR_A_GOAL * is_wanted}charge:{piece.id}",
+                label,
+                partial(_set, feature=feature),
+                is_rare=not (is_wanted or pile),
+            )
+        if near and pile:
+            yield Deed(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
+            yield Deed(f"defuse:{piece.id}", "Defuse the charges", partial(_defuse, feature=feature), is_an_action=True)
+
+
+def _set(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
+    bearers, pile = [each for each in _at(feature, unit) if each.profile.has_a_charge], _token_on(now().table, feature)
+    yield from (each.set(has_a_charge=False) for each in bearers)
+    total = len(bearers) + (pile.extras["charges"] if pile else 0)
+    text = f"{unit.label} sets {counted(len(bearers), 'charge')} on the {feature.piece.label}."
+    yield _marked(now().table, feature, total, pile.extras.get("due") if pile else None, text)
+    if total >= charges_for(feature):
+        yield from _set_the_timer(now, unit, feature)
+
+
+def _set_the_timer(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
+    options = tuple(
+        Option(key=str(each), label=counted(each, "minute"), rank="main" if each == 7 else "plain") for each in TIMERS
+    )
+    minutes = int(
+        (
+            yield from Choose(
+                key="timer", prompt="Set the timer.", hint="A D6 of minutes passes in each round.", options=options
+            )
+        )
+    )
+    if pile := _token_on(now().table, feature):
+        due = Progress.of(now()).clock + minutes
+        yield _marked(now().table, feature, pile.extras["charges"], due, f"The timer is set for minute {due}.")
+
+
+def _defuse(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
+    for sapper in _at(feature, unit):
+        pile = _token_on(now().table, feature)
+        if pile and (yield from take_a_test(now, sapper, "savvy", DEFUSED_ON, "technical")):
+            yield _marked(
+                now().table, feature, pile.extras["charges"] - 1, pile.extras.get("due"), "A charge is defused."
+            )
+
+
+def detonate(now: Now) -> Procedure[None]:
+    """Too few charges do nothing."""
+    clock = Progress.of(now()).clock
+    for pile in (
+        each
+        for each in now().table.terrain
+        if "charges_on" in each.extras and (each.extras.get("due") or math.inf) <= clock
+    ):
+        field = Battlefield.of(now)
+        feature = feature_named(field, pile.extras["charges_on"])
+        if not feature or pile.extras["charges"] < charges_for(feature):
+            yield without(field.table, [pile], "The charges go off, and are too few to bring it down.")
+            continue
+        yield Note(
+            text=f"The {feature.piece.label} is blown up.", marks=(Area.of(feature.footprint.shape, "blast", ""),)
+        )
+        yield from take_out(
+            now, [each for each in field.troopers if gap_to_feature([each], feature) <= BESIDE], "the explosion"
+        )
+        shut = (each for each in now().table.terrain if each.extras.get("building") == feature.piece.id)
+        yield without(now().table, [pile, feature.piece, *shut], "")

@@ -1,0 +1,167 @@
+"""Doors (page 123). One that is shut is taken out of its building's openings, and a token keeps it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.facts import Note, Set
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.state import State
+from engine.play.wording import faces
+from engine.table.features import Feature
+from engine.table.pieces import Table
+from engine.table.terrain import Opening, Terrain
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import ON_THE_TABLE, Call
+from engine.tactics.ground.zones import zone
+from engine.tactics.rolling import roll
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import Deed, hands, task
+from engine.tactics.turns.tests import take_a_test
+
+Lock = Literal["locked", "electronic lock", "barricaded"]
+LOCKS: dict[str, int] = {"locked": 6, "electronic lock": 7}
+BREACHED_ON, BARRICADED_ON = 6, 5
+AT_THE_DOOR = 0.75
+
+
+@dataclass(frozen=True)
+class Door:
+    building: Feature
+    opening: Opening
+    token: Terrain | None = None
+
+    @property
+    def line(self) -> shapely.LineString:
+        return shapely.LineString([self.opening.start, self.opening.end])
+
+    @property
+    def key(self) -> str:
+        return f"{self.building.piece.id} at {self.line.centroid.x:.0f}, {self.line.centroid.y:.0f}"
+
+    def shut(self, table: Table, lock: Lock, text: str = "") -> Set:
+        mark = zone(
+            table,
+            self.line.buffer(0.15, cap_style="flat"),
+            lock,
+            "token",
+            door=self.opening.as_json(),
+            building=self.building.piece.id,
+        )
+        return Set.terrain([*self._terrain(table, ()), mark], text)
+
+    def opened(self, table: Table, text: str) -> Set:
+        return Set.terrain(self._terrain(table, (self.opening,)), text)
+
+    def _terrain(self, table: Table, restored: tuple[Opening, ...]) -> Iterator[Terrain]:
+        for piece in (each for each in table.terrain if each != self.token):
+            openings = (*(each for each in piece.openings if each != self.opening), *restored)
+            yield piece.model_copy(update={"openings": openings}) if piece.id == self.building.piece.id else piece
+
+
+def doors(field: Battlefield) -> Iterator[Door]:
+    for building in field.land.of_kind("interior"):
+        tokens = (each for each in field.table.terrain if each.extras.get("building") == building.piece.id)
+        shut = {Opening.model_validate(each.extras["door"]): each for each in tokens}
+        gaps = dict.fromkeys(each for each in building.piece.openings if each.kind == "door")
+        yield from (Door(building, opening, token) for opening, token in (gaps | shut).items())
+
+
+class SetADoor(Call):
+    title, group, button = "A locked door", ON_THE_TABLE, "Set"
+    door: str = asked("", "The door", "By its building, and its place in inches.")
+    lock: Literal[Lock, "open"] = asked("locked", "It is")
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        return {"door": {each.key: each.key for each in doors(Battlefield.on(state.table))}}
+
+    def run(self, now: Now) -> Procedure[None]:
+        door = next(each for each in doors(Battlefield.of(now)) if each.key == self.door)
+        text = f"A door of the {door.building.piece.label}: {self.lock}."
+        yield door.opened(now().table, text) if self.lock == "open" else door.shut(now().table, self.lock, text)
+
+
+def door_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    for door in doors(field):
+        near = [
+            each
+            for each in unit.troopers
+            if not each.is_a_vehicle and door.line.distance(each.stance.base.polygon(each.figure.at)) <= AT_THE_DOOR
+        ]
+        if near:
+            yield from _at(door, near, [each for each in near if each in hands(unit)])
+
+
+def _at(door: Door, near: Sequence[Trooper], handy: Sequence[Trooper]) -> Iterator[Deed]:
+    lock = door.token.label if door.token else None
+    cleverest = max(handy, key=lambda each: each.profile.savvy + each.has("tech") + each.has("lockpicks"), default=None)
+    for inside in [each for each in handy if door.building.encloses(each.stance.at, each.stance.feet)[0]][:1]:
+        if lock != "barricaded":
+            label = "Unlock the door" if lock else "Lock the door"
+            yield task(
+                f"lock:{door.key}",
+                label,
+                inside,
+                partial(_turn_the_key, door=door),
+                is_an_action=False,
+                is_rare=not lock,
+            )
+    if cleverest and lock in LOCKS:
+        yield task(
+            f"pick:{door.key}",
+            f"Pick the lock, {LOCKS[lock]}+",
+            cleverest,
+            partial(_pick, door=door, number=LOCKS[lock]),
+        )
+    if cleverest and lock != "barricaded":
+        yield task(f"bar:{door.key}", "Barricade the door", cleverest, partial(_barricade, door=door), is_rare=True)
+    if lock:
+        yield task(f"breach:{door.key}", "Breach the door", max(near, key=_force), partial(_breach, door=door))
+
+
+def _turn_the_key(now: Now, by: Trooper, door: Door) -> Procedure[None]:
+    table = now().table
+    yield (
+        door.opened(table, f"{by.label} unlocks the door.")
+        if door.token
+        else door.shut(table, "locked", f"{by.label} locks the door.")
+    )
+
+
+def _pick(now: Now, by: Trooper, door: Door, number: int) -> Procedure[None]:
+    if (yield from take_a_test(now, by, "savvy", number - by.has("lockpicks"), "technical")):
+        yield door.opened(now().table, "The door is open.")
+
+
+def _barricade(now: Now, by: Trooper, door: Door) -> Procedure[None]:
+    if (yield from take_a_test(now, by, "savvy", BARRICADED_ON, "technical")):
+        yield door.shut(now().table, "barricaded", "The door is barricaded.")
+
+
+def _force(trooper: Trooper) -> int:
+    """What it adds to the roll. A Penetrator grenade needs none."""
+    weapons = [arm.weapon for arm in trooper.profile.arms]
+    if any(each.name == "Penetrator grenade" for each in weapons):
+        return BREACHED_ON
+    return max((each.damage for each in weapons if each.has("melee")), default=0)
+
+
+def _breach(now: Now, by: Trooper, door: Door) -> Procedure[None]:
+    needs = BREACHED_ON - _force(by)
+    dice = (
+        (yield from roll(now, "breach", f"The door gives way on {needs}+.", by, by.profile.attacks, needs))
+        if needs > 1
+        else (6,)
+    )
+    yield (
+        door.opened(now().table, f"{by.label} breaches the door.")
+        if max(dice) >= needs
+        else Note(text=f"The door holds against {faces(dice)}.")
+    )

@@ -1,0 +1,72 @@
+"""The components that a scenario has placed at random, between the two sides."""
+
+from engine.play.asks import Procedure, Roll
+from engine.play.dice import break_tie
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.clouds import Cloud
+from engine.tactics.components.demolition import hand_out
+from engine.tactics.components.doors import doors
+from engine.tactics.components.hazards import SPILL, Chemicals, DangerousTerrain
+from engine.tactics.components.items import Item
+from engine.tactics.components.mines import Minefield
+from engine.tactics.ground.contact import occupies
+from engine.tactics.ground.zones import disc, shape_of
+from engine.tactics.progress import Progress
+from engine.tactics.scenarios.areas import zone_depth
+from engine.tactics.scenarios.scenario import Peril
+
+STEPS = 6
+
+
+def dress_the_table(now: Now) -> Procedure[None]:
+    scenario = Progress.of(now()).scenario
+    for peril in scenario.perils:
+        yield from _place(now, peril)
+    if scenario.charges:
+        yield from hand_out(
+            sorted(Battlefield.of(now).units("player"), key=lambda each: each.is_a_gun_crew), scenario.charges
+        )
+
+
+def _place(now: Now, peril: Peril) -> Procedure[None]:
+    field = Battlefield.of(now)
+    match peril:
+        case "marked minefield" | "hidden minefield":
+            point = yield from _anywhere(now)
+            yield Minefield(is_hidden=peril == "hidden minefield").at(now(), point)
+        case "smoke cloud" | "gas cloud":
+            yield Cloud(kind="smoke" if peril == "smoke cloud" else "gas").at(field, (yield from _anywhere(now)))
+        case "chemical spill":
+            yield Chemicals().over(field.table, disc((yield from _anywhere(now)), field.far(SPILL)))
+        case "dangerous terrain":
+            rough = [shape_of(each.piece) for each in field.land.of_kind("area", "field")]
+            shape = (
+                (yield from break_tie(rough, "peril", "Which feature"))
+                if rough
+                else disc((yield from _anywhere(now)), field.far(SPILL))
+            )
+            yield DangerousTerrain().over(field.table, shape)
+        case "locked doors":
+            for door in (
+                each
+                for each in doors(field)
+                if not each.token and not any(occupies(unit, each.building) for unit in field.units())
+            ):
+                yield door.shut(now().table, "locked")
+        case "hidden item":
+            yield from Item(showing="hidden").at(now, (yield from _anywhere(now)))
+            yield Note(text="An item is hidden between the two sides. A unit that stands still can search.")
+        case "confused enemy":
+            units = [each for each in field.units("enemy") if not (each.is_a_vehicle or each.markers.confused)]
+            if units:
+                unit = yield from break_tie(units, "peril", "Which unit")
+                yield unit.set(f"{unit.label} is confused.", confused=True)
+
+
+def _anywhere(now: Now) -> Procedure[Point]:
+    (width, depth), margin = now().table.size, zone_depth(now()) + 2
+    across, along = yield from Roll(key="peril", prompt="Where it goes", count=2, sides=STEPS)
+    return width * (across - 0.5) / STEPS, margin + (depth - 2 * margin) * (along - 0.5) / STEPS

@@ -1,0 +1,202 @@
+"""Chemicals and dangerous terrain (pages 120 and 122)."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.play.asks import Procedure
+from engine.play.dice import break_tie
+from engine.play.facts import Add, Note
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.state import State
+from engine.play.wording import faces
+from engine.squads.trips import Trip
+from engine.table.grouping import grouped
+from engine.table.pieces import Table
+from engine.table.terrain import Terrain
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import A_TAP, ON_THE_TABLE, Call, tapped
+from engine.tactics.firing.damage import inflict, take_out
+from engine.tactics.firing.hits import Hit, inborn_saves
+from engine.tactics.ground.spots import feature_named
+from engine.tactics.ground.zones import disc, shape_of, touching, without, zone
+from engine.tactics.rolling import d6, roll
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import Weapon
+from engine.tactics.turns.tests import take_a_test
+
+CHEMICAL, DANGEROUS = "chemical", "dangerous"
+SPILL = 2
+FOOTING = 6
+
+
+def hazards(table: Table, *kinds: str) -> list[Terrain]:
+    """Of any kind, unless told."""
+    return [each for each in table.terrain if (kind := each.extras.get("hazard")) and (kind in kinds or not kinds)]
+
+
+def ground_at(now: Now, place: str, what: str) -> Procedure[shapely.Polygon | None]:
+    """A feature's, or else a patch where the player taps."""
+    if feature := feature_named(Battlefield.of(now), place):
+        return shape_of(feature.piece)
+    point = yield from tapped(now, what)
+    return disc(point, Battlefield.of(now).far(SPILL)) if point else None
+
+
+class Chemicals(Call):
+    title, group, button = "Chemicals", ON_THE_TABLE, "Place"
+    place: str = asked(A_TAP, "Where")
+    is_insidious: bool = asked(False, "Insidious", "-1 to avoid them.")
+    is_corrosive: bool = asked(False, "Corrosive", "They harm Synthetics too.")
+
+    def run(self, now: Now) -> Procedure[None]:
+        if shape := (yield from ground_at(now, self.place, "the spill")):
+            yield self.over(now().table, shape)
+
+    def over(self, table: Table, shape: shapely.Polygon) -> Add:
+        piece = zone(
+            table, shape, "chemicals", hazard=CHEMICAL, insidious=self.is_insidious, corrosive=self.is_corrosive
+        )
+        return Add(terrain=piece, text="Chemicals are marked on the table.")
+
+
+class DangerousTerrain(Call):
+    title, group, button = "Dangerous terrain", ON_THE_TABLE, "Place"
+    place: str = asked(A_TAP, "Where")
+    is_severe: bool = asked(False, "Highly hazardous", "Trouble comes on a 1 or 2.")
+    is_corrosive: bool = asked(False, "Corrosive", "There are no Saving Throws.")
+    is_natural: bool = asked(True, "Natural", "Beasts are safe in it.")
+
+    def run(self, now: Now) -> Procedure[None]:
+        if shape := (yield from ground_at(now, self.place, "the dangerous ground")):
+            yield self.over(now().table, shape)
+
+    def over(self, table: Table, shape: shapely.Polygon) -> Add:
+        traits: dict[str, Any] = {"severe": self.is_severe, "corrosive": self.is_corrosive, "natural": self.is_natural}
+        return Add(
+            terrain=zone(table, shape, "dangerous", hazard=DANGEROUS, **traits),
+            text="Dangerous terrain is marked on the table.",
+        )
+
+
+def cross_hazards(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
+    for piece in hazards(now().table, CHEMICAL, DANGEROUS):
+        if (unit := Battlefield.of(now).get(unit_id)) and (exposed := touching(unit, trips, shape_of(piece))):
+            yield from (
+                expose(now, exposed, piece)
+                if piece.extras["hazard"] == CHEMICAL
+                else _stumble(now, unit, exposed, piece)
+            )
+
+
+def standing_in(field: Battlefield, shape: BaseGeometry) -> list[Trooper]:
+    return [each for each in field.troopers if shape.intersects(each.stance.base.polygon(each.figure.at, -0.01))]
+
+
+def breathe(now: Now) -> Procedure[None]:
+    """At the end of a round, for those who have stayed in chemicals."""
+    for piece in hazards(now().table, CHEMICAL):
+        yield from expose(now, standing_in(Battlefield.of(now), shape_of(piece)), piece)
+    yield from (
+        each.set(holds_its_breath=False) for each in Battlefield.of(now).troopers if each.profile.holds_its_breath
+    )
+
+
+def expose(now: Now, troopers: Sequence[Trooper], piece: Terrain) -> Procedure[None]:
+    """Each figure rolls once in a round."""
+    needs = {each: avoidance(each, piece) for each in troopers if not each.profile.holds_its_breath}
+    overcome = []
+    for alike in grouped((each for each in needs if needs[each] > 1), lambda each: (each.unit, needs[each])):
+        number = needs[alike[0]]
+        dice = yield from roll(
+            now, "avoidance", f"{alike[0].unit} avoids the {piece.label} on {number}+.", alike[0], len(alike), number
+        )
+        yield Note(text=f"{alike[0].unit} in the {piece.label}, safe on {number}+: {faces(dice)}.")
+        yield from (each.set(holds_its_breath=True) for each in alike)
+        for each in (each for each, die in zip(alike, dice, strict=True) if die < number):
+            save = min(inborn_saves(each), default=None)
+            overcome += [each] * (not (yield from _is_saved(now, each, save)))
+    yield from take_out(now, overcome, piece.label, 1)
+
+
+def avoidance(trooper: Trooper, piece: Terrain) -> int:
+    """1 or less for one that is safe."""
+    is_synthetic = trooper.has("synthetic")
+    if (trooper.is_a_vehicle and not trooper.is_exposed) or (is_synthetic and not piece.extras.get("corrosive")):
+        return 0
+    is_protected = is_synthetic or trooper.has("protective gear") or trooper.profile.species == "Swarm"
+    is_unequipped = trooper.profile.rank == "civilian" or trooper.has("beast")
+    return (1 if trooper.has("enviro-suit") else 2 if is_protected else 6 if is_unequipped else 4) + bool(
+        piece.extras.get("insidious")
+    )
+
+
+def _stumble(now: Now, unit: Unit, exposed: Sequence[Trooper], piece: Terrain) -> Procedure[None]:
+    if len(unit) == 1 or unit.has("flying") or (unit.has("beast") and piece.extras.get("natural")):
+        return
+    risk = 1 + bool(piece.extras.get("severe"))
+    die = yield from d6(now, "danger", f"{unit.label} is in trouble on {risk} or less.", unit.lead, risk + 1)
+    yield Note(text=f"{unit.label} crosses dangerous terrain, with a {die}.")
+    if die <= risk:
+        victim = yield from break_tie(exposed, "danger", "Who stumbles")
+        save = None if piece.extras.get("corrosive") else victim.save(is_under_fire=False)
+        if not (
+            (yield from take_a_test(now, victim, "savvy", FOOTING, "other"))
+            or (yield from _is_saved(now, victim, save))
+        ):
+            yield from take_out(now, [victim], "dangerous terrain")
+
+
+def _is_saved(now: Now, victim: Trooper, save: int | None) -> Procedure[bool]:
+    return bool(save and (yield from d6(now, "save", f"A Saving Throw, needing {save}+.", victim, save)) >= save)
+
+
+class Hazard(Call):
+    title, button = "A hazard", "Resolve"
+    unit: str = asked("", "Unit")
+    danger: Literal["gas", "poison", "jamming", "no more jamming", "other harm"] = asked(
+        "gas", "Hazard", "Harm is one hit on each figure. A jammed unit cannot spot for others, or call Support."
+    )
+    damage: int = asked(0, "Damage", ge=0, le=12)
+
+    def run(self, now: Now) -> Procedure[None]:
+        (unit,) = Battlefield.of(now).still_in_play([self.unit])
+        if self.danger == "no more jamming":
+            yield unit.set(f"{unit.label} is back in touch.", jammed=False)
+        elif self.danger == "jamming":
+            needs = (3 if unit.has("hardened network") else 7) - unit.includes("comms")
+            is_spared = (
+                needs <= 6
+                and (yield from d6(now, "jamming", f"It stays in touch on {needs}+.", unit.lead, needs)) >= needs
+            )
+            yield unit.set(f"{unit.label} {'stays in touch' if is_spared else 'is jammed'}.", jammed=not is_spared)
+        else:
+            is_toxic = self.danger != "other harm"
+            victims = [each for each in unit.troopers if not (is_toxic and self._is_sealed(each))]
+            yield Note(text=f"{unit.label} is {'exposed to' if victims else 'safe from'} {self.danger}.")
+            weapon = Weapon(name=self.danger, damage=self.damage)
+            yield from inflict(now, [Hit(each, weapon, kind="poison" if is_toxic else "hazard") for each in victims])
+
+    def _is_sealed(self, trooper: Trooper) -> bool:
+        is_suited = self.danger == "gas" and trooper.has("enviro-suit")
+        return is_suited or trooper.has("synthetic") or (trooper.is_a_vehicle and not trooper.is_exposed)
+
+
+class ClearAway(Call):
+    title, group, button = "Take a marker away", ON_THE_TABLE, "Take it away"
+    marker: str = asked("", "Which")
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        return {
+            "marker": {each.id: each.id for each in state.table.terrain if each.marker and "door" not in each.extras}
+        }
+
+    def run(self, now: Now) -> Procedure[None]:
+        yield without(
+            now().table, (each for each in now().table.terrain if each.id == self.marker), f"Taken away: {self.marker}."
+        )

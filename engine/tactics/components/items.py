@@ -1,0 +1,199 @@
+"""Items: carrying them, hiding them and searching for them (pages 126 and 130)."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from typing import Literal
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note, Set, advance
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.state import State
+from engine.table.arrays import HAIR
+from engine.table.pieces import MOST_OBJECTIVES, Objective, Side, Table
+from engine.table.records import Name, Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import SECRETS, Call, tapped
+from engine.tactics.ground.contact import BESIDE, gap_to_point
+from engine.tactics.ground.spots import sees_point
+from engine.tactics.progress import Progress
+from engine.tactics.rolling import d6, roll
+from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, taken_away
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import Deed, hands, task
+
+NOTICED_WITHIN, SEARCHED_WITHIN = 8, 4
+EXPERT = 2
+MOST_HIDDEN = 50
+
+
+class Item(Call):
+    title, group, button = "An item", SECRETS, "Place"
+    name: Name = asked("The item", "Name")
+    traits: tuple[Literal["cumbersome", "complicated", "fragile", "human-sized"], ...] = asked(
+        (), "It is", max_length=4
+    )
+    showing: Literal["in plain view", "not obvious", "hidden"] = asked(
+        "in plain view", "It lies", 'One that is not obvious is seen from 8".'
+    )
+    number: int = asked(0, "If hidden, it is found on", "0 to roll for that.", ge=0, le=8)
+
+    def run(self, now: Now) -> Procedure[None]:
+        if point := (yield from tapped(now, "it")):
+            yield from self.at(now, point)
+
+    def at(self, now: Now, point: Point) -> Procedure[None]:
+        table = now().table
+        taken = {*Progress.of(now()).carried_off, *(each.id for each in (*table.objectives, *hidden_items(now())))}
+        key = next(each for number in count(1) if (each := f"item-{number}") not in taken)
+        item = Objective.model_validate(
+            {"id": key, "name": self.name, "at": point, "item": True} | dict.fromkeys(self.traits, True)
+        )
+        if self.showing == "hidden":
+            yield _hide(
+                now(), item, self.number or max((yield from roll(now, "hiding", "How well it is hidden", count=2)))
+            )
+        else:
+            yield (
+                _hide(now(), item, 0)
+                if self.showing == "not obvious"
+                else _shown(table, item, f"{item.label} is on the table.")
+            )
+
+
+def hidden_items(state: State) -> list[Objective]:
+    """Each has the `number` that finds it, which is 0 if it is merely not obvious."""
+    return [Objective.model_validate(each) for each in Progress.of(state).hidden_items]
+
+
+def _hide(state: State, item: Objective, number: int) -> Set:
+    return advance(
+        hidden_items=[
+            *Progress.of(state).hidden_items[-MOST_HIDDEN:],
+            item.as_json() | {"number": number, "carrier": None},
+        ]
+    )
+
+
+def _shown(table: Table, item: Objective, text: str) -> Fact:
+    return (
+        Set.objective(table, item, text)
+        if len(table.objectives) < MOST_OBJECTIVES
+        else Note(text="The table has no room for another marker.")
+    )
+
+
+def uncover(now: Now, item: Objective, text: str) -> Iterator[Fact]:
+    yield advance(hidden_items=[each.as_json() for each in hidden_items(now()) if each.id != item.id])
+    yield _shown(now().table, item, text)
+
+
+def come_upon_items(now: Now, unit_id: str) -> Procedure[None]:
+    """A figure carries one at a time."""
+    field = Battlefield.of(now)
+    unit = field.get(unit_id)
+    if not unit or unit.markers.away:
+        return
+    for item in (each for each in hidden_items(now()) if not each.extras["number"] and field.is_commanded(unit.side)):
+        if gap_to_point(unit.troopers, item.at) <= field.far(NOTICED_WITHIN) and sees_point(
+            field, unit.troopers, item.at
+        ):
+            yield from uncover(now, item, f"{unit.label} notices {item.label}.")
+    for item in (each for each in now().table.objectives if each.extras.get("item") and not each.carrier):
+        takers = (
+            each
+            for each in hands(unit)
+            if gap_to_point((each,), item.at) <= IN_CONTACT + HAIR and can_take(Battlefield.of(now), each, item)
+        )
+        if taker := min(takers, key=lambda each: gap_to_point((each,), item.at), default=None):
+            yield Set.objective(
+                now().table,
+                item.model_copy(update={"carrier": taker.id, "at": taker.figure.at}),
+                f"{taker.label} picks up {item.label}.",
+            )
+
+
+def can_take(field: Battlefield, trooper: Trooper, item: Objective) -> bool:
+    is_able = trooper.is_an_individual or trooper.has("tech", "leader") or trooper.profile.savvy >= EXPERT
+    is_laden = any(each.carrier == trooper.id for each in field.table.objectives)
+    return not (is_laden or trooper.is_a_vehicle or trooper.has("beast")) and (
+        is_able or not item.extras.get("complicated")
+    )
+
+
+def check_fragile_items(now: Now) -> Procedure[None]:
+    """However one came to be on the ground again."""
+    for item in (each for each in now().table.objectives if each.extras.get("fragile")):
+        was_carried = bool(item.extras.get("was_carried"))
+        if was_carried != bool(item.carrier):
+            yield Set.objective(now().table, item.model_copy(update={"was_carried": not was_carried}), "")
+            if was_carried and (yield from d6(now, "item", f"{item.label} breaks on a 1.")) == 1:
+                yield taken_away(now().table, [item], f"{item.label} is broken.")
+
+
+def carried_off(now: Now, item: Objective, side: Side, text: str) -> Iterator[Fact]:
+    yield taken_away(now().table, [item])
+    yield advance(text, carried_off=Progress.of(now()).carried_off | {item.id: side})
+
+
+def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    for item in carried_by(field, unit):
+        carrier = field.trooper(str(item.carrier))
+        yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
+        yield task(f"hide:{item.id}", f"Hide {item.label}", carrier, partial(_stash, item=item), is_rare=True)
+        near = (each for each in field.troopers if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE)
+        for heir in (each for each in near if each.side == unit.side and can_take(field, each, item)):
+            handed = item.model_copy(update={"carrier": heir.id, "at": heir.figure.at})
+            yield Deed(
+                f"hand:{item.id}:{heir.id}",
+                f"Hand {item.label} to {heir.label}",
+                partial(_hand_over, item=handed, heir=heir.label),
+                is_rare=True,
+            )
+    is_still = not any(each.profile.moved for each in unit.troopers)
+    if is_still and hands(unit) and any(each["number"] for each in Progress.of(now()).hidden_items):
+        yield Deed("search", "Search here", _search, is_an_action=True)
+
+
+def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:
+    for each in (each for each in now().table.objectives if each.id == item):
+        yield Set.objective(now().table, each.model_copy(update={"carrier": None}), f"{each.label} is put down.")
+
+
+def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[None]:
+    if Progress.of(now()).has_handed_over:
+        yield Note(text=f"{item.label} has changed hands once in this phase already.")
+    elif now().table.has(str(item.carrier)):
+        yield Set.objective(now().table, item, f"{heir} takes {item.label}.")
+        yield advance(has_handed_over=True)
+
+
+def _stash(now: Now, by: Trooper, item: Objective) -> Procedure[None]:
+    die = yield from d6(now, "hiding", "How well it is hidden", by)
+    yield taken_away(now().table, [item], f"{by.label} hides {item.label}.")
+    yield _hide(now(), item.model_copy(update={"at": by.figure.at}), max(die, 2))
+
+
+def _search(now: Now, unit: Unit) -> Procedure[None]:
+    """The die is rolled whether or not there is anything to find."""
+    field, searchers = Battlefield.of(now), hands(unit)
+    bonus = (
+        (len(searchers) > 1)
+        + any(each.profile.species == "Feral" for each in searchers)
+        + unit.includes("investigator")
+    )
+    total = bonus + (yield from d6(now, "search", f"{unit.label} searches.", unit.lead))
+    found = [
+        item
+        for item in hidden_items(now())
+        if total >= item.extras["number"]
+        and any(
+            gap_to_point((each,), item.at) <= field.far(SEARCHED_WITHIN + each.profile.savvy) + HAIR
+            for each in searchers
+        )
+    ]
+    yield Note(text=f"{unit.label} searches, and scores {total}{': nothing' * (not found)}.")
+    for item in found:
+        yield from uncover(now, item, f"It finds {item.label}.")

@@ -1,0 +1,173 @@
+"""The tests that a scenario may call for (pages 24, 25, and 120 to 131)."""
+
+from typing import Literal
+
+from engine.play.asks import Procedure
+from engine.play.facts import Note
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.wording import inches
+from engine.table.arrays import HAIR
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import Call
+from engine.tactics.rolling import d6, roll
+from engine.tactics.scenarios.aims import characters
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.turns.observation import observation
+from engine.tactics.turns.tests import Score, Task, bonus_for, take_a_test
+
+EQUIPMENT = {"standard kit": 5, "captured or alien": 6, "hardened against capture": 7}
+INSIGHT = 5
+TREACHERY = 10
+WITHOUT_RIVALS = "Soulless", "Converted", "Horde", "Swarm"
+RELUCTANCE = 2
+
+
+class ByAFigure(Call):
+    figure: str = asked("", "Who")
+
+    def who(self, now: Now) -> Trooper:
+        return Battlefield.of(now).trooper(self.figure)
+
+
+class Test(ByAFigure):
+    title = "Take a test"
+    score: Score = asked("savvy", "Adding")
+    number: int = asked(
+        5, "Target number", "4 is routine, and 7 difficult. With luck, 4 is an even chance.", ge=1, le=12
+    )
+    task: Task = asked("other", "Kind of task", "Some species and specialists are better at some.")
+    is_extended: bool = asked(False, "Extended", "It takes two successes, or one natural 6.")
+
+    def run(self, now: Now) -> Procedure[None]:
+        yield from take_a_test(now, self.who(now), self.score, self.number, self.task, is_extended=self.is_extended)
+
+
+class Communication(ByAFigure):
+    title = "Communications"
+    equipment: Literal["standard kit", "captured or alien", "hardened against capture"] = asked("standard kit", "With")
+    is_covert: bool = asked(False, "Unnoticed, or eavesdropping")
+
+    def run(self, now: Now) -> Procedure[None]:
+        yield from take_a_test(now, self.who(now), "savvy", EQUIPMENT[self.equipment] + self.is_covert, "communication")
+
+
+class Jamming(ByAFigure):
+    title = "Jam a signal"
+    other: str = asked("", "Whose")
+
+    def run(self, now: Now) -> Procedure[None]:
+        field = Battlefield.of(now)
+        sender = field.trooper(self.other)
+        if sender.profile.species == "Soulless":
+            yield Note(text="The Soulless cannot be jammed while they have their network.")
+            return
+        margin = yield from opposed(now, self.who(now), sender, -(sender.profile.species == "Converted"))
+        yield field.unit_of(sender).set(
+            f"{sender.label} {'is jammed' if margin > 0 else 'gets through'}.", jammed=margin > 0
+        )
+
+
+class Negotiation(ByAFigure):
+    title = "Negotiate"
+    other: str = asked("", "With whom")
+    rank: Literal["neither", "the first", "the second"] = asked(
+        "neither", "Who outranks the other", "In one organisation."
+    )
+    is_reluctant: bool = asked(False, "The second is reluctant", "It takes a margin of 2, and there are two attempts.")
+    is_friendly: bool = asked(False, "The second is friendly", "It helps an Erekish.")
+
+    def run(self, now: Now) -> Procedure[None]:
+        speaker, listener = self.who(now), Battlefield.of(now).trooper(self.other)
+        species, is_alien = speaker.profile.species, speaker.profile.species != listener.profile.species
+        if species == "Swift" and is_alien:
+            yield Note(text="A Swift can persuade only another Swift.")
+            return
+        gift = (species == "Ystrik" and is_alien) or (species == "Erekish" and self.is_friendly)
+        margin = yield from opposed(
+            now, speaker, listener, gift + (self.rank == "the first") - (self.rank == "the second")
+        )
+        winner = (
+            speaker
+            if margin >= (RELUCTANCE if self.is_reluctant else 1)
+            else listener
+            if margin < 0 and not self.is_reluctant
+            else None
+        )
+        yield Note(text=f"{winner.label} wins the argument." if winner else "It drags on for another round.")
+
+
+def opposed(now: Now, one: Trooper, two: Trooper, edge: int) -> Procedure[int]:
+    """By how much the first one's Savvy test is the better."""
+    totals = []
+    for trooper, extra in ((one, max(edge, 0)), (two, max(-edge, 0))):
+        die = yield from d6(now, "opposed", f"{trooper.label}'s Savvy test.", trooper)
+        totals.append(die + extra + bonus_for(Battlefield.of(now), trooper, "savvy", "communication"))
+    yield Note(text=f"{one.label} scores {totals[0]}, and {two.label} {totals[1]}.")
+    return totals[0] - totals[1]
+
+
+class Intuition(ByAFigure):
+    title = "Intuition"
+    needs_a_character: bool = asked(False, "Only a character can see it")
+    is_dense: bool = asked(False, "A 1 ends all hope of it")
+
+    def run(self, now: Now) -> Procedure[None]:
+        who = self.who(now)
+        if who.profile.is_baffled or (self.needs_a_character and not characters([Battlefield.of(now).unit_of(who)])):
+            yield Note(text=f"It is beyond {who.label}.")
+            return
+        die = yield from d6(now, "intuition", f"{who.label} sees it on {INSIGHT}+.", who, INSIGHT)
+        is_baffled = self.is_dense and die == 1
+        outcome = "works it out" if die >= INSIGHT else "will never work it out" if is_baffled else "is none the wiser"
+        yield who.set(f"{who.label} rolls {die}, and {outcome}.", is_baffled=is_baffled)
+
+
+class Identification(ByAFigure):
+    title = "Identify from afar"
+    other: str = asked("", "Whom")
+
+    def run(self, now: Now) -> Procedure[None]:
+        field = Battlefield.of(now)
+        watcher, stranger = field.unit_of(self.who(now)), field.unit_of(field.trooper(self.other))
+        reach = (yield from observation(now, watcher)).uncertain
+        is_known = (
+            watcher is not stranger and field.sees(watcher, stranger) and field.apart(watcher, stranger) <= reach + HAIR
+        )
+        outcome = "identifies them" if is_known else "cannot tell who they are"
+        text = f"{watcher.label} can make things out to {inches(reach)}, and {outcome}."
+        yield stranger.set(text, uncertain=stranger.markers.uncertain and not is_known)
+
+
+class Rivalry(ByAFigure):
+    title = "Rivalry"
+    moment: Literal["helping the rival", "a chance to be rid of the rival"] = asked(
+        "helping the rival", "What is at hand"
+    )
+
+    def run(self, now: Now) -> Procedure[None]:
+        who = self.who(now)
+        if who.profile.species in WITHOUT_RIVALS:
+            yield Note(text=f"{who.label} has no rivals.")
+        elif self.moment == "helping the rival":
+            die = yield from d6(now, "rivalry", f"{who.label} refuses on a 6.", who)
+            yield Note(text=f"{who.label} rolls {die}, and {'refuses, to do something else' if die == 6 else 'helps'}.")
+        else:
+            total = sum((yield from roll(now, "rivalry", f"{who.label} takes it on {TREACHERY}+.", who, 2)))
+            outcome = "takes the chance" if total >= TREACHERY else "stays loyal for this battle"
+            yield Note(text=f"{who.label} rolls {total}, and {outcome}.")
+
+
+class Suspicion(ByAFigure):
+    title = "Suspicion"
+
+    def run(self, now: Now) -> Procedure[None]:
+        who = self.who(now)
+        die = yield from d6(now, "suspicion", f"{who.label} notices something on a 6.", who)
+        if die < 6:
+            yield Note(text=f"{who.label} rolls {die}, and carries on.")
+        elif (yield from d6(now, "suspicion", "Investigates on 4+, and otherwise takes precautions.", who)) < 4:
+            yield Note(text=f"{who.label} notices something, and takes precautions.")
+        else:
+            yield Note(text=f"{who.label} notices something, and investigates.")
+            yield from Intuition(figure=self.figure).run(now)

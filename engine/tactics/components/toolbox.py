@@ -1,0 +1,72 @@
+"""Where the components meet the course of a battle."""
+
+from collections.abc import Iterator, Sequence
+
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.facts import Set
+from engine.play.game import Now
+from engine.play.state import State
+from engine.play.wording import listed
+from engine.squads.trips import Trip
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.beasts import check_tempers, taming_deeds
+from engine.tactics.components.clouds import drift
+from engine.tactics.components.concealment import flush_out
+from engine.tactics.components.confusion import help_the_confused, jolt_the_confused
+from engine.tactics.components.demolition import demolition_deeds, detonate
+from engine.tactics.components.doors import door_deeds
+from engine.tactics.components.hazards import CHEMICAL, avoidance, breathe, cross_hazards, hazards
+from engine.tactics.components.items import check_fragile_items, item_deeds
+from engine.tactics.components.mines import MINES, cross_mines
+from engine.tactics.components.trackers import ring_alarms
+from engine.tactics.ground.zones import shape_of, without
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import Deed
+
+
+def after_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
+    """A unit that has stood still has no trips."""
+    yield from flush_out(now, unit_id)
+    yield from cross_mines(now, unit_id, trips)
+    yield from cross_hazards(now, unit_id, trips)
+    yield from help_the_confused(now, unit_id)
+
+
+def between_activations(now: Now) -> Procedure[None]:
+    yield from jolt_the_confused(Battlefield.of(now))
+    yield from check_fragile_items(now)
+
+
+def at_the_end_of_a_round(now: Now) -> Procedure[None]:
+    if spent := [each for each in now().table.terrain if each.extras.get("for_a_round")]:
+        yield without(now().table, spent, f"The {listed([each.label for each in spent])} is over.")
+    yield from drift(now)
+    yield from breathe(now)
+    yield from check_tempers(now)
+
+
+def once_the_clock_has_moved(now: Now) -> Procedure[None]:
+    yield from detonate(now)
+    yield from ring_alarms(now)
+
+
+def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    yield from item_deeds(now, field, unit)
+    yield from door_deeds(field, unit)
+    yield from demolition_deeds(field, unit)
+    yield from taming_deeds(field, unit)
+
+
+def with_hazards_closed(state: State, unit: Unit) -> State:
+    """As the AI plans a move. It may leave one that it is in."""
+    bodies = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in unit.troopers])
+    feared = [
+        each
+        for each in hazards(state.table)
+        if not shape_of(each).intersects(bodies)
+        and (each.extras["hazard"] == MINES or (each.extras["hazard"] == CHEMICAL and avoidance(unit.lead, each) > 1))
+    ]
+    closed = (each.model_copy(update={"impassable": True}) if each in feared else each for each in state.table.terrain)
+    return state.after([Set.terrain(closed, "")]) if feared else state

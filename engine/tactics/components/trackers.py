@@ -1,0 +1,76 @@
+"""Work that adds up from round to round, and events on the Clock (pages 120, 122 and 129)."""
+
+from abc import abstractmethod
+
+from engine.play.asks import Procedure
+from engine.play.catalogue import spelling
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.squads.arrivals import put_out
+from engine.table.records import Name
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import Call
+from engine.tactics.components.tests import ByAFigure
+from engine.tactics.progress import Progress, Tracker
+from engine.tactics.rolling import d6
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.turns.tests import bonus_for
+
+BREAKTHROUGH = 3
+MOST_TRACKERS = 20
+
+
+class Work(ByAFigure):
+    name: Name = asked("The work", "What", "The same name goes on with the same work.")
+    difficulty: int = asked(10, "Difficulty", "10 is usual, and 20 hard. It is kept from the first roll.", ge=1, le=200)
+    is_an_expert: bool = asked(False, "Skilled in that field")
+
+    @abstractmethod
+    def gain(self, field: Battlefield, who: Trooper, die: int) -> int: ...
+
+    def run(self, now: Now) -> Procedure[None]:
+        who, trackers = self.who(now), Progress.of(now()).trackers
+        name = next((each for each in trackers if spelling(each) == spelling(self.name)), self.name)
+        old = trackers.get(name, Tracker(total=0, difficulty=self.difficulty))
+        die = yield from d6(now, "work", f"{who.label} works on {name}.", who)
+        new = old.model_copy(update={"total": old.total + max(self.gain(Battlefield.of(now), who, die), 0)})
+        is_done = new.total >= new.difficulty
+        others = dict([each for each in trackers.items() if each[0] != name][-MOST_TRACKERS:])
+        text = f"{who.label} rolls {die}: {name} is at {new.total} of {new.difficulty}{', and is done' * is_done}."
+        yield Progress.of(now()).changed(text, trackers=others if is_done else others | {name: new})
+
+
+class Construction(Work):
+    title = "Construction"
+
+    def gain(self, field: Battlefield, who: Trooper, die: int) -> int:
+        return die + (self.is_an_expert or who.has("tech"))
+
+
+class Research(Work):
+    title = "Research"
+    has_help: bool = asked(False, "With assistants")
+
+    def gain(self, field: Battlefield, who: Trooper, die: int) -> int:
+        bonus = bonus_for(field, who, "savvy", "other") + self.is_an_expert + self.has_help
+        return 0 if die == 1 else die + bonus + BREAKTHROUGH * (die == 6)
+
+
+class Alarm(Call):
+    title, button = "An event on the Clock", "Set"
+    name: Name = asked("Time is up", "What happens")
+    minutes: int = asked(10, "Minutes from now", ge=1, le=200)
+
+    def run(self, now: Now) -> Procedure[None]:
+        progress = Progress.of(now())
+        due = progress.clock + self.minutes
+        yield progress.changed(
+            f"At minute {due}: {self.name}.", alarms=(*progress.alarms[-MOST_TRACKERS:], (due, self.name))
+        )
+
+
+def ring_alarms(now: Now) -> Procedure[None]:
+    for alarm in sorted(each for each in Progress.of(now()).alarms if each[0] <= Progress.of(now()).clock):
+        progress, words = Progress.of(now()), f"Minute {alarm[0]} has come: {alarm[1]}."
+        yield progress.changed(words, alarms=tuple(each for each in progress.alarms if each != alarm))
+        yield from put_out(words)

@@ -1,0 +1,39 @@
+"""Limited visibility (page 127)."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from engine.play.asks import Procedure
+from engine.play.facts import Set
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.state import State
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import ON_THE_TABLE, Call
+from engine.tactics.progress import Progress
+
+DAYBREAK, NIGHTFALL = 3, 4
+
+
+def set_the_light(state: State) -> Iterator[Set]:
+    """For the round that is under way."""
+    progress = Progress.of(state)
+    number = max(progress.round, 1)
+    is_dim = {"normal": False, "limited": True, "dawn": number < DAYBREAK, "dusk": number >= NIGHTFALL}[
+        progress.scenario.visibility
+    ]
+    if is_dim != Battlefield.on(state.table).is_dim:
+        text = "Visibility is poor: a unit can fire only at what it spots." if is_dim else "Visibility is normal."
+        yield Set(table=True, values={"is_dim": is_dim}, text=text)
+
+
+class Visibility(Call):
+    title, group, button = "Visibility", ON_THE_TABLE, "Set"
+    visibility: Literal["normal", "limited", "dawn", "dusk"] = asked(
+        "limited", "It is", "Dawn lasts two rounds, and dusk falls in the fourth."
+    )
+
+    def run(self, now: Now) -> Procedure[None]:
+        progress = Progress.of(now())
+        yield progress.changed(scenario=progress.scenario.model_copy(update={"visibility": self.visibility}))
+        yield from set_the_light(now())

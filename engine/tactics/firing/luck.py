@@ -1,0 +1,54 @@
+"""Battle Luck: one figure's attacks are rolled twice, and the player picks (page 108)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.dice import rehearsed
+from engine.play.facts import Note, advance
+from engine.play.game import Now
+from engine.play.wording import counted
+from engine.tactics.firing.damage import Wound, roll_for_wounds
+from engine.tactics.firing.hits import Hit
+from engine.tactics.progress import Progress
+from engine.tactics.troops.trooper import Trooper
+
+Attack = Callable[[Now], Procedure[list[Hit]]]
+NOT_NOW = "not now"
+
+
+def lucky_one(now: Now, attackers: Sequence[str]) -> Procedure[int | None]:
+    """Which of these it is spent on, if the player has asked to spend it."""
+    progress = Progress.of(now())
+    if not (progress.is_trying_luck and attackers):
+        return None
+    options = [
+        Option(key=str(number), label=label, rank="plain" if number else "main")
+        for number, label in enumerate(attackers)
+    ]
+    reply = yield from Choose(
+        key="luck",
+        prompt="Whose attack is Battle Luck spent on?",
+        options=(*options, Option(key=NOT_NOW, label="Not this time")),
+    )
+    if reply == NOT_NOW:
+        return None
+    yield advance(is_trying_luck=False)
+    yield Progress.of(now()).spend("Battle Luck")
+    return int(reply)
+
+
+def with_luck(now: Now, attacker: Trooper, attack: Attack) -> Procedure[list[Hit]]:
+    def in_full(then: Now) -> Procedure[list[Wound]]:
+        return (yield from roll_for_wounds(then, (yield from attack(then))))
+
+    sets = (yield from rehearsed(in_full, now().table)), (yield from rehearsed(in_full, now().table))
+    harms = [(sum(wound.loss for wound in each), len(each)) for each in sets]
+    best = harms.index(max(harms) if attacker.side == "player" else min(harms))
+    options = tuple(
+        Option(key=str(number), label=f"{counted(hits, 'hit')}, {loss} KP", rank="main" if number == best else "plain")
+        for number, (loss, hits) in enumerate(harms)
+    )
+    chosen = int((yield from Choose(key="lucky set", prompt=f"Which is {attacker.label}'s attack?", options=options)))
+    yield Note(text=f"{attacker.label}: {options[chosen].label}.")
+    return [replace(wound.hit, settled=wound.loss) for wound in sets[chosen]]

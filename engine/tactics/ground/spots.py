@@ -1,0 +1,78 @@
+"""Points on the table: what is at one, and who can see it."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import shapely
+
+from engine.table.arrays import Floats
+from engine.table.features import Feature
+from engine.table.pieces import Side
+from engine.table.records import Point, Position
+from engine.table.stances import spot_at
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import BESIDE, gap_to_point
+from engine.tactics.ground.view import View
+from engine.tactics.troops.trooper import Trooper
+
+AT_THE_CENTRE = 1
+
+
+def on_the_ground(field: Battlefield, point: Point | Floats) -> Position:
+    """On the table, and on top of any block."""
+    x, y = np.clip(point, 0, field.table.size).round(3).tolist()
+    return x, y, float(field.land.scene.surface_at(np.array([(x, y)]))[0])
+
+
+def distance_to(feature: Feature, point: Point | Floats) -> float:
+    return float(feature.footprint.shape.distance(shapely.Point(point)))
+
+
+def gap_to_feature(troopers: Iterable[Trooper], feature: Feature) -> float:
+    return min(float(feature.footprint.shape.distance(each.stance.base.polygon(each.figure.at))) for each in troopers)
+
+
+def feature_named(field: Battlefield, piece: object) -> Feature | None:
+    return next((each for each in field.land.features if each.piece.id == piece), None)
+
+
+def feature_at(field: Battlefield, point: Point) -> Feature | None:
+    """The smallest that is there."""
+    there = (each for each in field.land.features if distance_to(each, point) <= BESIDE)
+    return min(there, key=lambda each: (distance_to(each, point), each.footprint.shape.area), default=None)
+
+
+def rim_of(feature: Feature) -> Floats:
+    """Spots to look at it, or from it."""
+    rim = feature.footprint.shape.buffer(0.3, quad_segs=1).boundary
+    return np.asarray(shapely.get_coordinates(shapely.segmentize(rim, 1.5)))
+
+
+def sees_feature(field: Battlefield, troopers: Iterable[Trooper], feature: Feature) -> bool:
+    return _sees_any(field, troopers, rim_of(feature))
+
+
+def sees_point(field: Battlefield, troopers: Sequence[Trooper], point: Point) -> bool:
+    """The centre of a feature in sight will do (page 67)."""
+    feature = feature_at(field, point)
+    if (
+        feature
+        and math.dist(feature.footprint.centre, point) <= AT_THE_CENTRE
+        and sees_feature(field, troopers, feature)
+    ):
+        return True
+    return _sees_any(field, troopers, np.array([point], dtype=float))
+
+
+def _sees_any(field: Battlefield, troopers: Iterable[Trooper], points: Floats) -> bool:
+    spots = spot_at((0, 0)).elsewhere(points, field.land.scene.surface_at(points))
+    return any(View(field.land, each.stance, spots, field.options).sight.any() for each in troopers)
+
+
+def troops(field: Battlefield, side: Side) -> list[Trooper]:
+    return [each for each in field.troopers if each.side == side]
+
+
+def is_clear_of(troopers: Sequence[Trooper], point: Point, distance: float) -> bool:
+    return not troopers or gap_to_point(tuple(troopers), point) > distance

@@ -1,0 +1,1 @@
+"""The scenarios, their objectives, and who wins them."""

@@ -1,0 +1,153 @@
+"""What every kind of goal is made of. A kind says how it is set, what moves it along, and when it is settled."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, TypeVar
+
+from engine.play.asks import Procedure
+from engine.play.dice import break_tie
+from engine.play.facts import Set
+from engine.play.game import Now
+from engine.play.sides import other
+from engine.table.arrays import HAIR
+from engine.table.features import Feature
+from engine.table.pieces import Figure, Objective, Side
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.spots import feature_named
+from engine.tactics.progress import Goal, Progress
+from engine.tactics.scenarios.areas import edge_of
+from engine.tactics.scenarios.markers import centre_line, gap_to_marker, holder, is_on, marker_on, nearest_to
+from engine.tactics.troops.profile import Profile
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands, task
+from engine.tactics.turns.tests import take_a_test
+
+T = TypeVar("T")
+Moment = Literal["move", "round", "end"]
+"""After any activation, at the end of a round, or at the end of the battle."""
+TASK = 6
+CANDIDATES = 6
+
+
+class Aim:
+    def __init__(self, now: Now, goal: str) -> None:
+        self.now, self.id = now, goal
+
+    def begin(self) -> Procedure[str | None]:
+        """What has to be done, or None if it cannot apply to this battle."""
+        raise NotImplementedError
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        yield from ()
+
+    def verdict(self, moment: Moment) -> bool | None:
+        """None while it is open. One that is still so at the end has failed."""
+        raise NotImplementedError
+
+    def follow_up(self) -> Procedure[str | None]:
+        """Once it is done: the kind of goal that it leads to."""
+        yield from ()
+        return None
+
+    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+        """As the table will be after the unit's move."""
+        for marker in (each for each in self.markers if each.extras.get("task")):
+            if hands(unit) and is_on(field, unit, marker):
+                by = max(hands(unit), key=lambda each: each.profile.savvy)
+                yield task(f"{FOR_A_GOAL}{self.id}", f"{marker.label}: Savvy test, {TASK}+", by, self._work)
+
+    def _work(self, now: Now, by: Trooper) -> Procedure[None]:
+        if (yield from take_a_test(now, by, "savvy", TASK, "other")):
+            yield self.update(count=1)
+
+    @property
+    def goal(self) -> Goal:
+        return next(each for each in Progress.of(self.now()).goals if each.id == self.id)
+
+    @property
+    def field(self) -> Battlefield:
+        return Battlefield.of(self.now)
+
+    @property
+    def round(self) -> int:
+        return Progress.of(self.now()).round
+
+    @property
+    def markers(self) -> list[Objective]:
+        return [each for each in self.now().table.objectives if each.extras.get("goal") == self.id]
+
+    @property
+    def own(self) -> list[Unit]:
+        return self.field.units(self.goal.side)
+
+    @property
+    def enemies(self) -> list[Unit]:
+        return self.field.units(other(self.goal.side))
+
+    def update(self, text: str = "", **changes: Any) -> Set:
+        progress = Progress.of(self.now())
+        goals = tuple(each.model_copy(update=changes) if each.id == self.id else each for each in progress.goals)
+        return progress.changed(text, goals=goals)
+
+    def mark(self, name: str, where: Feature | Point, number: int = 1, **extras: Any) -> Set:
+        """It draws only its own side, unless told otherwise."""
+        place = marker_on(where) if isinstance(where, Feature) else {"at": where}
+        fields = {"id": f"{self.id}-{number}", "name": name, "goal": self.id, "side": self.goal.side} | place | extras
+        marker = Objective.model_validate({key: value for key, value in fields.items() if value is not None})
+        return Set.objective(self.now().table, marker, "")
+
+    def mark_the_way_out(self, edge: Side, figure: str | None = None) -> Set:
+        table = self.now().table
+        x = table.figure(figure).at[0] if figure and table.has(figure) else table.size[0] / 2
+        return self.mark("Way out", (x, edge_of(table, edge)), 0, touch=True, exit=True, figure=figure)
+
+    def any_of(self, things: Sequence[T]) -> Procedure[T | None]:
+        return (yield from break_tie(things, "goal", "Which one, for an objective")) if things else None
+
+    def site(self) -> Procedure[Feature | Point]:
+        """The feature that it was given, or else one of the six nearest the centre line."""
+        field = self.field
+        feature = feature_named(field, self.goal.place) or (
+            yield from self.any_of(nearest_to(field, centre_line(field))[:CANDIDATES])
+        )
+        return feature or (field.table.size[0] / 2, field.table.size[1] / 2)
+
+    def visitors(self, marker: Objective, *, on_foot: bool = False) -> list[Unit]:
+        """Of its own side, and with the figure that the marker is for."""
+        wanted = marker.extras.get("figure")
+        units = (each for each in self.own if not (on_foot and each.is_a_vehicle))
+        alone = (each.only(one for one in each.troopers if wanted in (None, one.id)) for each in units)
+        return [each for each in alone if each.troopers and is_on(self.field, each, marker)]
+
+    def is_reached(self, *, on_foot: bool = False) -> bool:
+        return any(self.visitors(each, on_foot=on_foot) for each in self.markers)
+
+    def is_clear(self, within: float) -> bool:
+        """Of the enemy, round all its markers."""
+        field, markers = self.field, self.markers
+        gaps = (gap_to_marker(field, unit.troopers, each) for unit in self.enemies for each in markers)
+        return bool(markers) and all(gap > field.far(within) + HAIR for gap in gaps)
+
+    def is_held(self) -> bool:
+        return any(holder(self.field, each) == self.goal.side for each in self.markers)
+
+    def fallen(self, figure: str | None) -> Figure | None:
+        return next((each for each in self.now().removed if each.id == figure and not each.stowed), None)
+
+    def escaped(self, figure: str | None) -> Figure | None:
+        return next((each for each in self.now().removed if each.id == figure and Profile.of(each).got_away), None)
+
+    def unless_it_falls(self, is_done: bool) -> bool | None:
+        """For a goal that is one figure's own."""
+        return is_done or (False if self.fallen(self.goal.figure) else None)
+
+
+def name_of(site: Feature | Point) -> str:
+    return f"the {site.piece.label}" if isinstance(site, Feature) else "the marker"
+
+
+def characters(units: Iterable[Unit]) -> list[Trooper]:
+    return [
+        each.lead for each in units if each.is_an_individual and not (each.markers.is_a_specialist or each.has("beast"))
+    ]

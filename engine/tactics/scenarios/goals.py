@@ -1,0 +1,111 @@
+"""Setting goals, and seeing how they stand."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.play.asks import Procedure
+from engine.play.facts import Note
+from engine.play.forms import UNDER, asked
+from engine.play.game import Now
+from engine.play.sides import whose
+from engine.play.state import State
+from engine.table.pieces import MOST_OBJECTIVES, Side
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import A_TAP, Call
+from engine.tactics.progress import Goal, Progress
+from engine.tactics.rolling import on_a_table
+from engine.tactics.scenarios.aims import CANDIDATES, Aim, Moment
+from engine.tactics.scenarios.evolving import EVOLVING, UNKNOWN
+from engine.tactics.scenarios.markers import taken_away
+from engine.tactics.scenarios.secondary import SECONDARY
+from engine.tactics.scenarios.securing import OTHERS
+from engine.tactics.scenarios.skirmish import SKIRMISH
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import Deed
+
+TABLES = {"Skirmish": SKIRMISH, "Secondary": SECONDARY}
+FAMILIES = {name: dict(table.values()) for name, table in TABLES.items()} | {"Evolving": EVOLVING, "Other": OTHERS}
+AIMS = {f"{family}{UNDER}{name}": aim for family, aims in FAMILIES.items() for name, aim in aims.items()}
+AT_RANDOM = "at random"
+MOST_ROLLS = 20
+MOST_GOALS = 40
+
+
+def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool]:
+    """Whether it can apply."""
+    progress = Progress.of(now())
+    if len(progress.goals) >= MOST_GOALS or len(now().table.objectives) + CANDIDATES > MOST_OBJECTIVES:
+        return False
+    goal = Goal(id=f"goal-{len(progress.goals) + 1}", kind=kind, side=side, round=progress.round, **fields)
+    yield progress.changed(goals=(*progress.goals, goal))
+    aim = AIMS[kind](now, goal.id)
+    if not (words := (yield from aim.begin())):
+        yield progress.changed(goals=progress.goals)
+        return False
+    yield aim.update(
+        f"An objective for {'you' if side == 'player' else 'the enemy'}: {label_of(goal)}. {words}" * (kind != UNKNOWN),
+        words=words,
+    )
+    return True
+
+
+def roll_for_a_goal(now: Now, side: Side, family: str) -> Procedure[None]:
+    """One that cannot apply is rolled again."""
+
+    def entry(die: int) -> str:
+        return next(name for limit, (name, _) in TABLES[family].items() if die <= limit)
+
+    for _ in range(MOST_ROLLS):
+        die = yield from on_a_table(now, f"{family} objective", 100, entry)
+        if (yield from set_a_goal(now, side, f"{family}{UNDER}{entry(die)}")):
+            return
+
+
+def review_goals(now: Now, moment: Moment) -> Procedure[None]:
+    """A goal that is revealed may be done at once. One that follows on waits for the next review."""
+    for goal in open_goals(now()):
+        yield from AIMS[goal.kind](now, goal.id).advance(moment)
+        aim = AIMS[Aim(now, goal.id).goal.kind](now, goal.id)
+        verdict = aim.verdict(moment)
+        if verdict is None and moment != "end":
+            continue
+        outcome = "is done, for a victory point" if verdict else "has failed"
+        text = f"{whose(goal.side).capitalize()} objective {label_of(aim.goal)} {outcome}." * (
+            verdict or moment != "end"
+        )
+        yield aim.update(text, status="done" if verdict else "failed")
+        yield taken_away(now().table, aim.markers)
+        if verdict and (kind := (yield from aim.follow_up())):
+            yield from set_a_goal(now, goal.side, kind, is_a_follow_on=True)
+
+
+def goal_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    for goal in open_goals(now()):
+        yield from AIMS[goal.kind](now, goal.id).deeds(field, unit) if goal.side == unit.side else ()
+
+
+def open_goals(state: State) -> list[Goal]:
+    return [each for each in Progress.of(state).goals if each.status == "open"]
+
+
+def label_of(goal: Goal) -> str:
+    return goal.kind.rpartition(UNDER)[2]
+
+
+class SetAGoal(Call):
+    title, group, button = "An objective that scores", "Objectives", "Set"
+    kind: str = asked("", "Objective", "It is worth 1 victory point.")
+    side: Side = asked("player", "For")
+    place: str = asked(AT_RANDOM, "Where", "If it needs a feature.")
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        places = {key: label for key, label in super().choices(state)["place"].items() if key != A_TAP}
+        return {
+            "kind": {each: each for each in AIMS if Progress.of(state).round},
+            "place": {AT_RANDOM: AT_RANDOM} | places,
+        }
+
+    def run(self, now: Now) -> Procedure[None]:
+        if not (yield from set_a_goal(now, self.side, self.kind, place=self.place)):
+            yield Note(text="That objective cannot apply to this battle.")

@@ -1,0 +1,72 @@
+"""The Grand Battle's vital ground, commanders and victory points (page 79)."""
+
+from collections.abc import Iterator
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Fact, Set
+from engine.play.game import Now
+from engine.play.sides import SIDES, other, whose
+from engine.play.state import State
+from engine.play.wording import counted
+from engine.squads.deciding import decide
+from engine.table.pieces import MOST_OBJECTIVES, Objective, Side
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.spots import troops
+from engine.tactics.muster.tally import lost
+from engine.tactics.scenarios.areas import edge_of
+from engine.tactics.scenarios.markers import holders, marker_on, secured
+from engine.tactics.scenarios.missions import is_the_missions
+
+COMMANDER = 2
+
+
+def mark_vital_ground(field: Battlefield) -> Set:
+    """Every building and hill."""
+    vital = (each for each in field.land.features if each.kind == "interior" or each.piece.crest)
+    markers = [
+        Objective.model_validate(
+            {"id": f"marker-{number}", "name": each.piece.label.capitalize(), "is_kept": True} | marker_on(each)
+        )
+        for number, each in enumerate(vital, 1)
+    ]
+    return Set.objectives(
+        [*field.table.objectives, *markers][:MOST_OBJECTIVES], f"Vital ground: {counted(len(markers), 'feature')}."
+    )
+
+
+def name_the_commanders(now: Now) -> Procedure[None]:
+    for side in SIDES:
+        field = Battlefield.of(now)
+        leaders = sorted(
+            (each for each in field.forces(side) if each.has("leader")), key=lambda each: -each.markers.points
+        )
+        if leaders and not any(each.markers.is_the_commander for each in leaders):
+            options = tuple(
+                Option(key=each.id, label=each.label, rank="main" if each is leaders[0] else "plain")
+                for each in leaders
+            )
+            unit = yield from decide(
+                field, side, Choose(key="commander", prompt=f"Who commands {whose(side)} army?", options=options)
+            )
+            text = f"{unit} commands {whose(side)} army." * all(each.markers.away != "concealed" for each in leaders)
+            yield Set(unit=unit, values={"is_the_commander": True}, text=text)
+
+
+def take_vital_ground(now: Now) -> Iterator[Fact]:
+    """It is the side's that last had infantry there. While both have, it stays as it was."""
+    for objective in filter(is_the_missions, now().table.objectives):
+        sides = {each.side for each in holders(Battlefield.of(now), objective) if not each.is_a_vehicle}
+        if len(sides) == 1:
+            yield from secured(now().table, objective, sides.pop())
+
+
+def grand_score(state: State, side: Side) -> int:
+    field, (width, depth) = Battlefield.on(state.table), state.table.size
+    intruders = (each.figure.at for each in troops(field, other(side)))
+    quarters = {x < width / 2 for x, y in intruders if abs(y - edge_of(state.table, side)) < depth / 2}
+    losses = lost(state, other(side), is_over=False).values()
+    return (
+        sum(each.extras.get("holder") == side for each in state.table.objectives)
+        + 2 * (not quarters)
+        + sum((each.type != "individual") + COMMANDER * each.is_the_commander for each in losses)
+    )

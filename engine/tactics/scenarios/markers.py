@@ -1,0 +1,113 @@
+"""Objective markers, and who is on them (page 77)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from engine.play.facts import Set
+from engine.play.sides import whose
+from engine.table.arrays import HAIR
+from engine.table.features import Feature
+from engine.table.pieces import Objective, Side, Table
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import BESIDE, gap_to_point, occupies
+from engine.tactics.ground.spots import distance_to, feature_named, gap_to_feature
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+
+HOLDING = 2
+IN_CONTACT = BESIDE + 0.5
+
+
+def marker_on(feature: Feature) -> dict[str, Any]:
+    """The fields of a marker that stands for the whole feature."""
+    point = feature.footprint.shape.representative_point()
+    return {"at": (round(point.x, 2), round(point.y, 2)), "terrain": feature.piece.id}
+
+
+def feature_of(field: Battlefield, objective: Objective) -> Feature | None:
+    """A marker that has been dragged off its feature stands for itself."""
+    feature = feature_named(field, objective.extras.get("terrain"))
+    return feature if feature and distance_to(feature, objective.at) <= BESIDE else None
+
+
+def nearest_to(field: Battlefield, shape: BaseGeometry) -> list[Feature]:
+    return sorted(field.land.landmarks, key=lambda each: each.footprint.shape.distance(shape))
+
+
+def middle_of(field: Battlefield) -> shapely.Point:
+    return shapely.Point(np.divide(field.table.size, 2))
+
+
+def centre_line(field: Battlefield) -> shapely.LineString:
+    width, depth = field.table.size
+    return shapely.LineString([(0, depth / 2), (width, depth / 2)])
+
+
+def objectives_of(field: Battlefield, side: Side) -> list[Objective]:
+    """Those that draw that side's AI."""
+    own = (each for each in field.table.objectives if each.extras.get("side", side) == side)
+    return [each for each in own if not (side == "enemy" and each.extras.get("ignored"))]
+
+
+def gap_to_marker(field: Battlefield, troopers: Sequence[Trooper], objective: Objective) -> float:
+    feature = feature_of(field, objective)
+    return gap_to_feature(troopers, feature) if feature else gap_to_point(tuple(troopers), objective.at)
+
+
+def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
+    feature = feature_of(field, objective)
+    if feature or objective.carrier:
+        return occupies(unit, feature) if feature else objective in carried_by(field, unit)
+    reach = IN_CONTACT if objective.extras.keys() & {"item", "touch"} else field.far(HOLDING)
+    return gap_to_point(unit.troopers, objective.at) <= reach + HAIR
+
+
+def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:
+    """Those that this unit can do something about."""
+
+    def suits(objective: Objective) -> bool:
+        extras = objective.extras
+        is_anothers = extras.get("figure", unit.lead.id) not in [each.id for each in unit.troopers]
+        is_beyond_it = unit.has("beast") and extras.keys() & {"unsearched", "item", "task"}
+        is_settled = (objective.carrier and extras.get("goal")) or (
+            extras.get("is_kept") and extras.get("holder") == unit.side
+        )
+        return not (is_anothers or is_beyond_it or is_settled)
+
+    return list(filter(suits, objectives_of(field, unit.side)))
+
+
+def objective_held(field: Battlefield, unit: Unit) -> Objective | None:
+    return next((each for each in goals_of(field, unit) if is_on(field, unit, each)), None)
+
+
+def carried_by(field: Battlefield, unit: Unit) -> list[Objective]:
+    return [each for each in field.table.objectives if any(each.carrier == one.id for one in unit.troopers)]
+
+
+def holders(field: Battlefield, objective: Objective) -> list[Unit]:
+    able = (each for each in field.units() if not (each.markers.gave_ground or each.markers.crewless))
+    return [each for each in able if is_on(field, each, objective)]
+
+
+def holder(field: Battlefield, objective: Objective) -> Side | None:
+    """The only side with troops there."""
+    sides = {each.side for each in holders(field, objective)}
+    return sides.pop() if len(sides) == 1 else None
+
+
+def secured(table: Table, objective: Objective, side: Side) -> Iterator[Set]:
+    if side != objective.extras.get("holder"):
+        label = objective.label.partition(":")[0][:70]
+        name = f"{label}: {'yours' if side == 'player' else 'theirs'}"
+        text = f"{label} is secured by {whose(side)} troops."
+        yield Set.objective(table, objective.model_copy(update={"holder": side, "name": name}), text)
+
+
+def taken_away(table: Table, gone: Iterable[Objective], text: str = "") -> Set:
+    ids = {each.id for each in gone}
+    return Set.objectives((each for each in table.objectives if each.id not in ids), text)

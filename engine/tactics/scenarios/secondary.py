@@ -1,0 +1,247 @@
+"""The 13 secondary objectives (pages 82 and 83)."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from engine.play.asks import Procedure
+from engine.play.game import Now
+from engine.play.sides import other
+from engine.table.arrays import HAIR
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.contact import BESIDE
+from engine.tactics.muster.tally import lost, roll_call
+from engine.tactics.progress import Progress
+from engine.tactics.rolling import d6
+from engine.tactics.scenarios.aims import CANDIDATES, TASK, Aim, Moment, characters, name_of
+from engine.tactics.scenarios.markers import is_on, middle_of, nearest_to, taken_away
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands, task
+from engine.tactics.turns.tests import take_a_test
+
+CONFRONTED = 6
+
+
+class OfACharacter(Aim):
+    def assign(self) -> Procedure[Trooper | None]:
+        if character := (yield from self.any_of(characters(self.own))):
+            yield self.update(figure=character.id)
+        return character
+
+
+class ReachLocation(OfACharacter):
+    def begin(self) -> Procedure[str | None]:
+        if not (character := (yield from self.assign())):
+            return None
+        yield self.mark("Reach", site := (yield from self.site()), figure=character.id, touch=True)
+        return f"{character.label} must reach {name_of(site)}."
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.unless_it_falls(self.is_reached())
+
+
+class LeaveBattle(OfACharacter):
+    def begin(self) -> Procedure[str | None]:
+        if character := (yield from self.assign()):
+            yield self.mark_the_way_out(character.side, character.id)
+        return f"{character.label} must leave the table, by any edge." if character else None
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.unless_it_falls(bool(self.escaped(self.goal.figure)))
+
+
+class HoldFast(OfACharacter):
+    def begin(self) -> Procedure[str | None]:
+        character = yield from self.assign()
+        return f"{character.label} must be on the table at the end." if character else None
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.unless_it_falls(moment == "end" and self.field.has(str(self.goal.figure)))
+
+
+class Hunt(Aim):
+    """Against an enemy that arrives in play, any new unit may be the target. Its count is how many have come."""
+
+    order: ClassVar[str]
+
+    def candidates(self, units: Sequence[Unit]) -> Sequence[Trooper | Unit]:
+        return characters(units)
+
+    def begin(self) -> Procedure[str | None]:
+        if self.goal.side == "player" and Progress.of(self.now()).reinforcements:
+            return self.order.format("an enemy who is yet to be known")
+        if target := (yield from self.any_of(self.candidates(self.enemies))):
+            yield self.update(target=target.id)
+        return self.order.format(target.label) if target else None
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        while not (goal := self.goal).target and (
+            arrivals := list(roll_call(self.now(), other(goal.side)))[goal.count :]
+        ):
+            yield self.update(count=goal.count + 1)
+            die = yield from d6(self.now, "target", f"{arrivals[0]} is the target on {goal.count + 1} or less.")
+            if die <= goal.count + 1 and (unit := self.field.get(arrivals[0])):
+                target = next(iter(self.candidates([unit])), unit.lead)
+                yield self.update(words := self.order.format(target.label), words=words, target=target.id)
+
+
+class KillTarget(Hunt):
+    order = "Kill {}."
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return bool(self.fallen(self.goal.target)) or None
+
+
+class KillUnit(Hunt):
+    order = "Destroy {}."
+
+    def candidates(self, units: Sequence[Unit]) -> Sequence[Trooper | Unit]:
+        return units
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.goal.target in lost(self.now(), other(self.goal.side), is_over=False) or None
+
+
+class KillConfirmed(Hunt):
+    order = "Kill {}, and reach the body with infantry."
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        yield from super().advance(moment)
+        if not self.markers and (body := self.fallen(self.goal.target)):
+            yield self.mark("Confirm the kill", body.at, touch=True)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.is_reached(on_foot=True) or None
+
+
+class Confront(Hunt):
+    order = f'Bring a character within {CONFRONTED}" and sight of {{}}.'
+
+    def begin(self) -> Procedure[str | None]:
+        return (yield from super().begin()) if characters(self.own) else None
+
+    def verdict(self, moment: Moment) -> bool | None:
+        field, target = self.field, str(self.goal.target)
+        if not field.has(target):
+            return False if self.fallen(target) else None
+        own = (each for unit in self.own for each in unit.troopers if each.has("leader") or each in characters([unit]))
+        sightings = (field.sighting(each, field.trooper(target)) for each in own)
+        return any(each.sight and each.range <= field.far(CONFRONTED) + HAIR for each in sightings) or None
+
+
+class Interact(Aim):
+    def begin(self) -> Procedure[str | None]:
+        yield self.mark("Interact", site := (yield from self.site()), touch=True, task=True)
+        return f"Reach {name_of(site)}, and pass a Savvy test there."
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return bool(self.goal.count) or None
+
+
+class Locate(Aim):
+    def begin(self) -> Procedure[str | None]:
+        yield from ()
+        return "Pass a Savvy test to locate it, and then reach it with the same figure."
+
+    def deeds(self, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+        if hands(unit) and not self.goal.figure:
+            by = max(hands(unit), key=lambda each: each.profile.savvy)
+            yield task(f"{FOR_A_GOAL}{self.id}", f"Locate the objective: Savvy test, {TASK}+", by, self._work)
+
+    def _work(self, now: Now, by: Trooper) -> Procedure[None]:
+        if (yield from take_a_test(now, by, "savvy", TASK, "other")):
+            yield self.mark("Reach", site := (yield from self.site()), figure=by.id, touch=True)
+            yield self.update(words := f"{by.label} must reach {name_of(site)}.", words=words, figure=by.id)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.unless_it_falls(self.is_reached())
+
+
+class Capture(Aim):
+    """Its count is the round in which it was last reached afresh."""
+
+    def begin(self) -> Procedure[str | None]:
+        yield self.mark("Capture", site := (yield from self.site()), touch=True)
+        return f"Reach {name_of(site)}, and end the next round with no enemy there."
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        if moment == "round" and 0 < self.goal.count < self.round and not self.is_clear(BESIDE):
+            yield self.update(count=0)
+        if not self.goal.count and self.is_reached():
+            yield self.update("The feature to capture is reached.", count=self.round)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return (moment == "round" and 0 < self.goal.count < self.round) or None
+
+
+class Search(Aim):
+    """Its count is the features searched, and its target the one where it was found."""
+
+    def begin(self) -> Procedure[str | None]:
+        features = nearest_to(self.field, middle_of(self.field))[:CANDIDATES]
+        for number, feature in enumerate(features, 1):
+            yield self.mark("Search", feature, number)
+        return "Search the marked features until you find it." if features else None
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        for marker in self.markers:
+            if not self.goal.target and (searchers := self.visitors(marker)):
+                count = self.goal.count + 1
+                die = yield from d6(self.now, "search", f"It is found on {count} or less.", searchers[0].lead)
+                is_found = die <= count or len(self.markers) == 1
+                yield taken_away(self.now().table, [marker], f"{searchers[0].label} searches, with a {die}.")
+                yield self.update(count=count, target=marker.id if is_found else None)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return bool(self.goal.target) or None
+
+
+class Secure(Aim):
+    def begin(self) -> Procedure[str | None]:
+        yield self.mark("Keep clear", site := (yield from self.site()))
+        return f"End the battle with no enemy in {name_of(site)}."
+
+    def verdict(self, moment: Moment) -> bool | None:
+        if moment != "end":
+            return None
+        return not any(is_on(self.field, unit, each) for unit in self.enemies for each in self.markers)
+
+
+class Retrieve(Aim):
+    def begin(self) -> Procedure[str | None]:
+        yield self.mark("Package", site := (yield from self.site()), touch=True)
+        return f"Fetch a package from {name_of(site)} with infantry, and carry it off the table."
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        for marker in self.markers if not self.goal.count else ():
+            for bearer in [each for unit in self.visitors(marker) for each in hands(unit)][:1]:
+                yield self.mark("The package", bearer.figure.at, item=True, carrier=bearer.id)
+                yield self.update(f"{bearer.label} has the package.", count=1)
+        carrier = next((each.carrier for each in self.markers if each.carrier), None)
+        if carrier and carrier != self.goal.figure:
+            yield self.update(figure=carrier)
+            yield self.mark_the_way_out(self.goal.side, carrier)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        package = f"{self.id}-1"
+        if any(each.id == package for each in self.markers):
+            return None
+        return Progress.of(self.now()).carried_off.get(package) == self.goal.side
+
+
+SECONDARY: dict[int, tuple[str, type[Aim]]] = {
+    8: ("Reach Location", ReachLocation),
+    14: ("Kill Target", KillTarget),
+    23: ("Reach Location and Interact", Interact),
+    30: ("Locate", Locate),
+    37: ("Leave Battle", LeaveBattle),
+    43: ("Hold Fast", HoldFast),
+    49: ("Kill Unit", KillUnit),
+    55: ("Kill Confirmed", KillConfirmed),
+    64: ("Capture", Capture),
+    71: ("Confront", Confront),
+    81: ("Search", Search),
+    91: ("Secure", Secure),
+    100: ("Retrieve", Retrieve),
+}
+"""By the highest D100 roll that gives each."""

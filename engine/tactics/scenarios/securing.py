@@ -1,0 +1,67 @@
+"""Goals that the scenario components give: securing an area, and blowing something up (pages 122 and 130)."""
+
+from typing import ClassVar
+
+from engine.play.asks import Procedure
+from engine.table.features import Feature
+from engine.tactics.ground.spots import feature_named
+from engine.tactics.scenarios.aims import Aim, Moment, characters, name_of
+from engine.tactics.scenarios.markers import HOLDING
+from engine.tactics.troops.units import Unit
+
+
+class SecureAnArea(Aim):
+    condition: ClassVar[str] = ""
+
+    def begin(self) -> Procedure[str | None]:
+        yield self.mark("Secure", site := (yield from self.site()))
+        return f'End a round with infantry in {name_of(site)}, and no enemy within {HOLDING}"{self.condition}.'
+
+    def garrison(self) -> list[Unit]:
+        """Empty unless it is secure."""
+        return [unit for each in self.markers for unit in self.visitors(each, on_foot=True)] * self.is_clear(HOLDING)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return (moment == "round" and bool(self.garrison())) or None
+
+
+class ReportIn(SecureAnArea):
+    """Its count is the round since the end of which it has been secure."""
+
+    condition = ", and keep it so for a round more to report in"
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        if moment == "round":
+            yield self.update(count=(self.goal.count or self.round) * bool(self.garrison()))
+
+    def verdict(self, moment: Moment) -> bool | None:
+        has_waited = moment == "round" and 0 < self.goal.count < self.round
+        return (has_waited and any(not each.is_cut_off for each in self.garrison())) or None
+
+
+class Confirm(SecureAnArea):
+    condition = ", with a character there"
+
+    def garrison(self) -> list[Unit]:
+        return [each for each in super().garrison() if characters([each]) or each.includes("leader")]
+
+
+class Demolish(Aim):
+    def begin(self) -> Procedure[str | None]:
+        site = yield from self.site()
+        if not isinstance(site, Feature):
+            return None
+        yield self.mark("Demolish", site)
+        yield self.update(place=site.piece.id)
+        return f"Blow up {name_of(site)}."
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return feature_named(self.field, self.goal.place) is None or None
+
+
+OTHERS: dict[str, type[Aim]] = {
+    "Secure an area": SecureAnArea,
+    "Secure an area, and report in": ReportIn,
+    "Secure an area, with a character": Confirm,
+    "Demolish a feature": Demolish,
+}

@@ -1,0 +1,186 @@
+"""The Skirmish: a few figures who fight alone, and its seven objectives (pages 74 and 75)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Set
+from engine.play.forms import UNDER
+from engine.play.sides import other
+from engine.play.wording import listed
+from engine.table.arrays import HAIR
+from engine.table.features import Feature
+from engine.table.pieces import Figure
+from engine.table.records import Point
+from engine.tactics.armies.designs import Enlisted
+from engine.tactics.ground.spots import feature_named
+from engine.tactics.progress import Progress
+from engine.tactics.scenarios.aims import Aim, Moment, name_of
+from engine.tactics.scenarios.areas import edge_of
+from engine.tactics.scenarios.markers import IN_CONTACT, middle_of, nearest_to, taken_away
+from engine.tactics.troops.profile import Profile
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+
+MOST_FIGURES = 15
+KILLS, ROUNDS_TO_SURVIVE = 2, 3
+
+
+def unfit_for_a_skirmish(units: Sequence[Enlisted]) -> str | None:
+    """Why that force is."""
+    designs = [part.design for unit in units for part in unit.parts]
+    if heavy := next((each for each in designs if each.template.type in ("vehicle", "weapon-team")), None):
+        return f"a Skirmish has no vehicles or weapon teams, and this force has the {heavy.label}"
+    figures = sum(len(each.figures()) for each in designs)
+    return (
+        f"a Skirmish has at most {MOST_FIGURES} figures a side, and this force has {figures}"
+        if figures > MOST_FIGURES
+        else None
+    )
+
+
+def broken_up(unit: Unit) -> Iterator[Fact]:
+    """Each figure becomes a unit. The first keeps the squad's id and points."""
+    for number, trooper in enumerate(unit.troopers if len(unit) > 1 else ()):
+        key = trooper.id if number and trooper.id != unit.id else unit.id
+        kept = unit.markers.model_dump(
+            mode="json", include={"type", "away", "acted", "roster", "deployment", "is_secret"}
+        )
+        record = kept | {"side": unit.side, "name": trooper.label, "members": [trooper.id]}
+        record |= {"squad": unit.id} if number else {}
+        if unit.markers.away:
+            record["waiting"] = [trooper.figure.as_json() | {"unit": key}]
+        yield Set(unit=key, values=record)
+        yield from [trooper.set(unit=key)] * (not unit.markers.away)
+
+
+class OfASkirmish(Aim):
+    def next_site(self, beyond: int = 0) -> Feature | Point:
+        """The nearest to the middle that no objective has had."""
+        field, goals = self.field, Progress.of(self.now()).goals
+        if given := feature_named(field, None if beyond else self.goal.place):
+            return given
+        used = sum(
+            {"Capture": 1, "Scout": 2}.get(each.kind.rpartition(UNDER)[2], 0) for each in goals if each.id != self.id
+        )
+        features = nearest_to(field, middle_of(field))[used + beyond :]
+        return (
+            features[0]
+            if features
+            else (field.table.size[0] * (0.2 + 0.15 * ((used + beyond) % 5)), field.table.size[1] / 2)
+        )
+
+    def any_figure(self, units: Iterable[Unit]) -> Procedure[Trooper | None]:
+        return self.any_of([trooper for unit in units for trooper in unit.troopers])
+
+
+class KillTarget(OfASkirmish):
+    def begin(self) -> Procedure[str | None]:
+        if target := (yield from self.any_figure(self.enemies)):
+            yield self.update(target=target.id)
+        return f"Kill {target.label}." if target else None
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return bool(self.fallen(self.goal.target)) or None
+
+
+class ScoreKills(OfASkirmish):
+    def begin(self) -> Procedure[str | None]:
+        if hunter := (yield from self.any_figure(self.own)):
+            yield self.update(figure=hunter.id, count=hunter.profile.kills)
+        return f"{hunter.label} must kill {KILLS} enemies." if hunter else None
+
+    def verdict(self, moment: Moment) -> bool | None:
+        state, goal = self.now(), self.goal
+        kills = (Profile.of(each).kills for each in (*state.table.figures, *state.removed) if each.id == goal.figure)
+        return self.unless_it_falls(next(kills, 0) - goal.count >= KILLS)
+
+
+class KillConfirmed(OfASkirmish):
+    def begin(self) -> Procedure[str | None]:
+        yield self.update(count=len(self._dead))
+        return "Reach the place where the next enemy falls."
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        for body in () if self.markers else self._dead[self.goal.count :][:1]:
+            yield self.mark("Confirm the kill", body.at, touch=True)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.is_reached() or None
+
+    @property
+    def _dead(self) -> list[Figure]:
+        side = self.goal.side
+        return [each for each in self.now().removed if each.side != side and not each.stowed]
+
+
+class StayAlive(OfASkirmish):
+    def begin(self) -> Procedure[str | None]:
+        if ward := (yield from self.any_figure(self.own)):
+            yield self.update(figure=ward.id)
+        return f"{ward.label} must survive to the end of round {self.goal.round + ROUNDS_TO_SURVIVE}." if ward else None
+
+    def verdict(self, moment: Moment) -> bool | None:
+        goal = self.goal
+        has_lasted = moment == "round" and self.round >= goal.round + ROUNDS_TO_SURVIVE
+        is_unopposed = moment == "end" and not self.field.forces(other(goal.side))
+        return self.unless_it_falls((has_lasted or is_unopposed) and not self.fallen(goal.figure))
+
+
+class Capture(OfASkirmish):
+    """Its count is the round since the end of which it has been held."""
+
+    def begin(self) -> Procedure[str | None]:
+        yield self.mark("Capture", site := self.next_site())
+        return f"End two rounds running in {name_of(site)}, with no enemy there."
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        if moment == "round":
+            yield self.update(count=(self.goal.count or self.round) * self.is_held())
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return (moment == "round" and 0 < self.goal.count < self.round) or None
+
+
+class Scout(OfASkirmish):
+    def begin(self) -> Procedure[str | None]:
+        sites = self.next_site(), self.next_site(1)
+        for number, site in enumerate(sites, 1):
+            yield self.mark("Scout", site, number, touch=True)
+        return f"Reach {listed([name_of(each) for each in sites])}."
+
+    def advance(self, moment: Moment) -> Procedure[None]:
+        for marker in filter(self.visitors, self.markers):
+            yield taken_away(self.now().table, [marker], "A feature is scouted.")
+            yield self.update(count=self.goal.count + 1)
+
+    def verdict(self, moment: Moment) -> bool | None:
+        return self.goal.count >= 2 or None
+
+
+class SneakThrough(OfASkirmish):
+    def begin(self) -> Procedure[str | None]:
+        yield self.mark_the_way_out(other(self.goal.side))
+        return "Take a figure off the far edge of the table."
+
+    def verdict(self, moment: Moment) -> bool | None:
+        state, side = self.now(), self.goal.side
+        gone = (each for each in state.removed if each.side == side and Profile.of(each).got_away)
+        return (
+            any(
+                abs(each.at[1] - edge_of(state.table, other(side))) <= IN_CONTACT + each.base.reach + HAIR
+                for each in gone
+            )
+            or None
+        )
+
+
+SKIRMISH: dict[int, tuple[str, type[Aim]]] = {
+    20: ("Kill Target", KillTarget),
+    30: ("Score Kills", ScoreKills),
+    50: ("Kill Confirmed", KillConfirmed),
+    60: ("Stay Alive", StayAlive),
+    75: ("Capture", Capture),
+    90: ("Scout", Scout),
+    100: ("Sneak Through", SneakThrough),
+}
+"""By the highest D100 roll that gives each."""

@@ -1,0 +1,146 @@
+"""Who is ahead, and who has won (pages 73 to 81)."""
+
+import math
+
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.facts import advance
+from engine.play.game import Now
+from engine.play.sides import SIDES, other
+from engine.play.state import State
+from engine.play.wording import counted
+from engine.table.pieces import Side
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.muster.tally import count_of, lost, roll_call
+from engine.tactics.progress import Progress
+from engine.tactics.scenarios.areas import deployment_area
+from engine.tactics.scenarios.evolving import UNKNOWN
+from engine.tactics.scenarios.goals import review_goals
+from engine.tactics.scenarios.grand_battle import grand_score
+from engine.tactics.scenarios.markers import holder
+from engine.tactics.scenarios.missions import THE_ITEM, is_the_missions
+
+POINTS = {"player": 3, "draw": 1, "enemy": 0}
+LADDER_STEP = 5
+ENOUGH, MANY_SITES = 2, 6
+
+
+def score(state: State, side: Side, *, is_over: bool = False) -> int:
+    """In a Battle it is of the objective alone. In the other scenarios it is victory points."""
+    kind = Progress.of(state).scenario.kind
+    if kind == "Battle":
+        return _mission_score(state, side, is_over=is_over)
+    return _goals_done(state, side) + (grand_score(state, side) if kind == "Grand Battle" else 0)
+
+
+def _goals_done(state: State, side: Side) -> int:
+    return sum(each.side == side and each.status == "done" for each in Progress.of(state).goals)
+
+
+def _mission_score(state: State, side: Side, *, is_over: bool) -> int:
+    field, progress = Battlefield.on(state.table), Progress.of(state)
+    objectives, losses = field.table.objectives, lost(state, other(side), is_over=is_over)
+    match progress.mission:
+        case "Vital Ground":
+            return sum(holder(field, each) == side for each in objectives if is_the_missions(each))
+        case "Hold the Field":
+            return sum(each.extras.get("holder") == side for each in objectives)
+        case "Recon in Force":
+            squads = (each for each in field.units(side) if not (each.is_a_vehicle or each.markers.gave_ground))
+            area = deployment_area(state, other(side))
+            return sum(sum(area.covers(shapely.Point(one.figure.at)) for one in each.troopers) > 1 for each in squads)
+        case "Search and Retrieve":
+            carriers = (field.trooper(each.carrier) for each in objectives if each.carrier and each.id == THE_ITEM)
+            return int(progress.carried_off.get(THE_ITEM) == side or any(each.side == side for each in carriers))
+        case "Break Point":
+            return len(losses)
+        case _:
+            return sum(each.worth for each in losses.values())
+
+
+def _is_one_sided(progress: Progress) -> bool:
+    """The enemy has no way to score, and is only there to stop you."""
+    return progress.scenario.is_won_by_goals and all(each.side == "player" for each in progress.goals)
+
+
+def points_to_win(progress: Progress) -> int:
+    """Of a one-sided battle."""
+    if progress.scenario.kind == "Objectives of my own":
+        return max(math.ceil(len(progress.goals) / 2), 1)
+    sites = sum(each.kind.startswith("Evolving") and not each.is_a_follow_on for each in progress.goals)
+    return ENOUGH + (sites >= MANY_SITES)
+
+
+def _has_won(state: State, side: Side, *, is_over: bool) -> bool:
+    own, progress = score(state, side, is_over=is_over), Progress.of(state)
+    if _is_one_sided(progress):
+        return (score(state, "player") >= points_to_win(progress)) == (side == "player")
+    if progress.mission == "Break Point":
+        return own > 0 and 2 * own >= len(roll_call(state, other(side)))
+    if progress.mission in ("Vital Ground", "Hold the Field"):
+        return 2 * own > sum(map(is_the_missions, state.table.objectives))
+    handicap = progress.scenario.kind == "Grand Battle" and progress.first == side
+    return own > score(state, other(side), is_over=is_over) + handicap
+
+
+def _sides_left(state: State) -> list[Side]:
+    """An enemy that comes on as the battle goes is never all gone."""
+    field = Battlefield.on(state.table)
+    return [
+        side
+        for side in SIDES
+        if any(not (each.markers.crewless or each.markers.temper == "berserk") for each in field.forces(side))
+        or (side == "enemy" and Progress.of(state).reinforcements)
+    ]
+
+
+def is_decided(state: State) -> bool:
+    """A side that has the table to itself goes on while it has objectives to reach."""
+    left, progress = _sides_left(state), Progress.of(state)
+    if not progress.scenario.is_won_by_goals:
+        return len(left) < len(SIDES)
+    has_more_to_come = progress.scenario.kind == "Skirmish" and progress.round <= 2
+    seekers = {each.side for each in progress.goals if each.status == "open" or has_more_to_come}
+    return not (seekers & {*left} if progress.goals else len(left) == len(SIDES))
+
+
+def tally_in_words(state: State, *, is_over: bool = False) -> str:
+    progress = Progress.of(state)
+    mine, theirs = (score(state, side, is_over=is_over) for side in SIDES)
+    if _is_one_sided(progress):
+        return f"{counted(mine, 'victory point')}, and {points_to_win(progress)} to win"
+    title = progress.mission or "Engagement" if progress.scenario.kind == "Battle" else "Victory points"
+    return f"{title}: you {mine}, enemy {theirs}"
+
+
+def judge_the_battle(now: Now, *, is_time: bool) -> Procedure[None]:
+    progress, is_cut_short = Progress.of(now()), is_decided(now())
+    is_broken = progress.mission == "Break Point" and any(_has_won(now(), side, is_over=False) for side in SIDES)
+    if not (is_time or is_cut_short or is_broken):
+        return
+    yield from review_goals(now, "end")
+    state, options = now(), Battlefield.of(now).options
+    is_a_rout = is_cut_short and not progress.scenario.is_won_by_goals
+    winners = _sides_left(state) if is_a_rout else [side for side in SIDES if _has_won(state, side, is_over=is_time)]
+    result = winners[0] if len(winners) == 1 else "draw"
+    is_outnumbered = options.opponent == "solo" and count_of(state, "enemy") > count_of(state, "player")
+    earned = (
+        POINTS[result] + _goals_done(state, "player") if progress.scenario.kind == "Battle" else score(state, "player")
+    )
+    verdict = [
+        "One side has nobody left." if is_a_rout else f"{tally_in_words(state, is_over=is_time)}.",
+        f"You earn {counted(earned + is_outnumbered, 'victory point')}.",
+        *["One is for being outnumbered."] * is_outnumbered,
+        *(
+            f"{each.status.capitalize()}: {each.words}"
+            for each in Progress.of(state).goals
+            if each.side == "player" and each.kind != UNKNOWN
+        ),
+    ]
+    yield advance(
+        f"The battle is over. {verdict[0]}", result=result, verdict=verdict, victory_points=earned + is_outnumbered
+    )
+    if options.ladder and result != "draw":
+        rung = min(max(options.enemy_points + LADDER_STEP * (1 if result == "player" else -1), -50), 200)
+        yield options.changed(f"The next enemy has {rung:+d}% points.", enemy_points=rung)

@@ -1,0 +1,224 @@
+"""Calling for Support, and its arrival at the end of the phase (pages 65 and 66)."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from engine.play.asks import Choose, Option, Procedure
+from engine.play.facts import Fact, Set, advance
+from engine.play.forms import asked
+from engine.play.game import Now
+from engine.play.sides import SIDES, whose
+from engine.play.state import State
+from engine.table.pieces import Side
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.calls import Call
+from engine.tactics.progress import Asset, Progress, Request
+from engine.tactics.rolling import roll
+from engine.tactics.support.engineers import Engineers
+from engine.tactics.support.ground import AreaDenial, FireSupport, MineLaying, Obscuration, ScannerSweep
+from engine.tactics.support.kinds import Caller, Idea, Support
+from engine.tactics.support.signals import (
+    Countermeasures,
+    Evac,
+    Illumination,
+    IntelUpdate,
+    Interdiction,
+    Resupply,
+    Scramble,
+    TargetingGuidance,
+    raised,
+)
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.pointing import CANCEL, pick_a_point
+from engine.tactics.turns.tests import bonus_for
+
+STRIKES = {
+    "Light": FireSupport(0, 3),
+    "Medium": FireSupport(1, 3),
+    "Heavy": FireSupport(1, 4),
+    "Focused": FireSupport(2, 1.5, bonus=1),
+    "Scattered": FireSupport(0, 5, bonus=-1),
+    "Armor Kill": FireSupport(4, 1.5, dice=2),
+}
+OPTIONS: dict[str, Support] = {
+    "Area Denial": AreaDenial(),
+    "Countermeasures": Countermeasures(),
+    "Engineers": Engineers(),
+    "Evac": Evac(),
+    **{f"Fire Support, {name}": strike for name, strike in STRIKES.items()},
+    "Illumination": Illumination(),
+    "Intel Update": IntelUpdate(),
+    "Interdiction": Interdiction(),
+    "Mine Laying": MineLaying(),
+    "Obscuration": Obscuration(),
+    "Resupply": Resupply(),
+    "Scanner Sweep": ScannerSweep(),
+    "Scramble": Scramble(),
+    "Targeting Guidance": TargetingGuidance(),
+}
+HOPELESS = 11
+"""On the dice. The AI does not give up a shot for less."""
+IN_BATTLE = 8
+
+
+def grant(state: State, side: Side, name: str, needs: int) -> Set:
+    progress = Progress.of(state)
+    others = (each for each in progress.support if (each.side, each.name) != (side, name))
+    text = f"You can call {name} on {needs}+." * (side == "player")
+    return progress.changed(text, support=(*others, Asset(side=side, name=name, needs=needs)))
+
+
+def grant_the_scenarios(now: Now) -> Iterator[Fact]:
+    """A force that is at least half Human is Well Organized, and its first option is 1 easier (page 153)."""
+    scenario = Progress.of(now()).scenario
+    for side, names in zip(SIDES, (scenario.support, scenario.enemy_support), strict=True):
+        species = [each.profile.species for unit in Battlefield.of(now).forces(side) for each in unit.troopers]
+        for number, name in enumerate(names):
+            needs = int(scenario.support_numbers[: number + 1][-1].rstrip("+"))
+            yield grant(now(), side, name, needs - (number == 0 and 2 * species.count("Human") >= len(species)))
+
+
+def caller_of(now: Now, field: Battlefield, unit: Unit) -> Caller | None:
+    """The one who is best at it, and of equals the one whose fire is missed least."""
+    progress = Progress.of(now())
+    able = [each for each in unit.troopers if not (each.has("beast") or each.profile.is_spent)]
+    if progress.has_called or unit.is_cut_off or unit.markers.away or not able:
+        return None
+    return Caller(field, progress, max(able, key=lambda each: (_bonus(field, each), not each.figure.sign)))
+
+
+def on_call(caller: Caller | None) -> list[Asset]:
+    if caller is None:
+        return []
+    assets = (
+        each
+        for each in caller.progress.support
+        if each.side == caller.side and each.refused_in != caller.progress.round
+    )
+    return [each for each in assets if needs_of(caller, each) <= 12 and OPTIONS[each.name].choices(caller)]
+
+
+def needs_of(caller: Caller, asset: Asset) -> int:
+    return asset.needs - _bonus(caller.field, caller.trooper)
+
+
+def _bonus(field: Battlefield, trooper: Trooper) -> int:
+    return bonus_for(field, trooper, "savvy", "other") + trooper.has("comms")
+
+
+def wanted_by_the_ai(caller: Caller | None) -> Asset | None:
+    """A vehicle without a radio operator, or the only one who can fire a gun, has better to do."""
+    if caller is None or caller.trooper.crewed_gun or (caller.trooper.is_a_vehicle and not caller.trooper.has("comms")):
+        return None
+    hopeful = (
+        each for each in sorted(on_call(caller), key=lambda each: each.needs) if needs_of(caller, each) < HOPELESS
+    )
+    return next((each for each in hopeful if _idea(caller, OPTIONS[each.name])), None)
+
+
+def _idea(caller: Caller, support: Support) -> Idea | None:
+    ideas = (each for each in support.ideas(caller) if not each.point or caller.field.table.holds(each.point))
+    return next((each for each in ideas if not (each.point and support.objection(caller, each.point))), None)
+
+
+def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
+    """It is aimed first, so that the player can still think better of it."""
+    if not (request := (yield from _aim(now, caller, asset.name))):
+        return
+    trooper, needs = caller.trooper, needs_of(caller, asset)
+    total = sum(
+        (
+            yield from roll(
+                now, "support", f"{trooper.label} calls for {asset.name}, needing {needs}+ on two dice.", trooper, 2
+            )
+        )
+    )
+    yield advance(has_called=True)
+    yield from [trooper.set(is_spent=True)] * (not (trooper.is_a_vehicle and trooper.has("comms")))
+    progress, said = Progress.of(now()), f"{trooper.label} calls for {asset.name} and rolls {total}, needing {needs}"
+    if total >= needs:
+        yield raised(progress, asset.side, asset.name, f"{said}. It comes at the end of the phase.")
+        yield progress.changed(requests=(*progress.requests, request))
+    else:
+        assets = (
+            each.model_copy(update={"refused_in": progress.round}) if each == asset else each
+            for each in progress.support
+        )
+        yield progress.changed(f"{said}. It is not to be had in this round.", support=tuple(assets))
+
+
+def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:
+    support = OPTIONS[name]
+    idea, choices = _idea(caller, support) or Idea(), support.choices(caller)
+    choice = idea.choice if idea.choice in choices else next(iter(choices))
+    if choices[choice] and caller.field.is_commanded(caller.side):
+        units = {each.id: each.lead.id for each in caller.field.units()}
+        options = (
+            Option(key=f"choice:{key}", label=label, rank="main" if key == choice else "plain", figure=units.get(key))
+            for key, label in choices.items()
+        )
+        reply = yield from Choose(
+            key="support",
+            prompt=f"{name}.",
+            hint=f"{support.summary}.",
+            options=(*options, Option(key=CANCEL, label="Cancel")),
+        )
+        if reply == CANCEL:
+            return None
+        choice = reply.removeprefix("choice:")
+    point = None
+    if support.is_aimed(choice):
+        point = yield from pick_a_point(
+            now,
+            caller.side,
+            f"Tap the point for {name}.",
+            partial(support.objection, caller),
+            filter(None, [idea.point]),
+        )
+    return (
+        Request(side=caller.side, name=name, choice=choice, point=point)
+        if point or not support.is_aimed(choice)
+        else None
+    )
+
+
+def deliver(now: Now) -> Procedure[None]:
+    """The first that is on its way."""
+    progress = Progress.of(now())
+    request = progress.requests[0]
+    yield progress.changed(
+        f"{whose(request.side).capitalize()} {request.name} arrives.", requests=progress.requests[1:]
+    )
+    yield from OPTIONS[request.name].arrive(now, request)
+
+
+class OfferSupport(Call):
+    title, group, button = "Support on call", "This battle", "Set"
+    option: str = asked("", "Option")
+    side: Side = asked("player", "For")
+    needs: int = asked(7, "Called on", "4 or 5 is nearly sure, and 9 or 10 unlikely.", ge=2, le=20)
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        return {"option": {name: name for name in OPTIONS}}
+
+    def run(self, now: Now) -> Procedure[None]:
+        yield grant(now(), self.side, self.option, self.needs)
+
+
+class BattleSupport(Call):
+    title, group, button = "Use Battle Support", "This battle", "Use it"
+    option: str = asked("", "Option", f"It is called on {IN_BATTLE}+.")
+
+    @classmethod
+    def choices(cls, state: State) -> dict[str, dict[str, str]]:
+        progress = Progress.of(state)
+        own = [each.name for each in progress.support if each.side == "player"]
+        return {
+            "option": {name: name for name in OPTIONS if name not in own and progress.advantages.get("Battle Support")}
+        }
+
+    def run(self, now: Now) -> Procedure[None]:
+        yield Progress.of(now()).spend("Battle Support")
+        yield grant(now(), "player", self.option, IN_BATTLE)

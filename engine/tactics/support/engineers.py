@@ -1,0 +1,65 @@
+"""The Engineers Support option (page 67). What they do follows from what is at the point."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note, Set
+from engine.play.game import Now
+from engine.table.breaches import cut_through
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.doors import doors
+from engine.tactics.components.hazards import hazards
+from engine.tactics.ground.landscape import is_rough
+from engine.tactics.ground.spots import is_clear_of
+from engine.tactics.ground.zones import shape_of, without
+from engine.tactics.progress import Request
+from engine.tactics.scenarios.areas import edge_of
+from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of
+
+OUT_OF_HARM = 8
+SPAN, WIDTH = 6, 2.5
+NEAR = 1
+
+
+class Engineers(Aimed):
+    summary = "Clear a hazard, a wreck or a path, bridge a gap, or open or block a door"
+
+    def objection(self, caller: Caller, point: Point) -> str:
+        field, edge = caller.field, edge_of(caller.field.table, caller.side)
+        objections = {
+            "It must be behind your most forward unit.": abs(point[1] - edge)
+            > max(abs(each.figure.at[1] - edge) for each in caller.own),
+            f'It is within {OUT_OF_HARM}" of the enemy.': not is_clear_of(caller.theirs, point, field.far(OUT_OF_HARM)),
+            "There is nothing there for engineers to do.": not _work_at(field, point),
+        }
+        return next((words for words, is_so in objections.items() if is_so), None) or super().objection(caller, point)
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        return (Idea(point=each.pose[0]) for each in hazards(caller.field.table))
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        yield _work_at(Battlefield.of(now), aim_of(request)) or Note(text="The engineers find nothing to do.")
+
+
+def _work_at(field: Battlefield, point: Point) -> Fact | None:
+    table, spot = field.table, shapely.Point(point)
+    for door in (each for each in doors(field) if each.line.distance(spot) <= NEAR):
+        return (
+            door.opened(table, "Engineers open the door.")
+            if door.token
+            else door.shut(table, "barricaded", "Engineers block the door.")
+        )
+    there = [each for each in table.terrain if shape_of(each).distance(spot) <= NEAR / 2]
+    for piece in (each for each in there if each.extras.keys() & {"hazard", "wreck_of"} and each.marker != "cloud"):
+        return without(table, [piece], f"Engineers clear the {piece.label}.")
+    for piece in (each for each in there if not each.marker and each.kind != "interior" and not each.crest):
+        if piece.impassable or is_rough(piece) or piece.kind in ("linear", "individual"):
+            left = cut_through(piece, point, field.far(SPAN), WIDTH)
+            return Set.terrain(
+                [*(each for each in table.terrain if each is not piece), *left],
+                f"Engineers make a way through the {piece.label}.",
+            )
+    return None

@@ -1,0 +1,153 @@
+"""The Support options that land on a point of the table (pages 67 and 68)."""
+
+import math
+from collections.abc import Iterator
+
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.facts import Add, Note
+from engine.play.game import Now
+from engine.play.sides import other
+from engine.play.wording import inches
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.concealment import concealed, reveal
+from engine.tactics.components.hazards import standing_in
+from engine.tactics.components.items import hidden_items, uncover
+from engine.tactics.components.mines import Minefield, detect
+from engine.tactics.firing.blasts import explode
+from engine.tactics.firing.hits import Hit
+from engine.tactics.ground.contact import gap_to_point
+from engine.tactics.ground.spots import feature_at, is_clear_of, sees_point
+from engine.tactics.ground.zones import cloud, disc, zone
+from engine.tactics.progress import Request
+from engine.tactics.scenarios.evolving import UNKNOWN, Unknown
+from engine.tactics.scenarios.goals import open_goals
+from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of, between
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import Weapon
+from engine.tactics.turns.pointing import scattered
+
+DENIED = 3
+SWEPT = 2
+
+
+class AreaDenial(Aimed):
+    summary = f'Nobody enters the {DENIED}" round a point, for the rest of the round'
+
+    def objection(self, caller: Caller, point: Point) -> str:
+        is_free = is_clear_of(caller.field.troopers, point, caller.field.far(DENIED))
+        return super().objection(caller, point) if is_free else f'There are troops within {DENIED}" of it.'
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        for enemy in (each for each in caller.enemies_in_sight() if not (each.has_acted or each.is_a_gun_crew)):
+            yield from (
+                Idea(point=between(enemy.centre, caller.unit.centre, caller.field.far(DENIED) + gap))
+                for gap in (2, 3.5)
+            )
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        """It shrinks to leave out any troops who have come near since."""
+        field, point = Battlefield.of(now), aim_of(request)
+        radius = min(field.far(DENIED), gap_to_point(tuple(field.troopers), point) - 0.1)
+        if radius < 0.5:
+            yield Note(text="There are troops on the spot, so the Area Denial is called off.")
+            return
+        piece = zone(field.table, disc(point, radius), "Area Denial", impassable=True, for_a_round=True)
+        yield Add(terrain=piece, text="The marked area is Impassable for the rest of the round.")
+
+
+class FireSupport(Aimed):
+    def __init__(self, damage: int, radius: float, bonus: int = 0, dice: int = 1) -> None:
+        self._weapon, self._radius, self._bonus = (
+            Weapon(name="Fire Support", damage=damage, dice=dice, traits=("area",)),
+            radius,
+            bonus,
+        )
+        remarks = [f"{dice} damage dice"] * (dice > 1) + [f"{bonus:+} to hit"] * bool(bonus)
+        self.summary = ", ".join([f"Damage {damage} within {inches(radius)} of where it scatters to", *remarks])
+
+    def objection(self, caller: Caller, point: Point) -> str:
+        return "" if sees_point(caller.field, caller.own, point) else "None of your troops can see that point."
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        def worth(unit: Unit) -> float:
+            return sum(Hit(each, self._weapon).expected for each in unit.troopers)
+
+        for enemy in sorted(filter(worth, caller.field.enemies(caller.unit)), key=worth, reverse=True):
+            point = min((each.figure.at for each in enemy.troopers), key=lambda at: math.dist(at, enemy.centre))
+            if is_clear_of(caller.own, point, caller.field.far(self._radius + 6)):
+                yield Idea(point=point)
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        point = yield from scattered(now, aim_of(request))
+        said = f"The strike lands {inches(math.dist(point[:2], aim_of(request)))} off"
+        yield from explode(now, said, point, self._weapon, self._radius, self._bonus)
+
+
+class MineLaying(Aimed):
+    summary = 'A minefield of 4" by 2". It scatters'
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        points = (between(each.centre, caller.unit.centre, caller.field.far(5)) for each in caller.enemies_in_sight())
+        return (Idea(point=each) for each in points if is_clear_of(caller.own, each, caller.field.far(8)))
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        point = yield from scattered(now, aim_of(request))
+        yield Minefield(is_hidden=False).at(now(), point[:2])
+
+
+class Obscuration(Aimed):
+    summary = "Smoke that blocks sight, for the rest of the round"
+
+    def choices(self, caller: Caller) -> dict[str, str]:
+        return {str(radius): f'{radius}" round the point' for radius in (4, 2, 6)}
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        """On a gun or a vehicle that has yet to fire."""
+        threats = (
+            each
+            for each in caller.enemies_in_sight()
+            if not each.has_acted and (each.is_a_vehicle or each.is_a_gun_crew)
+        )
+        return (Idea("2", each.lead.figure.at) for each in threats)
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        piece = cloud(
+            Battlefield.of(now), aim_of(request), "Obscuration", float(request.choice), difficult=True, for_a_round=True
+        )
+        yield Add(terrain=piece, text="The marked area is obscured for the rest of the round.")
+
+
+class ScannerSweep(Aimed):
+    summary = "Shows what is hidden in a feature, or at a point"
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        unknown = (
+            each.at for each in caller.field.table.objectives if each.name == Unknown.label and caller.side == "player"
+        )
+        blips = (each.lead.figure.at for each in caller.enemies_in_sight() if each.is_hidden or each.markers.uncertain)
+        return (Idea(point=each) for each in (*blips, *unknown))
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        field, before = Battlefield.of(now), now()
+        feature = feature_at(field, aim_of(request))
+        swept = shapely.union_all(
+            [disc(aim_of(request), field.far(SWEPT)), *([feature.footprint.shape] if feature else [])]
+        )
+        for unit, hideout in concealed(now(), other(request.side)):
+            yield from reveal(now, unit, hideout, "The scanner has found somebody.") if hideout is feature else ()
+        yield from detect(now, swept.intersects, "The scanner shows a minefield.")
+        for item in (each for each in hidden_items(now()) if swept.covers(shapely.Point(each.at))):
+            yield from uncover(now, item, f"The scanner shows {item.label}.")
+        for unit in dict.fromkeys(
+            field.unit_of(each) for each in standing_in(field, swept) if each.side != request.side
+        ):
+            if unit.markers.uncertain or unit.markers.hidden:
+                yield unit.set(f"The scanner shows {unit.label}.", uncertain=False, hidden=False)
+        for aim in (
+            Unknown(now, each.id) for each in open_goals(now()) if each.kind == UNKNOWN and each.side == request.side
+        ):
+            yield from aim.reveal() if any(swept.covers(shapely.Point(each.at)) for each in aim.markers) else ()
+        yield from [Note(text="The scanner shows nothing.")] * (now() is before)

@@ -1,0 +1,93 @@
+"""What every Support option is made of."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.play.asks import Procedure
+from engine.play.game import Now
+from engine.play.sides import other
+from engine.table.arrays import Floats, direction
+from engine.table.pieces import Side
+from engine.table.records import Point
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.spots import sees_point, troops
+from engine.tactics.progress import Progress, Request
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+
+
+@dataclass(frozen=True)
+class Caller:
+    field: Battlefield
+    progress: Progress
+    trooper: Trooper
+
+    @property
+    def side(self) -> Side:
+        return self.trooper.side
+
+    @property
+    def unit(self) -> Unit:
+        return self.field.unit_of(self.trooper)
+
+    @property
+    def own(self) -> list[Trooper]:
+        return troops(self.field, self.side)
+
+    @property
+    def theirs(self) -> list[Trooper]:
+        return troops(self.field, other(self.side))
+
+    def sees(self, unit: Unit) -> bool:
+        return unit is self.unit or self.field.sees(self.unit.only([self.trooper]), unit)
+
+    def enemies_in_sight(self) -> list[Unit]:
+        """Nearest first."""
+        return list(filter(self.sees, self.field.enemies(self.unit)))
+
+
+class Idea(NamedTuple):
+    choice: str = ""
+    point: Point | None = None
+
+
+class Support:
+    summary: str
+
+    def choices(self, caller: Caller) -> dict[str, str]:
+        """Each with its label. It cannot be called while there are none."""
+        return {"": ""}
+
+    def is_aimed(self, choice: str) -> bool:
+        return False
+
+    def objection(self, caller: Caller, point: Point) -> str:
+        return (
+            ""
+            if sees_point(caller.field, [caller.trooper], point)
+            else f"{caller.trooper.label} cannot see that point."
+        )
+
+    def ideas(self, caller: Caller) -> Iterable[Idea]:
+        """What the AI would call it for, best first."""
+        raise NotImplementedError
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        raise NotImplementedError
+
+
+class Aimed(Support):
+    def is_aimed(self, choice: str) -> bool:
+        return True
+
+
+def aim_of(request: Request) -> Point:
+    assert request.point
+    return request.point
+
+
+def between(one: Floats, two: Floats, inches: float) -> Point:
+    """That far from the first, towards the second."""
+    x, y = (one + inches * direction(two - one)).round(2).tolist()
+    return x, y

@@ -1,0 +1,233 @@
+"""The Support options that are for a unit, or for the whole battle (pages 67 and 68)."""
+
+from collections.abc import Iterable, Iterator
+
+from engine.play.asks import Procedure
+from engine.play.facts import Note, Set, advance
+from engine.play.game import Now
+from engine.play.sides import other, whose
+from engine.play.wording import counted, listed
+from engine.squads.arrivals import put_out
+from engine.squads.deciding import agree
+from engine.table.pieces import Side
+from engine.table.records import Point
+from engine.tactics.battlefield import COHERENCY, Battlefield
+from engine.tactics.components.concealment import concealed
+from engine.tactics.ground.spots import feature_at
+from engine.tactics.progress import Progress, Request
+from engine.tactics.support.kinds import Caller, Idea, Support, aim_of
+from engine.tactics.troops.units import Unit
+from engine.tactics.troops.weapons import SUPPLY
+from engine.tactics.turns.leaving import get_away
+
+EVACUATED_BEYOND = 6
+RAISED_BY = 2
+SUPPORT, ARRIVALS, HIDERS = "support", "arrivals", "hiders"
+
+
+def _named(units: Iterable[Unit]) -> dict[str, str]:
+    return {each.id: each.label for each in units}
+
+
+def _is_on_its_way(field: Battlefield, progress: Progress, side: Side) -> bool:
+    is_waiting = any(each.markers.away in ("on its way", "in reserve") for each in field.forces(side))
+    return is_waiting or (side == "enemy" and bool(progress.reinforcements))
+
+
+class Countermeasures(Support):
+    summary = f"One of their Support options is {RAISED_BY} harder to call"
+
+    def choices(self, caller: Caller) -> dict[str, str]:
+        return {
+            each.name: each.name
+            for each in sorted(caller.progress.support, key=lambda each: each.needs)
+            if each.side != caller.side
+        }
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        return (Idea(each.name) for each in caller.progress.support if each.side != caller.side and each.needs <= 9)
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        yield raised(
+            Progress.of(now()),
+            other(request.side),
+            request.choice,
+            f"{request.choice} is {RAISED_BY} harder to call from now on.",
+        )
+
+
+def raised(progress: Progress, side: Side, name: str, text: str) -> Set:
+    assets = (
+        each.model_copy(update={"needs": each.needs + RAISED_BY}) if (each.side, each.name) == (side, name) else each
+        for each in progress.support
+    )
+    return progress.changed(text, support=tuple(assets))
+
+
+class Evac(Support):
+    summary = f'Infantry over {EVACUATED_BEYOND}" from the enemy leave the battle, and are no loss'
+
+    def choices(self, caller: Caller) -> dict[str, str]:
+        field = caller.field
+        infantry = (each for each in field.units(caller.side) if not each.is_a_vehicle and caller.sees(each))
+        return _named(
+            each
+            for each in infantry
+            if all(field.apart(each, foe) > field.far(EVACUATED_BEYOND) for foe in field.enemies(each))
+        )
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        """The last of a squad."""
+        units = caller.field.still_in_play(self.choices(caller))
+        return (Idea(each.id) for each in units if len(each) == 1 < len(each.markers.members))
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        field = Battlefield.of(now)
+        for unit in (each for each in field.still_in_play([request.choice]) if not each.markers.away):
+            beside = [each for each in field.friends(unit, COHERENCY) if not each.is_a_vehicle]
+            yield from get_away(now, unit, f"{unit.label} is evacuated.")
+            for each in beside:
+                if (
+                    yield from agree(
+                        field,
+                        unit.side,
+                        "Evacuate",
+                        "Stay",
+                        is_wise=False,
+                        key="evac",
+                        prompt=f"Does {each.label} go with them?",
+                    )
+                ):
+                    yield from get_away(now, each, f"{each.label} goes with them.")
+
+
+class Illumination(Support):
+    summary = "Visibility is normal for the rest of the round"
+
+    def ideas(self, caller: Caller) -> Iterable[Idea]:
+        return [Idea()] * (caller.field.is_dim and bool(caller.enemies_in_sight()))
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        yield Set(table=True, values={"is_dim": False}, text="The table is lit for the rest of the round.")
+
+
+class IntelUpdate(Support):
+    summary = "A true answer about the other side"
+
+    def choices(self, caller: Caller) -> dict[str, str]:
+        return {SUPPORT: "Their Support", ARRIVALS: "Their reinforcements", HIDERS: "Is anyone hidden in a feature?"}
+
+    def is_aimed(self, choice: str) -> bool:
+        return choice == HIDERS
+
+    def objection(self, caller: Caller, point: Point) -> str:
+        return "" if feature_at(caller.field, point) else "Tap a terrain feature."
+
+    def ideas(self, caller: Caller) -> Iterable[Idea]:
+        """The AI has no use for it."""
+        return ()
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        field, progress, side = Battlefield.of(now), Progress.of(now()), other(request.side)
+        if request.choice == SUPPORT:
+            answer = (
+                f"Their Support: {listed([each.name for each in progress.support if each.side == side]) or 'none'}."
+            )
+        elif request.choice == ARRIVALS:
+            coming = [each for each in field.forces(side) if each.markers.away in ("on its way", "in reserve")]
+            certain = sum(each.markers.is_held_up or 0 < each.markers.due <= progress.clock + 1 for each in coming)
+            rolled = " More are rolled for in each round." * (side == "enemy" and bool(progress.reinforcements))
+            answer = f"They have {counted(len(coming), 'unit')} to come, and {certain} certain for next round.{rolled}"
+        else:
+            feature = feature_at(field, aim_of(request))
+            is_so = any(hideout is feature for _, hideout in concealed(now(), side))
+            answer = (
+                f"{'Somebody' if is_so else 'Nobody'} is hidden in the {feature.piece.label if feature else 'feature'}."
+            )
+        yield Note(text=answer)
+        yield from put_out(answer)
+
+
+class Interdiction(Support):
+    summary = "Their reserves come a round later"
+
+    def ideas(self, caller: Caller) -> Iterable[Idea]:
+        return [Idea()] * (
+            caller.progress.round > 1 and _is_on_its_way(caller.field, caller.progress, other(caller.side))
+        )
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        side = other(request.side)
+        yield advance(
+            f"{whose(side).capitalize()} reserves are held up for a round.",
+            interdicted=[*Progress.of(now()).interdicted, side],
+        )
+
+
+class Resupply(Support):
+    summary = "A unit gets another full load for each weapon that has few shots"
+
+    def choices(self, caller: Caller) -> dict[str, str]:
+        units = (
+            each
+            for each in caller.field.units(caller.side)
+            if any(arm.is_limited for one in each.troopers for arm in one.profile.carried)
+        )
+        return _named(filter(caller.sees, units))
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        units = caller.field.still_in_play(self.choices(caller))
+        return (
+            Idea(each.id)
+            for each in units
+            if any(len(one.profile.fired) >= SUPPLY * one.profile.loads - 1 for one in each.troopers)
+        )
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        for unit in (each for each in Battlefield.of(now).units() if each.id == request.choice):
+            yield Note(text=f"{unit.label} is resupplied.")
+            yield from (each.set(loads=each.profile.loads + 1) for each in unit.troopers)
+
+
+class Scramble(Support):
+    summary = "They cannot call Support, or spot for each other, for the rest of the round"
+
+    def ideas(self, caller: Caller) -> Iterable[Idea]:
+        has_support = any(each.side != caller.side for each in caller.progress.support)
+        has_mortars = any(arm.weapon.has("indirect fire") for each in caller.theirs for arm in each.profile.arms)
+        return [Idea()] * (has_support or has_mortars)
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        yield Note(
+            text=f"{whose(other(request.side)).capitalize()} communications are scrambled for the rest of the round."
+        )
+        yield from (each.set(is_scrambled=True) for each in Battlefield.of(now).forces(other(request.side)))
+
+
+class TargetingGuidance(Support):
+    summary = (
+        "For the rest of the round a unit needs no spotting in the dark, and Lock On and Pin-point are +1 against it"
+    )
+
+    def choices(self, caller: Caller) -> dict[str, str]:
+        field = caller.field
+        return _named(
+            each
+            for each in field.enemies(caller.unit)
+            if any(field.sees(own, each) for own in field.units(caller.side))
+        )
+
+    def ideas(self, caller: Caller) -> Iterator[Idea]:
+        is_guided = any(
+            arm.weapon.has("lock on", "pin-point") and not arm.is_thrown
+            for each in caller.own
+            for arm in each.profile.arms
+        )
+        units = caller.field.still_in_play(self.choices(caller))
+        return (Idea(each.id) for each in units if caller.field.is_dim or (is_guided and each.is_a_vehicle))
+
+    def arrive(self, now: Now, request: Request) -> Procedure[None]:
+        yield from (
+            each.set(f"{each.label} is marked for the rest of the round.", is_marked=True)
+            for each in Battlefield.of(now).still_in_play([request.choice])
+        )

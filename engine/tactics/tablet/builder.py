@@ -1,0 +1,207 @@
+"""The army builder: a form for each of the player's own units and armies."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import partial
+
+from engine.play.forms import UNDER, Control, Desk, Filing, Form, Link, Paperwork, Printout, Values, controls_of
+from engine.play.wording import counted
+from engine.table.records import InputError
+from engine.tactics.armies.cards import cards
+from engine.tactics.armies.designs import DEPLOYMENTS, ITS_ARMYS, ON_FOOT, Design
+from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES
+from engine.tactics.armies.library import MECHANIZED, Army, Library
+from engine.tactics.armies.organisation import objections
+from engine.tactics.tablet.labels import Labels, labelled, unlabelled
+from engine.tactics.troops.profile import Profile
+from engine.tactics.troops.weapons import WEAPONS
+
+
+def builder_links(desk: Desk) -> Iterator[Link]:
+    for shelf, new in {"armies": "Build an army", "units": "Make a unit", "scenarios": "Write a scenario"}.items():
+        yield Link(form=shelf, label=new, group=f"Your {shelf}")
+        yield from (
+            Link(form=shelf, label=name, subject=name, group=f"Your {shelf}") for name in desk.library.get(shelf, ())
+        )
+
+
+def _priced(prices: Mapping[str, int]) -> dict[str, str]:
+    return {name: f"{name} ({points:+d})" if points else name for name, points in prices.items()}
+
+
+def _heading(kind: str) -> str:
+    return f"{TEMPLATES[kind.partition('+')[0]].element.capitalize()}s{UNDER}"
+
+
+KIND_LABELS: Labels = {"kind": {name: _heading(name) + name for name in TEMPLATES.names}}
+
+
+def unit_labels(desk: Desk, kind: str) -> Labels:
+    template, library = TEMPLATES[kind], Library.on(desk)
+    vehicles = {each.name: each for each in library.units.values()} | {
+        name: Design(kind=name) for name in TEMPLATES.names
+    }
+    carriers = {
+        name: each.points for name, each in vehicles.items() if Profile.model_validate(each.figures()[0]).capacity
+    }
+    skills = [each for each in SKILLS if each.holder in template.holders]
+    carried = {name for each in Design(kind=kind).figures() for name in each["weapons"]}
+    carried |= {name for each in template.upgrades for name in each.adds}
+    return KIND_LABELS | {
+        "species": {name: name for name in (ITS_ARMYS, *SPECIES.names)},
+        "options": _priced({each.name: each.points for each in template.upgrades}),
+        "skills": {each.name: f"{each.holder.capitalize()}{UNDER}{each.name} ({each.points:+d})" for each in skills},
+        "transport": _priced({ON_FOOT: 0} | carriers) if template.type != "vehicle" else {},
+        "miniatures": {each.id: each.label for each in desk.crew},
+        "deployment": _priced({str(name): points for name, points in DEPLOYMENTS.items()}),
+        "added": _priced({each.name: each.points for each in WEAPONS if each.points}),
+        "removed": {name: name for name in sorted(carried)},
+    }
+
+
+def design_from(desk: Desk, old: Design, values: Values, *, is_lenient: bool = False) -> Design:
+    """Leniently, what belongs to another kind of unit is dropped."""
+    kind = Design.model_validate({"kind": unlabelled(values, KIND_LABELS).get("kind", old.kind)}).kind
+    labels = unit_labels(desk, kind)
+    kept = old.model_dump(include=None if kind == old.kind else {"name", "species"})
+    labels["miniatures"] |= {each: each for each in old.miniatures if each not in labels["miniatures"]}
+    design = Design.model_validate(kept | unlabelled(values, labels, is_lenient=is_lenient))
+    return design.model_copy(update={"name": design.name.strip()})
+
+
+def unit_controls(desk: Desk, design: Design) -> tuple[Control, ...]:
+    return labelled(controls_of(design), unit_labels(desk, design.kind))
+
+
+def unit_tally(desk: Desk, design: Design, species: str = "Human") -> tuple[str, ...]:
+    unit = Library.on(desk).enlisted(design, species)
+    whose = f" as {species}s" * (design.species == ITS_ARMYS and design.template.element not in ("vehicle", "creature"))
+    return f"{counted(unit.points, 'point')}{whose}.", *(
+        f"Not allowed: {fault}." for fault in dict.fromkeys(unit.faults())
+    )
+
+
+def insist_on_legal(desk: Desk, design: Design, species: str = "Human") -> None:
+    if fault := next(Library.on(desk).enlisted(design, species).faults(), None):
+        raise InputError(f"not allowed: {fault}")
+
+
+def insist_on_known(names: Collection[str], desk: Desk) -> None:
+    if desk.subject and desk.subject not in names:
+        raise InputError(f"{desk.subject[:80]!r} is no longer in your library")
+
+
+def _design(desk: Desk, values: Values, *, is_lenient: bool = False) -> Design:
+    insist_on_known(units := Library.on(desk).units, desk)
+    return design_from(desk, units.get(desk.subject or "", Design()), values, is_lenient=is_lenient)
+
+
+def _unit_form(desk: Desk, values: Values | None = None) -> Form:
+    design = _design(desk, values or {}, is_lenient=True)
+    return Form(
+        title=desk.subject or "A unit",
+        button="Save",
+        controls=unit_controls(desk, design),
+        can_delete=bool(desk.subject),
+        tally=unit_tally(desk, design),
+        can_print=True,
+    )
+
+
+def _file_unit(desk: Desk, values: Values) -> Filing:
+    insist_on_legal(desk, design := _design(desk, values))
+    library = Library.on(desk).replacing("units", desk.subject, design.name, design)
+    if any(each.transport == design.name for each in library.units.values()) and design.template.type != "vehicle":
+        raise InputError("it is another unit's transport, so it must be a vehicle")
+    return _filing(library)
+
+
+def _print_unit(desk: Desk, values: Values) -> Printout:
+    design = _design(desk, values, is_lenient=True)
+    return cards(design.label, (), [Library.on(desk).enlisted(design, "Human")])
+
+
+def _army_labels(desk: Desk, army: Army) -> Labels:
+    library = Library.on(desk)
+    headings = dict.fromkeys(library.units, f"Your own{UNDER}") | {
+        name: _heading(name) for name in (*TEMPLATES.names, *MECHANIZED)
+    }
+    platoons = [
+        each for each in library.armies.values() if "platoon" in each.organisation and each.name != desk.subject
+    ]
+    prices = {each.name: sum(unit.points for unit in library.muster(each)) for each in platoons}
+    return {
+        "species": {name: name for name in SPECIES.names},
+        "platoons": {name: f"{name} ({points})" for name, points in prices.items() if army.organisation == "company"},
+        "units": {
+            name: f"{heading}{name} ({library.enlisted(name, army.species).points})"
+            for name, heading in headings.items()
+        },
+    }
+
+
+def _army(desk: Desk, values: Values) -> Army:
+    insist_on_known(armies := Library.on(desk).armies, desk)
+    fields = armies.get(desk.subject or "", Army()).model_dump() | dict(values)
+    shape = Army.model_validate(fields | {"units": (), "platoons": ()})
+    fields |= {} if shape.organisation == "company" else {"platoons": []}
+    army = Army.model_validate(
+        fields
+        | unlabelled(
+            {key: list(each) if isinstance(each, tuple) else each for key, each in fields.items()},
+            _army_labels(desk, shape),
+        )
+    )
+    return army.model_copy(update={"name": army.name.strip()})
+
+
+def _army_tally(library: Library, army: Army) -> tuple[str, ...]:
+    units = list(library.muster(army))
+    figures = sum(len(each.design.figures()) + bool(each.carrier) for each in units)
+    verdict = [] if army.organisation == "free-form" else [f"It is a legal {army.organisation}."]
+    points = sum(each.points for each in units)
+    return (
+        f"{counted(points, 'point')}: {counted(len(units), 'unit')}, {counted(figures, 'figure')}.",
+        *(dict.fromkeys(objections(library, army)) or verdict),
+    )
+
+
+def _army_form(desk: Desk, values: Values | None = None) -> Form:
+    army = _army(desk, values or {})
+    return Form(
+        title=desk.subject or "An army",
+        button="Save",
+        controls=labelled(controls_of(army), _army_labels(desk, army)),
+        can_delete=bool(desk.subject),
+        tally=_army_tally(Library.on(desk), army),
+        can_print=True,
+    )
+
+
+def _file_army(desk: Desk, values: Values) -> Filing:
+    """One that breaks the limits is kept, as a solo game allows."""
+    army = _army(desk, values)
+    if not (army.units or army.platoons):
+        raise InputError("add some units to it first")
+    library = Library.on(desk).replacing("armies", desk.subject, army.name, army)
+    if "platoon" not in army.organisation and any(army.name in each.platoons for each in library.armies.values()):
+        raise InputError("it is part of a company, so it must be a platoon")
+    return _filing(library)
+
+
+def _print_army(desk: Desk, values: Values) -> Printout:
+    army, library = _army(desk, values), Library.on(desk)
+    return cards(army.name or "An army", _army_tally(library, army), library.muster(army))
+
+
+def _filing(library: Library) -> Filing:
+    return Filing(library=library.model_dump(mode="json"))
+
+
+def delete_from(shelf: str, desk: Desk) -> Filing:
+    return _filing(Library.on(desk).replacing(shelf, desk.subject, None))
+
+
+BUILDER = {
+    "units": Paperwork(_unit_form, _file_unit, partial(delete_from, "units"), _unit_form, _print_unit),
+    "armies": Paperwork(_army_form, _file_army, partial(delete_from, "armies"), _army_form, _print_army),
+}

@@ -1,0 +1,47 @@
+"""A form for each thing that can be called for."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from engine.play.facts import advance
+from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Values, controls_of
+from engine.play.state import State
+from engine.table.records import InputError
+from engine.tactics.components.calls import SECRETS, Call
+from engine.tactics.progress import Progress
+from engine.tactics.tablet.labels import Labels, labelled, unlabelled
+from engine.tactics.turns.calls import CALLS
+
+
+def call_links(state: State) -> Iterator[Link]:
+    for name, kind in CALLS.items():
+        if all(kind.choices(state).values()):
+            yield Link(form=name, label=kind.title, group=kind.group, is_secret=kind.group == SECRETS)
+
+
+def _labels(kind: type[Call], desk: Desk) -> Labels:
+    """Two things of one name are told apart by their ids."""
+    labels = kind.choices(desk.state)
+    if not all(labels.values()):
+        raise InputError("there is nothing for that to apply to")
+    counts = {field: Counter(names.values()) for field, names in labels.items()}
+    return {
+        field: {key: key if counts[field][label] > 1 else label for key, label in names.items()}
+        for field, names in labels.items()
+    }
+
+
+def _form(kind: type[Call], desk: Desk) -> Form:
+    return Form(title=kind.title, button=kind.button, controls=labelled(controls_of(kind()), _labels(kind, desk)))
+
+
+def _file(name: str, desk: Desk, values: Values) -> Filing:
+    if Progress.of(desk.state).is_committed:
+        raise InputError("finish this unit's action first")
+    shown = {each.field: each.value for each in _form(CALLS[name], desk).controls}
+    wanted = CALLS[name].model_validate(unlabelled(shown | dict(values), _labels(CALLS[name], desk)))
+    return Filing(facts=(advance(pending={"call": name} | wanted.model_dump(mode="json")),), interrupts=True)
+
+
+CALL_FORMS = {name: Paperwork(partial(_form, kind), partial(_file, name)) for name, kind in CALLS.items()}

@@ -1,0 +1,46 @@
+"""Choices that are shown under other names than they are kept by."""
+
+from collections.abc import Iterable
+
+from engine.play.catalogue import one_of
+from engine.play.forms import UNDER, Control, Values
+
+Labels = dict[str, dict[str, str]]
+"""By field, how each value is shown."""
+
+
+def labelled(controls: Iterable[Control], labels: Labels) -> tuple[Control, ...]:
+    """A control with nothing to choose from is left out, and a value that is no choice is dropped."""
+    shown = []
+    for control in controls:
+        value, names = control.value, labels.get(control.field)
+        if names and isinstance(value, list):
+            value = [names[each] for each in value if isinstance(each, str) and each in names]
+        elif names:
+            value = names.get(str(value), next(iter(names.values())))
+        if names != {}:
+            shown.append(
+                control.model_copy(update={"value": value, "choices": (*(names or {}).values(),) or control.choices})
+            )
+    return tuple(shown)
+
+
+def unlabelled(values: Values, labels: Labels, *, is_lenient: bool = False) -> dict[str, object]:
+    """A label stands for its value whatever price it shows."""
+
+    def key(field: str, picked: object) -> str:
+        names = labels[field]
+        keys = {label: name for name, label in names.items()}
+        bare = str(picked).rpartition(UNDER)[2]
+        found = keys.get(str(picked)) or next(
+            (each for each in (bare, bare.rpartition(" (")[0]) if each in names), None
+        )
+        return found or ("" if is_lenient else one_of("choice", names, bare))
+
+    plain = dict(values)
+    for field in values.keys() & labels.keys():
+        value = values[field]
+        plain[field] = (
+            [*filter(None, (key(field, each) for each in value))] if isinstance(value, list) else key(field, value)
+        )
+    return {field: value for field, value in plain.items() if value != "" or field not in labels}

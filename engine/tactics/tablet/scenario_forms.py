@@ -1,0 +1,149 @@
+"""The scenario editor, and the form that picks a scenario and its forces."""
+
+from collections import Counter
+from functools import partial
+from textwrap import shorten
+from typing import Literal
+
+from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.marks import Frozen
+from engine.play.sides import SIDES
+from engine.table.records import InputError
+from engine.tactics.armies.kinds import SPECIES
+from engine.tactics.armies.library import Library
+from engine.tactics.muster.setting_up import ARRIVING, BY_COUNT, BY_POINTS, ON_THE_TABLE, Force, Muster
+from engine.tactics.progress import Progress
+from engine.tactics.scenarios.goals import AIMS
+from engine.tactics.scenarios.scenario import KINDS, Kind, Mission, Scenario, Unchosen
+from engine.tactics.support.calling import OPTIONS
+from engine.tactics.tablet.builder import delete_from, insist_on_known
+from engine.tactics.tablet.labels import Labels, labelled, unlabelled
+
+FOR_ONE_KIND: dict[str, Kind] = {"mission": "Battle", "more_sites": "Evolving Objective"}
+LABELS: Labels = {
+    **{field: {each: each for each in AIMS} for field in ("goals", "enemy_goals")},
+    **{field: {each: each for each in OPTIONS} for field in ("support", "enemy_support")},
+}
+THE_SCENARIOS = "as the scenario has it"
+
+
+def scenarios_on(desk: Desk) -> dict[str, Scenario]:
+    """The book's, and then the player's own."""
+    return {kind: Scenario(kind=kind) for kind in KINDS[:-1]} | Library.on(desk).scenarios
+
+
+def _scenario(desk: Desk, values: Values) -> Scenario:
+    insist_on_known(own := Library.on(desk).scenarios, desk)
+    return Scenario.model_validate(own.get(desk.subject or "", Scenario()).model_dump() | unlabelled(values, LABELS))
+
+
+def _scenario_form(desk: Desk, values: Values | None = None) -> Form:
+    scenario = _scenario(desk, values or {})
+    controls = (each for each in controls_of(scenario) if FOR_ONE_KIND.get(each.field, scenario.kind) == scenario.kind)
+    return Form(
+        title=desk.subject or "A scenario",
+        button="Save",
+        controls=labelled(controls, LABELS),
+        can_delete=bool(desk.subject),
+    )
+
+
+def _file_scenario(desk: Desk, values: Values) -> Filing:
+    scenario = _scenario(desk, values)
+    scenario = scenario.model_copy(update={"name": scenario.name.strip()})
+    if scenario.kind == "Objectives of my own" and not (scenario.goals or scenario.secondary):
+        raise InputError("give it an objective")
+    return Filing(
+        library=Library.on(desk).replacing("scenarios", desk.subject, scenario.name, scenario).model_dump(mode="json")
+    )
+
+
+class Opposition(Frozen):
+    """Whom a battle is against, and what about."""
+
+    theirs: str = asked(BY_COUNT, "The enemy's force", group="The enemy")
+    enemy_species: str = asked("Human", "Species", "Of a force that is rolled for or ready-made.", group="The enemy")
+    scenario: str = asked("Battle", "Scenario", group="The battle")
+    mission: Literal["as the scenario has it", Unchosen, Mission] = asked(
+        THE_SCENARIOS, "The objective", "Of a Battle.", group="The battle"
+    )
+    secondary: bool = asked(False, "Add a secondary objective", group="The battle")
+
+    def as_played(self, scenario: Scenario) -> Scenario:
+        mission = scenario.mission if self.mission == THE_SCENARIOS else self.mission
+        return scenario.model_copy(update={"mission": mission, "secondary": scenario.secondary or self.secondary})
+
+
+class Yours(Frozen):
+    yours: str = asked("Rifle platoon", "Your force", group="You")
+    species: str = asked("Human", "Species", "Of a ready-made force.", group="You")
+
+
+class Forces(Opposition, Yours):
+    pass
+
+
+def force_named(desk: Desk, name: str, species: str) -> Force:
+    """A ready-made one is of that species."""
+    library = Library.on(desk)
+    if not (army := library.forces.get(name)):
+        return name
+    return tuple(library.muster(army if name in library.armies else army.model_copy(update={"species": species})))
+
+
+def described_forces(desk: Desk) -> dict[str, str]:
+    """With their points, which for a ready-made one are as Humans, and what is in them."""
+    library, labels = Library.on(desk), {}
+    for name, army in library.forces.items():
+        units = list(library.muster(army))
+        contents = ", ".join(
+            f"{count} x " * (count > 1) + unit for unit, count in Counter(each.label for each in units).items()
+        )
+        labels[name] = f"{name} ({sum(each.points for each in units)} points: {shorten(contents, 120)})"
+    return labels
+
+
+def opposition_labels(desk: Desk) -> Labels:
+    return {
+        "theirs": {each: each for each in (BY_COUNT, BY_POINTS, *ARRIVING)} | described_forces(desk),
+        "enemy_species": {each: each for each in SPECIES.names},
+        "scenario": {each: each for each in scenarios_on(desk)},
+    }
+
+
+def _labels(desk: Desk) -> Labels:
+    labels = opposition_labels(desk) | {
+        "yours": described_forces(desk),
+        "species": {each: each for each in SPECIES.names},
+    }
+    for field, side in zip(("yours", "theirs"), SIDES, strict=True):
+        labels[field] |= (
+            {ON_THE_TABLE: ON_THE_TABLE} if any(each.side == side for each in desk.state.table.figures) else {}
+        )
+    return labels
+
+
+def _forces_form(desk: Desk) -> Form:
+    """It starts with the army that was built last."""
+    blank = Forces(yours=next(reversed(Library.on(desk).armies), Forces().yours))
+    return Form(title="The forces", button="Deploy", controls=labelled(controls_of(blank), _labels(desk)))
+
+
+def _file_forces(desk: Desk, values: Values) -> Filing:
+    if Progress.of(desk.state).round:
+        raise InputError("this battle has begun; start a new one first")
+    wanted = Forces.model_validate(unlabelled(values, _labels(desk)))
+    muster = Muster(
+        yours=force_named(desk, wanted.yours, wanted.species),
+        theirs=force_named(desk, wanted.theirs, wanted.enemy_species),
+        enemy_species=wanted.enemy_species,
+        scenario=wanted.as_played(scenarios_on(desk)[wanted.scenario]),
+        miniatures=desk.crew,
+    )
+    return Filing(facts=(muster.begun,), interrupts=True)
+
+
+SCENARIO_FORMS = {
+    "scenarios": Paperwork(_scenario_form, _file_scenario, partial(delete_from, "scenarios"), _scenario_form),
+    "forces": Paperwork(_forces_form, _file_forces),
+}

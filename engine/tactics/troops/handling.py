@@ -1,0 +1,26 @@
+"""What a figure's skills, and its shortages, make of its weapons (pages 123, 149 and 150)."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from engine.tactics.troops.abilities import Ability
+from engine.tactics.troops.weapons import Arm
+
+KEEN_REACH, BOMBERS_REACH = 6, 2
+
+
+def as_handled(arm: Arm, rules: Collection[Ability]) -> Iterator[Arm]:
+    weapon = arm.weapon
+    further = KEEN_REACH * ("keen shots" in rules and weapon.is_a_rifle) + BOMBERS_REACH * (
+        "bombers" in rules and arm.is_thrown
+    )
+    changes = {
+        "range": weapon.range + further,
+        "shots": weapon.shots * (1 + ("gun-slinging" in rules and weapon.has("pistol"))),
+        "traits": (*weapon.traits, *["limited supply"] * ("dwindling ammo" in rules and arm.slot == 0)),
+    }
+    weapon = weapon.model_copy(update=changes)
+    yield replace(arm, weapon=weapon)
+    if "tank hunters" in rules and weapon.range and not weapon.has("area", "stream", "weak"):
+        aimed = {"name": f"{weapon.name}, tank killer", "shots": 1, "damage": weapon.damage + 1}
+        yield replace(arm, weapon=weapon.model_copy(update=aimed | {"traits": (*weapon.traits, "tank killer")}))

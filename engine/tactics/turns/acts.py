@@ -1,0 +1,46 @@
+"""What a unit can do once it has moved."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.play.asks import Procedure
+from engine.play.game import Now
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
+
+Act = Callable[[Now, Unit], Procedure[None]]
+FOR_A_GOAL = "goal:"
+"""The key of a deed that an objective calls for starts so."""
+
+
+class Deed(NamedTuple):
+    key: str
+    label: str
+    act: Act
+    is_an_action: bool = False
+    """So it cannot follow a Dash."""
+    is_rare: bool = False
+    task_of: str | None = None
+    """The one figure that it takes. The rest of the unit fire."""
+
+
+def hands(unit: Unit) -> list[Trooper]:
+    """Those of its figures that can handle things."""
+    return [each for each in unit.troopers if not (each.is_a_vehicle or each.has("beast") or unit.markers.away)]
+
+
+def task(
+    key: str,
+    label: str,
+    by: Trooper,
+    work: Callable[[Now, Trooper], Procedure[None]],
+    *,
+    is_an_action: bool = True,
+    is_rare: bool = False,
+) -> Deed:
+    def act(now: Now, unit: Unit) -> Procedure[None]:
+        if (field := Battlefield.of(now)).has(by.id):
+            yield from work(now, field.trooper(by.id))
+
+    return Deed(key, label, act, is_an_action, is_rare, by.id)

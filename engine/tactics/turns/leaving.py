@@ -1,0 +1,42 @@
+"""Leaving the battle unbeaten: by the table's edge, or by Evac."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from engine.play.asks import Procedure
+from engine.play.facts import Fact, Note, Remove
+from engine.play.game import Now
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.items import carried_off
+from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, goals_of
+from engine.tactics.troops.units import Unit
+from engine.tactics.turns.acts import FOR_A_GOAL, Deed
+
+
+def get_away(now: Now, unit: Unit, text: str) -> Iterator[Fact]:
+    field = Battlefield.of(now)
+    for item in carried_by(field, unit):
+        yield from carried_off(now, item, unit.side, "")
+    yield Note(text=text)
+    for passengers in field.passengers(unit):
+        yield passengers.set(away=None, waiting=[], got_away=True)
+    yield unit.set(got_away=True)
+    for each in unit.troopers:
+        yield each.set(got_away=True, stowed=True)
+        yield Remove(figure=each.id)
+
+
+def ways_out(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+    """Once one of its figures is at an edge."""
+    rim = shapely.box(0, 0, *field.table.size).exterior
+    if any(rim.distance(each.stance.base.polygon(each.figure.at)) <= IN_CONTACT for each in unit.troopers):
+        exits = [each for each in goals_of(field, unit) if each.extras.get("exit")]
+        is_wanted = any(
+            "figure" in each.extras or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits
+        )
+        yield Deed(f"{FOR_A_GOAL * is_wanted}leave", "Leave the table", _leave, is_rare=not is_wanted)
+
+
+def _leave(now: Now, unit: Unit) -> Procedure[None]:
+    yield from get_away(now, unit, f"{unit.label} leaves the table.")

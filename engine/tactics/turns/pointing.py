@@ -1,0 +1,61 @@
+"""Picking a point on the table, by a tap or for the AI, and scattering it."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from engine.play.asks import Option, Procedure, Spot, Tap
+from engine.play.dice import random_direction
+from engine.play.game import Now
+from engine.play.marks import Area
+from engine.table.arrays import Floats, compass
+from engine.table.pieces import Side
+from engine.table.records import Point, Position
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.ground.spots import on_the_ground
+from engine.tactics.ground.zones import disc
+from engine.tactics.rolling import d6
+
+SUGGESTED, CANCEL = "suggested", "cancel"
+
+
+def pick_a_point(
+    now: Now,
+    side: Side | None,
+    prompt: str,
+    objection: Callable[[Point], str] = lambda point: "",
+    ideas: Iterable[Point] = (),
+    cancel: str = "Cancel",
+) -> Procedure[Point | None]:
+    """The AI takes the first idea that there is no objection to, and a player is shown that one."""
+    field, warning = Battlefield.of(now), ""
+    idea = next((each for each in ideas if field.table.holds(each) and not objection(each)), None)
+    if side and not field.is_commanded(side):
+        return idea
+    suggestion = [Option(key=SUGGESTED, label="Where it is shown", rank="main")] * bool(idea)
+    while True:
+        reply = yield from Spot(
+            key="point",
+            prompt=prompt,
+            warnings=(warning,) * bool(warning),
+            marks=(Area.of(disc(idea, 1), "ghost", ""),) if idea else (),
+            options=(*suggestion, Option(key=CANCEL, label=cancel, rank="plain" if idea else "main")),
+        )
+        if not isinstance(reply, Tap):
+            return idea if reply == SUGGESTED else None
+        point = on_the_ground(field, reply.point)[:2]
+        if not (warning := objection(point)):
+            return point
+
+
+def scattered(now: Now, point: Point, bonus: int = 0) -> Procedure[Position]:
+    """By a D6 and that many inches more."""
+    distance = (yield from d6(now, "scatter", "How far it scatters")) + bonus
+    way = np.array((yield from random_direction()))
+    return on_the_ground(Battlefield.of(now), point + Battlefield.of(now).far(distance) * way)
+
+
+def around(point: Point | Floats, distances: Iterable[float]) -> Iterator[Point]:
+    """Ideas, in rings."""
+    for distance in distances:
+        yield from ((x, y) for x, y in (point + distance * compass(8 if distance else 1)).round(2).tolist())
