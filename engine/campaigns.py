@@ -4,8 +4,10 @@ from engine.campaign.rules import CampaignRules
 from engine.five_parsecs.campaign.rules import FiveParsecsCampaign
 from engine.rulesets import rule_set
 from engine.table.records import InputError
+from engine.tactics.campaign.rules import TacticsCampaign
 
-CAMPAIGNS: dict[str, CampaignRules] = {rules.battles.name: rules for rules in (FiveParsecsCampaign(),)}
+_ALL: tuple[CampaignRules, ...] = FiveParsecsCampaign(), TacticsCampaign()
+CAMPAIGNS = {rules.battles.name: rules for rules in _ALL}
 
 
 def campaign_rules(name: str) -> CampaignRules:

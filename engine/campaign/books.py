@@ -33,6 +33,8 @@ class Record(Page):
 class Books(Page):
     name: Name = asked("A new campaign", "Name")
     turn: int = 0
+    fights: int = 0
+    """So far, in a game that can have several in a turn."""
     ended: str | None = None
     """Why it has."""
     serial: int = 0

@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from engine.campaign.books import Kept, Record
 from engine.play.catalogue import one_of
-from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, controls_of
+from engine.play.forms import UNDER, Control, Desk, Filing, Form, Paperwork, Values, controls_of
+from engine.play.travellers import Traveller
 from engine.table.records import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -44,13 +45,13 @@ def editor(model: type[Kept], open_draft: Callable[[Kept, Desk], Draft[Model]]) 
     def file(desk: Desk, values: Values) -> Filing:
         books = model.of(desk.state)
         draft = open_draft(books, desk)
-        return _filing(books, desk, draft.save(_filled_in(draft, values)))
+        return filing(books, desk, draft.save(_filled_in(draft, values)))
 
     def delete(desk: Desk) -> Filing:
         books = model.of(desk.state)
         if not (strike_out := open_draft(books, desk).delete):
             raise InputError("that cannot be deleted")
-        return _filing(books, desk, strike_out())
+        return filing(books, desk, strike_out())
 
     return Paperwork(form, file, delete)
 
@@ -85,5 +86,12 @@ def _filled_in(draft: Draft[Model], values: Values) -> Model:
     return new.model_copy(update=spelt)
 
 
-def _filing(books: Kept, desk: Desk, text: str) -> Filing:
+def filing(books: Kept, desk: Desk, text: str) -> Filing:
     return Filing(facts=tuple(books.facts_since(desk.state, text)))
+
+
+def visitors_at(desk: Desk, game: str) -> dict[str, Traveller]:
+    """By campaign and name."""
+    if not (visitors := {f"{each.campaign}{UNDER}{each.name}": each for each in desk.visitors()}):
+        raise InputError(f"there is no {game} campaign with anyone in it")
+    return visitors

@@ -14,6 +14,8 @@ from engine.play.log import Entry
 from engine.play.marks import Frozen
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
+from engine.play.travellers import Traveller
+from engine.table.pieces import Side
 
 FOUNDING, RESULT = "founding", "result"
 """The forms that start a campaign, and that give the result of a battle played elsewhere."""
@@ -46,9 +48,20 @@ class Tile(Chip):
     miniature: str | None = None
 
 
+class Hex(Chip):
+    """A region of a map. Row 0 is at the bottom, and odd rows are half a hex to the right."""
+
+    column: int
+    row: int
+    side: Side | None
+    lines: tuple[str, ...]
+    is_contested: bool
+
+
 class Panel(Frozen):
     title: str
     tiles: tuple[Tile, ...]
+    hexes: tuple[Hex, ...] = ()
     links: tuple[Link, ...] = ()
 
 
@@ -64,6 +77,9 @@ class CampaignRules(Protocol):
 
     def printout(self, desk: Desk) -> Printout: ...
 
+    def travellers(self, state: State) -> Iterable[Traveller]:
+        """Those whom another game's campaign can take a copy of."""
+
     def opening(self, desk: Desk) -> Iterable[Fact]:
         """The edit that sets up, in a new battle, the one that is due."""
 
@@ -78,3 +94,7 @@ class CampaignRules(Protocol):
 
     def audit(self, log: Sequence[Entry]) -> Iterable[str]:
         """Each fault in a campaign that nobody edited."""
+
+
+def link_to(form: str, label: str, subject: str | None = None) -> Link:
+    return Link(form=form, label=label, group="", subject=subject)

@@ -20,7 +20,7 @@ MOST_ANSWERS_IN_A_TURN = 2000
 class Career:
     game: Game
     turns: int = 0
-    """That were finished."""
+    """That were finished, or in which it ended."""
     battles: int = 0
     ended: str | None = None
     faults: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_batt
         if not (battle and battle.result):
             _file(rules, game, RESULT, rules.made_up_result(game.state, chance))
         career.battles += 1
-    career.turns, career.ended = max(heading.turn - 1, 0), heading.ended
+    career.turns, career.ended = max(heading.turn - (not heading.ended), 0), heading.ended
     career.faults += rules.audit(game.log)
     career.faults += ["the log replays to another state"] * (not replays_to(OFF_THE_TABLE, game.log, game.state))
     return career

@@ -24,6 +24,7 @@ class Row(Listed):
     up_to: int = 0
 
 
+T = TypeVar("T")
 Entry = TypeVar("Entry", bound=Listed)
 Rolled = TypeVar("Rolled", bound=Row)
 
@@ -92,3 +93,8 @@ def one_of(kind: str, names: Collection[str], name: str) -> str:
         if found := next((each for each in names if simplified(each) == simplified(name)), None):
             return found
     raise InputError(f"unknown {kind} {name[:80]!r}; {suggestion(name[:80], names)}")
+
+
+def row_of(table: Mapping[int, T], roll: int) -> T:
+    """Of a table that lists each row by the highest roll that gives it."""
+    return next(row for limit, row in table.items() if roll <= limit)

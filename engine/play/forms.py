@@ -1,6 +1,6 @@
 """What a player can fill in. The tablet draws any form from these few kinds of control."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, JsonValue
 from engine.play.facts import Fact
 from engine.play.marks import Frozen
 from engine.play.state import State
+from engine.play.travellers import Traveller
 from engine.table.pieces import Figure, Miniature
 
 Values = Mapping[str, Any]
@@ -79,6 +80,8 @@ class Desk:
     """The player's figures as they ended the last battle."""
     crew: tuple[Miniature, ...] = ()
     """The player's side of the collection."""
+    visitors: Callable[[], Iterable[Traveller]] = tuple
+    """The characters of other games' campaigns, which are slow to look up."""
 
 
 class Filing(Frozen):

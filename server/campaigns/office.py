@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from threading import RLock
 
 from engine.campaign.asking import Fight
@@ -11,12 +12,15 @@ from engine.campaigns import campaign_rules
 from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.state import State
+from engine.play.travellers import Traveller
 from engine.table.records import InputError
 from server.career import Career
 from server.recorder import entries_in_common
 from server.session import StaleError
 from server.storage.campaigns import Campaigns, Saved
 from server.workshop.workshop import Workshop
+
+MOST_VISITED = 10
 
 
 class Campaign:
@@ -35,10 +39,8 @@ class Campaign:
         """The one that has been set up for the fight that is waiting."""
         if not isinstance(self.game.ask, Fight):
             return None
-        states, turn = self.game.states, self.game.state.values.get("turn")
-        return next(
-            (each for at, each in reversed(self.battles.items()) if states[at].values.get("turn") == turn), None
-        )
+        states, fight = self.game.states, _fight_of(self.game.state)
+        return next((each for at, each in reversed(self.battles.items()) if _fight_of(states[at]) == fight), None)
 
     def link(self, moment: int, battle: int) -> None:
         self._new_battles[moment] = battle
@@ -51,6 +53,10 @@ class Campaign:
             heading = self.rules.heading(game.state)
             revision = self._shelf.write(self.id, first, history[first:], game.version, heading, self._new_battles)
             self.saved, self._new_battles = replace(saved, history=history, head=game.version, revision=revision), {}
+
+
+def _fight_of(state: State) -> tuple[object, object]:
+    return state.values.get("turn"), state.values.get("fights")
 
 
 class Office:
@@ -82,7 +88,20 @@ class Office:
 
     def desk(self, rules: str, state: State, subject: str | None = None) -> Desk:
         crew = tuple(each for each in self.workshop.kit.figures if each.side == "player" and not each.is_blank)
-        return Desk(state, Career(self.store.keepsakes, rules).library, subject, crew=crew)
+        return Desk(
+            state,
+            Career(self.store.keepsakes, rules).library,
+            subject,
+            crew=crew,
+            visitors=partial(self._visitors, rules),
+        )
+
+    def _visitors(self, rules: str) -> Iterator[Traveller]:
+        """From the other games' campaigns that were played last."""
+        others = [each for each in self.shelf.listings() if each.rules != rules and not each.is_binned]
+        for saved in (self.shelf.get(each.id) for each in others[:MOST_VISITED]):
+            facts = (fact for entry in saved.history[: saved.head] for fact in entry.facts)
+            yield from campaign_rules(saved.rules).travellers(State(OFF_THE_TABLE).after(facts))
 
     def desk_of(self, campaign: Campaign, subject: str | None = None) -> Desk:
         return self.desk(campaign.saved.rules, campaign.game.state, subject)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from engine.five_parsecs.campaign import sequence
 from engine.five_parsecs.campaign.battles import debrief, opening
+from engine.five_parsecs.campaign.conversion import travellers
 from engine.five_parsecs.campaign.stand_in import audit, made_up_result, stand_in
 from engine.five_parsecs.campaign.tablet import sheets
 from engine.five_parsecs.campaign.tablet.forms import FORMS
@@ -19,6 +20,7 @@ class FiveParsecsCampaign:
     heading = staticmethod(sheets.heading)
     panels = staticmethod(sheets.panels)
     printout = staticmethod(sheets.printout)
+    travellers = staticmethod(travellers)
     opening = staticmethod(opening)
     debrief = staticmethod(debrief)
     stand_in = staticmethod(stand_in)

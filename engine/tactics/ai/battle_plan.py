@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from engine.play.asks import Procedure
+from engine.play.catalogue import row_of
 from engine.play.dice import break_tie
 from engine.play.facts import Add, Fact, Note, Set
 from engine.play.game import Now
@@ -253,7 +254,7 @@ PLANS: dict[int, Event] = {
 
 
 def event_for(die: int) -> Event:
-    return next(event for limit, event in PLANS.items() if die <= limit)
+    return row_of(PLANS, die)
 
 
 def _name(die: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.squads.troops import UnitType
-from engine.tactics.troops.abilities import Ability
+from engine.tactics.troops.abilities import ABILITIES, Ability
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Rank
 
 Element = Literal["character", "troop", "weapon team", "specialist", "vehicle", "creature"]
@@ -32,6 +32,16 @@ class Skill(Listed):
     raises: str | None = None
     saves: int | None = None
     is_for_one: bool = False
+
+    @property
+    def summary(self) -> str:
+        if self.raises:
+            return f"+1 {self.raises.replace('_', ' ').title()}{' for one figure' * self.is_for_one}"
+        return (
+            f"saves on {self.saves}+"
+            if self.saves
+            else next(words for rule, words in ABILITIES.items() if rule == self.name.lower())
+        )
 
 
 _UPGRADES = {name: entries_of(Upgrade, rows) for name, rows in read_data(__package__, "options.toml").items()}

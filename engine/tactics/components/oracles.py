@@ -1,9 +1,9 @@
 """Tables that move the story along (pages 84 to 88, 113, 117, and 123 to 125)."""
 
-from collections.abc import Mapping
 from typing import Literal
 
 from engine.play.asks import Procedure
+from engine.play.catalogue import row_of
 from engine.play.dice import break_tie, one_die
 from engine.play.facts import Note
 from engine.play.forms import asked
@@ -33,10 +33,6 @@ PURPOSES = (
     "eliminate someone", "reach a place", "do something at a place", "repair something", "rescue someone",
 )  # fmt: skip
 SEED_PAGES = {40: "pages 84 and 85", 82: "pages 86 and 87", 100: "page 88"}
-
-
-def row_of(table: Mapping[int, str], roll: int) -> str:
-    return next(row for limit, row in table.items() if roll <= limit)
 
 
 class Oracle(Call):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.play.asks import Procedure
+from engine.play.catalogue import row_of
 from engine.play.dice import break_tie
 from engine.play.game import Now
 from engine.tactics.armies.designs import Enlisted, points_of
@@ -64,7 +65,7 @@ def encounter(die: int, sides: Strengths) -> list[tuple[str, ...]]:
         90: [("Light tank",)] * (_of_type(sides.yours, "vehicle") >= 2),
         100: [("Storm squad",), *one * (behind > 0)] * sides.has_objectives,
     }
-    return next(units for limit, units in rows.items() if die <= limit)
+    return row_of(rows, die)
 
 
 def roll_an_encounter(now: Now, sides: Strengths) -> Procedure[list[str]]:

@@ -23,7 +23,7 @@ from engine.tactics.muster.enemy_table import force_by_count, force_by_points
 from engine.tactics.muster.groups import order_the_deployment
 from engine.tactics.muster.recruiting import recruit, waiting
 from engine.tactics.muster.tally import enrol, roll_call
-from engine.tactics.progress import Progress, Reinforcements
+from engine.tactics.progress import Asset, Progress, Reinforcements
 from engine.tactics.scenarios.course import after_deployment, before_deployment
 from engine.tactics.scenarios.scenario import Scenario
 from engine.tactics.scenarios.skirmish import broken_up, unfit_for_a_skirmish
@@ -47,9 +47,10 @@ class Muster(Frozen):
     enemy_species: str = "Human"
     scenario: Scenario = Scenario()
     miniatures: tuple[Miniature, ...] = ()
+    support: tuple[Asset, ...] = ()
+    """Beyond the scenario's."""
 
-    @property
-    def begun(self) -> Set:
+    def insist_on_limits(self) -> None:
         for force in (self.yours, self.theirs) if self.scenario.kind == "Skirmish" else ():
             if not isinstance(force, str) and (reason := unfit_for_a_skirmish(force)):
                 raise InputError(reason)
@@ -62,6 +63,10 @@ class Muster(Frozen):
         )
         if sum(map(len, figures)) > MOST_MUSTERED:
             raise InputError(f"the two forces can have up to {MOST_MUSTERED} figures between them")
+
+    @property
+    def begun(self) -> Set:
+        self.insist_on_limits()
         return advance(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
 
 
@@ -118,7 +123,7 @@ def muster(now: Now) -> Procedure[None]:
     fresh: dict[str, Any] = {
         "mission": None,
         "goals": (),
-        "support": (),
+        "support": wanted.support,
         "hideouts": {},
         "muster": None,
         "stage": "setup",

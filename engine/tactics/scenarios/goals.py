@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.play.asks import Procedure
+from engine.play.catalogue import row_of
 from engine.play.facts import Note
 from engine.play.forms import UNDER, asked
 from engine.play.game import Now
@@ -53,7 +54,7 @@ def roll_for_a_goal(now: Now, side: Side, family: str) -> Procedure[None]:
     """One that cannot apply is rolled again."""
 
     def entry(die: int) -> str:
-        return next(name for limit, (name, _) in TABLES[family].items() if die <= limit)
+        return row_of(TABLES[family], die)[0]
 
     for _ in range(MOST_ROLLS):
         die = yield from on_a_table(now, f"{family} objective", 100, entry)

@@ -1,6 +1,6 @@
 """The army builder: a form for each of the player's own units and armies."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from engine.play.forms import UNDER, Control, Desk, Filing, Form, Link, Paperwork, Printout, Values, controls_of
@@ -58,10 +58,12 @@ def unit_labels(desk: Desk, kind: str) -> Labels:
     }
 
 
-def design_from(desk: Desk, old: Design, values: Values, *, is_lenient: bool = False) -> Design:
+def design_from(
+    labels_for: Callable[[str], Labels], old: Design, values: Values, *, is_lenient: bool = False
+) -> Design:
     """Leniently, what belongs to another kind of unit is dropped."""
     kind = Design.model_validate({"kind": unlabelled(values, KIND_LABELS).get("kind", old.kind)}).kind
-    labels = unit_labels(desk, kind)
+    labels = labels_for(kind)
     kept = old.model_dump(include=None if kind == old.kind else {"name", "species"})
     labels["miniatures"] |= {each: each for each in old.miniatures if each not in labels["miniatures"]}
     design = Design.model_validate(kept | unlabelled(values, labels, is_lenient=is_lenient))
@@ -92,7 +94,9 @@ def insist_on_known(names: Collection[str], desk: Desk) -> None:
 
 def _design(desk: Desk, values: Values, *, is_lenient: bool = False) -> Design:
     insist_on_known(units := Library.on(desk).units, desk)
-    return design_from(desk, units.get(desk.subject or "", Design()), values, is_lenient=is_lenient)
+    return design_from(
+        partial(unit_labels, desk), units.get(desk.subject or "", Design()), values, is_lenient=is_lenient
+    )
 
 
 def _unit_form(desk: Desk, values: Values | None = None) -> Form:

@@ -97,10 +97,17 @@ def _all_go(books: Ledger, game: str) -> Procedure[None]:
     yield Note(text=f"The crew has {_gone_to(game)}, with {counted(books.credits, 'Credit')}.")
 
 
-def _merits(books: Ledger, character: Character) -> int:
+def has_a_military_past(character: Character) -> bool:
     pasts = zip((ORIGINS[0], ORIGINS[2]), (character.background, character.calling), strict=True)
-    is_military = any(name in chart and chart[name].is_military for chart, name in pasts)
-    return is_military + (books.score(character, "combat_skill") >= VETERAN_SKILL) + books.has_served_the_state
+    return any(name in chart and chart[name].is_military for chart, name in pasts)
+
+
+def _merits(books: Ledger, character: Character) -> int:
+    return (
+        has_a_military_past(character)
+        + (books.score(character, "combat_skill") >= VETERAN_SKILL)
+        + books.has_served_the_state
+    )
 
 
 def _enlist(books: Ledger, character: Character, needs: int) -> Procedure[None]:

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from engine.campaign.editing import Draft, copy_controls, editor, subject_of
+from engine.campaign.editing import Draft, copy_controls, editor, subject_of, visitors_at
 from engine.campaign.rules import FOUNDING, RESULT
+from engine.five_parsecs.campaign.conversion import converted
 from engine.five_parsecs.campaign.effects.contacts import make_a_patron, make_an_enemy
-from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.ledger import MOST_CREW, Ledger
 from engine.five_parsecs.campaign.steps.founding import ROLLED, Plan
 from engine.five_parsecs.campaign.tables import CHARTS
 from engine.five_parsecs.campaign.tablet.battle_forms import encounter_form, result_form
@@ -25,6 +26,10 @@ class Grudge(Frozen):
     opposition: str = asked("Gang", "Who they are")
     extra: int = asked(0, "Added to their number", "1 for a nemesis.", ge=0, le=10)
     is_here: bool = asked(True, "Still after you", "Or else they are settled with, or left behind.")
+
+
+class Visit(Frozen):
+    who: str = asked("", "Who", "That campaign keeps them too, until you strike them off.")
 
 
 class Favour(Frozen):
@@ -85,6 +90,17 @@ def _patron(books: Ledger, desk: Desk) -> Draft[Favour]:
     )
 
 
+def _visitor(books: Ledger, desk: Desk) -> Draft[Visit]:
+    visitors = visitors_at(desk, "Tactics")
+
+    def save(new: Visit) -> str:
+        if not books.has_a_berth:
+            raise InputError(f"a crew has at most {MOST_CREW} characters")
+        return f"{converted(books, visitors[new.who]).name} joins the crew, from {visitors[new.who].campaign}."
+
+    return Draft("From Tactics", Visit(who=next(iter(visitors))), save, {"who": visitors}, button="Bring aboard")
+
+
 def _insist_on_room(books: Ledger, *, is_new: bool) -> None:
     if is_new and len(books.enemies) + len(books.patrons) >= MOST_CONTACTS:
         raise InputError(f"a campaign holds at most {MOST_CONTACTS} Enemies and Patrons")
@@ -97,6 +113,7 @@ FORMS: dict[str, Paperwork] = {
     "books": editor(Ledger, _books),
     "character": editor(Ledger, character_form),
     "arrival": editor(Ledger, partial(character_form, arrives=True)),
+    "visitor": editor(Ledger, _visitor),
     "item": editor(Ledger, item_form),
     "enemy": editor(Ledger, _enemy),
     "patron": editor(Ledger, _patron),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.campaign.rules import Chip, Heading, Panel, Tile
+from engine.campaign.rules import Chip, Heading, Panel, Tile, link_to
 from engine.five_parsecs.campaign.joining import story_of
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Character, Thing
@@ -11,7 +11,7 @@ from engine.five_parsecs.campaign.steps.transfers import game_of
 from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import ABILITIES
-from engine.play.forms import Desk, Link, Printout, Section
+from engine.play.forms import Desk, Printout, Section
 from engine.play.state import State
 from engine.play.wording import counted, listed
 
@@ -33,9 +33,13 @@ def heading(state: State) -> Heading:
 
 def panels(desk: Desk) -> Iterator[Panel]:
     books = Ledger.of(desk.state)
-    stash = Tile(label="The stash", chips=_chips(books.stash), links=(_link("item", "Add an item"),))
+    stash = Tile(label="The stash", chips=_chips(books.stash), links=(link_to("item", "Add an item"),))
     yield Panel(title="", tiles=(_ship(books), stash))
-    links = _link("character", "Add a character"), _link("arrival", "Someone arrives from a sister game")
+    links = (
+        link_to("character", "Add a character"),
+        link_to("arrival", "Someone arrives from a sister game"),
+        link_to("visitor", "Someone arrives from Tactics"),
+    )
     yield Panel(title="The crew", tiles=tuple(_tile(books, each) for each in books.crew), links=links)
     yield Panel(title="", tiles=tuple(_contacts(books)))
     if gone := [each for each in books.characters.values() if each.gone]:
@@ -75,10 +79,6 @@ def describe(thing: Thing) -> str:
         "It cannot be given away or sold": thing.is_bound,
     }
     return ". ".join([words[0].upper() + words[1:], *(caveat for caveat, holds in caveats.items() if holds)]) + "."
-
-
-def _link(form: str, label: str) -> Link:
-    return Link(form=form, label=label, group="")
 
 
 def _chips(things: list[Thing]) -> tuple[Chip, ...]:
@@ -137,8 +137,8 @@ def _contacts(books: Ledger) -> Iterator[Tile]:
         Chip(subject=each.id, label=each.name, detail="+1 to find a Patron on this world.", form="patron")
         for each in books.patrons.values()
     ]
-    yield Tile(label="Enemies", chips=tuple(enemies), links=(_link("enemy", "Add an Enemy"),))
-    yield Tile(label="Patrons", chips=tuple(patrons), links=(_link("patron", "Add a Patron"),))
+    yield Tile(label="Enemies", chips=tuple(enemies), links=(link_to("enemy", "Add an Enemy"),))
+    yield Tile(label="Patrons", chips=tuple(patrons), links=(link_to("patron", "Add a Patron"),))
 
 
 def _tile(books: Ledger, character: Character) -> Tile:

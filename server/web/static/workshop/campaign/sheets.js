@@ -3,6 +3,7 @@
 import { drawOption } from "../../answers.js";
 import { button, classes, html, show } from "../../dom.js";
 import { openSheet } from "../../forms.js";
+import { drawMap } from "./map.js";
 import { note, portrait } from "../widgets.js";
 
 export function drawSheets(slot, { id, panels, prompt, portraits }, on) {
@@ -53,9 +54,10 @@ export function drawSheets(slot, { id, panels, prompt, portraits }, on) {
   }
 
   show(slot, [id, panels, prompt.options, portraits], () =>
-    panels.map(({ title, tiles, links }) => [
+    panels.map(({ title, tiles, hexes, links }) => [
       title && html("h3", {}, title),
-      html("div", { class: "cards" }, tiles.map(drawTile)),
+      hexes.length > 0 && drawMap(hexes, open),
+      tiles.length > 0 && html("div", { class: "cards" }, tiles.map(drawTile)),
       links.length > 0 && html("div", { class: "row chips" }, drawLinks(links)),
     ]),
   );

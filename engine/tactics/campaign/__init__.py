@@ -1,0 +1,1 @@
+"""The campaign: a roster, its Campaign Points, the story, and the operational system."""

@@ -1,0 +1,153 @@
+"""The steps of an operational turn, apart from its orders (pages 96, 99 and 100)."""
+
+from itertools import permutations, product
+
+from engine.campaign.asking import pick
+from engine.play.asks import Procedure, Roll
+from engine.play.dice import one_die
+from engine.play.facts import Note
+from engine.play.sides import SIDES, other
+from engine.play.wording import faces
+from engine.table.pieces import Side
+from engine.tactics.campaign.combat import fight
+from engine.tactics.campaign.maps import are_connected, make_special, neighbours
+from engine.tactics.campaign.records import Operation, Region, Result
+from engine.tactics.campaign.war import War
+from engine.tactics.campaign.zones import (
+    OWNERS,
+    attack,
+    change,
+    choose_a_region,
+    find_a_focus,
+    open_the_fighting,
+    weakest,
+)
+
+MOST_IN_A_TURN, MOST_SAVED = 2, 3
+HARD_PRESSED = 2
+ENDINGS: dict[Result, str] = {
+    "player": "you have won the war",
+    "enemy": "the enemy has won the war",
+    "draw": "both sides are exhausted",
+}
+
+
+def apply_battle_points(war: War) -> Procedure[None]:
+    for region in (each for each in war.zones() if each.wins):
+        wins, region.wins = region.wins, {}
+        for side in SIDES:
+            if (gain := min(wins.get(side, 0) - wins.get(other(side), 0), MOST_IN_A_TURN)) > 0:
+                region.points[side] = min(region.points.get(side, 0) + gain, MOST_SAVED)
+                yield Note(text=f"{OWNERS[side]} Player Battle Points in {region.name}: {region.points[side]:g}.")
+
+
+def resolve_battles(war: War) -> Procedure[None]:
+    for region in war.zones():
+        yield from fight(war, region)
+
+
+def raid(war: War) -> Procedure[None]:
+    """Points that come through a raid are kept."""
+    for base in war.zones():
+        held = int(base.points.get("player", 0))
+        targets = [each for each in (base, *neighbours(war, base)) if each.is_a_zone and base.is_a_zone]
+        raids: dict[str, tuple[Region, int] | None] = {
+            f"{each.name}, with {number}": (each, number) for each in targets for number in range(held, 0, -1)
+        }
+        hint = "Each 6 costs them 1 Army Strength. Any 1 or 2 loses the points."
+        if chosen := (
+            yield from pick("raid", f"Do you launch a Commando Raid from {base.name}?", {"No": None} | raids, hint)
+        ):
+            target, number = chosen
+            dice = yield from Roll(key="raid", prompt="The Commando Raid.", count=number, needs=6)
+            base.points["player"] = max(base.points.get("player", 0) - number * (min(dice) <= 2), 0)
+            yield Note(text=f"The raid rolls {faces(dice)}{', and its points are lost' * (min(dice) <= 2)}.")
+            yield from change(war, target, "enemy", -dice.count(6), "The raid") if 6 in dice else ()
+
+
+def redeploy(war: War) -> Procedure[None]:
+    """The AI helps an army of 1 or 2 from its strongest, if that leaves the two no worse matched."""
+    for operation, side in product(war.ongoing, SIDES):
+        pairs = [
+            (one, two)
+            for one, two in permutations(war.zones(operation), 2)
+            if one.army(side) > 1 and are_connected(war, one, two, side)
+        ]
+        needed = [
+            (one, two) for one, two in pairs if two.army(side) <= HARD_PRESSED and one.army(side) > two.army(side) + 1
+        ]
+        move = max(needed, key=lambda pair: (-pair[1].army(side), pair[0].army(side)), default=None)
+        if side == "player":
+            labels: dict[str, tuple[Region, Region] | None] = {
+                f"From {one.name} to {two.name}": (one, two) for one, two in pairs
+            }
+            suggested = f"From {move[0].name} to {move[1].name}" if move else None
+            move = yield from pick(
+                "redeploy", "Do you move 1 Army Strength?", {"No": None} | labels, suggested=suggested
+            )
+        if move and move[0].army(side) > 1:
+            move[0].reinforce(side, -1)
+            yield from change(war, move[1], side, 1, f"Troops come from {move[0].name}")
+
+
+def adjust_cohesion(war: War) -> Procedure[None]:
+    for operation in war.ongoing:
+        owed, operation.owed = operation.owed, {}
+        for side in (side for side in SIDES if owed.get(side)):
+            operation.cohesion[side] = max(operation.cohesion[side] + owed[side], 0)
+            yield Note(text=f"{OWNERS[side]} Cohesion is {owed[side]:+}, making it {operation.cohesion[side]}.")
+        standing = [side for side in SIDES if operation.cohesion[side] > 0]
+        if len(standing) < len(SIDES):
+            operation.result = standing[0] if standing else "draw"
+            yield Note(text=f"{operation.name} is over: {ENDINGS[operation.result]}.")
+            yield from _spoils(war, standing[0]) if standing and war.zones() else ()
+
+
+def _spoils(war: War, winner: Side) -> Procedure[None]:
+    """In the operations that go on."""
+    helped: list[Region] = []
+    for side in (winner, winner, other(winner)):
+        if zones := [each for each in war.zones() if side != winner or each not in helped]:
+            helped.append(
+                region := (
+                    yield from choose_a_region(
+                        side, "Which army do the freed troops join?", zones, weakest(zones, side)
+                    )
+                )
+            )
+            yield from change(war, region, side, 1, "Freed troops")
+    if operation := min(war.ongoing, key=lambda each: each.cohesion[winner], default=None):
+        operation.cohesion[winner] += 1
+        yield Note(text=f"{OWNERS[winner]} Cohesion in {operation.name} is +1.")
+
+
+def open_new_zones(war: War) -> Procedure[None]:
+    """A war with no Zone left starts up again as it began."""
+    for operation in war.ongoing:
+        victors, operation.victors = operation.victors, ()
+        for side in victors:
+            yield from attack(war, operation, side, follows_a_win=True)
+        if not war.zones(operation):
+            yield from open_the_fighting(war, operation)
+        yield from find_a_focus(war, operation)
+        for side in SIDES:
+            yield from _draw_on_resources(war, operation, side)
+
+
+def _draw_on_resources(war: War, operation: Operation, side: Side) -> Procedure[None]:
+    resources = [each for each in war.regions_of(operation) if each.holder == side and each.special == "Resource"]
+    if resources and (zones := war.zones(operation)):
+        region = yield from choose_a_region(side, "Where do your Resources go?", zones, weakest(zones, side))
+        die = yield from one_die("resources", f"Resources help {region.name} on {region.army(side)}+.")
+        yield from change(war, region, side, 1, "Resources") if die >= region.army(side) else ()
+        if die == 1:
+            make_special(resources[0], "none")
+            yield Note(text=f"The Resources of {resources[0].name} have run out.")
+
+
+def commit(war: War) -> Procedure[None]:
+    if zones := war.zones():
+        focus = next((each for each in zones if war.operations[each.operation].focus == each.id), None)
+        region = yield from choose_a_region("player", "Where does your own force fight?", zones, war.own_zone or focus)
+        war.post = region.id
+        yield Note(text=f"Your force is in {region.name}.")

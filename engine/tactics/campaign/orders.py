@@ -1,0 +1,86 @@
+"""Operational Orders (page 98). Each makes its changes, and gives the Zone where it then fights."""
+
+from collections.abc import Callable
+
+from engine.play.asks import Procedure
+from engine.play.dice import break_tie, one_die
+from engine.play.facts import Note
+from engine.play.sides import SIDES, other
+from engine.table.pieces import Side
+from engine.tactics.campaign.combat import fight
+from engine.tactics.campaign.maps import is_supplied, make_special
+from engine.tactics.campaign.records import Operation, Region
+from engine.tactics.campaign.war import War
+from engine.tactics.campaign.zones import OWNERS, attack, change, choose_a_region, weakest
+
+Order = Callable[[War, Operation, Side], Procedure[Region | None]]
+
+
+def construct_defense(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
+    sites = [each for each in war.regions_of(operation) if each.holder == side and each.special == "none"]
+    if war.terms.special_regions and sites:
+        exposed = next((each for each in sites if each.is_a_zone or is_supplied(war, each, other(side))), None)
+        region = yield from choose_a_region(side, "Which region is fortified?", sites, exposed)
+        make_special(region, "Defensible")
+        yield Note(text=f"{region.name} is Defensible now.")
+    elif zones := war.zones(operation):
+        region = yield from choose_a_region(side, "Which army digs in?", zones, weakest(zones, side))
+        yield from change(war, region, side, 1, "Defenses")
+    return None
+
+
+def continued_offensive(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
+    zones = [each for each in war.zones(operation) if each.army(side) >= each.army(other(side))]
+    return (yield from choose_a_region(side, "Where does the offensive go on?", zones)) if zones else None
+
+
+def new_offensive(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
+    return attack(war, operation, side)
+
+
+def renewed_effort(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
+    if not (zones := war.zones(operation)):
+        return None
+    region = yield from choose_a_region(side, "Where is the effort renewed?", zones)
+    yield from change(war, region, side, 1, "A renewed effort")
+    return region
+
+
+def raiding(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
+    if zones := [each for each in war.zones(operation) if each.army(other(side)) > each.army(side)]:
+        yield from change(
+            war, (yield from choose_a_region(side, "Where is the raid?", zones)), other(side), -1, "A raid"
+        )
+    return None
+
+
+def bolster_positions(war: War, operation: Operation, side: Side) -> Procedure[Region | None]:
+    if zones := war.zones(operation):
+        yield from change(war, weakest(zones, side), side, 1, "Positions are bolstered")
+    return None
+
+
+ORDERS: tuple[Order, ...] = (
+    construct_defense,
+    continued_offensive,
+    new_offensive,
+    renewed_effort,
+    raiding,
+    bolster_positions,
+)
+
+
+def carry_out_orders(war: War) -> Procedure[None]:
+    """All the changes come before any fighting. Where both sides attack, the first fight has a die more each."""
+    for operation in war.ongoing:
+        sides = [(yield from break_tie(SIDES, "orders", "Who has orders"))] if war.terms.is_quiet else SIDES
+        attacks = []
+        for side in (each for each in sides for _ in range(war.orders.get(each, 1))):
+            order = ORDERS[(yield from one_die("orders", f"{OWNERS[side]} orders.")) - 1]
+            yield Note(text=f"{OWNERS[side]} orders: {order.__name__.replace('_', ' ').title()}.")
+            if region := (yield from order(war, operation, side)):
+                attacks.append((side, region))
+        for number, (side, region) in enumerate(attacks):
+            is_first = all(each is not region for _, each in attacks[:number])
+            yield from fight(war, region, is_first and any(each is region and by != side for by, each in attacks))
+    war.orders = {}

@@ -1,0 +1,123 @@
+"""What a campaign keeps a record of."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from engine.campaign.books import Page, Record
+from engine.play.forms import asked
+from engine.play.settings import group_of
+from engine.table.pieces import Side
+from engine.table.records import Name
+from engine.tactics.armies.designs import Design, Enlisted
+from engine.tactics.muster.setting_up import BY_COUNT, Force
+from engine.tactics.scenarios.scenario import Scenario
+
+Special = Literal["none", "Defensible", "Critical", "Urban", "Resource", "Inhospitable"]
+Result = Literal["player", "enemy", "draw"]
+HARSH_LIMIT = 2
+STRONGEST = 20
+
+_war, _options = map(group_of, ("The operational system", "Its options"))
+
+
+class Terms(Page):
+    """How the campaign is played."""
+
+    battles_a_turn: int = asked(1, "Battles in a turn", "You can always fight more, or fewer.", ge=1, le=10)
+    story_pace: int = asked(3, "Battles to a story event", "0 for none.", ge=0, le=20)
+    has_operations: bool = _war(True, "Fight a war on a map")
+    cohesion: int = _war(5, "Each side's Cohesion", "3 is quick, and 10 long. 0 rolls for it.", ge=0, le=12)
+    regions: int = _war(15, "Regions", "There are at least as many as both sides' Cohesion, and 3 more.", ge=5, le=48)
+    special_regions: bool = _options(True, "Special regions")
+    assaults: bool = _options(False, "Assaults", "The stronger army can risk one for a die more.")
+    is_quiet: bool = _options(False, "Only one side has orders in a turn")
+    battle_scale: bool = _options(False, "Larger battles count for more")
+
+
+class Veteran(Record):
+    """A unit on the roster. Its design's transport is another one's id."""
+
+    design: Design
+    platoon: int = 0
+    rest: int = 0
+    """Battles that it must sit out."""
+    is_weakened: bool = False
+    is_lost: bool = False
+    may_refit: bool = False
+    """For nothing, as it is a replacement."""
+    battles: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.design.label
+
+    @property
+    def is_fit(self) -> bool:
+        return not (self.rest or self.is_lost)
+
+
+class Region(Record):
+    name: Name
+    operation: str
+    column: Annotated[int, Field(ge=0, le=20)]
+    row: Annotated[int, Field(ge=0, le=20)]
+    links: tuple[str, ...] = ()
+    """Regions that it borders, beyond those that it touches."""
+    holder: Side | None = None
+    special: Special = "none"
+    defense: int = 0
+    strength: dict[Side, int] = {}
+    """Of the two armies, while it is an Operational Zone."""
+    points: dict[Side, float] = {}
+    """Player Battle Points."""
+    wins: dict[Side, float] = {}
+    """On the table, in this turn."""
+
+    @property
+    def is_a_zone(self) -> bool:
+        return bool(self.strength)
+
+    def army(self, side: Side) -> int:
+        return self.strength.get(side, 0)
+
+    def reinforce(self, side: Side, change: int) -> None:
+        if self.is_a_zone:
+            self.strength[side] = min(
+                max(self.army(side) + change, 0), HARSH_LIMIT if self.special == "Inhospitable" else STRONGEST
+            )
+
+    @property
+    def score(self) -> str:
+        return f"{self.army('player')} to {self.army('enemy')}"
+
+
+class Operation(Record):
+    name: Name
+    cohesion: dict[Side, int] = {"player": 5, "enemy": 5}
+    owed: dict[Side, int] = {}
+    """Changes to Cohesion that wait for the end of the turn."""
+    victors: tuple[Side, ...] = ()
+    """Those that have won a Zone in this turn."""
+    focus: str | None = None
+    result: Result | None = None
+
+
+class Briefing(Page):
+    """The next battle. It stays as it is for the one after, apart from its Support."""
+
+    scenario: Scenario = Scenario(kind="Evolving Objective")
+    opposition: dict[str, Any] = {}
+    """As it was asked for."""
+    theirs: Force = BY_COUNT
+    benched: tuple[str, ...] = ()
+    extras: tuple[Enlisted, ...] = ()
+    """From outside the roster, in a core campaign."""
+    support: tuple[str, ...] = ()
+
+
+class Report(Page):
+    result: Result
+    victory_points: int | None
+    fielded: tuple[str, ...]
+    destroyed: tuple[str, ...]

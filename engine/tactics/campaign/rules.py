@@ -1,0 +1,29 @@
+"""The campaign as the application sees it."""
+
+from collections.abc import Mapping
+
+from engine.play.forms import Paperwork
+from engine.play.ruleset import RuleSet
+from engine.tactics.campaign import conversion, sequence
+from engine.tactics.campaign.battles import debrief, opening
+from engine.tactics.campaign.stand_in import audit, made_up_result, stand_in
+from engine.tactics.campaign.tablet import sheets
+from engine.tactics.campaign.tablet.forms import FORMS
+from engine.tactics.ruleset import Tactics
+
+
+class TacticsCampaign:
+    forms: Mapping[str, Paperwork] = FORMS
+
+    next_step = staticmethod(sequence.next_step)
+    heading = staticmethod(sheets.heading)
+    panels = staticmethod(sheets.panels)
+    printout = staticmethod(sheets.printout)
+    travellers = staticmethod(conversion.travellers)
+    opening = staticmethod(opening)
+    debrief = staticmethod(debrief)
+    stand_in = staticmethod(stand_in)
+    made_up_result = staticmethod(made_up_result)
+    audit = staticmethod(audit)
+
+    battles: RuleSet = Tactics()

@@ -1,0 +1,228 @@
+"""Which step comes next (page 96)."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from engine.campaign.asking import Deed, Fight, junction
+from engine.campaign.books import written_up
+from engine.campaign.rules import FOUNDING, RESULT
+from engine.play.asks import Option, Procedure, unless_edited
+from engine.play.facts import Note
+from engine.play.game import Now
+from engine.play.wording import counted, listed
+from engine.tactics.campaign.aftermath import aftermath, sit_out
+from engine.tactics.campaign.battles import fielded, support_of
+from engine.tactics.campaign.operations import (
+    ENDINGS,
+    adjust_cohesion,
+    apply_battle_points,
+    commit,
+    open_new_zones,
+    raid,
+    redeploy,
+    resolve_battles,
+)
+from engine.tactics.campaign.orders import carry_out_orders
+from engine.tactics.campaign.spending import REPLACEMENT, purchases
+from engine.tactics.campaign.story import player_action, story_event
+from engine.tactics.campaign.war import MOST_OPERATIONS, Step, War
+from engine.tactics.campaign.zones import find_a_focus, open_an_operation, open_the_fighting
+from engine.tactics.muster.setting_up import BY_COUNT
+
+
+class Stage(NamedTuple):
+    title: str
+    run: Callable[[War], Procedure[Step | None]]
+    """It gives the step to go to, if that is not the next."""
+
+
+def _found(war: War) -> Procedure[Step | None]:
+    if war.is_founded:
+        if war.terms.has_operations:
+            yield from open_an_operation(war)
+        return None
+    yield from junction(
+        "founding", "There is no army yet.", [Option(key="found", label="Raise one", rank="main", form=FOUNDING)], ()
+    )
+    return "founding"
+
+
+def _look_over(war: War) -> Procedure[Step | None]:
+    """Until the first turn, every change is free."""
+    ways = [
+        *[Option(key="begin", label="Begin the campaign", rank="main")] * bool(war.living),
+        Option(key="add", label="Add a unit", form="unit", rank="plain" if war.living else "main"),
+    ]
+    deeds = [Deed(None, "Draw another map", partial(_redraw, war), rank="plain")] * war.terms.has_operations
+    hint = f"Tap a unit{' or a region' * war.terms.has_operations} to change it. Until you begin, that costs nothing."
+    if not (yield from junction("roster", "Here is your roster.", ways, deeds, hint=hint)):
+        return "map"
+    war.turn = max(war.turn - 1, 0)
+    return "zones"
+
+
+def _redraw(war: War) -> Procedure[None]:
+    war.operations, war.regions = {}, {}
+    yield from open_an_operation(war)
+
+
+def _open_the_turn(war: War) -> Procedure[Step | None]:
+    war.turn, war.fought = war.turn + 1, 0
+    yield Note(text=f"Turn {war.turn}.")
+    return None
+
+
+def _command(war: War) -> Procedure[Step | None]:
+    can_fight, is_due = (
+        any(each.is_fit for each in war.units.values()) or bool(war.briefing.extras),
+        war.fought < war.terms.battles_a_turn,
+    )
+    onwards = "On to the operations" if war.ongoing else "On to the next turn"
+    ways = [
+        *[
+            Option(
+                key="battle",
+                label="To battle" if is_due else "Fight another battle",
+                rank="main" if is_due else "plain",
+            )
+        ]
+        * can_fight,
+        Option(
+            key="on",
+            label=onwards,
+            detail="With no battle" * (not war.fought),
+            rank="plain" if can_fight and is_due else "main",
+        ),
+    ]
+    deeds = [
+        *purchases(war),
+        *[
+            Deed(
+                None, "Attempt a player action", partial(player_action, war), "Write in the journal what it is", "plain"
+            )
+        ]
+        * war.may_act,
+        Deed(None, "Roll a story event now", partial(story_event, war), rank="more"),
+        *[Deed(None, "Open another operation", partial(_open_another, war), rank="more")]
+        * (len(war.operations) < MOST_OPERATIONS),
+    ]
+    prompt = (
+        f"You have {counted(war.points, 'Campaign Point')} to spend."
+        if war.points
+        else "Your force is ready."
+        if can_fight
+        else "No unit is fit to fight."
+    )
+    reply = yield from junction(
+        "command", prompt, ways, deeds, hint="Tap a unit to change it, or an advantage to buy it." * bool(war.points)
+    )
+    if reply == "on" and not can_fight:
+        sit_out(war, ())
+    return "battle" if reply == "battle" else "battle points" if reply else "command"
+
+
+def _open_another(war: War) -> Procedure[None]:
+    war.terms.has_operations = True
+    operation = yield from open_an_operation(war)
+    yield from open_the_fighting(war, operation)
+    yield from find_a_focus(war, operation)
+    yield from commit(war)
+
+
+def _battle(war: War) -> Procedure[Step | None]:
+    if war.report:
+        return None
+    if not fielded(war) and war.briefing.benched:
+        war.briefing.benched = ()
+    units, briefing = fielded(war), war.briefing
+    against = briefing.opposition.get("theirs", BY_COUNT)
+    reply = yield from unless_edited(
+        Fight(
+            key="battle",
+            prompt=f"{briefing.scenario.title}{f', in {war.own_zone.name}' if war.own_zone else ''}.",
+            warnings=("No unit is fit for it.",) * (not units),
+            reasons=(
+                f"You field {sum(each.points for each in units)} points: {listed([each.label for each in units])}.",
+                f"The enemy, {war.enemy_species}: {against}.",
+                *[f"Your Support: {listed(support_of(war))}."] * bool(support_of(war)),
+            ),
+            options=(
+                Option(
+                    key="change",
+                    label="Change the battle",
+                    detail="Scenario, enemy, units and Support",
+                    form="briefing",
+                ),
+                Option(
+                    key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT
+                ),
+                Option(key="back", label="Not yet", rank="more"),
+            ),
+        )
+    )
+    return "command" if reply else "battle"
+
+
+def _story(war: War) -> Procedure[Step | None]:
+    if war.terms.story_pace and war.fights % war.terms.story_pace == 0:
+        yield from story_event(war)
+    return "command"
+
+
+STAGES: dict[Step, Stage] = {
+    "founding": Stage("Roster", _found),
+    "map": Stage("Roster", _look_over),
+    "new turn": Stage("Command", _open_the_turn),
+    "command": Stage("Command", _command),
+    "battle": Stage("Battle", _battle),
+    "aftermath": Stage("Aftermath", aftermath),
+    "story": Stage("Aftermath", _story),
+    "battle points": Stage("Combat", apply_battle_points),
+    "combat": Stage("Combat", resolve_battles),
+    "orders": Stage("Orders", carry_out_orders),
+    "raids": Stage("Raids", raid),
+    "redeployment": Stage("Redeployment", redeploy),
+    "cohesion": Stage("New Zones", adjust_cohesion),
+    "zones": Stage("New Zones", open_new_zones),
+    "commitment": Stage("New Zones", commit),
+}
+SETTING_OUT: tuple[Step, ...] = "founding", "map"
+FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
+
+
+def next_step(now: Now) -> Procedure[None]:
+    return written_up(War, _step, now)
+
+
+def _step(war: War) -> Procedure[None]:
+    if war.step == "new turn" and (ending := _ending(war)):
+        yield from _the_end(war, ending)
+        return
+    step, war.ended = war.step, None
+    war.step = (yield from STAGES[step].run(war)) or FOLLOWING[step]
+
+
+def _ending(war: War) -> str | None:
+    if not (war.living or war.points >= REPLACEMENT):
+        return "no unit is left"
+    results = [each.result for each in war.operations.values() if each.result]
+    if war.ongoing or not (results and war.terms.has_operations):
+        return None
+    lead = results.count("player") - results.count("enemy")
+    return ENDINGS["player" if lead > 0 else "enemy" if lead < 0 else "draw"]
+
+
+def _the_end(war: War, ending: str) -> Procedure[None]:
+    """It goes on if it is given a unit, or another operation."""
+    if war.ended != ending:
+        war.ended = ending
+        yield Note(text=f"The campaign ends: {ending}.")
+    ways = [
+        Option(key="add", label="Add a unit", form="unit", rank="more"),
+        Option(key="terms", label="Play on without a war", form="terms", rank="more"),
+    ]
+    deeds = [Deed(None, "Open another operation", partial(_open_another, war), rank="plain")] * (
+        len(war.operations) < MOST_OPERATIONS
+    )
+    yield from junction("ended", f"The campaign has ended: {ending}.", ways, deeds)

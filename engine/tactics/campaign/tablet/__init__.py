@@ -1,0 +1,1 @@
+"""The campaign on the tablet and on paper."""

@@ -1,0 +1,104 @@
+"""The forms for the next battle, and for the result of one that was played without Tablesight."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from engine.campaign.editing import Draft
+from engine.play.forms import Desk, asked
+from engine.play.marks import Frozen
+from engine.play.wording import counted
+from engine.table.records import InputError
+from engine.tactics.armies.kinds import TEMPLATES
+from engine.tactics.armies.library import Library
+from engine.tactics.campaign.battles import (
+    PICKED_BEFOREHAND,
+    advantages_left,
+    fielded,
+    insist_on_a_battle,
+    roster_ids,
+    summary,
+    support_of,
+)
+from engine.tactics.campaign.records import Briefing, Report, Result
+from engine.tactics.campaign.war import MOST_UNITS, War
+from engine.tactics.muster.setting_up import Muster
+from engine.tactics.support.calling import OPTIONS
+from engine.tactics.tablet.scenario_forms import Opposition, force_named, opposition_labels, scenarios_on
+
+WINNERS: dict[str, Result] = {"you": "player", "the enemy": "enemy", "nobody": "draw"}
+
+
+class Orders(Opposition):
+    benched: tuple[str, ...] = asked(
+        (), "Units that sit it out", "One that is weakened recovers.", group="You", max_length=MOST_UNITS
+    )
+    extras: tuple[str, ...] = asked(
+        (), "Units from outside the roster", "For a core campaign.", group="You", repeats=True, max_length=20
+    )
+    support: tuple[str, ...] = asked(
+        (), "Battle Support to use", f"Each is called on {PICKED_BEFOREHAND}+.", group="You", max_length=18
+    )
+
+
+class Outcome(Frozen):
+    result: Literal["you", "the enemy", "nobody"] = asked("you", "Who won")
+    has_victory_points: bool = asked(True, "The scenario had victory points")
+    victory_points: int = asked(3, "Yours", ge=0, le=99)
+    destroyed: tuple[str, ...] = asked((), "Your units that were destroyed", max_length=MOST_UNITS)
+
+
+def briefing_form(war: War, desk: Desk) -> Draft[Orders]:
+    insist_on_a_battle(war)
+    briefing, library, held = war.briefing, Library.on(desk), war.advantages.get("Battle Support", 0)
+    fit, scenarios = {each.name: each.id for each in war.living if each.is_fit}, scenarios_on(desk)
+    choices: dict[str, Collection[str]] = {
+        **opposition_labels(desk),
+        "benched": fit,
+        "extras": (*library.units, *TEMPLATES.names),
+        "support": OPTIONS,
+    }
+    asked_for = {"scenario": briefing.scenario.title} | briefing.opposition | {"enemy_species": war.enemy_species}
+    old = Orders(
+        **{field: each for field, each in asked_for.items() if field not in choices or each in choices[field]},
+        benched=tuple(name for name, each in fit.items() if each in briefing.benched),
+        extras=tuple(each.design.label for each in briefing.extras if each.design.label in choices["extras"]),
+        support=support_of(war),
+    )
+
+    def save(new: Orders) -> str:
+        if len(set(new.support)) > held:
+            raise InputError(f"you have Battle Support for {counted(held, 'option')}")
+        war.enemy_species = new.enemy_species
+        war.briefing = Briefing(
+            scenario=new.as_played(scenarios[new.scenario]),
+            opposition=new.model_dump(include={*Opposition.model_fields}),
+            theirs=force_named(desk, new.theirs, new.enemy_species),
+            benched=tuple(fit[name] for name in new.benched),
+            extras=tuple(library.enlisted(name, war.species) for name in new.extras),
+            support=tuple(dict.fromkeys(new.support)),
+        )
+        if not (units := fielded(war)):
+            raise InputError("that leaves you no unit to field")
+        Muster(yours=tuple(units), theirs=war.briefing.theirs, scenario=war.briefing.scenario).insist_on_limits()
+        return "The battle has been changed."
+
+    return Draft(
+        "The battle", old, save, choices, hidden=["support"] * (not held), first=("scenario", "mission", "secondary")
+    )
+
+
+def result_form(war: War, desk: Desk) -> Draft[Outcome]:
+    insist_on_a_battle(war)
+    took_part = {war.units[each].name: each for each in roster_ids(fielded(war))}
+
+    def save(new: Outcome) -> str:
+        war.advantages = advantages_left(war)
+        war.report = Report(
+            result=WINNERS[new.result],
+            victory_points=new.victory_points if new.has_victory_points else None,
+            fielded=tuple(took_part.values()),
+            destroyed=tuple(took_part[name] for name in new.destroyed),
+        )
+        return summary(war, war.report)
+
+    return Draft("The result", Outcome(), save, {"destroyed": took_part}, hidden=["destroyed"] * (not took_part))

@@ -1,0 +1,105 @@
+"""The campaign's forms. Between them, any value can be edited."""
+
+from collections import Counter
+
+from engine.campaign.books import Page
+from engine.campaign.editing import Draft, editor
+from engine.campaign.rules import FOUNDING, RESULT
+from engine.play.forms import Desk, Paperwork, asked
+from engine.play.marks import Frozen
+from engine.play.settings import options_form
+from engine.table.records import InputError, Name
+from engine.tactics.armies.designs import ON_FOOT
+from engine.tactics.armies.kinds import SPECIES
+from engine.tactics.armies.library import Library
+from engine.tactics.campaign.records import Terms
+from engine.tactics.campaign.tablet.battle_forms import briefing_form, result_form
+from engine.tactics.campaign.tablet.map_forms import new_region_form, operation_form, region_form
+from engine.tactics.campaign.tablet.roster_forms import UNIT, visitor_form
+from engine.tactics.campaign.war import War
+from engine.tactics.options import Options
+from engine.tactics.progress import Advantage
+from engine.tactics.tablet.scenario_forms import force_named
+
+NO_ARMY = "none yet"
+
+
+class Naming(Page):
+    name: Name = asked("My war", "Name")
+    army: str = asked("Rifle platoon", "Your roster", "An army that you have built, or a ready-made one.")
+    species: str = asked("Human", "Species", "Of a ready-made one.")
+    enemy_species: str = asked("Human", "The enemy's species")
+
+
+class Founding(Terms, Naming):
+    pass
+
+
+class Holdings(Frozen):
+    name: Name = asked("", "Name")
+    points: int = asked(0, "Campaign Points", ge=0)
+    turn: int = asked(0, "Turn", ge=0)
+    species: str = asked("Human", "Species of new units")
+    advantages: tuple[Advantage, ...] = asked((), "Battle advantages", repeats=True, max_length=1000)
+
+
+def _founding(war: War, desk: Desk) -> Draft[Founding]:
+    library = Library.on(desk)
+
+    def save(new: Founding) -> str:
+        if war.is_founded:
+            raise InputError("this campaign has its roster already")
+        war.name, war.enemy_species, war.is_founded = new.name, new.enemy_species, True
+        war.species = library.armies[new.army].species if new.army in library.armies else new.species
+        war.terms = Terms(**new.model_dump(include={*Terms.model_fields}))
+        force = force_named(desk, new.army, war.species)
+        for unit in () if isinstance(force, str) else force:
+            veteran = war.enrol(unit.design, unit.platoon)
+            transport = war.enrol(unit.carrier.design, unit.platoon).id if unit.carrier else ON_FOOT
+            veteran.design = veteran.design.model_copy(update={"transport": transport})
+        return f"{new.name} is founded."
+
+    choices = {"army": (*library.forces, NO_ARMY), "species": SPECIES.names, "enemy_species": SPECIES.names}
+    return Draft(
+        "A new campaign",
+        Founding(army=next(reversed(library.armies), Naming().army)),
+        save,
+        choices,
+        button="Raise the army",
+    )
+
+
+def _books(war: War, desk: Desk) -> Draft[Holdings]:
+    def save(new: Holdings) -> str:
+        war.name, war.points, war.turn, war.species = new.name, new.points, new.turn, new.species
+        war.advantages = dict(Counter(new.advantages))
+        return "The books have been edited."
+
+    old = Holdings(
+        **war.model_dump(include={"name", "points", "turn", "species"}),
+        advantages=tuple(Counter(war.advantages).elements()),
+    )
+    return Draft(war.name, old, save, {"species": SPECIES.names})
+
+
+def _terms(war: War, desk: Desk) -> Draft[Terms]:
+    def save(new: Terms) -> str:
+        war.terms = new
+        return "The campaign's terms have been changed."
+
+    return Draft("How it is played", war.terms, save)
+
+
+FORMS: dict[str, Paperwork] = {
+    FOUNDING: editor(War, _founding),
+    RESULT: editor(War, result_form),
+    "briefing": editor(War, briefing_form),
+    "books": editor(War, _books),
+    "terms": editor(War, _terms),
+    "unit": UNIT,
+    "visitor": editor(War, visitor_form),
+    "region": editor(War, region_form),
+    "new-region": editor(War, new_region_form),
+    "operation": editor(War, operation_form),
+    "options": options_form(Options, restarts=()),
+}

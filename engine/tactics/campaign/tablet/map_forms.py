@@ -1,0 +1,134 @@
+"""The forms for an operation and its regions."""
+
+from collections.abc import Callable
+from typing import Literal, get_args
+
+from engine.campaign.editing import Draft, subject_of
+from engine.play.catalogue import spelling
+from engine.play.forms import Desk, asked
+from engine.play.marks import Frozen
+from engine.play.settings import group_of
+from engine.table.pieces import Side
+from engine.table.records import InputError, Name
+from engine.tactics.campaign.maps import DEFENSE, touching
+from engine.tactics.campaign.operations import MOST_SAVED
+from engine.tactics.campaign.records import HARSH_LIMIT, STRONGEST, Region, Special
+from engine.tactics.campaign.war import MOST_REGIONS, War
+
+HOLDING: dict[str, Side | None] = {"you": "player", "the enemy": "enemy", "nobody": None}
+_zone, _place = map(group_of, ("As an Operational Zone", "On the map"))
+
+
+class Survey(Frozen):
+    name: Name = asked("New region", "Name")
+    holder: Literal["you", "the enemy", "nobody"] = asked("nobody", "Held by")
+    special: Special = asked("none", "Special")
+    defense: int = asked(DEFENSE, "Defense Quality", "Of a Defensible region.", ge=0, le=9)
+    yours: int = _zone(0, "Your Army Strength", "0 for both, if it is no Zone.", ge=0, le=STRONGEST)
+    theirs: int = _zone(0, "The enemy's", ge=0, le=STRONGEST)
+    your_points: float = _zone(0, "Your Player Battle Points", step=0.5, ge=0, le=MOST_SAVED)
+    their_points: float = _zone(0, "The enemy's Player Battle Points", step=0.5, ge=0, le=MOST_SAVED)
+    is_your_post: bool = _zone(False, "Your force is here")
+    is_the_focus: bool = _zone(False, "It is the Operational Focus")
+    column: int = _place(1, "Column", "From the left.", ge=1, le=20)
+    row: int = _place(1, "Row", "From the bottom.", ge=1, le=20)
+    links: tuple[str, ...] = _place((), "Also borders", "Beyond those that it touches.", max_length=MOST_REGIONS)
+
+
+class Standing(Frozen):
+    name: Name = asked("", "Name")
+    yours: int = asked(5, "Your Cohesion", ge=0, le=50)
+    theirs: int = asked(5, "The enemy's Cohesion", ge=0, le=50)
+
+
+def region_form(war: War, desk: Desk) -> Draft[Survey]:
+    if not (region := subject_of(war.regions, desk)):
+        raise InputError("say which region")
+    return _draft(war, region, lambda: f"{war.regions.pop(region.id).name} is taken off the map.")
+
+
+def new_region_form(war: War, desk: Desk) -> Draft[Survey]:
+    """It starts at the first gap beside the map."""
+    if not (operation := subject_of(war.operations, desk)) or len(war.regions_of(operation)) >= MOST_REGIONS:
+        raise InputError(f"a map has up to {MOST_REGIONS} regions" if operation else "say which operation")
+    taken = [(each.column, each.row) for each in war.regions_of(operation)]
+    gaps = (each for cell in taken for each in touching(cell) if each not in taken and 0 <= min(each) <= max(each) < 20)
+    column, row = next(gaps, (0, 0))
+    return _draft(
+        war, Region(id=war.new_id("region"), name="New region", operation=operation.id, column=column, row=row), None
+    )
+
+
+def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Draft[Survey]:
+    operation = war.operations[region.operation]
+    others = {each.name: each for each in war.regions_of(operation) if each is not region}
+    old = Survey(
+        name=region.name,
+        holder=next(
+            word for word in get_args(Survey.model_fields["holder"].annotation) if HOLDING[word] == region.holder
+        ),
+        special=region.special,
+        defense=region.defense if region.special == "Defensible" else DEFENSE,
+        yours=region.army("player"),
+        theirs=region.army("enemy"),
+        your_points=region.points.get("player", 0),
+        their_points=region.points.get("enemy", 0),
+        is_your_post=war.post == region.id,
+        is_the_focus=operation.focus == region.id,
+        column=region.column + 1,
+        row=region.row + 1,
+        links=tuple(name for name, each in others.items() if each.id in region.links or region.id in each.links),
+    )
+
+    def save(new: Survey) -> str:
+        _insist_on_sense(war, region, new)
+        region.name, region.holder, region.special = new.name, HOLDING[new.holder], new.special
+        region.defense, region.column, region.row = (
+            new.defense * (new.special == "Defensible"),
+            new.column - 1,
+            new.row - 1,
+        )
+        region.strength = {"player": new.yours, "enemy": new.theirs} if new.yours else {}
+        region.points = {"player": new.your_points, "enemy": new.their_points} if new.yours else {}
+        region.links = tuple(others[name].id for name in new.links)
+        for each in others.values():
+            each.links = tuple(link for link in each.links if link != region.id)
+        war.post = region.id if new.is_your_post else None if old.is_your_post else war.post
+        operation.focus = region.id if new.is_the_focus else None if old.is_the_focus else operation.focus
+        war.regions[region.id] = region
+        return f"{region.name} {'has been edited' if delete else 'is on the map'}."
+
+    return Draft(region.name, old, save, {"links": others}, delete)
+
+
+def _insist_on_sense(war: War, region: Region, new: Survey) -> None:
+    others = [each for each in war.regions.values() if each is not region]
+    place = region.operation, new.column - 1, new.row - 1
+    faults = {
+        f"the name {new.name!r} is taken": any(spelling(each.name) == spelling(new.name) for each in others),
+        "another region is in that column and row": any(
+            (each.operation, each.column, each.row) == place for each in others
+        ),
+        "a Zone needs an army on each side": bool(new.yours) != bool(new.theirs),
+        f"no army in an Inhospitable region is stronger than {HARSH_LIMIT}": new.special == "Inhospitable"
+        and max(new.yours, new.theirs) > HARSH_LIMIT,
+    }
+    if fault := next((words for words, is_so in faults.items() if is_so), None):
+        raise InputError(fault)
+
+
+def operation_form(war: War, desk: Desk) -> Draft[Standing]:
+    if not (operation := subject_of(war.operations, desk)):
+        raise InputError("say which operation")
+
+    def save(new: Standing) -> str:
+        operation.name, operation.cohesion = new.name, {"player": new.yours, "enemy": new.theirs}
+        operation.result = None if new.yours and new.theirs else operation.result
+        return f"{operation.name} has been edited."
+
+    def delete() -> str:
+        war.regions = {key: each for key, each in war.regions.items() if each.operation != operation.id}
+        return f"{war.operations.pop(operation.id).name} is struck out."
+
+    old = Standing(name=operation.name, yours=operation.cohesion["player"], theirs=operation.cohesion["enemy"])
+    return Draft(operation.name, old, save, delete=delete)

@@ -1,0 +1,159 @@
+"""The forms for the roster. One form makes every change to a unit, and shows what that costs."""
+
+from engine.campaign.editing import Draft, filing, subject_of, visitors_at
+from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.marks import Frozen
+from engine.play.settings import group_of
+from engine.play.wording import counted, listed
+from engine.table.records import InputError
+from engine.tactics.armies.designs import ITS_ARMYS, ON_FOOT, Design
+from engine.tactics.armies.kinds import TEMPLATES
+from engine.tactics.campaign.conversion import converted
+from engine.tactics.campaign.records import Veteran
+from engine.tactics.campaign.sequence import SETTING_OUT
+from engine.tactics.campaign.spending import ADDITION, HONOURS, Bill, as_earned, bill_for, platoon_for
+from engine.tactics.campaign.war import War
+from engine.tactics.tablet.builder import design_from, unit_labels
+from engine.tactics.tablet.labels import Labels, labelled
+from engine.tactics.troops.profile import Profile
+
+_decided = group_of("By your own decision")
+FOR_NOTHING = "It costs nothing", "For what the story or the Game Master grants."
+
+
+class Decision(Frozen):
+    is_free: bool = _decided(False, *FOR_NOTHING)
+    platoon: int = _decided(0, "Platoon", "0 for the first that has room.", ge=0, le=20)
+    rest: int = _decided(0, "Battles to sit out", ge=0, le=20)
+    is_weakened: bool = _decided(False, "Weakened")
+    is_lost: bool = _decided(False, "Lost")
+
+
+class Visit(Frozen):
+    who: str = asked("", "Who", "That campaign keeps them too, until you strike them off.")
+    is_free: bool = asked(False, *FOR_NOTHING)
+
+
+class Change:
+    """A unit's form, as it has been filled in so far."""
+
+    def __init__(self, desk: Desk, values: Values, *, is_lenient: bool = False) -> None:
+        self.war, self._desk = War.of(desk.state), desk
+        self.veteran = veteran = subject_of(self.war.units, desk)
+        self._old = veteran.design if veteran else Design(species=self.war.species)
+        kept = (
+            veteran.model_dump(include={*Decision.model_fields}) | {"platoon": veteran.platoon + 1} if veteran else {}
+        )
+        self.decision = Decision.model_validate(
+            kept | {key: each for key, each in values.items() if key in Decision.model_fields}
+        )
+        own = {key: each for key, each in values.items() if key not in Decision.model_fields}
+        design = design_from(self._labels, self._old, own, is_lenient=is_lenient).of(self.war.species)
+        is_an_upgrade = self.war.step not in SETTING_OUT
+        self.design = as_earned(veteran.design if veteran else None, design) if is_an_upgrade else design
+        self.is_free = self.decision.is_free or not is_an_upgrade
+
+    def _labels(self, kind: str) -> Labels:
+        labels = unit_labels(self._desk, kind)
+        carriers = {
+            each.id: each.name
+            for each in self.war.units.values()
+            if Profile.model_validate(each.design.figures()[0]).capacity
+        }
+        labels["transport"] = {ON_FOOT: ON_FOOT} | carriers if labels["transport"] else {}
+        del labels["species"][ITS_ARMYS]
+        if self.war.step not in SETTING_OUT:
+            labels["skills"] = {name: label.rpartition(" (")[0] for name, label in labels["skills"].items()}
+            labels["options"] |= {
+                each: each
+                for each in HONOURS
+                if self.veteran and kind == self._old.kind and TEMPLATES[kind].type == "individual"
+            }
+        return labels
+
+    @property
+    def bill(self) -> Bill:
+        return {} if self.is_free else bill_for(self.veteran, self.design)
+
+    @property
+    def faults(self) -> list[str]:
+        return list(dict.fromkeys(self.war.enlisted(Veteran(design=self.design)).faults()))
+
+    @property
+    def form(self) -> Form:
+        decided = (each for each in controls_of(self.decision) if self.veteran or each.field in ("is_free", "platoon"))
+        try:
+            items = [f"{name} {price}" for name, price in self.bill.items()]
+            cost = (
+                f"It costs {sum(self.bill.values())} of your {self.war.points} CP: {', '.join(items)}."
+                if items
+                else "It costs no CP."
+            )
+        except InputError as refusal:
+            cost = f"Not allowed: {refusal}."
+        return Form(
+            title=self.veteran.name if self.veteran else "A new unit",
+            button="Save",
+            controls=(*labelled(controls_of(self.design), self._labels(self.design.kind)), *decided),
+            can_delete=bool(self.veteran),
+            tally=(
+                f"{counted(self.design.points, 'point')}.",
+                cost,
+                *(f"Not allowed: {each}." for each in self.faults),
+            ),
+        )
+
+    def file(self) -> Filing:
+        war, design, veteran = self.war, self.design, self.veteran
+        if self.faults:
+            raise InputError(f"not allowed: {self.faults[0]}")
+        if veteran and (
+            not design.name or any(each.name == design.name for each in war.units.values() if each is not veteran)
+        ):
+            raise InputError(f"the name {design.name!r} is taken" if design.name else "give it a name")
+        bought = f": {listed(list(self.bill))}" * bool(self.bill and veteran)
+        price = war.spend(sum(self.bill.values()))
+        platoon = self.decision.platoon - 1 if self.decision.platoon else platoon_for(war, design)
+        if veteran is None:
+            return filing(war, self._desk, f"{war.enrol(design, platoon).name} joins the roster{price}.")
+        is_another = (design.kind, design.species) != (self._old.kind, self._old.species)
+        state = (
+            {}
+            if is_another
+            else veteran.model_dump(include={"battles", "may_refit"})
+            | self.decision.model_dump(exclude={"is_free", "platoon"})
+        )
+        war.units[veteran.id] = Veteran(id=veteran.id, design=design, platoon=platoon, **state)
+        return filing(war, self._desk, f"{design.name} is changed{bought}{price}.")
+
+
+def _strike_off(desk: Desk) -> Filing:
+    war = War.of(desk.state)
+    if not (veteran := subject_of(war.units, desk)):
+        raise InputError("that cannot be deleted")
+    del war.units[veteran.id]
+    for rider in (each for each in war.units.values() if each.design.transport == veteran.id):
+        rider.design = rider.design.model_copy(update={"transport": ON_FOOT})
+    return filing(war, desk, f"{veteran.name} is struck off the roster.")
+
+
+def visitor_form(war: War, desk: Desk) -> Draft[Visit]:
+    visitors = visitors_at(desk, "Five Parsecs")
+
+    def save(new: Visit) -> str:
+        design, price = (
+            converted(visitors[new.who]),
+            war.spend(ADDITION * (not new.is_free and war.step not in SETTING_OUT)),
+        )
+        veteran = war.enrol(design, platoon_for(war, design))
+        return f"{veteran.name} joins the roster, from {visitors[new.who].campaign}{price}."
+
+    return Draft("From Five Parsecs", Visit(who=next(iter(visitors))), save, {"who": visitors}, button="Enlist")
+
+
+UNIT = Paperwork(
+    form=lambda desk: Change(desk, {}).form,
+    file=lambda desk, values: Change(desk, values).file(),
+    delete=_strike_off,
+    revise=lambda desk, values: Change(desk, values, is_lenient=True).form,
+)

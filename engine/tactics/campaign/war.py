@@ -1,0 +1,111 @@
+"""The campaign's books."""
+
+from collections.abc import Collection
+from itertools import chain, count
+from string import ascii_uppercase
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.campaign.books import Books
+from engine.play.wording import counted
+from engine.table.pieces import Side
+from engine.table.records import InputError
+from engine.tactics.armies.designs import Design, Enlisted
+from engine.tactics.campaign.records import Briefing, Operation, Region, Report, Result, Terms, Veteran
+from engine.tactics.progress import Advantage
+from engine.tactics.troops.profile import Species
+
+Step = Literal[
+    "founding", "map", "new turn", "command", "battle", "aftermath", "story", "battle points", "combat", "orders",
+    "raids", "redeployment", "cohesion", "zones", "commitment",
+]  # fmt: skip
+MOST_UNITS, MOST_OPERATIONS, MOST_REGIONS = 60, 6, 60
+
+
+class War(Books):
+    points: Annotated[int, Field(ge=0)] = 0
+    species: Species = "Human"
+    enemy_species: Species = "Human"
+    terms: Terms = Terms()
+    step: Step = "founding"
+    is_founded: bool = False
+    units: dict[str, Veteran] = {}
+    advantages: dict[Advantage, int] = {}
+    operations: dict[str, Operation] = {}
+    regions: dict[str, Region] = {}
+    post: str | None = None
+    """The Zone that your force is in."""
+    briefing: Briefing = Briefing()
+    report: Report | None = None
+    fought: int = 0
+    """In this turn."""
+    last_result: Result = "draw"
+    orders: dict[Side, int] = {}
+    """How many a side has in this turn, if not one."""
+    strike: Side | None = None
+    """Whose Critical Strike the next battle is."""
+    may_act: bool = False
+    """A player action can follow a story event."""
+
+    @property
+    def living(self) -> list[Veteran]:
+        return [each for each in self.units.values() if not each.is_lost]
+
+    @property
+    def ongoing(self) -> list[Operation]:
+        return [each for each in self.operations.values() if not each.result and self.terms.has_operations]
+
+    def regions_of(self, operation: Operation) -> list[Region]:
+        return [each for each in self.regions.values() if each.operation == operation.id]
+
+    def zones(self, operation: Operation | None = None) -> list[Region]:
+        """Of every operation that is going on, unless told."""
+        return [
+            each
+            for one in ([operation] if operation else self.ongoing)
+            for each in self.regions_of(one)
+            if each.is_a_zone
+        ]
+
+    @property
+    def own_zone(self) -> Region | None:
+        return next((each for each in self.zones() if each.id == self.post), None)
+
+    def enlisted(self, veteran: Veteran, among: Collection[str] | None = None) -> Enlisted:
+        """With its transport, if that is among those."""
+        carrier = self.units.get(veteran.design.transport)
+        has_a_lift = carrier and carrier is not veteran and (among is None or carrier.id in among)
+        lift = (
+            Enlisted(design=carrier.design, roster=carrier.id, is_weakened=carrier.is_weakened)
+            if carrier and has_a_lift
+            else None
+        )
+        return Enlisted(
+            design=veteran.design,
+            carrier=lift,
+            platoon=veteran.platoon,
+            roster=veteran.id,
+            is_weakened=veteran.is_weakened,
+        )
+
+    def enrol(self, design: Design, platoon: int) -> Veteran:
+        """Under a name that no other unit has."""
+        if len(self.units) >= MOST_UNITS:
+            raise InputError(f"a roster holds at most {MOST_UNITS} units")
+        called = design.name or design.template.called or design.kind
+        called, taken = f"{called[0].upper()}{called[1:45]}", {each.name for each in self.units.values()}
+        endings = chain([""], (f" {letter}" for letter in ascii_uppercase[1:]), (f" {number}" for number in count(2)))
+        name = next(each for ending in endings if (each := called + ending) not in taken)
+        veteran = Veteran(
+            id=self.new_id("unit"), design=design.of(self.species).model_copy(update={"name": name}), platoon=platoon
+        )
+        self.units[veteran.id] = veteran
+        return veteran
+
+    def spend(self, points: int) -> str:
+        """Gives the end of a sentence."""
+        if points > self.points:
+            raise InputError(f"it costs {counted(points, 'Campaign Point')}, and you have {self.points}")
+        self.points -= points
+        return f", for {points} CP" * bool(points)

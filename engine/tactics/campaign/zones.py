@@ -1,0 +1,122 @@
+"""Operational Zones: opening them, their armies, and their end (pages 94, 95, and 98 to 100)."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from engine.campaign.asking import pick
+from engine.play.asks import Procedure, Roll
+from engine.play.dice import break_tie
+from engine.play.facts import Note
+from engine.play.sides import SIDES, other, whose
+from engine.table.pieces import Side
+from engine.tactics.campaign.maps import draw_a_map, frontier, is_supplied, make_special
+from engine.tactics.campaign.records import Operation, Region
+from engine.tactics.campaign.war import War
+
+OWNERS: dict[Side, str] = {"player": "Your", "enemy": "The enemy's"}
+
+
+def choose_a_region(
+    side: Side, prompt: str, regions: Sequence[Region], best: Region | None = None
+) -> Procedure[Region]:
+    """The enemy picks at random, unless one is plainly best."""
+    if side == "enemy":
+        return best or (yield from break_tie(regions, "region", prompt.removesuffix("?")))
+    labels = {f"{each.name} ({each.score})" if each.is_a_zone else each.name: each for each in regions}
+    return (
+        yield from pick(
+            "region", prompt, labels, suggested=next((label for label, each in labels.items() if each is best), None)
+        )
+    )
+
+
+def weakest(zones: Sequence[Region], side: Side) -> Region:
+    return min(zones, key=lambda each: (each.army(side), -each.army(other(side))))
+
+
+def strongest(zones: Sequence[Region], side: Side) -> Region:
+    return max(zones, key=lambda each: each.army(side))
+
+
+def open_a_zone(region: Region, strengths: Mapping[Side, int], cause: str) -> Note:
+    region.strength, region.points, region.wins = dict.fromkeys(SIDES, 0), {}, {}
+    for side in SIDES:
+        region.reinforce(side, strengths[side])
+    return Note(text=f"{cause} {region.name}. Army Strength is {region.score}.")
+
+
+def attack(war: War, operation: Operation, side: Side, *, follows_a_win: bool = False) -> Procedure[Region | None]:
+    """After a win the enemy goes for your regions before neutral ones, and the attacker has the better army."""
+    targets = frontier(war, operation, side)
+    hostile = [each for each in targets if each.holder]
+    if not targets:
+        return None
+    is_hunting = side == "enemy" and follows_a_win and hostile
+    region = yield from choose_a_region(
+        side,
+        f"Which region {'do you' if side == 'player' else 'does the enemy'} attack?",
+        hostile if is_hunting else targets,
+    )
+    strengths = {}
+    for each in SIDES:
+        is_strong = each == side if follows_a_win else is_supplied(war, region, each)
+        strengths[each] = max(
+            (
+                yield from Roll(
+                    key="strength", prompt=f"{OWNERS[each]} Army Strength in {region.name}.", count=1 + is_strong
+                )
+            )
+        )
+    yield open_a_zone(region, strengths, "You attack" if side == "player" else "The enemy attacks")
+    return region
+
+
+def change(war: War, region: Region, side: Side, amount: int, cause: str) -> Iterator[Note]:
+    if region.is_a_zone:
+        region.reinforce(side, amount)
+        yield Note(text=f"{cause}: {whose(side)} army in {region.name} is {amount:+}, making it {region.score}.")
+        yield from settle(war, region)
+
+
+def settle(war: War, region: Region) -> Iterator[Note]:
+    """A Zone ends once an army in it is gone."""
+    survivors = [side for side in SIDES if region.army(side)]
+    if not region.is_a_zone or len(survivors) == len(SIDES) or not (operation := war.operations.get(region.operation)):
+        return
+    winner, loser = next(iter(survivors), None), region.holder
+    if loser and loser != winner:
+        operation.owed[loser] = operation.owed.get(loser, 0) - 1 - (region.special in ("Urban", "Critical"))
+    elif winner and not loser and region.special == "Critical":
+        operation.owed[winner] = operation.owed.get(winner, 0) + 1
+    if loser != winner and region.special in ("Critical", "Defensible"):
+        make_special(region, "none")
+    operation.victors += (winner,) if winner and winner not in operation.victors else ()
+    region.holder, region.strength, region.points, region.wins = winner, {}, {}, {}
+    outcome = f"{region.name} {'stays' if winner == loser else 'is now'} {'yours' if winner == 'player' else 'theirs'}."
+    yield Note(text=outcome if winner else f"Both armies in {region.name} are destroyed, and it is neutral.")
+
+
+def open_an_operation(war: War) -> Procedure[Operation]:
+    operation = Operation(id=war.new_id("operation"), name=f"Operation {len(war.operations) + 1}")
+    for side in SIDES:
+        operation.cohesion[side] = war.terms.cohesion or max(
+            (yield from Roll(key="cohesion", prompt=f"{OWNERS[side]} Cohesion.", count=2))
+        )
+    first, second = yield from Roll(key="map", prompt="Roll for the map.", count=2, sides=100)
+    war.operations[operation.id] = operation
+    draw_a_map(war, operation, 100 * first + second)
+    yield Note(text=f"{operation.name} begins, on a map of {len(war.regions_of(operation))} regions.")
+    return operation
+
+
+def open_the_fighting(war: War, operation: Operation) -> Procedure[None]:
+    """Each side attacks a region, and one of them a second."""
+    for side in (*SIDES, (yield from break_tie(SIDES, "initiative", "Who has the initiative"))):
+        yield from attack(war, operation, side)
+
+
+def find_a_focus(war: War, operation: Operation) -> Procedure[None]:
+    zones = war.zones(operation)
+    if zones and operation.focus not in [each.id for each in zones]:
+        focus = yield from break_tie(zones, "focus", "The Operational Focus")
+        operation.focus = focus.id
+        yield Note(text=f"The Operational Focus is {focus.name}.")
