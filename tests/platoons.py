@@ -3,6 +3,7 @@
 from engine.play.dice import roll_through
 from engine.play.facts import advance
 from engine.play.game import Game
+from engine.table.layouts import generated_table
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.muster.tally import enrol
 from engine.tactics.progress import Progress
@@ -58,6 +59,27 @@ class Battle(Scripted):
     def fire(self, unit="blue", **faces):
         return self.act(unit, "Fire at", **faces)
 
+    def loaded(self, **faces):
+        """For the dice that are nobody's, which the product rolls. A list is used up in order."""
+
+        def throw(roll):
+            given = faces.get(roll.key.replace(" ", "_").replace("-", "_").replace("'", "").lower(), 2)
+            return tuple(given.pop(0) if isinstance(given, list) else given for _ in range(roll.count))
+
+        self.game._seeded = throw
+        return self
+
+    def tap(self, x, y):
+        self.game.answer({"point": [x, y]})
+        return self
+
+    def walk(self, unit, x, y, choice="done", **faces):
+        """A unit of one figure, however far that is."""
+        return self.act(unit, choice, {self[unit].lead.id: (x, y)}, **faces)
+
+    def offered(self, unit):
+        return self.activate(unit).labels
+
     def end_the_round(self, **faces):
         self.game.edit([advance(stage="closing", active=[])], interrupts=True)
         return self.roll(**faces)
@@ -65,3 +87,15 @@ class Battle(Scripted):
     @property
     def progress(self):
         return Progress.of(self.game.state)
+
+
+def mustered(seed=1, options=None, **forces):
+    battle = Battle(spares=False)
+    battle.game = Game(RULES.next_step, generated_table(seed).model_copy(update={"options": options or {}}), seed)
+    return battle.file("forces", **forces)
+
+
+def deployed(battle):
+    while battle.ask.key == "deploy":
+        battle.pick("done")
+    return battle

@@ -7,6 +7,7 @@ from engine.play.game import Now
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.clouds import Cloud
+from engine.tactics.components.concealment import conceal
 from engine.tactics.components.demolition import hand_out
 from engine.tactics.components.doors import doors
 from engine.tactics.components.hazards import SPILL, Chemicals, DangerousTerrain
@@ -15,7 +16,8 @@ from engine.tactics.components.mines import Minefield
 from engine.tactics.ground.contact import occupies
 from engine.tactics.ground.zones import disc, shape_of
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.areas import zone_depth
+from engine.tactics.scenarios.areas import deployment_area, zone_depth
+from engine.tactics.scenarios.markers import nearest_to
 from engine.tactics.scenarios.scenario import Peril
 
 STEPS = 6
@@ -59,11 +61,26 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
         case "hidden item":
             yield from Item(showing="hidden").at(now, (yield from _anywhere(now)))
             yield Note(text="An item is hidden between the two sides. A unit that stands still can search.")
+        case "concealed enemy":
+            yield from _conceal_one(now)
         case "confused enemy":
             units = [each for each in field.units("enemy") if not (each.is_a_vehicle or each.markers.confused)]
             if units:
                 unit = yield from break_tie(units, "peril", "Which unit")
                 yield unit.set(f"{unit.label} is confused.", confused=True)
+
+
+def _conceal_one(now: Now) -> Procedure[None]:
+    """In one of the three features nearest their edge. All can see which unit has gone, and nobody where."""
+    field = Battlefield.of(now)
+    units, features = (
+        [each for each in field.units("enemy") if not each.is_a_vehicle],
+        nearest_to(field, deployment_area(now(), "enemy"))[:3],
+    )
+    if units and features:
+        unit = yield from break_tie(units, "peril", "Which unit")
+        yield Note(text=f"{unit.label} goes into hiding.")
+        yield from conceal(now(), unit, (yield from break_tie(features, "hideout", "Where it hides")))
 
 
 def _anywhere(now: Now) -> Procedure[Point]:

@@ -4,7 +4,6 @@ import pytest
 
 from engine.play.dice import rehearsed, roll_through
 from engine.play.facts import Remove
-from engine.play.game import Game
 from engine.table.layouts import generated_table
 from engine.tactics.ai.battle_plan import PLANS, event_for
 from engine.tactics.armies.designs import points_of
@@ -15,21 +14,9 @@ from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.missions import set_the_mission
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.weapons import WEAPONS
-from tests.platoons import RULES, Battle, vehicle
+from tests.platoons import RULES, Battle, deployed, mustered, vehicle
 from tests.scripts import loner, squad
 from tests.tables import box, footprint, piece
-
-
-def mustered(seed=1, options=None, **forces):
-    battle = Battle(spares=False)
-    battle.game = Game(RULES.next_step, generated_table(seed).model_copy(update={"options": options or {}}), seed)
-    return battle.file("forces", **forces)
-
-
-def deployed(battle):
-    while battle.ask.key == "deploy":
-        battle.pick("done")
-    return battle
 
 
 def test_the_lists_are_whole():

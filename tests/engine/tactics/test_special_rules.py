@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from engine.tactics.troops import profile
-from engine.tactics.troops.abilities import ABILITIES, Ability
+from engine.tactics.troops.abilities import ABILITIES, Ability, Inborn
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.weapons import Trait, Weapon
 from engine.tactics.turns.morale import morale
@@ -292,7 +292,9 @@ ABILITY_CASES = {
 
 
 def test_none_is_left_out():
-    assert (set(TRAITS), set(ABILITY_CASES), set(ABILITIES)) == (set(get_args(Trait)), *[set(get_args(Ability))] * 2)
+    """Veterans' skills, and the rules that a scenario gives, have tests of their own."""
+    assert (set(TRAITS), set(ABILITY_CASES)) == ({*get_args(Trait)} - {"tank killer"}, set(get_args(Inborn)))
+    assert set(ABILITIES) == set(get_args(Ability))
 
 
 @pytest.fixture

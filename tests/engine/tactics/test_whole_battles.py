@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
@@ -13,6 +14,9 @@ from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
 from engine.tactics.armies.kinds import FORCES, SPECIES
 from engine.tactics.options import Options
+from engine.tactics.scenarios.goals import AIMS
+from engine.tactics.scenarios.scenario import KINDS, Peril
+from engine.tactics.support.calling import OPTIONS
 from tests.platoons import RULES, vehicle
 from tests.scripts import compare_with_golden, field_of, loner, press_everything, squad
 from tests.tables import box, piece
@@ -20,7 +24,10 @@ from tests.tables import box, piece
 GOLDEN = Path(__file__).with_name("playthrough.txt")
 
 
-@pytest.mark.parametrize(("number", "objective"), [(3, "hold the field"), (6, "Search & Retrieve")])
+@pytest.mark.parametrize(
+    ("number", "objective"),
+    [(3, "hold the field"), (6, "Search & Retrieve"), (1, "skirmish"), (2, "evolving objective"), (4, "Grand Battle")],
+)
 def test_a_simulated_battle_ends_and_breaks_no_rule(number, objective):
     game = simulate(RULES, generated_table(number, size=(30, 30)), objective, number)
     assert (game.result is not None, game.faults) == (True, ())
@@ -88,5 +95,27 @@ def test_no_button_breaks_the_battle_and_it_resumes_anywhere(battle_seed):
         "species": rng.choice(SPECIES.names),
         "enemy_species": rng.choice(SPECIES.names),
     }
-    game.edit(RULES.forms["forces"].file(Desk(game.state, {}), forces).facts, interrupts=True)
-    press_everything(RULES, game, battle_seed, rng, [[advance(stops_at_dice=True)]])
+    scenario = {
+        "name": "Mine",
+        "kind": rng.choice(KINDS),
+        "rounds": 30,
+        "goals": rng.sample(list(AIMS), 4),
+        "support": rng.sample(list(OPTIONS), 5),
+        "enemy_support": rng.sample(list(OPTIONS), 5),
+        "perils": rng.sample(get_args(Peril), 4),
+        "visibility": rng.choice(["normal", "normal", "dawn"]),
+        "reserves": rng.choice(["allowed", "a third, after 10 minutes"]),
+        "charges": 5,
+    }
+    forces |= {"scenario": "Mine"} | (
+        {"yours": "Commandos", "theirs": "rolled for"} if scenario["kind"] == "Skirmish" else {}
+    )
+    library = RULES.forms["scenarios"].file(Desk(game.state, {}), scenario).library
+    game.edit(RULES.forms["forces"].file(Desk(game.state, library), forces).facts, interrupts=True)
+    press_everything(
+        RULES,
+        game,
+        battle_seed,
+        rng,
+        [[advance(stops_at_dice=True)], [advance(is_trying_luck=True, advantages={"Battle Luck": 1})]],
+    )

@@ -1,0 +1,105 @@
+"""Tactics beyond a single battle: an army is built, fights in a campaign, and a Game Master hides things."""
+
+from playwright.sync_api import expect
+
+from engine.play.forms import UNDER
+from tests.browser.fingers import follow, pixel, tap
+from tests.browser.test_campaign import go_on_to
+from tests.browser.test_tactics import Commander, muster
+from tests.servers import Server
+
+
+def choose(tablet, label, words):
+    choices = tablet.get_by_label(label, exact=True)
+    choices.select_option(choices.locator("option", has_text=words).first.get_attribute("value"))
+
+
+class Scout(Commander):
+    """Breaks off after the second round."""
+
+    def respond(self, text):
+        prompt = self.page.locator("#prompt")
+        if "Round 2 is over" in text:
+            prompt.get_by_role("button", name="Break off").tap()
+        else:
+            super().respond(text)
+
+
+def build_a_platoon(tablet):
+    tap(tablet, "Menu")
+    tap(tablet, "Make a unit")
+    tablet.get_by_label("Name", exact=True).fill("<b>Wolves")
+    tablet.get_by_role("combobox").first.select_option(label=f"Troops{UNDER}Recon squad")
+    expect(tablet.locator(".tally")).to_have_text("78 points as Humans.")
+    choose(tablet, "Add to Options", "second precision rifle")
+    expect(tablet.locator(".tally")).to_have_text("81 points as Humans.")
+    tap(tablet, "Save")
+    tap(tablet, "Build an army")
+    tablet.get_by_label("Name", exact=True).fill("Lance")
+    for unit in ("Wolves", "Militia"):
+        choose(tablet, "Add to Units", unit)
+    expect(tablet.locator(".tally")).to_contain_text("A platoon has one or two characters")
+    choose(tablet, "Add to Units", "Major Leader")
+    expect(tablet.locator(".tally")).to_have_text("181 points: 3 units, 11 figures. It is a legal platoon.")
+    tap(tablet, "Save")
+    expect(tablet.locator("#sheet")).to_be_hidden()
+
+
+def test_a_platoon_is_built_fights_in_a_campaign_and_spends_what_it_earned(tablet, tmp_path):
+    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+        tablet.goto(f"http://table.test:{server.port}/")
+        tap(tablet, "Menu")
+        tap(tablet, "Five Parsecs: Tactics")
+        expect(tablet.locator("#prompt")).to_contain_text("pick the forces")
+        build_a_platoon(tablet)
+
+        tablet.goto(f"http://table.test:{server.port}/campaign")
+        tap(tablet, "Five Parsecs: Tactics")
+        tap(tablet, "Raise the army")
+        expect(tablet.locator(".map g")).to_have_count(15)
+        go_on_to(tablet, "Set it up on the table")
+        expect(tablet.locator(".map .contested")).to_have_count(3)
+        expect(tablet.locator("#prompt h2")).to_contain_text("Evolving Objective")
+        tablet.get_by_role("button", name="Change the battle").tap()
+        tablet.get_by_label("The enemy's force").select_option("Patrol")
+        tap(tablet, "Save")
+        expect(tablet.locator("#prompt")).to_contain_text("Patrol")
+        tap(tablet, "Set it up on the table")
+        expect(tablet.locator("[data-objective]")).to_have_count(3)
+        Scout(tablet, server).play_until("Back to the campaign")
+        tap(tablet, "Back to the campaign")
+
+        expect(tablet.locator("#news")).to_contain_text("Campaign Points and have")
+        earned = int(tablet.locator("#prompt h2").inner_text().split()[2])
+        wolves = tablet.get_by_role("region", name="<b>Wolves")
+        wolves.get_by_role("button", name="Gain a veteran skill").tap()
+        tablet.get_by_role("button", name="Keen shots").tap()
+        expect(wolves.locator(".badge")).to_contain_text(["Keen shots"])
+        expect(tablet.locator("#standing")).to_contain_text(f"{earned - 4} CP")
+        go_on_to(tablet, "To battle")
+        expect(tablet.locator("#standing")).to_contain_text("Turn 2")
+        follow(tablet, "Journal")
+        expect(tablet.get_by_role("link", name="Watch the replay")).to_have_count(1)
+
+
+def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet, tmp_path):
+    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+        tablet.goto(f"http://table.test:{server.port}/")
+        muster(tablet, "Patrol", "Patrol")
+        second_tablet.goto(f"http://table.test:{server.port}/")
+        tap(tablet, "Menu")
+        tap(tablet, "Be the Game Master")
+        expect(tablet.locator("#secrets")).to_contain_text("Nothing is hidden yet")
+        expect(second_tablet.locator("#news")).to_contain_text("has taken the Game Master's seat")
+        tap(tablet, "Menu")
+        tap(tablet, "A minefield")
+        tap(tablet, "Place")
+        expect(second_tablet.locator("#prompt")).to_contain_text("Tap where it goes")
+        expect(tablet.locator("#prompt")).to_contain_text("Tap where it goes")
+        tablet.touchscreen.tap(*pixel(tablet, 18, 18))
+        expect(tablet.locator(".zone.secret")).to_have_count(1)
+        expect(second_tablet.locator("#prompt")).to_contain_text("eploy")
+        tap(second_tablet, "Menu")
+        expect(second_tablet.get_by_role("button", name="A cloud")).to_be_visible()
+        for hidden in (second_tablet.locator(".zone.secret"), second_tablet.get_by_role("button", name="A minefield")):
+            expect(hidden).to_have_count(0)

@@ -1,0 +1,440 @@
+"""The scenario components, each called for from the menu as a player would."""
+
+import pytest
+import shapely
+
+from engine.play.facts import advance
+from engine.play.forms import Desk
+from engine.tactics.ground.contact import occupies
+from engine.tactics.progress import Progress
+from engine.tactics.turns.calls import CALLS
+from tests.platoons import RULES, Battle, vehicle
+from tests.scripts import loner, squad
+from tests.tables import box, opening, piece
+
+WOOD = piece("area", box(6, 8, 16, 14), id="wood")
+HUT = piece("interior", box(8, 8, 12, 12), id="hut", openings=[opening("door", [9.2, 8], [10.8, 8])])
+
+
+def blue(**fields):
+    return loner("blue", 10, 5, **fields)
+
+
+def test_every_call_opens_and_runs_as_it_stands():
+    for name in CALLS.keys() - {"bring-out", "battle-support", "clear-away"}:
+        battle = Battle(blue(), loner("red", 20, 15), HUT)
+        assert name in [each.form for each in RULES.links(Desk(battle.game.state, {}))]
+        before = battle.game.state
+        battle.file(name).roll()
+        battle.tap(30, 30).roll() if battle.ask.key == "point" else None
+        assert battle.game.state.table != before.table or battle.progress != Progress.of(before) or battle.story, name
+        assert battle.ask.key == "phase", name
+
+
+class TestClouds:
+    def test_one_blocks_sight_until_it_drifts_or_clears(self):
+        battle = Battle(blue(), loner("red", 10, 25)).file("cloud").tap(10, 15)
+        assert "Fire at red" not in battle.loaded(cloud=3).end_the_round().offered("blue")
+        assert "Fire at red" in battle.loaded(cloud=6, wind=2).end_the_round().offered("blue")
+        assert battle.field.table.terrain[0].pose[0] == pytest.approx((13, 15))
+        assert battle.loaded(cloud=1).end_the_round().terrain == []
+
+    def test_gas_harms_those_that_it_drifts_over(self):
+        battle = Battle(blue(), loner("red", 13, 15)).file("cloud", kind="gas", radius=1).tap(10.5, 15)
+        assert battle.loaded(cloud=6, wind=2).end_the_round(avoidance=3)["red"] is None
+
+    @pytest.mark.parametrize(("is_vented", "left"), [(False, ["hut", "smoke"]), (True, ["hut"])])
+    def test_indoors_it_keeps_within_the_walls(self, is_vented, left):
+        battle = Battle(blue(), HUT).file("cloud", radius=6, is_vented=is_vented).tap(10, 10)
+        assert shapely.Polygon(battle.field.table.terrain[1].outline).bounds == (8, 8, 12, 12)
+        assert battle.loaded(cloud=6).end_the_round().terrain == left
+
+
+class TestHazards:
+    @pytest.mark.parametrize(
+        ("fields", "chemicals", "needs"),
+        [
+            ({}, {}, [4]),
+            ({"rank": "civilian"}, {}, [6]),
+            ({"abilities": ["protective gear"]}, {"is_insidious": True}, [3]),
+            ({"abilities": ["enviro-suit"]}, {}, []),
+            ({"species": "Soulless"}, {}, []),
+            ({"species": "Soulless"}, {"is_corrosive": True}, [2]),
+        ],
+    )
+    def test_chemicals_are_avoided_by_protection(self, fields, chemicals, needs):
+        battle = (
+            Battle(blue(**fields, kill_points=3), WOOD)
+            .file("chemicals", place="wood", **chemicals)
+            .walk("blue", 10, 8.5)
+        )
+        assert (battle.needs("avoidance"), battle.profile("blue").kill_points) == (needs, 3 - len(needs))
+
+    def test_they_are_rolled_for_once_in_each_round(self):
+        battle = Battle(blue(), WOOD).file("chemicals", place="wood").walk("blue", 10, 8.5, avoidance=6)
+        assert [len(battle.end_the_round(avoidance=6).needs("avoidance")) for _ in range(2)] == [1, 2]
+
+    @pytest.mark.parametrize(
+        ("size", "ground", "faces", "left"),
+        [
+            (3, {}, {"danger": 2}, 3),
+            (3, {"is_severe": True}, {"danger": 2}, 2),
+            (3, {}, {"test": 6}, 3),
+            (1, {}, {}, 1),
+            (3, {}, {"save": 6}, 3),
+            (3, {"is_corrosive": True}, {"save": 6}, 2),
+        ],
+    )
+    def test_dangerous_terrain(self, size, ground, faces, left):
+        battle = Battle(squad("blue", 10, 5, size, saves=[6]), WOOD).file("dangerous-terrain", place="wood", **ground)
+        assert (len(battle.walk("blue", 10, 8.5, **faces)["blue"]), battle["blue"].markers.has_losses) == (left, False)
+
+    def test_the_ai_goes_round_what_it_knows_of(self):
+        battle = Battle(loner("red", 10, 20, weapons=["Blade"]), blue(), opponent="solo")
+        battle.file("minefield", is_hidden=False, width=3).tap(10, 17).activate("red")
+        assert (battle.needs("mines"), battle.at("red")[1] < 17) == ([], True)
+
+
+class TestMines:
+    @pytest.mark.parametrize(
+        ("mover", "field", "needs"),
+        [
+            (blue(), {"is_hidden": False}, [2]),
+            (blue(), {}, [3]),
+            (squad("blue", 10, 5, 2), {}, [4]),
+            (vehicle("blue", 10, 4, "Light walker"), {"is_hidden": False}, [3]),
+            (vehicle("blue", 10, 4), {}, [6]),
+            (vehicle("blue", 10, 4, "Scouter"), {}, []),
+            (vehicle("blue", 10, 4, "Scouter"), {"is_aerial": True}, [5]),
+        ],
+    )
+    def test_the_avoidance_roll(self, mover, field, needs):
+        battle = Battle(mover).file("minefield", **field).tap(10, 8).walk("blue", 10, 8, mines=6)
+        assert (battle.needs("mines"), battle.terrain) == (needs, ["mines"] * len(needs))
+
+    def test_a_hidden_field_is_off_the_table_until_it_goes_off(self):
+        battle = Battle(squad("blue", 10, 5, 2), squad("blue-b", 30, 5, 2)).file("minefield").tap(10, 8)
+        assert (battle.terrain, battle.story, RULES.secrets(battle.game.state).marks[0].label) == (
+            [],
+            "",
+            "hidden mines",
+        )
+        battle.loaded(mine=1, blast=[6, 1], damage=6).walk("blue", 10, 8, mines=1)
+        assert (len(battle["blue"]), battle["blue"].markers.has_losses, RULES.secrets(battle.game.state).marks) == (
+            1,
+            False,
+            (),
+        )
+
+    @pytest.mark.parametrize(("abilities", "terrain"), [(["mine detector"], ["mines"]), ([], [])])
+    def test_a_detector(self, abilities, terrain):
+        assert Battle(blue(abilities=abilities)).file("minefield").tap(10, 12).walk("blue", 10, 7).terrain == terrain
+
+
+class TestDoors:
+    def shut(self, lock="locked", **fields):
+        return Battle(loner("blue", 10, 7.2, **fields), HUT).file("door", lock=lock)
+
+    def can_enter(self, battle):
+        return battle.activate("blue").move("blue", 10, 9.5).ask.warnings == ()
+
+    @pytest.mark.parametrize(
+        ("lock", "fields", "deed", "die", "opens"),
+        [
+            ("locked", {}, "Pick", 5, False),
+            ("locked", {}, "Pick", 6, True),
+            ("locked", {"abilities": ["lockpicks"]}, "Pick", 5, True),
+            ("electronic lock", {}, "Pick", 6, False),
+            ("barricaded", {}, "Breach", 5, False),
+            ("barricaded", {"weapons": ["Breaching axe"]}, "Breach", 3, True),
+            ("barricaded", {"weapons": ["Penetrator grenade"]}, "Breach", 1, True),
+        ],
+    )
+    def test_getting_in(self, lock, fields, deed, die, opens):
+        assert self.can_enter(self.shut(lock, **fields).act("blue", deed, test=die, breach=die)) == opens
+
+    def test_one_is_locked_from_inside_and_a_barricade_cannot_be_picked(self):
+        battle = Battle(loner("blue", 10, 7.2), loner("red", 10, 8.9), HUT)
+        assert self.can_enter(Battle(loner("blue", 10, 7.2), HUT))
+        assert "Pick the lock, 6+" in battle.act("red", "Lock the door").offered("blue")
+        offered = battle.act("red", "Barricade", test=5).offered("blue")
+        assert ("Pick the lock, 6+" in offered, "Breach the door" in offered) == (False, True)
+
+
+class TestDemolition:
+    def primed(self):
+        battle = Battle(squad("blue", 9, 7.3, 2), loner("red", 10, 10), HUT).file("charges", unit="blue", count=2)
+        return battle.act("blue", "Set charges").pick("5 minutes").loaded(clock=3)
+
+    def test_the_feature_goes_with_all_who_are_at_it_when_the_timer_runs_out(self):
+        battle = self.primed().walk("blue", 9, 4).end_the_round()
+        assert battle.terrain == ["hut", "charges 2/2, at minute 5"]
+        assert (battle.end_the_round().terrain, battle["red"], len(battle["blue"])) == ([], None, 2)
+
+    def test_one_charge_defused_saves_it(self):
+        assert self.primed().act("red", "Defuse", test=6).end_the_round().end_the_round().terrain == ["hut"]
+
+
+class TestItems:
+    def carrying(self, *traits, **fields):
+        return (
+            Battle(blue(**fields), loner("red", 10, 25))
+            .file("item", traits=list(traits))
+            .tap(10, 8)
+            .walk("blue", 10, 7.5)
+        )
+
+    @pytest.mark.parametrize(
+        ("traits", "hint", "fires"),
+        [
+            ((), '4" and act, or Dash 6"', True),
+            (["cumbersome"], '4" and act, or Dash 4"', True),
+            (["human-sized"], '2" and act', False),
+        ],
+    )
+    def test_a_burden(self, traits, hint, fires):
+        battle = self.carrying(*traits).activate("blue")
+        assert (hint in battle.ask.hint, "Fire at red" in battle.labels) == (True, fires)
+
+    @pytest.mark.parametrize(("savvy", "carrier"), [(1, None), (2, "blue1")])
+    def test_a_complicated_one(self, savvy, carrier):
+        battle = (
+            Battle(squad("blue", 10, 5, savvy=savvy))
+            .file("item", traits=["complicated"])
+            .tap(10, 8)
+            .walk("blue", 10, 7.5)
+        )
+        assert battle.field.table.objectives[0].carrier == carrier
+
+    @pytest.mark.parametrize(("die", "left"), [(1, 0), (2, 1)])
+    def test_a_fragile_one_may_break_where_its_bearer_falls(self, die, left):
+        assert (
+            len(self.carrying("fragile").loaded(item=die).fire("red", hit=6, damage=6).field.table.objectives) == left
+        )
+
+    @pytest.mark.parametrize(
+        ("fields", "y", "die", "is_found"),
+        [
+            ({}, 9, 4, True),
+            ({}, 9, 3, False),
+            ({}, 10, 6, False),
+            ({"savvy": 1}, 10, 4, True),
+            ({"species": "Feral"}, 9, 3, True),
+            ({"abilities": ["investigator"]}, 9, 3, True),
+        ],
+    )
+    def test_searching(self, fields, y, die, is_found):
+        battle = Battle(blue(**fields)).file("item", showing="hidden", number=4).tap(10, y)
+        assert bool(battle.act("blue", "Search", search=die).field.table.objectives) == is_found
+
+    def test_one_that_is_not_obvious_is_noticed_from_8_inches(self):
+        battle = Battle(blue()).file("item", showing="not obvious").tap(10, 16)
+        assert [len(battle.walk("blue", 10, y).field.table.objectives) for y in (7, 8)] == [0, 1]
+
+    def test_one_can_be_hidden_in_play(self):
+        battle = self.carrying().act("blue", "Hide", hiding=1)
+        assert (battle.field.table.objectives, RULES.secrets(battle.game.state).lines) == (
+            (),
+            ("The item is hidden, and found on 2+.",),
+        )
+
+
+class TestConcealment:
+    def hiding(self, **fields):
+        return Battle(loner("blue", 10, 2), squad("red", 30, 40, 3), WOOD, **fields).file(
+            "conceal", unit="red", feature="wood"
+        )
+
+    @pytest.mark.parametrize(("die", "away"), [(4, "concealed"), (5, None)])
+    def test_an_observation_roll_that_reaches_the_feature_reveals_it(self, die, away):
+        assert self.hiding().activate("blue", observation=die)["red"].markers.away == away
+
+    def test_so_does_walking_in(self):
+        battle = self.hiding().walk("blue", 10, 6)
+        assert (battle["red"].markers.away, "wood" in battle.story) == ("concealed", False)
+        assert occupies(battle.walk("blue", 10, 8.5)["red"], battle.field.land.features[0])
+
+    def test_the_game_master_brings_it_out(self):
+        assert self.hiding().file("bring-out").roll()["red"].markers.away is None
+
+    def test_the_ai_springs_its_ambush_in_its_own_phase(self):
+        battle = self.hiding(opponent="solo")
+        assert battle["red"].markers.away == "concealed"
+        battle.game.edit([advance(side="enemy")], interrupts=True)
+        assert "An ambush" in battle.story
+
+    def test_your_own_unit_comes_out_when_it_is_activated(self):
+        battle = Battle(blue(), loner("red", 10, 25), WOOD).file("conceal", unit="blue", feature="wood")
+        assert battle.activate("blue").pick("Come out").roll().ask.prompt == "blue: move it, or act where it stands."
+
+
+class TestConfusion:
+    def confused(self, *things):
+        return Battle(squad("blue", 10, 5, 2), *things, units={"blue": {"confused": True}})
+
+    @pytest.mark.parametrize(("die", "key"), [(4, "phase"), (5, "activation")])
+    def test_it_takes_a_training_test_to_act(self, die, key):
+        assert (self.confused().activate("blue", test=die).ask.key == "activation") == (key == "activation")
+
+    def test_fire_a_near_enemy_or_a_character_ends_it(self):
+        assert not self.confused(loner("red", 10, 25)).fire("red")["blue"].markers.confused
+        assert not self.confused(loner("red", 10, 16)).walk("red", 10, 13)["blue"].markers.confused
+        assert not self.confused(loner("blue-b", 10, 10)).walk("blue-b", 10, 7.5, test=5)["blue"].markers.confused
+
+
+class TestVisibility:
+    @pytest.mark.parametrize(
+        ("visibility", "rounds"), [("limited", [1, 2, 3, 4, 5]), ("dawn", [1, 2]), ("dusk", [4, 5]), ("normal", [])]
+    )
+    def test_when_it_is_poor(self, visibility, rounds):
+        battle, dim = Battle(blue(), minutes=99).file("visibility", visibility=visibility), []
+        for number in range(1, 6):
+            dim += [number] * battle.field.is_dim
+            battle.end_the_round()
+        assert dim == rounds
+
+    @pytest.mark.parametrize(("die", "fires"), [(4, False), (5, True)])
+    def test_every_target_is_uncertain_and_overwatch_may_miss(self, die, fires):
+        battle = Battle(blue(), loner("red", 10, 16)).file("visibility")
+        assert ("Fire at red" in battle.activate("blue", observation=die).labels) == fires
+        battle.pick("Overwatch").walk("red", 10.5, 16).pick("Fire").roll(observation=die)
+        assert (bool(battle.needs("hit")), battle["blue"].markers.overwatch) == (fires, False)
+
+
+class TestWeapons:
+    def volleys(self, ability, **faces):
+        battle = Battle(blue(abilities=[ability]), loner("red", 10, 15))
+        while "Fire at red" in battle.offered("blue") and len(battle.needs("hit")) < 4:
+            battle.pick("Fire").roll(**faces)
+        return len(battle.needs("hit"))
+
+    def test_dwindling_ammo(self):
+        assert self.volleys("dwindling ammo") == 2
+
+    def test_an_unreliable_weapon(self):
+        assert [self.volleys("unreliable weapon", malfunction=die) for die in (1, 2)] == [1, 4]
+
+
+class TestBeasts:
+    @pytest.mark.parametrize(("is_attacked", "temper"), [(False, None), (True, "berserk")])
+    def test_one_that_is_barely_tamed_may_go_berserk(self, is_attacked, temper):
+        battle = Battle(blue(species="Krorg", abilities=["barely tamed"]), loner("red", 10, 25))
+        battle.fire("red", hit=6) if is_attacked else None
+        assert battle.end_the_round(temper=2)["blue"].markers.temper == temper
+
+    def test_then_it_attacks_its_own_side(self):
+        battle = Battle(blue(species="Krorg"), loner("blue-b", 10, 9), units={"blue": {"temper": "berserk"}})
+        assert "blue assaults blue-b" in battle.activate("blue").story
+
+    def test_a_wild_one_is_calmed_befriended_and_trained(self):
+        battle = Battle(blue(savvy=1, weapons=[]), loner("red", 10, 9, species="Gene-dog", abilities=["wild"]))
+        assert battle.act("blue", "Calm", test=5)["red"].markers.temper is None
+        assert battle.act("blue", "Calm", test=6)["red"].markers.temper == "calm"
+        assert battle.walk("blue", 10, 7.4, "Befriend", test=5)["red"].side == "player"
+        assert battle.act("blue", "Train", test=5).profile("red").abilities == ("barely tamed",)
+
+
+class TestReinforcements:
+    def coming(self, method, *things, unit="Infantry squad", **progress):
+        battle = Battle(blue(), *things, progress={"round": 3} | progress, minutes=99)
+        return battle.file("add-unit", unit=unit, deployment=method)
+
+    def arrival(self, battle, die=2):
+        return battle.end_the_round().pick("Send").roll(arrival=die)
+
+    def test_it_takes_a_roll_below_the_round_and_then_comes_on_by_the_road(self):
+        battle = self.arrival(self.coming("reserve", piece("field", box(34, 0, 38, 48), id="road")), die=3)
+        assert battle["Blue infantry"].markers.away == "on its way"
+        assert battle.end_the_round(arrival=3)["Blue infantry"].centre == pytest.approx((36, 1), abs=2.5)
+
+    def test_a_timed_one_comes_on_its_flank(self):
+        battle = self.coming("reserve").file("unit", "Blue infantry", due=5, entry="the left flank").loaded(clock=3)
+        assert battle.end_the_round()["Blue infantry"].markers.away == "on its way"
+        assert battle.end_the_round()["Blue infantry"].centre == pytest.approx((1, 24), abs=1.5)
+
+    def test_piecemeal(self):
+        battle = self.arrival(
+            self.coming("reserve", scenario={"is_piecemeal": True}).file("add-unit", deployment="reserve")
+        )
+        assert [battle[each].markers.away for each in ("Blue infantry", "Blue infantry B")] == [None, "on its way"]
+
+    def test_a_flexible_reserve_comes_where_it_is_tapped(self):
+        assert self.arrival(self.coming("flexible reserve")).tap(40, 9).roll()["Blue infantry"].centre == pytest.approx(
+            (40, 1), abs=1.5
+        )
+
+    def test_a_drop_scatters_and_a_vehicle_sticks_in_terrain(self):
+        battle = self.arrival(self.coming("drop", WOOD, unit="APC").loaded(scatter=3, direction=12)).tap(13, 6).roll()
+        assert battle.profile("Blue APC").immobilised
+
+    def test_a_drop_onto_the_enemy_costs_a_figure(self):
+        battle = (
+            self.arrival(self.coming("drop", loner("red", 30, 24)).loaded(scatter=3, direction=12)).tap(30, 20).roll()
+        )
+        assert len(battle["Blue infantry"]) == 4
+
+    def test_a_teleport_is_exact_and_needs_room(self):
+        battle = self.arrival(self.coming("teleport", loner("red", 30, 24))).tap(30, 22)
+        assert "cannot lock on" in battle.ask.warnings[0]
+        assert battle.tap(30, 18).roll()["Blue infantry"].centre == pytest.approx((30, 18), abs=1)
+
+
+@pytest.mark.parametrize(
+    ("form", "values", "faces", "words"),
+    [
+        (
+            "communication",
+            {"equipment": "captured or alien", "is_covert": True},
+            {"test": 6},
+            "needing 6, and succeeds",
+        ),
+        ("jamming", {"other": "red"}, {"opposed": [4, 3]}, "red is jammed"),
+        ("jamming", {"other": "red"}, {"opposed": [3, 3]}, "red gets through"),
+        ("negotiation", {"other": "red", "rank": "the first"}, {"opposed": [3, 3]}, "blue wins"),
+        ("negotiation", {"other": "red", "is_reluctant": True}, {"opposed": [4, 3]}, "drags on"),
+        ("intuition", {}, {"intuition": 5}, "works it out"),
+        ("intuition", {"is_dense": True}, {"intuition": 1}, "will never"),
+        ("identification", {"other": "red"}, {"observation": 4}, "identifies them"),
+        ("identification", {"other": "red"}, {"observation": 3}, "cannot tell"),
+        ("rivalry", {}, {"rivalry": 6}, "refuses"),
+        ("rivalry", {"moment": "a chance to be rid of the rival"}, {"rivalry": 5}, "takes the chance"),
+        ("suspicion", {}, {"suspicion": 6, "intuition": 5}, "investigates. blue rolls 5, and works it out"),
+        ("research", {"has_help": True}, {"work": 6}, "is at 10 of 10, and is done"),
+        ("research", {"is_an_expert": True}, {"work": 1}, "is at 0 of 10"),
+        ("construction", {"is_an_expert": True}, {"work": 6}, "is at 7 of 10"),
+    ],
+)
+def test_a_test_goes_into_the_log(form, values, faces, words):
+    assert words in Battle(blue(), loner("red", 10, 14)).file(form, figure="blue", **values).roll(**faces).story
+
+
+def test_work_adds_up_under_its_name_and_is_shown_in_the_notes():
+    battle = (
+        Battle(blue())
+        .file("construction", name="Mast", difficulty=20)
+        .roll(work=4)
+        .file("construction", name="mast")
+        .roll(work=5)
+    )
+    assert "Mast: 9 of 20." in battle.ask.reasons
+
+
+def test_an_event_comes_when_the_clock_passes_it():
+    battle = Battle(blue()).file("alarm", name="Boom", minutes=5).loaded(clock=4)
+    assert ["Minute 5 has come: Boom." in battle.end_the_round().story for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("form", "values", "faces", "words"),
+    [
+        ("reaction", {"modifier": -2}, {"reaction": 4}, "Suspicious"),
+        ("reaction", {"strangers": "K'Erin"}, {"reaction": 2}, "Hostile"),
+        ("reaction", {"is_aggravated": True}, {"reaction": 3}, "Hostile"),
+        ("agenda", {}, {"agenda": 26}, "Reach and Secure the wood"),
+        ("seed", {}, {"seed": 83}, "Scenario seed 83, on page 88"),
+        ("purpose", {}, {"purpose": 4}, "blow something up"),
+        ("villain", {}, {"villain": 6}, "will be back"),
+    ],
+)
+def test_a_table_is_rolled_on(form, values, faces, words):
+    assert words in Battle(blue(), WOOD).loaded(**faces).file(form, **values).story
