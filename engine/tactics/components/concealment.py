@@ -25,6 +25,7 @@ AMBUSH = 18
 """The AI comes out when it has an enemy this near and in sight."""
 PATIENCE = 4
 """Or else in this round."""
+CHOICE_OF_HIDEOUTS = 3
 
 
 def concealed(state: State, side: Side | None = None) -> list[tuple[Unit, Feature]]:
@@ -49,11 +50,24 @@ def conceal(state: State, unit: Unit, feature: Feature) -> Iterator[Fact]:
     yield advance(hideouts=Progress.of(state).hideouts | {unit.id: feature.piece.id})
 
 
+def hideouts_for(state: State, side: Side) -> list[Feature]:
+    """Those in its deployment area. Nearby woods and buildings make them up to three."""
+    area = deployment_area(state, side)
+    features = nearest_to(Battlefield.on(state.table), area)
+    inside = [each for each in features if each.footprint.shape.intersects(area)]
+    beyond = [
+        each
+        for each in features
+        if each not in inside
+        and each.kind in ("area", "interior")
+        and each.footprint.shape.distance(area) < state.table.size[1] / 3
+    ]
+    return [*inside, *beyond][: max(len(inside), CHOICE_OF_HIDEOUTS)]
+
+
 def find_a_hideout(now: Now, unit: Unit) -> Procedure[None]:
-    """In its deployment area, or failing that the nearest to it. The enemy's is picked at random."""
-    field, area = Battlefield.of(now), deployment_area(now(), unit.side)
-    features = nearest_to(field, area)
-    features = [each for each in features if each.footprint.shape.intersects(area)] or features[:2]
+    """The enemy's is picked at random."""
+    features = hideouts_for(now(), unit.side)
     if not features or unit.id in Progress.of(now()).hideouts:
         yield unit.set(f"{unit.label} has nowhere to hide, and is in reserve.", away="in reserve", is_secret=False)
         return

@@ -1,13 +1,16 @@
 """The components that a scenario has placed at random, between the two sides."""
 
+import shapely
+
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import break_tie
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.play.sides import SIDES
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.clouds import Cloud
-from engine.tactics.components.concealment import conceal
+from engine.tactics.components.concealment import conceal, hideouts_for
 from engine.tactics.components.demolition import hand_out
 from engine.tactics.components.doors import doors
 from engine.tactics.components.hazards import SPILL, Chemicals, DangerousTerrain
@@ -17,7 +20,6 @@ from engine.tactics.ground.contact import occupies
 from engine.tactics.ground.zones import disc, shape_of
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area, zone_depth
-from engine.tactics.scenarios.markers import nearest_to
 from engine.tactics.scenarios.scenario import Peril
 
 STEPS = 6
@@ -44,7 +46,10 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
         case "chemical spill":
             yield Chemicals().over(field.table, disc((yield from _anywhere(now)), field.far(SPILL)))
         case "dangerous terrain":
-            rough = [shape_of(each.piece) for each in field.land.of_kind("area", "field")]
+            areas = shapely.union_all([deployment_area(now(), side) for side in SIDES])
+            rough = [
+                shape for each in field.land.of_kind("area", "field") if (shape := shape_of(each.piece)).disjoint(areas)
+            ]
             shape = (
                 (yield from break_tie(rough, "peril", "Which feature"))
                 if rough
@@ -71,11 +76,11 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
 
 
 def _conceal_one(now: Now) -> Procedure[None]:
-    """In one of the three features nearest their edge. All can see which unit has gone, and nobody where."""
+    """All can see which unit has gone, and nobody where."""
     field = Battlefield.of(now)
     units, features = (
         [each for each in field.units("enemy") if not each.is_a_vehicle],
-        nearest_to(field, deployment_area(now(), "enemy"))[:3],
+        hideouts_for(now(), "enemy"),
     )
     if units and features:
         unit = yield from break_tie(units, "peril", "Which unit")

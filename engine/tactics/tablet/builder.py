@@ -77,8 +77,11 @@ def unit_controls(desk: Desk, design: Design) -> tuple[Control, ...]:
 def unit_tally(desk: Desk, design: Design, species: str = "Human") -> tuple[str, ...]:
     unit = Library.on(desk).enlisted(design, species)
     whose = f" as {species}s" * (design.species == ITS_ARMYS and design.template.element not in ("vehicle", "creature"))
-    return f"{counted(unit.points, 'point')}{whose}.", *(
-        f"Not allowed: {fault}." for fault in dict.fromkeys(unit.faults())
+    faults = (f"Not allowed: {fault}." for fault in dict.fromkeys(unit.faults()))
+    return (
+        f"{counted(unit.points, 'point')}{whose}.",
+        *faults,
+        *(f"{each}: {SKILLS[each].summary}." for each in design.skills),
     )
 
 

@@ -292,7 +292,7 @@ class TestEditor:
 
     @pytest.mark.parametrize("peril", get_args(Peril))
     def test_every_peril_is_placed(self, peril):
-        hut = piece("interior", box(8, 22, 12, 26), id="hut", openings=[opening("door", [9, 22], [11, 22])])
+        hut = piece("interior", box(8, 28, 12, 32), id="hut", openings=[opening("door", [9, 28], [11, 28])])
         battles = [
             Battle(
                 loner("blue", 5, 2),
