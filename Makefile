@@ -22,6 +22,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/tablesight simulate --rules fubar --games 100
 	$(BIN)/tablesight campaign simulate --rules five-parsecs --turns 30 --campaigns 5
 	$(BIN)/tablesight campaign simulate --rules five-parsecs --turns 30 --campaigns 200 --battles entered
+	$(BIN)/tablesight campaign simulate --rules tactics --turns 20 --campaigns 10
 	$(BIN)/python -m benchmarks.house_ai
 	$(BIN)/pytest --numprocesses auto --quiet --battles 40 tests/engine/tactics/test_whole_battles.py tests/engine/fubar/test_whole_battles.py
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
@@ -46,6 +47,7 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.battle
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.squads
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.frames
 	$(BIN)/python -m benchmarks.replays
 
 # These three need root and debootstrap, and the machine qemu-system-arm. The Debian roots are kept for the next run.

@@ -27,6 +27,8 @@ class Scene:
     side: int
     light: float = 1.0
     noise: float = 3.0
+    step: float | None = None
+    """How far north the one figure is moved. Without it, it goes anywhere."""
 
 
 USUAL = Scene("14 figures", 14, 36)
@@ -58,6 +60,10 @@ def film(scene: Scene) -> Footage:
         table = table.including(_somewhere_clear(table, figure.untagged(), rng))
     moved = table.including(_somewhere_clear(table, kit.figures[0].untagged(), rng))
 
+    if scene.step:
+        x, y = table.figures[0].at
+        x, y, z = resting_place(table, table.figures[0], (x, y + scene.step))
+        moved = table.including(table.figures[0].model_copy(update={"at": (x, y), "elevation": z}))
     aimed = overhead(kit.size, height=FOCAL * (scene.side + 5) / SENSOR[1], tilt=2, roll=1)
     pose = Pose(Lens.ideal(SENSOR, FOCAL, BARREL), aimed.rotation, aimed.position)
     painter = Painter(kit, pose, noise=0)
