@@ -55,6 +55,9 @@ class Options(Settings):
     )
     separate_lieutenant: bool = _reading(False, "The Lieutenant and the Boss are two figures")
     loot_needs_a_win: bool = _reading(False, "A campaign's Loot is only for a win", "Page 36 sets no condition.")
+    always_offer_artifacts: bool = _reading(
+        False, "Always offer the Alien Artifact table as Loot", "Otherwise only when the enemy or the target is alien."
+    )
 
     hit_close: int = _house(3, 'To hit in the open within 6"', ge=1, le=12)
     hit_open: int = _house(5, "To hit in the open", ge=1, le=12)

@@ -41,6 +41,8 @@ class Progress(Frozen):
 
     first_blood: str | None = None
     leader_slayers: tuple[str, ...] = ()
+    dying_blows: tuple[str, ...] = ()
+    """Those who made a kill in the Brawl in which they fell."""
     result: Literal["player", "enemy", "draw"] | None = None
     ending: Literal["wiped out", "fled", "withdrew"] | None = None
     aftermath: tuple[str, ...] = ()

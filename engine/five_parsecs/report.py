@@ -11,7 +11,7 @@ from engine.play.state import State
 from engine.table.records import InputError
 
 LEAST_PAY_FOR_A_WIN = 3
-SHEET = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species"}
+SHEET = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species", "past"}
 
 Result = Literal["player", "enemy", "draw"]
 
@@ -46,7 +46,7 @@ class Report(Frozen):
             services[profile.character or figure.id] = Service(
                 name=figure.label,
                 fell=profile.fell is not None,
-                kills=profile.kills,
+                kills=profile.kills + progress.dying_blows.count(figure.id),
                 drew_first_blood=figure.id == progress.first_blood,
                 slew_the_leader=figure.id in progress.leader_slayers,
                 used=profile.used,

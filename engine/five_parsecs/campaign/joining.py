@@ -1,10 +1,11 @@
 """New characters, with all that their pasts bring (pages 23 to 27, 34 and 53)."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.five_parsecs.campaign.occasion import Occasion
 from engine.five_parsecs.campaign.records import UNKNOWN, Character
-from engine.five_parsecs.muster.characters import ORIGINS, Origin
+from engine.five_parsecs.muster.characters import Origin, roll_origins
 from engine.play.asks import Procedure
 from engine.play.facts import Note
 
@@ -22,6 +23,7 @@ class Terms(NamedTuple):
     weapon: str | None = None
 
 
+STORY = "background", "motivation", "calling"
 TERMS = {
     "founder": Terms(),
     "friend": Terms(),
@@ -35,12 +37,10 @@ TERMS = {
 def join(at: Occasion, terms: Terms, name: str = "") -> Procedure[Character]:
     """Until the player names them, they go by their class."""
     books = at.books
-    origins: list[Origin] = []
-    for chart in ORIGINS:
-        origins.append((yield from chart.roll()))
-    background, motivation, calling = origins
+    origins = yield from roll_origins()
+    calling = origins[-1]
     name = name or ("droid" if terms.species == "droid" else calling.called or calling.name).capitalize()
-    story = {"background": background.name, "motivation": motivation.name, "calling": calling.name}
+    story = dict(zip(STORY, (each.name for each in origins), strict=True))
     character = books.enrol(Character.model_validate(story | {"name": name, "species": terms.species}))
     for ability, amount in (each for origin in origins for each in origin.raises.items()):
         if terms.scores and books.can_raise(character, ability):
@@ -48,11 +48,15 @@ def join(at: Occasion, terms: Terms, name: str = "") -> Procedure[Character]:
     if terms.weapon:
         books.add(terms.weapon, character)
     yield Note(text=f"{character.name} joins the crew ({story_of(character)}).")
+    yield from bring_the_past(at, character, origins, terms)
+    return character
+
+
+def bring_the_past(at: Occasion, character: Character, origins: Sequence[Origin], terms: Terms) -> Procedure[None]:
     own, counts = at._replace(who=character, bearer=character), {"credits": terms.credits, "xp": terms.scores}
     for origin in origins:
         wanted = {key: each for key, each in origin.brings.items() if counts.get(key, terms.past)}
         yield from own.apply(wanted | ({"find": origin.finds} if origin.finds and terms.finds else {}))
-    return character
 
 
 def story_of(character: Character) -> str:

@@ -88,6 +88,8 @@ def casualty(state: State, victim: Figure, by: Fighter | None = None) -> Iterato
     if by and by.figure.side != victim.side:
         if state.table.has(by.id):
             yield by.set(kills=Profile.of(state.table.figure(by.id)).kills + 1)
+        else:
+            yield advance(dying_blows=[*progress.dying_blows, by.id])
         if not (by.is_enemy or progress.first_blood):
             yield advance(first_blood=by.id)
         if Profile.of(victim).leader:

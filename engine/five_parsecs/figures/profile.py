@@ -12,7 +12,7 @@ from engine.five_parsecs.figures.items import ITEMS, SPECIES, Effect, Item
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Fitting, Weapon
 from engine.play.catalogue import Catalogue, spelling
 from engine.table.pieces import Miniature
-from engine.table.records import AnyCase, InputError
+from engine.table.records import AnyCase, InputError, Name
 
 Temper = Literal["cautious", "aggressive", "psycho", "tactical"]
 Ability = Annotated[float, Field(ge=-10, le=50)]
@@ -71,6 +71,8 @@ class Profile(BaseModel):
     leader: bool = False
     character: Annotated[str, Field(max_length=80)] | None = None
     """Its id in a campaign."""
+    past: Annotated[tuple[Name, ...], Field(max_length=3)] = ()
+    """The background, motivation and class of one who was rolled up during a battle."""
     role: Annotated[str, Field(max_length=100)] = ""
     """What sets it apart from the rest of its side."""
     quarrels: Annotated[tuple[str, ...], Field(max_length=50)] = ()
@@ -113,11 +115,11 @@ class Profile(BaseModel):
 
     @cached_property
     def arms(self) -> tuple[Weapon, ...]:
-        """What it can still use. A fitting listed as gear goes on the first weapon that it suits."""
+        """What it can still use. A fitting listed as gear goes on the best weapon that it suits."""
         arms = [*self.weapons, *(each for each in self.gear if isinstance(each, Weapon))]
         for fitting in (each for each in self.gear if isinstance(each, Fitting)):
-            for index in [index for index, weapon in enumerate(arms) if fitting.suits(weapon)][:1]:
-                arms[index] = arms[index].fitted_with(fitting)
+            if best := max(filter(fitting.suits, arms), key=lambda weapon: weapon.worth, default=None):
+                arms[arms.index(best)] = best.fitted_with(fitting)
         supply = Counter(weapon.name for weapon in arms for _ in range(weapon.uses))
         return tuple(weapon for weapon in arms if not weapon.uses or self.used.count(weapon.name) < supply[weapon.name])
 

@@ -24,6 +24,9 @@ Trait = Literal[
     "stabilized",
 ]
 
+BLADE_REACH = 2
+"""An assault or concealed blade is fired like a gun, but is no use in place of one."""
+
 
 class Weapon(Listed):
     model_config = ConfigDict(extra="ignore")
@@ -56,6 +59,11 @@ class Weapon(Listed):
         }
         return ", ".join([*(words for words, holds in facts.items() if holds), *map(str.capitalize, self.traits)])
 
+    @property
+    def worth(self) -> tuple[bool, float]:
+        """For sharing out: proper guns come first."""
+        return self.is_gun and not self.uses and self.range > BLADE_REACH, self.range * self.shots * (2 + self.damage)
+
     def fitted_with(self, fitting: "Fitting") -> Self:
         sums = {field: getattr(self, field) + getattr(fitting, field) for field in _FITTED}
         return self.model_copy(update=sums)
@@ -84,7 +92,7 @@ class Fitting(Listed):
 
     def suits(self, weapon: Weapon) -> bool:
         kinds = {"gun": True, "long gun": "pistol" not in weapon.traits, "heavy": weapon.is_heavy}
-        return weapon.is_gun and not weapon.uses and kinds[self.fits]
+        return weapon.is_gun and (self.fits == "heavy" or not weapon.uses) and kinds[self.fits]
 
 
 _DATA = read_data(__package__, "weapons.toml")

@@ -81,7 +81,7 @@ class Shot:
         """The dice, whether or not the shot is allowed."""
         assert self.weapon
         profile = self.firer.profile
-        is_aimed = self.field.options.aim and not (profile.moved or profile.stun)
+        is_aimed = self.field.options.aim and not (profile.moved or profile.stun or "hit and run" in self.weapon.traits)
         return HitRoll(self.weapon, int(self._aim.number(self.weapon, self._aim.cover)[0]), is_aimed)
 
     @property

@@ -25,8 +25,6 @@ ABILITIES: dict[Ability, str] = {
     "tech": "Tech",
 }
 
-BLADE_REACH = 2
-"""An assault or concealed blade is fired like a gun, but is no use in place of one."""
 
 CREW_FINDS: tuple[Find, ...] = "military", "military", "hi-tech", "low-tech", "low-tech", "low-tech", "gear", "gadget"
 """The book leaves the first three to the player's choice of Military or Hi-Tech."""
@@ -48,35 +46,42 @@ FINDS = {name: Chart(name, entries_of(Row, rows)) for name, rows in _DATA["finds
 
 def roll_character(*finds: Find) -> Procedure[Sheet]:
     """One who arrives alone, with whatever the tables gave."""
-    sheet, own_finds = yield from _roll_origins()
-    yield from _equip([sheet], [*own_finds, *finds])
+    origins = yield from roll_origins()
+    sheet = _sheet_of(origins) | {"past": [each.name for each in origins]}
+    yield from _equip([sheet], [*(each.finds for each in origins if each.finds), *finds])
     return sheet
 
 
 def roll_crew(size: int, odd_balls: int) -> Procedure[list[Sheet]]:
     crew, finds, kinds = [], list(CREW_FINDS), list(SPECIES.names[1:])
     for number in range(size):
-        sheet, own_finds = yield from _roll_origins()
+        origins = yield from roll_origins()
+        sheet = _sheet_of(origins)
         if number >= size - odd_balls:
             sheet["species"] = yield from break_tie(kinds, "odd-ball", "Which odd-ball character")
             kinds.remove(sheet["species"])
+            sheet |= {"speed": Profile().speed} if Profile.read(sheet).effect("never_gains_speed") else {}
         crew.append(sheet)
-        finds += own_finds
+        finds += [each.finds for each in origins if each.finds]
     crew[0]["leader"] = True
     yield from _equip(crew[:1], ["personal"])
     yield from _equip(crew, finds)
     return crew
 
 
-def _roll_origins() -> Procedure[tuple[Sheet, list[Find]]]:
-    sheet: Sheet = Profile().model_dump(include={*map(str, ABILITIES)})
-    finds: list[Find] = []
+def roll_origins() -> Procedure[list[Origin]]:
+    """A background, a motivation and a class."""
+    origins = []
     for chart in ORIGINS:
-        origin = yield from chart.roll()
-        for ability, amount in origin.raises.items():
-            sheet[ability] += amount
-        finds += [origin.finds] if origin.finds else []
-    return sheet | {"name": (origin.called or origin.name).capitalize(), "weapons": [], "gear": []}, finds
+        origins.append((yield from chart.roll()))
+    return origins
+
+
+def _sheet_of(origins: Sequence[Origin]) -> Sheet:
+    sheet: Sheet = Profile().model_dump(include={*map(str, ABILITIES)})
+    for ability, amount in (each for origin in origins for each in origin.raises.items()):
+        sheet[ability] += amount
+    return sheet | {"name": (origins[-1].called or origins[-1].name).capitalize(), "weapons": [], "gear": []}
 
 
 def _equip(crew: Sequence[Sheet], finds: Sequence[Find]) -> Procedure[None]:
@@ -90,11 +95,7 @@ def _equip(crew: Sequence[Sheet], finds: Sequence[Find]) -> Procedure[None]:
 
 def worth(weapon: Weapon | None) -> tuple[bool, float]:
     """Guns are shared out first, the best first."""
-    if weapon is None:
-        return False, -1
-    return weapon.is_gun and not weapon.uses and weapon.range > BLADE_REACH, weapon.range * weapon.shots * (
-        2 + weapon.damage
-    )
+    return weapon.worth if weapon else (False, -1)
 
 
 def _claim(sheet: Sheet, name: str) -> tuple[bool, int, float]:

@@ -15,6 +15,7 @@ from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.items import Item, Use
 from engine.five_parsecs.figures.profile import GUEST
 from engine.five_parsecs.figures.weapons import Weapon
+from engine.five_parsecs.firing.aim import POINT_BLANK, Firer
 from engine.five_parsecs.firing.shot import BLAST
 from engine.five_parsecs.muster.characters import roll_character
 from engine.five_parsecs.progress import Progress
@@ -28,7 +29,7 @@ from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Area
 from engine.play.wording import listed
-from engine.table.arrays import HAIR
+from engine.table.arrays import HAIR, NOTHING
 from engine.table.records import Point
 
 FRIEND_COMES_ON = 6
@@ -49,7 +50,8 @@ def gadgets_in_hand(field: Battlefield, fighter: Fighter) -> Iterator[Deed]:
             run = partial(_use, fighter.id, item, usage)
             yield Deed(f"Use the {item.name}", run, item.summary, fixes_the_move=usage.depends_on_place)
     for weapon in dict.fromkeys(fighter.profile.arms):
-        if "dazzling" in weapon.traits and fighter.may_fight and weapon.name not in fighter.profile.balked:
+        may_throw = "dazzling" in weapon.traits and fighter.may_fight and weapon.name not in fighter.profile.balked
+        if may_throw and Firer.standing(field, fighter).brawling[0] == NOTHING:
             yield Deed(f"Throw {weapon.name}", partial(_dazzle, fighter.id, weapon), f'Stuns all within {BLAST}"')
 
 
@@ -82,14 +84,14 @@ def _take(now: Now, user: Fighter) -> Procedure[bool]:
     return True
 
 
+def _unseen(field: Battlefield, user: Fighter, point: Point) -> str:
+    at = np.array([point])
+    is_seen = field.view(user, user.stance.elsewhere(at, field.scene.surface_at(at))).sight[0]
+    return f"{user.label} cannot see that place." * (not is_seen)
+
+
 def _displace(now: Now, user: Fighter) -> Procedure[bool]:
-    field = Battlefield.of(now)
-
-    def objection(point: Point) -> str:
-        at = np.array([point])
-        is_seen = field.view(user, user.stance.elsewhere(at, field.scene.surface_at(at))).sight[0]
-        return f"{user.label} cannot see that place." * (not is_seen)
-
+    objection = partial(_unseen, Battlefield.of(now), user)
     point = yield from pick_point(f"Tap a place that {user.label} can see.", objection)
     if point is None:
         return False
@@ -126,9 +128,18 @@ def _call_a_friend(now: Now, user: Fighter) -> Procedure[bool]:
     return True
 
 
+def _bad_throw(field: Battlefield, thrower: Fighter, point: Point) -> str:
+    close = [each for each in field.opponents(thrower) if thrower.range_to(each) <= POINT_BLANK + HAIR]
+    is_pressed = Firer.standing(field, thrower).pressed_by[0] != NOTHING
+    if is_pressed and all(each.outline.distance(np.array(point)) > BLAST + HAIR for each in close):
+        return f'{thrower.label} must attack someone within {POINT_BLANK}".'
+    return _unseen(field, thrower, point)
+
+
 def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
     thrower = Battlefield.of(now).fighter(figure)
-    point = yield from pick_point_near(thrower, weapon.range, f"Tap where {thrower.label} throws it.")
+    objection = partial(_bad_throw, Battlefield.of(now), thrower)
+    point = yield from pick_point_near(thrower, weapon.range, f"Tap where {thrower.label} throws it.", objection)
     if point is None:
         return
     field = Battlefield.of(now)

@@ -20,7 +20,8 @@ from engine.table.features import Feature
 from engine.table.resting import resting_place
 from engine.table.terrain import Terrain
 
-WALL_REACH = 3
+WALL_REACH = 3 + 1
+"""To the marker that it touches, and on to its middle."""
 WALL = Terrain(
     id="insta-wall",
     name="insta-wall",

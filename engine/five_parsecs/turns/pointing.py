@@ -31,10 +31,12 @@ def pick_point(
             return point
 
 
-def pick_point_near(fighter: Fighter, reach: float, prompt: str) -> Procedure[Point | None]:
+def pick_point_near(
+    fighter: Fighter, reach: float, prompt: str, fault: Callable[[Point], str] = lambda point: ""
+) -> Procedure[Point | None]:
     ring = fighter.stance.base.polygon(fighter.figure.at, reach)
 
     def objection(point: Point) -> str:
-        return f'That is more than {reach:g}" away.' * (not shapely.intersects_xy(ring, *point))
+        return fault(point) if shapely.intersects_xy(ring, *point) else f'That is more than {reach:g}" away.'
 
     return (yield from pick_point(prompt, objection, Area.of(ring, "reach", f'{reach:g}"')))

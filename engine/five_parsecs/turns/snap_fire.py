@@ -89,7 +89,7 @@ def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]
         firer, part = chance.shot.firer, route.until(chance.step)
         yield from moving(figure, part)
         yield from Volley(chance.shot).resolve(now, reply)
-        if Battlefield.of(now).fighter(firer.id).profile.attacked_with:
+        if not Battlefield.of(now).fighter(firer.id).ready_guns:
             yield from finish(now, firer.id, sheds_stun=True)
         if not now().table.has(figure):
             return None
@@ -125,6 +125,10 @@ def _offer(
             if (firer := other.shot.firer).id != shot.firer.id:
                 label = f"{firer.label} instead, {other.shot.to_hit}+"
                 menu.add(other, f"firer:{firer.id}", label, detail=other.shot.odds, figure=firer.id)
+        for gun in (each for each in dict.fromkeys(shot.firer.ready_guns) if each != shot.weapon):
+            if (other_gun := Shot(shot.field, shot.firer, shot.target, gun, shot.ruling)).to_hit is not None:
+                label = f"{gun.name.capitalize()} instead, {other_gun.to_hit}+"
+                menu.add(Chance(chance.step, other_gun), f"weapon:{gun.name}", label, detail=other_gun.odds)
         for ruling, label, rank in rulings(shot):
             menu.add(ruling, ruling, label, rank=rank)
         menu.add("elsewhere", "elsewhere", "At another point", rank="more")

@@ -321,3 +321,17 @@ def test_problem_solving_takes_the_place_of_an_attack(vex, answers, said, stun):
     battle = duel(vex=vex).play("vex", "Take a test", *answers)
     assert said in battle.story
     assert (battle.stun("vex"), battle["vex"].profile.acted) == (stun, True)
+
+
+def test_dazzle_grenades_are_thrown_in_sight_and_at_an_enemy_who_is_close():
+    wall = piece("block", box(0, 2, 20, 3), height=4)
+    battle = duel(2, wall, vex=gear("dazzle grenades")).play("vex", "Throw", (15, 5))
+    assert battle.ask.warnings == ('vex must attack someone within 3".',)
+    battle = duel(5, wall, vex=gear("dazzle grenades")).play("vex", "Throw", (10, 1))
+    assert battle.ask.warnings == ("vex cannot see that place.",)
+
+
+def test_a_sight_goes_on_the_best_gun():
+    profile = duel(vex=gear("seeker sight", weapons=["hand gun", "auto rifle"]))["vex"].profile
+    plain = duel(vex={"weapons": ["hand gun", "auto rifle"]})["vex"].profile
+    assert [one != other for one, other in zip(profile.arms, plain.arms, strict=True)] == [False, True]

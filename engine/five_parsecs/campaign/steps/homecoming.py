@@ -1,11 +1,13 @@
 """Straight after a battle: what was used up, and who comes back with the crew."""
 
 from engine.campaign.asking import pick
+from engine.five_parsecs.campaign.effects import occasion
+from engine.five_parsecs.campaign.joining import STORY, Terms, bring_the_past
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import HIGHEST, Character, Encounter, Friend
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.figures.weapons import WEAPONS
-from engine.five_parsecs.muster.characters import ABILITIES, Sheet
+from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS, Sheet
 from engine.five_parsecs.report import Report, Service
 from engine.play.asks import Procedure
 from engine.play.facts import Note
@@ -57,10 +59,13 @@ def _invite(books: Ledger, key: str, service: Service, sheet: Sheet) -> Procedur
     if (
         yield from pick("newcomer", f"{service.name} fought with you. Do they join the crew?", choices)
     ) and books.report:
-        character = take_aboard(books, sheet, battles=1, kills=service.kills)
+        past = Profile.read(sheet).past
+        character = take_aboard(books, sheet, battles=1, kills=service.kills, **dict(zip(STORY, past, strict=False)))
         services = {character.id if each == key else each: kept for each, kept in books.report.services.items()}
         books.report = books.report.model_copy(update={"services": services})
         yield Note(text=f"{character.name} joins the crew.")
+        origins = [each for chart, name in zip(ORIGINS, past, strict=False) for each in chart if each.name == name]
+        yield from bring_the_past(occasion(books), character, origins, Terms(finds=False))
         yield from _use_up(books, character, service)
 
 

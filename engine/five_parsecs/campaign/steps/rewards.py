@@ -55,11 +55,10 @@ def find_loot(books: Ledger, encounter: Encounter, report: Report) -> Procedure[
         return
     setting = f"{encounter.opposition and encounter.opposition.name} {encounter.aim}".lower()
     tables = {"The Loot table": {"roll": "loot"}}
-    tables |= {"The Alien Artifact table": {"find": "artifact"}} if any(map(setting.count, ALIEN_WORDS)) else {}
+    if books.options.always_offer_artifacts or any(map(setting.count, ALIEN_WORDS)):
+        tables["The Alien Artifact table"] = {"find": "artifact"}
     for _ in range(1 + _ends_a_quest(encounter, report)):
-        yield from occasion(books).apply(
-            (yield from pick("loot", "There is something alien here. Roll on which?", tables))
-        )
+        yield from occasion(books).apply((yield from pick("loot", "Which table do you roll on for Loot?", tables)))
 
 
 def gain_experience(books: Ledger, encounter: Encounter, report: Report) -> Procedure[None]:
