@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.profile import Sheet
@@ -22,7 +23,8 @@ def weapon_cost(weapon: Weapon) -> int:
     bands = list(RANGE_COSTS)
     while len(bands) <= (band := math.ceil(weapon.range / BAND)):
         bands.append(bands[-1] + bands[-2])
-    most = max(weapon.dice(is_armoured=hull, is_close=close) for hull in (False, True) for close in (False, True))
+    cases = product((False, True), repeat=2)
+    most = max(weapon.dice(is_armoured=hull, is_close=close, is_a_flyer=True) for hull, close in cases)
     points = most + weapon.has("ignores cover")
     return bands[band] + (points if points < 3 else (points - 1) ** 2) + SKILLS["arc"].cost * weapon.has("arc")
 

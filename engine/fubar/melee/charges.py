@@ -35,7 +35,7 @@ def charge_home(now: Now, orders: Orders) -> Procedure[None]:
         yield from settle(now, halted)
         yield from flee(now, left, [target])
     elif left:
-        is_held_fast = target.is_a_machine or Battlefield.of(now).opponents(target)
+        is_held_fast = target.is_a_vehicle or Battlefield.of(now).opponents(target)
         must_test = arrives and not (meets_it or is_held_fast) and _way(now, orders)[1]
         if must_test and not (yield from holds_its_nerve(now, target)):
             yield from flee(now, target, [left])

@@ -10,7 +10,7 @@ from engine.fubar.firing.damage import batter
 from engine.fubar.firing.shot import Hit, facing_of
 from engine.fubar.ground.grades import HARD, modifier_of
 from engine.fubar.melee.fight import cut_down, exchange
-from engine.fubar.moving.steering import REVERSING, first_in_the_way, ground_under
+from engine.fubar.moving.steering import REVERSING, UNNOTICED, first_in_the_way, ground_under
 from engine.fubar.rolling import roll, take_a_test
 from engine.fubar.troops.trooper import Trooper
 from engine.fubar.turns.nerve import need_of
@@ -21,7 +21,7 @@ from engine.play.wording import counted, inches
 from engine.squads.hulls import swept
 from engine.squads.trips import Trip
 from engine.table.grouping import grouped
-from engine.table.headings import heading_towards
+from engine.table.headings import heading_towards, turn_between
 from engine.table.resting import resting_place
 
 MOMENTUM = 4
@@ -32,10 +32,11 @@ def drive(now: Now, trip: Trip) -> Procedure[None]:
     field = Battlefield.of(now)
     vehicle = field.trooper(trip.figure)
     unit, crash = field.unit_of(vehicle), first_in_the_way(field, vehicle, trip)
-    speed = trip.cost + unit.markers.last_speed * bool(unit.markers.moves)
+    speed = trip.length + unit.markers.last_speed * bool(unit.markers.moves)
     made = _until(field, trip, crash.distance) if crash else trip
     yield from made.facts
-    yield unit.set(last_speed=speed)
+    has_turned = abs(turn_between(vehicle.figure.heading, made.heading or 0)) > UNNOTICED
+    yield unit.set(last_speed=round(speed, 2), has_just_turned=has_turned and made.length < vehicle.handling.turning)
     yield from _run_down(now, vehicle, made) if vehicle.profile.blows or not vehicle.altitude else ()
     if crash and now().table.has(vehicle.id):
         yield Note(text=f"{vehicle.label} runs into {crash.name}.")
@@ -74,7 +75,7 @@ def _hit_something(now: Now, figure: str, speed: float, name: str, cover: int) -
 
 
 def _collide(now: Now, figure: str, speed: float, other: Trooper) -> Procedure[None]:
-    """The other has the speed of its last move."""
+    """The other has the speed of its last activation."""
     field = Battlefield.of(now)
     vehicle, blows = field.trooper(figure), []
     pairs = (vehicle, other, speed), (other, vehicle, field.unit_of(other).markers.last_speed)

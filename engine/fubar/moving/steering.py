@@ -45,7 +45,7 @@ def slows(feature: Feature, vehicle: Trooper) -> bool:
     if vehicle.has("ignores terrain") or piece.marker or vehicle.altitude >= feature.top > 0 or bars(feature, vehicle):
         return False
     if vehicle.chassis in ("hover", "flyer"):
-        return piece.kind == "area" and piece.height > STEPS_OVER["hover"]
+        return piece.kind == "area" or (piece.difficult and not vehicle.altitude)
     return piece.difficult or piece.kind == "area" or (feature.is_solid and not feature.slope and not feature.bottom)
 
 
@@ -85,8 +85,11 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     cost = round(way.cost if way else ground_length(path), 2)
     trip = Trip(vehicle.id, path, cost, round(heading % 360, 1), put.uncertainty, conditions=("moved",))
     track, crash = swept(vehicle, trip), first_in_the_way(field, vehicle, trip)
+    sets_out = heading_towards(*path[:2]) if trip.length else heading
+    turns_at_once = UNNOTICED < abs(turn_between(vehicle.figure.heading, sets_out)) < 180 - UNNOTICED
+    is_too_tight = not way or (turns_at_once and field.unit_of(vehicle).markers.has_just_turned)
     faults = {
-        f"cannot get there with {inches(vehicle.handling.turning)} between turns of {TURN} degrees": not way,
+        f"cannot get there with {inches(vehicle.handling.turning)} between turns of {TURN} degrees": is_too_tight,
         f"cannot stop on {(perch := underneath(field, vehicle, trip.end[:2], trip.heading or 0))}": perch and not crash,
         f"would run into {crash and crash.name}": crash,
     }

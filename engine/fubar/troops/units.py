@@ -49,6 +49,8 @@ class Activity(SquadMarkers):
     """How high and how far."""
     climbed: Distance = 0
     has_touched_the_ground: bool = False
+    has_just_turned: bool = False
+    """A vehicle has to go straight before it turns again."""
     impulse: Distance | None = None
     """The length of a move that is no action: a flight, a pursuit, or moving up in close combat."""
 

@@ -35,6 +35,7 @@ def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
         is_worth_a_point=lambda commander: need.chance >= 0.5 and (is_shaken or not commands_others(commander)),
     )  # fmt: skip
     yield unit.set(acted=True, was_pinned=2 * unit.down >= unit.strength)
+    yield from [unit.set(last_speed=0)] * bool(unit.markers.last_speed)
     yield Note(text=f"{unit.label} rolls {die} on {need}, and {'activates' if die >= need.number else 'fails'}.")
     yield from recover(now, unit.id)
     yield from _mutiny(now, unit.id) if die == 1 else ()

@@ -1,6 +1,7 @@
 """The orders that a move leaves open, as buttons. The first plain one is the obvious choice."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.fubar.firing.odds import odds_of
@@ -56,7 +57,12 @@ class Choices:
         else:
             yield from (*self._fire(), *self._stances(), *self._charges(), *self._feats(), *self._commands())
         must_declare = self._trial.trips and self._trial.is_blind and moves_left(self._trial.unit) > 1
-        yield self._choice("Stay aboard" if markers.away else "Move once" if must_declare else "Done", "done")
+        done = self._choice("Stay aboard" if markers.away else "Move once" if must_declare else "Done", "done")
+        if any(trip.is_slowed for trip in self._trial.trips) and not (must_declare or unit.is_a_vehicle):
+            # An action that is left over makes up for what the difficult ground takes.
+            moves = MOVE * max(moves_left(self._trial.unit), self._trial.moves)
+            done = done._replace(orders=replace(done.orders, actions=(*moves, "done")))
+        yield done
         if must_declare:
             yield Choice(Orders(unit.id, ("move", "move"), self._trial.trips), "Move twice")
         if self._trial.trips and self._left > 0:

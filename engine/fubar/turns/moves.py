@@ -45,7 +45,8 @@ def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Ma
         trips = list({trip.figure: trip for trip in (*(each for each in trips if each not in shown), *guided)}.values())
     if trips := [trip for trip in trips if now().table.has(trip.figure)]:
         verb = "sneaks" if "sneak" in orders.actions else "moves"
-        yield Note(text=f"{unit.label} {verb} {inches(longest(trips))}." if longest(trips) else f"{unit.label} turns.")
+        distance = trips[0].length if unit.is_a_vehicle else longest(trips)
+        yield Note(text=f"{unit.label} {verb} {inches(distance)}." if distance else f"{unit.label} turns.")
         yield from drive(now, trips[0]) if unit.is_a_vehicle else facts_of(trips)
     yield from settle(now, halted)
     yield unit.set(

@@ -86,5 +86,5 @@ def change_altitude(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
             else f"{'takes off' if not old else 'climbs' if new > old else 'descends'} to {inches(new)}"
         )
         touches = unit.markers.has_touched_the_ground or not (old and new)
-        yield unit.lead.set(f"{unit.label} {deed}.", altitude=new)
+        yield unit.lead.set(f"{unit.label} {deed}.", altitude=new, moved=True)
         yield unit.set(climbed=unit.markers.climbed + abs(new - old), has_touched_the_ground=touches)

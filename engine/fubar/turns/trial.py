@@ -73,6 +73,8 @@ class Trial:
         free = {each.id for each in free_to_move(self.unit) if self._most}
         for trip in self.trips:
             yield from trip.warnings
+            if "scaled" in trip.conditions and unit.markers.weapons_fired:
+                yield f"{field.trooper(trip.figure).label} cannot use a skill in an activation in which it has fired."
             if trip.figure not in free:
                 yield f"{field.trooper(trip.figure).label} cannot move now."
             elif trip in self._too_far:

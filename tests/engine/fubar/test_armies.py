@@ -78,7 +78,7 @@ def test_the_seventeen_skills_cost_what_the_book_says():
         ("Nathi 28mm", "Platoon", 592),
         ("First Ones 15mm", "Assault marines", 240),
         ("Samples", "Light mortar unit", 12),
-        ("Planetary Marines 15mm", "Badger AFV", (9 + 5 + 2 + 4) * 5),
+        ("Planetary Marines 15mm", "Badger AFV", (9 + 5 + 9 + 4) * 5),
     ],
 )
 def test_printed_costs(roster, name, points):

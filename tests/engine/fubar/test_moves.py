@@ -26,8 +26,8 @@ def tried(*things, to, heading=None):
     ("ground", "to", "dice", "reached"),
     [
         (swamp(6, 8), 10, [1], 10),
-        (swamp(6, 8), 10, [4], 7),
-        (swamp(6, 8), 10, [6], 5.5),
+        (swamp(6, 8), 10, [4, 1], 10),
+        (swamp(6, 20), 10, [4, 4], 9),
         (swamp(6, 7), 16, [2], 15),
         (swamp(12, 20), 16, [3], 14),
         (swamp(6, 20), 16, [2, 3], 12),
@@ -294,3 +294,16 @@ def test_a_pilot_activates_with_the_vehicle_and_gets_out_on_its_turn():
     assert "blue-ace" not in battle.labels
     assert battle.act("blue", "blue-ace gets out").left("blue-ace") == ["blue-ace"]
     assert (battle.field.has("blue-ace"), battle["blue-ace"].has_acted) == (True, True)
+
+
+@pytest.mark.parametrize("ground", [swamp(0, 48), piece("area", box(0, 0, 48, 48), height=0.5)])
+def test_a_hovering_vehicle_is_slowed_by_difficult_ground_and_area_terrain(ground):
+    craft = vehicle("blue", 10, 5, "hover")
+    assert tried(craft, to=(10, 17)).ask.warnings == ()
+    assert tried(craft, ground, to=(10, 17)).ask.warnings == ('blue has gone 12", and can go 10".',)
+
+
+def test_a_vehicle_that_stays_put_has_no_speed_in_a_collision():
+    battle = Battle(TANK, RED).act("blue", "Done", {"blue": (10, 12)})
+    assert battle["blue"].markers.last_speed == 7
+    assert battle.next_turn().act("blue", "Done")["blue"].markers.last_speed == 0
