@@ -58,6 +58,8 @@ def _cause(error: ErrorDetails) -> str:
             return "this is not known"
         case "string_too_short":
             return "this cannot be empty"
+        case "string_too_long":
+            return f"it can have at most {context['max_length']:,} characters"
         case "float_parsing" | "int_parsing" | "float_type" if given in ("", None):
             return "give a number"
         case "int_from_float":

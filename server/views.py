@@ -6,9 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
+from engine.play.asks import Ask, Attempt, Moving, Option, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.facts import Note
+from engine.play.forms import Link
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.rulesets import RULE_SETS
@@ -42,6 +43,10 @@ def live(session: Session, key: str | None = None) -> Json:
     table, tabs = game.shown.table, session.tabs
     is_taken, is_mine = session.seat.is_taken(session.battle_id), session.seat.is_held_by(session.battle_id, key)
     secrets, links = rules.secrets(game.state), rules.links(session.desk())
+
+    def shown(buttons: Iterable[Option | Link]) -> list[Json]:
+        return dumped(each for each in buttons if is_mine or not (is_taken and each.is_secret))
+
     return {
         "standing": rules.standing(game.shown).model_dump(),
         "game": rules.title,
@@ -57,7 +62,7 @@ def live(session: Session, key: str | None = None) -> Json:
         **undo_and_redo(game),
         "table": table_file(session),
         "news": [line for line in _news(game.log) if line != game.ask.prompt][-MOST_NEWS:],
-        "prompt": _prompt(session, game.ask),
+        "prompt": _prompt(session, game.ask) | {"options": shown(game.ask.options)},
         "chores": dumped(chores(session)),
         "offers": [offer.model_dump(include={"key", "label"}) for offer in rules.offers(game.state)],
         "figures": {
@@ -81,7 +86,7 @@ def live(session: Session, key: str | None = None) -> Json:
         "removed": [
             figure.model_dump(include={"id", "name", "miniature", "unit", "stowed"}) for figure in game.state.removed
         ],
-        "links": dumped(each for each in links if is_mine or not (is_taken and each.is_secret)),
+        "links": shown(links),
         "seat": secrets and {"is_taken": is_taken, "secrets": secrets.model_dump() if is_mine else None},
         "camera": camera_status(session),
     }
@@ -148,7 +153,6 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         "warnings": ask.warnings,
         "reasons": ask.reasons,
         "marks": dumped(ask.marks),
-        "options": dumped(ask.options),
         "dice": keypad(ask) | {"by_hand": by_hand} if isinstance(ask, Rolling) else None,
         "wants_a_point": isinstance(ask, Spot),
         "movers": ask.movers if isinstance(ask, Moving) else (),

@@ -49,14 +49,26 @@ def junction(
     return None
 
 
-def pick(key: str, prompt: str, choices: Mapping[str, T], hint: str = "", suggested: str | None = None) -> Procedure[T]:
-    """By their labels. It does not ask if there is only one. Unless another is suggested, the first is."""
+def pick(
+    key: str,
+    prompt: str,
+    choices: Mapping[str, T],
+    hint: str = "",
+    suggested: str | None = None,
+    subject_of: Callable[[T], str] | None = None,
+) -> Procedure[T]:
+    """By their labels. It does not ask if there is only one. Unless another is suggested, the first is.
+
+    One that has a subject can also be picked by a tap on that.
+    """
     labels = list(choices)
     if len(labels) == 1:
         return choices[labels[0]]
     main = suggested or labels[0]
     options = tuple(Option(key=label, label=label, rank="main" if label == main else "plain") for label in labels)
-    return choices[(yield from Choose(key=key, prompt=prompt, hint=hint, options=options))]
+    tapped = {subject_of(each): each for each in choices.values()} if subject_of else {}
+    options += tuple(Option(key=subject, label="Pick this one", rank="tap", figure=subject) for subject in tapped)
+    return {**choices, **tapped}[(yield from Choose(key=key, prompt=prompt, hint=hint, options=options))]
 
 
 def amount_of(value: T, key: str) -> Procedure[T | int]:

@@ -42,6 +42,8 @@ class Option(Frozen):
     """For a switch."""
     form: str | None = None
     """It opens this form in place of answering."""
+    is_secret: bool = False
+    """Once there is a Game Master, nobody else is shown it."""
 
 
 class Put(Frozen):

@@ -1,6 +1,6 @@
 """Every roll of this game passes through here, so that a story point can change it (page 54)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from engine.play.asks import Choose, Dice, Menu, Option, Procedure, Roll
 from engine.play.dice import dice_or_count
@@ -26,6 +26,21 @@ def d6(now: Now, key: str, prompt: str, roller: Trooper | None = None, needs: in
     return (yield from roll(now, key, prompt, roller, 1, needs))[0]
 
 
+def two_d6(
+    now: Now, key: str, prompt: str, roller: Trooper | None = None, read: Callable[[Dice], Dice] = tuple
+) -> Procedure[int]:
+    """Their total. A story point rolls both again."""
+    owner, side = (roller.id, roller.side) if roller else (None, None)
+    total = sum(read((yield from Roll(key=key, prompt=prompt, count=2, roller=owner, side=side))))
+    again = Option(key="again", label="★ Roll both again")
+    if not _is_tempted(now) or (yield from _keep_it(f"{prompt} Rolled: {total}.", [again])) == KEEP:
+        return total
+    yield _spend(now)
+    return (
+        yield from _nudged(sum(read((yield from Roll(key="re-roll", prompt="Roll again.", count=2, side=side)))), 2)
+    )
+
+
 def successes(
     now: Now, key: str, prompt: str, roller: Trooper | None, count: int, needs: int
 ) -> Procedure[tuple[list[bool], str]]:
@@ -43,16 +58,13 @@ def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Trooper | None) -
     if not _is_tempted(now):
         return dice
     options = [Option(key=str(face), label=f"★ Re-roll a {face}") for face in sorted(set(dice))]
-    keep = Option(key=KEEP, label="Keep it", rank="main")
-    reply = yield from Choose(key="story", prompt=f"{prompt} Rolled: {faces(dice)}.", options=(keep, *options))
+    reply = yield from _keep_it(f"{prompt} Rolled: {faces(dice)}.", options)
     if reply == KEEP:
         return dice
     yield _spend(now)
     (new,) = yield from Roll(key="re-roll", prompt="Roll it again.", side=roller.side if roller else None)
-    choices = tuple(Option(key=str(face), label=str(face)) for face in range(max(new - 1, 1), min(new + 1, 6) + 1))
-    chosen = yield from Choose(key="nudge", prompt=f"It shows {new}. What shall it count as?", options=choices)
     at = dice.index(int(reply))
-    return *dice[:at], int(chosen), *dice[at + 1 :]
+    return *dice[:at], (yield from _nudged(new, 1)), *dice[at + 1 :]
 
 
 def on_a_table(now: Now, name: str, sides: int, entry: Callable[[int], str]) -> Procedure[int]:
@@ -68,6 +80,17 @@ def on_a_table(now: Now, name: str, sides: int, entry: Callable[[int], str]) -> 
     if reply != KEEP:
         yield _spend(now)
     return menu[reply]
+
+
+def _keep_it(prompt: str, others: Iterable[Option]) -> Choose:
+    return Choose(key="story", prompt=prompt, options=(Option(key=KEEP, label="Keep it", rank="main"), *others))
+
+
+def _nudged(score: int, dice: int) -> Procedure[int]:
+    """By up to 1 for each die."""
+    scores = range(max(score - dice, dice), min(score + dice, 6 * dice) + 1)
+    options = tuple(Option(key=str(each), label=str(each)) for each in scores)
+    return int((yield from Choose(key="nudge", prompt=f"It shows {score}. What shall it count as?", options=options)))
 
 
 def _is_tempted(now: Now) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from calibration.boards import Board
@@ -170,6 +170,10 @@ def write(canvas: Canvas, words: Words) -> None:
 
 @cache
 def font() -> TTFont:
-    """It comes with ReportLab."""
-    registerFont(vera := TTFont("Vera", "Vera.ttf"))
-    return vera
+    """DejaVu is the Vera that comes with ReportLab, with more alphabets."""
+    try:
+        face = TTFont("DejaVu", "DejaVuSans.ttf")
+    except TTFError:
+        face = TTFont("Vera", "Vera.ttf")
+    registerFont(face)
+    return face

@@ -18,7 +18,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.targeting import prospects
 from engine.tactics.ground.contact import gap_to_point, occupies, within
 from engine.tactics.ground.spots import distance_to
-from engine.tactics.muster.arrivals import arrive, has_room_for, vantage_points
+from engine.tactics.muster.arrivals import arrive, has_room_for, is_a_skirmish, vantage_points
 from engine.tactics.muster.enemy_table import INFANTRY
 from engine.tactics.muster.recruiting import replacements
 from engine.tactics.rolling import on_a_table
@@ -57,7 +57,7 @@ def _nearest(field: Battlefield, unit: Unit, way: int = 0) -> Feature | None:
 
 def _bring(now: Now, name: str, feature: Feature, *, has_acted: bool = False) -> Procedure[None]:
     if has_room_for(now(), [name]):
-        yield from arrive(now, name, *within(feature), has_acted=has_acted)
+        yield from arrive(now, name, *within(feature), has_acted=has_acted, is_alone=is_a_skirmish(now()))
 
 
 def _is_outgunned(field: Battlefield) -> bool:
@@ -169,7 +169,8 @@ def assault_group(now: Now, field: Battlefield) -> Procedure[None]:
 
 def reinforce_the_center(now: Now, field: Battlefield) -> Procedure[None]:
     if has_room_for(now(), [INFANTRY]):
-        yield from arrive(now, INFANTRY, (field.table.size[0] / 2, field.table.size[1]))
+        middle = field.table.size[0] / 2, field.table.size[1]
+        yield from arrive(now, INFANTRY, middle, is_alone=is_a_skirmish(now()))
 
 
 def push_forward(now: Now, field: Battlefield) -> Procedure[None]:

@@ -62,12 +62,12 @@ class Foot:
         if is_astray(field, unit):
             reasons = ("With no handler near, it guards its place.",)
             return self._charge(focus.target, reasons) or Plan(unit, "none", reasons)
-        if _is_static(unit):
-            return self._stand("It keeps to its position.", "overwatch")
         if markers.orders == "defend":
             return self._stand("It has orders to defend its position.", "overwatch")
         if markers.orders == "go" and markers.goal:
             return self._obey(markers.goal)
+        if _is_static(unit):
+            return self._stand("It keeps to its position.", "overwatch")
         if focus.objective and not focus.is_holding:
             barring = by_priority(field, unit, field.enemies(unit)) if _is_for_melee(unit) else []
             assault = self._charge(next(iter(barring), None), (focus.reason,))
@@ -75,7 +75,7 @@ class Foot:
         if focus.target and not focus.is_holding:
             return (yield from self._attack(focus.target))
         may_watch = field.options.overwatch and any(each.profile.guns for each in unit.troopers)
-        is_shaken = unit.suppression > field.training(unit)
+        is_shaken = unit.suppression > field.training(unit) and not focus.is_holding
         return self._stand(focus.reason, "regroup" if is_shaken else "overwatch" if may_watch else "none")
 
     def _stand(self, reason: str, otherwise: Action) -> Plan:

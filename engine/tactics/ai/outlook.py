@@ -73,7 +73,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     attackers = [each for each in ranked if each.id in unit.markers.attacked_by]
     target, is_pressing = next(iter([*close, *attackers, *ranked]), None), bool(close or attackers)
     if heeds_objectives and (held := objective_held(field, unit)):
-        return Focus(f"It holds {held.label}.", target, held, True, is_pressing)
+        return Focus(f"It holds {_name_of(held)}.", target, held, True, is_pressing)
     if attackers and target:
         why = (
             f"{target.label} is the closest enemy that it can harm."
@@ -90,7 +90,10 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
         (distance := gap_to_point(unit.troopers, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_an_errand
     ):
         return Focus(
-            f"{goal.label} is the nearest objective, {inches(distance)} away.", target, goal, is_pressing=is_pressing
+            f"The nearest objective is {_name_of(goal)}, {inches(distance)} away.",
+            target,
+            goal,
+            is_pressing=is_pressing,
         )
     if target:
         kind = "closest enemy that it can harm" if close else "nearest target that suits it"
@@ -142,3 +145,7 @@ def is_astray(field: Battlefield, unit: Unit) -> bool:
     """Dogs with nobody near to handle them (page 169)."""
     handlers = (each for each in field.friends(unit, field.far(HANDLER)) if not each.has("beast"))
     return all(each.has("good boy") for each in unit.troopers) and not any(handlers)
+
+
+def _name_of(objective: Objective) -> str:
+    return "an unknown marker" if objective.label == "?" else objective.label

@@ -10,7 +10,7 @@ from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.profile import Profile
 
 SCORES = "Speed", "React", "Skill", "Tough", "KP", "Savvy", "Train"
-COLUMNS = {"Figures": 2.4, **dict.fromkeys(SCORES, 1.55), "Weapons": 7.5, "Special rules": 5}
+COLUMNS = {"Figures": 2.7, **dict.fromkeys(SCORES, 1.65), "KP": 1, "Weapons": 7, "Special rules": 5}
 
 
 def cards(title: str, lines: Iterable[str], units: Iterable[Enlisted]) -> Printout:

@@ -78,7 +78,7 @@ class Design(Frozen):
         """Without its transport."""
         bodies = [] if self.template.type == "vehicle" else self._bare_figures()
         extras: list[Upgrade | Skill] = [*self._upgrades, *(SKILLS[name] for name in self.skills)]
-        return (
+        price = (
             self.template.points
             + sum(of_rank(LIFEFORMS[each["species"]].points, each["rank"]) + ARMOR[self.armor][1] for each in bodies)
             + sum(each.points for each in extras if each.name not in self.earned)
@@ -86,6 +86,7 @@ class Design(Frozen):
             - sum(mounted(name)[0].points for name in self.removed)
             + DEPLOYMENTS[self.deployment]
         )
+        return max(price, 0)
 
     def figures(self, extra: int = 0) -> list[Fields]:
         """With so many plain soldiers more, or fewer."""

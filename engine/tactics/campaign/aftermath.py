@@ -27,7 +27,8 @@ def aftermath(war: War) -> Procedure[None]:
     bonus = WITHOUT_VICTORY_POINTS[report.result] if report.victory_points is None else report.victory_points
     war.points += (earned := sum(sorted(dice)[1:]) + bonus)
     yield Note(
-        text=f"With {faces(dice)}, and {bonus} for the battle, you earn {earned} Campaign Points and have {war.points}."
+        text=f"With the best two of {faces(dice)}, and {bonus} for the battle,"
+        f" you earn {earned} Campaign Points and have {war.points}."
     )
     if (region := war.own_zone) and report.result != "draw":
         worth = SCALE.get(war.briefing.scenario.kind, 1) if war.terms.battle_scale else 1

@@ -37,8 +37,8 @@ def fight(war: War, region: Region, bonus: int = 0) -> Procedure[None]:
             is_beaten_off = assaults[side] and changes[side] <= changes[other(side)]
             region.reinforce(side, changes[side] - is_beaten_off)
             region.defense -= bool(region.defense and region.holder == side and changes[side] - is_beaten_off < 0)
-        rolls = f"{faces(dice['player'])} against {faces(dice['enemy'])}"
-        yield Note(text=f"{region.name}, {rolls}: {outcome}. It stands at {region.score}.")
+        rolls = f"you roll {faces(dice['player'])} against {faces(dice['enemy'])}"
+        yield Note(text=f"In {region.name} {rolls}: {outcome}. Army Strength is {region.score}.")
         yield from settle(war, region)
         if not goes_on:
             return

@@ -71,7 +71,7 @@ def redeploy(war: War) -> Procedure[None]:
         pairs = [
             (one, two)
             for one, two in permutations(war.zones(operation), 2)
-            if one.army(side) > 1 and are_connected(war, one, two, side)
+            if one.army(side) > 1 and not two.is_full(side) and are_connected(war, one, two, side)
         ]
         needed = [
             (one, two) for one, two in pairs if two.army(side) <= HARD_PRESSED and one.army(side) > two.army(side) + 1

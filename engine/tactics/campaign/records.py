@@ -81,11 +81,16 @@ class Region(Record):
     def army(self, side: Side) -> int:
         return self.strength.get(side, 0)
 
+    def is_full(self, side: Side) -> bool:
+        return self.army(side) >= self._limit
+
     def reinforce(self, side: Side, change: int) -> None:
         if self.is_a_zone:
-            self.strength[side] = min(
-                max(self.army(side) + change, 0), HARSH_LIMIT if self.special == "Inhospitable" else STRONGEST
-            )
+            self.strength[side] = min(max(self.army(side) + change, 0), self._limit)
+
+    @property
+    def _limit(self) -> int:
+        return HARSH_LIMIT if self.special == "Inhospitable" else STRONGEST
 
     @property
     def score(self) -> str:

@@ -91,7 +91,7 @@ def purchases(war: War) -> Iterator[Deed]:
             yield Deed(name, "Buy one", partial(_buy, war, name, price), f"{price} CP")
     for veteran in war.units.values():
         if veteran.is_lost and war.points >= REPLACEMENT:
-            yield Deed(veteran.id, "Replace it", partial(_replace, war, veteran), f"{REPLACEMENT} CP", "plain")
+            yield Deed(veteran.id, "Replace it", partial(_make_good, war, veteran), f"{REPLACEMENT} CP", "plain")
         elif not veteran.is_lost and war.points >= SKILL and _teachable(veteran.design):
             yield Deed(veteran.id, "Gain a veteran skill", partial(_teach, war, veteran), f"{SKILL} CP", "plain")
 
@@ -101,7 +101,7 @@ def _buy(war: War, name: Advantage, price: int) -> Procedure[None]:
     yield Note(text=f"You have {name} x{war.advantages[name]}{war.spend(price)}.")
 
 
-def _replace(war: War, veteran: Veteran) -> Procedure[None]:
+def _make_good(war: War, veteran: Veteran) -> Procedure[None]:
     old = veteran.design
     options = tuple(each for each in old.options if each not in old.earned)
     veteran.design = old.model_copy(update={"skills": (), "earned": (), "options": options, "own": {}})

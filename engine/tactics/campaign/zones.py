@@ -22,15 +22,12 @@ def choose_a_region(
     if side == "enemy":
         return best or (yield from break_tie(regions, "region", prompt.removesuffix("?")))
     labels = {f"{each.name} ({each.score})" if each.is_a_zone else each.name: each for each in regions}
-    return (
-        yield from pick(
-            "region", prompt, labels, suggested=next((label for label, each in labels.items() if each is best), None)
-        )
-    )
+    suggested = next((label for label, each in labels.items() if each is best), None)
+    return (yield from pick("region", prompt, labels, suggested=suggested, subject_of=lambda each: each.id))
 
 
 def weakest(zones: Sequence[Region], side: Side) -> Region:
-    return min(zones, key=lambda each: (each.army(side), -each.army(other(side))))
+    return min(zones, key=lambda each: (each.is_full(side), each.army(side), -each.army(other(side))))
 
 
 def strongest(zones: Sequence[Region], side: Side) -> Region:

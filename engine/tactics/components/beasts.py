@@ -10,7 +10,7 @@ from engine.play.sides import other
 from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.squads import may_reach
-from engine.tactics.rolling import roll
+from engine.tactics.rolling import two_d6
 from engine.tactics.scenarios.aims import characters
 from engine.tactics.scenarios.markers import IN_CONTACT
 from engine.tactics.troops.trooper import Trooper
@@ -28,11 +28,11 @@ def check_tempers(now: Now) -> Procedure[None]:
         markers = unit.markers
         if unit.has("barely tamed") and markers.temper != "berserk":
             strain = bool(markers.attacked_by) + markers.was_hit + markers.has_killed
-            dice = yield from roll(
-                now, "temper", f"{unit.label} goes berserk on {BERSERK_ON + strain} or less.", unit.lead, 2
+            total = yield from two_d6(
+                now, "temper", f"{unit.label} goes berserk on {BERSERK_ON + strain} or less.", unit.lead
             )
-            if sum(dice) - strain <= BERSERK_ON:
-                yield unit.set(f"{unit.label} rolls {sum(dice)}, and goes berserk.", temper="berserk", tamer=None)
+            if total - strain <= BERSERK_ON:
+                yield unit.set(f"{unit.label} rolls {total}, and goes berserk.", temper="berserk", tamer=None)
 
 
 def has_a_mind_of_its_own(unit: Unit) -> bool:

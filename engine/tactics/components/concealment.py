@@ -51,18 +51,16 @@ def conceal(state: State, unit: Unit, feature: Feature) -> Iterator[Fact]:
 
 
 def hideouts_for(state: State, side: Side) -> list[Feature]:
-    """Those in its deployment area. Nearby woods and buildings make them up to three."""
+    """Those in its deployment area. If it has none, the nearest woods and buildings."""
     area = deployment_area(state, side)
     features = nearest_to(Battlefield.on(state.table), area)
     inside = [each for each in features if each.footprint.shape.intersects(area)]
     beyond = [
         each
         for each in features
-        if each not in inside
-        and each.kind in ("area", "interior")
-        and each.footprint.shape.distance(area) < state.table.size[1] / 3
+        if each.kind in ("area", "interior") and each.footprint.shape.distance(area) < state.table.size[1] / 3
     ]
-    return [*inside, *beyond][: max(len(inside), CHOICE_OF_HIDEOUTS)]
+    return inside or beyond[:CHOICE_OF_HIDEOUTS]
 
 
 def find_a_hideout(now: Now, unit: Unit) -> Procedure[None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import shapely
+from pydantic import JsonValue
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Fact, Note, Set
@@ -57,12 +58,14 @@ def _token_on(table: Table, feature: Feature) -> Terrain | None:
     return next((each for each in table.terrain if each.extras.get("charges_on") == feature.piece.id), None)
 
 
-def _marked(table: Table, feature: Feature, charges: int, due: int | None, text: str) -> Set:
+def _marked(table: Table, feature: Feature, text: str, **changes: JsonValue) -> Set:
     old = _token_on(table, feature)
+    pile = (old.extras if old else {"charges_on": feature.piece.id, "due": None}) | changes
+    charges, due = pile["charges"], pile["due"]
     name = f"charges {charges}/{charges_for(feature)}{f', at minute {due}' * bool(due)}"
     at = feature.footprint.shape.representative_point()
-    new = token(table, (at.x, at.y), name, charges_on=feature.piece.id, charges=charges, due=due)
-    return Set.terrain([*(each for each in table.terrain if each is not old), *[new] * (charges > 0)], text)
+    new = token(table, (at.x, at.y), name, **pile)
+    return Set.terrain([*(each for each in table.terrain if each is not old), *[new] * bool(charges)], text)
 
 
 def _at(feature: Feature, unit: Unit) -> list[Trooper]:
@@ -85,8 +88,9 @@ def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
                 partial(_set, feature=feature),
                 is_rare=not (is_wanted or pile),
             )
-        if near and pile:
+        if near and pile and pile.extras.get("laid_by") == unit.side:
             yield Deed(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
+        if near and pile:
             yield Deed(f"defuse:{piece.id}", "Defuse the charges", partial(_defuse, feature=feature), is_an_action=True)
 
 
@@ -95,8 +99,9 @@ def _set(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
     yield from (each.set(has_a_charge=False) for each in bearers)
     total = len(bearers) + (pile.extras["charges"] if pile else 0)
     text = f"{unit.label} sets {counted(len(bearers), 'charge')} on the {feature.piece.label}."
-    yield _marked(now().table, feature, total, pile.extras.get("due") if pile else None, text)
-    if total >= charges_for(feature):
+    layer = pile.extras.get("laid_by") if pile else unit.side
+    yield _marked(now().table, feature, text, charges=total, laid_by=layer)
+    if total >= charges_for(feature) and layer == unit.side:
         yield from _set_the_timer(now, unit, feature)
 
 
@@ -104,25 +109,19 @@ def _set_the_timer(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
     options = tuple(
         Option(key=str(each), label=counted(each, "minute"), rank="main" if each == 7 else "plain") for each in TIMERS
     )
-    minutes = int(
-        (
-            yield from Choose(
-                key="timer", prompt="Set the timer.", hint="A D6 of minutes passes in each round.", options=options
-            )
-        )
-    )
-    if pile := _token_on(now().table, feature):
-        due = Progress.of(now()).clock + minutes
-        yield _marked(now().table, feature, pile.extras["charges"], due, f"The timer is set for minute {due}.")
+    hint = "A D6 of minutes passes in each round."
+    minutes = yield from Choose(key="timer", prompt="Set the timer.", hint=hint, options=options)
+    if _token_on(now().table, feature):
+        due = Progress.of(now()).clock + int(minutes)
+        yield _marked(now().table, feature, f"The timer is set for minute {due}.", due=due)
 
 
 def _defuse(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
+    job = f"defuse {feature.piece.id}"
     for sapper in _at(feature, unit):
         pile = _token_on(now().table, feature)
-        if pile and (yield from take_a_test(now, sapper, "savvy", DEFUSED_ON, "technical")):
-            yield _marked(
-                now().table, feature, pile.extras["charges"] - 1, pile.extras.get("due"), "A charge is defused."
-            )
+        if pile and (yield from take_a_test(now, sapper, "savvy", DEFUSED_ON, "technical", job)):
+            yield _marked(now().table, feature, "A charge is defused.", charges=pile.extras["charges"] - 1)
 
 
 def detonate(now: Now) -> Procedure[None]:

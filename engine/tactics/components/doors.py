@@ -23,7 +23,7 @@ from engine.tactics.rolling import roll
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import Deed, hands, task
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.tests import bonus_for, take_a_test
 
 Lock = Literal["locked", "electronic lock", "barricaded"]
 LOCKS: dict[str, int] = {"locked": 6, "electronic lock": 7}
@@ -96,12 +96,13 @@ def door_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
             if not each.is_a_vehicle and door.line.distance(each.stance.base.polygon(each.figure.at)) <= AT_THE_DOOR
         ]
         if near:
-            yield from _at(door, near, [each for each in near if each in hands(unit)])
+            yield from _at(field, door, near, [each for each in near if each in hands(unit)])
 
 
-def _at(door: Door, near: Sequence[Trooper], handy: Sequence[Trooper]) -> Iterator[Deed]:
+def _at(field: Battlefield, door: Door, near: Sequence[Trooper], handy: Sequence[Trooper]) -> Iterator[Deed]:
     lock = door.token.label if door.token else None
-    cleverest = max(handy, key=lambda each: each.profile.savvy + each.has("tech") + each.has("lockpicks"), default=None)
+    knacks = {each: bonus_for(field, each, "savvy", "technical") + each.has("lockpicks") for each in handy}
+    cleverest = max(knacks, key=knacks.__getitem__, default=None)
     for inside in [each for each in handy if door.building.encloses(each.stance.at, each.stance.feet)[0]][:1]:
         if lock != "barricaded":
             label = "Unlock the door" if lock else "Lock the door"
@@ -114,16 +115,14 @@ def _at(door: Door, near: Sequence[Trooper], handy: Sequence[Trooper]) -> Iterat
                 is_rare=not lock,
             )
     if cleverest and lock in LOCKS:
-        yield task(
-            f"pick:{door.key}",
-            f"Pick the lock, {LOCKS[lock]}+",
-            cleverest,
-            partial(_pick, door=door, number=LOCKS[lock]),
-        )
+        label = f"Pick the lock, {max(LOCKS[lock] - knacks[cleverest], 1)}+"
+        yield task(f"pick:{door.key}", label, cleverest, partial(_pick, door=door, number=LOCKS[lock]))
     if cleverest and lock != "barricaded":
         yield task(f"bar:{door.key}", "Barricade the door", cleverest, partial(_barricade, door=door), is_rare=True)
     if lock:
-        yield task(f"breach:{door.key}", "Breach the door", max(near, key=_force), partial(_breach, door=door))
+        strongest = max(near, key=_force)
+        label = f"Breach the door, {max(BREACHED_ON - _force(strongest), 1)}+"
+        yield task(f"breach:{door.key}", label, strongest, partial(_breach, door=door))
 
 
 def _turn_the_key(now: Now, by: Trooper, door: Door) -> Procedure[None]:
@@ -136,12 +135,12 @@ def _turn_the_key(now: Now, by: Trooper, door: Door) -> Procedure[None]:
 
 
 def _pick(now: Now, by: Trooper, door: Door, number: int) -> Procedure[None]:
-    if (yield from take_a_test(now, by, "savvy", number - by.has("lockpicks"), "technical")):
+    if (yield from take_a_test(now, by, "savvy", number - by.has("lockpicks"), "technical", f"pick {door.key}")):
         yield door.opened(now().table, "The door is open.")
 
 
 def _barricade(now: Now, by: Trooper, door: Door) -> Procedure[None]:
-    if (yield from take_a_test(now, by, "savvy", BARRICADED_ON, "technical")):
+    if (yield from take_a_test(now, by, "savvy", BARRICADED_ON, "technical", f"bar {door.key}")):
         yield door.shut(now().table, "barricaded", "The door is barricaded.")
 
 
@@ -163,5 +162,5 @@ def _breach(now: Now, by: Trooper, door: Door) -> Procedure[None]:
     yield (
         door.opened(now().table, f"{by.label} breaches the door.")
         if max(dice) >= needs
-        else Note(text=f"The door holds against {faces(dice)}.")
+        else Note(text=f"{by.label} rolls {faces(dice)}, needing {needs}, and the door holds.")
     )

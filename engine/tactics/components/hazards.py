@@ -27,7 +27,7 @@ from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
-from engine.tactics.turns.tests import take_a_test
+from engine.tactics.turns.tests import HARDENED, stays_in_touch, take_a_test
 
 CHEMICAL, DANGEROUS = "chemical", "dangerous"
 SPILL = 2
@@ -168,11 +168,8 @@ class Hazard(Call):
         if self.danger == "no more jamming":
             yield unit.set(f"{unit.label} is back in touch.", jammed=False)
         elif self.danger == "jamming":
-            needs = (3 if unit.has("hardened network") else 7) - unit.includes("comms")
-            is_spared = (
-                needs <= 6
-                and (yield from d6(now, "jamming", f"It stays in touch on {needs}+.", unit.lead, needs)) >= needs
-            )
+            needs = (HARDENED if unit.has("hardened network") else 7) - unit.includes("comms")
+            is_spared = yield from stays_in_touch(now, unit, needs)
             yield unit.set(f"{unit.label} {'stays in touch' if is_spared else 'is jammed'}.", jammed=not is_spared)
         else:
             is_toxic = self.danger != "other harm"

@@ -10,7 +10,7 @@ from engine.play.forms import asked
 from engine.play.game import Now
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import ORACLES, Call
-from engine.tactics.rolling import d6, on_a_table, roll
+from engine.tactics.rolling import d6, on_a_table, two_d6
 
 REACTIONS = {
     3: "Hostile: they attack at once",
@@ -56,7 +56,7 @@ class Reaction(Oracle):
         if self.strangers == "Swarm" or self.meets_the_hated:
             yield Note(text=f"{REACTIONS[3]}.")
             return
-        total = sum((yield from roll(now, "reaction", "The strangers' reaction.", count=2))) + self.modifier
+        total = (yield from two_d6(now, "reaction", "The strangers' reaction.")) + self.modifier
         counts_as = 2 if self.is_aggravated and total <= 6 else total
         if self.strangers == "K'Erin":
             counts_as = {4: 2, 5: 2, 6: 7}.get(counts_as, counts_as)

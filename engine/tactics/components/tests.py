@@ -8,13 +8,14 @@ from engine.play.forms import asked
 from engine.play.game import Now
 from engine.play.wording import inches
 from engine.table.arrays import HAIR
+from engine.table.records import Name
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
-from engine.tactics.rolling import d6, roll
+from engine.tactics.rolling import d6, roll, two_d6
 from engine.tactics.scenarios.aims import characters
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.turns.observation import observation
-from engine.tactics.turns.tests import Score, Task, bonus_for, take_a_test
+from engine.tactics.turns.tests import Score, Task, as_savvy, bonus_for, take_a_test
 
 EQUIPMENT = {"standard kit": 5, "captured or alien": 6, "hardened against capture": 7}
 INSIGHT = 5
@@ -37,10 +38,13 @@ class Test(ByAFigure):
         5, "Target number", "4 is routine, and 7 difficult. With luck, 4 is an even chance.", ge=1, le=12
     )
     task: Task = asked("other", "Kind of task", "Some species and specialists are better at some.")
+    job: Name = asked("The task", "What", "A Hulker does not try the same technical task twice.")
     is_extended: bool = asked(False, "Extended", "It takes two successes, or one natural 6.")
 
     def run(self, now: Now) -> Procedure[None]:
-        yield from take_a_test(now, self.who(now), self.score, self.number, self.task, is_extended=self.is_extended)
+        yield from take_a_test(
+            now, self.who(now), self.score, self.number, self.task, self.job, is_extended=self.is_extended
+        )
 
 
 class Communication(ByAFigure):
@@ -101,7 +105,7 @@ def opposed(now: Now, one: Trooper, two: Trooper, edge: int) -> Procedure[int]:
     """By how much the first one's Savvy test is the better."""
     totals = []
     for trooper, extra in ((one, max(edge, 0)), (two, max(-edge, 0))):
-        die = yield from d6(now, "opposed", f"{trooper.label}'s Savvy test.", trooper)
+        (die,) = as_savvy(trooper, (yield from roll(now, "opposed", f"{trooper.label}'s Savvy test.", trooper)))
         totals.append(die + extra + bonus_for(Battlefield.of(now), trooper, "savvy", "communication"))
     yield Note(text=f"{one.label} scores {totals[0]}, and {two.label} {totals[1]}.")
     return totals[0] - totals[1]
@@ -153,7 +157,7 @@ class Rivalry(ByAFigure):
             die = yield from d6(now, "rivalry", f"{who.label} refuses on a 6.", who)
             yield Note(text=f"{who.label} rolls {die}, and {'refuses, to do something else' if die == 6 else 'helps'}.")
         else:
-            total = sum((yield from roll(now, "rivalry", f"{who.label} takes it on {TREACHERY}+.", who, 2)))
+            total = yield from two_d6(now, "rivalry", f"{who.label} takes it on {TREACHERY}+.", who)
             outcome = "takes the chance" if total >= TREACHERY else "stays loyal for this battle"
             yield Note(text=f"{who.label} rolls {total}, and {outcome}.")
 

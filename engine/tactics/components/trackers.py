@@ -12,9 +12,9 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
 from engine.tactics.components.tests import ByAFigure
 from engine.tactics.progress import Progress, Tracker
-from engine.tactics.rolling import d6
+from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.trooper import Trooper
-from engine.tactics.turns.tests import bonus_for
+from engine.tactics.turns.tests import as_savvy, bonus_for
 
 BREAKTHROUGH = 3
 MOST_TRACKERS = 20
@@ -28,11 +28,14 @@ class Work(ByAFigure):
     @abstractmethod
     def gain(self, field: Battlefield, who: Trooper, die: int) -> int: ...
 
+    def die(self, now: Now, who: Trooper, prompt: str) -> Procedure[int]:
+        return d6(now, "work", prompt, who)
+
     def run(self, now: Now) -> Procedure[None]:
         who, trackers = self.who(now), Progress.of(now()).trackers
         name = next((each for each in trackers if spelling(each) == spelling(self.name)), self.name)
         old = trackers.get(name, Tracker(total=0, difficulty=self.difficulty))
-        die = yield from d6(now, "work", f"{who.label} works on {name}.", who)
+        die = yield from self.die(now, who, f"{who.label} works on {name}.")
         new = old.model_copy(update={"total": old.total + max(self.gain(Battlefield.of(now), who, die), 0)})
         is_done = new.total >= new.difficulty
         others = dict([each for each in trackers.items() if each[0] != name][-MOST_TRACKERS:])
@@ -50,6 +53,9 @@ class Construction(Work):
 class Research(Work):
     title = "Research"
     has_help: bool = asked(False, "With assistants")
+
+    def die(self, now: Now, who: Trooper, prompt: str) -> Procedure[int]:
+        return max(as_savvy(who, (yield from roll(now, "work", prompt, who, 1 + who.has("tech-savvy")))))
 
     def gain(self, field: Battlefield, who: Trooper, die: int) -> int:
         bonus = bonus_for(field, who, "savvy", "other") + self.is_an_expert + self.has_help

@@ -34,8 +34,13 @@ def casualty(
         mates = [each for each in mates if is_near[each.index] and is_free[each.index]] * (
             name not in unit.markers.picked_up
         )
-    if gun and mates:
-        heir = min(mates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]))
+    heir = min(mates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]), default=None)
+    if gun and heir and heir.stands_out and not victim.crewed_gun:
+        yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is a casualty.")
+        weapons = [*heir.profile.weapons, victim.profile.weapons[gun.slot]]
+        yield heir.set(f"{heir.label} takes over the {name.lower()}.", weapons=weapons)
+        yield unit.set(picked_up=[*unit.markers.picked_up, name])
+    elif gun and heir:
         text = f"{unit.label} loses a figure, and another takes over the {name.lower()}, whose miniature stays."
         yield Remove(figure=heir.id, is_a_casualty=True, by=killer, text=text)
         yield victim.set(kill_points=heir.profile.kill_points, stun=heir.profile.stun)

@@ -55,7 +55,8 @@ def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
         yield Note(text=f"Damage on {needs}+: {words}." if dice else "That can do no damage.")
         left = iter(dice)
         for hit in alike:
-            wounds.append(Wound(hit, (yield from _loss(now, hit, list(islice(left, hit.dice))))))
+            loss = yield from _loss(now, hit, list(islice(left, hit.dice)))
+            wounds.append(Wound(hit, _on_the_tracks(hit, loss, wounds) if hit.is_on_the_tracks else loss))
     return wounds
 
 
@@ -82,7 +83,14 @@ def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
     if hit.victim.has("made of meat") and loss:
         bleeding = yield from roll(now, "bleeding", "Each 6 costs another Kill Point.", hit.by, loss, 6)
         loss += bleeding.count(6)
-    return min(loss, 1) if hit.is_on_the_tracks else loss
+    return loss
+
+
+def _on_the_tracks(hit: Hit, loss: int, wounds: Sequence[Wound]) -> int:
+    """One Kill Point at most, for all the shots of a weapon."""
+    attack = hit.victim, hit.by, hit.weapon
+    has_told = any(each.loss and (each.hit.victim, each.hit.by, each.hit.weapon) == attack for each in wounds)
+    return 0 if has_told else min(loss, 1)
 
 
 @dataclass

@@ -70,7 +70,7 @@ class Shot:
             "The firer has its hands full.": not firer.is_a_vehicle and "human-sized" in self.field.burdens(firer),
             "The weapon is defective.": self.arm.slot in firer.profile.defective,
             "A Weak weapon cannot affect a vehicle.": weapon.has("weak") and self.target.is_a_vehicle,
-            "The firer is Stunned.": firer.profile.stun,
+            "The firer is Stunned.": firer.profile.stun and not self.is_on_overwatch,
             "The firer has used its whole activation.": firer.profile.is_spent,
             "A gun that has moved cannot fire.": self._is_manhandled and firer.profile.moved,
             "The vehicle has no crew.": self.field.unit_of(firer).markers.crewless,

@@ -163,7 +163,7 @@ def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
             yield firer.set(overheated=sorted({*firer.profile.overheated} ^ {slot}))
         if shot.arm.is_limited:
             yield firer.set(fired=[*firer.profile.fired, slot])
-        is_at_risk = firer.has("unreliable weapon") and slot == 0
+        is_at_risk = firer.has("unreliable weapon") and not firer.has("tech-savvy") and slot == 0
         if is_at_risk and (yield from d6(now, "malfunction", "The weapon breaks on a 1.", firer, 2)) == 1:
             yield firer.set(f"{firer.label}'s {shot.weapon.name.lower()} is defective.", defective=[slot])
 

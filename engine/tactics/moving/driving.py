@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.play.asks import Put
 from engine.play.wording import counted, listed
-from engine.squads.hulls import SLACK, forwards, swept
+from engine.squads.hulls import SLACK, forwards, hulls, swept
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats, cross, dot
 from engine.table.features import Feature
@@ -91,9 +91,10 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     trip = Trip(vehicle.id, path, round(cost, 2), heading, put.uncertainty)
     track = swept(vehicle, trip)
     crossed = [each for each in field.land.scene.features if each.footprint.shape.intersects(track)]
-    others = [each for each in field.troopers if each.is_a_vehicle and each is not vehicle]
+    others = [each for each in field.troopers if (each.is_a_vehicle or each.crewed_gun) and each is not vehicle]
     in_the_way = [f"the {each.piece.label}" for each in crossed if bars(each, vehicle)]
-    in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(track)]
+    on_the_ground = hulls(vehicle, end[None], np.array([heading]))[0] if vehicle.profile.drive == "drifter" else track
+    in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(on_the_ground)]
     turns = counted(vehicle.pivots, "turn")
     warnings = (
         *[f"{vehicle.label} is immobilised."] * vehicle.profile.immobilised,

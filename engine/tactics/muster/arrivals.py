@@ -29,6 +29,10 @@ from engine.tactics.troops.units import Unit
 OVERKILL = 1.5
 
 
+def is_a_skirmish(state: State) -> bool:
+    return Progress.of(state).scenario.kind == "Skirmish"
+
+
 def has_room_for(state: State, units: Sequence[str]) -> bool:
     """Under the Overkill cap, and in this scenario."""
     return strengths(state, has_objectives=True).allows(units) and count_of(state, "enemy") + sum(
@@ -37,14 +41,22 @@ def has_room_for(state: State, units: Sequence[str]) -> bool:
 
 
 def arrive(
-    now: Now, name: str, at: Point | Floats, worth: Worth | None = None, *, has_acted: bool = False
+    now: Now,
+    name: str,
+    at: Point | Floats,
+    worth: Worth | None = None,
+    *,
+    has_acted: bool = False,
+    is_alone: bool = False,
 ) -> Procedure[Unit]:
-    recruits = recruit(now(), Design(kind=name, species=Progress.of(now()).species), "enemy")
+    recruits = recruit(
+        now(), Design(kind=name, species=Progress.of(now()).species), "enemy", most=1 if is_alone else None
+    )
     yield from enter(Battlefield.of(now), recruits, at, worth)
     field = Battlefield.of(now)
     unit = field.unit_of(field.trooper(recruits.figures[0].id))
     yield unit.set(f"{unit.label} arrives.", acted=has_acted)
-    if Progress.of(now()).scenario.kind == "Skirmish":
+    if is_a_skirmish(now()):
         yield from broken_up(Battlefield.of(now).unit_of(unit.lead))
     return unit
 
@@ -69,5 +81,4 @@ def vantage_points(field: Battlefield, target: Unit) -> list[tuple[Feature, Wort
 
 def strengths(state: State, has_objectives: bool) -> Strengths:
     count = count_of(state, "player") + Battlefield.on(state.table).options.extra_units
-    is_a_skirmish = Progress.of(state).scenario.kind == "Skirmish"
-    return Strengths(kinds_of(state, "player"), kinds_of(state, "enemy"), count, has_objectives, is_a_skirmish)
+    return Strengths(kinds_of(state, "player"), kinds_of(state, "enemy"), count, has_objectives, is_a_skirmish(state))

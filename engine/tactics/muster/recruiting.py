@@ -23,7 +23,13 @@ WAITING: dict[Deployment, Away] = {
 
 
 def recruit(
-    state: State, design: Design, side: Side, miniatures: Sequence[Miniature] = (), *, is_weakened: bool = False
+    state: State,
+    design: Design,
+    side: Side,
+    miniatures: Sequence[Miniature] = (),
+    *,
+    is_weakened: bool = False,
+    most: int | None = None,
 ) -> Recruits:
     """A miniature that its design names is taken from among those, unless another figure has it."""
     template, options = design.template, Options.of(state.table)
@@ -36,7 +42,8 @@ def recruit(
     taken = {*off_the_table, *(each.miniature for each in state.table.figures)}
     free = {each.id: each for each in miniatures if each.id not in taken}
     figures = []
-    for number, fields in enumerate(design.figures(is_larger - (is_weakened and not is_alone))):
+    soldiers = design.figures(is_larger - (is_weakened and not is_alone))
+    for number, fields in enumerate(soldiers[-most:] if most else soldiers):
         if model := free.get(design.miniatures[number]) if number < len(design.miniatures) else None:
             fields |= {"miniature": model.id, "base_mm": model.base_mm, "height": model.height}
         fields |= _as_printed(fields) if options.misprints else {}

@@ -34,7 +34,9 @@ def kinds_of(state: State, side: Side) -> list[str]:
 
 def lost(state: State, side: Side, *, is_over: bool) -> dict[str, Markers]:
     """A unit that never came on is lost when the battle is over (page 77)."""
-    forces = Battlefield.on(state.table).forces(side)
+    forces = (
+        each for each in Battlefield.on(state.table).forces() if each.side == side or each.markers.temper == "berserk"
+    )
     left = {
         each.id
         for unit in forces

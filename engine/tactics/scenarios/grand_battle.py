@@ -42,7 +42,12 @@ def name_the_commanders(now: Now) -> Procedure[None]:
         )
         if leaders and not any(each.markers.is_the_commander for each in leaders):
             options = tuple(
-                Option(key=each.id, label=each.label, rank="main" if each is leaders[0] else "plain")
+                Option(
+                    key=each.id,
+                    label=each.label,
+                    rank="main" if each is leaders[0] else "plain",
+                    is_secret=each.markers.is_secret,
+                )
                 for each in leaders
             )
             unit = yield from decide(

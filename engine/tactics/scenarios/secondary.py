@@ -8,6 +8,7 @@ from engine.play.game import Now
 from engine.play.sides import other
 from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.items import hidden_items
 from engine.tactics.ground.contact import BESIDE
 from engine.tactics.muster.tally import lost, roll_call
 from engine.tactics.progress import Progress
@@ -17,6 +18,7 @@ from engine.tactics.scenarios.markers import is_on, middle_of, nearest_to, taken
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands, task
+from engine.tactics.turns.leaving import is_at_an_edge
 from engine.tactics.turns.tests import take_a_test
 
 CONFRONTED = 6
@@ -47,7 +49,8 @@ class LeaveBattle(OfACharacter):
         return f"{character.label} must leave the table, by any edge." if character else None
 
     def verdict(self, moment: Moment) -> bool | None:
-        return self.unless_it_falls(bool(self.escaped(self.goal.figure)))
+        gone = self.escaped(self.goal.figure)
+        return is_at_an_edge(self.field.table, gone) if gone else self.unless_it_falls(False)
 
 
 class HoldFast(OfACharacter):
@@ -224,7 +227,7 @@ class Retrieve(Aim):
 
     def verdict(self, moment: Moment) -> bool | None:
         package = f"{self.id}-1"
-        if any(each.id == package for each in self.markers):
+        if any(each.id == package for each in (*self.markers, *hidden_items(self.now()))):
             return None
         return Progress.of(self.now()).carried_off.get(package) == self.goal.side
 

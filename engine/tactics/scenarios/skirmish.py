@@ -43,7 +43,7 @@ def broken_up(unit: Unit) -> Iterator[Fact]:
     for number, trooper in enumerate(unit.troopers if len(unit) > 1 else ()):
         key = trooper.id if number and trooper.id != unit.id else unit.id
         kept = unit.markers.model_dump(
-            mode="json", include={"type", "away", "acted", "roster", "deployment", "is_secret"}
+            mode="json", include={"type", "away", "acted", "roster", "deployment", "entry", "due", "is_secret"}
         )
         record = kept | {"side": unit.side, "name": trooper.label, "members": [trooper.id]}
         record |= {"squad": unit.id} if number else {}
@@ -69,6 +69,10 @@ class OfASkirmish(Aim):
             else (field.table.size[0] * (0.2 + 0.15 * ((used + beyond) % 5)), field.table.size[1] / 2)
         )
 
+    def can_kill(self, count: int) -> bool:
+        are_coming = self.goal.side == "player" and bool(Progress.of(self.now()).reinforcements)
+        return are_coming or sum(map(len, self.field.forces(other(self.goal.side)))) >= count
+
     def any_figure(self, units: Iterable[Unit]) -> Procedure[Trooper | None]:
         return self.any_of([trooper for unit in units for trooper in unit.troopers])
 
@@ -85,7 +89,7 @@ class KillTarget(OfASkirmish):
 
 class ScoreKills(OfASkirmish):
     def begin(self) -> Procedure[str | None]:
-        if hunter := (yield from self.any_figure(self.own)):
+        if hunter := (yield from self.any_figure(self.own if self.can_kill(KILLS) else ())):
             yield self.update(figure=hunter.id, count=hunter.profile.kills)
         return f"{hunter.label} must kill {KILLS} enemies." if hunter else None
 
@@ -98,7 +102,7 @@ class ScoreKills(OfASkirmish):
 class KillConfirmed(OfASkirmish):
     def begin(self) -> Procedure[str | None]:
         yield self.update(count=len(self._dead))
-        return "Reach the place where the next enemy falls."
+        return "Reach the place where the next enemy falls." if self.can_kill(1) else None
 
     def advance(self, moment: Moment) -> Procedure[None]:
         for body in () if self.markers else self._dead[self.goal.count :][:1]:
@@ -131,11 +135,13 @@ class Capture(OfASkirmish):
 
     def begin(self) -> Procedure[str | None]:
         yield self.mark("Capture", site := self.next_site())
-        return f"End two rounds running in {name_of(site)}, with no enemy there."
+        is_solid = isinstance(site, Feature) and site.kind not in ("area", "field", "interior")
+        return f"End two rounds running {'at' if is_solid else 'in'} {name_of(site)}, with no enemy there."
 
     def advance(self, moment: Moment) -> Procedure[None]:
         if moment == "round":
-            yield self.update(count=(self.goal.count or self.round) * self.is_held())
+            since = (self.goal.count or self.round) * self.is_held()
+            yield self.update("Capture: hold it for one more round." * (since == self.round), count=since)
 
     def verdict(self, moment: Moment) -> bool | None:
         return (moment == "round" and 0 < self.goal.count < self.round) or None

@@ -16,7 +16,7 @@ from engine.tactics.muster.tally import count_of, lost, roll_call
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.evolving import UNKNOWN
-from engine.tactics.scenarios.goals import review_goals
+from engine.tactics.scenarios.goals import label_of, review_goals
 from engine.tactics.scenarios.grand_battle import grand_score
 from engine.tactics.scenarios.markers import holder
 from engine.tactics.scenarios.missions import THE_ITEM, is_the_missions
@@ -109,31 +109,40 @@ def tally_in_words(state: State, *, is_over: bool = False) -> str:
     progress = Progress.of(state)
     mine, theirs = (score(state, side, is_over=is_over) for side in SIDES)
     if _is_one_sided(progress):
-        return f"{counted(mine, 'victory point')}, and {points_to_win(progress)} to win"
+        return f"{counted(mine, 'objective')} done, of {points_to_win(progress)} needed"
     title = progress.mission or "Engagement" if progress.scenario.kind == "Battle" else "Victory points"
     return f"{title}: you {mine}, enemy {theirs}"
 
 
-def judge_the_battle(now: Now, *, is_time: bool) -> Procedure[None]:
+def concede(now: Now) -> Procedure[None]:
+    """Objectives that were enough for a win still are."""
+    return judge_the_battle(now, is_time=True, is_conceded=not _is_one_sided(Progress.of(now())))
+
+
+def judge_the_battle(now: Now, *, is_time: bool, is_conceded: bool = False) -> Procedure[None]:
     progress, is_cut_short = Progress.of(now()), is_decided(now())
     is_broken = progress.mission == "Break Point" and any(_has_won(now(), side, is_over=False) for side in SIDES)
     if not (is_time or is_cut_short or is_broken):
         return
     yield from review_goals(now, "end")
     state, options = now(), Battlefield.of(now).options
-    is_a_rout = is_cut_short and not progress.scenario.is_won_by_goals
+    is_a_rout = is_cut_short and not (progress.scenario.is_won_by_goals or THE_ITEM in progress.carried_off)
     winners = _sides_left(state) if is_a_rout else [side for side in SIDES if _has_won(state, side, is_over=is_time)]
-    result = winners[0] if len(winners) == 1 else "draw"
+    result = "enemy" if is_conceded else winners[0] if len(winners) == 1 else "draw"
     is_outnumbered = options.opponent == "solo" and count_of(state, "enemy") > count_of(state, "player")
     earned = (
         POINTS[result] + _goals_done(state, "player") if progress.scenario.kind == "Battle" else score(state, "player")
     )
     verdict = [
-        "One side has nobody left." if is_a_rout else f"{tally_in_words(state, is_over=is_time)}.",
+        "You concede."
+        if is_conceded
+        else "One side has nobody left."
+        if is_a_rout
+        else f"{tally_in_words(state, is_over=is_time)}.",
         f"You earn {counted(earned + is_outnumbered, 'victory point')}.",
-        *["One is for being outnumbered."] * is_outnumbered,
+        *["One is for being outnumbered, which does not count towards a win."] * is_outnumbered,
         *(
-            f"{each.status.capitalize()}: {each.words}"
+            f"{label_of(each)}, {'not done' if each.status == 'open' else each.status}: {each.words}"
             for each in Progress.of(state).goals
             if each.side == "player" and each.kind != UNKNOWN
         ),

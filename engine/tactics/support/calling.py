@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
+import shapely
+
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Fact, Set, advance
 from engine.play.forms import asked
 from engine.play.game import Now
+from engine.play.marks import Area
 from engine.play.sides import SIDES, whose
 from engine.play.state import State
 from engine.table.pieces import Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
 from engine.tactics.progress import Asset, Progress, Request
-from engine.tactics.rolling import roll
+from engine.tactics.rolling import two_d6
 from engine.tactics.support.engineers import Engineers
 from engine.tactics.support.ground import AreaDenial, FireSupport, MineLaying, Obscuration, ScannerSweep
 from engine.tactics.support.kinds import Caller, Idea, Support
@@ -31,7 +34,7 @@ from engine.tactics.support.signals import (
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.pointing import CANCEL, pick_a_point
-from engine.tactics.turns.tests import bonus_for
+from engine.tactics.turns.tests import as_savvy, bonus_for
 
 STRIKES = {
     "Light": FireSupport(0, 3),
@@ -74,6 +77,7 @@ def grant_the_scenarios(now: Now) -> Iterator[Fact]:
     scenario = Progress.of(now()).scenario
     for side, names in zip(SIDES, (scenario.support, scenario.enemy_support), strict=True):
         species = [each.profile.species for unit in Battlefield.of(now).forces(side) for each in unit.troopers]
+        species = species or [Progress.of(now()).species]
         for number, name in enumerate(names):
             needs = int(scenario.support_numbers[: number + 1][-1].rstrip("+"))
             yield grant(now(), side, name, needs - (number == 0 and 2 * species.count("Human") >= len(species)))
@@ -127,13 +131,8 @@ def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
     if not (request := (yield from _aim(now, caller, asset.name))):
         return
     trooper, needs = caller.trooper, needs_of(caller, asset)
-    total = sum(
-        (
-            yield from roll(
-                now, "support", f"{trooper.label} calls for {asset.name}, needing {needs}+ on two dice.", trooper, 2
-            )
-        )
-    )
+    prompt = f"{trooper.label} calls for {asset.name}, needing {needs}+ on two dice."
+    total = yield from two_d6(now, "support", prompt, trooper, partial(as_savvy, trooper))
     yield advance(has_called=True)
     yield from [trooper.set(is_spent=True)] * (not (trooper.is_a_vehicle and trooper.has("comms")))
     progress, said = Progress.of(now()), f"{trooper.label} calls for {asset.name} and rolls {total}, needing {needs}"
@@ -222,3 +221,10 @@ class BattleSupport(Call):
     def run(self, now: Now) -> Procedure[None]:
         yield Progress.of(now()).spend("Battle Support")
         yield grant(now(), "player", self.option, IN_BATTLE)
+
+
+def awaited(progress: Progress) -> Iterator[Area]:
+    """Where the Support that is on its way will come."""
+    for request in progress.requests:
+        if request.point:
+            yield Area.of(shapely.Point(request.point).buffer(0.5), "blast", request.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import shapely
 
 from engine.play.asks import Procedure
@@ -17,7 +18,7 @@ from engine.tactics.ground.spots import is_clear_of
 from engine.tactics.ground.zones import shape_of, without
 from engine.tactics.progress import Request
 from engine.tactics.scenarios.areas import edge_of
-from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of
+from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of, between
 
 OUT_OF_HARM = 8
 SPAN, WIDTH = 6, 2.5
@@ -28,6 +29,7 @@ class Engineers(Aimed):
     summary = "Clear a hazard, a wreck or a path, bridge a gap, or open or block a door"
 
     def objection(self, caller: Caller, point: Point) -> str:
+        """It is enough to see the near side of a door or a wall."""
         field, edge = caller.field, edge_of(caller.field.table, caller.side)
         objections = {
             "It must be behind your most forward unit.": abs(point[1] - edge)
@@ -35,7 +37,9 @@ class Engineers(Aimed):
             f'It is within {OUT_OF_HARM}" of the enemy.': not is_clear_of(caller.theirs, point, field.far(OUT_OF_HARM)),
             "There is nothing there for engineers to do.": not _work_at(field, point),
         }
-        return next((words for words, is_so in objections.items() if is_so), None) or super().objection(caller, point)
+        seen_at = between(np.array(point), np.array(caller.trooper.figure.at), NEAR)
+        unseen = super().objection(caller, point) and super().objection(caller, seen_at)
+        return next((words for words, is_so in objections.items() if is_so), unseen)
 
     def ideas(self, caller: Caller) -> Iterator[Idea]:
         return (Idea(point=each.pose[0]) for each in hazards(caller.field.table))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.play.asks import Procedure
+from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Note, Set, advance
 from engine.play.game import Now
 from engine.play.sides import other, whose
@@ -19,6 +19,7 @@ from engine.tactics.support.kinds import Caller, Idea, Support, aim_of
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import SUPPLY
 from engine.tactics.turns.leaving import get_away
+from engine.tactics.turns.tests import HARDENED, stays_in_touch
 
 EVACUATED_BEYOND = 6
 RAISED_BY = 2
@@ -37,23 +38,21 @@ def _is_on_its_way(field: Battlefield, progress: Progress, side: Side) -> bool:
 class Countermeasures(Support):
     summary = f"One of their Support options is {RAISED_BY} harder to call"
 
-    def choices(self, caller: Caller) -> dict[str, str]:
-        return {
-            each.name: each.name
-            for each in sorted(caller.progress.support, key=lambda each: each.needs)
-            if each.side != caller.side
-        }
-
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
-        return (Idea(each.name) for each in caller.progress.support if each.side != caller.side and each.needs <= 9)
+    def ideas(self, caller: Caller) -> Iterable[Idea]:
+        return [Idea()] * any(each.side != caller.side and each.needs <= 9 for each in caller.progress.support)
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
-        yield raised(
-            Progress.of(now()),
-            other(request.side),
-            request.choice,
-            f"{request.choice} is {RAISED_BY} harder to call from now on.",
-        )
+        """The option is picked only now, so that calling it off gives nothing away."""
+        field, progress, side = Battlefield.of(now), Progress.of(now()), other(request.side)
+        theirs = {each.name: each.needs for each in progress.support if each.side == side}
+        if not theirs:
+            yield Note(text="There is no Support to counter.")
+            return
+        name = min(theirs, key=lambda each: theirs[each])
+        if field.is_commanded(request.side) and len(theirs) > 1:
+            options = tuple(Option(key=each, label=each) for each in sorted(theirs))
+            name = yield from Choose(key="counter support", prompt="Which option do you counter?", options=options)
+        yield raised(progress, side, name, f"{name} is {RAISED_BY} harder to call from now on.")
 
 
 def raised(progress: Progress, side: Side, name: str, text: str) -> Set:
@@ -201,7 +200,9 @@ class Scramble(Support):
         yield Note(
             text=f"{whose(other(request.side)).capitalize()} communications are scrambled for the rest of the round."
         )
-        yield from (each.set(is_scrambled=True) for each in Battlefield.of(now).forces(other(request.side)))
+        for unit in Battlefield.of(now).forces(other(request.side)):
+            is_spared = unit.has("hardened network") and (yield from stays_in_touch(now, unit, HARDENED))
+            yield unit.set(f"{unit.label} stays in touch." * is_spared, is_scrambled=not is_spared)
 
 
 class TargetingGuidance(Support):

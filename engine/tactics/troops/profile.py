@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from engine.play.forms import asked
-from engine.squads.troops import OneOrMore
+from engine.squads.troops import Names, OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name, plain_word
 from engine.tactics.troops.abilities import Ability
@@ -89,7 +89,7 @@ class Profile(Sheet):
     """A light vehicle that made a full move when it last acted."""
     progress: Annotated[int, Field(ge=0, le=100)] = 0
     """Successes so far in an extended test."""
-    has_lost_its_temper: bool = False
+    gave_up_on: Names = ()
     own_weapons: Annotated[tuple[Weapon, ...], Field(max_length=12)] = ()
     """Brought from another game."""
     loads: Annotated[int, Field(ge=0, le=100)] = 1

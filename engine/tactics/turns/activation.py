@@ -160,4 +160,6 @@ def skulk(now: Now, unit: Unit) -> Procedure[None]:
 
 def watch(now: Now, unit: Unit) -> Procedure[None]:
     is_braced = not any(each.profile.moved for each in unit.troopers)
-    yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=True, is_braced=is_braced)
+    able = [each.id for each in unit.troopers if not each.profile.is_spent]
+    watchers = able * (len(able) < len(unit))
+    yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=bool(able), watchers=watchers, is_braced=is_braced)

@@ -1,6 +1,7 @@
 """A close assault, in its five steps (pages 40 and 41)."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -43,13 +44,16 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
         yield unit.attacked(attacker)
         yield from [unit.set(skulking=False)] * unit.markers.skulking
     defenders = [unit.id for unit in struck if not unit.is_a_vehicle]
-    yield from inflict(now, (yield from strike(now, [attacker], heeds_suppression=True, is_activated=True)))
+    attack = partial(
+        strike, now, is_activated=True, stunned=[each.id for each in attacker.troopers if each.profile.stun]
+    )
+    yield from inflict(now, (yield from attack([attacker], heeds_suppression=True)))
     for defender in defenders:
         yield from _counter_move(now, defender, attacker_id)
     yield from inflict(now, (yield from strike(now, _left(now, defenders), heeds_suppression=True)))
     if _is_engaged(now, attacker_id, defenders):
         yield Note(text="The fight goes on, with both sides striking at once.")
-        hits = yield from strike(now, _left(now, [attacker_id]), heeds_suppression=False, is_activated=True)
+        hits = yield from attack(_left(now, [attacker_id]), heeds_suppression=False)
         yield from inflict(now, [*hits, *(yield from strike(now, _left(now, defenders), heeds_suppression=False))])
     yield from _back_up(now, [attacker_id, *defenders])
     for unit in _left(now, [attacker_id, *defenders] if defenders else []):

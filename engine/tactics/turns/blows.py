@@ -1,7 +1,7 @@
 """Attacks in a close assault, on infantry and on vehicles (pages 41 and 52)."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -81,12 +81,17 @@ def blows_of(
 
 
 def strike(
-    now: Now, units: Sequence[Unit], *, heeds_suppression: bool, is_activated: bool = False
+    now: Now,
+    units: Sequence[Unit],
+    *,
+    heeds_suppression: bool,
+    is_activated: bool = False,
+    stunned: Collection[str] = (),
 ) -> Procedure[list[Hit]]:
-    """Every Engaged figure of those units attacks."""
+    """Every Engaged figure of those units attacks, but for those that began their activation Stunned."""
     field, aimed, hits = Battlefield.of(now), Counter[str](), list[Hit]()
     for unit in units:
-        engaged = {each: contacts(field, each) for each in unit.troopers if not (is_activated and each.profile.stun)}
+        engaged = {each: contacts(field, each) for each in unit.troopers if each.id not in stunned}
         blows = {
             each: [
                 blow

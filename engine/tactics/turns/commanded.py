@@ -1,6 +1,7 @@
 """The activation of a unit that the player commands. They move first, and are offered what the move allows."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,13 +10,14 @@ from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.drafts import Draft
 from engine.squads.trips import Trip, facts_of
+from engine.table.pieces import Figure
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes
 from engine.tactics.marks import fire_marks
 from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.moving.paces import Gait
-from engine.tactics.progress import Asset
+from engine.tactics.progress import Asset, Progress
 from engine.tactics.support.calling import call, caller_of, needs_of, on_call, wanted_by_the_ai
 from engine.tactics.support.kinds import Caller
 from engine.tactics.tablet.maps import reach_marks
@@ -40,6 +42,7 @@ class Command:
         self._now, self._id, self._draft, self._wishes = now, unit_id, Draft(MOVEMENT, unit_id), Wishes()
         self._favourite: str | None = None
         self._reasons: tuple[str, ...] = ()
+        self._called_from: Figure | None = None
         if first:
             self._draft.put(first)
 
@@ -70,7 +73,7 @@ class Command:
             prompt=trial.heading,
             hint=trial.hint,
             figure=None if unit.markers.away else unit.lead.id,
-            warnings=tuple(trial.warnings()),
+            warnings=(*trial.warnings(), *self._strayed(trial)),
             reasons=self._reasons,
             movers=() if unit.markers.away else tuple(each.id for each in unit.troopers),
             trying=tuple(facts_of(trial.trips)),
@@ -80,6 +83,11 @@ class Command:
                 each.model_copy(update={"rank": "main"}) if each.key == main else each for each in menu.options
             ),
         )
+
+    def _strayed(self, trial: Trial) -> Iterator[str]:
+        called = self._called_from
+        if called and trial.after.has(called.id) and math.dist(called.at, trial.after.trooper(called.id).figure.at) > 1:
+            yield f"{called.label} called for Support from somewhere else, and must end its move there."
 
     def _menu(self, trial: Trial) -> Menu[Step]:
         menu, unit, options = Menu[Step](), trial.unit, trial.field.options
@@ -91,6 +99,14 @@ class Command:
             act = with_covering_fire(deed, trial.wishes) if deed.task_of and trial.may_act else deed.act
             offer(deed.key, deed.label, act, rank="more" if deed.is_rare else "plain")
 
+        def offer_an_assault(target: Unit) -> None:
+            menu.add(partial(self._assault, trial, target), f"assault:{target.id}", f"Assault {target.label}")
+
+        in_reach, touched = trial.within_a_charge(), [each.id for each in trial.touched]
+        if engaged := [each for each in in_reach if each.id in touched]:
+            offer_an_assault(engaged[0])
+            offer("done", "Leave it so", None, rank="more")
+            return menu
         open_deeds = [
             each for each in deeds(self._now, trial.after, trial.moved) if trial.may_act or not each.is_an_action
         ]
@@ -108,8 +124,8 @@ class Command:
             has_suspicions=bool(suspect_features(self._now(), trial.after, trial.moved))
         ):
             offer(key, label, act)
-        for target in trial.within_a_charge():
-            menu.add(partial(self._assault, trial, target), f"assault:{target.id}", f"Assault {target.label}")
+        for target in in_reach:
+            offer_an_assault(target)
         for deed in (each for each in open_deeds if not each.key.startswith(FOR_A_GOAL)):
             offer_a_deed(deed)
         if options.individual_actions and len(unit) > 1 and trial.gait <= Gait.DASH:
@@ -125,7 +141,11 @@ class Command:
             for asset in on_call(caller):
                 detail = f"{needs_of(caller, asset)}+ on two dice"
                 menu.add(
-                    partial(self._call, caller, asset), f"support:{asset.name}", f"Call {asset.name}", detail=detail
+                    partial(self._call, caller, asset),
+                    f"support:{asset.name}",
+                    f"Call {asset.name}",
+                    detail=detail,
+                    is_secret=unit.side == "enemy",
                 )
         if trial.may_act and any(each.profile.guns for each in unit.troopers):
             menu.add(partial(self._pick_a_weapon, unit), "weapons", "Pick weapons", rank="more")
@@ -164,6 +184,8 @@ class Command:
 
     def _call(self, caller: Caller, asset: Asset) -> Procedure[bool]:
         yield from call(self._now, caller, asset)
+        if caller.trooper.profile.moved and Progress.of(self._now()).has_called:
+            self._called_from = caller.trooper.figure
         self._forget_advice()
         return False
 

@@ -17,7 +17,7 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import Deed
 from engine.tactics.turns.leaving import ways_out
 from engine.tactics.turns.shelling import shell
-from engine.tactics.turns.transports import beside, board, crew_gets_in, crew_gets_out, has_room
+from engine.tactics.turns.transports import beside, board, can_all_reach, crew_gets_in, crew_gets_out, has_room
 
 DIRECT_COMMAND = 2
 
@@ -25,12 +25,15 @@ DIRECT_COMMAND = 2
 def deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """As the table will be after its move."""
     shells = {
-        arm.name: arm.weapon.name for each in unit.troopers for arm in each.profile.guns if arm.weapon.has("area")
+        arm.name: arm.weapon.name
+        for each in unit.troopers
+        for arm in each.profile.guns
+        if arm.weapon.has("area") and not each.profile.is_spent
     }
     for arm, weapon in shells.items():
         yield Deed(f"shell:{arm}", f"{weapon} at a point", partial(shell, arm=arm), is_an_action=True, is_rare=True)
     if not unit.markers.away:
-        yield from _with_vehicles(field, unit)
+        yield from _with_vehicles(Battlefield.of(now), field, unit)
         yield from _with_squads(field, unit)
         yield from _with_guns(field, unit) if not (unit.is_a_vehicle or unit.has("beast")) else ()
         yield from goal_deeds(now, field, unit)
@@ -38,12 +41,13 @@ def deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
         yield from ways_out(field, unit)
 
 
-def _with_vehicles(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def _with_vehicles(before: Battlefield, field: Battlefield, unit: Unit) -> Iterator[Deed]:
     has_moved = any(each.profile.moved for each in unit.troopers)
     if unit.is_a_vehicle and unit.lead.profile.crew and not has_moved:
         yield Deed("crew-out", "The crew gets out", crew_gets_out, is_an_action=True, is_rare=True)
     for vehicle in beside(field, unit):
-        if vehicle.side == unit.side and has_room(field, vehicle, unit) and not (unit.gunner and has_moved):
+        may_board = vehicle.side == unit.side and has_room(field, vehicle, unit) and not (unit.gunner and has_moved)
+        if may_board and can_all_reach(before, before.unit_of(unit.lead), vehicle):
             yield Deed(f"board:{vehicle.id}", f"Board {vehicle.label}", partial(board, vehicle=vehicle))
         if vehicle.markers.crewless and unit.markers.crew_of:
             mount = partial(crew_gets_in, vehicle=vehicle)

@@ -7,6 +7,7 @@ import shapely
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
+from engine.table.pieces import Figure, Table
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.items import carried_off
 from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, goals_of
@@ -27,10 +28,13 @@ def get_away(now: Now, unit: Unit, text: str) -> Iterator[Fact]:
         yield Remove(figure=each.id)
 
 
+def is_at_an_edge(table: Table, figure: Figure) -> bool:
+    return bool(shapely.box(0, 0, *table.size).exterior.distance(figure.base.polygon(figure.at)) <= IN_CONTACT)
+
+
 def ways_out(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Once one of its figures is at an edge."""
-    rim = shapely.box(0, 0, *field.table.size).exterior
-    if any(rim.distance(each.stance.base.polygon(each.figure.at)) <= IN_CONTACT for each in unit.troopers):
+    if any(is_at_an_edge(field.table, each.figure) for each in unit.troopers):
         exits = [each for each in goals_of(field, unit) if each.extras.get("exit")]
         is_wanted = any(
             "figure" in each.extras or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits

@@ -36,7 +36,7 @@ def morale(field: Battlefield, unit: Unit) -> int:
     is_inspired = any(each is unit or _inspires(field, each, unit) for each in leaders)
     own = [each for each in unit.troopers if not (each.has("leader") or each.profile.is_attached)] or unit.troopers
     bonus = min(each.morale_bonus for each in own) + unit.includes("motivator")
-    is_steadfast = unit.has("steadfast") and objective_held(field, unit) is not None
+    is_steadfast = unit.has("steadfast") and bool(objective_held(field, unit) or carried_by(field, unit))
     return len(unit) + field.training(unit) + bonus + is_inspired + is_steadfast - unit.markers.burned
 
 

@@ -66,6 +66,10 @@ def _run_over(now: Now, vehicle: Trooper, trip: Trip) -> Iterator[Fact]:
         yield from _destroyed(
             now, [each.piece for each in small if each.footprint.shape.intersects(track)], f"{vehicle.label} crushes"
         )
+        for gunner in field.troopers:
+            if (gun := gunner.crewed_gun) and gunner.stance.base.polygon(gunner.figure.at).intersects(track):
+                rest = [each for slot, each in enumerate(gunner.profile.weapons) if slot != gun.slot]
+                yield gunner.set(f"{vehicle.label} crushes the {gun.weapon.name.lower()}.", weapons=rest, sign=None)
     hull = field.trooper(vehicle.id).stance
     for each in field.troopers:
         if (

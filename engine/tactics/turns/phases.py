@@ -19,7 +19,8 @@ from engine.tactics.components.toolbox import between_activations
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import roll
 from engine.tactics.scenarios.course import briefing, review
-from engine.tactics.support.calling import deliver
+from engine.tactics.scenarios.victory import concede
+from engine.tactics.support.calling import awaited, deliver
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.deeds import join
 from engine.tactics.turns.transports import partners
@@ -185,6 +186,8 @@ def _choices(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Menu[Callable
             f"Merge {unit.label} with {host.label}",
             rank="more",
         )
+    if side == "player":
+        menu.add(partial(concede, now), "concede", "Give up the battle", rank="more")
     return menu
 
 
@@ -200,7 +203,7 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
             hint="Move one of its figures, or pick it here.",
             reasons=tuple(briefing(now())),
             movers=tuple(each.id for unit in allowed if not unit.markers.away for each in unit.troopers),
-            marks=tuple(gaps(field)),
+            marks=(*gaps(field), *awaited(progress)),
             options=menu.options,
         )
     )

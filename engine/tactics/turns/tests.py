@@ -2,30 +2,34 @@
 
 from typing import Literal
 
-from engine.play.asks import Procedure
+from engine.play.asks import Dice, Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import faces
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.rolling import roll
+from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.units import Unit
 
 Score = Literal["savvy", "training", "combat skill", "luck"]
 Task = Literal["other", "communication", "technical", "brute force", "tracking"]
 EXTENDED = 2
 KEEN = 3
+MOST_GRUDGES = 20
+HARDENED = 3
 
 
 def take_a_test(
-    now: Now, trooper: Trooper, score: Score, number: int, task: Task, *, is_extended: bool = False
+    now: Now, trooper: Trooper, score: Score, number: int, task: Task, job: str = "", *, is_extended: bool = False
 ) -> Procedure[bool]:
-    if refusal := _refusal(trooper, task):
+    """The job names a technical task, which a Hulker does not try twice."""
+    if refusal := _refusal(trooper, task, job):
         yield Note(text=f"{trooper.label} {refusal}.")
         return False
     needs = number - bonus_for(Battlefield.of(now), trooper, score, task)
     count = 1 + (trooper.has("tech-savvy") and task == "technical")
     dice = yield from roll(now, "test", f"{trooper.label}'s test, needing {needs}+.", trooper, count, needs)
-    die = max(6 if each == 1 and score == "savvy" and trooper.has("rapid analysis") else each for each in dice)
+    die = max(as_savvy(trooper, dice) if score == "savvy" else dice)
     progress = trooper.profile.progress + (die >= needs) if is_extended else 0
     is_done = (progress >= EXTENDED or die == 6) if is_extended else die >= needs
     outcome = "succeeds" if is_done else "is halfway there" if die >= needs else "fails"
@@ -33,18 +37,27 @@ def take_a_test(
     yield trooper.set(
         f"{trooper.label} rolls {faces(dice)}, needing {needs}, and {outcome}.",
         progress=0 if is_done else max(progress, trooper.profile.progress),
-        has_lost_its_temper=trooper.profile.has_lost_its_temper or is_enraged,
+        gave_up_on=[*trooper.profile.gave_up_on[-MOST_GRUDGES:], *[job[:80]] * is_enraged],
     )
     return is_done
 
 
-def _refusal(trooper: Trooper, task: Task) -> str | None:
+def stays_in_touch(now: Now, unit: Unit, needs: int) -> Procedure[bool]:
+    return needs <= 6 and (yield from d6(now, "jamming", f"It stays in touch on {needs}+.", unit.lead, needs)) >= needs
+
+
+def as_savvy(trooper: Trooper, dice: Dice) -> Dice:
+    """With Rapid Analysis a 1 counts as a 6."""
+    return tuple(6 if die == 1 and trooper.has("rapid analysis") else die for die in dice)
+
+
+def _refusal(trooper: Trooper, task: Task, job: str) -> str | None:
     is_handiwork = task in ("technical", "communication") or (trooper.has("murder frenzy") and task != "brute force")
     if (trooper.has("beast") and is_handiwork) or (trooper.is_a_vehicle and task not in ("communication", "other")):
         return "cannot attempt that"
     return (
         "has lost its temper, and will not try again"
-        if task == "technical" and trooper.profile.has_lost_its_temper
+        if task == "technical" and job[:80] in trooper.profile.gave_up_on
         else None
     )
 

@@ -12,6 +12,7 @@ from engine.table.pieces import Figure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.ground.contact import BESIDE
+from engine.tactics.moving.paces import pace
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import carried_by
 from engine.tactics.troops.units import Unit
@@ -43,6 +44,12 @@ def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
     can_ride = not (unit.is_a_vehicle or unit.has("cavalry") or vehicle.markers.crewless)
     places = sum(len(each) + GUN_TAKES * bool(each.gunner) for each in riders)
     return can_ride and vehicle.is_a_vehicle and places <= vehicle.lead.profile.capacity
+
+
+def can_all_reach(field: Battlefield, unit: Unit, vehicle: Unit) -> bool:
+    """From where they stood when it was activated."""
+    hull = field.trooper(vehicle.lead.id).index
+    return all(field.ranges(each)[hull] <= pace(field, each).dash + BESIDE for each in unit.troopers)
 
 
 def beside(field: Battlefield, unit: Unit) -> list[Unit]:
@@ -106,7 +113,8 @@ def crew_gets_out(now: Now, vehicle: Unit) -> Procedure[None]:
 def crew_gets_in(now: Now, crew: Unit, vehicle: Unit) -> Procedure[None]:
     """Any vehicle but their own takes a Savvy test."""
     is_theirs = crew.markers.crew_of == vehicle.id
-    if is_theirs or (yield from take_a_test(now, crew.lead, "savvy", 5 + (vehicle.side != crew.side), "technical")):
+    number = 5 + (vehicle.side != crew.side)
+    if is_theirs or (yield from take_a_test(now, crew.lead, "savvy", number, "technical", f"start {vehicle.id}")):
         yield from (Remove(figure=each.id) for each in crew.troopers)
         yield vehicle.set(f"{crew.label} takes over {vehicle.label}.", crewless=False, acted=True, side=crew.side)
         yield vehicle.lead.set(side=crew.side)

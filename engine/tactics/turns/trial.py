@@ -18,6 +18,7 @@ from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
 from engine.tactics.turns.acts import Act
+from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.observation import unclear
 
 CONCEALED_WITHIN = 1
@@ -34,7 +35,8 @@ class Trial:
         }
         self.gait = max(self._gaits.values(), default=Gait.STILL)
         self.dashers = [trip.figure for trip, gait in self._gaits.items() if gait > Gait.WALK]
-        self.may_act = self.gait <= Gait.WALK and not self.hauls_a_gun
+        is_spent = all(each.profile.is_spent for each in self.moved.troopers)
+        self.may_act = self.gait <= Gait.WALK and not (self.hauls_a_gun or is_spent)
         self.wishes = replace(wishes, is_dashing=self.gait == Gait.DASH)
 
     @cached_property
@@ -74,7 +76,7 @@ class Trial:
         must_be_still = unit.is_a_vehicle or options.strict_overwatch
         if (
             options.overwatch
-            and any(each.profile.guns for each in unit.troopers)
+            and any(each.profile.guns and not each.profile.is_spent for each in self.moved.troopers)
             and not (must_be_still and self.gait > Gait.STILL)
         ):
             yield "overwatch", "Overwatch", activation.watch
@@ -86,6 +88,11 @@ class Trial:
             yield "scan", "Scan", activation.scan
         if options.skulk and all(map(self._is_concealed, self.moved.troopers)):
             yield "skulk", "Skulk", activation.skulk
+
+    @cached_property
+    def touched(self) -> list[Unit]:
+        """The enemies that the move has brought it into contact with, which starts an assault."""
+        return opponents(self.after, self.moved) if self.gait > Gait.STILL and not self.unit.is_a_vehicle else []
 
     def within_a_charge(self) -> list[Unit]:
         if self.unit.is_a_vehicle or self.unit.markers.away or self.hauls_a_gun:
@@ -105,7 +112,8 @@ class Trial:
             return
         if len(after.clusters(unit)) > 1:
             yield "The unit is not Coherent yet."
-        if not unit.is_a_vehicle and any(after.apart(unit, each) < SEPARATION - LEEWAY for each in after.enemies(unit)):
+        is_close = any(after.apart(unit, each) < SEPARATION - LEEWAY for each in after.enemies(unit))
+        if is_close and not (unit.is_a_vehicle or self.touched):
             yield f"Only an assault comes within {inches(SEPARATION)} of an enemy."
         if is_astray(self.field, self.unit):
             yield "With no handler near, it only guards its place or attacks."

@@ -39,7 +39,7 @@ export function openForm(form, file, helpers = {}) {
     }
     sheet.inert = false;
   };
-  const sum = form.tally?.length > 0 && html("p", { class: "tally", role: "status" }, form.tally.join(" "));
+  const sum = form.tally?.length > 0 && html("p", { class: "tally", role: "status" }, form.tally.join("\n"));
   const print = form.can_print && link("Print", printout(values), { target: "_blank" });
   const change = async ({ field, redraws }, value) => {
     if (value === values[field]) return;
@@ -50,7 +50,7 @@ export function openForm(form, file, helpers = {}) {
     const revised = await revise(values).catch(({ message }) => ({ tally: [sentence(message)] }));
     if (asked !== JSON.stringify(values) || !complaint.isConnected || !sheet.open) return;
     if (redraws && revised.controls) openForm(revised, file, { ...helpers, isRedrawn: true });
-    else if (sum) sum.textContent = revised.tally.join(" ");
+    else if (sum) sum.textContent = revised.tally.join("\n");
   };
   const control = (each) => drawControl(each, (value) => change(each, value));
   const keydown = ({ key, target }) => void (key === "Enter" && target.type === "text" && submit(values));

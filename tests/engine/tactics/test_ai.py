@@ -169,3 +169,11 @@ def test_an_order_is_legal_and_coherent_on_any_table(seed):
 def test_beasts_leave_a_search_to_others():
     marker = {"id": "search", "at": [10, 20], "unsearched": True}
     assert ends(order(squad("red", 10, 20, species="Swarm"), BLUE, objectives=[marker]))["red1"][1] < 13
+
+
+def test_a_sniper_obeys_an_order_to_move():
+    def moves(**markers):
+        sniper = loner("red", 10, 40, weapons=["Sniper rifle"])
+        return bool(order(sniper, loner("blue", 10, 20), units={"red": markers}).moves)
+
+    assert (moves(), moves(orders="go", goal=[30, 40])) == (False, True)

@@ -153,12 +153,21 @@ class TestDoors:
     def test_getting_in(self, lock, fields, deed, die, opens):
         assert self.can_enter(self.shut(lock, **fields).act("blue", deed, test=die, breach=die)) == opens
 
+    def test_the_button_counts_what_the_figure_adds(self):
+        offered = self.shut(savvy=1, abilities=["lockpicks"], weapons=["Breaching axe"]).offered("blue")
+        assert {"Pick the lock, 4+", "Breach the door, 3+"} <= {*offered}
+
+    def test_a_hulker_gives_up_on_one_job_and_not_on_the_next(self):
+        battle = self.shut(species="Hulker").act("blue", "Pick", test=1).act("blue", "Pick", test=6)
+        assert ("will not try again" in battle.story, len(battle.needs("test"))) == (True, 1)
+        assert len(battle.act("blue", "Barricade").needs("test")) == 2
+
     def test_one_is_locked_from_inside_and_a_barricade_cannot_be_picked(self):
         battle = Battle(loner("blue", 10, 7.2), loner("red", 10, 8.9), HUT)
         assert self.can_enter(Battle(loner("blue", 10, 7.2), HUT))
         assert "Pick the lock, 6+" in battle.act("red", "Lock the door").offered("blue")
         offered = battle.act("red", "Barricade", test=5).offered("blue")
-        assert ("Pick the lock, 6+" in offered, "Breach the door" in offered) == (False, True)
+        assert ("Pick the lock, 6+" in offered, "Breach the door, 6+" in offered) == (False, True)
 
 
 class TestDemolition:
@@ -170,6 +179,9 @@ class TestDemolition:
         battle = self.primed().walk("blue", 9, 4).end_the_round()
         assert battle.terrain == ["hut", "charges 2/2, at minute 5"]
         assert (battle.end_the_round().terrain, battle["red"], len(battle["blue"])) == ([], None, 2)
+
+    def test_only_those_who_laid_them_set_the_timer(self):
+        assert ["Set the timer" in self.primed().offered(unit) for unit in ("blue", "red")] == [True, False]
 
     def test_one_charge_defused_saves_it(self):
         assert self.primed().act("red", "Defuse", test=6).end_the_round().end_the_round().terrain == ["hut"]
@@ -438,3 +450,11 @@ def test_an_event_comes_when_the_clock_passes_it():
 )
 def test_a_table_is_rolled_on(form, values, faces, words):
     assert words in Battle(blue(), WOOD).loaded(**faces).file(form, **values).story
+
+
+def test_a_serian_keeps_an_unreliable_weapon_working():
+    def is_at_risk(species):
+        firer = blue(species=species, abilities=["unreliable weapon"])
+        return bool(Battle(firer, loner("red", 10, 15)).fire().needs("malfunction"))
+
+    assert (is_at_risk("Human"), is_at_risk("Serian")) == (True, False)

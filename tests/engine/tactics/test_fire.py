@@ -292,7 +292,11 @@ def test_a_wounded_sergeant_takes_over_the_gun_with_his_wound():
         "red", 10, 15, 2, rank="sergeant", sign="S", first={"rank": "military", "weapons": ["Light machine gun"]}
     )
     battle = Battle(squad("blue", 10, 5, 2), red).fire(hit=6, damage=6)
-    assert (battle.left("red"), battle.profile("red1").kill_points, battle["red"].suppression) == (["red1"], 1, 1)
+    assert (battle.left("red"), battle.profile("red2").kill_points, battle["red"].suppression) == (["red2"], 1, 1)
+    assert (battle.profile("red2").rank, battle.profile("red2").guns[-1].weapon.name) == (
+        "sergeant",
+        "Light machine gun",
+    )
 
 
 def test_a_point_must_be_in_a_legal_target_and_the_rest_still_fire():

@@ -250,3 +250,21 @@ def test_the_item_rides_with_its_carrier():
     battle = Battle(vehicle("blue-apc", 10, 10, "APC"), loner("blue", 9.5, 7.4), objectives=[item]).act("blue", "Board")
     battle.act("blue-apc", "done", {"blue-apc": (10, 17)}).activate("blue").pick("Get out").roll()
     assert [(each.carrier, each.at[1] > 14) for each in battle.field.table.objectives] == [("blue", True)]
+
+
+def test_a_move_into_contact_is_an_assault():
+    battle = Battle(loner("blue", 10, 5), loner("red", 10, 9)).activate("blue").move("blue", 10, 8.01)
+    assert (battle.labels[0], battle.ask.warnings, "Fire at red" in battle.labels) == ("Assault red", (), False)
+
+
+@pytest.mark.parametrize(("straggler", "may_board"), [(14, True), (30, False)])
+def test_a_squad_boards_only_if_all_of_it_can_reach(straggler, may_board):
+    troops = squad("blue", 11.6, 5, 2)
+    troops[1]["at"] = [straggler, 5]
+    assert ("Board blue-apc" in Battle(troops, vehicle("blue-apc", 10, 5, "APC")).offered("blue")) == may_board
+
+
+@pytest.mark.parametrize(("kind", "is_blocked"), [("APC", True), ("Grav APC", False)])
+def test_a_drifter_passes_over_another_vehicle(kind, is_blocked):
+    battle = Battle(vehicle("blue", 10, 3, kind), vehicle("blue-b", 10, 7, heading=90))
+    assert any("blue-b" in each for each in battle.activate("blue").move("blue", 10, 11).ask.warnings) == is_blocked

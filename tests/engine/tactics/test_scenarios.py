@@ -14,6 +14,7 @@ from engine.tactics.scenarios.grand_battle import mark_vital_ground
 from engine.tactics.scenarios.scenario import Peril
 from engine.tactics.scenarios.secondary import SECONDARY
 from engine.tactics.scenarios.skirmish import SKIRMISH
+from engine.tactics.turns.leaving import get_away
 from engine.tactics.turns.morale import morale
 from tests.platoons import RULES, Battle, deployed, mustered
 from tests.scripts import loner, squad
@@ -286,7 +287,7 @@ class TestEditor:
         assert RULES.standing(battle.game.state).notes == (
             "4 rounds",
             "Poor visibility",
-            "0 victory points, and 1 to win",
+            "0 objectives done, of 1 needed",
         )
         assert all(words in battle.story for words in ("Get in, get out.", "is confused", "Blow up the wood"))
 
@@ -360,3 +361,14 @@ class TestBattleAdvantages:
             [("Scramble", 8)],
             {"Battle Support": 0},
         )
+
+
+def test_evacuation_is_not_leaving_by_an_edge():
+    battle = pursuing("Secondary: Leave Battle", loner("blue-b", 30, 5))
+    battle.game.edit(list(get_away(lambda: battle.game.state, battle["blue"], "")), interrupts=True)
+    assert [each.status for each in battle.end_the_round().progress.goals] == ["failed"]
+
+
+def test_giving_up_loses_a_battle_that_was_level():
+    battle = Battle(loner("blue", 10, 5), loner("red", 10, 25)).roll().pick("Give up")
+    assert (battle.progress.result, battle.progress.verdict[0]) == ("enemy", "You concede.")

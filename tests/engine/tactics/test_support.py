@@ -92,7 +92,7 @@ def test_area_denial_bars_the_way_for_the_round():
 
 
 def test_countermeasures():
-    assert called(with_support("Countermeasures", theirs="Evac"), "Evac").progress.support[1].needs == 8
+    assert called(with_support("Countermeasures", theirs="Evac")).progress.support[1].needs == 8
 
 
 @pytest.mark.parametrize(
@@ -227,3 +227,34 @@ def test_the_ai_calls_down_fire_where_it_is_safe():
         for y in (30, 11)
     )
     assert ["calls for" in each.activate("red", support=6).story for each in (far, near)] == [True, False]
+
+
+def test_rapid_analysis_turns_ones_into_sixes_on_a_call():
+    def is_answered(**fields):
+        battle = with_support("Illumination", loner("blue-b", 20, 5, **fields))
+        return bool(battle.activate("blue-b").pick("Call").roll(support=1).progress.requests)
+
+    assert (is_answered(), is_answered(abilities=["rapid analysis"])) == (False, True)
+
+
+def test_a_story_point_rolls_both_dice_of_a_call_again_and_moves_the_total_by_two():
+    battle = with_support("Illumination").activate("blue").file("story", story_points=1, stops_at_dice=True)
+    battle.pick("Call").roll(support=1).pick("★ Roll both again").roll(**{"re-roll": [2, 3]})
+    assert battle.labels == ["3", "4", "5", "6", "7"]
+    assert (len(battle.pick("7").progress.requests), battle.progress.story_points) == (1, 0)
+
+
+def test_one_who_has_called_does_not_go_on_overwatch():
+    assert "Overwatch" in with_support("Illumination").offered("blue")
+    assert "Overwatch" not in ask_for(with_support("Illumination")).labels
+
+
+@pytest.mark.parametrize(("die", "is_scrambled"), [(2, True), (3, False)])
+def test_a_hardened_network_may_shrug_off_a_scramble(die, is_scrambled):
+    battle = called(with_support("Scramble", loner("red", 10, 25, species="Soulless")), jamming=die)
+    assert battle["red"].markers.is_scrambled == is_scrambled
+
+
+def test_the_point_of_a_call_is_shown_until_the_support_comes():
+    battle = ask_for(with_support("Mine Laying", loner("blue-b", 20, 5)), (10, 20)).pick("Done").roll()
+    assert [each.label for each in battle.ask.marks if each.shape == "area"] == ["Mine Laying"]

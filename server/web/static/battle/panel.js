@@ -23,7 +23,7 @@ export function drawPanel(page, on) {
   byId("redo").disabled = live.redo === null || Boolean(pause);
   byId("pause").disabled = Boolean(pause && !pause.is_checking);
   byId("news").hidden = Boolean(pause);
-  if (show(byId("news"), [live.news], () => live.news.join(" "))) byId("news").scrollTop = byId("news").scrollHeight;
+  if (show(byId("news"), [live.news], () => drawNews(live.news))) byId("news").scrollTop = byId("news").scrollHeight;
 
   const actor = table.figures.find(({ id }) => id === prompt.figure);
   byId("prompt").className = classes(
@@ -79,6 +79,8 @@ export function drawPanel(page, on) {
     !isSpectator && link("Replay", `/replay/${live.battle}`),
   ]);
 }
+
+const drawNews = (lines) => lines.map((line) => html("span", {}, `${line} `));
 
 // The next prompt's button appears just where the last one's was.
 function waitOutADoubleTap(main) {
