@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from calibration.optics import Optics
-from engine.play.facts import Note, Set, advance
+from engine.play.facts import Add, Note, Remove, Set, advance
 from engine.play.log import Entry
 from engine.rulesets import rule_set
 from server import views
@@ -63,7 +63,11 @@ def under_way(footage, store):
         for _ in range(ENTRIES):
             game.log.append(Entry(cause="edit", facts=(Note(text="Something happens."),), edits=1, waiting=True))
             game.states.append(game.state)
-        game.edit([advance(active=["squad 0"])], interrupts=True)
+        loss = Remove(figure=figures[-1].id, is_a_casualty=True, text="The last activation caused a casualty.")
+        game.edit([advance(side="player")], interrupts=True)
+        game.edit(
+            [loss, Add(figure=game.state.table.figure(loss.figure)), advance(active=["squad 0"])], interrupts=True
+        )
     return scanner, session
 
 

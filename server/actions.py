@@ -106,12 +106,12 @@ class TakeOff(Action):
     def play(self, game: Game, session: Session) -> None:
         figure = game.state.table.figure(self.figure)
         if self.is_a_casualty and session.reconciler.fell_instead(
-            figure, session.sighting and session.sighting[1].table
+            figure, session.eye.sighting and session.eye.sighting[1].table
         ):
             return
         removal = [Remove(figure=figure.id, text=f"{figure.label} is out of the battle.")]
         game.edit(list(session.rules.as_casualty(game.state, figure)) if self.is_a_casualty else removal)
-        if not session.is_watching(figure):
+        if not session.eye.is_watching(figure):
             session.reconciler.whereabouts.pop(figure.id, None)
 
 
@@ -159,7 +159,7 @@ class Drag(Action):
         if not table.holds(self.to):
             raise InputError(f"that is off the table; to take {figure.label} off, tap it for its card")
         at = whereabouts(session, figure)
-        if session.is_watching(figure) and at:
+        if session.eye.is_watching(figure) and at:
             if math.dist(at[:2], self.to) > ON_THE_GHOST:
                 raise InputError(f"the camera sees {figure.label}, so move the miniature itself")
             place = at if self.level is None else (*at[:2], self.level)
@@ -191,7 +191,7 @@ class Handle(Action):
     works_while_paused = True
 
     def play(self, game: Game, session: Session) -> None:
-        camera = session.simulation
+        camera = session.eye.simulation
         if camera is None:
             raise InputError("only a simulated table has a simulated hand")
         if self.miniature is None:
@@ -241,7 +241,7 @@ class Accept(Action):
     works_while_paused = True
 
     def play(self, game: Game, session: Session) -> None:
-        table, seen = game.shown.table, session.terrain_in_view
+        table, seen = game.shown.table, session.eye.terrain_in_view
         facts: list[Add | Move] = [
             Add(terrain=unseen_terrain(seen[piece.id]), text=f"The {piece.label} has been moved.")
             for piece in table.terrain
@@ -250,7 +250,9 @@ class Accept(Action):
         puts = [
             Put(figure=figure.id, at=at)
             for figure in (() if self.terrain else table.figures)
-            if (at := whereabouts(session, figure)) and session.is_watching(figure) and not is_near(at, figure.position)
+            if (at := whereabouts(session, figure))
+            and session.eye.is_watching(figure)
+            and not is_near(at, figure.position)
         ]
         tried = [put for put in puts if session.reconciler.is_tried(put.figure)]
         facts += [put.adjustment(game.state.table.figure(put.figure)) for put in puts if put not in tried]

@@ -57,13 +57,13 @@ def chores(session: Session) -> list[Chore]:
 def spares(session: Session) -> list[Figure]:
     """Miniatures in view that stand for no figure."""
     table = session.game.state.table
-    return [each for each in session.miniatures_in_view.values() if not figure_of(table, each.id)]
+    return [each for each in session.eye.miniatures_in_view.values() if not figure_of(table, each.id)]
 
 
 def whereabouts(session: Session, figure: Figure) -> Position | None:
     """Of its miniature; None if that is not on the table."""
-    miniature = session.miniatures.get(figure.miniature or "")
-    if miniature and session.is_watching(figure):
+    miniature = session.eye.miniatures.get(figure.miniature or "")
+    if miniature and session.eye.is_watching(figure):
         return miniature.position
     return session.reconciler.whereabouts.get(figure.id)
 
@@ -105,8 +105,8 @@ def _casualties(session: Session) -> Iterator[Chore]:
         at = session.reconciler.whereabouts.get(figure.id)
         if (
             at is None
-            and session.is_watching(figure)
-            and is_near(session.miniatures[str(figure.miniature)].position, figure.position)
+            and session.eye.is_watching(figure)
+            and is_near(session.eye.miniatures[str(figure.miniature)].position, figure.position)
         ):
             at = figure.position
         if at and not is_reused:
@@ -135,7 +135,7 @@ def _strays(session: Session) -> Iterator[Chore]:
 def _risen(session: Session) -> Iterator[Chore]:
     ordered = {ghost.figure for ghost in session.game.ask.ghosts}
     for figure in (each for each in session.game.shown.table.figures if not (each.is_suppressed or each.id in ordered)):
-        if figure.miniature in session.reconciler.laid_down and not session.is_watching(figure):
+        if figure.miniature in session.reconciler.laid_down and not session.eye.is_watching(figure):
             yield Chore(
                 text=f"Stand {figure.label} up.", figure=figure.id, marks=(Ghost(figure=figure.id, at=figure.at),)
             )
@@ -144,7 +144,7 @@ def _risen(session: Session) -> Iterator[Chore]:
 def _turned(session: Session) -> Iterator[Chore]:
     """A vehicle that was turned on the tablet."""
     for figure in (each for each in session.game.shown.table.figures if each.unit and not each.base.is_round):
-        miniature = session.miniatures_in_view.get(figure.miniature or "")
+        miniature = session.eye.miniatures_in_view.get(figure.miniature or "")
         if miniature and is_askew(miniature.heading, figure.heading) and is_near(miniature.position, figure.position):
             ghost = Ghost(figure=figure.id, at=figure.at)
             yield Chore(text=f"Turn {figure.label} to match its ghost.", figure=figure.id, marks=(ghost,))
@@ -155,19 +155,19 @@ def _vacancies(session: Session) -> Iterator[Chore]:
     if missing:
         names = listed([figure.label for figure in missing]) if len(missing) < 7 else f"{len(missing)} figures"
         will_do = " Any spare tagged miniature will do." * bool(
-            session.camera and not all(each.miniature for each in missing)
+            session.eye.camera and not all(each.miniature for each in missing)
         )
         marks = tuple(Ghost(figure=figure.id, at=figure.at) for figure in missing)
-        if session.is_checking and session.camera and not any(each.miniature for each in missing):
+        if session.is_checking and session.eye.camera and not any(each.miniature for each in missing):
             yield Chore(text=f"The camera cannot check {names}. See that they stand where shown.", marks=marks)
         else:
             yield Chore(text=f"Put {names} on the table, where shown.{will_do}", marks=marks)
 
 
 def _terrain(session: Session) -> Iterator[Chore]:
-    if not (session.is_live and session.sighting):
+    if not (session.eye.is_live and session.eye.sighting):
         return
-    seen, terrain = session.terrain_in_view, {piece.id: piece for piece in session.game.state.table.terrain}
+    seen, terrain = session.eye.terrain_in_view, {piece.id: piece for piece in session.game.state.table.terrain}
     for piece in seen.values():
         if piece.id not in terrain:
             yield Chore(text=f"Take the {piece.label} off the table.")
@@ -204,7 +204,7 @@ def _newcomers(session: Session) -> Iterator[Chore]:
 def _vanished(session: Session) -> Iterator[Chore]:
     table, ask = session.game.shown.table, session.game.ask
     for figure in (each for each in table.figures if each.miniature not in session.reconciler.laid_down):
-        miniature = session.miniatures.get(figure.miniature or "")
+        miniature = session.eye.miniatures.get(figure.miniature or "")
         at = session.reconciler.whereabouts.get(figure.id)
         if not (miniature and at and not miniature.extras["seen"] and is_near(miniature.position, at)):
             continue

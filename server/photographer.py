@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.play.game import Game
 from engine.play.log import Entry
-from engine.replay.cutting import takes_of
+from engine.replay.cutting import beginning_of, latest_changes
 from engine.table.pieces import Table
 from engine.table.records import InputError
 from server.reconciler import is_near
@@ -105,10 +105,10 @@ class Photographer:
 
 def _subject(battle: int, game: Game) -> Subject | None:
     """The first is the table as it was set up, once the battle has begun."""
-    takes = takes_of(game.log)
-    if changes := next((take.changes for take in reversed(takes) if take.changes), None):
+    if changes := latest_changes(game.log):
         return Subject(battle, changes[0], game.log[changes[-1] - 1])
-    return Subject(battle, takes[0].end, game.log[takes[0].end]) if takes[0].end < game.version else None
+    begun = beginning_of(game.log)
+    return Subject(battle, begun, game.log[begun]) if begun < game.version else None
 
 
 def _mess(table: Table, scan: Scan) -> int:

@@ -1,4 +1,4 @@
-"""The battle being played: one game, its record, and what the camera last saw."""
+"""The battle being played: one game and its record, kept in step with what the camera sees."""
 
 import secrets
 import time
@@ -13,10 +13,11 @@ from engine.play.log import Replay
 from engine.play.ruleset import RuleSet, can_play
 from engine.play.state import State
 from engine.rulesets import RULE_SETS, USUAL
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Table
 from engine.table.records import InputError
 from engine.table.terrain import Terrain
 from server.career import Career
+from server.eye import Eye
 from server.pausing import IDLE_SECONDS, Pause, Vigil
 from server.photographer import Photographer
 from server.reconciler import Reconciler
@@ -26,12 +27,9 @@ from server.storage.battles import Battle, PauseCause
 from server.storage.cards import Card
 from server.storage.store import Store
 from vision.cameras import Camera
-from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame
 from vision.kit import Kit
 from vision.scanner import Scan
-
-PICTURE_SECONDS = 1.0
 
 
 class StaleError(InputError):
@@ -60,12 +58,9 @@ class Session:
         self.rules = setup.rules or RULE_SETS.get(store.keepsakes.get(setup.source, "game").get("rules", ""), USUAL)
         self.changed = Condition()
         self.photographer, self.vigil = Photographer(store.album), Vigil()
-        self.revision = self._undos = self.frames = self.wakings = 0
+        self.revision = self._undos = self.wakings = 0
         self.pause: Pause | None = None
-        self.camera: Camera | None = None
-        self.camera_trouble: str | None = None
-        self.sighting: tuple[Frame, Scan] | None = None
-        self._is_blind = self._has_ended = self.closed = False
+        self.eye, self.closed = Eye(), False
         self.load()
 
     def load(self) -> None:
@@ -92,20 +87,6 @@ class Session:
         return f"{self.battle_id}.{self.game.version}.{self._undos}"
 
     @property
-    def miniatures(self) -> dict[str, Figure]:
-        """Those that the camera has found, whether or not it sees them now."""
-        return self.sighting[1].miniatures if self.sighting and not self._is_blind else {}
-
-    @property
-    def miniatures_in_view(self) -> dict[str, Figure]:
-        return {name: each for name, each in self.miniatures.items() if each.extras["seen"]}
-
-    @property
-    def terrain_in_view(self) -> dict[str, Terrain]:
-        terrain = self.sighting[1].table.terrain if self.sighting and not self._is_blind else ()
-        return {piece.id: piece for piece in terrain if piece.extras["seen"]}
-
-    @property
     def tabs(self) -> dict[str, int]:
         return {figure.id: figure.tab for figure in self.kit.figures if figure.tab is not None}
 
@@ -129,15 +110,6 @@ class Session:
     def is_checking(self) -> bool:
         return self.pause is not None and self.pause.is_checking
 
-    @property
-    def is_live(self) -> bool:
-        """Whether more pictures are to come."""
-        return self.camera is not None and not self._has_ended
-
-    @property
-    def simulation(self) -> SimulatedCamera | None:
-        return self.camera if isinstance(self.camera, SimulatedCamera) else None
-
     @contextmanager
     def acting(self, version: str | None = None) -> Iterator[Game]:
         """What is done to the game inside is saved and announced, or if that fails, undone."""
@@ -147,8 +119,8 @@ class Session:
             try:
                 yield self.game
                 self._save()
-                if self.sighting and self.is_live and not (self.pause or self._is_blind):
-                    self.photographer.consider(self.battle_id, self.game, *self.sighting)
+                if self.eye.sighting and self.eye.is_live and not (self.pause or self.eye.is_blind):
+                    self.photographer.consider(self.battle_id, self.game, *self.eye.sighting)
             except Exception:
                 if self.game.is_broken or self._recorder.is_behind:
                     self._open(self._recorder.saved)
@@ -157,23 +129,17 @@ class Session:
                 self._announce()
 
     def see(self, frame: Frame, scan: Scan) -> None:
-        """A live camera gives many frames a second. The tablet hears of those that bring news, and of a few others."""
         with self.changed:
-            trouble, last = "; ".join(scan.warnings) or None, self.sighting
-            is_news = not last or scan.table is not last[1].table or trouble != self.camera_trouble
-            if (self.is_resting and self.camera and self.camera.is_live) or (
-                last and not is_news and _is_soon_after(frame, last[0])
-            ):
+            is_ignored = self.is_resting and self.eye.camera and self.eye.camera.is_live
+            if is_ignored or not self.eye.has_news(frame, scan):
                 return
             with self.acting():
-                self.sighting, self.camera_trouble = (frame, scan), trouble
-                self.frames, self._is_blind = self.frames + 1, False
+                self.eye.take_in(frame, scan)
                 self.reconciler.reconcile(scan.table)
 
     def look_through(self, camera: Camera | None) -> None:
         with self.changed:
-            self.camera, self.camera_trouble, self.sighting = camera, None, None
-            self._is_blind = self._has_ended = False
+            self.eye.look_through(camera)
             self._announce()
 
     def keep_kit(self, kit: Kit) -> None:
@@ -195,17 +161,13 @@ class Session:
 
     def report(self, trouble: str) -> None:
         with self.changed:
-            self.camera_trouble, self._is_blind = None if self.is_resting else trouble, True
+            self.eye.trouble, self.eye.is_blind = None if self.is_resting else trouble, True
             self._announce()
 
     def hold_last_frame(self) -> None:
         with self.changed:
-            self._has_ended = True
+            self.eye.has_ended = True
             self._announce()
-
-    def is_watching(self, figure: Figure) -> bool:
-        """Whether the camera would notice its miniature being moved. If not, it is moved by finger."""
-        return not self._has_ended and self.sight_of(figure)["seen"]
 
     def start_afresh(self, terrain: Iterable[Terrain] | None = None, rules: RuleSet | None = None) -> None:
         """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
@@ -229,7 +191,7 @@ class Session:
             self.start_afresh(rules=rules)
 
     def fits(self, table: Table) -> bool:
-        return not self.camera or table.size == self.kit.size
+        return not self.eye.camera or table.size == self.kit.size
 
     def take_up(self, battle: Battle) -> None:
         """Another battle from the library, whose pieces have to be put back on the table."""
@@ -260,9 +222,9 @@ class Session:
         """Where the miniatures are is not known until the camera has seen them."""
         if self.pause and self.is_resting:
             self.pause, self.wakings = replace(self.pause, is_checking=True), self.wakings + 1
-            if self.is_live:
-                self.sighting = None
-            if self.is_live or self.pause.cause == "return":
+            if self.eye.is_live:
+                self.eye.sighting = None
+            if self.eye.is_live or self.pause.cause == "return":
                 self.reconciler.lose_track()
             self.vigil.stir()
             self._announce()
@@ -274,14 +236,6 @@ class Session:
         self.reconciler.carry_on()
         self.vigil.stir()
 
-    def sight_of(self, figure: Figure) -> dict[str, bool]:
-        """Whether the camera has its miniature `seen` or `lifted` off. One that it has not found yet is neither."""
-        return _presence(self.miniatures.get(figure.miniature or ""))
-
-    def sight_of_terrain(self, piece: Terrain) -> dict[str, bool]:
-        terrain = self.sighting[1].table.terrain if self.sighting and not self._is_blind else ()
-        return _presence(next((each for each in terrain if each.id == piece.id), None))
-
     def close(self) -> None:
         self.photographer.stop()
         with self.changed:
@@ -291,14 +245,16 @@ class Session:
 
     def _begin_on(self, terrain: Iterable[Terrain] | None) -> None:
         if terrain is None:
-            terrain = (piece for piece in self.game.state.table.terrain if not self.sight_of_terrain(piece)["lifted"])
+            terrain = (
+                piece for piece in self.game.state.table.terrain if not self.eye.sight_of_terrain(piece)["lifted"]
+            )
         battle = self._create(self._opening(terrain))
         self.wakings += self.is_resting
         self._turn_to(battle)
-        if self.simulation:
-            self.simulation.lay_out(self.game.state.table)
-        elif self.sighting:
-            sighting, self.sighting = self.sighting, None
+        if self.eye.simulation:
+            self.eye.simulation.lay_out(self.game.state.table)
+        elif self.eye.sighting:
+            sighting, self.eye.sighting = self.eye.sighting, None
             self.see(*sighting)
 
     def _change_to(self, rules: RuleSet) -> None:
@@ -345,17 +301,9 @@ class Session:
 
     def _rest(self, cause: PauseCause) -> None:
         self.pause, self.reconciler.is_hands_off = Pause.of(self._recorder.saved.replay, cause), True
-        if self.is_live:
-            self.sighting = self.camera_trouble = None
+        if self.eye.is_live:
+            self.eye.sighting = self.eye.trouble = None
 
     def _announce(self) -> None:
         self.revision += 1
         self.changed.notify_all()
-
-
-def _is_soon_after(frame: Frame, other: Frame) -> bool:
-    return frame.taken is not None and other.taken is not None and 0 <= frame.taken - other.taken < PICTURE_SECONDS
-
-
-def _presence(piece: Figure | Terrain | None) -> dict[str, bool]:
-    return {flag: bool(piece and piece.extras[flag]) for flag in ("seen", "lifted")}

@@ -29,11 +29,11 @@ def table_file(session: Session) -> Json:
     """
     table = session.game.shown.table
     table = table.model_copy(update={"units": tuple(each for each in table.units if not each.extras.get("is_secret"))})
-    if not session.camera:
+    if not session.eye.camera:
         return table.as_json()
     return table.as_json() | {
-        "terrain": [piece.as_json() | session.sight_of_terrain(piece) for piece in table.terrain],
-        "figures": [figure.as_json() | session.sight_of(figure) for figure in table.figures],
+        "terrain": [piece.as_json() | session.eye.sight_of_terrain(piece) for piece in table.terrain],
+        "figures": [figure.as_json() | session.eye.sight_of(figure) for figure in table.figures],
     }
 
 
@@ -70,7 +70,7 @@ def live(session: Session, key: str | None = None) -> Json:
                 "controls": dumped(rules.controls(figure)),
                 "storeys": dumped(go_to(figure, storey) for storey in other_storeys(table, figure)),
                 "miniature_at": whereabouts(session, figure),
-                "is_watched": session.is_watching(figure),
+                "is_watched": session.eye.is_watching(figure),
             }
             for figure in table.figures
         },
@@ -103,15 +103,15 @@ def for_spectators(session: Session) -> Json:
 
 def camera_status(session: Session) -> Json | None:
     """`frame` numbers the picture of the table, and is 0 while there is none."""
-    if session.camera is None:
+    if session.eye.camera is None:
         return None
     return {
-        "label": session.camera.label,
-        "simulated": session.simulation is not None,
-        "is_live": session.is_live,
-        "frame": session.frames if session.sighting else 0,
-        "trouble": session.camera_trouble,
-        "trust": session.sighting and str(session.sighting[1].trust),
+        "label": session.eye.camera.label,
+        "simulated": session.eye.simulation is not None,
+        "is_live": session.eye.is_live,
+        "frame": session.eye.frames if session.eye.sighting else 0,
+        "trouble": session.eye.trouble,
+        "trust": session.eye.sighting and str(session.eye.sighting[1].trust),
     }
 
 
@@ -158,6 +158,7 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         "movers": ask.movers if isinstance(ask, Moving) else (),
         "ghosts": dumped(ask.ghosts),
         "camera_will_notice": any(
-            session.is_watching(mover) and not is_near(whereabouts(session, mover) or at, at) for mover, at in awaited
+            session.eye.is_watching(mover) and not is_near(whereabouts(session, mover) or at, at)
+            for mover, at in awaited
         ),
     }

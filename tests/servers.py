@@ -44,8 +44,8 @@ class Client:
 
 
 class Server(Client):
-    def __init__(self, *arguments, port=0, **process):
-        command = [sys.executable, "-m", "server", *map(str, arguments), "--port", str(port)]
+    def __init__(self, *arguments, port=0, program=("-m", "server"), **process):
+        command = [sys.executable, *program, *map(str, arguments), "--port", str(port)]
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **process)
         super().__init__(int(self._process.stdout.readline().rpartition(":")[2].strip("/\n")))
 

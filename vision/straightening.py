@@ -1,15 +1,18 @@
 """The camera's picture as a map: the table alone, seen from straight above."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 import shapely
 
 from calibration.pose import Pose
-from engine.table.arrays import Floats
+from engine.table.arrays import Floats, Ints
+from engine.table.features import Feature
 from engine.table.pieces import Figure, Size, Table
 from engine.table.scene import scene_of
 from engine.table.terrain import Terrain
-from vision.frames import Frame, Image
+from vision.frames import Box, Frame, Image
 
 LONGEST_SIDE = 1600
 CLOSE_UP_SIDE = 192
@@ -18,40 +21,69 @@ COARSE = 16
 WORTH_LEVELLING = 0.5
 
 
+class Sampler:
+    """Makes a picture from a frame, given where in the frame each of its pixels is."""
+
+    def __init__(self, sources: Image, sharp: tuple[int, ...], coloured: tuple[int, ...]) -> None:
+        self._sharp = _fixed_point(sources)
+        shrunk = None if coloured == sharp else ((sources + 0.5) * np.divide(coloured, sharp)[::-1] - 0.5)
+        self._coloured = None if shrunk is None else _fixed_point(shrunk)
+
+    def __call__(self, frame: Frame) -> Image:
+        if self._coloured is None:
+            return cv2.remap(frame.colour, *self._sharp, cv2.INTER_LINEAR)
+        # A small colour stream lends its hues to the sharp grey one.
+        view = cv2.cvtColor(cv2.remap(frame.colour, *self._coloured, cv2.INTER_LINEAR), cv2.COLOR_BGR2YCrCb)
+        view[..., 0] = cv2.remap(frame.grey, *self._sharp, cv2.INTER_LINEAR)
+        return cv2.cvtColor(view, cv2.COLOR_YCrCb2BGR)
+
+
 def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
     """Roofs lean away from the camera, so each is put back over its footprint, and the ground that it hid is shaded."""
-    scale = LONGEST_SIDE / max(table.size)
-    picture = whole_level(frame, pose, table.size, 0, scale)
-    size = picture.shape[1::-1]
-    unseen = (0.62 * np.median(picture[::32, ::32], axis=(0, 1))).tolist()
+    roofs = tuple(
+        each
+        for each in scene_of(table.terrain).features
+        if (each.kind in ("block", "individual") or each.piece.roof) and not each.slope and each.top >= WORTH_LEVELLING
+    )
+    sampler, hidden = _levelling(pose, table.size, roofs, frame.grey.shape, frame.colour.shape[:2])
+    picture = sampler(frame)
+    picture[hidden] = 0.62 * np.median(picture[::32, ::32], axis=(0, 1))
+    return picture
+
+
+@lru_cache(maxsize=2)
+def _levelling(
+    pose: Pose, size: Size, roofs: tuple[Feature, ...], sharp: tuple[int, ...], coloured: tuple[int, ...]
+) -> tuple[Sampler, tuple[Ints, ...]]:
+    """With the pixels that are hidden. It holds until the camera or a building moves."""
+    scale = LONGEST_SIDE / max(size)
+    extent = np.rint(np.array(size) * scale).astype(int)
+    sources = _sources(pose, size[1], scale, np.zeros(2, dtype=int), extent, 0)
+    is_hidden = np.zeros(sources.shape[:2], dtype=np.uint8)
 
     def pixels(points: Floats) -> Image:
-        return np.rint((points * (1, -1) + (0, table.size[1])) * scale - 0.5).astype(np.int32)
+        return np.rint((points * (1, -1) + (0, size[1])) * scale - 0.5).astype(np.int32)
 
-    features = scene_of(table.terrain).features
-    roofs = [
-        f
-        for f in features
-        if (f.kind in ("block", "individual") or f.piece.roof) and not f.slope and f.top >= WORTH_LEVELLING
-    ]
-    for roof in roofs:
-        starts, ends = roof.footprint.starts, roof.footprint.ends
-        leaning = [
-            pose.position[:2] + (edge - pose.position[:2]) * pose.position[2] / max(pose.position[2] - z, 1)
-            for z in (roof.bottom, roof.top)
-            for edge in (starts, ends)
-        ]
-        hidden = shapely.union_all(shapely.convex_hull(shapely.multipoints(np.stack(leaning, axis=1)))).buffer(0.03)
-        for part in shapely.get_parts(hidden):
-            cv2.fillPoly(picture, [pixels(shapely.get_coordinates(part.exterior))], unseen, cv2.LINE_AA)
+    for part in (part for roof in roofs for part in shapely.get_parts(_ground_behind(roof, pose))):
+        cv2.fillPoly(is_hidden, [pixels(shapely.get_coordinates(part.exterior))], 1)
     for roof in sorted(roofs, key=lambda roof: roof.top):
         outline = pixels(roof.footprint.starts)
-        low, high = np.clip([outline.min(axis=0), outline.max(axis=0) + 1], 0, size)
+        low, high = np.clip([outline.min(axis=0), outline.max(axis=0) + 1], 0, extent)
         if (high > low).all():
+            box = Box(*low, *high)
             mask = cv2.fillPoly(np.zeros((high - low)[::-1], dtype=np.uint8), [outline - low], 1) > 0
-            view = level_view(frame, pose, table.size[1], scale, low, high - low, roof.top)
-            picture[low[1] : high[1], low[0] : high[0]][mask] = view[mask]
-    return picture
+            box.of(sources)[mask] = _sources(pose, size[1], scale, low, high - low, roof.top)[mask]
+            box.of(is_hidden)[mask] = 0
+    return Sampler(sources, sharp, coloured), np.nonzero(is_hidden)
+
+
+def _ground_behind(roof: Feature, pose: Pose) -> shapely.Geometry:
+    leaning = [
+        pose.position[:2] + (edge - pose.position[:2]) * pose.position[2] / max(pose.position[2] - z, 1)
+        for z in (roof.bottom, roof.top)
+        for edge in (roof.footprint.starts, roof.footprint.ends)
+    ]
+    return shapely.union_all(shapely.convex_hull(shapely.multipoints(np.stack(leaning, axis=1)))).buffer(0.03)
 
 
 def whole_level(frame: Frame, pose: Pose, size: Size, z: float, scale: float) -> Image:
@@ -73,17 +105,20 @@ def close_up(frame: Frame, pose: Pose, depth: float, piece: Figure | Terrain) ->
 
 
 def level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
-    """Part of the map, as if everything in it lay at height z. The mapping is smooth, so it is worked out coarsely."""
+    """Part of the map, as if everything in it lay at height z."""
+    return Sampler(_sources(pose, depth, scale, corner, size, z), frame.grey.shape, frame.colour.shape[:2])(frame)
+
+
+def _sources(pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
+    """The mapping is smooth, so it is worked out coarsely."""
     columns, rows = (
         start + (np.arange(side // COARSE + 3) - 0.5) * COARSE for start, side in zip(corner, size, strict=True)
     )
     x, y = np.meshgrid(columns / scale, depth - rows / scale)
     coarse = pose.image_from_table(np.dstack([x, y, np.full(x.shape, z)])).astype(np.float32)
-    fine = cv2.resize(coarse, None, fx=COARSE, fy=COARSE)[COARSE : COARSE + size[1], COARSE : COARSE + size[0]]
-    if frame.colour.shape[:2] == frame.grey.shape:
-        return cv2.remap(frame.colour, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR)
-    # A small colour stream lends its hues to the sharp grey one.
-    small = ((fine + 0.5) * frame.colour.shape[1::-1] / frame.size - 0.5).astype(np.float32)
-    view = cv2.cvtColor(cv2.remap(frame.colour, small[..., 0], small[..., 1], cv2.INTER_LINEAR), cv2.COLOR_BGR2YCrCb)
-    view[..., 0] = cv2.remap(frame.grey, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR)
-    return cv2.cvtColor(view, cv2.COLOR_YCrCb2BGR)
+    return cv2.resize(coarse, None, fx=COARSE, fy=COARSE)[COARSE : COARSE + size[1], COARSE : COARSE + size[0]]
+
+
+def _fixed_point(sources: Image) -> tuple[Image, Image]:
+    whole, fraction = cv2.convertMaps(sources.astype(np.float32), np.empty(0), cv2.CV_16SC2)
+    return whole, fraction

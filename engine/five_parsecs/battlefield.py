@@ -32,7 +32,7 @@ class Battlefield:
         self.table, self.options = table, Options.of(table)
         self.scene = scene_of(table.terrain)
         self.fighters = [
-            Fighter(figure, Profile.of(figure), self.scene.stance(figure), self.options, index)
+            Fighter(figure, self.scene.stance(figure), index, Profile.of(figure), self.options)
             for index, figure in enumerate(table.figures)
         ]
         self._ranges: dict[int, Floats] = {}

@@ -1,8 +1,6 @@
 """The game as the application sees it."""
 
-from collections.abc import Collection, Iterable, Mapping
-
-from pydantic import BaseModel
+from collections.abc import Iterable, Mapping
 
 from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.audit import audit
@@ -21,17 +19,16 @@ from engine.five_parsecs.turns import sequence, stars
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set, advance
 from engine.play.forms import Paperwork
-from engine.play.ruleset import Inspection, Measurement, Order
-from engine.play.state import State
-from engine.table.pieces import Figure, Miniature, Table
+from engine.play.ruleset import Inspection, Measurement, Order, RuleSet
+from engine.table.pieces import Table
 from engine.table.records import InputError
 
 
-class FiveParsecs:
+class FiveParsecs(RuleSet):
     name = "five-parsecs"
     title = "Five Parsecs From Home"
-    fields: Collection[str] = frozenset(Profile.model_fields)
-    options: type[BaseModel] = Options
+    profile = Profile
+    options = Options
     forms: Mapping[str, Paperwork] = FORMS
 
     next_step = staticmethod(sequence.next_step)
@@ -49,15 +46,6 @@ class FiveParsecs:
     what_if = staticmethod(overlays.what_if)
     stand_in = staticmethod(stand_in)
     audit = staticmethod(audit)
-
-    def secrets(self, state: State) -> None:
-        return None
-
-    def check(self, figure: Miniature) -> None:
-        Profile.of(figure)
-
-    def are_alike(self, one: Figure, other: Figure) -> bool:
-        return False
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield(table)

@@ -14,19 +14,16 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.turns.trial import is_a_nudge
-from engine.play.asks import ROLL, Ask, Moving, Put, Rolling
+from engine.play.asks import Ask, Moving, Put, Rolling, obvious_answer
 from engine.play.state import State
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
-    if isinstance(ask, Rolling):
-        return ROLL
-    if ask.ghosts:
-        return ask.ghosts[0].model_dump(mode="json")
+    if isinstance(ask, Rolling) or ask.ghosts:
+        return obvious_answer(ask)
     if isinstance(ask, Moving) and ask.key == "phase":
         return _activate(state, ask.movers[0])
-    keys = {option.key: option.rank for option in ask.options}
-    return "hold" if "hold" in keys else next(key for key, rank in keys.items() if rank == "main")
+    return "hold" if any(option.key == "hold" for option in ask.options) else obvious_answer(ask)
 
 
 def _activate(state: State, figure: str) -> JsonValue:

@@ -1,8 +1,6 @@
 """The game as the application sees it."""
 
-from collections.abc import Collection, Iterable, Mapping
-
-from pydantic import BaseModel
+from collections.abc import Iterable, Mapping
 
 from engine.fubar.ai.planning import next_unit, orders_for
 from engine.fubar.armies.armoury import READY_MADE
@@ -23,23 +21,25 @@ from engine.fubar.troops.units import COLOURS, SIDE_OF, Markers
 from engine.fubar.turns import sequence
 from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
-from engine.play.facts import Fact, Remove, advance
+from engine.play.facts import Fact, advance
 from engine.play.forms import Paperwork
-from engine.play.ruleset import Measurement, Offer, Order
+from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.state import State
+from engine.squads.deciding import named_actor
 from engine.squads.field import check_units
 from engine.squads.trips import as_ordered
-from engine.table.pieces import Figure, Miniature, Table
+from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 
 ACTION_WORDS: dict[Action, str] = {"shoot": "fire", "charge": "melee", "move": "none", "done": "none"}
 
 
-class Fubar:
+class Fubar(RuleSet):
     name = "fubar"
     title = "FUBAR"
-    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields})
-    options: type[BaseModel] = Options
+    profile = Profile
+    other_fields = (*Markers.model_fields,)
+    options = Options
     forms: Mapping[str, Paperwork] = FORMS
 
     next_step = staticmethod(sequence.next_step)
@@ -56,20 +56,11 @@ class Fubar:
     stand_in = staticmethod(stand_in)
     audit = staticmethod(audit)
 
-    def secrets(self, state: State) -> None:
-        return None
-
-    def check(self, figure: Miniature) -> None:
-        Profile.of(figure)
-
-    def offers(self, state: State) -> Iterable[Offer]:
-        return ()
-
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
         field = Battlefield.on(state.table)
         if (trooper := field.trooper(victim.id)).is_a_vehicle:
             return destroyed(field, trooper)
-        return [Remove(figure=victim.id, is_a_casualty=True, text=f"{victim.label} is a casualty.")]
+        return super().as_casualty(state, victim)
 
     def restored(self, figure: Figure) -> Figure:
         return figure.model_copy(update={"moved": False, "suppressed": False, "pinned": 0})
@@ -88,9 +79,7 @@ class Fubar:
         """As if it has passed its activation roll, on the first turn."""
         field = _from_a_file(table)
         waiting = [each for each in field.units("enemy") if not each.has_acted]
-        if not (actor or waiting):
-            raise InputError("no enemy unit is left to act; name one with --actor")
-        chosen = field.unit_of(field.named(actor)[0]) if actor else next_unit(field, waiting)[0]
+        chosen = named_actor(field, actor, waiting) or next_unit(field, waiting)[0]
         field = Battlefield.on((state := overlays.as_if_activated(table, chosen.id)).table)
         orders = orders_for(state, unit := field.unit_of(chosen.lead))
         plan = orders.fire_plan(field)

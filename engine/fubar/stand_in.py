@@ -13,9 +13,8 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.progress import Progress
 from engine.fubar.turns.commanded import ADVISE, OBEY
 from engine.fubar.turns.initiative import pick_key, ready
-from engine.play.asks import Ask
+from engine.play.asks import Ask, obvious_answer
 from engine.play.state import State
-from engine.squads.deciding import obvious_answer
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, cast
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 
 from engine.play.facts import Fact, Move, MoveKind
 from engine.play.marks import Frozen, Mark
@@ -175,6 +175,15 @@ class Attempt(Rolling[Dice | Put | str], Moving[Dice | Put | str]):
 
     def read(self, answer: object) -> object:
         return answer if any(answer == outcome.key for outcome in self.outcomes) else super().read(answer)
+
+
+def obvious_answer(ask: Ask[Any]) -> JsonValue:
+    """The dice are rolled, the figures are on their ghosts, or the main button is pressed."""
+    if isinstance(ask, Rolling):
+        return ROLL
+    if ask.ghosts:
+        return ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json")
+    return next(option.key for option in ask.options if option.rank == "main")
 
 
 class Menu(Generic[T]):

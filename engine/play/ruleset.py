@@ -1,19 +1,23 @@
 """All that the application knows about a game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
-from engine.play.asks import Ask, Procedure
-from engine.play.facts import Fact
-from engine.play.forms import Control, Desk, Link, Paperwork, Values
+from engine.play.asks import Ask, Procedure, obvious_answer
+from engine.play.facts import Fact, Remove, Set
+from engine.play.forms import Control, Desk, Filing, Form, Link, Paperwork, Values, controls_of
 from engine.play.game import Now
-from engine.play.log import Entry, Narrator
+from engine.play.log import Badges, Entry, Standing
 from engine.play.marks import Frozen, Mark
+from engine.play.reading import read, read_kept
+from engine.play.settings import Settings
 from engine.play.state import State
 from engine.table.pieces import Figure, Miniature, Table
-from engine.table.records import Point, Position
+from engine.table.records import InputError, Point, Position
 
 
 class Measurement(Frozen):
@@ -75,67 +79,121 @@ class Offer(Frozen):
     facts: tuple[Fact, ...]
 
 
-class RuleSet(Narrator, Protocol):
+class RuleSet(ABC):
+    """A game needs only its names, its `profile` and the three abstract methods. See docs/new-game.md."""
+
     name: str
     title: str
-    fields: Collection[str]
-    """The fields that it reads, beyond those of the table file itself."""
-    options: type[BaseModel]
+    profile: type[BaseModel]
+    """What a figure has in this game, beyond the fields of the table file itself."""
+    other_fields: Collection[str] = ()
+    """Those that it reads of units and terrain."""
+    options: type[BaseModel] = Settings
     """What a table's `options` may hold."""
-    forms: Mapping[str, Paperwork]
 
-    def check(self, figure: Miniature) -> None:
-        """Raise a pydantic ValidationError if the figure cannot play this game."""
-
+    @abstractmethod
     def next_step(self, now: Now) -> Procedure[None]:
         """Between steps, all that matters is in the state."""
 
-    def offers(self, state: State) -> Iterable[Offer]: ...
+    @abstractmethod
+    def standing(self, state: State) -> Standing: ...
+
+    @abstractmethod
+    def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement: ...
+
+    @cached_property
+    def fields(self) -> Collection[str]:
+        return frozenset({*self.profile.model_fields, *self.other_fields})
+
+    @cached_property
+    def forms(self) -> Mapping[str, Paperwork]:
+        """By name. A figure's card opens `figure`."""
+
+        def form(desk: Desk) -> Form:
+            figure = desk.state.table.figure(str(desk.subject))
+            return Form(title=figure.label, button="Save", controls=tuple(self.sheet(figure, desk.library)))
+
+        def file(desk: Desk, values: Values) -> Filing:
+            figure = desk.state.table.figure(str(desk.subject))
+            fields = self.filled_in(figure, desk.library, values)
+            return Filing(facts=(Set(figure=figure.id, values=fields, text=f"{figure.label} is changed."),))
+
+        return {"figure": Paperwork(form, file)}
+
+    def check(self, figure: Miniature) -> None:
+        """Raises a pydantic ValidationError if the figure cannot play this game."""
+        read_kept(self.profile, figure.extras)
+
+    def badges(self, table: Table) -> Badges:
+        return {}
+
+    def offers(self, state: State) -> Iterable[Offer]:
+        return ()
 
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
         """What follows when the player takes a figure off as a loss."""
+        return [Remove(figure=victim.id, is_a_casualty=True, text=f"{victim.label} is a casualty.")]
 
     def restored(self, figure: Figure) -> Figure:
         """A figure that was taken off, as it comes back."""
+        return figure
 
     def are_alike(self, one: Figure, other: Figure) -> bool:
         """Whether their miniatures can change places: on a ghost, or as a casualty."""
+        return False
 
-    def controls(self, figure: Figure) -> Iterable[Control]: ...
+    def controls(self, figure: Figure) -> Iterable[Control]:
+        return ()
 
     def sheet(self, figure: Miniature, library: Values) -> Iterable[Control]:
         """What a roster says of a figure in this game, its name first."""
+        name = Control(field="name", label="Name", value=figure.label)
+        return name, *controls_of(read_kept(self.profile, figure.extras))
 
     def filled_in(self, figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
         """The fields that a figure has with these changes to its sheet. It may raise a pydantic ValidationError."""
+        profile = read(self.profile, figure.extras | dict(values))
+        return {"name": values.get("name", figure.label)} | profile.model_dump(mode="json")
 
-    def links(self, desk: Desk) -> Iterable[Link]: ...
+    def links(self, desk: Desk) -> Iterable[Link]:
+        return ()
 
-    def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement: ...
-
-    def inspect(self, table: Table, figure: str, weapon: str | None) -> Inspection: ...
+    def inspect(self, table: Table, figure: str, weapon: str | None) -> Inspection:
+        scores = {each.label: str(each.value) for each in self.sheet(table.figure(figure), {}) if each.field != "name"}
+        return Inspection(profile=scores, weapons={}, weapon=None, notes=(), marks=())
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         """What the solo AI would do next. It asks for nothing but dice, and changes nothing."""
+        raise self._lacks("orders to show")
 
     def preview(self, table: Table) -> Overlay:
         """What every enemy would do now."""
+        raise self._lacks("preview")
 
-    def threats(self, table: Table) -> Overlay: ...
+    def threats(self, table: Table) -> Overlay:
+        raise self._lacks("map of threats")
+
+    def what_if(self, table: Table, figure: str, place: Position) -> Overlay:
+        raise self._lacks("way to try a place")
 
     def secrets(self, state: State) -> Overlay | None:
         """What only a Game Master may see. None in a game that has no such thing."""
-
-    def what_if(self, table: Table, figure: str, place: Position) -> Overlay: ...
+        return None
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
         """The edit that sets up a simulated battle."""
+        return ()
 
     def stand_in(self, state: State, ask: Ask[Any]) -> JsonValue:
         """A passable player's answer."""
+        return obvious_answer(ask)
 
     def audit(self, start: Table, log: Sequence[Entry]) -> Iterable[str]:
         """Each breach of the rules in a battle that nobody overruled."""
+        return ()
+
+    def _lacks(self, what: str) -> InputError:
+        return InputError(f"{self.title} has no {what}")
 
 
 Piece = TypeVar("Piece", bound=Miniature)

@@ -1,14 +1,13 @@
 """A game's options, which a table carries, and the form that changes them."""
 
-import json
 from collections.abc import Collection
-from functools import lru_cache
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from engine.play.facts import Set
 from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.reading import read_kept
 from engine.table.pieces import Table
 
 
@@ -17,16 +16,11 @@ class Settings(BaseModel):
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        return cast(Self, _read(cls, json.dumps(table.options)))
+        return read_kept(cls, table.options)
 
     def changed(self, text: str = "", **values: Any) -> Set:
         new = self.model_validate(self.model_dump() | values)
         return Set(table=True, values={"options": new.model_dump(exclude_defaults=True)}, text=text)
-
-
-@lru_cache(maxsize=8)
-def _read(model: type[Settings], fields: str) -> Settings:
-    return model.model_validate_json(fields)
 
 
 def group_of(name: str) -> Any:

@@ -1,6 +1,9 @@
 """Numbers and lists as a player reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+W = TypeVar("W", bound=str)
 
 
 def inches(distance: float, decimals: int = 1) -> str:
@@ -23,3 +26,11 @@ def percent(chance: float) -> str:
     """Only what is certain or impossible reads as such."""
     rounded = round(100 * chance)
     return f"{min(max(rounded, 1), 99) if 1e-9 < chance < 1 - 1e-9 else rounded}%"
+
+
+def that_hold(conditions: Mapping[W, object]) -> tuple[W, ...]:
+    return tuple(words for words, is_so in conditions.items() if is_so)
+
+
+def first_that_holds(conditions: Mapping[W, object]) -> W | None:
+    return next(iter(that_hold(conditions)), None)

@@ -26,9 +26,29 @@ class Take:
 
 def takes_of(log: Sequence[Entry]) -> list[Take]:
     """Entries with nothing to tell join the next take. At the end of the log they belong to none."""
-    begun = next((n for n, entry in enumerate(log) if entry.standing and entry.standing.round), len(log))
-    takes, is_over = [Take(0, begun, is_told=True), Take(begun, begun)], False
-    for moment, entry in enumerate(log[begun:], begun + 1):
+    begun = beginning_of(log)
+    return [Take(0, begun, is_told=True), *_takes_after(log, begun)]
+
+
+def beginning_of(log: Sequence[Entry]) -> int:
+    """The moment at which the setting-up ends."""
+    return next((n for n, entry in enumerate(log) if entry.standing and entry.standing.round), len(log))
+
+
+def latest_changes(log: Sequence[Entry]) -> list[int]:
+    """Of the last take that has any. No take runs on into another step, so only the end of the log is cut."""
+    begun, end = beginning_of(log), len(log)
+    for start in (n for n in reversed(range(begun, end)) if n == begun or log[n].cause == "begin"):
+        if changed := [take.changes for take in _takes_after(log, start, end) if take.changes]:
+            return changed[-1]
+        end = start
+    return []
+
+
+def _takes_after(log: Sequence[Entry], start: int, end: int | None = None) -> list[Take]:
+    standing = next(filter(None, (log[n].standing for n in reversed(range(start)))), None)
+    takes, is_over = [Take(start, start)], bool(standing and standing.result)
+    for moment, entry in enumerate(log[start:end], start + 1):
         take, actor = takes[-1], _actor(entry)
         if take.is_told and (entry.cause == "begin" or (actor and take.actor and actor != take.actor)):
             takes.append(take := Take(take.end, take.end))

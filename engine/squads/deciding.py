@@ -1,12 +1,15 @@
 """Choices that fall to a player or to the AI. The AI's own choice is the main button."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, TypeVar
 
-from pydantic import JsonValue
-
-from engine.play.asks import ARRIVED, ROLL, Ask, Choose, Option, Procedure, Rolling
-from engine.squads.field import Field
+from engine.play.asks import Choose, Option, Procedure, obvious_answer
+from engine.squads.field import Field, FieldOf
+from engine.squads.troops import Squad
 from engine.table.pieces import Side
+from engine.table.records import InputError
+
+U = TypeVar("U", bound=Squad)
 
 
 def decide(field: Field, side: Side, ask: Choose) -> Procedure[str]:
@@ -23,10 +26,8 @@ def agree(field: Field, side: Side, yes: str, no: str, *, is_wise: bool, **ask: 
     return (yield from decide(field, side, Choose(**ask, options=options))) == "yes"
 
 
-def obvious_answer(ask: Ask[Any]) -> JsonValue:
-    """The dice are rolled, the figures are on their ghosts, or the main button is pressed."""
-    if isinstance(ask, Rolling):
-        return ROLL
-    if ask.ghosts:
-        return ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json")
-    return next(option.key for option in ask.options if option.rank == "main")
+def named_actor(field: FieldOf[Any, U], actor: str | None, waiting: Collection[U]) -> U | None:
+    """None leaves the AI to pick one of those waiting."""
+    if not (actor or waiting):
+        raise InputError("no enemy unit is left to act; name one with --actor")
+    return field.unit_of(field.named(actor)[0]) if actor else None

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import ClassVar, Generic, Self, TypeVar, cast
 
@@ -10,7 +9,9 @@ import numpy as np
 
 from engine.play.facts import Fact
 from engine.play.game import Now
+from engine.play.reading import Same
 from engine.play.state import State
+from engine.play.wording import first_that_holds
 from engine.squads.options import SquadOptions
 from engine.squads.troops import Soldier, Squad, SquadMarkers, T_co
 from engine.table.arrays import HAIR, Floats
@@ -56,7 +57,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     @classmethod
     def on(cls, table: Table) -> Self:
         """The same one for the same table, with all that it has worked out."""
-        return cast(Self, _field(cls, _Same(table)))
+        return cast(Self, _field(cls, Same(table)))
 
     @classmethod
     def of(cls, now: Now) -> Self:
@@ -207,21 +208,10 @@ def check_units(field: Field) -> None:
             "is an individual with more than one figure": unit and markers.type == "individual" and len(unit) > 1,
             "has a transport that is not a vehicle": carrier and not carrier.is_a_vehicle,
         }
-        if fault := next((fault for fault, is_so in faults.items() if is_so), None):
+        if fault := first_that_holds(faults):
             raise InputError(f"the unit {record.id!r} {fault}")
 
 
-@dataclass(frozen=True)
-class _Same:
-    table: Table
-
-    def __hash__(self) -> int:
-        return id(self.table)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.table is self.table
-
-
 @lru_cache(maxsize=16)
-def _field(kind: type[Field], key: _Same) -> Field:
-    return kind(key.table)
+def _field(kind: type[Field], key: Same[Table]) -> Field:
+    return kind(key.thing)

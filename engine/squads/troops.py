@@ -1,18 +1,18 @@
 """A figure in a battle, and its unit. Each game adds its own profile and markers."""
 
-import json
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast
+from functools import cached_property
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from engine.play.combatant import Combatant
 from engine.play.facts import Set
+from engine.play.reading import read_kept
 from engine.table.arrays import Floats
 from engine.table.pieces import Figure, Side, Unit
 from engine.table.records import InputError, Name, plain_word
-from engine.table.stances import Stances
 
 UnitType = Literal["squad", "individual", "weapon-team", "vehicle"]
 Away = Literal["aboard", "in reserve", "off-map", "on its way", "concealed"]
@@ -38,44 +38,21 @@ class SquadMarkers(BaseModel):
 
     @classmethod
     def of(cls, record: Unit) -> Self:
-        return cast(Self, _read(cls, record.id, json.dumps(record.extras)))
-
-
-@lru_cache(maxsize=512)
-def _read(model: type[SquadMarkers], unit: str, fields: str) -> SquadMarkers:
-    try:
-        return model.model_validate({key: value for key, value in json.loads(fields).items() if value is not None})
-    except ValidationError as failure:
-        error = failure.errors()[0]
-        raise InputError(f"unit {unit!r}, {error['loc'][0]}: {error['msg'][0].lower()}{error['msg'][1:]}") from None
+        try:
+            return read_kept(cls, record.extras)
+        except ValidationError as failure:
+            error = failure.errors()[0]
+            cause = f"{error['msg'][0].lower()}{error['msg'][1:]}"
+            raise InputError(f"unit {record.id!r}, {error['loc'][0]}: {cause}") from None
 
 
 @dataclass(frozen=True, eq=False)
-class Soldier:
-    figure: Figure
-    stance: Stances
-    index: int
-    """In the table's list."""
+class Soldier(Combatant):
     is_a_vehicle: bool
-
-    @property
-    def id(self) -> str:
-        return self.figure.id
-
-    @property
-    def label(self) -> str:
-        return self.figure.label
-
-    @property
-    def side(self) -> Side:
-        return self.figure.side
 
     @property
     def unit(self) -> str:
         return self.figure.unit or self.figure.id
-
-    def set(self, text: str = "", **values: Any) -> Set:
-        return Set(figure=self.id, values=values, text=text)
 
 
 T_co = TypeVar("T_co", bound=Soldier, covariant=True)

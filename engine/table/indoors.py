@@ -1,5 +1,6 @@
 """Where in a building, or under a walkway, a figure may be when a camera cannot follow it."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -43,10 +44,16 @@ def other_storeys(table: Table, figure: Figure) -> list[Storey]:
     return [
         storey
         for feature in scene_of(table.terrain).features
-        if feature.footprint.distance(np.array([figure.at]))[0] <= (figure.base.reach if _is_a_walkway(feature) else 0)
+        if _is_over_or_under(feature, figure)
         for storey in _storeys(feature, figure.at)
         if abs(storey.level - figure.position[2]) > SAME_LEVEL
     ]
+
+
+def _is_over_or_under(feature: Feature, figure: Figure) -> bool:
+    outline, reach = feature.footprint, figure.base.reach * _is_a_walkway(feature)
+    may_be = (reach or feature.kind == "interior") and math.dist(outline.centre, figure.at) <= outline.reach + reach
+    return bool(may_be and outline.distance(np.array([figure.at]))[0] <= reach)
 
 
 def _thresholds(feature: Feature, radius: float) -> Iterator[Floats]:

@@ -74,7 +74,8 @@ class Battlefield(FieldOf[Trooper, Unit]):
         return trooper.has("one mind") and ("epic" in ranks or (score == "training" and "major" in ranks))
 
     def sighting(self, firer: Trooper, target: Trooper) -> Sighting:
-        self.survey([firer], [target])
+        if (firer.id, target.id) not in self._sightings:
+            self.survey([firer], [target])
         return self._sightings[firer.id, target.id]
 
     def survey(self, firers: Iterable[Trooper], targets: Iterable[Trooper]) -> None:

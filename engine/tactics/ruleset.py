@@ -1,9 +1,7 @@
 """The game as the application sees it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
-
-from pydantic import BaseModel
 
 from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
@@ -11,11 +9,12 @@ from engine.play.dice import rehearsed
 from engine.play.facts import Fact
 from engine.play.forms import UNDER, Paperwork
 from engine.play.game import Now
-from engine.play.ruleset import Measurement, Order
+from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.sides import SIDES
 from engine.play.state import State
+from engine.squads.deciding import named_actor
 from engine.squads.field import check_units
-from engine.table.pieces import Figure, Miniature, Table
+from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from engine.tactics.ai.orders import next_unit, plan_for
 from engine.tactics.armies.designs import Enlisted
@@ -38,11 +37,12 @@ from engine.tactics.troops.units import Markers
 from engine.tactics.turns import activation, sequence
 
 
-class Tactics:
+class Tactics(RuleSet):
     name = "tactics"
     title = "Five Parsecs: Tactics"
-    fields: Collection[str] = frozenset({*Profile.model_fields, *Markers.model_fields, "vehicles", "is_dim"})
-    options: type[BaseModel] = Options
+    profile = Profile
+    other_fields = *Markers.model_fields, "vehicles", "is_dim"
+    options = Options
     forms: Mapping[str, Paperwork] = FORMS
 
     next_step = staticmethod(sequence.next_step)
@@ -60,9 +60,6 @@ class Tactics:
     what_if = staticmethod(overlays.what_if)
     stand_in = staticmethod(stand_in)
     audit = staticmethod(audit)
-
-    def check(self, figure: Miniature) -> None:
-        Profile.of(figure)
 
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
         field = Battlefield.on(state.table)
@@ -131,8 +128,6 @@ def _next_order(now: Now, actor: str | None) -> Procedure[Order]:
     """A bare table is at the start of a phase."""
     field = Battlefield.of(now)
     waiting = [each for each in field.units("enemy") if not (each.has_acted or each.markers.crewless)]
-    if not (actor or waiting):
-        raise InputError("no enemy unit is left to act; name one with --actor")
-    unit = field.unit_of(field.named(actor)[0]) if actor else next_unit(field, waiting, 0)
+    unit = named_actor(field, actor, waiting) or next_unit(field, waiting, 0)
     yield from activation.begin(now, unit)
     return (yield from plan_for(now, unit)).as_order()

@@ -9,9 +9,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from engine.play.asks import Ask
+from engine.play.asks import Ask, obvious_answer
 from engine.play.state import State
-from engine.squads.deciding import obvious_answer
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.progress import Progress

@@ -25,7 +25,7 @@ def fault_in(workshop: Workshop, host: str, port: int) -> str | None:
     if not workshop.session.changed.acquire(timeout=PATIENCE_SECONDS):
         return "the battle is stuck"
     workshop.session.changed.release()
-    camera = workshop.session.camera
+    camera = workshop.session.eye.camera
     is_wedged = isinstance(camera, LiveCamera) and camera.seconds_wedged > LONGEST_WEDGE_SECONDS
     return "the camera's driver has hung" if is_wedged else None
 

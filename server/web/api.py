@@ -77,12 +77,14 @@ def api(session: Session) -> Blueprint:
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        return picture_response(_whole_table(*session.sighting or abort(404, "the camera has not given a picture yet")))
+        return picture_response(
+            _whole_table(*session.eye.sighting or abort(404, "the camera has not given a picture yet"))
+        )
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:
         with session.changed:
-            sighting, seen = session.sighting, session.miniatures.get(request.args.get("id", ""))
+            sighting, seen = session.eye.sighting, session.eye.miniatures.get(request.args.get("id", ""))
         if not (sighting and seen):
             abort(404, "the camera has not found that miniature")
         frame, scan = sighting

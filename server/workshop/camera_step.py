@@ -76,7 +76,7 @@ def advice(workshop: Workshop) -> list[Mounting]:
 
 def smallest_tag_in_view(workshop: Workshop) -> int | None:
     """For this camera where it hangs, at the worst corner of the table."""
-    if not (sighting := workshop.session.sighting):
+    if not (sighting := workshop.session.eye.sighting):
         return None
     corners = np.array([anchor.corners[0] for anchor in workshop.kit.anchors])
     return smallest_tag(float(sighting[1].pose.pixels_per_inch(corners).min()) / MM_PER_INCH, _cells(workshop))

@@ -29,7 +29,7 @@ class PlaceTerrain(Errand):
         at = self.at or middle_of(workshop)
         if not workshop.kit.empty_table.holds(at):
             raise InputError("that is off the table")
-        seen = session.terrain_in_view.get(self.id) if session.is_live and not session.simulation else None
+        seen = session.eye.terrain_in_view.get(self.id) if session.eye.is_live and not session.eye.simulation else None
         if seen and placed:
             raise InputError(f"the camera sees the {seen.label}, so move the piece itself")
         if seen:
@@ -53,9 +53,9 @@ class TakeTerrainOff(Errand):
 
 def settle(workshop: Workshop) -> None:
     """Figures that no real camera watches come to rest on the terrain as it now is, and a simulated table follows."""
-    session, camera = workshop.session, workshop.session.simulation
+    session, camera = workshop.session, workshop.session.eye.simulation
     with session.acting() as game:
-        for figure in (each for each in game.state.table.figures if camera or not session.is_watching(each)):
+        for figure in (each for each in game.state.table.figures if camera or not session.eye.is_watching(each)):
             place = resting_place(game.state.table, figure, figure.at, figure.elevation)
             if math.dist(place, figure.position) > UNSETTLED:
                 game.edit([Put(figure=figure.id, at=place).adjustment(figure)])

@@ -25,7 +25,7 @@ def findings(workshop: Workshop) -> Iterator[Finding]:
     elif session.is_resting and workshop.has_a_live_camera:
         yield Finding(title="Camera", reading=f"{watcher.camera.label}: resting, as the battle is paused")
     elif (frame := watcher.frame) is None:
-        remedy = sentence(session.camera_trouble or "it is still starting")
+        remedy = sentence(session.eye.trouble or "it is still starting")
         yield Finding(
             title="Camera", reading=f"{watcher.camera.label}: no picture", remedy=remedy, page="/setup#camera"
         )
@@ -39,7 +39,7 @@ def findings(workshop: Workshop) -> Iterator[Finding]:
 def _of_the_picture(workshop: Workshop, frame: Frame, label: str, rate: float) -> Iterator[Finding]:
     quality, page = picture_quality(frame), "/setup#camera"
     yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
-    if workshop.session.simulation:
+    if workshop.session.eye.simulation:
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second. It draws only when something moves.")
     elif workshop.has_a_live_camera:
         slow = "Moves will be noticed late. Add light, which shortens exposures, or bring a phone nearer the router."
@@ -56,14 +56,14 @@ def _of_the_picture(workshop: Workshop, frame: Frame, label: str, rate: float) -
 
 
 def _of_the_table(workshop: Workshop, frame: Frame) -> Iterator[Finding]:
-    table, sighting, page = survey(workshop, frame), workshop.session.sighting, "/setup#table"
+    table, sighting, page = survey(workshop, frame), workshop.session.eye.sighting, "/setup#table"
     good = sum(anchor["is_good"] for anchor in table["anchors"])
     remedy = " ".join(table["faults"]) or table["misprint"] or ""
     yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
     if sighting:
         yield from _of_the_tags(workshop, sighting[1])
         yield _of_the_lens(workshop, sighting[1])
-    if not workshop.session.simulation:
+    if not workshop.session.eye.simulation:
         tape = tape_verdict(workshop) or {"passes": False, "text": "Check one distance against a tape measure."}
         reading = tape["text"] if tape["passes"] else "Failed" if workshop.rig.tape_check else "Not done"
         yield Finding(title="Tape check", reading=reading, remedy=tape["text"] * (not tape["passes"]), page=page)

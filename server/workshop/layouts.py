@@ -69,7 +69,7 @@ class UseLayout(Errand):
         session = workshop.session
         workshop.scan_afresh()
         with session.acting() as game:
-            in_view = session.terrain_in_view if session.is_live else {}
+            in_view = session.eye.terrain_in_view if session.eye.is_live else {}
             terrain = [
                 unseen_terrain(seen) if (seen := in_view.get(ghost.id)) and _covers(seen, ghost) else ghost
                 for ghost in _ghosts(self.places, workshop)

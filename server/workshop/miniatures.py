@@ -31,7 +31,7 @@ STANDS_FOR = Control(
 def listing(workshop: Workshop) -> Json:
     session, pictured = workshop.session, portrayed(workshop, "figure")
     with session.changed:
-        table, in_view = session.game.state.table, session.miniatures_in_view
+        table, in_view = session.game.state.table, session.eye.miniatures_in_view
     return {
         "miniatures": [
             figure.model_dump(include={"id", "side", "base_mm"})
@@ -116,10 +116,10 @@ class FieldMiniatures(Errand):
                     raise InputError(f"a table holds at most {MOST_FIGURES} figures")
                 if not figure_of(table, figure.id):
                     in_line = Figure.model_validate(figure.untagged() | {"at": free_file(table, figure.side)})
-                    place = session.miniatures_in_view.get(figure.id) or at_rest(table, in_line, 0)
+                    place = session.eye.miniatures_in_view.get(figure.id) or at_rest(table, in_line, 0)
                     game.edit([session.reconciler.enlist(place)])
-            if session.simulation:
-                do_the_chores(session, session.simulation, obeys=False)
+            if session.eye.simulation:
+                do_the_chores(session, session.eye.simulation, obeys=False)
 
 
 def replace_figures(workshop: Workshop, figures: Sequence[KitFigure]) -> None:
@@ -133,8 +133,8 @@ def replace_figures(workshop: Workshop, figures: Sequence[KitFigure]) -> None:
             game.edit([_brought_up_to_date(each) for each in in_play])
         for each in changed:
             session.reconciler.forget(each.id)
-        if session.sighting:
-            session.reconciler.reconcile(session.sighting[1].table)
+        if session.eye.sighting:
+            session.reconciler.reconcile(session.eye.sighting[1].table)
 
 
 def unlisted() -> KitFigure:

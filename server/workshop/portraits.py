@@ -36,9 +36,9 @@ def _name(shelf: Shelf, piece: str) -> str:
 
 
 def _in_view(workshop: Workshop, shelf: Shelf) -> Mapping[str, Figure | Terrain]:
-    return workshop.session.miniatures_in_view if shelf == "figure" else workshop.session.terrain_in_view
+    return workshop.session.eye.miniatures_in_view if shelf == "figure" else workshop.session.eye.terrain_in_view
 
 
 def _as_it_stands(workshop: Workshop, shelf: Shelf, piece: str) -> bytes | None:
-    sighting, seen = workshop.session.sighting, _in_view(workshop, shelf).get(piece)
+    sighting, seen = workshop.session.eye.sighting, _in_view(workshop, shelf).get(piece)
     return jpeg_of(close_up(sighting[0], sighting[1].pose, workshop.kit.size[1], seen)) if sighting and seen else None

@@ -19,7 +19,7 @@ class Practise(Errand):
     bring: Literal["miniature", "pair", "terrain"]
 
     def run(self, workshop: Workshop) -> None:
-        camera = workshop.session.simulation
+        camera = workshop.session.eye.simulation
         if camera is None:
             raise InputError("only a simulated table has a simulated hand")
         width, depth = workshop.kit.size

@@ -96,20 +96,20 @@ class CheckTape(Errand):
 
 
 def survey(workshop: Workshop, frame: Frame) -> Json:
-    kit, sighting = workshop.kit, workshop.session.sighting
+    kit, sighting = workshop.kit, workshop.session.eye.sighting
     scan = sighting[1] if sighting and sighting[0].size == frame.size else None
     check, length = check_anchors(frame, kit, scan.pose if scan else None), workshop.rig.preferences.length
     faults = [fault.text for fault in check.faults]
     if check.likely_size:
         shape = "{} wide and {} deep".format(*(length(round(side)) for side in check.likely_size))
         faults.append(f"The anchors make a table about {shape}. Correct its size, or move them to its corners.")
-    elif not faults and (trouble := workshop.session.camera_trouble) and not scan:
+    elif not faults and (trouble := workshop.session.eye.trouble) and not scan:
         faults.append(sentence(trouble.removeprefix(f"{frame.name}: ")))
     elif not faults and scan and scan.stray is not None:
         faults.append(f"Anchor {scan.stray} is not right in its corner, or the table is not square.")
     at_fault, pair = {tag for fault in check.faults for tag in fault.tags}, _pair_to_measure(workshop)
     outlines = {seen.tag: (seen.corners / frame.size).round(4).tolist() for seen in check.seen}
-    simulation = workshop.session.simulation
+    simulation = workshop.session.eye.simulation
     return {
         "size": frame.size,
         "anchors": [
@@ -156,7 +156,7 @@ def sentence(message: str) -> str:
 
 def _pair_to_measure(workshop: Workshop) -> tuple[Figure, Figure] | None:
     """The two that are furthest apart on the table itself."""
-    standing = [each for each in workshop.session.miniatures_in_view.values() if not each.elevation]
+    standing = [each for each in workshop.session.eye.miniatures_in_view.values() if not each.elevation]
     if len(standing) < 2:
         return None
     pair = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))

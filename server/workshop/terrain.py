@@ -13,7 +13,7 @@ from vision.kit import KitTerrain, Tag
 def listing(workshop: Workshop) -> Json:
     session, pictured = workshop.session, portrayed(workshop, "terrain")
     with session.changed:
-        table, in_view = session.game.state.table, session.terrain_in_view
+        table, in_view = session.game.state.table, session.eye.terrain_in_view
     return {
         "owned": [
             piece.model_dump(mode="json", by_alias=True, exclude={"tags"})
@@ -21,7 +21,7 @@ def listing(workshop: Workshop) -> Json:
             for piece in workshop.kit.terrain
         ],
         "on_the_table": [piece.as_json() | {"at": piece.pose[0], "heading": piece.pose[1]} for piece in table.terrain],
-        "in_view": {piece.id: piece.outline for piece in in_view.values()} if session.is_live else {},
+        "in_view": {piece.id: piece.outline for piece in in_view.values()} if session.eye.is_live else {},
         "has_bare_picture": BARE_TABLE in workshop.picture_names(),
         "version": workshop.edition,
     }
@@ -39,10 +39,12 @@ class OpenTerrain(Errand):
         at, heading = placed.pose if placed else (middle_of(workshop), 0)
         piece = owned.put_down(at, heading, owned.elevation)
         tags = [LooseTag.of(tag, at, heading, owned.elevation) for tag in owned.tags]
-        if placed and workshop.kit.spare_tags and workshop.session.sighting:
+        if placed and workshop.kit.spare_tags and workshop.session.eye.sighting:
             standing = workshop.session.game.state.table.terrain
             tags += [
-                tag for tag in loose_tags(*workshop.session.sighting, workshop.kit) if owner_of(tag, standing) is placed
+                tag
+                for tag in loose_tags(*workshop.session.eye.sighting, workshop.kit)
+                if owner_of(tag, standing) is placed
             ]
         return Sketch.of(piece, tags, is_on_the_table=placed is not None).sent
 

@@ -24,7 +24,7 @@ class Trace(Errand):
         (frame, scan), kit, bare = workshop.sighting, workshop.kit, workshop.picture(BARE_TABLE)
         tags, proposals = loose_tags(frame, scan, kit), []
         if bare:
-            in_view = scan.table.model_copy(update={"terrain": tuple(workshop.session.terrain_in_view.values())})
+            in_view = scan.table.model_copy(update={"terrain": tuple(workshop.session.eye.terrain_in_view.values())})
             found = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit).proposals(
                 frame, scan.pose, in_view, tags
             )

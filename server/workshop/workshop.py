@@ -77,7 +77,7 @@ class Workshop:
 
     @property
     def has_a_live_camera(self) -> bool:
-        return bool(self.watcher and self.watcher.camera.is_live and self.session.is_live)
+        return bool(self.watcher and self.watcher.camera.is_live and self.session.eye.is_live)
 
     @property
     def optics(self) -> Optics:
@@ -89,12 +89,12 @@ class Workshop:
             raise InputError("the camera rests while the battle is paused")
         frame = self.watcher.frame if self.watcher else None
         if frame is None:
-            raise InputError(self.session.camera_trouble or "there is no picture yet")
+            raise InputError(self.session.eye.trouble or "there is no picture yet")
         return frame
 
     @property
     def sighting(self) -> tuple[Frame, Scan]:
-        frame, sighting = self.frame, self.session.sighting
+        frame, sighting = self.frame, self.session.eye.sighting
         if sighting is None or sighting[0].size != frame.size:
             raise InputError("the camera has not found the table yet; see the set-up's Table step")
         return frame, sighting[1]
@@ -178,19 +178,19 @@ class Workshop:
         """For a table that is as it was."""
         self.session.keep_kit(kit)
         self.edition += 1
-        if self.session.simulation:
-            self.session.simulation.restock(kit)
+        if self.session.eye.simulation:
+            self.session.eye.simulation.restock(kit)
         self.scan_afresh()
 
     def change_table(self, kit: Kit, terrain: Iterable[Terrain] | None = None) -> None:
         """Every place now means something else, so a new battle starts."""
-        is_simulated = self.session.simulation is not None
+        is_simulated = self.session.eye.simulation is not None
         if is_simulated:
             self.attach(None, Optics())
         with self.watcher.scanning if self.watcher else nullcontext():
             with self.session.acting():
                 self.session.keep_kit(kit)
-                self.session.sighting = None
+                self.session.eye.sighting = None
                 self.session.start_afresh(terrain)
             self.keep_picture(BARE_TABLE, None)
             self.change_rig(tape_check=None)

@@ -155,7 +155,7 @@ def test_a_hidden_figure_is_held_and_marked(evening):
 
 def test_a_finger_moves_a_figure_only_while_the_camera_cannot(evening):
     evening.begin(6)
-    evening.session.camera = SimpleNamespace(label="A real camera")
+    evening.session.eye.camera = SimpleNamespace(label="A real camera")
     assert "move the miniature itself" in evening.act("drag", figure=VEX, to=[8, 4]).json["error"]
     evening.session.report("unplugged")
     evening.act("drag", figure=VEX, to=[8, 4])

@@ -140,7 +140,7 @@ def test_an_anchor_that_is_wrong_is_named_until_it_is_put_right(room, changes, f
     room.show(laid(room.kit, **changes).frame())
     assert room.view("table")["faults"] == faults
     room.show(laid(room.kit).frame())
-    assert (room.view("table")["is_found"], room.workshop.session.camera_trouble) == (True, None)
+    assert (room.view("table")["is_found"], room.workshop.session.eye.trouble) == (True, None)
 
 
 def test_a_mirror_and_a_table_of_another_shape_are_named(room):
@@ -164,7 +164,7 @@ def test_a_shrunken_print_is_named_and_can_be_kept_with_distances_right(room):
     )
     assert any(f"look {share}% of their true size" in room.view("table")["misprint"] for share in (93, 94, 95))
     room.run("keep-print")
-    assert (room.view("table")["misprint"], room.workshop.session.camera_trouble) == (None, None)
+    assert (room.view("table")["misprint"], room.workshop.session.eye.trouble) == (None, None)
     room.run("check-tape", inches=DIAGONAL)
     assert room.workshop.rig.tape_check.camera == pytest.approx(DIAGONAL, abs=0.05)
 
@@ -256,7 +256,7 @@ def test_a_large_photo_with_anchors_is_read_and_a_bad_one_costs_nothing(room):
     room.workshop.start()
     large = cv2.resize(with_a_pair(RealTable(room.print_tags())).colour, None, fx=3.1, fy=3.1)
     room.upload("photo", phone_photo(large))
-    seen = sorted(each.at for each in room.workshop.session.miniatures.values())
+    seen = sorted(each.at for each in room.workshop.session.eye.miniatures.values())
     assert np.array(seen) == pytest.approx(np.array([(5, 4), (19, 19)]), abs=0.05)
     assert (
         room.upload("photo", b"\0\0\0\x18ftypheic", "IMG_1.HEIC")

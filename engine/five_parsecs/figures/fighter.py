@@ -3,33 +3,20 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.options import Options
+from engine.play.combatant import Combatant
 from engine.play.facts import Set
-from engine.table.pieces import Figure
 from engine.table.shapes import Outline
-from engine.table.stances import Stances
 
 
 @dataclass(frozen=True, eq=False)
-class Fighter:
-    figure: Figure
+class Fighter(Combatant):
     profile: Profile
-    stance: Stances
     options: Options
-    index: int
-    """Among its battlefield's fighters."""
-
-    @property
-    def id(self) -> str:
-        return self.figure.id
-
-    @property
-    def label(self) -> str:
-        return self.figure.label
 
     @property
     def is_enemy(self) -> bool:
@@ -103,9 +90,6 @@ class Fighter:
             return ()
         pistols.remove(fired)
         return tuple(pistols)
-
-    def set(self, text: str = "", /, **values: Any) -> Set:
-        return Set(figure=self.id, values=values, text=text)
 
     def using(self, name: str, text: str = "") -> Set:
         return self.set(text, used=[*self.profile.used, name])

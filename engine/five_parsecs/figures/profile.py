@@ -1,9 +1,8 @@
 """The fields of a figure that this game reads. The defaults are a new character's (page 23)."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -11,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from engine.five_parsecs.figures.items import ITEMS, SPECIES, Effect, Item
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Fitting, Weapon
 from engine.play.catalogue import Catalogue, spelling
+from engine.play.reading import read, read_kept
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, InputError, Name
 
@@ -107,11 +107,11 @@ class Profile(BaseModel):
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
-        return Profile.read(figure.extras)
+        return read_kept(Profile, figure.extras)
 
     @staticmethod
     def read(fields: Mapping[str, Any]) -> "Profile":
-        return _read(json.dumps({key: value for key, value in fields.items() if key in _FIELDS}))
+        return read(Profile, fields)
 
     @cached_property
     def arms(self) -> tuple[Weapon, ...]:
@@ -158,11 +158,3 @@ class Profile(BaseModel):
             return next(iter(self.arms), None)
         carried = Catalogue("weapon", reversed(self.arms))
         return carried[name] if name in carried else WEAPONS[name]
-
-
-_FIELDS = frozenset(Profile.model_fields)
-
-
-@lru_cache(maxsize=2048)
-def _read(fields: str) -> Profile:
-    return Profile.model_validate({key: value for key, value in json.loads(fields).items() if value is not None})

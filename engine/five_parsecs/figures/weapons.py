@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.play.forms import asked
-from engine.play.wording import counted
+from engine.play.wording import counted, that_hold
 from engine.table.records import AnyCase, Name
 
 Trait = Literal[
@@ -57,7 +57,7 @@ class Weapon(Listed):
             f"{self.hit_bonus:+} to hit": self.hit_bonus,
             f"{self.standing_bonus:+} to hit when still": self.standing_bonus,
         }
-        return ", ".join([*(words for words, holds in facts.items() if holds), *map(str.capitalize, self.traits)])
+        return ", ".join([*that_hold(facts), *map(str.capitalize, self.traits)])
 
     @property
     def worth(self) -> tuple[bool, float]:
@@ -88,7 +88,7 @@ class Fitting(Listed):
             f"{self.standing_bonus:+} to hit when still": self.standing_bonus,
         }
         weapon = {"gun": "a gun", "long gun": "a gun that is no Pistol", "heavy": "a Heavy weapon"}[self.fits]
-        return f"for {weapon}: {', '.join([*(words for words, holds in gains.items() if holds), *self.traits])}"
+        return f"for {weapon}: {', '.join([*that_hold(gains), *self.traits])}"
 
     def suits(self, weapon: Weapon) -> bool:
         kinds = {"gun": True, "long gun": "pistol" not in weapon.traits, "heavy": weapon.is_heavy}

@@ -14,7 +14,7 @@ from engine.play.forms import Control
 from engine.play.log import Badges
 from engine.play.marks import Area
 from engine.play.ruleset import Inspection
-from engine.play.wording import inches
+from engine.play.wording import inches, that_hold
 from engine.table.pieces import Figure, Table
 
 
@@ -70,7 +70,7 @@ def _conditions(profile: Profile) -> tuple[str, ...]:
         "moved": profile.moved,
         "acted": profile.acted,
     }
-    return tuple(badge for badge, holds in conditions.items() if holds)
+    return that_hold(conditions)
 
 
 def controls(figure: Figure) -> Iterator[Control]:

@@ -11,7 +11,7 @@ from engine.five_parsecs.turns.stars import meeting_a_mate
 from engine.five_parsecs.turns.trial import Draft, is_a_nudge
 from engine.play.asks import Menu, Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
-from engine.play.wording import listed
+from engine.play.wording import listed, that_hold
 
 
 def command(now: Now, squad: Squad, title: str, passing: Option, picked_up: Put | None = None) -> Procedure[bool]:
@@ -57,7 +57,7 @@ def _choices(field: Battlefield, fighters: Sequence[Fighter]) -> Menu[Draft | De
             f"a shot on {easiest}+": shots,
             "moves or fires": fighter.must_choose,
         }
-        detail = ", ".join(note for note, holds in notes.items() if holds) or "no shot"
+        detail = ", ".join(that_hold(notes)) or "no shot"
         menu.add(Draft(fighter.id), f"act:{fighter.id}", fighter.label, detail=detail, figure=fighter.id)
     for deed in meeting_a_mate(field) if not fighters[0].is_enemy else ():
         menu.add(deed, deed.label, deed.label, detail=deed.detail, rank=deed.rank)

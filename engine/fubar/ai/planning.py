@@ -17,6 +17,7 @@ from engine.fubar.turns.command import commander_in, hosts_for
 from engine.fubar.turns.feats import jobs_for
 from engine.fubar.turns.nerve import need_of
 from engine.play.state import State
+from engine.play.wording import first_that_holds
 
 WORTH_A_PUSH = 1.2
 """Unsaved hits."""
@@ -82,7 +83,7 @@ def _as_passengers(field: Battlefield, unit: Unit, turns_left: int) -> Orders:
         or turns_left < field.options.turns - 1,
         "The enemy is close.": min(near, default=99) <= 2 * DROP_OFF,
     }
-    if (reason := next((words for words, is_so in reasons.items() if is_so), None)) and not vehicle.is_airborne:
+    if (reason := first_that_holds(reasons)) and not vehicle.is_airborne:
         return Orders(unit.id, ("disembark",), reasons=(reason,))
     return Orders(unit.id, ("done",), reasons=("It stays aboard.",))
 

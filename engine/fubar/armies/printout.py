@@ -10,7 +10,7 @@ from engine.fubar.troops.levels import HANDLING
 from engine.fubar.troops.skills import FACTIONS, SKILLS
 from engine.fubar.troops.trooper import is_armoured, training_of
 from engine.play.forms import Printout, Section
-from engine.play.wording import counted, inches
+from engine.play.wording import counted, inches, that_hold
 
 COLUMNS = {
     "Figure": 4.2,
@@ -78,7 +78,7 @@ def _particulars(design: Design) -> Iterator[str]:
         f"{counted(design.blows or 0, 'die', 'dice')} in close combat": design.blows,
         f"{design.melee_bonus:+d} in close combat": design.melee_bonus,
     }
-    if words := ", ".join([*(each for each, is_so in facts.items() if is_so), *design.skills]):
+    if words := ", ".join([*that_hold(facts), *design.skills]):
         yield words[0].upper() + words[1:]
     if design.command_points:
         yield f"Command Points: {'[  ] ' * design.command_points}"

@@ -12,11 +12,6 @@ Wishes = Mapping[tuple[str, int], str | None]
 """By figure and weapon slot: the unit to fire it at, or None to hold its fire."""
 
 
-def best_shot(field: Battlefield, firer: Trooper, target: Unit) -> Shot | None:
-    shots = (Shot(field, firer, arm, target, field.aspect(firer, target)) for arm in firer.profile.arms)
-    return max(shots, key=lambda shot: (shot.worth, not shot.refusal), default=None)
-
-
 class FirePlan:
     """A figure fires one weapon, and a vehicle that stands still all of them."""
 

@@ -14,7 +14,7 @@ from engine.fubar.rolling import roll_or_count, successes
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Strike
 from engine.play.game import Now
-from engine.play.wording import counted, faces
+from engine.play.wording import counted, faces, that_hold
 from engine.table.grouping import grouped
 
 
@@ -50,7 +50,7 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
     needs, expertise = max(first.to_hit, 1), first.firer.training.expertise
     prompt = f"{plan.unit.label} at {first.target.label}, needing {needs}+."
     hints = {f"A 6 hits if it then rolls {expertise}+.": needs > 6, "Each 6 brings another die.": first.arcs}
-    hint = " ".join(words for words, is_so in hints.items() if is_so)
+    hint = " ".join(that_hold(hints))
     thrown, hits, story = Counter(dice), list[Shot](), list[str]()
     while dice:
         details = {"most": len(dice) * (1 + first.arcs), "hint": hint, "marks": tuple(fire_marks(plan))}

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.trooper import Trooper
 from engine.play.asks import Put
-from engine.play.wording import inches
+from engine.play.wording import inches, that_hold
 from engine.squads.hulls import PAINT, SLACK, forwards, hulls, swept
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats, cross, dot, ground_length
@@ -94,7 +94,7 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
         f"would run into {crash and crash.name}": crash,
     }
     is_slowed = any(slows(each, vehicle) and each.footprint.shape.intersects(track) for each in field.scene.features)
-    warnings = tuple(f"{vehicle.label} {fault}." for fault, is_so in faults.items() if is_so)
+    warnings = tuple(f"{vehicle.label} {fault}." for fault in that_hold(faults))
     return replace(trip, is_slowed=is_slowed, warnings=warnings)
 
 

@@ -17,7 +17,7 @@ from engine.play.forms import Control
 from engine.play.log import Badges
 from engine.play.marks import Line
 from engine.play.ruleset import Inspection
-from engine.play.wording import counted, inches
+from engine.play.wording import counted, inches, that_hold
 from engine.squads.marks import gaps
 from engine.table.pieces import Figure, Table
 
@@ -89,7 +89,7 @@ def _notes(field: Battlefield, trooper: Trooper, unit: Unit) -> Iterator[str]:
             f"room for {counted(profile.squads, 'squad')}": profile.squads,
             **{f"carrying {each.label}": True for each in field.passengers(unit)},
         }
-        yield f"{', '.join([trooper.chassis.capitalize(), *(words for words, is_so in facts.items() if is_so)])}."
+        yield f"{', '.join([trooper.chassis.capitalize(), *that_hold(facts)])}."
     yield from (f"{EFFECTS[each].capitalize()}." for each in profile.damage)
     yield from (f"{skill.capitalize()}: {SKILLS[skill].effect}." for skill in profile.skills)
     yield from [f"{profile.faction}: {FACTIONS[profile.faction]}."] if profile.faction != "none" else ()
@@ -112,7 +112,7 @@ def _conditions(trooper: Trooper) -> tuple[str, ...]:
         "damaged": {*profile.damage} - {"immobilised"},
         "immobilised": "immobilised" in profile.damage,
     }
-    return tuple(words for words, is_so in conditions.items() if is_so)
+    return that_hold(conditions)
 
 
 def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
@@ -128,7 +128,7 @@ def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
         "in combat": markers.fighting and field.opponents(unit),
         "loaded": unit.is_a_vehicle and field.passengers(unit),
     }
-    return tuple(words for words, is_so in conditions.items() if is_so)
+    return that_hold(conditions)
 
 
 def controls(figure: Figure) -> Iterator[Control]:

@@ -1,7 +1,6 @@
 """This game's fields of a figure: its profile, and what has befallen it."""
 
-import json
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -10,6 +9,7 @@ from engine.fubar.troops.levels import Chassis, Level, Weight
 from engine.fubar.troops.skills import AnyFaction, AnySkill
 from engine.fubar.troops.weapons import WEAPONS, AnyWeapon, Arm
 from engine.play.forms import asked
+from engine.play.reading import read_kept
 from engine.squads.troops import OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name
@@ -91,7 +91,7 @@ class Profile(Sheet):
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
-        return _read(json.dumps({key: value for key, value in figure.extras.items() if key in _FIELDS}))
+        return read_kept(Profile, figure.extras)
 
     @cached_property
     def arms(self) -> tuple[Arm, ...]:
@@ -101,11 +101,3 @@ class Profile(Sheet):
             for slot, weapon in enumerate(self.weapons)
             if slot not in self.wrecked and not 0 < weapon.shots <= self.fired.count(slot)
         )
-
-
-_FIELDS = frozenset(Profile.model_fields)
-
-
-@lru_cache(maxsize=2048)
-def _read(fields: str) -> Profile:
-    return Profile.model_validate({key: value for key, value in json.loads(fields).items() if value is not None})

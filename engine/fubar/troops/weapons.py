@@ -6,7 +6,7 @@ from pydantic import BeforeValidator
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data, spelling
 from engine.play.forms import asked
-from engine.play.wording import counted, inches
+from engine.play.wording import counted, inches, that_hold
 from engine.squads.troops import OneOrMore
 from engine.table.records import AnyCase, Name
 
@@ -60,7 +60,7 @@ class Weapon(Listed):
             f"-{self.soft_penalty} to hit soft targets": self.soft_penalty,
             counted(self.shots, "shot"): self.shots,
         }
-        return ", ".join([*(words for words, is_so in parts.items() if is_so), *self.traits])
+        return ", ".join([*that_hold(parts), *self.traits])
 
     @property
     def as_carried(self) -> str | dict[str, Any]:

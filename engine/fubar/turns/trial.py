@@ -6,7 +6,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.paces import free_to_move, moves_for, moves_left, pace
 from engine.fubar.troops.units import Unit
 from engine.play.marks import Mark
-from engine.play.wording import counted, inches
+from engine.play.wording import counted, first_that_holds, inches
 from engine.squads.marks import gaps, trails
 from engine.squads.trips import LEEWAY, Trip, facts_of, longest
 
@@ -45,10 +45,7 @@ class Trial:
             f"{unit.label} must charge.": markers.must_charge,
             f"{unit.label} may go On Guard or charge.": markers.is_a_second_roll,
         }
-        return next(
-            (words for words, is_so in states.items() if is_so),
-            f"{unit.label} has {counted(markers.actions, 'action')}.",
-        )
+        return first_that_holds(states) or f"{unit.label} has {counted(markers.actions, 'action')}."
 
     @property
     def hint(self) -> str:

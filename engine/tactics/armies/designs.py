@@ -10,7 +10,7 @@ from engine.play.catalogue import Catalogue
 from engine.play.forms import asked
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
-from engine.play.wording import counted, listed
+from engine.play.wording import counted, listed, that_hold
 from engine.table.records import Name
 from engine.tactics.armies.kinds import SKILLS, SPECIES, TEMPLATES, Skill, Template, Upgrade
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, of_rank
@@ -175,7 +175,7 @@ class Design(Frozen):
                 "a Skilled leader must be a Leader": skill.name == "Skilled leader" and "leader" not in lead.rules,
                 f"it can have one {skill.holder} skill": sum(each.holder == skill.holder for each in skills) > 1,
             }
-            yield from [words for words, is_so in bars.items() if is_so][:1]
+            yield from that_hold(bars)[:1]
 
 
 def _fit(figure: Fields, upgrade: Upgrade) -> None:

@@ -4,7 +4,7 @@ It takes every main button. It replaces its losses, teaches every skill that it 
 attempts every player action.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -17,6 +17,7 @@ from engine.play.facts import Set
 from engine.play.forms import Values
 from engine.play.log import Entry
 from engine.play.state import State
+from engine.play.wording import that_hold
 from engine.tactics.campaign.battles import fielded, roster_ids
 from engine.tactics.campaign.spending import ADVANTAGES
 from engine.tactics.campaign.war import War
@@ -56,7 +57,7 @@ def audit(log: Sequence[Entry]) -> Iterator[str]:
                 yield from (f"{turn}: {record['name']} {fault}" for fault in _faults_of(record))
 
 
-def _faults_of(region: Mapping[str, Any]) -> Iterator[str]:
+def _faults_of(region: Mapping[str, Any]) -> Iterable[str]:
     """Between steps."""
     armies, points = region.get("strength", {}).values(), region.get("points", {}).values()
     faults = {
@@ -64,4 +65,4 @@ def _faults_of(region: Mapping[str, Any]) -> Iterator[str]:
         "has more than its ground can bear": region.get("special") == "Inhospitable" and max(armies, default=0) > 2,
         "has Player Battle Points out of bounds": any(not 0 <= each <= 3 for each in points),
     }
-    return (fault for fault, is_so in faults.items() if is_so)
+    return that_hold(faults)

@@ -1,6 +1,7 @@
 """Whatever the player can call for from the menu, at any time. Each is a small form, and then a procedure."""
 
 from abc import abstractmethod
+from functools import lru_cache
 from typing import ClassVar
 
 from engine.play.asks import Procedure
@@ -25,18 +26,7 @@ class Call(Frozen):
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
         """By field, how each value is shown. The call is not on offer if a field has none."""
-        field = Battlefield.on(state.table)
-        figures, features = (
-            {each.id: each.label for each in field.troopers},
-            {each.piece.id: each.piece.label for each in field.land.features},
-        )
-        known = {
-            "figure": figures,
-            "other": dict(reversed(figures.items())),
-            "unit": {each.id: each.label for each in field.units()},
-            "feature": features,
-            "place": {A_TAP: A_TAP} | features,
-        }
+        known = _pickable(Battlefield.on(state.table))
         return {name: each for name, each in known.items() if name in cls.model_fields}
 
     @abstractmethod
@@ -45,3 +35,16 @@ class Call(Frozen):
 
 def tapped(now: Now, what: str) -> Procedure[Point | None]:
     return pick_a_point(now, None, f"Tap where {what} goes.")
+
+
+@lru_cache(maxsize=2)
+def _pickable(field: Battlefield) -> dict[str, dict[str, str]]:
+    figures = {each.id: each.label for each in field.troopers}
+    features = {each.piece.id: each.piece.label for each in field.land.features}
+    return {
+        "figure": figures,
+        "other": dict(reversed(figures.items())),
+        "unit": {each.id: each.label for each in field.units()},
+        "feature": features,
+        "place": {A_TAP: A_TAP} | features,
+    }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.play.wording import inches
+from engine.play.wording import first_that_holds, inches
 from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, chance_of, together, unharmed, weak_spot
@@ -77,7 +77,7 @@ class Shot:
             "It has no ammunition left.": self.arm.is_limited
             and self.arm.slot not in [each.slot for each in firer.profile.arms],
         }
-        return next((words for words, is_so in refusals.items() if is_so), None)
+        return first_that_holds(refusals)
 
     @property
     def shots(self) -> int:
@@ -118,7 +118,7 @@ class Shot:
             "it is the last of the gun's crew": self._is_manhandled and len(self.field.unit_of(self.firer)) == 1,
             "the target is moving fast": self.target.is_light and self.target.profile.evading,
         }
-        return next((cause for cause, is_so in causes.items() if is_so), None)
+        return first_that_holds(causes)
 
     @property
     def fixed(self) -> tuple[int, str] | None:

@@ -9,7 +9,7 @@ from engine.play.asks import Attempt, Dice, Option, Procedure
 from engine.play.dice import are_entered
 from engine.play.facts import Note, Set, Strike
 from engine.play.game import Now
-from engine.play.wording import counted, faces, listed
+from engine.play.wording import counted, faces, listed, that_hold
 from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.blasts import blast, ranging, spray
@@ -140,7 +140,7 @@ def _dice_or_hits(
     reply = yield from Attempt(
         key="hit",
         prompt=prompt,
-        hint=" ".join([f"Roll {counted(count, 'die', 'dice')}.", *(hint for hint, is_so in hints.items() if is_so)]),
+        hint=" ".join([f"Roll {counted(count, 'die', 'dice')}.", *that_hold(hints)]),
         count=count,
         roller=first.firer.id,
         side=first.firer.side,

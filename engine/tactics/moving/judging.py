@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.play.asks import Put
-from engine.play.wording import inches
+from engine.play.wording import inches, that_hold
 from engine.squads.drafts import Movement, beeline
 from engine.squads.trips import LEEWAY, Trip
 from engine.table.arrays import ground_length, length
@@ -71,7 +71,7 @@ def _climb(field: Battlefield, plain: Walker, trooper: Trooper, end: Position) -
         f"can climb {inches(speed * (1.5 if by_ladder else 1))}": height > speed * (1.5 if by_ladder else 1) + LEEWAY,
         f"must start beside a climb of over {inches(SHORT_CLIMB)}": ground_length(route.path) > BESIDE_A_CLIMB,
     }
-    warnings = tuple(f"{trooper.label} {fault}." for fault, is_so in faults.items() if is_so)
+    warnings = tuple(f"{trooper.label} {fault}." for fault in that_hold(faults))
     return Trip(trooper.id, route.path, speed, conditions=ALL_IT_DOES, warnings=warnings)
 
 

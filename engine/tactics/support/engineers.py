@@ -8,6 +8,7 @@ import shapely
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Set
 from engine.play.game import Now
+from engine.play.wording import first_that_holds
 from engine.table.breaches import cut_through
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
@@ -39,7 +40,7 @@ class Engineers(Aimed):
         }
         seen_at = between(np.array(point), np.array(caller.trooper.figure.at), NEAR)
         unseen = super().objection(caller, point) and super().objection(caller, seen_at)
-        return next((words for words, is_so in objections.items() if is_so), unseen)
+        return first_that_holds(objections) or unseen
 
     def ideas(self, caller: Caller) -> Iterator[Idea]:
         return (Idea(point=each.pose[0]) for each in hazards(caller.field.table))

@@ -6,7 +6,7 @@ from engine.play.forms import Control
 from engine.play.log import Badges
 from engine.play.marks import Line
 from engine.play.ruleset import Inspection
-from engine.play.wording import inches
+from engine.play.wording import inches, that_hold
 from engine.squads.marks import gaps
 from engine.table.pieces import Figure, Table
 from engine.tactics.armies.cards import scores_of
@@ -95,7 +95,7 @@ def _conditions(trooper: Trooper) -> tuple[str, ...]:
         "charge": profile.has_a_charge,
         "defective": profile.defective,
     }
-    return tuple(words for words, is_so in conditions.items() if is_so)
+    return that_hold(conditions)
 
 
 def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
@@ -116,7 +116,7 @@ def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
         "no crew": markers.crewless,
         "loaded": unit.is_a_vehicle and field.passengers(unit),
     }
-    return tuple(words for words, is_so in conditions.items() if is_so)
+    return that_hold(conditions)
 
 
 def controls(figure: Figure) -> Iterator[Control]:

@@ -1,12 +1,12 @@
 """This game's fields of a figure: its profile (page 24), and what has befallen it."""
 
-import json
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from engine.play.forms import asked
+from engine.play.reading import read_kept
 from engine.squads.troops import Names, OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name, plain_word
@@ -107,7 +107,7 @@ class Profile(Sheet):
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
-        return _read(json.dumps({key: value for key, value in figure.extras.items() if key in _FIELDS}))
+        return read_kept(Profile, figure.extras)
 
     @cached_property
     def lifeform(self) -> Lifeform:
@@ -132,11 +132,3 @@ class Profile(Sheet):
     @cached_property
     def guns(self) -> tuple[Arm, ...]:
         return tuple(arm for arm in self.arms if arm.weapon.range)
-
-
-_FIELDS = frozenset(Profile.model_fields)
-
-
-@lru_cache(maxsize=2048)
-def _read(fields: str) -> Profile:
-    return Profile.model_validate({key: value for key, value in json.loads(fields).items() if value is not None})

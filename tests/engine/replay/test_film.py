@@ -3,9 +3,10 @@ import pytest
 from engine.play.asks import Put
 from engine.play.facts import Remove, Rolled, Set
 from engine.play.log import Replay
+from engine.replay.cutting import latest_changes, takes_of
 from engine.replay.film import beat_at, film_of, rounds_of
 from engine.replay.summary import Luck, outcome, summary_of
-from tests.battles import beyond, duel
+from tests.battles import beyond, duel, played_out
 from tests.recordings import skirmish
 from tests.tables import table_of
 
@@ -96,3 +97,10 @@ def test_luck_is_fair_within_one_standard_deviation(successes, verdict):
     for needs in (None, 1, 7):
         luck.count(Rolled(key="certain", sides=6, needs=needs, dice=(6,)))
     assert str(luck) == f"{successes} of 16, 8.0 due: {verdict}"
+
+
+def test_the_latest_changes_are_those_of_the_whole_log_cut_up():
+    log = played_out(3).log
+    for length in range(1, len(log), 3):
+        changed = [take.changes for take in takes_of(log[:length]) if take.changes]
+        assert latest_changes(log[:length]) == (changed[-1] if changed else [])

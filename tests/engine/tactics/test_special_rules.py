@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from engine.tactics.troops import profile
+from engine.play.reading import forget
 from engine.tactics.troops.abilities import ABILITIES, Ability, Inborn
 from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.weapons import Trait, Weapon
@@ -302,10 +302,10 @@ def blind(monkeypatch):
     def to(owner, name):
         has = owner.has
         monkeypatch.setattr(owner, "has", lambda self, *names: has(self, *(each for each in names if each != name)))
-        profile._read.cache_clear()
+        forget()
 
     yield to
-    profile._read.cache_clear()
+    forget()
 
 
 @pytest.mark.parametrize("name", [*TRAITS, *ABILITY_CASES])

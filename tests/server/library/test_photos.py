@@ -34,7 +34,7 @@ def test_there_is_a_photo_of_the_table_alone_after_each_activation_with_no_tag_l
     before, after = photos(evening)
     assert after.shape[0] == after.shape[1]
     assert [differ_at(before, after, *at) for at in ((5, 4), (8, 4), (6, 16))] == [True, True, False]
-    frame, scan = evening.session.sighting
+    frame, scan = evening.session.eye.sighting
     assert (len(tags_in(straightened(frame, scan.pose, scan.table))) >= 5, tags_in(after)) == (True, [])
 
 

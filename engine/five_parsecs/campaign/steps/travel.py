@@ -7,7 +7,7 @@ from engine.five_parsecs.campaign.records import Diary
 from engine.five_parsecs.campaign.steps.transfers import changing_careers, returns, shake_off_enemies
 from engine.play.asks import Option, Procedure
 from engine.play.facts import Note
-from engine.play.wording import counted, listed
+from engine.play.wording import counted, listed, that_hold
 
 FARE, FUEL_SAVES = 5, 2
 
@@ -37,7 +37,7 @@ def travel(books: Ledger) -> Procedure[bool]:
         "Your Patrons stay behind.": books.patrons,
         f"A journey costs {price}, which you do not have.": fare > books.credits,
     }
-    reasons = tuple(words for words, holds in left_behind.items() if holds)
+    reasons = that_hold(left_behind)
     deeds = *changing_careers(books), *returns(books)
     reply = yield from aboard_ship(books, "Do you stay or travel?", ways, deeds, reasons=reasons)
     if reply == "travel":

@@ -13,7 +13,7 @@ from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import ABILITIES
 from engine.play.forms import Desk, Printout, Section
 from engine.play.state import State
-from engine.play.wording import counted, listed
+from engine.play.wording import counted, listed, that_hold
 
 SHORT = dict(zip(ABILITIES, ("React", "Speed", "Combat", "Tough", "Tech"), strict=True))
 STEPS = tuple(dict.fromkeys(stage.title for step, stage in STAGES.items() if step not in SETTING_OUT))
@@ -78,7 +78,7 @@ def describe(thing: Thing) -> str:
         f"It needs {counted(thing.repair_cost, 'Credit')} of repairs": thing.repair_cost,
         "It cannot be given away or sold": thing.is_bound,
     }
-    return ". ".join([words[0].upper() + words[1:], *(caveat for caveat, holds in caveats.items() if holds)]) + "."
+    return ". ".join([words[0].upper() + words[1:], *that_hold(caveats)]) + "."
 
 
 def _chips(things: list[Thing]) -> tuple[Chip, ...]:
@@ -118,7 +118,7 @@ def _ship(books: Ledger) -> Tile:
         detail=" ".join(words.format(part) for words, part in flavour.items() if part),
         form="books",
         scores={name: str(number) for name, number in numbers.items()},
-        badges=tuple(words for words, holds in owed.items() if holds),
+        badges=that_hold(owed),
     )
 
 
@@ -167,7 +167,7 @@ def _tile(books: Ledger, character: Character) -> Tile:
         detail=" ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part),
         form="character",
         scores=scores | {"XP": str(character.xp)},
-        badges=tuple(words for words, holds in badges.items() if holds),
+        badges=that_hold(badges),
         chips=_chips(books.carried_by(character)),
         miniature=None if character.gone else character.miniature,
         is_faded=not character.is_fit,

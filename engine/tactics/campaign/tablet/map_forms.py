@@ -8,6 +8,7 @@ from engine.play.catalogue import spelling
 from engine.play.forms import Desk, asked
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
+from engine.play.wording import first_that_holds
 from engine.table.pieces import Side
 from engine.table.records import InputError, Name
 from engine.tactics.campaign.maps import DEFENSE, touching
@@ -113,7 +114,7 @@ def _insist_on_sense(war: War, region: Region, new: Survey) -> None:
         f"no army in an Inhospitable region is stronger than {HARSH_LIMIT}": new.special == "Inhospitable"
         and max(new.yours, new.theirs) > HARSH_LIMIT,
     }
-    if fault := next((words for words, is_so in faults.items() if is_so), None):
+    if fault := first_that_holds(faults):
         raise InputError(fault)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.campaign.rules import Chip, Heading, Hex, Panel, Tile, link_to
 from engine.play.forms import Desk, Printout, Section
 from engine.play.state import State
-from engine.play.wording import counted, listed
+from engine.play.wording import counted, first_that_holds, listed, that_hold
 from engine.table.grouping import grouped
 from engine.table.pieces import Side
 from engine.tactics.armies.cards import cards, scores_of
@@ -155,20 +155,20 @@ def _hex(war: War, region: Region) -> Hex:
         lines=tuple(
             filter(
                 None,
-                [region.score * region.is_a_zone, special, next((role for role, is_so in roles.items() if is_so), "")],
+                [region.score * region.is_a_zone, special, first_that_holds(roles) or ""],
             )
         ),
         is_contested=region.is_a_zone,
     )
 
 
-def _conditions(veteran: Veteran) -> list[str]:
+def _conditions(veteran: Veteran) -> tuple[str, ...]:
     conditions = {
         "Lost": veteran.is_lost,
         f"Out for {counted(veteran.rest, 'battle')}": veteran.rest,
         "Weakened": veteran.is_weakened,
     }
-    return [words for words, is_so in conditions.items() if is_so]
+    return that_hold(conditions)
 
 
 def _unit(war: War, veteran: Veteran) -> Tile:

@@ -1,0 +1,31 @@
+"""A figure as the rules of any game hold it while they look at one table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.play.facts import Set
+from engine.table.pieces import Figure, Side
+from engine.table.stances import Stances
+
+
+@dataclass(frozen=True, eq=False)
+class Combatant:
+    figure: Figure
+    stance: Stances
+    index: int
+    """In the table's list."""
+
+    @property
+    def id(self) -> str:
+        return self.figure.id
+
+    @property
+    def label(self) -> str:
+        return self.figure.label
+
+    @property
+    def side(self) -> Side:
+        return self.figure.side
+
+    def set(self, text: str = "", /, **values: Any) -> Set:
+        return Set(figure=self.id, values=values, text=text)
