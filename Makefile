@@ -26,6 +26,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.house_ai
 	$(BIN)/pytest --numprocesses auto --quiet --battles 40 tests/engine/tactics/test_whole_battles.py tests/engine/fubar/test_whole_battles.py
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
+	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet --examples 500 tests/server/fuzz
 	$(BIN)/pytest --capture no --quiet --kills 200 tests/server/test_killing.py
 
 endurance: $(VENV)/.has-product
@@ -48,6 +49,7 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.squads
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.camera
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.frames
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.refusals
 	$(BIN)/python -m benchmarks.replays
 
 # These three need root and debootstrap, and the machine qemu-system-arm. The Debian roots are kept for the next run.

@@ -9,13 +9,14 @@ from engine.play.game import Game
 from engine.play.log import Replay
 from engine.table.layouts import generated_table
 from engine.table.resting import with_elevations
+from tests.scripts import Script
 from tests.tables import RADIUS, crew, foe, table_of
 
 RULES = FiveParsecs()
 OWN_DICE = {"player_dice": "my own dice", "enemy_dice": "my own dice"}
 
 
-class Battle:
+class Battle(Script):
     def __init__(self, *things, phase="slow", seed=1, objectives=(), **options):
         table = with_elevations(table_of(*things, objectives=objectives))
         self.start = table.model_copy(update={"options": OWN_DICE | options})
@@ -27,15 +28,11 @@ class Battle:
         """A number or a list is dice, a tuple is a point, and words are a button's key or the start of its label."""
         for answer in answers:
             if isinstance(answer, str):
-                buttons = (*self.ask.options, *getattr(self.ask, "outcomes", ()))
-                answer = next((each.key for each in buttons if each.label.startswith(answer)), answer)
+                self.pick(answer)
             elif isinstance(answer, tuple):
-                answer = {"point": list(answer)}
-            self.game.answer([answer] if isinstance(answer, int) else answer)
-        return self
-
-    def move(self, figure, x, y, z=0):
-        self.game.answer({"figure": figure, "at": [x, y, z]})
+                self.game.answer({"point": list(answer)})
+            else:
+                self.game.answer([answer] if isinstance(answer, int) else answer)
         return self
 
     def obey(self):
@@ -63,24 +60,12 @@ class Battle:
         return Battlefield(self.game.state.table)
 
     @property
-    def ask(self):
-        return self.game.ask
-
-    @property
-    def labels(self):
-        return [option.label for option in self.ask.options]
-
-    @property
     def progress(self):
         return Progress.of(self.game.state)
 
     @property
     def replay(self):
         return replay_of(self.game)
-
-    @property
-    def story(self):
-        return " ".join(fact.text for entry in self.game.log for fact in entry.facts if fact.text)
 
 
 def replay_of(game, seed=1):

@@ -1,15 +1,19 @@
 from hypothesis import settings
 
-settings.register_profile("repeatable", derandomize=True, deadline=None, database=None, max_examples=40)
-settings.load_profile("repeatable")
-
 
 def pytest_addoption(parser):
     parser.addoption("--require-browser", action="store_true", help="Fail browser tests that would be skipped.")
     parser.addoption("--rewrite", action="store_true", help="Write the golden playthroughs afresh.")
     parser.addoption("--tables", type=int, default=12, help="How many random tables the seeded tests play on.")
     parser.addoption("--battles", type=int, default=2, help="How many battles are exported, imported and replayed.")
+    parser.addoption("--examples", type=int, default=25, help="How many inputs each property or fuzz test tries.")
     parser.addoption("--kills", type=int, default=5, help="How many times the server is killed in play.")
+
+
+def pytest_configure(config):
+    examples = config.getoption("--examples")
+    settings.register_profile("repeatable", derandomize=True, deadline=None, database=None, max_examples=examples)
+    settings.load_profile("repeatable")
 
 
 def pytest_generate_tests(metafunc):

@@ -40,11 +40,8 @@ def field_of(*things, units=None, objectives=(), size=(48, 48), **options):
     return with_elevations(table)
 
 
-class Scripted:
-    """A game gives its `rules` and `battlefield`, and the `routine` questions that a script passes over."""
-
-    usual_faces = {}
-    library = {}
+class Script:
+    """What a player does with any `game`."""
 
     def pick(self, choice):
         buttons = (*self.ask.options, *getattr(self.ask, "outcomes", ()))
@@ -54,6 +51,25 @@ class Scripted:
     def move(self, figure, x, y, z=0, heading=None):
         self.game.answer({"figure": figure, "at": [x, y, z], "heading": heading})
         return self
+
+    @property
+    def ask(self):
+        return self.game.ask
+
+    @property
+    def labels(self):
+        return [option.label for option in self.ask.options]
+
+    @property
+    def story(self):
+        return " ".join(fact.text for entry in self.game.log for fact in entry.facts if fact.text)
+
+
+class Scripted(Script):
+    """A game gives its `rules` and `battlefield`, and the `routine` questions that a script passes over."""
+
+    usual_faces = {}
+    library = {}
 
     def roll(self, **faces):
         """Plays on through dice and ghosts. A list of faces is used up in order, and any die not given is a 1."""
@@ -98,20 +114,8 @@ class Scripted:
         return self.battlefield.on(self.game.state.table)
 
     @property
-    def ask(self):
-        return self.game.ask
-
-    @property
-    def labels(self):
-        return [option.label for option in self.ask.options]
-
-    @property
     def terrain(self):
         return [piece.label for piece in self.game.state.table.terrain]
-
-    @property
-    def story(self):
-        return " ".join(fact.text for entry in self.game.log for fact in entry.facts if fact.text)
 
 
 def compare_with_golden(log, path, request):

@@ -42,4 +42,4 @@ def test_it_is_served_recorded_and_exported(tmp_path):
         for _ in range(4):
             view = server.post("/api/actions/answer", version=server.view()["version"], answer="go")
         assert (view["game"], view["standing"]["phase"]) == ("Showdown", "Over")
-        assert b"The die shows" in server.export(view["battle"], "md")
+        assert b"The die shows" in server.export(view["battle"], "html")

@@ -120,7 +120,7 @@ def test_an_untagged_casualty_stays_crossed_out_while_the_dice_go_on(squads):
     squads.answer(f"unit:{BLUE}", "fire:red", [6], [6])
     (fallen,) = squads.view["removed"]
     with squads.session.acting() as game:
-        test = {"figure": BLUE, "score": "luck", "number": 4, "task": "other", "is_extended": False}
+        test = {"call": "test", "figure": BLUE, "score": "luck", "number": 4, "task": "other", "is_extended": False}
         game.edit([advance(pending=test)], interrupts=True)
     squads.answer([1])
     assert (fallen["miniature"], f"Take {fallen['id']} off the table." in squads.chores) == (None, True)
