@@ -110,6 +110,7 @@ def _casualties(session: Session) -> Iterator[Chore]:
         ):
             at = figure.position
         if at and not is_reused:
+            at = whereabouts(session, figure) or at
             cross = Ghost(figure=figure.id, at=at[:2], role="leaving", label="" if figure.unit else figure.label)
             yield Chore(text=f"Take {figure.label} off the table.", figure=figure.id, marks=(cross,))
 

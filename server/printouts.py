@@ -22,7 +22,8 @@ def pdf_of(printout: Printout, paper: Paper) -> bytes:
     )  # fmt: skip
     story: list[Flowable] = [_words(printout.title, 20), *(_words(line, 10) for line in printout.lines)]
     for section in printout.sections:
-        story.append(KeepTogether([_words(section.title, 12, above=10), _table(section, document.width - 12)]))
+        heading = [_words(section.title, 12, above=10), *(_words(line, 9) for line in section.lines)]
+        story.append(KeepTogether([*heading, _table(section, document.width - 12)]))
     document.build(story)
     return file.getvalue()
 

@@ -123,7 +123,7 @@ def compare_with_golden(log, path, request):
     lines = []
     for fact in (fact for entry in log for fact in entry.facts):
         if fact.text and not getattr(fact, "is_a_plan", False):
-            lines.append(f"\n# {fact.text}" if fact.text.startswith(("Round", "Turn ")) else fact.text)
+            lines.append(f"\n# {fact.text}" if fact.text.startswith("Round") else fact.text)
     text = "\n".join(lines) + "\n"
     if request.config.getoption("--rewrite"):
         path.write_text(text)

@@ -9,6 +9,7 @@ from engine.campaign.books import Kept, Record
 from engine.play.catalogue import one_of
 from engine.play.forms import UNDER, Control, Desk, Filing, Form, Paperwork, Values, controls_of
 from engine.play.travellers import Traveller
+from engine.play.wording import listed
 from engine.table.records import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -18,11 +19,14 @@ LARGEST_NUMBER = 100_000
 
 
 class Draft(NamedTuple, Generic[Model]):
-    """A form as it opens, and what to do with it. Saving and deleting change the books, and say what they did."""
+    """A form as it opens, and what to do with it. Saving and deleting change the books, and say what they did.
+
+    Where saving says nothing, the fields that changed are told.
+    """
 
     title: str
     old: Model
-    save: Callable[[Model], str]
+    save: Callable[[Model], str | None]
     choices: Mapping[str, Collection[str]] = {}
     delete: Callable[[], str] | None = None
     button: str = "Save"
@@ -45,7 +49,9 @@ def editor(model: type[Kept], open_draft: Callable[[Kept, Desk], Draft[Model]]) 
     def file(desk: Desk, values: Values) -> Filing:
         books = model.of(desk.state)
         draft = open_draft(books, desk)
-        return filing(books, desk, draft.save(_filled_in(draft, values)))
+        new = _filled_in(draft, values)
+        changes = _changes(draft, new)
+        return filing(books, desk, draft.save(new) or changes)
 
     def delete(desk: Desk) -> Filing:
         books = model.of(desk.state)
@@ -84,6 +90,23 @@ def _filled_in(draft: Draft[Model], values: Values) -> Model:
         elif field in draft.choices and value != control.value:
             spelt[field] = one_of(f"choice for “{label}”:", control.choices, value)
     return new.model_copy(update=spelt)
+
+
+def _changes(draft: Draft[Model], new: Model) -> str:
+    def told(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, list):
+            return listed([str(each) for each in value]) or "none"
+        return f"{value:g}" if isinstance(value, float) else str(value) or "nothing"
+
+    values = new.model_dump(mode="json")
+    changes = [
+        f"{each.label}: {told(each.value)} → {told(values[each.field])}"
+        for each in draft.controls
+        if values[each.field] != each.value
+    ]
+    return f"{draft.title} is edited. {'; '.join(changes)}." * bool(changes)
 
 
 def filing(books: Kept, desk: Desk, text: str) -> Filing:

@@ -11,18 +11,22 @@ class Line(NamedTuple):
     moment: int
     """The number of its entry in the log, from 0."""
     text: str
+    step: str
+    """That the books were at."""
 
 
 def journal(log: Sequence[Entry]) -> dict[int, list[Line]]:
     """By turn."""
     turns: dict[int, list[Line]] = {}
-    turn = 0
+    turn, step = 0, ""
     for moment, entry in enumerate(log):
         for fact in entry.facts:
             if isinstance(fact, Set) and isinstance(number := fact.values.get("turn"), int):
                 turn = number
             if fact.text:
-                turns.setdefault(turn, []).append(Line(moment, fact.text))
+                turns.setdefault(turn, []).append(Line(moment, fact.text, step))
+            if isinstance(fact, Set) and "step" in fact.values:
+                step = str(fact.values["step"])
     return turns
 
 

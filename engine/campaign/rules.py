@@ -1,11 +1,12 @@
 """All that the application knows about a game's campaign."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pydantic import JsonValue
 
+from engine.campaign.books import Books
 from engine.play.asks import Ask, Procedure
 from engine.play.facts import Fact
 from engine.play.forms import Desk, Link, Paperwork, Printout, Values
@@ -28,6 +29,25 @@ class Heading(Frozen):
     step: str
     summary: str
     ended: str | None
+
+
+class Course(NamedTuple):
+    """The steps of a campaign, as the player is told of them."""
+
+    titles: Mapping[str, str]
+    """By the `step` of its books. Several may share one."""
+    setting_out: Collection[str]
+    """Those before the first turn."""
+
+    def heading(self, books: Books, step: str, summary: str) -> Heading:
+        return Heading(
+            name=books.name,
+            turn=0 if step in self.setting_out else books.turn,
+            steps=tuple(dict.fromkeys(title for each, title in self.titles.items() if each not in self.setting_out)),
+            step=self.titles[step],
+            summary=summary,
+            ended=books.ended,
+        )
 
 
 class Chip(Frozen):
@@ -67,6 +87,7 @@ class Panel(Frozen):
 
 class CampaignRules(Protocol):
     battles: RuleSet
+    course: Course
     forms: Mapping[str, Paperwork]
 
     def next_step(self, now: Now) -> Procedure[None]: ...

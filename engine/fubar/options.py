@@ -21,7 +21,7 @@ class Options(SquadOptions):
         False, "Every army for itself", "With three or four. Otherwise Green is with Blue, and Gold with Red."
     )
 
-    turns: int = _house(6, "Turns", ge=1, le=50)
+    turns: int = _house(6, "Rounds", ge=1, le=50)
     initiative_bonus: int = _house(0, "Added to Blue's initiative", "For a scenario of your own.", ge=-3, le=3)
     enemy_points: int = _house(
         0, "Enemy points, in % above yours", "For an army that is rolled to match.", step=5, ge=-50, le=200
@@ -33,7 +33,7 @@ class Options(SquadOptions):
         "failed tests", "Offer a re-roll after", "While you have a Command Point."
     )
     plot_armour: Literal["none", "6+", "5+", "4+"] = _commanders("none", "Plot armour", "A character's worst save.")
-    command_refreshes: bool = _commanders(False, "Command Points come back each turn")
+    command_refreshes: bool = _commanders(False, "Command Points come back each round")
 
     best_cover_only: bool = _reading(False, "Only the best piece of cover counts", "Otherwise they add up.")
     fire_at_those_seen: bool = _reading(False, "Fire at the few figures in sight", "Otherwise half must be.")

@@ -80,10 +80,14 @@ class Orders:
         unit, *targets = field.still_in_play([self.unit, self.target or ""])
         distance = longest(self.trips)
         is_plain = self.trips and not {"sneak", "charge"} & {*self.actions}
+        plan = self.fire_plan(field)
+        aimed_at = dict.fromkeys(
+            each.label for each in (*targets, *(shot.target for shot in (plan.shots if plan else ())))
+        )
         deeds = [
             *[f"moves {inches(distance)}" if distance else "turns"] * bool(is_plain),
             *(
-                DEEDS[each].format(target=targets and targets[0].label, distance=inches(distance))
+                DEEDS[each].format(target=listed(list(aimed_at)), distance=inches(distance))
                 for each in self.actions
                 if each in DEEDS
             ),

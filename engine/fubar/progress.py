@@ -13,6 +13,10 @@ class Progress(Frozen):
     round: int = 0
     stage: Stage = "setup"
     to_roll: tuple[Colour, ...] = ()
+    names: dict[Colour, str] = {}
+    """Of the armies that were picked or rolled."""
+    is_small: bool = False
+    """Blue's is of 15 mm miniatures."""
     strengths: dict[Colour, int] = {}
     """In points, as they began."""
     to_deploy: tuple[Colour, ...] = ()

@@ -45,6 +45,7 @@ class Form(Frozen):
 
 class Section(Frozen):
     title: str
+    lines: tuple[str, ...] = ()
     columns: dict[str, float]
     """Each heading, with its share of the width."""
     rows: tuple[tuple[str, ...], ...]

@@ -54,10 +54,10 @@ def _takes_after(log: Sequence[Entry], start: int, end: int | None = None) -> li
             takes.append(take := Take(take.end, take.end))
         take.end, take.actor = moment, take.actor or actor
         is_packing_away = is_over and entry.cause == "edit"
-        told = [] if is_packing_away else [fact for fact in entry.facts if is_told(fact)]
-        take.is_told |= bool(told) or (take.has_a_plan and entry.cause == "answer")
+        facts = () if is_packing_away else entry.facts
+        take.is_told |= any(map(is_told, facts)) or (take.has_a_plan and entry.cause == "answer")
         take.has_a_plan |= any(map(is_a_plan, entry.facts))
-        if any(isinstance(fact, Add | Move | Remove) for fact in told):
+        if any(isinstance(fact, Add | Remove) or (isinstance(fact, Move) and is_told(fact)) for fact in facts):
             take.changes.append(moment)
         is_over = bool(entry.standing.result) if entry.standing else is_over
     return [take for take in takes if take.is_told]

@@ -1,8 +1,8 @@
-"""What each figure did in a battle, and how the dice treated it."""
+"""What each figure or unit did in a battle, and how the dice treated it."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from engine.play.facts import Rolled
 from engine.play.log import Standing
@@ -60,6 +60,7 @@ class Tally:
 @dataclass(frozen=True)
 class Summary:
     figures: list[Tally]
+    """A unit of several is one."""
     luck: dict[Side, Luck]
 
 
@@ -99,4 +100,22 @@ def summary_of(film: Sequence[Beat]) -> Summary:
                 tally.felled += tally.side != casualty.figure.side
         for figure in beat.table.figures:
             tallies[figure.id].fate = ""
-    return Summary(sorted(tallies.values(), key=lambda tally: tally.side != "player"), luck)
+    units: dict[str, list[Tally]] = {}
+    for figure in cast.values():
+        units.setdefault(figure.unit or figure.id, []).append(tallies[figure.id])
+    names = unit_names(film)
+    rows = [_together(names.get(unit, unit), each) if len(each) > 1 else each[0] for unit, each in units.items()]
+    return Summary(sorted(rows, key=lambda tally: tally.side != "player"), luck)
+
+
+def unit_names(film: Sequence[Beat]) -> dict[str, str]:
+    return {unit.id: unit.name or unit.id for beat in film for unit in beat.table.units}
+
+
+def _together(name: str, members: Sequence[Tally]) -> Tally:
+    """A unit has gone as far as its furthest figure."""
+    luck = Luck(*map(sum, zip(*(astuple(each.luck) for each in members), strict=True)))
+    counts = {field: sum(getattr(each, field) for each in members) for field in ("shots", "hits", "blows", "felled")}
+    gone = sum(bool(each.fate) for each in members)
+    fate = f"Lost {'all' if gone == len(members) else f'{gone} of'} {len(members)}" * bool(gone)
+    return Tally(name, members[0].side, luck, max(each.distance for each in members), **counts, fate=fate)

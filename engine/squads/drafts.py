@@ -10,7 +10,7 @@ import numpy as np
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.state import State
-from engine.play.wording import inches
+from engine.play.wording import counted, inches
 from engine.squads.field import Field
 from engine.squads.marks import trails
 from engine.squads.trips import LEEWAY, Trip, facts_of
@@ -56,6 +56,11 @@ def beeline(field: Field, put: Put) -> Trip:
 def leads(unit: Squad, trooper: Soldier) -> bool:
     """Whether figures with no miniature of their own go where it goes."""
     return bool(trooper.figure.miniature) or trooper is unit.lead
+
+
+def who_follows(unit: Squad) -> str:
+    tagged = sum(bool(each.figure.miniature) for each in unit.troopers)
+    return f"Move its {counted(tagged, 'tagged figure')}, and the dashed ones follow." * (0 < tagged < len(unit))
 
 
 class Draft(Generic[F]):

@@ -1,5 +1,6 @@
 """The table file: what stands where."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
@@ -20,6 +21,7 @@ from engine.table.records import (
 from engine.table.shapes import Base
 from engine.table.terrain import Terrain
 
+LONGEST_CAPTION = 20
 MOST_FIGURES = 500
 MOST_TERRAIN = 300
 MOST_OBJECTIVES = 100
@@ -85,6 +87,14 @@ class Figure(Miniature):
         return Base(radius=self.base_mm / MM_PER_INCH / 2)
 
 
+def shortened(name: str) -> str:
+    """The ring already tells Blue from Red. A last letter or number is kept, as it tells one squad from another."""
+    if len(name) > LONGEST_CAPTION:
+        name = name.removeprefix("Blue ").removeprefix("Red ")
+    ending = "".join(re.findall(r" \w{1,2}$", name))
+    return name if len(name) <= LONGEST_CAPTION else f"{name[: LONGEST_CAPTION - 1 - len(ending)]}…{ending}"
+
+
 class Unit(Record):
     id: Name
     name: Name | None = None
@@ -122,7 +132,7 @@ class Table(Record):
         for figure in self.figures:
             members.setdefault(figure.unit or figure.id, []).append(figure)
         return {
-            first.id: names.get(unit) or (None if rest else first.name) or unit
+            first.id: shortened(names.get(unit) or (None if rest else first.name) or unit)
             for unit, (first, *rest) in members.items()
         }
 

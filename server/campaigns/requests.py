@@ -21,6 +21,7 @@ from server.filing import filed, paperwork_in
 from server.library.library import Id
 from server.library.resuming import resume
 from server.views import Json
+from server.workshop.portraits import take_missing_portraits
 
 SET_UP = "The battle is set up on the table."
 
@@ -145,6 +146,7 @@ class GoToBattle(Act):
             if battle != session.battle_id:
                 resume(office.workshop, battle)
             return
+        take_missing_portraits(office.workshop)
         opening = list(campaign.rules.opening(office.desk_of(campaign)))
         with office.workshop.busy, session.acting():
             session.start_afresh(rules=campaign.rules.battles)
@@ -162,6 +164,7 @@ class TakeResult(Act):
 def _debrief(office: Office, campaign: Campaign) -> None:
     if (battle := campaign.battle_due) is None:
         raise InputError("no battle has been set up for this turn")
+    take_missing_portraits(office.workshop)
     replay = office.store.battles.get(battle).replay
     end = State(replay.start).after(fact for entry in replay.log for fact in entry.facts)
     campaign.game.edit(list(campaign.rules.debrief(office.desk_of(campaign), end)))

@@ -39,11 +39,14 @@ def overview(office: Office, campaign: Campaign) -> Json:
 
 def journal_of(office: Office, campaign: Campaign) -> Json:
     """The latest turn first. A battle goes with the line that set it up."""
-    battles = campaign.battles
+    battles, titles = campaign.battles, campaign.rules.course.titles
     turns = [
         {
             "turn": turn,
-            "lines": [{"text": text, "battle": _battle(office, battles.pop(moment, None))} for moment, text in lines],
+            "lines": [
+                {"text": text, "step": titles.get(step, ""), "battle": _battle(office, battles.pop(moment, None))}
+                for moment, text, step in lines
+            ],
         }
         for turn, lines in journal(campaign.game.log).items()
     ]

@@ -11,7 +11,7 @@ from PIL import Image as Pillow
 
 from engine.replay.film import Shot
 from engine.table.arrays import Floats, compass
-from engine.table.pieces import Figure, Side, Size, Table
+from engine.table.pieces import Figure, Side, Size, Table, shortened
 from engine.table.records import Point
 from server.replays.lettering import Colour, label, stamp
 from server.replays.recording import Photo
@@ -26,7 +26,6 @@ OPENINGS = {"door": (255, 180, 107), "window": (107, 224, 255)}
 GRID = 6
 SHIFT = 4
 """OpenCV takes fractions of a pixel as this many binary places."""
-LONGEST_NAME = 18
 
 NameTags = dict[str, tuple[Image, Floats]]
 """By figure: its name, and the pixels from its centre to the name's corner."""
@@ -68,7 +67,7 @@ class Mapper:
     def name_tags(self, table: Table, fallen: Sequence[Figure], routes: Mapping[str, Floats]) -> NameTags:
         """Each goes in the least crowded of the places round its figure."""
         figures = [*table.figures, *fallen]
-        captions = table.captions | {each.id: each.label for each in fallen if not each.unit}
+        captions = table.captions | {each.id: shortened(each.label) for each in fallen if not each.unit}
         taken = [(self._pixels(each.at), np.full(2, 2 * each.base.reach * self.scale)) for each in figures]
         bases, tags = list(taken), {}
         for route in routes.values():
@@ -144,8 +143,7 @@ class Mapper:
         return picture
 
     def _name(self, caption: str, side: Side) -> Image:
-        name = caption if len(caption) <= LONGEST_NAME else f"{caption[: LONGEST_NAME - 1]}…"
-        return label(name, self._letters, SIDES[side])
+        return label(caption, self._letters, SIDES[side])
 
     def _line(self, picture: Image, points: ArrayLike, colour: Colour, weight: float, is_closed: bool = False) -> None:
         thickness = max(1, round(weight * self._stroke))

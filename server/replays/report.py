@@ -10,7 +10,7 @@ from PIL import Image as Pillow
 
 from engine.play.wording import counted, inches, listed
 from engine.replay.film import Beat, rounds_of
-from engine.replay.summary import outcome, summary_of
+from engine.replay.summary import outcome, summary_of, unit_names
 from server.replays.mapping import Mapper
 from server.replays.recording import Progress, Recording
 from server.replays.staging import draw_outcome
@@ -74,14 +74,18 @@ def _caption(beats: Sequence[Beat]) -> str:
     fire = [shot for beat in beats for shot in beat.shots.values() if shot.shots]
     shots, hits = sum(shot.shots for shot in fire), sum(shot.hits for shot in fire)
     firing = f"{counted(shots, 'shot')} and {counted(hits, 'hit')}" if shots else "no shots"
-    fallen = [casualty.figure.label for beat in beats for casualty in beat.casualties]
-    falling = f"{listed(fallen)} {'falls' if len(fallen) == 1 else 'fall'}" if fallen else "Nobody falls"
+    names, losses = unit_names(beats), dict[str, list[str]]()
+    for figure in (casualty.figure for beat in beats for casualty in beat.casualties):
+        losses.setdefault(figure.unit or figure.id, []).append(figure.label)
+    fallen = [f"{len(each)} of {names.get(unit, unit)}" if len(each) > 1 else each[0] for unit, each in losses.items()]
+    is_one = sum(map(len, losses.values())) == 1
+    falling = f"{listed(fallen)} {'falls' if is_one else 'fall'}" if fallen else "Nobody falls"
     return f"Round {beats[0].standing.round}: {firing}. {falling}."
 
 
 def _summary(film: Sequence[Beat]) -> Iterator[str]:
     summary = summary_of(film)
-    rows = [["Figure", "Moved", "Shots", "Hits", "Blows", "Kills", "Dice that succeeded", "Fate"], ["---"] * 8]
+    rows = [["Who", "Moved", "Shots", "Hits", "Blows", "Kills", "Dice that succeeded", "Fate"], ["---"] * 8]
     for each in summary.figures:
         counts = map(str, (each.shots, each.hits, each.blows, each.felled))
         rows.append([plain(each.name), inches(each.distance), *counts, str(each.luck), each.fate])

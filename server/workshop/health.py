@@ -71,7 +71,8 @@ def _of_the_table(workshop: Workshop, frame: Frame) -> Iterator[Finding]:
 
 def _of_the_tags(workshop: Workshop, scan: Scan) -> Iterator[Finding]:
     pieces: tuple[Figure | Terrain, ...] = (*scan.table.figures, *scan.table.terrain)
-    hidden = [piece.label for piece in pieces if not (piece.extras["seen"] or piece.extras["lifted"])]
+    fallen = {figure.miniature for figure in workshop.session.game.state.removed}
+    hidden = [each.label for each in pieces if not (each.extras["seen"] or each.extras["lifted"] or each.id in fallen)]
     figures, terrain = (
         sum(piece.extras["seen"] for piece in kind) for kind in (scan.table.figures, scan.table.terrain)
     )

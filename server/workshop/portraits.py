@@ -18,8 +18,13 @@ def portrait(workshop: Workshop, shelf: Shelf, piece: str) -> bytes | None:
 
 def portrayed(workshop: Workshop, shelf: Shelf) -> set[str]:
     """The ids of those that have one."""
-    kept = {name.partition("/")[2] for name in workshop.picture_names() if name.startswith(f"{shelf}/")}
-    return kept | _in_view(workshop, shelf).keys()
+    return _kept(workshop, shelf) | _in_view(workshop, shelf).keys()
+
+
+def take_missing_portraits(workshop: Workshop) -> None:
+    """A miniature that came from a kit file has had none taken, and would lose its face when it left the table."""
+    for piece in _in_view(workshop, "figure").keys() - _kept(workshop, "figure"):
+        take_portrait(workshop, "figure", piece)
 
 
 def take_portrait(workshop: Workshop, shelf: Shelf, piece: str) -> None:
@@ -29,6 +34,10 @@ def take_portrait(workshop: Workshop, shelf: Shelf, piece: str) -> None:
 
 def drop_portrait(workshop: Workshop, shelf: Shelf, piece: str) -> None:
     workshop.keep_picture(_name(shelf, piece), None)
+
+
+def _kept(workshop: Workshop, shelf: Shelf) -> set[str]:
+    return {name.partition("/")[2] for name in workshop.picture_names() if name.startswith(f"{shelf}/")}
 
 
 def _name(shelf: Shelf, piece: str) -> str:

@@ -162,3 +162,20 @@ def test_the_command_plays_a_campaign_with_real_battles(run, refusal):
     )
     assert report == {"turns": 1, "battles": 1, "ended": None, "campaigns": 1, "faults": []}
     assert "FUBAR has no campaign" in refusal("campaign", "simulate", "--rules", "fubar")
+
+
+def test_a_miniature_that_has_fought_keeps_its_face_off_the_table(tmp_path):
+    with closing((evening := Evening(tmp_path)).session):
+        captain = Captain(evening).go_on_to("battle")
+        faces = captain.view["portraits"]["of"]
+        captain.act("go-to-battle")
+        evening.session.look_through(None)
+        assert captain.view["portraits"]["of"] == faces != []
+
+
+def test_the_journal_names_each_lines_step(captain):
+    captain.rout_the_enemy()
+    assert [line["step"] for line in captain.journal if line["battle"] or "upkeep" in line["text"]] == [
+        "Upkeep",
+        "Battle",
+    ]

@@ -214,7 +214,8 @@ class Ledger(Books):
             del self.things[thing.id]
         character.gone, character.sick_bay, character.away, character.repairs = fate, 0, 0, 0
         losses = f" Lost with them: {listed([thing.title for thing in lost])}." * bool(lost)
-        yield Note(text=f"{character.name}: {fate}.{losses}")
+        left = [thing.title for thing in carried if thing.id in self.things]
+        yield Note(text=f"{character.name}: {fate}.{losses}{f' Into the stash: {listed(left)}.' * bool(left)}")
         yield from self.find_a_leader()
 
     def find_a_leader(self) -> Iterator[Note]:
@@ -236,7 +237,8 @@ class Ledger(Books):
             return Note(text=f"{character.name} cannot gain {ABILITIES[ability]}.")
         before = getattr(character, ability)
         setattr(character, ability, after := min(max(before + amount, min(LOWEST[ability], before)), HIGHEST))
-        return Note(text=f"{character.name}: {ABILITIES[ability]} {after - before:+g}.")
+        change = f"{after - before:+g}" if after != before else f"stays at {after:g}, which is its limit"
+        return Note(text=f"{character.name}: {ABILITIES[ability]} {change}.")
 
     def confine(self, character: Character, turns: int) -> Note:
         if self.effect(character, "is_repaired"):

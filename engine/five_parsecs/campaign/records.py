@@ -40,7 +40,6 @@ class Character(Record):
     notes: str = _story("", "Notes", max_length=200)
     battles: int = _story(0, "Battles", ge=0)
     kills: int = _story(0, "Casualties caused", ge=0)
-    advances: tuple[Ability, ...] = _story((), "Advances taken", "For a mind clearing rod.", repeats=True)
     sick_bay: int = _health(0, "Turns in sick bay", ge=0)
     repairs: int = _health(0, "Credits of repairs needed", ge=0)
     away: int = _health(0, "Turns away", ge=0)
@@ -50,6 +49,7 @@ class Character(Record):
     needs_no_pay: bool = _once(False, "Needs no pay")
     applications: int = _once(0, "Failed attempts to enlist", ge=0)
 
+    advances: tuple[Ability, ...] = ()
     miniature: str | None = None
     friends: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()

@@ -16,6 +16,7 @@ from engine.play.ruleset import RuleSet
 class FiveParsecsCampaign:
     forms: Mapping[str, Paperwork] = FORMS
 
+    course = sequence.COURSE
     next_step = staticmethod(sequence.next_step)
     heading = staticmethod(sheets.heading)
     panels = staticmethod(sheets.panels)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.campaign.books import written_up
+from engine.campaign.rules import Course
 from engine.five_parsecs.campaign.ledger import Ledger, Step
 from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.campaign.steps import closing, encounter, founding, rewards, travel, upkeep
@@ -51,6 +52,7 @@ STAGES: dict[Step, Stage] = {
     "character event": Stage("Character event", closing.character_event),
 }
 SETTING_OUT: tuple[Step, ...] = "founding", "crew"
+COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT)
 FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 

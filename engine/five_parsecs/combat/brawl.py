@@ -123,7 +123,7 @@ class Brawl(Attack):
 
     def _risk(self, fighter: Fighter) -> str:
         hit, falls = self.chances(fighter)
-        return f"{fighter.label}: {percent(hit)} hit, {percent(falls)} casualty"
+        return f"{fighter.label} is hit {percent(hit)}, and falls {percent(falls)}"
 
     def _sum(self, fighter: Fighter) -> str:
         brawler = self._brawlers[fighter]

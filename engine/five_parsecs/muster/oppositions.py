@@ -31,6 +31,10 @@ class Opposition(Row):
     own_weapons: dict[str, dict[str, Any]] = {}
     """In full, those of its weapons that the player made up, so that its battle needs no library."""
 
+    @property
+    def boss_toughness(self) -> int:
+        return max(self.toughness, BOSS_TOUGHNESS)
+
     def trooper(self) -> dict[str, Any]:
         return self.model_dump(include={"speed", "combat_skill", "toughness", "ai"}) | {"weapons": [self.weapon]}
 
@@ -47,7 +51,7 @@ class Opposition(Row):
                 roles.append(self.specialist)
             if number == 1 and self.has_a_boss:
                 fields["combat_skill"] += 1
-                fields["toughness"] = max(self.toughness, BOSS_TOUGHNESS)
+                fields["toughness"] = self.boss_toughness
                 fields["weapons"] = list(dict.fromkeys([*fields["weapons"], BOSS_BACKUP]))
                 fields["leader"] = True
                 roles.insert(0, "Boss")

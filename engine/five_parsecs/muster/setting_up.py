@@ -14,7 +14,7 @@ from engine.play.dice import one_die
 from engine.play.facts import Add, Set, advance
 from engine.play.game import Now
 from engine.play.marks import Area, Frozen
-from engine.play.wording import counted, inches, listed
+from engine.play.wording import counted, inches, listed, that_hold
 from engine.table.arranging import features_wanted
 from engine.table.pieces import MOST_FIGURES, Figure, Side
 from engine.table.records import InputError
@@ -56,13 +56,18 @@ def arrange(now: Now) -> Procedure[bool]:
         }
     wanted = features_wanted(field.table.size)
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
-    is_bare = len(field.table.terrain) < wanted
+    advice = {
+        f'The shaded area is where your crew may start, {APART}" or more from the enemy.': field.side("enemy"),
+        "You win by holding the field, when the enemy flees or has nobody left.": is_ready,
+        f"The book asks for at least {wanted} terrain pieces on a table of this size.": len(field.table.terrain)
+        < wanted,
+    }
     reply = yield from unless_edited(
         Place(
             key="set up",
             movers=tuple(fighter.id for fighter in field.fighters),
             warnings=(f'Less than {APART}" from the enemy: {listed(crowding)}.',) * bool(crowding),
-            reasons=(f"The book asks for at least {wanted} terrain pieces on a table of this size.",) * is_bare,
+            reasons=that_hold(advice),
             backdrop=lambda: [Area.of(ground_for_the_crew(field), "deployment", "")] * bool(field.side("enemy")),
             **fields,
         )

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.five_parsecs.figures.profile import Profile
-from engine.five_parsecs.muster.characters import Ability
+from engine.five_parsecs.muster.characters import ABILITIES, Ability
 from engine.play.asks import Choose, Option, Procedure, Roll
 from engine.play.catalogue import Chart, Row, entries_of, read_data
+from engine.play.wording import counted
 
 
 class Injury(Row):
@@ -20,6 +21,12 @@ class Injury(Row):
     @property
     def does_harm(self) -> bool:
         return self.is_fatal or self.sick_bay > 0
+
+    @property
+    def outlook(self) -> str:
+        stay = f"1D{self.sick_bay} turns" if self.rolled else counted(self.sick_bay, "turn")
+        lasting = f"{ABILITIES[self.lowers]} -0.5 for good, and " if self.lowers else ""
+        return "They are lost to the crew" if self.is_fatal else f"{lasting}{stay} in sick bay"
 
     @property
     def gravity(self) -> tuple[int, ...]:
@@ -54,10 +61,18 @@ class Infirmary:
             ]
             injury = wounds[(yield from Choose(key="wound", prompt=f"{name} can take either.", options=tuple(options)))]
         escapes = [Option(key="again", label="Roll again")] * self.may_reroll
-        escapes += [Option(key="star", label="★ Looked worse than it was")] * self.has_the_star
+        escapes += [
+            Option(key="star", label="★ Looked worse than it was", detail="No injury. Once only")
+        ] * self.has_the_star
         if injury.does_harm and escapes:
-            accept = Option(key="accept", label="Accept", rank="main")
-            reply = yield from Choose(key="injury", prompt=f"{name}: {injury.name}.", options=(accept, *escapes))
+            accept = Option(key="accept", label="Accept", detail=injury.outlook, rank="main")
+            reply = yield from Choose(
+                key="injury",
+                prompt=f"{name}: {injury.name}.",
+                hint=f"The injury roll is {roll}.",
+                warnings=(f"This is the end of {name}.",) * (injury.is_fatal and not profile.effect("escapes_death")),
+                options=(accept, *escapes),
+            )
             if reply == "again":
                 self.may_reroll = False
                 return (yield from self.roll(name, profile))

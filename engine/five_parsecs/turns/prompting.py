@@ -35,8 +35,8 @@ class Prompt:
         else:
             self._offer_targets()
             self._offer_weapons()
-            rank = "more" if trial.touched else "plain" if trial.attack else "main"
             is_flagged = trial.trip and trial.trip.warnings
+            rank = "more" if trial.touched else "plain" if trial.attack or is_flagged else "main"
             label = "Done, without attacking" if trial.attack else "Done anyway" if is_flagged else "Done"
             self.menu.add("done", "done", label, rank=rank)
             for deed in () if trial.touched and trial.trip else self._deeds():
@@ -77,8 +77,10 @@ class Prompt:
             return f"{name} {trip.phrase} and {trial.attack.phrase}" if trip else f"{name} {trial.attack.phrase}"
         if trial.shot:
             return f"{name} has no shot at {trial.shot.target.label}: {trial.shot.verdict}"
+        if trip and (trial.must_confirm or trial.touched):
+            return f"{name} {trip.phrase}"
         if trip:
-            return f"{name} {trip.phrase}{'' if trial.must_confirm or trial.touched else ', and has no shot'}"
+            return f"{name} {trip.phrase}, and has no shot{' that can hit' * bool(trial.shots)}"
         return f"Move {name}" if trial.mover.may_move else f"{name} has moved"
 
     def _marks(self) -> Iterator[Mark]:

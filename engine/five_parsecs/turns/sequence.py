@@ -60,7 +60,7 @@ def _over(now: Now) -> Procedure[None]:
     options = [
         *[home if progress.mission else settle] * (not progress.is_settled),
         Option(key="new", label="New battle", form="new-battle", rank="main" if progress.is_settled else "plain"),
-        *[Option(key="fund", label="★ Rainy day fund", rank="more")]
+        *[Option(key="fund", label="★ Rainy day fund", detail="1D6 Credits. Once only", rank="more")]
         * (field.options.star_rainy_day and not progress.mission),
         *[Option(key="on", label="Play on", rank="more")] * (can_go_on and not progress.is_settled),
     ]

@@ -1,5 +1,6 @@
 """Firing at an enemy in the middle of its move (page 10)."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -28,6 +29,7 @@ from engine.table.records import Point
 from engine.table.routes import DECIMALS, Route
 
 STEPS_BETWEEN_LOOKS = 4
+AT_THE_POINT = 0.5
 
 
 class Chance(NamedTuple):
@@ -116,7 +118,8 @@ def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
 def _offer(
     table: Table, mover: Fighter, route: Route, offered: list[Chance]
 ) -> Procedure[tuple[Chance | None, Dice | Put | str]]:
-    chance = offered[0]
+    """A miniature that is put where it would be shot at is waiting for the shot."""
+    chance, put = offered[0], None
     while True:
         shot = chance.shot
         menu: Menu[Chance | Ruling | Literal["elsewhere"] | None] = Menu()
@@ -140,16 +143,19 @@ def _offer(
             ghosts=(Put(figure=mover.id, at=route.path[-1]),),
             marks=(
                 Trail.along(route.path),
-                Ghost(figure=mover.id, at=shot.target.figure.at, label="here"),
+                Ghost(figure=mover.id, at=shot.target.figure.at, label="caught here"),
                 shot.line(),
             ),
             options=menu.options,
         )
+        if isinstance(reply, Put) and math.dist(reply.at[:2], shot.target.figure.at) <= AT_THE_POINT:
+            put = reply if math.dist(reply.at, route.path[-1]) <= AT_THE_POINT else None
+            continue
         if not (isinstance(reply, str) and reply in menu):
             return chance, reply
         meaning = menu[reply]
         if meaning is None:
-            return None, reply
+            return None, put or reply
         if meaning == "elsewhere":
             meaning = yield from _at_another_point(table, route, chance)
         elif isinstance(meaning, str):

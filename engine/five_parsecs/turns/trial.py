@@ -101,10 +101,10 @@ class Trial:
 
     @cached_property
     def shot(self) -> Shot | None:
-        """At the target that was tapped, even if it is not allowed, and otherwise the best."""
+        """At the target that was tapped, even if it is not allowed, and otherwise the best that could do anything."""
         draft, fighter = self.draft, self.fighter
         if not (draft.target and self.field.table.has(draft.target) and fighter.ready_guns) or self.must_confirm:
-            return next(iter(self.shots), None)
+            return next((shot for shot in self.shots if round(shot.chances[0], 6) or shot.caught), None)
         legal = next((shot for shot in self.shots if shot.target.id == draft.target), None)
         if legal and not draft.ruling:
             return legal

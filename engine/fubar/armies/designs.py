@@ -60,3 +60,7 @@ class Lineup(Named):
 class Army(Named):
     units: Keys = asked((), "Units", "From any of the rosters.", repeats=True, max_length=MOST_UNITS)
     miniatures: Literal["28 mm", "15 mm"] = asked("28 mm", "Miniatures", "For the size of those that have no tag.")
+
+    @property
+    def is_small(self) -> bool:
+        return self.miniatures == "15 mm"

@@ -31,7 +31,7 @@ def roster_of(armoury: Armoury, army: Army) -> Printout:
         Section(
             title=f"{f'{count} x ' * (count > 1)}{name_in(key)}: {armoury.points(key)} points{' each' * (count > 1)}",
             columns=COLUMNS,
-            rows=tuple(_row(armoury, *each) for each in Counter(armoury.figures_in(key)).items()),
+            rows=tuple(_row(armoury, *each, units=count) for each in Counter(armoury.figures_in(key)).items()),
         )
         for key, count in units.items()
     ]
@@ -48,7 +48,17 @@ def totals(armoury: Armoury, army: Army) -> str:
     return f"{armoury.points(*units)} points: {counted(len(units), 'unit')}, {counted(figures, 'figure')}."
 
 
-def _row(armoury: Armoury, design: Design, count: int) -> tuple[str, ...]:
+def in_brief(armoury: Armoury, army: Army) -> Iterator[str]:
+    """A line for each kind of unit, the last that was added first."""
+    for key in reversed(dict.fromkeys(armoury.units_in(army))):
+        figures = armoury.figures_in(key)
+        usual = max(figures, key=figures.count)
+        weapons = dict.fromkeys(weapon.name for each in figures for weapon in armoury.weapons_of(each))
+        save = f", save {usual.save}+" * bool(usual.save)
+        yield f"{name_in(key)}: {len(figures)} {usual.level}{save}; {', '.join(weapons) or 'unarmed'}."
+
+
+def _row(armoury: Armoury, design: Design, count: int, units: int) -> tuple[str, ...]:
     training, is_a_vehicle = training_of(design, design.level), design.chassis != "none"
     weapons = Counter(armoury.weapons_of(design))
     lines = [f"{f'{number} x ' * (number > 1)}{each.name}: {each.summary}" for each, number in weapons.items()]
@@ -59,12 +69,12 @@ def _row(armoury: Armoury, design: Design, count: int) -> tuple[str, ...]:
         f"{training.expertise}+",
         "-" if is_a_vehicle or "gun team" in design.skills else str(training.suppression_limit or "-"),
         f"{design.save or 6}+" if design.save or is_a_vehicle else "-",
-        "\n".join([*lines, *_particulars(design)]),
+        "\n".join([*lines, *_particulars(design, count * units)]),
         str(armoury.cost_of(design)),
     )
 
 
-def _particulars(design: Design) -> Iterator[str]:
+def _particulars(design: Design, copies: int) -> Iterator[str]:
     usual, is_a_vehicle = HANDLING[design.chassis][design.weight], design.chassis != "none"
     speed, turning = design.speed or usual.speed, usual.turning if design.turning is None else design.turning
     facts = {
@@ -81,7 +91,7 @@ def _particulars(design: Design) -> Iterator[str]:
     if words := ", ".join([*that_hold(facts), *design.skills]):
         yield words[0].upper() + words[1:]
     if design.command_points:
-        yield f"Command Points: {'[  ] ' * design.command_points}"
+        yield f"Command Points: {'/ '.join(['[  ] ' * design.command_points] * copies)}"
     yield from filter(None, [design.notes])
 
 

@@ -34,6 +34,10 @@ class Roster(Listed):
     organisation: Organisation | None = None
     armies: dict[str, Counts]
 
+    @property
+    def is_small(self) -> bool:
+        return self.name.endswith("15mm")
+
     def key(self, name: str) -> str:
         return key_of(self.name, name)
 
@@ -67,7 +71,10 @@ class Roster(Listed):
     def ready_made(self) -> dict[str, Army]:
         armies = {name: self.keys(row) for name, row in self.armies.items()}
         armies |= {"Platoon": (self.key("Platoon"),)} if self.organisation else {}
-        return {self.key(name): Army(name=f"{self.name} {name.lower()}", units=units) for name, units in armies.items()}
+        return {self.key(name): self.army(f"{self.name} {name.lower()}", units) for name, units in armies.items()}
+
+    def army(self, name: str, units: tuple[str, ...]) -> Army:
+        return Army(name=name, units=units, miniatures="15 mm" if self.is_small else "28 mm")
 
 
 ROSTERS = [Roster.model_validate(read_data(__package__, f"lists/{file}.toml")) for file in FILES]

@@ -5,9 +5,10 @@ from typing import Any
 
 from engine.fubar.armies.armoury import Armoury
 from engine.fubar.armies.designs import OWN, Army, Design, name_in
+from engine.fubar.progress import Progress
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.units import SIDE_OF, Colour
-from engine.play.facts import Fact, Note, Set
+from engine.play.facts import Fact, Set, advance
 from engine.play.state import State
 from engine.squads.arrivals import Recruits, check_room, unused_id
 from engine.table.pieces import Figure
@@ -73,7 +74,9 @@ def raise_an_army(state: State, armoury: Armoury, army: Army, colour: Colour) ->
     waiting = sum(len(each.extras.get("waiting") or ()) for each in state.table.units)
     check_room(state.table, waiting + sum(len(armoury.figures_in(each)) for each in units))
     for key in units:
-        facts = recruit(state, armoury, key, colour, is_small=army.miniatures == "15 mm").in_reserve
+        facts = recruit(state, armoury, key, colour, is_small=army.is_small).in_reserve
         state = state.after(facts)
         yield from facts
-    yield Note(text=f"{colour}: {army.name}, {armoury.points(*units)} points.")
+    scale = {"is_small": army.is_small} if colour == "Blue" else {}
+    names = Progress.of(state).names | {colour: army.name}
+    yield advance(f"{colour}: {army.name}, {armoury.points(*units)} points.", names=names, **scale)

@@ -52,7 +52,7 @@ def muster(now: Now) -> Procedure[None]:
         if colour == "Blue":
             army = yield from break_tie(list(READY_MADE.values()), "army", "Which army")
         else:
-            army = yield from _matched(_points_for(Battlefield.of(now), colour))
+            army = yield from _matched(_points_for(Battlefield.of(now), colour), is_small=Progress.of(now()).is_small)
         yield from raise_an_army(now(), BOOK, army, colour)
     yield from place_the_objectives(now().table)
     field = Battlefield.of(now)
@@ -66,10 +66,11 @@ def _points_for(field: Battlefield, colour: Colour) -> float:
     return (strength_of(field, "Blue") or USUAL_POINTS) * (1 + more / 100)
 
 
-def _matched(points: float) -> Procedure[Army]:
-    """From one roster that can afford a squad: that, and then units by the dice, with no two alike but squads."""
+def _matched(points: float, *, is_small: bool) -> Procedure[Army]:
+    """From one roster, of that scale if it can afford a squad: that, then units by the dice, alike only if squads."""
     affordable = [each for each in ROSTERS if min(map(BOOK.points, each.lineups())) <= points * NEAR_ENOUGH]
-    roster = yield from break_tie(affordable or ROSTERS[:1], "roster", "Which roster")
+    in_scale = [each for each in affordable if each.is_small == is_small]
+    roster = yield from break_tie(in_scale or affordable or ROSTERS[:1], "roster", "Which roster")
     squads = list(roster.lineups())
     others = [key for key, each in roster.designs().items() if each.stands_alone]
     units = [min(squads, key=BOOK.points)]
@@ -84,4 +85,4 @@ def _matched(points: float) -> Procedure[Army]:
         if not (fitting := [each for each in offered if BOOK.points(*units, each) <= points * NEAR_ENOUGH]):
             break
         units.append((yield from break_tie(fitting, "unit", "Which unit")))
-    return Army(name=roster.name, units=tuple(units))
+    return roster.army(roster.name, tuple(units))

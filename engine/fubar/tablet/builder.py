@@ -8,7 +8,7 @@ from engine.fubar.armies.armoury import PARTS, Armoury, Library, Shelf
 from engine.fubar.armies.designs import Army, Design, Lineup, name_in
 from engine.fubar.armies.organisation import remarks
 from engine.fubar.armies.points import weapon_cost, workings
-from engine.fubar.armies.printout import roster_of, totals
+from engine.fubar.armies.printout import in_brief, roster_of, totals
 from engine.fubar.troops.weapons import Weapon
 from engine.play.catalogue import Listed, one_of
 from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Printout, Values, controls_of
@@ -116,7 +116,7 @@ def _revised(shelf: Shelf, desk: Desk, values: Values) -> Form:
 
 def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
     if isinstance(entry, Army):
-        return totals(armoury, entry), *remarks(armoury, entry)
+        return totals(armoury, entry), *in_brief(armoury, entry), *remarks(armoury, entry)
     if isinstance(entry, Lineup):
         size = len(entry.figures)
         advice = ["A unit is usually a leader and 5 to 10 more."] * (size not in USUAL_SIZES)

@@ -24,11 +24,11 @@ def standing(state: State) -> Standing:
     return Standing(
         round=progress.round,
         phase="Over" if progress.result else STAGES.get(progress.stage) or f"{army} to play",
-        notes=(f"{counted(left, 'turn')} to come" if left > 0 else "Last turn", tally_in_words(field, progress))
+        notes=(f"{counted(left, 'round')} to come" if left > 0 else "Last round", tally_in_words(field, progress))
         if progress.round
         else (),
         is_setting_up=progress.stage == "setup",
         result=progress.result,
-        title="A battle of FUBAR",
+        title=" against ".join(progress.names.values())[:80] or "A battle of FUBAR",
         may_measure=not field.options.declare_first or not progress.round or progress.result is not None,
     )

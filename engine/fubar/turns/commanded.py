@@ -18,7 +18,7 @@ from engine.fubar.turns.trial import Trial
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.marks import Line
-from engine.squads.drafts import Draft
+from engine.squads.drafts import Draft, who_follows
 from engine.squads.marks import zone
 from engine.squads.trips import facts_of
 
@@ -66,7 +66,13 @@ class Command:
         ask = Place(
             key="actions",
             prompt=trial.heading,
-            hint=" ".join([trial.hint, *wishes_in_words(trial, self._wishes)]).strip(),
+            hint=" ".join(
+                [
+                    trial.hint,
+                    who_follows(trial.unit) * (trial.may_move and not trial.trips),
+                    *wishes_in_words(trial, self._wishes),
+                ]
+            ).strip(),
             figure=unit.lead.id if is_here else None,
             warnings=tuple(trial.warnings()),
             movers=tuple(each.id for each in unit.troopers if is_here),

@@ -27,7 +27,7 @@ Picks = Menu[Callable[[], Procedure[None]]]
 
 
 def open_a_turn(now: Now) -> Procedure[None]:
-    order = yield from _roll_off(now, Battlefield.of(now).armies, opening=f"Turn {Progress.of(now()).round + 1}.")
+    order = yield from _roll_off(now, Battlefield.of(now).armies, opening=f"Round {Progress.of(now()).round + 1}.")
     yield from _freshen(Battlefield.of(now))
     text = f"{order[0]} has the initiative."
     yield advance(text, round=Progress.of(now()).round + 1, stage="close combat", order=order, active=[])

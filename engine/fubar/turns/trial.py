@@ -79,7 +79,7 @@ class Trial:
                 limit = inches(reach.rough if trip.is_slowed else reach.clear)
                 yield f"{field.trooper(trip.figure).label} has gone {inches(trip.cost)}, and can go {limit}."
         if self.trips and not self.is_blind and (strays := self.after.strays(unit)):
-            yield f"Out of cohesion, for -1 each to activate: {counted(len(strays), 'figure')}."
+            yield f"Out of cohesion, for -1 each to activate: {counted(len(strays), 'figure')}. Close the red gap."
         nearest = min((self.after.apart(unit, each) for each in self.after.enemies(unit)), default=9)
         if self.trips and not unit.is_a_vehicle and nearest < field.separation - LEEWAY:
             yield "Only a charge goes into contact."

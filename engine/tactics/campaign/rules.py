@@ -15,6 +15,7 @@ from engine.tactics.ruleset import Tactics
 class TacticsCampaign:
     forms: Mapping[str, Paperwork] = FORMS
 
+    course = sequence.COURSE
     next_step = staticmethod(sequence.next_step)
     heading = staticmethod(sheets.heading)
     panels = staticmethod(sheets.panels)

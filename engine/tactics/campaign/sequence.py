@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.campaign.asking import Deed, Fight, junction
 from engine.campaign.books import written_up
-from engine.campaign.rules import FOUNDING, RESULT
+from engine.campaign.rules import FOUNDING, RESULT, Course
 from engine.play.asks import Option, Procedure, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
@@ -188,6 +188,7 @@ STAGES: dict[Step, Stage] = {
     "commitment": Stage("New Zones", commit),
 }
 SETTING_OUT: tuple[Step, ...] = "founding", "map"
+COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT)
 FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 

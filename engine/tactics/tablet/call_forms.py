@@ -33,7 +33,9 @@ def _labels(kind: type[Call], desk: Desk) -> Labels:
 
 
 def _form(kind: type[Call], desk: Desk) -> Form:
-    return Form(title=kind.title, button=kind.button, controls=labelled(controls_of(kind()), _labels(kind, desk)))
+    controls = labelled(controls_of(kind()), _labels(kind, desk))
+    aside = ("There is nothing to set. The result goes into the log.",) * (not controls)
+    return Form(title=kind.title, button=kind.button, controls=controls, tally=aside)
 
 
 def _file(name: str, desk: Desk, values: Values) -> Filing:

@@ -8,7 +8,7 @@ from functools import partial
 from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.wording import counted
-from engine.squads.drafts import Draft
+from engine.squads.drafts import Draft, who_follows
 from engine.squads.trips import Trip, facts_of
 from engine.table.pieces import Figure
 from engine.tactics.ai.orders import plan_for
@@ -71,7 +71,7 @@ class Command:
         return Place(
             key="activation",
             prompt=trial.heading,
-            hint=trial.hint,
+            hint=f"{trial.hint} {who_follows(trial.unit) * (not trial.trips)}".strip(),
             figure=None if unit.markers.away else unit.lead.id,
             warnings=(*trial.warnings(), *self._strayed(trial)),
             reasons=self._reasons,

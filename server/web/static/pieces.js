@@ -129,7 +129,7 @@ function pointer([x, y], height, reach, fontSize) {
 // Each figure keeps its element, so that it glides from place to place. Gives the boxes of their names.
 export function drawFigures(plan, layer, { table, badges, captions, selected, acting, ready }) {
   const old = new Map([...layer.children].map((element) => [element.dataset.id, element]));
-  const captionOf = ({ id }) => captions[id] && shortened(captions[id]);
+  const captionOf = ({ id }) => captions[id];
   // Of a squad's figures, only the one that bears its name says how high it stands and whether it is seen.
   const footnote = (figure) => (captionOf(figure) ? notesOn(figure, badges[figure.id]) : badges[figure.id]).join(" · ");
   const names = placeNames(plan, table.figures, (figure) => [captionOf(figure), footnote(figure)].filter(Boolean));

@@ -97,6 +97,23 @@ def test_snap_fire_finds_a_gap_in_the_middle_of_a_move():
     assert 8 < ghost.at[0] < 12 < battle.ask.ghosts[0].at[0]
 
 
+def test_a_miniature_that_is_put_where_it_is_caught_can_still_be_shot_at():
+    battle = holding(9, thug={"speed": 6}).move("thug", 10, beyond(5.9))
+    assert battle.ask.key == "snap fire"
+    assert battle.obey().ask.key != "snap fire"
+
+
+def test_a_shot_that_cannot_hit_is_taken_only_when_asked_for():
+    battle = duel(8, vex={"combat_skill": -2}).move("vex", 11, 5)
+    assert battle.ask.prompt == 'vex moves 1", and has no shot that can hit.'
+    assert battle.play("thug, 7+").ask.needs == 7
+
+
+def test_a_move_that_is_too_long_has_no_green_button():
+    ranks = {each.label: each.rank for each in duel().move("vex", 30, 5).ask.options}
+    assert (ranks["Done anyway"], "main" in ranks.values()) == ("plain", False)
+
+
 def test_a_mover_that_snap_fire_stuns_stops_there_and_loses_its_shot():
     battle = holding(9).play(3, 1)
     assert battle.at("thug")[1] == pytest.approx(beyond(6.9), abs=0.11)

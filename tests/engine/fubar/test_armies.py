@@ -15,7 +15,7 @@ from engine.play.forms import UNDER, Desk
 from engine.play.game import Game
 from engine.table.layouts import generated_table
 from engine.table.records import InputError
-from tests.armies import RULES, Battle, loner, squad
+from tests.armies import RULES, Battle, loner, order, squad, vehicle
 from tests.tables import box, footprint, piece
 
 
@@ -109,7 +109,10 @@ def test_an_own_army_is_built_priced_and_fielded():
     assert battle.form("figures", "Raider").tally == (
         "30 points. By the formula: elite 16, Ray gun 6, 5+ save 4, stealthy 4.",
     )
-    assert battle.form("armies", "Host").tally == ("514 points: 3 units, 13 figures.",)
+    assert battle.form("armies", "Host").tally[:2] == (
+        "514 points: 3 units, 13 figures.",
+        "Hovertank: 1 elite, save 4+; Light cannon, Flamethrower.",
+    )
     battle.file("forces", blue="Your own Host", red="the same as Blue's").deployed()
     raider = battle["Blue Raiders"].lead
     assert battle.progress.strengths == {"Blue": 514, "Red": 514}
@@ -205,6 +208,13 @@ def test_a_rolled_army_matches_the_players_points(battle_seed, more):
     assert 0.75 <= strengths["Red"] / strengths["Blue"] / (1 + more / 100) <= 1.05
 
 
+@pytest.mark.parametrize("scale", ["28mm", "15mm"])
+def test_a_rolled_army_is_of_the_players_scale_and_names_the_battle(battle_seed, scale):
+    battle = Muster(battle_seed).file("forces", blue=f"Nathi {scale} Patrol").deployed()
+    ours, theirs = battle.rules.standing(battle.game.state).title.split(" against ")
+    assert (ours, theirs[-4:]) == (f"Nathi {scale} patrol", scale)
+
+
 @pytest.mark.parametrize("free_for_all", [False, True])
 def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
     armies = dict(zip(("blue", "red", "green", "gold"), list(READY_MADE)[2::2], strict=False))
@@ -236,3 +246,9 @@ def test_markers_and_grades_can_be_set_by_hand():
     assert (RULES.measure(battle.field.table, "blue", "red", None).to_hit, battle["red"].army) == (6, "Gold")
     with pytest.raises(InputError, match="other side"):
         battle.file("unit", "red", army="Blue")
+
+
+def test_an_order_names_every_unit_that_is_fired_at():
+    guns = squad("red", 10, 30, 3, first={"weapons": ["Light cannon"]})
+    summary = order(guns, squad("blue", 10, 20, 3), vehicle("blue-tank", 20, 20)).summary
+    assert summary.endswith(("fires at blue and blue-tank.", "fires at blue-tank and blue."))

@@ -6,8 +6,10 @@ from engine.play.log import Replay
 from engine.replay.cutting import latest_changes, takes_of
 from engine.replay.film import beat_at, film_of, rounds_of
 from engine.replay.summary import Luck, outcome, summary_of
+from tests.armies import Battle, squad
 from tests.battles import beyond, duel, played_out
 from tests.recordings import skirmish
+from tests.scripts import north
 from tests.tables import table_of
 
 
@@ -104,3 +106,25 @@ def test_the_latest_changes_are_those_of_the_whole_log_cut_up():
     for length in range(1, len(log), 3):
         changed = [take.changes for take in takes_of(log[:length]) if take.changes]
         assert latest_changes(log[:length]) == (changed[-1] if changed else [])
+
+
+@pytest.fixture
+def volley():
+    battle = Battle(squad("blue", 10, 5, 4), squad("red", 10, north(8), 4, level="green"), spares=False)
+    battle.fire(hit=6)
+    return Replay(rules="fubar", seed=1, start=battle.start, log=tuple(battle.game.log)), 4 - len(battle.left("red"))
+
+
+def test_a_squads_losses_change_the_table_though_none_is_told_by_name(volley):
+    log = volley[0].log
+    assert (
+        latest_changes(log)
+        == [n for n, entry in enumerate(log, 1) if any(isinstance(each, Remove) for each in entry.facts)]
+        != []
+    )
+
+
+def test_a_squad_is_summed_up_as_one(volley):
+    replay, lost = volley
+    rows = [(each.name, each.shots, each.felled, each.fate) for each in summary_of(film_of(replay)).figures]
+    assert rows == [("blue", 4, lost, ""), ("red", 0, 0, f"Lost {lost} of 4")]

@@ -37,7 +37,7 @@ def _enemy(at: Occasion, _: int) -> Procedure[None]:
 
 def _nemesis(at: Occasion, extra: int) -> Procedure[None]:
     if not (old := {each.name: each for each in at.books.enemies.values() if not each.is_here}):
-        yield Note(text="You have left no Enemy behind.")
+        yield Note(text="It comes to nothing, as you have left no Enemy on another world.")
         return
     enemy = yield from pick("nemesis", "Which old Enemy has found you?", old)
     enemy.is_here, enemy.extra = True, extra

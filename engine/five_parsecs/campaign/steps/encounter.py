@@ -6,7 +6,7 @@ from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.occasion import at_random
 from engine.five_parsecs.campaign.records import Encounter, Enemy
 from engine.five_parsecs.campaign.tables import PLAIN
-from engine.five_parsecs.muster.oppositions import NONE, OPPOSITIONS
+from engine.five_parsecs.muster.oppositions import BOSS_BACKUP, NONE, OPPOSITIONS
 from engine.play.asks import Option, Procedure, unless_edited
 from engine.play.dice import one_die
 from engine.play.facts import Note
@@ -68,12 +68,13 @@ def fight(books: Ledger) -> Procedure[bool]:
             f"{they.ai.capitalize()}, with Morale {they.morale}{', and Tough' * they.tough}.",
             f'Speed {they.speed}", Combat Skill {they.combat_skill:+}, Toughness {they.toughness}.',
             f"Armed with the {they.weapon}{specialist}.",
+            *[f"The Boss has +1 Combat Skill, Toughness {they.boss_toughness} and a {BOSS_BACKUP}."] * they.has_a_boss,
         ]
     yield from unless_edited(
         Fight(
             key="battle",
             prompt=f"{title_of(encounter)}: {f'{they.name}, {encounter.count} strong' if they else 'another crew'}.",
-            reasons=(*reasons, f"You field {listed([each.name for each in books.fit])}."),
+            reasons=(*reasons, f"You field {listed([each.name for each in books.fit])}, and win if the enemy flees."),
             options=(
                 Option(
                     key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT

@@ -52,10 +52,12 @@ def share_out(books: Ledger) -> Procedure[None]:
     """A better gun sends a worse one of its kind back to the stash, and so on to someone else."""
     while share := _next_share(books):
         thing, taker = share
-        for old in _guns(books, taker) if _is_a_gun(thing) else ():
-            if not old.is_bound and _is_a_pistol(old) == _is_a_pistol(thing):
-                old.holder = None
-        yield from _give(thing, taker)
+        guns = _guns(books, taker) if _is_a_gun(thing) else []
+        worse = [old for old in guns if not old.is_bound and _is_a_pistol(old) == _is_a_pistol(thing)]
+        for old in worse:
+            old.holder = None
+        thing.holder, exchange = taker.id, f", in place of the {listed([old.label for old in worse])}" * bool(worse)
+        yield Note(text=f"For {taker.name}: {thing.label}{exchange}.")
 
 
 def _takers(books: Ledger) -> list[Character]:

@@ -33,8 +33,8 @@ def travel(books: Ledger) -> Procedure[bool]:
     ways = [Option(key="stay", label=f"Stay on {books.world}", rank="main")]
     ways += [Option(key="travel", label="Travel to a new world", detail=price)] * (fare <= books.credits)
     left_behind = {
-        f"Each Enemy follows you on 5+: {listed([each.name for each in books.foes])}.": books.foes,
-        "Your Patrons stay behind.": books.patrons,
+        f"If you travel, each Enemy follows on 5+: {listed([each.name for each in books.foes])}.": books.foes,
+        "If you travel, your Patrons stay behind.": books.patrons,
         f"A journey costs {price}, which you do not have.": fare > books.credits,
     }
     reasons = that_hold(left_behind)

@@ -22,7 +22,7 @@ class Outcome(Frozen):
     first_kill: str = asked(NOBODY, "Who caused the first casualty")
     boss_kill: str = asked(NOBODY, "Who took down the Boss")
     kills: tuple[str, ...] = asked(
-        (), "Casualties caused", "It matters to a super soldier.", repeats=True, max_length=100
+        (), "Casualties caused", "They are tallied on the sheets.", repeats=True, max_length=100
     )
     defeated: int = asked(0, "Enemy casualties", ge=0)
     used: tuple[str, ...] = asked((), "Used up", repeats=True, max_length=200)

@@ -11,7 +11,7 @@ from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.five_parsecs.figures.items import ITEMS, SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
-from engine.five_parsecs.muster.characters import ORIGINS
+from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS
 from engine.five_parsecs.tablet.library import Library
 from engine.play.catalogue import Catalogue, Listed
 from engine.play.forms import UNDER, Desk, asked
@@ -24,7 +24,7 @@ ANY, STASH, OTHER = "any that is free", "the stash", "something else"
 MOST_THINGS = 1000
 BONDS: tuple[Bond, ...] = "friends", "rivals", "quarrels"
 
-_crew = group_of("In the crew")
+_crew, _story = map(group_of, ("In the crew", "Story"))
 
 
 class Dossier(Character):
@@ -38,6 +38,7 @@ class Dossier(Character):
     origin: Literal["Gang Warfare", "Salvage Crew", "Bug Hunt"] = asked(
         "Gang Warfare", "Comes from", "From Gang Warfare it costs 1 Credit."
     )
+    advanced: tuple[str, ...] = _story((), "Advances taken", "For a mind clearing rod.", repeats=True)
     leads: bool = _crew(False, "Leader")
     friends: tuple[str, ...] = _crew((), "Friends")
     rivals: tuple[str, ...] = _crew((), "Rivals", "They will not share a job.")
@@ -66,9 +67,10 @@ def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft
             bond: tuple(name for name, each in others.items() if each.id in getattr(old, bond)) for bond in BONDS
         }
         known |= {"leads": books.leader == old.id, "is_gone": bool(old.gone)}
+        known["advanced"] = tuple(ABILITIES[each] for each in old.advances)
         known["model"] = next((label for label, each in models.items() if each == old.miniature), ANY)
 
-    def save(new: Dossier) -> str:
+    def save(new: Dossier) -> str | None:
         character = _saved(books, old, new, others)
         if new.model != known.get("model", ANY):
             for each in others.values():
@@ -80,7 +82,7 @@ def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft
         if arrives:
             _charge(books, fare_from(new.origin))
             return f"{character.name} arrives from {new.origin}."
-        return f"{character.name} {'has been edited' if old else 'joins the crew'}."
+        return None if old else f"{character.name} joins the crew."
 
     def delete() -> str:
         assert old
@@ -95,7 +97,8 @@ def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft
         old.name if old else "An arrival" if arrives else "A new character",
         Dossier.model_construct(**known),
         save,
-        choices | {"species": SPECIES.names, "model": (ANY, *models), "kit": _kinds(desk)},
+        choices
+        | {"species": SPECIES.names, "model": (ANY, *models), "kit": _kinds(desk), "advanced": ABILITIES.values()},
         delete if old else None,
         hidden=(*(("kit", "other_kit") if old else ("is_gone",)), *["origin"] * (not arrives)),
         first=("name", "model", "origin"),
@@ -149,6 +152,7 @@ def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str,
         raise InputError(f"a crew has at most {MOST_CREW} characters")
     character = old or books.enrol(Character(name=new.name))
     copy_controls(new, character)
+    character.advances = tuple(each for label in new.advanced for each in ABILITIES if ABILITIES[each] == label)
     for bond in BONDS:
         for name, other in others.items():
             set_bond(bond, character, other, holds=name in getattr(new, bond))

@@ -49,9 +49,8 @@ def _founding(books: Ledger, desk: Desk) -> Draft[Plan]:
 
 
 def _books(books: Ledger, desk: Desk) -> Draft[Ledger]:
-    def save(new: Ledger) -> str:
+    def save(new: Ledger) -> None:
         copy_controls(new, books)
-        return "The books have been edited."
 
     return Draft(books.name, books, save)
 
@@ -60,9 +59,9 @@ def _enemy(books: Ledger, desk: Desk) -> Draft[Grudge]:
     old = subject_of(books.enemies, desk)
     known = ({old.name: old.opposition} if old else {}) | Library.on(desk).all_oppositions
 
-    def save(new: Grudge) -> str:
+    def save(new: Grudge) -> str | None:
         _insist_on_room(books, is_new=not old)
-        text = f"The {new.opposition} have been edited." if old else make_an_enemy(books, known[new.opposition]).text
+        text = None if old else make_an_enemy(books, known[new.opposition]).text
         enemy = old or list(books.enemies.values())[-1]
         enemy.opposition, enemy.extra, enemy.is_here = known[new.opposition], new.extra, new.is_here
         return text

@@ -6,29 +6,21 @@ from engine.campaign.rules import Chip, Heading, Panel, Tile, link_to
 from engine.five_parsecs.campaign.joining import story_of
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Character, Thing
-from engine.five_parsecs.campaign.sequence import SETTING_OUT, STAGES
+from engine.five_parsecs.campaign.sequence import COURSE
 from engine.five_parsecs.campaign.steps.transfers import game_of
 from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import ABILITIES
-from engine.play.forms import Desk, Printout, Section
+from engine.play.forms import Desk, Printout, Section, controls_of
 from engine.play.state import State
 from engine.play.wording import counted, listed, that_hold
 
 SHORT = dict(zip(ABILITIES, ("React", "Speed", "Combat", "Tough", "Tech"), strict=True))
-STEPS = tuple(dict.fromkeys(stage.title for step, stage in STAGES.items() if step not in SETTING_OUT))
 
 
 def heading(state: State) -> Heading:
     books = Ledger.of(state)
-    return Heading(
-        name=books.name,
-        turn=0 if books.step in SETTING_OUT else books.turn,
-        steps=STEPS,
-        step=STAGES[books.step].title,
-        summary=f"{len(books.crew)} in the crew, {counted(books.credits, 'Credit')}",
-        ended=books.ended,
-    )
+    return COURSE.heading(books, books.step, f"{len(books.crew)} in the crew, {counted(books.credits, 'Credit')}")
 
 
 def panels(desk: Desk) -> Iterator[Panel]:
@@ -49,21 +41,17 @@ def panels(desk: Desk) -> Iterator[Panel]:
 def printout(desk: Desk) -> Printout:
     books = Ledger.of(desk.state)
     ship = _ship(books)
-    lines = [" · ".join(f"{name} {value}" for name, value in ship.scores.items()), ship.detail, *ship.badges]
+    lines = [_in_a_line(ship.scores), ship.detail, *ship.badges]
     lines += [
         f"{tile.label}: {listed([chip.label for chip in tile.chips])}." for tile in _contacts(books) if tile.chips
     ]
     people = [each for each in books.characters.values() if not each.gone or game_of(each)]
-    columns = {"Name": 3, **dict.fromkeys((*SHORT.values(), "XP"), 1.6), "Story": 6, "Notes": 2.5}
-    rows = [
-        (tile.label, *tile.scores.values(), tile.detail, ", ".join(tile.badges))
-        for tile in (_tile(books, each) for each in people)
-    ]
-    kits = {each.name: books.carried_by(each) for each in people} | {"The stash": books.stash}
-    sections = [Section(title="The crew", columns=columns, rows=tuple(rows))]
-    for name, things in kits.items():
-        kit = tuple((chip.label, chip.detail) for chip in _chips(things))
-        sections += [Section(title=name, columns={"Equipment": 1, "What it does": 2.5}, rows=kit)] * bool(kit)
+    sections = []
+    for character in people:
+        tile = _tile(books, character)
+        title = " · ".join([tile.label, *tile.badges])
+        sections.append(_kit(title, tile.chips, _in_a_line(tile.scores), tile.detail))
+    sections += [_kit("The stash", _chips(books.stash))] * bool(books.stash)
     return Printout(
         title=f"{books.name}, turn {books.turn}, on {books.world}",
         lines=tuple(filter(None, lines)),
@@ -79,6 +67,15 @@ def describe(thing: Thing) -> str:
         "It cannot be given away or sold": thing.is_bound,
     }
     return ". ".join([words[0].upper() + words[1:], *that_hold(caveats)]) + "."
+
+
+def _in_a_line(scores: dict[str, str]) -> str:
+    return " · ".join(f"{name} {value}" for name, value in scores.items())
+
+
+def _kit(title: str, chips: tuple[Chip, ...], *lines: str) -> Section:
+    rows = tuple((chip.label, chip.detail) for chip in chips)
+    return Section(title=title, lines=lines, columns={"Equipment": 1, "What it does": 2.5}, rows=rows)
 
 
 def _chips(things: list[Thing]) -> tuple[Chip, ...]:
@@ -139,6 +136,12 @@ def _contacts(books: Ledger) -> Iterator[Tile]:
     ]
     yield Tile(label="Enemies", chips=tuple(enemies), links=(link_to("enemy", "Add an Enemy"),))
     yield Tile(label="Patrons", chips=tuple(patrons), links=(link_to("patron", "Add a Patron"),))
+    stars = [
+        Chip(subject=each.field, label=each.label, detail=f"{each.help} Once only.")
+        for each in controls_of(books.options)
+        if each.field.startswith("star_") and each.value
+    ]
+    yield Tile(label="★ Stars of the Story left", chips=tuple(stars))
 
 
 def _tile(books: Ledger, character: Character) -> Tile:

@@ -70,10 +70,9 @@ def _founding(war: War, desk: Desk) -> Draft[Founding]:
 
 
 def _books(war: War, desk: Desk) -> Draft[Holdings]:
-    def save(new: Holdings) -> str:
+    def save(new: Holdings) -> None:
         war.name, war.points, war.turn, war.species = new.name, new.points, new.turn, new.species
         war.advantages = dict(Counter(new.advantages))
-        return "The books have been edited."
 
     old = Holdings(
         **war.model_dump(include={"name", "points", "turn", "species"}),

@@ -81,7 +81,7 @@ def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Draft[
         links=tuple(name for name, each in others.items() if each.id in region.links or region.id in each.links),
     )
 
-    def save(new: Survey) -> str:
+    def save(new: Survey) -> str | None:
         _insist_on_sense(war, region, new)
         region.name, region.holder, region.special = new.name, HOLDING[new.holder], new.special
         region.defense, region.column, region.row = (
@@ -97,7 +97,7 @@ def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Draft[
         war.post = region.id if new.is_your_post else None if old.is_your_post else war.post
         operation.focus = region.id if new.is_the_focus else None if old.is_the_focus else operation.focus
         war.regions[region.id] = region
-        return f"{region.name} {'has been edited' if delete else 'is on the map'}."
+        return None if delete else f"{region.name} is on the map."
 
     return Draft(region.name, old, save, {"links": others}, delete)
 
@@ -122,10 +122,9 @@ def operation_form(war: War, desk: Desk) -> Draft[Standing]:
     if not (operation := subject_of(war.operations, desk)):
         raise InputError("say which operation")
 
-    def save(new: Standing) -> str:
+    def save(new: Standing) -> None:
         operation.name, operation.cohesion = new.name, {"player": new.yours, "enemy": new.theirs}
         operation.result = None if new.yours and new.theirs else operation.result
-        return f"{operation.name} has been edited."
 
     def delete() -> str:
         war.regions = {key: each for key, each in war.regions.items() if each.operation != operation.id}

@@ -13,13 +13,12 @@ from engine.tactics.armies.designs import Enlisted
 from engine.tactics.campaign.maps import neighbours
 from engine.tactics.campaign.operations import ENDINGS
 from engine.tactics.campaign.records import Operation, Region, Special, Veteran
-from engine.tactics.campaign.sequence import SETTING_OUT, STAGES
+from engine.tactics.campaign.sequence import COURSE
 from engine.tactics.campaign.spending import ADVANTAGES, HONOURS
 from engine.tactics.campaign.war import War
 from engine.tactics.campaign.zones import OWNERS
 from engine.tactics.troops.profile import Profile
 
-STEPS = tuple(dict.fromkeys(stage.title for step, stage in STAGES.items() if step not in SETTING_OUT))
 HOLDERS: dict[Side | None, str] = {"player": "Yours", "enemy": "The enemy's", None: "Neutral"}
 SPECIALS: dict[Special, str] = {
     "none": "",
@@ -33,14 +32,7 @@ SPECIALS: dict[Special, str] = {
 
 def heading(state: State) -> Heading:
     war = War.of(state)
-    return Heading(
-        name=war.name,
-        turn=0 if war.step in SETTING_OUT else war.turn,
-        steps=STEPS,
-        step=STAGES[war.step].title,
-        summary=f"{counted(len(war.living), 'unit')}, {war.points} CP",
-        ended=war.ended,
-    )
+    return COURSE.heading(war, war.step, f"{counted(len(war.living), 'unit')}, {war.points} CP")
 
 
 def panels(desk: Desk) -> Iterator[Panel]:

@@ -61,7 +61,8 @@ const extras = {
     ),
 };
 
-byId("ways").append(link("Battle", "/battle"), link("Library", "/library"));
+const wayBack = location.hash === "#campaign" ? link("Campaign", "/campaign") : link("Battle", "/battle");
+byId("ways").append(wayBack, link("Library", "/library"));
 try {
   const programme = await fetchProgramme();
   document.title = `${programme.title} · Tablesight`;

@@ -1,13 +1,13 @@
 // What is drawn on the table for a beat, in the battle page's own shapes.
 
-import { distance, labelOf, reachOf } from "../plan.js";
+import { distance, reachOf } from "../plan.js";
 
 export const trailsOf = (beat) =>
   beat.moves.map(({ kind, path }) => ({ shape: "trail", role: kind === "move" ? "order" : "forced", path }));
 
 export const outcomesOf = (beat) => [
   ...beat.shots.filter(({ shots, hits }) => shots || hits).map(lineOf),
-  ...beat.casualties.map((each) => ({ shape: "ghost", role: "leaving", at: each.at, label: labelOf(each) })),
+  ...beat.casualties.map((each) => ({ shape: "ghost", role: "leaving", at: each.at, label: each.caption })),
 ];
 
 function lineOf({ start, end, shots, hits }) {

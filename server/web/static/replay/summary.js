@@ -22,7 +22,7 @@ export function openSummary({ summary, luck, outcome }) {
       html("th", { scope: "row", class: tally.side }, tally.name),
       Object.entries(COLUMNS).map(([name, value]) => html("td", { "data-column": name }, String(value(tally)))),
     );
-  const headings = ["Figure", ...Object.keys(COLUMNS)].map((name) => html("th", { scope: "col" }, name));
+  const headings = ["Who", ...Object.keys(COLUMNS)].map((name) => html("th", { scope: "col" }, name));
   openSheet(outcome, [
     Object.entries(luck).map(
       ([side, told]) => told && html("p", {}, html("b", {}, `${SIDES[side]}, dice that succeeded: `), told),

@@ -63,7 +63,7 @@ function drawMaker() {
 
 function drawProposal({ terrain, notes = [] }) {
   const use = async () => {
-    if (view.battle_has_begun && !confirm("A battle is under way. Change its terrain?")) return;
+    if (view.battle_has_begun && !confirm("Change the terrain of the battle that is on the table?")) return;
     if (!(await run("use-layout", { places: placesOf(terrain) }))) return;
     update({ layout: null });
     location.assign("/battle");

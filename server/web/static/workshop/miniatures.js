@@ -119,7 +119,7 @@ function draw(view) {
   show(
     caveat,
     view.battle_has_begun,
-    () => view.battle_has_begun && note("A battle is under way. Changes made here count from the next one."),
+    () => view.battle_has_begun && note("Changes made here count from the next battle."),
   );
 }
 

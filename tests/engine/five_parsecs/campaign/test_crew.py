@@ -124,7 +124,13 @@ class TestEditing:
             "rifle + gun parts",
             "frakk grenades (3)",
         ]
-        assert playing.ask.reasons[-1] == "You field Bo."
+        assert playing.ask.reasons[-1] == "You field Bo, and win if the enemy flees."
+
+    def test_the_journal_says_what_an_edit_changed(self, playing):
+        playing.file("character", "Ash", speed=5.5, needs_no_pay=True, advanced=["Combat Skill"])
+        told = next(fact.text for entry in playing.game.log[::-1] for fact in entry.facts if fact.text)
+        assert told == "Ash is edited. Speed: 4 → 5.5; Needs no pay: no → yes; Advances taken: none → Combat Skill."
+        assert playing.books.crew[0].advances == ("combat_skill",)
 
     def test_a_miniature_belongs_to_one_character(self, playing):
         playing.miniatures = (miniature("Vex"),)

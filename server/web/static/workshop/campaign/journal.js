@@ -7,14 +7,20 @@ import { card, row } from "../widgets.js";
 export function drawJournal(slot, { turns }, on) {
   show(slot, turns, () => [
     row(button("Write in the journal", () => write(on))),
-    turns.map(({ turn, lines }) => card(turn ? `Turn ${turn}` : "The beginning", html("div", {}, lines.map(drawLine)))),
+    turns.map(({ turn, lines }) => card(turn ? `Turn ${turn}` : "The beginning", drawSteps(lines))),
   ]);
+}
+
+function drawSteps(lines) {
+  const opensAStep = (index) => lines[index].step && lines[index].step !== lines[index - 1]?.step;
+  const rows = lines.map((line, index) => [opensAStep(index) && html("h3", {}, line.step), drawLine(line)]);
+  return html("div", { class: "steps-taken" }, rows);
 }
 
 function drawLine({ text, battle }) {
   if (!battle) return html("p", { class: "line" }, text);
   const words = html("p", {}, html("b", {}, battle.name), ` · ${battle.outcome}`);
-  return html("div", { class: "row title line" }, words, link("Watch the replay", `/replay/${battle.id}`));
+  return html("div", { class: "row title line" }, words, link("Watch the replay", `/replay/${battle.id}#campaign`));
 }
 
 function write(on) {

@@ -5,7 +5,8 @@ import { drawField } from "../../forms.js";
 import { card, note, row, verdict } from "../widgets.js";
 import { ask, importFile, runJob } from "./requests.js";
 
-const REPLACES = "This replaces your battles, collection and set-up. What you have now is kept as an automatic backup.";
+const REPLACES =
+  "This replaces your battles, campaigns, collection and set-up. What you have now is kept as an automatic backup.";
 
 const folded = (title, ...children) =>
   card(null, html("details", {}, html("summary", {}, title), html("div", { class: "slot" }, children)));
@@ -39,7 +40,9 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
     card(
       "Keeping it safe",
       troubles.map((trouble) => verdict(false, sentence(trouble))),
-      note("A backup holds every battle and photo, your collection and the set-up. Keep one on another device."),
+      note(
+        "A backup holds every battle, campaign and photo, your collection and the set-up. Keep one on another device.",
+      ),
       row(
         link("Download a backup", "/api/library/backup.zip", { download: "" }),
         filePicker(
