@@ -1,6 +1,7 @@
 """The `tablesight` command."""
 
 import os
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -63,3 +64,5 @@ class Commands(click.Group):
 @click.version_option(package_name="tablesight")
 def main() -> None:
     """Ranges, sight, cover and the solo AI's next move, from a camera over your table."""
+    # A damaged photo is read or refused in one line, without Pillow's remarks on it.
+    warnings.filterwarnings("ignore", module=r"PIL\.")

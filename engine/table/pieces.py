@@ -89,8 +89,7 @@ class Figure(Miniature):
 
 def shortened(name: str) -> str:
     """The ring already tells Blue from Red. A last letter or number is kept, as it tells one squad from another."""
-    if len(name) > LONGEST_CAPTION:
-        name = name.removeprefix("Blue ").removeprefix("Red ")
+    name = re.sub("^(?:Blue|Red) ([a-z])", lambda found: found[1].upper(), name)
     ending = "".join(re.findall(r" \w{1,2}$", name))
     return name if len(name) <= LONGEST_CAPTION else f"{name[: LONGEST_CAPTION - 1 - len(ending)]}…{ending}"
 

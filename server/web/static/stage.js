@@ -75,10 +75,9 @@ export class Stage {
     this.#isLoading = true;
     for (let shown = null; this.#wanted && this.#wanted !== shown;) {
       const picture = Object.assign(new Image(), { src: (shown = this.#wanted) });
-      await picture.decode().then(
-        () => this.#wanted && this.#picture.setAttribute("href", picture.src),
-        () => {},
-      );
+      // A busy browser can refuse to decode ahead a picture that has arrived whole.
+      await picture.decode().catch(() => {});
+      if (this.#wanted && picture.naturalWidth) this.#picture.setAttribute("href", picture.src);
     }
     this.#isLoading = false;
   }

@@ -141,3 +141,9 @@ def test_a_backup(no_camera):
         assert no_camera.client.get("/api/table").status_code == 200
 
     check()
+
+
+def test_a_tiff_with_a_tag_longer_than_the_file_gets_no_warning_from_pillow(run, saved):
+    tiff = bytearray(photo("TIFF")[0])
+    tiff[38:42] = b"\xff\xff\xff\x00"
+    assert is_clean(run("tags", saved("photo", bytes(tiff)), "--dictionary", "DICT_4X4_100"))

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.tables import crew, table_of
+
+
+@pytest.mark.parametrize(
+    ("name", "caption"),
+    [
+        ("Blue seasoned squad B", "Seasoned squad B"),
+        ("Red Sonja", "Red Sonja"),
+        ("Green assault grenadiers B", "Green assault gre… B"),
+    ],
+)
+def test_a_caption_is_short_and_keeps_what_tells_it_from_others(name, caption):
+    assert table_of(crew("one", 5, 5, name=name)).captions == {"one": caption}
