@@ -109,3 +109,17 @@ def test_bad_requests_are_refused_and_change_nothing(no_camera, name, fields, st
 def test_a_form_from_another_site_cannot_act(no_camera):
     body = f'{{"version": "{no_camera.session.version}"}}'
     assert no_camera.client.post("/api/actions/new-battle", data=body, content_type="text/plain").status_code == 415
+
+
+@pytest.mark.parametrize(("vex_at", "answer", "then"), [(7, [1], "order"), (7, "pass", "order"), (5.3, "pass", "fire")])
+def test_a_miniature_that_is_put_where_snap_fire_catches_it_waits_for_the_shot(evening, vex_at, answer, then):
+    evening.move(VEX, 6, vex_at)
+    evening.begin(1)
+    evening.answer("pass")
+    (caught,) = (mark["at"] for mark in evening.prompt["marks"] if mark["shape"] == "ghost")
+    evening.move(THUG, *caught)
+    version = evening.session.version
+    evening.watcher.look()
+    assert (evening.prompt["key"], evening.session.version, evening.chores) == ("snap fire", version, [])
+    evening.answer(answer)
+    assert (caught[1] < 14.5, evening.prompt["key"], evening.chores) == (True, then, [])
