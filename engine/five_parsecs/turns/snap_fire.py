@@ -90,6 +90,7 @@ def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]
 
         firer, part = chance.shot.firer, route.until(chance.step)
         yield from moving(figure, part)
+        places = {each.id: each.position for each in now().table.figures}
         yield from Volley(chance.shot).resolve(now, reply)
         if not Battlefield.of(now).fighter(firer.id).ready_guns:
             yield from finish(now, firer.id, sheds_stun=True)
@@ -99,17 +100,18 @@ def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]
         if after.profile.stun > mover.profile.stun:
             return None
         route = route.since(chance.step)
-        if after.figure.position != part.path[-1]:
+        if any(each.position != places.get(each.id) for each in now().table.figures):
             if (resumed := _after_a_push(Battlefield.of(now), figure, route)) is None:
                 return None
             route = resumed
 
 
 def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
-    """A figure that was not Stunned makes for the same place, with what is left of its move."""
+    """With what is left of its move, it makes for the same place, or stops short if another has been pushed there."""
     mover = field.fighter(figure)
-    route = journey(field.walker(mover, field.speed(mover), *field.opponents(mover)), rest.path[-1:])
-    if route is None:
+    walker = field.walker(mover, field.speed(mover), *field.opponents(mover))
+    goals = (rest.until(int(step)).path[-1:] for step in np.flatnonzero(rest.can_stop)[::-STEPS_BETWEEN_LOOKS])
+    if (route := next(filter(None, (journey(walker, goal) for goal in goals)), None)) is None:
         return None
     steps = np.flatnonzero(route.can_stop & (route.cost > 0) & (route.cost <= rest.total + HAIR))
     return route.until(int(steps[-1])) if len(steps) else None

@@ -1,6 +1,7 @@
 """Reactions, the phases, snap fire, morale, and the other ways to play."""
 
 import pytest
+import shapely
 
 from engine.play.facts import Move, Remove, Set
 from tests.battles import RULES, Battle, beyond, duel
@@ -127,6 +128,16 @@ def test_a_mover_that_snap_fire_stuns_stops_there_and_loses_its_shot():
 def test_a_mover_that_cannot_be_stunned_is_pushed_and_comes_on():
     battle = holding(9, enemies_ignore_stun=True).play(3, 1).obey()
     assert (battle.at("thug")[1], battle.ask.key) == (pytest.approx(beyond(6), abs=0.06), "fire")
+
+
+@pytest.mark.parametrize("speed", [2, 4])
+def test_a_mover_keeps_clear_of_a_friend_whom_the_shot_pushes_into_its_way(speed):
+    thug, pal = foe("thug", 10, 20, ai="psycho", speed=speed), foe("pal", 11.17, 17.04, acted=True)
+    battle = Battle(crew("vex", 15, 8, holding=True), crew("bait", 10, 9, acted=True), thug, pal, phase="enemy")
+    battle.play("At another point", (10, 19.8), 5, 1).obey()
+    *_, onwards = (fact for entry in battle.game.log for fact in entry.facts if fact.fact == "move")
+    assert ("A 5 hits pal" in battle.story, battle.at("pal")[0] < 10.9, onwards.figure) == (True, True, "thug")
+    assert shapely.LineString(onwards.path).distance(shapely.Point(battle.at("pal"))) > 0.95
 
 
 def test_snap_fire_can_be_taken_at_another_point():
