@@ -44,10 +44,11 @@ def trespasses(table: Table, move: Move) -> Iterator[str]:
     clearance = min(mover.base_mm if isinstance(mover.base_mm, tuple) else [mover.base_mm]) / 50.8 - GRAZE
     is_level = max(heights) - min(heights) < STEP
 
-    for other in (other for other in table.figures if other is not mover):
-        if abs(other.position[2] - end[2]) < STEP and _base(other, other.at).buffer(-OVERLAP).intersects(standing):
+    for other in (each for each in table.figures if each is not mover and abs(each.position[2] - end[2]) < STEP):
+        base = _base(other, other.at)
+        if base.buffer(-OVERLAP).intersects(standing):
             yield f"ends overlapping {other.label}"
-        elif is_level and abs(other.position[2] - end[2]) < STEP and _base(other, other.at).distance(track) < clearance:
+        elif is_level and base.distance(track) < clearance and not _is_over_its_head(table, other, track, clearance):
             yield f"passes through {other.label}"
     for piece in table.terrain:
         shape = shapely.Polygon(piece.outline)
@@ -61,6 +62,13 @@ def trespasses(table: Table, move: Move) -> Iterator[str]:
         is_sheer = piece.kind in ("linear", "block") and not piece.crest
         if is_sheer and piece.top > end[2] + STEP and shape.buffer(-GRAZE / 2).intersects(standing):
             yield f"ends inside the {piece.label}"
+
+
+def _is_over_its_head(table: Table, other: Figure, track: BaseGeometry, clearance: float) -> bool:
+    """A level move can still cross the corner of a block, and be above a short figure that stands beside that."""
+    tall = (each for each in table.terrain if each.kind == "block" and each.top >= other.position[2] + other.height)
+    aloft = shapely.union_all([shapely.Polygon(each.outline).buffer(clearance + GRAZE) for each in tall])
+    return bool(aloft.covers(track.intersection(_base(other, other.at).buffer(clearance))))
 
 
 def track_of(move: Move) -> BaseGeometry:
