@@ -169,3 +169,10 @@ def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(t
             tablet.goto(f"http://table.test:{server.port}/{page}")
             expect(tablet.locator("body")).to_contain_text(words, ignore_case=True)
             assert tablet.evaluate(faults) == [], page
+
+
+def test_an_answer_that_is_cut_off_is_asked_for_again(tablet, tmp_path):
+    tablet.route("**/views/setup", lambda route: route.fulfill(content_type="application/json", body='{"done'), times=1)
+    with Server("demo", "--data", tmp_path) as server:
+        tablet.goto(f"http://table.test:{server.port}/setup#print")
+        expect(tablet.locator("body")).to_contain_text("Paper")

@@ -13,8 +13,9 @@ async function request(path, options) {
   }
   // It has been revoked, and any page now gives the one for pairing.
   if (response.status === 401) location.reload();
-  const body = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-  if (!response.ok) throw new Error(body.error);
+  const body = await response.json().catch(() => undefined);
+  if (!response.ok) throw new Error(body?.error ?? `The server answered ${response.status}.`);
+  if (body === undefined) throw new Error("Tablesight's answer was cut off.");
   return body;
 }
 
