@@ -57,7 +57,7 @@ def arrange(now: Now) -> Procedure[bool]:
     wanted = features_wanted(field.table.size)
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
     advice = {
-        f'The shaded area is where your crew may start, {APART}" or more from the enemy.': field.side("enemy"),
+        f'The book starts a crew in the shaded area, {APART}" from the enemy. That is up to you.': field.side("enemy"),
         "You win by holding the field, when the enemy flees or has nobody left.": is_ready,
         f"The book asks for at least {wanted} terrain pieces on a table of this size.": len(field.table.terrain)
         < wanted,
