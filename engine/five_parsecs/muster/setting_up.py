@@ -56,11 +56,11 @@ def arrange(now: Now) -> Procedure[bool]:
         }
     wanted = features_wanted(field.table.size)
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
+    is_bare = len(field.table.terrain) < wanted
     advice = {
         f'The book starts a crew in the shaded area, {APART}" from the enemy. That is up to you.': field.side("enemy"),
         "You win by holding the field, when the enemy flees or has nobody left.": is_ready,
-        f"The book asks for at least {wanted} terrain pieces on a table of this size.": len(field.table.terrain)
-        < wanted,
+        f"The book asks for at least {wanted} terrain pieces on a table of this size.": is_bare,
     }
     reply = yield from unless_edited(
         Place(

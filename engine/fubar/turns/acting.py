@@ -24,14 +24,13 @@ def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
     """What the AI orders is shown first, and takes the whole activation."""
     field = Battlefield.of(now)
     (unit,) = field.still_in_play([orders.unit])
-    marks = orders.marks(field) if is_ordered else ()
+    summary, marks = (orders.summary(field), orders.marks(field)) if is_ordered else ("", ())
     if is_ordered and orders.cost:
-        yield Note(text=orders.summary(field), reasons=orders.reasons, is_a_plan=orders.actions != ("done",))
+        yield Note(text=summary, reasons=orders.reasons, is_a_plan=orders.actions != ("done",))
     if is_ordered and "shoot" in orders.actions and not orders.trips:
         go = (Option(key="go", label="Fire", rank="main"),)
-        prompt = orders.summary(field)
         yield from Choose(
-            key="order", prompt=prompt, figure=unit.lead.id, reasons=orders.reasons, marks=marks, options=go
+            key="order", prompt=summary, figure=unit.lead.id, reasons=orders.reasons, marks=marks, options=go
         )
     is_all = (is_ordered and orders.cost) or "charge" in orders.actions
     yield unit.set(actions=0 if is_all else max(unit.markers.actions - orders.cost, 0))

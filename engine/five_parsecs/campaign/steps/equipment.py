@@ -56,8 +56,7 @@ def share_out(books: Ledger) -> Procedure[None]:
         worse = [old for old in guns if not old.is_bound and _is_a_pistol(old) == _is_a_pistol(thing)]
         for old in worse:
             old.holder = None
-        thing.holder, exchange = taker.id, f", in place of the {listed([old.label for old in worse])}" * bool(worse)
-        yield Note(text=f"For {taker.name}: {thing.label}{exchange}.")
+        yield from _give(thing, taker, *worse)
 
 
 def _takers(books: Ledger) -> list[Character]:
@@ -121,9 +120,10 @@ def _suited(fitting: Thing, things: list[Thing]) -> list[Thing]:
     return [each for each in weapons if each.holder == fitting.holder or not fitting.is_bound]
 
 
-def _give(thing: Thing, taker: Character | None) -> Procedure[None]:
+def _give(thing: Thing, taker: Character | None, *replaced: Thing) -> Procedure[None]:
     thing.holder = taker.id if taker else None
-    yield Note(text=f"{f'For {taker.name}' if taker else 'Into the stash'}: {thing.label}.")
+    exchange = f", in place of the {listed([old.label for old in replaced])}" * bool(replaced)
+    yield Note(text=f"{f'For {taker.name}' if taker else 'Into the stash'}: {thing.label}{exchange}.")
 
 
 def _fit(books: Ledger, fitting: Thing, weapons: list[Thing]) -> Procedure[None]:
