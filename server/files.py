@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from engine.play.ruleset import RuleSet, can_play
+from engine.play.profiles import can_play
+from engine.play.ruleset import RuleSet
 from engine.play.wording import listed
 from engine.rulesets import RULE_SETS
 from engine.table.pieces import Miniature, Table

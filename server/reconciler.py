@@ -13,7 +13,8 @@ from pydantic import JsonValue
 from engine.play.asks import Moving, Put, Rolling
 from engine.play.facts import Add, Move, Set
 from engine.play.game import Game
-from engine.play.ruleset import RuleSet, as_played, can_play
+from engine.play.profiles import as_played, can_play
+from engine.play.ruleset import RuleSet
 from engine.play.state import State
 from engine.play.wording import listed
 from engine.table.pieces import Figure, Table

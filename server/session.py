@@ -10,7 +10,8 @@ from threading import Condition
 from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.log import Replay
-from engine.play.ruleset import RuleSet, can_play
+from engine.play.profiles import as_played, can_play, crew_of
+from engine.play.ruleset import RuleSet
 from engine.play.state import State
 from engine.rulesets import RULE_SETS, USUAL
 from engine.table.pieces import Table
@@ -156,7 +157,7 @@ class Session:
         return secrets.randbits(48) if self._setup.seed is None else self._setup.seed
 
     def desk(self, subject: str | None = None) -> Desk:
-        crew = tuple(each for each in self.kit.figures if each.side == "player" and not each.is_blank)
+        crew = crew_of(self.kit.named_figures, self.rules)
         return Desk(self.game.state, self.career.library, subject, self.career.veterans, crew)
 
     def report(self, trouble: str) -> None:
@@ -180,12 +181,7 @@ class Session:
         """Its last battle is taken up again, unless that was only being set up or is over."""
         battle = self._store.battles.latest(rules.name, self._setup.source)
         standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
-        if (
-            battle
-            and standings
-            and not (standings[-1].result or standings[-1].is_setting_up)
-            and self.fits(battle.start)
-        ):
+        if battle and standings and standings[-1].round > 0 and not standings[-1].result and self.fits(battle.start):
             self.take_up(battle)
         else:
             self.start_afresh(rules=rules)
@@ -266,9 +262,8 @@ class Session:
         setup, kit = self._setup, self.kit
         if setup.opening and kit.size == setup.kit.size:
             table = setup.opening(kit)
-            return table.model_copy(
-                update={"figures": tuple(each for each in table.figures if can_play(each, self.rules))}
-            )
+            figures = tuple(as_played(each, self.rules) for each in table.figures if can_play(each, self.rules))
+            return table.model_copy(update={"figures": figures})
         owned, bare = {piece.id: piece for piece in kit.terrain}, kit.empty_table
         still_there = (piece for piece in terrain if piece.id in owned and all(map(bare.holds, piece.outline)))
         mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)

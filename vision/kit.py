@@ -115,6 +115,10 @@ class Kit(Record):
     """The size that the printer makes of what it is given."""
 
     @property
+    def named_figures(self) -> tuple[KitFigure, ...]:
+        return tuple(each for each in self.figures if not each.is_blank)
+
+    @property
     def pieces(self) -> tuple[KitPiece, ...]:
         return (*self.terrain, *self.figures)
 

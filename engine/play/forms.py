@@ -31,6 +31,8 @@ class Control(Frozen):
     """A list may hold several of one choice."""
     redraws: bool = False
     """The other controls depend on it."""
+    is_long: bool = False
+    """Text of several lines."""
 
 
 class Form(Frozen):
@@ -106,7 +108,7 @@ class Paperwork(NamedTuple):
 def asked(default: Any, label: str, help: str = "", **details: Any) -> Any:
     """A model's field, with how a form asks for it. The details are a control's, or else pydantic's limits."""
     control: dict[str, Any] = {
-        name: details.pop(name) for name in ("group", "step", "repeats", "redraws") if name in details
+        name: details.pop(name) for name in ("group", "step", "repeats", "redraws", "is_long") if name in details
     }
     return Field(default, title=label, description=help, json_schema_extra=control, **details)
 

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, JsonValue
 
 from engine.play.asks import Ask, Procedure, obvious_answer
 from engine.play.facts import Fact, Remove, Set
@@ -194,21 +194,3 @@ class RuleSet(ABC):
 
     def _lacks(self, what: str) -> InputError:
         return InputError(f"{self.title} has no {what}")
-
-
-Piece = TypeVar("Piece", bound=Miniature)
-
-
-def can_play(miniature: Miniature, rules: RuleSet) -> bool:
-    try:
-        rules.check(miniature)
-    except ValidationError:
-        return False
-    return True
-
-
-def as_played(miniature: Piece, rules: RuleSet) -> Piece:
-    """One collection serves every game. A miniature with another game's profile has this one's basic profile."""
-    if can_play(miniature, rules):
-        return miniature
-    return miniature.model_validate({key: each for key, each in miniature.as_json().items() if key not in rules.fields})

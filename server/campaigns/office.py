@@ -11,8 +11,10 @@ from engine.campaign.books import OFF_THE_TABLE
 from engine.campaigns import campaign_rules
 from engine.play.forms import Desk
 from engine.play.game import Game
+from engine.play.profiles import crew_of
 from engine.play.state import State
 from engine.play.travellers import Traveller
+from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
 from server.career import Career
 from server.recorder import entries_in_common
@@ -87,7 +89,7 @@ class Office:
                 raise
 
     def desk(self, rules: str, state: State, subject: str | None = None) -> Desk:
-        crew = tuple(each for each in self.workshop.kit.figures if each.side == "player" and not each.is_blank)
+        crew = crew_of(self.workshop.kit.named_figures, RULE_SETS[rules])
         return Desk(
             state,
             Career(self.store.keepsakes, rules).library,

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from engine.play.forms import Control, Values, asked, controls_of
 from engine.play.marks import Frozen
-from engine.play.ruleset import as_played
+from engine.play.profiles import as_played
 from engine.table.pieces import Side
 from engine.table.records import MM_PER_INCH, InputError
 from server.explaining import explain_form

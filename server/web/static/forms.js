@@ -82,12 +82,13 @@ export function drawControl(control, set) {
   );
 }
 
-function drawInput({ label, value, choices = [], step, repeats }, set) {
+function drawInput({ label, value, choices = [], step, repeats, is_long }, set) {
   const input = (attributes, read) => html("input", { ...attributes, input: ({ target }) => set(read(target)) });
   if (Array.isArray(value)) return drawList(label, value, choices, repeats, set);
   if (typeof value === "boolean") return input({ type: "checkbox", checked: value ? "" : null }, (box) => box.checked);
   if (typeof value === "number") return input({ type: "number", value, step }, (box) => box.value);
-  if (choices.length === 0) return input({ type: "text", value, maxlength: 80 }, (box) => box.value);
+  if (is_long) return html("textarea", { rows: 3, input: ({ target }) => set(target.value) }, value);
+  if (choices.length === 0) return input({ type: "text", value }, (box) => box.value);
   return html("select", { change: ({ target }) => set(target.value) }, drawChoices(choices, value));
 }
 
