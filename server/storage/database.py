@@ -80,10 +80,17 @@ class Database:
         return self.change(lambda connection: connection.execute(statement, values))
 
     def change(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """All or nothing. On a full disk it is tried again for as long as room can be made."""
+        """Run `work` as one transaction, which any change made inside it joins.
+
+        On a full disk it is tried again for as long as room can be made.
+        """
+        with self.explained():
+            if self._connection.in_transaction:
+                return work(self._connection)
         while True:
             try:
                 with self.explained(), self._connection:
+                    self._connection.execute("BEGIN")
                     return work(self._connection)
             except DiskFullError:
                 if not self.make_room():

@@ -46,6 +46,11 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
+    def check(self) -> None:
+        """Raise StorageError if the database cannot be read. It reads one row of each table."""
+        for table in self.database.column("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+            self.database.rows(f'SELECT rowid FROM "{table}" ORDER BY rowid DESC LIMIT 1')
+
     def suspect_damage(self) -> None:
         """SQLite's own check does not notice a value that has rotted, so the next start is told."""
         with disk.explained(self.folder):

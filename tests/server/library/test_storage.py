@@ -99,6 +99,17 @@ def test_a_file_that_cannot_be_finished_leaves_the_old_one(tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
+def test_the_check_fails_once_the_database_cannot_be_read(folder):
+    with closing(Store(folder)) as store:
+        store.check()
+        with store.path.open("r+b") as file:
+            file.seek(PAGE)
+            file.write(bytes(store.path.stat().st_size - PAGE))
+        store.database.rows("PRAGMA shrink_memory")
+        with pytest.raises(StorageError, match="damaged"):
+            store.check()
+
+
 def test_a_second_server_is_turned_away(no_camera):
     with pytest.raises(StorageError, match="another Tablesight is using it"):
         Store(no_camera.folder)
