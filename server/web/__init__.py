@@ -11,6 +11,7 @@ from server.session import StaleError
 from server.storage.database import DamagedError, StorageError
 from server.web.api import api
 from server.web.campaign_api import campaign_api
+from server.web.commands import run_commands_once
 from server.web.events import events
 from server.web.forms_api import forms_api
 from server.web.gate import Door, admit, hand_over, visitor
@@ -52,6 +53,7 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
         household_api(register, door, workshop),
     ):
         app.register_blueprint(routes)
+    run_commands_once(app)
 
     @app.before_request
     def guard() -> None:

@@ -34,6 +34,16 @@ def tap(page, name):
     page.get_by_role("button", name=name, exact=True).first.tap()
 
 
+def touch(page, point):
+    wait_until_uncovered(page, point)
+    page.touchscreen.tap(*point)
+
+
+def wait_until_uncovered(page, point):
+    """A locator's tap waits for this by itself."""
+    page.wait_for_function("([x, y]) => document.elementFromPoint(x, y)?.id !== 'tap-cover'", arg=point)
+
+
 def follow(page, name):
     page.get_by_role("link", name=name).first.tap()
 
@@ -46,6 +56,7 @@ def pinch(page, centre, factor):
 
 
 def _touch(page, starts, ends):
+    wait_until_uncovered(page, starts[0])
     session = page.context.new_cdp_session(page)
     halfway = [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in zip(starts, ends, strict=True)]
     for kind, points in (("Start", starts), ("Move", halfway), ("Move", ends), ("End", [])):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import drag, follow, middle, pinch, tap
+from tests.browser.fingers import drag, follow, middle, pinch, tap, touch
 from tests.paper import pages_of, tags_on
 from tests.rooms import Phone, RealTable
 from tests.scenes import tag
@@ -44,7 +44,7 @@ def fire_the_first_shot(page):
     page.get_by_text("More").tap()
     tap(page, "1")
     expect(page.locator("#prompt")).to_contain_text("Quick actions")
-    page.touchscreen.tap(*middle(page.locator(".player .base")))
+    touch(page, middle(page.locator(".player .base")))
     expect(page.locator("#prompt")).to_contain_text("% hit")
     tap(page, "Roll")
     expect(page.locator("#news")).to_contain_text(f"{ZOE} fires the rifle at =1+1")
@@ -115,7 +115,7 @@ def test_with_a_camera(tablet, tmp_path):
         tap(page, "Building")
         enter(page, "Height (inches)", "2")
         tap(page, "Door")
-        page.touchscreen.tap(*spot(page, 17, 6.5))
+        touch(page, spot(page, 17, 6.5))
         tap(page, "Save")
         expect(page.locator(".entry")).to_contain_text("building")
 
@@ -165,7 +165,7 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
         tap(page, "Save")
         tap(page, "Polygon")
         for corner in ((4, 14), (10, 14), (10, 20), (4, 22), (4, 14)):
-            page.touchscreen.tap(*spot(page, *corner, 36))
+            touch(page, spot(page, *corner, 36))
         tap(page, "Hill")
         drag(page, middle(page.get_by_label("Corner 4", exact=True).locator(".target")), spot(page, 4, 20, 36))
         tap(page, "Save")
@@ -178,7 +178,7 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
         )
 
         tap(page, "Rectangle")
-        page.touchscreen.tap(*spot(page, 28, 28, 36))
+        touch(page, spot(page, 28, 28, 36))
         tap(page, "Building")
         page.get_by_label("Floors").select_option("2")
         tap(page, "Window")

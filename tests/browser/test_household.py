@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from server.household.register import Register
-from tests.browser.fingers import base, drag, follow, middle, pixel, tap
+from tests.browser.fingers import base, drag, follow, middle, pixel, tap, touch
 from tests.servers import Server
 from tests.tables import crew, foe
 
@@ -43,7 +43,7 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
     expect(spectator.locator("#prompt")).to_contain_text("reaction di")
     expect(spectator.get_by_role("button", name="Roll")).to_have_count(0)
     drag(spectator, middle(base(spectator, "thug")), pixel(spectator, 20, 20))
-    spectator.touchscreen.tap(*middle(base(spectator, "vex")))
+    touch(spectator, middle(base(spectator, "vex")))
     expect(spectator.locator(".pill")).to_contain_text('17"')
     expect(spectator.locator("#alert")).to_be_hidden()
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import base, drag, follow, middle, pixel, place_of, tap
+from tests.browser.fingers import base, drag, follow, middle, pixel, place_of, tap, touch
 from tests.recordings import BLUE, file_of, jpeg, recorded
 from tests.servers import Server
 
@@ -52,7 +52,7 @@ def test_an_exported_page_and_video_play_with_the_server_stopped(tablet, server,
     expect(story.locator(".dice .enough")).to_have_text(["5", "6"])
     tap(tablet, "Back a round")
     tap(tablet, "Back a step")
-    tablet.touchscreen.tap(*middle(base(tablet, "vex")))
+    touch(tablet, middle(base(tablet, "vex")))
     expect(tablet.locator(".pill")).to_have_text('10.0"')
 
     tablet.locator("#slider").fill("2")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
+from tests.browser.fingers import base, drag, middle, pixel, place_of, tap, touch
 from tests.servers import Server, eventually
 from tests.tables import crew, foe
 
@@ -36,14 +36,14 @@ def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
         expect(tablet.locator("#standing")).to_have_text("Simulated camera")
         expect(tablet.locator("#picture")).to_have_attribute("href", re.compile("picture.jpg"))
 
-        tablet.touchscreen.tap(*middle(base(tablet, "vex")))
+        touch(tablet, middle(base(tablet, "vex")))
         expect(tablet.locator("#line-marks .line")).to_have_count(5)
         for mark in (".zone.reach", ".zone.extra-reach", ".zone.range", ".shade.o", ".shade.c", ".shade.h"):
             expect(tablet.locator(mark).first).to_be_visible()
         distance = math.hypot(math.dist((14.6, 8.1), (7.6, 22.3)) - 25 / 25.4, 3)
         pill = tablet.locator('.pill[data-target="gunner"]')
         expect(pill).to_have_text(f'{distance:.1f}" in cover · 5+')
-        tablet.touchscreen.tap(*middle(pill))
+        touch(tablet, middle(pill))
         expect(tablet.locator("#figure")).to_contain_text("Cover: the depot hides")
         tap(tablet, "Close")
 
@@ -65,7 +65,7 @@ def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
 
 def test_names_stay_text_and_a_finger_moves_figures_with_no_camera(tablet, open_table):
     zoe = middle(tablet.locator(".player .base"))
-    tablet.touchscreen.tap(*zoe)
+    touch(tablet, zoe)
     expect(tablet.locator("#figure h2")).to_have_text(ZOE)
     expect(tablet.locator(".pill")).to_contain_text("5+")
     drag(tablet, middle(base(tablet, "thug")), (zoe[0] + 90, zoe[1]))
@@ -79,7 +79,7 @@ def test_a_shot_takes_two_taps_and_a_second_tablet_follows_it_and_its_undoing(ta
     other.goto(tablet.url)
     begin(tablet, "1")
     expect(tablet.locator("#prompt")).to_contain_text("Quick actions")
-    tablet.touchscreen.tap(*middle(tablet.locator(".player .base")))
+    touch(tablet, middle(tablet.locator(".player .base")))
     expect(other.locator("#prompt")).to_contain_text("33% hit, 22% casualty")
     tap(tablet, "Roll")
     expect(other.locator("#news")).to_contain_text("fires the rifle at thug")
@@ -95,7 +95,7 @@ def test_the_tools(tablet, open_table):
     drag(tablet, middle(base(tablet, "thug")), pixel(tablet, 27, 19.5))
     expect(tablet.locator("#dragging")).to_have_text('10.0"')
     tap(tablet, "What if")
-    tablet.touchscreen.tap(*pixel(tablet, 12, 9))
+    touch(tablet, pixel(tablet, 12, 9))
     expect(tablet.locator("#overlay")).to_contain_text('Getting there takes 3" of 4"')
     tap(tablet, "Threats")
     expect(tablet.locator(".shade.threat.o")).to_be_visible()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from engine.play.forms import UNDER
-from tests.browser.fingers import follow, pixel, tap
+from tests.browser.fingers import follow, pixel, tap, touch
 from tests.browser.test_campaign import go_on_to
 from tests.browser.test_tactics import Commander, muster
 from tests.servers import Server
@@ -96,7 +96,7 @@ def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet
         tap(tablet, "Place")
         expect(second_tablet.locator("#prompt")).to_contain_text("Tap where it goes")
         expect(tablet.locator("#prompt")).to_contain_text("Tap where it goes")
-        tablet.touchscreen.tap(*pixel(tablet, 18, 18))
+        touch(tablet, pixel(tablet, 18, 18))
         expect(tablet.locator(".zone.secret")).to_have_count(1)
         expect(second_tablet.locator("#prompt")).to_contain_text("eploy")
         tap(second_tablet, "Menu")

@@ -23,6 +23,9 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (label, click, attributes = {}) =>
   html("button", { type: "button", click, ...attributes }, label);
 
+// For a step up or down, where two quick taps mean two steps.
+export const repeating = (label) => ({ "aria-label": label, "data-repeats": "" });
+
 export const link = (label, href, attributes = {}) =>
   html("a", { href, ...attributes, class: classes("button", attributes.class) }, label);
 

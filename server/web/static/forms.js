@@ -1,6 +1,6 @@
 // The sheet that opens over a page, and any form that the server describes.
 
-import { button, byId, html, link, sentence } from "./dom.js";
+import { button, byId, html, link, repeating, sentence } from "./dom.js";
 
 const UNDER = " › ";
 
@@ -127,8 +127,8 @@ function drawList(label, first, choices, repeats, set) {
           `${picked.filter((each) => each === name).length} × ${itemOf(name)}`,
           html("small", {}, headingOf(name)),
         ),
-        button("−", without(picked.lastIndexOf(name)), { "aria-label": `One less ${itemOf(name)}` }),
-        button("+", () => change([...picked, name]), { "aria-label": `One more ${itemOf(name)}` }),
+        button("−", without(picked.lastIndexOf(name)), repeating(`One less ${itemOf(name)}`)),
+        button("+", () => change([...picked, name]), repeating(`One more ${itemOf(name)}`)),
       );
     const add = ({ target }) => change([...picked, target.value]);
     list.replaceChildren(

@@ -6,7 +6,7 @@ import { askLibrary, sendFile } from "./server.js";
 
 export function openNote(battle, moment, onKept = () => {}) {
   let file = null;
-  const words = html("textarea", { rows: 4, maxlength: 4000, "aria-label": "Note", placeholder: "What happened?" });
+  const words = html("textarea", { rows: 4, "aria-label": "Note", placeholder: "What happened?" });
   const picked = html("p", { class: "quiet" }, "Your own photos stay out of exports, unless you ask for them.");
   const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
   const bar = html("progress", { hidden: "" });

@@ -1,31 +1,59 @@
 // Requests to the server, and the live stream from it.
 
+import { whileRunning } from "./taps.js";
+
 const SILENCE_MS = 7000;
 const PATIENCE_MS = 40000;
 const POLL_MS = 250;
+
+class NoAnswer extends Error {}
 
 async function request(path, options) {
   let response;
   try {
     response = await fetch(path, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
   } catch {
-    throw new Error("Tablesight is not answering.");
+    throw new NoAnswer("Tablesight is not answering.");
   }
   // It has been revoked, and any page now gives the one for pairing.
   if (response.status === 401) location.reload();
   const body = await response.json().catch(() => undefined);
   if (!response.ok) throw new Error(body?.error ?? `The server answered ${response.status}.`);
-  if (body === undefined) throw new Error("Tablesight's answer was cut off.");
+  if (body === undefined) throw new NoAnswer("Tablesight's answer was cut off.");
   return body;
 }
 
-const post = (path, fields) =>
-  request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) });
+const post = (path, fields, headers) =>
+  request(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...headers },
+    body: JSON.stringify(fields),
+  });
 
-export const act = (name, fields) => post(`/api/actions/${name}`, fields);
+// The ids of the commands that have had no answer, by what they say.
+const unanswered = new Map();
 
-export const seat = (name) => post(`/api/seat/${name}`, {});
-export const errand = (name, fields = {}) => post(`/api/workshop/errands/${name}`, fields);
+// Sends whatever changes something. Until it is answered, the same command is sent under the same id, and the server
+// runs it once.
+async function command(path, fields) {
+  const text = JSON.stringify([path, fields]);
+  const id = unanswered.get(text) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unanswered.set(text, id);
+  try {
+    const answer = await whileRunning(post(path, fields, { "Idempotency-Key": id }));
+    // After another change, sending an unanswered command again means "do it again".
+    unanswered.clear();
+    return answer;
+  } catch (error) {
+    if (!(error instanceof NoAnswer)) unanswered.delete(text);
+    throw error;
+  }
+}
+
+export const act = (name, fields) => command(`/api/actions/${name}`, fields);
+
+export const seat = (name) => command(`/api/seat/${name}`, {});
+export const errand = (name, fields = {}) => command(`/api/workshop/errands/${name}`, fields);
 
 export const view = (name) => request(`/api/workshop/views/${name}`);
 
@@ -33,15 +61,15 @@ export const workshopFile = (name, query = {}) => `/api/workshop/${name}?${new U
 
 export const devices = () => request("/api/household/devices");
 
-export const changeDevices = (name, fields) => post(`/api/household/changes/${name}`, fields);
+export const changeDevices = (name, fields) => command(`/api/household/changes/${name}`, fields);
 
 export const fromLibrary = (path, query = {}) => request(`/api/library/${path}?${new URLSearchParams(query)}`);
 
-export const askLibrary = (name, fields = {}) => post(`/api/library/requests/${name}`, fields);
+export const askLibrary = (name, fields = {}) => command(`/api/library/requests/${name}`, fields);
 
 export const fromCampaigns = (path, query = {}) => request(`/api/campaigns/${path}?${new URLSearchParams(query)}`);
 
-export const askCampaigns = (name, fields = {}) => post(`/api/campaigns/requests/${name}`, fields);
+export const askCampaigns = (name, fields = {}) => command(`/api/campaigns/requests/${name}`, fields);
 
 // Gives the ticket by which a request can name the file.
 export async function sendFile(kind, file, onProgress) {

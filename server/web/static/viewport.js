@@ -121,8 +121,12 @@ export class Viewport {
 
   #up(event) {
     if (!this.#fingers.delete(event.pointerId) || !this.#press) return;
-    if (event.type === "pointerup") this.#finish();
-    else this.letGo();
+    if (event.type !== "pointerup") return this.letGo();
+    // The tap acts now, before any click, so taps.js has to hear of it now.
+    const { clientX, clientY } = event;
+    if (!this.#press.hasMoved)
+      this.element.dispatchEvent(new MouseEvent("viewport-tap", { bubbles: true, clientX, clientY }));
+    this.#finish();
   }
 
   #wheel(event) {

@@ -1,6 +1,6 @@
 // The chosen figure: its profile, weapons, markers and shots.
 
-import { bullets, button, html } from "../dom.js";
+import { bullets, button, html, repeating } from "../dom.js";
 import { linesOf } from "./marks.js";
 import { labelOf } from "../plan.js";
 
@@ -46,10 +46,10 @@ function drawControls(figure, { controls, storeys }, on) {
       return html("select", { "aria-label": label, change: ({ target }) => adjust(() => target.value) }, options);
     }
     const fewer = button("−", () => adjust((old) => Math.max(0, old - 1)), {
-      "aria-label": `Less ${label}`,
+      ...repeating(`Less ${label}`),
       disabled: value > 0 ? null : "",
     });
-    const more = button("+", () => adjust((old) => old + 1), { "aria-label": `More ${label}` });
+    const more = button("+", () => adjust((old) => old + 1), repeating(`More ${label}`));
     return html("div", { class: "row counter" }, fewer, `${label} ${value}`, more);
   };
   return html(

@@ -26,7 +26,7 @@ const page = {
 };
 const unfocused = { selected: null, weapon: null, target: null, point: null };
 let noticeTimer = null;
-let lastAction = Promise.resolve();
+let lastAdjustment = Promise.resolve();
 
 const on = {
   tapFigure(id) {
@@ -88,30 +88,27 @@ const on = {
   async file(fields) {
     receive(await server.act("file", { version: page.live.version, ...fields }));
   },
-  // The request names the version that was on show, so the second half of a double tap is refused.
+  // The request names the version that was on show, so that it is refused if the battle has moved on.
   act(name, fields = {}) {
-    const { version } = page.live;
-    send(name, () => ({ version, ...fields }));
+    send(name, fields);
   },
-  // But two taps on "+" mean two, so each waits its turn and starts from what the one before left.
+  // Two taps on "+" mean two, so each waits its turn and starts from what the one before left.
   adjust(figure, field, change) {
-    send("adjust", () => {
-      const { value } = page.live.figures[figure].controls.find((control) => control.field === field);
-      return { version: page.live.version, figure, field, value: change(value) };
+    lastAdjustment = lastAdjustment.then(() => {
+      const control = page.live.figures[figure]?.controls.find((each) => each.field === field);
+      return control && send("adjust", { figure, field, value: change(control.value) });
     });
   },
 };
 
-function send(name, fieldsNow) {
-  lastAction = lastAction.then(async () => {
-    try {
-      const live = await server.act(name, fieldsNow());
-      if (name === "answer") Object.assign(page, unfocused);
-      receive(live);
-    } catch (error) {
-      notify(error);
-    }
-  });
+async function send(name, fields) {
+  try {
+    const live = await server.act(name, { version: page.live.version, ...fields });
+    if (name === "answer") Object.assign(page, unfocused);
+    receive(live);
+  } catch (error) {
+    notify(error);
+  }
 }
 
 // The stream may have overtaken an action's answer.

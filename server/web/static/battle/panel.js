@@ -7,7 +7,7 @@ import { notesOn } from "../pieces.js";
 import { labelOf } from "../plan.js";
 import { drawMugshot, drawPrompt } from "./prompt.js";
 
-const DOUBLE_TAP_MS = 400;
+const SETTLING_MS = 400;
 const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview" };
 
 export function drawPanel(page, on) {
@@ -33,7 +33,7 @@ export function drawPanel(page, on) {
   const isNew = show(byId("prompt"), pause ? [pause, live.chores, live.camera?.frame > 0] : [prompt], () =>
     pause ? drawPause(live, on) : drawPrompt(live, on),
   );
-  if (isNew) waitOutADoubleTap(byId("prompt").querySelector(".main"));
+  if (isNew) ignoreEarlyTaps(byId("prompt").querySelector(".main"));
   const isAnother = show(byId("overlay"), [tool, page.overlay?.lines, page.traveller?.id], () => drawOverlay(page));
 
   const figure = table.figures.find(({ id }) => id === inspection?.figure);
@@ -82,11 +82,11 @@ export function drawPanel(page, on) {
 
 const drawNews = (lines) => lines.map((line) => html("span", {}, `${line} `));
 
-// The next prompt's button appears just where the last one's was.
-function waitOutADoubleTap(main) {
+// The camera or another tablet may change the prompt while a finger is on its way to the last one's button.
+function ignoreEarlyTaps(main) {
   if (!main) return;
   main.inert = true;
-  setTimeout(() => (main.inert = false), DOUBLE_TAP_MS);
+  setTimeout(() => (main.inert = false), SETTLING_MS);
 }
 
 function drawPreparing() {

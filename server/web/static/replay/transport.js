@@ -63,7 +63,11 @@ export class Transport {
       ["Next casualty", ICONS.casualtyForward, after(this.casualties)],
     ];
     this.#keys = Object.fromEntries(controls.map(([, , run, key]) => [key, run || null]));
-    const control = ([label, icon, run]) => iconButton(label, icon, () => run && run(), { disabled: run ? null : "" });
+    const control = ([label, icon, run]) =>
+      iconButton(label, icon, () => run && run(), {
+        disabled: run ? null : "",
+        "data-repeats": run === on.togglePlay ? null : "",
+      });
     patch(byId("transport"), controls.map(control));
   }
 }

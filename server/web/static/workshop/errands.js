@@ -2,6 +2,7 @@
 
 import { byId, CONNECTION_LOST, showAlert } from "../dom.js";
 import * as server from "../server.js";
+import { whileRunning } from "../taps.js";
 
 const NOTICE_MS = 8000;
 const QUICK_MS = 250;
@@ -42,7 +43,9 @@ export async function keepUp(look, draw, everyMs) {
 
 export const refreshNow = () => refresh();
 
-export async function working(words, work) {
+export const working = (words, work) => whileRunning(withProgress(words, work));
+
+async function withProgress(words, work) {
   const busy = byId("busy");
   const [label, bar] = busy.children;
   label.textContent = words;

@@ -5,19 +5,11 @@ import { askCampaigns, fromCampaigns, reviseInCampaign } from "../../server.js";
 import { trying, working } from "../errands.js";
 
 let shown = null;
-let isBusy = false;
 
 // A request names the revision that is on show, so that another tablet's change is not answered unseen.
 const send = (name, fields) => askCampaigns(name, { campaign: shown.id, revision: shown.revision, ...fields });
 
-// The second half of a double tap does nothing.
-async function act(name, fields) {
-  if (isBusy) return null;
-  isBusy = true;
-  const done = await trying("Working…", () => send(name, fields));
-  isBusy = false;
-  return done;
-}
+const act = (name, fields) => trying("Working…", () => send(name, fields));
 
 // What another tablet has edited since the form was opened is left as it is.
 function changesTo({ controls }, values) {
