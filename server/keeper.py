@@ -55,6 +55,7 @@ class Keeper:
     def _back_up(self) -> None:
         self._due = time.monotonic() + BACKUP_SECONDS
         self._store.backups.roll()
+        self._store.album.sweep()
         self.trouble = None
 
     def _keep(self) -> None:

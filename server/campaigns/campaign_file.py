@@ -22,7 +22,7 @@ from server.campaigns.office import Campaign
 from server.decoding import decode, insist_on_format
 from server.library.transfers import shelve
 from server.replays.recording import Recording
-from server.replays.replay_file import parse_replay, write_replay
+from server.replays.replay_file import LARGEST_FILE, count_values, first_exceeded, parse_replay, write_replay
 from server.storage.campaigns import FORMAT
 from server.storage.store import Store
 
@@ -38,8 +38,17 @@ class CampaignFile(Record):
 
 
 def export_campaign(store: Store, campaign: Campaign) -> bytes:
+    """The campaign's file. One that could not be imported again is refused, so that nobody relies on it."""
     recordings = {moment: Recording.stored(store, battle) for moment, battle in campaign.battles.items()}
-    return campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings)
+    contents = campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings)
+    if limit := first_exceeded(
+        (len(campaign.game.log), MOST_ENTRIES, "entries"),
+        (len(recordings), MOST_BATTLES, "battles"),
+        (count_values(contents), MOST_VALUES, "values"),
+        (len(contents), LARGEST_FILE, "bytes"),
+    ):
+        raise InputError(f"a campaign file holds up to {limit}, and this has more; download a backup in the library")
+    return contents
 
 
 def campaign_file(rules: str, seed: int, log: list[Entry], battles: Mapping[int, Recording]) -> bytes:
@@ -56,8 +65,8 @@ def campaign_file(rules: str, seed: int, log: list[Entry], battles: Mapping[int,
 
 
 def import_campaign(store: Store, contents: bytes) -> int:
-    """As a new campaign, and new battles in the library. Nothing is kept unless all of it can be read."""
-    if sum(map(contents.count, (b",", b"[", b"{"))) > MOST_VALUES:
+    """As a new campaign, and new battles in the library. All of it is kept, or none."""
+    if count_values(contents) > MOST_VALUES:
         raise InputError(f"it holds more than the limit of {MOST_VALUES:,} values")
     insist_on_format(data := decode(contents), FORMAT, "campaign")
     written = files.parse(data, CampaignFile)
@@ -65,10 +74,14 @@ def import_campaign(store: Store, contents: bytes) -> int:
     recordings = {
         moment: _battle(moment, each) for moment, each in written.battles.items() if 0 <= moment < game.version
     }
-    campaign = store.campaigns.create(rules.battles.name, written.seed, game.log, rules.heading(game.state))
-    for moment, recording in recordings.items():
-        store.campaigns.link(campaign, moment, shelve(store, recording))
-    return campaign
+
+    def insert(_: object) -> int:
+        campaign = store.campaigns.create(rules.battles.name, written.seed, game.log, rules.heading(game.state))
+        for moment, recording in recordings.items():
+            store.campaigns.link(campaign, moment, shelve(store, recording))
+        return campaign
+
+    return store.database.change(insert)
 
 
 def _opened(written: CampaignFile) -> Game:

@@ -21,5 +21,6 @@ def backup(out: Path, no_photos: bool, data: Path) -> None:
     with files.writing(out) as draft, draft.open("wb") as file:
         draft.chmod(0o600)
         with as_its_owner(data), closing(Database(library_in(data))) as database:
-            file.writelines(archive.pack(database, [] if no_photos else sorted(data.glob("photos/[0-9a-f]*.jpg"))))
+            digests = [] if no_photos else database.column("SELECT DISTINCT digest FROM photos ORDER BY digest")
+            file.writelines(archive.pack(database, (data / "photos" / f"{digest}.jpg" for digest in digests)))
     click.echo(f"Wrote {out}")

@@ -74,8 +74,10 @@ def export_replay(file: Path | None, out: Path, battle: int | None, data: Path, 
         raise InputError("give either a replay FILE or --battle")
     with click.progressbar(length=100, label="Exporting", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         kept = recording.keeping(table=not drawn, eye_level=own_photos)
-        export(kept, out, lambda share: bar.update(int(100 * share) - bar.pos))
+        warnings = export(kept, out, lambda share: bar.update(int(100 * share) - bar.pos))
         bar.update(100 - bar.pos)
+    for warning in warnings:
+        warn(f"{out}: {warning}")
     click.echo(f"Wrote {out}")
 
 
@@ -87,7 +89,8 @@ def list_battles(words: tuple[str, ...], data: Path) -> None:
     with _library(data) as store:
         listings = store.shelf.page(" ".join(words), most=-1)
     for each in listings:
-        click.echo(f"{each.id:5}  {each.played}  {_printable(each.name)}. {outcome(each.card.standing)}.")
+        damage = f" {each.card.damage}." if each.card.damage else ""
+        click.echo(f"{each.id:5}  {each.played}  {_printable(each.name)}. {outcome(each.card.standing)}.{damage}")
     if not listings:
         click.echo("There are none.")
 

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from engine.play.marks import Frozen
 from engine.replay.summary import outcome
-from engine.rulesets import RULE_SETS
 from server.library.jobs import Jobs, Json
 from server.replays.recording import Recording
 from server.storage import disk
-from server.storage.shelf import BIN_SIZE, PAGE, Listing
+from server.storage.rolling import is_from_before_a_restore
+from server.storage.shelf import BIN_SIZE, PAGE, Listing, game_title
 from server.workshop.workshop import Workshop
 
 Id = Annotated[int, Field(ge=0, le=2**62)]
@@ -35,24 +35,30 @@ class Library:
         }
 
     def overview(self) -> Json:
-        store = self.store
+        store, campaigns = self.store, self.store.shelf.campaigns_of_binned()
         return {
             "notice": store.notice,
-            "bin": [{"id": each.id, "name": each.name, "played": str(each.played)} for each in store.shelf.binned()],
+            "bin": [
+                {"id": each.id, "name": each.name, "played": str(each.played), "campaign": campaigns.get(each.id)}
+                for each in store.shelf.binned()
+            ],
             "bin_size": BIN_SIZE,
             "photos_mb": round(store.album.size / 1e6, 1),
             "budget_mb": store.album.budget.photos_mb,
             "free_gb": round((disk.spare_room(store.folder) + disk.RESERVE) / 1e9, 1),
-            "backups": [{"number": n, "made": path.stat().st_mtime} for n, path in store.backups.copies.items()],
+            "backups": [
+                {"number": number, "made": path.stat().st_mtime, "before_restore": is_from_before_a_restore(path)}
+                for number, path in store.backups.copies.items()
+            ],
             "troubles": [each for each in (self.workshop.keeper.trouble, self.session.photographer.trouble) if each],
         }
 
     def _entry(self, listing: Listing) -> Json:
-        card, rules = listing.card, RULE_SETS.get(listing.rules)
-        return card.model_dump(include={"size", "terrain", "figures"}) | {
+        card = listing.card
+        return card.model_dump(include={"size", "terrain", "figures", "damage"}) | {
             "id": listing.id,
             "name": listing.name,
-            "game": rules.title if rules else listing.rules,
+            "game": game_title(listing.rules),
             "played": listing.played.isoformat(),
             "outcome": outcome(card.standing),
             "is_over": card.standing.result is not None,

@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints
 from engine.play.state import State
 from engine.play.wording import counted
 from engine.table.records import InputError, Name
-from server.files import about
+from server.files import Warn, about
 from server.inbox import PIECE, Kind
 from server.library.jobs import Json
 from server.library.library import Id, Library, Request
@@ -36,8 +36,8 @@ class Export(Request):
 
         def work(folder: Path, progress: Progress) -> Json:
             path = folder / f"{file_stem(recording)}.{self.kind}"
-            export(recording, path, progress)
-            return {"file": path.name, "bytes": path.stat().st_size}
+            warnings = export(recording, path, progress)
+            return {"file": path.name, "bytes": path.stat().st_size, "warnings": warnings}
 
         return library.jobs.start(work)
 
@@ -71,13 +71,7 @@ class Import(Request):
             finally:
                 parcel.discard()
             recording = replace(recording, name=library.store.shelf.unused_name(recording.title[:80]))
-            battle = shelve(library.store, recording)
-            try:
-                for number, photo in enumerate(recording.photos):
-                    progress(number / len(recording.photos))
-                    library.store.album.add(battle, photo.moment, photo.kind, photo.read() or b"")
-            except StorageError as problem:
-                notes.append(f"Not all of its photos were kept: {problem}")
+            battle = _import_with_photos(library.store, recording, progress, notes.append)
             return {"battle": battle, "notes": [f"“{recording.title}” is in the library.", *notes]}
 
         return library.jobs.start(work)
@@ -113,6 +107,14 @@ class GoBack(Request):
         return library.jobs.start(lambda _, progress: _restore(library, copy, progress))
 
 
+class DeleteBackup(Request):
+    number: Id
+
+    def run(self, library: Library) -> None:
+        library.store.backups.delete(self.number)
+        library.store.album.sweep()
+
+
 class DismissNotice(Request):
     def run(self, library: Library) -> None:
         with library.session.acting():
@@ -123,23 +125,46 @@ def shelve(store: Store, recording: Recording) -> int:
     """All but its photos."""
     replay = recording.replay
     card = Card.of(replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts))
-    battle = store.battles.create(NO_SOURCE, replay, card, recording.title[:80], recording.played).id
-    store.shelf.add_notes(battle, *recording.notes)
-    return battle
+
+    def insert(_: object) -> int:
+        battle = store.battles.create(NO_SOURCE, replay, card, recording.title[:80], recording.played).id
+        store.shelf.add_notes(battle, *recording.notes)
+        return battle
+
+    return store.database.change(insert)
+
+
+def _import_with_photos(store: Store, recording: Recording, progress: Progress, warn: Warn) -> int:
+    """Write the photos' files first, and then add the battle and its photos in one transaction."""
+    with store.album.staging() as staged:
+        try:
+            # The player's own come first, in case there is no room for all.
+            for number, photo in enumerate((*recording.of_kind("eye-level"), *recording.of_kind("table"))):
+                progress(number / len(recording.photos))
+                store.album.stage(staged, photo.moment, photo.kind, photo.read() or b"")
+        except StorageError as problem:
+            warn(f"Only {len(staged)} of its {len(recording.photos)} photos were kept: {problem}")
+
+        def insert(_: object) -> int:
+            battle = shelve(store, recording)
+            store.album.attach(battle, staged)
+            return battle
+
+        return store.database.change(insert)
 
 
 def _restore(library: Library, source: Path, progress: Progress) -> Json:
-    """What is replaced becomes the newest rolling backup, so this can be undone."""
+    """Replace everything with what that database holds. What is replaced is kept, so this can be undone."""
     store, workshop = library.store, library.workshop
     with store.rebuilt([source], progress) as (database, salvaged):
         if not database.rows("SELECT 1 FROM battles LIMIT 1"):
             raise InputError("nothing in its database can be read")
         with workshop.busy:
             workshop.insist_on_reading(database)
-            store.backups.roll()
+            kept = store.backups.keep_before_restore()
             camera_trouble = workshop.replace_everything(database)
     notes = [f"Restored, with {counted(salvaged.battles, 'battle')}."]
-    notes += [f"What it replaced is automatic backup {max(store.backups.copies)}."]
+    notes += [f"What it replaced is automatic backup {kept}, which is kept until you delete it."]
     notes += [f"{salvaged.shortened} could be read only in part."] * bool(salvaged.shortened)
     notes += [f"Pick a camera in the set-up: {camera_trouble}"] * bool(camera_trouble)
     return {"notes": notes}

@@ -3,23 +3,36 @@
 import re
 import zipfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from server import files
+from server.replays.photo_limits import limit_count, limit_size
 from server.replays.recording import Progress, Recording
-from server.replays.replay_file import write_replay
+from server.replays.replay_file import MOST_PHOTOS, exceeded_limit, write_replay
 from server.replays.report import report
 from server.replays.standalone import write_html
 
 Writer = Callable[[Recording, Path, Progress], None]
 
 
-def export(recording: Recording, path: Path, progress: Progress) -> None:
+def export(recording: Recording, path: Path, progress: Progress) -> list[str]:
+    """Write the file, and return a warning for each way in which it holds less than the recording."""
+    suffix = path.suffix.lower()
+    fitted, warnings = _fitted(recording, suffix, lambda share: progress(share / 2))
+    done = 0.5 if warnings else 0
+
+    def writing_progress(share: float) -> None:
+        progress(done + (1 - done) * share)
+
     with files.writing(path) as draft:
-        if path.suffix.lower() == ".md":
-            draft.write_text(_report_beside(recording, path, progress), "utf-8")
+        if suffix == ".md":
+            draft.write_text(_report_beside(fitted, path, writing_progress), "utf-8")
         else:
-            WRITERS[path.suffix.lower()](recording, draft, progress)
+            WRITERS[suffix](fitted, draft, writing_progress)
+        if suffix == ".json" and (limit := exceeded_limit(fitted, draft.read_bytes())):
+            warnings.append(f"It is over the limit of {limit}, so it cannot be imported. A backup holds the battle.")
+    return warnings
 
 
 def file_stem(recording: Recording) -> str:
@@ -28,6 +41,20 @@ def file_stem(recording: Recording) -> str:
 
 def safe_stem(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))[:50]
+
+
+def _fitted(recording: Recording, suffix: str, progress: Progress) -> tuple[Recording, list[str]]:
+    """The recording with its photos as that kind of file can hold them, and the warnings about that."""
+    if suffix == ".json":
+        recording, too_many = limit_count(recording, MOST_PHOTOS)
+        recording, too_large = limit_size(recording, progress)
+        return recording, too_many + too_large
+    if suffix == ".html":
+        shown = {*recording.table_photos(), *recording.of_kind("eye-level")}
+        return limit_size(replace(recording, photos=tuple(filter(shown.__contains__, recording.photos))), progress)
+    if suffix in (".mp4", ".gif") and any(recording.of_kind("eye-level")):
+        return recording, ["A film leaves out your own photos. The web page and the battle report have them."]
+    return recording, []
 
 
 def _report_beside(recording: Recording, path: Path, progress: Progress) -> str:

@@ -81,14 +81,6 @@ class Recording:
         kept = {"table": table, "eye-level": eye_level}
         return replace(self, photos=tuple(photo for photo in self.photos if kept[photo.kind]))
 
-    def within(self, budget: int) -> Self:
-        """With photos of up to that many bytes. The table's are dropped first, and the oldest of them first."""
-        kept = set()
-        for number, photo in sorted(enumerate(self.photos), key=lambda pair: (pair[1].kind == "table", -pair[0])):
-            if (budget := budget - photo.size) >= 0:
-                kept.add(number)
-        return replace(self, photos=tuple(photo for number, photo in enumerate(self.photos) if number in kept))
-
     def table_photos(self) -> list[Photo | None]:
         """For each beat, the last that was taken by its end, unless the table has changed since."""
         photos, shown, found = list(self.of_kind("table"))[::-1], None, []

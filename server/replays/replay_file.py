@@ -30,8 +30,6 @@ NoteText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1,
 
 FORMAT = "tablesight-replay/1"
 LARGEST_FILE = 100_000_000
-PHOTO_BYTES = 60_000_000
-"""As text they take a third more."""
 MOST_VALUES = 2_000_000
 MOST_ENTRIES, MOST_FACTS, MOST_PHOTOS = 20_000, 50_000, 2_000
 LONGEST_PHOTO_SIDE = 4096
@@ -59,7 +57,7 @@ class WrittenPhoto(Record):
 
 
 def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lambda _: None) -> None:
-    replay, photos = recording.replay, recording.within(PHOTO_BYTES).photos[-MOST_PHOTOS:]
+    replay, photos = recording.replay, recording.photos
     heading = {
         "format": FORMAT,
         "written_by": f"Tablesight {version('tablesight')}",
@@ -87,6 +85,27 @@ def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lamb
     file.write(b"}\n")
 
 
+def exceeded_limit(recording: Recording, contents: bytes) -> str | None:
+    """The limit for which this recording's replay file would be refused when it is read, if any."""
+    log = recording.replay.log
+    return first_exceeded(
+        (len(log), MOST_ENTRIES, "entries"),
+        (sum(len(entry.facts) for entry in log), MOST_FACTS, "facts"),
+        (count_values(contents), MOST_VALUES, "values"),
+        (len(contents), LARGEST_FILE, "bytes"),
+    )
+
+
+def first_exceeded(*limits: tuple[int, int, str]) -> str | None:
+    """Of (amount, limit, unit) triples, word the first limit that its amount is over."""
+    return next((f"{limit:,} {unit}" for amount, limit, unit in limits if amount > limit), None)
+
+
+def count_values(contents: bytes) -> int:
+    """An upper bound on the values in some JSON, found without parsing it."""
+    return sum(map(contents.count, (b",", b"[", b"{")))
+
+
 def read_replay(path: Path, warn: files.Warn, name: str | None = None) -> Recording:
     """It is read as far as it is whole, with a warning if that is not to its end."""
     with files.about(name or path):
@@ -97,7 +116,7 @@ def read_replay(path: Path, warn: files.Warn, name: str | None = None) -> Record
 
 
 def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
-    if sum(map(contents.count, (b",", b"[", b"{"))) > MOST_VALUES:
+    if count_values(contents) > MOST_VALUES:
         raise InputError(f"it holds more than the limit of {MOST_VALUES:,} values")
     data, is_whole = _values(contents)
     insist_on_format(data, FORMAT, "replay")

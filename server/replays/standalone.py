@@ -13,12 +13,11 @@ from server.replays.recording import Photo, Progress, Recording
 WEB = Path(__file__).parent.parent / "web"
 ENTRY = "replay/offline.js"
 STYLES = "base.css", "stage.css", "sheet.css", "battle/battle.css", "replay/replay.css"
-PHOTO_BYTES = 60_000_000
 IMPORTED = re.compile(r'(?<= from ")\.[^"]+')
 
 
 def write_html(recording: Recording, path: Path, progress: Progress) -> None:
-    recording, done = recording.within(PHOTO_BYTES), 0
+    done = 0
 
     def embedded(photo: Photo) -> str | None:
         nonlocal done

@@ -20,6 +20,8 @@ class Card(Frozen):
     terrain: tuple[tuple[str, tuple[Point, ...]], ...]
     """The kind of each piece, and its rough outline."""
     figures: tuple[tuple[Side, Point], ...]
+    damage: str | None = None
+    """What the battle lost when the database was damaged. It is shown until the battle is played on."""
 
     @classmethod
     def of(cls, log: Sequence[Entry], state: State) -> Self:

@@ -19,6 +19,7 @@ DATABASE = "battles.sqlite3"
 PAGES_AT_A_TIME = 256
 DISK_IS_FULL = "the disk is full, so that was not saved. All before it is safe; make room, then try again"
 DAMAGED = "it is damaged. Start Tablesight again, and it will rebuild it from what is left and the backups"
+BAD_VALUE_SIGNS = "decode", "malformed JSON", "user-defined function raised"
 
 
 class StorageError(InputError):
@@ -162,7 +163,7 @@ def _explanation(path: Path, error: sqlite3.Error) -> StorageError:
     name = getattr(error, "sqlite_errorname", "")
     if name == "SQLITE_FULL":
         return DiskFullError(f"{path.parent}: {DISK_IS_FULL}")
-    if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")) or "decode" in str(error):
+    if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")) or any(sign in str(error) for sign in BAD_VALUE_SIGNS):
         return DamagedError(f"{path}: {DAMAGED}")
     if name == "SQLITE_BUSY":
         return StorageError(f"{path}: another Tablesight is using it; stop that one or use another --data folder")

@@ -1,5 +1,6 @@
-"""Copies of the database that are made as it changes. The oldest gives way to the newest."""
+"""The automatic backups: copies of the database in the data folder."""
 
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,18 +10,31 @@ from server.storage import disk
 from server.storage.database import DAMAGED, DISK_IS_FULL, DamagedError, Database, DiskFullError, is_sound
 
 KEPT = 5
+ROLLING, BEFORE_RESTORE = "battles", "before-restore"
+FILE_NAME = re.compile(rf"(?:{ROLLING}|{BEFORE_RESTORE})-([0-9]+)\.sqlite3")
 
 
 def copies_in(folder: Path) -> dict[int, Path]:
     """By number, the newest first."""
-    paths = {path.stem.removeprefix("battles-"): path for path in (folder / "backups").glob("battles-*.sqlite3")}
-    return dict(sorted(((int(number), path) for number, path in paths.items() if number.isdecimal()), reverse=True))
+    matches = ((FILE_NAME.fullmatch(path.name), path) for path in (folder / "backups").glob("*"))
+    return dict(sorted(((int(match[1]), path) for match, path in matches if match), reverse=True))
+
+
+def is_from_before_a_restore(copy: Path) -> bool:
+    return copy.name.startswith(BEFORE_RESTORE)
+
+
+def read_only(copy: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{copy.resolve().as_uri()}?immutable=1", uri=True))
 
 
 class RollingBackups:
+    """The last KEPT copies are kept. A copy from before a restore is kept apart, until the player deletes it."""
+
     def __init__(self, database: Database) -> None:
         self._db, self._folder, self._rolling = database, database.path.parent, Lock()
         self._changes_copied = database.changes
+        self._photos: tuple[list[tuple[Path, int]], dict[str, str]] = [], {}
 
     @property
     def copies(self) -> dict[int, Path]:
@@ -31,17 +45,46 @@ class RollingBackups:
         return self._db.changes != self._changes_copied
 
     def roll(self) -> None:
-        """An old copy goes only once the new one has been checked."""
-        with self._rolling:
-            copies, changes = self.copies, self._db.changes
-            if disk.spare_room(self._folder) < self._db.path.stat().st_size:
-                raise DiskFullError(f"{self._folder}: {DISK_IS_FULL}")
-            with disk.drafting(self._folder / "backups" / f"battles-{max(copies, default=0) + 1}.sqlite3") as draft:
-                self._db.copy_to(draft)
-                with closing(sqlite3.connect(draft)) as copy:
-                    if not is_sound(copy):
-                        raise DamagedError(f"{self._db.path}: {DAMAGED}")
+        """Copy the database, and once the copy has been checked, delete the oldest."""
+        with self._rolling, disk.explained(self._folder):
+            changes = self._db.changes
+            self._copy(ROLLING)
             self._changes_copied = changes
-            with disk.explained(self._folder):
-                for path in list(copies.values())[KEPT - 1 :]:
-                    path.unlink()
+            for path in [path for path in self.copies.values() if not is_from_before_a_restore(path)][KEPT:]:
+                path.unlink()
+
+    def keep_before_restore(self) -> int:
+        """Make a copy that later ones do not replace, and return its number."""
+        with self._rolling:
+            return self._copy(BEFORE_RESTORE)
+
+    def delete(self, number: int) -> None:
+        with self._rolling, disk.explained(self._folder):
+            if path := self.copies.get(number):
+                path.unlink()
+
+    def photos(self) -> dict[str, str] | None:
+        """The kind of each photo that any copy names, by digest. None if a copy cannot be read, so could name any."""
+        try:
+            copies = [(copy, copy.stat().st_mtime_ns) for copy in self.copies.values()]
+            if copies != self._photos[0]:
+                self._photos = copies, dict(photo for copy, _ in copies for photo in _photos_in(copy))
+        except (sqlite3.Error, UnicodeDecodeError, OSError):
+            return None
+        return self._photos[1]
+
+    def _copy(self, prefix: str) -> int:
+        if disk.spare_room(self._folder) < self._db.path.stat().st_size:
+            raise DiskFullError(f"{self._folder}: {DISK_IS_FULL}")
+        number = max(self.copies, default=0) + 1
+        with disk.drafting(self._folder / "backups" / f"{prefix}-{number}.sqlite3") as draft:
+            self._db.copy_to(draft)
+            with closing(sqlite3.connect(draft)) as copy:
+                if not is_sound(copy):
+                    raise DamagedError(f"{self._db.path}: {DAMAGED}")
+        return number
+
+
+def _photos_in(copy: Path) -> list[tuple[str, str]]:
+    with read_only(copy) as connection:
+        return connection.execute("SELECT digest, min(kind) FROM photos GROUP BY digest").fetchall()

@@ -1,11 +1,15 @@
 """The library's list of battles, with their names and notes, and its bin."""
 
+import re
 import sqlite3
 import unicodedata
 from dataclasses import dataclass
 from datetime import date
 from itertools import count
 
+from engine.play.log import Standing
+from engine.replay.summary import outcome
+from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
 from server.storage.battles import GoneError
 from server.storage.cards import Card
@@ -17,10 +21,15 @@ MOST_NOTES = 1000
 MOST_WORDS = 8
 
 LISTING = "SELECT id, opened, rules, name, played, card FROM battles"
-MENTIONS = """(
-    instr(folded(format('%s %s %s', name, spelt_out(played), json_extract(card, '$.cast', '$.standing.title'))), ?)
-    OR EXISTS (SELECT 1 FROM notes WHERE battle = battles.id AND instr(folded(text), ?))
+TITLE = "coalesce(name, nullif(json_extract(card, '$.standing.title'), ''), 'Battle ' || id)"
+SEARCHED = f"""format(
+    '%s|%s|%s|%s|%s|', {TITLE}, spelt_out(played), game_title(rules), outcome_of(json_extract(card, '$.standing')),
+    json_extract(card, '$.cast', '$.standing.title')
 )"""
+MENTIONS = f"""(
+    folded({SEARCHED}) GLOB ? OR EXISTS (SELECT 1 FROM notes WHERE battle = battles.id AND folded(text || '|') GLOB ?)
+)"""
+IN_A_CAMPAIGN = "EXISTS (SELECT 1 FROM campaign_entries WHERE battle = battles.id)"
 
 
 @dataclass(frozen=True)
@@ -55,18 +64,35 @@ def spelt_out(day: str) -> str:
     return f"{day} {date.fromisoformat(day):%B}"
 
 
+def game_title(rules: str) -> str:
+    return RULE_SETS[rules].title if rules in RULE_SETS else rules
+
+
+def outcome_of(standing: str) -> str:
+    return outcome(Standing.model_validate_json(standing))
+
+
+def _glob_escaped(text: str) -> str:
+    return re.sub(r"[*?[]", r"[\g<0>]", text)
+
+
 class Shelf:
     def __init__(self, database: Database) -> None:
         self._db = database
-        database.define(folded)
-        database.define(spelt_out)
+        for function in (folded, spelt_out, game_title, outcome_of):
+            database.define(function)
 
     def page(self, search: str = "", before: int | None = None, most: int = PAGE) -> list[Listing]:
-        """The last opened first. Each word must be in a battle's name, date, enemy, figures or notes."""
+        """List the battles, the last opened first. Each word must be in what the list shows, the figures or the notes.
+
+        Nearly every battle has a 2 somewhere, so a search such as "Battle 2" is first tried as a phrase.
+        """
         words = folded(search).replace(",", " ").split()[:MOST_WORDS]
-        conditions = " AND ".join(["is_listed AND binned IS NULL AND opened < ?", *[MENTIONS] * len(words)])
-        values = [before or 2**62, *(word for word in words for _ in range(2)), most]
-        return self._listings(f"WHERE {conditions} ORDER BY opened DESC LIMIT ?", *values)
+        if len(words) > 1 and words[-1].isdecimal():
+            phrase = [f"*{_glob_escaped(' '.join(folded(search).split()))}[^0-9]*"]
+            if self._matching(phrase, None, 1):
+                return self._matching(phrase, before, most)
+        return self._matching([f"*{_glob_escaped(word)}*" for word in words], before, most)
 
     def listing(self, battle: int) -> Listing:
         for listing in self._listings("WHERE id = ?", battle):
@@ -91,8 +117,19 @@ class Shelf:
         self._update(battle, "binned = NULL")
 
     def empty_bin(self, keep: int = 0) -> None:
-        oldest = "SELECT id FROM battles WHERE binned IS NOT NULL ORDER BY binned DESC LIMIT -1 OFFSET ?"
-        self._db.run(f"DELETE FROM battles WHERE id IN ({oldest})", keep)
+        """Delete all but the last `keep` for good. A campaign's battles stay as long as it does, and do not count."""
+        deletable = f"SELECT id FROM battles WHERE binned IS NOT NULL AND NOT {IN_A_CAMPAIGN}"
+        self._db.run(f"DELETE FROM battles WHERE id IN ({deletable} ORDER BY binned DESC LIMIT -1 OFFSET ?)", keep)
+
+    def campaigns_of_binned(self) -> dict[int, str]:
+        """For each battle in the bin that belongs to a campaign, that campaign's name."""
+        return dict(
+            self._db.rows(
+                "SELECT battles.id, json_extract(heading, '$.name') FROM battles"
+                " JOIN campaign_entries ON battle = battles.id JOIN campaigns ON campaigns.id = campaign"
+                " WHERE binned IS NOT NULL"
+            )
+        )
 
     def notes(self, battle: int) -> list[Remark]:
         rows = self._db.rows("SELECT moment, text, id FROM notes WHERE battle = ? ORDER BY moment, id", battle)
@@ -111,6 +148,11 @@ class Shelf:
 
     def delete_note(self, note: int) -> None:
         self._db.run("DELETE FROM notes WHERE id = ?", note)
+
+    def _matching(self, patterns: list[str], before: int | None, most: int) -> list[Listing]:
+        conditions = " AND ".join(["is_listed AND binned IS NULL AND opened < ?", *[MENTIONS] * len(patterns)])
+        values = [before or 2**62, *(pattern for pattern in patterns for _ in range(2)), most]
+        return self._listings(f"WHERE {conditions} ORDER BY opened DESC LIMIT ?", *values)
 
     def _update(self, battle: int, assignments: str, *values: object) -> None:
         if not self._db.run(f"UPDATE battles SET {assignments} WHERE id = ?", *values, battle).rowcount:

@@ -39,7 +39,7 @@ class Store:
             database.close()
             raise
         self.keepsakes, self.battles, self.shelf = Keepsakes(database), Battles(database), Shelf(database)
-        self.album, self.campaigns = Album(database, self.keepsakes), Campaigns(database)
+        self.album, self.campaigns = Album(database, self.keepsakes, self.backups), Campaigns(database)
         for leftover in self.scratch.iterdir():
             shutil.rmtree(leftover, ignore_errors=True)
 

@@ -41,6 +41,7 @@ REQUESTS: dict[str, type[Request]] = {
     "import": transfers.Import,
     "restore": transfers.Restore,
     "go-back": transfers.GoBack,
+    "delete-backup": transfers.DeleteBackup,
     "dismiss-notice": transfers.DismissNotice,
 }
 

@@ -104,8 +104,3 @@ def test_a_file_past_the_size_limit_is_not_read(tmp_path):
         file.truncate(replay_file.LARGEST_FILE + 1)
     with pytest.raises(InputError, match="limit of 100 MB"):
         read_replay(tmp_path / "huge.json", print)
-
-
-def test_too_many_photos_for_one_file_leave_the_players_own(read, monkeypatch):
-    monkeypatch.setattr(replay_file, "PHOTO_BYTES", WHOLE.photos[1].size)
-    assert [photo.kind for photo in read(file_of(WHOLE))[0].photos] == ["eye-level"]

@@ -29,10 +29,13 @@ export function openSharing(battle, programme) {
     status.replaceChildren(html("p", {}, `${KINDS[kind][0]}…`), bar, button("Cancel", cancel));
     try {
       ({ job } = await askLibrary("export", { ...wanted, kind }));
-      const { file, bytes } = await outcomeOf(job, (share) => (bar.value = share));
+      const { file, bytes, warnings } = await outcomeOf(job, (share) => (bar.value = share));
       const size = `${Math.max(0.1, bytes / 1e6).toFixed(1)} MB`;
       const address = `/api/library/jobs/${job}/file`;
-      status.replaceChildren(link(`Save ${file} (${size})`, address, { class: "main", download: file }));
+      status.replaceChildren(
+        ...warnings.map((warning) => html("p", { class: "warning" }, warning)),
+        link(`Save ${file} (${size})`, address, { class: "main", download: file }),
+      );
     } catch ({ message }) {
       status.replaceChildren(html("p", { class: "warning" }, sentence(message)));
     }

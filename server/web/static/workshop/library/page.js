@@ -57,7 +57,7 @@ const drawNotice = (words, label, click) =>
   card(null, html("div", { class: "row title", role: "status" }, html("p", {}, words), button(label, click)));
 
 function drawBattle(battle) {
-  const { id, name, game, played, outcome, is_over, is_on_the_table } = battle;
+  const { id, name, game, played, outcome, damage, is_over, is_on_the_table } = battle;
   const day = new Date(`${played}T12:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
   const resume = async () => (await ask("resume", { battle: id })) && location.assign("/battle");
   const remove = () => {
@@ -74,6 +74,7 @@ function drawBattle(battle) {
       {},
       html("h2", {}, name),
       html("p", {}, outcome, is_on_the_table && " · on the table"),
+      damage && html("p", { class: "warning" }, damage),
       note(`${day} · ${game}`),
     ),
     tightRow(

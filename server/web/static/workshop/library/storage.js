@@ -11,18 +11,23 @@ const REPLACES =
 const folded = (title, ...children) =>
   card(null, html("details", {}, html("summary", {}, title), html("div", { class: "slot" }, children)));
 
-const entry = (words, label, click) =>
-  html("div", { class: "row title" }, html("span", {}, words), button(label, click));
+const entry = (words, ...buttons) => html("div", { class: "row title" }, html("span", {}, words), buttons);
 
 export function drawBin({ bin, bin_size }) {
   if (bin.length === 0) return null;
+  const deletable = bin.filter(({ campaign }) => campaign === null).length;
+  const question =
+    deletable === bin.length ? "Delete these for good?" : "Delete these for good? Those of a campaign are kept.";
   return folded(
     `Deleted battles (${bin.length})`,
-    bin.map(({ id, name, played }) =>
-      entry(`${name} · ${played}`, "Bring back", () => ask("undelete", { battle: id })),
+    bin.map(({ id, name, played, campaign }) =>
+      entry(
+        `${name} · ${played}${campaign === null ? "" : ` · kept for the campaign “${campaign}”`}`,
+        button("Bring back", () => ask("undelete", { battle: id })),
+      ),
     ),
-    note(`The last ${bin_size} are kept.`),
-    button("Empty the bin", () => confirm("Delete these for good?") && ask("empty-bin")),
+    note(`The last ${bin_size} are kept. A campaign's battles are kept until it is deleted for good.`),
+    deletable > 0 && button("Empty the bin", () => confirm(question) && ask("empty-bin")),
   );
 }
 
@@ -34,6 +39,9 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
     else target.value = budget_mb;
   };
   const goBack = (number) => confirm(REPLACES) && runJob("Restoring…", "go-back", () => ({ number }));
+  const remove = (number) =>
+    confirm(`Delete backup ${number} for good? It may be the only copy of what the restore replaced.`) &&
+    ask("delete-backup", { number });
   const when = (seconds) =>
     new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return [
@@ -60,8 +68,12 @@ export function drawStorage({ photos_mb, budget_mb, free_gb, backups, troubles }
     backups.length > 0 &&
       folded(
         `Automatic backups (${backups.length})`,
-        backups.map(({ number, made }) =>
-          entry(`Backup ${number} · ${when(made)}`, "Go back to this", () => goBack(number)),
+        backups.map(({ number, made, before_restore }) =>
+          entry(
+            `Backup ${number} · ${when(made)}${before_restore ? " · from before a restore" : ""}`,
+            before_restore && button("Delete", () => remove(number)),
+            button("Go back to this", () => goBack(number)),
+          ),
         ),
       ),
   ];
