@@ -24,7 +24,8 @@ class Shot:
     start: Point
     end: Point
     shots: int
-    hits: int
+    hits: int | None
+    """None if the players resolved the attack themselves."""
 
 
 @dataclass(frozen=True)
@@ -121,5 +122,6 @@ def _add_strike(beat: Beat, strike: Strike) -> None:
     places = {figure.id: figure.at for figure in (*beat.state.removed, *beat.table.figures)}
     if strike.by in places and strike.at in places:
         key = strike.by, strike.at, strike.shots > 0
-        so_far = beat.shots.get(key) or Shot(strike.by, strike.at, places[strike.by], places[strike.at], 0, 0)
-        beat.shots[key] = replace(so_far, shots=so_far.shots + strike.shots, hits=so_far.hits + strike.hits)
+        so_far = beat.shots.get(key) or Shot(strike.by, strike.at, places[strike.by], places[strike.at], 0, None)
+        hits = so_far.hits if strike.hits is None else (so_far.hits or 0) + strike.hits
+        beat.shots[key] = replace(so_far, shots=so_far.shots + strike.shots, hits=hits)

@@ -87,8 +87,10 @@ def summary_of(film: Sequence[Beat]) -> Summary:
         for shot in beat.shots.values():
             for tally in of(shot.by):
                 tally.shots += shot.shots
-                tally.hits += shot.hits if shot.shots else 0
-                tally.blows += 0 if shot.shots else shot.hits
+                if shot.shots:
+                    tally.hits += shot.hits or 0
+                else:
+                    tally.blows += shot.hits or 0
         for roll in beat.dice:
             for tally in of(roll.figure):
                 tally.luck.count(roll)

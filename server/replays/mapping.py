@@ -105,11 +105,11 @@ class Mapper:
             cv2.fillPoly(picture, [point], colour, cv2.LINE_AA, SHIFT)
 
     def shot(self, picture: Image, shot: Shot) -> None:
-        """A miss is dashed."""
+        """Draw a line of fire. A miss is dashed, and a shot that the players resolved themselves is grey."""
         ends = np.array([shot.start, shot.end])
-        if shot.hits:
+        if shot.hits != 0:
             self._line(picture, ends, GROUND, 1.5)
-            self._line(picture, ends, HIT, 0.7)
+            self._line(picture, ends, HIT if shot.hits else QUIET, 0.7)
         else:
             dashes = max(1, int(lengths_along(ends)[-1] * self.scale / (7 * self._stroke)))
             for dash in np.linspace(ends[0], ends[1], 2 * dashes).reshape(-1, 2, 2):

@@ -72,8 +72,9 @@ def _caption(beats: Sequence[Beat]) -> str:
     if not beats[0].standing.round:
         return "The table as the battle begins."
     fire = [shot for beat in beats for shot in beat.shots.values() if shot.shots]
-    shots, hits = sum(shot.shots for shot in fire), sum(shot.hits for shot in fire)
-    firing = f"{counted(shots, 'shot')} and {counted(hits, 'hit')}" if shots else "no shots"
+    firing = counted(sum(shot.shots for shot in fire), "shot") if fire else "no shots"
+    if hits := [shot.hits for shot in fire if shot.hits is not None]:
+        firing += f" and {counted(sum(hits), 'hit')}"
     names, losses = unit_names(beats), dict[str, list[str]]()
     for figure in (casualty.figure for beat in beats for casualty in beat.casualties):
         losses.setdefault(figure.unit or figure.id, []).append(figure.label)

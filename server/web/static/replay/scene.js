@@ -6,14 +6,20 @@ export const trailsOf = (beat) =>
   beat.moves.map(({ kind, path }) => ({ shape: "trail", role: kind === "move" ? "order" : "forced", path }));
 
 export const outcomesOf = (beat) => [
-  ...beat.shots.filter(({ shots, hits }) => shots || hits).map(lineOf),
+  ...beat.shots.filter(({ shots, hits }) => shots || hits !== 0).map(lineOf),
   ...beat.casualties.map((each) => ({ shape: "ghost", role: "leaving", at: each.at, label: each.caption })),
 ];
 
 function lineOf({ start, end, shots, hits }) {
-  const told = hits === 0 ? "Miss" : hits === 1 ? "Hit" : `${hits} hits`;
   const role = shots === 0 ? "melee" : hits ? "open" : "no-shot";
-  return { shape: "line", role, start, end, target: "", label: shots > 1 ? `${hits} of ${shots} hit` : told };
+  return { shape: "line", role, start, end, target: "", label: labelOf(shots, hits) };
+}
+
+// The hits are null if the players resolved the attack themselves.
+function labelOf(shots, hits) {
+  if (hits === null) return shots === 0 ? "Brawl" : shots === 1 ? "1 shot" : `${shots} shots`;
+  if (shots > 1) return `${hits} of ${shots} hit`;
+  return hits === 0 ? "Miss" : hits === 1 ? "Hit" : `${hits} hits`;
 }
 
 // From base to base, to each of its opponents. This needs no rules.
