@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -15,10 +15,11 @@ from engine.squads.field import Field
 from engine.squads.marks import trails
 from engine.squads.trips import LEEWAY, Trip, facts_of
 from engine.squads.troops import Soldier, Squad
+from engine.table.arrays import HAIR
 from engine.table.headings import turn_between
 from engine.table.pieces import Table
 from engine.table.records import Point
-from engine.table.resting import resting_place
+from engine.table.resting import resting_place, why_shifted
 
 NUDGE = 0.3
 SLIGHT_TURN = 10
@@ -41,7 +42,7 @@ def is_a_nudge(field: Field, put: Put) -> bool:
     trooper = field.trooper(put.figure)
     turn = 0 if put.heading is None else abs(turn_between(trooper.figure.heading, put.heading))
     has_turned = turn > SLIGHT_TURN and field.heeds_facing(trooper)
-    return math.dist(put.at, trooper.figure.position) < NUDGE and not has_turned
+    return math.dist(put.at, trooper.figure.position) <= NUDGE + HAIR and not has_turned
 
 
 def beeline(field: Field, put: Put) -> Trip:
@@ -88,7 +89,7 @@ class Draft(Generic[F]):
         troopers = {each.id: each for each in self._troopers(field)}
         for put in self._puts.values():
             if put.figure in troopers and put not in self._judged and not is_a_nudge(field, put):
-                self._judged[put] = self._movement.judge(field, put)
+                self._judged[put] = self._judge(field, put)
         trips = [self._judged[put] for put in self._puts.values() if put in self._judged]
         advice = [trip for trip in self._advice if trip.figure in troopers.keys() - self._puts]
         advice = [trip for trip in advice if math.dist(trip.path[0], troopers[trip.figure].figure.position) < LEEWAY]
@@ -102,6 +103,11 @@ class Draft(Generic[F]):
             return [*trips, *advice]
         shift = np.mean([np.subtract(trip.end[:2], trip.path[0][:2]) for trip in guides], axis=0)
         return [*trips, *self._movement.follow(field, trips, {each.id: tuple(shift + each.figure.at) for each in rest})]
+
+    def _judge(self, field: F, put: Put) -> Trip:
+        trip = self._movement.judge(field, put)
+        shifted = why_shifted(field.table, field.trooper(put.figure).figure, put.at[:2], trip.end)
+        return replace(trip, warnings=(*shifted, *trip.warnings))
 
     def _troopers(self, field: Field) -> Sequence[Soldier]:
         unit = field.get(self._unit)
@@ -133,7 +139,10 @@ def shuffle(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> 
                 figure=unit.lead.id,
                 movers=tuple(each.id for each in unit.troopers),
                 trying=tuple(facts_of(trips)),
-                warnings=tuple(f"{field.trooper(trip.figure).label} has gone {inches(trip.cost)}." for trip in too_far),
+                warnings=(
+                    *(warning for trip in trips for warning in trip.warnings),
+                    *(f"{field.trooper(trip.figure).label} has gone {inches(trip.cost)}." for trip in too_far),
+                ),
                 marks=tuple(trails(trips, too_far)),
                 options=(Option(key="done", label="Done", rank="main"),),
             )

@@ -14,6 +14,7 @@ from engine.squads.field import Field
 from engine.squads.marks import zone
 from engine.squads.trips import Trip
 from engine.squads.troops import Squad
+from engine.table.arrays import HAIR
 from engine.table.headings import is_askew
 
 ON_IT = 0.5
@@ -37,12 +38,17 @@ def guide(
     *,
     is_a_charge: bool = False,
 ) -> Procedure[list[Trip]]:
-    """It goes on by itself once every tagged miniature is on a ghost."""
+    """Show the ordered moves as ghosts, and give the moves that were made.
+
+    It goes on by itself once a miniature has been moved and every tagged one is on a ghost.
+    """
     puts: dict[str, Put] = {}
     while unit := (field := movement.field_of(now)).get(unit_id):
         trips = [trip for trip in ordered if field.has(trip.figure)]
         puts = {figure: put for figure, put in puts.items() if field.has(figure)}
         arrived = {trip.figure for trip in trips if _is_there(field, trip, puts.get(trip.figure), is_a_charge)}
+        if puts:
+            arrived |= {trip.figure for trip in trips if trip.figure not in puts and _starts_there(field, trip)}
         awaited = {trip.figure for trip in trips if field.trooper(trip.figure).figure.miniature} or {
             trip.figure for trip in trips
         }
@@ -87,10 +93,17 @@ def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
 
 
 def _is_there(field: Field, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
-    if put is None or math.dist(put.at, trip.end) > (TABS if is_a_charge else ON_IT):
+    if put is None or math.dist(put.at, trip.end) > (TABS if is_a_charge else ON_IT) + HAIR:
         return False
     is_free_to_turn = put.heading is None or trip.heading is None or not field.trooper(trip.figure).is_a_vehicle
     return is_free_to_turn or not is_askew(put.heading or 0, trip.heading or 0)
+
+
+def _starts_there(field: Field, trip: Trip) -> bool:
+    """Tell whether a miniature is near enough to its ghost without being moved."""
+    figure = field.trooper(trip.figure).figure
+    unmoved = Put(figure=figure.id, at=figure.position, heading=figure.heading)
+    return figure.miniature is not None and _is_there(field, trip, unmoved, is_a_charge=False)
 
 
 def _as_put(

@@ -58,6 +58,11 @@ class Feature:
     def is_solid(self) -> bool:
         return self.kind not in ("area", "field")
 
+    @property
+    def is_an_obstacle(self) -> bool:
+        """Whether a figure may not stop on or in it: a wall, a tree or impassable ground."""
+        return self.piece.impassable or self.kind in ("linear", "individual")
+
     @cached_property
     def levels(self) -> tuple[float, ...]:
         """The heights at which a figure can stand on or in it. A slope gives its crest."""

@@ -52,7 +52,10 @@ class Reach:
         spare = self.allowance - self.cost
         outermost = shapely.points(self.places.at[spare < GRID])
         last_steps = shapely.buffer(outermost, mover.base.waist + 1 + spare[spare < GRID], quad_segs=8)
-        return shapely.union_all(strips).union(shapely.union_all(last_steps)).buffer(-1).simplify(0.02)
+        smoothed = shapely.union_all(strips).union(shapely.union_all(last_steps)).buffer(-1).simplify(0.02)
+        # Smoothing fills in narrow obstacles. One with a walkway over it has places above it, and stays filled.
+        obstacles = (each.footprint for each in self.network.walker.surveyor.scene.features if each.is_an_obstacle)
+        return smoothed.difference(shapely.union_all([each.shape for each in obstacles if not each.contains(at).any()]))
 
 
 @dataclass(frozen=True, eq=False)

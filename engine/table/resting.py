@@ -1,9 +1,12 @@
 """Where a figure comes to rest when it is put down roughly."""
 
+import math
+
 import numpy as np
+import shapely
 
 from engine.table.arrays import Bools, Floats, length
-from engine.table.features import SAME_LEVEL
+from engine.table.features import SAME_LEVEL, Feature
 from engine.table.footing import Surveyor
 from engine.table.pieces import Figure, Side, Table
 from engine.table.records import InputError, Point, Position
@@ -11,13 +14,19 @@ from engine.table.scene import Scene, scene_of
 
 SEARCHES = ((0.1, 0.02), (2.0, 0.1), (8.0, 0.25))
 """How far round to look, and how finely."""
+ON_TOP = 0.15
+"""A base whose centre is this near an obstacle was put on it. One that overlaps it by less was put against it."""
 MARGIN = 1.5
 FILE = 2.5
 
 
 def resting_place(table: Table, figure: Figure, at: Point, level: float | None = None) -> Position:
-    """The nearest place that holds its base, on the floor nearest `level`, or else on the top one."""
+    """The nearest place that holds its base, on the floor nearest `level`, or else on the top one.
+
+    A figure that is put on top of an obstacle stays on the side that it came from, if there is room there.
+    """
     scene = scene_of(table.terrain)
+    obstacle = obstacle_at(table, at)
     others = [(scene.stance(other), 0.0) for other in table.figures if other.id != figure.id]
     surveyor = Surveyor(scene, table.size, scene.stance(figure), others)
     for reach, pitch in SEARCHES:
@@ -27,6 +36,9 @@ def resting_place(table: Table, figure: Figure, at: Point, level: float | None =
         is_open = footing.can_stop & np.isfinite(footing.z)
         if level is not None:
             is_open &= ~_upstairs(scene, offsets + at, footing.z, level, figure.base.reach)
+        if obstacle:
+            is_on_its_side = is_open & ~_is_beyond(obstacle, figure.at, offsets + at)[:, None]
+            is_open = is_on_its_side if is_on_its_side.any() else is_open
         spot, floor = np.nonzero(is_open)
         if len(spot):
             z = footing.z[spot, floor]
@@ -34,6 +46,25 @@ def resting_place(table: Table, figure: Figure, at: Point, level: float | None =
             x, y = offsets[spot[best]] + at
             return round(float(x), 4), round(float(y), 4), round(float(z[best]), 4)
     raise InputError(f"there is no room for {figure.label} there")
+
+
+def obstacle_at(table: Table, at: Point) -> Feature | None:
+    """Find the wall, tree or impassable piece that a base with this centre would be on top of."""
+    obstacles = (each for each in scene_of(table.terrain).features if each.is_an_obstacle)
+    return next((each for each in obstacles if each.footprint.distance(np.array([at]))[0] <= ON_TOP), None)
+
+
+def why_shifted(table: Table, figure: Figure, at: Point, place: Position) -> tuple[str, ...]:
+    """Tell the player, if an obstacle is why a figure that was put down `at` a point rests at another `place`."""
+    obstacle = obstacle_at(table, at)
+    if obstacle is None or math.dist(at, place[:2]) <= ON_TOP:
+        return ()
+    return (f"{figure.label} cannot stop on the {obstacle.piece.label}, so it is placed beside it, where shown.",)
+
+
+def _is_beyond(obstacle: Feature, start: Point, spots: Floats) -> Bools:
+    lines = shapely.linestrings(np.stack([np.broadcast_to(start, spots.shape), spots], axis=1))
+    return np.asarray(shapely.intersects(lines, obstacle.footprint.shape))
 
 
 def _upstairs(scene: Scene, spots: Floats, z: Floats, level: float, reach: float) -> Bools:

@@ -4,6 +4,8 @@ from engine.play.state import State
 from engine.table.headings import heading_towards, turn_into_line
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
+from engine.table.resting import obstacle_at
+from server.chores import whereabouts
 from server.reconciler import figure_of, is_near
 from server.session import Session
 from vision.cameras.simulated import SimulatedCamera
@@ -30,13 +32,18 @@ def miniatures_for(kit: Kit, table: Table) -> Table:
 
 
 def carry(camera: SimulatedCamera, miniature: str, to: Point, level: float | None) -> None:
-    """A hull is turned to face the way that it goes, or to back there."""
+    """Move a miniature to where it was dragged. A hull is turned to face the way that it goes, or to back there.
+
+    A figure that is dropped on a wall is left there, so that the game gives the advice that it would at a real table.
+    """
     figure = camera.table.figure(miniature)
     heading = (figure.heading + turn_into_line(figure.heading, heading_towards(figure.at, to))) % 360
     with camera.held():
         if not figure.base.is_round:
             camera.lay_out(camera.table.including(figure.model_copy(update={"heading": heading})))
         camera.put(miniature, to, level)
+        if figure.base.is_round and obstacle_at(camera.table, to):
+            camera.lay_out(camera.table.including(camera.table.figure(miniature).model_copy(update={"at": to})))
 
 
 def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> None:
@@ -48,10 +55,18 @@ def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> 
     untagged = (each for each in with_spares.figures if not each.miniature)
     session.reconciler.take_as_done({each.id for each in (*untagged, *session.game.state.removed)})
     in_place = {each.id: each for each in camera.table.figures}
+    ordered = {ghost.figure for ghost in ask.ghosts} if obeys else set()
+    # The camera's measurement decides what the player is asked to move, and may differ a little from the truth.
+    asked_for = {
+        each.miniature
+        for each in table.figures
+        if each.id in ordered or not is_near(whereabouts(session, each) or each.position, each.position)
+    }
     moved = [
         each
         for each in wanted.figures
-        if not (each.id in in_place and is_near(in_place[each.id].position, each.position))
+        if each.id in asked_for
+        or not (each.id in in_place and is_near(in_place[each.id].position, each.position))
         or in_place[each.id].base != each.base
     ]
     figures = tuple(each if each in moved else in_place[each.id] for each in wanted.figures)

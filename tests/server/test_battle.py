@@ -57,8 +57,8 @@ def test_the_threat_map_ends_at_the_enemys_range(no_camera):
 def test_what_if_gives_the_cost_and_the_shots_both_ways(no_camera):
     assert looked_up(no_camera, f"what-if?id={VEX}&x=5&y=7")["lines"] == [
         'Getting there takes 3" of 4".',
-        f"It hits {THUG} on 5+: 33% hit, 22% casualty.",
-        f"{THUG} hits it on 5+: 33% hit, 22% casualty.",
+        f"It hits {THUG} on 5+ with the rifle: 33% hit, 22% casualty.",
+        f"{THUG} hits it on 5+ with the rifle: 33% hit, 22% casualty.",
     ]
     assert "In a later turn it hits" in looked_up(no_camera, f"what-if?id={VEX}&x=15&y=7")["lines"][2]
     assert "x: " in looked_up(no_camera, f"what-if?id={VEX}&x=nan&y=7")["error"]

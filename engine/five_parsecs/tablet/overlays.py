@@ -1,11 +1,12 @@
 """Looking ahead: the enemy's intentions, where it can shoot, and how a place would serve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.five_parsecs.ai.attacks import best_gun
 from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.tablet.maps import sight_map, threat_map
@@ -43,7 +44,11 @@ def threats(table: Table) -> Overlay:
 
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
-    """A place that it could not fire from this turn is judged as it would be in a later one."""
+    """Describe the move to a place, and the shots both ways from there.
+
+    A place that it could not fire from this turn is judged as it would be in a later one. As in a real activation,
+    the odds are those of its ordinary guns. A weapon that gets used up has a line of its own, for its best target.
+    """
     rested = State(table).after([Set(figure=figure, values={"moved": False, "rushed": False, "attacked_with": []})])
     before = Battlefield(rested.table)
     mover = before.fighter(figure)
@@ -52,34 +57,41 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     arrival: list[Fact] = [Move(figure=figure, path=(place,)), mover.set(moved=not is_later, on_the_move=True)]
     field = Battlefield(rested.after(arrival).table)
     fighter = field.fighter(figure)
-    outgoing = _deadliest(_shots(field, fighter))
-    incoming = _deadliest(shot for other in field.opponents(fighter) for shot in _shots(field, other, [fighter]))
+    guns = fighter.profile.guns
+    ordinary = _deadliest(_shots(field, fighter, [gun for gun in guns if not gun.uses]))
+    limited = _deadliest(_shots(field, fighter, [gun for gun in guns if gun.uses]))
+    outgoing = [*ordinary, *limited[:1]]
+    incoming = _deadliest(
+        shot for other in field.opponents(fighter) for shot in _shots(field, other, other.profile.guns, [fighter])
+    )
     it = "In a later turn it" if is_later else "It"
     lines = [
         f"Getting there takes {trip.spending}.",
         *trip.warnings,
-        *(
-            [f"{it} hits {shot.target.label} on {shot.to_hit}+: {shot.odds}." for shot in outgoing]
-            or ["It has no shot."]
-        ),
-        *(
-            [f"{shot.firer.label} hits it on {shot.to_hit}+: {shot.odds}." for shot in incoming]
-            or ["Nobody can shoot at it."]
-        ),
+        *([f"{it} hits {shot.target.label} {_odds(shot)}." for shot in outgoing] or ["It has no shot."]),
+        *([f"{shot.firer.label} hits it {_odds(shot)}." for shot in incoming] or ["Nobody can shoot at it."]),
     ]
     marks = (
         sight_map(field, fighter),
         trip.trail,
         Ghost(figure=figure, at=place[:2]),
-        *(shot.line() for shot in outgoing),
+        *(shot.line() for shot in ordinary or outgoing),
     )
     return Overlay(title=f"If {fighter.label} stood here", lines=tuple(lines), marks=marks)
 
 
-def _deadliest(shots: Iterator[Shot]) -> list[Shot]:
+def _odds(shot: Shot) -> str:
+    weapon = shot.roll.weapon
+    supply = " (limited supply)" if weapon.uses else ""
+    return f"on {shot.to_hit}+ with the {weapon.name}{supply}: {shot.odds}"
+
+
+def _deadliest(shots: Iterable[Shot]) -> list[Shot]:
     return sorted(shots, key=lambda shot: -shot.chances[1])[:MOST_SHOTS]
 
 
-def _shots(field: Battlefield, firer: Fighter, among: list[Fighter] | None = None) -> Iterator[Shot]:
-    for target, by_gun in numbers_to_hit(field, firer, firer.profile.guns, among).items():
+def _shots(
+    field: Battlefield, firer: Fighter, guns: Sequence[Weapon], among: list[Fighter] | None = None
+) -> Iterator[Shot]:
+    for target, by_gun in numbers_to_hit(field, firer, guns, among).items():
         yield Shot(field, firer, target, best_gun(by_gun))

@@ -17,6 +17,7 @@ from engine.five_parsecs.turns.trial import Draft, Trial, is_a_nudge
 from engine.play.asks import Choose, Dice, Option, Procedure, Put, unless_edited
 from engine.play.facts import Fact
 from engine.play.game import Now
+from engine.table.resting import obstacle_at
 
 Squad = Callable[[Battlefield], Sequence[Fighter]]
 """Those who may act now."""
@@ -57,7 +58,9 @@ class Activation:
 
     def _turn_to_another(self, trial: Trial, put: Put) -> Procedure[None]:
         if is_a_nudge(self._now().table, put) or not (yield from _is_meant(trial, put)):
-            yield put.adjustment(self._now().table.figure(put.figure))
+            table = self._now().table
+            knocked = put.settled(table) if obstacle_at(table, put.at[:2]) else put
+            yield knocked.adjustment(table.figure(put.figure))
             return
         self._is_over, self._picked_up = True, put
         if trial.trip or not trial.is_untouched:

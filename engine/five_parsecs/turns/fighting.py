@@ -17,6 +17,7 @@ from engine.play.dice import break_tie
 from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
+from engine.table.resting import why_shifted
 
 FOLLOW_UP = 2
 
@@ -83,7 +84,9 @@ def _offer_follow_up(now: Now, field: Battlefield, winner: Fighter) -> Procedure
     if isinstance(reply, Put):
         field = Battlefield.of(now)
         winner = field.fighter(winner.id)
-        trip = assume_trip(field, winner, reply.settled(field.table).at, gait="on foot")
+        place = reply.settled(field.table).at
+        yield from (Note(text=why) for why in why_shifted(field.table, winner.figure, reply.at[:2], place))
+        trip = assume_trip(field, winner, place, gait="on foot")
         excess = f", which is {inches(trip.cost - FOLLOW_UP)} too far" * (trip.cost > FOLLOW_UP + SLACK)
         yield reply.move(trip.path, "forced", f"{winner.label} moves on {inches(trip.cost)}{excess}.")
         field = Battlefield.of(now)

@@ -7,8 +7,10 @@ from engine.five_parsecs.turns.phases import waiting
 from engine.five_parsecs.turns.trial import is_a_nudge
 from engine.five_parsecs.turns.trips import assume_trip
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted
+from engine.table.resting import why_shifted
 
 
 def referee(now: Now) -> Procedure[None]:
@@ -33,6 +35,7 @@ def referee(now: Now) -> Procedure[None]:
     elif isinstance(reply, Put) and is_a_nudge(field.table, reply):
         yield reply.adjustment(field.table.figure(reply.figure))
     elif isinstance(reply, Put):
-        mover = field.fighter(reply.figure)
-        yield assume_trip(field, mover, reply.settled(field.table).at).as_move(reply, mover.label)
+        mover, place = field.fighter(reply.figure), reply.settled(field.table).at
+        yield from (Note(text=why) for why in why_shifted(field.table, mover.figure, reply.at[:2], place))
+        yield assume_trip(field, mover, place).as_move(reply, mover.label)
         yield mover.set(moved=not mover.is_enemy)

@@ -19,8 +19,10 @@ from engine.play.asks import Put
 from engine.play.facts import Fact
 from engine.play.state import State
 from engine.play.wording import inches
+from engine.table.arrays import HAIR
 from engine.table.pieces import Table
 from engine.table.records import Point
+from engine.table.resting import why_shifted
 
 HARD_FALL = 3
 PUT_BACK = 0.3
@@ -28,7 +30,7 @@ PUT_BACK = 0.3
 
 
 def is_a_nudge(table: Table, put: Put) -> bool:
-    return math.dist(table.figure(put.figure).position, put.at) <= PUT_BACK
+    return math.dist(table.figure(put.figure).position, put.at) <= PUT_BACK + HAIR
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,13 @@ class Draft:
     weapon: str | None = None
     target: str | None = None
     ruling: Ruling | None = None
+    warnings: tuple[str, ...] = ()
+    """About the place where the figure was put."""
 
     @classmethod
     def picked_up(cls, table: Table, put: Put) -> "Draft":
-        return cls(put.figure, put.settled(table))
+        settled = put.settled(table)
+        return cls(put.figure, settled, warnings=why_shifted(table, table.figure(put.figure), put.at[:2], settled.at))
 
     @property
     def route(self) -> object:
@@ -127,6 +132,7 @@ class Trial:
         trip, mover = self.trip, self.mover
         profile = mover.profile
         if trip:
+            yield from self.draft.warnings
             yield from trip.warnings
             if trip.drop:
                 yield f"A jump of {inches(trip.drop)} ends the turn{', and is a Damage 0 hit' * self.falls_hard}."

@@ -13,7 +13,7 @@ from engine.play.asks import Put
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.state import State
-from engine.play.wording import counted, inches
+from engine.play.wording import counted, inches, listed
 from engine.squads.drafts import as_if_led_by
 from engine.squads.marks import zone
 from engine.squads.trips import facts_of, longest
@@ -73,9 +73,10 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         f"Getting there takes {inches(longest(trial.trips))}, which is {counted(trial.moves, 'action')}.",
         *[trial.hint] * any(trip.is_slowed for trip in trial.trips),
         *trial.warnings(),
-        *(f"At {plan.target.label} it would have {odds_of(plan)}." for plan in own),
+        *(f"At {plan.target.label}, with {_weapons(plan)}, it would have {odds_of(plan)}." for plan in own),
         *(
-            f"{plan.unit.label}{' is On Guard, and' * plan.unit.markers.on_guard} would have {odds_of(plan)}."
+            f"{plan.unit.label}, {'On Guard ' if plan.unit.markers.on_guard else ''}with {_weapons(plan)}, "
+            f"would have {odds_of(plan)}."
             for plan in worst
         ),
         *["No enemy could fire at it from where they are."] * (not worst),
@@ -86,3 +87,9 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         *(mark for plan in (*own, *worst) for mark in fire_marks(plan)),
     )
     return Overlay(title=f"What if {unit.label} went there", lines=tuple(lines), marks=marks)
+
+
+def _weapons(plan: FirePlan) -> str:
+    weapons = (shot.weapon for shot in plan.at_the_target)
+    names = (f"{each.name} (limited supply)" if each.shots else each.name for each in weapons)
+    return listed(list(dict.fromkeys(names)))

@@ -6,7 +6,7 @@ from engine.play.asks import Put
 from engine.play.dice import rehearsed, roll_through
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
-from engine.play.wording import inches
+from engine.play.wording import inches, listed
 from engine.squads.drafts import as_if_led_by
 from engine.squads.marks import zone
 from engine.squads.trips import facts_of
@@ -15,7 +15,7 @@ from engine.table.records import Position
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, shot_at
-from engine.tactics.firing.plans import Wishes
+from engine.tactics.firing.plans import FirePlan, Wishes
 from engine.tactics.marks import fire_marks
 from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.tablet.inspection import line
@@ -63,8 +63,14 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     lines = [
         f"Getting there takes {inches(cost)}{'' if trial.may_act else ', and leaves no action'}.",
         *trial.warnings(),
-        *(f"It could fire at {plan.target.label}, for about {plan.worth:.1f} KP." for plan in trial.plans),
-        *(f"{after.unit_of(shot.firer).label} would need {shot.to_hit}+. {shot.sighting.why}" for shot in incoming),
+        *(
+            f"It could fire at {plan.target.label} with {_weapons(plan)}, for about {plan.worth:.1f} KP."
+            for plan in trial.plans
+        ),
+        *(
+            f"{after.unit_of(shot.firer).label} would need {shot.to_hit}+ with {shot.arm.name}. {shot.sighting.why}"
+            for shot in incoming
+        ),
         *["No enemy could fire at it from where they are."] * (not incoming),
     ]
     marks = [
@@ -73,3 +79,8 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         *(mark for plan in trial.plans for mark in fire_marks(plan)),
     ]
     return Overlay(title=f"What if {unit.label} went there", lines=tuple(lines), marks=(*marks, *map(line, incoming)))
+
+
+def _weapons(plan: FirePlan) -> str:
+    arms = (firing.shot.arm for firing in plan.at_the_target)
+    return listed(list(dict.fromkeys(f"{arm.name} (limited supply)" if arm.is_limited else arm.name for arm in arms)))
