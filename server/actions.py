@@ -6,14 +6,16 @@ from typing import ClassVar
 
 from pydantic import JsonValue
 
-from engine.play.asks import Put
+from engine.play.asks import ROLL, Moving, Put, Rolling
 from engine.play.facts import Add, Move, Remove, Set
 from engine.play.game import Game
 from engine.play.marks import Frozen
+from engine.play.state import State
 from engine.rulesets import rule_set
 from engine.table.pieces import Figure
 from engine.table.records import Height, InputError, Name, Point
-from engine.table.resting import at_rest, resting_place
+from engine.table.resting import at_rest, resting_place, why_shifted
+from server.audience import Audience
 from server.chores import spares, whereabouts
 from server.demo.hand import carry, do_the_chores
 from server.files import check_figure
@@ -27,12 +29,19 @@ class Action(Frozen):
     """The one that the player was looking at, so that a double tap or a tablet that just woke does no harm."""
 
     works_while_paused: ClassVar[bool] = False
+    works_while_checking: ClassVar[bool] = False
+    """After Resume and before Carry on, while the table is compared with the game."""
 
-    def take(self, session: Session) -> None:
+    def take(self, session: Session, seat_key: str | None = None) -> None:
         with session.acting(self.version) as game:
-            if session.pause and not self.works_while_paused:
-                raise InputError("the battle is paused; resume it first")
+            if session.pause and not (self.works_while_paused or (session.is_checking and self.works_while_checking)):
+                raise InputError(f"the battle is paused; tap {'Carry on' if session.is_checking else 'Resume'} first")
+            if not (audience := session.audience(seat_key)).may_hide_things:
+                self.check_for_a_player(audience, session)
             self.play(game, session)
+
+    def check_for_a_player(self, audience: Audience, session: Session) -> None:
+        """Refuse it, in words that give nothing away, if it touches what is the Game Master's."""
 
     @abstractmethod
     def play(self, game: Game, session: Session) -> None: ...
@@ -40,6 +49,11 @@ class Action(Frozen):
 
 class Answer(Action):
     answer: JsonValue
+
+    def check_for_a_player(self, audience: Audience, session: Session) -> None:
+        ask = audience.ask(session.game.ask)
+        if not (isinstance(ask, Rolling) and self.answer == ROLL):
+            ask.read(self.answer)
 
     def play(self, game: Game, session: Session) -> None:
         session.reconciler.answer(self.answer)
@@ -49,6 +63,10 @@ class GoTo(Action):
     """Undo or redo."""
 
     moment: int
+
+    def check_for_a_player(self, audience: Audience, session: Session) -> None:
+        if not audience.may_go_to(session.game, self.moment):
+            raise InputError("the Game Master has done something since, so only they can go there")
 
     def play(self, game: Game, session: Session) -> None:
         session.go_to(self.moment)
@@ -70,6 +88,10 @@ class File(Action):
     form: str
     subject: Name | None = None
     values: dict[str, JsonValue] | None
+
+    def check_for_a_player(self, audience: Audience, session: Session) -> None:
+        """It is tried on what the player knows, and then filed on the whole battle, so that no secret is lost."""
+        filed(audience.paperwork(self.form), audience.desk(session.desk(self.subject)), self.values)
 
     def play(self, game: Game, session: Session) -> None:
         filing = filed(paperwork_in(session.rules.forms, self.form), session.desk(self.subject), self.values)
@@ -101,7 +123,7 @@ class Adjust(Action):
 class TakeOff(Action):
     figure: Name
     is_a_casualty: bool = True
-    works_while_paused = True
+    works_while_checking = True
 
     def play(self, game: Game, session: Session) -> None:
         figure = game.state.table.figure(self.figure)
@@ -125,10 +147,17 @@ class ClearAway(Action):
 class PutBack(Action):
     figure: Name
 
-    def play(self, game: Game, session: Session) -> None:
-        removed = next((figure for figure in game.state.removed if figure.id == self.figure), None)
+    def check_for_a_player(self, audience: Audience, session: Session) -> None:
+        self._removed_in(audience.state(session.game.state))
+
+    def _removed_in(self, state: State) -> Figure:
+        removed = next((figure for figure in state.removed if figure.id == self.figure), None)
         if removed is None:
             raise InputError(f"{self.figure!r} has not been taken off")
+        return removed
+
+    def play(self, game: Game, session: Session) -> None:
+        removed = self._removed_in(game.state)
         miniature = None if figure_of(game.state.table, removed.miniature or "") else removed.miniature
         back = at_rest(game.state.table, session.rules.restored(removed), removed.elevation)
         figure = back.model_copy(update={"miniature": miniature})
@@ -151,7 +180,6 @@ class Drag(Action):
     figure: Name
     to: Point
     level: Height | None = None
-    works_while_paused = True
 
     def play(self, game: Game, session: Session) -> None:
         table = game.shown.table
@@ -165,7 +193,18 @@ class Drag(Action):
             place = at if self.level is None else (*at[:2], self.level)
         else:
             place = resting_place(table, figure, self.to, _level(game, figure, self.to, self.level))
+            if why_shifted(table, figure, self.to, place) and _is_moving_freely(session, figure):
+                # The rules find the same place beside the obstacle, and tell the player why.
+                session.reconciler.put(Put(figure=figure.id, at=(*self.to, place[2])))
+                session.reconciler.take_as_done({figure.id})
+                return
         session.reconciler.put(Put(figure=figure.id, at=place))
+
+
+class LeaveAt(Drag):
+    """Answers a chore with where the miniature is, which unlike a drag is meant to be recorded in a pause."""
+
+    works_while_checking = True
 
 
 class DragObjective(Action):
@@ -188,7 +227,7 @@ class Handle(Action):
     to: Point = (0, 0)
     obeys: bool = False
     """Whether the chores include the order on show."""
-    works_while_paused = True
+    works_while_checking = True
 
     def play(self, game: Game, session: Session) -> None:
         camera = session.eye.simulation
@@ -238,7 +277,7 @@ class Accept(Action):
     """Take the table as the camera now sees it: one terrain piece, or all that has shifted."""
 
     terrain: Name | None = None
-    works_while_paused = True
+    works_while_checking = True
 
     def play(self, game: Game, session: Session) -> None:
         table, seen = game.shown.table, session.eye.terrain_in_view
@@ -269,6 +308,13 @@ class CarryOn(Action):
         session.carry_on()
 
 
+def _is_moving_freely(session: Session, figure: Figure) -> bool:
+    """Tell whether the game awaits a move on foot, of the player's choosing, by this figure."""
+    ask = session.game.ask
+    is_awaited = isinstance(ask, Moving) and figure.id in ask.movers and not ask.ghosts
+    return is_awaited and figure.base.is_round and session.has_begun and not session.pause
+
+
 def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:
     """Unless told: the floor that its ghost is on, or else the one that it is on."""
     ghost = game.ask.ghost_of(figure.id)
@@ -288,6 +334,7 @@ ACTIONS: dict[str, type[Action]] = {
     "put-back": PutBack,
     "enlist": Enlist,
     "drag": Drag,
+    "leave-at": LeaveAt,
     "drag-objective": DragObjective,
     "handle": Handle,
     "new-battle": NewBattle,

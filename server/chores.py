@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.play.facts import Move
 from engine.play.marks import Area, Frozen, Ghost, Line, Mark, Trail
+from engine.play.state import State
 from engine.play.wording import counted, listed
 from engine.replay.cutting import A_KNOCK
 from engine.table.headings import is_askew
@@ -13,6 +14,7 @@ from engine.table.indoors import Storey, storeys_behind_doors
 from engine.table.pieces import Figure
 from engine.table.records import Position
 from engine.table.terrain import Terrain
+from server.audience import Audience
 from server.reconciler import TOPPLED, figure_of, is_astray, is_near
 from server.session import Session
 
@@ -38,12 +40,13 @@ class Chore(Frozen):
     is_a_question: bool = False
 
 
-def chores(session: Session) -> list[Chore]:
+def chores(session: Session, audience: Audience) -> list[Chore]:
     if session.is_resting:
         return []
+    fallen = _casualties(session, audience.handled_state(session.game.state))
     return [
         *_out_of_turn(session),
-        *_gathered(session, list(_casualties(session)), "Take the {} figures that are crossed out off the table."),
+        *_gathered(session, list(fallen), "Take the {} figures that are crossed out off the table."),
         *_gathered(session, list(_strays(session)), "Move {} figures onto their ghosts."),
         *_gathered(session, list(_risen(session)), "Stand the {} figures that are marked up again."),
         *_turned(session),
@@ -70,7 +73,7 @@ def whereabouts(session: Session, figure: Figure) -> Position | None:
 
 def go_to(figure: Figure, storey: Storey) -> Button:
     return Button(
-        label=storey.name, action="drag", fields={"figure": figure.id, "to": storey.at, "level": storey.level}
+        label=storey.name, action="leave-at", fields={"figure": figure.id, "to": storey.at, "level": storey.level}
     )
 
 
@@ -97,8 +100,7 @@ def _out_of_turn(session: Session) -> Iterator[Chore]:
             yield Chore(text=text, marks=(Trail.along(fact.path, role="too-far"),), buttons=(undo,), is_a_question=True)
 
 
-def _casualties(session: Session) -> Iterator[Chore]:
-    state = session.game.state
+def _casualties(session: Session, state: State) -> Iterator[Chore]:
     wrecks = {piece.extras.get("wreck_of") for piece in state.table.terrain}
     for figure in (each for each in state.removed if each.id not in wrecks):
         is_reused = figure.miniature and figure_of(state.table, figure.miniature)
@@ -128,7 +130,9 @@ def _strays(session: Session) -> Iterator[Chore]:
         is_in_contact = at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
         is_lying = at and figure.is_suppressed and math.dist(at, figure.position) <= TOPPLED
         if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact or is_lying):
-            leave = Button(label="Leave it", action="drag", fields={"figure": figure.id, "to": at[:2], "level": at[2]})
+            leave = Button(
+                label="Leave it", action="leave-at", fields={"figure": figure.id, "to": at[:2], "level": at[2]}
+            )
             marks = Trail.along((at, figure.position), role="forced"), Ghost(figure=figure.id, at=figure.at)
             yield Chore(text=f"Move {figure.label} onto its ghost.", figure=figure.id, marks=marks, buttons=(leave,))
 

@@ -77,6 +77,11 @@ class Reconciler:
         suppressed = {figure.miniature for figure in game.state.table.figures if figure.is_suppressed}
         self.laid_down -= {each.id for each in seen.figures if each.extras["seen"]} - suppressed
 
+    def catch_up(self, seen: Table) -> None:
+        """Note where everything is in a frame that has been recorded already, and change nothing."""
+        self._miniatures |= {each.id: each for each in seen.figures if each.extras["seen"]}
+        self._terrain |= {each.id: each for each in seen.terrain if each.extras["seen"]}
+
     def fell_instead(self, figure: Figure, seen: Table | None) -> bool:
         """If its like is a casualty that is still to be taken off, that one's miniature stands for it from now on."""
         state = self._game.state

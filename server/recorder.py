@@ -7,13 +7,16 @@ from itertools import takewhile
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.ruleset import RuleSet
-from server.storage.battles import Battle, Battles
+from server.branches import keep_undone
+from server.seat import Seats
+from server.storage.battles import Battle
 from server.storage.cards import Card
+from server.storage.store import Store
 
 
 class Recorder:
-    def __init__(self, rules: RuleSet, battles: Battles, battle: Battle) -> None:
-        self._battles = battles
+    def __init__(self, rules: RuleSet, store: Store, seats: Seats, battle: Battle) -> None:
+        self._store, self._seats = store, seats
         self.saved = battle
         self.game = Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, rules)
 
@@ -22,14 +25,17 @@ class Recorder:
         saved, game = self.saved, self.game
         return game.version != saved.head or max(len(saved.history), len(game.history)) > self._entries_saved()
 
-    def save(self) -> bool:
-        """Whether there was anything to save."""
-        if not self.is_behind:
-            return False
+    def save(self) -> None:
         game, history, first = self.game, self.game.history, self._entries_saved()
-        self._battles.write(self.saved.id, first, history[first:], game.version, Card.of(game.log, game.state))
+
+        def write(_: object) -> None:
+            keep_undone(self._store, self._seats, self.saved, first)
+            self._store.battles.write(
+                self.saved.id, first, history[first:], game.version, Card.of(game.log, game.state)
+            )
+
+        self._store.database.change(write)
         self.saved = replace(self.saved, history=history, head=game.version)
-        return True
 
     def _entries_saved(self) -> int:
         return entries_in_common(self.saved.history, self.game.history)

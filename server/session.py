@@ -12,18 +12,21 @@ from engine.play.game import Game
 from engine.play.log import Replay
 from engine.play.profiles import as_played, can_play, crew_of
 from engine.play.ruleset import RuleSet
+from engine.play.secrecy import public_replay
 from engine.play.state import State
 from engine.rulesets import RULE_SETS, USUAL
 from engine.table.pieces import Table
 from engine.table.records import InputError
 from engine.table.terrain import Terrain
+from server.audience import Audience
 from server.career import Career
 from server.eye import Eye
+from server.footage import PlayedFootage
 from server.pausing import IDLE_SECONDS, Pause, Vigil
 from server.photographer import Photographer
 from server.reconciler import Reconciler
 from server.recorder import Recorder
-from server.seat import Seat
+from server.seat import Seats
 from server.storage.battles import Battle, PauseCause
 from server.storage.cards import Card
 from server.storage.store import Store
@@ -56,7 +59,8 @@ class Session:
 
     def __init__(self, setup: Setup, store: Store) -> None:
         self._setup, self._store, self._keepsakes = setup, store, store.keepsakes
-        self.rules = setup.rules or RULE_SETS.get(store.keepsakes.get(setup.source, "game").get("rules", ""), USUAL)
+        if setup.rules and setup.rules is not self._game_played_last():
+            self._change_to(setup.rules)
         self.changed = Condition()
         self.photographer, self.vigil = Photographer(store.album), Vigil()
         self.revision = self._undos = self.wakings = 0
@@ -66,9 +70,10 @@ class Session:
 
     def load(self) -> None:
         """Take up what is in the store. A battle that was left long ago is paused."""
-        rules, setup = self.rules, self._setup
+        setup = self._setup
+        rules = self.rules = self._game_played_last() or setup.rules or USUAL
         self.kit = self._keepsakes.record(setup.source, "kit", setup.kit)
-        self.career, self.seat = Career(self._keepsakes, rules.name), Seat(self._keepsakes, setup.source)
+        self.career, self.seats = Career(self._keepsakes, rules.name), Seats(self._keepsakes, setup.source)
         self._undos += self.revision > 0
         battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
         self._turn_to(battle)
@@ -136,7 +141,10 @@ class Session:
                 return
             with self.acting():
                 self.eye.take_in(frame, scan)
-                self.reconciler.reconcile(scan.table)
+                if self._footage.is_new(frame):
+                    self.reconciler.reconcile(scan.table)
+                else:
+                    self.reconciler.catch_up(scan.table)
 
     def look_through(self, camera: Camera | None) -> None:
         with self.changed:
@@ -152,6 +160,12 @@ class Session:
     def go_to(self, moment: int) -> None:
         self._undos += 1
         self.game.go_to(moment)
+        # That moment has its photo already, and the miniatures are still where a later one left them.
+        self.photographer.pass_over(self.battle_id, self.game)
+
+    def audience(self, seat_key: str | None) -> Audience:
+        """Who a player's tablet is to the battle on the table. The key is from its cookie."""
+        return self.seats.audience(self.rules, self.battle_id, seat_key)
 
     def new_seed(self) -> int:
         return secrets.randbits(48) if self._setup.seed is None else self._setup.seed
@@ -181,7 +195,10 @@ class Session:
         """Its last battle is taken up again, unless that was only being set up or is over."""
         battle = self._store.battles.latest(rules.name, self._setup.source)
         standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
-        if battle and standings and standings[-1].round > 0 and not standings[-1].result and self.fits(battle.start):
+        is_under_way = (
+            standings and (standings[-1].round or not standings[-1].is_setting_up) and not standings[-1].result
+        )
+        if battle and is_under_way and self.fits(battle.start):
             self.take_up(battle)
         else:
             self.start_afresh(rules=rules)
@@ -253,6 +270,9 @@ class Session:
             sighting, self.eye.sighting = self.eye.sighting, None
             self.see(*sighting)
 
+    def _game_played_last(self) -> RuleSet | None:
+        return RULE_SETS.get(self._keepsakes.get(self._setup.source, "game").get("rules", ""))
+
     def _change_to(self, rules: RuleSet) -> None:
         self._keepsakes.keep(self._setup.source, "game", {"rules": rules.name})
         self.rules, self.career = rules, Career(self._keepsakes, rules.name)
@@ -282,20 +302,24 @@ class Session:
         self.vigil.stir()
 
     def _open(self, battle: Battle) -> None:
-        self._recorder = Recorder(self.rules, self._store.battles, battle)
+        self._recorder = Recorder(self.rules, self._store, self.seats, battle)
+        self._footage = PlayedFootage(self._keepsakes, battle.id)
         self.game = self._recorder.game
         self.reconciler = Reconciler(self.rules, self.game)
         self.reconciler.is_hands_off = self.pause is not None
         self._save()
 
     def _save(self) -> None:
-        if self._recorder.save():
+        if self._recorder.is_behind:
+            self._footage.save()
+            self._recorder.save()
             self.vigil.stir()
             if not self._store.campaigns.owner_of(self.battle_id):
                 self.career.keep_options(self.game.state.table.options)
 
     def _rest(self, cause: PauseCause) -> None:
-        self.pause, self.reconciler.is_hands_off = Pause.of(self._recorder.saved.replay, cause), True
+        self.pause = Pause.of(public_replay(self.rules, self._recorder.saved.replay), cause)
+        self.reconciler.is_hands_off = True
         if self.eye.is_live:
             self.eye.sighting = self.eye.trouble = None
 

@@ -1,19 +1,19 @@
 """Everything that is sent to a tablet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from pydantic import BaseModel
 
-from engine.play.asks import Ask, Attempt, Moving, Option, Roll, Rolling, Spot
+from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
 from engine.play.facts import Note
-from engine.play.forms import Link
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.rulesets import RULE_SETS
 from engine.table.indoors import other_storeys
+from server.audience import Audience
 from server.chores import chores, go_to, spares, whereabouts
 from server.reconciler import is_near
 from server.session import Session
@@ -23,12 +23,8 @@ MOST_NEWS = 16
 
 
 def table_file(session: Session) -> Json:
-    """With a camera, each piece also says whether it is `seen`, and whether it has been `lifted` off.
-
-    Units that are secret are left out.
-    """
-    table = session.game.shown.table
-    table = table.model_copy(update={"units": tuple(each for each in table.units if not each.extras.get("is_secret"))})
+    """The table without its secrets. With a camera, each piece says whether it is `seen`, or has been `lifted` off."""
+    table = session.rules.public_state(session.game.shown).table
     if not session.eye.camera:
         return table.as_json()
     return table.as_json() | {
@@ -37,17 +33,12 @@ def table_file(session: Session) -> Json:
     }
 
 
-def live(session: Session, key: str | None = None) -> Json:
-    """The key is the tablet's, for the Game Master's seat."""
-    game, rules = session.game, session.rules
-    table, tabs = game.shown.table, session.tabs
-    is_taken, is_mine = session.seat.is_taken(session.battle_id), session.seat.is_held_by(session.battle_id, key)
-    secrets, links = rules.secrets(game.state), rules.links(session.desk())
-
-    def shown(buttons: Iterable[Option | Link]) -> list[Json]:
-        return dumped(each for each in buttons if is_mine or not (is_taken and each.is_secret))
-
-    return {
+def live(session: Session, audience: Audience | None = None) -> Json:
+    """The battle as that audience may know it, which unless given is a player's tablet without the seat."""
+    game, rules, audience = session.game, session.rules, audience or session.audience(None)
+    ask, shown, removed = audience.ask(game.ask), audience.state(game.shown), audience.handled_state(game.state).removed
+    table, tabs = shown.table, session.tabs
+    view = {
         "standing": rules.standing(game.shown).model_dump(),
         "game": rules.title,
         "other_games": {each.name: each.title for each in RULE_SETS.values() if each is not rules},
@@ -59,12 +50,15 @@ def live(session: Session, key: str | None = None) -> Json:
         "version": session.version,
         "revision": session.revision,
         "moment": game.version,
-        **undo_and_redo(game),
+        **{
+            name: moment if moment is not None and audience.may_go_to(game, moment) else None
+            for name, moment in undo_and_redo(game).items()
+        },
         "table": table_file(session),
-        "news": [line for line in _news(game.log) if line != game.ask.prompt][-MOST_NEWS:],
-        "prompt": _prompt(session, game.ask) | {"options": shown(game.ask.options)},
-        "chores": dumped(chores(session)),
-        "offers": [offer.model_dump(include={"key", "label"}) for offer in rules.offers(game.state)],
+        "news": [line for line in _news(audience.latest_entries(game)) if line != ask.prompt][-MOST_NEWS:],
+        "prompt": _prompt(session, ask),
+        "chores": dumped(chores(session, audience)),
+        "offers": [offer.model_dump(include={"key", "label"}) for offer in rules.offers(audience.state(game.state))],
         "figures": {
             figure.id: {
                 "controls": dumped(rules.controls(figure)),
@@ -75,30 +69,33 @@ def live(session: Session, key: str | None = None) -> Json:
             for figure in table.figures
         },
         "tabs": {
-            figure.id: tabs[str(figure.miniature)]
-            for figure in (*table.figures, *game.state.removed)
-            if figure.miniature in tabs
+            figure.id: tabs[str(figure.miniature)] for figure in (*table.figures, *removed) if figure.miniature in tabs
         },
         "spares": [
             spare.model_dump(include={"id", "at", "heading", "base_mm"}) | {"tab": tabs.get(spare.id)}
             for spare in spares(session)
         ],
-        "removed": [
-            figure.model_dump(include={"id", "name", "miniature", "unit", "stowed"}) for figure in game.state.removed
-        ],
-        "links": shown(links),
-        "seat": secrets and {"is_taken": is_taken, "secrets": secrets.model_dump() if is_mine else None},
+        "removed": [figure.model_dump(include={"id", "name", "miniature", "unit", "stowed"}) for figure in removed],
+        "links": dumped(audience.links(session.desk())),
+        "seat": _seat(session, audience),
         "camera": camera_status(session),
     }
+    return _without_addresses(view) if audience.role == "spectator" else view
 
 
-def for_spectators(session: Session) -> Json:
-    """Without the messages that may name files and addresses."""
-    view = live(session)
+def _seat(session: Session, audience: Audience) -> Json | None:
+    if not session.rules.has_secrets or audience.role == "spectator":
+        return None
+    secrets = session.rules.secrets(session.game.state).model_dump() if audience.sees_secrets else None
+    return {"is_taken": audience.role != "solo player", "secrets": secrets}
+
+
+def _without_addresses(view: Json) -> Json:
+    """Leave out the messages that may name files and addresses."""
     camera = view["camera"]
     if camera:
         camera |= {"label": "Camera", "trouble": camera["trouble"] and "the table cannot be seen just now"}
-    return view | {"notice": None, "links": [], "seat": None}
+    return view | {"notice": None}
 
 
 def camera_status(session: Session) -> Json | None:
@@ -132,10 +129,10 @@ def keypad(ask: Rolling[Any]) -> Json:
     return {"count": ask.count, "sides": ask.sides, "needs": ask.needs, "label": ask.label, "outcomes": outcomes}
 
 
-def _news(log: Sequence[Entry]) -> list[str]:
+def _news(latest_first: Iterable[Entry]) -> list[str]:
     """All that has been said since the last answer that had something to show for it."""
     lines: list[str] = []
-    for entry in reversed(log):
+    for entry in latest_first:
         lines[:0] = [fact.text for fact in entry.facts if fact.text and not (isinstance(fact, Note) and fact.is_a_plan)]
         if (lines and entry.cause in ("answer", "interrupt")) or len(lines) > MOST_NEWS:
             break
@@ -153,6 +150,7 @@ def _prompt(session: Session, ask: Ask[Any]) -> Json:
         "warnings": ask.warnings,
         "reasons": ask.reasons,
         "marks": dumped(ask.marks),
+        "options": dumped(ask.options),
         "dice": keypad(ask) | {"by_hand": by_hand} if isinstance(ask, Rolling) else None,
         "wants_a_point": isinstance(ask, Spot),
         "movers": ask.movers if isinstance(ask, Moving) else (),

@@ -97,7 +97,7 @@ class Watcher:
                 self._wakings = self._session.wakings
                 self._scanner.start_over()
             if not self._is_stopped:
-                frame = replace(frame, taken=None) if is_still else frame
+                frame = replace(frame, taken=None, origin=None) if is_still else frame
                 self._session.see(frame, self._scanner.scan(frame, self._session.game.state.table.terrain))
 
     def _report(self, trouble: str) -> None:

@@ -48,6 +48,8 @@ class Frame:
     """Seconds on the camera's own clock. None for a still photo, in which everything has settled."""
     focus: float | None = None
     """In dioptres, from a camera that focuses by motor."""
+    origin: tuple[str, int] | None = None
+    """For a frame of a video or a photo: what tells that file from others, and the frame's number in it."""
 
     @classmethod
     def of(cls, colour: Image, name: str, taken: float | None = None) -> Self:

@@ -90,6 +90,8 @@ class Ask(Generic[T]):
     ghosts: tuple[Put, ...] = ()
     """Where figures are meant to go. They may be put somewhere else."""
     yields_to_edits: bool = False
+    is_secret: bool = False
+    """Once there is a Game Master, nobody else is shown it or can answer it."""
 
     def __iter__(self) -> Generator["Ask[Any]", Any, T]:
         return cast(T, (yield self))

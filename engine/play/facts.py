@@ -89,7 +89,8 @@ class Strike(Frozen):
 
     by: str
     at: str
-    hits: Annotated[int, Field(ge=0, le=1000)]
+    hits: Annotated[int, Field(ge=0, le=1000)] | None
+    """None if the players resolved the attack themselves."""
     shots: Annotated[int, Field(ge=0, le=1000)] = 1
     """0 in close combat."""
 

@@ -66,8 +66,6 @@ class Link(Frozen):
     label: str
     group: str
     subject: str | None = None
-    is_secret: bool = False
-    """Once there is a Game Master, only their tablet has it."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +101,8 @@ class Paperwork(NamedTuple):
     revise: Callable[[Desk, Values], Form] | None = None
     """The form as it is with these values, while they are being typed."""
     printout: Callable[[Desk, Values], Printout] | None = None
+    is_secret: bool = False
+    """Once there is a Game Master, only their tablet has it."""
 
 
 def asked(default: Any, label: str, help: str = "", **details: Any) -> Any:

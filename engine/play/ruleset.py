@@ -90,6 +90,8 @@ class RuleSet(ABC):
     """Those that it reads of units and terrain."""
     options: type[BaseModel] = Settings
     """What a table's `options` may hold."""
+    has_secrets = False
+    """Whether it has a Game Master's seat. If so, it overrides `secrets` and the three methods that follow it."""
 
     @abstractmethod
     def next_step(self, now: Now) -> Procedure[None]:
@@ -176,9 +178,21 @@ class RuleSet(ABC):
     def what_if(self, table: Table, figure: str, place: Position) -> Overlay:
         raise self._lacks("way to try a place")
 
-    def secrets(self, state: State) -> Overlay | None:
-        """What only a Game Master may see. None in a game that has no such thing."""
-        return None
+    def secrets(self, state: State) -> Overlay:
+        """What only a Game Master may see."""
+        raise self._lacks("secrets")
+
+    def public_state(self, state: State) -> State:
+        """The state without its secrets."""
+        return state
+
+    def public_entry(self, entry: Entry, before: State, after: State) -> Entry:
+        """A log entry without its secrets. Such entries still make a battle that replays."""
+        return entry
+
+    def is_a_secret_step(self, state: State) -> bool:
+        """Whether the step that begins from this state is the Game Master's doing, which no player may undo."""
+        return False
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
         """The edit that sets up a simulated battle."""

@@ -21,6 +21,7 @@ from engine.tactics.armies.designs import Enlisted
 from engine.tactics.armies.kinds import FORCES
 from engine.tactics.audit import audit
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components import redaction
 from engine.tactics.components.secrets import secrets
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.measuring import measurement, nearest_pair, shot_at
@@ -44,6 +45,7 @@ class Tactics(RuleSet):
     other_fields = *Markers.model_fields, "vehicles", "is_dim"
     options = Options
     forms: Mapping[str, Paperwork] = FORMS
+    has_secrets = True
 
     next_step = staticmethod(sequence.next_step)
     standing = staticmethod(standing)
@@ -55,6 +57,9 @@ class Tactics(RuleSet):
     links = staticmethod(links)
     offers = staticmethod(offers)
     secrets = staticmethod(secrets)
+    public_state = staticmethod(redaction.public_state)
+    public_entry = staticmethod(redaction.public_entry)
+    is_a_secret_step = staticmethod(redaction.is_a_secret_step)
     preview = staticmethod(overlays.preview)
     threats = staticmethod(overlays.threats)
     what_if = staticmethod(overlays.what_if)

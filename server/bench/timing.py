@@ -18,6 +18,7 @@ from engine.table.pieces import Table
 from engine.table.resting import with_elevations
 from server.bench.scenes import Footage
 from server.recorder import Recorder
+from server.seat import Seats
 from server.storage.battles import NO_SOURCE
 from server.storage.cards import Card
 from server.storage.store import Store
@@ -61,7 +62,12 @@ def play_times(rules: RuleSet, folder: Path) -> dict[str, list[float]]:
     replay = Replay(rules=rules.name, seed=0, start=start, log=())
     times: dict[str, list[float]] = {"tap": [], "saving": []}
     with TemporaryDirectory(dir=folder) as scratch, closing(Store(Path(scratch))) as store:
-        recorder = Recorder(rules, store.battles, store.battles.create(NO_SOURCE, replay, Card.of((), State(start))))
+        recorder = Recorder(
+            rules,
+            store,
+            Seats(store.keepsakes, NO_SOURCE),
+            store.battles.create(NO_SOURCE, replay, Card.of((), State(start))),
+        )
         game = recorder.game
         game.edit(list(rules.opening(start, None)), interrupts=True)
         while len(times["tap"]) < MOST_TAPS and not rules.standing(game.state).result:

@@ -1,14 +1,16 @@
 """The library of a running server."""
 
 from abc import abstractmethod
+from copy import copy
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from engine.play.marks import Frozen
 from engine.replay.summary import outcome
 from server.library.jobs import Jobs, Json
+from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.storage import disk
 from server.storage.rolling import is_from_before_a_restore
@@ -18,14 +20,30 @@ from server.workshop.workshop import Workshop
 Id = Annotated[int, Field(ge=0, le=2**62)]
 
 
+def _recording_to_show(recordings: FilteredRecordings, battle: int, _edition: object) -> Recording:
+    return recordings.to_show(battle)
+
+
 class Library:
     def __init__(self, workshop: Workshop) -> None:
         self.workshop, self.session, self.store = workshop, workshop.session, workshop.store
         self.jobs, self.inbox = Jobs(self.store.scratch), workshop.inbox
-        self._recording = lru_cache(maxsize=2)(lambda battle, _: Recording.stored(self.store, battle))
+        self._seat_key: str | None = None
+        self._recording = lru_cache(maxsize=2)(_recording_to_show)
+
+    def seen_by(self, seat_key: str | None) -> Self:
+        """The same library, for the tablet whose cookie has that key to Game Masters' seats."""
+        library = copy(self)
+        library._seat_key = seat_key
+        return library
+
+    @property
+    def recordings(self) -> FilteredRecordings:
+        return FilteredRecordings(self.store, self.session.seats, self._seat_key)
 
     def recording(self, battle: int) -> Recording:
-        return self._recording(battle, (self.store.database.changes, self.workshop.edition))
+        """A battle to show, with no more of its secrets than this tablet may see."""
+        return self._recording(self.recordings, battle, (self.store.database.changes, self.workshop.edition))
 
     def page(self, search: str, before: int | None) -> Json:
         listings = self.store.shelf.page(search, before, PAGE + 1)

@@ -5,15 +5,13 @@ import secrets
 from engine.play.facts import Set
 from engine.play.game import Game
 from engine.play.log import Replay
-from engine.play.state import State
-from engine.replay.film import beat_at
 from engine.rulesets import rule_set
 from engine.table.records import InputError
+from server.branches import create_branch
 from server.files import about, check_figure
 from server.library.library import Id, Library, Request
 from server.session import Session
-from server.storage.battles import NO_SOURCE, Battle
-from server.storage.cards import Card
+from server.storage.battles import Battle
 from server.workshop.workshop import Workshop
 
 
@@ -31,19 +29,17 @@ class Branch(Request):
     moment: Id
 
     def run(self, library: Library) -> None:
-        session, store, recording = library.session, library.store, library.recording(self.battle)
-        log = recording.replay.log[: self.moment]
+        session, store = library.session, library.store
+        whole = store.battles.get(self.battle).replay
+        log = whole.log[: self.moment]
         # A step that is under way is run again, and must roll what it rolled before.
-        seed = recording.replay.seed if log and log[-1].waiting else secrets.randbits(48)
-        replay = recording.replay.model_copy(update={"log": log, "seed": seed})
-        number = recording.film[beat_at(recording.film, self.moment)].standing.round
-        name = store.shelf.unused_name(f"{recording.title[:56]}, from {f'round {number}' if number else 'the start'}")
+        seed = whole.seed if log and log[-1].waiting else secrets.randbits(48)
+        replay = whole.model_copy(update={"log": log, "seed": seed})
+        number = next((entry.standing.round for entry in reversed(log) if entry.standing), 0)
         with library.workshop.busy, session.acting():
-            state = _insist_that_it_plays(session, replay)
-            battle = store.battles.create(NO_SOURCE, replay, Card.of(log, state), name)
-            store.album.share(self.battle, len(log), battle.id)
-            store.shelf.add_notes(battle.id, *(note for note in recording.notes if note.moment <= len(log)))
-            _take_up(session, battle)
+            _insist_that_it_plays(session, replay)
+            suffix = f"from round {number}" if number else "from the start"
+            _take_up(session, create_branch(store, session.seats, self.battle, replay, suffix))
 
 
 def resume(workshop: Workshop, number: int) -> None:
@@ -66,7 +62,7 @@ def _take_up(session: Session, battle: Battle) -> None:
         session.game.edit([Set(figure=each.id, values={"miniature": None}) for each in strangers])
 
 
-def _insist_that_it_plays(session: Session, replay: Replay) -> State:
+def _insist_that_it_plays(session: Session, replay: Replay) -> None:
     """A file that replays well may yet hold values that the rules cannot use."""
     rules, (width, depth) = rule_set(replay.rules), replay.start.size
     if not session.fits(replay.start):
@@ -84,4 +80,3 @@ def _insist_that_it_plays(session: Session, replay: Replay) -> State:
             raise
         except (ValueError, TypeError, LookupError, AttributeError):
             raise InputError("it holds values that these rules do not know") from None
-    return state

@@ -15,6 +15,7 @@ from server.web.commands import run_commands_once
 from server.web.events import events
 from server.web.forms_api import forms_api
 from server.web.gate import Door, admit, hand_over, visitor
+from server.web.health import health
 from server.web.household_api import household_api
 from server.web.library_api import library_api
 from server.web.pages import pages
@@ -42,6 +43,7 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
     for routes in (
+        health(workshop, register),
         pairing(register),
         pages(workshop),
         api(session),
@@ -59,10 +61,6 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
     def guard() -> None:
         if admit(register, door) == "player":
             session.attend()
-
-    @app.get("/healthz")
-    def health() -> Response:
-        return jsonify(status="ok")
 
     @app.errorhandler(InputError)
     def refuse(problem: InputError) -> tuple[Response, int]:

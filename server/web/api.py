@@ -10,7 +10,7 @@ from engine.play.facts import Note
 from engine.play.marks import Frozen
 from engine.table.pieces import Table
 from engine.table.records import Coordinate, InputError, Name
-from engine.table.resting import resting_place
+from engine.table.resting import resting_place, why_shifted
 from server import views
 from server.actions import ACTIONS
 from server.decoding import decode
@@ -35,7 +35,7 @@ def api(session: Session) -> Blueprint:
     def table_at(moment: int) -> Table:
         with session.changed:
             game = session.game
-            return (game.states[moment] if moment < game.version else game.shown).table
+            return visitor().audience(session).state(game.states[moment] if moment < game.version else game.shown).table
 
     @routes.get("/table")
     def table() -> views.Json:
@@ -62,17 +62,20 @@ def api(session: Session) -> Blueprint:
         wanted = parse(request.args.to_dict(), WhatIf)
         with session.changed:
             # From the start of its move, and not from a place that it is only trying.
-            then = session.game.state.table if moment == session.game.version else table_at(moment)
+            start = visitor().audience(session).state(session.game.state).table
+            then = start if moment == session.game.version else table_at(moment)
         figure = then.figure(wanted.id)
         if not then.holds((wanted.x, wanted.y)):
             raise InputError("that is off the table")
         place = resting_place(then, figure, (wanted.x, wanted.y))
-        return session.rules.what_if(then, figure.id, place).model_dump()
+        overlay = session.rules.what_if(then, figure.id, place)
+        shifted = why_shifted(then, figure, (wanted.x, wanted.y), place)
+        return overlay.model_dump() | {"lines": (*shifted, *overlay.lines)}
 
     @routes.get("/backdrop")
     def backdrop() -> views.Json:
         with session.changed:
-            ask = session.game.ask
+            ask = visitor().audience(session).ask(session.game.ask)
         return {"marks": views.dumped(ask.backdrop())}
 
     @routes.get("/picture.jpg")
@@ -92,24 +95,25 @@ def api(session: Session) -> Blueprint:
 
     @routes.post("/actions/<name>")
     def act(name: str) -> views.Json:
-        posted(name, ACTIONS).take(session)
+        posted(name, ACTIONS).take(session, visitor().seat_key)
         with session.changed:
-            return views.live(session, visitor().seat_key)
+            return views.live(session, visitor().audience(session))
 
     @routes.post("/seat/<name>")
     def seat(name: str) -> Response:
         """Any player's tablet can take it, and all are told."""
         posted(name, dict.fromkeys(("take", "leave"), Frozen))
-        key = token_urlsafe() if name == "take" else None
+        # A tablet keeps its key, and so its seats in other battles.
+        key, is_taking = visitor().seat_key or token_urlsafe(), name == "take"
         with session.acting() as game:
-            if session.rules.secrets(game.state) is None:
+            if not session.rules.has_secrets:
                 raise InputError(f"{session.rules.title} has nothing to hide")
-            if not (key or session.seat.is_held_by(session.battle_id, visitor().seat_key)):
+            if not (is_taking or session.audience(key).sees_secrets):
                 raise InputError("this tablet does not have the Game Master's seat")
-            session.seat.give_to(session.battle_id, key)
-            game.edit([Note(text=f"A tablet has {'taken' if key else 'left'} the Game Master's seat.")])
+            session.seats.give_to(session.battle_id, key if is_taking else None)
+            game.edit([Note(text=f"A tablet has {'taken' if is_taking else 'left'} the Game Master's seat.")])
         response = jsonify({})
-        response.set_cookie(SEAT_COOKIE, key or "", max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+        response.set_cookie(SEAT_COOKIE, key, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
         return response
 
     return routes

@@ -7,7 +7,6 @@ and short, and the oldest gives way to the newest. Every stream starts with the 
 import json
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import partial
 from time import monotonic
 
 from flask import Blueprint, Response, request
@@ -28,10 +27,7 @@ def events(session: Session) -> Blueprint:
     streams: dict[Role | None, deque[object]] = {role: deque(maxlen=most) for role, most in MOST_STREAMS.items()}
 
     def stream(watcher: Visitor, role: Role | None, has_hung_up: Callable[[], bool]) -> Iterator[str]:
-        open_streams, view_of = (
-            streams[role],
-            partial(views.live, key=watcher.seat_key) if role == "player" else views.for_spectators,
-        )
+        open_streams = streams[role]
         ticket, shown, deadline = object(), None, monotonic() + LIFETIME_SECONDS
         with session.changed:
             open_streams.append(ticket)
@@ -48,7 +44,7 @@ def events(session: Session) -> Blueprint:
                         session.changed.wait(HEARTBEAT_SECONDS)
                     if not is_wanted():
                         return
-                    view = view_of(session) if session.revision != shown else None
+                    view = views.live(session, watcher.audience(session)) if session.revision != shown else None
                     shown = session.revision
                 if watcher.role != role:
                     return

@@ -9,10 +9,11 @@ from flask import Blueprint, Response, abort, request, send_file
 from engine.play.forms import Desk, Paperwork
 from server.decoding import decode
 from server.files import parse
-from server.filing import Draft, explained, paperwork_in, revised
+from server.filing import Draft, explained, revised
 from server.printouts import pdf_of
 from server.views import Json
 from server.web.api import posted
+from server.web.gate import visitor
 from server.workshop.workshop import Workshop
 
 
@@ -22,7 +23,8 @@ def forms_api(workshop: Workshop) -> Blueprint:
     @contextmanager
     def opened(name: str, draft: Draft) -> Iterator[tuple[Paperwork, Desk]]:
         with session.changed:
-            paperwork, desk = paperwork_in(session.rules.forms, name), session.desk(draft.subject)
+            audience = visitor().audience(session)
+            paperwork, desk = audience.paperwork(name), audience.desk(session.desk(draft.subject))
         with explained(paperwork, desk, draft.values):
             yield paperwork, desk
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from flask import Response, abort, g, request
 
+from server.audience import Audience
 from server.household.addresses import USUAL_PORT, is_a_home_name, is_loopback
 from server.household.register import Device, Register, Role
+from server.session import Session
 
-FOR_ANYONE = {"health"}
+FOR_ANYONE = {"health.check"}
 FOR_THE_UNPAIRED = {"pairing.page", "pairing.pair"}
 FOR_SPECTATORS = {
     "static",
@@ -50,6 +52,10 @@ class Visitor:
     def role(self) -> Role | None:
         """As it is now, for a device may be revoked while its stream is open."""
         return device.role if (device := self.device) else "player" if self.is_trusted else None
+
+    def audience(self, session: Session) -> Audience:
+        """Who it is to the battle on the table."""
+        return session.audience(self.seat_key) if self.role == "player" else Audience(session.rules, "spectator")
 
 
 def visitor() -> Visitor:

@@ -20,6 +20,7 @@ from server.replays.recording import Photo
 from server.storage import archive
 from server.views import Json
 from server.web.api import posted
+from server.web.gate import visitor
 
 BATTLE = "/battles/<int(max=4000000000):battle>"
 A_YEAR = 365 * 24 * 3600
@@ -58,6 +59,9 @@ class Piece(Frozen):
 def library_api(library: Library) -> Blueprint:
     routes, store = Blueprint("library", __name__, url_prefix="/api/library"), library.store
 
+    def for_the_visitor() -> Library:
+        return library.seen_by(visitor().seat_key)
+
     def address(photo: Photo) -> str | None:
         return None if isinstance(photo.source, bytes) else f"/api/library/photos/{photo.source.name}"
 
@@ -75,12 +79,12 @@ def library_api(library: Library) -> Blueprint:
         """The battle that is on the table has a `version`, by which it can be rewound."""
         with library.session.changed:
             version = library.session.version if battle == library.session.battle_id else None
-        recording = library.recording(battle)
+        recording = for_the_visitor().recording(battle)
         return programme(recording, address) | {"version": version, "is_over": bool(recording.film[-1].standing.result)}
 
     @routes.get(f"{BATTLE}/moments/<int:moment>/figure")
     def inspect(battle: int, moment: int) -> Json:
-        recording = library.recording(battle)
+        recording = for_the_visitor().recording(battle)
         table = recording.film[beat_at(recording.film, moment)].table
         figure = table.figure(request.args.get("id", ""))
         try:
@@ -97,7 +101,7 @@ def library_api(library: Library) -> Blueprint:
 
     @routes.post("/requests/<name>")
     def run(name: str) -> Json:
-        return posted(name, REQUESTS, explain_briefly).run(library) or {}
+        return posted(name, REQUESTS, explain_briefly).run(for_the_visitor()) or {}
 
     @routes.put("/inbox/<ticket>")
     def receive(ticket: str) -> Json:

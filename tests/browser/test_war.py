@@ -94,7 +94,7 @@ def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet
         tap(tablet, "Menu")
         tap(tablet, "A minefield")
         tap(tablet, "Place")
-        expect(second_tablet.locator("#prompt")).to_contain_text("Tap where it goes")
+        expect(second_tablet.locator("#prompt")).to_contain_text("Waiting for the Game Master")
         expect(tablet.locator("#prompt")).to_contain_text("Tap where it goes")
         touch(tablet, pixel(tablet, 18, 18))
         expect(tablet.locator(".zone.secret")).to_have_count(1)

@@ -70,7 +70,7 @@ def test_what_has_shifted_can_be_accepted(under_way):
     assert under_way.view["table"]["terrain"][0]["at"] == pytest.approx([15, 12], abs=0.1)
 
 
-@pytest.mark.parametrize("how", ["accept", "drag"])
+@pytest.mark.parametrize("how", ["accept", "leave-at"])
 def test_a_figure_that_was_in_the_middle_of_its_move_ends_it_where_it_is_left(evening, how):
     evening.begin(1)
     evening.move(VEX, 8, 4)
@@ -78,7 +78,7 @@ def test_a_figure_that_was_in_the_middle_of_its_move_ends_it_where_it_is_left(ev
     resume(evening)
     evening.move(VEX, 7, 4)
     (chore,) = evening.view["chores"]
-    evening.act(how, **chore["buttons"][0]["fields"] if how == "drag" else {})
+    evening.act(how, **chore["buttons"][0]["fields"] if how == "leave-at" else {})
     evening.act("carry-on")
     assert (evening.prompt["text"].startswith(f'{VEX} moves 2"'), evening.chores) == (True, [])
 
@@ -131,3 +131,20 @@ def test_a_table_that_is_being_set_up_is_never_paused(evening):
     evening.session.vigil = Vigil(clock := Clock())
     evening.clock = clock
     assert wait(evening, 2 * IDLE_SECONDS) is None
+
+
+def test_a_finger_records_nothing_until_play_is_carried_on(under_way):
+    moment = under_way.view["moment"]
+    under_way.act("pause")
+    touches = {
+        "drag": {"figure": THUG, "to": [9, 9]},
+        "leave-at": {"figure": THUG, "to": [9, 9]},
+        "handle": {"miniature": THUG, "to": [9, 9]},
+        "take-off": {"figure": THUG},
+        "accept": {},
+    }
+    for name, fields in touches.items():
+        assert "paused; tap Resume" in under_way.act(name, **fields).json["error"]
+    under_way.act("wake")
+    assert "paused; tap Carry on" in under_way.act("drag", **touches["drag"]).json["error"]
+    assert under_way.view["moment"] == moment

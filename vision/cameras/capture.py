@@ -37,16 +37,16 @@ def film_feed(path: Path) -> Generator[Frame, None, None]:
     """At the speed that it was filmed. The last frame comes again as a still, so that what it shows settles."""
     with _opened(_film(path)) as capture:
         seconds_each = 1 / rate if 0 < (rate := capture.get(cv2.CAP_PROP_FPS)) <= 240 else 1 / 30
-        started, frame = time.monotonic(), None
+        started, frame, file = time.monotonic(), None, f"{path.name} {path.stat().st_size}"
         for number in count():
             arrived, picture = capture.read()
             if not arrived:
                 break
-            frame = Frame.of(picture, str(path), number * seconds_each)
+            frame = replace(Frame.of(picture, str(path), number * seconds_each), origin=(file, number))
             time.sleep(max(0, started + number * seconds_each - time.monotonic()))
             yield frame
         if frame:
-            yield replace(frame, taken=None)
+            yield replace(frame, taken=None, origin=(file, number))
 
 
 def check_film(path: Path) -> None:

@@ -1,6 +1,8 @@
 """A photo, or a folder of photos, played once as a camera."""
 
 import re
+import zlib
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -25,13 +27,18 @@ def photos_in(source: Path) -> list[Path]:
     return sorted(photos, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower()))
 
 
+def _with_origin(photo: Frame, name: str) -> Frame:
+    """Identify a photo by its name and its pixels, as a new one may be saved under an old name."""
+    return replace(photo, origin=(f"{name} {zlib.crc32(photo.grey.tobytes()):08x}", 0))
+
+
 class StillCamera:
     """One picture that is already in memory."""
 
     is_live = False
 
     def __init__(self, label: str, frame: Frame) -> None:
-        self.label, self._frames = label, iter([frame])
+        self.label, self._frames = label, iter([_with_origin(frame, label)])
 
     def read(self) -> Frame | None:
         return next(self._frames, None)
@@ -57,7 +64,7 @@ class PhotoCamera:
         if photo is None or self._closed.wait(self._pause):
             return None
         self._pause = self._seconds_each
-        return read_photo(photo)
+        return _with_origin(read_photo(photo), photo.name)
 
     def rest(self) -> None:
         pass

@@ -12,7 +12,7 @@ from engine.play.state import State
 from engine.squads.arrivals import come_on, leave_the_table, put_out
 from engine.table.features import Feature
 from engine.table.pieces import Side
-from engine.tactics.battlefield import Battlefield
+from engine.tactics.battlefield import NO_MARKERS, Battlefield
 from engine.tactics.components.calls import SECRETS, Call
 from engine.tactics.ground.contact import occupies, within
 from engine.tactics.ground.spots import feature_named, gap_to_feature, sees_feature, troops
@@ -32,6 +32,11 @@ def concealed(state: State, side: Side | None = None) -> list[tuple[Unit, Featur
     field, hideouts = Battlefield.on(state.table), Progress.of(state).hideouts
     units = (each for each in field.forces(side) if each.markers.away == "concealed" and each.id in hideouts)
     return [(each, feature) for each in units if (feature := feature_named(field, hideouts[each.id]))]
+
+
+def is_hidden_by_the_ai(field: Battlefield, unit: str | None) -> bool:
+    """Whether it is a concealed enemy that no player commands."""
+    return field.markers.get(unit or "", NO_MARKERS).is_secret and not field.is_commanded("enemy")
 
 
 def homeless(state: State) -> list[Unit]:
@@ -125,9 +130,7 @@ class Conceal(Call):
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
         field = Battlefield.on(state.table)
-        hiders = [
-            unit.id for unit, _ in concealed(state) if not unit.markers.is_secret or field.is_commanded(unit.side)
-        ]
+        hiders = [unit.id for unit, _ in concealed(state) if not is_hidden_by_the_ai(field, unit.id)]
         units = (
             each
             for each in field.forces()

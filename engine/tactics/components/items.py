@@ -9,6 +9,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Set, advance
 from engine.play.forms import asked
 from engine.play.game import Now
+from engine.play.secrecy import in_secret
 from engine.play.state import State
 from engine.table.arrays import HAIR
 from engine.table.pieces import MOST_OBJECTIVES, Objective, Side, Table
@@ -41,7 +42,7 @@ class Item(Call):
     number: int = asked(0, "If hidden, it is found on", "0 to roll for that.", ge=0, le=8)
 
     def run(self, now: Now) -> Procedure[None]:
-        if point := (yield from tapped(now, "it")):
+        if point := (yield from in_secret(tapped(now, "it"))):
             yield from self.at(now, point)
 
     def at(self, now: Now, point: Point) -> Procedure[None]:
@@ -52,9 +53,8 @@ class Item(Call):
             {"id": key, "name": self.name, "at": point, "item": True} | dict.fromkeys(self.traits, True)
         )
         if self.showing == "hidden":
-            yield _hide(
-                now(), item, self.number or max((yield from roll(now, "hiding", "How well it is hidden", count=2)))
-            )
+            hiding = in_secret(roll(now, "hiding", "How well it is hidden", count=2))
+            yield _hide(now(), item, self.number or max((yield from hiding)))
         else:
             yield (
                 _hide(now(), item, 0)
@@ -153,8 +153,10 @@ def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
                 is_rare=True,
             )
     is_still = not any(each.profile.moved for each in unit.troopers)
-    if is_still and hands(unit) and any(each["number"] for each in Progress.of(now()).hidden_items):
-        yield Deed("search", "Search here", _search, is_an_action=True)
+    if is_still and hands(unit):
+        # It is on offer whether or not anything is hidden. Only what the scenario has announced makes it prominent.
+        is_announced = "hidden item" in Progress.of(now()).scenario.perils
+        yield Deed("search", "Search here", _search, is_an_action=True, is_rare=not is_announced)
 
 
 def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:
@@ -171,7 +173,8 @@ def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[No
 
 
 def _stash(now: Now, by: Trooper, item: Objective) -> Procedure[None]:
-    die = yield from d6(now, "hiding", "How well it is hidden", by)
+    hiding = d6(now, "hiding", "How well it is hidden", by)
+    die = yield from in_secret(hiding) if by.side == "enemy" else hiding
     yield taken_away(now().table, [item], f"{by.label} hides {item.label}.")
     yield _hide(now(), item.model_copy(update={"at": by.figure.at}), max(die, 2))
 

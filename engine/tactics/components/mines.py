@@ -9,6 +9,7 @@ from engine.play.dice import break_tie
 from engine.play.facts import Add, Fact, Note, advance
 from engine.play.forms import asked
 from engine.play.game import Now
+from engine.play.secrecy import in_secret
 from engine.play.state import State
 from engine.squads.trips import Trip
 from engine.table.records import Point
@@ -45,7 +46,7 @@ class Minefield(Call):
         return {"grenade": {each.name: each.name for each in WEAPONS if each.has("grenade")}}
 
     def run(self, now: Now) -> Procedure[None]:
-        if point := (yield from tapped(now, "it")):
+        if point := (yield from in_secret(tapped(now, "it"))):
             yield self.at(now(), point)
 
     def at(self, state: State, point: Point) -> Fact:

@@ -42,17 +42,14 @@ def name_the_commanders(now: Now) -> Procedure[None]:
         )
         if leaders and not any(each.markers.is_the_commander for each in leaders):
             options = tuple(
-                Option(
-                    key=each.id,
-                    label=each.label,
-                    rank="main" if each is leaders[0] else "plain",
-                    is_secret=each.markers.is_secret,
-                )
+                Option(key=each.id, label=each.label, rank="main" if each is leaders[0] else "plain")
                 for each in leaders
             )
-            unit = yield from decide(
-                field, side, Choose(key="commander", prompt=f"Who commands {whose(side)} army?", options=options)
+            is_secret = any(each.markers.is_secret for each in leaders)
+            ask = Choose(
+                key="commander", prompt=f"Who commands {whose(side)} army?", options=options, is_secret=is_secret
             )
+            unit = yield from decide(field, side, ask)
             text = f"{unit} commands {whose(side)} army." * all(each.markers.away != "concealed" for each in leaders)
             yield Set(unit=unit, values={"is_the_commander": True}, text=text)
 

@@ -10,6 +10,7 @@ from engine.play.facts import Fact, Set, advance
 from engine.play.forms import asked
 from engine.play.game import Now
 from engine.play.marks import Area
+from engine.play.secrecy import in_secret
 from engine.play.sides import SIDES, whose
 from engine.play.state import State
 from engine.table.pieces import Side
@@ -128,7 +129,8 @@ def _idea(caller: Caller, support: Support) -> Idea | None:
 
 def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
     """It is aimed first, so that the player can still think better of it."""
-    if not (request := (yield from _aim(now, caller, asset.name))):
+    aiming = _aim(now, caller, asset.name)
+    if not (request := (yield from in_secret(aiming) if caller.side == "enemy" else aiming)):
         return
     trooper, needs = caller.trooper, needs_of(caller, asset)
     prompt = f"{trooper.label} calls for {asset.name}, needing {needs}+ on two dice."

@@ -17,7 +17,7 @@ from engine.tactics.turns.calls import CALLS
 def call_links(state: State) -> Iterator[Link]:
     for name, kind in CALLS.items():
         if all(kind.choices(state).values()):
-            yield Link(form=name, label=kind.title, group=kind.group, is_secret=kind.group == SECRETS)
+            yield Link(form=name, label=kind.title, group=kind.group)
 
 
 def _labels(kind: type[Call], desk: Desk) -> Labels:
@@ -46,4 +46,7 @@ def _file(name: str, desk: Desk, values: Values) -> Filing:
     return Filing(facts=(advance(pending={"call": name} | wanted.model_dump(mode="json")),), interrupts=True)
 
 
-CALL_FORMS = {name: Paperwork(partial(_form, kind), partial(_file, name)) for name, kind in CALLS.items()}
+CALL_FORMS = {
+    name: Paperwork(partial(_form, kind), partial(_file, name), is_secret=kind.group == SECRETS)
+    for name, kind in CALLS.items()
+}

@@ -11,7 +11,8 @@ from engine.play.ruleset import Offer
 from engine.play.settings import options_form
 from engine.play.state import State
 from engine.squads.forms import unit_links
-from engine.tactics.battlefield import NO_MARKERS, Battlefield
+from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.concealment import is_hidden_by_the_ai
 from engine.tactics.options import Options
 from engine.tactics.progress import Progress
 from engine.tactics.tablet.builder import BUILDER, builder_links
@@ -34,9 +35,9 @@ def links(desk: Desk) -> Iterator[Link]:
     yield from (each for each in calls if each.group == "This battle")
     if not progress.round:
         yield from builder_links(desk)
-    for link in unit_links(field):
-        is_secret = link.form == "unit" and field.markers.get(str(link.subject), NO_MARKERS).is_secret
-        yield from [link.model_copy(update={"is_secret": is_secret})] * (not is_secret or field.is_commanded("enemy"))
+    yield from (
+        each for each in unit_links(field) if not (each.form == "unit" and is_hidden_by_the_ai(field, each.subject))
+    )
     yield from (each for each in calls if each.group != "This battle")
     if progress.round:
         yield from builder_links(desk)
@@ -110,7 +111,6 @@ FORMS: dict[str, Paperwork] = {
     "objective": OBJECTIVE,
     "story": Paperwork(_story_form, _file_story),
     "going": Paperwork(_going_form, _file_going),
-    **BUILDER,
-    **SCENARIO_FORMS,
+    **{name: each._replace(is_secret=True) for name, each in (BUILDER | SCENARIO_FORMS).items()},
     **CALL_FORMS,
 }

@@ -1,5 +1,6 @@
 """The forms that add a unit, and edit a figure or a unit's markers."""
 
+from dataclasses import replace
 from typing import Any
 
 from engine.play.facts import Fact, Set, advance
@@ -14,6 +15,7 @@ from engine.tactics.armies.designs import Armor
 from engine.tactics.armies.kinds import SPECIES
 from engine.tactics.armies.library import Library
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.concealment import is_hidden_by_the_ai
 from engine.tactics.muster.recruiting import recruit, waiting
 from engine.tactics.tablet.builder import KIND_LABELS
 from engine.tactics.tablet.labels import Labels, labelled, unlabelled
@@ -115,7 +117,8 @@ class Tokens(Frozen):
 
 
 def _unit(desk: Desk) -> Unit:
-    return unit_on(Battlefield.on(desk.state.table), desk)
+    field = Battlefield.on(desk.state.table)
+    return unit_on(field, replace(desk, subject=None) if is_hidden_by_the_ai(field, desk.subject) else desk)
 
 
 def _tokens(unit: Unit) -> dict[str, Any]:

@@ -34,8 +34,10 @@ function openPlayingOn() {
       askLibrary("branch", { battle, moment }),
     ),
     version &&
-      way("Rewind this battle", "It is like Undo. What came after is dropped once you do something else.", () =>
-        act("go-to", { version, moment: player.beat.resumes }),
+      way(
+        "Rewind this battle",
+        "It is like Undo. If you then play on, what came after is kept in the library, unless it is under three steps.",
+        () => act("go-to", { version, moment: player.beat.resumes }),
       ),
   ];
   openSheet(`Play on from here: ${heading}`, html("div", { class: "kinds" }, ways));

@@ -1,0 +1,26 @@
+"""How much of a video or a folder of photos has been played into a battle, so that none of it is recorded twice."""
+
+from server.storage.keepsakes import Keepsakes
+from vision.frames import Frame
+
+
+class PlayedFootage:
+    def __init__(self, keepsakes: Keepsakes, battle: int) -> None:
+        self._keepsakes, self._owner = keepsakes, f"battle {battle}"
+        self._saved = keepsakes.get(self._owner, "footage")
+        self._last_frames = dict(self._saved)
+
+    def is_new(self, frame: Frame) -> bool:
+        """Whether this battle has not had the frame before. From now on it has."""
+        if frame.origin is None:
+            return True
+        file, number = frame.origin
+        if number <= self._last_frames.get(file, -1):
+            return False
+        self._last_frames[file] = number
+        return True
+
+    def save(self) -> None:
+        if self._last_frames != self._saved:
+            self._keepsakes.keep(self._owner, "footage", self._last_frames)
+            self._saved = dict(self._last_frames)

@@ -1,0 +1,31 @@
+"""Stored battles as one tablet may be sent them."""
+
+from dataclasses import dataclass, replace
+
+from engine.rulesets import RULE_SETS, USUAL
+from server.audience import Audience
+from server.replays.recording import Recording
+from server.seat import Seats
+from server.storage.store import Store
+
+
+@dataclass(frozen=True)
+class FilteredRecordings:
+    store: Store
+    seats: Seats
+    seat_key: str | None
+    """From the tablet's cookie."""
+
+    def to_show(self, battle: int) -> Recording:
+        """For the player, a report or a film."""
+        whole = Recording.stored(self.store, battle)
+        return replace(whole, replay=self._audience(battle, whole).replay(whole.replay))
+
+    def as_data(self, battle: int) -> Recording:
+        """For a replay file or a campaign file."""
+        whole = Recording.stored(self.store, battle)
+        return replace(whole, replay=self._audience(battle, whole).replay_as_data(whole.replay))
+
+    def _audience(self, battle: int, recording: Recording) -> Audience:
+        # An imported battle may be of a game that is unknown here, and so has no secrets that could be told.
+        return self.seats.audience(RULE_SETS.get(recording.replay.rules, USUAL), battle, self.seat_key)

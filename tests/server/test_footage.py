@@ -1,0 +1,77 @@
+"""A video or a folder of photos is recorded into a battle once."""
+
+from contextlib import closing
+
+import cv2
+import pytest
+
+from calibration.optics import Optics
+from engine.rulesets import rule_set
+from server.session import Setup
+from server.storage.store import Store
+from server.workshop.workshop import Workshop
+from tests.scenes import Studio, trooper
+from vision.cameras.capture import film_feed
+from vision.cameras.photos import PhotoCamera
+
+VEX = "trooper-10"
+STUDIO = Studio([trooper(10)])
+
+
+class Video(PhotoCamera):
+    """Gives every frame, however slowly they are read."""
+
+    def __init__(self, path):
+        self.label, self._frames = "Video", film_feed(path)
+
+    def read(self):
+        return next(self._frames, None)
+
+    def close(self):
+        self._frames.close()
+
+
+def picture(x):
+    return STUDIO.photo({VEX: (x, 5)}).colour
+
+
+def play(data, camera):
+    """Start a server, and play all the footage. Gives the length of the log and how far across the table Vex is."""
+    with closing(Workshop(Setup(rule_set("five-parsecs"), "test", STUDIO.kit), Store(data))) as workshop:
+        workshop.attach(camera, Optics(STUDIO.pose.lens))
+        while workshop.watcher.look():
+            pass
+        game = workshop.session.game
+        return game.version, round(game.state.table.figure(VEX).at[0])
+
+
+def test_a_folder_is_not_recorded_again_at_a_restart_but_a_photo_that_is_added_is(tmp_path):
+    for number, x in enumerate((5, 9, 5, 13)):
+        cv2.imwrite(str(tmp_path / f"{number}.jpg"), picture(x))
+    first, second = (play(tmp_path / "data", PhotoCamera(tmp_path, 0)) for _ in range(2))
+    assert (second, first[1]) == (first, 13)
+    cv2.imwrite(str(tmp_path / "4.jpg"), picture(17))
+    moment, x = play(tmp_path / "data", PhotoCamera(tmp_path, 0))
+    assert (moment > first[0], x) == (True, 17)
+
+
+def test_a_new_photo_under_the_old_name_is_read(tmp_path):
+    for x in (5, 9):
+        cv2.imwrite(str(tmp_path / "table.jpg"), picture(x))
+        assert play(tmp_path / "data", PhotoCamera(tmp_path / "table.jpg"))[1] == x
+
+
+@pytest.fixture
+def video(tmp_path):
+    pictures = [picture(x) for x in (5, 9, 13)]
+    writer = cv2.VideoWriter(str(tmp_path / "game.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, pictures[0].shape[1::-1])
+    for each in pictures:
+        for _ in range(4):
+            writer.write(each)
+    writer.release()
+    return tmp_path / "game.avi"
+
+
+def test_a_video_is_not_recorded_again_at_a_restart(tmp_path, video):
+    first, second = (play(tmp_path / "data", Video(video)) for _ in range(2))
+    assert (second, first[1]) == (first, 13)
