@@ -8,6 +8,8 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
+from pydantic import BeforeValidator
+
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
 from engine.play.marks import Frozen
@@ -47,10 +49,15 @@ def spelling(name: str) -> str:
 
 
 class Catalogue(Generic[Entry]):
-    """Letter case, spaces, hyphens and a plural s make no difference to a name."""
+    """Looks entries up by name. Letter case, spaces, hyphens and a plural s make no difference.
 
-    def __init__(self, kind: str, entries: Iterable[Entry]) -> None:
+    `other_names` maps each further name that the book uses to the entry's own. Those of other lists are ignored.
+    """
+
+    def __init__(self, kind: str, entries: Iterable[Entry], other_names: Mapping[str, str] | None = None) -> None:
         self._kind, self._entries = kind, {spelling(entry.name): entry for entry in entries}
+        others = {spelling(other): self._entries.get(spelling(own)) for other, own in (other_names or {}).items()}
+        self._by_any_name = {other: entry for other, entry in others.items() if entry} | self._entries
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -60,15 +67,15 @@ class Catalogue(Generic[Entry]):
         return iter(self._entries.values())
 
     def __contains__(self, name: str) -> bool:
-        return spelling(name) in self._entries
+        return spelling(name) in self._by_any_name
 
     def get(self, name: str) -> Entry | None:
-        return self._entries.get(spelling(name))
+        return self._by_any_name.get(spelling(name))
 
     def __getitem__(self, name: str) -> Entry:
         if name not in self:
             raise InputError(f"unknown {self._kind} {name[:80]!r}; {suggestion(name[:80], self.names)}")
-        return self._entries[spelling(name)]
+        return self._by_any_name[spelling(name)]
 
 
 class Chart(Catalogue[Rolled]):
@@ -93,6 +100,20 @@ def one_of(kind: str, names: Collection[str], name: str) -> str:
         if found := next((each for each in names if simplified(each) == simplified(name)), None):
             return found
     raise InputError(f"unknown {kind} {name[:80]!r}; {suggestion(name[:80], names)}")
+
+
+def any_spelling(words: Iterable[str], other_names: Mapping[str, str]) -> BeforeValidator:
+    """Make a validator that turns any spelling of one of the words into that word, and lets all else through."""
+    own = {word: word for word in words} | dict(other_names)
+    by_letters = {_letters(name): word for name, word in own.items()}
+    by_spelling = {spelling(name): word for name, word in own.items()}
+
+    def respell(given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        return by_letters.get(_letters(given)) or by_spelling.get(spelling(given), given)
+
+    return BeforeValidator(respell)
 
 
 def row_of(table: Mapping[int, T], roll: int) -> T:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.muster.characters import FINDS as STARTING_FINDS
 from engine.five_parsecs.muster.characters import Does
 from engine.play.catalogue import Catalogue, Chart, Listed, Row, entries_of, read_data
@@ -40,4 +41,4 @@ PLAIN = {
 }
 CHARTS = {kind: Chart(kind, entries_of(Happening, rows)) for kind, rows in _DATA.items()}
 FINDS: Mapping[str, Chart[Row]] = STARTING_FINDS | {"artifact": PLAIN["artifact"]}
-GOODS = Catalogue("item", entries_of(Good, read_data(__package__, "goods.toml")))
+GOODS = Catalogue("item", entries_of(Good, read_data(__package__, "goods.toml")), OTHER_NAMES)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 
 Effect = Literal[
@@ -86,5 +87,5 @@ class Item(Listed):
 
 
 _DATA = read_data(__package__, "items.toml")
-ITEMS = Catalogue("item", entries_of(Item, _DATA["items"]))
-SPECIES = Catalogue("species", entries_of(Item, _DATA["species"]))
+ITEMS = Catalogue("item", entries_of(Item, _DATA["items"]), OTHER_NAMES)
+SPECIES = Catalogue("species", entries_of(Item, _DATA["species"]), OTHER_NAMES)

@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from engine.five_parsecs.figures.items import ITEMS, SPECIES, Effect, Item
+from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Fitting, Weapon
-from engine.play.catalogue import Catalogue, spelling
+from engine.play.catalogue import Catalogue
 from engine.play.reading import read, read_kept
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, InputError, Name
@@ -19,14 +20,8 @@ Ability = Annotated[float, Field(ge=-10, le=50)]
 GUEST = "old friend"
 """The role of a figure that helps for one battle."""
 
-GEAR: Catalogue[Item | Fitting | Weapon] = Catalogue("gear", [*ITEMS, *FITTINGS, *WEAPONS])
+GEAR: Catalogue[Item | Fitting | Weapon] = Catalogue("gear", [*ITEMS, *FITTINGS, *WEAPONS], OTHER_NAMES)
 """The book lists grenades and blades as gear, so a weapon may be named there too."""
-OTHER_NAMES = {
-    "combatarmour": "combat armor",
-    "assaultattachment": "assault blade",
-    "sonicwaveemitter": "sonic emitter",
-}
-"""As page 28 has them."""
 
 
 def _listed(entries: object) -> list[Any]:
@@ -62,9 +57,7 @@ class Profile(BaseModel):
     gear: Annotated[
         tuple[Item | Fitting | Weapon, ...],
         Field(max_length=20),
-        BeforeValidator(
-            lambda names: [GEAR[OTHER_NAMES.get(spelling(str(name)), str(name))] for name in _listed(names)]
-        ),
+        BeforeValidator(lambda names: [GEAR[str(name)] for name in _listed(names)]),
     ] = ()
     species: Annotated[Item, BeforeValidator(lambda name: SPECIES[str(name)])] = SPECIES["human"]
     ai: Annotated[Temper, AnyCase] = "tactical"
@@ -156,5 +149,5 @@ class Profile(BaseModel):
         """Any weapon by name, carried or not; with no name, the first that is carried."""
         if not name:
             return next(iter(self.arms), None)
-        carried = Catalogue("weapon", reversed(self.arms))
+        carried = Catalogue("weapon", reversed(self.arms), OTHER_NAMES)
         return carried[name] if name in carried else WEAPONS[name]

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field
 
+from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.play.forms import asked
 from engine.play.wording import counted, that_hold
@@ -96,5 +97,5 @@ class Fitting(Listed):
 
 
 _DATA = read_data(__package__, "weapons.toml")
-WEAPONS = Catalogue("weapon", entries_of(Weapon, _DATA["weapons"]))
+WEAPONS = Catalogue("weapon", entries_of(Weapon, _DATA["weapons"]), OTHER_NAMES)
 FITTINGS = Catalogue("fitting", entries_of(Fitting, _DATA["fittings"]))

@@ -8,6 +8,7 @@ from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.squads.troops import UnitType
 from engine.tactics.troops.abilities import ABILITIES, Ability
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Rank
+from engine.tactics.troops.spellings import ABILITY_NAMES, SPECIES_NAMES, VEHICLE_NAMES
 
 Element = Literal["character", "troop", "weapon team", "specialist", "vehicle", "creature"]
 Holder = Literal["squad", "sergeant", "individual", "gun crew", "vehicle"]
@@ -98,10 +99,12 @@ def _of_vehicles_and_creatures() -> Iterator[Template]:
 
 
 TEMPLATES = Catalogue(
-    "unit", [*entries_of(Template, read_data(__package__, "units.toml")), *_of_vehicles_and_creatures()]
+    "unit",
+    [*entries_of(Template, read_data(__package__, "units.toml")), *_of_vehicles_and_creatures()],
+    SPECIES_NAMES | VEHICLE_NAMES,
 )
 FORCES = Catalogue("force", entries_of(Force, read_data(__package__, "forces.toml")))
-SPECIES = Catalogue("species", (each for each in LIFEFORMS if not each.is_a_creature))
+SPECIES = Catalogue("species", (each for each in LIFEFORMS if not each.is_a_creature), SPECIES_NAMES)
 SKILLS = Catalogue(
     "skill",
     (
@@ -109,6 +112,7 @@ SKILLS = Catalogue(
         for holder, rows in read_data(__package__, "skills.toml").items()
         for name, row in rows.items()
     ),
+    ABILITY_NAMES,
 )
 
 

@@ -4,6 +4,7 @@ from typing import Any, Literal, get_args
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.tactics.troops.abilities import Ability
+from engine.tactics.troops.spellings import SPECIES_NAMES, VEHICLE_NAMES
 
 Rank = Literal["civilian", "military", "sergeant", "major", "epic"]
 Drive = Literal["wheeled", "tracked", "walker", "drifter"]
@@ -65,5 +66,5 @@ class Vehicle(Listed):
         return own | CREWS.get(rank, CREWS["military"])
 
 
-LIFEFORMS = Catalogue("species", entries_of(Lifeform, read_data(__package__, "lifeforms.toml")))
-VEHICLES = Catalogue("vehicle", entries_of(Vehicle, read_data(__package__, "vehicles.toml")))
+LIFEFORMS = Catalogue("species", entries_of(Lifeform, read_data(__package__, "lifeforms.toml")), SPECIES_NAMES)
+VEHICLES = Catalogue("vehicle", entries_of(Vehicle, read_data(__package__, "vehicles.toml")), VEHICLE_NAMES)

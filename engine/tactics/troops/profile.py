@@ -1,10 +1,11 @@
 """This game's fields of a figure: its profile (page 24), and what has befallen it."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from engine.play.catalogue import any_spelling
 from engine.play.forms import asked
 from engine.play.reading import read_kept
 from engine.squads.troops import Names, OneOrMore
@@ -13,6 +14,7 @@ from engine.table.records import AnyCase, Name, plain_word
 from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.handling import as_handled
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Drive, Lifeform, Rank
+from engine.tactics.troops.spellings import ABILITY_NAMES, RANK_NAMES
 from engine.tactics.troops.weapons import SUPPLY, Arm, Weapon, arms_of, mounted
 
 NO_VEHICLE = "none"
@@ -30,6 +32,7 @@ def _vehicle(name: str) -> str:
 
 WeaponName = Annotated[Name, AfterValidator(_weapon)]
 Species = Annotated[Name, AfterValidator(lambda name: LIFEFORMS[name].name)]
+AnyAbility = Annotated[Ability, any_spelling(get_args(Ability), ABILITY_NAMES)]
 Save = Annotated[int, Field(ge=2, le=6)]
 Slots = Annotated[tuple[int, ...], Field(max_length=100)]
 
@@ -40,7 +43,7 @@ class Sheet(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     species: Species = asked("Human", "Species")
-    rank: Annotated[Rank, AnyCase] = asked("military", "Rank")
+    rank: Annotated[Rank, any_spelling(get_args(Rank), RANK_NAMES)] = asked("military", "Rank")
     speed: float = asked(4, "Speed", ge=0, le=40)
     reactions: int = asked(2, "Reactions", ge=0, le=6)
     combat_skill: int = asked(1, "Combat Skill", ge=-6, le=12)
@@ -49,7 +52,7 @@ class Sheet(BaseModel):
     savvy: int = asked(0, "Savvy", ge=-6, le=12)
     training: int = asked(1, "Training", ge=-6, le=12)
     weapons: Annotated[tuple[WeaponName, ...], OneOrMore] = asked((), "Weapons", max_length=12)
-    abilities: Annotated[tuple[Annotated[Ability, AnyCase], ...], OneOrMore] = asked(
+    abilities: Annotated[tuple[AnyAbility, ...], OneOrMore] = asked(
         (), "Special rules", "Beyond those of its species.", max_length=50
     )
     saves: Annotated[tuple[Save, ...], OneOrMore] = asked(

@@ -1,14 +1,16 @@
 """Weapons, and the ways in which a figure can use those that it carries."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from engine.play.catalogue import Catalogue, Listed, entries_of, read_data, spelling
+from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
 from engine.play.wording import inches
 from engine.table.records import InputError, suggestion
+from engine.tactics.troops.spellings import WEAPON_NAMES
 
 Trait = Literal[
     "ammo choice", "area", "burn", "clumsy", "crewed", "critical", "destructive", "elegant", "focused", "fog", "gas",
@@ -26,7 +28,6 @@ ARCS: dict[Mount, tuple[float, float]] = {
 }
 """Degrees to the left of the heading (page 50). A sidecar is on the right."""
 SUPPLY = 2
-OTHER_NAMES = {"rifle": "Military rifle", "handgun": "Service pistol", "militarylaser": "Infantry laser"}
 
 
 class Weapon(Listed):
@@ -60,7 +61,7 @@ class Weapon(Listed):
         return ", ".join([*reach, damage, *(trait for trait in self.traits if trait != "grenade")])
 
 
-WEAPONS = Catalogue("weapon", entries_of(Weapon, read_data(__package__, "weapons.toml")))
+WEAPONS = Catalogue("weapon", entries_of(Weapon, read_data(__package__, "weapons.toml")), WEAPON_NAMES)
 BARE_HANDS = Weapon(name="bare hands")
 
 
@@ -91,12 +92,14 @@ class Arm:
 
 
 def mounted(entry: str) -> tuple[Weapon, Mount]:
-    """From a name such as "Light machine gun (front)"."""
+    """Read a name such as "Light machine gun (front)", or "Front mount: Light machine gun"."""
     name, _, mount = entry.partition("(")
+    if match := re.fullmatch(r"\s*(\w+) mount:(.*)", entry, re.IGNORECASE):
+        mount, name = match.groups()
     mount, mounts = mount.strip(" )").lower() or "turret", get_args(Mount)
     if mount not in mounts:
         raise InputError(f"unknown mount {mount[:40]!r}; {suggestion(mount[:40], mounts)}")
-    return WEAPONS[OTHER_NAMES.get(spelling(name), name.strip())], mounts[mounts.index(mount)]
+    return WEAPONS[name.strip()], mounts[mounts.index(mount)]
 
 
 def arms_of(entries: Sequence[str], own: Sequence[Weapon] = ()) -> Iterator[Arm]:

@@ -10,6 +10,7 @@ from engine.five_parsecs.campaign.steps.equipment import MOST_FITTINGS
 from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.five_parsecs.figures.items import ITEMS, SPECIES
+from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
 from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS
 from engine.five_parsecs.tablet.library import Library
@@ -179,7 +180,7 @@ def _add(books: Ledger, desk: Desk, name: str, holder: Character | None) -> Thin
         raise InputError(f"a character carries at most {MOST_CARRIED} items")
     if len(books.things) >= MOST_THINGS:
         raise InputError(f"a campaign holds at most {MOST_THINGS:,} items")
-    known: Catalogue[Listed] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS])
+    known: Catalogue[Listed] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS], OTHER_NAMES)
     name = known[name].name if name in known else name
     return books.add(name, holder, own_weapon=Library.on(desk).weapons.get(name))
 
