@@ -11,7 +11,9 @@ class Career:
     def __init__(self, keepsakes: Keepsakes, game: str) -> None:
         self._keepsakes, self._game = keepsakes, game
         self.library, self.options = keepsakes.get(game, "library"), keepsakes.get(game, "options")
-        self.veterans = tuple(map(Figure.model_validate, keepsakes.get(game, "veterans").values()))
+        self.veterans = keepsakes.parsed(
+            keepsakes.get(game, "veterans"), lambda kept: tuple(map(Figure.model_validate, kept.values()))
+        )
 
     def keep_library(self, library: dict[str, Any]) -> None:
         self._keepsakes.keep(self._game, "library", library)

@@ -1,4 +1,4 @@
-"""What is done by the clock: pausing a battle that has been left, and the rolling backups."""
+"""What is done by the clock: pausing a battle that has been left, checkpoints, and the rolling backups."""
 
 import logging
 import time
@@ -38,6 +38,7 @@ class Keeper:
         with session.changed:
             session.pause_if_left()
             is_at_rest = session.is_resting or session.is_over
+        self._store.database.checkpoint()
         is_due = time.monotonic() >= self._due or (is_at_rest and not self._was_at_rest)
         self._was_at_rest = is_at_rest
         if is_due and self._store.backups.is_behind:
@@ -45,9 +46,10 @@ class Keeper:
 
     def open_up(self) -> None:
         """What the last evening left is backed up, unless that was done a moment ago."""
+        self._store.database.checkpoint()
         self._store.album.sweep()
         newest = next(iter(self._store.backups.copies.values()), None)
-        if self._store.shelf.page(most=1) and not (
+        if self._store.backups.was_behind_at_start and not (
             newest and 0 <= time.time() - newest.stat().st_mtime < BACKUP_SECONDS
         ):
             self._back_up()

@@ -82,7 +82,11 @@ def _of_the_devices(folder: Path) -> Iterator[Finding]:
     register = Register(folder)
     if os.access(register.path, os.R_OK):
         try:
-            yield Finding(title="Devices", reading=f"{len(register.roll.devices)} paired")
+            if roll := register.inspect():
+                yield Finding(title="Devices", reading=f"{len(roll.devices)} paired")
+            else:
+                remedy = "Run `tablesight pair`, which starts a new list, and pair each device again."
+                yield Finding(title="Devices", reading="Their list is damaged", remedy=remedy)
         except InputError as problem:
             yield Finding(title="Devices", reading="Their list cannot be read", remedy=f"{problem}.")
 

@@ -4,9 +4,11 @@ They are in a file of their own, so that a backup neither gives the keys away no
 so that the command line can change them while the server runs.
 """
 
+import logging
 import re
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
@@ -18,11 +20,17 @@ from pydantic import StringConstraints, ValidationError
 from engine.play.marks import Frozen
 from engine.table.records import InputError
 from server.decoding import decode, insist_on_format
+from server.files import about
 from server.storage import disk
+from server.storage.database import StorageError
+from server.storage.notice import Notice
 
 Role = Literal["player", "spectator"]
 
 FILE, FORMAT = "household.json", "tablesight-household/1"
+SPARE_FILE = "household-codes.json"
+"""The same without the devices, from which a damaged file is replaced."""
+ANY_VERSION = re.compile(r"tablesight-household/[0-9]+")
 LETTERS, CODE_LENGTH = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 8
 """Crockford's, which leaves out those that are mistaken for others. Eight of them are 40 bits."""
 LOOKALIKES = str.maketrans("OIL", "011")
@@ -30,6 +38,8 @@ MOST_DEVICES = 50
 """Of each role. The oldest gives way."""
 
 Code = Annotated[str, StringConstraints(pattern=f"^[{LETTERS}]{{4}}-[{LETTERS}]{{4}}$")]
+
+logger = logging.getLogger(__name__)
 
 
 def new_code() -> str:
@@ -73,22 +83,26 @@ class Roll(Frozen):
 class Register:
     def __init__(self, folder: Path) -> None:
         self.path, self._lock = folder / FILE, RLock()
+        self._spare, self._has_checked_spare = folder / SPARE_FILE, False
 
     @property
     def roll(self) -> Roll:
         """The codes are made when they are first wanted."""
         with self._lock, disk.explained(self.path.parent):
             if not self.path.exists():
-                cookie = f"tablesight-{secrets.token_hex(3)}"
-                self._keep(Roll(cookie=cookie, player_code=new_code(), spectator_code=new_code()))
-            try:
-                data = decode(self.path.read_bytes())
-                insist_on_format(data, FORMAT, "list of devices")
-                return Roll.model_validate(data)
-            except (InputError, ValidationError) as problem:
-                cause = str(problem) if isinstance(problem, InputError) else "it is damaged"
-                stop = "" if cause.endswith("?") else "."
-                raise InputError(f"{self.path}: {cause}{stop} Delete it to pair every device afresh") from None
+                self._keep(_new_roll())
+            if (roll := _read(self.path)) is None:
+                return self._replace_damaged()
+            if not self._has_checked_spare:
+                self._has_checked_spare = True
+                with suppress(InputError):
+                    self._keep_spare(roll)
+            return roll
+
+    def inspect(self) -> Roll | None:
+        """Read the file, and change nothing. None if it is missing or damaged."""
+        with disk.explained(self.path.parent):
+            return _read(self.path)
 
     def enrol(self, role: Role, name: str) -> str:
         """Gives the device's key."""
@@ -114,10 +128,56 @@ class Register:
             roll = self.roll.keeping(lambda device: role == "player" or device.role == "player")
             self._keep(roll.model_copy(update={f"{role}_code": new_code()}))
 
+    def _replace_damaged(self) -> Roll:
+        """Start again with nobody paired. The codes come from the spare file, so that the printed card still works."""
+        spare = _read(self._spare)
+        roll = spare.keeping(lambda _: False) if spare else _new_roll()
+        way_in = "with the same code as before" if spare else "with the new code that `tablesight pair` shows"
+        message = f"The list of paired devices was damaged. Each device must pair again, {way_in}."
+        with suppress(StorageError):
+            self._keep(roll)
+            logger.warning(message)
+            Notice(self.path.parent).add(message)
+        return roll
+
     def _keep(self, roll: Roll) -> None:
-        with disk.drafting(self.path) as draft:
-            draft.touch(mode=0o600)
-            draft.write_text(roll.model_dump_json(indent=1), "utf-8")
+        # The spare is written first, so that it can never bring back a code that has been changed.
+        self._keep_spare(roll)
+        _write(self.path, roll)
+
+    def _keep_spare(self, roll: Roll) -> None:
+        codes = roll.model_copy(update={"devices": (), "pairings": 0})
+        if not (self._spare.is_file() and self._spare.read_bytes() == _contents(codes)):
+            _write(self._spare, codes)
+
+
+def _new_roll() -> Roll:
+    return Roll(cookie=f"tablesight-{secrets.token_hex(3)}", player_code=new_code(), spectator_code=new_code())
+
+
+def _read(path: Path) -> Roll | None:
+    """Read a file, or return None if it is missing or damaged. One from a newer release is refused by name."""
+    try:
+        data = decode(path.read_bytes())
+    except (InputError, FileNotFoundError):
+        return None
+    if isinstance(data, dict) and ANY_VERSION.fullmatch(str(data.get("format"))):
+        with about(path):
+            insist_on_format(data, FORMAT, "list of devices")
+    try:
+        return Roll.model_validate(data)
+    except ValidationError:
+        return None
+
+
+def _write(path: Path, roll: Roll) -> None:
+    with disk.drafting(path) as draft:
+        draft.touch(mode=0o600)
+        draft.write_bytes(_contents(roll))
+
+
+def _contents(roll: Roll) -> bytes:
+    return roll.model_dump_json(indent=1).encode()
 
 
 def _bare(code: str) -> str:

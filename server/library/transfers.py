@@ -20,6 +20,7 @@ from server.storage import archive, disk
 from server.storage.battles import NO_SOURCE
 from server.storage.cards import Card
 from server.storage.database import StorageError
+from server.storage.salvage import salvaged_from
 from server.storage.store import Store
 
 
@@ -118,7 +119,7 @@ class DeleteBackup(Request):
 class DismissNotice(Request):
     def run(self, library: Library) -> None:
         with library.session.acting():
-            library.store.notice = None
+            library.store.dismiss_notice()
 
 
 def shelve(store: Store, recording: Recording) -> int:
@@ -156,7 +157,7 @@ def _import_with_photos(store: Store, recording: Recording, progress: Progress, 
 def _restore(library: Library, source: Path, progress: Progress) -> Json:
     """Replace everything with what that database holds. What is replaced is kept, so this can be undone."""
     store, workshop = library.store, library.workshop
-    with store.rebuilt([source], progress) as (database, salvaged):
+    with salvaged_from([source], store.scratch, progress) as (database, salvaged):
         if not database.rows("SELECT 1 FROM battles LIMIT 1"):
             raise InputError("nothing in its database can be read")
         with workshop.busy:
@@ -165,6 +166,11 @@ def _restore(library: Library, source: Path, progress: Progress) -> Json:
             camera_trouble = workshop.replace_everything(database)
     notes = [f"Restored, with {counted(salvaged.battles, 'battle')}."]
     notes += [f"What it replaced is automatic backup {kept}, which is kept until you delete it."]
-    notes += [f"{salvaged.shortened} could be read only in part."] * bool(salvaged.shortened)
-    notes += [f"Pick a camera in the set-up: {camera_trouble}"] * bool(camera_trouble)
+    notes += salvaged.losses
+    if not salvaged.is_exact:
+        notes.append("The backup is damaged, so more may be missing from it.")
+    if missing := sum(not store.album.path_of(digest).is_file() for digest in store.album.digests()):
+        notes.append(f"It lacks {counted(missing, 'photo')} that neither the backup nor this computer has.")
+    if camera_trouble:
+        notes.append(f"Pick a camera in the set-up: {camera_trouble}")
     return {"notes": notes}

@@ -96,7 +96,7 @@ def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile
         limit = min(LARGEST_PHOTO if match else LARGEST_DATABASE, BLOCK + TIGHTEST_PACKING * member.compress_size)
         if member.file_size > limit:
             raise InputError(f"its {name} would unpack to more than the limit of {limit // 1_000_000} MB")
-        if match and not store.album.path_of(match[1]).is_file():
+        if match and not store.album.has_file(match[1], member.file_size):
             photos[match[1]] = member
     # The database is unpacked, copied, rebuilt and written in.
     needed = 4 * members[DATABASE].file_size + sum(photo.file_size for photo in photos.values())

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import Any, TypeVar
@@ -39,6 +39,9 @@ class Database:
         self.path, self.lock = path, RLock()
         self.make_room: Callable[[], bool] = lambda: False
         """Frees some of the disk, and says whether it could."""
+        self.after_save: Callable[[sqlite3.Connection], None] = lambda _: None
+        self.is_new = False
+        """Whether it had no tables when it was opened."""
         with self.explained():
             self._connection = sqlite3.connect(path, timeout=1, check_same_thread=False)
         try:
@@ -51,6 +54,12 @@ class Database:
     def changes(self) -> int:
         with self.explained():
             return self._connection.total_changes
+
+    @property
+    def saves(self) -> int:
+        """How many transactions have changed it. The count only rises, even across a restore."""
+        with self.explained():
+            return save_count(self._connection) or 0
 
     @property
     def is_behind(self) -> bool:
@@ -90,12 +99,24 @@ class Database:
                 return work(self._connection)
         while True:
             try:
-                with self.explained(), self._connection:
-                    self._connection.execute("BEGIN")
-                    return work(self._connection)
+                return self._transact(work)
             except DiskFullError:
                 if not self.make_room():
                     raise
+
+    def count_on_from(self, saves: int) -> None:
+        """Raise the count of saves above that, if it is below."""
+        if self.saves < saves:
+            self.run("REPLACE INTO saves (rowid, count) VALUES (1, ?)", saves)
+
+    def checkpoint(self) -> None:
+        """Move all saves from the write-ahead log into the main file, and empty the log.
+
+        SQLite would wait for 4 MB, which is a whole evening, and one bad bit in the log loses all that follows it.
+        """
+        with self.explained(), suppress(FileNotFoundError):
+            if parts_of(self.path)[1].stat().st_size:
+                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def copy_to(self, path: Path) -> None:
         """Play goes on meanwhile, and SQLite adds its changes to the copy."""
@@ -116,7 +137,9 @@ class Database:
 
     def replace_with(self, other: "Database") -> None:
         with self.explained():
+            other.count_on_from(self.saves + 1)
             other._connection.backup(self._connection)
+            self.after_save(self._connection)
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -128,6 +151,19 @@ class Database:
             raise DamagedError(f"{self.path}: {DAMAGED}") from None
         except sqlite3.Error as error:
             raise _explanation(self.path, error) from None
+
+    def _transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        connection = self._connection
+        with self.explained():
+            changes = connection.total_changes
+            with connection:
+                connection.execute("BEGIN")
+                result = work(connection)
+                if has_changed := connection.total_changes != changes:
+                    connection.execute("UPDATE saves SET count = count + 1")
+            if has_changed:
+                self.after_save(connection)
+            return result
 
     def _prepare(self) -> None:
         connection = self._connection
@@ -141,8 +177,22 @@ class Database:
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                 "PRAGMA journal_size_limit = 8000000; BEGIN EXCLUSIVE; COMMIT"
             )
-            if schema.version_of(connection) == 0:
+            self.is_new = schema.version_of(connection) == 0
+            if self.is_new:
                 schema.migrate(connection)
+
+
+def parts_of(database: Path) -> tuple[Path, Path]:
+    """The main file, and its write-ahead log."""
+    return database, database.with_name(f"{database.name}-wal")
+
+
+def save_count(connection: sqlite3.Connection) -> int | None:
+    """Read a database's count of saves. None if it is damaged, or from a release that kept no count."""
+    with suppress(sqlite3.Error, UnicodeDecodeError):
+        for (count,) in connection.execute("SELECT count FROM saves WHERE count BETWEEN 0 AND 1e15"):
+            return int(count)
+    return None
 
 
 def refuse_if_newer(connection: sqlite3.Connection, name: str) -> None:

@@ -1,19 +1,27 @@
 """What outlasts a battle: a game's or a kit's records and pictures."""
 
+from collections.abc import Callable
+from hashlib import sha256
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from server.storage.database import Database, StorageError
 
+T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 
 KEEPSAKE = TypeAdapter(dict[str, Any])
 
 
+def digest_of(value: dict[str, Any]) -> str:
+    return sha256(KEEPSAKE.dump_json(value)).hexdigest()
+
+
 class Keepsakes:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._damaged: set[str] = set()
 
     def get(self, owner: str, name: str) -> dict[str, Any]:
         """It is empty until it has been kept."""
@@ -29,8 +37,22 @@ class Keepsakes:
         kept = self.get(owner, name)
         if kept.get("format") not in (None, usual.model_dump()["format"]):
             raise StorageError(f"{self._db.path}: its {name} is in {kept['format']}, which needs a newer Tablesight")
+        return self.parsed(kept, usual.model_validate) if kept else usual
+
+    def parsed(self, kept: dict[str, Any], parse: Callable[[dict[str, Any]], T]) -> T:
+        """Parse a keepsake. If it is not valid, note it for `take_damaged` and raise DamagedError."""
         with self._db.explained():
-            return usual.model_validate(kept) if kept else usual
+            try:
+                return parse(kept)
+            except ValidationError:
+                self._damaged.add(digest_of(kept))
+                raise
+
+    def take_damaged(self) -> set[str]:
+        """The digests of the keepsakes that failed to parse since the last call, for a rebuild to leave out."""
+        with self._db.lock:
+            damaged, self._damaged = self._damaged, set()
+        return damaged
 
     def picture(self, owner: str, name: str) -> bytes | None:
         kept = self._db.column("SELECT picture FROM pictures WHERE owner = ? AND name = ?", owner, name)

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Lock
 
 from server.storage import disk
-from server.storage.database import DAMAGED, DISK_IS_FULL, DamagedError, Database, DiskFullError, is_sound
+from server.storage.database import DAMAGED, DISK_IS_FULL, DamagedError, Database, DiskFullError, is_sound, save_count
 
 KEPT = 5
 ROLLING, BEFORE_RESTORE = "battles", "before-restore"
@@ -24,7 +24,15 @@ def is_from_before_a_restore(copy: Path) -> bool:
     return copy.name.startswith(BEFORE_RESTORE)
 
 
-def read_only(copy: Path) -> closing[sqlite3.Connection]:
+def saves_in(copy: Path) -> int | None:
+    try:
+        with _read_only(copy) as connection:
+            return save_count(connection)
+    except sqlite3.Error:
+        return None
+
+
+def _read_only(copy: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{copy.resolve().as_uri()}?immutable=1", uri=True))
 
 
@@ -33,7 +41,8 @@ class RollingBackups:
 
     def __init__(self, database: Database) -> None:
         self._db, self._folder, self._rolling = database, database.path.parent, Lock()
-        self._changes_copied = database.changes
+        self._saves_copied = next((saves_in(copy) or 0 for copy in self.copies.values()), 0)
+        self.was_behind_at_start = self.is_behind
         self._photos: tuple[list[tuple[Path, int]], dict[str, str]] = [], {}
 
     @property
@@ -42,14 +51,14 @@ class RollingBackups:
 
     @property
     def is_behind(self) -> bool:
-        return self._db.changes != self._changes_copied
+        return self._db.saves != self._saves_copied
 
     def roll(self) -> None:
         """Copy the database, and once the copy has been checked, delete the oldest."""
         with self._rolling, disk.explained(self._folder):
-            changes = self._db.changes
+            saves = self._db.saves
             self._copy(ROLLING)
-            self._changes_copied = changes
+            self._saves_copied = saves
             for path in [path for path in self.copies.values() if not is_from_before_a_restore(path)][KEPT:]:
                 path.unlink()
 
@@ -86,5 +95,5 @@ class RollingBackups:
 
 
 def _photos_in(copy: Path) -> list[tuple[str, str]]:
-    with read_only(copy) as connection:
+    with _read_only(copy) as connection:
         return connection.execute("SELECT digest, min(kind) FROM photos GROUP BY digest").fetchall()

@@ -1,163 +1,194 @@
 """Fills an empty database with whatever can be read from others, which may be damaged, old or a stranger's."""
 
+import math
+import shutil
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
-from datetime import date
-from functools import partial
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
-from engine.campaign.books import OFF_THE_TABLE
-from engine.campaign.rules import Heading
-from engine.play.log import LOG_FORMAT, Entry
-from engine.play.state import State
-from engine.table.pieces import Table
-from server.storage import campaigns, schema
-from server.storage.cards import Card
-from server.storage.database import Database, StorageError, refuse_if_newer
-from server.storage.keepsakes import KEEPSAKE
+from server.storage import disk, schema
+from server.storage.damaged_logs import UNREADABLE, Row, Version, best_version, readable_rows
+from server.storage.database import DATABASE, Database, StorageError, is_sound, parts_of, refuse_if_newer, save_count
+from server.storage.keepsakes import KEEPSAKE, digest_of
+from server.storage.losses import Kind, Position, position_of, report_losses
 
-Row = dict[str, Any]
-UNREADABLE = sqlite3.Error, ValueError, KeyError, TypeError
+
+@dataclass(frozen=True)
+class Source:
+    connection: sqlite3.Connection
+    is_sound: bool
+    """Whether SQLite's own check passes, so that no row is missing from it."""
+    saves: int | None
 
 
 @dataclass
 class Salvaged:
     battles: int = 0
-    shortened: int = 0
-    """How many of them are not as the first source had them."""
+    losses: list[str] = field(default_factory=list)
+    """Sentences about what is known to be lost."""
+    complete_to: int | None = None
+    """The count of saves in the newest sound source."""
+    is_exact: bool = False
+    """Whether that source is the newest of all, so that nothing later was recovered."""
 
 
-@dataclass
-class Version:
-    """Of a battle or a campaign, in one source."""
+@contextmanager
+def salvaged_from(
+    paths: Sequence[Path],
+    scratch: Path,
+    progress: Callable[[float], None] = lambda _: None,
+    expected: Sequence[Position] = (),
+    rejected: Collection[str] = (),
+) -> Iterator[tuple[Database, Salvaged]]:
+    """Give a temporary database with what those files hold. They are left as they are.
 
-    source: sqlite3.Connection
-    row: Row
-    entries: list[Row]
-    is_whole: bool
+    The newest comes first, unless their counts of saves say otherwise. `expected` is how far battles and campaigns are
+    known to have got, and `rejected` has the digests of keepsakes that are known to be damaged.
+    """
+    with disk.explained(scratch.parent), TemporaryDirectory(dir=scratch) as folder, ExitStack() as stack:
+        sources: list[Source] = []
+        for number, path in enumerate(paths):
+            try:
+                sources.append(stack.enter_context(_opened_copy(path, Path(folder, f"{number}.sqlite3"))))
+            except StorageError:
+                if not sources:
+                    raise
+        unknown = {id(source): math.inf for source in sources[:1]}
+        sources.sort(key=lambda each: unknown.get(id(each), -1) if each.saves is None else each.saves, reverse=True)
+        fresh = stack.enter_context(closing(Database(Path(folder, DATABASE))))
+        yield fresh, fresh.change(lambda target: _fill(target, sources, progress, expected, rejected))
 
 
-def salvage(paths: Sequence[Path], into: Database, progress: Callable[[float], None] = lambda _: None) -> Salvaged:
-    """The newest comes first. They may be migrated in place, so give copies."""
-    with ExitStack() as stack:
-        sources = [stack.enter_context(closing(_opened(path))) for path in paths]
-        return into.change(partial(_fill, sources, progress))
-
-
-def _opened(path: Path) -> sqlite3.Connection:
-    source = sqlite3.connect(path)
-    source.row_factory = sqlite3.Row
-    try:
+@contextmanager
+def _opened_copy(path: Path, copy: Path) -> Iterator[Source]:
+    for part, copied in zip(parts_of(path), parts_of(copy), strict=True):
+        if part.is_file():
+            shutil.copyfile(part, copied)
+    with closing(sqlite3.connect(copy)) as connection:
+        connection.row_factory, is_whole = sqlite3.Row, False
         with suppress(sqlite3.Error, UnicodeDecodeError):
             # A writable schema makes SQLite read on in a file that has been cut short.
-            source.executescript("PRAGMA writable_schema = ON; PRAGMA trusted_schema = OFF")
-            refuse_if_newer(source, "the backup")
-            if source.execute("SELECT 1 FROM sqlite_schema WHERE type NOT IN ('table', 'index')").fetchone():
+            connection.executescript("PRAGMA writable_schema = ON; PRAGMA trusted_schema = OFF")
+            refuse_if_newer(connection, "the backup")
+            if connection.execute("SELECT 1 FROM sqlite_schema WHERE type NOT IN ('table', 'index')").fetchone():
                 raise StorageError("its database is not one of Tablesight's")
-            if schema.version_of(source) > 0:
-                schema.migrate(source)
-    except StorageError:
-        source.close()
-        raise
-    return source
+        with suppress(sqlite3.Error, UnicodeDecodeError), closing(sqlite3.connect(copy)) as strict:
+            strict.execute("PRAGMA trusted_schema = OFF")
+            is_whole = schema.version_of(strict) > 0 and is_sound(strict)
+        saves = save_count(connection)
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            if schema.version_of(connection) > 0:
+                schema.migrate(connection)
+        yield Source(connection, is_whole, saves)
 
 
-def _fill(sources: list[sqlite3.Connection], progress: Callable[[float], None], target: sqlite3.Connection) -> Salvaged:
-    salvaged = Salvaged()
-    for source in sources:
-        for row in _rows(source, "SELECT * FROM keepsakes"):
-            with suppress(ValueError, KeyError):
-                KEEPSAKE.validate_json(row["value"])
-                _insert(target, "keepsakes", row)
-        for row in _rows(source, "SELECT * FROM pictures"):
+def _fill(
+    target: sqlite3.Connection,
+    sources: list[Source],
+    progress: Callable[[float], None],
+    expected: Sequence[Position],
+    rejected: Collection[str],
+) -> Salvaged:
+    connections, salvaged = [source.connection for source in sources], Salvaged()
+    sound = next((number for number, source in enumerate(sources) if source.is_sound), None)
+    if sound is not None:
+        salvaged.complete_to, salvaged.is_exact = sources[sound].saves, sound == 0
+    # What a sound source lacks was deleted on purpose, so older ones only stand in for values that cannot be read.
+    current = connections if sound is None else connections[: sound + 1]
+
+    all_read = _copy_keepsakes(target, connections, current, rejected)
+    for source in current:
+        for row in readable_rows(source, "SELECT * FROM pictures"):
             _insert(target, "pictures", row)
-    # The table and its index lie on different pages, so one may name a battle that the other has lost.
-    queries = "SELECT id FROM battles NOT INDEXED", "SELECT id FROM battles ORDER BY opened"
-    battles = {row["id"] for source in sources for query in queries for row in _rows(source, query)}
-    for number, battle in enumerate(sorted(each for each in battles if isinstance(each, int))):
-        progress(number / len(battles))
-        if version := _best_version(sources, _battle, battle):
-            _copy(version, target)
-            salvaged.battles += version.row["is_listed"] == 1
-            salvaged.shortened += version.row["is_listed"] == 1 and not (
-                version.is_whole and version.source is sources[0]
-            )
-    numbers = {row["id"] for source in sources for row in _rows(source, "SELECT id FROM campaigns")}
-    for campaign in sorted(each for each in numbers if isinstance(each, int)):
-        if version := _best_version(sources, _campaign, campaign):
-            _copy_campaign(version, target)
+    logs = [*_numbers(current, "battle"), *_numbers(current, "campaign")]
+    positions = []
+    for done, (kind, number) in enumerate(logs):
+        progress(done / len(logs))
+        positions += _newest_position(connections, kind, number)
+        if (version := best_version(connections, kind, number)) and _insert(target, f"{kind}s", version.row):
+            if kind == "battle":
+                _copy_battle(target, version, current)
+                salvaged.battles += version.row["is_listed"] == 1
+            else:
+                _copy_campaign(target, version)
+    salvaged.losses = report_losses(target, [*positions, *expected])
+    if not all_read:
+        salvaged.losses.append("Part of the collection, set-up or options could not be read, so check those.")
     return salvaged
 
 
-def _best_version(
-    sources: list[sqlite3.Connection], read: Callable[[sqlite3.Connection, int], Version], number: int
-) -> Version | None:
-    """The longest, going no further back than the first that is whole."""
-    versions = []
+def _copy_keepsakes(
+    target: sqlite3.Connection,
+    sources: list[sqlite3.Connection],
+    current: list[sqlite3.Connection],
+    rejected: Collection[str],
+) -> bool:
+    """Copy the newest readable value of each keepsake, and return whether that was always the newest."""
+    damaged: set[tuple[str, str]] = set()
+    copied: set[tuple[str, str]] = set()
+    for source in sources:
+        for row in readable_rows(source, "SELECT owner, name, value FROM keepsakes"):
+            key = row["owner"], row["name"]
+            if key in copied or not (source in current or key in damaged):
+                continue
+            if _is_usable(row["value"], rejected) and _insert(target, "keepsakes", row):
+                copied.add(key)
+            else:
+                damaged.add(key)
+    return not damaged
+
+
+def _is_usable(value: str, rejected: Collection[str]) -> bool:
+    try:
+        return digest_of(KEEPSAKE.validate_json(value)) not in rejected
+    except ValueError:
+        return False
+
+
+def _numbers(sources: list[sqlite3.Connection], kind: Kind) -> list[tuple[Kind, int]]:
+    # A table and its index lie on different pages, so one may name a battle that the other has lost.
+    queries = f"SELECT id FROM {kind}s NOT INDEXED", f"SELECT id FROM {kind}s ORDER BY opened"
+    found = {row["id"] for source in sources for query in queries for row in readable_rows(source, query)}
+    return [(kind, number) for number in sorted(each for each in found if isinstance(each, int))]
+
+
+def _newest_position(sources: list[sqlite3.Connection], kind: Kind, number: int) -> list[Position]:
+    """The position in the first source that has its row, as a list of one or none."""
     for source in sources:
         with suppress(*UNREADABLE):
-            versions.append(read(source, number))
-            if versions[-1].is_whole:
-                break
-    return max(versions, key=lambda version: len(version.entries), default=None)
+            if source.execute(f"SELECT head FROM {kind}s WHERE id = ?", (number,)).fetchone():
+                return [position] if (position := position_of(source, kind, number)) else []
+    return []
 
 
-def _battle(source: sqlite3.Connection, battle: int) -> Version:
-    (row,) = _rows(source, "SELECT * FROM battles WHERE id = ?", battle)
-    date.fromisoformat(row["played"])
-    if row["format"] != LOG_FORMAT or row["pause"] not in (None, "tap", "darkness", "inactivity", "return"):
-        raise ValueError
-    stored = _rows(source, "SELECT * FROM entries WHERE battle = ? ORDER BY number", battle)
-    entries, log, state = _readable(stored, Table.model_validate_json(row["start"]), row["head"])
-    mended = row | {"head": len(log), "card": Card.of(log, state).model_dump_json()}
-    return Version(source, mended, entries, len(log) == row["head"])
+def _copy_battle(target: sqlite3.Connection, version: Version, current: list[sqlite3.Connection]) -> None:
+    """Copy its entries, and its notes and photos from every current source that has the same battle."""
+    battle, entries = version.row["id"], version.entries
+    target.executemany(
+        "INSERT INTO entries VALUES (?, ?, ?)", [(battle, row["number"], row["entry"]) for row in entries]
+    )
+    is_another = "SELECT 1 FROM battles WHERE id = ? AND seed != ?"
+    for source in current:
+        if any(readable_rows(source, is_another, battle, version.row["seed"])):
+            continue
+        for row in readable_rows(source, "SELECT * FROM notes WHERE battle = ?", battle):
+            _insert(target, "notes", row)
+        for row in readable_rows(source, "SELECT * FROM photos WHERE battle = ?", battle):
+            _insert(target, "photos", row)
+    # A photo of the table is wrong for a moment that is lost, and where it was taken again.
+    target.execute(
+        "DELETE FROM photos WHERE battle = ?1 AND kind = 'table' AND (moment > ?2 OR id NOT IN"
+        " (SELECT max(id) FROM photos WHERE battle = ?1 AND kind = 'table' GROUP BY moment))",
+        (battle, len(entries)),
+    )
 
 
-def _campaign(source: sqlite3.Connection, campaign: int) -> Version:
-    (row,) = _rows(source, "SELECT * FROM campaigns WHERE id = ?", campaign)
-    Heading.model_validate_json(row["heading"])
-    if row["format"] != campaigns.FORMAT:
-        raise ValueError
-    stored = _rows(source, "SELECT * FROM campaign_entries WHERE campaign = ? ORDER BY number", campaign)
-    entries, log, _ = _readable(stored, OFF_THE_TABLE, row["head"])
-    return Version(source, row | {"head": len(log)}, entries, len(log) == row["head"])
-
-
-def _readable(stored: Iterator[Row], start: Table, head: int) -> tuple[list[Row], list[Entry], State]:
-    """The rows up to the first that is missing or damaged. And of those not undone, the entries and the last state."""
-    state = at_head = State(start)
-    rows: list[Row] = []
-    log: list[Entry] = []
-    with suppress(*UNREADABLE):
-        for row in stored:
-            if row["number"] != len(rows):
-                break
-            entry = Entry.model_validate_json(row["entry"])
-            state = state.after(entry.facts)
-            rows.append(row)
-            if len(rows) <= head:
-                at_head = state
-                log.append(entry)
-    return rows, log, at_head
-
-
-def _copy(version: Version, target: sqlite3.Connection) -> None:
-    battle = version.row["id"]
-    if _insert(target, "battles", version.row):
-        rows = [(battle, row["number"], row["entry"]) for row in version.entries]
-        target.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
-        for table in ("notes", "photos"):
-            for row in _rows(version.source, f"SELECT * FROM {table} WHERE battle = ?", battle):
-                _insert(target, table, row)
-
-
-def _copy_campaign(version: Version, target: sqlite3.Connection) -> None:
-    if _insert(target, "campaigns", version.row):
-        rows = [(version.row["id"], row["number"], row["entry"], row.get("battle")) for row in version.entries]
-        target.executemany("INSERT INTO campaign_entries VALUES (?, ?, ?, (SELECT id FROM battles WHERE id = ?))", rows)
+def _copy_campaign(target: sqlite3.Connection, version: Version) -> None:
+    rows = [(version.row["id"], row["number"], row["entry"], row.get("battle")) for row in version.entries]
+    target.executemany("INSERT INTO campaign_entries VALUES (?, ?, ?, (SELECT id FROM battles WHERE id = ?))", rows)
 
 
 def _insert(target: sqlite3.Connection, table: str, row: Row) -> bool:
@@ -168,9 +199,3 @@ def _insert(target: sqlite3.Connection, table: str, row: Row) -> bool:
     except sqlite3.IntegrityError:
         return False
     return True
-
-
-def _rows(source: sqlite3.Connection, query: str, *values: object) -> Iterator[Row]:
-    """As far as they can be read."""
-    with suppress(sqlite3.Error, UnicodeDecodeError):
-        yield from map(dict, source.execute(query, values))

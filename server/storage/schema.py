@@ -82,6 +82,10 @@ MIGRATIONS = [
     ) STRICT;
     CREATE INDEX campaigns_of_a_battle ON campaign_entries (battle) WHERE battle IS NOT NULL;
     """,
+    """
+    CREATE TABLE saves (count INTEGER NOT NULL) STRICT;
+    INSERT INTO saves VALUES (0);
+    """,
 ]
 
 

@@ -148,7 +148,8 @@ def test_the_doctor_finds_a_damaged_list_of_devices_and_makes_none(run, tmp_path
     assert "ok  Devices      1 paired" in run("doctor", "--data", tmp_path).stdout
     household.path.write_text("{")
     result = run("doctor", "--data", tmp_path)
-    assert (result.exit_code, "!!  Devices" in result.stdout, "Delete" in result.stdout) == (1, True, True)
+    assert (result.exit_code, "!!  Devices" in result.stdout, "pair" in result.stdout) == (1, True, True)
+    assert household.path.read_text() == "{"
 
 
 @pytest.mark.parametrize(("flags", "photos"), [((), 1), (["--no-photos"], 0)])

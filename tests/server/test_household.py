@@ -227,19 +227,34 @@ def test_a_backup_holds_no_keys_and_restoring_one_lets_nobody_back_in(evening, h
     assert (tablet.status(), household.path.stat().st_mode & 0o777) == (401, 0o600)
 
 
-@pytest.mark.parametrize(
-    ("contents", "cause"),
-    [
-        ("{", "cut off? Delete it"),
-        ('{"format": "tablesight-household/2"}', "newer Tablesight"),
-        ('{"format": "tablesight-household/1"}', "it is damaged. Delete it"),
-    ],
-)
-def test_a_list_of_devices_that_cannot_be_read_lets_nobody_in(household, paired, refusal, contents, cause):
-    tablet = paired()
+@pytest.mark.parametrize("contents", ["", "\0" * 300, "{", "[]", '{"format": "tablesight-household/1"}'], ids=range(5))
+def test_a_damaged_list_of_devices_lets_nobody_in_and_the_card_pairs_again(app, evening, household, paired, contents):
+    tablet, old_code = paired(), household.roll.player_code
+    household.change_code("player")
+    code = household.roll.player_code
+    household.path.write_text(contents)
+    assert (tablet.status(), Tablet(app).status()) == (401, 401)
+    assert (tablet.pair(old_code).status_code != 303, tablet.status()) == (True, 401)
+    assert (tablet.pair(code).status_code, tablet.status()) == (303, 200)
+    assert "Each device must pair again" in evening.view["notice"]
+    assert {path.stat().st_mode & 0o777 for path in evening.folder.glob("household*")} == {0o600}
+
+
+def test_the_server_starts_with_every_file_in_its_folder_empty(run, tmp_path):
+    names = "household", "household-codes", "notice", "last-save"
+    (tmp_path / "backups").mkdir()
+    for name in (*(f"{name}.json" for name in names), "battles.sqlite3", "backups/battles-1.sqlite3"):
+        (tmp_path / name).touch()
+    with Server("serve", "--require-pairing", "--data", tmp_path):
+        shown = json.loads(run("pair", "--data", tmp_path, "--json").stdout)
+    assert (shown["devices"], shown["code"]) == ([], Register(tmp_path).roll.player_code)
+
+
+def test_a_list_of_devices_from_a_newer_release_is_left_alone_and_lets_nobody_in(household, paired, refusal):
+    tablet, contents = paired(), '{"format": "tablesight-household/2"}'
     household.path.write_text(contents)
     assert (tablet.status(), household.path.read_text()) == (400, contents)
-    assert cause in refusal("pair", "--data", household.path.parent)
+    assert "newer Tablesight" in refusal("pair", "--data", household.path.parent)
 
 
 def test_a_list_of_devices_that_was_saved_on_windows_still_lets_them_in(household, paired):

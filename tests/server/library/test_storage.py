@@ -126,7 +126,8 @@ def test_a_ruined_database_comes_back_from_the_backup_and_is_kept(folder, spoil)
     notice, battles = battles_in(folder)
     assert (battles, (folder / "damaged-1.sqlite3").read_bytes()) == ({"The ford": RECORDING.replay}, ruin)
     assert "1 backup, and holds 1 battle" in notice
-    assert battles_in(folder) == (None, battles)
+    assert "The battle “Since” is lost" in notice
+    assert battles_in(folder) == (notice, battles)
 
 
 def test_with_any_page_lost_it_opens_with_all_that_was_backed_up_and_mostly_more(folder, tmp_path_factory):
