@@ -2,9 +2,9 @@
 
 
 class Captain:
-    def __init__(self, evening, campaign=None, **plan):
+    def __init__(self, evening, campaign=None, rules="five-parsecs", **plan):
         self.evening = evening
-        self.id = campaign or self.ask("found", rules="five-parsecs", values=plan)["campaign"]
+        self.id = campaign or self.ask("found", rules=rules, values=plan)["campaign"]
 
     def post(self, request, /, **fields):
         return self.evening.client.post(f"/api/campaigns/requests/{request}", json=fields)

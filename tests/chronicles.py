@@ -1,8 +1,8 @@
 """Any game's campaign, played from a script. Numbers are dice, and words are the start of a button."""
 
 from engine.campaign.books import OFF_THE_TABLE, written_up
+from engine.campaign.history import CampaignDesk
 from engine.play.asks import Choose, Option, Rolling
-from engine.play.forms import Desk
 from engine.play.game import Game
 
 
@@ -49,7 +49,14 @@ class Chronicle:
 
     def desk(self, subject=None):
         ids = {record.name: key for key, record in reversed(self.records().items())}
-        return Desk(self.game.state, {}, subject and ids[subject], crew=self.miniatures, visitors=self.visitors)
+        return CampaignDesk(
+            self.game.state,
+            {},
+            subject and ids[subject],
+            crew=self.miniatures,
+            visitors=self.visitors,
+            log=self.game.log,
+        )
 
     def __getitem__(self, name):
         return next(each for each in self.records().values() if each.name == name)

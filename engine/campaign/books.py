@@ -14,12 +14,15 @@ from engine.play.asks import Ask, Procedure, Roll
 from engine.play.facts import Fact, Note, Set
 from engine.play.forms import asked
 from engine.play.game import Now
+from engine.play.settings import Settings
 from engine.play.state import State
 from engine.table.pieces import Table
 from engine.table.records import Name
 
 OFF_THE_TABLE = Table(size=(36, 36))
 """A campaign's game is played on no table. This one only carries its options."""
+MAX_TEXT = 10_000
+"""The most characters in a piece of the player's own writing."""
 
 
 class Page(BaseModel):
@@ -52,6 +55,11 @@ class Books(Page):
     def new_id(self, kind: str) -> str:
         self.serial += 1
         return f"{kind}-{self.serial}"
+
+    def adopt_options(self, before: Settings, after: Settings) -> None:
+        """Take on the options that were changed during a battle, and leave the rest as they are."""
+        old, new = before.model_dump(mode="json"), after.model_dump(mode="json")
+        self.settings = self.settings | {name: value for name, value in new.items() if value != old[name]}
 
     def facts_since(self, state: State, text: str = "") -> Iterator[Fact]:
         if self.settings != state.table.options:

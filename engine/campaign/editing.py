@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from engine.campaign.books import Kept, Record
-from engine.play.catalogue import one_of
+from engine.play.catalogue import distinct, one_of
 from engine.play.forms import UNDER, Control, Desk, Filing, Form, Paperwork, Values, controls_of
 from engine.play.travellers import Traveller
 from engine.play.wording import listed
@@ -102,7 +102,7 @@ def _changes(draft: Draft[Model], new: Model) -> str:
 
     values = new.model_dump(mode="json")
     changes = [
-        f"{each.label}: {told(each.value)} → {told(values[each.field])}"
+        f"{each.label}: {'changed' if each.is_long else f'{told(each.value)} → {told(values[each.field])}'}"
         for each in draft.controls
         if values[each.field] != each.value
     ]
@@ -114,7 +114,7 @@ def filing(books: Kept, desk: Desk, text: str) -> Filing:
 
 
 def visitors_at(desk: Desk, game: str) -> dict[str, Traveller]:
-    """By campaign and name."""
-    if not (visitors := {f"{each.campaign}{UNDER}{each.name}": each for each in desk.visitors()}):
+    """List the other game's characters, each under a label of its own that gives its campaign and name."""
+    if not (visitors := list(desk.visitors())):
         raise InputError(f"there is no {game} campaign with anyone in it")
-    return visitors
+    return dict(zip(distinct(f"{each.campaign}{UNDER}{each.name}" for each in visitors), visitors, strict=True))

@@ -38,6 +38,11 @@ class Course(NamedTuple):
     """By the `step` of its books. Several may share one."""
     setting_out: Collection[str]
     """Those before the first turn."""
+    around_a_battle: Collection[str]
+    """Those that the campaign can be at while its battle is on the table."""
+
+    def awaits_a_result(self, state: State) -> bool:
+        return state.values.get("step") in self.around_a_battle and not state.values.get("report")
 
     def heading(self, books: Books, step: str, summary: str) -> Heading:
         return Heading(
@@ -104,8 +109,12 @@ class CampaignRules(Protocol):
     def opening(self, desk: Desk) -> Iterable[Fact]:
         """The edit that sets up, in a new battle, the one that is due."""
 
-    def debrief(self, desk: Desk, battle: State) -> Iterable[Fact]:
-        """The edit that brings that battle's result into the campaign."""
+    def debrief(self, desk: Desk, at_set_up: State, battle: State) -> Iterable[Fact]:
+        """Make the edit that brings that battle's result into the campaign.
+
+        `at_set_up` is the campaign as it was when the battle was set up. Only what the battle changed since then is
+        applied, so that edits made in the meantime stand.
+        """
 
     def stand_in(self, state: State, ask: Ask[Any]) -> JsonValue:
         """A passable player's answer, to anything but a fight."""

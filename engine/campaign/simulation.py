@@ -55,7 +55,7 @@ def _fight(rules: CampaignRules, game: Game, seed: int) -> Simulated:
     desk = Desk(game.state, {})
     battle = play_out(rules.battles, with_elevations(generated_table(seed)), rules.opening(desk), seed)
     if battle.result:
-        game.edit(list(rules.debrief(desk, battle.end)))
+        game.edit(list(rules.debrief(desk, desk.state, battle.end)))
     return battle
 
 

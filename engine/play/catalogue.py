@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, Generic, TypeVar
 
 from pydantic import BeforeValidator
@@ -114,6 +114,18 @@ def any_spelling(words: Iterable[str], other_names: Mapping[str, str]) -> Before
         return by_letters.get(_letters(given)) or by_spelling.get(spelling(given), given)
 
     return BeforeValidator(respell)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Number each name that repeats an earlier one, as in "Trooper (2)", so that all can be offered as choices."""
+    names, labels = list(names), dict[str, None]()
+    taken = set(names)
+    for name in names:
+        numbered = (label for number in count(2) if (label := f"{name} ({number})") not in taken)
+        label = next(numbered) if name in labels else name
+        labels[label] = None
+        taken.add(label)
+    return list(labels)
 
 
 def row_of(table: Mapping[int, T], roll: int) -> T:

@@ -1,16 +1,18 @@
 """The campaigns of a running server."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from threading import RLock
+from typing import NamedTuple
 
-from engine.campaign.asking import Fight
 from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.history import CampaignDesk
 from engine.campaigns import campaign_rules
 from engine.play.forms import Desk
 from engine.play.game import Game
+from engine.play.log import Entry
 from engine.play.profiles import crew_of
 from engine.play.state import State
 from engine.play.travellers import Traveller
@@ -19,10 +21,16 @@ from engine.table.records import InputError
 from server.career import Career
 from server.recorder import entries_in_common
 from server.session import StaleError
-from server.storage.campaigns import Campaigns, Saved
+from server.storage.campaigns import Campaigns, Listing, Saved
 from server.workshop.workshop import Workshop
 
 MOST_VISITED = 10
+
+
+class DueBattle(NamedTuple):
+    id: int
+    at_set_up: State
+    """The campaign as it was when the battle was set up."""
 
 
 class Campaign:
@@ -37,12 +45,13 @@ class Campaign:
         return {moment: each for moment, each in self._shelf.battles(self.id).items() if moment < self.game.version}
 
     @property
-    def battle_due(self) -> int | None:
-        """The one that has been set up for the fight that is waiting."""
-        if not isinstance(self.game.ask, Fight):
+    def battle_due(self) -> DueBattle | None:
+        """The battle that was set up last, unless the campaign has since had a result or gone on without one."""
+        if not (battles := self.battles):
             return None
-        states, fight = self.game.states, _fight_of(self.game.state)
-        return next((each for at, each in reversed(self.battles.items()) if _fight_of(states[at]) == fight), None)
+        moment = max(battles)
+        since = self.game.states[moment:]
+        return DueBattle(battles[moment], since[0]) if all(map(self.rules.course.awaits_a_result, since)) else None
 
     def link(self, moment: int, battle: int) -> None:
         self._new_battles[moment] = battle
@@ -57,8 +66,13 @@ class Campaign:
             self.saved, self._new_battles = replace(saved, history=history, head=game.version, revision=revision), {}
 
 
-def _fight_of(state: State) -> tuple[object, object]:
-    return state.values.get("turn"), state.values.get("fights")
+def _title(campaign: Listing, among: Sequence[Listing]) -> str:
+    """Give its name, and if others share that, its number among them in order of founding and its turn."""
+    name = campaign.heading.name
+    namesakes = sorted(each.id for each in among if each.heading.name == name)
+    if len(namesakes) == 1:
+        return name
+    return f"{name} (no. {namesakes.index(campaign.id) + 1}, turn {campaign.heading.turn})"
 
 
 class Office:
@@ -88,22 +102,25 @@ class Office:
                 self._open = current if is_untouched and current.game.log[-1] is log else None
                 raise
 
-    def desk(self, rules: str, state: State, subject: str | None = None) -> Desk:
+    def desk(self, rules: str, state: State, subject: str | None = None, log: Sequence[Entry] = ()) -> Desk:
         crew = crew_of(self.workshop.kit.named_figures, RULE_SETS[rules])
-        return Desk(
+        return CampaignDesk(
             state,
             Career(self.store.keepsakes, rules).library,
             subject,
             crew=crew,
             visitors=partial(self._visitors, rules),
+            log=log,
         )
 
     def _visitors(self, rules: str) -> Iterator[Traveller]:
         """From the other games' campaigns that were played last."""
         others = [each for each in self.shelf.listings() if each.rules != rules and not each.is_binned]
-        for saved in (self.shelf.get(each.id) for each in others[:MOST_VISITED]):
+        for listing in others[:MOST_VISITED]:
+            saved, title = self.shelf.get(listing.id), _title(listing, others)
             facts = (fact for entry in saved.history[: saved.head] for fact in entry.facts)
-            yield from campaign_rules(saved.rules).travellers(State(OFF_THE_TABLE).after(facts))
+            for each in campaign_rules(saved.rules).travellers(State(OFF_THE_TABLE).after(facts)):
+                yield each.model_copy(update={"campaign": title})
 
     def desk_of(self, campaign: Campaign, subject: str | None = None) -> Desk:
-        return self.desk(campaign.saved.rules, campaign.game.state, subject)
+        return self.desk(campaign.saved.rules, campaign.game.state, subject, campaign.game.log)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import JsonValue, StringConstraints
 
-from engine.campaign.books import OFF_THE_TABLE
+from engine.campaign.books import MAX_TEXT, OFF_THE_TABLE
 from engine.campaign.rules import FOUNDING
 from engine.campaigns import campaign_rules
 from engine.play.facts import Note, Set
@@ -79,7 +79,7 @@ class ComeHome(Request):
         if (owner := office.shelf.owner_of(battle)) is None:
             raise InputError("no campaign is waiting for this battle")
         with office.opened(owner) as campaign:
-            if campaign.battle_due == battle:
+            if (due := campaign.battle_due) and due.id == battle:
                 _debrief(office, campaign)
         return {"campaign": owner}
 
@@ -129,7 +129,7 @@ class File(Act):
 class Write(Act):
     """The player's own words, in the journal."""
 
-    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
 
     def play(self, office: Office, campaign: Campaign) -> None:
         campaign.game.edit([Note(text=self.text)])
@@ -142,9 +142,9 @@ class GoToBattle(Act):
 
     def play(self, office: Office, campaign: Campaign) -> None:
         session = office.workshop.session
-        if (battle := campaign.battle_due) and not self.afresh:
-            if battle != session.battle_id:
-                resume(office.workshop, battle)
+        if (due := campaign.battle_due) and not self.afresh:
+            if due.id != session.battle_id:
+                resume(office.workshop, due.id)
             return
         take_missing_portraits(office.workshop)
         opening = list(campaign.rules.opening(office.desk_of(campaign)))
@@ -162,12 +162,12 @@ class TakeResult(Act):
 
 
 def _debrief(office: Office, campaign: Campaign) -> None:
-    if (battle := campaign.battle_due) is None:
+    if (due := campaign.battle_due) is None:
         raise InputError("no battle has been set up for this turn")
     take_missing_portraits(office.workshop)
-    replay = office.store.battles.get(battle).replay
+    replay = office.store.battles.get(due.id).replay
     end = State(replay.start).after(fact for entry in replay.log for fact in entry.facts)
-    campaign.game.edit(list(campaign.rules.debrief(office.desk_of(campaign), end)))
+    campaign.game.edit(list(campaign.rules.debrief(office.desk_of(campaign), due.at_set_up, end)))
 
 
 REQUESTS: dict[str, type[Request]] = {

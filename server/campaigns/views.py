@@ -30,7 +30,7 @@ def overview(office: Office, campaign: Campaign) -> Json:
         "revision": campaign.saved.revision,
         "heading": campaign.rules.heading(game.state).model_dump(),
         "prompt": prompt | {"options": dumped(ask.options), "dice": keypad(ask) if isinstance(ask, Rolling) else None},
-        "fight": {"battle": _battle(office, campaign.battle_due)} if isinstance(ask, Fight) else None,
+        "fight": _fight(office, campaign),
         "news": news(game.log)[-MOST_NEWS:],
         "panels": dumped(campaign.rules.panels(office.desk_of(campaign))),
         "portraits": {"of": sorted(portrayed(office.workshop, "figure")), "version": office.workshop.edition},
@@ -51,6 +51,14 @@ def journal_of(office: Office, campaign: Campaign) -> Json:
         for turn, lines in journal(campaign.game.log).items()
     ]
     return {"turns": turns[::-1]}
+
+
+def _fight(office: Office, campaign: Campaign) -> Json | None:
+    """Describe the battle that is to be fought now, or one that is on the table while the campaign asks for more."""
+    ask, due = campaign.game.ask, campaign.battle_due
+    if not (isinstance(ask, Fight) or (due and ask.yields_to_edits)):
+        return None
+    return {"battle": _battle(office, due.id if due else None), "is_asked_for": isinstance(ask, Fight)}
 
 
 def _battle(office: Office, battle: int | None) -> Json | None:

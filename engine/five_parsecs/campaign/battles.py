@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from engine.five_parsecs.campaign.consumables import consume, used_in_battle
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.setting_up import Muster
+from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.report import Report
 from engine.five_parsecs.turns.sequence import RESULTS
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Note, Set, advance
 from engine.play.forms import Desk
 from engine.play.state import State
 from engine.play.wording import listed
@@ -54,18 +56,29 @@ def opening(desk: Desk) -> Iterator[Fact]:
     )
 
 
-def debrief(desk: Desk, battle: State) -> Iterator[Fact]:
-    """Options that were changed at the table, and Stars that were used there, stay so."""
-    books = Ledger.of(desk.state)
-    battle_due(books)
+def debrief(desk: Desk, at_set_up: State, battle: State) -> Iterator[Fact]:
+    """Record the result, and what the battle changed: items and Stars used, options, and miniatures borrowed."""
+    books, before = Ledger.of(desk.state), Ledger.of(at_set_up)
+    if books.step != "battle" or books.report:
+        raise InputError("the campaign is not waiting for a battle")
     if not Progress.of(battle).mission:
         raise InputError("that battle has been taken back to before the campaign set it up; enter its result instead")
-    books.report, books.settings = Report.of(battle), battle.table.options
-    for character in books.crew:
-        miniature = service.miniature if (service := books.report.services.get(character.id)) else None
-        if not character.miniature and miniature not in [each.miniature for each in books.crew]:
-            character.miniature = miniature
-    return books.facts_since(desk.state, summary(books.report))
+    report = Report.of(battle)
+    services, used_up = dict(report.services), list[Note]()
+    for sent in (each for each in before.fit if each.id in services):
+        service, character = services[sent.id], books.characters.get(sent.id, sent)
+        # Since the set-up, its kit may have been handed on, and other kit given to it here and at the table.
+        kit = dict.fromkeys(each.id for each in (*before.carried_by(sent), *books.carried_by(character)) if each.works)
+        things = [books.things[each] for each in kit if each in books.things]
+        used_up += consume(books, things, used_in_battle(before, sent, service), character.name)
+        services[sent.id] = service.model_copy(update={"name": character.name, "used": ()})
+        if not (sent.miniature or character.miniature or service.miniature in [each.miniature for each in books.crew]):
+            character.miniature = service.miniature
+    feasts_eaten = len(before.serving("morale")) - report.feasts_left
+    feasts_left = max(len(books.serving("morale")) - feasts_eaten, 0)
+    books.report = report.model_copy(update={"services": services, "feasts_left": feasts_left})
+    books.adopt_options(before.options, Options.of(battle.table))
+    return books.facts_since(desk.state, " ".join([summary(books.report), *(note.text for note in used_up)]))
 
 
 def summary(report: Report) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Literal
 
-from engine.campaign.books import Books
+from engine.campaign.books import MAX_TEXT, Books
 from engine.five_parsecs.campaign.records import (
     HIGHEST,
     LOWEST,
@@ -68,9 +68,9 @@ class Ledger(Books):
     has_served_the_state: bool = asked(False, "Has done a job for a government", "It helps to enlist for Bug Hunt.")
     free_wages: int = _owed(0, "Crew who need no pay at the next upkeep", ge=0)
     is_hosted: bool = _owed(False, "The next upkeep is free on this world")
-    ship: str = _flavour("", "The ship is", max_length=80)
-    meeting: str = _flavour("", "They met through", max_length=80)
-    reputation: str = _flavour("", "They are known as", max_length=80)
+    ship: str = _flavour("", "The ship is", max_length=MAX_TEXT)
+    meeting: str = _flavour("", "They met through", max_length=MAX_TEXT)
+    reputation: str = _flavour("", "They are known as", max_length=MAX_TEXT)
 
     step: Step = "founding"
     plan: dict[str, object] | None = None
@@ -195,8 +195,8 @@ class Ledger(Books):
 
     def enrol(self, character: Character) -> Character:
         """Under a name that nobody else has."""
-        taken, name = {each.name for each in self.characters.values()}, character.name[:70]
-        character.name = next(each for n in count(1) if (each := f"{name} {n}" if n > 1 else name) not in taken)
+        taken, name = {each.name for each in self.characters.values()}, character.name
+        character.name = next(each for n in count(1) if (each := f"{name[:70]} {n}" if n > 1 else name) not in taken)
         character.id = self.new_id("character")
         self.characters[character.id] = character
         self.leader = self.leader or character.id

@@ -3,7 +3,7 @@
 from functools import reduce
 from typing import Any, Literal
 
-from engine.campaign.books import Page, Record
+from engine.campaign.books import MAX_TEXT, Page, Record
 from engine.five_parsecs.campaign.tables import FINDS, GOODS, Good
 from engine.five_parsecs.figures.items import ITEMS, Item
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
@@ -15,6 +15,7 @@ from engine.table.records import Name
 
 LOWEST: dict[Ability, float] = {"reactions": 0, "speed": 1, "combat_skill": 0, "toughness": 1, "tech": 0}
 HIGHEST = 40
+MOST_FITTINGS = 10
 UNKNOWN = "unknown"
 
 Job = Literal["Patron", "Train", "Trade", "Recruit", "Explore", "Track", "Gamble"]
@@ -37,7 +38,7 @@ class Character(Record):
     background: str = _story(UNKNOWN, "Background")
     motivation: str = _story(UNKNOWN, "Motivation")
     calling: str = _story(UNKNOWN, "Class")
-    notes: str = _story("", "Notes", max_length=200)
+    notes: str = _story("", "Notes", max_length=MAX_TEXT, is_long=True)
     battles: int = _story(0, "Battles", ge=0)
     kills: int = _story(0, "Casualties caused", ge=0)
     sick_bay: int = _health(0, "Turns in sick bay", ge=0)
@@ -78,6 +79,8 @@ class Thing(Record):
     repair_cost: int = 0
     is_destroyed: bool = False
     own_weapon: Weapon | None = None
+    is_reloaded: bool = False
+    """A weapon with few shots has them all again for each battle."""
 
     @property
     def works(self) -> bool:
@@ -95,6 +98,12 @@ class Thing(Record):
     @property
     def good(self) -> Good | None:
         return GOODS.get(self.name)
+
+    @property
+    def is_consumable(self) -> bool:
+        if weapon := self.weapon:
+            return bool(weapon.uses) and not self.is_reloaded
+        return bool(self.gear and self.gear.single_use)
 
     @property
     def calls_a_friend(self) -> bool:
@@ -121,8 +130,11 @@ class Thing(Record):
 
     @property
     def as_carried(self) -> str | dict[str, Any]:
-        """A weapon, as a figure lists it."""
-        return self.weapon.model_dump(mode="json") if self.own_weapon and self.weapon else self.title
+        """A weapon, as a figure lists it. It is given in full if its name does not tell all."""
+        weapon = self.weapon
+        if weapon and 0 < weapon.uses < self.left:
+            return weapon.model_dump(mode="json") | {"uses": self.left}
+        return weapon.model_dump(mode="json") if weapon and self.own_weapon else self.title
 
 
 class Enemy(Record):

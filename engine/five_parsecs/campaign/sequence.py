@@ -52,7 +52,7 @@ STAGES: dict[Step, Stage] = {
     "character event": Stage("Character event", closing.character_event),
 }
 SETTING_OUT: tuple[Step, ...] = "founding", "crew"
-COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT)
+COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT, around_a_battle=("battle",))
 FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 

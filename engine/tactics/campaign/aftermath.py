@@ -31,7 +31,7 @@ def aftermath(war: War) -> Procedure[None]:
         f" you earn {earned} Campaign Points and have {war.points}."
     )
     if (region := war.own_zone) and report.result != "draw":
-        worth = SCALE.get(war.briefing.scenario.kind, 1) if war.terms.battle_scale else 1
+        worth = SCALE.get(report.scenario or war.briefing.scenario.kind, 1) if war.terms.battle_scale else 1
         region.wins[report.result] = region.wins.get(report.result, 0) + worth
     if war.strike and war.strike == report.result:
         yield from wear_down(war, war.strike, "The Critical Strike")
@@ -46,7 +46,7 @@ def sit_out(war: War, fielded: Collection[str]) -> None:
 
 def _fate(veteran: Veteran) -> Procedure[None]:
     die = yield from one_die("losses", f"What has become of {veteran.name}?")
-    veteran.is_lost, veteran.rest = die == 1, DEVASTATED_FOR * (die == 2)
+    veteran.is_lost, veteran.rest = die == 1, max(veteran.rest, DEVASTATED_FOR if die == 2 else 0)
     veteran.is_weakened |= (is_weakened := die == 3 and veteran.design.template.type != "individual")
     fates = {1: "is lost", 2: f"is devastated, and out for {DEVASTATED_FOR} battles"}
     fate = "is weakened until it sits out a battle" if is_weakened else fates.get(die, "is all right")

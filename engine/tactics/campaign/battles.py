@@ -9,14 +9,17 @@ from engine.play.state import State
 from engine.play.wording import counted, listed
 from engine.table.records import InputError
 from engine.tactics.armies.designs import Enlisted
-from engine.tactics.campaign.records import Report
-from engine.tactics.campaign.war import War
+from engine.tactics.campaign.records import Report, Veteran
+from engine.tactics.campaign.war import Step, War
 from engine.tactics.muster.setting_up import Muster
 from engine.tactics.muster.tally import lost, roll_call
+from engine.tactics.options import Options
 from engine.tactics.progress import Advantage, Asset, Progress
 from engine.tactics.scenarios.skirmish import unfit_for_a_skirmish
 
 PICKED_BEFOREHAND = 7
+AROUND_A_BATTLE: tuple[Step, ...] = "battle", "command"
+"""While a battle is on the table, the player can go back to spend Campaign Points."""
 
 
 def insist_on_a_battle(war: War) -> None:
@@ -72,26 +75,38 @@ def advantages_left(war: War) -> dict[Advantage, int]:
     return war.advantages | {"Battle Support": war.advantages.get("Battle Support", 0) - len(support_of(war))}
 
 
-def debrief(desk: Desk, battle: State) -> Iterator[Fact]:
-    """Options that were changed at the table stay so."""
-    insist_on_a_battle(war := War.of(desk.state))
+def debrief(desk: Desk, at_set_up: State, battle: State) -> Iterator[Fact]:
+    """Record the result, and what the battle changed: advantages used, and options."""
+    war, before = War.of(desk.state), War.of(at_set_up)
+    if war.step not in AROUND_A_BATTLE or war.report:
+        raise InputError("the campaign is not waiting for a battle")
     progress = Progress.of(battle)
     if not progress.campaign:
         raise InputError("that battle has been taken back to before the campaign set it up; enter its result instead")
     if not progress.result:
         raise InputError("that battle is not over")
     units, losses = roll_call(battle, "player"), lost(battle, "player", is_over=False)
-    took_part = tuple(dict.fromkeys(each.roster for each in units.values() if each.roster))
+    rostered = dict.fromkeys(each.roster for each in units.values() if each.roster)
+    took_part = tuple(each for each in rostered if _is_the_same_unit(before.units.get(each), war.units.get(each)))
     survivors = {each.roster for unit, each in units.items() if unit not in losses}
     war.report = Report(
         result=progress.result,
         victory_points=progress.victory_points,
         fielded=took_part,
         destroyed=tuple(each for each in took_part if each not in survivors),
+        scenario=progress.scenario.kind,
     )
-    war.advantages = {name: min(held, progress.advantages.get(name, held)) for name, held in war.advantages.items()}
-    war.settings = battle.table.options
+    used = {name: max(held - progress.advantages.get(name, held), 0) for name, held in before.advantages.items()}
+    war.advantages = {name: max(held - used.get(name, 0), 0) for name, held in war.advantages.items()}
+    war.adopt_options(Options.of(at_set_up.table), Options.of(battle.table))
     return war.facts_since(desk.state, summary(war, war.report))
+
+
+def _is_the_same_unit(sent: Veteran | None, now: Veteran | None) -> bool:
+    """Tell whether it is still on the roster. A replacement has the old unit's id, but must not share its fate."""
+    if not (sent and now) or (now.may_refit and not sent.may_refit):
+        return False
+    return (sent.design.kind, sent.design.species) == (now.design.kind, now.design.species)
 
 
 def summary(war: War, report: Report) -> str:

@@ -4,15 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import get_args
 
+from engine.play.catalogue import spelling
 from engine.play.state import State
 from engine.play.travellers import Armament, Traveller
 from engine.tactics.armies.designs import Design
 from engine.tactics.campaign.war import War
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.weapons import Trait, Weapon
+from engine.tactics.troops.weapons import WEAPONS, Arm, Trait, Weapon, arms_of
 
 BEST_SKILL, TOUGHEST = 2, 5
-THROWN = 6
+GRENADES_IN_A_PACK = 3
+MAX_NAME = 50
 
 
 def travellers(state: State) -> Iterator[Traveller]:
@@ -22,11 +24,9 @@ def travellers(state: State) -> Iterator[Traveller]:
         figures = design.figures()
         for number, fields in enumerate(figures):
             profile = Profile.model_validate(fields)
-            weapons = {
-                arm.slot: arm.weapon
-                for arm in profile.carried[::-1]
-                if not arm.weapon.has("crewed") and not arm.weapon.is_harmless
-            }
+            # Not `profile.carried`, in which a veteran's skills have improved the weapons.
+            arms = list(arms_of(profile.weapons, profile.own_weapons))
+            taken = {arm.slot: arm for arm in reversed(arms) if _can_be_taken(arm.weapon)}
             yield Traveller(
                 name=design.label
                 if len(figures) == 1
@@ -34,15 +34,29 @@ def travellers(state: State) -> Iterator[Traveller]:
                 campaign=war.name,
                 **profile.model_dump(include={"speed", "reactions", "combat_skill", "toughness", "savvy"}),
                 is_military=True,
-                weapons=tuple(
-                    Armament(
-                        **each.model_dump(include={"name", "range", "shots", "damage", "traits"}),
-                        is_limited=each.has("grenade", "limited supply", "stream"),
-                    )
-                    for _, each in sorted(weapons.items())
+                weapons=tuple(_armament(taken[slot]) for slot in sorted(taken)),
+                left_behind=(
+                    *(arm.weapon.name.lower() for arm in arms if arm.slot not in taken),
+                    *([] if design.armor == "none" else [f"{design.armor} armor"]),
                 ),
                 miniature=next(iter(design.miniatures[number:]), None),
             )
+
+
+def _can_be_taken(weapon: Weapon) -> bool:
+    return not weapon.has("crewed") and (weapon.has("shock") or not weapon.is_harmless)
+
+
+def _armament(arm: Arm) -> Armament:
+    weapon = arm.weapon
+    is_dazzling = weapon.is_harmless and weapon.has("shock")
+    return Armament(
+        **weapon.model_dump(include={"name", "range", "damage"}),
+        shots=weapon.shots if weapon.range and not is_dazzling else 0,
+        traits=("dazzling",) if is_dazzling else weapon.traits,
+        uses=weapon.supply if arm.is_limited else GRENADES_IN_A_PACK if arm.is_thrown else 0,
+        is_thrown=arm.is_thrown,
+    )
 
 
 def converted(traveller: Traveller) -> Design:
@@ -66,7 +80,7 @@ def converted(traveller: Traveller) -> Design:
     }
     rank = "Minor" if skill < BEST_SKILL else "Epic" if toughness > 3 else "Major"
     return Design(
-        name=traveller.name[:45],
+        name=traveller.name[:MAX_NAME],
         kind=f"{rank} character",
         species="Human",
         own=own,
@@ -74,15 +88,33 @@ def converted(traveller: Traveller) -> Design:
     )
 
 
+def _profile(armament: Armament) -> tuple[str, float, int, int]:
+    return spelling(armament.name), armament.range, armament.shots, armament.damage
+
+
 def _weapon(armament: Armament) -> Weapon:
-    is_thrown = "area" in armament.traits and armament.range <= THROWN
-    traits = [
-        *(each for each in armament.traits if each in get_args(Trait)),
-        *["grenade"] * is_thrown,
-        *["limited supply"] * armament.is_limited,
-    ]
-    shots = 1 if "area" in traits else max(armament.shots, 1)
-    name = armament.name[0].upper() + armament.name[1:]
+    """Make a weapon with that profile. One of this game's that comes back unchanged has all its traits again."""
+    native = WEAPONS.get(armament.name)
+    if native and _profile(_armament(Arm(native))) == _profile(armament):
+        return native
+    traits = [each for each in armament.traits if each in get_args(Trait)]
+    fields: dict[str, object] = {}
+    if "dazzling" in armament.traits:
+        # Page 174: a dazzle is a shock grenade.
+        traits += ["area", "shock"]
+        fields["is_harmless"] = True
+    if armament.is_thrown:
+        traits.append("grenade")
+    if armament.uses:
+        traits.append("limited supply")
+        fields["supply"] = armament.uses
     return Weapon.model_validate(
-        {"name": name, "range": min(armament.range, 200), "shots": shots, "damage": armament.damage, "traits": traits}
+        fields
+        | {
+            "name": armament.name[0].upper() + armament.name[1:],
+            "range": min(armament.range, 200),
+            "shots": max(armament.shots, 1),
+            "damage": armament.damage,
+            "traits": list(dict.fromkeys(traits)),
+        }
     )

@@ -11,7 +11,7 @@ from engine.table.pieces import Side
 from engine.table.records import Name
 from engine.tactics.armies.designs import Design, Enlisted
 from engine.tactics.muster.setting_up import BY_COUNT, Force
-from engine.tactics.scenarios.scenario import Scenario
+from engine.tactics.scenarios.scenario import Kind, Scenario
 
 Special = Literal["none", "Defensible", "Critical", "Urban", "Resource", "Inhospitable"]
 Result = Literal["player", "enemy", "draw"]
@@ -126,3 +126,5 @@ class Report(Page):
     victory_points: int | None
     fielded: tuple[str, ...]
     destroyed: tuple[str, ...]
+    scenario: Kind | None = None
+    """The one that was played on the table. For an entered result it is the briefing's."""

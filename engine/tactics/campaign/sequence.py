@@ -12,7 +12,7 @@ from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted, listed
 from engine.tactics.campaign.aftermath import aftermath, sit_out
-from engine.tactics.campaign.battles import fielded, support_of
+from engine.tactics.campaign.battles import AROUND_A_BATTLE, fielded, support_of
 from engine.tactics.campaign.operations import (
     ENDINGS,
     adjust_cohesion,
@@ -74,6 +74,8 @@ def _open_the_turn(war: War) -> Procedure[Step | None]:
 
 
 def _command(war: War) -> Procedure[Step | None]:
+    if war.report:
+        return "aftermath"
     can_fight, is_due = (
         any(each.is_fit for each in war.units.values()) or bool(war.briefing.extras),
         war.fought < war.terms.battles_a_turn,
@@ -188,7 +190,7 @@ STAGES: dict[Step, Stage] = {
     "commitment": Stage("New Zones", commit),
 }
 SETTING_OUT: tuple[Step, ...] = "founding", "map"
-COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT)
+COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT, AROUND_A_BATTLE)
 FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 

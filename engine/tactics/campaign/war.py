@@ -94,9 +94,9 @@ class War(Books):
         if len(self.units) >= MOST_UNITS:
             raise InputError(f"a roster holds at most {MOST_UNITS} units")
         called = design.name or design.template.called or design.kind
-        called, taken = f"{called[0].upper()}{called[1:45]}", {each.name for each in self.units.values()}
+        called, taken = f"{called[0].upper()}{called[1:]}", {each.name for each in self.units.values()}
         endings = chain([""], (f" {letter}" for letter in ascii_uppercase[1:]), (f" {number}" for number in count(2)))
-        name = next(each for ending in endings if (each := called + ending) not in taken)
+        name = next(each for ending in endings if (each := called[: 45 if ending else None] + ending) not in taken)
         veteran = Veteran(
             id=self.new_id("unit"), design=design.of(self.species).model_copy(update={"name": name}), platoon=platoon
         )

@@ -67,7 +67,10 @@ def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], knacks: Knacks) -> 
     field, first = Battlefield.of(now), batch[0]
     if first.point:
         is_ready = not first.is_indirect or (yield from ranging(now, first.shot, first.point))
-        return (yield from blast(now, first.shot, first.point, knacks)) if is_ready else []
+        blasted: list[Hit] = []
+        for _ in range(first.shot.shots if is_ready else 0):
+            blasted += yield from blast(now, first.shot, first.point, knacks)
+        return blasted
     target, firings = field.get(first.unit), [each for each in batch if field.has(each.shot.firer.id)]
     if not (target and firings):
         return []

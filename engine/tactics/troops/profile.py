@@ -15,7 +15,7 @@ from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.handling import as_handled
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Drive, Lifeform, Rank
 from engine.tactics.troops.spellings import ABILITY_NAMES, RANK_NAMES
-from engine.tactics.troops.weapons import SUPPLY, Arm, Weapon, arms_of, mounted
+from engine.tactics.troops.weapons import Arm, Weapon, arms_of, mounted
 
 NO_VEHICLE = "none"
 HULL = "Of a vehicle"
@@ -129,8 +129,8 @@ class Profile(Sheet):
     @cached_property
     def arms(self) -> tuple[Arm, ...]:
         """Those that it can still use."""
-        gone = {*self.defective, *(slot for slot in self.fired if self.fired.count(slot) >= SUPPLY * self.loads)}
-        return tuple(arm for arm in self.carried if arm.slot not in gone)
+        working = (arm for arm in self.carried if arm.slot not in self.defective)
+        return tuple(arm for arm in working if not 0 < self.fired.count(arm.slot) >= arm.weapon.supply * self.loads)
 
     @cached_property
     def guns(self) -> tuple[Arm, ...]:

@@ -37,6 +37,8 @@ class Weapon(Listed):
     dice: Annotated[int, Field(ge=1, le=6)] = 1
     dice_on_vehicles: Annotated[int, Field(ge=0, le=6)] = 0
     is_harmless: bool = False
+    supply: Annotated[int, Field(ge=1, le=99)] = SUPPLY
+    """How often it can be fired in a battle, if it has few shots."""
     traits: tuple[Trait, ...] = ()
     shells: tuple["Weapon", ...] = ()
     points: int = 0

@@ -7,7 +7,7 @@ from engine.five_parsecs.campaign.occasion import at_random
 from engine.five_parsecs.campaign.records import Encounter, Enemy
 from engine.five_parsecs.campaign.tables import PLAIN
 from engine.five_parsecs.muster.oppositions import BOSS_BACKUP, NONE, OPPOSITIONS
-from engine.play.asks import Option, Procedure, unless_edited
+from engine.play.asks import Choose, Option, Procedure, unless_edited
 from engine.play.dice import one_die
 from engine.play.facts import Note
 from engine.play.wording import counted, listed
@@ -58,9 +58,12 @@ def fight(books: Ledger) -> Procedure[bool]:
     if books.report or not (encounter := books.encounter):
         return True
     if not books.fit:
-        books.encounter = None
-        yield Note(text="Nobody is fit to fight, so the battle is off.")
-        return True
+        # Only an edit leads here, and the battle may be on the table, with its result still to come.
+        call_off = Option(key="off", label="Call the battle off", rank="main")
+        if (yield from unless_edited(Choose(key="nobody fit", prompt="Nobody is fit to fight.", options=(call_off,)))):
+            books.encounter = None
+            yield Note(text="Nobody is fit to fight, so the battle is off.")
+        return books.encounter is None
     reasons = [encounter.aim] * bool(encounter.aim)
     if they := encounter.opposition:
         specialist = f", and one {they.specialist}" * (they.specialist != NONE)

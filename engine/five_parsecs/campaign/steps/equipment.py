@@ -6,14 +6,13 @@ from functools import partial
 from engine.campaign.asking import Deed, pick
 from engine.five_parsecs.campaign.deeds import aboard_ship
 from engine.five_parsecs.campaign.ledger import MOST_CARRIED, Ledger
-from engine.five_parsecs.campaign.records import Character, Thing
+from engine.five_parsecs.campaign.records import MOST_FITTINGS, Character, Thing
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import worth
 from engine.play.asks import Option, Procedure, Rank
 from engine.play.facts import Note
 from engine.play.wording import listed
 
-MOST_FITTINGS = 10
 SHARE = "Share out the stash"
 
 

@@ -1,6 +1,7 @@
 """Straight after a battle: what was used up, and who comes back with the crew."""
 
 from engine.campaign.asking import pick
+from engine.five_parsecs.campaign.consumables import consume, used_in_battle
 from engine.five_parsecs.campaign.effects import occasion
 from engine.five_parsecs.campaign.joining import STORY, Terms, bring_the_past
 from engine.five_parsecs.campaign.ledger import Ledger
@@ -34,24 +35,15 @@ def take_aboard(books: Ledger, sheet: Sheet, **fields: object) -> Character:
     character = Character.model_validate(scores | {"name": sheet["name"], "species": profile.species.name} | fields)
     books.enrol(character)
     for weapon in profile.weapons:
-        books.add(weapon.name, character, **({} if weapon.name in WEAPONS else {"own_weapon": weapon}))
+        books.add(weapon.name, character, own_weapon=None if weapon == WEAPONS.get(weapon.name) else weapon)
     for item in profile.gear:
         books.add(item.name, character)
     return character
 
 
 def _use_up(books: Ledger, character: Character, service: Service) -> Procedure[None]:
-    """A pack's grenades that were gone before the battle are among those that it lists as used."""
-    used = list(service.used)
-    for thing in (each for each in books.carried_by(character) if each.works):
-        uses = thing.weapon.uses if thing.weapon else int(bool(thing.gear and thing.gear.single_use))
-        if spent := min(used.count(thing.name), uses):
-            for _ in range(spent):
-                used.remove(thing.name)
-        if uses and spent == uses:
-            yield books.discard(thing, f"Used up by {character.name}")
-        elif uses:
-            thing.left = uses - spent
+    working = [each for each in books.carried_by(character) if each.works]
+    yield from consume(books, working, used_in_battle(books, character, service), character.name)
 
 
 def _invite(books: Ledger, key: str, service: Service, sheet: Sheet) -> Procedure[None]:

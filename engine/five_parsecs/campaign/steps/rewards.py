@@ -64,7 +64,7 @@ def find_loot(books: Ledger, encounter: Encounter, report: Report) -> Procedure[
 def gain_experience(books: Ledger, encounter: Encounter, report: Report) -> Procedure[None]:
     options, quest = books.options, _ends_a_quest(encounter, report)
     learners = occasion(books).candidates("learner")
-    for each in (each for each in learners if each.id in report.services):
+    for each in (each for each in books.crew if each.id in report.services and not books.effect(each, "gains_no_xp")):
         yield books.teach(each, report.experience(report.services[each.id], books.profile(each), options) + quest)
     bonuses = {
         "They were Tough. Who gets 1 more XP?": encounter.opposition and encounter.opposition.tough,

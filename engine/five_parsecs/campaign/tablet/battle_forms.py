@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from engine.campaign.books import MAX_TEXT
 from engine.campaign.editing import Draft
 from engine.five_parsecs.campaign.battles import battle_due, summary
 from engine.five_parsecs.campaign.ledger import Ledger
@@ -33,7 +34,7 @@ class Briefing(Frozen):
     mission: Mission = asked("Opportunity", "Mission")
     opposition: str = asked("Gang", "The enemy")
     count: int = asked(1, "How many", ge=1, le=40)
-    aim: str = asked("", "What it is about", max_length=200)
+    aim: str = asked("", "What it is about", max_length=MAX_TEXT, is_long=True)
     is_the_finale: bool = asked(False, "A win ends the Quest")
 
 
@@ -44,7 +45,7 @@ def result_form(books: Ledger, desk: Desk) -> Draft[Outcome]:
         f"{each.name}{UNDER}{thing.name}"
         for each in books.fit
         for thing in books.carried_by(each)
-        if thing.works and ((thing.weapon and thing.weapon.uses) or (thing.gear and thing.gear.single_use))
+        if thing.works and thing.is_consumable
     ]
     stash = [f"The stash{UNDER}{thing.name}" for thing in feasts[:1]]
     stars = [label for label, star in BATTLE_STARS.items() if getattr(books.options, star)]

@@ -1,28 +1,32 @@
 """The forms for characters and their things."""
 
+import re
+from collections.abc import Iterator
 from typing import Any, Literal
 
+from engine.campaign.books import MAX_TEXT
 from engine.campaign.editing import Draft, copy_controls, subject_of
+from engine.campaign.history import when_last_set
 from engine.five_parsecs.campaign.effects.crewmates import Bond, set_bond
+from engine.five_parsecs.campaign.equipment_names import add_by_name
 from engine.five_parsecs.campaign.ledger import MOST_CARRIED, MOST_CREW, Ledger
-from engine.five_parsecs.campaign.records import UNKNOWN, Character, Thing
-from engine.five_parsecs.campaign.steps.equipment import MOST_FITTINGS
+from engine.five_parsecs.campaign.records import MOST_FITTINGS, UNKNOWN, Character, Thing
 from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.five_parsecs.figures.items import ITEMS, SPECIES
-from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
 from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS
 from engine.five_parsecs.tablet.library import Library
-from engine.play.catalogue import Catalogue, Listed
+from engine.play.catalogue import distinct
 from engine.play.forms import UNDER, Desk, asked
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
-from engine.play.wording import counted
+from engine.play.wording import counted, listed
 from engine.table.records import InputError
 
 ANY, STASH, OTHER = "any that is free", "the stash", "something else"
 MOST_THINGS = 1000
+MAX_ITEM_NAME = 80
 BONDS: tuple[Bond, ...] = "friends", "rivals", "quarrels"
 
 _crew, _story = map(group_of, ("In the crew", "Story"))
@@ -34,7 +38,11 @@ class Dossier(Character):
     model: str = asked(ANY, "Miniature")
     kit: tuple[str, ...] = asked((), "Equipment", repeats=True, max_length=MOST_CARRIED)
     other_kit: str = asked(
-        "", "Other equipment", "With commas between. What the book lacks does nothing.", max_length=200
+        "",
+        "Other equipment",
+        "With commas between, or one to a line. What the book lacks does nothing.",
+        max_length=MAX_TEXT,
+        is_long=True,
     )
     origin: Literal["Gang Warfare", "Salvage Crew", "Bug Hunt"] = asked(
         "Gang Warfare", "Comes from", "From Gang Warfare it costs 1 Credit."
@@ -49,7 +57,9 @@ class Dossier(Character):
 
 class Label(Frozen):
     kind: str = asked(f"Weapons{UNDER}hand gun", "Item")
-    other: str = asked("", "Its name, if it is something else", "It is kept, and does nothing.", max_length=80)
+    other: str = asked(
+        "", "Its name, if it is something else", "It is kept, and does nothing.", max_length=MAX_ITEM_NAME
+    )
     holder: str = asked(STASH, "Who has it")
     fittings: tuple[str, ...] = asked((), "Fitted with", repeats=True, max_length=MOST_FITTINGS)
     left: int = asked(0, "How many are left", "Of grenades. 0 for a full pack.", ge=0, le=99)
@@ -61,7 +71,7 @@ class Label(Frozen):
 def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft[Dossier]:
     old = subject_of(books.characters, desk)
     others = {each.name: each for each in books.characters.values() if each is not old}
-    models = {each.label: each.id for each in desk.crew}
+    models = dict(zip(distinct(each.label for each in desk.crew), (each.id for each in desk.crew), strict=True))
     known: dict[str, Any] = {}
     if old:
         known = dict(old) | {
@@ -77,9 +87,12 @@ def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft
             for each in others.values():
                 each.miniature = None if each.miniature == models.get(new.model) else each.miniature
             character.miniature = models.get(new.model)
-        for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *new.other_kit.split(",")):
+        for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *re.split(r"[,;\n]", new.other_kit)):
             if name.strip():
-                _add(books, desk, name.strip()[:80], character)
+                _add(books, desk, name.strip(), character)
+        if known.get("is_gone") and not new.is_gone:
+            kit = listed([thing.label for thing in _return_kit(books, desk, character)])
+            return f"{character.name} is back with the crew{f', with the {kit}' if kit else ''}."
         if arrives:
             _charge(books, fare_from(new.origin))
             return f"{character.name} arrives from {new.origin}."
@@ -125,11 +138,13 @@ def item_form(books: Ledger, desk: Desk) -> Draft[Label]:
         thing = _add(books, desk, name, holders.get(new.holder))
         if new.fittings and not thing.weapon:
             raise InputError("only a weapon can have fittings")
-        thing.fittings, thing.repair_cost, thing.is_destroyed = new.fittings, new.repair_cost, new.is_destroyed
+        thing.fittings = new.fittings or thing.fittings
+        thing.repair_cost, thing.is_destroyed = new.repair_cost, new.is_destroyed
         is_the_same = old and old.name == thing.name
         thing.left = new.left if new.left and (is_the_same or new.left != label.left) else thing.left
+        if old and is_the_same:
+            thing.own_weapon, thing.is_reloaded = old.own_weapon, old.is_reloaded
         if old:
-            thing.own_weapon = old.own_weapon if is_the_same else thing.own_weapon
             books.things[old.id] = books.things.pop(thing.id).model_copy(update={"id": old.id})
         _charge(books, POSTAGE * new.by_mail)
         return f"{'Edited' if old else 'Added'}: the {thing.label}."
@@ -166,6 +181,21 @@ def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str,
     return character
 
 
+def _return_kit(books: Ledger, desk: Desk, character: Character) -> Iterator[Thing]:
+    """Give back what the character carried on leaving, if it was lost with them or is still in the stash."""
+    if not (leaving := when_last_set(desk, f"characters/{character.id}", "gone")):
+        return
+    before, after = map(Ledger.of, leaving)
+    for carried in before.carried_by(character):
+        stashed = after.things.get(carried.id)
+        thing = books.things.get(carried.id) if stashed else carried
+        if thing and not (stashed and thing.holder) and len(books.carried_by(character)) < MOST_CARRIED:
+            if stashed and thing.fittings == stashed.fittings:
+                thing.fittings = carried.fittings
+            thing.holder, books.things[thing.id] = character.id, thing
+            yield thing
+
+
 def _kinds(desk: Desk) -> tuple[str, ...]:
     shelves = {
         "Weapons": (*Library.on(desk).weapons, *WEAPONS.names),
@@ -180,9 +210,9 @@ def _add(books: Ledger, desk: Desk, name: str, holder: Character | None) -> Thin
         raise InputError(f"a character carries at most {MOST_CARRIED} items")
     if len(books.things) >= MOST_THINGS:
         raise InputError(f"a campaign holds at most {MOST_THINGS:,} items")
-    known: Catalogue[Listed] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS], OTHER_NAMES)
-    name = known[name].name if name in known else name
-    return books.add(name, holder, own_weapon=Library.on(desk).weapons.get(name))
+    if len(name) > MAX_ITEM_NAME:
+        raise InputError(f"an item's name can have at most {MAX_ITEM_NAME} characters, and “{name[:30]}…” has more")
+    return add_by_name(books, name, holder, Library.on(desk).weapons)
 
 
 def _charge(books: Ledger, credits: int) -> None:

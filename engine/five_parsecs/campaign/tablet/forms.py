@@ -95,7 +95,9 @@ def _visitor(books: Ledger, desk: Desk) -> Draft[Visit]:
     def save(new: Visit) -> str:
         if not books.has_a_berth:
             raise InputError(f"a crew has at most {MOST_CREW} characters")
-        return f"{converted(books, visitors[new.who]).name} joins the crew, from {visitors[new.who].campaign}."
+        visitor = visitors[new.who]
+        character = converted(books, visitor, Library.on(desk).weapons)
+        return visitor.arrival(f"{character.name} joins the crew, from {visitor.campaign}.")
 
     return Draft("From Tactics", Visit(who=next(iter(visitors))), save, {"who": visitors}, button="Bring aboard")
 

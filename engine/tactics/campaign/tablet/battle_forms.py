@@ -1,7 +1,9 @@
 """The forms for the next battle, and for the result of one that was played without Tablesight."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from engine.campaign.editing import Draft
 from engine.play.forms import Desk, asked
@@ -40,10 +42,19 @@ class Orders(Opposition):
     )
 
 
+def _none_if_blank(typed: object) -> object:
+    return None if isinstance(typed, str) and not typed.strip() else typed
+
+
 class Outcome(Frozen):
     result: Literal["you", "the enemy", "nobody"] = asked("you", "Who won")
-    has_victory_points: bool = asked(True, "The scenario had victory points")
-    victory_points: int = asked(3, "Yours", ge=0, le=99)
+    victory_points: Annotated[int | None, BeforeValidator(_none_if_blank)] = asked(
+        None,
+        "Your victory points",
+        "Each earns 1 CP. If you leave it empty, a win earns 3, a draw 2 and a defeat 1.",
+        ge=0,
+        le=99,
+    )
     destroyed: tuple[str, ...] = asked((), "Your units that were destroyed", max_length=MOST_UNITS)
 
 
@@ -95,7 +106,7 @@ def result_form(war: War, desk: Desk) -> Draft[Outcome]:
         war.advantages = advantages_left(war)
         war.report = Report(
             result=WINNERS[new.result],
-            victory_points=new.victory_points if new.has_victory_points else None,
+            victory_points=new.victory_points,
             fielded=tuple(took_part.values()),
             destroyed=tuple(took_part[name] for name in new.destroyed),
         )

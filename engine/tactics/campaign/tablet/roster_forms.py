@@ -141,12 +141,10 @@ def visitor_form(war: War, desk: Desk) -> Draft[Visit]:
     visitors = visitors_at(desk, "Five Parsecs")
 
     def save(new: Visit) -> str:
-        design, price = (
-            converted(visitors[new.who]),
-            war.spend(ADDITION * (not new.is_free and war.step not in SETTING_OUT)),
-        )
+        visitor = visitors[new.who]
+        design, price = converted(visitor), war.spend(0 if new.is_free or war.step in SETTING_OUT else ADDITION)
         veteran = war.enrol(design, platoon_for(war, design))
-        return f"{veteran.name} joins the roster, from {visitors[new.who].campaign}{price}."
+        return visitor.arrival(f"{veteran.name} joins the roster, from {visitor.campaign}{price}.")
 
     return Draft("From Five Parsecs", Visit(who=next(iter(visitors))), save, {"who": visitors}, button="Enlist")
 

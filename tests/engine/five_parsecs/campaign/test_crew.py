@@ -182,7 +182,7 @@ class TestTheTable:
         battle = play_out(
             RULES.battles, with_elevations(generated_table(battle_seed)), RULES.opening(desk), battle_seed
         )
-        playing.game.edit(list(RULES.debrief(desk, battle.end)))
+        playing.game.edit(list(RULES.debrief(desk, desk.state, battle.end)))
         report, removed = playing.books.report, battle.end.removed
         assert report.result == battle.result
         assert {each.name for each in report.services.values() if each.fell} == {

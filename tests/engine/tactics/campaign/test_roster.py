@@ -36,8 +36,13 @@ def test_the_books_example_earns_11_points():
 
 @pytest.mark.parametrize(("result", "points"), [("you", 5), ("nobody", 4), ("the enemy", 3)])
 def test_without_victory_points_the_result_counts(result, points):
+    assert commanding()("To battle").file("result", result=result)(1, 1, 1).books.points == points
+
+
+@pytest.mark.parametrize(("typed", "points"), [("", 3), (" ", 3), ("0", 2), ("4", 6)])
+def test_an_entered_defeat_has_only_the_victory_points_that_were_typed(typed, points):
     assert (
-        commanding()("To battle").file("result", result=result, has_victory_points=False)(1, 1, 1).books.points
+        commanding()("To battle").file("result", result="the enemy", victory_points=typed)(1, 1, 1).books.points
         == points
     )
 
@@ -141,7 +146,7 @@ def test_a_battle_on_the_table_takes_the_advantages_and_reports_back_by_itself()
     battle.file("battle-support", option="Scramble")
     battle.game.edit([Remove(figure="Medic"), Remove(figure="Infantry gunner")])
     assert battle.end_the_round().pick("Break off").labels[0] == "Back to the campaign"
-    command.game.edit(list(RULES.debrief(command.desk(), battle.game.state)))
+    command.game.edit(list(RULES.debrief(command.desk(), command.game.state, battle.game.state)))
     assert command.ask.prompt == "What has become of Medic?"
     books = command(4, 1, 1, 1).books
     assert (books.advantages, books.points, command["B"].wins) == (

@@ -24,7 +24,7 @@ function drawLine({ text, battle }) {
 }
 
 function write(on) {
-  const words = html("textarea", { rows: 6, maxlength: 4000, "aria-label": "Entry", placeholder: "What happened?" });
+  const words = html("textarea", { rows: 6, "aria-label": "Entry", placeholder: "What happened?" });
   const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
   const complain = ({ message }) => Object.assign(complaint, { hidden: false, textContent: sentence(message) });
   const keep = () => (words.value.trim() ? on.write(words.value).then(closeSheet, complain) : closeSheet());

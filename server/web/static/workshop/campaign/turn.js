@@ -45,26 +45,28 @@ function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on)
   const ranked = (wanted) =>
     options.filter(({ rank, figure }) => rank === wanted && !figure).map((option) => drawOption(option, on));
   const setUpAgain = () => confirm("Set it up afresh? The first try stays in the library.") && on.goToBattle(true);
-  const more = [...ranked("more"), fight?.battle && button("Set it up again", setUpAgain)].filter(Boolean);
+  const more = [...ranked("more"), fight?.is_asked_for && fight.battle && button("Set it up again", setUpAgain)].filter(
+    Boolean,
+  );
   return [
     html("h2", {}, text),
     warnings.map((warning) => html("p", { class: "warning" }, warning)),
     hint && html("p", { class: "hint" }, hint),
     reasons.length > 0 && bullets(reasons),
     dice && [drawKeypad(dice, on.answer), row(button("Roll for me", () => on.answer("roll")))],
-    fight && drawFight(fight.battle, on),
+    fight && drawFight(fight, on),
     ranked("main"),
     html("div", { class: "row choices" }, ranked("plain")),
     more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
   ];
 }
 
-function drawFight(battle, on) {
+function drawFight({ battle, is_asked_for }, on) {
   if (!battle) return button("Set it up on the table", () => on.goToBattle(false), mainIf(true));
   return [
-    note(battle.outcome),
-    !battle.is_over && note("A change to the crew reaches the table if you set it up again, under More."),
+    note(is_asked_for ? battle.outcome : `${battle.name} · ${battle.outcome}`),
+    is_asked_for && !battle.is_over && note("A change made here reaches the table if you set it up again, under More."),
     battle.is_over && button("Take the result", on.takeResult, mainIf(true)),
-    button("Go to the battle", () => on.goToBattle(false), mainIf(!battle.is_over)),
+    button("Go to the battle", () => on.goToBattle(false), mainIf(is_asked_for && !battle.is_over)),
   ];
 }

@@ -1,0 +1,31 @@
+"""Making an item from the name that a player typed."""
+
+from collections.abc import Mapping
+
+from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.records import MOST_FITTINGS, Character, Thing
+from engine.five_parsecs.campaign.tables import GOODS
+from engine.five_parsecs.figures.items import ITEMS
+from engine.five_parsecs.figures.spellings import OTHER_NAMES
+from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
+from engine.play.catalogue import Catalogue, Listed
+
+IN_THE_BOOK: Catalogue[Listed] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS], OTHER_NAMES)
+
+
+def add_by_name(books: Ledger, name: str, holder: Character | None, own_weapons: Mapping[str, Weapon]) -> Thing:
+    """Add the item that is so called, such as "Rifle + seeker sight". An unknown name is kept as it was typed."""
+    own = Catalogue("weapon", own_weapons.values())
+    bare, fittings = without_fittings(name)
+    if name in own or not (bare in own or bare in WEAPONS):
+        bare, fittings = name, ()
+    known = own.get(bare) or IN_THE_BOOK.get(bare)
+    return books.add(known.name if known else name, holder, own_weapon=own.get(bare), fittings=fittings)
+
+
+def without_fittings(name: str) -> tuple[str, tuple[str, ...]]:
+    """Split a name such as "rifle + seeker sight" into the weapon's and its fittings'. Any other is left whole."""
+    bare, *fittings = name.split("+")
+    if len(fittings) <= MOST_FITTINGS and all(each in FITTINGS for each in fittings):
+        return bare.strip(), tuple(FITTINGS[each].name for each in fittings)
+    return name, ()
