@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from engine.play.profiles import can_play
+from engine.play.profiles import PROFILE_FOR, PROFILES, as_played, as_written, can_play, listed_profiles
 from engine.play.ruleset import RuleSet
 from engine.play.wording import listed
-from engine.rulesets import RULE_SETS
+from engine.rulesets import RULE_SETS, rule_set
 from engine.table.pieces import Miniature, Table
 from engine.table.records import InputError, Record, misspellings, suggestion
 from server.decoding import decode
@@ -25,6 +25,7 @@ LARGEST_FILE = 5_000_000
 SCAN_FIELDS = frozenset(
     {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options", "blank"}
 )
+COLLECTION_FIELDS = frozenset({PROFILES, PROFILE_FOR, "issued_offset_mm"})
 GAMES_FIELDS = frozenset(field for rules in RULE_SETS.values() for field in rules.fields)
 
 
@@ -38,29 +39,74 @@ def about(subject: object) -> Iterator[None]:
 
 
 def read_table(path: Path, rules: RuleSet, warn: Warn) -> Table:
+    """Read a table file, with each figure as this game plays it."""
     table = read(path, Table)
+    check_table(path, table, rules, warn)
+    return table.model_copy(update={"figures": tuple(as_played(figure, rules) for figure in table.figures)})
+
+
+def check_table(path: Path, table: Table, rules: RuleSet, warn: Warn) -> None:
     try:
         rules.options.model_validate(table.options)
     except ValidationError as failure:
         raise InputError(f"{path}: options, {explain(failure, table.options)}") from None
     for name in table.options.keys() - rules.options.model_fields.keys():
         warn(f"{path}: the option {name[:80]!r} is ignored; {suggestion(name[:80], rules.options.model_fields)}")
-    check_for_play(path, table, table.figures, rules, warn)
-    for other in _readers_of(table.figures, rules)[:1]:
-        if unread := sorted(_fields_of(table.figures) - {*rules.fields}):
+    with about(path):
+        for figure in table.figures:
+            _check_profiles(figure)
+            if PROFILE_FOR not in figure.extras and rules.name not in listed_profiles(figure):
+                check_figure(figure, rules, hints=True)
+    warn_of_misspellings(path, table, warn)
+    unmarked = [figure for figure in table.figures if not {PROFILES, PROFILE_FOR} & figure.extras.keys()]
+    for other in _readers_of(unmarked, rules)[:1]:
+        if unread := sorted(_fields_of(unmarked) - {*rules.fields}):
             warn(f"{path}: {rules.title} ignores {listed(unread[:5])}; did you mean --rules {other.name}?")
-    return table
 
 
-def check_for_play(path: Path | str, record: Record, figures: Iterable[Miniature], rules: RuleSet, warn: Warn) -> None:
+def check_kit(path: Path | str, kit: Record, figures: Iterable[Miniature], rules: RuleSet, warn: Warn) -> None:
+    """Refuse a kit with a faulty profile. One that was written for another game is no fault."""
+    others = []
     with about(path):
         for figure in figures:
-            check_figure(figure, rules, hints=True)
-    warn_of_misspellings(path, record, warn)
+            _check_profiles(figure)
+            if PROFILE_FOR in figure.extras or can_play(figure, rules):
+                continue
+            if not _is_for_another_game(figure, rules):
+                check_figure(figure, rules, hints=True)
+            others.append(figure.label)
+    if others:
+        who = listed(others if len(others) <= 5 else [*others[:4], f"{len(others) - 4} more"])
+        warn(f"{path}: {rules.title} uses its basic profile for {who}, as the file's is for another game")
+    warn_of_misspellings(path, kit, warn)
+
+
+def _check_profiles(figure: Miniature) -> None:
+    """Check each profile that names its game."""
+    profiles, own_game = figure.extras.get(PROFILES), figure.extras.get(PROFILE_FOR)
+    games = [*listed_profiles(figure), *([] if own_game is None else [str(own_game)])]
+    with about(f"figure {figure.id!r}"):
+        if isinstance(profiles, dict) and not all(isinstance(each, dict) for each in profiles.values()):
+            raise InputError(f"{PROFILES}: each game needs an object in {{ }}")
+        named = [rule_set(game[:80]) for game in games]
+    for rules in named:
+        with about(rules.title):
+            if written := as_written(figure, rules):
+                check_figure(written, rules)
+
+
+def _is_for_another_game(figure: Miniature, rules: RuleSet) -> bool:
+    """Say whether another game reads, and accepts, every field that this one refuses."""
+    refused: set[int | str] = set()
+    try:
+        rules.check(figure)
+    except ValidationError as failure:
+        refused = {step for error in failure.errors() for step in error["loc"][:1] if step in figure.extras}
+    return any(can_play(figure, each) and refused <= {*each.fields} for each in RULE_SETS.values())
 
 
 def warn_of_misspellings(path: Path | str, record: Record, warn: Warn) -> None:
-    for warning in misspellings(record, SCAN_FIELDS | GAMES_FIELDS):
+    for warning in misspellings(record, SCAN_FIELDS | GAMES_FIELDS | COLLECTION_FIELDS):
         warn(f"{path}: {warning}")
 
 

@@ -92,6 +92,12 @@ class Room:
         assert response.status_code == 200, response.json
         return response.json
 
+    def agree(self, errand, /, choice=0, **fields):
+        """Run a command that asks first. Return its question."""
+        question = self.run(errand, **fields)["question"]
+        assert "question" not in self.run(errand, **fields, answer={"question": question, "choice": choice})
+        return question
+
     def refusal(self, errand, /, **fields):
         response = self.client.post(f"/api/workshop/errands/{errand}", json=fields)
         assert response.status_code == 400
@@ -102,9 +108,9 @@ class Room:
         assert response.status_code == 200, response.json
         return response.json
 
-    def upload(self, kind, contents, name="mine"):
+    def upload(self, kind, contents, name="mine", **fields):
         ticket = Librarian(self.client).send(kind, contents.encode() if isinstance(contents, str) else contents, name)
-        return self.client.post("/api/workshop/errands/take-file", json={"kind": kind, "ticket": ticket})
+        return self.client.post("/api/workshop/errands/take-file", json={"kind": kind, "ticket": ticket} | fields)
 
     def download(self, name, **query):
         with self.client.get(f"/api/workshop/{name}", query_string=query) as response:

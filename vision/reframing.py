@@ -1,9 +1,13 @@
-"""The same anchors round a table of another size, or seen from another edge."""
+"""The same anchors and terrain on a table of another size, or seen from another edge."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from engine.table.pieces import Size
+from engine.table.arrays import Floats
+from engine.table.pieces import OVERHANG, Size
 from engine.table.records import Point
+from engine.table.terrain import Terrain
 from vision.kit import Kit
 
 
@@ -18,6 +22,46 @@ def resized(kit: Kit, size: Size, print_scale: float | None = None) -> Kit:
 
     anchors = [anchor.model_copy(update={"at": moved(anchor.at)}) for anchor in kit.anchors]
     return kit.changed(size=size, anchors=anchors, print_scale=scale)
+
+
+def carried_over(terrain: Iterable[Terrain], old: Size, size: Size) -> list[Terrain]:
+    """Return the pieces for a table of the new size.
+
+    A piece stays where it is unless a side that has shrunk leaves it hanging over. Then it is moved in, or left out if
+    it is too long to fit.
+    """
+    carried = []
+    for piece in terrain:
+        low, high = np.min(piece.outline, axis=0), np.max(piece.outline, axis=0)
+        is_over = np.less(size, old) & (high > np.add(size, OVERHANG))
+        if not is_over.any():
+            carried.append(piece)
+        elif not (is_over & (high - low > np.add(size, 2 * OVERHANG))).any():
+            carried.append(_moved(piece, np.where(is_over, np.maximum(size - high, -low - OVERHANG), 0)))
+    return carried
+
+
+def spread(piece: Terrain, old: Size, size: Size) -> Terrain:
+    """Move a piece so that its middle is the same share of the way across the new table."""
+    return _moved(piece, np.mean(piece.outline, axis=0) * (np.divide(size, old) - 1))
+
+
+def stretched(piece: Terrain, old: Size, size: Size) -> Terrain:
+    """Scale a piece's place and shape with the table, so that it covers the same part of a picture of the table."""
+
+    def scaled(point: Point) -> Point:
+        return round(point[0] * size[0] / old[0], 4), round(point[1] * size[1] / old[1], 4)
+
+    at, heading = piece.pose
+    openings = (gap.model_copy(update={"start": scaled(gap.start), "end": scaled(gap.end)}) for gap in piece.openings)
+    shapes = {field: tuple(map(scaled, getattr(piece, field))) for field in ("outline", "crest", "ladders")}
+    return piece.model_copy(update={**shapes, "openings": tuple(openings), "at": list(scaled(at)), "heading": heading})
+
+
+def _moved(piece: Terrain, by: Floats) -> Terrain:
+    at, heading = piece.pose
+    x, y = (at + by).round(4).tolist()
+    return piece.picked_up().placed((x, y), heading, piece.elevation)
 
 
 def from_the_next_edge(kit: Kit) -> Kit:

@@ -3,6 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
+import shapely
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from engine.table.records import (
@@ -160,6 +161,10 @@ class Table(Record):
     def holds(self, at: Point) -> bool:
         """Whether a figure there is in play: on the table, or overhanging its edge by up to an inch."""
         return all(-OVERHANG <= along <= side + OVERHANG for along, side in zip(at, self.size, strict=True))
+
+    def overlaps(self, piece: Terrain) -> bool:
+        """Say whether any part of a terrain piece is on the table."""
+        return bool(shapely.box(0, 0, *self.size).intersects(shapely.Polygon(piece.outline)))
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -4,8 +4,7 @@ import shlex
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
-from hashlib import sha256
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,8 @@ from platformdirs import user_data_path
 
 from engine.play.ruleset import RuleSet
 from engine.rulesets import USUAL
-from engine.table.records import InputError, Record
+from engine.table.pieces import Table
+from engine.table.records import InputError
 from engine.table.resting import with_elevations
 from server import hosting
 from server.appliance.watchdog import Watchdog, fault_in
@@ -22,7 +22,7 @@ from server.commands.optics import Command, optics_options, read_optics
 from server.commands.options import FILE, warn
 from server.commands.rules import first_game_option
 from server.demo import demo_kit, opening_layout
-from server.files import check_for_play, read, read_table
+from server.files import check_kit, check_table, read
 from server.household import card
 from server.household.addresses import USUAL_PORT, addresses
 from server.household.register import Register
@@ -31,6 +31,8 @@ from server.storage.database import DamagedError
 from server.storage.store import Store
 from server.web import create_app
 from server.web.gate import Door
+from server.workshop.file_edits import apply_file_edits
+from server.workshop.file_links import find_link, fingerprint
 from server.workshop.rig import DRAWN, SIMULATED
 from server.workshop.workshop import OWN_COLLECTION, Workshop
 from vision.cameras.choosing import PiSettings
@@ -38,6 +40,8 @@ from vision.kit import Kit
 from vision.printing.stock import new_kit
 
 USUAL_SIZE = 36, 36
+
+File = tuple[Path, Kit | Table]
 
 
 @dataclass(frozen=True)
@@ -71,8 +75,8 @@ def hosting_options(command: Command) -> Command:
 def demo(seed: int | None, rules: RuleSet | None, **where: Any) -> None:
     """Try the whole product on a simulated camera."""
     kit = demo_kit()
-    setup = Setup(rules, _fingerprint(kit), kit, opening_layout, seed)
-    _serve(setup, SIMULATED, lambda workshop: workshop.open(SIMULATED), Hosting(**where), usual_folder="demo")
+    setup = Setup(rules, fingerprint(kit), kit, opening_layout, seed)
+    _serve(setup, None, SIMULATED, lambda workshop: workshop.open(SIMULATED), Hosting(**where), usual_folder="demo")
 
 
 @click.command()
@@ -105,7 +109,7 @@ def serve(
         raise InputError("--lens and --camera-height-mm describe a camera, so give --camera too")
     if table_file and (camera or kit_file):
         raise InputError("--table is for playing with no camera or kit; give it or them, not both")
-    setup, optics = _setup(rules, kit_file, table_file), read_optics(lens, camera_height_mm)
+    (setup, file), optics = _setup(rules, kit_file, table_file), read_optics(lens, camera_height_mm)
 
     def open_camera(workshop: Workshop) -> None:
         """What was asked for here is refused at once. What the tablet picked earlier can be put right there."""
@@ -119,22 +123,41 @@ def serve(
         if camera and kit_file and workshop.watcher and not workshop.watcher.camera.is_live:
             workshop.watcher.look()
 
-    _serve(setup, DRAWN if table_file else camera, open_camera, Hosting(**where))
+    _serve(setup, file, DRAWN if table_file else camera, open_camera, Hosting(**where))
 
 
-def _setup(rules: RuleSet | None, kit_file: Path | None, table_file: Path | None) -> Setup:
+def _setup(rules: RuleSet | None, kit_file: Path | None, table_file: Path | None) -> tuple[Setup, File | None]:
     if table_file:
-        table = read_table(table_file, rules or USUAL, warn)
-        return Setup(rules, _fingerprint(table), new_kit(table.size), lambda _: with_elevations(table))
+        table = read(table_file, Table)
+        check_table(table_file, table, rules or USUAL, warn)
+        setup = Setup(rules, fingerprint(table), new_kit(table.size), lambda _: with_elevations(table))
+        return setup, (table_file, table)
     if kit_file:
         kit = read(kit_file, Kit)
-        check_for_play(kit_file, kit, kit.figures, rules or USUAL, warn)
-        return Setup(rules, _fingerprint(kit), kit)
-    return Setup(rules, OWN_COLLECTION, new_kit(USUAL_SIZE))
+        check_kit(kit_file, kit, kit.figures, rules or USUAL, warn)
+        return Setup(rules, fingerprint(kit), kit), (kit_file, kit)
+    return Setup(rules, OWN_COLLECTION, new_kit(USUAL_SIZE)), None
+
+
+def _open_workshop(
+    setup: Setup, file: File | None, store: Store, source: str | None, shutdown_file: Path | None
+) -> Workshop:
+    """Open what is stored for this set-up. If it comes from a file, bring in the edits made to that since."""
+    if file is None:
+        return Workshop(setup, store, source, shutdown_file)
+    link = find_link(store, *file, reserved=[fingerprint(demo_kit())])
+    workshop = Workshop(replace(setup, source=link.source), store, source, shutdown_file)
+    apply_file_edits(workshop, link)
+    return workshop
 
 
 def _serve(
-    setup: Setup, source: str | None, open_camera: Callable[[Workshop], None], where: Hosting, usual_folder: str = ""
+    setup: Setup,
+    file: File | None,
+    source: str | None,
+    open_camera: Callable[[Workshop], None],
+    where: Hosting,
+    usual_folder: str = "",
 ) -> None:
     hosting.share_heaps()
     folder = where.data or user_data_path("tablesight") / usual_folder
@@ -142,7 +165,7 @@ def _serve(
         if store.notice:
             warn(store.notice)
         try:
-            workshop = Workshop(setup, store, source, where.shutdown_file)
+            workshop = _open_workshop(setup, file, store, source, where.shutdown_file)
         except DamagedError:
             store.suspect_damage()
             raise
@@ -174,8 +197,3 @@ def _greet(door: Door, folder: Path) -> None:
             f"For the code that pairs a tablet: tablesight pair --data {shlex.quote(str(folder))} --port {door.port}"
         )
     click.echo(f"Everything is kept in {folder}. Press Ctrl+C to stop.")
-
-
-def _fingerprint(file: Record) -> str:
-    """Of what the file says, so that a field that a later release adds does not part it from its battle."""
-    return sha256(file.model_dump_json(exclude_unset=True).encode()).hexdigest()

@@ -19,6 +19,8 @@ from server.web.api import picture_response, posted
 from server.workshop import camera_step, health, kit_file, layouts, miniatures, print_step, roster, table_step, terrain
 from server.workshop.errands import ERRANDS, overview, setup_view
 from server.workshop.portraits import Shelf, portrait
+from server.workshop.questions import UnansweredError
+from server.workshop.roster_imports import last_roster_import
 from server.workshop.workshop import Workshop
 from vision import frames
 from vision.printing.sheets import Paper
@@ -31,7 +33,10 @@ VIEWS: dict[str, Callable[[Workshop], Json]] = {
     "setup": setup_view,
     "picture": lambda workshop: camera_step.picture_quality(workshop.frame),
     "table": lambda workshop: table_step.survey(workshop, workshop.frame),
-    "miniatures": lambda workshop: miniatures.listing(workshop) | {"earlier_kits": kit_file.earlier_kits(workshop)},
+    "miniatures": lambda workshop: (
+        miniatures.listing(workshop)
+        | {"earlier_kits": kit_file.earlier_kits(workshop), "last_import": last_roster_import(workshop)}
+    ),
     "terrain": terrain.listing,
     "layout": lambda workshop: terrain.listing(workshop) | {"favourites": layouts.favourites(workshop)},
     "health": lambda workshop: {"findings": dumped(health.findings(workshop)), "now": time.time()},
@@ -87,7 +92,10 @@ def workshop_api(workshop: Workshop) -> Blueprint:
     def run(name: str) -> Json:
         errand = posted(name, ERRANDS, explain_briefly)
         with working():
-            return errand.run(workshop) or {}
+            try:
+                return errand.run(workshop) or {}
+            except UnansweredError as unanswered:
+                return {"question": unanswered.question, "choices": unanswered.choices}
 
     @routes.get("/camera.jpg")
     def camera() -> Response:
@@ -120,6 +128,8 @@ def workshop_api(workshop: Workshop) -> Blueprint:
     def sheets() -> Response:
         wanted = files.parse(request.args.to_dict(), Sheets)
         pdf = print_step.sheets(workshop.kit, wanted.tags, wanted.paper, with_board=wanted.board)
+        with working():
+            print_step.mark_as_printed(workshop, wanted.tags)
         return send_file(BytesIO(pdf), download_name="tablesight-tags.pdf")
 
     @routes.get("/roster.csv")

@@ -11,6 +11,7 @@ from engine.table.records import MM_PER_INCH, InputError
 from server.views import Json
 from server.workshop.rig import PHOTO, Preferences, Step, can_be_picked
 from server.workshop.workshop import Errand, Workshop
+from vision.anchor_check import check_anchors
 from vision.cameras.choosing import connected_cameras
 from vision.frames import Frame, decode_photo, jpeg_of, shrunk
 from vision.quality import SHARP_ENOUGH, exposure_of, focus_of
@@ -62,9 +63,13 @@ class ChooseCamera(Errand):
 
 
 def take_photo(workshop: Workshop, file: BinaryIO, name: str) -> None:
-    photo = decode_photo(file, name, upright=True)
-    workshop.keep_picture(PHOTO, jpeg_of(shrunk(photo.colour, LONGEST_PHOTO), 93))
-    workshop.change_rig(corners=None)
+    """Play on this photo. Corners that were marked on the last one are kept, unless this one shows the anchors."""
+    picture = shrunk(decode_photo(file, name, upright=True).colour, LONGEST_PHOTO)
+    corners = workshop.rig.corners
+    if corners and not check_anchors(Frame.of(picture, name), workshop.kit, None).faults:
+        corners = None
+    workshop.keep_picture(PHOTO, jpeg_of(picture, 93))
+    workshop.change_rig(corners=corners, has_new_photo=corners is not None)
     workshop.open(PHOTO)
     _remember(workshop, PHOTO)
 

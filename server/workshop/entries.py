@@ -1,17 +1,22 @@
 """One miniature's entry in the collection, as a form or a row of a roster has it."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self
 
-from pydantic import ValidationError
+from pydantic import JsonValue, ValidationError
 
 from engine.play.forms import Control, Values, asked, controls_of
 from engine.play.marks import Frozen
-from engine.play.profiles import as_played
+from engine.play.profiles import as_played, join_profiles, profile_in, split_profiles
+from engine.play.ruleset import RuleSet
+from engine.rulesets import RULE_SETS, rule_set
 from engine.table.pieces import Side
-from engine.table.records import MM_PER_INCH, InputError
+from engine.table.records import InputError
+from server.career import Career
 from server.explaining import explain_form
-from server.session import Session
-from vision.kit import KitFigure, Tag
+from server.workshop.strips import on_the_tags_of
+from server.workshop.workshop import Workshop
+from vision.kit import KitFigure
 
 BODY = "The miniature"
 
@@ -33,30 +38,46 @@ class Body(Frozen):
         )
 
 
-def controls_for(figure: KitFigure, session: Session) -> list[Control]:
-    name, *profile = session.rules.sheet(as_played(figure, session.rules), session.career.library)
-    side, *body = controls_of(Body.of(figure))
-    return [name, side, *profile, *body]
+@dataclass(frozen=True)
+class EntryForm:
+    """Shows and edits miniatures for one game."""
+
+    rules: RuleSet
+    library: Values
+
+    @classmethod
+    def of(cls, workshop: Workshop, game: str | None = None) -> Self:
+        """Return the form for that game, or else for the one that is selected."""
+        rules = rule_set(game) if game else workshop.session.rules
+        return cls(rules, Career(workshop.store.keepsakes, rules.name).library)
+
+    def controls(self, figure: KitFigure) -> list[Control]:
+        name, *profile = self.rules.sheet(as_played(figure, self.rules), self.library)
+        side, *body = controls_of(Body.of(figure))
+        return [name, side, *profile, *body]
+
+    def filled_in(self, figure: KitFigure, values: Values) -> KitFigure:
+        """Return the miniature with these values. Its profiles in the other games stay as they are."""
+        played = as_played(figure, self.rules)
+        own = {field: value for field, value in values.items() if field in Body.model_fields}
+        try:
+            body = Body.model_validate(Body.of(figure).model_dump() | own)
+            sheet = self.rules.filled_in(played, self.library, {key: values[key] for key in values.keys() - own})
+        except ValidationError as failure:
+            raise InputError(explain_form(failure, values, self.controls(figure))) from None
+        played = KitFigure.model_validate(played.as_json() | sheet)
+        fields, profiles = split_profiles(figure, RULE_SETS.values())
+        fields.pop("blank", None)
+        base = body.base_mm if body.shape == "round" else (body.base_mm, body.length_mm)
+        fields |= {"name": played.name, "side": body.side, "base_mm": base, "height": body.height}
+        profiles[self.rules.name] = profile_in(played, self.rules)
+        return on_the_tags_of(figure, KitFigure.model_validate(join_profiles(fields, profiles, RULE_SETS.values())))
 
 
-def filled_in(figure: KitFigure, session: Session, values: Values) -> KitFigure:
-    figure = as_played(figure, session.rules)
-    own = {field: value for field, value in values.items() if field in Body.model_fields}
-    try:
-        body = Body.model_validate(Body.of(figure).model_dump() | own)
-        sheet = session.rules.filled_in(
-            figure, session.career.library, {key: values[key] for key in values.keys() - own}
-        )
-    except ValidationError as failure:
-        raise InputError(explain_form(failure, values, controls_for(figure, session))) from None
-    base = body.base_mm if body.shape == "round" else (body.base_mm, body.length_mm)
-    tags = [_kept_on_top(tag, figure.height, body.height) for tag in figure.tags]
-    fields = {field: value for field, value in figure.as_json().items() if field != "blank"}
-    return KitFigure.model_validate(
-        fields | sheet | {"side": body.side, "base_mm": base, "height": body.height, "tags": tags}
-    )
-
-
-def _kept_on_top(tag: Tag, old_height: float, height: float) -> Tag:
-    is_on_top = abs(tag.lift_mm - old_height * MM_PER_INCH) < 1
-    return tag.model_copy(update={"lift_mm": round(height * MM_PER_INCH, 2)}) if is_on_top else tag
+def worded(value: JsonValue) -> str:
+    """Return a control's value as a message shows it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(worded, value)) or "none"
+    return f"{value:g}" if isinstance(value, float) else "empty" if value in (None, "") else str(value)

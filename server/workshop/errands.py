@@ -1,11 +1,11 @@
 """Everything that the workshop's pages can ask for, and the state that they all show."""
 
 from contextlib import suppress
+from hashlib import sha256
 from io import BytesIO
 from typing import Literal
 
 from engine.table.records import InputError, Name
-from server.files import about
 from server.storage import disk
 from server.storage.database import StorageError
 from server.views import Json, camera_status
@@ -17,7 +17,8 @@ from server.workshop import (
     lens_step,
     miniatures,
     print_step,
-    roster,
+    resizing,
+    roster_imports,
     table_step,
     terrain,
     tracing,
@@ -53,10 +54,13 @@ class ShutDown(Errand):
 
 
 class TakeFile(Errand):
-    """One that has been sent to the inbox."""
+    """Imports a file that has been sent to the inbox, or with `preview` only says what a roster or kit would change."""
 
     kind: Literal["photo", "roster", "kit"]
     ticket: Name
+    preview: bool = False
+    previewed: Name | None = None
+    """The digest of the preview that the player agreed to. If the changes are no longer those, they are shown again."""
 
     def run(self, workshop: Workshop) -> Json:
         parcel = workshop.inbox.take(self.ticket, self.kind)
@@ -64,10 +68,13 @@ class TakeFile(Errand):
         if self.kind == "photo":
             camera_step.take_photo(workshop, BytesIO(contents), name)
             return {"notes": []}
-        if self.kind == "kit":
-            return {"notes": kit_file.import_kit(workshop, contents, name)}
-        with about(name):
-            return {"notes": roster.import_roster(workshop, contents)}
+        planner = kit_file.plan_kit_import if self.kind == "kit" else roster_imports.plan_roster_import
+        plan = planner(workshop, contents, name)
+        digest = sha256(ascii(plan.changes).encode()).hexdigest()
+        if self.preview or self.previewed not in (None, digest):
+            return {"changes": plan.changes, "warnings": plan.warnings, "digest": digest}
+        plan.apply()
+        return {"notes": [plan.summary, *plan.warnings]}
 
 
 ERRANDS: dict[str, type[Errand]] = {
@@ -81,8 +88,8 @@ ERRANDS: dict[str, type[Errand]] = {
     "issue-tags": print_step.IssueTags,
     "forget-tags": print_step.ForgetTags,
     "choose-codes": print_step.ChooseCodes,
-    "resize": table_step.Resize,
-    "change-edge": table_step.ChangeEdge,
+    "resize": resizing.Resize,
+    "change-edge": resizing.ChangeEdge,
     "mark-corners": table_step.MarkCorners,
     "find-table": table_step.FindTable,
     "keep-print": table_step.KeepPrint,
@@ -95,6 +102,7 @@ ERRANDS: dict[str, type[Errand]] = {
     "delete-miniature": miniatures.DeleteMiniature,
     "field-miniatures": miniatures.FieldMiniatures,
     "undo-import": kit_file.UndoImport,
+    "undo-roster-import": roster_imports.UndoRosterImport,
     "photograph-bare-table": tracing.PhotographBareTable,
     "trace": tracing.Trace,
     "open-terrain": terrain.OpenTerrain,
@@ -113,7 +121,7 @@ def overview(workshop: Workshop) -> Json:
     """A stream's address may hold a password, so it is never sent whole."""
     session, rig, source = workshop.session, workshop.rig, workshop.source
     with session.changed:
-        camera, has_begun, figures = camera_status(session), session.has_begun, session.game.state.table.figures
+        camera, has_begun = camera_status(session), session.has_begun
     is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
     return {
         "source": source if is_named else "stream" if "://" in str(source) else "file",
@@ -122,7 +130,6 @@ def overview(workshop: Workshop) -> Json:
         "size": workshop.kit.size,
         "preferences": rig.preferences.model_dump(),
         "done": rig.done,
-        "has_figures": bool(figures),
         "battle_has_begun": has_begun,
     }
 
@@ -133,8 +140,9 @@ def setup_view(workshop: Workshop) -> Json:
         "address": shown_address(workshop.source or ""),
         "mountings": [each._asdict() | {"is_suitable": each.is_suitable} for each in camera_step.advice(workshop)],
         "smallest_tag": camera_step.smallest_tag_in_view(workshop),
-        "stock": print_step.stock(workshop.kit),
+        "stock": print_step.stock(workshop.kit) | {"unprinted": print_step.unprinted(workshop)},
         "corners": workshop.rig.corners,
+        "has_new_photo": workshop.rig.has_new_photo,
         "tape": table_step.tape_verdict(workshop),
         "lens": lens and {"rms_px": lens.rms_px, "coverage": calibration and calibration.coverage},
         "can_calibrate": workshop.has_a_live_camera,

@@ -1,17 +1,27 @@
 """The whole collection as a kit file."""
 
 import json
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from engine.play.marks import Frozen
 from engine.play.wording import counted
+from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
+from engine.table.terrain import Terrain
 from server.decoding import decode
-from server.files import about, check_for_play, parse
+from server.files import about, check_kit, parse
+from server.workshop.entries import EntryForm
+from server.workshop.import_plans import ImportPlan, miniature_changes
+from server.workshop.layouts import Place, Places, placed_terrain
+from server.workshop.merging import by_id
+from server.workshop.rig import PHOTO
 from server.workshop.workshop import Errand, Workshop
 from vision.kit import Kit
+from vision.reframing import carried_over, spread
 
 EARLIER, MOST_EARLIER = "earlier kits", 10
 
@@ -21,19 +31,30 @@ class EarlierKits(Frozen):
 
     format: Literal["tablesight-kits/1"] = "tablesight-kits/1"
     kits: tuple[Kit, ...] = ()
+    layouts: tuple[Places, ...] = ()
+    """Where each kit's terrain stood. The oldest kits may have no entry."""
+
+    @property
+    def with_layouts(self) -> list[tuple[Kit, tuple[Place, ...]]]:
+        return list(zip(self.kits, chain(self.layouts, repeat(())), strict=False))
 
 
 def export_kit(workshop: Workshop) -> bytes:
     return json.dumps(workshop.kit.as_json(), indent=1, ensure_ascii=False).encode()
 
 
-def import_kit(workshop: Workshop, contents: bytes, name: str) -> list[str]:
+def plan_kit_import(workshop: Workshop, contents: bytes, name: str) -> ImportPlan:
     with about(name):
         kit = parse(decode(contents), Kit)
     warnings: list[str] = []
-    check_for_play(name, kit, kit.figures, workshop.session.rules, warnings.append)
-    _swap_for(workshop, kit)
-    return [f"The collection is now {_contents(kit)}.", *warnings[:10]]
+    check_kit(name, kit, kit.figures, workshop.session.rules, warnings.append)
+    changes = list(_changes(workshop, kit)) if kit.as_json() != workshop.kit.as_json() else []
+
+    def apply() -> None:
+        if changes:
+            _swap_for(workshop, kit, _staying(workshop, kit))
+
+    return ImportPlan(changes, warnings[:10], f"The collection is now {_contents(kit)}.", apply)
 
 
 def earlier_kits(workshop: Workshop) -> list[str]:
@@ -44,10 +65,22 @@ class UndoImport(Errand):
     number: Annotated[int, Field(ge=0)] = 0
 
     def run(self, workshop: Workshop) -> None:
-        kits = workshop.record(EARLIER, EarlierKits()).kits
-        if self.number >= len(kits):
+        earlier = workshop.record(EARLIER, EarlierKits()).with_layouts
+        if self.number >= len(earlier):
             raise InputError("there is no such earlier kit")
-        _swap_for(workshop, kits[self.number])
+        kit, places = earlier[self.number]
+        _swap_for(workshop, kit, placed_terrain(places, kit))
+
+
+def set_aside(workshop: Workshop, successor: Kit) -> None:
+    """Keep the collection and its terrain's places, for the player to go back to."""
+    places = tuple(
+        Place(id=piece.id, at=piece.pose[0], heading=piece.pose[1])
+        for piece in workshop.session.game.state.table.terrain
+    )
+    earlier = [(workshop.kit, places), *workshop.record(EARLIER, EarlierKits()).with_layouts]
+    others = [each for each in earlier if each[0].as_json() != successor.as_json()][:MOST_EARLIER]
+    workshop.keep(EARLIER, EarlierKits(kits=tuple(kit for kit, _ in others), layouts=tuple(each for _, each in others)))
 
 
 def _contents(kit: Kit) -> str:
@@ -55,8 +88,34 @@ def _contents(kit: Kit) -> str:
     return f"{miniatures} and {counted(len(kit.terrain), 'terrain piece')}"
 
 
-def _swap_for(workshop: Workshop, kit: Kit) -> None:
-    earlier = (workshop.kit, *workshop.record(EARLIER, EarlierKits()).kits)
-    others = [each for each in earlier if each.as_json() != kit.as_json()]
-    workshop.keep(EARLIER, EarlierKits(kits=tuple(others[:MOST_EARLIER])))
-    workshop.change_table(kit, ())
+def _swap_for(workshop: Workshop, kit: Kit, terrain: Sequence[Terrain]) -> None:
+    set_aside(workshop, kit)
+    workshop.change_table(kit, terrain)
+
+
+def _staying(workshop: Workshop, kit: Kit) -> list[Terrain]:
+    """Return the pieces on the table that the new kit has too, in their places."""
+    owned, old = by_id(kit.terrain), workshop.kit.size
+    standing = (piece for piece in workshop.session.game.state.table.terrain if piece.id in owned)
+    pieces = [owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in standing]
+    if workshop.source == PHOTO:
+        pieces = [spread(piece, old, kit.size) for piece in pieces]
+    return carried_over(pieces, old, kit.size)
+
+
+def _changes(workshop: Workshop, kit: Kit) -> Iterator[str]:
+    old, length = workshop.kit, workshop.rig.preferences.length
+    yield "The whole collection is replaced, and a new battle starts."
+    if kit.size != old.size:
+        yield "The table's size becomes {} by {}.".format(*map(length, kit.size))
+    if (kit.dictionary, [each.tag for each in kit.anchors]) != (old.dictionary, [each.tag for each in old.anchors]):
+        yield "The anchors are different ones."
+    if lost := old.codes - kit.codes if kit.dictionary == old.dictionary else old.codes:
+        yield f"{counted(len(lost), 'tag')} that you may have printed will no longer be recognised."
+    yield from miniature_changes(old.figures, kit.figures, [EntryForm.of(workshop, game) for game in RULE_SETS])
+    before, after = by_id(old.terrain), by_id(kit.terrain)
+    for key, piece in (after | before).items():
+        if key not in after or key not in before:
+            yield f"The terrain piece {piece.label} is {'added' if key in after else 'removed'}."
+        elif piece.as_json() != after[key].as_json():
+            yield f"The terrain piece {piece.label} is changed."

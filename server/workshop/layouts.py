@@ -18,6 +18,8 @@ from server.reconciler import unseen_terrain
 from server.views import Json
 from server.workshop.furnishing import settle
 from server.workshop.workshop import Errand, Workshop
+from vision.kit import Kit
+from vision.reframing import carried_over, spread
 
 FILLS = {"light": 0.15, "usual": 0.25, "dense": 0.36}
 NEAR_ENOUGH = 1.0
@@ -72,7 +74,7 @@ class UseLayout(Errand):
             in_view = session.eye.terrain_in_view if session.eye.is_live else {}
             terrain = [
                 unseen_terrain(seen) if (seen := in_view.get(ghost.id)) and _covers(seen, ghost) else ghost
-                for ghost in _ghosts(self.places, workshop)
+                for ghost in placed_terrain(self.places, workshop.kit)
             ]
             game.edit([Set.terrain(terrain, "The table has a new layout.")])
         settle(workshop)
@@ -83,32 +85,49 @@ class SaveLayout(Errand):
 
     name: Name
     places: Places | None
+    size: Size | None = None
+    """Of the table that the one to delete was saved on, if not this table."""
 
     def run(self, workshop: Workshop) -> None:
-        saved, size = workshop.record("layouts", Favourites()).layouts, workshop.kit.size
+        saved, size = workshop.record("layouts", Favourites()).layouts, self.size or workshop.kit.size
         others = [each for each in saved if (plain_word(each.name), each.size) != (plain_word(self.name), size)]
-        if self.places is not None and len(others) < len(saved):
+        if self.places is None:
+            workshop.keep("layouts", Favourites(layouts=tuple(others)))
+            return
+        new = Favourite(name=self.name, size=size, places=self.places)
+        if new in saved:
+            return
+        if len(others) < len(saved):
             raise InputError(f"the name {self.name!r} is taken")
-        if self.places is not None and not _ghosts(self.places, workshop):
+        if len(others) >= MOST_FAVOURITES:
+            raise InputError(f"up to {MOST_FAVOURITES} favourites are kept; delete one first")
+        if not placed_terrain(self.places, workshop.kit):
             raise InputError("there is no terrain from the collection to save")
-        new = [] if self.places is None else [Favourite(name=self.name, size=size, places=self.places)]
-        workshop.keep("layouts", Favourites(layouts=(*new, *others)))
+        workshop.keep("layouts", Favourites(layouts=(new, *others)))
 
 
 def favourites(workshop: Workshop) -> list[Json]:
+    """List the favourites, with this table's first. One from a table of another size is spread over this one."""
+    kit, saved = workshop.kit, workshop.record("layouts", Favourites()).layouts
+
+    def terrain_of(favourite: Favourite) -> list[Terrain]:
+        pieces = placed_terrain(favourite.places, kit)
+        if favourite.size == kit.size:
+            return pieces
+        return carried_over([spread(piece, favourite.size, kit.size) for piece in pieces], favourite.size, kit.size)
+
     return [
-        {"name": each.name, "terrain": [piece.as_json() for piece in _ghosts(each.places, workshop)]}
-        for each in workshop.record("layouts", Favourites()).layouts
-        if each.size == workshop.kit.size
+        {"name": each.name, "size": each.size, "terrain": [piece.as_json() for piece in terrain_of(each)]}
+        for each in sorted(saved, key=lambda each: each.size != kit.size)
     ]
 
 
-def _ghosts(places: Sequence[Place], workshop: Workshop) -> list[Terrain]:
-    """Without the pieces that have left the collection."""
+def placed_terrain(places: Sequence[Place], kit: Kit) -> list[Terrain]:
+    """Put the kit's pieces in these places. Places of pieces that have left the kit are skipped."""
     by_id = {place.id: place for place in places}
     return [
         piece.put_down(place.at, place.heading, piece.elevation)
-        for piece in workshop.kit.terrain
+        for piece in kit.terrain
         if (place := by_id.get(piece.id))
     ]
 

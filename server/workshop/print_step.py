@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from engine.table.records import InputError
+from engine.play.marks import Frozen
+from engine.table.records import InputError, Name
 from server.views import Json
 from server.workshop.workshop import Errand, Workshop
 from vision.kit import Kit, KitFigure
@@ -23,16 +24,57 @@ from vision.printing.stock import (
     with_strips_for_all,
 )
 
+QUEUE = "print queue"
+
+
+class PrintQueue(Frozen):
+    """The tags that have been asked for, and have not been in a PDF yet."""
+
+    format: Literal["tablesight-print/1"] = "tablesight-print/1"
+    codes: tuple[int, ...] = ()
+    order: str | None = None
+    """The last order that was filled."""
+
 
 class IssueTags(Errand):
+    """Gives out new tags. The sheet that it names also has any that an earlier order left unprinted."""
+
     batches: Annotated[tuple[Batch, ...], Field(max_length=20)] = ()
     for_the_untagged_mm: TagSize | None = None
+    anchors: bool = False
+    order: Name | None = None
+    """Names the order, which is filled once however often it is sent."""
 
     def run(self, workshop: Workshop) -> Json:
         before, size_mm = workshop.kit, self.for_the_untagged_mm
-        kit = stocked(with_strips_for_all(before, size_mm) if size_mm else before, self.batches)
-        workshop.change_kit(kit)
-        return {"codes": sorted(kit.codes - before.codes)}
+        if self.order is None or self.order != workshop.record(QUEUE, PrintQueue()).order:
+            kit = stocked(with_strips_for_all(before, size_mm) if size_mm else before, self.batches)
+            anchors = [anchor.tag for anchor in kit.anchors] if self.anchors else []
+            queued = {*unprinted(workshop), *anchors, *(kit.codes - before.codes)}
+            workshop.change_kit(kit)
+            workshop.keep(QUEUE, PrintQueue(codes=tuple(sorted(queued)), order=self.order))
+        return {"codes": sorted(workshop.kit.codes - before.codes), "sheet": unprinted(workshop)}
+
+
+def unprinted(workshop: Workshop) -> list[int]:
+    """List the codes in the print queue, anchors first."""
+    kit, queued = workshop.kit, workshop.record(QUEUE, PrintQueue()).codes
+    return [code for code in dict.fromkeys(tag.tag for tag in (*kit.tags, *kit.spare_tags)) if code in queued]
+
+
+def add_to_print_queue(workshop: Workshop, codes: Collection[int]) -> None:
+    _set_print_queue(workshop, {*unprinted(workshop), *codes})
+
+
+def mark_as_printed(workshop: Workshop, codes: Collection[int] | None) -> None:
+    """Take these codes, or with None all codes, out of the print queue."""
+    _set_print_queue(workshop, set() if codes is None else set(unprinted(workshop)).difference(codes))
+
+
+def _set_print_queue(workshop: Workshop, codes: set[int]) -> None:
+    queue = workshop.record(QUEUE, PrintQueue())
+    if codes != set(queue.codes):
+        workshop.keep(QUEUE, queue.model_copy(update={"codes": tuple(sorted(codes))}))
 
 
 class ForgetTags(Errand):

@@ -73,4 +73,6 @@ class Rig(Frozen):
     """By source."""
     corners: Corners | None = None
     """Of a photo with no anchors."""
+    has_new_photo: bool = False
+    """The corners were marked on an earlier photo, and the player has yet to check them."""
     tape_check: TapeCheck | None = None

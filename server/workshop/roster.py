@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from engine.play.catalogue import spelling
@@ -11,11 +11,12 @@ from engine.play.wording import counted, listed
 from engine.table.pieces import MOST_FIGURES
 from engine.table.records import InputError, plain_word, refuse_repeats
 from server.files import about
-from server.workshop.entries import controls_for, filled_in
-from server.workshop.miniatures import replace_figures, unlisted
+from server.workshop.entries import EntryForm
+from server.workshop.miniatures import unlisted
 from server.workshop.spreadsheet import Row, read_rows, written
+from server.workshop.strips import on_the_tags_of
 from server.workshop.workshop import Workshop
-from vision.kit import KitFigure
+from vision.kit import Kit, KitFigure
 
 TAB = Control(field="tab", label="Tab", value=0)
 OTHER_HEADINGS = {"tag": "tab", "base": "base_mm"}
@@ -27,42 +28,59 @@ SUMS = ("total", "totals", "sum", "grand total")
 NOTHING = ("", "-", "n/a")
 
 
+class Roster(NamedTuple):
+    figures: list[KitFigure]
+    """The whole collection, with the rows applied."""
+    summary: str
+    warnings: list[str]
+
+
 def export_roster(workshop: Workshop) -> bytes:
-    session = workshop.session
-    rows: list[list[str | float]] = [[control.label for control in _columns(workshop)]]
-    for figure in (each for each in workshop.kit.figures if not each.is_blank):
-        name, *others = (_cell(control.value) for control in controls_for(figure, session))
+    entry = EntryForm.of(workshop)
+    rows: list[list[str | float]] = [[control.label for control in _columns(entry)]]
+    for figure in workshop.kit.named_figures:
+        name, *others = (_cell(control.value) for control in entry.controls(figure))
         rows.append([name, "" if figure.tab is None else figure.tab, *others])
     return written(rows)
 
 
-def import_roster(workshop: Workshop, contents: bytes) -> list[str]:
-    """All of it or none. A row changes the miniature with its tab, or else with its name, or else adds one."""
-    entries, left_out = _read(contents, _columns(workshop))
-    figures, touched, added = list(workshop.kit.figures), set[int](), 0
+def read_roster(contents: bytes, kit: Kit, entry: EntryForm) -> Roster:
+    """Apply the rows to a copy of the collection.
+
+    A row changes the miniature with its tab, or else with its name, or else adds one. An unused strip goes to the
+    untagged miniature of the row's name, if there is one.
+    """
+    entries, left_out = _read(contents, _columns(entry))
+    figures, touched, added, given_away = list(kit.figures), set[int](), 0, set[int]()
     by_tab = {figure.tab: index for index, figure in enumerate(figures) if figure.tags}
     unprinted = [values["name"] for _, values in entries if values.get("tab") not in (None, *by_tab)]
+    untabbed = {plain_word(values["name"]) for _, values in entries if values.get("tab") not in by_tab}
     for line, values in sorted(entries, key=lambda entry: entry[1].get("tab") not in by_tab):
         with about(f"line {line}"):
-            tab = values.pop("tab", None)
-            index = by_tab[tab] if tab in by_tab else _namesake(values["name"], figures, touched)
+            tab, namesake = values.pop("tab", None), _namesake(values["name"], figures, touched)
+            index = by_tab.get(tab, namesake) if tab is not None else namesake
             if index in touched:
                 raise InputError(f"tab {tab:g} is on {figures[index].label} too")
             if index == len(figures):
                 figures.append(unlisted())
-            is_new = index >= len(workshop.kit.figures) or figures[index].is_blank
-            figures[index] = filled_in(
-                figures[index], workshop.session, ({"side": "player"} if is_new else {}) | values
-            )
+            is_waiting = namesake < len(kit.figures) and not figures[namesake].tags
+            if figures[index].is_blank and is_waiting and plain_word(values["name"]) not in untabbed:
+                figures[namesake] = on_the_tags_of(figures[index], figures[namesake])
+                given_away.add(index)
+                index = by_tab[tab] = namesake
+            is_new = index >= len(kit.figures) or figures[index].is_blank
+            figures[index] = entry.filled_in(figures[index], ({"side": "player"} if is_new else {}) | values)
             touched.add(index)
             added += is_new
-    replace_figures(workshop, figures)
-    notes = [f"Added {counted(added, 'miniature')} and updated {len(touched) - added}."]
+    figures = [figure for index, figure in enumerate(figures) if index not in given_away]
+    if len(figures) > MOST_FIGURES:
+        raise InputError(f"the collection would have {len(figures)} miniatures and strips, and holds {MOST_FIGURES}")
+    warnings = []
     if left_out:
-        notes.append(f"Left out: {listed(left_out[:10])}.")
+        warnings.append(f"Left out: {listed(left_out[:10])}.")
     if unprinted:
-        notes.append(f"No strip has been printed here with the tab given for {listed(unprinted[:10])}.")
-    return notes
+        warnings.append(f"No strip has been printed here with the tab given for {listed(unprinted[:10])}.")
+    return Roster(figures, f"Added {counted(added, 'miniature')} and updated {len(touched) - added}.", warnings)
 
 
 def _read(contents: bytes, columns: Sequence[Control]) -> tuple[list[tuple[int, dict[str, Any]]], list[str]]:
@@ -91,8 +109,8 @@ def _read(contents: bytes, columns: Sequence[Control]) -> tuple[list[tuple[int, 
     return entries, left_out
 
 
-def _columns(workshop: Workshop) -> list[Control]:
-    name, *others = controls_for(unlisted(), workshop.session)
+def _columns(entry: EntryForm) -> list[Control]:
+    name, *others = entry.controls(unlisted())
     return [name, TAB, *others]
 
 

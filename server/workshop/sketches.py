@@ -1,5 +1,6 @@
 """A terrain piece as the editor has it: on the table, with its tags where the camera sees them."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated, Self
 
@@ -21,6 +22,14 @@ SAME_PIECE = 0.6
 """The share of their ground that two outlines have in common."""
 
 
+class Opened(Frozen):
+    """A piece and its place at the moment when the editor opened it."""
+
+    piece: KitTerrain
+    at: Point
+    heading: float
+
+
 class Sketch(Frozen):
     piece: Terrain
     at: Point
@@ -28,11 +37,21 @@ class Sketch(Frozen):
     tags: Annotated[tuple[LooseTag, ...], Field(max_length=16)] = ()
     is_new: bool = False
     is_on_the_table: bool = True
+    opened: Opened | None = None
 
     @classmethod
     def of(cls, piece: Terrain, tags: Sequence[LooseTag] = (), **flags: bool) -> Self:
         at, heading = piece.pose
         return cls(piece=unseen_terrain(piece), at=at, heading=heading, tags=tuple(tags[:16]), **flags)
+
+    def opened_from(self, piece: KitTerrain) -> Self:
+        return self.model_copy(update={"opened": Opened(piece=piece, at=self.at, heading=self.heading)})
+
+    @property
+    def is_moved(self) -> bool:
+        """Whether the editor has given it a place of its own."""
+        opened = self.opened
+        return opened is None or math.dist(self.at, opened.at) > 0.01 or self.heading != opened.heading
 
     @property
     def placed(self) -> Terrain:

@@ -1,12 +1,10 @@
-"""The set-up's third step: the table's size, its anchors or marked corners, and the check against a tape."""
+"""The set-up's third step: the table's anchors or marked corners, and the check against a tape."""
 
 import math
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from engine.table.pieces import Figure
 from engine.table.records import InputError
@@ -17,44 +15,11 @@ from vision.anchor_check import check_anchors
 from vision.frames import Frame
 from vision.marked import MarkedPhoto
 from vision.printing.cutouts import corner_name
-from vision.reframing import from_the_next_edge, resized, seen_from_the_next_edge
+from vision.reframing import resized
 from vision.scanner import MISPRINT
 
-SHORTEST_SIDE, LONGEST_SIDE = 20, 96
 FAR_ENOUGH = 0.5
 """Of the table's shorter side, for a tape to show anything."""
-
-
-class Resize(Errand):
-    """A side that is not given stays as it is."""
-
-    width: float = 0
-    depth: float = 0
-
-    def run(self, workshop: Workshop) -> None:
-        given = self.model_dump(exclude_unset=True)
-        size = round(given.get("width", workshop.kit.size[0]), 3), round(given.get("depth", workshop.kit.size[1]), 3)
-        for side in size:
-            workshop.rig.preferences.insist("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
-        if size != workshop.kit.size:
-            workshop.change_table(resized(workshop.kit, size))
-
-
-class ChangeEdge(Errand):
-    quarters: Annotated[int, Field(ge=1, le=3)]
-    """1 for the right-hand edge, 2 for the far one and 3 for the left."""
-
-    def run(self, workshop: Workshop) -> None:
-        kit, terrain = workshop.kit, workshop.session.game.state.table.terrain
-        for _ in range(self.quarters):
-            poses = [(seen_from_the_next_edge(piece.pose[0], kit.size), piece.pose[1] - 90) for piece in terrain]
-            terrain = tuple(
-                piece.picked_up().placed(*pose, piece.elevation) for piece, pose in zip(terrain, poses, strict=True)
-            )
-            kit = from_the_next_edge(kit)
-        if corners := workshop.rig.corners:
-            workshop.change_rig(corners=corners[self.quarters :] + corners[: self.quarters])
-        workshop.change_table(kit, terrain)
 
 
 class MarkCorners(Errand):
@@ -64,7 +29,7 @@ class MarkCorners(Errand):
         if workshop.source != PHOTO:
             raise InputError("corners are marked on a photo; a camera goes by the anchors")
         MarkedPhoto(workshop.frame, workshop.kit, self.corners)
-        workshop.change_rig(corners=self.corners)
+        workshop.change_rig(corners=self.corners, has_new_photo=False)
         workshop.scan_afresh()
 
 

@@ -1,10 +1,19 @@
 """The terrain that the player owns, and how each piece is described."""
 
-from engine.table.records import Name
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from engine.play.wording import listed
+from engine.table.pieces import OVERHANG
+from engine.table.records import InputError, Name, Point
 from server.views import Json
 from server.workshop.furnishing import TakeTerrainOff, middle_of, owned_piece, placed_piece, put, required, settle
 from server.workshop.portraits import drop_portrait, portrayed, take_portrait
+from server.workshop.questions import AskingErrand
 from server.workshop.sketches import Sketch, owner_of
+from server.workshop.terrain_merging import is_close, merge_terrain
 from server.workshop.workshop import BARE_TABLE, Errand, Workshop, new_id
 from vision.footprints.loose_tags import LooseTag, loose_tags
 from vision.kit import KitTerrain, Tag
@@ -35,7 +44,8 @@ class OpenTerrain(Errand):
     def run(self, workshop: Workshop) -> Json:
         owned, placed = owned_piece(workshop, self.id), placed_piece(workshop, self.id)
         if owned is None:
-            return Sketch.of(required(placed)).sent
+            sketch = Sketch.of(required(placed))
+            return sketch.opened_from(sketch.for_the_kit()).sent
         at, heading = placed.pose if placed else (middle_of(workshop), 0)
         piece = owned.put_down(at, heading, owned.elevation)
         tags = [LooseTag.of(tag, at, heading, owned.elevation) for tag in owned.tags]
@@ -46,31 +56,62 @@ class OpenTerrain(Errand):
                 for tag in loose_tags(*workshop.session.eye.sighting, workshop.kit)
                 if owner_of(tag, standing) is placed
             ]
-        return Sketch.of(piece, tags, is_on_the_table=placed is not None).sent
+        return Sketch.of(piece, tags, is_on_the_table=placed is not None).opened_from(owned).sent
 
 
-class SaveTerrain(Errand):
+class SaveTerrain(AskingErrand):
+    """Saves what was changed in the editor, and keeps what has been changed elsewhere since the piece was opened."""
+
     sketch: Sketch
+    key: Annotated[str, Field(pattern="^[0-9a-z]{1,16}$")] | None = None
+    """Names a new piece, which is added once however often it is saved."""
 
     def run(self, workshop: Workshop) -> None:
         kit, sketch = workshop.kit, self.sketch
         piece = sketch.for_the_kit()
         if sketch.is_new:
-            piece = piece.model_copy(update={"id": new_id("terrain")})
-        old = owned_piece(workshop, piece.id)
+            piece = piece.model_copy(update={"id": f"terrain-{self.key}" if self.key else new_id("terrain")})
+        old, placed = owned_piece(workshop, piece.id), placed_piece(workshop, piece.id)
+        _check_that_it_fits(sketch, piece, workshop)
+        if sketch.opened and old:
+            piece, conflicts = merge_terrain(sketch.opened.piece, piece, old)
+            if conflicts:
+                self.ask(
+                    f"While you were editing, another tablet changed the {listed(conflicts)} of the {old.label}."
+                    " Replace that with yours?"
+                )
+        elif sketch.opened and not placed:
+            self.ask(f"While you were editing, another tablet deleted the {piece.label}. Add it again?")
         if old:
             piece = piece.model_copy(update={key: old.extras[key] for key in ("at", "heading") if key in old.extras})
         used = {tag.tag for tag in piece.tags}
         spare_tags = [tag for tag in (*kit.spare_tags, *_freed(old)) if tag.tag not in used]
         terrain = [piece if each is old else each for each in kit.terrain] + [piece] * (old is None)
         changed = kit.changed(terrain=terrain, spare_tags=spare_tags)
-        if sketch.is_on_the_table:
-            placed = placed_piece(workshop, piece.id)
+        if sketch.is_on_the_table and (sketch.is_moved or not old):
+            pose: tuple[Point, float] | None = sketch.at, sketch.heading
+        else:
+            pose = placed.pose if placed else None
+        if pose:
             elevation = placed.elevation if placed and old and old.elevation == piece.elevation else piece.elevation
-            put(workshop, piece.put_down(sketch.at, sketch.heading, elevation))
+            put(workshop, piece.put_down(*pose, elevation))
         workshop.change_kit(changed)
         settle(workshop)
         take_portrait(workshop, "terrain", piece.id)
+
+
+def _check_that_it_fits(sketch: Sketch, piece: KitTerrain, workshop: Workshop) -> None:
+    """Refuse a piece that is off the table, or has been made too long for it."""
+    table, length = workshop.kit.empty_table, workshop.rig.preferences.length
+    if sketch.is_on_the_table and not table.overlaps(sketch.piece):
+        raise InputError(f"the {piece.label} is off the table; move it back on")
+    is_reshaped = not (sketch.opened and is_close(piece.outline, sketch.opened.piece.outline))
+    spans = np.ptp(sketch.piece.outline, axis=0)
+    for way, span, side in zip(("wide", "deep"), spans.tolist(), table.size, strict=True):
+        if is_reshaped and span > side + 2 * OVERHANG:
+            raise InputError(
+                f"the {piece.label} is {length(span)} long and the table is {length(side)} {way}; shorten it or turn it"
+            )
 
 
 class DeleteTerrain(Errand):

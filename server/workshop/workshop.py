@@ -2,7 +2,7 @@
 
 import secrets
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from io import BytesIO
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 
 from calibration.collecting import Collector
 from calibration.optics import Optics
+from engine.play.facts import Set
 from engine.play.marks import Frozen
 from engine.table.records import MM_PER_INCH, InputError
 from engine.table.terrain import Terrain
@@ -27,6 +28,7 @@ from server.storage.store import Store
 from server.views import Json
 from server.watcher import Watcher
 from server.workshop.rig import DRAWN, PHOTO, SIMULATED, Rig, can_be_picked
+from server.workshop.strips import with_tags_uncovered
 from vision.cameras import Camera
 from vision.cameras.choosing import PiSettings, choose_camera, is_a_device
 from vision.cameras.photos import StillCamera
@@ -59,6 +61,7 @@ class Workshop:
         self.edition = 0
         """Goes up with every change."""
         self._known, self._is_running = Optics(), False
+        self._uncover_tags()
 
     @property
     def kit(self) -> Kit:
@@ -151,6 +154,7 @@ class Workshop:
         with self.session.changed:
             self.store.database.replace_with(database)
             self.session.load()
+        self._uncover_tags()
         self.rig, self.edition = self.record("rig", Rig()), self.edition + 1
         try:
             self.open(self._usual_source, known if self._given_source else None)
@@ -182,8 +186,8 @@ class Workshop:
             self.session.eye.simulation.restock(kit)
         self.scan_afresh()
 
-    def change_table(self, kit: Kit, terrain: Iterable[Terrain] | None = None) -> None:
-        """Every place now means something else, so a new battle starts."""
+    def change_table(self, kit: Kit, terrain: Sequence[Terrain]) -> None:
+        """Start a new battle on this terrain, as every place now means something else."""
         is_simulated = self.session.eye.simulation is not None
         if is_simulated:
             self.attach(None, Optics())
@@ -192,6 +196,9 @@ class Workshop:
                 self.session.keep_kit(kit)
                 self.session.eye.sighting = None
                 self.session.start_afresh(terrain)
+                opening = self.session.game.state.table.terrain
+                if missing := [piece for piece in terrain if all(piece.id != each.id for each in opening)]:
+                    self.session.game.edit([Set.terrain((*opening, *missing), "")])
             self.keep_picture(BARE_TABLE, None)
             self.change_rig(tape_check=None)
             self.scan_afresh()
@@ -214,6 +221,10 @@ class Workshop:
     def keep_picture(self, name: str, picture: bytes | None) -> None:
         self.store.keepsakes.keep_picture(self._owner, name, picture)
         self.edition += 1
+
+    def _uncover_tags(self) -> None:
+        if (kit := with_tags_uncovered(self.kit)).as_json() != self.kit.as_json():
+            self.session.keep_kit(kit)
 
     def _camera(self, source: str | None, given: Optics, pi: PiSettings) -> tuple[Camera | None, Optics]:
         if source is None or source == DRAWN:

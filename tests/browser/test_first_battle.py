@@ -204,6 +204,7 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
 
         follow(page, "Miniatures")
         page.get_by_label("Import a roster").set_input_files(tmp_path / "crew.csv")
+        tap(page, "Import")
         expect(page.locator("#sheet")).to_contain_text("Added 2 miniatures")
         tap(page, "Close")
         for name in (ZOE, "=1+1"):

@@ -299,7 +299,7 @@ def test_the_practice_table_follows_the_collection_and_a_change_of_size(room):
         pytest.approx(2, abs=0.3),
         ["1 miniature on the table has no name yet."],
     )
-    room.run("resize", width=30)
+    room.agree("resize", width=30)
     look()
     assert (room.view("table")["is_found"], len(room.view("terrain")["in_view"])) == (True, 1)
 

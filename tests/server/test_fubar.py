@@ -7,7 +7,8 @@ import pypdfium2
 import pytest
 
 from engine.play.facts import Remove, advance
-from server.workshop.roster import export_roster, import_roster
+from server.workshop.roster import export_roster
+from server.workshop.roster_imports import plan_roster_import
 from tests.evenings import Evening
 from tests.scenes import trooper
 
@@ -112,5 +113,5 @@ def test_a_miniature_of_the_collection_takes_a_profile_and_survives_a_spreadshee
         == 200
     )
     before = platoon.session.kit.figures[0].as_json()
-    import_roster(platoon.workshop, export_roster(platoon.workshop))
+    plan_roster_import(platoon.workshop, export_roster(platoon.workshop), "roster.csv").apply()
     assert (before["save"], before["weapons"][0]["range"], platoon.session.kit.figures[0].as_json()) == (4, 20, before)

@@ -189,7 +189,7 @@ def test_any_edge_can_be_the_players(room, quarters, size, at):
     room.run("save-miniature", id=room.kit.figures[0].id, values={"name": "Vex"})
     square = {"id": "new", "kind": "block", "outline": [[4, 3], [6, 3], [6, 5], [4, 5]], "height": 0.1}
     room.run("save-terrain", sketch={"piece": square, "at": [5, 4], "is_new": True})
-    room.run("change-edge", quarters=quarters)
+    room.agree("change-edge", quarters=quarters)
     assert (room.battle.size, room.view("table")["faults"]) == (size, [])
     assert room.battle.figure("Vex").at == pytest.approx(at, abs=0.06)
     assert np.mean(room.battle.terrain[0].outline, axis=0) == pytest.approx(at)

@@ -11,10 +11,10 @@ from shapely.geometry.base import BaseGeometry
 from engine.table.arrays import Floats
 from engine.table.records import MM_PER_INCH, Point
 from vision.kit import SQUARE, Anchor, Kit, KitFigure, Tag, turned
+from vision.printing.fitting import PAPER_THICKNESS, outline_of
 from vision.printing.stock import margin_round
 
 LONGEST_STRIP = 170
-PAPER_THICKNESS = 1
 ROOM_FOR_A_NUMBER = 4
 """The radius that a strip must have free under the base."""
 CORNER_REACH = 100
@@ -99,11 +99,7 @@ def _strip(figure: KitFigure, tags: tuple[Tag, ...]) -> Cutout | None:
     paper = shapely.union_all([_paper(tag) for tag in tags])
     width, depth = np.broadcast_to(figure.base_mm, 2).tolist()
     is_square = isinstance(figure.base_mm, tuple)
-    base = (
-        shapely.box(-width / 2, -depth / 2, width / 2, depth / 2)
-        if is_square
-        else shapely.Point(0, 0).buffer(width / 2)
-    )
+    base = outline_of(figure.base_mm)
     reach = shapely.LineString([tags[0].offset_mm, np.multiply(tags[0].offset_mm, -1)]) & base
     left, bottom, right, top = (paper | reach).bounds
     room = paper.distance(shapely.Point(0, 0))

@@ -10,7 +10,7 @@ import { Stage, tablePicture } from "../stage.js";
 import { keepUp, run } from "./errands.js";
 import { nearestOnOutline } from "./terrain/geometry.js";
 import { drawThumbnail } from "./terrain/looks.js";
-import { beside, card, mainButton, note, row, slots, toggle, verdict } from "./widgets.js";
+import { beside, card, mainButton, note, row, slots, toggle, Units, verdict } from "./widgets.js";
 
 const NEAR_ENOUGH = 1;
 const KEY = "tablesight-layout";
@@ -88,21 +88,24 @@ function drawProposal({ terrain, notes = [] }) {
   );
 }
 
+// It is made once, so that what has been typed outlasts a redraw.
+const nameBox = html("input", { type: "text", "aria-label": "Name for this layout", placeholder: "Name" });
+
 function drawSaved() {
-  const name = html("input", {
-    type: "text",
-    maxlength: 80,
-    "aria-label": "Name for this layout",
-    placeholder: "Name",
-  });
-  const save = () =>
-    run("save-layout", { name: name.value, places: placesOf(page.layout?.terrain ?? view.on_the_table) });
-  const entry = ({ name, terrain }) =>
+  const save = async () => {
+    const places = placesOf(page.layout?.terrain ?? view.on_the_table);
+    if (await run("save-layout", { name: nameBox.value, places })) nameBox.value = "";
+  };
+  const units = new Units(view.preferences);
+  const origin = (size) =>
+    String(size) !== String(view.size) &&
+    html("small", {}, `From a table of ${size.map((side) => units.text(side)).join(" by ")}`);
+  const entry = ({ name, size, terrain }) =>
     html(
       "div",
       { class: "row title" },
-      button(name, () => update({ layout: { terrain, size: view.size } }), { class: "wide" }),
-      button("✕", () => confirm(`Delete ${name}?`) && run("save-layout", { name, places: null }), {
+      button([name, origin(size)], () => update({ layout: { terrain, size: view.size } }), { class: "wide" }),
+      button("✕", () => confirm(`Delete ${name}?`) && run("save-layout", { name, size, places: null }), {
         "aria-label": `Delete ${name}`,
       }),
     );
@@ -111,7 +114,7 @@ function drawSaved() {
     view.favourites.length > 0
       ? view.favourites.map(entry)
       : note("Keep a layout that you like, to set it up again another day."),
-    row(name, button(page.layout ? "Save this one" : "Save the table as it is", save)),
+    row(nameBox, button(page.layout ? "Save this one" : "Save the table as it is", save)),
   );
 }
 

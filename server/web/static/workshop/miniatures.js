@@ -1,19 +1,44 @@
 // The collection's miniatures, and the files that hold them.
 
 import { bullets, button, byId, classes, filePicker, html, link, show } from "../dom.js";
-import { openForm, openSheet } from "../forms.js";
+import { closeSheet, openForm, openSheet } from "../forms.js";
 import * as server from "../server.js";
-import { attempt, keepUp, run, send } from "./errands.js";
-import { card, note, portrait, row, slots } from "./widgets.js";
+import { attempt, keepUp, run, trying } from "./errands.js";
+import { attemptAsking } from "./questions.js";
+import { card, mainButton, note, portrait, row, slots, verdict } from "./widgets.js";
 
+let paper = null;
 const [caveat, newcomers, crew, enemies, files] = slots(5);
 byId("page").replaceChildren(html("h1", {}, "Your miniatures"), caveat, newcomers, crew, enemies, files);
 
 async function edit(miniature, version) {
   const { id = null, has_picture } = miniature;
   const form = await run("open-miniature", { id }, "Opening…");
-  const file = (values) => (values ? attempt("save-miniature", { id, values }) : attempt("delete-miniature", { id }));
-  if (form) openForm(form, file, { lead: has_picture && portrait("figure", id, version) });
+  if (!form) return;
+  const opened = Object.fromEntries(form.controls.map(({ field, value }) => [field, value]));
+  const save = async (values) => {
+    const saved = await attemptAsking("save-miniature", { id, values, opened, rules: form.rules });
+    if (!saved)
+      throw new Error("Not saved, as another tablet has changed the same thing. Your changes are still here.");
+    // The form closes first.
+    if (saved.reprint !== null) setTimeout(() => offerReprint(saved.reprint));
+  };
+  const file = (values) => (values ? save(values) : attempt("delete-miniature", { id }));
+  const game = note(`This is its profile in ${form.game}. Each game keeps its own.`);
+  openForm(form, file, { lead: [has_picture && portrait("figure", id, version), game] });
+}
+
+function offerReprint(tab) {
+  const pdf = server.workshopFile("tablesight-tags.pdf", { paper, tags: tab });
+  openSheet(
+    "Print its strip again",
+    html(
+      "p",
+      {},
+      `The tags of strip ${tab} have been moved to suit this base. Print it at 100% and swap it for the old one.`,
+    ),
+    link("Open the PDF", pdf, { target: "_blank", class: "main" }),
+  );
 }
 
 const field = (miniatures) => run("field-miniatures", { ids: miniatures.map(({ id }) => id) });
@@ -71,22 +96,44 @@ function drawSide(title, miniatures, version, ifNone) {
   );
 }
 
-async function take(kind, file) {
-  const warning = "Replace the whole collection, and the table's size and anchors? A new battle starts.";
-  const taken = (kind !== "kit" || confirm(warning)) && (await send(kind, file));
-  if (taken) openSheet("Imported", bullets(taken.notes));
+// Shows what a file would change, and imports it once the player agrees. If the collection has changed in the
+// meantime, the server sends the changes again.
+async function take(kind, file, fields = { preview: true }) {
+  const outcome = await trying(`Reading ${file.name}…`, async (onProgress) => {
+    const ticket = await server.sendFile(kind, file, onProgress);
+    onProgress(1);
+    return server.errand("take-file", { kind, ticket, ...fields });
+  });
+  if (!outcome) return closeSheet();
+  const { notes, changes, warnings, digest } = outcome;
+  if (notes) return openSheet("Imported", [bullets(notes), note("You can undo this under Files.")]);
+  const hasChanges = changes.length > 0;
+  openSheet(
+    `Import ${file.name}?`,
+    [
+      warnings.map((warning) => verdict(false, warning)),
+      hasChanges ? bullets(changes) : html("p", {}, "The collection already has everything in this file."),
+    ],
+    [button("Cancel", closeSheet), hasChanges && mainButton("Import", () => take(kind, file, { previewed: digest }))],
+  );
 }
 
-function drawFiles(earlier) {
+function drawFiles({ earlier_kits: earlier, last_import, game }) {
+  const undo = ({ id, file }) =>
+    button(
+      `Undo the import of ${file}`,
+      () => confirm(`Undo the import of ${file}?`) && run("undo-roster-import", { id }),
+    );
   const swap = (contents, number) =>
     button(`Go back to ${contents}`, () => confirm("A new battle starts. Go on?") && run("undo-import", { number }));
   return card(
     "Files",
-    note("A roster is a spreadsheet of miniatures, saved as CSV, with a Name column. Export one to see the others."),
+    note(`A roster is a CSV spreadsheet of miniatures and their profiles in ${game}. Export one to see its columns.`),
     row(
       filePicker("Import a roster", ".csv,.tsv,.txt,text/csv", (file) => take("roster", file)),
       link("Export the roster", server.workshopFile("roster.csv")),
     ),
+    last_import && row(undo(last_import)),
     note("The kit is everything: miniatures, terrain, and which tag is what. Keep a copy, and your prints stay good."),
     row(
       filePicker("Import a kit", ".json,application/json", (file) => take("kit", file)),
@@ -104,6 +151,7 @@ function drawFiles(earlier) {
 
 function draw(view) {
   const { miniatures, version, camera } = view;
+  ({ paper } = view.preferences);
   const blanks = miniatures.filter(({ is_blank }) => is_blank);
   const seen = blanks.filter(({ is_in_view }) => is_in_view);
   const eyes = [camera?.is_live, Boolean(camera?.trouble)];
@@ -115,7 +163,7 @@ function draw(view) {
     const named = miniatures.filter(({ side, is_blank }) => side === wanted && !is_blank);
     show(slot, [named, version], () => drawSide(title, named, version, ifNone));
   }
-  show(files, view.earlier_kits, () => drawFiles(view.earlier_kits));
+  show(files, [view.earlier_kits, view.last_import, view.game], () => drawFiles(view));
   show(
     caveat,
     view.battle_has_begun,

@@ -73,4 +73,7 @@ export function beside(stage, ...panel) {
   byId("page").replaceChildren(stage.element, html("div", { class: "panel" }, panel));
 }
 
+// Names something that is about to be made, so that the server makes it once.
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16);
+
 export const slots = (count) => Array.from({ length: count }, () => html("div", { class: "slot" }));

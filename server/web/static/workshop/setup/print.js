@@ -4,7 +4,7 @@ import { button, html, link, show } from "../../dom.js";
 import { drawControl, drawField } from "../../forms.js";
 import { workshopFile } from "../../server.js";
 import { refreshNow, run } from "../errands.js";
-import { card, note, row, select } from "../widgets.js";
+import { card, note, randomKey, row, select } from "../widgets.js";
 import { prefer } from "./size.js";
 import { drawTagging, SHEET } from "./drawings.js";
 
@@ -32,7 +32,7 @@ const advisedTab = (view) =>
 
 function startOrder({ stock }) {
   const batches = stock.is_fresh ? [batchOf("twin", 16), batchOf("terrain", 12)] : [batchOf("twin", 8)];
-  return { batches, anchors: stock.is_fresh, board: false, untagged: false, tab: null };
+  return { batches, key: randomKey(), anchors: stock.is_fresh, board: false, untagged: false, tab: null };
 }
 
 const pdfLink = (label, view, codes, board = false, attributes = {}) =>
@@ -47,13 +47,14 @@ async function make(view) {
     ...batch,
     size_mm: isAStrip(batch) ? tab : Math.min(50, Math.max(USUAL_TAG, Math.ceil(1.3 * tab))),
   });
+  const { key, anchors, board, untagged, batches } = order;
   const issued = await run(
     "issue-tags",
-    { batches: order.batches.map(sized), for_the_untagged_mm: order.untagged ? tab : null },
+    { order: key, anchors, batches: batches.map(sized), for_the_untagged_mm: untagged ? tab : null },
     "Making the sheets…",
   );
   if (!issued) return;
-  made = { codes: [...(order.anchors ? view.stock.anchors : []), ...issued.codes], board: order.board };
+  made = { codes: issued.sheet, board };
   order = null;
   refreshNow();
 }
@@ -136,7 +137,7 @@ const drawMade = (view) =>
   );
 
 function drawStock(view) {
-  const { anchors, unused, in_use, codes_left } = view.stock;
+  const { anchors, unused, in_use, unprinted, codes_left } = view.stock;
   const forget = (codes) =>
     confirm("Forget these? Any that you have printed will no longer be recognised.") && run("forget-tags", { codes });
   const entry = (label, codes, ...more) =>
@@ -146,6 +147,7 @@ function drawStock(view) {
     html(
       "div",
       {},
+      unprinted.length > 0 && entry(`Not yet printed: ${unprinted.length}`, unprinted),
       entry("The anchors", anchors),
       in_use.length > 0 && entry(`The ${in_use.length} tags in use`, in_use),
       unused.map(({ label, codes }) =>

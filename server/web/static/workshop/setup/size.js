@@ -2,7 +2,8 @@
 
 import { html } from "../../dom.js";
 import { drawField } from "../../forms.js";
-import { run } from "../errands.js";
+import { refreshNow, run } from "../errands.js";
+import { runAsking } from "../questions.js";
 import { card, select, tightRow, toggle } from "../widgets.js";
 
 const FEET = ["2×2", "3×3", "4×3", "4×4", "6×4"];
@@ -11,11 +12,13 @@ const UNITS = Object.entries({ in: "inches", cm: "centimetres" });
 
 export const prefer = (changes) => run("prefer", { changes });
 
-export const mayRestart = (view) =>
-  !view.has_figures || confirm("This starts a new battle, and the figures must be set up again. Go on?");
-
 export function drawSize(title, view, units) {
-  const resize = (sides) => mayRestart(view) && run("resize", sides);
+  const resize = async (sides) => {
+    if (await runAsking("resize", sides)) return;
+    // A box that has the focus is not redrawn, and would go on showing the size that was not taken.
+    document.activeElement.blur();
+    refreshNow();
+  };
   const usual = (feet) => {
     const size = feet.split("×").map((side) => side * (units.name === "cm" ? METRIC_FOOT : 12));
     const label = units.name === "cm" ? size.map((side) => units.number(side)).join("×") : `${feet} ft`;

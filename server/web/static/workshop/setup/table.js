@@ -6,9 +6,10 @@ import { FINGER_PIXELS } from "../../pieces.js";
 import { distance, labelOf, middleOf, reachOf } from "../../plan.js";
 import * as server from "../../server.js";
 import { refreshNow, run } from "../errands.js";
+import { runAsking } from "../questions.js";
 import { card, mainButton, note, row, verdict } from "../widgets.js";
 import { photoPicker } from "./camera.js";
-import { drawSize, mayRestart } from "./size.js";
+import { drawSize } from "./size.js";
 
 const CORNERS = ["near left", "near right", "far right", "far left"];
 const FIRST_GUESS = [
@@ -56,9 +57,9 @@ function drawAnchors({ anchors, faults, is_found, misprint }) {
   );
 }
 
-function drawEdge(view) {
+function drawEdge() {
   const edge = (label, index) =>
-    button(label, () => mayRestart(view) && run("change-edge", { quarters: 3 - index }, "Turning the table…"));
+    button(label, () => runAsking("change-edge", { quarters: 3 - index }, "Turning the table…"));
   return card(
     "Your edge",
     note("It is at the bottom of the picture. To play from another side:"),
@@ -132,11 +133,15 @@ function markCorners({ view, seen, scene, slots: [first, second, third] }) {
   const showMarks = () => scene.showCamera(view, seen.size, marks, drawCornerMarks, { grab });
   const use = async () => (await run("mark-corners", { corners: marks })) && refreshNow((isMarking = false));
   showMarks();
-  show(first, "marking", () =>
+  show(first, ["marking", view.has_new_photo], () =>
     card(
       "Mark the corners",
+      view.has_new_photo && html("p", {}, "These are the marks from the last photo. Check that they fit this one."),
       html("p", {}, "Drag each mark onto its corner of the table. Pinch to get close."),
-      row(isMarking && button("Cancel", () => refreshNow((isMarking = false))), mainButton("Use these corners", use)),
+      row(
+        isMarking && !view.has_new_photo && button("Cancel", () => refreshNow((isMarking = false))),
+        mainButton("Use these corners", use),
+      ),
       note(
         "A photo that shows four ",
         html("a", { href: "#print" }, "printed anchors"),
@@ -176,7 +181,7 @@ function findTable({ view, seen, units, scene, slots: [anchors, tape, edge] }) {
     [isChecked, Boolean(seen.pair), seen.simulated_tape, view.tape, units],
     () => isChecked && drawTape(view, seen, units),
   );
-  show(edge, [Boolean(isFound), view.has_figures], () => isFound && drawEdge(view));
+  show(edge, Boolean(isFound), () => isFound && drawEdge());
   const isSure = Boolean(isMarked || view.tape?.passes);
   return { onward: isFound && (isSure ? "Next" : "Skip the check"), isMain: isSure };
 }
@@ -201,6 +206,8 @@ export const tableStep = {
       return { onward: view.source === "drawn" && "Next" };
     }
     const needsMarks = !view.corners && seen.anchors.filter(({ outline }) => outline).length < 3;
-    return view.source === "photo" && (isMarking || needsMarks) ? markCorners(step) : findTable(step);
+    return view.source === "photo" && (isMarking || needsMarks || view.has_new_photo)
+      ? markCorners(step)
+      : findTable(step);
   },
 };

@@ -6,7 +6,8 @@ import { labelOf } from "../../plan.js";
 import * as server from "../../server.js";
 import { Stage, tablePicture } from "../../stage.js";
 import { keepUp, notify, run } from "../errands.js";
-import { beside, card, mainButton, note, row, slots, Units, verdict } from "../widgets.js";
+import { runAsking } from "../questions.js";
+import { beside, card, mainButton, note, randomKey, row, slots, Units, verdict } from "../widgets.js";
 import { Draft } from "./draft.js";
 import { Drawing, SHAPES } from "./drawing.js";
 import { drawKind, drawMeasures, drawParts, drawTools } from "./editor.js";
@@ -148,11 +149,12 @@ function drawOwned({ owned, on_the_table, version }) {
 
 function drawFooter() {
   const { draft } = editor;
+  const newKey = randomKey();
   const then = (done) => done && edit(waiting);
   const save = async () =>
     crossesItself(draft.outline)
       ? notify("The outline crosses itself. Pull its corners apart.")
-      : then(await run("save-terrain", { sketch: draft.saved }));
+      : then(await runAsking("save-terrain", { sketch: draft.saved, key: newKey }));
   const remove = async () =>
     then(confirm(`Delete the ${draft.piece.name}?`) && (await run("delete-terrain", { id: draft.id })));
   return [

@@ -1,0 +1,35 @@
+"""A miniature's tags, when the miniature that stands on them changes size."""
+
+from engine.table.records import MM_PER_INCH
+from vision.kit import Kit, KitFigure, Tag
+from vision.printing.fitting import fitted, gap
+
+ISSUED_IDS = ("tab-", "miniature-")
+"""How the id begins of a miniature that was made on the tablet."""
+
+
+def on_the_tags_of(old: KitFigure, figure: KitFigure) -> KitFigure:
+    """Return the figure with the tags of `old`: those on top at its height, and those on a strip clear of its base."""
+
+    def moved(tag: Tag) -> Tag:
+        if abs(tag.lift_mm - old.height * MM_PER_INCH) < 1:
+            return tag.model_copy(update={"lift_mm": round(figure.height * MM_PER_INCH, 2)})
+        is_on_a_strip = gap(tag, old.base_mm) > 0
+        return fitted(tag, figure.base_mm) if is_on_a_strip and figure.base_mm != old.base_mm else tag
+
+    return figure.model_copy(update={"tags": tuple(map(moved, old.tags))})
+
+
+def needs_a_new_strip(old: KitFigure, figure: KitFigure) -> bool:
+    """Say whether the strip that was printed for `old` is wrong for the figure that now has its tags."""
+    return [tag.offset_mm for tag in old.tags] != [tag.offset_mm for tag in figure.tags]
+
+
+def with_tags_uncovered(kit: Kit) -> Kit:
+    """Move out the tags that lie under a base, as earlier releases left them when a base was made larger."""
+
+    def uncovered(figure: KitFigure) -> KitFigure:
+        tags = (tag if gap(tag, figure.base_mm) else fitted(tag, figure.base_mm) for tag in figure.tags)
+        return figure.model_copy(update={"tags": tuple(tags)}) if figure.id.startswith(ISSUED_IDS) else figure
+
+    return kit.changed(figures=[uncovered(figure) for figure in kit.figures])
