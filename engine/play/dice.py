@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import Any, Literal, TypeVar
 
 from engine.play.asks import Ask, Attempt, Dice, Option, Procedure, Roll, Rolling
+from engine.play.facts import Fact
 from engine.play.marks import Mark
 from engine.play.state import State
 from engine.table.pieces import Figure, Side, Table
@@ -78,8 +79,10 @@ def roll_through(procedure: Procedure[T], seed: int) -> T:
         rolls += isinstance(step, Roll)
 
 
-def rehearsed(procedure: Callable[[Callable[[], State]], Procedure[T]], table: Table) -> Procedure[T]:
-    """The procedure on a battle of its own, which its facts change and then nobody sees."""
+def rehearsed(
+    procedure: Callable[[Callable[[], State]], Procedure[T]], table: Table, facts: list[Fact] | None = None
+) -> Procedure[T]:
+    """Run a procedure on a battle of its own. Its facts are not logged, but are added to `facts` if that is given."""
     state, reply = State(table), None
     steps = procedure(lambda: state)
     while True:
@@ -92,3 +95,5 @@ def rehearsed(procedure: Callable[[Callable[[], State]], Procedure[T]], table: T
             reply = yield step
         else:
             state, reply = state.after([step]), None
+            if facts is not None:
+                facts.append(step)

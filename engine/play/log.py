@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Protocol
 
 from pydantic import Field, JsonValue
 
-from engine.play.facts import Fact
+from engine.play.facts import Fact, Note
 from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Table
@@ -53,8 +53,12 @@ class Entry(Frozen):
     """Of the figures whose badges have changed."""
 
     def is_played_like(self, other: "Entry") -> bool:
-        narration = {"standing", "badges"}
-        return self.model_dump_json(exclude=narration) == other.model_dump_json(exclude=narration)
+        """Tell whether two entries had the same input and effect. Their wording may differ between versions."""
+        return self._effect() == other._effect()
+
+    def _effect(self) -> list[str]:
+        changes = (fact.model_dump_json(exclude={"text"}) for fact in self.facts if not isinstance(fact, Note))
+        return [self.model_dump_json(exclude={"facts", "standing", "badges"}), *changes]
 
 
 class Replay(Frozen):

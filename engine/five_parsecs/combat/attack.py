@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.five_parsecs.figures.fighter import Fighter
 from engine.play.asks import Attempt, Dice, Procedure
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Line
 
@@ -34,6 +35,10 @@ class Attack(ABC):
             "marks": (self.line,),
         }
         return Attempt(**usual | self._first_dice() | fields)
+
+    @abstractmethod
+    def left_to_the_players(self) -> Note:
+        """Record the attack with no result, for referee mode."""
 
     @abstractmethod
     def _first_dice(self) -> dict[str, Any]: ...

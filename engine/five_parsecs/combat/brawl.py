@@ -46,7 +46,7 @@ class Brawl(Attack):
 
     def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
         attacker, target = self.attacker, self.target
-        yield Note(text=f"{attacker.label} {self.phrase}.", reasons=self.reasons, marks=(self.line,))
+        yield self._declaration()
         yield attacker.set(attacked_with=[*attacker.profile.attacked_with, BRAWL])
         if isinstance(reply, str):
             yield from self._take_outcome(now, reply)
@@ -68,6 +68,13 @@ class Brawl(Attack):
                 by = self._other(victim)
                 yield from take_hit(now, victim.id, self._brawlers[by].damage, "strike", by)
         self.is_won = hits[target] > hits[attacker] or not now().table.has(target.id)
+
+    def left_to_the_players(self) -> Note:
+        return self._declaration(Strike(by=self.attacker.id, at=self.target.id, shots=0, hits=None))
+
+    def _declaration(self, *strikes: Strike) -> Note:
+        text = f"{self.attacker.label} {self.phrase}."
+        return Note(text=text, reasons=self.reasons, marks=(self.line,), strikes=strikes)
 
     def _first_dice(self) -> dict[str, Any]:
         names = {"target": self.target.label, "attacker": self.attacker.label, "both": "Both"}

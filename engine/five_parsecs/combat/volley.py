@@ -58,18 +58,23 @@ class Volley(Attack):
                 return
             reply = yield from self._dice(self.shot, self.weapon.shots)
 
-        text = f"{firer.label} fires the {self.weapon.name} at {self.target.label}."
-        yield Note(text=text, reasons=self.reasons, marks=(self.line,))
+        yield self._declaration()
         yield firer.set(attacked_with=[*profile.attacked_with, self.weapon.name])
         if self.weapon.uses:
             yield firer.using(self.weapon.name)
         if isinstance(reply, str):
-            yield from self._take_outcome(now, self.target, reply)
-            yield from self._offer_spare_shots(now)
+            yield from self._fire_by_outcome(now, reply)
         else:
             yield from self._fire(now, reply)
         for other in self.shot.caught:
             yield from self._blast(now, other, by_outcome=isinstance(reply, str))
+
+    def left_to_the_players(self) -> Note:
+        return self._declaration(Strike(by=self.attacker.id, at=self.target.id, shots=self.weapon.shots, hits=None))
+
+    def _declaration(self, *strikes: Strike) -> Note:
+        text = f"{self.attacker.label} fires the {self.weapon.name} at {self.target.label}."
+        return Note(text=text, reasons=self.reasons, marks=(self.line,), strikes=strikes)
 
     def _fire(self, now: Now, dice: Dice) -> Procedure[None]:
         shot, left = self.shot, self.weapon.shots
@@ -89,19 +94,23 @@ class Volley(Attack):
                 return
             dice = yield from self._dice(shot, left)
 
-    def _offer_spare_shots(self, now: Now) -> Procedure[None]:
-        """After an outcome, only the player knows whether the target fell with shots to spare."""
-        fallen = self.target
-        for _ in range(self.weapon.shots - 1):
-            shot = None if now().table.has(fallen.id) else (yield from self._switch_target(now))
-            if shot is None:
-                return
+    def _fire_by_outcome(self, now: Now, outcome: str) -> Procedure[None]:
+        """Apply an entered outcome, which stands for all of the weapon's shots and counts as at most one hit.
+
+        Only the player knows whether the target fell with shots to spare, so they are asked.
+        """
+        target, left = self.target, self.weapon.shots - 1
+        yield from self._take_outcome(now, target, outcome)
+        while left > 0 and not now().table.has(target.id) and (shot := (yield from self._switch_target(now))):
             prompt = f"A spare shot can go at {shot.target.label}, needing {shot.to_hit}+."
             none = Option(key="none", label="None is spare", rank="main")
             reply = yield from Choose(key="spare", prompt=prompt, figure=self.attacker.id, options=(none, *OUTCOMES))
             if reply == none.key:
-                return
-            yield from self._take_outcome(now, fallen := shot.target, reply)
+                break
+            target, left = shot.target, left - 1
+            yield from self._take_outcome(now, target, reply)
+        if left > 0:
+            yield Note(strikes=(Strike(by=self.attacker.id, at=target.id, shots=left, hits=0),))
 
     def _one_shot(
         self, now: Now, target: Fighter, roll: HitRoll, die: int, screen: tuple[Fighter, int] | None = None

@@ -110,7 +110,8 @@ def burst(
 def spray(now: Now, shot: Shot) -> Procedure[list[Hit]]:
     firer, name = shot.firer, shot.weapon.name.lower()
     if shot.is_suppressed and (yield from d6(now, "suppressed", "A Suppressed firer needs a 6.", firer, 6)) < 6:
-        yield Note(text=f"{firer.label} is Suppressed, and its {name} goes wide.")
+        miss = Strike(by=firer.id, at=shot.target.id, hits=0)
+        yield Note(text=f"{firer.label} is Suppressed, and its {name} goes wide.", strikes=(miss,))
         return []
     line, touched = stream(shot)
     yield Note(

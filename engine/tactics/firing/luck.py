@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import rehearsed
-from engine.play.facts import Note, advance
+from engine.play.facts import Fact, Note, advance
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.tactics.firing.damage import Wound, roll_for_wounds
@@ -42,7 +42,10 @@ def with_luck(now: Now, attacker: Trooper, attack: Attack) -> Procedure[list[Hit
     def in_full(then: Now) -> Procedure[list[Wound]]:
         return (yield from roll_for_wounds(then, (yield from attack(then))))
 
-    sets = (yield from rehearsed(in_full, now().table)), (yield from rehearsed(in_full, now().table))
+    facts: tuple[list[Fact], list[Fact]] = [], []
+    sets = []
+    for own in facts:
+        sets.append((yield from rehearsed(in_full, now().table, own)))
     harms = [(sum(wound.loss for wound in each), len(each)) for each in sets]
     best = harms.index(max(harms) if attacker.side == "player" else min(harms))
     options = tuple(
@@ -50,5 +53,6 @@ def with_luck(now: Now, attacker: Trooper, attack: Attack) -> Procedure[list[Hit
         for number, (loss, hits) in enumerate(harms)
     )
     chosen = int((yield from Choose(key="lucky set", prompt=f"Which is {attacker.label}'s attack?", options=options)))
-    yield Note(text=f"{attacker.label}: {options[chosen].label}.")
+    strikes = tuple(strike for fact in facts[chosen] if isinstance(fact, Note) for strike in fact.strikes)
+    yield Note(text=f"{attacker.label}: {options[chosen].label}.", strikes=strikes)
     return [replace(wound.hit, settled=wound.loss) for wound in sets[chosen]]
