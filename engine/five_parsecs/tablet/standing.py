@@ -30,9 +30,9 @@ def standing(state: State) -> Standing:
     against = progress.opposition or "another crew"
     return Standing(
         round=progress.round,
-        phase="Referee" if is_refereed else "Over" if progress.result else PHASES[progress.phase],
+        phase="Over" if progress.result else "Referee" if is_refereed else PHASES[progress.phase],
         notes=(*morale, *holdings(field)),
-        is_setting_up=progress.phase == "setup" or is_refereed,
+        is_setting_up=progress.phase == "setup" or (is_refereed and not progress.result),
         result=progress.result,
         title=f"{progress.mission}: {against}"[:80]
         if progress.mission

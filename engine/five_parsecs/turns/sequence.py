@@ -25,10 +25,10 @@ def next_step(now: Now) -> Procedure[None]:
     progress = Progress.of(now())
     if progress.round == 0:
         return muster(now) if progress.phase == "muster" else _set_up(now)
-    if Options.of(now().table).referee:
-        return referee(now)
     if progress.result:
         return _over(now)
+    if Options.of(now().table).referee:
+        return referee(now)
     if len(_sides_left(now())) < len(SIDES):
         return _wiped_out(now)
     return PHASES[progress.phase](now)
@@ -51,8 +51,8 @@ def _wiped_out(now: Now) -> Procedure[None]:
 
 def _over(now: Now) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
-    can_go_on = len(_sides_left(now())) == len(SIDES)
-    if can_go_on and progress.ending == "wiped out":
+    can_go_on = len(_sides_left(now())) == len(SIDES) or field.options.referee
+    if len(_sides_left(now())) == len(SIDES) and progress.ending == "wiped out":
         yield advance(result=None, ending=None)
         return
     settle = Option(key="settle", label="Pay, injuries and XP", rank="main")
