@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from engine.five_parsecs.figures.profile import Profile
 from engine.play.facts import Set
+from engine.play.kept_dice import KeptDice
 from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
@@ -38,6 +39,8 @@ class Progress(Frozen):
     rank: int = 0
     queue: tuple[Side, ...] = ()
     """Between two crews: who is still to act at this rank of Reactions."""
+
+    kept_dice: KeptDice | None = None
 
     first_blood: str | None = None
     leader_slayers: tuple[str, ...] = ()

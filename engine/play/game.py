@@ -1,13 +1,14 @@
 """Runs a rule set's procedures one step after another, and keeps the log. There is always an ask waiting."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from pydantic import JsonValue
 
 from engine.play.asks import ROLL, Ask, Attempt, Dice, Procedure, Roll, Rolling
 from engine.play.dice import are_entered, seeded
-from engine.play.facts import Fact, Note, Remove, Rolled
+from engine.play.facts import Fact, Move, Note, Remove, Rolled, Set
 from engine.play.log import Entry, Narrator
 from engine.play.state import State
 from engine.table.pieces import Table
@@ -17,6 +18,10 @@ Now: TypeAlias = Callable[[], State]
 """The state as it is now. An edit may change it while a procedure waits, so look again after each ask."""
 
 RULES_CHANGED = "The step that was under way no longer plays out as recorded, so it has been taken back."
+
+
+class StepDroppedError(Exception):
+    """Raised in a waiting procedure when an edit ends its step. One that catches it may yield some last facts."""
 
 
 class Game:
@@ -89,31 +94,85 @@ class Game:
             self._begin()
 
     def _begin(self) -> None:
+        self._record(cause="begin", facts=self._start_step())
+
+    def _start_step(self) -> list[Fact]:
         self._is_overruling = False
-        self._record(cause="begin", facts=self._run(self._next_step(lambda: self.state), None))
+        return self._run(self._next_step(lambda: self.state), None)
 
     def _answer(self, answer: JsonValue) -> None:
         if not self._waiting:
             raise InputError("nothing is waiting for an answer")
         step, ask = self._waiting
+        self._record(cause="answer", key=ask.key, answer=answer, facts=self._reply(step, ask, answer))
+
+    def _reply(self, step: Procedure[None], ask: Ask[Any], answer: JsonValue) -> list[Fact]:
         reply = self._seeded(ask) if isinstance(ask, Rolling) and answer == ROLL else ask.read(answer)
         if isinstance(ask, Attempt):
             self._is_overruling = isinstance(answer, list) and not are_entered(self.state.table, ask.side)
         rolled = [self._roll(ask, reply)] if isinstance(ask, Rolling) and isinstance(reply, tuple) else []
-        self._record(cause="answer", key=ask.key, answer=answer, facts=[*rolled, *self._run(step, reply)])
+        return [*rolled, *self._run(step, reply)]
 
     def _edit(self, facts: Sequence[Fact], interrupts: bool) -> None:
         self.state = self.state.after(facts)
         revisions = []
         if self._waiting:
             step, ask = self._waiting
-            # A step cannot go on with a figure that it may be holding on to.
-            gone = [fact.figure for fact in facts if isinstance(fact, Remove)]
-            if interrupts or ask.figure in gone or (gone and not ask.yields_to_edits):
-                self._waiting = None
+            gone = _removed_by(facts)
+            if interrupts or (ask.figure in gone and gone >= {ghost.figure for ghost in ask.ghosts}):
+                revisions = self._drop(step)
             elif ask.yields_to_edits:
                 revisions = self._run(step, None)
+            elif gone and not self._run_again_without(gone):
+                revisions = self._drop(step)
         self._record(cause="interrupt" if interrupts else "edit", facts=[*facts, *revisions], edits=len(facts))
+
+    def _drop(self, step: Procedure[None]) -> list[Fact]:
+        """End a step early, and give the last facts that it yields."""
+        self._waiting = None
+        try:
+            first = step.throw(StepDroppedError())
+        except (StepDroppedError, StopIteration):
+            return []
+        facts = [item for item in (first, *step) if not isinstance(item, Ask)]
+        self.state = self.state.after(facts)
+        return facts
+
+    def _run_again_without(self, gone: set[str]) -> bool:
+        """Try to carry on the present step without some figures, which its procedure may be holding on to.
+
+        The step is run again from its start as if they had never been there. If the same things happen, that run
+        takes over, and the dice that have been rolled stand.
+        """
+        state, waiting, is_overruling = self.state, self._waiting, self._is_overruling
+        begun = max(version for version, entry in enumerate(self.log) if entry.cause == "begin")
+        entries, is_the_same = self.log[begun:], False
+        gone = gone | _removed_by([fact for entry in entries for fact in entry.facts[: entry.edits]])
+        with suppress(InputError):
+            self.state = self.states[begun].after(Remove(figure=figure) for figure in sorted(gone))
+            is_the_same = all(self._repeats_without(entry, gone) for entry in entries)
+        self.state = state
+        if is_the_same and waiting and _subject(self.ask) == _subject(waiting[1]):
+            return True
+        self._waiting, self._is_overruling = waiting, is_overruling
+        return False
+
+    def _repeats_without(self, entry: Entry, gone: set[str]) -> bool:
+        assert self._waiting
+        step, ask = self._waiting
+        if entry.cause == "begin":
+            facts = self._start_step()
+        elif entry.cause == "answer":
+            if ask.key != entry.key:
+                return False
+            facts = self._reply(step, ask, entry.answer)
+        else:
+            edits = entry.facts[: entry.edits]
+            self.state = self.state.after(
+                fact for fact in edits if not (isinstance(fact, Move | Remove | Set) and fact.figure in gone)
+            )
+            facts = self._run(step, None) if ask.yields_to_edits else []
+        return not self.is_broken and _happenings(facts) == _happenings(entry.facts[entry.edits :])
 
     def _run(self, step: Procedure[None], reply: object) -> list[Fact]:
         """Carry on to the next ask that is for a player."""
@@ -192,3 +251,16 @@ class Game:
         except InputError:
             return False
         return self.log[-1].is_played_like(entry)
+
+
+def _removed_by(facts: Sequence[Fact]) -> set[str]:
+    return {fact.figure for fact in facts if isinstance(fact, Remove)}
+
+
+def _subject(ask: Ask[Any]) -> tuple[str, str | None]:
+    return ask.key, ask.figure
+
+
+def _happenings(facts: Sequence[Fact]) -> list[str]:
+    """Put facts in a form to compare, without their explanations, which may mention any figure."""
+    return [fact.model_dump_json(exclude={"reasons", "marks"}) for fact in facts]

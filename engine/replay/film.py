@@ -85,16 +85,13 @@ def beat_at(film: Sequence[Beat], moment: int) -> int:
 
 def _beat(replay: Replay, take: Take, last: Beat, *, is_setting_up: bool) -> Beat:
     beat = Beat(take.end, take.actor, last.state, last.standing, last.badges)
-    plan = None
     for entry in replay.log[take.start : take.end]:
         for fact in entry.facts:
-            if isinstance(fact, Note) and fact.is_a_plan:
-                plan = fact
-            elif isinstance(fact, Note) or not is_setting_up:
+            if isinstance(fact, Note) or not is_setting_up:
                 _tell(beat, fact)
             beat.state = beat.state.after([fact])
         beat.standing, beat.badges = entry.standing or beat.standing, beat.badges | entry.badges
-    if plan:
+    if plan := take.plan:
         beat.lines = beat.lines or [plan.text]
         beat.reasons[:0] = plan.reasons
     beat.reasons = list(dict.fromkeys(beat.reasons))
@@ -112,7 +109,7 @@ def _tell(beat: Beat, fact: Fact) -> None:
             beat.dice.append(fact)
         case Remove(is_a_casualty=True):
             beat.casualties.append(Casualty(beat.table.figure(fact.figure), fact.by))
-        case Note():
+        case Note(is_a_plan=False):
             beat.reasons += fact.reasons
             for strike in fact.strikes:
                 _add_strike(beat, strike)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from engine.play.asks import ARRIVED, Option, Place, Procedure, Put, unless_edited
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Mark
 from engine.play.wording import inches
@@ -79,8 +80,11 @@ def guide(
             puts[reply.figure] = reply
         elif reply == SWITCH:
             yield field.options.changed(orders="ghosts" if is_a_zone else "zone")
-        elif reply in (ARRIVED, LEAVE):
-            return _as_put(movement, field, unit, trips * (reply == ARRIVED), puts, arrived)
+        elif reply == ARRIVED:
+            return _as_put(movement, field, unit, trips, puts, arrived)
+        elif reply == LEAVE:
+            yield Note(text=f"You overrule {unit.label}'s move.")
+            return _as_put(movement, field, unit, (), puts, arrived)
     return []
 
 

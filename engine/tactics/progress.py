@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from engine.play.facts import Set, advance
+from engine.play.kept_dice import KeptDice
 from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.pieces import Side
@@ -110,6 +111,7 @@ class Progress(Frozen):
     """It has moved, and can no longer choose again."""
     is_a_bonus: bool = False
     has_been_heroic: bool = False
+    kept_dice: KeptDice | None = None
 
     story_points: int = STORY_POINTS
     stops_at_dice: bool = False

@@ -1,6 +1,7 @@
 """An AI figure's activation at the table: the order, the miniature's move, and the attack.
 
 The player can change the table at any point, so an order that is on show is worked out again when they do.
+A die that has settled a tie is not rolled again.
 """
 
 from collections.abc import Callable
@@ -18,20 +19,27 @@ from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
+from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.turns.activations import finish
 from engine.five_parsecs.turns.fighting import carry_out, rulings
 from engine.five_parsecs.turns.snap_fire import under_fire
 from engine.play.asks import Ask, Choose, Menu, Option, Place, Procedure, Put, unless_edited
 from engine.play.facts import Note, Set
 from engine.play.game import Now
+from engine.play.kept_dice import keeping_dice, rolling_once
 from engine.play.marks import Ghost, Mark
 from engine.table.routes import Route
 
 Moved = Literal["as ordered", "stopped", "overruled"]
 OVERRULE, QUERY = "overrule", "query"
+TIES = ("actor", "target", "opponent")
 
 
 def enemy_activation(now: Now) -> Procedure[None]:
+    yield from keeping_dice(now, f"round {Progress.of(now()).round}", TIES, rolling_once(TIES, _activate(now)))
+
+
+def _activate(now: Now) -> Procedure[None]:
     plan = yield from plan_activation(now().table, None)
     actor = plan.actor.id
     yield _order(plan)
@@ -101,10 +109,13 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
     """As planned if nothing has changed, and otherwise chosen again from where the figure really stands."""
     actor, goes_without_saying = plan.actor, moved in ("as ordered", "stopped")
     intent = plan.attack if plan.table_after == now().table else None
+    logged = plan
     while now().table.has(actor.id) and not Profile.of(now().table.figure(actor.id)).attacked_with:
         field = Battlefield.of(now)
         intent = intent or (yield from choose_attack(field, field.fighter(actor.id)))
         attack, order = intent.attack, replace(plan, attack=intent)
+        if order.summary != logged.summary:
+            yield _order(logged := order)
         if attack is None and goes_without_saying:
             return
         menu = _overrulings(field, field.fighter(actor.id), attack)
@@ -120,6 +131,8 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
         reply = yield from unless_edited(ask)
 
         if reply == done.key:
+            if attack:
+                yield attack.left_to_the_players()
             yield Set(figure=actor.id, values={"attacked_with": [intent.weapon] if intent.weapon else []})
             return
         if isinstance(reply, str) and reply in menu:

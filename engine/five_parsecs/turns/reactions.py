@@ -47,7 +47,7 @@ def roll_reactions(now: Now) -> Procedure[Put | None]:
     if not isinstance(reply, tuple):
         return None
     yield Note(text=f"Reaction dice: {faces(sorted(reply))}.")
-    quick, put = yield from _assign(now, field, reply)
+    quick, put = yield from _assign(now, reply)
     yield advance(f"Quick: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
     for fighter in quick:
         yield fighter.set(quick=True)
@@ -55,14 +55,14 @@ def roll_reactions(now: Now) -> Procedure[Put | None]:
     return put
 
 
-def _assign(now: Now, field: Battlefield, dice: Dice) -> Procedure[tuple[list[Fighter], Put | None]]:
+def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Fighter], Put | None]]:
     """Those nearest the enemy are suggested. To move a figure accepts that, with a die for it if it had none."""
     fill = partial(_as_many_as_fit, dice)
-    able = [one for one in field.side("player") if fill([one])]
-    able.sort(key=lambda one: min(map(one.range_to, field.opponents(one)), default=0))
-    quick, by_id = fill(able), {one.id: one for one in able}
+    able = _able_to_be_quick(Battlefield.of(now), dice)
+    quick = fill(able)
     while len(quick) < len(able):
-        reply = yield from Place(
+        by_id = {one.id: one for one in able}
+        ask = Place(
             key="assign",
             prompt=f"Quick: {listed([one.label for one in quick])}.",
             hint="Tap a figure to give it a die instead, or just move one.",
@@ -72,7 +72,11 @@ def _assign(now: Now, field: Battlefield, dice: Dice) -> Procedure[tuple[list[Fi
                 *(Option(key=f"die:{one.id}", label=one.label, figure=one.id, chosen=one in quick) for one in able),
             ),
         )
-        if isinstance(reply, Put) and is_a_nudge(now().table, reply):
+        reply = yield from unless_edited(ask)
+        if reply is None:
+            able = [one for one in able if now().table.has(one.id)]
+            quick = fill([*(one for one in quick if one in able), *able])
+        elif isinstance(reply, Put) and is_a_nudge(now().table, reply):
             yield reply.adjustment(now().table.figure(reply.figure))
         elif isinstance(reply, Put):
             return fill([by_id[reply.figure], *quick, *able]), reply
@@ -82,6 +86,12 @@ def _assign(now: Now, field: Battlefield, dice: Dice) -> Procedure[tuple[list[Fi
         else:
             break
     return quick, None
+
+
+def _able_to_be_quick(field: Battlefield, dice: Dice) -> list[Fighter]:
+    """List those for whom some die is low enough, the nearest to the enemy first."""
+    able = (one for one in field.side("player") if _as_many_as_fit(dice, [one]))
+    return sorted(able, key=lambda one: min(map(one.range_to, field.opponents(one)), default=0))
 
 
 def _as_many_as_fit(dice: Dice, wanted: Sequence[Fighter]) -> list[Fighter]:

@@ -3,6 +3,7 @@
 from engine.play.asks import Choose, Option, Procedure, Put
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.play.kept_dice import keeping_dice
 from engine.squads.arrivals import come_on, put_out
 from engine.tactics.ai.vehicles import should_get_out
 from engine.tactics.battlefield import Battlefield
@@ -20,9 +21,17 @@ from engine.tactics.turns.commanded import Command
 from engine.tactics.turns.ordered import follow_orders
 from engine.tactics.turns.transports import get_out
 
+ROLLS_BEFORE_ACTING = ("repair", "observation", "ai", "fear")
+
 
 def activate(now: Now, first: Put | None = None) -> Procedure[None]:
-    """The first of the active units."""
+    """Activate the first of the active units. If an edit makes it start again, its dice so far stand."""
+    progress = Progress.of(now())
+    occasion = f"{progress.active[0]} in round {progress.round}"
+    yield from keeping_dice(now, occasion, ROLLS_BEFORE_ACTING, _activate(now, first))
+
+
+def _activate(now: Now, first: Put | None) -> Procedure[None]:
     progress = Progress.of(now())
     unit = Battlefield.of(now).get(progress.active[0])
     if unit is None or progress.is_committed or (unit.has_acted and not progress.is_a_bonus):

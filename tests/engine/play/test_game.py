@@ -107,7 +107,7 @@ def test_a_wrong_answer_changes_nothing(answer):
     assert (game.ask.key, game.version, game.state.rolls) == ("first", 1, 0)
 
 
-def test_an_edit_revises_an_ask_that_yields_and_a_removal_ends_one_that_does_not():
+def test_an_edit_revises_an_ask_that_yields_and_only_an_interruption_ends_the_step():
     game = game_of(player_dice="my own dice")
     game.edit([STEP])
     assert game.log[-1].facts == (STEP, Note(text="Look again."))
@@ -115,6 +115,8 @@ def test_an_edit_revises_an_ask_that_yields_and_a_removal_ends_one_that_does_not
     game.edit([STEP])
     assert game.ask.key == "second"
     game.edit([Remove(figure="thug")])
+    assert game.ask.key == "second"
+    game.edit([], interrupts=True)
     assert (game.ask.key, game.state.values) == ("first", {})
 
 

@@ -1,0 +1,66 @@
+"""A Five Parsecs battle in referee mode, from its first order to the library."""
+
+import pytest
+
+from engine.five_parsecs.report import Report
+from engine.replay.film import film_of
+from server.replays.recording import Recording
+from server.replays.report import report
+from tests.battles import duel
+from tests.evenings import THUG
+
+
+@pytest.fixture
+def refereed(no_camera):
+    no_camera.file("options", referee=True)
+    no_camera.answer("start")
+    return no_camera
+
+
+def test_the_attack_of_an_enemy_that_moved_first_is_told_with_no_result():
+    battle = duel(14, thug={"ai": "psycho", "weapons": ["auto rifle"]}, referee=True)
+    battle.play("What next?").obey().play("Done")
+    beat = film_of(battle.replay)[-1]
+    assert beat.lines == ['thug moves 4".', "thug fires the auto rifle at vex."]
+    assert [(shot.at, shot.shots, shot.hits) for shot in beat.shots.values()] == [("vex", 2, None)]
+    assert "Round 1: 2 shots. Nobody falls." in report(
+        Recording(battle.replay, "A test", None, (), ()), "pictures", lambda *_: None, lambda _: None
+    )
+
+
+def test_a_brawl_is_told_too():
+    battle = duel(3, thug={"ai": "psycho"}, referee=True).play("What next?").obey().play("Done")
+    assert film_of(battle.replay)[-1].lines[-1] == "thug brawls with vex."
+
+
+@pytest.mark.parametrize("result", ["player", "enemy", "draw"])
+def test_it_can_be_ended_with_any_result_and_played_on(refereed, result):
+    refereed.answer("end", "back", "end", result)
+    refereed.restart()
+    standing = refereed.view["standing"]
+    assert (standing["result"], standing["phase"], refereed.prompt["key"]) == (result, "Over", "over")
+    assert Report.of(refereed.session.game.state).result == result
+    refereed.answer("on")
+    assert (refereed.view["standing"]["result"], refereed.prompt["key"]) == (None, "referee")
+
+
+def test_the_end_is_suggested_when_a_side_has_nobody_left(refereed):
+    refereed.act("take-off", figure=THUG)
+    for expected in ("end", "player"):
+        assert [each["key"] for each in refereed.prompt["options"] if each["rank"] == "main"] == [expected]
+        refereed.answer(expected)
+    assert refereed.session.is_over
+
+
+def test_it_waits_through_another_game_and_a_pause_until_it_is_ended(refereed):
+    def visit_another_game():
+        for game in ("tactics", "five-parsecs"):
+            refereed.act("change-game", rules=game)
+        return refereed.view["battle"]
+
+    battle = refereed.view["battle"]
+    assert visit_another_game() == battle
+    for action in ("carry-on", "pause", "wake", "carry-on"):
+        assert refereed.act(action).status_code == 200
+    refereed.answer("end", "draw")
+    assert visit_another_game() != battle
