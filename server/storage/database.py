@@ -39,7 +39,8 @@ class Database:
         self.path, self.lock = path, RLock()
         self.make_room: Callable[[], bool] = lambda: False
         """Frees some of the disk, and says whether it could."""
-        self.after_save: Callable[[sqlite3.Connection], None] = lambda _: None
+        self._after_save: Callable[[sqlite3.Connection], None] = lambda _: None
+        self._checkpointed: int | None = None
         self.is_new = False
         """Whether it had no tables when it was opened."""
         with self.explained():
@@ -104,8 +105,14 @@ class Database:
                 if not self.make_room():
                     raise
 
+    def call_after_saves(self, listener: Callable[[sqlite3.Connection], None]) -> None:
+        """Call it now, and after each transaction that changes anything."""
+        with self.lock:
+            self._after_save = listener
+            listener(self._connection)
+
     def count_on_from(self, saves: int) -> None:
-        """Raise the count of saves above that, if it is below."""
+        """Raise the count of saves to at least that."""
         if self.saves < saves:
             self.run("REPLACE INTO saves (rowid, count) VALUES (1, ?)", saves)
 
@@ -114,9 +121,12 @@ class Database:
 
         SQLite would wait for 4 MB, which is a whole evening, and one bad bit in the log loses all that follows it.
         """
-        with self.explained(), suppress(FileNotFoundError):
-            if parts_of(self.path)[1].stat().st_size:
+        with self.explained():
+            if self._checkpointed != (saves := self.saves):
                 self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                # Starting a new log costs a flush. This write changes nothing, and spares the next save that wait.
+                self._connection.execute(f"PRAGMA user_version = {schema.version_of(self._connection)}")
+                self._checkpointed = saves
 
     def copy_to(self, path: Path) -> None:
         """Play goes on meanwhile, and SQLite adds its changes to the copy."""
@@ -139,7 +149,7 @@ class Database:
         with self.explained():
             other.count_on_from(self.saves + 1)
             other._connection.backup(self._connection)
-            self.after_save(self._connection)
+            self._after_save(self._connection)
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -162,7 +172,7 @@ class Database:
                 if has_changed := connection.total_changes != changes:
                     connection.execute("UPDATE saves SET count = count + 1")
             if has_changed:
-                self.after_save(connection)
+                self._after_save(connection)
             return result
 
     def _prepare(self) -> None:

@@ -73,7 +73,7 @@ def _opened_copy(path: Path, copy: Path) -> Iterator[Source]:
             # A writable schema makes SQLite read on in a file that has been cut short.
             connection.executescript("PRAGMA writable_schema = ON; PRAGMA trusted_schema = OFF")
             refuse_if_newer(connection, "the backup")
-            if connection.execute("SELECT 1 FROM sqlite_schema WHERE type NOT IN ('table', 'index')").fetchone():
+            if connection.execute("SELECT 1 FROM sqlite_schema WHERE type IN ('view', 'trigger')").fetchone():
                 raise StorageError("its database is not one of Tablesight's")
         with suppress(sqlite3.Error, UnicodeDecodeError), closing(sqlite3.connect(copy)) as strict:
             strict.execute("PRAGMA trusted_schema = OFF")

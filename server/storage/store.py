@@ -32,7 +32,7 @@ class Store:
             if database.is_behind:
                 RollingBackups(database).roll()
                 database.migrate()
-            database.after_save = partial(write_last_save, folder)
+            database.call_after_saves(partial(write_last_save, folder))
             with suppress(DiskFullError):
                 database.count_on_from(recovery.known_saves)
                 database.checkpoint()

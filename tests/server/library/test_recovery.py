@@ -171,6 +171,16 @@ def test_a_backup_bridges_a_damaged_entry_and_what_came_since_is_kept(no_camera)
     assert (recovered, "Nothing was lost" in notice) == (log, True)
 
 
+def test_a_bad_bit_in_the_list_of_tables_does_not_stop_the_start(no_camera):
+    no_camera.begin(6)
+    log = play_on(no_camera, 7)
+    no_camera.session.close()
+    path = no_camera.folder / DATABASE
+    path.write_bytes(path.read_bytes().replace(b"indexnotes_of", b"indeynotes_of"))
+    notice, recovered = notice_and_log(no_camera.folder)
+    assert (recovered, "was damaged" in notice) == (log, True)
+
+
 def test_a_rebuild_keeps_later_notes_and_leaves_deleted_battles_deleted(tmp_path):
     with closing(Store(tmp_path)) as store:
         kept, deleted = shelve(store, RECORDING), shelve(store, RECORDING)
