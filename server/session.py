@@ -285,7 +285,7 @@ class Session:
             figures = tuple(as_played(each, self.rules) for each in table.figures if can_play(each, self.rules))
             return table.model_copy(update={"figures": figures})
         owned, bare = {piece.id: piece for piece in kit.terrain}, kit.empty_table
-        still_there = (piece for piece in terrain if piece.id in owned and all(map(bare.holds, piece.outline)))
+        still_there = (piece for piece in terrain if piece.id in owned and bare.overlaps(piece))
         mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)
         return bare.model_copy(update={"terrain": mended})
 

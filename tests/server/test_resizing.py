@@ -90,3 +90,9 @@ def test_a_favourite_layout_outlasts_a_change_of_size(room):
     assert favourite["terrain"][0]["at"] == [18, 6]
     room.run("save-layout", name="Mine", size=favourite["size"], places=None)
     assert room.view("layout")["favourites"] == []
+
+
+def test_a_piece_that_hangs_over_an_edge_stays_for_the_next_battle(room):
+    draw(room, "hill", box(-3, 5, 3, 9))
+    room.act("new-battle")
+    assert worst_gap(outlines(room)["hill"], box(-3, 5, 3, 9)) == 0

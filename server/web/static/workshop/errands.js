@@ -70,9 +70,9 @@ export const trying = (words, work) => working(words, work).catch(({ message }) 
 
 export const run = (...errand) => attempt(...errand).catch(({ message }) => notify(message));
 
-export const send = (kind, file) =>
+export const send = (kind, file, fields = {}) =>
   trying(`Reading ${file.name}…`, async (onProgress) => {
     const ticket = await server.sendFile(kind, file, onProgress);
     onProgress(1);
-    return server.errand("take-file", { kind, ticket });
+    return server.errand("take-file", { kind, ticket, ...fields });
   });

@@ -3,7 +3,7 @@
 import { bullets, button, byId, classes, filePicker, html, link, show } from "../dom.js";
 import { closeSheet, openForm, openSheet } from "../forms.js";
 import * as server from "../server.js";
-import { attempt, keepUp, run, trying } from "./errands.js";
+import { attempt, keepUp, run, send } from "./errands.js";
 import { attemptAsking } from "./questions.js";
 import { card, mainButton, note, portrait, row, slots, verdict } from "./widgets.js";
 
@@ -99,11 +99,7 @@ function drawSide(title, miniatures, version, ifNone) {
 // Shows what a file would change, and imports it once the player agrees. If the collection has changed in the
 // meantime, the server sends the changes again.
 async function take(kind, file, fields = { preview: true }) {
-  const outcome = await trying(`Reading ${file.name}…`, async (onProgress) => {
-    const ticket = await server.sendFile(kind, file, onProgress);
-    onProgress(1);
-    return server.errand("take-file", { kind, ticket, ...fields });
-  });
+  const outcome = await send(kind, file, fields);
   if (!outcome) return closeSheet();
   const { notes, changes, warnings, digest } = outcome;
   if (notes) return openSheet("Imported", [bullets(notes), note("You can undo this under Files.")]);
