@@ -25,11 +25,17 @@ def needs_a_new_strip(old: KitFigure, figure: KitFigure) -> bool:
     return [tag.offset_mm for tag in old.tags] != [tag.offset_mm for tag in figure.tags]
 
 
-def with_tags_uncovered(kit: Kit) -> Kit:
-    """Move out the tags that lie under a base, as earlier releases left them when a base was made larger."""
+def with_tags_uncovered(kit: Kit, original: Kit) -> Kit:
+    """Move out the tags that lie under a base, as earlier releases left them when a base was made larger.
+
+    `original` is the kit before any change on the tablet. Tags that it has on a base were meant to be there.
+    """
+    on_strips = {each.id for each in original.figures if all(gap(tag, each.base_mm) for tag in each.tags)}
 
     def uncovered(figure: KitFigure) -> KitFigure:
+        if figure.id not in on_strips and not figure.id.startswith(ISSUED_IDS):
+            return figure
         tags = (tag if gap(tag, figure.base_mm) else fitted(tag, figure.base_mm) for tag in figure.tags)
-        return figure.model_copy(update={"tags": tuple(tags)}) if figure.id.startswith(ISSUED_IDS) else figure
+        return figure.model_copy(update={"tags": tuple(tags)})
 
     return kit.changed(figures=[uncovered(figure) for figure in kit.figures])

@@ -61,6 +61,7 @@ class Workshop:
         self.edition = 0
         """Goes up with every change."""
         self._known, self._is_running = Optics(), False
+        self._original_kit = setup.kit
         self._uncover_tags()
 
     @property
@@ -223,7 +224,7 @@ class Workshop:
         self.edition += 1
 
     def _uncover_tags(self) -> None:
-        if (kit := with_tags_uncovered(self.kit)).as_json() != self.kit.as_json():
+        if (kit := with_tags_uncovered(self.kit, self._original_kit)).as_json() != self.kit.as_json():
             self.session.keep_kit(kit)
 
     def _camera(self, source: str | None, given: Optics, pi: PiSettings) -> tuple[Camera | None, Optics]:

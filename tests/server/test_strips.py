@@ -50,6 +50,13 @@ def test_tags_that_were_stored_under_a_base_are_moved_out(room):
     assert room.kit.as_json()["figures"][1:] == [each.as_json() for each in others]
 
 
+def test_so_are_those_of_a_miniature_from_a_kit_file(evening):
+    vex, *others = evening.session.kit.figures
+    evening.session.keep_kit(evening.session.kit.changed(figures=[vex.model_copy(update={"base_mm": 40}), *others]))
+    evening.restart()
+    assert [tag.offset_mm for tag in evening.session.kit.figures[0].tags] == [(0, -27), (0, 27)]
+
+
 def test_in_practice_a_miniature_stays_on_the_table_when_it_is_picked_from_the_roster_or_deleted(room):
     def in_view():
         room.workshop.watcher.look()

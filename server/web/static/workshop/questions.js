@@ -10,7 +10,7 @@ function ask({ question, choices }) {
   return new Promise((resolve) => {
     const choice = (label, number) => button(label, () => closeSheet(resolve(number)));
     byId("sheet").addEventListener("close", () => resolve(null), { once: true });
-    openSheet("Before it changes", html("p", {}, question), [button("Cancel", closeSheet), choices.map(choice)]);
+    openSheet("Which do you want?", html("p", {}, question), [button("Cancel", closeSheet), choices.map(choice)]);
   });
 }
 
