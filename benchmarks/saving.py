@@ -1,11 +1,10 @@
 """Measures what one save costs: the time that a tap waits, and the bytes written, which wear an SD card.
 
-Give the folder to measure in. The bytes are counted by Linux.
+It measures the disk of the current folder. The bytes are counted by Linux.
 """
 
 import re
 import statistics
-import sys
 import tempfile
 import time
 from contextlib import closing
@@ -37,7 +36,7 @@ def main():
     """A checkpoint follows every save, as it does when the player takes over two seconds for each action."""
     game, costs = simulate(RULES, None, None, 0), {"A save": [], "The checkpoint after it": []}
     empty, card = Replay(rules=RULES.name, seed=0, start=game.start, log=()), Card.of(game.log, State(game.start))
-    with tempfile.TemporaryDirectory(dir=sys.argv[1]) as folder, closing(Store(Path(folder))) as store:
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, closing(Store(Path(folder))) as store:
         for _ in range(BATTLES):
             battle = store.battles.create(NO_SOURCE, empty, card).id
             for number, entry in enumerate(game.log):

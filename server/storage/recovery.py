@@ -91,9 +91,10 @@ class Recovery:
         return Database(self._path)
 
     def _account(self, fault: str, salvaged: Salvaged, aside: Path) -> str:
+        backups = f" and {counted(len(self._backups), 'backup')}" if self._backups else ""
         sentences = [
-            f"The database {fault}. It has been rebuilt from what could be read and"
-            f" {counted(len(self._backups), 'backup')}, and holds {counted(salvaged.battles, 'battle')}.",
+            f"The database {fault}. It has been rebuilt from what could be read{backups},"
+            f" and holds {counted(salvaged.battles, 'battle')}.",
             *salvaged.losses,
         ]
         if self._confirmed is None or salvaged.complete_to is None or salvaged.complete_to > self._confirmed:

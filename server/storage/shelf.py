@@ -1,13 +1,15 @@
 """The library's list of battles, with their names and notes, and its bin."""
 
+import json
 import re
 import sqlite3
 import unicodedata
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from itertools import count
 
-from engine.play.log import Standing
+from engine.replay.film import UNTOLD
 from engine.replay.summary import outcome
 from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
@@ -23,7 +25,8 @@ MOST_WORDS = 8
 LISTING = "SELECT id, opened, rules, name, played, card FROM battles"
 TITLE = "coalesce(name, nullif(json_extract(card, '$.standing.title'), ''), 'Battle ' || id)"
 SEARCHED = f"""format(
-    '%s|%s|%s|%s|%s|', {TITLE}, spelt_out(played), game_title(rules), outcome_of(json_extract(card, '$.standing')),
+    '%s|%s|%s|%s|%s|', {TITLE}, spelt_out(played), game_title(rules),
+    outcome_of(json_extract(card, '$.standing.round', '$.standing.result')),
     json_extract(card, '$.cast', '$.standing.title')
 )"""
 MENTIONS = f"""(
@@ -60,6 +63,7 @@ def folded(text: str) -> str:
     )
 
 
+@cache
 def spelt_out(day: str) -> str:
     return f"{day} {date.fromisoformat(day):%B}"
 
@@ -68,8 +72,10 @@ def game_title(rules: str) -> str:
     return RULE_SETS[rules].title if rules in RULE_SETS else rules
 
 
-def outcome_of(standing: str) -> str:
-    return outcome(Standing.model_validate_json(standing))
+@cache
+def outcome_of(round_and_result: str) -> str:
+    number, result = json.loads(round_and_result)
+    return outcome(UNTOLD.model_copy(update={"round": number, "result": result}))
 
 
 def _glob_escaped(text: str) -> str:
