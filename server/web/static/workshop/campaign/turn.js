@@ -42,8 +42,10 @@ function drawHeading({ heading: { name, turn, step, steps, summary }, undo, redo
 }
 
 function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on) {
+  // While a battle is on the table, the main button leads to it, and not on without its result.
+  const offered = options.map((option) => (fight && option.rank === "main" ? { ...option, rank: "plain" } : option));
   const ranked = (wanted) =>
-    options.filter(({ rank, figure }) => rank === wanted && !figure).map((option) => drawOption(option, on));
+    offered.filter(({ rank, figure }) => rank === wanted && !figure).map((option) => drawOption(option, on));
   const setUpAgain = () => confirm("Set it up afresh? The first try stays in the library.") && on.goToBattle(true);
   const more = [...ranked("more"), fight?.is_asked_for && fight.battle && button("Set it up again", setUpAgain)].filter(
     Boolean,
@@ -67,6 +69,6 @@ function drawFight({ battle, is_asked_for }, on) {
     note(is_asked_for ? battle.outcome : `${battle.name} · ${battle.outcome}`),
     is_asked_for && !battle.is_over && note("A change made here reaches the table if you set it up again, under More."),
     battle.is_over && button("Take the result", on.takeResult, mainIf(true)),
-    button("Go to the battle", () => on.goToBattle(false), mainIf(is_asked_for && !battle.is_over)),
+    button("Go to the battle", () => on.goToBattle(false), mainIf(!battle.is_over)),
   ];
 }
