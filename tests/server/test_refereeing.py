@@ -1,13 +1,17 @@
 """A Five Parsecs battle in referee mode, from its first order to the library."""
 
+from contextlib import closing
+
 import pytest
 
 from engine.five_parsecs.report import Report
 from engine.replay.film import film_of
 from server.replays.recording import Recording
 from server.replays.report import report
-from tests.battles import duel
-from tests.evenings import THUG
+from tests.battles import RULES, duel
+from tests.captains import Captain
+from tests.evenings import THUG, Evening
+from tests.tables import table_of
 
 
 @pytest.fixture
@@ -26,6 +30,13 @@ def test_the_attack_of_an_enemy_that_moved_first_is_told_with_no_result():
     assert "Round 1: 2 shots. Nobody falls." in report(
         Recording(battle.replay, "A test", None, (), ()), "pictures", lambda *_: None, lambda _: None
     )
+
+
+def test_an_attack_whose_casualty_is_marked_first_is_told_and_not_ordered_again():
+    battle = duel(14, thug={"ai": "psycho"}, referee=True).play("What next?").obey()
+    battle.game.edit(list(RULES.as_casualty(battle.game.state, battle["vex"].figure)))
+    assert (battle.ask.key, battle["thug"].profile.acted) == ("referee", True)
+    assert "thug fires the rifle at vex." in film_of(battle.replay)[-1].lines
 
 
 def test_a_brawl_is_told_too():
@@ -64,3 +75,24 @@ def test_it_waits_through_another_game_and_a_pause_until_it_is_ended(refereed):
         assert refereed.act(action).status_code == 200
     refereed.answer("end", "draw")
     assert visit_another_game() != battle
+
+
+def test_the_library_shows_it_as_unfinished_and_then_as_won(refereed):
+    def status():
+        (listed,) = refereed.library.get("battles", search="")["battles"]
+        return listed["outcome"]
+
+    assert status() == "Unfinished, in round 1"
+    refereed.answer("end", "player")
+    assert status() == "Won in round 1"
+
+
+def test_its_result_goes_back_to_a_campaign(tmp_path):
+    evening = Evening(tmp_path, table_of())
+    with closing(evening.session):
+        captain = Captain(evening, name="The Strays").go_on_to("battle")
+        captain.act("go-to-battle")
+        evening.file("options", referee=True)
+        evening.answer("start", "end", "player")
+        captain.ask("come-home")
+        assert "You hold the field." in str(captain.journal)

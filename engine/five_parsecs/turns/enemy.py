@@ -19,7 +19,7 @@ from engine.five_parsecs.figures.fighter import Fighter
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.progress import Progress
+from engine.five_parsecs.progress import Progress, fallen
 from engine.five_parsecs.turns.activations import finish
 from engine.five_parsecs.turns.fighting import carry_out, rulings
 from engine.five_parsecs.turns.snap_fire import under_fire
@@ -130,7 +130,9 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
             ask = attack.attempt(options=menu.options, **shown)
         reply = yield from unless_edited(ask)
 
-        if reply == done.key:
+        # A referee may well mark the casualty before saying that the attack is done.
+        is_resolved = attack and field.options.referee and _has_fallen(now, attack.target)
+        if reply == done.key or is_resolved:
             if attack:
                 yield attack.left_to_the_players()
             yield Set(figure=actor.id, values={"attacked_with": [intent.weapon] if intent.weapon else []})
@@ -145,6 +147,10 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
             yield from carry_out(now, attack, reply)
             goes_without_saying = True
         intent = None
+
+
+def _has_fallen(now: Now, fighter: Fighter) -> bool:
+    return any(figure.id == fighter.id for figure, _ in fallen(now(), fighter.figure.side))
 
 
 def _overrulings(field: Battlefield, actor: Fighter, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:
