@@ -1,0 +1,27 @@
+"""A roster takes names as each game's book prints them."""
+
+from contextlib import closing
+
+import pytest
+
+from server.workshop.entries import EntryForm
+from server.workshop.roster_imports import plan_roster_import
+from tests.evenings import Evening
+
+
+@pytest.mark.parametrize(
+    ("rules", "field", "cell", "meant"),
+    [
+        ("five-parsecs", "weapons", "Assault attachment", ["assault blade"]),
+        ("five-parsecs", "species", "Hulking space brute", "space brute"),
+        ("tactics", "vehicle", "Armoured Car", "Armored car"),
+    ],
+)
+def test_the_books_names_are_known(tmp_path, rules, field, cell, meant):
+    class Playing(Evening):
+        game = rules
+
+    with closing((evening := Playing(tmp_path)).session):
+        plan_roster_import(evening.workshop, f'Name,{field}\nVex,"{cell}"'.encode(), "roster.csv").apply()
+        vex = evening.workshop.kit.figures[-1]
+        assert next(each.value for each in EntryForm.of(evening.workshop).controls(vex) if each.field == field) == meant
