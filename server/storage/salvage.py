@@ -56,10 +56,21 @@ def salvaged_from(
             except StorageError:
                 if not sources:
                     raise
-        unknown = {id(source): math.inf for source in sources[:1]}
-        sources.sort(key=lambda each: unknown.get(id(each), -1) if each.saves is None else each.saves, reverse=True)
+        sources = _newest_first(sources)
         fresh = stack.enter_context(closing(Database(Path(folder, DATABASE))))
         yield fresh, fresh.change(lambda target: _fill(target, sources, progress, expected, rejected))
+
+
+def _newest_first(sources: list[Source]) -> list[Source]:
+    """Order them by their counts of saves. Without a count, the first stays first and the others go last."""
+
+    def rank(source: Source) -> float:
+        if source is not sources[0]:
+            return -1 if source.saves is None else source.saves
+        # A backup with as many saves is preferred, as a damaged value can still look valid.
+        return math.inf if source.saves is None else source.saves - 0.5
+
+    return sorted(sources, key=rank, reverse=True)
 
 
 @contextmanager

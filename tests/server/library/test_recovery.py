@@ -181,6 +181,16 @@ def test_a_bad_bit_in_the_list_of_tables_does_not_stop_the_start(no_camera):
     assert (recovered, "was damaged" in notice) == (log, True)
 
 
+def test_a_backup_that_has_every_save_is_preferred_to_a_damaged_file(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        battle = shelve(store, RECORDING)
+        store.backups.roll()
+        store.suspect_damage()
+    alter(tmp_path, "UPDATE notes SET text = 'A neaz thing.'")
+    with closing(Store(tmp_path)) as store:
+        assert [note.text for note in store.shelf.notes(battle)] == ["A near thing."]
+
+
 def test_a_rebuild_keeps_later_notes_and_leaves_deleted_battles_deleted(tmp_path):
     with closing(Store(tmp_path)) as store:
         kept, deleted = shelve(store, RECORDING), shelve(store, RECORDING)
@@ -211,6 +221,7 @@ def test_a_damaged_setting_stops_one_start_and_then_comes_from_a_backup(no_camer
     no_camera.session.keep_kit(no_camera.session.kit)
     no_camera.act("new-battle")
     no_camera.store.backups.roll()
+    no_camera.library.ask("rename", battle=1, name="Since")
     saved = no_camera.store.database.rows("SELECT * FROM keepsakes ORDER BY owner, name")
     no_camera.session.close()
     alter(no_camera.folder, "UPDATE keepsakes SET value = '{\"size\": {}}' WHERE name = ?", name)

@@ -11,7 +11,8 @@ const REPLACES =
 const folded = (title, ...children) =>
   card(null, html("details", {}, html("summary", {}, title), html("div", { class: "slot" }, children)));
 
-const entry = (words, ...buttons) => html("div", { class: "row title" }, html("span", {}, words), row(...buttons));
+const entry = (words, ...buttons) =>
+  html("div", { class: "row title" }, html("span", { class: "wide" }, words), buttons);
 
 export function drawBin({ bin, bin_size }) {
   if (bin.length === 0) return null;
