@@ -45,7 +45,7 @@ function drawCampaign({ id, name, game, turn, summary, ended }) {
     note(game),
     tightRow(
       link("Open", `#${id}`),
-      link("Export", `/api/campaigns/${id}/campaign.json`),
+      link("Export (no photos)", `/api/campaigns/${id}/campaign.json`),
       button("Delete", () => ask("bin", { campaign: id })),
     ),
   );
