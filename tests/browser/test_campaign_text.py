@@ -1,0 +1,27 @@
+"""Long text in a campaign's pages, on a phone."""
+
+from playwright.sync_api import expect
+
+from tests.browser.fingers import follow, tap
+from tests.servers import Server
+
+LONG = "A long day. " * 500 + "The end."
+
+
+def test_long_notes_and_journal_entries_are_kept_whole(tablet, tmp_path):
+    tablet.set_viewport_size({"width": 390, "height": 844})
+    with Server("serve", "--data", tmp_path) as server:
+        server.post("/api/campaigns/requests/found", rules="five-parsecs", values={"crew": "typed in from paper"})
+        tablet.goto(f"http://table.test:{server.port}/campaign")
+        tap(tablet, "Add a character")
+        tablet.get_by_label("Name", exact=True).fill("Ash")
+        tablet.get_by_label("Notes").fill(LONG)
+        assert tablet.locator("#sheet .body").evaluate("body => body.scrollWidth <= body.clientWidth")
+        tap(tablet, "Save")
+        expect(tablet.get_by_role("region", name="Ash", exact=True)).to_contain_text(LONG)
+
+        follow(tablet, "Journal")
+        tap(tablet, "Write in the journal")
+        tablet.get_by_label("Entry").fill(LONG)
+        tap(tablet, "Keep")
+        expect(tablet.locator("#books")).to_contain_text(LONG)
