@@ -73,6 +73,8 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
     def explain(problem: HTTPException) -> tuple[Response, int]:
         if problem.code == 401 and not request.path.startswith(("/api/", "/static/")):
             return pairing_page(401), 401
+        if problem.code == 413:
+            return _complaint(f"that exceeds the limit of {request.max_content_length:,} bytes for one request"), 413
         return _complaint(str(problem.description)), problem.code or 500
 
     @app.after_request

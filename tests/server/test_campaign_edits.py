@@ -85,6 +85,7 @@ class TestLongText:
         (captain := Captain(evening, **ON_PAPER)).act("write", text="x" * 10_000)
         assert captain.journal[-1]["text"] == "x" * 10_000
         assert "at most 10,000" in refusal(captain, "write", text="x" * 10_001)
+        assert "64,000 bytes" in refusal(captain, "write", text="x" * 70_000)
 
     def test_a_new_units_name_is_not_shortened(self, evening):
         edit(captain := Captain(evening, rules="tactics"), "unit", name="N" * 50)

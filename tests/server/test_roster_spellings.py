@@ -15,6 +15,7 @@ from tests.evenings import Evening
         ("five-parsecs", "weapons", "Assault attachment", ["assault blade"]),
         ("five-parsecs", "species", "Hulking space brute", "space brute"),
         ("tactics", "vehicle", "Armoured Car", "Armored car"),
+        ("fubar", "weapons", "Hvy Cannon; Grenades, thrown; Pistol/Revolver", ["Heavy cannon", "Grenades", "Pistol"]),
     ],
 )
 def test_the_books_names_are_known(tmp_path, rules, field, cell, meant):

@@ -8,7 +8,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.profile import Damage, Profile, Sheet
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Unit
-from engine.fubar.troops.weapons import Weapon
+from engine.fubar.troops.weapons import OTHER_SPELLINGS, Weapon, rejoined, weapon_called
 from engine.play.catalogue import one_of
 from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
 from engine.play.marks import Frozen
@@ -44,7 +44,8 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
         model.model_validate({name: fields[name] for name in model.model_fields}).model_dump() for model in (Named, Kit)
     )
     known = _weapons(figure, library)
-    weapons = [known[one_of("weapon", known, name)].as_carried for name in kit["weapons"]]
+    known |= {name: weapon_called(name) for name in OTHER_SPELLINGS if name not in known}
+    weapons = [known[one_of("weapon", known, name)].as_carried for name in rejoined(kit["weapons"])]
     own = {"name": named["name"], "unit": named["unit"].strip() or None, "weapons": weapons}
     return Sheet.model_validate(fields).model_dump(mode="json") | own
 

@@ -1,5 +1,6 @@
 """Weapons: the book's sixteen, and what a roster's or a player's own may do."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator
@@ -80,6 +81,17 @@ WEAPONS = Catalogue("weapon", entries_of(Weapon, read_data(__package__, "weapons
 
 def weapon_called(name: str) -> Weapon:
     return WEAPONS[next((own for other, own in OTHER_SPELLINGS.items() if spelling(other) == spelling(name)), name)]
+
+
+def rejoined(names: Iterable[str]) -> list[str]:
+    """Put together again a name such as "Grenades, thrown", which a roster's cell has been split in the middle of."""
+    whole, printed = list[str](), {spelling(each): each for each in OTHER_SPELLINGS}
+    for name in names:
+        if whole and (joined := printed.get(spelling(whole[-1] + name))):
+            whole[-1] = joined
+        else:
+            whole.append(name)
+    return whole
 
 
 AnyWeapon = Annotated[Weapon, BeforeValidator(lambda given: weapon_called(given) if isinstance(given, str) else given)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
+from engine.play.catalogue import distinct
 from engine.play.forms import UNDER, Control, Desk, Filing, Form, Link, Paperwork, Printout, Values, controls_of
 from engine.play.wording import counted
 from engine.table.records import InputError
@@ -51,7 +52,9 @@ def unit_labels(desk: Desk, kind: str) -> Labels:
         "options": _priced({each.name: each.points for each in template.upgrades}),
         "skills": {each.name: f"{each.holder.capitalize()}{UNDER}{each.name} ({each.points:+d})" for each in skills},
         "transport": _priced({ON_FOOT: 0} | carriers) if template.type != "vehicle" else {},
-        "miniatures": {each.id: each.label for each in desk.crew},
+        "miniatures": dict(
+            zip((each.id for each in desk.crew), distinct(each.label for each in desk.crew), strict=True)
+        ),
         "deployment": _priced({str(name): points for name, points in DEPLOYMENTS.items()}),
         "added": _priced({each.name: each.points for each in WEAPONS if each.points}),
         "removed": {name: name for name in sorted(carried)},

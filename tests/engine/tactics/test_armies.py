@@ -166,6 +166,12 @@ def test_points_and_reasons_are_live_and_the_controls_follow_the_kind(builder):
     )
 
 
+def test_each_of_two_miniatures_of_one_name_can_be_picked(builder):
+    crew = tuple(Miniature(id=each, name="Trooper", side="player") for each in ("first", "second"))
+    filing = RULES.forms["units"].file(desk_of(builder, "Hunters", crew), {"miniatures": ["Trooper", "Trooper (2)"]})
+    assert filing.library["units"]["Hunters"]["miniatures"] == ["first", "second"]
+
+
 def test_an_army_is_fielded_as_it_was_built_with_the_miniatures_that_it_names(builder):
     crew = (Miniature(id="tab-9", name="Sarge", side="player", base_mm=32),)
     builder.library = RULES.forms["units"].file(desk_of(builder, "Hunters", crew), {"miniatures": ["Sarge"]}).library
