@@ -58,9 +58,12 @@ class Audience:
         is_advice_secret = any(each.is_secret and each.rank == "main" for each in ask.options)
         return replace(ask, options=options, reasons=() if is_advice_secret else ask.reasons)
 
+    def library(self, library: dict[str, Any]) -> dict[str, Any]:
+        """A player gets none of it, as the Game Master's armies and scenarios are in it."""
+        return library if self.may_hide_things else {}
+
     def desk(self, desk: Desk) -> Desk:
-        """The library is left out, as the Game Master's armies and scenarios are in it."""
-        return desk if self.may_hide_things else replace(desk, state=self.rules.public_state(desk.state), library={})
+        return replace(desk, state=self.handled_state(desk.state), library=self.library(desk.library))
 
     def links(self, desk: Desk) -> list[Link]:
         if self.role == "spectator":

@@ -21,6 +21,7 @@ from server import files
 from server.campaigns.office import Campaign
 from server.decoding import decode, insist_on_format
 from server.library.transfers import shelve
+from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.replays.replay_file import LARGEST_FILE, count_values, first_exceeded, parse_replay, write_replay
 from server.storage.campaigns import FORMAT
@@ -37,9 +38,9 @@ class CampaignFile(Record):
     """By the entry that set each one up, counted from 0."""
 
 
-def export_campaign(store: Store, campaign: Campaign) -> bytes:
+def export_campaign(campaign: Campaign, battles: FilteredRecordings) -> bytes:
     """The campaign's file. One that could not be imported again is refused, so that nobody relies on it."""
-    recordings = {moment: Recording.stored(store, battle) for moment, battle in campaign.battles.items()}
+    recordings = {moment: battles.as_data(battle) for moment, battle in campaign.battles.items()}
     contents = campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings)
     if limit := first_exceeded(
         (len(campaign.game.log), MOST_ENTRIES, "entries"),

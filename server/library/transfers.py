@@ -31,7 +31,8 @@ class Export(Request):
     own_photos: bool = False
 
     def run(self, library: Library) -> Json:
-        recording = library.recording(self.battle).keeping(table=self.table_photos, eye_level=self.own_photos)
+        filtered = library.recordings.as_data if self.kind == "json" else library.recording
+        recording = filtered(self.battle).keeping(table=self.table_photos, eye_level=self.own_photos)
         if disk.spare_room(library.store.folder) < -disk.RESERVE / 2:
             raise StorageError("the disk is too full for an export; empty the bin, or lower the photo budget")
 

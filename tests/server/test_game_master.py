@@ -58,7 +58,7 @@ def test_each_battle_of_a_turn_is_its_own_and_the_campaign_exports_and_prints(ev
     general.act("go-to-battle")
     assert "not over" in general.post("come-home").json["error"]
     general.act("file", form="result", values={})
-    assert general.go_on_to("battle").view["fight"] == {"battle": None}
+    assert general.go_on_to("battle").view["fight"]["battle"] is None
     copy = Captain(evening, general.import_file(general.get("/campaign.json")).json["campaign"])
     assert (copy.state, general.get("/sheets.pdf")[:4]) == (general.state, b"%PDF")
 
