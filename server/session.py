@@ -17,6 +17,7 @@ from engine.play.state import State
 from engine.rulesets import RULE_SETS, USUAL
 from engine.table.pieces import Table
 from engine.table.records import InputError
+from engine.table.resting import with_elevations
 from engine.table.terrain import Terrain
 from server.audience import Audience
 from server.career import Career
@@ -32,7 +33,8 @@ from server.storage.cards import Card
 from server.storage.store import Store
 from vision.cameras import Camera
 from vision.frames import Frame
-from vision.kit import Kit
+from vision.kit import Kit, KitTerrain
+from vision.reframing import spread_figures
 from vision.scanner import Scan
 
 
@@ -282,12 +284,17 @@ class Session:
         setup, kit = self._setup, self.kit
         if setup.opening and kit.size == setup.kit.size:
             table = setup.opening(kit)
-            figures = tuple(as_played(each, self.rules) for each in table.figures if can_play(each, self.rules))
-            return table.model_copy(update={"figures": figures})
-        owned, bare = {piece.id: piece for piece in kit.terrain}, kit.empty_table
-        still_there = (piece for piece in terrain if piece.id in owned and bare.overlaps(piece))
-        mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)
-        return bare.model_copy(update={"terrain": mended})
+        else:
+            # A table file's pieces are in no kit, so they come from the file.
+            table = setup.opening(setup.kit) if setup.opening and not setup.kit.pieces else kit.empty_table
+            owned = {piece.id: KitTerrain.model_validate(piece.picked_up().as_json()) for piece in table.terrain}
+            owned |= {piece.id: piece for piece in kit.terrain}
+            table = spread_figures(table, kit.size)
+            still_there = (piece for piece in terrain if piece.id in owned and table.overlaps(piece))
+            mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)
+            table = with_elevations(table.model_copy(update={"terrain": mended}))
+        figures = tuple(as_played(each, self.rules) for each in table.figures if can_play(each, self.rules))
+        return table.model_copy(update={"figures": figures})
 
     def _create(self, start: Table) -> Battle:
         """With the options of the last battle, unless the table file has its own."""

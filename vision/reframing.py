@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from engine.table.arrays import Floats
-from engine.table.pieces import OVERHANG, Size
+from engine.table.pieces import OVERHANG, Size, Table
 from engine.table.records import Point
 from engine.table.terrain import Terrain
 from vision.kit import Kit
@@ -44,6 +44,20 @@ def carried_over(terrain: Iterable[Terrain], old: Size, size: Size) -> list[Terr
 def spread(piece: Terrain, old: Size, size: Size) -> Terrain:
     """Move a piece so that its middle is the same share of the way across the new table."""
     return _moved(piece, np.mean(piece.outline, axis=0) * (np.divide(size, old) - 1))
+
+
+def spread_figures(table: Table, size: Size) -> Table:
+    """Give the table a new size, with its figures and objectives the same share of the way across it as before."""
+    if size == table.size:
+        return table
+
+    def scaled(point: Point) -> Point:
+        x, y = np.clip(np.multiply(point, size) / table.size, 0, size).round(4).tolist()
+        return x, y
+
+    figures = tuple(each.model_copy(update={"at": scaled(each.at), "elevation": None}) for each in table.figures)
+    objectives = tuple(each.model_copy(update={"at": scaled(each.at)}) for each in table.objectives)
+    return table.model_copy(update={"size": size, "figures": figures, "objectives": objectives})
 
 
 def stretched(piece: Terrain, old: Size, size: Size) -> Terrain:

@@ -33,6 +33,8 @@ class Control(Frozen):
     """The other controls depend on it."""
     is_long: bool = False
     """Text of several lines."""
+    is_always_sent: bool = False
+    """Its default can change while the form is open, so it is sent even if it is left alone."""
 
 
 class Form(Frozen):
@@ -107,9 +109,8 @@ class Paperwork(NamedTuple):
 
 def asked(default: Any, label: str, help: str = "", **details: Any) -> Any:
     """A model's field, with how a form asks for it. The details are a control's, or else pydantic's limits."""
-    control: dict[str, Any] = {
-        name: details.pop(name) for name in ("group", "step", "repeats", "redraws", "is_long") if name in details
-    }
+    names = "group", "step", "repeats", "redraws", "is_long", "is_always_sent"
+    control: dict[str, Any] = {name: details.pop(name) for name in names if name in details}
     return Field(default, title=label, description=help, json_schema_extra=control, **details)
 
 

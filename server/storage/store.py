@@ -50,6 +50,9 @@ class Store:
         """What was repaired and what was lost, for the player to read."""
         return self._notice.text
 
+    def add_notice(self, message: str) -> None:
+        self._notice.add(message)
+
     def dismiss_notice(self) -> None:
         self._notice.dismiss()
 

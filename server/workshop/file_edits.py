@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from engine.play.facts import Add, Fact, Set
 from engine.play.profiles import as_played
 from engine.play.ruleset import RuleSet
+from engine.play.wording import listed
 from engine.table.pieces import Figure, Miniature, Table
 from engine.table.records import InputError, Record
 from engine.table.resting import with_elevations
@@ -17,8 +18,8 @@ from server.workshop.file_links import FileLink
 from server.workshop.kit_file import set_aside
 from server.workshop.merging import by_id, merge, merge_by_id, merge_miniature
 from server.workshop.workshop import Workshop
-from vision.kit import Kit, KitFigure, KitTerrain
-from vision.reframing import carried_over, resized
+from vision.kit import Kit, KitFigure, KitPiece, KitTerrain
+from vision.reframing import carried_over, resized, spread_figures
 
 Entry = TypeVar("Entry", bound=Record)
 Piece = TypeVar("Piece", bound=Miniature | Terrain)
@@ -42,8 +43,8 @@ def apply_file_edits(workshop: Workshop, link: FileLink) -> None:
 def _guess_at(file: Kit, stored: Kit) -> Kit:
     """Stand in for a file's unknown earlier contents, so that it prevails in the fields that it gives and no others."""
 
-    def as_stored(listed: Sequence[Piece], pieces: Sequence[Piece]) -> Iterator[dict[str, Any]]:
-        for piece in listed:
+    def as_stored(in_the_file: Sequence[Piece], pieces: Sequence[Piece]) -> Iterator[dict[str, Any]]:
+        for piece in in_the_file:
             tags = {tag["tag"] for tag in piece.as_json()["tags"]}
             for known in pieces:
                 fields = known.as_json()
@@ -64,11 +65,16 @@ def _guess_at(file: Kit, stored: Kit) -> Kit:
 def _apply_kit_edits(workshop: Workshop, old: Kit, new: Kit, name: str) -> None:
     session, stored = workshop.session, workshop.kit
     try:
-        kit = _merged_kit(old, new, stored)
+        kit, untagged = _merged_kit(old, new, stored)
     except ValidationError as failure:
         raise InputError(f"{name}: its edits clash with those on the tablet: {explain_briefly(failure)}") from None
     if kit.as_json() != stored.as_json():
         set_aside(workshop, kit)
+    if untagged:
+        workshop.store.add_notice(
+            f"{name} now uses the tags of {listed(untagged)}. Everything is still in the collection; print new tags"
+            " for those that have none."
+        )
     table = session.game.state.table
     if kit.size != table.size and old.size != new.size:
         workshop.change_table(kit, carried_over(table.terrain, table.size, kit.size))
@@ -88,20 +94,39 @@ def _apply_kit_edits(workshop: Workshop, old: Kit, new: Kit, name: str) -> None:
     _edit_the_battle(workshop, facts)
 
 
-def _merged_kit(old: Kit, new: Kit, stored: Kit) -> Kit:
-    """Merge the file's edits into the stored kit. The file may take any tag that is still on nothing."""
-    taken, listed = {tag.tag for tag in new.tags}, by_id(new.figures)
+def _merged_kit(old: Kit, new: Kit, stored: Kit) -> tuple[Kit, list[str]]:
+    """Merge the file's edits into the stored kit. Also name the pieces that lose their tags to the file's."""
     figures = merge_by_id(*_aligned(old.figures, new.figures, stored.figures), merge_miniature)
-    lists = {
-        "figures": [each for each in figures if each.id in listed or not (each.is_blank and each.tab in taken)],
-        "terrain": merge_by_id(*_aligned(old.terrain, new.terrain, stored.terrain), _merge_entry),
-        "units": merge_by_id(by_id(old.units), by_id(new.units), by_id(stored.units), _merge_entry),
-    }
+    terrain = merge_by_id(*_aligned(old.terrain, new.terrain, stored.terrain), _merge_entry)
+    units = merge_by_id(by_id(old.units), by_id(new.units), by_id(stored.units), _merge_entry)
+    lists = {"figures", "terrain", "units", "spare_tags"}
     fields = merge(
         *({key: value for key, value in each.as_json().items() if key not in lists} for each in (old, new, stored))
     )
-    spare_tags = [tag for tag in fields["spare_tags"] if tag["tag"] not in taken]
-    return Kit.model_validate(fields | lists | {"spare_tags": spare_tags})
+    taken, untagged = {anchor["tag"] for anchor in fields["anchors"]}, list[str]()
+    in_the_file = {pair for piece in new.pieces for pair in _tags_of(piece)}
+    pieces: list[KitPiece] = [*terrain, *figures]
+    # The first piece to claim a tag keeps it, so those that have theirs from the file go first.
+    for index, piece in sorted(enumerate(pieces), key=lambda each: not _tags_of(each[1]) <= in_the_file):
+        codes = {tag.tag for tag in piece.tags}
+        if codes & taken:
+            pieces[index] = piece.model_copy(update={"tags": ()})
+            if not (isinstance(piece, KitFigure) and piece.is_blank):
+                untagged.append(piece.label)
+        else:
+            taken |= codes
+    was, now, kept = ({str(tag.tag): tag for tag in each.spare_tags} for each in (old, new, stored))
+    fields |= {
+        "figures": [each for each in pieces if isinstance(each, KitFigure) and (each.tags or not each.is_blank)],
+        "terrain": pieces[: len(terrain)],
+        "units": units,
+        "spare_tags": [tag for tag in merge_by_id(was, now, kept, _merge_entry) if tag.tag not in taken],
+    }
+    return Kit.model_validate(fields), untagged
+
+
+def _tags_of(piece: KitPiece) -> set[tuple[str, int]]:
+    return {(piece.id, tag.tag) for tag in piece.tags}
 
 
 def _apply_table_edits(workshop: Workshop, old: Table, new: Table, name: str) -> None:
@@ -111,7 +136,8 @@ def _apply_table_edits(workshop: Workshop, old: Table, new: Table, name: str) ->
     if old.size != new.size or (old_ids and not old_ids & new_ids):
         workshop.change_table(resized(workshop.kit, new.size), ())
         return
-    old, new, facts = with_elevations(old), with_elevations(new), list[Fact]()
+    old, new = (with_elevations(spread_figures(each, table.size)) for each in (old, new))
+    facts = list[Fact]()
     fixed = PLACE if session.has_begun else frozenset()
     pairs = list(_pairs(old.figures, new.figures))
     if not session.has_begun:

@@ -1,4 +1,4 @@
-"""Long text in a campaign's pages, on a phone."""
+"""What is typed or shown in a campaign's forms is what is saved."""
 
 from playwright.sync_api import expect
 
@@ -25,3 +25,23 @@ def test_long_notes_and_journal_entries_are_kept_whole(tablet, tmp_path):
         tablet.get_by_label("Entry").fill(LONG)
         tap(tablet, "Keep")
         expect(tablet.locator("#books")).to_contain_text(LONG)
+
+
+def test_conversion_brings_the_character_that_its_form_shows(tablet, tmp_path):
+    def found_a_crew_with(name):
+        values = {"name": f"{name}'s crew", "crew": "typed in from paper"}
+        crew = server.post("/api/campaigns/requests/found", rules="five-parsecs", values=values)["campaign"]
+        revision = server.get(f"/api/campaigns/{crew}")["revision"]
+        server.post(
+            "/api/campaigns/requests/file", campaign=crew, revision=revision, form="character", values={"name": name}
+        )
+
+    with Server("serve", "--data", tmp_path) as server:
+        found_a_crew_with("Ash")
+        war = server.post("/api/campaigns/requests/found", rules="tactics", values={})["campaign"]
+        tablet.goto(f"http://table.test:{server.port}/campaign#{war}")
+        tap(tablet, "A character arrives from Five Parsecs")
+        expect(tablet.get_by_label("Who")).to_contain_text("Ash")
+        found_a_crew_with("Bo")
+        tap(tablet, "Enlist")
+        expect(tablet.locator("#page")).to_contain_text("Ash joins the roster")

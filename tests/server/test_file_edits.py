@@ -96,17 +96,58 @@ def test_a_kit_can_gain_and_lose_pieces_and_change_a_profile_that_the_tablet_add
     )
 
 
-def test_a_tag_that_the_tablet_has_given_to_another_is_named_and_nothing_is_lost(serve):
-    def name_a_strip(room):
-        strip = room.print_tags().figures[-1]
+def test_a_file_takes_tags_that_the_tablet_gave_to_others_and_the_player_is_told(serve):
+    def use_tags(room):
+        printed = room.print_tags()
+        strip, spare = printed.figures[-1], printed.spare_tags[0]
         room.run("save-miniature", id=strip.id, values={"name": "Bram"})
-        return strip.tab
+        draw(room, "crate", box(1, 1, 3, 3))
+        *others, crate = room.kit.terrain
+        terrain = [*others, crate.model_copy(update={"tags": (spare,)})]
+        room.workshop.change_kit(room.kit.changed(terrain=terrain, spare_tags=printed.spare_tags[1:]))
+        return strip.tab, spare.tag
 
-    tab = serve(kit(), name_a_strip)
-    assert f"mine.json: its edits clash with those on the tablet: tag {tab} is on both" in serve(
-        kit(trooper(tab)), stored
-    )
-    assert serve(kit(), stored)[0].named_figures[-1].name == "Bram"
+    def look(room):
+        tags = {each.label: [tag.tag for tag in each.tags] for each in room.kit.pieces}
+        return tags, room.workshop.session.notice, len(room.view("miniatures")["earlier_kits"])
+
+    tab, code = serve(kit(), use_tags)
+    for _ in range(2):
+        tags, notice, earlier_kits = serve(kit(trooper(tab), trooper(code)), look)
+        assert (tags["Bram"], tags["crate"], earlier_kits) == ([], [], 1)
+        assert (tags[f"trooper-{tab}"][0], tags[f"trooper-{code}"][0]) == (tab, code)
+        assert "mine.json now uses the tags of crate and Bram" in notice
+
+
+def test_tags_that_were_freed_or_printed_on_the_tablet_outlast_an_edit_to_the_file(serve):
+    def free_and_print(room):
+        room.run("delete-miniature", id="trooper-11")
+        room.run("delete-terrain", id="tower-50")
+        return room.print_tags().codes
+
+    codes = serve(kit(), free_and_print)
+    collection, *_ = serve(kit(name="Vexa") | {"spare_tags": [{"tag": 90, "size_mm": 20}]}, stored)
+    assert collection.codes == codes | {90}
+
+
+def test_a_table_that_is_resized_on_the_tablet_keeps_the_files_pieces_for_every_battle(serve):
+    def pieces(room):
+        return {each.label: each.outline for each in room.battle.terrain}, {f.id: f.at for f in room.battle.figures}
+
+    def resize(room):
+        room.agree("resize", width=48)
+        first = pieces(room)
+        room.act("new-battle")
+        return first, pieces(room)
+
+    first, second = serve(table(), resize)
+    assert first == second == ({"wall": tuple(map(tuple, box(8, 12, 14, 12.3)))}, {"vex": (10, 4), "thug": (12, 16)})
+
+
+def test_a_figure_added_to_the_file_lands_on_a_table_that_was_made_smaller(serve):
+    serve(table(), lambda room: room.agree("resize", width=20))
+    _, now, *_ = serve(table({"id": "juno", "side": "player", "at": [24, 4]}), stored)
+    assert now.figure("juno").at == (20, 4)
 
 
 def test_a_table_that_is_being_set_up_takes_every_edit(serve):

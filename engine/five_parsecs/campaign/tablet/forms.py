@@ -29,7 +29,7 @@ class Grudge(Frozen):
 
 
 class Visit(Frozen):
-    who: str = asked("", "Who", "That campaign keeps them too, until you strike them off.")
+    who: str = asked("", "Who", "That campaign keeps them too, until you strike them off.", is_always_sent=True)
 
 
 class Favour(Frozen):

@@ -30,7 +30,7 @@ class Decision(Frozen):
 
 
 class Visit(Frozen):
-    who: str = asked("", "Who", "That campaign keeps them too, until you strike them off.")
+    who: str = asked("", "Who", "That campaign keeps them too, until you strike them off.", is_always_sent=True)
     is_free: bool = asked(False, *FOR_NOTHING)
 
 

@@ -13,7 +13,8 @@ const act = (name, fields) => trying("Working…", () => send(name, fields));
 
 // What another tablet has edited since the form was opened is left as it is.
 function changesTo({ controls }, values) {
-  const before = new Map(controls.map(({ field, value }) => [field, JSON.stringify(value)]));
+  const compared = controls.filter(({ is_always_sent }) => !is_always_sent);
+  const before = new Map(compared.map(({ field, value }) => [field, JSON.stringify(value)]));
   return Object.fromEntries(Object.entries(values).filter(([field, now]) => JSON.stringify(now) !== before.get(field)));
 }
 
