@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.history import CampaignDesk
-from engine.campaigns import campaign_rules
+from engine.campaigns import CAMPAIGNS, campaign_rules
 from engine.play.forms import Desk
 from engine.play.game import Game
 from engine.play.log import Entry
@@ -22,6 +22,8 @@ from server.career import Career
 from server.recorder import entries_in_common
 from server.session import StaleError
 from server.storage.campaigns import Campaigns, Listing, Saved
+from server.storage.database import DAMAGED, DamagedError
+from server.storage.rule_checks import REJECTED
 from server.workshop.workshop import Workshop
 
 MOST_VISITED = 10
@@ -91,7 +93,7 @@ class Office:
             if revision not in (None, stored):
                 raise StaleError("the campaign changed just then; have another look")
             if not (self._open and self._open.id == campaign and self._open.saved.revision == stored):
-                self._open = Campaign(self.shelf, self.shelf.get(campaign))
+                self._open = self._load(campaign)
             current, log = self._open, self._open.game.log[-1]
             try:
                 current.save()
@@ -112,6 +114,16 @@ class Office:
             visitors=partial(self._visitors, rules),
             log=log,
         )
+
+    def _load(self, campaign: int) -> Campaign:
+        """Open a stored campaign. A value that the rules reject is damage, which the next start repairs."""
+        saved = self.shelf.get(campaign)
+        try:
+            return Campaign(self.shelf, saved)
+        except REJECTED:
+            if saved.rules not in CAMPAIGNS:
+                raise
+            raise DamagedError(f"{self.store.path}: {DAMAGED}") from None
 
     def _visitors(self, rules: str) -> Iterator[Traveller]:
         """From the other games' campaigns that were played last."""

@@ -11,11 +11,12 @@ from engine.play.log import LOG_FORMAT, Entry, Replay
 from engine.table.pieces import Table
 from engine.table.records import InputError
 from server.storage.cards import Card
-from server.storage.database import Database, StorageError
+from server.storage.database import Database
 
 PauseCause = Literal["tap", "darkness", "inactivity", "return"]
 
 NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM battles)"
+LATEST = "SELECT id FROM battles WHERE rules = ? AND source = ? AND binned IS NULL ORDER BY opened DESC LIMIT 1"
 NO_SOURCE = ""
 """Of a battle that has come from elsewhere, and has not been played here."""
 
@@ -49,8 +50,7 @@ class Battles:
 
     def latest(self, rules: str, source: str) -> Battle | None:
         """The last that was played with this kit or table file."""
-        query = "SELECT id FROM battles WHERE rules = ? AND source = ? AND binned IS NULL ORDER BY opened DESC LIMIT 1"
-        return next(map(self.get, self._db.column(query, rules, source)), None)
+        return next(map(self.get, self._db.column(LATEST, rules, source)), None)
 
     def get(self, battle: int) -> Battle:
         with self._db.explained():
@@ -61,8 +61,7 @@ class Battles:
             if not found:
                 raise GoneError
             log_format, rules, seed, start, *rest = found[0]
-            if log_format != LOG_FORMAT:
-                raise StorageError(f"{self._db.path}: the battle is in {log_format}, which needs a newer Tablesight")
+            self._db.check_format("the battle", log_format, LOG_FORMAT)
             history = [Entry.model_validate_json(entry) for entry in entries]
             return Battle(battle, rules, seed, Table.model_validate_json(start), history, *rest)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engine.campaign.rules import Heading
 from engine.play.log import Entry
 from engine.table.records import InputError
-from server.storage.database import Database, StorageError
+from server.storage.database import Database
 
 FORMAT = "tablesight-campaign/1"
 MOST_CAMPAIGNS = 200
@@ -59,8 +59,7 @@ class Campaigns:
             ((written_in, rules, seed, head),) = self._db.rows(
                 "SELECT format, rules, seed, head FROM campaigns WHERE id = ?", campaign
             )
-            if written_in != FORMAT:
-                raise StorageError(f"{self._db.path}: the campaign is in {written_in}, which needs a newer Tablesight")
+            self._db.check_format("the campaign", written_in, FORMAT)
             texts = self._db.column("SELECT entry FROM campaign_entries WHERE campaign = ? ORDER BY number", campaign)
             return Saved(campaign, rules, seed, [*map(Entry.model_validate_json, texts)], head, revision)
 

@@ -1,6 +1,7 @@
 """Reads as much of one battle's or campaign's log as several databases hold between them."""
 
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,13 +15,17 @@ from engine.play.log import LOG_FORMAT, Entry
 from engine.play.state import State
 from engine.table.pieces import Table
 from server.storage import campaigns
+from server.storage.battles import LATEST, NO_SOURCE
 from server.storage.cards import Card
 from server.storage.losses import Kind
+from server.storage.rule_checks import battle_opens, campaign_opens
 
 Row = dict[str, Any]
 UNREADABLE = sqlite3.Error, ValueError, LookupError, TypeError, AttributeError
 ENTRY_TABLES: dict[Kind, str] = {"battle": "entries", "campaign": "campaign_entries"}
 MAX_PROBES = 100_000
+FIXED_COLUMNS = "format", "rules", "start"
+"""These never change, so an older source has them as they should be."""
 
 
 @dataclass
@@ -53,10 +58,11 @@ def best_version(sources: Sequence[sqlite3.Connection], kind: Kind, number: int)
                 break
     if versions and versions[-1].source is not stored[0][0]:
         source, row, entries = stored[0]
-        older = max(versions, key=lambda version: len(version.entries)).entries
-        if older and entries.get(len(older) - 1, {}).get("entry") == older[-1]["entry"]:
+        older = max(versions, key=lambda version: len(version.entries))
+        if older.entries and entries.get(len(older.entries) - 1, {}).get("entry") == older.entries[-1]["entry"]:
+            row = row | {column: older.row[column] for column in FIXED_COLUMNS if column in row}
             with suppress(*UNREADABLE):
-                versions.insert(0, _version(kind, source, row, entries | dict(enumerate(older))))
+                versions.insert(0, _version(kind, source, row, entries | dict(enumerate(older.entries))))
     return max(versions, key=lambda version: len(version.entries), default=None)
 
 
@@ -64,6 +70,11 @@ def readable_rows(source: sqlite3.Connection, query: str, *values: object) -> It
     """Yield a query's rows up to the first that cannot be read."""
     with suppress(sqlite3.Error, UnicodeDecodeError):
         yield from map(dict, source.execute(query, values))
+
+
+def with_text_decoded(row: Row) -> Row:
+    """Decode a row's damaged text, with a replacement character for each bad byte."""
+    return row | {column: value.decode(errors="replace") for column, value in row.items() if isinstance(value, bytes)}
 
 
 def _stored_entries(source: sqlite3.Connection, kind: Kind, owner: int, head: int) -> dict[int, Row]:
@@ -79,9 +90,24 @@ def _stored_entries(source: sqlite3.Connection, kind: Kind, owner: int, head: in
 def _version(kind: Kind, source: sqlite3.Connection, row: Row, stored: dict[int, Row]) -> Version:
     start = Table.model_validate_json(row["start"]) if kind == "battle" else OFF_THE_TABLE
     entries, log, state = _playable(stored, start, row["head"])
+    row = with_text_decoded(row)
+    if not _opens(kind, source, row, start, log):
+        # This finds an entry before which it opens and after which it does not.
+        rejected = bisect_left(range(len(log)), True, key=lambda end: not _opens(kind, source, row, start, log[:end]))
+        if rejected == 0:
+            raise ValueError
+        entries, log, state = _playable(dict(enumerate(entries[: rejected - 1])), start, row["head"])
     is_whole = len(log) == row["head"]
     summary = _card(row, log, state) if kind == "battle" else _heading(row, state, is_whole=is_whole)
     return Version(source, row | summary | {"head": len(log)}, entries, is_whole)
+
+
+def _opens(kind: Kind, source: sqlite3.Connection, row: Row, start: Table, log: list[Entry]) -> bool:
+    """Whether the rules accept the log. Only a battle that a start would open is judged, as any can be watched."""
+    if kind == "campaign":
+        return campaign_opens(row["rules"], row["seed"], log)
+    latest = [each["id"] for each in readable_rows(source, LATEST, row["rules"], row["source"])]
+    return row["source"] == NO_SOURCE or latest != [row["id"]] or battle_opens(row["rules"], start, row["seed"], log)
 
 
 def _card(row: Row, log: list[Entry], state: State) -> Row:

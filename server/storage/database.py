@@ -1,5 +1,6 @@
 """The one connection to SQLite, and its failures in plain words. A change is on disk when the call returns."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -127,6 +128,14 @@ class Database:
                 # Starting a new log costs a flush. This write changes nothing, and spares the next save that wait.
                 self._connection.execute(f"PRAGMA user_version = {schema.version_of(self._connection)}")
                 self._checkpointed = saves
+
+    def check_format(self, what: str, stored: object, expected: str) -> None:
+        """Refuse another version of the format by name. Anything else in its place is damage."""
+        if stored == expected:
+            return
+        if re.fullmatch(rf"{expected.partition('/')[0]}/[1-9][0-9]*", str(stored)):
+            raise StorageError(f"{self.path}: {what} is in {stored}, which needs a newer Tablesight")
+        raise DamagedError(f"{self.path}: {DAMAGED}")
 
     def copy_to(self, path: Path) -> None:
         """Play goes on meanwhile, and SQLite adds its changes to the copy."""

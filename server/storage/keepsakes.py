@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from server.storage.database import Database, StorageError
+from server.storage.database import DamagedError, Database
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -34,17 +34,20 @@ class Keepsakes:
 
     def record(self, owner: str, name: str, usual: Model) -> Model:
         """A keepsake that names its format."""
-        kept = self.get(owner, name)
-        if kept.get("format") not in (None, usual.model_dump()["format"]):
-            raise StorageError(f"{self._db.path}: its {name} is in {kept['format']}, which needs a newer Tablesight")
-        return self.parsed(kept, usual.model_validate) if kept else usual
+        kept, expected = self.get(owner, name), usual.model_dump()["format"]
+
+        def parse(value: dict[str, Any]) -> Model:
+            self._db.check_format(f"its {name}", value.get("format") or expected, expected)
+            return usual.model_validate(value)
+
+        return self.parsed(kept, parse) if kept else usual
 
     def parsed(self, kept: dict[str, Any], parse: Callable[[dict[str, Any]], T]) -> T:
         """Parse a keepsake. If it is not valid, note it for `take_damaged` and raise DamagedError."""
         with self._db.explained():
             try:
                 return parse(kept)
-            except ValidationError:
+            except (ValidationError, DamagedError):
                 self._damaged.add(digest_of(kept))
                 raise
 

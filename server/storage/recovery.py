@@ -1,20 +1,21 @@
 """Opens the data folder's database, and repairs it if it is damaged or behind the last confirmed save."""
 
 import shutil
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
 from engine.play.state import State
 from engine.play.wording import counted
 from server.storage import disk
-from server.storage.battles import Battles
+from server.storage.battles import NO_SOURCE, Battles
 from server.storage.database import DATABASE, DamagedError, Database, StorageError, parts_of
 from server.storage.keepsakes import KEEPSAKE
 from server.storage.last_save import read_last_save
 from server.storage.losses import report_losses
 from server.storage.notice import Notice
-from server.storage.rolling import copies_in, saves_in
+from server.storage.rolling import RollingBackups, copies_in, saves_in
+from server.storage.rule_checks import battle_opens, check_keepsake
 from server.storage.salvage import Salvaged, salvaged_from
 
 REBUILD_REQUEST = "rebuild-at-next-start"
@@ -53,8 +54,11 @@ class Recovery:
         if not self._lacks_saves(database):
             return database
         if self._backed_up > database.saves:
-            database.close()
-            return self._rebuild("had lost its latest changes", [self._path, *self._backups])
+            kept_as = None
+            with closing(database), suppress(StorageError):
+                # It may be an older or another computer's file, put here by hand.
+                kept_as = RollingBackups(database).keep_before_restore()
+            return self._rebuild("had lost its latest changes", [self._path, *self._backups], kept_as)
         self._report_rollback(database)
         return database
 
@@ -71,8 +75,11 @@ class Recovery:
             losses = database.change(lambda connection: report_losses(connection, self._expected))
         self._notice.add(" ".join([f"The database has lost {missing}, which no backup has.", *losses]))
 
-    def _rebuild(self, fault: str, sources: list[Path]) -> Database:
-        """Until the last step the damaged file stays where it is, so a start that is cut short loses nothing."""
+    def _rebuild(self, fault: str, sources: list[Path], kept_as: int | None = None) -> Database:
+        """Replace the database with what those files hold. It is set aside, unless it is already backup `kept_as`.
+
+        Until the last step the damaged file stays where it is, so a start that is cut short loses nothing.
+        """
         aside = next(path for n in count(1) if not (path := self._path.with_name(f"damaged-{n}.sqlite3")).exists())
         with disk.explained(self._path.parent):
             rejected = self._request.read_text("ascii", "replace").split() if self._request.exists() else []
@@ -83,14 +90,14 @@ class Recovery:
             fresh.count_on_from(max(self.known_saves, salvaged.complete_to or 0))
             fresh.copy_to(draft)
             for part, kept in zip(parts_of(self._path), parts_of(aside), strict=True):
-                if part.exists():
+                if part.exists() and not kept_as:
                     shutil.copyfile(part, kept)
-            self._notice.add(self._account(fault, salvaged, aside))
+            self._notice.add(self._account(fault, salvaged, aside, kept_as))
             parts_of(self._path)[1].unlink(missing_ok=True)
         self._request.unlink(missing_ok=True)
         return Database(self._path)
 
-    def _account(self, fault: str, salvaged: Salvaged, aside: Path) -> str:
+    def _account(self, fault: str, salvaged: Salvaged, aside: Path, kept_as: int | None) -> str:
         backups = f" and {counted(len(self._backups), 'backup')}" if self._backups else ""
         sentences = [
             f"The database {fault}. It has been rebuilt from what could be read{backups},"
@@ -106,7 +113,11 @@ class Recovery:
             )
         elif not salvaged.losses:
             sentences.append("Nothing was lost.")
-        if aside.exists():
+        if kept_as:
+            sentences.append(
+                f"If you put that file there on purpose, go back to automatic backup {kept_as} in the library."
+            )
+        elif aside.exists():
             sentences.append(f"The damaged file is kept as {aside.name}.")
         return " ".join(sentences)
 
@@ -115,11 +126,13 @@ def _can_start_from(database: Database) -> bool:
     """Whether all that a start needs can be read: the keepsakes, and each kit's latest battle."""
     try:
         with database.explained():
-            for value in database.column("SELECT value FROM keepsakes"):
-                KEEPSAKE.validate_json(value)
+            for owner, name, value in database.rows("SELECT owner, name, value FROM keepsakes"):
+                check_keepsake(owner, name, KEEPSAKE.validate_json(value))
         for rules, source in [] if database.is_behind else database.rows("SELECT DISTINCT rules, source FROM battles"):
             if battle := Battles(database).latest(rules, source):
                 State(battle.start).after(fact for entry in battle.history for fact in entry.facts)
+                if source != NO_SOURCE and not battle_opens(rules, battle.start, battle.seed, battle.replay.log):
+                    return False
     except StorageError as problem:
         return not isinstance(problem, DamagedError)
     except (ValueError, LookupError):

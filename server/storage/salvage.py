@@ -10,10 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from server.storage import disk, schema
-from server.storage.damaged_logs import UNREADABLE, Row, Version, best_version, readable_rows
+from server.storage.damaged_logs import UNREADABLE, Row, Version, best_version, readable_rows, with_text_decoded
 from server.storage.database import DATABASE, Database, StorageError, is_sound, parts_of, refuse_if_newer, save_count
 from server.storage.keepsakes import KEEPSAKE, digest_of
 from server.storage.losses import Kind, Position, position_of, report_losses
+from server.storage.rule_checks import check_keepsake
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def _opened_copy(path: Path, copy: Path) -> Iterator[Source]:
         if part.is_file():
             shutil.copyfile(part, copied)
     with closing(sqlite3.connect(copy)) as connection:
-        connection.row_factory, is_whole = sqlite3.Row, False
+        connection.row_factory, connection.text_factory, is_whole = sqlite3.Row, _text_or_bytes, False
         with suppress(sqlite3.Error, UnicodeDecodeError):
             # A writable schema makes SQLite read on in a file that has been cut short.
             connection.executescript("PRAGMA writable_schema = ON; PRAGMA trusted_schema = OFF")
@@ -94,6 +95,14 @@ def _opened_copy(path: Path, copy: Path) -> Iterator[Source]:
             if schema.version_of(connection) > 0:
                 schema.migrate(connection)
         yield Source(connection, is_whole, saves)
+
+
+def _text_or_bytes(stored: bytes) -> str | bytes:
+    """Decode stored text, or leave it as bytes if it is not UTF-8. An error would hide all the rows after it."""
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        return stored
 
 
 def _fill(
@@ -125,6 +134,10 @@ def _fill(
                 salvaged.battles += version.row["is_listed"] == 1
             else:
                 _copy_campaign(target, version)
+    # The number of a battle that is gone can be given to a new one, which must not inherit its seat.
+    target.execute(
+        "DELETE FROM keepsakes WHERE owner GLOB 'battle [0-9]*' AND owner NOT IN (SELECT 'battle ' || id FROM battles)"
+    )
     salvaged.losses = report_losses(target, [*positions, *expected])
     if not all_read:
         salvaged.losses.append("Part of the collection, set-up or options could not be read, so check those.")
@@ -145,16 +158,17 @@ def _copy_keepsakes(
             key = row["owner"], row["name"]
             if key in copied or not (source in current or key in damaged):
                 continue
-            if _is_usable(row["value"], rejected) and _insert(target, "keepsakes", row):
+            if _is_usable(row, rejected) and _insert(target, "keepsakes", row):
                 copied.add(key)
             else:
                 damaged.add(key)
     return not damaged
 
 
-def _is_usable(value: str, rejected: Collection[str]) -> bool:
+def _is_usable(keepsake: Row, rejected: Collection[str]) -> bool:
     try:
-        return digest_of(KEEPSAKE.validate_json(value)) not in rejected
+        check_keepsake(keepsake["owner"], keepsake["name"], value := KEEPSAKE.validate_json(keepsake["value"]))
+        return digest_of(value) not in rejected
     except ValueError:
         return False
 
@@ -186,7 +200,7 @@ def _copy_battle(target: sqlite3.Connection, version: Version, current: list[sql
         if any(readable_rows(source, is_another, battle, version.row["seed"])):
             continue
         for row in readable_rows(source, "SELECT * FROM notes WHERE battle = ?", battle):
-            _insert(target, "notes", row)
+            _insert(target, "notes", with_text_decoded(row))
         for row in readable_rows(source, "SELECT * FROM photos WHERE battle = ?", battle):
             _insert(target, "photos", row)
     # A photo of the table is wrong for a moment that is lost, and where it was taken again.
