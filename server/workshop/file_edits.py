@@ -103,6 +103,12 @@ def _merged_kit(old: Kit, new: Kit, stored: Kit) -> tuple[Kit, list[str]]:
     fields = merge(
         *({key: value for key, value in each.as_json().items() if key not in lists} for each in (old, new, stored))
     )
+    if old.size == new.size and len(old.anchors) == len(new.anchors) == len(stored.anchors):
+        # The tablet may have changed the size, which moved the anchors.
+        versions = zip(
+            resized(old, stored.size).anchors, resized(new, stored.size).anchors, stored.anchors, strict=True
+        )
+        fields["anchors"] = [_merge_entry(*each).as_json() for each in versions]
     taken, untagged = {anchor["tag"] for anchor in fields["anchors"]}, list[str]()
     in_the_file = {pair for piece in new.pieces for pair in _tags_of(piece)}
     pieces: list[KitPiece] = [*terrain, *figures]

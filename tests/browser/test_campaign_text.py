@@ -42,6 +42,8 @@ def test_conversion_brings_the_character_that_its_form_shows(tablet, tmp_path):
         tablet.goto(f"http://table.test:{server.port}/campaign#{war}")
         tap(tablet, "A character arrives from Five Parsecs")
         expect(tablet.get_by_label("Who")).to_contain_text("Ash")
+        tablet.set_viewport_size({"width": 390, "height": 844})
+        assert tablet.get_by_label("Who").bounding_box()["width"] > 300
         found_a_crew_with("Bo")
         tap(tablet, "Enlist")
         expect(tablet.locator("#page")).to_contain_text("Ash joins the roster")

@@ -92,6 +92,12 @@ class TestLongText:
         assert tile(captain, "N" * 50)
 
 
+def test_a_gun_typed_with_its_assault_attachment_gives_both_weapons(evening):
+    typed = "Rifle + Assault attachment + Seeker sight, ball + chain, rifle + ribbon"
+    edit(captain := Captain(evening, **ON_PAPER), "character", name="Ash", other_kit=typed)
+    assert kit(captain, "Ash") == ["rifle + seeker sight", "assault blade", "ball + chain", "rifle + ribbon"]
+
+
 def test_campaigns_of_one_name_each_offer_their_own_characters(evening):
     for speed in (5, 6):
         edit(Captain(evening, **ON_PAPER), "character", name="Ash", speed=speed)

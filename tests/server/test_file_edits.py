@@ -130,6 +130,17 @@ def test_tags_that_were_freed_or_printed_on_the_tablet_outlast_an_edit_to_the_fi
     assert collection.codes == codes | {90}
 
 
+def test_an_anchor_edited_in_the_file_stays_in_the_corner_of_a_table_resized_on_the_tablet(serve):
+    def resize(room):
+        room.run("resize", width=30)
+        return [anchor.at for anchor in room.kit.anchors]
+
+    places, edited = serve(kit(), resize), kit()
+    edited["anchors"][1]["size_mm"] = 45
+    collection, *_ = serve(edited, stored)
+    assert ([anchor.at for anchor in collection.anchors], collection.anchors[1].size_mm) == (places, 45)
+
+
 def test_a_table_that_is_resized_on_the_tablet_keeps_the_files_pieces_for_every_battle(serve):
     def pieces(room):
         return {each.label: each.outline for each in room.battle.terrain}, {f.id: f.at for f in room.battle.figures}

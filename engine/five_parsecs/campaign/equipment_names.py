@@ -1,6 +1,7 @@
 """Making an item from the name that a player typed."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import MOST_FITTINGS, Character, Thing
@@ -11,6 +12,17 @@ from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.play.catalogue import Catalogue, Listed
 
 IN_THE_BOOK: Catalogue[Listed] = Catalogue("item", [*WEAPONS, *ITEMS, *FITTINGS, *GOODS], OTHER_NAMES)
+
+
+def names_in(text: str) -> Iterator[str]:
+    """Split a typed list into its items. "Rifle + assault blade" is two, as the blade is a weapon and no fitting."""
+    for entry in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
+        first, *rest = map(str.strip, entry.split("+"))
+        if rest and all(each in IN_THE_BOOK for each in (first, *rest)):
+            yield " + ".join([first, *(each for each in rest if each in FITTINGS)])
+            yield from (each for each in rest if each not in FITTINGS)
+        else:
+            yield entry
 
 
 def add_by_name(books: Ledger, name: str, holder: Character | None, own_weapons: Mapping[str, Weapon]) -> Thing:

@@ -1,6 +1,5 @@
 """The forms for characters and their things."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -8,7 +7,7 @@ from engine.campaign.books import MAX_TEXT
 from engine.campaign.editing import Draft, copy_controls, subject_of
 from engine.campaign.history import when_last_set
 from engine.five_parsecs.campaign.effects.crewmates import Bond, set_bond
-from engine.five_parsecs.campaign.equipment_names import add_by_name
+from engine.five_parsecs.campaign.equipment_names import add_by_name, names_in
 from engine.five_parsecs.campaign.ledger import MOST_CARRIED, MOST_CREW, Ledger
 from engine.five_parsecs.campaign.records import MOST_FITTINGS, UNKNOWN, Character, Thing
 from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
@@ -87,9 +86,8 @@ def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft
             for each in others.values():
                 each.miniature = None if each.miniature == models.get(new.model) else each.miniature
             character.miniature = models.get(new.model)
-        for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *re.split(r"[,;\n]", new.other_kit)):
-            if name.strip():
-                _add(books, desk, name.strip(), character)
+        for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *names_in(new.other_kit)):
+            _add(books, desk, name, character)
         if known.get("is_gone") and not new.is_gone:
             kit = listed([thing.label for thing in _return_kit(books, desk, character)])
             return f"{character.name} is back with the crew{f', with the {kit}' if kit else ''}."
