@@ -13,7 +13,7 @@ from server.replays.recording import Photo, Progress, Recording
 WEB = Path(__file__).parent.parent / "web"
 ENTRY = "replay/offline.js"
 STYLES = "base.css", "stage.css", "sheet.css", "battle/battle.css", "replay/replay.css"
-IMPORTED = re.compile(r'(?<= from ")\.[^"]+')
+IMPORTED = re.compile(r'(?:(?<= from ")|(?<=import "))\.[^"]+')
 
 
 def write_html(recording: Recording, path: Path, progress: Progress) -> None:

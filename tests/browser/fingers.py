@@ -18,6 +18,11 @@ def base(page, figure):
 
 def drag(page, start, end):
     """With a finger, as a tablet would report it."""
+    wait_until_uncovered(page, start)
+    drag_at_once(page, start, end)
+
+
+def drag_at_once(page, start, end):
     _touch(page, [start], [end])
 
 
@@ -52,11 +57,11 @@ def pinch(page, centre, factor):
     def fingers(reach):
         return [(centre[0] - reach, centre[1]), (centre[0] + reach, centre[1])]
 
+    wait_until_uncovered(page, fingers(50)[0])
     _touch(page, fingers(50), fingers(50 * factor))
 
 
 def _touch(page, starts, ends):
-    wait_until_uncovered(page, starts[0])
     session = page.context.new_cdp_session(page)
     halfway = [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in zip(starts, ends, strict=True)]
     for kind, points in (("Start", starts), ("Move", halfway), ("Move", ends), ("End", [])):

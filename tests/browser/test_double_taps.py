@@ -6,7 +6,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.fingers import base, follow, middle, pixel, tap, touch, wait_until_uncovered
+from server.household.register import Register
+from tests.browser.fingers import base, drag_at_once, follow, middle, pixel, place_of, tap, touch, wait_until_uncovered
 from tests.servers import Server
 from tests.tables import crew, foe
 
@@ -50,8 +51,10 @@ def double_tap(page, target, gap_ms=250):
     wait_until_uncovered(page, target)
 
 
-def without_origin(request):
-    return {name: value for name, value in request.headers.items() if name != "origin"}
+def lose_the_answer(route):
+    headers = {name: value for name, value in route.request.headers.items() if name != "origin"}
+    route.fetch(url=route.request.url.replace("table.test", "127.0.0.1"), headers=headers)
+    route.abort()
 
 
 def test_in_a_battle(tablet, server):
@@ -115,10 +118,6 @@ def test_a_note_is_kept_once_when_tapped_twice_or_sent_again_after_a_lost_answer
     write("One")
     with double_tap(tablet, button(tablet, "Keep")):
         expect(tablet.locator("#sheet")).to_be_hidden()
-
-    def lose_the_answer(route):
-        route.fetch(url=route.request.url.replace("table.test", "127.0.0.1"), headers=without_origin(route.request))
-        route.abort()
 
     write("Two")
     tablet.route("**/annotate", lose_the_answer, times=1)
@@ -205,3 +204,63 @@ def test_the_second_tap_on_a_link_does_not_reach_the_next_page(tablet, server):
         expect(button(tablet, "Polygon")).to_be_visible()
         tablet.evaluate("addEventListener('pointerdown', ({ target }) => (window.tapped = target.id))")
     assert tablet.evaluate("tapped") == "tap-cover"
+
+
+def test_a_figure_can_be_dragged_straight_after_it_is_tapped(tablet, server):
+    start, end = middle(base(tablet, "vex")), pixel(tablet, 9, 14)
+    tablet.evaluate("sessionStorage.stoppedAt = performance.now()")
+    tablet.touchscreen.tap(*start)
+    expect(tablet.locator("#figure h2")).to_have_text("vex")
+    drag_at_once(tablet, start, end)
+    expect(tablet.locator("#news")).to_contain_text("vex")
+    assert place_of(server, "vex") == pytest.approx([9, 14], abs=0.1)
+
+
+def test_a_control_that_is_scrolled_to_the_place_of_the_last_tap_can_be_tapped(tablet, server):
+    tablet.set_viewport_size({"width": 390, "height": 500})
+    tap(tablet, "Menu")
+    place = middle(button(tablet, "Options"))
+    tablet.evaluate("sessionStorage.stoppedAt = performance.now()")
+    tablet.touchscreen.tap(*place)
+    expect(tablet.locator("#sheet-title")).to_have_text("Options")
+    tablet.evaluate(NEXT_FRAMES)
+    tablet.evaluate("sessionStorage.stoppedAt = performance.now() + 400")
+    tablet.evaluate(NEXT_FRAMES)
+    drag_at_once(tablet, (60, 380), (60, 180))
+    # A swipe with no time between its touches scrolls nothing.
+    tablet.evaluate("document.querySelector('#sheet .body').scrollTop = 200")
+    tablet.evaluate(NEXT_FRAMES)
+    assert tablet.locator("#tap-cover").count() == 0
+
+
+def test_a_form_is_filed_once_when_its_answer_is_lost_and_the_page_has_seen_the_change(tablet, server):
+    tap(tablet, "Menu")
+    tap(tablet, "Add an objective")
+    tablet.route("**/actions/file", lose_the_answer, times=1)
+    save = tablet.locator("#sheet button.main")
+    save.tap()
+    expect(tablet.locator("#sheet")).to_contain_text("not answering")
+    expect(tablet.locator("body")).to_have_attribute("data-version", server.view()["version"])
+    save.tap()
+    expect(tablet.locator("#sheet")).to_be_hidden()
+    assert len(server.get("/api/table")["objectives"]) == 1
+
+
+def test_in_an_exported_replay(tablet, server, tmp_path):
+    server.post("/api/actions/answer", version=server.view()["version"], answer="start")
+    (tmp_path / "replay.html").write_bytes(server.export(1, "html"))
+    tablet.goto((tmp_path / "replay.html").as_uri())
+    with double_tap(tablet, tablet.get_by_text("1×")):
+        expect(tablet.get_by_text("2×")).to_be_visible()
+    assert tablet.get_by_text("2×").is_visible()
+
+
+def test_a_device_is_paired_once(tablet, tmp_path):
+    with Server("serve", "--require-pairing", "--data", tmp_path) as server:
+        tablet.goto(f"http://table.test:{server.port}/")
+        tablet.get_by_label("Type the code").fill(Register(tmp_path).roll.player_code)
+        # The page stays, as it does while a slow server is answering.
+        tablet.evaluate("window.sent = 0; addEventListener('submit', (event) => (sent++, event.preventDefault()))")
+        for _ in range(2):
+            tablet.touchscreen.tap(*middle(button(tablet, "Pair")))
+        assert tablet.evaluate("sent") == 1

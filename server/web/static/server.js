@@ -1,12 +1,14 @@
 // Requests to the server, and the live stream from it.
 
-import { whileRunning } from "./taps.js";
+import { guardAcrossPages, whileRunning } from "./taps.js";
 
 const SILENCE_MS = 7000;
 const PATIENCE_MS = 40000;
 const POLL_MS = 250;
 
 class NoAnswer extends Error {}
+
+guardAcrossPages();
 
 async function request(path, options) {
   let response;
@@ -48,6 +50,20 @@ async function command(path, fields) {
     if (!(error instanceof NoAnswer)) unanswered.delete(text);
     throw error;
   }
+}
+
+// Gives the function that sends one open form, as `send(values, version)`. After a lost answer it names the same
+// version again, since the page may by then be showing the one that the form itself made.
+export function formSender(versionNow, send) {
+  let unansweredVersion = null;
+  return (values) => {
+    const version = unansweredVersion ?? versionNow();
+    unansweredVersion = null;
+    return send(values, version).catch((error) => {
+      if (error instanceof NoAnswer) unansweredVersion = version;
+      throw error;
+    });
+  };
 }
 
 export const act = (name, fields) => command(`/api/actions/${name}`, fields);

@@ -2,7 +2,7 @@
 //
 // After a tap, an invisible cover lies under the finger: for a moment, for as long as the tap's command is running,
 // and for another moment whenever a new control appears there. A control with `data-repeats`, such as a counter,
-// counts every tap and is not covered.
+// counts every tap and is not covered. A drag on the table may start through the cover.
 
 import { html } from "./dom.js";
 
@@ -23,11 +23,9 @@ export function whileRunning(promise) {
   return promise.finally(() => (running -= 1));
 }
 
-const controlAt = ({ x, y }) =>
-  document
-    .elementsFromPoint(x, y)
-    .find((element) => element !== cover)
-    ?.closest(CONTROLS) ?? null;
+const elementAt = ({ x, y }) => document.elementsFromPoint(x, y).find((element) => element !== cover);
+
+const controlAt = (place) => elementAt(place)?.closest(CONTROLS) ?? null;
 
 const repeatingName = (control) => (control?.hasAttribute("data-repeats") ? control.getAttribute("aria-label") : null);
 
@@ -61,11 +59,21 @@ function onTap({ target, clientX, clientY }) {
   if (target !== cover && !target.matches(UNGUARDED)) guard(clientX, clientY, target.closest(CONTROLS));
 }
 
+// A touch elsewhere ends the double tap, so the controls that it scrolls past are not taken for new ones.
+function onPress(event) {
+  if (event.target === cover)
+    elementAt(event)?.dispatchEvent(new CustomEvent("covered-press", { bubbles: true, detail: event }));
+  else if (tap) tap.watchUntil = 0;
+}
+
+addEventListener("pointerdown", onPress, { capture: true });
 // A click from the keyboard has no `detail`, and no place.
 addEventListener("click", (event) => event.detail > 0 && onTap(event), { capture: true });
 addEventListener("viewport-tap", onTap);
 
 // The second tap on a link may land on the next page.
-addEventListener("pagehide", () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(tap && [tap.x, tap.y])));
-const placeOnLastPage = JSON.parse(sessionStorage.getItem(STORAGE_KEY));
-if (placeOnLastPage) guard(...placeOnLastPage, null);
+export function guardAcrossPages() {
+  addEventListener("pagehide", () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(tap && [tap.x, tap.y])));
+  const placeOnLastPage = JSON.parse(sessionStorage.getItem(STORAGE_KEY));
+  if (placeOnLastPage) guard(...placeOnLastPage, null);
+}

@@ -32,6 +32,12 @@ export class Viewport {
     const holdStill = (target) => target.addEventListener("touchmove", preventDefault, { passive: false });
     element.addEventListener("touchstart", ({ target }) => holdStill(target), { passive: true });
     holdStill(element);
+    // A press on the cover that taps.js lays over the last tap can become a drag, but not a tap.
+    element.addEventListener("covered-press", ({ detail: press, target }) => {
+      holdStill(press.target);
+      this.#down(press, target);
+      if (this.#press) this.#press.isCovered = true;
+    });
     element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     new ResizeObserver(() => on.settle()).observe(element);
   }
@@ -100,12 +106,12 @@ export class Viewport {
     else this.on.tap?.(this.#pointAt(from), target);
   }
 
-  #down(event) {
+  #down(event, target = event.target) {
     if (event.button !== 0) return;
     if (event.isPrimary) this.#fingers.clear();
     this.#fingers.set(event.pointerId, [event.clientX, event.clientY]);
     this.element.setPointerCapture(event.pointerId);
-    if (this.#fingers.size === 1) this.#begin([event.clientX, event.clientY], event.target);
+    if (this.#fingers.size === 1) this.#begin([event.clientX, event.clientY], target);
     else this.letGo();
   }
 
@@ -121,7 +127,7 @@ export class Viewport {
 
   #up(event) {
     if (!this.#fingers.delete(event.pointerId) || !this.#press) return;
-    if (event.type !== "pointerup") return this.letGo();
+    if (event.type !== "pointerup" || (this.#press.isCovered && !this.#press.hasMoved)) return this.letGo();
     // The tap acts now, before any click, so taps.js has to hear of it now.
     const { clientX, clientY } = event;
     if (!this.#press.hasMoved)

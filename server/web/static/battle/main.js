@@ -70,7 +70,11 @@ const on = {
     on.act("go-to", { moment });
   },
   openForm(form, subject) {
-    const file = (values) => on.file({ form, subject, values });
+    // A form may lie open while the camera notes a nudge, and is none the worse for that.
+    const file = server.formSender(
+      () => page.live.version,
+      (values, version) => server.act("file", { version, form, subject, values }).then(receive),
+    );
     const revise = (values) => server.revise(form, { subject, values });
     const printout = (values) => server.printout(form, { subject, values });
     if (form === "campaign")
@@ -83,10 +87,6 @@ const on = {
   // The stream has to be opened afresh to show the new cookie.
   seat(name) {
     server.seat(name).then(() => location.reload(), notify);
-  },
-  // A form may lie open while the camera notes a nudge, and is none the worse for that.
-  async file(fields) {
-    receive(await server.act("file", { version: page.live.version, ...fields }));
   },
   // The request names the version that was on show, so that it is refused if the battle has moved on.
   act(name, fields = {}) {

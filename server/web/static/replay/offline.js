@@ -2,5 +2,6 @@
 
 import { byId } from "../dom.js";
 import { Player } from "./player.js";
+import "../taps.js";
 
 new Player(JSON.parse(byId("programme").textContent));
