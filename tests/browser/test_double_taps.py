@@ -250,9 +250,10 @@ def test_in_an_exported_replay(tablet, server, tmp_path):
     server.post("/api/actions/answer", version=server.view()["version"], answer="start")
     (tmp_path / "replay.html").write_bytes(server.export(1, "html"))
     tablet.goto((tmp_path / "replay.html").as_uri())
-    with double_tap(tablet, tablet.get_by_text("1×")):
-        expect(tablet.get_by_text("2×")).to_be_visible()
-    assert tablet.get_by_text("2×").is_visible()
+    speed = tablet.get_by_role("button", name="Speed")
+    with double_tap(tablet, speed):
+        expect(speed).to_contain_text("2")
+    assert speed.inner_text().startswith("2")
 
 
 def test_a_device_is_paired_once(tablet, tmp_path):
