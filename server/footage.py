@@ -14,8 +14,12 @@ class Footage(Frozen):
 
 
 class PlayedFootage:
-    def __init__(self, keepsakes: Keepsakes, battle: int) -> None:
-        self._keepsakes, self._owner = keepsakes, f"battle {battle}"
+    def __init__(self, keepsakes: Keepsakes, battle: int, shown: dict[str, int]) -> None:
+        """`shown` is the last frame of each file since the server started, whichever battle was on the table.
+
+        Those frames are saved as played, so that a restart does not record them into a battle that came after them.
+        """
+        self._keepsakes, self._owner, self._shown = keepsakes, f"battle {battle}", shown
         self._saved = keepsakes.record(self._owner, "footage", Footage()).last_frames
         self._last_frames = dict(self._saved)
 
@@ -24,12 +28,14 @@ class PlayedFootage:
         if frame.origin is None:
             return True
         file, number = frame.origin
+        self._shown[file] = number
         if number <= self._last_frames.get(file, -1):
             return False
         self._last_frames[file] = number
         return True
 
     def save(self) -> None:
-        if self._last_frames != self._saved:
-            self._keepsakes.keep(self._owner, "footage", Footage(last_frames=self._last_frames).model_dump())
-            self._saved = dict(self._last_frames)
+        played = self._saved | {file: max(number, self._saved.get(file, 0)) for file, number in self._shown.items()}
+        if played != self._saved:
+            self._keepsakes.keep(self._owner, "footage", Footage(last_frames=played).model_dump())
+            self._saved = played

@@ -68,6 +68,7 @@ class Session:
         self.revision = self._undos = self.wakings = 0
         self.pause: Pause | None = None
         self.eye, self.closed = Eye(), False
+        self._frames_shown: dict[str, int] = {}
         self.load()
 
     def load(self) -> None:
@@ -305,12 +306,13 @@ class Session:
     def _turn_to(self, battle: Battle) -> None:
         self.pause = None
         self._open(battle)
+        self._footage.save()
         self.photographer.pass_over(battle.id, self.game)
         self.vigil.stir()
 
     def _open(self, battle: Battle) -> None:
         self._recorder = Recorder(self.rules, self._store, self.seats, battle)
-        self._footage = PlayedFootage(self._keepsakes, battle.id)
+        self._footage = PlayedFootage(self._keepsakes, battle.id, self._frames_shown)
         self.game = self._recorder.game
         self.reconciler = Reconciler(self.rules, self.game)
         self.reconciler.is_hands_off = self.pause is not None

@@ -265,3 +265,16 @@ def test_a_device_is_paired_once(tablet, tmp_path):
         for _ in range(2):
             tablet.touchscreen.tap(*middle(button(tablet, "Pair")))
         assert tablet.evaluate("sent") == 1
+
+
+def test_a_journal_entry_is_kept_once_when_its_answer_is_lost(tablet, server):
+    server.post("/api/campaigns/requests/found", rules="five-parsecs", values={})
+    tablet.goto(f"http://table.test:{server.port}/campaign#1/journal")
+    tap(tablet, "Write in the journal")
+    tablet.get_by_label("Entry").fill("We left at dawn")
+    tablet.route("**/requests/write", lose_the_answer, times=1)
+    tap(tablet, "Keep")
+    expect(tablet.locator("#sheet")).to_contain_text("not answering")
+    tap(tablet, "Keep")
+    expect(tablet.locator("#sheet")).to_be_hidden()
+    assert tablet.locator(".line", has_text="We left at dawn").count() == 1

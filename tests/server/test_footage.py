@@ -7,6 +7,9 @@ import pytest
 
 from calibration.optics import Optics
 from engine.rulesets import rule_set
+from server.actions import CarryOn, NewBattle
+from server.library.library import Library
+from server.library.resuming import Branch
 from server.session import Setup
 from server.storage.store import Store
 from server.workshop.workshop import Workshop
@@ -35,12 +38,13 @@ def picture(x):
     return STUDIO.photo({VEX: (x, 5)}).colour
 
 
-def play(data, camera):
+def play(data, camera, afterwards=lambda _: None):
     """Start a server, and play all the footage. Gives the length of the log and how far across the table Vex is."""
     with closing(Workshop(Setup(rule_set("five-parsecs"), "test", STUDIO.kit), Store(data))) as workshop:
         workshop.attach(camera, Optics(STUDIO.pose.lens))
         while workshop.watcher.look():
             pass
+        afterwards(workshop)
         game = workshop.session.game
         return game.version, round(game.state.table.figure(VEX).at[0])
 
@@ -53,6 +57,24 @@ def test_a_folder_is_not_recorded_again_at_a_restart_but_a_photo_that_is_added_i
     cv2.imwrite(str(tmp_path / "4.jpg"), picture(17))
     moment, x = play(tmp_path / "data", PhotoCamera(tmp_path, 0))
     assert (moment > first[0], x) == (True, 17)
+
+
+def start_a_new_battle(workshop):
+    NewBattle(version=workshop.session.version).take(workshop.session)
+
+
+def branch(workshop):
+    session = workshop.session
+    Branch(battle=session.battle_id, moment=session.game.version).run(Library(workshop))
+    CarryOn(version=session.version).take(session)
+
+
+@pytest.mark.parametrize("afterwards", [start_a_new_battle, branch])
+def test_a_folder_is_not_recorded_into_a_battle_that_came_to_the_table_after_it(tmp_path, afterwards):
+    for number, x in enumerate((5, 9, 13)):
+        cv2.imwrite(str(tmp_path / f"{number}.jpg"), picture(x))
+    first = play(tmp_path / "data", PhotoCamera(tmp_path, 0), afterwards)
+    assert (play(tmp_path / "data", PhotoCamera(tmp_path, 0)), first[1]) == (first, 13)
 
 
 def test_a_new_photo_under_the_old_name_is_read(tmp_path):

@@ -27,7 +27,8 @@ function write(on) {
   const words = html("textarea", { rows: 6, "aria-label": "Entry", placeholder: "What happened?" });
   const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
   const complain = ({ message }) => Object.assign(complaint, { hidden: false, textContent: sentence(message) });
-  const keep = () => (words.value.trim() ? on.write(words.value).then(closeSheet, complain) : closeSheet());
+  const send = on.newEntry();
+  const keep = () => (words.value.trim() ? send(words.value).then(closeSheet, complain) : closeSheet());
   openSheet("In your own words", words, [complaint, button("Keep", keep, { class: "main" })]);
   words.focus();
 }

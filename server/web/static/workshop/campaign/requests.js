@@ -1,7 +1,7 @@
 // What a tap does to the campaign that is on show.
 
 import { closeSheet, openForm } from "../../forms.js";
-import { askCampaigns, fromCampaigns, reviseInCampaign } from "../../server.js";
+import { askCampaigns, formSender, fromCampaigns, reviseInCampaign } from "../../server.js";
 import { trying, working } from "../errands.js";
 
 let shown = null;
@@ -10,6 +10,14 @@ let shown = null;
 const send = (name, fields) => askCampaigns(name, { campaign: shown.id, revision: shown.revision, ...fields });
 
 const act = (name, fields) => trying("Working…", () => send(name, fields));
+
+function sender(name, fieldsOf) {
+  const sendForm = formSender(
+    () => shown.revision,
+    (values, revision) => send(name, { ...fieldsOf(values), revision }),
+  );
+  return (values) => working("Saving…", () => sendForm(values));
+}
 
 // What another tablet has edited since the form was opened is left as it is.
 function changesTo({ controls }, values) {
@@ -25,7 +33,7 @@ const on = {
   },
   goTo: (moment) => act("go-to", { moment }),
   takeResult: () => act("take-result"),
-  write: (text) => working("Saving…", () => send("write", { text })),
+  newEntry: () => sender("write", (text) => ({ text })),
   async goToBattle(afresh) {
     if (await act("go-to-battle", { afresh })) location.assign("/battle");
   },
@@ -33,9 +41,9 @@ const on = {
     const blank = await trying("Opening…", () =>
       fromCampaigns(`${shown.id}/forms/${form}`, subject ? { subject } : {}),
     );
-    const file = (values) => send("file", { form, subject, values: values && changesTo(blank, values) });
+    const file = sender("file", (values) => ({ form, subject, values: values && changesTo(blank, values) }));
     const revise = (values) => reviseInCampaign(shown.id, form, { subject, values });
-    if (blank) openForm(blank, (values) => working("Saving…", () => file(values)), { revise });
+    if (blank) openForm(blank, file, { revise });
   },
 };
 
