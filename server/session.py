@@ -190,9 +190,13 @@ class Session:
     def start_afresh(self, terrain: Iterable[Terrain] | None = None, rules: RuleSet | None = None) -> None:
         """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
         self.career.keep_veterans(self.game.state)
+        last, keeps_its_seat = self.battle_id, rules in (None, self.rules) and not self.is_over
         if rules:
             self._change_to(rules)
         self._begin_on(terrain)
+        # Or any player could start a new battle, read the Game Master's armies, and go back.
+        if keeps_its_seat and self.seats.audience(self.rules, last, None).role == "player":
+            self.seats.copy(last, self.battle_id)
 
     def change_game(self, rules: RuleSet) -> None:
         """Its last battle is taken up again, unless that was only being set up or is over."""

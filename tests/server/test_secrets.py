@@ -263,6 +263,12 @@ def test_secrets_stay_out_of_files_after_the_seat_is_left_and_after_another_batt
     assert b"Xenolith" not in player.library.export(battle, "json")
 
 
+def test_a_player_cannot_reach_the_armies_by_starting_a_new_battle(master, player):
+    plant(master)
+    player.act("new-battle")
+    assert player.leaks() == set()
+
+
 def test_a_seat_that_the_last_release_stored_is_still_held(evening, player):
     digest_of_key = "2c70e12b7a0646f92279f427c7b38e7334d8e5389cff167a1dc30e73f826b683"
     evening.store.keepsakes.keep("test", "seat", {"battle": evening.session.battle_id, "key": digest_of_key})

@@ -37,7 +37,7 @@ function openPlayingOn() {
       way(
         "Rewind this battle",
         "It is like Undo. If you then play on, what came after is kept in the library, unless it is under three steps.",
-        () => act("go-to", { version, moment: player.beat.resumes }),
+        () => act("carry-on", { version }).then(() => act("go-to", { version, moment: player.beat.resumes })),
       ),
   ];
   openSheet(`Play on from here: ${heading}`, html("div", { class: "kinds" }, ways));
