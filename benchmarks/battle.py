@@ -43,7 +43,7 @@ def crowded_table(seed, figures):
 
 def map_of(table, figure):
     field = Battlefield(table)
-    return sight_map(field, field.fighter(figure))
+    return sight_map(field, field.combatant(figure))
 
 
 def order_of(table, figure):
@@ -56,7 +56,7 @@ def cell_by_cell(table, figure):
     cells = np.stack(np.meshgrid(*(np.arange(CELL / 2, side, CELL) for side in table.size)), axis=-1).reshape(-1, 2)
     sample = np.random.default_rng(0).choice(cells, SAMPLED_CELLS, replace=False)
     places = field.scene.stance(TROOPER).elsewhere(sample, field.scene.surface_at(sample))
-    firer = Firer.standing(field, field.fighter(figure))
+    firer = Firer.standing(field, field.combatant(figure))
     return sum(timed(Aim, firer, places[row : row + 1])[0] for row in range(len(sample))) * len(cells) / len(sample)
 
 

@@ -18,20 +18,19 @@ from threading import Thread
 
 from calibration.optics import Optics
 from engine.rulesets import rule_set
-from server import hosting
+from server.app import App
+from server.battle.session import Setup
 from server.bench.timing import timed
 from server.demo import demo_kit, opening_layout
 from server.demo.hand import simulated_camera
-from server.session import Setup
 from server.storage.store import Store
-from server.web import create_app
-from server.workshop.workshop import Workshop
+from server.web import create_app, hosting
 from vision.cameras.simulated import SimulatedCamera
 from vision.simulation.painter import Painter
 
 TABLETS, ABANDONED = 8, 50
 FRAMES_AN_ANSWER, ROWS = 25, 10
-MOST_GROWTH = 1.05
+MAX_GROWTH = 1.05
 
 
 class Webcam(SimulatedCamera):
@@ -96,9 +95,9 @@ def megabytes():
     return int(Path("/proc/self/status").read_text().partition("VmRSS:")[2].split()[0]) / 1000
 
 
-def endure(workshop, client, frames):
+def endure(app, client, frames):
     """Gives the memory in use after each tenth of the frames."""
-    session, views, memory = workshop.session, [[] for _ in range(TABLETS)], []
+    session, views, memory = app.session, [[] for _ in range(TABLETS)], []
     for seen in views:
         Thread(target=client.watch, args=[seen], daemon=True).start()
     print("| Frames | Battles | Median answer | Slowest | Slowest /healthz | Fewest views a tablet | Memory |")
@@ -112,7 +111,7 @@ def endure(workshop, client, frames):
                 checks.append(timed(client.ask, "/healthz")[0])
                 answers.append(play(session, client))
                 for _ in range(FRAMES_AN_ANSWER):
-                    workshop.watcher.look()
+                    app.loop.look()
         memory.append(megabytes())
         times = (f"{ms:.0f} ms" for ms in (statistics.median(answers), max(answers), max(checks)))
         cells = row * frames // ROWS, session.battle_id, *times, min(map(len, views)), f"{memory[-1]:.0f} MB"
@@ -127,17 +126,17 @@ def main(frames=20_000):
     hosting.share_heaps()
     kit = demo_kit()
     with tempfile.TemporaryDirectory() as folder, hosting.listen("127.0.0.1", 0) as listener:
-        workshop = Workshop(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))
+        app = App(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))
         camera = Webcam(kit, opening_layout(kit))
-        workshop.attach(camera, Optics(camera.pose.lens))
-        workshop.watcher.look()
-        workshop.session.photographer.start()
-        workshop.keeper.start()
-        Thread(target=hosting.web_server(create_app(workshop), listener).run, daemon=True).start()
-        memory = endure(workshop, Client(listener.getsockname()[1]), frames)
+        app.attach(camera, Optics(camera.pose.lens))
+        app.loop.look()
+        app.session.photographer.start()
+        app.maintenance.start()
+        Thread(target=hosting.web_server(create_app(app), listener).run, daemon=True).start()
+        memory = endure(app, Client(listener.getsockname()[1]), frames)
     growth = statistics.median(memory[-3:]) / statistics.median(memory[2:5])
     print(f"\nMemory at the end is {growth:.2f} times what it was once the caches had filled.")
-    return growth > MOST_GROWTH
+    return growth > MAX_GROWTH
 
 
 if __name__ == "__main__":

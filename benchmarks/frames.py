@@ -24,9 +24,9 @@ from calibration.optics import Optics
 from engine.play.facts import Add, Note, Remove, Set, advance
 from engine.play.log import Entry
 from engine.rulesets import rule_set
-from server import views
+from server.battle import views
+from server.battle.session import BattleSession, Setup
 from server.bench.scenes import Scene, film
-from server.session import Session, Setup
 from server.storage.store import Store
 from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame, jpeg_of
@@ -41,7 +41,7 @@ def under_way(footage, store):
     """The figure that moves leads the first squad, whose turn it is."""
     scanner, session = (
         Scanner(footage.kit, Optics(footage.lens)),
-        Session(Setup(rule_set("tactics"), "bench", footage.kit), store),
+        BattleSession(Setup(rule_set("tactics"), "bench", footage.kit), store),
     )
     frame = Frame(footage.frames[0][0], footage.frames[0][0], "benchmark", None)
     scan = scanner.scan(frame)

@@ -15,13 +15,13 @@ from playwright.sync_api import sync_playwright
 from engine.play.log import Replay
 from engine.play.simulation import simulate
 from engine.rulesets import rule_set
+from server.app import App
+from server.battle.session import Setup
 from server.library.transfers import shelve
 from server.replays.exports import export
 from server.replays.recording import Recording
-from server.session import Setup
 from server.storage.store import Store
 from server.web import create_app
-from server.workshop.workshop import Workshop
 from vision.printing.stock import new_kit
 
 RULES = rule_set("five-parsecs")
@@ -72,7 +72,7 @@ def library_of(count, recording, folder):
     store = Store(folder / str(count))
     for _ in range(count):
         shelve(store, recording)
-    return create_app(Workshop(Setup(RULES, "bench", new_kit((36, 36))), store)).test_client()
+    return create_app(App(Setup(RULES, "bench", new_kit((36, 36))), store)).test_client()
 
 
 def request_times(requests):

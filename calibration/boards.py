@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from calibration.lens import Floats
 
-FEWEST_CORNERS = 8
+MIN_CORNERS = 8
 REFINE_UNTIL = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 0.005)
 
 
@@ -40,7 +40,7 @@ class Board:
         found = []
         for board in self._boards:
             corners, ids, _, _ = cv2.aruco.CharucoDetector(board, detectorParams=settings).detectBoard(grey)
-            if ids is not None and len(ids) >= FEWEST_CORNERS and not board.checkCharucoCornersCollinear(ids):
+            if ids is not None and len(ids) >= MIN_CORNERS and not board.checkCharucoCornersCollinear(ids):
                 found.append((np.array(board.getChessboardCorners())[ids.ravel().astype(int)], corners.reshape(-1, 2)))
         if not found:
             return None

@@ -10,7 +10,7 @@ from calibration.boards import Board, BoardView
 from calibration.fitting import LensFit, coverage_map, fit_lens
 from calibration.lens import CalibrationError, Floats
 
-ENOUGH_VIEWS, MOST_VIEWS = 10, 40
+ENOUGH_VIEWS, MAX_VIEWS = 10, 40
 ENOUGH_COVERAGE = 0.5
 STILL, NEW = 0.004, 0.03
 """How far the board's corners have gone, as a share of the picture's width."""
@@ -48,7 +48,7 @@ class Collector:
         elif before is None or self._travel(view, before) > STILL:
             self.hint = "Hold it still."
         else:
-            self.views = [*self.views, view][-MOST_VIEWS:]
+            self.views = [*self.views, view][-MAX_VIEWS:]
             if len(self.views) >= ENOUGH_VIEWS and self.reached.mean() >= ENOUGH_COVERAGE:
                 with suppress(CalibrationError):
                     self.result = self.fit()

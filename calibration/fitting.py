@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from calibration.boards import BoardView
 from calibration.lens import CalibrationError, Floats, Lens
 
-FEWEST_VIEWS = 5
+MIN_VIEWS = 5
 BLURRED = 1.8
 """Times the edge width of the set's sharper views."""
 OUTLIER = 3.0
-LEAST_TILT = 10
-LEAST_COVERAGE = 0.25
+MIN_TILT = 10
+MIN_COVERAGE = 0.25
 LOOSEST_FOCAL = 0.015
 WORST_RMS_SHARE = 0.001
 """Of the picture's diagonal."""
@@ -43,9 +43,9 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
         del kept[index]
 
     while True:
-        if len(kept) < FEWEST_VIEWS:
+        if len(kept) < MIN_VIEWS:
             raise CalibrationError(
-                f"only {len(kept)} of the {len(views)} photos show the board sharply, and {FEWEST_VIEWS} are needed"
+                f"only {len(kept)} of the {len(views)} photos show the board sharply, and {MIN_VIEWS} are needed"
                 + ("; check the squares and the dictionary against the print" if len(kept) < len(views) / 2 else "")
             )
         lens, errors, tilt, focal_doubt = _solve(list(kept.values()), image_size)
@@ -94,11 +94,11 @@ def coverage_map(views: Sequence[BoardView], image_size: tuple[int, int]) -> NDA
 
 
 def _insist_it_is_pinned_down(fit: LensFit, tilt: float) -> None:
-    if tilt < LEAST_TILT:
+    if tilt < MIN_TILT:
         raise CalibrationError(
             f"the board faces the same way in every photo, which leaves the focal length open; {TILT_IT}"
         )
-    if fit.coverage < LEAST_COVERAGE:
+    if fit.coverage < MIN_COVERAGE:
         raise CalibrationError(
             f"the board reaches only {fit.coverage:.0%} of the picture; add photos with it near the edges and corners"
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from calibration.lens import CalibrationError, Floats, Lens
-from calibration.optics import USUAL_FOCAL
+from calibration.optics import DEFAULT_FOCAL
 from calibration.pose import Pose, solve_pose
 
 ZOOMS = np.geomspace(0.5, 3, 37)
@@ -22,7 +22,7 @@ def pose_from_corners(image_size: tuple[int, int], size: tuple[float, float], pi
         raise CalibrationError("the corners are out of order; from near left they go anticlockwise round the table")
     corners = np.array([(0, 0, 0), (size[0], 0, 0), (*size, 0), (0, size[1], 0)], dtype=float)
     poses = [
-        solve_pose(Lens.ideal(image_size, zoom * USUAL_FOCAL * max(image_size)), corners, pixels) for zoom in ZOOMS
+        solve_pose(Lens.ideal(image_size, zoom * DEFAULT_FOCAL * max(image_size)), corners, pixels) for zoom in ZOOMS
     ]
     misfits = np.array([np.linalg.norm(pose.table_from_image(pixels) - corners[:, :2], axis=1).max() for pose in poses])
     best = int(np.hypot(misfits, ZOOM_DOUBT * np.log(ZOOMS)).argmin())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from calibration.lens import CalibrationError, Lens
 
-USUAL_FOCAL = 0.73
+DEFAULT_FOCAL = 0.73
 """Over the picture's longer side: about that of a Camera Module 3, a webcam or a phone."""
 
 
@@ -58,7 +58,7 @@ class Optics:
             self.lens.check_fits(image_size)
             return self.lens
         return Lens.ideal(
-            image_size, self.preset.focal_for(image_size) if self.preset else USUAL_FOCAL * max(image_size)
+            image_size, self.preset.focal_for(image_size) if self.preset else DEFAULT_FOCAL * max(image_size)
         )
 
     @property

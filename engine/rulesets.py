@@ -6,8 +6,8 @@ from engine.play.ruleset import RuleSet
 from engine.table.records import InputError, suggestion
 from engine.tactics.ruleset import Tactics
 
-USUAL: RuleSet = FiveParsecs()
-RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (USUAL, Tactics(), Fubar())}
+DEFAULT_RULES: RuleSet = FiveParsecs()
+RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (DEFAULT_RULES, Tactics(), Fubar())}
 
 
 def rule_set(name: str) -> RuleSet:

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.servers import Server
-from tests.tables import box, crew, foe, piece, table_of
+from tests.support.servers import Server
+from tests.support.tables import box, crew, foe, piece, table_of
 
 EXAMPLE = Path(__file__).parents[1] / "docs/examples/showdown.py"
 

@@ -17,7 +17,7 @@ from vision.reading import Sighting
 from vision.reading.fitted import FittedReader
 from vision.reading.outlines import trace_tags
 
-FEWEST_ANCHORS = 3
+MIN_ANCHORS = 3
 STILL = 0.025
 """Inches by which an anchor may seem to shift before it counts as moved."""
 WORST_FIT = 0.5
@@ -93,14 +93,14 @@ class Mooring:
         guesses = expected_anchors(self._kit, rough.pose, traced) if rough.misfit <= 3 * WORST_FIT else []
         exact = self._reader.confirm(frame.grey, [*traced, *guesses])
         sure = [seen for seen in exact if seen.sure]
-        return self._readings(sure if len(sure) >= FEWEST_ANCHORS else exact)[0]
+        return self._readings(sure if len(sure) >= MIN_ANCHORS else exact)[0]
 
     def _fit_without_a_stray(
         self, sightings: Sequence[Sighting], last: Survey | None
     ) -> tuple[Survey, Sequence[Sighting]]:
         """Any three anchors fit some pose. The right three also look the right size, from near where the camera was."""
         whole = self._fit(sightings)
-        if len(sightings) <= FEWEST_ANCHORS or whole[0].misfit <= (SNUG if self._lens_to_use.lens else WORST_FIT):
+        if len(sightings) <= MIN_ANCHORS or whole[0].misfit <= (SNUG if self._lens_to_use.lens else WORST_FIT):
             return whole
 
         def oddness(fit: tuple[Survey, Sequence[Sighting]]) -> float:
@@ -114,9 +114,9 @@ class Mooring:
         """One sighting for each anchor in view. A code that shows twice, say on a spare sheet, gives two ways."""
         choices = {anchor.tag: [seen for seen in sightings if seen.tag == anchor.tag] for anchor in self._kit.anchors}
         missing = [str(tag) for tag, found in choices.items() if not found]
-        if len(choices) - len(missing) < FEWEST_ANCHORS:
+        if len(choices) - len(missing) < MIN_ANCHORS:
             raise CalibrationError(
-                f"too few anchors are in view: {len(choices) - len(missing)} of {len(choices)}, and {FEWEST_ANCHORS} "
+                f"too few anchors are in view: {len(choices) - len(missing)} of {len(choices)}, and {MIN_ANCHORS} "
                 f"are needed. Not seen: tag{'s' * (len(missing) > 1)} {', '.join(missing)} of {self._kit.dictionary}"
                 + "; is it the right kit, and the picture not mirrored?"
                 * (len(missing) == len(choices))
@@ -137,7 +137,7 @@ def expected_anchors(kit: Kit, pose: Pose, besides: Sequence[Sighting]) -> list[
     return [Sighting(anchor.tag, pose.image_from_table(anchor.corners)) for anchor in others]
 
 
-def trace_anchors(grey: Image, kit: Kit, enough: int = FEWEST_ANCHORS) -> list[Sighting]:
+def trace_anchors(grey: Image, kit: Kit, enough: int = MIN_ANCHORS) -> list[Sighting]:
     """With no pose to go on. Anchors are large, so a small copy of the picture nearly always does."""
     pyramid = [grey]
     while max(pyramid[-1].shape) > SEARCH_WIDTH:

@@ -17,7 +17,7 @@ from engine.table.records import InputError
 Image: TypeAlias = NDArray[Any]
 
 LARGEST_FILE = 100_000_000
-MOST_PIXELS = 80_000_000
+MAX_PIXELS = 80_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
 
 
@@ -98,7 +98,7 @@ def decode_photo(file: BinaryIO, name: str, *, upright: bool = False) -> Frame:
         raise InputError(f"{name}: the file is empty")
     try:
         with PIL.Image.open(file, formats=FORMATS) as picture:
-            if picture.width * picture.height > MOST_PIXELS:
+            if picture.width * picture.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
             if upright:
                 PIL.ImageOps.exif_transpose(picture, in_place=True)
@@ -111,6 +111,6 @@ def decode_photo(file: BinaryIO, name: str, *, upright: bool = False) -> Frame:
     except PIL.UnidentifiedImageError:
         raise InputError(f"{name}: it is not a picture; use JPEG, PNG, WebP, TIFF or BMP") from None
     except PIL.Image.DecompressionBombError:
-        raise InputError(f"{name}: it has more than the limit of {MOST_PIXELS // 1_000_000} megapixels") from None
+        raise InputError(f"{name}: it has more than the limit of {MAX_PIXELS // 1_000_000} megapixels") from None
     except (OSError, SyntaxError, ValueError):
         raise InputError(f"{name}: the picture is cut off or damaged") from None

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from engine.table.arrays import Floats
-from engine.table.pieces import MOST_FIGURES, MOST_OBJECTIVES, MOST_TERRAIN, Miniature, Objective, Size, Table, Unit
+from engine.table.pieces import MAX_FIGURES, MAX_OBJECTIVES, MAX_TERRAIN, Miniature, Objective, Size, Table, Unit
 from engine.table.records import MM_PER_INCH, AnyCase, InputError, Point, Record, refuse_repeats
 from engine.table.terrain import Terrain
 from vision.reading.codes import code_count, dictionary_name
@@ -105,11 +105,11 @@ class Kit(Record):
     size: Size
     dictionary: str
     anchors: Annotated[tuple[Anchor, ...], Field(min_length=3, max_length=32)]
-    figures: Annotated[tuple[KitFigure, ...], Field(max_length=MOST_FIGURES)] = ()
-    terrain: Annotated[tuple[KitTerrain, ...], Field(max_length=MOST_TERRAIN)] = ()
-    units: Annotated[tuple[Unit, ...], Field(max_length=MOST_FIGURES)] = ()
-    objectives: Annotated[tuple[Objective, ...], Field(max_length=MOST_OBJECTIVES)] = ()
-    spare_tags: Annotated[tuple[Tag, ...], Field(max_length=MOST_TERRAIN)] = ()
+    figures: Annotated[tuple[KitFigure, ...], Field(max_length=MAX_FIGURES)] = ()
+    terrain: Annotated[tuple[KitTerrain, ...], Field(max_length=MAX_TERRAIN)] = ()
+    units: Annotated[tuple[Unit, ...], Field(max_length=MAX_FIGURES)] = ()
+    objectives: Annotated[tuple[Objective, ...], Field(max_length=MAX_OBJECTIVES)] = ()
+    spare_tags: Annotated[tuple[Tag, ...], Field(max_length=MAX_TERRAIN)] = ()
     """Printed for terrain, and on none yet."""
     print_scale: Annotated[float, Field(ge=0.8, le=1.25)] = 1
     """The size that the printer makes of what it is given."""

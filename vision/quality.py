@@ -14,7 +14,7 @@ CRISP, HOPELESS = 0.8, 4.0
 FAINTEST_EDGE = 1.5
 """Grey levels a pixel."""
 SHARP_ENOUGH = 70
-DARKEST, MOST_GLARE = 70, 0.03
+DARKEST, MAX_GLARE = 70, 0.03
 
 
 class Focus(NamedTuple):
@@ -42,7 +42,7 @@ def exposure_of(grey: Image) -> Exposure:
     sample = grey[::5, ::5]
     if np.percentile(sample, 99.8) < DARKEST:
         return "dark"
-    return "glare" if (sample >= 252).mean() > MOST_GLARE else "good"
+    return "glare" if (sample >= 252).mean() > MAX_GLARE else "good"
 
 
 def _busiest_patches(grey: Image) -> list[Image]:

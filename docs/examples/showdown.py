@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from engine.play.asks import Option, Place, Procedure, Put, Roll
 from engine.play.facts import Note, Remove, advance
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.log import Standing
 from engine.play.reading import read
@@ -26,7 +26,7 @@ ROUNDS = 3
 
 
 class Gunfighter(BaseModel):
-    aim: int = asked(4, "Hits on", ge=2, le=6)
+    aim: int = form_field(4, "Hits on", ge=2, le=6)
 
 
 class Showdown(RuleSet):

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from engine.play.asks import Ask, Procedure, Roll
 from engine.play.facts import Fact, Note, Set
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.settings import Settings
 from engine.play.state import State
@@ -34,7 +34,7 @@ class Record(Page):
 
 
 class Books(Page):
-    name: Name = asked("A new campaign", "Name")
+    name: Name = form_field("A new campaign", "Name")
     turn: int = 0
     fights: int = 0
     """So far, in a game that can have several in a turn."""

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from engine.campaign.books import Kept, Record
 from engine.play.catalogue import distinct, one_of
-from engine.play.forms import UNDER, Control, Desk, Filing, Form, Paperwork, Values, controls_of
-from engine.play.travellers import Traveller
+from engine.play.conversion import ConvertedCharacter
+from engine.play.forms import UNDER, Control, Form, FormContext, FormHandler, FormResult, Values, controls_of
 from engine.play.wording import listed
 from engine.table.records import InputError
 
@@ -18,7 +18,7 @@ Found = TypeVar("Found", bound=Record)
 LARGEST_NUMBER = 100_000
 
 
-class Draft(NamedTuple, Generic[Model]):
+class PendingEdit(NamedTuple, Generic[Model]):
     """A form as it opens, and what to do with it. Saving and deleting change the books, and say what they did.
 
     Where saving says nothing, the fields that changed are told.
@@ -39,34 +39,34 @@ class Draft(NamedTuple, Generic[Model]):
         return sorted(shown, key=lambda each: each.field not in self.first)
 
 
-def editor(model: type[Kept], open_draft: Callable[[Kept, Desk], Draft[Model]]) -> Paperwork:
-    def form(desk: Desk) -> Form:
-        draft = open_draft(model.of(desk.state), desk)
+def editor(model: type[Kept], open_draft: Callable[[Kept, FormContext], PendingEdit[Model]]) -> FormHandler:
+    def form(context: FormContext) -> Form:
+        draft = open_draft(model.of(context.state), context)
         return Form(
             title=draft.title, button=draft.button, controls=tuple(draft.controls), can_delete=bool(draft.delete)
         )
 
-    def file(desk: Desk, values: Values) -> Filing:
-        books = model.of(desk.state)
-        draft = open_draft(books, desk)
+    def file(context: FormContext, values: Values) -> FormResult:
+        books = model.of(context.state)
+        draft = open_draft(books, context)
         new = _filled_in(draft, values)
         changes = _changes(draft, new)
-        return filing(books, desk, draft.save(new) or changes)
+        return filing(books, context, draft.save(new) or changes)
 
-    def delete(desk: Desk) -> Filing:
-        books = model.of(desk.state)
-        if not (strike_out := open_draft(books, desk).delete):
+    def delete(context: FormContext) -> FormResult:
+        books = model.of(context.state)
+        if not (strike_out := open_draft(books, context).delete):
             raise InputError("that cannot be deleted")
-        return filing(books, desk, strike_out())
+        return filing(books, context, strike_out())
 
-    return Paperwork(form, file, delete)
+    return FormHandler(form, file, delete)
 
 
-def subject_of(shelf: Mapping[str, Found], desk: Desk) -> Found | None:
+def subject_of(shelf: Mapping[str, Found], context: FormContext) -> Found | None:
     """None for a new one."""
-    if desk.subject and desk.subject not in shelf:
+    if context.subject and context.subject not in shelf:
         raise InputError("that is no longer in the campaign")
-    return shelf.get(desk.subject or "")
+    return shelf.get(context.subject or "")
 
 
 def copy_controls(source: BaseModel, target: BaseModel) -> None:
@@ -75,7 +75,7 @@ def copy_controls(source: BaseModel, target: BaseModel) -> None:
         setattr(target, control.field, getattr(source, control.field))
 
 
-def _filled_in(draft: Draft[Model], values: Values) -> Model:
+def _filled_in(draft: PendingEdit[Model], values: Values) -> Model:
     controls = {each.field: each for each in draft.controls}
     if strangers := values.keys() - controls.keys():
         raise InputError(f"the form has no field {min(strangers)[:40]!r}")
@@ -92,7 +92,7 @@ def _filled_in(draft: Draft[Model], values: Values) -> Model:
     return new.model_copy(update=spelt)
 
 
-def _changes(draft: Draft[Model], new: Model) -> str:
+def _changes(draft: PendingEdit[Model], new: Model) -> str:
     def told(value: object) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
@@ -109,12 +109,12 @@ def _changes(draft: Draft[Model], new: Model) -> str:
     return f"{draft.title} is edited. {'; '.join(changes)}." * bool(changes)
 
 
-def filing(books: Kept, desk: Desk, text: str) -> Filing:
-    return Filing(facts=tuple(books.facts_since(desk.state, text)))
+def filing(books: Kept, context: FormContext, text: str) -> FormResult:
+    return FormResult(facts=tuple(books.facts_since(context.state, text)))
 
 
-def visitors_at(desk: Desk, game: str) -> dict[str, Traveller]:
+def visitors_at(context: FormContext, game: str) -> dict[str, ConvertedCharacter]:
     """List the other game's characters, each under a label of its own that gives its campaign and name."""
-    if not (visitors := list(desk.visitors())):
+    if not (visitors := list(context.visitors())):
         raise InputError(f"there is no {game} campaign with anyone in it")
     return dict(zip(distinct(f"{each.campaign}{UNDER}{each.name}" for each in visitors), visitors, strict=True))

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.campaign.books import OFF_THE_TABLE
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.play.log import Entry
 from engine.play.state import State
 
 
 @dataclass(frozen=True)
-class CampaignDesk(Desk):
+class CampaignFormContext(FormContext):
     log: Sequence[Entry] = ()
 
 
-def when_last_set(desk: Desk, record: str, field: str) -> tuple[State, State] | None:
+def when_last_set(context: FormContext, record: str, field: str) -> tuple[State, State] | None:
     """Find the states just before and after that field of the record last went from empty to having a value."""
 
     def is_set(state: State) -> bool:
         return bool((state.values.get(record) or {}).get(field))
 
-    log = desk.log if isinstance(desk, CampaignDesk) else ()
+    log = context.log if isinstance(context, CampaignFormContext) else ()
     found, state = None, State(OFF_THE_TABLE)
     for fact in (fact for entry in log for fact in entry.facts):
         before, state = state, state.after([fact])

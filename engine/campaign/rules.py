@@ -8,14 +8,14 @@ from pydantic import JsonValue
 
 from engine.campaign.books import Books
 from engine.play.asks import Ask, Procedure
+from engine.play.conversion import ConvertedCharacter
 from engine.play.facts import Fact
-from engine.play.forms import Desk, Link, Paperwork, Printout, Values
+from engine.play.forms import FormContext, FormHandler, Link, Printout, Values
 from engine.play.game import Now
 from engine.play.log import Entry
 from engine.play.marks import Frozen
 from engine.play.ruleset import RuleSet
 from engine.play.state import State
-from engine.play.travellers import Traveller
 from engine.table.pieces import Side
 
 FOUNDING, RESULT = "founding", "result"
@@ -93,23 +93,23 @@ class Panel(Frozen):
 class CampaignRules(Protocol):
     battles: RuleSet
     course: Course
-    forms: Mapping[str, Paperwork]
+    forms: Mapping[str, FormHandler]
 
     def next_step(self, now: Now) -> Procedure[None]: ...
 
     def heading(self, state: State) -> Heading: ...
 
-    def panels(self, desk: Desk) -> Iterable[Panel]: ...
+    def panels(self, context: FormContext) -> Iterable[Panel]: ...
 
-    def printout(self, desk: Desk) -> Printout: ...
+    def printout(self, context: FormContext) -> Printout: ...
 
-    def travellers(self, state: State) -> Iterable[Traveller]:
+    def travellers(self, state: State) -> Iterable[ConvertedCharacter]:
         """Those whom another game's campaign can take a copy of."""
 
-    def opening(self, desk: Desk) -> Iterable[Fact]:
+    def opening(self, context: FormContext) -> Iterable[Fact]:
         """The edit that sets up, in a new battle, the one that is due."""
 
-    def debrief(self, desk: Desk, at_set_up: State, battle: State) -> Iterable[Fact]:
+    def debrief(self, context: FormContext, at_set_up: State, battle: State) -> Iterable[Fact]:
         """Make the edit that brings that battle's result into the campaign.
 
         `at_set_up` is the campaign as it was when the battle was set up. Only what the battle changed since then is

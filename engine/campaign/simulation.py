@@ -7,13 +7,13 @@ from engine.campaign.asking import Fight
 from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.rules import FOUNDING, RESULT, CampaignRules
 from engine.play.audit import replays_to
-from engine.play.forms import Desk, Values
+from engine.play.forms import FormContext, Values
 from engine.play.game import Game
 from engine.play.simulation import Simulated, play_out
 from engine.table.layouts import generated_table
 from engine.table.resting import with_elevations
 
-MOST_ANSWERS_IN_A_TURN = 2000
+MAX_ANSWERS_IN_A_TURN = 2000
 
 
 @dataclass
@@ -34,7 +34,7 @@ def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_batt
     while (heading := rules.heading(game.state)).turn <= turns and not heading.ended:
         answers = 0 if heading.turn > career.turns + 1 else answers + 1
         career.turns = max(heading.turn - 1, 0)
-        if answers > MOST_ANSWERS_IN_A_TURN:
+        if answers > MAX_ANSWERS_IN_A_TURN:
             career.faults.append(f"turn {heading.turn} never ends")
             break
         if not isinstance(game.ask, Fight):
@@ -52,12 +52,12 @@ def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_batt
 
 
 def _fight(rules: CampaignRules, game: Game, seed: int) -> Simulated:
-    desk = Desk(game.state, {})
-    battle = play_out(rules.battles, with_elevations(generated_table(seed)), rules.opening(desk), seed)
+    context = FormContext(game.state, {})
+    battle = play_out(rules.battles, with_elevations(generated_table(seed)), rules.opening(context), seed)
     if battle.result:
-        game.edit(list(rules.debrief(desk, desk.state, battle.end)))
+        game.edit(list(rules.debrief(context, context.state, battle.end)))
     return battle
 
 
 def _file(rules: CampaignRules, game: Game, form: str, values: Values) -> None:
-    game.edit(rules.forms[form].file(Desk(game.state, {}), values).facts)
+    game.edit(rules.forms[form].file(FormContext(game.state, {}), values).facts)

@@ -46,10 +46,10 @@ def _flies(profile: Profile) -> bool:
 
 def _speed(table: Table, figure: str) -> float:
     field = Battlefield(table)
-    profile = field.fighter(figure).profile
-    return max(field.speed(field.fighter(figure)), profile.effect("jumps"), profile.effect("hovers")) + profile.effect(
-        "speed_when_alone"
-    )
+    profile = field.combatant(figure).profile
+    return max(
+        field.speed(field.combatant(figure)), profile.effect("jumps"), profile.effect("hovers")
+    ) + profile.effect("speed_when_alone")
 
 
 def _overspending(table: Table, move: Move, spent: float) -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.view import SIGHT_DEPTH, Eyesight, View
@@ -31,8 +31,8 @@ class Battlefield:
     def __init__(self, table: Table) -> None:
         self.table, self.options = table, Options.of(table)
         self.scene = scene_of(table.terrain)
-        self.fighters = [
-            Fighter(figure, self.scene.stance(figure), index, Profile.of(figure), self.options)
+        self.combatants = [
+            Combatant(figure, self.scene.stance(figure), index, Profile.of(figure), self.options)
             for index, figure in enumerate(table.figures)
         ]
         self._ranges: dict[int, Floats] = {}
@@ -41,61 +41,61 @@ class Battlefield:
     def of(cls, now: Now) -> "Battlefield":
         return cls(now().table)
 
-    def fighter(self, figure_id: str) -> Fighter:
+    def combatant(self, figure_id: str) -> Combatant:
         figure = self.table.figure(figure_id)
-        return next(fighter for fighter in self.fighters if fighter.figure is figure)
+        return next(combatant for combatant in self.combatants if combatant.figure is figure)
 
-    def side(self, side: Side) -> list[Fighter]:
-        return [fighter for fighter in self.fighters if fighter.figure.side == side]
+    def side(self, side: Side) -> list[Combatant]:
+        return [combatant for combatant in self.combatants if combatant.figure.side == side]
 
-    def opponents(self, fighter: Fighter) -> list[Fighter]:
+    def opponents(self, combatant: Combatant) -> list[Combatant]:
         """Nearest first."""
-        nearest_first = (self.fighters[index] for index in np.argsort(self.ranges(fighter), kind="stable"))
-        return [other for other in nearest_first if other.opposes(fighter)]
+        nearest_first = (self.combatants[index] for index in np.argsort(self.ranges(combatant), kind="stable"))
+        return [other for other in nearest_first if other.opposes(combatant)]
 
-    def within(self, distance: float, fighter: Fighter) -> list[Fighter]:
+    def within(self, distance: float, combatant: Combatant) -> list[Combatant]:
         """The others of either side."""
-        near = np.flatnonzero(self.ranges(fighter) <= distance + HAIR)
-        return [self.fighters[index] for index in near if index != fighter.index]
+        near = np.flatnonzero(self.ranges(combatant) <= distance + HAIR)
+        return [self.combatants[index] for index in near if index != combatant.index]
 
-    def near(self, places: Stances, distance: float) -> list[Fighter]:
+    def near(self, places: Stances, distance: float) -> list[Combatant]:
         """Those who might be within that distance of some place, and perhaps a few more."""
-        return [self.fighters[index] for index in places.may_come_within(distance, self.centres, self.reaches)]
+        return [self.combatants[index] for index in places.may_come_within(distance, self.centres, self.reaches)]
 
-    def in_contact(self, fighter: Fighter) -> list[Fighter]:
-        near = (other for other in self.within(1, fighter) if other.opposes(fighter))
-        return [other for other in near if touching(self.scene, fighter.stance, other.stance)[0]]
+    def in_contact(self, combatant: Combatant) -> list[Combatant]:
+        near = (other for other in self.within(1, combatant) if other.opposes(combatant))
+        return [other for other in near if touching(self.scene, combatant.stance, other.stance)[0]]
 
-    def ranges(self, fighter: Fighter) -> Floats:
+    def ranges(self, combatant: Combatant) -> Floats:
         """To each of the fighters."""
-        if fighter.index not in self._ranges:
-            ranges = self._ranges[fighter.index] = np.empty(len(self.fighters))
+        if combatant.index not in self._ranges:
+            ranges = self._ranges[combatant.index] = np.empty(len(self.combatants))
             for indices, bodies in self._everyone:
-                ranges[indices] = fighter.stance.range_to(bodies)
-        return self._ranges[fighter.index]
+                ranges[indices] = combatant.stance.range_to(bodies)
+        return self._ranges[combatant.index]
 
-    def alike(self, fighters: Collection[Fighter]) -> Iterator[tuple[Ints, Stances]]:
+    def alike(self, combatants: Collection[Combatant]) -> Iterator[tuple[Ints, Stances]]:
         """Their indices and places, in batches of one shape and size."""
-        batches: dict[object, list[Fighter]] = {}
-        for fighter in fighters:
-            batches.setdefault((fighter.stance.base, fighter.stance.height), []).append(fighter)
+        batches: dict[object, list[Combatant]] = {}
+        for combatant in combatants:
+            batches.setdefault((combatant.stance.base, combatant.stance.height), []).append(combatant)
         for batch in batches.values():
-            indices = np.array([fighter.index for fighter in batch])
+            indices = np.array([combatant.index for combatant in batch])
             yield indices, batch[0].stance.elsewhere(self.centres[indices], self._feet[indices])
 
     def effects(self, effect: Effect) -> Floats:
         """For each of the fighters, and last for nobody."""
-        return np.array([*(fighter.profile.effect(effect) for fighter in self.fighters), 0])
+        return np.array([*(combatant.profile.effect(effect) for combatant in self.combatants), 0])
 
-    def speed(self, fighter: Fighter) -> float:
-        profile = fighter.profile
+    def speed(self, combatant: Combatant) -> float:
+        profile = combatant.profile
         speed = profile.speed + profile.effect("speed")
-        if profile.effect("speed_when_alone") and all(map(fighter.opposes, self.within(COMPANY, fighter))):
+        if profile.effect("speed_when_alone") and all(map(combatant.opposes, self.within(COMPANY, combatant))):
             speed += profile.effect("speed_when_alone")
         step = 0.5 if self.options.half_speed else 1
         return max(0, math.floor(speed / step) * step) * (2 if profile.boosted else 1)
 
-    def eyesight(self, watcher: Fighter) -> Eyesight:
+    def eyesight(self, watcher: Combatant) -> Eyesight:
         options, profile = self.options, watcher.profile
         is_limited = options.visibility and not (options.darkness and profile.effect("night_sight"))
         return Eyesight(
@@ -106,33 +106,33 @@ class Battlefield:
             limit=options.visibility + profile.effect("visibility") if is_limited else math.inf,
         )
 
-    def view(self, watcher: Fighter, targets: Stances) -> View:
+    def view(self, watcher: Combatant, targets: Stances) -> View:
         return View(self.scene, watcher.stance, targets, self.eyesight(watcher))
 
-    def surveyor(self, mover: Fighter, keeping_clear_of: Collection[Fighter] = ()) -> Surveyor:
+    def surveyor(self, mover: Combatant, keeping_clear_of: Collection[Combatant] = ()) -> Surveyor:
         wary = {other.index for other in keeping_clear_of}
         others = [
-            (other.stance, (CONTACT + BRUSH) * (other.index in wary)) for other in self.fighters if other is not mover
+            (other.stance, (CONTACT + BRUSH) * (other.index in wary)) for other in self.combatants if other is not mover
         ]
         return Surveyor(self.scene, self.table.size, mover.stance, others, LEAP)
 
-    def walker(self, mover: Fighter, allowance: float, *quarries: Fighter) -> Walker:
+    def walker(self, mover: Combatant, allowance: float, *quarries: Combatant) -> Walker:
         """Touching an opponent starts a Brawl, so routes stay out of contact with all but the quarries."""
-        avoided = [other for other in self.fighters if other.opposes(mover) and other not in quarries]
+        avoided = [other for other in self.combatants if other.opposes(mover) and other not in quarries]
         return Walker(self.surveyor(mover, avoided), TARIFF, allowance)
 
     @cached_property
     def centres(self) -> Floats:
-        return np.array([fighter.figure.at for fighter in self.fighters]).reshape(-1, 2)
+        return np.array([combatant.figure.at for combatant in self.combatants]).reshape(-1, 2)
 
     @cached_property
     def reaches(self) -> Floats:
-        return np.array([fighter.stance.base.reach for fighter in self.fighters])
+        return np.array([combatant.stance.base.reach for combatant in self.combatants])
 
     @cached_property
     def _feet(self) -> Floats:
-        return np.array([fighter.stance.feet[0] for fighter in self.fighters])
+        return np.array([combatant.stance.feet[0] for combatant in self.combatants])
 
     @cached_property
     def _everyone(self) -> list[tuple[Ints, Stances]]:
-        return list(self.alike(self.fighters))
+        return list(self.alike(self.combatants))

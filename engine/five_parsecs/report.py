@@ -10,7 +10,7 @@ from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.table.records import InputError
 
-LEAST_PAY_FOR_A_WIN = 3
+MIN_PAY_FOR_A_WIN = 3
 SHEET = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species", "past"}
 
 Result = Literal["player", "enemy", "draw"]
@@ -62,7 +62,7 @@ class Report(Frozen):
         return self.result == "player"
 
     def pay(self, die: int, options: Options) -> int:
-        return max(die, LEAST_PAY_FOR_A_WIN * self.is_a_win) + options.more_pay
+        return max(die, MIN_PAY_FOR_A_WIN * self.is_a_win) + options.more_pay
 
     def experience(self, service: Service, profile: Profile, options: Options) -> int:
         xp = 1 if service.fell else 3 if self.is_a_win else 2

@@ -18,7 +18,7 @@ from engine.five_parsecs.tablet.standing import standing
 from engine.five_parsecs.turns import sequence, stars
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set, advance
-from engine.play.forms import Paperwork
+from engine.play.forms import FormHandler
 from engine.play.ruleset import Inspection, Measurement, Order, RuleSet
 from engine.table.pieces import Table
 from engine.table.records import InputError
@@ -29,7 +29,7 @@ class FiveParsecs(RuleSet):
     title = "Five Parsecs From Home"
     profile = Profile
     options = Options
-    forms: Mapping[str, Paperwork] = FORMS
+    forms: Mapping[str, FormHandler] = FORMS
 
     next_step = staticmethod(sequence.next_step)
     standing = staticmethod(standing)
@@ -49,14 +49,14 @@ class FiveParsecs(RuleSet):
 
     def measure(self, table: Table, source: str, target: str, weapon: str | None) -> Measurement:
         field = Battlefield(table)
-        firer = field.fighter(source)
-        if firer is field.fighter(target):
+        firer = field.combatant(source)
+        if firer is field.combatant(target):
             raise InputError(f"{source!r} cannot be measured against itself")
-        return Shot(field, firer, field.fighter(target), firer.profile.weapon(weapon)).measurement()
+        return Shot(field, firer, field.combatant(target), firer.profile.weapon(weapon)).measurement()
 
     def inspect(self, table: Table, figure: str, weapon: str | None) -> Inspection:
         field = Battlefield(table)
-        return inspection.inspect(field, field.fighter(figure), weapon)
+        return inspection.inspect(field, field.combatant(figure), weapon)
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
         plan = yield from plan_activation(table, actor)

@@ -28,10 +28,10 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
 
 def _activate(state: State, figure: str) -> JsonValue:
     field = Battlefield(state.table)
-    fighter = field.fighter(figure)
-    guns = fighter.profile.guns
-    would_hold = Progress.of(state).phase == "quick" and guns and not numbers_to_hit(field, fighter, guns)
-    route = None if would_hold else choose_move(field, fighter).route
+    combatant = field.combatant(figure)
+    guns = combatant.profile.guns
+    would_hold = Progress.of(state).phase == "quick" and guns and not numbers_to_hit(field, combatant, guns)
+    route = None if would_hold else choose_move(field, combatant).route
     if route is None or is_a_nudge(state.table, put := Put(figure=figure, at=route.path[-1])):
         return f"act:{figure}"
     return put.model_dump(mode="json")

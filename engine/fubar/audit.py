@@ -9,7 +9,7 @@ from itertools import pairwise
 import shapely
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.play.audit import ground_covered, happenings, track_of
 from engine.play.facts import Move, Note, Rolled, Set, Strike
@@ -65,18 +65,18 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         yield from (f"round {state.values.get('round', 0)}: {fault}" for fault in faults)
 
 
-def _stride(trooper: Trooper) -> float:
-    speed = trooper.handling.speed
-    return speed / 2 if trooper.is_a_vehicle else speed + (trooper.profile.faction == "Silmn")
+def _stride(combatant: Combatant) -> float:
+    speed = combatant.handling.speed
+    return speed / 2 if combatant.is_a_vehicle else speed + (combatant.profile.faction == "Silmn")
 
 
 def _overreach(state: State, move: Move, active: _Activation | None) -> Iterator[str]:
     table, cost = state.table, move.cost or 0
-    trooper = (ground := Battlefield.on(table)).trooper(move.figure)
-    unit = ground.unit_of(trooper)
-    if trooper.profile.suppressed or "immobilised" in trooper.profile.damage:
+    combatant = (ground := Battlefield.on(table)).combatant(move.figure)
+    unit = ground.unit_of(combatant)
+    if combatant.profile.suppressed or "immobilised" in combatant.profile.damage:
         yield "moves when it cannot"
-    if math.dist(move.path[0], trooper.figure.position) > TOLERANCE:
+    if math.dist(move.path[0], combatant.figure.position) > TOLERANCE:
         yield "starts a move from somewhere else"
     if cost < ground_covered(move) - TOLERANCE:
         yield f'pays {cost}" for a route of {ground_covered(move):.2f}"'
@@ -85,20 +85,20 @@ def _overreach(state: State, move: Move, active: _Activation | None) -> Iterator
     elif not (active and active.unit == unit.id):
         yield "moves out of turn"
     else:
-        active.spent[trooper.id] += cost
+        active.spent[combatant.id] += cost
         actions = 1 if active.has_fired or unit.markers.is_a_second_roll else 2
-        if active.spent[trooper.id] > actions * _stride(trooper) + active.extra + TOLERANCE:
-            yield f'spends {active.spent[trooper.id]:.2f}"'
-        if _in_rough(table, move) > ROUGH and not (unit.markers.rough or _is_above_it_all(trooper, unit)):
+        if active.spent[combatant.id] > actions * _stride(combatant) + active.extra + TOLERANCE:
+            yield f'spends {active.spent[combatant.id]:.2f}"'
+        if _in_rough(table, move) > ROUGH and not (unit.markers.rough or _is_above_it_all(combatant, unit)):
             yield "crosses difficult ground with no die"
-    if trooper.is_a_vehicle:
-        yield from _swerves(trooper, move)
-    elif not _is_above_it_all(trooper, unit):
-        yield from collisions(table, trooper.figure, move)
+    if combatant.is_a_vehicle:
+        yield from _swerves(combatant, move)
+    elif not _is_above_it_all(combatant, unit):
+        yield from collisions(table, combatant.figure, move)
 
 
-def _is_above_it_all(trooper: Trooper, unit: Unit) -> bool:
-    return trooper.is_a_vehicle or trooper.has("ignores terrain") or unit.markers.leap is not None
+def _is_above_it_all(combatant: Combatant, unit: Unit) -> bool:
+    return combatant.is_a_vehicle or combatant.has("ignores terrain") or unit.markers.leap is not None
 
 
 def _in_rough(table: Table, move: Move) -> float:
@@ -106,7 +106,7 @@ def _in_rough(table: Table, move: Move) -> float:
     return float(rough.intersection(track_of(move)).length) * all(point[2] < TOLERANCE for point in move.path)
 
 
-def _swerves(vehicle: Trooper, move: Move) -> Iterator[str]:
+def _swerves(vehicle: Combatant, move: Move) -> Iterator[str]:
     legs = [
         (math.dist(one[:2], two[:2]), math.degrees(math.atan2(one[0] - two[0], two[1] - one[1])))
         for one, two in pairwise(move.path)
@@ -127,7 +127,7 @@ def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iter
     ground = Battlefield.on(state.table)
     if not (ground.has(strike.by) and ground.has(strike.at)):
         return
-    firer, target = ground.trooper(strike.by), ground.unit_of(ground.trooper(strike.at))
+    firer, target = ground.combatant(strike.by), ground.unit_of(ground.combatant(strike.at))
     if firer.profile.suppressed:
         yield "fires while suppressed"
     if (
@@ -138,7 +138,7 @@ def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iter
         yield "moves and fires a crew-served weapon"
     if stack and stack[0].unit == firer.unit:
         stack[0].has_fired = True
-        gap = min(math.dist(firer.figure.at, each.figure.at) - each.figure.base.reach for each in target.troopers)
+        gap = min(math.dist(firer.figure.at, each.figure.at) - each.figure.base.reach for each in target.combatants)
         if gap - firer.figure.base.reach > max(each.range for each in firer.profile.weapons) + TOLERANCE:
             yield "fires from out of range"
         if stack[0].spent[firer.id] > _stride(firer) + stack[0].extra + TOLERANCE:
@@ -148,7 +148,7 @@ def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iter
 
 
 def _overwhelmed(state: State, figure: str) -> Iterator[str]:
-    unit = (ground := Battlefield.on(state.table)).unit_of(ground.trooper(figure))
-    limits = (max(SUPPRESSION[each.level], each.training.suppression_limit) for each in unit.troopers)
+    unit = (ground := Battlefield.on(state.table)).unit_of(ground.combatant(figure))
+    limits = (max(SUPPRESSION[each.level], each.training.suppression_limit) for each in unit.combatants)
     if unit.is_a_vehicle or unit.down > max(limits):
         yield f"{unit.id} has too many suppressed"

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from engine.fubar.ground.sightings import Aspect, Lookout, aspect_of
 from engine.fubar.options import Options
+from engine.fubar.troops.combatant import Combatant, altitude_of, training_of
 from engine.fubar.troops.profile import Profile
-from engine.fubar.troops.trooper import Trooper, altitude_of, training_of
 from engine.fubar.troops.units import COLOURS, Colour, Markers, Unit
 from engine.squads.field import FieldOf
-from engine.squads.troops import Soldier, Squad
+from engine.squads.troops import Squad, SquadCombatant
 from engine.table.contact import CONTACT, touching
 from engine.table.pieces import Figure, Table
 
@@ -20,7 +20,7 @@ PILOTS_SAVE = LAST_STAND = 4
 NO_MARKERS = Markers()
 
 
-class Battlefield(FieldOf[Trooper, Unit]):
+class Battlefield(FieldOf[Combatant, Unit]):
     # Figures are placed near enough that losing one does not break the chain.
     cohesion, link, separation = COHESION, 1.0, 0.5
 
@@ -53,61 +53,61 @@ class Battlefield(FieldOf[Trooper, Unit]):
             return one.side != two.side
         return self._units[one.id].army != self._units[two.id].army
 
-    def is_a_foe(self, trooper: Soldier, other: Soldier) -> bool:
-        return self.are_foes(self.unit_of(trooper), self.unit_of(other))
+    def is_a_foe(self, combatant: SquadCombatant, other: SquadCombatant) -> bool:
+        return self.are_foes(self.unit_of(combatant), self.unit_of(other))
 
     @cached_property
     def lookout(self) -> Lookout:
-        hulls = [each for each in self.troopers if each.is_a_vehicle and not each.altitude]
+        hulls = [each for each in self.combatants if each.is_a_vehicle and not each.altitude]
         return Lookout(self.scene, hulls, best_only=self.options.best_cover_only)
 
-    def aspect(self, firer: Trooper, target: Unit) -> Aspect:
+    def aspect(self, firer: Combatant, target: Unit) -> Aspect:
         if (firer.id, target.id) not in self._aspects:
-            self.survey(self.unit_of(firer).troopers, [target])
+            self.survey(self.unit_of(firer).combatants, [target])
         return self._aspects[firer.id, target.id]
 
-    def survey(self, firers: Sequence[Trooper], targets: Iterable[Unit]) -> None:
+    def survey(self, firers: Sequence[Combatant], targets: Iterable[Unit]) -> None:
         new = [unit for unit in targets if any((each.id, unit.id) not in self._aspects for each in firers)]
-        rows = self.lookout.sightings(firers, [each for unit in new for each in unit.troopers])
+        rows = self.lookout.sightings(firers, [each for unit in new for each in unit.combatants])
         for firer, row in zip(firers, map(iter, rows), strict=True):
             for unit in new:
-                sightings = [next(row) for _ in unit.troopers]
+                sightings = [next(row) for _ in unit.combatants]
                 self._aspects[firer.id, unit.id] = aspect_of(sightings, any_will_do=self.options.fire_at_those_seen)
 
     def in_sight(self, unit: Unit) -> list[Unit]:
         """The enemies that any of its figures sees, nearest first."""
         enemies = [] if unit.markers.away else self.enemies(unit)
-        self.survey(unit.troopers, enemies)
-        return [enemy for enemy in enemies if any(self.aspect(each, enemy).sight for each in unit.troopers)]
+        self.survey(unit.combatants, enemies)
+        return [enemy for enemy in enemies if any(self.aspect(each, enemy).sight for each in unit.combatants)]
 
-    def strays(self, unit: Unit) -> list[Soldier]:
+    def strays(self, unit: Unit) -> list[SquadCombatant]:
         """Those that are out of cohesion with the leader's group."""
         if unit.markers.away or len(unit) == 1:
             return []
         if self.options.tight_cohesion:
-            group: list[Soldier] = []
-            for each in sorted(unit.troopers, key=lambda each: self.ranges(unit.leader)[each.index]):
+            group: list[SquadCombatant] = []
+            for each in sorted(unit.combatants, key=lambda each: self.ranges(unit.leader)[each.index]):
                 group += [each] * all(self.ranges(each)[other.index] <= COHESION + 1e-3 for other in group)
         else:
             group = next(cluster for cluster in self.clusters(unit) if unit.leader in cluster)
-        return [each for each in unit.troopers if each not in group]
+        return [each for each in unit.combatants if each not in group]
 
-    def contacts(self, trooper: Trooper) -> list[Trooper]:
+    def contacts(self, combatant: Combatant) -> list[Combatant]:
         """The enemies that its base touches."""
-        near = (self.troopers[each] for each in (self.ranges(trooper) <= 10 * CONTACT).nonzero()[0].tolist())
-        foes = (each for each in near if self.is_a_foe(trooper, each))
-        return [each for each in foes if touching(self.scene, trooper.stance, each.stance)[0]]
+        near = (self.combatants[each] for each in (self.ranges(combatant) <= 10 * CONTACT).nonzero()[0].tolist())
+        foes = (each for each in near if self.is_a_foe(combatant, each))
+        return [each for each in foes if touching(self.scene, combatant.stance, each.stance)[0]]
 
     def opponents(self, unit: Unit) -> list[Unit]:
         """Those that it is in close combat with. A vehicle is never held in one."""
         if unit.id not in self._opponents:
             near = [] if unit.markers.away or unit.is_a_vehicle else self.enemies(unit)
             near = [each for each in near if self.apart(unit, each) <= PILE_IN and not each.is_a_vehicle]
-            touched = {other.unit for each in unit.troopers if near for other in self.contacts(each)}
+            touched = {other.unit for each in unit.combatants if near for other in self.contacts(each)}
             self._opponents[unit.id] = [each for each in near if each.id in (*touched, *unit.markers.fighting)]
         return self._opponents[unit.id]
 
-    def _trooper(self, figure: Figure, index: int, company: int) -> Trooper:
+    def _combatant(self, figure: Figure, index: int, company: int) -> Combatant:
         profile, unit = Profile.of(figure), figure.unit or figure.id
         markers = self.markers.get(unit, NO_MARKERS)
         is_a_vehicle = markers.type == "vehicle" or profile.chassis != "none"
@@ -124,7 +124,7 @@ class Battlefield(FieldOf[Trooper, Unit]):
         stance = self.scene.stance(figure)
         stance = stance.elsewhere(stance.at, stance.feet + altitude_of(profile))
         save = min(filter(None, saves), default=None)
-        return Trooper(
+        return Combatant(
             figure, stance, index, is_a_vehicle, profile, level, training_of(driver, level), save, is_a_character
         )
 
@@ -133,5 +133,5 @@ class Battlefield(FieldOf[Trooper, Unit]):
         riders = ((Profile.of(figure), markers) for markers in aboard for figure in markers.waiting)
         return next((rider for rider in riders if "pilot" in rider[0].skills), None)
 
-    def _unit(self, unit: str, label: str, troopers: tuple[Trooper, ...]) -> Unit:
-        return Unit(unit, label, troopers[0].side, self.markers.get(unit, NO_MARKERS), troopers)
+    def _unit(self, unit: str, label: str, combatants: tuple[Combatant, ...]) -> Unit:
+        return Unit(unit, label, combatants[0].side, self.markers.get(unit, NO_MARKERS), combatants)

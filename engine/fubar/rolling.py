@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.play.asks import Choose, Dice, Option, Procedure, Roll
 from engine.play.dice import dice_or_count
@@ -21,18 +21,18 @@ def chance_of(needs: int) -> float:
     return min(max(7 - needs, 1), 6) / 6
 
 
-def commands_others(trooper: Trooper) -> bool:
-    return trooper.is_a_character or trooper.is_a_vehicle
+def commands_others(combatant: Combatant) -> bool:
+    return combatant.is_a_character or combatant.is_a_vehicle
 
 
-def commander_of(field: Battlefield, unit: Unit) -> Trooper | None:
+def commander_of(field: Battlefield, unit: Unit) -> Combatant | None:
     """One with a point left: of its own figures, or else of its army's characters."""
-    army = (each for friend in field.army(unit.army) for each in friend.troopers if commands_others(each))
-    own = sorted(unit.troopers, key=commands_others)
+    army = (each for friend in field.army(unit.army) for each in friend.combatants if commands_others(each))
+    own = sorted(unit.combatants, key=commands_others)
     return next((each for each in (*own, *army) if each.command_points and field.has(each.id)), None)
 
 
-def spend_a_point(commander: Trooper, purpose: str) -> Procedure[None]:
+def spend_a_point(commander: Combatant, purpose: str) -> Procedure[None]:
     text, is_kept = f"{commander.label} spends a Command Point {purpose}.", False
     if commander.has("thrifty"):
         prompt = f"{commander.label} keeps the point on {THRIFT}+."
@@ -42,13 +42,15 @@ def spend_a_point(commander: Trooper, purpose: str) -> Procedure[None]:
     yield commander.set(text, command_spent=commander.profile.command_spent + (not is_kept))
 
 
-def roll(now: Now, key: str, prompt: str, roller: Trooper, count: int = 1, needs: int | None = None) -> Procedure[Dice]:
+def roll(
+    now: Now, key: str, prompt: str, roller: Combatant, count: int = 1, needs: int | None = None
+) -> Procedure[Dice]:
     ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
     return (yield from _second_thoughts(now, prompt, (yield from ask), roller)) if count else ()
 
 
 def roll_or_count(
-    now: Now, key: str, prompt: str, roller: Trooper, count: int, needs: int, **details: Any
+    now: Now, key: str, prompt: str, roller: Combatant, count: int, needs: int, **details: Any
 ) -> Procedure[Dice | int]:
     """A player with real dice may give just how many succeeded."""
     ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
@@ -56,7 +58,7 @@ def roll_or_count(
     return (yield from _second_thoughts(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
 
 
-def successes(now: Now, key: str, prompt: str, roller: Trooper, count: int, needs: int) -> Procedure[tuple[int, str]]:
+def successes(now: Now, key: str, prompt: str, roller: Combatant, count: int, needs: int) -> Procedure[tuple[int, str]]:
     """How many, and the dice in words."""
     needs = min(max(needs, 1), 6)
     reply = (yield from roll_or_count(now, key, f"{prompt}, needing {needs}+.", roller, count, needs)) if count else 0
@@ -69,11 +71,11 @@ def take_a_test(
     now: Now,
     key: str,
     what: str,
-    roller: Trooper,
+    roller: Combatant,
     needs: int,
     *,
     dice: int = 1,
-    is_worth_a_point: Callable[[Trooper], bool] = lambda commander: False,
+    is_worth_a_point: Callable[[Combatant], bool] = lambda commander: False,
 ) -> Procedure[int]:
     """Gives the best die. A commander may have a failure rolled again, and that roll is final."""
     needs = min(max(needs, 1), 6)
@@ -95,7 +97,7 @@ def take_a_test(
     return die
 
 
-def _second_thoughts(now: Now, prompt: str, dice: Dice, roller: Trooper) -> Procedure[Dice]:
+def _second_thoughts(now: Now, prompt: str, dice: Dice, roller: Combatant) -> Procedure[Dice]:
     field = Battlefield.of(now)
     unit, is_offered = field.get(roller.unit), field.options.rerolls == "every roll" and field.is_commanded(roller.side)
     if not (is_offered and unit and (commander := commander_of(field, unit))):
@@ -115,5 +117,5 @@ def _second_thoughts(now: Now, prompt: str, dice: Dice, roller: Trooper) -> Proc
     return *dice[:at], *new, *dice[at + 1 :]
 
 
-def _points_left(commander: Trooper) -> str:
+def _points_left(commander: Combatant) -> str:
     return f"{commander.label} has {counted(commander.command_points, 'Command Point')}."

@@ -22,7 +22,7 @@ from engine.fubar.turns import sequence
 from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
 from engine.play.facts import Fact, advance
-from engine.play.forms import Paperwork
+from engine.play.forms import FormHandler
 from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.state import State
 from engine.squads.deciding import named_actor
@@ -40,7 +40,7 @@ class Fubar(RuleSet):
     profile = Profile
     other_fields = (*Markers.model_fields,)
     options = Options
-    forms: Mapping[str, Paperwork] = FORMS
+    forms: Mapping[str, FormHandler] = FORMS
 
     next_step = staticmethod(sequence.next_step)
     standing = staticmethod(standing)
@@ -58,8 +58,8 @@ class Fubar(RuleSet):
 
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
         field = Battlefield.on(state.table)
-        if (trooper := field.trooper(victim.id)).is_a_vehicle:
-            return destroyed(field, trooper)
+        if (combatant := field.combatant(victim.id)).is_a_vehicle:
+            return destroyed(field, combatant)
         return super().as_casualty(state, victim)
 
     def restored(self, figure: Figure) -> Figure:

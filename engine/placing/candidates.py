@@ -15,7 +15,7 @@ from engine.table.stances import Stances
 from engine.table.steps import Walker
 
 STAY = 0
-MOST_TRIES = 30
+MAX_TRIES = 30
 TWITCH = 0.25
 """No hand could move a miniature by less than this, unless it is into contact."""
 
@@ -100,7 +100,7 @@ class Candidates:
     def best(self, allowed: Bools, scores: Sequence[Score]) -> Choice | None:
         """The allowed place with the highest first score, ties going to the next score and at last to the nearest."""
         left = np.flatnonzero(allowed & ~self._is_a_twitch)
-        for _ in range(min(len(left), MOST_TRIES)):
+        for _ in range(min(len(left), MAX_TRIES)):
             rows = left
             for values in (*(score.values for score in scores), -self.cost):
                 if len(rows) > 1:

@@ -20,7 +20,7 @@ TWITCH = 0.6
 """A miniature that is nearer its ghost than this is as good as on it already."""
 BRUSH_WITH_ROUGH = 0.25
 """A figure that runs may clip this much rough ground."""
-MOST_TRIES = 4
+MAX_TRIES = 4
 
 
 class Mover(NamedTuple):
@@ -93,7 +93,7 @@ class Manoeuvre:
         """The values are by figure and place. A squad that stands still need not hold together."""
         values, staying = values.copy(), np.arange(len(self._movers))
         bases = [mover.walker.surveyor.mover.base for mover in self._movers]
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_TRIES):
             formation = Drill(self.places, bases, values, link, self._own.at, company, facing).best()
             if formation is None or (not company and formation.value <= values[staying, staying].sum()):
                 break

@@ -9,7 +9,7 @@ from engine.table.stances import Stances
 
 
 @dataclass(frozen=True, eq=False)
-class Combatant:
+class BaseCombatant:
     figure: Figure
     stance: Stances
     index: int

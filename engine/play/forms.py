@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, Field, JsonValue
 
+from engine.play.conversion import ConvertedCharacter
 from engine.play.facts import Fact
 from engine.play.marks import Frozen
 from engine.play.state import State
-from engine.play.travellers import Traveller
 from engine.table.pieces import Figure, Miniature
 
 Values = Mapping[str, Any]
@@ -71,7 +71,7 @@ class Link(Frozen):
 
 
 @dataclass(frozen=True)
-class Desk:
+class FormContext:
     """What a form is about."""
 
     state: State
@@ -83,11 +83,11 @@ class Desk:
     """The player's figures as they ended the last battle."""
     crew: tuple[Miniature, ...] = ()
     """The player's side of the collection."""
-    visitors: Callable[[], Iterable[Traveller]] = tuple
+    visitors: Callable[[], Iterable[ConvertedCharacter]] = tuple
     """The characters of other games' campaigns, which are slow to look up."""
 
 
-class Filing(Frozen):
+class FormResult(Frozen):
     """What comes of a form."""
 
     facts: tuple[Fact, ...] = ()
@@ -95,19 +95,19 @@ class Filing(Frozen):
     library: dict[str, Any] | None = None
 
 
-class Paperwork(NamedTuple):
-    form: Callable[[Desk], Form]
-    file: Callable[[Desk, Values], Filing]
+class FormHandler(NamedTuple):
+    form: Callable[[FormContext], Form]
+    file: Callable[[FormContext, Values], FormResult]
     """It may raise a pydantic ValidationError."""
-    delete: Callable[[Desk], Filing] | None = None
-    revise: Callable[[Desk, Values], Form] | None = None
+    delete: Callable[[FormContext], FormResult] | None = None
+    revise: Callable[[FormContext, Values], Form] | None = None
     """The form as it is with these values, while they are being typed."""
-    printout: Callable[[Desk, Values], Printout] | None = None
+    printout: Callable[[FormContext, Values], Printout] | None = None
     is_secret: bool = False
     """Once there is a Game Master, only their tablet has it."""
 
 
-def asked(default: Any, label: str, help: str = "", **details: Any) -> Any:
+def form_field(default: Any, label: str, help: str = "", **details: Any) -> Any:
     """A model's field, with how a form asks for it. The details are a control's, or else pydantic's limits."""
     names = "group", "step", "repeats", "redraws", "is_long", "is_always_sent"
     control: dict[str, Any] = {name: details.pop(name) for name in names if name in details}

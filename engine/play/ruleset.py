@@ -9,7 +9,7 @@ from pydantic import BaseModel, JsonValue
 
 from engine.play.asks import Ask, Procedure, obvious_answer
 from engine.play.facts import Fact, Remove, Set
-from engine.play.forms import Control, Desk, Filing, Form, Link, Paperwork, Values, controls_of
+from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
 from engine.play.game import Now
 from engine.play.log import Badges, Entry, Standing
 from engine.play.marks import Frozen, Mark
@@ -108,19 +108,19 @@ class RuleSet(ABC):
         return frozenset({*self.profile.model_fields, *self.other_fields})
 
     @cached_property
-    def forms(self) -> Mapping[str, Paperwork]:
+    def forms(self) -> Mapping[str, FormHandler]:
         """By name. A figure's card opens `figure`."""
 
-        def form(desk: Desk) -> Form:
-            figure = desk.state.table.figure(str(desk.subject))
-            return Form(title=figure.label, button="Save", controls=tuple(self.sheet(figure, desk.library)))
+        def form(context: FormContext) -> Form:
+            figure = context.state.table.figure(str(context.subject))
+            return Form(title=figure.label, button="Save", controls=tuple(self.sheet(figure, context.library)))
 
-        def file(desk: Desk, values: Values) -> Filing:
-            figure = desk.state.table.figure(str(desk.subject))
-            fields = self.filled_in(figure, desk.library, values)
-            return Filing(facts=(Set(figure=figure.id, values=fields, text=f"{figure.label} is changed."),))
+        def file(context: FormContext, values: Values) -> FormResult:
+            figure = context.state.table.figure(str(context.subject))
+            fields = self.filled_in(figure, context.library, values)
+            return FormResult(facts=(Set(figure=figure.id, values=fields, text=f"{figure.label} is changed."),))
 
-        return {"figure": Paperwork(form, file)}
+        return {"figure": FormHandler(form, file)}
 
     def check(self, figure: Miniature) -> None:
         """Raises a pydantic ValidationError if the figure cannot play this game."""
@@ -157,7 +157,7 @@ class RuleSet(ABC):
         profile = read(self.profile, figure.extras | dict(values))
         return {"name": values.get("name", figure.label)} | profile.model_dump(mode="json")
 
-    def links(self, desk: Desk) -> Iterable[Link]:
+    def links(self, context: FormContext) -> Iterable[Link]:
         return ()
 
     def inspect(self, table: Table, figure: str, weapon: str | None) -> Inspection:

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict
 
 from engine.play.facts import Set
-from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.reading import read_kept
 from engine.table.pieces import Table
 
@@ -25,19 +25,19 @@ class Settings(BaseModel):
 
 def group_of(name: str) -> Any:
     """`asked`, for the options under one heading."""
-    return lambda default, label, help="", **limits: asked(default, label, help, group=name, **limits)
+    return lambda default, label, help="", **limits: form_field(default, label, help, group=name, **limits)
 
 
-def options_form(model: type[Settings], restarts: Collection[str]) -> Paperwork:
+def options_form(model: type[Settings], restarts: Collection[str]) -> FormHandler:
     """A change to one of `restarts` drops the rest of the present step."""
 
-    def form(desk: Desk) -> Form:
-        return Form(title="Options", button="Save", controls=controls_of(model.of(desk.state.table)))
+    def form(context: FormContext) -> Form:
+        return Form(title="Options", button="Save", controls=controls_of(model.of(context.state.table)))
 
-    def file(desk: Desk, values: Values) -> Filing:
-        old = model.of(desk.state.table)
+    def file(context: FormContext, values: Values) -> FormResult:
+        old = model.of(context.state.table)
         new = model.model_validate(old.model_dump() | dict(values))
         interrupts = any(getattr(old, name) != getattr(new, name) for name in restarts)
-        return Filing(facts=(new.changed("The options have changed."),) * (new != old), interrupts=interrupts)
+        return FormResult(facts=(new.changed("The options have changed."),) * (new != old), interrupts=interrupts)
 
-    return Paperwork(form, file)
+    return FormHandler(form, file)

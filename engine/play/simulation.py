@@ -13,8 +13,8 @@ from engine.table.layouts import generated_table
 from engine.table.pieces import Table
 from engine.table.resting import with_elevations
 
-MOST_ROUNDS = 100
-MOST_ENTRIES = 50_000
+MAX_ROUNDS = 100
+MAX_ENTRIES = 50_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def play_out(rules: RuleSet, start: Table, opening: Iterable[Fact], seed: int) -
     game = Game(rules.next_step, start, seed, narrator=rules)
     game.edit(list(opening), interrupts=True)
     standing = rules.standing(game.state)
-    while not standing.result and standing.round <= MOST_ROUNDS and game.version < MOST_ENTRIES:
+    while not standing.result and standing.round <= MAX_ROUNDS and game.version < MAX_ENTRIES:
         game.answer(rules.stand_in(game.state, game.ask))
         standing = rules.standing(game.state)
     faults = [

@@ -10,9 +10,9 @@ from engine.play.facts import Add, Fact, Remove, Set
 from engine.play.state import State
 from engine.squads.field import Field, FieldOf, U_co
 from engine.squads.setting_down import Worth, set_down
-from engine.squads.troops import Away, Soldier, Squad
+from engine.squads.troops import Away, Squad, SquadCombatant
 from engine.table.arrays import Floats
-from engine.table.pieces import MOST_FIGURES, Figure, Table
+from engine.table.pieces import MAX_FIGURES, Figure, Table
 from engine.table.records import InputError, Point
 
 
@@ -36,15 +36,15 @@ def unused_id(state: State, wanted: str) -> str:
 
 
 def check_room(table: Table, figures: int) -> None:
-    if len(table.figures) + figures > MOST_FIGURES or len(table.units) >= MOST_FIGURES:
-        raise InputError(f"a table holds at most {MOST_FIGURES} figures")
+    if len(table.figures) + figures > MAX_FIGURES or len(table.units) >= MAX_FIGURES:
+        raise InputError(f"a table holds at most {MAX_FIGURES} figures")
 
 
 def enter(field: Field, recruits: Recruits, at: Point | Floats, worth: Worth | None = None) -> Iterator[Fact]:
     yield recruits.record
     crowded = field.after([recruits.record, *(Add(figure=each) for each in recruits.figures)])
-    troopers = [crowded.trooper(each.id) for each in recruits.figures]
-    yield from (Add(figure=each) for each in set_down(crowded, troopers, at, worth))
+    combatants = [crowded.combatant(each.id) for each in recruits.figures]
+    yield from (Add(figure=each) for each in set_down(crowded, combatants, at, worth))
 
 
 def keep_only(table: Table, sides: Sequence[str]) -> Iterator[Fact]:
@@ -56,8 +56,8 @@ def keep_only(table: Table, sides: Sequence[str]) -> Iterator[Fact]:
 
 
 def leave_the_table(unit: Squad, away: Away, text: str, **values: str) -> Iterator[Fact]:
-    yield unit.set(text, away=away, waiting=[each.figure.as_json() for each in unit.troopers], **values)
-    for each in unit.troopers:
+    yield unit.set(text, away=away, waiting=[each.figure.as_json() for each in unit.combatants], **values)
+    for each in unit.combatants:
         yield each.set(stowed=True)
         yield Remove(figure=each.id)
 
@@ -65,13 +65,13 @@ def leave_the_table(unit: Squad, away: Away, text: str, **values: str) -> Iterat
 def come_on(field: Field, unit: Squad, at: Point | Floats, text: str, worth: Worth | None = None) -> Iterator[Fact]:
     """A miniature that has since stood in for another figure is not taken back."""
     in_use = {each.miniature for each in field.table.figures}
-    figures = set_down(field, unit.troopers, at, worth)
+    figures = set_down(field, unit.combatants, at, worth)
     yield unit.set(text, away=None, waiting=[])
     for figure in figures:
         yield Add(figure=figure.model_copy(update={"miniature": None}) if figure.miniature in in_use else figure)
 
 
-def stranded(field: FieldOf[Soldier, U_co]) -> list[U_co]:
+def stranded(field: FieldOf[SquadCombatant, U_co]) -> list[U_co]:
     """Aboard a vehicle that is gone."""
     return [each for each in field.forces() if each.markers.away == "aboard" and not field.get(each.markers.transport)]
 

@@ -10,9 +10,9 @@ from engine.play.asks import Ask, Menu, Option, Place, Procedure, Put, unless_ed
 from engine.play.facts import Fact, Move
 from engine.play.marks import Area
 from engine.play.wording import listed
-from engine.squads.drafts import NUDGE, leads
 from engine.squads.field import Field
 from engine.squads.marks import gaps
+from engine.squads.pending_moves import NUDGE, leads
 from engine.squads.setting_down import Worth, set_down
 from engine.squads.troops import Squad
 
@@ -25,7 +25,7 @@ def lay_out(field: Field, prompt: str, forms: Sequence[Option], *, can_start: bo
     """Whether the battle starts with the figures that are on the table. The first of the forms raises other forces."""
     start = Option(key="start", label="Start with these", rank="main")
     options = (start, *forms) if can_start else (forms[0].model_copy(update={"rank": "main"}), *forms[1:])
-    movers = tuple(each.id for each in field.troopers)
+    movers = tuple(each.id for each in field.combatants)
     reply = yield from unless_edited(
         Place(key="setup", prompt=prompt, movers=movers, marks=tuple(gaps(field)), options=options)
     )
@@ -53,7 +53,7 @@ def arrange(
     outside = [
         each.label
         for each in units
-        if any(not bounds.covers(one.stance.base.polygon(one.figure.at)) for one in each.troopers)
+        if any(not bounds.covers(one.stance.base.polygon(one.figure.at)) for one in each.combatants)
     ]
     names = listed([each.label for each in units])
     reply = yield from unless_edited(
@@ -62,13 +62,13 @@ def arrange(
             prompt=f"Deploy {names}." if field.is_commanded(side) else f"The enemy deploys {names}.",
             hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
             warnings=(*[f"Outside the zone: {listed(outside)}."] * bool(outside), *warnings),
-            movers=tuple(one.id for each in units for one in each.troopers),
+            movers=tuple(one.id for each in units for one in each.combatants),
             marks=(Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""), *gaps(field, units)),
             options=menu.options,
         )
     )
     if isinstance(reply, Put):
-        yield from _shift(field, reply, worth(field.trooper(reply.figure).unit))
+        yield from _shift(field, reply, worth(field.combatant(reply.figure).unit))
     elif reply:
         yield from menu[reply]()
     return reply == DONE
@@ -76,13 +76,13 @@ def arrange(
 
 def _shift(field: Field, put: Put, worth: Worth) -> Iterator[Fact]:
     """Figures with no miniature go with the one that leads them."""
-    trooper = field.trooper(put.figure)
-    unit = field.unit_of(trooper)
-    rest = [each.id for each in unit.troopers if not (each.figure.miniature or each is trooper)]
-    is_led = rest and leads(unit, trooper) and np.hypot(*np.subtract(put.at[:2], trooper.figure.at)) > 1
-    move = (put if is_led else put.settled(field.table)).adjustment(trooper.figure).model_copy(update={"text": ""})
+    combatant = field.combatant(put.figure)
+    unit = field.unit_of(combatant)
+    rest = [each.id for each in unit.combatants if not (each.figure.miniature or each is combatant)]
+    is_led = rest and leads(unit, combatant) and np.hypot(*np.subtract(put.at[:2], combatant.figure.at)) > 1
+    move = (put if is_led else put.settled(field.table)).adjustment(combatant.figure).model_copy(update={"text": ""})
     yield move
     if is_led:
         field = field.after([move])
-        for figure in set_down(field, [field.trooper(each) for each in rest], put.at[:2], worth):
+        for figure in set_down(field, [field.combatant(each) for each in rest], put.at[:2], worth):
             yield Move(figure=figure.id, path=(figure.position,), kind="adjustment")

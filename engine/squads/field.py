@@ -13,7 +13,7 @@ from engine.play.reading import Same
 from engine.play.state import State
 from engine.play.wording import first_that_holds
 from engine.squads.options import SquadOptions
-from engine.squads.troops import Soldier, Squad, SquadMarkers, T_co
+from engine.squads.troops import Squad, SquadCombatant, SquadMarkers, T_co
 from engine.table.arrays import HAIR, Floats
 from engine.table.grouping import grouped
 from engine.table.pieces import Figure, Side, Table
@@ -22,7 +22,7 @@ from engine.table.scene import Scene, scene_of
 from engine.table.stances import Stances
 
 U_co = TypeVar("U_co", bound=Squad, covariant=True)
-T = TypeVar("T", bound=Soldier)
+T = TypeVar("T", bound=SquadCombatant)
 
 
 class FieldOf(ABC, Generic[T_co, U_co]):
@@ -42,11 +42,11 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         members: dict[str, list[Figure]] = {}
         for figure in table.figures:
             members.setdefault(figure.unit or figure.id, []).append(figure)
-        self.troopers: Sequence[T_co] = [
-            self._trooper(figure, index, len(members[figure.unit or figure.id]))
+        self.combatants: Sequence[T_co] = [
+            self._combatant(figure, index, len(members[figure.unit or figure.id]))
             for index, figure in enumerate(table.figures)
         ]
-        self._by_id = {trooper.id: trooper for trooper in self.troopers}
+        self._by_id = {combatant.id: combatant for combatant in self.combatants}
         for unit, markers in self.markers.items():
             if markers.away and markers.waiting:
                 members[unit] = list(markers.waiting)
@@ -72,10 +72,10 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def are_foes(self, one: Squad, two: Squad) -> bool:
         return one.side != two.side
 
-    def heeds_facing(self, trooper: Soldier) -> bool:
-        return trooper.is_a_vehicle
+    def heeds_facing(self, combatant: SquadCombatant) -> bool:
+        return combatant.is_a_vehicle
 
-    def standing_room(self, trooper: Soldier) -> Scene:
+    def standing_room(self, combatant: SquadCombatant) -> Scene:
         """The terrain as it is for setting that figure down."""
         return self.scene
 
@@ -85,7 +85,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def has(self, figure: str) -> bool:
         return figure in self._by_id
 
-    def trooper(self, figure: str) -> T_co:
+    def combatant(self, figure: str) -> T_co:
         return self._by_id.get(figure) or self._by_id[self.table.figure(figure).id]
 
     def get(self, unit: str | None) -> U_co | None:
@@ -95,18 +95,18 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def still_in_play(self, units: Iterable[str]) -> list[U_co]:
         return [unit for each in units if (unit := self.get(each))]
 
-    def unit_of(self, trooper: Soldier) -> U_co:
-        return self._units[trooper.unit]
+    def unit_of(self, combatant: SquadCombatant) -> U_co:
+        return self._units[combatant.unit]
 
     def named(self, name: str) -> Sequence[T_co]:
         """A figure, or all those of a unit."""
         if self.has(name):
-            return [self.trooper(name)]
+            return [self.combatant(name)]
         for unit in self.units():
             if name == unit.id or plain_word(name) in (plain_word(unit.id), plain_word(unit.label)):
-                return [self.trooper(each.id) for each in unit.troopers]
+                return [self.combatant(each.id) for each in unit.combatants]
         try:
-            return [self.trooper(name)]
+            return [self.combatant(name)]
         except InputError:
             hint = suggestion(name, {*self._by_id, *(unit.id for unit in self.units())})
             raise InputError(f"there is no figure or unit {name!r} on the table; {hint}") from None
@@ -133,67 +133,67 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         aboard = (unit for unit in self._units.values() if unit.markers.away == "aboard")
         return [unit for unit in aboard if unit.markers.transport == vehicle.id]
 
-    def ranges(self, trooper: Soldier) -> Floats:
+    def ranges(self, combatant: SquadCombatant) -> Floats:
         """To each figure on the table."""
-        if trooper.index not in self._ranges:
-            ranges = self._ranges[trooper.index] = np.empty(len(self.troopers))
+        if combatant.index not in self._ranges:
+            ranges = self._ranges[combatant.index] = np.empty(len(self.combatants))
             for batch, bodies in self._everyone:
-                ranges[[each.index for each in batch]] = self.range_between(trooper.stance, bodies)
-        return self._ranges[trooper.index]
+                ranges[[each.index for each in batch]] = self.range_between(combatant.stance, bodies)
+        return self._ranges[combatant.index]
 
     def apart(self, one: Squad, two: Squad) -> float:
         if one.markers.away or two.markers.away:
             return float(np.hypot(*(one.centre - two.centre)))
-        if (pair := (one.troopers, two.troopers)) not in self._apart:
-            theirs = [each.index for each in two.troopers]
-            self._apart[pair] = float(np.array([self.ranges(each) for each in one.troopers])[:, theirs].min())
+        if (pair := (one.combatants, two.combatants)) not in self._apart:
+            theirs = [each.index for each in two.combatants]
+            self._apart[pair] = float(np.array([self.ranges(each) for each in one.combatants])[:, theirs].min())
         return self._apart[pair]
 
     def nearest(self, unit: Squad, to: Squad) -> T_co:
-        nearest = min(unit.troopers, key=lambda trooper: float(np.hypot(*(trooper.figure.at - to.centre))))
+        nearest = min(unit.combatants, key=lambda combatant: float(np.hypot(*(combatant.figure.at - to.centre))))
         return cast(T_co, nearest)
 
-    def clusters(self, unit: Squad) -> list[list[Soldier]]:
+    def clusters(self, unit: Squad) -> list[list[SquadCombatant]]:
         """A unit that holds together is one."""
-        clusters: list[list[Soldier]] = []
-        for trooper in unit.troopers:
-            is_near = self.ranges(trooper) <= self.cohesion + 1e-3
+        clusters: list[list[SquadCombatant]] = []
+        for combatant in unit.combatants:
+            is_near = self.ranges(combatant) <= self.cohesion + 1e-3
             joined = [cluster for cluster in clusters if any(is_near[each.index] for each in cluster)]
             clusters = [each for each in clusters if each not in joined]
-            clusters.append([*(each for cluster in joined for each in cluster), trooper])
+            clusters.append([*(each for cluster in joined for each in cluster), combatant])
         return clusters
 
     @abstractmethod
-    def _trooper(self, figure: Figure, index: int, company: int) -> T_co:
+    def _combatant(self, figure: Figure, index: int, company: int) -> T_co:
         """`company` is the size of its unit."""
 
     @abstractmethod
-    def _unit(self, unit: str, label: str, troopers: tuple[T_co, ...]) -> U_co: ...
+    def _unit(self, unit: str, label: str, combatants: tuple[T_co, ...]) -> U_co: ...
 
     @cached_property
     def _everyone(self) -> list[tuple[list[T_co], Stances]]:
-        return list(alike(self.troopers))
+        return list(alike(self.combatants))
 
     def _gathered(self, unit: str, figures: Sequence[Figure]) -> U_co:
-        troopers = tuple(self._by_id.get(each.id) or self._trooper(each, -1, len(figures)) for each in figures)
+        combatants = tuple(self._by_id.get(each.id) or self._combatant(each, -1, len(figures)) for each in figures)
         if len({each.side for each in figures}) > 1:
             raise InputError(f"the unit {unit!r} has figures of both sides")
-        if len(troopers) > 1 and any(each.is_a_vehicle for each in troopers):
-            raise InputError(f"a vehicle is a unit of its own, and the unit {unit!r} has {len(troopers)} figures")
+        if len(combatants) > 1 and any(each.is_a_vehicle for each in combatants):
+            raise InputError(f"a vehicle is a unit of its own, and the unit {unit!r} has {len(combatants)} figures")
         name = next((record.name for record in self.table.units if record.id == unit), None)
-        return self._unit(unit, name or (figures[0].name if len(figures) == 1 else None) or unit, troopers)
+        return self._unit(unit, name or (figures[0].name if len(figures) == 1 else None) or unit, combatants)
 
 
-Field = FieldOf[Soldier, Squad]
+Field = FieldOf[SquadCombatant, Squad]
 
 
-def alike(troopers: Iterable[T]) -> Iterator[tuple[list[T], Stances]]:
+def alike(combatants: Iterable[T]) -> Iterator[tuple[list[T], Stances]]:
     """In batches of one shape and size."""
-    return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(troopers, build_of))
+    return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(combatants, build_of))
 
 
-def build_of(trooper: Soldier) -> object:
-    return trooper.stance.base, trooper.stance.height
+def build_of(combatant: SquadCombatant) -> object:
+    return combatant.stance.base, combatant.stance.height
 
 
 def check_units(field: Field) -> None:

@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from engine.play.facts import Set
-from engine.play.forms import Control, Desk, Filing, Form, Link, Paperwork, Values, asked
+from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, form_field
 from engine.play.marks import Frozen
 from engine.squads.field import Field, FieldOf, U_co
-from engine.squads.troops import Soldier
+from engine.squads.troops import SquadCombatant
 from engine.table.pieces import Miniature
 from engine.table.records import InputError, Name
 
 
 class Named(Frozen):
-    name: Name = asked("", "Name")
-    unit: str = asked("", "Unit", "Figures with the same one fight together.", max_length=80)
+    name: Name = form_field("", "Name")
+    unit: str = form_field("", "Unit", "Figures with the same one fight together.", max_length=80)
 
 
-def unit_on(field: FieldOf[Soldier, U_co], desk: Desk) -> U_co:
-    if (unit := field.get(desk.subject)) is None:
+def unit_on(field: FieldOf[SquadCombatant, U_co], context: FormContext) -> U_co:
+    if (unit := field.get(context.subject)) is None:
         raise InputError("that unit is not in the battle")
     return unit
 
@@ -35,18 +35,18 @@ def figure_form(
     game: type[Field],
     sheet: Callable[[Miniature, Values], tuple[Control, ...]],
     filled_in: Callable[[Miniature, Values, Values], dict[str, Any]],
-) -> Paperwork:
+) -> FormHandler:
     """An edit that would leave its unit making no sense is refused."""
 
-    def form(desk: Desk) -> Form:
-        figure = desk.state.table.figure(desk.subject or "")
-        return Form(title=figure.label, button="Save", controls=sheet(figure, desk.library))
+    def form(context: FormContext) -> Form:
+        figure = context.state.table.figure(context.subject or "")
+        return Form(title=figure.label, button="Save", controls=sheet(figure, context.library))
 
-    def file(desk: Desk, values: Values) -> Filing:
-        figure = desk.state.table.figure(desk.subject or "")
-        fields = filled_in(figure, desk.library, values)
+    def file(context: FormContext, values: Values) -> FormResult:
+        figure = context.state.table.figure(context.subject or "")
+        fields = filled_in(figure, context.library, values)
         edit = Set(figure=figure.id, values=fields, text=f"{fields['name']} has been edited.")
-        game.on(desk.state.table).after([edit])
-        return Filing(facts=(edit,), interrupts=fields["unit"] != figure.unit)
+        game.on(context.state.table).after([edit])
+        return FormResult(facts=(edit,), interrupts=fields["unit"] != figure.unit)
 
-    return Paperwork(form, file)
+    return FormHandler(form, file)

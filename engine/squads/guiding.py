@@ -10,9 +10,9 @@ from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Mark
 from engine.play.wording import inches
-from engine.squads.drafts import F, Movement, is_a_nudge
 from engine.squads.field import Field
 from engine.squads.marks import zone
+from engine.squads.pending_moves import F, Movement, is_a_nudge
 from engine.squads.trips import Trip
 from engine.squads.troops import Squad
 from engine.table.arrays import HAIR
@@ -50,7 +50,7 @@ def guide(
         arrived = {trip.figure for trip in trips if _is_there(field, trip, puts.get(trip.figure), is_a_charge)}
         if puts:
             arrived |= {trip.figure for trip in trips if trip.figure not in puts and _starts_there(field, trip)}
-        awaited = {trip.figure for trip in trips if field.trooper(trip.figure).figure.miniature} or {
+        awaited = {trip.figure for trip in trips if field.combatant(trip.figure).figure.miniature} or {
             trip.figure for trip in trips
         }
         may_choose = len(trips) > 1 and not is_a_charge
@@ -66,9 +66,9 @@ def guide(
                 figure=trips[0].figure if len(trips) == 1 else unit.lead.id,
                 reasons=reasons,
                 marks=(*(zone(unit, trips) if is_a_zone else _ghosts(trips, arrived)), *marks),
-                movers=tuple(each.id for each in unit.troopers),
+                movers=tuple(each.id for each in unit.combatants),
                 ghosts=tuple(trip.put for trip in trips),
-                trying=tuple(put.adjustment(field.trooper(figure).figure) for figure, put in puts.items()),
+                trying=tuple(put.adjustment(field.combatant(figure).figure) for figure, put in puts.items()),
                 options=(
                     *[Option(key=SWITCH, label=other_way)] * may_choose,
                     *[Option(key=LEAVE, label="Leave it where it is", rank="plain" if puts else "more")]
@@ -99,13 +99,13 @@ def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
 def _is_there(field: Field, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
     if put is None or math.dist(put.at, trip.end) > (TABS if is_a_charge else ON_IT) + HAIR:
         return False
-    is_free_to_turn = put.heading is None or trip.heading is None or not field.trooper(trip.figure).is_a_vehicle
+    is_free_to_turn = put.heading is None or trip.heading is None or not field.combatant(trip.figure).is_a_vehicle
     return is_free_to_turn or not is_askew(put.heading or 0, trip.heading or 0)
 
 
 def _starts_there(field: Field, trip: Trip) -> bool:
     """Tell whether a miniature is near enough to its ghost without being moved."""
-    figure = field.trooper(trip.figure).figure
+    figure = field.combatant(trip.figure).figure
     unmoved = Put(figure=figure.id, at=figure.position, heading=figure.heading)
     return figure.miniature is not None and _is_there(field, trip, unmoved, is_a_charge=False)
 
@@ -119,7 +119,7 @@ def _as_put(
         return list(trips)
     own = [movement.judge(field, put) for put in astray.values() if not is_a_nudge(field, put)]
     own += [trip for trip in trips if trip.figure in arrived]
-    ends = {each.id: each.figure.at for each in unit.troopers} | {trip.figure: trip.end[:2] for trip in trips}
+    ends = {each.id: each.figure.at for each in unit.combatants} | {trip.figure: trip.end[:2] for trip in trips}
     shift = np.mean([np.subtract(put.at[:2], ends[figure]) for figure, put in astray.items()], axis=0)
     wishes = {trip.figure: tuple(shift + trip.end[:2]) for trip in trips if trip.figure not in puts}
     return [

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.placing.headway import extent, way_left
 from engine.squads.trips import Trip
-from engine.squads.troops import Soldier
+from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats, left_of
 from engine.table.footing import Surveyor
 from engine.table.network import Network
@@ -36,7 +36,7 @@ def bearings(origins: Floats, headings: Floats | float, points: Floats) -> Float
     return np.asarray((np.degrees(np.arctan2(-offsets[..., 0], offsets[..., 1])) - headings + 180) % 360 - 180)
 
 
-def hulls(vehicle: Soldier, at: Floats, headings: Floats) -> NDArray[np.object_]:
+def hulls(vehicle: SquadCombatant, at: Floats, headings: Floats) -> NDArray[np.object_]:
     base, ahead = vehicle.stance.base, forwards(headings)
     if base.is_round:
         return np.asarray(shapely.buffer(shapely.points(at), base.radius, quad_segs=6))
@@ -44,13 +44,13 @@ def hulls(vehicle: Soldier, at: Floats, headings: Floats) -> NDArray[np.object_]
     return np.asarray(shapely.polygons(at[:, None] + along * ahead[:, None] - across * left_of(ahead)[:, None]))
 
 
-def swept(vehicle: Soldier, trip: Trip) -> BaseGeometry:
+def swept(vehicle: SquadCombatant, trip: Trip) -> BaseGeometry:
     track = shapely.LineString([point[:2] for point in trip.path]).buffer(vehicle.stance.base.waist)
     (hull,) = hulls(vehicle, np.array([trip.end[:2]]), np.array([trip.heading or 0]))
     return shapely.union_all([track, hull]).buffer(-PAINT)
 
 
-def hatch(vehicle: Soldier) -> Floats:
+def hatch(vehicle: SquadCombatant) -> Floats:
     back = -forwards(vehicle.figure.heading)
     return np.asarray(vehicle.figure.at + back * (vehicle.stance.base.extent(back) + 0.6))
 
@@ -67,7 +67,7 @@ def road_left(barriers: Iterable[Terrain], size: Size, poses: Stances, headings:
     return np.asarray(here + np.clip(ahead - here, -NOSE, NOSE) / 2)
 
 
-def wreck_of(vehicle: Soldier) -> Terrain:
+def wreck_of(vehicle: SquadCombatant) -> Terrain:
     hull = vehicle.stance.base.polygon(vehicle.figure.at).simplify(0.05)
     return Terrain.model_validate(
         {

@@ -8,7 +8,7 @@ from engine.placing.formations import Facing
 from engine.placing.manoeuvres import Manoeuvre, Mover
 from engine.squads.field import Field, T
 from engine.squads.trips import Trip
-from engine.squads.troops import Soldier
+from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Bools, Floats, length
 from engine.table.contact import CONTACT_STEP, spots_touching
 from engine.table.footing import Surveyor
@@ -33,12 +33,12 @@ class March:
         link: float | None = None,
     ) -> None:
         """`contacts` are the places that touch the figures that it may attack."""
-        self._troopers: list[Soldier] = list(movers)
+        self._troopers: list[SquadCombatant] = list(movers)
         self._link, self._separation = link or field.link, field.separation
-        self._company = [each.stance for each in field.unit_of(self._troopers[0]).troopers if each not in movers]
+        self._company = [each.stance for each in field.unit_of(self._troopers[0]).combatants if each not in movers]
         self._manoeuvre = Manoeuvre([*movers.values()], may_stop, goal, Stances.joined(contacts) if contacts else None)
         self.places, self.is_in_contact = self._manoeuvre.places, self._manoeuvre.is_special
-        self._mingles = mingles(field.troopers, self._troopers[0], self.places)
+        self._mingles = mingles(field.combatants, self._troopers[0], self.places)
         self.walking, self.running = self._manoeuvre.walking, self._manoeuvre.running
 
     @property
@@ -62,27 +62,31 @@ class March:
         return self.best(values, may_run=may_run)[0]
 
     def close_in(
-        self, prey: Sequence[Soldier], engaged: Sequence[int], most_on_one: int, wishes: Mapping[str, Point] | None
+        self,
+        prey: Sequence[SquadCombatant],
+        engaged: Sequence[int],
+        most_on_one: int,
+        wishes: Mapping[str, Point] | None,
     ) -> tuple[tuple[Trip, ...], bool]:
         """Each takes an opponent of its own if it can. Gives the moves, and whether anybody gets there."""
         gaps, crowd = np.array([self.places.gap_to(each.stance) for each in prey]), np.array(engaged)
         is_too_near = self.is_in_contact | (gaps.min(axis=0) < self._separation)
         values = np.tile(np.where(is_too_near, -np.inf, -gaps.min(axis=0)), (len(self._troopers), 1))
         beside = self.is_in_contact & (gaps == gaps.min(axis=0))
-        for figure, trooper in enumerate(self._troopers):
+        for figure, combatant in enumerate(self._troopers):
             values[figure, figure] = -gaps[:, figure].min()
             costs = np.where(beside, self.running[figure], np.inf).min(axis=1)
             is_open = np.isfinite(costs) & ((crowd < most_on_one) | [each.is_a_vehicle for each in prey])
             if is_open.any():
                 crowd[chosen := int(np.where(is_open, crowd * IN_CONTACT + costs, np.inf).argmin())] += 1
                 values[figure, beside[chosen]] = IN_CONTACT
-            if wishes and trooper.id in wishes:
-                values[figure] -= length(self.places.at - wishes[trooper.id])
+            if wishes and combatant.id in wishes:
+                values[figure] -= length(self.places.at - wishes[combatant.id])
         trips, places = self.best(values)
         return trips, bool(self.is_in_contact[places].any())
 
 
-def places_round(surveyor: Surveyor, prey: Soldier, gaps: Sequence[float] = (0,)) -> Stances:
+def places_round(surveyor: Surveyor, prey: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:
     """Where the mover can stand on its level, at each of those gaps from its base."""
     ring = spots_touching(surveyor.mover, prey.stance, 32 if prey.is_a_vehicle else 18)
     outwards = (ring - prey.figure.at) / length(ring - prey.figure.at)[:, None]
@@ -92,10 +96,10 @@ def places_round(surveyor: Surveyor, prey: Soldier, gaps: Sequence[float] = (0,)
     return surveyor.mover.elsewhere(points[spot], footing.z[spot, floor].round(4))
 
 
-def mingles(others: Sequence[Soldier], trooper: Soldier, places: Stances) -> Bools:
+def mingles(others: Sequence[SquadCombatant], combatant: SquadCombatant, places: Stances) -> Bools:
     """Where it would be among the infantry of another unit of its side."""
     is_near = np.zeros(len(places), dtype=bool)
-    friends = (each for each in others if each.side == trooper.side and each.unit != trooper.unit)
+    friends = (each for each in others if each.side == combatant.side and each.unit != combatant.unit)
     for friend in (each for each in friends if not each.is_a_vehicle):
         if len(places.may_come_within(APART, friend.stance.at, np.array([friend.stance.base.reach]))):
             is_near |= places.gap_to(friend.stance) <= APART

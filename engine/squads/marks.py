@@ -29,7 +29,7 @@ def gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterator[Trail]:
 
 def zone(unit: Squad, trips: Sequence[Trip]) -> Iterator[Mark]:
     """Where the whole unit goes, and an arrow to it."""
-    ends = {each.id: each.figure.at for each in unit.troopers} | {trip.figure: trip.end[:2] for trip in trips}
+    ends = {each.id: each.figure.at for each in unit.combatants} | {trip.figure: trip.end[:2] for trip in trips}
     region = shapely.MultiPoint([*ends.values()]).convex_hull.buffer(ZONE_MARGIN, quad_segs=4)
     yield Area.of(region, "ghost", "")
     middle = min(trips, key=lambda trip: region.centroid.distance(shapely.Point(trip.end[:2])))

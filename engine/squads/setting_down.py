@@ -10,7 +10,7 @@ from engine.play.facts import Move
 from engine.squads.field import Field
 from engine.squads.hulls import hulls
 from engine.squads.marches import mingles
-from engine.squads.troops import Soldier
+from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats, length
 from engine.table.footing import Surveyor
 from engine.table.pieces import Figure
@@ -24,10 +24,12 @@ MINGLED = 8
 ROOM_TO_TURN = 0.6
 
 
-def set_down(field: Field, troopers: Sequence[Soldier], at: Point | Floats, worth: Worth | None = None) -> list[Figure]:
+def set_down(
+    field: Field, combatants: Sequence[SquadCombatant], at: Point | Floats, worth: Worth | None = None
+) -> list[Figure]:
     """As near that point as they can stand together, and with any of their unit that are not among them."""
-    moving, lead = {each.id for each in troopers}, max(troopers, key=lambda each: each.stance.base.reach)
-    others = [each for each in field.troopers if each.id not in moving]
+    moving, lead = {each.id for each in combatants}, max(combatants, key=lambda each: each.stance.base.reach)
+    others = [each for each in field.combatants if each.id not in moving]
     point = np.clip(np.array(at, dtype=float), 0, field.table.size)
 
     def judged(places: Stances) -> Floats:
@@ -44,23 +46,27 @@ def set_down(field: Field, troopers: Sequence[Soldier], at: Point | Floats, wort
         nowhere = lead.stance.elsewhere(np.array([[-99.0, -99]]), np.zeros(1))
         company = [each.stance for each in others if each.unit == lead.unit]
         surveyor = Surveyor(field.standing_room(lead), field.table.size, nowhere, berths)
-        places = huddle(surveyor, [each.stance.base for each in troopers], point, field.link, judged, company)
+        places = huddle(surveyor, [each.stance.base for each in combatants], point, field.link, judged, company)
     if places is None:
         raise InputError(f"there is no room on the table for {lead.label}")
     return [
         each.figure.model_copy(update={"at": (x, y), "elevation": z})
-        for each, (x, y, z) in zip(troopers, places, strict=True)
+        for each, (x, y, z) in zip(combatants, places, strict=True)
     ]
 
 
-def sent(field: Field, troopers: Sequence[Soldier], at: Point | Floats, worth: Worth | None = None) -> list[Move]:
+def sent(
+    field: Field, combatants: Sequence[SquadCombatant], at: Point | Floats, worth: Worth | None = None
+) -> list[Move]:
     return [
         Move(figure=each.id, path=(each.figure.position, figure.position), kind="forced")
-        for each, figure in zip(troopers, set_down(field, troopers, at, worth), strict=True)
+        for each, figure in zip(combatants, set_down(field, combatants, at, worth), strict=True)
     ]
 
 
-def _park(field: Field, vehicle: Soldier, others: Sequence[Soldier], at: Floats, worth: Worth) -> list[Position] | None:
+def _park(
+    field: Field, vehicle: SquadCombatant, others: Sequence[SquadCombatant], at: Floats, worth: Worth
+) -> list[Position] | None:
     """In the open, and with room to turn if there is any."""
     xs, ys = (np.arange(0.25, side, 0.5) for side in field.table.size)
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)

@@ -95,7 +95,7 @@ def longest(trips: Iterable[Trip]) -> float:
 
 
 def as_ordered(unit: Squad, trips: Sequence[Trip]) -> tuple[OrderedMove, ...]:
-    headings = {each.id: each.figure.heading for each in unit.troopers}
+    headings = {each.id: each.figure.heading for each in unit.combatants}
     return tuple(
         OrderedMove(
             figure=trip.figure,

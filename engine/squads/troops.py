@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from engine.play.combatant import Combatant
+from engine.play.combatant import BaseCombatant
 from engine.play.facts import Set
 from engine.play.reading import read_kept
 from engine.table.arrays import Floats
@@ -47,7 +47,7 @@ class SquadMarkers(BaseModel):
 
 
 @dataclass(frozen=True, eq=False)
-class Soldier(Combatant):
+class SquadCombatant(BaseCombatant):
     is_a_vehicle: bool
 
     @property
@@ -55,7 +55,7 @@ class Soldier(Combatant):
         return self.figure.unit or self.figure.id
 
 
-T_co = TypeVar("T_co", bound=Soldier, covariant=True)
+T_co = TypeVar("T_co", bound=SquadCombatant, covariant=True)
 M_co = TypeVar("M_co", bound=SquadMarkers, covariant=True)
 
 
@@ -65,15 +65,15 @@ class SquadOf(Generic[T_co, M_co]):
     label: str
     side: Side
     markers: M_co
-    troopers: tuple[T_co, ...]
+    combatants: tuple[T_co, ...]
     """The first leads it."""
 
     def __len__(self) -> int:
-        return len(self.troopers)
+        return len(self.combatants)
 
     @property
     def lead(self) -> T_co:
-        return self.troopers[0]
+        return self.combatants[0]
 
     @property
     def is_a_vehicle(self) -> bool:
@@ -81,10 +81,10 @@ class SquadOf(Generic[T_co, M_co]):
 
     @cached_property
     def centre(self) -> Floats:
-        return np.asarray(np.mean([trooper.figure.at for trooper in self.troopers], axis=0))
+        return np.asarray(np.mean([combatant.figure.at for combatant in self.combatants], axis=0))
 
     def set(self, text: str = "", **values: Any) -> Set:
         return Set(unit=self.id, values=values, text=text)
 
 
-Squad = SquadOf[Soldier, SquadMarkers]
+Squad = SquadOf[SquadCombatant, SquadMarkers]

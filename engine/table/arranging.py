@@ -23,7 +23,7 @@ WIDEST_GAP = 12
 """More takes over a round to cross (Five Parsecs: Tactics, page 72)."""
 DECENT = 3
 """Inches across, for a piece to count as a feature and not as scatter."""
-MOST_PIECES = 60
+MAX_PIECES = 60
 AISLE, SIDE_MARGIN, EDGE_MARGIN, CORNER = 1.3, 0.75, 2.5, 3.4
 """Kept free: between pieces for a base to pass, at the flanks, along the sides' own edges, and for the anchors."""
 SHELTER = 1
@@ -68,7 +68,7 @@ def arrange(owned: Sequence[Terrain], size: Size, fill: float, seed: int) -> Arr
 
 def _picked(owned: Sequence[Terrain], size: Size, fill: float, random: np.random.Generator) -> Iterator[Terrain]:
     room, features = fill * size[0] * size[1], 0
-    for index in random.permutation(len(owned))[:MOST_PIECES]:
+    for index in random.permutation(len(owned))[:MAX_PIECES]:
         piece = owned[index]
         if room > 0 or (_is_decent(piece) and features < features_wanted(size)):
             room, features = (

@@ -23,17 +23,17 @@ from engine.table.shapes import Base
 from engine.table.terrain import Terrain
 
 LONGEST_CAPTION = 20
-MOST_FIGURES = 500
-MOST_TERRAIN = 300
-MOST_OBJECTIVES = 100
-MOST_UNCERTAINTY = 6
+MAX_FIGURES = 500
+MAX_TERRAIN = 300
+MAX_OBJECTIVES = 100
+MAX_UNCERTAINTY = 6
 OVERHANG = 1.0
 
 Side = Annotated[Literal["player", "enemy"], AnyCase]
 BaseSide = Annotated[float, Field(ge=5, le=500)]
 TableSide = Annotated[float, Field(ge=6, le=144)]
 Size = tuple[TableSide, TableSide]
-Uncertainty = Annotated[float, Field(ge=0, le=MOST_UNCERTAINTY)]
+Uncertainty = Annotated[float, Field(ge=0, le=MAX_UNCERTAINTY)]
 
 
 class Miniature(Record):
@@ -115,10 +115,10 @@ class Objective(Record):
 class Table(Record):
     format: Annotated[Literal["tablesight-table/1"], AnyCase] = "tablesight-table/1"
     size: Size
-    terrain: Annotated[tuple[Terrain, ...], Field(max_length=MOST_TERRAIN)] = ()
-    figures: Annotated[tuple[Figure, ...], Field(max_length=MOST_FIGURES)] = ()
-    units: Annotated[tuple[Unit, ...], Field(max_length=MOST_FIGURES)] = ()
-    objectives: Annotated[tuple[Objective, ...], Field(max_length=MOST_OBJECTIVES)] = ()
+    terrain: Annotated[tuple[Terrain, ...], Field(max_length=MAX_TERRAIN)] = ()
+    figures: Annotated[tuple[Figure, ...], Field(max_length=MAX_FIGURES)] = ()
+    units: Annotated[tuple[Unit, ...], Field(max_length=MAX_FIGURES)] = ()
+    objectives: Annotated[tuple[Objective, ...], Field(max_length=MAX_OBJECTIVES)] = ()
 
     @property
     def options(self) -> dict[str, Any]:

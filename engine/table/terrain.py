@@ -11,8 +11,8 @@ from engine.table.records import AnyCase, Height, InputError, Name, Point, Recor
 Kind = Literal["linear", "area", "field", "individual", "block", "interior"]
 
 Grade = Literal["none", "soft", "moderate", "hard"]
-USUAL_HEIGHTS = {"linear": 0.75, "area": 3, "field": 0, "individual": 1.25, "block": 2, "interior": 3}
-MOST_OUTLINE_POINTS = 200
+DEFAULT_HEIGHTS = {"linear": 0.75, "area": 3, "field": 0, "individual": 1.25, "block": 2, "interior": 3}
+MAX_OUTLINE_POINTS = 200
 ON_THE_OUTLINE = 0.25
 
 
@@ -40,7 +40,7 @@ class Terrain(Record):
     id: Name
     name: Name | None = None
     kind: Annotated[Kind, AnyCase]
-    outline: Annotated[tuple[Point, ...], Field(min_length=3, max_length=MOST_OUTLINE_POINTS)]
+    outline: Annotated[tuple[Point, ...], Field(min_length=3, max_length=MAX_OUTLINE_POINTS)]
     height: Height = 0
     elevation: Height = 0
     difficult: bool = False
@@ -48,7 +48,7 @@ class Terrain(Record):
     climbable: bool = True
     cover: Annotated[Grade, AnyCase] | None = None
     """For a game that has grades of it."""
-    crest: Annotated[tuple[Point, ...], Field(max_length=MOST_OUTLINE_POINTS)] = ()
+    crest: Annotated[tuple[Point, ...], Field(max_length=MAX_OUTLINE_POINTS)] = ()
     ladders: Annotated[tuple[Point, ...], Field(max_length=20)] = ()
     openings: Annotated[tuple[Opening, ...], Field(max_length=60)] = ()
     floors: Annotated[tuple[Height, ...], Field(max_length=10)] = ()
@@ -100,7 +100,7 @@ class Terrain(Record):
         if isinstance(fields, dict):
             plain = {plain_word(key): value for key, value in fields.items()}
             if plain.get("height") is None:
-                return plain | {"height": USUAL_HEIGHTS.get(str(plain_word(plain.get("kind"))), 0)}
+                return plain | {"height": DEFAULT_HEIGHTS.get(str(plain_word(plain.get("kind"))), 0)}
         return fields
 
     @field_validator("outline")

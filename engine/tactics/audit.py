@@ -29,10 +29,10 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
     for state, fact in happenings(start, log):
         table, number, faults = state.table, state.values.get("round", 0), list[str]()
         if isinstance(fact, Move) and fact.kind == "move":
-            limit = pace(field := Battlefield.on(table), field.trooper(fact.figure))
+            limit = pace(field := Battlefield.on(table), field.combatant(fact.figure))
             faults += (f"{fact.figure} {fault}" for fault in _overreach(state, fact, limit))
             is_a_dash = (fact.cost or 0) > limit.walk + TOLERANCE
-            dashers |= {fact.figure} if is_a_dash and not field.trooper(fact.figure).has("guerillas") else set()
+            dashers |= {fact.figure} if is_a_dash and not field.combatant(fact.figure).has("guerillas") else set()
         elif isinstance(fact, Set) and fact.unit and fact.values.get("acted"):
             activations[number, fact.unit] += 1
             faults += [f"{fact.unit} acts twice"] * (activations[number, fact.unit] > 1)
@@ -45,29 +45,32 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
 
 def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
     table = state.table
-    trooper = Battlefield.on(table).trooper(move.figure)
-    figure, cost = trooper.figure, move.cost or 0
-    if state.values.get("active", [None])[:1] != [trooper.unit]:
+    combatant = Battlefield.on(table).combatant(move.figure)
+    figure, cost = combatant.figure, move.cost or 0
+    if state.values.get("active", [None])[:1] != [combatant.unit]:
         yield "moves out of turn"
     if math.dist(move.path[0], figure.position) > TOLERANCE:
         yield "starts a move from somewhere else"
     if cost > limit.dash + TOLERANCE:
         yield f'spends {cost:.2f}"'
     least = ground_covered(move) + (
-        0 if trooper.is_a_vehicle or trooper.has("flying", "smash") else _tolls(table, move, trooper.has("agile"))
+        0 if combatant.is_a_vehicle or combatant.has("flying", "smash") else _tolls(table, move, combatant.has("agile"))
     )
     if cost < least - TOLERANCE:
         yield f'pays {cost}" for a route that costs at least {least:.2f}"'
-    if trooper.is_a_vehicle and abs(((move.heading or 0) - figure.heading + 180) % 360 - 180) > 90.1 * trooper.pivots:
+    if (
+        combatant.is_a_vehicle
+        and abs(((move.heading or 0) - figure.heading + 180) % 360 - 180) > 90.1 * combatant.pivots
+    ):
         yield "turns too far"
     if (
-        not (trooper.is_a_vehicle or trooper.has("agile", "flying"))
+        not (combatant.is_a_vehicle or combatant.has("agile", "flying"))
         and cost > limit.walk + TOLERANCE
         and _in_rough(table, move) > ROUGH
     ):
         yield "Dashes through rough ground"
-    if not (trooper.has("flying", "smash") or (trooper.is_a_vehicle and trooper.profile.drive == "drifter")):
-        yield from _collisions(table, figure, move, trooper.is_a_vehicle)
+    if not (combatant.has("flying", "smash") or (combatant.is_a_vehicle and combatant.profile.drive == "drifter")):
+        yield from _collisions(table, figure, move, combatant.is_a_vehicle)
 
 
 def _collisions(table: Table, figure: Figure, move: Move, is_a_vehicle: bool) -> Iterator[str]:

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from engine.squads.field import FieldOf, build_of
-from engine.squads.troops import Soldier
+from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats
 from engine.table.grouping import grouped
 from engine.table.pieces import Figure, Side, Table
@@ -16,8 +16,8 @@ from engine.table.stances import Stances
 from engine.tactics.ground.landscape import landscape_of
 from engine.tactics.ground.sightings import Sighting, range_between, sightings
 from engine.tactics.options import Options
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import NO_VEHICLE, Profile
-from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Markers, Unit
 
 COHERENCY = 1
@@ -26,7 +26,7 @@ SEPARATION = 0.5
 NO_MARKERS = Markers()
 
 
-class Battlefield(FieldOf[Trooper, Unit]):
+class Battlefield(FieldOf[Combatant, Unit]):
     cohesion, link, separation = COHERENCY, COHERENCY - 0.05, SEPARATION
 
     options: Options
@@ -40,11 +40,11 @@ class Battlefield(FieldOf[Trooper, Unit]):
         self._sightings: dict[tuple[str, str], Sighting] = {}
         super().__init__(table)
 
-    def heeds_facing(self, trooper: Soldier) -> bool:
-        return trooper.is_a_vehicle or self.options.facing
+    def heeds_facing(self, combatant: SquadCombatant) -> bool:
+        return combatant.is_a_vehicle or self.options.facing
 
-    def standing_room(self, trooper: Soldier) -> Scene:
-        return self.land.for_riders if "cavalry" in Profile.of(trooper.figure).rules else self.scene
+    def standing_room(self, combatant: SquadCombatant) -> Scene:
+        return self.land.for_riders if "cavalry" in Profile.of(combatant.figure).rules else self.scene
 
     def range_between(self, one: Stances, two: Stances) -> Floats:
         return range_between(one, two, self.options)
@@ -57,51 +57,52 @@ class Battlefield(FieldOf[Trooper, Unit]):
         """From that side's edge to the nearest base."""
         edge = 0 if side == "player" else self.table.size[1]
         return min(
-            abs(each.figure.at[1] - edge) - float(each.stance.base.extent(np.array([0, 1.0]))) for each in unit.troopers
+            abs(each.figure.at[1] - edge) - float(each.stance.base.extent(np.array([0, 1.0])))
+            for each in unit.combatants
         )
 
-    def burdens(self, trooper: Trooper) -> set[str]:
+    def burdens(self, combatant: Combatant) -> set[str]:
         """What is awkward about the items that it carries (page 126)."""
-        items = (each for each in self.table.objectives if each.carrier == trooper.id)
+        items = (each for each in self.table.objectives if each.carrier == combatant.id)
         return {trait for each in items for trait in ("cumbersome", "human-sized") if each.extras.get(trait)}
 
     def training(self, unit: Unit) -> int:
         return unit.score("training") + self.one_mind(unit.lead, "training")
 
-    def one_mind(self, trooper: Trooper, score: str) -> int:
+    def one_mind(self, combatant: Combatant, score: str) -> int:
         """What a clone gains from the best of its kind on the table (page 165)."""
-        ranks = {each.profile.rank for each in self.troopers if each.side == trooper.side and each.has("one mind")}
-        return trooper.has("one mind") and ("epic" in ranks or (score == "training" and "major" in ranks))
+        ranks = {each.profile.rank for each in self.combatants if each.side == combatant.side and each.has("one mind")}
+        return combatant.has("one mind") and ("epic" in ranks or (score == "training" and "major" in ranks))
 
-    def sighting(self, firer: Trooper, target: Trooper) -> Sighting:
+    def sighting(self, firer: Combatant, target: Combatant) -> Sighting:
         if (firer.id, target.id) not in self._sightings:
             self.survey([firer], [target])
         return self._sightings[firer.id, target.id]
 
-    def survey(self, firers: Iterable[Trooper], targets: Iterable[Trooper]) -> None:
+    def survey(self, firers: Iterable[Combatant], targets: Iterable[Combatant]) -> None:
         """Works out many sightings at once, which is far quicker than one by one."""
         new = (pair for pair in product(firers, targets) if (pair[0].id, pair[1].id) not in self._sightings)
         for pairs in grouped(new, lambda pair: tuple(map(build_of, pair))):
             places = (Stances.joined([pair[end].stance for pair in pairs]) for end in (0, 1))
-            found = sightings(self.land, self.options, self.troopers, pairs, *places)
+            found = sightings(self.land, self.options, self.combatants, pairs, *places)
             self._sightings.update(zip(((firer.id, target.id) for firer, target in pairs), found, strict=True))
 
     def sees(self, unit: Unit, target: Unit) -> bool:
-        self.survey(unit.troopers, target.troopers)
-        return any(self.sighting(*pair).sight for pair in product(unit.troopers, target.troopers))
+        self.survey(unit.combatants, target.combatants)
+        return any(self.sighting(*pair).sight for pair in product(unit.combatants, target.combatants))
 
     @cached_property
     def circles(self) -> tuple[Floats, Floats]:
         """The centre and reach of each figure's base."""
-        centres = np.array([each.figure.at for each in self.troopers]).reshape(-1, 2)
-        return centres, np.array([each.stance.base.reach for each in self.troopers])
+        centres = np.array([each.figure.at for each in self.combatants]).reshape(-1, 2)
+        return centres, np.array([each.stance.base.reach for each in self.combatants])
 
-    def _trooper(self, figure: Figure, index: int, company: int) -> Trooper:
+    def _combatant(self, figure: Figure, index: int, company: int) -> Combatant:
         profile, markers = Profile.of(figure), self.markers.get(figure.unit or figure.id)
         kind = markers and markers.type
         is_a_vehicle = kind == "vehicle" or profile.vehicle != NO_VEHICLE
         is_alone = kind == "individual" or (company == 1 and not (kind or figure.unit))
-        return Trooper(figure, self.scene.stance(figure), index, is_a_vehicle, profile, is_alone and not is_a_vehicle)
+        return Combatant(figure, self.scene.stance(figure), index, is_a_vehicle, profile, is_alone and not is_a_vehicle)
 
-    def _unit(self, unit: str, label: str, troopers: tuple[Trooper, ...]) -> Unit:
-        return Unit(unit, label, troopers[0].side, self.markers.get(unit, NO_MARKERS), troopers)
+    def _unit(self, unit: str, label: str, combatants: tuple[Combatant, ...]) -> Unit:
+        return Unit(unit, label, combatants[0].side, self.markers.get(unit, NO_MARKERS), combatants)

@@ -14,18 +14,20 @@ from engine.tactics.firing.areas import stream
 from engine.tactics.firing.blasts import blast_circle
 from engine.tactics.firing.plans import FirePlan
 from engine.tactics.firing.shot import FIELD_OF_VIEW
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import ARCS
 
 ARC_LENGTH = 8
 
 
-def arcs(field: Battlefield, trooper: Trooper) -> Iterator[Area]:
-    spans = {ARCS[arm.mount]: arm.mount for arm in trooper.profile.guns if arm.mount in ARCS and trooper.is_a_vehicle}
-    is_facing = field.options.facing and field.is_commanded(trooper.side) and not trooper.is_a_vehicle
+def arcs(field: Battlefield, combatant: Combatant) -> Iterator[Area]:
+    spans = {
+        ARCS[arm.mount]: arm.mount for arm in combatant.profile.guns if arm.mount in ARCS and combatant.is_a_vehicle
+    }
+    is_facing = field.options.facing and field.is_commanded(combatant.side) and not combatant.is_a_vehicle
     for (right, left), label in ({(-FIELD_OF_VIEW / 2, FIELD_OF_VIEW / 2): ""} if is_facing else spans).items():
-        rim = trooper.figure.at + ARC_LENGTH * forwards(trooper.figure.heading + np.linspace(right, left, 9))
-        yield Area.of(shapely.Polygon([trooper.figure.at, *rim]), "arc", label and f"{label} arc")
+        rim = combatant.figure.at + ARC_LENGTH * forwards(combatant.figure.heading + np.linspace(right, left, 9))
+        yield Area.of(shapely.Polygon([combatant.figure.at, *rim]), "arc", label and f"{label} arc")
 
 
 def fire_marks(plan: FirePlan) -> Iterator[Mark]:

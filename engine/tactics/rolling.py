@@ -8,13 +8,13 @@ from engine.play.facts import Set, advance
 from engine.play.game import Now
 from engine.play.wording import faces
 from engine.tactics.progress import Progress
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 KEEP = "keep"
 
 
 def roll(
-    now: Now, key: str, prompt: str, roller: Trooper | None = None, count: int = 1, needs: int | None = None
+    now: Now, key: str, prompt: str, roller: Combatant | None = None, count: int = 1, needs: int | None = None
 ) -> Procedure[Dice]:
     """D6s, rolled by that figure's side."""
     owner, side = (roller.id, roller.side) if roller else (None, None)
@@ -22,12 +22,12 @@ def roll(
     return (yield from second_thoughts(now, prompt, (yield from ask), roller)) if count else ()
 
 
-def d6(now: Now, key: str, prompt: str, roller: Trooper | None = None, needs: int | None = None) -> Procedure[int]:
+def d6(now: Now, key: str, prompt: str, roller: Combatant | None = None, needs: int | None = None) -> Procedure[int]:
     return (yield from roll(now, key, prompt, roller, 1, needs))[0]
 
 
 def two_d6(
-    now: Now, key: str, prompt: str, roller: Trooper | None = None, read: Callable[[Dice], Dice] = tuple
+    now: Now, key: str, prompt: str, roller: Combatant | None = None, read: Callable[[Dice], Dice] = tuple
 ) -> Procedure[int]:
     """Their total. A story point rolls both again."""
     owner, side = (roller.id, roller.side) if roller else (None, None)
@@ -42,7 +42,7 @@ def two_d6(
 
 
 def successes(
-    now: Now, key: str, prompt: str, roller: Trooper | None, count: int, needs: int
+    now: Now, key: str, prompt: str, roller: Combatant | None, count: int, needs: int
 ) -> Procedure[tuple[list[bool], str]]:
     """Whether each die succeeds, and that in words. A player with real dice may give just the count."""
     owner, side = (roller.id, roller.side) if roller else (None, None)
@@ -54,7 +54,7 @@ def successes(
     return [die >= needs for die in dice], faces(dice)
 
 
-def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Trooper | None) -> Procedure[Dice]:
+def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Combatant | None) -> Procedure[Dice]:
     if not _is_tempted(now):
         return dice
     options = [Option(key=str(face), label=f"★ Re-roll a {face}") for face in sorted(set(dice))]

@@ -7,7 +7,7 @@ from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
 from engine.play.dice import rehearsed
 from engine.play.facts import Fact
-from engine.play.forms import UNDER, Paperwork
+from engine.play.forms import UNDER, FormHandler
 from engine.play.game import Now
 from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.sides import SIDES
@@ -44,7 +44,7 @@ class Tactics(RuleSet):
     profile = Profile
     other_fields = *Markers.model_fields, "vehicles", "is_dim"
     options = Options
-    forms: Mapping[str, Paperwork] = FORMS
+    forms: Mapping[str, FormHandler] = FORMS
     has_secrets = True
 
     next_step = staticmethod(sequence.next_step)
@@ -68,8 +68,8 @@ class Tactics(RuleSet):
 
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
         field = Battlefield.on(state.table)
-        trooper = field.trooper(victim.id)
-        return *casualty(field, trooper), field.unit_of(trooper).set(has_losses=True)
+        combatant = field.combatant(victim.id)
+        return *casualty(field, combatant), field.unit_of(combatant).set(has_losses=True)
 
     def restored(self, figure: Figure) -> Figure:
         return figure.model_copy(update={"moved": False, "is_spent": False})

@@ -77,9 +77,9 @@ def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
 
 def _of_the_devices(folder: Path) -> Iterator[Finding]:
     from engine.table.records import InputError
-    from server.household.register import Register
+    from server.auth.devices import DeviceRegistry
 
-    register = Register(folder)
+    register = DeviceRegistry(folder)
     if os.access(register.path, os.R_OK):
         try:
             if roll := register.inspect():

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 SYS = Path("/sys")
-LEAST_ROOM = 200e6
+MIN_ROOM = 200e6
 TOO_WARM = 80
 """A Pi slows itself down from here on."""
 COOLING = "Give it a heat sink or a fan, and keep it clear of the lamp."
@@ -30,7 +30,7 @@ class Finding(BaseModel, frozen=True):
 def of_the_machine(folder: Path) -> Iterator[Finding]:
     free = shutil.disk_usage(folder).free
     remedy = "When it is full, nothing more can be recorded. Empty the library's bin, or lower its room for photos."
-    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy * (free < LEAST_ROOM))
+    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy * (free < MIN_ROOM))
     if (degrees := _temperature()) is not None:
         yield Finding(title="Temperature", reading=f"{degrees:.0f} °C", remedy=COOLING * (degrees >= TOO_WARM))
     if (flags := _throttle_flags()) is not None:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from threading import Event, Thread
 
-from server.household.addresses import EVERYWHERE
-from server.workshop.workshop import Workshop
+from server.app import App
+from server.auth.addresses import EVERYWHERE
 from vision.cameras.live import LiveCamera
 
 CHECKS_IN_A_TERM = 4
@@ -19,13 +19,13 @@ LONGEST_WEDGE_SECONDS = 60
 logger = logging.getLogger(__name__)
 
 
-def fault_in(workshop: Workshop, host: str, port: int) -> str | None:
+def fault_in(app: App, host: str, port: int) -> str | None:
     if not answers(host, port):
         return "requests are not being answered"
-    if not workshop.session.changed.acquire(timeout=PATIENCE_SECONDS):
+    if not app.session.changed.acquire(timeout=PATIENCE_SECONDS):
         return "the battle is stuck"
-    workshop.session.changed.release()
-    camera = workshop.session.eye.camera
+    app.session.changed.release()
+    camera = app.session.camera_state.camera
     is_wedged = isinstance(camera, LiveCamera) and camera.seconds_wedged > LONGEST_WEDGE_SECONDS
     return "the camera's driver has hung" if is_wedged else None
 

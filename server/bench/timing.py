@@ -16,9 +16,9 @@ from engine.play.state import State
 from engine.table.layouts import generated_table
 from engine.table.pieces import Table
 from engine.table.resting import with_elevations
+from server.auth.seat import Seats
+from server.battle.recorder import Recorder
 from server.bench.scenes import Footage
-from server.recorder import Recorder
-from server.seat import Seats
 from server.storage.battles import NO_SOURCE
 from server.storage.cards import Card
 from server.storage.store import Store
@@ -28,7 +28,7 @@ from vision.scanner import Scanner
 T = TypeVar("T")
 
 STILL_FRAMES, FRAMES_A_SECOND = 24, 10
-MOST_TAPS = 60
+MAX_TAPS = 60
 
 
 def timed(work: Callable[..., T], *arguments: Any) -> tuple[float, T]:
@@ -65,12 +65,12 @@ def play_times(rules: RuleSet, folder: Path) -> dict[str, list[float]]:
         recorder = Recorder(
             rules,
             store,
-            Seats(store.keepsakes, NO_SOURCE),
+            Seats(store.settings, NO_SOURCE),
             store.battles.create(NO_SOURCE, replay, Card.of((), State(start))),
         )
         game = recorder.game
         game.edit(list(rules.opening(start, None)), interrupts=True)
-        while len(times["tap"]) < MOST_TAPS and not rules.standing(game.state).result:
+        while len(times["tap"]) < MAX_TAPS and not rules.standing(game.state).result:
             times["tap"].append(timed(game.answer, rules.stand_in(game.state, game.ask))[0])
             times["saving"].append(timed(recorder.save)[0])
     table = game.state.table

@@ -12,14 +12,14 @@ from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.journal import journal
 from engine.campaigns import campaign_rules
 from engine.play.facts import Set
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.state import State
 from engine.table.records import InputError, Name, Record
-from server import files
-from server.campaigns.office import Campaign
-from server.decoding import decode, insist_on_format
+from server.campaigns.service import Campaign
+from server.formats import files
+from server.formats.decoding import decode, insist_on_format
 from server.library.transfers import shelve
 from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
@@ -27,14 +27,14 @@ from server.replays.replay_file import LARGEST_FILE, count_values, first_exceede
 from server.storage.campaigns import FORMAT
 from server.storage.store import Store
 
-MOST_VALUES, MOST_ENTRIES, MOST_RECORDS, MOST_BATTLES = 8_000_000, 30_000, 10_000, 1_000
+MAX_VALUES, MAX_ENTRIES, MAX_RECORDS, MAX_BATTLES = 8_000_000, 30_000, 10_000, 1_000
 
 
 class CampaignFile(Record):
     rules: Name
     seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
-    log: Annotated[tuple[Entry, ...], Field(min_length=1, max_length=MOST_ENTRIES)]
-    battles: Annotated[dict[int, dict[str, Any]], Field(max_length=MOST_BATTLES)] = {}
+    log: Annotated[tuple[Entry, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
+    battles: Annotated[dict[int, dict[str, Any]], Field(max_length=MAX_BATTLES)] = {}
     """By the entry that set each one up, counted from 0."""
 
 
@@ -43,9 +43,9 @@ def export_campaign(campaign: Campaign, battles: FilteredRecordings) -> bytes:
     recordings = {moment: battles.as_data(battle) for moment, battle in campaign.battles.items()}
     contents = campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings)
     if limit := first_exceeded(
-        (len(campaign.game.log), MOST_ENTRIES, "entries"),
-        (len(recordings), MOST_BATTLES, "battles"),
-        (count_values(contents), MOST_VALUES, "values"),
+        (len(campaign.game.log), MAX_ENTRIES, "entries"),
+        (len(recordings), MAX_BATTLES, "battles"),
+        (count_values(contents), MAX_VALUES, "values"),
         (len(contents), LARGEST_FILE, "bytes"),
     ):
         raise InputError(f"a campaign file holds up to {limit}, and this has more; download a backup in the library")
@@ -67,8 +67,8 @@ def campaign_file(rules: str, seed: int, log: list[Entry], battles: Mapping[int,
 
 def import_campaign(store: Store, contents: bytes) -> int:
     """As a new campaign, and new battles in the library. All of it is kept, or none."""
-    if count_values(contents) > MOST_VALUES:
-        raise InputError(f"it holds more than the limit of {MOST_VALUES:,} values")
+    if count_values(contents) > MAX_VALUES:
+        raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values")
     insist_on_format(data := decode(contents), FORMAT, "campaign")
     written = files.parse(data, CampaignFile)
     rules, game = campaign_rules(written.rules), _opened(written)
@@ -89,15 +89,15 @@ def _opened(written: CampaignFile) -> Game:
     """A file that reads well may yet hold values that the rules cannot use."""
     rules = campaign_rules(written.rules)
     facts = [fact for entry in written.log for fact in entry.facts]
-    if len({key for fact in facts for key in getattr(fact, "values", ())}) > MOST_RECORDS:
-        raise InputError(f"it holds more than the limit of {MOST_RECORDS:,} records")
+    if len({key for fact in facts for key in getattr(fact, "values", ())}) > MAX_RECORDS:
+        raise InputError(f"it holds more than the limit of {MAX_RECORDS:,} records")
     try:
         # Each by itself, since an undo can uncover a value that a later one replaced.
         for fact in (each for each in facts if isinstance(each, Set)):
             rules.heading(State(OFF_THE_TABLE).after([fact]))
         game = Game(rules.next_step, OFF_THE_TABLE, written.seed, written.log)
         rules.battles.options.model_validate(game.state.table.options)
-        list(rules.panels(Desk(game.state, {})))
+        list(rules.panels(FormContext(game.state, {})))
         journal(game.log)
     except (ValueError, TypeError, LookupError, AttributeError, StopIteration):
         raise InputError("it holds values that these rules do not know") from None

@@ -5,24 +5,24 @@ from engine.campaign.journal import journal, news
 from engine.campaigns import CAMPAIGNS
 from engine.play.asks import Rolling
 from engine.replay.summary import outcome
-from server.campaigns.office import Campaign, Office
-from server.views import Json, dumped, keypad, undo_and_redo
-from server.workshop.portraits import portrayed
+from server.battle.views import Json, dumped, keypad, undo_and_redo
+from server.campaigns.service import Campaign, CampaignService
+from server.collection.portraits import portrayed
 
-MOST_NEWS = 60
+MAX_NEWS = 60
 
 
-def listing(office: Office) -> Json:
+def listing(campaigns: CampaignService) -> Json:
     titles = {name: rules.battles.title for name, rules in CAMPAIGNS.items()}
-    campaigns = [
+    listed = [
         each.heading.model_dump()
         | {"id": each.id, "game": titles.get(each.rules, each.rules), "is_binned": each.is_binned}
-        for each in office.shelf.listings()
+        for each in campaigns.shelf.listings()
     ]
-    return {"campaigns": campaigns, "games": titles}
+    return {"campaigns": listed, "games": titles}
 
 
-def overview(office: Office, campaign: Campaign) -> Json:
+def overview(campaigns: CampaignService, campaign: Campaign) -> Json:
     game, ask = campaign.game, campaign.game.ask
     prompt = {"key": ask.key, "text": ask.prompt, "hint": ask.hint, "warnings": ask.warnings, "reasons": ask.reasons}
     return undo_and_redo(game) | {
@@ -30,21 +30,21 @@ def overview(office: Office, campaign: Campaign) -> Json:
         "revision": campaign.saved.revision,
         "heading": campaign.rules.heading(game.state).model_dump(),
         "prompt": prompt | {"options": dumped(ask.options), "dice": keypad(ask) if isinstance(ask, Rolling) else None},
-        "fight": _fight(office, campaign),
-        "news": news(game.log)[-MOST_NEWS:],
-        "panels": dumped(campaign.rules.panels(office.desk_of(campaign))),
-        "portraits": {"of": sorted(portrayed(office.workshop, "figure")), "version": office.workshop.edition},
+        "fight": _fight(campaigns, campaign),
+        "news": news(game.log)[-MAX_NEWS:],
+        "panels": dumped(campaign.rules.panels(campaigns.form_context_of(campaign))),
+        "portraits": {"of": sorted(portrayed(campaigns.app, "figure")), "version": campaigns.app.edition},
     }
 
 
-def journal_of(office: Office, campaign: Campaign) -> Json:
+def journal_of(campaigns: CampaignService, campaign: Campaign) -> Json:
     """The latest turn first. A battle goes with the line that set it up."""
     battles, titles = campaign.battles, campaign.rules.course.titles
     turns = [
         {
             "turn": turn,
             "lines": [
-                {"text": text, "step": titles.get(step, ""), "battle": _battle(office, battles.pop(moment, None))}
+                {"text": text, "step": titles.get(step, ""), "battle": _battle(campaigns, battles.pop(moment, None))}
                 for moment, text, step in lines
             ],
         }
@@ -53,16 +53,16 @@ def journal_of(office: Office, campaign: Campaign) -> Json:
     return {"turns": turns[::-1]}
 
 
-def _fight(office: Office, campaign: Campaign) -> Json | None:
+def _fight(campaigns: CampaignService, campaign: Campaign) -> Json | None:
     """Describe the battle that is to be fought now, or one that is on the table while the campaign asks for more."""
     ask, due = campaign.game.ask, campaign.battle_due
     if not (isinstance(ask, Fight) or (due and ask.yields_to_edits)):
         return None
-    return {"battle": _battle(office, due.id if due else None), "is_asked_for": isinstance(ask, Fight)}
+    return {"battle": _battle(campaigns, due.id if due else None), "is_asked_for": isinstance(ask, Fight)}
 
 
-def _battle(office: Office, battle: int | None) -> Json | None:
+def _battle(campaigns: CampaignService, battle: int | None) -> Json | None:
     if battle is None:
         return None
-    standing = (listed := office.store.shelf.listing(battle)).card.standing
+    standing = (listed := campaigns.store.shelf.listing(battle)).card.standing
     return {"id": battle, "name": listed.name, "outcome": outcome(standing), "is_over": standing.result is not None}

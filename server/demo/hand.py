@@ -5,9 +5,9 @@ from engine.table.headings import heading_towards, turn_into_line
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 from engine.table.resting import obstacle_at
-from server.chores import whereabouts
-from server.reconciler import figure_of, is_near
-from server.session import Session
+from server.battle.chores import whereabouts
+from server.battle.reconciler import figure_of, is_near
+from server.battle.session import BattleSession
 from vision.cameras.simulated import SimulatedCamera
 from vision.kit import Kit, KitFigure
 from vision.simulation.rig import overhead
@@ -46,7 +46,7 @@ def carry(camera: SimulatedCamera, miniature: str, to: Point, level: float | Non
             camera.lay_out(camera.table.including(camera.table.figure(miniature).model_copy(update={"at": to})))
 
 
-def do_the_chores(session: Session, camera: SimulatedCamera, *, obeys: bool) -> None:
+def do_the_chores(session: BattleSession, camera: SimulatedCamera, *, obeys: bool) -> None:
     """Spares are cleared away, and come out of the box for the figures that have none."""
     ask, table = session.game.ask, session.game.shown.table
     if obeys:

@@ -17,7 +17,7 @@ Json = dict[str, Any]
 Work = Callable[[Path, Progress], Json]
 """Is given a folder of its own."""
 
-MOST_KEPT, MOST_UNFINISHED = 8, 3
+MAX_KEPT, MAX_UNFINISHED = 8, 3
 
 logger = logging.getLogger(__name__)
 
@@ -53,9 +53,9 @@ class Jobs:
     def start(self, work: Work) -> Json:
         with self._listing:
             finished = [job for job in self._jobs.values() if job.outcome is not None]
-            if len(self._jobs) - len(finished) >= MOST_UNFINISHED:
+            if len(self._jobs) - len(finished) >= MAX_UNFINISHED:
                 raise InputError("Tablesight is busy with other files; try again when they are done")
-            for old in finished[:-MOST_KEPT]:
+            for old in finished[:-MAX_KEPT]:
                 shutil.rmtree(self._jobs.pop(old.id).folder, ignore_errors=True)
             job = Job(self._scratch / secrets.token_hex(8))
             self._jobs[job.id] = job

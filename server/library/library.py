@@ -9,13 +9,13 @@ from pydantic import Field
 
 from engine.play.marks import Frozen
 from engine.replay.summary import outcome
+from server.app import App
 from server.library.jobs import Jobs, Json
 from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.storage import disk
+from server.storage.battle_index import BIN_SIZE, PAGE, Listing, game_title
 from server.storage.rolling import is_from_before_a_restore
-from server.storage.shelf import BIN_SIZE, PAGE, Listing, game_title
-from server.workshop.workshop import Workshop
 
 Id = Annotated[int, Field(ge=0, le=2**62)]
 
@@ -25,9 +25,9 @@ def _recording_to_show(recordings: FilteredRecordings, battle: int, _edition: ob
 
 
 class Library:
-    def __init__(self, workshop: Workshop) -> None:
-        self.workshop, self.session, self.store = workshop, workshop.session, workshop.store
-        self.jobs, self.inbox = Jobs(self.store.scratch), workshop.inbox
+    def __init__(self, app: App) -> None:
+        self.app, self.session, self.store = app, app.session, app.store
+        self.jobs, self.uploads = Jobs(self.store.scratch), app.uploads
         self._seat_key: str | None = None
         self._recording = lru_cache(maxsize=2)(_recording_to_show)
 
@@ -43,7 +43,7 @@ class Library:
 
     def recording(self, battle: int) -> Recording:
         """A battle to show, with no more of its secrets than this tablet may see."""
-        return self._recording(self.recordings, battle, (self.store.database.changes, self.workshop.edition))
+        return self._recording(self.recordings, battle, (self.store.database.changes, self.app.edition))
 
     def page(self, search: str, before: int | None) -> Json:
         listings = self.store.shelf.page(search, before, PAGE + 1)
@@ -68,7 +68,7 @@ class Library:
                 {"number": number, "made": path.stat().st_mtime, "before_restore": is_from_before_a_restore(path)}
                 for number, path in store.backups.copies.items()
             ],
-            "troubles": [each for each in (self.workshop.keeper.trouble, self.session.photographer.trouble) if each],
+            "troubles": [each for each in (self.app.maintenance.trouble, self.session.photographer.trouble) if each],
         }
 
     def _entry(self, listing: Listing) -> Json:

@@ -7,19 +7,19 @@ from engine.play.game import Game
 from engine.play.log import Replay
 from engine.rulesets import rule_set
 from engine.table.records import InputError
-from server.branches import create_branch
-from server.files import about, check_figure
+from server.app import App
+from server.battle.branches import create_branch
+from server.battle.session import BattleSession
+from server.formats.files import about, check_figure
 from server.library.library import Id, Library, Request
-from server.session import Session
 from server.storage.battles import Battle
-from server.workshop.workshop import Workshop
 
 
 class Resume(Request):
     battle: Id
 
     def run(self, library: Library) -> None:
-        resume(library.workshop, self.battle)
+        resume(library.app, self.battle)
 
 
 class Branch(Request):
@@ -36,24 +36,24 @@ class Branch(Request):
         seed = whole.seed if log and log[-1].waiting else secrets.randbits(48)
         replay = whole.model_copy(update={"log": log, "seed": seed})
         number = next((entry.standing.round for entry in reversed(log) if entry.standing), 0)
-        with library.workshop.busy, session.acting():
+        with library.app.busy, session.acting():
             _insist_that_it_plays(session, replay)
             suffix = f"from round {number}" if number else "from the start"
             _take_up(session, create_branch(store, session.seats, self.battle, replay, suffix))
 
 
-def resume(workshop: Workshop, number: int) -> None:
-    session = workshop.session
-    with workshop.busy, session.acting():
+def resume(app: App, number: int) -> None:
+    session = app.session
+    with app.busy, session.acting():
         if session.battle_id == number:
             session.wake()
         else:
-            battle = workshop.store.battles.get(number)
+            battle = app.store.battles.get(number)
             _insist_that_it_plays(session, battle.replay)
             _take_up(session, battle)
 
 
-def _take_up(session: Session, battle: Battle) -> None:
+def _take_up(session: BattleSession, battle: Battle) -> None:
     """A figure whose miniature is not in this collection can have any that is."""
     session.take_up(battle)
     owned = {None, *(each.id for each in session.kit.figures)}
@@ -62,7 +62,7 @@ def _take_up(session: Session, battle: Battle) -> None:
         session.game.edit([Set(figure=each.id, values={"miniature": None}) for each in strangers])
 
 
-def _insist_that_it_plays(session: Session, replay: Replay) -> None:
+def _insist_that_it_plays(session: BattleSession, replay: Replay) -> None:
     """A file that replays well may yet hold values that the rules cannot use."""
     rules, (width, depth) = rule_set(replay.rules), replay.start.size
     if not session.fits(replay.start):

@@ -8,8 +8,8 @@ from pydantic import model_validator
 from engine.table.records import InputError, Name
 from server.library.library import Id, Library, Request
 from server.replays.replay_file import NoteText
-from server.storage.album import Budget, Megabytes
-from server.storage.shelf import Remark
+from server.storage.battle_index import Remark
+from server.storage.photos import Budget, Megabytes
 from vision.frames import decode_photo, jpeg_of, shrunk
 
 SNAPSHOT_SIDE = 1600
@@ -29,7 +29,7 @@ class Delete(Request):
     def run(self, library: Library) -> None:
         store, session = library.store, library.session
         photos = store.album.digests()
-        with library.workshop.busy, session.acting():
+        with library.app.busy, session.acting():
             if session.battle_id == self.battle:
                 session.start_afresh()
             store.shelf.bin(self.battle)
@@ -68,8 +68,8 @@ class Annotate(Request):
         """A photo is made afresh from its pixels, which leaves behind where and when it was taken."""
         store = library.store
         if self.photo:
-            parcel = library.inbox.take(self.photo, "photo")
-            picture = decode_photo(BytesIO(parcel.read()), parcel.name, upright=True).colour
+            upload = library.uploads.take(self.photo, "photo")
+            picture = decode_photo(BytesIO(upload.read()), upload.name, upright=True).colour
             store.album.add(self.battle, self.moment, "eye-level", jpeg_of(shrunk(picture, SNAPSHOT_SIDE)))
         store.shelf.add_notes(self.battle, *([Remark(self.moment, self.text)] if self.text else []))
 

@@ -9,8 +9,7 @@ from pydantic import Field, StringConstraints
 from engine.play.state import State
 from engine.play.wording import counted
 from engine.table.records import InputError, Name
-from server.files import Warn, about
-from server.inbox import PIECE, Kind
+from server.formats.files import Warn, about
 from server.library.jobs import Json
 from server.library.library import Id, Library, Request
 from server.replays.exports import export, file_stem
@@ -22,6 +21,7 @@ from server.storage.cards import Card
 from server.storage.database import StorageError
 from server.storage.salvage import salvaged_from
 from server.storage.store import Store
+from server.storage.uploads import PIECE, Kind
 
 
 class Export(Request):
@@ -57,21 +57,21 @@ class Expect(Request):
     size: Annotated[int, Field(ge=0)]
 
     def run(self, library: Library) -> Json:
-        return {"ticket": library.inbox.expect(self.kind, self.name[:80], self.size), "piece": PIECE}
+        return {"ticket": library.uploads.expect(self.kind, self.name[:80], self.size), "piece": PIECE}
 
 
 class Import(Request):
     ticket: Name
 
     def run(self, library: Library) -> Json:
-        parcel = library.inbox.take(self.ticket, "replay")
+        upload = library.uploads.take(self.ticket, "replay")
 
         def work(_: Path, progress: Progress) -> Json:
             notes: list[str] = []
             try:
-                recording = read_replay(parcel.path, notes.append, parcel.name)
+                recording = read_replay(upload.path, notes.append, upload.name)
             finally:
-                parcel.discard()
+                upload.discard()
             recording = replace(recording, name=library.store.shelf.unused_name(recording.title[:80]))
             battle = _import_with_photos(library.store, recording, progress, notes.append)
             return {"battle": battle, "notes": [f"“{recording.title}” is in the library.", *notes]}
@@ -85,14 +85,14 @@ class Restore(Request):
     ticket: Name
 
     def run(self, library: Library) -> Json:
-        parcel = library.inbox.take(self.ticket, "backup")
+        upload = library.uploads.take(self.ticket, "backup")
 
         def work(_: Path, progress: Progress) -> Json:
             try:
-                with about(parcel.name), archive.unpacked(library.store, parcel.path, progress) as database:
+                with about(upload.name), archive.unpacked(library.store, upload.path, progress) as database:
                     return _restore(library, database, progress)
             finally:
-                parcel.discard()
+                upload.discard()
 
         return library.jobs.start(work)
 
@@ -157,14 +157,14 @@ def _import_with_photos(store: Store, recording: Recording, progress: Progress, 
 
 def _restore(library: Library, source: Path, progress: Progress) -> Json:
     """Replace everything with what that database holds. What is replaced is kept, so this can be undone."""
-    store, workshop = library.store, library.workshop
+    store, app = library.store, library.app
     with salvaged_from([source], store.scratch, progress) as (database, salvaged):
         if not database.rows("SELECT 1 FROM battles LIMIT 1"):
             raise InputError("nothing in its database can be read")
-        with workshop.busy:
-            workshop.insist_on_reading(database)
+        with app.busy:
+            app.insist_on_reading(database)
             kept = store.backups.keep_before_restore()
-            camera_trouble = workshop.replace_everything(database)
+            camera_trouble = app.replace_everything(database)
     notes = [f"Restored, with {counted(salvaged.battles, 'battle')}."]
     notes += [f"What it replaced is automatic backup {kept}, which is kept until you delete it."]
     notes += salvaged.losses

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from server import files
+from server.formats import files
 from server.replays.photo_limits import limit_count, limit_size
 from server.replays.recording import Progress, Recording
-from server.replays.replay_file import MOST_PHOTOS, exceeded_limit, write_replay
+from server.replays.replay_file import MAX_PHOTOS, exceeded_limit, write_replay
 from server.replays.report import report
 from server.replays.standalone import write_html
 
@@ -46,7 +46,7 @@ def safe_stem(title: str) -> str:
 def _fitted(recording: Recording, suffix: str, progress: Progress) -> tuple[Recording, list[str]]:
     """The recording with its photos as that kind of file can hold them, and the warnings about that."""
     if suffix == ".json":
-        recording, too_many = limit_count(recording, MOST_PHOTOS)
+        recording, too_many = limit_count(recording, MAX_PHOTOS)
         recording, too_large = limit_size(recording, progress)
         return recording, too_many + too_large
     if suffix == ".html":

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from engine.rulesets import RULE_SETS, USUAL
-from server.audience import Audience
+from engine.rulesets import DEFAULT_RULES, RULE_SETS
+from server.auth.audience import Audience
+from server.auth.seat import Seats
 from server.replays.recording import Recording
-from server.seat import Seats
 from server.storage.store import Store
 
 
@@ -28,4 +28,4 @@ class FilteredRecordings:
 
     def _audience(self, battle: int, recording: Recording) -> Audience:
         # An imported battle may be of a game that is unknown here, and so has no secrets that could be told.
-        return self.seats.audience(RULE_SETS.get(recording.replay.rules, USUAL), battle, self.seat_key)
+        return self.seats.audience(RULE_SETS.get(recording.replay.rules, DEFAULT_RULES), battle, self.seat_key)

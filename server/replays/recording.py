@@ -9,8 +9,8 @@ from typing import Self
 
 from engine.play.log import Replay
 from engine.replay.film import Beat, beat_at, film_of
-from server.storage.album import Kind
-from server.storage.shelf import Remark
+from server.storage.battle_index import Remark
+from server.storage.photos import Kind
 from server.storage.store import Store
 
 Progress = Callable[[float], None]

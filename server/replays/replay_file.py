@@ -16,22 +16,22 @@ from pydantic_core import from_json
 
 from engine.play.log import Entry, Replay
 from engine.play.state import State
-from engine.table.pieces import MOST_FIGURES, MOST_TERRAIN, Table
+from engine.table.pieces import MAX_FIGURES, MAX_TERRAIN, Table
 from engine.table.records import InputError, Name, Record
-from server import files
-from server.decoding import TOO_DEEP, check_values, decode, insist_on_format, text_of
-from server.explaining import explain
+from server.formats import files
+from server.formats.decoding import TOO_DEEP, check_values, decode, insist_on_format, text_of
+from server.formats.errors import explain
 from server.replays.recording import Photo, Progress, Recording
-from server.storage.album import Kind
-from server.storage.shelf import MOST_NOTES, Remark
+from server.storage.battle_index import MAX_NOTES, Remark
+from server.storage.photos import Kind
 
 T = TypeVar("T")
 NoteText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 
 FORMAT = "tablesight-replay/1"
 LARGEST_FILE = 100_000_000
-MOST_VALUES = 2_000_000
-MOST_ENTRIES, MOST_FACTS, MOST_PHOTOS = 20_000, 50_000, 2_000
+MAX_VALUES = 2_000_000
+MAX_ENTRIES, MAX_FACTS, MAX_PHOTOS = 20_000, 50_000, 2_000
 LONGEST_PHOTO_SIDE = 4096
 LISTS = "log", "notes", "photos"
 NOT_ASCII = bytes(range(0x80, 0x100))
@@ -89,9 +89,9 @@ def exceeded_limit(recording: Recording, contents: bytes) -> str | None:
     """The limit for which this recording's replay file would be refused when it is read, if any."""
     log = recording.replay.log
     return first_exceeded(
-        (len(log), MOST_ENTRIES, "entries"),
-        (sum(len(entry.facts) for entry in log), MOST_FACTS, "facts"),
-        (count_values(contents), MOST_VALUES, "values"),
+        (len(log), MAX_ENTRIES, "entries"),
+        (sum(len(entry.facts) for entry in log), MAX_FACTS, "facts"),
+        (count_values(contents), MAX_VALUES, "values"),
         (len(contents), LARGEST_FILE, "bytes"),
     )
 
@@ -116,21 +116,21 @@ def read_replay(path: Path, warn: files.Warn, name: str | None = None) -> Record
 
 
 def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
-    if count_values(contents) > MOST_VALUES:
-        raise InputError(f"it holds more than the limit of {MOST_VALUES:,} values")
+    if count_values(contents) > MAX_VALUES:
+        raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values")
     data, is_whole = _values(contents)
     insist_on_format(data, FORMAT, "replay")
     if not is_whole and "log" not in data:
         raise InputError("it is cut off before the battle begins")
     lost = "only photos or notes are missing" if "notes" in data else "the end of the battle may be missing"
-    for name, most in zip(LISTS, (MOST_ENTRIES, MOST_NOTES, MOST_PHOTOS), strict=True):
+    for name, most in zip(LISTS, (MAX_ENTRIES, MAX_NOTES, MAX_PHOTOS), strict=True):
         if not isinstance(data.setdefault(name, None if name == "log" else []), list):
             raise InputError(f"{name}: expected a list in [ ]")
         if len(data[name]) > most:
             raise InputError(f"{name}: it has more than the limit of {most:,} items")
     facts = (entry.get("facts") for entry in data["log"] if isinstance(entry, dict))
-    if sum(len(each) for each in facts if isinstance(each, list)) > MOST_FACTS:
-        raise InputError(f"it has more than the limit of {MOST_FACTS:,} facts")
+    if sum(len(each) for each in facts if isinstance(each, list)) > MAX_FACTS:
+        raise InputError(f"it has more than the limit of {MAX_FACTS:,} facts")
     check_values(data, (), data)
 
     heading = files.parse(data, Heading)
@@ -178,7 +178,7 @@ def _entries(start: Table, items: list[Any], report: files.Warn) -> Iterator[Ent
             entry = Entry.model_validate(item)
             for fact in entry.facts:
                 table = (state := state.after([fact])).table
-                if table.size != start.size or len(table.figures) > MOST_FIGURES or len(table.terrain) > MOST_TERRAIN:
+                if table.size != start.size or len(table.figures) > MAX_FIGURES or len(table.terrain) > MAX_TERRAIN:
                     raise InputError("it resizes the table, or crowds it past the limits")
         except (ValidationError, InputError) as fault:
             cause = explain(fault, item) if isinstance(fault, ValidationError) else fault

@@ -13,7 +13,7 @@ from server.replays.recording import Progress, Recording
 from server.replays.staging import Scene, Staging
 from vision.frames import Image
 
-MOST_BEATS = 2000
+MAX_BEATS = 2000
 MP4_SIZE, MP4_RATE = (1280, 720), 25
 GIF_SIZE, GIF_RATE = (854, 480), 10
 LONGEST_GAP = 12
@@ -84,8 +84,8 @@ def _frames(
     progress: Progress,
 ) -> Iterator[av.VideoFrame]:
     beats, now = len(recording.film), 0
-    if beats > MOST_BEATS:
-        raise InputError(f"a film can have up to {MOST_BEATS:,} steps, and this battle has {beats:,}")
+    if beats > MAX_BEATS:
+        raise InputError(f"a film can have up to {MAX_BEATS:,} steps, and this battle has {beats:,}")
     for number, scene in enumerate(Staging(recording, size, rate).scenes()):
         progress(number / beats)
         convert, held, hold = converter(scene), now + len(scene.gliding), round(scene.seconds * rate)

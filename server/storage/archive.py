@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from engine.table.records import InputError
-from server.decoding import decode, insist_on_format
+from server.formats.decoding import decode, insist_on_format
 from server.storage import disk
 from server.storage.database import DATABASE, Database
 from server.storage.store import Store

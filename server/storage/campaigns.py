@@ -11,7 +11,7 @@ from engine.table.records import InputError
 from server.storage.database import Database
 
 FORMAT = "tablesight-campaign/1"
-MOST_CAMPAIGNS = 200
+MAX_CAMPAIGNS = 200
 NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM campaigns)"
 GONE = "that campaign has been deleted; unless that was for good, Campaigns can bring it back"
 
@@ -78,8 +78,8 @@ class Campaigns:
         return self._db.change(insert)
 
     def insist_on_room(self) -> None:
-        if self._db.column("SELECT count(*) FROM campaigns")[0] >= MOST_CAMPAIGNS:
-            raise InputError(f"there can be up to {MOST_CAMPAIGNS} campaigns; delete one for good first")
+        if self._db.column("SELECT count(*) FROM campaigns")[0] >= MAX_CAMPAIGNS:
+            raise InputError(f"there can be up to {MAX_CAMPAIGNS} campaigns; delete one for good first")
 
     def write(
         self,

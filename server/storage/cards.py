@@ -10,7 +10,7 @@ from engine.replay.film import UNTOLD
 from engine.table.pieces import Side, Size
 from engine.table.records import Point
 
-MOST_CORNERS = 12
+MAX_CORNERS = 12
 
 
 class Card(Frozen):
@@ -36,4 +36,4 @@ class Card(Frozen):
 
 
 def _rough(points: Sequence[Point]) -> tuple[Point, ...]:
-    return tuple((round(x, 1), round(y, 1)) for x, y in points[:: -(-len(points) // MOST_CORNERS)])
+    return tuple((round(x, 1), round(y, 1)) for x, y in points[:: -(-len(points) // MAX_CORNERS)])

@@ -10,13 +10,13 @@ from engine.play.wording import counted
 from server.storage import disk
 from server.storage.battles import NO_SOURCE, Battles
 from server.storage.database import DATABASE, DamagedError, Database, StorageError, parts_of
-from server.storage.keepsakes import KEEPSAKE
 from server.storage.last_save import read_last_save
 from server.storage.losses import report_losses
 from server.storage.notice import Notice
 from server.storage.rolling import RollingBackups, copies_in, saves_in
 from server.storage.rule_checks import battle_opens, check_keepsake
 from server.storage.salvage import Salvaged, salvaged_from
+from server.storage.settings import KEEPSAKE
 
 REBUILD_REQUEST = "rebuild-at-next-start"
 """A file that asks for a rebuild. Each line is the digest of a keepsake that was found damaged."""

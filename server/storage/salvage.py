@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from server.storage import disk, schema
 from server.storage.damaged_logs import UNREADABLE, Row, Version, best_version, readable_rows, with_text_decoded
 from server.storage.database import DATABASE, Database, StorageError, is_sound, parts_of, refuse_if_newer, save_count
-from server.storage.keepsakes import KEEPSAKE, digest_of
 from server.storage.losses import Kind, Position, position_of, report_losses
 from server.storage.rule_checks import check_keepsake
+from server.storage.settings import KEEPSAKE, digest_of
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from server.storage import disk
-from server.storage.album import Album
+from server.storage.battle_index import BattleIndex
 from server.storage.battles import Battles
 from server.storage.campaigns import Campaigns
 from server.storage.database import DATABASE, DiskFullError, StorageError
-from server.storage.keepsakes import Keepsakes
 from server.storage.last_save import write_last_save
 from server.storage.notice import Notice
+from server.storage.photos import PhotoStore
 from server.storage.recovery import REBUILD_REQUEST, Recovery
 from server.storage.rolling import RollingBackups
-from server.storage.shelf import Shelf
+from server.storage.settings import SettingsStore
 
 
 class Store:
@@ -40,8 +40,8 @@ class Store:
         except StorageError:
             database.close()
             raise
-        self.keepsakes, self.battles, self.shelf = Keepsakes(database), Battles(database), Shelf(database)
-        self.album, self.campaigns = Album(database, self.keepsakes, self.backups), Campaigns(database)
+        self.settings, self.battles, self.shelf = SettingsStore(database), Battles(database), BattleIndex(database)
+        self.album, self.campaigns = PhotoStore(database, self.settings, self.backups), Campaigns(database)
         for leftover in self.scratch.iterdir():
             shutil.rmtree(leftover, ignore_errors=True)
 
@@ -67,4 +67,4 @@ class Store:
     def suspect_damage(self) -> None:
         """Have the next start rebuild the database. SQLite's own check does not notice a damaged value."""
         with disk.explained(self.folder), (self.folder / REBUILD_REQUEST).open("a", encoding="ascii") as file:
-            file.writelines(f"{digest}\n" for digest in self.keepsakes.take_damaged())
+            file.writelines(f"{digest}\n" for digest in self.settings.take_damaged())

@@ -4,25 +4,25 @@ from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from engine.table.records import InputError
-from server.campaigns.office import Office
-from server.household.register import Register
+from server.app import App
+from server.auth.devices import DeviceRegistry
+from server.battle.session import StaleError
+from server.camera.table_step import sentence
+from server.campaigns.service import CampaignService
 from server.library.library import Library
-from server.session import StaleError
 from server.storage.database import DamagedError, StorageError
+from server.web.access import AccessPolicy, admit, hand_over, visitor
 from server.web.api import api
 from server.web.campaign_api import campaign_api
 from server.web.commands import run_commands_once
 from server.web.events import events
 from server.web.forms_api import forms_api
-from server.web.gate import Door, admit, hand_over, visitor
 from server.web.health import health
 from server.web.household_api import household_api
 from server.web.library_api import library_api
 from server.web.pages import pages
 from server.web.pairing import pairing, pairing_page
 from server.web.workshop_api import workshop_api
-from server.workshop.table_step import sentence
-from server.workshop.workshop import Workshop
 
 LARGEST_REQUEST = 64_000
 HEADERS = {
@@ -37,39 +37,39 @@ HEADERS = {
 }
 
 
-def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
-    app, session = Flask(__name__), workshop.session
-    register, door = Register(workshop.store.folder), door or Door()
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
-    app.json.sort_keys = False  # type: ignore[attr-defined]
+def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
+    flask, session = Flask(__name__), app.session
+    register, access = DeviceRegistry(app.store.folder), access or AccessPolicy()
+    flask.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    flask.json.sort_keys = False  # type: ignore[attr-defined]
     for routes in (
-        health(workshop, register),
+        health(app, register),
         pairing(register),
-        pages(workshop),
+        pages(app),
         api(session),
-        forms_api(workshop),
+        forms_api(app),
         events(session),
-        workshop_api(workshop),
-        library_api(Library(workshop)),
-        campaign_api(Office(workshop)),
-        household_api(register, door, workshop),
+        workshop_api(app),
+        library_api(Library(app)),
+        campaign_api(CampaignService(app)),
+        household_api(register, access, app),
     ):
-        app.register_blueprint(routes)
-    run_commands_once(app)
+        flask.register_blueprint(routes)
+    run_commands_once(flask)
 
-    @app.before_request
+    @flask.before_request
     def guard() -> None:
-        if admit(register, door) == "player":
+        if admit(register, access) == "player":
             session.attend()
 
-    @app.errorhandler(InputError)
+    @flask.errorhandler(InputError)
     def refuse(problem: InputError) -> tuple[Response, int]:
         if isinstance(problem, DamagedError):
-            workshop.store.suspect_damage()
+            app.store.suspect_damage()
         status = 409 if isinstance(problem, StaleError) else 507 if isinstance(problem, StorageError) else 400
         return _complaint(str(problem)), status
 
-    @app.errorhandler(HTTPException)
+    @flask.errorhandler(HTTPException)
     def explain(problem: HTTPException) -> tuple[Response, int]:
         if problem.code == 401 and not request.path.startswith(("/api/", "/static/")):
             return pairing_page(401), 401
@@ -77,7 +77,7 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
             return _complaint(f"that exceeds the limit of {request.max_content_length:,} bytes for one request"), 413
         return _complaint(str(problem.description)), problem.code or 500
 
-    @app.after_request
+    @flask.after_request
     def protect(response: Response) -> Response:
         if response.mimetype == "application/pdf":
             # Browsers show a PDF in a page of their own making, which a stricter policy leaves blank.
@@ -88,7 +88,7 @@ def create_app(workshop: Workshop, door: Door | None = None) -> Flask:
             hand_over(key, register, response)
         return response
 
-    return app
+    return flask
 
 
 def _complaint(cause: str) -> Response:

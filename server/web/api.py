@@ -11,13 +11,13 @@ from engine.play.marks import Frozen
 from engine.table.pieces import Table
 from engine.table.records import Coordinate, InputError, Name
 from engine.table.resting import resting_place, why_shifted
-from server import views
-from server.actions import ACTIONS
-from server.decoding import decode
-from server.explaining import explain
-from server.files import Explain, Model, parse
-from server.session import Session
-from server.web.gate import COOKIE_SECONDS, SEAT_COOKIE, visitor
+from server.battle import views
+from server.battle.commands import ACTIONS
+from server.battle.session import BattleSession
+from server.formats.decoding import decode
+from server.formats.errors import explain
+from server.formats.files import Explain, Model, parse
+from server.web.access import COOKIE_SECONDS, SEAT_COOKIE, visitor
 from vision.frames import Frame, jpeg_of
 from vision.scanner import Scan
 from vision.straightening import close_up, straightened
@@ -29,7 +29,7 @@ class WhatIf(Frozen):
     y: Coordinate
 
 
-def api(session: Session) -> Blueprint:
+def api(session: BattleSession) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix="/api")
 
     def table_at(moment: int) -> Table:
@@ -81,13 +81,16 @@ def api(session: Session) -> Blueprint:
     @routes.get("/picture.jpg")
     def picture() -> Response:
         return picture_response(
-            _whole_table(*session.eye.sighting or abort(404, "the camera has not given a picture yet"))
+            _whole_table(*session.camera_state.sighting or abort(404, "the camera has not given a picture yet"))
         )
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:
         with session.changed:
-            sighting, seen = session.eye.sighting, session.eye.miniatures.get(request.args.get("id", ""))
+            sighting, seen = (
+                session.camera_state.sighting,
+                session.camera_state.miniatures.get(request.args.get("id", "")),
+            )
         if not (sighting and seen):
             abort(404, "the camera has not found that miniature")
         frame, scan = sighting

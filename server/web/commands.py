@@ -21,7 +21,7 @@ class _Outcome:
     response: Response | None = None
 
 
-def run_commands_once(app: Flask) -> None:
+def run_commands_once(flask: Flask) -> None:
     """Wrap every POST route. A repeat waits for the first and gets its response; one that failed is run again."""
     outcome_of, lookup = lru_cache(MAX_REMEMBERED)(lambda _: _Outcome()), Lock()
 
@@ -39,5 +39,5 @@ def run_commands_once(app: Flask) -> None:
 
         return run
 
-    for endpoint in {rule.endpoint for rule in app.url_map.iter_rules() if "POST" in (rule.methods or ())}:
-        app.view_functions[endpoint] = once(app.view_functions[endpoint])
+    for endpoint in {rule.endpoint for rule in flask.url_map.iter_rules() if "POST" in (rule.methods or ())}:
+        flask.view_functions[endpoint] = once(flask.view_functions[endpoint])

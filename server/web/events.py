@@ -11,20 +11,20 @@ from time import monotonic
 
 from flask import Blueprint, Response, request
 
-from server import views
-from server.household.register import Role
-from server.session import Session
-from server.web.gate import Visitor, visitor
+from server.auth.devices import Role
+from server.battle import views
+from server.battle.session import BattleSession
+from server.web.access import Visitor, visitor
 
-MOST_STREAMS: dict[Role | None, int] = {"player": 10, "spectator": 10}
+MAX_STREAMS: dict[Role | None, int] = {"player": 10, "spectator": 10}
 """Each has its own, so that a crowd of spectators cannot push the player out."""
 HEARTBEAT_SECONDS = 2.0
 LIFETIME_SECONDS = 60.0
 
 
-def events(session: Session) -> Blueprint:
+def events(session: BattleSession) -> Blueprint:
     routes = Blueprint("events", __name__)
-    streams: dict[Role | None, deque[object]] = {role: deque(maxlen=most) for role, most in MOST_STREAMS.items()}
+    streams: dict[Role | None, deque[object]] = {role: deque(maxlen=most) for role, most in MAX_STREAMS.items()}
 
     def stream(watcher: Visitor, role: Role | None, has_hung_up: Callable[[], bool]) -> Iterator[str]:
         open_streams = streams[role]

@@ -6,43 +6,43 @@ from io import BytesIO
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from engine.play.forms import Desk, Paperwork
-from server.decoding import decode
-from server.files import parse
-from server.filing import Draft, explained, revised
-from server.printouts import pdf_of
-from server.views import Json
+from engine.play.forms import FormContext, FormHandler
+from server.app import App
+from server.battle.views import Json
+from server.formats.decoding import decode
+from server.formats.files import parse
+from server.formats.forms import FormValues, explained, revised
+from server.formats.printouts import pdf_of
+from server.web.access import visitor
 from server.web.api import posted
-from server.web.gate import visitor
-from server.workshop.workshop import Workshop
 
 
-def forms_api(workshop: Workshop) -> Blueprint:
-    routes, session = Blueprint("forms", __name__, url_prefix="/api/forms"), workshop.session
+def forms_api(app: App) -> Blueprint:
+    routes, session = Blueprint("forms", __name__, url_prefix="/api/forms"), app.session
 
     @contextmanager
-    def opened(name: str, draft: Draft) -> Iterator[tuple[Paperwork, Desk]]:
+    def opened(name: str, draft: FormValues) -> Iterator[tuple[FormHandler, FormContext]]:
         with session.changed:
             audience = visitor().audience(session)
-            paperwork, desk = audience.paperwork(name), audience.desk(session.desk(draft.subject))
-        with explained(paperwork, desk, draft.values):
-            yield paperwork, desk
+            handler, context = audience.handler(name), audience.context(session.context(draft.subject))
+        with explained(handler, context, draft.values):
+            yield handler, context
 
     @routes.get("/<name>")
     def form(name: str) -> Json:
-        with opened(name, parse({"subject": request.args.get("subject") or None}, Draft)) as (paperwork, desk):
-            return paperwork.form(desk).model_dump()
+        with opened(name, parse({"subject": request.args.get("subject") or None}, FormValues)) as (handler, context):
+            return handler.form(context).model_dump()
 
     @routes.post("/<name>/revise")
     def revise(name: str) -> Json:
-        with opened(name, draft := posted("revise", {"revise": Draft})) as (paperwork, desk):
-            return revised(paperwork, desk, draft.values).model_dump()
+        with opened(name, draft := posted("revise", {"revise": FormValues})) as (handler, context):
+            return revised(handler, context, draft.values).model_dump()
 
     @routes.get("/<name>/printout.pdf")
     def printout(name: str) -> Response:
-        draft = parse(decode(request.args.get("draft", "{}").encode()), Draft)
-        with opened(name, draft) as (paperwork, desk):
-            pages = (paperwork.printout or abort(404, "that form has nothing to print"))(desk, draft.values)
-        return send_file(BytesIO(pdf_of(pages, workshop.rig.preferences.paper)), download_name="tablesight-roster.pdf")
+        draft = parse(decode(request.args.get("draft", "{}").encode()), FormValues)
+        with opened(name, draft) as (handler, context):
+            pages = (handler.printout or abort(404, "that form has nothing to print"))(context, draft.values)
+        return send_file(BytesIO(pdf_of(pages, app.rig.preferences.paper)), download_name="tablesight-roster.pdf")
 
     return routes

@@ -4,31 +4,31 @@ import logging
 
 from flask import Blueprint
 
-from server import views
-from server.household.register import Register
+from server.app import App
+from server.auth.devices import DeviceRegistry
+from server.battle import views
+from server.battle.views import Json
 from server.storage.database import DamagedError
-from server.views import Json
-from server.workshop.workshop import Workshop
 
 logger = logging.getLogger(__name__)
 
 
-def health(workshop: Workshop, register: Register) -> Blueprint:
-    routes, session = Blueprint("health", __name__), workshop.session
+def health(app: App, register: DeviceRegistry) -> Blueprint:
+    routes, session = Blueprint("health", __name__), app.session
 
     @routes.get("/healthz")
     def check() -> tuple[Json, int]:
         """Anyone may ask, so the cause of a failure goes only to the server's log."""
         try:
             if register.path.exists():
-                register.roll.holder_of("")
-            workshop.store.check()
+                register.devices_and_codes.holder_of("")
+            app.store.check()
             with session.changed:
                 views.live(session)
         except Exception as problem:
             if isinstance(problem, DamagedError):
                 # The restart that the watchdog now makes will rebuild the database.
-                workshop.store.suspect_damage()
+                app.store.suspect_damage()
             logger.exception("The health check failed")
             return {"status": "failing"}, 503
         return {"status": "ok"}, 200

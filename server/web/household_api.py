@@ -7,50 +7,50 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, request, send_file
 
 from engine.play.marks import Frozen
-from server.household import card
-from server.household.addresses import addresses, is_loopback, pairing_link
-from server.household.register import Register, Role
-from server.views import Json
+from server.app import App
+from server.auth import card
+from server.auth.addresses import addresses, is_loopback, pairing_link
+from server.auth.devices import DeviceRegistry, Role
+from server.battle.views import Json
+from server.web.access import AccessPolicy, visitor
 from server.web.api import posted
-from server.web.gate import Door, visitor
-from server.workshop.workshop import Workshop
 
 
 class Change(Frozen):
     @abstractmethod
-    def make(self, register: Register) -> None: ...
+    def make(self, register: DeviceRegistry) -> None: ...
 
 
 class Revoke(Change):
     number: int
 
-    def make(self, register: Register) -> None:
+    def make(self, register: DeviceRegistry) -> None:
         register.revoke(self.number)
 
 
 class NewCode(Change):
     role: Role
 
-    def make(self, register: Register) -> None:
+    def make(self, register: DeviceRegistry) -> None:
         register.change_code(self.role)
 
 
 CHANGES: dict[str, type[Change]] = {"revoke": Revoke, "new-code": NewCode}
 
 
-def household_api(register: Register, door: Door, workshop: Workshop) -> Blueprint:
+def household_api(register: DeviceRegistry, access: AccessPolicy, app: App) -> Blueprint:
     routes = Blueprint("household", __name__, url_prefix="/api/household")
 
     def address() -> str:
         """What works for this tablet will work for the next."""
         host = urlsplit(request.host_url).hostname or ""
-        return addresses(door.host, door.port)[-1] if host == "localhost" or is_loopback(host) else request.host_url
+        return addresses(access.host, access.port)[-1] if host == "localhost" or is_loopback(host) else request.host_url
 
     @routes.get("/devices")
     def devices() -> Json:
-        roll, own = register.roll, visitor().device
+        roll, own = register.devices_and_codes, visitor().device
         return {
-            "needs_pairing": door.needs_pairing,
+            "needs_pairing": access.needs_pairing,
             "address": address(),
             "code": roll.player_code,
             "spectator_link": pairing_link(address(), roll.spectator_code),
@@ -62,11 +62,15 @@ def household_api(register: Register, door: Door, workshop: Workshop) -> Bluepri
 
     @routes.get("/<any(player, spectator):role>.svg")
     def qr_code(role: Role) -> Response:
-        return Response(card.as_svg(pairing_link(address(), register.roll.code(role))), mimetype="image/svg+xml")
+        return Response(
+            card.as_svg(pairing_link(address(), register.devices_and_codes.code(role))), mimetype="image/svg+xml"
+        )
 
     @routes.get("/card.pdf")
     def printed_card() -> Response:
-        pdf = card.as_pdf(addresses(door.host, door.port), register.roll.player_code, workshop.rig.preferences.paper)
+        pdf = card.as_pdf(
+            addresses(access.host, access.port), register.devices_and_codes.player_code, app.rig.preferences.paper
+        )
         return send_file(BytesIO(pdf), download_name="tablesight-card.pdf")
 
     @routes.post("/changes/<name>")

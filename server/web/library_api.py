@@ -10,17 +10,17 @@ from engine.play.marks import Frozen
 from engine.replay.film import beat_at
 from engine.rulesets import rule_set
 from engine.table.records import InputError
-from server.explaining import explain_briefly
-from server.files import parse
-from server.inbox import PIECE
+from server.battle.views import Json
+from server.formats.errors import explain_briefly
+from server.formats.files import parse
 from server.library import resuming, shelving, transfers
 from server.library.library import Id, Library, Request
 from server.replays.programme import programme
 from server.replays.recording import Photo
 from server.storage import archive
-from server.views import Json
+from server.storage.uploads import PIECE
+from server.web.access import visitor
 from server.web.api import posted
-from server.web.gate import visitor
 
 BATTLE = "/battles/<int(max=4000000000):battle>"
 A_YEAR = 365 * 24 * 3600
@@ -106,7 +106,7 @@ def library_api(library: Library) -> Blueprint:
     @routes.put("/inbox/<ticket>")
     def receive(ticket: str) -> Json:
         request.max_content_length = PIECE
-        library.inbox.receive(ticket, parse(request.args.to_dict(), Piece).offset, request.get_data())
+        library.uploads.receive(ticket, parse(request.args.to_dict(), Piece).offset, request.get_data())
         return {}
 
     @routes.get("/jobs/<job>")

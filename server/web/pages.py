@@ -3,8 +3,8 @@
 from flask import Blueprint, abort, redirect, render_template
 from werkzeug import Response
 
-from server.web.gate import visitor
-from server.workshop.workshop import Workshop
+from server.app import App
+from server.web.access import visitor
 
 PAGES = {
     "battle": "Battle",
@@ -19,13 +19,13 @@ PAGES = {
 }
 
 
-def pages(workshop: Workshop) -> Blueprint:
+def pages(app: App) -> Blueprint:
     routes = Blueprint("pages", __name__)
 
     @routes.get("/")
     def home() -> Response | str:
         """A set-up that was left before the table was found is taken up again."""
-        return page("battle") if workshop.is_set_up or visitor().role == "spectator" else redirect("/setup")
+        return page("battle") if app.is_set_up or visitor().role == "spectator" else redirect("/setup")
 
     @routes.get("/<name>")
     def page(name: str) -> str:
@@ -43,7 +43,7 @@ def pages(workshop: Workshop) -> Blueprint:
             page=name,
             pages=PAGES,
             role=visitor().role,
-            can_shut_down=workshop.shutdown_file is not None,
+            can_shut_down=app.shutdown_file is not None,
         )
 
     return routes

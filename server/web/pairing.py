@@ -5,9 +5,9 @@ from threading import Lock
 
 from flask import Blueprint, Response, make_response, render_template, request
 
-from server.household.guesses import Guesses
-from server.household.register import Register
-from server.web.gate import hand_over, visitor
+from server.auth.devices import DeviceRegistry
+from server.auth.guesses import Guesses
+from server.web.access import hand_over, visitor
 
 LARGEST_FORM = 1000
 POLICY = (
@@ -27,7 +27,7 @@ DEVICES = {
 """By a word in what the browser calls itself. Large tablets pass themselves off as desktops."""
 
 
-def pairing(register: Register) -> Blueprint:
+def pairing(register: DeviceRegistry) -> Blueprint:
     routes, guesses, one_at_a_time = Blueprint("pairing", __name__), Guesses(), Lock()
 
     @routes.get("/pair")
@@ -43,7 +43,7 @@ def pairing(register: Register) -> Blueprint:
                 response = pairing_page(429, f"Too many wrong codes. Try again in {wait} seconds.")
                 response.headers["Retry-After"] = str(wait)
                 return response
-            if (role := register.roll.role_for(typed)) is None:
+            if (role := register.devices_and_codes.role_for(typed)) is None:
                 guesses.note_wrong(address)
                 return pairing_page(403, "That is not the code. It may have been changed.", typed)
         response, device = Response(status=303, headers={"Location": "/"}), visitor().device

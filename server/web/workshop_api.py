@@ -12,16 +12,18 @@ from pydantic import BeforeValidator, Field, ValidationError
 from calibration.lens import CalibrationError
 from engine.play.marks import Frozen
 from engine.table.records import Height, InputError, Name
-from server import files
-from server.explaining import explain_briefly
-from server.views import Json, dumped
+from server.app import App
+from server.appliance import health
+from server.battle.views import Json, dumped
+from server.camera import camera_step, table_step
+from server.collection import kit_file, layouts, miniatures, print_step, roster, terrain
+from server.collection.commands import ERRANDS, overview, setup_view
+from server.collection.portraits import Shelf, portrait
+from server.collection.questions import UnansweredError
+from server.collection.roster_imports import last_roster_import
+from server.formats import files
+from server.formats.errors import explain_briefly
 from server.web.api import picture_response, posted
-from server.workshop import camera_step, health, kit_file, layouts, miniatures, print_step, roster, table_step, terrain
-from server.workshop.errands import ERRANDS, overview, setup_view
-from server.workshop.portraits import Shelf, portrait
-from server.workshop.questions import UnansweredError
-from server.workshop.roster_imports import last_roster_import
-from server.workshop.workshop import Workshop
 from vision import frames
 from vision.printing.sheets import Paper
 from vision.straightening import whole_level
@@ -29,17 +31,16 @@ from vision.straightening import whole_level
 VIEW_SIDE, MAGNIFIED_SIDE, LEVEL_SIDE = 1280, 480, 2400
 Share = Annotated[float, Field(ge=0, le=1)]
 
-VIEWS: dict[str, Callable[[Workshop], Json]] = {
+VIEWS: dict[str, Callable[[App], Json]] = {
     "setup": setup_view,
-    "picture": lambda workshop: camera_step.picture_quality(workshop.frame),
-    "table": lambda workshop: table_step.survey(workshop, workshop.frame),
-    "miniatures": lambda workshop: (
-        miniatures.listing(workshop)
-        | {"earlier_kits": kit_file.earlier_kits(workshop), "last_import": last_roster_import(workshop)}
+    "picture": lambda app: camera_step.picture_quality(app.frame),
+    "table": lambda app: table_step.survey(app, app.frame),
+    "miniatures": lambda app: (
+        miniatures.listing(app) | {"earlier_kits": kit_file.earlier_kits(app), "last_import": last_roster_import(app)}
     ),
     "terrain": terrain.listing,
-    "layout": lambda workshop: terrain.listing(workshop) | {"favourites": layouts.favourites(workshop)},
-    "health": lambda workshop: {"findings": dumped(health.findings(workshop)), "now": time.time()},
+    "layout": lambda app: terrain.listing(app) | {"favourites": layouts.favourites(app)},
+    "health": lambda app: {"findings": dumped(health.findings(app)), "now": time.time()},
 }
 
 
@@ -69,13 +70,13 @@ class Sheets(Query):
     board: bool = False
 
 
-def workshop_api(workshop: Workshop) -> Blueprint:
+def workshop_api(app: App) -> Blueprint:
     routes = Blueprint("workshop", __name__, url_prefix="/api/workshop")
 
     @contextmanager
     def working() -> Iterator[None]:
         try:
-            with workshop.busy:
+            with app.busy:
                 yield
         except ValidationError as failure:
             raise InputError(explain_briefly(failure)) from None
@@ -86,21 +87,21 @@ def workshop_api(workshop: Workshop) -> Blueprint:
     def view(name: str) -> Json:
         if name not in VIEWS:
             abort(404, f"the views are: {', '.join(VIEWS)}")
-        return overview(workshop) | VIEWS[name](workshop)
+        return overview(app) | VIEWS[name](app)
 
     @routes.post("/errands/<name>")
     def run(name: str) -> Json:
         errand = posted(name, ERRANDS, explain_briefly)
         with working():
             try:
-                return errand.run(workshop) or {}
+                return errand.run(app) or {}
             except UnansweredError as unanswered:
                 return {"question": unanswered.question, "choices": unanswered.choices}
 
     @routes.get("/camera.jpg")
     def camera() -> Response:
         """Given a point, the camera's own pixels round it, to focus by."""
-        look, frame = files.parse(request.args.to_dict(), Look), workshop.frame
+        look, frame = files.parse(request.args.to_dict(), Look), app.frame
         if look.x is None:
             return picture_response(
                 frames.jpeg_of(frames.shrunk(frame.colour, LEVEL_SIDE if look.whole else VIEW_SIDE))
@@ -115,29 +116,29 @@ def workshop_api(workshop: Workshop) -> Blueprint:
 
     @routes.get("/level.jpg")
     def level() -> Response:
-        (frame, scan), size = workshop.sighting, workshop.kit.size
+        (frame, scan), size = app.sighting, app.kit.size
         z = min(files.parse(request.args.to_dict(), Level).z, scan.pose.position[2] / 2)
         return picture_response(frames.jpeg_of(whole_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
 
     @routes.get("/portrait.jpg")
     def picture() -> Response:
         wanted = files.parse(request.args.to_dict(), Portrait)
-        return picture_response(portrait(workshop, wanted.shelf, wanted.id) or abort(404, "it has no picture"))
+        return picture_response(portrait(app, wanted.shelf, wanted.id) or abort(404, "it has no picture"))
 
     @routes.get("/tablesight-tags.pdf")
     def sheets() -> Response:
         wanted = files.parse(request.args.to_dict(), Sheets)
-        pdf = print_step.sheets(workshop.kit, wanted.tags, wanted.paper, with_board=wanted.board)
+        pdf = print_step.sheets(app.kit, wanted.tags, wanted.paper, with_board=wanted.board)
         with working():
-            print_step.mark_as_printed(workshop, wanted.tags)
+            print_step.mark_as_printed(app, wanted.tags)
         return send_file(BytesIO(pdf), download_name="tablesight-tags.pdf")
 
     @routes.get("/roster.csv")
     def roster_file() -> Response:
-        return send_file(BytesIO(roster.export_roster(workshop)), as_attachment=True, download_name="roster.csv")
+        return send_file(BytesIO(roster.export_roster(app)), as_attachment=True, download_name="roster.csv")
 
     @routes.get("/kit.json")
     def kit() -> Response:
-        return send_file(BytesIO(kit_file.export_kit(workshop)), as_attachment=True, download_name="kit.json")
+        return send_file(BytesIO(kit_file.export_kit(app)), as_attachment=True, download_name="kit.json")
 
     return routes

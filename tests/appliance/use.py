@@ -21,8 +21,8 @@ sys.path.append(str(Path(__file__).parents[2]))
 
 import server
 from engine.table.pieces import Table
-from tests.scenes import Studio, error, kit_fields, trooper
-from tests.servers import Client, Server
+from tests.support.scenes import Studio, error, kit_fields, trooper
+from tests.support.servers import Client, Server
 
 DATA, CODE = Path("/var/lib/tablesight"), Path("/root/code")
 

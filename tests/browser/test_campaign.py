@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fingers import follow, tap
 from tests.browser.test_whole_battle import Player
-from tests.servers import Server
+from tests.support.servers import Server
 
 SHORTCUTS = re.compile("for me|a shot on|Hold for snap fire|End the phase")
 

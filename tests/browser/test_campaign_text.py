@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.fingers import follow, tap
-from tests.servers import Server
+from tests.support.servers import Server
 
 LONG = "A long day. " * 500 + "The end."
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import tap
-from tests.servers import Server
-from tests.tables import box
+from tests.support.servers import Server
+from tests.support.tables import box
 
 
 @pytest.fixture(scope="module")

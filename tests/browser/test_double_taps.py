@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from server.household.register import Register
+from server.auth.devices import DeviceRegistry
 from tests.browser.fingers import base, drag_at_once, follow, middle, pixel, place_of, tap, touch, wait_until_uncovered
-from tests.servers import Server
-from tests.tables import crew, foe
+from tests.support.servers import Server
+from tests.support.tables import crew, foe
 
 # The page's clock can be stopped, so that the gap between two taps does not depend on how busy this machine is.
 CLOCK = """
@@ -259,7 +259,7 @@ def test_in_an_exported_replay(tablet, server, tmp_path):
 def test_a_device_is_paired_once(tablet, tmp_path):
     with Server("serve", "--require-pairing", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
-        tablet.get_by_label("Type the code").fill(Register(tmp_path).roll.player_code)
+        tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).roll.player_code)
         # The page stays, as it does while a slow server is answering.
         tablet.evaluate("window.sent = 0; addEventListener('submit', (event) => (sent++, event.preventDefault()))")
         for _ in range(2):

@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import drag, follow, middle, pinch, tap, touch
-from tests.paper import pages_of, tags_on
-from tests.rooms import Phone, RealTable
-from tests.scenes import tag
-from tests.servers import Server
-from tests.tables import box
+from tests.support.fresh_app import Phone, RealTable
+from tests.support.paper import pages_of, tags_on
+from tests.support.scenes import tag
+from tests.support.servers import Server
+from tests.support.tables import box
 from vision.kit import Kit
 from vision.printing.stock import new_kit
 

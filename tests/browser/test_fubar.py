@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
 from tests.browser.test_whole_battle import Player
-from tests.servers import Server
+from tests.support.servers import Server
 
 
 class Officer(Player):

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, place_of, tap
-from tests.rooms import Phone
-from tests.scenes import Studio, kit_fields, trooper
-from tests.servers import Server
+from tests.support.fresh_app import Phone
+from tests.support.scenes import Studio, kit_fields, trooper
+from tests.support.servers import Server
 
 VEX, THUG = "trooper-10", "trooper-11"
 

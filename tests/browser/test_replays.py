@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, follow, middle, pixel, place_of, tap, touch
-from tests.recordings import BLUE, file_of, jpeg, recorded
-from tests.servers import Server
+from tests.support.recordings import BLUE, file_of, jpeg, recorded
+from tests.support.servers import Server
 
 NAME = "</script><b>Zoë</b>"
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap, touch
-from tests.servers import Server, eventually
-from tests.tables import crew, foe
+from tests.support.servers import Server, eventually
+from tests.support.tables import crew, foe
 
 
 @pytest.fixture

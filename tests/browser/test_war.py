@@ -6,7 +6,7 @@ from engine.play.forms import UNDER
 from tests.browser.fingers import follow, pixel, tap, touch
 from tests.browser.test_campaign import go_on_to
 from tests.browser.test_tactics import Commander, muster
-from tests.servers import Server
+from tests.support.servers import Server
 
 
 def choose(tablet, label, words):

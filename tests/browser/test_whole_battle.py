@@ -6,9 +6,9 @@ import math
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
-from tests.servers import Server
+from tests.support.servers import Server
 
-MOST_PROMPTS = 300
+MAX_PROMPTS = 300
 
 
 class Player:
@@ -22,7 +22,7 @@ class Player:
         return self.play_until("New battle")
 
     def play_until(self, words):
-        for _ in range(MOST_PROMPTS):
+        for _ in range(MAX_PROMPTS):
             self.do_the_chores()
             text, version = self.page.locator("#prompt").inner_text(), self.version()
             if words in text or words in self.page.locator("header").first.inner_text():

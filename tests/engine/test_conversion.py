@@ -10,25 +10,25 @@ from engine.five_parsecs.muster.characters import ABILITIES
 from engine.play.forms import UNDER
 from engine.tactics.troops import weapons as tactics_weapons
 from engine.tactics.troops.profile import Profile
-from tests import commands, crews
-from tests.platoons import Battle
-from tests.scripts import loner
+from tests.support import five_parsecs_campaign, tactics_campaign
+from tests.support.squad_battle import loner
+from tests.support.tactics_battle import Battle
 
 
 def to_tactics(crew):
-    war = commands.Commanding(commands.war_of(units=(), points=3, name="War"))
-    war.visitors = partial(crews.RULES.travellers, crew.game.state)
+    war = tactics_campaign.Commanding(tactics_campaign.war_of(units=(), points=3, name="War"))
+    war.visitors = partial(five_parsecs_campaign.RULES.travellers, crew.game.state)
     return war.file("visitor")
 
 
 def to_five_parsecs(war, **values):
-    crew = crews.Playing(crews.books_of(step="crew"))
-    crew.visitors = partial(commands.RULES.travellers, war.game.state)
+    crew = five_parsecs_campaign.Playing(five_parsecs_campaign.books_of(step="crew"))
+    crew.visitors = partial(tactics_campaign.RULES.travellers, war.game.state)
     return crew.file("visitor", **values)
 
 
 def ash_with(*kit, **fields):
-    return crews.Playing(crews.books_of({"name": "Ash", "kit": kit, **fields}))
+    return five_parsecs_campaign.Playing(five_parsecs_campaign.books_of({"name": "Ash", "kit": kit, **fields}))
 
 
 def figure_of(war):
@@ -83,7 +83,9 @@ def test_a_two_shot_area_weapon_fires_twice():
 
 def character_with(*weapons, **design):
     own = {"weapons": list(weapons)}
-    return commands.Commanding(commands.war_of(units=[{"kind": "Minor character", "own": own, **design}], name="War"))
+    return tactics_campaign.Commanding(
+        tactics_campaign.war_of(units=[{"kind": "Minor character", "own": own, **design}], name="War")
+    )
 
 
 @pytest.mark.parametrize(
@@ -111,6 +113,8 @@ def test_a_flame_projector_is_refuelled_and_shock_grenades_dazzle():
 
 
 def test_figures_of_one_title_can_each_be_picked():
-    war = commands.Commanding(commands.war_of(units=[{"kind": "Medic", "name": "Infantry gunner"}, "Infantry squad"]))
+    war = tactics_campaign.Commanding(
+        tactics_campaign.war_of(units=[{"kind": "Medic", "name": "Infantry gunner"}, "Infantry squad"])
+    )
     crew = to_five_parsecs(war, who=f"A new campaign{UNDER}Infantry gunner")
     assert [each.name for each in crew.books.things.values()] == ["Service pistol"]

@@ -5,15 +5,15 @@ import shapely
 
 from engine.five_parsecs.turns.trips import reach_areas
 from engine.table.resting import resting_place, why_shifted
-from tests import armies, platoons, scripts
-from tests.battles import RULES, duel
-from tests.tables import box, crew, footprint, piece, table_of
+from tests.support import fubar_battle, squad_battle, tactics_battle
+from tests.support.five_parsecs_battle import RULES, duel
+from tests.support.tables import box, crew, footprint, piece, table_of
 
 WALL = piece("linear", box(6, 7, 14, 7.3), name="low wall", height=0.75)
 TREE = piece("individual", box(9.6, 6.8, 10.4, 7.6), name="tree")
 WALKWAY = piece("block", box(9, 4, 11, 10), elevation=2.8, height=0.2)
 ON_THE_WALL = "cannot stop on the low wall, so it is placed beside it, where shown."
-SQUAD_GAMES = pytest.mark.parametrize("game", [platoons, armies], ids=["tactics", "fubar"])
+SQUAD_GAMES = pytest.mark.parametrize("game", [tactics_battle, fubar_battle], ids=["tactics", "fubar"])
 
 
 @pytest.mark.parametrize(("start", "put", "rests"), [(5, 7.28, 6.5), (10, 7.02, 7.8), (5, 7.6, 7.8)])
@@ -44,7 +44,7 @@ def test_a_referee_is_told_of_a_move_onto_a_wall():
 
 @SQUAD_GAMES
 def test_a_troopers_move_onto_a_wall_is_flagged(game):
-    battle = game.Battle(scripts.loner("blue", 10, 5), WALL).activate("blue").move("blue", 10, 7.25)
+    battle = game.Battle(squad_battle.loner("blue", 10, 5), WALL).activate("blue").move("blue", 10, 7.25)
     assert battle.ask.warnings == (f"blue {ON_THE_WALL}",)
     assert battle.game.shown.table.figure("blue").at[1] < 7
 
@@ -66,12 +66,19 @@ def test_what_if_gives_the_gun_that_would_be_fired_and_names_grenades_apart():
 
 
 def test_what_if_names_a_tactics_weapon_of_limited_supply():
-    table = scripts.field_of(scripts.loner("blue", 10, 5, weapons=["Flame projector"]), scripts.loner("red", 10, 10))
-    assert "at red with Flame projector (limited supply)," in platoons.RULES.what_if(table, "blue", (10, 6, 0)).lines[1]
+    table = squad_battle.field_of(
+        squad_battle.loner("blue", 10, 5, weapons=["Flame projector"]), squad_battle.loner("red", 10, 10)
+    )
+    assert (
+        "at red with Flame projector (limited supply),"
+        in tactics_battle.RULES.what_if(table, "blue", (10, 6, 0)).lines[1]
+    )
 
 
 @pytest.mark.parametrize(("x", "is_a_move"), [(10.3, False), (10.31, True)])
 def test_a_shift_of_exactly_three_tenths_of_an_inch_is_no_move_in_any_game(x, is_a_move):
-    squads = (game.Battle(scripts.loner("blue", 10, 5)).activate("blue") for game in (platoons, armies))
+    squads = (
+        game.Battle(squad_battle.loner("blue", 10, 5)).activate("blue") for game in (tactics_battle, fubar_battle)
+    )
     battles = [duel().move("vex", x, 5), *(each.move("blue", x, 5) for each in squads)]
     assert [bool(each.ask.trying) for each in battles] == [is_a_move] * 3

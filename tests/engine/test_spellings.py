@@ -5,7 +5,7 @@ import pytest
 from engine.five_parsecs.figures import profile as five_parsecs
 from engine.tactics.armies.designs import Design
 from engine.tactics.troops import profile as tactics
-from tests.crews import Playing, books_of
+from tests.support.five_parsecs_campaign import Playing, books_of
 
 
 def typed_in(kit):

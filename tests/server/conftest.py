@@ -4,9 +4,9 @@ import pytest
 from click.testing import CliRunner
 
 from server.cli import main
-from tests.evenings import THUG, VEX, Evening
-from tests.rooms import Room
-from tests.tables import crew, foe, table_of
+from tests.support.app import THUG, VEX, RunningApp
+from tests.support.fresh_app import FreshApp
+from tests.support.tables import crew, foe, table_of
 
 
 @pytest.fixture
@@ -41,21 +41,21 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-def evening(tmp_path):
-    evening = Evening(tmp_path)
-    yield evening
-    evening.session.close()
+def running(tmp_path):
+    running = RunningApp(tmp_path)
+    yield running
+    running.session.close()
 
 
 @pytest.fixture
-def room(tmp_path):
-    room = Room(tmp_path)
-    yield room
-    room.workshop.close()
+def fresh(tmp_path):
+    fresh = FreshApp(tmp_path)
+    yield fresh
+    fresh.app.close()
 
 
 @pytest.fixture
 def no_camera(tmp_path):
-    evening = Evening(tmp_path, table_of(crew(VEX, 5, 4, elevation=0), foe(THUG, 6, 16, ai="psycho", elevation=0)))
-    yield evening
-    evening.session.close()
+    running = RunningApp(tmp_path, table_of(crew(VEX, 5, 4, elevation=0), foe(THUG, 6, 16, ai="psycho", elevation=0)))
+    yield running
+    running.session.close()

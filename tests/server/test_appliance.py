@@ -11,11 +11,11 @@ import pytest
 from server.appliance import checkup, machine, watchdog
 from server.appliance.machine import of_the_machine
 from server.appliance.watchdog import Watchdog, fault_in
-from server.household.register import Register
+from server.auth.devices import DeviceRegistry
 from server.library.transfers import shelve
 from server.storage.store import Store
-from tests.recordings import RED, jpeg, recorded
-from tests.servers import Server
+from tests.support.recordings import RED, jpeg, recorded
+from tests.support.servers import Server
 
 
 @pytest.fixture
@@ -73,11 +73,11 @@ def test_the_watchdog_is_not_fed_while_there_is_a_fault(systemd, monkeypatch):
 def test_a_server_that_does_not_answer_and_a_battle_that_is_stuck_are_faults(no_camera, monkeypatch):
     monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as deaf:
-        assert fault_in(no_camera.workshop, *deaf.getsockname()) == "requests are not being answered"
+        assert fault_in(no_camera.app, *deaf.getsockname()) == "requests are not being answered"
     monkeypatch.setattr(watchdog, "answers", lambda *_: True)
-    faults = [fault_in(no_camera.workshop, "", 0)]
+    faults = [fault_in(no_camera.app, "", 0)]
     with no_camera.session.changed:
-        (checker := threading.Thread(target=lambda: faults.append(fault_in(no_camera.workshop, "", 0)))).start()
+        (checker := threading.Thread(target=lambda: faults.append(fault_in(no_camera.app, "", 0)))).start()
         checker.join()
     assert faults == [None, "the battle is stuck"]
 
@@ -88,7 +88,7 @@ def test_shutting_down_pauses_the_battle_and_backs_it_up_first(no_camera, tmp_pa
 
     no_camera.begin(6)
     assert ("cannot be shut down" in shut_down()["error"], no_camera.view["pause"]) == (True, None)
-    no_camera.workshop.shutdown_file = tmp_path / "shut-down"
+    no_camera.app.shutdown_file = tmp_path / "shut-down"
     assert (shut_down(), (tmp_path / "shut-down").exists(), len(no_camera.store.backups.copies)) == ({}, True, 1)
     no_camera.restart()
     assert no_camera.view["pause"]["cause"] == "tap"
@@ -142,7 +142,7 @@ def test_the_doctor_names_a_package_that_was_built_for_another_numpy(run, tmp_pa
 def test_the_doctor_finds_a_damaged_list_of_devices_and_makes_none(run, tmp_path, monkeypatch):
     monkeypatch.setattr(checkup, "PACKAGES", {})
     monkeypatch.setattr(checkup, "_of_the_server", lambda *_, **__: ())
-    household = Register(tmp_path)
+    household = DeviceRegistry(tmp_path)
     assert ("Devices" in run("doctor", "--data", tmp_path).stdout, household.path.exists()) == (False, False)
     household.enrol("player", "iPad")
     assert "ok  Devices      1 paired" in run("doctor", "--data", tmp_path).stdout
@@ -164,7 +164,7 @@ def test_a_backup_from_the_command_line_restores_from_the_tablet(run, refusal, n
 
 def test_the_bench_times_real_work(run, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setattr("server.bench.timing.MOST_TAPS", 3)
+    monkeypatch.setattr("server.bench.timing.MAX_TAPS", 3)
     report = json.loads(run("bench", "--rounds", 1, "--json").stdout)
     assert (report["figures_placed"], list(tmp_path.iterdir())) == (14, [])
     assert list(report["ms"]) == ["first", "moved", "still", "tap", "saving", "figure"]

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.tables import box, crew, foe, opening, piece
+from tests.support.tables import box, crew, foe, opening, piece
 
 MEASURE = ("--rules", "five-parsecs", "--from", "vex", "--to", "thug", "--json")
 WALL = piece("linear", box(8, 12, 14, 12.3), id="wall")

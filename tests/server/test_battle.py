@@ -5,20 +5,20 @@ from contextlib import closing
 
 import pytest
 
-from tests.evenings import THUG, VEX
+from tests.support.app import THUG, VEX
 
 
-def looked_up(evening, what):
-    return evening.client.get(f"/api/moments/{evening.view['moment']}/{what}").json
+def looked_up(running, what):
+    return running.client.get(f"/api/moments/{running.view['moment']}/{what}").json
 
 
-def test_a_move_that_is_being_tried_survives_a_restart(evening):
-    evening.begin(1)
-    evening.move(VEX, 7, 6)
-    before = evening.view
-    evening.restart()
+def test_a_move_that_is_being_tried_survives_a_restart(running):
+    running.begin(1)
+    running.move(VEX, 7, 6)
+    before = running.view
+    running.restart()
     parts = "table", "prompt", "version", "chores"
-    assert [evening.view[part] for part in parts] == [before[part] for part in parts]
+    assert [running.view[part] for part in parts] == [before[part] for part in parts]
 
 
 def test_with_no_camera_a_finger_carries_out_the_order_and_a_push_shows_until_play_goes_on(no_camera):
@@ -112,14 +112,14 @@ def test_a_form_from_another_site_cannot_act(no_camera):
 
 
 @pytest.mark.parametrize(("vex_at", "answer", "then"), [(7, [1], "order"), (7, "pass", "order"), (5.3, "pass", "fire")])
-def test_a_miniature_that_is_put_where_snap_fire_catches_it_waits_for_the_shot(evening, vex_at, answer, then):
-    evening.move(VEX, 6, vex_at)
-    evening.begin(1)
-    evening.answer("pass")
-    (caught,) = (mark["at"] for mark in evening.prompt["marks"] if mark["shape"] == "ghost")
-    evening.move(THUG, *caught)
-    version = evening.session.version
-    evening.watcher.look()
-    assert (evening.prompt["key"], evening.session.version, evening.chores) == ("snap fire", version, [])
-    evening.answer(answer)
-    assert (caught[1] < 14.5, evening.prompt["key"], evening.chores) == (True, then, [])
+def test_a_miniature_that_is_put_where_snap_fire_catches_it_waits_for_the_shot(running, vex_at, answer, then):
+    running.move(VEX, 6, vex_at)
+    running.begin(1)
+    running.answer("pass")
+    (caught,) = (mark["at"] for mark in running.prompt["marks"] if mark["shape"] == "ghost")
+    running.move(THUG, *caught)
+    version = running.session.version
+    running.loop.look()
+    assert (running.prompt["key"], running.session.version, running.chores) == ("snap fire", version, [])
+    running.answer(answer)
+    assert (caught[1] < 14.5, running.prompt["key"], running.chores) == (True, then, [])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration.lens import Lens
-from tests.boards import held_up
+from tests.support.boards import held_up
 from vision.reading.codes import dictionary
 
 BOARD = "--squares", "7x6", "--square-mm", 30, "--marker-mm", 22, "--dictionary", "DICT_5X5_100"

@@ -9,18 +9,18 @@ from engine.campaigns import campaign_rules
 from engine.play.facts import Remove, Set, advance
 from engine.play.forms import UNDER
 from engine.tactics.progress import Progress
-from tests.captains import Captain
-from tests.evenings import Evening
-from tests.tables import table_of
+from tests.support.app import RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.tables import table_of
 
 ON_PAPER = {"crew": "typed in from paper"}
 
 
 @pytest.fixture
-def evening(tmp_path):
-    evening = Evening(tmp_path, table_of(size=(36, 36)))
-    yield evening
-    evening.session.close()
+def running(tmp_path):
+    running = RunningApp(tmp_path, table_of(size=(36, 36)))
+    yield running
+    running.session.close()
 
 
 def tile(captain, label):
@@ -56,14 +56,14 @@ def story(captain):
     return " ".join(line["text"] for line in captain.journal)
 
 
-def at_the_table(evening, *facts):
-    with evening.session.acting():
-        evening.session.game.edit(facts, interrupts=True)
+def at_the_table(running, *facts):
+    with running.session.acting():
+        running.session.game.edit(facts, interrupts=True)
 
 
 class TestLongText:
-    def test_notes_and_equipment_are_kept_whole(self, evening):
-        captain, notes = Captain(evening, **ON_PAPER), "Owes money.\n" * 400 + "The end"
+    def test_notes_and_equipment_are_kept_whole(self, running):
+        captain, notes = CampaignClient(running, **ON_PAPER), "Owes money.\n" * 400 + "The end"
         items = [f"a keepsake from the long voyage number {number}" for number in range(10)]
         typed = f"{', '.join(items)}\nRifle + Seeker sight"
         edit(captain, "character", name="Ash", notes=notes, other_kit=typed)
@@ -77,31 +77,31 @@ class TestLongText:
         ("values", "words"),
         [({"notes": "x" * 10_001}, "Notes: it can have at most 10,000"), ({"other_kit": "x" * 81}, "at most 80")],
     )
-    def test_what_is_too_long_is_refused_with_the_limit(self, evening, values, words):
-        captain = Captain(evening, **ON_PAPER)
+    def test_what_is_too_long_is_refused_with_the_limit(self, running, values, words):
+        captain = CampaignClient(running, **ON_PAPER)
         assert words in refusal(captain, "file", form="character", values={"name": "Ash"} | values)
 
-    def test_a_long_journal_entry_is_kept(self, evening):
-        (captain := Captain(evening, **ON_PAPER)).act("write", text="x" * 10_000)
+    def test_a_long_journal_entry_is_kept(self, running):
+        (captain := CampaignClient(running, **ON_PAPER)).act("write", text="x" * 10_000)
         assert captain.journal[-1]["text"] == "x" * 10_000
         assert "at most 10,000" in refusal(captain, "write", text="x" * 10_001)
         assert "64,000 bytes" in refusal(captain, "write", text="x" * 70_000)
 
-    def test_a_new_units_name_is_not_shortened(self, evening):
-        edit(captain := Captain(evening, rules="tactics"), "unit", name="N" * 50)
+    def test_a_new_units_name_is_not_shortened(self, running):
+        edit(captain := CampaignClient(running, rules="tactics"), "unit", name="N" * 50)
         assert tile(captain, "N" * 50)
 
 
-def test_a_gun_typed_with_its_assault_attachment_gives_both_weapons(evening):
+def test_a_gun_typed_with_its_assault_attachment_gives_both_weapons(running):
     typed = "Rifle + Assault attachment + Seeker sight, ball + chain, rifle + ribbon"
-    edit(captain := Captain(evening, **ON_PAPER), "character", name="Ash", other_kit=typed)
+    edit(captain := CampaignClient(running, **ON_PAPER), "character", name="Ash", other_kit=typed)
     assert kit(captain, "Ash") == ["rifle + seeker sight", "assault blade", "ball + chain", "rifle + ribbon"]
 
 
-def test_campaigns_of_one_name_each_offer_their_own_characters(evening):
+def test_campaigns_of_one_name_each_offer_their_own_characters(running):
     for speed in (5, 6):
-        edit(Captain(evening, **ON_PAPER), "character", name="Ash", speed=speed)
-    war = Captain(evening, rules="tactics")
+        edit(CampaignClient(running, **ON_PAPER), "character", name="Ash", speed=speed)
+    war = CampaignClient(running, rules="tactics")
     newer, older = shown(war, "visitor", "who")["choices"]
     assert (newer, older) == (f"My crew (no. 2, turn 0){UNDER}Ash", f"My crew (no. 1, turn 0){UNDER}Ash")
     edit(war, "visitor")
@@ -111,8 +111,8 @@ def test_campaigns_of_one_name_each_offer_their_own_characters(evening):
 
 class TestDuringAFiveParsecsBattle:
     @pytest.fixture
-    def captain(self, evening):
-        captain = Captain(evening, **ON_PAPER)
+    def captain(self, running):
+        captain = CampaignClient(running, **ON_PAPER)
         edit(captain, "character", name="Ash", other_kit="rifle, frakk grenades")
         edit(captain, "character", name="Bo", other_kit="rifle")
         edit(captain, "books", credits=10)
@@ -123,16 +123,16 @@ class TestDuringAFiveParsecsBattle:
             edit_tile(captain, each["label"], **values)
 
     def win(self, captain, thrown=0):
-        ash = next(each for each in captain.evening.session.game.state.table.figures if each.name == "Ash")
+        ash = next(each for each in captain.running.session.game.state.table.figures if each.name == "Ash")
         used = [*ash.extras.get("used", ()), *["frakk grenades"] * thrown]
-        at_the_table(captain.evening, Set(figure=ash.id, values={"used": used}), advance(result="player"))
+        at_the_table(captain.running, Set(figure=ash.id, values={"used": used}), advance(result="player"))
         captain.ask("come-home")
         assert "You hold the field" in story(captain)
 
-    def test_a_corrected_turn_keeps_the_battle_through_a_restart(self, captain, evening):
+    def test_a_corrected_turn_keeps_the_battle_through_a_restart(self, captain, running):
         captain.act("go-to-battle")
         edit(captain, "books", turn=7)
-        evening.restart()
+        running.restart()
         self.win(captain)
         assert captain.view["heading"]["turn"] == 7
 
@@ -158,11 +158,11 @@ class TestDuringAFiveParsecsBattle:
         self.win(captain)
         assert "fine food and drink" in kit(captain, "The stash")
 
-    def test_options_changed_here_and_at_the_table_both_stand(self, captain, evening):
+    def test_options_changed_here_and_at_the_table_both_stand(self, captain, running):
         captain.act("go-to-battle")
         edit(captain, "options", star_rainy_day=False)
         options = campaign_rules("five-parsecs").battles.options
-        at_the_table(evening, options.of(evening.session.game.state.table).changed(star_berserk=False))
+        at_the_table(running, options.of(running.session.game.state.table).changed(star_berserk=False))
         self.win(captain)
         assert [shown(captain, "options", star)["value"] for star in ("star_rainy_day", "star_berserk")] == [False] * 2
 
@@ -182,25 +182,25 @@ class TestDuringAFiveParsecsBattle:
 
 class TestDuringATacticsBattle:
     @pytest.fixture
-    def captain(self, evening):
-        captain = Captain(evening, rules="tactics", has_operations=False).go_on_to("command")
+    def captain(self, running):
+        captain = CampaignClient(running, rules="tactics", has_operations=False).go_on_to("command")
         edit(captain, "books", points=10, advantages=["Battle Luck"] * 2)
         edit(captain.go_on_to("battle"), "briefing", theirs="Patrol")
         captain.act("go-to-battle")
         return captain
 
     def lose(self, captain):
-        at_the_table(captain.evening, advance(result="enemy"))
+        at_the_table(captain.running, advance(result="enemy"))
         captain.ask("come-home")
         assert tile(captain, "Headquarters")["scores"]["Battles"] == "1"
 
     @pytest.mark.parametrize("goes_back_to_the_battle", [True, False])
-    def test_advantages_bought_since_are_kept(self, captain, evening, goes_back_to_the_battle):
+    def test_advantages_bought_since_are_kept(self, captain, running, goes_back_to_the_battle):
         for answer in ("back", "Battle Luck: Buy one", "Battle Finesse: Buy one"):
             captain.act("answer", answer=answer)
         if goes_back_to_the_battle:
             captain.go_on_to("battle")
-        at_the_table(evening, Progress.of(evening.session.game.state).spend("Battle Luck"))
+        at_the_table(running, Progress.of(running.session.game.state).spend("Battle Luck"))
         self.lose(captain)
         assert kit(captain, "Headquarters") == ["Support x0", "Finesse x1", "Luck x2", "Initiative x0"]
 
@@ -210,10 +210,10 @@ class TestDuringATacticsBattle:
         self.lose(captain)
         assert (captain.view["heading"]["turn"], shown(captain, "options", "stray_shells")["value"]) == (4, True)
 
-    def test_a_replacement_does_not_share_the_old_units_fate(self, captain, evening):
-        while not (squad := [each for each in evening.session.game.state.table.figures if each.unit == "Infantry"]):
-            evening.answer(next(each["key"] for each in evening.prompt["options"] if each["rank"] == "main"))
-        at_the_table(evening, *(Remove(figure=each.id) for each in squad))
+    def test_a_replacement_does_not_share_the_old_units_fate(self, captain, running):
+        while not (squad := [each for each in running.session.game.state.table.figures if each.unit == "Infantry"]):
+            running.answer(next(each["key"] for each in running.prompt["options"] if each["rank"] == "main"))
+        at_the_table(running, *(Remove(figure=each.id) for each in squad))
         edit_tile(captain, "Infantry", kind="Storm squad")
         self.lose(captain)
         assert "Destroyed" not in story(captain)

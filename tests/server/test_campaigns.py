@@ -7,21 +7,21 @@ import pypdfium2
 import pytest
 
 from server.storage import campaigns
-from tests.captains import Captain
-from tests.evenings import Evening
-from tests.tables import table_of
+from tests.support.app import RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.tables import table_of
 
 
 @pytest.fixture
-def evening(tmp_path):
-    evening = Evening(tmp_path, table_of(size=(36, 36)))
-    yield evening
-    evening.session.close()
+def running(tmp_path):
+    running = RunningApp(tmp_path, table_of(size=(36, 36)))
+    yield running
+    running.session.close()
 
 
 @pytest.fixture
-def captain(evening):
-    return Captain(evening, name="The Strays").go_on_to("battle")
+def captain(running):
+    return CampaignClient(running, name="The Strays").go_on_to("battle")
 
 
 @pytest.fixture
@@ -31,10 +31,10 @@ def veteran(captain):
     return captain.go_on_to("travel")
 
 
-def test_a_battle_is_set_up_in_one_request_and_reports_back(captain, evening):
+def test_a_battle_is_set_up_in_one_request_and_reports_back(captain, running):
     crew = [tile["label"] for tile in captain.view["panels"][1]["tiles"] if not tile["is_faded"]]
     captain.act("go-to-battle")
-    assert [each.name for each in evening.session.game.state.table.figures if each.side == "player"] == crew
+    assert [each.name for each in running.session.game.state.table.figures if each.side == "player"] == crew
     assert "not over yet" in captain.post("come-home").json["error"]
     captain.rout_the_enemy()
     assert captain.ask("come-home") == {"campaign": captain.id}
@@ -46,32 +46,32 @@ def test_a_battle_is_set_up_in_one_request_and_reports_back(captain, evening):
     assert all(f"{name}: +3 XP" in str(captain.go_on_to("shopping").journal) for name in crew)
 
 
-def test_a_battle_that_was_put_aside_is_taken_up_again_after_a_restart(captain, evening):
+def test_a_battle_that_was_put_aside_is_taken_up_again_after_a_restart(captain, running):
     captain.act("go-to-battle")
-    evening.answer("start")
-    battle, prompt, state = evening.session.battle_id, evening.prompt["text"], captain.state
-    assert evening.act("new-battle").status_code == 200
+    running.answer("start")
+    battle, prompt, state = running.session.battle_id, running.prompt["text"], captain.state
+    assert running.act("new-battle").status_code == 200
     assert "no campaign is waiting" in captain.post("come-home").json["error"]
-    evening.restart()
+    running.restart()
     assert captain.state == state
     captain.act("go-to-battle")
-    assert (evening.session.battle_id, evening.prompt["text"]) == (battle, prompt)
+    assert (running.session.battle_id, running.prompt["text"]) == (battle, prompt)
 
 
-def test_a_campaigns_spent_stars_stay_in_the_campaign(captain, evening):
+def test_a_campaigns_spent_stars_stay_in_the_campaign(captain, running):
     captain.act("file", form="options", values={"star_berserk": False})
     captain.act("go-to-battle")
-    assert evening.session.game.state.table.options["star_berserk"] is False
-    evening.act("new-battle")
-    assert "star_berserk" not in evening.session.game.state.table.options
+    assert running.session.game.state.table.options["star_berserk"] is False
+    running.act("new-battle")
+    assert "star_berserk" not in running.session.game.state.table.options
 
 
-def test_undo_goes_back_past_a_battle_and_redo_outlasts_a_restart(veteran, evening):
+def test_undo_goes_back_past_a_battle_and_redo_outlasts_a_restart(veteran, running):
     latest, state = len(veteran.journal), veteran.state
     end = veteran.view["undo"] + 100
     veteran.act("go-to", moment=6)
     assert not any(line["battle"] for line in veteran.journal)
-    evening.restart()
+    running.restart()
     veteran.act("go-to", moment=end)
     assert (veteran.state, len(veteran.journal)) == (state, latest)
 
@@ -86,19 +86,19 @@ def test_an_answer_to_an_old_question_or_a_wrong_one_changes_nothing(captain):
     assert (captain.state, captain.journal[-1]["text"]) == (state, "<b>Long day.</b>")
 
 
-def test_campaigns_are_apart_and_a_deleted_one_can_be_brought_back(captain, evening, monkeypatch):
+def test_campaigns_are_apart_and_a_deleted_one_can_be_brought_back(captain, running, monkeypatch):
     def listed():
         return [
-            (each["name"], each["is_binned"]) for each in evening.client.get("/api/campaigns/all").json["campaigns"]
+            (each["name"], each["is_binned"]) for each in running.client.get("/api/campaigns/all").json["campaigns"]
         ]
 
-    state, other = captain.state, Captain(evening, name="Others")
+    state, other = captain.state, CampaignClient(running, name="Others")
     other.ask("bin", campaign=captain.id)
     assert (listed(), "deleted" in captain.view["error"]) == ([("Others", False), ("The Strays", True)], True)
     other.ask("bin", campaign=captain.id, is_binned=False)
     other.ask("purge", campaign=captain.id)
     assert captain.state == state
-    monkeypatch.setattr(campaigns, "MOST_CAMPAIGNS", 2)
+    monkeypatch.setattr(campaigns, "MAX_CAMPAIGNS", 2)
     assert "up to 2 campaigns" in other.post("found", rules="five-parsecs", values={}).json["error"]
 
 
@@ -110,20 +110,20 @@ def test_the_sheets_print(captain):
 
 
 @pytest.mark.parametrize("way", ["file", "backup"])
-def test_a_campaign_moves_to_another_machine_with_its_battles(veteran, evening, tmp_path, way):
-    other = Evening(tmp_path / "other", table_of())
+def test_a_campaign_moves_to_another_machine_with_its_battles(veteran, running, tmp_path, way):
+    other = RunningApp(tmp_path / "other", table_of())
     with closing(other.session):
-        copy, contents = Captain(other, veteran.id), veteran.get("/campaign.json")
+        copy, contents = CampaignClient(other, veteran.id), veteran.get("/campaign.json")
         if way == "file":
             assert copy.import_file(b"\xef\xbb\xbf" + contents.replace(b"\n", b"\r\n")).json == {"campaign": copy.id}
         else:
-            other.library.restore(evening.library.download("backup.zip"))
+            other.library.restore(running.library.download("backup.zip"))
         assert (copy.state, [line["text"] for line in copy.journal]) == (
             veteran.state,
             [line["text"] for line in veteran.journal],
         )
         (battle,) = (line["battle"]["id"] for line in copy.journal if line["battle"])
-        assert other.store.battles.get(battle).replay.log == tuple(evening.session.game.log)
+        assert other.store.battles.get(battle).replay.log == tuple(running.session.game.log)
 
 
 @pytest.mark.parametrize(
@@ -137,22 +137,22 @@ def test_a_campaign_moves_to_another_machine_with_its_battles(veteran, evening, 
         (lambda file: next(iter(file["battles"].values())).pop("start"), "the battle of entry"),
     ],
 )
-def test_a_bad_file_is_refused_and_leaves_nothing_behind(veteran, evening, spoil, cause):
+def test_a_bad_file_is_refused_and_leaves_nothing_behind(veteran, running, spoil, cause):
     spoil(file := json.loads(veteran.get("/campaign.json")))
-    before = evening.library.names()
+    before = running.library.names()
     error = veteran.import_file(json.dumps(file).encode()).json["error"]
     assert error.startswith("mine.json: ")
     assert cause in error
-    assert (len(evening.store.campaigns.listings()), evening.library.names()) == (1, before)
+    assert (len(running.store.campaigns.listings()), running.library.names()) == (1, before)
 
 
-def test_an_entry_that_has_rotted_is_reported_and_costs_only_what_came_after_it(captain, evening):
-    state, moment = captain.state, len(evening.store.campaigns.get(captain.id).history)
+def test_an_entry_that_has_rotted_is_reported_and_costs_only_what_came_after_it(captain, running):
+    state, moment = captain.state, len(running.store.campaigns.get(captain.id).history)
     captain.act("write", text="Soon to be lost.")
-    evening.store.database.run("UPDATE campaign_entries SET entry = '{\"cau' WHERE number = ?", moment)
-    evening.restart()
+    running.store.database.run("UPDATE campaign_entries SET entry = '{\"cau' WHERE number = ?", moment)
+    running.restart()
     assert "it is damaged" in captain.view["error"]
-    evening.restart()
+    running.restart()
     assert captain.state == state
 
 
@@ -165,11 +165,11 @@ def test_the_command_plays_a_campaign_with_real_battles(run, refusal):
 
 
 def test_a_miniature_that_has_fought_keeps_its_face_off_the_table(tmp_path):
-    with closing((evening := Evening(tmp_path)).session):
-        captain = Captain(evening).go_on_to("battle")
+    with closing((running := RunningApp(tmp_path)).session):
+        captain = CampaignClient(running).go_on_to("battle")
         faces = captain.view["portraits"]["of"]
         captain.act("go-to-battle")
-        evening.session.look_through(None)
+        running.session.look_through(None)
         assert captain.view["portraits"]["of"] == faces != []
 
 

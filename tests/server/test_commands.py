@@ -9,29 +9,29 @@ def annotate(client, key, **changes):
     return client.post("/api/library/requests/annotate", json=NOTE | changes, headers={"Idempotency-Key": key})
 
 
-def notes(evening):
-    return len(evening.client.get("/api/library/battles/1").json["notes"])
+def notes(running):
+    return len(running.client.get("/api/library/battles/1").json["notes"])
 
 
-def test_copies_that_arrive_together_run_once(evening):
-    app = evening.client.application
+def test_copies_that_arrive_together_run_once(running):
+    app = running.client.application
     with ThreadPoolExecutor(8) as pool:
         responses = list(pool.map(lambda _: annotate(app.test_client(), "a"), range(8)))
-    assert ({each.status_code for each in responses}, notes(evening)) == ({200}, 1)
+    assert ({each.status_code for each in responses}, notes(running)) == ({200}, 1)
 
 
-def test_the_same_words_under_another_key_are_another_command(evening):
+def test_the_same_words_under_another_key_are_another_command(running):
     for key in "ab":
-        annotate(evening.client, key)
-    assert notes(evening) == 2
+        annotate(running.client, key)
+    assert notes(running) == 2
 
 
-def test_a_repeat_gets_the_first_response_and_is_not_refused_as_stale(evening):
-    command = {"json": {"version": evening.session.version, "answer": "start"}, "headers": {"Idempotency-Key": "a"}}
-    first, second = (evening.client.post("/api/actions/answer", **command) for _ in range(2))
+def test_a_repeat_gets_the_first_response_and_is_not_refused_as_stale(running):
+    command = {"json": {"version": running.session.version, "answer": "start"}, "headers": {"Idempotency-Key": "a"}}
+    first, second = (running.client.post("/api/actions/answer", **command) for _ in range(2))
     assert (second.status_code, second.json) == (200, first.json)
 
 
-def test_a_command_that_was_refused_can_be_tried_again(evening):
-    assert annotate(evening.client, "a", text=None).status_code == 400
-    assert (annotate(evening.client, "a").status_code, notes(evening)) == (200, 1)
+def test_a_command_that_was_refused_can_be_tried_again(running):
+    assert annotate(running.client, "a", text=None).status_code == 400
+    assert (annotate(running.client, "a").status_code, notes(running)) == (200, 1)

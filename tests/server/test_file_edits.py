@@ -5,16 +5,15 @@ from hashlib import sha256
 import pytest
 
 from engine.table.pieces import Table
-from server import hosting
-from server.commands import serving
-from server.session import Setup
+from server.app import App
+from server.battle.session import Setup
+from server.cli import serve as serve_command
 from server.storage.store import Store
-from server.web import create_app
-from server.workshop.workshop import Workshop
-from tests.rooms import Room
-from tests.scenes import kit_fields, tower, trooper
+from server.web import create_app, hosting
 from tests.server.test_collection import draw
-from tests.tables import box
+from tests.support.fresh_app import FreshApp
+from tests.support.scenes import kit_fields, tower, trooper
+from tests.support.tables import box
 from vision.kit import Kit
 from vision.printing.stock import new_kit
 
@@ -29,9 +28,9 @@ def table(*more, height=1, **vex):
     return {"size": [24, 24], "terrain": [wall], "figures": [*figures, {"id": "thug", "side": "enemy", "at": [6, 16]}]}
 
 
-class Served(Room):
-    def __init__(self, workshop):
-        self.workshop, self.client = workshop, create_app(workshop).test_client()
+class Served(FreshApp):
+    def __init__(self, app):
+        self.app, self.client = app, create_app(app).test_client()
 
 
 @pytest.fixture
@@ -39,16 +38,16 @@ def serve(run, saved, tmp_path, monkeypatch):
     """Runs the command on a file, calling `use` in place of waiting for tablets. Gives what that returns."""
 
     def invoke(contents, use, name="mine.json"):
-        results, workshops = [], []
+        results, apps = [], []
 
         def wait_for_tablets(_app, _listener, stop):
             try:
-                results.append(use(Served(workshops[0])))
+                results.append(use(Served(apps[0])))
             finally:
                 stop()
 
         monkeypatch.setattr(hosting, "run", wait_for_tablets)
-        monkeypatch.setattr(serving, "create_app", lambda workshop, _: workshops.append(workshop))
+        monkeypatch.setattr(serve_command, "create_app", lambda app, _: apps.append(app))
         option = "--kit" if "anchors" in contents else "--table"
         result = run("serve", option, saved(name, contents), "--port", 0, "--data", tmp_path / "data")
         return results[0] if results else result.stderr
@@ -56,18 +55,18 @@ def serve(run, saved, tmp_path, monkeypatch):
     return invoke
 
 
-def add_things(room):
-    draw(room, "crate", box(1, 1, 3, 3))
-    room.run("save-miniature", values={"name": "Bram"})
-    room.run("prefer", changes={"units": "cm"})
-    if "trooper-10" in {each.id for each in room.kit.figures}:
-        room.run("save-miniature", id="trooper-10", values={"toughness": 6})
-        room.run("field-miniatures", ids=["trooper-10", "trooper-11"])
-    return room.workshop.session.battle_id
+def add_things(fresh):
+    draw(fresh, "crate", box(1, 1, 3, 3))
+    fresh.run("save-miniature", values={"name": "Bram"})
+    fresh.run("prefer", changes={"units": "cm"})
+    if "trooper-10" in {each.id for each in fresh.kit.figures}:
+        fresh.run("save-miniature", id="trooper-10", values={"toughness": 6})
+        fresh.run("field-miniatures", ids=["trooper-10", "trooper-11"])
+    return fresh.app.session.battle_id
 
 
-def stored(room):
-    return room.kit, room.battle, room.workshop.session.battle_id, room.workshop.rig.preferences.units
+def stored(fresh):
+    return fresh.kit, fresh.battle, fresh.app.session.battle_id, fresh.app.rig.preferences.units
 
 
 @pytest.mark.parametrize("edit", [{"name": "Vexa"}, {"id": "vexa", "name": "Vexa"}])
@@ -82,10 +81,10 @@ def test_a_name_changed_in_a_kit_takes_effect_and_the_tablets_work_stays(serve, 
 
 
 def test_a_kit_can_gain_and_lose_pieces_and_change_a_profile_that_the_tablet_added_to(serve):
-    def edit_under_tactics(room):
-        room.act("change-game", rules="tactics")
-        room.run("save-miniature", id="trooper-10", values={"speed": 3})
-        return room.print_tags().figures[-1].tab
+    def edit_under_tactics(fresh):
+        fresh.act("change-game", rules="tactics")
+        fresh.run("save-miniature", id="trooper-10", values={"speed": 3})
+        return fresh.print_tags().figures[-1].tab
 
     tab = serve(kit(trooper(12)), edit_under_tactics)
     collection, *_ = serve(kit(trooper(tab), speed=7, weapons=["auto rifle"]), stored)
@@ -97,19 +96,19 @@ def test_a_kit_can_gain_and_lose_pieces_and_change_a_profile_that_the_tablet_add
 
 
 def test_a_file_takes_tags_that_the_tablet_gave_to_others_and_the_player_is_told(serve):
-    def use_tags(room):
-        printed = room.print_tags()
+    def use_tags(fresh):
+        printed = fresh.print_tags()
         strip, spare = printed.figures[-1], printed.spare_tags[0]
-        room.run("save-miniature", id=strip.id, values={"name": "Bram"})
-        draw(room, "crate", box(1, 1, 3, 3))
-        *others, crate = room.kit.terrain
+        fresh.run("save-miniature", id=strip.id, values={"name": "Bram"})
+        draw(fresh, "crate", box(1, 1, 3, 3))
+        *others, crate = fresh.kit.terrain
         terrain = [*others, crate.model_copy(update={"tags": (spare,)})]
-        room.workshop.change_kit(room.kit.changed(terrain=terrain, spare_tags=printed.spare_tags[1:]))
+        fresh.app.change_kit(fresh.kit.changed(terrain=terrain, spare_tags=printed.spare_tags[1:]))
         return strip.tab, spare.tag
 
-    def look(room):
-        tags = {each.label: [tag.tag for tag in each.tags] for each in room.kit.pieces}
-        return tags, room.workshop.session.notice, len(room.view("miniatures")["earlier_kits"])
+    def look(fresh):
+        tags = {each.label: [tag.tag for tag in each.tags] for each in fresh.kit.pieces}
+        return tags, fresh.app.session.notice, len(fresh.view("miniatures")["earlier_kits"])
 
     tab, code = serve(kit(), use_tags)
     for _ in range(2):
@@ -120,10 +119,10 @@ def test_a_file_takes_tags_that_the_tablet_gave_to_others_and_the_player_is_told
 
 
 def test_tags_that_were_freed_or_printed_on_the_tablet_outlast_an_edit_to_the_file(serve):
-    def free_and_print(room):
-        room.run("delete-miniature", id="trooper-11")
-        room.run("delete-terrain", id="tower-50")
-        return room.print_tags().codes
+    def free_and_print(fresh):
+        fresh.run("delete-miniature", id="trooper-11")
+        fresh.run("delete-terrain", id="tower-50")
+        return fresh.print_tags().codes
 
     codes = serve(kit(), free_and_print)
     collection, *_ = serve(kit(name="Vexa") | {"spare_tags": [{"tag": 90, "size_mm": 20}]}, stored)
@@ -131,9 +130,9 @@ def test_tags_that_were_freed_or_printed_on_the_tablet_outlast_an_edit_to_the_fi
 
 
 def test_an_anchor_edited_in_the_file_stays_in_the_corner_of_a_table_resized_on_the_tablet(serve):
-    def resize(room):
-        room.run("resize", width=30)
-        return [anchor.at for anchor in room.kit.anchors]
+    def resize(fresh):
+        fresh.run("resize", width=30)
+        return [anchor.at for anchor in fresh.kit.anchors]
 
     places, edited = serve(kit(), resize), kit()
     edited["anchors"][1]["size_mm"] = 45
@@ -142,21 +141,21 @@ def test_an_anchor_edited_in_the_file_stays_in_the_corner_of_a_table_resized_on_
 
 
 def test_a_table_that_is_resized_on_the_tablet_keeps_the_files_pieces_for_every_battle(serve):
-    def pieces(room):
-        return {each.label: each.outline for each in room.battle.terrain}, {f.id: f.at for f in room.battle.figures}
+    def pieces(fresh):
+        return {each.label: each.outline for each in fresh.battle.terrain}, {f.id: f.at for f in fresh.battle.figures}
 
-    def resize(room):
-        room.agree("resize", width=48)
-        first = pieces(room)
-        room.act("new-battle")
-        return first, pieces(room)
+    def resize(fresh):
+        fresh.agree("resize", width=48)
+        first = pieces(fresh)
+        fresh.act("new-battle")
+        return first, pieces(fresh)
 
     first, second = serve(table(), resize)
     assert first == second == ({"wall": tuple(map(tuple, box(8, 12, 14, 12.3)))}, {"vex": (10, 4), "thug": (12, 16)})
 
 
 def test_a_figure_added_to_the_file_lands_on_a_table_that_was_made_smaller(serve):
-    serve(table(), lambda room: room.agree("resize", width=20))
+    serve(table(), lambda fresh: fresh.agree("resize", width=20))
     _, now, *_ = serve(table({"id": "juno", "side": "player", "at": [24, 4]}), stored)
     assert now.figure("juno").at == (20, 4)
 
@@ -171,12 +170,12 @@ def test_a_table_that_is_being_set_up_takes_every_edit(serve):
 
 
 def test_a_battle_that_has_begun_goes_on_with_the_new_name_and_the_next_starts_from_the_file(serve):
-    def go_on(room):
-        during = room.battle.figure("Vexa").at, room.workshop.session.has_begun
-        room.act("new-battle")
-        return during, room.battle.figure("Vexa").at
+    def go_on(fresh):
+        during = fresh.battle.figure("Vexa").at, fresh.app.session.has_begun
+        fresh.act("new-battle")
+        return during, fresh.battle.figure("Vexa").at
 
-    serve(table(), lambda room: room.act("answer", answer="start"))
+    serve(table(), lambda fresh: fresh.act("answer", answer="start"))
     assert serve(table(name="Vexa", at=[7, 5]), go_on) == (((5, 4), True), (7, 5))
 
 
@@ -194,9 +193,9 @@ def test_a_folder_that_knows_a_file_only_by_its_contents_keeps_its_link(serve, t
     read = (Kit if file is kit else Table).model_validate(file())
     source = sha256(read.model_dump_json(exclude_unset=True).encode()).hexdigest()
     setup = Setup(None, source, read) if file is kit else Setup(None, source, new_kit(read.size), lambda _: read)
-    earlier = Served(Workshop(setup, Store(tmp_path / "data")))
+    earlier = Served(App(setup, Store(tmp_path / "data")))
     battle = add_things(earlier)
-    earlier.workshop.close()
+    earlier.app.close()
 
     stranger = {"size": [24, 24], "figures": [{"id": "other", "side": "player", "at": [1, 1]}]}
     assert serve(stranger, stored, "other.json")[2] != battle

@@ -7,13 +7,13 @@ import pytest
 
 from calibration.optics import Optics
 from engine.rulesets import rule_set
-from server.actions import CarryOn, NewBattle
+from server.app import App
+from server.battle.commands import CarryOn, NewBattle
+from server.battle.session import Setup
 from server.library.library import Library
 from server.library.resuming import Branch
-from server.session import Setup
 from server.storage.store import Store
-from server.workshop.workshop import Workshop
-from tests.scenes import Studio, trooper
+from tests.support.scenes import Studio, trooper
 from vision.cameras.capture import film_feed
 from vision.cameras.photos import PhotoCamera
 
@@ -40,12 +40,12 @@ def picture(x):
 
 def play(data, camera, afterwards=lambda _: None):
     """Start a server, and play all the footage. Gives the length of the log and how far across the table Vex is."""
-    with closing(Workshop(Setup(rule_set("five-parsecs"), "test", STUDIO.kit), Store(data))) as workshop:
-        workshop.attach(camera, Optics(STUDIO.pose.lens))
-        while workshop.watcher.look():
+    with closing(App(Setup(rule_set("five-parsecs"), "test", STUDIO.kit), Store(data))) as app:
+        app.attach(camera, Optics(STUDIO.pose.lens))
+        while app.loop.look():
             pass
-        afterwards(workshop)
-        game = workshop.session.game
+        afterwards(app)
+        game = app.session.game
         return game.version, round(game.state.table.figure(VEX).at[0])
 
 
@@ -59,13 +59,13 @@ def test_a_folder_is_not_recorded_again_at_a_restart_but_a_photo_that_is_added_i
     assert (moment > first[0], x) == (True, 17)
 
 
-def start_a_new_battle(workshop):
-    NewBattle(version=workshop.session.version).take(workshop.session)
+def start_a_new_battle(app):
+    NewBattle(version=app.session.version).take(app.session)
 
 
-def branch(workshop):
-    session = workshop.session
-    Branch(battle=session.battle_id, moment=session.game.version).run(Library(workshop))
+def branch(app):
+    session = app.session
+    Branch(battle=session.battle_id, moment=session.game.version).run(Library(app))
     CarryOn(version=session.version).take(session)
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.evenings import THUG, VEX
+from tests.support.app import THUG, VEX
 
 ZAPPER = {"name": "Zapper", "range": 30, "shots": 4, "damage": 2, "traits": ["focused"]}
 
 
-def inspected(evening, figure):
-    return evening.client.get(f"/api/moments/{evening.view['moment']}/figure?id={figure}").json
+def inspected(running, figure):
+    return running.client.get(f"/api/moments/{running.view['moment']}/figure?id={figure}").json
 
 
 @pytest.mark.parametrize("name", ["options", "quick-battle", "add-figure", "objective", "figure"])
@@ -110,5 +110,5 @@ def test_an_objective_is_placed_dragged_and_taken_away(no_camera):
 )
 def test_a_bad_form_is_refused_and_changes_nothing(no_camera, form, values, cause):
     response = no_camera.file(form, **values)
-    assert (response.status_code, no_camera.view["moment"], no_camera.session.career.library) == (400, 1, {})
+    assert (response.status_code, no_camera.view["moment"], no_camera.session.preferences.library) == (400, 1, {})
     assert cause in response.json["error"]

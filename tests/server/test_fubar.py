@@ -7,15 +7,15 @@ import pypdfium2
 import pytest
 
 from engine.play.facts import Remove, advance
-from server.workshop.roster import export_roster
-from server.workshop.roster_imports import plan_roster_import
-from tests.evenings import Evening
-from tests.scenes import trooper
+from server.collection.roster import export_roster
+from server.collection.roster_imports import plan_roster_import
+from tests.support.app import RunningApp
+from tests.support.scenes import trooper
 
 ONE, TWO, THREE, RED = (f"trooper-{tag}" for tag in (10, 11, 12, 13))
 
 
-class Platoon(Evening):
+class Platoon(RunningApp):
     game = "fubar"
     miniatures = (*(trooper(tag, unit="blue", level="elite") for tag in (10, 11, 12)), trooper(13, side="enemy"))
     places = {ONE: (6, 5, 0), TWO: (8, 5, 0), THREE: (10, 5, 0), RED: (9, 17, 90)}
@@ -26,11 +26,11 @@ class Platoon(Evening):
 
 @pytest.fixture
 def platoon(tmp_path):
-    evening = Platoon(tmp_path)
-    with evening.session.acting() as game:
+    running = Platoon(tmp_path)
+    with running.session.acting() as game:
         game.edit([advance(round=1, stage="activations", order=["Blue", "Red"])], interrupts=True)
-    yield evening
-    evening.session.close()
+    yield running
+    running.session.close()
 
 
 def test_a_miniature_that_is_laid_down_keeps_its_place_until_it_is_stood_up(platoon):
@@ -113,5 +113,5 @@ def test_a_miniature_of_the_collection_takes_a_profile_and_survives_a_spreadshee
         == 200
     )
     before = platoon.session.kit.figures[0].as_json()
-    plan_roster_import(platoon.workshop, export_roster(platoon.workshop), "roster.csv").apply()
+    plan_roster_import(platoon.app, export_roster(platoon.app), "roster.csv").apply()
     assert (before["save"], before["weapons"][0]["range"], platoon.session.kit.figures[0].as_json()) == (4, 20, before)

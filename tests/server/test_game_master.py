@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.evenings import Evening
-from tests.scripts import field_of, loner
-from tests.server.test_campaigns import Captain
-from tests.tables import box, piece
+from tests.support.app import RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.squad_battle import field_of, loner
+from tests.support.tables import box, piece
 
 TABLE = field_of(
     loner("blue", 10, 2), loner("red", 5, 34), piece("area", box(20, 20, 26, 26), id="wood"), size=(36, 36)
@@ -16,10 +16,10 @@ TABLE = field_of(
 
 
 @pytest.fixture
-def evening(tmp_path):
-    with closing((evening := Evening(tmp_path, TABLE)).session):
-        evening.act("change-game", rules="tactics")
-        yield evening
+def running(tmp_path):
+    with closing((running := RunningApp(tmp_path, TABLE)).session):
+        running.act("change-game", rules="tactics")
+        yield running
 
 
 def view_on(client):
@@ -27,12 +27,12 @@ def view_on(client):
         return json.loads(next(line for line in stream.response if b"data: " in line).partition(b"data: ")[2])
 
 
-def test_a_concealed_unit_and_its_place_reach_only_the_seat_which_outlasts_a_restart(evening):
-    master, player = evening.client, evening.client.application.test_client()
-    evening.act("file", form="options", values={"opponent": "both sides"})
+def test_a_concealed_unit_and_its_place_reach_only_the_seat_which_outlasts_a_restart(running):
+    master, player = running.client, running.client.application.test_client()
+    running.act("file", form="options", values={"opponent": "both sides"})
     assert master.post("/api/seat/take", json={}).status_code == 200
-    evening.act("file", form="add-unit", values={"side": "enemy", "unit": "Storm squad", "deployment": "concealed"})
-    evening.session.load()
+    running.act("file", form="add-unit", values={"side": "enemy", "unit": "Storm squad", "deployment": "concealed"})
+    running.session.load()
     assert view_on(master)["seat"]["secrets"]["lines"] == ["Red storm is concealed in the wood."]
     assert "storm" not in json.dumps([view_on(player), player.get("/api/table").json])
     assert "does not have" in player.post("/api/seat/leave", json={}).json["error"]
@@ -43,28 +43,28 @@ def test_a_concealed_unit_and_its_place_reach_only_the_seat_which_outlasts_a_res
     )
 
 
-def test_a_game_with_nothing_to_hide_has_no_seat(evening):
-    evening.act("change-game", rules="fubar")
-    assert (view_on(evening.client)["seat"], evening.client.post("/api/seat/take", json={}).status_code) == (None, 400)
+def test_a_game_with_nothing_to_hide_has_no_seat(running):
+    running.act("change-game", rules="fubar")
+    assert (view_on(running.client)["seat"], running.client.post("/api/seat/take", json={}).status_code) == (None, 400)
 
 
-def at_war(evening, **values):
-    founded = evening.client.post("/api/campaigns/requests/found", json={"rules": "tactics", "values": values})
-    return Captain(evening, founded.json["campaign"])
+def at_war(running, **values):
+    founded = running.client.post("/api/campaigns/requests/found", json={"rules": "tactics", "values": values})
+    return CampaignClient(running, founded.json["campaign"])
 
 
-def test_each_battle_of_a_turn_is_its_own_and_the_campaign_exports_and_prints(evening):
-    general = at_war(evening, battles_a_turn=2).go_on_to("battle")
+def test_each_battle_of_a_turn_is_its_own_and_the_campaign_exports_and_prints(running):
+    general = at_war(running, battles_a_turn=2).go_on_to("battle")
     general.act("go-to-battle")
     assert "not over" in general.post("come-home").json["error"]
     general.act("file", form="result", values={})
     assert general.go_on_to("battle").view["fight"]["battle"] is None
-    copy = Captain(evening, general.import_file(general.get("/campaign.json")).json["campaign"])
+    copy = CampaignClient(running, general.import_file(general.get("/campaign.json")).json["campaign"])
     assert (copy.state, general.get("/sheets.pdf")[:4]) == (general.state, b"%PDF")
 
 
-def test_characters_pass_between_the_two_games(evening):
-    captain, general = Captain(evening, name="Strays").go_on_to("battle"), at_war(evening, name="War")
+def test_characters_pass_between_the_two_games(running):
+    captain, general = CampaignClient(running, name="Strays").go_on_to("battle"), at_war(running, name="War")
     for host, guest in ((general, "Strays"), (captain, "War")):
         host.act("file", form="visitor", values={})
         assert f"from {guest}" in host.view["news"][-1]

@@ -8,10 +8,10 @@ from engine.squads.guiding import guide
 from engine.squads.trips import Trip, facts_of
 from engine.table.terrain import Terrain
 from engine.tactics.moving.judging import MOVEMENT
-from server.reconciler import Reconciler
-from tests.evenings import VEX
+from server.battle.reconciler import Reconciler
 from tests.server.test_squads import GUNNER, ONE, Squads
-from tests.tables import box, piece
+from tests.support.app import VEX
+from tests.support.tables import box, piece
 
 WALL = Terrain.model_validate(piece("linear", box(2, 6, 9, 6.3), name="low wall", height=0.75))
 ON_THE_WALL = f"{VEX} cannot stop on the low wall, so it is placed beside it, where shown."
@@ -19,14 +19,14 @@ ON_THE_WALL = f"{VEX} cannot stop on the low wall, so it is placed beside it, wh
 
 @pytest.fixture
 def squads(tmp_path):
-    evening = Squads(tmp_path)
-    yield evening
-    evening.session.close()
+    running = Squads(tmp_path)
+    yield running
+    running.session.close()
 
 
-def order(evening, distances):
+def order(running, distances):
     """Replace the game with one that orders those figures that far south, and then waits."""
-    session = evening.session
+    session = running.session
     starts = {figure: session.game.state.table.figure(figure).position for figure in distances}
     trips = [Trip(figure, ((x, y, z), (x, y - distances[figure], z)), 1) for figure, (x, y, z) in starts.items()]
 
@@ -39,8 +39,8 @@ def order(evening, distances):
     session.game = Game(step, session.game.state.table, 1)
     session.game.edit([advance(round=1)])
     session.reconciler = Reconciler(session.rules, session.game)
-    session.reconciler.reconcile(session.eye.sighting[1].table)
-    assert (evening.prompt["key"], session.game.ask.trying) == ("order", ())
+    session.reconciler.reconcile(session.camera_state.sighting[1].table)
+    assert (running.prompt["key"], session.game.ask.trying) == ("order", ())
     return {trip.figure: trip.end[:2] for trip in trips}
 
 
@@ -48,7 +48,7 @@ def order(evening, distances):
 def test_move_them_for_me_carries_out_an_order_of_about_half_an_inch(squads, distance):
     ghosts = order(squads, {GUNNER: distance, ONE: distance})
     assert squads.act("handle", obeys=True).status_code == 200
-    squads.watcher.look()
+    squads.loop.look()
     assert squads.prompt["key"] != "order"
     assert all(squads.at(figure) == pytest.approx(at, abs=0.05) for figure, at in ghosts.items())
 
@@ -59,31 +59,31 @@ def test_an_order_does_not_wait_for_a_miniature_that_is_already_on_its_ghost(squ
     assert (squads.prompt["key"], tuple(squads.at(ONE))) == ("setup", ghosts[ONE])
 
 
-def test_a_chore_is_done_for_me_however_near_half_an_inch_the_camera_measures(evening):
-    true, seen = evening.camera.table.figure(VEX).at, evening.at(VEX)
+def test_a_chore_is_done_for_me_however_near_half_an_inch_the_camera_measures(running):
+    true, seen = running.camera.table.figure(VEX).at, running.at(VEX)
     error = max((seen[axis] - true[axis] for axis in (0, 1)), key=abs)
     axis = 0 if seen[0] - true[0] == error else 1
     ghost = [*true, 0]
     ghost[axis] -= 0.5 * error / abs(error)
-    with evening.session.acting() as game:
+    with running.session.acting() as game:
         game.edit([Move(figure=VEX, path=(ghost,), kind="forced")])
-    assert evening.chores == [f"Move {VEX} onto its ghost."]
-    evening.act("handle")
-    evening.watcher.look()
-    assert evening.chores == []
+    assert running.chores == [f"Move {VEX} onto its ghost."]
+    running.act("handle")
+    running.loop.look()
+    assert running.chores == []
 
 
-def with_a_wall(evening):
-    with evening.session.acting() as game:
+def with_a_wall(running):
+    with running.session.acting() as game:
         game.edit([Add(terrain=WALL)])
-    evening.begin(1)
-    return evening
+    running.begin(1)
+    return running
 
 
-def test_a_miniature_left_on_a_wall_is_flagged_and_then_asked_onto_its_ghost(evening):
-    evening.camera.lay_out(evening.camera.table.model_copy(update={"terrain": (*evening.camera.table.terrain, WALL)}))
-    with_a_wall(evening).act("handle", miniature=VEX, to=[5, 6.2])
-    evening.watcher.look()
-    assert evening.prompt["warnings"] == (ON_THE_WALL,)
-    evening.answer("done")
-    assert (evening.at(VEX)[1], evening.chores) == (pytest.approx(5.5, abs=0.1), [f"Move {VEX} onto its ghost."])
+def test_a_miniature_left_on_a_wall_is_flagged_and_then_asked_onto_its_ghost(running):
+    running.camera.lay_out(running.camera.table.model_copy(update={"terrain": (*running.camera.table.terrain, WALL)}))
+    with_a_wall(running).act("handle", miniature=VEX, to=[5, 6.2])
+    running.loop.look()
+    assert running.prompt["warnings"] == (ON_THE_WALL,)
+    running.answer("done")
+    assert (running.at(VEX)[1], running.chores) == (pytest.approx(5.5, abs=0.1), [f"Move {VEX} onto its ghost."])

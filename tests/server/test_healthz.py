@@ -1,8 +1,8 @@
 """`/healthz` fails when the pages do."""
 
 
-def health(evening):
-    response = evening.client.get("/healthz")
+def health(running):
+    response = running.client.get("/healthz")
     return response.status_code, response.json
 
 

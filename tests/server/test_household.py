@@ -11,15 +11,15 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from server.household import guesses, register
-from server.household.addresses import is_a_home_name
-from server.household.guesses import Guesses
-from server.household.register import Register
+from server.auth import devices, guesses
+from server.auth.addresses import is_a_home_name
+from server.auth.devices import DeviceRegistry
+from server.auth.guesses import Guesses
 from server.web import create_app
-from server.web.gate import Door
+from server.web.access import AccessPolicy
 from server.web.pages import PAGES
-from tests.evenings import VEX
-from tests.servers import Server
+from tests.support.app import VEX
+from tests.support.servers import Server
 
 SAMPLES = {"filename": "base.css", "name": "battle", "battle": 1, "moment": 1, "number": 1, "role": "player"}
 
@@ -45,20 +45,20 @@ class Tablet:
 
 
 @pytest.fixture
-def app(evening):
-    return create_app(evening.workshop, Door("0.0.0.0"))
+def app(running):
+    return create_app(running.app, AccessPolicy("0.0.0.0"))
 
 
 @pytest.fixture
-def household(evening):
-    return Register(evening.folder)
+def household(running):
+    return DeviceRegistry(running.folder)
 
 
 @pytest.fixture
 def paired(app, household):
     def pair(role="player"):
         tablet = Tablet(app)
-        assert tablet.pair(household.roll.code(role)).status_code == 303
+        assert tablet.pair(household.devices_and_codes.code(role)).status_code == 303
         return tablet
 
     return pair
@@ -77,7 +77,7 @@ def read_qr(grey):
 
 
 def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, household):
-    stranger, codes = Tablet(app), (household.roll.player_code, household.roll.spectator_code)
+    stranger, codes = Tablet(app), (household.devices_and_codes.player_code, household.devices_and_codes.spectator_code)
     answered = set()
     for method, path in every_request(app):
         response = stranger.open(path, method, json={})
@@ -90,10 +90,10 @@ def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, household
     assert answered == {"/pair", "/healthz"}
 
 
-def test_a_spectator_sees_the_battle_and_can_change_nothing(app, evening, household, paired):
-    spectator, session = paired("spectator"), evening.session
-    evening.act("pause")
-    before = evening.store.database.changes, session.revision, household.roll
+def test_a_spectator_sees_the_battle_and_can_change_nothing(app, running, household, paired):
+    spectator, session = paired("spectator"), running.session
+    running.act("pause")
+    before = running.store.database.changes, session.revision, household.devices_and_codes
     answered = set()
     for method, path in every_request(app):
         for name in ("battle", "new-battle", "wake", "empty-bin", "new-code"):
@@ -106,7 +106,7 @@ def test_a_spectator_sees_the_battle_and_can_change_nothing(app, evening, househ
     pages = "/", "/battle", "/healthz", "/static/base.css"
     assert answered == {("GET", path) for path in (*pages, *(f"/api/{x}" for x in looks))}
     assert {spectator.status(f"/{name}") for name in PAGES if name != "battle"} == {403}
-    assert (evening.store.database.changes, session.revision, household.roll) == before
+    assert (running.store.database.changes, session.revision, household.devices_and_codes) == before
 
 
 def test_a_browser_is_refused_a_page_in_plain_words(paired):
@@ -115,19 +115,19 @@ def test_a_browser_is_refused_a_page_in_plain_words(paired):
 
 
 @pytest.mark.parametrize("typing", [str, str.lower, lambda code: f" {code.replace('-', ' ')} ".replace("0", "O")])
-def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, evening, household, typing):
+def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, running, household, typing):
     tablet = Tablet(app)
-    cookie = tablet.pair(typing(household.roll.player_code)).headers["Set-Cookie"]
+    cookie = tablet.pair(typing(household.devices_and_codes.player_code)).headers["Set-Cookie"]
     assert all(part in cookie for part in ("HttpOnly", "SameSite=Lax", "Max-Age"))
     assert cookie.split(";")[0].partition("=")[2] not in household.path.read_text()
-    evening.restart()
-    again = Tablet(create_app(evening.workshop, Door("0.0.0.0")))
+    running.restart()
+    again = Tablet(create_app(running.app, AccessPolicy("0.0.0.0")))
     again._client.set_cookie(*cookie.split(";")[0].split("="), domain="pi.local")
     assert again.status("/api/workshop/camera.jpg") == 200
 
 
-def test_loopback_is_trusted_unless_pairing_is_required(app, evening):
-    strict = create_app(evening.workshop, Door(trusts_loopback=False))
+def test_loopback_is_trusted_unless_pairing_is_required(app, running):
+    strict = create_app(running.app, AccessPolicy(trusts_loopback=False))
     assert [Tablet(each, "127.0.0.1").status() for each in (app, strict)] == [200, 401]
     assert Tablet(app, "::ffff:127.0.0.1").status() == 200
     assert Tablet(app).status(headers={"X-Forwarded-For": "127.0.0.1"}) == 401
@@ -144,32 +144,32 @@ def test_a_revoked_device_is_out_at_once_and_its_stream_ends(paired):
 
 @pytest.mark.parametrize(("role", "spectator_status"), [("player", 200), ("spectator", 401)])
 def test_a_new_code_ends_the_old_one_and_a_new_link_its_spectators(app, household, paired, role, spectator_status):
-    player, spectator, old = paired(), paired("spectator"), household.roll.code(role)
+    player, spectator, old = paired(), paired("spectator"), household.devices_and_codes.code(role)
     player.open("/api/household/changes/new-code", "POST", json={"role": role})
     assert (Tablet(app).pair(old).status_code, player.status(), spectator.status()) == (403, 200, spectator_status)
 
 
 def test_a_player_is_not_demoted_by_the_spectators_link_nor_crowded_out_by_them(household, paired, monkeypatch):
-    monkeypatch.setattr(register, "MOST_DEVICES", 2)
+    monkeypatch.setattr(devices, "MAX_DEVICES", 2)
     player, *spectators = paired(), *(paired("spectator") for _ in range(3))
-    player.pair(household.roll.spectator_code)
-    spectators[2].pair(household.roll.player_code)
+    player.pair(household.devices_and_codes.spectator_code)
+    spectators[2].pair(household.devices_and_codes.player_code)
     assert [each.status("/library") for each in (player, *spectators)] == [200, 401, 403, 200]
 
 
 def test_after_five_wrong_codes_even_the_right_one_waits(app, household):
     guesser = Tablet(app)
     assert [guesser.pair("<b>ÄÄÄÄ").status_code for _ in range(6)] == [403] * 5 + [429]
-    assert 0 < int(guesser.pair(household.roll.player_code).headers["Retry-After"]) <= 60
+    assert 0 < int(guesser.pair(household.devices_and_codes.player_code).headers["Retry-After"]) <= 60
     neighbour = Tablet(app, "192.168.1.21")
     assert "<b>" not in neighbour.pair("<b>").text
-    assert neighbour.pair(household.roll.player_code).status_code == 303
+    assert neighbour.pair(household.devices_and_codes.player_code).status_code == 303
 
 
 def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
     now = 0
     limit = Guesses(lambda: now)
-    for number in range(guesses.MOST_FROM_ALL):
+    for number in range(guesses.MAX_FROM_ALL):
         assert limit.seconds_to_wait("another") == 0
         limit.note_wrong(f"10.0.0.{number}")
     now = 45
@@ -186,8 +186,8 @@ def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
         *((host, 421) for host in ("example.com", "pi.local.example.com", "127.0.0.1.example.com", "", "[")),
     ],
 )
-def test_a_name_that_a_stranger_could_own_is_refused_even_on_loopback(evening, host, status):
-    tablet = Tablet(create_app(evening.workshop, Door(names=("Games.example.org",))), "127.0.0.1")
+def test_a_name_that_a_stranger_could_own_is_refused_even_on_loopback(running, host, status):
+    tablet = Tablet(create_app(running.app, AccessPolicy(names=("Games.example.org",))), "127.0.0.1")
     assert (tablet.status(headers={"Host": host}), tablet.status("/healthz", headers={"Host": host})) == (status, 200)
 
 
@@ -204,8 +204,8 @@ def test_an_allowed_name_may_be_copied_from_the_address_bar(name):
         ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}, 403),
     ],
 )
-def test_another_sites_page_cannot_use_a_paired_tablet(evening, paired, headers, status):
-    fields = {"version": evening.session.version}
+def test_another_sites_page_cannot_use_a_paired_tablet(running, paired, headers, status):
+    fields = {"version": running.session.version}
     assert paired().status("/api/actions/pause", method="POST", json=fields, headers=headers) == status
 
 
@@ -218,26 +218,28 @@ def test_every_answer_has_a_strict_policy(app, paired):
             assert headers["Cross-Origin-Resource-Policy"] == "same-origin"
 
 
-def test_a_backup_holds_no_keys_and_restoring_one_lets_nobody_back_in(evening, household, paired):
-    tablet, backup = paired(), evening.library.download("backup.zip")
+def test_a_backup_holds_no_keys_and_restoring_one_lets_nobody_back_in(running, household, paired):
+    tablet, backup = paired(), running.library.download("backup.zip")
     with zipfile.ZipFile(BytesIO(backup)) as archive:
-        assert not any(household.roll.player_code.encode() in archive.read(name) for name in archive.namelist())
+        assert not any(
+            household.devices_and_codes.player_code.encode() in archive.read(name) for name in archive.namelist()
+        )
     household.revoke(1)
-    evening.library.restore(backup)
+    running.library.restore(backup)
     assert (tablet.status(), household.path.stat().st_mode & 0o777) == (401, 0o600)
 
 
 @pytest.mark.parametrize("contents", ["", "\0" * 300, "{", "[]", '{"format": "tablesight-household/1"}'], ids=range(5))
-def test_a_damaged_list_of_devices_lets_nobody_in_and_the_card_pairs_again(app, evening, household, paired, contents):
-    tablet, old_code = paired(), household.roll.player_code
+def test_a_damaged_list_of_devices_lets_nobody_in_and_the_card_pairs_again(app, running, household, paired, contents):
+    tablet, old_code = paired(), household.devices_and_codes.player_code
     household.change_code("player")
-    code = household.roll.player_code
+    code = household.devices_and_codes.player_code
     household.path.write_text(contents)
     assert (tablet.status(), Tablet(app).status()) == (401, 401)
     assert (tablet.pair(old_code).status_code != 303, tablet.status()) == (True, 401)
     assert (tablet.pair(code).status_code, tablet.status()) == (303, 200)
-    assert "Each device must pair again" in evening.view["notice"]
-    assert {path.stat().st_mode & 0o777 for path in evening.folder.glob("household*")} == {0o600}
+    assert "Each device must pair again" in running.view["notice"]
+    assert {path.stat().st_mode & 0o777 for path in running.folder.glob("household*")} == {0o600}
 
 
 def test_the_server_starts_with_every_file_in_its_folder_empty(run, tmp_path):
@@ -247,7 +249,7 @@ def test_the_server_starts_with_every_file_in_its_folder_empty(run, tmp_path):
         (tmp_path / name).touch()
     with Server("serve", "--require-pairing", "--data", tmp_path):
         shown = json.loads(run("pair", "--data", tmp_path, "--json").stdout)
-    assert (shown["devices"], shown["code"]) == ([], Register(tmp_path).roll.player_code)
+    assert (shown["devices"], shown["code"]) == ([], DeviceRegistry(tmp_path).devices_and_codes.player_code)
 
 
 def test_a_list_of_devices_from_a_newer_release_is_left_alone_and_lets_nobody_in(household, paired, refusal):

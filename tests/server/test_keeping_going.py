@@ -9,10 +9,10 @@ import pytest
 
 from calibration.optics import Optics
 from engine.table.records import InputError
-from server.pausing import ALONE_SECONDS, Vigil
-from server.workshop.rig import Rig
-from tests.evenings import PLACES, THUG, VEX
-from tests.servers import eventually
+from server.battle.pausing import ALONE_SECONDS, IdleDetector
+from server.camera.rig import Rig
+from tests.support.app import PLACES, THUG, VEX
+from tests.support.servers import eventually
 from vision.cameras import live
 from vision.cameras.live import LiveCamera
 from vision.frames import Frame
@@ -23,8 +23,8 @@ YEAR = 365 * 24 * 3600
 class Webcam:
     """Over the evening's table. It does as its `fault` says."""
 
-    def __init__(self, evening):
-        self._evening, self.fault, self.is_open, self._last = evening, None, False, None
+    def __init__(self, running):
+        self._evening, self.fault, self.is_open, self._last = running, None, False, None
 
     def feed(self):
         if self.fault == "busy":
@@ -46,24 +46,24 @@ class Webcam:
 
 
 @pytest.fixture
-def webcam(evening):
-    webcam, workshop = Webcam(evening), evening.workshop
-    workshop.source = "usb:0"
+def webcam(running):
+    webcam, app = Webcam(running), running.app
+    app.source = "usb:0"
     camera = LiveCamera("Webcam", webcam.feed, retry_seconds=0.05, frozen_seconds=0.5)
-    workshop.attach(camera, Optics(evening.studio.pose.lens))
-    workshop.watcher.start()
-    eventually(lambda: is_watched(evening))
+    app.attach(camera, Optics(running.studio.pose.lens))
+    app.loop.start()
+    eventually(lambda: is_watched(running))
     yield webcam
-    workshop.watcher.stop()
+    app.loop.stop()
 
 
-def view_of(evening):
-    with evening.session.changed:
-        return evening.view
+def view_of(running):
+    with running.session.changed:
+        return running.view
 
 
-def is_watched(evening):
-    return view_of(evening)["figures"][VEX]["is_watched"]
+def is_watched(running):
+    return view_of(running)["figures"][VEX]["is_watched"]
 
 
 @pytest.mark.parametrize(
@@ -76,34 +76,34 @@ def is_watched(evening):
         ("resized", "this one is 640x480"),
     ],
 )
-def test_a_fault_is_named_and_play_goes_on_by_finger_until_it_passes(evening, webcam, monkeypatch, fault, words):
+def test_a_fault_is_named_and_play_goes_on_by_finger_until_it_passes(running, webcam, monkeypatch, fault, words):
     monkeypatch.setattr(live, "SILENT_SECONDS", 0.5 if fault == "hung" else 20)
-    evening.begin(1)
+    running.begin(1)
     webcam.fault = fault
-    eventually(lambda: words in (view_of(evening)["camera"]["trouble"] or ""))
-    assert evening.act("drag", figure=VEX, to=[8, 4]).json["prompt"]["text"].startswith(f'{VEX} moves 3"')
-    evening.answer("done")
-    moment = view_of(evening)["moment"]
+    eventually(lambda: words in (view_of(running)["camera"]["trouble"] or ""))
+    assert running.act("drag", figure=VEX, to=[8, 4]).json["prompt"]["text"].startswith(f'{VEX} moves 3"')
+    running.answer("done")
+    moment = view_of(running)["moment"]
 
-    evening.camera.lay_out(evening.studio.table(PLACES | {VEX: (8, 4)}))
+    running.camera.lay_out(running.studio.table(PLACES | {VEX: (8, 4)}))
     webcam.fault = None
-    eventually(lambda: is_watched(evening) and not view_of(evening)["chores"])
-    assert (view_of(evening)["camera"]["trouble"], view_of(evening)["moment"]) == (None, moment)
-    evening.camera.put(THUG, view_of(evening)["prompt"]["ghosts"][0]["at"][:2])
-    eventually(lambda: view_of(evening)["moment"] > moment)
+    eventually(lambda: is_watched(running) and not view_of(running)["chores"])
+    assert (view_of(running)["camera"]["trouble"], view_of(running)["moment"]) == (None, moment)
+    running.camera.put(THUG, view_of(running)["prompt"]["ghosts"][0]["at"][:2])
+    eventually(lambda: view_of(running)["moment"] > moment)
 
 
-def test_with_no_tablet_the_camera_is_switched_off_and_a_move_is_noticed_when_one_comes_back(evening, webcam):
+def test_with_no_tablet_the_camera_is_switched_off_and_a_move_is_noticed_when_one_comes_back(running, webcam):
     now = 0
-    evening.session.vigil = Vigil(lambda: now)
-    evening.begin(1)
+    running.session.idle_detector = IdleDetector(lambda: now)
+    running.begin(1)
     now = ALONE_SECONDS
     eventually(lambda: not webcam.is_open)
-    evening.camera.put(VEX, (8, 4))
-    evening.client.get("/healthz")
-    evening.client.get("/api/table", environ_base={"REMOTE_ADDR": "192.168.1.66"})
-    assert evening.session.vigil.is_alone
-    eventually(lambda: evening.at(VEX) == pytest.approx([8, 4], abs=0.05))
+    running.camera.put(VEX, (8, 4))
+    running.client.get("/healthz")
+    running.client.get("/api/table", environ_base={"REMOTE_ADDR": "192.168.1.66"})
+    assert running.session.idle_detector.is_alone
+    eventually(lambda: running.at(VEX) == pytest.approx([8, 4], abs=0.05))
 
 
 @pytest.mark.parametrize("jump", [-20 * YEAR, YEAR])
@@ -112,7 +112,7 @@ def test_a_jump_of_the_clock_neither_pauses_the_battle_nor_reorders_the_library(
     no_camera.begin(6)
     true_time = time.time
     monkeypatch.setattr(time, "time", lambda: true_time() + jump)
-    no_camera.workshop.keeper.do_the_rounds()
+    no_camera.app.maintenance.do_the_rounds()
     assert no_camera.view["pause"] is None
     no_camera.act("new-battle")
     no_camera.begin(1)
@@ -123,16 +123,16 @@ def test_a_jump_of_the_clock_neither_pauses_the_battle_nor_reorders_the_library(
 @pytest.mark.parametrize(
     "source", ["{}", "file://{}", "FILE://localhost{}", "concat://x|{}", "ht\ntp://x/../..{}", "subfile,,:http://x{}"]
 )
-def test_a_tablet_cannot_make_a_file_the_camera(room, tmp_path, source):
+def test_a_tablet_cannot_make_a_file_the_camera(fresh, tmp_path, source):
     cv2.imwrite(str(private := tmp_path / "private.jpg"), np.zeros((64, 64, 3), np.uint8))
-    assert "http://" in room.refusal("choose-camera", source=source.format(private))
-    assert room.workshop.watcher is None
+    assert "http://" in fresh.refusal("choose-camera", source=source.format(private))
+    assert fresh.app.loop is None
 
 
 def test_nor_can_a_backup_that_it_restores(no_camera, tmp_path):
     cv2.imwrite(str(private := tmp_path / "private.jpg"), np.zeros((64, 64, 3), np.uint8))
-    no_camera.workshop.keep("rig", Rig(source=str(private)))
+    no_camera.app.keep("rig", Rig(source=str(private)))
     no_camera.library.restore(no_camera.library.download("backup.zip"))
-    assert no_camera.workshop.watcher is None
+    assert no_camera.app.loop is None
     no_camera.restart()
-    assert no_camera.workshop.source is None
+    assert no_camera.app.source is None

@@ -9,9 +9,9 @@ import pytest
 
 from engine.play.game import Game
 from server.replays.replay_file import read_replay
-from tests.battles import RULES
-from tests.servers import Server
-from tests.tables import box, crew, foe, piece
+from tests.support.five_parsecs_battle import RULES
+from tests.support.servers import Server
+from tests.support.tables import box, crew, foe, piece
 
 TABLE = {
     "size": [24, 24],
@@ -21,7 +21,7 @@ TABLE = {
         *(foe(f"foe-{x}", x, 20, toughness=5, ai="aggressive") for x in (6, 12, 18)),
     ],
 }
-USUAL_REQUEST_SECONDS = 0.02
+DEFAULT_REQUEST_SECONDS = 0.02
 
 
 class Player:
@@ -67,7 +67,7 @@ def test_no_confirmed_action_is_lost(request, saved, tmp_path):
                 player.decide(server)
                 player.send(server)
             player.decide(server)
-            killer = threading.Timer(rng.expovariate(1 / USUAL_REQUEST_SECONDS), server.kill)
+            killer = threading.Timer(rng.expovariate(1 / DEFAULT_REQUEST_SECONDS), server.kill)
             killer.start()
             try:
                 player.send(server)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from server.pausing import DARK_SECONDS, IDLE_SECONDS, Vigil
-from tests.evenings import PLACES, THUG, VEX
+from server.battle.pausing import DARK_SECONDS, IDLE_SECONDS, IdleDetector
+from tests.support.app import PLACES, THUG, VEX
 
 
 class Clock:
@@ -17,24 +17,24 @@ class Clock:
 
 
 @pytest.fixture
-def under_way(evening):
-    evening.session.vigil = Vigil(clock := Clock())
-    evening.clock = clock
-    evening.begin(1)
-    evening.move(VEX, 8, 4)
-    evening.answer("done")
-    return evening
+def under_way(running):
+    running.session.idle_detector = IdleDetector(clock := Clock())
+    running.clock = clock
+    running.begin(1)
+    running.move(VEX, 8, 4)
+    running.answer("done")
+    return running
 
 
-def wait(evening, seconds):
-    evening.clock.now += seconds
-    evening.workshop.keeper.do_the_rounds()
-    return evening.view["pause"] and evening.view["pause"]["cause"]
+def wait(running, seconds):
+    running.clock.now += seconds
+    running.app.maintenance.do_the_rounds()
+    return running.view["pause"] and running.view["pause"]["cause"]
 
 
-def resume(evening):
-    evening.act("wake")
-    evening.watcher.look()
+def resume(running):
+    running.act("wake")
+    running.loop.look()
 
 
 def test_while_paused_nothing_is_captured_logged_or_played(under_way):
@@ -71,16 +71,16 @@ def test_what_has_shifted_can_be_accepted(under_way):
 
 
 @pytest.mark.parametrize("how", ["accept", "leave-at"])
-def test_a_figure_that_was_in_the_middle_of_its_move_ends_it_where_it_is_left(evening, how):
-    evening.begin(1)
-    evening.move(VEX, 8, 4)
-    evening.act("pause")
-    resume(evening)
-    evening.move(VEX, 7, 4)
-    (chore,) = evening.view["chores"]
-    evening.act(how, **chore["buttons"][0]["fields"] if how == "leave-at" else {})
-    evening.act("carry-on")
-    assert (evening.prompt["text"].startswith(f'{VEX} moves 2"'), evening.chores) == (True, [])
+def test_a_figure_that_was_in_the_middle_of_its_move_ends_it_where_it_is_left(running, how):
+    running.begin(1)
+    running.move(VEX, 8, 4)
+    running.act("pause")
+    resume(running)
+    running.move(VEX, 7, 4)
+    (chore,) = running.view["chores"]
+    running.act(how, **chore["buttons"][0]["fields"] if how == "leave-at" else {})
+    running.act("carry-on")
+    assert (running.prompt["text"].startswith(f'{VEX} moves 2"'), running.chores) == (True, [])
 
 
 def test_a_table_that_was_packed_away_is_laid_out_again(under_way):
@@ -119,18 +119,18 @@ def test_darkness_pauses_it_but_a_shadow_does_not(under_way):
 
     def after(frame, seconds):
         camera.is_live, camera.read = True, lambda: frame
-        with under_way.watcher.reporting():
-            under_way.watcher.look()
+        with under_way.loop.reporting():
+            under_way.loop.look()
         return wait(under_way, seconds)
 
     assert [after(frame, DARK_SECONDS - 1) for frame in (dark, lit, dark, dark)] == [None, None, None, "darkness"]
     assert under_way.view["camera"]["trouble"] is None
 
 
-def test_a_table_that_is_being_set_up_is_never_paused(evening):
-    evening.session.vigil = Vigil(clock := Clock())
-    evening.clock = clock
-    assert wait(evening, 2 * IDLE_SECONDS) is None
+def test_a_table_that_is_being_set_up_is_never_paused(running):
+    running.session.idle_detector = IdleDetector(clock := Clock())
+    running.clock = clock
+    assert wait(running, 2 * IDLE_SECONDS) is None
 
 
 def test_a_finger_records_nothing_until_play_is_carried_on(under_way):

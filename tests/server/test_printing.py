@@ -4,8 +4,8 @@ from contextlib import closing
 import pypdfium2
 import pytest
 
-from tests.paper import pages_of, sides_of, tags_on
-from tests.scenes import kit_fields, tag, tower, trooper
+from tests.support.paper import pages_of, sides_of, tags_on
+from tests.support.scenes import kit_fields, tag, tower, trooper
 from vision.kit import Kit
 
 ODD_ONES = [

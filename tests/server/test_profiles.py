@@ -6,7 +6,7 @@ import pytest
 
 from engine.play.forms import UNDER
 from engine.rulesets import RULE_SETS
-from tests.scenes import kit_fields, trooper
+from tests.support.scenes import kit_fields, trooper
 
 PROFILES = {
     "five-parsecs": {"speed": 6, "toughness": 5, "weapons": ["auto rifle", "hand gun"], "gear": ["combat armor"]},
@@ -15,27 +15,27 @@ PROFILES = {
 }
 
 
-def shown(room, game, fields=None):
-    room.act("change-game", rules=game)
-    controls = room.run("open-miniature", id=room.kit.figures[0].id)["controls"]
+def shown(fresh, game, fields=None):
+    fresh.act("change-game", rules=game)
+    controls = fresh.run("open-miniature", id=fresh.kit.figures[0].id)["controls"]
     return {each["field"]: each["value"] for each in controls if each["field"] in (fields or PROFILES[game])}
 
 
-def give_profiles(room, games):
-    room.run("save-miniature", values={"name": "Vex"})
+def give_profiles(fresh, games):
+    fresh.run("save-miniature", values={"name": "Vex"})
     for game in games:
-        room.act("change-game", rules=game)
-        room.run("save-miniature", id=room.kit.figures[0].id, values=PROFILES[game])
+        fresh.act("change-game", rules=game)
+        fresh.run("save-miniature", id=fresh.kit.figures[0].id, values=PROFILES[game])
 
 
 @pytest.mark.parametrize("games", [[*PROFILES], [*PROFILES][::-1]])
-def test_saving_under_one_game_leaves_the_others_and_each_battle_gets_its_own(room, games):
-    give_profiles(room, games)
-    room.restart()
+def test_saving_under_one_game_leaves_the_others_and_each_battle_gets_its_own(fresh, games):
+    give_profiles(fresh, games)
+    fresh.restart()
     for game, profile in PROFILES.items():
-        assert shown(room, game) == profile
-        room.run("field-miniatures", ids=[room.kit.figures[0].id])
-        fields = room.battle.figure("Vex").as_json()
+        assert shown(fresh, game) == profile
+        fresh.run("field-miniatures", ids=[fresh.kit.figures[0].id])
+        fields = fresh.battle.figure("Vex").as_json()
         assert (fields["speed"], fields.get("unit"), "profiles" in fields) == (
             profile["speed"],
             profile.get("unit"),
@@ -44,41 +44,41 @@ def test_saving_under_one_game_leaves_the_others_and_each_battle_gets_its_own(ro
 
 
 @pytest.mark.parametrize("game", ["tactics", "fubar"])
-def test_a_roster_imported_under_another_game_leaves_the_crew_whole(room, game):
-    give_profiles(room, ["five-parsecs"])
-    room.act("change-game", rules=game)
-    assert room.upload("roster", "Name,Speed,Base\nVex,7,32").status_code == 200
-    assert shown(room, game, ["speed"]) == {"speed": 7}
-    assert shown(room, "five-parsecs") == PROFILES["five-parsecs"]
-    room.act("file", form="quick-battle", values={"crew": "the collection's"})
-    assert (room.battle.figure("Vex").extras["toughness"], room.battle.figure("Vex").base_mm) == (5, 32)
+def test_a_roster_imported_under_another_game_leaves_the_crew_whole(fresh, game):
+    give_profiles(fresh, ["five-parsecs"])
+    fresh.act("change-game", rules=game)
+    assert fresh.upload("roster", "Name,Speed,Base\nVex,7,32").status_code == 200
+    assert shown(fresh, game, ["speed"]) == {"speed": 7}
+    assert shown(fresh, "five-parsecs") == PROFILES["five-parsecs"]
+    fresh.act("file", form="quick-battle", values={"crew": "the collection's"})
+    assert (fresh.battle.figure("Vex").extras["toughness"], fresh.battle.figure("Vex").base_mm) == (5, 32)
 
 
-def test_a_form_is_saved_for_the_game_that_it_was_opened_for(room):
-    give_profiles(room, ["tactics", "five-parsecs"])
-    form = room.run("open-miniature", id=room.kit.figures[0].id)
-    room.act("change-game", rules="tactics")
-    room.run("save-miniature", id=room.kit.figures[0].id, values={"speed": 3}, rules=form["rules"])
-    assert [shown(room, game)["speed"] for game in ("five-parsecs", "tactics")] == [3, 5]
+def test_a_form_is_saved_for_the_game_that_it_was_opened_for(fresh):
+    give_profiles(fresh, ["tactics", "five-parsecs"])
+    form = fresh.run("open-miniature", id=fresh.kit.figures[0].id)
+    fresh.act("change-game", rules="tactics")
+    fresh.run("save-miniature", id=fresh.kit.figures[0].id, values={"speed": 3}, rules=form["rules"])
+    assert [shown(fresh, game)["speed"] for game in ("five-parsecs", "tactics")] == [3, 5]
 
 
 @pytest.mark.parametrize("game", RULE_SETS)
-def test_a_kit_file_keeps_every_profile_whichever_game_is_selected(room, game):
-    give_profiles(room, PROFILES)
-    exported = room.download("kit.json")
+def test_a_kit_file_keeps_every_profile_whichever_game_is_selected(fresh, game):
+    give_profiles(fresh, PROFILES)
+    exported = fresh.download("kit.json")
     assert json.loads(exported)["figures"][0]["weapons"] == ["auto rifle", "hand gun"]
-    room.run("delete-miniature", id=room.kit.figures[0].id)
-    room.act("change-game", rules=game)
-    assert room.upload("kit", exported).json == {"notes": ["The collection is now 1 miniature and 0 terrain pieces."]}
-    assert {each: shown(room, each) for each in PROFILES} == PROFILES
+    fresh.run("delete-miniature", id=fresh.kit.figures[0].id)
+    fresh.act("change-game", rules=game)
+    assert fresh.upload("kit", exported).json == {"notes": ["The collection is now 1 miniature and 0 terrain pieces."]}
+    assert {each: shown(fresh, each) for each in PROFILES} == PROFILES
 
 
-def test_a_kit_with_plain_fields_is_taken_under_any_game_and_keeps_them(room):
-    room.act("change-game", rules="tactics")
-    response = room.upload("kit", json.dumps(kit_fields([trooper(10, **PROFILES["five-parsecs"])])))
+def test_a_kit_with_plain_fields_is_taken_under_any_game_and_keeps_them(fresh):
+    fresh.act("change-game", rules="tactics")
+    response = fresh.upload("kit", json.dumps(kit_fields([trooper(10, **PROFILES["five-parsecs"])])))
     assert "basic profile for trooper-10" in response.json["notes"][1]
-    room.run("save-miniature", id="trooper-10", values=PROFILES["tactics"])
-    assert shown(room, "five-parsecs") == PROFILES["five-parsecs"]
+    fresh.run("save-miniature", id="trooper-10", values=PROFILES["tactics"])
+    assert shown(fresh, "five-parsecs") == PROFILES["five-parsecs"]
 
 
 @pytest.mark.parametrize(
@@ -90,8 +90,8 @@ def test_a_kit_with_plain_fields_is_taken_under_any_game_and_keeps_them(room):
         ({"profiles": {"fubar": 3}}, "each game needs an object"),
     ],
 )
-def test_a_faulty_profile_in_a_kit_is_named(room, fields, cause):
-    assert cause in room.upload("kit", json.dumps(kit_fields([trooper(10, **fields)]))).json["error"]
+def test_a_faulty_profile_in_a_kit_is_named(fresh, fields, cause):
+    assert cause in fresh.upload("kit", json.dumps(kit_fields([trooper(10, **fields)]))).json["error"]
 
 
 def test_a_table_file_is_measured_with_the_profile_of_the_game_asked_for(run, saved):

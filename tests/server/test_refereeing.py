@@ -8,10 +8,10 @@ from engine.five_parsecs.report import Report
 from engine.replay.film import film_of
 from server.replays.recording import Recording
 from server.replays.report import report
-from tests.battles import RULES, duel
-from tests.captains import Captain
-from tests.evenings import THUG, Evening
-from tests.tables import table_of
+from tests.support.app import THUG, RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.five_parsecs_battle import RULES, duel
+from tests.support.tables import table_of
 
 
 @pytest.fixture
@@ -88,11 +88,11 @@ def test_the_library_shows_it_as_unfinished_and_then_as_won(refereed):
 
 
 def test_its_result_goes_back_to_a_campaign(tmp_path):
-    evening = Evening(tmp_path, table_of())
-    with closing(evening.session):
-        captain = Captain(evening, name="The Strays").go_on_to("battle")
+    running = RunningApp(tmp_path, table_of())
+    with closing(running.session):
+        captain = CampaignClient(running, name="The Strays").go_on_to("battle")
         captain.act("go-to-battle")
-        evening.file("options", referee=True)
-        evening.answer("start", "end", "player")
+        running.file("options", referee=True)
+        running.answer("start", "end", "player")
         captain.ask("come-home")
         assert "You hold the field." in str(captain.journal)

@@ -3,44 +3,44 @@
 import numpy as np
 import pytest
 
-from tests.rooms import RealTable
 from tests.server.test_collection import draw, worst_gap
 from tests.server.test_setup import phone_photo
-from tests.tables import box
+from tests.support.fresh_app import RealTable
+from tests.support.tables import box
 
 MARKS = [[0.1, 0.9], [0.9, 0.9], [0.85, 0.1], [0.15, 0.1]]
 BLANK_PHOTO = phone_photo(np.full((300, 400, 3), 120, np.uint8))
 
 
 @pytest.fixture
-def marked(room):
-    room.workshop.start()
-    room.upload("photo", BLANK_PHOTO)
-    room.run("mark-corners", corners=MARKS)
-    return room
+def marked(fresh):
+    fresh.app.start()
+    fresh.upload("photo", BLANK_PHOTO)
+    fresh.run("mark-corners", corners=MARKS)
+    return fresh
 
 
-def outlines(room):
-    return {piece.name: piece.outline for piece in room.battle.terrain}
+def outlines(fresh):
+    return {piece.name: piece.outline for piece in fresh.battle.terrain}
 
 
-def test_a_smaller_table_asks_first_and_moves_terrain_in(room):
-    room.run("resize", width=36)
+def test_a_smaller_table_asks_first_and_moves_terrain_in(fresh):
+    fresh.run("resize", width=36)
     for name, outline in {"near": box(1, 1, 3, 3), "far": box(30, 5, 34, 9), "river": box(0, 12, 36, 14)}.items():
-        draw(room, name, outline)
-    assert "question" in room.run("resize", width=24)
-    assert room.battle.size == (36, 24)
-    question = room.agree("resize", width=24)
+        draw(fresh, name, outline)
+    assert "question" in fresh.run("resize", width=24)
+    assert fresh.battle.size == (36, 24)
+    question = fresh.agree("resize", width=24)
     assert "Moved in from the edge: far. Too long for this table, and kept in the collection: river." in question
-    now = outlines(room)
+    now = outlines(fresh)
     assert (worst_gap(now["near"], box(1, 1, 3, 3)), worst_gap(now["far"], box(20, 5, 24, 9))) == (0, 0)
-    assert (len(now), len(room.kit.terrain)) == (2, 3)
+    assert (len(now), len(fresh.kit.terrain)) == (2, 3)
 
 
-def test_a_larger_table_asks_nothing_and_keeps_a_piece_that_hangs_over_an_edge(room):
-    draw(room, "hill", box(-3, 5, 3, 9))
-    room.run("resize", width=30)
-    assert (room.battle.size, worst_gap(outlines(room)["hill"], box(-3, 5, 3, 9))) == ((30, 24), 0)
+def test_a_larger_table_asks_nothing_and_keeps_a_piece_that_hangs_over_an_edge(fresh):
+    draw(fresh, "hill", box(-3, 5, 3, 9))
+    fresh.run("resize", width=30)
+    assert (fresh.battle.size, worst_gap(outlines(fresh)["hill"], box(-3, 5, 3, 9))) == ((30, 24), 0)
 
 
 @pytest.mark.parametrize(("choice", "outline"), [(0, box(24, 4, 30, 6)), (1, box(25, 4, 29, 6))])
@@ -74,25 +74,25 @@ def test_another_photo_keeps_the_marks_for_checking_unless_it_shows_the_anchors(
     ("outline", "cause"),
     [(box(-28, 5, 52, 8), 'is 80" long and the table is 24" wide'), (box(25, 5, 27, 8), "is off the table")],
 )
-def test_a_piece_that_cannot_be_on_the_table_is_refused(room, outline, cause):
+def test_a_piece_that_cannot_be_on_the_table_is_refused(fresh, outline, cause):
     sketch = {"piece": {"id": "new", "kind": "block", "outline": outline}, "at": [12, 6], "is_new": True}
-    assert cause in room.refusal("save-terrain", sketch=sketch)
-    assert room.kit.terrain == ()
+    assert cause in fresh.refusal("save-terrain", sketch=sketch)
+    assert fresh.kit.terrain == ()
 
 
-def test_a_favourite_layout_outlasts_a_change_of_size(room):
-    draw(room, "hut", box(1, 1, 3, 3))
-    places = [{"id": room.kit.terrain[0].id, "at": [12, 6], "heading": 0}]
-    assert "at most 80 characters" in room.refusal("save-layout", name="x" * 81, places=places)
-    room.run("save-layout", name="Mine", places=places)
-    room.run("resize", width=36)
-    (favourite,) = room.view("layout")["favourites"]
+def test_a_favourite_layout_outlasts_a_change_of_size(fresh):
+    draw(fresh, "hut", box(1, 1, 3, 3))
+    places = [{"id": fresh.kit.terrain[0].id, "at": [12, 6], "heading": 0}]
+    assert "at most 80 characters" in fresh.refusal("save-layout", name="x" * 81, places=places)
+    fresh.run("save-layout", name="Mine", places=places)
+    fresh.run("resize", width=36)
+    (favourite,) = fresh.view("layout")["favourites"]
     assert favourite["terrain"][0]["at"] == [18, 6]
-    room.run("save-layout", name="Mine", size=favourite["size"], places=None)
-    assert room.view("layout")["favourites"] == []
+    fresh.run("save-layout", name="Mine", size=favourite["size"], places=None)
+    assert fresh.view("layout")["favourites"] == []
 
 
-def test_a_piece_that_hangs_over_an_edge_stays_for_the_next_battle(room):
-    draw(room, "hill", box(-3, 5, 3, 9))
-    room.act("new-battle")
-    assert worst_gap(outlines(room)["hill"], box(-3, 5, 3, 9)) == 0
+def test_a_piece_that_hangs_over_an_edge_stays_for_the_next_battle(fresh):
+    draw(fresh, "hill", box(-3, 5, 3, 9))
+    fresh.act("new-battle")
+    assert worst_gap(outlines(fresh)["hill"], box(-3, 5, 3, 9)) == 0

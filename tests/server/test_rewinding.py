@@ -3,28 +3,28 @@
 import pytest
 
 from engine.play.asks import obvious_answer
-from tests.evenings import THUG, VEX
+from tests.support.app import THUG, VEX
 
 
 @pytest.fixture
-def played(evening):
+def played(running):
     """Three rounds, in which Vex keeps walking."""
-    evening.begin(1)
-    evening.rewind_to = evening.view["moment"]
-    while evening.view["standing"]["round"] < 3:
-        ask = evening.session.game.ask
+    running.begin(1)
+    running.rewind_to = running.view["moment"]
+    while running.view["standing"]["round"] < 3:
+        ask = running.session.game.ask
         if ask.ghosts:
-            evening.move(THUG, *ask.ghosts[0].at[:2])
+            running.move(THUG, *ask.ghosts[0].at[:2])
         elif VEX in getattr(ask, "movers", ()) and not ask.trying:
-            evening.move(VEX, evening.at(VEX)[0] + 2, 2)
-            evening.answer("done")
+            running.move(VEX, running.at(VEX)[0] + 2, 2)
+            running.answer("done")
         else:
-            evening.answer([1] if ask.key == "reactions" else obvious_answer(ask))
-    return evening
+            running.answer([1] if ask.key == "reactions" else obvious_answer(ask))
+    return running
 
 
-def film(evening, battle):
-    programme = evening.library.get(f"battles/{battle}")
+def film(running, battle):
+    programme = running.library.get(f"battles/{battle}")
     notes = [(note["beat"], note["text"]) for note in programme["notes"]]
     return [beat["lines"] for beat in programme["beats"]], programme["photos"], notes
 

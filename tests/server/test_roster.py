@@ -14,30 +14,30 @@ VEX = {
 }
 
 
-def entries(room):
-    return [figure.as_json() | {"id": None} for figure in room.kit.figures if not figure.is_blank]
+def entries(fresh):
+    return [figure.as_json() | {"id": None} for figure in fresh.kit.figures if not figure.is_blank]
 
 
-def test_names_stay_text_and_everything_comes_back(room):
-    room.print_tags()
-    room.run(
+def test_names_stay_text_and_everything_comes_back(fresh):
+    fresh.print_tags()
+    fresh.run(
         "save-miniature",
-        id=room.kit.figures[0].id,
+        id=fresh.kit.figures[0].id,
         values=VEX | {"gear": ["combat armor"], "shape": "rectangular", "length_mm": 50},
     )
     for name in AWKWARD:
-        room.run("save-miniature", values={"name": name, "weapons": [], "hit_bonus": -1})
-    before, exported = entries(room), room.download("roster.csv")
+        fresh.run("save-miniature", values={"name": name, "weapons": [], "hit_bonus": -1})
+    before, exported = entries(fresh), fresh.download("roster.csv")
     rows = list(csv.reader(io.StringIO(exported.decode("utf-8-sig"))))
     assert exported.startswith(b"\xef\xbb\xbf")
     assert not any(row[0].startswith(("=", "+", "-", "@")) for row in rows)
 
-    assert room.upload("roster", exported).json["notes"] == ["Added 0 miniatures and updated 8."]
-    assert entries(room) == before
-    for figure in [each for each in room.kit.figures if not each.is_blank]:
-        room.run("delete-miniature", id=figure.id)
-    assert room.upload("roster", exported).json["notes"] == ["Added 8 miniatures and updated 0."]
-    assert entries(room) == before
+    assert fresh.upload("roster", exported).json["notes"] == ["Added 0 miniatures and updated 8."]
+    assert entries(fresh) == before
+    for figure in [each for each in fresh.kit.figures if not each.is_blank]:
+        fresh.run("delete-miniature", id=figure.id)
+    assert fresh.upload("roster", exported).json["notes"] == ["Added 8 miniatures and updated 0."]
+    assert entries(fresh) == before
 
 
 @pytest.mark.parametrize(
@@ -53,29 +53,30 @@ def test_names_stay_text_and_everything_comes_back(room):
         ),
     ],
 )
-def test_as_spreadsheets_save_it(room, contents):
-    assert room.upload("roster", contents).json == {"notes": ["Added 1 miniature and updated 0."]}
-    (entry,) = entries(room)
+def test_as_spreadsheets_save_it(fresh, contents):
+    assert fresh.upload("roster", contents).json == {"notes": ["Added 1 miniature and updated 0."]}
+    (entry,) = entries(fresh)
     assert {field: entry[field] for field in VEX} == VEX
 
 
-def test_a_tab_is_one_that_has_been_printed_and_is_on_one_miniature(room):
-    code = room.print_tags().figures[0].tags[0].tag
+def test_a_tab_is_one_that_has_been_printed_and_is_on_one_miniature(fresh):
+    code = fresh.print_tags().figures[0].tags[0].tag
     assert (
-        f"line 3: tab {code} is on Vex too" in room.upload("roster", f"Name,Tab\nVex,{code}\nJuno,{code}").json["error"]
+        f"line 3: tab {code} is on Vex too"
+        in fresh.upload("roster", f"Name,Tab\nVex,{code}\nJuno,{code}").json["error"]
     )
-    assert "the tab given for Juno" in room.upload("roster", f"Name,Tab\nVex,{code}\nJuno,999").json["notes"][1]
-    assert [(each["name"], len(each["tags"])) for each in entries(room)] == [("Vex", 2), ("Juno", 0)]
+    assert "the tab given for Juno" in fresh.upload("roster", f"Name,Tab\nVex,{code}\nJuno,999").json["notes"][1]
+    assert [(each["name"], len(each["tags"])) for each in entries(fresh)] == [("Vex", 2), ("Juno", 0)]
 
 
-def test_namesakes_are_kept_apart_and_a_strange_column_is_named(room):
+def test_namesakes_are_kept_apart_and_a_strange_column_is_named(fresh):
     contents = "Name;Base;Painted\nRaider;32;oui\nRaider;25x50;non\nZoë;;\n---;---;---\nTotal;57;\n".encode("cp1252")
     for _ in range(2):
         assert (
-            room.upload("roster", contents).json["notes"][1]
+            fresh.upload("roster", contents).json["notes"][1]
             == "Left out: the column “Painted” and the totals on line 6."
         )
-    assert [(each["name"], each["base_mm"]) for each in entries(room)] == [
+    assert [(each["name"], each["base_mm"]) for each in entries(fresh)] == [
         ("Raider", 32),
         ("Raider", [25, 50]),
         ("Zoë", 25),
@@ -100,8 +101,8 @@ def test_namesakes_are_kept_apart_and_a_strange_column_is_named(room):
         (b"Name,Leader\nVex,perhaps", "write yes or no"),
     ],
 )
-def test_a_bad_roster_is_explained_and_adds_nobody(room, contents, cause):
-    message = room.upload("roster", contents, "crew.csv").json["error"]
+def test_a_bad_roster_is_explained_and_adds_nobody(fresh, contents, cause):
+    message = fresh.upload("roster", contents, "crew.csv").json["error"]
     assert message.startswith("crew.csv: ")
     assert cause in message
-    assert entries(room) == []
+    assert entries(fresh) == []

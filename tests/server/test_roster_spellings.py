@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from server.workshop.entries import EntryForm
-from server.workshop.roster_imports import plan_roster_import
-from tests.evenings import Evening
+from server.collection.entries import EntryForm
+from server.collection.roster_imports import plan_roster_import
+from tests.support.app import RunningApp
 
 
 @pytest.mark.parametrize(
@@ -19,10 +19,10 @@ from tests.evenings import Evening
     ],
 )
 def test_the_books_names_are_known(tmp_path, rules, field, cell, meant):
-    class Playing(Evening):
+    class Playing(RunningApp):
         game = rules
 
-    with closing((evening := Playing(tmp_path)).session):
-        plan_roster_import(evening.workshop, f'Name,{field}\nVex,"{cell}"'.encode(), "roster.csv").apply()
-        vex = evening.workshop.kit.figures[-1]
-        assert next(each.value for each in EntryForm.of(evening.workshop).controls(vex) if each.field == field) == meant
+    with closing((running := Playing(tmp_path)).session):
+        plan_roster_import(running.app, f'Name,{field}\nVex,"{cell}"'.encode(), "roster.csv").apply()
+        vex = running.app.kit.figures[-1]
+        assert next(each.value for each in EntryForm.of(running.app).controls(vex) if each.field == field) == meant

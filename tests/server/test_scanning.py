@@ -7,7 +7,7 @@ import pytest
 from calibration.lens import Lens
 from calibration.pose import Pose
 from engine.table.pieces import Table
-from tests.scenes import Studio, error, kit_fields, tag, tower, trooper
+from tests.support.scenes import Studio, error, kit_fields, tag, tower, trooper
 from vision.reading.codes import dictionary
 from vision.simulation.painter import Painter
 

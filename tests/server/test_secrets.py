@@ -13,13 +13,13 @@ from engine.play.secrecy import public_replay
 from engine.play.state import State
 from engine.rulesets import rule_set
 from engine.tactics.tablet.forms import FORMS
-from server.household.register import Register
+from server.auth.devices import DeviceRegistry
 from server.replays.replay_file import parse_replay
-from tests.evenings import Evening
-from tests.librarians import Librarian
-from tests.scripts import field_of, loner
-from tests.server.test_campaigns import Captain
-from tests.tables import box, piece
+from tests.support.app import RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.library_client import LibraryClient
+from tests.support.squad_battle import field_of, loner
+from tests.support.tables import box, piece
 
 TABLE = field_of(
     loner("blue", 10, 2),
@@ -42,9 +42,9 @@ PLANTED = {
 
 
 class Tablet:
-    def __init__(self, evening):
-        self.session, self.client = evening.session, evening.client.application.test_client()
-        self.library = Librarian(self.client)
+    def __init__(self, running):
+        self.session, self.client = running.session, running.client.application.test_client()
+        self.library = LibraryClient(self.client)
 
     @property
     def view(self):
@@ -99,28 +99,28 @@ class Tablet:
 
 
 @pytest.fixture
-def evening(tmp_path):
-    with closing((evening := Evening(tmp_path, TABLE)).session):
-        evening.act("change-game", rules="tactics")
-        yield evening
+def running(tmp_path):
+    with closing((running := RunningApp(tmp_path, TABLE)).session):
+        running.act("change-game", rules="tactics")
+        yield running
 
 
 @pytest.fixture
-def master(evening):
-    master = Tablet(evening).take_the_seat()
+def master(running):
+    master = Tablet(running).take_the_seat()
     master.file("options", opponent="both sides")
     return master
 
 
 @pytest.fixture
-def player(evening):
-    return Tablet(evening)
+def player(running):
+    return Tablet(running)
 
 
 @pytest.fixture
-def spectator(evening):
-    tablet, register = Tablet(evening), Register(evening.folder)
-    tablet.client.set_cookie(register.roll.cookie, register.enrol("spectator", "Television"))
+def spectator(running):
+    tablet, register = Tablet(running), DeviceRegistry(running.folder)
+    tablet.client.set_cookie(register.devices_and_codes.cookie, register.enrol("spectator", "Television"))
     return tablet
 
 
@@ -138,24 +138,24 @@ def plant(master):
     master.answer({"point": [17.77, 12]})
 
 
-def test_no_view_form_or_export_has_a_planted_secret_before_or_after_a_branch(evening, master, player, spectator):
+def test_no_view_form_or_export_has_a_planted_secret_before_or_after_a_branch(running, master, player, spectator):
     plant(master)
     assert {what for what, _ in master.leaks()} == set(PLANTED)
     assert (player.leaks(), spectator.leaks()) == (set(), set())
 
     player.act("pause")
-    player.library.ask("branch", battle=evening.session.battle_id, moment=evening.session.game.version)
+    player.library.ask("branch", battle=running.session.battle_id, moment=running.session.game.version)
     assert len(master.view["seat"]["secrets"]["lines"]) == 4
     assert (player.leaks(), spectator.leaks()) == (set(), set())
 
 
-def test_the_seed_that_would_give_the_hidden_dice_is_not_exported(evening, master, player):
+def test_the_seed_that_would_give_the_hidden_dice_is_not_exported(running, master, player):
     plant(master)
-    seeds = [json.loads(each.library.export(evening.session.battle_id, "json"))["seed"] for each in (master, player)]
+    seeds = [json.loads(each.library.export(running.session.battle_id, "json"))["seed"] for each in (master, player)]
     assert seeds[0] == 1 != seeds[1]
 
 
-def test_a_mustered_army_is_not_listed(evening, master, player):
+def test_a_mustered_army_is_not_listed(running, master, player):
     master.file("units", name="Ambushers", kind="Storm squad", deployment="concealed")
     master.file("armies", name="Night Host", units=["Infantry squad", "Ambushers"])
     master.file("forces", theirs="Night Host")
@@ -163,18 +163,18 @@ def test_a_mustered_army_is_not_listed(evening, master, player):
     assert player.leaks() == set()
 
 
-def test_the_command_line_and_a_backup_have_everything(evening, master, player, run, tmp_path):
+def test_the_command_line_and_a_backup_have_everything(running, master, player, run, tmp_path):
     plant(master)
     with zipfile.ZipFile(io.BytesIO(player.library.download("backup.zip"))) as backup:
         assert any(b"Xenolith" in backup.read(name) for name in backup.namelist())
-    evening.session.close()
+    running.session.close()
     run(
         "replay",
         "export",
         "--battle",
-        evening.session.battle_id,
+        running.session.battle_id,
         "--data",
-        evening.folder,
+        running.folder,
         "--out",
         tmp_path / "all.json",
     )
@@ -231,30 +231,30 @@ def test_a_players_menus_are_the_same_whether_or_not_an_item_is_hidden(master, p
     assert "Search here" in [each["label"] for each in with_nothing_hidden[0]]
 
 
-def test_a_players_replay_shows_what_has_come_out_and_can_be_imported_and_played_on(evening, master, player):
+def test_a_players_replay_shows_what_has_come_out_and_can_be_imported_and_played_on(running, master, player):
     plant(master)
     master.file("conceal", unit="lurker", feature="wood")
     master.file("bring-out", unit="Ambushers")
     master.answer("done")
-    exported = player.library.export(evening.session.battle_id, "json")
+    exported = player.library.export(running.session.battle_id, "json")
     replay = parse_replay(exported)[0].replay
     seen = State(replay.start).after(fact for entry in replay.log for fact in entry.facts)
-    known = rule_set("tactics").public_state(evening.session.game.state).table
+    known = rule_set("tactics").public_state(running.session.game.state).table
     assert {each.id: each.as_json() for each in seen.table.units} == {each.id: each.as_json() for each in known.units}
     player.library.ask("resume", battle=player.library.import_replay(exported)["battle"])
     assert "Ambushers" in {each["unit"] for each in player.view["table"]["figures"] if "unit" in each}
 
 
-def test_a_solo_players_replay_file_is_whole_but_nothing_shows_what_was_hidden_at_random(evening, player):
+def test_a_solo_players_replay_file_is_whole_but_nothing_shows_what_was_hidden_at_random(running, player):
     player.file("add-unit", side="enemy", unit="Storm squad", deployment="concealed")
     everything = player.everything()
     assert [where for where, text in everything.items() if "Red storm" in text] == ["json"]
     assert player.client.get("/api/forms/unit?subject=Red storm").status_code == 400
 
 
-def test_secrets_stay_out_of_files_after_the_seat_is_left_and_after_another_battle(evening, master, player):
+def test_secrets_stay_out_of_files_after_the_seat_is_left_and_after_another_battle(running, master, player):
     plant(master)
-    battle = evening.session.battle_id
+    battle = running.session.battle_id
     master.act("new-battle")
     master.take_the_seat()
     assert [b"Xenolith" in each.library.export(battle, "json") for each in (master, player)] == [True, False]
@@ -269,18 +269,18 @@ def test_a_player_cannot_reach_the_armies_by_starting_a_new_battle(master, playe
     assert player.leaks() == set()
 
 
-def test_a_seat_that_the_last_release_stored_is_still_held(evening, player):
+def test_a_seat_that_the_last_release_stored_is_still_held(running, player):
     digest_of_key = "2c70e12b7a0646f92279f427c7b38e7334d8e5389cff167a1dc30e73f826b683"
-    evening.store.keepsakes.keep("test", "seat", {"battle": evening.session.battle_id, "key": digest_of_key})
-    evening.session.load()
-    master = Tablet(evening)
+    running.store.settings.keep("test", "seat", {"battle": running.session.battle_id, "key": digest_of_key})
+    running.session.load()
+    master = Tablet(running)
     master.client.set_cookie("tablesight-seat", "key")
     assert (master.view["seat"]["secrets"]["lines"], player.view["seat"]) == ([], {"is_taken": True, "secrets": None})
 
 
 @pytest.mark.parametrize("scenario", ["Battle", "Skirmish", "Grand Battle", "Evolving Objective"])
-def test_in_whole_battles_a_unit_is_never_named_before_it_comes_out(evening, player, scenario):
-    rules, game = rule_set("tactics"), evening.session.game
+def test_in_whole_battles_a_unit_is_never_named_before_it_comes_out(running, player, scenario):
+    rules, game = rule_set("tactics"), running.session.game
     player.file("units", name="Ambushers", kind="Storm squad", deployment="concealed")
     player.file("armies", name="Host", units=["Infantry squad", "Ambushers"])
     player.file("armies", name="Few", units=["Infantry squad"])
@@ -288,18 +288,18 @@ def test_in_whole_battles_a_unit_is_never_named_before_it_comes_out(evening, pla
     while not (rules.standing(game.state).result or any("Ambushers" in each.id for each in game.state.table.figures)):
         before = game.version
         game.answer(rules.stand_in(game.state, game.ask))
-    whole = evening.store.battles.get(evening.session.battle_id).replay.model_copy(update={"log": tuple(game.log)})
+    whole = running.store.battles.get(running.session.battle_id).replay.model_copy(update={"log": tuple(game.log)})
     public = public_replay(rules, whole)
     assert not [entry for entry in public.log[:before] if "Ambushers" in entry.model_dump_json()]
     seen = State(public.start).after(fact for entry in public.log for fact in entry.facts)
     assert seen.table.figures == game.state.table.figures
 
 
-def test_a_campaigns_file_and_forms_keep_the_secrets_of_its_battle(evening, player):
-    founded = evening.client.post("/api/campaigns/requests/found", json={"rules": "tactics", "values": {}})
-    general = Captain(evening, founded.json["campaign"]).go_on_to("battle")
+def test_a_campaigns_file_and_forms_keep_the_secrets_of_its_battle(running, player):
+    founded = running.client.post("/api/campaigns/requests/found", json={"rules": "tactics", "values": {}})
+    general = CampaignClient(running, founded.json["campaign"]).go_on_to("battle")
     general.act("go-to-battle")
-    master = Tablet(evening).take_the_seat()
+    master = Tablet(running).take_the_seat()
     master.file("armies", name="Night Host", units=["Infantry squad"])
     master.file("item", name="Xenolith", showing="hidden")
     master.answer({"point": [17.77, 12]})

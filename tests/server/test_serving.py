@@ -4,8 +4,8 @@ from contextlib import ExitStack, closing
 import cv2
 
 from engine.table.pieces import Table
-from tests.scenes import Studio, error, kit_fields, trooper
-from tests.servers import Server, eventually
+from tests.support.scenes import Studio, error, kit_fields, trooper
+from tests.support.servers import Server, eventually
 
 
 def test_a_folder_plays_through_a_bad_frame_and_holds_its_last(saved, tmp_path):

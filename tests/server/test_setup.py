@@ -9,10 +9,10 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from tests.boards import LENS, PIXELS_A_MM, held_up
-from tests.paper import pages_of, tags_on
-from tests.rooms import SIDE, RealTable
-from tests.tables import box
+from tests.support.boards import LENS, PIXELS_A_MM, held_up
+from tests.support.fresh_app import SIDE, RealTable
+from tests.support.paper import pages_of, tags_on
+from tests.support.tables import box
 from vision.cameras import choosing
 from vision.frames import Frame
 from vision.printing.stock import new_kit
@@ -38,30 +38,30 @@ def with_a_pair(table):
     return table.frame()
 
 
-def findings(room):
-    return {each["title"]: each for each in room.view("health")["findings"]}
+def findings(fresh):
+    return {each["title"]: each for each in fresh.view("health")["findings"]}
 
 
-def test_the_set_up_is_taken_up_where_it_was_left(room):
-    assert room.client.get("/").location == "/setup"
-    room.run("prefer", changes={"units": "cm", "paper": "letter"})
-    room.run("resize", width=120 / 2.54, depth=90 / 2.54)
-    room.run("choose-camera", source="drawn")
-    room.run("finish-step", step="camera")
-    codes = room.print_tags().codes
-    room.restart()
-    view = room.view("setup")
-    assert (view["source"], view["done"], view["preferences"]["units"], room.kit.codes) == (
+def test_the_set_up_is_taken_up_where_it_was_left(fresh):
+    assert fresh.client.get("/").location == "/setup"
+    fresh.run("prefer", changes={"units": "cm", "paper": "letter"})
+    fresh.run("resize", width=120 / 2.54, depth=90 / 2.54)
+    fresh.run("choose-camera", source="drawn")
+    fresh.run("finish-step", step="camera")
+    codes = fresh.print_tags().codes
+    fresh.restart()
+    view = fresh.view("setup")
+    assert (view["source"], view["done"], view["preferences"]["units"], fresh.kit.codes) == (
         "drawn",
         ["camera"],
         "cm",
         codes,
     )
-    assert room.client.get("/").location == "/setup"
-    room.run("finish-step", step="table")
-    assert room.client.get("/").status_code == 200
-    assert room.battle.size == pytest.approx((47.244, 35.433), abs=0.001)
-    assert room.kit.anchors[2].at == pytest.approx((45.744, 33.933), abs=0.001)
+    assert fresh.client.get("/").location == "/setup"
+    fresh.run("finish-step", step="table")
+    assert fresh.client.get("/").status_code == 200
+    assert fresh.battle.size == pytest.approx((47.244, 35.433), abs=0.001)
+    assert fresh.kit.anchors[2].at == pytest.approx((45.744, 33.933), abs=0.001)
 
 
 @pytest.mark.parametrize(
@@ -81,19 +81,19 @@ def test_the_set_up_is_taken_up_where_it_was_left(room):
         ("open-terrain", {"id": "gone"}, "no longer in the collection"),
     ],
 )
-def test_what_cannot_be_done_is_explained_and_changes_nothing(room, errand, fields, cause):
-    before = room.kit, room.workshop.rig
-    assert cause in room.refusal(errand, **fields)
-    assert (room.kit, room.workshop.rig) == before
+def test_what_cannot_be_done_is_explained_and_changes_nothing(fresh, errand, fields, cause):
+    before = fresh.kit, fresh.app.rig
+    assert cause in fresh.refusal(errand, **fields)
+    assert (fresh.kit, fresh.app.rig) == before
 
 
-def test_a_streams_password_is_sent_to_no_tablet(room):
-    room.run("choose-camera", source="http://me:hunter2@127.0.0.1:1/video")
-    assert room.view("setup")["camera"]["label"] == "Stream from 127.0.0.1"
-    assert not any("hunter2" in str(room.view(name)) for name in ("setup", "health", "terrain", "miniatures"))
+def test_a_streams_password_is_sent_to_no_tablet(fresh):
+    fresh.run("choose-camera", source="http://me:hunter2@127.0.0.1:1/video")
+    assert fresh.view("setup")["camera"]["label"] == "Stream from 127.0.0.1"
+    assert not any("hunter2" in str(fresh.view(name)) for name in ("setup", "health", "terrain", "miniatures"))
 
 
-def test_webcams_are_listed_without_the_pis_own_processors(room, tmp_path, monkeypatch):
+def test_webcams_are_listed_without_the_pis_own_processors(fresh, tmp_path, monkeypatch):
     for name, bus, index in (("video0", "usb1", 0), ("video1", "usb1", 1), ("video10", "platform", 0)):
         (device := tmp_path / "video4linux" / name).mkdir(parents=True)
         (tmp_path / bus).mkdir(exist_ok=True)
@@ -101,20 +101,20 @@ def test_webcams_are_listed_without_the_pis_own_processors(room, tmp_path, monke
         (device / "index").write_text(f"{index}\n")
         (device / "name").write_text("HD Webcam\n")
     monkeypatch.setattr(choosing, "VIDEO_DEVICES", tmp_path / "video4linux")
-    assert room.run("list-cameras")["cameras"] == [{"source": "usb:0", "label": "HD Webcam"}]
+    assert fresh.run("list-cameras")["cameras"] == [{"source": "usb:0", "label": "HD Webcam"}]
 
 
-def test_only_the_tags_asked_for_are_on_the_sheets_and_unused_ones_can_be_forgotten(room):
-    room.run("choose-codes", is_large=True)
-    room.print_tags()
-    (code,) = room.run("issue-tags", batches=[{"design": "single", "count": 1, "size_mm": 12, "base_mm": [20, 20]}])[
+def test_only_the_tags_asked_for_are_on_the_sheets_and_unused_ones_can_be_forgotten(fresh):
+    fresh.run("choose-codes", is_large=True)
+    fresh.print_tags()
+    (code,) = fresh.run("issue-tags", batches=[{"design": "single", "count": 1, "size_mm": 12, "base_mm": [20, 20]}])[
         "codes"
     ]
-    (page,) = pages_of(room.download("tablesight-tags.pdf", tags=code, paper="letter"))
+    (page,) = pages_of(fresh.download("tablesight-tags.pdf", tags=code, paper="letter"))
     assert [each for each, _ in tags_on(page, "DICT_5X5_1000")] == [code]
-    assert "cannot be mixed" in room.refusal("choose-codes", is_large=False)
-    room.run("forget-tags", codes=[code, room.kit.anchors[0].tag])
-    assert [len(each["codes"]) for each in room.view("setup")["stock"]["unused"]] == [3, 2]
+    assert "cannot be mixed" in fresh.refusal("choose-codes", is_large=False)
+    fresh.run("forget-tags", codes=[code, fresh.kit.anchors[0].tag])
+    assert [len(each["codes"]) for each in fresh.view("setup")["stock"]["unused"]] == [3, 2]
 
 
 NEAR_LEFT, NEAR_RIGHT, FAR_RIGHT = ({"at": anchor.at} for anchor in new_kit((SIDE, SIDE)).anchors[:3])
@@ -136,87 +136,87 @@ NEAR_LEFT, NEAR_RIGHT, FAR_RIGHT = ({"at": anchor.at} for anchor in new_kit((SID
         ),
     ],
 )
-def test_an_anchor_that_is_wrong_is_named_until_it_is_put_right(room, changes, faults):
-    room.show(laid(room.kit, **changes).frame())
-    assert room.view("table")["faults"] == faults
-    room.show(laid(room.kit).frame())
-    assert (room.view("table")["is_found"], room.workshop.session.eye.trouble) == (True, None)
+def test_an_anchor_that_is_wrong_is_named_until_it_is_put_right(fresh, changes, faults):
+    fresh.show(laid(fresh.kit, **changes).frame())
+    assert fresh.view("table")["faults"] == faults
+    fresh.show(laid(fresh.kit).frame())
+    assert (fresh.view("table")["is_found"], fresh.app.session.camera_state.trouble) == (True, None)
 
 
-def test_a_mirror_and_a_table_of_another_shape_are_named(room):
-    room.show(Frame.of(cv2.flip(laid(room.kit).frame().colour, 1), "mirrored"))
-    assert "mirrored" in room.view("table")["faults"][0]
-    room.show(laid(resized(room.kit, (36, 24))).frame())
-    assert re.search('about 3[567]" wide and 2[345]" deep', room.view("table")["faults"][0])
-    room.show(laid(resized(room.kit, (36, 36))).frame())
-    assert re.search('about 3[5-8]" wide and 3[5-8]" deep', room.view("table")["faults"][0])
+def test_a_mirror_and_a_table_of_another_shape_are_named(fresh):
+    fresh.show(Frame.of(cv2.flip(laid(fresh.kit).frame().colour, 1), "mirrored"))
+    assert "mirrored" in fresh.view("table")["faults"][0]
+    fresh.show(laid(resized(fresh.kit, (36, 24))).frame())
+    assert re.search('about 3[567]" wide and 2[345]" deep', fresh.view("table")["faults"][0])
+    fresh.show(laid(resized(fresh.kit, (36, 36))).frame())
+    assert re.search('about 3[5-8]" wide and 3[5-8]" deep', fresh.view("table")["faults"][0])
 
 
-def test_a_shrunken_print_is_named_and_can_be_kept_with_distances_right(room):
+def test_a_shrunken_print_is_named_and_can_be_kept_with_distances_right(fresh):
     def shrunk(tag):
         offset = {"offset_mm": np.multiply(tag.offset_mm, 0.94).tolist()} if hasattr(tag, "offset_mm") else {}
         return tag.model_copy(update={"size_mm": tag.size_mm * 0.94} | offset)
 
-    kit = resized(room.print_tags(), (SIDE, SIDE), 0.94)
+    kit = resized(fresh.print_tags(), (SIDE, SIDE), 0.94)
     figures = [each.model_copy(update={"tags": [*map(shrunk, each.tags)]}) for each in kit.figures]
-    room.show(
+    fresh.show(
         with_a_pair(RealTable(kit.model_copy(update={"anchors": [*map(shrunk, kit.anchors)], "figures": figures})))
     )
-    assert any(f"look {share}% of their true size" in room.view("table")["misprint"] for share in (93, 94, 95))
-    room.run("keep-print")
-    assert (room.view("table")["misprint"], room.workshop.session.eye.trouble) == (None, None)
-    room.run("check-tape", inches=DIAGONAL)
-    assert room.workshop.rig.tape_check.camera == pytest.approx(DIAGONAL, abs=0.05)
+    assert any(f"look {share}% of their true size" in fresh.view("table")["misprint"] for share in (93, 94, 95))
+    fresh.run("keep-print")
+    assert (fresh.view("table")["misprint"], fresh.app.session.camera_state.trouble) == (None, None)
+    fresh.run("check-tape", inches=DIAGONAL)
+    assert fresh.app.rig.tape_check.camera == pytest.approx(DIAGONAL, abs=0.05)
 
 
-def test_the_tape_catches_a_table_that_is_not_the_size_given(room):
-    room.show(with_a_pair(RealTable(resized(room.print_tags(), (24.4, 24.4)))))
-    room.run("check-tape", inches=DIAGONAL)
-    assert "correct its size" in room.view("setup")["tape"]["text"] in findings(room)["Tape check"]["remedy"]
-    room.run("resize", width=24.4, depth=24.4)
-    room.run("check-tape", inches=DIAGONAL)
-    assert room.view("setup")["tape"]["passes"]
+def test_the_tape_catches_a_table_that_is_not_the_size_given(fresh):
+    fresh.show(with_a_pair(RealTable(resized(fresh.print_tags(), (24.4, 24.4)))))
+    fresh.run("check-tape", inches=DIAGONAL)
+    assert "correct its size" in fresh.view("setup")["tape"]["text"] in findings(fresh)["Tape check"]["remedy"]
+    fresh.run("resize", width=24.4, depth=24.4)
+    fresh.run("check-tape", inches=DIAGONAL)
+    assert fresh.view("setup")["tape"]["passes"]
 
 
 @pytest.mark.parametrize(
     ("quarters", "size", "at"), [(1, (24, 30), (4, 25)), (2, (30, 24), (25, 20)), (3, (24, 30), (20, 5))]
 )
-def test_any_edge_can_be_the_players(room, quarters, size, at):
-    room.run("resize", width=30)
-    table = RealTable(room.print_tags())
+def test_any_edge_can_be_the_players(fresh, quarters, size, at):
+    fresh.run("resize", width=30)
+    table = RealTable(fresh.print_tags())
     table.stand(0, 5, 4)
-    room.show(table.frame())
-    room.run("save-miniature", id=room.kit.figures[0].id, values={"name": "Vex"})
+    fresh.show(table.frame())
+    fresh.run("save-miniature", id=fresh.kit.figures[0].id, values={"name": "Vex"})
     square = {"id": "new", "kind": "block", "outline": [[4, 3], [6, 3], [6, 5], [4, 5]], "height": 0.1}
-    room.run("save-terrain", sketch={"piece": square, "at": [5, 4], "is_new": True})
-    room.agree("change-edge", quarters=quarters)
-    assert (room.battle.size, room.view("table")["faults"]) == (size, [])
-    assert room.battle.figure("Vex").at == pytest.approx(at, abs=0.06)
-    assert np.mean(room.battle.terrain[0].outline, axis=0) == pytest.approx(at)
+    fresh.run("save-terrain", sketch={"piece": square, "at": [5, 4], "is_new": True})
+    fresh.agree("change-edge", quarters=quarters)
+    assert (fresh.battle.size, fresh.view("table")["faults"]) == (size, [])
+    assert fresh.battle.figure("Vex").at == pytest.approx(at, abs=0.06)
+    assert np.mean(fresh.battle.terrain[0].outline, axis=0) == pytest.approx(at)
 
 
-def test_the_lens_calibrates_itself_from_the_printed_board_and_is_kept_for_that_camera(room):
-    (sheet,) = pages_of(room.download("tablesight-tags.pdf", tags="", board=True), PIXELS_A_MM)
+def test_the_lens_calibrates_itself_from_the_printed_board_and_is_kept_for_that_camera(fresh):
+    (sheet,) = pages_of(fresh.download("tablesight-tags.pdf", tags="", board=True), PIXELS_A_MM)
     sheet = np.ascontiguousarray(np.rot90(sheet))
 
     def hold(view, looks):
         picture = cv2.cvtColor(held_up(sheet, view), cv2.COLOR_GRAY2BGR)
         for _ in range(looks):
-            room.show(Frame.of(picture, "board"))
-            seen = room.run("look-for-board")
+            fresh.show(Frame.of(picture, "board"))
+            seen = fresh.run("look-for-board")
         return seen
 
     assert (hold((0, 0, 0, 0), 1)["views"], hold((0, 0, 40, 0), 1)["hint"]) == (0, "Hold it still.")
     assert hold((0, 0, 0, 0), 3)["views"] == 1
-    assert "are needed" in room.refusal("keep-lens")
+    assert "are needed" in fresh.refusal("keep-lens")
     tour = [(y / 3, x / 7, x, y) for x in (-180, -60, 60, 180) for y in (-75, 0, 75)]
     assert any(hold(view, 2)["is_done"] for view in tour)
-    assert room.workshop.optics.lens.focal_px == pytest.approx(LENS.focal_px, rel=0.01)
-    room.restart()
-    room.show(None)
-    assert room.view("setup")["lens"]["coverage"] > 0.5
-    room.run("choose-camera", source="usb:1")
-    assert room.view("setup")["lens"] is None
+    assert fresh.app.optics.lens.focal_px == pytest.approx(LENS.focal_px, rel=0.01)
+    fresh.restart()
+    fresh.show(None)
+    assert fresh.view("setup")["lens"]["coverage"] > 0.5
+    fresh.run("choose-camera", source="usb:1")
+    assert fresh.view("setup")["lens"] is None
 
 
 def phone_photo(picture):
@@ -227,59 +227,59 @@ def phone_photo(picture):
     return file.getvalue()
 
 
-def test_a_photo_with_no_anchors_is_turned_upright_marked_and_played_on(room):
-    table = RealTable(room.kit.model_copy(update={"anchors": []}), tilt=25, pixels_per_inch=30)
+def test_a_photo_with_no_anchors_is_turned_upright_marked_and_played_on(fresh):
+    table = RealTable(fresh.kit.model_copy(update={"anchors": []}), tilt=25, pixels_per_inch=30)
     table.build({"id": "crate", "kind": "block", "outline": box(-1, -1, 1, 1)}, 12, 6)
     picture = table.frame().colour
     cv2.circle(picture, table.pose.image_from_table(np.array([6.0, 18, 0])).astype(int).tolist(), 12, (0, 0, 255), -1)
-    assert room.upload("photo", phone_photo(picture)).status_code == 200
-    room.workshop.start()
-    assert room.view("table")["size"] == list(picture.shape[1::-1])
+    assert fresh.upload("photo", phone_photo(picture)).status_code == 200
+    fresh.app.start()
+    assert fresh.view("table")["size"] == list(picture.shape[1::-1])
     corners = table.pose.image_from_table(
         np.array([(0, 0, 0), (SIDE, 0, 0), (SIDE, SIDE, 0), (0, SIDE, 0)], dtype=float)
     )
     marks = (corners / picture.shape[1::-1]).tolist()
-    assert "out of order" in room.refusal("mark-corners", corners=marks[::-1])
-    room.run("mark-corners", corners=marks)
-    room.restart()
-    room.workshop.open(room.workshop.source)
-    room.workshop.start()
+    assert "out of order" in fresh.refusal("mark-corners", corners=marks[::-1])
+    fresh.run("mark-corners", corners=marks)
+    fresh.restart()
+    fresh.app.open(fresh.app.source)
+    fresh.app.start()
     for turns, spot in ((0, (6, 18)), (1, (18, 18))):
         if turns:
-            room.run("change-edge", quarters=turns)
-        flat = cv2.imdecode(np.frombuffer(room.client.get("/api/picture.jpg").data, np.uint8), cv2.IMREAD_COLOR)
+            fresh.run("change-edge", quarters=turns)
+        flat = cv2.imdecode(np.frombuffer(fresh.client.get("/api/picture.jpg").data, np.uint8), cv2.IMREAD_COLOR)
         y, x = np.argwhere(cv2.inRange(flat, (0, 0, 220), (50, 50, 255))).mean(axis=0) * SIDE / len(flat)
         assert (x, SIDE - y) == pytest.approx(spot, abs=0.2)
 
 
-def test_a_large_photo_with_anchors_is_read_and_a_bad_one_costs_nothing(room):
-    room.workshop.start()
-    large = cv2.resize(with_a_pair(RealTable(room.print_tags())).colour, None, fx=3.1, fy=3.1)
-    room.upload("photo", phone_photo(large))
-    seen = sorted(each.at for each in room.workshop.session.eye.miniatures.values())
+def test_a_large_photo_with_anchors_is_read_and_a_bad_one_costs_nothing(fresh):
+    fresh.app.start()
+    large = cv2.resize(with_a_pair(RealTable(fresh.print_tags())).colour, None, fx=3.1, fy=3.1)
+    fresh.upload("photo", phone_photo(large))
+    seen = sorted(each.at for each in fresh.app.session.camera_state.miniatures.values())
     assert np.array(seen) == pytest.approx(np.array([(5, 4), (19, 19)]), abs=0.05)
     assert (
-        room.upload("photo", b"\0\0\0\x18ftypheic", "IMG_1.HEIC")
+        fresh.upload("photo", b"\0\0\0\x18ftypheic", "IMG_1.HEIC")
         .json["error"]
         .startswith("IMG_1.HEIC: it is not a picture")
     )
-    assert room.view("table")["is_found"]
+    assert fresh.view("table")["is_found"]
 
 
-def test_health_says_what_is_wrong_and_what_to_do(room):
-    assert "Pick a camera" in findings(room)["Camera"]["remedy"]
-    table = RealTable(room.print_tags())
+def test_health_says_what_is_wrong_and_what_to_do(fresh):
+    assert "Pick a camera" in findings(fresh)["Camera"]["remedy"]
+    table = RealTable(fresh.print_tags())
     frame = with_a_pair(table)
-    room.show(frame)
-    well = findings(room)
+    fresh.show(frame)
+    well = findings(fresh)
     assert (well["Anchors"]["reading"], well["Tags seen"]["reading"]) == (
         "4 of 4 in place",
         "2 miniatures and 0 terrain pieces",
     )
     assert not any(well[title]["remedy"] for title in ("Focus", "Light", "Anchors", "Tags seen", "Tag size"))
-    room.show(Frame.of(cv2.GaussianBlur(frame.colour, (0, 0), 3) // 5, "dim"))
-    assert [findings(room)[title]["remedy"][:8] for title in ("Focus", "Light")] == ["Blurred.", "Too dark"]
-    room.show(Frame.of(cv2.resize(frame.colour, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA), "small"))
-    assert "Your smallest tags are 11 mm" in findings(room)["Tag size"]["remedy"]
-    room.show(None)
-    assert findings(room)["Camera"]["remedy"] == "The webcam is unplugged."
+    fresh.show(Frame.of(cv2.GaussianBlur(frame.colour, (0, 0), 3) // 5, "dim"))
+    assert [findings(fresh)[title]["remedy"][:8] for title in ("Focus", "Light")] == ["Blurred.", "Too dark"]
+    fresh.show(Frame.of(cv2.resize(frame.colour, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA), "small"))
+    assert "Your smallest tags are 11 mm" in findings(fresh)["Tag size"]["remedy"]
+    fresh.show(None)
+    assert findings(fresh)["Camera"]["remedy"] == "The webcam is unplugged."

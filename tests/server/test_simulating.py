@@ -2,7 +2,7 @@ import json
 
 from engine.play.state import State
 from server.replays.replay_file import read_replay
-from tests.tables import crew, foe
+from tests.support.tables import crew, foe
 
 SKIRMISH = {"size": [20, 20], "figures": [crew("vex", 5, 2), crew("bo", 9, 2), foe("thug", 9, 18, ai="psycho")]}
 

@@ -3,15 +3,15 @@
 import pytest
 
 from engine.play.facts import Set, advance
-from tests.evenings import VEX, Evening
-from tests.scenes import trooper
+from tests.support.app import VEX, RunningApp
+from tests.support.scenes import trooper
 
 GUNNER, ONE, TWO, BLUE = (f"trooper-{tag}" for tag in (10, 11, 12, 13))
 PLACES = {GUNNER: (8, 17, 0), ONE: (9.8, 17, 0), TWO: (11.6, 17, 0), BLUE: (9, 2, 90)}
 RED = {"side": "enemy", "unit": "red", "weapons": ["Service pistol"]}
 
 
-class Squads(Evening):
+class Squads(RunningApp):
     """A red squad of a gunner and two like-armed troopers, with nothing in range."""
 
     game, terrain, places = "tactics", (), PLACES
@@ -37,9 +37,9 @@ class Squads(Evening):
 
 @pytest.fixture
 def squads(tmp_path):
-    evening = Squads(tmp_path)
-    yield evening
-    evening.session.close()
+    running = Squads(tmp_path)
+    yield running
+    running.session.close()
 
 
 def test_like_armed_miniatures_can_stand_on_each_others_ghosts(squads):
@@ -87,21 +87,21 @@ def test_a_units_markers_and_name_are_on_its_first_figure(squads):
 
 
 def test_each_game_keeps_its_battle_and_the_collection_serves_both(tmp_path):
-    evening = Evening(tmp_path)
-    evening.begin(1)
-    battle = evening.view["battle"]
-    evening.file("figure", VEX, weapons=["auto rifle"])
-    assert evening.act("change-game", rules="Tactics").status_code == 200
-    assert (evening.view["game"], evening.prompt["key"], len(evening.view["table"]["terrain"])) == (
+    running = RunningApp(tmp_path)
+    running.begin(1)
+    battle = running.view["battle"]
+    running.file("figure", VEX, weapons=["auto rifle"])
+    assert running.act("change-game", rules="Tactics").status_code == 200
+    assert (running.view["game"], running.prompt["key"], len(running.view["table"]["terrain"])) == (
         "Five Parsecs: Tactics",
         "setup",
         1,
     )
-    assert evening.client.get("/api/workshop/views/miniatures").status_code == 200
-    evening.act("change-game", rules="five-parsecs")
-    assert (evening.view["battle"], evening.view["pause"]["cause"]) == (battle, "return")
-    assert "no rule set 'chess'" in evening.act("change-game", rules="chess").json["error"]
-    evening.session.close()
+    assert running.client.get("/api/workshop/views/miniatures").status_code == 200
+    running.act("change-game", rules="five-parsecs")
+    assert (running.view["battle"], running.view["pause"]["cause"]) == (battle, "return")
+    assert "no rule set 'chess'" in running.act("change-game", rules="chess").json["error"]
+    running.session.close()
 
 
 def test_a_move_out_of_turn_can_be_undone(squads):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.evenings import VEX
 from tests.server.test_ghosts import ON_THE_WALL, with_a_wall
+from tests.support.app import VEX
 
 
 def test_what_if_says_that_a_figure_cannot_stop_on_a_wall(no_camera):

@@ -16,8 +16,8 @@ import numpy as np
 
 from engine.table.pieces import Table
 from server import cli
-from tests.scenes import Studio, error, kit_fields, trooper
-from tests.servers import Client, eventually
+from tests.support.scenes import Studio, error, kit_fields, trooper
+from tests.support.servers import Client, eventually
 
 WIDTH, HEIGHT, PORT = 4608, 2592, 18420
 PLACES = {"trooper-10": (5, 5, 30), "trooper-11": (14, 12, 100)}

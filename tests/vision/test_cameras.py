@@ -12,9 +12,9 @@ import pytest
 from calibration.lens import Lens
 from calibration.optics import Optics
 from engine.table.records import InputError
-from tests.rooms import Phone
-from tests.scenes import Studio, error, trooper
-from tests.servers import eventually
+from tests.support.fresh_app import Phone
+from tests.support.scenes import Studio, error, trooper
+from tests.support.servers import eventually
 from vision.cameras import live
 from vision.cameras.choosing import PiSettings, choose_camera
 from vision.cameras.live import LiveCamera

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.scenes import Studio, tower, trooper
-from tests.tables import box
+from tests.support.scenes import Studio, tower, trooper
+from tests.support.tables import box
 from vision.footprints import BareTable
 from vision.footprints.covering import flattened
 from vision.frames import Frame

@@ -13,8 +13,8 @@ import pytest
 from calibration.lens import Lens
 from calibration.optics import Optics
 from engine.table.records import InputError
-from server.workshop.rig import Calibration
-from tests.rooms import Room
+from server.camera.rig import Calibration
+from tests.support.fresh_app import FreshApp
 from vision.cameras.choosing import PiSettings, choose_camera
 from vision.cameras.picamera import PiCamera
 
@@ -125,13 +125,13 @@ def test_without_picamera2_it_says_how_to_get_it():
 
 
 def test_the_set_up_offers_it_and_goes_back_to_the_focus_that_it_was_calibrated_at(device, tmp_path):
-    room = Room(tmp_path)
-    with closing(room.workshop):
+    room = FreshApp(tmp_path)
+    with closing(room.app):
         assert room.run("list-cameras")["cameras"][0] == {"source": "picamera", "label": "Camera Module 3 Wide"}
         calibration = Calibration(lens=Lens.ideal((WIDTH, HEIGHT), 2000), coverage=0.6, focus=1.3)
-        room.workshop.change_rig(calibrations={"picamera": calibration})
+        room.app.change_rig(calibrations={"picamera": calibration})
         room.run("choose-camera", source="picamera")
-        assert room.workshop.watcher.camera.read().focus == controls_set(device)["LensPosition"] == 1.3
+        assert room.app.loop.camera.read().focus == controls_set(device)["LensPosition"] == 1.3
         room.run("forget-lens")
-        assert room.workshop.watcher.camera.read().focus == 0.8
-        assert (room.workshop.optics.lens, room.workshop.optics.preset.name) == (None, "module-3-wide")
+        assert room.app.loop.camera.read().focus == 0.8
+        assert (room.app.optics.lens, room.app.optics.preset.name) == (None, "module-3-wide")

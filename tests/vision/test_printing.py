@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.table.records import InputError
-from tests.paper import pages_of, sides_of, tags_on
+from tests.support.paper import pages_of, sides_of, tags_on
 from vision.printing.cutouts import cutouts
 from vision.printing.issuing import available, issue
 from vision.printing.sheets import PAPERS, pack, pdf_of, printed_board

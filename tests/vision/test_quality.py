@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.scenes import Studio, tower, trooper
+from tests.support.scenes import Studio, tower, trooper
 from vision.quality import exposure_of, focus_of
 
 

@@ -5,8 +5,8 @@ import shapely
 
 from calibration.optics import Optics
 from engine.table.records import InputError
-from tests.scenes import Studio, error, tag, tower, trooper
-from tests.tables import box, opening
+from tests.support.scenes import Studio, error, tag, tower, trooper
+from tests.support.tables import box, opening
 from vision.frames import Frame
 from vision.scanner import Scanner
 from vision.straightening import straightened

@@ -8,8 +8,8 @@ import pytest
 
 from calibration.optics import Optics
 from calibration.pose import Pose
-from tests.scenes import Studio, error, tag, tower, trooper
-from tests.tables import box
+from tests.support.scenes import Studio, error, tag, tower, trooper
+from tests.support.tables import box
 from vision.frames import Frame
 from vision.scanner import Scanner
 from vision.simulation.painter import Painter

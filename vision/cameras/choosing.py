@@ -21,7 +21,7 @@ from vision.cameras.picamera import PiCamera
 from vision.cameras.streams import stream_feed
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
-USUAL_MAINS_HZ = 50
+DEFAULT_MAINS_HZ = 50
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
 FILM_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mjpg")
 
@@ -39,7 +39,7 @@ class Found(NamedTuple):
 
 def connected_cameras() -> Iterator[Found]:
     with suppress(InputError):
-        if model := PiCamera(None, USUAL_MAINS_HZ).model():
+        if model := PiCamera(None, DEFAULT_MAINS_HZ).model():
             preset = preset_for_sensor(model)
             yield Found("picamera", preset.title if preset else f"Pi camera ({model})")
     if sys.platform != "linux":
@@ -62,7 +62,7 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
     name = source.strip().lower()
     if name == "picamera":
         focus = 1000 / (optics.height * MM_PER_INCH) if pi.focus is None and optics.height else pi.focus
-        device = PiCamera(focus, pi.mains_hz or USUAL_MAINS_HZ)
+        device = PiCamera(focus, pi.mains_hz or DEFAULT_MAINS_HZ)
         preset = optics.preset or preset_for_sensor(device.model() or "")
         return LiveCamera("Pi camera", device.feed), replace(optics, preset=preset)
     if name.startswith("usb:"):

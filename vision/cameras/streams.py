@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator
 
 from engine.table.records import InputError
-from vision.frames import MOST_PIXELS, Frame
+from vision.frames import MAX_PIXELS, Frame
 
 TIMEOUT_SECONDS = 5.0
 OPTIONS = {
@@ -12,7 +12,7 @@ OPTIONS = {
     "protocol_whitelist": "http,https,tls,tcp,rtp,udp",
     "rtsp_flags": "prefer_tcp",
     "fpsprobesize": "0",
-    "max_pixels": str(MOST_PIXELS),
+    "max_pixels": str(MAX_PIXELS),
 }
 
 

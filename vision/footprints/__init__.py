@@ -20,7 +20,7 @@ from vision.kit import Kit, Tag
 
 SMALLEST_AREA = 0.25
 THINNEST = 0.16
-MOST_PROPOSALS = 100
+MAX_PROPOSALS = 100
 GUNS_AND_ERROR = 0.15
 
 
@@ -46,7 +46,7 @@ class BareTable:
         outlines, _ = cv2.findContours(unknown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         large = (outline for outline in outlines if cv2.contourArea(outline) >= SMALLEST_AREA * PER_INCH**2)
         blobs = (largest_part(shapely.Polygon(photo.points(outline.reshape(-1, 2))).buffer(0)) for outline in large)
-        silhouettes = sorted(map(tidied, filter(None, blobs)), key=lambda shape: -shape.area)[:MOST_PROPOSALS]
+        silhouettes = sorted(map(tidied, filter(None, blobs)), key=lambda shape: -shape.area)[:MAX_PROPOSALS]
         taken = {piece.id for piece in self._kit.terrain}
         names = (name for number in count(1) if (name := f"untagged-{number}") not in taken)
         return [_proposal(next(names), *_stood_up(shape, tags, photo, pose)) for shape in silhouettes]

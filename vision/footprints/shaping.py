@@ -12,8 +12,8 @@ from vision.footprints.covering import PER_INCH, Map
 
 HEIGHTS = np.arange(0.3, 8, 0.05)
 FAINTEST_EDGE = 0.04
-LEAST_LEAN = 0.03
-MOST_POINTS = 16
+MIN_LEAN = 0.03
+MAX_POINTS = 16
 TAG_HEIGHT_DOUBT = 0.3
 
 
@@ -99,7 +99,7 @@ def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose)
     feet, inward = (ring[:-1] + ring[1:]) / 2, left_of(direction(np.diff(ring, axis=0)))
     facing = dot(inward, direction(feet - pose.position[:2])) > 0.35
     # Nearly under the camera, any height would put the top edge in much the same place.
-    facing &= dot(inward, feet - pose.position[:2]) > LEAST_LEAN * pose.position[2]
+    facing &= dot(inward, feet - pose.position[:2]) > MIN_LEAN * pose.position[2]
     if facing.sum() < 5:
         return []
     growth = pose.position[2] / np.maximum(pose.position[2] - HEIGHTS, 1)
@@ -121,6 +121,6 @@ def _simplified(footprint: shapely.Polygon) -> shapely.Polygon:
         rectangle = envelope.buffer((footprint.area - envelope.area) / envelope.length, join_style="mitre")
         return largest_part(rectangle) or footprint
     tolerance = min(0.05, width / 30)
-    while len((simple := footprint.simplify(tolerance)).boundary.coords) > MOST_POINTS + 1:
+    while len((simple := footprint.simplify(tolerance)).boundary.coords) > MAX_POINTS + 1:
         tolerance *= 1.3
     return largest_part(simple) or footprint

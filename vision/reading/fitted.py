@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 SCALE_STEP = 1.1
 SIMILAR_SIZE = 1.12
-SPARE_SPOTS, FEWEST_SPOTS = 50, 10
+SPARE_SPOTS, MIN_SPOTS = 50, 10
 BATCH, SMALLEST_BATCH = 160, 40
 CROWDING = 8
 """A part of the table may have this many times its share of the tags."""
@@ -59,8 +59,7 @@ class FittedReader:
         share = min(1, CROWDING * sum(box.size for box in boxes) / max(whole.size, 1))
         pyramids = [[box.of(grey)] for box in boxes]
         spots = [
-            self._spots(pyramids, boxes, pose, size)[: int(size.most_spots * share) + FEWEST_SPOTS]
-            for size in self._sizes
+            self._spots(pyramids, boxes, pose, size)[: int(size.most_spots * share) + MIN_SPOTS] for size in self._sizes
         ]
         sizes = np.repeat(np.arange(len(spots)), [len(each) for each in spots])
         if not len(sizes):

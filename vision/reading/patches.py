@@ -10,7 +10,7 @@ from vision.frames import Image
 
 PER_CELL = 3
 """Samples across one cell of a tag."""
-MOST_ROWS = 30_000
+MAX_ROWS = 30_000
 """OpenCV's remap takes no more than 32,767."""
 
 
@@ -35,13 +35,13 @@ def cut(grey: Image, warps: Floats, cells: int, per_cell: int = PER_CELL) -> Ima
     rows = [
         cv2.remap(
             grey,
-            xs[first : first + MOST_ROWS],
-            ys[first : first + MOST_ROWS],
+            xs[first : first + MAX_ROWS],
+            ys[first : first + MAX_ROWS],
             cv2.INTER_LINEAR,
             None,
             cv2.BORDER_REPLICATE,
         )
-        for first in range(0, len(xs), MOST_ROWS)
+        for first in range(0, len(xs), MAX_ROWS)
     ]
     return np.concatenate(rows or [grey[:0, 0]]).reshape(len(warps), side, side)
 

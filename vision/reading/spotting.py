@@ -11,8 +11,8 @@ from vision.reading.patches import adjusted, cut, rotations, ticks
 
 DARKNESS = 12
 """Added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
-LEAST_BUSY = 0.15
-LEAST_RING = 0.15
+MIN_BUSY = 0.15
+MIN_RING = 0.15
 RING_SAMPLES = 2
 """To a cell."""
 ROAM = 3
@@ -37,7 +37,7 @@ def busy_spots(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
     ys, xs = np.divmod(np.flatnonzero(peaks > 0), peaks.shape[1])
     paper = cv2.dilate(np.ascontiguousarray(lightest[::2, ::2]), _square(int(width) | 1))
     contrast = edges[ys, xs] / (paper[ys, xs] + float(DARKNESS))
-    busy_enough = contrast >= LEAST_BUSY
+    busy_enough = contrast >= MIN_BUSY
     return (np.column_stack([xs, ys]) * 2 + 0.5)[busy_enough], contrast[busy_enough]
 
 
@@ -71,7 +71,7 @@ def centred(
     scale, column, row = np.unravel_index(best, (len(scales), *rings[0].shape[1:]))
     shifts = np.column_stack([column, row]) / RING_SAMPLES - roam
     moved = adjusted(warps, np.array(scales)[scale, None, None] * np.eye(2), shifts)
-    return moved, scores[np.arange(len(warps)), best] >= LEAST_RING * paper
+    return moved, scores[np.arange(len(warps)), best] >= MIN_RING * paper
 
 
 def _box_sums(patches: Floats, span: int, roam: int, side: float) -> Floats:

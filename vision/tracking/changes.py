@@ -10,7 +10,7 @@ from engine.table.arrays import Floats
 from vision.frames import Box, Image, halved, rescaled
 
 MARGIN = 1.0
-FEWEST_PIXELS_PER_INCH = 5.5
+MIN_PIXELS_PER_INCH = 5.5
 NOISE, SHARE = 5, 0.08
 """A pixel has changed when it differs by this many levels, plus this share of its brightness."""
 
@@ -30,7 +30,7 @@ class Crop:
         points = np.stack(np.meshgrid(xs, ys, [0, min(highest, pose.position[2] / 3)]), axis=-1).reshape(-1, 3)
         pixels, scale = pose.image_from_table(points), pose.lens.focal_px / pose.position[2]
         limits = np.clip([pixels.min(axis=0), pixels.max(axis=0)], 0, pose.lens.image_size)
-        shrink = 2 ** max(0, int(np.log2(scale / FEWEST_PIXELS_PER_INCH)))
+        shrink = 2 ** max(0, int(np.log2(scale / MIN_PIXELS_PER_INCH)))
         return cls(Box(*limits.astype(int).ravel().tolist()), shrink, scale / shrink)
 
     def thumbnail(self, grey: Image) -> Image:

@@ -19,7 +19,7 @@ from vision.tracking.watched import Watched
 
 MISJUDGED = 0.12
 """The share of the pieces that may be off their level, in hands or on untagged terrain, with nothing amiss."""
-LEAST_MISJUDGING = 0.3
+MIN_MISJUDGING = 0.3
 
 
 class Roster:
@@ -106,7 +106,7 @@ class Roster:
         if len(wrong) < max(3, MISJUDGED * len(findings)):
             return 0
         return max(
-            LEAST_MISJUDGING, *(abs(each.off_level * each.fit.pairs[0].glimpse.centre) for each in wrong if each.fit), 0
+            MIN_MISJUDGING, *(abs(each.off_level * each.fit.pairs[0].glimpse.centre) for each in wrong if each.fit), 0
         )
 
     def warnings(self) -> Iterator[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.surveying import Survey
 from engine.table.arrays import Floats, compass
-from engine.table.pieces import MOST_UNCERTAINTY, Figure
+from engine.table.pieces import MAX_UNCERTAINTY, Figure
 from engine.table.records import MM_PER_INCH
 from engine.table.terrain import Terrain
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
@@ -92,7 +92,7 @@ class Watched:
             return terrain.model_copy(
                 update={"uncertainty": round(math.hypot(place.uncertainty, place.slop, doubt), 3)}
             )
-        uncertainty = round(min(math.hypot(place.uncertainty, doubt), MOST_UNCERTAINTY), 3)
+        uncertainty = round(min(math.hypot(place.uncertainty, doubt), MAX_UNCERTAINTY), 3)
         return self._template.model_copy(
             update={"at": at, "heading": heading, "elevation": z, "uncertainty": uncertainty}
         )

@@ -7,7 +7,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.combat.volley import Volley
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.odds import chance_of
@@ -51,7 +51,7 @@ class Intent:
         return (self.attack.line,) if self.attack else ()
 
 
-def choose_attack(field: Battlefield, actor: Fighter) -> Procedure[Intent]:
+def choose_attack(field: Battlefield, actor: Combatant) -> Procedure[Intent]:
     if touched := field.in_contact(actor):
         return Intent(Brawl(actor, (yield from break_tie(touched, "opponent", f"Whom {actor.label} fights first"))))
 
@@ -59,7 +59,7 @@ def choose_attack(field: Battlefield, actor: Fighter) -> Procedure[Intent]:
     if not numbers:
         return Intent(None, excuse="has no shot" if actor.profile.guns else "is not in reach of a Brawl")
 
-    tests: dict[str, Callable[[Fighter], float]] = {
+    tests: dict[str, Callable[[Combatant], float]] = {
         "is the easiest to hit": lambda other: 0 if actor.profile.stun else min(numbers[other].values()),
         "is the nearest" if actor.profile.stun else "is the nearest of the easiest shots": lambda other: round(
             actor.range_to(other), 2

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.five_parsecs.ai.outlook import EXPOSED, HIDDEN, WATCHED, Outlook
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Temper
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
@@ -24,7 +24,7 @@ BOUND = 0.3
 """Of its Speed."""
 
 
-def choose_move(field: Battlefield, actor: Fighter) -> Choice:
+def choose_move(field: Battlefield, actor: Combatant) -> Choice:
     opponents, profile = field.opponents(actor), actor.profile
     if not opponents:
         return _stay("No opponent is on the table.")
@@ -40,7 +40,7 @@ def choose_move(field: Battlefield, actor: Fighter) -> Choice:
     return BEHAVIOURS[profile.ai](field, actor, opponents[0])
 
 
-def choose_follow_up(field: Battlefield, actor: Fighter, allowance: float) -> Choice | None:
+def choose_follow_up(field: Battlefield, actor: Combatant, allowance: float) -> Choice | None:
     """After winning a Brawl: on towards the next opponent, or for the warier types into cover."""
     opponents = field.opponents(actor)
     if not opponents:
@@ -51,7 +51,7 @@ def choose_follow_up(field: Battlefield, actor: Fighter, allowance: float) -> Ch
     return outlook.best(outlook.out_of_contact, outlook.cover_scores)
 
 
-def _stunned(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
+def _stunned(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
     if _can_fire(field, actor, actor.profile.guns):
         return _stay("A Stunned figure stays put and fires at the nearest target.")
     if actor.profile.effect("rooted_when_stunned"):
@@ -68,7 +68,7 @@ def _stunned(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     return _because("It is Stunned and has no shot, so it makes for cover and comes no nearer.", choice)
 
 
-def _cautious(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
+def _cautious(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
     if _can_fire(field, actor, actor.profile.guns):
         return _stay("Cautious: it has a shot, so it stays where it is.")
     outlook = Outlook(field, actor, nearest)
@@ -92,7 +92,7 @@ def _cautious(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     return _stay(f'Cautious: it has no shot, and will not come closer than {NEAR}" to find one.')
 
 
-def _aggressive(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
+def _aggressive(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
     if actor.range_to(nearest) <= NEAR + HAIR:
         return _charge(field, actor, f'Aggressive: {nearest.label} is within {NEAR}", so it charges.')
     visible = (other for other in field.opponents(actor) if field.view(actor, other.stance).sight[0])
@@ -110,11 +110,11 @@ def _aggressive(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
     )
 
 
-def _psycho(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
+def _psycho(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
     return _charge(field, actor, f"Psycho: it rushes the nearest opponent, {nearest.label}.")
 
 
-def _tactical(field: Battlefield, actor: Fighter, nearest: Fighter) -> Choice:
+def _tactical(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice:
     is_near = actor.range_to(nearest) <= NEAR + HAIR
     if is_near and not actor.profile.guns:
         return _charge(field, actor, f'Tactical: it is within {NEAR}" and has no gun, so it closes to Brawl.')
@@ -160,7 +160,7 @@ def _outflank(outlook: Outlook) -> Choice:
     return _because(f"{near}, so it moves to its best line of fire.", choice)
 
 
-def _charge(field: Battlefield, actor: Fighter, rule: str) -> Choice:
+def _charge(field: Battlefield, actor: Combatant, rule: str) -> Choice:
     """At the nearest opponent, unless there is no way to that one and there is to another."""
     outlooks = (Outlook(field, actor, other) for other in field.opponents(actor)[:WATCHED])
     nearest = next(outlooks)
@@ -176,7 +176,7 @@ def _press_on(outlook: Outlook, allowed: Bools | bool = True) -> Choice | None:
     return on_course or outlook.best(allowed & (outlook.headway >= WORTH_MOVING), [Score(outlook.headway)])
 
 
-def _can_fire(field: Battlefield, actor: Fighter, guns: tuple[Weapon, ...]) -> bool:
+def _can_fire(field: Battlefield, actor: Combatant, guns: tuple[Weapon, ...]) -> bool:
     return bool(numbers_to_hit(field, actor, guns))
 
 
@@ -190,7 +190,7 @@ def _because(rule: str, choice: Choice | None) -> Choice:
     return Choice(choice.route, (rule, *choice.reasons))
 
 
-BEHAVIOURS: dict[Temper, Callable[[Battlefield, Fighter, Fighter], Choice]] = {
+BEHAVIOURS: dict[Temper, Callable[[Battlefield, Combatant, Combatant], Choice]] = {
     "cautious": _cautious,
     "aggressive": _aggressive,
     "psycho": _psycho,

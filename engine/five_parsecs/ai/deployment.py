@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Temper
 from engine.play.shading import TROOPER
 from engine.table.arrays import HAIR, Floats, length
@@ -65,7 +65,7 @@ def _open_ground(field: Battlefield, nearest: float) -> Floats:
     spots = np.stack(np.meshgrid(np.arange(1, width - 1, PITCH), np.arange(nearest, depth - 1, PITCH)), axis=-1)
     spots = spots.reshape(-1, 2).round(2)
     stance = field.scene.stance(TROOPER)
-    others = [(other.stance, SPACING) for other in field.fighters]
+    others = [(other.stance, SPACING) for other in field.combatants]
     footing = Surveyor(field.scene, field.table.size, stance, others).survey(spots, on_grid=True)
     is_good = footing.can_stop[:, 0] & np.isfinite(footing.z[:, 0])
     for feature in field.scene.features:
@@ -79,7 +79,7 @@ def ground_for_the_crew(field: Battlefield) -> shapely.Geometry:
     return shapely.box(0, 0, *field.table.size).difference(shapely.union_all(too_near))
 
 
-def too_close(field: Battlefield) -> list[tuple[Fighter, float]]:
+def too_close(field: Battlefield) -> list[tuple[Combatant, float]]:
     """The player's figures that are nearer an enemy than they may start, and how near."""
     gaps = ((one, one.range_to(enemies[0])) for one in field.side("player") if (enemies := field.opponents(one)))
     return [(one, gap) for one, gap in gaps if gap < APART - PITCH]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.five_parsecs.ai.attacks import Intent, choose_attack
 from engine.five_parsecs.ai.behaviours import choose_move
 from engine.five_parsecs.battlefield import DASH, Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.placing.directions import directions
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
@@ -70,7 +70,7 @@ class Plan:
 
 def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
     field = Battlefield(table)
-    actor, why = (field.fighter(actor_id), ()) if actor_id else (yield from _next_to_act(field))
+    actor, why = (field.combatant(actor_id), ()) if actor_id else (yield from _next_to_act(field))
     choice = choose_move(field, actor)
     route, phrase, reasons = choice.route, "stays put", (*why, *choice.reasons)
     if route:
@@ -82,7 +82,7 @@ def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
         if route.total > field.speed(actor) + 0.01:
             reasons += (f'It has no gun, so it Dashes: {DASH}" more than its Speed.',)
         field = Battlefield(State(table).after(moving(actor.figure.id, route)).table)
-    attack = yield from choose_attack(field, field.fighter(actor.figure.id))
+    attack = yield from choose_attack(field, field.combatant(actor.figure.id))
     return Plan(actor.figure, route, phrase, reasons, attack, field.table)
 
 
@@ -93,9 +93,9 @@ def moving(figure: str, route: Route, text: str = "") -> list[Fact]:
     ]
 
 
-def _next_to_act(field: Battlefield) -> Procedure[tuple[Fighter, tuple[str, ...]]]:
+def _next_to_act(field: Battlefield) -> Procedure[tuple[Combatant, tuple[str, ...]]]:
     """Page 9: from the player's edge back. When all have acted, the first of the next round."""
-    enemies = [fighter for fighter in field.fighters if fighter.figure.side == "enemy"]
+    enemies = [combatant for combatant in field.combatants if combatant.figure.side == "enemy"]
     if not enemies:
         raise InputError("no enemy figure is on the table")
     waiting = [enemy for enemy in enemies if not enemy.profile.acted]

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from engine.five_parsecs.battlefield import COMPANY, DASH, Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.placing.candidates import STAY, Candidates, Measure, Score
 from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
@@ -18,7 +18,7 @@ HIDDEN, IN_COVER, EXPOSED = 2, 1, 0
 class Outlook(Candidates):
     """Each measure has a value for every candidate place, and is worked out only if a behaviour wants it."""
 
-    def __init__(self, field: Battlefield, actor: Fighter, quarry: Fighter, allowance: float | None = None) -> None:
+    def __init__(self, field: Battlefield, actor: Combatant, quarry: Combatant, allowance: float | None = None) -> None:
         self.speed = field.speed(actor)
         if allowance is None:
             allowance = self.speed + (0 if actor.profile.guns else DASH)
@@ -97,7 +97,7 @@ class Outlook(Candidates):
     def _numbers(self) -> list[Measure]:
         return [Measure(len(self.places), partial(self._number_against, other)) for other in self._watched]
 
-    def _number_against(self, other: Fighter, rows: Ints) -> Floats:
+    def _number_against(self, other: Combatant, rows: Ints) -> Floats:
         guns, numbers = self.actor.profile.guns, np.full(len(rows), np.inf)
         near = self.places[rows].range_to(other.stance) <= max((gun.range for gun in guns), default=-1) + HAIR
         if near.any():
@@ -105,7 +105,7 @@ class Outlook(Candidates):
             numbers[near] = np.min([aim.to_hit(gun) for gun in guns], axis=0)
         return numbers
 
-    def _shelter_from(self, other: Fighter, rows: Ints) -> Floats:
+    def _shelter_from(self, other: Combatant, rows: Ints) -> Floats:
         view = self.field.view(other, self.places[rows])
         return np.where(view.sight, np.where(view.cover, IN_COVER, EXPOSED), HIDDEN).astype(float)
 

@@ -12,7 +12,7 @@ from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.report import Report
 from engine.five_parsecs.turns.sequence import RESULTS
 from engine.play.facts import Fact, Note, Set, advance
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.play.state import State
 from engine.play.wording import listed
 from engine.table.records import InputError
@@ -24,10 +24,10 @@ def battle_due(books: Ledger) -> Encounter:
     return books.encounter
 
 
-def opening(desk: Desk) -> Iterator[Fact]:
+def opening(context: FormContext) -> Iterator[Fact]:
     """A character with no miniature borrows one that nobody who fights has."""
-    books = Ledger.of(desk.state)
-    encounter, owned = battle_due(books), {each.id: each for each in desk.crew}
+    books = Ledger.of(context.state)
+    encounter, owned = battle_due(books), {each.id: each for each in context.crew}
     theirs = {each.id: owned.pop(each.miniature or "", None) for each in books.fit}
     claimed = {each.miniature for each in books.crew}
     spares, sheets = sorted(owned.values(), key=lambda each: each.id in claimed), []
@@ -56,9 +56,9 @@ def opening(desk: Desk) -> Iterator[Fact]:
     )
 
 
-def debrief(desk: Desk, at_set_up: State, battle: State) -> Iterator[Fact]:
+def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[Fact]:
     """Record the result, and what the battle changed: items and Stars used, options, and miniatures borrowed."""
-    books, before = Ledger.of(desk.state), Ledger.of(at_set_up)
+    books, before = Ledger.of(context.state), Ledger.of(at_set_up)
     if books.step != "battle" or books.report:
         raise InputError("the campaign is not waiting for a battle")
     if not Progress.of(battle).mission:
@@ -78,7 +78,7 @@ def debrief(desk: Desk, at_set_up: State, battle: State) -> Iterator[Fact]:
     feasts_left = max(len(books.serving("morale")) - feasts_eaten, 0)
     books.report = report.model_copy(update={"services": services, "feasts_left": feasts_left})
     books.adopt_options(before.options, Options.of(battle.table))
-    return books.facts_since(desk.state, " ".join([summary(books.report), *(note.text for note in used_up)]))
+    return books.facts_since(context.state, " ".join([summary(books.report), *(note.text for note in used_up)]))
 
 
 def summary(report: Report) -> str:

@@ -11,14 +11,14 @@ from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Trait, Weapon
 from engine.five_parsecs.muster.characters import ABILITIES
 from engine.play.catalogue import Catalogue
+from engine.play.conversion import Armament, ConvertedCharacter
 from engine.play.state import State
-from engine.play.travellers import Armament, Traveller
 
 THROWING_RANGE = 6
 MAX_NAME = 80
 
 
-def travellers(state: State) -> Iterator[Traveller]:
+def travellers(state: State) -> Iterator[ConvertedCharacter]:
     """List the crew with their working weapons. An odd-ball's bonuses count, and those of gear and sights do not."""
     books = Ledger.of(state)
     for each in books.crew:
@@ -26,7 +26,7 @@ def travellers(state: State) -> Iterator[Traveller]:
         scores = {ability: getattr(each, ability) + inborn.get(ability, 0) for ability in ABILITIES}
         arms = [thing for thing in carried if thing.works and thing.weapon]
         sights = [name for thing in arms for name in thing.fittings if not FITTINGS[name].is_permanent]
-        yield Traveller(
+        yield ConvertedCharacter(
             name=each.name,
             campaign=books.name,
             speed=scores["speed"],
@@ -55,7 +55,7 @@ def _armament(thing: Thing) -> Armament:
     )
 
 
-def converted(books: Ledger, traveller: Traveller, own_weapons: Mapping[str, Weapon]) -> Character:
+def converted(books: Ledger, traveller: ConvertedCharacter, own_weapons: Mapping[str, Weapon]) -> Character:
     """Add the traveller to the crew. A weapon that the book or the player has under its name takes that profile."""
     scores = traveller.model_dump(include={"name", "speed", "reactions", "combat_skill", "toughness"})
     character = books.enrol(Character(**scores, tech=traveller.savvy, notes=f"From {traveller.campaign}"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.records import MOST_FITTINGS, Character, Thing
+from engine.five_parsecs.campaign.records import MAX_FITTINGS, Character, Thing
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.five_parsecs.figures.items import ITEMS
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
@@ -38,6 +38,6 @@ def add_by_name(books: Ledger, name: str, holder: Character | None, own_weapons:
 def without_fittings(name: str) -> tuple[str, tuple[str, ...]]:
     """Split a name such as "rifle + seeker sight" into the weapon's and its fittings'. Any other is left whole."""
     bare, *fittings = name.split("+")
-    if len(fittings) <= MOST_FITTINGS and all(each in FITTINGS for each in fittings):
+    if len(fittings) <= MAX_FITTINGS and all(each in FITTINGS for each in fittings):
         return bare.strip(), tuple(FITTINGS[each].name for each in fittings)
     return name, ()

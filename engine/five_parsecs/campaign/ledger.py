@@ -24,12 +24,12 @@ from engine.five_parsecs.muster.characters import ABILITIES, Ability, Sheet
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.report import Report
 from engine.play.facts import Note
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.settings import group_of
 from engine.play.wording import counted, listed
 
-MOST_CREW = 30
-MOST_CARRIED = 12
+MAX_CREW = 30
+MAX_CARRIED = 12
 
 Step = Literal[
     "founding",
@@ -58,14 +58,16 @@ _flavour, _owed = map(group_of, ("Flavour", "Still to come"))
 
 
 class Ledger(Books):
-    credits: int = asked(0, "Credits", ge=0)
-    rumors: int = asked(0, "Rumors", ge=0)
-    quests: int = asked(0, "Quests", "They are followed one at a time.", ge=0)
-    clues: int = asked(0, "Quest Clues", ge=0)
-    world: str = asked("World 1", "This world", max_length=80)
-    worlds: int = asked(1, "Worlds visited", ge=1)
-    turn: int = asked(0, "Turn", ge=0)
-    has_served_the_state: bool = asked(False, "Has done a job for a government", "It helps to enlist for Bug Hunt.")
+    credits: int = form_field(0, "Credits", ge=0)
+    rumors: int = form_field(0, "Rumors", ge=0)
+    quests: int = form_field(0, "Quests", "They are followed one at a time.", ge=0)
+    clues: int = form_field(0, "Quest Clues", ge=0)
+    world: str = form_field("World 1", "This world", max_length=80)
+    worlds: int = form_field(1, "Worlds visited", ge=1)
+    turn: int = form_field(0, "Turn", ge=0)
+    has_served_the_state: bool = form_field(
+        False, "Has done a job for a government", "It helps to enlist for Bug Hunt."
+    )
     free_wages: int = _owed(0, "Crew who need no pay at the next upkeep", ge=0)
     is_hosted: bool = _owed(False, "The next upkeep is free on this world")
     ship: str = _flavour("", "The ship is", max_length=MAX_TEXT)
@@ -111,7 +113,7 @@ class Ledger(Books):
 
     @property
     def has_a_berth(self) -> bool:
-        return len(self.crew) < MOST_CREW
+        return len(self.crew) < MAX_CREW
 
     @property
     def stash(self) -> list[Thing]:
@@ -178,7 +180,7 @@ class Ledger(Books):
         return Note(text=f"{change}{f' {cause}' * bool(cause)}, and have {self.credits}.")
 
     def add(self, name: str, holder: Character | None = None, **fields: object) -> Thing:
-        has_room = holder and len(self.carried_by(holder)) < MOST_CARRIED
+        has_room = holder and len(self.carried_by(holder)) < MAX_CARRIED
         thing = Thing.model_validate({"id": self.new_id("item"), "name": name} | fields)
         thing.holder = holder.id if holder and has_room else None
         if "left" not in fields and thing.weapon and thing.weapon.uses:

@@ -9,13 +9,13 @@ from engine.five_parsecs.figures.items import ITEMS, Item
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.five_parsecs.muster.characters import Ability, Sheet
 from engine.five_parsecs.muster.oppositions import Opposition
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.settings import group_of
 from engine.table.records import Name
 
 LOWEST: dict[Ability, float] = {"reactions": 0, "speed": 1, "combat_skill": 0, "toughness": 1, "tech": 0}
 HIGHEST = 40
-MOST_FITTINGS = 10
+MAX_FITTINGS = 10
 UNKNOWN = "unknown"
 
 Job = Literal["Patron", "Train", "Trade", "Recruit", "Explore", "Track", "Gamble"]
@@ -25,16 +25,16 @@ _story, _health, _once = map(group_of, ("Story", "Health", "Once in a life"))
 
 
 class Character(Record):
-    name: Name = asked("", "Name")
-    reactions: float = asked(
+    name: Name = form_field("", "Name")
+    reactions: float = form_field(
         1, "Reactions", "Scores are without gear or an odd-ball's bonuses.", step=0.5, ge=0, le=HIGHEST
     )
-    speed: float = asked(4, "Speed", step=0.5, ge=0, le=HIGHEST)
-    combat_skill: float = asked(0, "Combat Skill", step=0.5, ge=-10, le=HIGHEST)
-    toughness: float = asked(3, "Toughness", step=0.5, ge=0, le=HIGHEST)
-    tech: float = asked(0, "Tech", step=0.5, ge=-10, le=HIGHEST)
-    xp: int = asked(0, "XP", ge=0)
-    species: str = asked("human", "Odd-ball")
+    speed: float = form_field(4, "Speed", step=0.5, ge=0, le=HIGHEST)
+    combat_skill: float = form_field(0, "Combat Skill", step=0.5, ge=-10, le=HIGHEST)
+    toughness: float = form_field(3, "Toughness", step=0.5, ge=0, le=HIGHEST)
+    tech: float = form_field(0, "Tech", step=0.5, ge=-10, le=HIGHEST)
+    xp: int = form_field(0, "XP", ge=0)
+    species: str = form_field("human", "Odd-ball")
     background: str = _story(UNKNOWN, "Background")
     motivation: str = _story(UNKNOWN, "Motivation")
     calling: str = _story(UNKNOWN, "Class")

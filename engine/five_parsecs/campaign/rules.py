@@ -9,12 +9,12 @@ from engine.five_parsecs.campaign.stand_in import audit, made_up_result, stand_i
 from engine.five_parsecs.campaign.tablet import sheets
 from engine.five_parsecs.campaign.tablet.forms import FORMS
 from engine.five_parsecs.ruleset import FiveParsecs
-from engine.play.forms import Paperwork
+from engine.play.forms import FormHandler
 from engine.play.ruleset import RuleSet
 
 
 class FiveParsecsCampaign:
-    forms: Mapping[str, Paperwork] = FORMS
+    forms: Mapping[str, FormHandler] = FORMS
 
     course = sequence.COURSE
     next_step = staticmethod(sequence.next_step)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.play.asks import Attempt, Dice, Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
@@ -14,8 +14,8 @@ class Attack(ABC):
     """One that has been declared. Nothing has happened until it is resolved."""
 
     action: str
-    attacker: Fighter
-    target: Fighter
+    attacker: Combatant
+    target: Combatant
     phrase: str
     """Follows the attacker's name."""
     odds: str

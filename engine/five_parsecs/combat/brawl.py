@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.damage import casualty, reel, take_hit
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.odds import Brawler, Harm
 from engine.play.asks import Dice, Option, Procedure
 from engine.play.dice import one_die
@@ -21,11 +21,11 @@ BRAWL = "brawl"
 class Brawl(Attack):
     action = "melee"
 
-    def __init__(self, attacker: Fighter, target: Fighter) -> None:
+    def __init__(self, attacker: Combatant, target: Combatant) -> None:
         self.attacker, self.target = attacker, target
         self._brawlers = {attacker: Brawler.of(attacker, target), target: Brawler.of(target, attacker)}
         self.phrase = f"brawls with {target.label}"
-        self.odds = ". ".join(self._risk(fighter) for fighter in (target, attacker))
+        self.odds = ". ".join(self._risk(combatant) for combatant in (target, attacker))
         self.reasons = (f"It is in base contact with {target.label}, so they Brawl.", *map(self._sum, self._brawlers))
         self.line = Line(
             role="melee",
@@ -38,7 +38,7 @@ class Brawl(Attack):
         self.is_won = False
         """Whether the attacker came off the better."""
 
-    def chances(self, victim: Fighter) -> tuple[float, float]:
+    def chances(self, victim: Combatant) -> tuple[float, float]:
         """That it takes a hit, and that it becomes a casualty."""
         other = self._other(victim)
         hits = self._brawlers[victim].hits_from(self._brawlers[other])
@@ -57,8 +57,10 @@ class Brawl(Attack):
         die = yield from one_die("parry", f"{target.label}'s Brawl die.", target.figure)
         dice[target] = yield from self._kept(target, die)
         hits = {
-            fighter: brawler.hits_taken(dice[fighter], self._brawlers[self._other(fighter)], dice[self._other(fighter)])
-            for fighter, brawler in self._brawlers.items()
+            combatant: brawler.hits_taken(
+                dice[combatant], self._brawlers[self._other(combatant)], dice[self._other(combatant)]
+            )
+            for combatant, brawler in self._brawlers.items()
         }
         scores = (f"{each.label} {dice[each]}{brawler.bonus:+}" for each, brawler in self._brawlers.items())
         struck = listed([f"{each.label} takes {counted(count, 'hit')}" for each, count in hits.items() if count])
@@ -113,26 +115,26 @@ class Brawl(Attack):
         table = now().table
         return not table.has(self.attacker.id) or table.figure(self.attacker.id).at != self.attacker.figure.at
 
-    def _kept(self, fighter: Fighter, die: int) -> Procedure[int]:
-        if die == 1 and self._brawlers[fighter].rerolls_ones:
-            yield Note(text=f"{fighter.label} rolls a 1 again.")
-            return (yield from one_die("re-roll", f"{fighter.label} rolls the 1 again.", fighter.figure))
+    def _kept(self, combatant: Combatant, die: int) -> Procedure[int]:
+        if die == 1 and self._brawlers[combatant].rerolls_ones:
+            yield Note(text=f"{combatant.label} rolls a 1 again.")
+            return (yield from one_die("re-roll", f"{combatant.label} rolls the 1 again.", combatant.figure))
         return die
 
-    def _blows(self, hits_taken: Mapping[Fighter, int]) -> tuple[Strike, ...]:
+    def _blows(self, hits_taken: Mapping[Combatant, int]) -> tuple[Strike, ...]:
         return tuple(
             Strike(by=each.id, at=self._other(each).id, shots=0, hits=hits_taken.get(self._other(each), 0))
             for each in self._brawlers
         )
 
-    def _other(self, fighter: Fighter) -> Fighter:
-        return self.target if fighter is self.attacker else self.attacker
+    def _other(self, combatant: Combatant) -> Combatant:
+        return self.target if combatant is self.attacker else self.attacker
 
-    def _risk(self, fighter: Fighter) -> str:
-        hit, falls = self.chances(fighter)
-        return f"{fighter.label} is hit {percent(hit)}, and falls {percent(falls)}"
+    def _risk(self, combatant: Combatant) -> str:
+        hit, falls = self.chances(combatant)
+        return f"{combatant.label} is hit {percent(hit)}, and falls {percent(falls)}"
 
-    def _sum(self, fighter: Fighter) -> str:
-        brawler = self._brawlers[fighter]
+    def _sum(self, combatant: Combatant) -> str:
+        brawler = self._brawlers[combatant]
         parts = listed([f"{amount:+} for {name}" for name, amount in brawler.modifiers.items()])
-        return f"{fighter.label} adds {parts or 'nothing'}, and strikes with Damage {brawler.damage}."
+        return f"{combatant.label} adds {parts or 'nothing'}, and strikes with Damage {brawler.damage}."

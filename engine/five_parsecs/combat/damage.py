@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.odds import Blow, Harm
 from engine.five_parsecs.progress import Progress
@@ -20,11 +20,11 @@ from engine.table.sliding import slide
 PUSH = 1
 
 
-def take_hit(now: Now, victim_id: str, damage: int, blow: Blow, by: Fighter | None = None) -> Procedure[bool]:
+def take_hit(now: Now, victim_id: str, damage: int, blow: Blow, by: Combatant | None = None) -> Procedure[bool]:
     """Whether it struck home, and was not dodged or deflected. A figure that has already fallen takes no more."""
     if not now().table.has(victim_id):
         return False
-    victim = Battlefield.of(now).fighter(victim_id)
+    victim = Battlefield.of(now).combatant(victim_id)
     profile, harm = victim.profile, Harm.to(victim, damage, blow, by)
     for name, needs in harm.saves:
         die = yield from one_die("save", f"{victim.label} may avoid the hit ({name}).", victim.figure, needs)
@@ -54,24 +54,24 @@ def take_hit(now: Now, victim_id: str, damage: int, blow: Blow, by: Fighter | No
     return True
 
 
-def reel(now: Now, victim_id: str, by: Fighter | None) -> Procedure[None]:
+def reel(now: Now, victim_id: str, by: Combatant | None) -> Procedure[None]:
     """A survivor is Stunned, and pushed straight back."""
     yield from stun(now, victim_id)
     if by:
         field = Battlefield.of(now)
-        victim = field.fighter(victim_id)
+        victim = field.combatant(victim_id)
         yield from shove(field, victim, victim.stance.at[0] - by.stance.at[0], PUSH)
 
 
-def shove(field: Battlefield, fighter: Fighter, towards: Floats, distance: float) -> Iterator[Move]:
-    end, moved = slide(field.surveyor(fighter), towards, distance)
+def shove(field: Battlefield, combatant: Combatant, towards: Floats, distance: float) -> Iterator[Move]:
+    end, moved = slide(field.surveyor(combatant), towards, distance)
     if moved:
-        text = f"{fighter.label} is pushed {inches(moved)}."
-        yield Move(figure=fighter.id, path=(fighter.figure.position, end), kind="forced", text=text)
+        text = f"{combatant.label} is pushed {inches(moved)}."
+        yield Move(figure=combatant.id, path=(combatant.figure.position, end), kind="forced", text=text)
 
 
 def stun(now: Now, victim_id: str) -> Procedure[None]:
-    victim = Battlefield.of(now).fighter(victim_id)
+    victim = Battlefield.of(now).combatant(victim_id)
     if not victim.can_be_stunned:
         yield Note(text=f"{victim.label} cannot be Stunned.")
         return
@@ -83,7 +83,7 @@ def stun(now: Now, victim_id: str) -> Procedure[None]:
     yield victim.set(f"{victim.label} is Stunned.", stun=min(victim.profile.stun + 1, 99))
 
 
-def casualty(state: State, victim: Figure, by: Fighter | None = None) -> Iterator[Fact]:
+def casualty(state: State, victim: Figure, by: Combatant | None = None) -> Iterator[Fact]:
     progress = Progress.of(state)
     if by and by.figure.side != victim.side:
         if state.table.has(by.id):

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import PUSH, casualty, shove, stun
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import one_die, random_direction
 from engine.play.facts import Move, Note
@@ -17,13 +17,13 @@ from engine.table.resting import resting_place
 from engine.table.sliding import slide
 
 HARD_CRASH = 1
-MOST_SHIFTS = 6
+MAX_SHIFTS = 6
 """After so many, the nearest possible place will do."""
 
 
 def move_at_random(now: Now, figure: str) -> Procedure[None]:
     field = Battlefield.of(now)
-    mover = field.fighter(figure)
+    mover = field.combatant(figure)
     distance = yield from one_die("distance", f"How far {mover.label} goes.", mover.figure)
     towards = np.array((yield from random_direction()))
     end, moved = slide(field.surveyor(mover), towards, distance)
@@ -32,7 +32,7 @@ def move_at_random(now: Now, figure: str) -> Procedure[None]:
     if moved >= distance:
         return
     field = Battlefield.of(now)
-    mover = field.fighter(figure)
+    mover = field.combatant(figure)
     ahead = mover.stance.at + CONTACT * towards
     if struck := field.within(CONTACT, mover):
         yield from shove(field, struck[0], np.array((yield from random_direction())), PUSH)
@@ -44,7 +44,7 @@ def move_at_random(now: Now, figure: str) -> Procedure[None]:
 def teleport(now: Now, figure: str, at: Point) -> Procedure[None]:
     """An impossible place is shifted until it is possible. A figure arrives at the level of the ground."""
     field, point = Battlefield.of(now), np.array(at)
-    mover, shifts = field.fighter(figure), 0
+    mover, shifts = field.combatant(figure), 0
     while (occupant := _occupant(field, mover, point)) or _is_impossible(field, mover, point):
         if occupant and not shifts:
             yield Note(text=f"{mover.label} arrives where {occupant.label} stands.")
@@ -52,46 +52,48 @@ def teleport(now: Now, figure: str, at: Point) -> Procedure[None]:
             if now().table.has(occupant.id):
                 yield from stun(now, occupant.id)
             field = Battlefield.of(now)
-            mover = field.fighter(figure)
+            mover = field.combatant(figure)
         point, shifts = (yield from _shifted(field, mover, point)), shifts + 1
-        if shifts >= MOST_SHIFTS:
+        if shifts >= MAX_SHIFTS:
             break
     yield from _arrive(now, figure, point)
     if shifts and now().table.has(figure):
         yield from stun(now, figure)
 
 
-def _shifted(field: Battlefield, fighter: Fighter, point: Floats) -> Procedure[Floats]:
-    prompt = f"How far {fighter.label} is shifted."
-    distance = sum((yield from Roll(key="shift", prompt=prompt, figure=fighter.id, side=fighter.figure.side, count=2)))
-    yield Note(text=f'{fighter.label} suffers a Spatial Shift of {distance}".')
+def _shifted(field: Battlefield, combatant: Combatant, point: Floats) -> Procedure[Floats]:
+    prompt = f"How far {combatant.label} is shifted."
+    distance = sum(
+        (yield from Roll(key="shift", prompt=prompt, figure=combatant.id, side=combatant.figure.side, count=2))
+    )
+    yield Note(text=f'{combatant.label} suffers a Spatial Shift of {distance}".')
     return np.asarray(np.clip(point + distance * np.array((yield from random_direction())), 0, field.table.size))
 
 
 def _arrive(now: Now, figure: str, point: Floats) -> Procedure[None]:
     field = Battlefield.of(now)
-    fighter = field.fighter(figure)
+    combatant = field.combatant(figure)
     for feature in field.scene.features:
         if feature.kind == "field" and feature.piece.impassable and feature.footprint.contains(point):
-            yield Note(text=f"{fighter.label} arrives in the {feature.piece.label}.")
-            yield from casualty(now(), fighter.figure)
+            yield Note(text=f"{combatant.label} arrives in the {feature.piece.label}.")
+            yield from casualty(now(), combatant.figure)
             return
     level = float(field.scene.surface_at(point[None])[0])
-    end = resting_place(field.table, fighter.figure, (point[0], point[1]), level)
-    yield Move(figure=figure, path=(end,), kind="forced", text=f"{fighter.label} reappears.")
+    end = resting_place(field.table, combatant.figure, (point[0], point[1]), level)
+    yield Move(figure=figure, path=(end,), kind="forced", text=f"{combatant.label} reappears.")
 
 
-def _occupant(field: Battlefield, mover: Fighter, point: Floats) -> Fighter | None:
-    others = (other for other in field.fighters if other is not mover)
+def _occupant(field: Battlefield, mover: Combatant, point: Floats) -> Combatant | None:
+    others = (other for other in field.combatants if other is not mover)
     return next((other for other in others if other.outline.contains(point)), None)
 
 
-def _is_impossible(field: Battlefield, mover: Fighter, point: Floats) -> bool:
+def _is_impossible(field: Battlefield, mover: Combatant, point: Floats) -> bool:
     is_off_the_table = (point < 0).any() or (point > field.table.size).any()
     return bool(is_off_the_table) or _is_in_a_solid(field, mover, point[None], 0, whole_base=False)
 
 
-def _is_in_a_solid(field: Battlefield, mover: Fighter, at: Floats, feet: float, *, whole_base: bool) -> bool:
+def _is_in_a_solid(field: Battlefield, mover: Combatant, at: Floats, feet: float, *, whole_base: bool) -> bool:
     for feature in field.scene.features:
         if (
             feature.is_solid

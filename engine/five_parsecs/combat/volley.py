@@ -7,7 +7,7 @@ from typing import Any
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.damage import casualty, reel, take_hit
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.odds import HitRoll, blow_of
@@ -113,7 +113,7 @@ class Volley(Attack):
             yield Note(strikes=(Strike(by=self.attacker.id, at=target.id, shots=left, hits=0),))
 
     def _one_shot(
-        self, now: Now, target: Fighter, roll: HitRoll, die: int, screen: tuple[Fighter, int] | None = None
+        self, now: Now, target: Combatant, roll: HitRoll, die: int, screen: tuple[Combatant, int] | None = None
     ) -> Procedure[bool]:
         """Whether it earns another."""
         if die == 1 and roll.rerolls_ones:
@@ -140,14 +140,14 @@ class Volley(Attack):
         """Shots are rolled one at a time only when a spare one could go elsewhere."""
         return 1 if any(other.id != shot.target.id for other in self._near_the_target()) else left
 
-    def _near_the_target(self) -> list[Fighter]:
+    def _near_the_target(self) -> list[Combatant]:
         near = () if "focused" in self.weapon.traits else self.shot.field.within(SWITCH, self.target)
         return [other for other in near if other.opposes(self.attacker)]
 
     def _switch_target(self, now: Now) -> Procedure[Shot | None]:
         field = Battlefield.of(now)
-        firer = field.fighter(self.attacker.id)
-        near = [field.fighter(other.id) for other in self._near_the_target() if field.table.has(other.id)]
+        firer = field.combatant(self.attacker.id)
+        near = [field.combatant(other.id) for other in self._near_the_target() if field.table.has(other.id)]
         legal = numbers_to_hit(field, firer, [self.weapon], near)
         easiest_first = sorted(legal, key=lambda other: (legal[other][self.weapon], firer.range_to(other)))
         shots = {other.id: Shot(field, firer, other, self.weapon) for other in easiest_first}
@@ -161,7 +161,7 @@ class Volley(Attack):
         prompt = f"{firer.label} has a shot to spare. At whom?"
         return shots[(yield from Choose(key="switch", prompt=prompt, figure=firer.id, options=options, marks=marks))]
 
-    def _blast(self, now: Now, other: Fighter, *, by_outcome: bool) -> Procedure[None]:
+    def _blast(self, now: Now, other: Combatant, *, by_outcome: bool) -> Procedure[None]:
         if not now().table.has(other.id):
             return
         shot, firer = Shot(self.shot.field, self.attacker, other, self.weapon), self.attacker.figure
@@ -176,7 +176,7 @@ class Volley(Attack):
         else:
             yield from self._take_outcome(now, other, str(reply))
 
-    def _take_outcome(self, now: Now, victim: Fighter, outcome: str) -> Procedure[None]:
+    def _take_outcome(self, now: Now, victim: Combatant, outcome: str) -> Procedure[None]:
         is_a_miss = outcome == "miss"
         yield self._shot_at(victim, not is_a_miss, f"It misses {victim.label}." * is_a_miss)
         if outcome == "casualty":
@@ -185,10 +185,10 @@ class Volley(Attack):
             yield from reel(now, victim.id, self.attacker)
             yield from self._terrify(now, victim)
 
-    def _shot_at(self, victim: Fighter, does_hit: bool, text: str) -> Note:
+    def _shot_at(self, victim: Combatant, does_hit: bool, text: str) -> Note:
         return Note(text=text, strikes=(Strike(by=self.attacker.id, at=victim.id, hits=int(does_hit)),))
 
-    def _terrify(self, now: Now, victim: Fighter) -> Iterator[Set]:
+    def _terrify(self, now: Now, victim: Combatant) -> Iterator[Set]:
         table = now().table
         if (
             "terrifying" in self.weapon.traits

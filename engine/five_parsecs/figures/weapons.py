@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.wording import counted, that_hold
 from engine.table.records import AnyCase, Name
 
@@ -32,13 +32,13 @@ BLADE_REACH = 2
 class Weapon(Listed):
     model_config = ConfigDict(extra="ignore")
 
-    name: Name = asked("", "Name", validate_default=True)
-    range: int = asked(0, "Range in inches", "0 for a Melee weapon.", ge=0, le=200)
-    shots: int = asked(0, "Shots", ge=0, le=12)
-    damage: int = asked(0, "Damage", ge=0, le=20)
-    hit_bonus: int = asked(0, "Added to hit rolls", ge=-6, le=6)
-    uses: int = asked(0, "Uses in a battle", "0 for no limit.", ge=0, le=99)
-    traits: tuple[Annotated[Trait, AnyCase], ...] = asked((), "Traits", max_length=20)
+    name: Name = form_field("", "Name", validate_default=True)
+    range: int = form_field(0, "Range in inches", "0 for a Melee weapon.", ge=0, le=200)
+    shots: int = form_field(0, "Shots", ge=0, le=12)
+    damage: int = form_field(0, "Damage", ge=0, le=20)
+    hit_bonus: int = form_field(0, "Added to hit rolls", ge=-6, le=6)
+    uses: int = form_field(0, "Uses in a battle", "0 for no limit.", ge=0, le=99)
+    traits: tuple[Annotated[Trait, AnyCase], ...] = form_field((), "Traits", max_length=20)
     standing_bonus: Annotated[int, Field(ge=0, le=6)] = 0
 
     @property

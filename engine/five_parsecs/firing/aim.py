@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.view import View
 from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
@@ -46,16 +46,16 @@ class Firer:
     """A fighter about to shoot from each of some places."""
 
     field: Battlefield
-    fighter: Fighter
+    combatant: Combatant
     places: Stances
     moved: Bools
 
     @classmethod
-    def standing(cls, field: Battlefield, fighter: Fighter) -> "Firer":
-        return cls(field, fighter, fighter.stance, np.array([fighter.profile.moved]))
+    def standing(cls, field: Battlefield, combatant: Combatant) -> "Firer":
+        return cls(field, combatant, combatant.stance, np.array([combatant.profile.moved]))
 
     def view(self, targets: Stances, rows: Ints | slice = slice(None)) -> View:
-        return View(self.field.scene, self.places[rows], targets, self.field.eyesight(self.fighter))
+        return View(self.field.scene, self.places[rows], targets, self.field.eyesight(self.combatant))
 
     @cached_property
     def brawling(self) -> Ints:
@@ -77,16 +77,16 @@ class Firer:
     @cached_property
     def jammed(self) -> Bools:
         jammed = np.zeros(len(self.places), dtype=bool)
-        for other in self.field.fighters:
-            if (reach := other.profile.effect("jams_within")) and other.opposes(self.fighter):
+        for other in self.field.combatants:
+            if (reach := other.profile.effect("jams_within")) and other.opposes(self.combatant):
                 jammed |= self.places.range_to(other.stance) <= reach + HAIR
         return jammed
 
-    def _opponents_within(self, distance: float) -> list[tuple[Fighter, Ints]]:
+    def _opponents_within(self, distance: float) -> list[tuple[Combatant, Ints]]:
         return [
             (other, rows)
             for other in self.field.near(self.places, distance)
-            if other.opposes(self.fighter)
+            if other.opposes(self.combatant)
             and len(rows := np.flatnonzero(self.places.range_to(other.stance) <= distance + HAIR))
         ]
 
@@ -108,11 +108,11 @@ class Aim:
             self.sight, self.cover = np.full_like(self.sight, True), np.full_like(self.cover, ruling == "in cover")
 
     @classmethod
-    def at(cls, target: Fighter, firer: Firer) -> "Aim":
+    def at(cls, target: Combatant, firer: Firer) -> "Aim":
         return cls(firer, target.stance, target.index)
 
     @classmethod
-    def at_each(cls, targets: Collection[Fighter], firer: Firer) -> Iterator["Aim"]:
+    def at_each(cls, targets: Collection[Combatant], firer: Firer) -> Iterator["Aim"]:
         return (cls(firer, places, indices) for indices, places in firer.field.alike(targets))
 
     def needed(self, cover: Bools | bool) -> Ints:
@@ -127,13 +127,13 @@ class Aim:
 
     def modifiers(self, weapon: Weapon) -> dict[str, Floats]:
         """What is added to the die."""
-        firer, field, fighter = self.firer, self.firer.field, self.firer.fighter
+        firer, field, combatant = self.firer, self.firer.field, self.firer.combatant
         options = field.options
-        is_steady = "stabilized" in weapon.traits or (fighter.is_enemy and options.enemies_ignore_heavy)
-        house_rule = options.enemy_hit_bonus if fighter.is_enemy else options.player_hit_bonus
-        on_the_move = np.array([*(other.is_on_the_move for other in field.fighters), False])
+        is_steady = "stabilized" in weapon.traits or (combatant.is_enemy and options.enemies_ignore_heavy)
+        house_rule = options.enemy_hit_bonus if combatant.is_enemy else options.player_hit_bonus
+        on_the_move = np.array([*(other.is_on_the_move for other in field.combatants), False])
         amounts = {
-            "Combat Skill": fighter.score("combat_skill"),
+            "Combat Skill": combatant.score("combat_skill"),
             "Heavy weapon after moving": -1 * firer.moved * (weapon.is_heavy and not is_steady),
             "The weapon": weapon.hit_bonus,
             "Sighting without moving": weapon.standing_bonus * ~firer.moved,
@@ -141,7 +141,7 @@ class Aim:
             f'Stealth beyond {AFAR}"': -field.effects("harder_to_hit_afar")[self.targets] * self._is_afar,
             "A shifting target": -(field.effects("harder_to_hit_moving") * on_the_move)[self.targets],
             "Overkill": options.overkill,
-            "Your own modifier": house_rule + fighter.profile.hit_bonus,
+            "Your own modifier": house_rule + combatant.profile.hit_bonus,
         }
         return {name: np.broadcast_to(np.asarray(amount, float), self.range.shape) for name, amount in amounts.items()}
 
@@ -150,10 +150,10 @@ class Aim:
         return (self.firer.field.effects("only_sixes_hit_afar")[self.targets] > 0) & self._is_afar
 
     def bars(self, weapon: Weapon | None) -> dict[Bar, Bools]:
-        firer, profile, has_gun = self.firer, self.firer.fighter.profile, bool(weapon and weapon.is_gun)
+        firer, profile, has_gun = self.firer, self.firer.combatant.profile, bool(weapon and weapon.is_gun)
         if self._ruling:
             return {Bar.NO_GUN: np.array([not has_gun])}
-        balked = [other.index for other in firer.field.fighters if other.id in profile.balked]
+        balked = [other.index for other in firer.field.combatants if other.id in profile.balked]
         is_sly = bool(weapon and "hit and run" in weapon.traits)
         return {
             Bar.NO_SIGHT: ~self.sight,
@@ -191,33 +191,33 @@ class Aim:
         seen = np.flatnonzero(self.view.sight)
         heights = np.stack([firers.eyes, targets.feet + targets.height / 2], axis=1)
         lines = Lines(firers.at, targets.at, heights, heights)[seen]
-        field, fighter = self.firer.field, self.firer.fighter
+        field, combatant = self.firer.field, self.firer.combatant
         for index, near in lines.near(field.centres, field.reaches):
-            other = field.fighters[index]
+            other = field.combatants[index]
             rows = near[self.targets[seen[near]] != index]
-            if other is fighter or not len(rows):
+            if other is combatant or not len(rows):
                 continue
             hit = lines[rows].meet(other.stance)
             # An imagined target on the spot of a real figure stands for that figure.
             hit &= (self.targets[seen[rows]] != NOTHING) | (targets[seen[rows]].gap_to(other.stance) > -CONTACT)
-            is_fair_game = other.opposes(fighter) or fighter.has_quarrelled_with(other)
+            is_fair_game = other.opposes(combatant) or combatant.has_quarrelled_with(other)
             (screen if is_fair_game else friend)[seen[rows[hit]]] = index
         return friend, screen
 
 
 def numbers_to_hit(
-    field: Battlefield, firer: Fighter, guns: Collection[Weapon], among: Collection[Fighter] | None = None
-) -> dict[Fighter, dict[Weapon, int]]:
+    field: Battlefield, firer: Combatant, guns: Collection[Weapon], among: Collection[Combatant] | None = None
+) -> dict[Combatant, dict[Weapon, int]]:
     """Each legal shot from where it stands, the nearest opponent first."""
     longest = max((gun.range for gun in guns), default=-1)
     ranges = field.ranges(firer)
     targets = [
         other for other in (field.opponents(firer) if among is None else among) if ranges[other.index] <= longest + HAIR
     ]
-    numbers: dict[Fighter, dict[Weapon, int]] = {target: {} for target in targets}
+    numbers: dict[Combatant, dict[Weapon, int]] = {target: {} for target in targets}
     for aim in Aim.at_each(targets, Firer.standing(field, firer)):
         for gun in guns:
             for index, number in zip(aim.targets, aim.to_hit(gun), strict=True):
                 if np.isfinite(number):
-                    numbers[field.fighters[index]][gun] = int(number)
+                    numbers[field.combatants[index]][gun] = int(number)
     return {target: by_gun for target, by_gun in numbers.items() if by_gun}

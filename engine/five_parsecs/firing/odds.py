@@ -7,7 +7,7 @@ from itertools import product
 from math import comb
 from typing import Literal, NamedTuple, Self
 
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.figures.weapons import Weapon
 
@@ -43,7 +43,7 @@ class Harm:
     casualties_ignored: int
 
     @classmethod
-    def to(cls, victim: Fighter, damage: int, blow: Blow, by: Fighter | None = None) -> Self:
+    def to(cls, victim: Combatant, damage: int, blow: Blow, by: Combatant | None = None) -> Self:
         profile, options = victim.profile, victim.options
         needs = victim.toughness - damage + (blow == "blast") * int(profile.effect("blast_shield"))
         needs += bool(by and by.is_enemy and options.over_toughness)
@@ -122,12 +122,12 @@ class Brawler(NamedTuple):
     rerolls_ones: bool
 
     @classmethod
-    def of(cls, fighter: Fighter, against: Fighter) -> "Brawler":
-        profile = fighter.profile
+    def of(cls, combatant: Combatant, against: Combatant) -> "Brawler":
+        profile = combatant.profile
         blades = [weapon for weapon in profile.arms if "melee" in weapon.traits]
         pistols = [weapon for weapon in profile.arms if "pistol" in weapon.traits]
         modifiers = {
-            "Combat Skill": fighter.score("combat_skill"),
+            "Combat Skill": combatant.score("combat_skill"),
             "Melee weapon": 1 if blades else 0,
             "no Melee weapon or Pistol": 0 if blades or pistols else -1,
             "a big target": int(against.profile.effect("easier_to_strike")) if blades else 0,

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import AFAR, CLOSE_RANGE, POINT_BLANK, Aim, Bar, Firer, Ruling
 from engine.five_parsecs.firing.odds import Harm, HitRoll, blow_of
@@ -52,7 +52,12 @@ class Shot:
     """Row 0 of its aim is the shot itself. The other rows nudge one figure or the other, to find close calls."""
 
     def __init__(
-        self, field: Battlefield, firer: Fighter, target: Fighter, weapon: Weapon | None, ruling: Ruling | None = None
+        self,
+        field: Battlefield,
+        firer: Combatant,
+        target: Combatant,
+        weapon: Weapon | None,
+        ruling: Ruling | None = None,
     ) -> None:
         self.field, self.firer, self.target, self.weapon, self.ruling = field, firer, target, weapon, ruling
         dx, dy = target.stance.at[0] - firer.stance.at[0]
@@ -100,14 +105,14 @@ class Shot:
         return f"{percent(self.chances[0])} hit, {percent(self.chances[1])} casualty"
 
     @property
-    def screen(self) -> tuple[Fighter, int] | None:
+    def screen(self) -> tuple[Combatant, int] | None:
         """A figure in the way, which takes a shot that misses the target but reaches this number (page 19)."""
         if self._aim.screen[0] == NOTHING or self.ruling:
             return None
-        return self.field.fighters[self._aim.screen[0]], int(self._aim.number(self.roll.weapon, False)[0])
+        return self.field.combatants[self._aim.screen[0]], int(self._aim.number(self.roll.weapon, False)[0])
 
     @property
-    def caught(self) -> list[Fighter]:
+    def caught(self) -> list[Combatant]:
         """Those whom an Area weapon attacks as well. The firer keeps out of its own blast."""
         near = self.field.within(BLAST, self.target) if self.weapon and "area" in self.weapon.traits else []
         return [other for other in near if other is not self.firer]
@@ -187,7 +192,7 @@ class Shot:
         if view.cover[0]:
             yield self._explain(view.sheltered)
         if self._aim.screen[0] != NOTHING:
-            screen = self.field.fighters[self._aim.screen[0]].label
+            screen = self.field.combatants[self._aim.screen[0]].label
             yield f"Cover: {screen} is in the way, and takes a shot that would have hit only in the open."
         if not self._aim.cover[0]:
             yield f"{self.target.label} is in sight and in the open."
@@ -206,7 +211,7 @@ class Shot:
         )
 
     def _prohibitions(self) -> Iterator[str]:
-        aim, firer, fighters = self._aim, self.firer.label, self.field.fighters
+        aim, firer, combatants = self._aim, self.firer.label, self.field.combatants
         if Bar.NO_GUN in self.bars:
             yield (
                 f"No shot: there is no hit roll with the {self.weapon.name}."
@@ -214,9 +219,9 @@ class Shot:
                 else f"No shot: {firer} is unarmed."
             )
         if Bar.BRAWLING in self.bars:
-            yield f"No shot: {firer} touches {fighters[aim.firer.brawling[0]].label}, so they Brawl."
+            yield f"No shot: {firer} touches {combatants[aim.firer.brawling[0]].label}, so they Brawl."
         elif Bar.OPPONENT_TOO_CLOSE in self.bars:
-            near = fighters[aim.firer.pressed_by[0]].label
+            near = combatants[aim.firer.pressed_by[0]].label
             yield f'No shot: {near} is in sight within {POINT_BLANK}", so {firer} must attack someone that close.'
         if Bar.STUNNED_AND_MOVED in self.bars:
             yield f"No shot: {firer} is Stunned and has moved."
@@ -229,7 +234,7 @@ class Shot:
         if Bar.BALKED in self.bars:
             yield f"No shot: {firer} failed the roll to fire so near a friend."
         if Bar.FRIEND_IN_THE_WAY in self.bars:
-            yield f"No shot: {fighters[aim.friend[0]].label} is in the line of fire."
+            yield f"No shot: {combatants[aim.friend[0]].label} is in the line of fire."
 
     def _dice(self) -> Iterator[str]:
         aim, weapon = self._aim, self.weapon

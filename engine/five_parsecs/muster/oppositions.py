@@ -7,7 +7,7 @@ from engine.five_parsecs.figures.profile import Temper
 from engine.five_parsecs.options import Options
 from engine.play.asks import Procedure, Roll
 from engine.play.catalogue import Chart, Row, entries_of, read_data
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.table.records import AnyCase, Name
 
 BOSS_TOUGHNESS = 4
@@ -16,18 +16,18 @@ NONE = "none"
 
 
 class Opposition(Row):
-    name: Name = asked("", "Name", validate_default=True)
-    each: str = asked("Enemy", "What one is called", min_length=1, max_length=40)
-    numbers: int = asked(0, "Added to their number", ge=-5, le=20)
-    morale: int = asked(2, "Morale", ge=1, le=20)
-    speed: int = asked(4, "Speed", ge=0, le=50)
-    combat_skill: int = asked(0, "Combat Skill", ge=-10, le=50)
-    toughness: int = asked(3, "Toughness", ge=1, le=50)
-    ai: Annotated[Temper, AnyCase] = asked("tactical", "Behaviour")
-    weapon: Name = asked("rifle", "Weapon")
-    specialist: Name = asked(NONE, "The specialist's weapon")
-    has_a_boss: bool = asked(True, "Led by a Boss")
-    tough: bool = asked(False, "Tough", "Worth a bonus XP.")
+    name: Name = form_field("", "Name", validate_default=True)
+    each: str = form_field("Enemy", "What one is called", min_length=1, max_length=40)
+    numbers: int = form_field(0, "Added to their number", ge=-5, le=20)
+    morale: int = form_field(2, "Morale", ge=1, le=20)
+    speed: int = form_field(4, "Speed", ge=0, le=50)
+    combat_skill: int = form_field(0, "Combat Skill", ge=-10, le=50)
+    toughness: int = form_field(3, "Toughness", ge=1, le=50)
+    ai: Annotated[Temper, AnyCase] = form_field("tactical", "Behaviour")
+    weapon: Name = form_field("rifle", "Weapon")
+    specialist: Name = form_field(NONE, "The specialist's weapon")
+    has_a_boss: bool = form_field(True, "Led by a Boss")
+    tough: bool = form_field(False, "Tough", "Worth a bonus XP.")
     own_weapons: dict[str, dict[str, Any]] = {}
     """In full, those of its weapons that the player made up, so that its battle needs no library."""
 
@@ -35,17 +35,17 @@ class Opposition(Row):
     def boss_toughness(self) -> int:
         return max(self.toughness, BOSS_TOUGHNESS)
 
-    def trooper(self) -> dict[str, Any]:
+    def combatant(self) -> dict[str, Any]:
         return self.model_dump(include={"speed", "combat_skill", "toughness", "ai"}) | {"weapons": [self.weapon]}
 
     def ready_made(self) -> dict[str, Any]:
         """One of its troopers, as a figure's fields."""
-        return self.trooper() | {"name": self.each, "weapons": [self.own_weapons.get(self.weapon, self.weapon)]}
+        return self.combatant() | {"name": self.each, "weapons": [self.own_weapons.get(self.weapon, self.weapon)]}
 
     def force(self, count: int, options: Options) -> Iterator[dict[str, Any]]:
         """The Boss is the first and the specialist the last, so that they are one only when alone."""
         for number in range(1, count + 1):
-            fields, roles = self.trooper(), []
+            fields, roles = self.combatant(), []
             if number == count and self.specialist != NONE:
                 fields["weapons"] = [self.specialist]
                 roles.append(self.specialist)

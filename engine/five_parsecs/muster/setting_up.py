@@ -16,7 +16,7 @@ from engine.play.game import Now
 from engine.play.marks import Area, Frozen
 from engine.play.wording import counted, inches, listed, that_hold
 from engine.table.arranging import features_wanted
-from engine.table.pieces import MOST_FIGURES, Figure, Side
+from engine.table.pieces import MAX_FIGURES, Figure, Side
 from engine.table.records import InputError
 
 START = "start"
@@ -65,7 +65,7 @@ def arrange(now: Now) -> Procedure[bool]:
     reply = yield from unless_edited(
         Place(
             key="set up",
-            movers=tuple(fighter.id for fighter in field.fighters),
+            movers=tuple(combatant.id for combatant in field.combatants),
             warnings=(f'Less than {APART}" from the enemy: {listed(crowding)}.',) * bool(crowding),
             reasons=that_hold(advice),
             backdrop=lambda: [Area.of(ground_for_the_crew(field), "deployment", "")] * bool(field.side("enemy")),
@@ -106,8 +106,8 @@ def _deploy_the_enemy(now: Now, wanted: Muster) -> Procedure[None]:
     field = Battlefield.of(now)
     offset = ((yield from one_die("flank", "Where along its edge the enemy sets up")) - 1) / 5
     sheets = list(opposition.force(count, field.options))
-    if len(field.fighters) + count > MOST_FIGURES:
-        raise InputError(f"a table holds at most {MOST_FIGURES} figures")
+    if len(field.combatants) + count > MAX_FIGURES:
+        raise InputError(f"a table holds at most {MAX_FIGURES} figures")
     for sheet, at in zip(sheets, deploy(field, count, opposition.ai, offset), strict=True):
         yield Add(figure=newcomer(now(), sheet, "enemy", at))
 

@@ -6,18 +6,18 @@ from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.tablet.library import Character, Library
 from engine.play.facts import Add, Set
-from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
-from engine.table.pieces import MOST_FIGURES, Miniature, Side
+from engine.table.pieces import MAX_FIGURES, Miniature, Side
 from engine.table.records import InputError, suggestion
 
 NEW_CHARACTER = "a new character"
 
 
 class Newcomer(Frozen):
-    profile: str = asked(NEW_CHARACTER, "Profile", "You can edit it afterwards.")
-    name: str = asked("", "Name", max_length=70)
-    side: Side = asked("player", "Side")
+    profile: str = form_field(NEW_CHARACTER, "Profile", "You can edit it afterwards.")
+    name: str = form_field("", "Name", max_length=70)
+    side: Side = form_field("player", "Side")
 
 
 def _ready_made(library: Library) -> dict[str, dict[str, Any]]:
@@ -28,27 +28,29 @@ def _ready_made(library: Library) -> dict[str, dict[str, Any]]:
     )
 
 
-def _newcomer_form(desk: Desk) -> Form:
+def _newcomer_form(context: FormContext) -> Form:
     return Form(
-        title="Add a figure", button="Add", controls=controls_of(Newcomer(), {"profile": _ready_made(Library.on(desk))})
+        title="Add a figure",
+        button="Add",
+        controls=controls_of(Newcomer(), {"profile": _ready_made(Library.on(context))}),
     )
 
 
-def _file_newcomer(desk: Desk, values: Values) -> Filing:
-    wanted, sheets = Newcomer.model_validate(values), _ready_made(Library.on(desk))
+def _file_newcomer(context: FormContext, values: Values) -> FormResult:
+    wanted, sheets = Newcomer.model_validate(values), _ready_made(Library.on(context))
     if wanted.profile not in sheets:
         raise InputError(f"there is no profile {wanted.profile[:80]!r}; {suggestion(wanted.profile[:80], sheets)}")
-    if len(desk.state.table.figures) >= MOST_FIGURES:
-        raise InputError(f"a table holds at most {MOST_FIGURES} figures")
+    if len(context.state.table.figures) >= MAX_FIGURES:
+        raise InputError(f"a table holds at most {MAX_FIGURES} figures")
     picked = sheets[wanted.profile]
-    figure = newcomer(desk.state, picked | {"name": wanted.name.strip() or picked["name"]}, wanted.side)
-    return Filing(facts=(Add(figure=figure, text=f"{figure.label} joins the battle."),))
+    figure = newcomer(context.state, picked | {"name": wanted.name.strip() or picked["name"]}, wanted.side)
+    return FormResult(facts=(Add(figure=figure, text=f"{figure.label} joins the battle."),))
 
 
 class InPlay(Character):
-    side: Side = asked("player", "Side")
-    quarrels: tuple[str, ...] = asked((), "Has quarrelled with", "It will fire past them, and near them.")
-    keep: bool = asked(False, "Keep it among your own profiles")
+    side: Side = form_field("player", "Side")
+    quarrels: tuple[str, ...] = form_field((), "Has quarrelled with", "It will fire past them, and near them.")
+    keep: bool = form_field(False, "Keep it among your own profiles")
 
 
 def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
@@ -80,19 +82,19 @@ def _character(figure: Miniature) -> tuple[Character, dict[str, Any]]:
     return Character.model_validate(fields), dict(zip(names, entries, strict=True))
 
 
-def _as_edited(desk: Desk) -> tuple[InPlay, dict[str, Any], dict[str, str]]:
+def _as_edited(context: FormContext) -> tuple[InPlay, dict[str, Any], dict[str, str]]:
     """Also gives its friends' ids by name."""
-    table = desk.state.table
-    figure = table.figure(desk.subject or "")
+    table = context.state.table
+    figure = table.figure(context.subject or "")
     character, carried = _character(figure)
     friends = {other.label: other.id for other in table.figures if other.side == figure.side and other is not figure}
     quarrels = [label for label, other in friends.items() if other in Profile.of(figure).quarrels]
     return InPlay.model_validate(dict(character) | {"side": figure.side, "quarrels": quarrels}), carried, friends
 
 
-def _figure_form(desk: Desk) -> Form:
-    in_play, _, friends = _as_edited(desk)
-    controls = controls_of(in_play, Library.on(desk).choices | {"quarrels": friends})
+def _figure_form(context: FormContext) -> Form:
+    in_play, _, friends = _as_edited(context)
+    controls = controls_of(in_play, Library.on(context).choices | {"quarrels": friends})
     return Form(
         title=in_play.name,
         button="Save",
@@ -100,17 +102,17 @@ def _figure_form(desk: Desk) -> Form:
     )
 
 
-def _file_figure(desk: Desk, values: Values) -> Filing:
-    (old, carried, friends), library = _as_edited(desk), Library.on(desk)
+def _file_figure(context: FormContext, values: Values) -> FormResult:
+    (old, carried, friends), library = _as_edited(context), Library.on(context)
     new = InPlay.model_validate(old.model_dump() | dict(values))
     fields = library.sheet(new, carried) | {"quarrels": [friends[name] for name in new.quarrels if name in friends]}
     del fields["keep"]
     Profile.model_validate(fields)
     character = Character.model_validate(new.model_dump(include=set(Character.model_fields)))
-    return Filing(
+    return FormResult(
         facts=(
             Set(
-                figure=desk.state.table.figure(desk.subject or "").id,
+                figure=context.state.table.figure(context.subject or "").id,
                 values=fields,
                 text=f"{new.name} has been edited.",
             ),
@@ -120,5 +122,5 @@ def _file_figure(desk: Desk, values: Values) -> Filing:
     )
 
 
-ADD_FIGURE = Paperwork(_newcomer_form, _file_newcomer)
-EDIT_FIGURE = Paperwork(_figure_form, _file_figure)
+ADD_FIGURE = FormHandler(_newcomer_form, _file_newcomer)
+EDIT_FIGURE = FormHandler(_figure_form, _file_figure)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile, Temper
 from engine.five_parsecs.firing.aim import CLOSE_RANGE
 from engine.five_parsecs.firing.shot import Shot
@@ -18,17 +18,17 @@ from engine.play.wording import inches, that_hold
 from engine.table.pieces import Figure, Table
 
 
-def inspect(field: Battlefield, fighter: Fighter, weapon_name: str | None) -> Inspection:
-    profile, speed = fighter.profile, field.speed(fighter)
+def inspect(field: Battlefield, combatant: Combatant, weapon_name: str | None) -> Inspection:
+    profile, speed = combatant.profile, field.speed(combatant)
     weapon = profile.weapon(weapon_name)
-    lines = [Shot(field, fighter, other, weapon).line() for other in field.opponents(fighter)]
+    lines = [Shot(field, combatant, other, weapon).line() for other in field.opponents(combatant)]
     return Inspection(
         profile={
-            "Reactions": f"{fighter.score('reactions')}",
+            "Reactions": f"{combatant.score('reactions')}",
             "Speed": inches(speed),
-            "Combat Skill": f"{fighter.score('combat_skill'):+}",
-            "Toughness": f"{fighter.toughness}",
-            "Tech": f"{fighter.score('tech')}",
+            "Combat Skill": f"{combatant.score('combat_skill'):+}",
+            "Toughness": f"{combatant.toughness}",
+            "Tech": f"{combatant.score('tech')}",
         },
         weapons={
             each.name: each.summary + f", {profile.used.count(each.name)} used" * bool(each.uses)
@@ -37,21 +37,21 @@ def inspect(field: Battlefield, fighter: Fighter, weapon_name: str | None) -> In
         weapon=weapon.name if weapon else None,
         notes=tuple(f"{item.name.capitalize()}: {item.summary}." for item in profile.items if item.summary),
         marks=(
-            sight_map(field, fighter),
-            *(() if profile.moved else reach_areas(field, fighter, speed)),
-            *_ranges(fighter),
+            sight_map(field, combatant),
+            *(() if profile.moved else reach_areas(field, combatant, speed)),
+            *_ranges(combatant),
             *lines,
         ),
     )
 
 
-def _ranges(fighter: Fighter) -> Iterator[Area]:
-    labels: dict[int, list[str]] = {CLOSE_RANGE: ["close"]} if fighter.profile.guns else {}
-    for weapon in dict.fromkeys(fighter.profile.arms):
+def _ranges(combatant: Combatant) -> Iterator[Area]:
+    labels: dict[int, list[str]] = {CLOSE_RANGE: ["close"]} if combatant.profile.guns else {}
+    for weapon in dict.fromkeys(combatant.profile.arms):
         if weapon.range:
             labels.setdefault(weapon.range, []).append(weapon.name)
     for distance, names in labels.items():
-        ring = fighter.stance.base.polygon(fighter.figure.at, margin=distance)
+        ring = combatant.stance.base.polygon(combatant.figure.at, margin=distance)
         yield Area.of(ring, "range", f'{", ".join(names)} {distance}"')
 
 

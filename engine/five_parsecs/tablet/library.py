@@ -11,39 +11,39 @@ from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.oppositions import NONE, OPPOSITIONS, Opposition
 from engine.play.catalogue import Listed, spelling
-from engine.play.forms import Desk, asked
+from engine.play.forms import FormContext, form_field
 from engine.play.marks import Frozen
 from engine.table.records import AnyCase, InputError, Name
 
-MOST_ENTRIES = 200
+MAX_ENTRIES = 200
 Shelf = Literal["weapons", "profiles", "oppositions"]
 
 
 class Character(Listed):
     """A profile as a form has it, with everything by name."""
 
-    name: Name = asked("", "Name", validate_default=True)
-    reactions: float = asked(1, "Reactions", "Half points are dropped in play.", step=0.5)
-    speed: float = asked(4, "Speed", step=0.5)
-    combat_skill: float = asked(0, "Combat Skill", step=0.5)
-    toughness: float = asked(3, "Toughness", step=0.5)
-    tech: float = asked(0, "Tech", step=0.5)
-    hit_bonus: int = asked(0, "Added to its hit rolls")
-    weapons: tuple[str, ...] = asked(("rifle",), "Weapons")
-    gear: tuple[str, ...] = asked((), "Gear", "A sight or stabilizer goes on the first weapon that it suits.")
-    species: str = asked("human", "Odd-ball", "Its bonuses are added to the scores above.")
-    leader: bool = asked(False, "Leader")
-    ai: Annotated[Temper, AnyCase] = asked("tactical", "Behaviour as an enemy")
+    name: Name = form_field("", "Name", validate_default=True)
+    reactions: float = form_field(1, "Reactions", "Half points are dropped in play.", step=0.5)
+    speed: float = form_field(4, "Speed", step=0.5)
+    combat_skill: float = form_field(0, "Combat Skill", step=0.5)
+    toughness: float = form_field(3, "Toughness", step=0.5)
+    tech: float = form_field(0, "Tech", step=0.5)
+    hit_bonus: int = form_field(0, "Added to its hit rolls")
+    weapons: tuple[str, ...] = form_field(("rifle",), "Weapons")
+    gear: tuple[str, ...] = form_field((), "Gear", "A sight or stabilizer goes on the first weapon that it suits.")
+    species: str = form_field("human", "Odd-ball", "Its bonuses are added to the scores above.")
+    leader: bool = form_field(False, "Leader")
+    ai: Annotated[Temper, AnyCase] = form_field("tactical", "Behaviour as an enemy")
 
 
 class Library(Frozen):
-    weapons: Annotated[dict[str, Weapon], Field(max_length=MOST_ENTRIES)] = {}
-    profiles: Annotated[dict[str, Character], Field(max_length=MOST_ENTRIES)] = {}
-    oppositions: Annotated[dict[str, Opposition], Field(max_length=MOST_ENTRIES)] = {}
+    weapons: Annotated[dict[str, Weapon], Field(max_length=MAX_ENTRIES)] = {}
+    profiles: Annotated[dict[str, Character], Field(max_length=MAX_ENTRIES)] = {}
+    oppositions: Annotated[dict[str, Opposition], Field(max_length=MAX_ENTRIES)] = {}
 
     @classmethod
-    def on(cls, desk: Desk) -> Self:
-        return cls.model_validate(desk.library)
+    def on(cls, context: FormContext) -> Self:
+        return cls.model_validate(context.library)
 
     @property
     def choices(self) -> dict[str, tuple[str, ...]]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.play.marks import Shading
 from engine.play.shading import Cells
@@ -13,9 +13,9 @@ CELL = 0.5
 THREAT_CELL = 1
 
 
-def sight_map(field: Battlefield, fighter: Fighter) -> Shading:
+def sight_map(field: Battlefield, combatant: Combatant) -> Shading:
     cells = Cells(field.scene, field.table.size, CELL)
-    aim = Aim(Firer.standing(field, fighter), cells.places)
+    aim = Aim(Firer.standing(field, combatant), cells.places)
     return cells.shade("sight", aim.sight & ~aim.cover, aim.sight)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine.five_parsecs.ai.attacks import best_gun
 from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
@@ -19,7 +19,7 @@ from engine.play.state import State
 from engine.table.pieces import Table
 from engine.table.records import Position
 
-MOST_SHOTS = 6
+MAX_SHOTS = 6
 
 
 def preview(table: Table) -> Overlay:
@@ -51,18 +51,18 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """
     rested = State(table).after([Set(figure=figure, values={"moved": False, "rushed": False, "attacked_with": []})])
     before = Battlefield(rested.table)
-    mover = before.fighter(figure)
+    mover = before.combatant(figure)
     trip = assume_trip(before, mover, place)
     is_later = bool(trip.warnings or trip.forbids_firing or trip.drop or mover.must_choose)
     arrival: list[Fact] = [Move(figure=figure, path=(place,)), mover.set(moved=not is_later, on_the_move=True)]
     field = Battlefield(rested.after(arrival).table)
-    fighter = field.fighter(figure)
-    guns = fighter.profile.guns
-    ordinary = _deadliest(_shots(field, fighter, [gun for gun in guns if not gun.uses]))
-    limited = _deadliest(_shots(field, fighter, [gun for gun in guns if gun.uses]))
+    combatant = field.combatant(figure)
+    guns = combatant.profile.guns
+    ordinary = _deadliest(_shots(field, combatant, [gun for gun in guns if not gun.uses]))
+    limited = _deadliest(_shots(field, combatant, [gun for gun in guns if gun.uses]))
     outgoing = [*ordinary, *limited[:1]]
     incoming = _deadliest(
-        shot for other in field.opponents(fighter) for shot in _shots(field, other, other.profile.guns, [fighter])
+        shot for other in field.opponents(combatant) for shot in _shots(field, other, other.profile.guns, [combatant])
     )
     it = "In a later turn it" if is_later else "It"
     lines = [
@@ -72,12 +72,12 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         *([f"{shot.firer.label} hits it {_odds(shot)}." for shot in incoming] or ["Nobody can shoot at it."]),
     ]
     marks = (
-        sight_map(field, fighter),
+        sight_map(field, combatant),
         trip.trail,
         Ghost(figure=figure, at=place[:2]),
         *(shot.line() for shot in ordinary or outgoing),
     )
-    return Overlay(title=f"If {fighter.label} stood here", lines=tuple(lines), marks=marks)
+    return Overlay(title=f"If {combatant.label} stood here", lines=tuple(lines), marks=marks)
 
 
 def _odds(shot: Shot) -> str:
@@ -87,11 +87,11 @@ def _odds(shot: Shot) -> str:
 
 
 def _deadliest(shots: Iterable[Shot]) -> list[Shot]:
-    return sorted(shots, key=lambda shot: -shot.chances[1])[:MOST_SHOTS]
+    return sorted(shots, key=lambda shot: -shot.chances[1])[:MAX_SHOTS]
 
 
 def _shots(
-    field: Battlefield, firer: Fighter, guns: Sequence[Weapon], among: list[Fighter] | None = None
+    field: Battlefield, firer: Combatant, guns: Sequence[Weapon], among: list[Combatant] | None = None
 ) -> Iterator[Shot]:
     for target, by_gun in numbers_to_hit(field, firer, guns, among).items():
         yield Shot(field, firer, target, best_gun(by_gun))

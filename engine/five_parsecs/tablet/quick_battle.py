@@ -8,7 +8,7 @@ from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.library import Character, Library
 from engine.play.catalogue import Catalogue
 from engine.play.facts import advance
-from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.table.pieces import Miniature
 from engine.table.records import InputError
@@ -29,21 +29,21 @@ class QuickBattle(Frozen):
         "five, rolled for",
         "six, rolled for",
         "the profiles picked below",
-    ] = asked("five, rolled for", "Your crew")
-    profiles: tuple[str, ...] = asked((), "Profiles", max_length=20)
-    odd_balls: int = asked(0, "Odd-ball characters in a rolled crew", ge=0, le=2)
-    opposition: str = asked(ROLLED, "The enemy")
-    enemies: int = asked(0, "How many", "0 to roll for it.", ge=0, le=30)
+    ] = form_field("five, rolled for", "Your crew")
+    profiles: tuple[str, ...] = form_field((), "Profiles", max_length=20)
+    odd_balls: int = form_field(0, "Odd-ball characters in a rolled crew", ge=0, le=2)
+    opposition: str = form_field(ROLLED, "The enemy")
+    enemies: int = form_field(0, "How many", "0 to roll for it.", ge=0, le=30)
 
 
-def _form(desk: Desk) -> Form:
-    library = Library.on(desk)
+def _form(context: FormContext) -> Form:
+    library = Library.on(context)
     at_hand = {
-        "the figures on the table": any(figure.side == "player" for figure in desk.state.table.figures),
-        "the collection's": desk.crew,
+        "the figures on the table": any(figure.side == "player" for figure in context.state.table.figures),
+        "the collection's": context.crew,
         "five, rolled for": True,
         "six, rolled for": True,
-        "the last battle's": desk.veterans,
+        "the last battle's": context.veterans,
         "the profiles picked below": library.profiles,
     }
     crews = [crew for crew, is_there in at_hand.items() if is_there]
@@ -58,17 +58,17 @@ def _sheet(figure: Miniature, *also: str) -> Sheet:
     return figure.model_dump(mode="json", include={*Character.model_fields, *also}) | {"name": figure.label}
 
 
-def _file(desk: Desk, values: Values) -> Filing:
-    wanted, library = QuickBattle.model_validate(values), Library.on(desk)
-    if Progress.of(desk.state).round:
+def _file(context: FormContext, values: Values) -> FormResult:
+    wanted, library = QuickBattle.model_validate(values), Library.on(context)
+    if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
     picked = tuple(library.sheet(Catalogue("profile", library.profiles.values())[name]) for name in wanted.profiles)
     crews = {
         "five, rolled for": 5,
         "six, rolled for": 6,
         "the profiles picked below": picked,
-        "the last battle's": tuple(map(_sheet, desk.veterans)),
-        "the collection's": tuple(_sheet(each, "base_mm", "height") | {"miniature": each.id} for each in desk.crew),
+        "the last battle's": tuple(map(_sheet, context.veterans)),
+        "the collection's": tuple(_sheet(each, "base_mm", "height") | {"miniature": each.id} for each in context.crew),
     }
     if crews.get(wanted.crew) == ():
         raise InputError(NOBODY[wanted.crew])
@@ -81,7 +81,7 @@ def _file(desk: Desk, values: Values) -> Filing:
             "enemies": wanted.enemies,
         }
     )
-    return Filing(facts=(advance(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
+    return FormResult(facts=(advance(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
 
 
-QUICK_BATTLE = Paperwork(_form, _file)
+QUICK_BATTLE = FormHandler(_form, _file)

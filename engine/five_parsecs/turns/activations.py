@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.brawl import BRAWL
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure, Rank, Roll
 from engine.play.facts import Fact, Note, advance
@@ -39,11 +39,11 @@ def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterat
     """A marker that a figure picks up in the course of its own action stays, to tell on its next."""
     if not now().table.has(figure):
         return
-    fighter = Battlefield.of(now).fighter(figure)
-    profile = fighter.profile
+    combatant = Battlefield.of(now).combatant(figure)
+    profile = combatant.profile
     sheds_stun &= profile.stun > 0
-    yield fighter.set(
-        " ".join(filter(None, [text, f"{fighter.label} loses a Stun marker." * sheds_stun])),
+    yield combatant.set(
+        " ".join(filter(None, [text, f"{combatant.label} loses a Stun marker." * sheds_stun])),
         acted=True,
         stun=profile.stun - sheds_stun,
         fired=any(name not in (BRAWL, SPENT_OTHERWISE) for name in profile.attacked_with),
@@ -52,28 +52,28 @@ def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterat
     )
 
 
-def pass_over(now: Now, fighters: Iterable[Fighter]) -> Iterator[Fact]:
-    for fighter in fighters:
-        yield from finish(now, fighter.id, sheds_stun=True)
+def pass_over(now: Now, combatants: Iterable[Combatant]) -> Iterator[Fact]:
+    for combatant in combatants:
+        yield from finish(now, combatant.id, sheds_stun=True)
 
 
-def skip_the_paralysed(now: Now, fighters: Iterable[Fighter]) -> Iterator[Fact]:
-    for fighter in fighters:
-        if fighter.profile.paralysed:
-            yield fighter.set(paralysed=False)
-            yield from finish(now, fighter.id, sheds_stun=False, text=f"{fighter.label} cannot act.")
+def skip_the_paralysed(now: Now, combatants: Iterable[Combatant]) -> Iterator[Fact]:
+    for combatant in combatants:
+        if combatant.profile.paralysed:
+            yield combatant.set(paralysed=False)
+            yield from finish(now, combatant.id, sheds_stun=False, text=f"{combatant.label} cannot act.")
 
 
-def shake_off_stun(fighters: Iterable[Fighter]) -> Procedure[None]:
+def shake_off_stun(combatants: Iterable[Combatant]) -> Procedure[None]:
     """An easier setting (page 20). It is rolled as the phase opens, so that it never breaks into a move."""
-    for fighter in fighters:
-        if fighter.options.shake_off_stun and not fighter.is_enemy and (markers := fighter.profile.stun):
-            reactions = fighter.score("reactions")
-            prompt = f"{fighter.label} sheds a Stun marker for each {reactions} or less."
-            dice = yield from Roll(key="recover", prompt=prompt, figure=fighter.id, side="player", count=markers)
+    for combatant in combatants:
+        if combatant.options.shake_off_stun and not combatant.is_enemy and (markers := combatant.profile.stun):
+            reactions = combatant.score("reactions")
+            prompt = f"{combatant.label} sheds a Stun marker for each {reactions} or less."
+            dice = yield from Roll(key="recover", prompt=prompt, figure=combatant.id, side="player", count=markers)
             shed = sum(die <= reactions for die in dice)
-            yield Note(text=f"{fighter.label} rolls {faces(dice)}, and sheds {counted(shed, 'Stun marker')}.")
-            yield fighter.set(stun=markers - shed)
+            yield Note(text=f"{combatant.label} rolls {faces(dice)}, and sheds {counted(shed, 'Stun marker')}.")
+            yield combatant.set(stun=markers - shed)
 
 
 def begin_round(now: Now) -> Iterator[Fact]:
@@ -85,7 +85,7 @@ def begin_round(now: Now) -> Iterator[Fact]:
         tested=[],
         breaking=[],
     )
-    for fighter in field.fighters:
+    for combatant in field.combatants:
         fresh = BETWEEN_ACTIVATIONS | dict.fromkeys(("acted", "quick", "terrified"), False)
-        if raised := {field: value for field, value in fresh.items() if getattr(fighter.profile, field)}:
-            yield fighter.set(**raised)
+        if raised := {field: value for field, value in fresh.items() if getattr(combatant.profile, field)}:
+            yield combatant.set(**raised)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.turns.activations import Deed
 from engine.five_parsecs.turns.commanded import Activation, Squad
@@ -17,16 +17,16 @@ from engine.play.wording import listed, that_hold
 def command(now: Now, squad: Squad, title: str, passing: Option, picked_up: Put | None = None) -> Procedure[bool]:
     """One figure's activation, and those that the player runs on into. True if they pass for all that are left."""
     field = Battlefield.of(now)
-    begun = [fighter for fighter in squad(field) if fighter.profile.moved or fighter.profile.attacked_with]
+    begun = [combatant for combatant in squad(field) if combatant.profile.moved or combatant.profile.attacked_with]
     draft = Draft(begun[0].id) if begun else None
     if not (draft or picked_up):
         menu = _choices(field, squad(field))
         reply = yield from unless_edited(
             Place(
                 key="phase",
-                prompt=f"{title}: {listed([fighter.label for fighter in squad(field)])}.",
+                prompt=f"{title}: {listed([combatant.label for combatant in squad(field)])}.",
                 hint="Move a figure, or tap one to fire from where it stands.",
-                movers=tuple(fighter.id for fighter in squad(field)),
+                movers=tuple(combatant.id for combatant in squad(field)),
                 options=(*menu.options, passing),
             )
         )
@@ -42,23 +42,23 @@ def command(now: Now, squad: Squad, title: str, passing: Option, picked_up: Put 
         yield picked_up.adjustment(now().table.figure(picked_up.figure))
     elif picked_up:
         draft = Draft.picked_up(now().table, picked_up)
-    while draft and any(fighter.id == draft.figure for fighter in squad(Battlefield.of(now))):
+    while draft and any(combatant.id == draft.figure for combatant in squad(Battlefield.of(now))):
         draft = yield from Activation(now, squad, draft).play()
     return False
 
 
-def _choices(field: Battlefield, fighters: Sequence[Fighter]) -> Menu[Draft | Deed]:
+def _choices(field: Battlefield, combatants: Sequence[Combatant]) -> Menu[Draft | Deed]:
     menu: Menu[Draft | Deed] = Menu()
-    for fighter in fighters:
-        shots = numbers_to_hit(field, fighter, [gun for gun in fighter.ready_guns if not gun.uses])
+    for combatant in combatants:
+        shots = numbers_to_hit(field, combatant, [gun for gun in combatant.ready_guns if not gun.uses])
         easiest = min((number for by_gun in shots.values() for number in by_gun.values()), default=None)
         notes = {
-            "in a Brawl": field.in_contact(fighter),
+            "in a Brawl": field.in_contact(combatant),
             f"a shot on {easiest}+": shots,
-            "moves or fires": fighter.must_choose,
+            "moves or fires": combatant.must_choose,
         }
         detail = ", ".join(that_hold(notes)) or "no shot"
-        menu.add(Draft(fighter.id), f"act:{fighter.id}", fighter.label, detail=detail, figure=fighter.id)
-    for deed in meeting_a_mate(field) if not fighters[0].is_enemy else ():
+        menu.add(Draft(combatant.id), f"act:{combatant.id}", combatant.label, detail=detail, figure=combatant.id)
+    for deed in meeting_a_mate(field) if not combatants[0].is_enemy else ():
         menu.add(deed, deed.label, deed.label, detail=deed.detail, rank=deed.rank)
     return menu

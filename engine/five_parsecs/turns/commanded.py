@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.five_parsecs.ai.orders import moving
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import take_hit
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.turns.activations import Deed, finish
 from engine.five_parsecs.turns.fighting import carry_out, next_brawl
@@ -19,7 +19,7 @@ from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.table.resting import obstacle_at
 
-Squad = Callable[[Battlefield], Sequence[Fighter]]
+Squad = Callable[[Battlefield], Sequence[Combatant]]
 """Those who may act now."""
 
 
@@ -128,16 +128,18 @@ class Activation:
     def _finish_if_spent(self) -> Iterator[Fact]:
         if self._now().table.has(self._figure):
             field = Battlefield.of(self._now)
-            fighter = field.fighter(self._figure)
-            can_go_on = fighter.may_move or fighter.may_fight or numbers_to_hit(field, fighter, fighter.ready_guns)
-            if not (can_go_on and field.opponents(fighter)):
+            combatant = field.combatant(self._figure)
+            can_go_on = (
+                combatant.may_move or combatant.may_fight or numbers_to_hit(field, combatant, combatant.ready_guns)
+            )
+            if not (can_go_on and field.opponents(combatant)):
                 yield from self._finish()
 
     def _finish(self) -> Iterator[Fact]:
         return finish(self._now, self._figure, sheds_stun=self._sheds_stun)
 
-    def _fighter(self) -> Fighter:
-        return Battlefield.of(self._now).fighter(self._figure)
+    def _fighter(self) -> Combatant:
+        return Battlefield.of(self._now).combatant(self._figure)
 
 
 def _is_meant(trial: Trial, put: Put) -> Procedure[bool]:
@@ -147,7 +149,7 @@ def _is_meant(trial: Trial, put: Put) -> Procedure[bool]:
     other = trial.before.table.figure(put.figure)
     reply = yield from Choose(
         key="go on",
-        prompt=f"{other.label} has moved, but {trial.fighter.label} has not attacked.",
+        prompt=f"{other.label} has moved, but {trial.combatant.label} has not attacked.",
         trying=(*trial.move, put.adjustment(other)),
         options=(
             Option(key="yes", label=f"Go on with {other.label}", rank="main"),

@@ -15,7 +15,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.combat.volley import Volley
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
@@ -112,13 +112,13 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
     logged = plan
     while now().table.has(actor.id) and not Profile.of(now().table.figure(actor.id)).attacked_with:
         field = Battlefield.of(now)
-        intent = intent or (yield from choose_attack(field, field.fighter(actor.id)))
+        intent = intent or (yield from choose_attack(field, field.combatant(actor.id)))
         attack, order = intent.attack, replace(plan, attack=intent)
         if order.summary != logged.summary:
             yield _order(logged := order)
         if attack is None and goes_without_saying:
             return
-        menu = _overrulings(field, field.fighter(actor.id), attack)
+        menu = _overrulings(field, field.combatant(actor.id), attack)
         shown: dict[str, Any] = {
             "prompt": f"{actor.label} {intent.phrase}." if moved else order.summary,
             "reasons": intent.reasons if moved else order.reasons,
@@ -149,11 +149,11 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
         intent = None
 
 
-def _has_fallen(now: Now, fighter: Fighter) -> bool:
-    return any(figure.id == fighter.id for figure, _ in fallen(now(), fighter.figure.side))
+def _has_fallen(now: Now, combatant: Combatant) -> bool:
+    return any(figure.id == combatant.id for figure, _ in fallen(now(), combatant.figure.side))
 
 
-def _overrulings(field: Battlefield, actor: Fighter, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:
+def _overrulings(field: Battlefield, actor: Combatant, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:
     """A shot that the rules refuse is allowed as if at a target in cover."""
     menu: Menu[Callable[[], Shot] | None] = Menu()
     if isinstance(attack, Volley):

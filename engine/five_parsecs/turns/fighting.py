@@ -8,7 +8,7 @@ from engine.five_parsecs.ai.behaviours import choose_follow_up
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Ruling
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.trips import SLACK, assume_trip, reach_areas
@@ -53,15 +53,15 @@ def carry_out(now: Now, attack: Attack, reply: Dice | Put | str | None = None) -
 
 def next_brawl(now: Now, figure: str, fought: list[str]) -> Procedure[Brawl | None]:
     field = Battlefield.of(now)
-    fighter = field.fighter(figure)
-    if waiting := [other for other in field.in_contact(fighter) if other.id not in fought]:
-        return Brawl(fighter, (yield from break_tie(waiting, "opponent", f"Whom {fighter.label} fights")))
+    combatant = field.combatant(figure)
+    if waiting := [other for other in field.in_contact(combatant) if other.id not in fought]:
+        return Brawl(combatant, (yield from break_tie(waiting, "opponent", f"Whom {combatant.label} fights")))
     return None
 
 
 def _follow_up(now: Now, figure: str) -> Procedure[None]:
     field = Battlefield.of(now)
-    winner = field.fighter(figure)
+    winner = field.combatant(figure)
     if not field.opponents(winner) or field.in_contact(winner):
         return
     if winner.is_commanded:
@@ -71,7 +71,7 @@ def _follow_up(now: Now, figure: str) -> Procedure[None]:
         yield Move(figure=figure, path=choice.route.path, kind="forced", text=text)
 
 
-def _offer_follow_up(now: Now, field: Battlefield, winner: Fighter) -> Procedure[None]:
+def _offer_follow_up(now: Now, field: Battlefield, winner: Combatant) -> Procedure[None]:
     reply = yield from Place(
         key="follow up",
         prompt=f'{winner.label} has won, and may move {FOLLOW_UP}".',
@@ -83,12 +83,12 @@ def _offer_follow_up(now: Now, field: Battlefield, winner: Fighter) -> Procedure
     )
     if isinstance(reply, Put):
         field = Battlefield.of(now)
-        winner = field.fighter(winner.id)
+        winner = field.combatant(winner.id)
         place = reply.settled(field.table).at
         yield from (Note(text=why) for why in why_shifted(field.table, winner.figure, reply.at[:2], place))
         trip = assume_trip(field, winner, place, gait="on foot")
         excess = f", which is {inches(trip.cost - FOLLOW_UP)} too far" * (trip.cost > FOLLOW_UP + SLACK)
         yield reply.move(trip.path, "forced", f"{winner.label} moves on {inches(trip.cost)}{excess}.")
         field = Battlefield.of(now)
-        if field.in_contact(field.fighter(winner.id)):
+        if field.in_contact(field.combatant(winner.id)):
             yield Note(text="That move may not start another Brawl, so it should end short of contact.")

@@ -11,7 +11,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import stun
 from engine.five_parsecs.combat.scattering import teleport
 from engine.five_parsecs.combat.volley import NERVE
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.items import Item, Use
 from engine.five_parsecs.figures.profile import GUEST
 from engine.five_parsecs.figures.weapons import Weapon
@@ -36,61 +36,61 @@ FRIEND_COMES_ON = 6
 
 
 class Usage(NamedTuple):
-    run: Callable[[Now, Fighter], Procedure[bool]]
+    run: Callable[[Now, Combatant], Procedure[bool]]
     """Whether it was used, and not thought better of."""
-    in_activation: Callable[[Battlefield, Fighter], object] = lambda field, user: True
+    in_activation: Callable[[Battlefield, Combatant], object] = lambda field, user: True
     at_round_start: bool = False
     depends_on_place: bool = False
 
 
-def gadgets_in_hand(field: Battlefield, fighter: Fighter) -> Iterator[Deed]:
+def gadgets_in_hand(field: Battlefield, combatant: Combatant) -> Iterator[Deed]:
     """In its own activation."""
-    for item, usage in _usable(fighter):
-        if usage.in_activation(field, fighter):
-            run = partial(_use, fighter.id, item, usage)
+    for item, usage in _usable(combatant):
+        if usage.in_activation(field, combatant):
+            run = partial(_use, combatant.id, item, usage)
             yield Deed(f"Use the {item.name}", run, item.summary, fixes_the_move=usage.depends_on_place)
-    for weapon in dict.fromkeys(fighter.profile.arms):
-        may_throw = "dazzling" in weapon.traits and fighter.may_fight and weapon.name not in fighter.profile.balked
-        if may_throw and Firer.standing(field, fighter).brawling[0] == NOTHING:
-            yield Deed(f"Throw {weapon.name}", partial(_dazzle, fighter.id, weapon), f'Stuns all within {BLAST}"')
+    for weapon in dict.fromkeys(combatant.profile.arms):
+        may_throw = "dazzling" in weapon.traits and combatant.may_fight and weapon.name not in combatant.profile.balked
+        if may_throw and Firer.standing(field, combatant).brawling[0] == NOTHING:
+            yield Deed(f"Throw {weapon.name}", partial(_dazzle, combatant.id, weapon), f'Stuns all within {BLAST}"')
 
 
 def gadgets_at_round_start(field: Battlefield) -> Iterator[Deed]:
-    for fighter in field.fighters:
-        for item, usage in _usable(fighter):
-            if usage.at_round_start and fighter.is_commanded:
+    for combatant in field.combatants:
+        for item, usage in _usable(combatant):
+            if usage.at_round_start and combatant.is_commanded:
                 yield Deed(
-                    f"{fighter.label}: use the {item.name}", partial(_use, fighter.id, item, usage), item.summary
+                    f"{combatant.label}: use the {item.name}", partial(_use, combatant.id, item, usage), item.summary
                 )
 
 
-def _usable(fighter: Fighter) -> list[tuple[Item, Usage]]:
-    return list({item.name: (item, USES[item.use]) for item in fighter.profile.items if item.use}.values())
+def _usable(combatant: Combatant) -> list[tuple[Item, Usage]]:
+    return list({item.name: (item, USES[item.use]) for item in combatant.profile.items if item.use}.values())
 
 
 def _use(figure: str, item: Item, usage: Usage, now: Now) -> Procedure[None]:
-    user = Battlefield.of(now).fighter(figure)
+    user = Battlefield.of(now).combatant(figure)
     if (yield from usage.run(now, user)) and now().table.has(figure):
         yield user.using(item.name, f"{user.label} has used the {item.name}.")
 
 
-def _boost(now: Now, user: Fighter) -> Procedure[bool]:
+def _boost(now: Now, user: Combatant) -> Procedure[bool]:
     yield user.set(stun=0, boosted=True)
     return True
 
 
-def _take(now: Now, user: Fighter) -> Procedure[bool]:
+def _take(now: Now, user: Combatant) -> Procedure[bool]:
     yield from ()
     return True
 
 
-def _unseen(field: Battlefield, user: Fighter, point: Point) -> str:
+def _unseen(field: Battlefield, user: Combatant, point: Point) -> str:
     at = np.array([point])
     is_seen = field.view(user, user.stance.elsewhere(at, field.scene.surface_at(at))).sight[0]
     return f"{user.label} cannot see that place." * (not is_seen)
 
 
-def _displace(now: Now, user: Fighter) -> Procedure[bool]:
+def _displace(now: Now, user: Combatant) -> Procedure[bool]:
     objection = partial(_unseen, Battlefield.of(now), user)
     point = yield from pick_point(f"Tap a place that {user.label} can see.", objection)
     if point is None:
@@ -102,7 +102,7 @@ def _displace(now: Now, user: Fighter) -> Procedure[bool]:
     return True
 
 
-def _distract(now: Now, user: Fighter) -> Procedure[bool]:
+def _distract(now: Now, user: Combatant) -> Procedure[bool]:
     opponents = {other.id: other for other in Battlefield.of(now).opponents(user)}
     options = (Option(key=f"at:{key}", label=other.label, figure=key) for key, other in opponents.items())
     reply = yield from Choose(key="distract", prompt="Who is distracted?", options=(*options, BACK))
@@ -111,14 +111,14 @@ def _distract(now: Now, user: Fighter) -> Procedure[bool]:
     return victim is not None
 
 
-def _freeze(now: Now, user: Fighter, *, this_turn_only: bool) -> Procedure[bool]:
+def _freeze(now: Now, user: Combatant, *, this_turn_only: bool) -> Procedure[bool]:
     for other in Battlefield.of(now).opponents(user):
         if not (this_turn_only and other.profile.acted):
             yield other.set(paralysed=True)
     return True
 
 
-def _call_a_friend(now: Now, user: Fighter) -> Procedure[bool]:
+def _call_a_friend(now: Now, user: Combatant) -> Procedure[bool]:
     die = yield from one_die("friend", f"{user.label}'s friend comes on a 6.", user.figure, FRIEND_COMES_ON)
     yield Note(text=f"A {die}: {user.label}'s friend {'is here' if die >= FRIEND_COMES_ON else 'does not come'}.")
     if die >= FRIEND_COMES_ON:
@@ -128,7 +128,7 @@ def _call_a_friend(now: Now, user: Fighter) -> Procedure[bool]:
     return True
 
 
-def _bad_throw(field: Battlefield, thrower: Fighter, point: Point) -> str:
+def _bad_throw(field: Battlefield, thrower: Combatant, point: Point) -> str:
     close = [each for each in field.opponents(thrower) if thrower.range_to(each) <= POINT_BLANK + HAIR]
     is_pressed = Firer.standing(field, thrower).pressed_by[0] != NOTHING
     if is_pressed and all(each.outline.distance(np.array(point)) > BLAST + HAIR for each in close):
@@ -137,13 +137,13 @@ def _bad_throw(field: Battlefield, thrower: Fighter, point: Point) -> str:
 
 
 def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
-    thrower = Battlefield.of(now).fighter(figure)
+    thrower = Battlefield.of(now).combatant(figure)
     objection = partial(_bad_throw, Battlefield.of(now), thrower)
     point = yield from pick_point_near(thrower, weapon.range, f"Tap where {thrower.label} throws it.", objection)
     if point is None:
         return
     field = Battlefield.of(now)
-    caught = [other for other in field.fighters if other.outline.distance(np.array(point)) <= BLAST + HAIR]
+    caught = [other for other in field.combatants if other.outline.distance(np.array(point)) <= BLAST + HAIR]
     friends = [
         other.label
         for other in caught
@@ -164,7 +164,7 @@ def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
         yield from stun(now, other.id)
 
 
-def _cut(now: Now, user: Fighter) -> Procedure[bool]:
+def _cut(now: Now, user: Combatant) -> Procedure[bool]:
     yield from cut_through(Battlefield.of(now), user)
     yield user.set(attacked_with=[SPENT_OTHERWISE])
     return True

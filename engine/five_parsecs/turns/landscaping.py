@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import shove
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.turns.pointing import BACK, pick_point_near
 from engine.five_parsecs.turns.trips import MAN_HEIGHT
 from engine.play.asks import Option, Procedure, Spot, Tap
@@ -34,7 +34,7 @@ HOLE = 1.5
 FLING_REACH, FLING = 6, 3
 
 
-def raise_a_wall(now: Now, user: Fighter) -> Procedure[bool]:
+def raise_a_wall(now: Now, user: Combatant) -> Procedure[bool]:
     point = yield from pick_point_near(user, WALL_REACH, "Tap the middle of the wall.")
     if point is None:
         return False
@@ -61,7 +61,7 @@ def raise_a_wall(now: Now, user: Fighter) -> Procedure[bool]:
     return True
 
 
-def cuttable(field: Battlefield, user: Fighter) -> Feature | None:
+def cuttable(field: Battlefield, user: Combatant) -> Feature | None:
     def gap(feature: Feature) -> float:
         return float(feature.walls.gap(user.stance.base, user.stance.at)[0])
 
@@ -77,20 +77,20 @@ def cuttable(field: Battlefield, user: Fighter) -> Feature | None:
     return min((feature for feature in solids if _cut(feature, user)), key=gap, default=None)
 
 
-def cut_through(field: Battlefield, user: Fighter) -> Iterator[Add]:
+def cut_through(field: Battlefield, user: Combatant) -> Iterator[Add]:
     if feature := cuttable(field, user):
         for number, part in enumerate(_cut(feature, user)):
             yield Add(terrain=part, text=f"{user.label} cuts a way through the {part.label}." * (number == 0))
 
 
-def _cut(feature: Feature, user: Fighter) -> list[Terrain]:
+def _cut(feature: Feature, user: Combatant) -> list[Terrain]:
     return breached(feature, user.stance.at[0], float(user.stance.feet[0]), HOLE)
 
 
-def fling(now: Now, user: Fighter) -> Procedure[bool]:
+def fling(now: Now, user: Combatant) -> Procedure[bool]:
     """Terrain goes first, staying on the table, and then the figures from the outside in."""
     field, centre = Battlefield.of(now), user.stance.at[0]
-    flung = sorted(field.within(FLING_REACH, field.fighter(user.id)), key=user.range_to, reverse=True)
+    flung = sorted(field.within(FLING_REACH, field.combatant(user.id)), key=user.range_to, reverse=True)
     for feature in field.scene.features:
         outline = feature.footprint
         if outline.gap(user.stance.base, user.stance.at)[0] <= FLING_REACH and not outline.contains(centre):
@@ -101,7 +101,7 @@ def fling(now: Now, user: Fighter) -> Procedure[bool]:
             )
     for other in flung:
         field = Battlefield.of(now)
-        yield from shove(field, field.fighter(other.id), other.stance.at[0] - centre, FLING)
+        yield from shove(field, field.combatant(other.id), other.stance.at[0] - centre, FLING)
     yield from _make_room(now)
     return True
 

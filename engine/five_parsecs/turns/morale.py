@@ -40,14 +40,14 @@ def morale_phase(now: Now) -> Procedure[None]:
 def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
     field, casualties = Battlefield.of(now), [profile for _, profile in fallen(now(), side)]
     lost = [profile for profile in casualties if profile.fell == progress.round]
-    everyone = (*casualties, *(fighter.profile for fighter in field.side(side)))
+    everyone = (*casualties, *(combatant.profile for combatant in field.side(side)))
     is_spared = (
         bool(lost) and side not in progress.spared and any(one.effect("spares_a_morale_die") for one in everyone)
     )
     causes = {
         "Casualties": len(lost),
         "Losing the leader": field.options.leadership * sum(profile.leader for profile in lost),
-        "Terrified": sum(fighter.profile.terrified for fighter in field.side(side)),
+        "Terrified": sum(combatant.profile.terrified for combatant in field.side(side)),
         "The communicator": -is_spared,
     }
     failures, limit = progress.failures[side], breaking_point(side, progress, field.options)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.turns.activations import Deed
 from engine.play.asks import Procedure
 from engine.play.facts import Set
@@ -19,7 +19,7 @@ HOLD = 2
 
 def holdings(field: Battlefield) -> Iterator[str]:
     for objective in field.table.objectives:
-        sides = {fighter.figure.side for fighter in field.fighters if _gap(fighter, objective) <= HOLD}
+        sides = {combatant.figure.side for combatant in field.combatants if _gap(combatant, objective) <= HOLD}
         if objective.carrier and field.table.has(objective.carrier):
             yield f"{objective.label}: carried by {field.table.figure(objective.carrier).label}"
         elif sides:
@@ -27,19 +27,19 @@ def holdings(field: Battlefield) -> Iterator[str]:
             yield f"{objective.label}: {holder}"
 
 
-def handling(field: Battlefield, fighter: Fighter) -> Iterator[Deed]:
+def handling(field: Battlefield, combatant: Combatant) -> Iterator[Deed]:
     for objective in field.table.objectives:
-        if objective.carrier == fighter.id:
-            yield Deed(f"Put down {objective.label}", partial(_hand_over, objective, fighter, False))
-        elif not objective.carrier and _gap(fighter, objective) <= PICK_UP:
-            yield Deed(f"Pick up {objective.label}", partial(_hand_over, objective, fighter, True), rank="plain")
+        if objective.carrier == combatant.id:
+            yield Deed(f"Put down {objective.label}", partial(_hand_over, objective, combatant, False))
+        elif not objective.carrier and _gap(combatant, objective) <= PICK_UP:
+            yield Deed(f"Pick up {objective.label}", partial(_hand_over, objective, combatant, True), rank="plain")
 
 
-def _hand_over(objective: Objective, fighter: Fighter, takes: bool, now: Now) -> Procedure[None]:
-    changed = objective.model_copy(update={"carrier": fighter.id if takes else None, "at": fighter.figure.at})
-    text = f"{fighter.label} {'picks up' if takes else 'puts down'} {objective.label}."
+def _hand_over(objective: Objective, combatant: Combatant, takes: bool, now: Now) -> Procedure[None]:
+    changed = objective.model_copy(update={"carrier": combatant.id if takes else None, "at": combatant.figure.at})
+    text = f"{combatant.label} {'picks up' if takes else 'puts down'} {objective.label}."
     yield Set.objective(now().table, changed, text)
 
 
-def _gap(fighter: Fighter, objective: Objective) -> float:
-    return float(fighter.outline.distance(np.array(objective.at)))
+def _gap(combatant: Combatant, objective: Objective) -> float:
+    return float(combatant.outline.distance(np.array(objective.at)))

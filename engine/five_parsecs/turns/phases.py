@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.progress import SIDES, Progress
 from engine.five_parsecs.turns.activations import pass_over, shake_off_stun, skip_the_paralysed
 from engine.five_parsecs.turns.command import command
@@ -20,8 +20,8 @@ SIDE_NAMES: dict[Side, str] = {"player": "The near crew", "enemy": "The far crew
 END = Option(key="pass", label="End the phase")
 
 
-def waiting(side: Side, field: Battlefield) -> list[Fighter]:
-    return [fighter for fighter in field.side(side) if not fighter.profile.acted]
+def waiting(side: Side, field: Battlefield) -> list[Combatant]:
+    return [combatant for combatant in field.side(side) if not combatant.profile.acted]
 
 
 def open_round(now: Now) -> Procedure[None]:
@@ -32,7 +32,7 @@ def open_round(now: Now) -> Procedure[None]:
 
 
 def quick_phase(now: Now, picked_up: Put | None = None) -> Procedure[None]:
-    def squad(field: Battlefield) -> list[Fighter]:
+    def squad(field: Battlefield) -> list[Combatant]:
         return [one for one in waiting("player", field) if one.profile.quick and not one.profile.holding]
 
     yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
@@ -42,8 +42,8 @@ def quick_phase(now: Now, picked_up: Put | None = None) -> Procedure[None]:
     label = "Wait for the Slow phase" if Battlefield.of(now).options.no_snap_fire else "Hold for snap fire"
     hold = Option(key="pass", label=label, detail="Unless it fires first, it may later move or fire")
     if (yield from command(now, squad, "Quick actions", hold, picked_up)):
-        for fighter in squad(Battlefield.of(now)):
-            yield fighter.set(f"{fighter.label} holds.", holding=True)
+        for combatant in squad(Battlefield.of(now)):
+            yield combatant.set(f"{combatant.label} holds.", holding=True)
 
 
 def enemy_phase(now: Now) -> Procedure[None]:
@@ -87,7 +87,7 @@ def ranks(now: Now) -> Procedure[None]:
         return
     side = progress.queue[0]
 
-    def squad(field: Battlefield) -> list[Fighter]:
+    def squad(field: Battlefield) -> list[Combatant]:
         return [one for one in waiting(side, field) if one.score("reactions") >= progress.rank]
 
     if not (yield from _command_all(now, squad, f"Reactions {progress.rank}")):
@@ -95,7 +95,7 @@ def ranks(now: Now) -> Procedure[None]:
 
 
 def _open_a_rank(now: Now, first: Side) -> Procedure[None]:
-    left = [one for one in Battlefield.of(now).fighters if not one.profile.acted]
+    left = [one for one in Battlefield.of(now).combatants if not one.profile.acted]
     if not left:
         yield advance(phase="morale")
         return

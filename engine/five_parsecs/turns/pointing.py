@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import shapely
 
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.facts import Fact
 from engine.play.marks import Area, Mark
@@ -32,9 +32,9 @@ def pick_point(
 
 
 def pick_point_near(
-    fighter: Fighter, reach: float, prompt: str, fault: Callable[[Point], str] = lambda point: ""
+    combatant: Combatant, reach: float, prompt: str, fault: Callable[[Point], str] = lambda point: ""
 ) -> Procedure[Point | None]:
-    ring = fighter.stance.base.polygon(fighter.figure.at, reach)
+    ring = combatant.stance.base.polygon(combatant.figure.at, reach)
 
     def objection(point: Point) -> str:
         return fault(point) if shapely.intersects_xy(ring, *point) else f'That is more than {reach:g}" away.'

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import stun, take_hit
 from engine.five_parsecs.combat.scattering import move_at_random
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.turns.activations import SPENT_OTHERWISE, Deed
 from engine.five_parsecs.turns.pointing import BACK
 from engine.play.asks import Choose, Menu, Option, Procedure
@@ -22,24 +22,24 @@ RATINGS = range(2, 8)
 class Test(NamedTuple):
     target: int = 0
     bonus: int = 0
-    rival: Fighter | None = None
+    rival: Combatant | None = None
 
 
-def problems(fighter: Fighter) -> Iterator[Deed]:
-    if fighter.may_fight:
-        yield Deed("Take a test", partial(_take_a_test, fighter.id), "In place of attacking")
-    if fighter.may_move:
-        yield Deed("Move at random", partial(_stagger, fighter.id), '1D6", in place of moving')
+def problems(combatant: Combatant) -> Iterator[Deed]:
+    if combatant.may_fight:
+        yield Deed("Take a test", partial(_take_a_test, combatant.id), "In place of attacking")
+    if combatant.may_move:
+        yield Deed("Move at random", partial(_stagger, combatant.id), '1D6", in place of moving')
 
 
 def _stagger(figure: str, now: Now) -> Procedure[None]:
-    yield Battlefield.of(now).fighter(figure).set(moved=True)
+    yield Battlefield.of(now).combatant(figure).set(moved=True)
     yield from move_at_random(now, figure)
 
 
 def _take_a_test(figure: str, now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
-    taker = field.fighter(figure)
+    taker = field.combatant(figure)
     switches = {"Risky": False} | ({"Against poison": False} if taker.profile.effect("resists_poison") else {})
     tests = _tests(field, taker)
     while True:
@@ -75,13 +75,13 @@ def _take_a_test(figure: str, now: Now) -> Procedure[None]:
         yield Note(
             text=f"{taker.label} scores {score} against {target}, and {'passes' if score >= target else 'fails'}."
         )
-    for fumbler in (fighter for fighter, die in dice.items() if die == 1):
+    for fumbler in (combatant for combatant, die in dice.items() if die == 1):
         yield from stun(now, fumbler.id)
         if switches["Risky"]:
             yield from take_hit(now, fumbler.id, 0, "mishap")
 
 
-def _tests(field: Battlefield, taker: Fighter) -> Menu[Test]:
+def _tests(field: Battlefield, taker: Combatant) -> Menu[Test]:
     menu: Menu[Test] = Menu()
     menu.add(Test(EASY), "easy", f"Easy, {EASY}+")
     menu.add(Test(HARD), "hard", f"Hard, {HARD}+")

@@ -104,7 +104,9 @@ class Prompt:
             for ruling, label, rank in rulings(chosen):
                 self.menu.add(replace(draft, target=chosen.target.id, ruling=ruling), ruling, label, rank=rank)
         legal = {shot.target: shot for shot in trial.shots}
-        for other in dict.fromkeys([*legal, *trial.field.opponents(trial.fighter)]) if trial.fighter.ready_guns else ():
+        for other in (
+            dict.fromkeys([*legal, *trial.field.opponents(trial.combatant)]) if trial.combatant.ready_guns else ()
+        ):
             add = partial(
                 self.menu.add, replace(draft, target=other.id, ruling=None), f"at:{other.id}", figure=other.id
             )
@@ -117,7 +119,7 @@ class Prompt:
 
     def _offer_weapons(self) -> None:
         trial = self._trial
-        guns = {gun.name: gun for gun in trial.fighter.ready_guns}
+        guns = {gun.name: gun for gun in trial.combatant.ready_guns}
         in_use = trial.shot.weapon.name if trial.shot and trial.shot.weapon else trial.draft.weapon
         for name, gun in guns.items() if len(guns) > 1 or trial.touched else ():
             if name != in_use:
@@ -126,10 +128,10 @@ class Prompt:
 
     def _offer_contact(self) -> None:
         trial, draft = self._trial, self._trial.draft
-        near = trial.field.within(TABS, trial.fighter) if trial.mover.may_move and not trial.touched else ()
-        for other in filter(trial.fighter.opposes, near):
-            walker = trial.before.walker(trial.mover, 0, trial.before.fighter(other.id))
-            if spot := nearest_contact(walker, other.stance, np.array(trial.fighter.figure.position)):
+        near = trial.field.within(TABS, trial.combatant) if trial.mover.may_move and not trial.touched else ()
+        for other in filter(trial.combatant.opposes, near):
+            walker = trial.before.walker(trial.mover, 0, trial.before.combatant(other.id))
+            if spot := nearest_contact(walker, other.stance, np.array(trial.combatant.figure.position)):
                 put = draft.put.model_copy(update={"at": spot}) if draft.put else Put(figure=draft.figure, at=spot)
                 self.menu.add(
                     Draft(draft.figure, put, draft.via, draft.gait), f"touch:{other.id}", f"It touches {other.label}"
@@ -150,8 +152,8 @@ class Prompt:
 
     def _deeds(self) -> Iterator[Deed]:
         trial = self._trial
-        yield from handling(trial.field, trial.fighter)
-        yield from gadgets_in_hand(trial.field, trial.fighter)
+        yield from handling(trial.field, trial.combatant)
+        yield from gadgets_in_hand(trial.field, trial.combatant)
         if isinstance(trial.attack, Volley):
-            yield from going_berserk(trial.fighter, trial.attack.weapon)
-        yield from problems(trial.fighter)
+            yield from going_berserk(trial.combatant, trial.attack.weapon)
+        yield from problems(trial.combatant)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.turns.activations import Deed, shake_off_stun
 from engine.five_parsecs.turns.gadgets import gadgets_at_round_start
@@ -49,13 +49,13 @@ def roll_reactions(now: Now) -> Procedure[Put | None]:
     yield Note(text=f"Reaction dice: {faces(sorted(reply))}.")
     quick, put = yield from _assign(now, reply)
     yield advance(f"Quick: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
-    for fighter in quick:
-        yield fighter.set(quick=True)
-    yield from shake_off_stun(Battlefield.of(now).fighter(fighter.id) for fighter in quick)
+    for combatant in quick:
+        yield combatant.set(quick=True)
+    yield from shake_off_stun(Battlefield.of(now).combatant(combatant.id) for combatant in quick)
     return put
 
 
-def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Fighter], Put | None]]:
+def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Combatant], Put | None]]:
     """Those nearest the enemy are suggested. To move a figure accepts that, with a die for it if it had none."""
     fill = partial(_as_many_as_fit, dice)
     able = _able_to_be_quick(Battlefield.of(now), dice)
@@ -88,17 +88,17 @@ def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Fighter], Put | None]]
     return quick, None
 
 
-def _able_to_be_quick(field: Battlefield, dice: Dice) -> list[Fighter]:
+def _able_to_be_quick(field: Battlefield, dice: Dice) -> list[Combatant]:
     """List those for whom some die is low enough, the nearest to the enemy first."""
     able = (one for one in field.side("player") if _as_many_as_fit(dice, [one]))
     return sorted(able, key=lambda one: min(map(one.range_to, field.opponents(one)), default=0))
 
 
-def _as_many_as_fit(dice: Dice, wanted: Sequence[Fighter]) -> list[Fighter]:
+def _as_many_as_fit(dice: Dice, wanted: Sequence[Combatant]) -> list[Combatant]:
     """Each in turn is taken if there would still be a die low enough for everyone."""
-    taken: list[Fighter] = []
-    for fighter in dict.fromkeys(wanted):
-        scores = sorted(one.score("reactions") for one in (*taken, fighter))
+    taken: list[Combatant] = []
+    for combatant in dict.fromkeys(wanted):
+        scores = sorted(one.score("reactions") for one in (*taken, combatant))
         if len(scores) <= len(dice) and all(die <= score for die, score in zip(sorted(dice), scores, strict=False)):
-            taken.append(fighter)
+            taken.append(combatant)
     return taken

@@ -28,7 +28,7 @@ def referee(now: Now) -> Procedure[None]:
             key="referee",
             prompt="One side has nobody left." if is_decided else progress,
             hint="Move any figure, or tap one to measure.",
-            movers=tuple(fighter.id for fighter in field.fighters),
+            movers=tuple(combatant.id for combatant in field.combatants),
             options=tuple(
                 Option(key=key, label=label, rank="main" if key == usual else "more") for key, label in labels.items()
             ),
@@ -43,7 +43,7 @@ def referee(now: Now) -> Procedure[None]:
     elif isinstance(reply, Put) and is_a_nudge(field.table, reply):
         yield reply.adjustment(field.table.figure(reply.figure))
     elif isinstance(reply, Put):
-        mover, place = field.fighter(reply.figure), reply.settled(field.table).at
+        mover, place = field.combatant(reply.figure), reply.settled(field.table).at
         yield from (Note(text=why) for why in why_shifted(field.table, mover.figure, reply.at[:2], place))
         yield assume_trip(field, mover, place).as_move(reply, mover.label)
         yield mover.set(moved=not mover.is_enemy)

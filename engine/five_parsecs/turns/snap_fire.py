@@ -10,7 +10,7 @@ from engine.five_parsecs.ai.attacks import best_gun
 from engine.five_parsecs.ai.orders import moving
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.volley import Volley
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import Aim, Firer, Ruling
 from engine.five_parsecs.firing.shot import Shot
@@ -46,7 +46,7 @@ class Onwards(NamedTuple):
     put: Put | None = None
 
 
-def chances(field: Battlefield, mover: Fighter, route: Route) -> list[Chance]:
+def chances(field: Battlefield, mover: Combatant, route: Route) -> list[Chance]:
     """The earliest first, so that taking one costs nobody else theirs."""
     holders = [other for other in field.opponents(mover) if other.profile.holding and not other.profile.acted]
     steps = np.flatnonzero(route.can_stop & (route.cost > 0))[::-STEPS_BETWEEN_LOOKS][::-1]
@@ -56,7 +56,9 @@ def chances(field: Battlefield, mover: Fighter, route: Route) -> list[Chance]:
     return sorted(found, key=lambda chance: (chance.step, -chance.shot.chances[1]))
 
 
-def _best_chance(field: Battlefield, holder: Fighter, mover: Fighter, route: Route, steps: Ints) -> Iterator[Chance]:
+def _best_chance(
+    field: Battlefield, holder: Combatant, mover: Combatant, route: Route, steps: Ints
+) -> Iterator[Chance]:
     """The easiest point, and of those the earliest, which stops it furthest off."""
     guns = [gun for gun in holder.ready_guns if not gun.uses]
     places = mover.stance.elsewhere(route.at[steps].round(DECIMALS), route.z[steps].round(DECIMALS))
@@ -73,14 +75,14 @@ def _best_chance(field: Battlefield, holder: Fighter, mover: Fighter, route: Rou
 
 def _chance_at(table: Table, holder: str, mover: str, route: Route, step: int, gun: Weapon | None) -> Chance:
     there = Battlefield(State(table).after(moving(mover, route.until(step))).table)
-    return Chance(step, Shot(there, there.fighter(holder), there.fighter(mover), gun))
+    return Chance(step, Shot(there, there.combatant(holder), there.combatant(mover), gun))
 
 
 def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]:
     """Each holder is offered its shot. None if the mover was stopped."""
     while True:
         field = Battlefield.of(now)
-        mover = field.fighter(figure)
+        mover = field.combatant(figure)
         offered = chances(field, mover, route)
         if not offered:
             return Onwards(route)
@@ -92,11 +94,11 @@ def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]
         yield from moving(figure, part)
         places = {each.id: each.position for each in now().table.figures}
         yield from Volley(chance.shot).resolve(now, reply)
-        if not Battlefield.of(now).fighter(firer.id).ready_guns:
+        if not Battlefield.of(now).combatant(firer.id).ready_guns:
             yield from finish(now, firer.id, sheds_stun=True)
         if not now().table.has(figure):
             return None
-        after = Battlefield.of(now).fighter(figure)
+        after = Battlefield.of(now).combatant(figure)
         if after.profile.stun > mover.profile.stun:
             return None
         route = route.since(chance.step)
@@ -108,7 +110,7 @@ def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]
 
 def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
     """With what is left of its move, it makes for the same place, or stops short if another has been pushed there."""
-    mover = field.fighter(figure)
+    mover = field.combatant(figure)
     walker = field.walker(mover, field.speed(mover), *field.opponents(mover))
     goals = (rest.until(int(step)).path[-1:] for step in np.flatnonzero(rest.can_stop)[::-STEPS_BETWEEN_LOOKS])
     if (route := next(filter(None, (journey(walker, goal) for goal in goals)), None)) is None:
@@ -118,7 +120,7 @@ def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
 
 
 def _offer(
-    table: Table, mover: Fighter, route: Route, offered: list[Chance]
+    table: Table, mover: Combatant, route: Route, offered: list[Chance]
 ) -> Procedure[tuple[Chance | None, Dice | Put | str]]:
     """A miniature that is put where it would be shot at is waiting for the shot."""
     chance, put = offered[0], None

@@ -7,7 +7,7 @@ import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.volley import Volley
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import Bar
@@ -76,20 +76,20 @@ def reinforce(now: Now, side: Side, at: Point | None, sheet: Sheet) -> Procedure
     yield Add(figure=figure, text=f"{figure.label} joins the fight.")
 
 
-def going_berserk(fighter: Fighter, weapon: Weapon) -> Iterator[Deed]:
-    if fighter.options.star_berserk and not fighter.is_enemy and fighter.may_fight and not weapon.uses:
+def going_berserk(combatant: Combatant, weapon: Weapon) -> Iterator[Deed]:
+    if combatant.options.star_berserk and not combatant.is_enemy and combatant.may_fight and not weapon.uses:
         yield Deed(
-            "★ Berserk mode", partial(_berserk, fighter.id, weapon), f"The {weapon.name} at every target in sight"
+            "★ Berserk mode", partial(_berserk, combatant.id, weapon), f"The {weapon.name} at every target in sight"
         )
 
 
 def _berserk(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
-    yield spend_star(now(), "star_berserk", f"{field.fighter(figure).label} goes berserk.")
-    for target in field.opponents(field.fighter(figure)):
+    yield spend_star(now(), "star_berserk", f"{field.combatant(figure).label} goes berserk.")
+    for target in field.opponents(field.combatant(figure)):
         if now().table.has(target.id):
             field = Battlefield.of(now)
-            shot = Shot(field, field.fighter(figure), field.fighter(target.id), weapon)
+            shot = Shot(field, field.combatant(figure), field.combatant(target.id), weapon)
             if shot.bars == [Bar.OPPONENT_TOO_CLOSE]:
                 shot = shot.ruled("in cover" if shot.is_in_cover else "in the open")
             if shot.to_hit is not None:

@@ -10,7 +10,7 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.combat.volley import Volley
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Ruling, numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.turns.snap_fire import chances
@@ -58,14 +58,14 @@ class Draft:
 class Trial:
     def __init__(self, table: Table, draft: Draft, last: "Trial | None" = None) -> None:
         self.draft, self.before = draft, Battlefield(table)
-        self.mover = self.before.fighter(draft.figure)
+        self.mover = self.before.combatant(draft.figure)
         self.trip: Trip | None = None
         if last and last.before.table is table and last.draft.route == draft.route:
             self.trip = last.trip
         elif draft.put:
             self.trip = assume_trip(self.before, self.mover, draft.put.at, draft.via, draft.gait)
         self.field = Battlefield(State(table).after(self.move).table) if self.trip else self.before
-        self.fighter = self.field.fighter(draft.figure)
+        self.combatant = self.field.combatant(draft.figure)
 
     @cached_property
     def move(self) -> tuple[Fact, ...]:
@@ -87,41 +87,41 @@ class Trial:
         return bool(trip and (trip.drop or (trip.route and chances(self.before, self.mover, trip.route))))
 
     @cached_property
-    def touched(self) -> list[Fighter]:
-        is_free = not (self.must_confirm or self.fighter.profile.attacked_with)
-        return self.field.in_contact(self.fighter) if is_free else []
+    def touched(self) -> list[Combatant]:
+        is_free = not (self.must_confirm or self.combatant.profile.attacked_with)
+        return self.field.in_contact(self.combatant) if is_free else []
 
     @cached_property
     def shots(self) -> list[Shot]:
         """Those that are legal, the deadliest first. Grenades are kept until they are asked for."""
-        ready = self.fighter.ready_guns
+        ready = self.combatant.ready_guns
         guns = (
             [gun for gun in ready if gun.name == self.draft.weapon] or [gun for gun in ready if not gun.uses] or ready
         )
         if self.touched and not self.draft.weapon:
             return []
-        numbers = {} if self.must_confirm else numbers_to_hit(self.field, self.fighter, guns)
-        shots = [Shot(self.field, self.fighter, target, best_gun(by_gun)) for target, by_gun in numbers.items()]
+        numbers = {} if self.must_confirm else numbers_to_hit(self.field, self.combatant, guns)
+        shots = [Shot(self.field, self.combatant, target, best_gun(by_gun)) for target, by_gun in numbers.items()]
         return sorted(shots, key=lambda shot: -round(shot.chances[1], 6))
 
     @cached_property
     def shot(self) -> Shot | None:
         """At the target that was tapped, even if it is not allowed, and otherwise the best that could do anything."""
-        draft, fighter = self.draft, self.fighter
-        if not (draft.target and self.field.table.has(draft.target) and fighter.ready_guns) or self.must_confirm:
+        draft, combatant = self.draft, self.combatant
+        if not (draft.target and self.field.table.has(draft.target) and combatant.ready_guns) or self.must_confirm:
             return next((shot for shot in self.shots if round(shot.chances[0], 6) or shot.caught), None)
         legal = next((shot for shot in self.shots if shot.target.id == draft.target), None)
         if legal and not draft.ruling:
             return legal
-        named = (gun for gun in fighter.ready_guns if gun.name == draft.weapon)
-        gun = legal.weapon if legal else next(named, max(fighter.ready_guns, key=lambda gun: gun.range))
-        return Shot(self.field, fighter, self.field.fighter(draft.target), gun, draft.ruling)
+        named = (gun for gun in combatant.ready_guns if gun.name == draft.weapon)
+        gun = legal.weapon if legal else next(named, max(combatant.ready_guns, key=lambda gun: gun.range))
+        return Shot(self.field, combatant, self.field.combatant(draft.target), gun, draft.ruling)
 
     @cached_property
     def attack(self) -> Attack | None:
         if self.shot and self.shot.to_hit is not None:
             return Volley(self.shot)
-        return Brawl(self.fighter, self.touched[0]) if len(self.touched) == 1 else None
+        return Brawl(self.combatant, self.touched[0]) if len(self.touched) == 1 else None
 
     @property
     def falls_hard(self) -> bool:
@@ -145,6 +145,6 @@ class Trial:
         urge, opponents = profile.effect("must_close_within"), self.before.opponents(mover)
         if urge and opponents and mover.may_move and not profile.stun and (gap := mover.range_to(opponents[0])) <= urge:
             owed = min(self.before.speed(mover) / 2, gap)
-            left = min(map(self.fighter.range_to, opponents), default=math.inf)
+            left = min(map(self.combatant.range_to, opponents), default=math.inf)
             if gap - left < owed - SLACK:
                 yield f"{mover.label} must move {inches(owed)} closer to the enemy."

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from engine.five_parsecs.battlefield import DASH, TARIFF, Battlefield
-from engine.five_parsecs.figures.fighter import Fighter
+from engine.five_parsecs.figures.combatant import Combatant
 from engine.placing.directions import directions
 from engine.play.asks import Put
 from engine.play.facts import Move
@@ -76,7 +76,7 @@ class Trip:
         return Trail.along(self.path, role="too-far" if self.warnings else "allowed", label=self.spending)
 
 
-def gaits(mover: Fighter, end: Position) -> list[Gait]:
+def gaits(mover: Combatant, end: Position) -> list[Gait]:
     open_to_it: dict[Gait, object] = {
         "on foot": True,
         "by jump belt": mover.profile.effect("jumps"),
@@ -87,7 +87,7 @@ def gaits(mover: Fighter, end: Position) -> list[Gait]:
 
 
 def assume_trip(
-    field: Battlefield, mover: Fighter, end: Position, via: Sequence[Point] = (), gait: Gait | None = None
+    field: Battlefield, mover: Combatant, end: Position, via: Sequence[Point] = (), gait: Gait | None = None
 ) -> Trip:
     """Unless the player has said how: the first way that is legal, and if possible one that leaves it a shot."""
     stops = [*(resting_place(field.table, mover.figure, point, mover.stance.feet[0]) for point in via), end]
@@ -103,7 +103,7 @@ def assume_trip(
     return min(trips, key=lambda trip: (bool(trip.warnings), bool(trip.drop), trip.forbids_firing))
 
 
-def reach_areas(field: Battlefield, mover: Fighter, speed: float, *, may_dash: bool = True) -> Iterator[Area]:
+def reach_areas(field: Battlefield, mover: Combatant, speed: float, *, may_dash: bool = True) -> Iterator[Area]:
     furthest = speed + DASH * may_dash
     network = Network(field.walker(mover, furthest), within=furthest)
     if may_dash:
@@ -111,7 +111,7 @@ def reach_areas(field: Battlefield, mover: Fighter, speed: float, *, may_dash: b
     yield Area.of(network.reach(speed).area(), "reach", f"Move {inches(speed)}")
 
 
-def _walked(field: Battlefield, mover: Fighter, stops: Sequence[Position], gait: Gait) -> Trip:
+def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], gait: Gait) -> Trip:
     speed = field.speed(mover)
     there = mover.stance.elsewhere(np.array([stops[-1][:2]]), np.array([stops[-1][2]]))
     met = [other for other in field.opponents(mover) if there.gap_to(other.stance)[0] <= 2 * CONTACT]
@@ -140,7 +140,7 @@ def _jumps(route: Route, trip: Trip) -> Iterator[Trip]:
         )
 
 
-def _flown(field: Battlefield, mover: Fighter, stops: Sequence[Position], gait: Gait) -> Trip:
+def _flown(field: Battlefield, mover: Combatant, stops: Sequence[Position], gait: Gait) -> Trip:
     is_belt = gait == "by jump belt"
     path = (mover.figure.position, *(stops[-1:] if is_belt else stops))
     limit = mover.profile.effect("jumps" if is_belt else "hovers")

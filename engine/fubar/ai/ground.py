@@ -8,13 +8,13 @@ import numpy as np
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.shot import Hit, concealment, hit_chance
 from engine.fubar.ground.view import View
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.fubar.troops.weapons import Weapon
 from engine.table.arrays import Bools, Floats, Ints
 from engine.table.stances import Stances
 
-MOST_ENEMIES = 3
+MAX_ENEMIES = 3
 MARGIN = 0.2
 """Kept inside a range, so that a miniature need not be put down exactly."""
 WORST_COVER = 8
@@ -26,7 +26,7 @@ class Ground:
     def __init__(self, field: Battlefield, unit: Unit, places: Stances) -> None:
         self._field, self._unit, self._places = field, unit, places
         self._views: dict[Unit, View] = {}
-        for enemy in field.enemies(unit)[:MOST_ENEMIES]:
+        for enemy in field.enemies(unit)[:MAX_ENEMIES]:
             middle = field.nearest(enemy, enemy)
             self._views[enemy] = field.lookout.view(middle.stance, places, middle.id, unit.lead.id)
 
@@ -39,32 +39,32 @@ class Ground:
     @cached_property
     def danger(self) -> Floats:
         """Unsaved hits, if the whole unit were there."""
-        total, victim = np.zeros(len(self._places)), self._unit.troopers[-1]
+        total, victim = np.zeros(len(self._places)), self._unit.combatants[-1]
         veil = int(self._unit.has("stealthy") or self._unit.is_of("Silmn"))
         for enemy, view in self._views.items():
             kinds = Counter(
-                (arm.weapon, each.training.expertise) for each in enemy.troopers for arm in each.profile.arms
+                (arm.weapon, each.training.expertise) for each in enemy.combatants for arm in each.profile.arms
             )
             for (weapon, expertise), count in kinds.items():
                 total += count * _toll(weapon, expertise, victim, view, np.maximum(view.cover, veil))
         return total
 
-    def fire_of(self, trooper: Trooper) -> Floats:
+    def fire_of(self, combatant: Combatant) -> Floats:
         """Unsaved hits on its best target. That is taken to have the cover that it has now, or some if it is hidden."""
         field, best = self._field, np.zeros(len(self._places))
         for enemy, view in self._views.items():
-            aspect = field.aspect(trooper, enemy)
+            aspect = field.aspect(combatant, enemy)
             cover = aspect.cover if aspect.sight else min(aspect.cover, 1)
             cover += sum(concealment(enemy, cover, best_only=field.options.best_cover_only).values())
-            for arm in trooper.profile.arms if not field.opponents(enemy) else ():
+            for arm in combatant.profile.arms if not field.opponents(enemy) else ():
                 toll = _toll(
-                    arm.weapon, trooper.training.expertise, enemy.troopers[-1], view, np.full(len(best), cover)
+                    arm.weapon, combatant.training.expertise, enemy.combatants[-1], view, np.full(len(best), cover)
                 )
                 best = np.maximum(best, toll)
         return best
 
 
-def _toll(weapon: Weapon, expertise: int, victim: Trooper, view: View, cover: Ints) -> Floats:
+def _toll(weapon: Weapon, expertise: int, victim: Combatant, view: View, cover: Ints) -> Floats:
     far, close = (weapon.dice(is_armoured=victim.is_armoured, is_close=each) for each in (False, True))
     dice = (
         np.where(view.range <= weapon.close_range - MARGIN, close, far)

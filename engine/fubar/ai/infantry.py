@@ -23,7 +23,7 @@ FIRE, DANGER = 30, 20
 """The worth of an unsaved hit, given and taken, in inches of headway."""
 LEASH = 4
 """What it costs a figure to be an inch too far from the objective that its unit holds."""
-MOST_GIVEN_UP = 3
+MAX_GIVEN_UP = 3
 """Inches of headway, for safety, by a unit that is advancing."""
 REMNANT = 3
 SAFE_ENOUGH = 0.4
@@ -89,7 +89,7 @@ class Foot:
             [fire * ground.fire_of(each) if fire else np.zeros(len(march.places)) for each in self._movers]
         )
         risk = danger * ground.danger / len(self._unit)
-        values -= np.minimum(risk, MOST_GIVEN_UP) if headway == 1 else risk
+        values -= np.minimum(risk, MAX_GIVEN_UP) if headway == 1 else risk
         if self._goal and self._is_holding:
             slack = length(march.places.at - self._goal.objective.at) - HOLDS_WITHIN
             return np.asarray(values - LEASH * np.maximum(slack, 0))
@@ -102,7 +102,7 @@ class Foot:
     @staticmethod
     def _exposure(field: Battlefield, unit: Unit) -> tuple[float, bool]:
         """The unsaved hits that it risks, and whether half of it is sheltered."""
-        ground = Ground(field, unit, Stances.joined([each.stance for each in unit.troopers]))
+        ground = Ground(field, unit, Stances.joined([each.stance for each in unit.combatants]))
         return float(np.median(ground.danger)), bool(2 * ground.is_sheltered.sum() >= len(unit))
 
     def _order(self, *actions: Action, trips: tuple[Trip, ...] = (), why: str) -> Orders:

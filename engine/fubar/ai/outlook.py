@@ -59,7 +59,7 @@ def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None
 
 
 def _in_points(shot: Shot) -> float:
-    victim = shot.target.troopers[-1]
+    victim = shot.target.combatants[-1]
     return shot.worth * worth_of(victim) * (PER_HIT if victim.is_a_machine else 1 / victim.profile.wounds)
 
 
@@ -67,21 +67,21 @@ def best_charge(
     field: Battlefield, unit: Unit, moves: int, *, odds: float = ODDS_TO_CHARGE, to_beat: float = 0
 ) -> Orders | None:
     """The nearest that it can reach and expects to get the better of, counting the fire that it will meet."""
-    if any(each.is_crew_served for each in unit.troopers):
+    if any(each.is_crew_served for each in unit.combatants):
         return None
     is_charging = not unit.markers.is_a_second_roll
     for target in (each for each in field.enemies(unit) if may_reach(field, unit, each, moves)):
         if expected_toll(chargers(unit), target, is_charging=is_charging) < max(
-            odds * expected_toll(target.troopers, unit), to_beat
+            odds * expected_toll(target.combatants, unit), to_beat
         ):
             continue
         trips, arrives = way_in(field, chargers(unit), [target], moves)
         after = field.after(facts_of(trips))
-        engaged = [each for trip in trips if after.contacts(each := after.trooper(trip.figure))]
+        engaged = [each for trip in trips if after.contacts(each := after.combatant(trip.figure))]
         dealt = min(expected_toll(engaged, target, is_charging=is_charging), target.strength)
         is_watchful = target.markers.on_guard and not target.markers.has_reacted
         taken = (
-            expected_toll(target.troopers, unit)
+            expected_toll(target.combatants, unit)
             + is_watchful * FirePlan(field, target, unit, may_split=False).worth / 2
         )
         if arrives and dealt > 0 and dealt >= max(odds * taken, to_beat):

@@ -21,7 +21,7 @@ def retreat_of(field: Battlefield, unit: Unit) -> Orders | None:
     edge, movers = edge_of(field, unit.army), free_to_move(unit)
     home = spot_at(unit.centre - (edge.depth_of(unit.centre) - 0.5) * edge.inwards)
     march = march_of(field, movers, ACTIONS, home)
-    enemies = np.array([each.figure.at for enemy in field.enemies(unit) for each in enemy.troopers]).reshape(-1, 2)
+    enemies = np.array([each.figure.at for enemy in field.enemies(unit) for each in enemy.combatants]).reshape(-1, 2)
     distances = length(march.places.at[:, None] - enemies).min(axis=1, initial=1000)
     is_safe = (distances >= distances[: len(movers)].min()) & at_cover(field, march.places)
     is_safe &= Ground(field, unit, march.places).is_sheltered

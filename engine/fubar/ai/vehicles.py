@@ -17,7 +17,7 @@ from engine.squads.trips import facts_of
 from engine.table.arrays import Floats
 from engine.table.stances import Stances, spot_at
 
-MOST_TRIES = 4
+MAX_TRIES = 4
 STAND_OFF = 10
 """It comes no nearer an enemy than this, just to find it."""
 
@@ -78,7 +78,7 @@ def _hunt(field: Battlefield, unit: Unit, drives: Drives, off_its_nose: Floats) 
     ground = Ground(field, unit, drives.places[poses])
     fire = ground.fire_of(unit.lead)
     merits = np.where(fire > 0, fire - ground.danger / 2 - off_its_nose[poses] / 4 - drives.cost[poses] / 100, -np.inf)
-    for row in np.argsort(-merits, kind="stable")[: min(MOST_TRIES, int((fire > 0).sum()))]:
+    for row in np.argsort(-merits, kind="stable")[: min(MAX_TRIES, int((fire > 0).sum()))]:
         trips = drives.trips(int(poses[row]))
         shot = best_fire(field.after(facts_of(trips)), unit.id, "move") if trips else None
         if shot and shot.worth >= WORTHWHILE / 2:

@@ -13,7 +13,7 @@ from engine.play.catalogue import Listed
 from engine.play.marks import Frozen
 from engine.table.records import InputError, plain_word
 
-MOST_ENTRIES = 200
+MAX_ENTRIES = 200
 Shelf = Literal["weapons", "figures", "units", "armies"]
 USED_BY: dict[Shelf, tuple[Shelf, ...]] = {
     "weapons": ("figures",),
@@ -36,10 +36,10 @@ FORMATIONS |= {key: each for roster in ROSTERS for key, each in roster.formation
 class Library(Frozen):
     """The player's own entries, by name."""
 
-    weapons: Annotated[dict[str, Weapon], Field(max_length=MOST_ENTRIES)] = {}
-    figures: Annotated[dict[str, Design], Field(max_length=MOST_ENTRIES)] = {}
-    units: Annotated[dict[str, Lineup], Field(max_length=MOST_ENTRIES)] = {}
-    armies: Annotated[dict[str, Army], Field(max_length=MOST_ENTRIES)] = {}
+    weapons: Annotated[dict[str, Weapon], Field(max_length=MAX_ENTRIES)] = {}
+    figures: Annotated[dict[str, Design], Field(max_length=MAX_ENTRIES)] = {}
+    units: Annotated[dict[str, Lineup], Field(max_length=MAX_ENTRIES)] = {}
+    armies: Annotated[dict[str, Army], Field(max_length=MAX_ENTRIES)] = {}
 
     def replacing(self, shelf: Shelf, old: str | None, new: Listed | None) -> Self:
         """Those that use an entry follow its new name, and stop it from being deleted."""

@@ -7,13 +7,13 @@ from pydantic import Field, StringConstraints
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.profile import Sheet
 from engine.play.catalogue import Listed
-from engine.play.forms import UNDER, asked
+from engine.play.forms import UNDER, form_field
 from engine.squads.troops import OneOrMore
 from engine.table.pieces import BaseSide
 from engine.table.records import AnyCase, Name
 
 OWN = "Your own"
-MOST_IN_A_UNIT, MOST_UNITS = 20, 60
+MAX_IN_A_UNIT, MAX_UNITS = 20, 60
 
 Keys = Annotated[tuple[Annotated[str, StringConstraints(max_length=200)], ...], OneOrMore]
 
@@ -27,20 +27,20 @@ def name_in(key: str) -> str:
 
 
 class Named(Listed):
-    name: Name = asked("", "Name", validate_default=True)
+    name: Name = form_field("", "Name", validate_default=True)
 
 
 class Outfit(Named):
-    role: Annotated[Literal["trooper", "character", "team"], AnyCase] = asked(
+    role: Annotated[Literal["trooper", "character", "team"], AnyCase] = form_field(
         "trooper", "Kind", "A character or a team is a unit by itself, as any vehicle is."
     )
-    weapons: Keys = asked(("Infantry rifle",), "Weapons", repeats=True, max_length=12)
+    weapons: Keys = form_field(("Infantry rifle",), "Weapons", repeats=True, max_length=12)
 
 
 class Design(Sheet, Outfit):
     """A kind of figure."""
 
-    level: Annotated[Level, AnyCase] = asked("seasoned", "Level")
+    level: Annotated[Level, AnyCase] = form_field("seasoned", "Level")
     base_mm: BaseSide | tuple[BaseSide, BaseSide] | None = None
     height: Annotated[float, Field(gt=0, le=100)] | None = None
 
@@ -52,14 +52,14 @@ class Design(Sheet, Outfit):
 class Lineup(Named):
     """A kind of unit."""
 
-    figures: Keys = asked(
-        (), "Figures", "The first leads, with 5 to 10 to follow.", repeats=True, max_length=MOST_IN_A_UNIT
+    figures: Keys = form_field(
+        (), "Figures", "The first leads, with 5 to 10 to follow.", repeats=True, max_length=MAX_IN_A_UNIT
     )
 
 
 class Army(Named):
-    units: Keys = asked((), "Units", "From any of the rosters.", repeats=True, max_length=MOST_UNITS)
-    miniatures: Literal["28 mm", "15 mm"] = asked("28 mm", "Miniatures", "For the size of those that have no tag.")
+    units: Keys = form_field((), "Units", "From any of the rosters.", repeats=True, max_length=MAX_UNITS)
+    miniatures: Literal["28 mm", "15 mm"] = form_field("28 mm", "Miniatures", "For the size of those that have no tag.")
 
     @property
     def is_small(self) -> bool:

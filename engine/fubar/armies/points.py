@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from itertools import product
 
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.skills import SKILLS
-from engine.fubar.troops.trooper import Trooper
 from engine.fubar.troops.weapons import Weapon
 
 LEVEL_COSTS: dict[Level, int] = {"green": 2, "seasoned": 4, "veteran": 9, "elite": 16}
@@ -48,5 +48,5 @@ def points_of(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> int:
     return max(sum(workings(sheet, level, weapons).values()), 1) if sheet.cost is None else sheet.cost
 
 
-def worth_of(trooper: Trooper) -> int:
-    return points_of(trooper.profile, trooper.level, trooper.profile.weapons)
+def worth_of(combatant: Combatant) -> int:
+    return points_of(combatant.profile, combatant.level, combatant.profile.weapons)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from engine.fubar.armies.armoury import Armoury
 from engine.fubar.armies.designs import Army, Design, name_in
 from engine.fubar.armies.organisation import remarks
+from engine.fubar.troops.combatant import is_armoured, training_of
 from engine.fubar.troops.levels import HANDLING
 from engine.fubar.troops.skills import FACTIONS, SKILLS
-from engine.fubar.troops.trooper import is_armoured, training_of
 from engine.play.forms import Printout, Section
 from engine.play.wording import counted, inches, that_hold
 

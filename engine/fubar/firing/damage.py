@@ -7,8 +7,8 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.losses import roll_saves
 from engine.fubar.firing.shot import Hit
 from engine.fubar.rolling import roll
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.profile import Damage
-from engine.fubar.troops.trooper import Trooper
 from engine.play.asks import Choose, Menu, Procedure
 from engine.play.facts import Add, Fact, Note, Remove
 from engine.play.game import Now
@@ -30,7 +30,7 @@ EFFECTS: dict[Damage, str] = {
 def batter(now: Now, figure: str, hits: Sequence[Hit]) -> Procedure[None]:
     """One volley's hits on a vehicle or a gun team, from the saves on."""
     field = Battlefield.of(now)
-    vehicle = field.trooper(figure)
+    vehicle = field.combatant(figure)
     if on_the_crew := sum(hit.is_on_the_crew for hit in hits):
         shaken = min(vehicle.profile.crew_hits + on_the_crew, vehicle.training.suppression_limit)
         yield vehicle.set(f"{vehicle.label}'s crew is hit: -{shaken} to its next activation.", crew_hits=shaken)
@@ -42,11 +42,11 @@ def take_damage(now: Now, figure: str, unsaved: Sequence[Hit]) -> Procedure[None
     for earlier, hit in enumerate(unsaved):
         if not Battlefield.of(now).has(figure):
             return
-        vehicle, bonus = Battlefield.of(now).trooper(figure), f" +{earlier}" * bool(earlier)
+        vehicle, bonus = Battlefield.of(now).combatant(figure), f" +{earlier}" * bool(earlier)
         what = f"Damage to {vehicle.label}'s {hit.facing}" if vehicle.is_a_vehicle else f"Damage to {vehicle.label}"
         dice = yield from roll(now, "damage", f"{what}.", hit.by or vehicle, 1 if hit.facing == "side" else 2)
         field = Battlefield.of(now)
-        vehicle = field.trooper(figure)
+        vehicle = field.combatant(figure)
         result = _first_new(vehicle, (min if hit.facing == "front" else max)(dice) + earlier)
         yield Note(text=f"{what}: {faces(dice)}{bonus}{f', {EFFECTS[TABLE[result]]}' if result in TABLE else ''}.")
         if result >= DESTROYED:
@@ -56,12 +56,12 @@ def take_damage(now: Now, figure: str, unsaved: Sequence[Hit]) -> Procedure[None
             yield from _lose_a_weapon(field, vehicle) if TABLE[result] == "weapon" else ()
 
 
-def _first_new(vehicle: Trooper, result: int) -> int:
+def _first_new(vehicle: Combatant, result: int) -> int:
     suffered = {*vehicle.profile.damage, *["weapon"] * (not vehicle.profile.arms)}
     return next(each for each in range(min(result, NO_SURVIVORS), NO_SURVIVORS + 1) if TABLE.get(each) not in suffered)
 
 
-def _lose_a_weapon(field: Battlefield, vehicle: Trooper) -> Procedure[None]:
+def _lose_a_weapon(field: Battlefield, vehicle: Combatant) -> Procedure[None]:
     menu = Menu[int]()
     for weapon, slot in sorted(dict(vehicle.profile.arms).items(), key=lambda arm: weapon_cost(arm[0])):
         menu.add(slot, str(slot), weapon.name, detail=weapon.summary, rank="plain" if menu.options else "main")
@@ -70,15 +70,15 @@ def _lose_a_weapon(field: Battlefield, vehicle: Trooper) -> Procedure[None]:
     yield vehicle.set(f"That is its {vehicle.profile.weapons[slot].name}.", wrecked=[*vehicle.profile.wrecked, slot])
 
 
-def wreckage(field: Battlefield, vehicle: Trooper) -> Iterator[Fact]:
+def wreckage(field: Battlefield, vehicle: Combatant) -> Iterator[Fact]:
     """None is left on top of a figure."""
-    others = (each for each in field.troopers if each.id != vehicle.id)
+    others = (each for each in field.combatants if each.id != vehicle.id)
     if vehicle.is_a_vehicle and all(vehicle.stance.gap_to(each.stance)[0] > -0.05 for each in others):
         yield Add(terrain=wreck_of(vehicle))
 
 
 def destroyed(
-    field: Battlefield, vehicle: Trooper, by: Trooper | None = None, *, has_survivors: bool = True
+    field: Battlefield, vehicle: Combatant, by: Combatant | None = None, *, has_survivors: bool = True
 ) -> Iterator[Fact]:
     """Survivors stay aboard until the next step gets them out."""
     killer = by and by.id
@@ -86,6 +86,6 @@ def destroyed(
     yield from wreckage(field, vehicle)
     for unit in () if has_survivors else field.passengers(field.unit_of(vehicle)):
         yield unit.set(f"Nobody of {unit.label} gets out.", away=None, waiting=[])
-        for each in unit.troopers:
+        for each in unit.combatants:
             yield Add(figure=each.figure.model_copy(update={"at": vehicle.figure.at, "miniature": None}))
             yield Remove(figure=each.id, is_a_casualty=True, by=killer)

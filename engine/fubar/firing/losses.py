@@ -9,7 +9,7 @@ from engine.fubar.armies.points import weapon_cost
 from engine.fubar.battlefield import COHESION, Battlefield
 from engine.fubar.firing.shot import Hit
 from engine.fubar.rolling import spend_a_point, successes, take_a_test
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.play.asks import Choose, Menu, Procedure
 from engine.play.facts import Fact, Note, Remove
@@ -30,14 +30,14 @@ class Split(NamedTuple):
         return " and ".join(words for words, number in parts.items() if number)
 
 
-def in_line(unit: Unit, exposed: Collection[str] = ()) -> list[Trooper]:
+def in_line(unit: Unit, exposed: Collection[str] = ()) -> list[Combatant]:
     """The order in which hits fall: any that are exposed, and the most expendable. A team comes once for each of it."""
 
-    def value(each: Trooper) -> tuple[bool, bool, bool, int, int]:
+    def value(each: Combatant) -> tuple[bool, bool, bool, int, int]:
         kit = max((weapon_cost(arm.weapon) for arm in each.profile.arms), default=0) + len(each.profile.skills)
         return each.id not in exposed, each.is_a_character, each is unit.lead, kit, -each.index
 
-    return [each for each in sorted(unit.troopers, key=value) for _ in range(each.profile.wounds)]
+    return [each for each in sorted(unit.combatants, key=value) for _ in range(each.profile.wounds)]
 
 
 def usual_split(unit: Unit, hits: int) -> Split:
@@ -56,7 +56,7 @@ def allowed_splits(unit: Unit, hits: int) -> list[Split]:
 
 def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[list[Hit]]:
     """Hits are spread evenly. Gives those that are not saved."""
-    throws: list[tuple[Hit, Trooper, int | None, bool]] = []
+    throws: list[tuple[Hit, Combatant, int | None, bool]] = []
     for hit, victim in zip(hits, cycle(in_line(unit, exposed))):
         is_lucky = yield from _spends_on_a_save(now, victim.id, hit)
         throws.append((hit, victim, COMMANDERS_SAVE if is_lucky else hit.save_of(victim), victim.has("force shield")))
@@ -73,7 +73,7 @@ def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[st
 
 def _spends_on_a_save(now: Now, figure: str, hit: Hit) -> Procedure[bool]:
     field = Battlefield.of(now)
-    victim = field.trooper(figure)
+    victim = field.combatant(figure)
     if not victim.command_points or (hit.save_of(victim) or 7) <= COMMANDERS_SAVE:
         return False
     prompt, is_alone = f"{victim.label} is hit. Spend a Command Point for a 4+ save?", len(field.unit_of(victim)) == 1
@@ -98,7 +98,7 @@ def take_fire(now: Now, unit_id: str, unsaved: Sequence[Hit]) -> Procedure[None]
 
 def suffer(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Iterator[Fact]:
     """Those that were suppressed already are lost first."""
-    met: Counter[Trooper] = Counter()
+    met: Counter[Combatant] = Counter()
     bodies = []
     for each in in_line(unit, exposed):
         met[each] += 1
@@ -110,7 +110,7 @@ def suffer(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[st
     wounds, killers = Counter(each for each, _ in left), cycle([hit.by and hit.by.id for hit in hits])
     yield Note(text=f"{unit.label}: {split}." if left or len(lost) == 1 else f"{unit.label} is wiped out.")
     yield from (
-        Remove(figure=each.id, is_a_casualty=True, by=next(killers)) for each in unit.troopers if not wounds[each]
+        Remove(figure=each.id, is_a_casualty=True, by=next(killers)) for each in unit.combatants if not wounds[each]
     )
     for each in wounds:
         if (wounds[each], down[each]) != (each.profile.wounds, each.down):
@@ -119,9 +119,9 @@ def suffer(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[st
 
 def _first_aid(now: Now, unit_id: str) -> Procedure[None]:
     field = Battlefield.of(now)
-    wounded = [each.index for unit in field.still_in_play([unit_id]) for each in unit.troopers]
-    medics = (each for each in field.troopers if each.has("medic") and wounded and not each.is_suppressed)
-    friends = (each for each in medics if not field.is_a_foe(each, field.troopers[wounded[0]]))
+    wounded = [each.index for unit in field.still_in_play([unit_id]) for each in unit.combatants]
+    medics = (each for each in field.combatants if each.has("medic") and wounded and not each.is_suppressed)
+    friends = (each for each in medics if not field.is_a_foe(each, field.combatants[wounded[0]]))
     for medic in [each for each in friends if field.ranges(each)[wounded].min() <= COHESION]:
         unit = Battlefield.of(now).get(unit_id)
         if unit and unit.down:

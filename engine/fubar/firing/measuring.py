@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.shot import Shot
 from engine.fubar.ground.sightings import aspect_of
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.weapons import Arm, Weapon, weapon_called
 from engine.play.catalogue import spelling
 from engine.play.ruleset import Measurement
@@ -17,7 +17,7 @@ NUDGE = 0.05
 BARE_HANDS = Weapon(name="bare hands", range=1e-9, points=0)
 
 
-def shot_at(field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper], weapon: str | None) -> Shot:
+def shot_at(field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None) -> Shot:
     """By the nearest of the firers that can shoot. The targets are a whole unit, or one figure of it."""
     if {*firers} & {*targets}:
         raise InputError(f"{firers[0].label!r} cannot be measured against itself")
@@ -34,14 +34,14 @@ def shot_at(field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Tro
     return min(shots, key=lambda shot: (bool(shot.refusal), not shot.aspect.sight, shot.aspect.range))
 
 
-def _arm(firer: Trooper, weapon: str | None) -> Arm:
+def _arm(firer: Combatant, weapon: str | None) -> Arm:
     """Its first weapon, or any that it or the book has."""
     carried = (arm for arm in firer.profile.arms if weapon is None or spelling(weapon) == spelling(arm.weapon.name))
     return next(carried, None) or Arm(BARE_HANDS if weapon is None else weapon_called(weapon), -1)
 
 
 def measurement(
-    field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper], weapon: str | None
+    field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None
 ) -> Measurement:
     shot = shot_at(field, firers, targets, weapon)
     in_range, sight, cover, to_hit = _verdict(shot)
@@ -93,7 +93,7 @@ def _verdict(shot: Shot) -> tuple[bool, bool, bool, int | None]:
 
 
 def _nudged(
-    field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper], weapon: str | None
+    field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None
 ) -> Iterator[Shot]:
     """With all of one end moved a little, each way in turn."""
     for end in (firers, targets):
@@ -103,5 +103,8 @@ def _nudged(
                 table = table.including(each.figure.model_copy(update={"at": tuple((each.figure.at + step).tolist())}))
             then = Battlefield(table)
             yield shot_at(
-                then, [then.trooper(each.id) for each in firers], [then.trooper(each.id) for each in targets], weapon
+                then,
+                [then.combatant(each.id) for each in firers],
+                [then.combatant(each.id) for each in targets],
+                weapon,
             )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.shot import Shot
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 
 Wishes = Mapping[tuple[str, int], str | None]
@@ -29,7 +29,7 @@ class FirePlan:
         self.field, self.unit, self.target, self._wishes = field, unit, target, wishes or {}
         self._others = [each for each in field.enemies(unit) if not field.opponents(each)] if may_split else []
         self.shots: list[Shot] = []
-        for firer in unit.troopers:
+        for firer in unit.combatants:
             fires_all = firer.is_a_vehicle and not (keeps_moving or firer.profile.moved or firer.has("one weapon"))
             own = sorted(self._shots_of(firer), key=self._precedence)
             self.shots += own if fires_all else own[:1]
@@ -48,7 +48,7 @@ class FirePlan:
     def _precedence(self, shot: Shot) -> tuple[bool, bool, float]:
         return (shot.firer.id, shot.arm.slot) not in self._wishes, shot.target.id != self.target.id, -shot.worth
 
-    def _shots_of(self, firer: Trooper) -> Iterator[Shot]:
+    def _shots_of(self, firer: Combatant) -> Iterator[Shot]:
         field = self.field
         for arm in firer.profile.arms:
             wish = self._wishes.get((firer.id, arm.slot), self.target.id)
@@ -63,8 +63,8 @@ def fire_plans(
     field: Battlefield, unit: Unit, wishes: Wishes | None = None, *, keeps_moving: bool = False
 ) -> list[FirePlan]:
     """One for each enemy that it can harm: the most unsaved hits first, and then the nearest."""
-    reach = max((arm.weapon.range for each in unit.troopers for arm in each.profile.arms), default=-1)
+    reach = max((arm.weapon.range for each in unit.combatants for arm in each.profile.arms), default=-1)
     enemies = [each for each in field.enemies(unit) if field.apart(unit, each) <= reach + 1]
-    field.survey(unit.troopers, enemies)
+    field.survey(unit.combatants, enemies)
     plans = (FirePlan(field, unit, each, wishes, keeps_moving=keeps_moving) for each in enemies)
     return sorted((plan for plan in plans if plan.at_the_target), key=lambda plan: -round(plan.worth, 6))

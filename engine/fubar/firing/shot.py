@@ -12,7 +12,7 @@ from engine.fubar.ground.grades import SOFT
 from engine.fubar.ground.sightings import Aspect
 from engine.fubar.ground.view import ROUNDING
 from engine.fubar.rolling import chance_of
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.fubar.troops.weapons import Arm, Weapon
 from engine.play.wording import inches
@@ -27,20 +27,20 @@ ARC_FACTOR = 6 / 5
 
 
 class Hit(NamedTuple):
-    by: Trooper | None = None
+    by: Combatant | None = None
     facing: Facing = "side"
     is_on_the_crew: bool = False
 
-    def save_of(self, victim: Trooper) -> int | None:
+    def save_of(self, victim: Combatant) -> int | None:
         """A 6 always succeeds, even against a sapper."""
         return victim.save and min(victim.save + bool(victim.is_a_machine and self.by and self.by.has("sapper")), 6)
 
-    def gets_through(self, victim: Trooper) -> float:
+    def gets_through(self, victim: Combatant) -> float:
         save = self.save_of(victim)
         return (1 - chance_of(save)) ** (1 + victim.has("force shield")) if save else 1
 
 
-def facing_of(victim: Trooper, source: Trooper) -> Facing:
+def facing_of(victim: Combatant, source: Combatant) -> Facing:
     """A gun team has no front or rear."""
     bearing = abs(float(bearings(victim.stance.at[0], victim.figure.heading, source.stance.at[0])))
     if not victim.is_a_vehicle or HALF_ARC < bearing < 180 - HALF_ARC:
@@ -63,7 +63,7 @@ def concealment(unit: Unit, cover: int, *, best_only: bool) -> dict[str, int]:
 @dataclass(frozen=True, eq=False)
 class Shot:
     field: Battlefield
-    firer: Trooper
+    firer: Combatant
     arm: Arm
     target: Unit
     aspect: Aspect
@@ -93,12 +93,12 @@ class Shot:
         return own and own + self.extra_dice
 
     @cached_property
-    def spotter(self) -> Trooper | None:
+    def spotter(self) -> Combatant | None:
         """The friend who sees the target best, if the firer does not and the weapon can use that."""
         if self.aspect.sight:
             return None
         field, unit = self.field, self.field.unit_of(self.firer)
-        friends = [each for friend in (unit, *field.friends(unit)) for each in friend.troopers if self._can_use(each)]
+        friends = [each for friend in (unit, *field.friends(unit)) for each in friend.combatants if self._can_use(each)]
         field.survey(friends, [self.target])
         seeing = (each for each in friends if field.aspect(each, self.target).sight)
         return min(
@@ -144,7 +144,7 @@ class Shot:
         """About how many unsaved hits. One on a crew counts for little."""
         if self.refusal:
             return 0
-        tells = 0.1 if self.hit.is_on_the_crew else self.hit.gets_through(self.target.troopers[-1])
+        tells = 0.1 if self.hit.is_on_the_crew else self.hit.gets_through(self.target.combatants[-1])
         return self.dice * self.chance * tells * (ARC_FACTOR if self.arcs else 1)
 
     def _dice_at(self, is_armoured: bool) -> int:
@@ -153,7 +153,7 @@ class Shot:
             is_armoured=is_armoured, is_close=is_close, is_a_flyer=self.target.lead.chassis == "flyer"
         )
 
-    def _can_use(self, friend: Trooper) -> bool:
+    def _can_use(self, friend: Combatant) -> bool:
         weapon = self.weapon
         is_indirect = weapon.has("mortar") or weapon.has("howitzer") or weapon.has("fires blind")
         is_guided = (weapon.has("missile") and friend.has("spotter")) or (

@@ -24,4 +24,4 @@ def at_cover(field: Battlefield, places: Stances) -> Bools:
 
 
 def is_by_cover(field: Battlefield, unit: Unit) -> bool:
-    return 2 * sum(bool(at_cover(field, each.stance)[0]) for each in unit.troopers) >= len(unit)
+    return 2 * sum(bool(at_cover(field, each.stance)[0]) for each in unit.combatants) >= len(unit)

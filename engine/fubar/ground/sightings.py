@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from engine.fubar.ground.view import View
 from engine.squads.field import build_of
-from engine.squads.troops import Soldier
+from engine.squads.troops import SquadCombatant
 from engine.table.grouping import grouped
 from engine.table.scene import Scene
 from engine.table.stances import Stances
 
-MOST_KEPT = 8000
+MAX_KEPT = 8000
 
 
 class Sighting(NamedTuple):
@@ -54,7 +54,7 @@ def aspect_of(sightings: Sequence[Sighting], *, any_will_do: bool) -> Aspect:
 class Lookout:
     """Remembers sightings by where the two figures stand, so they hold until the terrain or a vehicle moves."""
 
-    def __init__(self, scene: Scene, hulls: Sequence[Soldier], *, best_only: bool) -> None:
+    def __init__(self, scene: Scene, hulls: Sequence[SquadCombatant], *, best_only: bool) -> None:
         self._scene, self._hulls, self._best_only = scene, hulls, best_only
         self._known = _memory(scene, tuple(map(_pose, hulls)), best_only)
 
@@ -62,7 +62,7 @@ class Lookout:
         hulls = [each for each in self._hulls if each.id not in apart_from]
         return View(self._scene, firers, targets, hulls, best_only=self._best_only)
 
-    def sightings(self, firers: Iterable[Soldier], targets: Iterable[Soldier]) -> list[list[Sighting]]:
+    def sightings(self, firers: Iterable[SquadCombatant], targets: Iterable[SquadCombatant]) -> list[list[Sighting]]:
         """By firer and target. Many at once are far quicker than one by one."""
         rows, columns = ([(_pose(each), each) for each in side] for side in (firers, targets))
         pairs = {(here, there): (one, two) for here, one in rows for there, two in columns}
@@ -74,18 +74,18 @@ class Lookout:
                 known[key] = Sighting(
                     float(view.range[row]), bool(view.sight[row]), int(view.cover[row]), partial(view.why, row)
                 )
-        if len(self._known) > MOST_KEPT:
+        if len(self._known) > MAX_KEPT:
             self._known.clear()
         self._known.update(known)
         return [[known[here, there] for there, _ in columns] for here, _ in rows]
 
 
-def _pose(trooper: Soldier) -> object:
-    return trooper.figure.at, float(trooper.stance.feet[0]), _kind(trooper)
+def _pose(combatant: SquadCombatant) -> object:
+    return combatant.figure.at, float(combatant.stance.feet[0]), _kind(combatant)
 
 
-def _kind(trooper: Soldier) -> object:
-    return build_of(trooper), trooper.is_a_vehicle and (trooper.id, trooper.label)
+def _kind(combatant: SquadCombatant) -> object:
+    return build_of(combatant), combatant.is_a_vehicle and (combatant.id, combatant.label)
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.fubar.ground.grades import GRADES, MODERATE, modifier_of
 from engine.play.wording import listed
-from engine.squads.troops import Soldier
+from engine.squads.troops import SquadCombatant
 from engine.table.arrays import HAIR, NOTHING, Bools, Ints
 from engine.table.features import SAME_LEVEL, Feature
 from engine.table.findings import Finding
@@ -22,7 +22,7 @@ EDGE, INSIDE = 2, 6
 BEHIND, OWN, SHARED = 2, 2, 1
 """A solid covers a target this far behind it; not if the firer is this near it; unless the target is this near too."""
 SLIVER = 0.05
-MOST_HIDERS = 3
+MAX_HIDERS = 3
 ANY_HEIGHT = -1000, 1000
 ROUNDING = 1e-3
 
@@ -47,7 +47,7 @@ class View:
     """What firers see of targets, pair by pair. The things in the way are the scene's features and then the hulls."""
 
     def __init__(
-        self, scene: Scene, firers: Stances, targets: Stances, hulls: Sequence[Soldier], *, best_only: bool
+        self, scene: Scene, firers: Stances, targets: Stances, hulls: Sequence[SquadCombatant], *, best_only: bool
     ) -> None:
         self._scene, self._hulls = scene, hulls
         self._firers, self._targets = firers, targets = firers.paired_with(targets)
@@ -130,7 +130,7 @@ class View:
 
     def _judge_hiding(self, rows: Ints, is_own: Bools) -> None:
         """The solid that hides most of the target, then the one that hides most of what that leaves out, and so on."""
-        for _ in range(MOST_HIDERS * bool(self._scene.features)):
+        for _ in range(MAX_HIDERS * bool(self._scene.features)):
             if len(rows):
                 counted = (self._covers | is_own)[rows]
                 share, hider = hiding(self._scene, self._firers[rows], self._targets[rows], counted, SLIVER)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.fubar.firing.shot import Hit
 from engine.fubar.rolling import chance_of
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 
 
@@ -24,7 +24,7 @@ class Blow(NamedTuple):
     """Of the difference from its Expertise."""
 
 
-def blow_of(striker: Trooper, victim: Trooper, *, is_charging: bool) -> Blow:
+def blow_of(striker: Combatant, victim: Combatant, *, is_charging: bool) -> Blow:
     """Heavy armour takes a sapper, or a weapon that can hurt it."""
     profile = striker.profile
     usual = profile.wounds * (not striker.is_a_vehicle)
@@ -37,9 +37,9 @@ def blow_of(striker: Trooper, victim: Trooper, *, is_charging: bool) -> Blow:
     return Blow(dice * can_harm, striker.training.expertise - sum(bonuses.values()), timing, causes)
 
 
-def expected_toll(strikers: Sequence[Trooper], target: Unit, *, is_charging: bool = False) -> float:
+def expected_toll(strikers: Sequence[Combatant], target: Unit, *, is_charging: bool = False) -> float:
     """In unsaved hits. Those who strike last may not live to."""
-    victim = target.troopers[-1]
+    victim = target.combatants[-1]
     blows = ((each, blow_of(each, victim, is_charging=is_charging)) for each in strikers)
     return sum(
         blow.dice * chance_of(blow.needs) * Hit(each).gets_through(victim) / (1 + (blow.timing == Timing.LAST))

@@ -69,7 +69,7 @@ def _counter_charges(now: Now, unit: Unit, target: Unit) -> Procedure[bool]:
     field = Battlefield.of(now)
     if not (can_react(field, target) and chargers(target)):
         return False
-    gain = expected_toll(target.troopers, unit, is_charging=True) - expected_toll(target.troopers, unit)
+    gain = expected_toll(target.combatants, unit, is_charging=True) - expected_toll(target.combatants, unit)
     ask = {
         "key": "counter-charge",
         "prompt": f"{unit.label} is charging {target.label}, which is On Guard.",
@@ -84,7 +84,7 @@ def _counter_charges(now: Now, unit: Unit, target: Unit) -> Procedure[bool]:
 
 def _clash(now: Now, unit: Unit, target: Unit, *, meets_it: bool) -> Procedure[None]:
     field = Battlefield.of(now)
-    attackers = [each for own in field.still_in_play([unit.id]) for each in own.troopers]
+    attackers = [each for own in field.still_in_play([unit.id]) for each in own.combatants]
     if not (meets_it or any(other.unit == target.id for each in attackers for other in field.contacts(each))):
         yield from [Note(text="The charge falls short.")] * bool(field.get(target.id))
         return

@@ -21,8 +21,8 @@ STRIKES = {Timing.FIRST: "strikes first", Timing.TOGETHER: "strikes", Timing.LAS
 def fight(now: Now, units: Collection[str], chargers: Collection[str] = ()) -> Procedure[None]:
     """Each figure of those units that touches an enemy among them strikes at it."""
     field = Battlefield.of(now)
-    troopers = (each for unit in field.still_in_play(units) for each in unit.troopers)
-    contacts = ((each, [other for other in field.contacts(each) if other.unit in units]) for each in troopers)
+    combatants = (each for unit in field.still_in_play(units) for each in unit.combatants)
+    contacts = ((each, [other for other in field.contacts(each) if other.unit in units]) for each in combatants)
     engaged = [(each, others) for each, others in contacts if others]
     for unit in field.still_in_play(units):
         yield from lock(unit, {other.unit for each, others in engaged if each.unit == unit.id for other in others})
@@ -41,7 +41,7 @@ def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[st
     start, exposed = Battlefield.of(now), {figure for pair in pairs for figure in pair}
     blows = [
         (striker, victim, blow_of(striker, victim, is_charging=striker.unit in chargers))
-        for striker, victim in (map(start.trooper, pair) for pair in pairs)
+        for striker, victim in (map(start.combatant, pair) for pair in pairs)
     ]
     for timing in Timing:
         field, hits = Battlefield.of(now), dict[str, list[Hit]]()

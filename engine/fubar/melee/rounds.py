@@ -18,8 +18,8 @@ OUTMATCHED = 1.5
 
 
 def is_outmatched(field: Battlefield, unit: Unit, opponents: list[Unit]) -> bool:
-    taken = sum(expected_toll(each.troopers, unit) for each in opponents)
-    return taken >= OUTMATCHED * expected_toll(unit.troopers, opponents[0])
+    taken = sum(expected_toll(each.combatants, unit) for each in opponents)
+    return taken >= OUTMATCHED * expected_toll(unit.combatants, opponents[0])
 
 
 def next_combat(field: Battlefield) -> list[Unit]:

@@ -7,7 +7,7 @@ from engine.fubar.moving.infantry import march_of, way_in
 from engine.fubar.moving.judging import MOVEMENT
 from engine.fubar.moving.paces import free_to_move
 from engine.fubar.rolling import roll
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.play.asks import Procedure
 from engine.play.facts import Note
@@ -48,9 +48,9 @@ def move_up(
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
         quarry = field.still_in_play(opponents)
-        prey = [each.index for other in quarry for each in other.troopers]
+        prey = [each.index for other in quarry for each in other.combatants]
 
-        def is_due(each: Trooper) -> bool:
+        def is_due(each: Combatant) -> bool:
             return bool(prey) and field.ranges(each)[prey].min() <= distance and not field.contacts(each)
 
         trips, arrives = way_in(field, [*filter(is_due, free_to_move(unit))], quarry, 1)
@@ -79,7 +79,7 @@ def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
             return ()
         march = march_of(field, movers, 1, quarry=field.still_in_play(each.id for each in threats))
         nearest = length(
-            march.places.at[:, None] - [each.figure.at for other in threats for each in other.troopers]
+            march.places.at[:, None] - [each.figure.at for other in threats for each in other.combatants]
         ).min(axis=1)
         return march.best(nearest)[0]
 

@@ -12,7 +12,7 @@ from engine.fubar.ground.grades import HARD, modifier_of
 from engine.fubar.melee.fight import cut_down, exchange
 from engine.fubar.moving.steering import REVERSING, UNNOTICED, first_in_the_way, ground_under
 from engine.fubar.rolling import roll, take_a_test
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.turns.nerve import need_of
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Move, Note
@@ -30,7 +30,7 @@ MOMENTUM = 4
 
 def drive(now: Now, trip: Trip) -> Procedure[None]:
     field = Battlefield.of(now)
-    vehicle = field.trooper(trip.figure)
+    vehicle = field.combatant(trip.figure)
     unit, crash = field.unit_of(vehicle), first_in_the_way(field, vehicle, trip)
     speed = trip.length + unit.markers.last_speed * bool(unit.markers.moves)
     made = _until(field, trip, crash.distance) if crash else trip
@@ -40,13 +40,13 @@ def drive(now: Now, trip: Trip) -> Procedure[None]:
     yield from _run_down(now, vehicle, made) if vehicle.profile.blows or not vehicle.altitude else ()
     if crash and now().table.has(vehicle.id):
         yield Note(text=f"{vehicle.label} runs into {crash.name}.")
-        if isinstance(crash.obstacle, Trooper):
+        if isinstance(crash.obstacle, Combatant):
             yield from _collide(now, vehicle.id, speed, crash.obstacle)
         else:
             yield from _hit_something(now, vehicle.id, speed, crash.name, modifier_of(crash.obstacle.piece))
 
 
-def fall_out_of_the_sky(now: Now, flyer: Trooper) -> Procedure[None]:
+def fall_out_of_the_sky(now: Now, flyer: Combatant) -> Procedure[None]:
     yield flyer.set(f"{flyer.label} comes down hard.", altitude=0)
     speed = Battlefield.of(now).unit_of(flyer).markers.last_speed
     yield from _hit_something(now, flyer.id, speed, "the ground", HARD)
@@ -54,13 +54,13 @@ def fall_out_of_the_sky(now: Now, flyer: Trooper) -> Procedure[None]:
 
 def _until(field: Battlefield, trip: Trip, distance: float) -> Trip:
     *way, end = trip.path_for(distance)
-    heading, is_backing = field.trooper(trip.figure).figure.heading, trip.cost > trip.length * REVERSING - 0.1
+    heading, is_backing = field.combatant(trip.figure).figure.heading, trip.cost > trip.length * REVERSING - 0.1
     heading = heading if is_backing or not distance else heading_towards(way[-1], end)
     z = float(ground_under(field, np.array([end[:2]]))[0])
     return replace(trip, path=(*way, (*end[:2], z)), cost=round(distance, 2), heading=heading)
 
 
-def _impact(now: Now, name: str, roller: Trooper, save: int, speed: float) -> Procedure[int]:
+def _impact(now: Now, name: str, roller: Combatant, save: int, speed: float) -> Procedure[int]:
     """The hits that it deals."""
     number = save - int(speed // MOMENTUM)
     (die,) = yield from roll(now, "collision", f"The impact of {name}, to beat {number}.", roller)
@@ -70,14 +70,14 @@ def _impact(now: Now, name: str, roller: Trooper, save: int, speed: float) -> Pr
 
 def _hit_something(now: Now, figure: str, speed: float, name: str, cover: int) -> Procedure[None]:
     if (field := Battlefield.of(now)).options.collisions:
-        hits = yield from _impact(now, name, field.trooper(figure), 7 - cover, speed)
+        hits = yield from _impact(now, name, field.combatant(figure), 7 - cover, speed)
         yield from batter(now, figure, [Hit(facing="front")] * hits)
 
 
-def _collide(now: Now, figure: str, speed: float, other: Trooper) -> Procedure[None]:
+def _collide(now: Now, figure: str, speed: float, other: Combatant) -> Procedure[None]:
     """The other has the speed of its last activation."""
     field = Battlefield.of(now)
-    vehicle, blows = field.trooper(figure), []
+    vehicle, blows = field.combatant(figure), []
     pairs = (vehicle, other, speed), (other, vehicle, field.unit_of(other).markers.last_speed)
     for one, two, own_speed in pairs if field.options.collisions else ():
         hits = yield from _impact(now, one.label, one, one.save or 6, own_speed)
@@ -86,11 +86,11 @@ def _collide(now: Now, figure: str, speed: float, other: Trooper) -> Procedure[N
         yield from batter(now, victim, dealt)
 
 
-def _run_down(now: Now, vehicle: Trooper, trip: Trip) -> Procedure[None]:
+def _run_down(now: Now, vehicle: Combatant, trip: Trip) -> Procedure[None]:
     """Friends always get out of the way. A flyer that can fight swoops, and runs nobody down."""
     field, track = Battlefield.of(now), swept(vehicle, trip)
     on_foot = (
-        each for each in field.troopers if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]
+        each for each in field.combatants if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]
     )
     in_the_path = [each for each in on_foot if each.stance.base.polygon(each.figure.at).intersects(track)]
     victims = [each for each in in_the_path if field.is_a_foe(vehicle, each)]
@@ -107,8 +107,8 @@ def _run_down(now: Now, vehicle: Trooper, trip: Trip) -> Procedure[None]:
     yield from _step_aside(now, in_the_path)
 
 
-def _step_aside(now: Now, troopers: Sequence[Trooper]) -> Iterator[Fact]:
-    for each in (each for each in troopers if now().table.has(each.id)):
+def _step_aside(now: Now, combatants: Sequence[Combatant]) -> Iterator[Fact]:
+    for each in (each for each in combatants if now().table.has(each.id)):
         aside = resting_place(now().table, each.figure, each.figure.at, each.figure.elevation)
         if aside != each.figure.position:
             yield Move(figure=each.id, path=(each.figure.position, aside), kind="forced")

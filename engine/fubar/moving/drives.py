@@ -16,7 +16,7 @@ from engine.fubar.moving.steering import (
     poses_along,
     slows,
 )
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.squads.hulls import PAINT, forwards, hulls
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Bools, Floats, ground_length
@@ -32,7 +32,7 @@ ROOM = 0.08
 class Drives:
     """Each turns, and then goes straight; or it backs. The first is staying as it is."""
 
-    def __init__(self, field: Battlefield, vehicle: Trooper, moves: int) -> None:
+    def __init__(self, field: Battlefield, vehicle: Combatant, moves: int) -> None:
         self._field, self._vehicle, self._pace = field, vehicle, pace(field, vehicle, moves)
         self._passing, self._stopping, self._rough = self._obstacles()
         self._own = vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
@@ -79,7 +79,7 @@ class Drives:
         field, vehicle, features = self._field, self._vehicle, self._field.scene.features
         bodies = {
             each: each.stance.base.polygon(each.figure.at, ROOM + field.separation * field.is_a_foe(vehicle, each))
-            for each in field.troopers
+            for each in field.combatants
             if each is not vehicle
         }
         is_low = not vehicle.altitude

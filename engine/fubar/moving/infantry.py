@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.moving.paces import USUAL_LOSS, free_to_move, moves_for, moves_left, pace
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.moving.paces import DEFAULT_LOSS, free_to_move, moves_for, moves_left, pace
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.placing.manoeuvres import Mover
 from engine.squads.marches import March, places_round
@@ -23,67 +23,67 @@ from engine.table.steps import Tariff, Walker
 LARGE_OBSTACLE = 1.5
 """A climb of more than this is difficult ground."""
 TARIFF = Tariff(door=0, window=1, free_drop=3, difficult_stretch=1, difficult_extra=0, tallest_climb=LARGE_OBSTACLE)
-MOST_ON_ONE = 6
+MAX_ON_ONE = 6
 LOOSE = 2.5
 
 
-def flies(unit: Unit, trooper: Trooper) -> bool:
-    return trooper.has("ignores terrain") or bool(unit.markers.leap and trooper.has("jump-pistons"))
+def flies(unit: Unit, combatant: Combatant) -> bool:
+    return combatant.has("ignores terrain") or bool(unit.markers.leap and combatant.has("jump-pistons"))
 
 
-def walker(field: Battlefield, trooper: Trooper, allowance: float, may_touch: Sequence[str] = ()) -> Walker:
+def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch: Sequence[str] = ()) -> Walker:
     """It passes through its own unit, and keeps clear of enemy units but those that it may touch."""
-    unit, hills = field.unit_of(trooper), _hills_of(field.scene)
+    unit, hills = field.unit_of(combatant), _hills_of(field.scene)
     wary_of = {each.id for each in field.forces() if field.are_foes(unit, each)} - {*may_touch}
     others = [
         (field.scene.stance(each.figure) if each.altitude else each.stance, field.separation * (each.unit in wary_of))
-        for each in field.troopers
+        for each in field.combatants
         if each.unit != unit.id
     ]
-    is_aloft = flies(unit, trooper) and trooper.stance.feet[0] <= hills.surface_at(trooper.stance.at)[0] + KERB
+    is_aloft = flies(unit, combatant) and combatant.stance.feet[0] <= hills.surface_at(combatant.stance.at)[0] + KERB
     return Walker(
-        Surveyor(hills if is_aloft else field.scene, field.table.size, trooper.stance, others), TARIFF, allowance
+        Surveyor(hills if is_aloft else field.scene, field.table.size, combatant.stance, others), TARIFF, allowance
     )
 
 
 def march_of(
     field: Battlefield,
-    troopers: Sequence[Trooper],
+    combatants: Sequence[Combatant],
     moves: int,
     goal: Stances | None = None,
     quarry: Sequence[Unit] = (),
-    guess: float = USUAL_LOSS,
+    guess: float = DEFAULT_LOSS,
 ) -> March:
     """To walk is to be free to cross difficult ground, and to run is to keep out of it.
 
     With a `quarry` to attack or to flee, they spread out, and wait for none who stay behind.
     """
-    may_touch, paces = [each.id for each in quarry], {each: pace(field, each, moves, guess) for each in troopers}
+    may_touch, paces = [each.id for each in quarry], {each: pace(field, each, moves, guess) for each in combatants}
     movers = {each: Mover(walker(field, each, clear, may_touch), rough) for each, (rough, clear) in paces.items()}
-    widest = movers[max(troopers, key=lambda each: each.stance.base.reach)].walker.surveyor
-    rings = ((places_round(widest, prey), prey) for unit in quarry for prey in unit.troopers)
+    widest = movers[max(combatants, key=lambda each: each.stance.base.reach)].walker.surveyor
+    rings = ((places_round(widest, prey), prey) for unit in quarry for prey in unit.combatants)
     contacts = [places[touching(field.scene, places, prey.stance)] for places, prey in rings if places]
-    link = None if not quarry else LOOSE if len(troopers) == len(field.unit_of(troopers[0])) else np.inf
+    link = None if not quarry else LOOSE if len(combatants) == len(field.unit_of(combatants[0])) else np.inf
     return March(field, movers, goal, contacts, partial(_is_a_landing, field.scene, widest.scene), link)
 
 
 def way_in(
     field: Battlefield,
-    troopers: Sequence[Trooper],
+    combatants: Sequence[Combatant],
     quarry: Sequence[Unit],
     moves: int,
-    guess: float = USUAL_LOSS,
+    guess: float = DEFAULT_LOSS,
 ) -> tuple[tuple[Trip, ...], bool]:
     """Into base contact, or as far as they can. Gives the moves, and whether anybody gets there."""
-    prey = [each for unit in quarry for each in unit.troopers]
-    troopers = sorted(troopers, key=lambda each: min(field.ranges(each)[other.index] for other in prey))
-    if not troopers:
+    prey = [each for unit in quarry for each in unit.combatants]
+    combatants = sorted(combatants, key=lambda each: min(field.ranges(each)[other.index] for other in prey))
+    if not combatants:
         return (), False
     engaged = [len(field.contacts(each)) for each in prey]
-    return march_of(field, troopers, moves, quarry=quarry, guess=guess).close_in(prey, engaged, MOST_ON_ONE, None)
+    return march_of(field, combatants, moves, quarry=quarry, guess=guess).close_in(prey, engaged, MAX_ON_ONE, None)
 
 
-def chargers(unit: Unit) -> list[Trooper]:
+def chargers(unit: Unit) -> list[Combatant]:
     return [] if unit.is_a_vehicle else [each for each in free_to_move(unit) if not each.is_crew_served]
 
 
@@ -98,10 +98,10 @@ def keep_up(
 ) -> tuple[Trip, ...]:
     """In as many moves as those take. They go into difficult ground freely only if those do."""
     after = field.after(facts_of(trips))
-    unit = after.unit_of(after.trooper(next(iter(wishes))))
+    unit = after.unit_of(after.combatant(next(iter(wishes))))
     followers = [each for each in free_to_move(unit) if each.id in wishes]
     moves = moves or max(min(moves_for(field, trips), moves_left(unit)), 1)
-    guess = 0 if any(trip.is_slowed for trip in trips) else USUAL_LOSS
+    guess = 0 if any(trip.is_slowed for trip in trips) else DEFAULT_LOSS
     return march_of(after, followers, moves, guess=guess).towards(wishes) if followers else ()
 
 

@@ -8,12 +8,12 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.infantry import TARIFF, flies, keep_up, walker
 from engine.fubar.moving.paces import moves_for, pace
 from engine.fubar.moving.steering import drive_to
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import ACTIONS
 from engine.placing.manoeuvres import BRUSH_WITH_ROUGH
 from engine.play.asks import Put
 from engine.play.wording import inches
-from engine.squads.drafts import Movement, beeline
+from engine.squads.pending_moves import Movement, beeline
 from engine.squads.trips import Trip
 from engine.table.arrays import ground_length
 from engine.table.journeys import in_the_way_of_flight, journey
@@ -25,47 +25,49 @@ CLIMBING = replace(TARIFF, tallest_climb=math.inf)
 
 
 def judge(field: Battlefield, put: Put) -> Trip:
-    trooper = field.trooper(put.figure)
-    if trooper.is_a_vehicle:
-        return drive_to(field, trooper, put)
-    unit, straight = field.unit_of(trooper), beeline(field, put)
-    if flies(unit, trooper) or not straight.goes_somewhere:
-        trip = _leap(field, trooper, straight)
+    combatant = field.combatant(put.figure)
+    if combatant.is_a_vehicle:
+        return drive_to(field, combatant, put)
+    unit, straight = field.unit_of(combatant), beeline(field, put)
+    if flies(unit, combatant) or not straight.goes_somewhere:
+        trip = _leap(field, combatant, straight)
     else:
-        reach, ways = pace(field, trooper, ACTIONS), []
-        for way in _on_foot(field, trooper, straight):
+        reach, ways = pace(field, combatant, ACTIONS), []
+        for way in _on_foot(field, combatant, straight):
             ways.append(way)
             if reach.allows(way):
                 break
         trip = min(ways, key=lambda way: way.cost, default=None) or replace(
-            straight, warnings=(f"{trooper.label} has no way there.",)
+            straight, warnings=(f"{combatant.label} has no way there.",)
         )
     return replace(trip, heading=put.heading, uncertainty=put.uncertainty)
 
 
-def _on_foot(field: Battlefield, trooper: Trooper, straight: Trip) -> Iterator[Trip]:
+def _on_foot(field: Battlefield, combatant: Combatant, straight: Trip) -> Iterator[Trip]:
     """Round difficult ground if that takes no more actions; then over a large obstacle; and last up a sheer face."""
-    plain = walker(field, trooper, pace(field, trooper, ACTIONS).clear, [each.id for each in field.units()])
+    plain = walker(field, combatant, pace(field, combatant, ACTIONS).clear, [each.id for each in field.units()])
     if route := journey(plain, [straight.end]):
-        direct = Trip.along(trooper.id, route)
+        direct = Trip.along(combatant.id, route)
         detour = direct.is_slowed and journey(replace(plain, tariff=WARY), [straight.end])
-        trip = Trip.along(trooper.id, detour) if detour else direct
-        is_as_quick = moves_for(field, [trip]) == moves_for(field, [direct]) and pace(field, trooper, ACTIONS).allows(
+        trip = Trip.along(combatant.id, detour) if detour else direct
+        is_as_quick = moves_for(field, [trip]) == moves_for(field, [direct]) and pace(field, combatant, ACTIONS).allows(
             trip
         )
         yield trip if is_as_quick and not trip.is_slowed else direct
     if route := journey(replace(plain, tariff=CLIMBING), [straight.end]):
-        yield replace(Trip.along(trooper.id, route), is_slowed=True)
-    if trooper.has("mountaineer") and (rise := abs(straight.end[2] - straight.path[0][2])):
+        yield replace(Trip.along(combatant.id, route), is_slowed=True)
+    if combatant.has("mountaineer") and (rise := abs(straight.end[2] - straight.path[0][2])):
         yield replace(straight, cost=round(ground_length(straight.path) + SCALING * rise, 2), conditions=("scaled",))
 
 
-def _leap(field: Battlefield, trooper: Trooper, straight: Trip) -> Trip:
-    leap = field.unit_of(trooper).markers.leap
-    if not leap or trooper.has("ignores terrain"):
+def _leap(field: Battlefield, combatant: Combatant, straight: Trip) -> Trip:
+    leap = field.unit_of(combatant).markers.leap
+    if not leap or combatant.has("ignores terrain"):
         return straight
-    obstacle = in_the_way_of_flight(field.scene, trooper.stance, straight.path, leap[0])
-    warnings = (f"{trooper.label} leaps {inches(leap[0])} high, which does not clear the {obstacle}.",) * bool(obstacle)
+    obstacle = in_the_way_of_flight(field.scene, combatant.stance, straight.path, leap[0])
+    warnings = (f"{combatant.label} leaps {inches(leap[0])} high, which does not clear the {obstacle}.",) * bool(
+        obstacle
+    )
     return replace(straight, cost=round(ground_length(straight.path), 2), warnings=warnings)
 
 

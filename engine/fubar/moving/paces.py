@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import ACTIONS, Unit
 from engine.squads.trips import LEEWAY, Trip
 
-USUAL_LOSS = 3.5
+DEFAULT_LOSS = 3.5
 """To difficult ground, before its die is rolled."""
 
 
@@ -20,23 +20,26 @@ class Pace(NamedTuple):
         return trip.cost - LEEWAY - trip.uncertainty <= (self.rough if trip.is_slowed else self.clear)
 
 
-def strides(unit: Unit, trooper: Trooper, moves: int) -> list[float]:
+def strides(unit: Unit, combatant: Combatant, moves: int) -> list[float]:
     """The length of each. A vehicle's whole speed is two moves."""
-    markers, speed = unit.markers, trooper.handling.speed
-    if markers.leap and trooper.has("jump-pistons"):
+    markers, speed = unit.markers, combatant.handling.speed
+    if markers.leap and combatant.has("jump-pistons"):
         return [markers.leap[1]]
-    plain = speed / ACTIONS if trooper.is_a_vehicle else speed + (trooper.profile.faction == "Silmn" and speed > 0)
-    gallop = (*(markers.gallop if trooper.has("mounted") else ()), 0, 0)
+    plain = speed / ACTIONS if combatant.is_a_vehicle else speed + (combatant.profile.faction == "Silmn" and speed > 0)
+    gallop = (*(markers.gallop if combatant.has("mounted") else ()), 0, 0)
     return [plain + gallop[move] + markers.haste * (move == 0) for move in range(moves)]
 
 
-def pace(field: Battlefield, trooper: Trooper, moves: int, guess: float = 0) -> Pace:
+def pace(field: Battlefield, combatant: Combatant, moves: int, guess: float = 0) -> Pace:
     """`guess` stands in for the dice of difficult ground until they are rolled."""
-    unit = field.unit_of(trooper)
+    unit = field.unit_of(combatant)
     if unit.markers.impulse is not None:
         return Pace(unit.markers.impulse, unit.markers.impulse)
-    lengths, losses = strides(unit, trooper, moves), (*unit.markers.rough, 0) if unit.markers.rough else (guess, guess)
-    if trooper.is_a_vehicle:
+    lengths, losses = (
+        strides(unit, combatant, moves),
+        (*unit.markers.rough, 0) if unit.markers.rough else (guess, guess),
+    )
+    if combatant.is_a_vehicle:
         return Pace(sum(lengths) / 2, sum(lengths))
     return Pace(sum(max(length - loss, 0) for length, loss in zip(lengths, losses, strict=False)), sum(lengths))
 
@@ -54,10 +57,10 @@ def moves_left(unit: Unit) -> int:
 
 def moves_for(field: Battlefield, trips: Sequence[Trip]) -> int:
     """How many a move like that takes. One that is too far for any takes two."""
-    is_short = all(pace(field, field.trooper(trip.figure), 1).allows(trip) for trip in trips)
+    is_short = all(pace(field, field.combatant(trip.figure), 1).allows(trip) for trip in trips)
     return (1 if is_short else ACTIONS) * bool(trips)
 
 
-def free_to_move(unit: Unit) -> list[Trooper]:
+def free_to_move(unit: Unit) -> list[Combatant]:
     has_fired = unit.markers.weapons_fired > 0
-    return [each for each in unit.troopers if not (each.is_suppressed or (each.is_crew_served and has_fired))]
+    return [each for each in unit.combatants if not (each.is_suppressed or (each.is_crew_served and has_fired))]

@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.play.asks import Put
 from engine.play.wording import inches, that_hold
 from engine.squads.hulls import PAINT, SLACK, forwards, hulls, swept
@@ -30,7 +30,7 @@ REVERSING = 2
 PROBE = 0.1
 
 
-def bars(feature: Feature, vehicle: Trooper) -> bool:
+def bars(feature: Feature, vehicle: Combatant) -> bool:
     piece, is_aloft = feature.piece, vehicle.chassis in ("hover", "flyer")
     if vehicle.has("ignores terrain") or piece.marker or feature.slope or feature.bottom >= vehicle.stance.heads[0]:
         return False
@@ -39,7 +39,7 @@ def bars(feature: Feature, vehicle: Trooper) -> bool:
     return piece.height > STEPS_OVER.get(vehicle.chassis, vehicle.altitude - feature.bottom) + HAIR
 
 
-def slows(feature: Feature, vehicle: Trooper) -> bool:
+def slows(feature: Feature, vehicle: Combatant) -> bool:
     """Cover and rough ground."""
     piece = feature.piece
     if vehicle.has("ignores terrain") or piece.marker or vehicle.altitude >= feature.top > 0 or bars(feature, vehicle):
@@ -57,7 +57,7 @@ def bends(heading: float, turn: float, spacing: float) -> list[Floats]:
     return points
 
 
-def path_through(field: Battlefield, vehicle: Trooper, points: list[Floats]) -> tuple[Position, ...]:
+def path_through(field: Battlefield, vehicle: Combatant, points: list[Floats]) -> tuple[Position, ...]:
     """On the table or a hill. A flyer's altitude is apart from that."""
     at = np.array(points).round(4)
     path = [vehicle.figure.position]
@@ -74,7 +74,7 @@ def ground_under(field: Battlefield, at: Floats) -> Floats:
     return heights.round(4)
 
 
-def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
+def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
     """The shortest way of turning, going straight and turning again; or straight back."""
     start, offset = np.array(vehicle.figure.at), np.subtract(put.at[:2], vehicle.figure.at)
     way = min(_ways(vehicle, offset, put.heading), key=lambda each: each.cost + each.error, default=None)
@@ -98,11 +98,11 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     return replace(trip, is_slowed=is_slowed, warnings=warnings)
 
 
-def underneath(field: Battlefield, vehicle: Trooper, at: Point, heading: float) -> str | None:
+def underneath(field: Battlefield, vehicle: Combatant, at: Point, heading: float) -> str | None:
     """What leaves it no room there. It pushes infantry aside only on the ground."""
     (hull,) = shapely.buffer(hulls(vehicle, np.array([at]), np.array([heading])), -SLACK / 2)
     perches = (each for each in field.scene.features if (each.is_solid or each.piece.impassable) and not each.slope)
-    others = (each for each in field.troopers if each.id != vehicle.id and (vehicle.altitude or each.altitude))
+    others = (each for each in field.combatants if each.id != vehicle.id and (vehicle.altitude or each.altitude))
     names = [
         *(
             f"the {each.piece.label}"
@@ -121,7 +121,7 @@ class _Way(NamedTuple):
     error: float
 
 
-def _ways(vehicle: Trooper, offset: Floats, wanted: float | None) -> Iterator[_Way]:
+def _ways(vehicle: Combatant, offset: Floats, wanted: float | None) -> Iterator[_Way]:
     old, spacing = vehicle.figure.heading, vehicle.handling.turning
     back, aside = -float(dot(offset, forwards(old))), abs(float(cross(offset, forwards(old))))
     if back > 0 and aside <= SLACK and (wanted is None or abs(turn_between(old, wanted)) <= TURN):
@@ -151,28 +151,28 @@ def poses_along(trip: Trip, step: float) -> tuple[Floats, Floats, Floats]:
 
 class Crash(NamedTuple):
     name: str
-    obstacle: Trooper | Feature
+    obstacle: Combatant | Feature
     distance: float
     """That it goes first."""
 
 
-def first_in_the_way(field: Battlefield, vehicle: Trooper, trip: Trip) -> Crash | None:
+def first_in_the_way(field: Battlefield, vehicle: Combatant, trip: Trip) -> Crash | None:
     """It may leave what it already touches."""
-    obstacles: dict[Trooper | Feature, BaseGeometry] = {
+    obstacles: dict[Combatant | Feature, BaseGeometry] = {
         **{each: each.footprint.shape for each in field.scene.features if bars(each, vehicle)},
-        **{each: each.stance.base.polygon(each.figure.at) for each in field.troopers if meets_hull(vehicle, each)},
+        **{each: each.stance.base.polygon(each.figure.at) for each in field.combatants if meets_hull(vehicle, each)},
     }
     track, own = swept(vehicle, trip), vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
     (at, headings, distances), crashes = poses_along(trip, PROBE), []
     for obstacle, shape in obstacles.items():
         if len(at) and (shape := shape.difference(own)).intersects(track):
             touches = shapely.intersects(shape, hulls(vehicle, at, headings))
-            name = obstacle.label if isinstance(obstacle, Trooper) else f"the {obstacle.piece.label}"
+            name = obstacle.label if isinstance(obstacle, Combatant) else f"the {obstacle.piece.label}"
             crashes += [Crash(name, obstacle, max(float(distances[touches.argmax()]) - PROBE, 0))] * bool(touches.any())
     return min(crashes, key=lambda each: each.distance, default=None)
 
 
-def meets_hull(vehicle: Trooper, other: Trooper) -> bool:
+def meets_hull(vehicle: Combatant, other: Combatant) -> bool:
     """Whether that is another vehicle, at much its height."""
     is_level = abs(vehicle.altitude - other.altitude) < max(vehicle.figure.height, other.figure.height)
     return other.is_a_vehicle and other is not vehicle and is_level

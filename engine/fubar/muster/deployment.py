@@ -58,7 +58,7 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
         hosts = [each for each in field.still_in_play(squads) if not each.markers.away]
         front = files.get(unit.id, (edge.start + edge.end) / 2) + (DEPTH - 1) * edge.inwards
         at = hosts[number % len(hosts)].centre if unit.is_a_character and hosts else front
-        yield unit.set(waiting=[each.figure.as_json() | {"heading": heading} for each in unit.troopers])
+        yield unit.set(waiting=[each.figure.as_json() | {"heading": heading} for each in unit.combatants])
         field = Battlefield.of(now)
         yield from come_on(field, field.unit_of(unit.lead), at, "", _worth(field, unit.id))
         field = Battlefield.of(now)

@@ -85,7 +85,7 @@ def can_hold(unit: Unit) -> bool:
 
 def gap_to(unit: Unit, objective: Objective) -> float:
     spot = spot_at(objective.at)
-    return min(float(each.stance.gap_to(spot)[0]) for each in unit.troopers)
+    return min(float(each.stance.gap_to(spot)[0]) for each in unit.combatants)
 
 
 def claimants(field: Battlefield, objective: Objective) -> list[Unit]:
@@ -103,7 +103,7 @@ def objectives_held(field: Battlefield, team: Team) -> int:
 
 
 def strength_of(field: Battlefield, army: Colour) -> int:
-    return sum(worth_of(each) for unit in field.army(army) for each in unit.troopers)
+    return sum(worth_of(each) for unit in field.army(army) for each in unit.combatants)
 
 
 def is_decided(field: Battlefield) -> bool:

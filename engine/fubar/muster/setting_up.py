@@ -26,8 +26,8 @@ FORMS = (
 NEAR_ENOUGH = 1.05
 SQUADS_FIRST = 3
 """How much likelier a squad is to be rolled than any other unit."""
-MOST_ROLLED = 20
-USUAL_POINTS = 300
+MAX_ROLLED = 20
+DEFAULT_POINTS = 300
 
 
 def set_up(now: Now) -> Procedure[None]:
@@ -40,7 +40,7 @@ def begin_the_battle(field: Battlefield) -> Iterator[Fact]:
     yield from place_the_objectives(field.table)
     for unit in field.forces():
         yield unit.set(
-            on_guard=not unit.markers.away, members=[each.id for each in unit.troopers if not each.profile.home]
+            on_guard=not unit.markers.away, members=[each.id for each in unit.combatants if not each.profile.home]
         )
     strengths = {army: strength_of(field, army) for army in field.armies}
     yield advance("Every unit is On Guard.", stage="initiative", strengths=strengths, to_deploy=[])
@@ -63,7 +63,7 @@ def muster(now: Now) -> Procedure[None]:
 
 def _points_for(field: Battlefield, colour: Colour) -> float:
     more = field.options.enemy_points * (SIDE_OF[colour] == "enemy")
-    return (strength_of(field, "Blue") or USUAL_POINTS) * (1 + more / 100)
+    return (strength_of(field, "Blue") or DEFAULT_POINTS) * (1 + more / 100)
 
 
 def _matched(points: float, *, is_small: bool) -> Procedure[Army]:
@@ -74,7 +74,7 @@ def _matched(points: float, *, is_small: bool) -> Procedure[Army]:
     squads = list(roster.lineups())
     others = [key for key, each in roster.designs().items() if each.stands_alone]
     units = [min(squads, key=BOOK.points)]
-    while len(units) < MOST_ROLLED:
+    while len(units) < MAX_ROLLED:
         characters = Counter(BOOK.figures_in(each)[0].role == "character" for each in units)
         wanted = (
             each

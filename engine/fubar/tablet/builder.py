@@ -11,11 +11,11 @@ from engine.fubar.armies.points import weapon_cost, workings
 from engine.fubar.armies.printout import in_brief, roster_of, totals
 from engine.fubar.troops.weapons import Weapon
 from engine.play.catalogue import Listed, one_of
-from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Printout, Values, controls_of
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Printout, Values, controls_of
 from engine.play.wording import counted
 from engine.table.records import InputError
 
-USUAL_SIZES = range(6, 12)
+DEFAULT_SIZES = range(6, 12)
 
 
 class Kind(NamedTuple):
@@ -33,11 +33,11 @@ KINDS: dict[Shelf, Kind] = {
 }
 
 
-def builder_links(desk: Desk) -> Iterator[Link]:
+def builder_links(context: FormContext) -> Iterator[Link]:
     for shelf, kind in KINDS.items():
         yield Link(form=shelf, label=f"{'Build' if shelf == 'armies' else 'Make'} {kind.noun}", group=kind.group)
         yield from (
-            Link(form=shelf, label=name, subject=name, group=kind.group) for name in desk.library.get(shelf, ())
+            Link(form=shelf, label=name, subject=name, group=kind.group) for name in context.library.get(shelf, ())
         )
 
 
@@ -61,15 +61,15 @@ def picker_for(armoury: Armoury, field: str) -> Picker:
     return Picker(field.removesuffix("s"), keys, armoury.points)
 
 
-def _old(shelf: Shelf, desk: Desk) -> Listed | None:
-    entries: Mapping[str, Listed] = getattr(Library.model_validate(desk.library), shelf)
-    if desk.subject and desk.subject not in entries:
-        raise InputError(f"there is no {desk.subject[:80]!r} among {KINDS[shelf].group.lower()}")
-    return entries.get(desk.subject or "")
+def _old(shelf: Shelf, context: FormContext) -> Listed | None:
+    entries: Mapping[str, Listed] = getattr(Library.model_validate(context.library), shelf)
+    if context.subject and context.subject not in entries:
+        raise InputError(f"there is no {context.subject[:80]!r} among {KINDS[shelf].group.lower()}")
+    return entries.get(context.subject or "")
 
 
-def _form(shelf: Shelf, desk: Desk) -> Form:
-    old, armoury = _old(shelf, desk), Armoury.of(desk.library)
+def _form(shelf: Shelf, context: FormContext) -> Form:
+    old, armoury = _old(shelf, context), Armoury.of(context.library)
     entry, choices = old or KINDS[shelf].blank, {}
     tally = _summed(armoury, entry)
     if field := PARTS.get(shelf):
@@ -88,30 +88,30 @@ def _form(shelf: Shelf, desk: Desk) -> Form:
     )
 
 
-def _entry(shelf: Shelf, desk: Desk, values: Values) -> Listed:
-    old = _old(shelf, desk)
+def _entry(shelf: Shelf, context: FormContext, values: Values) -> Listed:
+    old = _old(shelf, context)
     entry = KINDS[shelf].model.model_validate((old.model_dump() if old else {}) | dict(values))
     if isinstance(entry, Weapon) and entry.close_range > entry.range:
         raise InputError("its close range is longer than its range")
     if isinstance(entry, Design) and entry.squads and entry.chassis == "none":
         raise InputError("only a vehicle carries squads; pick its kind under “Vehicle”")
     if field := PARTS.get(shelf):
-        picker = picker_for(Armoury.of(desk.library), field)
+        picker = picker_for(Armoury.of(context.library), field)
         return entry.model_copy(update={field: tuple(map(picker.key, getattr(entry, field)))})
     return entry
 
 
-def _file(shelf: Shelf, desk: Desk, values: Values | None = None) -> Filing:
-    entry = None if values is None else _entry(shelf, desk, values)
+def _file(shelf: Shelf, context: FormContext, values: Values | None = None) -> FormResult:
+    entry = None if values is None else _entry(shelf, context, values)
     if entry and shelf in ("armies", "units") and not getattr(entry, PARTS[shelf]):
         raise InputError(f"add some {PARTS[shelf]} to it first")
-    library = Library.model_validate(desk.library).replacing(shelf, desk.subject, entry)
-    return Filing(library=library.model_dump(mode="json"))
+    library = Library.model_validate(context.library).replacing(shelf, context.subject, entry)
+    return FormResult(library=library.model_dump(mode="json"))
 
 
-def _revised(shelf: Shelf, desk: Desk, values: Values) -> Form:
-    tally = _summed(Armoury.of(desk.library), _entry(shelf, desk, {**values, "name": "unnamed"}))
-    return _form(shelf, desk).model_copy(update={"tally": tally})
+def _revised(shelf: Shelf, context: FormContext, values: Values) -> Form:
+    tally = _summed(Armoury.of(context.library), _entry(shelf, context, {**values, "name": "unnamed"}))
+    return _form(shelf, context).model_copy(update={"tally": tally})
 
 
 def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
@@ -119,7 +119,7 @@ def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
         return totals(armoury, entry), *in_brief(armoury, entry), *remarks(armoury, entry)
     if isinstance(entry, Lineup):
         size = len(entry.figures)
-        advice = ["A unit is usually a leader and 5 to 10 more."] * (size not in USUAL_SIZES)
+        advice = ["A unit is usually a leader and 5 to 10 more."] * (size not in DEFAULT_SIZES)
         leader = [f"It is led by the {name_in(first)}." for first in entry.figures[:1]]
         return f"{armoury.points(*entry.figures)} points: {counted(size, 'figure')}.", *leader, *advice
     if isinstance(entry, Design):
@@ -129,13 +129,15 @@ def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
     return (f"{weapon_cost(entry)} points, as a figure's main weapon.",) if isinstance(entry, Weapon) else ()
 
 
-def _printout(desk: Desk, values: Values) -> Printout:
-    name = str(values.get("name") or desk.subject or "").strip() or "An army"
-    return roster_of(Armoury.of(desk.library), Army.model_validate(_entry("armies", desk, {**values, "name": name})))
+def _printout(context: FormContext, values: Values) -> Printout:
+    name = str(values.get("name") or context.subject or "").strip() or "An army"
+    return roster_of(
+        Armoury.of(context.library), Army.model_validate(_entry("armies", context, {**values, "name": name}))
+    )
 
 
-BUILDER: dict[str, Paperwork] = {
-    shelf: Paperwork(
+BUILDER: dict[str, FormHandler] = {
+    shelf: FormHandler(
         partial(_form, shelf),
         partial(_file, shelf),
         partial(_file, shelf),

@@ -14,7 +14,7 @@ from engine.fubar.tablet.unit_forms import EDIT_FIGURE, EDIT_UNIT
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour
 from engine.play.catalogue import one_of
 from engine.play.facts import Fact, Set, advance
-from engine.play.forms import Control, Desk, Filing, Form, Link, Paperwork, Values, asked, controls_of
+from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
@@ -32,33 +32,33 @@ NOBODY, ON_THE_TABLE, MATCHED, MIRRORED = (
 )
 
 
-def links(desk: Desk) -> Iterator[Link]:
-    field = Battlefield.on(desk.state.table)
+def links(context: FormContext) -> Iterator[Link]:
+    field = Battlefield.on(context.state.table)
     forms = {
         "options": "Options",
-        "forces": "Pick the armies" * (not Progress.of(desk.state).round),
+        "forces": "Pick the armies" * (not Progress.of(context.state).round),
         "add-unit": "Add a unit",
-        "cover": "Grades of cover" * bool(_gradable(desk)),
+        "cover": "Grades of cover" * bool(_gradable(context)),
     }
     yield from (Link(form=form, label=label, group="This battle") for form, label in forms.items() if label)
-    yield from builder_links(desk)
+    yield from builder_links(context)
     yield from unit_links(field)
 
 
 class Forces(Frozen):
-    blue: str = asked("", "Blue", "Your army.", max_length=200)
-    red: str = asked(
+    blue: str = form_field("", "Blue", "Your army.", max_length=200)
+    red: str = form_field(
         MATCHED, "Red", "The enemy's. In solo play our house AI commands it, as the book has none.", max_length=200
     )
-    green: str = asked(
+    green: str = form_field(
         NOBODY, "Green", "On your side, unless it is every army for itself.", group="More players", max_length=200
     )
-    gold: str = asked(NOBODY, "Gold", "On the enemy's side.", group="More players", max_length=200)
+    gold: str = form_field(NOBODY, "Gold", "On the enemy's side.", group="More players", max_length=200)
 
 
-def _pickers(desk: Desk, armoury: Armoury) -> dict[Colour, Picker]:
+def _pickers(context: FormContext, armoury: Armoury) -> dict[Colour, Picker]:
     def picker(colour: Colour) -> Picker:
-        is_there = any(each.side == SIDE_OF[colour] for each in desk.state.table.figures)
+        is_there = any(each.side == SIDE_OF[colour] for each in context.state.table.figures)
         ways = {NOBODY: colour in ("Green", "Gold"), MATCHED: colour != "Blue", MIRRORED: colour != "Blue"}
         ways[ON_THE_TABLE] = is_there and colour in ("Blue", "Red")
         armies = Picker("army", armoury.armies, lambda key: armoury.points(*armoury.armies[key].units))
@@ -68,89 +68,90 @@ def _pickers(desk: Desk, armoury: Armoury) -> dict[Colour, Picker]:
     return {colour: picker(colour) for colour in COLOURS}
 
 
-def _forces_form(desk: Desk) -> Form:
-    armoury = Armoury.of(desk.library)
-    pickers = _pickers(desk, armoury)
+def _forces_form(context: FormContext) -> Form:
+    armoury = Armoury.of(context.library)
+    pickers = _pickers(context, armoury)
     usual = Forces(blue=pickers["Blue"].labels[next(iter(armoury.armies))])
     choices = {colour.lower(): each.labels.values() for colour, each in pickers.items()}
     return Form(title="The armies", button="Deploy", controls=controls_of(usual, choices))
 
 
-def _file_forces(desk: Desk, values: Values) -> Filing:
-    if Progress.of(desk.state).round:
+def _file_forces(context: FormContext, values: Values) -> FormResult:
+    if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
-    armoury, given = Armoury.of(desk.library), Forces.model_validate(values)
-    picked = {colour: each.key(getattr(given, colour.lower())) for colour, each in _pickers(desk, armoury).items()}
+    armoury, given = Armoury.of(context.library), Forces.model_validate(values)
+    picked = {colour: each.key(getattr(given, colour.lower())) for colour, each in _pickers(context, armoury).items()}
     if picked["Blue"] == ON_THE_TABLE and MIRRORED in picked.values():
         raise InputError("only an army from the list can be matched figure for figure")
     facts: list[Fact] = [
-        *keep_only(desk.state.table, [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE])
+        *keep_only(context.state.table, [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE])
     ]
     for colour, key in picked.items():
         if army := armoury.armies.get(picked["Blue"] if key == MIRRORED else key):
-            facts += raise_an_army(desk.state.after(facts), armoury, army, colour)
+            facts += raise_an_army(context.state.after(facts), armoury, army, colour)
     to_roll = [colour for colour, key in picked.items() if key == MATCHED]
-    return Filing(facts=(*facts, advance(stage="muster", to_roll=to_roll)), interrupts=True)
+    return FormResult(facts=(*facts, advance(stage="muster", to_roll=to_roll)), interrupts=True)
 
 
 class Newcomers(Frozen):
-    unit: str = asked("", "Unit", "It arrives at its army's edge.", max_length=200)
-    army: Colour = asked("Blue", "Army")
+    unit: str = form_field("", "Unit", "It arrives at its army's edge.", max_length=200)
+    army: Colour = form_field("Blue", "Army")
 
 
 def _single_units(armoury: Armoury) -> Picker:
     return Picker("unit", (key for key in armoury.units if key not in FORMATIONS), armoury.points)
 
 
-def _newcomers_form(desk: Desk) -> Form:
-    labels = [*_single_units(Armoury.of(desk.library)).labels.values()]
+def _newcomers_form(context: FormContext) -> Form:
+    labels = [*_single_units(Armoury.of(context.library)).labels.values()]
     return Form(title="Add a unit", button="Add", controls=controls_of(Newcomers(unit=labels[0]), {"unit": labels}))
 
 
-def _file_newcomers(desk: Desk, values: Values) -> Filing:
+def _file_newcomers(context: FormContext, values: Values) -> FormResult:
     wanted, armoury, field = (
         Newcomers.model_validate(values),
-        Armoury.of(desk.library),
-        Battlefield.on(desk.state.table),
+        Armoury.of(context.library),
+        Battlefield.on(context.state.table),
     )
-    recruits = recruit(desk.state, armoury, _single_units(armoury).key(wanted.unit), wanted.army)
+    recruits = recruit(context.state, armoury, _single_units(armoury).key(wanted.unit), wanted.army)
     check_room(field.table, len(recruits.figures))
     edge = edge_of(field, wanted.army)
     facing = {"heading": heading_towards((0, 0), edge.inwards.tolist())}
     recruits = recruits._replace(figures=[each.model_copy(update=facing) for each in recruits.figures])
     facts = enter(field, recruits, (edge.start + edge.end) / 2 + 2 * edge.inwards)
-    return Filing(facts=(*facts, advance(f"{recruits.id} joins the battle.")))
+    return FormResult(facts=(*facts, advance(f"{recruits.id} joins the battle.")))
 
 
-def _gradable(desk: Desk) -> list[Terrain]:
-    return [each for each in desk.state.table.terrain if each.kind in USUAL and not each.marker]
+def _gradable(context: FormContext) -> list[Terrain]:
+    return [each for each in context.state.table.terrain if each.kind in USUAL and not each.marker]
 
 
-def _cover_form(desk: Desk) -> Form:
+def _cover_form(context: FormContext) -> Form:
     controls = (
-        Control(field=each.id, label=each.label, value=grade_of(each), choices=(*GRADES,)) for each in _gradable(desk)
+        Control(field=each.id, label=each.label, value=grade_of(each), choices=(*GRADES,))
+        for each in _gradable(context)
     )
     return Form(title="Grades of cover", button="Save", controls=tuple(controls))
 
 
-def _file_cover(desk: Desk, values: Values) -> Filing:
-    known = [each.id for each in _gradable(desk)]
+def _file_cover(context: FormContext, values: Values) -> FormResult:
+    known = [each.id for each in _gradable(context)]
     grades = {
         name if name in known else one_of("terrain", known, name): one_of("grade", GRADES, str(grade))
         for name, grade in values.items()
     }
     pieces = (
         each.model_copy(update={"cover": grades[each.id]}) if each.id in grades else each
-        for each in desk.state.table.terrain
+        for each in context.state.table.terrain
     )
-    return Filing(facts=(Set.terrain(pieces, "The cover is graded."),))
+    return FormResult(facts=(Set.terrain(pieces, "The cover is graded."),))
 
 
-FORMS: dict[str, Paperwork] = {
+FORMS: dict[str, FormHandler] = {
     "options": options_form(Options, restarts=("opponent", "declare_first", "free_for_all")),
-    "forces": Paperwork(_forces_form, _file_forces),
-    "add-unit": Paperwork(_newcomers_form, _file_newcomers),
-    "cover": Paperwork(_cover_form, _file_cover),
+    "forces": FormHandler(_forces_form, _file_forces),
+    "add-unit": FormHandler(_newcomers_form, _file_newcomers),
+    "cover": FormHandler(_cover_form, _file_cover),
     "figure": EDIT_FIGURE,
     "unit": EDIT_UNIT,
     "objective": OBJECTIVE,

@@ -8,9 +8,9 @@ from engine.fubar.firing.damage import EFFECTS
 from engine.fubar.firing.measuring import reasons, shot_at
 from engine.fubar.firing.shot import Shot
 from engine.fubar.tablet.maps import sight_map
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.profile import Profile
 from engine.fubar.troops.skills import FACTIONS, SKILLS
-from engine.fubar.troops.trooper import Trooper
 from engine.fubar.troops.units import Unit
 from engine.fubar.turns.nerve import need_of
 from engine.play.forms import Control
@@ -27,9 +27,9 @@ NEAR_TARGETS = 4
 
 def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
     field = Battlefield.on(table)
-    trooper = field.trooper(figure)
-    unit, training = field.unit_of(trooper), trooper.training
-    shots = [shot_at(field, [trooper], each.troopers, weapon) for each in field.enemies(unit)]
+    combatant = field.combatant(figure)
+    unit, training = field.unit_of(combatant), combatant.training
+    shots = [shot_at(field, [combatant], each.combatants, weapon) for each in field.enemies(unit)]
     if field.options.declare_first:
         lines = [_unmeasured(shot) for shot in sorted(shots, key=lambda shot: shot.target.label) if shot.aspect.sight]
     else:
@@ -38,23 +38,23 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
         "Act": f"{training.activation}+",
         "Exp": f"{training.expertise}+",
         "Supp": str(unit.suppression_limit or "-"),
-        "Save": f"{trooper.save}+" if trooper.save else "-",
-        "Speed": inches(trooper.handling.speed),
-        "Cmd": str(trooper.command_points),
-        "Points": str(worth_of(trooper)),
+        "Save": f"{combatant.save}+" if combatant.save else "-",
+        "Speed": inches(combatant.handling.speed),
+        "Cmd": str(combatant.command_points),
+        "Points": str(worth_of(combatant)),
     }
     return Inspection(
         profile=scores,
-        weapons={arm.weapon.name: arm.weapon.summary for arm in trooper.profile.arms},
-        weapon=weapon or next((arm.weapon.name for arm in trooper.profile.arms), None),
-        notes=tuple(_notes(field, trooper, unit)),
-        marks=(sight_map(field, trooper), *(() if field.options.declare_first else gaps(field, [unit])), *lines),
+        weapons={arm.weapon.name: arm.weapon.summary for arm in combatant.profile.arms},
+        weapon=weapon or next((arm.weapon.name for arm in combatant.profile.arms), None),
+        notes=tuple(_notes(field, combatant, unit)),
+        marks=(sight_map(field, combatant), *(() if field.options.declare_first else gaps(field, [unit])), *lines),
     )
 
 
 def line(shot: Shot) -> Line:
     is_a_shot = shot.dice and not shot.refusal
-    victim = min(shot.target.troopers, key=lambda each: shot.field.ranges(shot.firer)[each.index])
+    victim = min(shot.target.combatants, key=lambda each: shot.field.ranges(shot.firer)[each.index])
     return Line(
         role="no-shot" if not is_a_shot else "cover" if shot.cover else "open",
         start=shot.firer.figure.at,
@@ -79,17 +79,17 @@ def _unmeasured(shot: Shot) -> Line:
     )
 
 
-def _notes(field: Battlefield, trooper: Trooper, unit: Unit) -> Iterator[str]:
-    profile, need = trooper.profile, need_of(field, unit)
-    yield f"{trooper.level.capitalize()}. {unit.label} activates on {need}."
-    if trooper.is_a_vehicle:
+def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str]:
+    profile, need = combatant.profile, need_of(field, unit)
+    yield f"{combatant.level.capitalize()}. {unit.label} activates on {need}."
+    if combatant.is_a_vehicle:
         facts = {
-            "heavy armour": trooper.is_armoured,
-            f"{inches(trooper.handling.turning)} between turns": trooper.handling.turning,
+            "heavy armour": combatant.is_armoured,
+            f"{inches(combatant.handling.turning)} between turns": combatant.handling.turning,
             f"room for {counted(profile.squads, 'squad')}": profile.squads,
             **{f"carrying {each.label}": True for each in field.passengers(unit)},
         }
-        yield f"{', '.join([trooper.chassis.capitalize(), *that_hold(facts)])}."
+        yield f"{', '.join([combatant.chassis.capitalize(), *that_hold(facts)])}."
     yield from (f"{EFFECTS[each].capitalize()}." for each in profile.damage)
     yield from (f"{skill.capitalize()}: {SKILLS[skill].effect}." for skill in profile.skills)
     yield from [f"{profile.faction}: {FACTIONS[profile.faction]}."] if profile.faction != "none" else ()
@@ -98,16 +98,16 @@ def _notes(field: Battlefield, trooper: Trooper, unit: Unit) -> Iterator[str]:
 
 def badges(table: Table) -> Badges:
     field = Battlefield.on(table)
-    own = {each.id: _conditions(each) for each in field.troopers}
+    own = {each.id: _conditions(each) for each in field.combatants}
     return own | {unit.lead.id: (*_markers(field, unit), *own[unit.lead.id]) for unit in field.units()}
 
 
-def _conditions(trooper: Trooper) -> tuple[str, ...]:
-    profile = trooper.profile
+def _conditions(combatant: Combatant) -> tuple[str, ...]:
+    profile = combatant.profile
     conditions = {
-        f"{trooper.command_points} CP": trooper.command_points,
+        f"{combatant.command_points} CP": combatant.command_points,
         f"crew of {profile.wounds}": profile.wounds > 1,
-        f"flying at {inches(trooper.altitude)}": trooper.altitude,
+        f"flying at {inches(combatant.altitude)}": combatant.altitude,
         "unloaded": profile.unloaded,
         "damaged": {*profile.damage} - {"immobilised"},
         "immobilised": "immobilised" in profile.damage,

@@ -8,7 +8,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.drives import Drives
 from engine.fubar.moving.infantry import march_of
 from engine.fubar.moving.paces import free_to_move, moves_left
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.play.marks import Mark, Shading
 from engine.play.shading import Cells
@@ -18,9 +18,9 @@ CELL = 0.5
 THREAT_CELL = 1
 
 
-def sight_map(field: Battlefield, trooper: Trooper) -> Shading:
+def sight_map(field: Battlefield, combatant: Combatant) -> Shading:
     cells = Cells(field.scene, field.table.size, CELL)
-    view = field.lookout.view(trooper.stance, cells.places, trooper.id)
+    view = field.lookout.view(combatant.stance, cells.places, combatant.id)
     return cells.shade("sight", view.sight & (view.cover == 0), view.sight)
 
 
@@ -30,7 +30,7 @@ def threat_map(field: Battlefield) -> Shading:
     in_the_open, at_all = np.zeros((2, len(cells.places)), dtype=bool)
     for unit in field.blues_foes:
         reaches = {
-            each: max(arm.weapon.range for arm in each.profile.arms) for each in unit.troopers if each.profile.arms
+            each: max(arm.weapon.range for arm in each.profile.arms) for each in unit.combatants if each.profile.arms
         }
         for firer in sorted(reaches, key=lambda each: -reaches[each])[:1]:
             view = field.lookout.view(firer.stance, cells.places, firer.id)

@@ -14,13 +14,13 @@ from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.state import State
 from engine.play.wording import counted, inches, listed
-from engine.squads.drafts import as_if_led_by
 from engine.squads.marks import zone
+from engine.squads.pending_moves import as_if_led_by
 from engine.squads.trips import facts_of, longest
 from engine.table.pieces import Table
 from engine.table.records import Position
 
-MOST_VOLLEYS = 4
+MAX_VOLLEYS = 4
 HIDDEN = Overlay(title="Declare first", lines=("Ranges are hidden, as the options have it.",), marks=())
 
 
@@ -63,12 +63,12 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     if Battlefield.on(table).options.declare_first:
         return HIDDEN
     field, draft = as_if_led_by(MOVEMENT, table, Put(figure=figure, at=place))
-    unit = field.unit_of(field.trooper(figure))
+    unit = field.unit_of(field.combatant(figure))
     trial = Trial(field, unit, draft.trips(field))
     after, moved = trial.after, trial.moved
-    own = fire_plans(after, moved)[:MOST_VOLLEYS] if trial.moves < unit.markers.actions else []
+    own = fire_plans(after, moved)[:MAX_VOLLEYS] if trial.moves < unit.markers.actions else []
     incoming = (FirePlan(after, each, moved, may_split=False) for each in after.enemies(moved))
-    worst = sorted((plan for plan in incoming if plan.shots), key=lambda plan: -plan.worth)[:MOST_VOLLEYS]
+    worst = sorted((plan for plan in incoming if plan.shots), key=lambda plan: -plan.worth)[:MAX_VOLLEYS]
     lines = [
         f"Getting there takes {inches(longest(trial.trips))}, which is {counted(trial.moves, 'action')}.",
         *[trial.hint] * any(trip.is_slowed for trip in trial.trips),

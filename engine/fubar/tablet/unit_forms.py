@@ -10,7 +10,7 @@ from engine.fubar.troops.profile import Damage, Profile, Sheet
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour, Unit
 from engine.fubar.troops.weapons import OTHER_SPELLINGS, Weapon, rejoined, weapon_called
 from engine.play.catalogue import one_of
-from engine.play.forms import Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.squads.forms import Named, figure_form, unit_on
 from engine.table.pieces import Miniature
@@ -18,7 +18,7 @@ from engine.table.records import AnyCase, InputError, Name
 
 
 class Kit(Frozen):
-    weapons: Keys = asked((), "Weapons", repeats=True, max_length=12)
+    weapons: Keys = form_field((), "Weapons", repeats=True, max_length=12)
 
 
 def _weapons(figure: Miniature, library: Values) -> dict[str, Weapon]:
@@ -51,22 +51,22 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
 
 
 class Tokens(Frozen):
-    name: Name = asked("", "Name")
-    army: Colour = asked("Blue", "Army")
-    level: Annotated[Level, AnyCase] = asked("seasoned", "Level", "Of the figures that have none of their own.")
-    type: Literal["squad", "individual", "weapon-team", "vehicle"] = asked(
+    name: Name = form_field("", "Name")
+    army: Colour = form_field("Blue", "Army")
+    level: Annotated[Level, AnyCase] = form_field("seasoned", "Level", "Of the figures that have none of their own.")
+    type: Literal["squad", "individual", "weapon-team", "vehicle"] = form_field(
         "squad", "Kind", "An individual is a character."
     )
-    acted: bool = asked(False, "Has tried to activate")
-    on_guard: bool = asked(False, "On Guard")
-    aiming: bool = asked(False, "Aiming")
-    sneaking: bool = asked(False, "Sneaking")
-    hiding: bool = asked(False, "Hiding")
-    retreating: bool = asked(False, "Retreating")
+    acted: bool = form_field(False, "Has tried to activate")
+    on_guard: bool = form_field(False, "On Guard")
+    aiming: bool = form_field(False, "Aiming")
+    sneaking: bool = form_field(False, "Sneaking")
+    hiding: bool = form_field(False, "Hiding")
+    retreating: bool = form_field(False, "Retreating")
 
 
 class Dents(Frozen):
-    damage: tuple[Damage, ...] = asked((), "Damage", max_length=10)
+    damage: tuple[Damage, ...] = form_field((), "Damage", max_length=10)
 
 
 def _tokens(unit: Unit) -> dict[str, Any]:
@@ -82,8 +82,8 @@ def _has_dents(unit: Unit) -> bool:
     return unit.is_a_machine and not unit.markers.away
 
 
-def _unit_form(desk: Desk) -> Form:
-    unit = unit_on(Battlefield.on(desk.state.table), desk)
+def _unit_form(context: FormContext) -> Form:
+    unit = unit_on(Battlefield.on(context.state.table), context)
     armies = [each for each in COLOURS if SIDE_OF[each] == unit.side]
     dents = controls_of(Dents(damage=unit.lead.profile.damage)) * _has_dents(unit)
     return Form(
@@ -91,9 +91,9 @@ def _unit_form(desk: Desk) -> Form:
     )
 
 
-def _file_unit(desk: Desk, values: Values) -> Filing:
-    field = Battlefield.on(desk.state.table)
-    unit, given = unit_on(field, desk), dict(values)
+def _file_unit(context: FormContext, values: Values) -> FormResult:
+    field = Battlefield.on(context.state.table)
+    unit, given = unit_on(field, context), dict(values)
     dents = Dents(damage=given.pop("damage", unit.lead.profile.damage))
     new = Tokens.model_validate(_tokens(unit) | given)
     if SIDE_OF[new.army] != unit.side:
@@ -106,8 +106,8 @@ def _file_unit(desk: Desk, values: Values) -> Filing:
         *[unit.lead.set(damage=list(dents.damage), wrecked=wrecked)] * _has_dents(unit),
     )
     field.after(facts)
-    return Filing(facts=facts)
+    return FormResult(facts=facts)
 
 
 EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
-EDIT_UNIT = Paperwork(_unit_form, _file_unit)
+EDIT_UNIT = FormHandler(_unit_form, _file_unit)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from engine.fubar.troops.levels import Chassis, Level, Weight
 from engine.fubar.troops.skills import AnyFaction, AnySkill
 from engine.fubar.troops.weapons import WEAPONS, AnyWeapon, Arm
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.reading import read_kept
 from engine.squads.troops import OneOrMore
 from engine.table.pieces import Miniature
@@ -40,29 +40,31 @@ class Sheet(BaseModel):
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    level: Annotated[Literal["its unit's", Level], AnyCase] = asked("its unit's", "Level")
-    save: Score = asked(None, "Armour save", "From 2 to 6, or blank for none.")
-    skills: Annotated[tuple[AnySkill, ...], OneOrMore] = asked((), "Skills and equipment", max_length=30)
-    command_points: Count = asked(None, "Command Points", "They cost points, so one made here has none unless you say.")
-    faction: AnyFaction = asked("none", "Faction rule")
+    level: Annotated[Literal["its unit's", Level], AnyCase] = form_field("its unit's", "Level")
+    save: Score = form_field(None, "Armour save", "From 2 to 6, or blank for none.")
+    skills: Annotated[tuple[AnySkill, ...], OneOrMore] = form_field((), "Skills and equipment", max_length=30)
+    command_points: Count = form_field(
+        None, "Command Points", "They cost points, so one made here has none unless you say."
+    )
+    faction: AnyFaction = form_field("none", "Faction rule")
 
-    chassis: Annotated[Chassis, AnyCase] = asked("none", "Vehicle", group=HULL)
-    weight: Annotated[Weight, AnyCase] = asked("light", "Size", "This sets its speed and turning.", group=HULL)
-    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase, BeforeValidator(_yes_or_no)] = asked(
+    chassis: Annotated[Chassis, AnyCase] = form_field("none", "Vehicle", group=HULL)
+    weight: Annotated[Weight, AnyCase] = form_field("light", "Size", "This sets its speed and turning.", group=HULL)
+    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase, BeforeValidator(_yes_or_no)] = form_field(
         "by its save", "Heavy armour", "By its save, 5+ or better is.", group=HULL
     )
-    squads: int = asked(0, "Squads that it carries", group=HULL, ge=0, le=10)
-    turning: Inches = asked(None, "Inches between turns", "Blank for the book's.", group=HULL)
+    squads: int = form_field(0, "Squads that it carries", group=HULL, ge=0, le=10)
+    turning: Inches = form_field(None, "Inches between turns", "Blank for the book's.", group=HULL)
 
-    speed: Inches = asked(None, "Speed", "Blank for the book's.", group=RARE)
-    activation: Score = asked(None, "Activation", BY_LEVEL, group=RARE)
-    expertise: Score = asked(None, "Expertise", BY_LEVEL, group=RARE)
-    suppression_limit: Count = asked(None, "Suppression", BY_LEVEL, group=RARE)
-    wounds: int = asked(1, "Figures that it counts as", "For a team on one base.", group=RARE, ge=1, le=10)
-    blows: Count = asked(None, "Dice in close combat", "Blank for one, or for a vehicle none.", group=RARE)
-    melee_bonus: int = asked(0, "Added to those dice", group=RARE, ge=-3, le=3)
-    cost: Cost = asked(None, "Points", "Blank for the formula's.", group=RARE)
-    notes: str = asked("", "Notes", "For a rule of your own, which you apply.", group=RARE, max_length=200)
+    speed: Inches = form_field(None, "Speed", "Blank for the book's.", group=RARE)
+    activation: Score = form_field(None, "Activation", BY_LEVEL, group=RARE)
+    expertise: Score = form_field(None, "Expertise", BY_LEVEL, group=RARE)
+    suppression_limit: Count = form_field(None, "Suppression", BY_LEVEL, group=RARE)
+    wounds: int = form_field(1, "Figures that it counts as", "For a team on one base.", group=RARE, ge=1, le=10)
+    blows: Count = form_field(None, "Dice in close combat", "Blank for one, or for a vehicle none.", group=RARE)
+    melee_bonus: int = form_field(0, "Added to those dice", group=RARE, ge=-3, le=3)
+    cost: Cost = form_field(None, "Points", "Blank for the formula's.", group=RARE)
+    notes: str = form_field("", "Notes", "For a rule of your own, which you apply.", group=RARE, max_length=200)
 
 
 class Profile(Sheet):

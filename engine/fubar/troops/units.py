@@ -7,9 +7,9 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.levels import Level
 from engine.fubar.troops.skills import Faction, Skill
-from engine.fubar.troops.trooper import Trooper
 from engine.play.facts import Set
 from engine.squads.troops import Names, SquadMarkers, SquadOf
 from engine.table.pieces import Side
@@ -75,19 +75,19 @@ class Markers(Activity):
     """Of the one that needs no engineer."""
 
 
-class Unit(SquadOf[Trooper, Markers]):
+class Unit(SquadOf[Combatant, Markers]):
     @property
     def army(self) -> Colour:
         return self.markers.army or ("Blue" if self.side == "player" else "Red")
 
     @cached_property
-    def leader(self) -> Trooper:
+    def leader(self) -> Combatant:
         """A character who has joined it, or else its first figure."""
-        return next((each for each in self.troopers if each.profile.home), self.lead)
+        return next((each for each in self.combatants if each.profile.home), self.lead)
 
     @property
     def is_a_machine(self) -> bool:
-        return all(each.is_a_machine for each in self.troopers)
+        return all(each.is_a_machine for each in self.combatants)
 
     @property
     def is_a_character(self) -> bool:
@@ -104,30 +104,30 @@ class Unit(SquadOf[Trooper, Markers]):
 
     @property
     def has_acted(self) -> bool:
-        return self.is_at_the_controls or self.markers.acted or any(each.profile.acted for each in self.troopers)
+        return self.is_at_the_controls or self.markers.acted or any(each.profile.acted for each in self.combatants)
 
     @property
     def strength(self) -> int:
         """In figures, with a team as those that it counts as."""
-        return sum(each.profile.wounds for each in self.troopers)
+        return sum(each.profile.wounds for each in self.combatants)
 
     @property
     def down(self) -> int:
-        return sum(each.down for each in self.troopers)
+        return sum(each.down for each in self.combatants)
 
     @property
     def suppression_limit(self) -> int:
         """That of most of its own figures."""
-        own = [each for each in self.troopers if not each.profile.home] or self.troopers
+        own = [each for each in self.combatants if not each.profile.home] or self.combatants
         return 0 if self.is_a_machine else max(multimode(each.training.suppression_limit for each in own))
 
     def unsighted(self) -> Iterator[Set]:
         """Its snipers lose their Aims."""
-        return (each.set(sighted=0) for each in self.troopers if each.profile.sighted)
+        return (each.set(sighted=0) for each in self.combatants if each.profile.sighted)
 
     def has(self, skill: Skill) -> bool:
         """Whether at least half of its figures have."""
-        return 2 * sum(each.has(skill) for each in self.troopers) >= len(self)
+        return 2 * sum(each.has(skill) for each in self.combatants) >= len(self)
 
     def is_of(self, faction: Faction) -> bool:
-        return 2 * sum(each.profile.faction == faction for each in self.troopers) >= len(self)
+        return 2 * sum(each.profile.faction == faction for each in self.combatants) >= len(self)

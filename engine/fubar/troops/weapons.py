@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BeforeValidator
 
 from engine.play.catalogue import Catalogue, Listed, entries_of, read_data, spelling
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.wording import counted, inches, that_hold
 from engine.squads.troops import OneOrMore
 from engine.table.records import AnyCase, Name
@@ -28,20 +28,20 @@ OTHER_SPELLINGS = {
 
 
 class Weapon(Listed):
-    name: Name = asked("", "Name", validate_default=True)
-    range: float = asked(24, "Range", gt=0, le=200)
-    points: int = asked(1, "Fire Points", ge=0, le=12)
-    heavy_points: int = asked(0, "Fire Points against heavy armour", ge=0, le=12)
-    traits: Annotated[tuple[Annotated[Trait, AnyCase], ...], OneOrMore] = asked(
+    name: Name = form_field("", "Name", validate_default=True)
+    range: float = form_field(24, "Range", gt=0, le=200)
+    points: int = form_field(1, "Fire Points", ge=0, le=12)
+    heavy_points: int = form_field(0, "Fire Points against heavy armour", ge=0, le=12)
+    traits: Annotated[tuple[Annotated[Trait, AnyCase], ...], OneOrMore] = form_field(
         (), "Rules", "A mortar uses any friend's sight, and a howitzer needs none. Firing blind is at -2 or -4.",
         max_length=12,
     )  # fmt: skip
-    close_range: float = asked(0, "Close range", group=RARE, ge=0, le=200)
-    close_bonus: int = asked(0, "Fire Points added at close range", group=RARE, ge=-12, le=12)
-    close_heavy_bonus: int = asked(0, "And against heavy armour", group=RARE, ge=-12, le=12)
-    flyer_bonus: int = asked(0, "Fire Points added against flyers", group=RARE, ge=0, le=12)
-    soft_penalty: int = asked(0, "Taken off each die against soft targets", group=RARE, ge=0, le=6)
-    shots: int = asked(0, "Shots in a battle", "0 for any number.", group=RARE, ge=0, le=20)
+    close_range: float = form_field(0, "Close range", group=RARE, ge=0, le=200)
+    close_bonus: int = form_field(0, "Fire Points added at close range", group=RARE, ge=-12, le=12)
+    close_heavy_bonus: int = form_field(0, "And against heavy armour", group=RARE, ge=-12, le=12)
+    flyer_bonus: int = form_field(0, "Fire Points added against flyers", group=RARE, ge=0, le=12)
+    soft_penalty: int = form_field(0, "Taken off each die against soft targets", group=RARE, ge=0, le=6)
+    shots: int = form_field(0, "Shots in a battle", "0 for any number.", group=RARE, ge=0, le=20)
 
     def has(self, trait: Trait) -> bool:
         return trait in self.traits

@@ -61,7 +61,7 @@ def _shoot(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 def _aim(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     yield unit.set(f"{unit.label} aims.", aiming=True)
-    yield from (each.set(sighted=min(each.profile.sighted + 1, 200)) for each in unit.troopers if each.has("sniper"))
+    yield from (each.set(sighted=min(each.profile.sighted + 1, 200)) for each in unit.combatants if each.has("sniper"))
 
 
 def _go_on_guard(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
@@ -78,7 +78,7 @@ def _hide(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 def _reload(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     yield Note(text=f"{unit.label} reloads.")
-    yield from (each.set(unloaded=[]) for each in unit.troopers if each.profile.unloaded)
+    yield from (each.set(unloaded=[]) for each in unit.combatants if each.profile.unloaded)
 
 
 DEEDS: dict[Action, Deed] = {

@@ -59,7 +59,7 @@ def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
     for unit in Battlefield.of(now).still_in_play([unit_id]):
         yield advance(active=[unit_id, *Progress.of(now()).active])
         yield unit.set(actions=actions, is_a_second_roll=actions < ACTIONS)
-        if any(each.has("mounted") for each in unit.troopers) and not unit.markers.away:
+        if any(each.has("mounted") for each in unit.combatants) and not unit.markers.away:
             dice = yield from roll(
                 now, "gallop", f"{unit.label} is mounted: 2D6 for each move.", unit.leader, 2 * actions
             )
@@ -78,7 +78,7 @@ def come_to_rest(field: Battlefield, unit_id: str) -> Iterator[Fact]:
         values = markers.model_dump(mode="json", include=set(AT_REST))
         stale = {name: AT_REST[name] for name, value in values.items() if value != AT_REST[name]}
         yield from [Set(unit=unit_id, values=stale)] * bool(stale)
-    yield from (each.set(scaled=False) for each in field.troopers if each.profile.scaled)
+    yield from (each.set(scaled=False) for each in field.combatants if each.profile.scaled)
 
 
 def _second_roll(now: Now, unit: Unit, need: Need) -> Procedure[bool]:
@@ -115,7 +115,7 @@ def _run_away(now: Now, unit: Unit) -> Procedure[None]:
         yield from withdraw(now, unit.id)
     elif (orders := retreat_of(field, unit)) is None:
         yield Note(text=f"{unit.label} runs off the table.")
-        yield from (Remove(figure=each.id) for each in unit.troopers)
+        yield from (Remove(figure=each.id) for each in unit.combatants)
     elif orders.trips:
         yield advance(active=[unit.id])
         yield unit.set(actions=0)
@@ -126,7 +126,7 @@ def _run_away(now: Now, unit: Unit) -> Procedure[None]:
 def _mutiny(now: Now, unit_id: str) -> Procedure[None]:
     """Its unruly figures set upon its leader."""
     for unit in (each for each in Battlefield.of(now).still_in_play([unit_id]) if not each.markers.away):
-        if mob := [each for each in unit.troopers if each.has("unruly") and each is not unit.leader]:
+        if mob := [each for each in unit.combatants if each.has("unruly") and each is not unit.leader]:
             blows = [blow_of(each, unit.leader, is_charging=False) for each in mob]
             what = f"{unit.label} turns on its leader"
             count, words = yield from successes(

@@ -84,7 +84,7 @@ class Choices:
         if self._left > 1:
             aims = [
                 unit.set(aiming=True),
-                *(each.set(sighted=each.profile.sighted + 1) for each in unit.troopers if each.has("sniper")),
+                *(each.set(sighted=each.profile.sighted + 1) for each in unit.combatants if each.has("sniper")),
             ]
             yield from self._volleys(Trial(field.after(aims), unit, ()), "Aim and fire at {}", "aim", "shoot")
             yield from (
@@ -123,7 +123,7 @@ class Choices:
             yield self._choice("Sneak", "sneak", detail="soft cover", rank="plain" if self._trial.trips else "more")
         if self._left > 0:
             yield self._choice("Aim", "aim", rank="more")
-            yield from [self._choice("Reload", "reload")] * any(each.profile.unloaded for each in unit.troopers)
+            yield from [self._choice("Reload", "reload")] * any(each.profile.unloaded for each in unit.combatants)
 
     def _charges(self) -> Iterator[Choice]:
         """From where it began, with all the actions that it has left."""
@@ -157,7 +157,7 @@ class Choices:
             yield self._choice(f"Repair {job.machine.label}", "repair", target=job.machine.id)
         for wall_id, (_, wall) in walls_for(field, unit).items():
             yield self._choice(f"Blow a hole in the {wall.piece.label}", "breach", target=wall_id)
-        if any(each.has("jump-pistons") for each in unit.troopers) and not (
+        if any(each.has("jump-pistons") for each in unit.combatants) and not (
             markers.has_used_a_skill or self._trial.trips
         ):
             yield self._choice("Leap", "leap")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.fubar.battlefield import COHESION, Battlefield
 from engine.fubar.orders import Orders
 from engine.fubar.rolling import commands_others, roll, spend_a_point
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.fubar.turns.activation import begin
 from engine.play.asks import Procedure
@@ -16,8 +16,8 @@ from engine.play.wording import inches
 SHARED_STATES = {"army", "hiding", "sneaking", "aiming", "retreating", "fighting", "on_guard", "has_reacted"}
 
 
-def commander_in(unit: Unit, *, of_others: bool = False) -> Trooper | None:
-    able = (each for each in unit.troopers if each.command_points and (commands_others(each) or not of_others))
+def commander_in(unit: Unit, *, of_others: bool = False) -> Combatant | None:
+    able = (each for each in unit.combatants if each.command_points and (commands_others(each) or not of_others))
     return None if unit.markers.away else min(able, key=commands_others, default=None)
 
 
@@ -30,7 +30,9 @@ def push_on(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     for target in Battlefield.of(now).still_in_play([orders.target or ""]):
         yield from _spend(unit, f"to Push {target.label}", of_others=True)
         yield target.set(on_guard=False)
-        yield from (each.set(moved=False) for each in target.troopers if each.profile.moved and not target.markers.away)
+        yield from (
+            each.set(moved=False) for each in target.combatants if each.profile.moved and not target.markers.away
+        )
         yield from begin(now, target.id)
 
 
@@ -67,7 +69,7 @@ def joins(character: Unit, host: Unit) -> Iterator[Fact]:
     yield lead.set(f"{character.label} joins {host.label}.", unit=host.id, home=character.id, level=lead.level)
 
 
-def leaves(unit: Unit, character: Trooper) -> Iterator[Fact]:
+def leaves(unit: Unit, character: Combatant) -> Iterator[Fact]:
     """With the states that it had as one of the unit."""
     states = unit.markers.model_dump(mode="json", include=SHARED_STATES)
     yield Set(unit=character.profile.home, values=states | {"acted": unit.has_acted, "type": "individual"})
@@ -76,9 +78,9 @@ def leaves(unit: Unit, character: Trooper) -> Iterator[Fact]:
 
 def detachments(field: Battlefield) -> Iterator[Fact]:
     """Of the characters that have nobody of their unit left in cohesion."""
-    for character in (each for each in field.troopers if each.profile.home):
+    for character in (each for each in field.combatants if each.profile.home):
         unit = field.unit_of(character)
         if not any(
-            field.ranges(character)[each.index] <= COHESION + 1e-3 for each in unit.troopers if not each.profile.home
+            field.ranges(character)[each.index] <= COHESION + 1e-3 for each in unit.combatants if not each.profile.home
         ):
             yield from leaves(unit, character)

@@ -18,8 +18,8 @@ from engine.fubar.turns.trial import Trial
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.marks import Line
-from engine.squads.drafts import Draft, who_follows
 from engine.squads.marks import zone
+from engine.squads.pending_moves import PendingMove, who_follows
 from engine.squads.trips import facts_of
 
 ADVISE, OBEY, SPLIT = "advise", "obey", "split"
@@ -30,7 +30,7 @@ class Command:
     """Until some of its actions are spent, or another unit is Pushed."""
 
     def __init__(self, now: Now, unit_id: str, first: Put | None) -> None:
-        self._now, self._id, self._draft = now, unit_id, Draft(MOVEMENT, unit_id)
+        self._now, self._id, self._draft = now, unit_id, PendingMove(MOVEMENT, unit_id)
         self._wishes: Wishes = {}
         self._advice: Orders | None = None
         if first:
@@ -75,7 +75,7 @@ class Command:
             ).strip(),
             figure=unit.lead.id if is_here else None,
             warnings=tuple(trial.warnings()),
-            movers=tuple(each.id for each in unit.troopers if is_here),
+            movers=tuple(each.id for each in unit.combatants if is_here),
             trying=tuple(facts_of(trial.trips)),
             marks=(*trial.marks(), *_lines(list(choices.values()), main)),
             backdrop=partial(reach_marks, trial.field, unit) if trial.may_move and not trial.is_blind else tuple,
@@ -103,7 +103,7 @@ def _lines(choices: list[Choice], main: str) -> list[Line]:
 
 def _adjustments(trial: Trial, *, may_fire: bool) -> list[Option]:
     """These spend nothing."""
-    weapons = sum(len(each.profile.arms) for each in trial.unit.troopers)
+    weapons = sum(len(each.profile.arms) for each in trial.unit.combatants)
     labels = {
         SPLIT: "Split its fire" * (may_fire and weapons > 1),
         ADVISE: "What would the AI do?" * (not trial.is_blind),

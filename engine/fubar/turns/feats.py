@@ -5,9 +5,9 @@ from typing import NamedTuple
 from engine.fubar.battlefield import COHESION, Battlefield
 from engine.fubar.orders import Orders
 from engine.fubar.rolling import roll, take_a_test
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.profile import Damage
 from engine.fubar.troops.skills import Skill
-from engine.fubar.troops.trooper import Trooper
 from engine.fubar.troops.units import Unit
 from engine.play.asks import Procedure
 from engine.play.facts import Note, Set
@@ -30,7 +30,7 @@ AT_THE_WALL = 0.6
 class Job(NamedTuple):
     machine: Unit
     damage: Damage
-    expert: Trooper | None
+    expert: Combatant | None
 
 
 def jobs_for(field: Battlefield, unit: Unit) -> list[Job]:
@@ -64,11 +64,11 @@ def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
             yield machine.lead.set(damage=left, wrecked=list(machine.lead.profile.wrecked) * (damage != "weapon"))
 
 
-def walls_for(field: Battlefield, unit: Unit) -> dict[str, tuple[Trooper, Feature]]:
+def walls_for(field: Battlefield, unit: Unit) -> dict[str, tuple[Combatant, Feature]]:
     """By the id of each that a sapper stands at."""
     return {
         wall.piece.id: (sapper, wall)
-        for sapper in unit.troopers
+        for sapper in unit.combatants
         if sapper.has("sapper") and not sapper.is_suppressed
         for wall in field.scene.features
         if wall.kind in ("linear", "block", "interior") and not wall.slope and wall.top > sapper.stance.feet[0]
@@ -95,12 +95,12 @@ def fire_the_pistons(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
         yield unit.set(f"It can leap {inches(high)} high and {inches(far)} far.", leap=[high, far])
 
 
-def _able(unit: Unit, skill: Skill) -> Trooper | None:
-    return next((each for each in unit.troopers if each.has(skill) and not each.is_suppressed), None)
+def _able(unit: Unit, skill: Skill) -> Combatant | None:
+    return next((each for each in unit.combatants if each.has(skill) and not each.is_suppressed), None)
 
 
-def _uses(now: Now, what: str, trooper: Trooper, needs: int | None = None) -> Procedure[bool]:
-    needs = needs or trooper.training.expertise
-    die = yield from take_a_test(now, "skill", what, trooper, needs)
+def _uses(now: Now, what: str, combatant: Combatant, needs: int | None = None) -> Procedure[bool]:
+    needs = needs or combatant.training.expertise
+    die = yield from take_a_test(now, "skill", what, combatant, needs)
     yield Note(text=f"{what}: {die} on {needs}+, which {'works' if die >= needs else 'fails'}.")
     return die >= needs

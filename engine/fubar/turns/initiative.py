@@ -8,7 +8,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.melee.rounds import fight_on, next_combat
 from engine.fubar.progress import Progress
 from engine.fubar.rolling import roll
-from engine.fubar.troops.trooper import Trooper
+from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Colour, Unit
 from engine.fubar.turns.acting import carry_out
 from engine.fubar.turns.activation import come_to_rest, finish, try_to_activate
@@ -19,8 +19,8 @@ from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
 from engine.play.facts import Fact, Note, Set, advance
 from engine.play.game import Now
 from engine.play.wording import listed, percent
-from engine.squads.drafts import is_a_nudge
 from engine.squads.marks import gaps
+from engine.squads.pending_moves import is_a_nudge
 from engine.table.grouping import grouped
 
 Picks = Menu[Callable[[], Procedure[None]]]
@@ -56,7 +56,7 @@ def _freshen(field: Battlefield) -> Iterator[Fact]:
         yield from [Set(unit=unit, values={"acted": False, "has_reacted": False})] * (
             markers.acted or markers.has_reacted
         )
-    for each in field.troopers:
+    for each in field.combatants:
         yield from [each.set(acted=False)] * each.profile.acted
         yield from [each.set(command_spent=0)] * (field.options.command_refreshes and each.profile.command_spent > 0)
 
@@ -107,7 +107,7 @@ def pick_key(unit: Unit, character: Unit | None = None) -> str:
     return f"unit:{unit.id}" + (f"+{character.id}" if character else "")
 
 
-def _add_partings(menu: Picks, now: Now, unit: Unit, character: Trooper) -> None:
+def _add_partings(menu: Picks, now: Now, unit: Unit, character: Combatant) -> None:
     parting, home = list(leaves(unit, character)), str(character.profile.home)
     menu.add(partial(_activate, now, home, parting), f"alone:{character.id}", f"{character.label} alone", rank="more")
     label = f"{unit.label} without {character.label}"
@@ -139,21 +139,21 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
                 f"{host.label} with {unit.label}",
                 detail=f"{percent(_joint_chance(field, unit, host))}: one roll for both",
             )
-        for each in (each for each in unit.troopers if each.profile.home and not unit.markers.away):
+        for each in (each for each in unit.combatants if each.profile.home and not unit.markers.away):
             _add_partings(menu, now, unit, each)
     reply = yield from unless_edited(
         Place(
             key="pick",
             prompt=f"{army} has the initiative: activate a unit.",
             hint="A failed roll passes play.",
-            movers=tuple(each.id for unit in units if not unit.markers.away for each in unit.troopers),
+            movers=tuple(each.id for unit in units if not unit.markers.away for each in unit.combatants),
             marks=() if field.options.declare_first else tuple(gaps(field, units)),
             options=menu.options,
         )
     )
     if isinstance(reply, Put) and is_a_nudge(field, reply):
-        yield reply.adjustment(field.trooper(reply.figure).figure)
+        yield reply.adjustment(field.combatant(reply.figure).figure)
     elif isinstance(reply, Put):
-        yield from _activate(now, field.trooper(reply.figure).unit, first=reply)
+        yield from _activate(now, field.combatant(reply.figure).unit, first=reply)
     elif reply:
         yield from menu[reply]()

@@ -102,10 +102,10 @@ def _rough_span(field: Battlefield, trip: Trip) -> tuple[float, float]:
 
 def _cut_short(field: Battlefield, trips: Sequence[Trip], moves: int, *, keeps_together: bool) -> list[Trip]:
     """Those who have gone too far get as near there as they can."""
-    good = [trip for trip in trips if pace(field, field.trooper(trip.figure), moves).allows(trip)]
+    good = [trip for trip in trips if pace(field, field.combatant(trip.figure), moves).allows(trip)]
     if len(good) == len(trips):
         return good
-    if (vehicle := field.trooper(trips[0].figure)).is_a_vehicle:
+    if (vehicle := field.combatant(trips[0].figure)).is_a_vehicle:
         drives = Drives(field, vehicle, moves)
         return list(drives.trips(int(length(drives.at - np.array(trips[0].end[:2])).argmin())))
     good *= not keeps_together
@@ -117,7 +117,7 @@ def _scale(now: Now, trips: Sequence[Trip]) -> Procedure[list[Trip]]:
     made = []
     for trip in trips:
         if "scaled" in trip.conditions:
-            climber = Battlefield.of(now).trooper(trip.figure)
+            climber = Battlefield.of(now).combatant(trip.figure)
             die = yield from take_a_test(
                 now, "scale", f"{climber.label} climbs", climber, needs := climber.training.expertise
             )

@@ -38,7 +38,7 @@ def need_of(field: Battlefield, unit: Unit) -> Need:
         "with no enemy in sight": not field.in_sight(body),
         "for suppression": -unit.down,
         "for strays": -len(field.strays(unit)),
-        "for its crew": -sum(("stunned" in each.profile.damage) + each.profile.crew_hits for each in unit.troopers),
+        "for its crew": -sum(("stunned" in each.profile.damage) + each.profile.crew_hits for each in unit.combatants),
         "near the First Ones": -_is_in_dread(field, body),
     }
     return Need(unit.leader.training.activation, {name: int(size) for name, size in modifiers.items() if size})
@@ -46,10 +46,10 @@ def need_of(field: Battlefield, unit: Unit) -> Need:
 
 def _is_in_dread(field: Battlefield, unit: Unit) -> bool:
     dreaded = [
-        each.index for enemy in field.enemies(unit) for each in enemy.troopers if each.profile.faction == "First Ones"
+        each.index for enemy in field.enemies(unit) for each in enemy.combatants if each.profile.faction == "First Ones"
     ]
     return bool(dreaded and not unit.markers.away) and any(
-        field.ranges(each)[dreaded].min() <= DREAD for each in unit.troopers
+        field.ranges(each)[dreaded].min() <= DREAD for each in unit.combatants
     )
 
 
@@ -83,7 +83,7 @@ def recover(now: Now, unit_id: str) -> Iterator[Fact]:
         yield from [Note(text=f"Stand up the suppressed figures of {unit.label}.")] * bool(unit.down)
         if unit.markers.on_guard or unit.markers.aiming or unit.markers.extra_dice:
             yield unit.set(on_guard=False, aiming=False, extra_dice=0)
-        for each in unit.troopers:
+        for each in unit.combatants:
             profile = each.profile
             damage = [effect for effect in profile.damage if effect != "stunned"]
             fresh = {"suppressed": False, "pinned": 0, "moved": False, "crew_hits": 0}

@@ -60,7 +60,7 @@ def fire_on_the_way(
         ):
             field, target = Battlefield.of(now), plans[share].target
             yield from () if field.has(target.lead.id) else wreckage(field, target.lead)
-            left = {trip: field.trooper(trip.figure) for trip in trips if field.has(trip.figure)}
+            left = {trip: field.combatant(trip.figure) for trip in trips if field.has(trip.figure)}
             stopped = [
                 trip for trip, each in left.items() if each.is_suppressed or "immobilised" in each.profile.damage
             ]
@@ -71,13 +71,13 @@ def fire_on_the_way(
 
 def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], last: float) -> float:
     """The share of the move at which the watcher's outermost and middle figures see it best. Later is better."""
-    (watcher,), mover = field.still_in_play([watcher_id]), field.trooper(trips[0].figure)
+    (watcher,), mover = field.still_in_play([watcher_id]), field.combatant(trips[0].figure)
     shares = np.linspace(last, 0, math.ceil(last * max(trip.length for trip in trips) / GLANCE) + 1)
     points = np.array([trip.share_of(share)[-1] for share in shares for trip in trips])
     places = mover.stance.elsewhere(points[:, :2], points[:, 2] + mover.altitude)
-    reach = max((arm.weapon.range for each in watcher.troopers for arm in each.profile.arms), default=0)
+    reach = max((arm.weapon.range for each in watcher.combatants for arm in each.profile.arms), default=0)
     abreast = sorted(
-        watcher.troopers, key=lambda each: float(cross(each.stance.at[0], mover.stance.at[0] - watcher.centre))
+        watcher.combatants, key=lambda each: float(cross(each.stance.at[0], mover.stance.at[0] - watcher.centre))
     )
     exposure = np.zeros(len(shares))
     for eyes in {abreast[0], abreast[len(abreast) // 2], abreast[-1]}:

@@ -38,7 +38,7 @@ STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
 
 def next_step(now: Now) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
-    falling = [each for each in field.troopers if each.altitude and "immobilised" in each.profile.damage]
+    falling = [each for each in field.combatants if each.altitude and "immobilised" in each.profile.damage]
     if passengers := stranded(field):
         yield from bail_out(now, passengers[0])
     elif falling:

@@ -13,7 +13,7 @@ from engine.table.grouping import grouped
 def wishes_in_words(trial: Trial, wishes: Wishes) -> list[str]:
     aimed = Counter(
         (arm.weapon.name, trial.field.get(wishes[each.id, arm.slot]))
-        for each in trial.unit.troopers
+        for each in trial.unit.combatants
         for arm in each.profile.arms
         if (each.id, arm.slot) in wishes
     )
@@ -25,7 +25,7 @@ def wishes_in_words(trial: Trial, wishes: Wishes) -> list[str]:
 
 def split_fire(trial: Trial, wishes: Wishes) -> Procedure[Wishes]:
     field, unit = trial.after, trial.moved
-    free = [(each, arm) for each in unit.troopers for arm in each.profile.arms if (each.id, arm.slot) not in wishes]
+    free = [(each, arm) for each in unit.combatants for arm in each.profile.arms if (each.id, arm.slot) not in wishes]
     groups = {str(number): each for number, each in enumerate(grouped(free, lambda pair: pair[1].weapon))}
     options = [
         Option(

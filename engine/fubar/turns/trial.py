@@ -71,13 +71,13 @@ class Trial:
         for trip in self.trips:
             yield from trip.warnings
             if "scaled" in trip.conditions and unit.markers.weapons_fired:
-                yield f"{field.trooper(trip.figure).label} cannot use a skill in an activation in which it has fired."
+                yield f"{field.combatant(trip.figure).label} cannot use a skill in an activation in which it has fired."
             if trip.figure not in free:
-                yield f"{field.trooper(trip.figure).label} cannot move now."
+                yield f"{field.combatant(trip.figure).label} cannot move now."
             elif trip in self._too_far:
-                reach = pace(field, field.trooper(trip.figure), self._most)
+                reach = pace(field, field.combatant(trip.figure), self._most)
                 limit = inches(reach.rough if trip.is_slowed else reach.clear)
-                yield f"{field.trooper(trip.figure).label} has gone {inches(trip.cost)}, and can go {limit}."
+                yield f"{field.combatant(trip.figure).label} has gone {inches(trip.cost)}, and can go {limit}."
         if self.trips and not self.is_blind and (strays := self.after.strays(unit)):
             yield f"Out of cohesion, for -1 each to activate: {counted(len(strays), 'figure')}. Close the red gap."
         nearest = min((self.after.apart(unit, each) for each in self.after.enemies(unit)), default=9)
@@ -93,5 +93,5 @@ class Trial:
 
     @property
     def _too_far(self) -> list[Trip]:
-        paces = ((trip, pace(self.field, self.field.trooper(trip.figure), self._most)) for trip in self.trips)
+        paces = ((trip, pace(self.field, self.field.combatant(trip.figure), self._most)) for trip in self.trips)
         return [trip for trip, reach in paces if not (self.is_blind or reach.allows(trip))]

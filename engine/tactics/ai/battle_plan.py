@@ -67,10 +67,10 @@ def _is_outgunned(field: Battlefield) -> bool:
 
 def _restored(now: Now, unit: Unit, feature: Feature) -> Iterator[Fact]:
     field = Battlefield.of(now)
-    yield from sent(field, unit.troopers, *within(feature))
+    yield from sent(field, unit.combatants, *within(feature))
     yield from _filled_up(now, unit, None)
     yield unit.set(suppression=0)
-    for each in (Battlefield.of(now).get(unit.id) or unit).troopers:
+    for each in (Battlefield.of(now).get(unit.id) or unit).combatants:
         full = of_rank(each.profile.lifeform.kill_points, each.profile.rank)
         yield from [each.set(kill_points=full)] * (full > each.profile.kill_points)
 
@@ -84,7 +84,7 @@ def _filled_up(now: Now, unit: Unit, count: int | None) -> Iterator[Fact]:
         crowded = field.after(Add(figure=each) for each in figures)
         centre = (field.get(unit.id) or unit).centre
         yield from (
-            Add(figure=each) for each in set_down(crowded, [crowded.trooper(each.id) for each in figures], centre)
+            Add(figure=each) for each in set_down(crowded, [crowded.combatant(each.id) for each in figures], centre)
         )
 
 
@@ -135,7 +135,7 @@ def narrow_focus(now: Now, field: Battlefield) -> Procedure[None]:
     far_off = [
         goal
         for goal in objectives_of(field, "enemy")
-        if all(gap_to_point(each.troopers, goal.at) > field.far(6) for each in field.units("enemy"))
+        if all(gap_to_point(each.combatants, goal.at) > field.far(6) for each in field.units("enemy"))
     ]
     for goal in (yield from _any_of(far_off)):
         yield Set.objective(
@@ -153,7 +153,7 @@ def withdrawal(now: Now, field: Battlefield) -> Procedure[None]:
     for unit in (yield from _any_of(_on_foot(field))):
         behind: list[Objective] = [each for each in objectives_of(field, "enemy") if each.at[1] > unit.centre[1]]
         goal, feature = (
-            min(behind, key=lambda each: gap_to_point(unit.troopers, each.at), default=None),
+            min(behind, key=lambda each: gap_to_point(unit.combatants, each.at), default=None),
             _nearest(field, unit, 1),
         )
         if place := goal.at if goal else feature and within(feature)[0]:
@@ -198,7 +198,7 @@ def light_support(now: Now, field: Battlefield) -> Procedure[None]:
 
 
 def reinforce_position(now: Now, field: Battlefield) -> Procedure[None]:
-    seen = [prospect for each in field.units("player") for prospect in prospects(field, each.troopers)]
+    seen = [prospect for each in field.units("player") for prospect in prospects(field, each.combatants)]
     in_the_open = {each.unit.id for each in seen if not each.is_in_cover}
     sheltered = [
         each
@@ -214,7 +214,7 @@ def second_wave(now: Now, field: Battlefield) -> Procedure[None]:
     idle = [
         each
         for each in _squads(field)
-        if all(gap_to_point(each.troopers, goal.at) > field.far(12) for goal in field.table.objectives)
+        if all(gap_to_point(each.combatants, goal.at) > field.far(12) for goal in field.table.objectives)
     ]
     features = sorted(field.land.landmarks, key=lambda each: -each.footprint.centre[1])
     for unit, feature in zip(idle, features, strict=False):
@@ -226,7 +226,7 @@ def concentrated_push(now: Now, field: Battlefield) -> Procedure[None]:
     forward = [
         each
         for each in field.units("enemy")
-        if any(gap_to_point(each.troopers, goal.at) <= field.far(12) for goal in field.table.objectives)
+        if any(gap_to_point(each.combatants, goal.at) <= field.far(12) for goal in field.table.objectives)
     ]
     for unit in (yield from _any_of(forward)):
         if feature := _nearest(field, unit):

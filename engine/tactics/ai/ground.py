@@ -12,7 +12,7 @@ from engine.tactics.firing.hits import Hit
 from engine.tactics.firing.shot import MINIMUM_RANGE
 from engine.tactics.ground.sightings import range_between
 from engine.tactics.ground.view import View
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Arm
 
@@ -20,12 +20,12 @@ MARGIN = 0.1
 """Kept inside a range, so that a miniature need not be put down exactly."""
 
 
-def exposure(field: Battlefield, watcher: Trooper, places: Stances, mover: Unit | None = None) -> tuple[Bools, Bools]:
+def exposure(field: Battlefield, watcher: Combatant, places: Stances, mover: Unit | None = None) -> tuple[Bools, Bools]:
     """Whether it would see a figure at each place, and whether in the open. Of other figures, only hulls count."""
     view = View(field.land, watcher.stance, places, field.options)
     hulls = [
         each.stance
-        for each in field.troopers
+        for each in field.combatants
         if each.is_a_vehicle and each.unit not in (watcher.unit, mover and mover.id)
     ]
     screen = screening(watcher.stance, places, hulls, np.full((len(places), 2), NOTHING))
@@ -34,12 +34,12 @@ def exposure(field: Battlefield, watcher: Trooper, places: Stances, mover: Unit 
     return is_seen, is_seen & ~is_covered & ~screen.is_partly_hidden
 
 
-def main_gun(trooper: Trooper, target: Unit) -> Arm | None:
+def main_gun(combatant: Combatant, target: Unit) -> Arm | None:
     """The one that would do it most harm, grenades aside."""
-    victim = min(target.troopers, key=lambda each: each.profile.toughness)
+    victim = min(target.combatants, key=lambda each: each.profile.toughness)
     usable = (
         arm
-        for arm in trooper.profile.guns
+        for arm in combatant.profile.guns
         if not arm.is_thrown and (victim.is_a_vehicle or not arm.weapon.is_only_for_vehicles)
     )
     worth = {
@@ -55,7 +55,7 @@ class Ground:
     def __init__(self, field: Battlefield, unit: Unit, places: Stances, enemy: Unit) -> None:
         self._field, self._unit, self._places, self._enemy = field, unit, places, enemy
         nearest = field.nearest(enemy, unit)
-        furthest = max(enemy.troopers, key=lambda each: field.ranges(nearest)[each.index])
+        furthest = max(enemy.combatants, key=lambda each: field.ranges(nearest)[each.index])
         self._watchers = list(dict.fromkeys([nearest, furthest]))
 
     @cached_property
@@ -71,12 +71,12 @@ class Ground:
     def ranges(self) -> Floats:
         return np.array([range_between(each.stance, self._places, self._field.options) for each in self._watchers])
 
-    def shots(self, trooper: Trooper) -> Ints:
-        arm = main_gun(trooper, self._enemy)
+    def shots(self, combatant: Combatant) -> Ints:
+        arm = main_gun(combatant, self._enemy)
         if arm is None:
             return np.zeros(len(self._places), dtype=int)
         far = self._field.far
-        reach = far(arm.weapon.range) / (2 if trooper.has("cavalry") else 1)
+        reach = far(arm.weapon.range) / (2 if combatant.has("cavalry") else 1)
         in_range = (self.ranges <= reach - MARGIN) & (
             self.ranges > (far(MINIMUM_RANGE) + MARGIN) * arm.weapon.has("minimum range") - HAIR
         )

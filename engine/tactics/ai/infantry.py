@@ -26,7 +26,7 @@ from engine.tactics.ground.contact import contacts, gap_to_point
 from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import charge, march_of, may_reach
 from engine.tactics.scenarios.markers import is_on
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.blows import blows_of
 
@@ -52,7 +52,7 @@ class Foot:
         self._now, self._unit, self._field = now, unit, Battlefield.of(now)
         self._focus = focus_of(self._field, unit)
         # The support weapon is placed first, and so has the pick of the places.
-        self._troopers = sorted(unit.troopers, key=lambda each: not _has_a_support_weapon(each))
+        self._troopers = sorted(unit.combatants, key=lambda each: not _has_a_support_weapon(each))
         self._weights = np.array([[SUPPORT if _has_a_support_weapon(each) else 1] for each in self._troopers])
 
     def plan(self) -> Procedure[Plan]:
@@ -74,7 +74,7 @@ class Foot:
             return assault or self._head_for(focus.objective.at, focus.reason)
         if focus.target and not focus.is_holding:
             return (yield from self._attack(focus.target))
-        may_watch = field.options.overwatch and any(each.profile.guns for each in unit.troopers)
+        may_watch = field.options.overwatch and any(each.profile.guns for each in unit.combatants)
         is_shaken = unit.suppression > field.training(unit) and not focus.is_holding
         return self._stand(focus.reason, "regroup" if is_shaken else "overwatch" if may_watch else "none")
 
@@ -89,7 +89,7 @@ class Foot:
     def _obey(self, goal: Point) -> Plan:
         plan = self._head_for(goal, "It has orders to move.")
         _, moved = self._after(plan.trips)
-        return replace(plan, ends_its_orders=not plan.trips or gap_to_point(moved.troopers, goal) <= ARRIVED)
+        return replace(plan, ends_its_orders=not plan.trips or gap_to_point(moved.combatants, goal) <= ARRIVED)
 
     def _take_cover(self, enemy: Unit | None, reason: str) -> Procedure[Plan]:
         field, unit = self._field, self._unit
@@ -175,9 +175,9 @@ class Foot:
         field, unit = self._field, self._unit
         if target is None or not may_reach(field, unit, target):
             return None
-        trips = charge(field, unit.troopers, huddled_with(field, target))
+        trips = charge(field, unit.combatants, huddled_with(field, target))
         after, moved = self._after(trips)
-        engaged = ((each, contacts(after, each)) for each in moved.troopers if trips and not each.profile.stun)
+        engaged = ((each, contacts(after, each)) for each in moved.combatants if trips and not each.profile.stun)
         worth = sum(blow.worth for each, found in engaged if found for blow in blows_of(after, each, found, Counter()))
         reasons += ("An assault is its likeliest way to do damage.",)
         return Plan(unit, "melee", reasons, trips, target, is_a_dash=True) if worth > to_beat else None
@@ -185,7 +185,7 @@ class Foot:
     def _moving(self, trips: tuple[Trip, ...], reasons: tuple[str, ...]) -> Plan:
         """It regroups too, if it has only walked."""
         field, unit = self._field, self._unit
-        is_a_dash = any(pace(field, field.trooper(trip.figure)).gait(trip) > Gait.WALK for trip in trips)
+        is_a_dash = any(pace(field, field.combatant(trip.figure)).gait(trip) > Gait.WALK for trip in trips)
         regroups = unit.suppression and not (is_a_dash or (unit.gunner and trips))
         return Plan(unit, "regroup" if regroups else "none", reasons, trips, is_a_dash=is_a_dash)
 
@@ -217,8 +217,8 @@ def _position(
     return Position(trips, 0 if shots is None else int(shots[taken].sum()), int(np.count_nonzero(cover[taken])))
 
 
-def _has_a_support_weapon(trooper: Trooper) -> bool:
-    return any(arm.weapon.has("team", "crewed") for arm in trooper.profile.arms)
+def _has_a_support_weapon(combatant: Combatant) -> bool:
+    return any(arm.weapon.has("team", "crewed") for arm in combatant.profile.arms)
 
 
 def _is_static(unit: Unit) -> bool:
@@ -228,9 +228,9 @@ def _is_static(unit: Unit) -> bool:
 
 def _is_for_melee(unit: Unit) -> bool:
     """Most of it has Melee weapons, and no gun that reaches far."""
-    kits = [[arm.weapon for arm in each.profile.arms] for each in unit.troopers]
-    fighters = [any(each.has("melee") for each in kit) and all(each.range <= CLOSE for each in kit) for kit in kits]
-    return 2 * sum(fighters) > len(unit)
+    kits = [[arm.weapon for arm in each.profile.arms] for each in unit.combatants]
+    combatants = [any(each.has("melee") for each in kit) and all(each.range <= CLOSE for each in kit) for kit in kits]
+    return 2 * sum(combatants) > len(unit)
 
 
 def _nearest_shelter(field: Battlefield, unit: Unit) -> Stances | None:

@@ -31,10 +31,10 @@ def ai_roll(now: Now, question: str) -> Procedure[tuple[bool, str]]:
 
 def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
     """With any weapon, whatever the range."""
-    victim = min(target.troopers, key=lambda each: each.profile.toughness)
+    victim = min(target.combatants, key=lambda each: each.profile.toughness)
     is_in_view = victim.is_a_vehicle and not unit.markers.away
     is_weak = is_in_view and bool(weak_spot(field.sighting(field.nearest(unit, target), victim), victim))
-    weapons = {arm.weapon.name: arm.weapon for each in unit.troopers for arm in each.profile.arms}
+    weapons = {arm.weapon.name: arm.weapon for each in unit.combatants for arm in each.profile.arms}
     usable = (
         each
         for each in (*weapons.values(), *[BARE_HANDS] * (not (unit.is_a_vehicle or victim.is_a_vehicle)))
@@ -84,10 +84,10 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     goals = goals_of(field, unit) if heeds_objectives else []
     if field.options.spread_out:
         goals = [goal for goal in goals if not any(is_on(field, friend, goal) for friend in field.friends(unit))]
-    goal = min(goals, key=lambda each: gap_to_point(unit.troopers, each.at), default=None)
+    goal = min(goals, key=lambda each: gap_to_point(unit.combatants, each.at), default=None)
     is_an_errand = goal and "goal" in goal.extras and unit.side == "player"
     if goal and (
-        (distance := gap_to_point(unit.troopers, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_an_errand
+        (distance := gap_to_point(unit.combatants, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_an_errand
     ):
         return Focus(
             f"The nearest objective is {_name_of(goal)}, {inches(distance)} away.",
@@ -126,10 +126,10 @@ def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:
             (each for each in enemies if field.sees(each, unit)), next(iter(enemies), None)
         ), "It is pinned by Suppression."
     for enemy in (each for each in enemies if not can_harm(field, unit, each) and can_harm(field, each, unit)):
-        field.survey(enemy.troopers, unit.troopers)
+        field.survey(enemy.combatants, unit.combatants)
         shots = [
             Shot(field, firer, each, arm, field.sighting(firer, each))
-            for firer in enemy.troopers for arm in firer.profile.guns for each in unit.troopers
+            for firer in enemy.combatants for arm in firer.profile.guns for each in unit.combatants
         ]  # fmt: skip
         seen = {
             shot.target: shot.sighting.cover
@@ -144,7 +144,7 @@ def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:
 def is_astray(field: Battlefield, unit: Unit) -> bool:
     """Dogs with nobody near to handle them (page 169)."""
     handlers = (each for each in field.friends(unit, field.far(HANDLER)) if not each.has("beast"))
-    return all(each.has("good boy") for each in unit.troopers) and not any(handlers)
+    return all(each.has("good boy") for each in unit.combatants) and not any(handlers)
 
 
 def _name_of(objective: Objective) -> str:

@@ -26,13 +26,13 @@ DROP_OFF = 15
 BEHIND = 4
 WORTH_BACKING = 1
 FACING_IT = 60
-MOST_TRIES = 4
+MAX_TRIES = 4
 
 
 def should_get_out(field: Battlefield, squad: Unit, vehicle: Unit) -> bool:
     """Once it has been fired on, or is within 15" of what the squad is after."""
     focus = focus_of(field, vehicle)
-    distance = gap_to_point(vehicle.troopers, focus.objective.at) if focus.objective else np.inf
+    distance = gap_to_point(vehicle.combatants, focus.objective.at) if focus.objective else np.inf
     distance = min([distance, *(field.apart(vehicle, each) for each in field.enemies(vehicle)[:1])])
     is_stuck = vehicle.lead.profile.immobilised or vehicle.markers.was_idle or vehicle.markers.crewless
     is_under_fire = bool(vehicle.markers.attacked_by) or vehicle.markers.has_been_attacked
@@ -57,7 +57,7 @@ class Wheel:
             return self._from([STAY], focus, reasons) or Plan(unit, "overwatch", reasons)
         if unit.markers.orders == "go" and (goal := unit.markers.goal):
             plan = self._best(-self._way_left(spot_at(goal)), focus, ("It has orders to move.",), anywhere=True)
-            return replace(plan, ends_its_orders=not plan.trips or gap_to_point(unit.troopers, goal) < ESCORT)
+            return replace(plan, ends_its_orders=not plan.trips or gap_to_point(unit.combatants, goal) < ESCORT)
         if squad:
             return self._carry(squad, focus) if squad.markers.away == "aboard" else self._escort(squad)
         if focus.target is None:
@@ -81,12 +81,12 @@ class Wheel:
         bearing = bearings(drives.at[poses], drives.headings[poses], target.centre)
         right, left = ARCS.get(gun.mount, (-180, 180)) if gun else (0, 0)
         has_a_shot = Ground(self._field, unit, self._places[poses], target).shots(unit.lead) > 0
-        bases = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.troopers])
+        bases = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.combatants])
         ranges = shapely.distance(drives.hulls[poses], bases)
         bother = WORTH_BACKING + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
         merits = ranges - bother * (poses != STAY)
         is_good = has_a_shot & (bearing >= right) & (bearing <= left) & (may_close | (merits > merits[STAY]))
-        return [int(pose) for pose in poses[is_good][np.argsort(-merits[is_good], kind="stable")][:MOST_TRIES]]
+        return [int(pose) for pose in poses[is_good][np.argsort(-merits[is_good], kind="stable")][:MAX_TRIES]]
 
     def _carry(self, squad: Unit, own: Focus) -> Plan:
         field, unit = self._field, self._unit

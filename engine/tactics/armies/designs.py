@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field
 
 from engine.play.catalogue import Catalogue
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
 from engine.play.wording import counted, listed, that_hold
@@ -42,14 +42,16 @@ _rare = group_of("For a scenario")
 
 
 class Design(Frozen):
-    name: str = asked("", "Name", max_length=50)
-    kind: _Kind = asked("Infantry squad", "Unit", redraws=True)
-    species: _Species = asked(ITS_ARMYS, "Species")
-    options: tuple[Name, ...] = asked((), "Options", repeats=True, max_length=20)
-    armor: Armor = asked("none", "Armor", "Powered saves on 6+ for 2 points a figure, and breach on 5+ for 4.")
-    skills: tuple[_Skill, ...] = asked((), "Veteran skills", max_length=5)
-    transport: Name = asked(ON_FOOT, "Transport", "It makes the squad mechanized.")
-    miniatures: tuple[Name, ...] = asked((), "Miniatures", "From your collection, the sergeant first.", max_length=10)
+    name: str = form_field("", "Name", max_length=50)
+    kind: _Kind = form_field("Infantry squad", "Unit", redraws=True)
+    species: _Species = form_field(ITS_ARMYS, "Species")
+    options: tuple[Name, ...] = form_field((), "Options", repeats=True, max_length=20)
+    armor: Armor = form_field("none", "Armor", "Powered saves on 6+ for 2 points a figure, and breach on 5+ for 4.")
+    skills: tuple[_Skill, ...] = form_field((), "Veteran skills", max_length=5)
+    transport: Name = form_field(ON_FOOT, "Transport", "It makes the squad mechanized.")
+    miniatures: tuple[Name, ...] = form_field(
+        (), "Miniatures", "From your collection, the sergeant first.", max_length=10
+    )
     deployment: Deployment = _rare("conventional", "Deployment")
     added: tuple[WeaponName, ...] = _rare(
         (), "Other weapons", "One each, at the weapon's own price.", repeats=True, max_length=10

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator
 
 from engine.play.catalogue import spelling
-from engine.play.forms import Desk, asked
+from engine.play.forms import FormContext, form_field
 from engine.play.marks import Frozen
 from engine.table.records import InputError, Name
 from engine.tactics.armies.designs import ON_FOOT, Design, Enlisted
@@ -15,17 +15,19 @@ from engine.tactics.scenarios.scenario import KINDS, Scenario
 
 Organisation = Literal["platoon", "armored platoon", "company", "free-form"]
 
-MOST_ENTRIES = 200
+MAX_ENTRIES = 200
 MECHANIZED = "Infantry squad + APC", "Infantry squad + IFV", "Storm squad + APC", "Recon squad + APC"
 
 
 class Army(Frozen):
-    name: str = asked("", "Name", max_length=50)
-    organisation: Organisation = asked("platoon", "Organised as", redraws=True)
-    species: Annotated[Name, AfterValidator(lambda name: SPECIES[name].name)] = asked("Human", "Species", redraws=True)
-    limit: int = asked(500, "Points to spend", "0 for no limit.", step=50, ge=0, le=100_000)
-    platoons: tuple[Name, ...] = asked((), "Platoons", "Build each as an army first.", repeats=True, max_length=6)
-    units: tuple[Name, ...] = asked(
+    name: str = form_field("", "Name", max_length=50)
+    organisation: Organisation = form_field("platoon", "Organised as", redraws=True)
+    species: Annotated[Name, AfterValidator(lambda name: SPECIES[name].name)] = form_field(
+        "Human", "Species", redraws=True
+    )
+    limit: int = form_field(500, "Points to spend", "0 for no limit.", step=50, ge=0, le=100_000)
+    platoons: tuple[Name, ...] = form_field((), "Platoons", "Build each as an army first.", repeats=True, max_length=6)
+    units: tuple[Name, ...] = form_field(
         (), "Units", "For options or skills, make a unit of your own first.", repeats=True, max_length=30
     )
 
@@ -36,8 +38,8 @@ class Library(Frozen):
     scenarios: dict[str, Scenario] = {}
 
     @classmethod
-    def on(cls, desk: Desk) -> Self:
-        return cls.model_validate(desk.library)
+    def on(cls, context: FormContext) -> Self:
+        return cls.model_validate(context.library)
 
     @property
     def forces(self) -> dict[str, Army]:
@@ -79,8 +81,8 @@ class Library(Frozen):
             raise InputError("give it a name")
         if name and ("+" in name or spelling(name) in map(spelling, taken)):
             raise InputError("a name cannot hold a +" if "+" in name else f"the name {name!r} is taken")
-        if len(others) >= MOST_ENTRIES:
-            raise InputError(f"there can be up to {MOST_ENTRIES} {shelf}")
+        if len(others) >= MAX_ENTRIES:
+            raise InputError(f"there can be up to {MAX_ENTRIES} {shelf}")
         library = self.model_copy(update={shelf: others | ({name: entry} if name else {})})
         return library._renamed(shelf, old, name) if old and name else library
 

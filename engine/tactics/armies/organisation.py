@@ -7,7 +7,7 @@ from engine.tactics.armies.designs import Enlisted
 from engine.tactics.armies.kinds import Element
 from engine.tactics.armies.library import Army, Library
 
-MOST_SPECIES = 2
+MAX_SPECIES = 2
 
 
 def objections(library: Library, army: Army) -> Iterator[str]:
@@ -24,7 +24,7 @@ def objections(library: Library, army: Army) -> Iterator[str]:
     else:
         yield from of_a_platoon(army, units)
     species = list(dict.fromkeys(each.design.species for each in everyone if each.design.template.type != "vehicle"))
-    if len(species) > MOST_SPECIES:
+    if len(species) > MAX_SPECIES:
         yield f"An army mixes two species at most, and this has {listed(species)}."
     for design in (each.design for each in everyone):
         yield from [f"{design.label} has weapons that its list does not."] * bool(design.added or design.removed)

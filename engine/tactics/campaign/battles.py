@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.play.facts import Fact, Set, advance
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.play.sides import RESULTS
 from engine.play.state import State
 from engine.play.wording import counted, listed
@@ -51,8 +51,8 @@ def support_of(war: War) -> tuple[str, ...]:
     return war.briefing.support[: war.advantages.get("Battle Support", 0)]
 
 
-def opening(desk: Desk) -> Iterator[Fact]:
-    insist_on_a_battle(war := War.of(desk.state))
+def opening(context: FormContext) -> Iterator[Fact]:
+    insist_on_a_battle(war := War.of(context.state))
     if not (units := fielded(war)):
         raise InputError("no unit is fit for this battle")
     briefing, support = war.briefing, support_of(war)
@@ -61,7 +61,7 @@ def opening(desk: Desk) -> Iterator[Fact]:
         theirs=briefing.theirs,
         enemy_species=war.enemy_species,
         scenario=briefing.scenario,
-        miniatures=desk.crew,
+        miniatures=context.crew,
         support=tuple(Asset(side="player", name=each, needs=PICKED_BEFOREHAND) for each in support),
     )
     place = f", {war.own_zone.name}" if war.own_zone else ""
@@ -75,9 +75,9 @@ def advantages_left(war: War) -> dict[Advantage, int]:
     return war.advantages | {"Battle Support": war.advantages.get("Battle Support", 0) - len(support_of(war))}
 
 
-def debrief(desk: Desk, at_set_up: State, battle: State) -> Iterator[Fact]:
+def debrief(context: FormContext, at_set_up: State, battle: State) -> Iterator[Fact]:
     """Record the result, and what the battle changed: advantages used, and options."""
-    war, before = War.of(desk.state), War.of(at_set_up)
+    war, before = War.of(context.state), War.of(at_set_up)
     if war.step not in AROUND_A_BATTLE or war.report:
         raise InputError("the campaign is not waiting for a battle")
     progress = Progress.of(battle)
@@ -99,7 +99,7 @@ def debrief(desk: Desk, at_set_up: State, battle: State) -> Iterator[Fact]:
     used = {name: max(held - progress.advantages.get(name, held), 0) for name, held in before.advantages.items()}
     war.advantages = {name: max(held - used.get(name, 0), 0) for name, held in war.advantages.items()}
     war.adopt_options(Options.of(at_set_up.table), Options.of(battle.table))
-    return war.facts_since(desk.state, summary(war, war.report))
+    return war.facts_since(context.state, summary(war, war.report))
 
 
 def _is_the_same_unit(sent: Veteran | None, now: Veteran | None) -> bool:

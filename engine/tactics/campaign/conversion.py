@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import get_args
 
 from engine.play.catalogue import spelling
+from engine.play.conversion import Armament, ConvertedCharacter
 from engine.play.state import State
-from engine.play.travellers import Armament, Traveller
 from engine.tactics.armies.designs import Design
 from engine.tactics.campaign.war import War
 from engine.tactics.troops.profile import Profile
@@ -17,7 +17,7 @@ GRENADES_IN_A_PACK = 3
 MAX_NAME = 50
 
 
-def travellers(state: State) -> Iterator[Traveller]:
+def travellers(state: State) -> Iterator[ConvertedCharacter]:
     """Every figure of a squad is a character there."""
     war = War.of(state)
     for design in (each.design for each in war.living if each.design.template.element not in ("vehicle", "creature")):
@@ -27,7 +27,7 @@ def travellers(state: State) -> Iterator[Traveller]:
             # Not `profile.carried`, in which a veteran's skills have improved the weapons.
             arms = list(arms_of(profile.weapons, profile.own_weapons))
             taken = {arm.slot: arm for arm in reversed(arms) if _can_be_taken(arm.weapon)}
-            yield Traveller(
+            yield ConvertedCharacter(
                 name=design.label
                 if len(figures) == 1
                 else f"{design.label} {fields.get('title', f'no. {number + 1}')}",
@@ -59,7 +59,7 @@ def _armament(arm: Arm) -> Armament:
     )
 
 
-def converted(traveller: Traveller) -> Design:
+def converted(traveller: ConvertedCharacter) -> Design:
     """It keeps its own weapons, and is priced as the nearest Human character. Halves are rounded down."""
     skill, toughness = (
         min(math.floor(traveller.combat_skill), BEST_SKILL),

@@ -23,7 +23,7 @@ from engine.tactics.campaign.zones import (
     weakest,
 )
 
-MOST_IN_A_TURN, MOST_SAVED = 2, 3
+MAX_IN_A_TURN, MAX_SAVED = 2, 3
 HARD_PRESSED = 2
 ENDINGS: dict[Result, str] = {
     "player": "you have won the war",
@@ -36,8 +36,8 @@ def apply_battle_points(war: War) -> Procedure[None]:
     for region in (each for each in war.zones() if each.wins):
         wins, region.wins = region.wins, {}
         for side in SIDES:
-            if (gain := min(wins.get(side, 0) - wins.get(other(side), 0), MOST_IN_A_TURN)) > 0:
-                region.points[side] = min(region.points.get(side, 0) + gain, MOST_SAVED)
+            if (gain := min(wins.get(side, 0) - wins.get(other(side), 0), MAX_IN_A_TURN)) > 0:
+                region.points[side] = min(region.points.get(side, 0) + gain, MAX_SAVED)
                 yield Note(text=f"{OWNERS[side]} Player Battle Points in {region.name}: {region.points[side]:g}.")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from engine.campaign.books import Page, Record
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.settings import group_of
 from engine.table.pieces import Side
 from engine.table.records import Name
@@ -24,8 +24,8 @@ _war, _options = map(group_of, ("The operational system", "Its options"))
 class Terms(Page):
     """How the campaign is played."""
 
-    battles_a_turn: int = asked(1, "Battles in a turn", "You can always fight more, or fewer.", ge=1, le=10)
-    story_pace: int = asked(3, "Battles to a story event", "0 for none.", ge=0, le=20)
+    battles_a_turn: int = form_field(1, "Battles in a turn", "You can always fight more, or fewer.", ge=1, le=10)
+    story_pace: int = form_field(3, "Battles to a story event", "0 for none.", ge=0, le=20)
     has_operations: bool = _war(True, "Fight a war on a map")
     cohesion: int = _war(5, "Each side's Cohesion", "3 is quick, and 10 long. 0 rolls for it.", ge=0, le=12)
     regions: int = _war(15, "Regions", "There are at least as many as both sides' Cohesion, and 3 more.", ge=5, le=48)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.play.forms import Paperwork
+from engine.play.forms import FormHandler
 from engine.play.ruleset import RuleSet
 from engine.tactics.campaign import conversion, sequence
 from engine.tactics.campaign.battles import debrief, opening
@@ -13,7 +13,7 @@ from engine.tactics.ruleset import Tactics
 
 
 class TacticsCampaign:
-    forms: Mapping[str, Paperwork] = FORMS
+    forms: Mapping[str, FormHandler] = FORMS
 
     course = sequence.COURSE
     next_step = staticmethod(sequence.next_step)

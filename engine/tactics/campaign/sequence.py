@@ -26,7 +26,7 @@ from engine.tactics.campaign.operations import (
 from engine.tactics.campaign.orders import carry_out_orders
 from engine.tactics.campaign.spending import REPLACEMENT, purchases
 from engine.tactics.campaign.story import player_action, story_event
-from engine.tactics.campaign.war import MOST_OPERATIONS, Step, War
+from engine.tactics.campaign.war import MAX_OPERATIONS, Step, War
 from engine.tactics.campaign.zones import find_a_focus, open_an_operation, open_the_fighting
 from engine.tactics.muster.setting_up import BY_COUNT
 
@@ -107,7 +107,7 @@ def _command(war: War) -> Procedure[Step | None]:
         * war.may_act,
         Deed(None, "Roll a story event now", partial(story_event, war), rank="more"),
         *[Deed(None, "Open another operation", partial(_open_another, war), rank="more")]
-        * (len(war.operations) < MOST_OPERATIONS),
+        * (len(war.operations) < MAX_OPERATIONS),
     ]
     prompt = (
         f"You have {counted(war.points, 'Campaign Point')} to spend."
@@ -226,6 +226,6 @@ def _the_end(war: War, ending: str) -> Procedure[None]:
         Option(key="terms", label="Play on without a war", form="terms", rank="more"),
     ]
     deeds = [Deed(None, "Open another operation", partial(_open_another, war), rank="plain")] * (
-        len(war.operations) < MOST_OPERATIONS
+        len(war.operations) < MAX_OPERATIONS
     )
     yield from junction("ended", f"The campaign has ended: {ending}.", ways, deeds)

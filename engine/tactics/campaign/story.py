@@ -17,7 +17,7 @@ from engine.table.pieces import Side
 from engine.tactics.campaign.combat import fight
 from engine.tactics.campaign.maps import frontier
 from engine.tactics.campaign.records import Region
-from engine.tactics.campaign.war import MOST_OPERATIONS, War
+from engine.tactics.campaign.war import MAX_OPERATIONS, War
 from engine.tactics.campaign.zones import (
     OWNERS,
     change,
@@ -149,7 +149,7 @@ def _rest(war: War, side: Side) -> Procedure[None]:
 
 
 def _remote_conflict(war: War, side: Side) -> Procedure[None]:
-    if war.ongoing and len(war.operations) < MOST_OPERATIONS:
+    if war.ongoing and len(war.operations) < MAX_OPERATIONS:
         operation = yield from open_an_operation(war)
         yield from open_the_fighting(war, operation)
         yield from find_a_focus(war, operation)

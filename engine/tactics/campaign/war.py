@@ -20,7 +20,7 @@ Step = Literal[
     "founding", "map", "new turn", "command", "battle", "aftermath", "story", "battle points", "combat", "orders",
     "raids", "redeployment", "cohesion", "zones", "commitment",
 ]  # fmt: skip
-MOST_UNITS, MOST_OPERATIONS, MOST_REGIONS = 60, 6, 60
+MAX_UNITS, MAX_OPERATIONS, MAX_REGIONS = 60, 6, 60
 
 
 class War(Books):
@@ -91,8 +91,8 @@ class War(Books):
 
     def enrol(self, design: Design, platoon: int) -> Veteran:
         """Under a name that no other unit has."""
-        if len(self.units) >= MOST_UNITS:
-            raise InputError(f"a roster holds at most {MOST_UNITS} units")
+        if len(self.units) >= MAX_UNITS:
+            raise InputError(f"a roster holds at most {MAX_UNITS} units")
         called = design.name or design.template.called or design.kind
         called, taken = f"{called[0].upper()}{called[1:]}", {each.name for each in self.units.values()}
         endings = chain([""], (f" {letter}" for letter in ascii_uppercase[1:]), (f" {number}" for number in count(2)))

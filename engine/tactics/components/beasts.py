@@ -13,7 +13,7 @@ from engine.tactics.moving.squads import may_reach
 from engine.tactics.rolling import two_d6
 from engine.tactics.scenarios.aims import characters
 from engine.tactics.scenarios.markers import IN_CONTACT
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import Deed, task
 from engine.tactics.turns.tests import take_a_test
@@ -48,7 +48,7 @@ def follow_its_nature(now: Now, unit: Unit) -> Iterator[Fact]:
         key=lambda each: (not field.sees(unit, each), field.apart(unit, each)),
     )
     if unit.markers.temper == "berserk" and others:
-        yield from (each.set(side=other(others[0].side)) for each in unit.troopers)
+        yield from (each.set(side=other(others[0].side)) for each in unit.combatants)
         yield unit.set(attacked_by=[others[0].id])
     elif (tamer := field.get(unit.markers.tamer)) and not tamer.markers.away:
         is_needed = any(may_reach(field, unit, each) for each in field.enemies(unit))
@@ -66,17 +66,17 @@ def taming_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
                 yield task(f"tame:{beast.id}", label, tamer, partial(_tame, beast=beast))
 
 
-def _tame(now: Now, by: Trooper, beast: Unit) -> Procedure[None]:
+def _tame(now: Now, by: Combatant, beast: Unit) -> Procedure[None]:
     temper = beast.markers.temper
     if not (yield from take_a_test(now, by, "savvy", BEFRIENDED_ON if temper else CALMED_ON, "other")):
         return
-    troopers = [each for each in Battlefield.of(now).troopers if each.unit == beast.id]
+    combatants = [each for each in Battlefield.of(now).combatants if each.unit == beast.id]
     if temper is None:
         yield beast.set(f"{beast.label} is calm.", temper="calm", acted=True)
     elif temper == "calm":
         yield beast.set(f"{beast.label} is friendly, and follows {by.label}.", temper="friendly", tamer=by.unit)
-        yield from (each.set(side=by.side) for each in troopers)
+        yield from (each.set(side=by.side) for each in combatants)
     else:
         yield beast.set(f"{beast.label} is loyal.", temper=None, tamer=None, orders=None)
-        for each in troopers:
+        for each in combatants:
             yield each.set(abilities=[*(rule for rule in each.profile.abilities if rule != "wild"), "barely tamed"])

@@ -39,7 +39,7 @@ def tapped(now: Now, what: str) -> Procedure[Point | None]:
 
 @lru_cache(maxsize=2)
 def _pickable(field: Battlefield) -> dict[str, dict[str, str]]:
-    figures = {each.id: each.label for each in field.troopers}
+    figures = {each.id: each.label for each in field.combatants}
     features = {each.piece.id: each.piece.label for each in field.land.features}
     return {
         "figure": figures,

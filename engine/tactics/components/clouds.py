@@ -7,7 +7,7 @@ import shapely
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
 from engine.play.facts import Add, advance
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
@@ -24,9 +24,9 @@ DRIFT = 3
 
 class Cloud(Call):
     title, group, button = "A cloud", ON_THE_TABLE, "Place"
-    kind: Literal["smoke", "gas", "insidious gas"] = asked("smoke", "Of")
-    radius: float = asked(CLOUD, "Radius in inches", step=0.5, ge=0.5, le=12)
-    is_vented: bool = asked(False, "The buildings have anti-gas systems")
+    kind: Literal["smoke", "gas", "insidious gas"] = form_field("smoke", "Of")
+    radius: float = form_field(CLOUD, "Radius in inches", step=0.5, ge=0.5, le=12)
+    is_vented: bool = form_field(False, "The buildings have anti-gas systems")
 
     def run(self, now: Now) -> Procedure[None]:
         if point := (yield from tapped(now, "the cloud")):

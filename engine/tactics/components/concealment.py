@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Fact, advance
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.marks import Area
 from engine.play.state import State
@@ -124,8 +124,8 @@ def spring_ambushes(now: Now) -> Procedure[None]:
 
 class Conceal(Call):
     title, group, button = "Conceal a unit", SECRETS, "Conceal"
-    unit: str = asked("", "Unit")
-    feature: str = asked("", "In")
+    unit: str = form_field("", "Unit")
+    feature: str = form_field("", "In")
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
@@ -146,7 +146,7 @@ class Conceal(Call):
 
 class BringOut(Call):
     title, group, button = "Bring out a concealed unit", SECRETS, "Place it"
-    unit: str = asked("", "Unit")
+    unit: str = form_field("", "Unit")
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:

@@ -8,7 +8,7 @@ from engine.play.game import Now
 from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.scenarios.aims import characters
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.tests import take_a_test
 
@@ -16,7 +16,7 @@ SHAKEN_OFF_ON = 6
 ALARMED_WITHIN, HELPED_WITHIN = 8, 2
 
 
-def snaps_out_of_it(now: Now, unit: Unit, helper: Trooper | None = None) -> Procedure[bool]:
+def snaps_out_of_it(now: Now, unit: Unit, helper: Combatant | None = None) -> Procedure[bool]:
     is_clear = yield from take_a_test(now, helper or unit.lead, "training", SHAKEN_OFF_ON, "other")
     yield unit.set(f"{unit.label} is {'no longer' if is_clear else 'still'} confused.", confused=not is_clear)
     return is_clear

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Fact, Note, Set
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.marks import Area
 from engine.play.wording import counted
@@ -24,7 +24,7 @@ from engine.tactics.ground.spots import feature_named, gap_to_feature
 from engine.tactics.ground.zones import token, without
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.markers import goals_of
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands
 from engine.tactics.turns.tests import take_a_test
@@ -36,8 +36,8 @@ TIMERS = 1, 3, 5, 7, 10, 15
 
 class Charges(Call):
     title, group, button = "Demolition charges", ON_THE_TABLE, "Hand out"
-    unit: str = asked("", "For")
-    count: int = asked(3, "How many", "A figure carries one.", ge=1, le=30)
+    unit: str = form_field("", "For")
+    count: int = form_field(3, "How many", "A figure carries one.", ge=1, le=30)
 
     def run(self, now: Now) -> Procedure[None]:
         yield from hand_out(Battlefield.of(now).still_in_play([self.unit]), self.count)
@@ -68,13 +68,13 @@ def _marked(table: Table, feature: Feature, text: str, **changes: JsonValue) -> 
     return Set.terrain([*(each for each in table.terrain if each is not old), *[new] * bool(charges)], text)
 
 
-def _at(feature: Feature, unit: Unit) -> list[Trooper]:
+def _at(feature: Feature, unit: Unit) -> list[Combatant]:
     return [each for each in hands(unit) if gap_to_feature([each], feature) <= BESIDE]
 
 
 def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     mined = {each.extras.get("charges_on") for each in field.table.terrain}
-    has_charges = any(each.profile.has_a_charge for each in unit.troopers)
+    has_charges = any(each.profile.has_a_charge for each in unit.combatants)
     for feature in (each for each in field.land.features if has_charges or each.piece.id in mined):
         near, pile, piece = _at(feature, unit), _token_on(field.table, feature), feature.piece
         is_wanted = any(
@@ -141,7 +141,7 @@ def detonate(now: Now) -> Procedure[None]:
             text=f"The {feature.piece.label} is blown up.", marks=(Area.of(feature.footprint.shape, "blast", ""),)
         )
         yield from take_out(
-            now, [each for each in field.troopers if gap_to_feature([each], feature) <= BESIDE], "the explosion"
+            now, [each for each in field.combatants if gap_to_feature([each], feature) <= BESIDE], "the explosion"
         )
         shut = (each for each in now().table.terrain if each.extras.get("building") == feature.piece.id)
         yield without(now().table, [pile, feature.piece, *shut], "")

@@ -9,7 +9,7 @@ import shapely
 
 from engine.play.asks import Procedure
 from engine.play.facts import Note, Set
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import faces
@@ -20,7 +20,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import ON_THE_TABLE, Call
 from engine.tactics.ground.zones import zone
 from engine.tactics.rolling import roll
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import Deed, hands, task
 from engine.tactics.turns.tests import bonus_for, take_a_test
@@ -75,8 +75,8 @@ def doors(field: Battlefield) -> Iterator[Door]:
 
 class SetADoor(Call):
     title, group, button = "A locked door", ON_THE_TABLE, "Set"
-    door: str = asked("", "The door", "By its building, and its place in inches.")
-    lock: Literal[Lock, "open"] = asked("locked", "It is")
+    door: str = form_field("", "The door", "By its building, and its place in inches.")
+    lock: Literal[Lock, "open"] = form_field("locked", "It is")
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
@@ -92,14 +92,14 @@ def door_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     for door in doors(field):
         near = [
             each
-            for each in unit.troopers
+            for each in unit.combatants
             if not each.is_a_vehicle and door.line.distance(each.stance.base.polygon(each.figure.at)) <= AT_THE_DOOR
         ]
         if near:
             yield from _at(field, door, near, [each for each in near if each in hands(unit)])
 
 
-def _at(field: Battlefield, door: Door, near: Sequence[Trooper], handy: Sequence[Trooper]) -> Iterator[Deed]:
+def _at(field: Battlefield, door: Door, near: Sequence[Combatant], handy: Sequence[Combatant]) -> Iterator[Deed]:
     lock = door.token.label if door.token else None
     knacks = {each: bonus_for(field, each, "savvy", "technical") + each.has("lockpicks") for each in handy}
     cleverest = max(knacks, key=knacks.__getitem__, default=None)
@@ -125,7 +125,7 @@ def _at(field: Battlefield, door: Door, near: Sequence[Trooper], handy: Sequence
         yield task(f"breach:{door.key}", label, strongest, partial(_breach, door=door))
 
 
-def _turn_the_key(now: Now, by: Trooper, door: Door) -> Procedure[None]:
+def _turn_the_key(now: Now, by: Combatant, door: Door) -> Procedure[None]:
     table = now().table
     yield (
         door.opened(table, f"{by.label} unlocks the door.")
@@ -134,25 +134,25 @@ def _turn_the_key(now: Now, by: Trooper, door: Door) -> Procedure[None]:
     )
 
 
-def _pick(now: Now, by: Trooper, door: Door, number: int) -> Procedure[None]:
+def _pick(now: Now, by: Combatant, door: Door, number: int) -> Procedure[None]:
     if (yield from take_a_test(now, by, "savvy", number - by.has("lockpicks"), "technical", f"pick {door.key}")):
         yield door.opened(now().table, "The door is open.")
 
 
-def _barricade(now: Now, by: Trooper, door: Door) -> Procedure[None]:
+def _barricade(now: Now, by: Combatant, door: Door) -> Procedure[None]:
     if (yield from take_a_test(now, by, "savvy", BARRICADED_ON, "technical", f"bar {door.key}")):
         yield door.shut(now().table, "barricaded", "The door is barricaded.")
 
 
-def _force(trooper: Trooper) -> int:
+def _force(combatant: Combatant) -> int:
     """What it adds to the roll. A Penetrator grenade needs none."""
-    weapons = [arm.weapon for arm in trooper.profile.arms]
+    weapons = [arm.weapon for arm in combatant.profile.arms]
     if any(each.name == "Penetrator grenade" for each in weapons):
         return BREACHED_ON
     return max((each.damage for each in weapons if each.has("melee")), default=0)
 
 
-def _breach(now: Now, by: Trooper, door: Door) -> Procedure[None]:
+def _breach(now: Now, by: Combatant, door: Door) -> Procedure[None]:
     needs = BREACHED_ON - _force(by)
     dice = (
         (yield from roll(now, "breach", f"The door gives way on {needs}+.", by, by.profile.attacks, needs))

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Add, Note
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import faces
@@ -24,7 +24,7 @@ from engine.tactics.firing.hits import Hit, inborn_saves
 from engine.tactics.ground.spots import feature_named
 from engine.tactics.ground.zones import disc, shape_of, touching, without, zone
 from engine.tactics.rolling import d6, roll
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
 from engine.tactics.turns.tests import HARDENED, stays_in_touch, take_a_test
@@ -49,9 +49,9 @@ def ground_at(now: Now, place: str, what: str) -> Procedure[shapely.Polygon | No
 
 class Chemicals(Call):
     title, group, button = "Chemicals", ON_THE_TABLE, "Place"
-    place: str = asked(A_TAP, "Where")
-    is_insidious: bool = asked(False, "Insidious", "-1 to avoid them.")
-    is_corrosive: bool = asked(False, "Corrosive", "They harm Synthetics too.")
+    place: str = form_field(A_TAP, "Where")
+    is_insidious: bool = form_field(False, "Insidious", "-1 to avoid them.")
+    is_corrosive: bool = form_field(False, "Corrosive", "They harm Synthetics too.")
 
     def run(self, now: Now) -> Procedure[None]:
         if shape := (yield from ground_at(now, self.place, "the spill")):
@@ -66,10 +66,10 @@ class Chemicals(Call):
 
 class DangerousTerrain(Call):
     title, group, button = "Dangerous terrain", ON_THE_TABLE, "Place"
-    place: str = asked(A_TAP, "Where")
-    is_severe: bool = asked(False, "Highly hazardous", "Trouble comes on a 1 or 2.")
-    is_corrosive: bool = asked(False, "Corrosive", "There are no Saving Throws.")
-    is_natural: bool = asked(True, "Natural", "Beasts are safe in it.")
+    place: str = form_field(A_TAP, "Where")
+    is_severe: bool = form_field(False, "Highly hazardous", "Trouble comes on a 1 or 2.")
+    is_corrosive: bool = form_field(False, "Corrosive", "There are no Saving Throws.")
+    is_natural: bool = form_field(True, "Natural", "Beasts are safe in it.")
 
     def run(self, now: Now) -> Procedure[None]:
         if shape := (yield from ground_at(now, self.place, "the dangerous ground")):
@@ -93,8 +93,8 @@ def cross_hazards(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[No
             )
 
 
-def standing_in(field: Battlefield, shape: BaseGeometry) -> list[Trooper]:
-    return [each for each in field.troopers if shape.intersects(each.stance.base.polygon(each.figure.at, -0.01))]
+def standing_in(field: Battlefield, shape: BaseGeometry) -> list[Combatant]:
+    return [each for each in field.combatants if shape.intersects(each.stance.base.polygon(each.figure.at, -0.01))]
 
 
 def breathe(now: Now) -> Procedure[None]:
@@ -102,13 +102,13 @@ def breathe(now: Now) -> Procedure[None]:
     for piece in hazards(now().table, CHEMICAL):
         yield from expose(now, standing_in(Battlefield.of(now), shape_of(piece)), piece)
     yield from (
-        each.set(holds_its_breath=False) for each in Battlefield.of(now).troopers if each.profile.holds_its_breath
+        each.set(holds_its_breath=False) for each in Battlefield.of(now).combatants if each.profile.holds_its_breath
     )
 
 
-def expose(now: Now, troopers: Sequence[Trooper], piece: Terrain) -> Procedure[None]:
+def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedure[None]:
     """Each figure rolls once in a round."""
-    needs = {each: avoidance(each, piece) for each in troopers if not each.profile.holds_its_breath}
+    needs = {each: avoidance(each, piece) for each in combatants if not each.profile.holds_its_breath}
     overcome = []
     for alike in grouped((each for each in needs if needs[each] > 1), lambda each: (each.unit, needs[each])):
         number = needs[alike[0]]
@@ -123,19 +123,19 @@ def expose(now: Now, troopers: Sequence[Trooper], piece: Terrain) -> Procedure[N
     yield from take_out(now, overcome, piece.label, 1)
 
 
-def avoidance(trooper: Trooper, piece: Terrain) -> int:
+def avoidance(combatant: Combatant, piece: Terrain) -> int:
     """1 or less for one that is safe."""
-    is_synthetic = trooper.has("synthetic")
-    if (trooper.is_a_vehicle and not trooper.is_exposed) or (is_synthetic and not piece.extras.get("corrosive")):
+    is_synthetic = combatant.has("synthetic")
+    if (combatant.is_a_vehicle and not combatant.is_exposed) or (is_synthetic and not piece.extras.get("corrosive")):
         return 0
-    is_protected = is_synthetic or trooper.has("protective gear") or trooper.profile.species == "Swarm"
-    is_unequipped = trooper.profile.rank == "civilian" or trooper.has("beast")
-    return (1 if trooper.has("enviro-suit") else 2 if is_protected else 6 if is_unequipped else 4) + bool(
+    is_protected = is_synthetic or combatant.has("protective gear") or combatant.profile.species == "Swarm"
+    is_unequipped = combatant.profile.rank == "civilian" or combatant.has("beast")
+    return (1 if combatant.has("enviro-suit") else 2 if is_protected else 6 if is_unequipped else 4) + bool(
         piece.extras.get("insidious")
     )
 
 
-def _stumble(now: Now, unit: Unit, exposed: Sequence[Trooper], piece: Terrain) -> Procedure[None]:
+def _stumble(now: Now, unit: Unit, exposed: Sequence[Combatant], piece: Terrain) -> Procedure[None]:
     if len(unit) == 1 or unit.has("flying") or (unit.has("beast") and piece.extras.get("natural")):
         return
     risk = 1 + bool(piece.extras.get("severe"))
@@ -151,17 +151,17 @@ def _stumble(now: Now, unit: Unit, exposed: Sequence[Trooper], piece: Terrain) -
             yield from take_out(now, [victim], "dangerous terrain")
 
 
-def _is_saved(now: Now, victim: Trooper, save: int | None) -> Procedure[bool]:
+def _is_saved(now: Now, victim: Combatant, save: int | None) -> Procedure[bool]:
     return bool(save and (yield from d6(now, "save", f"A Saving Throw, needing {save}+.", victim, save)) >= save)
 
 
 class Hazard(Call):
     title, button = "A hazard", "Resolve"
-    unit: str = asked("", "Unit")
-    danger: Literal["gas", "poison", "jamming", "no more jamming", "other harm"] = asked(
+    unit: str = form_field("", "Unit")
+    danger: Literal["gas", "poison", "jamming", "no more jamming", "other harm"] = form_field(
         "gas", "Hazard", "Harm is one hit on each figure. A jammed unit cannot spot for others, or call Support."
     )
-    damage: int = asked(0, "Damage", ge=0, le=12)
+    damage: int = form_field(0, "Damage", ge=0, le=12)
 
     def run(self, now: Now) -> Procedure[None]:
         (unit,) = Battlefield.of(now).still_in_play([self.unit])
@@ -173,19 +173,19 @@ class Hazard(Call):
             yield unit.set(f"{unit.label} {'stays in touch' if is_spared else 'is jammed'}.", jammed=not is_spared)
         else:
             is_toxic = self.danger != "other harm"
-            victims = [each for each in unit.troopers if not (is_toxic and self._is_sealed(each))]
+            victims = [each for each in unit.combatants if not (is_toxic and self._is_sealed(each))]
             yield Note(text=f"{unit.label} is {'exposed to' if victims else 'safe from'} {self.danger}.")
             weapon = Weapon(name=self.danger, damage=self.damage)
             yield from inflict(now, [Hit(each, weapon, kind="poison" if is_toxic else "hazard") for each in victims])
 
-    def _is_sealed(self, trooper: Trooper) -> bool:
-        is_suited = self.danger == "gas" and trooper.has("enviro-suit")
-        return is_suited or trooper.has("synthetic") or (trooper.is_a_vehicle and not trooper.is_exposed)
+    def _is_sealed(self, combatant: Combatant) -> bool:
+        is_suited = self.danger == "gas" and combatant.has("enviro-suit")
+        return is_suited or combatant.has("synthetic") or (combatant.is_a_vehicle and not combatant.is_exposed)
 
 
 class ClearAway(Call):
     title, group, button = "Take a marker away", ON_THE_TABLE, "Take it away"
-    marker: str = asked("", "Which")
+    marker: str = form_field("", "Which")
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:

@@ -7,12 +7,12 @@ from typing import Literal
 
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Set, advance
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.secrecy import in_secret
 from engine.play.state import State
 from engine.table.arrays import HAIR
-from engine.table.pieces import MOST_OBJECTIVES, Objective, Side, Table
+from engine.table.pieces import MAX_OBJECTIVES, Objective, Side, Table
 from engine.table.records import Name, Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import SECRETS, Call, tapped
@@ -21,25 +21,25 @@ from engine.tactics.ground.spots import sees_point
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, taken_away
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import Deed, hands, task
 
 NOTICED_WITHIN, SEARCHED_WITHIN = 8, 4
 EXPERT = 2
-MOST_HIDDEN = 50
+MAX_HIDDEN = 50
 
 
 class Item(Call):
     title, group, button = "An item", SECRETS, "Place"
-    name: Name = asked("The item", "Name")
-    traits: tuple[Literal["cumbersome", "complicated", "fragile", "human-sized"], ...] = asked(
+    name: Name = form_field("The item", "Name")
+    traits: tuple[Literal["cumbersome", "complicated", "fragile", "human-sized"], ...] = form_field(
         (), "It is", max_length=4
     )
-    showing: Literal["in plain view", "not obvious", "hidden"] = asked(
+    showing: Literal["in plain view", "not obvious", "hidden"] = form_field(
         "in plain view", "It lies", 'One that is not obvious is seen from 8".'
     )
-    number: int = asked(0, "If hidden, it is found on", "0 to roll for that.", ge=0, le=8)
+    number: int = form_field(0, "If hidden, it is found on", "0 to roll for that.", ge=0, le=8)
 
     def run(self, now: Now) -> Procedure[None]:
         if point := (yield from in_secret(tapped(now, "it"))):
@@ -71,7 +71,7 @@ def hidden_items(state: State) -> list[Objective]:
 def _hide(state: State, item: Objective, number: int) -> Set:
     return advance(
         hidden_items=[
-            *Progress.of(state).hidden_items[-MOST_HIDDEN:],
+            *Progress.of(state).hidden_items[-MAX_HIDDEN:],
             item.as_json() | {"number": number, "carrier": None},
         ]
     )
@@ -80,7 +80,7 @@ def _hide(state: State, item: Objective, number: int) -> Set:
 def _shown(table: Table, item: Objective, text: str) -> Fact:
     return (
         Set.objective(table, item, text)
-        if len(table.objectives) < MOST_OBJECTIVES
+        if len(table.objectives) < MAX_OBJECTIVES
         else Note(text="The table has no room for another marker.")
     )
 
@@ -97,8 +97,8 @@ def come_upon_items(now: Now, unit_id: str) -> Procedure[None]:
     if not unit or unit.markers.away:
         return
     for item in (each for each in hidden_items(now()) if not each.extras["number"] and field.is_commanded(unit.side)):
-        if gap_to_point(unit.troopers, item.at) <= field.far(NOTICED_WITHIN) and sees_point(
-            field, unit.troopers, item.at
+        if gap_to_point(unit.combatants, item.at) <= field.far(NOTICED_WITHIN) and sees_point(
+            field, unit.combatants, item.at
         ):
             yield from uncover(now, item, f"{unit.label} notices {item.label}.")
     for item in (each for each in now().table.objectives if each.extras.get("item") and not each.carrier):
@@ -115,10 +115,10 @@ def come_upon_items(now: Now, unit_id: str) -> Procedure[None]:
             )
 
 
-def can_take(field: Battlefield, trooper: Trooper, item: Objective) -> bool:
-    is_able = trooper.is_an_individual or trooper.has("tech", "leader") or trooper.profile.savvy >= EXPERT
-    is_laden = any(each.carrier == trooper.id for each in field.table.objectives)
-    return not (is_laden or trooper.is_a_vehicle or trooper.has("beast")) and (
+def can_take(field: Battlefield, combatant: Combatant, item: Objective) -> bool:
+    is_able = combatant.is_an_individual or combatant.has("tech", "leader") or combatant.profile.savvy >= EXPERT
+    is_laden = any(each.carrier == combatant.id for each in field.table.objectives)
+    return not (is_laden or combatant.is_a_vehicle or combatant.has("beast")) and (
         is_able or not item.extras.get("complicated")
     )
 
@@ -140,10 +140,12 @@ def carried_off(now: Now, item: Objective, side: Side, text: str) -> Iterator[Fa
 
 def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
     for item in carried_by(field, unit):
-        carrier = field.trooper(str(item.carrier))
+        carrier = field.combatant(str(item.carrier))
         yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
         yield task(f"hide:{item.id}", f"Hide {item.label}", carrier, partial(_stash, item=item), is_rare=True)
-        near = (each for each in field.troopers if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE)
+        near = (
+            each for each in field.combatants if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE
+        )
         for heir in (each for each in near if each.side == unit.side and can_take(field, each, item)):
             handed = item.model_copy(update={"carrier": heir.id, "at": heir.figure.at})
             yield Deed(
@@ -152,7 +154,7 @@ def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
                 partial(_hand_over, item=handed, heir=heir.label),
                 is_rare=True,
             )
-    is_still = not any(each.profile.moved for each in unit.troopers)
+    is_still = not any(each.profile.moved for each in unit.combatants)
     if is_still and hands(unit):
         # It is on offer whether or not anything is hidden. Only what the scenario has announced makes it prominent.
         is_announced = "hidden item" in Progress.of(now()).scenario.perils
@@ -172,7 +174,7 @@ def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[No
         yield advance(has_handed_over=True)
 
 
-def _stash(now: Now, by: Trooper, item: Objective) -> Procedure[None]:
+def _stash(now: Now, by: Combatant, item: Objective) -> Procedure[None]:
     hiding = d6(now, "hiding", "How well it is hidden", by)
     die = yield from in_secret(hiding) if by.side == "enemy" else hiding
     yield taken_away(now().table, [item], f"{by.label} hides {item.label}.")

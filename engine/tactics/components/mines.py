@@ -7,7 +7,7 @@ import shapely
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Add, Fact, Note, advance
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.secrecy import in_secret
 from engine.play.state import State
@@ -23,23 +23,23 @@ from engine.tactics.firing.hits import Hit
 from engine.tactics.ground.zones import shape_of, touching, zone
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import WEAPONS
 
 MINES = "mines"
 DETECTOR = 4
-MOST_HIDDEN = 50
+MAX_HIDDEN = 50
 
 
 class Minefield(Call):
     title, group, button = "A minefield", SECRETS, "Place"
-    is_hidden: bool = asked(True, "Undetected")
-    grenade: str = asked("Frag grenade", "Like a")
-    width: float = asked(4, "Inches across the table", ge=1, le=48)
-    depth: float = asked(2, "Inches deep", ge=1, le=48)
-    is_aerial: bool = asked(False, "Aerial", "It catches drifters too, and is always detected.")
-    is_a_dummy: bool = asked(False, "A dummy", "It is marked, and is harmless.")
+    is_hidden: bool = form_field(True, "Undetected")
+    grenade: str = form_field("Frag grenade", "Like a")
+    width: float = form_field(4, "Inches across the table", ge=1, le=48)
+    depth: float = form_field(2, "Inches deep", ge=1, le=48)
+    is_aerial: bool = form_field(False, "Aerial", "It catches drifters too, and is always detected.")
+    is_a_dummy: bool = form_field(False, "A dummy", "It is marked, and is harmless.")
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
@@ -63,7 +63,7 @@ class Minefield(Call):
             dummy=self.is_a_dummy,
         )
         if self.is_hidden and not (self.is_aerial or self.is_a_dummy):
-            return advance(hidden_mines=[*Progress.of(state).hidden_mines[-MOST_HIDDEN:], piece.as_json()])
+            return advance(hidden_mines=[*Progress.of(state).hidden_mines[-MAX_HIDDEN:], piece.as_json()])
         return Add(terrain=piece, text="A minefield is marked on the table.")
 
 
@@ -90,7 +90,7 @@ def cross_mines(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None
             else:
                 yield from _set_off(now, (yield from break_tie(exposed, "mine", "Who sets it off")), piece)
     field = Battlefield.of(now)
-    for sapper in (each for each in field.troopers if each.unit == unit_id and each.has("mine detector")):
+    for sapper in (each for each in field.combatants if each.unit == unit_id and each.has("mine detector")):
         yield from detect(
             now,
             sapper.stance.base.polygon(sapper.figure.at, field.far(DETECTOR)).intersects,
@@ -110,7 +110,7 @@ def _avoidance(unit: Unit) -> int:
     return 2 if len(unit) == 1 else 3
 
 
-def _set_off(now: Now, victim: Trooper, piece: Terrain) -> Procedure[None]:
+def _set_off(now: Now, victim: Combatant, piece: Terrain) -> Procedure[None]:
     """It is resolved where the figure has stopped."""
     weapon, said = WEAPONS[str(piece.extras.get("grenade", "Frag grenade"))], f"{victim.label} sets off a mine"
     if weapon.has("area"):

@@ -6,7 +6,7 @@ from engine.play.asks import Procedure
 from engine.play.catalogue import row_of
 from engine.play.dice import break_tie, one_die
 from engine.play.facts import Note
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import ORACLES, Call
@@ -41,16 +41,16 @@ class Oracle(Call):
 
 class Reaction(Oracle):
     title = "Encounter reaction"
-    strangers: Literal["anyone else", "K'Erin", "Swarm"] = asked("anyone else", "The strangers are")
-    modifier: int = asked(
+    strangers: Literal["anyone else", "K'Erin", "Swarm"] = form_field("anyone else", "The strangers are")
+    modifier: int = form_field(
         0,
         "Added to the roll",
         "+1 for colonists, -1 for criminals, -2 for pirates, and 2 either way if they have met the other side.",
         ge=-6,
         le=6,
     )
-    is_aggravated: bool = asked(False, "They were Aggravated last round")
-    meets_the_hated: bool = asked(False, "They meet the Converted or the Horde")
+    is_aggravated: bool = form_field(False, "They were Aggravated last round")
+    meets_the_hated: bool = form_field(False, "They meet the Converted or the Horde")
 
     def run(self, now: Now) -> Procedure[None]:
         if self.strangers == "Swarm" or self.meets_the_hated:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.play.asks import Procedure
 from engine.play.facts import Note
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.wording import inches
 from engine.table.arrays import HAIR
@@ -13,7 +13,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
 from engine.tactics.rolling import d6, roll, two_d6
 from engine.tactics.scenarios.aims import characters
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.turns.observation import observation
 from engine.tactics.turns.tests import Score, Task, as_savvy, bonus_for, take_a_test
 
@@ -25,21 +25,21 @@ RELUCTANCE = 2
 
 
 class ByAFigure(Call):
-    figure: str = asked("", "Who")
+    figure: str = form_field("", "Who")
 
-    def who(self, now: Now) -> Trooper:
-        return Battlefield.of(now).trooper(self.figure)
+    def who(self, now: Now) -> Combatant:
+        return Battlefield.of(now).combatant(self.figure)
 
 
 class Test(ByAFigure):
     title = "Take a test"
-    score: Score = asked("savvy", "Adding")
-    number: int = asked(
+    score: Score = form_field("savvy", "Adding")
+    number: int = form_field(
         5, "Target number", "4 is routine, and 7 difficult. With luck, 4 is an even chance.", ge=1, le=12
     )
-    task: Task = asked("other", "Kind of task", "Some species and specialists are better at some.")
-    job: Name = asked("The task", "What", "A Hulker does not try the same technical task twice.")
-    is_extended: bool = asked(False, "Extended", "It takes two successes, or one natural 6.")
+    task: Task = form_field("other", "Kind of task", "Some species and specialists are better at some.")
+    job: Name = form_field("The task", "What", "A Hulker does not try the same technical task twice.")
+    is_extended: bool = form_field(False, "Extended", "It takes two successes, or one natural 6.")
 
     def run(self, now: Now) -> Procedure[None]:
         yield from take_a_test(
@@ -49,8 +49,10 @@ class Test(ByAFigure):
 
 class Communication(ByAFigure):
     title = "Communications"
-    equipment: Literal["standard kit", "captured or alien", "hardened against capture"] = asked("standard kit", "With")
-    is_covert: bool = asked(False, "Unnoticed, or eavesdropping")
+    equipment: Literal["standard kit", "captured or alien", "hardened against capture"] = form_field(
+        "standard kit", "With"
+    )
+    is_covert: bool = form_field(False, "Unnoticed, or eavesdropping")
 
     def run(self, now: Now) -> Procedure[None]:
         yield from take_a_test(now, self.who(now), "savvy", EQUIPMENT[self.equipment] + self.is_covert, "communication")
@@ -58,11 +60,11 @@ class Communication(ByAFigure):
 
 class Jamming(ByAFigure):
     title = "Jam a signal"
-    other: str = asked("", "Whose")
+    other: str = form_field("", "Whose")
 
     def run(self, now: Now) -> Procedure[None]:
         field = Battlefield.of(now)
-        sender = field.trooper(self.other)
+        sender = field.combatant(self.other)
         if sender.profile.species == "Soulless":
             yield Note(text="The Soulless cannot be jammed while they have their network.")
             return
@@ -74,15 +76,17 @@ class Jamming(ByAFigure):
 
 class Negotiation(ByAFigure):
     title = "Negotiate"
-    other: str = asked("", "With whom")
-    rank: Literal["neither", "the first", "the second"] = asked(
+    other: str = form_field("", "With whom")
+    rank: Literal["neither", "the first", "the second"] = form_field(
         "neither", "Who outranks the other", "In one organisation."
     )
-    is_reluctant: bool = asked(False, "The second is reluctant", "It takes a margin of 2, and there are two attempts.")
-    is_friendly: bool = asked(False, "The second is friendly", "It helps an Erekish.")
+    is_reluctant: bool = form_field(
+        False, "The second is reluctant", "It takes a margin of 2, and there are two attempts."
+    )
+    is_friendly: bool = form_field(False, "The second is friendly", "It helps an Erekish.")
 
     def run(self, now: Now) -> Procedure[None]:
-        speaker, listener = self.who(now), Battlefield.of(now).trooper(self.other)
+        speaker, listener = self.who(now), Battlefield.of(now).combatant(self.other)
         species, is_alien = speaker.profile.species, speaker.profile.species != listener.profile.species
         if species == "Swift" and is_alien:
             yield Note(text="A Swift can persuade only another Swift.")
@@ -101,20 +105,20 @@ class Negotiation(ByAFigure):
         yield Note(text=f"{winner.label} wins the argument." if winner else "It drags on for another round.")
 
 
-def opposed(now: Now, one: Trooper, two: Trooper, edge: int) -> Procedure[int]:
+def opposed(now: Now, one: Combatant, two: Combatant, edge: int) -> Procedure[int]:
     """By how much the first one's Savvy test is the better."""
     totals = []
-    for trooper, extra in ((one, max(edge, 0)), (two, max(-edge, 0))):
-        (die,) = as_savvy(trooper, (yield from roll(now, "opposed", f"{trooper.label}'s Savvy test.", trooper)))
-        totals.append(die + extra + bonus_for(Battlefield.of(now), trooper, "savvy", "communication"))
+    for combatant, extra in ((one, max(edge, 0)), (two, max(-edge, 0))):
+        (die,) = as_savvy(combatant, (yield from roll(now, "opposed", f"{combatant.label}'s Savvy test.", combatant)))
+        totals.append(die + extra + bonus_for(Battlefield.of(now), combatant, "savvy", "communication"))
     yield Note(text=f"{one.label} scores {totals[0]}, and {two.label} {totals[1]}.")
     return totals[0] - totals[1]
 
 
 class Intuition(ByAFigure):
     title = "Intuition"
-    needs_a_character: bool = asked(False, "Only a character can see it")
-    is_dense: bool = asked(False, "A 1 ends all hope of it")
+    needs_a_character: bool = form_field(False, "Only a character can see it")
+    is_dense: bool = form_field(False, "A 1 ends all hope of it")
 
     def run(self, now: Now) -> Procedure[None]:
         who = self.who(now)
@@ -129,11 +133,11 @@ class Intuition(ByAFigure):
 
 class Identification(ByAFigure):
     title = "Identify from afar"
-    other: str = asked("", "Whom")
+    other: str = form_field("", "Whom")
 
     def run(self, now: Now) -> Procedure[None]:
         field = Battlefield.of(now)
-        watcher, stranger = field.unit_of(self.who(now)), field.unit_of(field.trooper(self.other))
+        watcher, stranger = field.unit_of(self.who(now)), field.unit_of(field.combatant(self.other))
         reach = (yield from observation(now, watcher)).uncertain
         is_known = (
             watcher is not stranger and field.sees(watcher, stranger) and field.apart(watcher, stranger) <= reach + HAIR
@@ -145,7 +149,7 @@ class Identification(ByAFigure):
 
 class Rivalry(ByAFigure):
     title = "Rivalry"
-    moment: Literal["helping the rival", "a chance to be rid of the rival"] = asked(
+    moment: Literal["helping the rival", "a chance to be rid of the rival"] = form_field(
         "helping the rival", "What is at hand"
     )
 

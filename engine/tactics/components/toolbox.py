@@ -61,7 +61,7 @@ def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
 
 def with_hazards_closed(state: State, unit: Unit) -> State:
     """As the AI plans a move. It may leave one that it is in."""
-    bodies = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in unit.troopers])
+    bodies = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in unit.combatants])
     feared = [
         each
         for each in hazards(state.table)

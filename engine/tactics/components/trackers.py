@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from engine.play.asks import Procedure
 from engine.play.catalogue import spelling
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.squads.arrivals import put_out
 from engine.table.records import Name
@@ -13,22 +13,24 @@ from engine.tactics.components.calls import Call
 from engine.tactics.components.tests import ByAFigure
 from engine.tactics.progress import Progress, Tracker
 from engine.tactics.rolling import d6, roll
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.turns.tests import as_savvy, bonus_for
 
 BREAKTHROUGH = 3
-MOST_TRACKERS = 20
+MAX_TRACKERS = 20
 
 
 class Work(ByAFigure):
-    name: Name = asked("The work", "What", "The same name goes on with the same work.")
-    difficulty: int = asked(10, "Difficulty", "10 is usual, and 20 hard. It is kept from the first roll.", ge=1, le=200)
-    is_an_expert: bool = asked(False, "Skilled in that field")
+    name: Name = form_field("The work", "What", "The same name goes on with the same work.")
+    difficulty: int = form_field(
+        10, "Difficulty", "10 is usual, and 20 hard. It is kept from the first roll.", ge=1, le=200
+    )
+    is_an_expert: bool = form_field(False, "Skilled in that field")
 
     @abstractmethod
-    def gain(self, field: Battlefield, who: Trooper, die: int) -> int: ...
+    def gain(self, field: Battlefield, who: Combatant, die: int) -> int: ...
 
-    def die(self, now: Now, who: Trooper, prompt: str) -> Procedure[int]:
+    def die(self, now: Now, who: Combatant, prompt: str) -> Procedure[int]:
         return d6(now, "work", prompt, who)
 
     def run(self, now: Now) -> Procedure[None]:
@@ -38,7 +40,7 @@ class Work(ByAFigure):
         die = yield from self.die(now, who, f"{who.label} works on {name}.")
         new = old.model_copy(update={"total": old.total + max(self.gain(Battlefield.of(now), who, die), 0)})
         is_done = new.total >= new.difficulty
-        others = dict([each for each in trackers.items() if each[0] != name][-MOST_TRACKERS:])
+        others = dict([each for each in trackers.items() if each[0] != name][-MAX_TRACKERS:])
         text = f"{who.label} rolls {die}: {name} is at {new.total} of {new.difficulty}{', and is done' * is_done}."
         yield Progress.of(now()).changed(text, trackers=others if is_done else others | {name: new})
 
@@ -46,32 +48,32 @@ class Work(ByAFigure):
 class Construction(Work):
     title = "Construction"
 
-    def gain(self, field: Battlefield, who: Trooper, die: int) -> int:
+    def gain(self, field: Battlefield, who: Combatant, die: int) -> int:
         return die + (self.is_an_expert or who.has("tech"))
 
 
 class Research(Work):
     title = "Research"
-    has_help: bool = asked(False, "With assistants")
+    has_help: bool = form_field(False, "With assistants")
 
-    def die(self, now: Now, who: Trooper, prompt: str) -> Procedure[int]:
+    def die(self, now: Now, who: Combatant, prompt: str) -> Procedure[int]:
         return max(as_savvy(who, (yield from roll(now, "work", prompt, who, 1 + who.has("tech-savvy")))))
 
-    def gain(self, field: Battlefield, who: Trooper, die: int) -> int:
+    def gain(self, field: Battlefield, who: Combatant, die: int) -> int:
         bonus = bonus_for(field, who, "savvy", "other") + self.is_an_expert + self.has_help
         return 0 if die == 1 else die + bonus + BREAKTHROUGH * (die == 6)
 
 
 class Alarm(Call):
     title, button = "An event on the Clock", "Set"
-    name: Name = asked("Time is up", "What happens")
-    minutes: int = asked(10, "Minutes from now", ge=1, le=200)
+    name: Name = form_field("Time is up", "What happens")
+    minutes: int = form_field(10, "Minutes from now", ge=1, le=200)
 
     def run(self, now: Now) -> Procedure[None]:
         progress = Progress.of(now())
         due = progress.clock + self.minutes
         yield progress.changed(
-            f"At minute {due}: {self.name}.", alarms=(*progress.alarms[-MOST_TRACKERS:], (due, self.name))
+            f"At minute {due}: {self.name}.", alarms=(*progress.alarms[-MAX_TRACKERS:], (due, self.name))
         )
 
 

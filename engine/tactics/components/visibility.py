@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.play.asks import Procedure
 from engine.play.facts import Set
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.state import State
 from engine.tactics.battlefield import Battlefield
@@ -29,7 +29,7 @@ def set_the_light(state: State) -> Iterator[Set]:
 
 class Visibility(Call):
     title, group, button = "Visibility", ON_THE_TABLE, "Set"
-    visibility: Literal["normal", "limited", "dawn", "dusk"] = asked(
+    visibility: Literal["normal", "limited", "dawn", "dusk"] = form_field(
         "limited", "It is", "Dawn lasts two rounds, and dusk falls in the fourth."
     )
 

@@ -14,26 +14,26 @@ from engine.table.stances import spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.shot import Shot
 from engine.tactics.ground.view import View
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 BLAST = 2
 HUMAN_HEIGHT = 1.25
 
 
-def near_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> list[Trooper]:
+def near_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> list[Combatant]:
     spot = spot_at(point[:2], point[2])
-    near = (field.troopers[index] for index in spot.may_come_within(field.far(radius), *field.circles))
+    near = (field.combatants[index] for index in spot.may_come_within(field.far(radius), *field.circles))
     return [each for each in near if spot.range_to(each.stance)[0] <= field.far(radius) + HAIR]
 
 
-def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> dict[Trooper, int]:
+def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> dict[Combatant, int]:
     """With the number that hits each. It goes through nothing solid that is as tall as the figure."""
     spot, caught = spot_at(point[:2], point[2]), {}
     for batch, bodies in alike(near_the_blast(field, point, radius)):
         view = View(field.land, spot, bodies, field.options)
-        for trooper, is_open, is_shielded in zip(batch, view.sight & ~view.cover, view.is_walled_off, strict=True):
+        for combatant, is_open, is_shielded in zip(batch, view.sight & ~view.cover, view.is_walled_off, strict=True):
             if not is_shielded:
-                caught[trooper] = 5 - int(is_open) - is_indoors(field, point)
+                caught[combatant] = 5 - int(is_open) - is_indoors(field, point)
     return dict(sorted(caught.items(), key=lambda each: each[0].index))
 
 
@@ -67,11 +67,11 @@ def best_jet(shots: Sequence[Shot]) -> tuple[Shot, int]:
     return max(jets, key=lambda jet: jet[1], default=(shots[0], 0))
 
 
-def is_worth_the_risk(firer: Trooper, caught: Sequence[Trooper]) -> bool:
+def is_worth_the_risk(firer: Combatant, caught: Sequence[Combatant]) -> bool:
     return firer.profile.lifeform.is_ruthless or all(each.side != firer.side for each in caught)
 
 
-def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Trooper]]:
+def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Combatant]]:
     """Its line, out to the full range or the first terrain as tall as a human, and all whom it touches."""
     field, firer = shot.field, shot.firer
     along = direction(shot.target.stance.at - firer.stance.at)
@@ -90,9 +90,9 @@ def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Trooper]]:
     line = shapely.LineString([(x, y), (end_x, end_y)])
     is_level = [
         each.stance.feet[0] <= feet.max() + HUMAN_HEIGHT and each.stance.heads[0] >= feet.min()
-        for each in field.troopers
+        for each in field.combatants
     ]
-    near = (field.troopers[index] for index in firer.stance.may_come_within(reach, *field.circles) if is_level[index])
+    near = (field.combatants[index] for index in firer.stance.may_come_within(reach, *field.circles) if is_level[index])
     touched = [
         each for each in near if each.id != firer.id and each.stance.base.polygon(each.figure.at).intersects(line)
     ]

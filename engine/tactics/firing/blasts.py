@@ -23,7 +23,7 @@ from engine.tactics.firing.knacks import Knacks
 from engine.tactics.firing.shot import ON_TARGET, Shot
 from engine.tactics.ground.zones import cloud
 from engine.tactics.rolling import d6, roll
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
 
 IN_TOUCH = 3
@@ -85,8 +85,8 @@ def explode(
 
 
 def burst(
-    now: Now, said: str, point: Position, weapon: Weapon, firer: Trooper | None, radius: float = BLAST, bonus: int = 0
-) -> Procedure[list[Trooper]]:
+    now: Now, said: str, point: Position, weapon: Weapon, firer: Combatant | None, radius: float = BLAST, bonus: int = 0
+) -> Procedure[list[Combatant]]:
     """Those that it hits, once it is known where it falls."""
     field = Battlefield.of(now)
     caught = in_the_blast(field, point, radius)
@@ -121,14 +121,14 @@ def spray(now: Now, shot: Shot) -> Procedure[list[Hit]]:
     return (yield from _hits(now, shot, touched))
 
 
-def _hits(now: Now, shot: Shot, struck: list[Trooper]) -> Procedure[list[Hit]]:
+def _hits(now: Now, shot: Shot, struck: list[Combatant]) -> Procedure[list[Hit]]:
     """A vehicle takes two."""
     field, hits = Battlefield.of(now), []
     for victim in struck:
         is_weak = (
             field.has(shot.firer.id)
             and victim.is_a_vehicle
-            and weak_spot(field.sighting(field.trooper(shot.firer.id), victim), victim)
+            and weak_spot(field.sighting(field.combatant(shot.firer.id), victim), victim)
         )
         hits += [replace(shot.hit, victim=victim, is_on_a_weak_spot=bool(is_weak))] * (1 + victim.is_a_vehicle)
     strikes = [Strike(by=shot.firer.id, at=victim.id, hits=1) for victim in struck]

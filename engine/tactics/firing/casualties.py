@@ -8,29 +8,31 @@ from engine.play.facts import Add, Fact, Move, Remove, Set
 from engine.squads.hulls import wreck_of
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 GUN_MARKER = 0.4
 
 
 def casualty(
-    field: Battlefield, victim: Trooper, by: Trooper | None = None, doomed: Collection[str] = ()
+    field: Battlefield, victim: Combatant, by: Combatant | None = None, doomed: Collection[str] = ()
 ) -> Iterator[Fact]:
     """Those who are `doomed` fall at the same moment, and can take nothing over."""
     unit, killer = field.unit_of(victim), by and by.id
     if by and by.side != victim.side and field.has(by.id):
-        yield by.set(kills=field.trooper(by.id).profile.kills + 1)
+        yield by.set(kills=field.combatant(by.id).profile.kills + 1)
         yield from [Set(unit=by.unit, values={"has_killed": True})] * by.has("barely tamed")
     if victim.is_a_vehicle:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
         yield Add(terrain=wreck_of(victim))
         return
-    mates = [each for each in unit.troopers if each is not victim and each.id not in doomed and not each.has("leader")]
+    mates = [
+        each for each in unit.combatants if each is not victim and each.id not in doomed and not each.has("leader")
+    ]
     gun = victim.crewed_gun or next((arm for arm in victim.profile.arms if arm.weapon.has("team")), None)
     name = gun.weapon.name.partition(",")[0] if gun else ""
     if not victim.crewed_gun:
         is_near = field.ranges(victim) <= COHERENCY + 1e-3
-        is_free = [not any(arm.weapon.has("team") for arm in each.profile.arms) for each in field.troopers]
+        is_free = [not any(arm.weapon.has("team") for arm in each.profile.arms) for each in field.combatants]
         mates = [each for each in mates if is_near[each.index] and is_free[each.index]] * (
             name not in unit.markers.picked_up
         )
@@ -52,7 +54,7 @@ def casualty(
         yield from abandoned(victim)
 
 
-def abandoned(gunner: Trooper) -> Iterator[Add]:
+def abandoned(gunner: Combatant) -> Iterator[Add]:
     if gun := gunner.crewed_gun:
         outline = shapely.Point(gunner.figure.at).buffer(GUN_MARKER, quad_segs=2).exterior.coords[:-1]
         name = gunner.profile.weapons[gun.slot]

@@ -19,7 +19,7 @@ from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.hits import SURVIVES_ON, Hit
 from engine.tactics.moving.paces import shoved
 from engine.tactics.rolling import d6, roll, successes
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
 
 KNOCK_BACK = 2
@@ -105,14 +105,14 @@ class Aftermath:
         battlefield, losses = Battlefield.of(now), Counter[str]()
         for hit, loss in wounds:
             losses[hit.victim.id] += loss
-        doomed = {each.id for each in battlefield.troopers if losses[each.id] >= each.profile.kill_points}
+        doomed = {each.id for each in battlefield.combatants if losses[each.id] >= each.profile.kill_points}
         survivors_first = sorted(wounds, key=lambda wound: wound.hit.victim.id in doomed)
         for own in grouped(survivors_first, lambda wound: wound.hit.victim.id):
             if Battlefield.of(now).has(own[0].hit.victim.id):
                 yield from self._wounded(Battlefield.of(now), own, doomed)
 
     def _wounded(self, battlefield: Battlefield, wounds: Sequence[Wound], doomed: set[str]) -> Iterator[Fact]:
-        victim, hits = battlefield.trooper(wounds[0].hit.victim.id), [wound.hit for wound in wounds]
+        victim, hits = battlefield.combatant(wounds[0].hit.victim.id), [wound.hit for wound in wounds]
         unit, is_alive = battlefield.unit_of(victim), not victim.has("synthetic")
         telling = [wound.hit for wound in wounds if wound.loss]
         if victim.can_be_suppressed and hits[0].kind == "fire":
@@ -143,7 +143,7 @@ class Aftermath:
 
 
 def _staggered(battlefield: Battlefield, hits: Sequence[Hit]) -> Iterator[Fact]:
-    victim = battlefield.trooper(hits[0].victim.id)
+    victim = battlefield.combatant(hits[0].victim.id)
     if any(hit.weapon.has("stun") for hit in hits) and not victim.has("synthetic"):
         yield victim.set(f"{victim.label} is Stunned.", stun=1)
     if pusher := next((hit.by for hit in hits if hit.weapon.has("knock back")), None):
@@ -161,7 +161,7 @@ def inflict(now: Now, hits: Sequence[Hit]) -> Procedure[None]:
     yield from aftermath.settle(now)
 
 
-def take_out(now: Now, victims: Sequence[Trooper], cause: str, loss: int | None = None) -> Procedure[None]:
+def take_out(now: Now, victims: Sequence[Combatant], cause: str, loss: int | None = None) -> Procedure[None]:
     """With no roll of any kind, they lose that many Kill Points or else all."""
     hits = (Hit(each, Weapon(name=cause), kind="hazard", settled=loss or each.profile.kill_points) for each in victims)
     return inflict(now, list(hits))

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.table.arrays import Floats
 from engine.tactics.ground.sightings import Sighting
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
 
 ROOF = 3
@@ -20,12 +20,12 @@ def chance_of(needs: int) -> float:
     return min(max(7 - needs, 0), 6) / 6
 
 
-def inborn_saves(victim: Trooper) -> list[int]:
+def inborn_saves(victim: Combatant) -> list[int]:
     """Against gas and poison."""
     return [3] * victim.has("resilient") + [5] * victim.has("genetically enhanced")
 
 
-def weak_spot(sighting: Sighting, target: Trooper) -> str | None:
+def weak_spot(sighting: Sighting, target: Combatant) -> str | None:
     if target.is_a_vehicle and sighting.is_from_behind:
         return "rear"
     is_above = sighting.rise >= ROOF - 1e-6 and target.profile.drive != "walker"
@@ -36,9 +36,9 @@ def weak_spot(sighting: Sighting, target: Trooper) -> str | None:
 class Hit:
     """The troopers are as they were when it was scored."""
 
-    victim: Trooper
+    victim: Combatant
     weapon: Weapon
-    by: Trooper | None = None
+    by: Combatant | None = None
     kind: Literal["fire", "assault", "hazard", "poison"] = "fire"
     is_on_a_weak_spot: bool = False
     is_on_the_tracks: bool = False

@@ -6,7 +6,7 @@ from engine.play.game import Now
 from engine.tactics.firing.shot import Shot
 from engine.tactics.rolling import d6
 from engine.tactics.troops.abilities import Ability
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 
 class Knacks:
@@ -29,15 +29,15 @@ class Knacks:
         is_near = die + 1 == shot.to_hit and not (shot.fixed or (die == 6 and shot.deflector))
         return is_near and shot.weapon.is_a_rifle and self._use(shot.firer, "keen shots")
 
-    def fires_again(self, firer: Trooper) -> bool:
+    def fires_again(self, firer: Combatant) -> bool:
         return self._has_a_six and self._use(firer, "gunnery")
 
-    def _use(self, firer: Trooper, skill: Ability) -> bool:
+    def _use(self, firer: Combatant, skill: Ability) -> bool:
         is_new = firer.has(skill) and skill not in self._used
         self._used |= {skill} if is_new else set()
         return is_new
 
 
-def needs_the_dice(firer: Trooper) -> bool:
+def needs_the_dice(firer: Combatant) -> bool:
     """A count of hits would not do."""
     return firer.has("deadly accuracy", "gun drill", "gunnery", "keen shots")

@@ -11,7 +11,7 @@ from engine.play.wording import counted
 from engine.tactics.firing.damage import Wound, roll_for_wounds
 from engine.tactics.firing.hits import Hit
 from engine.tactics.progress import Progress
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 Attack = Callable[[Now], Procedure[list[Hit]]]
 NOT_NOW = "not now"
@@ -38,7 +38,7 @@ def lucky_one(now: Now, attackers: Sequence[str]) -> Procedure[int | None]:
     return int(reply)
 
 
-def with_luck(now: Now, attacker: Trooper, attack: Attack) -> Procedure[list[Hit]]:
+def with_luck(now: Now, attacker: Combatant, attack: Attack) -> Procedure[list[Hit]]:
     def in_full(then: Now) -> Procedure[list[Wound]]:
         return (yield from roll_for_wounds(then, (yield from attack(then))))
 

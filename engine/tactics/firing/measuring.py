@@ -15,13 +15,15 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import weak_spot
 from engine.tactics.firing.shot import Shot
 from engine.tactics.ground.sightings import sightings
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import BARE_HANDS, Arm, arms_of, mounted
 
 NUDGE = 0.05
 
 
-def nearest_pair(field: Battlefield, firers: Sequence[Trooper], targets: Sequence[Trooper]) -> tuple[Trooper, Trooper]:
+def nearest_pair(
+    field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant]
+) -> tuple[Combatant, Combatant]:
     """That see each other, if any do."""
     pairs = [(firer, target) for firer, target in product(firers, targets) if firer is not target]
     if not pairs or {*firers} == {*targets}:
@@ -30,7 +32,7 @@ def nearest_pair(field: Battlefield, firers: Sequence[Trooper], targets: Sequenc
     return min(pairs, key=lambda pair: (not field.sighting(*pair).sight, field.sighting(*pair).range))
 
 
-def shot_at(field: Battlefield, firer: Trooper, target: Trooper, weapon: str | None) -> Shot:
+def shot_at(field: Battlefield, firer: Combatant, target: Combatant, weapon: str | None) -> Shot:
     """With any weapon of the game, or else its first. A cannon's shell suits the target."""
     unit, carried = field.unit_of(firer), firer.profile.carried
     if weapon is None:
@@ -85,7 +87,7 @@ def is_a_close_call(shot: Shot) -> bool:
         each.stance.elsewhere(each.stance.at + np.concatenate(offsets), np.repeat(each.stance.feet, 16))
         for each, offsets in ((firer, (nudges[0], still)), (target, (still, nudges[1])))
     )
-    nudged = sightings(field.land, field.options, field.troopers, [(firer, target)] * 16, *places)
+    nudged = sightings(field.land, field.options, field.combatants, [(firer, target)] * 16, *places)
     return any(_verdict(replace(shot, sighting=sighting)) != _verdict(shot) for sighting in nudged)
 
 

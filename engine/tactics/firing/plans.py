@@ -12,7 +12,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import best_jet, best_point
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import huddled_with, indirect_targets, is_spotted, legal_targets, lobbed
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Arm
 
@@ -57,14 +57,14 @@ class Firing:
 
 
 def shots_at(
-    field: Battlefield, firer: Trooper, arm: Arm, target: Unit, wishes: Wishes, *, is_indirect: bool = False
+    field: Battlefield, firer: Combatant, arm: Arm, target: Unit, wishes: Wishes, *, is_indirect: bool = False
 ) -> list[Shot]:
     """At each figure that it can hit, nearest first."""
     own, shots = field.unit_of(firer), []
     for unit in huddled_with(field, target):
         if not is_indirect:
-            field.survey([firer], unit.troopers)
-        for each in unit.troopers:
+            field.survey([firer], unit.combatants)
+        for each in unit.combatants:
             sighting = lobbed(field, firer, each) if is_indirect else field.sighting(firer, each)
             shot = Shot(field, firer, each, arm, sighting, False, wishes.is_on_overwatch, wishes.wants_the_tracks)
             shots += [shot] * (not shot.refusal and is_spotted(field, own, unit, sighting, arm))
@@ -82,9 +82,9 @@ class FirePlan:
 
     def __init__(self, field: Battlefield, unit: Unit, target: Unit, wishes: Wishes | None = None) -> None:
         self.field, self.unit, self.target, self.wishes = field, unit, target, wishes or Wishes()
-        self._firers = [each for each in unit.troopers if self.wishes.firers is None or each.id in self.wishes.firers]
+        self._firers = [each for each in unit.combatants if self.wishes.firers is None or each.id in self.wishes.firers]
         if not unit.markers.away:
-            field.survey(self._firers, target.troopers)
+            field.survey(self._firers, target.combatants)
         chosen = self._of_a_vehicle() if unit.is_a_vehicle else self._of_infantry()
         self.firings = sorted(self._suppress(chosen), key=lambda firing: firing.turn)
 
@@ -101,7 +101,7 @@ class FirePlan:
         return sum(firing.worth for firing in self.at_the_target)
 
     def _of_infantry(self) -> list[Firing]:
-        has_moved, spent = any(each.profile.moved for each in self.unit.troopers), self.wishes.spent
+        has_moved, spent = any(each.profile.moved for each in self.unit.combatants), self.wishes.spent
         throwers = 1 + self.unit.has("bombers") - bool(spent and spent.is_thrown)
 
         def usable(arm: Arm) -> bool:
@@ -135,7 +135,7 @@ class FirePlan:
         loaded = (arms for arms in systems.values() if self.wishes.spent not in arms)
         return [firing for arms in loaded for firing in self._choices(vehicle, arms)[:1]]
 
-    def _choices(self, firer: Trooper, arms: Sequence[Arm]) -> list[Firing]:
+    def _choices(self, firer: Combatant, arms: Sequence[Arm]) -> list[Firing]:
         """Best first."""
         wanted = self.wishes.weapons.get(firer.id)
         arms = [] if wanted == HOLD_FIRE else [arm for arm in arms if arm.name == wanted] or arms
@@ -146,14 +146,14 @@ class FirePlan:
         return sorted(firings, key=lambda firing: -firing.worth)
 
     def _firings(
-        self, firer: Trooper, arms: Sequence[Arm], targets: Sequence[Unit], *, is_wanted: bool = False
+        self, firer: Combatant, arms: Sequence[Arm], targets: Sequence[Unit], *, is_wanted: bool = False
     ) -> list[Firing]:
         """One that can achieve nothing is kept if the player wants it, or as an answer on Overwatch."""
         found = filter(None, (self._firing(firer, arm, target) for arm in arms for target in targets))
         answers = [arm for arm in arms if self.wishes.is_on_overwatch and not arm.weapon.has("area")]
         return [each for each in found if each.worth > 0 or is_wanted or each.shot.arm in answers]
 
-    def _firing(self, firer: Trooper, arm: Arm, target: Unit) -> Firing | None:
+    def _firing(self, firer: Combatant, arm: Arm, target: Unit) -> Firing | None:
         field, wishes = self.field, self.wishes
         can_lob = arm.weapon.has("indirect fire") and not wishes.is_on_overwatch
         must_lob = self.unit.markers.away or (can_lob and target not in legal_targets(field, self._firers))
@@ -204,7 +204,7 @@ class FirePlan:
 
 def fire_plans(field: Battlefield, unit: Unit, wishes: Wishes | None = None) -> list[FirePlan]:
     """One for each unit that it may fire at, nearest first."""
-    firers = [each for each in unit.troopers if not wishes or wishes.firers is None or each.id in wishes.firers]
+    firers = [each for each in unit.combatants if not wishes or wishes.firers is None or each.id in wishes.firers]
     targets = {each.id: each for each in (*legal_targets(field, firers), *indirect_targets(field, unit))}
     plans = (FirePlan(field, unit, target, wishes) for target in targets.values())
     return [plan for plan in plans if plan.at_the_target]

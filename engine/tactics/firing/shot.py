@@ -8,7 +8,7 @@ from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, chance_of, together, unharmed, weak_spot
 from engine.tactics.ground.sightings import Sighting
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Arm, Weapon
 
 MINIMUM_RANGE = 12
@@ -18,15 +18,15 @@ FIELD_OF_VIEW = 90
 ON_TARGET = 5
 
 
-def rivalry(attacker: Trooper, target: Trooper) -> bool:
+def rivalry(attacker: Combatant, target: Combatant) -> bool:
     return attacker.has("rivalry") and attacker.is_an_individual and target.is_an_individual
 
 
 @dataclass(frozen=True)
 class Shot:
     field: Battlefield
-    firer: Trooper
-    target: Trooper
+    firer: Combatant
+    target: Combatant
     arm: Arm
     sighting: Sighting
     is_suppressed: bool = False

@@ -10,7 +10,7 @@ from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.sightings import Sighting
 from engine.tactics.ground.view import HIGHER
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Arm
 
@@ -28,16 +28,16 @@ class Prospect:
     is_below: bool
 
 
-def prospects(field: Battlefield, firers: Sequence[Trooper]) -> list[Prospect]:
+def prospects(field: Battlefield, firers: Sequence[Combatant]) -> list[Prospect]:
     """Nearest first."""
     if not firers:
         return []
     own = field.unit_of(firers[0])
     enemies = [] if own.markers.away else field.enemies(own)
-    field.survey(firers, [each for unit in enemies for each in unit.troopers])
+    field.survey(firers, [each for unit in enemies for each in unit.combatants])
     found = []
     for unit in enemies:
-        lines = ([field.sighting(firer, each) for firer in firers] for each in unit.troopers)
+        lines = ([field.sighting(firer, each) for firer in firers] for each in unit.combatants)
         nearest = (
             min((line for line in each if line.sight), key=lambda line: line.range, default=None) for each in lines
         )
@@ -53,7 +53,7 @@ def prospects(field: Battlefield, firers: Sequence[Trooper]) -> list[Prospect]:
     return sorted(found, key=lambda each: each.distance)
 
 
-def legal_targets(field: Battlefield, firers: Sequence[Trooper]) -> list[Unit]:
+def legal_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Unit]:
     """Of infantry and of vehicles: the closest, past it if it is in cover, and the second closest from high ground."""
     seen, legal = prospects(field, firers), []
     if seen and (firers[0].has("target selection") or (field.options.free_targeting and firers[0].side == "player")):
@@ -95,7 +95,7 @@ def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:
     """Those that a friend can see for it."""
     if not any(
         arm.weapon.has("indirect fire") and not each.profile.moved
-        for each in unit.troopers
+        for each in unit.combatants
         for arm in each.profile.arms
     ):
         return []
@@ -103,7 +103,7 @@ def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:
     return [target for target in field.enemies(unit) if any(field.sees(spotter, target) for spotter in spotters)]
 
 
-def lobbed(field: Battlefield, firer: Trooper, target: Trooper) -> Sighting:
+def lobbed(field: Battlefield, firer: Combatant, target: Combatant) -> Sighting:
     """From off the map, the range is from the middle of the firer's edge and 12" more."""
     if field.unit_of(firer).markers.away:
         edge = np.array(field.table.size) * (0.5, firer.side == "enemy")

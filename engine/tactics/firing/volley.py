@@ -45,7 +45,7 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
         yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
     yield from use_up(now, [firing.shot for firing in plan.firings])
     for unit_id in flanked:
-        if (left := Battlefield.of(now).get(unit_id)) and any(each.can_be_suppressed for each in left.troopers):
+        if (left := Battlefield.of(now).get(unit_id)) and any(each.can_be_suppressed for each in left.combatants):
             aftermath.markers[unit_id] += 1
             yield Note(text=f"{left.label} is caught in the flank.")
     yield from aftermath.settle(now)
@@ -74,11 +74,11 @@ def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], knacks: Knacks) -> 
     target, firings = field.get(first.unit), [each for each in batch if field.has(each.shot.firer.id)]
     if not (target and firings):
         return []
-    field.survey([field.trooper(each.shot.firer.id) for each in firings], target.troopers)
+    field.survey([field.combatant(each.shot.firer.id) for each in firings], target.combatants)
     aims = [
         [replace(shot, is_suppressed=each.shot.is_suppressed) for shot in shots]
         for each in firings
-        if (shots := shots_at(field, field.trooper(each.shot.firer.id), each.shot.arm, target, plan.wishes))
+        if (shots := shots_at(field, field.combatant(each.shot.firer.id), each.shot.arm, target, plan.wishes))
     ]
     if aims and first.shot.weapon.has("stream"):
         aimed = next((shot for shot in aims[0] if shot.target.id == first.shot.target.id), aims[0][0])
@@ -160,7 +160,7 @@ def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
     """What firing does to the firers."""
     for shot in (each for each in shots if Battlefield.of(now).has(each.firer.id)):
         field, slot = Battlefield.of(now), shot.arm.slot
-        firer, unit = field.trooper(shot.firer.id), field.unit_of(shot.firer)
+        firer, unit = field.combatant(shot.firer.id), field.unit_of(shot.firer)
         yield from [unit.set(hidden=False)] * unit.markers.hidden
         if shot.weapon.has("overheat"):
             yield firer.set(overheated=sorted({*firer.profile.overheated} ^ {slot}))
@@ -181,8 +181,8 @@ def _is_flanked(plan: FirePlan, target: Unit) -> bool:
         return False
 
     def walled(enemy: Unit) -> int:
-        field.survey([firer := field.nearest(enemy, target)], target.troopers)
-        return sum(field.sighting(firer, each).has_a_wall for each in target.troopers)
+        field.survey([firer := field.nearest(enemy, target)], target.combatants)
+        return sum(field.sighting(firer, each).has_a_wall for each in target.combatants)
 
     is_direct = any(firing.unit == target.id and not firing.is_indirect for firing in plan.firings)
     return (

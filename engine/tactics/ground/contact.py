@@ -13,7 +13,7 @@ from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.landscape import Landscape
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 INSIDE = 6
@@ -25,7 +25,7 @@ BESIDE = 0.5
 
 
 class Contact(NamedTuple):
-    opponent: Trooper
+    opponent: Combatant
     is_across_a_wall: bool
 
 
@@ -43,13 +43,13 @@ def meets(land: Landscape, one: Stances, two: Stances) -> Bools:
     return touching(land.solids, one, two) | across_a_wall(land, one, two)
 
 
-def contacts(field: Battlefield, trooper: Trooper) -> list[Contact]:
-    is_near = field.ranges(trooper) <= WIDEST_BARRICADE + SHY_OF_THE_WALL
-    near = (other for other in field.troopers if is_near[other.index] and other.side != trooper.side)
+def contacts(field: Battlefield, combatant: Combatant) -> list[Contact]:
+    is_near = field.ranges(combatant) <= WIDEST_BARRICADE + SHY_OF_THE_WALL
+    near = (other for other in field.combatants if is_near[other.index] and other.side != combatant.side)
     return [
-        Contact(other, bool(across_a_wall(field.land, trooper.stance, other.stance)[0]))
+        Contact(other, bool(across_a_wall(field.land, combatant.stance, other.stance)[0]))
         for other in near
-        if meets(field.land, trooper.stance, other.stance)[0]
+        if meets(field.land, combatant.stance, other.stance)[0]
     ]
 
 
@@ -62,12 +62,12 @@ def is_in(feature: Feature, places: Stances) -> Bools:
 
 
 def occupies(unit: Unit, feature: Feature) -> bool:
-    return any(is_in(feature, trooper.stance)[0] for trooper in unit.troopers)
+    return any(is_in(feature, combatant.stance)[0] for combatant in unit.combatants)
 
 
-def gap_to_point(troopers: tuple[Trooper, ...], point: Floats | tuple[float, float]) -> float:
+def gap_to_point(combatants: tuple[Combatant, ...], point: Floats | tuple[float, float]) -> float:
     spot = spot_at(point)
-    return min(float(trooper.stance.gap_to(spot)[0]) for trooper in troopers)
+    return min(float(combatant.stance.gap_to(spot)[0]) for combatant in combatants)
 
 
 def within(feature: Feature) -> tuple[Point, Worth]:

@@ -12,7 +12,7 @@ from engine.table.stances import Stances
 from engine.tactics.ground.landscape import Landscape
 from engine.tactics.ground.view import View
 from engine.tactics.options import Options
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 REAR_ARC = 90
 
@@ -39,8 +39,8 @@ def range_between(one: Stances, two: Stances, options: Options) -> Floats:
 def sightings(
     land: Landscape,
     options: Options,
-    everyone: Sequence[Trooper],
-    pairs: Sequence[tuple[Trooper, Trooper]],
+    everyone: Sequence[Combatant],
+    pairs: Sequence[tuple[Combatant, Combatant]],
     firers: Stances,
     targets: Stances,
 ) -> Iterator[Sighting]:
@@ -77,8 +77,8 @@ def sightings(
         )
 
 
-def _among(some: Sequence[Trooper], indices: Ints) -> Ints:
+def _among(some: Sequence[Combatant], indices: Ints) -> Ints:
     renumbered = np.full(indices.shape, NOTHING)
-    for number, trooper in enumerate(some):
-        renumbered[indices == trooper.index] = number
+    for number, combatant in enumerate(some):
+        renumbered[indices == combatant.index] = number
     return renumbered

@@ -14,7 +14,7 @@ from engine.table.stances import spot_at
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import BESIDE, gap_to_point
 from engine.tactics.ground.view import View
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 AT_THE_CENTRE = 1
 
@@ -29,8 +29,8 @@ def distance_to(feature: Feature, point: Point | Floats) -> float:
     return float(feature.footprint.shape.distance(shapely.Point(point)))
 
 
-def gap_to_feature(troopers: Iterable[Trooper], feature: Feature) -> float:
-    return min(float(feature.footprint.shape.distance(each.stance.base.polygon(each.figure.at))) for each in troopers)
+def gap_to_feature(combatants: Iterable[Combatant], feature: Feature) -> float:
+    return min(float(feature.footprint.shape.distance(each.stance.base.polygon(each.figure.at))) for each in combatants)
 
 
 def feature_named(field: Battlefield, piece: object) -> Feature | None:
@@ -49,30 +49,30 @@ def rim_of(feature: Feature) -> Floats:
     return np.asarray(shapely.get_coordinates(shapely.segmentize(rim, 1.5)))
 
 
-def sees_feature(field: Battlefield, troopers: Iterable[Trooper], feature: Feature) -> bool:
-    return _sees_any(field, troopers, rim_of(feature))
+def sees_feature(field: Battlefield, combatants: Iterable[Combatant], feature: Feature) -> bool:
+    return _sees_any(field, combatants, rim_of(feature))
 
 
-def sees_point(field: Battlefield, troopers: Sequence[Trooper], point: Point) -> bool:
+def sees_point(field: Battlefield, combatants: Sequence[Combatant], point: Point) -> bool:
     """The centre of a feature in sight will do (page 67)."""
     feature = feature_at(field, point)
     if (
         feature
         and math.dist(feature.footprint.centre, point) <= AT_THE_CENTRE
-        and sees_feature(field, troopers, feature)
+        and sees_feature(field, combatants, feature)
     ):
         return True
-    return _sees_any(field, troopers, np.array([point], dtype=float))
+    return _sees_any(field, combatants, np.array([point], dtype=float))
 
 
-def _sees_any(field: Battlefield, troopers: Iterable[Trooper], points: Floats) -> bool:
+def _sees_any(field: Battlefield, combatants: Iterable[Combatant], points: Floats) -> bool:
     spots = spot_at((0, 0)).elsewhere(points, field.land.scene.surface_at(points))
-    return any(View(field.land, each.stance, spots, field.options).sight.any() for each in troopers)
+    return any(View(field.land, each.stance, spots, field.options).sight.any() for each in combatants)
 
 
-def troops(field: Battlefield, side: Side) -> list[Trooper]:
-    return [each for each in field.troopers if each.side == side]
+def troops(field: Battlefield, side: Side) -> list[Combatant]:
+    return [each for each in field.combatants if each.side == side]
 
 
-def is_clear_of(troopers: Sequence[Trooper], point: Point, distance: float) -> bool:
-    return not troopers or gap_to_point(tuple(troopers), point) > distance
+def is_clear_of(combatants: Sequence[Combatant], point: Point, distance: float) -> bool:
+    return not combatants or gap_to_point(tuple(combatants), point) > distance

@@ -13,7 +13,7 @@ from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 CLOUD = 2
@@ -55,11 +55,11 @@ def shape_of(piece: Terrain) -> shapely.Polygon:
     return shapely.Polygon(piece.outline)
 
 
-def touching(unit: Unit, trips: Sequence[Trip], shape: BaseGeometry) -> list[Trooper]:
+def touching(unit: Unit, trips: Sequence[Trip], shape: BaseGeometry) -> list[Combatant]:
     """Those of its figures that meet that shape on those moves."""
     paths = {
         trip.figure: shapely.LineString([point[:2] for point in trip.path]) for trip in trips if trip.goes_somewhere
     }
     return [
-        each for each in unit.troopers if each.id in paths and shape.distance(paths[each.id]) < each.stance.base.waist
+        each for each in unit.combatants if each.id in paths and shape.distance(paths[each.id]) < each.stance.base.waist
     ]

@@ -14,7 +14,7 @@ from engine.table.stances import Stances
 from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.moving.driving import PIVOT, bars, elevation, path_of, slows
 from engine.tactics.moving.paces import pace
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 STAY = 0
 TURNS = np.arange(-PIVOT, PIVOT + 1, 15.0)
@@ -23,7 +23,7 @@ TURNS = np.arange(-PIVOT, PIVOT + 1, 15.0)
 class Drives:
     """The poses that a vehicle can reach without touching anything. The first is staying as it is."""
 
-    def __init__(self, field: Battlefield, vehicle: Trooper) -> None:
+    def __init__(self, field: Battlefield, vehicle: Combatant) -> None:
         self._field, self._vehicle = field, vehicle
         speed = pace(field, vehicle).walk
         step = speed / min(8, max(1, math.ceil(speed)))
@@ -87,7 +87,7 @@ class Drives:
     def _obstacles(self) -> list[BaseGeometry]:
         """What it cannot pass, what it cannot stop on, and what slows it. It may leave what it already touches."""
         vehicle, features = self._vehicle, self._field.land.scene.features
-        others = [each for each in self._field.troopers if each is not vehicle]
+        others = [each for each in self._field.combatants if each is not vehicle]
         bodies = [each.stance.base.polygon(each.figure.at, PAINT) for each in others]
         berths = [
             each.stance.base.polygon(each.figure.at, SEPARATION + PAINT) for each in others if each.side != vehicle.side

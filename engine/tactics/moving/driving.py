@@ -16,15 +16,15 @@ from engine.table.features import Feature
 from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.lists import Drive
-from engine.tactics.troops.trooper import Trooper
 
 STEPS_OVER: dict[Drive, float] = {"wheeled": 0.1, "tracked": 0.5, "walker": 1}
 PIVOT = 90
 HOVER = 1
 
 
-def bars(feature: Feature, vehicle: Trooper) -> bool:
+def bars(feature: Feature, vehicle: Combatant) -> bool:
     """A piece's own `vehicles` field has the last word."""
     piece, drive = feature.piece, vehicle.profile.drive
     if drive == "drifter" or piece.marker == "cloud" or feature.bottom >= vehicle.stance.heads[0]:
@@ -40,13 +40,13 @@ def bars(feature: Feature, vehicle: Trooper) -> bool:
     return not piece.crest and feature.top - vehicle.stance.feet[0] > STEPS_OVER[drive] + HAIR
 
 
-def slows(feature: Feature, vehicle: Trooper) -> bool:
+def slows(feature: Feature, vehicle: Combatant) -> bool:
     """A walker is like infantry in rubble and wet ground, which are lower than it is."""
     is_low_and_rough = feature.kind in ("area", "field") and feature.piece.height < 2 and not feature.piece.marker
     return vehicle.profile.drive == "walker" and is_low_and_rough
 
 
-def elevation(field: Battlefield, vehicle: Trooper, at: Floats) -> Floats:
+def elevation(field: Battlefield, vehicle: Combatant, at: Floats) -> Floats:
     """A drifter hovers above whatever it stops on."""
     z = np.zeros(len(at))
     for feature in field.land.features:
@@ -60,7 +60,7 @@ def elevation(field: Battlefield, vehicle: Trooper, at: Floats) -> Floats:
     return z.round(4)
 
 
-def path_of(field: Battlefield, vehicle: Trooper, *points: Floats) -> tuple[Position, ...]:
+def path_of(field: Battlefield, vehicle: Combatant, *points: Floats) -> tuple[Position, ...]:
     at = np.array(points).round(4)
     rest = zip(at.tolist(), elevation(field, vehicle, at).tolist(), strict=True)
     *way, end = vehicle.stance.position(), *((x, y, z) for (x, y), z in rest)
@@ -78,7 +78,7 @@ class Run(NamedTuple):
         return sum(leg if leg > 0 else -2 * leg for leg in self)
 
 
-def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
+def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
     """With no heading given, it pivots first and then goes straight there, in reverse if that is behind it."""
     start, end, old = np.array(vehicle.figure.at), np.array(put.at[:2]), vehicle.figure.heading
     heading = put.heading
@@ -91,7 +91,7 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     trip = Trip(vehicle.id, path, round(cost, 2), heading, put.uncertainty)
     track = swept(vehicle, trip)
     crossed = [each for each in field.land.scene.features if each.footprint.shape.intersects(track)]
-    others = [each for each in field.troopers if (each.is_a_vehicle or each.crewed_gun) and each is not vehicle]
+    others = [each for each in field.combatants if (each.is_a_vehicle or each.crewed_gun) and each is not vehicle]
     in_the_way = [f"the {each.piece.label}" for each in crossed if bars(each, vehicle)]
     on_the_ground = hulls(vehicle, end[None], np.array([heading]))[0] if vehicle.profile.drive == "drifter" else track
     in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(on_the_ground)]
@@ -105,7 +105,7 @@ def drive_to(field: Battlefield, vehicle: Trooper, put: Put) -> Trip:
     return replace(trip, is_slowed=is_slowed, warnings=warnings)
 
 
-def _ways(vehicle: Trooper, offset: Floats, heading: float) -> Iterator[tuple[float, Floats, bool]]:
+def _ways(vehicle: Combatant, offset: Floats, heading: float) -> Iterator[tuple[float, Floats, bool]]:
     """Each one's cost, where it pivots and whether it reverses."""
     old, distance = vehicle.figure.heading, float(np.hypot(*offset))
     first, second = forwards(old), forwards(heading)

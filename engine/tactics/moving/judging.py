@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.play.asks import Put
 from engine.play.wording import inches, that_hold
-from engine.squads.drafts import Movement, beeline
+from engine.squads.pending_moves import Movement, beeline
 from engine.squads.trips import LEEWAY, Trip
 from engine.table.arrays import ground_length, length
 from engine.table.headings import heading_towards
@@ -19,7 +19,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.driving import drive_to
 from engine.tactics.moving.paces import FREE_DROP, SHORT_CLIMB, pace, walker
 from engine.tactics.moving.squads import follow
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 BESIDE_A_CLIMB = 2.5
 """Inches along the ground that getting to a wall, and clear of its top, may take."""
@@ -29,15 +29,15 @@ ALL_IT_DOES = ("is_spent",)
 
 
 def judge(field: Battlefield, put: Put) -> Trip:
-    trooper = field.trooper(put.figure)
-    if trooper.is_a_vehicle:
-        return drive_to(field, trooper, put)
+    combatant = field.combatant(put.figure)
+    if combatant.is_a_vehicle:
+        return drive_to(field, combatant, put)
     straight = beeline(field, put)
-    if trooper.has("flying", "smash") or not straight.goes_somewhere:
+    if combatant.has("flying", "smash") or not straight.goes_somewhere:
         trip = straight
     else:
-        trip = _on_foot(field, trooper, straight.end) or replace(
-            straight, warnings=(f"{trooper.label} has no way there.",)
+        trip = _on_foot(field, combatant, straight.end) or replace(
+            straight, warnings=(f"{combatant.label} has no way there.",)
         )
     heading = put.heading
     if heading is None and trip.goes_somewhere and field.options.facing:
@@ -45,44 +45,44 @@ def judge(field: Battlefield, put: Put) -> Trip:
     return replace(trip, heading=heading, uncertainty=put.uncertainty)
 
 
-def _on_foot(field: Battlefield, trooper: Trooper, end: Position) -> Trip | None:
+def _on_foot(field: Battlefield, combatant: Combatant, end: Position) -> Trip | None:
     """A plain move if there is one, then a glide, a climb that takes the activation, and last a jump."""
-    dash = pace(field, trooper).dash
-    plain = walker(field, trooper, dash, [unit.id for unit in field.units()])
+    dash = pace(field, combatant).dash
+    plain = walker(field, combatant, dash, [unit.id for unit in field.units()])
     route = journey(plain, [end])
-    trips = [route and Trip.along(trooper.id, route)]
-    if (not route or route.total > dash + LEEWAY) and abs(end[2] - trooper.stance.feet[0]) > FREE_DROP:
-        jump, climb = _jump(plain, trooper, end), _climb(field, plain, trooper, end)
-        trips = [*([jump, climb] if trooper.has("winged") else [climb, jump]), *trips]
+    trips = [route and Trip.along(combatant.id, route)]
+    if (not route or route.total > dash + LEEWAY) and abs(end[2] - combatant.stance.feet[0]) > FREE_DROP:
+        jump, climb = _jump(plain, combatant, end), _climb(field, plain, combatant, end)
+        trips = [*([jump, climb] if combatant.has("winged") else [climb, jump]), *trips]
     possible = [trip for trip in trips if trip]
     return next(
         (trip for trip in possible if not trip.warnings and trip.cost <= dash + LEEWAY), next(iter(possible), None)
     )
 
 
-def _climb(field: Battlefield, plain: Walker, trooper: Trooper, end: Position) -> Trip | None:
+def _climb(field: Battlefield, plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
     route = journey(replace(plain, tariff=replace(plain.tariff, tallest_climb=math.inf), allowance=30), [end])
     if route is None or (height := float(np.abs(rises := np.diff(route.z)).max())) <= SHORT_CLIMB:
         return None
     ladders = np.array([ladder for piece in field.table.terrain for ladder in piece.ladders]).reshape(-1, 2)
     by_ladder = (length(ladders - route.at[np.abs(rises).argmax()]) <= AT_A_LADDER).any()
-    speed = pace(field, trooper).walk
+    speed = pace(field, combatant).walk
     faults = {
         f"can climb {inches(speed * (1.5 if by_ladder else 1))}": height > speed * (1.5 if by_ladder else 1) + LEEWAY,
         f"must start beside a climb of over {inches(SHORT_CLIMB)}": ground_length(route.path) > BESIDE_A_CLIMB,
     }
-    warnings = tuple(f"{trooper.label} {fault}." for fault in that_hold(faults))
-    return Trip(trooper.id, route.path, speed, conditions=ALL_IT_DOES, warnings=warnings)
+    warnings = tuple(f"{combatant.label} {fault}." for fault in that_hold(faults))
+    return Trip(combatant.id, route.path, speed, conditions=ALL_IT_DOES, warnings=warnings)
 
 
-def _jump(plain: Walker, trooper: Trooper, end: Position) -> Trip | None:
+def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
     route = journey(replace(plain, tariff=replace(plain.tariff, free_drop=math.inf)), [end])
     if route is None or (fall := _fall(route)) <= FREE_DROP:
         return None
     edge = int(np.diff(route.z).argmin())
-    afterwards, glides = route.total - float(route.cost[edge]), trooper.has("winged")
+    afterwards, glides = route.total - float(route.cost[edge]), combatant.has("winged")
     is_too_far = afterwards > (fall if glides else LANDING) + LEEWAY
-    trip = replace(Trip.along(trooper.id, route), warnings=(f"{trooper.label} stops where it lands.",) * is_too_far)
+    trip = replace(Trip.along(combatant.id, route), warnings=(f"{combatant.label} stops where it lands.",) * is_too_far)
     return (
         replace(trip, cost=round(float(route.cost[edge]), 2))
         if glides

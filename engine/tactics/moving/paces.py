@@ -10,7 +10,7 @@ from engine.table.footing import Surveyor
 from engine.table.scene import scene_of
 from engine.table.steps import Tariff, Walker
 from engine.tactics.battlefield import SEPARATION, Battlefield
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 DASH, QUICK = 2, 4
 REDEPLOYED = 6
@@ -43,48 +43,48 @@ class Pace(NamedTuple):
         return Gait.DASH if cost <= self.dash else Gait.FALL_BACK if cost <= 2 * self.walk else Gait.TOO_FAR
 
 
-def pace(field: Battlefield, trooper: Trooper, *, hauls_a_gun: bool = False) -> Pace:
-    profile = trooper.profile
-    speed = field.far(MOUNTED_SPEED if trooper.has("cavalry") else profile.speed) / (2 if profile.stun else 1)
-    if profile.immobilised or (trooper.is_a_vehicle and profile.is_spent):
+def pace(field: Battlefield, combatant: Combatant, *, hauls_a_gun: bool = False) -> Pace:
+    profile = combatant.profile
+    speed = field.far(MOUNTED_SPEED if combatant.has("cavalry") else profile.speed) / (2 if profile.stun else 1)
+    if profile.immobilised or (combatant.is_a_vehicle and profile.is_spent):
         return Pace(0, 0)
-    if hauls_a_gun or trooper.crewed_gun:
-        crew = len(field.unit_of(trooper))
-        return Pace(*[field.far(min(2 * crew, REDEPLOYED) if trooper.has("redeployment") else crew)] * 2)
+    if hauls_a_gun or combatant.crewed_gun:
+        crew = len(field.unit_of(combatant))
+        return Pace(*[field.far(min(2 * crew, REDEPLOYED) if combatant.has("redeployment") else crew)] * 2)
     if profile.dismounted:
         return Pace(0, speed)
-    if trooper.is_a_vehicle:
+    if combatant.is_a_vehicle:
         return Pace(speed, 2 * speed)
-    if burdens := field.burdens(trooper) & {"cumbersome", "human-sized"}:
-        return Pace(*[speed / (1 + ("human-sized" in burdens and len(field.unit_of(trooper)) == 1))] * 2)
-    if trooper.has("leap", "quick feet"):
+    if burdens := field.burdens(combatant) & {"cumbersome", "human-sized"}:
+        return Pace(*[speed / (1 + ("human-sized" in burdens and len(field.unit_of(combatant)) == 1))] * 2)
+    if combatant.has("leap", "quick feet"):
         return Pace(speed, 2 * speed)
-    bonus = QUICK if trooper.has("quick") else DASH + trooper.has("loping run")
-    return Pace(speed, speed + field.far(bonus) * bool(speed and not trooper.has("mindless assault")))
+    bonus = QUICK if combatant.has("quick") else DASH + combatant.has("loping run")
+    return Pace(speed, speed + field.far(bonus) * bool(speed and not combatant.has("mindless assault")))
 
 
-def tariff(field: Battlefield, trooper: Trooper) -> Tariff:
+def tariff(field: Battlefield, combatant: Combatant) -> Tariff:
     """Without the climbs that take a whole activation."""
-    door, window, wall = (field.far(price - trooper.has("agile")) for price in (1, 2, 2))
+    door, window, wall = (field.far(price - combatant.has("agile")) for price in (1, 2, 2))
     return Tariff(door, window, FREE_DROP, 1, 0, SHORT_CLIMB, wall, tallest_climb=SHORT_CLIMB)
 
 
-def surveyor(field: Battlefield, trooper: Trooper, may_touch: Collection[str] = ()) -> Surveyor:
+def surveyor(field: Battlefield, combatant: Combatant, may_touch: Collection[str] = ()) -> Surveyor:
     """It passes through its own unit, and keeps clear of enemy units but those that it may touch."""
     others = [
-        (other.stance, SEPARATION * (other.side != trooper.side and other.unit not in may_touch))
-        for other in field.troopers
-        if other.unit != trooper.unit
+        (other.stance, SEPARATION * (other.side != combatant.side and other.unit not in may_touch))
+        for other in field.combatants
+        if other.unit != combatant.unit
     ]
-    ground = field.land.ground(is_agile=trooper.has("agile"), is_mounted=trooper.has("cavalry"))
-    return Surveyor(scene_of(()) if trooper.has("flying") else ground, field.table.size, trooper.stance, others)
+    ground = field.land.ground(is_agile=combatant.has("agile"), is_mounted=combatant.has("cavalry"))
+    return Surveyor(scene_of(()) if combatant.has("flying") else ground, field.table.size, combatant.stance, others)
 
 
-def walker(field: Battlefield, trooper: Trooper, allowance: float, may_touch: Collection[str] = ()) -> Walker:
-    return Walker(surveyor(field, trooper, may_touch), tariff(field, trooper), allowance)
+def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch: Collection[str] = ()) -> Walker:
+    return Walker(surveyor(field, combatant, may_touch), tariff(field, combatant), allowance)
 
 
-def shoved(field: Battlefield, trooper: Trooper) -> Surveyor:
+def shoved(field: Battlefield, combatant: Combatant) -> Surveyor:
     """For a figure that is pushed, which everything stops."""
-    others = [(other.stance, 0.0) for other in field.troopers if other.id != trooper.id]
-    return replace(surveyor(field, trooper), scene=field.land.scene, others=others)
+    others = [(other.stance, 0.0) for other in field.combatants if other.id != combatant.id]
+    return replace(surveyor(field, combatant), scene=field.land.scene, others=others)

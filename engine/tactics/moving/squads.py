@@ -13,36 +13,36 @@ from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import SHY_OF_THE_WALL, WIDEST_BARRICADE, meets
 from engine.tactics.moving.paces import Gait, Pace, pace, surveyor, walker
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
-MOST_ON_ONE = 2
+MAX_ON_ONE = 2
 
 
 def march_of(
     field: Battlefield,
-    troopers: Sequence[Trooper],
+    combatants: Sequence[Combatant],
     goal: Stances | None = None,
     quarry: Collection[Unit] = (),
     limit: Pace | None = None,
 ) -> March:
-    gunner, may_touch = field.unit_of(troopers[0]).gunner, [each.id for each in quarry]
-    paces = {each: limit or pace(field, each, hauls_a_gun=gunner in troopers) for each in troopers}
+    gunner, may_touch = field.unit_of(combatants[0]).gunner, [each.id for each in quarry]
+    paces = {each: limit or pace(field, each, hauls_a_gun=gunner in combatants) for each in combatants}
     movers = {each: Mover(walker(field, each, dash, may_touch), walk) for each, (walk, dash) in paces.items()}
-    widest = max(troopers, key=lambda each: each.stance.base.reach)
-    return March(field, movers, goal, list(_contacts(field, widest, quarry)), partial(_may_stop, field, troopers[0]))
+    widest = max(combatants, key=lambda each: each.stance.base.reach)
+    return March(field, movers, goal, list(_contacts(field, widest, quarry)), partial(_may_stop, field, combatants[0]))
 
 
-def _may_stop(field: Battlefield, trooper: Trooper, places: Stances) -> Bools:
+def _may_stop(field: Battlefield, combatant: Combatant, places: Stances) -> Bools:
     is_clear = field.land.is_clear_of_scatter(places)
-    for feature in field.land.features if trooper.has("flying") else ():
+    for feature in field.land.features if combatant.has("flying") else ():
         if feature.is_solid or feature.piece.impassable:
             is_clear &= feature.footprint.gap(places.base, places.at, within=0) > 0
     return is_clear
 
 
-def _contacts(field: Battlefield, mover: Trooper, quarry: Collection[Unit]) -> Iterator[Stances]:
-    for prey in (each for unit in quarry for each in unit.troopers):
+def _contacts(field: Battlefield, mover: Combatant, quarry: Collection[Unit]) -> Iterator[Stances]:
+    for prey in (each for unit in quarry for each in unit.combatants):
         is_at_a_wall = any(
             wall.footprint.gap(prey.stance.base, prey.stance.at, 1)[0] < SHY_OF_THE_WALL
             for wall in field.land.of_kind("linear")
@@ -54,30 +54,30 @@ def _contacts(field: Battlefield, mover: Trooper, quarry: Collection[Unit]) -> I
 
 def may_reach(field: Battlefield, unit: Unit, target: Unit) -> bool:
     """Whether it is near enough for a charge to be worth working out."""
-    return field.apart(unit, target) <= max(pace(field, each).dash for each in unit.troopers) + WIDEST_BARRICADE
+    return field.apart(unit, target) <= max(pace(field, each).dash for each in unit.combatants) + WIDEST_BARRICADE
 
 
 def charge(
     field: Battlefield,
-    troopers: Sequence[Trooper],
+    combatants: Sequence[Combatant],
     quarry: Sequence[Unit],
     limit: Pace | None = None,
     wishes: Mapping[str, Point] | None = None,
 ) -> tuple[Trip, ...]:
     """None is a third on one opponent (page 40). No moves if nobody can get there."""
-    prey = [each for unit in quarry for each in unit.troopers]
-    troopers = sorted(troopers, key=lambda each: min(field.ranges(each)[other.index] for other in prey))
-    holders = [each for each in field.unit_of(troopers[0]).troopers if each not in troopers]
+    prey = [each for unit in quarry for each in unit.combatants]
+    combatants = sorted(combatants, key=lambda each: min(field.ranges(each)[other.index] for other in prey))
+    holders = [each for each in field.unit_of(combatants[0]).combatants if each not in combatants]
     engaged = [sum(meets(field.land, each.stance, other.stance)[0] for each in holders) for other in prey]
-    trips, arrives = march_of(field, troopers, quarry=quarry, limit=limit).close_in(prey, engaged, MOST_ON_ONE, wishes)
+    trips, arrives = march_of(field, combatants, quarry=quarry, limit=limit).close_in(prey, engaged, MAX_ON_ONE, wishes)
     return trips if arrives else ()
 
 
 def follow(field: Battlefield, trips: Sequence[Trip], wishes: Mapping[str, Point]) -> tuple[Trip, ...]:
     """At the same gait."""
-    gait = max(pace(field, field.trooper(trip.figure)).gait(trip) for trip in trips)
+    gait = max(pace(field, field.combatant(trip.figure)).gait(trip) for trip in trips)
     after = field.after(facts_of(trips))
-    followers = [after.trooper(figure) for figure in wishes]
+    followers = [after.combatant(figure) for figure in wishes]
     limit = Pace(*[2 * pace(after, followers[0]).walk] * 2) if gait > Gait.DASH else None
     own = march_of(after, followers, limit=limit).towards(wishes, may_run=gait > Gait.WALK)
     return tuple(replace(trip, heading=trips[0].heading if field.options.facing else None) for trip in own)

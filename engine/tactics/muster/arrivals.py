@@ -54,7 +54,7 @@ def arrive(
     )
     yield from enter(Battlefield.of(now), recruits, at, worth)
     field = Battlefield.of(now)
-    unit = field.unit_of(field.trooper(recruits.figures[0].id))
+    unit = field.unit_of(field.combatant(recruits.figures[0].id))
     yield unit.set(f"{unit.label} arrives.", acted=has_acted)
     if is_a_skirmish(now()):
         yield from broken_up(Battlefield.of(now).unit_of(unit.lead))

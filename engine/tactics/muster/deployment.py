@@ -14,7 +14,7 @@ from engine.play.state import State
 from engine.play.wording import counted
 from engine.squads.arrivals import come_on, leave_the_table
 from engine.squads.deploying import DONE, arrange, arrangements
-from engine.squads.drafts import shuffle
+from engine.squads.pending_moves import shuffle
 from engine.squads.setting_down import Worth, sent
 from engine.table.arrays import HAIR, Floats
 from engine.table.pieces import Side
@@ -107,7 +107,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
             reserve = partial(leave_the_table, unit, "in reserve", f"{unit.label} is in reserve.")
             menu.add(reserve, f"reserve:{unit.id}", f"Keep {unit.label} in reserve", rank="more")
         if (
-            any(arm.weapon.has("indirect fire") for each in unit.troopers for arm in each.profile.arms)
+            any(arm.weapon.has("indirect fire") for each in unit.combatants for arm in each.profile.arms)
             and len(here) > 1
         ):
             off_map = partial(leave_the_table, unit, "off-map", f"{unit.label} is off the map.")
@@ -143,16 +143,16 @@ def _attachments(field: Battlefield, side: Side) -> Iterator[tuple[Unit, Unit]]:
         each
         for each in units
         if each.markers.type == "squad"
-        and not (each.markers.is_a_specialist or any(one.profile.is_attached for one in each.troopers))
+        and not (each.markers.is_a_specialist or any(one.profile.is_attached for one in each.combatants))
     ]
     return product((each for each in units if each.markers.is_a_specialist), squads)
 
 
 def _attach(now: Now, team: Unit, squad: Unit) -> Iterator[Fact]:
     yield from join(team, squad, f"{team.label} is attached to {squad.label}.")
-    yield from (each.set(is_attached=True) for each in team.troopers)
+    yield from (each.set(is_attached=True) for each in team.combatants)
     field = Battlefield.of(now)
-    yield from sent(field, [field.trooper(each.id) for each in team.troopers], squad.centre)
+    yield from sent(field, [field.combatant(each.id) for each in team.combatants], squad.centre)
 
 
 def _spare_moves(now: Now) -> Procedure[None]:

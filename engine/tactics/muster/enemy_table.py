@@ -16,7 +16,7 @@ INFANTRY = "Infantry squad"
 TEAMS = "Laser cannon team", "Auto-cannon team", "Mortar team"
 BIG_TANKS = "Medium tank", "Grav medium tank", "Heavy tank"
 OUTNUMBERED = 3
-MOST_ROLLS = 60
+MAX_ROLLS = 60
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def roll_an_encounter(now: Now, sides: Strengths) -> Procedure[list[str]]:
 
 
 def force_by_count(now: Now, sides: Strengths) -> Procedure[list[str]]:
-    for _ in range(MOST_ROLLS):
+    for _ in range(MAX_ROLLS):
         larger = sides.joined_by((yield from roll_an_encounter(now, sides)))
         if larger.their_count > sides.your_count + 1:
             break
@@ -91,7 +91,7 @@ def force_by_count(now: Now, sides: Strengths) -> Procedure[list[str]]:
 
 def force_by_points(now: Now, sides: Strengths, species: str, budget: float) -> Procedure[list[str]]:
     """Units from the same table, passing over those that cost too much."""
-    for _ in range(MOST_ROLLS):
+    for _ in range(MAX_ROLLS):
         for unit in (yield from roll_an_encounter(now, sides)):
             if points_of(unit, species) <= budget:
                 sides, budget = sides.joined_by([unit]), budget - points_of(unit, species)

@@ -101,7 +101,7 @@ def replacements(state: State, unit: Unit, wanted: int | None) -> list[Figure]:
     fallen = [each for each in state.removed if each.id in unit.markers.members]
     if wanted is not None:
         plain = next(
-            (each for each in (*fallen, *(one.figure for one in unit.troopers)) if not each.sign), unit.lead.figure
+            (each for each in (*fallen, *(one.figure for one in unit.combatants)) if not each.sign), unit.lead.figure
         )
         fallen = [plain.model_copy(update={"id": unused_id(state, f"{unit.id} recruit"), "name": None})][:wanted]
     return [each.model_copy(update={"miniature": None, "stun": 0, "at": unit.lead.figure.at}) for each in fallen]

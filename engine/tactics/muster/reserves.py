@@ -75,7 +75,7 @@ def _arrive(now: Now, unit: Unit) -> Procedure[None]:
     yield from [unit.set(away="aboard")] * bool(carrier)
     if is_intercepted:
         yield Note(text="It comes down on top of the enemy.")
-        yield from take_out(now, [Battlefield.of(now).trooper(body.troopers[-1].id)], "the landing")
+        yield from take_out(now, [Battlefield.of(now).combatant(body.combatants[-1].id)], "the landing")
     elif feature and distance_to(feature, point) == 0:
         yield body.lead.set(f"{body.label} is stuck at the {feature.piece.label}.", immobilised=True)
     if Battlefield.of(now).get(body.id):
@@ -114,7 +114,7 @@ def _from_above(now: Now, unit: Unit, method: Deployment) -> Procedure[Point | N
 
     def objection(point: Point) -> str:
         feature = feature_at(field, point)
-        if method == "teleport" and not is_clear_of(field.troopers, point, field.far(CLEAR_OF_UNITS)):
+        if method == "teleport" and not is_clear_of(field.combatants, point, field.far(CLEAR_OF_UNITS)):
             return f'A teleporter cannot lock on within {CLEAR_OF_UNITS}" of a unit.'
         if method == "teleport" and feature and distance_to(feature, point) == 0:
             return "A teleporter cannot lock on in a terrain feature."

@@ -35,7 +35,7 @@ ARRIVING: dict[str, Reinforcements] = {f"arriving in play: {level}": level for l
 GUESSED_POINTS = 80
 """Of a unit that was put on the table by hand."""
 LATE = 10
-MOST_MUSTERED = 300
+MAX_MUSTERED = 300
 Force = str | tuple[Enlisted, ...]
 
 
@@ -61,8 +61,8 @@ class Muster(Frozen):
             for unit in force
             for part in unit.parts
         )
-        if sum(map(len, figures)) > MOST_MUSTERED:
-            raise InputError(f"the two forces can have up to {MOST_MUSTERED} figures between them")
+        if sum(map(len, figures)) > MAX_MUSTERED:
+            raise InputError(f"the two forces can have up to {MAX_MUSTERED} figures between them")
 
     @property
     def begun(self) -> Set:

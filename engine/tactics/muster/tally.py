@@ -41,7 +41,7 @@ def lost(state: State, side: Side, *, is_over: bool) -> dict[str, Markers]:
         each.id
         for unit in forces
         if not (is_over and unit.markers.away in ("in reserve", "on its way"))
-        for each in unit.troopers
+        for each in unit.combatants
     }
     left |= {each.id for each in state.removed if Profile.of(each).got_away}
     return {
@@ -56,7 +56,7 @@ def enrol(field: Battlefield) -> Iterator[Set]:
     for unit in (each for each in field.units() if not (each.markers.members or each.markers.crew_of)):
         matters = not unit.is_an_individual or unit.has("hero", "leader")
         yield unit.set(
-            side=unit.side, type=_type(unit), members=[each.id for each in unit.troopers], worth=int(matters)
+            side=unit.side, type=_type(unit), members=[each.id for each in unit.combatants], worth=int(matters)
         )
 
 

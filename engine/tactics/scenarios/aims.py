@@ -17,8 +17,8 @@ from engine.tactics.ground.spots import feature_named
 from engine.tactics.progress import Goal, Progress
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.scenarios.markers import centre_line, gap_to_marker, holder, is_on, marker_on, nearest_to
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands, task
 from engine.tactics.turns.tests import take_a_test
@@ -57,7 +57,7 @@ class Aim:
                 by = max(hands(unit), key=lambda each: each.profile.savvy)
                 yield task(f"{FOR_A_GOAL}{self.id}", f"{marker.label}: Savvy test, {TASK}+", by, self._work)
 
-    def _work(self, now: Now, by: Trooper) -> Procedure[None]:
+    def _work(self, now: Now, by: Combatant) -> Procedure[None]:
         if (yield from take_a_test(now, by, "savvy", TASK, "other")):
             yield self.update(count=1)
 
@@ -117,8 +117,8 @@ class Aim:
         """Of its own side, and with the figure that the marker is for."""
         wanted = marker.extras.get("figure")
         units = (each for each in self.own if not (on_foot and each.is_a_vehicle))
-        alone = (each.only(one for one in each.troopers if wanted in (None, one.id)) for each in units)
-        return [each for each in alone if each.troopers and is_on(self.field, each, marker)]
+        alone = (each.only(one for one in each.combatants if wanted in (None, one.id)) for each in units)
+        return [each for each in alone if each.combatants and is_on(self.field, each, marker)]
 
     def is_reached(self, *, on_foot: bool = False) -> bool:
         return any(self.visitors(each, on_foot=on_foot) for each in self.markers)
@@ -126,7 +126,7 @@ class Aim:
     def is_clear(self, within: float) -> bool:
         """Of the enemy, round all its markers."""
         field, markers = self.field, self.markers
-        gaps = (gap_to_marker(field, unit.troopers, each) for unit in self.enemies for each in markers)
+        gaps = (gap_to_marker(field, unit.combatants, each) for unit in self.enemies for each in markers)
         return bool(markers) and all(gap > field.far(within) + HAIR for gap in gaps)
 
     def is_held(self) -> bool:
@@ -147,7 +147,7 @@ def name_of(site: Feature | Point) -> str:
     return f"the {site.piece.label}" if isinstance(site, Feature) else "the marker"
 
 
-def characters(units: Iterable[Unit]) -> list[Trooper]:
+def characters(units: Iterable[Unit]) -> list[Combatant]:
     return [
         each.lead for each in units if each.is_an_individual and not (each.markers.is_a_specialist or each.has("beast"))
     ]

@@ -59,7 +59,7 @@ class Evolving(Aim):
         on_foot = [each for each in self.own if not (each.is_a_vehicle or each.markers.gave_ground)]
         field = self.field
         return any(
-            gap_to_marker(field, unit.troopers, each) <= field.far(HOLDING) + HAIR
+            gap_to_marker(field, unit.combatants, each) <= field.far(HOLDING) + HAIR
             for unit in on_foot
             for each in self.markers
         )

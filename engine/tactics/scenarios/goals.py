@@ -6,11 +6,11 @@ from typing import Any
 from engine.play.asks import Procedure
 from engine.play.catalogue import row_of
 from engine.play.facts import Note
-from engine.play.forms import UNDER, asked
+from engine.play.forms import UNDER, form_field
 from engine.play.game import Now
 from engine.play.sides import whose
 from engine.play.state import State
-from engine.table.pieces import MOST_OBJECTIVES, Side
+from engine.table.pieces import MAX_OBJECTIVES, Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import A_TAP, Call
 from engine.tactics.progress import Goal, Progress
@@ -28,14 +28,14 @@ TABLES = {"Skirmish": SKIRMISH, "Secondary": SECONDARY}
 FAMILIES = {name: dict(table.values()) for name, table in TABLES.items()} | {"Evolving": EVOLVING, "Other": OTHERS}
 AIMS = {f"{family}{UNDER}{name}": aim for family, aims in FAMILIES.items() for name, aim in aims.items()}
 AT_RANDOM = "at random"
-MOST_ROLLS = 20
-MOST_GOALS = 40
+MAX_ROLLS = 20
+MAX_GOALS = 40
 
 
 def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool]:
     """Whether it can apply."""
     progress = Progress.of(now())
-    if len(progress.goals) >= MOST_GOALS or len(now().table.objectives) + CANDIDATES > MOST_OBJECTIVES:
+    if len(progress.goals) >= MAX_GOALS or len(now().table.objectives) + CANDIDATES > MAX_OBJECTIVES:
         return False
     goal = Goal(id=f"goal-{len(progress.goals) + 1}", kind=kind, side=side, round=progress.round, **fields)
     yield progress.changed(goals=(*progress.goals, goal))
@@ -56,7 +56,7 @@ def roll_for_a_goal(now: Now, side: Side, family: str) -> Procedure[None]:
     def entry(die: int) -> str:
         return row_of(TABLES[family], die)[0]
 
-    for _ in range(MOST_ROLLS):
+    for _ in range(MAX_ROLLS):
         die = yield from on_a_table(now, f"{family} objective", 100, entry)
         if (yield from set_a_goal(now, side, f"{family}{UNDER}{entry(die)}")):
             return
@@ -95,9 +95,9 @@ def label_of(goal: Goal) -> str:
 
 class SetAGoal(Call):
     title, group, button = "An objective that scores", "Objectives", "Set"
-    kind: str = asked("", "Objective", "It is worth 1 victory point.")
-    side: Side = asked("player", "For")
-    place: str = asked(AT_RANDOM, "Where", "If it needs a feature.")
+    kind: str = form_field("", "Objective", "It is worth 1 victory point.")
+    side: Side = form_field("player", "For")
+    place: str = form_field(AT_RANDOM, "Where", "If it needs a feature.")
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:

@@ -9,7 +9,7 @@ from engine.play.sides import SIDES, other, whose
 from engine.play.state import State
 from engine.play.wording import counted
 from engine.squads.deciding import decide
-from engine.table.pieces import MOST_OBJECTIVES, Objective, Side
+from engine.table.pieces import MAX_OBJECTIVES, Objective, Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.spots import troops
 from engine.tactics.muster.tally import lost
@@ -30,7 +30,7 @@ def mark_vital_ground(field: Battlefield) -> Set:
         for number, each in enumerate(vital, 1)
     ]
     return Set.objectives(
-        [*field.table.objectives, *markers][:MOST_OBJECTIVES], f"Vital ground: {counted(len(markers), 'feature')}."
+        [*field.table.objectives, *markers][:MAX_OBJECTIVES], f"Vital ground: {counted(len(markers), 'feature')}."
     )
 
 

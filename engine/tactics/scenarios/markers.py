@@ -15,7 +15,7 @@ from engine.table.pieces import Objective, Side, Table
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import BESIDE, gap_to_point, occupies
 from engine.tactics.ground.spots import distance_to, feature_named, gap_to_feature
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 HOLDING = 2
@@ -53,9 +53,9 @@ def objectives_of(field: Battlefield, side: Side) -> list[Objective]:
     return [each for each in own if not (side == "enemy" and each.extras.get("ignored"))]
 
 
-def gap_to_marker(field: Battlefield, troopers: Sequence[Trooper], objective: Objective) -> float:
+def gap_to_marker(field: Battlefield, combatants: Sequence[Combatant], objective: Objective) -> float:
     feature = feature_of(field, objective)
-    return gap_to_feature(troopers, feature) if feature else gap_to_point(tuple(troopers), objective.at)
+    return gap_to_feature(combatants, feature) if feature else gap_to_point(tuple(combatants), objective.at)
 
 
 def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
@@ -63,7 +63,7 @@ def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
     if feature or objective.carrier:
         return occupies(unit, feature) if feature else objective in carried_by(field, unit)
     reach = IN_CONTACT if objective.extras.keys() & {"item", "touch"} else field.far(HOLDING)
-    return gap_to_point(unit.troopers, objective.at) <= reach + HAIR
+    return gap_to_point(unit.combatants, objective.at) <= reach + HAIR
 
 
 def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:
@@ -71,7 +71,7 @@ def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:
 
     def suits(objective: Objective) -> bool:
         extras = objective.extras
-        is_anothers = extras.get("figure", unit.lead.id) not in [each.id for each in unit.troopers]
+        is_anothers = extras.get("figure", unit.lead.id) not in [each.id for each in unit.combatants]
         is_beyond_it = unit.has("beast") and extras.keys() & {"unsearched", "item", "task"}
         is_settled = (objective.carrier and extras.get("goal")) or (
             extras.get("is_kept") and extras.get("holder") == unit.side
@@ -86,7 +86,7 @@ def objective_held(field: Battlefield, unit: Unit) -> Objective | None:
 
 
 def carried_by(field: Battlefield, unit: Unit) -> list[Objective]:
-    return [each for each in field.table.objectives if any(each.carrier == one.id for one in unit.troopers)]
+    return [each for each in field.table.objectives if any(each.carrier == one.id for one in unit.combatants)]
 
 
 def holders(field: Battlefield, objective: Objective) -> list[Unit]:

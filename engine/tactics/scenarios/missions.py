@@ -102,7 +102,7 @@ def search(now: Now, unit_id: str) -> Procedure[None]:
         field = Battlefield.of(now)
         unit = field.get(unit_id)
         if unit and hands(unit) and objective in field.table.objectives and is_on(field, unit, objective):
-            finder = min(unit.troopers, key=lambda each: gap_to_point((each,), objective.at))
+            finder = min(unit.combatants, key=lambda each: gap_to_point((each,), objective.at))
             found = {"id": THE_ITEM, "name": "The item", "at": finder.figure.at, "carrier": finder.id, "item": True}
             yield from _look(now, field.table, objective, Objective.model_validate(found), unit)
 

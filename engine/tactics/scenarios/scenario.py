@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
 from engine.table.records import Name
@@ -21,15 +21,15 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 MISSIONS: tuple[Mission, ...] = get_args(Mission)
 ROUNDS: dict[Kind, int] = {"Skirmish": 6, "Grand Battle": 5}
 NEUTRAL_ZONES: dict[Kind, int] = {"Skirmish": 18, "Grand Battle": 30}
-USUAL_NEUTRAL_ZONE = 24
+DEFAULT_NEUTRAL_ZONE = 24
 
 _aims, _setup, _support, _parts = map(group_of, ("Objectives", "Setting up", "Support", "Components"))
 
 
 class Scenario(Frozen):
-    name: str = asked("", "Name", max_length=50)
-    kind: Kind = asked("Battle", "Played as", redraws=True)
-    briefing: str = asked("", "Briefing", max_length=200)
+    name: str = form_field("", "Name", max_length=50)
+    kind: Kind = form_field("Battle", "Played as", redraws=True)
+    briefing: str = form_field("", "Briefing", max_length=200)
     mission: Literal[Unchosen, Mission] = _aims("rolled for after deployment", "The objective")
     more_sites: int = _aims(0, "More objectives to find", ge=0, le=6)
     secondary: bool = _aims(False, "Roll for a secondary objective", "Two in a Grand Battle.")
@@ -79,4 +79,4 @@ class Scenario(Frozen):
 
     @property
     def separation(self) -> int:
-        return self.neutral_zone or NEUTRAL_ZONES.get(self.kind, USUAL_NEUTRAL_ZONE)
+        return self.neutral_zone or NEUTRAL_ZONES.get(self.kind, DEFAULT_NEUTRAL_ZONE)

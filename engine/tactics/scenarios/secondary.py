@@ -15,7 +15,7 @@ from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
 from engine.tactics.scenarios.aims import CANDIDATES, TASK, Aim, Moment, characters, name_of
 from engine.tactics.scenarios.markers import is_on, middle_of, nearest_to, taken_away
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands, task
 from engine.tactics.turns.leaving import is_at_an_edge
@@ -25,7 +25,7 @@ CONFRONTED = 6
 
 
 class OfACharacter(Aim):
-    def assign(self) -> Procedure[Trooper | None]:
+    def assign(self) -> Procedure[Combatant | None]:
         if character := (yield from self.any_of(characters(self.own))):
             yield self.update(figure=character.id)
         return character
@@ -67,7 +67,7 @@ class Hunt(Aim):
 
     order: ClassVar[str]
 
-    def candidates(self, units: Sequence[Unit]) -> Sequence[Trooper | Unit]:
+    def candidates(self, units: Sequence[Unit]) -> Sequence[Combatant | Unit]:
         return characters(units)
 
     def begin(self) -> Procedure[str | None]:
@@ -98,7 +98,7 @@ class KillTarget(Hunt):
 class KillUnit(Hunt):
     order = "Destroy {}."
 
-    def candidates(self, units: Sequence[Unit]) -> Sequence[Trooper | Unit]:
+    def candidates(self, units: Sequence[Unit]) -> Sequence[Combatant | Unit]:
         return units
 
     def verdict(self, moment: Moment) -> bool | None:
@@ -127,8 +127,10 @@ class Confront(Hunt):
         field, target = self.field, str(self.goal.target)
         if not field.has(target):
             return False if self.fallen(target) else None
-        own = (each for unit in self.own for each in unit.troopers if each.has("leader") or each in characters([unit]))
-        sightings = (field.sighting(each, field.trooper(target)) for each in own)
+        own = (
+            each for unit in self.own for each in unit.combatants if each.has("leader") or each in characters([unit])
+        )
+        sightings = (field.sighting(each, field.combatant(target)) for each in own)
         return any(each.sight and each.range <= field.far(CONFRONTED) + HAIR for each in sightings) or None
 
 
@@ -151,7 +153,7 @@ class Locate(Aim):
             by = max(hands(unit), key=lambda each: each.profile.savvy)
             yield task(f"{FOR_A_GOAL}{self.id}", f"Locate the objective: Savvy test, {TASK}+", by, self._work)
 
-    def _work(self, now: Now, by: Trooper) -> Procedure[None]:
+    def _work(self, now: Now, by: Combatant) -> Procedure[None]:
         if (yield from take_a_test(now, by, "savvy", TASK, "other")):
             yield self.mark("Reach", site := (yield from self.site()), figure=by.id, touch=True)
             yield self.update(words := f"{by.label} must reach {name_of(site)}.", words=words, figure=by.id)

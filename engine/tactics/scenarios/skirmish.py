@@ -17,11 +17,11 @@ from engine.tactics.progress import Progress
 from engine.tactics.scenarios.aims import Aim, Moment, name_of
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.scenarios.markers import IN_CONTACT, middle_of, nearest_to, taken_away
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 
-MOST_FIGURES = 15
+MAX_FIGURES = 15
 KILLS, ROUNDS_TO_SURVIVE = 2, 3
 
 
@@ -32,25 +32,25 @@ def unfit_for_a_skirmish(units: Sequence[Enlisted]) -> str | None:
         return f"a Skirmish has no vehicles or weapon teams, and this force has the {heavy.label}"
     figures = sum(len(each.figures()) for each in designs)
     return (
-        f"a Skirmish has at most {MOST_FIGURES} figures a side, and this force has {figures}"
-        if figures > MOST_FIGURES
+        f"a Skirmish has at most {MAX_FIGURES} figures a side, and this force has {figures}"
+        if figures > MAX_FIGURES
         else None
     )
 
 
 def broken_up(unit: Unit) -> Iterator[Fact]:
     """Each figure becomes a unit. The first keeps the squad's id and points."""
-    for number, trooper in enumerate(unit.troopers if len(unit) > 1 else ()):
-        key = trooper.id if number and trooper.id != unit.id else unit.id
+    for number, combatant in enumerate(unit.combatants if len(unit) > 1 else ()):
+        key = combatant.id if number and combatant.id != unit.id else unit.id
         kept = unit.markers.model_dump(
             mode="json", include={"type", "away", "acted", "roster", "deployment", "entry", "due", "is_secret"}
         )
-        record = kept | {"side": unit.side, "name": trooper.label, "members": [trooper.id]}
+        record = kept | {"side": unit.side, "name": combatant.label, "members": [combatant.id]}
         record |= {"squad": unit.id} if number else {}
         if unit.markers.away:
-            record["waiting"] = [trooper.figure.as_json() | {"unit": key}]
+            record["waiting"] = [combatant.figure.as_json() | {"unit": key}]
         yield Set(unit=key, values=record)
-        yield from [trooper.set(unit=key)] * (not unit.markers.away)
+        yield from [combatant.set(unit=key)] * (not unit.markers.away)
 
 
 class OfASkirmish(Aim):
@@ -73,8 +73,8 @@ class OfASkirmish(Aim):
         are_coming = self.goal.side == "player" and bool(Progress.of(self.now()).reinforcements)
         return are_coming or sum(map(len, self.field.forces(other(self.goal.side)))) >= count
 
-    def any_figure(self, units: Iterable[Unit]) -> Procedure[Trooper | None]:
-        return self.any_of([trooper for unit in units for trooper in unit.troopers])
+    def any_figure(self, units: Iterable[Unit]) -> Procedure[Combatant | None]:
+        return self.any_of([combatant for unit in units for combatant in unit.combatants])
 
 
 class KillTarget(OfASkirmish):

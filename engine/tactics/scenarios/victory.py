@@ -49,9 +49,9 @@ def _mission_score(state: State, side: Side, *, is_over: bool) -> int:
         case "Recon in Force":
             squads = (each for each in field.units(side) if not (each.is_a_vehicle or each.markers.gave_ground))
             area = deployment_area(state, other(side))
-            return sum(sum(area.covers(shapely.Point(one.figure.at)) for one in each.troopers) > 1 for each in squads)
+            return sum(sum(area.covers(shapely.Point(one.figure.at)) for one in each.combatants) > 1 for each in squads)
         case "Search and Retrieve":
-            carriers = (field.trooper(each.carrier) for each in objectives if each.carrier and each.id == THE_ITEM)
+            carriers = (field.combatant(each.carrier) for each in objectives if each.carrier and each.id == THE_ITEM)
             return int(progress.carried_off.get(THE_ITEM) == side or any(each.side == side for each in carriers))
         case "Break Point":
             return len(losses)

@@ -7,7 +7,7 @@ import shapely
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Fact, Set, advance
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.marks import Area
 from engine.play.secrecy import in_secret
@@ -32,7 +32,7 @@ from engine.tactics.support.signals import (
     TargetingGuidance,
     raised,
 )
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.pointing import CANCEL, pick_a_point
 from engine.tactics.turns.tests import as_savvy, bonus_for
@@ -77,7 +77,7 @@ def grant_the_scenarios(now: Now) -> Iterator[Fact]:
     """A force that is at least half Human is Well Organized, and its first option is 1 easier (page 153)."""
     scenario = Progress.of(now()).scenario
     for side, names in zip(SIDES, (scenario.support, scenario.enemy_support), strict=True):
-        species = [each.profile.species for unit in Battlefield.of(now).forces(side) for each in unit.troopers]
+        species = [each.profile.species for unit in Battlefield.of(now).forces(side) for each in unit.combatants]
         species = species or [Progress.of(now()).species]
         for number, name in enumerate(names):
             needs = int(scenario.support_numbers[: number + 1][-1].rstrip("+"))
@@ -87,7 +87,7 @@ def grant_the_scenarios(now: Now) -> Iterator[Fact]:
 def caller_of(now: Now, field: Battlefield, unit: Unit) -> Caller | None:
     """The one who is best at it, and of equals the one whose fire is missed least."""
     progress = Progress.of(now())
-    able = [each for each in unit.troopers if not (each.has("beast") or each.profile.is_spent)]
+    able = [each for each in unit.combatants if not (each.has("beast") or each.profile.is_spent)]
     if progress.has_called or unit.is_cut_off or unit.markers.away or not able:
         return None
     return Caller(field, progress, max(able, key=lambda each: (_bonus(field, each), not each.figure.sign)))
@@ -105,16 +105,20 @@ def on_call(caller: Caller | None) -> list[Asset]:
 
 
 def needs_of(caller: Caller, asset: Asset) -> int:
-    return asset.needs - _bonus(caller.field, caller.trooper)
+    return asset.needs - _bonus(caller.field, caller.combatant)
 
 
-def _bonus(field: Battlefield, trooper: Trooper) -> int:
-    return bonus_for(field, trooper, "savvy", "other") + trooper.has("comms")
+def _bonus(field: Battlefield, combatant: Combatant) -> int:
+    return bonus_for(field, combatant, "savvy", "other") + combatant.has("comms")
 
 
 def wanted_by_the_ai(caller: Caller | None) -> Asset | None:
     """A vehicle without a radio operator, or the only one who can fire a gun, has better to do."""
-    if caller is None or caller.trooper.crewed_gun or (caller.trooper.is_a_vehicle and not caller.trooper.has("comms")):
+    if (
+        caller is None
+        or caller.combatant.crewed_gun
+        or (caller.combatant.is_a_vehicle and not caller.combatant.has("comms"))
+    ):
         return None
     hopeful = (
         each for each in sorted(on_call(caller), key=lambda each: each.needs) if needs_of(caller, each) < HOPELESS
@@ -132,12 +136,12 @@ def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
     aiming = _aim(now, caller, asset.name)
     if not (request := (yield from in_secret(aiming) if caller.side == "enemy" else aiming)):
         return
-    trooper, needs = caller.trooper, needs_of(caller, asset)
-    prompt = f"{trooper.label} calls for {asset.name}, needing {needs}+ on two dice."
-    total = yield from two_d6(now, "support", prompt, trooper, partial(as_savvy, trooper))
+    combatant, needs = caller.combatant, needs_of(caller, asset)
+    prompt = f"{combatant.label} calls for {asset.name}, needing {needs}+ on two dice."
+    total = yield from two_d6(now, "support", prompt, combatant, partial(as_savvy, combatant))
     yield advance(has_called=True)
-    yield from [trooper.set(is_spent=True)] * (not (trooper.is_a_vehicle and trooper.has("comms")))
-    progress, said = Progress.of(now()), f"{trooper.label} calls for {asset.name} and rolls {total}, needing {needs}"
+    yield from [combatant.set(is_spent=True)] * (not (combatant.is_a_vehicle and combatant.has("comms")))
+    progress, said = Progress.of(now()), f"{combatant.label} calls for {asset.name} and rolls {total}, needing {needs}"
     if total >= needs:
         yield raised(progress, asset.side, asset.name, f"{said}. It comes at the end of the phase.")
         yield progress.changed(requests=(*progress.requests, request))
@@ -196,9 +200,9 @@ def deliver(now: Now) -> Procedure[None]:
 
 class OfferSupport(Call):
     title, group, button = "Support on call", "This battle", "Set"
-    option: str = asked("", "Option")
-    side: Side = asked("player", "For")
-    needs: int = asked(7, "Called on", "4 or 5 is nearly sure, and 9 or 10 unlikely.", ge=2, le=20)
+    option: str = form_field("", "Option")
+    side: Side = form_field("player", "For")
+    needs: int = form_field(7, "Called on", "4 or 5 is nearly sure, and 9 or 10 unlikely.", ge=2, le=20)
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
@@ -210,7 +214,7 @@ class OfferSupport(Call):
 
 class BattleSupport(Call):
     title, group, button = "Use Battle Support", "This battle", "Use it"
-    option: str = asked("", "Option", f"It is called on {IN_BATTLE}+.")
+    option: str = form_field("", "Option", f"It is called on {IN_BATTLE}+.")
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:

@@ -38,7 +38,7 @@ class Engineers(Aimed):
             f'It is within {OUT_OF_HARM}" of the enemy.': not is_clear_of(caller.theirs, point, field.far(OUT_OF_HARM)),
             "There is nothing there for engineers to do.": not _work_at(field, point),
         }
-        seen_at = between(np.array(point), np.array(caller.trooper.figure.at), NEAR)
+        seen_at = between(np.array(point), np.array(caller.combatant.figure.at), NEAR)
         unseen = super().objection(caller, point) and super().objection(caller, seen_at)
         return first_that_holds(objections) or unseen
 

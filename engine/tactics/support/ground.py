@@ -37,7 +37,7 @@ class AreaDenial(Aimed):
     summary = f'Nobody enters the {DENIED}" round a point, for the rest of the round'
 
     def objection(self, caller: Caller, point: Point) -> str:
-        is_free = is_clear_of(caller.field.troopers, point, caller.field.far(DENIED))
+        is_free = is_clear_of(caller.field.combatants, point, caller.field.far(DENIED))
         return super().objection(caller, point) if is_free else f'There are troops within {DENIED}" of it.'
 
     def ideas(self, caller: Caller) -> Iterator[Idea]:
@@ -50,7 +50,7 @@ class AreaDenial(Aimed):
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         """It shrinks to leave out any troops who have come near since."""
         field, point = Battlefield.of(now), aim_of(request)
-        radius = min(field.far(DENIED), gap_to_point(tuple(field.troopers), point) - 0.1)
+        radius = min(field.far(DENIED), gap_to_point(tuple(field.combatants), point) - 0.1)
         if radius < 0.5:
             yield Note(text="There are troops on the spot, so the Area Denial is called off.")
             return
@@ -73,10 +73,10 @@ class FireSupport(Aimed):
 
     def ideas(self, caller: Caller) -> Iterator[Idea]:
         def worth(unit: Unit) -> float:
-            return sum(Hit(each, self._weapon).expected for each in unit.troopers)
+            return sum(Hit(each, self._weapon).expected for each in unit.combatants)
 
         for enemy in sorted(filter(worth, caller.field.enemies(caller.unit)), key=worth, reverse=True):
-            point = min((each.figure.at for each in enemy.troopers), key=lambda at: math.dist(at, enemy.centre))
+            point = min((each.figure.at for each in enemy.combatants), key=lambda at: math.dist(at, enemy.centre))
             if is_clear_of(caller.own, point, caller.field.far(self._radius + 6)):
                 yield Idea(point=point)
 

@@ -13,7 +13,7 @@ from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.spots import sees_point, troops
 from engine.tactics.progress import Progress, Request
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 
@@ -21,26 +21,26 @@ from engine.tactics.troops.units import Unit
 class Caller:
     field: Battlefield
     progress: Progress
-    trooper: Trooper
+    combatant: Combatant
 
     @property
     def side(self) -> Side:
-        return self.trooper.side
+        return self.combatant.side
 
     @property
     def unit(self) -> Unit:
-        return self.field.unit_of(self.trooper)
+        return self.field.unit_of(self.combatant)
 
     @property
-    def own(self) -> list[Trooper]:
+    def own(self) -> list[Combatant]:
         return troops(self.field, self.side)
 
     @property
-    def theirs(self) -> list[Trooper]:
+    def theirs(self) -> list[Combatant]:
         return troops(self.field, other(self.side))
 
     def sees(self, unit: Unit) -> bool:
-        return unit is self.unit or self.field.sees(self.unit.only([self.trooper]), unit)
+        return unit is self.unit or self.field.sees(self.unit.only([self.combatant]), unit)
 
     def enemies_in_sight(self) -> list[Unit]:
         """Nearest first."""
@@ -65,8 +65,8 @@ class Support:
     def objection(self, caller: Caller, point: Point) -> str:
         return (
             ""
-            if sees_point(caller.field, [caller.trooper], point)
-            else f"{caller.trooper.label} cannot see that point."
+            if sees_point(caller.field, [caller.combatant], point)
+            else f"{caller.combatant.label} cannot see that point."
         )
 
     def ideas(self, caller: Caller) -> Iterable[Idea]:

@@ -170,7 +170,7 @@ class Resupply(Support):
         units = (
             each
             for each in caller.field.units(caller.side)
-            if any(arm.is_limited for one in each.troopers for arm in one.profile.carried)
+            if any(arm.is_limited for one in each.combatants for arm in one.profile.carried)
         )
         return _named(filter(caller.sees, units))
 
@@ -179,13 +179,13 @@ class Resupply(Support):
         return (
             Idea(each.id)
             for each in units
-            if any(len(one.profile.fired) >= SUPPLY * one.profile.loads - 1 for one in each.troopers)
+            if any(len(one.profile.fired) >= SUPPLY * one.profile.loads - 1 for one in each.combatants)
         )
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         for unit in (each for each in Battlefield.of(now).units() if each.id == request.choice):
             yield Note(text=f"{unit.label} is resupplied.")
-            yield from (each.set(loads=each.profile.loads + 1) for each in unit.troopers)
+            yield from (each.set(loads=each.profile.loads + 1) for each in unit.combatants)
 
 
 class Scramble(Support):

@@ -4,7 +4,18 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from engine.play.catalogue import distinct
-from engine.play.forms import UNDER, Control, Desk, Filing, Form, Link, Paperwork, Printout, Values, controls_of
+from engine.play.forms import (
+    UNDER,
+    Control,
+    Form,
+    FormContext,
+    FormHandler,
+    FormResult,
+    Link,
+    Printout,
+    Values,
+    controls_of,
+)
 from engine.play.wording import counted
 from engine.table.records import InputError
 from engine.tactics.armies.cards import cards
@@ -17,11 +28,11 @@ from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.weapons import WEAPONS
 
 
-def builder_links(desk: Desk) -> Iterator[Link]:
+def builder_links(context: FormContext) -> Iterator[Link]:
     for shelf, new in {"armies": "Build an army", "units": "Make a unit", "scenarios": "Write a scenario"}.items():
         yield Link(form=shelf, label=new, group=f"Your {shelf}")
         yield from (
-            Link(form=shelf, label=name, subject=name, group=f"Your {shelf}") for name in desk.library.get(shelf, ())
+            Link(form=shelf, label=name, subject=name, group=f"Your {shelf}") for name in context.library.get(shelf, ())
         )
 
 
@@ -36,8 +47,8 @@ def _heading(kind: str) -> str:
 KIND_LABELS: Labels = {"kind": {name: _heading(name) + name for name in TEMPLATES.names}}
 
 
-def unit_labels(desk: Desk, kind: str) -> Labels:
-    template, library = TEMPLATES[kind], Library.on(desk)
+def unit_labels(context: FormContext, kind: str) -> Labels:
+    template, library = TEMPLATES[kind], Library.on(context)
     vehicles = {each.name: each for each in library.units.values()} | {
         name: Design(kind=name) for name in TEMPLATES.names
     }
@@ -53,7 +64,7 @@ def unit_labels(desk: Desk, kind: str) -> Labels:
         "skills": {each.name: f"{each.holder.capitalize()}{UNDER}{each.name} ({each.points:+d})" for each in skills},
         "transport": _priced({ON_FOOT: 0} | carriers) if template.type != "vehicle" else {},
         "miniatures": dict(
-            zip((each.id for each in desk.crew), distinct(each.label for each in desk.crew), strict=True)
+            zip((each.id for each in context.crew), distinct(each.label for each in context.crew), strict=True)
         ),
         "deployment": _priced({str(name): points for name, points in DEPLOYMENTS.items()}),
         "added": _priced({each.name: each.points for each in WEAPONS if each.points}),
@@ -73,12 +84,12 @@ def design_from(
     return design.model_copy(update={"name": design.name.strip()})
 
 
-def unit_controls(desk: Desk, design: Design) -> tuple[Control, ...]:
-    return labelled(controls_of(design), unit_labels(desk, design.kind))
+def unit_controls(context: FormContext, design: Design) -> tuple[Control, ...]:
+    return labelled(controls_of(design), unit_labels(context, design.kind))
 
 
-def unit_tally(desk: Desk, design: Design, species: str = "Human") -> tuple[str, ...]:
-    unit = Library.on(desk).enlisted(design, species)
+def unit_tally(context: FormContext, design: Design, species: str = "Human") -> tuple[str, ...]:
+    unit = Library.on(context).enlisted(design, species)
     whose = f" as {species}s" * (design.species == ITS_ARMYS and design.template.element not in ("vehicle", "creature"))
     faults = (f"Not allowed: {fault}." for fault in dict.fromkeys(unit.faults()))
     return (
@@ -88,55 +99,55 @@ def unit_tally(desk: Desk, design: Design, species: str = "Human") -> tuple[str,
     )
 
 
-def insist_on_legal(desk: Desk, design: Design, species: str = "Human") -> None:
-    if fault := next(Library.on(desk).enlisted(design, species).faults(), None):
+def insist_on_legal(context: FormContext, design: Design, species: str = "Human") -> None:
+    if fault := next(Library.on(context).enlisted(design, species).faults(), None):
         raise InputError(f"not allowed: {fault}")
 
 
-def insist_on_known(names: Collection[str], desk: Desk) -> None:
-    if desk.subject and desk.subject not in names:
-        raise InputError(f"{desk.subject[:80]!r} is no longer in your library")
+def insist_on_known(names: Collection[str], context: FormContext) -> None:
+    if context.subject and context.subject not in names:
+        raise InputError(f"{context.subject[:80]!r} is no longer in your library")
 
 
-def _design(desk: Desk, values: Values, *, is_lenient: bool = False) -> Design:
-    insist_on_known(units := Library.on(desk).units, desk)
+def _design(context: FormContext, values: Values, *, is_lenient: bool = False) -> Design:
+    insist_on_known(units := Library.on(context).units, context)
     return design_from(
-        partial(unit_labels, desk), units.get(desk.subject or "", Design()), values, is_lenient=is_lenient
+        partial(unit_labels, context), units.get(context.subject or "", Design()), values, is_lenient=is_lenient
     )
 
 
-def _unit_form(desk: Desk, values: Values | None = None) -> Form:
-    design = _design(desk, values or {}, is_lenient=True)
+def _unit_form(context: FormContext, values: Values | None = None) -> Form:
+    design = _design(context, values or {}, is_lenient=True)
     return Form(
-        title=desk.subject or "A unit",
+        title=context.subject or "A unit",
         button="Save",
-        controls=unit_controls(desk, design),
-        can_delete=bool(desk.subject),
-        tally=unit_tally(desk, design),
+        controls=unit_controls(context, design),
+        can_delete=bool(context.subject),
+        tally=unit_tally(context, design),
         can_print=True,
     )
 
 
-def _file_unit(desk: Desk, values: Values) -> Filing:
-    insist_on_legal(desk, design := _design(desk, values))
-    library = Library.on(desk).replacing("units", desk.subject, design.name, design)
+def _file_unit(context: FormContext, values: Values) -> FormResult:
+    insist_on_legal(context, design := _design(context, values))
+    library = Library.on(context).replacing("units", context.subject, design.name, design)
     if any(each.transport == design.name for each in library.units.values()) and design.template.type != "vehicle":
         raise InputError("it is another unit's transport, so it must be a vehicle")
     return _filing(library)
 
 
-def _print_unit(desk: Desk, values: Values) -> Printout:
-    design = _design(desk, values, is_lenient=True)
-    return cards(design.label, (), [Library.on(desk).enlisted(design, "Human")])
+def _print_unit(context: FormContext, values: Values) -> Printout:
+    design = _design(context, values, is_lenient=True)
+    return cards(design.label, (), [Library.on(context).enlisted(design, "Human")])
 
 
-def _army_labels(desk: Desk, army: Army) -> Labels:
-    library = Library.on(desk)
+def _army_labels(context: FormContext, army: Army) -> Labels:
+    library = Library.on(context)
     headings = dict.fromkeys(library.units, f"Your own{UNDER}") | {
         name: _heading(name) for name in (*TEMPLATES.names, *MECHANIZED)
     }
     platoons = [
-        each for each in library.armies.values() if "platoon" in each.organisation and each.name != desk.subject
+        each for each in library.armies.values() if "platoon" in each.organisation and each.name != context.subject
     ]
     prices = {each.name: sum(unit.points for unit in library.muster(each)) for each in platoons}
     return {
@@ -149,16 +160,16 @@ def _army_labels(desk: Desk, army: Army) -> Labels:
     }
 
 
-def _army(desk: Desk, values: Values) -> Army:
-    insist_on_known(armies := Library.on(desk).armies, desk)
-    fields = armies.get(desk.subject or "", Army()).model_dump() | dict(values)
+def _army(context: FormContext, values: Values) -> Army:
+    insist_on_known(armies := Library.on(context).armies, context)
+    fields = armies.get(context.subject or "", Army()).model_dump() | dict(values)
     shape = Army.model_validate(fields | {"units": (), "platoons": ()})
     fields |= {} if shape.organisation == "company" else {"platoons": []}
     army = Army.model_validate(
         fields
         | unlabelled(
             {key: list(each) if isinstance(each, tuple) else each for key, each in fields.items()},
-            _army_labels(desk, shape),
+            _army_labels(context, shape),
         )
     )
     return army.model_copy(update={"name": army.name.strip()})
@@ -175,43 +186,43 @@ def _army_tally(library: Library, army: Army) -> tuple[str, ...]:
     )
 
 
-def _army_form(desk: Desk, values: Values | None = None) -> Form:
-    army = _army(desk, values or {})
+def _army_form(context: FormContext, values: Values | None = None) -> Form:
+    army = _army(context, values or {})
     return Form(
-        title=desk.subject or "An army",
+        title=context.subject or "An army",
         button="Save",
-        controls=labelled(controls_of(army), _army_labels(desk, army)),
-        can_delete=bool(desk.subject),
-        tally=_army_tally(Library.on(desk), army),
+        controls=labelled(controls_of(army), _army_labels(context, army)),
+        can_delete=bool(context.subject),
+        tally=_army_tally(Library.on(context), army),
         can_print=True,
     )
 
 
-def _file_army(desk: Desk, values: Values) -> Filing:
+def _file_army(context: FormContext, values: Values) -> FormResult:
     """One that breaks the limits is kept, as a solo game allows."""
-    army = _army(desk, values)
+    army = _army(context, values)
     if not (army.units or army.platoons):
         raise InputError("add some units to it first")
-    library = Library.on(desk).replacing("armies", desk.subject, army.name, army)
+    library = Library.on(context).replacing("armies", context.subject, army.name, army)
     if "platoon" not in army.organisation and any(army.name in each.platoons for each in library.armies.values()):
         raise InputError("it is part of a company, so it must be a platoon")
     return _filing(library)
 
 
-def _print_army(desk: Desk, values: Values) -> Printout:
-    army, library = _army(desk, values), Library.on(desk)
+def _print_army(context: FormContext, values: Values) -> Printout:
+    army, library = _army(context, values), Library.on(context)
     return cards(army.name or "An army", _army_tally(library, army), library.muster(army))
 
 
-def _filing(library: Library) -> Filing:
-    return Filing(library=library.model_dump(mode="json"))
+def _filing(library: Library) -> FormResult:
+    return FormResult(library=library.model_dump(mode="json"))
 
 
-def delete_from(shelf: str, desk: Desk) -> Filing:
-    return _filing(Library.on(desk).replacing(shelf, desk.subject, None))
+def delete_from(shelf: str, context: FormContext) -> FormResult:
+    return _filing(Library.on(context).replacing(shelf, context.subject, None))
 
 
 BUILDER = {
-    "units": Paperwork(_unit_form, _file_unit, partial(delete_from, "units"), _unit_form, _print_unit),
-    "armies": Paperwork(_army_form, _file_army, partial(delete_from, "armies"), _army_form, _print_army),
+    "units": FormHandler(_unit_form, _file_unit, partial(delete_from, "units"), _unit_form, _print_unit),
+    "armies": FormHandler(_army_form, _file_army, partial(delete_from, "armies"), _army_form, _print_army),
 }

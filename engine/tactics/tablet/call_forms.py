@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.play.facts import advance
-from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Values, controls_of
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
 from engine.play.state import State
 from engine.table.records import InputError
 from engine.tactics.components.calls import SECRETS, Call
@@ -20,9 +20,9 @@ def call_links(state: State) -> Iterator[Link]:
             yield Link(form=name, label=kind.title, group=kind.group)
 
 
-def _labels(kind: type[Call], desk: Desk) -> Labels:
+def _labels(kind: type[Call], context: FormContext) -> Labels:
     """Two things of one name are told apart by their ids."""
-    labels = kind.choices(desk.state)
+    labels = kind.choices(context.state)
     if not all(labels.values()):
         raise InputError("there is nothing for that to apply to")
     counts = {field: Counter(names.values()) for field, names in labels.items()}
@@ -32,21 +32,21 @@ def _labels(kind: type[Call], desk: Desk) -> Labels:
     }
 
 
-def _form(kind: type[Call], desk: Desk) -> Form:
-    controls = labelled(controls_of(kind()), _labels(kind, desk))
+def _form(kind: type[Call], context: FormContext) -> Form:
+    controls = labelled(controls_of(kind()), _labels(kind, context))
     aside = ("There is nothing to set. The result goes into the log.",) * (not controls)
     return Form(title=kind.title, button=kind.button, controls=controls, tally=aside)
 
 
-def _file(name: str, desk: Desk, values: Values) -> Filing:
-    if Progress.of(desk.state).is_committed:
+def _file(name: str, context: FormContext, values: Values) -> FormResult:
+    if Progress.of(context.state).is_committed:
         raise InputError("finish this unit's action first")
-    shown = {each.field: each.value for each in _form(CALLS[name], desk).controls}
-    wanted = CALLS[name].model_validate(unlabelled(shown | dict(values), _labels(CALLS[name], desk)))
-    return Filing(facts=(advance(pending={"call": name} | wanted.model_dump(mode="json")),), interrupts=True)
+    shown = {each.field: each.value for each in _form(CALLS[name], context).controls}
+    wanted = CALLS[name].model_validate(unlabelled(shown | dict(values), _labels(CALLS[name], context)))
+    return FormResult(facts=(advance(pending={"call": name} | wanted.model_dump(mode="json")),), interrupts=True)
 
 
 CALL_FORMS = {
-    name: Paperwork(partial(_form, kind), partial(_file, name), is_secret=kind.group == SECRETS)
+    name: FormHandler(partial(_form, kind), partial(_file, name), is_secret=kind.group == SECRETS)
     for name, kind in CALLS.items()
 }

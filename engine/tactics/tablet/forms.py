@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.play.catalogue import one_of
 from engine.play.facts import Set, advance
-from engine.play.forms import Desk, Filing, Form, Link, Paperwork, Values, asked, controls_of
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
 from engine.play.ruleset import Offer
@@ -21,8 +21,8 @@ from engine.tactics.tablet.scenario_forms import SCENARIO_FORMS
 from engine.tactics.tablet.unit_forms import ADD_UNIT, EDIT_FIGURE, EDIT_UNIT
 
 
-def links(desk: Desk) -> Iterator[Link]:
-    field, progress = Battlefield.on(desk.state.table), Progress.of(desk.state)
+def links(context: FormContext) -> Iterator[Link]:
+    field, progress = Battlefield.on(context.state.table), Progress.of(context.state)
     forms = {
         "options": "Options",
         "forces": "Pick the forces" * (not progress.round),
@@ -31,16 +31,16 @@ def links(desk: Desk) -> Iterator[Link]:
         "going": "Where vehicles can go" * bool(field.table.terrain),
     }
     yield from (Link(form=form, label=label, group="This battle") for form, label in forms.items() if label)
-    calls = list(call_links(desk.state))
+    calls = list(call_links(context.state))
     yield from (each for each in calls if each.group == "This battle")
     if not progress.round:
-        yield from builder_links(desk)
+        yield from builder_links(context)
     yield from (
         each for each in unit_links(field) if not (each.form == "unit" and is_hidden_by_the_ai(field, each.subject))
     )
     yield from (each for each in calls if each.group != "This battle")
     if progress.round:
-        yield from builder_links(desk)
+        yield from builder_links(context)
 
 
 def offers(state: State) -> Iterator[Offer]:
@@ -55,31 +55,35 @@ def offers(state: State) -> Iterator[Offer]:
 
 
 class Story(Frozen):
-    story_points: int = asked(0, "Story points", "Take one off for anything that the story calls for.", ge=0, le=99)
-    stops_at_dice: bool = asked(
+    story_points: int = form_field(
+        0, "Story points", "Take one off for anything that the story calls for.", ge=0, le=99
+    )
+    stops_at_dice: bool = form_field(
         False,
         "Stop at each roll, until I spend one",
         "For a roll that has just been made, undo first: it comes out the same.",
     )
 
 
-def _story_form(desk: Desk) -> Form:
-    story = Story.model_validate(Progress.of(desk.state).model_dump(include=set(Story.model_fields)))
+def _story_form(context: FormContext) -> Form:
+    story = Story.model_validate(Progress.of(context.state).model_dump(include=set(Story.model_fields)))
     return Form(title="Story points", button="Save", controls=controls_of(story))
 
 
-def _file_story(desk: Desk, values: Values) -> Filing:
-    story = Story.model_validate(Progress.of(desk.state).model_dump(include=set(Story.model_fields)) | dict(values))
-    return Filing(facts=(advance(f"Story points: {story.story_points}.", **story.model_dump()),))
+def _file_story(context: FormContext, values: Values) -> FormResult:
+    story = Story.model_validate(Progress.of(context.state).model_dump(include=set(Story.model_fields)) | dict(values))
+    return FormResult(facts=(advance(f"Story points: {story.story_points}.", **story.model_dump()),))
 
 
 class Going(Frozen):
-    open: tuple[str, ...] = asked((), "Open to every vehicle", "The rest go by their kind and height.", max_length=300)
-    closed: tuple[str, ...] = asked((), "Closed to all but drifters", max_length=300)
+    open: tuple[str, ...] = form_field(
+        (), "Open to every vehicle", "The rest go by their kind and height.", max_length=300
+    )
+    closed: tuple[str, ...] = form_field((), "Closed to all but drifters", max_length=300)
 
 
-def _going_form(desk: Desk) -> Form:
-    terrain = desk.state.table.terrain
+def _going_form(context: FormContext) -> Form:
+    terrain = context.state.table.terrain
     is_open, is_closed = (
         tuple(each.id for each in terrain if each.extras.get("vehicles") is flag) for flag in (True, False)
     )
@@ -91,8 +95,8 @@ def _going_form(desk: Desk) -> Form:
     )
 
 
-def _file_going(desk: Desk, values: Values) -> Filing:
-    going, terrain = Going.model_validate(values), desk.state.table.terrain
+def _file_going(context: FormContext, values: Values) -> FormResult:
+    going, terrain = Going.model_validate(values), context.state.table.terrain
     names = [each.id for each in terrain]
     flags = {
         one_of("terrain", names, name): flag
@@ -100,17 +104,17 @@ def _file_going(desk: Desk, values: Values) -> Filing:
         for name in listed
     }
     pieces = (each.model_copy(update={"vehicles": flags.get(each.id)}) for each in terrain)
-    return Filing(facts=(Set.terrain(pieces, "The going for vehicles is changed."),))
+    return FormResult(facts=(Set.terrain(pieces, "The going for vehicles is changed."),))
 
 
-FORMS: dict[str, Paperwork] = {
+FORMS: dict[str, FormHandler] = {
     "options": options_form(Options, restarts=("opponent",)),
     "add-unit": ADD_UNIT,
     "figure": EDIT_FIGURE,
     "unit": EDIT_UNIT,
     "objective": OBJECTIVE,
-    "story": Paperwork(_story_form, _file_story),
-    "going": Paperwork(_going_form, _file_going),
+    "story": FormHandler(_story_form, _file_story),
+    "going": FormHandler(_going_form, _file_going),
     **{name: each._replace(is_secret=True) for name, each in (BUILDER | SCENARIO_FORMS).items()},
     **CALL_FORMS,
 }

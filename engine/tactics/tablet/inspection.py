@@ -17,8 +17,8 @@ from engine.tactics.firing.targeting import legal_targets
 from engine.tactics.marks import arcs
 from engine.tactics.tablet.maps import sight_map
 from engine.tactics.troops.abilities import ABILITIES
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.trooper import Trooper
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.morale import morale
 
@@ -28,23 +28,23 @@ NEAR_TARGETS = 4
 
 def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
     field = Battlefield.on(table)
-    trooper = field.trooper(figure)
-    profile, unit = trooper.profile, field.unit_of(trooper)
-    legal = legal_targets(field, unit.troopers)
-    shots = [shot_at(field, *nearest_pair(field, [trooper], each.troopers), weapon) for each in field.enemies(unit)]
+    combatant = field.combatant(figure)
+    profile, unit = combatant.profile, field.unit_of(combatant)
+    legal = legal_targets(field, unit.combatants)
+    shots = [shot_at(field, *nearest_pair(field, [combatant], each.combatants), weapon) for each in field.enemies(unit)]
     shown = [shot for number, shot in enumerate(shots) if number < NEAR_TARGETS or not shot.refusal]
     scores = scores_of(profile) | {
-        "Savvy": f"{profile.savvy + field.one_mind(trooper, 'savvy'):+d}",
-        "Train": f"{profile.training + field.one_mind(trooper, 'training'):+d}",
+        "Savvy": f"{profile.savvy + field.one_mind(combatant, 'savvy'):+d}",
+        "Train": f"{profile.training + field.one_mind(combatant, 'training'):+d}",
     }
     return Inspection(
         profile=scores,
         weapons={arm.name: arm.weapon.summary for arm in profile.arms},
         weapon=weapon or next((arm.name for arm in profile.arms), None),
-        notes=tuple(_notes(field, trooper, unit)),
+        notes=tuple(_notes(field, combatant, unit)),
         marks=(
-            sight_map(field, trooper),
-            *arcs(field, trooper),
+            sight_map(field, combatant),
+            *arcs(field, combatant),
             *gaps(field, [unit]),
             *(line(shot, is_legal=field.unit_of(shot.target) in legal) for shot in shown),
         ),
@@ -64,30 +64,30 @@ def line(shot: Shot, *, is_legal: bool = True) -> Line:
     )
 
 
-def _notes(field: Battlefield, trooper: Trooper, unit: Unit) -> Iterator[str]:
-    profile = trooper.profile
-    if trooper.is_a_vehicle:
+def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str]:
+    profile = combatant.profile
+    if combatant.is_a_vehicle:
         riders = "".join(f", carrying {each.label}" for each in field.passengers(unit))
-        yield f"{profile.drive.capitalize()}{', with an Exposed crew' * trooper.is_exposed}{riders}."
+        yield f"{profile.drive.capitalize()}{', with an Exposed crew' * combatant.is_exposed}{riders}."
     else:
         yield f"{profile.species}, {profile.rank}." + f" {unit.label} has Morale {morale(field, unit)}." * (
             not unit.is_an_individual
         )
-    if save := trooper.save(is_under_fire=True):
+    if save := combatant.save(is_under_fire=True):
         yield f"Saves on {save}+."
     yield from (f"{ability.capitalize()}: {ABILITIES[ability]}." for ability in profile.rules)
 
 
 def badges(table: Table) -> Badges:
     field = Battlefield.on(table)
-    own = {each.id: _conditions(each) for each in field.troopers}
+    own = {each.id: _conditions(each) for each in field.combatants}
     return own | {unit.lead.id: (*_markers(field, unit), *own[unit.lead.id]) for unit in field.units()}
 
 
-def _conditions(trooper: Trooper) -> tuple[str, ...]:
-    profile, is_big = trooper.profile, trooper.is_a_vehicle or trooper.is_an_individual
+def _conditions(combatant: Combatant) -> tuple[str, ...]:
+    profile, is_big = combatant.profile, combatant.is_a_vehicle or combatant.is_an_individual
     conditions = {
-        f"{profile.kill_points} KP": is_big and (trooper.is_a_vehicle or profile.kill_points > 1),
+        f"{profile.kill_points} KP": is_big and (combatant.is_a_vehicle or profile.kill_points > 1),
         "Stunned": profile.stun,
         "hot": profile.overheated,
         "immobilised": profile.immobilised,

@@ -12,16 +12,16 @@ from engine.tactics.ai.ground import exposure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.drives import Drives
 from engine.tactics.moving.squads import march_of
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 CELL = 0.5
 THREAT_CELL = 1
 
 
-def sight_map(field: Battlefield, trooper: Trooper) -> Shading:
+def sight_map(field: Battlefield, combatant: Combatant) -> Shading:
     cells = Cells(field.land.scene, field.table.size, CELL)
-    is_seen, is_open = exposure(field, trooper, cells.places)
+    is_seen, is_open = exposure(field, combatant, cells.places)
     return cells.shade("sight", is_open, is_seen)
 
 
@@ -31,13 +31,13 @@ def threat_map(field: Battlefield) -> Shading:
     in_the_open, at_all = np.zeros((2, len(cells.places)), dtype=bool)
     for unit in field.units("enemy"):
         reach, firer = max(
-            ((arm.weapon.range, each.index) for each in unit.troopers for arm in each.profile.guns), default=(-1, 0)
+            ((arm.weapon.range, each.index) for each in unit.combatants for arm in each.profile.guns), default=(-1, 0)
         )
         rows = np.flatnonzero(
-            (field.troopers[firer].stance.range_to(cells.places) <= field.far(reach) + HAIR) & ~in_the_open
+            (field.combatants[firer].stance.range_to(cells.places) <= field.far(reach) + HAIR) & ~in_the_open
         )
         if len(rows):
-            is_seen, is_open = exposure(field, field.troopers[firer], cells.places[rows])
+            is_seen, is_open = exposure(field, field.combatants[firer], cells.places[rows])
             at_all[rows] |= is_seen
             in_the_open[rows] |= is_open
     return cells.shade("threat", in_the_open, at_all)
@@ -51,6 +51,6 @@ def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:
         drives = Drives(field, unit.lead)
         at, rings = drives.at, (drives.may_fire, drives.cost >= 0)
     else:
-        march = march_of(field, unit.troopers)
+        march = march_of(field, unit.combatants)
         at, rings = march.places.at, (np.isfinite(march.walking.min(axis=0)), np.isfinite(march.running.min(axis=0)))
     yield from reach_of(unit, at[rings[0]], at[rings[1]], "Move Out" if unit.is_a_vehicle else "Dash")

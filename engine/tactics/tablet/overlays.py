@@ -7,8 +7,8 @@ from engine.play.dice import rehearsed, roll_through
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.wording import inches, listed
-from engine.squads.drafts import as_if_led_by
 from engine.squads.marks import zone
+from engine.squads.pending_moves import as_if_led_by
 from engine.squads.trips import facts_of
 from engine.table.pieces import Table
 from engine.table.records import Position
@@ -22,7 +22,7 @@ from engine.tactics.tablet.inspection import line
 from engine.tactics.tablet.maps import threat_map
 from engine.tactics.turns.trial import Trial
 
-MOST_SHOTS = 4
+MAX_SHOTS = 4
 
 
 def preview(table: Table) -> Overlay:
@@ -52,13 +52,13 @@ def threats(table: Table) -> Overlay:
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """The rest of its unit keep up with it."""
     field, draft = as_if_led_by(MOVEMENT, table, Put(figure=figure, at=place))
-    unit = field.unit_of(field.trooper(figure))
+    unit = field.unit_of(field.combatant(figure))
     trial = Trial(field, unit, draft.trips(field), Wishes())
     after, moved = trial.after, trial.moved
     incoming = [
-        shot_at(after, *nearest_pair(after, each.troopers, moved.troopers), None) for each in after.enemies(moved)
+        shot_at(after, *nearest_pair(after, each.combatants, moved.combatants), None) for each in after.enemies(moved)
     ]
-    incoming = sorted((shot for shot in incoming if not shot.refusal), key=lambda shot: -shot.expected)[:MOST_SHOTS]
+    incoming = sorted((shot for shot in incoming if not shot.refusal), key=lambda shot: -shot.expected)[:MAX_SHOTS]
     cost = max((trip.cost for trip in trial.trips), default=0)
     lines = [
         f"Getting there takes {inches(cost)}{'' if trial.may_act else ', and leaves no action'}.",

@@ -5,7 +5,7 @@ from functools import partial
 from textwrap import shorten
 from typing import Literal
 
-from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.play.sides import SIDES
 from engine.table.records import InputError
@@ -27,47 +27,51 @@ LABELS: Labels = {
 THE_SCENARIOS = "as the scenario has it"
 
 
-def scenarios_on(desk: Desk) -> dict[str, Scenario]:
+def scenarios_on(context: FormContext) -> dict[str, Scenario]:
     """The book's, and then the player's own."""
-    return {kind: Scenario(kind=kind) for kind in KINDS[:-1]} | Library.on(desk).scenarios
+    return {kind: Scenario(kind=kind) for kind in KINDS[:-1]} | Library.on(context).scenarios
 
 
-def _scenario(desk: Desk, values: Values) -> Scenario:
-    insist_on_known(own := Library.on(desk).scenarios, desk)
-    return Scenario.model_validate(own.get(desk.subject or "", Scenario()).model_dump() | unlabelled(values, LABELS))
+def _scenario(context: FormContext, values: Values) -> Scenario:
+    insist_on_known(own := Library.on(context).scenarios, context)
+    return Scenario.model_validate(own.get(context.subject or "", Scenario()).model_dump() | unlabelled(values, LABELS))
 
 
-def _scenario_form(desk: Desk, values: Values | None = None) -> Form:
-    scenario = _scenario(desk, values or {})
+def _scenario_form(context: FormContext, values: Values | None = None) -> Form:
+    scenario = _scenario(context, values or {})
     controls = (each for each in controls_of(scenario) if FOR_ONE_KIND.get(each.field, scenario.kind) == scenario.kind)
     return Form(
-        title=desk.subject or "A scenario",
+        title=context.subject or "A scenario",
         button="Save",
         controls=labelled(controls, LABELS),
-        can_delete=bool(desk.subject),
+        can_delete=bool(context.subject),
     )
 
 
-def _file_scenario(desk: Desk, values: Values) -> Filing:
-    scenario = _scenario(desk, values)
+def _file_scenario(context: FormContext, values: Values) -> FormResult:
+    scenario = _scenario(context, values)
     scenario = scenario.model_copy(update={"name": scenario.name.strip()})
     if scenario.kind == "Objectives of my own" and not (scenario.goals or scenario.secondary):
         raise InputError("give it an objective")
-    return Filing(
-        library=Library.on(desk).replacing("scenarios", desk.subject, scenario.name, scenario).model_dump(mode="json")
+    return FormResult(
+        library=Library.on(context)
+        .replacing("scenarios", context.subject, scenario.name, scenario)
+        .model_dump(mode="json")
     )
 
 
 class Opposition(Frozen):
     """Whom a battle is against, and what about."""
 
-    theirs: str = asked(BY_COUNT, "The enemy's force", group="The enemy")
-    enemy_species: str = asked("Human", "Species", "Of a force that is rolled for or ready-made.", group="The enemy")
-    scenario: str = asked("Battle", "Scenario", group="The battle")
-    mission: Literal["as the scenario has it", Unchosen, Mission] = asked(
+    theirs: str = form_field(BY_COUNT, "The enemy's force", group="The enemy")
+    enemy_species: str = form_field(
+        "Human", "Species", "Of a force that is rolled for or ready-made.", group="The enemy"
+    )
+    scenario: str = form_field("Battle", "Scenario", group="The battle")
+    mission: Literal["as the scenario has it", Unchosen, Mission] = form_field(
         THE_SCENARIOS, "The objective", "Of a Battle.", group="The battle"
     )
-    secondary: bool = asked(False, "Add a secondary objective", group="The battle")
+    secondary: bool = form_field(False, "Add a secondary objective", group="The battle")
 
     def as_played(self, scenario: Scenario) -> Scenario:
         mission = scenario.mission if self.mission == THE_SCENARIOS else self.mission
@@ -75,25 +79,25 @@ class Opposition(Frozen):
 
 
 class Yours(Frozen):
-    yours: str = asked("Rifle platoon", "Your force", group="You")
-    species: str = asked("Human", "Species", "Of a ready-made force.", group="You")
+    yours: str = form_field("Rifle platoon", "Your force", group="You")
+    species: str = form_field("Human", "Species", "Of a ready-made force.", group="You")
 
 
 class Forces(Opposition, Yours):
     pass
 
 
-def force_named(desk: Desk, name: str, species: str) -> Force:
+def force_named(context: FormContext, name: str, species: str) -> Force:
     """A ready-made one is of that species."""
-    library = Library.on(desk)
+    library = Library.on(context)
     if not (army := library.forces.get(name)):
         return name
     return tuple(library.muster(army if name in library.armies else army.model_copy(update={"species": species})))
 
 
-def described_forces(desk: Desk) -> dict[str, str]:
+def described_forces(context: FormContext) -> dict[str, str]:
     """With their points, which for a ready-made one are as Humans, and what is in them."""
-    library, labels = Library.on(desk), {}
+    library, labels = Library.on(context), {}
     for name, army in library.forces.items():
         units = list(library.muster(army))
         contents = ", ".join(
@@ -103,47 +107,47 @@ def described_forces(desk: Desk) -> dict[str, str]:
     return labels
 
 
-def opposition_labels(desk: Desk) -> Labels:
+def opposition_labels(context: FormContext) -> Labels:
     return {
-        "theirs": {each: each for each in (BY_COUNT, BY_POINTS, *ARRIVING)} | described_forces(desk),
+        "theirs": {each: each for each in (BY_COUNT, BY_POINTS, *ARRIVING)} | described_forces(context),
         "enemy_species": {each: each for each in SPECIES.names},
-        "scenario": {each: each for each in scenarios_on(desk)},
+        "scenario": {each: each for each in scenarios_on(context)},
     }
 
 
-def _labels(desk: Desk) -> Labels:
-    labels = opposition_labels(desk) | {
-        "yours": described_forces(desk),
+def _labels(context: FormContext) -> Labels:
+    labels = opposition_labels(context) | {
+        "yours": described_forces(context),
         "species": {each: each for each in SPECIES.names},
     }
     for field, side in zip(("yours", "theirs"), SIDES, strict=True):
         labels[field] |= (
-            {ON_THE_TABLE: ON_THE_TABLE} if any(each.side == side for each in desk.state.table.figures) else {}
+            {ON_THE_TABLE: ON_THE_TABLE} if any(each.side == side for each in context.state.table.figures) else {}
         )
     return labels
 
 
-def _forces_form(desk: Desk) -> Form:
+def _forces_form(context: FormContext) -> Form:
     """It starts with the army that was built last."""
-    blank = Forces(yours=next(reversed(Library.on(desk).armies), Forces().yours))
-    return Form(title="The forces", button="Deploy", controls=labelled(controls_of(blank), _labels(desk)))
+    blank = Forces(yours=next(reversed(Library.on(context).armies), Forces().yours))
+    return Form(title="The forces", button="Deploy", controls=labelled(controls_of(blank), _labels(context)))
 
 
-def _file_forces(desk: Desk, values: Values) -> Filing:
-    if Progress.of(desk.state).round:
+def _file_forces(context: FormContext, values: Values) -> FormResult:
+    if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
-    wanted = Forces.model_validate(unlabelled(values, _labels(desk)))
+    wanted = Forces.model_validate(unlabelled(values, _labels(context)))
     muster = Muster(
-        yours=force_named(desk, wanted.yours, wanted.species),
-        theirs=force_named(desk, wanted.theirs, wanted.enemy_species),
+        yours=force_named(context, wanted.yours, wanted.species),
+        theirs=force_named(context, wanted.theirs, wanted.enemy_species),
         enemy_species=wanted.enemy_species,
-        scenario=wanted.as_played(scenarios_on(desk)[wanted.scenario]),
-        miniatures=desk.crew,
+        scenario=wanted.as_played(scenarios_on(context)[wanted.scenario]),
+        miniatures=context.crew,
     )
-    return Filing(facts=(muster.begun,), interrupts=True)
+    return FormResult(facts=(muster.begun,), interrupts=True)
 
 
 SCENARIO_FORMS = {
-    "scenarios": Paperwork(_scenario_form, _file_scenario, partial(delete_from, "scenarios"), _scenario_form),
-    "forces": Paperwork(_forces_form, _file_forces),
+    "scenarios": FormHandler(_scenario_form, _file_scenario, partial(delete_from, "scenarios"), _scenario_form),
+    "forces": FormHandler(_forces_form, _file_forces),
 }

@@ -4,7 +4,17 @@ from dataclasses import replace
 from typing import Any
 
 from engine.play.facts import Fact, Set, advance
-from engine.play.forms import UNDER, Control, Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.play.forms import (
+    UNDER,
+    Control,
+    Form,
+    FormContext,
+    FormHandler,
+    FormResult,
+    Values,
+    controls_of,
+    form_field,
+)
 from engine.play.marks import Frozen
 from engine.squads.arrivals import check_room, enter
 from engine.squads.forms import Named, figure_form, unit_on
@@ -42,32 +52,34 @@ CHOICES = {
 
 
 class Newcomers(Frozen):
-    unit: str = asked("Infantry squad", "Unit", "You can edit its figures afterwards.")
-    species: str = asked("Human", "Species")
-    side: Side = asked("player", "Side")
-    armor: Armor = asked("none", "Armor")
-    deployment: Deployment = asked("conventional", "Deployment")
+    unit: str = form_field("Infantry squad", "Unit", "You can edit its figures afterwards.")
+    species: str = form_field("Human", "Species")
+    side: Side = form_field("player", "Side")
+    armor: Armor = form_field("none", "Armor")
+    deployment: Deployment = form_field("conventional", "Deployment")
 
 
-def _newcomers_labels(desk: Desk) -> Labels:
-    own = {name: f"Your own{UNDER}{name}" for name in Library.on(desk).units}
+def _newcomers_labels(context: FormContext) -> Labels:
+    own = {name: f"Your own{UNDER}{name}" for name in Library.on(context).units}
     return {"unit": own | KIND_LABELS["kind"], "species": {each: each for each in SPECIES.names}}
 
 
-def _newcomers_form(desk: Desk) -> Form:
-    return Form(title="Add a unit", button="Add", controls=labelled(controls_of(Newcomers()), _newcomers_labels(desk)))
+def _newcomers_form(context: FormContext) -> Form:
+    return Form(
+        title="Add a unit", button="Add", controls=labelled(controls_of(Newcomers()), _newcomers_labels(context))
+    )
 
 
-def _file_newcomers(desk: Desk, values: Values) -> Filing:
-    wanted = Newcomers.model_validate(unlabelled(values, _newcomers_labels(desk)))
-    unit = Library.on(desk).enlisted(wanted.unit, wanted.species)
+def _file_newcomers(context: FormContext, values: Values) -> FormResult:
+    wanted = Newcomers.model_validate(unlabelled(values, _newcomers_labels(context)))
+    unit = Library.on(context).enlisted(wanted.unit, wanted.species)
     changes = wanted.model_dump(include={"armor", "deployment"}, exclude_defaults=True)
     unit = unit.model_copy(update={"design": unit.design.model_copy(update=changes)})
     if fault := next(unit.faults(), None):
         raise InputError(f"not allowed: {fault}")
-    state, facts, ids = desk.state, list[Fact](), list[str]()
+    state, facts, ids = context.state, list[Fact](), list[str]()
     for part in unit.parts:
-        recruits, method = recruit(state, part.design, wanted.side, desk.crew), unit.design.deployment
+        recruits, method = recruit(state, part.design, wanted.side, context.crew), unit.design.deployment
         check_room(state.table, len(recruits.figures))
         if method == "conventional":
             joining = [
@@ -78,7 +90,7 @@ def _file_newcomers(desk: Desk, values: Values) -> Filing:
             joining = [*waiting(recruits, method)]
         state, facts, ids = state.after(joining), facts + joining, [*ids, recruits.id]
     facts += [Set(unit=ids[0], values={"transport": ids[-1]})] * (len(ids) > 1)
-    return Filing(facts=tuple(facts))
+    return FormResult(facts=tuple(facts))
 
 
 def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
@@ -104,29 +116,29 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
 
 
 class Tokens(Frozen):
-    name: Name = asked("", "Name")
-    suppression: int = asked(0, "Suppression markers", ge=0, le=100)
-    acted: bool = asked(False, "Has acted")
-    overwatch: bool = asked(False, "Overwatch")
-    skulking: bool = asked(False, "Skulking")
-    uncertain: bool = asked(False, "Uncertain", "It cannot be fired at until it is spotted.")
-    has_losses: bool = asked(False, "Tests Morale this round")
-    confused: bool = asked(False, "Confused")
-    entry: Entry = asked("its own edge", "Comes on at", group=ON_ITS_WAY)
-    due: int = asked(0, "Arrives at minute", "0 to roll for it.", group=ON_ITS_WAY, ge=0, le=1000)
+    name: Name = form_field("", "Name")
+    suppression: int = form_field(0, "Suppression markers", ge=0, le=100)
+    acted: bool = form_field(False, "Has acted")
+    overwatch: bool = form_field(False, "Overwatch")
+    skulking: bool = form_field(False, "Skulking")
+    uncertain: bool = form_field(False, "Uncertain", "It cannot be fired at until it is spotted.")
+    has_losses: bool = form_field(False, "Tests Morale this round")
+    confused: bool = form_field(False, "Confused")
+    entry: Entry = form_field("its own edge", "Comes on at", group=ON_ITS_WAY)
+    due: int = form_field(0, "Arrives at minute", "0 to roll for it.", group=ON_ITS_WAY, ge=0, le=1000)
 
 
-def _unit(desk: Desk) -> Unit:
-    field = Battlefield.on(desk.state.table)
-    return unit_on(field, replace(desk, subject=None) if is_hidden_by_the_ai(field, desk.subject) else desk)
+def _unit(context: FormContext) -> Unit:
+    field = Battlefield.on(context.state.table)
+    return unit_on(field, replace(context, subject=None) if is_hidden_by_the_ai(field, context.subject) else context)
 
 
 def _tokens(unit: Unit) -> dict[str, Any]:
     return unit.markers.model_dump(include=set(Tokens.model_fields)) | {"name": unit.label}
 
 
-def _unit_form(desk: Desk) -> Form:
-    unit = _unit(desk)
+def _unit_form(context: FormContext) -> Form:
+    unit = _unit(context)
     controls = (
         each
         for each in controls_of(Tokens.model_validate(_tokens(unit)))
@@ -135,11 +147,11 @@ def _unit_form(desk: Desk) -> Form:
     return Form(title=unit.label, button="Save", controls=tuple(controls))
 
 
-def _file_unit(desk: Desk, values: Values) -> Filing:
-    new = Tokens.model_validate(_tokens(unit := _unit(desk)) | dict(values))
-    return Filing(facts=(unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),))
+def _file_unit(context: FormContext, values: Values) -> FormResult:
+    new = Tokens.model_validate(_tokens(unit := _unit(context)) | dict(values))
+    return FormResult(facts=(unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),))
 
 
-ADD_UNIT = Paperwork(_newcomers_form, _file_newcomers)
+ADD_UNIT = FormHandler(_newcomers_form, _file_newcomers)
 EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
-EDIT_UNIT = Paperwork(_unit_form, _file_unit)
+EDIT_UNIT = FormHandler(_unit_form, _file_unit)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from engine.play.catalogue import any_spelling
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.reading import read_kept
 from engine.squads.troops import Names, OneOrMore
 from engine.table.pieces import Miniature
@@ -42,30 +42,30 @@ class Sheet(BaseModel):
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    species: Species = asked("Human", "Species")
-    rank: Annotated[Rank, any_spelling(get_args(Rank), RANK_NAMES)] = asked("military", "Rank")
-    speed: float = asked(4, "Speed", ge=0, le=40)
-    reactions: int = asked(2, "Reactions", ge=0, le=6)
-    combat_skill: int = asked(1, "Combat Skill", ge=-6, le=12)
-    toughness: int = asked(3, "Toughness", ge=0, le=20)
-    kill_points: int = asked(1, "Kill Points", ge=1, le=50)
-    savvy: int = asked(0, "Savvy", ge=-6, le=12)
-    training: int = asked(1, "Training", ge=-6, le=12)
-    weapons: Annotated[tuple[WeaponName, ...], OneOrMore] = asked((), "Weapons", max_length=12)
-    abilities: Annotated[tuple[AnyAbility, ...], OneOrMore] = asked(
+    species: Species = form_field("Human", "Species")
+    rank: Annotated[Rank, any_spelling(get_args(Rank), RANK_NAMES)] = form_field("military", "Rank")
+    speed: float = form_field(4, "Speed", ge=0, le=40)
+    reactions: int = form_field(2, "Reactions", ge=0, le=6)
+    combat_skill: int = form_field(1, "Combat Skill", ge=-6, le=12)
+    toughness: int = form_field(3, "Toughness", ge=0, le=20)
+    kill_points: int = form_field(1, "Kill Points", ge=1, le=50)
+    savvy: int = form_field(0, "Savvy", ge=-6, le=12)
+    training: int = form_field(1, "Training", ge=-6, le=12)
+    weapons: Annotated[tuple[WeaponName, ...], OneOrMore] = form_field((), "Weapons", max_length=12)
+    abilities: Annotated[tuple[AnyAbility, ...], OneOrMore] = form_field(
         (), "Special rules", "Beyond those of its species.", max_length=50
     )
-    saves: Annotated[tuple[Save, ...], OneOrMore] = asked(
+    saves: Annotated[tuple[Save, ...], OneOrMore] = form_field(
         (), "Saving Throws", "Powered armor is 6, and breach armor 5.", max_length=6
     )
-    attacks: int = asked(1, "Attacks in an assault", ge=1, le=10)
-    morale: int = asked(0, "Morale bonus", ge=-6, le=6)
-    observation: int = asked(0, "Observation bonus", ge=-6, le=12)
-    vehicle: Annotated[Name, AfterValidator(_vehicle)] = asked(NO_VEHICLE, "Vehicle", group=HULL)
-    drive: Annotated[Drive, AnyCase] = asked("tracked", "Drive", group=HULL)
-    exposed: bool = asked(False, "Exposed crew", "A light vehicle's always is.", group=HULL)
-    crew: int = asked(2, "Crew", group=HULL, ge=0, le=10)
-    capacity: int = asked(0, "Passengers", group=HULL, ge=0, le=30)
+    attacks: int = form_field(1, "Attacks in an assault", ge=1, le=10)
+    morale: int = form_field(0, "Morale bonus", ge=-6, le=6)
+    observation: int = form_field(0, "Observation bonus", ge=-6, le=12)
+    vehicle: Annotated[Name, AfterValidator(_vehicle)] = form_field(NO_VEHICLE, "Vehicle", group=HULL)
+    drive: Annotated[Drive, AnyCase] = form_field("tracked", "Drive", group=HULL)
+    exposed: bool = form_field(False, "Exposed crew", "A light vehicle's always is.", group=HULL)
+    crew: int = form_field(2, "Crew", group=HULL, ge=0, le=10)
+    capacity: int = form_field(0, "Passengers", group=HULL, ge=0, le=30)
 
     @model_validator(mode="wrap")
     @classmethod

@@ -10,7 +10,7 @@ from engine.play.facts import Set
 from engine.squads.troops import Names, SquadMarkers, SquadOf
 from engine.table.records import Name, Point
 from engine.tactics.troops.abilities import Ability
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 
 ALERT = 3
 Clarity = Literal["glimpsed", "seen"]
@@ -87,14 +87,14 @@ class Markers(SquadMarkers):
     tamer: Name | None = None
 
 
-class Unit(SquadOf[Trooper, Markers]):
+class Unit(SquadOf[Combatant, Markers]):
     @property
     def is_an_individual(self) -> bool:
         return self.lead.is_an_individual
 
     @property
-    def gunner(self) -> Trooper | None:
-        return next((trooper for trooper in self.troopers if trooper.crewed_gun), None)
+    def gunner(self) -> Combatant | None:
+        return next((combatant for combatant in self.combatants if combatant.crewed_gun), None)
 
     @property
     def is_a_gun_crew(self) -> bool:
@@ -102,7 +102,7 @@ class Unit(SquadOf[Trooper, Markers]):
 
     @property
     def has_acted(self) -> bool:
-        return self.markers.acted or any(trooper.profile.acted for trooper in self.troopers)
+        return self.markers.acted or any(combatant.profile.acted for combatant in self.combatants)
 
     @property
     def is_hidden(self) -> bool:
@@ -114,24 +114,24 @@ class Unit(SquadOf[Trooper, Markers]):
 
     @property
     def suppression(self) -> int:
-        return self.markers.suppression if any(trooper.can_be_suppressed for trooper in self.troopers) else 0
+        return self.markers.suppression if any(combatant.can_be_suppressed for combatant in self.combatants) else 0
 
     def has(self, *abilities: Ability) -> bool:
         """Whether most of its figures have any of them."""
-        return 2 * sum(trooper.has(*abilities) for trooper in self.troopers) > len(self)
+        return 2 * sum(combatant.has(*abilities) for combatant in self.combatants) > len(self)
 
     def score(self, name: Literal["reactions", "training", "observation"]) -> int:
         """That of most of its figures, and what its sergeant adds."""
         skills = {"reactions": self.includes("tactics"), "observation": ALERT * self.includes("alert")}
-        return int(max(multimode(getattr(each.profile, name) for each in self.troopers))) + skills.get(name, 0)
+        return int(max(multimode(getattr(each.profile, name) for each in self.combatants))) + skills.get(name, 0)
 
     def includes(self, *abilities: Ability) -> bool:
         """Whether any of its figures has any of them."""
-        return any(trooper.has(*abilities) for trooper in self.troopers)
+        return any(combatant.has(*abilities) for combatant in self.combatants)
 
-    def only(self, troopers: Iterable[Trooper]) -> "Unit":
+    def only(self, combatants: Iterable[Combatant]) -> "Unit":
         """As if it had no other figures."""
-        return Unit(self.id, self.label, self.side, self.markers, tuple(troopers))
+        return Unit(self.id, self.label, self.side, self.markers, tuple(combatants))
 
     def attacked(self, by: "Unit") -> Set:
         return self.set(attacked_by=[*dict.fromkeys([*self.markers.attacked_by, by.id])])

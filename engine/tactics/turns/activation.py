@@ -64,7 +64,7 @@ def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = N
 
 def finish(now: Now) -> Iterator[Fact]:
     """Also of an activation that was cut short."""
-    for each in Battlefield.of(now).troopers:
+    for each in Battlefield.of(now).combatants:
         if each.profile.moved or each.profile.is_spent or each.profile.dismounted:
             yield each.set(moved=False, is_spent=False, dismounted=False)
         yield from [each.set(has_parried=False)] * each.profile.has_parried
@@ -75,10 +75,10 @@ def finish(now: Now) -> Iterator[Fact]:
 def freed_leaders(field: Battlefield) -> Iterator[Fact]:
     """Those whose whole squads have fallen (page 47)."""
     homes = {markers.members[0]: unit for unit, markers in field.markers.items() if len(markers.members) == 1}
-    for trooper in (unit.lead for unit in field.units() if len(unit) == 1):
-        if homes.get(trooper.id, trooper.unit) != trooper.unit:
-            yield trooper.set(f"{trooper.label} is alone again.", unit=homes[trooper.id])
-            yield Set(unit=homes[trooper.id], values={"acted": field.unit_of(trooper).has_acted})
+    for combatant in (unit.lead for unit in field.units() if len(unit) == 1):
+        if homes.get(combatant.id, combatant.unit) != combatant.unit:
+            yield combatant.set(f"{combatant.label} is alone again.", unit=homes[combatant.id])
+            yield Set(unit=homes[combatant.id], values={"acted": field.unit_of(combatant).has_acted})
 
 
 def _note_speed(now: Now, before: Battlefield, unit: Unit, trips: Sequence[Trip]) -> Iterator[Fact]:
@@ -91,9 +91,9 @@ def _recover(now: Now, before: Unit) -> Iterator[Fact]:
     """From what it had when it began."""
     field = Battlefield.of(now)
     for old in (
-        each for each in before.troopers if field.has(each.id) and (each.profile.stun or each.profile.overheated)
+        each for each in before.combatants if field.has(each.id) and (each.profile.stun or each.profile.overheated)
     ):
-        new = field.trooper(old.id)
+        new = field.combatant(old.id)
         still_hot = sorted({*new.profile.overheated} - {*old.profile.overheated})
         yield new.set(stun=new.profile.stun * (not old.profile.stun), overheated=still_hot)
     if (unit := field.get(before.id)) is None or unit.markers.away:
@@ -102,7 +102,7 @@ def _recover(now: Now, before: Unit) -> Iterator[Fact]:
         yield unit.set(ranged_on=None)
     if shed := min(unit.suppression, max(field.training(unit), 0)):
         yield unit.suppressed_by(-shed, f"{unit.label} shakes off {counted(shed, 'Suppression marker')}.")
-    if any(each.has("medic") for each in unit.troopers):
+    if any(each.has("medic") for each in unit.combatants):
         field = Battlefield.of(now)
         near = [
             each
@@ -130,7 +130,7 @@ def with_covering_fire(deed: Deed, wishes: Wishes) -> Act:
     def act(now: Now, unit: Unit) -> Procedure[None]:
         yield from deed.act(now, unit)
         for left in (field := Battlefield.of(now)).still_in_play([unit.id]):
-            rest = [each.id for each in left.troopers if not (deed.is_an_action and each.id == deed.task_of)]
+            rest = [each.id for each in left.combatants if not (deed.is_an_action and each.id == deed.task_of)]
             if plans := fire_plans(field, left, replace(wishes, firers=rest)):
                 yield from open_fire(now, max(plans, key=lambda each: each.worth))
 
@@ -159,7 +159,7 @@ def skulk(now: Now, unit: Unit) -> Procedure[None]:
 
 
 def watch(now: Now, unit: Unit) -> Procedure[None]:
-    is_braced = not any(each.profile.moved for each in unit.troopers)
-    able = [each.id for each in unit.troopers if not each.profile.is_spent]
+    is_braced = not any(each.profile.moved for each in unit.combatants)
+    able = [each.id for each in unit.combatants if not each.profile.is_spent]
     watchers = able * (len(able) < len(unit))
     yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=bool(able), watchers=watchers, is_braced=is_braced)

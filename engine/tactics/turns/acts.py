@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 Act = Callable[[Now, Unit], Procedure[None]]
@@ -25,22 +25,22 @@ class Deed(NamedTuple):
     """The one figure that it takes. The rest of the unit fire."""
 
 
-def hands(unit: Unit) -> list[Trooper]:
+def hands(unit: Unit) -> list[Combatant]:
     """Those of its figures that can handle things."""
-    return [each for each in unit.troopers if not (each.is_a_vehicle or each.has("beast") or unit.markers.away)]
+    return [each for each in unit.combatants if not (each.is_a_vehicle or each.has("beast") or unit.markers.away)]
 
 
 def task(
     key: str,
     label: str,
-    by: Trooper,
-    work: Callable[[Now, Trooper], Procedure[None]],
+    by: Combatant,
+    work: Callable[[Now, Combatant], Procedure[None]],
     *,
     is_an_action: bool = True,
     is_rare: bool = False,
 ) -> Deed:
     def act(now: Now, unit: Unit) -> Procedure[None]:
         if (field := Battlefield.of(now)).has(by.id):
-            yield from work(now, field.trooper(by.id))
+            yield from work(now, field.combatant(by.id))
 
     return Deed(key, label, act, is_an_action, is_rare, by.id)

@@ -9,8 +9,8 @@ from engine.play.asks import Choose, Menu, Procedure
 from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
-from engine.squads.drafts import shuffle
 from engine.squads.guiding import guide
+from engine.squads.pending_moves import shuffle
 from engine.squads.trips import Trip
 from engine.table.arrays import direction, left_of
 from engine.table.sliding import slide
@@ -30,7 +30,7 @@ SWERVES = 0, 40, -40, 80, -80
 
 def opponents(field: Battlefield, unit: Unit) -> list[Unit]:
     """The units that it is in contact with."""
-    found = (field.unit_of(contact.opponent) for each in unit.troopers for contact in contacts(field, each))
+    found = (field.unit_of(contact.opponent) for each in unit.combatants for contact in contacts(field, each))
     return list({each.id: each for each in found}.values())
 
 
@@ -45,7 +45,7 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
         yield from [unit.set(skulking=False)] * unit.markers.skulking
     defenders = [unit.id for unit in struck if not unit.is_a_vehicle]
     attack = partial(
-        strike, now, is_activated=True, stunned=[each.id for each in attacker.troopers if each.profile.stun]
+        strike, now, is_activated=True, stunned=[each.id for each in attacker.combatants if each.profile.stun]
     )
     yield from inflict(now, (yield from attack([attacker], heeds_suppression=True)))
     for defender in defenders:
@@ -75,7 +75,7 @@ def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[Non
     if not (defender and attacker):
         return
     limit = Pace(*[field.far(COUNTER_MOVE)] * 2)
-    free = [each for each in defender.troopers if not (contacts(field, each) or each.crewed_gun)]
+    free = [each for each in defender.combatants if not (contacts(field, each) or each.crewed_gun)]
     trips: Sequence[Trip] = charge(field, free, [attacker], limit) if free else ()
     choice = "close"
     if field.is_commanded(defender.side):
@@ -101,14 +101,14 @@ def _back_up(now: Now, units: Collection[str]) -> Iterator[Move]:
     """Each of a pair goes an inch if it can."""
     field = Battlefield.of(now)
     engaged = {
-        each.id: found for unit in _left(now, units) for each in unit.troopers if (found := contacts(field, each))
+        each.id: found for unit in _left(now, units) for each in unit.combatants if (found := contacts(field, each))
     }
     for number, (figure, found) in enumerate(engaged.items()):
-        trooper = Battlefield.of(now).trooper(figure)
-        away = np.sum([direction(np.subtract(trooper.figure.at, each.opponent.figure.at)) for each in found], axis=0)
+        combatant = Battlefield.of(now).combatant(figure)
+        away = np.sum([direction(np.subtract(combatant.figure.at, each.opponent.figure.at)) for each in found], axis=0)
         ways = (np.cos(turn) * away + np.sin(turn) * left_of(away) for turn in np.radians(SWERVES))
-        slides = (slide(shoved(Battlefield.of(now), trooper), way, BACKING_UP) for way in ways)
+        slides = (slide(shoved(Battlefield.of(now), combatant), way, BACKING_UP) for way in ways)
         end, distance = max(slides, key=lambda each: each.distance)
-        if distance and not trooper.crewed_gun:
+        if distance and not combatant.crewed_gun:
             text = "The survivors back away from each other." * (number == 0)
-            yield Move(figure=figure, path=(trooper.figure.position, end), kind="forced", text=text)
+            yield Move(figure=figure, path=(combatant.figure.position, end), kind="forced", text=text)

@@ -16,7 +16,7 @@ from engine.tactics.firing.luck import lucky_one, with_luck
 from engine.tactics.firing.shot import rivalry
 from engine.tactics.ground.contact import Contact, contacts
 from engine.tactics.rolling import d6, roll
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import BARE_HANDS, WEAPONS, Weapon
 
@@ -27,7 +27,7 @@ SPIKES = Weapon(name="spikes")
 
 @dataclass(frozen=True)
 class Blow:
-    attacker: Trooper
+    attacker: Combatant
     hit: Hit
     needs: int
 
@@ -40,7 +40,7 @@ class Blow:
         return chance_of(self.needs) * self.hit.expected
 
 
-def best_blow(field: Battlefield, attacker: Trooper, contact: Contact, weapons: Sequence[Weapon] = ()) -> Blow:
+def best_blow(field: Battlefield, attacker: Combatant, contact: Contact, weapons: Sequence[Weapon] = ()) -> Blow:
     target = contact.opponent
     usable = [
         arm.weapon.model_copy(update={"damage": arm.weapon.damage + (arm.is_thrown and attacker.has("bombers"))})
@@ -57,7 +57,7 @@ def best_blow(field: Battlefield, attacker: Trooper, contact: Contact, weapons: 
     return max(blows, key=lambda blow: blow.worth)
 
 
-def _needs(attacker: Trooper, contact: Contact, weapon: Weapon) -> int:
+def _needs(attacker: Combatant, contact: Contact, weapon: Weapon) -> int:
     target, is_reluctant = contact.opponent, attacker.has("dislikes combat")
     if target.is_a_vehicle:
         number = (6 if target.profile.drive == "drifter" else 4 + is_reluctant) - target.is_exposed
@@ -70,7 +70,7 @@ def _needs(attacker: Trooper, contact: Contact, weapon: Weapon) -> int:
 
 
 def blows_of(
-    field: Battlefield, attacker: Trooper, opponents: Sequence[Contact], aimed: Counter[str]
+    field: Battlefield, attacker: Combatant, opponents: Sequence[Contact], aimed: Counter[str]
 ) -> Iterator[Blow]:
     """Each goes at the opponent with most Kill Points that no blow is aimed at yet."""
     own: list[Sequence[Weapon]] = [()] * (attacker.profile.attacks + (attacker.has("brawler") and attacker.stands_out))
@@ -91,7 +91,7 @@ def strike(
     """Every Engaged figure of those units attacks, but for those that began their activation Stunned."""
     field, aimed, hits = Battlefield.of(now), Counter[str](), list[Hit]()
     for unit in units:
-        engaged = {each: contacts(field, each) for each in unit.troopers if each.id not in stunned}
+        engaged = {each: contacts(field, each) for each in unit.combatants if each.id not in stunned}
         blows = {
             each: [
                 blow
@@ -102,7 +102,7 @@ def strike(
             if found
         }
         ranked = sorted(
-            (each for each in unit.troopers if each.can_be_suppressed),
+            (each for each in unit.combatants if each.can_be_suppressed),
             key=lambda each: sum(blow.worth for blow in blows.get(each, ())),
         )
         pinned = ranked[: unit.suppression * heeds_suppression]
@@ -123,7 +123,7 @@ def _all_rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[H
 
 def _parried(now: Now, blow: Blow, die: int) -> Procedure[int]:
     """It is used on the first blow that would hit."""
-    victim = Battlefield.of(now).trooper(blow.hit.victim.id)
+    victim = Battlefield.of(now).combatant(blow.hit.victim.id)
     if die < blow.needs or not victim.has("parry") or victim.profile.has_parried:
         return die
     again = yield from d6(

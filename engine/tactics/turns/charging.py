@@ -28,7 +28,7 @@ def launch_an_assault(
     unit, target = field.get(unit_id), field.get(target_id)
     if not (unit and target):
         return False
-    able = [each for each in unit.troopers if not each.crewed_gun]
+    able = [each for each in unit.combatants if not each.crewed_gun]
     trips = charge(field, able, huddled_with(field, target), wishes=wishes) if able else ()
     if not trips:
         yield Note(text=f"{unit.label} cannot reach {target.label}.")
@@ -66,5 +66,5 @@ def _goes_on(unit: Unit, daring: int) -> Procedure[bool]:
 
 
 def _lines(field: Battlefield, target: Unit, trips: Sequence[Trip]) -> Iterator[Line]:
-    prey = field.nearest(target, field.unit_of(field.trooper(trips[0].figure)))
+    prey = field.nearest(target, field.unit_of(field.combatant(trips[0].figure)))
     yield Line(role="melee", start=trips[0].end[:2], end=prey.figure.at, target=prey.id, label="assault")

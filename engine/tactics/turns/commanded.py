@@ -8,7 +8,7 @@ from functools import partial
 from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.wording import counted
-from engine.squads.drafts import Draft, who_follows
+from engine.squads.pending_moves import PendingMove, who_follows
 from engine.squads.trips import Trip, facts_of
 from engine.table.pieces import Figure
 from engine.tactics.ai.orders import plan_for
@@ -39,7 +39,7 @@ ADVISE = "advise"
 
 class Command:
     def __init__(self, now: Now, unit_id: str, first: Put | None) -> None:
-        self._now, self._id, self._draft, self._wishes = now, unit_id, Draft(MOVEMENT, unit_id), Wishes()
+        self._now, self._id, self._draft, self._wishes = now, unit_id, PendingMove(MOVEMENT, unit_id), Wishes()
         self._favourite: str | None = None
         self._reasons: tuple[str, ...] = ()
         self._called_from: Figure | None = None
@@ -75,7 +75,7 @@ class Command:
             figure=None if unit.markers.away else unit.lead.id,
             warnings=(*trial.warnings(), *self._strayed(trial)),
             reasons=self._reasons,
-            movers=() if unit.markers.away else tuple(each.id for each in unit.troopers),
+            movers=() if unit.markers.away else tuple(each.id for each in unit.combatants),
             trying=tuple(facts_of(trial.trips)),
             marks=(*trial.marks(), *(fire_marks(plan) if plan else ()), *others),
             backdrop=partial(reach_marks, trial.field, unit),
@@ -86,7 +86,11 @@ class Command:
 
     def _strayed(self, trial: Trial) -> Iterator[str]:
         called = self._called_from
-        if called and trial.after.has(called.id) and math.dist(called.at, trial.after.trooper(called.id).figure.at) > 1:
+        if (
+            called
+            and trial.after.has(called.id)
+            and math.dist(called.at, trial.after.combatant(called.id).figure.at) > 1
+        ):
             yield f"{called.label} called for Support from somewhere else, and must end its move there."
 
     def _menu(self, trial: Trial) -> Menu[Step]:
@@ -147,7 +151,7 @@ class Command:
                     detail=detail,
                     is_secret=unit.side == "enemy",
                 )
-        if trial.may_act and any(each.profile.guns for each in unit.troopers):
+        if trial.may_act and any(each.profile.guns for each in unit.combatants):
             menu.add(partial(self._pick_a_weapon, unit), "weapons", "Pick weapons", rank="more")
         if any(plan.target.is_a_vehicle for plan in trial.plans):
             menu.add(
@@ -184,8 +188,8 @@ class Command:
 
     def _call(self, caller: Caller, asset: Asset) -> Procedure[bool]:
         yield from call(self._now, caller, asset)
-        if caller.trooper.profile.moved and Progress.of(self._now()).has_called:
-            self._called_from = caller.trooper.figure
+        if caller.combatant.profile.moved and Progress.of(self._now()).has_called:
+            self._called_from = caller.combatant.figure
         self._forget_advice()
         return False
 
@@ -218,7 +222,7 @@ class Command:
         return False
 
     def _dismount(self, unit: Unit) -> Procedure[bool]:
-        for number, each in enumerate(unit.troopers):
+        for number, each in enumerate(unit.combatants):
             on_foot = [ability for ability in each.profile.abilities if ability != "cavalry"]
             yield each.set(f"{unit.label} dismounts." * (number == 0), abilities=on_foot, dismounted=True, moved=True)
         return False

@@ -26,7 +26,7 @@ def deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """As the table will be after its move."""
     shells = {
         arm.name: arm.weapon.name
-        for each in unit.troopers
+        for each in unit.combatants
         for arm in each.profile.guns
         if arm.weapon.has("area") and not each.profile.is_spent
     }
@@ -42,7 +42,7 @@ def deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
 
 
 def _with_vehicles(before: Battlefield, field: Battlefield, unit: Unit) -> Iterator[Deed]:
-    has_moved = any(each.profile.moved for each in unit.troopers)
+    has_moved = any(each.profile.moved for each in unit.combatants)
     if unit.is_a_vehicle and unit.lead.profile.crew and not has_moved:
         yield Deed("crew-out", "The crew gets out", crew_gets_out, is_an_action=True, is_rare=True)
     for vehicle in beside(field, unit):
@@ -67,7 +67,7 @@ def _join_a_crew(now: Now, unit: Unit, crew: Unit) -> Procedure[None]:
 
 def join(unit: Unit, squad: Unit, text: str) -> Iterator[Fact]:
     yield Note(text=text)
-    yield from (each.set(unit=squad.id) for each in unit.troopers)
+    yield from (each.set(unit=squad.id) for each in unit.combatants)
 
 
 def _take_command(now: Now, leader: Unit, squad: Unit) -> Procedure[None]:
@@ -78,9 +78,9 @@ def _take_command(now: Now, leader: Unit, squad: Unit) -> Procedure[None]:
 
 def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Page 48."""
-    arms = [arm for each in unit.troopers for arm in each.profile.arms]
+    arms = [arm for each in unit.combatants for arm in each.profile.arms]
     for gun in (piece for piece in field.table.terrain if piece.extras.get("gun")):
-        if gap_to_point(unit.troopers, gun.pose[0]) <= COHERENCY:
+        if gap_to_point(unit.combatants, gun.pose[0]) <= COHERENCY:
             if unit.is_a_gun_crew and not unit.gunner:
                 yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_man, gun=gun))
             if any(arm.weapon.has("melee", "grenade") and not arm.weapon.is_harmless for arm in arms):
@@ -98,13 +98,13 @@ def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedur
 
 
 def _man(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:
-    gunner = min(unit.troopers, key=lambda each: gap_to_point((each,), gun.pose[0]))
+    gunner = min(unit.combatants, key=lambda each: gap_to_point((each,), gun.pose[0]))
     yield from _wreck(now, unit, gun, "takes over")
     yield gunner.set(weapons=[gun.extras["gun"], *gunner.profile.weapons], sign="Gun")
 
 
 def _detach(now: Now, unit: Unit) -> Procedure[None]:
-    hands = [each for each in unit.troopers if not (each.crewed_gun or each.has("leader"))]
+    hands = [each for each in unit.combatants if not (each.crewed_gun or each.has("leader"))]
     if not hands:
         return
     hand, new = hands[-1], unused_id(now(), f"{unit.id} hand")

@@ -8,28 +8,30 @@ from engine.play.game import Now
 from engine.play.wording import counted, faces
 from engine.table.grouping import grouped
 from engine.tactics.rolling import roll
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 NERVE = 4
 
 
-def fears(trooper: Trooper, target: Unit) -> bool:
-    is_outmatched = any(each.profile.kill_points > trooper.profile.kill_points for each in target.troopers)
-    is_daunted = any(each.has("fear") for each in target.troopers) or (trooper.has("dislikes combat") and is_outmatched)
-    return is_daunted and not (trooper.is_a_vehicle or trooper.has("fearless", "synthetic"))
+def fears(combatant: Combatant, target: Unit) -> bool:
+    is_outmatched = any(each.profile.kill_points > combatant.profile.kill_points for each in target.combatants)
+    is_daunted = any(each.has("fear") for each in target.combatants) or (
+        combatant.has("dislikes combat") and is_outmatched
+    )
+    return is_daunted and not (combatant.is_a_vehicle or combatant.has("fearless", "synthetic"))
 
 
-def those_who_dare(now: Now, troopers: Sequence[Trooper], target: Unit) -> Procedure[list[str]]:
+def those_who_dare(now: Now, combatants: Sequence[Combatant], target: Unit) -> Procedure[list[str]]:
     frozen = []
-    for alike in grouped((each for each in troopers if fears(each, target)), _needs):
+    for alike in grouped((each for each in combatants if fears(each, target)), _needs):
         needs = _needs(alike[0])
         dice = yield from roll(now, "fear", f"Fear tests, needing {needs}+.", alike[0], len(alike), needs)
         failed = [each.id for each, die in zip(alike, dice, strict=True) if die < needs]
         yield Note(text=f"Fear tests on {needs}+: {faces(dice)}, {counted(len(failed), 'figure')} frozen.")
         frozen += failed
-    return [each.id for each in troopers if each.id not in frozen]
+    return [each.id for each in combatants if each.id not in frozen]
 
 
-def _needs(trooper: Trooper) -> int:
-    return NERVE - trooper.is_an_individual - (trooper.morale_bonus > 0)
+def _needs(combatant: Combatant) -> int:
+    return NERVE - combatant.is_an_individual - (combatant.morale_bonus > 0)

@@ -23,7 +23,7 @@ def get_away(now: Now, unit: Unit, text: str) -> Iterator[Fact]:
     for passengers in field.passengers(unit):
         yield passengers.set(away=None, waiting=[], got_away=True)
     yield unit.set(got_away=True)
-    for each in unit.troopers:
+    for each in unit.combatants:
         yield each.set(got_away=True, stowed=True)
         yield Remove(figure=each.id)
 
@@ -34,7 +34,7 @@ def is_at_an_edge(table: Table, figure: Figure) -> bool:
 
 def ways_out(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Once one of its figures is at an edge."""
-    if any(is_at_an_edge(field.table, each.figure) for each in unit.troopers):
+    if any(is_at_an_edge(field.table, each.figure) for each in unit.combatants):
         exits = [each for each in goals_of(field, unit) if each.extras.get("exit")]
         is_wanted = any(
             "figure" in each.extras or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits

@@ -19,7 +19,7 @@ from engine.tactics.firing.casualties import abandoned
 from engine.tactics.ground.contact import occupies, within
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import carried_by, objective_held
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.deeds import join
 
@@ -34,7 +34,7 @@ def morale(field: Battlefield, unit: Unit) -> int:
     """An attachment adds to its numbers, and brings no bonus."""
     leaders = (each for each in (unit, *field.friends(unit)) if each.includes("leader"))
     is_inspired = any(each is unit or _inspires(field, each, unit) for each in leaders)
-    own = [each for each in unit.troopers if not (each.has("leader") or each.profile.is_attached)] or unit.troopers
+    own = [each for each in unit.combatants if not (each.has("leader") or each.profile.is_attached)] or unit.combatants
     bonus = min(each.morale_bonus for each in own) + unit.includes("motivator")
     is_steadfast = unit.has("steadfast") and bool(objective_held(field, unit) or carried_by(field, unit))
     return len(unit) + field.training(unit) + bonus + is_inspired + is_steadfast - unit.markers.burned
@@ -75,7 +75,7 @@ def _test(now: Now, unit: Unit) -> Procedure[bool]:
     field = Battlefield.of(now)
     broken = field.get(unit.id) or unit
     if broken.has("uncaring") and len(broken) > 1:
-        yield Remove(figure=_most_expendable(broken.troopers).id, text=f"One of {broken.label} slinks away.")
+        yield Remove(figure=_most_expendable(broken.combatants).id, text=f"One of {broken.label} slinks away.")
     elif broken.has("group tactics"):
         yield from _spread_the_loss(now, broken)
     else:
@@ -114,7 +114,7 @@ def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
         for item in carried_by(field, unit):
             yield Set.objective(now().table, item.model_copy(update={"carrier": None}), f"{item.label} is dropped.")
         yield unit.set(f"{unit.label} Retreats to the {refuge.piece.label}.", gave_ground=True)
-        yield from sent(Battlefield.of(now), unit.troopers, *within(refuge))
+        yield from sent(Battlefield.of(now), unit.combatants, *within(refuge))
     return wants_to
 
 
@@ -130,7 +130,7 @@ def _refuge(field: Battlefield, unit: Unit) -> Feature | None:
     if refuge is None:
         return None
     way = shapely.union(here, refuge.footprint.shape).convex_hull
-    bases = (one.stance.base.polygon(one.figure.at) for each in field.enemies(unit) for one in each.troopers)
+    bases = (one.stance.base.polygon(one.figure.at) for each in field.enemies(unit) for one in each.combatants)
     return None if any(way.intersects(base) for base in bases) else refuge
 
 
@@ -149,21 +149,23 @@ def _is_rallied(now: Now, unit: Unit) -> Procedure[bool]:
     if is_willing:
         yield from join(leader, unit, f"{leader.label} takes Direct Command of {unit.label}.")
         field = Battlefield.of(now)
-        yield from sent(field, [field.trooper(leader.lead.id)], leader.centre)
+        yield from sent(field, [field.combatant(leader.lead.id)], leader.centre)
     return is_willing
 
 
-def _most_expendable(troopers: Sequence[Trooper]) -> Trooper:
-    return min(reversed(troopers), key=lambda each: (bool(each.figure.sign), each.stands_out, each.profile.kill_points))
+def _most_expendable(combatants: Sequence[Combatant]) -> Combatant:
+    return min(
+        reversed(combatants), key=lambda each: (bool(each.figure.sign), each.stands_out, each.profile.kill_points)
+    )
 
 
 def _spread_the_loss(now: Now, unit: Unit) -> Iterator[Fact]:
     """As many Kill Points as it had, one at a time from the largest clone unit."""
-    owed = sum(each.profile.kill_points for each in unit.troopers)
+    owed = sum(each.profile.kill_points for each in unit.combatants)
     yield Note(text=f"The clones lose {counted(owed, 'Kill Point')} between them.")
     for _ in range(owed):
         clones = [each for each in Battlefield.of(now).units(unit.side) if each.has("group tactics")]
-        victim = _most_expendable(max(clones, key=len).troopers)
+        victim = _most_expendable(max(clones, key=len).combatants)
         left = victim.profile.kill_points - 1
         yield victim.set(kill_points=left) if left else Remove(figure=victim.id, text=f"{victim.label} is taken off.")
 
@@ -173,6 +175,6 @@ def _break(now: Now, unit: Unit) -> Procedure[None]:
         if (yield from d6(now, "item", f"On 4+ they run off with {item.label}.", unit.lead, 4)) >= 4:
             yield from carried_off(now, item, unit.side, f"They run off with {item.label}.")
     yield Note(text=f"{unit.label} breaks, and leaves the battle.")
-    for each in unit.troopers:
+    for each in unit.combatants:
         yield Remove(figure=each.id)
         yield from abandoned(each)

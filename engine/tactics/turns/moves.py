@@ -21,7 +21,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.hits import Hit
 from engine.tactics.rolling import d6
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
 
@@ -37,17 +37,17 @@ def make_moves(now: Now, unit: Unit, trips: Sequence[Trip]) -> Procedure[None]:
             else f"{unit.label} turns."
         )
     for trip in trips:
-        trooper = Battlefield.of(now).trooper(trip.figure)
-        made = (yield from _smash(now, trooper, trip)) if trooper.has("smash") and trip.goes_somewhere else trip
+        combatant = Battlefield.of(now).combatant(trip.figure)
+        made = (yield from _smash(now, combatant, trip)) if combatant.has("smash") and trip.goes_somewhere else trip
         yield from made.facts
-        if trooper.is_a_vehicle:
-            yield from _run_over(now, trooper, trip)
+        if combatant.is_a_vehicle:
+            yield from _run_over(now, combatant, trip)
     for trip in (each for each in trips if Battlefield.of(now).has(each.figure)):
-        trooper = Battlefield.of(now).trooper(trip.figure)
-        if trip.fall > trooper.figure.height:
-            yield Note(text=f"{trooper.label} drops {inches(trip.fall)}.")
-            fall = Weapon(name="fall", damage=int(trip.fall - trooper.figure.height))
-            yield from inflict(now, [Hit(trooper, fall, kind="hazard")])
+        combatant = Battlefield.of(now).combatant(trip.figure)
+        if trip.fall > combatant.figure.height:
+            yield Note(text=f"{combatant.label} drops {inches(trip.fall)}.")
+            fall = Weapon(name="fall", damage=int(trip.fall - combatant.figure.height))
+            yield from inflict(now, [Hit(combatant, fall, kind="hazard")])
 
 
 def _destroyed(now: Now, pieces: Sequence[Terrain], text: str) -> Iterator[Set]:
@@ -56,7 +56,7 @@ def _destroyed(now: Now, pieces: Sequence[Terrain], text: str) -> Iterator[Set]:
         yield Set.terrain((piece for piece in now().table.terrain if piece not in pieces), f"{text} {names}.")
 
 
-def _run_over(now: Now, vehicle: Trooper, trip: Trip) -> Iterator[Fact]:
+def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:
     """Tracks crush scatter and guns, and infantry are pushed aside."""
     field, track = Battlefield.of(now), swept(vehicle, trip)
     if vehicle.profile.drive == "tracked":
@@ -66,12 +66,12 @@ def _run_over(now: Now, vehicle: Trooper, trip: Trip) -> Iterator[Fact]:
         yield from _destroyed(
             now, [each.piece for each in small if each.footprint.shape.intersects(track)], f"{vehicle.label} crushes"
         )
-        for gunner in field.troopers:
+        for gunner in field.combatants:
             if (gun := gunner.crewed_gun) and gunner.stance.base.polygon(gunner.figure.at).intersects(track):
                 rest = [each for slot, each in enumerate(gunner.profile.weapons) if slot != gun.slot]
                 yield gunner.set(f"{vehicle.label} crushes the {gun.weapon.name.lower()}.", weapons=rest, sign=None)
-    hull = field.trooper(vehicle.id).stance
-    for each in field.troopers:
+    hull = field.combatant(vehicle.id).stance
+    for each in field.combatants:
         if (
             not each.is_a_vehicle
             and hull.gap_to(each.stance)[0] < -0.05
@@ -83,7 +83,7 @@ def _run_over(now: Now, vehicle: Trooper, trip: Trip) -> Iterator[Fact]:
             )
 
 
-def _smash(now: Now, beast: Trooper, trip: Trip) -> Procedure[Trip]:
+def _smash(now: Now, beast: Combatant, trip: Trip) -> Procedure[Trip]:
     """It goes in a straight line, and stops at a wall that holds (page 170)."""
     line, radius = shapely.LineString([trip.path[0][:2], trip.end[:2]]), beast.stance.base.reach
     features = Battlefield.of(now).land.features
@@ -114,7 +114,7 @@ def _smash(now: Now, beast: Trooper, trip: Trip) -> Procedure[Trip]:
     return trip
 
 
-def _holed(now: Now, beast: Trooper, wall: Feature, at: Floats) -> Set:
+def _holed(now: Now, beast: Combatant, wall: Feature, at: Floats) -> Set:
     left = breached(wall, at, float(beast.stance.feet[0]), 2 * beast.stance.base.reach + 0.5)
     others = (piece for piece in now().table.terrain if piece.id != wall.piece.id)
     return Set.terrain([*others, *left], f"{beast.label} knocks a hole in the {wall.piece.label}.")

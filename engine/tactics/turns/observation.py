@@ -53,9 +53,9 @@ def suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Featu
     near = (
         each
         for each in field.land.features
-        if gap_to_feature(unit.troopers, each) <= field.far(6 + _bonus(field, unit)) + HAIR
+        if gap_to_feature(unit.combatants, each) <= field.far(6 + _bonus(field, unit)) + HAIR
     )
-    return [each for each in near if sees_feature(field, unit.troopers, each)]
+    return [each for each in near if sees_feature(field, unit.combatants, each)]
 
 
 def observe(now: Now, unit_id: str) -> Procedure[None]:
@@ -81,7 +81,7 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
             f"{unit.label} observes with {faces(reach.dice)}{': ' * bool(verdicts)}{'; '.join(verdicts)}.",
             spotted=spotted,
         )
-        reached = [each.piece.id for each in features if gap_to_feature(unit.troopers, each) <= reach.hidden + HAIR]
+        reached = [each.piece.id for each in features if gap_to_feature(unit.combatants, each) <= reach.hidden + HAIR]
         for hider, hideout in (each for each in concealed(now(), other(unit.side)) if each[1].piece.id in reached):
             yield from reveal(now, hider, hideout, f"{unit.label} spots somebody.")
         features = []

@@ -88,7 +88,7 @@ def _is_willing(plan: FirePlan, deed: str, trips: Sequence[Trip] = ()) -> Proced
 def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
     """With individual actions, only as many fire back as fired at them, and the rest stay on Overwatch."""
     unit = plan.unit
-    watchers = [each for each in unit.troopers if each.id in (unit.markers.watchers or [each.id])]
+    watchers = [each for each in unit.combatants if each.id in (unit.markers.watchers or [each.id])]
     firing = watchers[:most] if unit.markers.watchers and plan.field.options.individual_actions else watchers
     left = [each.id for each in watchers if each not in firing]
     yield unit.set(f"{unit.label} is on Overwatch.", overwatch=bool(left), watchers=left)

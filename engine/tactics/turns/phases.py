@@ -9,8 +9,8 @@ from engine.play.game import Now
 from engine.play.sides import SIDES, other, whose
 from engine.play.state import State
 from engine.play.wording import counted, faces, listed
-from engine.squads.drafts import is_a_nudge
 from engine.squads.marks import gaps
+from engine.squads.pending_moves import is_a_nudge
 from engine.table.pieces import Side
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import COHERENCY, Battlefield
@@ -147,7 +147,7 @@ def merged(unit: Unit, host: Unit) -> Iterator[Fact]:
     """Horde Tactics. What made either squad special is lost (page 160)."""
     yield from join(unit, host, f"{unit.label} merges with {host.label}.")
     yield host.suppressed_by(unit.suppression)
-    yield from (each.set(observation=0) for each in (*unit.troopers, *host.troopers) if each.profile.observation)
+    yield from (each.set(observation=0) for each in (*unit.combatants, *host.combatants) if each.profile.observation)
 
 
 def may_merge(state: State, side: Side) -> Iterator[tuple[Unit, Unit]]:
@@ -202,15 +202,15 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
             prompt=f"{whose(side).capitalize()} phase: activate {what}.",
             hint="Move one of its figures, or pick it here.",
             reasons=tuple(briefing(now())),
-            movers=tuple(each.id for unit in allowed if not unit.markers.away for each in unit.troopers),
+            movers=tuple(each.id for unit in allowed if not unit.markers.away for each in unit.combatants),
             marks=(*gaps(field), *awaited(progress)),
             options=menu.options,
         )
     )
     field = Battlefield.of(now)
     if isinstance(reply, Put) and is_a_nudge(field, reply):
-        yield reply.adjustment(field.trooper(reply.figure).figure)
+        yield reply.adjustment(field.combatant(reply.figure).figure)
     elif isinstance(reply, Put):
-        yield from _spend_on(now, field.unit_of(field.trooper(reply.figure)), reply)
+        yield from _spend_on(now, field.unit_of(field.combatant(reply.figure)), reply)
     elif reply:
         yield from menu[reply]()

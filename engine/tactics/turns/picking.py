@@ -16,7 +16,7 @@ BACK = Option(key="back", label="Back", rank="main")
 
 
 def pick_a_weapon(unit: Unit, wishes: Wishes) -> Procedure[Wishes]:
-    armed = {each.id: each for each in unit.troopers if each.profile.guns}
+    armed = {each.id: each for each in unit.combatants if each.profile.guns}
     figures = tuple(
         Option(key=each.id, label=each.label, detail=wishes.weapons.get(each.id, ""), figure=each.id)
         for each in armed.values()
@@ -40,10 +40,10 @@ def split_actions(now: Now, unit: Unit, dashed: Collection[str], wishes: Wishes)
     field = Battlefield.of(now)
     may_watch = {
         each.id: field.options.overwatch and not (field.options.strict_overwatch and each.profile.moved)
-        for each in unit.troopers
+        for each in unit.combatants
     }
     doing: dict[str, list[str]] = {}
-    for each in (each for each in unit.troopers if each.id not in dashed):
+    for each in (each for each in unit.combatants if each.id not in dashed):
         allowed = {
             "Fire": True,
             "Overwatch": may_watch[each.id],

@@ -69,7 +69,7 @@ def _freshen(field: Battlefield) -> Iterator[Fact]:
             stale |= {"orders": None, "overwatch": False}
         if stale:
             yield Set(unit=unit, values=stale)
-    yield from (each.set(acted=False) for each in field.troopers if each.profile.acted)
+    yield from (each.set(acted=False) for each in field.combatants if each.profile.acted)
 
 
 def close_a_round(now: Now) -> Procedure[None]:

@@ -39,7 +39,7 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
             yield from use_up(now, [shot])
             fired_on = [each.id for each in attacked]
         is_manhandled = shot.weapon.has("crewed") and not unit.is_a_vehicle
-        rest = [each.id for each in unit.troopers if unit.is_a_vehicle or each.id != shot.firer.id] * (
+        rest = [each.id for each in unit.combatants if unit.is_a_vehicle or each.id != shot.firer.id] * (
             not is_manhandled
         )
         wishes = Wishes(firers=rest, spent=shot.arm)
@@ -54,7 +54,9 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
 def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool] | None]:
     warning = ""
     far = Battlefield.of(now).far
-    firers = [(trooper, each.weapon) for trooper in unit.troopers for each in trooper.profile.guns if each.name == arm]
+    firers = [
+        (combatant, each.weapon) for combatant in unit.combatants for each in combatant.profile.guns if each.name == arm
+    ]
     reach = [each.stance.base.polygon(each.figure.at, far(weapon.range)) for each, weapon in firers]
     while firers:
         reply = yield from Spot(
@@ -78,10 +80,10 @@ def _objection(field: Battlefield, unit: Unit, shot: Shot, point: Position) -> s
     """Fog can go anywhere."""
     if shot.weapon.has("fog"):
         return ""
-    targets = [*legal_targets(field, unit.troopers), *indirect_targets(field, unit)]
+    targets = [*legal_targets(field, unit.combatants), *indirect_targets(field, unit)]
     spotted = (each for each in targets if is_spotted(field, unit, each, shot.sighting, shot.arm))
     bounds = (
-        shapely.MultiPoint([one.figure.at for one in each.troopers]).convex_hull.buffer(each.lead.stance.base.reach)
+        shapely.MultiPoint([one.figure.at for one in each.combatants]).convex_hull.buffer(each.lead.stance.base.reach)
         for each in spotted
     )
     if not any(each.covers(shapely.Point(point[:2])) for each in bounds):
@@ -92,11 +94,11 @@ def _objection(field: Battlefield, unit: Unit, shot: Shot, point: Position) -> s
 def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[Shot, bool]:
     """By whoever has the best one, at a figure that is imagined there."""
     imagined = Figure(id=AIM, side=other(unit.side), at=point[:2], elevation=point[2], base_mm=5)
-    hiders = {each.id for each in field.troopers if each.unit != unit.id and gap_to_point((each,), point[:2]) < 0.2}
+    hiders = {each.id for each in field.combatants if each.unit != unit.id and gap_to_point((each,), point[:2]) < 0.2}
     figures = (*(each for each in field.table.figures if each.id not in hiders), imagined)
     marked = Battlefield(field.table.model_copy(update={"figures": figures}))
-    target, shots = marked.trooper(AIM), []
-    for firer in (each if unit.markers.away else marked.trooper(each.id) for each in unit.troopers):
+    target, shots = marked.combatant(AIM), []
+    for firer in (each if unit.markers.away else marked.combatant(each.id) for each in unit.combatants):
         for arm in (arm for arm in firer.profile.guns if arm.name == name):
             may_lob = arm.weapon.has("indirect fire") and not firer.profile.moved
             has_a_spotter = may_lob and any(

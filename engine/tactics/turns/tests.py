@@ -8,36 +8,36 @@ from engine.play.game import Now
 from engine.play.wording import faces
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.rolling import d6, roll
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 Score = Literal["savvy", "training", "combat skill", "luck"]
 Task = Literal["other", "communication", "technical", "brute force", "tracking"]
 EXTENDED = 2
 KEEN = 3
-MOST_GRUDGES = 20
+MAX_GRUDGES = 20
 HARDENED = 3
 
 
 def take_a_test(
-    now: Now, trooper: Trooper, score: Score, number: int, task: Task, job: str = "", *, is_extended: bool = False
+    now: Now, combatant: Combatant, score: Score, number: int, task: Task, job: str = "", *, is_extended: bool = False
 ) -> Procedure[bool]:
     """The job names a technical task, which a Hulker does not try twice."""
-    if refusal := _refusal(trooper, task, job):
-        yield Note(text=f"{trooper.label} {refusal}.")
+    if refusal := _refusal(combatant, task, job):
+        yield Note(text=f"{combatant.label} {refusal}.")
         return False
-    needs = number - bonus_for(Battlefield.of(now), trooper, score, task)
-    count = 1 + (trooper.has("tech-savvy") and task == "technical")
-    dice = yield from roll(now, "test", f"{trooper.label}'s test, needing {needs}+.", trooper, count, needs)
-    die = max(as_savvy(trooper, dice) if score == "savvy" else dice)
-    progress = trooper.profile.progress + (die >= needs) if is_extended else 0
+    needs = number - bonus_for(Battlefield.of(now), combatant, score, task)
+    count = 1 + (combatant.has("tech-savvy") and task == "technical")
+    dice = yield from roll(now, "test", f"{combatant.label}'s test, needing {needs}+.", combatant, count, needs)
+    die = max(as_savvy(combatant, dice) if score == "savvy" else dice)
+    progress = combatant.profile.progress + (die >= needs) if is_extended else 0
     is_done = (progress >= EXTENDED or die == 6) if is_extended else die >= needs
     outcome = "succeeds" if is_done else "is halfway there" if die >= needs else "fails"
-    is_enraged = die < needs and not is_done and task == "technical" and trooper.has("short tempered")
-    yield trooper.set(
-        f"{trooper.label} rolls {faces(dice)}, needing {needs}, and {outcome}.",
-        progress=0 if is_done else max(progress, trooper.profile.progress),
-        gave_up_on=[*trooper.profile.gave_up_on[-MOST_GRUDGES:], *[job[:80]] * is_enraged],
+    is_enraged = die < needs and not is_done and task == "technical" and combatant.has("short tempered")
+    yield combatant.set(
+        f"{combatant.label} rolls {faces(dice)}, needing {needs}, and {outcome}.",
+        progress=0 if is_done else max(progress, combatant.profile.progress),
+        gave_up_on=[*combatant.profile.gave_up_on[-MAX_GRUDGES:], *[job[:80]] * is_enraged],
     )
     return is_done
 
@@ -46,29 +46,29 @@ def stays_in_touch(now: Now, unit: Unit, needs: int) -> Procedure[bool]:
     return needs <= 6 and (yield from d6(now, "jamming", f"It stays in touch on {needs}+.", unit.lead, needs)) >= needs
 
 
-def as_savvy(trooper: Trooper, dice: Dice) -> Dice:
+def as_savvy(combatant: Combatant, dice: Dice) -> Dice:
     """With Rapid Analysis a 1 counts as a 6."""
-    return tuple(6 if die == 1 and trooper.has("rapid analysis") else die for die in dice)
+    return tuple(6 if die == 1 and combatant.has("rapid analysis") else die for die in dice)
 
 
-def _refusal(trooper: Trooper, task: Task, job: str) -> str | None:
-    is_handiwork = task in ("technical", "communication") or (trooper.has("murder frenzy") and task != "brute force")
-    if (trooper.has("beast") and is_handiwork) or (trooper.is_a_vehicle and task not in ("communication", "other")):
+def _refusal(combatant: Combatant, task: Task, job: str) -> str | None:
+    is_handiwork = task in ("technical", "communication") or (combatant.has("murder frenzy") and task != "brute force")
+    if (combatant.has("beast") and is_handiwork) or (combatant.is_a_vehicle and task not in ("communication", "other")):
         return "cannot attempt that"
     return (
         "has lost its temper, and will not try again"
-        if task == "technical" and job[:80] in trooper.profile.gave_up_on
+        if task == "technical" and job[:80] in combatant.profile.gave_up_on
         else None
     )
 
 
-def bonus_for(field: Battlefield, trooper: Trooper, score: Score, task: Task) -> int:
-    if task == "brute force" and trooper.has("murder frenzy"):
+def bonus_for(field: Battlefield, combatant: Combatant, score: Score, task: Task) -> int:
+    if task == "brute force" and combatant.has("murder frenzy"):
         return KEEN
-    ability = 0 if score == "luck" else int(getattr(trooper.profile, score.replace(" ", "_")))
+    ability = 0 if score == "luck" else int(getattr(combatant.profile, score.replace(" ", "_")))
     knacks = {
-        "communication": trooper.has("widely skilled") + trooper.has("comms"),
-        "technical": int(trooper.has("tech")),
-        "tracking": KEEN * trooper.has("tracker"),
+        "communication": combatant.has("widely skilled") + combatant.has("comms"),
+        "technical": int(combatant.has("tech")),
+        "tracking": KEEN * combatant.has("tracker"),
     }
-    return ability + (score in ("savvy", "training") and field.one_mind(trooper, score)) + knacks.get(task, 0)
+    return ability + (score in ("savvy", "training") and field.one_mind(combatant, score)) + knacks.get(task, 0)

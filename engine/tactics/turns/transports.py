@@ -48,8 +48,8 @@ def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
 
 def can_all_reach(field: Battlefield, unit: Unit, vehicle: Unit) -> bool:
     """From where they stood when it was activated."""
-    hull = field.trooper(vehicle.lead.id).index
-    return all(field.ranges(each)[hull] <= pace(field, each).dash + BESIDE for each in unit.troopers)
+    hull = field.combatant(vehicle.lead.id).index
+    return all(field.ranges(each)[hull] <= pace(field, each).dash + BESIDE for each in unit.combatants)
 
 
 def beside(field: Battlefield, unit: Unit) -> list[Unit]:
@@ -83,12 +83,12 @@ def bail_out(now: Now, unit: Unit) -> Procedure[None]:
     dice = yield from roll(now, "bail out", f"A die for each figure: {LOST_ON}+ is lost.", unit.lead, len(unit))
     yield Note(text=f"Lost on {LOST_ON}+: {faces(dice)}.")
     doomed = []
-    for trooper in (each for each, die in zip(unit.troopers, dice, strict=True) if die >= LOST_ON):
-        save = trooper.save(is_under_fire=False)
-        if not save or (yield from d6(now, "save", f"A Saving Throw, needing {save}+.", trooper, save)) < save:
-            doomed.append(trooper.id)
+    for combatant in (each for each, die in zip(unit.combatants, dice, strict=True) if die >= LOST_ON):
+        save = combatant.save(is_under_fire=False)
+        if not save or (yield from d6(now, "save", f"A Saving Throw, needing {save}+.", combatant, save)) < save:
+            doomed.append(combatant.id)
     for figure in doomed:
-        yield from casualty(Battlefield.of(now), Battlefield.of(now).trooper(figure), doomed=doomed)
+        yield from casualty(Battlefield.of(now), Battlefield.of(now).combatant(figure), doomed=doomed)
         yield unit.set(has_losses=True)
 
 
@@ -115,6 +115,6 @@ def crew_gets_in(now: Now, crew: Unit, vehicle: Unit) -> Procedure[None]:
     is_theirs = crew.markers.crew_of == vehicle.id
     number = 5 + (vehicle.side != crew.side)
     if is_theirs or (yield from take_a_test(now, crew.lead, "savvy", number, "technical", f"start {vehicle.id}")):
-        yield from (Remove(figure=each.id) for each in crew.troopers)
+        yield from (Remove(figure=each.id) for each in crew.combatants)
         yield vehicle.set(f"{crew.label} takes over {vehicle.label}.", crewless=False, acted=True, side=crew.side)
         yield vehicle.lead.set(side=crew.side)

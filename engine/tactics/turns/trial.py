@@ -14,7 +14,7 @@ from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
 from engine.tactics.marks import arcs
 from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import may_reach
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
 from engine.tactics.turns.acts import Act
@@ -29,13 +29,13 @@ class Trial:
         self.field, self.unit, self.trips = field, unit, trips
         self.after = field.after(facts_of(trips))
         self.moved = self.after.get(unit.id) or unit
-        self.hauls_a_gun = any(field.trooper(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
+        self.hauls_a_gun = any(field.combatant(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
         self._gaits = {
-            trip: pace(field, field.trooper(trip.figure), hauls_a_gun=self.hauls_a_gun).gait(trip) for trip in trips
+            trip: pace(field, field.combatant(trip.figure), hauls_a_gun=self.hauls_a_gun).gait(trip) for trip in trips
         }
         self.gait = max(self._gaits.values(), default=Gait.STILL)
         self.dashers = [trip.figure for trip, gait in self._gaits.items() if gait > Gait.WALK]
-        is_spent = all(each.profile.is_spent for each in self.moved.troopers)
+        is_spent = all(each.profile.is_spent for each in self.moved.combatants)
         self.may_act = self.gait <= Gait.WALK and not (self.hauls_a_gun or is_spent)
         self.wishes = replace(wishes, is_dashing=self.gait == Gait.DASH)
 
@@ -60,7 +60,7 @@ class Trial:
             return ""
         walk, dash = pace(self.field, self.unit.gunner or self.unit.lead)
         if self.gait == Gait.DASH and len(self.unit) > 1:
-            return f"{self.field.trooper(self.dashers[0]).label} has gone over {inches(walk)}, which makes it a Dash."
+            return f"{self.field.combatant(self.dashers[0]).label} has gone over {inches(walk)}, which makes it a Dash."
         if self.unit.gunner:
             return f"The gun can be moved {inches(walk)}, or else fired."
         return (
@@ -76,7 +76,7 @@ class Trial:
         must_be_still = unit.is_a_vehicle or options.strict_overwatch
         if (
             options.overwatch
-            and any(each.profile.guns and not each.profile.is_spent for each in self.moved.troopers)
+            and any(each.profile.guns and not each.profile.is_spent for each in self.moved.combatants)
             and not (must_be_still and self.gait > Gait.STILL)
         ):
             yield "overwatch", "Overwatch", activation.watch
@@ -86,7 +86,7 @@ class Trial:
             yield "regroup", "Regroup", activation.regroup
         if has_suspicions or unclear(self.after, self.moved):
             yield "scan", "Scan", activation.scan
-        if options.skulk and all(map(self._is_concealed, self.moved.troopers)):
+        if options.skulk and all(map(self._is_concealed, self.moved.combatants)):
             yield "skulk", "Skulk", activation.skulk
 
     @cached_property
@@ -104,10 +104,10 @@ class Trial:
         for trip in self.trips:
             yield from trip.warnings
         for trip in self._too_far:
-            trooper = self.field.trooper(trip.figure)
-            walk, dash = pace(self.field, trooper, hauls_a_gun=self.hauls_a_gun)
+            combatant = self.field.combatant(trip.figure)
+            walk, dash = pace(self.field, combatant, hauls_a_gun=self.hauls_a_gun)
             limit = f"{inches(walk)} that way" if trip.is_slowed else inches(dash)
-            yield f"{trooper.label} has gone {inches(trip.cost)}, and can go {limit}."
+            yield f"{combatant.label} has gone {inches(trip.cost)}, and can go {limit}."
         if self.gait == Gait.STILL:
             return
         if len(after.clusters(unit)) > 1:
@@ -121,7 +121,7 @@ class Trial:
     def marks(self) -> Iterator[Mark]:
         yield from trails(self.trips, self._too_far)
         yield from gaps(self.after, [self.moved])
-        for each in () if self.unit.markers.away else self.moved.troopers:
+        for each in () if self.unit.markers.away else self.moved.combatants:
             yield from arcs(self.after, each)
 
     @property
@@ -138,7 +138,7 @@ class Trial:
         )
         is_on_foot = not (self.unit.is_a_vehicle or self.hauls_a_gun)
         in_reach = all(
-            trip.cost <= 2 * pace(self.field, self.field.trooper(trip.figure)).walk + LEEWAY for trip in self.trips
+            trip.cost <= 2 * pace(self.field, self.field.combatant(trip.figure)).walk + LEEWAY for trip in self.trips
         )
         is_slowed = any(trip.is_slowed and gait > Gait.WALK for trip, gait in self._gaits.items())
         return (
@@ -150,9 +150,9 @@ class Trial:
             and not is_slowed
         )
 
-    def _is_concealed(self, trooper: Trooper) -> bool:
+    def _is_concealed(self, combatant: Combatant) -> bool:
         features = (each for each in self.field.land.features if each.kind != "field")
         return any(
-            each.footprint.gap(trooper.stance.base, trooper.stance.at, CONCEALED_WITHIN)[0] <= CONCEALED_WITHIN
+            each.footprint.gap(combatant.stance.base, combatant.stance.at, CONCEALED_WITHIN)[0] <= CONCEALED_WITHIN
             for each in features
         )

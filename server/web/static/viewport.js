@@ -3,7 +3,7 @@
 import { distance, middleOf } from "./plan.js";
 
 const DRAG_PIXELS = 8;
-const MOST_ZOOM = 12;
+const MAX_ZOOM = 12;
 const KEY_PIXELS = 6;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_KEYS = { "+": 1.4, "=": 1.4, "-": 1 / 1.4, 0: 0 };
@@ -56,7 +56,7 @@ export class Viewport {
   }
 
   lookAt(centre, zoom) {
-    [this.#centre, this.zoom] = [centre, Math.min(Math.max(zoom, 1), MOST_ZOOM)];
+    [this.#centre, this.zoom] = [centre, Math.min(Math.max(zoom, 1), MAX_ZOOM)];
     this.#apply();
     this.on.settle();
   }
@@ -85,7 +85,7 @@ export class Viewport {
   // What was under `from` on the screen ends up under `to`.
   #carry(from, to, factor) {
     const held = this.#pointAt(from);
-    this.zoom = Math.min(Math.max(this.zoom * factor, 1), MOST_ZOOM);
+    this.zoom = Math.min(Math.max(this.zoom * factor, 1), MAX_ZOOM);
     this.#apply();
     const under = this.#pointAt(to);
     this.#centre = this.#centre.map((along, axis) => along + held[axis] - under[axis]);

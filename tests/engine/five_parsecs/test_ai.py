@@ -7,7 +7,7 @@ import shapely
 from engine.five_parsecs.ruleset import FiveParsecs
 from engine.play.dice import roll_through
 from engine.table.records import InputError
-from tests.tables import RADIUS, box, crew, foe, footprint, opening, piece, random_table, table_of
+from tests.support.tables import RADIUS, box, crew, foe, footprint, opening, piece, random_table, table_of
 
 RULES = FiveParsecs()
 
@@ -25,11 +25,11 @@ class Turn:
         self.moved = sum(math.dist(*leg) for leg in pairwise(self.path))
         self.attack = order.action, order.target
 
-    def seen_by(self, watcher):
-        return RULES.measure(self.table, watcher, self.order.actor, None)
+    def seen_by(self, loop):
+        return RULES.measure(self.table, loop, self.order.actor, None)
 
-    def is_sheltered_from(self, watcher):
-        return self.seen_by(watcher).cover or not self.seen_by(watcher).sight
+    def is_sheltered_from(self, loop):
+        return self.seen_by(loop).cover or not self.seen_by(loop).sight
 
 
 def turn(distance, *things, **thug):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.battles import beyond, duel
-from tests.tables import RADIUS, box, crew, foe, piece
+from tests.support.five_parsecs_battle import beyond, duel
+from tests.support.tables import RADIUS, box, crew, foe, piece
 
 AUTO, FLAMER, SHELLS = ({"weapons": [name]} for name in ("auto rifle", "hand flamer", "shell gun"))
 

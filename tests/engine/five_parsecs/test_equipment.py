@@ -5,8 +5,8 @@ import math
 import pytest
 
 from engine.play.facts import Move
-from tests.battles import RULES, Battle, beyond, duel
-from tests.tables import box, crew, foe, piece
+from tests.support.five_parsecs_battle import RULES, Battle, beyond, duel
+from tests.support.tables import box, crew, foe, piece
 
 WALL = piece("linear", box(0, 10, 30, 10.2))
 
@@ -47,7 +47,7 @@ def test_bonuses_to_the_profile(vex, changes):
 def test_speed_in_company_and_by_halves():
     def speed(battle):
         field = battle.field
-        return field.speed(field.fighter("vex"))
+        return field.speed(field.combatant("vex"))
 
     assert speed(duel(8, crew("pal", 13, 5), vex={"species": "space cat"})) == 4
     assert speed(duel(vex={"speed": 4.5}, half_speed=True)) == 4.5

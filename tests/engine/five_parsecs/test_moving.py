@@ -3,8 +3,8 @@
 import pytest
 
 from engine.play.facts import Move, Remove
-from tests.battles import RULES, Battle, beyond, duel
-from tests.tables import RADIUS, box, crew, foe, opening, piece
+from tests.support.five_parsecs_battle import RULES, Battle, beyond, duel
+from tests.support.tables import RADIUS, box, crew, foe, opening, piece
 
 
 def trail(battle):

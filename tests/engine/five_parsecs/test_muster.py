@@ -9,8 +9,8 @@ from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.play.catalogue import Chart, Row
 from engine.table.layouts import generated_table
 from engine.table.records import InputError
-from tests.battles import Battle
-from tests.tables import box, crew, footprint, piece
+from tests.support.five_parsecs_battle import Battle
+from tests.support.tables import box, crew, footprint, piece
 
 
 def quick_battle(*things, options=None, seed=1, **values):
@@ -77,7 +77,7 @@ def test_both_sides_deploy_clear_of_the_terrain_and_eighteen_inches_apart(seed):
     terrain = [each.as_json() for each in generated_table(seed, pieces=22).terrain]
     battle = quick_battle(*terrain, seed=seed, odd_balls=2)
     solids = [each for each in battle.start.terrain if each.kind not in ("area", "field") and not each.crest]
-    for fighter in battle.field.fighters:
+    for fighter in battle.field.combatants:
         assert not any(
             shapely.Polygon(each.outline).buffer(-0.01).intersects(footprint(fighter.figure)) for each in solids
         )

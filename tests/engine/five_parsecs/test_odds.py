@@ -11,7 +11,7 @@ from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.firing.shot import Shot
 from engine.play.asks import Roll
 from engine.play.facts import Rolled
-from tests.battles import duel
+from tests.support.five_parsecs_battle import duel
 
 
 def falls_of(roll):
@@ -49,7 +49,7 @@ def endings(start, attack, script=(), chance=1.0):
 
 def shot_in(battle):
     field = battle.field
-    return Shot(field, field.fighter("vex"), field.fighter("thug"), field.fighter("vex").profile.weapon(None))
+    return Shot(field, field.combatant("vex"), field.combatant("thug"), field.combatant("vex").profile.weapon(None))
 
 
 SHOTS = {
@@ -93,12 +93,12 @@ BRAWLS = {
 def test_a_brawls_odds_are_those_of_playing_it_out(vex, thug):
     battle = duel(0, vex=vex, thug=thug)
     field = battle.field
-    brawl = Brawl(field.fighter("vex"), field.fighter("thug"))
+    brawl = Brawl(field.combatant("vex"), field.combatant("thug"))
     ends = list(endings(battle.game.state, brawl))
     for name in ("vex", "thug"):
         hit = sum(chance for chance, _, said in ends if f"{name} takes" in said)
         casualty = sum(chance for chance, state, _ in ends if not state.table.has(name))
-        assert brawl.chances(field.fighter(name)) == pytest.approx((hit, casualty), abs=1e-12)
+        assert brawl.chances(field.combatant(name)) == pytest.approx((hit, casualty), abs=1e-12)
 
 
 def kills(damage, toughness):
@@ -127,8 +127,8 @@ def test_brawls_agree_with_icepool(skill):
     hits = icepool.map(lambda mine, theirs: (mine + skill + 1 >= theirs - 1) + (mine == 6) + (theirs == 1), d6, d6)
     field = duel(0, vex={"weapons": ["power claw"], "combat_skill": skill}, thug={"toughness": 5}).field
     expected = [float(each.probability(">", 0)) for each in (hits, hits @ kills(2, 5))]
-    thug = field.fighter("thug")
-    assert Brawl(field.fighter("vex"), thug).chances(thug) == pytest.approx(expected, abs=1e-12)
+    thug = field.combatant("thug")
+    assert Brawl(field.combatant("vex"), thug).chances(thug) == pytest.approx(expected, abs=1e-12)
 
 
 def test_the_odds_are_shown_before_the_roll_and_the_roll_is_logged_with_its_number():

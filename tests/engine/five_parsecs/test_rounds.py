@@ -4,15 +4,15 @@ import pytest
 import shapely
 
 from engine.play.facts import Move, Remove, Set
-from tests.battles import RULES, Battle, beyond, duel
-from tests.tables import box, crew, foe, piece
+from tests.support.five_parsecs_battle import RULES, Battle, beyond, duel
+from tests.support.tables import box, crew, foe, piece
 
 CREW = crew("ace", 5, 2, reactions=3), crew("bo", 10, 3, reactions=2), crew("cy", 15, 4), crew("di", 20, 5)
 STILL = {"weapons": ["hand gun"], "speed": 0}
 
 
 def quick(battle):
-    return [fighter.id for fighter in battle.field.fighters if fighter.profile.quick]
+    return [fighter.id for fighter in battle.field.combatants if fighter.profile.quick]
 
 
 def lose(battle, *figures):
@@ -55,7 +55,7 @@ def test_a_round_runs_quick_then_enemy_from_the_near_edge_then_slow():
     assert battle.ask.movers == ("di",)
     battle.play("End the phase")
     assert (battle.ask.key, battle.progress.round) == ("reactions", 2)
-    assert not any(fighter.profile.acted or fighter.profile.quick for fighter in battle.field.fighters)
+    assert not any(fighter.profile.acted or fighter.profile.quick for fighter in battle.field.combatants)
 
 
 def holding(distance=9, *things, thug=None, vex=None, **options):

@@ -7,7 +7,7 @@ from engine.five_parsecs.ruleset import FiveParsecs
 from engine.five_parsecs.tablet.maps import CELL, sight_map
 from engine.table.pieces import Figure
 from engine.table.records import InputError
-from tests.tables import RADIUS, box, crew, foe, opening, piece, random_table, table_of
+from tests.support.tables import RADIUS, box, crew, foe, opening, piece, random_table, table_of
 
 # Name: range, shots, damage and traits, from the book's table.
 GUNS = {
@@ -182,7 +182,7 @@ def test_an_uncertain_place_widens_close_calls():
 def test_the_sight_map_and_the_shot_give_one_verdict(seed):
     table = random_table(seed)
     field = Battlefield(table)
-    rows = sight_map(field, field.fighters[0]).rows
+    rows = sight_map(field, field.combatants[0]).rows
     for column, row in np.random.default_rng(seed).integers(0, len(rows), (12, 2)):
         at = (column + 0.5) * CELL, (row + 0.5) * CELL
         if all(np.hypot(*np.subtract(at, figure.at)) > 1.3 for figure in table.figures):

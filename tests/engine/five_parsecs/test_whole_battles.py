@@ -16,8 +16,8 @@ from engine.play.log import Entry
 from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
 from engine.table.resting import with_elevations
-from tests.battles import RULES, Battle
-from tests.tables import box, crew, foe, opening, piece, random_table, table_of
+from tests.support.five_parsecs_battle import RULES, Battle
+from tests.support.tables import box, crew, foe, opening, piece, random_table, table_of
 
 GOLDEN = Path(__file__).with_name("playthrough.txt")
 

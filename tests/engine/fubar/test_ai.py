@@ -4,9 +4,9 @@ import pytest
 
 from engine.fubar.ai.planning import orders_for
 from engine.table.records import InputError
-from tests.armies import RULES, Battle, loner, order, squad, vehicle
-from tests.scripts import field_of
-from tests.tables import box, piece
+from tests.support.fubar_battle import RULES, Battle, loner, order, squad, vehicle
+from tests.support.squad_battle import field_of
+from tests.support.tables import box, piece
 
 BLUE, RED = squad("blue", 10, 5, 4), squad("red", 10, 25, 4)
 FAR_RED = squad("red", 10, 44, 4)

@@ -11,12 +11,12 @@ from engine.fubar.muster.setting_up import BOOK
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.skills import SKILLS
 from engine.fubar.troops.weapons import Weapon, weapon_called
-from engine.play.forms import UNDER, Desk
+from engine.play.forms import UNDER, FormContext
 from engine.play.game import Game
 from engine.table.layouts import generated_table
 from engine.table.records import InputError
-from tests.armies import RULES, Battle, loner, order, squad, vehicle
-from tests.tables import box, footprint, piece
+from tests.support.fubar_battle import RULES, Battle, loner, order, squad, vehicle
+from tests.support.tables import box, footprint, piece
 
 
 class Muster(Battle):
@@ -32,10 +32,10 @@ class Muster(Battle):
         return self
 
     def form(self, name, subject=None):
-        return RULES.forms[name].form(Desk(self.game.state, self.library, subject))
+        return RULES.forms[name].form(FormContext(self.game.state, self.library, subject))
 
     def tally(self, name, **values):
-        return " ".join(RULES.forms[name].revise(Desk(self.game.state, self.library), values).tally)
+        return " ".join(RULES.forms[name].revise(FormContext(self.game.state, self.library), values).tally)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_every_entry_of_a_roster_takes_the_field_with_its_faction_and_its_points
     for key in keys:
         battle.file("add-unit", unit=key, army="Red")
     assert {design.name for key in keys for design in BOOK.figures_in(key)} == set(roster.figures)
-    assert {each.profile.faction for each in battle.field.troopers} == {roster.faction}
+    assert {each.profile.faction for each in battle.field.combatants} == {roster.faction}
     assert strength_of(battle.field, "Red") == BOOK.points(*keys)
 
 
@@ -136,8 +136,8 @@ def test_what_uses_an_entry_follows_its_new_name_and_keeps_it_from_being_deleted
     battle = own_army().file("figures", "Raider", name="Reaver")
     assert battle.form("armies", "Host").tally[0].startswith("514")
     with pytest.raises(InputError, match="Raiders uses it"):
-        RULES.forms["figures"].delete(Desk(battle.game.state, battle.library, "Reaver"))
-    assert RULES.forms["armies"].delete(Desk(battle.game.state, battle.library, "Host")).library["armies"] == {}
+        RULES.forms["figures"].delete(FormContext(battle.game.state, battle.library, "Reaver"))
+    assert RULES.forms["armies"].delete(FormContext(battle.game.state, battle.library, "Host")).library["armies"] == {}
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_an_army_is_compared_with_its_rosters_organisation(units, words):
 
 def test_the_printed_roster_has_each_profile_and_rule():
     battle = own_army()
-    printout = RULES.forms["armies"].printout(Desk(battle.game.state, battle.library, "Host"), {})
+    printout = RULES.forms["armies"].printout(FormContext(battle.game.state, battle.library, "Host"), {})
     raiders, _, rules = printout.sections
     assert (printout.title, raiders.title) == ("Host", "2 x Raiders: 162 points each")
     assert raiders.rows[0] == (
@@ -224,7 +224,7 @@ def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
     assert all(
         zones[unit.army].buffer(0.01).covers(footprint(each.figure))
         for unit in battle.field.units()
-        for each in unit.troopers
+        for each in unit.combatants
     )
     assert not any(battle.field.strays(unit) for unit in battle.field.units())
     assert not any(claimants(battle.field, objective) for objective in battle.field.table.objectives)
@@ -236,7 +236,7 @@ def test_a_figures_sheet_keeps_its_rosters_weapon_and_takes_others():
     battle.file(
         "figure", "Blue medic", name="Doc", weapons=["Nathi 15mm Blaster pistol", "grenades"], save="", level="elite"
     )
-    doc = battle.field.trooper("Doc")
+    doc = battle.field.combatant("Doc")
     assert ([each.range for each in doc.profile.weapons], doc.save, doc.training.activation) == ([6, 8], None, 2)
 
 

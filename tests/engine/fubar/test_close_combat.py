@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.armies import Battle, loner, squad, vehicle
-from tests.scripts import north
-from tests.tables import box, piece
+from tests.support.fubar_battle import Battle, loner, squad, vehicle
+from tests.support.squad_battle import north
+from tests.support.tables import box, piece
 
 BLUE, RED = squad("blue", 10, 5, 3), squad("red", 10, north(4), 3)
 ON_GUARD = {"red": {"on_guard": True}}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.armies import Battle, loner, squad
-from tests.scripts import north
+from tests.support.fubar_battle import Battle, loner, squad
+from tests.support.squad_battle import north
 
 BLUE, RED = squad("blue", 10, 5, 3, level="green"), squad("red", 10, north(14), 4)
 CHARACTER = {"blue-boss": {"type": "individual"}}
@@ -15,13 +15,13 @@ def led(*things, boss=None, units=None, **fields):
 
 
 def points(battle):
-    return battle.field.trooper("blue-boss").command_points
+    return battle.field.combatant("blue-boss").command_points
 
 
 @pytest.mark.parametrize(("level", "count"), [("green", 1), ("seasoned", 2), ("veteran", 2), ("elite", 3)])
 def test_a_character_has_its_levels_command_points_and_a_trooper_none(level, count):
     battle = led(boss={"level": level})
-    assert (points(battle), battle.field.trooper("blue1").command_points) == (count, 0)
+    assert (points(battle), battle.field.combatant("blue1").command_points) == (count, 0)
 
 
 def test_a_character_and_a_unit_activate_or_fail_on_one_roll():
@@ -96,9 +96,9 @@ def test_plot_armour():
 def test_a_squad_leaders_points_are_for_its_own_unit():
     battle = Battle(squad("blue", 10, 5, 3, first={"command_points": 2}), squad("blue-b", 20, 5), RED)
     assert not any(each.startswith("Push") for each in battle.activate("blue").labels)
-    assert battle.activate("blue-b", activation=1, re_roll="Re-roll").field.trooper("blue1").command_points == 2
+    assert battle.activate("blue-b", activation=1, re_roll="Re-roll").field.combatant("blue1").command_points == 2
     assert (
-        battle.activate("blue", activation=1, second_roll=6, re_roll="Re-roll").field.trooper("blue1").command_points
+        battle.activate("blue", activation=1, second_roll=6, re_roll="Re-roll").field.combatant("blue1").command_points
         == 1
     )
 

@@ -5,9 +5,9 @@ import pytest
 from engine.fubar.moving.drives import Drives
 from engine.fubar.moving.judging import judge
 from engine.table.layouts import generated_table
-from tests.armies import RULES, Battle, loner, squad, vehicle
-from tests.scripts import field_of
-from tests.tables import box, piece
+from tests.support.fubar_battle import RULES, Battle, loner, squad, vehicle
+from tests.support.squad_battle import field_of
+from tests.support.tables import box, piece
 
 RED = loner("red", 40, 40)
 TANK = vehicle("blue", 10, 5)
@@ -106,7 +106,7 @@ def test_every_drive_that_the_ai_lists_is_one_that_a_player_could_make(seed):
     table = generated_table(seed, size=(48, 48))
     battle = Battle(*(each.as_json() for each in table.terrain), vehicle("blue", 24, 1.5, base_mm=[40, 60]), RED)
     field = battle.field
-    drives = Drives(field, field.trooper("blue"), 2)
+    drives = Drives(field, field.combatant("blue"), 2)
     assert len(drives.at) > 1
     for trip in (each for pose in range(1, len(drives.at), 23) for each in drives.trips(pose)):
         assert "cannot get there" not in "".join((judged := judge(field, trip.put)).warnings)
@@ -137,9 +137,9 @@ def test_collisions_may_be_harmless():
 @pytest.mark.parametrize(("die", "left"), [(3, 4), (2, 2)])
 def test_infantry_get_out_of_a_vehicles_way_or_are_hit(die, left):
     battle = Battle(TANK, squad("red", 9.3, 12, 4)).act("blue", "Done", {"blue": (10, 12)}, dodge=die)
-    hull = battle.field.trooper("blue").stance
+    hull = battle.field.combatant("blue").stance
     assert len(battle.left("red")) == left
-    assert min(hull.gap_to(each.stance)[0] for each in battle["red"].troopers) >= -0.01
+    assert min(hull.gap_to(each.stance)[0] for each in battle["red"].combatants) >= -0.01
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ from engine.fubar.firing.volley import volley
 from engine.play.asks import Roll
 from engine.play.dice import rehearsed
 from engine.play.state import State
-from tests.armies import Battle, loner, squad, vehicle
-from tests.scripts import field_of, north
-from tests.tables import box, piece
+from tests.support.fubar_battle import Battle, loner, squad, vehicle
+from tests.support.squad_battle import field_of, north
+from tests.support.tables import box, piece
 
 BUNKER = piece("linear", box(2, north(9) - 1.2, 20, north(9) - 0.9), cover="hard")
 

@@ -3,9 +3,9 @@
 import pytest
 
 from engine.table.records import InputError
-from tests.armies import loner, measure, squad, vehicle
-from tests.scripts import north
-from tests.tables import RADIUS, box, opening, piece
+from tests.support.fubar_battle import loner, measure, squad, vehicle
+from tests.support.squad_battle import north
+from tests.support.tables import RADIUS, box, opening, piece
 
 BLUE, RED = loner("blue", 10, 5), loner("red", 10, north(14))
 FRONT = north(14) - RADIUS

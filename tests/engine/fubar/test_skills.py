@@ -5,9 +5,9 @@ from typing import get_args
 import pytest
 
 from engine.fubar.troops.skills import FACTIONS, Skill
-from tests.armies import Battle, loner, measure, squad, vehicle
-from tests.scripts import north
-from tests.tables import box, piece
+from tests.support.fubar_battle import Battle, loner, measure, squad, vehicle
+from tests.support.squad_battle import north
+from tests.support.tables import box, piece
 
 NEAR, FAR = squad("red", 10, north(4), 3), squad("red", 10, north(14), 3)
 CLIFF = piece("block", box(0, 6, 48, 12), height=2, climbable=False)
@@ -120,7 +120,7 @@ def last_stand(**own):
 
 def thrifty(**own):
     battle = Battle(loner("blue", 10, 5, command_points=2, **own), FAR).act("blue", "An agreed feat", thrift=4)
-    return battle.field.trooper("blue").command_points
+    return battle.field.combatant("blue").command_points
 
 
 def guides(**own):

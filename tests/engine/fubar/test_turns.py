@@ -3,9 +3,9 @@
 import pytest
 
 from engine.play.facts import advance
-from tests.armies import RULES, Battle, loner, squad, vehicle
-from tests.scripts import north
-from tests.tables import box, piece
+from tests.support.fubar_battle import RULES, Battle, loner, squad, vehicle
+from tests.support.squad_battle import north
+from tests.support.tables import box, piece
 
 BLUE, RED = squad("blue", 10, 5, 4), squad("red", 10, north(14), 5)
 SCREEN = piece("block", box(0, 12, 48, 13), height=4)

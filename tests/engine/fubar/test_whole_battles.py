@@ -9,14 +9,14 @@ from engine.fubar.armies.armoury import READY_MADE
 from engine.fubar.options import Options
 from engine.fubar.troops.skills import SKILLS
 from engine.play.facts import Move, Note, Set, Strike, advance
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
-from tests.armies import RULES, loner, squad, vehicle
-from tests.scripts import compare_with_golden, field_of, press_everything
-from tests.tables import box, piece
+from tests.support.fubar_battle import RULES, loner, squad, vehicle
+from tests.support.squad_battle import compare_with_golden, field_of, press_everything
+from tests.support.tables import box, piece
 
 GOLDEN = Path(__file__).with_name("playthrough.txt")
 
@@ -102,7 +102,7 @@ def test_no_button_breaks_the_battle_and_it_resumes_anywhere(battle_seed):
     game = Game(RULES.next_step, start, battle_seed, narrator=RULES)
     small = [key for key in READY_MADE if "Platoon" not in key]
     forces = {colour: rng.choice(small) for colour in ("blue", "red", *["gold"] * (rng.random() < 0.2))}
-    game.edit(RULES.forms["forces"].file(Desk(game.state, {}), forces).facts, interrupts=True)
+    game.edit(RULES.forms["forces"].file(FormContext(game.state, {}), forces).facts, interrupts=True)
     while game.ask.key == "deploy":
         game.answer(rng.choice(game.ask.options).key)
     skills = {each.unit: rng.sample(list(SKILLS)[:17], 4) for each in game.state.table.figures}

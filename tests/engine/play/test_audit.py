@@ -3,7 +3,7 @@ import pytest
 from engine.play.audit import trespasses
 from engine.play.facts import Move
 from engine.table.resting import with_elevations
-from tests.tables import box, crew, piece, table_of
+from tests.support.tables import box, crew, piece, table_of
 
 
 @pytest.mark.parametrize(("height", "faults"), [(0.75, []), (1.25, ["passes through pal"])])

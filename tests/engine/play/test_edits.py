@@ -7,10 +7,10 @@ from engine.play.facts import Note, Remove, Rolled, Set, advance
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry, Replay
 from engine.replay.film import film_of
-from tests import armies, platoons
-from tests.battles import Battle, duel
-from tests.scripts import loner, north, squad
-from tests.tables import box, crew, foe, piece, table_of
+from tests.support import fubar_battle, tactics_battle
+from tests.support.five_parsecs_battle import Battle, duel
+from tests.support.squad_battle import loner, north, squad
+from tests.support.tables import box, crew, foe, piece, table_of
 
 
 def rolls(battle, key):
@@ -97,7 +97,7 @@ def hesitating():
     """Red is pinned, and rolls to see whether it fires at Blue from its cover."""
     things = squad("blue", 10, 5, 3), squad("red", 10, north(8), 3), piece("linear", box(7, 13, 17, 13.3))
     units = {"blue": {"skulking": True}, "red": {"suppression": 3}}
-    return platoons.Battle(*things, units=units, opponent="solo")
+    return tactics_battle.Battle(*things, units=units, opponent="solo")
 
 
 def activate(battle, unit):
@@ -126,7 +126,7 @@ class TestSquads:
         battle.game.edit([battle["red"].set(acted=False), battle["blue"].set(skulking=True)])
         assert activate(battle, "red").ask.key == "observation"
 
-    @pytest.mark.parametrize("game", [platoons, armies], ids=["tactics", "fubar"])
+    @pytest.mark.parametrize("game", [tactics_battle, fubar_battle], ids=["tactics", "fubar"])
     def test_typed_hits_stand_when_a_bystander_is_taken_off(self, game):
         battle = game.Battle(squad("blue", 10, 5, 3), squad("red", 10, north(8), 3, save=4), loner("red-far", 40, 40))
         battle.activate("blue").pick("Fire at red").game.answer([6] * battle.ask.count)
@@ -135,7 +135,9 @@ class TestSquads:
         assert restart(remove(battle, "red-far")).ask == ask
 
     def test_a_fubar_order_goes_on_when_the_first_of_the_squad_is_taken_off(self):
-        battle = armies.Battle(armies.squad("blue", 10, 2, 3), armies.squad("red", 10, 44, 3), opponent="solo")
+        battle = fubar_battle.Battle(
+            fubar_battle.squad("blue", 10, 2, 3), fubar_battle.squad("red", 10, 44, 3), opponent="solo"
+        )
         battle.game.edit([battle["red"].set(actions=2, acted=True), advance(active=["red"])], interrupts=True)
         prompt = battle.ask.prompt
         assert restart(remove(battle, battle.ask.figure)).ask.prompt == prompt
@@ -143,7 +145,7 @@ class TestSquads:
 
     def test_an_overruled_move_is_not_told_as_made(self):
         things = loner("blue", 10, 2), loner("red", 10, 44)
-        battle = activate(platoons.Battle(*things, spares=False, opponent="solo"), "red")
+        battle = activate(tactics_battle.Battle(*things, spares=False, opponent="solo"), "red")
         assert battle.ask.prompt.startswith("red dashes")
         assert told(battle.pick("Leave it")).strip() == "You overrule red's move."
 

@@ -11,7 +11,7 @@ from engine.play.facts import Move, Note, Remove, Set
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry
 from engine.table.records import InputError
-from tests.tables import crew, foe, table_of
+from tests.support.tables import crew, foe, table_of
 
 TABLE = table_of(foe("thug", 10, 30), crew("vex", 10, 10))
 YES = (Option(key="yes", label="Yes"),)

@@ -6,11 +6,11 @@ from engine.play.log import Replay
 from engine.replay.cutting import latest_changes, takes_of
 from engine.replay.film import beat_at, film_of, rounds_of
 from engine.replay.summary import Luck, outcome, summary_of
-from tests.armies import Battle, squad
-from tests.battles import beyond, duel, played_out
-from tests.recordings import skirmish
-from tests.scripts import north
-from tests.tables import table_of
+from tests.support.five_parsecs_battle import beyond, duel, played_out
+from tests.support.fubar_battle import Battle, squad
+from tests.support.recordings import skirmish
+from tests.support.squad_battle import north
+from tests.support.tables import table_of
 
 
 def tallies(battle):

@@ -6,10 +6,10 @@ from engine.play.facts import advance
 from engine.play.log import Replay
 from engine.replay.film import film_of
 from engine.replay.summary import summary_of
-from tests import armies, platoons
-from tests.battles import beyond, duel
-from tests.scripts import loner, north, squad
-from tests.tables import foe
+from tests.support import fubar_battle, tactics_battle
+from tests.support.five_parsecs_battle import beyond, duel
+from tests.support.squad_battle import loner, north, squad
+from tests.support.tables import foe
 
 
 def counts(battle, name):
@@ -30,7 +30,7 @@ def test_a_spare_shot_is_one_of_the_weapons_own(spare, expected):
     assert counts(battle.play("vex", "Casualty", spare), "vex") == expected
 
 
-@pytest.mark.parametrize("game", [platoons, armies], ids=["tactics", "fubar"])
+@pytest.mark.parametrize("game", [tactics_battle, fubar_battle], ids=["tactics", "fubar"])
 @pytest.mark.parametrize("hits", [0, 2])
 def test_a_squad_that_enters_its_hits_has_fired_every_die(game, hits):
     battle = game.Battle(squad("blue", 10, 5, 4), squad("red", 10, north(8), 4)).activate("blue").pick("Fire at red")
@@ -39,7 +39,9 @@ def test_a_squad_that_enters_its_hits_has_fired_every_die(game, hits):
 
 
 def test_an_attack_with_battle_luck_counts_the_set_that_was_chosen():
-    battle = platoons.Battle(loner("blue", 10, 5), loner("red", 10, 12), progress={"advantages": {"Battle Luck": 1}})
+    battle = tactics_battle.Battle(
+        loner("blue", 10, 5), loner("red", 10, 12), progress={"advantages": {"Battle Luck": 1}}
+    )
     battle.game.edit([advance(is_trying_luck=True)])
     battle.fire().pick("0").roll(hit=[1, 6]).pick("1")
     assert counts(battle, "blue")[:2] == (1, 1)
@@ -47,5 +49,5 @@ def test_an_attack_with_battle_luck_counts_the_set_that_was_chosen():
 
 def test_a_flamer_that_goes_wide_has_fired():
     things = loner("blue", 10, 5, weapons=["Flame projector"]), loner("red", 10, 9)
-    battle = platoons.Battle(*things, units={"blue": {"suppression": 1}}).fire()
+    battle = tactics_battle.Battle(*things, units={"blue": {"suppression": 1}}).fire()
     assert ("goes wide" in battle.story, counts(battle, "blue")) == (True, (1, 0, 0))

@@ -6,7 +6,7 @@ import shapely
 from engine.table.arranging import arrange
 from engine.table.layouts import generated_table
 from engine.table.terrain import Terrain
-from tests.tables import box, piece
+from tests.support.tables import box, piece
 
 OWNED = [each.picked_up() for each in generated_table(5, (60, 60), 26).terrain]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tables import crew, table_of
+from tests.support.tables import crew, table_of
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,15 @@ from engine.table.network import Network
 from engine.table.records import InputError
 from engine.table.resting import resting_place
 from engine.table.routes import walk
-from tests.tables import RADIUS, box, crew, foe, opening, piece, table_of
+from tests.support.tables import RADIUS, box, crew, foe, opening, piece, table_of
 
 TOUCHING = 2 * RADIUS + 0.02
 
 
 def walker(*things, allowance=6, **mover):
     field = Battlefield(table_of(foe("mover", 10, 10, **mover), *things))
-    quarry = next((fighter for fighter in field.fighters if fighter.figure.id == "quarry"), None)
-    return field.walker(field.fighter("mover"), allowance, quarry), quarry
+    quarry = next((fighter for fighter in field.combatants if fighter.figure.id == "quarry"), None)
+    return field.walker(field.combatant("mover"), allowance, quarry), quarry
 
 
 def cost_north(distance, *things, **mover):
@@ -171,7 +171,7 @@ def test_a_high_wall_is_no_way_over_a_figure_beside_it():
 
     def along_the_top(*others):
         field = Battlefield(table_of(crew("vex", 10, 6.5), wall, *others))
-        return walk(field.walker(field.fighter("vex"), 9), line)
+        return walk(field.walker(field.combatant("vex"), 9), line)
 
     assert along_the_top() is not None
     assert along_the_top(crew("pal", 11.2, 7.45)) is None

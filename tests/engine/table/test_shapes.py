@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine.table.pieces import Figure
 from engine.table.shapes import Outline
 from engine.table.slopes import Slope
-from tests.tables import box, crew, footprint, piece, stance, table_of
+from tests.support.tables import box, crew, footprint, piece, stance, table_of
 
 HORSESHOE = shapely.Polygon([(0, 0), (6, 0), (6, 6), (4, 6), (4, 2), (2, 2), (2, 6), (0, 6)])
 inches = st.floats(-4, 10)

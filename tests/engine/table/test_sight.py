@@ -8,7 +8,7 @@ from engine.table.lines import Lines
 from engine.table.scene import scene_of
 from engine.table.shapes import Outline
 from engine.table.sight import hiding, look
-from tests.tables import RADIUS, box, opening, piece, stance, table_of
+from tests.support.tables import RADIUS, box, opening, piece, stance, table_of
 
 
 def seen_and_hidden(*pair):
@@ -28,8 +28,8 @@ def sight(things, viewer, target, viewer_z=None, target_z=None, **target_fields)
 
 def test_a_wall_hides_the_share_that_similar_triangles_give():
     result = sight([piece("linear", box(0, 19.9, 36, 20), height=0.8)], (10, 10), (10, 22))
-    eye, far_face, target_face = 1.125, 10 + RADIUS, 12
-    shadow = eye - (eye - 0.8) * target_face / far_face
+    camera_state, far_face, target_face = 1.125, 10 + RADIUS, 12
+    shadow = camera_state - (camera_state - 0.8) * target_face / far_face
     assert result.seen[0]
     assert result.hidden[0] == pytest.approx(shadow / 1.25, abs=0.04)
 

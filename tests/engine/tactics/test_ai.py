@@ -9,9 +9,9 @@ from engine.play.dice import roll_through
 from engine.play.facts import Move
 from engine.play.state import State
 from engine.tactics.battlefield import Battlefield
-from tests.platoons import RULES, Battle, order, vehicle
-from tests.scripts import field_of, loner, squad
-from tests.tables import box, footprint, piece, random_table
+from tests.support.squad_battle import field_of, loner, squad
+from tests.support.tables import box, footprint, piece, random_table
+from tests.support.tactics_battle import RULES, Battle, order, vehicle
 
 BLUE = squad("blue", 10, 5, 2)
 GUNNER = {"weapons": ["Light machine gun"]}
@@ -33,7 +33,7 @@ def test_a_squad_takes_cover_within_reach_and_keeps_its_shots():
     things = BLUE, squad("red", 8, 22, 5, first=GUNNER), piece("linear", box(6, 16, 16, 16.3))
     decision = order(*things)
     field = after(field_of(*things), decision)
-    views = [field.sighting(field.trooper("blue1"), each) for each in field.get("red").troopers]
+    views = [field.sighting(field.combatant("blue1"), each) for each in field.get("red").combatants]
     assert (decision.action, [(each.sight, each.cover) for each in views]) == ("fire", [(True, True)] * 5)
 
 
@@ -42,7 +42,7 @@ def test_the_only_cover_goes_to_the_support_weapon():
     red[2] |= GUNNER
     things = loner("blue", 10, 5), red, piece("area", box(9.7, 17.7, 10.3, 18.3))
     field = after(field_of(*things), order(*things))
-    assert field.sighting(field.trooper("blue"), field.trooper("red3")).cover
+    assert field.sighting(field.combatant("blue"), field.combatant("red3")).cover
 
 
 def test_a_squad_in_cover_with_a_shot_stays_put():

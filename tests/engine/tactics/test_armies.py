@@ -3,7 +3,7 @@
 import pypdfium2
 import pytest
 
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.table.pieces import Miniature
 from engine.table.records import InputError
 from engine.tactics.armies.designs import Design
@@ -12,9 +12,9 @@ from engine.tactics.armies.library import Army, Library
 from engine.tactics.armies.organisation import objections
 from engine.tactics.troops.lists import VEHICLES
 from engine.tactics.troops.weapons import mounted
-from server.printouts import pdf_of
-from tests.platoons import RULES, Battle
-from tests.scripts import loner
+from server.formats.printouts import pdf_of
+from tests.support.squad_battle import loner
+from tests.support.tactics_battle import RULES, Battle
 
 SQUAD, LEADER = "Infantry squad", "Major Leader"
 
@@ -149,15 +149,19 @@ def builder():
     return battle.file("armies", name="Lance", species="Feral", units=[LEADER, "Hunters", SQUAD])
 
 
-def desk_of(battle, subject=None, crew=()):
-    return Desk(battle.game.state, battle.library, subject, crew=crew)
+def form_context_of(battle, subject=None, crew=()):
+    return FormContext(battle.game.state, battle.library, subject, crew=crew)
 
 
 def test_points_and_reasons_are_live_and_the_controls_follow_the_kind(builder):
-    form = RULES.forms["units"].revise(desk_of(builder, "Hunters"), {"options": ["fury rifle", "hyper blaster"]})
+    form = RULES.forms["units"].revise(
+        form_context_of(builder, "Hunters"), {"options": ["fury rifle", "hyper blaster"]}
+    )
     assert form.tally[0] == "156 points as Humans."
     assert "nobody is left" in form.tally[1]
-    tank = RULES.forms["units"].revise(desk_of(builder, "Hunters"), {"kind": "Light tank", "options": ["fury rifle"]})
+    tank = RULES.forms["units"].revise(
+        form_context_of(builder, "Hunters"), {"kind": "Light tank", "options": ["fury rifle"]}
+    )
     controls = {each.field: each for each in tank.controls}
     assert (controls["options"].value, "pulse laser (+10)" in controls["options"].choices, "transport" in controls) == (
         [],
@@ -168,17 +172,21 @@ def test_points_and_reasons_are_live_and_the_controls_follow_the_kind(builder):
 
 def test_each_of_two_miniatures_of_one_name_can_be_picked(builder):
     crew = tuple(Miniature(id=each, name="Trooper", side="player") for each in ("first", "second"))
-    filing = RULES.forms["units"].file(desk_of(builder, "Hunters", crew), {"miniatures": ["Trooper", "Trooper (2)"]})
+    filing = RULES.forms["units"].file(
+        form_context_of(builder, "Hunters", crew), {"miniatures": ["Trooper", "Trooper (2)"]}
+    )
     assert filing.library["units"]["Hunters"]["miniatures"] == ["first", "second"]
 
 
 def test_an_army_is_fielded_as_it_was_built_with_the_miniatures_that_it_names(builder):
     crew = (Miniature(id="tab-9", name="Sarge", side="player", base_mm=32),)
-    builder.library = RULES.forms["units"].file(desk_of(builder, "Hunters", crew), {"miniatures": ["Sarge"]}).library
-    builder.game.edit(
-        RULES.forms["forces"].file(desk_of(builder, crew=crew), {"yours": "Lance"}).facts, interrupts=True
+    builder.library = (
+        RULES.forms["units"].file(form_context_of(builder, "Hunters", crew), {"miniatures": ["Sarge"]}).library
     )
-    sergeant, gunner, *_ = builder["Hunters"].troopers
+    builder.game.edit(
+        RULES.forms["forces"].file(form_context_of(builder, crew=crew), {"yours": "Lance"}).facts, interrupts=True
+    )
+    sergeant, gunner, *_ = builder["Hunters"].combatants
     assert (sergeant.figure.miniature, sergeant.figure.base_mm, sergeant.profile.species) == ("tab-9", 32, "Feral")
     assert (gunner.profile.weapons[0], builder["Hunters"].markers.transport) == ("Fury rifle", "Blue APC")
 
@@ -187,11 +195,11 @@ def test_a_name_follows_its_unit_and_keeps_it_from_being_deleted(builder):
     builder.file("units", "Hunters", name="Stalkers")
     assert builder.library["armies"]["Lance"]["units"][1] == "Stalkers"
     with pytest.raises(InputError, match="Lance has it"):
-        RULES.forms["units"].delete(desk_of(builder, "Stalkers"))
+        RULES.forms["units"].delete(form_context_of(builder, "Stalkers"))
 
 
 def test_the_cards_print(builder):
-    pdf = pdf_of(RULES.forms["armies"].printout(desk_of(builder, "Lance"), {}), "a4")
+    pdf = pdf_of(RULES.forms["armies"].printout(form_context_of(builder, "Lance"), {}), "a4")
     text = " ".join(pypdfium2.PdfDocument(pdf)[0].get_textpage().get_text_range().split())
     assert all(
         words in text for words in ("It is a legal platoon", "Hunters", "Fury rifle: 24", "112 points", "carries")

@@ -4,13 +4,13 @@ import pytest
 import shapely
 
 from engine.play.facts import advance
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.tactics.ground.contact import occupies
 from engine.tactics.progress import Progress
 from engine.tactics.turns.calls import CALLS
-from tests.platoons import RULES, Battle, vehicle
-from tests.scripts import loner, squad
-from tests.tables import box, opening, piece
+from tests.support.squad_battle import loner, squad
+from tests.support.tables import box, opening, piece
+from tests.support.tactics_battle import RULES, Battle, vehicle
 
 WOOD = piece("area", box(6, 8, 16, 14), id="wood")
 HUT = piece("interior", box(8, 8, 12, 12), id="hut", openings=[opening("door", [9.2, 8], [10.8, 8])])
@@ -23,7 +23,7 @@ def blue(**fields):
 def test_every_call_opens_and_runs_as_it_stands():
     for name in CALLS.keys() - {"bring-out", "battle-support", "clear-away"}:
         battle = Battle(blue(), loner("red", 20, 15), HUT)
-        assert name in [each.form for each in RULES.links(Desk(battle.game.state, {}))]
+        assert name in [each.form for each in RULES.links(FormContext(battle.game.state, {}))]
         before = battle.game.state
         battle.file(name).roll()
         battle.tap(30, 30).roll() if battle.ask.key == "point" else None

@@ -11,9 +11,9 @@ from engine.tactics.firing.targeting import legal_targets
 from engine.tactics.muster.enemy_table import Strengths, encounter
 from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.morale import morale
-from tests.platoons import Battle, measure, vehicle
-from tests.scripts import field_of, loner, north, squad
-from tests.tables import RADIUS, box, piece
+from tests.support.squad_battle import field_of, loner, north, squad
+from tests.support.tables import RADIUS, box, piece
+from tests.support.tactics_battle import Battle, measure, vehicle
 
 
 def test_14_figures_at_either_side_of_a_narrow_barricade_are_in_contact():
@@ -62,7 +62,7 @@ def test_33_past_a_unit_in_cover_and_a_figure_with_no_sight_fires_elsewhere():
         )
     )
     blue = field.get("blue")
-    assert [each.id for each in legal_targets(field, blue.troopers)] == ["red-b1", "red-b2"]
+    assert [each.id for each in legal_targets(field, blue.combatants)] == ["red-b1", "red-b2"]
     plan = fire_plans(field, blue)[1]
     assert {each.shot.firer.id: each.unit for each in plan.firings} == {
         "blue1": "red-b2",

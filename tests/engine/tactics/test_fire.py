@@ -6,9 +6,9 @@ import math
 import pytest
 
 from engine.table.records import InputError
-from tests.platoons import RULES, Battle, measure, vehicle
-from tests.scripts import field_of, loner, north, squad
-from tests.tables import box, opening, piece
+from tests.support.squad_battle import field_of, loner, north, squad
+from tests.support.tables import box, opening, piece
+from tests.support.tactics_battle import RULES, Battle, measure, vehicle
 
 BLUE = loner("blue", 10, 5)
 HUT = piece("interior", box(7, 2, 14, 6), openings=[opening("window", (8, 6), (13, 6))])
@@ -283,7 +283,7 @@ def test_a_table_that_makes_no_sense_is_refused(things, units, cause):
 
 def test_rifles_with_different_numbers_share_their_hits_out():
     battle = Battle(squad("blue", 10, 5, 2), squad("red", 10, 15, 3), units={"blue": {"suppression": 1}})
-    assert [each.profile.kill_points for each in battle.fire(hit=6, damage=[1, 6])["red"].troopers] == [1, 1]
+    assert [each.profile.kill_points for each in battle.fire(hit=6, damage=[1, 6])["red"].combatants] == [1, 1]
     assert battle.left("red") in (["red1", "red3"], ["red2", "red3"])
 
 

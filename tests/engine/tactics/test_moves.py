@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.platoons import Battle, measure, vehicle
-from tests.scripts import loner, squad
-from tests.tables import box, opening, piece
+from tests.support.squad_battle import loner, squad
+from tests.support.tables import box, opening, piece
+from tests.support.tactics_battle import Battle, measure, vehicle
 
 WALL = piece("linear", box(0, 7, 48, 7.3), id="wall", height=0.5)
 WOOD = piece("area", box(0, 8, 48, 20), id="wood")

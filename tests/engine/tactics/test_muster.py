@@ -14,9 +14,9 @@ from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.missions import set_the_mission
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.weapons import WEAPONS
-from tests.platoons import RULES, Battle, deployed, mustered, vehicle
-from tests.scripts import loner, squad
-from tests.tables import box, footprint, piece
+from tests.support.squad_battle import loner, squad
+from tests.support.tables import box, footprint, piece
+from tests.support.tactics_battle import RULES, Battle, deployed, mustered, vehicle
 
 
 def test_the_lists_are_whole():
@@ -81,7 +81,7 @@ def test_the_difficulty_options_at_muster():
     )
     deployed(battle)
     assert [len(battle[each]) for each in ("Red infantry", "Red cannon team", "Blue infantry")] == [6, 3, 5]
-    assert battle["Red infantry"].troopers[-1].profile.toughness == 1
+    assert battle["Red infantry"].combatants[-1].profile.toughness == 1
 
 
 @pytest.mark.parametrize("percent", [-25, 25])

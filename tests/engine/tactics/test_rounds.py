@@ -3,9 +3,9 @@
 import pytest
 
 from engine.play.facts import Remove, Set
-from tests.platoons import Battle, vehicle
-from tests.scripts import loner, north, squad
-from tests.tables import box, piece
+from tests.support.squad_battle import loner, north, squad
+from tests.support.tables import box, piece
+from tests.support.tactics_battle import Battle, vehicle
 
 
 def two_a_side(**options):

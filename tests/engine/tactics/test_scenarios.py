@@ -16,9 +16,9 @@ from engine.tactics.scenarios.secondary import SECONDARY
 from engine.tactics.scenarios.skirmish import SKIRMISH
 from engine.tactics.turns.leaving import get_away
 from engine.tactics.turns.morale import morale
-from tests.platoons import RULES, Battle, deployed, mustered
-from tests.scripts import loner, squad
-from tests.tables import box, opening, piece
+from tests.support.squad_battle import loner, squad
+from tests.support.tables import box, opening, piece
+from tests.support.tactics_battle import RULES, Battle, deployed, mustered
 
 WOOD = piece("area", box(20, 20, 28, 28), id="wood")
 GROVE = piece("area", box(32, 22, 36, 26), id="grove")
@@ -170,7 +170,7 @@ class TestEvolvingObjective:
         assert [each.at[1] // 12 for each in battle.field.table.objectives] == belts
         assert (
             battle.ask.prompt.startswith("Deploy"),
-            max(each.figure.at[1] for each in battle.field.troopers) < 6,
+            max(each.figure.at[1] for each in battle.field.combatants) < 6,
         ) == (True, True)
         assert deployed(battle).progress.first == "player"
 
@@ -283,7 +283,7 @@ class TestEditor:
             ("Scramble", 5),
         ]
         assert (battle.field.is_dim, len(progress.hidden_mines), battle.terrain) == (True, 1, ["wood", "smoke"])
-        assert sum(each.profile.has_a_charge for each in battle.field.troopers) == 3
+        assert sum(each.profile.has_a_charge for each in battle.field.combatants) == 3
         assert RULES.standing(battle.game.state).notes == (
             "4 rounds",
             "Poor visibility",

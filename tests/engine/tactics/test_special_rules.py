@@ -7,12 +7,12 @@ import pytest
 
 from engine.play.reading import forget
 from engine.tactics.troops.abilities import ABILITIES, Ability, Inborn
-from engine.tactics.troops.trooper import Trooper
+from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Trait, Weapon
 from engine.tactics.turns.morale import morale
-from tests.platoons import Battle, measure, order, vehicle
-from tests.scripts import loner, north, squad
-from tests.tables import box, piece
+from tests.support.squad_battle import loner, north, squad
+from tests.support.tables import box, piece
+from tests.support.tactics_battle import Battle, measure, order, vehicle
 
 WALL = piece("linear", box(2, 7, 20, 7.3), id="wall")
 WOOD = piece("area", box(2, 2, 20, 20), id="wood")
@@ -312,7 +312,7 @@ def blind(monkeypatch):
 def test_it_changes_an_outcome(name, blind):
     play, outcome = TRAITS.get(name) or ABILITY_CASES[name]
     assert play() == outcome
-    blind(Weapon if name in TRAITS else Trooper, name)
+    blind(Weapon if name in TRAITS else Combatant, name)
     assert play() != outcome
 
 

@@ -6,9 +6,9 @@ import shapely
 from engine.play.facts import advance
 from engine.tactics.muster.tally import lost
 from engine.tactics.support.calling import OPTIONS
-from tests.platoons import Battle, vehicle
-from tests.scripts import loner, squad
-from tests.tables import box, opening, piece
+from tests.support.squad_battle import loner, squad
+from tests.support.tables import box, opening, piece
+from tests.support.tactics_battle import Battle, vehicle
 
 WOOD = piece("area", box(18, 18, 24, 24), id="wood")
 

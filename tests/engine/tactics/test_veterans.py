@@ -9,9 +9,9 @@ from engine.tactics.armies.kinds import SKILLS
 from engine.tactics.muster.recruiting import recruit
 from engine.tactics.troops.lists import VEHICLES
 from engine.tactics.turns.morale import morale
-from tests.platoons import Battle, measure, vehicle
-from tests.scripts import loner, north, squad
-from tests.tables import table_of
+from tests.support.squad_battle import loner, north, squad
+from tests.support.tables import table_of
+from tests.support.tactics_battle import Battle, measure, vehicle
 
 KINDS = {
     "squad": "Infantry squad",
@@ -53,7 +53,7 @@ def nerve(battle, unit="blue"):
 
 def under_fire(blue, **faces):
     battle = blue(red(weapons=["Blaster"])).fire("red", hit=6, damage=[6], **faces)
-    return sum(each.profile.kill_points for each in battle["blue"].troopers)
+    return sum(each.profile.kill_points for each in battle["blue"].combatants)
 
 
 def assaulted(blue, **faces):

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from engine.play.facts import Move, Note, Set, Strike, advance
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.simulation import simulate
@@ -17,9 +17,9 @@ from engine.tactics.options import Options
 from engine.tactics.scenarios.goals import AIMS
 from engine.tactics.scenarios.scenario import KINDS, Peril
 from engine.tactics.support.calling import OPTIONS
-from tests.platoons import RULES, vehicle
-from tests.scripts import compare_with_golden, field_of, loner, press_everything, squad
-from tests.tables import box, piece
+from tests.support.squad_battle import compare_with_golden, field_of, loner, press_everything, squad
+from tests.support.tables import box, piece
+from tests.support.tactics_battle import RULES, vehicle
 
 GOLDEN = Path(__file__).with_name("playthrough.txt")
 
@@ -110,8 +110,8 @@ def test_no_button_breaks_the_battle_and_it_resumes_anywhere(battle_seed):
     forces |= {"scenario": "Mine"} | (
         {"yours": "Commandos", "theirs": "rolled for"} if scenario["kind"] == "Skirmish" else {}
     )
-    library = RULES.forms["scenarios"].file(Desk(game.state, {}), scenario).library
-    game.edit(RULES.forms["forces"].file(Desk(game.state, library), forces).facts, interrupts=True)
+    library = RULES.forms["scenarios"].file(FormContext(game.state, {}), scenario).library
+    game.edit(RULES.forms["forces"].file(FormContext(game.state, library), forces).facts, interrupts=True)
     press_everything(
         RULES,
         game,

@@ -14,11 +14,11 @@ from engine.play.game import Game
 from engine.rulesets import RULE_SETS
 from engine.table.layouts import generated_table
 from engine.table.resting import with_elevations
-from tests.captains import Captain
-from tests.damage import fuzzing, mangled, spoilt
-from tests.evenings import BUNKER
-from tests.recordings import file_of, recorded
-from tests.scenes import Studio, kit_fields, tower, trooper
+from tests.support.app import BUNKER
+from tests.support.bad_input import fuzzing, mangled, spoilt
+from tests.support.campaign_client import CampaignClient
+from tests.support.recordings import file_of, recorded
+from tests.support.scenes import Studio, kit_fields, tower, trooper
 
 EXAMPLE = json.loads((Path(__file__).parents[3] / "docs/examples/table.json").read_text())
 KIT = kit_fields([trooper(10), trooper(11, side="enemy")], [tower(50, 3), BUNKER])
@@ -97,7 +97,7 @@ def test_a_replay(run, saved, tmp_path, data):
 
 @pytest.mark.parametrize("game", ["five-parsecs", "tactics"])
 def test_a_campaign(no_camera, game):
-    captain = Captain(no_camera, Captain(no_camera).ask("found", rules=game, values={})["campaign"])
+    captain = CampaignClient(no_camera, CampaignClient(no_camera).ask("found", rules=game, values={})["campaign"])
     captain.go_on_to("battle")
 
     @fuzzing
@@ -117,7 +117,7 @@ def test_a_campaign(no_camera, game):
 
 @fuzzing
 @given(data=st.data())
-def test_a_roster(room, data):
+def test_a_roster(fresh, data):
     rows = [
         ["name", "side", "base", "speed", "weapons"],
         ["Vex", "player", "25", "4", "rifle; blade"],
@@ -129,7 +129,7 @@ def test_a_roster(room, data):
     contents = data.draw(
         text.map(lambda each: each.encode(errors="replace")).flatmap(lambda each: st.just(each) | mangled(each))
     )
-    assert room.upload("roster", contents or b" ").status_code in (200, 400)
+    assert fresh.upload("roster", contents or b" ").status_code in (200, 400)
 
 
 def test_a_backup(no_camera):

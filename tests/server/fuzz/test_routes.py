@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.rulesets import RULE_SETS
-from server.actions import ACTIONS
-from server.campaigns.requests import REQUESTS as OF_CAMPAIGNS
+from server.battle.commands import ACTIONS
+from server.campaigns.commands import REQUESTS as OF_CAMPAIGNS
+from server.collection.commands import ERRANDS
 from server.web.library_api import REQUESTS as OF_THE_LIBRARY
 from server.web.workshop_api import VIEWS
-from server.workshop.errands import ERRANDS
-from tests.damage import NUMBERS, SHAPES, WORDS, fuzzing, places_in
-from tests.evenings import Evening
-from tests.tables import box, crew, foe, piece, table_of
+from tests.support.app import RunningApp
+from tests.support.bad_input import NUMBERS, SHAPES, WORDS, fuzzing, places_in
+from tests.support.tables import box, crew, foe, piece, table_of
 
 ODD = [*NUMBERS, *WORDS, *SHAPES]
 REACH_OUTSIDE = {"choose-camera", "list-cameras", "shut-down"}
@@ -35,15 +35,15 @@ def serving(game="five-parsecs", *, camera=False):
         table = table_of(
             crew("vex", 5, 4, elevation=0), foe("thug", 6, 16, elevation=0), piece("interior", box(12, 8, 16, 12))
         )
-        evening = Evening(Path(folder), None if camera else table)
-        with closing(evening.workshop):
-            evening.client.application.testing = True
-            evening.act("change-game", rules=game)
-            yield evening
+        running = RunningApp(Path(folder), None if camera else table)
+        with closing(running.app):
+            running.client.application.testing = True
+            running.act("change-game", rules=game)
+            yield running
 
 
-def asked(evening, method, path, **request):
-    with evening.client.open(path, method=method, **request) as response:
+def asked(running, method, path, **request):
+    with running.client.open(path, method=method, **request) as response:
         assert response.status_code < 500
         if response.status_code >= 400 and path.startswith("/api/"):
             assert response.json["error"]
@@ -95,12 +95,12 @@ def filled_in(rng, form):
     return values
 
 
-def use_a_form(evening, rng, root, link, file):
+def use_a_form(running, rng, root, link, file):
     query = {"subject": link["subject"]} if link.get("subject") else {}
-    if form := asked(evening, "GET", f"{root}/{link['form']}", query_string=query):
+    if form := asked(running, "GET", f"{root}/{link['form']}", query_string=query):
         values = filled_in(rng, form)
         if form["tally"] or any(each["redraws"] for each in form["controls"]):
-            asked(evening, "POST", f"{root}/{link['form']}/revise", json=query | {"values": values})
+            asked(running, "POST", f"{root}/{link['form']}/revise", json=query | {"values": values})
         file(form=link["form"], values=None if form["can_delete"] and rng.random() < 0.2 else values, **query)
 
 
@@ -113,13 +113,13 @@ def obvious_answers(prompt):
 @at_length
 @given(rng=seeds)
 def test_a_battle(game, rng):
-    with serving(game) as evening:
+    with serving(game) as running:
 
         def act(name="file", /, **fields):
-            asked(evening, "POST", f"/api/actions/{name}", json=fields | {"version": evening.session.version})
+            asked(running, "POST", f"/api/actions/{name}", json=fields | {"version": running.session.version})
 
         for _ in range(STEPS):
-            view = json.loads(json.dumps(evening.view, allow_nan=False))
+            view = json.loads(json.dumps(running.view, allow_nan=False))
             figures, prompt = [*view["figures"]], view["prompt"]
             keys = [each["key"] for each in prompt["options"]]
             controls = [each for figure in view["figures"].values() for each in figure["controls"]]
@@ -132,35 +132,35 @@ def test_a_battle(game, rng):
             if (kind := rng.random()) < 0.35:
                 act("answer", answer=rng.choice(obvious_answers(prompt)))
             elif kind < 0.7 and links:
-                use_a_form(evening, rng, "/api/forms", rng.choice(links), act)
+                use_a_form(running, rng, "/api/forms", rng.choice(links), act)
             elif kind < 0.9:
                 name = rng.choice([*ACTIONS, *["answer", "drag", "adjust"] * 4])
                 body = made_up(rng, ACTIONS[name].model_json_schema(), likely)
-                body = body | {"version": evening.session.version} if isinstance(body, dict) else body
-                asked(evening, "POST", f"/api/actions/{name}", json=body)
+                body = body | {"version": running.session.version} if isinstance(body, dict) else body
+                asked(running, "POST", f"/api/actions/{name}", json=body)
             else:
                 query = {"id": rng.choice([*figures, "x"]), "x": rng.choice(NUMBERS), "y": 5}
                 look = rng.choice(["figure", "preview", "threats", "what-if"])
-                asked(evening, "GET", f"/api/moments/{view['moment']}/{look}", query_string=query)
-        assert asked(evening, "GET", "/api/table")
+                asked(running, "GET", f"/api/moments/{view['moment']}/{look}", query_string=query)
+        assert asked(running, "GET", "/api/table")
 
 
 @pytest.mark.parametrize("game", ["five-parsecs", "tactics"])
 @at_length
 @given(rng=seeds)
 def test_a_campaign(game, rng):
-    with serving() as evening:
-        plan = filled_in(rng, asked(evening, "GET", f"/api/campaigns/founding/{game}"))
-        found = partial(asked, evening, "POST", "/api/campaigns/requests/found")
+    with serving() as running:
+        plan = filled_in(rng, asked(running, "GET", f"/api/campaigns/founding/{game}"))
+        found = partial(asked, running, "POST", "/api/campaigns/requests/found")
         number = (found(json={"rules": game, "values": plan}) or found(json={"rules": game, "values": {}}))["campaign"]
         root = f"/api/campaigns/{number}"
 
         def act(name="file", /, **fields):
             known = {"campaign": number, "revision": view["revision"]}
-            asked(evening, "POST", f"/api/campaigns/requests/{name}", json=fields | known)
+            asked(running, "POST", f"/api/campaigns/requests/{name}", json=fields | known)
 
         for _ in range(2 * STEPS):
-            view = asked(evening, "GET", root)
+            view = asked(running, "GET", root)
             links = [holder for holder, key in places_in(view) if key == "form" and holder[key]]
             if (kind := rng.random()) < 0.4:
                 act("answer", answer=rng.choice(obvious_answers(view["prompt"])))
@@ -169,13 +169,13 @@ def test_a_campaign(game, rng):
                     "answer", answer=rng.choice([*(each["key"] for each in view["prompt"]["options"]), rng.choice(ODD)])
                 )
             elif kind < 0.9:
-                use_a_form(evening, rng, f"{root}/forms", rng.choice([*links, {"form": "options"}]), act)
+                use_a_form(running, rng, f"{root}/forms", rng.choice([*links, {"form": "options"}]), act)
             else:
                 name = rng.choice(list(OF_CAMPAIGNS))
                 body = made_up(rng, OF_CAMPAIGNS[name].model_json_schema(), {})
                 act(name, **body if isinstance(body, dict) else {})
         for page in ("/journal", "/sheets.pdf", "/campaign.json"):
-            asked(evening, "GET", root + page)
+            asked(running, "GET", root + page)
 
 
 @at_length
@@ -183,8 +183,8 @@ def test_a_campaign(game, rng):
 def test_the_workshop_and_the_library(rng):
     requests = {f"/api/workshop/errands/{name}": each for name, each in ERRANDS.items() if name not in REACH_OUTSIDE}
     requests |= {f"/api/library/requests/{name}": each for name, each in OF_THE_LIBRARY.items()}
-    with serving(camera=True) as evening:
-        pieces = [each.id for each in (*evening.session.kit.figures, *evening.session.kit.terrain)]
+    with serving(camera=True) as running:
+        pieces = [each.id for each in (*running.session.kit.figures, *running.session.kit.terrain)]
         likely = {
             "id": pieces,
             "battle": [1],
@@ -193,13 +193,13 @@ def test_the_workshop_and_the_library(rng):
             "kind": ["json", "photo"],
         }
         for path in rng.sample(list(requests), STEPS):
-            asked(evening, "POST", path, json=made_up(rng, requests[path].model_json_schema(), likely))
+            asked(running, "POST", path, json=made_up(rng, requests[path].model_json_schema(), likely))
         for page in (*(f"workshop/views/{each}" for each in VIEWS), "library/battles", "table"):
-            asked(evening, "GET", f"/api/{page}")
+            asked(running, "GET", f"/api/{page}")
 
 
-def test_every_route_with_odd_words_in_its_address(evening):
-    app = evening.client.application
+def test_every_route_with_odd_words_in_its_address(running):
+    app = running.client.application
     app.testing = True
     routes = [each for each in app.url_map.iter_rules() if each.rule not in ("/api/events", "/pair")]
     asked_for = ("id", "x", "y", "z", "v", "subject", "weapon", "search", "before", "offset", "tags", "shelf", "paper")
@@ -212,6 +212,6 @@ def test_every_route_with_odd_words_in_its_address(evening):
             path = re.sub("<int[^>]*>", word if word.isdecimal() else "1", route.rule)
             path = re.sub("<[^>]*>", quote(word, safe=""), path)
             for method in route.methods - {"HEAD", "OPTIONS"}:
-                asked(evening, method, path, query_string=query, data=body, content_type="application/json")
+                asked(running, method, path, query_string=query, data=body, content_type="application/json")
 
     check()

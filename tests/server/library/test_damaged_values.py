@@ -7,13 +7,13 @@ from contextlib import closing
 import pytest
 
 from server.library.transfers import shelve
+from server.storage.battle_index import Remark
 from server.storage.database import DATABASE, DamagedError, StorageError
-from server.storage.shelf import Remark
 from server.storage.store import Store
-from tests.captains import Captain
-from tests.evenings import THUG, Evening
-from tests.recordings import recorded
-from tests.tables import table_of
+from tests.support.app import THUG, RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.recordings import recorded
+from tests.support.tables import table_of
 
 RECORDING = recorded()
 
@@ -27,13 +27,13 @@ def misspell(folder, table, column, word, misspelt):
         database.execute(statement, (value.replace(word, misspelt, 1), row))
 
 
-def drag(evening, x):
-    assert evening.act("drag", figure=THUG, to=[x, 30]).status_code == 200
-    return tuple(evening.session.game.log)
+def drag(running, x):
+    assert running.act("drag", figure=THUG, to=[x, 30]).status_code == 200
+    return tuple(running.session.game.log)
 
 
-def arm_the_thug(evening):
-    assert evening.file("figure", THUG, weapons=["Shotgun"]).status_code == 200
+def arm_the_thug(running):
+    assert running.file("figure", THUG, weapons=["Shotgun"]).status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -84,48 +84,48 @@ def test_a_battle_that_can_only_be_watched_is_not_cut_short(no_camera):
 
 
 def test_options_that_the_rules_reject_come_from_a_backup(no_camera):
-    no_camera.store.keepsakes.keep("five-parsecs", "options", options := {"enemy_dice": "my own dice"})
+    no_camera.store.settings.keep("five-parsecs", "options", options := {"enemy_dice": "my own dice"})
     no_camera.store.backups.roll()
     no_camera.library.ask("rename", battle=1, name="Since")
     no_camera.session.close()
     misspell(no_camera.folder, "keepsakes", "value", b"my own", b"m{ own")
     with closing(Store(no_camera.folder)) as store:
-        assert store.keepsakes.get("five-parsecs", "options") == options
+        assert store.settings.get("five-parsecs", "options") == options
 
 
 def test_a_misspelt_format_is_damage_and_a_later_version_is_not(no_camera):
     store, budget = no_camera.store, no_camera.store.album.budget
-    store.keepsakes.keep("", "budget", {"format": "tablesight-budget/2"})
+    store.settings.keep("", "budget", {"format": "tablesight-budget/2"})
     with pytest.raises(StorageError, match="needs a newer Tablesight"):
-        store.keepsakes.record("", "budget", budget)
-    store.keepsakes.keep("", "budget", {"format": "tcblesight-budget/1"})
+        store.settings.record("", "budget", budget)
+    store.settings.keep("", "budget", {"format": "tcblesight-budget/1"})
     with pytest.raises(DamagedError):
-        store.keepsakes.record("", "budget", budget)
+        store.settings.record("", "budget", budget)
     store.suspect_damage()
     no_camera.restart()
     assert no_camera.store.album.budget == budget
 
 
 def test_a_campaign_that_the_rules_reject_is_mended_by_the_next_start(tmp_path):
-    evening = Evening(tmp_path, table_of(size=(36, 36)))
-    captain = Captain(evening, name="The Strays").go_on_to("battle")
-    evening.store.backups.roll()
+    running = RunningApp(tmp_path, table_of(size=(36, 36)))
+    captain = CampaignClient(running, name="The Strays").go_on_to("battle")
+    running.store.backups.roll()
     captain.act("write", text="Since the backup.")
-    saved = evening.store.campaigns.get(captain.id).history
-    evening.session.close()
+    saved = running.store.campaigns.get(captain.id).history
+    running.session.close()
     misspell(tmp_path, "campaign_entries", "entry", b'"credits":', b'"credits":"x","c":')
-    evening.start()
-    assert "Start Tablesight again" in evening.client.get(f"/api/campaigns/{captain.id}").json["error"]
-    evening.restart()
-    with closing(evening.session):
-        assert evening.store.campaigns.get(captain.id).history == saved
+    running.start()
+    assert "Start Tablesight again" in running.client.get(f"/api/campaigns/{captain.id}").json["error"]
+    running.restart()
+    with closing(running.session):
+        assert running.store.campaigns.get(captain.id).history == saved
 
 
 def test_text_that_cannot_be_decoded_does_not_cost_the_rows_after_it(tmp_path):
     with closing(Store(tmp_path)) as store:
-        store.keepsakes.keep("own", "first", {"word": "alpha"})
+        store.settings.keep("own", "first", {"word": "alpha"})
         store.backups.roll()
-        store.keepsakes.keep("own", "second", {"word": "beta"})
+        store.settings.keep("own", "second", {"word": "beta"})
         battle = shelve(store, RECORDING)
         store.shelf.rename(battle, "The ford")
         store.shelf.add_notes(battle, Remark(1, "Later"))
@@ -133,7 +133,7 @@ def test_text_that_cannot_be_decoded_does_not_cost_the_rows_after_it(tmp_path):
     misspell(tmp_path, "notes", "text", b"near", b"ne\xe1r")
     misspell(tmp_path, "battles", "name", b"ford", b"f\xefrd")
     with closing(Store(tmp_path)) as store:
-        assert [store.keepsakes.get("own", name) for name in ("first", "second")] == [
+        assert [store.settings.get("own", name) for name in ("first", "second")] == [
             {"word": "alpha"},
             {"word": "beta"},
         ]

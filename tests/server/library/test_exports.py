@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 
 from server.library.transfers import shelve
 from server.storage.store import Store
-from tests.recordings import BLUE, RED, file_of, jpeg, recorded
+from tests.support.recordings import BLUE, RED, file_of, jpeg, recorded
 
 
 @pytest.fixture

@@ -19,80 +19,80 @@ from server.library.transfers import shelve
 from server.replays import exports, photo_limits, replay_file
 from server.replays.recording import Photo, Recording
 from server.storage import disk, rolling
-from server.storage.album import Album
+from server.storage.battle_index import BIN_SIZE
 from server.storage.campaigns import Campaigns
 from server.storage.cards import Card
-from server.storage.shelf import BIN_SIZE
+from server.storage.photos import PhotoStore
 from server.storage.store import Store
-from tests.captains import Captain
-from tests.evenings import Evening
-from tests.recordings import BLUE, RED, file_of, jpeg, recorded
-from tests.tables import table_of
+from tests.support.app import RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.recordings import BLUE, RED, file_of, jpeg, recorded
+from tests.support.tables import table_of
 
 RECORDING = recorded()
 
 
 @pytest.fixture
-def evening(tmp_path):
-    evening = Evening(tmp_path / "data", table_of(size=(36, 36)))
-    yield evening
-    evening.session.close()
+def running(tmp_path):
+    running = RunningApp(tmp_path / "data", table_of(size=(36, 36)))
+    yield running
+    running.session.close()
 
 
 @pytest.fixture
-def captain(evening):
+def captain(running):
     """A campaign whose first battle is set up."""
-    captain = Captain(evening, name="The Strays").go_on_to("battle")
+    captain = CampaignClient(running, name="The Strays").go_on_to("battle")
     captain.act("go-to-battle")
     return captain
 
 
-def photos_of(evening, battle):
-    return [photo.read() for photo in Recording.stored(evening.store, battle).photos]
+def photos_of(running, battle):
+    return [photo.read() for photo in Recording.stored(running.store, battle).photos]
 
 
-def restart_a_month_later(evening):
-    for path in evening.store.album.folder.iterdir():
+def restart_a_month_later(running):
+    for path in running.store.album.folder.iterdir():
         os.utime(path, (1e9, 1e9))
-    evening.restart()
-    evening.workshop.keeper.open_up()
+    running.restart()
+    running.app.maintenance.open_up()
 
 
-def test_going_back_after_a_restore_finds_every_photo_however_many_backups_came_since(evening):
-    older = evening.library.download("backup.zip")
-    battle = evening.library.import_replay(file_of(RECORDING))["battle"]
-    evening.library.restore(older)
-    restart_a_month_later(evening)
+def test_going_back_after_a_restore_finds_every_photo_however_many_backups_came_since(running):
+    older = running.library.download("backup.zip")
+    battle = running.library.import_replay(file_of(RECORDING))["battle"]
+    running.library.restore(older)
+    restart_a_month_later(running)
     for _ in range(rolling.KEPT + 1):
-        evening.store.backups.roll()
-    evening.library.restore(older)
-    restart_a_month_later(evening)
-    backups = evening.library.get("overview")["backups"]
+        running.store.backups.roll()
+    running.library.restore(older)
+    restart_a_month_later(running)
+    backups = running.library.get("overview")["backups"]
     assert [each["before_restore"] for each in backups] == [True, *[False] * rolling.KEPT, True]
-    evening.library.outcome("go-back", number=backups[-1]["number"])
-    assert photos_of(evening, battle) == [jpeg(RED), jpeg(BLUE)]
+    running.library.outcome("go-back", number=backups[-1]["number"])
+    assert photos_of(running, battle) == [jpeg(RED), jpeg(BLUE)]
 
 
-def test_a_deleted_battles_photos_last_as_long_as_a_backup_has_it(evening):
-    library = evening.library
+def test_a_deleted_battles_photos_last_as_long_as_a_backup_has_it(running):
+    library = running.library
     battle = library.import_replay(file_of(RECORDING))["battle"]
-    evening.store.backups.roll()
+    running.store.backups.roll()
     library.ask("delete", battle=battle)
     library.ask("empty-bin")
     library.outcome("go-back", number=1)
-    assert photos_of(evening, battle) == [jpeg(RED), jpeg(BLUE)]
+    assert photos_of(running, battle) == [jpeg(RED), jpeg(BLUE)]
     library.outcome("go-back", number=2)
-    restart_a_month_later(evening)
-    for number in evening.store.backups.copies:
-        evening.library.ask("delete-backup", number=number)
-    assert list(evening.store.album.folder.iterdir()) == []
+    restart_a_month_later(running)
+    for number in running.store.backups.copies:
+        running.library.ask("delete-backup", number=number)
+    assert list(running.store.album.folder.iterdir()) == []
 
 
-def test_on_a_full_disk_a_deleted_photo_of_the_table_goes_before_any_other(evening, monkeypatch):
-    album, battle = evening.store.album, shelve(evening.store, RECORDING)
+def test_on_a_full_disk_a_deleted_photo_of_the_table_goes_before_any_other(running, monkeypatch):
+    album, battle = running.store.album, shelve(running.store, RECORDING)
     for moment, kind in enumerate(("table", "eye-level", "table")):
         album.add(battle, moment, kind, bytes([moment]) * 100)
-    evening.store.backups.roll()
+    running.store.backups.roll()
     for photo in album.of(battle)[1:]:
         album.delete(photo.id)
     monkeypatch.setattr(disk, "spare_room", lambda _: 0)
@@ -114,34 +114,34 @@ def snapshot_after(monkeypatch, owner, method, folder):
     return copy
 
 
-def test_a_kill_during_a_campaigns_import_leaves_none_of_it(captain, evening, monkeypatch):
+def test_a_kill_during_a_campaigns_import_leaves_none_of_it(captain, running, monkeypatch):
     file = json.loads(captain.get("/campaign.json"))
     file["battles"] = dict.fromkeys("123", json.loads(file_of(RECORDING)))
-    killed = snapshot_after(monkeypatch, Campaigns, "link", evening.folder)
+    killed = snapshot_after(monkeypatch, Campaigns, "link", running.folder)
     assert captain.import_file(json.dumps(file).encode()).status_code == 200
-    assert (len(evening.store.campaigns.listings()), len(evening.library.names("ford"))) == (2, 3)
+    assert (len(running.store.campaigns.listings()), len(running.library.names("ford"))) == (2, 3)
     with closing(Store(killed)) as store:
         assert (len(store.campaigns.listings()), store.shelf.page("ford"), store.notice) == (1, [], None)
 
 
-def test_a_kill_among_a_replays_photos_leaves_none_of_it(evening, monkeypatch):
-    killed = snapshot_after(monkeypatch, Album, "file", evening.folder)
-    assert len(photos_of(evening, evening.library.import_replay(file_of(RECORDING))["battle"])) == 2
+def test_a_kill_among_a_replays_photos_leaves_none_of_it(running, monkeypatch):
+    killed = snapshot_after(monkeypatch, PhotoStore, "file", running.folder)
+    assert len(photos_of(running, running.library.import_replay(file_of(RECORDING))["battle"])) == 2
     with closing(Store(killed)) as store:
         assert store.shelf.page() == []
 
 
-def test_an_import_past_the_photo_budget_keeps_the_players_own_and_says_so(evening):
+def test_an_import_past_the_photo_budget_keeps_the_players_own_and_says_so(running):
     photos = tuple(replace(photo, source=photo.source + bytes(600_000)) for photo in RECORDING.photos)
-    evening.library.ask("set-budget", photos_mb=1)
-    outcome = evening.library.import_replay(file_of(replace(RECORDING, photos=photos)))
-    assert photos_of(evening, outcome["battle"]) == [photos[1].source]
+    running.library.ask("set-budget", photos_mb=1)
+    outcome = running.library.import_replay(file_of(replace(RECORDING, photos=photos)))
+    assert photos_of(running, outcome["battle"]) == [photos[1].source]
     assert outcome["notes"][1].startswith("Only 1 of its 2 photos were kept")
 
 
-def test_a_campaigns_battle_stays_in_the_bin_until_the_campaign_is_deleted_for_good(captain, evening):
-    library, battle = evening.library, evening.session.battle_id
-    for each in (battle, *(shelve(evening.store, RECORDING) for _ in range(BIN_SIZE + 1))):
+def test_a_campaigns_battle_stays_in_the_bin_until_the_campaign_is_deleted_for_good(captain, running):
+    library, battle = running.library, running.session.battle_id
+    for each in (battle, *(shelve(running.store, RECORDING) for _ in range(BIN_SIZE + 1))):
         library.ask("delete", battle=each)
     assert len(library.get("overview")["bin"]) == BIN_SIZE + 1
     captain.ask("bin", campaign=captain.id)
@@ -155,8 +155,8 @@ def test_a_campaigns_battle_stays_in_the_bin_until_the_campaign_is_deleted_for_g
     assert library.get("overview")["bin"] == []
 
 
-def test_search_finds_what_the_list_shows(evening):
-    store, library, start = evening.store, evening.library, RECORDING.replay.start
+def test_search_finds_what_the_list_shows(running):
+    store, library, start = running.store, running.library, RECORDING.replay.start
     for _ in range(21):
         battle = store.battles.create("", RECORDING.replay, Card.of((), State(start)), played=RECORDING.played)
     shelve(store, replace(RECORDING, name="[A] *?"))
@@ -173,18 +173,18 @@ def noise(seed):
 
 @pytest.mark.parametrize("kind", ["json", "html"])
 def test_photos_past_the_size_of_an_export_are_scaled_down_and_the_player_is_told(
-    evening, monkeypatch, run, saved, tmp_path, kind
+    running, monkeypatch, run, saved, tmp_path, kind
 ):
     monkeypatch.setattr(photo_limits, "MAX_PHOTO_BYTES", 40_000)
     large = (Photo(len(RECORDING.replay.log), "eye-level", noise(seed)) for seed in range(4))
     source = saved("in.json", file_of(replace(RECORDING, photos=(*RECORDING.photos, *large))))
-    battle = evening.library.import_replay(source.read_bytes())["battle"]
-    outcome = evening.library.outcome("export", battle=battle, kind=kind, own_photos=True)
+    battle = running.library.import_replay(source.read_bytes())["battle"]
+    outcome = running.library.outcome("export", battle=battle, kind=kind, own_photos=True)
     result = run("replay", "export", source, "--own-photos", "--out", out := tmp_path / f"out.{kind}")
     (warning,) = outcome["warnings"]
     assert "smaller copies of 4 of them" in warning
     assert warning in result.stderr
-    for contents in (evening.library.download(f"jobs/{outcome['job']}/file"), out.read_bytes()):
+    for contents in (running.library.download(f"jobs/{outcome['job']}/file"), out.read_bytes()):
         photos = [b64decode(text) for text in re.findall(rb'[",](/9j/[^"]+)', contents)]
         assert (len(photos), photos[:2]) == (6, [jpeg(RED), jpeg(BLUE)])
         assert 20_000 < sum(map(len, photos)) <= 40_000
@@ -198,13 +198,13 @@ def test_an_export_says_what_else_it_cannot_hold(monkeypatch, tmp_path):
     assert warnings("whole.json") == ""
     monkeypatch.setitem(exports.WRITERS, ".gif", lambda *_: None)
     assert "leaves out your own photos" in warnings("film.gif")
-    monkeypatch.setattr(exports, "MOST_PHOTOS", 1)
+    monkeypatch.setattr(exports, "MAX_PHOTOS", 1)
     assert "lacks 1 of the oldest" in warnings("fewer.json")
     assert [photo["kind"] for photo in json.loads((tmp_path / "fewer.json").read_text())["photos"]] == ["eye-level"]
-    monkeypatch.setattr(replay_file, "MOST_ENTRIES", 10)
+    monkeypatch.setattr(replay_file, "MAX_ENTRIES", 10)
     assert "limit of 10 entries, so it cannot be imported" in warnings("long.json")
 
 
 def test_a_campaign_file_that_could_not_be_imported_is_not_given_out(captain, monkeypatch):
-    monkeypatch.setattr(campaign_file, "MOST_VALUES", 100)
+    monkeypatch.setattr(campaign_file, "MAX_VALUES", 100)
     assert "up to 100 values" in json.loads(captain.get("/campaign.json"))["error"]

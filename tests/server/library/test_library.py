@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from server.library.transfers import shelve
-from server.storage.shelf import BIN_SIZE
-from tests.evenings import THUG, VEX
-from tests.recordings import BLUE, file_of, jpeg, recorded
+from server.storage.battle_index import BIN_SIZE
+from tests.support.app import THUG, VEX
+from tests.support.recordings import BLUE, file_of, jpeg, recorded
 
 ORIENTATION, MAKE = 0x0112, 0x010F
 
@@ -119,17 +119,17 @@ def test_a_branch_plays_on_from_that_moment_and_leaves_the_battle_as_it_was(no_c
     assert library.get(f"battles/{battle}") == before
 
 
-def test_a_branch_guides_the_miniatures_back_with_ghosts(evening):
-    evening.begin(1)
-    moment = evening.view["moment"]
-    evening.move(VEX, 8, 4)
-    evening.answer("done")
-    evening.library.ask("branch", battle=1, moment=moment)
-    evening.watcher.look()
-    (chore,) = evening.view["chores"]
+def test_a_branch_guides_the_miniatures_back_with_ghosts(running):
+    running.begin(1)
+    moment = running.view["moment"]
+    running.move(VEX, 8, 4)
+    running.answer("done")
+    running.library.ask("branch", battle=1, moment=moment)
+    running.loop.look()
+    (chore,) = running.view["chores"]
     assert (chore["text"], chore["marks"][-1]["at"]) == (f"Move {VEX} onto its ghost.", pytest.approx((5, 4), abs=0.05))
-    evening.move(VEX, 5, 4)
-    assert (evening.chores, evening.view["moment"]) == ([], moment)
+    running.move(VEX, 5, 4)
+    assert (running.chores, running.view["moment"]) == ([], moment)
 
 
 def test_a_past_moment_is_measured_as_things_stood_then(no_camera):

@@ -2,18 +2,18 @@ import cv2
 import pytest
 
 from server.library.transfers import shelve
-from server.storage.album import Budget
 from server.storage.database import StorageError
-from tests.evenings import THUG, VEX
-from tests.recordings import recorded
-from tests.scenes import SIDE
+from server.storage.photos import Budget
+from tests.support.app import THUG, VEX
+from tests.support.recordings import recorded
+from tests.support.scenes import SIDE
 from vision.reading.anywhere import read_anywhere
 from vision.straightening import straightened
 
 
-def photos(evening):
-    album = evening.store.album
-    return [cv2.imread(str(album.path_of(each.digest))) for each in album.of(evening.session.battle_id)]
+def photos(running):
+    album = running.store.album
+    return [cv2.imread(str(album.path_of(each.digest))) for each in album.of(running.session.battle_id)]
 
 
 def differ_at(one, other, x, y):
@@ -26,41 +26,41 @@ def tags_in(picture):
     return read_anywhere(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), "DICT_4X4_100")
 
 
-def test_there_is_a_photo_of_the_table_alone_after_each_activation_with_no_tag_left_in_it(evening):
-    assert photos(evening) == []
-    evening.begin(1)
-    evening.move(VEX, 8, 4)
-    evening.answer("done")
-    before, after = photos(evening)
+def test_there_is_a_photo_of_the_table_alone_after_each_activation_with_no_tag_left_in_it(running):
+    assert photos(running) == []
+    running.begin(1)
+    running.move(VEX, 8, 4)
+    running.answer("done")
+    before, after = photos(running)
     assert after.shape[0] == after.shape[1]
     assert [differ_at(before, after, *at) for at in ((5, 4), (8, 4), (6, 16))] == [True, True, False]
-    frame, scan = evening.session.eye.sighting
+    frame, scan = running.session.camera_state.sighting
     assert (len(tags_in(straightened(frame, scan.pose, scan.table))) >= 5, tags_in(after)) == (True, [])
 
 
-def test_the_photo_is_taken_again_when_the_casualty_has_been_lifted_off(evening):
-    evening.begin(1)
-    evening.answer(f"act:{VEX}", "casualty")
-    start, shot = photos(evening)
-    evening.lift(THUG)
-    _, tidied = photos(evening)
+def test_the_photo_is_taken_again_when_the_casualty_has_been_lifted_off(running):
+    running.begin(1)
+    running.answer(f"act:{VEX}", "casualty")
+    start, shot = photos(running)
+    running.lift(THUG)
+    _, tidied = photos(running)
     assert [differ_at(start, each, 6, 16) for each in (shot, tidied)] == [False, True]
-    assert len(list(evening.store.album.folder.iterdir())) == 2
+    assert len(list(running.store.album.folder.iterdir())) == 2
 
 
-def test_the_photo_of_a_move_that_is_undone_goes(evening):
-    evening.begin(1)
-    moment = evening.view["moment"]
-    evening.move(VEX, 8, 4)
-    evening.answer("done")
-    evening.act("go-to", moment=moment)
-    assert len(evening.library.get("battles/1")["photos"]) == 1
+def test_the_photo_of_a_move_that_is_undone_goes(running):
+    running.begin(1)
+    moment = running.view["moment"]
+    running.move(VEX, 8, 4)
+    running.answer("done")
+    running.act("go-to", moment=moment)
+    assert len(running.library.get("battles/1")["photos"]) == 1
 
 
-def test_a_budget_of_nothing_takes_none(evening):
-    evening.library.ask("set-budget", photos_mb=0)
-    evening.begin(1)
-    assert (photos(evening), evening.library.get("overview")["troubles"]) == ([], [])
+def test_a_budget_of_nothing_takes_none(running):
+    running.library.ask("set-budget", photos_mb=0)
+    running.begin(1)
+    assert (photos(running), running.library.get("overview")["troubles"]) == ([], [])
 
 
 def test_the_oldest_photos_of_the_table_go_first_and_never_the_players_own_or_a_fact(no_camera):

@@ -9,13 +9,13 @@ import pytest
 
 from server.library.transfers import shelve
 from server.storage import schema
+from server.storage.battle_index import Remark
 from server.storage.database import DATABASE, DamagedError
-from server.storage.shelf import Remark
 from server.storage.store import Store
-from tests.captains import Captain
-from tests.evenings import THUG, Evening
-from tests.recordings import recorded
-from tests.tables import table_of
+from tests.support.app import THUG, RunningApp
+from tests.support.campaign_client import CampaignClient
+from tests.support.recordings import recorded
+from tests.support.tables import table_of
 
 RECORDING = recorded()
 WAL = f"{DATABASE}-wal"
@@ -35,7 +35,7 @@ def lose_the_log(folder):
 @pytest.fixture
 def killed(tmp_path_factory):
     """Copies a running server's folder, as a kill would leave it."""
-    return lambda evening: shutil.copytree(evening.folder, tmp_path_factory.mktemp("killed"), dirs_exist_ok=True)
+    return lambda running: shutil.copytree(running.folder, tmp_path_factory.mktemp("killed"), dirs_exist_ok=True)
 
 
 @pytest.fixture(params=[flip_a_bit, lose_the_log])
@@ -43,10 +43,10 @@ def spoil(request):
     return request.param
 
 
-def play_on(evening, *places):
+def play_on(running, *places):
     for x in places:
-        assert evening.act("drag", figure=THUG, to=[x, 30]).status_code == 200
-    return tuple(evening.session.game.log)
+        assert running.act("drag", figure=THUG, to=[x, 30]).status_code == 200
+    return tuple(running.session.game.log)
 
 
 def notice_and_log(folder):
@@ -62,7 +62,7 @@ def alter(folder, statement, *values):
 def test_after_the_next_round_of_upkeep_the_write_ahead_log_holds_nothing_to_lose(no_camera, killed, spoil):
     no_camera.begin(6)
     log = play_on(no_camera, 7, 9)
-    no_camera.workshop.keeper.do_the_rounds()
+    no_camera.app.maintenance.do_the_rounds()
     spoil(folder := killed(no_camera))
     assert (notice_and_log(folder), no_camera.store.backups.copies) == ((None, log), {})
 
@@ -93,14 +93,14 @@ def test_what_no_backup_has_is_named_until_the_player_has_read_it(no_camera, kil
     notice, log = notice_and_log(folder)
     assert (log, "2 recent changes" in notice, "“The ford” lost its last moves" in notice) == (kept, True, True)
     assert "It lost its last moves" in run("replay", "list", "--data", folder).stdout
-    evening = Evening(folder, no_camera.table)
-    assert evening.view["notice"] == notice
-    assert "lost its last moves" in evening.library.get("battles")["battles"][0]["damage"]
-    evening.library.ask("dismiss-notice")
-    play_on(evening, 9)
-    evening.restart()
-    with closing(evening.session):
-        assert (evening.view["notice"], evening.library.get("battles")["battles"][0]["damage"]) == (None, None)
+    running = RunningApp(folder, no_camera.table)
+    assert running.view["notice"] == notice
+    assert "lost its last moves" in running.library.get("battles")["battles"][0]["damage"]
+    running.library.ask("dismiss-notice")
+    play_on(running, 9)
+    running.restart()
+    with closing(running.session):
+        assert (running.view["notice"], running.library.get("battles")["battles"][0]["damage"]) == (None, None)
 
 
 def test_the_backup_command_recovers_before_it_copies(no_camera, killed, run, tmp_path_factory):
@@ -140,24 +140,24 @@ def test_a_database_in_the_last_schema_opens_whole_whatever_a_later_one_left_bes
 
 @pytest.mark.parametrize("damage", ["an entry", "the whole file"])
 def test_a_campaign_that_a_rebuild_shortens_is_named_in_the_notice_and_the_list(tmp_path, damage):
-    evening = Evening(tmp_path, table_of(size=(36, 36)))
-    captain = Captain(evening, name="The Strays").go_on_to("battle")
+    running = RunningApp(tmp_path, table_of(size=(36, 36)))
+    captain = CampaignClient(running, name="The Strays").go_on_to("battle")
     captain.act("write", text="The last that is kept.")
-    moment = evening.store.campaigns.get(captain.id).head
-    evening.store.backups.roll()
+    moment = running.store.campaigns.get(captain.id).head
+    running.store.backups.roll()
     captain.rout_the_enemy()
     captain.ask("come-home")
     assert captain.go_on_to("travel").view["heading"]["turn"] == 2
-    evening.session.close()
+    running.session.close()
     if damage == "an entry":
         alter(tmp_path, "UPDATE campaign_entries SET entry = '{\"cau' WHERE number = ?", moment)
-        evening.store.suspect_damage()
+        running.store.suspect_damage()
     else:
         (tmp_path / DATABASE).write_bytes(b"")
-    evening.start()
-    with closing(evening.session):
-        (listed,) = evening.client.get("/api/campaigns/all").json["campaigns"]
-        assert "The campaign “The Strays” went back from turn 2 to turn 1." in evening.view["notice"]
+    running.start()
+    with closing(running.session):
+        (listed,) = running.client.get("/api/campaigns/all").json["campaigns"]
+        assert "The campaign “The Strays” went back from turn 2 to turn 1." in running.view["notice"]
         assert (listed["turn"], "went back from turn 2" in listed["summary"]) == (1, True)
 
 
@@ -247,7 +247,7 @@ def test_a_restore_replaces_a_photo_that_was_cut_short_and_counts_those_that_it_
 
 
 def test_a_short_evening_with_no_battle_is_backed_up_at_the_next_start(no_camera):
-    no_camera.workshop.change_rig(done=["camera"])
+    no_camera.app.change_rig(done=["camera"])
     no_camera.restart()
-    no_camera.workshop.keeper.open_up()
+    no_camera.app.maintenance.open_up()
     assert list(no_camera.store.backups.copies) == [1]

@@ -6,7 +6,7 @@ import pytest
 from engine.table.records import InputError
 from server.replays import replay_file
 from server.replays.replay_file import read_replay
-from tests.recordings import RED, file_of, jpeg, recorded
+from tests.support.recordings import RED, file_of, jpeg, recorded
 
 WHOLE = recorded(vex="Zoë")
 FILE = file_of(WHOLE)

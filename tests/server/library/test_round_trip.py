@@ -8,9 +8,9 @@ import engine.five_parsecs
 from engine.play.state import State
 from server.library.transfers import shelve
 from server.replays.recording import Recording
-from tests.battles import played_out, replay_of
-from tests.evenings import Evening
-from tests.tables import table_of
+from tests.support.app import RunningApp
+from tests.support.five_parsecs_battle import played_out, replay_of
+from tests.support.tables import table_of
 
 RULES_FOLDER = str(Path(engine.five_parsecs.__file__).parent)
 
@@ -36,7 +36,7 @@ def rule_calls():
 
 def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_rules(battle_seed, tmp_path):
     game = played_out(battle_seed)
-    here, there = Evening(tmp_path / "here", table_of()), Evening(tmp_path / "there", table_of())
+    here, there = RunningApp(tmp_path / "here", table_of()), RunningApp(tmp_path / "there", table_of())
     with closing(here.session), closing(there.session):
         with rule_calls() as calls:
             file = here.library.export(shelve(here.store, Recording(replay_of(game, battle_seed))), "json")

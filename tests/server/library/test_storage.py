@@ -16,9 +16,9 @@ from server.replays.recording import Recording
 from server.storage import disk, rolling, schema
 from server.storage.database import DATABASE, DiskFullError, StorageError
 from server.storage.store import Store
-from tests.evenings import THUG, Evening
-from tests.recordings import RED, file_of, jpeg, recorded
-from tests.tables import table_of
+from tests.support.app import THUG, RunningApp
+from tests.support.recordings import RED, file_of, jpeg, recorded
+from tests.support.tables import table_of
 
 RECORDING = recorded()
 PAGE = 4096
@@ -78,13 +78,13 @@ def test_photos_of_the_table_make_room_for_facts(no_camera, monkeypatch):
     assert (store.battles.get(shelve(store, RECORDING)).replay, store.album.of(1)) == (RECORDING.replay, [])
 
 
-def test_photos_and_backups_leave_the_reserve_alone(evening, monkeypatch):
+def test_photos_and_backups_leave_the_reserve_alone(running, monkeypatch):
     monkeypatch.setattr(disk, "spare_room", lambda _: 0)
-    evening.begin(1)
-    assert "the disk is full" in evening.library.get("overview")["troubles"][0]
+    running.begin(1)
+    assert "the disk is full" in running.library.get("overview")["troubles"][0]
     with pytest.raises(DiskFullError):
-        evening.store.backups.roll()
-    assert "no room" in evening.library.refusal("expect", kind="photo", name="a.jpg", size=1)
+        running.store.backups.roll()
+    assert "no room" in running.library.refusal("expect", kind="photo", name="a.jpg", size=1)
 
 
 def test_a_file_that_cannot_be_finished_leaves_the_old_one(tmp_path):
@@ -142,14 +142,14 @@ def test_with_any_page_lost_it_opens_with_all_that_was_backed_up_and_mostly_more
 
 def test_a_value_that_has_rotted_is_reported_and_mended_at_the_next_start(folder):
     alter(folder, "UPDATE entries SET entry = '{\"cau' WHERE battle = 1 AND number = 9")
-    evening = Evening(folder, table_of())
-    assert "it is damaged" in evening.library.get("battles/1")["error"]
-    evening.restart()
-    with closing(evening.session):
-        assert evening.library.get("battles/1")["outcome"] == "Won in round 2"
-        assert "holds 2 battles" in evening.view["notice"]
-        evening.library.ask("dismiss-notice")
-        assert evening.view["notice"] is None
+    running = RunningApp(folder, table_of())
+    assert "it is damaged" in running.library.get("battles/1")["error"]
+    running.restart()
+    with closing(running.session):
+        assert running.library.get("battles/1")["outcome"] == "Won in round 2"
+        assert "holds 2 battles" in running.view["notice"]
+        running.library.ask("dismiss-notice")
+        assert running.view["notice"] is None
 
 
 def test_a_database_from_a_newer_release_is_refused_by_name_and_untouched(folder):
@@ -185,14 +185,14 @@ def test_the_last_rolling_backups_are_kept_and_going_back_to_one_can_be_undone(n
     assert library.names() == ["Latest"]
 
 
-def test_a_backup_restores_everything_on_another_machine(evening, tmp_path):
-    evening.begin(6)
-    evening.workshop.change_rig(done=["camera"])
-    battle = evening.library.import_replay(file_of(RECORDING))["battle"]
-    other = Evening(tmp_path / "other")
+def test_a_backup_restores_everything_on_another_machine(running, tmp_path):
+    running.begin(6)
+    running.app.change_rig(done=["camera"])
+    battle = running.library.import_replay(file_of(RECORDING))["battle"]
+    other = RunningApp(tmp_path / "other")
     with closing(other.session):
-        assert other.library.restore(evening.library.download("backup.zip"))["notes"][0] == "Restored, with 2 battles."
-        assert (other.prompt["text"], other.workshop.rig) == (evening.prompt["text"], evening.workshop.rig)
+        assert other.library.restore(running.library.download("backup.zip"))["notes"][0] == "Restored, with 2 battles."
+        assert (other.prompt["text"], other.app.rig) == (running.prompt["text"], running.app.rig)
         assert file_of(Recording.stored(other.store, battle)) == file_of(RECORDING)
         assert len(other.library.get("battles/1")["photos"]) == 1
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from engine.five_parsecs.campaign.joining import TERMS, join
-from engine.five_parsecs.campaign.ledger import MOST_CREW
+from engine.five_parsecs.campaign.ledger import MAX_CREW
 from engine.five_parsecs.campaign.occasion import Effect, Occasion, at_random, somebody
 from engine.five_parsecs.campaign.records import Character
 from engine.play.asks import Procedure
@@ -24,7 +24,7 @@ def _newcomer(at: Occasion, kind: str) -> Procedure[None]:
     if at.books.has_a_berth:
         yield from join(at, TERMS[kind])
     else:
-        yield Note(text=f"The ship has only {MOST_CREW} berths.")
+        yield Note(text=f"The ship has only {MAX_CREW} berths.")
 
 
 def _xp_for_all(at: Occasion, xp: int) -> Procedure[None]:

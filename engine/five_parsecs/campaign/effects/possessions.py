@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.campaign.asking import amount_of, pick
-from engine.five_parsecs.campaign.ledger import MOST_CREW
+from engine.five_parsecs.campaign.ledger import MAX_CREW
 from engine.five_parsecs.campaign.occasion import Effect, Occasion, at_random
 from engine.five_parsecs.campaign.tables import FINDS
 from engine.play.asks import Procedure
@@ -55,8 +55,8 @@ def _weapons(at: Occasion, state: str) -> Procedure[None]:
 
 
 def _free_wages(at: Occasion, count: int) -> Procedure[None]:
-    at.books.free_wages = total = min(at.books.free_wages + count, MOST_CREW)
-    yield Note(text=f"At the next upkeep, {'the crew' if total == MOST_CREW else total} will need no pay.")
+    at.books.free_wages = total = min(at.books.free_wages + count, MAX_CREW)
+    yield Note(text=f"At the next upkeep, {'the crew' if total == MAX_CREW else total} will need no pay.")
 
 
 def _hosts(at: Occasion, _: int) -> Procedure[None]:

@@ -5,8 +5,8 @@ from functools import partial
 
 from engine.campaign.asking import Deed, pick
 from engine.five_parsecs.campaign.deeds import aboard_ship
-from engine.five_parsecs.campaign.ledger import MOST_CARRIED, Ledger
-from engine.five_parsecs.campaign.records import MOST_FITTINGS, Character, Thing
+from engine.five_parsecs.campaign.ledger import MAX_CARRIED, Ledger
+from engine.five_parsecs.campaign.records import MAX_FITTINGS, Character, Thing
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import worth
 from engine.play.asks import Option, Procedure, Rank
@@ -60,7 +60,7 @@ def share_out(books: Ledger) -> Procedure[None]:
 
 def _takers(books: Ledger) -> list[Character]:
     settled = (each for each in books.aboard if each.id not in books.diary.recruits)
-    return [each for each in settled if len(books.carried_by(each)) < MOST_CARRIED]
+    return [each for each in settled if len(books.carried_by(each)) < MAX_CARRIED]
 
 
 def _is_a_gun(thing: Thing) -> bool:
@@ -112,9 +112,7 @@ def _suited(fitting: Thing, things: list[Thing]) -> list[Thing]:
     if not (fitting.works and fitting.name in FITTINGS):
         return []
     kind = FITTINGS[fitting.name]
-    weapons = [
-        each for each in things if each.weapon and kind.suits(each.weapon) and len(each.fittings) < MOST_FITTINGS
-    ]
+    weapons = [each for each in things if each.weapon and kind.suits(each.weapon) and len(each.fittings) < MAX_FITTINGS]
     weapons = [each for each in weapons if kind.is_permanent or kind.name not in each.fittings]
     return [each for each in weapons if each.holder == fitting.holder or not fitting.is_bound]
 

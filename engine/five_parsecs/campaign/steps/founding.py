@@ -16,7 +16,7 @@ from engine.five_parsecs.campaign.tables import PLAIN
 from engine.five_parsecs.figures.items import SPECIES
 from engine.play.asks import Option, Procedure
 from engine.play.facts import Note
-from engine.play.forms import asked
+from engine.play.forms import form_field
 from engine.play.marks import Frozen
 from engine.table.records import Name
 
@@ -27,10 +27,14 @@ STARTING_KIT = "low-tech", "low-tech", "low-tech", "gear", "gadget"
 
 
 class Plan(Frozen):
-    name: Name = asked("My crew", "Name")
-    crew: Literal["five, rolled for", "six, rolled for", "typed in from paper"] = asked("five, rolled for", "The crew")
-    odd_balls: tuple[str, ...] = asked((), "Odd-ball characters", "The book suggests no more than two.", max_length=5)
-    hi_tech: int = asked(1, "Hi-Tech weapons", "Of the first three. The rest are Military.", ge=0, le=FINE_WEAPONS)
+    name: Name = form_field("My crew", "Name")
+    crew: Literal["five, rolled for", "six, rolled for", "typed in from paper"] = form_field(
+        "five, rolled for", "The crew"
+    )
+    odd_balls: tuple[str, ...] = form_field(
+        (), "Odd-ball characters", "The book suggests no more than two.", max_length=5
+    )
+    hi_tech: int = form_field(1, "Hi-Tech weapons", "Of the first three. The rest are Military.", ge=0, le=FINE_WEAPONS)
     miniatures: Annotated[tuple[tuple[str, str], ...], Field(max_length=6)] = ()
     """The id and name of each that a character is to take."""
 

@@ -20,10 +20,10 @@ from engine.play.dice import one_die
 from engine.play.facts import Note
 from engine.play.wording import counted, listed, percent
 
-MOST_ON_A_JOB, SUCCEEDS_ON, FULL_CREW, HIRING_FEE, MAP_BONUS = 2, 6, 6, 2, 2
+MAX_ON_A_JOB, SUCCEEDS_ON, FULL_CREW, HIRING_FEE, MAP_BONUS = 2, 6, 6, 2, 2
 BRIBES: dict[Job, int] = {"Patron": 2, "Track": 1}
 BARS: dict[Job, Effect] = {"Patron": "cannot_seek_patrons", "Track": "cannot_track", "Explore": "cannot_explore"}
-USUAL_JOBS: tuple[Job, ...] = "Patron", "Trade", "Explore", "Train"
+DEFAULT_JOBS: tuple[Job, ...] = "Patron", "Trade", "Explore", "Train"
 MORE_TRADE = Happening(name="the traders have more to show", offer="Roll again", cost=3, times=99, does={"trade": 1})
 MAP = "map"
 
@@ -43,7 +43,7 @@ def jobs(books: Ledger) -> Procedure[bool]:
         "Give the crew their jobs.",
         [Option(key="work", label="Do the jobs", rank="main")],
         (*_assignments(books), *_sweeteners(books, teams)),
-        hint=f"Up to {MOST_ON_A_JOB} on each. Tap a job again to take it away.",
+        hint=f"Up to {MAX_ON_A_JOB} on each. Tap a job again to take it away.",
         reasons=tuple(_prospects(books, teams)),
     )
     if reply is None:
@@ -70,7 +70,7 @@ def _may(books: Ledger, character: Character, job: Job) -> bool:
 
 
 def _fits(character: Character, team: list[Character]) -> bool:
-    return len(team) < MOST_ON_A_JOB and not any(each.id in character.rivals for each in team)
+    return len(team) < MAX_ON_A_JOB and not any(each.id in character.rivals for each in team)
 
 
 def _teams(books: Ledger) -> Teams:
@@ -91,7 +91,7 @@ def _suggest(books: Ledger) -> None:
     for each in _workers(books):
         teams = _teams(books)
         if not any(each in team for team in teams.values()):
-            open_jobs = [job for job in USUAL_JOBS if _may(books, each, job) and _fits(each, teams.get(job, []))]
+            open_jobs = [job for job in DEFAULT_JOBS if _may(books, each, job) and _fits(each, teams.get(job, []))]
             each.job = min(open_jobs, key=lambda job: len(teams.get(job, [])), default=None)
 
 

@@ -14,7 +14,7 @@ from engine.play.wording import counted
 
 GANGS, SALVAGE, BUG_HUNT = SISTER_GAMES = "Gang Warfare", "Salvage Crew", "Bug Hunt"
 LICENSE, POSTAGE, FOLLOWS_ON = 20, 1, 5
-ENLISTS_ON, VETERAN_SKILL, MOST_APPLICATIONS = 7, 1.5, 2
+ENLISTS_ON, VETERAN_SKILL, MAX_APPLICATIONS = 7, 1.5, 2
 
 
 def fare_from(game: str) -> int:
@@ -53,7 +53,7 @@ def departures(books: Ledger) -> Iterator[Deed]:
         yield Deed(
             each.id, f"Send to {SALVAGE}", partial(_send_to_salvage, books, each), f"{LICENSE} Credits, or a loan"
         )
-        if each.applications < MOST_APPLICATIONS and f"{each.id} applied" not in books.diary.done:
+        if each.applications < MAX_APPLICATIONS and f"{each.id} applied" not in books.diary.done:
             needs = ENLISTS_ON - _merits(books, each)
             yield Deed(each.id, f"Enlist for {BUG_HUNT}", partial(_enlist, books, each, needs), f"{needs}+ on 2D6")
     for thing in books.stash:

@@ -3,13 +3,13 @@
 from typing import Literal
 
 from engine.campaign.books import MAX_TEXT
-from engine.campaign.editing import Draft
+from engine.campaign.editing import PendingEdit
 from engine.five_parsecs.campaign.battles import battle_due, summary
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Mission
 from engine.five_parsecs.report import Report, Result, Service
 from engine.five_parsecs.tablet.library import Library
-from engine.play.forms import UNDER, Desk, asked
+from engine.play.forms import UNDER, FormContext, form_field
 from engine.play.marks import Frozen
 
 NOBODY = "nobody"
@@ -18,27 +18,27 @@ BATTLE_STARS = {"Ducked at the right time": "star_ducked", "Berserk mode": "star
 
 
 class Outcome(Frozen):
-    result: Literal["you", "the enemy", "nobody"] = asked("you", "Who held the field")
-    casualties: tuple[str, ...] = asked((), "Your casualties", max_length=100)
-    first_kill: str = asked(NOBODY, "Who caused the first casualty")
-    boss_kill: str = asked(NOBODY, "Who took down the Boss")
-    kills: tuple[str, ...] = asked(
+    result: Literal["you", "the enemy", "nobody"] = form_field("you", "Who held the field")
+    casualties: tuple[str, ...] = form_field((), "Your casualties", max_length=100)
+    first_kill: str = form_field(NOBODY, "Who caused the first casualty")
+    boss_kill: str = form_field(NOBODY, "Who took down the Boss")
+    kills: tuple[str, ...] = form_field(
         (), "Casualties caused", "They are tallied on the sheets.", repeats=True, max_length=100
     )
-    defeated: int = asked(0, "Enemy casualties", ge=0)
-    used: tuple[str, ...] = asked((), "Used up", repeats=True, max_length=200)
-    stars: tuple[str, ...] = asked((), "Stars used", max_length=5)
+    defeated: int = form_field(0, "Enemy casualties", ge=0)
+    used: tuple[str, ...] = form_field((), "Used up", repeats=True, max_length=200)
+    stars: tuple[str, ...] = form_field((), "Stars used", max_length=5)
 
 
 class Briefing(Frozen):
-    mission: Mission = asked("Opportunity", "Mission")
-    opposition: str = asked("Gang", "The enemy")
-    count: int = asked(1, "How many", ge=1, le=40)
-    aim: str = asked("", "What it is about", max_length=MAX_TEXT, is_long=True)
-    is_the_finale: bool = asked(False, "A win ends the Quest")
+    mission: Mission = form_field("Opportunity", "Mission")
+    opposition: str = form_field("Gang", "The enemy")
+    count: int = form_field(1, "How many", ge=1, le=40)
+    aim: str = form_field("", "What it is about", max_length=MAX_TEXT, is_long=True)
+    is_the_finale: bool = form_field(False, "A win ends the Quest")
 
 
-def result_form(books: Ledger, desk: Desk) -> Draft[Outcome]:
+def result_form(books: Ledger, context: FormContext) -> PendingEdit[Outcome]:
     battle_due(books)
     names, feasts = [each.name for each in books.fit], books.serving("morale")
     consumables = [
@@ -79,13 +79,13 @@ def result_form(books: Ledger, desk: Desk) -> Draft[Outcome]:
         "stars": stars,
     }
     hidden = [field for field, some in choices.items() if not some]
-    return Draft("The result", Outcome(), save, choices, hidden=hidden)
+    return PendingEdit("The result", Outcome(), save, choices, hidden=hidden)
 
 
-def encounter_form(books: Ledger, desk: Desk) -> Draft[Briefing]:
+def encounter_form(books: Ledger, context: FormContext) -> PendingEdit[Briefing]:
     encounter = battle_due(books)
     known = ({encounter.opposition.name: encounter.opposition} if encounter.opposition else {}) | Library.on(
-        desk
+        context
     ).all_oppositions
     old = encounter.model_dump(include={"mission", "aim", "is_the_finale"})
 
@@ -99,4 +99,4 @@ def encounter_form(books: Ledger, desk: Desk) -> Draft[Briefing]:
         return "The encounter has been changed."
 
     briefing = Briefing(**old, opposition=next(iter(known)), count=min(max(encounter.count, 1), 40))
-    return Draft("The encounter", briefing, save, {"opposition": known})
+    return PendingEdit("The encounter", briefing, save, {"opposition": known})

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from engine.campaign.books import MAX_TEXT
-from engine.campaign.editing import Draft, copy_controls, subject_of
+from engine.campaign.editing import PendingEdit, copy_controls, subject_of
 from engine.campaign.history import when_last_set
 from engine.five_parsecs.campaign.effects.crewmates import Bond, set_bond
 from engine.five_parsecs.campaign.equipment_names import add_by_name, names_in
-from engine.five_parsecs.campaign.ledger import MOST_CARRIED, MOST_CREW, Ledger
-from engine.five_parsecs.campaign.records import MOST_FITTINGS, UNKNOWN, Character, Thing
+from engine.five_parsecs.campaign.ledger import MAX_CARRIED, MAX_CREW, Ledger
+from engine.five_parsecs.campaign.records import MAX_FITTINGS, UNKNOWN, Character, Thing
 from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.five_parsecs.figures.items import ITEMS, SPECIES
@@ -17,14 +17,14 @@ from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS
 from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS
 from engine.five_parsecs.tablet.library import Library
 from engine.play.catalogue import distinct
-from engine.play.forms import UNDER, Desk, asked
+from engine.play.forms import UNDER, FormContext, form_field
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
 from engine.play.wording import counted, listed
 from engine.table.records import InputError
 
 ANY, STASH, OTHER = "any that is free", "the stash", "something else"
-MOST_THINGS = 1000
+MAX_THINGS = 1000
 MAX_ITEM_NAME = 80
 BONDS: tuple[Bond, ...] = "friends", "rivals", "quarrels"
 
@@ -34,16 +34,16 @@ _crew, _story = map(group_of, ("In the crew", "Story"))
 class Dossier(Character):
     """With other characters, and its miniature, by name."""
 
-    model: str = asked(ANY, "Miniature")
-    kit: tuple[str, ...] = asked((), "Equipment", repeats=True, max_length=MOST_CARRIED)
-    other_kit: str = asked(
+    model: str = form_field(ANY, "Miniature")
+    kit: tuple[str, ...] = form_field((), "Equipment", repeats=True, max_length=MAX_CARRIED)
+    other_kit: str = form_field(
         "",
         "Other equipment",
         "With commas between, or one to a line. What the book lacks does nothing.",
         max_length=MAX_TEXT,
         is_long=True,
     )
-    origin: Literal["Gang Warfare", "Salvage Crew", "Bug Hunt"] = asked(
+    origin: Literal["Gang Warfare", "Salvage Crew", "Bug Hunt"] = form_field(
         "Gang Warfare", "Comes from", "From Gang Warfare it costs 1 Credit."
     )
     advanced: tuple[str, ...] = _story((), "Advances taken", "For a mind clearing rod.", repeats=True)
@@ -55,22 +55,24 @@ class Dossier(Character):
 
 
 class Label(Frozen):
-    kind: str = asked(f"Weapons{UNDER}hand gun", "Item")
-    other: str = asked(
+    kind: str = form_field(f"Weapons{UNDER}hand gun", "Item")
+    other: str = form_field(
         "", "Its name, if it is something else", "It is kept, and does nothing.", max_length=MAX_ITEM_NAME
     )
-    holder: str = asked(STASH, "Who has it")
-    fittings: tuple[str, ...] = asked((), "Fitted with", repeats=True, max_length=MOST_FITTINGS)
-    left: int = asked(0, "How many are left", "Of grenades. 0 for a full pack.", ge=0, le=99)
-    repair_cost: int = asked(0, "Credits of repairs needed", ge=0)
-    is_destroyed: bool = asked(False, "Destroyed")
-    by_mail: bool = asked(False, "It comes by mail from another campaign", f"It costs {counted(POSTAGE, 'Credit')}.")
+    holder: str = form_field(STASH, "Who has it")
+    fittings: tuple[str, ...] = form_field((), "Fitted with", repeats=True, max_length=MAX_FITTINGS)
+    left: int = form_field(0, "How many are left", "Of grenades. 0 for a full pack.", ge=0, le=99)
+    repair_cost: int = form_field(0, "Credits of repairs needed", ge=0)
+    is_destroyed: bool = form_field(False, "Destroyed")
+    by_mail: bool = form_field(
+        False, "It comes by mail from another campaign", f"It costs {counted(POSTAGE, 'Credit')}."
+    )
 
 
-def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft[Dossier]:
-    old = subject_of(books.characters, desk)
+def character_form(books: Ledger, context: FormContext, *, arrives: bool = False) -> PendingEdit[Dossier]:
+    old = subject_of(books.characters, context)
     others = {each.name: each for each in books.characters.values() if each is not old}
-    models = dict(zip(distinct(each.label for each in desk.crew), (each.id for each in desk.crew), strict=True))
+    models = dict(zip(distinct(each.label for each in context.crew), (each.id for each in context.crew), strict=True))
     known: dict[str, Any] = {}
     if old:
         known = dict(old) | {
@@ -87,9 +89,9 @@ def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft
                 each.miniature = None if each.miniature == models.get(new.model) else each.miniature
             character.miniature = models.get(new.model)
         for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *names_in(new.other_kit)):
-            _add(books, desk, name, character)
+            _add(books, context, name, character)
         if known.get("is_gone") and not new.is_gone:
-            kit = listed([thing.label for thing in _return_kit(books, desk, character)])
+            kit = listed([thing.label for thing in _return_kit(books, context, character)])
             return f"{character.name} is back with the crew{f', with the {kit}' if kit else ''}."
         if arrives:
             _charge(books, fare_from(new.origin))
@@ -105,20 +107,20 @@ def character_form(books: Ledger, desk: Desk, *, arrives: bool = False) -> Draft
 
     stories = zip(("background", "motivation", "calling"), ORIGINS, strict=True)
     choices = {field: (UNKNOWN, *sorted(chart.names)) for field, chart in stories} | dict.fromkeys(BONDS, tuple(others))
-    return Draft(
+    return PendingEdit(
         old.name if old else "An arrival" if arrives else "A new character",
         Dossier.model_construct(**known),
         save,
         choices
-        | {"species": SPECIES.names, "model": (ANY, *models), "kit": _kinds(desk), "advanced": ABILITIES.values()},
+        | {"species": SPECIES.names, "model": (ANY, *models), "kit": _kinds(context), "advanced": ABILITIES.values()},
         delete if old else None,
         hidden=(*(("kit", "other_kit") if old else ("is_gone",)), *["origin"] * (not arrives)),
         first=("name", "model", "origin"),
     )
 
 
-def item_form(books: Ledger, desk: Desk) -> Draft[Label]:
-    old, kinds = subject_of(books.things, desk), _kinds(desk)
+def item_form(books: Ledger, context: FormContext) -> PendingEdit[Label]:
+    old, kinds = subject_of(books.things, context), _kinds(context)
     holders = {each.name: each for each in books.characters.values() if not each.gone or books.carried_by(each)}
     label = Label()
     if old:
@@ -132,8 +134,8 @@ def item_form(books: Ledger, desk: Desk) -> Draft[Label]:
         name = new.other.strip() if is_named else new.kind.rpartition(UNDER)[2]
         if not name:
             raise InputError("give it a name")
-        books.things.pop(desk.subject or "", None)
-        thing = _add(books, desk, name, holders.get(new.holder))
+        books.things.pop(context.subject or "", None)
+        thing = _add(books, context, name, holders.get(new.holder))
         if new.fittings and not thing.weapon:
             raise InputError("only a weapon can have fittings")
         thing.fittings = new.fittings or thing.fittings
@@ -147,7 +149,7 @@ def item_form(books: Ledger, desk: Desk) -> Draft[Label]:
         _charge(books, POSTAGE * new.by_mail)
         return f"{'Edited' if old else 'Added'}: the {thing.label}."
 
-    return Draft(
+    return PendingEdit(
         old.label if old else "A new item",
         label,
         save,
@@ -163,7 +165,7 @@ def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str,
     if new.name.lower() in (*map(str.lower, others), "nobody", STASH):
         raise InputError(f"the name {new.name!r} is taken")
     if not (books.has_a_berth or new.is_gone or (old and not old.gone)):
-        raise InputError(f"a crew has at most {MOST_CREW} characters")
+        raise InputError(f"a crew has at most {MAX_CREW} characters")
     character = old or books.enrol(Character(name=new.name))
     copy_controls(new, character)
     character.advances = tuple(each for label in new.advanced for each in ABILITIES if ABILITIES[each] == label)
@@ -179,38 +181,38 @@ def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str,
     return character
 
 
-def _return_kit(books: Ledger, desk: Desk, character: Character) -> Iterator[Thing]:
+def _return_kit(books: Ledger, context: FormContext, character: Character) -> Iterator[Thing]:
     """Give back what the character carried on leaving, if it was lost with them or is still in the stash."""
-    if not (leaving := when_last_set(desk, f"characters/{character.id}", "gone")):
+    if not (leaving := when_last_set(context, f"characters/{character.id}", "gone")):
         return
     before, after = map(Ledger.of, leaving)
     for carried in before.carried_by(character):
         stashed = after.things.get(carried.id)
         thing = books.things.get(carried.id) if stashed else carried
-        if thing and not (stashed and thing.holder) and len(books.carried_by(character)) < MOST_CARRIED:
+        if thing and not (stashed and thing.holder) and len(books.carried_by(character)) < MAX_CARRIED:
             if stashed and thing.fittings == stashed.fittings:
                 thing.fittings = carried.fittings
             thing.holder, books.things[thing.id] = character.id, thing
             yield thing
 
 
-def _kinds(desk: Desk) -> tuple[str, ...]:
+def _kinds(context: FormContext) -> tuple[str, ...]:
     shelves = {
-        "Weapons": (*Library.on(desk).weapons, *WEAPONS.names),
+        "Weapons": (*Library.on(context).weapons, *WEAPONS.names),
         "Gear": sorted(name for name in (*ITEMS.names, *FITTINGS.names) if name not in GOODS),
         "Between battles": sorted(GOODS.names),
     }
     return tuple(f"{shelf}{UNDER}{name}" for shelf, names in shelves.items() for name in names)
 
 
-def _add(books: Ledger, desk: Desk, name: str, holder: Character | None) -> Thing:
-    if holder and len(books.carried_by(holder)) >= MOST_CARRIED:
-        raise InputError(f"a character carries at most {MOST_CARRIED} items")
-    if len(books.things) >= MOST_THINGS:
-        raise InputError(f"a campaign holds at most {MOST_THINGS:,} items")
+def _add(books: Ledger, context: FormContext, name: str, holder: Character | None) -> Thing:
+    if holder and len(books.carried_by(holder)) >= MAX_CARRIED:
+        raise InputError(f"a character carries at most {MAX_CARRIED} items")
+    if len(books.things) >= MAX_THINGS:
+        raise InputError(f"a campaign holds at most {MAX_THINGS:,} items")
     if len(name) > MAX_ITEM_NAME:
         raise InputError(f"an item's name can have at most {MAX_ITEM_NAME} characters, and “{name[:30]}…” has more")
-    return add_by_name(books, name, holder, Library.on(desk).weapons)
+    return add_by_name(books, name, holder, Library.on(context).weapons)
 
 
 def _charge(books: Ledger, credits: int) -> None:

@@ -11,7 +11,7 @@ from engine.five_parsecs.campaign.steps.transfers import game_of
 from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import ABILITIES
-from engine.play.forms import Desk, Printout, Section, controls_of
+from engine.play.forms import FormContext, Printout, Section, controls_of
 from engine.play.state import State
 from engine.play.wording import counted, listed, that_hold
 
@@ -23,8 +23,8 @@ def heading(state: State) -> Heading:
     return COURSE.heading(books, books.step, f"{len(books.crew)} in the crew, {counted(books.credits, 'Credit')}")
 
 
-def panels(desk: Desk) -> Iterator[Panel]:
-    books = Ledger.of(desk.state)
+def panels(context: FormContext) -> Iterator[Panel]:
+    books = Ledger.of(context.state)
     stash = Tile(label="The stash", chips=_chips(books.stash), links=(link_to("item", "Add an item"),))
     yield Panel(title="", tiles=(_ship(books), stash))
     links = (
@@ -38,8 +38,8 @@ def panels(desk: Desk) -> Iterator[Panel]:
         yield Panel(title="No longer with the crew", tiles=tuple(_tile(books, each) for each in gone))
 
 
-def printout(desk: Desk) -> Printout:
-    books = Ledger.of(desk.state)
+def printout(context: FormContext) -> Printout:
+    books = Ledger.of(context.state)
     ship = _ship(books)
     lines = [_in_a_line(ship.scores), ship.detail, *ship.badges]
     lines += [

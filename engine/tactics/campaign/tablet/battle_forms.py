@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from engine.campaign.editing import Draft
-from engine.play.forms import Desk, asked
+from engine.campaign.editing import PendingEdit
+from engine.play.forms import FormContext, form_field
 from engine.play.marks import Frozen
 from engine.play.wording import counted
 from engine.table.records import InputError
@@ -22,7 +22,7 @@ from engine.tactics.campaign.battles import (
     support_of,
 )
 from engine.tactics.campaign.records import Briefing, Report, Result
-from engine.tactics.campaign.war import MOST_UNITS, War
+from engine.tactics.campaign.war import MAX_UNITS, War
 from engine.tactics.muster.setting_up import Muster
 from engine.tactics.support.calling import OPTIONS
 from engine.tactics.tablet.scenario_forms import Opposition, force_named, opposition_labels, scenarios_on
@@ -31,13 +31,13 @@ WINNERS: dict[str, Result] = {"you": "player", "the enemy": "enemy", "nobody": "
 
 
 class Orders(Opposition):
-    benched: tuple[str, ...] = asked(
-        (), "Units that sit it out", "One that is weakened recovers.", group="You", max_length=MOST_UNITS
+    benched: tuple[str, ...] = form_field(
+        (), "Units that sit it out", "One that is weakened recovers.", group="You", max_length=MAX_UNITS
     )
-    extras: tuple[str, ...] = asked(
+    extras: tuple[str, ...] = form_field(
         (), "Units from outside the roster", "For a core campaign.", group="You", repeats=True, max_length=20
     )
-    support: tuple[str, ...] = asked(
+    support: tuple[str, ...] = form_field(
         (), "Battle Support to use", f"Each is called on {PICKED_BEFOREHAND}+.", group="You", max_length=18
     )
 
@@ -47,23 +47,23 @@ def _none_if_blank(typed: object) -> object:
 
 
 class Outcome(Frozen):
-    result: Literal["you", "the enemy", "nobody"] = asked("you", "Who won")
-    victory_points: Annotated[int | None, BeforeValidator(_none_if_blank)] = asked(
+    result: Literal["you", "the enemy", "nobody"] = form_field("you", "Who won")
+    victory_points: Annotated[int | None, BeforeValidator(_none_if_blank)] = form_field(
         None,
         "Your victory points",
         "Each earns 1 CP. If you leave it empty, a win earns 3, a draw 2 and a defeat 1.",
         ge=0,
         le=99,
     )
-    destroyed: tuple[str, ...] = asked((), "Your units that were destroyed", max_length=MOST_UNITS)
+    destroyed: tuple[str, ...] = form_field((), "Your units that were destroyed", max_length=MAX_UNITS)
 
 
-def briefing_form(war: War, desk: Desk) -> Draft[Orders]:
+def briefing_form(war: War, context: FormContext) -> PendingEdit[Orders]:
     insist_on_a_battle(war)
-    briefing, library, held = war.briefing, Library.on(desk), war.advantages.get("Battle Support", 0)
-    fit, scenarios = {each.name: each.id for each in war.living if each.is_fit}, scenarios_on(desk)
+    briefing, library, held = war.briefing, Library.on(context), war.advantages.get("Battle Support", 0)
+    fit, scenarios = {each.name: each.id for each in war.living if each.is_fit}, scenarios_on(context)
     choices: dict[str, Collection[str]] = {
-        **opposition_labels(desk),
+        **opposition_labels(context),
         "benched": fit,
         "extras": (*library.units, *TEMPLATES.names),
         "support": OPTIONS,
@@ -83,7 +83,7 @@ def briefing_form(war: War, desk: Desk) -> Draft[Orders]:
         war.briefing = Briefing(
             scenario=new.as_played(scenarios[new.scenario]),
             opposition=new.model_dump(include={*Opposition.model_fields}),
-            theirs=force_named(desk, new.theirs, new.enemy_species),
+            theirs=force_named(context, new.theirs, new.enemy_species),
             benched=tuple(fit[name] for name in new.benched),
             extras=tuple(library.enlisted(name, war.species) for name in new.extras),
             support=tuple(dict.fromkeys(new.support)),
@@ -93,12 +93,12 @@ def briefing_form(war: War, desk: Desk) -> Draft[Orders]:
         Muster(yours=tuple(units), theirs=war.briefing.theirs, scenario=war.briefing.scenario).insist_on_limits()
         return "The battle has been changed."
 
-    return Draft(
+    return PendingEdit(
         "The battle", old, save, choices, hidden=["support"] * (not held), first=("scenario", "mission", "secondary")
     )
 
 
-def result_form(war: War, desk: Desk) -> Draft[Outcome]:
+def result_form(war: War, context: FormContext) -> PendingEdit[Outcome]:
     insist_on_a_battle(war)
     took_part = {war.units[each].name: each for each in roster_ids(fielded(war))}
 
@@ -112,4 +112,4 @@ def result_form(war: War, desk: Desk) -> Draft[Outcome]:
         )
         return summary(war, war.report)
 
-    return Draft("The result", Outcome(), save, {"destroyed": took_part}, hidden=["destroyed"] * (not took_part))
+    return PendingEdit("The result", Outcome(), save, {"destroyed": took_part}, hidden=["destroyed"] * (not took_part))

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from engine.campaign.books import Page
-from engine.campaign.editing import Draft, editor
+from engine.campaign.editing import PendingEdit, editor
 from engine.campaign.rules import FOUNDING, RESULT
-from engine.play.forms import Desk, Paperwork, asked
+from engine.play.forms import FormContext, FormHandler, form_field
 from engine.play.marks import Frozen
 from engine.play.settings import options_form
 from engine.table.records import InputError, Name
@@ -25,10 +25,10 @@ NO_ARMY = "none yet"
 
 
 class Naming(Page):
-    name: Name = asked("My war", "Name")
-    army: str = asked("Rifle platoon", "Your roster", "An army that you have built, or a ready-made one.")
-    species: str = asked("Human", "Species", "Of a ready-made one.")
-    enemy_species: str = asked("Human", "The enemy's species")
+    name: Name = form_field("My war", "Name")
+    army: str = form_field("Rifle platoon", "Your roster", "An army that you have built, or a ready-made one.")
+    species: str = form_field("Human", "Species", "Of a ready-made one.")
+    enemy_species: str = form_field("Human", "The enemy's species")
 
 
 class Founding(Terms, Naming):
@@ -36,15 +36,15 @@ class Founding(Terms, Naming):
 
 
 class Holdings(Frozen):
-    name: Name = asked("", "Name")
-    points: int = asked(0, "Campaign Points", ge=0)
-    turn: int = asked(0, "Turn", ge=0)
-    species: str = asked("Human", "Species of new units")
-    advantages: tuple[Advantage, ...] = asked((), "Battle advantages", repeats=True, max_length=1000)
+    name: Name = form_field("", "Name")
+    points: int = form_field(0, "Campaign Points", ge=0)
+    turn: int = form_field(0, "Turn", ge=0)
+    species: str = form_field("Human", "Species of new units")
+    advantages: tuple[Advantage, ...] = form_field((), "Battle advantages", repeats=True, max_length=1000)
 
 
-def _founding(war: War, desk: Desk) -> Draft[Founding]:
-    library = Library.on(desk)
+def _founding(war: War, context: FormContext) -> PendingEdit[Founding]:
+    library = Library.on(context)
 
     def save(new: Founding) -> str:
         if war.is_founded:
@@ -52,7 +52,7 @@ def _founding(war: War, desk: Desk) -> Draft[Founding]:
         war.name, war.enemy_species, war.is_founded = new.name, new.enemy_species, True
         war.species = library.armies[new.army].species if new.army in library.armies else new.species
         war.terms = Terms(**new.model_dump(include={*Terms.model_fields}))
-        force = force_named(desk, new.army, war.species)
+        force = force_named(context, new.army, war.species)
         for unit in () if isinstance(force, str) else force:
             veteran = war.enrol(unit.design, unit.platoon)
             transport = war.enrol(unit.carrier.design, unit.platoon).id if unit.carrier else ON_FOOT
@@ -60,7 +60,7 @@ def _founding(war: War, desk: Desk) -> Draft[Founding]:
         return f"{new.name} is founded."
 
     choices = {"army": (*library.forces, NO_ARMY), "species": SPECIES.names, "enemy_species": SPECIES.names}
-    return Draft(
+    return PendingEdit(
         "A new campaign",
         Founding(army=next(reversed(library.armies), Naming().army)),
         save,
@@ -69,7 +69,7 @@ def _founding(war: War, desk: Desk) -> Draft[Founding]:
     )
 
 
-def _books(war: War, desk: Desk) -> Draft[Holdings]:
+def _books(war: War, context: FormContext) -> PendingEdit[Holdings]:
     def save(new: Holdings) -> None:
         war.name, war.points, war.turn, war.species = new.name, new.points, new.turn, new.species
         war.advantages = dict(Counter(new.advantages))
@@ -78,18 +78,18 @@ def _books(war: War, desk: Desk) -> Draft[Holdings]:
         **war.model_dump(include={"name", "points", "turn", "species"}),
         advantages=tuple(Counter(war.advantages).elements()),
     )
-    return Draft(war.name, old, save, {"species": SPECIES.names})
+    return PendingEdit(war.name, old, save, {"species": SPECIES.names})
 
 
-def _terms(war: War, desk: Desk) -> Draft[Terms]:
+def _terms(war: War, context: FormContext) -> PendingEdit[Terms]:
     def save(new: Terms) -> str:
         war.terms = new
         return "The campaign's terms have been changed."
 
-    return Draft("How it is played", war.terms, save)
+    return PendingEdit("How it is played", war.terms, save)
 
 
-FORMS: dict[str, Paperwork] = {
+FORMS: dict[str, FormHandler] = {
     FOUNDING: editor(War, _founding),
     RESULT: editor(War, result_form),
     "briefing": editor(War, briefing_form),

@@ -3,55 +3,55 @@
 from collections.abc import Callable
 from typing import Literal, get_args
 
-from engine.campaign.editing import Draft, subject_of
+from engine.campaign.editing import PendingEdit, subject_of
 from engine.play.catalogue import spelling
-from engine.play.forms import Desk, asked
+from engine.play.forms import FormContext, form_field
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
 from engine.play.wording import first_that_holds
 from engine.table.pieces import Side
 from engine.table.records import InputError, Name
 from engine.tactics.campaign.maps import DEFENSE, touching
-from engine.tactics.campaign.operations import MOST_SAVED
+from engine.tactics.campaign.operations import MAX_SAVED
 from engine.tactics.campaign.records import HARSH_LIMIT, STRONGEST, Region, Special
-from engine.tactics.campaign.war import MOST_REGIONS, War
+from engine.tactics.campaign.war import MAX_REGIONS, War
 
 HOLDING: dict[str, Side | None] = {"you": "player", "the enemy": "enemy", "nobody": None}
 _zone, _place = map(group_of, ("As an Operational Zone", "On the map"))
 
 
 class Survey(Frozen):
-    name: Name = asked("New region", "Name")
-    holder: Literal["you", "the enemy", "nobody"] = asked("nobody", "Held by")
-    special: Special = asked("none", "Special")
-    defense: int = asked(DEFENSE, "Defense Quality", "Of a Defensible region.", ge=0, le=9)
+    name: Name = form_field("New region", "Name")
+    holder: Literal["you", "the enemy", "nobody"] = form_field("nobody", "Held by")
+    special: Special = form_field("none", "Special")
+    defense: int = form_field(DEFENSE, "Defense Quality", "Of a Defensible region.", ge=0, le=9)
     yours: int = _zone(0, "Your Army Strength", "0 for both, if it is no Zone.", ge=0, le=STRONGEST)
     theirs: int = _zone(0, "The enemy's", ge=0, le=STRONGEST)
-    your_points: float = _zone(0, "Your Player Battle Points", step=0.5, ge=0, le=MOST_SAVED)
-    their_points: float = _zone(0, "The enemy's Player Battle Points", step=0.5, ge=0, le=MOST_SAVED)
+    your_points: float = _zone(0, "Your Player Battle Points", step=0.5, ge=0, le=MAX_SAVED)
+    their_points: float = _zone(0, "The enemy's Player Battle Points", step=0.5, ge=0, le=MAX_SAVED)
     is_your_post: bool = _zone(False, "Your force is here")
     is_the_focus: bool = _zone(False, "It is the Operational Focus")
     column: int = _place(1, "Column", "From the left.", ge=1, le=20)
     row: int = _place(1, "Row", "From the bottom.", ge=1, le=20)
-    links: tuple[str, ...] = _place((), "Also borders", "Beyond those that it touches.", max_length=MOST_REGIONS)
+    links: tuple[str, ...] = _place((), "Also borders", "Beyond those that it touches.", max_length=MAX_REGIONS)
 
 
 class Standing(Frozen):
-    name: Name = asked("", "Name")
-    yours: int = asked(5, "Your Cohesion", ge=0, le=50)
-    theirs: int = asked(5, "The enemy's Cohesion", ge=0, le=50)
+    name: Name = form_field("", "Name")
+    yours: int = form_field(5, "Your Cohesion", ge=0, le=50)
+    theirs: int = form_field(5, "The enemy's Cohesion", ge=0, le=50)
 
 
-def region_form(war: War, desk: Desk) -> Draft[Survey]:
-    if not (region := subject_of(war.regions, desk)):
+def region_form(war: War, context: FormContext) -> PendingEdit[Survey]:
+    if not (region := subject_of(war.regions, context)):
         raise InputError("say which region")
     return _draft(war, region, lambda: f"{war.regions.pop(region.id).name} is taken off the map.")
 
 
-def new_region_form(war: War, desk: Desk) -> Draft[Survey]:
+def new_region_form(war: War, context: FormContext) -> PendingEdit[Survey]:
     """It starts at the first gap beside the map."""
-    if not (operation := subject_of(war.operations, desk)) or len(war.regions_of(operation)) >= MOST_REGIONS:
-        raise InputError(f"a map has up to {MOST_REGIONS} regions" if operation else "say which operation")
+    if not (operation := subject_of(war.operations, context)) or len(war.regions_of(operation)) >= MAX_REGIONS:
+        raise InputError(f"a map has up to {MAX_REGIONS} regions" if operation else "say which operation")
     taken = [(each.column, each.row) for each in war.regions_of(operation)]
     gaps = (each for cell in taken for each in touching(cell) if each not in taken and 0 <= min(each) <= max(each) < 20)
     column, row = next(gaps, (0, 0))
@@ -60,7 +60,7 @@ def new_region_form(war: War, desk: Desk) -> Draft[Survey]:
     )
 
 
-def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Draft[Survey]:
+def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> PendingEdit[Survey]:
     operation = war.operations[region.operation]
     others = {each.name: each for each in war.regions_of(operation) if each is not region}
     old = Survey(
@@ -99,7 +99,7 @@ def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Draft[
         war.regions[region.id] = region
         return None if delete else f"{region.name} is on the map."
 
-    return Draft(region.name, old, save, {"links": others}, delete)
+    return PendingEdit(region.name, old, save, {"links": others}, delete)
 
 
 def _insist_on_sense(war: War, region: Region, new: Survey) -> None:
@@ -118,8 +118,8 @@ def _insist_on_sense(war: War, region: Region, new: Survey) -> None:
         raise InputError(fault)
 
 
-def operation_form(war: War, desk: Desk) -> Draft[Standing]:
-    if not (operation := subject_of(war.operations, desk)):
+def operation_form(war: War, context: FormContext) -> PendingEdit[Standing]:
+    if not (operation := subject_of(war.operations, context)):
         raise InputError("say which operation")
 
     def save(new: Standing) -> None:
@@ -131,4 +131,4 @@ def operation_form(war: War, desk: Desk) -> Draft[Standing]:
         return f"{war.operations.pop(operation.id).name} is struck out."
 
     old = Standing(name=operation.name, yours=operation.cohesion["player"], theirs=operation.cohesion["enemy"])
-    return Draft(operation.name, old, save, delete=delete)
+    return PendingEdit(operation.name, old, save, delete=delete)

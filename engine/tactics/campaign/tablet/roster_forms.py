@@ -1,7 +1,7 @@
 """The forms for the roster. One form makes every change to a unit, and shows what that costs."""
 
-from engine.campaign.editing import Draft, filing, subject_of, visitors_at
-from engine.play.forms import Desk, Filing, Form, Paperwork, Values, asked, controls_of
+from engine.campaign.editing import PendingEdit, filing, subject_of, visitors_at
+from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.play.settings import group_of
 from engine.play.wording import counted, listed
@@ -30,16 +30,16 @@ class Decision(Frozen):
 
 
 class Visit(Frozen):
-    who: str = asked("", "Who", "That campaign keeps them too, until you strike them off.", is_always_sent=True)
-    is_free: bool = asked(False, *FOR_NOTHING)
+    who: str = form_field("", "Who", "That campaign keeps them too, until you strike them off.", is_always_sent=True)
+    is_free: bool = form_field(False, *FOR_NOTHING)
 
 
 class Change:
     """A unit's form, as it has been filled in so far."""
 
-    def __init__(self, desk: Desk, values: Values, *, is_lenient: bool = False) -> None:
-        self.war, self._desk = War.of(desk.state), desk
-        self.veteran = veteran = subject_of(self.war.units, desk)
+    def __init__(self, context: FormContext, values: Values, *, is_lenient: bool = False) -> None:
+        self.war, self._desk = War.of(context.state), context
+        self.veteran = veteran = subject_of(self.war.units, context)
         self._old = veteran.design if veteran else Design(species=self.war.species)
         kept = (
             veteran.model_dump(include={*Decision.model_fields}) | {"platoon": veteran.platoon + 1} if veteran else {}
@@ -103,7 +103,7 @@ class Change:
             ),
         )
 
-    def file(self) -> Filing:
+    def file(self) -> FormResult:
         war, design, veteran = self.war, self.design, self.veteran
         if self.faults:
             raise InputError(f"not allowed: {self.faults[0]}")
@@ -127,18 +127,18 @@ class Change:
         return filing(war, self._desk, f"{design.name} is changed{bought}{price}.")
 
 
-def _strike_off(desk: Desk) -> Filing:
-    war = War.of(desk.state)
-    if not (veteran := subject_of(war.units, desk)):
+def _strike_off(context: FormContext) -> FormResult:
+    war = War.of(context.state)
+    if not (veteran := subject_of(war.units, context)):
         raise InputError("that cannot be deleted")
     del war.units[veteran.id]
     for rider in (each for each in war.units.values() if each.design.transport == veteran.id):
         rider.design = rider.design.model_copy(update={"transport": ON_FOOT})
-    return filing(war, desk, f"{veteran.name} is struck off the roster.")
+    return filing(war, context, f"{veteran.name} is struck off the roster.")
 
 
-def visitor_form(war: War, desk: Desk) -> Draft[Visit]:
-    visitors = visitors_at(desk, "Five Parsecs")
+def visitor_form(war: War, context: FormContext) -> PendingEdit[Visit]:
+    visitors = visitors_at(context, "Five Parsecs")
 
     def save(new: Visit) -> str:
         visitor = visitors[new.who]
@@ -146,12 +146,12 @@ def visitor_form(war: War, desk: Desk) -> Draft[Visit]:
         veteran = war.enrol(design, platoon_for(war, design))
         return visitor.arrival(f"{veteran.name} joins the roster, from {visitor.campaign}{price}.")
 
-    return Draft("From Five Parsecs", Visit(who=next(iter(visitors))), save, {"who": visitors}, button="Enlist")
+    return PendingEdit("From Five Parsecs", Visit(who=next(iter(visitors))), save, {"who": visitors}, button="Enlist")
 
 
-UNIT = Paperwork(
-    form=lambda desk: Change(desk, {}).form,
-    file=lambda desk, values: Change(desk, values).file(),
+UNIT = FormHandler(
+    form=lambda context: Change(context, {}).form,
+    file=lambda context, values: Change(context, values).file(),
     delete=_strike_off,
-    revise=lambda desk, values: Change(desk, values, is_lenient=True).form,
+    revise=lambda context, values: Change(context, values, is_lenient=True).form,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.campaign.rules import Chip, Heading, Hex, Panel, Tile, link_to
-from engine.play.forms import Desk, Printout, Section
+from engine.play.forms import FormContext, Printout, Section
 from engine.play.state import State
 from engine.play.wording import counted, first_that_holds, listed, that_hold
 from engine.table.grouping import grouped
@@ -35,8 +35,8 @@ def heading(state: State) -> Heading:
     return COURSE.heading(war, war.step, f"{counted(len(war.living), 'unit')}, {war.points} CP")
 
 
-def panels(desk: Desk) -> Iterator[Panel]:
-    war = War.of(desk.state)
+def panels(context: FormContext) -> Iterator[Panel]:
+    war = War.of(context.state)
     yield Panel(
         title="",
         tiles=(
@@ -61,8 +61,8 @@ def panels(desk: Desk) -> Iterator[Panel]:
         )
 
 
-def printout(desk: Desk) -> Printout:
-    war = War.of(desk.state)
+def printout(context: FormContext) -> Printout:
+    war = War.of(context.state)
     held = [f"{name} x{number}" for name, number in war.advantages.items() if number]
     lines = [
         " · ".join([counted(war.points, "Campaign Point"), *held]),

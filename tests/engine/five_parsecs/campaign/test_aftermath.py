@@ -5,7 +5,7 @@ import pytest
 from engine.five_parsecs.campaign.records import Diary, Encounter, Friend
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.report import Report, Service
-from tests.crews import Playing, books_of
+from tests.support.five_parsecs_campaign import Playing, books_of
 
 GANG, TOUGH = OPPOSITIONS["Gang"], OPPOSITIONS["Black ops"]
 FINALE = Encounter(mission="Quest", opposition=GANG, is_the_finale=True)
@@ -211,8 +211,8 @@ class TestSisterGames:
 
     def test_the_mail_costs_a_credit_either_way(self):
         assert shopping(stash=["rifle"])("rifle: Mail").changes() == {"rifle": -1, "credits": -1}
-        parcel = shopping().file("item", kind="something else", other="Salvage scanner", by_mail=True)
-        assert parcel.changes() == {"Salvage scanner": 1, "credits": -1}
+        upload = shopping().file("item", kind="something else", other="Salvage scanner", by_mail=True)
+        assert upload.changes() == {"Salvage scanner": 1, "credits": -1}
 
     def test_an_arrival_keeps_their_scores_and_equipment(self):
         turn = shopping().file("arrival", name="Cy", toughness=4.5, other_kit="Shot Gun, gang colours")

@@ -13,8 +13,8 @@ from engine.table.layouts import generated_table
 from engine.table.pieces import Figure
 from engine.table.records import InputError
 from engine.table.resting import with_elevations
-from tests.crews import RULES, Playing, books_of
-from tests.tables import table_of
+from tests.support.five_parsecs_campaign import RULES, Playing, books_of
+from tests.support.tables import table_of
 
 PLAIN_PAST = 5, 20, 1
 RAID = Encounter(opposition=OPPOSITIONS["Gang"], count=3, aim="The target is a safe.")
@@ -32,7 +32,7 @@ def founded(miniatures=(), **plan):
 
 def deployed(playing):
     game = Game(RULES.battles.next_step, table_of(size=(36, 36)), 1)
-    game.edit(list(RULES.opening(playing.desk())), interrupts=True)
+    game.edit(list(RULES.opening(playing.context())), interrupts=True)
     return game.state.table
 
 
@@ -96,7 +96,7 @@ class TestEditing:
         ],
     )
     def test_a_form_saved_as_it_opened_changes_nothing(self, playing, form, subject):
-        controls = RULES.forms[form].form(playing.desk(subject)).controls
+        controls = RULES.forms[form].form(playing.context(subject)).controls
         assert playing.file(form, subject, **{each.field: each.value for each in controls}).changes() == {}
 
     @pytest.mark.parametrize(
@@ -178,11 +178,11 @@ class TestTheTable:
     def test_a_played_battle_reports_what_its_log_tells(self, battle_seed):
         crew = [{"name": name, "kit": ["auto rifle"], "combat_skill": 1} for name in ("Ash", "Bo", "Cy")]
         playing = Playing(books_of(*crew, step="battle", encounter=RAID, options={"player_dice": "rolled for me"}))
-        desk = playing.desk()
+        context = playing.context()
         battle = play_out(
-            RULES.battles, with_elevations(generated_table(battle_seed)), RULES.opening(desk), battle_seed
+            RULES.battles, with_elevations(generated_table(battle_seed)), RULES.opening(context), battle_seed
         )
-        playing.game.edit(list(RULES.debrief(desk, desk.state, battle.end)))
+        playing.game.edit(list(RULES.debrief(context, context.state, battle.end)))
         report, removed = playing.books.report, battle.end.removed
         assert report.result == battle.result
         assert {each.name for each in report.services.values() if each.fell} == {

@@ -4,7 +4,7 @@ from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.figures.profile import Profile
 from engine.play.forms import UNDER
 from engine.table.pieces import Miniature
-from tests.crews import Playing, books_of
+from tests.support.five_parsecs_campaign import Playing, books_of
 
 
 def kit(playing, name):

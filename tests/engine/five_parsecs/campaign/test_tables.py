@@ -14,7 +14,7 @@ from engine.five_parsecs.campaign.tablet.sheets import describe
 from engine.five_parsecs.muster.characters import ORIGINS
 from engine.five_parsecs.report import Report
 from engine.play.catalogue import Chart, Row
-from tests.crews import Playing, books_of, outcome
+from tests.support.five_parsecs_campaign import Playing, books_of, outcome
 
 NOTHING = {}
 # What a 50 gives on each table of finds, and then a Trade roll of 55, an Enemy of 1 and a Patron of 1.

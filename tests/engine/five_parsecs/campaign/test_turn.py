@@ -3,7 +3,7 @@
 import pytest
 
 from engine.five_parsecs.campaign.records import Diary, Offer
-from tests.crews import Playing, books_of
+from tests.support.five_parsecs_campaign import Playing, books_of
 
 SIX = "Ash", "Bo", "Cy", "Di", "Ed", "Flo"
 PLAIN_PAST = 5, 20, 1

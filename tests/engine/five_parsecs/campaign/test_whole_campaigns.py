@@ -11,11 +11,11 @@ from engine.campaign.simulation import simulate_campaign
 from engine.five_parsecs.campaign.ledger import Ledger
 from engine.play.audit import replays_to
 from engine.play.facts import Set
-from engine.play.forms import Desk
+from engine.play.forms import FormContext
 from engine.play.game import RULES_CHANGED, Game
 from engine.table.records import InputError
-from tests.crews import RULES, Playing, books_of
-from tests.scripts import any_answer
+from tests.support.five_parsecs_campaign import RULES, Playing, books_of
+from tests.support.squad_battle import any_answer
 
 SHELVES = {"character": "characters", "item": "things", "enemy": "enemies", "patron": "patrons"}
 
@@ -51,19 +51,19 @@ def any_value(control, rng):
 def any_edit(game, rng):
     name = rng.choice([*RULES.forms, *SHELVES, *SHELVES])
     subject = rng.choice([None, *getattr(Ledger.of(game.state), SHELVES[name])]) if name in SHELVES else None
-    paperwork, desk = RULES.forms[name], Desk(game.state, {}, subject)
-    form = paperwork.form(desk)
+    handler, context = RULES.forms[name], FormContext(game.state, {}, subject)
+    form = handler.form(context)
     if form.can_delete and rng.random() < 0.3:
-        return paperwork.delete(desk).facts
-    return paperwork.file(
-        desk, {each.field: any_value(each, rng) for each in form.controls if rng.random() < 0.3}
+        return handler.delete(context).facts
+    return handler.file(
+        context, {each.field: any_value(each, rng) for each in form.controls if rng.random() < 0.3}
     ).facts
 
 
 def test_any_taps_edits_and_undos_leave_a_campaign_that_resumes(seed):
     rng, game = Random(seed), Game(RULES.next_step, OFF_THE_TABLE, seed)
     game.edit([Set(table=True, values={"options": {"player_dice": "my own dice"}})] * (seed % 2))
-    game.edit(RULES.forms["founding"].file(Desk(game.state, {}), {"odd_balls": ["rolled for"] * 2}).facts)
+    game.edit(RULES.forms["founding"].file(FormContext(game.state, {}), {"odd_balls": ["rolled for"] * 2}).facts)
     for _ in range(200):
         chance = rng.random()
         if chance < 0.02:
@@ -74,7 +74,9 @@ def test_any_taps_edits_and_undos_leave_a_campaign_that_resumes(seed):
                 facts = any_edit(game, rng)
             game.edit(facts)
         elif isinstance(game.ask, Fight):
-            game.edit(RULES.forms["result"].file(Desk(game.state, {}), RULES.made_up_result(game.state, rng)).facts)
+            game.edit(
+                RULES.forms["result"].file(FormContext(game.state, {}), RULES.made_up_result(game.state, rng)).facts
+            )
         elif mains := [each.key for each in game.ask.options if each.rank == "main" and not each.form and chance > 0.6]:
             game.answer(mains[0])
         elif answer := any_answer(game, rng):
@@ -83,6 +85,6 @@ def test_any_taps_edits_and_undos_leave_a_campaign_that_resumes(seed):
         if chance > 0.97:
             resumed = Game(RULES.next_step, OFF_THE_TABLE, seed, game.history, game.version)
             assert (resumed.ask, resumed.state) == (game.ask, game.state)
-            assert RULES.printout(Desk(game.state, {})).sections
+            assert RULES.printout(FormContext(game.state, {})).sections
     assert RULES_CHANGED not in [fact.text for entry in game.log for fact in entry.facts]
     assert replays_to(OFF_THE_TABLE, game.log, game.state)

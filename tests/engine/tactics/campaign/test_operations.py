@@ -9,7 +9,7 @@ from engine.tactics.campaign.maps import draw_a_map, neighbours
 from engine.tactics.campaign.orders import carry_out_orders
 from engine.tactics.campaign.records import Operation
 from engine.tactics.campaign.story import EVENTS, story_event
-from tests.commands import THEIRS, YOURS, Commanding, front, war_of
+from tests.support.tactics_campaign import THEIRS, YOURS, Commanding, front, war_of
 
 
 def played(war, procedure, *script):

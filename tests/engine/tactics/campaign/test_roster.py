@@ -8,14 +8,14 @@ import pytest
 from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.simulation import simulate_campaign
 from engine.play.facts import Remove
-from engine.play.forms import UNDER, Desk
+from engine.play.forms import UNDER, FormContext
 from engine.play.game import Game
 from engine.table.records import InputError
 from engine.tactics.armies.kinds import FORCES
 from engine.tactics.troops.lists import VEHICLES
-from tests import crews
-from tests.commands import RULES, Commanding, front, war_of
-from tests.platoons import Battle, deployed
+from tests.support import five_parsecs_campaign
+from tests.support.tactics_battle import Battle, deployed
+from tests.support.tactics_campaign import RULES, Commanding, front, war_of
 
 PLATOON = "Major Leader", "Infantry squad", "Medic", "Light tank"
 
@@ -26,7 +26,7 @@ def commanding(points=0, units=PLATOON, **fields):
 
 def on_the_table(command):
     battle = Battle(spares=False, progress={"round": 0, "stage": "setup"})
-    battle.game.edit(list(RULES.opening(command.desk())), interrupts=True)
+    battle.game.edit(list(RULES.opening(command.context())), interrupts=True)
     return battle
 
 
@@ -110,7 +110,7 @@ def test_what_a_change_costs_in_campaign_points_and_adds_in_army_points(unit, ch
         return sum(each.design.points for each in command.books.living)
 
     command = commanding(10)
-    before, tally = worth(), RULES.forms["unit"].revise(command.desk(unit), change).tally
+    before, tally = worth(), RULES.forms["unit"].revise(command.context(unit), change).tally
     assert (10 - command.file("unit", unit, **change).books.points, worth() - before) == (cost, dearer)
     assert tally[1].startswith(f"It costs {cost} of your 10" if cost else "It costs no CP")
 
@@ -146,7 +146,7 @@ def test_a_battle_on_the_table_takes_the_advantages_and_reports_back_by_itself()
     battle.file("battle-support", option="Scramble")
     battle.game.edit([Remove(figure="Medic"), Remove(figure="Infantry gunner")])
     assert battle.end_the_round().pick("Break off").labels[0] == "Back to the campaign"
-    command.game.edit(list(RULES.debrief(command.desk(), command.game.state, battle.game.state)))
+    command.game.edit(list(RULES.debrief(command.context(), command.game.state, battle.game.state)))
     assert command.ask.prompt == "What has become of Medic?"
     books = command(4, 1, 1, 1).books
     assert (books.advantages, books.points, command["B"].wins) == (
@@ -173,7 +173,10 @@ class TestConversion:
             "kit": ["hand cannon"],
         }
         command = commanding(3)
-        command.visitors = partial(crews.RULES.travellers, crews.Playing(crews.books_of(ash)).game.state)
+        command.visitors = partial(
+            five_parsecs_campaign.RULES.travellers,
+            five_parsecs_campaign.Playing(five_parsecs_campaign.books_of(ash)).game.state,
+        )
         profile = on_the_table(command.file("visitor")("To battle"))["Ash"].lead.profile
         assert (
             profile.combat_skill,
@@ -183,14 +186,14 @@ class TestConversion:
             profile.kill_points,
             profile.speed,
         ) == (2, 5, 1, 2, 1, 5.5)
-        own = crews.Playing(crews.books_of(ash)).books.things.popitem()[1].weapon
+        own = five_parsecs_campaign.Playing(five_parsecs_campaign.books_of(ash)).books.things.popitem()[1].weapon
         assert [(arm.name, arm.weapon.range, arm.weapon.damage) for arm in profile.arms] == [
             ("Hand cannon", own.range, own.damage)
         ]
         assert command.books.points == 0
 
     def test_to_five_parsecs(self):
-        playing = crews.Playing(crews.books_of("Ash"))
+        playing = five_parsecs_campaign.Playing(five_parsecs_campaign.books_of("Ash"))
         playing.visitors = partial(RULES.travellers, commanding(name="War").game.state)
         leader = playing.file("visitor", who=f"War{UNDER}Leader")["Leader"]
         assert (leader.reactions, leader.combat_skill, leader.toughness) == (2, 2, 3)
@@ -213,15 +216,17 @@ def test_a_whole_campaign_has_no_dead_end(battle_seed):
 def test_no_button_breaks_a_campaign(battle_seed):
     rng, game = random.Random(battle_seed), Game(RULES.next_step, OFF_THE_TABLE, battle_seed)
     terms = {"cohesion": 2, "story_pace": 1, "assaults": True, "army": rng.choice(FORCES.names)}
-    game.edit(RULES.forms["founding"].file(Desk(game.state, {}), terms).facts)
+    game.edit(RULES.forms["founding"].file(FormContext(game.state, {}), terms).facts)
     for _ in range(250):
         keys = [each.key for each in game.ask.options if not each.form for _ in range(1 + 4 * (each.rank == "main"))]
         if game.ask.key == "battle":
-            game.edit(RULES.forms["result"].file(Desk(game.state, {}), RULES.made_up_result(game.state, rng)).facts)
+            game.edit(
+                RULES.forms["result"].file(FormContext(game.state, {}), RULES.made_up_result(game.state, rng)).facts
+            )
         elif keys:
             game.answer(rng.choice(keys))
-    desk = Desk(game.state, {})
-    assert (list(RULES.audit(game.log)), bool(list(RULES.panels(desk))), bool(RULES.printout(desk).title)) == (
+    context = FormContext(game.state, {})
+    assert (list(RULES.audit(game.log)), bool(list(RULES.panels(context))), bool(RULES.printout(context).title)) == (
         [],
         True,
         True,

@@ -19,8 +19,8 @@ const BASES = [
   ...[20, 25, 30, 40, 50].map((side) => [[side, side], `${side} mm square`]),
   [[25, 50], "25 × 50 mm"],
 ];
-const USUAL_TAB = 10;
-const USUAL_TAG = 20;
+const DEFAULT_TAB = 10;
+const DEFAULT_TAG = 20;
 
 let order = null;
 let made = null;
@@ -28,7 +28,10 @@ let made = null;
 const isAStrip = ({ design }) => design === "twin" || design === "single";
 const batchOf = (design, count) => ({ design, count, base_mm: 25 });
 const advisedTab = (view) =>
-  Math.max(USUAL_TAB, view.smallest_tag ?? view.mountings.find(({ is_suitable }) => is_suitable)?.smallest_tag_mm ?? 0);
+  Math.max(
+    DEFAULT_TAB,
+    view.smallest_tag ?? view.mountings.find(({ is_suitable }) => is_suitable)?.smallest_tag_mm ?? 0,
+  );
 
 function startOrder({ stock }) {
   const batches = stock.is_fresh ? [batchOf("twin", 16), batchOf("terrain", 12)] : [batchOf("twin", 8)];
@@ -45,7 +48,7 @@ async function make(view) {
   const tab = order.tab ?? advisedTab(view);
   const sized = (batch) => ({
     ...batch,
-    size_mm: isAStrip(batch) ? tab : Math.min(50, Math.max(USUAL_TAG, Math.ceil(1.3 * tab))),
+    size_mm: isAStrip(batch) ? tab : Math.min(50, Math.max(DEFAULT_TAG, Math.ceil(1.3 * tab))),
   });
   const { key, anchors, board, untagged, batches } = order;
   const issued = await run(

@@ -17,7 +17,7 @@ import {
 import { lookOf, LOOKS } from "./looks.js";
 
 const OPENINGS = { door: { width: 1.4, sill: 0, top: 1.8 }, window: { width: 1, sill: 0.6, top: 1.5 } };
-const USUAL_STOREY = 2.2;
+const DEFAULT_STOREY = 2.2;
 const ON_TOP = 0.4;
 
 const rounded = (point) => point.map((along) => Number(along.toFixed(3)));
@@ -111,7 +111,7 @@ export class Draft {
   }
 
   setFloors(count) {
-    const height = this.isMeasured ? this.height : Math.max(this.height, USUAL_STOREY * (count + 1));
+    const height = this.isMeasured ? this.height : Math.max(this.height, DEFAULT_STOREY * (count + 1));
     this.#restack(
       Array.from({ length: count }, (_, index) => ((index + 1) * height) / (count + 1)),
       height,

@@ -6,7 +6,7 @@ import { notify } from "../errands.js";
 import { card, note, select, tightRow, toggle } from "../widgets.js";
 import { drawLook, LOOKS } from "./looks.js";
 
-const MOST_FLOORS = 6;
+const MAX_FLOORS = 6;
 const [NARROWEST, LONGEST] = [0.2, 96];
 const GRADES = [["", "as usual for its kind"], ...["none", "soft", "moderate", "hard"].map((grade) => [grade, grade])];
 const TOOLS = {
@@ -71,7 +71,7 @@ export function drawMeasures({ draft, units, change }) {
   };
   const flag = (key, label, help) => drawControl({ label, help, value: draft[key] }, (value) => (draft[key] = value));
   const setHeight = (height) => draft.setHeight(height, (draft.isMeasured = true));
-  const counts = Array.from({ length: MOST_FLOORS }, (_, count) => [count, `${count + 1}`]);
+  const counts = Array.from({ length: MAX_FLOORS }, (_, count) => [count, `${count + 1}`]);
   const isAWalkway = draft.look === "walkway";
   return card(
     null,

@@ -1,0 +1,38 @@
+"""A character as it passes between one game's campaign and another's."""
+
+from engine.play.marks import Frozen
+from engine.play.wording import listed
+
+
+class Armament(Frozen):
+    name: str
+    range: float
+    """0 for one that is only for close combat."""
+    shots: int
+    damage: int
+    traits: tuple[str, ...]
+    """Each game takes those that it knows. Both know "dazzling", for a weapon that stuns and does no harm."""
+    uses: int = 0
+    """In a battle. 0 for no limit."""
+    is_thrown: bool = False
+
+
+class ConvertedCharacter(Frozen):
+    """Its scores are its own, without the bonuses of any gear."""
+
+    name: str
+    campaign: str
+    speed: float
+    reactions: float
+    combat_skill: float
+    toughness: float
+    savvy: float
+    is_military: bool
+    weapons: tuple[Armament, ...]
+    miniature: str | None = None
+    left_behind: tuple[str, ...] = ()
+    """The equipment that does not go with it."""
+
+    def arrival(self, words: str) -> str:
+        """Add what was left behind to the words that tell of its arrival."""
+        return f"{words} Left behind: {listed(self.left_behind)}." if self.left_behind else words

@@ -1,0 +1,154 @@
+"""A unit's move while the player is still making it."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from engine.play.asks import Option, Place, Procedure, Put, unless_edited
+from engine.play.game import Now
+from engine.play.state import State
+from engine.play.wording import counted, inches
+from engine.squads.field import Field
+from engine.squads.marks import trails
+from engine.squads.trips import LEEWAY, Trip, facts_of
+from engine.squads.troops import Squad, SquadCombatant
+from engine.table.arrays import HAIR
+from engine.table.headings import turn_between
+from engine.table.pieces import Table
+from engine.table.records import Point
+from engine.table.resting import resting_place, why_shifted
+
+NUDGE = 0.3
+SLIGHT_TURN = 10
+
+F = TypeVar("F", bound=Field)
+
+
+@dataclass(frozen=True)
+class Movement(Generic[F]):
+    """A game's rules for the moves that a player makes."""
+
+    field_of: Callable[[Now], F]
+    judge: Callable[[F, Put], Trip]
+    """The move that a figure is taken to have made, to where it was put."""
+    follow: Callable[[F, Sequence[Trip], Mapping[str, Point]], Sequence[Trip]]
+    """The moves by which other figures keep up with those, each as near its wish as it can."""
+
+
+def is_a_nudge(field: Field, put: Put) -> bool:
+    combatant = field.combatant(put.figure)
+    turn = 0 if put.heading is None else abs(turn_between(combatant.figure.heading, put.heading))
+    has_turned = turn > SLIGHT_TURN and field.heeds_facing(combatant)
+    return math.dist(put.at, combatant.figure.position) <= NUDGE + HAIR and not has_turned
+
+
+def beeline(field: Field, put: Put) -> Trip:
+    """To where it would come to rest, among figures of its own unit that may yet move too."""
+    combatant = field.combatant(put.figure)
+    strangers = tuple(each.figure for each in field.combatants if each.unit != combatant.unit)
+    end = resting_place(field.table.model_copy(update={"figures": strangers}), combatant.figure, put.at[:2], put.at[2])
+    path = combatant.stance.position(), end
+    return Trip(combatant.id, path, round(math.dist(*path), 2))
+
+
+def leads(unit: Squad, combatant: SquadCombatant) -> bool:
+    """Whether figures with no miniature of their own go where it goes."""
+    return bool(combatant.figure.miniature) or combatant is unit.lead
+
+
+def who_follows(unit: Squad) -> str:
+    tagged = sum(bool(each.figure.miniature) for each in unit.combatants)
+    return f"Move its {counted(tagged, 'tagged figure')}, and the dashed ones follow." * (0 < tagged < len(unit))
+
+
+class PendingMove(Generic[F]):
+    def __init__(self, movement: Movement[F], unit: str) -> None:
+        self._movement, self._unit = movement, unit
+        self._puts: dict[str, Put] = {}
+        self._advice: Sequence[Trip] = ()
+        self._table: Table | None = None
+        self._judged: dict[Put, Trip] = {}
+
+    def put(self, put: Put) -> None:
+        self._puts[put.figure] = put
+
+    def take_advice(self, trips: Sequence[Trip]) -> None:
+        self._puts, self._advice = {}, trips
+
+    def turn(self, field: F, degrees: float) -> None:
+        shown = field.after(facts_of(self.trips(field)))
+        for each in (shown.combatant(one.id) for one in self._troopers(field)):
+            self.put(Put(figure=each.id, at=each.figure.position, heading=(each.figure.heading + degrees) % 360))
+
+    def trips(self, field: F) -> list[Trip]:
+        if field.table is not self._table:
+            self._table, self._judged = field.table, {}
+        combatants = {each.id: each for each in self._troopers(field)}
+        for put in self._puts.values():
+            if put.figure in combatants and put not in self._judged and not is_a_nudge(field, put):
+                self._judged[put] = self._judge(field, put)
+        trips = [self._judged[put] for put in self._puts.values() if put in self._judged]
+        advice = [trip for trip in self._advice if trip.figure in combatants.keys() - self._puts]
+        advice = [trip for trip in advice if math.dist(trip.path[0], combatants[trip.figure].figure.position) < LEEWAY]
+        guides = [
+            trip
+            for trip in trips
+            if leads(field.unit_of(combatants[trip.figure]), combatants[trip.figure]) and trip.goes_somewhere
+        ]
+        rest = [each for each in combatants.values() if not (each.figure.miniature or each.id in self._puts)]
+        if advice or not (guides and rest):
+            return [*trips, *advice]
+        shift = np.mean([np.subtract(trip.end[:2], trip.path[0][:2]) for trip in guides], axis=0)
+        return [*trips, *self._movement.follow(field, trips, {each.id: tuple(shift + each.figure.at) for each in rest})]
+
+    def _judge(self, field: F, put: Put) -> Trip:
+        trip = self._movement.judge(field, put)
+        shifted = why_shifted(field.table, field.combatant(put.figure).figure, put.at[:2], trip.end)
+        return replace(trip, warnings=(*shifted, *trip.warnings))
+
+    def _troopers(self, field: Field) -> Sequence[SquadCombatant]:
+        unit = field.get(self._unit)
+        return unit.combatants if unit else ()
+
+
+def as_if_led_by(movement: Movement[F], table: Table, put: Put) -> tuple[F, PendingMove[F]]:
+    """A move to think about: the whole unit follows that figure, and has not moved before."""
+    untagged = (
+        each.model_copy(update={"miniature": each.id if each.id == put.figure else None, "moved": False})
+        for each in table.figures
+    )
+    field = movement.field_of(lambda: State(table.model_copy(update={"figures": tuple(untagged)})))
+    draft = PendingMove(movement, field.combatant(put.figure).unit)
+    draft.put(put)
+    return field, draft
+
+
+def shuffle(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> Procedure[list[Trip]]:
+    """A short move outside an activation."""
+    draft = PendingMove(movement, unit_id)
+    while unit := (field := movement.field_of(now)).get(unit_id):
+        trips = draft.trips(field)
+        too_far = [trip for trip in trips if trip.cost > allowance + LEEWAY]
+        reply = yield from unless_edited(
+            Place(
+                key="shuffle",
+                prompt=f"Move any of {unit.label} up to {inches(allowance)}.",
+                figure=unit.lead.id,
+                movers=tuple(each.id for each in unit.combatants),
+                trying=tuple(facts_of(trips)),
+                warnings=(
+                    *(warning for trip in trips for warning in trip.warnings),
+                    *(f"{field.combatant(trip.figure).label} has gone {inches(trip.cost)}." for trip in too_far),
+                ),
+                marks=tuple(trails(trips, too_far)),
+                options=(Option(key="done", label="Done", rank="main"),),
+            )
+        )
+        if isinstance(reply, Put):
+            draft.put(reply)
+        elif reply:
+            return trips
+    return []

@@ -1,0 +1,105 @@
+"""What is well and what is not, with what to do about it."""
+
+from collections.abc import Iterator
+
+from engine.play.wording import counted, listed
+from engine.table.pieces import Figure
+from engine.table.terrain import Terrain
+from server.app import App
+from server.appliance.machine import Finding, of_the_machine
+from server.camera.camera_step import picture_quality, smallest_tag_in_view
+from server.camera.rig import DRAWN, PHOTO
+from server.camera.table_step import sentence, survey, tape_verdict
+from vision.frames import Frame
+from vision.scanner import Scan
+
+SLOWEST_RATE = 2
+LOOSEST_PLACE = 0.15
+
+
+def findings(app: App) -> Iterator[Finding]:
+    session, loop = app.session, app.loop
+    if loop is None:
+        remedy = "" if app.source == DRAWN else "Pick a camera, a photo or a drawn table."
+        yield Finding(title="Camera", reading="None. Figures are moved by finger.", remedy=remedy, page="/setup#camera")
+    elif session.is_resting and app.has_a_live_camera:
+        yield Finding(title="Camera", reading=f"{loop.camera.label}: resting, as the battle is paused")
+    elif (frame := loop.frame) is None:
+        remedy = sentence(session.camera_state.trouble or "it is still starting")
+        yield Finding(title="Camera", reading=f"{loop.camera.label}: no picture", remedy=remedy, page="/setup#camera")
+    else:
+        yield from _of_the_picture(app, frame, loop.camera.label, loop.frames_a_second)
+        if not (app.source == PHOTO and app.rig.corners):
+            yield from _of_the_table(app, frame)
+    yield from _of_the_computer(app)
+
+
+def _of_the_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator[Finding]:
+    quality, page = picture_quality(frame), "/setup#camera"
+    yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
+    if app.session.camera_state.simulation:
+        yield Finding(title="Frame rate", reading=f"{rate:.1f} a second. It draws only when something moves.")
+    elif app.has_a_live_camera:
+        slow = "Moves will be noticed late. Add light, which shortens exposures, or bring a phone nearer the router."
+        yield Finding(title="Frame rate", reading=f"{rate:.1f} a second", remedy=slow * (rate < SLOWEST_RATE))
+    focus, exposure = quality["focus"], quality["exposure"]
+    score = "Nothing to judge by" if focus["score"] is None else f"{focus['score']} out of 100"
+    yield Finding(title="Focus", reading=score, remedy=focus["text"] * (not focus["is_good"]), page=page)
+    yield Finding(
+        title="Light",
+        reading=exposure["verdict"].capitalize(),
+        remedy=exposure["text"] * (not exposure["is_good"]),
+        page=page,
+    )
+
+
+def _of_the_table(app: App, frame: Frame) -> Iterator[Finding]:
+    table, sighting, page = survey(app, frame), app.session.camera_state.sighting, "/setup#table"
+    good = sum(anchor["is_good"] for anchor in table["anchors"])
+    remedy = " ".join(table["faults"]) or table["misprint"] or ""
+    yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
+    if sighting:
+        yield from _of_the_tags(app, sighting[1])
+        yield _of_the_lens(app, sighting[1])
+    if not app.session.camera_state.simulation:
+        tape = tape_verdict(app) or {"passes": False, "text": "Check one distance against a tape measure."}
+        reading = tape["text"] if tape["passes"] else "Failed" if app.rig.tape_check else "Not done"
+        yield Finding(title="Tape check", reading=reading, remedy=tape["text"] * (not tape["passes"]), page=page)
+
+
+def _of_the_tags(app: App, scan: Scan) -> Iterator[Finding]:
+    pieces: tuple[Figure | Terrain, ...] = (*scan.table.figures, *scan.table.terrain)
+    fallen = {figure.miniature for figure in app.session.game.state.removed}
+    hidden = [each.label for each in pieces if not (each.extras["seen"] or each.extras["lifted"] or each.id in fallen)]
+    figures, terrain = (
+        sum(piece.extras["seen"] for piece in kind) for kind in (scan.table.figures, scan.table.terrain)
+    )
+    remedies = [sentence(warning) for warning in scan.warnings if "anchor" not in warning]
+    remedies += [f"Hidden: {listed(hidden[:8])}. Turn each so that a tag faces the camera."] * bool(hidden)
+    reading = f"{counted(figures, 'miniature')} and {counted(terrain, 'terrain piece')}"
+    yield Finding(title="Tags seen", reading=reading, remedy=" ".join(remedies))
+
+    needed = smallest_tag_in_view(app) or 0
+    smallest = min((tag.size_mm for piece in app.kit.pieces for tag in piece.tags), default=needed)
+    remedy = f"Your smallest tags are {smallest:g} mm, and may be missed. Lower the camera, or print larger ones."
+    yield Finding(
+        title="Tag size",
+        reading=f"{needed} mm and up will read anywhere",
+        remedy=remedy * (smallest < needed),
+        page="/setup#print",
+    )
+
+
+def _of_the_lens(app: App, scan: Scan) -> Finding:
+    lens = app.optics.lens
+    error = f" The calibration's error was {lens.rms_px:.2f} pixels." if lens and lens.rms_px else ""
+    remedy = "Calibrate the lens again." if lens else "Calibrate the lens, or give the camera's height."
+    is_loose = scan.trust.on_a_roof > LOOSEST_PLACE
+    return Finding(title="Calibration", reading=f"{scan.trust}{error}", remedy=remedy * is_loose, page="/setup#lens")
+
+
+def _of_the_computer(app: App) -> Iterator[Finding]:
+    yield from of_the_machine(app.store.folder)
+    for title, trouble in (("Backups", app.maintenance.trouble), ("Photos", app.session.photographer.trouble)):
+        if trouble:
+            yield Finding(title=title, reading="The last could not be kept", remedy=sentence(trouble), page="/library")

@@ -1,0 +1,1 @@
+"""Pairing, paired devices, and who may see what."""

@@ -1,0 +1,61 @@
+"""The names by which this computer is reached."""
+
+import ipaddress
+import socket
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+import ifaddr
+
+DEFAULT_PORT = 8420
+EVERYWHERE = "0.0.0.0", "::"
+HOME_DOMAINS = "local", "localhost", "localdomain", "lan", "home", "home.arpa", "internal", "fritz.box", "test"
+"""A stranger on the internet can own no name in these, and so cannot point one of theirs at this computer."""
+REAL_ADAPTERS = "wl", "eth", "en"
+
+
+def is_a_home_name(host: str, others: Collection[str] = ()) -> bool:
+    """`host` is as in the header. The others may be whole addresses."""
+    name, allowed = _name_in(host), {_name_in(each.rpartition("://")[2]) for each in others}
+    is_at_home = "." not in name or name.endswith(tuple(f".{domain}" for domain in HOME_DOMAINS))
+    return bool(name) and (is_at_home or _parsed(name) is not None or name in allowed)
+
+
+def is_loopback(address: str) -> bool:
+    parsed = _parsed(address.removeprefix("::ffff:"))
+    return parsed is not None and parsed.is_loopback
+
+
+def local_name() -> str:
+    return f"{socket.gethostname().partition('.')[0].lower()}.local"
+
+
+def addresses(host: str, port: int) -> list[str]:
+    """For a server that listens there: by name first, and then by number for a tablet that cannot find names."""
+    hosts = [local_name(), *_numbers()[:1]] if host in EVERYWHERE else [host]
+    return [f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in hosts]
+
+
+def pairing_link(address: str, code: str) -> str:
+    """A browser does not send what follows the #, so a messaging app's preview pairs nothing."""
+    return f"{address}pair#{code}"
+
+
+def _name_in(host: str) -> str:
+    try:
+        return (urlsplit(f"//{host}").hostname or "").removesuffix(".")
+    except ValueError:
+        return ""
+
+
+def _numbers() -> list[str]:
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith(REAL_ADAPTERS))
+    numbers = (each.ip for adapter in adapters for each in adapter.ips if isinstance(each.ip, str))
+    return [number for number in numbers if not number.startswith(("127.", "169.254."))]
+
+
+def _parsed(address: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(address)
+    except ValueError:
+        return None

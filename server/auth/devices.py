@@ -1,0 +1,188 @@
+"""The paired devices and the codes that pair them.
+
+They are in a file of their own, so that a backup neither gives the keys away nor brings back a revoked device, and
+so that the command line can change them while the server runs.
+"""
+
+import logging
+import re
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+from threading import RLock
+from typing import Annotated, Literal, Self
+
+from pydantic import StringConstraints, ValidationError
+
+from engine.play.marks import Frozen
+from engine.table.records import InputError
+from server.formats.decoding import decode, insist_on_format
+from server.formats.files import about
+from server.storage import disk
+from server.storage.database import StorageError
+from server.storage.notice import Notice
+
+Role = Literal["player", "spectator"]
+
+FILE, FORMAT = "household.json", "tablesight-household/1"
+SPARE_FILE = "household-codes.json"
+"""The same without the devices, from which a damaged file is replaced."""
+ANY_VERSION = re.compile(r"tablesight-household/[0-9]+")
+LETTERS, CODE_LENGTH = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 8
+"""Crockford's, which leaves out those that are mistaken for others. Eight of them are 40 bits."""
+LOOKALIKES = str.maketrans("OIL", "011")
+MAX_DEVICES = 50
+"""Of each role. The oldest gives way."""
+
+Code = Annotated[str, StringConstraints(pattern=f"^[{LETTERS}]{{4}}-[{LETTERS}]{{4}}$")]
+
+logger = logging.getLogger(__name__)
+
+
+def new_code() -> str:
+    return "-".join("".join(secrets.choice(LETTERS) for _ in range(CODE_LENGTH // 2)) for _ in range(2))
+
+
+class Device(Frozen):
+    number: int
+    role: Role
+    name: str
+    paired: date
+    digest: str
+    """Of the key that it holds."""
+
+
+class DeviceList(Frozen):
+    format: Literal["tablesight-household/1"] = "tablesight-household/1"
+    cookie: Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]+$")]
+    """Browsers share cookies between ports, so each data folder names its own."""
+    player_code: Code
+    spectator_code: Code
+    devices: tuple[Device, ...] = ()
+    pairings: int = 0
+
+    def code(self, role: Role) -> str:
+        return self.player_code if role == "player" else self.spectator_code
+
+    def role_for(self, typed: str) -> Role | None:
+        guess = _bare(typed).encode()
+        roles: tuple[Role, ...] = "player", "spectator"
+        return next((role for role in roles if secrets.compare_digest(guess, _bare(self.code(role)).encode())), None)
+
+    def holder_of(self, key: str) -> Device | None:
+        digest = _digest(key)
+        return next((device for device in self.devices if device.digest == digest), None)
+
+    def keeping(self, is_kept: Callable[[Device], bool]) -> Self:
+        return self.model_copy(update={"devices": tuple(filter(is_kept, self.devices))})
+
+
+class DeviceRegistry:
+    def __init__(self, folder: Path) -> None:
+        self.path, self._lock = folder / FILE, RLock()
+        self._spare, self._has_checked_spare = folder / SPARE_FILE, False
+
+    @property
+    def devices_and_codes(self) -> DeviceList:
+        """The codes are made when they are first wanted."""
+        with self._lock, disk.explained(self.path.parent):
+            if not self.path.exists():
+                self._keep(_new_roll())
+            if (roll := _read(self.path)) is None:
+                return self._replace_damaged()
+            if not self._has_checked_spare:
+                self._has_checked_spare = True
+                with suppress(InputError):
+                    self._keep_spare(roll)
+            return roll
+
+    def inspect(self) -> DeviceList | None:
+        """Read the file, and change nothing. None if it is missing or damaged."""
+        with disk.explained(self.path.parent):
+            return _read(self.path)
+
+    def enrol(self, role: Role, name: str) -> str:
+        """Gives the device's key."""
+        with self._lock:
+            roll, key = self.devices_and_codes, secrets.token_urlsafe(32)
+            device = Device(number=roll.pairings + 1, role=role, name=name, paired=date.today(), digest=_digest(key))
+            too_old = [each for each in roll.devices if each.role == role][: 1 - MAX_DEVICES]
+            devices = (*roll.keeping(lambda each: each not in too_old).devices, device)
+            self._keep(roll.model_copy(update={"devices": devices, "pairings": device.number}))
+            return key
+
+    def revoke(self, *numbers: int) -> None:
+        with self._lock:
+            roll = self.devices_and_codes
+            if unknown := set(numbers) - {device.number for device in roll.devices}:
+                raise InputError(f"there is no device {min(unknown)}")
+            if numbers:
+                self._keep(roll.keeping(lambda device: device.number not in numbers))
+
+    def change_code(self, role: Role) -> None:
+        """A spectator stays only as long as its link does. Players stay."""
+        with self._lock:
+            roll = self.devices_and_codes.keeping(lambda device: role == "player" or device.role == "player")
+            self._keep(roll.model_copy(update={f"{role}_code": new_code()}))
+
+    def _replace_damaged(self) -> DeviceList:
+        """Start again with nobody paired. The codes come from the spare file, so that the printed card still works."""
+        spare = _read(self._spare)
+        roll = spare.keeping(lambda _: False) if spare else _new_roll()
+        way_in = "with the same code as before" if spare else "with the new code that `tablesight pair` shows"
+        message = f"The list of paired devices was damaged. Each device must pair again, {way_in}."
+        with suppress(StorageError):
+            self._keep(roll)
+            logger.warning(message)
+            Notice(self.path.parent).add(message)
+        return roll
+
+    def _keep(self, roll: DeviceList) -> None:
+        # The spare is written first, so that it can never bring back a code that has been changed.
+        self._keep_spare(roll)
+        _write(self.path, roll)
+
+    def _keep_spare(self, roll: DeviceList) -> None:
+        codes = roll.model_copy(update={"devices": (), "pairings": 0})
+        if not (self._spare.is_file() and self._spare.read_bytes() == _contents(codes)):
+            _write(self._spare, codes)
+
+
+def _new_roll() -> DeviceList:
+    return DeviceList(cookie=f"tablesight-{secrets.token_hex(3)}", player_code=new_code(), spectator_code=new_code())
+
+
+def _read(path: Path) -> DeviceList | None:
+    """Read a file, or return None if it is missing or damaged. One from a newer release is refused by name."""
+    try:
+        data = decode(path.read_bytes())
+    except (InputError, FileNotFoundError):
+        return None
+    if isinstance(data, dict) and ANY_VERSION.fullmatch(str(data.get("format"))):
+        with about(path):
+            insist_on_format(data, FORMAT, "list of devices")
+    try:
+        return DeviceList.model_validate(data)
+    except ValidationError:
+        return None
+
+
+def _write(path: Path, roll: DeviceList) -> None:
+    with disk.drafting(path) as draft:
+        draft.touch(mode=0o600)
+        draft.write_bytes(_contents(roll))
+
+
+def _contents(roll: DeviceList) -> bytes:
+    return roll.model_dump_json(indent=1).encode()
+
+
+def _bare(code: str) -> str:
+    return re.sub(r"[\W_]", "", code).upper().translate(LOOKALIKES)
+
+
+def _digest(key: str) -> str:
+    return sha256(key.encode()).hexdigest()

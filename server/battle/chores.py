@@ -1,0 +1,228 @@
+"""What the player's hands still have to do for the table to match the game, and what only they can tell."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from engine.play.facts import Move
+from engine.play.marks import Area, Frozen, Ghost, Line, Mark, Trail
+from engine.play.state import State
+from engine.play.wording import counted, listed
+from engine.replay.cutting import A_KNOCK
+from engine.table.headings import is_askew
+from engine.table.indoors import Storey, storeys_behind_doors
+from engine.table.pieces import Figure
+from engine.table.records import Position
+from engine.table.terrain import Terrain
+from server.auth.audience import Audience
+from server.battle.reconciler import TOPPLED, figure_of, is_astray, is_near
+from server.battle.session import BattleSession
+
+TABS = 1.3
+"""How far short of a declared contact a miniature may stand."""
+AT_A_DOOR = 2.5
+A_MOVE = 10
+"""A miniature that is carried indoors is last seen where it was picked up."""
+
+
+class Button(Frozen):
+    label: str
+    action: str | None = None
+    fields: dict[str, Any] = {}
+    page: str | None = None
+
+
+class Chore(Frozen):
+    text: str
+    figure: str | None = None
+    marks: tuple[Mark, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    is_a_question: bool = False
+
+
+def chores(session: BattleSession, audience: Audience) -> list[Chore]:
+    if session.is_resting:
+        return []
+    fallen = _casualties(session, audience.handled_state(session.game.state))
+    return [
+        *_out_of_turn(session),
+        *_gathered(session, list(fallen), "Take the {} figures that are crossed out off the table."),
+        *_gathered(session, list(_strays(session)), "Move {} figures onto their ghosts."),
+        *_gathered(session, list(_risen(session)), "Stand the {} figures that are marked up again."),
+        *_turned(session),
+        *_vacancies(session),
+        *_terrain(session),
+        *_vanished(session),
+        *_newcomers(session),
+    ]
+
+
+def spares(session: BattleSession) -> list[Figure]:
+    """Miniatures in view that stand for no figure."""
+    table = session.game.state.table
+    return [each for each in session.camera_state.miniatures_in_view.values() if not figure_of(table, each.id)]
+
+
+def whereabouts(session: BattleSession, figure: Figure) -> Position | None:
+    """Of its miniature; None if that is not on the table."""
+    miniature = session.camera_state.miniatures.get(figure.miniature or "")
+    if miniature and session.camera_state.is_watching(figure):
+        return miniature.position
+    return session.reconciler.whereabouts.get(figure.id)
+
+
+def go_to(figure: Figure, storey: Storey) -> Button:
+    return Button(
+        label=storey.name, action="leave-at", fields={"figure": figure.id, "to": storey.at, "level": storey.level}
+    )
+
+
+def _gathered(session: BattleSession, chores: list[Chore], wording: str) -> list[Chore]:
+    """Squads would have a long list."""
+    state = session.game.state
+    in_units = {each.id for each in (*state.table.figures, *state.removed) if each.unit}
+    if len(chores) < 2 or not any(chore.figure in in_units for chore in chores):
+        return chores
+    return [Chore(text=wording.format(len(chores)), marks=tuple(mark for chore in chores for mark in chore.marks))]
+
+
+def _out_of_turn(session: BattleSession) -> Iterator[Chore]:
+    """A knock passes in silence, but the wrong miniature may have been picked up."""
+    if not session.has_begun:
+        return
+    game = session.game
+    moment = game.version - 1 - (game.log[-1].cause == "begin" and game.version > 1)
+    last, is_meant = game.log[moment], session.pause or game.version == session.reconciler.carried_on_at
+    for fact in () if is_meant else last.facts[: last.edits]:
+        if isinstance(fact, Move) and math.dist(fact.path[0], fact.path[-1]) > A_KNOCK:
+            undo = Button(label="Undo that", action="go-to", fields={"moment": moment})
+            text = f"{game.state.table.figure(fact.figure).label} was moved out of turn."
+            yield Chore(text=text, marks=(Trail.along(fact.path, role="too-far"),), buttons=(undo,), is_a_question=True)
+
+
+def _casualties(session: BattleSession, state: State) -> Iterator[Chore]:
+    wrecks = {piece.extras.get("wreck_of") for piece in state.table.terrain}
+    for figure in (each for each in state.removed if each.id not in wrecks):
+        is_reused = figure.miniature and figure_of(state.table, figure.miniature)
+        at = session.reconciler.whereabouts.get(figure.id)
+        if (
+            at is None
+            and session.camera_state.is_watching(figure)
+            and is_near(session.camera_state.miniatures[str(figure.miniature)].position, figure.position)
+        ):
+            at = figure.position
+        if at and not is_reused:
+            at = whereabouts(session, figure) or at
+            cross = Ghost(figure=figure.id, at=at[:2], role="leaving", label="" if figure.unit else figure.label)
+            yield Chore(text=f"Take {figure.label} off the table.", figure=figure.id, marks=(cross,))
+
+
+def _strays(session: BattleSession) -> Iterator[Chore]:
+    ask = session.game.ask
+    spoken_for = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
+    spoken_for |= {ghost.figure for ghost in ask.ghosts if len(ask.ghosts) > 1}
+    may_fall_short = bool(ask.trying)
+    if session.pause:
+        spoken_for.clear()
+        may_fall_short &= any(isinstance(mark, Line) and mark.role == "melee" for mark in ask.marks)
+    for figure in session.game.shown.table.figures:
+        at = whereabouts(session, figure)
+        is_in_contact = at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
+        is_lying = at and figure.is_suppressed and math.dist(at, figure.position) <= TOPPLED
+        if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact or is_lying):
+            leave = Button(
+                label="Leave it", action="leave-at", fields={"figure": figure.id, "to": at[:2], "level": at[2]}
+            )
+            marks = Trail.along((at, figure.position), role="forced"), Ghost(figure=figure.id, at=figure.at)
+            yield Chore(text=f"Move {figure.label} onto its ghost.", figure=figure.id, marks=marks, buttons=(leave,))
+
+
+def _risen(session: BattleSession) -> Iterator[Chore]:
+    ordered = {ghost.figure for ghost in session.game.ask.ghosts}
+    for figure in (each for each in session.game.shown.table.figures if not (each.is_suppressed or each.id in ordered)):
+        if figure.miniature in session.reconciler.laid_down and not session.camera_state.is_watching(figure):
+            yield Chore(
+                text=f"Stand {figure.label} up.", figure=figure.id, marks=(Ghost(figure=figure.id, at=figure.at),)
+            )
+
+
+def _turned(session: BattleSession) -> Iterator[Chore]:
+    """A vehicle that was turned on the tablet."""
+    for figure in (each for each in session.game.shown.table.figures if each.unit and not each.base.is_round):
+        miniature = session.camera_state.miniatures_in_view.get(figure.miniature or "")
+        if miniature and is_askew(miniature.heading, figure.heading) and is_near(miniature.position, figure.position):
+            ghost = Ghost(figure=figure.id, at=figure.at)
+            yield Chore(text=f"Turn {figure.label} to match its ghost.", figure=figure.id, marks=(ghost,))
+
+
+def _vacancies(session: BattleSession) -> Iterator[Chore]:
+    missing = [figure for figure in session.game.shown.table.figures if whereabouts(session, figure) is None]
+    if missing:
+        names = listed([figure.label for figure in missing]) if len(missing) < 7 else f"{len(missing)} figures"
+        will_do = " Any spare tagged miniature will do." * bool(
+            session.camera_state.camera and not all(each.miniature for each in missing)
+        )
+        marks = tuple(Ghost(figure=figure.id, at=figure.at) for figure in missing)
+        if session.is_checking and session.camera_state.camera and not any(each.miniature for each in missing):
+            yield Chore(text=f"The camera cannot check {names}. See that they stand where shown.", marks=marks)
+        else:
+            yield Chore(text=f"Put {names} on the table, where shown.{will_do}", marks=marks)
+
+
+def _terrain(session: BattleSession) -> Iterator[Chore]:
+    if not (session.camera_state.is_live and session.camera_state.sighting):
+        return
+    seen, terrain = (
+        session.camera_state.terrain_in_view,
+        {piece.id: piece for piece in session.game.state.table.terrain},
+    )
+    for piece in seen.values():
+        if piece.id not in terrain:
+            yield Chore(text=f"Take the {piece.label} off the table.")
+        elif is_astray(terrain[piece.id], piece):
+            leave = Button(label="Leave it", action="accept", fields={"terrain": piece.id})
+            text = f"Move the {piece.label} onto its outline."
+            yield Chore(text=text, marks=(_outline(terrain[piece.id]),), buttons=(leave,) * session.is_checking)
+    missing = [terrain[each.id] for each in session.kit.terrain if each.tags and each.id in terrain.keys() - seen]
+    if missing and session.is_checking:
+        yield Chore(text=f"Put {_named(missing)} on the table, as outlined.", marks=tuple(map(_outline, missing)))
+    elif missing and not session.has_begun and session.rules.standing(session.game.state).is_setting_up:
+        do_without = Button(
+            label="Play without", action="clear-away", fields={"terrain": [each.id for each in missing]}
+        )
+        text = f"The camera cannot see {_named(missing)}, outlined."
+        yield Chore(text=text, marks=tuple(map(_outline, missing)), buttons=(do_without,), is_a_question=True)
+
+
+def _named(terrain: list[Terrain]) -> str:
+    return listed([f"the {each.label}" for each in terrain]) if len(terrain) < 5 else f"{len(terrain)} terrain pieces"
+
+
+def _outline(piece: Terrain) -> Area:
+    return Area(role="ghost", label="", rings=(piece.outline,))
+
+
+def _newcomers(session: BattleSession) -> Iterator[Chore]:
+    blanks = [each for each in spares(session) if each.extras.get("blank")]
+    if blanks and session.rules.standing(session.game.state).is_setting_up:
+        text = f"{counted(len(blanks), 'miniature')} on the table {'has' if len(blanks) == 1 else 'have'} no name yet."
+        yield Chore(text=text, buttons=(Button(label="Name", page="/miniatures"),), is_a_question=True)
+
+
+def _vanished(session: BattleSession) -> Iterator[Chore]:
+    table, ask = session.game.shown.table, session.game.ask
+    for figure in (each for each in table.figures if each.miniature not in session.reconciler.laid_down):
+        miniature = session.camera_state.miniatures.get(figure.miniature or "")
+        at = session.reconciler.whereabouts.get(figure.id)
+        if not (miniature and at and not miniature.extras["seen"] and is_near(miniature.position, at)):
+            continue
+        is_lifted = miniature.extras["lifted"]
+        if storeys := storeys_behind_doors(table, figure, A_MOVE if is_lifted else AT_A_DOOR):
+            text = f"{figure.label} has vanished. Is it inside the {storeys[0].building}?"
+            buttons = tuple(go_to(figure, storey) for storey in storeys)
+            yield Chore(text=text, figure=figure.id, buttons=buttons, is_a_question=True)
+        elif is_lifted and figure.id not in getattr(ask, "movers", ()) and is_near(at, figure.position):
+            take_off = Button(label="It is a casualty", action="take-off", fields={"figure": figure.id})
+            yield Chore(
+                text=f"{figure.label} was lifted off.", figure=figure.id, buttons=(take_off,), is_a_question=True
+            )

@@ -1,0 +1,346 @@
+"""What the player can do from the tablet."""
+
+import math
+from abc import abstractmethod
+from typing import ClassVar
+
+from pydantic import JsonValue
+
+from engine.play.asks import ROLL, Moving, Put, Rolling
+from engine.play.facts import Add, Move, Remove, Set
+from engine.play.game import Game
+from engine.play.marks import Frozen
+from engine.play.state import State
+from engine.rulesets import rule_set
+from engine.table.pieces import Figure
+from engine.table.records import Height, InputError, Name, Point
+from engine.table.resting import at_rest, resting_place, why_shifted
+from server.auth.audience import Audience
+from server.battle.chores import spares, whereabouts
+from server.battle.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near, unseen_terrain
+from server.battle.session import BattleSession
+from server.demo.hand import carry, do_the_chores
+from server.formats.files import check_figure
+from server.formats.forms import filed, form_handler
+
+
+class Action(Frozen):
+    version: str
+    """The one that the player was looking at, so that a double tap or a tablet that just woke does no harm."""
+
+    works_while_paused: ClassVar[bool] = False
+    works_while_checking: ClassVar[bool] = False
+    """After Resume and before Carry on, while the table is compared with the game."""
+
+    def take(self, session: BattleSession, seat_key: str | None = None) -> None:
+        with session.acting(self.version) as game:
+            if session.pause and not (self.works_while_paused or (session.is_checking and self.works_while_checking)):
+                raise InputError(f"the battle is paused; tap {'Carry on' if session.is_checking else 'Resume'} first")
+            if not (audience := session.audience(seat_key)).may_hide_things:
+                self.check_for_a_player(audience, session)
+            self.play(game, session)
+
+    def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
+        """Refuse it, in words that give nothing away, if it touches what is the Game Master's."""
+
+    @abstractmethod
+    def play(self, game: Game, session: BattleSession) -> None: ...
+
+
+class Answer(Action):
+    answer: JsonValue
+
+    def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
+        ask = audience.ask(session.game.ask)
+        if not (isinstance(ask, Rolling) and self.answer == ROLL):
+            ask.read(self.answer)
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.reconciler.answer(self.answer)
+
+
+class GoTo(Action):
+    """Undo or redo."""
+
+    moment: int
+
+    def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
+        if not audience.may_go_to(session.game, self.moment):
+            raise InputError("the Game Master has done something since, so only they can go there")
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.go_to(self.moment)
+
+
+class TakeOffer(Action):
+    key: str
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        offer = next((each for each in session.rules.offers(game.state) if each.key == self.key), None)
+        if offer is None:
+            raise InputError("that is not on offer now")
+        game.edit(offer.facts)
+
+
+class File(Action):
+    """A form that has been filled in. With no values, its subject is deleted."""
+
+    form: str
+    subject: Name | None = None
+    values: dict[str, JsonValue] | None
+
+    def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
+        """It is tried on what the player knows, and then filed on the whole battle, so that no secret is lost."""
+        filed(audience.handler(self.form), audience.context(session.context(self.subject)), self.values)
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        filing = filed(form_handler(session.rules.forms, self.form), session.context(self.subject), self.values)
+        if filing.facts:
+            game.edit(filing.facts, interrupts=filing.interrupts)
+        if filing.library is not None:
+            session.preferences.keep_library(filing.library)
+
+
+class Adjust(Action):
+    figure: Name
+    field: str
+    value: JsonValue
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        figure = game.state.table.figure(self.figure)
+        labels = {control.field: control.label for control in session.rules.controls(figure)}
+        if self.field not in labels:
+            raise InputError(f"{self.field[:40]!r} cannot be set on {figure.label}")
+        check_figure(figure.model_copy(update={self.field: self.value}), session.rules)
+        label = labels[self.field]
+        if isinstance(self.value, bool):
+            text = f"{figure.label} is {'now' if self.value else 'no longer'} marked “{label}”."
+        else:
+            text = f"{label} for {figure.label}: {self.value}."
+        game.edit([Set(figure=figure.id, values={self.field: self.value}, text=text)])
+
+
+class TakeOff(Action):
+    figure: Name
+    is_a_casualty: bool = True
+    works_while_checking = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        figure = game.state.table.figure(self.figure)
+        if self.is_a_casualty and session.reconciler.fell_instead(
+            figure, session.camera_state.sighting and session.camera_state.sighting[1].table
+        ):
+            return
+        removal = [Remove(figure=figure.id, text=f"{figure.label} is out of the battle.")]
+        game.edit(list(session.rules.as_casualty(game.state, figure)) if self.is_a_casualty else removal)
+        if not session.camera_state.is_watching(figure):
+            session.reconciler.whereabouts.pop(figure.id, None)
+
+
+class ClearAway(Action):
+    terrain: tuple[Name, ...]
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.reconciler.clear_away(self.terrain)
+
+
+class PutBack(Action):
+    figure: Name
+
+    def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
+        self._removed_in(audience.state(session.game.state))
+
+    def _removed_in(self, state: State) -> Figure:
+        removed = next((figure for figure in state.removed if figure.id == self.figure), None)
+        if removed is None:
+            raise InputError(f"{self.figure!r} has not been taken off")
+        return removed
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        removed = self._removed_in(game.state)
+        miniature = None if figure_of(game.state.table, removed.miniature or "") else removed.miniature
+        back = at_rest(game.state.table, session.rules.restored(removed), removed.elevation)
+        figure = back.model_copy(update={"miniature": miniature})
+        game.edit([Add(figure=figure, text=f"{figure.label} is back in the battle.")])
+
+
+class Enlist(Action):
+    miniature: Name
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        spare = next((each for each in spares(session) if each.id == self.miniature), None)
+        if spare is None:
+            raise InputError(f"{self.miniature!r} is not a spare miniature on the table")
+        game.edit([session.reconciler.enlist(spare)])
+
+
+class Drag(Action):
+    """Moves a figure that the camera is not watching. For one that it is, it accepts where the miniature stands."""
+
+    figure: Name
+    to: Point
+    level: Height | None = None
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        table = game.shown.table
+        figure = table.figure(self.figure)
+        if not table.holds(self.to):
+            raise InputError(f"that is off the table; to take {figure.label} off, tap it for its card")
+        at = whereabouts(session, figure)
+        if session.camera_state.is_watching(figure) and at:
+            if math.dist(at[:2], self.to) > ON_THE_GHOST:
+                raise InputError(f"the camera sees {figure.label}, so move the miniature itself")
+            place = at if self.level is None else (*at[:2], self.level)
+        else:
+            place = resting_place(table, figure, self.to, _level(game, figure, self.to, self.level))
+            if why_shifted(table, figure, self.to, place) and _is_moving_freely(session, figure):
+                # The rules find the same place beside the obstacle, and tell the player why.
+                session.reconciler.put(Put(figure=figure.id, at=(*self.to, place[2])))
+                session.reconciler.take_as_done({figure.id})
+                return
+        session.reconciler.put(Put(figure=figure.id, at=place))
+
+
+class LeaveAt(Drag):
+    """Answers a chore with where the miniature is, which unlike a drag is meant to be recorded in a pause."""
+
+    works_while_checking = True
+
+
+class DragObjective(Action):
+    objective: Name
+    to: Point
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        table = game.state.table
+        objective = next((each for each in table.objectives if each.id == self.objective), None)
+        if objective is None or not table.holds(self.to):
+            raise InputError("that is off the table" if objective else f"there is no objective {self.objective!r}")
+        moved = objective.model_copy(update={"at": self.to, "carrier": None})
+        game.edit([Set.objective(table, moved, f"{objective.label} is moved.")])
+
+
+class Handle(Action):
+    """In the demo: move a miniature, for the camera to notice, or with none named do all the chores."""
+
+    miniature: Name | None = None
+    to: Point = (0, 0)
+    obeys: bool = False
+    """Whether the chores include the order on show."""
+    works_while_checking = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        camera = session.camera_state.simulation
+        if camera is None:
+            raise InputError("only a simulated table has a simulated hand")
+        if self.miniature is None:
+            do_the_chores(session, camera, obeys=self.obeys)
+        elif camera.table.holds(self.to):
+            figure = figure_of(game.shown.table, self.miniature)
+            carry(camera, self.miniature, self.to, _level(game, figure, self.to, None) if figure else None)
+        else:
+            camera.lay_out(camera.table.without(self.miniature))
+
+
+class NewBattle(Action):
+    works_while_paused = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.start_afresh()
+
+
+class ChangeGame(Action):
+    """Each game has its own battle on the table, which waits."""
+
+    rules: Name
+    works_while_paused = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.change_game(rule_set(self.rules))
+
+
+class Leave(Action):
+    works_while_paused = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.leave("tap")
+
+
+class Wake(Action):
+    works_while_paused = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.wake()
+
+
+class Accept(Action):
+    """Take the table as the camera now sees it: one terrain piece, or all that has shifted."""
+
+    terrain: Name | None = None
+    works_while_checking = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        table, seen = game.shown.table, session.camera_state.terrain_in_view
+        facts: list[Add | Move] = [
+            Add(terrain=unseen_terrain(seen[piece.id]), text=f"The {piece.label} has been moved.")
+            for piece in table.terrain
+            if self.terrain in (None, piece.id) and piece.id in seen and is_astray(piece, seen[piece.id])
+        ]
+        puts = [
+            Put(figure=figure.id, at=at)
+            for figure in (() if self.terrain else table.figures)
+            if (at := whereabouts(session, figure))
+            and session.camera_state.is_watching(figure)
+            and not is_near(at, figure.position)
+        ]
+        tried = [put for put in puts if session.reconciler.is_tried(put.figure)]
+        facts += [put.adjustment(game.state.table.figure(put.figure)) for put in puts if put not in tried]
+        if facts:
+            game.edit(facts)
+        for put in tried:
+            session.reconciler.put(put)
+
+
+class CarryOn(Action):
+    works_while_paused = True
+
+    def play(self, game: Game, session: BattleSession) -> None:
+        session.carry_on()
+
+
+def _is_moving_freely(session: BattleSession, figure: Figure) -> bool:
+    """Tell whether the game awaits a move on foot, of the player's choosing, by this figure."""
+    ask = session.game.ask
+    is_awaited = isinstance(ask, Moving) and figure.id in ask.movers and not ask.ghosts
+    return is_awaited and figure.base.is_round and session.has_begun and not session.pause
+
+
+def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float | None:
+    """Unless told: the floor that its ghost is on, or else the one that it is on."""
+    ghost = game.ask.ghost_of(figure.id)
+    if wanted is None and ghost and math.dist(ghost[:2], to) <= ON_THE_GHOST:
+        return ghost[2]
+    return figure.elevation if wanted is None else wanted
+
+
+ACTIONS: dict[str, type[Action]] = {
+    "answer": Answer,
+    "go-to": GoTo,
+    "offer": TakeOffer,
+    "file": File,
+    "adjust": Adjust,
+    "take-off": TakeOff,
+    "clear-away": ClearAway,
+    "put-back": PutBack,
+    "enlist": Enlist,
+    "drag": Drag,
+    "leave-at": LeaveAt,
+    "drag-objective": DragObjective,
+    "handle": Handle,
+    "new-battle": NewBattle,
+    "change-game": ChangeGame,
+    "pause": Leave,
+    "wake": Wake,
+    "accept": Accept,
+    "carry-on": CarryOn,
+}

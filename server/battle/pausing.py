@@ -1,0 +1,63 @@
+"""A battle that has been left, and when to take it that one has been."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from engine.play.log import Replay
+from engine.replay.film import film_of, rounds_of
+from server.storage.battles import PauseCause
+
+IDLE_SECONDS = 30 * 60
+DARK_SECONDS = 20
+ALONE_SECONDS = 90
+"""A page that is open asks for something at least once a minute."""
+SHORTEST_RECAP = 3
+
+
+@dataclass(frozen=True)
+class Pause:
+    cause: PauseCause
+    recap: tuple[str, ...]
+    is_checking: bool = False
+    """The camera looks again, to compare the table with the game. Nothing that it sees is logged."""
+
+    @classmethod
+    def of(cls, replay: Replay, cause: PauseCause) -> Self:
+        """The recap is of this round, and of the last too if this one has hardly begun."""
+        *earlier, beats = rounds_of(film_of(replay))
+        if earlier and len(beats) < SHORTEST_RECAP:
+            beats = earlier[-1] + beats
+        return cls(cause, tuple(beat.caption for beat in beats if beat.lines))
+
+
+class IdleDetector:
+    """Watches for the signs that the player has gone."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._stirred = self._attended = clock()
+        self._dark_since: float | None = None
+
+    def stir(self) -> None:
+        self._stirred, self._dark_since = self._clock(), None
+
+    def attend(self) -> None:
+        self._attended = self._clock()
+
+    @property
+    def is_alone(self) -> bool:
+        return self._clock() - self._attended >= ALONE_SECONDS
+
+    def see(self, *, is_dark: bool) -> None:
+        if not is_dark:
+            self._dark_since = None
+        elif self._dark_since is None:
+            self._dark_since = self._clock()
+
+    @property
+    def verdict(self) -> PauseCause | None:
+        if self._dark_since is not None and self._clock() - self._dark_since >= DARK_SECONDS:
+            return "darkness"
+        return "inactivity" if self._clock() - self._stirred >= IDLE_SECONDS else None

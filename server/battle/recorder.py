@@ -1,0 +1,45 @@
+"""Keeps one battle's stored log level with its game."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from engine.play.game import Game
+from engine.play.log import Entry
+from engine.play.ruleset import RuleSet
+from server.auth.seat import Seats
+from server.battle.branches import keep_undone
+from server.storage.battles import Battle
+from server.storage.cards import Card
+from server.storage.store import Store
+
+
+class Recorder:
+    def __init__(self, rules: RuleSet, store: Store, seats: Seats, battle: Battle) -> None:
+        self._store, self._seats = store, seats
+        self.saved = battle
+        self.game = Game(rules.next_step, battle.start, battle.seed, battle.history, battle.head, rules)
+
+    @property
+    def is_behind(self) -> bool:
+        saved, game = self.saved, self.game
+        return game.version != saved.head or max(len(saved.history), len(game.history)) > self._entries_saved()
+
+    def save(self) -> None:
+        game, history, first = self.game, self.game.history, self._entries_saved()
+
+        def write(_: object) -> None:
+            keep_undone(self._store, self._seats, self.saved, first)
+            self._store.battles.write(
+                self.saved.id, first, history[first:], game.version, Card.of(game.log, game.state)
+            )
+
+        self._store.database.change(write)
+        self.saved = replace(self.saved, history=history, head=game.version)
+
+    def _entries_saved(self) -> int:
+        return entries_in_common(self.saved.history, self.game.history)
+
+
+def entries_in_common(saved: Sequence[Entry], history: Sequence[Entry]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], zip(saved, history, strict=False)))

@@ -1,0 +1,347 @@
+"""The battle being played: one game and its record, kept in step with what the camera sees."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from threading import Condition
+
+from engine.play.forms import FormContext
+from engine.play.game import Game
+from engine.play.log import Replay
+from engine.play.profiles import as_played, can_play, crew_of
+from engine.play.ruleset import RuleSet
+from engine.play.secrecy import public_replay
+from engine.play.state import State
+from engine.rulesets import DEFAULT_RULES, RULE_SETS
+from engine.table.pieces import Table
+from engine.table.records import InputError
+from engine.table.resting import with_elevations
+from engine.table.terrain import Terrain
+from server.auth.audience import Audience
+from server.auth.seat import Seats
+from server.battle.pausing import IDLE_SECONDS, IdleDetector, Pause
+from server.battle.preferences import GamePreferences
+from server.battle.reconciler import Reconciler
+from server.battle.recorder import Recorder
+from server.camera.footage import PlayedFootage
+from server.camera.photographer import Photographer
+from server.camera.state import CameraState
+from server.storage.battles import Battle, PauseCause
+from server.storage.cards import Card
+from server.storage.store import Store
+from vision.cameras import Camera
+from vision.frames import Frame
+from vision.kit import Kit, KitTerrain
+from vision.reframing import spread_figures
+from vision.scanner import Scan
+
+
+class StaleError(InputError):
+    """A request was made about a table that has changed since."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: RuleSet | None
+    """None for the game that was played last."""
+    source: str
+    """Tells one kit or table file from another, so that each has its own battle and set-up."""
+    kit: Kit
+    """Until it is changed on the tablet."""
+    opening: Callable[[Kit], Table] | None = None
+    """How every battle starts. Without one, it starts on the last battle's terrain."""
+    seed: int | None = None
+    """Of every new battle's dice. Without one, each has its own."""
+
+
+class BattleSession:
+    """Shared by the camera's thread and the requests'. Read under `changed`, and write inside `acting`."""
+
+    def __init__(self, setup: Setup, store: Store) -> None:
+        self._setup, self._store, self._settings = setup, store, store.settings
+        if setup.rules and setup.rules is not self._game_played_last():
+            self._change_to(setup.rules)
+        self.changed = Condition()
+        self.photographer, self.idle_detector = Photographer(store.album), IdleDetector()
+        self.revision = self._undos = self.wakings = 0
+        self.pause: Pause | None = None
+        self.camera_state, self.closed = CameraState(), False
+        self._frames_shown: dict[str, int] = {}
+        self.load()
+
+    def load(self) -> None:
+        """Take up what is in the store. A battle that was left long ago is paused."""
+        setup = self._setup
+        rules = self.rules = self._game_played_last() or setup.rules or DEFAULT_RULES
+        self.kit = self._settings.record(setup.source, "kit", setup.kit)
+        self.preferences, self.seats = GamePreferences(self._settings, rules.name), Seats(self._settings, setup.source)
+        self._undos += self.revision > 0
+        battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
+        self._turn_to(battle)
+        if battle.pause or (self.is_under_way and time.time() - battle.saved > IDLE_SECONDS):
+            self._rest(battle.pause or "inactivity")
+
+    @property
+    def notice(self) -> str | None:
+        return self._store.notice
+
+    @property
+    def battle_id(self) -> int:
+        return self._recorder.saved.id
+
+    @property
+    def version(self) -> str:
+        return f"{self.battle_id}.{self.game.version}.{self._undos}"
+
+    @property
+    def tabs(self) -> dict[str, int]:
+        return {figure.id: figure.tab for figure in self.kit.figures if figure.tab is not None}
+
+    @property
+    def has_begun(self) -> bool:
+        return self.rules.standing(self.game.state).round > 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.rules.standing(self.game.state).result is not None
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.has_begun and not self.is_over
+
+    @property
+    def is_resting(self) -> bool:
+        return self.pause is not None and not self.pause.is_checking
+
+    @property
+    def is_checking(self) -> bool:
+        return self.pause is not None and self.pause.is_checking
+
+    @contextmanager
+    def acting(self, version: str | None = None) -> Iterator[Game]:
+        """What is done to the game inside is saved and announced, or if that fails, undone."""
+        with self.changed:
+            if version not in (None, self.version):
+                raise StaleError("the table changed just then; have another look")
+            try:
+                yield self.game
+                self._save()
+                if (
+                    self.camera_state.sighting
+                    and self.camera_state.is_live
+                    and not (self.pause or self.camera_state.is_blind)
+                ):
+                    self.photographer.consider(self.battle_id, self.game, *self.camera_state.sighting)
+            except Exception:
+                if self.game.is_broken or self._recorder.is_behind:
+                    self._open(self._recorder.saved)
+                raise
+            finally:
+                self._announce()
+
+    def see(self, frame: Frame, scan: Scan) -> None:
+        with self.changed:
+            is_ignored = self.is_resting and self.camera_state.camera and self.camera_state.camera.is_live
+            if is_ignored or not self.camera_state.has_news(frame, scan):
+                return
+            with self.acting():
+                self.camera_state.take_in(frame, scan)
+                if self._footage.is_new(frame):
+                    self.reconciler.reconcile(scan.table)
+                else:
+                    self.reconciler.catch_up(scan.table)
+
+    def look_through(self, camera: Camera | None) -> None:
+        with self.changed:
+            self.camera_state.look_through(camera)
+            self._announce()
+
+    def keep_kit(self, kit: Kit) -> None:
+        with self.changed:
+            self._settings.keep(self._setup.source, "kit", kit.as_json())
+            self.kit = kit
+            self._announce()
+
+    def go_to(self, moment: int) -> None:
+        self._undos += 1
+        self.game.go_to(moment)
+        # That moment has its photo already, and the miniatures are still where a later one left them.
+        self.photographer.pass_over(self.battle_id, self.game)
+
+    def audience(self, seat_key: str | None) -> Audience:
+        """Who a player's tablet is to the battle on the table. The key is from its cookie."""
+        return self.seats.audience(self.rules, self.battle_id, seat_key)
+
+    def new_seed(self) -> int:
+        return secrets.randbits(48) if self._setup.seed is None else self._setup.seed
+
+    def context(self, subject: str | None = None) -> FormContext:
+        crew = crew_of(self.kit.named_figures, self.rules)
+        return FormContext(self.game.state, self.preferences.library, subject, self.preferences.veterans, crew)
+
+    def report(self, trouble: str) -> None:
+        with self.changed:
+            self.camera_state.trouble, self.camera_state.is_blind = None if self.is_resting else trouble, True
+            self._announce()
+
+    def hold_last_frame(self) -> None:
+        with self.changed:
+            self.camera_state.has_ended = True
+            self._announce()
+
+    def start_afresh(self, terrain: Iterable[Terrain] | None = None, rules: RuleSet | None = None) -> None:
+        """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
+        self.preferences.keep_veterans(self.game.state)
+        last, keeps_its_seat = self.battle_id, rules in (None, self.rules) and not self.is_over
+        if rules:
+            self._change_to(rules)
+        self._begin_on(terrain)
+        # Or any player could start a new battle, read the Game Master's armies, and go back.
+        if keeps_its_seat and self.seats.audience(self.rules, last, None).role == "player":
+            self.seats.copy(last, self.battle_id)
+
+    def change_game(self, rules: RuleSet) -> None:
+        """Its last battle is taken up again, unless that was only being set up or is over."""
+        battle = self._store.battles.latest(rules.name, self._setup.source)
+        standings = [entry.standing for entry in battle.replay.log if entry.standing] if battle else []
+        is_under_way = (
+            standings and (standings[-1].round or not standings[-1].is_setting_up) and not standings[-1].result
+        )
+        if battle and is_under_way and self.fits(battle.start):
+            self.take_up(battle)
+        else:
+            self.start_afresh(rules=rules)
+
+    def fits(self, table: Table) -> bool:
+        return not self.camera_state.camera or table.size == self.kit.size
+
+    def take_up(self, battle: Battle) -> None:
+        """Another battle from the library, whose pieces have to be put back on the table."""
+        self._change_to(RULE_SETS[battle.rules])
+        self._store.battles.take_up(battle.id, self._setup.source)
+        self._turn_to(battle)
+        self._rest("return")
+        self.wake()
+
+    def leave(self, cause: PauseCause) -> None:
+        self._store.battles.set_pause(self.battle_id, cause)
+        self._rest(cause)
+        self._announce()
+
+    def attend(self) -> None:
+        """A player's tablet has been heard from."""
+        was_alone = self.idle_detector.is_alone
+        self.idle_detector.attend()
+        if was_alone:
+            with self.changed:
+                self._announce()
+
+    def pause_if_left(self) -> None:
+        if (cause := self.idle_detector.verdict) and (self.is_checking or (self.is_under_way and not self.pause)):
+            self.leave(self.pause.cause if self.pause else cause)
+
+    def wake(self) -> None:
+        """Where the miniatures are is not known until the camera has seen them."""
+        if self.pause and self.is_resting:
+            self.pause, self.wakings = replace(self.pause, is_checking=True), self.wakings + 1
+            if self.camera_state.is_live:
+                self.camera_state.sighting = None
+            if self.camera_state.is_live or self.pause.cause == "return":
+                self.reconciler.lose_track()
+            self.idle_detector.stir()
+            self._announce()
+
+    def carry_on(self) -> None:
+        self._store.battles.set_pause(self.battle_id, None)
+        self.wake()
+        self.pause = None
+        self.reconciler.carry_on()
+        self.idle_detector.stir()
+
+    def close(self) -> None:
+        self.photographer.stop()
+        with self.changed:
+            self.closed = True
+            self._store.close()
+            self._announce()
+
+    def _begin_on(self, terrain: Iterable[Terrain] | None) -> None:
+        if terrain is None:
+            terrain = (
+                piece
+                for piece in self.game.state.table.terrain
+                if not self.camera_state.sight_of_terrain(piece)["lifted"]
+            )
+        battle = self._create(self._opening(terrain))
+        self.wakings += self.is_resting
+        self._turn_to(battle)
+        if self.camera_state.simulation:
+            self.camera_state.simulation.lay_out(self.game.state.table)
+        elif self.camera_state.sighting:
+            sighting, self.camera_state.sighting = self.camera_state.sighting, None
+            self.see(*sighting)
+
+    def _game_played_last(self) -> RuleSet | None:
+        return RULE_SETS.get(self._settings.get(self._setup.source, "game").get("rules", ""))
+
+    def _change_to(self, rules: RuleSet) -> None:
+        self._settings.keep(self._setup.source, "game", {"rules": rules.name})
+        self.rules, self.preferences = rules, GamePreferences(self._settings, rules.name)
+
+    def _opening(self, terrain: Iterable[Terrain]) -> Table:
+        """Pieces are as the kit has them, whatever holes were blown in them."""
+        setup, kit = self._setup, self.kit
+        if setup.opening and kit.size == setup.kit.size:
+            table = setup.opening(kit)
+        else:
+            # A table file's pieces are in no kit, so they come from the file.
+            table = setup.opening(setup.kit) if setup.opening and not setup.kit.pieces else kit.empty_table
+            owned = {piece.id: KitTerrain.model_validate(piece.picked_up().as_json()) for piece in table.terrain}
+            owned |= {piece.id: piece for piece in kit.terrain}
+            table = spread_figures(table, kit.size)
+            still_there = (piece for piece in terrain if piece.id in owned and table.overlaps(piece))
+            mended = tuple(owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in still_there)
+            table = with_elevations(table.model_copy(update={"terrain": mended}))
+        figures = tuple(as_played(each, self.rules) for each in table.figures if can_play(each, self.rules))
+        return table.model_copy(update={"figures": figures})
+
+    def _create(self, start: Table) -> Battle:
+        """With the options of the last battle, unless the table file has its own."""
+        start = start.model_copy(update={"options": self.preferences.options | start.options})
+        replay = Replay(rules=self.rules.name, seed=self.new_seed(), start=start, log=())
+        return self._store.battles.create(self._setup.source, replay, Card.of((), State(start)))
+
+    def _turn_to(self, battle: Battle) -> None:
+        self.pause = None
+        self._open(battle)
+        self._footage.save()
+        self.photographer.pass_over(battle.id, self.game)
+        self.idle_detector.stir()
+
+    def _open(self, battle: Battle) -> None:
+        self._recorder = Recorder(self.rules, self._store, self.seats, battle)
+        self._footage = PlayedFootage(self._settings, battle.id, self._frames_shown)
+        self.game = self._recorder.game
+        self.reconciler = Reconciler(self.rules, self.game)
+        self.reconciler.is_hands_off = self.pause is not None
+        self._save()
+
+    def _save(self) -> None:
+        if self._recorder.is_behind:
+            self._footage.save()
+            self._recorder.save()
+            self.idle_detector.stir()
+            if not self._store.campaigns.owner_of(self.battle_id):
+                self.preferences.keep_options(self.game.state.table.options)
+
+    def _rest(self, cause: PauseCause) -> None:
+        self.pause = Pause.of(public_replay(self.rules, self._recorder.saved.replay), cause)
+        self.reconciler.is_hands_off = True
+        if self.camera_state.is_live:
+            self.camera_state.sighting = self.camera_state.trouble = None
+
+    def _announce(self) -> None:
+        self.revision += 1
+        self.changed.notify_all()

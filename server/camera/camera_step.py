@@ -1,0 +1,114 @@
+"""The set-up's first step: the room, the camera and its picture."""
+
+from functools import lru_cache
+from typing import Annotated, Any, BinaryIO
+
+import numpy as np
+from pydantic import Field
+
+from calibration.mounting import Mounting, mountings, smallest_tag
+from engine.table.records import MM_PER_INCH, InputError
+from server.app import App, Command
+from server.battle.views import Json
+from server.camera.rig import PHOTO, Preferences, Step, can_be_picked
+from vision.anchor_check import check_anchors
+from vision.cameras.choosing import connected_cameras
+from vision.frames import Frame, decode_photo, jpeg_of, shrunk
+from vision.quality import SHARP_ENOUGH, exposure_of, focus_of
+from vision.reading.codes import code_bits
+
+LONGEST_PHOTO = 5000
+"""Pixels. More would read no smaller tag, and would slow every start."""
+EXPOSURES = {
+    "dark": "Too dark. Add a lamp, from the side so that it does not shine back into the camera.",
+    "glare": "Part of the picture is burnt out. Move the lamp to the side, or dim it.",
+    "good": "The light is good.",
+}
+
+
+class Prefer(Command):
+    changes: dict[str, Any]
+
+    def run(self, app: App) -> None:
+        old = app.rig.preferences
+        new = Preferences.model_validate(old.model_dump() | self.changes)
+        app.change_rig(preferences=new)
+        if new.mains_hz != old.mains_hz and app.source == "picamera":
+            app.open(app.source)
+        elif new.camera_height_mm != old.camera_height_mm:
+            app.scan_afresh()
+
+
+class FinishStep(Command):
+    step: Step
+
+    def run(self, app: App) -> None:
+        app.change_rig(done=tuple(dict.fromkeys((*app.rig.done, self.step))))
+
+
+class ListCameras(Command):
+    def run(self, app: App) -> Json:
+        return {"cameras": [found._asdict() for found in connected_cameras()]}
+
+
+class ChooseCamera(Command):
+    source: Annotated[str, Field(max_length=500)]
+
+    def run(self, app: App) -> None:
+        source = self.source.strip()
+        if not can_be_picked(source) or (source == PHOTO and not app.picture(PHOTO)):
+            raise InputError("give the stream's whole address, starting with http:// or rtsp://")
+        app.open(source)
+        _remember(app, source)
+
+
+def take_photo(app: App, file: BinaryIO, name: str) -> None:
+    """Play on this photo. Corners that were marked on the last one are kept, unless this one shows the anchors."""
+    picture = shrunk(decode_photo(file, name, upright=True).colour, LONGEST_PHOTO)
+    corners = app.rig.corners
+    if corners and not check_anchors(Frame.of(picture, name), app.kit, None).faults:
+        corners = None
+    app.keep_picture(PHOTO, jpeg_of(picture, 93))
+    app.change_rig(corners=corners, has_new_photo=corners is not None)
+    app.open(PHOTO)
+    _remember(app, PHOTO)
+
+
+def advice(app: App) -> list[Mounting]:
+    room, (width, depth) = app.rig.preferences, app.kit.size
+    return mountings((width * MM_PER_INCH, depth * MM_PER_INCH), room.ceiling_mm - room.table_top_mm, _cells(app))
+
+
+def smallest_tag_in_view(app: App) -> int | None:
+    """For this camera where it hangs, at the worst corner of the table."""
+    if not (sighting := app.session.camera_state.sighting):
+        return None
+    corners = np.array([anchor.corners[0] for anchor in app.kit.anchors])
+    return smallest_tag(float(sighting[1].pose.pixels_per_inch(corners).min()) / MM_PER_INCH, _cells(app))
+
+
+@lru_cache(maxsize=1)
+def picture_quality(frame: Frame) -> Json:
+    focus, exposure = focus_of(frame.grey), exposure_of(frame.grey)
+    is_sharp = bool(focus and focus.score >= SHARP_ENOUGH)
+    soft = "Blurred. Turn the lens or refocus until the score peaks." if focus else "Put something printed in view."
+    return {
+        "size": frame.size,
+        "focus": {"score": focus and focus.score, "is_good": is_sharp, "text": "Sharp." if is_sharp else soft},
+        "exposure": {"verdict": exposure, "is_good": exposure == "good", "text": EXPOSURES[exposure]},
+    }
+
+
+def _cells(app: App) -> int:
+    return int(code_bits(app.kit.dictionary).shape[-1]) + 2
+
+
+def _remember(app: App, source: str) -> None:
+    """What was measured with another camera says nothing of this one."""
+    rig = app.rig
+    if source != rig.source:
+        preferences = rig.preferences.model_copy(update={"camera_height_mm": None}) if rig.source else rig.preferences
+        done = tuple(step for step in rig.done if step == "print")
+        app.change_rig(source=source, tape_check=None, preferences=preferences, done=done)
+        if preferences != rig.preferences:
+            app.scan_afresh()

@@ -1,0 +1,64 @@
+"""The set-up's last step: calibrating the lens. The page keeps asking, so nothing goes on once it is closed."""
+
+from calibration.collecting import ENOUGH_COVERAGE, ENOUGH_VIEWS, Collector
+from calibration.fitting import MIN_VIEWS, LensFit
+from engine.table.records import InputError
+from server.app import App, Command
+from server.battle.views import Json
+from server.camera.rig import Calibration
+from vision.printing.sheets import printed_board
+
+
+class LookForBoard(Command):
+    starts_again: bool = False
+
+    def run(self, app: App) -> Json:
+        frame, collector = app.frame, app.collector
+        if not app.has_a_live_camera:
+            raise InputError("only a live camera can be calibrated")
+        if self.starts_again or collector is None or collector.image_size != frame.size:
+            collector = app.collector = Collector(printed_board(), frame.size)
+        collector.look(frame.grey)
+        if collector.result:
+            _keep(app, collector.result)
+        reached, latest = collector.reached, collector.latest
+        return {
+            "is_done": collector.result is not None,
+            "size": frame.size,
+            "views": len(collector.views),
+            "can_finish": len(collector.views) >= MIN_VIEWS,
+            "progress": min(len(collector.views) / ENOUGH_VIEWS, float(reached.mean()) / ENOUGH_COVERAGE, 0.95),
+            "reached": reached.round(2).tolist(),
+            "board": (latest.pixels / frame.size).round(4).tolist() if latest else [],
+            "hint": collector.hint,
+        }
+
+
+class KeepLens(Command):
+    """With the views so far."""
+
+    def run(self, app: App) -> None:
+        if app.collector is None:
+            raise InputError("no pictures of the board have been taken")
+        _keep(app, app.collector.fit())
+
+
+class ForgetLens(Command):
+    """A Pi camera also focuses afresh."""
+
+    def run(self, app: App) -> None:
+        others = {source: each for source, each in app.rig.calibrations.items() if source != app.source}
+        app.change_rig(calibrations=others)
+        app.forget_given_lens()
+        if app.source == "picamera":
+            app.open(app.source)
+        else:
+            app.scan_afresh()
+
+
+def _keep(app: App, fit: LensFit) -> None:
+    calibration = Calibration(lens=fit.lens, coverage=round(fit.coverage, 3), focus=app.frame.focus)
+    app.change_rig(calibrations=app.rig.calibrations | {app.source: calibration})
+    app.collector = None
+    app.forget_given_lens()
+    app.scan_afresh()

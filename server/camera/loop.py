@@ -1,0 +1,125 @@
+"""The thread that takes the camera's frames through the scanner to the session."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import RLock, Thread
+
+from engine.table.records import InputError
+from server.battle.session import BattleSession
+from vision.cameras import Camera
+from vision.frames import Frame
+from vision.marked import MarkedPhoto
+from vision.quality import exposure_of
+from vision.scanner import Scanner
+
+FRAME_SECONDS = 0.08
+"""A faster camera would only take time from the tablet."""
+RATE_SECONDS = 5
+
+logger = logging.getLogger(__name__)
+
+
+class CameraLoop:
+    def __init__(
+        self, camera: Camera, scanner: Scanner | MarkedPhoto, session: BattleSession, *, may_idle: bool
+    ) -> None:
+        self.camera, self._scanner, self._session, self._may_idle = camera, scanner, session, may_idle
+        self.frame: Frame | None = None
+        """The newest, whether or not the table is found in it. None while the camera gives none."""
+        self._arrivals: deque[float] = deque(maxlen=100)
+        self.scanning, self._is_stopped, self._wakings = RLock(), False, session.wakings
+        self._thread = Thread(target=self._watch, name="camera", daemon=True)
+
+    @property
+    def frames_a_second(self) -> float:
+        now = time.monotonic()
+        recent = [arrival for arrival in self._arrivals.copy() if now - arrival < RATE_SECONDS]
+        return (len(recent) - 1) / (now - recent[0]) if len(recent) > 1 else 0
+
+    @property
+    def is_off_duty(self) -> bool:
+        """While the battle is paused, or no tablet is there."""
+        session = self._session
+        return (session.is_resting and self.frame is not None) or (self._may_idle and session.idle_detector.is_alone)
+
+    def look(self) -> bool:
+        """Take in one frame, unless off duty. False when the camera has no more."""
+        if self.is_off_duty:
+            return True
+        try:
+            frame = self.camera.read()
+        except InputError:
+            self.frame = None if self.camera.is_live else self.frame
+            raise
+        if frame:
+            self._arrivals.append(time.monotonic())
+            if self.camera.is_live:
+                self._session.idle_detector.see(is_dark=exposure_of(frame.grey[::4, ::4]) == "dark")
+            self._take_in(frame)
+        return frame is not None
+
+    def scan_with(self, scanner: Scanner | MarkedPhoto) -> None:
+        """It starts on the newest frame, as a still, so that the table is at no moment without its pieces."""
+        with self.scanning, self.reporting():
+            self._scanner = scanner
+            if self.frame:
+                self._take_in(self.frame, is_still=True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """One bad frame must not blind the table for the rest of the evening."""
+        try:
+            yield
+        except InputError as problem:
+            self._report(str(problem))
+        except Exception:
+            logger.exception("A frame could not be read")
+            self._report("a frame could not be read; the server's log has the details")
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        with self.scanning:
+            self._is_stopped = True
+        self.camera.close()
+        with self._session.changed:
+            self._session.changed.notify_all()
+        if self._thread.is_alive():
+            self._thread.join(timeout=5)
+
+    def _take_in(self, frame: Frame, *, is_still: bool = False) -> None:
+        with self.scanning:
+            self.frame = frame
+            if self._wakings != self._session.wakings and isinstance(self._scanner, Scanner):
+                self._wakings = self._session.wakings
+                self._scanner.start_over()
+            if not self._is_stopped:
+                frame = replace(frame, taken=None, origin=None) if is_still else frame
+                self._session.see(frame, self._scanner.scan(frame, self._session.game.state.table.terrain))
+
+    def _report(self, trouble: str) -> None:
+        if not self._is_stopped:
+            self._session.report(trouble)
+
+    def _rest(self) -> None:
+        session = self._session
+        self.camera.rest()
+        with session.changed:
+            session.changed.wait_for(lambda: self._is_stopped or not self.is_off_duty)
+
+    def _watch(self) -> None:
+        has_more = True
+        while has_more and not self._is_stopped:
+            if self.is_off_duty:
+                self._rest()
+            began = time.monotonic()
+            with self.reporting():
+                has_more = self.look()
+            time.sleep(max(0, began + FRAME_SECONDS - time.monotonic()))
+        if not self._is_stopped:
+            self._session.hold_last_frame()

@@ -1,0 +1,120 @@
+"""Takes a photo of the table after each activation, and takes it again if the table is then tidied."""
+
+import logging
+from dataclasses import dataclass
+from threading import Condition, Thread
+from typing import NamedTuple
+
+from engine.play.game import Game
+from engine.play.log import Entry
+from engine.replay.cutting import beginning_of, latest_changes
+from engine.table.pieces import Table
+from engine.table.records import InputError
+from server.battle.reconciler import is_near
+from server.storage.photos import PhotoStore
+from vision.frames import Frame, jpeg_of
+from vision.retouching import without_tags
+from vision.scanner import Scan
+from vision.straightening import straightened
+
+MAX_WAITING = 3
+"""Each holds a whole frame."""
+QUALITY = 72
+
+logger = logging.getLogger(__name__)
+
+
+class Subject(NamedTuple):
+    battle: int
+    moment: int
+    """At which the activation first changed the table."""
+    last_change: Entry
+
+
+@dataclass(frozen=True)
+class Exposure:
+    battle: int
+    moment: int
+    frame: Frame
+    scan: Scan
+    table: Table
+
+
+class Photographer:
+    """Until it is started, photos are developed at once. After that a thread does it, and play does not wait."""
+
+    def __init__(self, album: PhotoStore) -> None:
+        self._album, self._tray = album, Condition()
+        self.trouble: str | None = None
+        self._waiting: dict[tuple[int, int], Exposure] = {}
+        self._last: tuple[Subject | None, int] = None, 0
+        self._thread, self._is_stopped = Thread(target=self._work, name="photographer", daemon=True), False
+
+    def start(self) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def stop(self) -> None:
+        with self._tray:
+            self._is_stopped = True
+            self._tray.notify()
+        if self._thread.is_alive():
+            self._thread.join(timeout=5)
+
+    def pass_over(self, battle: int, game: Game) -> None:
+        """A battle that is opened has its photo already, and the table may have been packed away since."""
+        self._last = _subject(battle, game), 0
+
+    def consider(self, battle: int, game: Game, frame: Frame, scan: Scan) -> None:
+        subject, table = _subject(battle, game), game.state.table
+        mess = _mess(table, scan)
+        if not (subject and scan.tags) or (subject == self._last[0] and mess >= self._last[1]):
+            return
+        self._last, exposure = (subject, mess), Exposure(battle, subject.moment, frame, scan, table)
+        if self._thread.ident is None:
+            self._develop(exposure)
+            return
+        with self._tray:
+            self._waiting[battle, subject.moment] = exposure
+            if len(self._waiting) > MAX_WAITING:
+                del self._waiting[next(iter(self._waiting))]
+            self._tray.notify()
+
+    def _work(self) -> None:
+        while True:
+            with self._tray:
+                self._tray.wait_for(lambda: self._waiting or self._is_stopped)
+                if not self._waiting:
+                    return
+                exposure = self._waiting.pop(next(iter(self._waiting)))
+            self._develop(exposure)
+
+    def _develop(self, exposure: Exposure) -> None:
+        """A photo that fails must not stop the game."""
+        try:
+            if self._album.budget.photos_mb:
+                frame = without_tags(exposure.frame, exposure.scan)
+                picture = straightened(frame, exposure.scan.pose, exposure.table)
+                self._album.add(exposure.battle, exposure.moment, "table", jpeg_of(picture, QUALITY))
+            self.trouble = None
+        except InputError as problem:
+            self.trouble = str(problem)
+        except Exception:
+            logger.exception("A photo could not be kept")
+
+
+def _subject(battle: int, game: Game) -> Subject | None:
+    """The first is the table as it was set up, once the battle has begun."""
+    if changes := latest_changes(game.log):
+        return Subject(battle, changes[0], game.log[changes[-1] - 1])
+    begun = beginning_of(game.log)
+    return Subject(battle, begun, game.log[begun]) if begun < game.version else None
+
+
+def _mess(table: Table, scan: Scan) -> int:
+    """How many miniatures are hidden, astray or no longer wanted."""
+    seen = {name: each.position for name, each in scan.miniatures.items() if each.extras["seen"]}
+    in_place = sum(
+        figure.miniature in seen and is_near(seen[str(figure.miniature)], figure.position) for figure in table.figures
+    )
+    return len(table.figures) + len(seen) - 2 * in_place

@@ -1,0 +1,137 @@
+"""The set-up's third step: the table's anchors or marked corners, and the check against a tape."""
+
+import math
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+
+from engine.table.pieces import Figure
+from engine.table.records import InputError
+from server.app import App, Command
+from server.battle.views import Json
+from server.camera.rig import PHOTO, Corners, TapeCheck
+from vision.anchor_check import check_anchors
+from vision.frames import Frame
+from vision.marked import MarkedPhoto
+from vision.printing.cutouts import corner_name
+from vision.reframing import resized
+from vision.scanner import MISPRINT
+
+FAR_ENOUGH = 0.5
+"""Of the table's shorter side, for a tape to show anything."""
+
+
+class MarkCorners(Command):
+    corners: Corners
+
+    def run(self, app: App) -> None:
+        if app.source != PHOTO:
+            raise InputError("corners are marked on a photo; a camera goes by the anchors")
+        MarkedPhoto(app.frame, app.kit, self.corners)
+        app.change_rig(corners=self.corners, has_new_photo=False)
+        app.scan_afresh()
+
+
+class FindTable(Command):
+    """From scratch, forgetting what was estimated while the camera and the anchors were being moved about."""
+
+    def run(self, app: App) -> None:
+        app.scan_afresh()
+
+
+class KeepPrint(Command):
+    """Allow for a printer that shrinks."""
+
+    def run(self, app: App) -> None:
+        scale = round(app.sighting[1].print_scale, 3)
+        app.change_kit(resized(app.kit, app.kit.size, scale))
+
+
+class CheckTape(Command):
+    inches: float
+
+    def run(self, app: App) -> None:
+        app.rig.preferences.insist("the tape's reading", self.inches, 5, 150)
+        pair = _pair_to_measure(app)
+        if pair is None:
+            raise InputError("the camera does not see two miniatures far enough apart")
+        check = TapeCheck(tape=self.inches, camera=round(_gap(*pair), 3))
+        app.change_rig(tape_check=check)
+
+
+def survey(app: App, frame: Frame) -> Json:
+    kit, sighting = app.kit, app.session.camera_state.sighting
+    scan = sighting[1] if sighting and sighting[0].size == frame.size else None
+    check, length = check_anchors(frame, kit, scan.pose if scan else None), app.rig.preferences.length
+    faults = [fault.text for fault in check.faults]
+    if check.likely_size:
+        shape = "{} wide and {} deep".format(*(length(round(side)) for side in check.likely_size))
+        faults.append(f"The anchors make a table about {shape}. Correct its size, or move them to its corners.")
+    elif not faults and (trouble := app.session.camera_state.trouble) and not scan:
+        faults.append(sentence(trouble.removeprefix(f"{frame.name}: ")))
+    elif not faults and scan and scan.stray is not None:
+        faults.append(f"Anchor {scan.stray} is not right in its corner, or the table is not square.")
+    at_fault, pair = {tag for fault in check.faults for tag in fault.tags}, _pair_to_measure(app)
+    outlines = {seen.tag: (seen.corners / frame.size).round(4).tolist() for seen in check.seen}
+    simulation = app.session.camera_state.simulation
+    return {
+        "size": frame.size,
+        "anchors": [
+            anchor.model_dump(include={"tag", "at"})
+            | {"corner": corner_name(anchor.at, kit.size), "outline": outlines.get(anchor.tag)}
+            | {"is_good": anchor.tag in outlines.keys() - at_fault}
+            for anchor in kit.anchors
+        ],
+        "faults": faults,
+        "is_found": scan is not None and not faults,
+        "misprint": None if faults or not scan else misprint(app, scan.print_scale),
+        "pair": pair and [each.model_dump(include={"id", "name", "at", "heading", "base_mm"}) for each in pair],
+        "simulated_tape": pair and simulation and _true_gap(simulation.table.figures, pair),
+    }
+
+
+def misprint(app: App, scale: float) -> str | None:
+    kit, length = app.kit, app.rig.preferences.length
+    if abs(scale - kit.print_scale) <= MISPRINT:
+        return None
+    return (
+        f"The anchors look {scale:.0%} of their true size. If the ruler on the sheet is out by as much, print again "
+        f"at 100%, or keep this print. If it is right, the table is nearer "
+        f"{length(round(kit.size[0] * kit.print_scale / scale, 1))} wide than {length(kit.size[0])}."
+    )
+
+
+def tape_verdict(app: App) -> Json | None:
+    check, length = app.rig.tape_check, app.rig.preferences.length
+    if check is None:
+        return None
+    text = f"The camera made it {length(check.camera)}, and your tape {length(check.tape)}."
+    if not check.passes:
+        text += (
+            " Measure the table's sides and correct its size, see that each anchor sits right in its corner,"
+            " and try again. If it is still out, calibrate the lens."
+        )
+    return {"passes": check.passes, "text": text}
+
+
+def sentence(message: str) -> str:
+    return f"{message[:1].upper()}{message[1:]}{'' if message.endswith(('.', '?')) else '.'}"
+
+
+def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:
+    """The two that are furthest apart on the table itself."""
+    standing = [each for each in app.session.camera_state.miniatures_in_view.values() if not each.elevation]
+    if len(standing) < 2:
+        return None
+    pair = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))
+    return pair if _gap(*pair) >= FAR_ENOUGH * min(app.kit.size) else None
+
+
+def _gap(one: Figure, other: Figure) -> float:
+    return float(one.base.gap(other.base, np.subtract([other.at], one.at))[0])
+
+
+def _true_gap(figures: Iterable[Figure], pair: tuple[Figure, Figure]) -> float | None:
+    true = [each for each in figures if each.id in (pair[0].id, pair[1].id)]
+    return _gap(*true) if len(true) == 2 else None

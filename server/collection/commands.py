@@ -1,0 +1,148 @@
+"""Everything that the workshop's pages can ask for, and the state that they all show."""
+
+from contextlib import suppress
+from hashlib import sha256
+from io import BytesIO
+from typing import Literal
+
+from engine.table.records import InputError, Name
+from server.app import App, Command
+from server.battle.views import Json, camera_status
+from server.camera import camera_step, lens_step, table_step
+from server.camera.rig import DRAWN, PHOTO, SIMULATED
+from server.collection import (
+    kit_file,
+    layouts,
+    miniatures,
+    placing_terrain,
+    print_step,
+    resizing,
+    roster_imports,
+    terrain,
+    tracing,
+)
+from server.collection.practice import Practise
+from server.storage import disk
+from server.storage.database import StorageError
+from vision.cameras.choosing import shown_address
+
+
+class Wake(Command):
+    """These pages need the camera, which rests while the battle is paused."""
+
+    def run(self, app: App) -> None:
+        with app.session.changed:
+            app.session.wake()
+
+
+class ShutDown(Command):
+    """Something with the right to do it is watching for the file."""
+
+    def run(self, app: App) -> None:
+        if app.shutdown_file is None:
+            raise InputError("this computer cannot be shut down from here")
+        session = app.session
+        with suppress(StorageError):
+            with session.changed:
+                if session.is_under_way:
+                    session.leave("tap")
+            app.store.backups.roll()
+        with disk.explained(app.shutdown_file):
+            app.shutdown_file.touch()
+
+
+class TakeFile(Command):
+    """Imports a file that has been sent to the inbox, or with `preview` only says what a roster or kit would change."""
+
+    kind: Literal["photo", "roster", "kit"]
+    ticket: Name
+    preview: bool = False
+    previewed: Name | None = None
+    """The digest of the preview that the player agreed to. If the changes are no longer those, they are shown again."""
+
+    def run(self, app: App) -> Json:
+        upload = app.uploads.take(self.ticket, self.kind)
+        contents, name = upload.read(), upload.name
+        if self.kind == "photo":
+            camera_step.take_photo(app, BytesIO(contents), name)
+            return {"notes": []}
+        planner = kit_file.plan_kit_import if self.kind == "kit" else roster_imports.plan_roster_import
+        plan = planner(app, contents, name)
+        digest = sha256(ascii(plan.changes).encode()).hexdigest()
+        if self.preview or self.previewed not in (None, digest):
+            return {"changes": plan.changes, "warnings": plan.warnings, "digest": digest}
+        plan.apply()
+        return {"notes": [plan.summary, *plan.warnings]}
+
+
+ERRANDS: dict[str, type[Command]] = {
+    "wake": Wake,
+    "shut-down": ShutDown,
+    "take-file": TakeFile,
+    "prefer": camera_step.Prefer,
+    "finish-step": camera_step.FinishStep,
+    "list-cameras": camera_step.ListCameras,
+    "choose-camera": camera_step.ChooseCamera,
+    "issue-tags": print_step.IssueTags,
+    "forget-tags": print_step.ForgetTags,
+    "choose-codes": print_step.ChooseCodes,
+    "resize": resizing.Resize,
+    "change-edge": resizing.ChangeEdge,
+    "mark-corners": table_step.MarkCorners,
+    "find-table": table_step.FindTable,
+    "keep-print": table_step.KeepPrint,
+    "check-tape": table_step.CheckTape,
+    "look-for-board": lens_step.LookForBoard,
+    "keep-lens": lens_step.KeepLens,
+    "forget-lens": lens_step.ForgetLens,
+    "open-miniature": miniatures.OpenMiniature,
+    "save-miniature": miniatures.SaveMiniature,
+    "delete-miniature": miniatures.DeleteMiniature,
+    "field-miniatures": miniatures.FieldMiniatures,
+    "undo-import": kit_file.UndoImport,
+    "undo-roster-import": roster_imports.UndoRosterImport,
+    "photograph-bare-table": tracing.PhotographBareTable,
+    "trace": tracing.Trace,
+    "open-terrain": terrain.OpenTerrain,
+    "save-terrain": terrain.SaveTerrain,
+    "delete-terrain": terrain.DeleteTerrain,
+    "place-terrain": placing_terrain.PlaceTerrain,
+    "take-terrain-off": placing_terrain.TakeTerrainOff,
+    "propose-layout": layouts.ProposeLayout,
+    "use-layout": layouts.UseLayout,
+    "save-layout": layouts.SaveLayout,
+    "practise": Practise,
+}
+
+
+def overview(app: App) -> Json:
+    """A stream's address may hold a password, so it is never sent whole."""
+    session, rig, source = app.session, app.rig, app.source
+    with session.changed:
+        camera, has_begun = camera_status(session), session.has_begun
+    is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
+    return {
+        "source": source if is_named else "stream" if "://" in str(source) else "file",
+        "camera": camera,
+        "has_picture": bool(app.loop and app.loop.frame),
+        "size": app.kit.size,
+        "preferences": rig.preferences.model_dump(),
+        "done": rig.done,
+        "battle_has_begun": has_begun,
+    }
+
+
+def setup_view(app: App) -> Json:
+    lens, calibration = app.optics.lens, app.rig.calibrations.get(app.source or "")
+    return {
+        "address": shown_address(app.source or ""),
+        "mountings": [each._asdict() | {"is_suitable": each.is_suitable} for each in camera_step.advice(app)],
+        "smallest_tag": camera_step.smallest_tag_in_view(app),
+        "stock": print_step.stock(app.kit) | {"unprinted": print_step.unprinted(app)},
+        "corners": app.rig.corners,
+        "has_new_photo": app.rig.has_new_photo,
+        "tape": table_step.tape_verdict(app),
+        "lens": lens and {"rms_px": lens.rms_px, "coverage": calibration and calibration.coverage},
+        "can_calibrate": app.has_a_live_camera,
+        "edition": app.edition,
+    }

@@ -1,0 +1,111 @@
+"""Which collection, set-up and battles belong to a `--kit` or `--table` file, however the file has been edited.
+
+All of those are stored under a source, which is the fingerprint of the file as it was first opened.
+"""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, unquote_to_bytes
+
+from engine.play.marks import Frozen
+from engine.play.state import State
+from engine.table.pieces import Table
+from engine.table.records import Record
+from server.collection.merging import by_id
+from server.storage.battles import Battle
+from server.storage.store import Store
+from vision.kit import Kit
+
+OWNER, LINKS, CONTENTS = "files", "links", "file"
+FINGERPRINT_LENGTH = 64
+
+
+class Links(Frozen):
+    format: Literal["tablesight-links/1"] = "tablesight-links/1"
+    sources: dict[str, str] = {}
+    """By the file's whole path, percent-encoded."""
+
+
+class Contents(Frozen):
+    """A file as it was when it was last opened."""
+
+    format: Literal["tablesight-file/1"] = "tablesight-file/1"
+    kit: Kit | None = None
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class FileLink:
+    path: Path
+    contents: Kit | Table
+    source: str
+    earlier: Kit | Table | None
+    """The contents at the last start, if they are known."""
+    is_recognised_by_its_pieces: bool = False
+
+    def save(self, store: Store) -> None:
+        """Record the link, once the file's edits have been applied."""
+        contents = Contents.model_validate({"kit" if isinstance(self.contents, Kit) else "table": self.contents})
+        store.settings.keep(self.source, CONTENTS, contents.model_dump(mode="json", by_alias=True, exclude_none=True))
+        others = {path: source for path, source in _links(store).items() if source != self.source}
+        store.settings.keep(OWNER, LINKS, Links(sources=others | {_key(self.path): self.source}).model_dump())
+
+
+def fingerprint(file: Record) -> str:
+    """Hash what the file says, so that a field that a later release adds does not part it from its battle."""
+    return sha256(file.model_dump_json(exclude_unset=True).encode()).hexdigest()
+
+
+def find_link(store: Store, path: Path, contents: Kit | Table, reserved: Collection[str] = ()) -> FileLink:
+    """Find a file's source by its path, by its contents if it has been moved, or failing those by its pieces.
+
+    The last is for a file that has been edited since a release that kept no paths, and never gives a `reserved` source.
+    A copy of a file that is still in its place gets a source of its own.
+    """
+    links, own = _links(store), fingerprint(contents)
+    for linked, source in sorted(links.items(), key=lambda link: link[0] != _key(path)):
+        kept = store.settings.record(source, CONTENTS, Contents())
+        if earlier := kept.kit if isinstance(contents, Kit) else kept.table:
+            is_moved = (
+                earlier.as_json() == contents.as_json() and not Path(os.fsdecode(unquote_to_bytes(linked))).exists()
+            )
+            if linked == _key(path) or is_moved:
+                return FileLink(path, contents, source, earlier)
+    if own in links.values():
+        return FileLink(path, contents, sha256(f"{own}{_key(path)}".encode()).hexdigest(), None)
+    played = store.database.rows("SELECT source, rules FROM battles GROUP BY 1, 2 ORDER BY max(opened) DESC")
+    for source, rules in () if any(source == own for source, _ in played) else played:
+        is_free = len(source) == FINGERPRINT_LENGTH and source not in (*links.values(), *reserved)
+        battle = store.battles.latest(rules, source) if is_free else None
+        if battle and _has_the_pieces_of(contents, store, source, battle):
+            start = battle.start.model_copy(update={"options": {}}) if isinstance(contents, Table) else None
+            return FileLink(path, contents, source, start, is_recognised_by_its_pieces=True)
+    return FileLink(path, contents, own, None)
+
+
+def _has_the_pieces_of(file: Kit | Table, store: Store, source: str, battle: Battle) -> bool:
+    """Say whether the source came from the same kind of file, and has at least half of this one's pieces."""
+    start = battle.start
+    is_from_a_table = bool(start.figures) or any("at" not in piece.extras for piece in start.terrain)
+    if isinstance(file, Table):
+        known = {*by_id(start.figures), *by_id(start.terrain)}
+        is_alike = is_from_a_table and start.size == file.size
+    else:
+        kit = store.settings.record(source, "kit", file.changed(figures=(), terrain=()))
+        table = State(start).after(fact for entry in battle.replay.log for fact in entry.facts).table
+        known = {*by_id(kit.pieces), *by_id(table.terrain), *(each.miniature or "" for each in table.figures)}
+        is_alike = not is_from_a_table and kit.dictionary == file.dictionary
+    ids = {*by_id(file.figures), *by_id(file.terrain)}
+    return is_alike and bool(ids) and 2 * len(ids & known) >= len(ids)
+
+
+def _links(store: Store) -> dict[str, str]:
+    return store.settings.record(OWNER, LINKS, Links()).sources
+
+
+def _key(path: Path) -> str:
+    return quote(bytes(path.resolve()))

@@ -1,0 +1,120 @@
+"""The whole collection as a kit file."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.play.marks import Frozen
+from engine.play.wording import counted
+from engine.rulesets import RULE_SETS
+from engine.table.records import InputError
+from engine.table.terrain import Terrain
+from server.app import App, Command
+from server.camera.rig import PHOTO
+from server.collection.entries import EntryForm
+from server.collection.import_plans import ImportPlan, miniature_changes
+from server.collection.layouts import Place, Places, placed_terrain
+from server.collection.merging import by_id
+from server.formats.decoding import decode
+from server.formats.files import about, check_kit, parse
+from vision.kit import Kit
+from vision.reframing import carried_over, spread
+
+EARLIER, MAX_EARLIER = "earlier kits", 10
+
+
+class EarlierKits(Frozen):
+    """Those that imports have replaced, the latest first."""
+
+    format: Literal["tablesight-kits/1"] = "tablesight-kits/1"
+    kits: tuple[Kit, ...] = ()
+    layouts: tuple[Places, ...] = ()
+    """Where each kit's terrain stood. The oldest kits may have no entry."""
+
+    @property
+    def with_layouts(self) -> list[tuple[Kit, tuple[Place, ...]]]:
+        return list(zip(self.kits, chain(self.layouts, repeat(())), strict=False))
+
+
+def export_kit(app: App) -> bytes:
+    return json.dumps(app.kit.as_json(), indent=1, ensure_ascii=False).encode()
+
+
+def plan_kit_import(app: App, contents: bytes, name: str) -> ImportPlan:
+    with about(name):
+        kit = parse(decode(contents), Kit)
+    warnings: list[str] = []
+    check_kit(name, kit, kit.figures, app.session.rules, warnings.append)
+    changes = list(_changes(app, kit)) if kit.as_json() != app.kit.as_json() else []
+
+    def apply() -> None:
+        if changes:
+            _swap_for(app, kit, _staying(app, kit))
+
+    return ImportPlan(changes, warnings[:10], f"The collection is now {_contents(kit)}.", apply)
+
+
+def earlier_kits(app: App) -> list[str]:
+    return [_contents(kit) for kit in app.record(EARLIER, EarlierKits()).kits]
+
+
+class UndoImport(Command):
+    number: Annotated[int, Field(ge=0)] = 0
+
+    def run(self, app: App) -> None:
+        earlier = app.record(EARLIER, EarlierKits()).with_layouts
+        if self.number >= len(earlier):
+            raise InputError("there is no such earlier kit")
+        kit, places = earlier[self.number]
+        _swap_for(app, kit, placed_terrain(places, kit))
+
+
+def set_aside(app: App, successor: Kit) -> None:
+    """Keep the collection and its terrain's places, for the player to go back to."""
+    places = tuple(
+        Place(id=piece.id, at=piece.pose[0], heading=piece.pose[1]) for piece in app.session.game.state.table.terrain
+    )
+    earlier = [(app.kit, places), *app.record(EARLIER, EarlierKits()).with_layouts]
+    others = [each for each in earlier if each[0].as_json() != successor.as_json()][:MAX_EARLIER]
+    app.keep(EARLIER, EarlierKits(kits=tuple(kit for kit, _ in others), layouts=tuple(each for _, each in others)))
+
+
+def _contents(kit: Kit) -> str:
+    miniatures = counted(sum(not figure.is_blank for figure in kit.figures), "miniature")
+    return f"{miniatures} and {counted(len(kit.terrain), 'terrain piece')}"
+
+
+def _swap_for(app: App, kit: Kit, terrain: Sequence[Terrain]) -> None:
+    set_aside(app, kit)
+    app.change_table(kit, terrain)
+
+
+def _staying(app: App, kit: Kit) -> list[Terrain]:
+    """Return the pieces on the table that the new kit has too, in their places."""
+    owned, old = by_id(kit.terrain), app.kit.size
+    standing = (piece for piece in app.session.game.state.table.terrain if piece.id in owned)
+    pieces = [owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in standing]
+    if app.source == PHOTO:
+        pieces = [spread(piece, old, kit.size) for piece in pieces]
+    return carried_over(pieces, old, kit.size)
+
+
+def _changes(app: App, kit: Kit) -> Iterator[str]:
+    old, length = app.kit, app.rig.preferences.length
+    yield "The whole collection is replaced, and a new battle starts."
+    if kit.size != old.size:
+        yield "The table's size becomes {} by {}.".format(*map(length, kit.size))
+    if (kit.dictionary, [each.tag for each in kit.anchors]) != (old.dictionary, [each.tag for each in old.anchors]):
+        yield "The anchors are different ones."
+    if lost := old.codes - kit.codes if kit.dictionary == old.dictionary else old.codes:
+        yield f"{counted(len(lost), 'tag')} that you may have printed will no longer be recognised."
+    yield from miniature_changes(old.figures, kit.figures, [EntryForm.of(app, game) for game in RULE_SETS])
+    before, after = by_id(old.terrain), by_id(kit.terrain)
+    for key, piece in (after | before).items():
+        if key not in after or key not in before:
+            yield f"The terrain piece {piece.label} is {'added' if key in after else 'removed'}."
+        elif piece.as_json() != after[key].as_json():
+            yield f"The terrain piece {piece.label} is changed."

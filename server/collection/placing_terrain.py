@@ -1,0 +1,103 @@
+"""Putting terrain on the table by finger, and taking it off."""
+
+import math
+from typing import TypeVar
+
+from engine.play.asks import Put
+from engine.play.facts import Add
+from engine.table.pieces import MAX_TERRAIN
+from engine.table.records import InputError, Name, Point
+from engine.table.resting import resting_place
+from engine.table.terrain import Terrain
+from server.app import App, Command
+from server.battle.reconciler import figure_of, unseen_terrain
+from vision.kit import KitTerrain
+
+Piece = TypeVar("Piece", bound=Terrain)
+
+UNSETTLED = 0.15
+
+
+class PlaceTerrain(Command):
+    """By finger. With no place given, in the middle."""
+
+    id: Name
+    at: Point | None = None
+
+    def run(self, app: App) -> None:
+        session, placed = app.session, placed_piece(app, self.id)
+        at = self.at or middle_of(app)
+        if not app.kit.empty_table.holds(at):
+            raise InputError("that is off the table")
+        seen = (
+            session.camera_state.terrain_in_view.get(self.id)
+            if session.camera_state.is_live and not session.camera_state.simulation
+            else None
+        )
+        if seen and placed:
+            raise InputError(f"the camera sees the {seen.label}, so move the piece itself")
+        if seen:
+            put(app, unseen_terrain(seen))
+        elif placed:
+            put(app, placed.picked_up().placed(at, placed.pose[1], placed.elevation))
+        else:
+            owned = required(owned_piece(app, self.id))
+            put(app, owned.put_down(at, 0, owned.elevation))
+        settle(app)
+
+
+class TakeTerrainOff(Command):
+    id: Name
+
+    def run(self, app: App) -> None:
+        with app.session.acting():
+            app.session.reconciler.clear_away([self.id])
+        settle(app)
+
+
+def settle(app: App) -> None:
+    """Figures that no real camera watches come to rest on the terrain as it now is, and a simulated table follows."""
+    session, camera = app.session, app.session.camera_state.simulation
+    with session.acting() as game:
+        for figure in (
+            each for each in game.state.table.figures if camera or not session.camera_state.is_watching(each)
+        ):
+            place = resting_place(game.state.table, figure, figure.at, figure.elevation)
+            if math.dist(place, figure.position) > UNSETTLED:
+                game.edit([Put(figure=figure.id, at=place).adjustment(figure)])
+                session.reconciler.whereabouts[figure.id] = place
+        if camera:
+            with camera.held():
+                camera.restock(app.kit)
+                camera.lay_out(camera.table.model_copy(update={"terrain": game.state.table.terrain}))
+                for miniature in camera.table.figures:
+                    figure = figure_of(game.state.table, miniature.id) or miniature
+                    place = resting_place(camera.table, miniature, figure.at, figure.elevation)
+                    if math.dist(place, miniature.position) > UNSETTLED:
+                        camera.put(miniature.id, place[:2], place[2])
+
+
+def put(app: App, piece: Terrain) -> None:
+    with app.session.acting() as game:
+        old = placed_piece(app, piece.id)
+        if len(game.state.table.terrain) >= MAX_TERRAIN and not old:
+            raise InputError(f"a table holds at most {MAX_TERRAIN} terrain pieces")
+        game.edit([Add(terrain=piece, text=f"The {piece.label} {'has been changed' if old else 'is on the table'}.")])
+
+
+def owned_piece(app: App, piece_id: str) -> KitTerrain | None:
+    return next((piece for piece in app.kit.terrain if piece.id == piece_id), None)
+
+
+def placed_piece(app: App, piece_id: str) -> Terrain | None:
+    return next((piece for piece in app.session.game.state.table.terrain if piece.id == piece_id), None)
+
+
+def required(piece: Piece | None) -> Piece:
+    if piece is None:
+        raise InputError("that piece is no longer in the collection")
+    return piece
+
+
+def middle_of(app: App) -> Point:
+    return app.kit.size[0] / 2, app.kit.size[1] / 2

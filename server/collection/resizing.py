@@ -1,0 +1,107 @@
+"""Changing the table's size, or the edge that the player stands at."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from engine.play.wording import listed
+from engine.table.pieces import Size
+from engine.table.terrain import Terrain
+from server.app import App
+from server.camera.rig import PHOTO
+from server.collection.merging import by_id
+from server.collection.questions import AskingCommand
+from vision.kit import Kit, KitTerrain
+from vision.reframing import carried_over, from_the_next_edge, resized, seen_from_the_next_edge, spread, stretched
+
+SHORTEST_SIDE, LONGEST_SIDE = 20, 96
+STRETCH, KEEP_SIZES = "Stretch the pieces with the photo", "Keep the pieces' sizes"
+MAX_NAMED = 6
+
+
+class Resize(AskingCommand):
+    """Changes the table's size, after asking if that disturbs anything. A side that is not given stays as it is."""
+
+    width: float = 0
+    depth: float = 0
+
+    def run(self, app: App) -> None:
+        given, old = self.model_dump(exclude_unset=True), app.kit.size
+        size = round(given.get("width", old[0]), 3), round(given.get("depth", old[1]), 3)
+        for side in size:
+            app.rig.preferences.insist("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
+        if size == old:
+            return
+        kit, standing = resized(app.kit, size), _scenery(app)
+        if app.source == PHOTO and standing:
+            kit, terrain = self._on_a_photo(app, kit, standing)
+        else:
+            terrain = carried_over(standing, old, size)
+            if effects := [*_on_the_battle(app), *_on_the_terrain(standing, terrain)]:
+                self.ask(" ".join([*effects, "Change the size?"]))
+        app.change_table(kit, terrain)
+
+    def _on_a_photo(self, app: App, kit: Kit, standing: Sequence[Terrain]) -> tuple[Kit, list[Terrain]]:
+        """Keep each piece over its own part of the photo, which is stretched to the new size."""
+        old, tagged = app.kit.size, {piece.id for piece in kit.terrain if piece.tags}
+        question = (
+            "The photo is stretched to the new size, and each terrain piece keeps its place on it. Stretch the pieces"
+            " too if you drew them to match the photo. Keep their sizes if you measured them."
+        )
+        is_stretched = self.ask(" ".join([*_on_the_battle(app), question]), STRETCH, KEEP_SIZES) == 0
+        drawn = {piece.id for piece in standing if is_stretched and piece.id not in tagged}
+        terrain = [(stretched if piece.id in drawn else spread)(piece, old, kit.size) for piece in standing]
+        poses = {piece.id: piece.pose for piece in standing}
+        owned = [
+            _stretched_in_the_kit(piece, poses[piece.id][1], old, kit.size) if piece.id in drawn else piece
+            for piece in kit.terrain
+        ]
+        return kit.changed(terrain=owned), terrain
+
+
+class ChangeEdge(AskingCommand):
+    quarters: Annotated[int, Field(ge=1, le=3)]
+    """1 for the right-hand edge, 2 for the far one and 3 for the left."""
+
+    def run(self, app: App) -> None:
+        if effects := list(_on_the_battle(app)):
+            self.ask(" ".join([*effects, "Change your edge?"]))
+        kit, terrain = app.kit, _scenery(app)
+        for _ in range(self.quarters):
+            poses = [(seen_from_the_next_edge(piece.pose[0], kit.size), piece.pose[1] - 90) for piece in terrain]
+            terrain = [
+                piece.picked_up().placed(*pose, piece.elevation) for piece, pose in zip(terrain, poses, strict=True)
+            ]
+            kit = from_the_next_edge(kit)
+        if corners := app.rig.corners:
+            app.change_rig(corners=corners[self.quarters :] + corners[: self.quarters])
+        app.change_table(kit, terrain)
+
+
+def _scenery(app: App) -> list[Terrain]:
+    return [piece for piece in app.session.game.state.table.terrain if not piece.marker]
+
+
+def _stretched_in_the_kit(piece: KitTerrain, heading: float, old: Size, size: Size) -> KitTerrain:
+    shape = stretched(piece.put_down((0, 0), heading, piece.elevation), old, size).picked_up()
+    return piece.model_copy(update={key: getattr(shape, key) for key in ("outline", "crest", "ladders", "openings")})
+
+
+def _on_the_battle(app: App) -> Iterator[str]:
+    if app.session.game.state.table.figures:
+        yield "A new battle starts, and the figures must be set up again."
+        if app.session.has_begun:
+            yield "This one stays in the library."
+
+
+def _on_the_terrain(standing: Sequence[Terrain], carried: Sequence[Terrain]) -> Iterator[str]:
+    after = by_id(carried)
+    if moved := [piece.label for piece in standing if after.get(piece.id, piece) is not piece]:
+        yield f"Moved in from the edge: {_named(moved)}."
+    if too_long := [piece.label for piece in standing if piece.id not in after]:
+        yield f"Too long for this table, and kept in the collection: {_named(too_long)}."
+
+
+def _named(labels: Sequence[str]) -> str:
+    return listed(labels if len(labels) <= MAX_NAMED else [*labels[:MAX_NAMED], f"{len(labels) - MAX_NAMED} more"])

@@ -1,0 +1,97 @@
+"""A terrain piece as the editor has it: on the table, with its tags where the camera sees them."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+import shapely
+from pydantic import Field
+
+from engine.play.marks import Frozen
+from engine.table.records import Point
+from engine.table.terrain import Terrain
+from server.battle.reconciler import unseen_terrain
+from server.battle.views import Json
+from vision.footprints.loose_tags import LooseTag
+from vision.kit import KitTerrain
+
+TAG_REACH = 1.5
+"""How far from a piece its tag may lie, as on a flap of card beside a wall."""
+AROUND_A_TAG = 1.5
+SAME_PIECE = 0.6
+"""The share of their ground that two outlines have in common."""
+
+
+class Opened(Frozen):
+    """A piece and its place at the moment when the editor opened it."""
+
+    piece: KitTerrain
+    at: Point
+    heading: float
+
+
+class Sketch(Frozen):
+    piece: Terrain
+    at: Point
+    heading: float = 0
+    tags: Annotated[tuple[LooseTag, ...], Field(max_length=16)] = ()
+    is_new: bool = False
+    is_on_the_table: bool = True
+    opened: Opened | None = None
+
+    @classmethod
+    def of(cls, piece: Terrain, tags: Sequence[LooseTag] = (), **flags: bool) -> Self:
+        at, heading = piece.pose
+        return cls(piece=unseen_terrain(piece), at=at, heading=heading, tags=tuple(tags[:16]), **flags)
+
+    def opened_from(self, piece: KitTerrain) -> Self:
+        return self.model_copy(update={"opened": Opened(piece=piece, at=self.at, heading=self.heading)})
+
+    @property
+    def is_moved(self) -> bool:
+        """Whether the editor has given it a place of its own."""
+        opened = self.opened
+        return opened is None or math.dist(self.at, opened.at) > 0.01 or self.heading != opened.heading
+
+    @property
+    def placed(self) -> Terrain:
+        return self.piece.model_copy(update={"at": list(self.at), "heading": self.heading})
+
+    @property
+    def sent(self) -> Json:
+        return self.model_dump(mode="json", by_alias=True)
+
+    def for_the_kit(self) -> KitTerrain:
+        tags = [tag.fixed_to(self.at, self.heading, self.piece.elevation) for tag in self.tags]
+        fields = self.placed.picked_up().as_json()
+        own = {key: fields[key] for key in fields if key not in ("at", "heading", "tagged", "uncertainty")}
+        return KitTerrain.model_validate(own | {"tags": tags})
+
+
+def sketches_of(proposals: Sequence[Terrain], tags: Sequence[LooseTag]) -> list[Sketch]:
+    """Tagged pieces first. A tag with no outline near it gets a square, to be pulled into shape."""
+    owners = [owner_of(tag, proposals) for tag in tags]
+    traced = [
+        Sketch.of(piece, [tag for tag, owner in zip(tags, owners, strict=True) if owner is piece], is_new=True)
+        for piece in proposals
+    ]
+    squares = [
+        Sketch.of(_square_round(tag), [tag], is_new=True) for tag, owner in zip(tags, owners, strict=True) if not owner
+    ]
+    return sorted([*traced, *squares], key=lambda sketch: not sketch.tags)
+
+
+def owner_of(tag: LooseTag, pieces: Sequence[Terrain]) -> Terrain | None:
+    gaps = [shapely.Polygon(piece.outline).distance(shapely.Point(tag.at)) for piece in pieces]
+    return pieces[gaps.index(min(gaps))] if gaps and min(gaps) <= TAG_REACH else None
+
+
+def is_among(piece: Terrain, others: Sequence[Terrain]) -> bool:
+    shape, shapes = shapely.Polygon(piece.outline), [shapely.Polygon(other.outline) for other in others]
+    return any((shape & other).area > SAME_PIECE * (shape | other).area for other in shapes)
+
+
+def _square_round(tag: LooseTag) -> Terrain:
+    outline = [(x * AROUND_A_TAG, y * AROUND_A_TAG) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    fields = {"id": f"tag-{tag.tag}", "kind": "block" if tag.z else "area", "outline": outline, "height": tag.z or None}
+    return Terrain.model_validate(fields).placed(tag.at, round(tag.turn, 2), 0)

@@ -1,0 +1,139 @@
+"""The terrain that the player owns, and how each piece is described."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from engine.play.wording import listed
+from engine.table.pieces import OVERHANG
+from engine.table.records import InputError, Name, Point
+from server.app import BARE_TABLE, App, Command, new_id
+from server.battle.views import Json
+from server.collection.placing_terrain import (
+    TakeTerrainOff,
+    middle_of,
+    owned_piece,
+    placed_piece,
+    put,
+    required,
+    settle,
+)
+from server.collection.portraits import drop_portrait, portrayed, take_portrait
+from server.collection.questions import AskingCommand
+from server.collection.sketches import Sketch, owner_of
+from server.collection.terrain_merging import is_close, merge_terrain
+from vision.footprints.loose_tags import LooseTag, loose_tags
+from vision.kit import KitTerrain, Tag
+
+
+def listing(app: App) -> Json:
+    session, pictured = app.session, portrayed(app, "terrain")
+    with session.changed:
+        table, in_view = session.game.state.table, session.camera_state.terrain_in_view
+    return {
+        "owned": [
+            piece.model_dump(mode="json", by_alias=True, exclude={"tags"})
+            | {"tags": [tag.tag for tag in piece.tags], "has_picture": piece.id in pictured}
+            for piece in app.kit.terrain
+        ],
+        "on_the_table": [piece.as_json() | {"at": piece.pose[0], "heading": piece.pose[1]} for piece in table.terrain],
+        "in_view": {piece.id: piece.outline for piece in in_view.values()} if session.camera_state.is_live else {},
+        "has_bare_picture": BARE_TABLE in app.picture_names(),
+        "version": app.edition,
+    }
+
+
+class OpenTerrain(Command):
+    """One that is on the table also takes any spare tags that lie on it."""
+
+    id: Name
+
+    def run(self, app: App) -> Json:
+        owned, placed = owned_piece(app, self.id), placed_piece(app, self.id)
+        if owned is None:
+            sketch = Sketch.of(required(placed))
+            return sketch.opened_from(sketch.for_the_kit()).sent
+        at, heading = placed.pose if placed else (middle_of(app), 0)
+        piece = owned.put_down(at, heading, owned.elevation)
+        tags = [LooseTag.of(tag, at, heading, owned.elevation) for tag in owned.tags]
+        if placed and app.kit.spare_tags and app.session.camera_state.sighting:
+            standing = app.session.game.state.table.terrain
+            tags += [
+                tag
+                for tag in loose_tags(*app.session.camera_state.sighting, app.kit)
+                if owner_of(tag, standing) is placed
+            ]
+        return Sketch.of(piece, tags, is_on_the_table=placed is not None).opened_from(owned).sent
+
+
+class SaveTerrain(AskingCommand):
+    """Saves what was changed in the editor, and keeps what has been changed elsewhere since the piece was opened."""
+
+    sketch: Sketch
+    key: Annotated[str, Field(pattern="^[0-9a-z]{1,16}$")] | None = None
+    """Names a new piece, which is added once however often it is saved."""
+
+    def run(self, app: App) -> None:
+        kit, sketch = app.kit, self.sketch
+        piece = sketch.for_the_kit()
+        if sketch.is_new:
+            piece = piece.model_copy(update={"id": f"terrain-{self.key}" if self.key else new_id("terrain")})
+        old, placed = owned_piece(app, piece.id), placed_piece(app, piece.id)
+        _check_that_it_fits(sketch, piece, app)
+        if sketch.opened and old:
+            piece, conflicts = merge_terrain(sketch.opened.piece, piece, old)
+            if conflicts:
+                self.ask(
+                    f"While you were editing, another tablet changed the {listed(conflicts)} of the {old.label}."
+                    " Replace that with yours?"
+                )
+        elif sketch.opened and not placed:
+            self.ask(f"While you were editing, another tablet deleted the {piece.label}. Add it again?")
+        if old:
+            piece = piece.model_copy(update={key: old.extras[key] for key in ("at", "heading") if key in old.extras})
+        used = {tag.tag for tag in piece.tags}
+        spare_tags = [tag for tag in (*kit.spare_tags, *_freed(old)) if tag.tag not in used]
+        terrain = [piece if each is old else each for each in kit.terrain] + [piece] * (old is None)
+        changed = kit.changed(terrain=terrain, spare_tags=spare_tags)
+        if sketch.is_on_the_table and (sketch.is_moved or not old):
+            pose: tuple[Point, float] | None = sketch.at, sketch.heading
+        else:
+            pose = placed.pose if placed else None
+        if pose:
+            elevation = placed.elevation if placed and old and old.elevation == piece.elevation else piece.elevation
+            put(app, piece.put_down(*pose, elevation))
+        app.change_kit(changed)
+        settle(app)
+        take_portrait(app, "terrain", piece.id)
+
+
+def _check_that_it_fits(sketch: Sketch, piece: KitTerrain, app: App) -> None:
+    """Refuse a piece that is off the table, or has been made too long for it."""
+    table, length = app.kit.empty_table, app.rig.preferences.length
+    if sketch.is_on_the_table and not table.overlaps(sketch.piece):
+        raise InputError(f"the {piece.label} is off the table; move it back on")
+    is_reshaped = not (sketch.opened and is_close(piece.outline, sketch.opened.piece.outline))
+    spans = np.ptp(sketch.piece.outline, axis=0)
+    for way, span, side in zip(("wide", "deep"), spans.tolist(), table.size, strict=True):
+        if is_reshaped and span > side + 2 * OVERHANG:
+            raise InputError(
+                f"the {piece.label} is {length(span)} long and the table is {length(side)} {way}; shorten it or turn it"
+            )
+
+
+class DeleteTerrain(Command):
+    """Its tags are free for another."""
+
+    id: Name
+
+    def run(self, app: App) -> None:
+        kit, owned = app.kit, owned_piece(app, self.id)
+        others = [each for each in kit.terrain if each is not owned]
+        app.change_kit(kit.changed(terrain=others, spare_tags=(*kit.spare_tags, *_freed(owned))))
+        drop_portrait(app, "terrain", self.id)
+        TakeTerrainOff(id=self.id).run(app)
+
+
+def _freed(piece: KitTerrain | None) -> list[Tag]:
+    return [*{tag.tag: Tag(tag=tag.tag, size_mm=tag.size_mm) for tag in (piece.tags if piece else ())}.values()]

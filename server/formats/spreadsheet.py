@@ -1,0 +1,66 @@
+"""CSV as spreadsheets really save it, and as they can safely open it."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from io import StringIO
+from itertools import islice
+from typing import NamedTuple
+from unicodedata import normalize
+
+from engine.table.records import InputError
+from server.formats.decoding import text_of
+
+DELIMITERS = ",;\t|"
+LINES_ABOVE_THE_HEADER = 20
+RULES = "-_`~"
+"""A row of these alone is decoration."""
+END = "\N{END OF TEXT}"
+FORMULA = r"'*[=+\-@\t\r]"
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_rows(contents: bytes, is_a_header: Callable[[Sequence[str]], int]) -> list[Row]:
+    """The header, which is the early row that scores best, and each row under it that has anything in it."""
+    if contents.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise InputError("it is a spreadsheet's own file; save it as CSV first")
+    text = normalize("NFC", text_of(contents, "CSV"))
+    tries = [(0, 0, ",")]
+    for delimiter in DELIMITERS:
+        with suppress(InputError):
+            for row in islice(_rows(text, delimiter), LINES_ABOVE_THE_HEADER):
+                tries.append((is_a_header(row.cells), -row.line, delimiter))
+    score, line, delimiter = max(tries, key=lambda each: each[:2])
+    return [row for row in _rows(text, delimiter) if row.line >= -line] if score else []
+
+
+def written(rows: Iterable[Iterable[str | float]]) -> bytes:
+    """The byte order mark tells Excel that it is UTF-8, and an apostrophe that a cell is not a formula."""
+    text = StringIO()
+    csv.writer(text).writerows(
+        [("'" * bool(re.match(FORMULA, cell)) + cell if isinstance(cell, str) else f"{cell:g}") for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """The csv module's strict mode would also refuse a space after a quoted cell, so an end mark finds open quotes."""
+    reader = csv.reader(StringIO(f"{text}\n{END}", newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    with suppress(csv.Error):
+        for cells in reader:
+            if cells == [END]:
+                return
+            if cells and cells[-1].endswith(END):
+                break
+            plain = [re.sub(f"^'(?={FORMULA})", "", " ".join(cell.split())) for cell in cells]
+            if "".join(plain).strip(RULES):
+                yield Row(line, plain)
+            line = reader.line_num + 1
+    raise InputError(f"line {line}: a quotation mark is opened and never closed")

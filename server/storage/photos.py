@@ -1,0 +1,211 @@
+"""The battles' photos. Each is a file named by its digest, so that battles share it and backups stay small."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from threading import RLock
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from engine.play.marks import Frozen
+from server.storage import disk
+from server.storage.battles import GoneError
+from server.storage.database import DISK_IS_FULL, Database, DiskFullError, StorageError
+from server.storage.rolling import RollingBackups
+from server.storage.settings import SettingsStore
+
+Kind = Literal["table", "eye-level"]
+Megabytes = Annotated[int, Field(ge=0, le=1_000_000)]
+
+ORPHAN_SECONDS = 7 * 24 * 3600
+"""A file that nothing names is kept until it is this old, as a restore that is under way may name it."""
+ROOM_TO_MAKE = 5_000_000
+OLDEST = "SELECT digest, size FROM photos GROUP BY digest HAVING min(kind) = 'table' ORDER BY max(id)"
+
+
+class Budget(Frozen):
+    format: Literal["tablesight-budget/1"] = "tablesight-budget/1"
+    photos_mb: Megabytes = 2000
+
+
+@dataclass(frozen=True)
+class Print:
+    id: int
+    moment: int
+    kind: Kind
+    digest: str
+
+
+class StagedPhoto(NamedTuple):
+    """A photo whose file is written, and which belongs to no battle yet."""
+
+    moment: int
+    kind: Kind
+    digest: str
+    size: int
+
+
+class PhotoStore:
+    """The table's photos are dropped oldest first. The player's own are never dropped, but may be refused.
+
+    A photo that is deleted keeps its file for as long as an automatic backup names it.
+    """
+
+    def __init__(self, database: Database, settings: SettingsStore, backups: RollingBackups) -> None:
+        self._db, self._settings, self._backups, self._filing = database, settings, backups, RLock()
+        self.folder = database.path.parent / "photos"
+        database.make_room = self._make_room
+
+    @property
+    def budget(self) -> Budget:
+        return self._settings.record("", "budget", Budget())
+
+    @property
+    def size(self) -> int:
+        return int(self._db.column("SELECT total(size) FROM (SELECT DISTINCT digest, size FROM photos)")[0])
+
+    def set_budget(self, budget: Budget) -> None:
+        self._settings.keep("", "budget", budget.model_dump())
+        with self._filing:
+            self._drop_oldest(self.size - budget.photos_mb * 1_000_000)
+
+    def of(self, battle: int) -> list[Print]:
+        rows = self._db.rows("SELECT id, moment, kind, digest FROM photos WHERE battle = ? ORDER BY moment, id", battle)
+        return [Print(*row) for row in rows if self.path_of(row[-1]).is_file()]
+
+    def digests(self) -> set[str]:
+        return set(self._db.column("SELECT DISTINCT digest FROM photos"))
+
+    def path_of(self, digest: str) -> Path:
+        return self.folder / f"{digest}.jpg"
+
+    def add(self, battle: int, moment: int, kind: Kind, jpeg: bytes) -> None:
+        """A photo of the table takes the place of any other of that moment."""
+        with self.staging() as staged:
+            self.stage(staged, moment, kind, jpeg)
+            self.discard(*self.attach(battle, staged))
+
+    @contextmanager
+    def staging(self) -> Iterator[list[StagedPhoto]]:
+        """Gives a list for `stage` and `attach`. The files of any that are not attached by the end are deleted."""
+        staged: list[StagedPhoto] = []
+        with self._filing:
+            try:
+                yield staged
+            finally:
+                self.discard(*(photo.digest for photo in staged))
+
+    def stage(self, staged: list[StagedPhoto], moment: int, kind: Kind, jpeg: bytes) -> None:
+        """Write a photo's file, if there is room for it beside those already staged, and add it to the list."""
+        digest = sha256(jpeg).hexdigest()
+        if not (self._is_named(digest) and self.has_file(digest, len(jpeg))):
+            self._insist_on_room(len(jpeg), sum(photo.size for photo in staged))
+            self.file(digest, jpeg)
+        staged.append(StagedPhoto(moment, kind, digest, len(jpeg)))
+
+    def attach(self, battle: int, staged: Sequence[StagedPhoto]) -> list[str]:
+        """Give staged photos to a battle. Returns the digests of the table's photos that they replace."""
+        retaken = "DELETE FROM photos WHERE battle = ? AND moment = ? AND kind = 'table' AND kind = ? RETURNING digest"
+
+        def insert(connection: sqlite3.Connection) -> list[str]:
+            if not connection.execute("SELECT 1 FROM battles WHERE id = ?", (battle,)).fetchone():
+                raise GoneError
+            replaced = []
+            for photo in sorted(staged, key=lambda photo: (photo.moment, photo.kind != "table")):
+                replaced += self._db.column(retaken, battle, photo.moment, photo.kind)
+                connection.execute(
+                    "INSERT INTO photos (battle, moment, kind, digest, size) VALUES (?, ?, ?, ?, ?)", (battle, *photo)
+                )
+            return replaced
+
+        return self._db.change(insert)
+
+    def has_file(self, digest: str, size: int) -> bool:
+        """Whether the photo's file is there and has not been cut short."""
+        return self.path_of(digest).is_file() and self.path_of(digest).stat().st_size == size
+
+    def file(self, digest: str, jpeg: bytes) -> None:
+        with disk.drafting(self.path_of(digest)) as draft:
+            draft.write_bytes(jpeg)
+
+    def share(self, battle: int, until: int, other: int) -> None:
+        self._db.run(
+            "INSERT INTO photos (battle, moment, kind, digest, size)"
+            " SELECT ?, moment, kind, digest, size FROM photos WHERE battle = ? AND moment <= ? ORDER BY id",
+            *(other, battle, until),
+        )
+
+    def delete(self, photo: int) -> None:
+        digests = self._db.column("SELECT digest FROM photos WHERE id = ?", photo)
+        self._db.run("DELETE FROM photos WHERE id = ?", photo)
+        self.discard(*digests)
+
+    def discard(self, *digests: str) -> None:
+        """Delete those of the files that neither a battle nor a backup names."""
+        with self._filing, disk.explained(self.folder):
+            unnamed = {digest for digest in digests if not self._is_named(digest)}
+            if unnamed and (backed_up := self._backups.photos()) is not None:
+                for digest in unnamed - backed_up.keys():
+                    self.path_of(digest).unlink(missing_ok=True)
+
+    def sweep(self) -> None:
+        """Delete the old files that neither a battle nor a backup names."""
+        with self._filing, disk.explained(self.folder):
+            if (backed_up := self._backups.photos()) is None:
+                return
+            named = self.digests() | backed_up.keys()
+            for path in self.folder.glob("*"):
+                if path.stem not in named and path.is_file() and time.time() - path.stat().st_mtime > ORPHAN_SECONDS:
+                    path.unlink()
+
+    def _is_named(self, digest: str) -> bool:
+        return bool(self._db.rows("SELECT 1 FROM photos WHERE digest = ? LIMIT 1", digest))
+
+    def _insist_on_room(self, size: int, staged_size: int) -> None:
+        """Nothing is dropped for a photo that would not fit even then."""
+        budget = self.budget.photos_mb
+        over_budget = self.size + staged_size + size - budget * 1_000_000
+        over_disk = size - disk.spare_room(self.folder.parent)
+        over_disk -= self._unlink_deleted(over_disk)
+        droppable = self._db.column(f"SELECT total(size) FROM ({OLDEST})")[0] if max(over_budget, over_disk) > 0 else 0
+        if droppable < over_budget:
+            raise StorageError(f"there is no room in the photo budget of {budget} MB; raise it in the library")
+        if droppable < over_disk:
+            raise DiskFullError(f"{self.folder.parent}: {DISK_IS_FULL}")
+        self._drop_oldest(max(over_budget, over_disk))
+
+    def _drop_oldest(self, wanted: int) -> int:
+        dropped = self._unlink_oldest(wanted)
+        if dropped:
+            rows = [(digest,) for digest in dropped]
+            self._db.change(lambda connection: connection.executemany("DELETE FROM photos WHERE digest = ?", rows))
+        return sum(dropped.values())
+
+    def _make_room(self) -> bool:
+        """Only files go, as nothing can be written. Their rows go when the budget next needs them to."""
+        return bool(self._unlink_deleted(ROOM_TO_MAKE) or self._unlink_oldest(ROOM_TO_MAKE, counts_missing=False))
+
+    def _unlink_deleted(self, wanted: int) -> int:
+        """Free about that many bytes from photos of the table that only backups name, and return how many."""
+        freed = 0
+        for digest, kind in (self._backups.photos() or {}).items() if wanted > 0 else ():
+            path = self.path_of(digest)
+            if freed < wanted and kind == "table" and not self._is_named(digest) and path.is_file():
+                with disk.explained(self.folder):
+                    freed += path.stat().st_size
+                    path.unlink()
+        return freed
+
+    def _unlink_oldest(self, wanted: int, *, counts_missing: bool = True) -> dict[str, int]:
+        dropped: dict[str, int] = {}
+        for digest, size in self._db.rows(OLDEST) if wanted > 0 else ():
+            if wanted > 0 and (counts_missing or self.path_of(digest).is_file()):
+                with disk.explained(self.folder):
+                    self.path_of(digest).unlink(missing_ok=True)
+                dropped[digest], wanted = size, wanted - size
+        return dropped

@@ -1,0 +1,71 @@
+"""What outlasts a battle: a game's or a kit's records and pictures."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from server.storage.database import DamagedError, Database
+
+T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
+
+KEEPSAKE = TypeAdapter(dict[str, Any])
+
+
+def digest_of(value: dict[str, Any]) -> str:
+    return sha256(KEEPSAKE.dump_json(value)).hexdigest()
+
+
+class SettingsStore:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+        self._damaged: set[str] = set()
+
+    def get(self, owner: str, name: str) -> dict[str, Any]:
+        """It is empty until it has been kept."""
+        with self._db.explained():
+            kept = self._db.column("SELECT value FROM keepsakes WHERE owner = ? AND name = ?", owner, name)
+            return KEEPSAKE.validate_json(kept[0]) if kept else {}
+
+    def keep(self, owner: str, name: str, value: dict[str, Any]) -> None:
+        self._db.run("REPLACE INTO keepsakes VALUES (?, ?, ?)", owner, name, KEEPSAKE.dump_json(value).decode())
+
+    def record(self, owner: str, name: str, usual: Model) -> Model:
+        """A keepsake that names its format."""
+        kept, expected = self.get(owner, name), usual.model_dump()["format"]
+
+        def parse(value: dict[str, Any]) -> Model:
+            self._db.check_format(f"its {name}", value.get("format") or expected, expected)
+            return usual.model_validate(value)
+
+        return self.parsed(kept, parse) if kept else usual
+
+    def parsed(self, kept: dict[str, Any], parse: Callable[[dict[str, Any]], T]) -> T:
+        """Parse a keepsake. If it is not valid, note it for `take_damaged` and raise DamagedError."""
+        with self._db.explained():
+            try:
+                return parse(kept)
+            except (ValidationError, DamagedError):
+                self._damaged.add(digest_of(kept))
+                raise
+
+    def take_damaged(self) -> set[str]:
+        """The digests of the keepsakes that failed to parse since the last call, for a rebuild to leave out."""
+        with self._db.lock:
+            damaged, self._damaged = self._damaged, set()
+        return damaged
+
+    def picture(self, owner: str, name: str) -> bytes | None:
+        kept = self._db.column("SELECT picture FROM pictures WHERE owner = ? AND name = ?", owner, name)
+        return bytes(kept[0]) if kept else None
+
+    def picture_names(self, owner: str) -> set[str]:
+        return set(self._db.column("SELECT name FROM pictures WHERE owner = ?", owner))
+
+    def keep_picture(self, owner: str, name: str, picture: bytes | None) -> None:
+        if picture:
+            self._db.run("REPLACE INTO pictures VALUES (?, ?, ?)", owner, name, picture)
+        else:
+            self._db.run("DELETE FROM pictures WHERE owner = ? AND name = ?", owner, name)

@@ -1,0 +1,89 @@
+"""Files from the tablet. Each says first how large it is, and then comes in pieces."""
+
+import secrets
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Lock
+from typing import Literal
+
+from engine.table.records import InputError
+from server.formats import files
+from server.replays import replay_file
+from server.storage import disk
+from vision import frames
+
+Kind = Literal["replay", "campaign", "backup", "photo", "roster", "kit"]
+
+LIMITS: dict[Kind, int] = {
+    "replay": replay_file.LARGEST_FILE,
+    "campaign": replay_file.LARGEST_FILE,
+    "backup": 200 * 10**9,
+    "photo": frames.LARGEST_FILE,
+    "roster": files.LARGEST_FILE,
+    "kit": files.LARGEST_FILE,
+}
+PIECE = 1_000_000
+"""No request is larger. The web server takes in a whole one before the gate can ask who sent it."""
+MAX_OPEN = 6
+
+
+@dataclass(frozen=True)
+class Upload:
+    kind: Kind
+    name: str
+    size: int
+    path: Path
+
+    def read(self) -> bytes:
+        """Once."""
+        try:
+            return self.path.read_bytes()
+        finally:
+            self.discard()
+
+    def discard(self) -> None:
+        shutil.rmtree(self.path.parent, ignore_errors=True)
+
+
+class Uploads:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch, self._lock = scratch, Lock()
+        self._parcels: dict[str, Upload] = {}
+
+    def expect(self, kind: Kind, name: str, size: int) -> str:
+        if size > LIMITS[kind]:
+            raise InputError(f"{name}: it is larger than the limit of {LIMITS[kind] // 1_000_000} MB")
+        if size > disk.spare_room(self._scratch):
+            raise InputError(f"{name}: the disk has no room for it")
+        ticket = secrets.token_hex(8)
+        with self._lock, disk.explained(self._scratch):
+            if len(self._parcels) >= MAX_OPEN:
+                self._parcels.pop(next(iter(self._parcels))).discard()
+            upload = self._parcels[ticket] = Upload(kind, name, size, self._scratch / ticket / "parcel")
+            upload.path.parent.mkdir()
+            upload.path.touch()
+        return ticket
+
+    def receive(self, ticket: str, offset: int, piece: bytes) -> None:
+        """A piece may be sent again."""
+        with self._lock, disk.explained(self._scratch):
+            upload = self._parcel(ticket)
+            if offset > upload.path.stat().st_size or offset + len(piece) > upload.size:
+                raise InputError(f"{upload.name}: its pieces do not fit together; send it again")
+            with upload.path.open("r+b") as file:
+                file.seek(offset)
+                file.write(piece)
+
+    def take(self, ticket: str, kind: Kind) -> Upload:
+        """The caller discards it."""
+        with self._lock:
+            upload = self._parcel(ticket)
+            if upload.kind != kind or upload.path.stat().st_size != upload.size:
+                raise InputError(f"{upload.name}: it has not arrived whole; send it again")
+            return self._parcels.pop(ticket)
+
+    def _parcel(self, ticket: str) -> Upload:
+        if ticket not in self._parcels:
+            raise InputError("that file is no longer expected; send it again")
+        return self._parcels[ticket]

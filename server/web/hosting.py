@@ -1,0 +1,76 @@
+"""Listening on a port, under waitress."""
+
+import ctypes
+import errno
+import logging
+import os
+import platform
+import signal
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from flask import Flask
+from waitress.server import create_server
+
+from engine.table.records import InputError
+from server.storage.uploads import PIECE
+from server.web.events import MAX_STREAMS
+
+SPARE_THREADS = 6
+MAX_CONNECTIONS = 300
+IDLE_SECONDS = 20
+"""A connection that has said nothing for this long is closed, so that sleeping tablets do not use them all up."""
+LARGEST_HEADERS = 32_000
+M_ARENA_MAX = -8
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family)
+    except (socket.gaierror, UnicodeError):
+        raise InputError(f"--host {host}: that name or address is not known") from None
+    except OSError as error:
+        causes = {
+            errno.EADDRINUSE: f"port {port} is already in use; stop what has it, or choose another with --port",
+            errno.EADDRNOTAVAIL: f"--host {host}: that is not an address of this computer",
+        }
+        raise InputError(
+            causes.get(error.errno or 0, f"port {port} cannot be opened: {os.strerror(error.errno or 0)}")
+        ) from None
+
+
+def web_server(flask: Flask, listener: socket.socket) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    return create_server(
+        flask,
+        sockets=[listener],
+        ident="Tablesight",
+        threads=sum(MAX_STREAMS.values()) + SPARE_THREADS,
+        channel_request_lookahead=1,
+        connection_limit=MAX_CONNECTIONS,
+        channel_timeout=IDLE_SECONDS,
+        cleanup_interval=IDLE_SECONDS // 4,
+        asyncore_use_poll=True,
+        max_request_header_size=LARGEST_HEADERS,
+        max_request_body_size=PIECE + 1,
+    )
+
+
+def run(flask: Flask, listener: socket.socket, stopping: Callable[[], None]) -> None:
+    """Until Ctrl+C or SIGTERM. `stopping` must end the event streams, as waitress waits for its threads."""
+
+    def stop(*_: object) -> None:
+        stopping()
+        raise SystemExit
+
+    for interruption in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(interruption, stop)
+    web_server(flask, listener).run()
+
+
+def share_heaps() -> None:
+    """With glibc, each thread that has handled a frame or a squad's order would keep a heap of that size."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)

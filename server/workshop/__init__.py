@@ -1,1 +1,0 @@
-"""Everything between battles: the set-up, the collection, layouts and health."""

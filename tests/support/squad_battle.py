@@ -1,0 +1,178 @@
+"""Battles of squads played from a script, in any game that has them. Dice are given by the kind of roll."""
+
+from functools import partial
+
+from engine.play.asks import ARRIVED, Attempt, Moving, Rolling, Spot
+from engine.play.audit import replays_to
+from engine.play.facts import Move, Remove
+from engine.play.forms import FormContext
+from engine.play.game import RULES_CHANGED, Game
+from engine.table.resting import with_elevations
+from tests.support.tables import RADIUS, table_of
+
+BY_HAND = {"player_dice": "my own dice", "enemy_dice": "my own dice", "opponent": "both sides"}
+ABREAST = 1.5
+
+
+def squad(name, x, y, size=1, *, first=None, **fields):
+    """In a row towards the east. Blue units are the player's."""
+    side = "player" if name.startswith("blue") else "enemy"
+    common = {"side": side, "unit": name, "heading": 180 * (side == "enemy")} | fields
+    return [
+        {"id": f"{name}{number + 1}", "at": [x + ABREAST * number, y]} | common | (first or {} if number == 0 else {})
+        for number in range(size)
+    ]
+
+
+def loner(name, x, y, **fields):
+    return [squad(name, x, y, **fields)[0] | {"id": name, "unit": None}]
+
+
+def north(distance):
+    """The y of a trooper whose base is that far north of one at y = 5."""
+    return 5 + distance + 2 * RADIUS
+
+
+def field_of(*things, units=None, objectives=(), size=(48, 48), **options):
+    flat = [each for thing in things for each in (thing if isinstance(thing, list) else [thing])]
+    records = [{"id": unit} | markers for unit, markers in (units or {}).items()]
+    table = table_of(*flat, size=size, units=records, objectives=objectives, options=options)
+    return with_elevations(table)
+
+
+class Script:
+    """What a player does with any `game`."""
+
+    def pick(self, choice):
+        buttons = (*self.ask.options, *getattr(self.ask, "outcomes", ()))
+        self.game.answer(next((each.key for each in buttons if each.label.startswith(choice)), choice))
+        return self
+
+    def move(self, figure, x, y, z=0, heading=None):
+        self.game.answer({"figure": figure, "at": [x, y, z], "heading": heading})
+        return self
+
+    @property
+    def ask(self):
+        return self.game.ask
+
+    @property
+    def labels(self):
+        return [option.label for option in self.ask.options]
+
+    @property
+    def story(self):
+        return " ".join(fact.text for entry in self.game.log for fact in entry.facts if fact.text)
+
+
+class Scripted(Script):
+    """A game gives its `rules` and `battlefield`, and the `routine` questions that a script passes over."""
+
+    usual_faces = {}
+    library = {}
+
+    def roll(self, **faces):
+        """Plays on through dice and ghosts. A list of faces is used up in order, and any die not given is a 1."""
+        left = {key: list(value) if isinstance(value, list) else value for key, value in faces.items()}
+        while True:
+            ask = self.ask
+            if isinstance(ask, Rolling) and (ask.key != "initiative" or "initiative" in faces):
+                given = left.get(ask.key.replace(" ", "_"), self.usual_faces.get(ask.key, 1))
+                dice = [(given.pop(0) if given else 1) if isinstance(given, list) else given for _ in range(ask.count)]
+                self.asked.append((ask.key, ask.count, ask.needs))
+                self.game.answer(dice)
+            elif ask.ghosts:
+                self.game.answer(ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json"))
+            elif ask.key in self.routine(faces):
+                self.pick(self.routine(faces)[ask.key])
+            else:
+                return self
+
+    def file(self, form, subject=None, **values):
+        filing = self.rules.forms[form].file(FormContext(self.game.state, self.library, subject), values)
+        self.library = self.library if filing.library is None else filing.library
+        self.game.edit(filing.facts, interrupts=filing.interrupts)
+        return self
+
+    def needs(self, key):
+        return [needs for asked, count, needs in self.asked if asked == key for _ in range(count)]
+
+    def __getitem__(self, unit):
+        return self.field.get(unit)
+
+    def left(self, unit):
+        return [each.id for each in self[unit].combatants] if self[unit] else []
+
+    def profile(self, figure):
+        return self.field.combatant(figure).profile
+
+    def at(self, figure):
+        return self.field.combatant(figure).figure.at
+
+    @property
+    def field(self):
+        return self.battlefield.on(self.game.state.table)
+
+    @property
+    def terrain(self):
+        return [piece.label for piece in self.game.state.table.terrain]
+
+
+def compare_with_golden(log, path, request):
+    """After a deliberate change to the rules, run the test with --rewrite and read the difference."""
+    lines = []
+    for fact in (fact for entry in log for fact in entry.facts):
+        if fact.text and not getattr(fact, "is_a_plan", False):
+            lines.append(f"\n# {fact.text}" if fact.text.startswith("Round") else fact.text)
+    text = "\n".join(lines) + "\n"
+    if request.config.getoption("--rewrite"):
+        path.write_text(text)
+    assert text == path.read_text()
+
+
+def any_answer(game, rng):
+    ask, table = game.ask, game.shown.table
+    answers = [option.key for option in ask.options if not option.form for _ in range(1 + 3 * (option.rank == "main"))]
+    if isinstance(ask, Rolling):
+        answers += ["roll"] * 2 + [each.key for each in (ask.outcomes[-1:] if isinstance(ask, Attempt) else ())]
+    if isinstance(ask, Spot):
+        answers += [{"point": [rng.uniform(-1, 25), rng.uniform(-1, 25)]}] * 3
+    if isinstance(ask, Moving) and ask.movers:
+        figure = table.figure(rng.choice(ask.movers))
+        at = [min(max(along + rng.uniform(-5, 5), 0), 24) for along in figure.at]
+        answers += [{"figure": figure.id, "at": [*at, 0], "heading": rng.choice([None, 30])}] * 2
+    answers += [ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json")] * 4 if ask.ghosts else []
+    return rng.choice(answers) if answers else None
+
+
+def look_at_something(rules, game, figure, rng):
+    table = game.shown.table
+    looks = [
+        game.ask.backdrop,
+        partial(rules.inspect, table, figure, None),
+        partial(rules.what_if, table, figure, (12, 12, 0)),
+    ]
+    list(rng.choice([*looks, partial(rules.threats, table), partial(rules.preview, table)])())
+
+
+def press_everything(rules, game, seed, rng, edits=(), steps=140):
+    """Random taps, moves, edits and undos. The battle must resume wherever it is, and its log must replay."""
+    start = game.states[0].table
+    for _ in range(steps):
+        chance, figures = rng.random(), game.state.table.figures
+        if chance < 0.02:
+            game.go_to(max(game.version - rng.randint(1, 5), 4))
+        elif chance < 0.06 and figures:
+            figure = rng.choice(figures)
+            losses = [Remove(figure=figure.id)], rules.as_casualty(game.state, figure)
+            game.edit(
+                list(rng.choice([*losses, *edits, [Move(figure=figure.id, path=((12, 12, 0),), kind="adjustment")]]))
+            )
+        elif answer := any_answer(game, rng):
+            game.answer(answer)
+        if chance > 0.97 and (figures := game.shown.table.figures):
+            resumed = Game(rules.next_step, start, seed, game.history, game.version)
+            assert (resumed.ask, resumed.state) == (game.ask, game.state)
+            look_at_something(rules, game, rng.choice(figures).id, rng)
+    assert RULES_CHANGED not in [fact.text for entry in game.log for fact in entry.facts]
+    assert replays_to(start, game.log, game.state)

@@ -1,0 +1,42 @@
+"""A Tactics campaign played from a script. Numbers are dice, and words are the start of a button."""
+
+from engine.campaigns import campaign_rules
+from engine.tactics.armies.designs import Design
+from engine.tactics.campaign.records import Operation, Region, Terms
+from engine.tactics.campaign.war import War
+from tests.support.campaign import Chronicle
+
+RULES = campaign_rules("tactics")
+
+
+def war_of(*regions, units=("Infantry squad",), terms=None, **fields):
+    """The regions are in a row, named A, B and so on. Each is its fields, with `armies` for a Zone."""
+    given = {"turn": 1, "step": "command", "is_founded": True, "settings": {"player_dice": "my own dice"}}
+    war = War(**given | fields, terms=Terms(**{"story_pace": 0} | (terms or {})))
+    war.operations["op"] = Operation(id="op", name="Operation 1")
+    for column, (name, each) in enumerate(zip("ABCDEFG", regions, strict=False)):
+        own = {key: value for key, value in each.items() if key != "armies"}
+        strength = dict(zip(("player", "enemy"), each.get("armies", ()), strict=False))
+        war.regions[name] = Region(id=name, name=name, operation="op", column=column, row=0, strength=strength, **own)
+    for unit in units:
+        war.enrol(Design(**{"kind": unit} if isinstance(unit, str) else unit), 0)
+    return war
+
+
+YOURS, THEIRS = {"holder": "player"}, {"holder": "enemy"}
+
+
+def front(yours, theirs, **fields):
+    """A Zone, B, between the two sides."""
+    return YOURS, {"armies": (yours, theirs), **fields}, THEIRS
+
+
+class Commanding(Chronicle):
+    rules, model = RULES, War
+
+    def records(self):
+        books = self.books
+        return books.units | books.regions | books.operations
+
+    def armies(self, region="B"):
+        return tuple(self.books.regions[region].strength.values())
