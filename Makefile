@@ -51,6 +51,7 @@ bench: $(VENV)/.has-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.frames
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.refusals
 	$(BIN)/python -m benchmarks.replays
+	$(BIN)/python -m benchmarks.tablets $(TABLE)
 	$(BIN)/python -m benchmarks.saving
 
 # These three need root and debootstrap, and the machine qemu-system-arm. The Debian roots are kept for the next run.

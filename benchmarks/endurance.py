@@ -71,7 +71,7 @@ class Client:
         while True:
             with closing(self.open("/api/events")) as connection:
                 for line in connection.getresponse():
-                    if line.startswith(b"data: {"):
+                    if line.startswith((b"event: view", b"event: changes")):
                         views.append(None)
                         if (newest := json.loads(line[6:])["moment"]) != picture:
                             picture = newest
@@ -85,8 +85,8 @@ def play(session, client):
         name, fields = "new-battle", {}
     else:
         name, fields = "answer", {"answer": session.rules.stand_in(session.game.state, session.game.ask)}
-    milliseconds, _ = timed(client.ask, f"/api/actions/{name}", fields | {"version": session.version})
-    client.ask("/api/actions/handle", {"version": session.version})
+    milliseconds, _ = timed(client.ask, f"/api/commands/battle/{name}", fields | {"version": session.version})
+    client.ask("/api/commands/battle/handle", {"version": session.version})
     return milliseconds
 
 
@@ -111,7 +111,7 @@ def endure(app, client, frames):
                 checks.append(timed(client.ask, "/healthz")[0])
                 answers.append(play(session, client))
                 for _ in range(FRAMES_AN_ANSWER):
-                    app.loop.look()
+                    app.camera.loop.look()
         memory.append(megabytes())
         times = (f"{ms:.0f} ms" for ms in (statistics.median(answers), max(answers), max(checks)))
         cells = row * frames // ROWS, session.battle_id, *times, min(map(len, views)), f"{memory[-1]:.0f} MB"
@@ -128,9 +128,9 @@ def main(frames=20_000):
     with tempfile.TemporaryDirectory() as folder, hosting.listen("127.0.0.1", 0) as listener:
         app = App(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))
         camera = Webcam(kit, opening_layout(kit))
-        app.attach(camera, Optics(camera.pose.lens))
-        app.loop.look()
-        app.session.photographer.start()
+        app.camera.attach(camera, Optics(camera.pose.lens))
+        app.camera.loop.look()
+        app.photographer.start()
         app.maintenance.start()
         Thread(target=hosting.web_server(create_app(app), listener).run, daemon=True).start()
         memory = endure(app, Client(listener.getsockname()[1]), frames)

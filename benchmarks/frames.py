@@ -6,7 +6,6 @@ with one thread. With --profile, it also prints where they go.
 """
 
 import cProfile
-import json
 import math
 import operator
 import pstats
@@ -24,8 +23,8 @@ from calibration.optics import Optics
 from engine.play.facts import Add, Note, Remove, Set, advance
 from engine.play.log import Entry
 from engine.rulesets import rule_set
-from server.battle import views
-from server.battle.session import BattleSession, Setup
+from server.app import App
+from server.battle.session import Setup
 from server.bench.scenes import Scene, film
 from server.storage.store import Store
 from vision.cameras.simulated import SimulatedCamera
@@ -41,7 +40,7 @@ def under_way(footage, store):
     """The figure that moves leads the first squad, whose turn it is."""
     scanner, session = (
         Scanner(footage.kit, Optics(footage.lens)),
-        BattleSession(Setup(rule_set("tactics"), "bench", footage.kit), store),
+        App(Setup(rule_set("tactics"), "bench", footage.kit), store).session,
     )
     frame = Frame(footage.frames[0][0], footage.frames[0][0], "benchmark", None)
     scan = scanner.scan(frame)
@@ -80,9 +79,8 @@ def one_round(scanner, session, grey, times):
 
     frame = Frame(grey, grey, "benchmark", None)
     scan = stage("Reading the frame", lambda: scanner.scan(frame, session.game.state.table.terrain))
-    stage("The move, its shots, and saving", lambda: session.see(frame, scan))
+    stage("The move, its shots, saving, and its views", lambda: session.see(frame, scan))
     assert session.game.ask.key == "activation"
-    stage("The view, as JSON", lambda: json.dumps(views.live(session)))
     stage("The picture, as JPEG", lambda: jpeg_of(straightened(frame, scan.pose, scan.table)))
 
 

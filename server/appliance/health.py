@@ -18,18 +18,18 @@ LOOSEST_PLACE = 0.15
 
 
 def findings(app: App) -> Iterator[Finding]:
-    session, loop = app.session, app.loop
+    session, loop = app.session, app.camera.loop
     if loop is None:
-        remedy = "" if app.source == DRAWN else "Pick a camera, a photo or a drawn table."
+        remedy = "" if app.camera.source == DRAWN else "Pick a camera, a photo or a drawn table."
         yield Finding(title="Camera", reading="None. Figures are moved by finger.", remedy=remedy, page="/setup#camera")
-    elif session.is_resting and app.has_a_live_camera:
+    elif session.is_resting and app.camera.is_live:
         yield Finding(title="Camera", reading=f"{loop.camera.label}: resting, as the battle is paused")
     elif (frame := loop.frame) is None:
         remedy = sentence(session.camera_state.trouble or "it is still starting")
         yield Finding(title="Camera", reading=f"{loop.camera.label}: no picture", remedy=remedy, page="/setup#camera")
     else:
         yield from _of_the_picture(app, frame, loop.camera.label, loop.frames_a_second)
-        if not (app.source == PHOTO and app.rig.corners):
+        if not (app.camera.source == PHOTO and app.camera.rig.corners):
             yield from _of_the_table(app, frame)
     yield from _of_the_computer(app)
 
@@ -37,9 +37,9 @@ def findings(app: App) -> Iterator[Finding]:
 def _of_the_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator[Finding]:
     quality, page = picture_quality(frame), "/setup#camera"
     yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
-    if app.session.camera_state.simulation:
+    if app.camera.state.simulation:
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second. It draws only when something moves.")
-    elif app.has_a_live_camera:
+    elif app.camera.is_live:
         slow = "Moves will be noticed late. Add light, which shortens exposures, or bring a phone nearer the router."
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second", remedy=slow * (rate < SLOWEST_RATE))
     focus, exposure = quality["focus"], quality["exposure"]
@@ -54,16 +54,16 @@ def _of_the_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator
 
 
 def _of_the_table(app: App, frame: Frame) -> Iterator[Finding]:
-    table, sighting, page = survey(app, frame), app.session.camera_state.sighting, "/setup#table"
+    table, sighting, page = survey(app, frame), app.camera.state.sighting, "/setup#table"
     good = sum(anchor["is_good"] for anchor in table["anchors"])
     remedy = " ".join(table["faults"]) or table["misprint"] or ""
     yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
     if sighting:
         yield from _of_the_tags(app, sighting[1])
         yield _of_the_lens(app, sighting[1])
-    if not app.session.camera_state.simulation:
+    if not app.camera.state.simulation:
         tape = tape_verdict(app) or {"passes": False, "text": "Check one distance against a tape measure."}
-        reading = tape["text"] if tape["passes"] else "Failed" if app.rig.tape_check else "Not done"
+        reading = tape["text"] if tape["passes"] else "Failed" if app.camera.rig.tape_check else "Not done"
         yield Finding(title="Tape check", reading=reading, remedy=tape["text"] * (not tape["passes"]), page=page)
 
 
@@ -80,7 +80,7 @@ def _of_the_tags(app: App, scan: Scan) -> Iterator[Finding]:
     yield Finding(title="Tags seen", reading=reading, remedy=" ".join(remedies))
 
     needed = smallest_tag_in_view(app) or 0
-    smallest = min((tag.size_mm for piece in app.kit.pieces for tag in piece.tags), default=needed)
+    smallest = min((tag.size_mm for piece in app.collection.kit.pieces for tag in piece.tags), default=needed)
     remedy = f"Your smallest tags are {smallest:g} mm, and may be missed. Lower the camera, or print larger ones."
     yield Finding(
         title="Tag size",
@@ -91,7 +91,7 @@ def _of_the_tags(app: App, scan: Scan) -> Iterator[Finding]:
 
 
 def _of_the_lens(app: App, scan: Scan) -> Finding:
-    lens = app.optics.lens
+    lens = app.camera.optics.lens
     error = f" The calibration's error was {lens.rms_px:.2f} pixels." if lens and lens.rms_px else ""
     remedy = "Calibrate the lens again." if lens else "Calibrate the lens, or give the camera's height."
     is_loose = scan.trust.on_a_roof > LOOSEST_PLACE
@@ -100,6 +100,6 @@ def _of_the_lens(app: App, scan: Scan) -> Finding:
 
 def _of_the_computer(app: App) -> Iterator[Finding]:
     yield from of_the_machine(app.store.folder)
-    for title, trouble in (("Backups", app.maintenance.trouble), ("Photos", app.session.photographer.trouble)):
+    for title, trouble in (("Backups", app.maintenance.trouble), ("Photos", app.photographer.trouble)):
         if trouble:
             yield Finding(title=title, reading="The last could not be kept", remedy=sentence(trouble), page="/library")

@@ -19,7 +19,7 @@ class Maintenance:
         self._session, self._store = session, store
         self.trouble: str | None = None
         self._due = time.monotonic() + BACKUP_SECONDS
-        self._was_at_rest = False
+        self._was_at_rest, self._notice = False, store.notice
         self._stopped = Event()
         self._thread = Thread(target=self._keep, name="keeper", daemon=True)
 
@@ -35,9 +35,12 @@ class Maintenance:
     def do_the_rounds(self) -> None:
         """A backup is also due as soon as the battle is paused or over, as the power may be about to go."""
         session = self._session
-        with session.changed:
-            session.pause_if_left()
-            is_at_rest = session.is_resting or session.is_over
+        session.pause_if_left()
+        if (notice := self._store.notice) != self._notice:
+            # The notice is part of the battle's view, which is published only after a change.
+            with session.changing():
+                self._notice = notice
+        is_at_rest = session.is_resting or session.is_over
         self._store.database.checkpoint()
         is_due = time.monotonic() >= self._due or (is_at_rest and not self._was_at_rest)
         self._was_at_rest = is_at_rest

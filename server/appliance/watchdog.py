@@ -15,6 +15,8 @@ from vision.cameras.live import LiveCamera
 CHECKS_IN_A_TERM = 4
 PATIENCE_SECONDS = 10
 LONGEST_WEDGE_SECONDS = 60
+LONGEST_CHANGE_SECONDS = 600
+"""The AI's slowest order on the largest table may take minutes on a Pi."""
 
 logger = logging.getLogger(__name__)
 
@@ -22,10 +24,9 @@ logger = logging.getLogger(__name__)
 def fault_in(app: App, host: str, port: int) -> str | None:
     if not answers(host, port):
         return "requests are not being answered"
-    if not app.session.changed.acquire(timeout=PATIENCE_SECONDS):
+    if app.session.seconds_changing > LONGEST_CHANGE_SECONDS:
         return "the battle is stuck"
-    app.session.changed.release()
-    camera = app.session.camera_state.camera
+    camera = app.camera.state.camera
     is_wedged = isinstance(camera, LiveCamera) and camera.seconds_wedged > LONGEST_WEDGE_SECONDS
     return "the camera's driver has hung" if is_wedged else None
 

@@ -66,8 +66,6 @@ class Audience:
         return replace(context, state=self.handled_state(context.state), library=self.library(context.library))
 
     def links(self, context: FormContext) -> list[Link]:
-        if self.role == "spectator":
-            return []
         return [each for each in self.rules.links(self.context(context)) if self._may_open(each.form)]
 
     def handler(self, name: str) -> FormHandler:

@@ -15,6 +15,13 @@ class Seat(Frozen):
     holder: str | None = None
     """The digest of the key in that tablet's cookie."""
 
+    def audience(self, rules: RuleSet, key: str | None) -> Audience:
+        """Who a player's tablet with that key is to this seat's battle."""
+        if self.holder is None:
+            return Audience(rules, "solo player", had_a_game_master=self.was_ever_taken)
+        is_seated = key is not None and self.holder == _digest(key)
+        return Audience(rules, "game master" if is_seated else "player", had_a_game_master=True)
+
 
 class Seats:
     """Each battle has its own seat, which outlasts a restart."""
@@ -27,23 +34,15 @@ class Seats:
             self._save(old["battle"], Seat(was_ever_taken=True, holder=old["key"]))
             settings.keep(source, "seat", {})
 
-    def audience(self, rules: RuleSet, battle: int, key: str | None) -> Audience:
-        """Who a player's tablet with that key is to that battle."""
-        seat = self._seat(battle)
-        if seat.holder is None:
-            return Audience(rules, "solo player", had_a_game_master=seat.was_ever_taken)
-        is_seated = key is not None and seat.holder == _digest(key)
-        return Audience(rules, "game master" if is_seated else "player", had_a_game_master=True)
-
     def give_to(self, battle: int, key: str | None) -> None:
         """With no key, it is left empty."""
         self._save(battle, Seat(was_ever_taken=True, holder=key and _digest(key)))
 
     def copy(self, battle: int, branch: int) -> None:
-        if (seat := self._seat(battle)).was_ever_taken:
+        if (seat := self.of(battle)).was_ever_taken:
             self._save(branch, seat)
 
-    def _seat(self, battle: int) -> Seat:
+    def of(self, battle: int) -> Seat:
         if battle not in self._known:
             self._known[battle] = self._settings.record(f"battle {battle}", "seat", Seat())
         return self._known[battle]

@@ -9,22 +9,23 @@ from pydantic import JsonValue
 from engine.play.asks import ROLL, Moving, Put, Rolling
 from engine.play.facts import Add, Move, Remove, Set
 from engine.play.game import Game
-from engine.play.marks import Frozen
 from engine.play.state import State
 from engine.rulesets import rule_set
 from engine.table.pieces import Figure
 from engine.table.records import Height, InputError, Name, Point
 from engine.table.resting import at_rest, resting_place, why_shifted
+from server.app import App
 from server.auth.audience import Audience
 from server.battle.chores import spares, whereabouts
 from server.battle.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near, unseen_terrain
 from server.battle.session import BattleSession
+from server.command import Command, Json
 from server.demo.hand import carry, do_the_chores
 from server.formats.files import check_figure
 from server.formats.forms import filed, form_handler
 
 
-class Action(Frozen):
+class BattleCommand(Command):
     version: str
     """The one that the player was looking at, so that a double tap or a tablet that just woke does no harm."""
 
@@ -32,13 +33,17 @@ class Action(Frozen):
     works_while_checking: ClassVar[bool] = False
     """After Resume and before Carry on, while the table is compared with the game."""
 
-    def take(self, session: BattleSession, seat_key: str | None = None) -> None:
+    def run(self, app: App) -> Json:
+        """Return the revision and version of a view that shows it done."""
+        session = app.session
         with session.acting(self.version) as game:
             if session.pause and not (self.works_while_paused or (session.is_checking and self.works_while_checking)):
                 raise InputError(f"the battle is paused; tap {'Carry on' if session.is_checking else 'Resume'} first")
-            if not (audience := session.audience(seat_key)).may_hide_things:
+            if not (audience := session.audience(self._seat_key)).may_hide_things:
                 self.check_for_a_player(audience, session)
             self.play(game, session)
+        latest = app.publisher.latest
+        return {"revision": latest.revision, "version": latest.version}
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
         """Refuse it, in words that give nothing away, if it touches what is the Game Master's."""
@@ -47,7 +52,7 @@ class Action(Frozen):
     def play(self, game: Game, session: BattleSession) -> None: ...
 
 
-class Answer(Action):
+class Answer(BattleCommand):
     answer: JsonValue
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
@@ -59,7 +64,7 @@ class Answer(Action):
         session.reconciler.answer(self.answer)
 
 
-class GoTo(Action):
+class GoTo(BattleCommand):
     """Undo or redo."""
 
     moment: int
@@ -72,7 +77,7 @@ class GoTo(Action):
         session.go_to(self.moment)
 
 
-class TakeOffer(Action):
+class TakeOffer(BattleCommand):
     key: str
 
     def play(self, game: Game, session: BattleSession) -> None:
@@ -82,7 +87,7 @@ class TakeOffer(Action):
         game.edit(offer.facts)
 
 
-class File(Action):
+class File(BattleCommand):
     """A form that has been filled in. With no values, its subject is deleted."""
 
     form: str
@@ -101,7 +106,7 @@ class File(Action):
             session.preferences.keep_library(filing.library)
 
 
-class Adjust(Action):
+class Adjust(BattleCommand):
     figure: Name
     field: str
     value: JsonValue
@@ -120,7 +125,7 @@ class Adjust(Action):
         game.edit([Set(figure=figure.id, values={self.field: self.value}, text=text)])
 
 
-class TakeOff(Action):
+class TakeOff(BattleCommand):
     figure: Name
     is_a_casualty: bool = True
     works_while_checking = True
@@ -137,14 +142,14 @@ class TakeOff(Action):
             session.reconciler.whereabouts.pop(figure.id, None)
 
 
-class ClearAway(Action):
+class ClearAway(BattleCommand):
     terrain: tuple[Name, ...]
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.reconciler.clear_away(self.terrain)
 
 
-class PutBack(Action):
+class PutBack(BattleCommand):
     figure: Name
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
@@ -164,7 +169,7 @@ class PutBack(Action):
         game.edit([Add(figure=figure, text=f"{figure.label} is back in the battle.")])
 
 
-class Enlist(Action):
+class Enlist(BattleCommand):
     miniature: Name
 
     def play(self, game: Game, session: BattleSession) -> None:
@@ -174,7 +179,7 @@ class Enlist(Action):
         game.edit([session.reconciler.enlist(spare)])
 
 
-class Drag(Action):
+class Drag(BattleCommand):
     """Moves a figure that the camera is not watching. For one that it is, it accepts where the miniature stands."""
 
     figure: Name
@@ -207,7 +212,7 @@ class LeaveAt(Drag):
     works_while_checking = True
 
 
-class DragObjective(Action):
+class DragObjective(BattleCommand):
     objective: Name
     to: Point
 
@@ -220,7 +225,7 @@ class DragObjective(Action):
         game.edit([Set.objective(table, moved, f"{objective.label} is moved.")])
 
 
-class Handle(Action):
+class Handle(BattleCommand):
     """In the demo: move a miniature, for the camera to notice, or with none named do all the chores."""
 
     miniature: Name | None = None
@@ -242,14 +247,14 @@ class Handle(Action):
             camera.lay_out(camera.table.without(self.miniature))
 
 
-class NewBattle(Action):
+class NewBattle(BattleCommand):
     works_while_paused = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.start_afresh()
 
 
-class ChangeGame(Action):
+class ChangeGame(BattleCommand):
     """Each game has its own battle on the table, which waits."""
 
     rules: Name
@@ -259,21 +264,21 @@ class ChangeGame(Action):
         session.change_game(rule_set(self.rules))
 
 
-class Leave(Action):
+class Leave(BattleCommand):
     works_while_paused = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.leave("tap")
 
 
-class Wake(Action):
+class Wake(BattleCommand):
     works_while_paused = True
 
     def play(self, game: Game, session: BattleSession) -> None:
         session.wake()
 
 
-class Accept(Action):
+class Accept(BattleCommand):
     """Take the table as the camera now sees it: one terrain piece, or all that has shifted."""
 
     terrain: Name | None = None
@@ -301,7 +306,7 @@ class Accept(Action):
             session.reconciler.put(put)
 
 
-class CarryOn(Action):
+class CarryOn(BattleCommand):
     works_while_paused = True
 
     def play(self, game: Game, session: BattleSession) -> None:
@@ -323,7 +328,7 @@ def _level(game: Game, figure: Figure, to: Point, wanted: float | None) -> float
     return figure.elevation if wanted is None else wanted
 
 
-ACTIONS: dict[str, type[Action]] = {
+COMMANDS: dict[str, type[BattleCommand]] = {
     "answer": Answer,
     "go-to": GoTo,
     "offer": TakeOffer,

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from threading import Condition
+from threading import RLock
 
 from engine.play.forms import FormContext
 from engine.play.game import Game
@@ -28,6 +28,7 @@ from server.battle.recorder import Recorder
 from server.camera.footage import PlayedFootage
 from server.camera.photographer import Photographer
 from server.camera.state import CameraState
+from server.collection.kit_store import KitStore
 from server.storage.battles import Battle, PauseCause
 from server.storage.cards import Card
 from server.storage.store import Store
@@ -57,31 +58,43 @@ class Setup:
 
 
 class BattleSession:
-    """Shared by the camera's thread and the requests'. Read under `changed`, and write inside `acting`."""
+    """One thread at a time changes it, inside `acting` or `changing`. Those that only read use the `Publisher`."""
 
-    def __init__(self, setup: Setup, store: Store) -> None:
-        self._setup, self._store, self._settings = setup, store, store.settings
-        if setup.rules and setup.rules is not self._game_played_last():
-            self._change_to(setup.rules)
-        self.changed = Condition()
-        self.photographer, self.idle_detector = Photographer(store.album), IdleDetector()
+    def __init__(
+        self, setup: Setup, store: Store, kits: KitStore, camera_state: CameraState, photographer: Photographer
+    ) -> None:
+        self._setup, self._store, self._settings, self._kits = setup, store, store.settings, kits
+        self.camera_state, self._photographer, self.idle_detector = camera_state, photographer, IdleDetector()
+        self._lock, self._listeners = RLock(), list[Callable[[], None]]()
+        self._changing_since: float | None = None
         self.revision = self._undos = self.wakings = 0
         self.pause: Pause | None = None
-        self.camera_state, self.closed = CameraState(), False
         self._frames_shown: dict[str, int] = {}
+        self.is_closed = False
+        if setup.rules and setup.rules is not self._game_played_last():
+            self._change_to(setup.rules)
         self.load()
 
     def load(self) -> None:
         """Take up what is in the store. A battle that was left long ago is paused."""
         setup = self._setup
         rules = self.rules = self._game_played_last() or setup.rules or DEFAULT_RULES
-        self.kit = self._settings.record(setup.source, "kit", setup.kit)
         self.preferences, self.seats = GamePreferences(self._settings, rules.name), Seats(self._settings, setup.source)
         self._undos += self.revision > 0
         battle = self._store.battles.latest(rules.name, setup.source) or self._create(self._opening(()))
         self._turn_to(battle)
         if battle.pause or (self.is_under_way and time.time() - battle.saved > IDLE_SECONDS):
             self._rest(battle.pause or "inactivity")
+
+    @property
+    def kit(self) -> Kit:
+        return self._kits.kit
+
+    @property
+    def seconds_changing(self) -> float:
+        """For how long the change that is under way has run. It is 0 between changes."""
+        since = self._changing_since
+        return 0 if since is None else time.monotonic() - since
 
     @property
     def notice(self) -> str | None:
@@ -119,30 +132,45 @@ class BattleSession:
     def is_checking(self) -> bool:
         return self.pause is not None and self.pause.is_checking
 
+    def on_change(self, listener: Callable[[], None]) -> None:
+        """Have the listener called at the end of every change, before any other can begin."""
+        self._listeners.append(listener)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Take the turn to change it, and tell the listeners afterwards. Nested changes count as one."""
+        with self._lock:
+            if self._changing_since is not None:
+                yield
+                return
+            self._changing_since = time.monotonic()
+            try:
+                yield
+            finally:
+                self.revision += 1
+                for listener in self._listeners:
+                    listener()
+                self._changing_since = None
+
     @contextmanager
     def acting(self, version: str | None = None) -> Iterator[Game]:
-        """What is done to the game inside is saved and announced, or if that fails, undone."""
-        with self.changed:
+        """Change the game. What is done inside is saved, or if anything fails, undone."""
+        with self.changing():
             if version not in (None, self.version):
                 raise StaleError("the table changed just then; have another look")
             try:
                 yield self.game
                 self._save()
-                if (
-                    self.camera_state.sighting
-                    and self.camera_state.is_live
-                    and not (self.pause or self.camera_state.is_blind)
-                ):
-                    self.photographer.consider(self.battle_id, self.game, *self.camera_state.sighting)
+                camera = self.camera_state
+                if camera.sighting and camera.is_live and not (self.pause or camera.is_blind):
+                    self._photographer.consider(self.battle_id, self.game, *camera.sighting)
             except Exception:
                 if self.game.is_broken or self._recorder.is_behind:
                     self._open(self._recorder.saved)
                 raise
-            finally:
-                self._announce()
 
     def see(self, frame: Frame, scan: Scan) -> None:
-        with self.changed:
+        with self._lock:
             is_ignored = self.is_resting and self.camera_state.camera and self.camera_state.camera.is_live
             if is_ignored or not self.camera_state.has_news(frame, scan):
                 return
@@ -154,25 +182,18 @@ class BattleSession:
                     self.reconciler.catch_up(scan.table)
 
     def look_through(self, camera: Camera | None) -> None:
-        with self.changed:
+        with self.changing():
             self.camera_state.look_through(camera)
-            self._announce()
-
-    def keep_kit(self, kit: Kit) -> None:
-        with self.changed:
-            self._settings.keep(self._setup.source, "kit", kit.as_json())
-            self.kit = kit
-            self._announce()
 
     def go_to(self, moment: int) -> None:
         self._undos += 1
         self.game.go_to(moment)
         # That moment has its photo already, and the miniatures are still where a later one left them.
-        self.photographer.pass_over(self.battle_id, self.game)
+        self._photographer.pass_over(self.battle_id, self.game)
 
     def audience(self, seat_key: str | None) -> Audience:
         """Who a player's tablet is to the battle on the table. The key is from its cookie."""
-        return self.seats.audience(self.rules, self.battle_id, seat_key)
+        return self.seats.of(self.battle_id).audience(self.rules, seat_key)
 
     def new_seed(self) -> int:
         return secrets.randbits(48) if self._setup.seed is None else self._setup.seed
@@ -182,14 +203,12 @@ class BattleSession:
         return FormContext(self.game.state, self.preferences.library, subject, self.preferences.veterans, crew)
 
     def report(self, trouble: str) -> None:
-        with self.changed:
+        with self.changing():
             self.camera_state.trouble, self.camera_state.is_blind = None if self.is_resting else trouble, True
-            self._announce()
 
     def hold_last_frame(self) -> None:
-        with self.changed:
+        with self.changing():
             self.camera_state.has_ended = True
-            self._announce()
 
     def start_afresh(self, terrain: Iterable[Terrain] | None = None, rules: RuleSet | None = None) -> None:
         """The old battle stays in the store. Its terrain is still on the table, unless other is given."""
@@ -199,7 +218,7 @@ class BattleSession:
             self._change_to(rules)
         self._begin_on(terrain)
         # Or any player could start a new battle, read the Game Master's armies, and go back.
-        if keeps_its_seat and self.seats.audience(self.rules, last, None).role == "player":
+        if keeps_its_seat and self.seats.of(last).holder:
             self.seats.copy(last, self.battle_id)
 
     def change_game(self, rules: RuleSet) -> None:
@@ -226,32 +245,26 @@ class BattleSession:
         self.wake()
 
     def leave(self, cause: PauseCause) -> None:
-        self._store.battles.set_pause(self.battle_id, cause)
-        self._rest(cause)
-        self._announce()
-
-    def attend(self) -> None:
-        """A player's tablet has been heard from."""
-        was_alone = self.idle_detector.is_alone
-        self.idle_detector.attend()
-        if was_alone:
-            with self.changed:
-                self._announce()
+        """Pause the battle."""
+        with self.changing():
+            self._store.battles.set_pause(self.battle_id, cause)
+            self._rest(cause)
 
     def pause_if_left(self) -> None:
-        if (cause := self.idle_detector.verdict) and (self.is_checking or (self.is_under_way and not self.pause)):
-            self.leave(self.pause.cause if self.pause else cause)
+        with self._lock:
+            if (cause := self.idle_detector.verdict) and (self.is_checking or (self.is_under_way and not self.pause)):
+                self.leave(self.pause.cause if self.pause else cause)
 
     def wake(self) -> None:
-        """Where the miniatures are is not known until the camera has seen them."""
-        if self.pause and self.is_resting:
-            self.pause, self.wakings = replace(self.pause, is_checking=True), self.wakings + 1
-            if self.camera_state.is_live:
-                self.camera_state.sighting = None
-            if self.camera_state.is_live or self.pause.cause == "return":
-                self.reconciler.lose_track()
-            self.idle_detector.stir()
-            self._announce()
+        """Start comparing a paused battle with the table. No miniature's place is known until the camera sees it."""
+        with self.changing():
+            if self.pause and self.is_resting:
+                self.pause, self.wakings = replace(self.pause, is_checking=True), self.wakings + 1
+                if self.camera_state.is_live:
+                    self.camera_state.sighting = None
+                if self.camera_state.is_live or self.pause.cause == "return":
+                    self.reconciler.lose_track()
+                self.idle_detector.stir()
 
     def carry_on(self) -> None:
         self._store.battles.set_pause(self.battle_id, None)
@@ -261,11 +274,10 @@ class BattleSession:
         self.idle_detector.stir()
 
     def close(self) -> None:
-        self.photographer.stop()
-        with self.changed:
-            self.closed = True
+        self._photographer.stop()
+        with self.changing():
+            self.is_closed = True
             self._store.close()
-            self._announce()
 
     def _begin_on(self, terrain: Iterable[Terrain] | None) -> None:
         if terrain is None:
@@ -317,7 +329,7 @@ class BattleSession:
         self.pause = None
         self._open(battle)
         self._footage.save()
-        self.photographer.pass_over(battle.id, self.game)
+        self._photographer.pass_over(battle.id, self.game)
         self.idle_detector.stir()
 
     def _open(self, battle: Battle) -> None:
@@ -341,7 +353,3 @@ class BattleSession:
         self.reconciler.is_hands_off = True
         if self.camera_state.is_live:
             self.camera_state.sighting = self.camera_state.trouble = None
-
-    def _announce(self) -> None:
-        self.revision += 1
-        self.changed.notify_all()

@@ -17,6 +17,7 @@ from server.auth.audience import Audience
 from server.battle.chores import chores, go_to, spares, whereabouts
 from server.battle.reconciler import is_near
 from server.battle.session import BattleSession
+from server.camera.state import CameraState
 
 Json = dict[str, Any]
 MAX_NEWS = 16
@@ -38,7 +39,7 @@ def live(session: BattleSession, audience: Audience | None = None) -> Json:
     game, rules, audience = session.game, session.rules, audience or session.audience(None)
     ask, shown, removed = audience.ask(game.ask), audience.state(game.shown), audience.handled_state(game.state).removed
     table, tabs = shown.table, session.tabs
-    view = {
+    return {
         "standing": rules.standing(game.shown).model_dump(),
         "game": rules.title,
         "other_games": {each.name: each.title for each in RULE_SETS.values() if each is not rules},
@@ -78,37 +79,38 @@ def live(session: BattleSession, audience: Audience | None = None) -> Json:
         "removed": [figure.model_dump(include={"id", "name", "miniature", "unit", "stowed"}) for figure in removed],
         "links": dumped(audience.links(session.context())),
         "seat": _seat(session, audience),
-        "camera": camera_status(session),
+        "camera": camera_status(session.camera_state),
     }
-    return _without_addresses(view) if audience.role == "spectator" else view
 
 
 def _seat(session: BattleSession, audience: Audience) -> Json | None:
-    if not session.rules.has_secrets or audience.role == "spectator":
+    if not session.rules.has_secrets:
         return None
     secrets = session.rules.secrets(session.game.state).model_dump() if audience.sees_secrets else None
     return {"is_taken": audience.role != "solo player", "secrets": secrets}
 
 
-def _without_addresses(view: Json) -> Json:
-    """Leave out the messages that may name files and addresses."""
+def for_spectators(view: Json) -> Json:
+    """A player's view without its menus, or the messages that may name files and addresses."""
     camera = view["camera"]
-    if camera:
-        camera |= {"label": "Camera", "trouble": camera["trouble"] and "the table cannot be seen just now"}
-    return view | {"notice": None}
+    camera = camera and camera | {
+        "label": "Camera",
+        "trouble": camera["trouble"] and "the table cannot be seen just now",
+    }
+    return view | {"camera": camera, "notice": None, "links": [], "seat": None}
 
 
-def camera_status(session: BattleSession) -> Json | None:
+def camera_status(state: CameraState) -> Json | None:
     """`frame` numbers the picture of the table, and is 0 while there is none."""
-    if session.camera_state.camera is None:
+    if state.camera is None:
         return None
     return {
-        "label": session.camera_state.camera.label,
-        "simulated": session.camera_state.simulation is not None,
-        "is_live": session.camera_state.is_live,
-        "frame": session.camera_state.frames if session.camera_state.sighting else 0,
-        "trouble": session.camera_state.trouble,
-        "trust": session.camera_state.sighting and str(session.camera_state.sighting[1].trust),
+        "label": state.camera.label,
+        "simulated": state.simulation is not None,
+        "is_live": state.is_live,
+        "frame": state.frames if state.sighting else 0,
+        "trouble": state.trouble,
+        "trust": state.sighting and str(state.sighting[1].trust),
     }
 
 

@@ -8,9 +8,10 @@ from pydantic import Field
 
 from calibration.mounting import Mounting, mountings, smallest_tag
 from engine.table.records import MM_PER_INCH, InputError
-from server.app import App, Command
+from server.app import App
 from server.battle.views import Json
 from server.camera.rig import PHOTO, Preferences, Step, can_be_picked
+from server.command import SetupCommand
 from vision.anchor_check import check_anchors
 from vision.cameras.choosing import connected_cameras
 from vision.frames import Frame, decode_photo, jpeg_of, shrunk
@@ -26,64 +27,64 @@ EXPOSURES = {
 }
 
 
-class Prefer(Command):
+class Prefer(SetupCommand):
     changes: dict[str, Any]
 
     def run(self, app: App) -> None:
-        old = app.rig.preferences
+        old = app.camera.rig.preferences
         new = Preferences.model_validate(old.model_dump() | self.changes)
-        app.change_rig(preferences=new)
-        if new.mains_hz != old.mains_hz and app.source == "picamera":
-            app.open(app.source)
+        app.camera.change_rig(preferences=new)
+        if new.mains_hz != old.mains_hz and app.camera.source == "picamera":
+            app.camera.open(app.camera.source)
         elif new.camera_height_mm != old.camera_height_mm:
-            app.scan_afresh()
+            app.camera.scan_afresh()
 
 
-class FinishStep(Command):
+class FinishStep(SetupCommand):
     step: Step
 
     def run(self, app: App) -> None:
-        app.change_rig(done=tuple(dict.fromkeys((*app.rig.done, self.step))))
+        app.camera.change_rig(done=tuple(dict.fromkeys((*app.camera.rig.done, self.step))))
 
 
-class ListCameras(Command):
+class ListCameras(SetupCommand):
     def run(self, app: App) -> Json:
         return {"cameras": [found._asdict() for found in connected_cameras()]}
 
 
-class ChooseCamera(Command):
+class ChooseCamera(SetupCommand):
     source: Annotated[str, Field(max_length=500)]
 
     def run(self, app: App) -> None:
         source = self.source.strip()
-        if not can_be_picked(source) or (source == PHOTO and not app.picture(PHOTO)):
+        if not can_be_picked(source) or (source == PHOTO and not app.settings.picture(PHOTO)):
             raise InputError("give the stream's whole address, starting with http:// or rtsp://")
-        app.open(source)
+        app.camera.open(source)
         _remember(app, source)
 
 
 def take_photo(app: App, file: BinaryIO, name: str) -> None:
     """Play on this photo. Corners that were marked on the last one are kept, unless this one shows the anchors."""
     picture = shrunk(decode_photo(file, name, upright=True).colour, LONGEST_PHOTO)
-    corners = app.rig.corners
-    if corners and not check_anchors(Frame.of(picture, name), app.kit, None).faults:
+    corners = app.camera.rig.corners
+    if corners and not check_anchors(Frame.of(picture, name), app.collection.kit, None).faults:
         corners = None
-    app.keep_picture(PHOTO, jpeg_of(picture, 93))
-    app.change_rig(corners=corners, has_new_photo=corners is not None)
-    app.open(PHOTO)
+    app.settings.keep_picture(PHOTO, jpeg_of(picture, 93))
+    app.camera.change_rig(corners=corners, has_new_photo=corners is not None)
+    app.camera.open(PHOTO)
     _remember(app, PHOTO)
 
 
 def advice(app: App) -> list[Mounting]:
-    room, (width, depth) = app.rig.preferences, app.kit.size
+    room, (width, depth) = app.camera.rig.preferences, app.collection.kit.size
     return mountings((width * MM_PER_INCH, depth * MM_PER_INCH), room.ceiling_mm - room.table_top_mm, _cells(app))
 
 
 def smallest_tag_in_view(app: App) -> int | None:
     """For this camera where it hangs, at the worst corner of the table."""
-    if not (sighting := app.session.camera_state.sighting):
+    if not (sighting := app.camera.state.sighting):
         return None
-    corners = np.array([anchor.corners[0] for anchor in app.kit.anchors])
+    corners = np.array([anchor.corners[0] for anchor in app.collection.kit.anchors])
     return smallest_tag(float(sighting[1].pose.pixels_per_inch(corners).min()) / MM_PER_INCH, _cells(app))
 
 
@@ -100,15 +101,15 @@ def picture_quality(frame: Frame) -> Json:
 
 
 def _cells(app: App) -> int:
-    return int(code_bits(app.kit.dictionary).shape[-1]) + 2
+    return int(code_bits(app.collection.kit.dictionary).shape[-1]) + 2
 
 
 def _remember(app: App, source: str) -> None:
     """What was measured with another camera says nothing of this one."""
-    rig = app.rig
+    rig = app.camera.rig
     if source != rig.source:
         preferences = rig.preferences.model_copy(update={"camera_height_mm": None}) if rig.source else rig.preferences
         done = tuple(step for step in rig.done if step == "print")
-        app.change_rig(source=source, tape_check=None, preferences=preferences, done=done)
+        app.camera.change_rig(source=source, tape_check=None, preferences=preferences, done=done)
         if preferences != rig.preferences:
-            app.scan_afresh()
+            app.camera.scan_afresh()

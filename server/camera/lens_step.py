@@ -3,21 +3,22 @@
 from calibration.collecting import ENOUGH_COVERAGE, ENOUGH_VIEWS, Collector
 from calibration.fitting import MIN_VIEWS, LensFit
 from engine.table.records import InputError
-from server.app import App, Command
+from server.app import App
 from server.battle.views import Json
 from server.camera.rig import Calibration
+from server.command import SetupCommand
 from vision.printing.sheets import printed_board
 
 
-class LookForBoard(Command):
+class LookForBoard(SetupCommand):
     starts_again: bool = False
 
     def run(self, app: App) -> Json:
-        frame, collector = app.frame, app.collector
-        if not app.has_a_live_camera:
+        frame, collector = app.camera.frame, app.camera.collector
+        if not app.camera.is_live:
             raise InputError("only a live camera can be calibrated")
         if self.starts_again or collector is None or collector.image_size != frame.size:
-            collector = app.collector = Collector(printed_board(), frame.size)
+            collector = app.camera.collector = Collector(printed_board(), frame.size)
         collector.look(frame.grey)
         if collector.result:
             _keep(app, collector.result)
@@ -34,31 +35,31 @@ class LookForBoard(Command):
         }
 
 
-class KeepLens(Command):
+class KeepLens(SetupCommand):
     """With the views so far."""
 
     def run(self, app: App) -> None:
-        if app.collector is None:
+        if app.camera.collector is None:
             raise InputError("no pictures of the board have been taken")
-        _keep(app, app.collector.fit())
+        _keep(app, app.camera.collector.fit())
 
 
-class ForgetLens(Command):
+class ForgetLens(SetupCommand):
     """A Pi camera also focuses afresh."""
 
     def run(self, app: App) -> None:
-        others = {source: each for source, each in app.rig.calibrations.items() if source != app.source}
-        app.change_rig(calibrations=others)
-        app.forget_given_lens()
-        if app.source == "picamera":
-            app.open(app.source)
+        others = {source: each for source, each in app.camera.rig.calibrations.items() if source != app.camera.source}
+        app.camera.change_rig(calibrations=others)
+        app.camera.forget_given_lens()
+        if app.camera.source == "picamera":
+            app.camera.open(app.camera.source)
         else:
-            app.scan_afresh()
+            app.camera.scan_afresh()
 
 
 def _keep(app: App, fit: LensFit) -> None:
-    calibration = Calibration(lens=fit.lens, coverage=round(fit.coverage, 3), focus=app.frame.focus)
-    app.change_rig(calibrations=app.rig.calibrations | {app.source: calibration})
-    app.collector = None
-    app.forget_given_lens()
-    app.scan_afresh()
+    calibration = Calibration(lens=fit.lens, coverage=round(fit.coverage, 3), focus=app.camera.frame.focus)
+    app.camera.change_rig(calibrations=app.camera.rig.calibrations | {app.camera.source: calibration})
+    app.camera.collector = None
+    app.camera.forget_given_lens()
+    app.camera.scan_afresh()

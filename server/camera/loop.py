@@ -87,8 +87,6 @@ class CameraLoop:
         with self.scanning:
             self._is_stopped = True
         self.camera.close()
-        with self._session.changed:
-            self._session.changed.notify_all()
         if self._thread.is_alive():
             self._thread.join(timeout=5)
 
@@ -107,10 +105,9 @@ class CameraLoop:
             self._session.report(trouble)
 
     def _rest(self) -> None:
-        session = self._session
         self.camera.rest()
-        with session.changed:
-            session.changed.wait_for(lambda: self._is_stopped or not self.is_off_duty)
+        while self.is_off_duty and not self._is_stopped:
+            time.sleep(FRAME_SECONDS)
 
     def _watch(self) -> None:
         has_more = True

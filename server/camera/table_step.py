@@ -8,9 +8,10 @@ import numpy as np
 
 from engine.table.pieces import Figure
 from engine.table.records import InputError
-from server.app import App, Command
+from server.app import App
 from server.battle.views import Json
 from server.camera.rig import PHOTO, Corners, TapeCheck
+from server.command import SetupCommand
 from vision.anchor_check import check_anchors
 from vision.frames import Frame
 from vision.marked import MarkedPhoto
@@ -22,59 +23,59 @@ FAR_ENOUGH = 0.5
 """Of the table's shorter side, for a tape to show anything."""
 
 
-class MarkCorners(Command):
+class MarkCorners(SetupCommand):
     corners: Corners
 
     def run(self, app: App) -> None:
-        if app.source != PHOTO:
+        if app.camera.source != PHOTO:
             raise InputError("corners are marked on a photo; a camera goes by the anchors")
-        MarkedPhoto(app.frame, app.kit, self.corners)
-        app.change_rig(corners=self.corners, has_new_photo=False)
-        app.scan_afresh()
+        MarkedPhoto(app.camera.frame, app.collection.kit, self.corners)
+        app.camera.change_rig(corners=self.corners, has_new_photo=False)
+        app.camera.scan_afresh()
 
 
-class FindTable(Command):
+class FindTable(SetupCommand):
     """From scratch, forgetting what was estimated while the camera and the anchors were being moved about."""
 
     def run(self, app: App) -> None:
-        app.scan_afresh()
+        app.camera.scan_afresh()
 
 
-class KeepPrint(Command):
+class KeepPrint(SetupCommand):
     """Allow for a printer that shrinks."""
 
     def run(self, app: App) -> None:
-        scale = round(app.sighting[1].print_scale, 3)
-        app.change_kit(resized(app.kit, app.kit.size, scale))
+        scale = round(app.camera.sighting[1].print_scale, 3)
+        app.collection.change_kit(resized(app.collection.kit, app.collection.kit.size, scale))
 
 
-class CheckTape(Command):
+class CheckTape(SetupCommand):
     inches: float
 
     def run(self, app: App) -> None:
-        app.rig.preferences.insist("the tape's reading", self.inches, 5, 150)
+        app.camera.rig.preferences.insist("the tape's reading", self.inches, 5, 150)
         pair = _pair_to_measure(app)
         if pair is None:
             raise InputError("the camera does not see two miniatures far enough apart")
         check = TapeCheck(tape=self.inches, camera=round(_gap(*pair), 3))
-        app.change_rig(tape_check=check)
+        app.camera.change_rig(tape_check=check)
 
 
 def survey(app: App, frame: Frame) -> Json:
-    kit, sighting = app.kit, app.session.camera_state.sighting
+    kit, sighting = app.collection.kit, app.camera.state.sighting
     scan = sighting[1] if sighting and sighting[0].size == frame.size else None
-    check, length = check_anchors(frame, kit, scan.pose if scan else None), app.rig.preferences.length
+    check, length = check_anchors(frame, kit, scan.pose if scan else None), app.camera.rig.preferences.length
     faults = [fault.text for fault in check.faults]
     if check.likely_size:
         shape = "{} wide and {} deep".format(*(length(round(side)) for side in check.likely_size))
         faults.append(f"The anchors make a table about {shape}. Correct its size, or move them to its corners.")
-    elif not faults and (trouble := app.session.camera_state.trouble) and not scan:
+    elif not faults and (trouble := app.camera.state.trouble) and not scan:
         faults.append(sentence(trouble.removeprefix(f"{frame.name}: ")))
     elif not faults and scan and scan.stray is not None:
         faults.append(f"Anchor {scan.stray} is not right in its corner, or the table is not square.")
     at_fault, pair = {tag for fault in check.faults for tag in fault.tags}, _pair_to_measure(app)
     outlines = {seen.tag: (seen.corners / frame.size).round(4).tolist() for seen in check.seen}
-    simulation = app.session.camera_state.simulation
+    simulation = app.camera.state.simulation
     return {
         "size": frame.size,
         "anchors": [
@@ -92,7 +93,7 @@ def survey(app: App, frame: Frame) -> Json:
 
 
 def misprint(app: App, scale: float) -> str | None:
-    kit, length = app.kit, app.rig.preferences.length
+    kit, length = app.collection.kit, app.camera.rig.preferences.length
     if abs(scale - kit.print_scale) <= MISPRINT:
         return None
     return (
@@ -103,7 +104,7 @@ def misprint(app: App, scale: float) -> str | None:
 
 
 def tape_verdict(app: App) -> Json | None:
-    check, length = app.rig.tape_check, app.rig.preferences.length
+    check, length = app.camera.rig.tape_check, app.camera.rig.preferences.length
     if check is None:
         return None
     text = f"The camera made it {length(check.camera)}, and your tape {length(check.tape)}."
@@ -121,11 +122,11 @@ def sentence(message: str) -> str:
 
 def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:
     """The two that are furthest apart on the table itself."""
-    standing = [each for each in app.session.camera_state.miniatures_in_view.values() if not each.elevation]
+    standing = [each for each in app.camera.state.miniatures_in_view.values() if not each.elevation]
     if len(standing) < 2:
         return None
     pair = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))
-    return pair if _gap(*pair) >= FAR_ENOUGH * min(app.kit.size) else None
+    return pair if _gap(*pair) >= FAR_ENOUGH * min(app.collection.kit.size) else None
 
 
 def _gap(one: Figure, other: Figure) -> float:

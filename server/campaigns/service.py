@@ -18,13 +18,14 @@ from engine.play.profiles import crew_of
 from engine.play.state import State
 from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
-from server.app import App
 from server.battle.preferences import GamePreferences
 from server.battle.recorder import entries_in_common
 from server.battle.session import StaleError
+from server.collection.kit_store import KitStore
 from server.storage.campaigns import Campaigns, Listing, Saved
 from server.storage.database import DAMAGED, DamagedError
 from server.storage.rule_checks import REJECTED
+from server.storage.store import Store
 
 MAX_VISITED = 10
 
@@ -78,10 +79,10 @@ def _title(campaign: Listing, among: Sequence[Listing]) -> str:
 
 
 class CampaignService:
-    """Its lock is taken before the workshop's and the session's."""
+    """Opens one campaign at a time. Its lock is taken before the set-up's and the battle's."""
 
-    def __init__(self, app: App) -> None:
-        self.app, self.store, self.shelf = app, app.store, app.store.campaigns
+    def __init__(self, store: Store, kits: KitStore) -> None:
+        self.store, self.shelf, self._kits = store, store.campaigns, kits
         self._lock = RLock()
         self._open: Campaign | None = None
 
@@ -105,7 +106,7 @@ class CampaignService:
                 raise
 
     def context(self, rules: str, state: State, subject: str | None = None, log: Sequence[Entry] = ()) -> FormContext:
-        crew = crew_of(self.app.kit.named_figures, RULE_SETS[rules])
+        crew = crew_of(self._kits.kit.named_figures, RULE_SETS[rules])
         return CampaignFormContext(
             state,
             GamePreferences(self.store.settings, rules).library,

@@ -5,6 +5,7 @@ from engine.campaign.journal import journal, news
 from engine.campaigns import CAMPAIGNS
 from engine.play.asks import Rolling
 from engine.replay.summary import outcome
+from server.app import App
 from server.battle.views import Json, dumped, keypad, undo_and_redo
 from server.campaigns.service import Campaign, CampaignService
 from server.collection.portraits import portrayed
@@ -22,7 +23,8 @@ def listing(campaigns: CampaignService) -> Json:
     return {"campaigns": listed, "games": titles}
 
 
-def overview(campaigns: CampaignService, campaign: Campaign) -> Json:
+def overview(app: App, campaign: Campaign) -> Json:
+    campaigns = app.campaigns
     game, ask = campaign.game, campaign.game.ask
     prompt = {"key": ask.key, "text": ask.prompt, "hint": ask.hint, "warnings": ask.warnings, "reasons": ask.reasons}
     return undo_and_redo(game) | {
@@ -33,7 +35,7 @@ def overview(campaigns: CampaignService, campaign: Campaign) -> Json:
         "fight": _fight(campaigns, campaign),
         "news": news(game.log)[-MAX_NEWS:],
         "panels": dumped(campaign.rules.panels(campaigns.form_context_of(campaign))),
-        "portraits": {"of": sorted(portrayed(campaigns.app, "figure")), "version": campaigns.app.edition},
+        "portraits": {"of": sorted(portrayed(app, "figure")), "version": app.settings.edition},
     }
 
 

@@ -16,7 +16,7 @@ from engine.rulesets import DEFAULT_RULES
 from engine.table.pieces import Table
 from engine.table.records import InputError
 from engine.table.resting import with_elevations
-from server.app import OWN_COLLECTION, App
+from server.app import App
 from server.appliance.watchdog import Watchdog, fault_in
 from server.auth import card
 from server.auth.addresses import DEFAULT_PORT, addresses
@@ -31,6 +31,7 @@ from server.collection.file_links import find_link, fingerprint
 from server.demo import demo_kit, opening_layout
 from server.formats.files import check_kit, check_table, read
 from server.storage.database import DamagedError
+from server.storage.setup_settings import OWN_COLLECTION
 from server.storage.store import Store
 from server.web import create_app, hosting
 from server.web.access import AccessPolicy
@@ -75,7 +76,7 @@ def demo(seed: int | None, rules: RuleSet | None, **where: Any) -> None:
     """Try the whole product on a simulated camera."""
     kit = demo_kit()
     setup = Setup(rules, fingerprint(kit), kit, opening_layout, seed)
-    _serve(setup, None, SIMULATED, lambda app: app.open(SIMULATED), Hosting(**where), usual_folder="demo")
+    _serve(setup, None, SIMULATED, lambda app: app.camera.open(SIMULATED), Hosting(**where), usual_folder="demo")
 
 
 @click.command()
@@ -113,14 +114,14 @@ def serve(
     def open_camera(app: App) -> None:
         """What was asked for here is refused at once. What the tablet picked earlier can be put right there."""
         try:
-            app.open(app.source, optics, PiSettings(focus, mains))
+            app.camera.open(app.camera.source, optics, PiSettings(focus, mains))
         except InputError as problem:
             if camera:
                 raise
             warn(f"{problem}; pick a camera in the set-up")
-            app.open(None)
-        if camera and kit_file and app.loop and not app.loop.camera.is_live:
-            app.loop.look()
+            app.camera.open(None)
+        if camera and kit_file and app.camera.loop and not app.camera.loop.camera.is_live:
+            app.camera.loop.look()
 
     _serve(setup, file, DRAWN if table_file else camera, open_camera, Hosting(**where))
 

@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import Literal
 
 from engine.table.records import InputError, Name
-from server.app import App, Command
+from server.app import App
 from server.battle.views import Json, camera_status
 from server.camera import camera_step, lens_step, table_step
 from server.camera.rig import DRAWN, PHOTO, SIMULATED
@@ -22,20 +22,20 @@ from server.collection import (
     tracing,
 )
 from server.collection.practice import Practise
+from server.command import SetupCommand
 from server.storage import disk
 from server.storage.database import StorageError
 from vision.cameras.choosing import shown_address
 
 
-class Wake(Command):
+class Wake(SetupCommand):
     """These pages need the camera, which rests while the battle is paused."""
 
     def run(self, app: App) -> None:
-        with app.session.changed:
-            app.session.wake()
+        app.session.wake()
 
 
-class ShutDown(Command):
+class ShutDown(SetupCommand):
     """Something with the right to do it is watching for the file."""
 
     def run(self, app: App) -> None:
@@ -43,7 +43,7 @@ class ShutDown(Command):
             raise InputError("this computer cannot be shut down from here")
         session = app.session
         with suppress(StorageError):
-            with session.changed:
+            with session.changing():
                 if session.is_under_way:
                     session.leave("tap")
             app.store.backups.roll()
@@ -51,7 +51,7 @@ class ShutDown(Command):
             app.shutdown_file.touch()
 
 
-class TakeFile(Command):
+class TakeFile(SetupCommand):
     """Imports a file that has been sent to the inbox, or with `preview` only says what a roster or kit would change."""
 
     kind: Literal["photo", "roster", "kit"]
@@ -75,7 +75,7 @@ class TakeFile(Command):
         return {"notes": [plan.summary, *plan.warnings]}
 
 
-ERRANDS: dict[str, type[Command]] = {
+COMMANDS: dict[str, type[SetupCommand]] = {
     "wake": Wake,
     "shut-down": ShutDown,
     "take-file": TakeFile,
@@ -117,15 +117,14 @@ ERRANDS: dict[str, type[Command]] = {
 
 def overview(app: App) -> Json:
     """A stream's address may hold a password, so it is never sent whole."""
-    session, rig, source = app.session, app.rig, app.source
-    with session.changed:
-        camera, has_begun = camera_status(session), session.has_begun
+    latest, rig, source = app.publisher.latest, app.camera.rig, app.camera.source
+    camera, has_begun = camera_status(latest.camera), latest.has_begun
     is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
     return {
         "source": source if is_named else "stream" if "://" in str(source) else "file",
         "camera": camera,
-        "has_picture": bool(app.loop and app.loop.frame),
-        "size": app.kit.size,
+        "has_picture": bool(app.camera.loop and app.camera.loop.frame),
+        "size": app.collection.kit.size,
         "preferences": rig.preferences.model_dump(),
         "done": rig.done,
         "battle_has_begun": has_begun,
@@ -133,16 +132,16 @@ def overview(app: App) -> Json:
 
 
 def setup_view(app: App) -> Json:
-    lens, calibration = app.optics.lens, app.rig.calibrations.get(app.source or "")
+    lens, calibration = app.camera.optics.lens, app.camera.rig.calibrations.get(app.camera.source or "")
     return {
-        "address": shown_address(app.source or ""),
+        "address": shown_address(app.camera.source or ""),
         "mountings": [each._asdict() | {"is_suitable": each.is_suitable} for each in camera_step.advice(app)],
         "smallest_tag": camera_step.smallest_tag_in_view(app),
-        "stock": print_step.stock(app.kit) | {"unprinted": print_step.unprinted(app)},
-        "corners": app.rig.corners,
-        "has_new_photo": app.rig.has_new_photo,
+        "stock": print_step.stock(app.collection.kit) | {"unprinted": print_step.unprinted(app)},
+        "corners": app.camera.rig.corners,
+        "has_new_photo": app.camera.rig.has_new_photo,
         "tape": table_step.tape_verdict(app),
         "lens": lens and {"rms_px": lens.rms_px, "coverage": calibration and calibration.coverage},
-        "can_calibrate": app.has_a_live_camera,
-        "edition": app.edition,
+        "can_calibrate": app.camera.is_live,
+        "edition": app.settings.edition,
     }

@@ -31,7 +31,7 @@ def apply_file_edits(app: App, link: FileLink) -> None:
     """Bring in what has changed in the file since the last start. What was added or changed on the tablet stays."""
     old, new = link.earlier, link.contents
     if isinstance(new, Kit) and link.is_recognised_by_its_pieces:
-        old = _guess_at(new, app.kit)
+        old = _guess_at(new, app.collection.kit)
     if old is not None and old.as_json() != new.as_json():
         if isinstance(old, Kit) and isinstance(new, Kit):
             _apply_kit_edits(app, old, new, link.path.name)
@@ -63,7 +63,7 @@ def _guess_at(file: Kit, stored: Kit) -> Kit:
 
 
 def _apply_kit_edits(app: App, old: Kit, new: Kit, name: str) -> None:
-    session, stored = app.session, app.kit
+    session, stored = app.session, app.collection.kit
     try:
         kit, untagged = _merged_kit(old, new, stored)
     except ValidationError as failure:
@@ -77,9 +77,9 @@ def _apply_kit_edits(app: App, old: Kit, new: Kit, name: str) -> None:
         )
     table = session.game.state.table
     if kit.size != table.size and old.size != new.size:
-        app.change_table(kit, carried_over(table.terrain, table.size, kit.size))
+        app.collection.change_table(kit, carried_over(table.terrain, table.size, kit.size))
         return
-    app.change_kit(kit)
+    app.collection.change_kit(kit)
     owned, facts = by_id(kit.terrain), list[Fact]()
     for was, figure in _pairs(old.figures, new.figures):
         for in_play in (each for each in table.figures if each.miniature == was.id):
@@ -140,7 +140,7 @@ def _apply_table_edits(app: App, old: Table, new: Table, name: str) -> None:
     session, table = app.session, app.session.game.state.table
     old_ids, new_ids = ({*by_id(each.figures), *by_id(each.terrain)} for each in (old, new))
     if old.size != new.size or (old_ids and not old_ids & new_ids):
-        app.change_table(resized(app.kit, new.size), ())
+        app.collection.change_table(resized(app.collection.kit, new.size), ())
         return
     old, new = (with_elevations(spread_figures(each, table.size)) for each in (old, new))
     facts = list[Fact]()

@@ -12,12 +12,13 @@ from engine.play.wording import counted
 from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
 from engine.table.terrain import Terrain
-from server.app import App, Command
+from server.app import App
 from server.camera.rig import PHOTO
 from server.collection.entries import EntryForm
 from server.collection.import_plans import ImportPlan, miniature_changes
 from server.collection.layouts import Place, Places, placed_terrain
 from server.collection.merging import by_id
+from server.command import SetupCommand
 from server.formats.decoding import decode
 from server.formats.files import about, check_kit, parse
 from vision.kit import Kit
@@ -40,7 +41,7 @@ class EarlierKits(Frozen):
 
 
 def export_kit(app: App) -> bytes:
-    return json.dumps(app.kit.as_json(), indent=1, ensure_ascii=False).encode()
+    return json.dumps(app.collection.kit.as_json(), indent=1, ensure_ascii=False).encode()
 
 
 def plan_kit_import(app: App, contents: bytes, name: str) -> ImportPlan:
@@ -48,7 +49,7 @@ def plan_kit_import(app: App, contents: bytes, name: str) -> ImportPlan:
         kit = parse(decode(contents), Kit)
     warnings: list[str] = []
     check_kit(name, kit, kit.figures, app.session.rules, warnings.append)
-    changes = list(_changes(app, kit)) if kit.as_json() != app.kit.as_json() else []
+    changes = list(_changes(app, kit)) if kit.as_json() != app.collection.kit.as_json() else []
 
     def apply() -> None:
         if changes:
@@ -58,14 +59,14 @@ def plan_kit_import(app: App, contents: bytes, name: str) -> ImportPlan:
 
 
 def earlier_kits(app: App) -> list[str]:
-    return [_contents(kit) for kit in app.record(EARLIER, EarlierKits()).kits]
+    return [_contents(kit) for kit in app.settings.record(EARLIER, EarlierKits()).kits]
 
 
-class UndoImport(Command):
+class UndoImport(SetupCommand):
     number: Annotated[int, Field(ge=0)] = 0
 
     def run(self, app: App) -> None:
-        earlier = app.record(EARLIER, EarlierKits()).with_layouts
+        earlier = app.settings.record(EARLIER, EarlierKits()).with_layouts
         if self.number >= len(earlier):
             raise InputError("there is no such earlier kit")
         kit, places = earlier[self.number]
@@ -77,9 +78,11 @@ def set_aside(app: App, successor: Kit) -> None:
     places = tuple(
         Place(id=piece.id, at=piece.pose[0], heading=piece.pose[1]) for piece in app.session.game.state.table.terrain
     )
-    earlier = [(app.kit, places), *app.record(EARLIER, EarlierKits()).with_layouts]
+    earlier = [(app.collection.kit, places), *app.settings.record(EARLIER, EarlierKits()).with_layouts]
     others = [each for each in earlier if each[0].as_json() != successor.as_json()][:MAX_EARLIER]
-    app.keep(EARLIER, EarlierKits(kits=tuple(kit for kit, _ in others), layouts=tuple(each for _, each in others)))
+    app.settings.keep(
+        EARLIER, EarlierKits(kits=tuple(kit for kit, _ in others), layouts=tuple(each for _, each in others))
+    )
 
 
 def _contents(kit: Kit) -> str:
@@ -89,21 +92,21 @@ def _contents(kit: Kit) -> str:
 
 def _swap_for(app: App, kit: Kit, terrain: Sequence[Terrain]) -> None:
     set_aside(app, kit)
-    app.change_table(kit, terrain)
+    app.collection.change_table(kit, terrain)
 
 
 def _staying(app: App, kit: Kit) -> list[Terrain]:
     """Return the pieces on the table that the new kit has too, in their places."""
-    owned, old = by_id(kit.terrain), app.kit.size
+    owned, old = by_id(kit.terrain), app.collection.kit.size
     standing = (piece for piece in app.session.game.state.table.terrain if piece.id in owned)
     pieces = [owned[piece.id].put_down(*piece.pose, piece.elevation) for piece in standing]
-    if app.source == PHOTO:
+    if app.camera.source == PHOTO:
         pieces = [spread(piece, old, kit.size) for piece in pieces]
     return carried_over(pieces, old, kit.size)
 
 
 def _changes(app: App, kit: Kit) -> Iterator[str]:
-    old, length = app.kit, app.rig.preferences.length
+    old, length = app.collection.kit, app.camera.rig.preferences.length
     yield "The whole collection is replaced, and a new battle starts."
     if kit.size != old.size:
         yield "The table's size becomes {} by {}.".format(*map(length, kit.size))

@@ -14,10 +14,11 @@ from engine.table.arranging import WIDEST_GAP, Merits, arrange, features_wanted
 from engine.table.pieces import MAX_TERRAIN, Size
 from engine.table.records import InputError, Name, Point, plain_word
 from engine.table.terrain import Terrain
-from server.app import App, Command
+from server.app import App
 from server.battle.reconciler import unseen_terrain
 from server.battle.views import Json
 from server.collection.placing_terrain import settle
+from server.command import SetupCommand
 from vision.kit import Kit
 from vision.reframing import carried_over, spread
 
@@ -47,12 +48,12 @@ class Favourites(Frozen):
     layouts: Annotated[tuple[Favourite, ...], Field(max_length=MAX_FAVOURITES)] = ()
 
 
-class ProposeLayout(Command):
+class ProposeLayout(SetupCommand):
     fill: Literal["light", "usual", "dense"] = "usual"
     without: tuple[Name, ...] = ()
 
     def run(self, app: App) -> Json:
-        kit = app.kit
+        kit = app.collection.kit
         owned = [piece.put_down((0, 0), 0, piece.elevation) for piece in kit.terrain if piece.id not in self.without]
         if not owned:
             raise InputError("there is no terrain to lay out; add some on the Terrain page")
@@ -62,25 +63,25 @@ class ProposeLayout(Command):
         return {"terrain": [piece.as_json() for piece in terrain], "notes": list(_notes(merits, app))}
 
 
-class UseLayout(Command):
+class UseLayout(SetupCommand):
     """A piece that the camera sees near its ghost counts where it really is."""
 
     places: Places
 
     def run(self, app: App) -> None:
         session = app.session
-        app.scan_afresh()
+        app.camera.scan_afresh()
         with session.acting() as game:
             in_view = session.camera_state.terrain_in_view if session.camera_state.is_live else {}
             terrain = [
                 unseen_terrain(seen) if (seen := in_view.get(ghost.id)) and _covers(seen, ghost) else ghost
-                for ghost in placed_terrain(self.places, app.kit)
+                for ghost in placed_terrain(self.places, app.collection.kit)
             ]
             game.edit([Set.terrain(terrain, "The table has a new layout.")])
         settle(app)
 
 
-class SaveLayout(Command):
+class SaveLayout(SetupCommand):
     """With no places, the one of that name is deleted."""
 
     name: Name
@@ -89,10 +90,10 @@ class SaveLayout(Command):
     """Of the table that the one to delete was saved on, if not this table."""
 
     def run(self, app: App) -> None:
-        saved, size = app.record("layouts", Favourites()).layouts, self.size or app.kit.size
+        saved, size = app.settings.record("layouts", Favourites()).layouts, self.size or app.collection.kit.size
         others = [each for each in saved if (plain_word(each.name), each.size) != (plain_word(self.name), size)]
         if self.places is None:
-            app.keep("layouts", Favourites(layouts=tuple(others)))
+            app.settings.keep("layouts", Favourites(layouts=tuple(others)))
             return
         new = Favourite(name=self.name, size=size, places=self.places)
         if new in saved:
@@ -101,14 +102,14 @@ class SaveLayout(Command):
             raise InputError(f"the name {self.name!r} is taken")
         if len(others) >= MAX_FAVOURITES:
             raise InputError(f"up to {MAX_FAVOURITES} favourites are kept; delete one first")
-        if not placed_terrain(self.places, app.kit):
+        if not placed_terrain(self.places, app.collection.kit):
             raise InputError("there is no terrain from the collection to save")
-        app.keep("layouts", Favourites(layouts=(new, *others)))
+        app.settings.keep("layouts", Favourites(layouts=(new, *others)))
 
 
 def favourites(app: App) -> list[Json]:
     """List the favourites, with this table's first. One from a table of another size is spread over this one."""
-    kit, saved = app.kit, app.record("layouts", Favourites()).layouts
+    kit, saved = app.collection.kit, app.settings.record("layouts", Favourites()).layouts
 
     def terrain_of(favourite: Favourite) -> list[Terrain]:
         pieces = placed_terrain(favourite.places, kit)
@@ -139,8 +140,8 @@ def _covers(seen: Terrain, ghost: Terrain) -> bool:
 
 
 def _notes(merits: Merits, app: App) -> Iterator[Json]:
-    wanted, near = features_wanted(app.kit.size), round(100 * merits.near_share)
-    gap, bare = app.rig.preferences.length(round(merits.widest_gap)), merits.bare_squares
+    wanted, near = features_wanted(app.collection.kit.size), round(100 * merits.near_share)
+    gap, bare = app.camera.rig.preferences.length(round(merits.widest_gap)), merits.bare_squares
     notes = (
         (merits.features >= wanted, f"{counted(merits.features, 'decent feature')}; the book asks for {wanted}."),
         (

@@ -13,14 +13,16 @@ from engine.play.wording import listed
 from engine.table.pieces import MAX_FIGURES, Figure, Table
 from engine.table.records import InputError, Name
 from engine.table.resting import at_rest, free_file
-from server.app import App, Command, new_id
+from server.app import App
 from server.battle.reconciler import figure_of
 from server.battle.views import Json
 from server.collection.entries import EntryForm, worded
 from server.collection.portraits import drop_portrait, portrayed, take_portrait
 from server.collection.print_step import add_to_print_queue
 from server.collection.questions import AskingCommand
+from server.collection.service import new_id
 from server.collection.strips import needs_a_new_strip, on_the_tags_of
+from server.command import SetupCommand
 from server.demo.hand import do_the_chores
 from vision.cameras.simulated import SimulatedCamera
 from vision.kit import Kit, KitFigure
@@ -37,9 +39,8 @@ GONE = "that miniature is no longer in the collection"
 
 
 def listing(app: App) -> Json:
-    session, pictured = app.session, portrayed(app, "figure")
-    with session.changed:
-        table, in_view = session.game.state.table, session.camera_state.miniatures_in_view
+    latest, pictured = app.publisher.latest, portrayed(app, "figure")
+    table, in_view = latest.states[-1].table, latest.camera.miniatures_in_view
     return {
         "miniatures": [
             figure.model_dump(include={"id", "side", "base_mm"})
@@ -51,23 +52,23 @@ def listing(app: App) -> Json:
                 "is_in_battle": figure_of(table, figure.id) is not None,
                 "has_picture": figure.id in pictured,
             }
-            for figure in app.kit.figures
+            for figure in app.collection.kit.figures
         ],
-        "game": session.rules.title,
-        "version": app.edition,
+        "game": latest.rules.title,
+        "version": app.settings.edition,
     }
 
 
-class OpenMiniature(Command):
+class OpenMiniature(SetupCommand):
     """Gives a miniature's form for the selected game. With no id, it is for a new one that has no tag."""
 
     id: Name | None = None
 
     def run(self, app: App) -> Json:
-        figure, entry = _find(app.kit, self.id) if self.id else unlisted(), EntryForm.of(app)
+        figure, entry = _find(app.collection.kit, self.id) if self.id else unlisted(), EntryForm.of(app)
         is_new = figure.is_blank or not self.id
         controls = _controls(entry, figure, is_new=is_new)
-        if is_new and figure.tags and (untagged := _untagged(app.kit)):
+        if is_new and figure.tags and (untagged := _untagged(app.collection.kit)):
             controls.insert(1, STANDS_FOR.model_copy(update={"choices": (SOMEONE_NEW, *untagged)}))
         title = figure.label if not is_new else f"Who is on tab {figure.tab}?" if figure.tags else "A new miniature"
         form = Form(title=title, button="Save", controls=tuple(controls), can_delete=not is_new)
@@ -85,7 +86,7 @@ class SaveMiniature(AskingCommand):
     """The game that the form was opened for."""
 
     def run(self, app: App) -> Json:
-        kit, values = app.kit, dict(self.values)
+        kit, values = app.collection.kit, dict(self.values)
         figure = _find(kit, self.id) if self.id else unlisted()
         if (stands_for := values.pop(STANDS_FOR.field, SOMEONE_NEW)) != SOMEONE_NEW:
             untagged = _to_stand_on(figure, str(stands_for), kit)
@@ -118,21 +119,21 @@ class SaveMiniature(AskingCommand):
         return {field: now[field].value for field in ("name", "side")} | changes
 
 
-class DeleteMiniature(Command):
+class DeleteMiniature(SetupCommand):
     """Its tags are free for another."""
 
     id: Name
 
     def run(self, app: App) -> None:
-        figure = _find(app.kit, self.id)
-        figures = [each for each in app.kit.figures if each is not figure]
+        figure = _find(app.collection.kit, self.id)
+        figures = [each for each in app.collection.kit.figures if each is not figure]
         if figure.tags:
             figures.append(blank_for(figure, figures))
         replace_figures(app, figures)
         drop_portrait(app, "figure", figure.id)
 
 
-class FieldMiniatures(Command):
+class FieldMiniatures(SetupCommand):
     """Brings them into the battle, along their side's edge."""
 
     ids: Annotated[tuple[Name, ...], Field(max_length=MAX_FIGURES)]
@@ -140,7 +141,7 @@ class FieldMiniatures(Command):
     def run(self, app: App) -> None:
         session = app.session
         with session.acting() as game:
-            for figure in (_find(app.kit, each) for each in self.ids):
+            for figure in (_find(app.collection.kit, each) for each in self.ids):
                 table = game.state.table
                 if len(table.figures) >= MAX_FIGURES:
                     raise InputError(f"a table holds at most {MAX_FIGURES} figures")
@@ -154,7 +155,7 @@ class FieldMiniatures(Command):
 
 def replace_figures(app: App, figures: Sequence[KitFigure]) -> None:
     """Make these the collection's miniatures. A simulated table follows, and so does a battle that has not begun."""
-    session, old = app.session, app.kit
+    session, old = app.session, app.collection.kit
     kit, before = old.changed(figures=figures), {each.id: each for each in old.figures}
     changed = [each for each in kit.named_figures if each != before.get(each.id)]
     gone = {each.id for each in old.named_figures} - {each.id for each in kit.named_figures}
@@ -163,7 +164,7 @@ def replace_figures(app: App, figures: Sequence[KitFigure]) -> None:
     add_to_print_queue(app, [new.tags[0].tag for key, new in on_strip.items() if needs_a_new_strip(before[key], new)])
     if session.camera_state.simulation:
         _restock(session.camera_state.simulation, kit, on_strip)
-    app.change_kit(kit)
+    app.collection.change_kit(kit)
     with session.acting() as game:
         table = game.state.table
         if not session.has_begun:

@@ -9,8 +9,9 @@ from engine.table.pieces import MAX_TERRAIN
 from engine.table.records import InputError, Name, Point
 from engine.table.resting import resting_place
 from engine.table.terrain import Terrain
-from server.app import App, Command
+from server.app import App
 from server.battle.reconciler import figure_of, unseen_terrain
+from server.command import SetupCommand
 from vision.kit import KitTerrain
 
 Piece = TypeVar("Piece", bound=Terrain)
@@ -18,7 +19,7 @@ Piece = TypeVar("Piece", bound=Terrain)
 UNSETTLED = 0.15
 
 
-class PlaceTerrain(Command):
+class PlaceTerrain(SetupCommand):
     """By finger. With no place given, in the middle."""
 
     id: Name
@@ -27,7 +28,7 @@ class PlaceTerrain(Command):
     def run(self, app: App) -> None:
         session, placed = app.session, placed_piece(app, self.id)
         at = self.at or middle_of(app)
-        if not app.kit.empty_table.holds(at):
+        if not app.collection.kit.empty_table.holds(at):
             raise InputError("that is off the table")
         seen = (
             session.camera_state.terrain_in_view.get(self.id)
@@ -46,7 +47,7 @@ class PlaceTerrain(Command):
         settle(app)
 
 
-class TakeTerrainOff(Command):
+class TakeTerrainOff(SetupCommand):
     id: Name
 
     def run(self, app: App) -> None:
@@ -57,7 +58,7 @@ class TakeTerrainOff(Command):
 
 def settle(app: App) -> None:
     """Figures that no real camera watches come to rest on the terrain as it now is, and a simulated table follows."""
-    session, camera = app.session, app.session.camera_state.simulation
+    session, camera = app.session, app.camera.state.simulation
     with session.acting() as game:
         for figure in (
             each for each in game.state.table.figures if camera or not session.camera_state.is_watching(each)
@@ -68,7 +69,7 @@ def settle(app: App) -> None:
                 session.reconciler.whereabouts[figure.id] = place
         if camera:
             with camera.held():
-                camera.restock(app.kit)
+                camera.restock(app.collection.kit)
                 camera.lay_out(camera.table.model_copy(update={"terrain": game.state.table.terrain}))
                 for miniature in camera.table.figures:
                     figure = figure_of(game.state.table, miniature.id) or miniature
@@ -86,7 +87,7 @@ def put(app: App, piece: Terrain) -> None:
 
 
 def owned_piece(app: App, piece_id: str) -> KitTerrain | None:
-    return next((piece for piece in app.kit.terrain if piece.id == piece_id), None)
+    return next((piece for piece in app.collection.kit.terrain if piece.id == piece_id), None)
 
 
 def placed_piece(app: App, piece_id: str) -> Terrain | None:
@@ -100,4 +101,4 @@ def required(piece: Piece | None) -> Piece:
 
 
 def middle_of(app: App) -> Point:
-    return app.kit.size[0] / 2, app.kit.size[1] / 2
+    return app.collection.kit.size[0] / 2, app.collection.kit.size[1] / 2

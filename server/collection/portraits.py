@@ -13,7 +13,7 @@ Shelf = Literal["figure", "terrain"]
 
 
 def portrait(app: App, shelf: Shelf, piece: str) -> bytes | None:
-    return app.picture(_name(shelf, piece)) or _as_it_stands(app, shelf, piece)
+    return app.settings.picture(_name(shelf, piece)) or _as_it_stands(app, shelf, piece)
 
 
 def portrayed(app: App, shelf: Shelf) -> set[str]:
@@ -29,15 +29,15 @@ def take_missing_portraits(app: App) -> None:
 
 def take_portrait(app: App, shelf: Shelf, piece: str) -> None:
     if picture := _as_it_stands(app, shelf, piece):
-        app.keep_picture(_name(shelf, piece), picture)
+        app.settings.keep_picture(_name(shelf, piece), picture)
 
 
 def drop_portrait(app: App, shelf: Shelf, piece: str) -> None:
-    app.keep_picture(_name(shelf, piece), None)
+    app.settings.keep_picture(_name(shelf, piece), None)
 
 
 def _kept(app: App, shelf: Shelf) -> set[str]:
-    return {name.partition("/")[2] for name in app.picture_names() if name.startswith(f"{shelf}/")}
+    return {name.partition("/")[2] for name in app.settings.picture_names() if name.startswith(f"{shelf}/")}
 
 
 def _name(shelf: Shelf, piece: str) -> str:
@@ -45,11 +45,13 @@ def _name(shelf: Shelf, piece: str) -> str:
 
 
 def _in_view(app: App, shelf: Shelf) -> Mapping[str, Figure | Terrain]:
-    return (
-        app.session.camera_state.miniatures_in_view if shelf == "figure" else app.session.camera_state.terrain_in_view
-    )
+    return app.camera.state.miniatures_in_view if shelf == "figure" else app.camera.state.terrain_in_view
 
 
 def _as_it_stands(app: App, shelf: Shelf, piece: str) -> bytes | None:
-    sighting, seen = app.session.camera_state.sighting, _in_view(app, shelf).get(piece)
-    return jpeg_of(close_up(sighting[0], sighting[1].pose, app.kit.size[1], seen)) if sighting and seen else None
+    sighting, seen = app.camera.state.sighting, _in_view(app, shelf).get(piece)
+    return (
+        jpeg_of(close_up(sighting[0], sighting[1].pose, app.collection.kit.size[1], seen))
+        if sighting and seen
+        else None
+    )

@@ -6,7 +6,8 @@ import shapely
 
 from engine.table.pieces import Figure
 from engine.table.records import MM_PER_INCH, InputError, Point
-from server.app import App, Command
+from server.app import App
+from server.command import SetupCommand
 from vision.cameras.simulated import SimulatedCamera
 from vision.kit import KitTerrain
 
@@ -15,14 +16,14 @@ SHED_HEIGHT, SHED_OUTLINE = 2, ((-2, -1.4), (2, -1.4), (2, 1.4), (-2, 1.4))
 EDGE = 2
 
 
-class Practise(Command):
+class Practise(SetupCommand):
     bring: Literal["miniature", "pair", "terrain"]
 
     def run(self, app: App) -> None:
-        camera = app.session.camera_state.simulation
+        camera = app.camera.state.simulation
         if camera is None:
             raise InputError("only a simulated table has a simulated hand")
-        width, depth = app.kit.size
+        width, depth = app.collection.kit.size
         with camera.held():
             if self.bring == "terrain":
                 _bring_terrain(app, camera)
@@ -32,7 +33,7 @@ class Practise(Command):
 
 
 def _bring_miniature(app: App, camera: SimulatedCamera, at: Point) -> None:
-    boxed = [each for each in app.kit.figures if each.tags and not camera.table.has(each.id)]
+    boxed = [each for each in app.collection.kit.figures if each.tags and not camera.table.has(each.id)]
     if not boxed:
         raise InputError("every strip is on the table; make more in the set-up's Print step")
     miniature = max(boxed, key=lambda each: each.is_blank)
@@ -42,7 +43,7 @@ def _bring_miniature(app: App, camera: SimulatedCamera, at: Point) -> None:
 
 def _bring_terrain(app: App, camera: SimulatedCamera) -> None:
     """With a spare tag on its roof, if there is one."""
-    kit = app.kit
+    kit = app.collection.kit
     tags = tuple(tag.model_copy(update={"lift_mm": SHED_HEIGHT * MM_PER_INCH}) for tag in kit.spare_tags[:1])
     shed = KitTerrain(id=NEW_PIECE, kind="block", height=SHED_HEIGHT, outline=SHED_OUTLINE, tags=tags)
     camera.restock(kit.changed(terrain=(*kit.terrain, shed), spare_tags=kit.spare_tags[1:]))

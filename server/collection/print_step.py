@@ -8,8 +8,9 @@ from pydantic import Field
 
 from engine.play.marks import Frozen
 from engine.table.records import InputError, Name
-from server.app import App, Command
+from server.app import App
 from server.battle.views import Json
+from server.command import SetupCommand
 from vision.kit import Kit, KitFigure
 from vision.printing.cutouts import cutouts
 from vision.printing.issuing import available
@@ -36,7 +37,7 @@ class PrintQueue(Frozen):
     """The last order that was filled."""
 
 
-class IssueTags(Command):
+class IssueTags(SetupCommand):
     """Gives out new tags. The sheet that it names also has any that an earlier order left unprinted."""
 
     batches: Annotated[tuple[Batch, ...], Field(max_length=20)] = ()
@@ -46,19 +47,19 @@ class IssueTags(Command):
     """Names the order, which is filled once however often it is sent."""
 
     def run(self, app: App) -> Json:
-        before, size_mm = app.kit, self.for_the_untagged_mm
-        if self.order is None or self.order != app.record(QUEUE, PrintQueue()).order:
+        before, size_mm = app.collection.kit, self.for_the_untagged_mm
+        if self.order is None or self.order != app.settings.record(QUEUE, PrintQueue()).order:
             kit = stocked(with_strips_for_all(before, size_mm) if size_mm else before, self.batches)
             anchors = [anchor.tag for anchor in kit.anchors] if self.anchors else []
             queued = {*unprinted(app), *anchors, *(kit.codes - before.codes)}
-            app.change_kit(kit)
-            app.keep(QUEUE, PrintQueue(codes=tuple(sorted(queued)), order=self.order))
-        return {"codes": sorted(app.kit.codes - before.codes), "sheet": unprinted(app)}
+            app.collection.change_kit(kit)
+            app.settings.keep(QUEUE, PrintQueue(codes=tuple(sorted(queued)), order=self.order))
+        return {"codes": sorted(app.collection.kit.codes - before.codes), "sheet": unprinted(app)}
 
 
 def unprinted(app: App) -> list[int]:
     """List the codes in the print queue, anchors first."""
-    kit, queued = app.kit, app.record(QUEUE, PrintQueue()).codes
+    kit, queued = app.collection.kit, app.settings.record(QUEUE, PrintQueue()).codes
     return [code for code in dict.fromkeys(tag.tag for tag in (*kit.tags, *kit.spare_tags)) if code in queued]
 
 
@@ -72,32 +73,32 @@ def mark_as_printed(app: App, codes: Collection[int] | None) -> None:
 
 
 def _set_print_queue(app: App, codes: set[int]) -> None:
-    queue = app.record(QUEUE, PrintQueue())
+    queue = app.settings.record(QUEUE, PrintQueue())
     if codes != set(queue.codes):
-        app.keep(QUEUE, queue.model_copy(update={"codes": tuple(sorted(codes))}))
+        app.settings.keep(QUEUE, queue.model_copy(update={"codes": tuple(sorted(codes))}))
 
 
-class ForgetTags(Command):
+class ForgetTags(SetupCommand):
     """Of these codes, those that are on nothing."""
 
     codes: tuple[int, ...]
 
     def run(self, app: App) -> None:
-        kit = app.kit
+        kit = app.collection.kit
         figures = [each for each in kit.figures if not (each.is_blank and each.tab in self.codes)]
         spare_tags = [tag for tag in kit.spare_tags if tag.tag not in self.codes]
-        app.change_kit(kit.changed(figures=figures, spare_tags=spare_tags))
+        app.collection.change_kit(kit.changed(figures=figures, spare_tags=spare_tags))
 
 
-class ChooseCodes(Command):
+class ChooseCodes(SetupCommand):
     is_large: bool
 
     def run(self, app: App) -> None:
-        kit = app.kit
+        kit = app.collection.kit
         if not _has_only_anchors(kit):
             raise InputError("tags have been made with the present codes, and the two kinds cannot be mixed")
         fresh = new_kit(kit.size, LARGE_COLLECTION if self.is_large else SMALL_COLLECTION)
-        app.change_kit(kit.changed(dictionary=fresh.dictionary, anchors=fresh.anchors, print_scale=1))
+        app.collection.change_kit(kit.changed(dictionary=fresh.dictionary, anchors=fresh.anchors, print_scale=1))
 
 
 def sheets(kit: Kit, codes: Collection[int] | None, paper: Paper, *, with_board: bool) -> bytes:

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from engine.play.marks import Frozen
-from server.app import Command
+from server.app import App
+from server.command import Json, SetupCommand
 
 
 class Answer(Frozen):
@@ -21,8 +22,14 @@ class UnansweredError(Exception):
         self.question, self.choices = question, choices
 
 
-class AskingCommand(Command):
+class AskingCommand(SetupCommand):
     answer: Answer | None = None
+
+    def execute(self, app: App) -> Json | None:
+        try:
+            return super().execute(app)
+        except UnansweredError as unanswered:
+            return {"question": unanswered.question, "choices": unanswered.choices}
 
     def ask(self, question: str, *choices: str) -> int:
         """Return the number of the player's choice. An answer counts only for the very question that was shown."""

@@ -27,24 +27,24 @@ class Resize(AskingCommand):
     depth: float = 0
 
     def run(self, app: App) -> None:
-        given, old = self.model_dump(exclude_unset=True), app.kit.size
+        given, old = self.model_dump(exclude_unset=True), app.collection.kit.size
         size = round(given.get("width", old[0]), 3), round(given.get("depth", old[1]), 3)
         for side in size:
-            app.rig.preferences.insist("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
+            app.camera.rig.preferences.insist("each side of the table", side, SHORTEST_SIDE, LONGEST_SIDE)
         if size == old:
             return
-        kit, standing = resized(app.kit, size), _scenery(app)
-        if app.source == PHOTO and standing:
+        kit, standing = resized(app.collection.kit, size), _scenery(app)
+        if app.camera.source == PHOTO and standing:
             kit, terrain = self._on_a_photo(app, kit, standing)
         else:
             terrain = carried_over(standing, old, size)
             if effects := [*_on_the_battle(app), *_on_the_terrain(standing, terrain)]:
                 self.ask(" ".join([*effects, "Change the size?"]))
-        app.change_table(kit, terrain)
+        app.collection.change_table(kit, terrain)
 
     def _on_a_photo(self, app: App, kit: Kit, standing: Sequence[Terrain]) -> tuple[Kit, list[Terrain]]:
         """Keep each piece over its own part of the photo, which is stretched to the new size."""
-        old, tagged = app.kit.size, {piece.id for piece in kit.terrain if piece.tags}
+        old, tagged = app.collection.kit.size, {piece.id for piece in kit.terrain if piece.tags}
         question = (
             "The photo is stretched to the new size, and each terrain piece keeps its place on it. Stretch the pieces"
             " too if you drew them to match the photo. Keep their sizes if you measured them."
@@ -67,16 +67,16 @@ class ChangeEdge(AskingCommand):
     def run(self, app: App) -> None:
         if effects := list(_on_the_battle(app)):
             self.ask(" ".join([*effects, "Change your edge?"]))
-        kit, terrain = app.kit, _scenery(app)
+        kit, terrain = app.collection.kit, _scenery(app)
         for _ in range(self.quarters):
             poses = [(seen_from_the_next_edge(piece.pose[0], kit.size), piece.pose[1] - 90) for piece in terrain]
             terrain = [
                 piece.picked_up().placed(*pose, piece.elevation) for piece, pose in zip(terrain, poses, strict=True)
             ]
             kit = from_the_next_edge(kit)
-        if corners := app.rig.corners:
-            app.change_rig(corners=corners[self.quarters :] + corners[: self.quarters])
-        app.change_table(kit, terrain)
+        if corners := app.camera.rig.corners:
+            app.camera.change_rig(corners=corners[self.quarters :] + corners[: self.quarters])
+        app.collection.change_table(kit, terrain)
 
 
 def _scenery(app: App) -> list[Terrain]:

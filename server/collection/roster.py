@@ -38,7 +38,7 @@ class Roster(NamedTuple):
 def export_roster(app: App) -> bytes:
     entry = EntryForm.of(app)
     rows: list[list[str | float]] = [[control.label for control in _columns(entry)]]
-    for figure in app.kit.named_figures:
+    for figure in app.collection.kit.named_figures:
         name, *others = (_cell(control.value) for control in entry.controls(figure))
         rows.append([name, "" if figure.tab is None else figure.tab, *others])
     return written(rows)

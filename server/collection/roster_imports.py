@@ -6,13 +6,14 @@ from typing import Literal
 
 from engine.play.marks import Frozen
 from engine.table.records import InputError, Name
-from server.app import App, Command
+from server.app import App
 from server.battle.views import Json
 from server.collection.entries import EntryForm
 from server.collection.import_plans import ImportPlan, miniature_changes
 from server.collection.merging import by_id, merge_by_id, merge_miniature
 from server.collection.miniatures import blank_for, replace_figures
 from server.collection.roster import read_roster
+from server.command import SetupCommand
 from server.formats.files import about
 from vision.kit import Kit, KitFigure
 
@@ -35,7 +36,7 @@ class RosterImports(Frozen):
 
 
 def plan_roster_import(app: App, contents: bytes, name: str) -> ImportPlan:
-    kit, entry = app.kit, EntryForm.of(app)
+    kit, entry = app.collection.kit, EntryForm.of(app)
     with about(name):
         roster = read_roster(contents, kit, entry)
     changes = list(miniature_changes(kit.figures, roster.figures, [entry]))
@@ -45,30 +46,34 @@ def plan_roster_import(app: App, contents: bytes, name: str) -> ImportPlan:
 
 
 def last_roster_import(app: App) -> Json | None:
-    imports = app.record(RECORD, RosterImports()).imports
+    imports = app.settings.record(RECORD, RosterImports()).imports
     return imports[0].model_dump(include={"id", "file"}) if imports else None
 
 
-class UndoRosterImport(Command):
+class UndoRosterImport(SetupCommand):
     """Takes back what the last import changed. Whatever has been edited since stays."""
 
     id: Name
 
     def run(self, app: App) -> None:
-        imports = app.record(RECORD, RosterImports()).imports
+        imports = app.settings.record(RECORD, RosterImports()).imports
         if not imports or imports[0].id != self.id:
             raise InputError("that is no longer the last import")
-        replace_figures(app, _undone(imports[0], app.kit))
-        app.keep(RECORD, RosterImports(imports=imports[1:]))
+        replace_figures(app, _undone(imports[0], app.collection.kit))
+        app.settings.keep(RECORD, RosterImports(imports=imports[1:]))
 
 
 def _apply(app: App, figures: list[KitFigure], name: str) -> None:
-    old, new, imports = by_id(app.kit.figures), by_id(figures), app.record(RECORD, RosterImports()).imports
+    old, new, imports = (
+        by_id(app.collection.kit.figures),
+        by_id(figures),
+        app.settings.record(RECORD, RosterImports()).imports,
+    )
     before = tuple(each for each in old.values() if each is not new.get(each.id))
     after = tuple(each for each in figures if each is not old.get(each.id))
     if [each.as_json() for each in before] != [each.as_json() for each in after]:
         latest = RosterImport(id=secrets.token_hex(4), file=name, before=before, after=after)
-        app.keep(RECORD, RosterImports(imports=(latest, *imports)[:MAX_IMPORTS]))
+        app.settings.keep(RECORD, RosterImports(imports=(latest, *imports)[:MAX_IMPORTS]))
         replace_figures(app, figures)
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from engine.play.wording import listed
 from engine.table.pieces import OVERHANG
 from engine.table.records import InputError, Name, Point
-from server.app import BARE_TABLE, App, Command, new_id
+from server.app import App
 from server.battle.views import Json
 from server.collection.placing_terrain import (
     TakeTerrainOff,
@@ -21,30 +21,32 @@ from server.collection.placing_terrain import (
 )
 from server.collection.portraits import drop_portrait, portrayed, take_portrait
 from server.collection.questions import AskingCommand
+from server.collection.service import new_id
 from server.collection.sketches import Sketch, owner_of
 from server.collection.terrain_merging import is_close, merge_terrain
+from server.command import SetupCommand
+from server.storage.setup_settings import BARE_TABLE
 from vision.footprints.loose_tags import LooseTag, loose_tags
 from vision.kit import KitTerrain, Tag
 
 
 def listing(app: App) -> Json:
-    session, pictured = app.session, portrayed(app, "terrain")
-    with session.changed:
-        table, in_view = session.game.state.table, session.camera_state.terrain_in_view
+    latest, pictured = app.publisher.latest, portrayed(app, "terrain")
+    table, in_view = latest.states[-1].table, latest.camera.terrain_in_view
     return {
         "owned": [
             piece.model_dump(mode="json", by_alias=True, exclude={"tags"})
             | {"tags": [tag.tag for tag in piece.tags], "has_picture": piece.id in pictured}
-            for piece in app.kit.terrain
+            for piece in app.collection.kit.terrain
         ],
         "on_the_table": [piece.as_json() | {"at": piece.pose[0], "heading": piece.pose[1]} for piece in table.terrain],
-        "in_view": {piece.id: piece.outline for piece in in_view.values()} if session.camera_state.is_live else {},
-        "has_bare_picture": BARE_TABLE in app.picture_names(),
-        "version": app.edition,
+        "in_view": {piece.id: piece.outline for piece in in_view.values()} if latest.camera.is_live else {},
+        "has_bare_picture": BARE_TABLE in app.settings.picture_names(),
+        "version": app.settings.edition,
     }
 
 
-class OpenTerrain(Command):
+class OpenTerrain(SetupCommand):
     """One that is on the table also takes any spare tags that lie on it."""
 
     id: Name
@@ -57,11 +59,11 @@ class OpenTerrain(Command):
         at, heading = placed.pose if placed else (middle_of(app), 0)
         piece = owned.put_down(at, heading, owned.elevation)
         tags = [LooseTag.of(tag, at, heading, owned.elevation) for tag in owned.tags]
-        if placed and app.kit.spare_tags and app.session.camera_state.sighting:
+        if placed and app.collection.kit.spare_tags and app.camera.state.sighting:
             standing = app.session.game.state.table.terrain
             tags += [
                 tag
-                for tag in loose_tags(*app.session.camera_state.sighting, app.kit)
+                for tag in loose_tags(*app.camera.state.sighting, app.collection.kit)
                 if owner_of(tag, standing) is placed
             ]
         return Sketch.of(piece, tags, is_on_the_table=placed is not None).opened_from(owned).sent
@@ -75,7 +77,7 @@ class SaveTerrain(AskingCommand):
     """Names a new piece, which is added once however often it is saved."""
 
     def run(self, app: App) -> None:
-        kit, sketch = app.kit, self.sketch
+        kit, sketch = app.collection.kit, self.sketch
         piece = sketch.for_the_kit()
         if sketch.is_new:
             piece = piece.model_copy(update={"id": f"terrain-{self.key}" if self.key else new_id("terrain")})
@@ -103,14 +105,14 @@ class SaveTerrain(AskingCommand):
         if pose:
             elevation = placed.elevation if placed and old and old.elevation == piece.elevation else piece.elevation
             put(app, piece.put_down(*pose, elevation))
-        app.change_kit(changed)
+        app.collection.change_kit(changed)
         settle(app)
         take_portrait(app, "terrain", piece.id)
 
 
 def _check_that_it_fits(sketch: Sketch, piece: KitTerrain, app: App) -> None:
     """Refuse a piece that is off the table, or has been made too long for it."""
-    table, length = app.kit.empty_table, app.rig.preferences.length
+    table, length = app.collection.kit.empty_table, app.camera.rig.preferences.length
     if sketch.is_on_the_table and not table.overlaps(sketch.piece):
         raise InputError(f"the {piece.label} is off the table; move it back on")
     is_reshaped = not (sketch.opened and is_close(piece.outline, sketch.opened.piece.outline))
@@ -122,15 +124,15 @@ def _check_that_it_fits(sketch: Sketch, piece: KitTerrain, app: App) -> None:
             )
 
 
-class DeleteTerrain(Command):
+class DeleteTerrain(SetupCommand):
     """Its tags are free for another."""
 
     id: Name
 
     def run(self, app: App) -> None:
-        kit, owned = app.kit, owned_piece(app, self.id)
+        kit, owned = app.collection.kit, owned_piece(app, self.id)
         others = [each for each in kit.terrain if each is not owned]
-        app.change_kit(kit.changed(terrain=others, spare_tags=(*kit.spare_tags, *_freed(owned))))
+        app.collection.change_kit(kit.changed(terrain=others, spare_tags=(*kit.spare_tags, *_freed(owned))))
         drop_portrait(app, "terrain", self.id)
         TakeTerrainOff(id=self.id).run(app)
 

@@ -2,31 +2,31 @@
 
 from io import BytesIO
 
-from server.app import BARE_TABLE, App, Command
+from server.app import App
 from server.battle.views import Json
 from server.collection.sketches import is_among, owner_of, sketches_of
+from server.command import SetupCommand
+from server.storage.setup_settings import BARE_TABLE
 from vision.footprints import BareTable
 from vision.footprints.covering import flattened
 from vision.footprints.loose_tags import loose_tags
 from vision.frames import decode_photo, jpeg_of
 
 
-class PhotographBareTable(Command):
+class PhotographBareTable(SetupCommand):
     def run(self, app: App) -> None:
-        frame, scan = app.sighting
-        app.keep_picture(BARE_TABLE, jpeg_of(flattened(frame, scan.pose, app.kit.size), 98))
+        frame, scan = app.camera.sighting
+        app.settings.keep_picture(BARE_TABLE, jpeg_of(flattened(frame, scan.pose, app.collection.kit.size), 98))
 
 
-class Trace(Command):
+class Trace(SetupCommand):
     """Whatever has been put down since the picture of the bare table, and any terrain tag that is on no piece."""
 
     def run(self, app: App) -> Json:
-        (frame, scan), kit, bare = app.sighting, app.kit, app.picture(BARE_TABLE)
+        (frame, scan), kit, bare = app.camera.sighting, app.collection.kit, app.settings.picture(BARE_TABLE)
         tags, proposals = loose_tags(frame, scan, kit), []
         if bare:
-            in_view = scan.table.model_copy(
-                update={"terrain": tuple(app.session.camera_state.terrain_in_view.values())}
-            )
+            in_view = scan.table.model_copy(update={"terrain": tuple(app.camera.state.terrain_in_view.values())})
             found = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit).proposals(
                 frame, scan.pose, in_view, tags
             )

@@ -1,23 +1,17 @@
 """The library of a running server."""
 
-from abc import abstractmethod
-from copy import copy
 from functools import lru_cache
-from typing import Annotated, Self
 
-from pydantic import Field
-
-from engine.play.marks import Frozen
 from engine.replay.summary import outcome
-from server.app import App
-from server.library.jobs import Jobs, Json
+from server.battle.session import BattleSession
+from server.library.jobs import Json
 from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.storage import disk
 from server.storage.battle_index import BIN_SIZE, PAGE, Listing, game_title
 from server.storage.rolling import is_from_before_a_restore
-
-Id = Annotated[int, Field(ge=0, le=2**62)]
+from server.storage.setup_settings import SetupSettings
+from server.storage.store import Store
 
 
 def _recording_to_show(recordings: FilteredRecordings, battle: int, _edition: object) -> Recording:
@@ -25,25 +19,20 @@ def _recording_to_show(recordings: FilteredRecordings, battle: int, _edition: ob
 
 
 class Library:
-    def __init__(self, app: App) -> None:
-        self.app, self.session, self.store = app, app.session, app.store
-        self.jobs, self.uploads = Jobs(self.store.scratch), app.uploads
-        self._seat_key: str | None = None
+    def __init__(self, store: Store, session: BattleSession, settings: SetupSettings) -> None:
+        self.store, self._session, self._settings = store, session, settings
         self._recording = lru_cache(maxsize=2)(_recording_to_show)
 
-    def seen_by(self, seat_key: str | None) -> Self:
-        """The same library, for the tablet whose cookie has that key to Game Masters' seats."""
-        library = copy(self)
-        library._seat_key = seat_key
-        return library
+    def recordings(self, seat_key: str | None) -> FilteredRecordings:
+        """The stored battles as the tablet with that key to Game Masters' seats may be sent them."""
+        return FilteredRecordings(self.store, self._session.seats, seat_key)
 
-    @property
-    def recordings(self) -> FilteredRecordings:
-        return FilteredRecordings(self.store, self.session.seats, self._seat_key)
+    def recording(self, battle: int, seat_key: str | None) -> Recording:
+        """A battle to show. The last two are remembered, as the player asks about one many times."""
+        return self._recording(self.recordings(seat_key), battle, (self.store.database.changes, self._settings.edition))
 
-    def recording(self, battle: int) -> Recording:
-        """A battle to show, with no more of its secrets than this tablet may see."""
-        return self._recording(self.recordings, battle, (self.store.database.changes, self.app.edition))
+    def recording_as_data(self, battle: int, seat_key: str | None) -> Recording:
+        return self.recordings(seat_key).as_data(battle)
 
     def page(self, search: str, before: int | None) -> Json:
         listings = self.store.shelf.page(search, before, PAGE + 1)
@@ -68,7 +57,6 @@ class Library:
                 {"number": number, "made": path.stat().st_mtime, "before_restore": is_from_before_a_restore(path)}
                 for number, path in store.backups.copies.items()
             ],
-            "troubles": [each for each in (self.app.maintenance.trouble, self.session.photographer.trouble) if each],
         }
 
     def _entry(self, listing: Listing) -> Json:
@@ -80,12 +68,5 @@ class Library:
             "played": listing.played.isoformat(),
             "outcome": outcome(card.standing),
             "is_over": card.standing.result is not None,
-            "is_on_the_table": listing.id == self.session.battle_id,
+            "is_on_the_table": listing.id == self._session.battle_id,
         }
-
-
-class Request(Frozen):
-    """Something that the player asks of the library."""
-
-    @abstractmethod
-    def run(self, library: Library) -> Json | None: ...

@@ -10,33 +10,33 @@ from engine.table.records import InputError
 from server.app import App
 from server.battle.branches import create_branch
 from server.battle.session import BattleSession
+from server.command import Command, Id
 from server.formats.files import about, check_figure
-from server.library.library import Id, Library, Request
 from server.storage.battles import Battle
 
 
-class Resume(Request):
+class Resume(Command):
     battle: Id
 
-    def run(self, library: Library) -> None:
-        resume(library.app, self.battle)
+    def run(self, app: App) -> None:
+        resume(app, self.battle)
 
 
-class Branch(Request):
+class Branch(Command):
     """A new battle that is the same up to that moment."""
 
     battle: Id
     moment: Id
 
-    def run(self, library: Library) -> None:
-        session, store = library.session, library.store
+    def run(self, app: App) -> None:
+        session, store = app.session, app.store
         whole = store.battles.get(self.battle).replay
         log = whole.log[: self.moment]
         # A step that is under way is run again, and must roll what it rolled before.
         seed = whole.seed if log and log[-1].waiting else secrets.randbits(48)
         replay = whole.model_copy(update={"log": log, "seed": seed})
         number = next((entry.standing.round for entry in reversed(log) if entry.standing), 0)
-        with library.app.busy, session.acting():
+        with app.setup_lock, session.acting():
             _insist_that_it_plays(session, replay)
             suffix = f"from round {number}" if number else "from the start"
             _take_up(session, create_branch(store, session.seats, self.battle, replay, suffix))
@@ -44,7 +44,7 @@ class Branch(Request):
 
 def resume(app: App, number: int) -> None:
     session = app.session
-    with app.busy, session.acting():
+    with app.setup_lock, session.acting():
         if session.battle_id == number:
             session.wake()
         else:

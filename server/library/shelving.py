@@ -6,7 +6,8 @@ from typing import Self
 from pydantic import model_validator
 
 from engine.table.records import InputError, Name
-from server.library.library import Id, Library, Request
+from server.app import App
+from server.command import Command, Id
 from server.replays.replay_file import NoteText
 from server.storage.battle_index import Remark
 from server.storage.photos import Budget, Megabytes
@@ -15,42 +16,42 @@ from vision.frames import decode_photo, jpeg_of, shrunk
 SNAPSHOT_SIDE = 1600
 
 
-class Rename(Request):
+class Rename(Command):
     battle: Id
     name: Name
 
-    def run(self, library: Library) -> None:
-        library.store.shelf.rename(self.battle, self.name)
+    def run(self, app: App) -> None:
+        app.store.shelf.rename(self.battle, self.name)
 
 
-class Delete(Request):
+class Delete(Command):
     battle: Id
 
-    def run(self, library: Library) -> None:
-        store, session = library.store, library.session
+    def run(self, app: App) -> None:
+        store, session = app.store, app.session
         photos = store.album.digests()
-        with library.app.busy, session.acting():
+        with app.setup_lock, session.acting():
             if session.battle_id == self.battle:
                 session.start_afresh()
             store.shelf.bin(self.battle)
         store.album.discard(*photos - store.album.digests())
 
 
-class Undelete(Request):
+class Undelete(Command):
     battle: Id
 
-    def run(self, library: Library) -> None:
-        library.store.shelf.unbin(self.battle)
+    def run(self, app: App) -> None:
+        app.store.shelf.unbin(self.battle)
 
 
-class EmptyBin(Request):
-    def run(self, library: Library) -> None:
-        store, photos = library.store, library.store.album.digests()
+class EmptyBin(Command):
+    def run(self, app: App) -> None:
+        store, photos = app.store, app.store.album.digests()
         store.shelf.empty_bin()
         store.album.discard(*photos - store.album.digests())
 
 
-class Annotate(Request):
+class Annotate(Command):
     """A note, a photo that has been sent to the inbox, or both."""
 
     battle: Id
@@ -64,32 +65,32 @@ class Annotate(Request):
             raise InputError("write a note, or pick a photo")
         return self
 
-    def run(self, library: Library) -> None:
+    def run(self, app: App) -> None:
         """A photo is made afresh from its pixels, which leaves behind where and when it was taken."""
-        store = library.store
+        store = app.store
         if self.photo:
-            upload = library.uploads.take(self.photo, "photo")
+            upload = app.uploads.take(self.photo, "photo")
             picture = decode_photo(BytesIO(upload.read()), upload.name, upright=True).colour
             store.album.add(self.battle, self.moment, "eye-level", jpeg_of(shrunk(picture, SNAPSHOT_SIDE)))
         store.shelf.add_notes(self.battle, *([Remark(self.moment, self.text)] if self.text else []))
 
 
-class DeleteNote(Request):
+class DeleteNote(Command):
     id: Id
 
-    def run(self, library: Library) -> None:
-        library.store.shelf.delete_note(self.id)
+    def run(self, app: App) -> None:
+        app.store.shelf.delete_note(self.id)
 
 
-class DeletePhoto(Request):
+class DeletePhoto(Command):
     id: Id
 
-    def run(self, library: Library) -> None:
-        library.store.album.delete(self.id)
+    def run(self, app: App) -> None:
+        app.store.album.delete(self.id)
 
 
-class SetBudget(Request):
+class SetBudget(Command):
     photos_mb: Megabytes
 
-    def run(self, library: Library) -> None:
-        library.store.album.set_budget(Budget(photos_mb=self.photos_mb))
+    def run(self, app: App) -> None:
+        app.store.album.set_budget(Budget(photos_mb=self.photos_mb))

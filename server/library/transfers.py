@@ -9,9 +9,10 @@ from pydantic import Field, StringConstraints
 from engine.play.state import State
 from engine.play.wording import counted
 from engine.table.records import InputError, Name
+from server.app import App
+from server.command import Command, Id
 from server.formats.files import Warn, about
 from server.library.jobs import Json
-from server.library.library import Id, Library, Request
 from server.replays.exports import export, file_stem
 from server.replays.recording import Progress, Recording
 from server.replays.replay_file import read_replay
@@ -24,16 +25,16 @@ from server.storage.store import Store
 from server.storage.uploads import PIECE, Kind
 
 
-class Export(Request):
+class Export(Command):
     battle: Id
     kind: Literal["html", "mp4", "gif", "zip", "json"]
     table_photos: bool = True
     own_photos: bool = False
 
-    def run(self, library: Library) -> Json:
-        filtered = library.recordings.as_data if self.kind == "json" else library.recording
-        recording = filtered(self.battle).keeping(table=self.table_photos, eye_level=self.own_photos)
-        if disk.spare_room(library.store.folder) < -disk.RESERVE / 2:
+    def run(self, app: App) -> Json:
+        filtered = app.library.recording_as_data if self.kind == "json" else app.library.recording
+        recording = filtered(self.battle, self._seat_key).keeping(table=self.table_photos, eye_level=self.own_photos)
+        if disk.spare_room(app.store.folder) < -disk.RESERVE / 2:
             raise StorageError("the disk is too full for an export; empty the bin, or lower the photo budget")
 
         def work(folder: Path, progress: Progress) -> Json:
@@ -41,30 +42,30 @@ class Export(Request):
             warnings = export(recording, path, progress)
             return {"file": path.name, "bytes": path.stat().st_size, "warnings": warnings}
 
-        return library.jobs.start(work)
+        return app.jobs.start(work)
 
 
-class Cancel(Request):
+class Cancel(Command):
     job: Name
 
-    def run(self, library: Library) -> None:
-        library.jobs[self.job].is_cancelled = True
+    def run(self, app: App) -> None:
+        app.jobs[self.job].is_cancelled = True
 
 
-class Expect(Request):
+class Expect(Command):
     kind: Kind
     name: Annotated[str, StringConstraints(max_length=300)]
     size: Annotated[int, Field(ge=0)]
 
-    def run(self, library: Library) -> Json:
-        return {"ticket": library.uploads.expect(self.kind, self.name[:80], self.size), "piece": PIECE}
+    def run(self, app: App) -> Json:
+        return {"ticket": app.uploads.expect(self.kind, self.name[:80], self.size), "piece": PIECE}
 
 
-class Import(Request):
+class Import(Command):
     ticket: Name
 
-    def run(self, library: Library) -> Json:
-        upload = library.uploads.take(self.ticket, "replay")
+    def run(self, app: App) -> Json:
+        upload = app.uploads.take(self.ticket, "replay")
 
         def work(_: Path, progress: Progress) -> Json:
             notes: list[str] = []
@@ -72,55 +73,55 @@ class Import(Request):
                 recording = read_replay(upload.path, notes.append, upload.name)
             finally:
                 upload.discard()
-            recording = replace(recording, name=library.store.shelf.unused_name(recording.title[:80]))
-            battle = _import_with_photos(library.store, recording, progress, notes.append)
+            recording = replace(recording, name=app.store.shelf.unused_name(recording.title[:80]))
+            battle = _import_with_photos(app.store, recording, progress, notes.append)
             return {"battle": battle, "notes": [f"“{recording.title}” is in the library.", *notes]}
 
-        return library.jobs.start(work)
+        return app.jobs.start(work)
 
 
-class Restore(Request):
+class Restore(Command):
     """From a backup that has been sent to the inbox."""
 
     ticket: Name
 
-    def run(self, library: Library) -> Json:
-        upload = library.uploads.take(self.ticket, "backup")
+    def run(self, app: App) -> Json:
+        upload = app.uploads.take(self.ticket, "backup")
 
         def work(_: Path, progress: Progress) -> Json:
             try:
-                with about(upload.name), archive.unpacked(library.store, upload.path, progress) as database:
-                    return _restore(library, database, progress)
+                with about(upload.name), archive.unpacked(app.store, upload.path, progress) as database:
+                    return _restore(app, database, progress)
             finally:
                 upload.discard()
 
-        return library.jobs.start(work)
+        return app.jobs.start(work)
 
 
-class GoBack(Request):
+class GoBack(Command):
     """To one of the rolling backups."""
 
     number: Id
 
-    def run(self, library: Library) -> Json:
-        copy = library.store.backups.copies.get(self.number)
+    def run(self, app: App) -> Json:
+        copy = app.store.backups.copies.get(self.number)
         if copy is None:
             raise InputError("that backup has given way to a newer one")
-        return library.jobs.start(lambda _, progress: _restore(library, copy, progress))
+        return app.jobs.start(lambda _, progress: _restore(app, copy, progress))
 
 
-class DeleteBackup(Request):
+class DeleteBackup(Command):
     number: Id
 
-    def run(self, library: Library) -> None:
-        library.store.backups.delete(self.number)
-        library.store.album.sweep()
+    def run(self, app: App) -> None:
+        app.store.backups.delete(self.number)
+        app.store.album.sweep()
 
 
-class DismissNotice(Request):
-    def run(self, library: Library) -> None:
-        with library.session.acting():
-            library.store.dismiss_notice()
+class DismissNotice(Command):
+    def run(self, app: App) -> None:
+        with app.session.acting():
+            app.store.dismiss_notice()
 
 
 def shelve(store: Store, recording: Recording) -> int:
@@ -155,16 +156,16 @@ def _import_with_photos(store: Store, recording: Recording, progress: Progress, 
         return store.database.change(insert)
 
 
-def _restore(library: Library, source: Path, progress: Progress) -> Json:
+def _restore(app: App, source: Path, progress: Progress) -> Json:
     """Replace everything with what that database holds. What is replaced is kept, so this can be undone."""
-    store, app = library.store, library.app
+    store = app.store
     with salvaged_from([source], store.scratch, progress) as (database, salvaged):
         if not database.rows("SELECT 1 FROM battles LIMIT 1"):
             raise InputError("nothing in its database can be read")
-        with app.busy:
-            app.insist_on_reading(database)
+        with app.setup_lock:
+            app.check_restorable(database)
             kept = store.backups.keep_before_restore()
-            camera_trouble = app.replace_everything(database)
+            camera_trouble = app.restore(database)
     notes = [f"Restored, with {counted(salvaged.battles, 'battle')}."]
     notes += [f"What it replaced is automatic backup {kept}, which is kept until you delete it."]
     notes += salvaged.losses

@@ -28,4 +28,4 @@ class FilteredRecordings:
 
     def _audience(self, battle: int, recording: Recording) -> Audience:
         # An imported battle may be of a game that is unknown here, and so has no secrets that could be told.
-        return self.seats.audience(RULE_SETS.get(recording.replay.rules, DEFAULT_RULES), battle, self.seat_key)
+        return self.seats.of(battle).audience(RULE_SETS.get(recording.replay.rules, DEFAULT_RULES), self.seat_key)

@@ -5,20 +5,18 @@ from werkzeug.exceptions import HTTPException
 
 from engine.table.records import InputError
 from server.app import App
-from server.auth.devices import DeviceRegistry
 from server.battle.session import StaleError
 from server.camera.table_step import sentence
-from server.campaigns.service import CampaignService
-from server.library.library import Library
 from server.storage.database import DamagedError, StorageError
 from server.web.access import AccessPolicy, admit, hand_over, visitor
 from server.web.api import api
 from server.web.campaign_api import campaign_api
-from server.web.commands import run_commands_once
+from server.web.commands import commands
 from server.web.events import events
 from server.web.forms_api import forms_api
 from server.web.health import health
 from server.web.household_api import household_api
+from server.web.idempotency import run_commands_once
 from server.web.library_api import library_api
 from server.web.pages import pages
 from server.web.pairing import pairing, pairing_page
@@ -38,21 +36,21 @@ HEADERS = {
 
 
 def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
-    flask, session = Flask(__name__), app.session
-    register, access = DeviceRegistry(app.store.folder), access or AccessPolicy()
+    flask, register, access = Flask(__name__), app.devices, access or AccessPolicy()
     flask.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     flask.json.sort_keys = False  # type: ignore[attr-defined]
     for routes in (
-        health(app, register),
+        health(app),
         pairing(register),
         pages(app),
-        api(session),
+        api(app),
+        commands(app),
         forms_api(app),
-        events(session),
+        events(app),
         workshop_api(app),
-        library_api(Library(app)),
-        campaign_api(CampaignService(app)),
-        household_api(register, access, app),
+        library_api(app),
+        campaign_api(app),
+        household_api(app, access),
     ):
         flask.register_blueprint(routes)
     run_commands_once(flask)
@@ -60,7 +58,7 @@ def create_app(app: App, access: AccessPolicy | None = None) -> Flask:
     @flask.before_request
     def guard() -> None:
         if admit(register, access) == "player":
-            session.attend()
+            app.session.idle_detector.attend()
 
     @flask.errorhandler(InputError)
     def refuse(problem: InputError) -> tuple[Response, int]:

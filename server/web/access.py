@@ -7,7 +7,7 @@ from flask import Response, abort, g, request
 from server.auth.addresses import DEFAULT_PORT, is_a_home_name, is_loopback
 from server.auth.audience import Audience
 from server.auth.devices import Device, DeviceRegistry, Role
-from server.battle.session import BattleSession
+from server.battle.publisher import Snapshot
 
 FOR_ANYONE = {"health.check"}
 FOR_THE_UNPAIRED = {"pairing.page", "pairing.pair"}
@@ -53,9 +53,9 @@ class Visitor:
         """As it is now, for a device may be revoked while its stream is open."""
         return device.role if (device := self.device) else "player" if self.is_trusted else None
 
-    def audience(self, session: BattleSession) -> Audience:
+    def audience(self, battle: Snapshot) -> Audience:
         """Who it is to the battle on the table."""
-        return session.audience(self.seat_key) if self.role == "player" else Audience(session.rules, "spectator")
+        return battle.audience(self.seat_key) if self.role == "player" else Audience(battle.rules, "spectator")
 
 
 def visitor() -> Visitor:

@@ -1,6 +1,5 @@
-"""Questions and actions from the tablet. Whatever is slow to work out is done outside the session's lock."""
+"""What a tablet can ask about the battle, which is answered from the last snapshot, and the Game Master's seat."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 from secrets import token_urlsafe
 
@@ -8,16 +7,15 @@ from flask import Blueprint, Response, abort, jsonify, request
 
 from engine.play.facts import Note
 from engine.play.marks import Frozen
+from engine.play.ruleset import RuleSet
 from engine.table.pieces import Table
 from engine.table.records import Coordinate, InputError, Name
 from engine.table.resting import resting_place, why_shifted
+from server.app import App
 from server.battle import views
-from server.battle.commands import ACTIONS
-from server.battle.session import BattleSession
-from server.formats.decoding import decode
-from server.formats.errors import explain
-from server.formats.files import Explain, Model, parse
+from server.formats.files import parse
 from server.web.access import COOKIE_SECONDS, SEAT_COOKIE, visitor
+from server.web.commands import posted
 from vision.frames import Frame, jpeg_of
 from vision.scanner import Scan
 from vision.straightening import close_up, straightened
@@ -29,85 +27,75 @@ class WhatIf(Frozen):
     y: Coordinate
 
 
-def api(session: BattleSession) -> Blueprint:
-    routes = Blueprint("api", __name__, url_prefix="/api")
+def api(app: App) -> Blueprint:
+    routes, session, publisher = Blueprint("api", __name__, url_prefix="/api"), app.session, app.publisher
 
-    def table_at(moment: int) -> Table:
-        with session.changed:
-            game = session.game
-            return visitor().audience(session).state(game.states[moment] if moment < game.version else game.shown).table
+    def table_at(moment: int, *, is_trying: bool = True) -> tuple[RuleSet, Table]:
+        """The rules, and the table as the visitor may know it. At the last moment it has the move being tried."""
+        battle = publisher.latest
+        now = battle.shown if is_trying else battle.states[-1]
+        state = battle.states[moment] if moment < len(battle.states) - 1 else now
+        return battle.rules, visitor().audience(battle).state(state).table
 
     @routes.get("/table")
     def table() -> views.Json:
-        with session.changed:
-            return views.table_file(session)
+        known: views.Json = publisher.latest.views["spectator"]["table"]
+        return known
 
     @routes.get("/moments/<int:moment>/figure")
     def inspect(moment: int) -> views.Json:
-        then = table_at(moment)
+        rules, then = table_at(moment)
         figure = then.figure(request.args.get("id", ""))
-        inspection = session.rules.inspect(then, figure.id, request.args.get("weapon"))
-        return inspection.model_dump() | {"figure": figure.id}
+        return rules.inspect(then, figure.id, request.args.get("weapon")).model_dump() | {"figure": figure.id}
 
     @routes.get("/moments/<int:moment>/preview")
     def preview(moment: int) -> views.Json:
-        return session.rules.preview(table_at(moment)).model_dump()
+        rules, then = table_at(moment)
+        return rules.preview(then).model_dump()
 
     @routes.get("/moments/<int:moment>/threats")
     def threats(moment: int) -> views.Json:
-        return session.rules.threats(table_at(moment)).model_dump()
+        rules, then = table_at(moment)
+        return rules.threats(then).model_dump()
 
     @routes.get("/moments/<int:moment>/what-if")
     def what_if(moment: int) -> views.Json:
         wanted = parse(request.args.to_dict(), WhatIf)
-        with session.changed:
-            # From the start of its move, and not from a place that it is only trying.
-            start = visitor().audience(session).state(session.game.state).table
-            then = start if moment == session.game.version else table_at(moment)
+        # From the start of its move, and not from a place that it is only trying.
+        rules, then = table_at(moment, is_trying=False)
         figure = then.figure(wanted.id)
         if not then.holds((wanted.x, wanted.y)):
             raise InputError("that is off the table")
         place = resting_place(then, figure, (wanted.x, wanted.y))
-        overlay = session.rules.what_if(then, figure.id, place)
+        overlay = rules.what_if(then, figure.id, place)
         shifted = why_shifted(then, figure, (wanted.x, wanted.y), place)
         return overlay.model_dump() | {"lines": (*shifted, *overlay.lines)}
 
     @routes.get("/backdrop")
     def backdrop() -> views.Json:
-        with session.changed:
-            ask = visitor().audience(session).ask(session.game.ask)
-        return {"marks": views.dumped(ask.backdrop())}
+        battle = publisher.latest
+        return {"marks": views.dumped(visitor().audience(battle).ask(battle.ask).backdrop())}
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        return picture_response(
-            _whole_table(*session.camera_state.sighting or abort(404, "the camera has not given a picture yet"))
-        )
+        sighting = publisher.latest.camera.sighting or abort(404, "the camera has not given a picture yet")
+        return picture_response(_whole_table(*sighting))
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:
-        with session.changed:
-            sighting, seen = (
-                session.camera_state.sighting,
-                session.camera_state.miniatures.get(request.args.get("id", "")),
-            )
-        if not (sighting and seen):
+        camera = publisher.latest.camera
+        seen = camera.miniatures.get(request.args.get("id", ""))
+        if not (camera.sighting and seen):
             abort(404, "the camera has not found that miniature")
-        frame, scan = sighting
+        frame, scan = camera.sighting
         return picture_response(jpeg_of(close_up(frame, scan.pose, scan.table.size[1], seen)))
 
-    @routes.post("/actions/<name>")
-    def act(name: str) -> views.Json:
-        posted(name, ACTIONS).take(session, visitor().seat_key)
-        with session.changed:
-            return views.live(session, visitor().audience(session))
-
-    @routes.post("/seat/<name>")
-    def seat(name: str) -> Response:
+    @routes.post("/seat/<any(take, leave):wish>")
+    def seat(wish: str) -> Response:
         """Any player's tablet can take it, and all are told."""
-        posted(name, dict.fromkeys(("take", "leave"), Frozen))
+        posted(Frozen)
         # A tablet keeps its key, and so its seats in other battles.
-        key, is_taking = visitor().seat_key or token_urlsafe(), name == "take"
+        key, is_taking = visitor().seat_key or token_urlsafe(), wish == "take"
         with session.acting() as game:
             if not session.rules.has_secrets:
                 raise InputError(f"{session.rules.title} has nothing to hide")
@@ -120,15 +108,6 @@ def api(session: BattleSession) -> Blueprint:
         return response
 
     return routes
-
-
-def posted(name: str, models: Mapping[str, type[Model]], explained: Explain = explain) -> Model:
-    if name not in models:
-        abort(404, f"the actions are: {', '.join(models)}")
-    # Another site's page cannot send this type without the browser asking first.
-    if not request.is_json:
-        abort(415, "send the action as application/json")
-    return parse(decode(request.get_data()), models[name], explained)
 
 
 def picture_response(jpeg: bytes) -> Response:

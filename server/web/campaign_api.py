@@ -10,29 +10,26 @@ from engine.campaign.rules import FOUNDING
 from engine.campaigns import campaign_rules
 from engine.play.forms import FormContext
 from engine.play.state import State
+from server.app import App
 from server.battle.views import Json
 from server.campaigns import views
 from server.campaigns.campaign_file import export_campaign
-from server.campaigns.commands import REQUESTS
-from server.campaigns.service import CampaignService
-from server.formats.errors import explain_briefly
 from server.formats.forms import FormValues, form_handler, revised
 from server.formats.printouts import pdf_of
 from server.replays.exports import safe_stem
-from server.replays.filtering import FilteredRecordings
 from server.web.access import visitor
-from server.web.api import posted
+from server.web.commands import posted
 
 CAMPAIGN = "/<int(max=4000000000):number>"
 
 
-def campaign_api(campaigns: CampaignService) -> Blueprint:
+def campaign_api(app: App) -> Blueprint:
     routes = Blueprint("campaigns", __name__, url_prefix="/api/campaigns")
-    session = campaigns.app.session
+    campaigns = app.campaigns
 
     def filtered(context: FormContext, rules: str) -> FormContext:
         """A campaign's forms list the armies of its game's library, which may be a Game Master's."""
-        audience = visitor().audience(session)
+        audience = visitor().audience(app.publisher.latest)
         return replace(context, library=audience.library(context.library)) if audience.rules.name == rules else context
 
     @routes.get("/all")
@@ -45,14 +42,10 @@ def campaign_api(campaigns: CampaignService) -> Blueprint:
         context = campaigns.context(rules.battles.name, State(OFF_THE_TABLE))
         return rules.forms[FOUNDING].form(filtered(context, rules.battles.name)).model_dump()
 
-    @routes.post("/requests/<name>")
-    def run(name: str) -> Json:
-        return posted(name, REQUESTS, explain_briefly).run(campaigns) or {}
-
     @routes.get(CAMPAIGN)
     def overview(number: int) -> Json:
         with campaigns.opened(number) as campaign:
-            return views.overview(campaigns, campaign)
+            return views.overview(app, campaign)
 
     @routes.get(f"{CAMPAIGN}/journal")
     def journal(number: int) -> Json:
@@ -69,7 +62,7 @@ def campaign_api(campaigns: CampaignService) -> Blueprint:
 
     @routes.post(f"{CAMPAIGN}/forms/<name>/revise")
     def revise(number: int, name: str) -> Json:
-        draft = posted("revise", {"revise": FormValues})
+        draft = posted(FormValues)
         with campaigns.opened(number) as campaign:
             context = filtered(campaigns.form_context_of(campaign, draft.subject), campaign.saved.rules)
             return revised(form_handler(campaign.rules.forms, name), context, draft.values).model_dump()
@@ -78,12 +71,12 @@ def campaign_api(campaigns: CampaignService) -> Blueprint:
     def sheets(number: int) -> Response:
         with campaigns.opened(number) as campaign:
             printout = campaign.rules.printout(campaigns.form_context_of(campaign))
-        pdf = pdf_of(printout, campaigns.app.rig.preferences.paper)
+        pdf = pdf_of(printout, app.camera.rig.preferences.paper)
         return send_file(BytesIO(pdf), download_name=f"{safe_stem(printout.title)}.pdf")
 
     @routes.get(f"{CAMPAIGN}/campaign.json")
     def export(number: int) -> Response:
-        battles = FilteredRecordings(campaigns.store, session.seats, visitor().seat_key)
+        battles = app.library.recordings(visitor().seat_key)
         with campaigns.opened(number) as campaign:
             contents, heading = export_campaign(campaign, battles), campaign.rules.heading(campaign.game.state)
         name = safe_stem(f"{heading.name} turn {heading.turn}")

@@ -1,43 +1,46 @@
-"""Runs each command from a page once, however often it arrives.
+"""The one route by which a page sends a command."""
 
-A page names a command with an `Idempotency-Key` header, and uses that name again when it has had no answer.
-"""
+from collections.abc import Mapping
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache, wraps
-from threading import Lock
-from typing import Any
+from flask import Blueprint, abort, request
 
-from flask import Flask, Response, make_response, request
+from server.app import App
+from server.auth.commands import COMMANDS as DEVICE_COMMANDS
+from server.battle.commands import COMMANDS as BATTLE_COMMANDS
+from server.campaigns.commands import COMMANDS as CAMPAIGN_COMMANDS
+from server.collection.commands import COMMANDS as SETUP_COMMANDS
+from server.command import Command, Json
+from server.formats.decoding import decode
+from server.formats.errors import explain, explain_briefly
+from server.formats.files import Explain, Model, parse
+from server.library.commands import COMMANDS as LIBRARY_COMMANDS
+from server.web.access import visitor
 
-HEADER = "Idempotency-Key"
-MAX_REMEMBERED = 64
+GROUPS: dict[str, Mapping[str, type[Command]]] = {
+    "battle": BATTLE_COMMANDS,
+    "setup": SETUP_COMMANDS,
+    "library": LIBRARY_COMMANDS,
+    "campaigns": CAMPAIGN_COMMANDS,
+    "devices": DEVICE_COMMANDS,
+}
 
 
-@dataclass
-class _Outcome:
-    lock: Lock = field(default_factory=Lock)
-    response: Response | None = None
+def commands(app: App) -> Blueprint:
+    routes = Blueprint("commands", __name__)
+
+    @routes.post(f"/api/commands/<any({', '.join(GROUPS)}):group>/<name>")
+    def run(group: str, name: str) -> Json:
+        if name not in GROUPS[group]:
+            abort(404, f"the commands are: {', '.join(GROUPS[group])}")
+        command = posted(GROUPS[group][name], explain if group == "battle" else explain_briefly)
+        return command.sent_with(visitor().seat_key).execute(app) or {}
+
+    return routes
 
 
-def run_commands_once(flask: Flask) -> None:
-    """Wrap every POST route. A repeat waits for the first and gets its response; one that failed is run again."""
-    outcome_of, lookup = lru_cache(MAX_REMEMBERED)(lambda _: _Outcome()), Lock()
-
-    def once(route: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(route)
-        def run(**arguments: object) -> Any:
-            if HEADER not in request.headers:
-                return route(**arguments)
-            with lookup:
-                # The cookies are part of the name, so that no device is sent the response that was made for another.
-                outcome = outcome_of((request.path, request.headers[HEADER], request.headers.get("Cookie")))
-            with outcome.lock:
-                first = outcome.response = outcome.response or make_response(route(**arguments))
-            return Response(first.get_data(), first.status, first.headers.copy())
-
-        return run
-
-    for endpoint in {rule.endpoint for rule in flask.url_map.iter_rules() if "POST" in (rule.methods or ())}:
-        flask.view_functions[endpoint] = once(flask.view_functions[endpoint])
+def posted(model: type[Model], explained: Explain = explain) -> Model:
+    """Parse the request's body."""
+    # Another site's page cannot send this type without the browser asking first.
+    if not request.is_json:
+        abort(415, "send it as application/json")
+    return parse(decode(request.get_data()), model, explained)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from io import BytesIO
 
 from flask import Blueprint, Response, abort, request, send_file
@@ -14,17 +15,17 @@ from server.formats.files import parse
 from server.formats.forms import FormValues, explained, revised
 from server.formats.printouts import pdf_of
 from server.web.access import visitor
-from server.web.api import posted
+from server.web.commands import posted
 
 
 def forms_api(app: App) -> Blueprint:
-    routes, session = Blueprint("forms", __name__, url_prefix="/api/forms"), app.session
+    routes = Blueprint("forms", __name__, url_prefix="/api/forms")
 
     @contextmanager
     def opened(name: str, draft: FormValues) -> Iterator[tuple[FormHandler, FormContext]]:
-        with session.changed:
-            audience = visitor().audience(session)
-            handler, context = audience.handler(name), audience.context(session.context(draft.subject))
+        battle = app.publisher.latest
+        audience = visitor().audience(battle)
+        handler, context = audience.handler(name), audience.context(replace(battle.form_context, subject=draft.subject))
         with explained(handler, context, draft.values):
             yield handler, context
 
@@ -35,7 +36,7 @@ def forms_api(app: App) -> Blueprint:
 
     @routes.post("/<name>/revise")
     def revise(name: str) -> Json:
-        with opened(name, draft := posted("revise", {"revise": FormValues})) as (handler, context):
+        with opened(name, draft := posted(FormValues)) as (handler, context):
             return revised(handler, context, draft.values).model_dump()
 
     @routes.get("/<name>/printout.pdf")
@@ -43,6 +44,8 @@ def forms_api(app: App) -> Blueprint:
         draft = parse(decode(request.args.get("draft", "{}").encode()), FormValues)
         with opened(name, draft) as (handler, context):
             pages = (handler.printout or abort(404, "that form has nothing to print"))(context, draft.values)
-        return send_file(BytesIO(pdf_of(pages, app.rig.preferences.paper)), download_name="tablesight-roster.pdf")
+        return send_file(
+            BytesIO(pdf_of(pages, app.camera.rig.preferences.paper)), download_name="tablesight-roster.pdf"
+        )
 
     return routes

@@ -5,16 +5,14 @@ import logging
 from flask import Blueprint
 
 from server.app import App
-from server.auth.devices import DeviceRegistry
-from server.battle import views
 from server.battle.views import Json
 from server.storage.database import DamagedError
 
 logger = logging.getLogger(__name__)
 
 
-def health(app: App, register: DeviceRegistry) -> Blueprint:
-    routes, session = Blueprint("health", __name__), app.session
+def health(app: App) -> Blueprint:
+    routes, register = Blueprint("health", __name__), app.devices
 
     @routes.get("/healthz")
     def check() -> tuple[Json, int]:
@@ -23,8 +21,7 @@ def health(app: App, register: DeviceRegistry) -> Blueprint:
             if register.path.exists():
                 register.devices_and_codes.holder_of("")
             app.store.check()
-            with session.changed:
-                views.live(session)
+            app.publisher.latest.audience(None)
         except Exception as problem:
             if isinstance(problem, DamagedError):
                 # The restart that the watchdog now makes will rebuild the database.

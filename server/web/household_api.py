@@ -1,45 +1,20 @@
 """The routes behind the Devices page."""
 
-from abc import abstractmethod
 from io import BytesIO
 from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, request, send_file
 
-from engine.play.marks import Frozen
 from server.app import App
 from server.auth import card
 from server.auth.addresses import addresses, is_loopback, pairing_link
-from server.auth.devices import DeviceRegistry, Role
+from server.auth.devices import Role
 from server.battle.views import Json
 from server.web.access import AccessPolicy, visitor
-from server.web.api import posted
 
 
-class Change(Frozen):
-    @abstractmethod
-    def make(self, register: DeviceRegistry) -> None: ...
-
-
-class Revoke(Change):
-    number: int
-
-    def make(self, register: DeviceRegistry) -> None:
-        register.revoke(self.number)
-
-
-class NewCode(Change):
-    role: Role
-
-    def make(self, register: DeviceRegistry) -> None:
-        register.change_code(self.role)
-
-
-CHANGES: dict[str, type[Change]] = {"revoke": Revoke, "new-code": NewCode}
-
-
-def household_api(register: DeviceRegistry, access: AccessPolicy, app: App) -> Blueprint:
-    routes = Blueprint("household", __name__, url_prefix="/api/household")
+def household_api(app: App, access: AccessPolicy) -> Blueprint:
+    routes, register = Blueprint("household", __name__, url_prefix="/api/household"), app.devices
 
     def address() -> str:
         """What works for this tablet will work for the next."""
@@ -69,13 +44,10 @@ def household_api(register: DeviceRegistry, access: AccessPolicy, app: App) -> B
     @routes.get("/card.pdf")
     def printed_card() -> Response:
         pdf = card.as_pdf(
-            addresses(access.host, access.port), register.devices_and_codes.player_code, app.rig.preferences.paper
+            addresses(access.host, access.port),
+            register.devices_and_codes.player_code,
+            app.camera.rig.preferences.paper,
         )
         return send_file(BytesIO(pdf), download_name="tablesight-card.pdf")
-
-    @routes.post("/changes/<name>")
-    def change(name: str) -> Json:
-        posted(name, CHANGES).make(register)
-        return {}
 
     return routes

@@ -10,41 +10,18 @@ from engine.play.marks import Frozen
 from engine.replay.film import beat_at
 from engine.rulesets import rule_set
 from engine.table.records import InputError
+from server.app import App
 from server.battle.views import Json
-from server.formats.errors import explain_briefly
+from server.command import Id
 from server.formats.files import parse
-from server.library import resuming, shelving, transfers
-from server.library.library import Id, Library, Request
 from server.replays.programme import programme
 from server.replays.recording import Photo
 from server.storage import archive
 from server.storage.uploads import PIECE
 from server.web.access import visitor
-from server.web.api import posted
 
 BATTLE = "/battles/<int(max=4000000000):battle>"
 A_YEAR = 365 * 24 * 3600
-
-REQUESTS: dict[str, type[Request]] = {
-    "rename": shelving.Rename,
-    "delete": shelving.Delete,
-    "undelete": shelving.Undelete,
-    "empty-bin": shelving.EmptyBin,
-    "annotate": shelving.Annotate,
-    "delete-note": shelving.DeleteNote,
-    "delete-photo": shelving.DeletePhoto,
-    "set-budget": shelving.SetBudget,
-    "resume": resuming.Resume,
-    "branch": resuming.Branch,
-    "export": transfers.Export,
-    "cancel": transfers.Cancel,
-    "expect": transfers.Expect,
-    "import": transfers.Import,
-    "restore": transfers.Restore,
-    "go-back": transfers.GoBack,
-    "delete-backup": transfers.DeleteBackup,
-    "dismiss-notice": transfers.DismissNotice,
-}
 
 
 class Search(Frozen):
@@ -56,18 +33,16 @@ class Piece(Frozen):
     offset: Id
 
 
-def library_api(library: Library) -> Blueprint:
-    routes, store = Blueprint("library", __name__, url_prefix="/api/library"), library.store
-
-    def for_the_visitor() -> Library:
-        return library.seen_by(visitor().seat_key)
+def library_api(app: App) -> Blueprint:
+    routes, store, library = Blueprint("library", __name__, url_prefix="/api/library"), app.store, app.library
 
     def address(photo: Photo) -> str | None:
         return None if isinstance(photo.source, bytes) else f"/api/library/photos/{photo.source.name}"
 
     @routes.get("/overview")
     def overview() -> Json:
-        return library.overview()
+        troubles = [each for each in (app.maintenance.trouble, app.photographer.trouble) if each]
+        return library.overview() | {"troubles": troubles}
 
     @routes.get("/battles")
     def battles() -> Json:
@@ -77,14 +52,14 @@ def library_api(library: Library) -> Blueprint:
     @routes.get(BATTLE)
     def watch(battle: int) -> Json:
         """The battle that is on the table has a `version`, by which it can be rewound."""
-        with library.session.changed:
-            version = library.session.version if battle == library.session.battle_id else None
-        recording = for_the_visitor().recording(battle)
+        latest = app.publisher.latest
+        version = latest.version if battle == latest.battle_id else None
+        recording = library.recording(battle, visitor().seat_key)
         return programme(recording, address) | {"version": version, "is_over": bool(recording.film[-1].standing.result)}
 
     @routes.get(f"{BATTLE}/moments/<int:moment>/figure")
     def inspect(battle: int, moment: int) -> Json:
-        recording = for_the_visitor().recording(battle)
+        recording = library.recording(battle, visitor().seat_key)
         table = recording.film[beat_at(recording.film, moment)].table
         figure = table.figure(request.args.get("id", ""))
         try:
@@ -99,24 +74,20 @@ def library_api(library: Library) -> Blueprint:
         response.headers["Cache-Control"] = f"private, max-age={A_YEAR}, immutable"
         return response
 
-    @routes.post("/requests/<name>")
-    def run(name: str) -> Json:
-        return posted(name, REQUESTS, explain_briefly).run(for_the_visitor()) or {}
-
     @routes.put("/inbox/<ticket>")
     def receive(ticket: str) -> Json:
         request.max_content_length = PIECE
-        library.uploads.receive(ticket, parse(request.args.to_dict(), Piece).offset, request.get_data())
+        app.uploads.receive(ticket, parse(request.args.to_dict(), Piece).offset, request.get_data())
         return {}
 
     @routes.get("/jobs/<job>")
     def progress(job: str) -> Json:
-        return {"share": library.jobs[job].share, "outcome": library.jobs[job].outcome}
+        return {"share": app.jobs[job].share, "outcome": app.jobs[job].outcome}
 
     @routes.get("/jobs/<job>/file")
     def result(job: str) -> Response:
-        name = (library.jobs[job].outcome or {}).get("file") or abort(404, "that job has made no file")
-        return send_file(library.jobs[job].folder.resolve() / name, as_attachment=True)
+        name = (app.jobs[job].outcome or {}).get("file") or abort(404, "that job has made no file")
+        return send_file(app.jobs[job].folder.resolve() / name, as_attachment=True)
 
     @routes.get("/backup.zip")
     def backup() -> Response:

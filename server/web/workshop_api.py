@@ -1,29 +1,25 @@
 """The routes behind the workshop's pages."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from io import BytesIO
 from typing import Annotated
 
 from flask import Blueprint, Response, abort, request, send_file
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field
 
-from calibration.lens import CalibrationError
 from engine.play.marks import Frozen
-from engine.table.records import Height, InputError, Name
+from engine.table.records import Height, Name
 from server.app import App
 from server.appliance import health
 from server.battle.views import Json, dumped
 from server.camera import camera_step, table_step
 from server.collection import kit_file, layouts, miniatures, print_step, roster, terrain
-from server.collection.commands import ERRANDS, overview, setup_view
+from server.collection.commands import overview, setup_view
 from server.collection.portraits import Shelf, portrait
-from server.collection.questions import UnansweredError
 from server.collection.roster_imports import last_roster_import
 from server.formats import files
-from server.formats.errors import explain_briefly
-from server.web.api import picture_response, posted
+from server.web.api import picture_response
 from vision import frames
 from vision.printing.sheets import Paper
 from vision.straightening import whole_level
@@ -33,8 +29,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 VIEWS: dict[str, Callable[[App], Json]] = {
     "setup": setup_view,
-    "picture": lambda app: camera_step.picture_quality(app.frame),
-    "table": lambda app: table_step.survey(app, app.frame),
+    "picture": lambda app: camera_step.picture_quality(app.camera.frame),
+    "table": lambda app: table_step.survey(app, app.camera.frame),
     "miniatures": lambda app: (
         miniatures.listing(app) | {"earlier_kits": kit_file.earlier_kits(app), "last_import": last_roster_import(app)}
     ),
@@ -73,35 +69,16 @@ class Sheets(Query):
 def workshop_api(app: App) -> Blueprint:
     routes = Blueprint("workshop", __name__, url_prefix="/api/workshop")
 
-    @contextmanager
-    def working() -> Iterator[None]:
-        try:
-            with app.busy:
-                yield
-        except ValidationError as failure:
-            raise InputError(explain_briefly(failure)) from None
-        except CalibrationError as problem:
-            raise InputError(str(problem)) from None
-
     @routes.get("/views/<name>")
     def view(name: str) -> Json:
         if name not in VIEWS:
             abort(404, f"the views are: {', '.join(VIEWS)}")
         return overview(app) | VIEWS[name](app)
 
-    @routes.post("/errands/<name>")
-    def run(name: str) -> Json:
-        errand = posted(name, ERRANDS, explain_briefly)
-        with working():
-            try:
-                return errand.run(app) or {}
-            except UnansweredError as unanswered:
-                return {"question": unanswered.question, "choices": unanswered.choices}
-
     @routes.get("/camera.jpg")
     def camera() -> Response:
         """Given a point, the camera's own pixels round it, to focus by."""
-        look, frame = files.parse(request.args.to_dict(), Look), app.frame
+        look, frame = files.parse(request.args.to_dict(), Look), app.camera.frame
         if look.x is None:
             return picture_response(
                 frames.jpeg_of(frames.shrunk(frame.colour, LEVEL_SIDE if look.whole else VIEW_SIDE))
@@ -116,7 +93,7 @@ def workshop_api(app: App) -> Blueprint:
 
     @routes.get("/level.jpg")
     def level() -> Response:
-        (frame, scan), size = app.sighting, app.kit.size
+        (frame, scan), size = app.camera.sighting, app.collection.kit.size
         z = min(files.parse(request.args.to_dict(), Level).z, scan.pose.position[2] / 2)
         return picture_response(frames.jpeg_of(whole_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
 
@@ -128,8 +105,8 @@ def workshop_api(app: App) -> Blueprint:
     @routes.get("/tablesight-tags.pdf")
     def sheets() -> Response:
         wanted = files.parse(request.args.to_dict(), Sheets)
-        pdf = print_step.sheets(app.kit, wanted.tags, wanted.paper, with_board=wanted.board)
-        with working():
+        pdf = print_step.sheets(app.collection.kit, wanted.tags, wanted.paper, with_board=wanted.board)
+        with app.setup_lock:
             print_step.mark_as_printed(app, wanted.tags)
         return send_file(BytesIO(pdf), download_name="tablesight-tags.pdf")
 

@@ -43,7 +43,7 @@ def first_evening():
     assert Path("/root/tablesight-card.pdf").read_bytes().startswith(b"%PDF")
     CODE.write_text(tablesight("pair")["code"])
     with service() as running:
-        running.post("/api/library/requests/rename", battle=1, name="Before the upgrade")
+        running.post("/api/commands/library/rename", battle=1, name="Before the upgrade")
         assert running.export(1, "mp4")[4:8] == b"ftyp"
         findings = tablesight("doctor", "--port", str(running.port))
         assert [each["title"] for each in findings if each["remedy"]] == ["Camera"], findings
@@ -95,7 +95,7 @@ def hang():
 
 
 def shut_down():
-    Client(8420).post("/api/workshop/errands/shut-down")
+    Client(8420).post("/api/commands/setup/shut-down")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def entry(server, name):
 
 
 def test_a_conflict_between_two_tablets_keeps_what_was_typed(server, tablet, second_tablet):
-    server.post("/api/workshop/errands/save-miniature", values={"name": "Vex"})
+    server.post("/api/commands/setup/save-miniature", values={"name": "Vex"})
     for page, speed in ((tablet, "6"), (second_tablet, "5")):
         visit(page, server, "miniatures")
         page.locator(".tile b").get_by_text("Vex").tap()
@@ -45,10 +45,10 @@ def test_a_conflict_between_two_tablets_keeps_what_was_typed(server, tablet, sec
 
 
 def test_a_roster_is_shown_before_it_is_imported_and_can_be_undone(server, tablet, tmp_path):
-    (tab,) = server.post("/api/workshop/errands/issue-tags", batches=[{"design": "twin", "count": 1, "size_mm": 10}])[
+    (tab,) = server.post("/api/commands/setup/issue-tags", batches=[{"design": "twin", "count": 1, "size_mm": 10}])[
         "codes"
     ]
-    server.post("/api/workshop/errands/save-miniature", id=f"tab-{tab}", values={"name": "Bram"})
+    server.post("/api/commands/setup/save-miniature", id=f"tab-{tab}", values={"name": "Bram"})
     (tmp_path / "crew.csv").write_text(f"Name,Tab\nJuno,{tab}\n")
     visit(tablet, server, "miniatures")
     tablet.get_by_label("Import a roster").set_input_files(tmp_path / "crew.csv")
@@ -77,7 +77,7 @@ def test_a_marked_photo_is_replaced_and_resized_and_a_long_name_is_refused(serve
     tap(tablet, "Use these corners")
 
     piece = {"id": "new", "kind": "block", "outline": box(27, 3, 33, 6)}
-    server.post("/api/workshop/errands/save-terrain", sketch={"piece": piece, "at": [30, 4], "is_new": True})
+    server.post("/api/commands/setup/save-terrain", sketch={"piece": piece, "at": [30, 4], "is_new": True})
     tablet.get_by_label("Width").fill("48")
     tablet.get_by_label("Width").press("Enter")
     tap(tablet, "Cancel")

@@ -96,9 +96,12 @@ def test_in_a_battle(tablet, server):
 
 def test_the_key_of_a_hit_does_not_enter_the_damage_too(tablet, server):
     for answer in ("start", [1, 1]):
-        server.post("/api/actions/answer", version=server.view()["version"], answer=answer)
+        server.post("/api/commands/battle/answer", version=server.view()["version"], answer=answer)
     server.post(
-        "/api/actions/file", version=server.view()["version"], form="options", values={"player_dice": "my own dice"}
+        "/api/commands/battle/file",
+        version=server.view()["version"],
+        form="options",
+        values={"player_dice": "my own dice"},
     )
     expect(tablet.locator("#prompt")).to_contain_text("Quick actions")
     touch(tablet, middle(base(tablet, "vex")))
@@ -145,7 +148,7 @@ def test_a_slow_answer_does_not_let_a_later_tap_through(tablet, server):
     tablet.goto(f"http://table.test:{server.port}/campaign")
     tap(tablet, "Five Parsecs From Home")
     tap(tablet, "Make the crew")
-    tablet.route("**/requests/answer", lambda route: waiting.append(route))
+    tablet.route("**/campaigns/answer", lambda route: waiting.append(route))
     main = tablet.locator("#prompt > button.main")
     main.tap()
     place = middle(main)
@@ -175,7 +178,7 @@ def test_in_campaigns(tablet, server):
             revision = body.get_attribute("data-revision")
         assert server.get("/api/campaigns/1")["revision"] == revision
 
-    server.post("/api/campaigns/requests/found", rules="five-parsecs", values={})
+    server.post("/api/commands/campaigns/found", rules="five-parsecs", values={})
     follow(tablet, "Campaigns")
     with double_tap(tablet, button(tablet, "Delete")):
         expect(button(tablet, "Bring it back")).to_be_visible()
@@ -236,7 +239,7 @@ def test_a_control_that_is_scrolled_to_the_place_of_the_last_tap_can_be_tapped(t
 def test_a_form_is_filed_once_when_its_answer_is_lost_and_the_page_has_seen_the_change(tablet, server):
     tap(tablet, "Menu")
     tap(tablet, "Add an objective")
-    tablet.route("**/actions/file", lose_the_answer, times=1)
+    tablet.route("**/battle/file", lose_the_answer, times=1)
     save = tablet.locator("#sheet button.main")
     save.tap()
     expect(tablet.locator("#sheet")).to_contain_text("not answering")
@@ -247,7 +250,7 @@ def test_a_form_is_filed_once_when_its_answer_is_lost_and_the_page_has_seen_the_
 
 
 def test_in_an_exported_replay(tablet, server, tmp_path):
-    server.post("/api/actions/answer", version=server.view()["version"], answer="start")
+    server.post("/api/commands/battle/answer", version=server.view()["version"], answer="start")
     (tmp_path / "replay.html").write_bytes(server.export(1, "html"))
     tablet.goto((tmp_path / "replay.html").as_uri())
     speed = tablet.get_by_role("button", name="Speed")
@@ -259,7 +262,7 @@ def test_in_an_exported_replay(tablet, server, tmp_path):
 def test_a_device_is_paired_once(tablet, tmp_path):
     with Server("serve", "--require-pairing", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
-        tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).roll.player_code)
+        tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).devices_and_codes.player_code)
         # The page stays, as it does while a slow server is answering.
         tablet.evaluate("window.sent = 0; addEventListener('submit', (event) => (sent++, event.preventDefault()))")
         for _ in range(2):
@@ -268,11 +271,11 @@ def test_a_device_is_paired_once(tablet, tmp_path):
 
 
 def test_a_journal_entry_is_kept_once_when_its_answer_is_lost(tablet, server):
-    server.post("/api/campaigns/requests/found", rules="five-parsecs", values={})
+    server.post("/api/commands/campaigns/found", rules="five-parsecs", values={})
     tablet.goto(f"http://table.test:{server.port}/campaign#1/journal")
     tap(tablet, "Write in the journal")
     tablet.get_by_label("Entry").fill("We left at dawn")
-    tablet.route("**/requests/write", lose_the_answer, times=1)
+    tablet.route("**/campaigns/write", lose_the_answer, times=1)
     tap(tablet, "Keep")
     expect(tablet.locator("#sheet")).to_contain_text("not answering")
     tap(tablet, "Keep")

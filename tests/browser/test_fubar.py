@@ -55,7 +55,7 @@ def test_an_army_is_built_and_fights_a_battle_whose_replay_exports(tablet, tmp_p
         expect(tablet.get_by_label("Blue").first).to_contain_text("The Regulars (214)")
         tap(tablet, "Deploy")
         expect(tablet.locator("#prompt")).to_contain_text("eploy")
-        server.post("/api/actions/file", version=server.view()["version"], form="options", values={"turns": 3})
+        server.post("/api/commands/battle/file", version=server.view()["version"], form="options", values={"turns": 3})
         expect(tablet.locator("#news")).to_contain_text("options have changed")
 
         player = Officer(tablet, server)

@@ -32,7 +32,7 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
     tablet.get_by_label("Type the code").fill("AAAA AAAA")
     tap(tablet, "Pair")
     expect(tablet.get_by_role("alert")).to_contain_text("not the code")
-    tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).roll.player_code.lower())
+    tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).devices_and_codes.player_code.lower())
     tap(tablet, "Pair")
     tap(tablet, "Start the battle")
     tap(tablet, "Menu")
@@ -58,7 +58,7 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
 def test_a_tablet_that_slept_or_lost_the_wi_fi_catches_up_by_itself(tablet, second_tablet, address, tmp_path):
     tablet.clock.install()
     for page in (tablet, second_tablet):
-        page.goto(f"{address}pair#{DeviceRegistry(tmp_path).roll.player_code}")
+        page.goto(f"{address}pair#{DeviceRegistry(tmp_path).devices_and_codes.player_code}")
         expect(page.locator("#prompt")).to_contain_text("Set up")
 
     tablet.evaluate(SET_HIDDEN, True)

@@ -42,7 +42,9 @@ def test_a_battle_of_squads_and_vehicles_and_its_replay(tablet, tmp_path):
     with Server("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         muster(tablet, "Patrol", "Recon troop")
-        server.post("/api/actions/file", version=server.view()["version"], form="options", values={"minutes": 8})
+        server.post(
+            "/api/commands/battle/file", version=server.view()["version"], form="options", values={"minutes": 8}
+        )
         expect(tablet.locator("#news")).to_contain_text("options have changed")
 
         player = Commander(tablet, server)

@@ -76,15 +76,16 @@ def test_a_server_that_does_not_answer_and_a_battle_that_is_stuck_are_faults(no_
         assert fault_in(no_camera.app, *deaf.getsockname()) == "requests are not being answered"
     monkeypatch.setattr(watchdog, "answers", lambda *_: True)
     faults = [fault_in(no_camera.app, "", 0)]
-    with no_camera.session.changed:
-        (checker := threading.Thread(target=lambda: faults.append(fault_in(no_camera.app, "", 0)))).start()
-        checker.join()
-    assert faults == [None, "the battle is stuck"]
+    with no_camera.session.changing():
+        faults.append(fault_in(no_camera.app, "", 0))
+        monkeypatch.setattr(watchdog, "LONGEST_CHANGE_SECONDS", 0)
+        faults.append(fault_in(no_camera.app, "", 0))
+    assert faults == [None, None, "the battle is stuck"]
 
 
 def test_shutting_down_pauses_the_battle_and_backs_it_up_first(no_camera, tmp_path):
     def shut_down():
-        return no_camera.client.post("/api/workshop/errands/shut-down", json={}).json
+        return no_camera.client.post("/api/commands/setup/shut-down", json={}).json
 
     no_camera.begin(6)
     assert ("cannot be shut down" in shut_down()["error"], no_camera.view["pause"]) == (True, None)

@@ -33,13 +33,13 @@ def test_with_no_camera_a_finger_carries_out_the_order_and_a_push_shows_until_pl
 
 def test_a_figure_taken_off_as_a_casualty_can_duck(no_camera):
     no_camera.begin(1)
-    assert no_camera.act("take-off", figure=VEX).json["standing"]["result"] == "enemy"
-    assert no_camera.act("offer", key="ducked").json["standing"]["result"] is None
+    assert no_camera.view_after("take-off", figure=VEX)["standing"]["result"] == "enemy"
+    assert no_camera.view_after("offer", key="ducked")["standing"]["result"] is None
 
 
 def test_a_stun_marker_set_on_the_tablet_changes_the_order(no_camera):
     no_camera.begin(6)
-    assert "stays put" in no_camera.act("adjust", figure=THUG, field="stun", value=1).json["prompt"]["text"]
+    assert "stays put" in no_camera.view_after("adjust", figure=THUG, field="stun", value=1)["prompt"]["text"]
 
 
 def test_the_preview_is_the_order_that_follows(no_camera):
@@ -85,7 +85,7 @@ def test_a_new_battle_leaves_the_old_one_on_disk(no_camera):
 @pytest.mark.parametrize(
     ("name", "fields", "status", "cause"),
     [
-        ("dance", {}, 404, "the actions are"),
+        ("dance", {}, 404, "the commands are"),
         ("answer", {"answer": "done"}, 400, "must be one of: start"),
         ("answer", {"answer": {"figure": "nobody", "at": [1, 1, 0]}}, 400, "not for 'nobody' to move"),
         ("answer", {"answer": {"figure": VEX, "at": [99, 1, 0]}}, 400, "off the table"),
@@ -108,7 +108,10 @@ def test_bad_requests_are_refused_and_change_nothing(no_camera, name, fields, st
 
 def test_a_form_from_another_site_cannot_act(no_camera):
     body = f'{{"version": "{no_camera.session.version}"}}'
-    assert no_camera.client.post("/api/actions/new-battle", data=body, content_type="text/plain").status_code == 415
+    assert (
+        no_camera.client.post("/api/commands/battle/new-battle", data=body, content_type="text/plain").status_code
+        == 415
+    )
 
 
 @pytest.mark.parametrize(("vex_at", "answer", "then"), [(7, [1], "order"), (7, "pass", "order"), (5.3, "pass", "fire")])

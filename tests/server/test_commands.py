@@ -6,7 +6,7 @@ NOTE = {"battle": 1, "moment": 1, "text": "Vex takes the hill."}
 
 
 def annotate(client, key, **changes):
-    return client.post("/api/library/requests/annotate", json=NOTE | changes, headers={"Idempotency-Key": key})
+    return client.post("/api/commands/library/annotate", json=NOTE | changes, headers={"Idempotency-Key": key})
 
 
 def notes(running):
@@ -28,7 +28,7 @@ def test_the_same_words_under_another_key_are_another_command(running):
 
 def test_a_repeat_gets_the_first_response_and_is_not_refused_as_stale(running):
     command = {"json": {"version": running.session.version, "answer": "start"}, "headers": {"Idempotency-Key": "a"}}
-    first, second = (running.client.post("/api/actions/answer", **command) for _ in range(2))
+    first, second = (running.client.post("/api/commands/battle/answer", **command) for _ in range(2))
     assert (second.status_code, second.json) == (200, first.json)
 
 

@@ -66,7 +66,7 @@ def add_things(fresh):
 
 
 def stored(fresh):
-    return fresh.kit, fresh.battle, fresh.app.session.battle_id, fresh.app.rig.preferences.units
+    return fresh.kit, fresh.battle, fresh.app.session.battle_id, fresh.app.camera.rig.preferences.units
 
 
 @pytest.mark.parametrize("edit", [{"name": "Vexa"}, {"id": "vexa", "name": "Vexa"}])
@@ -103,7 +103,7 @@ def test_a_file_takes_tags_that_the_tablet_gave_to_others_and_the_player_is_told
         draw(fresh, "crate", box(1, 1, 3, 3))
         *others, crate = fresh.kit.terrain
         terrain = [*others, crate.model_copy(update={"tags": (spare,)})]
-        fresh.app.change_kit(fresh.kit.changed(terrain=terrain, spare_tags=printed.spare_tags[1:]))
+        fresh.app.collection.change_kit(fresh.kit.changed(terrain=terrain, spare_tags=printed.spare_tags[1:]))
         return strip.tab, spare.tag
 
     def look(fresh):

@@ -10,7 +10,6 @@ from engine.rulesets import rule_set
 from server.app import App
 from server.battle.commands import CarryOn, NewBattle
 from server.battle.session import Setup
-from server.library.library import Library
 from server.library.resuming import Branch
 from server.storage.store import Store
 from tests.support.scenes import Studio, trooper
@@ -41,8 +40,8 @@ def picture(x):
 def play(data, camera, afterwards=lambda _: None):
     """Start a server, and play all the footage. Gives the length of the log and how far across the table Vex is."""
     with closing(App(Setup(rule_set("five-parsecs"), "test", STUDIO.kit), Store(data))) as app:
-        app.attach(camera, Optics(STUDIO.pose.lens))
-        while app.loop.look():
+        app.camera.attach(camera, Optics(STUDIO.pose.lens))
+        while app.camera.loop.look():
             pass
         afterwards(app)
         game = app.session.game
@@ -60,13 +59,13 @@ def test_a_folder_is_not_recorded_again_at_a_restart_but_a_photo_that_is_added_i
 
 
 def start_a_new_battle(app):
-    NewBattle(version=app.session.version).take(app.session)
+    NewBattle(version=app.session.version).run(app)
 
 
 def branch(app):
     session = app.session
-    Branch(battle=session.battle_id, moment=session.game.version).run(Library(app))
-    CarryOn(version=session.version).take(session)
+    Branch(battle=session.battle_id, moment=session.game.version).run(app)
+    CarryOn(version=session.version).run(app)
 
 
 @pytest.mark.parametrize("afterwards", [start_a_new_battle, branch])

@@ -109,8 +109,7 @@ def test_a_form_or_printout_that_is_not_there(platoon, address, status):
 def test_a_miniature_of_the_collection_takes_a_profile_and_survives_a_spreadsheet(platoon):
     values = {"name": "Sarge", "save": "4+", "weapons": ["Nathi 28mm Arc rifle"], "skills": ["brave"]}
     assert (
-        platoon.client.post("/api/workshop/errands/save-miniature", json={"id": ONE, "values": values}).status_code
-        == 200
+        platoon.client.post("/api/commands/setup/save-miniature", json={"id": ONE, "values": values}).status_code == 200
     )
     before = platoon.session.kit.figures[0].as_json()
     plan_roster_import(platoon.app, export_roster(platoon.app), "roster.csv").apply()

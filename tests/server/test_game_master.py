@@ -32,7 +32,8 @@ def test_a_concealed_unit_and_its_place_reach_only_the_seat_which_outlasts_a_res
     running.act("file", form="options", values={"opponent": "both sides"})
     assert master.post("/api/seat/take", json={}).status_code == 200
     running.act("file", form="add-unit", values={"side": "enemy", "unit": "Storm squad", "deployment": "concealed"})
-    running.session.load()
+    with running.session.changing():
+        running.session.load()
     assert view_on(master)["seat"]["secrets"]["lines"] == ["Red storm is concealed in the wood."]
     assert "storm" not in json.dumps([view_on(player), player.get("/api/table").json])
     assert "does not have" in player.post("/api/seat/leave", json={}).json["error"]
@@ -49,7 +50,7 @@ def test_a_game_with_nothing_to_hide_has_no_seat(running):
 
 
 def at_war(running, **values):
-    founded = running.client.post("/api/campaigns/requests/found", json={"rules": "tactics", "values": values})
+    founded = running.client.post("/api/commands/campaigns/found", json={"rules": "tactics", "values": values})
     return CampaignClient(running, founded.json["campaign"])
 
 

@@ -36,10 +36,11 @@ def order(running, distances):
         else:
             yield from session.rules.next_step(now)
 
-    session.game = Game(step, session.game.state.table, 1)
-    session.game.edit([advance(round=1)])
-    session.reconciler = Reconciler(session.rules, session.game)
-    session.reconciler.reconcile(session.camera_state.sighting[1].table)
+    with session.changing():
+        session.game = Game(step, session.game.state.table, 1)
+        session.game.edit([advance(round=1)])
+        session.reconciler = Reconciler(session.rules, session.game)
+        session.reconciler.reconcile(session.camera_state.sighting[1].table)
     assert (running.prompt["key"], session.game.ask.trying) == ("order", ())
     return {trip.figure: trip.end[:2] for trip in trips}
 

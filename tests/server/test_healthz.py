@@ -12,7 +12,9 @@ def test_it_fails_while_the_battle_cannot_be_shown_and_says_no_more(no_camera, m
 
     with monkeypatch.context() as patch:
         patch.setattr(no_camera.session.rules, "standing", broken)
+        no_camera.session.wake()
         assert health(no_camera) == (503, {"status": "failing"})
+    no_camera.session.wake()
     assert health(no_camera) == (200, {"status": "ok"})
 
 

@@ -22,6 +22,7 @@ from tests.support.app import VEX
 from tests.support.servers import Server
 
 SAMPLES = {"filename": "base.css", "name": "battle", "battle": 1, "moment": 1, "number": 1, "role": "player"}
+SAMPLES |= {"group": "battle", "wish": "take"}
 
 
 class Tablet:
@@ -138,14 +139,14 @@ def test_a_revoked_device_is_out_at_once_and_its_stream_ends(paired):
     stream = lost._client.get("/api/events", base_url="http://pi.local:8420").iter_encoded()
     assert [next(stream)[:5] for _ in range(2)] == [b"retry", b"event"]
     assert [each["is_this_one"] for each in kept.open("/api/household/devices").json["devices"]] == [True, False]
-    kept.open("/api/household/changes/revoke", "POST", json={"number": 2})
+    kept.open("/api/commands/devices/revoke", "POST", json={"number": 2})
     assert (kept.status(), lost.status(), list(stream)) == (200, 401, [])
 
 
 @pytest.mark.parametrize(("role", "spectator_status"), [("player", 200), ("spectator", 401)])
 def test_a_new_code_ends_the_old_one_and_a_new_link_its_spectators(app, household, paired, role, spectator_status):
     player, spectator, old = paired(), paired("spectator"), household.devices_and_codes.code(role)
-    player.open("/api/household/changes/new-code", "POST", json={"role": role})
+    player.open("/api/commands/devices/new-code", "POST", json={"role": role})
     assert (Tablet(app).pair(old).status_code, player.status(), spectator.status()) == (403, 200, spectator_status)
 
 
@@ -206,7 +207,7 @@ def test_an_allowed_name_may_be_copied_from_the_address_bar(name):
 )
 def test_another_sites_page_cannot_use_a_paired_tablet(running, paired, headers, status):
     fields = {"version": running.session.version}
-    assert paired().status("/api/actions/pause", method="POST", json=fields, headers=headers) == status
+    assert paired().status("/api/commands/battle/pause", method="POST", json=fields, headers=headers) == status
 
 
 def test_every_answer_has_a_strict_policy(app, paired):
@@ -238,6 +239,7 @@ def test_a_damaged_list_of_devices_lets_nobody_in_and_the_card_pairs_again(app, 
     assert (tablet.status(), Tablet(app).status()) == (401, 401)
     assert (tablet.pair(old_code).status_code != 303, tablet.status()) == (True, 401)
     assert (tablet.pair(code).status_code, tablet.status()) == (303, 200)
+    running.app.maintenance.do_the_rounds()
     assert "Each device must pair again" in running.view["notice"]
     assert {path.stat().st_mode & 0o777 for path in running.folder.glob("household*")} == {0o600}
 

@@ -48,17 +48,17 @@ class Webcam:
 @pytest.fixture
 def webcam(running):
     webcam, app = Webcam(running), running.app
-    app.source = "usb:0"
+    app.camera.source = "usb:0"
     camera = LiveCamera("Webcam", webcam.feed, retry_seconds=0.05, frozen_seconds=0.5)
-    app.attach(camera, Optics(running.studio.pose.lens))
-    app.loop.start()
+    app.camera.attach(camera, Optics(running.studio.pose.lens))
+    app.camera.loop.start()
     eventually(lambda: is_watched(running))
     yield webcam
-    app.loop.stop()
+    app.camera.loop.stop()
 
 
 def view_of(running):
-    with running.session.changed:
+    with running.session.changing():
         return running.view
 
 
@@ -81,7 +81,7 @@ def test_a_fault_is_named_and_play_goes_on_by_finger_until_it_passes(running, we
     running.begin(1)
     webcam.fault = fault
     eventually(lambda: words in (view_of(running)["camera"]["trouble"] or ""))
-    assert running.act("drag", figure=VEX, to=[8, 4]).json["prompt"]["text"].startswith(f'{VEX} moves 3"')
+    assert running.view_after("drag", figure=VEX, to=[8, 4])["prompt"]["text"].startswith(f'{VEX} moves 3"')
     running.answer("done")
     moment = view_of(running)["moment"]
 
@@ -126,13 +126,13 @@ def test_a_jump_of_the_clock_neither_pauses_the_battle_nor_reorders_the_library(
 def test_a_tablet_cannot_make_a_file_the_camera(fresh, tmp_path, source):
     cv2.imwrite(str(private := tmp_path / "private.jpg"), np.zeros((64, 64, 3), np.uint8))
     assert "http://" in fresh.refusal("choose-camera", source=source.format(private))
-    assert fresh.app.loop is None
+    assert fresh.app.camera.loop is None
 
 
 def test_nor_can_a_backup_that_it_restores(no_camera, tmp_path):
     cv2.imwrite(str(private := tmp_path / "private.jpg"), np.zeros((64, 64, 3), np.uint8))
-    no_camera.app.keep("rig", Rig(source=str(private)))
+    no_camera.app.settings.keep("rig", Rig(source=str(private)))
     no_camera.library.restore(no_camera.library.download("backup.zip"))
-    assert no_camera.app.loop is None
+    assert no_camera.app.camera.loop is None
     no_camera.restart()
-    assert no_camera.app.source is None
+    assert no_camera.app.camera.source is None

@@ -47,12 +47,14 @@ class Player:
 
     def decide(self, server):
         if RULES.standing(self.twin.state).result:
-            server.post("/api/actions/new-battle", version=self.version)
+            server.post("/api/commands/battle/new-battle", version=self.version)
             self.check(server)
         self.in_flight = json.loads(json.dumps(RULES.stand_in(self.twin.state, self.twin.ask)))
 
     def send(self, server):
-        self.version = server.post("/api/actions/answer", version=self.version, answer=self.in_flight)["version"]
+        self.version = server.post("/api/commands/battle/answer", version=self.version, answer=self.in_flight)[
+            "version"
+        ]
         self.twin.answer(self.in_flight)
         self.in_flight, self.confirmed = None, self.confirmed + 1
 

@@ -98,7 +98,7 @@ def test_undo_shows_where_miniatures_go_back_to_and_redo_survives_that(running):
     running.lay_out(PLACES)
     assert (running.chores, running.view["moment"]) == ([], start)
     running.restart()
-    assert running.act("go-to", moment=10**6).json["standing"]["result"] == "player"
+    assert running.view_after("go-to", moment=10**6)["standing"]["result"] == "player"
 
 
 def test_what_shifted_while_the_server_was_off_can_be_put_back_or_left(running):

@@ -24,5 +24,5 @@ def test_the_books_names_are_known(tmp_path, rules, field, cell, meant):
 
     with closing((running := Playing(tmp_path)).session):
         plan_roster_import(running.app, f'Name,{field}\nVex,"{cell}"'.encode(), "roster.csv").apply()
-        vex = running.app.kit.figures[-1]
+        vex = running.app.collection.kit.figures[-1]
         assert next(each.value for each in EntryForm.of(running.app).controls(vex) if each.field == field) == meant

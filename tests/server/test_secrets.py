@@ -52,7 +52,7 @@ class Tablet:
             return json.loads(next(line for line in stream.response if b"data: " in line).partition(b"data: ")[2])
 
     def post(self, name, **fields):
-        return self.client.post(f"/api/actions/{name}", json={"version": self.session.version} | fields)
+        return self.client.post(f"/api/commands/battle/{name}", json={"version": self.session.version} | fields)
 
     def act(self, name, **fields):
         response = self.post(name, **fields)
@@ -272,7 +272,8 @@ def test_a_player_cannot_reach_the_armies_by_starting_a_new_battle(master, playe
 def test_a_seat_that_the_last_release_stored_is_still_held(running, player):
     digest_of_key = "2c70e12b7a0646f92279f427c7b38e7334d8e5389cff167a1dc30e73f826b683"
     running.store.settings.keep("test", "seat", {"battle": running.session.battle_id, "key": digest_of_key})
-    running.session.load()
+    with running.session.changing():
+        running.session.load()
     master = Tablet(running)
     master.client.set_cookie("tablesight-seat", "key")
     assert (master.view["seat"]["secrets"]["lines"], player.view["seat"]) == ([], {"is_taken": True, "secrets": None})
@@ -296,7 +297,7 @@ def test_in_whole_battles_a_unit_is_never_named_before_it_comes_out(running, pla
 
 
 def test_a_campaigns_file_and_forms_keep_the_secrets_of_its_battle(running, player):
-    founded = running.client.post("/api/campaigns/requests/found", json={"rules": "tactics", "values": {}})
+    founded = running.client.post("/api/commands/campaigns/found", json={"rules": "tactics", "values": {}})
     general = CampaignClient(running, founded.json["campaign"]).go_on_to("battle")
     general.act("go-to-battle")
     master = Tablet(running).take_the_seat()

@@ -82,9 +82,9 @@ def test_the_set_up_is_taken_up_where_it_was_left(fresh):
     ],
 )
 def test_what_cannot_be_done_is_explained_and_changes_nothing(fresh, errand, fields, cause):
-    before = fresh.kit, fresh.app.rig
+    before = fresh.kit, fresh.app.camera.rig
     assert cause in fresh.refusal(errand, **fields)
-    assert (fresh.kit, fresh.app.rig) == before
+    assert (fresh.kit, fresh.app.camera.rig) == before
 
 
 def test_a_streams_password_is_sent_to_no_tablet(fresh):
@@ -140,7 +140,7 @@ def test_an_anchor_that_is_wrong_is_named_until_it_is_put_right(fresh, changes, 
     fresh.show(laid(fresh.kit, **changes).frame())
     assert fresh.view("table")["faults"] == faults
     fresh.show(laid(fresh.kit).frame())
-    assert (fresh.view("table")["is_found"], fresh.app.session.camera_state.trouble) == (True, None)
+    assert (fresh.view("table")["is_found"], fresh.app.camera.state.trouble) == (True, None)
 
 
 def test_a_mirror_and_a_table_of_another_shape_are_named(fresh):
@@ -164,9 +164,9 @@ def test_a_shrunken_print_is_named_and_can_be_kept_with_distances_right(fresh):
     )
     assert any(f"look {share}% of their true size" in fresh.view("table")["misprint"] for share in (93, 94, 95))
     fresh.run("keep-print")
-    assert (fresh.view("table")["misprint"], fresh.app.session.camera_state.trouble) == (None, None)
+    assert (fresh.view("table")["misprint"], fresh.app.camera.state.trouble) == (None, None)
     fresh.run("check-tape", inches=DIAGONAL)
-    assert fresh.app.rig.tape_check.camera == pytest.approx(DIAGONAL, abs=0.05)
+    assert fresh.app.camera.rig.tape_check.camera == pytest.approx(DIAGONAL, abs=0.05)
 
 
 def test_the_tape_catches_a_table_that_is_not_the_size_given(fresh):
@@ -211,7 +211,7 @@ def test_the_lens_calibrates_itself_from_the_printed_board_and_is_kept_for_that_
     assert "are needed" in fresh.refusal("keep-lens")
     tour = [(y / 3, x / 7, x, y) for x in (-180, -60, 60, 180) for y in (-75, 0, 75)]
     assert any(hold(view, 2)["is_done"] for view in tour)
-    assert fresh.app.optics.lens.focal_px == pytest.approx(LENS.focal_px, rel=0.01)
+    assert fresh.app.camera.optics.lens.focal_px == pytest.approx(LENS.focal_px, rel=0.01)
     fresh.restart()
     fresh.show(None)
     assert fresh.view("setup")["lens"]["coverage"] > 0.5
@@ -242,7 +242,7 @@ def test_a_photo_with_no_anchors_is_turned_upright_marked_and_played_on(fresh):
     assert "out of order" in fresh.refusal("mark-corners", corners=marks[::-1])
     fresh.run("mark-corners", corners=marks)
     fresh.restart()
-    fresh.app.open(fresh.app.source)
+    fresh.app.camera.open(fresh.app.camera.source)
     fresh.app.start()
     for turns, spot in ((0, (6, 18)), (1, (18, 18))):
         if turns:
@@ -256,7 +256,7 @@ def test_a_large_photo_with_anchors_is_read_and_a_bad_one_costs_nothing(fresh):
     fresh.app.start()
     large = cv2.resize(with_a_pair(RealTable(fresh.print_tags())).colour, None, fx=3.1, fy=3.1)
     fresh.upload("photo", phone_photo(large))
-    seen = sorted(each.at for each in fresh.app.session.camera_state.miniatures.values())
+    seen = sorted(each.at for each in fresh.app.camera.state.miniatures.values())
     assert np.array(seen) == pytest.approx(np.array([(5, 4), (19, 19)]), abs=0.05)
     assert (
         fresh.upload("photo", b"\0\0\0\x18ftypheic", "IMG_1.HEIC")

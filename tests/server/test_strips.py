@@ -44,7 +44,7 @@ def test_a_miniature_from_the_roster_gets_a_strip_that_suits_its_base(fresh):
 
 def test_tags_that_were_stored_under_a_base_are_moved_out(fresh):
     strip, *others = fresh.print_tags().figures
-    fresh.app.change_kit(fresh.kit.changed(figures=[strip.model_copy(update={"base_mm": 40}), *others]))
+    fresh.app.collection.change_kit(fresh.kit.changed(figures=[strip.model_copy(update={"base_mm": 40}), *others]))
     fresh.restart()
     assert room_between_the_tags(fresh, strip.tab) == pytest.approx(44.4, abs=0.3)
     assert fresh.kit.as_json()["figures"][1:] == [each.as_json() for each in others]
@@ -52,21 +52,23 @@ def test_tags_that_were_stored_under_a_base_are_moved_out(fresh):
 
 def test_so_are_those_of_a_miniature_from_a_kit_file(running):
     vex, *others = running.session.kit.figures
-    running.session.keep_kit(running.session.kit.changed(figures=[vex.model_copy(update={"base_mm": 40}), *others]))
+    running.app.collection.change_kit(
+        running.session.kit.changed(figures=[vex.model_copy(update={"base_mm": 40}), *others])
+    )
     running.restart()
     assert [tag.offset_mm for tag in running.session.kit.figures[0].tags] == [(0, -27), (0, 27)]
 
 
 def test_in_practice_a_miniature_stays_on_the_table_when_it_is_picked_from_the_roster_or_deleted(fresh):
     def in_view():
-        fresh.app.loop.look()
+        fresh.app.camera.loop.look()
         return [each for each in fresh.view("miniatures")["miniatures"] if each["is_in_view"]]
 
     fresh.run("choose-camera", source="simulated")
     fresh.print_tags()
     fresh.upload("roster", "Name\nBram")
     fresh.run("practise", bring="miniature")
-    (strip,), place = in_view(), fresh.app.session.camera_state.simulation.table.figures[0].at
+    (strip,), place = in_view(), fresh.app.camera.state.simulation.table.figures[0].at
     fresh.run("save-miniature", id=strip["id"], values={"stands_for": "Bram"})
     (bram,) = in_view()
     assert (bram["name"], fresh.battle.figure("Bram").at) == ("Bram", pytest.approx(place, abs=0.05))

@@ -3,7 +3,6 @@
 from calibration.optics import Optics
 from engine.rulesets import rule_set
 from server.app import App
-from server.battle import views
 from server.battle.session import Setup
 from server.storage.store import Store
 from server.web import create_app
@@ -54,8 +53,8 @@ class RunningApp:
             self.camera = SimulatedCamera(
                 self.session.kit, real or studio.table(self.places), studio.pose, idle_seconds=0
             )
-            self.app.attach(self.camera, Optics(studio.pose.lens))
-            self.loop = self.app.loop
+            self.app.camera.attach(self.camera, Optics(studio.pose.lens))
+            self.loop = self.app.camera.loop
             self.loop.look()
 
     def restart(self):
@@ -64,7 +63,7 @@ class RunningApp:
 
     @property
     def view(self):
-        return views.live(self.session)
+        return self.app.publisher.latest.views[self.session.audience(None).role]
 
     @property
     def prompt(self):
@@ -78,7 +77,12 @@ class RunningApp:
         return next(other["at"] for other in self.client.get("/api/table").json["figures"] if other["id"] == figure)
 
     def act(self, name, **fields):
-        return self.client.post(f"/api/actions/{name}", json={"version": self.session.version} | fields)
+        return self.client.post(f"/api/commands/battle/{name}", json={"version": self.session.version} | fields)
+
+    def view_after(self, name, **fields):
+        response = self.act(name, **fields)
+        assert response.status_code == 200, response.json
+        return self.view
 
     def answer(self, *answers):
         for answer in answers:

@@ -7,7 +7,7 @@ class CampaignClient:
         self.id = campaign or self.ask("found", rules=rules, values=plan)["campaign"]
 
     def post(self, request, /, **fields):
-        return self.running.client.post(f"/api/campaigns/requests/{request}", json=fields)
+        return self.running.client.post(f"/api/commands/campaigns/{request}", json=fields)
 
     def ask(self, request, /, **fields):
         response = self.post(request, **fields)

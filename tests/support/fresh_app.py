@@ -9,8 +9,9 @@ from calibration.optics import Optics
 from engine.rulesets import rule_set
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
-from server.app import OWN_COLLECTION, App
+from server.app import App
 from server.battle.session import Setup
+from server.storage.setup_settings import OWN_COLLECTION
 from server.storage.store import Store
 from server.web import create_app
 from tests.support.library_client import LibraryClient
@@ -78,7 +79,7 @@ class FreshApp:
 
     @property
     def kit(self):
-        return self.app.kit
+        return self.app.collection.kit
 
     @property
     def battle(self):
@@ -88,7 +89,7 @@ class FreshApp:
         return self.client.get(f"/api/workshop/views/{name}").json
 
     def run(self, errand, /, **fields):
-        response = self.client.post(f"/api/workshop/errands/{errand}", json=fields)
+        response = self.client.post(f"/api/commands/setup/{errand}", json=fields)
         assert response.status_code == 200, response.json
         return response.json
 
@@ -99,20 +100,20 @@ class FreshApp:
         return question
 
     def refusal(self, errand, /, **fields):
-        response = self.client.post(f"/api/workshop/errands/{errand}", json=fields)
+        response = self.client.post(f"/api/commands/setup/{errand}", json=fields)
         assert response.status_code == 400
         return response.json["error"]
 
     def act(self, name, **fields):
-        response = self.client.post(f"/api/actions/{name}", json={"version": self.app.session.version} | fields)
+        response = self.client.post(f"/api/commands/battle/{name}", json={"version": self.app.session.version} | fields)
         assert response.status_code == 200, response.json
-        return response.json
+        return self.app.publisher.latest.views["solo player"]
 
     def upload(self, kind, contents, name="mine", **fields):
         ticket = LibraryClient(self.client).send(
             kind, contents.encode() if isinstance(contents, str) else contents, name
         )
-        return self.client.post("/api/workshop/errands/take-file", json={"kind": kind, "ticket": ticket} | fields)
+        return self.client.post("/api/commands/setup/take-file", json={"kind": kind, "ticket": ticket} | fields)
 
     def download(self, name, **query):
         with self.client.get(f"/api/workshop/{name}", query_string=query) as response:
@@ -129,12 +130,12 @@ class FreshApp:
 
     def show(self, frame):
         """To a webcam about which nothing is known."""
-        if self.app.loop is None:
-            self.app.source = "usb:0"
-            self.app.attach(HeldCamera(), Optics())
-        self.app.loop.camera.frame = frame
-        with self.app.loop.reporting():
-            self.app.loop.look()
+        if self.app.camera.loop is None:
+            self.app.camera.source = "usb:0"
+            self.app.camera.attach(HeldCamera(), Optics())
+        self.app.camera.loop.camera.frame = frame
+        with self.app.camera.loop.reporting():
+            self.app.camera.loop.look()
 
 
 class Phone:

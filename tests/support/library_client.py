@@ -19,12 +19,12 @@ class LibraryClient:
         return [battle["name"] for battle in self.get("battles", search=search)["battles"]]
 
     def ask(self, request, /, **fields):
-        response = self._client.post(f"/api/library/requests/{request}", json=fields)
+        response = self._client.post(f"/api/commands/library/{request}", json=fields)
         assert response.status_code == 200, response.json
         return response.json
 
     def refusal(self, request, /, **fields):
-        response = self._client.post(f"/api/library/requests/{request}", json=fields)
+        response = self._client.post(f"/api/commands/library/{request}", json=fields)
         assert response.status_code in (400, 507)
         return response.json["error"]
 

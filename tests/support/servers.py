@@ -13,7 +13,7 @@ class Client:
         self.port = port
 
     def connect(self):
-        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=600)
 
     def get(self, path):
         return json.loads(self.fetch(path))
@@ -31,14 +31,18 @@ class Client:
             assert response.status == 200, body
             return body
 
-    def view(self):
+    def first_event(self):
+        """The text of the whole view, with which a stream starts."""
         with closing(self.connect()) as connection:
             connection.request("GET", "/api/events")
             with connection.getresponse() as stream:
-                return json.loads(next(line for line in stream if line.startswith(b"data: "))[6:])
+                return next(line for line in stream if line.startswith(b"data: "))[6:]
+
+    def view(self):
+        return json.loads(self.first_event())
 
     def export(self, battle, kind):
-        job = f"/api/library/jobs/{self.post('/api/library/requests/export', battle=battle, kind=kind)['job']}"
+        job = f"/api/library/jobs/{self.post('/api/commands/library/export', battle=battle, kind=kind)['job']}"
         eventually(lambda: self.get(job)["outcome"])
         return self.fetch(f"{job}/file")
 

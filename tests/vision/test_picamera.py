@@ -129,9 +129,9 @@ def test_the_set_up_offers_it_and_goes_back_to_the_focus_that_it_was_calibrated_
     with closing(room.app):
         assert room.run("list-cameras")["cameras"][0] == {"source": "picamera", "label": "Camera Module 3 Wide"}
         calibration = Calibration(lens=Lens.ideal((WIDTH, HEIGHT), 2000), coverage=0.6, focus=1.3)
-        room.app.change_rig(calibrations={"picamera": calibration})
+        room.app.camera.change_rig(calibrations={"picamera": calibration})
         room.run("choose-camera", source="picamera")
-        assert room.app.loop.camera.read().focus == controls_set(device)["LensPosition"] == 1.3
+        assert room.app.camera.loop.camera.read().focus == controls_set(device)["LensPosition"] == 1.3
         room.run("forget-lens")
-        assert room.app.loop.camera.read().focus == 0.8
-        assert (room.app.optics.lens, room.app.optics.preset.name) == (None, "module-3-wide")
+        assert room.app.camera.loop.camera.read().focus == 0.8
+        assert (room.app.camera.optics.lens, room.app.camera.optics.preset.name) == (None, "module-3-wide")

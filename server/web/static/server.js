@@ -66,10 +66,10 @@ export function formSender(versionNow, send) {
   };
 }
 
-export const act = (name, fields) => command(`/api/actions/${name}`, fields);
+export const act = (name, fields) => command(`/api/commands/battle/${name}`, fields);
 
 export const seat = (name) => command(`/api/seat/${name}`, {});
-export const errand = (name, fields = {}) => command(`/api/workshop/errands/${name}`, fields);
+export const errand = (name, fields = {}) => command(`/api/commands/setup/${name}`, fields);
 
 export const view = (name) => request(`/api/workshop/views/${name}`);
 
@@ -77,15 +77,15 @@ export const workshopFile = (name, query = {}) => `/api/workshop/${name}?${new U
 
 export const devices = () => request("/api/household/devices");
 
-export const changeDevices = (name, fields) => command(`/api/household/changes/${name}`, fields);
+export const changeDevices = (name, fields) => command(`/api/commands/devices/${name}`, fields);
 
 export const fromLibrary = (path, query = {}) => request(`/api/library/${path}?${new URLSearchParams(query)}`);
 
-export const askLibrary = (name, fields = {}) => command(`/api/library/requests/${name}`, fields);
+export const askLibrary = (name, fields = {}) => command(`/api/commands/library/${name}`, fields);
 
 export const fromCampaigns = (path, query = {}) => request(`/api/campaigns/${path}?${new URLSearchParams(query)}`);
 
-export const askCampaigns = (name, fields = {}) => command(`/api/campaigns/requests/${name}`, fields);
+export const askCampaigns = (name, fields = {}) => command(`/api/commands/campaigns/${name}`, fields);
 
 // Gives the ticket by which a request can name the file.
 export async function sendFile(kind, file, onProgress) {
@@ -126,8 +126,15 @@ export const reviseInCampaign = (id, name, draft) => post(`/api/campaigns/${id}/
 export const printout = (name, draft) =>
   `/api/forms/${name}/printout.pdf?${new URLSearchParams({ draft: JSON.stringify(draft) })}`;
 
+// Gives a copy in which the value at the end of that path is replaced. What has not changed is shared.
+function withChange(old, [[key, ...rest], value]) {
+  if (key === undefined) return value;
+  return Object.assign(Array.isArray(old) ? [...old] : { ...old }, { [key]: withChange(old[key], [rest, value]) });
+}
+
 // After a tablet has slept, its stream can look open and be dead. So silence reopens it, as does waking.
-export function listen(onView, onConnection) {
+export function listen(onView, onConnection, onThinking) {
+  let latest = null;
   let source = null;
   let watchdog = null;
 
@@ -149,11 +156,14 @@ export function listen(onView, onConnection) {
     source.addEventListener("error", ({ target }) => {
       if (target.readyState === EventSource.CLOSED) request("/api/table").catch(() => {});
     });
-    source.addEventListener("view", (event) => {
+    const show = (view) => {
       heard();
       onConnection(true);
-      onView(JSON.parse(event.data));
-    });
+      onView((latest = view));
+    };
+    source.addEventListener("view", ({ data }) => show(JSON.parse(data)));
+    source.addEventListener("changes", ({ data }) => show(JSON.parse(data).reduce(withChange, latest)));
+    source.addEventListener("thinking", onThinking);
     heard();
   }
 

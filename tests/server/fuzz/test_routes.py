@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.rulesets import RULE_SETS
-from server.battle.commands import ACTIONS
-from server.campaigns.commands import REQUESTS as OF_CAMPAIGNS
-from server.collection.commands import ERRANDS
-from server.web.library_api import REQUESTS as OF_THE_LIBRARY
+from server.battle.commands import COMMANDS as ACTIONS
+from server.campaigns.commands import COMMANDS as OF_CAMPAIGNS
+from server.collection.commands import COMMANDS
+from server.library.commands import COMMANDS as OF_THE_LIBRARY
 from server.web.workshop_api import VIEWS
 from tests.support.app import RunningApp
 from tests.support.bad_input import NUMBERS, SHAPES, WORDS, fuzzing, places_in
@@ -116,7 +116,7 @@ def test_a_battle(game, rng):
     with serving(game) as running:
 
         def act(name="file", /, **fields):
-            asked(running, "POST", f"/api/actions/{name}", json=fields | {"version": running.session.version})
+            asked(running, "POST", f"/api/commands/battle/{name}", json=fields | {"version": running.session.version})
 
         for _ in range(STEPS):
             view = json.loads(json.dumps(running.view, allow_nan=False))
@@ -137,7 +137,7 @@ def test_a_battle(game, rng):
                 name = rng.choice([*ACTIONS, *["answer", "drag", "adjust"] * 4])
                 body = made_up(rng, ACTIONS[name].model_json_schema(), likely)
                 body = body | {"version": running.session.version} if isinstance(body, dict) else body
-                asked(running, "POST", f"/api/actions/{name}", json=body)
+                asked(running, "POST", f"/api/commands/battle/{name}", json=body)
             else:
                 query = {"id": rng.choice([*figures, "x"]), "x": rng.choice(NUMBERS), "y": 5}
                 look = rng.choice(["figure", "preview", "threats", "what-if"])
@@ -151,13 +151,13 @@ def test_a_battle(game, rng):
 def test_a_campaign(game, rng):
     with serving() as running:
         plan = filled_in(rng, asked(running, "GET", f"/api/campaigns/founding/{game}"))
-        found = partial(asked, running, "POST", "/api/campaigns/requests/found")
+        found = partial(asked, running, "POST", "/api/commands/campaigns/found")
         number = (found(json={"rules": game, "values": plan}) or found(json={"rules": game, "values": {}}))["campaign"]
         root = f"/api/campaigns/{number}"
 
         def act(name="file", /, **fields):
             known = {"campaign": number, "revision": view["revision"]}
-            asked(running, "POST", f"/api/campaigns/requests/{name}", json=fields | known)
+            asked(running, "POST", f"/api/commands/campaigns/{name}", json=fields | known)
 
         for _ in range(2 * STEPS):
             view = asked(running, "GET", root)
@@ -181,8 +181,8 @@ def test_a_campaign(game, rng):
 @at_length
 @given(rng=seeds)
 def test_the_workshop_and_the_library(rng):
-    requests = {f"/api/workshop/errands/{name}": each for name, each in ERRANDS.items() if name not in REACH_OUTSIDE}
-    requests |= {f"/api/library/requests/{name}": each for name, each in OF_THE_LIBRARY.items()}
+    requests = {f"/api/commands/setup/{name}": each for name, each in COMMANDS.items() if name not in REACH_OUTSIDE}
+    requests |= {f"/api/commands/library/{name}": each for name, each in OF_THE_LIBRARY.items()}
     with serving(camera=True) as running:
         pieces = [each.id for each in (*running.session.kit.figures, *running.session.kit.terrain)]
         likely = {

@@ -218,7 +218,7 @@ def test_an_entry_that_reads_but_cannot_be_played_does_not_stop_the_start(no_cam
 
 @pytest.mark.parametrize("name", ["kit", "veterans"])
 def test_a_damaged_setting_stops_one_start_and_then_comes_from_a_backup(no_camera, name):
-    no_camera.session.keep_kit(no_camera.session.kit)
+    no_camera.app.collection.change_kit(no_camera.session.kit)
     no_camera.act("new-battle")
     no_camera.store.backups.roll()
     no_camera.library.ask("rename", battle=1, name="Since")
@@ -247,7 +247,7 @@ def test_a_restore_replaces_a_photo_that_was_cut_short_and_counts_those_that_it_
 
 
 def test_a_short_evening_with_no_battle_is_backed_up_at_the_next_start(no_camera):
-    no_camera.app.change_rig(done=["camera"])
+    no_camera.app.camera.change_rig(done=["camera"])
     no_camera.restart()
     no_camera.app.maintenance.open_up()
     assert list(no_camera.store.backups.copies) == [1]

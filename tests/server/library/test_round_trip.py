@@ -46,7 +46,7 @@ def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_
             for entry in recording.replay.log:
                 states.append(states[-1].after(entry.facts))
         with rule_calls() as calls_of_a_live_view:
-            assert there.view
+            there.session.wake()
     assert (calls, bool(calls_of_a_live_view)) == (set(), True)
     assert states == game.states
 

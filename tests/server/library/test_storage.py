@@ -187,12 +187,12 @@ def test_the_last_rolling_backups_are_kept_and_going_back_to_one_can_be_undone(n
 
 def test_a_backup_restores_everything_on_another_machine(running, tmp_path):
     running.begin(6)
-    running.app.change_rig(done=["camera"])
+    running.app.camera.change_rig(done=["camera"])
     battle = running.library.import_replay(file_of(RECORDING))["battle"]
     other = RunningApp(tmp_path / "other")
     with closing(other.session):
         assert other.library.restore(running.library.download("backup.zip"))["notes"][0] == "Restored, with 2 battles."
-        assert (other.prompt["text"], other.app.rig) == (running.prompt["text"], running.app.rig)
+        assert (other.prompt["text"], other.app.camera.rig) == (running.prompt["text"], running.app.camera.rig)
         assert file_of(Recording.stored(other.store, battle)) == file_of(RECORDING)
         assert len(other.library.get("battles/1")["photos"]) == 1
 

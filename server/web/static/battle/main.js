@@ -10,6 +10,7 @@ import { openNote } from "../notes.js";
 import * as server from "../server.js";
 import { openMenu } from "./menu.js";
 import { tablePicture } from "../stage.js";
+import { whileRunning } from "../taps.js";
 import { readOrder } from "./voice.js";
 
 const NOTICE_MS = 5000;
@@ -23,8 +24,10 @@ const page = {
   point: null,
   connected: true,
   notice: null,
+  isThinking: false,
 };
 const unfocused = { selected: null, weapon: null, target: null, point: null };
+const afterUpdate = [];
 let noticeTimer = null;
 let lastAdjustment = Promise.resolve();
 
@@ -73,7 +76,7 @@ const on = {
     // A form may lie open while the camera notes a nudge, and is none the worse for that.
     const file = server.formSender(
       () => page.live.version,
-      (values, version) => server.act("file", { version, form, subject, values }).then(receive),
+      (values, version) => server.act("file", { version, form, subject, values }).then(shown),
     );
     const revise = (values) => server.revise(form, { subject, values });
     const printout = (values) => server.printout(form, { subject, values });
@@ -103,17 +106,24 @@ const on = {
 
 async function send(name, fields) {
   try {
-    const live = await server.act(name, { version: page.live.version, ...fields });
-    if (name === "answer") Object.assign(page, unfocused);
-    receive(live);
+    const done = await server.act(name, { version: page.live.version, ...fields });
+    if (name === "answer") update(unfocused);
+    await shown(done);
   } catch (error) {
     notify(error);
   }
 }
 
-// The stream may have overtaken an action's answer.
-function receive(live) {
-  update({ notice: null, ...(live.revision > page.live.revision && { live }) });
+// Waits until the stream has brought the view that shows a command done, or the connection is lost.
+function shown({ revision }) {
+  update({ notice: null });
+  const isSettled = () => page.live.revision >= revision || !page.connected;
+  return whileRunning(
+    new Promise((resolve) => {
+      const check = () => (isSettled() ? resolve() : afterUpdate.push(check));
+      check();
+    }),
+  );
 }
 
 const board = new Board(on);
@@ -142,6 +152,7 @@ function update(changes) {
   if (changes.live && turnOf(changes.live) !== turnOf(page.live)) Object.assign(page, unfocused);
   Object.assign(page, changes);
   drawAlert();
+  afterUpdate.splice(0).forEach((check) => check());
   if (!page.live) return;
   if (!page.live.standing.may_measure) page.tool = null;
   const { live, tool } = page;
@@ -201,6 +212,7 @@ function drawAlert() {
 }
 
 server.listen(
-  (live) => update({ live }),
+  (live) => update({ live, isThinking: false }),
   (connected) => connected !== page.connected && update({ connected }),
+  () => update({ isThinking: true }),
 );

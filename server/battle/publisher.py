@@ -1,0 +1,92 @@
+"""Publishes the battle after each change, so that whoever only reads it never waits for whoever is changing it."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass
+from threading import Condition
+
+from engine.play.asks import Ask
+from engine.play.forms import FormContext
+from engine.play.ruleset import RuleSet
+from engine.play.state import State
+from server.auth.audience import Audience, Role
+from server.auth.seat import Seat
+from server.battle.session import BattleSession
+from server.battle.views import Json, for_spectators, live
+from server.camera.state import CameraState
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The battle at one revision. Nothing in it is changed once it is published."""
+
+    revision: int
+    battle_id: int
+    version: str
+    has_begun: bool
+    rules: RuleSet
+    seat: Seat
+    states: tuple[State, ...]
+    shown: State
+    """The last state, with the move that the player is trying."""
+    ask: Ask[object]
+    form_context: FormContext
+    camera: CameraState
+    views: Mapping[Role, Json]
+
+    def audience(self, seat_key: str | None) -> Audience:
+        """Who a player's tablet with that key is to this battle."""
+        return self.seat.audience(self.rules, seat_key)
+
+
+class Publisher:
+    def __init__(self, session: BattleSession) -> None:
+        self._session, self._published = session, Condition()
+        self._latest: Snapshot | Exception
+        self._publish()
+        session.on_change(self._publish)
+
+    @property
+    def latest(self) -> Snapshot:
+        """The newest snapshot. If the battle could not be shown, the exception that stopped it is raised."""
+        if isinstance(latest := self._latest, Exception):
+            raise latest
+        return latest
+
+    def wait_for_newer(self, snapshot: Snapshot | None, seconds: float) -> None:
+        """Return when a snapshot other than that one is published, the battle is closed, or the time is up."""
+        with self._published:
+            self._published.wait_for(lambda: self._latest is not snapshot or self._session.is_closed, seconds)
+
+    def _publish(self) -> None:
+        if not self._session.is_closed:
+            try:
+                self._latest = _snapshot_of(self._session)
+            except Exception as failure:
+                # The change itself has been saved, so the failure is for those who read it.
+                self._latest = failure
+        with self._published:
+            self._published.notify_all()
+
+
+def _snapshot_of(session: BattleSession) -> Snapshot:
+    game, rules, seat = session.game, session.rules, session.seats.of(session.battle_id)
+    roles: tuple[Role, ...] = ("game master", "player") if seat.holder else ("solo player",)
+    views = {role: live(session, Audience(rules, role)) for role in roles}
+    # A spectator knows what a player knows under a Game Master.
+    needs_its_own = rules.has_secrets and not seat.holder
+    views["spectator"] = for_spectators(live(session, Audience(rules, "player")) if needs_its_own else views[roles[-1]])
+    return Snapshot(
+        revision=session.revision,
+        battle_id=session.battle_id,
+        version=session.version,
+        has_begun=session.has_begun,
+        rules=rules,
+        seat=seat,
+        states=tuple(game.states),
+        shown=game.shown,
+        ask=game.ask,
+        form_context=session.context(),
+        camera=copy(session.camera_state),
+        views=views,
+    )

@@ -1,0 +1,150 @@
+"""Opens the camera that the set-up names, and runs its loop."""
+
+from dataclasses import replace
+from io import BytesIO
+from typing import Any
+
+from calibration.collecting import Collector
+from calibration.optics import Optics
+from engine.table.records import MM_PER_INCH, InputError
+from server.battle.session import BattleSession
+from server.camera.loop import CameraLoop
+from server.camera.rig import DRAWN, PHOTO, SIMULATED, Rig, can_be_picked
+from server.collection.kit_store import KitStore
+from server.demo.hand import simulated_camera
+from server.storage.setup_settings import SetupSettings
+from vision.cameras import Camera
+from vision.cameras.choosing import PiSettings, choose_camera, is_a_device
+from vision.cameras.photos import StillCamera
+from vision.frames import Frame, decode_photo
+from vision.marked import MarkedPhoto
+from vision.scanner import Scan, Scanner
+
+
+class CameraService:
+    def __init__(self, settings: SetupSettings, kits: KitStore, session: BattleSession, source: str | None) -> None:
+        """`source` is from the command line. It stands until the player picks another, and is not stored."""
+        self._settings, self._kits, self._session, self._given_source = settings, kits, session, source
+        self.state = session.camera_state
+        self.rig = settings.record("rig", Rig())
+        self.source = self._default_source
+        self.loop: CameraLoop | None = None
+        self.collector: Collector | None = None
+        self._known, self._is_running = Optics(), False
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it is a device or a video that is still giving pictures."""
+        return bool(self.loop and self.loop.camera.is_live and self.state.is_live)
+
+    @property
+    def optics(self) -> Optics:
+        return self._with_the_rig(self._known, self.source)
+
+    @property
+    def frame(self) -> Frame:
+        """The newest frame, or an InputError that says why there is none."""
+        if self._session.is_resting and self.is_live:
+            raise InputError("the camera rests while the battle is paused")
+        frame = self.loop.frame if self.loop else None
+        if frame is None:
+            raise InputError(self.state.trouble or "there is no picture yet")
+        return frame
+
+    @property
+    def sighting(self) -> tuple[Frame, Scan]:
+        """The newest frame, and the last scan that found the table."""
+        frame, sighting = self.frame, self.state.sighting
+        if sighting is None or sighting[0].size != frame.size:
+            raise InputError("the camera has not found the table yet; see the set-up's Table step")
+        return frame, sighting[1]
+
+    def open(self, source: str | None, given: Optics | None = None, pi: PiSettings | None = None) -> None:
+        """Change to that source. If it is refused, the camera that there was carries on."""
+        camera, known = self._camera(source, given or Optics(), pi or PiSettings())
+        self.source = source
+        self.attach(camera, known)
+
+    def attach(self, camera: Camera | None, known: Optics) -> None:
+        """Change to a camera that is already open."""
+        self.stop()
+        self._known, self.loop, self.collector = known, None, None
+        self._session.look_through(camera)
+        if camera:
+            scanner = Scanner(self._kits.kit, self.optics)
+            self.loop = CameraLoop(camera, scanner, self._session, may_idle=is_a_device(self.source or ""))
+        if self._is_running:
+            self.start()
+
+    def start(self) -> None:
+        self._is_running = True
+        if loop := self.loop:
+            if not (loop.camera.is_live or loop.frame):
+                with loop.reporting():
+                    loop.look()
+            if self.source == PHOTO and self.rig.corners:
+                self.scan_afresh()
+            loop.start()
+
+    def stop(self) -> None:
+        if self.loop:
+            self.loop.stop()
+
+    def detach(self) -> Optics:
+        """Close the camera, and return what was known of its lens."""
+        known = self._known
+        self.attach(None, Optics())
+        return known
+
+    def reload(self, known: Optics) -> str | None:
+        """Read the stored set-up again and open its camera. If that cannot be opened, return the reason."""
+        self.rig = self._settings.record("rig", Rig())
+        try:
+            self.open(self._default_source, known if self._given_source else None)
+        except InputError as problem:
+            self.open(None)
+            return str(problem)
+        return None
+
+    def scan_afresh(self) -> None:
+        """Forget what has been tracked, and scan the newest frame with the present kit and lens."""
+        if self.loop:
+            with self.loop.reporting():
+                kit, corners = self._kits.kit, self.source == PHOTO and self.rig.corners
+                self.loop.scan_with(MarkedPhoto(self.frame, kit, corners) if corners else Scanner(kit, self.optics))
+
+    def forget_given_lens(self) -> None:
+        self._known = replace(self._known, lens=None)
+
+    def change_rig(self, **fields: Any) -> None:
+        rig = Rig.model_validate(dict(self.rig) | fields)
+        self._settings.keep("rig", rig)
+        self.rig = rig
+
+    @property
+    def _default_source(self) -> str | None:
+        """Only the command line can name a file. A stored set-up that does has come in with someone's backup."""
+        picked = self.rig.source
+        return self._given_source or (picked if picked and can_be_picked(picked) else None)
+
+    def _camera(self, source: str | None, given: Optics, pi: PiSettings) -> tuple[Camera | None, Optics]:
+        if source is None or source == DRAWN:
+            return None, given
+        if source == SIMULATED:
+            with self._session.changing():
+                simulation = simulated_camera(self._kits.kit, self._session.game.shown.table)
+            return simulation, Optics(simulation.pose.lens)
+        if source == PHOTO:
+            photo = decode_photo(BytesIO(self._settings.picture(PHOTO) or b""), "your photo")
+            return StillCamera("Your photo", photo), given
+        calibration = self.rig.calibrations.get(source)
+        focus = calibration.focus if pi.focus is None and calibration else pi.focus
+        settings = PiSettings(focus, pi.mains_hz or self.rig.preferences.mains_hz)
+        camera, optics = choose_camera(source, self._with_the_rig(given, source), settings)
+        return camera, replace(given, preset=optics.preset)
+
+    def _with_the_rig(self, known: Optics, source: str | None) -> Optics:
+        """Fill in what is not known of the lens and its height from the stored set-up."""
+        calibration, height_mm = self.rig.calibrations.get(source or ""), self.rig.preferences.camera_height_mm
+        height = height_mm / MM_PER_INCH if height_mm and source != PHOTO else None
+        return Optics(known.lens or (calibration.lens if calibration else None), known.preset, known.height or height)

@@ -1,0 +1,72 @@
+"""Tablets read the battle from snapshots, and are sent only what has changed."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
+from threading import Event
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from server.web.changes import changes_between, compact
+from tests.support.app import VEX
+
+json_values = st.recursive(
+    st.none() | st.integers(2, 4) | st.sampled_from("ab"),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("xy"), inner, max_size=2),
+)
+
+
+def with_changes(value, changes):
+    root = [deepcopy(value)]
+    for path, new in json.loads(compact(changes)):
+        *parents, last = 0, *path
+        reduce(getitem, parents, root)[last] = new
+    return root[0]
+
+
+@contextmanager
+def listening(running):
+    """Gives a function that waits for the next event that is no heartbeat, and returns its name and its text."""
+    with running.client.get("/api/events") as stream:
+        texts = (each.decode() for each in stream.response if each.startswith(b"event") and b"heartbeat\n" not in each)
+        yield lambda: [line.partition(": ")[2] for line in next(texts).split("\n")[:2]]
+
+
+@given(json_values, json_values)
+def test_the_changes_between_two_values_turn_one_into_the_other(old, new):
+    assert with_changes(old, changes_between(old, new)) == new
+
+
+def test_a_stream_sends_the_whole_view_once_and_then_changes_that_keep_it_true(no_camera):
+    with listening(no_camera) as next_event:
+        name, whole = next_event()
+        assert name == "view"
+        no_camera.act("drag", figure=VEX, to=[7, 4])
+        name, changes = next_event()
+    assert (name, len(changes) < len(whole) / 3) == ("changes", True)
+    assert with_changes(json.loads(whole), json.loads(changes)) == json.loads(compact(no_camera.view))
+
+
+def test_while_a_change_is_worked_out_other_tablets_are_answered_and_told(no_camera):
+    has_begun, may_end = Event(), Event()
+
+    def think():
+        with no_camera.session.acting():
+            has_begun.set()
+            assert may_end.wait(60)
+
+    paths = "/battle", "/healthz", "/api/table", "/api/forms/options", "/api/backdrop", "/api/workshop/views/miniatures"
+    with ThreadPoolExecutor(1) as pool, listening(no_camera) as next_event:
+        thinking = pool.submit(think)
+        assert has_begun.wait(60)
+        try:
+            assert [next_event()[0] for _ in range(2)] == ["view", "thinking"]
+            assert {no_camera.client.get(path).status_code for path in paths} == {200}
+        finally:
+            may_end.set()
+        thinking.result()
+        assert next_event()[0] == "changes"
