@@ -11,7 +11,7 @@ from engine.table.records import InputError
 
 # Imported on demand, so that `measure` and `next` start without OpenCV or Flask.
 COMMANDS = {
-    "demo": "server.cli.serve:demo",
+    "demo": "server.cli.demo:demo",
     "serve": "server.cli.serve:serve",
     "pair": "server.cli.pair:pair",
     "doctor": "server.cli.doctor:doctor",
@@ -19,10 +19,10 @@ COMMANDS = {
     "backup": "server.cli.backup:backup",
     "print": "server.cli.print:print_kit",
     "scan": "server.cli.scan:scan",
-    "tags": "server.cli.scan:tags",
+    "tags": "server.cli.tags:tags",
     "calibrate": "server.cli.calibrate:calibrate",
     "measure": "server.cli.measure:measure",
-    "next": "server.cli.measure:next_order",
+    "next": "server.cli.next:next_order",
     "simulate": "server.cli.simulate:simulate_games",
     "campaign": "server.cli.campaign:campaign",
     "replay": "server.cli.replay:replay",

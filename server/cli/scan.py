@@ -1,7 +1,6 @@
 """Photos to table files."""
 
 import json
-import math
 from dataclasses import asdict
 from pathlib import Path
 from time import perf_counter
@@ -19,8 +18,6 @@ from vision.footprints import BareTable
 from vision.footprints.covering import flattened
 from vision.frames import read_photo
 from vision.kit import Kit
-from vision.reading.anywhere import read_anywhere
-from vision.reading.codes import dictionary_name
 from vision.scanner import Scanner
 
 
@@ -59,23 +56,6 @@ def scan(
             click.echo(json.dumps(table.as_json() | {"scan_ms": scan_ms, "accuracy": asdict(result.trust)}))
         else:
             click.echo(f"{_listing(path, table)}\n{result.trust}")
-
-
-@click.command()
-@click.argument("photo", type=FILE)
-@click.option("--dictionary", required=True, metavar="NAME", help="One of OpenCV's, such as DICT_4X4_250.")
-@json_option
-def tags(photo: Path, dictionary: str, as_json: bool) -> None:
-    """List the tags in a photo, to check a print or a camera."""
-    name = dictionary_name(dictionary)
-    found = read_anywhere(read_photo(photo).grey, name)
-    if as_json:
-        click.echo(json.dumps([{"tag": seen.tag, "corners": seen.corners.round(2).tolist()} for seen in found]))
-        return
-    click.echo(f"{photo}: {len(found)} tags of {name}")
-    for seen in found:
-        (x, y), width = seen.corners.mean(axis=0), math.dist(*seen.corners[:2])
-        click.echo(f"  {seen.tag:4} at {x:.0f}, {y:.0f}, {width:.0f} pixels wide")
 
 
 def _bare_table(path: Path, kit: Kit, optics: Optics) -> BareTable:

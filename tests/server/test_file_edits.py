@@ -7,7 +7,7 @@ import pytest
 from engine.table.pieces import Table
 from server.app import App
 from server.battle.session import Setup
-from server.cli import serve as serve_command
+from server.cli import launch
 from server.storage.store import Store
 from server.web import create_app, hosting
 from tests.server.test_collection import draw
@@ -47,7 +47,7 @@ def serve(run, saved, tmp_path, monkeypatch):
                 stop()
 
         monkeypatch.setattr(hosting, "run", wait_for_tablets)
-        monkeypatch.setattr(serve_command, "create_app", lambda app, _: apps.append(app))
+        monkeypatch.setattr(launch, "create_app", lambda app, _: apps.append(app))
         option = "--kit" if "anchors" in contents else "--table"
         result = run("serve", option, saved(name, contents), "--port", 0, "--data", tmp_path / "data")
         return results[0] if results else result.stderr
