@@ -66,7 +66,7 @@ class Database:
     @property
     def is_behind(self) -> bool:
         with self.explained():
-            return 0 < schema.version_of(self._connection) < len(schema.MIGRATIONS)
+            return schema.version_of(self._connection) in schema.MIGRATIONS
 
     def migrate(self) -> None:
         with self.explained():
@@ -190,7 +190,8 @@ class Database:
             # The exclusive lock keeps a second server from writing another history into the same battle.
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             refuse_if_newer(connection, str(self.path))
-            if not is_sound(connection):
+            # No release wrote any other version, so it can only be damage.
+            if schema.version_of(connection) not in (0, *schema.MIGRATIONS, schema.VERSION) or not is_sound(connection):
                 raise DamagedError(f"{self.path}: {DAMAGED}")
             connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
@@ -198,7 +199,7 @@ class Database:
             )
             self.is_new = schema.version_of(connection) == 0
             if self.is_new:
-                schema.migrate(connection)
+                schema.create(connection)
 
 
 def parts_of(database: Path) -> tuple[Path, Path]:
@@ -215,7 +216,7 @@ def save_count(connection: sqlite3.Connection) -> int | None:
 
 
 def refuse_if_newer(connection: sqlite3.Connection, name: str) -> None:
-    if (version := schema.version_of(connection)) > len(schema.MIGRATIONS):
+    if (version := schema.version_of(connection)) > schema.VERSION:
         raise StorageError(f"{name}: a newer Tablesight wrote it (schema {version}); upgrade to open it")
 
 

@@ -92,8 +92,7 @@ def _opened_copy(path: Path, copy: Path) -> Iterator[Source]:
             is_whole = schema.version_of(strict) > 0 and is_sound(strict)
         saves = save_count(connection)
         with suppress(sqlite3.Error, UnicodeDecodeError):
-            if schema.version_of(connection) > 0:
-                schema.migrate(connection)
+            schema.migrate(connection)
         yield Source(connection, is_whole, saves)
 
 

@@ -135,7 +135,7 @@ def test_a_database_in_the_last_schema_opens_whole_whatever_a_later_one_left_bes
         no_camera.restart()
         assert (no_camera.view["notice"], no_camera.library.names()) == (None, ["Renamed"])
         assert tuple(no_camera.session.game.log) == log
-    assert no_camera.store.database.column("PRAGMA user_version") == [len(schema.MIGRATIONS)]
+    assert no_camera.store.database.column("PRAGMA user_version") == [schema.VERSION]
 
 
 @pytest.mark.parametrize("damage", ["an entry", "the whole file"])

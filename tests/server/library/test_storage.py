@@ -160,12 +160,31 @@ def test_a_database_from_a_newer_release_is_refused_by_name_and_untouched(folder
     assert (folder / DATABASE).read_bytes() == before
 
 
+def test_a_migrated_database_has_the_tables_of_a_new_one(folder, tmp_path_factory):
+    def tables(path):
+        with closing(Store(path)) as store:
+            return store.database.rows("SELECT name, sql FROM sqlite_schema ORDER BY name")
+
+    alter(folder, "DROP TABLE saves")
+    alter(folder, "PRAGMA user_version = 2")
+    assert tables(folder) == tables(tmp_path_factory.mktemp("new"))
+
+
+def test_a_schema_version_that_was_never_released_is_damage_and_costs_no_battle(folder):
+    before = battles_in(folder)[1]
+    alter(folder, "PRAGMA user_version = 1")
+    notice, battles = battles_in(folder)
+    assert ("was damaged" in notice, battles) == (True, before)
+
+
 def test_a_migration_is_backed_up_first_and_taken_whole_or_not_at_all(folder, monkeypatch):
     released, addition = schema.MIGRATIONS, "ALTER TABLE notes ADD COLUMN author TEXT"
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, f"{addition}; SELECT nonsense"])
+    monkeypatch.setattr(schema, "MIGRATIONS", released | {schema.VERSION: f"{addition}; SELECT nonsense"})
     with pytest.raises(StorageError, match="nonsense"):
         Store(folder)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, addition])
+    monkeypatch.setattr(schema, "MIGRATIONS", released | {schema.VERSION: addition})
+    monkeypatch.setattr(schema, "TABLES", f"{schema.TABLES} {addition}")
+    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
     with closing(Store(folder)) as store:
         assert (store.database.column("SELECT author FROM notes"), len(store.backups.copies)) == ([None, None], 3)
     (folder / DATABASE).unlink()
