@@ -55,6 +55,7 @@ class App:
         self.camera.start()
 
     def close(self) -> None:
+        self.jobs.close()
         self.camera.stop()
         self.maintenance.stop()
         self.session.close()

@@ -1,26 +1,36 @@
-"""Text and JSON as people really save it."""
+"""Decodes text and JSON files."""
 
 import json
 import math
 import re
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from engine.table.records import InputError, plain_word
 from server.formats.errors import place_in
 
 DEEPEST_NESTING = 32
 TOO_DEEP = f"it is nested more than {DEEPEST_NESTING} levels deep"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
+"""These are offered only for a file with a zero byte, or a short UTF-8 file can be taken for Chinese in UTF-16."""
+MISREAD_UTF_8 = re.compile("[ÂÃ][\xa0-\xbf]|â€|^ï»¿")
+"""What accents, quotation marks and a byte order mark become when UTF-8 is read as Windows-1252."""
 
 
 def text_of(contents: bytes, expected: str) -> str:
-    try:
-        text = contents.decode(json.detect_encoding(contents))
-    except UnicodeDecodeError:
-        text = contents.decode("cp1252", errors="replace")
+    """Decode a file that should be in the `expected` format. One that mixes encodings is refused."""
+    encodings = ENCODINGS + UNMARKED_UTF_16 if b"\0" in contents else ENCODINGS
+    # With no threshold, text is never refused for having many symbols.
+    match = from_bytes(contents, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(f"it is not a text file in UTF-8, UTF-16 or Windows-1252, and {expected} was expected")
     if not text.strip():
         raise InputError("the file is empty")
-    if "\0" in text:
-        raise InputError(f"it is not a text file, and {expected} was expected")
+    if match.encoding == "cp1252" and MISREAD_UTF_8.search(text):
+        line = contents.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")[0].count("\n") + 1
+        raise InputError(f"line {line} has a character that is not in UTF-8, as the rest is; type that one again")
     return text
 
 

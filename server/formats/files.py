@@ -13,6 +13,7 @@ from engine.play.wording import listed
 from engine.rulesets import RULE_SETS, rule_set
 from engine.table.pieces import Miniature, Table
 from engine.table.records import InputError, Record, misspellings, suggestion
+from server.formats.atomic import atomic_write
 from server.formats.decoding import decode
 from server.formats.errors import explain
 
@@ -141,17 +142,12 @@ def write(path: Path, contents: bytes) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
-    """Gives a draft to write. It is whole or not at all, so that a failure cannot cost the file that was there."""
-    draft = path.with_name(f".{path.name}.draft") if path.name else path
+    """Yield a temporary file that then replaces `path`. A failure raises InputError."""
     try:
-        draft.write_bytes(b"")
-        yield draft
-        draft.replace(path)
+        with atomic_write(path) as temporary:
+            yield temporary
     except OSError as error:
         raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
-    finally:
-        if draft.is_file():
-            draft.unlink()
 
 
 def parse(data: object, model: type[Model], explained: Explain = explain) -> Model:

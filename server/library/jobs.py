@@ -4,9 +4,10 @@ import logging
 import secrets
 import shutil
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock
 from typing import Any
 
 from engine.table.records import InputError
@@ -42,7 +43,8 @@ class Job:
 
 class Jobs:
     def __init__(self, scratch: Path) -> None:
-        self._scratch, self._listing, self._working = scratch, Lock(), Lock()
+        self._scratch, self._lock = scratch, Lock()
+        self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="job")
         self._jobs: dict[str, Job] = {}
 
     def __getitem__(self, job: str) -> Job:
@@ -51,7 +53,7 @@ class Jobs:
         return self._jobs[job]
 
     def start(self, work: Work) -> Json:
-        with self._listing:
+        with self._lock:
             finished = [job for job in self._jobs.values() if job.outcome is not None]
             if len(self._jobs) - len(finished) >= MAX_UNFINISHED:
                 raise InputError("Tablesight is busy with other files; try again when they are done")
@@ -59,12 +61,19 @@ class Jobs:
                 shutil.rmtree(self._jobs.pop(old.id).folder, ignore_errors=True)
             job = Job(self._scratch / secrets.token_hex(8))
             self._jobs[job.id] = job
-        Thread(target=self._run, args=(job, work), name="job", daemon=True).start()
+            self._executor.submit(self._run, job, work)
         return {"job": job.id}
+
+    def close(self) -> None:
+        """Cancel every job, and wait for the one that is running to stop."""
+        with self._lock:
+            for job in self._jobs.values():
+                job.is_cancelled = True
+        self._executor.shutdown(cancel_futures=True)
 
     def _run(self, job: Job, work: Work) -> None:
         try:
-            with self._working, disk.explained(self._scratch):
+            with disk.explained(self._scratch):
                 job.folder.mkdir()
                 job.outcome = work(job.folder, job.advance)
         except CancelledError:

@@ -1,12 +1,12 @@
 """Files in the data folder, written so that a power cut leaves each whole or absent."""
 
 import errno
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from server.formats.atomic import atomic_write
 from server.storage.database import DISK_IS_FULL, DiskFullError, StorageError
 
 RESERVE = 100_000_000
@@ -29,24 +29,8 @@ def explained(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
-    """Gives a file to write, which then takes the place of `path`."""
-    draft = path.with_name(f".{path.name}.draft")
+    """Yield a temporary file that then replaces `path`. A failure raises StorageError."""
     with explained(path.parent):
         path.parent.mkdir(exist_ok=True)
-        draft.unlink(missing_ok=True)
-        try:
-            yield draft
-            _flush(draft)
-            draft.replace(path)
-            _flush(path.parent)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def _flush(path: Path) -> None:
-    if os.name == "posix":
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        with atomic_write(path) as temporary:
+            yield temporary
