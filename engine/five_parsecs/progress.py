@@ -4,8 +4,7 @@ from typing import Any, Literal
 
 from engine.five_parsecs.figures.profile import Profile
 from engine.play.facts import Set
-from engine.play.kept_dice import KeptDice
-from engine.play.marks import Frozen
+from engine.play.kept_dice import KeepsDice
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
 
@@ -13,7 +12,7 @@ Phase = Literal["setup", "muster", "deploy", "opening", "quick", "enemy", "slow"
 SIDES: tuple[Side, ...] = "player", "enemy"
 
 
-class Progress(Frozen):
+class Progress(KeepsDice):
     round: int = 0
     phase: Phase = "setup"
     muster: dict[str, Any] | None = None
@@ -40,8 +39,6 @@ class Progress(Frozen):
     queue: tuple[Side, ...] = ()
     """Between two crews: who is still to act at this rank of Reactions."""
 
-    kept_dice: KeptDice | None = None
-
     first_blood: str | None = None
     leader_slayers: tuple[str, ...] = ()
     dying_blows: tuple[str, ...] = ()
@@ -50,10 +47,6 @@ class Progress(Frozen):
     ending: Literal["wiped out", "fled", "withdrew"] | None = None
     aftermath: tuple[str, ...] = ()
     is_settled: bool = False
-
-    @staticmethod
-    def of(state: State) -> "Progress":
-        return Progress.model_validate(state.values)
 
 
 def fallen(state: State, side: Side) -> list[tuple[Figure, Profile]]:

@@ -11,13 +11,14 @@ from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.muster.setting_up import Muster
 from engine.five_parsecs.options import Options
+from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.stand_in import stand_in
 from engine.five_parsecs.tablet import figure_forms, inspection, overlays
 from engine.five_parsecs.tablet.forms import FORMS, links
 from engine.five_parsecs.tablet.standing import standing
 from engine.five_parsecs.turns import sequence, stars
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.forms import FormHandler
 from engine.play.ruleset import Inspection, Measurement, Order, RuleSet
 from engine.table.pieces import Table
@@ -70,4 +71,4 @@ class FiveParsecs(RuleSet):
             muster = Muster(
                 crew=None if "player" in sides else 5, opposition=OPPOSITIONS[scenario] if scenario else None
             )
-            yield advance(phase="muster", muster=muster.model_dump(mode="json"))
+            yield Progress.set(phase="muster", muster=muster.model_dump(mode="json"))

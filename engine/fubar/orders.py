@@ -6,7 +6,7 @@ from typing import Literal
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.plans import FirePlan, Wishes
 from engine.fubar.marks import fire_marks
-from engine.play.facts import Set
+from engine.fubar.troops.units import Markers
 from engine.play.marks import Mark
 from engine.play.wording import inches, listed
 from engine.squads.trips import Trip, facts_of, longest
@@ -67,9 +67,7 @@ class Orders:
         """From where it will be."""
         if "shoot" not in self.actions:
             return None
-        after = field.after(
-            [*facts_of(self.trips), *[Set(unit=self.unit, values={"aiming": True})] * ("aim" in self.actions)]
-        )
+        after = field.after([*facts_of(self.trips), *[Markers.set(self.unit, aiming=True)] * ("aim" in self.actions)])
         unit, target = after.still_in_play([self.unit, self.target or ""])
         return FirePlan(after, unit, target, self.wishes)
 

@@ -3,13 +3,12 @@
 from typing import Literal
 
 from engine.fubar.troops.units import Colour
-from engine.play.marks import Frozen
-from engine.play.state import State
+from engine.squads.ending import Outcome
 
 Stage = Literal["setup", "muster", "deploy", "initiative", "close combat", "activations", "closing"]
 
 
-class Progress(Frozen):
+class Progress(Outcome):
     round: int = 0
     stage: Stage = "setup"
     to_roll: tuple[Colour, ...] = ()
@@ -24,9 +23,3 @@ class Progress(Frozen):
     """Of this turn's initiative, beginning with the army that has it now."""
     active: tuple[str, ...] = ()
     """The unit that is acting, and then any commander who waits for it to finish a Push."""
-    result: Literal["player", "enemy", "draw"] | None = None
-    verdict: tuple[str, ...] = ()
-
-    @staticmethod
-    def of(state: State) -> "Progress":
-        return Progress.model_validate(state.values)

@@ -12,6 +12,7 @@ from engine.fubar.muster.recruiting import raise_an_army
 from engine.fubar.muster.setting_up import BOOK
 from engine.fubar.options import Options
 from engine.fubar.orders import Action
+from engine.fubar.progress import Progress
 from engine.fubar.stand_in import stand_in
 from engine.fubar.tablet import inspection, overlays, unit_forms
 from engine.fubar.tablet.forms import FORMS, links
@@ -21,7 +22,7 @@ from engine.fubar.troops.units import COLOURS, SIDE_OF, Markers
 from engine.fubar.turns import sequence
 from engine.play.asks import Procedure
 from engine.play.catalogue import one_of
-from engine.play.facts import Fact, advance
+from engine.play.facts import Fact
 from engine.play.forms import FormHandler
 from engine.play.ruleset import Measurement, Order, RuleSet
 from engine.play.state import State
@@ -100,11 +101,11 @@ class Fubar(RuleSet):
         army = READY_MADE[one_of("army", READY_MADE, scenario)] if scenario else None
         wanted = [colour for colour in COLOURS[:2] if not field.forces(SIDE_OF[colour])]
         if army is None:
-            return [advance(stage="muster", to_roll=wanted)]
+            return [Progress.set(stage="muster", to_roll=wanted)]
         facts: list[Fact] = []
         for colour in wanted:
             facts += raise_an_army(state.after(facts), BOOK, army, colour)
-        return [*facts, advance(stage="muster")]
+        return [*facts, Progress.set(stage="muster")]
 
 
 def _from_a_file(table: Table) -> Battlefield:

@@ -1,15 +1,21 @@
 """A figure as the rules of any game hold it while they look at one table."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
+
+from pydantic import BaseModel
 
 from engine.play.facts import Set
+from engine.play.fields import checked_fields
 from engine.table.pieces import Figure, Side
 from engine.table.stances import Stances
 
 
 @dataclass(frozen=True, eq=False)
 class BaseCombatant:
+    profile_model: ClassVar[type[BaseModel]]
+    """The model of the fields that the game adds to a figure."""
+
     figure: Figure
     stance: Stances
     index: int
@@ -27,5 +33,5 @@ class BaseCombatant:
     def side(self) -> Side:
         return self.figure.side
 
-    def set(self, text: str = "", /, **values: Any) -> Set:
-        return Set(figure=self.id, values=values, text=text)
+    def set(self, text: str = "", **values: Any) -> Set:
+        return Set(figure=self.id, values=checked_fields(values, self.profile_model, Figure), text=text)

@@ -1,7 +1,7 @@
 """The closed set of things that can happen. Each carries its result, so replaying one needs no rules."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
@@ -105,8 +105,3 @@ class Note(BaseFact):
 
 
 Fact = Annotated[Add | Remove | Move | Set | Rolled | Note, Field(discriminator="fact")]
-
-
-def advance(text: str = "", **values: Any) -> Set:
-    """The battle's own values change: the round, the phase, whose turn it is."""
-    return Set(values=values, text=text)

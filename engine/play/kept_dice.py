@@ -5,7 +5,8 @@ from hashlib import blake2b
 from typing import Any
 
 from engine.play.asks import Ask, Dice, Procedure, Roll
-from engine.play.facts import Fact, Note, advance
+from engine.play.facts import Fact, Note
+from engine.play.fields import BaseProgress
 from engine.play.game import Now, StepDroppedError
 from engine.play.marks import Frozen
 
@@ -18,6 +19,10 @@ class KeptDice(Frozen):
     """Each question and its dice, in order."""
     told: tuple[str, ...] = ()
     """The lines that the player has already read."""
+
+
+class KeepsDice(BaseProgress):
+    kept_dice: KeptDice | None = None
 
 
 def rolling_once(keys: Collection[str], procedure: Procedure[None]) -> Procedure[None]:
@@ -41,7 +46,7 @@ def keeping_dice(now: Now, occasion: str, keys: Collection[str], procedure: Proc
     """
     kept = KeptDice(occasion=_digest(occasion))
     if stored := now().values.get("kept_dice"):
-        yield advance(kept_dice=None)
+        yield KeepsDice.set(kept_dice=None)
         if (earlier := KeptDice.model_validate(stored)).occasion == kept.occasion:
             kept = earlier
     rolls, unused, told = list(kept.rolls), list(kept.rolls), list(kept.told)
@@ -60,7 +65,7 @@ def keeping_dice(now: Now, occasion: str, keys: Collection[str], procedure: Proc
     except StepDroppedError:
         if rolls:
             left = KeptDice(occasion=kept.occasion, rolls=tuple(rolls), told=tuple(told))
-            yield advance(kept_dice=left.model_dump(mode="json"))
+            yield KeepsDice.set(kept_dice=left)
 
 
 def _next(procedure: Procedure[None], reply: object) -> Ask[Any] | Fact | None:

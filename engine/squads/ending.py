@@ -1,8 +1,15 @@
 """What is on offer once a battle is over."""
 
+from typing import Literal
+
 from engine.play.asks import Choose, Option, Procedure, unless_edited
-from engine.play.facts import advance
+from engine.play.fields import BaseProgress
 from engine.play.sides import RESULTS
+
+
+class Outcome(BaseProgress):
+    result: Literal["player", "enemy", "draw"] | None = None
+    verdict: tuple[str, ...] = ()
 
 
 def the_end(result: str, verdict: tuple[str, ...], go_on: str, *, is_in_a_campaign: bool = False) -> Procedure[None]:
@@ -13,4 +20,4 @@ def the_end(result: str, verdict: tuple[str, ...], go_on: str, *, is_in_a_campai
     )
     options = (new, Option(key="on", label=go_on, rank="more")) if go_on else (new,)
     if (yield from unless_edited(Choose(key="over", prompt=RESULTS[result], reasons=verdict, options=options))):
-        yield advance("The battle goes on.", result=None, verdict=[])
+        yield Outcome.set("The battle goes on.", result=None, verdict=[])

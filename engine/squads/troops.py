@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from engine.play.combatant import BaseCombatant
 from engine.play.facts import Set
+from engine.play.fields import checked_fields
 from engine.play.reading import read_kept
 from engine.table.arrays import Floats
 from engine.table.pieces import Figure, Side, Unit
@@ -44,6 +45,11 @@ class SquadMarkers(BaseModel):
             error = failure.errors()[0]
             cause = f"{error['msg'][0].lower()}{error['msg'][1:]}"
             raise InputError(f"unit {record.id!r}, {error['loc'][0]}: {cause}") from None
+
+    @classmethod
+    def set(cls, unit_id: str, text: str = "", **values: Any) -> Set:
+        """Return the fact that changes a unit's fields. The unit need not be on the table."""
+        return Set(unit=unit_id, values=checked_fields(values, cls, Unit), text=text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +90,7 @@ class SquadOf(Generic[T_co, M_co]):
         return np.asarray(np.mean([combatant.figure.at for combatant in self.combatants], axis=0))
 
     def set(self, text: str = "", **values: Any) -> Set:
-        return Set(unit=self.id, values=values, text=text)
+        return self.markers.set(self.id, text, **values)
 
 
 Squad = SquadOf[SquadCombatant, SquadMarkers]

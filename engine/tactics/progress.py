@@ -2,10 +2,10 @@
 
 from typing import Any, Literal
 
-from engine.play.facts import Set, advance
-from engine.play.kept_dice import KeptDice
+from engine.play.facts import Set
+from engine.play.kept_dice import KeepsDice
 from engine.play.marks import Frozen
-from engine.play.state import State
+from engine.squads.ending import Outcome
 from engine.table.pieces import Side
 from engine.table.records import Point
 from engine.tactics.scenarios.scenario import Mission, Scenario
@@ -59,7 +59,7 @@ class Tracker(Frozen):
     difficulty: int
 
 
-class Progress(Frozen):
+class Progress(Outcome, KeepsDice):
     round: int = 0
     stage: Stage = "setup"
     muster: dict[str, Any] | None = None
@@ -111,25 +111,14 @@ class Progress(Frozen):
     """It has moved, and can no longer choose again."""
     is_a_bonus: bool = False
     has_been_heroic: bool = False
-    kept_dice: KeptDice | None = None
 
     story_points: int = STORY_POINTS
     stops_at_dice: bool = False
     pending: dict[str, Any] | None = None
     """What the player has called for from the menu."""
 
-    result: Literal["player", "enemy", "draw"] | None = None
-    verdict: tuple[str, ...] = ()
     victory_points: int = 0
-
-    @staticmethod
-    def of(state: State) -> "Progress":
-        return Progress.model_validate(state.values)
-
-    def changed(self, text: str = "", **values: Any) -> Set:
-        """`advance`, for values that are models."""
-        return advance(text, **self.model_copy(update=values).model_dump(mode="json", include={*values}))
 
     def spend(self, advantage: Advantage) -> Set:
         left = self.advantages[advantage] - 1
-        return advance(f"{advantage} is used, leaving {left}.", advantages=self.advantages | {advantage: left})
+        return self.set(f"{advantage} is used, leaving {left}.", advantages=self.advantages | {advantage: left})

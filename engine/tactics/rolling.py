@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from engine.play.asks import Choose, Dice, Menu, Option, Procedure, Roll
 from engine.play.dice import dice_or_count
-from engine.play.facts import Set, advance
+from engine.play.facts import Set
 from engine.play.game import Now
 from engine.play.wording import faces
 from engine.tactics.progress import Progress
@@ -99,4 +99,6 @@ def _is_tempted(now: Now) -> bool:
 
 
 def _spend(now: Now) -> Set:
-    return advance("A story point is spent.", story_points=Progress.of(now()).story_points - 1, stops_at_dice=False)
+    return Progress.set(
+        "A story point is spent.", story_points=Progress.of(now()).story_points - 1, stops_at_dice=False
+    )

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from engine.campaigns import campaign_rules
-from engine.play.facts import Remove, Set, advance
+from engine.play.facts import Remove, Set
 from engine.play.forms import UNDER
 from engine.tactics.progress import Progress
 from tests.support.app import RunningApp
@@ -125,7 +125,7 @@ class TestDuringAFiveParsecsBattle:
     def win(self, captain, thrown=0):
         ash = next(each for each in captain.running.session.game.state.table.figures if each.name == "Ash")
         used = [*ash.extras.get("used", ()), *["frakk grenades"] * thrown]
-        at_the_table(captain.running, Set(figure=ash.id, values={"used": used}), advance(result="player"))
+        at_the_table(captain.running, Set(figure=ash.id, values={"used": used}), Set(values={"result": "player"}))
         captain.ask("come-home")
         assert "You hold the field" in story(captain)
 
@@ -190,7 +190,7 @@ class TestDuringATacticsBattle:
         return captain
 
     def lose(self, captain):
-        at_the_table(captain.running, advance(result="enemy"))
+        at_the_table(captain.running, Set(values={"result": "enemy"}))
         captain.ask("come-home")
         assert tile(captain, "Headquarters")["scores"]["Battles"] == "1"
 

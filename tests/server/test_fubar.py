@@ -6,7 +6,8 @@ from contextlib import closing
 import pypdfium2
 import pytest
 
-from engine.play.facts import Remove, advance
+from engine.fubar.progress import Progress
+from engine.play.facts import Remove
 from server.collection.roster import export_roster
 from server.collection.roster_imports import plan_roster_import
 from tests.support.app import RunningApp
@@ -28,7 +29,7 @@ class Platoon(RunningApp):
 def platoon(tmp_path):
     running = Platoon(tmp_path)
     with running.session.acting() as game:
-        game.edit([advance(round=1, stage="activations", order=["Blue", "Red"])], interrupts=True)
+        game.edit([Progress.set(round=1, stage="activations", order=["Blue", "Red"])], interrupts=True)
     yield running
     running.session.close()
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from engine.play.facts import Add, Move, advance
+from engine.five_parsecs.progress import Progress
+from engine.play.facts import Add, Move
 from engine.play.game import Game
 from engine.squads.guiding import guide
 from engine.squads.trips import Trip, facts_of
@@ -38,7 +39,7 @@ def order(running, distances):
 
     with session.changing():
         session.game = Game(step, session.game.state.table, 1)
-        session.game.edit([advance(round=1)])
+        session.game.edit([Progress.set(round=1)])
         session.reconciler = Reconciler(session.rules, session.game)
         session.reconciler.reconcile(session.camera_state.sighting[1].table)
     assert (running.prompt["key"], session.game.ask.trying) == ("order", ())

@@ -2,7 +2,8 @@
 
 import pytest
 
-from engine.play.facts import Set, advance
+from engine.play.facts import Set
+from engine.tactics.progress import Progress
 from tests.support.app import VEX, RunningApp
 from tests.support.scenes import trooper
 
@@ -24,7 +25,7 @@ class Squads(RunningApp):
 
     def turn_of(self, side, **values):
         with self.session.acting() as game:
-            game.edit([advance(round=1, stage="phases", side=side, **values)], interrupts=True)
+            game.edit([Progress.set(round=1, stage="phases", side=side, **values)], interrupts=True)
 
     @property
     def ghosts(self):
@@ -121,7 +122,7 @@ def test_an_untagged_casualty_stays_crossed_out_while_the_dice_go_on(squads):
     (fallen,) = squads.view["removed"]
     with squads.session.acting() as game:
         test = {"call": "test", "figure": BLUE, "score": "luck", "number": 4, "task": "other", "is_extended": False}
-        game.edit([advance(pending=test)], interrupts=True)
+        game.edit([Progress.set(pending=test)], interrupts=True)
     squads.answer([1])
     assert (fallen["miniature"], f"Take {fallen['id']} off the table." in squads.chores) == (None, True)
 

@@ -3,7 +3,6 @@
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.ruleset import FiveParsecs
-from engine.play.facts import advance
 from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.play.log import Replay
@@ -22,7 +21,7 @@ class Battle(Script):
         self.start = table.model_copy(update={"options": OWN_DICE | options})
         self.game = Game(RULES.next_step, self.start, seed, narrator=RULES)
         if phase != "setup":
-            self.game.edit([advance(round=1, phase=phase)], interrupts=True)
+            self.game.edit([Progress.set(round=1, phase=phase)], interrupts=True)
 
     def play(self, *answers):
         """A number or a list is dice, a tuple is a point, and words are a button's key or the start of its label."""

@@ -5,7 +5,6 @@ from engine.fubar.muster.setting_up import begin_the_battle
 from engine.fubar.progress import Progress
 from engine.fubar.ruleset import Fubar
 from engine.play.dice import roll_through
-from engine.play.facts import advance
 from engine.play.game import Game
 from tests.support import squad_battle
 from tests.support.squad_battle import BY_HAND, Scripted, field_of
@@ -49,7 +48,7 @@ class Battle(Scripted):
         at_ease = [each.set(on_guard=each.markers.on_guard) for each in self.field.forces()]
         known = [each.set(members=list(each.markers.members)) for each in self.field.forces() if each.markers.members]
         begun = {"round": 1, "stage": "activations", "order": self.field.armies} | (progress or {})
-        self.game.edit([*begin_the_battle(self.field), *at_ease, *known, advance(**begun)], interrupts=True)
+        self.game.edit([*begin_the_battle(self.field), *at_ease, *known, Progress.set(**begun)], interrupts=True)
 
     def routine(self, faces):
         questions = {"react": "Fire", "re-roll": "Keep it", "luck": "No", "counter-charge": "Stand", "follow": "Let"}
@@ -61,7 +60,7 @@ class Battle(Scripted):
         army = self[unit].army
         order = [army, *(each for each in self.field.armies if each != army)]
         again = self[unit].set(acted=False, actions=2, weapons_fired=0, moves=0, has_used_a_skill=False, climbed=0)
-        self.game.edit([again, advance(active=[], order=order)], interrupts=True)
+        self.game.edit([again, Progress.set(active=[], order=order)], interrupts=True)
         return self.pick(f"unit:{unit}").roll(**faces)
 
     def act(self, unit, choice, to=None, **faces):
@@ -75,7 +74,7 @@ class Battle(Scripted):
         return self.act(unit, "Fire at", **faces)
 
     def next_turn(self, **faces):
-        self.game.edit([advance(stage="closing", active=[])], interrupts=True)
+        self.game.edit([Progress.set(stage="closing", active=[])], interrupts=True)
         return self.roll(**{"initiative": [6, 1]} | faces)
 
     def down(self, unit):

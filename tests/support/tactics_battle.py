@@ -1,7 +1,6 @@
 """A battle of Tactics played from a script. Dice are given by the kind of roll."""
 
 from engine.play.dice import roll_through
-from engine.play.facts import advance
 from engine.play.game import Game
 from engine.table.layouts import generated_table
 from engine.tactics.battlefield import Battlefield
@@ -38,7 +37,7 @@ class Battle(Scripted):
         self.start = field_of(*things, *corners, units=units, **BY_HAND | fields)
         self.game = Game(RULES.next_step, self.start, seed, narrator=RULES)
         begun = {"round": 1, "stage": "phases", "mission": "Engagement"} | (progress or {})
-        self.game.edit([*enrol(self.field), advance(**begun)], interrupts=True)
+        self.game.edit([*enrol(self.field), Progress.set(**begun)], interrupts=True)
         self.asked = []
 
     def routine(self, faces):
@@ -46,7 +45,7 @@ class Battle(Scripted):
 
     def activate(self, unit, **faces):
         """Whether or not it is its turn."""
-        again = [self[unit].set(acted=False), advance(active=[unit], is_committed=False, side=self[unit].side)]
+        again = [self[unit].set(acted=False), Progress.set(active=[unit], is_committed=False, side=self[unit].side)]
         self.game.edit(again, interrupts=True)
         return self.roll(**faces)
 
@@ -81,7 +80,7 @@ class Battle(Scripted):
         return self.activate(unit).labels
 
     def end_the_round(self, **faces):
-        self.game.edit([advance(stage="closing", active=[])], interrupts=True)
+        self.game.edit([Progress.set(stage="closing", active=[])], interrupts=True)
         return self.roll(**faces)
 
     @property

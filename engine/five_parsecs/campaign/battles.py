@@ -11,7 +11,7 @@ from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.report import Report
 from engine.five_parsecs.turns.sequence import RESULTS
-from engine.play.facts import Fact, Note, Set, advance
+from engine.play.facts import Fact, Note, Set
 from engine.play.forms import FormContext
 from engine.play.state import State
 from engine.play.wording import listed
@@ -46,7 +46,7 @@ def opening(context: FormContext) -> Iterator[Fact]:
         keeps_the_enemy=encounter.opposition is None,
     )
     yield Set(table=True, values={"options": books.settings})
-    yield advance(
+    yield Progress.set(
         encounter.aim,
         phase="muster",
         muster=muster.model_dump(mode="json"),

@@ -9,7 +9,7 @@ from engine.five_parsecs.firing.odds import Blow, Harm
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
-from engine.play.facts import Fact, Move, Note, Remove, Set, advance
+from engine.play.facts import Fact, Move, Note, Remove, Set
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import inches
@@ -89,10 +89,10 @@ def casualty(state: State, victim: Figure, by: Combatant | None = None) -> Itera
         if state.table.has(by.id):
             yield by.set(kills=Profile.of(state.table.figure(by.id)).kills + 1)
         else:
-            yield advance(dying_blows=[*progress.dying_blows, by.id])
+            yield Progress.set(dying_blows=[*progress.dying_blows, by.id])
         if not (by.is_enemy or progress.first_blood):
-            yield advance(first_blood=by.id)
+            yield Progress.set(first_blood=by.id)
         if Profile.of(victim).leader:
-            yield advance(leader_slayers=[*progress.leader_slayers, by.id])
+            yield Progress.set(leader_slayers=[*progress.leader_slayers, by.id])
     yield Set(figure=victim.id, values={"fell": progress.round})
     yield Remove(figure=victim.id, is_a_casualty=True, by=by.id if by else None, text=f"{victim.label} is a casualty.")

@@ -15,6 +15,8 @@ from engine.table.shapes import Outline
 
 @dataclass(frozen=True, eq=False)
 class Combatant(BaseCombatant):
+    profile_model = Profile
+
     profile: Profile
     options: Options
 

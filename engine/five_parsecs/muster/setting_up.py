@@ -11,7 +11,7 @@ from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.dice import one_die
-from engine.play.facts import Add, Set, advance
+from engine.play.facts import Add, Set
 from engine.play.game import Now
 from engine.play.marks import Area, Frozen
 from engine.play.wording import counted, inches, listed, that_hold
@@ -88,7 +88,7 @@ def muster(now: Now) -> Procedure[None]:
         for number, sheet in enumerate(sheets):
             own = [each for each in old_crew if each.miniature == sheet.get("miniature")]
             yield _enlist(now, sheet, next(iter(own if "miniature" in sheet else old_crew[number:]), None))
-    yield advance(phase="setup" if wanted.keeps_the_enemy else "deploy", muster=None)
+    yield Progress.set(phase="setup" if wanted.keeps_the_enemy else "deploy", muster=None)
 
 
 def _only(now: Now, side: Side | None) -> Set:
@@ -102,7 +102,7 @@ def _deploy_the_enemy(now: Now, wanted: Muster) -> Procedure[None]:
     opposition = wanted.opposition or (yield from OPPOSITIONS.roll())
     count = wanted.enemies or (yield from opposition.roll_numbers(Options.of(now().table)))
     text = f"The enemy: {opposition.name}, {count} strong, {opposition.ai.capitalize()}, Morale {opposition.morale}."
-    yield advance(text, opposition=opposition.name, enemy_morale=opposition.morale, is_tough=opposition.tough)
+    yield Progress.set(text, opposition=opposition.name, enemy_morale=opposition.morale, is_tough=opposition.tough)
     field = Battlefield.of(now)
     offset = ((yield from one_die("flank", "Where along its edge the enemy sets up")) - 1) / 5
     sheets = list(opposition.force(count, field.options))

@@ -7,7 +7,6 @@ from engine.five_parsecs.muster.setting_up import Muster
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.library import Character, Library
 from engine.play.catalogue import Catalogue
-from engine.play.facts import advance
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.table.pieces import Miniature
@@ -81,7 +80,7 @@ def _file(context: FormContext, values: Values) -> FormResult:
             "enemies": wanted.enemies,
         }
     )
-    return FormResult(facts=(advance(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
+    return FormResult(facts=(Progress.set(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
 
 
 QUICK_BATTLE = FormHandler(_form, _file)

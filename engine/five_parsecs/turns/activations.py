@@ -8,7 +8,7 @@ from engine.five_parsecs.combat.brawl import BRAWL
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure, Rank, Roll
-from engine.play.facts import Fact, Note, advance
+from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces
 
@@ -78,7 +78,7 @@ def shake_off_stun(combatants: Iterable[Combatant]) -> Procedure[None]:
 
 def begin_round(now: Now) -> Iterator[Fact]:
     field, number = Battlefield.of(now), Progress.of(now()).round + 1
-    yield advance(
+    yield Progress.set(
         f"Round {number} begins." * (field.options.referee or number == 1),
         round=number,
         phase="opening",
@@ -88,4 +88,4 @@ def begin_round(now: Now) -> Iterator[Fact]:
     for combatant in field.combatants:
         fresh = BETWEEN_ACTIVATIONS | dict.fromkeys(("acted", "quick", "terrified"), False)
         if raised := {field: value for field, value in fresh.items() if getattr(combatant.profile, field)}:
-            yield combatant.set(**raised)
+            yield combatant.set("", **raised)

@@ -9,7 +9,6 @@ from engine.five_parsecs.progress import Progress, fallen, spend_star
 from engine.five_parsecs.report import Report
 from engine.five_parsecs.turns.injuries import Infirmary
 from engine.play.asks import Choose, Option, Procedure, Roll
-from engine.play.facts import advance
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import counted
@@ -25,14 +24,14 @@ def settle_up(now: Now) -> Procedure[None]:
         lines.append(f"{figure.label}: {words}.")
     lines += _experience(now(), lessons)
     lines += yield from _captive(now())
-    yield advance(" ".join(lines), aftermath=[*progress.aftermath, *lines], is_settled=True)
+    yield Progress.set(" ".join(lines), aftermath=[*progress.aftermath, *lines], is_settled=True)
 
 
 def rainy_day(now: Now) -> Procedure[None]:
     (die,) = yield from Roll(key="fund", prompt="Roll for the rainy day fund.", side="player")
     line = f"Rainy day fund: {counted(die, 'Credit')}."
     yield spend_star(now(), "star_rainy_day")
-    yield advance(line, aftermath=[*Progress.of(now()).aftermath, line])
+    yield Progress.set(line, aftermath=[*Progress.of(now()).aftermath, line])
 
 
 def _injury(now: Now, name: str, profile: Profile, infirmary: Infirmary) -> Procedure[tuple[str, int]]:

@@ -6,7 +6,7 @@ from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import SIDES, Progress, fallen
 from engine.five_parsecs.turns.activations import begin_round
 from engine.play.asks import Attempt, Procedure, unless_edited
-from engine.play.facts import Note, advance
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces, percent
 from engine.table.pieces import Side
@@ -27,10 +27,10 @@ def morale_phase(now: Now) -> Procedure[None]:
     if untested := [side for side in SIDES if side not in progress.tested]:
         yield from _test(now, untested[0], progress)
     elif len(progress.breaking) == len(SIDES):
-        yield advance("Both sides flee, and nobody holds the field.", result="draw", ending="fled", breaking=[])
+        yield Progress.set("Both sides flee, and nobody holds the field.", result="draw", ending="fled", breaking=[])
     elif progress.breaking:
         (loser,) = progress.breaking
-        yield advance(
+        yield Progress.set(
             f"{NAMES[loser]} flees.", result="enemy" if loser == "player" else "player", ending="fled", breaking=[]
         )
     else:
@@ -68,13 +68,13 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         failed = sum(die <= FAILS_ON for die in dice)
         if ignored := min(failed, progress.feasts) * (side == "player"):
             failed -= ignored
-            yield advance(
+            yield Progress.set(
                 f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=progress.feasts - ignored
             )
         yield Note(text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.")
         breaking = [*progress.breaking, *[side] * bool(failed and failures + failed >= limit)]
-        yield advance(failures={**progress.failures, side: failures + failed}, breaking=[*breaking])
-    yield advance(tested=[*progress.tested, side], spared=[*progress.spared, *[side] * is_spared])
+        yield Progress.set(failures={**progress.failures, side: failures + failed}, breaking=[*breaking])
+    yield Progress.set(tested=[*progress.tested, side], spared=[*progress.spared, *[side] * is_spared])
 
 
 def _breaks(dice: int, failures_left: int) -> float:

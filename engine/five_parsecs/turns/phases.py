@@ -12,7 +12,6 @@ from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.reactions import openings, roll_reactions
 from engine.play.asks import Choose, Option, Procedure, Put, unless_edited
 from engine.play.dice import break_tie
-from engine.play.facts import advance
 from engine.play.game import Now
 from engine.table.pieces import Side
 
@@ -37,7 +36,7 @@ def quick_phase(now: Now, picked_up: Put | None = None) -> Procedure[None]:
 
     yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
     if not squad(Battlefield.of(now)):
-        yield advance(phase="enemy")
+        yield Progress.set(phase="enemy")
         return
     label = "Wait for the Slow phase" if Battlefield.of(now).options.no_snap_fire else "Hold for snap fire"
     hold = Option(key="pass", label=label, detail="Unless it fires first, it may later move or fire")
@@ -51,7 +50,7 @@ def enemy_phase(now: Now) -> Procedure[None]:
     yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
     field = Battlefield.of(now)
     if not squad(field):
-        yield advance(phase="slow")
+        yield Progress.set(phase="slow")
         yield from shake_off_stun(one for one in waiting("player", field) if not one.profile.quick)
     elif field.options.opponent == "solo":
         yield from enemy_activation(now)
@@ -61,7 +60,7 @@ def enemy_phase(now: Now) -> Procedure[None]:
 
 def slow_phase(now: Now) -> Procedure[None]:
     if not (yield from _command_all(now, partial(waiting, "player"), "Slow actions")):
-        yield advance(phase="morale")
+        yield Progress.set(phase="morale")
 
 
 def _initiative(now: Now) -> Procedure[None]:
@@ -75,7 +74,7 @@ def _initiative(now: Now) -> Procedure[None]:
         side = yield from break_tie(
             [side for side in SIDES if len(field.side(side)) == fewest], "initiative", "Who has it"
         )
-        yield advance(f"{SIDE_NAMES[side]} has the initiative.", phase="ranks", initiative=side, queue=[])
+        yield Progress.set(f"{SIDE_NAMES[side]} has the initiative.", phase="ranks", initiative=side, queue=[])
     elif reply:
         yield from menu[reply].run(now)
 
@@ -91,13 +90,13 @@ def ranks(now: Now) -> Procedure[None]:
         return [one for one in waiting(side, field) if one.score("reactions") >= progress.rank]
 
     if not (yield from _command_all(now, squad, f"Reactions {progress.rank}")):
-        yield advance(queue=[*progress.queue[1:]])
+        yield Progress.set(queue=[*progress.queue[1:]])
 
 
 def _open_a_rank(now: Now, first: Side) -> Procedure[None]:
     left = [one for one in Battlefield.of(now).combatants if not one.profile.acted]
     if not left:
-        yield advance(phase="morale")
+        yield Progress.set(phase="morale")
         return
     rank = max(one.score("reactions") for one in left)
     ready = [one for one in left if one.score("reactions") == rank]
@@ -107,7 +106,7 @@ def _open_a_rank(now: Now, first: Side) -> Procedure[None]:
         prompt = f"Reactions {rank}. {SIDE_NAMES[first]} has the initiative."
         if (yield from Choose(key="order of play", prompt=prompt, options=options)) == "last":
             queue.reverse()
-    yield advance(rank=rank, queue=[*queue])
+    yield Progress.set(rank=rank, queue=[*queue])
     yield from shake_off_stun(ready)
 
 

@@ -11,7 +11,7 @@ from engine.five_parsecs.turns.gadgets import gadgets_at_round_start
 from engine.five_parsecs.turns.stars import meeting_a_mate
 from engine.five_parsecs.turns.trial import is_a_nudge
 from engine.play.asks import Attempt, Dice, Menu, Option, Place, Procedure, Put, unless_edited
-from engine.play.facts import Note, advance
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces, listed
 
@@ -25,7 +25,7 @@ def openings(field: Battlefield) -> Menu[Deed]:
 
 
 def _withdraw(now: Now) -> Procedure[None]:
-    yield advance("Your crew leaves the field.", result="enemy", ending="withdrew")
+    yield Progress.set("Your crew leaves the field.", result="enemy", ending="withdrew")
 
 
 def roll_reactions(now: Now) -> Procedure[Put | None]:
@@ -48,7 +48,7 @@ def roll_reactions(now: Now) -> Procedure[Put | None]:
         return None
     yield Note(text=f"Reaction dice: {faces(sorted(reply))}.")
     quick, put = yield from _assign(now, reply)
-    yield advance(f"Quick: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
+    yield Progress.set(f"Quick: {listed([one.label for one in quick]) or 'nobody'}.", phase="quick")
     for combatant in quick:
         yield combatant.set(quick=True)
     yield from shake_off_stun(Battlefield.of(now).combatant(combatant.id) for combatant in quick)

@@ -1,14 +1,14 @@
 """Referee mode: moves are measured and the enemy gets its orders, and all else is left to the player."""
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.progress import SIDES
+from engine.five_parsecs.progress import SIDES, Progress
 from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.enemy import enemy_activation
 from engine.five_parsecs.turns.phases import waiting
 from engine.five_parsecs.turns.trial import is_a_nudge
 from engine.five_parsecs.turns.trips import assume_trip
 from engine.play.asks import Choose, Option, Place, Procedure, Put, unless_edited
-from engine.play.facts import Note, advance
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.sides import RESULTS
 from engine.play.wording import counted
@@ -60,4 +60,4 @@ def _end(now: Now) -> Procedure[None]:
     ask = Choose(key="result", prompt="How did it end?", options=(*options, Option(key="back", label="Play on")))
     reply = yield from unless_edited(ask)
     if reply in RESULTS:
-        yield advance(RESULTS[reply], result=reply)
+        yield Progress.set(RESULTS[reply], result=reply)

@@ -13,7 +13,6 @@ from engine.five_parsecs.turns.objectives import holdings
 from engine.five_parsecs.turns.phases import enemy_phase, open_round, quick_phase, ranks, slow_phase
 from engine.five_parsecs.turns.refereeing import referee
 from engine.play.asks import Choose, Option, Procedure, unless_edited
-from engine.play.facts import advance
 from engine.play.game import Now
 from engine.play.state import State
 from engine.table.pieces import Side
@@ -46,14 +45,14 @@ def _sides_left(state: State) -> list[Side]:
 def _wiped_out(now: Now) -> Procedure[None]:
     left = _sides_left(now())
     text = " ".join(f"{NAMES[side]} has nobody left." for side in SIDES if side not in left)
-    yield advance(text, result=left[0] if left else "draw", ending="wiped out")
+    yield Progress.set(text, result=left[0] if left else "draw", ending="wiped out")
 
 
 def _over(now: Now) -> Procedure[None]:
     field, progress = Battlefield.of(now), Progress.of(now())
     can_go_on = len(_sides_left(now())) == len(SIDES) or field.options.referee
     if len(_sides_left(now())) == len(SIDES) and progress.ending == "wiped out":
-        yield advance(result=None, ending=None)
+        yield Progress.set(result=None, ending=None)
         return
     settle = Option(key="settle", label="Pay, injuries and XP", rank="main")
     home = Option(key="campaign", label="Back to the campaign", rank="main", form="campaign")
@@ -71,7 +70,7 @@ def _over(now: Now) -> Procedure[None]:
     elif reply == "fund":
         yield from rainy_day(now)
     elif reply == "on":
-        yield advance("The battle goes on.", result=None, ending=None)
+        yield Progress.set("The battle goes on.", result=None, ending=None)
 
 
 PHASES: dict[Phase, Callable[[Now], Procedure[None]]] = {

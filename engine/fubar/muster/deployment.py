@@ -14,7 +14,7 @@ from engine.fubar.troops.units import Colour, Unit
 from engine.fubar.turns.command import hosts_for, joins
 from engine.fubar.turns.transports import boards, has_room
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, advance
+from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.squads.arrivals import come_on
 from engine.squads.deploying import arrange, arrangements
@@ -37,7 +37,7 @@ def deploy(now: Now) -> Procedure[None]:
         yield from _arrange(now, units)
     ):
         pass
-    yield advance(to_deploy=list(armies[1:]))
+    yield Progress.set(to_deploy=list(armies[1:]))
 
 
 def _propose(now: Now, army: Colour) -> Iterator[Fact]:

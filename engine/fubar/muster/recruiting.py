@@ -8,7 +8,7 @@ from engine.fubar.armies.designs import OWN, Army, Design, name_in
 from engine.fubar.progress import Progress
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.units import SIDE_OF, Colour
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.state import State
 from engine.squads.arrivals import Recruits, check_room, unused_id
 from engine.table.pieces import Figure
@@ -79,4 +79,4 @@ def raise_an_army(state: State, armoury: Armoury, army: Army, colour: Colour) ->
         yield from facts
     scale = {"is_small": army.is_small} if colour == "Blue" else {}
     names = Progress.of(state).names | {colour: army.name}
-    yield advance(f"{colour}: {army.name}, {armoury.points(*units)} points.", names=names, **scale)
+    yield Progress.set(f"{colour}: {army.name}, {armoury.points(*units)} points.", names=names, **scale)

@@ -12,7 +12,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.progress import Progress
 from engine.fubar.troops.units import SIDE_OF, Colour, Unit
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.game import Now
 from engine.play.shading import TROOPER
 from engine.play.wording import listed, percent
@@ -133,4 +133,4 @@ def judge_the_battle(now: Now) -> Procedure[None]:
         f"Points left: {', '.join(f'{listed(team)} {percent(share)}' for team, share in shares.items())}.",
     ]
     result = SIDE_OF[winners[0][0]] if len(winners) == 1 else "draw"
-    yield advance(f"The battle is over. {verdict[0]}", result=result, verdict=verdict, active=[])
+    yield Progress.set(f"The battle is over. {verdict[0]}", result=result, verdict=verdict, active=[])

@@ -13,7 +13,7 @@ from engine.fubar.progress import Progress
 from engine.fubar.troops.units import SIDE_OF, Colour
 from engine.play.asks import Option, Procedure
 from engine.play.dice import break_tie
-from engine.play.facts import Fact, advance
+from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.squads.deploying import lay_out
 
@@ -43,7 +43,7 @@ def begin_the_battle(field: Battlefield) -> Iterator[Fact]:
             on_guard=not unit.markers.away, members=[each.id for each in unit.combatants if not each.profile.home]
         )
     strengths = {army: strength_of(field, army) for army in field.armies}
-    yield advance("Every unit is On Guard.", stage="initiative", strengths=strengths, to_deploy=[])
+    yield Progress.set("Every unit is On Guard.", stage="initiative", strengths=strengths, to_deploy=[])
 
 
 def muster(now: Now) -> Procedure[None]:
@@ -58,7 +58,7 @@ def muster(now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
     waiting = [army for army in field.armies if any(each.markers.away == "in reserve" for each in field.army(army))]
     first = waiting.index((yield from break_tie(waiting, "deploy", "Who deploys first"))) if waiting else 0
-    yield advance(stage="deploy", to_roll=[], to_deploy=waiting[first:] + waiting[:first])
+    yield Progress.set(stage="deploy", to_roll=[], to_deploy=waiting[first:] + waiting[:first])
 
 
 def _points_for(field: Battlefield, colour: Colour) -> float:

@@ -13,7 +13,7 @@ from engine.fubar.tablet.builder import BUILDER, Picker, builder_links
 from engine.fubar.tablet.unit_forms import EDIT_FIGURE, EDIT_UNIT
 from engine.fubar.troops.units import COLOURS, SIDE_OF, Colour
 from engine.play.catalogue import one_of
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
@@ -90,7 +90,7 @@ def _file_forces(context: FormContext, values: Values) -> FormResult:
         if army := armoury.armies.get(picked["Blue"] if key == MIRRORED else key):
             facts += raise_an_army(context.state.after(facts), armoury, army, colour)
     to_roll = [colour for colour, key in picked.items() if key == MATCHED]
-    return FormResult(facts=(*facts, advance(stage="muster", to_roll=to_roll)), interrupts=True)
+    return FormResult(facts=(*facts, Progress.set(stage="muster", to_roll=to_roll)), interrupts=True)
 
 
 class Newcomers(Frozen):
@@ -119,7 +119,7 @@ def _file_newcomers(context: FormContext, values: Values) -> FormResult:
     facing = {"heading": heading_towards((0, 0), edge.inwards.tolist())}
     recruits = recruits._replace(figures=[each.model_copy(update=facing) for each in recruits.figures])
     facts = enter(field, recruits, (edge.start + edge.end) / 2 + 2 * edge.inwards)
-    return FormResult(facts=(*facts, advance(f"{recruits.id} joins the battle.")))
+    return FormResult(facts=(*facts, Progress.set(f"{recruits.id} joins the battle.")))
 
 
 def _gradable(context: FormContext) -> list[Terrain]:

@@ -30,6 +30,8 @@ def altitude_of(profile: Profile) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Combatant(SquadCombatant):
+    profile_model = Profile
+
     profile: Profile
     level: Level
     training: Training

@@ -12,11 +12,11 @@ from engine.fubar.melee.rounds import withdraw
 from engine.fubar.moving.infantry import may_reach
 from engine.fubar.progress import Progress
 from engine.fubar.rolling import commands_others, roll, successes, take_a_test
-from engine.fubar.troops.units import ACTIONS, Activity, Unit
+from engine.fubar.troops.units import ACTIONS, Activity, Markers, Unit
 from engine.fubar.turns.moves import make_the_move
 from engine.fubar.turns.nerve import Need, need_of, recover
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note, Remove, Set, advance
+from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
 from engine.play.wording import inches, listed
 from engine.squads.deciding import agree
@@ -44,7 +44,7 @@ def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
         yield from begin(now, unit.id)
         return
     order = Progress.of(now()).order
-    yield advance(order=[*order[1:], *order[:1]])
+    yield Progress.set(order=[*order[1:], *order[:1]])
     field = Battlefield.of(now)
     for left in (each for each in field.still_in_play([unit.id]) if not each.markers.away):
         if is_shaken:
@@ -57,7 +57,7 @@ def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
 
 def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
     for unit in Battlefield.of(now).still_in_play([unit_id]):
-        yield advance(active=[unit_id, *Progress.of(now()).active])
+        yield Progress.set(active=[unit_id, *Progress.of(now()).active])
         yield unit.set(actions=actions, is_a_second_roll=actions < ACTIONS)
         if any(each.has("mounted") for each in unit.combatants) and not unit.markers.away:
             dice = yield from roll(
@@ -70,14 +70,14 @@ def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
 def finish(now: Now) -> Iterator[Fact]:
     unit_id, *waiting = Progress.of(now()).active
     yield from come_to_rest(Battlefield.of(now), unit_id)
-    yield advance(active=waiting)
+    yield Progress.set(active=waiting)
 
 
 def come_to_rest(field: Battlefield, unit_id: str) -> Iterator[Fact]:
     if markers := field.markers.get(unit_id):
         values = markers.model_dump(mode="json", include=set(AT_REST))
         stale = {name: AT_REST[name] for name, value in values.items() if value != AT_REST[name]}
-        yield from [Set(unit=unit_id, values=stale)] * bool(stale)
+        yield from [Markers.set(unit_id, **stale)] * bool(stale)
     yield from (each.set(scaled=False) for each in field.combatants if each.profile.scaled)
 
 
@@ -117,10 +117,10 @@ def _run_away(now: Now, unit: Unit) -> Procedure[None]:
         yield Note(text=f"{unit.label} runs off the table.")
         yield from (Remove(figure=each.id) for each in unit.combatants)
     elif orders.trips:
-        yield advance(active=[unit.id])
+        yield Progress.set(active=[unit.id])
         yield unit.set(actions=0)
         yield from make_the_move(now, orders, is_ordered=True)
-        yield advance(active=[])
+        yield Progress.set(active=[])
 
 
 def _mutiny(now: Now, unit_id: str) -> Procedure[None]:

@@ -9,14 +9,14 @@ from engine.fubar.melee.rounds import fight_on, next_combat
 from engine.fubar.progress import Progress
 from engine.fubar.rolling import roll
 from engine.fubar.troops.combatant import Combatant
-from engine.fubar.troops.units import Colour, Unit
+from engine.fubar.troops.units import Colour, Markers, Unit
 from engine.fubar.turns.acting import carry_out
 from engine.fubar.turns.activation import come_to_rest, finish, try_to_activate
 from engine.fubar.turns.command import hosts_for, joins, leaves
 from engine.fubar.turns.commanded import Command
 from engine.fubar.turns.nerve import need_of
 from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
-from engine.play.facts import Fact, Note, Set, advance
+from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import listed, percent
 from engine.squads.marks import gaps
@@ -30,7 +30,7 @@ def open_a_turn(now: Now) -> Procedure[None]:
     order = yield from _roll_off(now, Battlefield.of(now).armies, opening=f"Round {Progress.of(now()).round + 1}.")
     yield from _freshen(Battlefield.of(now))
     text = f"{order[0]} has the initiative."
-    yield advance(text, round=Progress.of(now()).round + 1, stage="close combat", order=order, active=[])
+    yield Progress.set(text, round=Progress.of(now()).round + 1, stage="close combat", order=order, active=[])
 
 
 def _roll_off(now: Now, armies: Sequence[Colour], opening: str = "A tie.") -> Procedure[list[Colour]]:
@@ -53,9 +53,7 @@ def _roll_off(now: Now, armies: Sequence[Colour], opening: str = "A tie.") -> Pr
 def _freshen(field: Battlefield) -> Iterator[Fact]:
     for unit, markers in field.markers.items():
         yield from come_to_rest(field, unit)
-        yield from [Set(unit=unit, values={"acted": False, "has_reacted": False})] * (
-            markers.acted or markers.has_reacted
-        )
+        yield from [Markers.set(unit, acted=False, has_reacted=False)] * (markers.acted or markers.has_reacted)
     for each in field.combatants:
         yield from [each.set(acted=False)] * each.profile.acted
         yield from [each.set(command_spent=0)] * (field.options.command_refreshes and each.profile.command_spent > 0)
@@ -63,7 +61,7 @@ def _freshen(field: Battlefield) -> Iterator[Fact]:
 
 def fight_what_is_left(now: Now) -> Procedure[None]:
     units = next_combat(Battlefield.of(now))
-    yield from fight_on(now, units) if units else [advance(stage="activations")]
+    yield from fight_on(now, units) if units else [Progress.set(stage="activations")]
 
 
 def ready(field: Battlefield, army: Colour) -> list[Unit]:
@@ -83,9 +81,9 @@ def play_on(now: Now, first: Put | None = None) -> Procedure[None]:
         else:
             yield from carry_out(now, orders_for(now(), unit), is_ordered=True)
     elif army is None:
-        yield advance(stage="closing")
+        yield Progress.set(stage="closing")
     elif progress.order[:1] != (army,):
-        yield advance(order=order[order.index(army) :] + order[: order.index(army)])
+        yield Progress.set(order=order[order.index(army) :] + order[: order.index(army)])
     elif field.is_commanded((units := ready(field, army))[0].side):
         yield from _pick(now, army, units)
     else:

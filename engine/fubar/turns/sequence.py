@@ -13,14 +13,13 @@ from engine.fubar.turns.command import detachments
 from engine.fubar.turns.initiative import fight_what_is_left, open_a_turn, play_on
 from engine.fubar.turns.transports import bail_out
 from engine.play.asks import Procedure
-from engine.play.facts import advance
 from engine.play.game import Now
 from engine.squads.arrivals import stranded
 from engine.squads.ending import the_end
 
 
 def _close_a_turn(now: Now) -> Procedure[None]:
-    yield advance(stage="initiative")
+    yield Progress.set(stage="initiative")
     if Progress.of(now()).round >= Battlefield.of(now).options.turns:
         yield from judge_the_battle(now)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.forms import FormContext
 from engine.play.sides import RESULTS
 from engine.play.state import State
@@ -67,7 +67,7 @@ def opening(context: FormContext) -> Iterator[Fact]:
     place = f", {war.own_zone.name}" if war.own_zone else ""
     yield Set(table=True, values={"options": war.settings})
     yield muster.begun
-    yield advance(campaign=f"{war.name[:40]}, turn {war.turn}{place}"[:80], advantages=advantages_left(war))
+    yield Progress.set(campaign=f"{war.name[:40]}, turn {war.turn}{place}"[:80], advantages=advantages_left(war))
 
 
 def advantages_left(war: War) -> dict[Advantage, int]:

@@ -6,7 +6,7 @@ import shapely
 
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
-from engine.play.facts import Add, advance
+from engine.play.facts import Add
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.table.records import Point
@@ -60,5 +60,5 @@ def drift(now: Now) -> Procedure[None]:
 def _wind(now: Now) -> Procedure[tuple[int, int]]:
     if (wind := Progress.of(now()).wind) is None:
         wind = (yield from one_die("wind", "Which way the wind blows", sides=len(WINDS))) - 1
-        yield advance(wind=wind)
+        yield Progress.set(wind=wind)
     return WINDS[wind]

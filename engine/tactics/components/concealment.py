@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import break_tie
-from engine.play.facts import Fact, advance
+from engine.play.facts import Fact
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.marks import Area
@@ -52,7 +52,7 @@ def homeless(state: State) -> list[Unit]:
 def conceal(state: State, unit: Unit, feature: Feature) -> Iterator[Fact]:
     yield from () if unit.markers.away else leave_the_table(unit, "concealed", "")
     yield unit.set(away="concealed", is_secret=unit.side == "enemy")
-    yield advance(hideouts=Progress.of(state).hideouts | {unit.id: feature.piece.id})
+    yield Progress.set(hideouts=Progress.of(state).hideouts | {unit.id: feature.piece.id})
 
 
 def hideouts_for(state: State, side: Side) -> list[Feature]:

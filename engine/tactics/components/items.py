@@ -6,7 +6,7 @@ from itertools import count
 from typing import Literal
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note, Set, advance
+from engine.play.facts import Fact, Note, Set
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.secrecy import in_secret
@@ -69,7 +69,7 @@ def hidden_items(state: State) -> list[Objective]:
 
 
 def _hide(state: State, item: Objective, number: int) -> Set:
-    return advance(
+    return Progress.set(
         hidden_items=[
             *Progress.of(state).hidden_items[-MAX_HIDDEN:],
             item.as_json() | {"number": number, "carrier": None},
@@ -86,7 +86,7 @@ def _shown(table: Table, item: Objective, text: str) -> Fact:
 
 
 def uncover(now: Now, item: Objective, text: str) -> Iterator[Fact]:
-    yield advance(hidden_items=[each.as_json() for each in hidden_items(now()) if each.id != item.id])
+    yield Progress.set(hidden_items=[each.as_json() for each in hidden_items(now()) if each.id != item.id])
     yield _shown(now().table, item, text)
 
 
@@ -135,7 +135,7 @@ def check_fragile_items(now: Now) -> Procedure[None]:
 
 def carried_off(now: Now, item: Objective, side: Side, text: str) -> Iterator[Fact]:
     yield taken_away(now().table, [item])
-    yield advance(text, carried_off=Progress.of(now()).carried_off | {item.id: side})
+    yield Progress.set(text, carried_off=Progress.of(now()).carried_off | {item.id: side})
 
 
 def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
@@ -171,7 +171,7 @@ def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[No
         yield Note(text=f"{item.label} has changed hands once in this phase already.")
     elif now().table.has(str(item.carrier)):
         yield Set.objective(now().table, item, f"{heir} takes {item.label}.")
-        yield advance(has_handed_over=True)
+        yield Progress.set(has_handed_over=True)
 
 
 def _stash(now: Now, by: Combatant, item: Objective) -> Procedure[None]:

@@ -6,7 +6,7 @@ import shapely
 
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
-from engine.play.facts import Add, Fact, Note, advance
+from engine.play.facts import Add, Fact, Note
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.secrecy import in_secret
@@ -63,7 +63,7 @@ class Minefield(Call):
             dummy=self.is_a_dummy,
         )
         if self.is_hidden and not (self.is_aerial or self.is_a_dummy):
-            return advance(hidden_mines=[*Progress.of(state).hidden_mines[-MAX_HIDDEN:], piece.as_json()])
+            return Progress.set(hidden_mines=[*Progress.of(state).hidden_mines[-MAX_HIDDEN:], piece.as_json()])
         return Add(terrain=piece, text="A minefield is marked on the table.")
 
 
@@ -73,7 +73,7 @@ def hidden_mines(state: State) -> list[Terrain]:
 
 def detect(now: Now, is_found: Callable[[shapely.Polygon], object], text: str) -> Iterator[Fact]:
     for piece in (each for each in hidden_mines(now()) if is_found(shape_of(each))):
-        yield advance(hidden_mines=[each.as_json() for each in hidden_mines(now()) if each != piece])
+        yield Progress.set(hidden_mines=[each.as_json() for each in hidden_mines(now()) if each != piece])
         yield Add(terrain=zone(now().table, shape_of(piece), piece.label, **piece.extras), text=text)
 
 

@@ -42,7 +42,7 @@ class Work(ByAFigure):
         is_done = new.total >= new.difficulty
         others = dict([each for each in trackers.items() if each[0] != name][-MAX_TRACKERS:])
         text = f"{who.label} rolls {die}: {name} is at {new.total} of {new.difficulty}{', and is done' * is_done}."
-        yield Progress.of(now()).changed(text, trackers=others if is_done else others | {name: new})
+        yield Progress.set(text, trackers=others if is_done else others | {name: new})
 
 
 class Construction(Work):
@@ -72,7 +72,7 @@ class Alarm(Call):
     def run(self, now: Now) -> Procedure[None]:
         progress = Progress.of(now())
         due = progress.clock + self.minutes
-        yield progress.changed(
+        yield Progress.set(
             f"At minute {due}: {self.name}.", alarms=(*progress.alarms[-MAX_TRACKERS:], (due, self.name))
         )
 
@@ -80,5 +80,5 @@ class Alarm(Call):
 def ring_alarms(now: Now) -> Procedure[None]:
     for alarm in sorted(each for each in Progress.of(now()).alarms if each[0] <= Progress.of(now()).clock):
         progress, words = Progress.of(now()), f"Minute {alarm[0]} has come: {alarm[1]}."
-        yield progress.changed(words, alarms=tuple(each for each in progress.alarms if each != alarm))
+        yield Progress.set(words, alarms=tuple(each for each in progress.alarms if each != alarm))
         yield from put_out(words)

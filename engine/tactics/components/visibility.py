@@ -35,5 +35,5 @@ class Visibility(Call):
 
     def run(self, now: Now) -> Procedure[None]:
         progress = Progress.of(now())
-        yield progress.changed(scenario=progress.scenario.model_copy(update={"visibility": self.visibility}))
+        yield Progress.set(scenario=progress.scenario.model_copy(update={"visibility": self.visibility}))
         yield from set_the_light(now())

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 
 import shapely
 
-from engine.play.facts import Add, Fact, Move, Remove, Set
+from engine.play.facts import Add, Fact, Move, Remove
 from engine.squads.hulls import wreck_of
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.troops.combatant import Combatant
+from engine.tactics.troops.units import Markers
 
 GUN_MARKER = 0.4
 
@@ -20,7 +21,7 @@ def casualty(
     unit, killer = field.unit_of(victim), by and by.id
     if by and by.side != victim.side and field.has(by.id):
         yield by.set(kills=field.combatant(by.id).profile.kills + 1)
-        yield from [Set(unit=by.unit, values={"has_killed": True})] * by.has("barely tamed")
+        yield from [Markers.set(by.unit, has_killed=True)] * by.has("barely tamed")
     if victim.is_a_vehicle:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
         yield Add(terrain=wreck_of(victim))

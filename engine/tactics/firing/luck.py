@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import rehearsed
-from engine.play.facts import Fact, Note, advance
+from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.tactics.firing.damage import Wound, roll_for_wounds
@@ -33,7 +33,7 @@ def lucky_one(now: Now, attackers: Sequence[str]) -> Procedure[int | None]:
     )
     if reply == NOT_NOW:
         return None
-    yield advance(is_trying_luck=False)
+    yield Progress.set(is_trying_luck=False)
     yield Progress.of(now()).spend("Battle Luck")
     return int(reply)
 

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Fact, Move, advance
+from engine.play.facts import Fact, Move
 from engine.play.game import Now
 from engine.play.sides import SIDES, whose
 from engine.play.state import State
@@ -49,7 +49,7 @@ def deploy(now: Now) -> Procedure[None]:
             yield from _propose(now, unit.id, units)
     while (units := Battlefield.of(now).still_in_play(groups[0])) and not (yield from _arrange(now, units)):
         pass
-    yield advance(groups=[list(each) for each in groups[1:]])
+    yield Progress.set(groups=[list(each) for each in groups[1:]])
 
 
 def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
@@ -174,4 +174,4 @@ def _spare_moves(now: Now) -> Procedure[None]:
                     MOVEMENT, now, reply.removeprefix("unit:"), Battlefield.of(now).far(SPARE_MOVE)
                 )
                 yield from (Move(figure=each.figure, path=each.path, kind="adjustment") for each in trips)
-            yield advance(spare_moves={side: (left - 1) * (reply != DONE)})
+            yield Progress.set(spare_moves={side: (left - 1) * (reply != DONE)})

@@ -4,7 +4,6 @@ from itertools import chain, zip_longest
 
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
-from engine.play.facts import advance
 from engine.play.game import Now
 from engine.play.sides import SIDES, other
 from engine.table.grouping import grouped
@@ -22,7 +21,7 @@ def order_the_deployment(now: Now) -> Procedure[None]:
     field, kind = Battlefield.of(now), Progress.of(now()).scenario.kind
     teams = {side: _teams(field, side) for side in SIDES}
     if kind == "Evolving Objective":
-        yield advance(stage="deploy", groups=[list(chain(*each)) for each in teams.values() if each])
+        yield Progress.set(stage="deploy", groups=[list(chain(*each)) for each in teams.values() if each])
         return
     is_uneven = kind == "Skirmish" and len(teams["player"]) != len(teams["enemy"])
     first = (
@@ -32,7 +31,7 @@ def order_the_deployment(now: Now) -> Procedure[None]:
     )
     turns = zip_longest(*(_groups(field, teams[side], kind) for side in (first, other(first))))
     spare = len(teams[first]) - len(teams[other(first)]) if kind == "Skirmish" and teams[other(first)] else 0
-    yield advance(
+    yield Progress.set(
         stage="deploy", groups=[group for turn in turns for group in turn if group], spare_moves={other(first): spare}
     )
 

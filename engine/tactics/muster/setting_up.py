@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import break_tie
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.game import Now
 from engine.play.marks import Frozen
 from engine.play.sides import SIDES, whose
@@ -28,7 +28,7 @@ from engine.tactics.scenarios.course import after_deployment, before_deployment
 from engine.tactics.scenarios.scenario import Scenario
 from engine.tactics.scenarios.skirmish import broken_up, unfit_for_a_skirmish
 from engine.tactics.support.calling import grant_the_scenarios
-from engine.tactics.troops.units import Deployment
+from engine.tactics.troops.units import Deployment, Markers
 
 ON_THE_TABLE, BY_COUNT, BY_POINTS, ANY = "those on the table", "rolled for", "rolled for, to match your points", "any"
 ARRIVING: dict[str, Reinforcements] = {f"arriving in play: {level}": level for level in get_args(Reinforcements)}
@@ -67,7 +67,7 @@ class Muster(Frozen):
     @property
     def begun(self) -> Set:
         self.insist_on_limits()
-        return advance(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
+        return Progress.set(stage="muster", muster=self.model_dump(mode="json", exclude_defaults=True))
 
 
 def set_up(now: Now) -> Procedure[None]:
@@ -88,7 +88,7 @@ def begin_the_battle(now: Now) -> Procedure[None]:
     yield from after_deployment(now)
     yield from dress_the_table(now)
     yield from grant_the_scenarios(now)
-    yield advance(
+    yield Progress.set(
         f"{'You go' if first == 'player' else 'The enemy goes'} first.", first=first, stage="opening", groups=[]
     )
 
@@ -128,9 +128,7 @@ def muster(now: Now) -> Procedure[None]:
         "muster": None,
         "stage": "setup",
     }
-    yield Progress.of(now()).changed(
-        scenario=wanted.scenario, species=wanted.enemy_species, reinforcements=arriving, **fresh
-    )
+    yield Progress.set(scenario=wanted.scenario, species=wanted.enemy_species, reinforcements=arriving, **fresh)
     for side, force in forces.items():
         if force != ON_THE_TABLE and not (arriving and side == "enemy"):
             yield from _raise(now, side, (yield from _found(now, force)) if isinstance(force, str) else force, wanted)
@@ -168,9 +166,9 @@ def _raise(now: Now, side: Side, units: Sequence[Enlisted], wanted: Muster) -> I
             recruits = recruit(now(), part.design, side, wanted.miniatures, is_weakened=part.is_weakened)
             yield from waiting(recruits, method, due=LATE * is_late, platoon=unit.platoon, roster=part.roster)
             ids.append(recruits.id)
-        yield from [Set(unit=ids[0], values={"transport": ids[-1]})] * (len(ids) > 1)
+        yield from [Markers.set(ids[0], transport=ids[-1])] * (len(ids) > 1)
         known += [] if is_secret else [(ids, unit.points)]
     names = listed([each for ids, _ in known for each in ids])
-    yield advance(
+    yield Progress.set(
         f"{whose(side).capitalize()} force, {sum(points for _, points in known)} points: {names}." * bool(known)
     )

@@ -88,7 +88,7 @@ class Aim:
     def update(self, text: str = "", **changes: Any) -> Set:
         progress = Progress.of(self.now())
         goals = tuple(each.model_copy(update=changes) if each.id == self.id else each for each in progress.goals)
-        return progress.changed(text, goals=goals)
+        return Progress.set(text, goals=goals)
 
     def mark(self, name: str, where: Feature | Point, number: int = 1, **extras: Any) -> Set:
         """It draws only its own side, unless told otherwise."""

@@ -38,10 +38,10 @@ def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool
     if len(progress.goals) >= MAX_GOALS or len(now().table.objectives) + CANDIDATES > MAX_OBJECTIVES:
         return False
     goal = Goal(id=f"goal-{len(progress.goals) + 1}", kind=kind, side=side, round=progress.round, **fields)
-    yield progress.changed(goals=(*progress.goals, goal))
+    yield Progress.set(goals=(*progress.goals, goal))
     aim = AIMS[kind](now, goal.id)
     if not (words := (yield from aim.begin())):
-        yield progress.changed(goals=progress.goals)
+        yield Progress.set(goals=progress.goals)
         return False
     yield aim.update(
         f"An objective for {'you' if side == 'player' else 'the enemy'}: {label_of(goal)}. {words}" * (kind != UNKNOWN),

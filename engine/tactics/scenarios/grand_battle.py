@@ -16,6 +16,7 @@ from engine.tactics.muster.tally import lost
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.scenarios.markers import holders, marker_on, secured
 from engine.tactics.scenarios.missions import is_the_missions
+from engine.tactics.troops.units import Markers
 
 COMMANDER = 2
 
@@ -51,7 +52,7 @@ def name_the_commanders(now: Now) -> Procedure[None]:
             )
             unit = yield from decide(field, side, ask)
             text = f"{unit} commands {whose(side)} army." * all(each.markers.away != "concealed" for each in leaders)
-            yield Set(unit=unit, values={"is_the_commander": True}, text=text)
+            yield Markers.set(unit, text, is_the_commander=True)
 
 
 def take_vital_ground(now: Now) -> Iterator[Fact]:

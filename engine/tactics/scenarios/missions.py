@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.game import Now
 from engine.play.sides import SIDES
 from engine.play.state import State
@@ -18,7 +18,7 @@ from engine.tactics.rolling import d6
 from engine.tactics.scenarios.areas import zone_depth
 from engine.tactics.scenarios.markers import centre_line, holder, is_on, marker_on, middle_of, nearest_to, secured
 from engine.tactics.scenarios.scenario import Mission
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.acts import hands
 
 VITAL = 4
@@ -39,7 +39,7 @@ def set_the_mission(state: State, mission: Mission) -> Iterator[Fact]:
         Objective.model_validate({"id": f"marker-{number}", **fields})
         for number, fields in enumerate(_markers(state, mission), 1)
     ]
-    yield advance(f"The objective is {mission}. {GOALS[mission]}", mission=mission)
+    yield Progress.set(f"The objective is {mission}. {GOALS[mission]}", mission=mission)
     yield Set.objectives([*(each for each in state.table.objectives if not each.id.startswith("marker-")), *markers])
     if mission == "Engagement":
         yield from _even_the_stakes(state)
@@ -83,7 +83,7 @@ def _even_the_stakes(state: State) -> Iterator[Set]:
         ([unit for unit in roll_call(state, side).items() if unit[1].worth] for side in SIDES), key=len
     )
     for unit, _ in sorted(fewer, key=lambda each: -each[1].points)[: len(more) - len(fewer)]:
-        yield Set(unit=unit, values={"worth": 2})
+        yield Markers.set(unit, worth=2)
 
 
 def secure(now: Now) -> Iterator[Fact]:
@@ -111,7 +111,7 @@ def _look(now: Now, table: Table, marker: Objective, found: Objective, unit: Uni
     """The last marker always has it, however few there were."""
     searches, left = Progress.of(now()).searches + 1, [each for each in table.objectives if each.id != marker.id]
     die = yield from d6(now, "search", f"{unit.label} searches, and finds it on {searches} or less.", unit.lead)
-    yield advance(searches=searches)
+    yield Progress.set(searches=searches)
     if die <= searches or not any(each.extras.get("unsearched") for each in left):
         yield Set.objectives(
             [*(each for each in left if not each.extras.get("unsearched")), found], f"{unit.label} finds the item."

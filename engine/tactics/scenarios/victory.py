@@ -5,7 +5,6 @@ import math
 import shapely
 
 from engine.play.asks import Procedure
-from engine.play.facts import advance
 from engine.play.game import Now
 from engine.play.sides import SIDES, other
 from engine.play.state import State
@@ -147,7 +146,7 @@ def judge_the_battle(now: Now, *, is_time: bool, is_conceded: bool = False) -> P
             if each.side == "player" and each.kind != UNKNOWN
         ),
     ]
-    yield advance(
+    yield Progress.set(
         f"The battle is over. {verdict[0]}", result=result, verdict=verdict, victory_points=earned + is_outnumbered
     )
     if options.ladder and result != "draw":

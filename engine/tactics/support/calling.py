@@ -6,7 +6,7 @@ from functools import partial
 import shapely
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.marks import Area
@@ -70,7 +70,7 @@ def grant(state: State, side: Side, name: str, needs: int) -> Set:
     progress = Progress.of(state)
     others = (each for each in progress.support if (each.side, each.name) != (side, name))
     text = f"You can call {name} on {needs}+." * (side == "player")
-    return progress.changed(text, support=(*others, Asset(side=side, name=name, needs=needs)))
+    return Progress.set(text, support=(*others, Asset(side=side, name=name, needs=needs)))
 
 
 def grant_the_scenarios(now: Now) -> Iterator[Fact]:
@@ -139,18 +139,18 @@ def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
     combatant, needs = caller.combatant, needs_of(caller, asset)
     prompt = f"{combatant.label} calls for {asset.name}, needing {needs}+ on two dice."
     total = yield from two_d6(now, "support", prompt, combatant, partial(as_savvy, combatant))
-    yield advance(has_called=True)
+    yield Progress.set(has_called=True)
     yield from [combatant.set(is_spent=True)] * (not (combatant.is_a_vehicle and combatant.has("comms")))
     progress, said = Progress.of(now()), f"{combatant.label} calls for {asset.name} and rolls {total}, needing {needs}"
     if total >= needs:
         yield raised(progress, asset.side, asset.name, f"{said}. It comes at the end of the phase.")
-        yield progress.changed(requests=(*progress.requests, request))
+        yield Progress.set(requests=(*progress.requests, request))
     else:
         assets = (
             each.model_copy(update={"refused_in": progress.round}) if each == asset else each
             for each in progress.support
         )
-        yield progress.changed(f"{said}. It is not to be had in this round.", support=tuple(assets))
+        yield Progress.set(f"{said}. It is not to be had in this round.", support=tuple(assets))
 
 
 def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:
@@ -192,9 +192,7 @@ def deliver(now: Now) -> Procedure[None]:
     """The first that is on its way."""
     progress = Progress.of(now())
     request = progress.requests[0]
-    yield progress.changed(
-        f"{whose(request.side).capitalize()} {request.name} arrives.", requests=progress.requests[1:]
-    )
+    yield Progress.set(f"{whose(request.side).capitalize()} {request.name} arrives.", requests=progress.requests[1:])
     yield from OPTIONS[request.name].arrive(now, request)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Note, Set, advance
+from engine.play.facts import Note, Set
 from engine.play.game import Now
 from engine.play.sides import other, whose
 from engine.play.wording import counted, listed
@@ -60,7 +60,7 @@ def raised(progress: Progress, side: Side, name: str, text: str) -> Set:
         each.model_copy(update={"needs": each.needs + RAISED_BY}) if (each.side, each.name) == (side, name) else each
         for each in progress.support
     )
-    return progress.changed(text, support=tuple(assets))
+    return Progress.set(text, support=tuple(assets))
 
 
 class Evac(Support):
@@ -157,7 +157,7 @@ class Interdiction(Support):
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         side = other(request.side)
-        yield advance(
+        yield Progress.set(
             f"{whose(side).capitalize()} reserves are held up for a round.",
             interdicted=[*Progress.of(now()).interdicted, side],
         )

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from engine.play.facts import advance
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
 from engine.play.state import State
 from engine.table.records import InputError
@@ -43,7 +42,7 @@ def _file(name: str, context: FormContext, values: Values) -> FormResult:
         raise InputError("finish this unit's action first")
     shown = {each.field: each.value for each in _form(CALLS[name], context).controls}
     wanted = CALLS[name].model_validate(unlabelled(shown | dict(values), _labels(CALLS[name], context)))
-    return FormResult(facts=(advance(pending={"call": name} | wanted.model_dump(mode="json")),), interrupts=True)
+    return FormResult(facts=(Progress.set(pending={"call": name} | wanted.model_dump(mode="json")),), interrupts=True)
 
 
 CALL_FORMS = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.play.catalogue import one_of
-from engine.play.facts import Set, advance
+from engine.play.facts import Set
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
@@ -50,7 +50,7 @@ def offers(state: State) -> Iterator[Offer]:
         and progress.round
         and not (progress.is_trying_luck or progress.result)
     ):
-        armed = advance("Battle Luck is ready for the next attack.", is_trying_luck=True)
+        armed = Progress.set("Battle Luck is ready for the next attack.", is_trying_luck=True)
         yield Offer(key="luck", label=f"Use Battle Luck on the next attack ({left})", facts=(armed,))
 
 
@@ -72,7 +72,7 @@ def _story_form(context: FormContext) -> Form:
 
 def _file_story(context: FormContext, values: Values) -> FormResult:
     story = Story.model_validate(Progress.of(context.state).model_dump(include=set(Story.model_fields)) | dict(values))
-    return FormResult(facts=(advance(f"Story points: {story.story_points}.", **story.model_dump()),))
+    return FormResult(facts=(Progress.set(f"Story points: {story.story_points}.", **story.model_dump()),))
 
 
 class Going(Frozen):

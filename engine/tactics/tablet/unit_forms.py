@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact
 from engine.play.forms import (
     UNDER,
     Control,
@@ -27,12 +27,13 @@ from engine.tactics.armies.library import Library
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import is_hidden_by_the_ai
 from engine.tactics.muster.recruiting import recruit, waiting
+from engine.tactics.progress import Progress
 from engine.tactics.tablet.builder import KIND_LABELS
 from engine.tactics.tablet.labels import Labels, labelled, unlabelled
 from engine.tactics.troops.abilities import ABILITIES
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES
 from engine.tactics.troops.profile import NO_VEHICLE, Profile, Sheet
-from engine.tactics.troops.units import Deployment, Entry, Unit
+from engine.tactics.troops.units import Deployment, Entry, Markers, Unit
 from engine.tactics.troops.weapons import WEAPONS
 
 ON_ITS_WAY = "On its way"
@@ -84,12 +85,12 @@ def _file_newcomers(context: FormContext, values: Values) -> FormResult:
         if method == "conventional":
             joining = [
                 *enter(Battlefield.on(state.table), recruits, free_file(state.table, wanted.side)),
-                advance(f"{recruits.id} joins the battle."),
+                Progress.set(f"{recruits.id} joins the battle."),
             ]
         else:
             joining = [*waiting(recruits, method)]
         state, facts, ids = state.after(joining), facts + joining, [*ids, recruits.id]
-    facts += [Set(unit=ids[0], values={"transport": ids[-1]})] * (len(ids) > 1)
+    facts += [Markers.set(ids[0], transport=ids[-1])] * (len(ids) > 1)
     return FormResult(facts=tuple(facts))
 
 

@@ -14,6 +14,8 @@ LIGHTEST_ARMOR = 7
 
 @dataclass(frozen=True, eq=False)
 class Combatant(SquadCombatant):
+    profile_model = Profile
+
     profile: Profile
     is_an_individual: bool
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note, Set, advance
+from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.trips import LEEWAY, Trip
@@ -18,7 +18,7 @@ from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
 from engine.tactics.scenarios.course import review
 from engine.tactics.scenarios.missions import search
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns import overwatch
 from engine.tactics.turns.acts import Act, Deed
 from engine.tactics.turns.moves import make_moves
@@ -44,7 +44,7 @@ def begin(now: Now, unit: Unit) -> Procedure[None]:
 def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = None) -> Procedure[None]:
     field = Battlefield.of(now)
     if unit := field.get(unit_id):
-        yield advance(is_committed=True)
+        yield Progress.set(is_committed=True)
         yield from [unit.set(acted=True)] * (not Progress.of(now()).is_a_bonus)
         yield from [unit.set(skulking=False)] * (unit.markers.skulking and act is not skulk)
         yield from make_moves(now, unit, [trip for trip in trips if field.has(trip.figure)])
@@ -69,7 +69,7 @@ def finish(now: Now) -> Iterator[Fact]:
             yield each.set(moved=False, is_spent=False, dismounted=False)
         yield from [each.set(has_parried=False)] * each.profile.has_parried
     yield from freed_leaders(Battlefield.of(now))
-    yield advance(active=list(Progress.of(now()).active[1:]), is_committed=False, is_a_bonus=False)
+    yield Progress.set(active=list(Progress.of(now()).active[1:]), is_committed=False, is_a_bonus=False)
 
 
 def freed_leaders(field: Battlefield) -> Iterator[Fact]:
@@ -78,7 +78,7 @@ def freed_leaders(field: Battlefield) -> Iterator[Fact]:
     for combatant in (unit.lead for unit in field.units() if len(unit) == 1):
         if homes.get(combatant.id, combatant.unit) != combatant.unit:
             yield combatant.set(f"{combatant.label} is alone again.", unit=homes[combatant.id])
-            yield Set(unit=homes[combatant.id], values={"acted": field.unit_of(combatant).has_acted})
+            yield Markers.set(homes[combatant.id], acted=field.unit_of(combatant).has_acted)
 
 
 def _note_speed(now: Now, before: Battlefield, unit: Unit, trips: Sequence[Trip]) -> Iterator[Fact]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note, Set, advance
+from engine.play.facts import Fact, Note, Set
 from engine.play.game import Now
 from engine.squads.arrivals import unused_id
 from engine.table.terrain import Terrain
@@ -13,7 +13,7 @@ from engine.tactics.components.toolbox import component_deeds
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.goals import goal_deeds
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.acts import Deed
 from engine.tactics.turns.leaving import ways_out
 from engine.tactics.turns.shelling import shell
@@ -73,7 +73,7 @@ def join(unit: Unit, squad: Unit, text: str) -> Iterator[Fact]:
 def _take_command(now: Now, leader: Unit, squad: Unit) -> Procedure[None]:
     yield from join(leader, squad, f"{leader.label} takes Direct Command of {squad.label}.")
     if not squad.has_acted:
-        yield advance(active=[*dict.fromkeys([*Progress.of(now()).active, squad.id])])
+        yield Progress.set(active=[*dict.fromkeys([*Progress.of(now()).active, squad.id])])
 
 
 def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
@@ -108,5 +108,5 @@ def _detach(now: Now, unit: Unit) -> Procedure[None]:
     if not hands:
         return
     hand, new = hands[-1], unused_id(now(), f"{unit.id} hand")
-    yield Set(unit=new, values={"name": hand.label, "type": "weapon-team", "acted": True})
+    yield Markers.set(new, name=hand.label, type="weapon-team", acted=True)
     yield hand.set(f"{hand.label} leaves {unit.label}.", unit=new)

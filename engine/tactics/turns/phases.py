@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
-from engine.play.facts import Fact, advance
+from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.sides import SIDES, other, whose
 from engine.play.state import State
@@ -49,7 +49,7 @@ def open_a_phase(side: Side) -> Fact:
         "has_handed_over": False,
         "has_called": False,
     }
-    return advance("", stage="phases", side=side, **fresh)
+    return Progress.set("", stage="phases", side=side, **fresh)
 
 
 def play_on(now: Now) -> Procedure[None]:
@@ -77,7 +77,7 @@ def _go_on(now: Now) -> Procedure[None]:
     elif progress.requests and not (allowed or needs_dice):
         yield from deliver(now)
     elif not any(ready(field, each) for each in SIDES):
-        yield advance(stage="closing")
+        yield Progress.set(stage="closing")
     elif needs_dice:
         yield from _roll_the_dice(now, units[0])
     elif not allowed:
@@ -91,7 +91,7 @@ def _go_on(now: Now) -> Procedure[None]:
 def _roll_the_dice(now: Now, roller: Unit) -> Procedure[None]:
     title = f"{whose(roller.side).capitalize()} initiative dice"
     dice = yield from roll(now, "initiative", f"{title}.", roller.lead, DICE)
-    yield advance(f"{title}: {faces(dice)}.", dice=sorted(dice), has_a_free_pick=False)
+    yield Progress.set(f"{title}: {faces(dice)}.", dice=sorted(dice), has_a_free_pick=False)
     for _ in range(dice.count(6)):
         yield from _inspire(Battlefield.of(now), roller.side)
 
@@ -112,8 +112,8 @@ def _assign(now: Now, unit: Unit) -> Iterator[Fact]:
     dice = list(progress.dice or ())
     if not progress.has_a_free_pick and (fitting := [die for die in dice if die <= unit.score("reactions")]):
         dice.remove(max(fitting))
-        yield advance(dice=dice)
-    yield advance(has_a_free_pick=False, activations=progress.activations + 1)
+        yield Progress.set(dice=dice)
+    yield Progress.set(has_a_free_pick=False, activations=progress.activations + 1)
 
 
 def _spend_on(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
@@ -124,18 +124,20 @@ def _spend_on(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]
 def _start(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
     together = [unit, *(each for each in partners(Battlefield.of(now), unit) if not each.has_acted)]
     text = f"{listed([each.label for each in together])} act together." * (len(together) > 1)
-    yield advance(text, active=[each.id for each in together])
+    yield Progress.set(text, active=[each.id for each in together])
     yield from activate(now, first)
 
 
 def _delay(now: Now, unit: Unit) -> Procedure[None]:
     yield from _assign(now, unit)
     yield unit.set(f"{unit.label} delays until the next phase.", delaying=True, has_delayed=True)
-    yield advance(just_delayed=unit.id)
+    yield Progress.set(just_delayed=unit.id)
 
 
 def _be_heroic(now: Now, unit: Unit) -> Procedure[None]:
-    yield advance(f"{unit.label} has a Heroic Activation.", active=[unit.id], is_a_bonus=True, has_been_heroic=True)
+    yield Progress.set(
+        f"{unit.label} has a Heroic Activation.", active=[unit.id], is_a_bonus=True, has_been_heroic=True
+    )
     yield from activate(now)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import JsonValue
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Fact, Set, advance
+from engine.play.facts import Fact, Set
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.arrivals import put_out
@@ -44,7 +44,7 @@ FRESH: dict[str, JsonValue] = {"attacked_by": []} | dict.fromkeys(
 def open_a_round(now: Now) -> Procedure[None]:
     progress = Progress.of(now())
     number, before = progress.round + 1, {each.id: each.at for each in now().table.figures}
-    yield advance(
+    yield Progress.set(
         f"Round {number}.", round=number, has_been_heroic=False, active=[], is_committed=False, interdicted=[]
     )
     yield from _freshen(Battlefield.of(now))
@@ -78,7 +78,7 @@ def close_a_round(now: Now) -> Procedure[None]:
         yield from morale_tests(now)
     yield from at_the_end_of_a_round(now)
     yield from _move_the_clock(now)
-    yield advance(stage="reckoning")
+    yield Progress.set(stage="reckoning")
 
 
 def reckon(now: Now) -> Procedure[None]:
@@ -87,7 +87,7 @@ def reckon(now: Now) -> Procedure[None]:
     yield from judge_the_battle(now, is_time=(yield from is_time_up(now)))
     if not Progress.of(now()).result:
         yield from call_up_reserves(now)
-    yield advance(stage="opening")
+    yield Progress.set(stage="opening")
 
 
 def _move_the_clock(now: Now) -> Procedure[None]:
@@ -108,4 +108,4 @@ def _move_the_clock(now: Now) -> Procedure[None]:
     else:
         minutes = yield from d6(now, "clock", "Minutes on the Clock")
     clock = progress.clock + minutes
-    yield advance(f"{counted(minutes, 'minute')} on: the Clock is at {clock}." * is_timed(now()), clock=clock)
+    yield Progress.set(f"{counted(minutes, 'minute')} on: the Clock is at {clock}." * is_timed(now()), clock=clock)

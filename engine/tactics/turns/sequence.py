@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from engine.play.asks import Procedure
-from engine.play.facts import advance
 from engine.play.game import Now
 from engine.squads.arrivals import stranded
 from engine.squads.ending import the_end
@@ -47,5 +46,5 @@ def next_step(now: Now) -> Procedure[None]:
 
 def _called_for(now: Now) -> Procedure[None]:
     fields = dict(Progress.of(now()).pending or {})
-    yield advance(pending=None)
+    yield Progress.set(pending=None)
     yield from CALLS[fields.pop("call")].model_validate(fields).run(now)

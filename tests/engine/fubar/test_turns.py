@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.play.facts import advance
+from engine.fubar.progress import Progress
 from tests.support.fubar_battle import RULES, Battle, loner, squad, vehicle
 from tests.support.squad_battle import north
 from tests.support.tables import box, piece
@@ -292,7 +292,7 @@ def test_objectives_decide_the_battle_and_then_points(objectives, losses, result
     battle = Battle(BLUE, RED, objectives=markers, progress={"round": 6})
     for figure in battle.field.table.figures[:losses]:
         battle.game.edit(list(RULES.as_casualty(battle.game.state, figure)))
-    battle.game.edit([advance(stage="closing")], interrupts=True)
+    battle.game.edit([Progress.set(stage="closing")], interrupts=True)
     assert battle.progress.result == result
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from engine.fubar.armies.armoury import READY_MADE
 from engine.fubar.options import Options
+from engine.fubar.progress import Progress
 from engine.fubar.troops.skills import SKILLS
-from engine.play.facts import Move, Note, Set, Strike, advance
+from engine.play.facts import Move, Note, Set, Strike
 from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.play.log import Entry
@@ -54,7 +55,7 @@ def fired(by="blue1", at="red-far"):
 
 
 ACTED, DOWN = Set(unit="blue", values={"acted": True}), Set(figure="blue1", values={"suppressed": True})
-DRIVING = advance(active=["blue-tank"])
+DRIVING = Progress.set(active=["blue-tank"])
 
 
 @pytest.mark.parametrize(
@@ -73,8 +74,8 @@ DRIVING = advance(active=["blue-tank"])
         ([fired()], "out of range"),
         ([fired("red", "blue1")], "fires out of turn"),
         ([ACTED, ACTED], "activates twice"),
-        ([ACTED, advance(stage="closing")], "red never tries"),
-        ([advance(active=[]), go((10, 6))], "moves out of turn"),
+        ([ACTED, Progress.set(stage="closing")], "red never tries"),
+        ([Progress.set(active=[]), go((10, 6))], "moves out of turn"),
         ([DRIVING, go((24, 14), figure="blue-tank", start=(20, 14))], "turns too sharply"),
         ([DRIVING, go((21, 15), (24, 15), cost=5, figure="blue-tank", start=(20, 14))], "turns again too soon"),
     ],
@@ -84,7 +85,7 @@ def test_the_audit_notices(facts, fault):
     table = field_of(
         *blue, loner("red", 10, 3), loner("red-far", 10, 45), piece("area", box(12, 7, 15, 10), difficult=True)
     )
-    log = [Entry(cause="edit", facts=[advance(active=["blue"]), *facts, Note()])]
+    log = [Entry(cause="edit", facts=[Progress.set(active=["blue"]), *facts, Note()])]
     assert fault in " ".join(RULES.audit(table, log))
 
 

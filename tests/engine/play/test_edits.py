@@ -3,7 +3,7 @@
 import pytest
 
 from engine.play.asks import Choose, Option, Put, Rolling, obvious_answer
-from engine.play.facts import Note, Remove, Rolled, Set, advance
+from engine.play.facts import Note, Remove, Rolled, Set
 from engine.play.game import RULES_CHANGED, Game
 from engine.play.log import Entry, Replay
 from engine.replay.film import film_of
@@ -101,7 +101,7 @@ def hesitating():
 
 
 def activate(battle, unit):
-    battle.game.edit([advance(active=[unit], side=battle[unit].side)], interrupts=True)
+    battle.game.edit([Set(values={"active": [unit], "side": battle[unit].side})], interrupts=True)
     return battle
 
 
@@ -138,7 +138,7 @@ class TestSquads:
         battle = fubar_battle.Battle(
             fubar_battle.squad("blue", 10, 2, 3), fubar_battle.squad("red", 10, 44, 3), opponent="solo"
         )
-        battle.game.edit([battle["red"].set(actions=2, acted=True), advance(active=["red"])], interrupts=True)
+        battle.game.edit([battle["red"].set(actions=2, acted=True), Set(values={"active": ["red"]})], interrupts=True)
         prompt = battle.ask.prompt
         assert restart(remove(battle, battle.ask.figure)).ask.prompt == prompt
         assert len(battle.ask.ghosts) == 2

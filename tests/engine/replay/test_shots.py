@@ -2,10 +2,10 @@
 
 import pytest
 
-from engine.play.facts import advance
 from engine.play.log import Replay
 from engine.replay.film import film_of
 from engine.replay.summary import summary_of
+from engine.tactics.progress import Progress
 from tests.support import fubar_battle, tactics_battle
 from tests.support.five_parsecs_battle import beyond, duel
 from tests.support.squad_battle import loner, north, squad
@@ -42,7 +42,7 @@ def test_an_attack_with_battle_luck_counts_the_set_that_was_chosen():
     battle = tactics_battle.Battle(
         loner("blue", 10, 5), loner("red", 10, 12), progress={"advantages": {"Battle Luck": 1}}
     )
-    battle.game.edit([advance(is_trying_luck=True)])
+    battle.game.edit([Progress.set(is_trying_luck=True)])
     battle.fire().pick("0").roll(hit=[1, 6]).pick("1")
     assert counts(battle, "blue")[:2] == (1, 1)
 

@@ -3,7 +3,6 @@
 import pytest
 import shapely
 
-from engine.play.facts import advance
 from engine.play.forms import FormContext
 from engine.tactics.ground.contact import occupies
 from engine.tactics.progress import Progress
@@ -272,7 +271,7 @@ class TestConcealment:
     def test_the_ai_springs_its_ambush_in_its_own_phase(self):
         battle = self.hiding(opponent="solo")
         assert battle["red"].markers.away == "concealed"
-        battle.game.edit([advance(side="enemy")], interrupts=True)
+        battle.game.edit([Progress.set(side="enemy")], interrupts=True)
         assert "An ambush" in battle.story
 
     def test_your_own_unit_comes_out_when_it_is_activated(self):

@@ -4,10 +4,11 @@ from typing import get_args
 
 import pytest
 
-from engine.play.facts import Remove, Set, advance
+from engine.play.facts import Remove, Set
 from engine.play.forms import UNDER
 from engine.table.records import InputError
 from engine.tactics.firing.casualties import casualty
+from engine.tactics.progress import Progress
 from engine.tactics.scenarios.evolving import UNKNOWN
 from engine.tactics.scenarios.goals import AIMS, label_of
 from engine.tactics.scenarios.grand_battle import mark_vital_ground
@@ -40,7 +41,7 @@ def enter(battle, **faces):
 
 
 def finish(battle):
-    battle.game.edit([advance(clock=99)])
+    battle.game.edit([Progress.set(clock=99)])
     return battle.end_the_round()
 
 

@@ -3,8 +3,8 @@
 import pytest
 import shapely
 
-from engine.play.facts import advance
 from engine.tactics.muster.tally import lost
+from engine.tactics.progress import Progress
 from engine.tactics.support.calling import OPTIONS
 from tests.support.squad_battle import loner, squad
 from tests.support.tables import box, opening, piece
@@ -30,7 +30,7 @@ def ask_for(battle, *aim, die=6):
 
 
 def end_the_phase(battle, **faces):
-    battle.game.edit([advance(active=[], has_a_free_pick=False, dice=[6, 6, 6])], interrupts=True)
+    battle.game.edit([Progress.set(active=[], has_a_free_pick=False, dice=[6, 6, 6])], interrupts=True)
     return battle.roll(**faces)
 
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from engine.play.facts import Move, Note, Set, Strike, advance
+from engine.play.facts import Move, Note, Set, Strike
 from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.play.log import Entry
@@ -14,6 +14,7 @@ from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
 from engine.tactics.armies.kinds import FORCES, SPECIES
 from engine.tactics.options import Options
+from engine.tactics.progress import Progress
 from engine.tactics.scenarios.goals import AIMS
 from engine.tactics.scenarios.scenario import KINDS, Peril
 from engine.tactics.support.calling import OPTIONS
@@ -52,7 +53,7 @@ def go(*points, cost=4, figure="blue1", start=(10, 5), **fields):
 
 
 ACTED, FIRED = Set(unit="blue", values={"acted": True}), Note(strikes=(Strike(by="blue1", at="red", hits=0),))
-DRIVING = advance(active=["blue-tank"])
+DRIVING = Progress.set(active=["blue-tank"])
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ DRIVING = advance(active=["blue-tank"])
         ([go((14, 9), cost=5.7)], "Dashes through rough ground"),
         ([go((10, 10), cost=5), FIRED], "fires after a Dash"),
         ([ACTED, ACTED], "acts twice"),
-        ([advance(active=[]), go((10, 6))], "moves out of turn"),
+        ([Progress.set(active=[]), go((10, 6))], "moves out of turn"),
         ([go((20, 21), start=(20, 20))], "from somewhere else"),
         ([DRIVING, go((13, 7), cost=7, figure="blue-tank", start=(13, 14), heading=180)], "drives through the area"),
         ([DRIVING, go((13, 14), figure="blue-tank", start=(13, 14), heading=45)], "turns too far"),
@@ -74,7 +75,7 @@ DRIVING = advance(active=["blue-tank"])
 def test_the_audit_notices(facts, fault):
     terrain = piece("linear", box(7.9, 4, 8.1, 9)), piece("area", box(12, 7, 15, 10))
     table = field_of(squad("blue", 10, 5, 2), loner("red", 10, 3), vehicle("blue-tank", 13, 14, heading=180), *terrain)
-    log = [Entry(cause="edit", facts=[advance(active=["blue"]), *facts, Note()])]
+    log = [Entry(cause="edit", facts=[Progress.set(active=["blue"]), *facts, Note()])]
     assert fault in " ".join(RULES.audit(table, log))
 
 
@@ -117,5 +118,5 @@ def test_no_button_breaks_the_battle_and_it_resumes_anywhere(battle_seed):
         game,
         battle_seed,
         rng,
-        [[advance(stops_at_dice=True)], [advance(is_trying_luck=True, advantages={"Battle Luck": 1})]],
+        [[Progress.set(stops_at_dice=True)], [Progress.set(is_trying_luck=True, advantages={"Battle Luck": 1})]],
     )
