@@ -12,9 +12,9 @@ import numpy as np
 from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.aim import Aim, Firer
-from engine.five_parsecs.tablet.maps import CELL, sight_map
+from engine.five_parsecs.tablet.maps import sight_map
 from engine.play.dice import roll_through
-from engine.play.shading import TROOPER
+from engine.play.shading import SIGHT_CELL, TROOPER
 from engine.table.layouts import generated_table
 from engine.table.pieces import Figure
 from engine.table.resting import resting_place
@@ -53,7 +53,9 @@ def order_of(table, figure):
 def cell_by_cell(table, figure):
     """From a random sample of the cells, as all 5,184 would take many seconds."""
     field = Battlefield(table)
-    cells = np.stack(np.meshgrid(*(np.arange(CELL / 2, side, CELL) for side in table.size)), axis=-1).reshape(-1, 2)
+    cells = np.stack(
+        np.meshgrid(*(np.arange(SIGHT_CELL / 2, side, SIGHT_CELL) for side in table.size)), axis=-1
+    ).reshape(-1, 2)
     sample = np.random.default_rng(0).choice(cells, SAMPLED_CELLS, replace=False)
     places = field.scene.stance(TROOPER).elsewhere(sample, field.scene.surface_at(sample))
     firer = Firer.standing(field, field.combatant(figure))

@@ -1,6 +1,7 @@
 """The table, shaded by sight and danger, and the ground that a unit can reach."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,33 +12,30 @@ from engine.fubar.moving.paces import free_to_move, moves_left
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.play.marks import Mark, Shading
-from engine.play.shading import Cells
+from engine.play.shading import Threat, shade_sight, shade_threats
 from engine.squads.marks import reach_of
+from engine.table.arrays import Bools
+from engine.table.stances import Stances
 
-CELL = 0.5
-THREAT_CELL = 1
+
+def _exposure(field: Battlefield, viewer: Combatant, places: Stances) -> tuple[Bools, Bools]:
+    view = field.lookout.view(viewer.stance, places, viewer.id)
+    return view.sight, view.sight & (view.cover == 0)
 
 
 def sight_map(field: Battlefield, combatant: Combatant) -> Shading:
-    cells = Cells(field.scene, field.table.size, CELL)
-    view = field.lookout.view(combatant.stance, cells.places, combatant.id)
-    return cells.shade("sight", view.sight & (view.cover == 0), view.sight)
+    return shade_sight(field.scene, field.table.size, partial(_exposure, field, combatant))
 
 
 def threat_map(field: Battlefield) -> Shading:
-    """Each unit is taken to be its figure with the longest reach."""
-    cells = Cells(field.scene, field.table.size, THREAT_CELL)
-    in_the_open, at_all = np.zeros((2, len(cells.places)), dtype=bool)
+    """Shade the ground under enemy fire. Each unit is judged by its figure with the longest range."""
+    threats: list[Threat] = []
     for unit in field.blues_foes:
-        reaches = {
-            each: max(arm.weapon.range for arm in each.profile.arms) for each in unit.combatants if each.profile.arms
-        }
-        for firer in sorted(reaches, key=lambda each: -reaches[each])[:1]:
-            view = field.lookout.view(firer.stance, cells.places, firer.id)
-            is_under_fire = view.sight & (view.range <= reaches[firer])
-            at_all |= is_under_fire
-            in_the_open |= is_under_fire & (view.cover == 0)
-    return cells.shade("threat", in_the_open, at_all)
+        ranges = [(arm.weapon.range, each) for each in unit.combatants for arm in each.profile.arms]
+        if ranges:
+            reach, firer = max(ranges, key=lambda pair: pair[0])
+            threats.append(Threat(firer.stance, reach, partial(_exposure, field, firer)))
+    return shade_threats(field.scene, field.table.size, threats)
 
 
 def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:

@@ -1,13 +1,13 @@
 """The table, shaded by sight and danger, and the ground that a unit can reach."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from engine.play.marks import Mark, Shading
-from engine.play.shading import Cells
+from engine.play.shading import Threat, shade_sight, shade_threats
 from engine.squads.marks import reach_of
-from engine.table.arrays import HAIR
 from engine.tactics.ai.ground import exposure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.drives import Drives
@@ -15,32 +15,20 @@ from engine.tactics.moving.squads import march_of
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
-CELL = 0.5
-THREAT_CELL = 1
-
 
 def sight_map(field: Battlefield, combatant: Combatant) -> Shading:
-    cells = Cells(field.land.scene, field.table.size, CELL)
-    is_seen, is_open = exposure(field, combatant, cells.places)
-    return cells.shade("sight", is_open, is_seen)
+    return shade_sight(field.scene, field.table.size, partial(exposure, field, combatant))
 
 
 def threat_map(field: Battlefield) -> Shading:
-    """Each unit is taken to be its figure with the longest reach."""
-    cells = Cells(field.land.scene, field.table.size, THREAT_CELL)
-    in_the_open, at_all = np.zeros((2, len(cells.places)), dtype=bool)
+    """Shade the ground under enemy fire. Each unit is judged by its figure with the longest range."""
+    threats: list[Threat] = []
     for unit in field.units("enemy"):
-        reach, firer = max(
-            ((arm.weapon.range, each.index) for each in unit.combatants for arm in each.profile.guns), default=(-1, 0)
-        )
-        rows = np.flatnonzero(
-            (field.combatants[firer].stance.range_to(cells.places) <= field.far(reach) + HAIR) & ~in_the_open
-        )
-        if len(rows):
-            is_seen, is_open = exposure(field, field.combatants[firer], cells.places[rows])
-            at_all[rows] |= is_seen
-            in_the_open[rows] |= is_open
-    return cells.shade("threat", in_the_open, at_all)
+        ranges = [(arm.weapon.range, each) for each in unit.combatants for arm in each.profile.guns]
+        if ranges:
+            reach, firer = max(ranges, key=lambda pair: (pair[0], pair[1].index))
+            threats.append(Threat(firer.stance, field.far(reach), partial(exposure, field, firer)))
+    return shade_threats(field.scene, field.table.size, threats)
 
 
 def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:

@@ -4,7 +4,8 @@ import pytest
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.weapons import WEAPONS
 from engine.five_parsecs.ruleset import FiveParsecs
-from engine.five_parsecs.tablet.maps import CELL, sight_map
+from engine.five_parsecs.tablet.maps import sight_map
+from engine.play.shading import SIGHT_CELL
 from engine.table.pieces import Figure
 from engine.table.records import InputError
 from tests.support.tables import RADIUS, box, crew, foe, opening, piece, random_table, table_of
@@ -184,7 +185,7 @@ def test_the_sight_map_and_the_shot_give_one_verdict(seed):
     field = Battlefield(table)
     rows = sight_map(field, field.combatants[0]).rows
     for column, row in np.random.default_rng(seed).integers(0, len(rows), (12, 2)):
-        at = (column + 0.5) * CELL, (row + 0.5) * CELL
+        at = (column + 0.5) * SIGHT_CELL, (row + 0.5) * SIGHT_CELL
         if all(np.hypot(*np.subtract(at, figure.at)) > 1.3 for figure in table.figures):
             probed = table.including(Figure.model_validate(foe("probe", *at)))
             assert outcome(FiveParsecs().measure(probed, "figure-0", "probe", None))[0] == rows[row][column]
