@@ -1,1 +1,1 @@
-"""Looking after the computer that Tablesight runs on."""
+"""Checks and maintains the computer that Tablesight runs on."""

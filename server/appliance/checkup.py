@@ -29,7 +29,7 @@ def checkup(folder: Path, port: int) -> Iterator[Finding]:
     is_a_pi = "Raspberry Pi" in (model() or "")
     versions = [_of_a_package(*each) for each in (PACKAGES | ({"picamera2": "picamera2"} if is_a_pi else {})).items()]
     yield from versions
-    remedy = "It must be 3.37 or later; upgrade the system." * (sqlite3.sqlite_version_info < OLDEST_SQLITE)
+    remedy = "It must be 3.37 or later; upgrade the system." if sqlite3.sqlite_version_info < OLDEST_SQLITE else ""
     yield Finding(title="SQLite", reading=sqlite3.sqlite_version, remedy=remedy)
     can_look = not any(finding.remedy for finding in versions)
     yield from _of_the_server(port, can_look=can_look)
@@ -43,7 +43,7 @@ def checkup(folder: Path, port: int) -> Iterator[Finding]:
 
 
 def _of_a_package(title: str, module: str) -> Finding:
-    """In a process of its own, as one that was built for another numpy may crash."""
+    """Import a package in a separate process, as one that was built for another numpy may crash."""
     package = module.partition(".")[0]
     found = f"getattr({package}, '__version__', None) or importlib.metadata.version('{package}')"
     trial = subprocess.run(
@@ -52,12 +52,13 @@ def _of_a_package(title: str, module: str) -> Finding:
     if trial.returncode == 0:
         return Finding(title=title, reading=trial.stdout.strip())
     cause = trial.stderr.strip().rpartition("\n")[2] or "it crashed"
-    mismatch = "It was built for another numpy than the one installed. " * ("numpy" in cause and package != "numpy")
-    return Finding(title=title, reading=f"It cannot be imported: {cause}", remedy=mismatch + REINSTALL)
+    is_mismatched = "numpy" in cause and package != "numpy"
+    remedy = f"It was built for another numpy than the one installed. {REINSTALL}" if is_mismatched else REINSTALL
+    return Finding(title=title, reading=f"It cannot be imported: {cause}", remedy=remedy)
 
 
 def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
-    """A running server has the camera, so it is asked."""
+    """Check the server and the cameras. A running server holds the camera, so it is asked about that."""
     try:
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
             connection.request("GET", "/api/workshop/views/health")
@@ -65,7 +66,7 @@ def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
     except (OSError, ValueError, http.client.HTTPException):
         remedy = "Start it with `sudo systemctl restart tablesight`; `journalctl -u tablesight` says why it stopped."
         is_installed = Path("/etc/systemd/system/tablesight.service").exists()
-        yield Finding(title="Server", reading=f"None answers on port {port}", remedy=remedy * is_installed)
+        yield Finding(title="Server", reading=f"None answers on port {port}", remedy=remedy if is_installed else "")
         if can_look:
             yield from _of_the_cameras()
         return

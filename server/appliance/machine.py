@@ -1,4 +1,4 @@
-"""The computer's own health. A reading that it does not offer is left out."""
+"""Reads the computer's free space, temperature and throttling. A reading that it does not offer is left out."""
 
 import shutil
 import subprocess
@@ -11,7 +11,7 @@ from pydantic import BaseModel
 SYS = Path("/sys")
 MIN_ROOM = 200e6
 TOO_WARM = 80
-"""A Pi slows itself down from here on."""
+"""The temperature in °C at which a Pi starts to slow itself down."""
 COOLING = "Give it a heat sink or a fan, and keep it clear of the lamp."
 POWER = "Use the official power supply, and lengthen the mains lead rather than the USB one."
 THROTTLES = {0b0001: ("short of power", POWER), 0b1110: ("slowed down", COOLING)}
@@ -23,22 +23,22 @@ class Finding(BaseModel, frozen=True):
     title: str
     reading: str
     remedy: str = ""
-    """None is needed when all is well."""
+    """What to do about it, which is empty when all is well."""
     page: str | None = None
 
 
 def of_the_machine(folder: Path) -> Iterator[Finding]:
     free = shutil.disk_usage(folder).free
     remedy = "When it is full, nothing more can be recorded. Empty the library's bin, or lower its room for photos."
-    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy * (free < MIN_ROOM))
+    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy if free < MIN_ROOM else "")
     if (degrees := _temperature()) is not None:
-        yield Finding(title="Temperature", reading=f"{degrees:.0f} °C", remedy=COOLING * (degrees >= TOO_WARM))
+        yield Finding(title="Temperature", reading=f"{degrees:.0f} °C", remedy=COOLING if degrees >= TOO_WARM else "")
     if (flags := _throttle_flags()) is not None:
         yield _of_throttling(flags)
 
 
 def _of_throttling(flags: int) -> Finding:
-    """Too little power slows it too, so that is named first."""
+    """Describe the firmware's throttling flags. Low power also slows a Pi down, so it is reported first."""
     for shift, words in ((0, "It is {}"), (SINCE_THE_START, "It has been {} since it was switched on")):
         for bits, (state, remedy) in THROTTLES.items():
             if flags >> shift & bits:
@@ -62,7 +62,7 @@ def _throttle_flags() -> int | None:
 
 
 def model() -> str | None:
-    """Such as "Raspberry Pi 5 Model B Rev 1.0"."""
+    """Return the board's name, such as "Raspberry Pi 5 Model B Rev 1.0"."""
     with suppress(OSError):
         return (SYS / "firmware/devicetree/base/model").read_text().strip("\0\n")
     return None

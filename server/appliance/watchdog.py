@@ -16,7 +16,7 @@ CHECKS_IN_A_TERM = 4
 PATIENCE_SECONDS = 10
 LONGEST_WEDGE_SECONDS = 60
 LONGEST_CHANGE_SECONDS = 600
-"""The AI's slowest order on the largest table may take minutes on a Pi."""
+"""The longest that one change may take. The AI's slowest order on the largest table may take minutes on a Pi."""
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ def answers(host: str, port: int) -> bool:
 
 
 class Watchdog:
-    """It does nothing unless systemd started the server."""
+    """Reports to systemd while there is no fault. It does nothing unless systemd started the server."""
 
     def __init__(self, fault: Callable[[], str | None]) -> None:
         self._fault, self._stopped = fault, Event()

@@ -1,4 +1,4 @@
-"""The names by which this computer is reached."""
+"""Finds and checks the names and addresses by which this computer is reached."""
 
 import ipaddress
 import socket
@@ -10,12 +10,12 @@ import ifaddr
 DEFAULT_PORT = 8420
 EVERYWHERE = "0.0.0.0", "::"
 HOME_DOMAINS = "local", "localhost", "localdomain", "lan", "home", "home.arpa", "internal", "fritz.box", "test"
-"""A stranger on the internet can own no name in these, and so cannot point one of theirs at this computer."""
+"""The domains in which nobody on the internet can own a name, and so cannot point one at this computer."""
 REAL_ADAPTERS = "wl", "eth", "en"
 
 
 def is_a_home_name(host: str, others: Collection[str] = ()) -> bool:
-    """`host` is as in the header. The others may be whole addresses."""
+    """Say whether a Host header is a local name, an IP address or one of `others`, which may be whole URLs."""
     name, allowed = _name_in(host), {_name_in(each.rpartition("://")[2]) for each in others}
     is_at_home = "." not in name or name.endswith(tuple(f".{domain}" for domain in HOME_DOMAINS))
     return bool(name) and (is_at_home or _parsed(name) is not None or name in allowed)
@@ -31,13 +31,13 @@ def local_name() -> str:
 
 
 def addresses(host: str, port: int) -> list[str]:
-    """For a server that listens there: by name first, and then by number for a tablet that cannot find names."""
+    """List a server's URLs: by name first, and then by IP address for a tablet that cannot look up names."""
     hosts = [local_name(), *_numbers()[:1]] if host in EVERYWHERE else [host]
     return [f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in hosts]
 
 
 def pairing_link(address: str, code: str) -> str:
-    """A browser does not send what follows the #, so a messaging app's preview pairs nothing."""
+    """Return a link that pairs a device. The code follows a #, so a messaging app's preview never sends it."""
     return f"{address}pair#{code}"
 
 

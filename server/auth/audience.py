@@ -1,4 +1,4 @@
-"""The one filter between a battle and whoever is sent it: views, forms, replays and exports all pass through here."""
+"""Filters a battle's secrets out of every view, form, replay and export, according to who receives it."""
 
 import secrets
 from collections.abc import Iterator
@@ -40,11 +40,14 @@ class Audience:
         return state if self.sees_secrets else self.rules.public_state(state)
 
     def handled_state(self, state: State) -> State:
-        """The state that its menus and chores are about. The rules keep a solo player from what they hid at random."""
+        """Return the state that menus and chores are built from.
+
+        A solo player gets the whole state, and the rules themselves withhold what was hidden at random.
+        """
         return state if self.may_hide_things else self.rules.public_state(state)
 
     def latest_entries(self, game: Game) -> Iterator[Entry]:
-        """The log, from its end."""
+        """Yield the log's entries, the latest first."""
         for number in reversed(range(game.version)):
             yield game.log[number] if self.sees_secrets else public_entry_at(self.rules, game, number)
 
@@ -59,7 +62,7 @@ class Audience:
         return replace(ask, options=options, reasons=() if is_advice_secret else ask.reasons)
 
     def library(self, library: dict[str, Any]) -> dict[str, Any]:
-        """A player gets none of it, as the Game Master's armies and scenarios are in it."""
+        """Return the saved armies and scenarios, or none for a player, as the Game Master's are among them."""
         return library if self.may_hide_things else {}
 
     def context(self, context: FormContext) -> FormContext:
@@ -77,13 +80,14 @@ class Audience:
         return self.may_hide_things or not crosses_a_secret(self.rules, game, moment)
 
     def replay(self, replay: Replay) -> Replay:
-        """A replay to draw or tell."""
+        """Filter a replay that is to be shown."""
         return replay if self.sees_secrets else public_replay(self.rules, replay)
 
     def replay_as_data(self, replay: Replay) -> Replay:
-        """A replay for a file that is read back in. One that never had a Game Master is whole, so that it plays on.
+        """Filter a replay for a file that can be imported again.
 
-        The seed would give every hidden roll, and the answers every place that was tapped.
+        One that never had a Game Master stays whole, so that it can be played on. Any other also loses its seed, which
+        would give away every hidden roll, and its answers, which would give away every place that was tapped.
         """
         if self.sees_secrets or not self.had_a_game_master:
             return replay

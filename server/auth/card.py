@@ -1,4 +1,4 @@
-"""The address and the pairing code, for a terminal and on a card to print."""
+"""Shows the address and the pairing code on a terminal, as a QR code and on a card to print."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -19,7 +19,7 @@ HALF_BLOCKS = " ▄▀█"
 
 
 def for_a_terminal(addresses: Sequence[str], code: str) -> str:
-    """It sets its own colours, as many phones cannot read a QR code that is light on dark."""
+    """Draw the pairing link as a QR code in text. It is black on white, as many phones cannot read the reverse."""
     cells = _cells(pairing_link(addresses[0], code), border=2)
     pairs = 2 * cells[::2] + np.pad(cells[1::2], ((0, 1), (0, 0)))
     picture = [f"{BLACK_ON_WHITE}{''.join(HALF_BLOCKS[pair] for pair in row)}{PLAIN}" for row in pairs]

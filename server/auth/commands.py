@@ -1,4 +1,4 @@
-"""What the Devices page can change."""
+"""The commands of the Devices page."""
 
 from server.app import App
 from server.auth.devices import Role

@@ -1,7 +1,7 @@
-"""The paired devices and the codes that pair them.
+"""Stores the paired devices and the codes that pair them.
 
-They are in a file of their own, so that a backup neither gives the keys away nor brings back a revoked device, and
-so that the command line can change them while the server runs.
+They are in a file of their own, so that a backup neither gives the keys away nor brings back a revoked device, and so
+that the command line can change them while the server runs.
 """
 
 import logging
@@ -29,13 +29,13 @@ Role = Literal["player", "spectator"]
 
 FILE, FORMAT = "household.json", "tablesight-household/1"
 SPARE_FILE = "household-codes.json"
-"""The same without the devices, from which a damaged file is replaced."""
+"""A copy of the file without the devices, from which a damaged one is replaced."""
 ANY_VERSION = re.compile(r"tablesight-household/[0-9]+")
 LETTERS, CODE_LENGTH = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 8
-"""Crockford's, which leaves out those that are mistaken for others. Eight of them are 40 bits."""
+"""Crockford's base 32, which leaves out letters that are mistaken for others. Eight of them are 40 bits."""
 LOOKALIKES = str.maketrans("OIL", "011")
 MAX_DEVICES = 50
-"""Of each role. The oldest gives way."""
+"""The limit for each role, beyond which the oldest device is dropped."""
 
 Code = Annotated[str, StringConstraints(pattern=f"^[{LETTERS}]{{4}}-[{LETTERS}]{{4}}$")]
 
@@ -52,13 +52,13 @@ class Device(Frozen):
     name: str
     paired: date
     digest: str
-    """Of the key that it holds."""
+    """The digest of the key that the device holds."""
 
 
 class DeviceList(Frozen):
     format: Literal["tablesight-household/1"] = "tablesight-household/1"
     cookie: Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]+$")]
-    """Browsers share cookies between ports, so each data folder names its own."""
+    """The cookie's name. Browsers share cookies between ports, so each data folder has its own."""
     player_code: Code
     spectator_code: Code
     devices: tuple[Device, ...] = ()
@@ -87,7 +87,7 @@ class DeviceRegistry:
 
     @property
     def devices_and_codes(self) -> DeviceList:
-        """The codes are made when they are first wanted."""
+        """The stored list, which is created with new codes when it is first read."""
         with self._lock, disk.explained(self.path.parent):
             if not self.path.exists():
                 self._keep(_new_roll())
@@ -105,7 +105,7 @@ class DeviceRegistry:
             return _read(self.path)
 
     def enrol(self, role: Role, name: str) -> str:
-        """Gives the device's key."""
+        """Pair a device, and return its key."""
         with self._lock:
             roll, key = self.devices_and_codes, secrets.token_urlsafe(32)
             device = Device(number=roll.pairings + 1, role=role, name=name, paired=date.today(), digest=_digest(key))
@@ -123,7 +123,7 @@ class DeviceRegistry:
                 self._keep(roll.keeping(lambda device: device.number not in numbers))
 
     def change_code(self, role: Role) -> None:
-        """A spectator stays only as long as its link does. Players stay."""
+        """Replace a role's code. A new spectator code also revokes every spectator, but players stay paired."""
         with self._lock:
             roll = self.devices_and_codes.keeping(lambda device: role == "player" or device.role == "player")
             self._keep(roll.model_copy(update={f"{role}_code": new_code()}))

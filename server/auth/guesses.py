@@ -7,7 +7,10 @@ from collections.abc import Callable
 
 WINDOW_SECONDS = 60
 MAX_FROM_ONE, MAX_FROM_ALL = 5, 30
-"""One device can take many addresses. At this rate the odds of a hit are about 1 in 35,000 a year."""
+"""The wrong codes allowed in one window, from one address and from all, as a device can take many addresses.
+
+At this rate the odds of a hit are about 1 in 35,000 a year.
+"""
 
 
 class Guesses:
@@ -22,5 +25,7 @@ class Guesses:
         now = self._clock()
         recent = [(when, who) for when, who in self._wrong if now - when < WINDOW_SECONDS]
         own = [guess for guess in recent if guess[1] == address]
-        blocking = own[:1] * (len(own) >= MAX_FROM_ONE) + recent[:1] * (len(recent) >= MAX_FROM_ALL)
-        return math.ceil(blocking[0][0] + WINDOW_SECONDS - now) if blocking else 0
+        for guesses, limit in ((own, MAX_FROM_ONE), (recent, MAX_FROM_ALL)):
+            if len(guesses) >= limit:
+                return math.ceil(guesses[0][0] + WINDOW_SECONDS - now)
+        return 0

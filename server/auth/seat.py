@@ -16,7 +16,7 @@ class Seat(Frozen):
     """The digest of the key in that tablet's cookie."""
 
     def audience(self, rules: RuleSet, key: str | None) -> Audience:
-        """Who a player's tablet with that key is to this seat's battle."""
+        """Return the audience that a player's tablet with that key belongs to in this seat's battle."""
         if self.holder is None:
             return Audience(rules, "solo player", had_a_game_master=self.was_ever_taken)
         is_seated = key is not None and self.holder == _digest(key)
@@ -24,7 +24,7 @@ class Seat(Frozen):
 
 
 class Seats:
-    """Each battle has its own seat, which outlasts a restart."""
+    """Stores each battle's seat, so that it outlasts a restart."""
 
     def __init__(self, settings: SettingsStore, source: str) -> None:
         self._settings = settings
@@ -35,7 +35,7 @@ class Seats:
             settings.keep(source, "seat", {})
 
     def give_to(self, battle: int, key: str | None) -> None:
-        """With no key, it is left empty."""
+        """Give a battle's seat to the tablet with that key, or with None leave it empty."""
         self._save(battle, Seat(was_ever_taken=True, holder=key and _digest(key)))
 
     def copy(self, battle: int, branch: int) -> None:

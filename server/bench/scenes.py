@@ -1,4 +1,4 @@
-"""Tables for the benchmarks, drawn at a Camera Module 3's full size."""
+"""Draws made-up tables for the benchmarks, at a Camera Module 3's full size."""
 
 import random
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ USUAL = Scene("14 figures", 14, 36)
 
 
 class Footage(NamedTuple):
-    """Each pair is of the table as it is, and with one figure moved."""
+    """Holds a made-up table's frames. Each pair is of the table as it is, and with one figure moved."""
 
     kit: Kit
     lens: Lens
@@ -83,7 +83,7 @@ def _trooper(code: int) -> dict[str, Any]:
 
 
 def _somewhere_clear(table: Table, fields: dict[str, Any], rng: random.Random) -> Figure:
-    """With room for its tabs."""
+    """Place a figure at random where the camera can see it, with room for its tabs."""
     while True:
         at = rng.uniform(3, table.size[0] - 3), rng.uniform(3, table.size[1] - 3)
         figure = Figure.model_validate(fields | {"at": at, "heading": rng.uniform(0, 180)})

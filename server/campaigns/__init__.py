@@ -1,1 +1,1 @@
-"""Campaigns: the ones that are stored, what the tablet can ask of them, and their files."""
+"""The stored campaigns, with their commands, views and files."""

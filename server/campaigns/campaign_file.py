@@ -1,4 +1,4 @@
-"""The campaign file: its log, with each of its battles as a replay file has it, less the photos."""
+"""Reads and writes campaign files, which hold a campaign's log and its battles' replays without photos."""
 
 import json
 from collections.abc import Mapping
@@ -35,11 +35,11 @@ class CampaignFile(Record):
     seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
     log: Annotated[tuple[Entry, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     battles: Annotated[dict[int, dict[str, Any]], Field(max_length=MAX_BATTLES)] = {}
-    """By the entry that set each one up, counted from 0."""
+    """The replays, by the number of the entry that set each one up, counted from 0."""
 
 
 def export_campaign(campaign: Campaign, battles: FilteredRecordings) -> bytes:
-    """The campaign's file. One that could not be imported again is refused, so that nobody relies on it."""
+    """Return a campaign's file. One that would be too large to import again is refused."""
     recordings = {moment: battles.as_data(battle) for moment, battle in campaign.battles.items()}
     contents = campaign_file(campaign.saved.rules, campaign.saved.seed, campaign.game.log, recordings)
     if limit := first_exceeded(
@@ -53,20 +53,20 @@ def export_campaign(campaign: Campaign, battles: FilteredRecordings) -> bytes:
 
 
 def campaign_file(rules: str, seed: int, log: list[Entry], battles: Mapping[int, Recording]) -> bytes:
-    """A line to an entry."""
+    """Encode a campaign, with one log entry on each line."""
     file = BytesIO()
     heading = json.dumps({"format": FORMAT, "rules": rules, "seed": seed})[:-1]
     entries = ",\n".join(entry.model_dump_json(by_alias=True) for entry in log)
     file.write(f'{heading},\n"log": [\n{entries}\n],\n"battles": {{'.encode())
     for number, (moment, recording) in enumerate(battles.items()):
-        file.write(f'{"," * (number > 0)}\n"{moment}": '.encode())
+        file.write(f'{"," if number else ""}\n"{moment}": '.encode())
         write_replay(replace(recording, photos=()), file)
     file.write(b"}}\n")
     return file.getvalue()
 
 
 def import_campaign(store: Store, contents: bytes) -> int:
-    """As a new campaign, and new battles in the library. All of it is kept, or none."""
+    """Store a file as a new campaign and new battles, in one transaction, and return the campaign's number."""
     if count_values(contents) > MAX_VALUES:
         raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values")
     insist_on_format(data := decode(contents), FORMAT, "campaign")
@@ -86,13 +86,13 @@ def import_campaign(store: Store, contents: bytes) -> int:
 
 
 def _opened(written: CampaignFile) -> Game:
-    """A file that reads well may yet hold values that the rules cannot use."""
+    """Play the file's log, and refuse it if it holds values that the rules cannot use."""
     rules = campaign_rules(written.rules)
     facts = [fact for entry in written.log for fact in entry.facts]
     if len({key for fact in facts for key in getattr(fact, "values", ())}) > MAX_RECORDS:
         raise InputError(f"it holds more than the limit of {MAX_RECORDS:,} records")
     try:
-        # Each by itself, since an undo can uncover a value that a later one replaced.
+        # Each value is checked by itself, since an undo can uncover a value that a later one replaced.
         for fact in (each for each in facts if isinstance(each, Set)):
             rules.heading(State(OFF_THE_TABLE).after([fact]))
         game = Game(rules.next_step, OFF_THE_TABLE, written.seed, written.log)

@@ -1,4 +1,4 @@
-"""What the player can do to a campaign from the tablet."""
+"""The commands of the campaign pages."""
 
 from abc import abstractmethod
 from typing import Annotated
@@ -27,7 +27,7 @@ SET_UP = "The battle is set up on the table."
 
 
 class Found(Command):
-    """It starts with the options of the game's last battle."""
+    """Starts a campaign, with the options of that game's last battle."""
 
     rules: Name
     values: dict[str, JsonValue]
@@ -67,7 +67,7 @@ class Purge(Command):
 
 
 class ComeHome(Command):
-    """From the battle that is on the table, to its campaign, with the result if that is still wanted."""
+    """Returns from the battle on the table to its campaign, and records the result if that is still awaited."""
 
     def run(self, app: App) -> Json:
         battle = app.session.battle_id
@@ -82,7 +82,7 @@ class ComeHome(Command):
 class CampaignCommand(Command):
     campaign: Id
     revision: str
-    """The one that the player was looking at."""
+    """The revision that the player was looking at."""
 
     def run(self, app: App) -> None:
         with app.campaigns.opened(self.campaign, self.revision) as campaign:
@@ -100,7 +100,7 @@ class Answer(CampaignCommand):
 
 
 class GoTo(CampaignCommand):
-    """Undo or redo."""
+    """Undoes or redoes, as far as that moment."""
 
     moment: int
 
@@ -109,7 +109,7 @@ class GoTo(CampaignCommand):
 
 
 class File(CampaignCommand):
-    """With no values, its subject is deleted."""
+    """Submits a form. With None for the values, it deletes the form's subject."""
 
     form: str
     subject: Name | None = None
@@ -122,7 +122,7 @@ class File(CampaignCommand):
 
 
 class Write(CampaignCommand):
-    """The player's own words, in the journal."""
+    """Adds the player's own words to the journal."""
 
     text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
 
@@ -131,7 +131,7 @@ class Write(CampaignCommand):
 
 
 class GoToBattle(CampaignCommand):
-    """It is set up on the terrain that is there, or else taken up again. Any other battle waits in the library."""
+    """Sets up the turn's battle on the present terrain, or resumes it. Any other battle stays in the library."""
 
     afresh: bool = False
 

@@ -1,4 +1,4 @@
-"""The campaigns of a running server."""
+"""Opens and saves the campaigns of a running server."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -37,15 +37,15 @@ class DueBattle(NamedTuple):
 
 
 class Campaign:
-    def __init__(self, shelf: Campaigns, saved: Saved) -> None:
-        self.id, self.rules, self.saved, self._shelf = saved.id, campaign_rules(saved.rules), saved, shelf
+    def __init__(self, campaigns: Campaigns, saved: Saved) -> None:
+        self.id, self.rules, self.saved, self._campaigns = saved.id, campaign_rules(saved.rules), saved, campaigns
         self.game = Game(self.rules.next_step, OFF_THE_TABLE, saved.seed, saved.history, saved.head)
         self._new_battles: dict[int, int] = {}
 
     @property
     def battles(self) -> dict[int, int]:
-        """By the entry that set each one up, unless that has been undone."""
-        return {moment: each for moment, each in self._shelf.battles(self.id).items() if moment < self.game.version}
+        """The campaign's battles, by the entry that set each one up. Those that were undone are left out."""
+        return {moment: each for moment, each in self._campaigns.battles(self.id).items() if moment < self.game.version}
 
     @property
     def battle_due(self) -> DueBattle | None:
@@ -65,7 +65,7 @@ class Campaign:
         first = entries_in_common(saved.history, history)
         if game.version != saved.head or max(len(saved.history), len(history)) > first:
             heading = self.rules.heading(game.state)
-            revision = self._shelf.write(self.id, first, history[first:], game.version, heading, self._new_battles)
+            revision = self._campaigns.write(self.id, first, history[first:], game.version, heading, self._new_battles)
             self.saved, self._new_battles = replace(saved, history=history, head=game.version, revision=revision), {}
 
 
@@ -88,9 +88,9 @@ class CampaignService:
 
     @contextmanager
     def opened(self, campaign: int, revision: str | None = None) -> Iterator[Campaign]:
-        """What is done to its game inside is saved, or if that fails, undone."""
+        """Yield a campaign, and save the changes made to its game. After a failure they are discarded."""
         with self._lock:
-            stored = self.shelf.revision(campaign)
+            stored = self.store.campaigns.revision(campaign)
             if revision not in (None, stored):
                 raise StaleError("the campaign changed just then; have another look")
             if not (self._open and self._open.id == campaign and self._open.saved.revision == stored):
@@ -118,19 +118,19 @@ class CampaignService:
 
     def _load(self, campaign: int) -> Campaign:
         """Open a stored campaign. A value that the rules reject is damage, which the next start repairs."""
-        saved = self.shelf.get(campaign)
+        saved = self.store.campaigns.get(campaign)
         try:
-            return Campaign(self.shelf, saved)
+            return Campaign(self.store.campaigns, saved)
         except REJECTED:
             if saved.rules not in CAMPAIGNS:
                 raise
             raise DamagedError(f"{self.store.path}: {DAMAGED}") from None
 
     def _visitors(self, rules: str) -> Iterator[ConvertedCharacter]:
-        """From the other games' campaigns that were played last."""
-        others = [each for each in self.shelf.listings() if each.rules != rules and not each.is_binned]
+        """Yield the characters that can be transferred from the latest campaigns of the other games."""
+        others = [each for each in self.store.campaigns.listings() if each.rules != rules and not each.is_binned]
         for listing in others[:MAX_VISITED]:
-            saved, title = self.shelf.get(listing.id), _title(listing, others)
+            saved, title = self.store.campaigns.get(listing.id), _title(listing, others)
             facts = (fact for entry in saved.history[: saved.head] for fact in entry.facts)
             for each in campaign_rules(saved.rules).travellers(State(OFF_THE_TABLE).after(facts)):
                 yield each.model_copy(update={"campaign": title})

@@ -1,4 +1,4 @@
-"""A backup with no server running."""
+"""Writes a backup while no server is running."""
 
 from contextlib import closing
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""How fast this computer is at Tablesight's work."""
+"""Measures how fast this computer is at Tablesight's work."""
 
 import json
 import os

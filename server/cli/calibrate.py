@@ -1,4 +1,4 @@
-"""Calibrating a lens."""
+"""Calibrates a lens from photos."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Whole campaigns with nobody at the table."""
+"""Simulates whole campaigns."""
 
 import json
 import os
@@ -46,7 +46,9 @@ def simulate(rules: str, turns: int, seed: int, campaigns: int, battles: str, as
             played = list(pool.map(play, range(seed, seed + campaigns)))
     totals = {key: sum(each[key] for each in played) for key in ("turns", "battles")}
     faults = [f"seed {each['seed']}, {fault}" for each in played for fault in each["faults"]]
-    endings = [f"seed {each['seed']}: " * (campaigns > 1) + each["ended"] for each in played if each["ended"]]
+    endings = [
+        f"seed {each['seed']}: {each['ended']}" if campaigns > 1 else each["ended"] for each in played if each["ended"]
+    ]
     if as_json:
         click.echo(json.dumps(totals | {"ended": "; ".join(endings) or None, "campaigns": campaigns, "faults": faults}))
         return
@@ -56,11 +58,11 @@ def simulate(rules: str, turns: int, seed: int, campaigns: int, battles: str, as
 
 
 def _play(rules: str, turns: int, plays_battles: bool, seed: int) -> dict[str, Any]:
-    preferences = simulate_campaign(CAMPAIGNS[rules], turns, seed, plays_battles=plays_battles)
+    result = simulate_campaign(CAMPAIGNS[rules], turns, seed, plays_battles=plays_battles)
     return {
         "seed": seed,
-        "turns": preferences.turns,
-        "battles": preferences.battles,
-        "ended": preferences.ended,
-        "faults": preferences.faults,
+        "turns": result.turns,
+        "battles": result.battles,
+        "ended": result.ended,
+        "faults": result.faults,
     }

@@ -1,4 +1,4 @@
-"""For the commands that look into a server's data folder."""
+"""Finds and opens the data folder, for the commands that look into it."""
 
 import os
 import sys
@@ -32,7 +32,7 @@ def library_in(folder: Path) -> Path:
 
 @contextmanager
 def as_its_owner(folder: Path) -> Iterator[None]:
-    """Under sudo, so that nothing is left there that the service cannot open."""
+    """Act as the folder's owner when run under sudo, so that the service can open any file that is left there."""
     if folder.is_dir() and not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
         raise InputError(f"{folder}: you may not open it; run this with sudo")
     if sys.platform == "win32" or os.geteuid() != 0 or not folder.is_dir():

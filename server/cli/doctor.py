@@ -1,4 +1,4 @@
-"""What is wrong with this computer, and what to do about it."""
+"""Prints what is wrong with this computer, and what to do about it."""
 
 import json
 import sys

@@ -102,7 +102,7 @@ def run_server(
 
 
 def _print_addresses(access: AccessPolicy, folder: Path) -> None:
-    """The code is shown only on a terminal, so that it stays out of logs."""
+    """Print the server's address. The pairing code is shown only on a terminal, so that it stays out of logs."""
     urls = addresses(access.host, access.port)
     code = DeviceRegistry(folder).devices_and_codes.player_code if access.needs_pairing else None
     click.echo(f"Tablesight is at {urls[0]}")

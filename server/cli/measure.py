@@ -1,4 +1,4 @@
-"""Questions about a table file."""
+"""Measures a shot between two figures of a table file."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Letting devices in, and putting them out."""
+"""Shows the pairing code, and revokes devices."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A kit's tags on paper."""
+"""Prints a kit's tags."""
 
 from pathlib import Path
 

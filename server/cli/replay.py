@@ -1,4 +1,4 @@
-"""Replay files, and the library when no server has it open."""
+"""Shows, exports and lists recorded battles."""
 
 import json
 import sys

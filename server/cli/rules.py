@@ -1,4 +1,4 @@
-"""Choosing the game. It is apart from the other options because it loads every rule set."""
+"""The --rules option. It is apart from the other options because it loads every rule set."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Whole battles with nobody at the table."""
+"""Simulates whole battles."""
 
 import json
 import os

@@ -41,7 +41,7 @@ def apply_file_edits(app: App, link: FileLink) -> None:
 
 
 def _guess_at(file: Kit, stored: Kit) -> Kit:
-    """Stand in for a file's unknown earlier contents, so that it prevails in the fields that it gives and no others."""
+    """Guess a file's earlier contents, so that the merge takes from it the fields that it gives and no others."""
 
     def as_stored(in_the_file: Sequence[Piece], pieces: Sequence[Piece]) -> Iterator[dict[str, Any]]:
         for piece in in_the_file:
@@ -136,7 +136,7 @@ def _tags_of(piece: KitPiece) -> set[tuple[str, int]]:
 
 
 def _apply_table_edits(app: App, old: Table, new: Table, name: str) -> None:
-    """A battle that has begun takes the edits to the pieces that it has, and leaves the figures where they stand."""
+    """Apply a table file's edits. Once a battle has begun, no figure is added, removed or moved."""
     session, table = app.session, app.session.game.state.table
     old_ids, new_ids = ({*by_id(each.figures), *by_id(each.terrain)} for each in (old, new))
     if old.size != new.size or (old_ids and not old_ids & new_ids):

@@ -1,4 +1,4 @@
-"""Which collection, set-up and battles belong to a `--kit` or `--table` file, however the file has been edited.
+"""Links a `--kit` or `--table` file to its collection, set-up and battles, however the file has been edited.
 
 All of those are stored under a source, which is the fingerprint of the file as it was first opened.
 """
@@ -27,7 +27,7 @@ FINGERPRINT_LENGTH = 64
 class Links(Frozen):
     format: Literal["tablesight-links/1"] = "tablesight-links/1"
     sources: dict[str, str] = {}
-    """By the file's whole path, percent-encoded."""
+    """Each file's source, by its absolute path, percent-encoded."""
 
 
 class Contents(Frozen):

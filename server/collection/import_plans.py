@@ -1,4 +1,4 @@
-"""What an import would change, in words that the player sees before it does."""
+"""Describes what an import would change, for the player to see first."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

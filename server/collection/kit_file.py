@@ -1,4 +1,4 @@
-"""The whole collection as a kit file."""
+"""Exports and imports the whole collection as a kit file."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ EARLIER, MAX_EARLIER = "earlier kits", 10
 
 
 class EarlierKits(Frozen):
-    """Those that imports have replaced, the latest first."""
+    """The kits that imports have replaced, the latest first."""
 
     format: Literal["tablesight-kits/1"] = "tablesight-kits/1"
     kits: tuple[Kit, ...] = ()

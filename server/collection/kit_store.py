@@ -7,7 +7,7 @@ from vision.kit import Kit
 
 class KitStore:
     def __init__(self, settings: SettingsStore, owner: str, original: Kit) -> None:
-        """The original kit stands until it is changed on the tablet."""
+        """Load the stored kit, or use `original` if nothing has been changed on the tablet."""
         self._settings, self._owner, self._original = settings, owner, original
         self.load()
 

@@ -1,4 +1,4 @@
-"""The simulated hand's part in setting up: it brings new things to the table."""
+"""Puts new miniatures and terrain on a simulated table, for practising the set-up."""
 
 from typing import Literal
 
@@ -42,7 +42,7 @@ def _bring_miniature(app: App, camera: SimulatedCamera, at: Point) -> None:
 
 
 def _bring_terrain(app: App, camera: SimulatedCamera) -> None:
-    """With a spare tag on its roof, if there is one."""
+    """Put down a shed, with a spare tag on its roof if there is one."""
     kit = app.collection.kit
     tags = tuple(tag.model_copy(update={"lift_mm": SHED_HEIGHT * MM_PER_INCH}) for tag in kit.spare_tags[:1])
     shed = KitTerrain(id=NEW_PIECE, kind="block", height=SHED_HEIGHT, outline=SHED_OUTLINE, tags=tags)
@@ -52,7 +52,7 @@ def _bring_terrain(app: App, camera: SimulatedCamera) -> None:
 
 
 def _clearing(camera: SimulatedCamera) -> Point:
-    """The middle of the largest open space."""
+    """Find the middle of the largest open space."""
     table = camera.table
     taken = [shapely.Polygon(piece.outline) for piece in table.terrain]
     taken += [figure.base.polygon(figure.at, 0.6) for figure in table.figures]

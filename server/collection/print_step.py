@@ -1,4 +1,4 @@
-"""The set-up's second step: giving out tags, and their sheets."""
+"""Issues tags and makes their sheets, for the Print step of the set-up."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -38,13 +38,13 @@ class PrintQueue(Frozen):
 
 
 class IssueTags(SetupCommand):
-    """Gives out new tags. The sheet that it names also has any that an earlier order left unprinted."""
+    """Issues new tags. The sheet that it returns also has any that an earlier order left unprinted."""
 
     batches: Annotated[tuple[Batch, ...], Field(max_length=20)] = ()
     for_the_untagged_mm: TagSize | None = None
     anchors: bool = False
     order: Name | None = None
-    """Names the order, which is filled once however often it is sent."""
+    """The order's id, so that it is filled once however often it is sent."""
 
     def run(self, app: App) -> Json:
         before, size_mm = app.collection.kit, self.for_the_untagged_mm
@@ -79,7 +79,7 @@ def _set_print_queue(app: App, codes: set[int]) -> None:
 
 
 class ForgetTags(SetupCommand):
-    """Of these codes, those that are on nothing."""
+    """Drops those of these tags that are on no miniature or terrain."""
 
     codes: tuple[int, ...]
 

@@ -1,4 +1,4 @@
-"""Changing the table's size, or the edge that the player stands at."""
+"""Changes the table's size, or the edge that the player stands at."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The collection's miniatures as a spreadsheet. Its columns are the controls of their form."""
+"""Reads and writes the collection's miniatures as a spreadsheet, whose columns are the controls of their form."""
 
 import re
 from collections.abc import Sequence
@@ -84,11 +84,11 @@ def read_roster(contents: bytes, kit: Kit, entry: EntryForm) -> Roster:
 
 
 def _read(contents: bytes, columns: Sequence[Control]) -> tuple[list[tuple[int, dict[str, Any]]], list[str]]:
-    """Each row's line and values, and what has been left out."""
+    """Return each row's line number and values, and descriptions of what was left out."""
 
     def headings_known(cells: Sequence[str]) -> int:
         found = [control for cell in cells if (control := _column(cell, columns))]
-        return len(found) * (columns[0] in found)
+        return len(found) if columns[0] in found else 0
 
     if not (rows := read_rows(contents, headings_known)):
         raise InputError("no row of headings was found; one column must be headed Name")
@@ -154,7 +154,7 @@ def _value(cell: str, control: Control) -> Any:
 
 
 def _choice(entry: str, control: Control) -> str:
-    """What is not among the choices is left for the form to explain."""
+    """Return the choice that an entry spells. An unknown entry is returned as it is, for the form to refuse."""
     return next((choice for choice in control.choices if spelling(choice) == spelling(entry)), entry)
 
 
@@ -173,7 +173,7 @@ def _base(cell: str) -> dict[str, Any]:
 
 
 def _namesake(name: str, figures: Sequence[KitFigure], touched: set[int]) -> int:
-    """Past the end, for a miniature that is new."""
+    """Return the index of the first untouched miniature with this name, or the list's length if there is none."""
     same = (index for index, each in enumerate(figures) if plain_word(each.label) == plain_word(name))
     return next((index for index in same if index not in touched), len(figures))
 

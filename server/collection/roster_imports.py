@@ -1,4 +1,4 @@
-"""Importing a roster: what it would change, making the change, and undoing it."""
+"""Previews, applies and undoes the import of a roster."""
 
 import secrets
 from functools import partial
@@ -32,7 +32,7 @@ class RosterImport(Frozen):
 class RosterImports(Frozen):
     format: Literal["tablesight-imports/1"] = "tablesight-imports/1"
     imports: tuple[RosterImport, ...] = ()
-    """The latest first."""
+    """The imports, the latest first."""
 
 
 def plan_roster_import(app: App, contents: bytes, name: str) -> ImportPlan:

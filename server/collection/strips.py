@@ -1,11 +1,11 @@
-"""A miniature's tags, when the miniature that stands on them changes size."""
+"""Adjusts a miniature's tags when its base or height changes."""
 
 from engine.table.records import MM_PER_INCH
 from vision.kit import Kit, KitFigure, Tag
 from vision.printing.fitting import fitted, gap
 
 ISSUED_IDS = ("tab-", "miniature-")
-"""How the id begins of a miniature that was made on the tablet."""
+"""The prefixes of the ids of miniatures that were made on the tablet."""
 
 
 def on_the_tags_of(old: KitFigure, figure: KitFigure) -> KitFigure:

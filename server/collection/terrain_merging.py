@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from vision.kit import KitTerrain
 
 TOLERANCE = 0.03
-"""The editor rounds the points that it sends, so numbers this close count as unchanged."""
+"""The difference below which a number counts as unchanged, as the editor rounds the points that it sends."""
 LABELS = {
     "difficult": "difficulty",
     "impassable": "passability",

@@ -56,10 +56,11 @@ def decode(contents: bytes) -> object:
 
 
 def insist_on_format(data: object, expected: str, what: str) -> None:
-    """A file from a later release is refused by name."""
+    """Refuse data that is not in the expected format. A later version is named in the message."""
     found = str(plain_word(data.get("format", ""))) if isinstance(data, dict) else ""
     if found.partition("/")[0] != expected.partition("/")[0]:
-        raise InputError(f"it is not a Tablesight {what}" + f", but says that it is {found[:40]!r}" * bool(found))
+        claim = f", but says that it is {found[:40]!r}" if found else ""
+        raise InputError(f"it is not a Tablesight {what}{claim}")
     if found != expected:
         raise InputError(f"it is in {found[:40]}, which needs a newer Tablesight; this one reads {expected}")
 
@@ -73,7 +74,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def check_values(value: object, location: tuple[int | str, ...], whole: object) -> None:
-    """Everywhere, fields that nothing reads included, as they are stored and sent on."""
+    """Refuse deep nesting, NaN and infinity. Unknown fields are checked too, as they are stored and sent on."""
     if len(location) > DEEPEST_NESTING:
         raise InputError(TOO_DEEP)
     if isinstance(value, float) and not math.isfinite(value):

@@ -1,4 +1,4 @@
-"""Pydantic's complaints, in words for the person who wrote the file."""
+"""Rewrites pydantic's validation errors for the person who wrote the file or filled in the form."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -17,10 +17,11 @@ def explain(failure: ValidationError, data: Any) -> str:
 
 
 def explain_briefly(failure: ValidationError, data: Any = None) -> str:
-    """For one who filled in a page, and knows nothing of how it was sent."""
+    """Explain an error by its field alone, for someone who filled in a page and never sees its JSON."""
     error = failure.errors()[0]
     field = next((step for step in reversed(error["loc"]) if isinstance(step, str)), "")
-    return f"{field.replace('_mm', ' in mm').replace('_', ' ')}{': ' * bool(field)}{_cause(error)}"
+    label = field.replace("_mm", " in mm").replace("_", " ")
+    return f"{label}: {_cause(error)}" if label else _cause(error)
 
 
 def explain_form(failure: ValidationError, values: Any, controls: Iterable[Control]) -> str:
@@ -30,7 +31,7 @@ def explain_form(failure: ValidationError, values: Any, controls: Iterable[Contr
 
 
 def place_in(location: tuple[int | str, ...], data: Any) -> str:
-    """A path through the file, naming pieces by their ids: figures 'vex', at."""
+    """Describe a place in a file, naming pieces by their ids: figure 'vex', at."""
     words: list[str] = [] if location and isinstance(location[0], str) else [""]
     for step in location:
         try:
@@ -62,10 +63,10 @@ def _cause(error: ErrorDetails) -> str:
             return f"it can have at most {context['max_length']:,} characters"
         case "float_parsing" | "int_parsing" | "float_type" if given in ("", None):
             return "give a number"
-        case "int_from_float":
+        case "int_from_float" | "int_parsing":
             return f"give a whole number, not {shown}"
-        case "int_parsing" | "float_parsing":
-            return f"give a {'whole ' * (error['type'] == 'int_parsing')}number, not {shown}"
+        case "float_parsing":
+            return f"give a number, not {shown}"
         case "less_than_equal":
             return f"it can be at most {context['le']:,.15g}, not {shown}"
         case "greater_than_equal":

@@ -32,7 +32,7 @@ GAMES_FIELDS = frozenset(field for rules in RULE_SETS.values() for field in rule
 
 @contextmanager
 def about(subject: object) -> Iterator[None]:
-    """Puts the name of a file, or of a part of one, before any complaint raised inside."""
+    """Put the name of a file, or of a part of one, before any InputError raised inside."""
     try:
         yield
     except InputError as problem:
@@ -117,7 +117,7 @@ def check_figure(figure: Miniature, rules: RuleSet, *, hints: bool = False) -> N
     except ValidationError as failure:
         rivals = (each for each in _readers_of([figure], rules) if can_play(figure, each))
         games = "".join(f" (it suits --rules {each.name})" for each in rivals)
-        raise InputError(f"figure {figure.id!r}, {explain(failure, figure.extras)}{games * hints}") from None
+        raise InputError(f"figure {figure.id!r}, {explain(failure, figure.extras)}{games if hints else ''}") from None
 
 
 def _fields_of(figures: Iterable[Miniature]) -> set[str]:
@@ -125,7 +125,7 @@ def _fields_of(figures: Iterable[Miniature]) -> set[str]:
 
 
 def _readers_of(figures: Iterable[Miniature], but: RuleSet) -> list[RuleSet]:
-    """The other games that read every field of these figures that any game does."""
+    """List the other games that read every game field of these figures."""
     fields = _fields_of(figures)
     return [each for each in RULE_SETS.values() if each.name != but.name and fields <= {*each.fields}]
 

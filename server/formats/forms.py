@@ -1,4 +1,4 @@
-"""Handing in a form, in a battle or a campaign."""
+"""Revises and submits forms, in a battle or a campaign."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ class FormValues(Frozen):
 
 @contextmanager
 def explained(handler: FormHandler, context: FormContext, values: Values | None) -> Iterator[None]:
-    """What is wrong with the values is told by the form's own labels."""
+    """Turn a ValidationError into an InputError that uses the form's own labels."""
     try:
         yield
     except ValidationError as failure:
@@ -39,7 +39,7 @@ def revised(handler: FormHandler, context: FormContext, values: Values) -> Form:
 
 
 def filed(handler: FormHandler, context: FormContext, values: Values | None) -> FormResult:
-    """With no values, its subject is deleted."""
+    """Submit a form's values. With None for the values, delete the form's subject."""
     with explained(handler, context, values):
         if values is not None:
             return handler.file(context, values)

@@ -1,4 +1,4 @@
-"""A form's printout, as a PDF."""
+"""Renders a form's printout as a PDF."""
 
 from io import BytesIO
 from xml.sax.saxutils import escape

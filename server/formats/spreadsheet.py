@@ -1,4 +1,4 @@
-"""CSV as spreadsheets really save it, and as they can safely open it."""
+"""Reads CSV as spreadsheets save it, and writes CSV that they can safely open."""
 
 import csv
 import re
@@ -15,7 +15,7 @@ from server.formats.decoding import text_of
 DELIMITERS = ",;\t|"
 LINES_ABOVE_THE_HEADER = 20
 RULES = "-_`~"
-"""A row of these alone is decoration."""
+"""The characters of a ruled line. A row with nothing else in it is skipped."""
 END = "\N{END OF TEXT}"
 FORMULA = r"'*[=+\-@\t\r]"
 
@@ -26,7 +26,11 @@ class Row(NamedTuple):
 
 
 def read_rows(contents: bytes, is_a_header: Callable[[Sequence[str]], int]) -> list[Row]:
-    """The header, which is the early row that scores best, and each row under it that has anything in it."""
+    """Return the header and each row under it that is not empty.
+
+    The header and the delimiter are those that score best among the first rows. `csv.Sniffer` is not used, as it fails
+    on title rows and on rows of different lengths.
+    """
     if contents.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("it is a spreadsheet's own file; save it as CSV first")
     text = normalize("NFC", text_of(contents, "CSV"))
@@ -40,17 +44,26 @@ def read_rows(contents: bytes, is_a_header: Callable[[Sequence[str]], int]) -> l
 
 
 def written(rows: Iterable[Iterable[str | float]]) -> bytes:
-    """The byte order mark tells Excel that it is UTF-8, and an apostrophe that a cell is not a formula."""
+    """Encode rows as CSV.
+
+    The byte order mark tells Excel that it is UTF-8, and a leading apostrophe that a cell is not a formula.
+    """
     text = StringIO()
-    csv.writer(text).writerows(
-        [("'" * bool(re.match(FORMULA, cell)) + cell if isinstance(cell, str) else f"{cell:g}") for cell in row]
-        for row in rows
-    )
+    csv.writer(text).writerows(map(_escaped, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
+def _escaped(cell: str | float) -> str:
+    if not isinstance(cell, str):
+        return f"{cell:g}"
+    return f"'{cell}" if re.match(FORMULA, cell) else cell
+
+
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    """The csv module's strict mode would also refuse a space after a quoted cell, so an end mark finds open quotes."""
+    """Yield the rows that are not empty, and refuse a quotation mark that is never closed.
+
+    An end mark finds those, as the csv module's strict mode would also refuse a space after a quoted cell.
+    """
     reader = csv.reader(StringIO(f"{text}\n{END}", newline=""), delimiter=delimiter, skipinitialspace=True)
     line = 1
     with suppress(csv.Error):

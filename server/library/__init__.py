@@ -1,1 +1,1 @@
-"""What the library page and the player ask of the server."""
+"""The library of stored battles, with its commands and background jobs."""

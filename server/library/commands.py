@@ -1,4 +1,4 @@
-"""What the library's and the replay's pages can ask for."""
+"""The commands of the library and replay pages."""
 
 from server.command import Command
 from server.library import resuming, shelving, transfers

@@ -1,4 +1,4 @@
-"""Long work, done one piece at a time while the tablet watches its progress."""
+"""Runs long jobs one at a time in the background, and keeps their progress for the tablet."""
 
 import logging
 import secrets
@@ -16,7 +16,7 @@ from server.storage import disk
 
 Json = dict[str, Any]
 Work = Callable[[Path, Progress], Json]
-"""Is given a folder of its own."""
+"""A job's function, which is given a scratch folder of its own."""
 
 MAX_KEPT, MAX_UNFINISHED = 8, 3
 

@@ -1,4 +1,4 @@
-"""The library of a running server."""
+"""Lists and loads the library's battles for the pages."""
 
 from functools import lru_cache
 
@@ -24,11 +24,11 @@ class Library:
         self._recording = lru_cache(maxsize=2)(_recording_to_show)
 
     def recordings(self, seat_key: str | None) -> FilteredRecordings:
-        """The stored battles as the tablet with that key to Game Masters' seats may be sent them."""
+        """Return the stored battles, filtered for the tablet that holds this seat key."""
         return FilteredRecordings(self.store, self._session.seats, seat_key)
 
     def recording(self, battle: int, seat_key: str | None) -> Recording:
-        """A battle to show. The last two are remembered, as the player asks about one many times."""
+        """Load a battle to show. The last two are cached, as the replay page asks about one many times."""
         return self._recording(self.recordings(seat_key), battle, (self.store.database.changes, self._settings.edition))
 
     def recording_as_data(self, battle: int, seat_key: str | None) -> Recording:

@@ -1,4 +1,4 @@
-"""Putting a battle from the library back on the table."""
+"""Puts a battle from the library back on the table."""
 
 import secrets
 
@@ -23,7 +23,7 @@ class Resume(Command):
 
 
 class Branch(Command):
-    """A new battle that is the same up to that moment."""
+    """Starts a new battle that is the same as a stored one up to that moment."""
 
     battle: Id
     moment: Id
@@ -54,7 +54,7 @@ def resume(app: App, number: int) -> None:
 
 
 def _take_up(session: BattleSession, battle: Battle) -> None:
-    """A figure whose miniature is not in this collection can have any that is."""
+    """Put a battle on the table. A figure whose miniature is not in this collection is left free to take another."""
     session.take_up(battle)
     owned = {None, *(each.id for each in session.kit.figures)}
     strangers = [each for each in session.game.state.table.figures if each.miniature not in owned]
@@ -63,7 +63,7 @@ def _take_up(session: BattleSession, battle: Battle) -> None:
 
 
 def _insist_that_it_plays(session: BattleSession, replay: Replay) -> None:
-    """A file that replays well may yet hold values that the rules cannot use."""
+    """Refuse a battle that does not fit this table, or holds values that the rules cannot use."""
     rules, (width, depth) = rule_set(replay.rules), replay.start.size
     if not session.fits(replay.start):
         raise InputError(f"it was played on a {width:g} x {depth:g} inch table; change yours to that in the set-up")

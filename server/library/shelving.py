@@ -1,4 +1,4 @@
-"""Naming, deleting and annotating battles."""
+"""The commands that rename, delete and annotate battles."""
 
 from io import BytesIO
 from typing import Self
@@ -52,7 +52,10 @@ class EmptyBin(Command):
 
 
 class Annotate(Command):
-    """A note, a photo that has been sent to the inbox, or both."""
+    """Adds a note, an uploaded photo, or both to a moment of a battle.
+
+    The photo is encoded again from its pixels, which drops where and when it was taken.
+    """
 
     battle: Id
     moment: Id
@@ -66,7 +69,6 @@ class Annotate(Command):
         return self
 
     def run(self, app: App) -> None:
-        """A photo is made afresh from its pixels, which leaves behind where and when it was taken."""
         store = app.store
         if self.photo:
             upload = app.uploads.take(self.photo, "photo")

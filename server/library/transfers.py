@@ -1,4 +1,4 @@
-"""Files in and out of the library: exports, imports and backups."""
+"""The commands that export, import and restore the library's files."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -81,7 +81,7 @@ class Import(Command):
 
 
 class Restore(Command):
-    """From a backup that has been sent to the inbox."""
+    """Replaces everything with an uploaded backup."""
 
     ticket: Name
 
@@ -99,7 +99,7 @@ class Restore(Command):
 
 
 class GoBack(Command):
-    """To one of the rolling backups."""
+    """Replaces everything with one of the automatic backups."""
 
     number: Id
 
@@ -125,7 +125,7 @@ class DismissNotice(Command):
 
 
 def shelve(store: Store, recording: Recording) -> int:
-    """All but its photos."""
+    """Add a recording to the library without its photos, and return the battle's number."""
     replay = recording.replay
     card = Card.of(replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts))
 

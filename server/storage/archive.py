@@ -1,4 +1,4 @@
-"""A backup of everything as one zip file: a manifest, the database and the photos."""
+"""Packs and unpacks a backup, which is a zip file of a manifest, the database and the photos."""
 
 import io
 import json
@@ -28,7 +28,7 @@ BLOCK = 1_000_000
 
 
 class Pipe(io.RawIOBase):
-    """Holds what has been written until it is taken."""
+    """Buffers what is written to it until it is taken."""
 
     def __init__(self) -> None:
         self._held = bytearray()
@@ -43,7 +43,7 @@ class Pipe(io.RawIOBase):
 
 
 def pack(database: Database, photos: Iterable[Path]) -> Iterator[bytes]:
-    """Made as it is sent, so that it can be had from a full disk."""
+    """Yield a backup's bytes. Nothing is written to disk, so a backup can be downloaded when the disk is full."""
     pages, pipe = memoryview(database.as_bytes()), Pipe()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
@@ -60,7 +60,10 @@ def pack(database: Database, photos: Iterable[Path]) -> Iterator[bytes]:
 
 @contextmanager
 def unpacked(store: Store, path: Path, progress: Callable[[float], None]) -> Iterator[Path]:
-    """Gives its database, having put its photos in the album's folder. No name in it is ever used as a path."""
+    """Unpack a backup's photos into the photo store, and yield the path of its database.
+
+    No name in the backup is ever used as a path.
+    """
     with disk.explained(store.folder), TemporaryDirectory(dir=store.scratch) as folder:
         database = Path(folder, DATABASE)
         try:
@@ -81,7 +84,7 @@ def unpacked(store: Store, path: Path, progress: Callable[[float], None]) -> Ite
 
 
 def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """Those that the album lacks, by digest."""
+    """Check the backup's members, and return by digest the photos that the photo store lacks."""
     members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
     if MANIFEST not in members or members[MANIFEST].file_size > LARGEST_MANIFEST:
         raise InputError("it is not a Tablesight backup")

@@ -47,7 +47,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Remark:
-    """A player's note."""
+    """A note that the player wrote at one moment of a battle."""
 
     moment: int
     text: str
@@ -55,7 +55,7 @@ class Remark:
 
 
 def folded(text: str) -> str:
-    """Without capitals or accents."""
+    """Remove capitals and accents, for searching."""
     if text.isascii():
         return text.lower()
     return "".join(
@@ -128,7 +128,7 @@ class BattleIndex:
         self._db.run(f"DELETE FROM battles WHERE id IN ({deletable} ORDER BY binned DESC LIMIT -1 OFFSET ?)", keep)
 
     def campaigns_of_binned(self) -> dict[int, str]:
-        """For each battle in the bin that belongs to a campaign, that campaign's name."""
+        """Map each binned battle that belongs to a campaign to that campaign's name."""
         return dict(
             self._db.rows(
                 "SELECT battles.id, json_extract(heading, '$.name') FROM battles"

@@ -1,4 +1,4 @@
-"""The battles' logs. They are ordered by counting, as a Pi's clock cannot be trusted."""
+"""Stores the battles' logs. They are ordered by a counter, as a Pi's clock cannot be trusted."""
 
 import sqlite3
 import time
@@ -18,7 +18,7 @@ PauseCause = Literal["tap", "darkness", "inactivity", "return"]
 NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM battles)"
 LATEST = "SELECT id FROM battles WHERE rules = ? AND source = ? AND binned IS NULL ORDER BY opened DESC LIMIT 1"
 NO_SOURCE = ""
-"""Of a battle that has come from elsewhere, and has not been played here."""
+"""The source of an imported battle that has not been played here."""
 
 
 class GoneError(InputError):
@@ -49,7 +49,7 @@ class Battles:
         self._db = database
 
     def latest(self, rules: str, source: str) -> Battle | None:
-        """The last that was played with this kit or table file."""
+        """Return the last battle that was played with this kit or table file."""
         return next(map(self.get, self._db.column(LATEST, rules, source)), None)
 
     def get(self, battle: int) -> Battle:
@@ -68,7 +68,7 @@ class Battles:
     def create(
         self, source: str, replay: Replay, card: Card, name: str | None = None, played: date | None = None
     ) -> Battle:
-        """One that has a name is listed from the start."""
+        """Store a new battle. One that has a name is listed in the library at once."""
         now, day = time.time(), (played or date.today()).isoformat()
 
         def insert(connection: sqlite3.Connection) -> int:
@@ -85,11 +85,11 @@ class Battles:
         return Battle(battle, replay.rules, replay.seed, replay.start, replay.log, len(replay.log), None, now)
 
     def write(self, battle: int, first: int, entries: Sequence[Entry], head: int, card: Card) -> None:
-        """Make these the battle's entries from number `first` on."""
+        """Replace the battle's entries from number `first` on."""
         self._db.change(lambda connection: _write(connection, battle, first, entries, head, card))
 
     def take_up(self, battle: int, source: str) -> None:
-        """It becomes the latest of that kit or table file."""
+        """Make the battle the latest of that kit or table file, out of the bin and paused."""
         self._db.run(
             f"UPDATE battles SET source = ?, opened = {NEXT_OPENED}, binned = NULL, pause = 'return' WHERE id = ?",
             *(source, battle),
@@ -103,7 +103,7 @@ def _write(
     connection: sqlite3.Connection, battle: int, first: int, entries: Sequence[Entry], head: int, card: Card
 ) -> None:
     if connection.execute("DELETE FROM entries WHERE battle = ? AND number >= ?", (battle, first)).rowcount:
-        # Those moments never happened now. The table's photos of them go, and what the player added moves back.
+        # The table's photos of the replaced moments are deleted, and the player's notes and photos move back.
         connection.execute("DELETE FROM photos WHERE battle = ? AND moment > ? AND kind = 'table'", (battle, first))
         for table in ("photos", "notes"):
             connection.execute(f"UPDATE {table} SET moment = min(moment, ?) WHERE battle = ?", (first, battle))

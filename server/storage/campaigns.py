@@ -1,4 +1,4 @@
-"""The campaigns' logs, and the battles that belong to them."""
+"""Stores the campaigns' logs, and which battles belong to them."""
 
 import secrets
 import sqlite3
@@ -39,7 +39,7 @@ class Campaigns:
         self._db = database
 
     def listings(self) -> list[Listing]:
-        """The last played first."""
+        """List the campaigns, the last played first."""
         with self._db.explained():
             rows = self._db.rows("SELECT id, rules, heading, is_binned FROM campaigns ORDER BY opened DESC")
             return [
@@ -48,7 +48,7 @@ class Campaigns:
             ]
 
     def revision(self, campaign: int) -> str:
-        """It changes with every write, and is never the same for two histories."""
+        """Return a token that changes with every write, and is never the same for two histories."""
         if not (found := self._db.column("SELECT revision FROM campaigns WHERE id = ? AND NOT is_binned", campaign)):
             raise InputError(GONE)
         return str(found[0])
@@ -90,11 +90,11 @@ class Campaigns:
         heading: Heading,
         battles: Mapping[int, int],
     ) -> str:
-        """Make these its entries from number `first` on, some of them with a battle. Gives the new revision."""
+        """Replace the entries from number `first` on, link `battles` to them, and return the new revision."""
         return self._db.change(lambda connection: _write(connection, campaign, first, entries, head, heading, battles))
 
     def battles(self, campaign: int) -> dict[int, int]:
-        """By the entry that set each one up."""
+        """Return the campaign's battles, by the number of the entry that set each one up."""
         query = "SELECT number, battle FROM campaign_entries WHERE campaign = ? AND battle IS NOT NULL ORDER BY number"
         return dict(self._db.rows(query, campaign))
 
@@ -114,7 +114,7 @@ class Campaigns:
             raise InputError(GONE)
 
     def purge(self, campaign: int) -> None:
-        """Its battles stay in the library."""
+        """Delete a binned campaign for good. Its battles stay in the library."""
         self._db.run("DELETE FROM campaigns WHERE id = ? AND is_binned", campaign)
 
 

@@ -1,4 +1,4 @@
-"""What the library shows of a battle. It is stored beside the log, so that a list need open none."""
+"""The summary of a battle that the library lists. It is stored beside the log, so that listing opens no log."""
 
 from collections.abc import Sequence
 from typing import Self

@@ -25,7 +25,7 @@ UNREADABLE = sqlite3.Error, ValueError, LookupError, TypeError, AttributeError
 ENTRY_TABLES: dict[Kind, str] = {"battle": "entries", "campaign": "campaign_entries"}
 MAX_PROBES = 100_000
 FIXED_COLUMNS = "format", "rules", "start"
-"""These never change, so an older source has them as they should be."""
+"""The columns that never change, and so can be taken from an older source."""
 
 
 @dataclass
@@ -92,7 +92,7 @@ def _version(kind: Kind, source: sqlite3.Connection, row: Row, stored: dict[int,
     entries, log, state = _playable(stored, start, row["head"])
     row = with_text_decoded(row)
     if not _opens(kind, source, row, start, log):
-        # This finds an entry before which it opens and after which it does not.
+        # Bisect for an entry that makes the rules reject the log.
         rejected = bisect_left(range(len(log)), True, key=lambda end: not _opens(kind, source, row, start, log[:end]))
         if rejected == 0:
             raise ValueError
@@ -103,7 +103,7 @@ def _version(kind: Kind, source: sqlite3.Connection, row: Row, stored: dict[int,
 
 
 def _opens(kind: Kind, source: sqlite3.Connection, row: Row, start: Table, log: list[Entry]) -> bool:
-    """Whether the rules accept the log. Only a battle that a start would open is judged, as any can be watched."""
+    """Say whether the rules accept the log. Of battles, only one that is opened at start-up is checked."""
     if kind == "campaign":
         return campaign_opens(row["rules"], row["seed"], log)
     latest = [each["id"] for each in readable_rows(source, LATEST, row["rules"], row["source"])]
@@ -132,7 +132,7 @@ def _heading(row: Row, state: State, *, is_whole: bool) -> Row:
 
 
 def _playable(stored: dict[int, Row], start: Table, head: int) -> tuple[list[Row], list[Entry], State]:
-    """The rows up to the first that is missing or damaged. And of those not undone, the entries and the last state."""
+    """Return the rows before the first missing or damaged one, the entries not undone, and the state after those."""
     state = at_head = State(start)
     rows: list[Row] = []
     log: list[Entry] = []

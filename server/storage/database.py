@@ -1,4 +1,4 @@
-"""The one connection to SQLite, and its failures in plain words. A change is on disk when the call returns."""
+"""Wraps the one connection to SQLite, and explains its failures. A change is on disk when the call returns."""
 
 import re
 import sqlite3
@@ -24,7 +24,7 @@ BAD_VALUE_SIGNS = "decode", "malformed JSON", "user-defined function raised"
 
 
 class StorageError(InputError):
-    """The record cannot be read or written."""
+    """The data folder cannot be read or written."""
 
 
 class DamagedError(StorageError):
@@ -77,7 +77,7 @@ class Database:
             self._connection.close()
 
     def define(self, function: Callable[[str], str]) -> None:
-        """Queries can then call it by its name."""
+        """Register a function that queries can call by its name."""
         with self.explained():
             self._connection.create_function(function.__name__, 1, function, deterministic=True)
 
@@ -107,20 +107,20 @@ class Database:
                     raise
 
     def call_after_saves(self, listener: Callable[[sqlite3.Connection], None]) -> None:
-        """Call it now, and after each transaction that changes anything."""
+        """Call the listener now, and after each transaction that changes anything."""
         with self.lock:
             self._after_save = listener
             listener(self._connection)
 
     def count_on_from(self, saves: int) -> None:
-        """Raise the count of saves to at least that."""
+        """Raise the count of saves to at least `saves`."""
         if self.saves < saves:
             self.run("REPLACE INTO saves (rowid, count) VALUES (1, ?)", saves)
 
     def checkpoint(self) -> None:
         """Move all saves from the write-ahead log into the main file, and empty the log.
 
-        SQLite would wait for 4 MB, which is a whole evening, and one bad bit in the log loses all that follows it.
+        SQLite would wait for 4 MB, which is hours of play, and one bad bit in the log loses all that follows it.
         """
         with self.explained():
             if self._checkpointed != (saves := self.saves):
@@ -138,7 +138,7 @@ class Database:
         raise DamagedError(f"{self.path}: {DAMAGED}")
 
     def copy_to(self, path: Path) -> None:
-        """Play goes on meanwhile, and SQLite adds its changes to the copy."""
+        """Copy the database to a file without blocking play. Changes made meanwhile are in the copy."""
 
         def give_way(*_: int) -> None:
             self.lock.release()
@@ -150,7 +150,7 @@ class Database:
             copy.execute("PRAGMA journal_mode = DELETE")
 
     def as_bytes(self) -> bytes:
-        """It needs no room on the disk."""
+        """Serialize the database in memory, which needs no room on the disk."""
         with self.explained():
             return self._connection.serialize()
 
@@ -162,7 +162,7 @@ class Database:
 
     @contextmanager
     def explained(self) -> Iterator[None]:
-        """Holds the lock. A stored value that does not read is damage too."""
+        """Hold the lock, and turn SQLite's errors and invalid stored values into StorageError."""
         try:
             with self.lock:
                 yield
@@ -203,7 +203,7 @@ class Database:
 
 
 def parts_of(database: Path) -> tuple[Path, Path]:
-    """The main file, and its write-ahead log."""
+    """Return the paths of a database's main file and its write-ahead log."""
     return database, database.with_name(f"{database.name}-wal")
 
 

@@ -1,4 +1,4 @@
-"""Files in the data folder, written so that a power cut leaves each whole or absent."""
+"""Writes files in the data folder, and watches its free space."""
 
 import errno
 import shutil
@@ -10,7 +10,7 @@ from server.formats.atomic import atomic_write
 from server.storage.database import DISK_IS_FULL, DiskFullError, StorageError
 
 RESERVE = 100_000_000
-"""Bytes that photos, backups and exports leave free, so that there is always room for the facts."""
+"""The bytes that photos, backups and exports leave free, so that a battle can always be saved."""
 
 
 def spare_room(folder: Path) -> int:

@@ -1,6 +1,6 @@
-"""A record, outside the database, of the last save that was confirmed.
+"""Records the last confirmed save outside the database.
 
-SQLite drops a damaged or missing write-ahead log without a word. This is how the next start knows.
+SQLite silently drops a damaged or missing write-ahead log, and this record lets the next start notice that.
 """
 
 import os

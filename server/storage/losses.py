@@ -1,4 +1,4 @@
-"""How far each battle and campaign had got, and telling the player of those that are no longer that far."""
+"""Reports the battles and campaigns that have lost progress through damage to the database."""
 
 import secrets
 import sqlite3

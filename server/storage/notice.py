@@ -1,4 +1,4 @@
-"""What was repaired in the data folder. It is kept there until the player dismisses it, so a restart cannot hide it."""
+"""The notice of repairs to the data folder. It is stored until it is dismissed, so a restart cannot hide it."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The battles' photos. Each is a file named by its digest, so that battles share it and backups stay small."""
+"""Stores the battles' photos. Each file is named by its digest, so that battles share it and backups stay small."""
 
 import sqlite3
 import time
@@ -23,7 +23,7 @@ Kind = Literal["table", "eye-level"]
 Megabytes = Annotated[int, Field(ge=0, le=1_000_000)]
 
 ORPHAN_SECONDS = 7 * 24 * 3600
-"""A file that nothing names is kept until it is this old, as a restore that is under way may name it."""
+"""How long a file that nothing refers to is kept, as a restore that is under way may need it."""
 ROOM_TO_MAKE = 5_000_000
 OLDEST = "SELECT digest, size FROM photos GROUP BY digest HAVING min(kind) = 'table' ORDER BY max(id)"
 
@@ -51,9 +51,10 @@ class StagedPhoto(NamedTuple):
 
 
 class PhotoStore:
-    """The table's photos are dropped oldest first. The player's own are never dropped, but may be refused.
+    """Stores photos within a budget, by dropping the oldest photos of the table.
 
-    A photo that is deleted keeps its file for as long as an automatic backup names it.
+    The player's own are never dropped, but may be refused. A deleted photo keeps its file for as long as an automatic
+    backup refers to it.
     """
 
     def __init__(self, database: Database, settings: SettingsStore, backups: RollingBackups) -> None:
@@ -85,14 +86,14 @@ class PhotoStore:
         return self.folder / f"{digest}.jpg"
 
     def add(self, battle: int, moment: int, kind: Kind, jpeg: bytes) -> None:
-        """A photo of the table takes the place of any other of that moment."""
+        """Add a photo to a battle. A photo of the table replaces any other of the table at that moment."""
         with self.staging() as staged:
             self.stage(staged, moment, kind, jpeg)
             self.discard(*self.attach(battle, staged))
 
     @contextmanager
     def staging(self) -> Iterator[list[StagedPhoto]]:
-        """Gives a list for `stage` and `attach`. The files of any that are not attached by the end are deleted."""
+        """Yield a list for `stage` and `attach`, and afterwards delete the files of any that were not attached."""
         staged: list[StagedPhoto] = []
         with self._filing:
             try:
@@ -126,7 +127,7 @@ class PhotoStore:
         return self._db.change(insert)
 
     def has_file(self, digest: str, size: int) -> bool:
-        """Whether the photo's file is there and has not been cut short."""
+        """Say whether the photo's file exists and has its full size."""
         return self.path_of(digest).is_file() and self.path_of(digest).stat().st_size == size
 
     def file(self, digest: str, jpeg: bytes) -> None:
@@ -167,7 +168,7 @@ class PhotoStore:
         return bool(self._db.rows("SELECT 1 FROM photos WHERE digest = ? LIMIT 1", digest))
 
     def _insist_on_room(self, size: int, staged_size: int) -> None:
-        """Nothing is dropped for a photo that would not fit even then."""
+        """Drop old photos to make room for a new one. If it would still not fit, raise and drop nothing."""
         budget = self.budget.photos_mb
         over_budget = self.size + staged_size + size - budget * 1_000_000
         over_disk = size - disk.spare_room(self.folder.parent)
@@ -187,7 +188,10 @@ class PhotoStore:
         return sum(dropped.values())
 
     def _make_room(self) -> bool:
-        """Only files go, as nothing can be written. Their rows go when the budget next needs them to."""
+        """Delete some files from a full disk, and say whether there were any.
+
+        Their rows stay until the budget next drops photos, as nothing can be written now.
+        """
         return bool(self._unlink_deleted(ROOM_TO_MAKE) or self._unlink_oldest(ROOM_TO_MAKE, counts_missing=False))
 
     def _unlink_deleted(self, wanted: int) -> int:

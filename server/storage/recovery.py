@@ -19,7 +19,7 @@ from server.storage.salvage import Salvaged, salvaged_from
 from server.storage.settings import KEEPSAKE
 
 REBUILD_REQUEST = "rebuild-at-next-start"
-"""A file that asks for a rebuild. Each line is the digest of a keepsake that was found damaged."""
+"""The file that asks for a rebuild. Each line is the digest of a setting that was found damaged."""
 
 
 class Recovery:
@@ -34,7 +34,7 @@ class Recovery:
 
     @property
     def known_saves(self) -> int:
-        """The highest count of saves that the folder has had. The database must count on from there."""
+        """The highest count of saves that the folder has had, from which the database must continue."""
         return max(self._confirmed or 0, self._backed_up)
 
     def open(self) -> Database:
@@ -63,7 +63,7 @@ class Recovery:
         return database
 
     def _lacks_saves(self, database: Database) -> bool:
-        """Whether it lacks a save that was confirmed. One from an earlier release kept no count."""
+        """Say whether the database lacks a confirmed save. One from an earlier release has no count to check."""
         confirmed = self._backed_up if self._confirmed is None else self._confirmed
         return not database.is_behind and database.saves < confirmed
 
@@ -123,7 +123,7 @@ class Recovery:
 
 
 def _can_start_from(database: Database) -> bool:
-    """Whether all that a start needs can be read: the keepsakes, and each kit's latest battle."""
+    """Say whether the settings and each kit's latest battle can be read, as start-up needs those."""
     try:
         with database.explained():
             for owner, name, value in database.rows("SELECT owner, name, value FROM keepsakes"):

@@ -1,4 +1,4 @@
-"""The automatic backups: copies of the database in the data folder."""
+"""Makes the automatic backups, which are copies of the database in the data folder."""
 
 import re
 import sqlite3
@@ -15,7 +15,7 @@ FILE_NAME = re.compile(rf"(?:{ROLLING}|{BEFORE_RESTORE})-([0-9]+)\.sqlite3")
 
 
 def copies_in(folder: Path) -> dict[int, Path]:
-    """By number, the newest first."""
+    """Return the backups' paths by number, the newest first."""
     matches = ((FILE_NAME.fullmatch(path.name), path) for path in (folder / "backups").glob("*"))
     return dict(sorted(((int(match[1]), path) for match, path in matches if match), reverse=True))
 
@@ -37,7 +37,7 @@ def _read_only(copy: Path) -> closing[sqlite3.Connection]:
 
 
 class RollingBackups:
-    """The last KEPT copies are kept. A copy from before a restore is kept apart, until the player deletes it."""
+    """Keeps the latest automatic backups, and each one from before a restore until the player deletes it."""
 
     def __init__(self, database: Database) -> None:
         self._db, self._folder, self._rolling = database, database.path.parent, Lock()
@@ -73,7 +73,7 @@ class RollingBackups:
                 path.unlink()
 
     def photos(self) -> dict[str, str] | None:
-        """The kind of each photo that any copy names, by digest. None if a copy cannot be read, so could name any."""
+        """Map the digest of each photo in any backup to its kind. Return None if a backup cannot be read."""
         try:
             copies = [(copy, copy.stat().st_mtime_ns) for copy in self.copies.values()]
             if copies != self._photos[0]:

@@ -16,7 +16,7 @@ REJECTED = ValueError, LookupError, TypeError, AttributeError
 
 
 def battle_opens(game_name: str, start: Table, seed: int, log: Sequence[Entry]) -> bool:
-    """Whether the battle can be put on the table and shown. A game that this release lacks is not judged."""
+    """Say whether the battle can be put on the table and shown. A game that this release lacks passes."""
     if (rules := RULE_SETS.get(game_name)) is None:
         return True
     try:
@@ -32,7 +32,7 @@ def battle_opens(game_name: str, start: Table, seed: int, log: Sequence[Entry]) 
 
 
 def campaign_opens(game_name: str, seed: int, log: Sequence[Entry]) -> bool:
-    """Whether the campaign can be played on. A game that this release lacks is not judged."""
+    """Say whether the campaign can be played on. A game that this release lacks passes."""
     try:
         if rules := CAMPAIGNS.get(game_name):
             Game(rules.next_step, OFF_THE_TABLE, seed, log)

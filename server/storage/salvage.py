@@ -44,10 +44,10 @@ def salvaged_from(
     expected: Sequence[Position] = (),
     rejected: Collection[str] = (),
 ) -> Iterator[tuple[Database, Salvaged]]:
-    """Give a temporary database with what those files hold. They are left as they are.
+    """Yield a temporary database with what can be read from those files, which are not changed.
 
-    The newest comes first, unless their counts of saves say otherwise. `expected` is how far battles and campaigns are
-    known to have got, and `rejected` has the digests of keepsakes that are known to be damaged.
+    `paths` has the newest first, unless their counts of saves say otherwise. `expected` is how far battles and
+    campaigns are known to have got, and `rejected` has the digests of settings that are known to be damaged.
     """
     with disk.explained(scratch.parent), TemporaryDirectory(dir=scratch) as folder, ExitStack() as stack:
         sources: list[Source] = []
@@ -149,7 +149,7 @@ def _copy_keepsakes(
     current: list[sqlite3.Connection],
     rejected: Collection[str],
 ) -> bool:
-    """Copy the newest readable value of each keepsake, and return whether that was always the newest."""
+    """Copy the newest readable value of each setting, and return whether that was always the newest."""
     damaged: set[tuple[str, str]] = set()
     copied: set[tuple[str, str]] = set()
     for source in sources:
@@ -180,7 +180,7 @@ def _numbers(sources: list[sqlite3.Connection], kind: Kind) -> list[tuple[Kind, 
 
 
 def _newest_position(sources: list[sqlite3.Connection], kind: Kind, number: int) -> list[Position]:
-    """The position in the first source that has its row, as a list of one or none."""
+    """Return the position in the first source that has its row, as a list of one or none."""
     for source in sources:
         with suppress(*UNREADABLE):
             if source.execute(f"SELECT head FROM {kind}s WHERE id = ?", (number,)).fetchone():
@@ -216,7 +216,7 @@ def _copy_campaign(target: sqlite3.Connection, version: Version) -> None:
 
 
 def _insert(target: sqlite3.Connection, table: str, row: Row) -> bool:
-    """Unless the schema refuses it, or it is there already."""
+    """Insert a row, and return False if the schema refuses it or it is there already."""
     columns = [name for (name,) in target.execute("SELECT name FROM pragma_table_info(?)", (table,))]
     try:
         target.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", [*map(row.get, columns)])

@@ -1,4 +1,4 @@
-"""What outlasts a battle: a game's or a kit's records and pictures."""
+"""Stores the settings and pictures of a game or a kit. The settings' table is named `keepsakes`."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -24,7 +24,7 @@ class SettingsStore:
         self._damaged: set[str] = set()
 
     def get(self, owner: str, name: str) -> dict[str, Any]:
-        """It is empty until it has been kept."""
+        """Return a setting, which is empty if it has never been saved."""
         with self._db.explained():
             kept = self._db.column("SELECT value FROM keepsakes WHERE owner = ? AND name = ?", owner, name)
             return KEEPSAKE.validate_json(kept[0]) if kept else {}
@@ -33,7 +33,7 @@ class SettingsStore:
         self._db.run("REPLACE INTO keepsakes VALUES (?, ?, ?)", owner, name, KEEPSAKE.dump_json(value).decode())
 
     def record(self, owner: str, name: str, usual: Model) -> Model:
-        """A keepsake that names its format."""
+        """Read a setting as a versioned model, or return the default if it has never been saved."""
         kept, expected = self.get(owner, name), usual.model_dump()["format"]
 
         def parse(value: dict[str, Any]) -> Model:
@@ -43,7 +43,7 @@ class SettingsStore:
         return self.parsed(kept, parse) if kept else usual
 
     def parsed(self, kept: dict[str, Any], parse: Callable[[dict[str, Any]], T]) -> T:
-        """Parse a keepsake. If it is not valid, note it for `take_damaged` and raise DamagedError."""
+        """Parse a setting. If it is not valid, note it for `take_damaged` and raise DamagedError."""
         with self._db.explained():
             try:
                 return parse(kept)
@@ -52,7 +52,7 @@ class SettingsStore:
                 raise
 
     def take_damaged(self) -> set[str]:
-        """The digests of the keepsakes that failed to parse since the last call, for a rebuild to leave out."""
+        """Return the digests of the settings that failed to parse since the last call, for a rebuild to leave out."""
         with self._db.lock:
             damaged, self._damaged = self._damaged, set()
         return damaged

@@ -1,4 +1,4 @@
-"""The data folder, and all that is stored in it."""
+"""Opens the data folder, and everything that is stored in it."""
 
 import shutil
 from contextlib import suppress

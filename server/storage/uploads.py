@@ -1,4 +1,4 @@
-"""Files from the tablet. Each says first how large it is, and then comes in pieces."""
+"""Receives files from the tablet. Each is announced with its size, and then sent in chunks."""
 
 import secrets
 import shutil
@@ -24,7 +24,7 @@ LIMITS: dict[Kind, int] = {
     "kit": files.LARGEST_FILE,
 }
 PIECE = 1_000_000
-"""No request is larger. The web server takes in a whole one before the gate can ask who sent it."""
+"""The size of the largest request. It is small, as a whole request is read before its sender is checked."""
 MAX_OPEN = 6
 
 
@@ -36,7 +36,7 @@ class Upload:
     path: Path
 
     def read(self) -> bytes:
-        """Once."""
+        """Read the upload, then delete it."""
         try:
             return self.path.read_bytes()
         finally:
@@ -60,13 +60,13 @@ class Uploads:
         with self._lock, disk.explained(self._scratch):
             if len(self._parcels) >= MAX_OPEN:
                 self._parcels.pop(next(iter(self._parcels))).discard()
-            upload = self._parcels[ticket] = Upload(kind, name, size, self._scratch / ticket / "parcel")
+            upload = self._parcels[ticket] = Upload(kind, name, size, self._scratch / ticket / "upload")
             upload.path.parent.mkdir()
             upload.path.touch()
         return ticket
 
     def receive(self, ticket: str, offset: int, piece: bytes) -> None:
-        """A piece may be sent again."""
+        """Write one chunk of an upload. The same chunk may be sent again."""
         with self._lock, disk.explained(self._scratch):
             upload = self._parcel(ticket)
             if offset > upload.path.stat().st_size or offset + len(piece) > upload.size:
@@ -76,7 +76,7 @@ class Uploads:
                 file.write(piece)
 
     def take(self, ticket: str, kind: Kind) -> Upload:
-        """The caller discards it."""
+        """Hand over a complete upload, which the caller must discard."""
         with self._lock:
             upload = self._parcel(ticket)
             if upload.kind != kind or upload.path.stat().st_size != upload.size:

@@ -23,13 +23,13 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (label, click, attributes = {}) =>
   html("button", { type: "button", click, ...attributes }, label);
 
-// For a step up or down, where two quick taps mean two steps.
+// Returns the attributes of a button that steps up or down, where two quick taps mean two steps.
 export const repeating = (label) => ({ "aria-label": label, "data-repeats": "" });
 
 export const link = (label, href, attributes = {}) =>
   html("a", { href, ...attributes, class: classes("button", attributes.class) }, label);
 
-// `path` is drawn in a square of 24.
+// Builds a button whose icon is `path`, in a square 24 units wide.
 export const iconButton = (label, path, click, attributes = {}) =>
   button(svg("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, svg("path", { d: path })), click, {
     "aria-label": label,
@@ -57,7 +57,7 @@ export const byId = (id) => document.getElementById(id);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-// A message may start with a file's name, which is left as it is.
+// Capitalises a message, unless it starts with a file's name.
 export const sentence = (words) => (/^\S+\.\w+:/.test(words) ? words : words.charAt(0).toUpperCase() + words.slice(1));
 
 export const CONNECTION_LOST =
@@ -65,7 +65,7 @@ export const CONNECTION_LOST =
 
 export const isSpectator = document.body.dataset.role === "spectator";
 
-// With no message, it is taken down.
+// Shows the page's alert, or with no message hides it.
 export function showAlert(message) {
   show(byId("alert"), message || "", () => message && sentence(message));
   byId("alert").hidden = !message;
@@ -73,8 +73,8 @@ export function showAlert(message) {
 
 const shownFor = new WeakMap();
 
-// Rebuilds only when `inputs` have changed, so that a new camera frame does not take a button from under a finger.
-// Says whether it did.
+// Rebuilds `parent` if `inputs` have changed, and returns whether it did. Rebuilding on every camera frame would take
+// a button from under a finger.
 export function show(parent, inputs, build) {
   const key = JSON.stringify(inputs);
   if (shownFor.get(parent) === key) return false;
@@ -83,8 +83,8 @@ export function show(parent, inputs, build) {
   return true;
 }
 
-// For fields whose own changes redraw them. What is of the same shape as before stays in the page, so the focus and
-// a tap that is under way are not lost. Their handlers must reach an element only through the event.
+// Updates `parent` in place, so that a field that redraws itself keeps the focus and any tap that is under way.
+// Handlers move to the old elements, so they must reach an element only through the event.
 export function patch(parent, built) {
   shownFor.delete(parent);
   patchChildren(parent, present([built]));

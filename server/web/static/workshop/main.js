@@ -1,4 +1,4 @@
-// The pages round the battle. Each is a module that fills the same frame.
+// Loads one of the pages other than the battle. Each is a module that fills the same frame.
 
 import { drawDisplayControls } from "../display.js";
 import { byId, html } from "../dom.js";

@@ -4,7 +4,7 @@ import { button, byId, html } from "../dom.js";
 import { closeSheet, openSheet } from "../forms.js";
 import { attempt, notify } from "./errands.js";
 
-// Gives the number of the player's choice, or null for none.
+// Asks the question, and returns the number of the player's choice, or null for none.
 function ask({ question, choices }) {
   if (choices.length === 0) return confirm(question) ? 0 : null;
   return new Promise((resolve) => {
@@ -14,7 +14,7 @@ function ask({ question, choices }) {
   });
 }
 
-// Gives the command's result, or null if the player declines. For a form, which shows its own complaint.
+// Runs a command and returns its result, or null if the player declines. An error is thrown, for a form to show.
 export async function attemptAsking(name, fields, words) {
   let result = await attempt(name, fields, words);
   while (result.question) {
@@ -25,5 +25,5 @@ export async function attemptAsking(name, fields, words) {
   return result;
 }
 
-// Gives nothing if the command fails, having said why.
+// Runs a command in the same way, but shows any error and returns nothing.
 export const runAsking = (...command) => attemptAsking(...command).catch(({ message }) => notify(message));

@@ -1,4 +1,4 @@
-// What the workshop's pages are made of.
+// The widgets that these pages share.
 
 import { button, byId, classes, html } from "../dom.js";
 import { drawField } from "../forms.js";
@@ -6,7 +6,7 @@ import { workshopFile } from "../server.js";
 
 const CM_PER_INCH = 2.54;
 
-// Lengths are inches everywhere but on the screen.
+// Shows and reads lengths in the player's units. Everywhere else they are in inches.
 export class Units {
   constructor({ units }) {
     this.name = units;
@@ -21,7 +21,7 @@ export class Units {
     return `${this.number(inches)}${this.name === "cm" ? " cm" : '"'}`;
   }
 
-  // An empty box gives null.
+  // Builds a box for a length. An empty one sets null.
   input(inches, set, attributes = {}) {
     const change = ({ target }) => set(target.value === "" ? null : target.valueAsNumber / this.perInch);
     const value = inches === null ? null : this.number(inches);
@@ -55,7 +55,7 @@ export const toggle = (label, isOn, click, attributes = {}) =>
 export const mainButton = (label, click, isEnabled = true) =>
   button(label, click, { class: "main", disabled: isEnabled ? null : "" });
 
-// `choices` pairs each value with its words.
+// Builds a drop-down list. `choices` pairs each value with its label.
 export function select(label, choices, value, set) {
   const options = choices.map(([each, words]) => html("option", { selected: each === value ? "" : null }, words));
   return html(
@@ -73,7 +73,7 @@ export function beside(stage, ...panel) {
   byId("page").replaceChildren(stage.element, html("div", { class: "panel" }, panel));
 }
 
-// Names something that is about to be made, so that the server makes it once.
+// Returns an id for something that is about to be made, so that the server makes it once.
 export const randomKey = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(16);
 
 export const slots = (count) => Array.from({ length: count }, () => html("div", { class: "slot" }));

@@ -1,4 +1,4 @@
-// All that has happened, turn by turn, with each battle's replay.
+// Draws a campaign's journal, turn by turn, with a link to each battle's replay.
 
 import { button, html, link, sentence, show } from "../../dom.js";
 import { closeSheet, openSheet } from "../../forms.js";
@@ -25,10 +25,10 @@ function drawLine({ text, battle }) {
 
 function write(on) {
   const words = html("textarea", { rows: 6, "aria-label": "Entry", placeholder: "What happened?" });
-  const complaint = html("p", { class: "warning", role: "alert", hidden: "" });
-  const complain = ({ message }) => Object.assign(complaint, { hidden: false, textContent: sentence(message) });
+  const error = html("p", { class: "warning", role: "alert", hidden: "" });
+  const showError = ({ message }) => Object.assign(error, { hidden: false, textContent: sentence(message) });
   const send = on.newEntry();
-  const keep = () => (words.value.trim() ? send(words.value).then(closeSheet, complain) : closeSheet());
-  openSheet("In your own words", words, [complaint, button("Keep", keep, { class: "main" })]);
+  const keep = () => (words.value.trim() ? send(words.value).then(closeSheet, showError) : closeSheet());
+  openSheet("In your own words", words, [error, button("Keep", keep, { class: "main" })]);
   words.focus();
 }

@@ -1,4 +1,4 @@
-// What a tap does to the campaign that is on show.
+// Sends the commands of the campaign that is shown.
 
 import { closeSheet, openForm } from "../../forms.js";
 import { askCampaigns, formSender, fromCampaigns, reviseInCampaign } from "../../server.js";
@@ -19,7 +19,7 @@ function sender(name, fieldsOf) {
   return (values) => working("Saving…", () => sendForm(values));
 }
 
-// What another tablet has edited since the form was opened is left as it is.
+// Returns only the changed values, so that another tablet's edits to the others are kept.
 function changesTo({ controls }, values) {
   const compared = controls.filter(({ is_always_sent }) => !is_always_sent);
   const before = new Map(compared.map(({ field, value }) => [field, JSON.stringify(value)]));
@@ -41,9 +41,9 @@ const on = {
     const blank = await trying("Opening…", () =>
       fromCampaigns(`${shown.id}/forms/${form}`, subject ? { subject } : {}),
     );
-    const file = sender("file", (values) => ({ form, subject, values: values && changesTo(blank, values) }));
+    const submit = sender("file", (values) => ({ form, subject, values: values && changesTo(blank, values) }));
     const revise = (values) => reviseInCampaign(shown.id, form, { subject, values });
-    if (blank) openForm(blank, file, { revise });
+    if (blank) openForm(blank, submit, { revise });
   },
 };
 

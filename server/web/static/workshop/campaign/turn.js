@@ -1,4 +1,4 @@
-// Where the turn stands: what has just happened, and the one thing that it is waiting for.
+// Draws the campaign's turn: what has just happened, and what it is waiting for.
 
 import { drawKeypad, drawOption, mainIf } from "../../answers.js";
 import { bullets, button, html, link, show } from "../../dom.js";
@@ -56,14 +56,14 @@ function drawPrompt({ text, hint, warnings, reasons, options, dice }, fight, on)
     hint && html("p", { class: "hint" }, hint),
     reasons.length > 0 && bullets(reasons),
     dice && [drawKeypad(dice, on.answer), row(button("Roll for me", () => on.answer("roll")))],
-    fight && drawFight(fight, on),
+    fight && drawBattle(fight, on),
     ranked("main"),
     html("div", { class: "row choices" }, ranked("plain")),
     more.length > 0 && html("details", {}, html("summary", {}, "More"), html("div", { class: "row choices" }, more)),
   ];
 }
 
-function drawFight({ battle, is_asked_for }, on) {
+function drawBattle({ battle, is_asked_for }, on) {
   if (!battle) return button("Set it up on the table", () => on.goToBattle(false), mainIf(true));
   return [
     note(is_asked_for ? battle.outcome : `${battle.name} · ${battle.outcome}`),

@@ -1,4 +1,4 @@
-// The library's requests, with progress and complaints on show. Each gives nothing if it fails, having said why.
+// Sends the library's commands, and shows their progress. One that fails shows its error and returns nothing.
 
 import { bullets } from "../../dom.js";
 import { openSheet } from "../../forms.js";

@@ -1,4 +1,4 @@
-// What stands beside a step: the camera's own picture, the straightened table, or a drawing.
+// Draws the picture beside a step: the camera's own picture, the straightened table, or a drawing.
 
 import { show, svg } from "../../dom.js";
 import { workshopFile } from "../../server.js";
@@ -23,7 +23,7 @@ export class Scene {
     this.stage = new Stage("The camera's view", ["marks"], { redraw, grab, tap });
   }
 
-  // `draw` gets the plan, and a way from shares of the picture to its points.
+  // Shows the camera's picture. `draw` gets the plan, and a function from shares of the picture to the plan's points.
   showCamera(view, [width, height], inputs, draw, touch = {}) {
     const size = (this.#size = [WIDTH, (WIDTH * height) / width]);
     const query = view.camera.is_live ? { v: Math.floor(Date.now() / LIVE_MS) } : { v: view.edition, whole: true };
@@ -37,7 +37,7 @@ export class Scene {
     this.#draw(plan, inputs, () => [edge(), draw(plan)]);
   }
 
-  // `draw` works in screen directions, on a sheet of this size.
+  // Shows a drawing on a sheet of this size. `draw` works in screen directions.
   showDrawing(size, inputs, draw) {
     const plan = this.#frame(size, null, 1);
     this.stage.element.classList.add("sheet");

@@ -59,7 +59,7 @@ export function crossesItself(outline) {
   return edgesOf(outline).some((edge, _, edges) => edges.some((other) => parts(edge, other) && parts(other, edge)));
 }
 
-// The outline at half its size, or if that would bridge a bay, a ring in its roomiest part.
+// Returns the outline at half its size, or if that would leave a concave outline, a ring in its widest part.
 export function hilltop(outline) {
   const half = outline.map((corner) => between(middleOf(outline), corner));
   if (half.every((one) => half.every((other) => isInside(outline, between(one, other))))) return half;
