@@ -89,8 +89,12 @@ class Figure(Miniature):
 
 
 def shortened(name: str) -> str:
-    """The ring already tells Blue from Red. A last letter or number is kept, as it tells one squad from another."""
-    name = re.sub("^(?:Blue|Red) ([a-z])", lambda found: found[1].upper(), name)
+    """Shorten a figure's name for a map. A leading Blue or Red goes, since the base's colour tells the side."""
+    return truncated(re.sub("^(?:Blue|Red) ([a-z])", lambda found: found[1].upper(), name))
+
+
+def truncated(name: str) -> str:
+    """Cut a long name to fit on a map. A last letter or number is kept, as it tells one squad from another."""
     ending = "".join(re.findall(r" \w{1,2}$", name))
     return name if len(name) <= LONGEST_CAPTION else f"{name[: LONGEST_CAPTION - 1 - len(ending)]}…{ending}"
 

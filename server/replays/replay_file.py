@@ -19,7 +19,7 @@ from engine.play.state import State
 from engine.table.pieces import MAX_FIGURES, MAX_TERRAIN, Table
 from engine.table.records import InputError, Name, Record
 from server.formats import files
-from server.formats.decoding import TOO_DEEP, check_values, decode, insist_on_format, text_of
+from server.formats.decoding import check_values, decode, insist_on_format, text_of
 from server.formats.errors import explain
 from server.replays.recording import Photo, Progress, Recording
 from server.storage.battle_index import MAX_NOTES, Remark
@@ -80,7 +80,7 @@ def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lamb
     for name, lines in zip(LISTS, (entries, notes, photo_lines()), strict=True):
         file.write(f',\n"{name}": ['.encode())
         for number, line in enumerate(lines):
-            file.write(f"{',' * (number > 0)}\n{line}".encode())
+            file.write(f"{',' if number else ''}\n{line}".encode())
         file.write(b"\n]")
     file.write(b"}\n")
 
@@ -118,7 +118,7 @@ def read_replay(path: Path, warn: files.Warn, name: str | None = None) -> Record
 def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
     if count_values(contents) > MAX_VALUES:
         raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values")
-    data, is_whole = _values(contents)
+    data, is_whole = _parse_json(contents)
     insist_on_format(data, FORMAT, "replay")
     if not is_whole and "log" not in data:
         raise InputError("it is cut off before the battle begins")
@@ -149,22 +149,20 @@ def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
     ), faults
 
 
-def _values(contents: bytes) -> tuple[Any, bool]:
-    """And whether the file is whole. A crash can leave zeros in place of its end."""
+def _parse_json(contents: bytes) -> tuple[Any, bool]:
+    """Return the file's JSON, and whether it is whole. A list that is cut off loses its last item, which may be too."""
     if json.detect_encoding(contents).startswith("utf-8"):
+        # A crash can leave zeros in place of the end, or stop in the middle of a letter.
         contents = contents.rstrip(b"\0").rstrip(NOT_ASCII)
-    text = text_of(contents, "a replay").rstrip()
-    if text.lstrip()[0] not in "{[":
+    text = text_of(contents, "a replay").strip()
+    if text[0] not in "{[":
         raise InputError("it is not a replay file, which is a .json file that starts with {")
-    kept, before_the_last_key = text.removesuffix(","), text.rpartition(",")[0]
-    for whole, ending in ((kept, ""), (kept, "}"), (kept, "]}"), (before_the_last_key, "}")):
-        with suppress(ValueError):
-            return from_json(whole + ending), not ending
+    with suppress(ValueError):
+        return from_json(text), True
     try:
         data = from_json(text, allow_partial=True)
-    except ValueError as error:
-        if "recursion" in str(error):
-            raise InputError(TOO_DEEP) from None
+    except ValueError:
+        # The reader of other JSON files words the fault, with its line and column.
         return decode(contents), True
     if isinstance(data, dict) and data and isinstance(last := data[next(reversed(data))], list):
         del last[-1:]

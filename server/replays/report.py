@@ -11,9 +11,8 @@ from PIL import Image as Pillow
 from engine.play.wording import counted, inches, listed
 from engine.replay.film import Beat, rounds_of
 from engine.replay.summary import outcome, summary_of, unit_names
-from server.replays.mapping import Mapper
+from server.replays.maps import MapPainter
 from server.replays.recording import Progress, Recording
-from server.replays.staging import draw_outcome
 
 MAP_SIZE = 1200, 1200
 SIDE_NAMES = {"player": "Our side", "enemy": "The enemy"}
@@ -30,19 +29,20 @@ def report(recording: Recording, folder: str, keep: Keep, progress: Progress) ->
         keep(name, jpeg)
         return f"![{plain(caption)}]({quote(folder)}/{name})"
 
-    film, mapper = recording.film, Mapper(recording.replay.start.size, MAP_SIZE)
+    film, painter = recording.film, MapPainter(recording.replay.start.size, MAP_SIZE)
     photos, first = recording.table_photos(), 0
     played = f"Played on {day.day} {day:%B %Y}. " if (day := recording.played) else ""
     blocks = [f"# {plain(recording.title)}", f"{played}{outcome(film[-1].standing)}. {LEGEND}", *_forces(film)]
     for part, beats in enumerate(rounds_of(film)):
         progress(first / len(film))
         number, caption, drawn = beats[0].standing.round, _caption(beats), BytesIO()
-        Pillow.fromarray(draw_outcome(mapper, beats, photos[first + len(beats) - 1])).save(drawn, "JPEG", quality=88)
+        Pillow.fromarray(painter.outcome(beats, photos[first + len(beats) - 1])).save(drawn, "JPEG", quality=88)
         blocks += [f"## Round {number}" if number else "## The table"]
         blocks += [picture(f"map-{part}.jpg", drawn.getvalue(), caption), f"*{plain(caption)}*"]
         story: list[str] = []
         for index, beat in enumerate(beats, first):
-            story += [f"- {plain(beat.caption)}"] * bool(beat.lines)
+            if beat.lines:
+                story.append(f"- {plain(beat.caption)}")
             asides = [f"> {plain(note.text)}" for note in recording.notes if recording.beat_for(note.moment) == index]
             for count, photo in enumerate(recording.of_kind("eye-level"), 1):
                 if recording.beat_for(photo.moment) == index and (jpeg := photo.read()):

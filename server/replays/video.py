@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image as Pillow
 
 from engine.table.records import InputError
+from server.replays.film_frames import Clip, FilmRenderer
 from server.replays.recording import Progress, Recording
-from server.replays.staging import Scene, Staging
 from vision.frames import Image
 
 MAX_BEATS = 2000
@@ -55,8 +55,8 @@ class Palette:
     def __init__(self) -> None:
         self._colours: Pillow.Image | None = None
 
-    def converter(self, scene: Scene) -> Convert:
-        outcome = Pillow.fromarray(scene.outcome)
+    def converter(self, clip: Clip) -> Convert:
+        outcome = Pillow.fromarray(clip.outcome)
         if self._colours is None or self._error(outcome) > self.WORST_ERROR:
             self._colours = outcome.quantize(255, Pillow.Quantize.FASTOCTREE)
         palette = np.full((256, 4), 255, np.uint8)
@@ -80,17 +80,19 @@ def _frames(
     size: tuple[int, int],
     rate: int,
     gap: int,
-    converter: Callable[[Scene], Convert],
+    converter: Callable[[Clip], Convert],
     progress: Progress,
 ) -> Iterator[av.VideoFrame]:
     beats, now = len(recording.film), 0
     if beats > MAX_BEATS:
         raise InputError(f"a film can have up to {MAX_BEATS:,} steps, and this battle has {beats:,}")
-    for number, scene in enumerate(Staging(recording, size, rate).scenes()):
+    for number, clip in enumerate(FilmRenderer(recording, size, rate).clips()):
         progress(number / beats)
-        convert, held, hold = converter(scene), now + len(scene.gliding), round(scene.seconds * rate)
-        times = sorted({*range(held, held + hold, gap), *[held + hold - 1] * (number == beats - 1)})
-        for time, picture in (*enumerate(scene.gliding, now), *((time, scene.outcome) for time in times)):
+        convert, held, hold = converter(clip), now + len(clip.gliding), round(clip.seconds * rate)
+        times = set(range(held, held + hold, gap))
+        if number == beats - 1:
+            times.add(held + hold - 1)
+        for time, picture in (*enumerate(clip.gliding, now), *((time, clip.outcome) for time in sorted(times))):
             frame = convert(picture)
             frame.pts, frame.time_base = time, Fraction(1, rate)
             yield frame

@@ -40,7 +40,7 @@ def test_it_reads_back_whole(read, contents):
 
 
 @pytest.mark.parametrize("padding", [b"", b"\0" * 100], ids=["cut", "zeroed"])
-def test_a_file_that_is_cut_anywhere_gives_every_entry_that_is_whole(read, padding):
+def test_a_file_that_is_cut_anywhere_gives_every_entry_before_the_last_that_was_begun(read, padding):
     log_starts = FILE.index(b'"log": [') + len(b'"log": [')
     inside_a_letter = FILE.rindex("ë".encode()) + 1
     log_ends = FILE.index(b'"notes"')
@@ -50,10 +50,23 @@ def test_a_file_that_is_cut_anywhere_gives_every_entry_that_is_whole(read, paddi
                 read(FILE[:cut] + padding)
             continue
         recording, warnings = read(FILE[:cut] + padding)
-        whole_lines = min(FILE[log_starts + 1 : cut].count(b"\n"), len(WHOLE.replay.log))
-        assert recording.replay.log == WHOLE.replay.log[: len(recording.replay.log)]
-        assert len(recording.replay.log) >= whole_lines
+        begun, has_notes = FILE[:cut].count(b'\n{"cause"'), b'"notes": [' in FILE[log_ends:cut]
+        kept = len(recording.replay.log)
+        assert recording.replay.log == WHOLE.replay.log[:kept]
+        assert kept == begun if has_notes else begun - 1 <= kept <= begun
         assert "cut off" in warnings[-1]
+
+
+def test_half_an_entry_is_not_kept_however_the_file_is_laid_out(read):
+    indented = json.dumps(json.loads(FILE), indent=2).encode()
+    last_facts = indented.rindex(b'"facts": [')
+    recording, _ = read(indented[: indented.index(b"\n", last_facts) + 1])
+    assert recording.replay.log == WHOLE.replay.log[:-1]
+
+
+def test_a_syntax_error_is_refused_with_its_line(read):
+    with pytest.raises(InputError, match="broken JSON at line 3"):
+        read(FILE.replace(b'\n"log": [', b'\n"log" [', 1))
 
 
 def test_a_damaged_entry_ends_the_battle_there(read):

@@ -37,9 +37,9 @@ def wrapped(text: str, face: ImageFont.FreeTypeFont, width: float) -> Iterator[s
 
 
 @lru_cache(maxsize=512)
-def label(text: str, size: int, colour: Colour) -> Image:
+def label(text: str, size: int, colour: Colour, *, is_bold: bool) -> Image:
     """RGBA, with a dark edge."""
-    face, text = font(size, is_bold=True), " ".join(text.split())
+    face, text = font(size, is_bold=is_bold), " ".join(text.split())
     sprite = Pillow.new("RGBA", (int(face.getlength(text)) + 2 * HALO + 2, int(1.25 * size) + 2 * HALO))
     ImageDraw.Draw(sprite).text((HALO, HALO), text, colour, face, stroke_width=HALO, stroke_fill=(0, 0, 0, 220))
     return np.asarray(sprite)

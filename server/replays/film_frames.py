@@ -9,23 +9,10 @@ from PIL import ImageDraw
 
 from engine.replay.film import Beat
 from engine.replay.summary import outcome
-from engine.table.arrays import Floats
-from server.replays.lettering import Colour, font, wrapped
-from server.replays.mapping import (
-    GOLD,
-    GROUND,
-    HIT,
-    PANEL,
-    QUIET,
-    RULE,
-    SIDES,
-    TEXT,
-    Mapper,
-    flat,
-    lengths_along,
-    part_of,
-)
+from server.replays.canvas import lengths_along, part_of
+from server.replays.maps import GOLD, GROUND, HIT, PANEL, QUIET, RULE, SIDES, TEXT, MapPainter, routes_of
 from server.replays.recording import Photo, Recording
+from server.replays.text import Colour, font, wrapped
 from vision.frames import Image
 
 GLIDE_SECONDS, LAST_SECONDS = 0.6, 3.0
@@ -34,7 +21,7 @@ NARROWEST_PANEL = 0.3
 
 
 @dataclass(frozen=True)
-class Scene:
+class Clip:
     """One beat: its figures glide, and then the outcome is held."""
 
     gliding: list[Image]
@@ -42,42 +29,42 @@ class Scene:
     seconds: float
 
 
-class Staging:
+class FilmRenderer:
     def __init__(self, recording: Recording, size: tuple[int, int], frames_a_second: int) -> None:
         self._recording, (self._width, self._height) = recording, size
         self._steps = round(GLIDE_SECONDS * frames_a_second)
-        self._mapper = Mapper(recording.replay.start.size, (round(size[0] * (1 - NARROWEST_PANEL)), size[1]))
+        self._painter = MapPainter(recording.replay.start.size, (round(size[0] * (1 - NARROWEST_PANEL)), size[1]))
 
-    def scenes(self) -> Iterator[Scene]:
+    def clips(self) -> Iterator[Clip]:
         recording, film = self._recording, self._recording.film
         photos = recording.table_photos()
         for number, beat in enumerate(film):
             before, is_last = max(0, number - 1), beat is film[-1]
             notes = [note.text for note in recording.notes if recording.beat_for(note.moment) == number]
-            ending = [f"{outcome(beat.standing)}."] * is_last
+            ending = [f"{outcome(beat.standing)}."] if is_last else []
             frame = self._panel(beat, [*notes, *ending], number / max(1, len(film) - 1))
             gliding = [self._framed(frame, each) for each in self._glide(film[before], beat, photos[before])]
             reading = min(6, 0.6 + sum(map(len, (*beat.lines, *notes))) / LETTERS_A_SECOND)
-            held = self._framed(frame, draw_outcome(self._mapper, [beat], photos[number]))
-            yield Scene(gliding, held, reading + LAST_SECONDS * is_last)
+            held = self._framed(frame, self._painter.outcome([beat], photos[number]))
+            yield Clip(gliding, held, reading + LAST_SECONDS if is_last else reading)
 
     def _glide(self, before: Beat, beat: Beat, photo: Photo | None) -> Iterator[Image]:
         if not beat.moves:
             return
-        mapper, routes = self._mapper, routes_of([beat])
+        painter, routes = self._painter, routes_of([beat])
         fallen = [casualty.figure for casualty in beat.casualties]
         figures = [*beat.table.figures, *fallen]
-        ground, tags = mapper.ground(before.table, photo), mapper.name_tags(beat.table, fallen, routes)
+        ground, tags = painter.background(before.table, photo), painter.name_tags(beat.table, fallen, routes)
         for figure in (each for each in figures if each.id not in routes):
-            mapper.figure(ground, figure, figure.at, is_solid=photo is None)
-            mapper.name(ground, figure, figure.at, tags)
+            painter.figure(ground, figure, figure.at, is_solid=photo is None)
+            painter.name(ground, figure, figure.at, tags)
         for share in (1 - np.cos(np.linspace(0, np.pi, self._steps, endpoint=False))) / 2:
             picture = ground.copy()
             for figure in (each for each in figures if each.id in routes):
                 so_far = part_of(routes[figure.id], share * lengths_along(routes[figure.id])[-1])
-                mapper.arrow(picture, so_far, SIDES[figure.side], figure.base.reach)
-                mapper.figure(picture, figure, tuple(so_far[-1]), is_solid=True)
-                mapper.name(picture, figure, tuple(so_far[-1]), tags)
+                painter.arrow(picture, so_far, SIDES[figure.side], figure.base.reach)
+                painter.figure(picture, figure, tuple(so_far[-1]), is_solid=True)
+                painter.name(picture, figure, tuple(so_far[-1]), tags)
             yield picture
 
     def _framed(self, panel: Image, table: Image) -> Image:
@@ -88,8 +75,8 @@ class Staging:
     def _panel(self, beat: Beat, asides: Sequence[str], progress: float) -> Image:
         picture = Pillow.new("RGB", (self._width, self._height), GROUND)
         pen, em = ImageDraw.Draw(picture), self._height // 34
-        left, right, foot = self._mapper.width + em, self._width - em, self._height - 4 * em
-        pen.rectangle((self._mapper.width, 0, self._width, self._height), PANEL)
+        left, right, foot = self._painter.canvas.width + em, self._width - em, self._height - 4 * em
+        pen.rectangle((self._painter.canvas.width, 0, self._width, self._height), PANEL)
         y = float(em)
 
         def write(text: str, size: float, colour: Colour, *, is_bold: bool = False) -> None:
@@ -117,30 +104,3 @@ class Staging:
         pen.line((left, bar, right, bar), RULE, 3)
         pen.line((left, bar, left + progress * (right - left), bar), HIT, 3)
         return np.asarray(picture)
-
-
-def draw_outcome(mapper: Mapper, beats: Sequence[Beat], photo: Photo | None) -> Image:
-    """The table after these beats, with their moves, shots and casualties."""
-    table, routes = beats[-1].table, routes_of(beats)
-    fallen = [each.figure for beat in beats for each in beat.casualties if not table.has(each.figure.id)]
-    picture, figures = mapper.ground(table, photo), [*table.figures, *fallen]
-    for shot in (shot for beat in beats for shot in beat.shots.values()):
-        mapper.shot(picture, shot)
-    for figure in (each for each in figures if each.id in routes):
-        mapper.arrow(picture, routes[figure.id], SIDES[figure.side], figure.base.reach)
-    for figure in table.figures:
-        mapper.figure(picture, figure, figure.at, is_solid=photo is None)
-    for figure in fallen:
-        mapper.cross(picture, figure)
-    tags = mapper.name_tags(table, fallen, routes)
-    for figure in figures:
-        mapper.name(picture, figure, figure.at, tags)
-    return picture
-
-
-def routes_of(beats: Sequence[Beat]) -> dict[str, Floats]:
-    """Each figure's moves, end to end."""
-    paths: dict[str, list[Sequence[float]]] = {}
-    for move in (move for beat in beats for move in beat.moves):
-        paths.setdefault(move.figure, []).extend(move.path)
-    return {figure: flat(path) for figure, path in paths.items()}
