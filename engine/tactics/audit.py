@@ -15,6 +15,7 @@ from engine.table.pieces import Figure, Table
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.paces import Pace, pace
+from engine.tactics.terrain_fields import VehicleAccess
 from engine.tactics.troops.profile import Profile
 
 TOLERANCE = 0.2
@@ -84,7 +85,8 @@ def _collisions(table: Table, figure: Figure, move: Move, is_a_vehicle: bool) ->
 
 def _stops_a_vehicle(piece: Terrain, profile: Profile) -> bool:
     is_too_high = piece.kind in ("linear", "block", "interior") and not piece.crest and piece.height > 1
-    return not piece.extras.get("vehicles") and (is_too_high or (piece.kind == "area" and profile.drive != "walker"))
+    is_too_rough = piece.kind == "area" and profile.drive != "walker"
+    return not VehicleAccess.of(piece).vehicles and (is_too_high or is_too_rough)
 
 
 def _in_rough(table: Table, move: Move) -> float:

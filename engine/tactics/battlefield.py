@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
+from engine.play.wording import that_hold
 from engine.squads.field import FieldOf, build_of
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats
@@ -15,7 +16,9 @@ from engine.table.scene import Scene
 from engine.table.stances import Stances
 from engine.tactics.ground.landscape import landscape_of
 from engine.tactics.ground.sightings import Sighting, range_between, sightings
+from engine.tactics.objective_fields import ItemFields
 from engine.tactics.options import Options
+from engine.tactics.terrain_fields import Light
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import NO_VEHICLE, Profile
 from engine.tactics.troops.units import Markers, Unit
@@ -35,8 +38,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
     def __init__(self, table: Table) -> None:
         self.options, self.land = Options.of(table), landscape_of(table.terrain)
         self.markers = {record.id: Markers.of(record) for record in table.units}
-        self.is_dim = table.extras.get("is_dim") is True
-        """Every target is Uncertain (page 127)."""
+        self.is_dim = Light.of(table).is_dim
         self._sightings: dict[tuple[str, str], Sighting] = {}
         super().__init__(table)
 
@@ -63,8 +65,9 @@ class Battlefield(FieldOf[Combatant, Unit]):
 
     def burdens(self, combatant: Combatant) -> set[str]:
         """What is awkward about the items that it carries (page 126)."""
-        items = (each for each in self.table.objectives if each.carrier == combatant.id)
-        return {trait for each in items for trait in ("cumbersome", "human-sized") if each.extras.get(trait)}
+        items = (ItemFields.of(each) for each in self.table.objectives if each.carrier == combatant.id)
+        traits = (that_hold({"cumbersome": each.cumbersome, "human-sized": each.human_sized}) for each in items)
+        return set(chain(*traits))
 
     def training(self, unit: Unit) -> int:
         return unit.score("training") + self.one_mind(unit.lead, "training")

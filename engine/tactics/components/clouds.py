@@ -1,6 +1,6 @@
 """Gas and smoke clouds (pages 124 and 125)."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import shapely
 
@@ -12,11 +12,12 @@ from engine.play.game import Now
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import ON_THE_TABLE, Call, tapped
-from engine.tactics.components.hazards import CHEMICAL, expose, standing_in
+from engine.tactics.components.hazards import expose, standing_in
 from engine.tactics.firing.areas import is_indoors
 from engine.tactics.ground.zones import CLOUD, cloud, shape_of, without
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
+from engine.tactics.terrain_fields import Chemical, Fog
 
 WINDS = (0, 1), (1, 0), (0, -1), (-1, 0)
 DRIFT = 3
@@ -33,8 +34,9 @@ class Cloud(Call):
             yield self.at(Battlefield.of(now), point)
 
     def at(self, field: Battlefield, point: Point) -> Add:
-        traits: dict[str, Any] = {} if self.kind == "smoke" else {"hazard": CHEMICAL, "insidious": self.kind != "gas"}
-        piece = cloud(field, point, self.kind, self.radius, vented=self.is_vented, **traits)
+        piece = Fog(vented=self.is_vented).on(cloud(field, point, self.kind, self.radius))
+        if self.kind != "smoke":
+            piece = Chemical(hazard="chemical", insidious=self.kind == "insidious gas").on(piece)
         return Add(terrain=piece, text=f"A cloud of {self.kind} hangs over the table.")
 
 
@@ -44,13 +46,13 @@ def drift(now: Now) -> Procedure[None]:
     for piece in sorted(clouds, key=lambda each: each.pose[0]):
         die, field = (yield from d6(now, "cloud", f"The {piece.label}")), Battlefield.of(now)
         is_inside = is_indoors(field, (*piece.pose[0], 0))
-        if die == 1 or (die == 6 and is_inside and piece.extras.get("vented")):
+        if die == 1 or (die == 6 and is_inside and Fog.of(piece).vented):
             yield without(field.table, [piece], f"A cloud of {piece.label} clears.")
         elif die == 6 and not is_inside:
             x, y = (field.far(DRIFT) * along for along in (yield from _wind(now)))
             moved = piece.model_copy(update={"outline": piece.shifted((x, y)).outline})
             yield Add(terrain=moved, text=f"A cloud of {piece.label} drifts.")
-            if piece.extras.get("hazard"):
+            if Chemical.find(piece):
                 swept = shape_of(piece).union(shape_of(moved)).convex_hull
                 yield from expose(now, standing_in(Battlefield.of(now), swept), piece)
             if not shape_of(moved).intersects(shapely.box(0, 0, *field.table.size)):

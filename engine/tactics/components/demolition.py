@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import shapely
-from pydantic import JsonValue
 
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Fact, Note, Set
@@ -18,12 +17,15 @@ from engine.table.pieces import Table
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import ON_THE_TABLE, Call
+from engine.tactics.components.doors import shut_doors
 from engine.tactics.firing.damage import take_out
 from engine.tactics.ground.contact import BESIDE
 from engine.tactics.ground.spots import feature_named, gap_to_feature
 from engine.tactics.ground.zones import token, without
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.markers import goals_of
+from engine.tactics.terrain_fields import PlacedCharges
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import FOR_A_GOAL, Deed, hands
@@ -54,18 +56,23 @@ def charges_for(feature: Feature) -> int:
     return math.ceil(max(map(math.dist, corners, corners[1:])) / INCHES_TO_A_CHARGE - 0.01)
 
 
-def _token_on(table: Table, feature: Feature) -> Terrain | None:
-    return next((each for each in table.terrain if each.extras.get("charges_on") == feature.piece.id), None)
+def placed_charges(table: Table) -> list[tuple[Terrain, PlacedCharges]]:
+    return [(piece, charges) for piece in table.terrain if (charges := PlacedCharges.find(piece))]
 
 
-def _marked(table: Table, feature: Feature, text: str, **changes: JsonValue) -> Set:
-    old = _token_on(table, feature)
-    pile = (old.extras if old else {"charges_on": feature.piece.id, "due": None}) | changes
-    charges, due = pile["charges"], pile["due"]
-    name = f"charges {charges}/{charges_for(feature)}{f', at minute {due}' * bool(due)}"
-    at = feature.footprint.shape.representative_point()
-    new = token(table, (at.x, at.y), name, **pile)
-    return Set.terrain([*(each for each in table.terrain if each is not old), *[new] * bool(charges)], text)
+def _charges_on(table: Table, feature: Feature) -> PlacedCharges | None:
+    return next((each for _, each in placed_charges(table) if each.charges_on == feature.piece.id), None)
+
+
+def _with_token(table: Table, feature: Feature, placed: PlacedCharges, text: str) -> Set:
+    """Replace the token on a feature, or take it away if no charge is left."""
+    old = [piece for piece, each in placed_charges(table) if each.charges_on == feature.piece.id]
+    terrain = [each for each in table.terrain if each not in old]
+    if placed.charges:
+        name = f"charges {placed.charges}/{charges_for(feature)}{f', at minute {placed.due}' if placed.due else ''}"
+        at = feature.footprint.shape.representative_point()
+        terrain.append(token(table, (at.x, at.y), name, **placed.as_json()))
+    return Set.terrain(terrain, text)
 
 
 def _at(feature: Feature, unit: Unit) -> list[Combatant]:
@@ -73,12 +80,12 @@ def _at(feature: Feature, unit: Unit) -> list[Combatant]:
 
 
 def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
-    mined = {each.extras.get("charges_on") for each in field.table.terrain}
+    mined = {each.charges_on for _, each in placed_charges(field.table)}
     has_charges = any(each.profile.has_a_charge for each in unit.combatants)
     for feature in (each for each in field.land.features if has_charges or each.piece.id in mined):
-        near, pile, piece = _at(feature, unit), _token_on(field.table, feature), feature.piece
+        near, pile, piece = _at(feature, unit), _charges_on(field.table, feature), feature.piece
         is_wanted = any(
-            each.name == "Demolish" and each.extras.get("terrain") == piece.id for each in goals_of(field, unit)
+            each.name == "Demolish" and MarkerFields.of(each).terrain == piece.id for each in goals_of(field, unit)
         )
         if any(each.profile.has_a_charge for each in near):
             label = f"Set charges on the {piece.label}, which needs {charges_for(feature)}"
@@ -88,20 +95,20 @@ def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
                 partial(_set, feature=feature),
                 is_rare=not (is_wanted or pile),
             )
-        if near and pile and pile.extras.get("laid_by") == unit.side:
+        if near and pile and pile.laid_by == unit.side:
             yield Deed(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
         if near and pile:
             yield Deed(f"defuse:{piece.id}", "Defuse the charges", partial(_defuse, feature=feature), is_an_action=True)
 
 
 def _set(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
-    bearers, pile = [each for each in _at(feature, unit) if each.profile.has_a_charge], _token_on(now().table, feature)
+    bearers = [each for each in _at(feature, unit) if each.profile.has_a_charge]
     yield from (each.set(has_a_charge=False) for each in bearers)
-    total = len(bearers) + (pile.extras["charges"] if pile else 0)
+    old = _charges_on(now().table, feature) or PlacedCharges(charges_on=feature.piece.id, laid_by=unit.side)
+    new = old.changed(charges=old.charges + len(bearers))
     text = f"{unit.label} sets {counted(len(bearers), 'charge')} on the {feature.piece.label}."
-    layer = pile.extras.get("laid_by") if pile else unit.side
-    yield _marked(now().table, feature, text, charges=total, laid_by=layer)
-    if total >= charges_for(feature) and layer == unit.side:
+    yield _with_token(now().table, feature, new, text)
+    if new.charges >= charges_for(feature) and new.laid_by == unit.side:
         yield from _set_the_timer(now, unit, feature)
 
 
@@ -111,31 +118,29 @@ def _set_the_timer(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
     )
     hint = "A D6 of minutes passes in each round."
     minutes = yield from Choose(key="timer", prompt="Set the timer.", hint=hint, options=options)
-    if _token_on(now().table, feature):
+    if pile := _charges_on(now().table, feature):
         due = Progress.of(now()).clock + int(minutes)
-        yield _marked(now().table, feature, f"The timer is set for minute {due}.", due=due)
+        yield _with_token(now().table, feature, pile.changed(due=due), f"The timer is set for minute {due}.")
 
 
 def _defuse(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
     job = f"defuse {feature.piece.id}"
     for sapper in _at(feature, unit):
-        pile = _token_on(now().table, feature)
+        pile = _charges_on(now().table, feature)
         if pile and (yield from take_a_test(now, sapper, "savvy", DEFUSED_ON, "technical", job)):
-            yield _marked(now().table, feature, "A charge is defused.", charges=pile.extras["charges"] - 1)
+            yield _with_token(now().table, feature, pile.changed(charges=pile.charges - 1), "A charge is defused.")
 
 
 def detonate(now: Now) -> Procedure[None]:
     """Too few charges do nothing."""
     clock = Progress.of(now()).clock
-    for pile in (
-        each
-        for each in now().table.terrain
-        if "charges_on" in each.extras and (each.extras.get("due") or math.inf) <= clock
-    ):
+    for piece, pile in placed_charges(now().table):
+        if not pile.due or pile.due > clock:
+            continue
         field = Battlefield.of(now)
-        feature = feature_named(field, pile.extras["charges_on"])
-        if not feature or pile.extras["charges"] < charges_for(feature):
-            yield without(field.table, [pile], "The charges go off, and are too few to bring it down.")
+        feature = feature_named(field, pile.charges_on)
+        if not feature or pile.charges < charges_for(feature):
+            yield without(field.table, [piece], "The charges go off, and are too few to bring it down.")
             continue
         yield Note(
             text=f"The {feature.piece.label} is blown up.", marks=(Area.of(feature.footprint.shape, "blast", ""),)
@@ -143,5 +148,4 @@ def detonate(now: Now) -> Procedure[None]:
         yield from take_out(
             now, [each for each in field.combatants if gap_to_feature([each], feature) <= BESIDE], "the explosion"
         )
-        shut = (each for each in now().table.terrain if each.extras.get("building") == feature.piece.id)
-        yield without(now().table, [pile, feature.piece, *shut], "")
+        yield without(now().table, [piece, feature.piece, *shut_doors(now().table, feature).values()], "")

@@ -20,6 +20,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import ON_THE_TABLE, Call
 from engine.tactics.ground.zones import zone
 from engine.tactics.rolling import roll
+from engine.tactics.terrain_fields import ShutDoor
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import Deed, hands, task
@@ -46,14 +47,8 @@ class Door:
         return f"{self.building.piece.id} at {self.line.centroid.x:.0f}, {self.line.centroid.y:.0f}"
 
     def shut(self, table: Table, lock: Lock, text: str = "") -> Set:
-        mark = zone(
-            table,
-            self.line.buffer(0.15, cap_style="flat"),
-            lock,
-            "token",
-            door=self.opening.as_json(),
-            building=self.building.piece.id,
-        )
+        fields = ShutDoor(door=self.opening, building=self.building.piece.id)
+        mark = fields.on(zone(table, self.line.buffer(0.15, cap_style="flat"), lock, "token"))
         return Set.terrain([*self._terrain(table, ()), mark], text)
 
     def opened(self, table: Table, text: str) -> Set:
@@ -65,10 +60,15 @@ class Door:
             yield piece.model_copy(update={"openings": openings}) if piece.id == self.building.piece.id else piece
 
 
+def shut_doors(table: Table, building: Feature) -> dict[Opening, Terrain]:
+    """Return the tokens on a building's shut doors, by their openings."""
+    tokens = ((piece, ShutDoor.find(piece)) for piece in table.terrain)
+    return {shut.door: piece for piece, shut in tokens if shut and shut.building == building.piece.id}
+
+
 def doors(field: Battlefield) -> Iterator[Door]:
     for building in field.land.of_kind("interior"):
-        tokens = (each for each in field.table.terrain if each.extras.get("building") == building.piece.id)
-        shut = {Opening.model_validate(each.extras["door"]): each for each in tokens}
+        shut = shut_doors(field.table, building)
         gaps = dict.fromkeys(each for each in building.piece.openings if each.kind == "door")
         yield from (Door(building, opening, token) for opening, token in (gaps | shut).items())
 

@@ -1,7 +1,7 @@
 """Chemicals and dangerous terrain (pages 120 and 122)."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -24,19 +24,18 @@ from engine.tactics.firing.hits import Hit, inborn_saves
 from engine.tactics.ground.spots import feature_named
 from engine.tactics.ground.zones import disc, shape_of, touching, without, zone
 from engine.tactics.rolling import d6, roll
+from engine.tactics.terrain_fields import AnyHazard, Chemical, DangerousGround, ShutDoor
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
 from engine.tactics.turns.tests import HARDENED, stays_in_touch, take_a_test
 
-CHEMICAL, DANGEROUS = "chemical", "dangerous"
 SPILL = 2
 FOOTING = 6
 
 
-def hazards(table: Table, *kinds: str) -> list[Terrain]:
-    """Of any kind, unless told."""
-    return [each for each in table.terrain if (kind := each.extras.get("hazard")) and (kind in kinds or not kinds)]
+def hazards(table: Table, kind: type[AnyHazard] = AnyHazard) -> list[Terrain]:
+    return [each for each in table.terrain if kind.find(each)]
 
 
 def ground_at(now: Now, place: str, what: str) -> Procedure[shapely.Polygon | None]:
@@ -58,10 +57,8 @@ class Chemicals(Call):
             yield self.over(now().table, shape)
 
     def over(self, table: Table, shape: shapely.Polygon) -> Add:
-        piece = zone(
-            table, shape, "chemicals", hazard=CHEMICAL, insidious=self.is_insidious, corrosive=self.is_corrosive
-        )
-        return Add(terrain=piece, text="Chemicals are marked on the table.")
+        fields = Chemical(hazard="chemical", insidious=self.is_insidious, corrosive=self.is_corrosive)
+        return Add(terrain=fields.on(zone(table, shape, "chemicals")), text="Chemicals are marked on the table.")
 
 
 class DangerousTerrain(Call):
@@ -76,21 +73,19 @@ class DangerousTerrain(Call):
             yield self.over(now().table, shape)
 
     def over(self, table: Table, shape: shapely.Polygon) -> Add:
-        traits: dict[str, Any] = {"severe": self.is_severe, "corrosive": self.is_corrosive, "natural": self.is_natural}
-        return Add(
-            terrain=zone(table, shape, "dangerous", hazard=DANGEROUS, **traits),
-            text="Dangerous terrain is marked on the table.",
+        fields = DangerousGround(
+            hazard="dangerous", severe=self.is_severe, corrosive=self.is_corrosive, natural=self.is_natural
         )
+        return Add(terrain=fields.on(zone(table, shape, "dangerous")), text="Dangerous terrain is marked on the table.")
 
 
 def cross_hazards(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
-    for piece in hazards(now().table, CHEMICAL, DANGEROUS):
+    for piece in hazards(now().table):
         if (unit := Battlefield.of(now).get(unit_id)) and (exposed := touching(unit, trips, shape_of(piece))):
-            yield from (
-                expose(now, exposed, piece)
-                if piece.extras["hazard"] == CHEMICAL
-                else _stumble(now, unit, exposed, piece)
-            )
+            if Chemical.find(piece):
+                yield from expose(now, exposed, piece)
+            elif ground := DangerousGround.find(piece):
+                yield from _stumble(now, unit, exposed, ground)
 
 
 def standing_in(field: Battlefield, shape: BaseGeometry) -> list[Combatant]:
@@ -99,7 +94,7 @@ def standing_in(field: Battlefield, shape: BaseGeometry) -> list[Combatant]:
 
 def breathe(now: Now) -> Procedure[None]:
     """At the end of a round, for those who have stayed in chemicals."""
-    for piece in hazards(now().table, CHEMICAL):
+    for piece in hazards(now().table, Chemical):
         yield from expose(now, standing_in(Battlefield.of(now), shape_of(piece)), piece)
     yield from (
         each.set(holds_its_breath=False) for each in Battlefield.of(now).combatants if each.profile.holds_its_breath
@@ -108,7 +103,8 @@ def breathe(now: Now) -> Procedure[None]:
 
 def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedure[None]:
     """Each figure rolls once in a round."""
-    needs = {each: avoidance(each, piece) for each in combatants if not each.profile.holds_its_breath}
+    chemical = Chemical.of(piece)
+    needs = {each: avoidance(each, chemical) for each in combatants if not each.profile.holds_its_breath}
     overcome = []
     for alike in grouped((each for each in needs if needs[each] > 1), lambda each: (each.unit, needs[each])):
         number = needs[alike[0]]
@@ -123,27 +119,26 @@ def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedu
     yield from take_out(now, overcome, piece.label, 1)
 
 
-def avoidance(combatant: Combatant, piece: Terrain) -> int:
+def avoidance(combatant: Combatant, chemical: Chemical) -> int:
     """1 or less for one that is safe."""
     is_synthetic = combatant.has("synthetic")
-    if (combatant.is_a_vehicle and not combatant.is_exposed) or (is_synthetic and not piece.extras.get("corrosive")):
+    if (combatant.is_a_vehicle and not combatant.is_exposed) or (is_synthetic and not chemical.corrosive):
         return 0
     is_protected = is_synthetic or combatant.has("protective gear") or combatant.profile.species == "Swarm"
     is_unequipped = combatant.profile.rank == "civilian" or combatant.has("beast")
-    return (1 if combatant.has("enviro-suit") else 2 if is_protected else 6 if is_unequipped else 4) + bool(
-        piece.extras.get("insidious")
-    )
+    needs = 1 if combatant.has("enviro-suit") else 2 if is_protected else 6 if is_unequipped else 4
+    return needs + chemical.insidious
 
 
-def _stumble(now: Now, unit: Unit, exposed: Sequence[Combatant], piece: Terrain) -> Procedure[None]:
-    if len(unit) == 1 or unit.has("flying") or (unit.has("beast") and piece.extras.get("natural")):
+def _stumble(now: Now, unit: Unit, exposed: Sequence[Combatant], ground: DangerousGround) -> Procedure[None]:
+    if len(unit) == 1 or unit.has("flying") or (unit.has("beast") and ground.natural):
         return
-    risk = 1 + bool(piece.extras.get("severe"))
+    risk = 1 + ground.severe
     die = yield from d6(now, "danger", f"{unit.label} is in trouble on {risk} or less.", unit.lead, risk + 1)
     yield Note(text=f"{unit.label} crosses dangerous terrain, with a {die}.")
     if die <= risk:
         victim = yield from break_tie(exposed, "danger", "Who stumbles")
-        save = None if piece.extras.get("corrosive") else victim.save(is_under_fire=False)
+        save = None if ground.corrosive else victim.save(is_under_fire=False)
         if not (
             (yield from take_a_test(now, victim, "savvy", FOOTING, "other"))
             or (yield from _is_saved(now, victim, save))
@@ -189,9 +184,8 @@ class ClearAway(Call):
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
-        return {
-            "marker": {each.id: each.id for each in state.table.terrain if each.marker and "door" not in each.extras}
-        }
+        markers = (each for each in state.table.terrain if each.marker and not ShutDoor.find(each))
+        return {"marker": {each.id: each.id for each in markers}}
 
     def run(self, now: Now) -> Procedure[None]:
         yield without(

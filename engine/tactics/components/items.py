@@ -18,6 +18,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import SECRETS, Call, tapped
 from engine.tactics.ground.contact import BESIDE, gap_to_point
 from engine.tactics.ground.spots import sees_point
+from engine.tactics.objective_fields import ItemFields
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, taken_away
@@ -49,9 +50,8 @@ class Item(Call):
         table = now().table
         taken = {*Progress.of(now()).carried_off, *(each.id for each in (*table.objectives, *hidden_items(now())))}
         key = next(each for number in count(1) if (each := f"item-{number}") not in taken)
-        item = Objective.model_validate(
-            {"id": key, "name": self.name, "at": point, "item": True} | dict.fromkeys(self.traits, True)
-        )
+        fields = ItemFields.model_validate(dict.fromkeys(("item", *self.traits), True))
+        item = fields.on(Objective(id=key, name=self.name, at=point))
         if self.showing == "hidden":
             hiding = in_secret(roll(now, "hiding", "How well it is hidden", count=2))
             yield _hide(now(), item, self.number or max((yield from hiding)))
@@ -64,17 +64,12 @@ class Item(Call):
 
 
 def hidden_items(state: State) -> list[Objective]:
-    """Each has the `number` that finds it, which is 0 if it is merely not obvious."""
     return [Objective.model_validate(each) for each in Progress.of(state).hidden_items]
 
 
 def _hide(state: State, item: Objective, number: int) -> Set:
-    return Progress.set(
-        hidden_items=[
-            *Progress.of(state).hidden_items[-MAX_HIDDEN:],
-            item.as_json() | {"number": number, "carrier": None},
-        ]
-    )
+    hidden = ItemFields(number=number).on(item).as_json() | {"carrier": None}
+    return Progress.set(hidden_items=[*Progress.of(state).hidden_items[-MAX_HIDDEN:], hidden])
 
 
 def _shown(table: Table, item: Objective, text: str) -> Fact:
@@ -96,12 +91,14 @@ def come_upon_items(now: Now, unit_id: str) -> Procedure[None]:
     unit = field.get(unit_id)
     if not unit or unit.markers.away:
         return
-    for item in (each for each in hidden_items(now()) if not each.extras["number"] and field.is_commanded(unit.side)):
+    for item in (
+        each for each in hidden_items(now()) if not ItemFields.of(each).number and field.is_commanded(unit.side)
+    ):
         if gap_to_point(unit.combatants, item.at) <= field.far(NOTICED_WITHIN) and sees_point(
             field, unit.combatants, item.at
         ):
             yield from uncover(now, item, f"{unit.label} notices {item.label}.")
-    for item in (each for each in now().table.objectives if each.extras.get("item") and not each.carrier):
+    for item in (each for each in now().table.objectives if ItemFields.of(each).item and not each.carrier):
         takers = (
             each
             for each in hands(unit)
@@ -119,16 +116,16 @@ def can_take(field: Battlefield, combatant: Combatant, item: Objective) -> bool:
     is_able = combatant.is_an_individual or combatant.has("tech", "leader") or combatant.profile.savvy >= EXPERT
     is_laden = any(each.carrier == combatant.id for each in field.table.objectives)
     return not (is_laden or combatant.is_a_vehicle or combatant.has("beast")) and (
-        is_able or not item.extras.get("complicated")
+        is_able or not ItemFields.of(item).complicated
     )
 
 
 def check_fragile_items(now: Now) -> Procedure[None]:
     """However one came to be on the ground again."""
-    for item in (each for each in now().table.objectives if each.extras.get("fragile")):
-        was_carried = bool(item.extras.get("was_carried"))
+    for item in (each for each in now().table.objectives if ItemFields.of(each).fragile):
+        was_carried = ItemFields.of(item).was_carried
         if was_carried != bool(item.carrier):
-            yield Set.objective(now().table, item.model_copy(update={"was_carried": not was_carried}), "")
+            yield Set.objective(now().table, ItemFields(was_carried=not was_carried).on(item), "")
             if was_carried and (yield from d6(now, "item", f"{item.label} breaks on a 1.")) == 1:
                 yield taken_away(now().table, [item], f"{item.label} is broken.")
 
@@ -193,7 +190,7 @@ def _search(now: Now, unit: Unit) -> Procedure[None]:
     found = [
         item
         for item in hidden_items(now())
-        if total >= item.extras["number"]
+        if total >= ItemFields.of(item).number
         and any(
             gap_to_point((each,), item.at) <= field.far(SEARCHED_WITHIN + each.profile.savvy) + HAIR
             for each in searchers

@@ -23,11 +23,11 @@ from engine.tactics.firing.hits import Hit
 from engine.tactics.ground.zones import shape_of, touching, zone
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
+from engine.tactics.terrain_fields import Mines
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import WEAPONS
 
-MINES = "mines"
 DETECTOR = 4
 MAX_HIDDEN = 50
 
@@ -53,15 +53,8 @@ class Minefield(Call):
         field, (x, y) = Battlefield.on(state.table), point
         across, deep = field.far(self.width) / 2, field.far(self.depth) / 2
         shape = shapely.box(x - across, y - deep, x + across, y + deep)
-        piece = zone(
-            state.table,
-            shape,
-            "mines",
-            hazard=MINES,
-            grenade=self.grenade,
-            aerial=self.is_aerial,
-            dummy=self.is_a_dummy,
-        )
+        fields = Mines(hazard="mines", grenade=self.grenade, aerial=self.is_aerial, dummy=self.is_a_dummy)
+        piece = fields.on(zone(state.table, shape, "mines"))
         if self.is_hidden and not (self.is_aerial or self.is_a_dummy):
             return Progress.set(hidden_mines=[*Progress.of(state).hidden_mines[-MAX_HIDDEN:], piece.as_json()])
         return Add(terrain=piece, text="A minefield is marked on the table.")
@@ -74,21 +67,21 @@ def hidden_mines(state: State) -> list[Terrain]:
 def detect(now: Now, is_found: Callable[[shapely.Polygon], object], text: str) -> Iterator[Fact]:
     for piece in (each for each in hidden_mines(now()) if is_found(shape_of(each))):
         yield Progress.set(hidden_mines=[each.as_json() for each in hidden_mines(now()) if each != piece])
-        yield Add(terrain=zone(now().table, shape_of(piece), piece.label, **piece.extras), text=text)
+        yield Add(terrain=Mines.of(piece).on(zone(now().table, shape_of(piece), piece.label)), text=text)
 
 
 def cross_mines(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
-    known, hidden = hazards(now().table, MINES), hidden_mines(now())
+    known, hidden = hazards(now().table, Mines), hidden_mines(now())
     for piece in (*known, *hidden):
-        unit, shape = Battlefield.of(now).get(unit_id), shape_of(piece)
-        if unit and _is_in_reach(unit, piece) and (exposed := touching(unit, trips, shape)):
+        unit, shape, mines = Battlefield.of(now).get(unit_id), shape_of(piece), Mines.of(piece)
+        if unit and _is_in_reach(unit, mines) and (exposed := touching(unit, trips, shape)):
             yield from detect(now, shape.equals, f"{unit.label} has walked into a minefield.")
             needs = _avoidance(unit) + (piece in hidden)
             die = yield from d6(now, "mines", f"{unit.label} avoids the mines on {needs}+.", unit.lead, needs)
-            if die >= needs or piece.extras.get("dummy"):
+            if die >= needs or mines.dummy:
                 yield Note(text=f"{unit.label} rolls {die} in the minefield, and nothing goes off.")
             else:
-                yield from _set_off(now, (yield from break_tie(exposed, "mine", "Who sets it off")), piece)
+                yield from _set_off(now, (yield from break_tie(exposed, "mine", "Who sets it off")), mines)
     field = Battlefield.of(now)
     for sapper in (each for each in field.combatants if each.unit == unit_id and each.has("mine detector")):
         yield from detect(
@@ -98,9 +91,9 @@ def cross_mines(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None
         )
 
 
-def _is_in_reach(unit: Unit, piece: Terrain) -> bool:
+def _is_in_reach(unit: Unit, mines: Mines) -> bool:
     is_aloft = unit.has("flying") or (unit.is_a_vehicle and unit.lead.profile.drive == "drifter")
-    return bool(piece.extras.get("aerial")) or not is_aloft
+    return mines.aerial or not is_aloft
 
 
 def _avoidance(unit: Unit) -> int:
@@ -110,9 +103,9 @@ def _avoidance(unit: Unit) -> int:
     return 2 if len(unit) == 1 else 3
 
 
-def _set_off(now: Now, victim: Combatant, piece: Terrain) -> Procedure[None]:
+def _set_off(now: Now, victim: Combatant, mines: Mines) -> Procedure[None]:
     """It is resolved where the figure has stopped."""
-    weapon, said = WEAPONS[str(piece.extras.get("grenade", "Frag grenade"))], f"{victim.label} sets off a mine"
+    weapon, said = WEAPONS[mines.grenade], f"{victim.label} sets off a mine"
     if weapon.has("area"):
         yield from explode(now, said, victim.stance.position(), weapon, is_a_trap=True)
     elif victim.is_a_vehicle or not weapon.has("lock on"):

@@ -9,7 +9,9 @@ from engine.tactics.components.concealment import concealed
 from engine.tactics.components.items import hidden_items
 from engine.tactics.components.mines import hidden_mines
 from engine.tactics.ground.zones import disc, shape_of
+from engine.tactics.objective_fields import ItemFields
 from engine.tactics.progress import Progress
+from engine.tactics.terrain_fields import Mines
 
 
 def secrets(state: State) -> Overlay:
@@ -19,7 +21,7 @@ def secrets(state: State) -> Overlay:
             for unit, feature in concealed(state)
         ),
         *(
-            (shape_of(each), "hidden mines", f"Undetected mines, like a {each.extras['grenade'].lower()}.")
+            (shape_of(each), "hidden mines", f"Undetected mines, like a {Mines.of(each).grenade.lower()}.")
             for each in hidden_mines(state)
         ),
         *((disc(each.at, 0.6), each.label, _how_hidden(each)) for each in hidden_items(state)),
@@ -36,6 +38,6 @@ def secrets(state: State) -> Overlay:
 def _how_hidden(item: Objective) -> str:
     return (
         f"{item.label} is hidden, and found on {number}+."
-        if (number := item.extras["number"])
+        if (number := ItemFields.of(item).number)
         else f"{item.label} is not obvious."
     )

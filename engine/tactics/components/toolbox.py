@@ -10,6 +10,7 @@ from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import listed
 from engine.squads.trips import Trip
+from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.beasts import check_tempers, taming_deeds
 from engine.tactics.components.clouds import drift
@@ -17,11 +18,12 @@ from engine.tactics.components.concealment import flush_out
 from engine.tactics.components.confusion import help_the_confused, jolt_the_confused
 from engine.tactics.components.demolition import demolition_deeds, detonate
 from engine.tactics.components.doors import door_deeds
-from engine.tactics.components.hazards import CHEMICAL, avoidance, breathe, cross_hazards, hazards
+from engine.tactics.components.hazards import avoidance, breathe, cross_hazards, hazards
 from engine.tactics.components.items import check_fragile_items, item_deeds
-from engine.tactics.components.mines import MINES, cross_mines
+from engine.tactics.components.mines import cross_mines
 from engine.tactics.components.trackers import ring_alarms
 from engine.tactics.ground.zones import shape_of, without
+from engine.tactics.terrain_fields import Chemical, Duration, Mines
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import Deed
 
@@ -40,7 +42,7 @@ def between_activations(now: Now) -> Procedure[None]:
 
 
 def at_the_end_of_a_round(now: Now) -> Procedure[None]:
-    if spent := [each for each in now().table.terrain if each.extras.get("for_a_round")]:
+    if spent := [each for each in now().table.terrain if Duration.of(each).for_a_round]:
         yield without(now().table, spent, f"The {listed([each.label for each in spent])} is over.")
     yield from drift(now)
     yield from breathe(now)
@@ -62,11 +64,11 @@ def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
 def with_hazards_closed(state: State, unit: Unit) -> State:
     """As the AI plans a move. It may leave one that it is in."""
     bodies = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in unit.combatants])
-    feared = [
-        each
-        for each in hazards(state.table)
-        if not shape_of(each).intersects(bodies)
-        and (each.extras["hazard"] == MINES or (each.extras["hazard"] == CHEMICAL and avoidance(unit.lead, each) > 1))
-    ]
+    feared = [each for each in hazards(state.table) if _endangers(each, unit) and not shape_of(each).intersects(bodies)]
     closed = (each.model_copy(update={"impassable": True}) if each in feared else each for each in state.table.terrain)
     return state.after([Set.terrain(closed, "")]) if feared else state
+
+
+def _endangers(piece: Terrain, unit: Unit) -> bool:
+    chemical = Chemical.find(piece)
+    return avoidance(unit.lead, chemical) > 1 if chemical else Mines.find(piece) is not None

@@ -11,6 +11,7 @@ from engine.play.state import State
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import ON_THE_TABLE, Call
 from engine.tactics.progress import Progress
+from engine.tactics.terrain_fields import Light
 
 DAYBREAK, NIGHTFALL = 3, 4
 
@@ -24,7 +25,7 @@ def set_the_light(state: State) -> Iterator[Set]:
     ]
     if is_dim != Battlefield.on(state.table).is_dim:
         text = "Visibility is poor: a unit can fire only at what it spots." if is_dim else "Visibility is normal."
-        yield Set(table=True, values={"is_dim": is_dim}, text=text)
+        yield Light(is_dim=is_dim).set(text)
 
 
 class Visibility(Call):

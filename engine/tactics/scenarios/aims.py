@@ -14,9 +14,10 @@ from engine.table.pieces import Figure, Objective, Side
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.spots import feature_named
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.progress import Goal, Progress
 from engine.tactics.scenarios.areas import edge_of
-from engine.tactics.scenarios.markers import centre_line, gap_to_marker, holder, is_on, marker_on, nearest_to
+from engine.tactics.scenarios.markers import centre_line, gap_to_marker, holder, is_on, nearest_to, new_marker
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.units import Unit
@@ -52,7 +53,7 @@ class Aim:
 
     def deeds(self, field: Battlefield, unit: Unit) -> Iterator[Deed]:
         """As the table will be after the unit's move."""
-        for marker in (each for each in self.markers if each.extras.get("task")):
+        for marker in (each for each in self.markers if MarkerFields.of(each).task):
             if hands(unit) and is_on(field, unit, marker):
                 by = max(hands(unit), key=lambda each: each.profile.savvy)
                 yield task(f"{FOR_A_GOAL}{self.id}", f"{marker.label}: Savvy test, {TASK}+", by, self._work)
@@ -75,7 +76,7 @@ class Aim:
 
     @property
     def markers(self) -> list[Objective]:
-        return [each for each in self.now().table.objectives if each.extras.get("goal") == self.id]
+        return [each for each in self.now().table.objectives if MarkerFields.of(each).goal == self.id]
 
     @property
     def own(self) -> list[Unit]:
@@ -90,12 +91,13 @@ class Aim:
         goals = tuple(each.model_copy(update=changes) if each.id == self.id else each for each in progress.goals)
         return Progress.set(text, goals=goals)
 
-    def mark(self, name: str, where: Feature | Point, number: int = 1, **extras: Any) -> Set:
-        """It draws only its own side, unless told otherwise."""
-        place = marker_on(where) if isinstance(where, Feature) else {"at": where}
-        fields = {"id": f"{self.id}-{number}", "name": name, "goal": self.id, "side": self.goal.side} | place | extras
-        marker = Objective.model_validate({key: value for key, value in fields.items() if value is not None})
-        return Set.objective(self.now().table, marker, "")
+    def mark(
+        self, name: str, where: Feature | Point, number: int = 1, carrier: str | None = None, **values: Any
+    ) -> Set:
+        """Place a marker, with those values of `MarkerFields`. By default only its own side's AI goes for it."""
+        fields = MarkerFields(goal=self.id, side=self.goal.side).changed(**values)
+        marker = new_marker(f"{self.id}-{number}", name, where, fields)
+        return Set.objective(self.now().table, marker.model_copy(update={"carrier": carrier}), "")
 
     def mark_the_way_out(self, edge: Side, figure: str | None = None) -> Set:
         table = self.now().table
@@ -115,7 +117,7 @@ class Aim:
 
     def visitors(self, marker: Objective, *, on_foot: bool = False) -> list[Unit]:
         """Of its own side, and with the figure that the marker is for."""
-        wanted = marker.extras.get("figure")
+        wanted = MarkerFields.of(marker).figure
         units = (each for each in self.own if not (on_foot and each.is_a_vehicle))
         alone = (each.only(one for one in each.combatants if wanted in (None, one.id)) for each in units)
         return [each for each in alone if each.combatants and is_on(self.field, each, marker)]

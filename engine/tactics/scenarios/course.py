@@ -11,6 +11,7 @@ from engine.play.state import State
 from engine.play.wording import listed
 from engine.table.pieces import Side
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.components.demolition import placed_charges
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import on_a_table
 from engine.tactics.scenarios.evolving import UNKNOWN, belts
@@ -19,6 +20,7 @@ from engine.tactics.scenarios.grand_battle import mark_vital_ground, name_the_co
 from engine.tactics.scenarios.missions import GOALS, secure, set_the_mission
 from engine.tactics.scenarios.scenario import MISSIONS
 from engine.tactics.scenarios.victory import is_decided, tally_in_words
+from engine.tactics.troops.units import Markers
 
 SKIRMISH_GOALS = 3
 BREAK_OFF = "break off"
@@ -123,5 +125,6 @@ def _deal(now: Now) -> Procedure[None]:
 def is_timed(state: State) -> bool:
     """Whether anything hangs on the Clock."""
     progress, table = Progress.of(state), state.table
-    is_due = any(each.extras.get("due") for each in (*table.terrain, *table.units))
-    return progress.scenario.ends_by_the_clock or bool(progress.alarms) or is_due
+    has_a_timer = any(each.due for _, each in placed_charges(table))
+    has_an_arrival = any(Markers.of(each).due for each in table.units)
+    return progress.scenario.ends_by_the_clock or bool(progress.alarms) or has_a_timer or has_an_arrival

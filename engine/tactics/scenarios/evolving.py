@@ -16,6 +16,7 @@ from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.spots import feature_named, gap_to_feature, troops
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6, on_a_table
 from engine.tactics.scenarios.aims import Aim, Moment
@@ -83,7 +84,7 @@ class Evolving(Aim):
         free = (
             each
             for each in nearest_to(field, zone.centroid)
-            if all(one.extras.get("terrain") != each.piece.id for one in markers)
+            if all(MarkerFields.of(one).terrain != each.piece.id for one in markers)
         )
         inside = (
             each
@@ -153,7 +154,8 @@ class Interact(Evolving):
         """It is at the centre of a feature that can be entered."""
         feature = feature_of(self.field, marker)
         is_inside = feature and feature.kind in ("area", "interior")
-        return marker.model_copy(update={"touch": True, "task": True} | ({"terrain": None} if is_inside else {}))
+        fields = MarkerFields(touch=True, task=True)
+        return (fields.changed(terrain=None) if is_inside else fields).on(marker)
 
     def verdict(self, moment: Moment) -> bool | None:
         return bool(self.goal.count) or None

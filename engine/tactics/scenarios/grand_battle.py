@@ -9,12 +9,13 @@ from engine.play.sides import SIDES, other, whose
 from engine.play.state import State
 from engine.play.wording import counted
 from engine.squads.deciding import decide
-from engine.table.pieces import MAX_OBJECTIVES, Objective, Side
+from engine.table.pieces import MAX_OBJECTIVES, Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.spots import troops
 from engine.tactics.muster.tally import lost
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.scenarios.areas import edge_of
-from engine.tactics.scenarios.markers import holders, marker_on, secured
+from engine.tactics.scenarios.markers import count_secured, holders, new_marker, secured
 from engine.tactics.scenarios.missions import is_the_missions
 from engine.tactics.troops.units import Markers
 
@@ -25,9 +26,7 @@ def mark_vital_ground(field: Battlefield) -> Set:
     """Every building and hill."""
     vital = (each for each in field.land.features if each.kind == "interior" or each.piece.crest)
     markers = [
-        Objective.model_validate(
-            {"id": f"marker-{number}", "name": each.piece.label.capitalize(), "is_kept": True} | marker_on(each)
-        )
+        new_marker(f"marker-{number}", each.piece.label.capitalize(), each, MarkerFields(is_kept=True))
         for number, each in enumerate(vital, 1)
     ]
     return Set.objectives(
@@ -69,7 +68,7 @@ def grand_score(state: State, side: Side) -> int:
     quarters = {x < width / 2 for x, y in intruders if abs(y - edge_of(state.table, side)) < depth / 2}
     losses = lost(state, other(side), is_over=False).values()
     return (
-        sum(each.extras.get("holder") == side for each in state.table.objectives)
+        count_secured(state.table, side)
         + 2 * (not quarters)
         + sum((each.type != "individual") + COMMANDER * each.is_the_commander for each in losses)
     )

@@ -1,7 +1,6 @@
 """Objective markers, and who is on them (page 77)."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import shapely
@@ -12,9 +11,11 @@ from engine.play.sides import whose
 from engine.table.arrays import HAIR
 from engine.table.features import Feature
 from engine.table.pieces import Objective, Side, Table
+from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import BESIDE, gap_to_point, occupies
 from engine.tactics.ground.spots import distance_to, feature_named, gap_to_feature
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
@@ -22,15 +23,17 @@ HOLDING = 2
 IN_CONTACT = BESIDE + 0.5
 
 
-def marker_on(feature: Feature) -> dict[str, Any]:
-    """The fields of a marker that stands for the whole feature."""
-    point = feature.footprint.shape.representative_point()
-    return {"at": (round(point.x, 2), round(point.y, 2)), "terrain": feature.piece.id}
+def new_marker(key: str, name: str, where: Feature | Point, fields: MarkerFields) -> Objective:
+    """Make a marker at a point, or one that stands for a whole feature."""
+    if not isinstance(where, Feature):
+        return fields.on(Objective(id=key, name=name, at=where))
+    point = where.footprint.shape.representative_point()
+    return new_marker(key, name, (round(point.x, 2), round(point.y, 2)), fields.changed(terrain=where.piece.id))
 
 
 def feature_of(field: Battlefield, objective: Objective) -> Feature | None:
     """A marker that has been dragged off its feature stands for itself."""
-    feature = feature_named(field, objective.extras.get("terrain"))
+    feature = feature_named(field, MarkerFields.of(objective).terrain)
     return feature if feature and distance_to(feature, objective.at) <= BESIDE else None
 
 
@@ -49,8 +52,10 @@ def centre_line(field: Battlefield) -> shapely.LineString:
 
 def objectives_of(field: Battlefield, side: Side) -> list[Objective]:
     """Those that draw that side's AI."""
-    own = (each for each in field.table.objectives if each.extras.get("side", side) == side)
-    return [each for each in own if not (side == "enemy" and each.extras.get("ignored"))]
+    markers = ((each, MarkerFields.of(each)) for each in field.table.objectives)
+    return [
+        each for each, fields in markers if fields.side in (None, side) and not (side == "enemy" and fields.ignored)
+    ]
 
 
 def gap_to_marker(field: Battlefield, combatants: Sequence[Combatant], objective: Objective) -> float:
@@ -62,7 +67,8 @@ def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
     feature = feature_of(field, objective)
     if feature or objective.carrier:
         return occupies(unit, feature) if feature else objective in carried_by(field, unit)
-    reach = IN_CONTACT if objective.extras.keys() & {"item", "touch"} else field.far(HOLDING)
+    fields = MarkerFields.of(objective)
+    reach = IN_CONTACT if fields.item or fields.touch else field.far(HOLDING)
     return gap_to_point(unit.combatants, objective.at) <= reach + HAIR
 
 
@@ -70,12 +76,10 @@ def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:
     """Those that this unit can do something about."""
 
     def suits(objective: Objective) -> bool:
-        extras = objective.extras
-        is_anothers = extras.get("figure", unit.lead.id) not in [each.id for each in unit.combatants]
-        is_beyond_it = unit.has("beast") and extras.keys() & {"unsearched", "item", "task"}
-        is_settled = (objective.carrier and extras.get("goal")) or (
-            extras.get("is_kept") and extras.get("holder") == unit.side
-        )
+        fields = MarkerFields.of(objective)
+        is_anothers = fields.figure and fields.figure not in [each.id for each in unit.combatants]
+        is_beyond_it = unit.has("beast") and (fields.unsearched or fields.item or fields.task)
+        is_settled = (objective.carrier and fields.goal) or (fields.is_kept and fields.holder == unit.side)
         return not (is_anothers or is_beyond_it or is_settled)
 
     return list(filter(suits, objectives_of(field, unit.side)))
@@ -101,11 +105,15 @@ def holder(field: Battlefield, objective: Objective) -> Side | None:
 
 
 def secured(table: Table, objective: Objective, side: Side) -> Iterator[Set]:
-    if side != objective.extras.get("holder"):
+    if side != MarkerFields.of(objective).holder:
         label = objective.label.partition(":")[0][:70]
         name = f"{label}: {'yours' if side == 'player' else 'theirs'}"
         text = f"{label} is secured by {whose(side)} troops."
-        yield Set.objective(table, objective.model_copy(update={"holder": side, "name": name}), text)
+        yield Set.objective(table, MarkerFields(holder=side).on(objective.model_copy(update={"name": name})), text)
+
+
+def count_secured(table: Table, side: Side) -> int:
+    return sum(MarkerFields.of(each).holder == side for each in table.objectives)
 
 
 def taken_away(table: Table, gone: Iterable[Objective], text: str = "") -> Set:

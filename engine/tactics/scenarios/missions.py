@@ -1,7 +1,7 @@
 """The Battle scenario's six objectives: their markers, and what is done at them (pages 76 and 77)."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Set
@@ -10,13 +10,15 @@ from engine.play.sides import SIDES
 from engine.play.state import State
 from engine.table.features import Feature
 from engine.table.pieces import Objective, Table
+from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.muster.tally import roll_call
+from engine.tactics.objective_fields import ItemFields, MarkerFields
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
 from engine.tactics.scenarios.areas import zone_depth
-from engine.tactics.scenarios.markers import centre_line, holder, is_on, marker_on, middle_of, nearest_to, secured
+from engine.tactics.scenarios.markers import centre_line, holder, is_on, middle_of, nearest_to, new_marker, secured
 from engine.tactics.scenarios.scenario import Mission
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.acts import hands
@@ -34,47 +36,45 @@ GOALS: dict[Mission, str] = {
 }
 
 
+class _Site(NamedTuple):
+    name: str
+    where: Feature | Point
+    fields: MarkerFields = MarkerFields()
+
+
 def set_the_mission(state: State, mission: Mission) -> Iterator[Fact]:
-    markers = [
-        Objective.model_validate({"id": f"marker-{number}", **fields})
-        for number, fields in enumerate(_markers(state, mission), 1)
-    ]
+    markers = [new_marker(f"marker-{number}", *site) for number, site in enumerate(_sites(state, mission), 1)]
     yield Progress.set(f"The objective is {mission}. {GOALS[mission]}", mission=mission)
     yield Set.objectives([*(each for each in state.table.objectives if not each.id.startswith("marker-")), *markers])
     if mission == "Engagement":
         yield from _even_the_stakes(state)
 
 
-def _markers(state: State, mission: Mission) -> list[dict[str, Any]]:
+def _sites(state: State, mission: Mission) -> list[_Site]:
     field = Battlefield.on(state.table)
     width, depth = field.table.size
 
-    def on(chosen: Iterable[Feature], name: str) -> list[dict[str, Any]]:
-        return [{"name": name} | marker_on(each) for each in chosen]
+    def across(y: float, count: int) -> list[Point]:
+        return [(round(width * (number + 1) / (count + 1), 2), y) for number in range(count)]
 
-    def across(y: float, name: str, count: int, **fields: str) -> list[dict[str, Any]]:
-        return [
-            {"name": name, "at": (round(width * (number + 1) / (count + 1), 2), y), **fields} for number in range(count)
-        ]
-
-    if mission == "Vital Ground":
-        vital = (
-            each for each in field.land.landmarks if each.footprint.shape.distance(middle_of(field)) <= field.far(VITAL)
-        )
-        return on(vital, "Vital ground") or across(depth / 2, "Vital ground", 1)
-    if mission == "Hold the Field":
-        return [
-            each | {"name": f"Marker {letter}"} for each, letter in zip(across(depth / 2, "", 3), "ABC", strict=True)
-        ]
-    if mission == "Search and Retrieve":
-        nearest = nearest_to(field, centre_line(field))[:HIDING_PLACES]
-        return [
-            each | {"unsearched": True} for each in on(nearest, "Search") or across(depth / 2, "Search", HIDING_PLACES)
-        ]
-    inset = zone_depth(state) / 3
-    return [*across(depth - inset, "Your goal", 2, side="player"), *across(inset, "Their goal", 2, side="enemy")] * (
-        mission == "Recon in Force"
-    )
+    match mission:
+        case "Vital Ground":
+            middle, reach = middle_of(field), field.far(VITAL)
+            vital = [each for each in field.land.landmarks if each.footprint.shape.distance(middle) <= reach]
+            return [_Site("Vital ground", each) for each in vital or across(depth / 2, 1)]
+        case "Hold the Field":
+            return [_Site(f"Marker {letter}", each) for each, letter in zip(across(depth / 2, 3), "ABC", strict=True)]
+        case "Search and Retrieve":
+            places = nearest_to(field, centre_line(field))[:HIDING_PLACES] or across(depth / 2, HIDING_PLACES)
+            return [_Site("Search", each, MarkerFields(unsearched=True)) for each in places]
+        case "Recon in Force":
+            inset = zone_depth(state) / 3
+            return [
+                *(_Site("Your goal", each, MarkerFields(side="player")) for each in across(depth - inset, 2)),
+                *(_Site("Their goal", each, MarkerFields(side="enemy")) for each in across(inset, 2)),
+            ]
+        case _:
+            return []
 
 
 def _even_the_stakes(state: State) -> Iterator[Set]:
@@ -93,18 +93,19 @@ def secure(now: Now) -> Iterator[Fact]:
 
 
 def is_the_missions(objective: Objective) -> bool:
-    return not objective.extras.keys() & {"goal", "item"}
+    fields = MarkerFields.of(objective)
+    return not (fields.goal or fields.item)
 
 
 def search(now: Now, unit_id: str) -> Procedure[None]:
     """Infantry search the marked features that they enter."""
-    for objective in (each for each in now().table.objectives if each.extras.get("unsearched")):
+    for objective in (each for each in now().table.objectives if MarkerFields.of(each).unsearched):
         field = Battlefield.of(now)
         unit = field.get(unit_id)
         if unit and hands(unit) and objective in field.table.objectives and is_on(field, unit, objective):
             finder = min(unit.combatants, key=lambda each: gap_to_point((each,), objective.at))
-            found = {"id": THE_ITEM, "name": "The item", "at": finder.figure.at, "carrier": finder.id, "item": True}
-            yield from _look(now, field.table, objective, Objective.model_validate(found), unit)
+            found = Objective(id=THE_ITEM, name="The item", at=finder.figure.at, carrier=finder.id)
+            yield from _look(now, field.table, objective, ItemFields(item=True).on(found), unit)
 
 
 def _look(now: Now, table: Table, marker: Objective, found: Objective, unit: Unit) -> Procedure[None]:
@@ -112,9 +113,9 @@ def _look(now: Now, table: Table, marker: Objective, found: Objective, unit: Uni
     searches, left = Progress.of(now()).searches + 1, [each for each in table.objectives if each.id != marker.id]
     die = yield from d6(now, "search", f"{unit.label} searches, and finds it on {searches} or less.", unit.lead)
     yield Progress.set(searches=searches)
-    if die <= searches or not any(each.extras.get("unsearched") for each in left):
+    if die <= searches or not any(MarkerFields.of(each).unsearched for each in left):
         yield Set.objectives(
-            [*(each for each in left if not each.extras.get("unsearched")), found], f"{unit.label} finds the item."
+            [*(each for each in left if not MarkerFields.of(each).unsearched), found], f"{unit.label} finds the item."
         )
     else:
         yield Set.objectives(left, f"{unit.label} searches, rolls {die}, and finds nothing.")

@@ -17,7 +17,7 @@ from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.evolving import UNKNOWN
 from engine.tactics.scenarios.goals import label_of, review_goals
 from engine.tactics.scenarios.grand_battle import grand_score
-from engine.tactics.scenarios.markers import holder
+from engine.tactics.scenarios.markers import count_secured, holder
 from engine.tactics.scenarios.missions import THE_ITEM, is_the_missions
 
 POINTS = {"player": 3, "draw": 1, "enemy": 0}
@@ -44,7 +44,7 @@ def _mission_score(state: State, side: Side, *, is_over: bool) -> int:
         case "Vital Ground":
             return sum(holder(field, each) == side for each in objectives if is_the_missions(each))
         case "Hold the Field":
-            return sum(each.extras.get("holder") == side for each in objectives)
+            return count_secured(field.table, side)
         case "Recon in Force":
             squads = (each for each in field.units(side) if not (each.is_a_vehicle or each.markers.gave_ground))
             area = deployment_area(state, other(side))

@@ -9,6 +9,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Set
 from engine.play.game import Now
 from engine.play.wording import first_that_holds
+from engine.squads.wrecks import Wreck
 from engine.table.breaches import cut_through
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
@@ -20,6 +21,7 @@ from engine.tactics.ground.zones import shape_of, without
 from engine.tactics.progress import Request
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of, between
+from engine.tactics.terrain_fields import AnyHazard
 
 OUT_OF_HARM = 8
 SPAN, WIDTH = 6, 2.5
@@ -58,7 +60,7 @@ def _work_at(field: Battlefield, point: Point) -> Fact | None:
             else door.shut(table, "barricaded", "Engineers block the door.")
         )
     there = [each for each in table.terrain if shape_of(each).distance(spot) <= NEAR / 2]
-    for piece in (each for each in there if each.extras.keys() & {"hazard", "wreck_of"} and each.marker != "cloud"):
+    for piece in (each for each in there if (AnyHazard.find(each) or Wreck.find(each)) and each.marker != "cloud"):
         return without(table, [piece], f"Engineers clear the {piece.label}.")
     for piece in (each for each in there if not each.marker and each.kind != "interior" and not each.crest):
         if piece.impassable or is_rough(piece) or piece.kind in ("linear", "individual"):

@@ -25,6 +25,7 @@ from engine.tactics.progress import Request
 from engine.tactics.scenarios.evolving import UNKNOWN, Unknown
 from engine.tactics.scenarios.goals import open_goals
 from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of, between
+from engine.tactics.terrain_fields import Duration
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
 from engine.tactics.turns.pointing import scattered
@@ -54,7 +55,7 @@ class AreaDenial(Aimed):
         if radius < 0.5:
             yield Note(text="There are troops on the spot, so the Area Denial is called off.")
             return
-        piece = zone(field.table, disc(point, radius), "Area Denial", impassable=True, for_a_round=True)
+        piece = Duration(for_a_round=True).on(zone(field.table, disc(point, radius), "Area Denial", impassable=True))
         yield Add(terrain=piece, text="The marked area is Impassable for the rest of the round.")
 
 
@@ -114,9 +115,8 @@ class Obscuration(Aimed):
         return (Idea("2", each.lead.figure.at) for each in threats)
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
-        piece = cloud(
-            Battlefield.of(now), aim_of(request), "Obscuration", float(request.choice), difficult=True, for_a_round=True
-        )
+        smoke = cloud(Battlefield.of(now), aim_of(request), "Obscuration", float(request.choice), difficult=True)
+        piece = Duration(for_a_round=True).on(smoke)
         yield Add(terrain=piece, text="The marked area is obscured for the rest of the round.")
 
 

@@ -16,6 +16,7 @@ from engine.tactics.components.concealment import concealed
 from engine.tactics.ground.spots import feature_at
 from engine.tactics.progress import Progress, Request
 from engine.tactics.support.kinds import Caller, Idea, Support, aim_of
+from engine.tactics.terrain_fields import Light
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import SUPPLY
 from engine.tactics.turns.leaving import get_away
@@ -107,7 +108,7 @@ class Illumination(Support):
         return [Idea()] * (caller.field.is_dim and bool(caller.enemies_in_sight()))
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
-        yield Set(table=True, values={"is_dim": False}, text="The table is lit for the rest of the round.")
+        yield Light(is_dim=False).set("The table is lit for the rest of the round.")
 
 
 class IntelUpdate(Support):
