@@ -9,8 +9,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 SYS = Path("/sys")
-MIN_ROOM = 200e6
-TOO_WARM = 80
+MIN_FREE_BYTES = 200e6
+MAX_TEMPERATURE = 80
 """The temperature in °C at which a Pi starts to slow itself down."""
 COOLING = "Give it a heat sink or a fan, and keep it clear of the lamp."
 POWER = "Use the official power supply, and lengthen the mains lead rather than the USB one."
@@ -30,14 +30,16 @@ class Finding(BaseModel, frozen=True):
 def of_the_machine(folder: Path) -> Iterator[Finding]:
     free = shutil.disk_usage(folder).free
     remedy = "When it is full, nothing more can be recorded. Empty the library's bin, or lower its room for photos."
-    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy if free < MIN_ROOM else "")
+    yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy if free < MIN_FREE_BYTES else "")
     if (degrees := _temperature()) is not None:
-        yield Finding(title="Temperature", reading=f"{degrees:.0f} °C", remedy=COOLING if degrees >= TOO_WARM else "")
+        yield Finding(
+            title="Temperature", reading=f"{degrees:.0f} °C", remedy=COOLING if degrees >= MAX_TEMPERATURE else ""
+        )
     if (flags := _throttle_flags()) is not None:
-        yield _of_throttling(flags)
+        yield _check_throttling(flags)
 
 
-def _of_throttling(flags: int) -> Finding:
+def _check_throttling(flags: int) -> Finding:
     """Describe the firmware's throttling flags. Low power also slows a Pi down, so it is reported first."""
     for shift, words in ((0, "It is {}"), (SINCE_THE_START, "It has been {} since it was switched on")):
         for bits, (state, remedy) in THROTTLES.items():

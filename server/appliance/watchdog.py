@@ -9,13 +9,13 @@ from contextlib import closing, suppress
 from threading import Event, Thread
 
 from server.app import App
-from server.auth.addresses import EVERYWHERE
+from server.auth.addresses import ALL_INTERFACES
 from vision.cameras.live import LiveCamera
 
-CHECKS_IN_A_TERM = 4
-PATIENCE_SECONDS = 10
-LONGEST_WEDGE_SECONDS = 60
-LONGEST_CHANGE_SECONDS = 600
+CHECKS_PER_TIMEOUT = 4
+REQUEST_TIMEOUT_SECONDS = 10
+MAX_CAMERA_HANG_SECONDS = 60
+MAX_CHANGE_SECONDS = 600
 """The longest that one change may take. The AI's slowest order on the largest table may take minutes on a Pi."""
 
 logger = logging.getLogger(__name__)
@@ -24,17 +24,17 @@ logger = logging.getLogger(__name__)
 def fault_in(app: App, host: str, port: int) -> str | None:
     if not answers(host, port):
         return "requests are not being answered"
-    if app.session.seconds_changing > LONGEST_CHANGE_SECONDS:
+    if app.session.seconds_changing > MAX_CHANGE_SECONDS:
         return "the battle is stuck"
     camera = app.camera.state.camera
-    is_wedged = isinstance(camera, LiveCamera) and camera.seconds_wedged > LONGEST_WEDGE_SECONDS
+    is_wedged = isinstance(camera, LiveCamera) and camera.seconds_wedged > MAX_CAMERA_HANG_SECONDS
     return "the camera's driver has hung" if is_wedged else None
 
 
 def answers(host: str, port: int) -> bool:
-    host = dict(zip(EVERYWHERE, ("127.0.0.1", "::1"), strict=True)).get(host, host)
+    host = dict(zip(ALL_INTERFACES, ("127.0.0.1", "::1"), strict=True)).get(host, host)
     try:
-        with closing(http.client.HTTPConnection(host, port, timeout=PATIENCE_SECONDS)) as connection:
+        with closing(http.client.HTTPConnection(host, port, timeout=REQUEST_TIMEOUT_SECONDS)) as connection:
             connection.request("GET", "/healthz")
             return connection.getresponse().status == 200
     except (OSError, http.client.HTTPException):
@@ -47,7 +47,7 @@ class Watchdog:
     def __init__(self, fault: Callable[[], str | None]) -> None:
         self._fault, self._stopped = fault, Event()
         self._address = os.environ.get("NOTIFY_SOCKET")
-        self._seconds = int(os.environ.get("WATCHDOG_USEC", 60e6)) / 1e6 / CHECKS_IN_A_TERM
+        self._seconds = int(os.environ.get("WATCHDOG_USEC", 60e6)) / 1e6 / CHECKS_PER_TIMEOUT
 
     def start(self) -> None:
         if self._address:

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import ifaddr
 
 DEFAULT_PORT = 8420
-EVERYWHERE = "0.0.0.0", "::"
-HOME_DOMAINS = "local", "localhost", "localdomain", "lan", "home", "home.arpa", "internal", "fritz.box", "test"
+ALL_INTERFACES = "0.0.0.0", "::"
+LOCAL_DOMAINS = "local", "localhost", "localdomain", "lan", "home", "home.arpa", "internal", "fritz.box", "test"
 """The domains in which nobody on the internet can own a name, and so cannot point one at this computer."""
 REAL_ADAPTERS = "wl", "eth", "en"
 
@@ -17,8 +17,8 @@ REAL_ADAPTERS = "wl", "eth", "en"
 def is_a_home_name(host: str, others: Collection[str] = ()) -> bool:
     """Say whether a Host header is a local name, an IP address or one of `others`, which may be whole URLs."""
     name, allowed = _name_in(host), {_name_in(each.rpartition("://")[2]) for each in others}
-    is_at_home = "." not in name or name.endswith(tuple(f".{domain}" for domain in HOME_DOMAINS))
-    return bool(name) and (is_at_home or _parsed(name) is not None or name in allowed)
+    is_local = "." not in name or name.endswith(tuple(f".{domain}" for domain in LOCAL_DOMAINS))
+    return bool(name) and (is_local or _parsed(name) is not None or name in allowed)
 
 
 def is_loopback(address: str) -> bool:
@@ -32,7 +32,7 @@ def local_name() -> str:
 
 def addresses(host: str, port: int) -> list[str]:
     """List a server's URLs: by name first, and then by IP address for a tablet that cannot look up names."""
-    hosts = [local_name(), *_numbers()[:1]] if host in EVERYWHERE else [host]
+    hosts = [local_name(), *_ip_addresses()[:1]] if host in ALL_INTERFACES else [host]
     return [f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in hosts]
 
 
@@ -48,7 +48,7 @@ def _name_in(host: str) -> str:
         return ""
 
 
-def _numbers() -> list[str]:
+def _ip_addresses() -> list[str]:
     adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith(REAL_ADAPTERS))
     numbers = (each.ip for adapter in adapters for each in adapter.ips if isinstance(each.ip, str))
     return [number for number in numbers if not number.startswith(("127.", "169.254."))]

@@ -68,9 +68,11 @@ class DeviceList(Frozen):
         return self.player_code if role == "player" else self.spectator_code
 
     def role_for(self, typed: str) -> Role | None:
-        guess = _bare(typed).encode()
+        guess = _normalized(typed).encode()
         roles: tuple[Role, ...] = "player", "spectator"
-        return next((role for role in roles if secrets.compare_digest(guess, _bare(self.code(role)).encode())), None)
+        return next(
+            (role for role in roles if secrets.compare_digest(guess, _normalized(self.code(role)).encode())), None
+        )
 
     def holder_of(self, key: str) -> Device | None:
         digest = _digest(key)
@@ -90,14 +92,14 @@ class DeviceRegistry:
         """The stored list, which is created with new codes when it is first read."""
         with self._lock, disk.explained(self.path.parent):
             if not self.path.exists():
-                self._keep(_new_roll())
-            if (roll := _read(self.path)) is None:
+                self._save(_new_device_list())
+            if (device_list := _read(self.path)) is None:
                 return self._replace_damaged()
             if not self._has_checked_spare:
                 self._has_checked_spare = True
                 with suppress(InputError):
-                    self._keep_spare(roll)
-            return roll
+                    self._save_spare(device_list)
+            return device_list
 
     def inspect(self) -> DeviceList | None:
         """Read the file, and change nothing. None if it is missing or damaged."""
@@ -107,51 +109,53 @@ class DeviceRegistry:
     def enrol(self, role: Role, name: str) -> str:
         """Pair a device, and return its key."""
         with self._lock:
-            roll, key = self.devices_and_codes, secrets.token_urlsafe(32)
-            device = Device(number=roll.pairings + 1, role=role, name=name, paired=date.today(), digest=_digest(key))
-            too_old = [each for each in roll.devices if each.role == role][: 1 - MAX_DEVICES]
-            devices = (*roll.keeping(lambda each: each not in too_old).devices, device)
-            self._keep(roll.model_copy(update={"devices": devices, "pairings": device.number}))
+            device_list, key = self.devices_and_codes, secrets.token_urlsafe(32)
+            device = Device(
+                number=device_list.pairings + 1, role=role, name=name, paired=date.today(), digest=_digest(key)
+            )
+            too_old = [each for each in device_list.devices if each.role == role][: 1 - MAX_DEVICES]
+            devices = (*device_list.keeping(lambda each: each not in too_old).devices, device)
+            self._save(device_list.model_copy(update={"devices": devices, "pairings": device.number}))
             return key
 
     def revoke(self, *numbers: int) -> None:
         with self._lock:
-            roll = self.devices_and_codes
-            if unknown := set(numbers) - {device.number for device in roll.devices}:
+            device_list = self.devices_and_codes
+            if unknown := set(numbers) - {device.number for device in device_list.devices}:
                 raise InputError(f"there is no device {min(unknown)}")
             if numbers:
-                self._keep(roll.keeping(lambda device: device.number not in numbers))
+                self._save(device_list.keeping(lambda device: device.number not in numbers))
 
     def change_code(self, role: Role) -> None:
         """Replace a role's code. A new spectator code also revokes every spectator, but players stay paired."""
         with self._lock:
-            roll = self.devices_and_codes.keeping(lambda device: role == "player" or device.role == "player")
-            self._keep(roll.model_copy(update={f"{role}_code": new_code()}))
+            device_list = self.devices_and_codes.keeping(lambda device: role == "player" or device.role == "player")
+            self._save(device_list.model_copy(update={f"{role}_code": new_code()}))
 
     def _replace_damaged(self) -> DeviceList:
         """Start again with nobody paired. The codes come from the spare file, so that the printed card still works."""
         spare = _read(self._spare)
-        roll = spare.keeping(lambda _: False) if spare else _new_roll()
-        way_in = "with the same code as before" if spare else "with the new code that `tablesight pair` shows"
-        message = f"The list of paired devices was damaged. Each device must pair again, {way_in}."
+        device_list = spare.keeping(lambda _: False) if spare else _new_device_list()
+        how = "with the same code as before" if spare else "with the new code that `tablesight pair` shows"
+        message = f"The list of paired devices was damaged. Each device must pair again, {how}."
         with suppress(StorageError):
-            self._keep(roll)
+            self._save(device_list)
             logger.warning(message)
             Notice(self.path.parent).add(message)
-        return roll
+        return device_list
 
-    def _keep(self, roll: DeviceList) -> None:
+    def _save(self, device_list: DeviceList) -> None:
         # The spare is written first, so that it can never bring back a code that has been changed.
-        self._keep_spare(roll)
-        _write(self.path, roll)
+        self._save_spare(device_list)
+        _write(self.path, device_list)
 
-    def _keep_spare(self, roll: DeviceList) -> None:
-        codes = roll.model_copy(update={"devices": (), "pairings": 0})
+    def _save_spare(self, device_list: DeviceList) -> None:
+        codes = device_list.model_copy(update={"devices": (), "pairings": 0})
         if not (self._spare.is_file() and self._spare.read_bytes() == _contents(codes)):
             _write(self._spare, codes)
 
 
-def _new_roll() -> DeviceList:
+def _new_device_list() -> DeviceList:
     return DeviceList(cookie=f"tablesight-{secrets.token_hex(3)}", player_code=new_code(), spectator_code=new_code())
 
 
@@ -170,17 +174,17 @@ def _read(path: Path) -> DeviceList | None:
         return None
 
 
-def _write(path: Path, roll: DeviceList) -> None:
-    with disk.drafting(path) as draft:
-        draft.touch(mode=0o600)
-        draft.write_bytes(_contents(roll))
+def _write(path: Path, device_list: DeviceList) -> None:
+    with disk.replacing(path) as temporary:
+        temporary.touch(mode=0o600)
+        temporary.write_bytes(_contents(device_list))
 
 
-def _contents(roll: DeviceList) -> bytes:
-    return roll.model_dump_json(indent=1).encode()
+def _contents(device_list: DeviceList) -> bytes:
+    return device_list.model_dump_json(indent=1).encode()
 
 
-def _bare(code: str) -> str:
+def _normalized(code: str) -> str:
     return re.sub(r"[\W_]", "", code).upper().translate(LOOKALIKES)
 
 

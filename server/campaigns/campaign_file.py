@@ -71,7 +71,7 @@ def import_campaign(store: Store, contents: bytes) -> int:
         raise InputError(f"it holds more than the limit of {MAX_VALUES:,} values")
     insist_on_format(data := decode(contents), FORMAT, "campaign")
     written = files.parse(data, CampaignFile)
-    rules, game = campaign_rules(written.rules), _opened(written)
+    rules, game = campaign_rules(written.rules), _validated_game(written)
     recordings = {
         moment: _battle(moment, each) for moment, each in written.battles.items() if 0 <= moment < game.version
     }
@@ -85,7 +85,7 @@ def import_campaign(store: Store, contents: bytes) -> int:
     return store.database.change(insert)
 
 
-def _opened(written: CampaignFile) -> Game:
+def _validated_game(written: CampaignFile) -> Game:
     """Play the file's log, and refuse it if it holds values that the rules cannot use."""
     rules = campaign_rules(written.rules)
     facts = [fact for entry in written.log for fact in entry.facts]

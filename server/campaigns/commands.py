@@ -26,7 +26,7 @@ from server.library.resuming import resume
 SET_UP = "The battle is set up on the table."
 
 
-class Found(Command):
+class CreateCampaign(Command):
     """Starts a campaign, with the options of that game's last battle."""
 
     rules: Name
@@ -37,8 +37,8 @@ class Found(Command):
         name, seed = rules.battles.name, app.session.new_seed()
         game = Game(rules.next_step, OFF_THE_TABLE, seed)
         options = Set(table=True, values={"options": GamePreferences(app.store.settings, name).options})
-        filing = filed(rules.forms[FOUNDING], app.campaigns.context(name, game.state.after([options])), self.values)
-        game.edit([options, *filing.facts])
+        result = filed(rules.forms[FOUNDING], app.campaigns.context(name, game.state.after([options])), self.values)
+        game.edit([options, *result.facts])
         return {"campaign": app.store.campaigns.create(name, seed, game.log, rules.heading(game.state))}
 
 
@@ -66,7 +66,7 @@ class Purge(Command):
         app.store.campaigns.purge(self.campaign)
 
 
-class ComeHome(Command):
+class ReturnFromBattle(Command):
     """Returns from the battle on the table to its campaign, and records the result if that is still awaited."""
 
     def run(self, app: App) -> Json:
@@ -75,7 +75,7 @@ class ComeHome(Command):
             raise InputError("no campaign is waiting for this battle")
         with app.campaigns.opened(owner) as campaign:
             if (due := campaign.battle_due) and due.id == battle:
-                _debrief(app, campaign)
+                _record_result(app, campaign)
         return {"campaign": owner}
 
 
@@ -108,7 +108,7 @@ class GoTo(CampaignCommand):
         campaign.game.go_to(self.moment)
 
 
-class File(CampaignCommand):
+class SubmitForm(CampaignCommand):
     """Submits a form. With None for the values, it deletes the form's subject."""
 
     form: str
@@ -121,7 +121,7 @@ class File(CampaignCommand):
             campaign.game.edit(facts)
 
 
-class Write(CampaignCommand):
+class WriteJournal(CampaignCommand):
     """Adds the player's own words to the journal."""
 
     text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
@@ -153,10 +153,10 @@ class GoToBattle(CampaignCommand):
 
 class TakeResult(CampaignCommand):
     def play(self, app: App, campaign: Campaign) -> None:
-        _debrief(app, campaign)
+        _record_result(app, campaign)
 
 
-def _debrief(app: App, campaign: Campaign) -> None:
+def _record_result(app: App, campaign: Campaign) -> None:
     if (due := campaign.battle_due) is None:
         raise InputError("no battle has been set up for this turn")
     take_missing_portraits(app)
@@ -166,15 +166,15 @@ def _debrief(app: App, campaign: Campaign) -> None:
 
 
 COMMANDS: dict[str, type[Command]] = {
-    "found": Found,
+    "found": CreateCampaign,
     "import": Import,
     "bin": Bin,
     "purge": Purge,
-    "come-home": ComeHome,
+    "come-home": ReturnFromBattle,
     "answer": Answer,
     "go-to": GoTo,
-    "file": File,
-    "write": Write,
+    "file": SubmitForm,
+    "write": WriteJournal,
     "go-to-battle": GoToBattle,
     "take-result": TakeResult,
 }

@@ -22,12 +22,12 @@ from server.battle.preferences import GamePreferences
 from server.battle.recorder import entries_in_common
 from server.battle.session import StaleError
 from server.collection.kit_store import KitStore
-from server.storage.campaigns import Campaigns, Listing, Saved
+from server.storage.campaigns import Campaigns, Listing, SavedCampaign
 from server.storage.database import DAMAGED, DamagedError
 from server.storage.rule_checks import REJECTED
 from server.storage.store import Store
 
-MAX_VISITED = 10
+MAX_TRANSFER_SOURCES = 10
 
 
 class DueBattle(NamedTuple):
@@ -37,7 +37,7 @@ class DueBattle(NamedTuple):
 
 
 class Campaign:
-    def __init__(self, campaigns: Campaigns, saved: Saved) -> None:
+    def __init__(self, campaigns: Campaigns, saved: SavedCampaign) -> None:
         self.id, self.rules, self.saved, self._campaigns = saved.id, campaign_rules(saved.rules), saved, campaigns
         self.game = Game(self.rules.next_step, OFF_THE_TABLE, saved.seed, saved.history, saved.head)
         self._new_battles: dict[int, int] = {}
@@ -112,7 +112,7 @@ class CampaignService:
             GamePreferences(self.store.settings, rules).library,
             subject,
             crew=crew,
-            visitors=partial(self._visitors, rules),
+            visitors=partial(self._transferable_characters, rules),
             log=log,
         )
 
@@ -126,10 +126,10 @@ class CampaignService:
                 raise
             raise DamagedError(f"{self.store.path}: {DAMAGED}") from None
 
-    def _visitors(self, rules: str) -> Iterator[ConvertedCharacter]:
+    def _transferable_characters(self, rules: str) -> Iterator[ConvertedCharacter]:
         """Yield the characters that can be transferred from the latest campaigns of the other games."""
         others = [each for each in self.store.campaigns.listings() if each.rules != rules and not each.is_binned]
-        for listing in others[:MAX_VISITED]:
+        for listing in others[:MAX_TRANSFER_SOURCES]:
             saved, title = self.store.campaigns.get(listing.id), _title(listing, others)
             facts = (fact for entry in saved.history[: saved.head] for fact in entry.facts)
             for each in campaign_rules(saved.rules).travellers(State(OFF_THE_TABLE).after(facts)):

@@ -13,18 +13,18 @@ from engine.table.records import InputError
 from server.cli.options import FILE
 from server.storage.database import DATABASE
 
-OF_THE_SERVICE = Path("/var/lib/tablesight")
+SERVICE_FOLDER = Path("/var/lib/tablesight")
 
 data_option = click.option(
     "--data",
     type=FILE,
     metavar="DIR",
-    default=lambda: OF_THE_SERVICE if OF_THE_SERVICE.is_dir() else user_data_path("tablesight"),
+    default=lambda: SERVICE_FOLDER if SERVICE_FOLDER.is_dir() else user_data_path("tablesight"),
     help="The server's data folder. [default: the installed service's, or else your own]",
 )
 
 
-def library_in(folder: Path) -> Path:
+def database_path(folder: Path) -> Path:
     if not (folder / DATABASE).is_file():
         raise InputError(f"{folder}: there is no library there; start Tablesight first, or give --data")
     return folder / DATABASE

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from server.appliance.checkup import checkup
+from server.appliance.doctor import run_checks
 from server.auth.addresses import DEFAULT_PORT
 from server.cli.data_folder import data_option
 from server.cli.options import json_option
@@ -19,7 +19,7 @@ from server.cli.options import json_option
 @json_option
 def doctor(port: int, data: Path, as_json: bool) -> None:
     """Check the camera, versions, disk, temperature and throttling. The status is 1 if any needs attention."""
-    findings = list(checkup(data, port))
+    findings = list(run_checks(data, port))
     if as_json:
         click.echo(json.dumps([finding.model_dump(exclude={"page"}) for finding in findings]))
     for finding in () if as_json else findings:

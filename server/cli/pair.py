@@ -39,21 +39,21 @@ def pair(
     with as_its_owner(data):
         if not data.is_dir():
             raise InputError(f"{data}: there is no such data folder; start Tablesight first, or give --data")
-        register = DeviceRegistry(data)
-        register.revoke(*revoke)
+        registry = DeviceRegistry(data)
+        registry.revoke(*revoke)
         if new_code:
-            register.change_code(role)
-        roll = register.devices_and_codes
-    ways_in, code = addresses("0.0.0.0", port), roll.code(role)
+            registry.change_code(role)
+        device_list = registry.devices_and_codes
+    urls, code = addresses("0.0.0.0", port), device_list.code(role)
     if card_file:
-        files.write(card_file, card.as_pdf(ways_in, code, paper))
+        files.write(card_file, card.as_pdf(urls, code, paper))
     if as_json:
-        devices = [device.model_dump(mode="json", exclude={"digest"}) for device in roll.devices]
-        link = pairing_link(ways_in[0], code)
-        click.echo(json.dumps({"code": code, "link": link, "addresses": ways_in, "devices": devices}))
+        devices = [device.model_dump(mode="json", exclude={"digest"}) for device in device_list.devices]
+        link = pairing_link(urls[0], code)
+        click.echo(json.dumps({"code": code, "link": link, "addresses": urls, "devices": devices}))
         return
-    click.echo(card.for_a_terminal(ways_in, code), color=True)
+    click.echo(card.for_a_terminal(urls, code), color=True)
     if card_file:
         click.echo(f"A card to print is in {card_file}")
-    for device in roll.devices:
+    for device in device_list.devices:
         click.echo(f"{device.number:4}  {device.name}: a {device.role} since {device.paired}")

@@ -13,7 +13,7 @@ from engine.play.state import State
 from engine.play.wording import counted, inches
 from engine.replay.summary import outcome, summary_of
 from engine.table.records import InputError
-from server.cli.data_folder import as_its_owner, data_option, library_in
+from server.cli.data_folder import as_its_owner, data_option, database_path
 from server.cli.options import FILE, json_option, warn
 from server.replays.recording import Recording
 from server.replays.replay_file import read_replay
@@ -87,7 +87,7 @@ def export_replay(file: Path | None, out: Path, battle: int | None, data: Path, 
 def list_battles(words: tuple[str, ...], data: Path) -> None:
     """List the library's battles, or those that mention all the WORDS."""
     with _library(data) as store:
-        listings = store.shelf.page(" ".join(words), most=-1)
+        listings = store.shelf.page(" ".join(words), limit=-1)
     for each in listings:
         damage = f" {each.card.damage}." if each.card.damage else ""
         click.echo(f"{each.id:5}  {each.played}  {_printable(each.name)}. {outcome(each.card.standing)}.{damage}")
@@ -97,7 +97,7 @@ def list_battles(words: tuple[str, ...], data: Path) -> None:
 
 @contextmanager
 def _library(data: Path) -> Iterator[Store]:
-    with as_its_owner(data), closing(Store(library_in(data).parent)) as store:
+    with as_its_owner(data), closing(Store(database_path(data).parent)) as store:
         if store.notice:
             warn(store.notice)
         yield store

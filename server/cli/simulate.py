@@ -88,6 +88,6 @@ def _play(rules: RuleSet, table: Table | None, scenario: str | None, record: Pat
     game = simulate(rules, table, scenario, seed)
     if record:
         replay = Replay(rules=rules.name, seed=seed, start=game.start, log=tuple(game.log))
-        with writing(record / f"{rules.name}-{seed}.json") as draft, draft.open("wb") as file:
+        with writing(record / f"{rules.name}-{seed}.json") as temporary, temporary.open("wb") as file:
             write_replay(Recording(replay), file)
     return replace(game, log=[])

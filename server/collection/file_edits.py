@@ -15,7 +15,7 @@ from engine.table.resting import with_elevations
 from engine.table.terrain import Terrain
 from server.app import App
 from server.collection.file_links import FileLink
-from server.collection.kit_file import set_aside
+from server.collection.kit_file import remember_current_kit
 from server.collection.merging import by_id, merge, merge_by_id, merge_miniature
 from server.formats.errors import explain_briefly
 from vision.kit import Kit, KitFigure, KitPiece, KitTerrain
@@ -31,7 +31,7 @@ def apply_file_edits(app: App, link: FileLink) -> None:
     """Bring in what has changed in the file since the last start. What was added or changed on the tablet stays."""
     old, new = link.earlier, link.contents
     if isinstance(new, Kit) and link.is_recognised_by_its_pieces:
-        old = _guess_at(new, app.collection.kit)
+        old = _guess_earlier_kit(new, app.collection.kit)
     if old is not None and old.as_json() != new.as_json():
         if isinstance(old, Kit) and isinstance(new, Kit):
             _apply_kit_edits(app, old, new, link.path.name)
@@ -40,7 +40,7 @@ def apply_file_edits(app: App, link: FileLink) -> None:
     link.save(app.store)
 
 
-def _guess_at(file: Kit, stored: Kit) -> Kit:
+def _guess_earlier_kit(file: Kit, stored: Kit) -> Kit:
     """Guess a file's earlier contents, so that the merge takes from it the fields that it gives and no others."""
 
     def as_stored(in_the_file: Sequence[Piece], pieces: Sequence[Piece]) -> Iterator[dict[str, Any]]:
@@ -69,7 +69,7 @@ def _apply_kit_edits(app: App, old: Kit, new: Kit, name: str) -> None:
     except ValidationError as failure:
         raise InputError(f"{name}: its edits clash with those on the tablet: {explain_briefly(failure)}") from None
     if kit.as_json() != stored.as_json():
-        set_aside(app, kit)
+        remember_current_kit(app, kit)
     if untagged:
         app.store.add_notice(
             f"{name} now uses the tags of {listed(untagged)}. Everything is still in the collection; print new tags"

@@ -24,22 +24,22 @@ def miniature_changes(old: Sequence[KitFigure], new: Sequence[KitFigure], forms:
     before, after = (by_id(each for each in figures if not each.is_blank) for figures in (old, new))
     strips = {each.tab: each for each in old if each.tags}
     for figure in (each for each in before.values() if each.id not in after):
-        yield f"{_called(figure)} is removed."
+        yield f"{_display_name(figure)} is removed."
     kept = [(before[each.id], each) for each in after.values() if each.id in before and each != before[each.id]]
     for was, figure in sorted(kept, key=lambda pair: pair[0].label == pair[1].label):
         details = "; ".join(_differences(was, figure, forms))
         if was.label != figure.label:
-            yield f"{_called(was)} is overwritten by {figure.label}{f': {details}' if details else ''}."
+            yield f"{_display_name(was)} is overwritten by {figure.label}{f': {details}' if details else ''}."
         elif details:
-            yield f"{_called(was)}: {details}."
+            yield f"{_display_name(was)}: {details}."
     for figure in (each for each in after.values() if each.id not in before):
-        yield f"{_called(figure)} is added."
+        yield f"{_display_name(figure)} is added."
     for figure in after.values():
         if figure.tab in strips and needs_a_new_strip(strips[figure.tab], figure):
-            yield f"{_called(figure)} will need its strip printed again."
+            yield f"{_display_name(figure)} will need its strip printed again."
 
 
-def _called(figure: KitFigure) -> str:
+def _display_name(figure: KitFigure) -> str:
     return figure.label if figure.tab is None else f"{figure.label} (tab {figure.tab})"
 
 

@@ -53,7 +53,7 @@ def plan_kit_import(app: App, contents: bytes, name: str) -> ImportPlan:
 
     def apply() -> None:
         if changes:
-            _swap_for(app, kit, _staying(app, kit))
+            _replace_kit(app, kit, _remaining_terrain(app, kit))
 
     return ImportPlan(changes, warnings[:10], f"The collection is now {_contents(kit)}.", apply)
 
@@ -70,10 +70,10 @@ class UndoImport(SetupCommand):
         if self.number >= len(earlier):
             raise InputError("there is no such earlier kit")
         kit, places = earlier[self.number]
-        _swap_for(app, kit, placed_terrain(places, kit))
+        _replace_kit(app, kit, placed_terrain(places, kit))
 
 
-def set_aside(app: App, successor: Kit) -> None:
+def remember_current_kit(app: App, successor: Kit) -> None:
     """Keep the collection and its terrain's places, for the player to go back to."""
     places = tuple(
         Place(id=piece.id, at=piece.pose[0], heading=piece.pose[1]) for piece in app.session.game.state.table.terrain
@@ -90,12 +90,12 @@ def _contents(kit: Kit) -> str:
     return f"{miniatures} and {counted(len(kit.terrain), 'terrain piece')}"
 
 
-def _swap_for(app: App, kit: Kit, terrain: Sequence[Terrain]) -> None:
-    set_aside(app, kit)
+def _replace_kit(app: App, kit: Kit, terrain: Sequence[Terrain]) -> None:
+    remember_current_kit(app, kit)
     app.collection.change_table(kit, terrain)
 
 
-def _staying(app: App, kit: Kit) -> list[Terrain]:
+def _remaining_terrain(app: App, kit: Kit) -> list[Terrain]:
     """Return the pieces on the table that the new kit has too, in their places."""
     owned, old = by_id(kit.terrain), app.collection.kit.size
     standing = (piece for piece in app.session.game.state.table.terrain if piece.id in owned)

@@ -28,15 +28,15 @@ class Practise(SetupCommand):
             if self.bring == "terrain":
                 _bring_terrain(app, camera)
             else:
-                for place in [(5, 5), (width - 5, depth - 5)] if self.bring == "pair" else [_clearing(camera)]:
+                for place in [(5, 5), (width - 5, depth - 5)] if self.bring == "pair" else [_open_space(camera)]:
                     _bring_miniature(app, camera, place)
 
 
 def _bring_miniature(app: App, camera: SimulatedCamera, at: Point) -> None:
-    boxed = [each for each in app.collection.kit.figures if each.tags and not camera.table.has(each.id)]
-    if not boxed:
+    off_table = [each for each in app.collection.kit.figures if each.tags and not camera.table.has(each.id)]
+    if not off_table:
         raise InputError("every strip is on the table; make more in the set-up's Print step")
-    miniature = max(boxed, key=lambda each: each.is_blank)
+    miniature = max(off_table, key=lambda each: each.is_blank)
     camera.lay_out(camera.table.including(Figure.model_validate(miniature.untagged() | {"at": at, "elevation": 0})))
     camera.put(miniature.id, at)
 
@@ -48,10 +48,10 @@ def _bring_terrain(app: App, camera: SimulatedCamera) -> None:
     shed = KitTerrain(id=NEW_PIECE, kind="block", height=SHED_HEIGHT, outline=SHED_OUTLINE, tags=tags)
     camera.restock(kit.changed(terrain=(*kit.terrain, shed), spare_tags=kit.spare_tags[1:]))
     others = (piece for piece in camera.table.terrain if piece.id != NEW_PIECE)
-    camera.lay_out(camera.table.model_copy(update={"terrain": (*others, shed.put_down(_clearing(camera), 20, 0))}))
+    camera.lay_out(camera.table.model_copy(update={"terrain": (*others, shed.put_down(_open_space(camera), 20, 0))}))
 
 
-def _clearing(camera: SimulatedCamera) -> Point:
+def _open_space(camera: SimulatedCamera) -> Point:
     """Find the middle of the largest open space."""
     table = camera.table
     taken = [shapely.Polygon(piece.outline) for piece in table.terrain]

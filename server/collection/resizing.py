@@ -35,21 +35,21 @@ class Resize(AskingCommand):
             return
         kit, standing = resized(app.collection.kit, size), _scenery(app)
         if app.camera.source == PHOTO and standing:
-            kit, terrain = self._on_a_photo(app, kit, standing)
+            kit, terrain = self._resize_on_photo(app, kit, standing)
         else:
             terrain = carried_over(standing, old, size)
-            if effects := [*_on_the_battle(app), *_on_the_terrain(standing, terrain)]:
+            if effects := [*_battle_warnings(app), *_terrain_warnings(standing, terrain)]:
                 self.ask(" ".join([*effects, "Change the size?"]))
         app.collection.change_table(kit, terrain)
 
-    def _on_a_photo(self, app: App, kit: Kit, standing: Sequence[Terrain]) -> tuple[Kit, list[Terrain]]:
+    def _resize_on_photo(self, app: App, kit: Kit, standing: Sequence[Terrain]) -> tuple[Kit, list[Terrain]]:
         """Keep each piece over its own part of the photo, which is stretched to the new size."""
         old, tagged = app.collection.kit.size, {piece.id for piece in kit.terrain if piece.tags}
         question = (
             "The photo is stretched to the new size, and each terrain piece keeps its place on it. Stretch the pieces"
             " too if you drew them to match the photo. Keep their sizes if you measured them."
         )
-        is_stretched = self.ask(" ".join([*_on_the_battle(app), question]), STRETCH, KEEP_SIZES) == 0
+        is_stretched = self.ask(" ".join([*_battle_warnings(app), question]), STRETCH, KEEP_SIZES) == 0
         drawn = {piece.id for piece in standing if is_stretched and piece.id not in tagged}
         terrain = [(stretched if piece.id in drawn else spread)(piece, old, kit.size) for piece in standing]
         poses = {piece.id: piece.pose for piece in standing}
@@ -65,7 +65,7 @@ class ChangeEdge(AskingCommand):
     """1 for the right-hand edge, 2 for the far one and 3 for the left."""
 
     def run(self, app: App) -> None:
-        if effects := list(_on_the_battle(app)):
+        if effects := list(_battle_warnings(app)):
             self.ask(" ".join([*effects, "Change your edge?"]))
         kit, terrain = app.collection.kit, _scenery(app)
         for _ in range(self.quarters):
@@ -88,14 +88,14 @@ def _stretched_in_the_kit(piece: KitTerrain, heading: float, old: Size, size: Si
     return piece.model_copy(update={key: getattr(shape, key) for key in ("outline", "crest", "ladders", "openings")})
 
 
-def _on_the_battle(app: App) -> Iterator[str]:
+def _battle_warnings(app: App) -> Iterator[str]:
     if app.session.game.state.table.figures:
         yield "A new battle starts, and the figures must be set up again."
         if app.session.has_begun:
             yield "This one stays in the library."
 
 
-def _on_the_terrain(standing: Sequence[Terrain], carried: Sequence[Terrain]) -> Iterator[str]:
+def _terrain_warnings(standing: Sequence[Terrain], carried: Sequence[Terrain]) -> Iterator[str]:
     after = by_id(carried)
     if moved := [piece.label for piece in standing if after.get(piece.id, piece) is not piece]:
         yield f"Moved in from the edge: {_named(moved)}."

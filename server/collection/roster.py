@@ -15,7 +15,7 @@ from server.collection.entries import EntryForm
 from server.collection.miniatures import unlisted
 from server.collection.strips import on_the_tags_of
 from server.formats.files import about
-from server.formats.spreadsheet import Row, read_rows, written
+from server.formats.spreadsheet import Row, read_rows, write_rows
 from vision.kit import Kit, KitFigure
 
 TAB = Control(field="tab", label="Tab", value=0)
@@ -41,7 +41,7 @@ def export_roster(app: App) -> bytes:
     for figure in app.collection.kit.named_figures:
         name, *others = (_cell(control.value) for control in entry.controls(figure))
         rows.append([name, "" if figure.tab is None else figure.tab, *others])
-    return written(rows)
+    return write_rows(rows)
 
 
 def read_roster(contents: bytes, kit: Kit, entry: EntryForm) -> Roster:

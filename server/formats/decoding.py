@@ -10,8 +10,8 @@ from charset_normalizer import from_bytes
 from engine.table.records import InputError, plain_word
 from server.formats.errors import place_in
 
-DEEPEST_NESTING = 32
-TOO_DEEP = f"it is nested more than {DEEPEST_NESTING} levels deep"
+MAX_NESTING = 32
+TOO_DEEP = f"it is nested more than {MAX_NESTING} levels deep"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 """These are offered only for a file with a zero byte, or a short UTF-8 file can be taken for Chinese in UTF-16."""
@@ -75,7 +75,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def check_values(value: object, location: tuple[int | str, ...], whole: object) -> None:
     """Refuse deep nesting, NaN and infinity. Unknown fields are checked too, as they are stored and sent on."""
-    if len(location) > DEEPEST_NESTING:
+    if len(location) > MAX_NESTING:
         raise InputError(TOO_DEEP)
     if isinstance(value, float) and not math.isfinite(value):
         raise InputError(f"{place_in(location, whole)}: {json.dumps(value)} is not a usable number")

@@ -21,7 +21,7 @@ Model = TypeVar("Model", bound=BaseModel)
 Explain = Callable[[ValidationError, Any], str]
 Warn = Callable[[str], None]
 
-LARGEST_FILE = 5_000_000
+MAX_FILE_BYTES = 5_000_000
 # Fields of the file formats that one command or rule set writes or reads, and the others pass over.
 SCAN_FIELDS = frozenset(
     {"at", "heading", "elevation", "uncertainty", "seen", "lifted", "accuracy", "tagged", "scan_ms", "options", "blank"}
@@ -115,8 +115,8 @@ def check_figure(figure: Miniature, rules: RuleSet, *, hints: bool = False) -> N
     try:
         rules.check(figure)
     except ValidationError as failure:
-        rivals = (each for each in _readers_of([figure], rules) if can_play(figure, each))
-        games = "".join(f" (it suits --rules {each.name})" for each in rivals)
+        other_games = (each for each in _readers_of([figure], rules) if can_play(figure, each))
+        games = "".join(f" (it suits --rules {each.name})" for each in other_games)
         raise InputError(f"figure {figure.id!r}, {explain(failure, figure.extras)}{games if hints else ''}") from None
 
 
@@ -136,8 +136,8 @@ def read(path: Path, model: type[Model]) -> Model:
 
 
 def write(path: Path, contents: bytes) -> None:
-    with writing(path) as draft:
-        draft.write_bytes(contents)
+    with writing(path) as temporary:
+        temporary.write_bytes(contents)
 
 
 @contextmanager
@@ -159,7 +159,7 @@ def parse(data: object, model: type[Model], explained: Explain = explain) -> Mod
         raise InputError(explained(failure, data)) from None
 
 
-def contents_of(path: Path, limit: int = LARGEST_FILE) -> bytes:
+def contents_of(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
             is_too_large = path.stat().st_size > limit

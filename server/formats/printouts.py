@@ -20,15 +20,15 @@ def pdf_of(printout: Printout, paper: Paper) -> bytes:
         file, pagesize=(width * mm, height * mm), title=printout.title, invariant=True,
         leftMargin=MARGIN, rightMargin=MARGIN, topMargin=MARGIN, bottomMargin=MARGIN,
     )  # fmt: skip
-    story: list[Flowable] = [_words(printout.title, 20), *(_words(line, 10) for line in printout.lines)]
+    story: list[Flowable] = [_paragraph(printout.title, 20), *(_paragraph(line, 10) for line in printout.lines)]
     for section in printout.sections:
-        heading = [_words(section.title, 12, above=10), *(_words(line, 9) for line in section.lines)]
+        heading = [_paragraph(section.title, 12, above=10), *(_paragraph(line, 9) for line in section.lines)]
         story.append(KeepTogether([*heading, _table(section, document.width - 12)]))
     document.build(story)
     return file.getvalue()
 
 
-def _words(text: str, size: float, above: float = 0) -> Paragraph:
+def _paragraph(text: str, size: float, above: float = 0) -> Paragraph:
     style = ParagraphStyle(
         "", fontName=font().fontName, fontSize=size, leading=1.3 * size, spaceBefore=above, spaceAfter=3
     )
@@ -38,7 +38,7 @@ def _words(text: str, size: float, above: float = 0) -> Paragraph:
 def _table(section: Section, width: float) -> Table:
     shares = section.columns.values()
     return Table(
-        [[_words(cell, 8) for cell in row] for row in (tuple(section.columns), *section.rows)],
+        [[_paragraph(cell, 8) for cell in row] for row in (tuple(section.columns), *section.rows)],
         [width * share / sum(shares) for share in shares],
         repeatRows=1,
         style=[

@@ -14,7 +14,7 @@ from server.formats.decoding import text_of
 
 DELIMITERS = ",;\t|"
 LINES_ABOVE_THE_HEADER = 20
-RULES = "-_`~"
+RULED_LINE = "-_`~"
 """The characters of a ruled line. A row with nothing else in it is skipped."""
 END = "\N{END OF TEXT}"
 FORMULA = r"'*[=+\-@\t\r]"
@@ -25,7 +25,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(contents: bytes, is_a_header: Callable[[Sequence[str]], int]) -> list[Row]:
+def read_rows(contents: bytes, header_score: Callable[[Sequence[str]], int]) -> list[Row]:
     """Return the header and each row under it that is not empty.
 
     The header and the delimiter are those that score best among the first rows. `csv.Sniffer` is not used, as it fails
@@ -34,16 +34,16 @@ def read_rows(contents: bytes, is_a_header: Callable[[Sequence[str]], int]) -> l
     if contents.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("it is a spreadsheet's own file; save it as CSV first")
     text = normalize("NFC", text_of(contents, "CSV"))
-    tries = [(0, 0, ",")]
+    candidates = [(0, 0, ",")]
     for delimiter in DELIMITERS:
         with suppress(InputError):
             for row in islice(_rows(text, delimiter), LINES_ABOVE_THE_HEADER):
-                tries.append((is_a_header(row.cells), -row.line, delimiter))
-    score, line, delimiter = max(tries, key=lambda each: each[:2])
+                candidates.append((header_score(row.cells), -row.line, delimiter))
+    score, line, delimiter = max(candidates, key=lambda each: each[:2])
     return [row for row in _rows(text, delimiter) if row.line >= -line] if score else []
 
 
-def written(rows: Iterable[Iterable[str | float]]) -> bytes:
+def write_rows(rows: Iterable[Iterable[str | float]]) -> bytes:
     """Encode rows as CSV.
 
     The byte order mark tells Excel that it is UTF-8, and a leading apostrophe that a cell is not a formula.
@@ -73,7 +73,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
             if cells and cells[-1].endswith(END):
                 break
             plain = [re.sub(f"^'(?={FORMULA})", "", " ".join(cell.split())) for cell in cells]
-            if "".join(plain).strip(RULES):
+            if "".join(plain).strip(RULED_LINE):
                 yield Row(line, plain)
             line = reader.line_num + 1
     raise InputError(f"line {line}: a quotation mark is opened and never closed")

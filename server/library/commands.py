@@ -1,25 +1,25 @@
 """The commands of the library and replay pages."""
 
 from server.command import Command
-from server.library import resuming, shelving, transfers
+from server.library import editing, resuming, transfers
 
 COMMANDS: dict[str, type[Command]] = {
-    "rename": shelving.Rename,
-    "delete": shelving.Delete,
-    "undelete": shelving.Undelete,
-    "empty-bin": shelving.EmptyBin,
-    "annotate": shelving.Annotate,
-    "delete-note": shelving.DeleteNote,
-    "delete-photo": shelving.DeletePhoto,
-    "set-budget": shelving.SetBudget,
+    "rename": editing.Rename,
+    "delete": editing.Delete,
+    "undelete": editing.Undelete,
+    "empty-bin": editing.EmptyBin,
+    "annotate": editing.Annotate,
+    "delete-note": editing.DeleteNote,
+    "delete-photo": editing.DeletePhoto,
+    "set-budget": editing.SetBudget,
     "resume": resuming.Resume,
     "branch": resuming.Branch,
     "export": transfers.Export,
     "cancel": transfers.Cancel,
-    "expect": transfers.Expect,
+    "expect": transfers.StartUpload,
     "import": transfers.Import,
     "restore": transfers.Restore,
-    "go-back": transfers.GoBack,
+    "go-back": transfers.RestoreAutomaticBackup,
     "delete-backup": transfers.DeleteBackup,
     "dismiss-notice": transfers.DismissNotice,
 }

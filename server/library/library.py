@@ -8,8 +8,8 @@ from server.library.jobs import Json
 from server.replays.filtering import FilteredRecordings
 from server.replays.recording import Recording
 from server.storage import disk
+from server.storage.backups import is_from_before_a_restore
 from server.storage.battle_index import BIN_SIZE, PAGE, Listing, game_title
-from server.storage.rolling import is_from_before_a_restore
 from server.storage.setup_settings import SetupSettings
 from server.storage.store import Store
 
@@ -52,7 +52,7 @@ class Library:
             "bin_size": BIN_SIZE,
             "photos_mb": round(store.album.size / 1e6, 1),
             "budget_mb": store.album.budget.photos_mb,
-            "free_gb": round((disk.spare_room(store.folder) + disk.RESERVE) / 1e9, 1),
+            "free_gb": round((disk.free_bytes(store.folder) + disk.RESERVE) / 1e9, 1),
             "backups": [
                 {"number": number, "made": path.stat().st_mtime, "before_restore": is_from_before_a_restore(path)}
                 for number, path in store.backups.copies.items()

@@ -37,9 +37,9 @@ class Branch(Command):
         replay = whole.model_copy(update={"log": log, "seed": seed})
         number = next((entry.standing.round for entry in reversed(log) if entry.standing), 0)
         with app.setup_lock, session.acting():
-            _insist_that_it_plays(session, replay)
+            _check_playable(session, replay)
             suffix = f"from round {number}" if number else "from the start"
-            _take_up(session, create_branch(store, session.seats, self.battle, replay, suffix))
+            _put_on_table(session, create_branch(store, session.seats, self.battle, replay, suffix))
 
 
 def resume(app: App, number: int) -> None:
@@ -49,20 +49,20 @@ def resume(app: App, number: int) -> None:
             session.wake()
         else:
             battle = app.store.battles.get(number)
-            _insist_that_it_plays(session, battle.replay)
-            _take_up(session, battle)
+            _check_playable(session, battle.replay)
+            _put_on_table(session, battle)
 
 
-def _take_up(session: BattleSession, battle: Battle) -> None:
+def _put_on_table(session: BattleSession, battle: Battle) -> None:
     """Put a battle on the table. A figure whose miniature is not in this collection is left free to take another."""
     session.take_up(battle)
     owned = {None, *(each.id for each in session.kit.figures)}
-    strangers = [each for each in session.game.state.table.figures if each.miniature not in owned]
-    if strangers:
-        session.game.edit([Set(figure=each.id, values={"miniature": None}) for each in strangers])
+    unowned = [each for each in session.game.state.table.figures if each.miniature not in owned]
+    if unowned:
+        session.game.edit([Set(figure=each.id, values={"miniature": None}) for each in unowned])
 
 
-def _insist_that_it_plays(session: BattleSession, replay: Replay) -> None:
+def _check_playable(session: BattleSession, replay: Replay) -> None:
     """Refuse a battle that does not fit this table, or holds values that the rules cannot use."""
     rules, (width, depth) = rule_set(replay.rules), replay.start.size
     if not session.fits(replay.start):

@@ -34,7 +34,7 @@ class Export(Command):
     def run(self, app: App) -> Json:
         filtered = app.library.recording_as_data if self.kind == "json" else app.library.recording
         recording = filtered(self.battle, self._seat_key).keeping(table=self.table_photos, eye_level=self.own_photos)
-        if disk.spare_room(app.store.folder) < -disk.RESERVE / 2:
+        if disk.free_bytes(app.store.folder) < -disk.RESERVE / 2:
             raise StorageError("the disk is too full for an export; empty the bin, or lower the photo budget")
 
         def work(folder: Path, progress: Progress) -> Json:
@@ -52,7 +52,7 @@ class Cancel(Command):
         app.jobs[self.job].is_cancelled = True
 
 
-class Expect(Command):
+class StartUpload(Command):
     kind: Kind
     name: Annotated[str, StringConstraints(max_length=300)]
     size: Annotated[int, Field(ge=0)]
@@ -98,7 +98,7 @@ class Restore(Command):
         return app.jobs.start(work)
 
 
-class GoBack(Command):
+class RestoreAutomaticBackup(Command):
     """Replaces everything with one of the automatic backups."""
 
     number: Id
@@ -127,10 +127,10 @@ class DismissNotice(Command):
 def shelve(store: Store, recording: Recording) -> int:
     """Add a recording to the library without its photos, and return the battle's number."""
     replay = recording.replay
-    card = Card.of(replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts))
+    summary = Card.of(replay.log, State(replay.start).after(fact for entry in replay.log for fact in entry.facts))
 
     def insert(_: object) -> int:
-        battle = store.battles.create(NO_SOURCE, replay, card, recording.title[:80], recording.played).id
+        battle = store.battles.create(NO_SOURCE, replay, summary, recording.title[:80], recording.played).id
         store.shelf.add_notes(battle, *recording.notes)
         return battle
 

@@ -22,12 +22,12 @@ from server.storage.store import Store
 FORMAT = "tablesight-backup/1"
 MANIFEST = "manifest.json"
 PHOTO = re.compile(r"photos/([0-9a-f]{64})\.jpg")
-LARGEST_DATABASE, LARGEST_PHOTO, LARGEST_MANIFEST = 4_000_000_000, 20_000_000, 10_000
-TIGHTEST_PACKING = 200
+MAX_DATABASE_BYTES, MAX_PHOTO_BYTES, MAX_MANIFEST_BYTES = 4_000_000_000, 20_000_000, 10_000
+MAX_COMPRESSION_RATIO = 200
 BLOCK = 1_000_000
 
 
-class Pipe(io.RawIOBase):
+class StreamBuffer(io.RawIOBase):
     """Buffers what is written to it until it is taken."""
 
     def __init__(self) -> None:
@@ -44,7 +44,7 @@ class Pipe(io.RawIOBase):
 
 def pack(database: Database, photos: Iterable[Path]) -> Iterator[bytes]:
     """Yield a backup's bytes. Nothing is written to disk, so a backup can be downloaded when the disk is full."""
-    pages, pipe = memoryview(database.as_bytes()), Pipe()
+    pages, pipe = memoryview(database.as_bytes()), StreamBuffer()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
         with archive.open(DATABASE, "w", force_zip64=True) as member:
@@ -74,7 +74,7 @@ def unpacked(store: Store, path: Path, progress: Callable[[float], None]) -> Ite
                 for number, (digest, photo) in enumerate(photos.items()):
                     progress(number / len(photos))
                     if sha256(jpeg := archive.read(photo)).hexdigest() == digest:
-                        store.album.file(digest, jpeg)
+                        store.album.write_file(digest, jpeg)
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError):
             with path.open("rb") as file:
                 is_a_zip = file.read(2) == b"PK"
@@ -86,7 +86,7 @@ def unpacked(store: Store, path: Path, progress: Callable[[float], None]) -> Ite
 def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     """Check the backup's members, and return by digest the photos that the photo store lacks."""
     members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
-    if MANIFEST not in members or members[MANIFEST].file_size > LARGEST_MANIFEST:
+    if MANIFEST not in members or members[MANIFEST].file_size > MAX_MANIFEST_BYTES:
         raise InputError("it is not a Tablesight backup")
     insist_on_format(decode(archive.read(MANIFEST)), FORMAT, "backup")
     if DATABASE not in members:
@@ -96,13 +96,15 @@ def _checked_photos(store: Store, archive: zipfile.ZipFile) -> dict[str, zipfile
         match = PHOTO.fullmatch(name)
         if not match and name not in (MANIFEST, DATABASE):
             raise InputError(f"it holds {name[:80]!r}, which is no part of a backup")
-        limit = min(LARGEST_PHOTO if match else LARGEST_DATABASE, BLOCK + TIGHTEST_PACKING * member.compress_size)
+        limit = min(
+            MAX_PHOTO_BYTES if match else MAX_DATABASE_BYTES, BLOCK + MAX_COMPRESSION_RATIO * member.compress_size
+        )
         if member.file_size > limit:
             raise InputError(f"its {name} would unpack to more than the limit of {limit // 1_000_000} MB")
         if match and not store.album.has_file(match[1], member.file_size):
             photos[match[1]] = member
     # The database is unpacked, copied, rebuilt and written in.
     needed = 4 * members[DATABASE].file_size + sum(photo.file_size for photo in photos.values())
-    if needed > disk.spare_room(store.folder):
+    if needed > disk.free_bytes(store.folder):
         raise InputError(f"restoring it needs {needed / 1e6:.0f} MB, and the disk has not that much to spare")
     return photos

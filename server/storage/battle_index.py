@@ -13,7 +13,7 @@ from engine.replay.film import UNTOLD
 from engine.replay.summary import outcome
 from engine.rulesets import RULE_SETS
 from engine.table.records import InputError
-from server.storage.battles import GoneError
+from server.storage.battles import BattleNotFoundError
 from server.storage.cards import Card
 from server.storage.database import Database
 
@@ -88,7 +88,7 @@ class BattleIndex:
         for function in (folded, spelt_out, game_title, outcome_of):
             database.define(function)
 
-    def page(self, search: str = "", before: int | None = None, most: int = PAGE) -> list[Listing]:
+    def page(self, search: str = "", before: int | None = None, limit: int = PAGE) -> list[Listing]:
         """List the battles, the last opened first. Each word must be in what the list shows, the figures or the notes.
 
         Nearly every battle has a 2 somewhere, so a search such as "Battle 2" is first tried as a phrase.
@@ -97,16 +97,16 @@ class BattleIndex:
         if len(words) > 1 and words[-1].isdecimal():
             phrase = [f"*{_glob_escaped(' '.join(folded(search).split()))}[^0-9]*"]
             if self._matching(phrase, None, 1):
-                return self._matching(phrase, before, most)
-        return self._matching([f"*{_glob_escaped(word)}*" for word in words], before, most)
+                return self._matching(phrase, before, limit)
+        return self._matching([f"*{_glob_escaped(word)}*" for word in words], before, limit)
 
     def listing(self, battle: int) -> Listing:
         for listing in self._listings("WHERE id = ?", battle):
             return listing
-        raise GoneError
+        raise BattleNotFoundError
 
     def unused_name(self, wanted: str) -> str:
-        taken = {listing.name for listing in self.page(wanted[:74], most=-1)}
+        taken = {listing.name for listing in self.page(wanted[:74], limit=-1)}
         return next(name for n in count(1) if (name := f"{wanted[:74]} ({n})" if n > 1 else wanted) not in taken)
 
     def rename(self, battle: int, name: str) -> None:
@@ -144,7 +144,7 @@ class BattleIndex:
     def add_notes(self, battle: int, *notes: Remark) -> None:
         def insert(connection: sqlite3.Connection) -> None:
             if not connection.execute("UPDATE battles SET is_listed = 1 WHERE id = ?", (battle,)).rowcount:
-                raise GoneError
+                raise BattleNotFoundError
             if len(self.notes(battle)) + len(notes) > MAX_NOTES:
                 raise InputError(f"a battle can have up to {MAX_NOTES} notes")
             rows = [(battle, note.moment, note.text) for note in notes]
@@ -155,14 +155,14 @@ class BattleIndex:
     def delete_note(self, note: int) -> None:
         self._db.run("DELETE FROM notes WHERE id = ?", note)
 
-    def _matching(self, patterns: list[str], before: int | None, most: int) -> list[Listing]:
+    def _matching(self, patterns: list[str], before: int | None, limit: int) -> list[Listing]:
         conditions = " AND ".join(["is_listed AND binned IS NULL AND opened < ?", *[MENTIONS] * len(patterns)])
-        values = [before or 2**62, *(pattern for pattern in patterns for _ in range(2)), most]
+        values = [before or 2**62, *(pattern for pattern in patterns for _ in range(2)), limit]
         return self._listings(f"WHERE {conditions} ORDER BY opened DESC LIMIT ?", *values)
 
     def _update(self, battle: int, assignments: str, *values: object) -> None:
         if not self._db.run(f"UPDATE battles SET {assignments} WHERE id = ?", *values, battle).rowcount:
-            raise GoneError
+            raise BattleNotFoundError
 
     def _listings(self, conditions: str, *values: object) -> list[Listing]:
         with self._db.explained():

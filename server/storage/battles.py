@@ -21,7 +21,7 @@ NO_SOURCE = ""
 """The source of an imported battle that has not been played here."""
 
 
-class GoneError(InputError):
+class BattleNotFoundError(InputError):
     def __init__(self) -> None:
         super().__init__("that battle is no longer in the library")
 
@@ -59,14 +59,14 @@ class Battles:
             )
             entries = self._db.column("SELECT entry FROM entries WHERE battle = ? ORDER BY number", battle)
             if not found:
-                raise GoneError
+                raise BattleNotFoundError
             log_format, rules, seed, start, *rest = found[0]
             self._db.check_format("the battle", log_format, LOG_FORMAT)
             history = [Entry.model_validate_json(entry) for entry in entries]
             return Battle(battle, rules, seed, Table.model_validate_json(start), history, *rest)
 
     def create(
-        self, source: str, replay: Replay, card: Card, name: str | None = None, played: date | None = None
+        self, source: str, replay: Replay, summary: Card, name: str | None = None, played: date | None = None
     ) -> Battle:
         """Store a new battle. One that has a name is listed in the library at once."""
         now, day = time.time(), (played or date.today()).isoformat()
@@ -78,15 +78,15 @@ class Battles:
                 (LOG_FORMAT, replay.rules, source, replay.seed, day, name, bool(name), _text(replay.start)),
             ).lastrowid
             assert battle
-            _write(connection, battle, 0, replay.log, len(replay.log), card)
+            _write(connection, battle, 0, replay.log, len(replay.log), summary)
             return battle
 
         battle = self._db.change(insert)
         return Battle(battle, replay.rules, replay.seed, replay.start, replay.log, len(replay.log), None, now)
 
-    def write(self, battle: int, first: int, entries: Sequence[Entry], head: int, card: Card) -> None:
+    def write(self, battle: int, first: int, entries: Sequence[Entry], head: int, summary: Card) -> None:
         """Replace the battle's entries from number `first` on."""
-        self._db.change(lambda connection: _write(connection, battle, first, entries, head, card))
+        self._db.change(lambda connection: _write(connection, battle, first, entries, head, summary))
 
     def take_up(self, battle: int, source: str) -> None:
         """Make the battle the latest of that kit or table file, out of the bin and paused."""
@@ -100,7 +100,7 @@ class Battles:
 
 
 def _write(
-    connection: sqlite3.Connection, battle: int, first: int, entries: Sequence[Entry], head: int, card: Card
+    connection: sqlite3.Connection, battle: int, first: int, entries: Sequence[Entry], head: int, summary: Card
 ) -> None:
     if connection.execute("DELETE FROM entries WHERE battle = ? AND number >= ?", (battle, first)).rowcount:
         # The table's photos of the replaced moments are deleted, and the player's notes and photos move back.
@@ -112,7 +112,7 @@ def _write(
     is_played = any(entry.cause in ("answer", "interrupt") for entry in entries)
     connection.execute(
         "UPDATE battles SET head = ?, card = ?, saved = ?, is_listed = is_listed OR ? WHERE id = ?",
-        (head, card.model_dump_json(), time.time(), is_played, battle),
+        (head, summary.model_dump_json(), time.time(), is_played, battle),
     )
 
 

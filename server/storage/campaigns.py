@@ -13,7 +13,7 @@ from server.storage.database import Database
 FORMAT = "tablesight-campaign/1"
 MAX_CAMPAIGNS = 200
 NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM campaigns)"
-GONE = "that campaign has been deleted; unless that was for good, Campaigns can bring it back"
+NOT_FOUND = "that campaign has been deleted; unless that was for good, Campaigns can bring it back"
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedCampaign:
     id: int
     rules: str
     seed: int
@@ -43,17 +43,17 @@ class Campaigns:
         with self._db.explained():
             rows = self._db.rows("SELECT id, rules, heading, is_binned FROM campaigns ORDER BY opened DESC")
             return [
-                Listing(id_, rules, Heading.model_validate_json(card), bool(binned))
-                for id_, rules, card, binned in rows
+                Listing(id_, rules, Heading.model_validate_json(heading), bool(binned))
+                for id_, rules, heading, binned in rows
             ]
 
     def revision(self, campaign: int) -> str:
         """Return a token that changes with every write, and is never the same for two histories."""
         if not (found := self._db.column("SELECT revision FROM campaigns WHERE id = ? AND NOT is_binned", campaign)):
-            raise InputError(GONE)
+            raise InputError(NOT_FOUND)
         return str(found[0])
 
-    def get(self, campaign: int) -> Saved:
+    def get(self, campaign: int) -> SavedCampaign:
         with self._db.explained():
             revision = self.revision(campaign)
             ((written_in, rules, seed, head),) = self._db.rows(
@@ -61,7 +61,7 @@ class Campaigns:
             )
             self._db.check_format("the campaign", written_in, FORMAT)
             texts = self._db.column("SELECT entry FROM campaign_entries WHERE campaign = ? ORDER BY number", campaign)
-            return Saved(campaign, rules, seed, [*map(Entry.model_validate_json, texts)], head, revision)
+            return SavedCampaign(campaign, rules, seed, [*map(Entry.model_validate_json, texts)], head, revision)
 
     def create(self, rules: str, seed: int, log: Sequence[Entry], heading: Heading) -> int:
         def insert(connection: sqlite3.Connection) -> int:
@@ -74,10 +74,10 @@ class Campaigns:
             _write(connection, campaign, 0, log, len(log), heading, {})
             return campaign
 
-        self.insist_on_room()
+        self.check_room()
         return self._db.change(insert)
 
-    def insist_on_room(self) -> None:
+    def check_room(self) -> None:
         if self._db.column("SELECT count(*) FROM campaigns")[0] >= MAX_CAMPAIGNS:
             raise InputError(f"there can be up to {MAX_CAMPAIGNS} campaigns; delete one for good first")
 
@@ -111,7 +111,7 @@ class Campaigns:
 
     def bin(self, campaign: int, *, is_binned: bool) -> None:
         if not self._db.run("UPDATE campaigns SET is_binned = ? WHERE id = ?", is_binned, campaign).rowcount:
-            raise InputError(GONE)
+            raise InputError(NOT_FOUND)
 
     def purge(self, campaign: int) -> None:
         """Delete a binned campaign for good. Its battles stay in the library."""

@@ -98,7 +98,7 @@ def _version(kind: Kind, source: sqlite3.Connection, row: Row, stored: dict[int,
             raise ValueError
         entries, log, state = _playable(dict(enumerate(entries[: rejected - 1])), start, row["head"])
     is_whole = len(log) == row["head"]
-    summary = _card(row, log, state) if kind == "battle" else _heading(row, state, is_whole=is_whole)
+    summary = _summary(row, log, state) if kind == "battle" else _heading(row, state, is_whole=is_whole)
     return Version(source, row | summary | {"head": len(log)}, entries, is_whole)
 
 
@@ -110,14 +110,14 @@ def _opens(kind: Kind, source: sqlite3.Connection, row: Row, start: Table, log: 
     return row["source"] == NO_SOURCE or latest != [row["id"]] or battle_opens(row["rules"], start, row["seed"], log)
 
 
-def _card(row: Row, log: list[Entry], state: State) -> Row:
+def _summary(row: Row, log: list[Entry], state: State) -> Row:
     date.fromisoformat(row["played"])
     if row["format"] != LOG_FORMAT or row["pause"] not in (None, "tap", "darkness", "inactivity", "return"):
         raise ValueError
-    card = Card.of(log, state)
+    summary = Card.of(log, state)
     with suppress(ValueError):
-        card = card.model_copy(update={"damage": Card.model_validate_json(row["card"]).damage})
-    return {"card": card.model_dump_json()}
+        summary = summary.model_copy(update={"damage": Card.model_validate_json(row["card"]).damage})
+    return {"card": summary.model_dump_json()}
 
 
 def _heading(row: Row, state: State, *, is_whole: bool) -> Row:

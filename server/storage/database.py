@@ -112,7 +112,7 @@ class Database:
             self._after_save = listener
             listener(self._connection)
 
-    def count_on_from(self, saves: int) -> None:
+    def raise_save_count(self, saves: int) -> None:
         """Raise the count of saves to at least `saves`."""
         if self.saves < saves:
             self.run("REPLACE INTO saves (rowid, count) VALUES (1, ?)", saves)
@@ -140,13 +140,13 @@ class Database:
     def copy_to(self, path: Path) -> None:
         """Copy the database to a file without blocking play. Changes made meanwhile are in the copy."""
 
-        def give_way(*_: int) -> None:
+        def yield_lock(*_: int) -> None:
             self.lock.release()
             time.sleep(0.001)
             self.lock.acquire()
 
         with self.explained(), closing(sqlite3.connect(path)) as copy:
-            self._connection.backup(copy, pages=PAGES_AT_A_TIME, progress=give_way)
+            self._connection.backup(copy, pages=PAGES_AT_A_TIME, progress=yield_lock)
             copy.execute("PRAGMA journal_mode = DELETE")
 
     def as_bytes(self) -> bytes:
@@ -156,7 +156,7 @@ class Database:
 
     def replace_with(self, other: "Database") -> None:
         with self.explained():
-            other.count_on_from(self.saves + 1)
+            other.raise_save_count(self.saves + 1)
             other._connection.backup(self._connection)
             self._after_save(self._connection)
 

@@ -13,7 +13,7 @@ RESERVE = 100_000_000
 """The bytes that photos, backups and exports leave free, so that a battle can always be saved."""
 
 
-def spare_room(folder: Path) -> int:
+def free_bytes(folder: Path) -> int:
     return shutil.disk_usage(folder).free - RESERVE
 
 
@@ -28,7 +28,7 @@ def explained(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary file that then replaces `path`. A failure raises StorageError."""
     with explained(path.parent):
         path.parent.mkdir(exist_ok=True)

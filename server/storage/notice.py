@@ -29,8 +29,8 @@ class Notice:
         """Add to the notice. If the disk is full, it lasts only as long as this object."""
         self._unwritten = tuple(dict.fromkeys((*self._messages(), message)))
         with suppress(StorageError):
-            with disk.drafting(self._path) as draft:
-                draft.write_text(NoticeFile(messages=self._unwritten).model_dump_json(), "utf-8")
+            with disk.replacing(self._path) as temporary:
+                temporary.write_text(NoticeFile(messages=self._unwritten).model_dump_json(), "utf-8")
             self._unwritten = ()
 
     def dismiss(self) -> None:

@@ -14,9 +14,9 @@ from pydantic import Field
 
 from engine.play.marks import Frozen
 from server.storage import disk
-from server.storage.battles import GoneError
+from server.storage.backups import AutomaticBackups
+from server.storage.battles import BattleNotFoundError
 from server.storage.database import DISK_IS_FULL, Database, DiskFullError, StorageError
-from server.storage.rolling import RollingBackups
 from server.storage.settings import SettingsStore
 
 Kind = Literal["table", "eye-level"]
@@ -34,7 +34,7 @@ class Budget(Frozen):
 
 
 @dataclass(frozen=True)
-class Print:
+class StoredPhoto:
     id: int
     moment: int
     kind: Kind
@@ -57,8 +57,8 @@ class PhotoStore:
     backup refers to it.
     """
 
-    def __init__(self, database: Database, settings: SettingsStore, backups: RollingBackups) -> None:
-        self._db, self._settings, self._backups, self._filing = database, settings, backups, RLock()
+    def __init__(self, database: Database, settings: SettingsStore, backups: AutomaticBackups) -> None:
+        self._db, self._settings, self._backups, self._lock = database, settings, backups, RLock()
         self.folder = database.path.parent / "photos"
         database.make_room = self._make_room
 
@@ -72,12 +72,12 @@ class PhotoStore:
 
     def set_budget(self, budget: Budget) -> None:
         self._settings.keep("", "budget", budget.model_dump())
-        with self._filing:
+        with self._lock:
             self._drop_oldest(self.size - budget.photos_mb * 1_000_000)
 
-    def of(self, battle: int) -> list[Print]:
+    def of(self, battle: int) -> list[StoredPhoto]:
         rows = self._db.rows("SELECT id, moment, kind, digest FROM photos WHERE battle = ? ORDER BY moment, id", battle)
-        return [Print(*row) for row in rows if self.path_of(row[-1]).is_file()]
+        return [StoredPhoto(*row) for row in rows if self.path_of(row[-1]).is_file()]
 
     def digests(self) -> set[str]:
         return set(self._db.column("SELECT DISTINCT digest FROM photos"))
@@ -95,7 +95,7 @@ class PhotoStore:
     def staging(self) -> Iterator[list[StagedPhoto]]:
         """Yield a list for `stage` and `attach`, and afterwards delete the files of any that were not attached."""
         staged: list[StagedPhoto] = []
-        with self._filing:
+        with self._lock:
             try:
                 yield staged
             finally:
@@ -104,9 +104,9 @@ class PhotoStore:
     def stage(self, staged: list[StagedPhoto], moment: int, kind: Kind, jpeg: bytes) -> None:
         """Write a photo's file, if there is room for it beside those already staged, and add it to the list."""
         digest = sha256(jpeg).hexdigest()
-        if not (self._is_named(digest) and self.has_file(digest, len(jpeg))):
-            self._insist_on_room(len(jpeg), sum(photo.size for photo in staged))
-            self.file(digest, jpeg)
+        if not (self._is_referenced(digest) and self.has_file(digest, len(jpeg))):
+            self._reserve_space(len(jpeg), sum(photo.size for photo in staged))
+            self.write_file(digest, jpeg)
         staged.append(StagedPhoto(moment, kind, digest, len(jpeg)))
 
     def attach(self, battle: int, staged: Sequence[StagedPhoto]) -> list[str]:
@@ -115,7 +115,7 @@ class PhotoStore:
 
         def insert(connection: sqlite3.Connection) -> list[str]:
             if not connection.execute("SELECT 1 FROM battles WHERE id = ?", (battle,)).fetchone():
-                raise GoneError
+                raise BattleNotFoundError
             replaced = []
             for photo in sorted(staged, key=lambda photo: (photo.moment, photo.kind != "table")):
                 replaced += self._db.column(retaken, battle, photo.moment, photo.kind)
@@ -130,9 +130,9 @@ class PhotoStore:
         """Say whether the photo's file exists and has its full size."""
         return self.path_of(digest).is_file() and self.path_of(digest).stat().st_size == size
 
-    def file(self, digest: str, jpeg: bytes) -> None:
-        with disk.drafting(self.path_of(digest)) as draft:
-            draft.write_bytes(jpeg)
+    def write_file(self, digest: str, jpeg: bytes) -> None:
+        with disk.replacing(self.path_of(digest)) as temporary:
+            temporary.write_bytes(jpeg)
 
     def share(self, battle: int, until: int, other: int) -> None:
         self._db.run(
@@ -148,30 +148,34 @@ class PhotoStore:
 
     def discard(self, *digests: str) -> None:
         """Delete those of the files that neither a battle nor a backup names."""
-        with self._filing, disk.explained(self.folder):
-            unnamed = {digest for digest in digests if not self._is_named(digest)}
-            if unnamed and (backed_up := self._backups.photos()) is not None:
-                for digest in unnamed - backed_up.keys():
+        with self._lock, disk.explained(self.folder):
+            unreferenced = {digest for digest in digests if not self._is_referenced(digest)}
+            if unreferenced and (backed_up := self._backups.photos()) is not None:
+                for digest in unreferenced - backed_up.keys():
                     self.path_of(digest).unlink(missing_ok=True)
 
     def sweep(self) -> None:
         """Delete the old files that neither a battle nor a backup names."""
-        with self._filing, disk.explained(self.folder):
+        with self._lock, disk.explained(self.folder):
             if (backed_up := self._backups.photos()) is None:
                 return
-            named = self.digests() | backed_up.keys()
+            referenced = self.digests() | backed_up.keys()
             for path in self.folder.glob("*"):
-                if path.stem not in named and path.is_file() and time.time() - path.stat().st_mtime > ORPHAN_SECONDS:
+                if (
+                    path.stem not in referenced
+                    and path.is_file()
+                    and time.time() - path.stat().st_mtime > ORPHAN_SECONDS
+                ):
                     path.unlink()
 
-    def _is_named(self, digest: str) -> bool:
+    def _is_referenced(self, digest: str) -> bool:
         return bool(self._db.rows("SELECT 1 FROM photos WHERE digest = ? LIMIT 1", digest))
 
-    def _insist_on_room(self, size: int, staged_size: int) -> None:
+    def _reserve_space(self, size: int, staged_size: int) -> None:
         """Drop old photos to make room for a new one. If it would still not fit, raise and drop nothing."""
         budget = self.budget.photos_mb
         over_budget = self.size + staged_size + size - budget * 1_000_000
-        over_disk = size - disk.spare_room(self.folder.parent)
+        over_disk = size - disk.free_bytes(self.folder.parent)
         over_disk -= self._unlink_deleted(over_disk)
         droppable = self._db.column(f"SELECT total(size) FROM ({OLDEST})")[0] if max(over_budget, over_disk) > 0 else 0
         if droppable < over_budget:
@@ -199,7 +203,7 @@ class PhotoStore:
         freed = 0
         for digest, kind in (self._backups.photos() or {}).items() if wanted > 0 else ():
             path = self.path_of(digest)
-            if freed < wanted and kind == "table" and not self._is_named(digest) and path.is_file():
+            if freed < wanted and kind == "table" and not self._is_referenced(digest) and path.is_file():
                 with disk.explained(self.folder):
                     freed += path.stat().st_size
                     path.unlink()

@@ -8,15 +8,15 @@ from pathlib import Path
 from engine.play.state import State
 from engine.play.wording import counted
 from server.storage import disk
+from server.storage.backups import AutomaticBackups, backups_in, saves_in
 from server.storage.battles import NO_SOURCE, Battles
 from server.storage.database import DATABASE, DamagedError, Database, StorageError, parts_of
 from server.storage.last_save import read_last_save
 from server.storage.losses import report_losses
 from server.storage.notice import Notice
-from server.storage.rolling import RollingBackups, copies_in, saves_in
-from server.storage.rule_checks import battle_opens, check_keepsake
+from server.storage.rule_checks import battle_opens, check_setting
 from server.storage.salvage import Salvaged, salvaged_from
-from server.storage.settings import KEEPSAKE
+from server.storage.settings import SETTING
 
 REBUILD_REQUEST = "rebuild-at-next-start"
 """The file that asks for a rebuild. Each line is the digest of a setting that was found damaged."""
@@ -26,7 +26,7 @@ class Recovery:
     def __init__(self, folder: Path, scratch: Path, notice: Notice) -> None:
         self._path, self._scratch, self._notice = folder / DATABASE, scratch, notice
         self._request = folder / REBUILD_REQUEST
-        self._backups = list(copies_in(folder).values())
+        self._backups = list(backups_in(folder).values())
         self._backed_up = max((saves_in(backup) or 0 for backup in self._backups), default=0)
         last_save = read_last_save(folder)
         self._confirmed = last_save.count if last_save else None
@@ -57,7 +57,7 @@ class Recovery:
             kept_as = None
             with closing(database), suppress(StorageError):
                 # It may be an older or another computer's file, put here by hand.
-                kept_as = RollingBackups(database).keep_before_restore()
+                kept_as = AutomaticBackups(database).keep_before_restore()
             return self._rebuild("had lost its latest changes", [self._path, *self._backups], kept_as)
         self._report_rollback(database)
         return database
@@ -85,19 +85,19 @@ class Recovery:
             rejected = self._request.read_text("ascii", "replace").split() if self._request.exists() else []
         with (
             salvaged_from(sources, self._scratch, expected=self._expected, rejected=rejected) as (fresh, salvaged),
-            disk.drafting(self._path) as draft,
+            disk.replacing(self._path) as temporary,
         ):
-            fresh.count_on_from(max(self.known_saves, salvaged.complete_to or 0))
-            fresh.copy_to(draft)
+            fresh.raise_save_count(max(self.known_saves, salvaged.complete_to or 0))
+            fresh.copy_to(temporary)
             for part, kept in zip(parts_of(self._path), parts_of(aside), strict=True):
                 if part.exists() and not kept_as:
                     shutil.copyfile(part, kept)
-            self._notice.add(self._account(fault, salvaged, aside, kept_as))
+            self._notice.add(self._describe_rebuild(fault, salvaged, aside, kept_as))
             parts_of(self._path)[1].unlink(missing_ok=True)
         self._request.unlink(missing_ok=True)
         return Database(self._path)
 
-    def _account(self, fault: str, salvaged: Salvaged, aside: Path, kept_as: int | None) -> str:
+    def _describe_rebuild(self, fault: str, salvaged: Salvaged, aside: Path, kept_as: int | None) -> str:
         backups = f" and {counted(len(self._backups), 'backup')}" if self._backups else ""
         sentences = [
             f"The database {fault}. It has been rebuilt from what could be read{backups},"
@@ -127,7 +127,7 @@ def _can_start_from(database: Database) -> bool:
     try:
         with database.explained():
             for owner, name, value in database.rows("SELECT owner, name, value FROM keepsakes"):
-                check_keepsake(owner, name, KEEPSAKE.validate_json(value))
+                check_setting(owner, name, SETTING.validate_json(value))
         for rules, source in [] if database.is_behind else database.rows("SELECT DISTINCT rules, source FROM battles"):
             if battle := Battles(database).latest(rules, source):
                 State(battle.start).after(fact for entry in battle.history for fact in entry.facts)

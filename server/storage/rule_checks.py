@@ -41,7 +41,7 @@ def campaign_opens(game_name: str, seed: int, log: Sequence[Entry]) -> bool:
     return True
 
 
-def check_keepsake(owner: str, name: str, value: dict[str, Any]) -> None:
+def check_setting(owner: str, name: str, value: dict[str, Any]) -> None:
     """Raise ValidationError if these are a game's options and it rejects them, as every new battle starts with them."""
     if name == "options" and owner in RULE_SETS:
         read(RULE_SETS[owner].options, value)

@@ -13,8 +13,8 @@ from server.storage import disk, schema
 from server.storage.damaged_logs import UNREADABLE, Row, Version, best_version, readable_rows, with_text_decoded
 from server.storage.database import DATABASE, Database, StorageError, is_sound, parts_of, refuse_if_newer, save_count
 from server.storage.losses import Kind, Position, position_of, report_losses
-from server.storage.rule_checks import check_keepsake
-from server.storage.settings import KEEPSAKE, digest_of
+from server.storage.rule_checks import check_setting
+from server.storage.settings import SETTING, digest_of
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def _fill(
     # What a sound source lacks was deleted on purpose, so older ones only stand in for values that cannot be read.
     current = connections if sound is None else connections[: sound + 1]
 
-    all_read = _copy_keepsakes(target, connections, current, rejected)
+    all_read = _copy_settings(target, connections, current, rejected)
     for source in current:
         for row in readable_rows(source, "SELECT * FROM pictures"):
             _insert(target, "pictures", row)
@@ -143,7 +143,7 @@ def _fill(
     return salvaged
 
 
-def _copy_keepsakes(
+def _copy_settings(
     target: sqlite3.Connection,
     sources: list[sqlite3.Connection],
     current: list[sqlite3.Connection],
@@ -164,9 +164,9 @@ def _copy_keepsakes(
     return not damaged
 
 
-def _is_usable(keepsake: Row, rejected: Collection[str]) -> bool:
+def _is_usable(setting: Row, rejected: Collection[str]) -> bool:
     try:
-        check_keepsake(keepsake["owner"], keepsake["name"], value := KEEPSAKE.validate_json(keepsake["value"]))
+        check_setting(setting["owner"], setting["name"], value := SETTING.validate_json(setting["value"]))
         return digest_of(value) not in rejected
     except ValueError:
         return False

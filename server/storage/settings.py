@@ -11,11 +11,11 @@ from server.storage.database import DamagedError, Database
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 
-KEEPSAKE = TypeAdapter(dict[str, Any])
+SETTING = TypeAdapter(dict[str, Any])
 
 
 def digest_of(value: dict[str, Any]) -> str:
-    return sha256(KEEPSAKE.dump_json(value)).hexdigest()
+    return sha256(SETTING.dump_json(value)).hexdigest()
 
 
 class SettingsStore:
@@ -27,20 +27,20 @@ class SettingsStore:
         """Return a setting, which is empty if it has never been saved."""
         with self._db.explained():
             kept = self._db.column("SELECT value FROM keepsakes WHERE owner = ? AND name = ?", owner, name)
-            return KEEPSAKE.validate_json(kept[0]) if kept else {}
+            return SETTING.validate_json(kept[0]) if kept else {}
 
     def keep(self, owner: str, name: str, value: dict[str, Any]) -> None:
-        self._db.run("REPLACE INTO keepsakes VALUES (?, ?, ?)", owner, name, KEEPSAKE.dump_json(value).decode())
+        self._db.run("REPLACE INTO keepsakes VALUES (?, ?, ?)", owner, name, SETTING.dump_json(value).decode())
 
-    def record(self, owner: str, name: str, usual: Model) -> Model:
+    def record(self, owner: str, name: str, default: Model) -> Model:
         """Read a setting as a versioned model, or return the default if it has never been saved."""
-        kept, expected = self.get(owner, name), usual.model_dump()["format"]
+        kept, expected = self.get(owner, name), default.model_dump()["format"]
 
         def parse(value: dict[str, Any]) -> Model:
             self._db.check_format(f"its {name}", value.get("format") or expected, expected)
-            return usual.model_validate(value)
+            return default.model_validate(value)
 
-        return self.parsed(kept, parse) if kept else usual
+        return self.parsed(kept, parse) if kept else default
 
     def parsed(self, kept: dict[str, Any], parse: Callable[[dict[str, Any]], T]) -> T:
         """Parse a setting. If it is not valid, note it for `take_damaged` and raise DamagedError."""

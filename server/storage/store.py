@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from server.storage import disk
+from server.storage.backups import AutomaticBackups
 from server.storage.battle_index import BattleIndex
 from server.storage.battles import Battles
 from server.storage.campaigns import Campaigns
@@ -14,7 +15,6 @@ from server.storage.last_save import write_last_save
 from server.storage.notice import Notice
 from server.storage.photos import PhotoStore
 from server.storage.recovery import REBUILD_REQUEST, Recovery
-from server.storage.rolling import RollingBackups
 from server.storage.settings import SettingsStore
 
 
@@ -30,13 +30,13 @@ class Store:
         self.database = database = recovery.open()
         try:
             if database.is_behind:
-                RollingBackups(database).roll()
+                AutomaticBackups(database).roll()
                 database.migrate()
             database.call_after_saves(partial(write_last_save, folder))
             with suppress(DiskFullError):
-                database.count_on_from(recovery.known_saves)
+                database.raise_save_count(recovery.known_saves)
                 database.checkpoint()
-            self.backups = RollingBackups(database)
+            self.backups = AutomaticBackups(database)
         except StorageError:
             database.close()
             raise

@@ -20,8 +20,8 @@ LIMITS: dict[Kind, int] = {
     "campaign": replay_file.LARGEST_FILE,
     "backup": 200 * 10**9,
     "photo": frames.LARGEST_FILE,
-    "roster": files.LARGEST_FILE,
-    "kit": files.LARGEST_FILE,
+    "roster": files.MAX_FILE_BYTES,
+    "kit": files.MAX_FILE_BYTES,
 }
 PIECE = 1_000_000
 """The size of the largest request. It is small, as a whole request is read before its sender is checked."""
@@ -49,41 +49,41 @@ class Upload:
 class Uploads:
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._lock = scratch, Lock()
-        self._parcels: dict[str, Upload] = {}
+        self._uploads: dict[str, Upload] = {}
 
     def expect(self, kind: Kind, name: str, size: int) -> str:
         if size > LIMITS[kind]:
             raise InputError(f"{name}: it is larger than the limit of {LIMITS[kind] // 1_000_000} MB")
-        if size > disk.spare_room(self._scratch):
+        if size > disk.free_bytes(self._scratch):
             raise InputError(f"{name}: the disk has no room for it")
         ticket = secrets.token_hex(8)
         with self._lock, disk.explained(self._scratch):
-            if len(self._parcels) >= MAX_OPEN:
-                self._parcels.pop(next(iter(self._parcels))).discard()
-            upload = self._parcels[ticket] = Upload(kind, name, size, self._scratch / ticket / "upload")
+            if len(self._uploads) >= MAX_OPEN:
+                self._uploads.pop(next(iter(self._uploads))).discard()
+            upload = self._uploads[ticket] = Upload(kind, name, size, self._scratch / ticket / "upload")
             upload.path.parent.mkdir()
             upload.path.touch()
         return ticket
 
-    def receive(self, ticket: str, offset: int, piece: bytes) -> None:
+    def receive(self, ticket: str, offset: int, chunk: bytes) -> None:
         """Write one chunk of an upload. The same chunk may be sent again."""
         with self._lock, disk.explained(self._scratch):
-            upload = self._parcel(ticket)
-            if offset > upload.path.stat().st_size or offset + len(piece) > upload.size:
+            upload = self._find(ticket)
+            if offset > upload.path.stat().st_size or offset + len(chunk) > upload.size:
                 raise InputError(f"{upload.name}: its pieces do not fit together; send it again")
             with upload.path.open("r+b") as file:
                 file.seek(offset)
-                file.write(piece)
+                file.write(chunk)
 
     def take(self, ticket: str, kind: Kind) -> Upload:
         """Hand over a complete upload, which the caller must discard."""
         with self._lock:
-            upload = self._parcel(ticket)
+            upload = self._find(ticket)
             if upload.kind != kind or upload.path.stat().st_size != upload.size:
                 raise InputError(f"{upload.name}: it has not arrived whole; send it again")
-            return self._parcels.pop(ticket)
+            return self._uploads.pop(ticket)
 
-    def _parcel(self, ticket: str) -> Upload:
-        if ticket not in self._parcels:
+    def _find(self, ticket: str) -> Upload:
+        if ticket not in self._uploads:
             raise InputError("that file is no longer expected; send it again")
-        return self._parcels[ticket]
+        return self._uploads[ticket]

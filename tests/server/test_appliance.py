@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from server.appliance import checkup, machine, watchdog
+from server.appliance import doctor, machine, watchdog
 from server.appliance.machine import of_the_machine
 from server.appliance.watchdog import Watchdog, fault_in
 from server.auth.devices import DeviceRegistry
@@ -40,7 +40,7 @@ def pi(tmp_path, monkeypatch):
 
 
 def test_the_real_server_feeds_the_watchdog_and_answers_the_doctor(systemd, run, tmp_path, monkeypatch):
-    monkeypatch.setattr(checkup, "PACKAGES", {"numpy": "numpy"})
+    monkeypatch.setattr(doctor, "PACKAGES", {"numpy": "numpy"})
     environment = os.environ | {"NOTIFY_SOCKET": systemd.getsockname(), "WATCHDOG_USEC": "400000"}
     with Server("demo", "--data", tmp_path, env=environment) as server:
         assert [systemd.recv(99) for _ in range(2)] == [b"READY=1\nWATCHDOG=1"] * 2
@@ -119,8 +119,8 @@ def test_a_pi_5_is_asked_through_vcgencmd_and_80_degrees_is_too_warm(pi, tmp_pat
 
 
 def test_the_doctor_expects_picamera2_only_on_a_pi(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(checkup, "PACKAGES", {})
-    monkeypatch.setattr(checkup, "model", lambda: "Another arm64 board")
+    monkeypatch.setattr(doctor, "PACKAGES", {})
+    monkeypatch.setattr(doctor, "model", lambda: "Another arm64 board")
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         said = run("doctor", "--port", unused.getsockname()[1], "--data", tmp_path).stdout
@@ -130,8 +130,8 @@ def test_the_doctor_expects_picamera2_only_on_a_pi(run, tmp_path, monkeypatch):
 def test_the_doctor_names_a_package_that_was_built_for_another_numpy(run, tmp_path, monkeypatch):
     (tmp_path / "picamera2.py").write_text("raise ValueError('numpy.dtype size changed')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr(checkup, "PACKAGES", {})
-    monkeypatch.setattr(checkup, "model", lambda: "Raspberry Pi 5")
+    monkeypatch.setattr(doctor, "PACKAGES", {})
+    monkeypatch.setattr(doctor, "model", lambda: "Raspberry Pi 5")
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         result = run("doctor", "--port", unused.getsockname()[1], "--data", tmp_path)
@@ -141,8 +141,8 @@ def test_the_doctor_names_a_package_that_was_built_for_another_numpy(run, tmp_pa
 
 
 def test_the_doctor_finds_a_damaged_list_of_devices_and_makes_none(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(checkup, "PACKAGES", {})
-    monkeypatch.setattr(checkup, "_of_the_server", lambda *_, **__: ())
+    monkeypatch.setattr(doctor, "PACKAGES", {})
+    monkeypatch.setattr(doctor, "_of_the_server", lambda *_, **__: ())
     household = DeviceRegistry(tmp_path)
     assert ("Devices" in run("doctor", "--data", tmp_path).stdout, household.path.exists()) == (False, False)
     household.enrol("player", "iPad")

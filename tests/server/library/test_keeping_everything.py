@@ -18,7 +18,8 @@ from server.campaigns import campaign_file
 from server.library.transfers import shelve
 from server.replays import exports, photo_limits, replay_file
 from server.replays.recording import Photo, Recording
-from server.storage import disk, rolling
+from server.storage import disk
+from server.storage.backups import MAX_BACKUPS
 from server.storage.battle_index import BIN_SIZE
 from server.storage.campaigns import Campaigns
 from server.storage.cards import Card
@@ -41,7 +42,7 @@ def running(tmp_path):
 
 @pytest.fixture
 def captain(running):
-    """A campaign whose first battle is set up."""
+    """Start a campaign whose first battle is set up."""
     captain = CampaignClient(running, name="The Strays").go_on_to("battle")
     captain.act("go-to-battle")
     return captain
@@ -63,12 +64,12 @@ def test_going_back_after_a_restore_finds_every_photo_however_many_backups_came_
     battle = running.library.import_replay(file_of(RECORDING))["battle"]
     running.library.restore(older)
     restart_a_month_later(running)
-    for _ in range(rolling.KEPT + 1):
+    for _ in range(MAX_BACKUPS + 1):
         running.store.backups.roll()
     running.library.restore(older)
     restart_a_month_later(running)
     backups = running.library.get("overview")["backups"]
-    assert [each["before_restore"] for each in backups] == [True, *[False] * rolling.KEPT, True]
+    assert [each["before_restore"] for each in backups] == [True, *[False] * MAX_BACKUPS, True]
     running.library.outcome("go-back", number=backups[-1]["number"])
     assert photos_of(running, battle) == [jpeg(RED), jpeg(BLUE)]
 
@@ -101,7 +102,7 @@ def test_on_a_full_disk_a_deleted_photo_of_the_table_goes_before_any_other(runni
 
 
 def snapshot_after(monkeypatch, owner, method, folder):
-    """Returns the place of a copy of the data folder, as a kill just after that method would leave it."""
+    """Return the path of a copy of the data folder, as a kill just after that method would leave it."""
     original, copy = getattr(owner, method), folder.with_name("killed")
 
     def copying(*arguments):

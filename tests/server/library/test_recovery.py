@@ -34,7 +34,7 @@ def lose_the_log(folder):
 
 @pytest.fixture
 def killed(tmp_path_factory):
-    """Copies a running server's folder, as a kill would leave it."""
+    """Copy a running server's folder, as a kill would leave it."""
     return lambda running: shutil.copytree(running.folder, tmp_path_factory.mktemp("killed"), dirs_exist_ok=True)
 
 
@@ -246,7 +246,7 @@ def test_a_restore_replaces_a_photo_that_was_cut_short_and_counts_those_that_it_
     assert cut.read_bytes() == b"\1" * 100
 
 
-def test_a_short_evening_with_no_battle_is_backed_up_at_the_next_start(no_camera):
+def test_a_short_session_with_no_battle_is_backed_up_at_the_next_start(no_camera):
     no_camera.app.camera.change_rig(done=["camera"])
     no_camera.restart()
     no_camera.app.maintenance.open_up()

@@ -13,7 +13,8 @@ import pytest
 
 from server.library.transfers import shelve
 from server.replays.recording import Recording
-from server.storage import disk, rolling, schema
+from server.storage import disk, schema
+from server.storage.backups import MAX_BACKUPS
 from server.storage.database import DATABASE, DiskFullError, StorageError
 from server.storage.store import Store
 from tests.support.app import THUG, RunningApp
@@ -36,7 +37,7 @@ def battles_in(folder):
 
 @pytest.fixture
 def folder(tmp_path):
-    """It has two battles, and the first is in a rolling backup."""
+    """Make a data folder with two battles, of which the first is in an automatic backup."""
     with closing(Store(tmp_path)) as store:
         shelve(store, RECORDING)
         store.backups.roll()
@@ -89,8 +90,8 @@ def test_photos_and_backups_leave_the_reserve_alone(running, monkeypatch):
 
 def test_a_file_that_cannot_be_finished_leaves_the_old_one(tmp_path):
     def write_half():
-        with disk.drafting(path) as draft:
-            draft.write_text("ne")
+        with disk.replacing(path) as temporary:
+            temporary.write_text("ne")
             raise OSError(errno.ENOSPC, "No space left on device")
 
     (path := tmp_path / "file").write_text("old")
@@ -191,12 +192,12 @@ def test_a_migration_is_backed_up_first_and_taken_whole_or_not_at_all(folder, mo
     assert battles_in(folder)[1] == {"The ford": RECORDING.replay, "Since": RECORDING.replay}
 
 
-def test_the_last_rolling_backups_are_kept_and_going_back_to_one_can_be_undone(no_camera):
+def test_the_last_automatic_backups_are_kept_and_going_back_to_one_can_be_undone(no_camera):
     library, backups = no_camera.library, no_camera.store.backups
     for number in range(1, 8):
         library.ask("rename", battle=1, name=f"Name {number}")
         backups.roll()
-    assert (list(backups.copies), rolling.KEPT) == ([7, 6, 5, 4, 3], 5)
+    assert (list(backups.copies), MAX_BACKUPS) == ([7, 6, 5, 4, 3], 5)
     library.ask("rename", battle=1, name="Latest")
     assert "automatic backup 8" in library.outcome("go-back", number=3)["notes"][1]
     assert library.names() == ["Name 3"]

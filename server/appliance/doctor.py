@@ -23,18 +23,18 @@ NO_CAMERA = (
 )
 
 
-def checkup(folder: Path, port: int) -> Iterator[Finding]:
+def run_checks(folder: Path, port: int) -> Iterator[Finding]:
     system = f"Tablesight {version('tablesight')} and Python {platform.python_version()}"
     yield Finding(title="Computer", reading=f"{model() or platform.platform(terse=True)}, with {system}")
     is_a_pi = "Raspberry Pi" in (model() or "")
-    versions = [_of_a_package(*each) for each in (PACKAGES | ({"picamera2": "picamera2"} if is_a_pi else {})).items()]
+    versions = [_check_package(*each) for each in (PACKAGES | ({"picamera2": "picamera2"} if is_a_pi else {})).items()]
     yield from versions
     remedy = "It must be 3.37 or later; upgrade the system." if sqlite3.sqlite_version_info < OLDEST_SQLITE else ""
     yield Finding(title="SQLite", reading=sqlite3.sqlite_version, remedy=remedy)
-    can_look = not any(finding.remedy for finding in versions)
-    yield from _of_the_server(port, can_look=can_look)
-    if can_look:
-        yield from _of_the_devices(folder)
+    packages_work = not any(finding.remedy for finding in versions)
+    yield from _check_server(port, packages_work=packages_work)
+    if packages_work:
+        yield from _check_devices(folder)
     measured = {each.title: each for each in of_the_machine(next(filter(Path.exists, (folder, *folder.parents))))}
     yield from measured.values()
     for title in ("Temperature", "Throttling"):
@@ -42,7 +42,7 @@ def checkup(folder: Path, port: int) -> Iterator[Finding]:
             yield Finding(title=title, reading="This computer does not say")
 
 
-def _of_a_package(title: str, module: str) -> Finding:
+def _check_package(title: str, module: str) -> Finding:
     """Import a package in a separate process, as one that was built for another numpy may crash."""
     package = module.partition(".")[0]
     found = f"getattr({package}, '__version__', None) or importlib.metadata.version('{package}')"
@@ -57,7 +57,7 @@ def _of_a_package(title: str, module: str) -> Finding:
     return Finding(title=title, reading=f"It cannot be imported: {cause}", remedy=remedy)
 
 
-def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
+def _check_server(port: int, *, packages_work: bool) -> Iterator[Finding]:
     """Check the server and the cameras. A running server holds the camera, so it is asked about that."""
     try:
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
@@ -67,8 +67,8 @@ def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
         remedy = "Start it with `sudo systemctl restart tablesight`; `journalctl -u tablesight` says why it stopped."
         is_installed = Path("/etc/systemd/system/tablesight.service").exists()
         yield Finding(title="Server", reading=f"None answers on port {port}", remedy=remedy if is_installed else "")
-        if can_look:
-            yield from _of_the_cameras()
+        if packages_work:
+            yield from _check_cameras()
         return
     yield Finding(title="Server", reading=f"It answers on port {port}")
     if "findings" not in answer:
@@ -76,15 +76,15 @@ def _of_the_server(port: int, *, can_look: bool) -> Iterator[Finding]:
     yield from (Finding(**each) for each in answer.get("findings", ()) if each["title"] in CAMERA_TITLES)
 
 
-def _of_the_devices(folder: Path) -> Iterator[Finding]:
+def _check_devices(folder: Path) -> Iterator[Finding]:
     from engine.table.records import InputError
     from server.auth.devices import DeviceRegistry
 
-    register = DeviceRegistry(folder)
-    if os.access(register.path, os.R_OK):
+    registry = DeviceRegistry(folder)
+    if os.access(registry.path, os.R_OK):
         try:
-            if roll := register.inspect():
-                yield Finding(title="Devices", reading=f"{len(roll.devices)} paired")
+            if device_list := registry.inspect():
+                yield Finding(title="Devices", reading=f"{len(device_list.devices)} paired")
             else:
                 remedy = "Run `tablesight pair`, which starts a new list, and pair each device again."
                 yield Finding(title="Devices", reading="Their list is damaged", remedy=remedy)
@@ -92,7 +92,7 @@ def _of_the_devices(folder: Path) -> Iterator[Finding]:
             yield Finding(title="Devices", reading="Their list cannot be read", remedy=f"{problem}.")
 
 
-def _of_the_cameras() -> Iterator[Finding]:
+def _check_cameras() -> Iterator[Finding]:
     from calibration.optics import Optics
     from engine.table.records import InputError
     from vision.cameras.choosing import PiSettings, choose_camera, connected_cameras

@@ -9,12 +9,12 @@ from threading import Lock
 from server.storage import disk
 from server.storage.database import DAMAGED, DISK_IS_FULL, DamagedError, Database, DiskFullError, is_sound, save_count
 
-KEPT = 5
-ROLLING, BEFORE_RESTORE = "battles", "before-restore"
-FILE_NAME = re.compile(rf"(?:{ROLLING}|{BEFORE_RESTORE})-([0-9]+)\.sqlite3")
+MAX_BACKUPS = 5
+AUTOMATIC, BEFORE_RESTORE = "battles", "before-restore"
+FILE_NAME = re.compile(rf"(?:{AUTOMATIC}|{BEFORE_RESTORE})-([0-9]+)\.sqlite3")
 
 
-def copies_in(folder: Path) -> dict[int, Path]:
+def backups_in(folder: Path) -> dict[int, Path]:
     """Return the backups' paths by number, the newest first."""
     matches = ((FILE_NAME.fullmatch(path.name), path) for path in (folder / "backups").glob("*"))
     return dict(sorted(((int(match[1]), path) for match, path in matches if match), reverse=True))
@@ -36,18 +36,18 @@ def _read_only(copy: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{copy.resolve().as_uri()}?immutable=1", uri=True))
 
 
-class RollingBackups:
+class AutomaticBackups:
     """Keeps the latest automatic backups, and each one from before a restore until the player deletes it."""
 
     def __init__(self, database: Database) -> None:
-        self._db, self._folder, self._rolling = database, database.path.parent, Lock()
+        self._db, self._folder, self._lock = database, database.path.parent, Lock()
         self._saves_copied = next((saves_in(copy) or 0 for copy in self.copies.values()), 0)
         self.was_behind_at_start = self.is_behind
         self._photos: tuple[list[tuple[Path, int]], dict[str, str]] = [], {}
 
     @property
     def copies(self) -> dict[int, Path]:
-        return copies_in(self._folder)
+        return backups_in(self._folder)
 
     @property
     def is_behind(self) -> bool:
@@ -55,20 +55,20 @@ class RollingBackups:
 
     def roll(self) -> None:
         """Copy the database, and once the copy has been checked, delete the oldest."""
-        with self._rolling, disk.explained(self._folder):
+        with self._lock, disk.explained(self._folder):
             saves = self._db.saves
-            self._copy(ROLLING)
+            self._copy(AUTOMATIC)
             self._saves_copied = saves
-            for path in [path for path in self.copies.values() if not is_from_before_a_restore(path)][KEPT:]:
+            for path in [path for path in self.copies.values() if not is_from_before_a_restore(path)][MAX_BACKUPS:]:
                 path.unlink()
 
     def keep_before_restore(self) -> int:
         """Make a copy that later ones do not replace, and return its number."""
-        with self._rolling:
+        with self._lock:
             return self._copy(BEFORE_RESTORE)
 
     def delete(self, number: int) -> None:
-        with self._rolling, disk.explained(self._folder):
+        with self._lock, disk.explained(self._folder):
             if path := self.copies.get(number):
                 path.unlink()
 
@@ -83,12 +83,12 @@ class RollingBackups:
         return self._photos[1]
 
     def _copy(self, prefix: str) -> int:
-        if disk.spare_room(self._folder) < self._db.path.stat().st_size:
+        if disk.free_bytes(self._folder) < self._db.path.stat().st_size:
             raise DiskFullError(f"{self._folder}: {DISK_IS_FULL}")
         number = max(self.copies, default=0) + 1
-        with disk.drafting(self._folder / "backups" / f"{prefix}-{number}.sqlite3") as draft:
-            self._db.copy_to(draft)
-            with closing(sqlite3.connect(draft)) as copy:
+        with disk.replacing(self._folder / "backups" / f"{prefix}-{number}.sqlite3") as temporary:
+            self._db.copy_to(temporary)
+            with closing(sqlite3.connect(temporary)) as copy:
                 if not is_sound(copy):
                     raise DamagedError(f"{self._db.path}: {DAMAGED}")
         return number
