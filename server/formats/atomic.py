@@ -9,12 +9,11 @@ from pathlib import Path
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
-    """Yield an empty temporary file to write, then sync it and rename it to `path`."""
+    """Yield the path of a temporary file to write, then sync that and rename it to `path`."""
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     temporary = path.with_name(f".{path.name}.draft")
     temporary.unlink(missing_ok=True)
-    temporary.touch()
     try:
         yield temporary
         with temporary.open("r+b") as file:

@@ -145,6 +145,8 @@ def writing(path: Path) -> Iterator[Path]:
     """Yield a temporary file that then replaces `path`. A failure raises InputError."""
     try:
         with atomic_write(path) as temporary:
+            # A path that cannot be written is refused before any long work.
+            temporary.touch()
             yield temporary
     except OSError as error:
         raise InputError(f"{path}: it cannot be written: {error.strerror}") from None
