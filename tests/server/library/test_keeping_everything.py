@@ -96,7 +96,7 @@ def test_on_a_full_disk_a_deleted_photo_of_the_table_goes_before_any_other(runni
     running.store.backups.roll()
     for photo in album.of(battle)[1:]:
         album.delete(photo.id)
-    monkeypatch.setattr(disk, "spare_room", lambda _: 0)
+    monkeypatch.setattr(disk, "free_bytes", lambda _: 0)
     album.add(battle, 3, "table", b"\3" * 100)
     assert sorted(path.read_bytes()[0] for path in album.folder.iterdir()) == [0, 1, 3]
 

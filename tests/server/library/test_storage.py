@@ -80,7 +80,7 @@ def test_photos_of_the_table_make_room_for_facts(no_camera, monkeypatch):
 
 
 def test_photos_and_backups_leave_the_reserve_alone(running, monkeypatch):
-    monkeypatch.setattr(disk, "spare_room", lambda _: 0)
+    monkeypatch.setattr(disk, "free_bytes", lambda _: 0)
     running.begin(1)
     assert "the disk is full" in running.library.get("overview")["troubles"][0]
     with pytest.raises(DiskFullError):
