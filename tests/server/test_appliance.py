@@ -71,14 +71,14 @@ def test_the_watchdog_is_not_fed_while_there_is_a_fault(systemd, monkeypatch):
 
 
 def test_a_server_that_does_not_answer_and_a_battle_that_is_stuck_are_faults(no_camera, monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(watchdog, "REQUEST_TIMEOUT_SECONDS", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as deaf:
         assert fault_in(no_camera.app, *deaf.getsockname()) == "requests are not being answered"
     monkeypatch.setattr(watchdog, "answers", lambda *_: True)
     faults = [fault_in(no_camera.app, "", 0)]
     with no_camera.session.changing():
         faults.append(fault_in(no_camera.app, "", 0))
-        monkeypatch.setattr(watchdog, "LONGEST_CHANGE_SECONDS", 0)
+        monkeypatch.setattr(watchdog, "MAX_CHANGE_SECONDS", 0)
         faults.append(fault_in(no_camera.app, "", 0))
     assert faults == [None, None, "the battle is stuck"]
 
@@ -142,15 +142,15 @@ def test_the_doctor_names_a_package_that_was_built_for_another_numpy(run, tmp_pa
 
 def test_the_doctor_finds_a_damaged_list_of_devices_and_makes_none(run, tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "PACKAGES", {})
-    monkeypatch.setattr(doctor, "_of_the_server", lambda *_, **__: ())
-    household = DeviceRegistry(tmp_path)
-    assert ("Devices" in run("doctor", "--data", tmp_path).stdout, household.path.exists()) == (False, False)
-    household.enrol("player", "iPad")
+    monkeypatch.setattr(doctor, "_check_server", lambda *_, **__: ())
+    registry = DeviceRegistry(tmp_path)
+    assert ("Devices" in run("doctor", "--data", tmp_path).stdout, registry.path.exists()) == (False, False)
+    registry.enrol("player", "iPad")
     assert "ok  Devices      1 paired" in run("doctor", "--data", tmp_path).stdout
-    household.path.write_text("{")
+    registry.path.write_text("{")
     result = run("doctor", "--data", tmp_path)
     assert (result.exit_code, "!!  Devices" in result.stdout, "pair" in result.stdout) == (1, True, True)
-    assert household.path.read_text() == "{"
+    assert registry.path.read_text() == "{"
 
 
 @pytest.mark.parametrize(("flags", "photos"), [((), 1), (["--no-photos"], 0)])

@@ -126,7 +126,7 @@ def test_a_kill_during_a_campaigns_import_leaves_none_of_it(captain, running, mo
 
 
 def test_a_kill_among_a_replays_photos_leaves_none_of_it(running, monkeypatch):
-    killed = snapshot_after(monkeypatch, PhotoStore, "file", running.folder)
+    killed = snapshot_after(monkeypatch, PhotoStore, "write_file", running.folder)
     assert len(photos_of(running, running.library.import_replay(file_of(RECORDING))["battle"])) == 2
     with closing(Store(killed)) as store:
         assert store.shelf.page() == []
