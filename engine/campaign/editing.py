@@ -106,7 +106,7 @@ def _changes(draft: PendingEdit[Model], new: Model) -> str:
         for each in draft.controls
         if values[each.field] != each.value
     ]
-    return f"{draft.title} is edited. {'; '.join(changes)}." * bool(changes)
+    return f"{draft.title} is edited. {'; '.join(changes)}." if changes else ""
 
 
 def filing(books: Kept, context: FormContext, text: str) -> FormResult:

@@ -47,7 +47,8 @@ def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_batt
         career.battles += 1
     career.turns, career.ended = max(heading.turn - (not heading.ended), 0), heading.ended
     career.faults += rules.audit(game.log)
-    career.faults += ["the log replays to another state"] * (not replays_to(OFF_THE_TABLE, game.log, game.state))
+    if not replays_to(OFF_THE_TABLE, game.log, game.state):
+        career.faults.append("the log replays to another state")
     return career
 
 

@@ -30,12 +30,15 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         if isinstance(fact, Move) and fact.kind == "move":
             spent[turn] = spent.get(turn, 0) + (fact.cost or 0)
             faults += _overspending(table, fact, spent[turn])
-            faults += ["moves after it has acted"] * bool(activations[turn])
+            if activations[turn]:
+                faults.append("moves after it has acted")
         elif isinstance(fact, Set) and fact.values.get("acted"):
             activations[turn] += 1
-            faults += ["acts twice"] * (activations[turn] > 1)
+            if activations[turn] > 1:
+                faults.append("acts twice")
         elif isinstance(fact, Set) and fact.values.get("attacked_with"):
-            faults += ["attacks after it has acted"] * bool(activations[turn])
+            if activations[turn]:
+                faults.append("attacks after it has acted")
             faults += _firing_too_freely(table, fact, spent.get(turn, 0))
         yield from (f"round {turn[0]}: {table.figure(fact.figure).label} {fault}" for fault in faults)
 
@@ -82,10 +85,13 @@ def _tolls(table: Table, move: Move) -> float:
             continue
         if piece.kind == "block":
             summit = max(summit, piece.top)
-        walls += [piece.top] * (piece.kind == "linear")
-        difficult += [shape] * (piece.difficult and piece.kind in ("area", "field"))
+        if piece.kind == "linear":
+            walls.append(piece.top)
+        if piece.difficult and piece.kind in ("area", "field"):
+            difficult.append(shape)
         for gap in piece.openings:
-            doors += shapely.LineString([gap.start, gap.end]).crosses(track) * (1 if gap.kind == "door" else 2)
+            if shapely.LineString([gap.start, gap.end]).crosses(track):
+                doors += 1 if gap.kind == "door" else 2
     on_a_hill = any(piece.crest and shapely.Polygon(piece.outline).distance(track) < 1 for piece in table.terrain)
     climb = 0 if on_a_hill else max(summit, max(walls, default=0)) - start
     if not is_grounded or summit > start:

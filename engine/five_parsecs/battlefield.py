@@ -112,7 +112,9 @@ class Battlefield:
     def surveyor(self, mover: Combatant, keeping_clear_of: Collection[Combatant] = ()) -> Surveyor:
         wary = {other.index for other in keeping_clear_of}
         others = [
-            (other.stance, (CONTACT + BRUSH) * (other.index in wary)) for other in self.combatants if other is not mover
+            (other.stance, CONTACT + BRUSH if other.index in wary else 0)
+            for other in self.combatants
+            if other is not mover
         ]
         return Surveyor(self.scene, self.table.size, mover.stance, others, LEAP)
 

@@ -62,7 +62,7 @@ class Report(Frozen):
         return self.result == "player"
 
     def pay(self, die: int, options: Options) -> int:
-        return max(die, MIN_PAY_FOR_A_WIN * self.is_a_win) + options.more_pay
+        return (max(die, MIN_PAY_FOR_A_WIN) if self.is_a_win else die) + options.more_pay
 
     def experience(self, service: Service, profile: Profile, options: Options) -> int:
         xp = 1 if service.fell else 3 if self.is_a_win else 2

@@ -62,7 +62,7 @@ def _stunned(field: Battlefield, actor: Combatant, nearest: Combatant) -> Choice
     distance = outlook.ranges.min(axis=0)
     no_nearer = (outlook.ranges[0] >= outlook.ranges[0, STAY] - HAIR) & (distance >= distance[STAY] - HAIR)
     hidden = Score(outlook.shelter.then(lambda shelter: shelter == HIDDEN), f"{nearest.label} cannot see it there.")
-    away = Measure(len(distance), lambda rows: distance[rows] * (outlook.shelter[rows] == EXPOSED))
+    away = Measure(len(distance), lambda rows: np.where(outlook.shelter[rows] == EXPOSED, distance[rows], 0))
     retreat = Score(away, "No cover is in reach, so it backs away.")
     choice = outlook.best(no_nearer, [*outlook.cover_scores, hidden, retreat])
     return _because("It is Stunned and has no shot, so it makes for cover and comes no nearer.", choice)

@@ -53,7 +53,7 @@ def deploy(field: Battlefield, count: int, temper: Temper, offset: float) -> lis
                 raise InputError(f"there is no room for {count} enemies along the far edge")
             place = places[member] = int(cost.argmin())
             to_own_group = np.minimum(to_own_group, length(spots - spots[place]) - diameter)
-            heart = heart if number else spots[place] + (0.5 * bool(group), 0)
+            heart = heart if number else spots[place] + (0.5 if group else 0, 0)
         to_earlier_groups = np.minimum(to_earlier_groups, to_own_group)
         x = spots[list(places.values()), 0].max() + diameter + apart
     return [(x, y) for x, y in spots[[places[member] for member in range(count)]].tolist()]

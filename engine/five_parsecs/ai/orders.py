@@ -104,7 +104,7 @@ def _next_to_act(field: Battlefield) -> Procedure[tuple[Combatant, tuple[str, ..
     front = min(enemy.figure.at[1] for enemy in waiting)
     level = [enemy for enemy in waiting if enemy.figure.at[1] - front < 0.005]
     actor = yield from break_tie(level, "actor", "Which enemy acts next")
-    tie = ", and wins the tie on a die" * (len(level) > 1)
+    tie = ", and wins the tie on a die" if len(level) > 1 else ""
     place = (
         "the last enemy still to act" if len(waiting) == 1 else f"the nearest to your edge of those still to act{tie}"
     )

@@ -56,7 +56,7 @@ def _uses(books: Ledger) -> Iterator[Deed]:
         at = occasion(books)._replace(using=thing)
         for use in thing.good.uses if thing.good and thing.works else ():
             if not at.lack(use):
-                yield Deed(thing.id, use.name, partial(at.take, use), counted(use.cost, "Credit") * bool(use.cost))
+                yield Deed(thing.id, use.name, partial(at.take, use), counted(use.cost, "Credit") if use.cost else "")
         if 0 < thing.repair_cost <= books.credits and not thing.is_destroyed:
             yield Deed(thing.id, "Repair", partial(_repair, books, thing), counted(thing.repair_cost, "Credit"))
 

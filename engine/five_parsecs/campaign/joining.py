@@ -62,4 +62,5 @@ def bring_the_past(at: Occasion, character: Character, origins: Sequence[Origin]
 def story_of(character: Character) -> str:
     kind = ", ".join(part for part in (character.species, character.calling) if part not in ("human", UNKNOWN))
     parts = {"background": character.background, "motivation": character.motivation}
-    return "; ".join([*[kind] * bool(kind), *(f"{what}: {part}" for what, part in parts.items() if part != UNKNOWN)])
+    known = [f"{what}: {part}" for what, part in parts.items() if part != UNKNOWN]
+    return "; ".join([kind, *known] if kind else known)

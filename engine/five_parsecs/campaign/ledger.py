@@ -177,7 +177,9 @@ class Ledger(Books):
         credits = max(credits, -self.credits)
         self.credits += credits
         change = f"{'You pay' if credits < 0 else 'You get'} {counted(abs(credits), 'Credit')}"
-        return Note(text=f"{change}{f' {cause}' * bool(cause)}, and have {self.credits}.")
+        if cause:
+            change += f" {cause}"
+        return Note(text=f"{change}, and have {self.credits}.")
 
     def add(self, name: str, holder: Character | None = None, **fields: object) -> Thing:
         has_room = holder and len(self.carried_by(holder)) < MAX_CARRIED
@@ -215,9 +217,12 @@ class Ledger(Books):
         for thing in lost:
             del self.things[thing.id]
         character.gone, character.sick_bay, character.away, character.repairs = fate, 0, 0, 0
-        losses = f" Lost with them: {listed([thing.title for thing in lost])}." * bool(lost)
-        left = [thing.title for thing in carried if thing.id in self.things]
-        yield Note(text=f"{character.name}: {fate}.{losses}{f' Into the stash: {listed(left)}.' * bool(left)}")
+        text = f"{character.name}: {fate}."
+        if lost:
+            text += f" Lost with them: {listed([thing.title for thing in lost])}."
+        if left := [thing.title for thing in carried if thing.id in self.things]:
+            text += f" Into the stash: {listed(left)}."
+        yield Note(text=text)
         yield from self.find_a_leader()
 
     def find_a_leader(self) -> Iterator[Note]:

@@ -50,16 +50,18 @@ class Occasion(NamedTuple):
         if not entry.offer:
             yield from self.apply(entry.does)
             return
-        price = f" for {counted(entry.cost, 'Credit')}" * bool(entry.cost)
+        price = f" for {counted(entry.cost, 'Credit')}" if entry.cost else ""
         for number in range(entry.times):
             if lack := self.lack(entry):
-                yield from [Note(text=f"You cannot take that up without {lack}.")] * (number == 0)
+                if number == 0:
+                    yield Note(text=f"You cannot take that up without {lack}.")
                 return
             choices = {f"{entry.offer}{price}": True, NO: False}
             prompt, hint = f"{entry.name.capitalize()}.", f"You have {counted(self.books.credits, 'Credit')}."
-            is_cheap = not entry.swaps and self.books.credits - entry.cost >= len(self.books.crew) * bool(entry.cost)
+            upkeep = len(self.books.crew) if entry.cost else 0
+            is_cheap = not entry.swaps and self.books.credits - entry.cost >= upkeep
             suggested = None if is_tempting and is_cheap and number == 0 else NO
-            if not (yield from pick("offer", prompt, choices, hint * bool(entry.cost), suggested)):
+            if not (yield from pick("offer", prompt, choices, hint if entry.cost else "", suggested)):
                 return
             yield from self.take(entry)
 
@@ -92,7 +94,8 @@ class Occasion(NamedTuple):
         if entry.cost:
             yield books.earn(-entry.cost)
         if self.using:
-            books.diary.done += (entry.name,) * entry.once_a_turn
+            if entry.once_a_turn:
+                books.diary.done += (entry.name,)
             yield books.use_up(self.using)
         yield from at.apply(entry.does)
 

@@ -125,8 +125,9 @@ class Thing(Record):
 
     @property
     def label(self) -> str:
-        state = " (destroyed)" if self.is_destroyed else " (broken)" * bool(self.repair_cost)
-        return f"{self.title}{f' ({self.left})' * (self.left > 1)}{state}"
+        state = " (destroyed)" if self.is_destroyed else " (broken)" if self.repair_cost else ""
+        count = f" ({self.left})" if self.left > 1 else ""
+        return f"{self.title}{count}{state}"
 
     @property
     def as_carried(self) -> str | dict[str, Any]:
@@ -150,7 +151,7 @@ class Enemy(Record):
 
     @property
     def label(self) -> str:
-        return f"{self.name}{f' +{self.extra}' * bool(self.extra)}"
+        return f"{self.name} +{self.extra}" if self.extra else self.name
 
 
 class Patron(Record):

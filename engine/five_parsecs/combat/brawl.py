@@ -110,8 +110,9 @@ class Brawl(Attack):
             text=f"{defender.label} fires the {pistol.name} first: a {die} {'hits' if die >= needs else 'misses'}.",
             strikes=(Strike(by=defender.id, at=self.attacker.id, hits=int(die >= needs)),),
         )
-        for _ in range((die >= needs) * (2 if "sixes hit twice" in pistol.traits else 1)):
-            yield from take_hit(now, self.attacker.id, pistol.damage, "shot", defender)
+        if die >= needs:
+            for _ in range(2 if "sixes hit twice" in pistol.traits else 1):
+                yield from take_hit(now, self.attacker.id, pistol.damage, "shot", defender)
         table = now().table
         return not table.has(self.attacker.id) or table.figure(self.attacker.id).at != self.attacker.figure.at
 

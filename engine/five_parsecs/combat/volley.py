@@ -124,7 +124,7 @@ class Volley(Attack):
             victim, hits = screen[0], 1
             text = f"A {die} hits {victim.label}, who was in the way."
         else:
-            text = f"A {die} {'hits' if hits else 'misses'} {target.label}{' twice' * (hits > 1)}."
+            text = f"A {die} {'hits' if hits else 'misses'} {target.label}{' twice' if hits > 1 else ''}."
         yield self._shot_at(victim, hits > 0, text)
         for _ in range(hits):
             if (yield from take_hit(now, victim.id, self.weapon.damage, blow_of(self.weapon), self.attacker)):
@@ -178,7 +178,7 @@ class Volley(Attack):
 
     def _take_outcome(self, now: Now, victim: Combatant, outcome: str) -> Procedure[None]:
         is_a_miss = outcome == "miss"
-        yield self._shot_at(victim, not is_a_miss, f"It misses {victim.label}." * is_a_miss)
+        yield self._shot_at(victim, not is_a_miss, f"It misses {victim.label}." if is_a_miss else "")
         if outcome == "casualty":
             yield from casualty(now(), victim.figure, self.attacker)
         elif outcome == "stunned":

@@ -134,7 +134,7 @@ class Aim:
         on_the_move = np.array([*(other.is_on_the_move for other in field.combatants), False])
         amounts = {
             "Combat Skill": combatant.score("combat_skill"),
-            "Heavy weapon after moving": -1 * firer.moved * (weapon.is_heavy and not is_steady),
+            "Heavy weapon after moving": -1 * firer.moved if weapon.is_heavy and not is_steady else 0,
             "The weapon": weapon.hit_bonus,
             "Sighting without moving": weapon.standing_bonus * ~firer.moved,
             "A sonic emitter is near": -1 * firer.jammed,

@@ -45,7 +45,7 @@ class Harm:
     @classmethod
     def to(cls, victim: Combatant, damage: int, blow: Blow, by: Combatant | None = None) -> Self:
         profile, options = victim.profile, victim.options
-        needs = victim.toughness - damage + (blow == "blast") * int(profile.effect("blast_shield"))
+        needs = victim.toughness - damage + (int(profile.effect("blast_shield")) if blow == "blast" else 0)
         needs += bool(by and by.is_enemy and options.over_toughness)
         return cls(
             saves=tuple(
@@ -89,7 +89,9 @@ class HitRoll:
         return self.needs > 1 and (self.is_aimed or "re-rolls ones" in self.weapon.traits)
 
     def hits(self, die: int) -> int:
-        return (die >= self.needs) * (2 if die == 6 and "sixes hit twice" in self.weapon.traits else 1)
+        if die < self.needs:
+            return 0
+        return 2 if die == 6 and "sixes hit twice" in self.weapon.traits else 1
 
     def fires_again(self, die: int) -> bool:
         return die == 6 and "sixes fire again" in self.weapon.traits
@@ -109,7 +111,7 @@ class HitRoll:
             for ((left, hits), chance), (die, of_die) in product(going.items(), faces.items()):
                 following[left - 1 + self.fires_again(die), hits + self.hits(die)] += chance * of_die
             for (left, hits), chance in following.items():
-                done[hits] += chance * (left == 0)
+                done[hits] += 0 if left else chance
             going = {key: chance for key, chance in following.items() if key[0] > 0 and chance > NEGLIGIBLE}
         return done
 

@@ -164,10 +164,10 @@ class Shot:
         )
 
     def reasons(self) -> tuple[str, ...]:
-        close_call = [
-            f"Close call: moving either figure by {inches(NUDGE + self._doubt, 2)} would change this."
-        ] * self.close_call
-        return (self._range(), *self._sight(), *self._prohibitions(), *self._dice(), *close_call)
+        reasons = [self._range(), *self._sight(), *self._prohibitions(), *self._dice()]
+        if self.close_call:
+            reasons.append(f"Close call: moving either figure by {inches(NUDGE + self._doubt, 2)} would change this.")
+        return tuple(reasons)
 
     def _inches(self, distance: float) -> str:
         return inches(distance, 2 if self.close_call else 1)
@@ -250,7 +250,7 @@ class Shot:
             yield f'From beyond {AFAR}", only a natural 6 hits {self.target.label}.'
         if self.roll.rerolls_ones:
             yield "A 1 is rolled again, once."
-        chance = f"{percent(self.roll.chance)}{' each' * (weapon.shots > 1)}"
+        chance = f"{percent(self.roll.chance)}{' each' if weapon.shots > 1 else ''}"
         yield f"Roll {counted(weapon.shots, 'die', 'dice')} for {self.to_hit}+ ({chance}), Damage {weapon.damage}."
         yield from (f"The {name} turns a hit aside on {needs}+." for name, needs in self.harm.saves)
         kills_on = max(self.harm.kills_on, 1)

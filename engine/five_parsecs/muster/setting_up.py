@@ -1,6 +1,5 @@
 """From a bare table to the first round."""
 
-from typing import Any
 
 from engine.five_parsecs.ai.deployment import APART, deploy, ground_for_the_crew, too_close
 from engine.five_parsecs.battlefield import Battlefield
@@ -38,22 +37,19 @@ def arrange(now: Now) -> Procedure[bool]:
     """Figures are put anywhere, until the player starts the battle."""
     field, progress = Battlefield.of(now), Progress.of(now())
     is_ready = bool(field.side("player") and field.side("enemy"))
-    start = [Option(key=START, label="Start the battle", rank="main")] * is_ready
+    options = [Option(key=START, label="Start the battle", rank="main")] if is_ready else []
     is_free = not progress.mission
-    fields: dict[str, Any]
+
     if progress.phase == "deploy":
-        fields = {
-            "prompt": f"You face {counted(len(field.side('enemy')), 'enemy', 'enemies')}: {progress.opposition}.",
-            "hint": "Put them where they are shown, then your crew in the shaded area.",
-            "options": (*start, *[Option(key="again", label="Another quick battle", form="quick-battle")] * is_free),
-        }
+        quick = Option(key="again", label="Another quick battle", form="quick-battle")
+        prompt = f"You face {counted(len(field.side('enemy')), 'enemy', 'enemies')}: {progress.opposition}."
+        hint = "Put them where they are shown, then your crew in the shaded area."
     else:
         quick = Option(key="quick", label="Quick battle", form="quick-battle", rank="plain" if is_ready else "main")
-        fields = {
-            "prompt": "Set up the table.",
-            "hint": "Play with the figures as they stand, or roll a quick battle." if is_ready and is_free else "",
-            "options": (*start, *[quick] * is_free),
-        }
+        prompt = "Set up the table."
+        hint = "Play with the figures as they stand, or roll a quick battle." if is_ready and is_free else ""
+    if is_free:
+        options.append(quick)
     wanted = features_wanted(field.table.size)
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
     is_bare = len(field.table.terrain) < wanted
@@ -65,11 +61,13 @@ def arrange(now: Now) -> Procedure[bool]:
     reply = yield from unless_edited(
         Place(
             key="set up",
+            prompt=prompt,
+            hint=hint,
+            options=tuple(options),
             movers=tuple(combatant.id for combatant in field.combatants),
-            warnings=(f'Less than {APART}" from the enemy: {listed(crowding)}.',) * bool(crowding),
+            warnings=(f'Less than {APART}" from the enemy: {listed(crowding)}.',) if crowding else (),
             reasons=that_hold(advice),
-            backdrop=lambda: [Area.of(ground_for_the_crew(field), "deployment", "")] * bool(field.side("enemy")),
-            **fields,
+            backdrop=lambda: [Area.of(ground_for_the_crew(field), "deployment", "")] if field.side("enemy") else [],
         )
     )
     if isinstance(reply, Put):

@@ -31,7 +31,7 @@ def inspect(field: Battlefield, combatant: Combatant, weapon_name: str | None) -
             "Tech": f"{combatant.score('tech')}",
         },
         weapons={
-            each.name: each.summary + f", {profile.used.count(each.name)} used" * bool(each.uses)
+            each.name: f"{each.summary}, {profile.used.count(each.name)} used" if each.uses else each.summary
             for each in profile.arms
         },
         weapon=weapon.name if weapon else None,

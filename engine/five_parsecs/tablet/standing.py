@@ -26,15 +26,16 @@ def standing(state: State) -> Standing:
     yours, theirs = (
         f"{progress.failures[side]}/{breaking_point(side, progress, field.options)}" for side in ("player", "enemy")
     )
-    morale = [f"Morale failures: you {yours}, enemy {theirs}"] * (progress.round > 0 and not is_refereed)
-    against = progress.opposition or "another crew"
+    morale = [f"Morale failures: you {yours}, enemy {theirs}"] if progress.round > 0 and not is_refereed else []
+    if progress.mission:
+        title = f"{progress.mission}: {progress.opposition or 'another crew'}"[:80]
+    else:
+        title = f"Against {progress.opposition}" if progress.opposition else ""
     return Standing(
         round=progress.round,
         phase="Over" if progress.result else "Referee" if is_refereed else PHASES[progress.phase],
         notes=(*morale, *holdings(field)),
         is_setting_up=progress.phase == "setup" or (is_refereed and not progress.result),
         result=progress.result,
-        title=f"{progress.mission}: {against}"[:80]
-        if progress.mission
-        else f"Against {against}" * bool(progress.opposition),
+        title=title,
     )

@@ -42,8 +42,10 @@ def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterat
     combatant = Battlefield.of(now).combatant(figure)
     profile = combatant.profile
     sheds_stun &= profile.stun > 0
+    if sheds_stun:
+        text = f"{text} {combatant.label} loses a Stun marker.".lstrip()
     yield combatant.set(
-        " ".join(filter(None, [text, f"{combatant.label} loses a Stun marker." * sheds_stun])),
+        text,
         acted=True,
         stun=profile.stun - sheds_stun,
         fired=any(name not in (BRAWL, SPENT_OTHERWISE) for name in profile.attacked_with),
@@ -79,7 +81,7 @@ def shake_off_stun(combatants: Iterable[Combatant]) -> Procedure[None]:
 def begin_round(now: Now) -> Iterator[Fact]:
     field, number = Battlefield.of(now), Progress.of(now()).round + 1
     yield Progress.set(
-        f"Round {number} begins." * (field.options.referee or number == 1),
+        f"Round {number} begins." if field.options.referee or number == 1 else "",
         round=number,
         phase="opening",
         tested=[],

@@ -46,8 +46,12 @@ def _injury(now: Now, name: str, profile: Profile, infirmary: Infirmary) -> Proc
         return f"{injury.name}, unless this is its first time", 0
     is_repaired = profile.effect("is_repaired")
     cure = f"{counted(turns, 'Credit')} in repairs" if is_repaired else f"{counted(turns, 'turn')} in sick bay"
-    lasting = [f"{ABILITIES[injury.lowers]} -0.5"] if injury.lowers else []
-    return ", ".join([injury.name, *lasting, *[cure] * bool(turns)]), injury.xp
+    parts = [injury.name]
+    if injury.lowers:
+        parts.append(f"{ABILITIES[injury.lowers]} -0.5")
+    if turns:
+        parts.append(cure)
+    return ", ".join(parts), injury.xp
 
 
 def _experience(state: State, lessons: dict[str, int]) -> Iterator[str]:

@@ -88,6 +88,9 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
 
 def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
     actor, end = plan.actor, route.path[-1]
+    options = [Option(key=OVERRULE, label="Leave it where it is", rank="plain" if tried else "more")]
+    if plan.attack.attack is None and Profile.of(actor).guns:
+        options.append(Option(key=QUERY, label="It has a shot from the ghost", rank="more"))
     return Place(
         key="order",
         prompt=plan.summary,
@@ -97,11 +100,7 @@ def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
         movers=(actor.id,),
         ghosts=(Put(figure=actor.id, at=end),),
         trying=(tried.adjustment(actor),) if tried else (),
-        options=(
-            Option(key=OVERRULE, label="Leave it where it is", rank="plain" if tried else "more"),
-            *[Option(key=QUERY, label="It has a shot from the ghost", rank="more")]
-            * bool(plan.attack.attack is None and Profile.of(actor).guns),
-        ),
+        options=tuple(options),
     )
 
 

@@ -87,7 +87,7 @@ def _offer_follow_up(now: Now, field: Battlefield, winner: Combatant) -> Procedu
         place = reply.settled(field.table).at
         yield from (Note(text=why) for why in why_shifted(field.table, winner.figure, reply.at[:2], place))
         trip = assume_trip(field, winner, place, gait="on foot")
-        excess = f", which is {inches(trip.cost - FOLLOW_UP)} too far" * (trip.cost > FOLLOW_UP + SLACK)
+        excess = f", which is {inches(trip.cost - FOLLOW_UP)} too far" if trip.cost > FOLLOW_UP + SLACK else ""
         yield reply.move(trip.path, "forced", f"{winner.label} moves on {inches(trip.cost)}{excess}.")
         field = Battlefield.of(now)
         if field.in_contact(field.combatant(winner.id)):

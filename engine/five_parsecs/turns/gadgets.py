@@ -87,7 +87,7 @@ def _take(now: Now, user: Combatant) -> Procedure[bool]:
 def _unseen(field: Battlefield, user: Combatant, point: Point) -> str:
     at = np.array([point])
     is_seen = field.view(user, user.stance.elsewhere(at, field.scene.surface_at(at))).sight[0]
-    return f"{user.label} cannot see that place." * (not is_seen)
+    return "" if is_seen else f"{user.label} cannot see that place."
 
 
 def _displace(now: Now, user: Combatant) -> Procedure[bool]:

@@ -60,17 +60,17 @@ class Infirmary:
                 for each in wounds
             ]
             injury = wounds[(yield from Choose(key="wound", prompt=f"{name} can take either.", options=tuple(options)))]
-        escapes = [Option(key="again", label="Roll again")] * self.may_reroll
-        escapes += [
-            Option(key="star", label="★ Looked worse than it was", detail="No injury. Once only")
-        ] * self.has_the_star
+        escapes = [Option(key="again", label="Roll again")] if self.may_reroll else []
+        if self.has_the_star:
+            escapes.append(Option(key="star", label="★ Looked worse than it was", detail="No injury. Once only"))
         if injury.does_harm and escapes:
+            dies = injury.is_fatal and not profile.effect("escapes_death")
             accept = Option(key="accept", label="Accept", detail=injury.outlook, rank="main")
             reply = yield from Choose(
                 key="injury",
                 prompt=f"{name}: {injury.name}.",
                 hint=f"The injury roll is {roll}.",
-                warnings=(f"This is the end of {name}.",) * (injury.is_fatal and not profile.effect("escapes_death")),
+                warnings=(f"This is the end of {name}.",) if dies else (),
                 options=(accept, *escapes),
             )
             if reply == "again":

@@ -80,7 +80,7 @@ def cuttable(field: Battlefield, user: Combatant) -> Feature | None:
 def cut_through(field: Battlefield, user: Combatant) -> Iterator[Add]:
     if feature := cuttable(field, user):
         for number, part in enumerate(_cut(feature, user)):
-            yield Add(terrain=part, text=f"{user.label} cuts a way through the {part.label}." * (number == 0))
+            yield Add(terrain=part, text=f"{user.label} cuts a way through the {part.label}." if number == 0 else "")
 
 
 def _cut(feature: Feature, user: Combatant) -> list[Terrain]:

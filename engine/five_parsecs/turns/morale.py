@@ -46,13 +46,14 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
     )
     causes = {
         "Casualties": len(lost),
-        "Losing the leader": field.options.leadership * sum(profile.leader for profile in lost),
+        "Losing the leader": sum(profile.leader for profile in lost) if field.options.leadership else 0,
         "Terrified": sum(combatant.profile.terrified for combatant in field.side(side)),
         "The communicator": -is_spared,
     }
     failures, limit = progress.failures[side], breaking_point(side, progress, field.options)
     if count := sum(causes.values()):
-        risk = percent(_breaks(count, limit - failures + progress.feasts * (side == "player")))
+        feasts = progress.feasts if side == "player" else 0
+        risk = percent(_breaks(count, limit - failures + feasts))
         dice = yield from unless_edited(
             Attempt(
                 key="morale",
@@ -66,15 +67,16 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         if not isinstance(dice, tuple):
             return
         failed = sum(die <= FAILS_ON for die in dice)
-        if ignored := min(failed, progress.feasts) * (side == "player"):
+        if ignored := min(failed, feasts):
             failed -= ignored
             yield Progress.set(
                 f"Well fed, your crew ignores {counted(ignored, 'failure')}.", feasts=progress.feasts - ignored
             )
         yield Note(text=f"{NAMES[side]} rolls {faces(dice)} for morale: {failures + failed} of {limit} failures.")
-        breaking = [*progress.breaking, *[side] * bool(failed and failures + failed >= limit)]
-        yield Progress.set(failures={**progress.failures, side: failures + failed}, breaking=[*breaking])
-    yield Progress.set(tested=[*progress.tested, side], spared=[*progress.spared, *[side] * is_spared])
+        breaking = [*progress.breaking, side] if failed and failures + failed >= limit else [*progress.breaking]
+        yield Progress.set(failures={**progress.failures, side: failures + failed}, breaking=breaking)
+    spared = [*progress.spared, side] if is_spared else [*progress.spared]
+    yield Progress.set(tested=[*progress.tested, side], spared=spared)
 
 
 def _breaks(dice: int, failures_left: int) -> float:

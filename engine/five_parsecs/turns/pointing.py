@@ -19,7 +19,7 @@ def pick_point(
     """None if the player thinks better of it. An objection is only advice."""
     point: Point | None = None
     while True:
-        insist = [Option(key="insist", label="There anyway")] * (point is not None)
+        insist = [Option(key="insist", label="There anyway")] if point is not None else []
         warnings = (objection(point),) if point else ()
         reply = yield from Spot(
             key="point", prompt=prompt, warnings=warnings, marks=marks, trying=trying, options=(*insist, BACK)

@@ -57,7 +57,8 @@ def _take_a_test(figure: str, now: Now) -> Procedure[None]:
     if reply not in tests:
         return
     target, bonus, rival = tests[reply]
-    bonus += switches.get("Against poison", False) * int(taker.profile.effect("resists_poison"))
+    if switches.get("Against poison"):
+        bonus += int(taker.profile.effect("resists_poison"))
     yield taker.set(attacked_with=[SPENT_OTHERWISE])
     dice = {
         taker: (yield from one_die("test", f"{taker.label}'s test.", taker.figure, None if rival else target - bonus))

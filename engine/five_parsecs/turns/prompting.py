@@ -54,7 +54,7 @@ class Prompt:
         fields: dict[str, Any] = {
             "prompt": f"{self._words()}.",
             "figure": mover.id,
-            "movers": (*[mover.id] * mover.may_move, *others),
+            "movers": (mover.id, *others) if mover.may_move else others,
             "marks": tuple(self._marks()),
             "backdrop": self._reach,
             "options": self.menu.options,
@@ -65,7 +65,7 @@ class Prompt:
             return replace(attempt, warnings=(*trial.warnings(), *attempt.warnings))
         return Place(
             key="activation",
-            hint="Try as many places as you like." * mover.may_move,
+            hint="Try as many places as you like." if mover.may_move else "",
             reasons=trial.shot.reasons() if trial.shot else (),
             warnings=tuple(trial.warnings()),
             **fields,
@@ -80,7 +80,7 @@ class Prompt:
         if trip and (trial.must_confirm or trial.touched):
             return f"{name} {trip.phrase}"
         if trip:
-            return f"{name} {trip.phrase}, and has no shot{' that can hit' * bool(trial.shots)}"
+            return f"{name} {trip.phrase}, and has no shot{' that can hit' if trial.shots else ''}"
         return f"Move {name}" if trial.mover.may_move else f"{name} has moved"
 
     def _marks(self) -> Iterator[Mark]:

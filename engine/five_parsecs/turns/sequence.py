@@ -57,12 +57,14 @@ def _over(now: Now) -> Procedure[None]:
     settle = Option(key="settle", label="Pay, injuries and XP", rank="main")
     home = Option(key="campaign", label="Back to the campaign", rank="main", form="campaign")
     options = [
-        *[home if progress.mission else settle] * (not progress.is_settled),
-        Option(key="new", label="New battle", form="new-battle", rank="main" if progress.is_settled else "plain"),
-        *[Option(key="fund", label="★ Rainy day fund", detail="1D6 Credits. Once only", rank="more")]
-        * (field.options.star_rainy_day and not progress.mission),
-        *[Option(key="on", label="Play on", rank="more")] * (can_go_on and not progress.is_settled),
+        Option(key="new", label="New battle", form="new-battle", rank="main" if progress.is_settled else "plain")
     ]
+    if not progress.is_settled:
+        options.insert(0, home if progress.mission else settle)
+    if field.options.star_rainy_day and not progress.mission:
+        options.append(Option(key="fund", label="★ Rainy day fund", detail="1D6 Credits. Once only", rank="more"))
+    if can_go_on and not progress.is_settled:
+        options.append(Option(key="on", label="Play on", rank="more"))
     prompt, reasons = RESULTS[str(progress.result)], (*(f"{each}." for each in holdings(field)), *progress.aftermath)
     reply = yield from unless_edited(Choose(key="over", prompt=prompt, reasons=reasons, options=tuple(options)))
     if reply == "settle":

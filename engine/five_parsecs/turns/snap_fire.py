@@ -143,7 +143,7 @@ def _offer(
             key="snap fire",
             prompt=f"Snap fire? {shot.firer.label} can catch {mover.label} on the move, needing {shot.to_hit}+.",
             figure=mover.id,
-            movers=(mover.id,) * (not mover.is_commanded),
+            movers=() if mover.is_commanded else (mover.id,),
             ghosts=(Put(figure=mover.id, at=route.path[-1]),),
             marks=(
                 Trail.along(route.path),
@@ -176,7 +176,7 @@ def _at_another_point(table: Table, route: Route, chance: Chance) -> Procedure[C
 
     def objection(point: Point) -> str:
         there = at(point).shot
-        return f"There is no shot there: {there.verdict}." * (there.to_hit is None)
+        return f"There is no shot there: {there.verdict}." if there.to_hit is None else ""
 
     point = yield from pick_point("Tap a point on its route.", objection, Trail.along(route.path))
     if point is None:

@@ -65,7 +65,7 @@ def pick_an_entrance(now: Now) -> Procedure[Point | None]:
     rim = table.difference(table.buffer(-ARRIVAL))
 
     def objection(point: Point) -> str:
-        return f'That is not within {ARRIVAL}" of an edge.' * (not shapely.intersects_xy(rim, *point))
+        return "" if shapely.intersects_xy(rim, *point) else f'That is not within {ARRIVAL}" of an edge.'
 
     point = yield from pick_point("Tap where the newcomer arrives.", objection, Area.of(rim, "deployment", ""))
     return point if point and now().table.holds(point) else None

@@ -135,7 +135,8 @@ class Trial:
             yield from self.draft.warnings
             yield from trip.warnings
             if trip.drop:
-                yield f"A jump of {inches(trip.drop)} ends the turn{', and is a Damage 0 hit' * self.falls_hard}."
+                hit = ", and is a Damage 0 hit" if self.falls_hard else ""
+                yield f"A jump of {inches(trip.drop)} ends the turn{hit}."
             if profile.stun and profile.effect("rooted_when_stunned"):
                 yield f"{mover.label} cannot move while Stunned."
             if self.touched and mover.must_choose:

@@ -57,7 +57,10 @@ class Trip:
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         excess = self.cost - self.limit
-        return (*[self.obstacle] * bool(self.obstacle), *[f"That is {inches(excess)} too far."] * (excess > SLACK))
+        warnings = [self.obstacle] if self.obstacle else []
+        if excess > SLACK:
+            warnings.append(f"That is {inches(excess)} too far.")
+        return tuple(warnings)
 
     @property
     def phrase(self) -> str:
@@ -69,7 +72,8 @@ class Trip:
 
     @property
     def spending(self) -> str:
-        return f"{inches(self.cost)} of {inches(self.limit if self.is_dash else self.speed)}{', Dash' * self.is_dash}"
+        allowance = f"{inches(self.limit)}, Dash" if self.is_dash else inches(self.speed)
+        return f"{inches(self.cost)} of {allowance}"
 
     @property
     def trail(self) -> Trail:
@@ -104,7 +108,7 @@ def assume_trip(
 
 
 def reach_areas(field: Battlefield, mover: Combatant, speed: float, *, may_dash: bool = True) -> Iterator[Area]:
-    furthest = speed + DASH * may_dash
+    furthest = speed + DASH if may_dash else speed
     network = Network(field.walker(mover, furthest), within=furthest)
     if may_dash:
         yield Area.of(network.reach(furthest).area(), "extra-reach", f"Dash {inches(furthest)}")
@@ -115,7 +119,7 @@ def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], gai
     speed = field.speed(mover)
     there = mover.stance.elsewhere(np.array([stops[-1][:2]]), np.array([stops[-1][2]]))
     met = [other for other in field.opponents(mover) if there.gap_to(other.stance)[0] <= 2 * CONTACT]
-    limit = speed + DASH * (not mover.profile.attacked_with)
+    limit = speed if mover.profile.attacked_with else speed + DASH
     walker = field.walker(mover, limit, *met)
     if gait == "by jumping down":
         walker = replace(walker, tariff=replace(TARIFF, free_drop=math.inf))
@@ -136,7 +140,10 @@ def _jumps(route: Route, trip: Trip) -> Iterator[Trip]:
         walks_on = length(route.at[-1] - route.at[step + 1]) > LANDING
         cost = trip.cost if walks_on else float(route.cost[edge])
         yield replace(
-            trip, cost=cost, drop=float(drops[step]), obstacle="A jump ends the turn where it lands." * bool(walks_on)
+            trip,
+            cost=cost,
+            drop=float(drops[step]),
+            obstacle="A jump ends the turn where it lands." if walks_on else "",
         )
 
 
@@ -145,4 +152,6 @@ def _flown(field: Battlefield, mover: Combatant, stops: Sequence[Position], gait
     path = (mover.figure.position, *(stops[-1:] if is_belt else stops))
     limit = mover.profile.effect("jumps" if is_belt else "hovers")
     piece = in_the_way_of_flight(field.scene, mover.stance, path, BELT_HEIGHT if is_belt else MAN_HEIGHT)
-    return Trip(gait, path, ground_length(path), limit, limit, obstacle=f"It cannot clear the {piece}." * bool(piece))
+    return Trip(
+        gait, path, ground_length(path), limit, limit, obstacle=f"It cannot clear the {piece}." if piece else ""
+    )

@@ -17,7 +17,8 @@ Bond = Literal["friends", "rivals", "quarrels"]
 
 def set_bond(bond: Bond, one: Character, other: Character, *, holds: bool = True) -> None:
     for each, partner in ((one, other), (other, one)):
-        setattr(each, bond, (*(kept for kept in getattr(each, bond) if kept != partner.id), *[partner.id] * holds))
+        others = tuple(kept for kept in getattr(each, bond) if kept != partner.id)
+        setattr(each, bond, (*others, partner.id) if holds else others)
 
 
 def _newcomer(at: Occasion, kind: str) -> Procedure[None]:

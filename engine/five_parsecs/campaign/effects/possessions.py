@@ -51,7 +51,7 @@ def _weapons(at: Occasion, state: str) -> Procedure[None]:
     usual = "Military" if encounter and encounter.opposition and encounter.opposition.tough else "Low-Tech"
     table = yield from pick("weapon table", "Two weapons. Which table fits best?", WEAPON_TABLES, suggested=usual)
     for _ in range(2):
-        yield from _find(at, table, repair_cost=REPAIR_COST * (state == "broken"))
+        yield from _find(at, table, repair_cost=REPAIR_COST if state == "broken" else 0)
 
 
 def _free_wages(at: Occasion, count: int) -> Procedure[None]:
@@ -76,7 +76,7 @@ def _long_shot(at: Occasion, needs: int) -> Procedure[None]:
 
 
 def _lose_item(at: Occasion, where: str) -> Procedure[None]:
-    holders = at.who.id, *[None] * (where == "carried or stashed")
+    holders = (at.who.id, None) if where == "carried or stashed" else (at.who.id,)
     things = [thing for thing in at.tradable("item") if where == "anywhere" or thing.holder in holders]
     if things:
         yield at.books.discard((yield from pick("lose", "What is lost?", at.books.labelled(things))), "Lost")

@@ -29,8 +29,8 @@ def shop(books: Ledger) -> Procedure[bool]:
         books,
         "Do your shopping." if can_buy else "There is no more shopping this turn.",
         [Option(key="events", label="On to the events", rank="main")],
-        (*wares * can_buy, *departures(books), *returns(books)),
-        hint=f"One roll a turn. You have {counted(books.credits, 'Credit')}." * can_buy,
+        (*(wares if can_buy else ()), *departures(books), *returns(books)),
+        hint=f"One roll a turn. You have {counted(books.credits, 'Credit')}." if can_buy else "",
     )
     return reply is not None
 

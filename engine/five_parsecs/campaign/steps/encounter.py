@@ -64,15 +64,16 @@ def fight(books: Ledger) -> Procedure[bool]:
             books.encounter = None
             yield Note(text="Nobody is fit to fight, so the battle is off.")
         return books.encounter is None
-    reasons = [encounter.aim] * bool(encounter.aim)
+    reasons = [encounter.aim] if encounter.aim else []
     if they := encounter.opposition:
-        specialist = f", and one {they.specialist}" * (they.specialist != NONE)
+        specialist = f", and one {they.specialist}" if they.specialist != NONE else ""
         reasons += [
-            f"{they.ai.capitalize()}, with Morale {they.morale}{', and Tough' * they.tough}.",
+            f"{they.ai.capitalize()}, with Morale {they.morale}{', and Tough' if they.tough else ''}.",
             f'Speed {they.speed}", Combat Skill {they.combat_skill:+}, Toughness {they.toughness}.',
             f"Armed with the {they.weapon}{specialist}.",
-            *[f"The Boss has +1 Combat Skill, Toughness {they.boss_toughness} and a {BOSS_BACKUP}."] * they.has_a_boss,
         ]
+        if they.has_a_boss:
+            reasons.append(f"The Boss has +1 Combat Skill, Toughness {they.boss_toughness} and a {BOSS_BACKUP}.")
     yield from unless_edited(
         Fight(
             key="battle",
@@ -104,7 +105,8 @@ def _ambush(books: Ledger) -> Procedure[Encounter | None]:
     if die > len(foes):
         yield Note(text=f"No Enemy finds you, with a {die}.")
         return None
-    yield Note(text=f"An Enemy finds you, with a {die}.{' The Patron will not wait.' * bool(books.diary.offers)}")
+    lost_job = " The Patron will not wait." if books.diary.offers else ""
+    yield Note(text=f"An Enemy finds you, with a {die}.{lost_job}")
     tracked = [each for each in foes if each.id == books.diary.tracked]
     return _against((yield from at_random(tracked or foes, "Which Enemy")))
 
@@ -115,7 +117,7 @@ def _pick_a_mission(books: Ledger) -> Procedure[Encounter]:
         aim = f"For {offer.patron}: {offer.task}."
         missions[aim.removesuffix(".")] = Encounter(mission="Patron", offer=offer, aim=aim)
     missions |= {"Follow the Quest": Encounter(mission="Quest")} if books.quests else {}
-    tip = f", for {counted(books.diary.tip, 'Credit')} more" * bool(books.diary.tip)
+    tip = f", for {counted(books.diary.tip, 'Credit')} more" if books.diary.tip else ""
     return pick("mission", "Which battle do you fight?", missions | {f"An Opportunity mission{tip}": Encounter()})
 
 

@@ -25,7 +25,7 @@ def equip(books: Ledger) -> Procedure[bool]:
         [Option(key="ready", label="Ready", rank="plain" if can_arm else "main")],
         handing_over(books, "main" if can_arm else "plain"),
         hint="Tap an item to give it to someone, fit it or use it.",
-        warnings=(f"With no weapon: {listed(unarmed)}.",) * bool(unarmed),
+        warnings=(f"With no weapon: {listed(unarmed)}.",) if unarmed else (),
     )
     return reply is not None
 
@@ -41,7 +41,7 @@ def handing_over(books: Ledger, sharing: Rank = "plain") -> Iterator[Deed]:
             if thing.holder:
                 yield Deed(thing.id, "Put in the stash", partial(_give, thing, None))
         if weapons := _suited(thing, things):
-            detail = "For good" * FITTINGS[thing.name].is_permanent
+            detail = "For good" if FITTINGS[thing.name].is_permanent else ""
             yield Deed(thing.id, "Fit to a weapon", partial(_fit, books, thing, weapons), detail)
         for name in (name for name in thing.fittings if not FITTINGS[name].is_permanent):
             yield Deed(thing.id, f"Take off the {name}", partial(_unfit, books, thing, name))
@@ -119,7 +119,7 @@ def _suited(fitting: Thing, things: list[Thing]) -> list[Thing]:
 
 def _give(thing: Thing, taker: Character | None, *replaced: Thing) -> Procedure[None]:
     thing.holder = taker.id if taker else None
-    exchange = f", in place of the {listed([old.label for old in replaced])}" * bool(replaced)
+    exchange = f", in place of the {listed([old.label for old in replaced])}" if replaced else ""
     yield Note(text=f"{f'For {taker.name}' if taker else 'Into the stash'}: {thing.label}{exchange}.")
 
 

@@ -52,14 +52,15 @@ def found(books: Ledger) -> Procedure[bool]:
 
 def look_over(books: Ledger) -> Procedure[bool]:
     ways = [
-        *[Option(key="begin", label="Begin the campaign", rank="main")] * bool(books.crew),
         Option(key="add", label="Add a character", form="character", rank="plain" if books.crew else "main"),
         Option(key="item", label="Add an item", form="item"),
         Option(key="books", label="Credits, Rumors and the turn", form="books"),
     ]
+    if books.crew:
+        ways.insert(0, Option(key="begin", label="Begin the campaign", rank="main"))
     prompt = "Here is your crew." if books.crew else "Type in your crew."
     hint = "Tap a character to name them and pick their miniature. Tap an item to hand it to someone else."
-    if (yield from aboard_ship(books, prompt, ways, handing_over(books), hint=hint * bool(books.crew))) is None:
+    if (yield from aboard_ship(books, prompt, ways, handing_over(books), hint=hint if books.crew else "")) is None:
         return False
     # The turn that was typed in is the one to be played.
     books.turn = max(books.turn - 1, 0)

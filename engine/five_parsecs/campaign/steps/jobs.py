@@ -120,7 +120,9 @@ def _bought(books: Ledger, teams: Teams) -> list[str]:
     for job, cost in BRIBES.items():
         if job in books.diary.sweeteners and job in teams and cost <= purse:
             bought, purse = [*bought, job], purse - cost
-    return bought + [MAP] * bool(MAP in books.diary.sweeteners and "Track" in teams and books.serving("tracking"))
+    if MAP in books.diary.sweeteners and "Track" in teams and books.serving("tracking"):
+        bought.append(MAP)
+    return bought
 
 
 def _sweeteners(books: Ledger, teams: Teams) -> Iterator[Deed]:
@@ -139,13 +141,14 @@ def _sweeteners(books: Ledger, teams: Teams) -> Iterator[Deed]:
 def _pay_sweeteners(books: Ledger, teams: Teams) -> Procedure[None]:
     bought = _bought(books, teams)
     yield from (books.earn(-cost, f"for +1 to {job}") for job, cost in BRIBES.items() if job in bought)
-    yield from map(books.use_up, books.serving("tracking")[: MAP in bought])
+    if MAP in bought:
+        yield books.use_up(books.serving("tracking")[0])
 
 
 def _bonus(books: Ledger, job: Job, team: list[Character]) -> int:
     bought = _bought(books, _teams(books))
     charm = len(books.patrons) + int(sum(books.effect(each, "finds_patrons") for each in team))
-    return len(team) + (job in bought) + {"Patron": charm, "Track": MAP_BONUS * (MAP in bought)}.get(job, 0)
+    return len(team) + (job in bought) + {"Patron": charm, "Track": MAP_BONUS if MAP in bought else 0}.get(job, 0)
 
 
 def _prospects(books: Ledger, teams: Teams) -> Iterator[str]:
@@ -154,7 +157,7 @@ def _prospects(books: Ledger, teams: Teams) -> Iterator[str]:
         if job in ("Patron", "Track", "Recruit") and not is_sure:
             fails = min(max(SUCCEEDS_ON - 1 - _bonus(books, job, team), 0), 6) / 6
             odds = f", {percent(1 - fails ** (_recruiting_dice(books) if job == 'Recruit' else 1))}"
-        fee = f", {HIRING_FEE} Credits for each recruit" * (job == "Recruit")
+        fee = f", {HIRING_FEE} Credits for each recruit" if job == "Recruit" else ""
         yield f"{job}: {listed([each.name for each in team])}{odds}{fee}."
 
 

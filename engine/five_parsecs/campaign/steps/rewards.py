@@ -43,7 +43,8 @@ def get_paid(books: Ledger, encounter: Encounter, report: Report) -> Procedure[N
         if offer.patron in CHARTS["patron"]:
             patron = CHARTS["patron"][offer.patron]
             books.has_served_the_state |= patron.is_official
-            yield from [Note(text="The Patron adds a bonus.")] * bool(patron.does)
+            if patron.does:
+                yield Note(text="The Patron adds a bonus.")
             yield from occasion(books).apply(patron.does)
     if ends_a_quest:
         books.quests, books.clues = max(books.quests - 1, 0), 0

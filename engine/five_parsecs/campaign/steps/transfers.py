@@ -42,7 +42,7 @@ def changing_careers(books: Ledger) -> Iterator[Deed]:
 def returns(books: Ledger) -> Iterator[Deed]:
     for each in books.characters.values():
         if (game := game_of(each)) and fare_from(game) <= books.credits and books.has_a_berth:
-            price = counted(fare_from(game), "Credit") * bool(fare_from(game))
+            price = counted(fare_from(game), "Credit") if fare_from(game) else ""
             yield Deed(each.id, "Bring back", partial(_bring_back, books, each, game), price, "plain")
 
 

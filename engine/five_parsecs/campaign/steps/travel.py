@@ -29,9 +29,10 @@ def open_the_turn(books: Ledger) -> Procedure[None]:
 def travel(books: Ledger) -> Procedure[bool]:
     fuel = books.serving("fuel")[: -(-FARE // FUEL_SAVES)]
     fare = max(FARE - FUEL_SAVES * len(fuel), 0)
-    price = f"{counted(fare, 'Credit')}{' and your fuel' * bool(fuel)}"
+    price = f"{counted(fare, 'Credit')}{' and your fuel' if fuel else ''}"
     ways = [Option(key="stay", label=f"Stay on {books.world}", rank="main")]
-    ways += [Option(key="travel", label="Travel to a new world", detail=price)] * (fare <= books.credits)
+    if fare <= books.credits:
+        ways.append(Option(key="travel", label="Travel to a new world", detail=price))
     left_behind = {
         f"If you travel, each Enemy follows on 5+: {listed([each.name for each in books.foes])}.": books.foes,
         "If you travel, your Patrons stay behind.": books.patrons,

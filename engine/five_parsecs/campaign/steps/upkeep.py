@@ -31,7 +31,7 @@ def upkeep(books: Ledger) -> Procedure[bool]:
         [Option(key="pay", label=f"Pay {counted(total, 'Credit')}" if total else "Go on", rank="main")],
         _terms(books, wages),
         hint=f"You have {counted(books.credits, 'Credit')}. An item from the stash does as well.",
-        warnings=(f"Unpaid, and so doing no job: {listed(unpaid)}.",) * bool(unpaid),
+        warnings=(f"Unpaid, and so doing no job: {listed(unpaid)}.",) if unpaid else (),
     )
     if reply is None:
         return False
@@ -41,7 +41,8 @@ def upkeep(books: Ledger) -> Procedure[bool]:
     for each, wage in wages.items():
         if isinstance(wage, Thing):
             yield books.discard(wage, f"Paid to {books.characters[each].name}")
-    yield from [Note(text=f"Unpaid: {listed(unpaid)}.")] * bool(unpaid)
+    if unpaid:
+        yield Note(text=f"Unpaid: {listed(unpaid)}.")
     return True
 
 

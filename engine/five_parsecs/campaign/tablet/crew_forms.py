@@ -105,6 +105,9 @@ def character_form(books: Ledger, context: FormContext, *, arrives: bool = False
         del books.characters[old.id]
         return f"{old.name} is struck off. Their equipment is in the stash."
 
+    hidden = ["kit", "other_kit"] if old else ["is_gone"]
+    if not arrives:
+        hidden.append("origin")
     stories = zip(("background", "motivation", "calling"), ORIGINS, strict=True)
     choices = {field: (UNKNOWN, *sorted(chart.names)) for field, chart in stories} | dict.fromkeys(BONDS, tuple(others))
     return PendingEdit(
@@ -114,7 +117,7 @@ def character_form(books: Ledger, context: FormContext, *, arrives: bool = False
         choices
         | {"species": SPECIES.names, "model": (ANY, *models), "kit": _kinds(context), "advanced": ABILITIES.values()},
         delete if old else None,
-        hidden=(*(("kit", "other_kit") if old else ("is_gone",)), *["origin"] * (not arrives)),
+        hidden=hidden,
         first=("name", "model", "origin"),
     )
 
@@ -127,7 +130,7 @@ def item_form(books: Ledger, context: FormContext) -> PendingEdit[Label]:
         kind = next((each for each in kinds if each.endswith(f"{UNDER}{old.name}")), OTHER)
         holder = next((name for name, each in holders.items() if each.id == old.holder), STASH)
         kept = old.model_dump(include={"fittings", "repair_cost", "is_destroyed", "left"})
-        label = Label(kind=kind, other=old.name * (kind == OTHER), holder=holder, **kept)
+        label = Label(kind=kind, other=old.name if kind == OTHER else "", holder=holder, **kept)
 
     def save(new: Label) -> str:
         is_named = new.kind == OTHER or new.other.strip() not in ("", label.other)
@@ -146,7 +149,7 @@ def item_form(books: Ledger, context: FormContext) -> PendingEdit[Label]:
             thing.own_weapon, thing.is_reloaded = old.own_weapon, old.is_reloaded
         if old:
             books.things[old.id] = books.things.pop(thing.id).model_copy(update={"id": old.id})
-        _charge(books, POSTAGE * new.by_mail)
+        _charge(books, POSTAGE if new.by_mail else 0)
         return f"{'Edited' if old else 'Added'}: the {thing.label}."
 
     return PendingEdit(
@@ -155,7 +158,7 @@ def item_form(books: Ledger, context: FormContext) -> PendingEdit[Label]:
         save,
         {"kind": (*kinds, OTHER), "holder": (STASH, *holders), "fittings": FITTINGS.names},
         (lambda: books.discard(old, "Thrown away").text) if old else None,
-        hidden=["by_mail"] * bool(old),
+        hidden=["by_mail"] if old else [],
     )
 
 

@@ -51,7 +51,8 @@ def printout(context: FormContext) -> Printout:
         tile = _tile(books, character)
         title = " · ".join([tile.label, *tile.badges])
         sections.append(_kit(title, tile.chips, _in_a_line(tile.scores), tile.detail))
-    sections += [_kit("The stash", _chips(books.stash))] * bool(books.stash)
+    if books.stash:
+        sections.append(_kit("The stash", _chips(books.stash)))
     return Printout(
         title=f"{books.name}, turn {books.turn}, on {books.world}",
         lines=tuple(filter(None, lines)),
@@ -86,7 +87,7 @@ def _chips(things: list[Thing]) -> tuple[Chip, ...]:
     return tuple(
         Chip(
             subject=first.id,
-            label=f"{label}{f' x{1 + len(rest)}' * bool(rest)}",
+            label=f"{label} x{1 + len(rest)}" if rest else label,
             detail=describe(first),
             form="item",
             is_faded=not first.works,
@@ -123,7 +124,7 @@ def _contacts(books: Ledger) -> Iterator[Tile]:
     enemies = [
         Chip(
             subject=each.id,
-            label=f"{each.label}{' (behind you)' * (not each.is_here)}",
+            label=each.label if each.is_here else f"{each.label} (behind you)",
             detail="They may find you at any turn." if each.is_here else "They may yet come back as a nemesis.",
             form="enemy",
             is_faded=not each.is_here,
@@ -161,7 +162,7 @@ def _tile(books: Ledger, character: Character) -> Tile:
         f"Rival of {names(character.rivals)}": names(character.rivals),
         f"Friend of {names(character.friends)}": names(character.friends),
     }
-    record = f"{counted(character.battles, 'battle')}, {counted(character.kills, 'kill')}" * bool(character.battles)
+    record = f"{counted(character.battles, 'battle')}, {counted(character.kills, 'kill')}" if character.battles else ""
     parts = story_of(character), knack, record, character.notes.removesuffix(".")
     scores = {short: f"{getattr(character, each) + profile.effect(each):g}" for each, short in SHORT.items()}
     return Tile(
