@@ -37,11 +37,11 @@ class Deed(NamedTuple):
 
 
 def junction(
-    key: str, prompt: str, ways: Iterable[Option], deeds: Iterable[Deed], **fields: Any
+    key: str, prompt: str, main_options: Iterable[Option], actions: Iterable[Deed], **fields: Any
 ) -> Procedure[str | None]:
     """The way that is taken, or None after a deed or an edit, when the question is to be put afresh."""
-    by_key = {deed.key: deed for deed in deeds}
-    options = (*ways, *(deed.option for deed in by_key.values()))
+    by_key = {action.key: action for action in actions}
+    options = (*main_options, *(action.option for action in by_key.values()))
     reply = yield from unless_edited(Choose(key=key, prompt=prompt, options=options, **fields))
     if reply not in by_key:
         return reply

@@ -47,9 +47,9 @@ class Books(Page):
     def of(cls, state: State) -> Self:
         fields: dict[str, Any] = {"settings": state.table.options}
         for key, value in state.values.items():
-            shelf, _, record = key.partition("/")
+            collection, _, record = key.partition("/")
             if value is not None:
-                (fields.setdefault(shelf, {}) if record else fields)[record or shelf] = value
+                (fields.setdefault(collection, {}) if record else fields)[record or collection] = value
         return cls.model_validate(fields)
 
     def new_id(self, kind: str) -> str:
@@ -69,10 +69,10 @@ class Books(Page):
         if changes or text:
             yield Set(values=changes, text=text) if changes else Note(text=text)
 
-    def catch_up(self, state: State) -> None:
+    def reload(self, state: State) -> None:
         """With an edit. A record that a procedure is holding stays the same object."""
         for field, fresh in self.of(state):
-            if _is_a_shelf(fresh):
+            if _holds_records(fresh):
                 for key in fresh.keys() & (held := getattr(self, field)).keys():
                     vars(held[key]).update(vars(fresh[key]))
                     fresh[key] = held[key]
@@ -81,32 +81,32 @@ class Books(Page):
     def _as_stored(self) -> dict[str, Any]:
         values: dict[str, Any] = {}
         for field, value in self.model_dump(mode="json", exclude_defaults=True).items():
-            is_a_shelf = _is_a_shelf(getattr(self, field))
-            values |= {f"{field}/{key}": record for key, record in value.items()} if is_a_shelf else {field: value}
+            holds_records = _holds_records(getattr(self, field))
+            values |= {f"{field}/{key}": record for key, record in value.items()} if holds_records else {field: value}
         return values
 
 
-Kept = TypeVar("Kept", bound=Books)
+StateT = TypeVar("StateT", bound=Books)
 
 
-def written_up(model: type[Kept], procedure: Callable[[Kept], Procedure[None]], now: Now) -> Procedure[None]:
+def written_up(model: type[StateT], procedure: Callable[[StateT], Procedure[None]], now: Now) -> Procedure[None]:
     """Each of the procedure's notes becomes a fact, with all that has changed since the last. All dice are yours."""
-    books, reply = model.of(now()), None
-    steps = procedure(books)
+    campaign, reply = model.of(now()), None
+    steps = procedure(campaign)
     while True:
         try:
             step = steps.send(reply)
         except StopIteration:
-            yield from books.facts_since(now())
+            yield from campaign.facts_since(now())
             return
         reply = None
-        yield from books.facts_since(now(), "" if isinstance(step, Ask) else step.text)
+        yield from campaign.facts_since(now(), "" if isinstance(step, Ask) else step.text)
         if isinstance(step, Ask):
             before = now()
             reply = yield replace(step, side="player") if isinstance(step, Roll) else step
             if now().values is not before.values or now().table is not before.table:
-                books.catch_up(now())
+                campaign.reload(now())
 
 
-def _is_a_shelf(value: object) -> bool:
+def _holds_records(value: object) -> bool:
     return isinstance(value, dict) and isinstance(next(iter(value.values()), None), Record)

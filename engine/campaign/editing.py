@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from engine.campaign.books import Kept, Record
+from engine.campaign.books import Record, StateT
 from engine.play.catalogue import distinct, one_of
 from engine.play.conversion import ConvertedCharacter
 from engine.play.forms import UNDER, Control, Form, FormContext, FormHandler, FormResult, Values, controls_of
@@ -13,9 +13,9 @@ from engine.play.wording import listed
 from engine.table.records import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
-Found = TypeVar("Found", bound=Record)
+RecordT = TypeVar("RecordT", bound=Record)
 
-LARGEST_NUMBER = 100_000
+MAX_NUMBER = 100_000
 
 
 class PendingEdit(NamedTuple, Generic[Model]):
@@ -39,34 +39,32 @@ class PendingEdit(NamedTuple, Generic[Model]):
         return sorted(shown, key=lambda each: each.field not in self.first)
 
 
-def editor(model: type[Kept], open_draft: Callable[[Kept, FormContext], PendingEdit[Model]]) -> FormHandler:
+def editor(model: type[StateT], open_edit: Callable[[StateT, FormContext], PendingEdit[Model]]) -> FormHandler:
     def form(context: FormContext) -> Form:
-        draft = open_draft(model.of(context.state), context)
-        return Form(
-            title=draft.title, button=draft.button, controls=tuple(draft.controls), can_delete=bool(draft.delete)
-        )
+        edit = open_edit(model.of(context.state), context)
+        return Form(title=edit.title, button=edit.button, controls=tuple(edit.controls), can_delete=bool(edit.delete))
 
     def file(context: FormContext, values: Values) -> FormResult:
-        books = model.of(context.state)
-        draft = open_draft(books, context)
-        new = _filled_in(draft, values)
-        changes = _changes(draft, new)
-        return filing(books, context, draft.save(new) or changes)
+        campaign = model.of(context.state)
+        edit = open_edit(campaign, context)
+        new = _validated(edit, values)
+        changes = _describe_changes(edit, new)
+        return filing(campaign, context, edit.save(new) or changes)
 
     def delete(context: FormContext) -> FormResult:
-        books = model.of(context.state)
-        if not (strike_out := open_draft(books, context).delete):
+        campaign = model.of(context.state)
+        if not (remove := open_edit(campaign, context).delete):
             raise InputError("that cannot be deleted")
-        return filing(books, context, strike_out())
+        return filing(campaign, context, remove())
 
     return FormHandler(form, file, delete)
 
 
-def subject_of(shelf: Mapping[str, Found], context: FormContext) -> Found | None:
+def subject_of(records: Mapping[str, RecordT], context: FormContext) -> RecordT | None:
     """None for a new one."""
-    if context.subject and context.subject not in shelf:
+    if context.subject and context.subject not in records:
         raise InputError("that is no longer in the campaign")
-    return shelf.get(context.subject or "")
+    return records.get(context.subject or "")
 
 
 def copy_controls(source: BaseModel, target: BaseModel) -> None:
@@ -75,25 +73,25 @@ def copy_controls(source: BaseModel, target: BaseModel) -> None:
         setattr(target, control.field, getattr(source, control.field))
 
 
-def _filled_in(draft: PendingEdit[Model], values: Values) -> Model:
-    controls = {each.field: each for each in draft.controls}
-    if strangers := values.keys() - controls.keys():
-        raise InputError(f"the form has no field {min(strangers)[:40]!r}")
-    new = draft.old.model_validate(dict(draft.old) | dict(values))
-    spelt: dict[str, object] = {}
+def _validated(edit: PendingEdit[Model], values: Values) -> Model:
+    controls = {each.field: each for each in edit.controls}
+    if unknown := values.keys() - controls.keys():
+        raise InputError(f"the form has no field {min(unknown)[:40]!r}")
+    new = edit.old.model_validate(dict(edit.old) | dict(values))
+    normalised: dict[str, object] = {}
     for field, control in controls.items():
         value, label = getattr(new, field), control.label
-        if isinstance(value, int) and abs(value) > LARGEST_NUMBER:
-            raise InputError(f"{label}: it must be at most {LARGEST_NUMBER:,}")
-        if field in draft.choices and isinstance(value, tuple):
-            spelt[field] = tuple(one_of(f"choice for “{label}”:", control.choices, each) for each in value)
-        elif field in draft.choices and value != control.value:
-            spelt[field] = one_of(f"choice for “{label}”:", control.choices, value)
-    return new.model_copy(update=spelt)
+        if isinstance(value, int) and abs(value) > MAX_NUMBER:
+            raise InputError(f"{label}: it must be at most {MAX_NUMBER:,}")
+        if field in edit.choices and isinstance(value, tuple):
+            normalised[field] = tuple(one_of(f"choice for “{label}”:", control.choices, each) for each in value)
+        elif field in edit.choices and value != control.value:
+            normalised[field] = one_of(f"choice for “{label}”:", control.choices, value)
+    return new.model_copy(update=normalised)
 
 
-def _changes(draft: PendingEdit[Model], new: Model) -> str:
-    def told(value: object) -> str:
+def _describe_changes(edit: PendingEdit[Model], new: Model) -> str:
+    def as_text(value: object) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, list):
@@ -102,15 +100,15 @@ def _changes(draft: PendingEdit[Model], new: Model) -> str:
 
     values = new.model_dump(mode="json")
     changes = [
-        f"{each.label}: {'changed' if each.is_long else f'{told(each.value)} → {told(values[each.field])}'}"
-        for each in draft.controls
+        f"{each.label}: {'changed' if each.is_long else f'{as_text(each.value)} → {as_text(values[each.field])}'}"
+        for each in edit.controls
         if values[each.field] != each.value
     ]
-    return f"{draft.title} is edited. {'; '.join(changes)}." if changes else ""
+    return f"{edit.title} is edited. {'; '.join(changes)}." if changes else ""
 
 
-def filing(books: Kept, context: FormContext, text: str) -> FormResult:
-    return FormResult(facts=tuple(books.facts_since(context.state, text)))
+def filing(campaign: StateT, context: FormContext, text: str) -> FormResult:
+    return FormResult(facts=tuple(campaign.facts_since(context.state, text)))
 
 
 def visitors_at(context: FormContext, game: str) -> dict[str, ConvertedCharacter]:

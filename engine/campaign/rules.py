@@ -44,14 +44,14 @@ class Course(NamedTuple):
     def awaits_a_result(self, state: State) -> bool:
         return state.values.get("step") in self.around_a_battle and not state.values.get("report")
 
-    def heading(self, books: Books, step: str, summary: str) -> Heading:
+    def heading(self, campaign: Books, step: str, summary: str) -> Heading:
         return Heading(
-            name=books.name,
-            turn=0 if step in self.setting_out else books.turn,
+            name=campaign.name,
+            turn=0 if step in self.setting_out else campaign.turn,
             steps=tuple(dict.fromkeys(title for each, title in self.titles.items() if each not in self.setting_out)),
             step=self.titles[step],
             summary=summary,
-            ended=books.ended,
+            ended=campaign.ended,
         )
 
 

@@ -17,7 +17,7 @@ MAX_ANSWERS_IN_A_TURN = 2000
 
 
 @dataclass
-class Career:
+class SimulatedCampaign:
     game: Game
     turns: int = 0
     """That were finished, or in which it ended."""
@@ -26,33 +26,33 @@ class Career:
     faults: list[str] = field(default_factory=list)
 
 
-def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_battles: bool = True) -> Career:
+def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_battles: bool = True) -> SimulatedCampaign:
     """Battles that it does not play get a made-up result."""
-    game, chance = Game(rules.next_step, OFF_THE_TABLE, seed), Random(seed)
-    career, answers = Career(game), 0
-    _file(rules, game, FOUNDING, {})
+    game, rng = Game(rules.next_step, OFF_THE_TABLE, seed), Random(seed)
+    result, answers = SimulatedCampaign(game), 0
+    _submit_form(rules, game, FOUNDING, {})
     while (heading := rules.heading(game.state)).turn <= turns and not heading.ended:
-        answers = 0 if heading.turn > career.turns + 1 else answers + 1
-        career.turns = max(heading.turn - 1, 0)
+        answers = 0 if heading.turn > result.turns + 1 else answers + 1
+        result.turns = max(heading.turn - 1, 0)
         if answers > MAX_ANSWERS_IN_A_TURN:
-            career.faults.append(f"turn {heading.turn} never ends")
+            result.faults.append(f"turn {heading.turn} never ends")
             break
         if not isinstance(game.ask, Fight):
             game.answer(rules.stand_in(game.state, game.ask))
             continue
-        battle = _fight(rules, game, chance.getrandbits(48)) if plays_battles else None
-        career.faults += [f"turn {heading.turn}'s battle, {fault}" for fault in (battle.faults if battle else ())]
+        battle = _play_battle(rules, game, rng.getrandbits(48)) if plays_battles else None
+        result.faults += [f"turn {heading.turn}'s battle, {fault}" for fault in (battle.faults if battle else ())]
         if not (battle and battle.result):
-            _file(rules, game, RESULT, rules.made_up_result(game.state, chance))
-        career.battles += 1
-    career.turns, career.ended = max(heading.turn - (not heading.ended), 0), heading.ended
-    career.faults += rules.audit(game.log)
+            _submit_form(rules, game, RESULT, rules.made_up_result(game.state, rng))
+        result.battles += 1
+    result.turns, result.ended = max(heading.turn - (not heading.ended), 0), heading.ended
+    result.faults += rules.audit(game.log)
     if not replays_to(OFF_THE_TABLE, game.log, game.state):
-        career.faults.append("the log replays to another state")
-    return career
+        result.faults.append("the log replays to another state")
+    return result
 
 
-def _fight(rules: CampaignRules, game: Game, seed: int) -> Simulated:
+def _play_battle(rules: CampaignRules, game: Game, seed: int) -> Simulated:
     context = FormContext(game.state, {})
     battle = play_out(rules.battles, with_elevations(generated_table(seed)), rules.opening(context), seed)
     if battle.result:
@@ -60,5 +60,5 @@ def _fight(rules: CampaignRules, game: Game, seed: int) -> Simulated:
     return battle
 
 
-def _file(rules: CampaignRules, game: Game, form: str, values: Values) -> None:
+def _submit_form(rules: CampaignRules, game: Game, form: str, values: Values) -> None:
     game.edit(rules.forms[form].file(FormContext(game.state, {}), values).facts)

@@ -29,7 +29,7 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
             faults += [] if _flies(profile) else trespasses(table, fact)
         if isinstance(fact, Move) and fact.kind == "move":
             spent[turn] = spent.get(turn, 0) + (fact.cost or 0)
-            faults += _overspending(table, fact, spent[turn])
+            faults += _move_faults(table, fact, spent[turn])
             if activations[turn]:
                 faults.append("moves after it has acted")
         elif isinstance(fact, Set) and fact.values.get("acted"):
@@ -39,7 +39,7 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         elif isinstance(fact, Set) and fact.values.get("attacked_with"):
             if activations[turn]:
                 faults.append("attacks after it has acted")
-            faults += _firing_too_freely(table, fact, spent.get(turn, 0))
+            faults += _attack_faults(table, fact, spent.get(turn, 0))
         yield from (f"round {turn[0]}: {table.figure(fact.figure).label} {fault}" for fault in faults)
 
 
@@ -55,17 +55,19 @@ def _speed(table: Table, figure: str) -> float:
     ) + profile.effect("speed_when_alone")
 
 
-def _overspending(table: Table, move: Move, spent: float) -> Iterator[str]:
+def _move_faults(table: Table, move: Move, spent: float) -> Iterator[str]:
     if math.dist(move.path[0], table.figure(move.figure).position) > 0.2:
         yield "starts a move from somewhere else"
     if spent > _speed(table, move.figure) + 2 + TOLERANCE:
         yield f'spends {spent:.2f}"'
-    least = ground_covered(move) + (0 if _flies(Profile.of(table.figure(move.figure))) else _tolls(table, move))
+    least = ground_covered(move) + (
+        0 if _flies(Profile.of(table.figure(move.figure))) else _min_terrain_cost(table, move)
+    )
     if (move.cost or 0) < least - TOLERANCE and move.path[0][2] - move.path[-1][2] <= 1:
         yield f'pays {move.cost}" for a route that costs at least {least:.2f}"'
 
 
-def _firing_too_freely(table: Table, fact: Set, spent: float) -> Iterator[str]:
+def _attack_faults(table: Table, fact: Set, spent: float) -> Iterator[str]:
     profile, weapons = Profile.of(table.figure(str(fact.figure))), fact.values["attacked_with"]
     if weapons != ["brawl"] and spent > 0:
         if spent > _speed(table, str(fact.figure)) + TOLERANCE:
@@ -74,7 +76,7 @@ def _firing_too_freely(table: Table, fact: Set, spent: float) -> Iterator[str]:
             yield "both moves and fires, though Stunned or holding"
 
 
-def _tolls(table: Table, move: Move) -> float:
+def _min_terrain_cost(table: Table, move: Move) -> float:
     """The least that the terrain adds. A move that leaves the ground is charged only for its highest climb."""
     track, start = track_of(move), move.path[0][2]
     is_grounded = all(point[2] < STEP for point in move.path)
@@ -96,5 +98,5 @@ def _tolls(table: Table, move: Move) -> float:
     climb = 0 if on_a_hill else max(summit, max(walls, default=0)) - start
     if not is_grounded or summit > start:
         return max(climb, 0)
-    slog = (shapely.union_all(difficult).intersection(track).length - TOLERANCE) // 2 if difficult else 0
-    return max(climb, 0) + doors + max(slog, 0)
+    difficult_cost = (shapely.union_all(difficult).intersection(track).length - TOLERANCE) // 2 if difficult else 0
+    return max(climb, 0) + doors + max(difficult_cost, 0)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.figures.profile import Profile
-from engine.five_parsecs.firing.view import SIGHT_DEPTH, Eyesight, View
+from engine.five_parsecs.firing.view import SIGHT_DEPTH, SightRules, View
 from engine.five_parsecs.options import Options
 from engine.play.game import Now
 from engine.table.arrays import HAIR, Floats, Ints
@@ -24,7 +24,7 @@ DASH = 2
 LEAP = 2
 TARIFF = Tariff(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_extra=1)
 """Page 11."""
-COMPANY = 3
+FRIEND_DISTANCE = 3
 
 
 class Battlefield:
@@ -70,11 +70,11 @@ class Battlefield:
         """To each of the fighters."""
         if combatant.index not in self._ranges:
             ranges = self._ranges[combatant.index] = np.empty(len(self.combatants))
-            for indices, bodies in self._everyone:
+            for indices, bodies in self._batches:
                 ranges[indices] = combatant.stance.range_to(bodies)
         return self._ranges[combatant.index]
 
-    def alike(self, combatants: Collection[Combatant]) -> Iterator[tuple[Ints, Stances]]:
+    def batches_by_shape(self, combatants: Collection[Combatant]) -> Iterator[tuple[Ints, Stances]]:
         """Their indices and places, in batches of one shape and size."""
         batches: dict[object, list[Combatant]] = {}
         for combatant in combatants:
@@ -90,15 +90,15 @@ class Battlefield:
     def speed(self, combatant: Combatant) -> float:
         profile = combatant.profile
         speed = profile.speed + profile.effect("speed")
-        if profile.effect("speed_when_alone") and all(map(combatant.opposes, self.within(COMPANY, combatant))):
+        if profile.effect("speed_when_alone") and all(map(combatant.opposes, self.within(FRIEND_DISTANCE, combatant))):
             speed += profile.effect("speed_when_alone")
         step = 0.5 if self.options.half_speed else 1
         return max(0, math.floor(speed / step) * step) * (2 if profile.boosted else 1)
 
-    def eyesight(self, watcher: Combatant) -> Eyesight:
-        options, profile = self.options, watcher.profile
+    def sight_rules(self, viewer: Combatant) -> SightRules:
+        options, profile = self.options, viewer.profile
         is_limited = options.visibility and not (options.darkness and profile.effect("night_sight"))
-        return Eyesight(
+        return SightRules(
             depth=SIGHT_DEPTH + profile.effect("sight_depth"),
             own_terrain=3 if options.wide_exemption else 1,
             own_terrain_covers=options.own_terrain_covers,
@@ -106,21 +106,21 @@ class Battlefield:
             limit=options.visibility + profile.effect("visibility") if is_limited else math.inf,
         )
 
-    def view(self, watcher: Combatant, targets: Stances) -> View:
-        return View(self.scene, watcher.stance, targets, self.eyesight(watcher))
+    def view(self, viewer: Combatant, targets: Stances) -> View:
+        return View(self.scene, viewer.stance, targets, self.sight_rules(viewer))
 
     def surveyor(self, mover: Combatant, keeping_clear_of: Collection[Combatant] = ()) -> Surveyor:
-        wary = {other.index for other in keeping_clear_of}
+        avoided = {other.index for other in keeping_clear_of}
         others = [
-            (other.stance, CONTACT + BRUSH if other.index in wary else 0)
+            (other.stance, CONTACT + BRUSH if other.index in avoided else 0)
             for other in self.combatants
             if other is not mover
         ]
         return Surveyor(self.scene, self.table.size, mover.stance, others, LEAP)
 
-    def walker(self, mover: Combatant, allowance: float, *quarries: Combatant) -> Walker:
+    def walker(self, mover: Combatant, allowance: float, *targets: Combatant) -> Walker:
         """Touching an opponent starts a Brawl, so routes stay out of contact with all but the quarries."""
-        avoided = [other for other in self.combatants if other.opposes(mover) and other not in quarries]
+        avoided = [other for other in self.combatants if other.opposes(mover) and other not in targets]
         return Walker(self.surveyor(mover, avoided), TARIFF, allowance)
 
     @cached_property
@@ -136,5 +136,5 @@ class Battlefield:
         return np.array([combatant.stance.feet[0] for combatant in self.combatants])
 
     @cached_property
-    def _everyone(self) -> list[tuple[Ints, Stances]]:
-        return list(self.alike(self.combatants))
+    def _batches(self) -> list[tuple[Ints, Stances]]:
+        return list(self.batches_by_shape(self.combatants))

@@ -11,12 +11,12 @@ from engine.play.state import State
 from engine.table.records import InputError
 
 MIN_PAY_FOR_A_WIN = 3
-SHEET = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species", "past"}
+SHEET_FIELDS = {"reactions", "speed", "combat_skill", "toughness", "tech", "weapons", "gear", "species", "past"}
 
 Result = Literal["player", "enemy", "draw"]
 
 
-class Service(Frozen):
+class BattleRecord(Frozen):
     name: str
     fell: bool = False
     kills: int = 0
@@ -31,7 +31,7 @@ class Service(Frozen):
 
 class Report(Frozen):
     result: Result
-    services: dict[str, Service]
+    services: dict[str, BattleRecord]
     """By the id of a campaign's character, or else of the figure."""
     defeated: int = 0
     feasts_left: int = 0
@@ -43,7 +43,7 @@ class Report(Frozen):
             raise InputError("that battle is not over yet")
         for figure in (each for each in (*state.table.figures, *state.removed) if each.side == "player"):
             profile = Profile.of(figure)
-            services[profile.character or figure.id] = Service(
+            services[profile.character or figure.id] = BattleRecord(
                 name=figure.label,
                 fell=profile.fell is not None,
                 kills=profile.kills + progress.dying_blows.count(figure.id),
@@ -52,7 +52,7 @@ class Report(Frozen):
                 used=profile.used,
                 is_a_guest=profile.role == GUEST,
                 miniature=figure.miniature,
-                sheet=None if profile.character else figure.model_dump(include=SHEET) | {"name": figure.label},
+                sheet=None if profile.character else figure.model_dump(include=SHEET_FIELDS) | {"name": figure.label},
             )
         defeated = len(fallen(state, "enemy"))
         return cls(result=progress.result, services=services, defeated=defeated, feasts_left=progress.feasts)
@@ -64,9 +64,7 @@ class Report(Frozen):
     def pay(self, die: int, options: Options) -> int:
         return (max(die, MIN_PAY_FOR_A_WIN) if self.is_a_win else die) + options.more_pay
 
-    def experience(self, service: Service, profile: Profile, options: Options) -> int:
-        xp = 1 if service.fell else 3 if self.is_a_win else 2
-        xp += (
-            service.drew_first_blood + service.slew_the_leader + bool(service.kills and profile.effect("xp_for_a_kill"))
-        )
+    def experience(self, record: BattleRecord, profile: Profile, options: Options) -> int:
+        xp = 1 if record.fell else 3 if self.is_a_win else 2
+        xp += record.drew_first_blood + record.slew_the_leader + bool(record.kills and profile.effect("xp_for_a_kill"))
         return xp + options.more_xp - options.less_xp

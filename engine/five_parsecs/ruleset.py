@@ -34,7 +34,7 @@ class FiveParsecs(RuleSet):
 
     next_step = staticmethod(sequence.next_step)
     standing = staticmethod(standing)
-    offers = staticmethod(stars.ducking)
+    offers = staticmethod(stars.duck_offers)
     as_casualty = staticmethod(casualty)
     restored = staticmethod(stars.restored)
     badges = staticmethod(inspection.badges)

@@ -13,7 +13,7 @@ from engine.five_parsecs.ai.behaviours import choose_move
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.progress import Progress
-from engine.five_parsecs.turns.trial import is_a_nudge
+from engine.five_parsecs.turns.activation_preview import is_a_nudge
 from engine.play.asks import Ask, Moving, Put, Rolling, obvious_answer
 from engine.play.state import State
 

@@ -3,7 +3,7 @@
 import pytest
 import shapely
 
-from engine.five_parsecs.turns.trips import reach_areas
+from engine.five_parsecs.turns.movement import reach_areas
 from engine.table.resting import resting_place, why_shifted
 from tests.support import fubar_battle, squad_battle, tactics_battle
 from tests.support.five_parsecs_battle import RULES, duel

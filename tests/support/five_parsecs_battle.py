@@ -16,8 +16,8 @@ OWN_DICE = {"player_dice": "my own dice", "enemy_dice": "my own dice"}
 
 
 class Battle(Script):
-    def __init__(self, *things, phase="slow", seed=1, objectives=(), **options):
-        table = with_elevations(table_of(*things, objectives=objectives))
+    def __init__(self, *pieces, phase="slow", seed=1, objectives=(), **options):
+        table = with_elevations(table_of(*pieces, objectives=objectives))
         self.start = table.model_copy(update={"options": OWN_DICE | options})
         self.game = Game(RULES.next_step, self.start, seed, narrator=RULES)
         if phase != "setup":
@@ -86,9 +86,9 @@ def beyond(distance):
     return 5 + distance + 2 * RADIUS
 
 
-def duel(distance=8, *things, vex=None, thug=None, **options):
+def duel(distance=8, *pieces, vex=None, thug=None, **options):
     """Vex stands at (10, 5), with the thug due north. A spare on each side keeps the battle and the phase going."""
     spares = crew("spare", 35, 1, weapons=[]), foe("lurker", 35, 35, weapons=["hand gun"], speed=0)
     return Battle(
-        crew("vex", 10, 5, **vex or {}), foe("thug", 10, beyond(distance), **thug or {}), *spares, *things, **options
+        crew("vex", 10, 5, **vex or {}), foe("thug", 10, beyond(distance), **thug or {}), *spares, *pieces, **options
     )

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from engine.campaigns import campaign_rules
-from engine.five_parsecs.campaign.effects.contacts import make_a_patron, make_an_enemy
-from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.effects.contacts import add_enemy, add_patron
 from engine.five_parsecs.campaign.records import Character
+from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.muster.characters import ABILITIES
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.options import Options
@@ -20,55 +20,55 @@ PERSONAL = *ABILITIES, "xp", "sick_bay", "repairs", "away", "has_had_a_milestone
 def books_of(*crew, stash=(), enemies=(), patrons=(), options=None, **fields):
     """A character is a name, or its fields with its `kit`. An Enemy in brackets has been left behind."""
     settings = {"player_dice": "my own dice"} | NO_STARS | (options or {})
-    books = Ledger(**{"credits": 10, "turn": 1, "step": "travel", "settings": settings} | fields)
+    campaign = CrewCampaign(**{"credits": 10, "turn": 1, "step": "travel", "settings": settings} | fields)
     for each in crew:
         given = {"name": each} if isinstance(each, str) else dict(each)
         kit = given.pop("kit", ())
-        character = books.enrol(Character(**given))
-        for thing in kit:
-            books.add(holder=character, **_thing(thing))
-    for thing in stash:
-        books.add(**_thing(thing))
+        character = campaign.enrol(Character(**given))
+        for item in kit:
+            campaign.add(holder=character, **_thing(item))
+    for item in stash:
+        campaign.add(**_thing(item))
     for name in enemies:
-        make_an_enemy(books, OPPOSITIONS[name.strip("()")])
-        list(books.enemies.values())[-1].is_here = not name.startswith("(")
+        add_enemy(campaign, OPPOSITIONS[name.strip("()")])
+        list(campaign.enemies.values())[-1].is_here = not name.startswith("(")
     for name in patrons:
-        make_a_patron(books, name)
-    return books
+        add_patron(campaign, name)
+    return campaign
 
 
-def _thing(thing):
-    return {"name": thing} if isinstance(thing, str) else thing
+def _thing(item):
+    return {"name": item} if isinstance(item, str) else item
 
 
-def tally(books):
+def tally(campaign):
     """All that counts, as numbers."""
-    counts = Counter({name: getattr(books, name) for name in COUNTED} | {"tip": books.diary.tip})
-    counts.update(f"job for {offer.patron}: {offer.task}" for offer in books.diary.offers)
-    counts.update(f"Patron {each.name}" for each in books.patrons.values())
-    counts.update(f"Enemy {each.label}" for each in books.foes)
-    counts.update(thing.label for thing in books.stash)
-    for each in books.characters.values():
-        counts[each.name], counts[f"{each.name} leads"] = not each.gone, each.id == books.leader
+    counts = Counter({name: getattr(campaign, name) for name in COUNTED} | {"tip": campaign.diary.tip})
+    counts.update(f"job for {offer.patron}: {offer.task}" for offer in campaign.diary.offers)
+    counts.update(f"Patron {each.name}" for each in campaign.patrons.values())
+    counts.update(f"Enemy {each.label}" for each in campaign.current_enemies)
+    counts.update(item.label for item in campaign.stash)
+    for each in campaign.characters.values():
+        counts[each.name], counts[f"{each.name} leads"] = not each.gone, each.id == campaign.leader
         counts.update(
             {f"{each.name} {field}": getattr(each, field) - getattr(Character(), field) for field in PERSONAL}
         )
-        counts.update(f"{each.name}'s {thing.label}" for thing in books.carried_by(each))
+        counts.update(f"{each.name}'s {item.label}" for item in campaign.carried_by(each))
         for bond in ("friends", "rivals", "quarrels"):
-            counts.update(f"{each.name} {bond} {books.characters[other].name}" for other in getattr(each, bond))
+            counts.update(f"{each.name} {bond} {campaign.characters[other].name}" for other in getattr(each, bond))
     return counts
 
 
 class Playing(Chronicle):
-    rules, model = RULES, Ledger
+    rules, model = RULES, CrewCampaign
 
-    def __init__(self, books, procedure=None):
-        self._before = tally(books)
-        super().__init__(books, procedure)
+    def __init__(self, campaign, procedure=None):
+        self._before = tally(campaign)
+        super().__init__(campaign, procedure)
 
     def records(self):
-        books = self.books
-        return books.characters | books.things | books.enemies | books.patrons
+        campaign = self.books
+        return campaign.characters | campaign.things | campaign.enemies | campaign.patrons
 
     def changes(self):
         """Since it was last asked."""
@@ -77,8 +77,8 @@ class Playing(Chronicle):
         return {key: amount for key, amount in differences.items() if amount}
 
 
-def outcome(books, procedure, *script):
+def outcome(campaign, procedure, *script):
     """What the procedure changes, given exactly that script."""
-    playing = Playing(books, procedure)(*script)
+    playing = Playing(campaign, procedure)(*script)
     assert playing.ask.key == "done", playing.ask.prompt
     return playing.changes()

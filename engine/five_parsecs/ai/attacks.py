@@ -19,12 +19,12 @@ from engine.play.wording import listed
 
 
 @dataclass(frozen=True)
-class Intent:
+class AttackPlan:
     """An attack and why it was picked, or else what to say in its place."""
 
     attack: Attack | None
     why: tuple[str, ...] = ()
-    excuse: str = ""
+    no_attack_phrase: str = ""
 
     @property
     def action(self) -> str:
@@ -40,7 +40,7 @@ class Intent:
 
     @property
     def phrase(self) -> str:
-        return self.attack.phrase if self.attack else self.excuse
+        return self.attack.phrase if self.attack else self.no_attack_phrase
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -51,13 +51,13 @@ class Intent:
         return (self.attack.line,) if self.attack else ()
 
 
-def choose_attack(field: Battlefield, actor: Combatant) -> Procedure[Intent]:
+def choose_attack(field: Battlefield, actor: Combatant) -> Procedure[AttackPlan]:
     if touched := field.in_contact(actor):
-        return Intent(Brawl(actor, (yield from break_tie(touched, "opponent", f"Whom {actor.label} fights first"))))
+        return AttackPlan(Brawl(actor, (yield from break_tie(touched, "opponent", f"Whom {actor.label} fights first"))))
 
     numbers = numbers_to_hit(field, actor, actor.ready_guns)
     if not numbers:
-        return Intent(None, excuse="has no shot" if actor.profile.guns else "is not in reach of a Brawl")
+        return AttackPlan(None, no_attack_phrase="has no shot" if actor.profile.guns else "is not in reach of a Brawl")
 
     tests: dict[str, Callable[[Combatant], float]] = {
         "is the easiest to hit": lambda other: 0 if actor.profile.stun else min(numbers[other].values()),
@@ -74,7 +74,7 @@ def choose_attack(field: Battlefield, actor: Combatant) -> Procedure[Intent]:
     if len(targets) > 1:
         why = f"is picked by a die from {listed([other.label for other in targets])}, who are equal"
     target = yield from break_tie(targets, "target", f"Whom {actor.label} fires at")
-    return Intent(Volley(Shot(field, actor, target, best_gun(numbers[target]))), (f"{target.label} {why}.",))
+    return AttackPlan(Volley(Shot(field, actor, target, best_gun(numbers[target]))), (f"{target.label} {why}.",))
 
 
 def best_gun(numbers: Mapping[Weapon, int]) -> Weapon:

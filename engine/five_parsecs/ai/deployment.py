@@ -5,15 +5,15 @@ import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.figures.profile import Temper
+from engine.five_parsecs.figures.profile import AiType
 from engine.play.shading import TROOPER
 from engine.table.arrays import HAIR, Floats, length
 from engine.table.footing import Surveyor
 from engine.table.records import InputError, Point
 
-APART = 18
+MIN_SEPARATION = 18
 SPACING = 1
-FORMATIONS: dict[Temper, tuple[int, float]] = {
+FORMATIONS: dict[AiType, tuple[int, float]] = {
     "aggressive": (1, 0),
     "psycho": (1, 0),
     "tactical": (3, 8),
@@ -21,19 +21,19 @@ FORMATIONS: dict[Temper, tuple[int, float]] = {
 }
 """How many groups, and how far apart."""
 
-PITCH = 0.1
-BAND = 9
+GRID_STEP = 0.1
+ENEMY_ZONE_DEPTH = 9
 """How far in from its own edge the enemy may set up."""
-ROOM_FOR_THE_CREW = 3
+MIN_CREW_ZONE_DEPTH = 3
 GROUP_WIDTH = 3
 
 
-def deploy(field: Battlefield, count: int, temper: Temper, offset: float) -> list[Point]:
+def deploy(field: Battlefield, count: int, ai_type: AiType, offset: float) -> list[Point]:
     """A place for each, along the far edge. The `offset`, from 0 to 1, slides the whole force from left to right."""
-    groups, apart = FORMATIONS[temper]
+    groups, apart = FORMATIONS[ai_type]
     groups = min(groups, count)
     width, depth = field.table.size
-    nearest = min(max(depth - BAND, APART + ROOM_FOR_THE_CREW + 1), depth - 2.5)
+    nearest = min(max(depth - ENEMY_ZONE_DEPTH, MIN_SEPARATION + MIN_CREW_ZONE_DEPTH + 1), depth - 2.5)
     spots = _open_ground(field, max(nearest, depth / 2))
     diameter = 2 * TROOPER.base.reach
     frontage = groups * GROUP_WIDTH + (groups - 1) * apart
@@ -43,17 +43,17 @@ def deploy(field: Battlefield, count: int, temper: Temper, offset: float) -> lis
     places: dict[int, int] = {}
     to_earlier_groups = np.full(len(spots), np.inf)
     for group in range(groups):
-        to_own_group, heart = np.full(len(spots), np.inf), np.array([min(x, width), y])
+        to_own_group, centre = np.full(len(spots), np.inf), np.array([min(x, width), y])
         for number, member in enumerate(range(group, count, groups)):
             crowding = np.maximum(apart - to_earlier_groups, 0)
             straggling = to_own_group - SPACING if number else 0
-            cost = length(spots - heart) + 20 * crowding + 10 * straggling
+            cost = length(spots - centre) + 20 * crowding + 10 * straggling
             cost[np.minimum(to_own_group, to_earlier_groups) < SPACING - HAIR] = np.inf
             if not len(cost) or np.isinf(cost.min()):
                 raise InputError(f"there is no room for {count} enemies along the far edge")
             place = places[member] = int(cost.argmin())
             to_own_group = np.minimum(to_own_group, length(spots - spots[place]) - diameter)
-            heart = heart if number else spots[place] + (0.5 if group else 0, 0)
+            centre = centre if number else spots[place] + (0.5 if group else 0, 0)
         to_earlier_groups = np.minimum(to_earlier_groups, to_own_group)
         x = spots[list(places.values()), 0].max() + diameter + apart
     return [(x, y) for x, y in spots[[places[member] for member in range(count)]].tolist()]
@@ -62,7 +62,7 @@ def deploy(field: Battlefield, count: int, temper: Temper, offset: float) -> lis
 def _open_ground(field: Battlefield, nearest: float) -> Floats:
     """On the ground or a hillside, and out of doors: wherever a miniature can be put and can walk away."""
     width, depth = field.table.size
-    spots = np.stack(np.meshgrid(np.arange(1, width - 1, PITCH), np.arange(nearest, depth - 1, PITCH)), axis=-1)
+    spots = np.stack(np.meshgrid(np.arange(1, width - 1, GRID_STEP), np.arange(nearest, depth - 1, GRID_STEP)), axis=-1)
     spots = spots.reshape(-1, 2).round(2)
     stance = field.scene.stance(TROOPER)
     others = [(other.stance, SPACING) for other in field.combatants]
@@ -74,12 +74,12 @@ def _open_ground(field: Battlefield, nearest: float) -> Floats:
     return np.asarray(spots[is_good])
 
 
-def ground_for_the_crew(field: Battlefield) -> shapely.Geometry:
-    too_near = [enemy.stance.base.polygon(enemy.figure.at, APART) for enemy in field.side("enemy")]
+def crew_deployment_zone(field: Battlefield) -> shapely.Geometry:
+    too_near = [enemy.stance.base.polygon(enemy.figure.at, MIN_SEPARATION) for enemy in field.side("enemy")]
     return shapely.box(0, 0, *field.table.size).difference(shapely.union_all(too_near))
 
 
 def too_close(field: Battlefield) -> list[tuple[Combatant, float]]:
     """The player's figures that are nearer an enemy than they may start, and how near."""
     gaps = ((one, one.range_to(enemies[0])) for one in field.side("player") if (enemies := field.opponents(one)))
-    return [(one, gap) for one, gap in gaps if gap < APART - PITCH]
+    return [(one, gap) for one, gap in gaps if gap < MIN_SEPARATION - GRID_STEP]

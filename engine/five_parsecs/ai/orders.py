@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.five_parsecs.ai.attacks import Intent, choose_attack
+from engine.five_parsecs.ai.attacks import AttackPlan, choose_attack
 from engine.five_parsecs.ai.behaviours import choose_move
 from engine.five_parsecs.battlefield import DASH, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
@@ -26,7 +26,7 @@ class Plan:
     route: Route | None
     move_phrase: str
     move_reasons: tuple[str, ...]
-    attack: Intent
+    attack: AttackPlan
     table_after: Table
     """Once it has moved."""
 
@@ -81,12 +81,12 @@ def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
             reasons += (f"With the terrain on the way, the move costs {inches(route.total)}.",)
         if route.total > field.speed(actor) + 0.01:
             reasons += (f'It has no gun, so it Dashes: {DASH}" more than its Speed.',)
-        field = Battlefield(State(table).after(moving(actor.figure.id, route)).table)
+        field = Battlefield(State(table).after(move_facts(actor.figure.id, route)).table)
     attack = yield from choose_attack(field, field.combatant(actor.figure.id))
     return Plan(actor.figure, route, phrase, reasons, attack, field.table)
 
 
-def moving(figure: str, route: Route, text: str = "") -> list[Fact]:
+def move_facts(figure: str, route: Route, text: str = "") -> list[Fact]:
     return [
         Move(figure=figure, path=route.path, cost=round(route.total, 3), text=text),
         Set(figure=figure, values={"moved": True}),

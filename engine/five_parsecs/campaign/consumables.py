@@ -3,24 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.records import Character, Thing
-from engine.five_parsecs.report import Service
+from engine.five_parsecs.campaign.records import Character, InventoryItem
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.report import BattleRecord
 from engine.play.facts import Note
 
 
-def used_in_battle(books: Ledger, character: Character, service: Service) -> Counter[str]:
+def used_in_battle(campaign: CrewCampaign, character: Character, record: BattleRecord) -> Counter[str]:
     """Count the uses of each item by name, less the grenades that its pack was short of when the battle began."""
-    return Counter(service.used) - Counter(books.sheet(character)["used"])
+    return Counter(record.used) - Counter(campaign.sheet(character)["used"])
 
 
-def consume(books: Ledger, things: Iterable[Thing], uses: Counter[str], user: str) -> Iterator[Note]:
+def consume(campaign: CrewCampaign, items: Iterable[InventoryItem], uses: Counter[str], user: str) -> Iterator[Note]:
     """Take those uses from the things in order, and discard each one that runs out."""
     uses = uses.copy()
-    for thing in things:
-        if (item := thing.weapon or thing.gear) and thing.is_consumable:
-            taken = min(uses[item.name], thing.left)
-            uses[item.name] -= taken
-            thing.left -= taken
-            if not thing.left:
-                yield books.discard(thing, f"Used up by {user}")
+    for item in items:
+        if (entry := item.weapon or item.gear) and item.is_consumable:
+            taken = min(uses[entry.name], item.left)
+            uses[entry.name] -= taken
+            item.left -= taken
+            if not item.left:
+                yield campaign.discard(item, f"Used up by {user}")

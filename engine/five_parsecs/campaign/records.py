@@ -13,8 +13,8 @@ from engine.play.forms import form_field
 from engine.play.settings import group_of
 from engine.table.records import Name
 
-LOWEST: dict[Ability, float] = {"reactions": 0, "speed": 1, "combat_skill": 0, "toughness": 1, "tech": 0}
-HIGHEST = 40
+MIN_SCORES: dict[Ability, float] = {"reactions": 0, "speed": 1, "combat_skill": 0, "toughness": 1, "tech": 0}
+MAX_SCORE = 40
 MAX_FITTINGS = 10
 UNKNOWN = "unknown"
 
@@ -27,12 +27,12 @@ _story, _health, _once = map(group_of, ("Story", "Health", "Once in a life"))
 class Character(Record):
     name: Name = form_field("", "Name")
     reactions: float = form_field(
-        1, "Reactions", "Scores are without gear or an odd-ball's bonuses.", step=0.5, ge=0, le=HIGHEST
+        1, "Reactions", "Scores are without gear or an odd-ball's bonuses.", step=0.5, ge=0, le=MAX_SCORE
     )
-    speed: float = form_field(4, "Speed", step=0.5, ge=0, le=HIGHEST)
-    combat_skill: float = form_field(0, "Combat Skill", step=0.5, ge=-10, le=HIGHEST)
-    toughness: float = form_field(3, "Toughness", step=0.5, ge=0, le=HIGHEST)
-    tech: float = form_field(0, "Tech", step=0.5, ge=-10, le=HIGHEST)
+    speed: float = form_field(4, "Speed", step=0.5, ge=0, le=MAX_SCORE)
+    combat_skill: float = form_field(0, "Combat Skill", step=0.5, ge=-10, le=MAX_SCORE)
+    toughness: float = form_field(3, "Toughness", step=0.5, ge=0, le=MAX_SCORE)
+    tech: float = form_field(0, "Tech", step=0.5, ge=-10, le=MAX_SCORE)
     xp: int = form_field(0, "XP", ge=0)
     species: str = form_field("human", "Odd-ball")
     background: str = _story(UNKNOWN, "Background")
@@ -67,7 +67,7 @@ class Character(Record):
         return not (self.sick_bay or self.repairs or self.away or self.gone)
 
 
-class Thing(Record):
+class InventoryItem(Record):
     """A weapon, an item or goods. One that the book does not have is only kept."""
 
     name: Name
@@ -184,7 +184,7 @@ class Encounter(Page):
     is_the_finale: bool = False
 
 
-class Diary(Page):
+class TurnState(Page):
     """What holds for this turn alone."""
 
     wages: dict[str, str] = {}

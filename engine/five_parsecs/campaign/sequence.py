@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from engine.campaign.books import written_up
 from engine.campaign.rules import Course
-from engine.five_parsecs.campaign.ledger import Ledger, Step
 from engine.five_parsecs.campaign.records import Encounter
-from engine.five_parsecs.campaign.steps import closing, encounter, founding, rewards, travel, upkeep
+from engine.five_parsecs.campaign.state import CrewCampaign, Step
+from engine.five_parsecs.campaign.steps import crew_creation, encounter, end_of_turn, rewards, travel, upkeep
+from engine.five_parsecs.campaign.steps.after_battle import record_battle
 from engine.five_parsecs.campaign.steps.equipment import equip
-from engine.five_parsecs.campaign.steps.homecoming import come_home
 from engine.five_parsecs.campaign.steps.injuries import injuries
 from engine.five_parsecs.campaign.steps.jobs import jobs
 from engine.five_parsecs.report import Report
@@ -20,19 +20,21 @@ from engine.play.game import Now
 
 class Stage(NamedTuple):
     title: str
-    run: Callable[[Ledger], Procedure[bool | None]]
+    run: Callable[[CrewCampaign], Procedure[bool | None]]
     """False if it is to be run again."""
 
 
-def _after_a_battle(step: Callable[[Ledger, Encounter, Report], Procedure[None]], books: Ledger) -> Procedure[None]:
-    if books.encounter and books.report:
-        yield from step(books, books.encounter, books.report)
+def _after_a_battle(
+    step: Callable[[CrewCampaign, Encounter, Report], Procedure[None]], campaign: CrewCampaign
+) -> Procedure[None]:
+    if campaign.encounter and campaign.report:
+        yield from step(campaign, campaign.encounter, campaign.report)
 
 
 STAGES: dict[Step, Stage] = {
-    "founding": Stage("Crew", founding.found),
-    "crew": Stage("Crew", founding.look_over),
-    "new turn": Stage("Travel", travel.open_the_turn),
+    "founding": Stage("Crew", crew_creation.create_crew),
+    "crew": Stage("Crew", crew_creation.review_crew),
+    "new turn": Stage("Travel", travel.start_turn),
     "travel": Stage("Travel", travel.travel),
     "upkeep": Stage("Upkeep", upkeep.upkeep),
     "sick bay": Stage("Jobs", upkeep.sick_bay),
@@ -41,30 +43,30 @@ STAGES: dict[Step, Stage] = {
     "rumors": Stage("Rumors", encounter.resolve_rumors),
     "encounter": Stage("Battle", encounter.find_a_battle),
     "battle": Stage("Battle", encounter.fight),
-    "homecoming": Stage("Battle", partial(_after_a_battle, come_home)),
+    "homecoming": Stage("Battle", partial(_after_a_battle, record_battle)),
     "enemies": Stage("Enemies", partial(_after_a_battle, rewards.enemy_status)),
     "pay": Stage("Pay", partial(_after_a_battle, rewards.get_paid)),
     "loot": Stage("Loot", partial(_after_a_battle, rewards.find_loot)),
     "injuries": Stage("Injuries", partial(_after_a_battle, injuries)),
     "experience": Stage("Experience", partial(_after_a_battle, rewards.gain_experience)),
-    "shopping": Stage("Shopping", closing.shop),
-    "campaign event": Stage("Campaign event", closing.campaign_event),
-    "character event": Stage("Character event", closing.character_event),
+    "shopping": Stage("Shopping", end_of_turn.shop),
+    "campaign event": Stage("Campaign event", end_of_turn.campaign_event),
+    "character event": Stage("Character event", end_of_turn.character_event),
 }
-SETTING_OUT: tuple[Step, ...] = "founding", "crew"
-COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT, around_a_battle=("battle",))
-FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
+SETUP_STEPS: tuple[Step, ...] = "founding", "crew"
+COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETUP_STEPS, around_a_battle=("battle",))
+NEXT_STEP: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 
 def next_step(now: Now) -> Procedure[None]:
-    return written_up(Ledger, _step, now)
+    return written_up(CrewCampaign, _step, now)
 
 
-def _step(books: Ledger) -> Procedure[None]:
-    if not books.crew and books.step not in SETTING_OUT:
-        yield from closing.the_end(books)
+def _step(campaign: CrewCampaign) -> Procedure[None]:
+    if not campaign.crew and campaign.step not in SETUP_STEPS:
+        yield from end_of_turn.end_campaign(campaign)
         return
-    step, books.ended = books.step, None
-    yield from books.find_a_leader()
-    if (yield from STAGES[step].run(books)) is not False:
-        books.step = FOLLOWING[step]
+    step, campaign.ended = campaign.step, None
+    yield from campaign.replace_lost_leader()
+    if (yield from STAGES[step].run(campaign)) is not False:
+        campaign.step = NEXT_STEP[step]

@@ -11,8 +11,8 @@ from typing import Any
 from pydantic import JsonValue
 
 from engine.campaign.books import OFF_THE_TABLE
-from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.steps.closing import WARES
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.campaign.steps.end_of_turn import SHOP_TABLES
 from engine.five_parsecs.campaign.steps.equipment import SHARE
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.play.asks import ROLL, Ask, Rolling
@@ -22,35 +22,35 @@ from engine.play.forms import Values
 from engine.play.log import Entry
 from engine.play.state import State
 
-WELL_OFF, TOO_MANY_ENEMIES = 12, 3
+CREDITS_TO_SPEND, TOO_MANY_ENEMIES = 12, 3
 USES = {use.name for good in GOODS for use in good.uses}
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
     if isinstance(ask, Rolling):
         return ROLL
-    books = Ledger.of(state)
-    wishes = {
+    campaign = CrewCampaign.of(state)
+    preferences = {
         **dict.fromkeys((SHARE, *USES), True),
-        **dict.fromkeys(("Repair", *WARES), books.credits >= WELL_OFF),
-        "Travel to a new world": len(books.foes) >= TOO_MANY_ENEMIES,
-        "★ Rainy day fund": books.credits == 0,
-        "★ Did you ever meet my mate?": len(books.crew) < 3,
+        **dict.fromkeys(("Repair", *SHOP_TABLES), campaign.credits >= CREDITS_TO_SPEND),
+        "Travel to a new world": len(campaign.current_enemies) >= TOO_MANY_ENEMIES,
+        "★ Rainy day fund": campaign.credits == 0,
+        "★ Did you ever meet my mate?": len(campaign.crew) < 3,
     }
-    wanted = [option for option in ask.options if wishes.get(option.label)]
+    wanted = [option for option in ask.options if preferences.get(option.label)]
     return (wanted or [option for option in ask.options if option.rank == "main"])[0].key
 
 
-def made_up_result(state: State, chance: Random) -> Values:
+def made_up_result(state: State, rng: Random) -> Values:
     """Two battles in three are won, and a loss costs more."""
-    names = [each.name for each in Ledger.of(state).fit]
-    is_a_win = chance.random() < 2 / 3
+    names = [each.name for each in CrewCampaign.of(state).fit]
+    is_a_win = rng.random() < 2 / 3
     return {
-        "result": "you" if is_a_win else chance.choice(["the enemy", "the enemy", "nobody"]),
-        "casualties": [name for name in names if chance.random() < (0.2 if is_a_win else 0.5)],
-        "first_kill": chance.choice(names),
-        "boss_kill": chance.choice([*names, "nobody"]),
-        "defeated": chance.randint(1, 5),
+        "result": "you" if is_a_win else rng.choice(["the enemy", "the enemy", "nobody"]),
+        "casualties": [name for name in names if rng.random() < (0.2 if is_a_win else 0.5)],
+        "first_kill": rng.choice(names),
+        "boss_kill": rng.choice([*names, "nobody"]),
+        "defeated": rng.randint(1, 5),
     }
 
 

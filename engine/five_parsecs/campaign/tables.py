@@ -5,23 +5,23 @@ from typing import Literal
 
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.muster.characters import FINDS as STARTING_FINDS
-from engine.five_parsecs.muster.characters import Does
+from engine.five_parsecs.muster.characters import Effects
 from engine.play.catalogue import Catalogue, Chart, Listed, Row, entries_of, read_data
 
 Purpose = Literal["income", "gambling", "recruiting", "tracking", "fuel", "cargo", "protection", "morale", "bail"]
-Whom = Literal["anyone", "learner", "sick", "advanced"]
+Recipient = Literal["anyone", "learner", "sick", "advanced"]
 
 
-class Happening(Row):
+class TableEntry(Row):
     """A table's entry, or a use of an item."""
 
-    does: Does = {}
+    does: Effects = {}
     offer: str = ""
     """What the player may choose to do. Without one, it simply happens."""
     cost: int = 0
     swaps: Literal["item", "weapon", "artifact"] | None = None
     times: int = 1
-    whom: Whom | None = None
+    whom: Recipient | None = None
     needs: Literal["damage", "another item", "a berth", "an official Enemy"] | None = None
     once_a_turn: bool = False
     is_official: bool = False
@@ -31,14 +31,14 @@ class Happening(Row):
 class Good(Listed):
     summary: str
     serves: Purpose | None = None
-    uses: tuple[Happening, ...] = ()
+    uses: tuple[TableEntry, ...] = ()
 
 
 _DATA = read_data(__package__, "tables.toml")
-PLAIN = {
+PLAIN_CHARTS = {
     kind: Chart(kind, [Row(name=name, up_to=up_to) for name, up_to in rows.items()])
     for kind, rows in _DATA.pop("plain").items()
 }
-CHARTS = {kind: Chart(kind, entries_of(Happening, rows)) for kind, rows in _DATA.items()}
-FINDS: Mapping[str, Chart[Row]] = STARTING_FINDS | {"artifact": PLAIN["artifact"]}
+CHARTS = {kind: Chart(kind, entries_of(TableEntry, rows)) for kind, rows in _DATA.items()}
+FINDS: Mapping[str, Chart[Row]] = STARTING_FINDS | {"artifact": PLAIN_CHARTS["artifact"]}
 GOODS = Catalogue("item", entries_of(Good, read_data(__package__, "goods.toml")), OTHER_NAMES)

@@ -24,7 +24,7 @@ class Attack(ABC):
 
     def attempt(self, **fields: Any) -> Attempt:
         """The ask for its first dice."""
-        usual: dict[str, Any] = {
+        default: dict[str, Any] = {
             "key": self.action,
             "prompt": f"{self.attacker.label} {self.phrase}.",
             "hint": self.odds,
@@ -34,10 +34,10 @@ class Attack(ABC):
             "reasons": self.reasons,
             "marks": (self.line,),
         }
-        return Attempt(**usual | self._first_dice() | fields)
+        return Attempt(**default | self._first_dice() | fields)
 
     @abstractmethod
-    def left_to_the_players(self) -> Note:
+    def unresolved_note(self) -> Note:
         """Record the attack with no result, for referee mode."""
 
     @abstractmethod

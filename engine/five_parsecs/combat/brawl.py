@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.five_parsecs.combat.attack import Attack
-from engine.five_parsecs.combat.damage import casualty, reel, take_hit
+from engine.five_parsecs.combat.damage import casualty, stun_and_push, take_hit
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.firing.odds import Brawler, Harm
+from engine.five_parsecs.firing.odds import Brawler, HitEffect
 from engine.play.asks import Dice, Option, Procedure
 from engine.play.dice import one_die
 from engine.play.facts import Note, Strike
@@ -25,8 +25,11 @@ class Brawl(Attack):
         self.attacker, self.target = attacker, target
         self._brawlers = {attacker: Brawler.of(attacker, target), target: Brawler.of(target, attacker)}
         self.phrase = f"brawls with {target.label}"
-        self.odds = ". ".join(self._risk(combatant) for combatant in (target, attacker))
-        self.reasons = (f"It is in base contact with {target.label}, so they Brawl.", *map(self._sum, self._brawlers))
+        self.odds = ". ".join(self._describe_risk(combatant) for combatant in (target, attacker))
+        self.reasons = (
+            f"It is in base contact with {target.label}, so they Brawl.",
+            *map(self._describe_modifiers, self._brawlers),
+        )
         self.line = Line(
             role="melee",
             start=attacker.figure.at,
@@ -42,7 +45,9 @@ class Brawl(Attack):
         """That it takes a hit, and that it becomes a casualty."""
         other = self._other(victim)
         hits = self._brawlers[victim].hits_from(self._brawlers[other])
-        return 1 - hits.get(0, 0), Harm.to(victim, self._brawlers[other].damage, "strike", other).casualty_chance(hits)
+        return 1 - hits.get(0, 0), HitEffect.to(victim, self._brawlers[other].damage, "strike", other).casualty_chance(
+            hits
+        )
 
     def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
         attacker, target = self.attacker, self.target
@@ -53,9 +58,9 @@ class Brawl(Attack):
             return
         if (yield from self._stopped_by_a_sensor(now)):
             return
-        dice = {attacker: (yield from self._kept(attacker, reply[0]))}
+        dice = {attacker: (yield from self._after_reroll(attacker, reply[0]))}
         die = yield from one_die("parry", f"{target.label}'s Brawl die.", target.figure)
-        dice[target] = yield from self._kept(target, die)
+        dice[target] = yield from self._after_reroll(target, die)
         hits = {
             combatant: brawler.hits_taken(
                 dice[combatant], self._brawlers[self._other(combatant)], dice[self._other(combatant)]
@@ -64,14 +69,14 @@ class Brawl(Attack):
         }
         scores = (f"{each.label} {dice[each]}{brawler.bonus:+}" for each, brawler in self._brawlers.items())
         struck = listed([f"{each.label} takes {counted(count, 'hit')}" for each, count in hits.items() if count])
-        yield Note(text=f"{' against '.join(scores)}: {struck}.", strikes=self._blows(hits))
+        yield Note(text=f"{' against '.join(scores)}: {struck}.", strikes=self._strikes(hits))
         for victim in (target, attacker):
             for _ in range(hits[victim]):
                 by = self._other(victim)
                 yield from take_hit(now, victim.id, self._brawlers[by].damage, "strike", by)
         self.is_won = hits[target] > hits[attacker] or not now().table.has(target.id)
 
-    def left_to_the_players(self) -> Note:
+    def unresolved_note(self) -> Note:
         return self._declaration(Strike(by=self.attacker.id, at=self.target.id, shots=0, hits=None))
 
     def _declaration(self, *strikes: Strike) -> Note:
@@ -91,12 +96,12 @@ class Brawl(Attack):
         who, fate = outcome.split()
         self.is_won = who == "target"
         victims = {"target": [self.target], "attacker": [self.attacker]}.get(who, [self.target, self.attacker])
-        yield Note(strikes=self._blows(dict.fromkeys(victims, 1)))
+        yield Note(strikes=self._strikes(dict.fromkeys(victims, 1)))
         for victim in victims:
             if fate == "casualty":
                 yield from casualty(now(), victim.figure, self._other(victim))
             else:
-                yield from reel(now, victim.id, self._other(victim))
+                yield from stun_and_push(now, victim.id, self._other(victim))
 
     def _stopped_by_a_sensor(self, now: Now) -> Procedure[bool]:
         defender = self.target
@@ -116,13 +121,13 @@ class Brawl(Attack):
         table = now().table
         return not table.has(self.attacker.id) or table.figure(self.attacker.id).at != self.attacker.figure.at
 
-    def _kept(self, combatant: Combatant, die: int) -> Procedure[int]:
+    def _after_reroll(self, combatant: Combatant, die: int) -> Procedure[int]:
         if die == 1 and self._brawlers[combatant].rerolls_ones:
             yield Note(text=f"{combatant.label} rolls a 1 again.")
             return (yield from one_die("re-roll", f"{combatant.label} rolls the 1 again.", combatant.figure))
         return die
 
-    def _blows(self, hits_taken: Mapping[Combatant, int]) -> tuple[Strike, ...]:
+    def _strikes(self, hits_taken: Mapping[Combatant, int]) -> tuple[Strike, ...]:
         return tuple(
             Strike(by=each.id, at=self._other(each).id, shots=0, hits=hits_taken.get(self._other(each), 0))
             for each in self._brawlers
@@ -131,11 +136,11 @@ class Brawl(Attack):
     def _other(self, combatant: Combatant) -> Combatant:
         return self.target if combatant is self.attacker else self.attacker
 
-    def _risk(self, combatant: Combatant) -> str:
+    def _describe_risk(self, combatant: Combatant) -> str:
         hit, falls = self.chances(combatant)
         return f"{combatant.label} is hit {percent(hit)}, and falls {percent(falls)}"
 
-    def _sum(self, combatant: Combatant) -> str:
+    def _describe_modifiers(self, combatant: Combatant) -> str:
         brawler = self._brawlers[combatant]
         parts = listed([f"{amount:+} for {name}" for name, amount in brawler.modifiers.items()])
         return f"{combatant.label} adds {parts or 'nothing'}, and strikes with Damage {brawler.damage}."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile
-from engine.five_parsecs.firing.odds import Blow, Harm
+from engine.five_parsecs.firing.odds import HitEffect, HitKind
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure
 from engine.play.dice import one_die
@@ -17,33 +17,33 @@ from engine.table.arrays import Floats
 from engine.table.pieces import Figure
 from engine.table.sliding import slide
 
-PUSH = 1
+PUSH_DISTANCE = 1
 
 
-def take_hit(now: Now, victim_id: str, damage: int, blow: Blow, by: Combatant | None = None) -> Procedure[bool]:
+def take_hit(now: Now, victim_id: str, damage: int, hit_kind: HitKind, by: Combatant | None = None) -> Procedure[bool]:
     """Whether it struck home, and was not dodged or deflected. A figure that has already fallen takes no more."""
     if not now().table.has(victim_id):
         return False
     victim = Battlefield.of(now).combatant(victim_id)
-    profile, harm = victim.profile, Harm.to(victim, damage, blow, by)
-    for name, needs in harm.saves:
+    profile, hit_effect = victim.profile, HitEffect.to(victim, damage, hit_kind, by)
+    for name, needs in hit_effect.saves:
         die = yield from one_die("save", f"{victim.label} may avoid the hit ({name}).", victim.figure, needs)
         yield Note(
             text=f"{victim.label} {'avoids' if die >= needs else 'fails to avoid'} the hit with a {die} ({name})."
         )
         if die >= needs:
             return False
-    if harm.rolls_ignored:
+    if hit_effect.rolls_ignored:
         yield victim.using(
             profile.sources("ignores_a_damage_roll")[0], f"{victim.label} ignores its first damage roll."
         )
         return True
 
-    prompt = f"Damage to {victim.label}: {max(harm.kills_on, 1)}+ is a casualty."
-    die = yield from one_die("damage", prompt, (by or victim).figure, harm.kills_on)
-    yield Note(text=f"Damage roll: {die}, needing {max(harm.kills_on, 1)}+.")
-    if die < harm.kills_on:
-        yield from reel(now, victim_id, by)
+    prompt = f"Damage to {victim.label}: {max(hit_effect.kills_on, 1)}+ is a casualty."
+    die = yield from one_die("damage", prompt, (by or victim).figure, hit_effect.kills_on)
+    yield Note(text=f"Damage roll: {die}, needing {max(hit_effect.kills_on, 1)}+.")
+    if die < hit_effect.kills_on:
+        yield from stun_and_push(now, victim_id, by)
     elif shields := profile.sources("ignores_a_casualty"):
         yield victim.using(shields[0], f"The {shields[0]} saves {victim.label}.")
     elif stims := profile.sources("stunned_instead"):
@@ -54,16 +54,16 @@ def take_hit(now: Now, victim_id: str, damage: int, blow: Blow, by: Combatant | 
     return True
 
 
-def reel(now: Now, victim_id: str, by: Combatant | None) -> Procedure[None]:
+def stun_and_push(now: Now, victim_id: str, by: Combatant | None) -> Procedure[None]:
     """A survivor is Stunned, and pushed straight back."""
     yield from stun(now, victim_id)
     if by:
         field = Battlefield.of(now)
         victim = field.combatant(victim_id)
-        yield from shove(field, victim, victim.stance.at[0] - by.stance.at[0], PUSH)
+        yield from push(field, victim, victim.stance.at[0] - by.stance.at[0], PUSH_DISTANCE)
 
 
-def shove(field: Battlefield, combatant: Combatant, towards: Floats, distance: float) -> Iterator[Move]:
+def push(field: Battlefield, combatant: Combatant, towards: Floats, distance: float) -> Iterator[Move]:
     end, moved = slide(field.surveyor(combatant), towards, distance)
     if moved:
         text = f"{combatant.label} is pushed {inches(moved)}."

@@ -6,11 +6,11 @@ from typing import Any
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
-from engine.five_parsecs.combat.damage import casualty, reel, take_hit
+from engine.five_parsecs.combat.damage import casualty, stun_and_push, take_hit
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.aim import numbers_to_hit
-from engine.five_parsecs.firing.odds import HitRoll, blow_of
+from engine.five_parsecs.firing.odds import HitRoll, hit_kind_of
 from engine.five_parsecs.firing.shot import Shot
 from engine.play.asks import Attempt, Choose, Dice, Option, Procedure, Roll
 from engine.play.dice import one_die
@@ -18,8 +18,8 @@ from engine.play.facts import Note, Set, Strike
 from engine.play.game import Now
 from engine.play.wording import listed
 
-SWITCH = 3
-NERVE = 5
+SWITCH_DISTANCE = 3
+NERVE_NEEDS = 5
 OUTCOMES = (
     Option(key="miss", label="Miss"),
     Option(key="stunned", label="Stunned"),
@@ -45,14 +45,14 @@ class Volley(Attack):
 
     def _first_dice(self) -> dict[str, Any]:
         if self._endangered:
-            warning = f"The blast would catch {listed(self._endangered)}. First roll {NERVE}+ to dare it."
-            return {"needs": NERVE, "warnings": (warning,), "outcomes": OUTCOMES}
+            warning = f"The blast would catch {listed(self._endangered)}. First roll {NERVE_NEEDS}+ to dare it."
+            return {"needs": NERVE_NEEDS, "warnings": (warning,), "outcomes": OUTCOMES}
         return {"count": self._batch(self.shot, self.weapon.shots), "needs": self.shot.to_hit, "outcomes": OUTCOMES}
 
     def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
         firer, profile = self.attacker, self.attacker.profile
         if self._endangered and isinstance(reply, tuple):
-            if reply[0] < NERVE:
+            if reply[0] < NERVE_NEEDS:
                 text = f"{firer.label} rolls {reply[0]}, and dares not fire so near {listed(self._endangered)}."
                 yield firer.set(text, balked=[*profile.balked, self.target.id])
                 return
@@ -69,7 +69,7 @@ class Volley(Attack):
         for other in self.shot.caught:
             yield from self._blast(now, other, by_outcome=isinstance(reply, str))
 
-    def left_to_the_players(self) -> Note:
+    def unresolved_note(self) -> Note:
         return self._declaration(Strike(by=self.attacker.id, at=self.target.id, shots=self.weapon.shots, hits=None))
 
     def _declaration(self, *strikes: Strike) -> Note:
@@ -127,7 +127,7 @@ class Volley(Attack):
             text = f"A {die} {'hits' if hits else 'misses'} {target.label}{' twice' if hits > 1 else ''}."
         yield self._shot_at(victim, hits > 0, text)
         for _ in range(hits):
-            if (yield from take_hit(now, victim.id, self.weapon.damage, blow_of(self.weapon), self.attacker)):
+            if (yield from take_hit(now, victim.id, self.weapon.damage, hit_kind_of(self.weapon), self.attacker)):
                 yield from self._terrify(now, victim)
         return roll.fires_again(die)
 
@@ -141,7 +141,7 @@ class Volley(Attack):
         return 1 if any(other.id != shot.target.id for other in self._near_the_target()) else left
 
     def _near_the_target(self) -> list[Combatant]:
-        near = () if "focused" in self.weapon.traits else self.shot.field.within(SWITCH, self.target)
+        near = () if "focused" in self.weapon.traits else self.shot.field.within(SWITCH_DISTANCE, self.target)
         return [other for other in near if other.opposes(self.attacker)]
 
     def _switch_target(self, now: Now) -> Procedure[Shot | None]:
@@ -151,7 +151,7 @@ class Volley(Attack):
         legal = numbers_to_hit(field, firer, [self.weapon], near)
         easiest_first = sorted(legal, key=lambda other: (legal[other][self.weapon], firer.range_to(other)))
         shots = {other.id: Shot(field, firer, other, self.weapon) for other in easiest_first}
-        if len(shots) < 2 or not firer.is_commanded:
+        if len(shots) < 2 or not firer.is_player_controlled:
             return next(iter(shots.values()), None)
         options = tuple(
             Option(key=key, label=f"{shot.target.label}, {shot.to_hit}+", figure=key, rank="plain" if later else "main")
@@ -182,7 +182,7 @@ class Volley(Attack):
         if outcome == "casualty":
             yield from casualty(now(), victim.figure, self.attacker)
         elif outcome == "stunned":
-            yield from reel(now, victim.id, self.attacker)
+            yield from stun_and_push(now, victim.id, self.attacker)
             yield from self._terrify(now, victim)
 
     def _shot_at(self, victim: Combatant, does_hit: bool, text: str) -> Note:

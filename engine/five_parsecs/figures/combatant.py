@@ -25,7 +25,7 @@ class Combatant(BaseCombatant):
         return self.figure.side == "enemy"
 
     @property
-    def is_commanded(self) -> bool:
+    def is_player_controlled(self) -> bool:
         """By a player, and not by the AI."""
         return not self.is_enemy or self.options.opponent != "solo"
 
@@ -62,7 +62,7 @@ class Combatant(BaseCombatant):
         return not (self.profile.effect("never_stunned") or (self.is_enemy and self.options.enemies_ignore_stun))
 
     @property
-    def must_choose(self) -> bool:
+    def may_only_move_or_attack(self) -> bool:
         """Between moving and attacking (pages 9 and 10)."""
         return self.profile.stun > 0 or self.profile.holding
 
@@ -71,14 +71,14 @@ class Combatant(BaseCombatant):
         profile = self.profile
         if not profile.attacked_with:
             return not profile.moved
-        last = next((weapon for weapon in profile.arms if weapon.name == profile.attacked_with[-1]), None)
-        return bool(last and "hit and run" in last.traits) and not (profile.moved or self.must_choose)
+        last = next((weapon for weapon in profile.usable_weapons if weapon.name == profile.attacked_with[-1]), None)
+        return bool(last and "hit and run" in last.traits) and not (profile.moved or self.may_only_move_or_attack)
 
     @property
     def may_fight(self) -> bool:
         """Whether it still has its combat action."""
         profile = self.profile
-        return not (profile.attacked_with or profile.rushed or (profile.moved and self.must_choose))
+        return not (profile.attacked_with or profile.rushed or (profile.moved and self.may_only_move_or_attack))
 
     @property
     def ready_guns(self) -> tuple[Weapon, ...]:

@@ -15,7 +15,7 @@ from engine.play.reading import read, read_kept
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, InputError, Name
 
-Temper = Literal["cautious", "aggressive", "psycho", "tactical"]
+AiType = Literal["cautious", "aggressive", "psycho", "tactical"]
 Ability = Annotated[float, Field(ge=-10, le=50)]
 GUEST = "old friend"
 """The role of a figure that helps for one battle."""
@@ -60,7 +60,7 @@ class Profile(BaseModel):
         BeforeValidator(lambda names: [GEAR[str(name)] for name in _listed(names)]),
     ] = ()
     species: Annotated[Item, BeforeValidator(lambda name: SPECIES[str(name)])] = SPECIES["human"]
-    ai: Annotated[Temper, AnyCase] = "tactical"
+    ai: Annotated[AiType, AnyCase] = "tactical"
     leader: bool = False
     character: Annotated[str, Field(max_length=80)] | None = None
     """Its id in a campaign."""
@@ -107,18 +107,20 @@ class Profile(BaseModel):
         return read(Profile, fields)
 
     @cached_property
-    def arms(self) -> tuple[Weapon, ...]:
+    def usable_weapons(self) -> tuple[Weapon, ...]:
         """What it can still use. A fitting listed as gear goes on the best weapon that it suits."""
-        arms = [*self.weapons, *(each for each in self.gear if isinstance(each, Weapon))]
+        weapons = [*self.weapons, *(each for each in self.gear if isinstance(each, Weapon))]
         for fitting in (each for each in self.gear if isinstance(each, Fitting)):
-            if best := max(filter(fitting.suits, arms), key=lambda weapon: weapon.worth, default=None):
-                arms[arms.index(best)] = best.fitted_with(fitting)
-        supply = Counter(weapon.name for weapon in arms for _ in range(weapon.uses))
-        return tuple(weapon for weapon in arms if not weapon.uses or self.used.count(weapon.name) < supply[weapon.name])
+            if best := max(filter(fitting.suits, weapons), key=lambda weapon: weapon.rating, default=None):
+                weapons[weapons.index(best)] = best.fitted_with(fitting)
+        supply = Counter(weapon.name for weapon in weapons for _ in range(weapon.uses))
+        return tuple(
+            weapon for weapon in weapons if not weapon.uses or self.used.count(weapon.name) < supply[weapon.name]
+        )
 
     @cached_property
     def guns(self) -> tuple[Weapon, ...]:
-        return tuple(weapon for weapon in self.arms if weapon.is_gun)
+        return tuple(weapon for weapon in self.usable_weapons if weapon.is_gun)
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
@@ -148,6 +150,6 @@ class Profile(BaseModel):
     def weapon(self, name: str | None) -> Weapon | None:
         """Any weapon by name, carried or not; with no name, the first that is carried."""
         if not name:
-            return next(iter(self.arms), None)
-        carried = Catalogue("weapon", reversed(self.arms), OTHER_NAMES)
+            return next(iter(self.usable_weapons), None)
+        carried = Catalogue("weapon", reversed(self.usable_weapons), OTHER_NAMES)
         return carried[name] if name in carried else WEAPONS[name]

@@ -61,7 +61,7 @@ class Weapon(Listed):
         return ", ".join([*that_hold(facts), *map(str.capitalize, self.traits)])
 
     @property
-    def worth(self) -> tuple[bool, float]:
+    def rating(self) -> tuple[bool, float]:
         """For sharing out: proper guns come first."""
         return self.is_gun and not self.uses and self.range > BLADE_REACH, self.range * self.shots * (2 + self.damage)
 

@@ -25,7 +25,7 @@ Ruling = Literal["in the open", "in cover"]
 """The player's own verdict, which allows the shot whatever stood against it."""
 
 
-class Bar(Enum):
+class Restriction(Enum):
     """Why a shot is not allowed."""
 
     NO_SIGHT = auto()
@@ -35,8 +35,8 @@ class Bar(Enum):
     STUNNED_AND_MOVED = auto()
     HELD_AND_MOVED = auto()
     RUSHED = auto()
-    DRAWN_TOO_LATE = auto()
-    BALKED = auto()
+    USED_BEFORE_MOVING = auto()
+    FAILED_NERVE_ROLL = auto()
     FRIEND_IN_THE_WAY = auto()
     OPPONENT_TOO_CLOSE = auto()
 
@@ -55,7 +55,7 @@ class Firer:
         return cls(field, combatant, combatant.stance, np.array([combatant.profile.moved]))
 
     def view(self, targets: Stances, rows: Ints | slice = slice(None)) -> View:
-        return View(self.field.scene, self.places[rows], targets, self.field.eyesight(self.combatant))
+        return View(self.field.scene, self.places[rows], targets, self.field.sight_rules(self.combatant))
 
     @cached_property
     def brawling(self) -> Ints:
@@ -66,7 +66,7 @@ class Firer:
         return found
 
     @cached_property
-    def pressed_by(self) -> Ints:
+    def point_blank_opponent(self) -> Ints:
         """A visible opponent within 3"."""
         found = np.full(len(self.places), NOTHING)
         for other, near in self._opponents_within(POINT_BLANK):
@@ -113,7 +113,7 @@ class Aim:
 
     @classmethod
     def at_each(cls, targets: Collection[Combatant], firer: Firer) -> Iterator["Aim"]:
-        return (cls(firer, places, indices) for indices, places in firer.field.alike(targets))
+        return (cls(firer, places, indices) for indices, places in firer.field.batches_by_shape(targets))
 
     def needed(self, cover: Bools | bool) -> Ints:
         """The target number, before modifiers."""
@@ -149,24 +149,24 @@ class Aim:
     def only_sixes_hit(self) -> Bools:
         return (self.firer.field.effects("only_sixes_hit_afar")[self.targets] > 0) & self._is_afar
 
-    def bars(self, weapon: Weapon | None) -> dict[Bar, Bools]:
+    def restrictions(self, weapon: Weapon | None) -> dict[Restriction, Bools]:
         firer, profile, has_gun = self.firer, self.firer.combatant.profile, bool(weapon and weapon.is_gun)
         if self._ruling:
-            return {Bar.NO_GUN: np.array([not has_gun])}
+            return {Restriction.NO_GUN: np.array([not has_gun])}
         balked = [other.index for other in firer.field.combatants if other.id in profile.balked]
-        is_sly = bool(weapon and "hit and run" in weapon.traits)
+        is_hit_and_run = bool(weapon and "hit and run" in weapon.traits)
         return {
-            Bar.NO_SIGHT: ~self.sight,
-            Bar.NO_GUN: np.array([not has_gun]),
-            Bar.OUT_OF_RANGE: ~self.in_range(weapon) & has_gun,
-            Bar.BRAWLING: (firer.brawling != NOTHING) & (not is_sly),
-            Bar.STUNNED_AND_MOVED: firer.moved & (profile.stun > 0),
-            Bar.HELD_AND_MOVED: firer.moved & profile.holding,
-            Bar.RUSHED: np.array([profile.rushed]),
-            Bar.DRAWN_TOO_LATE: firer.moved & is_sly,
-            Bar.BALKED: np.isin(self.targets, balked) & bool(weapon and "area" in weapon.traits),
-            Bar.FRIEND_IN_THE_WAY: self.friend != NOTHING,
-            Bar.OPPONENT_TOO_CLOSE: (firer.pressed_by != NOTHING) & (self.range > POINT_BLANK + HAIR),
+            Restriction.NO_SIGHT: ~self.sight,
+            Restriction.NO_GUN: np.array([not has_gun]),
+            Restriction.OUT_OF_RANGE: ~self.in_range(weapon) & has_gun,
+            Restriction.BRAWLING: (firer.brawling != NOTHING) & (not is_hit_and_run),
+            Restriction.STUNNED_AND_MOVED: firer.moved & (profile.stun > 0),
+            Restriction.HELD_AND_MOVED: firer.moved & profile.holding,
+            Restriction.RUSHED: np.array([profile.rushed]),
+            Restriction.USED_BEFORE_MOVING: firer.moved & is_hit_and_run,
+            Restriction.FAILED_NERVE_ROLL: np.isin(self.targets, balked) & bool(weapon and "area" in weapon.traits),
+            Restriction.FRIEND_IN_THE_WAY: self.friend != NOTHING,
+            Restriction.OPPONENT_TOO_CLOSE: (firer.point_blank_opponent != NOTHING) & (self.range > POINT_BLANK + HAIR),
         }
 
     def number(self, weapon: Weapon, cover: Bools | bool) -> Floats:
@@ -177,7 +177,9 @@ class Aim:
 
     def to_hit(self, weapon: Weapon | None) -> Floats:
         """What the die must show; infinite where the shot is not allowed."""
-        barred = np.any(np.broadcast_arrays(*self.bars(weapon).values(), np.zeros(len(self.range), bool)), axis=0)
+        barred = np.any(
+            np.broadcast_arrays(*self.restrictions(weapon).values(), np.zeros(len(self.range), bool)), axis=0
+        )
         return np.where(barred, np.inf, self.number(weapon, self.cover) if weapon else np.inf)
 
     @property
@@ -200,8 +202,8 @@ class Aim:
             hit = lines[rows].meet(other.stance)
             # An imagined target on the spot of a real figure stands for that figure.
             hit &= (self.targets[seen[rows]] != NOTHING) | (targets[seen[rows]].gap_to(other.stance) > -CONTACT)
-            is_fair_game = other.opposes(combatant) or combatant.has_quarrelled_with(other)
-            (screen if is_fair_game else friend)[seen[rows[hit]]] = index
+            may_fire_past = other.opposes(combatant) or combatant.has_quarrelled_with(other)
+            (screen if may_fire_past else friend)[seen[rows[hit]]] = index
         return friend, screen
 
 

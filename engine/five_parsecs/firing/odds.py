@@ -13,13 +13,13 @@ from engine.five_parsecs.figures.weapons import Weapon
 
 Chances = Mapping[int, float]
 """For each number of hits."""
-Blow = Literal["shot", "blast", "strike", "mishap"]
+HitKind = Literal["shot", "blast", "strike", "mishap"]
 
 NEGLIGIBLE = 1e-14
-SAVES: dict[Effect, tuple[Blow, ...]] = {"dodges_on": ("shot", "blast", "strike"), "deflects_on": ("shot", "blast")}
+SAVES: dict[Effect, tuple[HitKind, ...]] = {"dodges_on": ("shot", "blast", "strike"), "deflects_on": ("shot", "blast")}
 
 
-def blow_of(weapon: Weapon) -> Blow:
+def hit_kind_of(weapon: Weapon) -> HitKind:
     return "blast" if "area" in weapon.traits else "shot"
 
 
@@ -33,7 +33,7 @@ def die_faces(*, rerolls_ones: bool) -> dict[int, float]:
 
 
 @dataclass(frozen=True)
-class Harm:
+class HitEffect:
     """What one hit does to one figure (page 14)."""
 
     saves: tuple[tuple[str, int], ...]
@@ -43,16 +43,16 @@ class Harm:
     casualties_ignored: int
 
     @classmethod
-    def to(cls, victim: Combatant, damage: int, blow: Blow, by: Combatant | None = None) -> Self:
+    def to(cls, victim: Combatant, damage: int, hit_kind: HitKind, by: Combatant | None = None) -> Self:
         profile, options = victim.profile, victim.options
-        needs = victim.toughness - damage + (int(profile.effect("blast_shield")) if blow == "blast" else 0)
+        needs = victim.toughness - damage + (int(profile.effect("blast_shield")) if hit_kind == "blast" else 0)
         needs += bool(by and by.is_enemy and options.over_toughness)
         return cls(
             saves=tuple(
                 (name, int(profile.effect(save)))
-                for save, blows in SAVES.items()
+                for save, hit_kinds in SAVES.items()
                 for name in profile.sources(save)[:1]
-                if blow in blows
+                if hit_kind in hit_kinds
             ),
             kills_on=min(needs, 6) if options.six_always_kills else needs,
             rolls_ignored=sum(name not in profile.used for name in profile.sources("ignores_a_damage_roll")),
@@ -126,8 +126,8 @@ class Brawler(NamedTuple):
     @classmethod
     def of(cls, combatant: Combatant, against: Combatant) -> "Brawler":
         profile = combatant.profile
-        blades = [weapon for weapon in profile.arms if "melee" in weapon.traits]
-        pistols = [weapon for weapon in profile.arms if "pistol" in weapon.traits]
+        blades = [weapon for weapon in profile.usable_weapons if "melee" in weapon.traits]
+        pistols = [weapon for weapon in profile.usable_weapons if "pistol" in weapon.traits]
         modifiers = {
             "Combat Skill": combatant.score("combat_skill"),
             "Melee weapon": 1 if blades else 0,

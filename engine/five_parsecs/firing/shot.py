@@ -9,8 +9,8 @@ import numpy as np
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
-from engine.five_parsecs.firing.aim import AFAR, CLOSE_RANGE, POINT_BLANK, Aim, Bar, Firer, Ruling
-from engine.five_parsecs.firing.odds import Harm, HitRoll, blow_of
+from engine.five_parsecs.firing.aim import AFAR, CLOSE_RANGE, POINT_BLANK, Aim, Firer, Restriction, Ruling
+from engine.five_parsecs.firing.odds import HitEffect, HitRoll, hit_kind_of
 from engine.five_parsecs.firing.view import Cause
 from engine.play.marks import Line
 from engine.play.ruleset import Measurement
@@ -18,11 +18,11 @@ from engine.play.wording import counted, inches, listed, percent
 from engine.table.arrays import HAIR, NOTHING, compass
 from engine.table.findings import Finding
 
-NUDGE = 0.05
-BLAST = 2
+CLOSE_CALL_MARGIN = 0.05
+BLAST_RADIUS = 2
 
-FINDINGS = {
-    Cause.TOO_MURKY: 'No sight: {firer} can see only {limit:g}".',
+SIGHT_REASONS = {
+    Cause.BEYOND_VISIBILITY: 'No sight: {firer} can see only {limit:g}".',
     Cause.HIDDEN: "No sight: the {piece} hides {target} completely.",
     Cause.FAR_BEYOND: 'No sight: {target} is {inches} beyond the {piece}, and sight ends {depth}" after crossing it.',
     Cause.FAR_PAST_EDGE: 'No sight: {target} is {inches} past the edge of the {piece}, and sight ends after {depth}".',
@@ -33,18 +33,18 @@ FINDINGS = {
     Cause.AT_CORNER: "Cover: {target} touches a corner of the {piece}.",
     Cause.OWN_TERRAIN: 'The {piece} is ignored, as {firer} is within {own}" of it.',
 }
-BARS = {
-    Bar.NO_SIGHT: "no sight",
-    Bar.NO_GUN: "not a gun",
-    Bar.OUT_OF_RANGE: "out of range",
-    Bar.BRAWLING: "must Brawl",
-    Bar.STUNNED_AND_MOVED: "Stunned",
-    Bar.HELD_AND_MOVED: "held, then moved",
-    Bar.RUSHED: "moved too fast",
-    Bar.DRAWN_TOO_LATE: "not after moving",
-    Bar.BALKED: "friends too near",
-    Bar.FRIEND_IN_THE_WAY: "friend in the way",
-    Bar.OPPONENT_TOO_CLOSE: "nearer opponent",
+RESTRICTION_LABELS = {
+    Restriction.NO_SIGHT: "no sight",
+    Restriction.NO_GUN: "not a gun",
+    Restriction.OUT_OF_RANGE: "out of range",
+    Restriction.BRAWLING: "must Brawl",
+    Restriction.STUNNED_AND_MOVED: "Stunned",
+    Restriction.HELD_AND_MOVED: "held, then moved",
+    Restriction.RUSHED: "moved too fast",
+    Restriction.USED_BEFORE_MOVING: "not after moving",
+    Restriction.FAILED_NERVE_ROLL: "friends too near",
+    Restriction.FRIEND_IN_THE_WAY: "friend in the way",
+    Restriction.OPPONENT_TOO_CLOSE: "nearer opponent",
 }
 
 
@@ -61,9 +61,12 @@ class Shot:
     ) -> None:
         self.field, self.firer, self.target, self.weapon, self.ruling = field, firer, target, weapon, ruling
         dx, dy = target.stance.at[0] - firer.stance.at[0]
-        self._doubt = firer.figure.uncertainty + target.figure.uncertainty
+        self._uncertainty = firer.figure.uncertainty + target.figure.uncertainty
         nudges = np.concatenate(
-            [size * compass(16, math.atan2(dy, dx)) for size in sorted({NUDGE, NUDGE + self._doubt})]
+            [
+                size * compass(16, math.atan2(dy, dx))
+                for size in sorted({CLOSE_CALL_MARGIN, CLOSE_CALL_MARGIN + self._uncertainty})
+            ]
         )
         firers, targets = (
             stance.elsewhere(stance.at + np.vstack([[0, 0], *shifts]), np.repeat(stance.feet, 1 + 2 * len(nudges)))
@@ -72,9 +75,9 @@ class Shot:
         self._aim = aim = Aim(
             Firer(field, firer, firers, np.array([firer.profile.moved])), targets, target.index, ruling
         )
-        self.bars = [bar for bar, holds in aim.bars(weapon).items() if holds[0]]
+        self.restrictions = [restriction for restriction, holds in aim.restrictions(weapon).items() if holds[0]]
         to_hit = aim.to_hit(weapon)
-        self.to_hit = None if self.bars else int(to_hit[0])
+        self.to_hit = None if self.restrictions else int(to_hit[0])
         verdicts = np.array([aim.in_range(weapon), aim.sight, aim.cover, to_hit])
         self.close_call = bool((verdicts != verdicts[:, :1]).any())
 
@@ -90,15 +93,15 @@ class Shot:
         return HitRoll(self.weapon, int(self._aim.number(self.weapon, self._aim.cover)[0]), is_aimed)
 
     @property
-    def harm(self) -> Harm:
+    def hit_effect(self) -> HitEffect:
         weapon = self.roll.weapon
-        return Harm.to(self.target, weapon.damage, blow_of(weapon), self.firer)
+        return HitEffect.to(self.target, weapon.damage, hit_kind_of(weapon), self.firer)
 
     @cached_property
     def chances(self) -> tuple[float, float]:
         """With all its shots: of at least one hit on the target, and of making it a casualty."""
         hits = self.roll.all_shots
-        return 1 - hits.get(0, 0), self.harm.casualty_chance(hits)
+        return 1 - hits.get(0, 0), self.hit_effect.casualty_chance(hits)
 
     @property
     def odds(self) -> str:
@@ -114,7 +117,7 @@ class Shot:
     @property
     def caught(self) -> list[Combatant]:
         """Those whom an Area weapon attacks as well. The firer keeps out of its own blast."""
-        near = self.field.within(BLAST, self.target) if self.weapon and "area" in self.weapon.traits else []
+        near = self.field.within(BLAST_RADIUS, self.target) if self.weapon and "area" in self.weapon.traits else []
         return [other for other in near if other is not self.firer]
 
     @property
@@ -129,8 +132,8 @@ class Shot:
     @property
     def verdict(self) -> str:
         """Two or three words."""
-        if self.bars:
-            return BARS[self.bars[0]]
+        if self.restrictions:
+            return RESTRICTION_LABELS[self.restrictions[0]]
         return "in cover" if self._aim.cover[0] else "in the open"
 
     def measurement(self) -> Measurement:
@@ -164,9 +167,10 @@ class Shot:
         )
 
     def reasons(self) -> tuple[str, ...]:
-        reasons = [self._range(), *self._sight(), *self._prohibitions(), *self._dice()]
+        reasons = [self._range(), *self._sight(), *self._restriction_reasons(), *self._dice()]
         if self.close_call:
-            reasons.append(f"Close call: moving either figure by {inches(NUDGE + self._doubt, 2)} would change this.")
+            margin = inches(CLOSE_CALL_MARGIN + self._uncertainty, 2)
+            reasons.append(f"Close call: moving either figure by {margin} would change this.")
         return tuple(reasons)
 
     def _inches(self, distance: float) -> str:
@@ -190,7 +194,7 @@ class Shot:
         if view.ignored.found[0]:
             yield self._explain(view.ignored)
         if view.cover[0]:
-            yield self._explain(view.sheltered)
+            yield self._explain(view.covered)
         if self._aim.screen[0] != NOTHING:
             screen = self.field.combatants[self._aim.screen[0]].label
             yield f"Cover: {screen} is in the way, and takes a shot that would have hit only in the open."
@@ -198,42 +202,42 @@ class Shot:
             yield f"{self.target.label} is in sight and in the open."
 
     def _explain(self, finding: Finding) -> str:
-        eyesight = self._aim.view.eyesight
-        return FINDINGS[Cause(finding.cause[0])].format(
+        sight_rules = self._aim.view.sight_rules
+        return SIGHT_REASONS[Cause(finding.cause[0])].format(
             piece="terrain" if finding.feature[0] == NOTHING else self.field.scene.label(finding.feature[0]),
             firer=self.firer.label,
             target=self.target.label,
             inches=self._inches(finding.amount[0]),
             share=finding.amount[0],
-            depth=f"{eyesight.depth:g}",
-            own=eyesight.own_terrain,
-            limit=eyesight.limit,
+            depth=f"{sight_rules.depth:g}",
+            own=sight_rules.own_terrain,
+            limit=sight_rules.limit,
         )
 
-    def _prohibitions(self) -> Iterator[str]:
+    def _restriction_reasons(self) -> Iterator[str]:
         aim, firer, combatants = self._aim, self.firer.label, self.field.combatants
-        if Bar.NO_GUN in self.bars:
+        if Restriction.NO_GUN in self.restrictions:
             yield (
                 f"No shot: there is no hit roll with the {self.weapon.name}."
                 if self.weapon
                 else f"No shot: {firer} is unarmed."
             )
-        if Bar.BRAWLING in self.bars:
+        if Restriction.BRAWLING in self.restrictions:
             yield f"No shot: {firer} touches {combatants[aim.firer.brawling[0]].label}, so they Brawl."
-        elif Bar.OPPONENT_TOO_CLOSE in self.bars:
-            near = combatants[aim.firer.pressed_by[0]].label
+        elif Restriction.OPPONENT_TOO_CLOSE in self.restrictions:
+            near = combatants[aim.firer.point_blank_opponent[0]].label
             yield f'No shot: {near} is in sight within {POINT_BLANK}", so {firer} must attack someone that close.'
-        if Bar.STUNNED_AND_MOVED in self.bars:
+        if Restriction.STUNNED_AND_MOVED in self.restrictions:
             yield f"No shot: {firer} is Stunned and has moved."
-        if Bar.HELD_AND_MOVED in self.bars:
+        if Restriction.HELD_AND_MOVED in self.restrictions:
             yield f"No shot: {firer} held its action, so it may move or fire, and it has moved."
-        if Bar.RUSHED in self.bars:
+        if Restriction.RUSHED in self.restrictions:
             yield f"No shot: {firer} has given up firing in order to move so far."
-        if Bar.DRAWN_TOO_LATE in self.bars:
+        if Restriction.USED_BEFORE_MOVING in self.restrictions:
             yield "No shot: this weapon is used before moving."
-        if Bar.BALKED in self.bars:
+        if Restriction.FAILED_NERVE_ROLL in self.restrictions:
             yield f"No shot: {firer} failed the roll to fire so near a friend."
-        if Bar.FRIEND_IN_THE_WAY in self.bars:
+        if Restriction.FRIEND_IN_THE_WAY in self.restrictions:
             yield f"No shot: {combatants[aim.friend[0]].label} is in the line of fire."
 
     def _dice(self) -> Iterator[str]:
@@ -252,8 +256,8 @@ class Shot:
             yield "A 1 is rolled again, once."
         chance = f"{percent(self.roll.chance)}{' each' if weapon.shots > 1 else ''}"
         yield f"Roll {counted(weapon.shots, 'die', 'dice')} for {self.to_hit}+ ({chance}), Damage {weapon.damage}."
-        yield from (f"The {name} turns a hit aside on {needs}+." for name, needs in self.harm.saves)
-        kills_on = max(self.harm.kills_on, 1)
+        yield from (f"The {name} turns a hit aside on {needs}+." for name, needs in self.hit_effect.saves)
+        kills_on = max(self.hit_effect.kills_on, 1)
         yield f"Against Toughness {self.target.toughness}, a hit makes a casualty on {kills_on}+."
         if caught := [other.label for other in self.caught]:
-            yield f'Area weapon: it also attacks {listed(caught)}, within {BLAST}" of the target.'
+            yield f'Area weapon: it also attacks {listed(caught)}, within {BLAST_RADIUS}" of the target.'

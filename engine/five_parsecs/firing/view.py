@@ -17,11 +17,11 @@ from engine.table.sight import hiding, look
 from engine.table.stances import Stances
 
 SIGHT_DEPTH = 3
-SLIVER = 0.05
+MIN_HIDDEN_SHARE = 0.05
 CORNER_TURN = 30
 
 
-class Eyesight(NamedTuple):
+class SightRules(NamedTuple):
     """How the rules of sight are read for one watcher."""
 
     depth: float = SIGHT_DEPTH
@@ -33,7 +33,7 @@ class Eyesight(NamedTuple):
 
 class Cause(IntEnum):
     NONE = 0
-    TOO_MURKY = auto()
+    BEYOND_VISIBILITY = auto()
     HIDDEN = auto()
     FAR_BEYOND = auto()
     FAR_PAST_EDGE = auto()
@@ -48,20 +48,22 @@ class Cause(IntEnum):
 class View:
     """What firers see of targets, pair by pair. A distance exactly at its limit is within it."""
 
-    def __init__(self, scene: Scene, firers: Stances, targets: Stances, eyesight: Eyesight) -> None:
-        self.eyesight = eyesight
+    def __init__(self, scene: Scene, firers: Stances, targets: Stances, sight_rules: SightRules) -> None:
+        self.sight_rules = sight_rules
         self._firers, self._targets = firers.paired_with(targets)
         count = len(self._firers)
-        self.blocked, self.sheltered, self.ignored = Finding(count), Finding(count), Finding(count)
+        self.blocked, self.covered, self.ignored = Finding(count), Finding(count), Finding(count)
 
-        self.blocked.note(np.flatnonzero(firers.range_to(targets) > eyesight.limit + HAIR), Cause.TOO_MURKY, NOTHING)
+        self.blocked.note(
+            np.flatnonzero(firers.range_to(targets) > sight_rules.limit + HAIR), Cause.BEYOND_VISIBILITY, NOTHING
+        )
 
-        self._own, self._no_shelter = np.zeros((2, count, len(scene.features)), dtype=bool)
-        for index in scene.near(firers, eyesight.own_terrain):
+        self._own, self._gives_no_cover = np.zeros((2, count, len(scene.features)), dtype=bool)
+        for index in scene.near(firers, sight_rules.own_terrain):
             footprint = scene.features[index].footprint
             self._own[:, index] = self._is_close(footprint, firers)
-            if self._own[:, index].any() and not eyesight.own_terrain_covers:
-                self._no_shelter[:, index] = self._own[:, index] & ~self._is_close(footprint, targets)
+            if self._own[:, index].any() and not sight_rules.own_terrain_covers:
+                self._gives_no_cover[:, index] = self._own[:, index] & ~self._is_close(footprint, targets)
         for index in scene.near(targets, CONTACT):
             self._judge_standing(index, scene.features[index], firers, targets)
 
@@ -72,13 +74,15 @@ class View:
         lines = sight.line[seen]
         for index, rows, passage in lines.passages(scene):
             self._judge_crossing(index, scene.features[index], seen[rows], lines[rows], passage)
-        if len(rest := np.flatnonzero(~(self.blocked.found | self.sheltered.found))):
-            share, hider = hiding(scene, self._firers[rest], self._targets[rest], self._no_shelter[rest], SLIVER)
-            partly = share >= SLIVER
-            self.sheltered.note(rest[partly], Cause.PARTLY_HIDDEN, hider[partly], share[partly])
+        if len(rest := np.flatnonzero(~(self.blocked.found | self.covered.found))):
+            share, hider = hiding(
+                scene, self._firers[rest], self._targets[rest], self._gives_no_cover[rest], MIN_HIDDEN_SHARE
+            )
+            partly = share >= MIN_HIDDEN_SHARE
+            self.covered.note(rest[partly], Cause.PARTLY_HIDDEN, hider[partly], share[partly])
 
         self.sight: Bools = ~self.blocked.found
-        self.cover: Bools = self.sight & self.sheltered.found
+        self.cover: Bools = self.sight & self.covered.found
 
     def _judge_standing(self, index: int, feature: Feature, firers: Stances, targets: Stances) -> None:
         """Cover that a target has by where it stands."""
@@ -86,51 +90,51 @@ class View:
             inside = np.broadcast_to(feature.encloses(targets.at, targets.feet), len(self._targets))
             if feature.kind == "interior":
                 same_room = inside & feature.encloses(firers.at, firers.feet)
-                self._no_shelter[same_room, index] = True
+                self._gives_no_cover[same_room, index] = True
                 inside = inside & ~same_room
-            self.sheltered.note(np.flatnonzero(inside), Cause.STANDS_IN, index)
+            self.covered.note(np.flatnonzero(inside), Cause.STANDS_IN, index)
         elif feature.kind == "block" and not feature.slope:
             close = feature.footprint.gap(targets.base, targets.at, within=CONTACT) <= CONTACT + HAIR
             close &= (targets.feet < feature.top - SAME_LEVEL) & (targets.heads > feature.bottom)
             if close.any():
                 gaps = targets.base.gap(Base(), feature.corners(CORNER_TURN) - targets.at[close, None])
                 close[close] = (gaps <= CONTACT + HAIR).any(axis=1)
-                self.sheltered.note(np.flatnonzero(np.broadcast_to(close, len(self._targets))), Cause.AT_CORNER, index)
+                self.covered.note(np.flatnonzero(np.broadcast_to(close, len(self._targets))), Cause.AT_CORNER, index)
 
     def _judge_crossing(self, index: int, feature: Feature, rows: Ints, lines: Lines, passage: Passage) -> None:
         """Sight ends 3" after the line crosses a piece, and until then the piece is cover."""
         firers, targets = self._firers[rows], self._targets[rows]
-        own, no_shelter = self._own[rows, index], self._no_shelter[rows, index]
+        own, gives_no_cover = self._own[rows, index], self._gives_no_cover[rows, index]
         if feature.kind == "area":
-            deep = passage.inside > self.eyesight.depth + HAIR
+            deep = passage.inside > self.sight_rules.depth + HAIR
             self.blocked.note(rows[deep], Cause.DEEP_INSIDE, index, passage.inside[deep])
             crossing, cause = passage.enters, Cause.FAR_PAST_EDGE
-            no_shelter = own & (not self.eyesight.own_terrain_covers)
+            gives_no_cover = own & (not self.sight_rules.own_terrain_covers)
         elif feature.kind == "interior":
             crossing, cause = passage.boundary, Cause.FAR_BEYOND
             own = np.where(
                 feature.encloses(firers.at, firers.feet), self._at_the_opening(feature, firers, lines, crossing), own
             )
-            no_shelter = no_shelter & own
+            gives_no_cover = gives_no_cover & own
         else:
             crossing, cause = passage.leaves, Cause.FAR_BEYOND
 
         crosses = np.isfinite(crossing) & ~_stands_on(feature, firers) & ~_stands_on(feature, targets)
         beyond = lines.length - crossing
-        too_far = crosses & ~own & (beyond > self.eyesight.depth + HAIR)
-        if feature.kind == "individual" and self.eyesight.past_individuals:
+        too_far = crosses & ~own & (beyond > self.sight_rules.depth + HAIR)
+        if feature.kind == "individual" and self.sight_rules.past_individuals:
             too_far &= _fills_the_corridor(feature, firers, targets)
         self.blocked.note(rows[too_far], cause, index, beyond[too_far])
-        self.sheltered.note(rows[crosses & ~no_shelter], Cause.BEHIND, index)
-        self.ignored.note(rows[crosses & no_shelter], Cause.OWN_TERRAIN, index)
+        self.covered.note(rows[crosses & ~gives_no_cover], Cause.BEHIND, index)
+        self.ignored.note(rows[crosses & gives_no_cover], Cause.OWN_TERRAIN, index)
 
     def _is_close(self, outline: Outline, stances: Stances) -> Bools:
-        limit = self.eyesight.own_terrain + HAIR
+        limit = self.sight_rules.own_terrain + HAIR
         return outline.gap(stances.base, stances.at, within=limit) <= limit
 
     def _at_the_opening(self, feature: Feature, firers: Stances, lines: Lines, crossing: Floats) -> Bools:
         """Whether a firer indoors is close to the place where the line leaves the building."""
-        at_it = crossing <= self.eyesight.own_terrain + HAIR
+        at_it = crossing <= self.sight_rules.own_terrain + HAIR
         exits = lines.point(np.where(np.isfinite(crossing), crossing, 0))
         for _, opening in feature.doorways:
             at_it |= (opening.distance(exits) <= SAME_LEVEL) & self._is_close(opening, firers)

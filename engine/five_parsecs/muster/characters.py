@@ -14,7 +14,7 @@ Sheet = dict[str, Any]
 """A figure's fields, apart from its id and place."""
 Find = Literal["low-tech", "military", "hi-tech", "gear", "gadget", "personal"]
 Ability = Literal["reactions", "speed", "combat_skill", "toughness", "tech"]
-Does = Mapping[str, int | float | str | tuple[str, ...]]
+Effects = Mapping[str, int | float | str | tuple[str, ...]]
 """A campaign's effects by name, each with its value or values."""
 
 ABILITIES: dict[Ability, str] = {
@@ -33,7 +33,7 @@ CREW_FINDS: tuple[Find, ...] = "military", "military", "hi-tech", "low-tech", "l
 class Origin(Row):
     raises: Mapping[Ability, float] = {}
     finds: Find | None = None
-    brings: Does = {}
+    brings: Effects = {}
     is_military: bool = False
     called: str = ""
     """Where its name would not do for one character."""
@@ -88,17 +88,17 @@ def _equip(crew: Sequence[Sheet], finds: Sequence[Find]) -> Procedure[None]:
     found = []
     for table in finds:
         found.append(GEAR[(yield from FINDS[table].roll()).name].name)
-    for name in sorted(found, key=lambda name: worth(WEAPONS.get(name)), reverse=True):
-        pocket = "weapons" if name in WEAPONS else "gear"
-        min(crew, key=lambda sheet: _claim(sheet, name))[pocket].append(name)
+    for name in sorted(found, key=lambda name: rating(WEAPONS.get(name)), reverse=True):
+        slot = "weapons" if name in WEAPONS else "gear"
+        min(crew, key=lambda sheet: _handout_priority(sheet, name))[slot].append(name)
 
 
-def worth(weapon: Weapon | None) -> tuple[bool, float]:
+def rating(weapon: Weapon | None) -> tuple[bool, float]:
     """Guns are shared out first, the best first."""
-    return weapon.worth if weapon else (False, -1)
+    return weapon.rating if weapon else (False, -1)
 
 
-def _claim(sheet: Sheet, name: str) -> tuple[bool, int, float]:
+def _handout_priority(sheet: Sheet, name: str) -> tuple[bool, int, float]:
     """The lowest gets it: whoever can use it, then has the least, then shoots best."""
     is_useless = name in (*sheet["weapons"], *sheet["gear"]) or (
         name in FITTINGS and not any(FITTINGS[name].suits(WEAPONS[weapon]) for weapon in sheet["weapons"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from engine.five_parsecs.figures.profile import Temper
+from engine.five_parsecs.figures.profile import AiType
 from engine.five_parsecs.options import Options
 from engine.play.asks import Procedure, Roll
 from engine.play.catalogue import Chart, Row, entries_of, read_data
@@ -23,7 +23,7 @@ class Opposition(Row):
     speed: int = form_field(4, "Speed", ge=0, le=50)
     combat_skill: int = form_field(0, "Combat Skill", ge=-10, le=50)
     toughness: int = form_field(3, "Toughness", ge=1, le=50)
-    ai: Annotated[Temper, AnyCase] = form_field("tactical", "Behaviour")
+    ai: Annotated[AiType, AnyCase] = form_field("tactical", "Behaviour")
     weapon: Name = form_field("rifle", "Weapon")
     specialist: Name = form_field(NONE, "The specialist's weapon")
     has_a_boss: bool = form_field(True, "Led by a Boss")
@@ -35,17 +35,17 @@ class Opposition(Row):
     def boss_toughness(self) -> int:
         return max(self.toughness, BOSS_TOUGHNESS)
 
-    def combatant(self) -> dict[str, Any]:
+    def _trooper_fields(self) -> dict[str, Any]:
         return self.model_dump(include={"speed", "combat_skill", "toughness", "ai"}) | {"weapons": [self.weapon]}
 
     def ready_made(self) -> dict[str, Any]:
         """One of its troopers, as a figure's fields."""
-        return self.combatant() | {"name": self.each, "weapons": [self.own_weapons.get(self.weapon, self.weapon)]}
+        return self._trooper_fields() | {"name": self.each, "weapons": [self.own_weapons.get(self.weapon, self.weapon)]}
 
     def force(self, count: int, options: Options) -> Iterator[dict[str, Any]]:
         """The Boss is the first and the specialist the last, so that they are one only when alone."""
         for number in range(1, count + 1):
-            fields, roles = self.combatant(), []
+            fields, roles = self._trooper_fields(), []
             if number == count and self.specialist != NONE:
                 fields["weapons"] = [self.specialist]
                 roles.append(self.specialist)

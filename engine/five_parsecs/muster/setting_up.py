@@ -1,10 +1,9 @@
 """From a bare table to the first round."""
 
-
-from engine.five_parsecs.ai.deployment import APART, deploy, ground_for_the_crew, too_close
+from engine.five_parsecs.ai.deployment import MIN_SEPARATION, crew_deployment_zone, deploy, too_close
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.muster.characters import Sheet, roll_crew
+from engine.five_parsecs.muster.new_figures import new_figure
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS, Opposition
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
@@ -33,7 +32,7 @@ class Muster(Frozen):
     """The other side is the figures that are on the table: another player's crew."""
 
 
-def arrange(now: Now) -> Procedure[bool]:
+def arrange_figures(now: Now) -> Procedure[bool]:
     """Figures are put anywhere, until the player starts the battle."""
     field, progress = Battlefield.of(now), Progress.of(now())
     is_ready = bool(field.side("player") and field.side("enemy"))
@@ -54,7 +53,9 @@ def arrange(now: Now) -> Procedure[bool]:
     crowding = [f"{one.label} ({inches(gap)})" for one, gap in too_close(field) if progress.phase == "deploy"]
     is_bare = len(field.table.terrain) < wanted
     advice = {
-        f'The book starts a crew in the shaded area, {APART}" from the enemy. That is up to you.': field.side("enemy"),
+        f'The book starts a crew in the shaded area, {MIN_SEPARATION}" from the enemy. That is up to you.': field.side(
+            "enemy"
+        ),
         "You win by holding the field, when the enemy flees or has nobody left.": is_ready,
         f"The book asks for at least {wanted} terrain pieces on a table of this size.": is_bare,
     }
@@ -65,9 +66,9 @@ def arrange(now: Now) -> Procedure[bool]:
             hint=hint,
             options=tuple(options),
             movers=tuple(combatant.id for combatant in field.combatants),
-            warnings=(f'Less than {APART}" from the enemy: {listed(crowding)}.',) if crowding else (),
+            warnings=(f'Less than {MIN_SEPARATION}" from the enemy: {listed(crowding)}.',) if crowding else (),
             reasons=that_hold(advice),
-            backdrop=lambda: [Area.of(ground_for_the_crew(field), "deployment", "")] if field.side("enemy") else [],
+            backdrop=lambda: [Area.of(crew_deployment_zone(field), "deployment", "")] if field.side("enemy") else [],
         )
     )
     if isinstance(reply, Put):
@@ -78,18 +79,18 @@ def arrange(now: Now) -> Procedure[bool]:
 def muster(now: Now) -> Procedure[None]:
     wanted = Muster.model_validate(Progress.of(now()).muster)
     old_crew = [figure for figure in now().table.figures if figure.side == "player"]
-    yield _only(now, "player" if wanted.crew is None else "enemy" if wanted.keeps_the_enemy else None)
+    yield _keep_only(now, "player" if wanted.crew is None else "enemy" if wanted.keeps_the_enemy else None)
     if not wanted.keeps_the_enemy:
         yield from _deploy_the_enemy(now, wanted)
     if wanted.crew is not None:
         sheets = (yield from roll_crew(wanted.crew, wanted.odd_balls)) if isinstance(wanted.crew, int) else wanted.crew
         for number, sheet in enumerate(sheets):
             own = [each for each in old_crew if each.miniature == sheet.get("miniature")]
-            yield _enlist(now, sheet, next(iter(own if "miniature" in sheet else old_crew[number:]), None))
+            yield _add_crew_figure(now, sheet, next(iter(own if "miniature" in sheet else old_crew[number:]), None))
     yield Progress.set(phase="setup" if wanted.keeps_the_enemy else "deploy", muster=None)
 
 
-def _only(now: Now, side: Side | None) -> Set:
+def _keep_only(now: Now, side: Side | None) -> Set:
     table = now().table
     kept = [figure.as_json() for figure in table.figures if figure.side == side]
     dropped = [objective.as_json() | {"carrier": None} for objective in table.objectives]
@@ -107,12 +108,12 @@ def _deploy_the_enemy(now: Now, wanted: Muster) -> Procedure[None]:
     if len(field.combatants) + count > MAX_FIGURES:
         raise InputError(f"a table holds at most {MAX_FIGURES} figures")
     for sheet, at in zip(sheets, deploy(field, count, opposition.ai, offset), strict=True):
-        yield Add(figure=newcomer(now(), sheet, "enemy", at))
+        yield Add(figure=new_figure(now(), sheet, "enemy", at))
 
 
-def _enlist(now: Now, sheet: Sheet, predecessor: Figure | None) -> Add:
+def _add_crew_figure(now: Now, sheet: Sheet, predecessor: Figure | None) -> Add:
     """It takes over the miniature of a figure that was on the table, and that figure's place."""
     if predecessor:
         sheet = sheet | predecessor.model_dump(include={"miniature", "heading", "base_mm", "height"})
-    figure = newcomer(now(), sheet, "player", predecessor.at if predecessor else None)
+    figure = new_figure(now(), sheet, "player", predecessor.at if predecessor else None)
     return Add(figure=figure, text=f"{figure.label} takes the field.")

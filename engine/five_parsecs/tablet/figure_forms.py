@@ -3,8 +3,8 @@
 from typing import Any
 
 from engine.five_parsecs.figures.profile import Profile
-from engine.five_parsecs.muster.arrivals import newcomer
-from engine.five_parsecs.tablet.library import Character, Library
+from engine.five_parsecs.muster.new_figures import new_figure
+from engine.five_parsecs.tablet.library import CustomProfile, Library
 from engine.play.facts import Add, Set
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
@@ -14,7 +14,7 @@ from engine.table.records import InputError, suggestion
 NEW_CHARACTER = "a new character"
 
 
-class Newcomer(Frozen):
+class NewFigureFields(Frozen):
     profile: str = form_field(NEW_CHARACTER, "Profile", "You can edit it afterwards.")
     name: str = form_field("", "Name", max_length=70)
     side: Side = form_field("player", "Side")
@@ -28,26 +28,26 @@ def _ready_made(library: Library) -> dict[str, dict[str, Any]]:
     )
 
 
-def _newcomer_form(context: FormContext) -> Form:
+def _new_figure_form(context: FormContext) -> Form:
     return Form(
         title="Add a figure",
         button="Add",
-        controls=controls_of(Newcomer(), {"profile": _ready_made(Library.on(context))}),
+        controls=controls_of(NewFigureFields(), {"profile": _ready_made(Library.on(context))}),
     )
 
 
-def _file_newcomer(context: FormContext, values: Values) -> FormResult:
-    wanted, sheets = Newcomer.model_validate(values), _ready_made(Library.on(context))
+def _add_figure(context: FormContext, values: Values) -> FormResult:
+    wanted, sheets = NewFigureFields.model_validate(values), _ready_made(Library.on(context))
     if wanted.profile not in sheets:
         raise InputError(f"there is no profile {wanted.profile[:80]!r}; {suggestion(wanted.profile[:80], sheets)}")
     if len(context.state.table.figures) >= MAX_FIGURES:
         raise InputError(f"a table holds at most {MAX_FIGURES} figures")
     picked = sheets[wanted.profile]
-    figure = newcomer(context.state, picked | {"name": wanted.name.strip() or picked["name"]}, wanted.side)
+    figure = new_figure(context.state, picked | {"name": wanted.name.strip() or picked["name"]}, wanted.side)
     return FormResult(facts=(Add(figure=figure, text=f"{figure.label} joins the battle."),))
 
 
-class InPlay(Character):
+class FigureFields(CustomProfile):
     side: Side = form_field("player", "Side")
     quarrels: tuple[str, ...] = form_field((), "Has quarrelled with", "It will fire past them, and near them.")
     keep: bool = form_field(False, "Keep it among your own profiles")
@@ -59,12 +59,14 @@ def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
 
 def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
     old, carried = _character(figure)
-    fields = Library.model_validate(library).sheet(Character.model_validate(old.model_dump() | dict(values)), carried)
+    fields = Library.model_validate(library).sheet(
+        CustomProfile.model_validate(old.model_dump() | dict(values)), carried
+    )
     Profile.model_validate(fields)
     return fields
 
 
-def _character(figure: Miniature) -> tuple[Character, dict[str, Any]]:
+def _character(figure: Miniature) -> tuple[CustomProfile, dict[str, Any]]:
     """The figure as a form has it, and what it carries under each weapon's name."""
     profile = Profile.of(figure)
     listed = figure.extras.get("weapons")
@@ -73,42 +75,42 @@ def _character(figure: Miniature) -> tuple[Character, dict[str, Any]]:
         entry if isinstance(entry, str) and "+" in entry else weapon.name
         for entry, weapon in zip(entries, profile.weapons, strict=True)
     ]
-    fields = profile.model_dump(include=set(Character.model_fields) - {"weapons", "gear", "species"}) | {
+    fields = profile.model_dump(include=set(CustomProfile.model_fields) - {"weapons", "gear", "species"}) | {
         "name": figure.label,
         "weapons": names,
         "gear": [each.name for each in profile.gear],
         "species": profile.species.name,
     }
-    return Character.model_validate(fields), dict(zip(names, entries, strict=True))
+    return CustomProfile.model_validate(fields), dict(zip(names, entries, strict=True))
 
 
-def _as_edited(context: FormContext) -> tuple[InPlay, dict[str, Any], dict[str, str]]:
+def _as_edited(context: FormContext) -> tuple[FigureFields, dict[str, Any], dict[str, str]]:
     """Also gives its friends' ids by name."""
     table = context.state.table
     figure = table.figure(context.subject or "")
     character, carried = _character(figure)
     friends = {other.label: other.id for other in table.figures if other.side == figure.side and other is not figure}
     quarrels = [label for label, other in friends.items() if other in Profile.of(figure).quarrels]
-    return InPlay.model_validate(dict(character) | {"side": figure.side, "quarrels": quarrels}), carried, friends
+    return FigureFields.model_validate(dict(character) | {"side": figure.side, "quarrels": quarrels}), carried, friends
 
 
 def _figure_form(context: FormContext) -> Form:
-    in_play, _, friends = _as_edited(context)
-    controls = controls_of(in_play, Library.on(context).choices | {"quarrels": friends})
+    current, _, friends = _as_edited(context)
+    controls = controls_of(current, Library.on(context).choices | {"quarrels": friends})
     return Form(
-        title=in_play.name,
+        title=current.name,
         button="Save",
         controls=tuple(each for each in controls if each.field != "quarrels" or friends),
     )
 
 
-def _file_figure(context: FormContext, values: Values) -> FormResult:
+def _save_figure(context: FormContext, values: Values) -> FormResult:
     (old, carried, friends), library = _as_edited(context), Library.on(context)
-    new = InPlay.model_validate(old.model_dump() | dict(values))
+    new = FigureFields.model_validate(old.model_dump() | dict(values))
     fields = library.sheet(new, carried) | {"quarrels": [friends[name] for name in new.quarrels if name in friends]}
     del fields["keep"]
     Profile.model_validate(fields)
-    character = Character.model_validate(new.model_dump(include=set(Character.model_fields)))
+    character = CustomProfile.model_validate(new.model_dump(include=set(CustomProfile.model_fields)))
     return FormResult(
         facts=(
             Set(
@@ -122,5 +124,5 @@ def _file_figure(context: FormContext, values: Values) -> FormResult:
     )
 
 
-ADD_FIGURE = FormHandler(_newcomer_form, _file_newcomer)
-EDIT_FIGURE = FormHandler(_figure_form, _file_figure)
+ADD_FIGURE = FormHandler(_new_figure_form, _add_figure)
+EDIT_FIGURE = FormHandler(_figure_form, _save_figure)

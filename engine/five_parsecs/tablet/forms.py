@@ -9,7 +9,7 @@ from engine.five_parsecs.muster.oppositions import Opposition
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.figure_forms import ADD_FIGURE, EDIT_FIGURE
-from engine.five_parsecs.tablet.library import Character, Library, Shelf
+from engine.five_parsecs.tablet.library import CustomProfile, Library, LibrarySection
 from engine.five_parsecs.tablet.quick_battle import QUICK_BATTLE
 from engine.play.catalogue import Listed
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Link, Values, controls_of
@@ -17,9 +17,9 @@ from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
 from engine.table.records import InputError
 
-SHELVES: dict[Shelf, tuple[str, type[Listed]]] = {
+LIBRARY_SECTIONS: dict[LibrarySection, tuple[str, type[Listed]]] = {
     "weapons": ("weapon", Weapon),
-    "profiles": ("profile", Character),
+    "profiles": ("profile", CustomProfile),
     "oppositions": ("enemy", Opposition),
 }
 
@@ -33,27 +33,27 @@ def links(context: FormContext) -> Iterator[Link]:
     yield Link(form="objective", label="Add an objective", group="Objectives")
     for objective in table.objectives:
         yield Link(form="objective", label=objective.label, subject=objective.id, group="Objectives")
-    for shelf, (word, _) in SHELVES.items():
-        group = f"Your own {'enemies' if word == 'enemy' else shelf}"
-        yield Link(form=shelf, label=f"New {word}", group=group)
-        yield from (Link(form=shelf, label=name, subject=name, group=group) for name in getattr(library, shelf))
+    for section, (word, _) in LIBRARY_SECTIONS.items():
+        group = f"Your own {'enemies' if word == 'enemy' else section}"
+        yield Link(form=section, label=f"New {word}", group=group)
+        yield from (Link(form=section, label=name, subject=name, group=group) for name in getattr(library, section))
 
 
-def _entry_form(shelf: Shelf, context: FormContext) -> Form:
-    (word, model), library = SHELVES[shelf], Library.on(context)
-    entry = getattr(library, shelf).get(context.subject)
+def _entry_form(section: LibrarySection, context: FormContext) -> Form:
+    (word, model), library = LIBRARY_SECTIONS[section], Library.on(context)
+    entry = getattr(library, section).get(context.subject)
     controls = controls_of(entry or model.model_construct(name=""), library.choices)
     return Form(
         title=entry.name if entry else f"A new {word}", button="Save", controls=controls, can_delete=bool(entry)
     )
 
 
-def _file_entry(shelf: Shelf, context: FormContext, values: Values | None = None) -> FormResult:
-    entry = None if values is None else SHELVES[shelf][1].model_validate(values)
-    library = Library.on(context).replacing(shelf, context.subject, entry)
+def _save_entry(section: LibrarySection, context: FormContext, values: Values | None = None) -> FormResult:
+    entry = None if values is None else LIBRARY_SECTIONS[section][1].model_validate(values)
+    library = Library.on(context).replacing(section, context.subject, entry)
     if isinstance(entry, Weapon) and not (entry.is_gun or {"melee", "dazzling"} & {*entry.traits}):
         raise InputError("give it a range and shots, or else the Melee trait")
-    if isinstance(entry, Character):
+    if isinstance(entry, CustomProfile):
         Profile.model_validate(library.sheet(entry))
     return FormResult(library=library.model_dump(mode="json"))
 
@@ -65,7 +65,9 @@ FORMS: dict[str, FormHandler] = {
     "figure": EDIT_FIGURE,
     "objective": OBJECTIVE,
     **{
-        shelf: FormHandler(partial(_entry_form, shelf), partial(_file_entry, shelf), partial(_file_entry, shelf))
-        for shelf in SHELVES
+        section: FormHandler(
+            partial(_entry_form, section), partial(_save_entry, section), partial(_save_entry, section)
+        )
+        for section in LIBRARY_SECTIONS
     },
 }

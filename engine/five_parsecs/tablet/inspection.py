@@ -5,11 +5,11 @@ from typing import get_args
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.figures.profile import Profile, Temper
+from engine.five_parsecs.figures.profile import AiType, Profile
 from engine.five_parsecs.firing.aim import CLOSE_RANGE
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.tablet.maps import sight_map
-from engine.five_parsecs.turns.trips import reach_areas
+from engine.five_parsecs.turns.movement import reach_areas
 from engine.play.forms import Control
 from engine.play.log import Badges
 from engine.play.marks import Area
@@ -32,7 +32,7 @@ def inspect(field: Battlefield, combatant: Combatant, weapon_name: str | None) -
         },
         weapons={
             each.name: f"{each.summary}, {profile.used.count(each.name)} used" if each.uses else each.summary
-            for each in profile.arms
+            for each in profile.usable_weapons
         },
         weapon=weapon.name if weapon else None,
         notes=tuple(f"{item.name.capitalize()}: {item.summary}." for item in profile.items if item.summary),
@@ -47,7 +47,7 @@ def inspect(field: Battlefield, combatant: Combatant, weapon_name: str | None) -
 
 def _ranges(combatant: Combatant) -> Iterator[Area]:
     labels: dict[int, list[str]] = {CLOSE_RANGE: ["close"]} if combatant.profile.guns else {}
-    for weapon in dict.fromkeys(combatant.profile.arms):
+    for weapon in dict.fromkeys(combatant.profile.usable_weapons):
         if weapon.range:
             labels.setdefault(weapon.range, []).append(weapon.name)
     for distance, names in labels.items():
@@ -79,6 +79,6 @@ def controls(figure: Figure) -> Iterator[Control]:
     yield Control(field="moved", label="Has moved", value=profile.moved)
     yield Control(field="acted", label="Has acted", value=profile.acted)
     if figure.side == "enemy":
-        yield Control(field="ai", label="Behaviour", value=profile.ai, choices=get_args(Temper))
+        yield Control(field="ai", label="Behaviour", value=profile.ai, choices=get_args(AiType))
     else:
         yield Control(field="fired", label="Fired last turn", value=profile.fired)

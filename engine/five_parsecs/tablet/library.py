@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from engine.five_parsecs.figures.items import ITEMS, SPECIES
-from engine.five_parsecs.figures.profile import Temper
+from engine.five_parsecs.figures.profile import AiType
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.oppositions import NONE, OPPOSITIONS, Opposition
@@ -16,10 +16,10 @@ from engine.play.marks import Frozen
 from engine.table.records import AnyCase, InputError, Name
 
 MAX_ENTRIES = 200
-Shelf = Literal["weapons", "profiles", "oppositions"]
+LibrarySection = Literal["weapons", "profiles", "oppositions"]
 
 
-class Character(Listed):
+class CustomProfile(Listed):
     """A profile as a form has it, with everything by name."""
 
     name: Name = form_field("", "Name", validate_default=True)
@@ -33,12 +33,12 @@ class Character(Listed):
     gear: tuple[str, ...] = form_field((), "Gear", "A sight or stabilizer goes on the first weapon that it suits.")
     species: str = form_field("human", "Odd-ball", "Its bonuses are added to the scores above.")
     leader: bool = form_field(False, "Leader")
-    ai: Annotated[Temper, AnyCase] = form_field("tactical", "Behaviour as an enemy")
+    ai: Annotated[AiType, AnyCase] = form_field("tactical", "Behaviour as an enemy")
 
 
 class Library(Frozen):
     weapons: Annotated[dict[str, Weapon], Field(max_length=MAX_ENTRIES)] = {}
-    profiles: Annotated[dict[str, Character], Field(max_length=MAX_ENTRIES)] = {}
+    profiles: Annotated[dict[str, CustomProfile], Field(max_length=MAX_ENTRIES)] = {}
     oppositions: Annotated[dict[str, Opposition], Field(max_length=MAX_ENTRIES)] = {}
 
     @classmethod
@@ -74,17 +74,17 @@ class Library(Frozen):
         own = {**(known or {}), **{name: weapon.model_dump(mode="json") for name, weapon in self.weapons.items()}}
         return [own.get(name, name) for name in weapons]
 
-    def sheet(self, character: Character, known: Mapping[str, Any] | None = None) -> Sheet:
+    def sheet(self, character: CustomProfile, known: Mapping[str, Any] | None = None) -> Sheet:
         return character.model_dump(mode="json") | {"weapons": self.in_full(character.weapons, known)}
 
-    def replacing(self, shelf: Shelf, old: str | None, new: Listed | None) -> Self:
-        entries = {name: entry for name, entry in getattr(self, shelf).items() if name != old}
+    def replacing(self, section: LibrarySection, old: str | None, new: Listed | None) -> Self:
+        entries = {name: entry for name, entry in getattr(self, section).items() if name != old}
         if new:
-            in_the_book = {"weapons": WEAPONS.names, "oppositions": OPPOSITIONS.names}.get(shelf, ())
+            in_the_book = {"weapons": WEAPONS.names, "oppositions": OPPOSITIONS.names}.get(section, ())
             if spelling(new.name) in map(spelling, (*in_the_book, *entries)):
                 raise InputError(f"the name {new.name!r} is taken")
             entries[new.name] = new
-        library = type(self).model_validate(dict(self) | {shelf: entries})
+        library = type(self).model_validate(dict(self) | {section: entries})
         library._check_weapons()
         return library
 

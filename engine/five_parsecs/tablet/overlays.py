@@ -10,7 +10,7 @@ from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.tablet.maps import sight_map, threat_map
-from engine.five_parsecs.turns.trips import assume_trip
+from engine.five_parsecs.turns.movement import infer_movement
 from engine.play.dice import roll_through
 from engine.play.facts import Fact, Move, Set
 from engine.play.marks import Ghost, Mark, Trail
@@ -52,8 +52,8 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     rested = State(table).after([Set(figure=figure, values={"moved": False, "rushed": False, "attacked_with": []})])
     before = Battlefield(rested.table)
     mover = before.combatant(figure)
-    trip = assume_trip(before, mover, place)
-    is_later = bool(trip.warnings or trip.forbids_firing or trip.drop or mover.must_choose)
+    movement = infer_movement(before, mover, place)
+    is_later = bool(movement.warnings or movement.forbids_firing or movement.drop or mover.may_only_move_or_attack)
     arrival: list[Fact] = [Move(figure=figure, path=(place,)), mover.set(moved=not is_later, on_the_move=True)]
     field = Battlefield(rested.after(arrival).table)
     combatant = field.combatant(figure)
@@ -66,14 +66,14 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     )
     it = "In a later turn it" if is_later else "It"
     lines = [
-        f"Getting there takes {trip.spending}.",
-        *trip.warnings,
+        f"Getting there takes {movement.cost_text}.",
+        *movement.warnings,
         *([f"{it} hits {shot.target.label} {_odds(shot)}." for shot in outgoing] or ["It has no shot."]),
         *([f"{shot.firer.label} hits it {_odds(shot)}." for shot in incoming] or ["Nobody can shoot at it."]),
     ]
     marks = (
         sight_map(field, combatant),
-        trip.trail,
+        movement.trail,
         Ghost(figure=figure, at=place[:2]),
         *(shot.line() for shot in ordinary or outgoing),
     )

@@ -5,7 +5,7 @@ from typing import Literal
 from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.setting_up import Muster
 from engine.five_parsecs.progress import Progress
-from engine.five_parsecs.tablet.library import Character, Library
+from engine.five_parsecs.tablet.library import CustomProfile, Library
 from engine.play.catalogue import Catalogue
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
@@ -13,7 +13,7 @@ from engine.table.pieces import Miniature
 from engine.table.records import InputError
 
 ROLLED = "rolled for"
-NOBODY = {
+EMPTY_CREW_ERRORS = {
     "the profiles picked below": "pick at least one profile; “New profile” in the menu makes one",
     "the last battle's": "there has been no battle yet",
     "the collection's": "the collection has no crew",
@@ -37,7 +37,7 @@ class QuickBattle(Frozen):
 
 def _form(context: FormContext) -> Form:
     library = Library.on(context)
-    at_hand = {
+    available = {
         "the figures on the table": any(figure.side == "player" for figure in context.state.table.figures),
         "the collection's": context.crew,
         "five, rolled for": True,
@@ -45,19 +45,19 @@ def _form(context: FormContext) -> Form:
         "the last battle's": context.veterans,
         "the profiles picked below": library.profiles,
     }
-    crews = [crew for crew, is_there in at_hand.items() if is_there]
+    crews = [crew for crew, is_there in available.items() if is_there]
     oppositions = (ROLLED, *library.all_oppositions)
     choices = {"crew": crews, "profiles": library.profiles, "opposition": oppositions}
-    usual = QuickBattle.model_validate({"crew": crews[0]})
-    controls = (each for each in controls_of(usual, choices) if each.field != "profiles" or library.profiles)
+    default = QuickBattle.model_validate({"crew": crews[0]})
+    controls = (each for each in controls_of(default, choices) if each.field != "profiles" or library.profiles)
     return Form(title="Quick battle", button="Deploy", controls=tuple(controls))
 
 
 def _sheet(figure: Miniature, *also: str) -> Sheet:
-    return figure.model_dump(mode="json", include={*Character.model_fields, *also}) | {"name": figure.label}
+    return figure.model_dump(mode="json", include={*CustomProfile.model_fields, *also}) | {"name": figure.label}
 
 
-def _file(context: FormContext, values: Values) -> FormResult:
+def _start(context: FormContext, values: Values) -> FormResult:
     wanted, library = QuickBattle.model_validate(values), Library.on(context)
     if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
@@ -70,7 +70,7 @@ def _file(context: FormContext, values: Values) -> FormResult:
         "the collection's": tuple(_sheet(each, "base_mm", "height") | {"miniature": each.id} for each in context.crew),
     }
     if crews.get(wanted.crew) == ():
-        raise InputError(NOBODY[wanted.crew])
+        raise InputError(EMPTY_CREW_ERRORS[wanted.crew])
     oppositions = Catalogue("opposition", library.all_oppositions.values())
     muster = Muster.model_validate(
         {
@@ -83,4 +83,4 @@ def _file(context: FormContext, values: Values) -> FormResult:
     return FormResult(facts=(Progress.set(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
 
 
-QUICK_BATTLE = FormHandler(_form, _file)
+QUICK_BATTLE = FormHandler(_form, _start)

@@ -2,8 +2,8 @@
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.progress import Phase, Progress
-from engine.five_parsecs.turns.morale import breaking_point
-from engine.five_parsecs.turns.objectives import holdings
+from engine.five_parsecs.turns.morale import failures_to_flee
+from engine.five_parsecs.turns.objectives import objective_statuses
 from engine.play.log import Standing
 from engine.play.state import State
 
@@ -24,7 +24,7 @@ def standing(state: State) -> Standing:
     progress, field = Progress.of(state), Battlefield(state.table)
     is_refereed = field.options.referee and progress.round > 0
     yours, theirs = (
-        f"{progress.failures[side]}/{breaking_point(side, progress, field.options)}" for side in ("player", "enemy")
+        f"{progress.failures[side]}/{failures_to_flee(side, progress, field.options)}" for side in ("player", "enemy")
     )
     morale = [f"Morale failures: you {yours}, enemy {theirs}"] if progress.round > 0 and not is_refereed else []
     if progress.mission:
@@ -34,7 +34,7 @@ def standing(state: State) -> Standing:
     return Standing(
         round=progress.round,
         phase="Over" if progress.result else "Referee" if is_refereed else PHASES[progress.phase],
-        notes=(*morale, *holdings(field)),
+        notes=(*morale, *objective_statuses(field)),
         is_setting_up=progress.phase == "setup" or (is_refereed and not progress.result),
         result=progress.result,
         title=title,

@@ -12,7 +12,7 @@ from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces
 
-SPENT_OTHERWISE = "another action"
+OTHER_ACTION = "another action"
 """What a figure has attacked with when it has used its combat action for something else."""
 BETWEEN_ACTIVATIONS: dict[str, object] = {
     "holding": False,
@@ -25,17 +25,17 @@ BETWEEN_ACTIVATIONS: dict[str, object] = {
 
 
 @dataclass(frozen=True)
-class Deed:
+class FigureAction:
     """Something that a player may have a figure do."""
 
     label: str
     run: Callable[[Now], Procedure[None]]
     detail: str = ""
     rank: Rank = "more"
-    fixes_the_move: bool = True
+    commits_move: bool = True
 
 
-def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterator[Fact]:
+def finish_activation(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterator[Fact]:
     """A marker that a figure picks up in the course of its own action stays, to tell on its next."""
     if not now().table.has(figure):
         return
@@ -48,7 +48,7 @@ def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterat
         text,
         acted=True,
         stun=profile.stun - sheds_stun,
-        fired=any(name not in (BRAWL, SPENT_OTHERWISE) for name in profile.attacked_with),
+        fired=any(name not in (BRAWL, OTHER_ACTION) for name in profile.attacked_with),
         on_the_move=profile.moved,
         **{field: value for field, value in BETWEEN_ACTIVATIONS.items() if getattr(profile, field)},
     )
@@ -56,14 +56,14 @@ def finish(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterat
 
 def pass_over(now: Now, combatants: Iterable[Combatant]) -> Iterator[Fact]:
     for combatant in combatants:
-        yield from finish(now, combatant.id, sheds_stun=True)
+        yield from finish_activation(now, combatant.id, sheds_stun=True)
 
 
 def skip_the_paralysed(now: Now, combatants: Iterable[Combatant]) -> Iterator[Fact]:
     for combatant in combatants:
         if combatant.profile.paralysed:
             yield combatant.set(paralysed=False)
-            yield from finish(now, combatant.id, sheds_stun=False, text=f"{combatant.label} cannot act.")
+            yield from finish_activation(now, combatant.id, sheds_stun=False, text=f"{combatant.label} cannot act.")
 
 
 def shake_off_stun(combatants: Iterable[Combatant]) -> Procedure[None]:

@@ -7,22 +7,22 @@ from engine.five_parsecs.muster.characters import ABILITIES
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, fallen, spend_star
 from engine.five_parsecs.report import Report
-from engine.five_parsecs.turns.injuries import Infirmary
+from engine.five_parsecs.turns.injuries import InjuryRoller
 from engine.play.asks import Choose, Option, Procedure, Roll
 from engine.play.game import Now
 from engine.play.state import State
 from engine.play.wording import counted
 
 
-def settle_up(now: Now) -> Procedure[None]:
+def resolve_aftermath(now: Now) -> Procedure[None]:
     progress, options, report = Progress.of(now()), Options.of(now().table), Report.of(now())
     (die,) = yield from Roll(key="pay", prompt="Roll for pay.", side="player")
-    lines, lessons = [f"Pay: {counted(report.pay(die, options), 'Credit')}."], {}
-    infirmary = Infirmary(options.injury_reroll, options.star_looked_worse)
+    lines, injury_xp = [f"Pay: {counted(report.pay(die, options), 'Credit')}."], {}
+    roller = InjuryRoller(options.injury_reroll, options.star_looked_worse)
     for figure, profile in fallen(now(), "player"):
-        words, lessons[figure.id] = yield from _injury(now, figure.label, profile, infirmary)
+        words, injury_xp[figure.id] = yield from _injury(now, figure.label, profile, roller)
         lines.append(f"{figure.label}: {words}.")
-    lines += _experience(now(), lessons)
+    lines += _experience(now(), injury_xp)
     lines += yield from _captive(now())
     yield Progress.set(" ".join(lines), aftermath=[*progress.aftermath, *lines], is_settled=True)
 
@@ -34,11 +34,11 @@ def rainy_day(now: Now) -> Procedure[None]:
     yield Progress.set(line, aftermath=[*Progress.of(now()).aftermath, line])
 
 
-def _injury(now: Now, name: str, profile: Profile, infirmary: Infirmary) -> Procedure[tuple[str, int]]:
+def _injury(now: Now, name: str, profile: Profile, roller: InjuryRoller) -> Procedure[tuple[str, int]]:
     """In words, and the XP that it brings."""
     if cures := profile.sources("skips_injury"):
         return f"the {cures[0]} is used up, and there is no injury", 0
-    if not (wound := (yield from infirmary.roll(name, profile))):
+    if not (wound := (yield from roller.roll(name, profile))):
         yield spend_star(now(), "star_looked_worse")
         return "it looked worse than it was", 0
     injury, turns = wound.injury, wound.turns + bool(wound.turns and profile.effect("heals_slowly"))
@@ -54,14 +54,14 @@ def _injury(now: Now, name: str, profile: Profile, infirmary: Infirmary) -> Proc
     return ", ".join(parts), injury.xp
 
 
-def _experience(state: State, lessons: dict[str, int]) -> Iterator[str]:
+def _experience(state: State, injury_xp: dict[str, int]) -> Iterator[str]:
     progress, options, report = Progress.of(state), Options.of(state.table), Report.of(state)
     earnings = []
     for figure in (each for each in (*state.table.figures, *state.removed) if each.side == "player"):
         profile = Profile.of(figure)
-        service = report.services[profile.character or figure.id]
-        xp = report.experience(service, profile, options) + lessons.get(figure.id, 0)
-        earnings.append(f"{figure.label} {0 if profile.effect('gains_no_xp') or service.is_a_guest else xp}")
+        record = report.services[profile.character or figure.id]
+        xp = report.experience(record, profile, options) + injury_xp.get(figure.id, 0)
+        earnings.append(f"{figure.label} {0 if profile.effect('gains_no_xp') or record.is_a_guest else xp}")
     yield f"XP: {', '.join(earnings)}."
     if progress.is_tough:
         yield "The enemy was Tough: 1 more XP for whomever you choose."

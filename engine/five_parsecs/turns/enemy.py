@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
-from engine.five_parsecs.ai.attacks import Intent, best_gun, choose_attack
-from engine.five_parsecs.ai.orders import Plan, moving, plan_activation
+from engine.five_parsecs.ai.attacks import AttackPlan, best_gun, choose_attack
+from engine.five_parsecs.ai.orders import Plan, move_facts, plan_activation
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
@@ -20,9 +20,9 @@ from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.progress import Progress, fallen
-from engine.five_parsecs.turns.activations import finish
-from engine.five_parsecs.turns.fighting import carry_out, rulings
-from engine.five_parsecs.turns.snap_fire import under_fire
+from engine.five_parsecs.turns.activations import finish_activation
+from engine.five_parsecs.turns.attacks import resolve_attack, rulings
+from engine.five_parsecs.turns.snap_fire import offer_snap_fire
 from engine.play.asks import Ask, Choose, Menu, Option, Place, Procedure, Put, unless_edited
 from engine.play.facts import Note, Set
 from engine.play.game import Now
@@ -31,7 +31,7 @@ from engine.play.marks import Ghost, Mark
 from engine.table.routes import Route
 
 Moved = Literal["as ordered", "stopped", "overruled"]
-OVERRULE, QUERY = "overrule", "query"
+OVERRULE, ALLOW_SHOT = "overrule", "query"
 TIES = ("actor", "target", "opponent")
 
 
@@ -42,11 +42,11 @@ def enemy_activation(now: Now) -> Procedure[None]:
 def _activate(now: Now) -> Procedure[None]:
     plan = yield from plan_activation(now().table, None)
     actor = plan.actor.id
-    yield _order(plan)
+    yield _order_note(plan)
     plan, moved = yield from _move(now, plan)
     sheds_stun = moved == "stopped" or Profile.of(plan.actor).stun > 0
     yield from _attack(now, plan, moved)
-    yield from finish(now, actor, sheds_stun=sheds_stun)
+    yield from finish_activation(now, actor, sheds_stun=sheds_stun)
 
 
 def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
@@ -56,20 +56,20 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
         planned_on, put = now().table, None
         if route.path != offered:
             offered = route.path
-            onwards = yield from under_fire(now, actor.id, route)
-            if onwards is None:
+            remaining = yield from offer_snap_fire(now, actor.id, route)
+            if remaining is None:
                 return plan, "stopped"
-            route, put = onwards
+            route, put = remaining
         is_under_way = route is not plan.route
         while True:
-            ask = _ghost(plan, route, tried)
+            ask = _move_ask(plan, route, tried)
             reply = put or (yield from ask if is_under_way else unless_edited(ask))
             if not isinstance(reply, Put) or reply.at == route.path[-1]:
                 break
             put, tried = None, reply
-        if isinstance(reply, Put) or reply == QUERY:
-            yield from moving(actor.id, route, f"{actor.label} {'goes on' if is_under_way else plan.move_phrase}.")
-            return plan, "overruled" if reply == QUERY else "as ordered"
+        if isinstance(reply, Put) or reply == ALLOW_SHOT:
+            yield from move_facts(actor.id, route, f"{actor.label} {'goes on' if is_under_way else plan.move_phrase}.")
+            return plan, "overruled" if reply == ALLOW_SHOT else "as ordered"
         if reply == OVERRULE:
             if tried:
                 yield tried.move((route.path[0], tried.at), "adjustment")
@@ -82,15 +82,15 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
         if now().table != planned_on:
             old, plan = plan, (yield from plan_activation(now().table, actor.id))
             if (plan.summary, plan.marks) != (old.summary, old.marks):
-                yield _order(plan)
+                yield _order_note(plan)
     return plan, None
 
 
-def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
+def _move_ask(plan: Plan, route: Route, tried: Put | None) -> Place:
     actor, end = plan.actor, route.path[-1]
     options = [Option(key=OVERRULE, label="Leave it where it is", rank="plain" if tried else "more")]
     if plan.attack.attack is None and Profile.of(actor).guns:
-        options.append(Option(key=QUERY, label="It has a shot from the ghost", rank="more"))
+        options.append(Option(key=ALLOW_SHOT, label="It has a shot from the ghost", rank="more"))
     return Place(
         key="order",
         prompt=plan.summary,
@@ -106,22 +106,22 @@ def _ghost(plan: Plan, route: Route, tried: Put | None) -> Place:
 
 def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
     """As planned if nothing has changed, and otherwise chosen again from where the figure really stands."""
-    actor, goes_without_saying = plan.actor, moved in ("as ordered", "stopped")
-    intent = plan.attack if plan.table_after == now().table else None
+    actor, skips_confirmation = plan.actor, moved in ("as ordered", "stopped")
+    attack_plan = plan.attack if plan.table_after == now().table else None
     logged = plan
     while now().table.has(actor.id) and not Profile.of(now().table.figure(actor.id)).attacked_with:
         field = Battlefield.of(now)
-        intent = intent or (yield from choose_attack(field, field.combatant(actor.id)))
-        attack, order = intent.attack, replace(plan, attack=intent)
+        attack_plan = attack_plan or (yield from choose_attack(field, field.combatant(actor.id)))
+        attack, order = attack_plan.attack, replace(plan, attack=attack_plan)
         if order.summary != logged.summary:
-            yield _order(logged := order)
-        if attack is None and goes_without_saying:
+            yield _order_note(logged := order)
+        if attack is None and skips_confirmation:
             return
-        menu = _overrulings(field, field.combatant(actor.id), attack)
+        menu = _override_menu(field, field.combatant(actor.id), attack)
         shown: dict[str, Any] = {
-            "prompt": f"{actor.label} {intent.phrase}." if moved else order.summary,
-            "reasons": intent.reasons if moved else order.reasons,
-            "marks": (*_arrival(plan, field), *intent.marks),
+            "prompt": f"{actor.label} {attack_plan.phrase}." if moved else order.summary,
+            "reasons": attack_plan.reasons if moved else order.reasons,
+            "marks": (*_arrival(plan, field), *attack_plan.marks),
         }
         done = Option(key="done", label="Done" if attack else "Next", rank="main")
         ask: Ask[Any] = Choose(key="done", figure=actor.id, options=(done, *menu.options), **shown)
@@ -133,26 +133,26 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
         is_resolved = attack and field.options.referee and _has_fallen(now, attack.target)
         if reply == done.key or is_resolved:
             if attack:
-                yield attack.left_to_the_players()
-            yield Set(figure=actor.id, values={"attacked_with": [intent.weapon] if intent.weapon else []})
+                yield attack.unresolved_note()
+            yield Set(figure=actor.id, values={"attacked_with": [attack_plan.weapon] if attack_plan.weapon else []})
             return
         if isinstance(reply, str) and reply in menu:
             if not (overruled := menu[reply]):
                 yield Note(text=f"You rule that {actor.label} does not attack.")
                 return
-            intent = Intent(Volley(overruled()))
+            attack_plan = AttackPlan(Volley(overruled()))
             continue
         if attack and reply is not None:
-            yield from carry_out(now, attack, reply)
-            goes_without_saying = True
-        intent = None
+            yield from resolve_attack(now, attack, reply)
+            skips_confirmation = True
+        attack_plan = None
 
 
 def _has_fallen(now: Now, combatant: Combatant) -> bool:
     return any(figure.id == combatant.id for figure, _ in fallen(now(), combatant.figure.side))
 
 
-def _overrulings(field: Battlefield, actor: Combatant, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:
+def _override_menu(field: Battlefield, actor: Combatant, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:
     """A shot that the rules refuse is allowed as if at a target in cover."""
     menu: Menu[Callable[[], Shot] | None] = Menu()
     if isinstance(attack, Volley):
@@ -179,5 +179,5 @@ def _arrival(plan: Plan, field: Battlefield) -> list[Mark]:
     return [Ghost(figure=figure.id, at=figure.at, role="arrived")] if is_there else []
 
 
-def _order(plan: Plan) -> Note:
+def _order_note(plan: Plan) -> Note:
     return Note(is_a_plan=True, text=plan.summary, reasons=plan.reasons, marks=plan.marks)

@@ -9,20 +9,20 @@ import shapely
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import stun
-from engine.five_parsecs.combat.scattering import teleport
-from engine.five_parsecs.combat.volley import NERVE
+from engine.five_parsecs.combat.random_moves import teleport
+from engine.five_parsecs.combat.volley import NERVE_NEEDS
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.items import Item, Use
 from engine.five_parsecs.figures.profile import GUEST
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import POINT_BLANK, Firer
-from engine.five_parsecs.firing.shot import BLAST
+from engine.five_parsecs.firing.shot import BLAST_RADIUS
 from engine.five_parsecs.muster.characters import roll_character
 from engine.five_parsecs.progress import Progress
-from engine.five_parsecs.turns.activations import SPENT_OTHERWISE, Deed
-from engine.five_parsecs.turns.landscaping import cut_through, cuttable, fling, raise_a_wall
-from engine.five_parsecs.turns.pointing import BACK, pick_point, pick_point_near
+from engine.five_parsecs.turns.activations import OTHER_ACTION, FigureAction
+from engine.five_parsecs.turns.picking_points import BACK, pick_point, pick_point_near
 from engine.five_parsecs.turns.stars import pick_an_entrance, reinforce
+from engine.five_parsecs.turns.terrain_items import cut_through, cuttable, fling, raise_a_wall
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.dice import one_die, random_direction
 from engine.play.facts import Note
@@ -35,7 +35,7 @@ from engine.table.records import Point
 FRIEND_COMES_ON = 6
 
 
-class Usage(NamedTuple):
+class ItemUse(NamedTuple):
     run: Callable[[Now, Combatant], Procedure[bool]]
     """Whether it was used, and not thought better of."""
     in_activation: Callable[[Battlefield, Combatant], object] = lambda field, user: True
@@ -43,34 +43,36 @@ class Usage(NamedTuple):
     depends_on_place: bool = False
 
 
-def gadgets_in_hand(field: Battlefield, combatant: Combatant) -> Iterator[Deed]:
+def activation_item_actions(field: Battlefield, combatant: Combatant) -> Iterator[FigureAction]:
     """In its own activation."""
-    for item, usage in _usable(combatant):
-        if usage.in_activation(field, combatant):
-            run = partial(_use, combatant.id, item, usage)
-            yield Deed(f"Use the {item.name}", run, item.summary, fixes_the_move=usage.depends_on_place)
-    for weapon in dict.fromkeys(combatant.profile.arms):
+    for item, use in _usable(combatant):
+        if use.in_activation(field, combatant):
+            run = partial(_use, combatant.id, item, use)
+            yield FigureAction(f"Use the {item.name}", run, item.summary, commits_move=use.depends_on_place)
+    for weapon in dict.fromkeys(combatant.profile.usable_weapons):
         may_throw = "dazzling" in weapon.traits and combatant.may_fight and weapon.name not in combatant.profile.balked
         if may_throw and Firer.standing(field, combatant).brawling[0] == NOTHING:
-            yield Deed(f"Throw {weapon.name}", partial(_dazzle, combatant.id, weapon), f'Stuns all within {BLAST}"')
+            yield FigureAction(
+                f"Throw {weapon.name}", partial(_dazzle, combatant.id, weapon), f'Stuns all within {BLAST_RADIUS}"'
+            )
 
 
-def gadgets_at_round_start(field: Battlefield) -> Iterator[Deed]:
+def round_start_item_actions(field: Battlefield) -> Iterator[FigureAction]:
     for combatant in field.combatants:
-        for item, usage in _usable(combatant):
-            if usage.at_round_start and combatant.is_commanded:
-                yield Deed(
-                    f"{combatant.label}: use the {item.name}", partial(_use, combatant.id, item, usage), item.summary
+        for item, use in _usable(combatant):
+            if use.at_round_start and combatant.is_player_controlled:
+                yield FigureAction(
+                    f"{combatant.label}: use the {item.name}", partial(_use, combatant.id, item, use), item.summary
                 )
 
 
-def _usable(combatant: Combatant) -> list[tuple[Item, Usage]]:
+def _usable(combatant: Combatant) -> list[tuple[Item, ItemUse]]:
     return list({item.name: (item, USES[item.use]) for item in combatant.profile.items if item.use}.values())
 
 
-def _use(figure: str, item: Item, usage: Usage, now: Now) -> Procedure[None]:
+def _use(figure: str, item: Item, use: ItemUse, now: Now) -> Procedure[None]:
     user = Battlefield.of(now).combatant(figure)
-    if (yield from usage.run(now, user)) and now().table.has(figure):
+    if (yield from use.run(now, user)) and now().table.has(figure):
         yield user.using(item.name, f"{user.label} has used the {item.name}.")
 
 
@@ -84,15 +86,15 @@ def _take(now: Now, user: Combatant) -> Procedure[bool]:
     return True
 
 
-def _unseen(field: Battlefield, user: Combatant, point: Point) -> str:
+def _sight_warning(field: Battlefield, user: Combatant, point: Point) -> str:
     at = np.array([point])
     is_seen = field.view(user, user.stance.elsewhere(at, field.scene.surface_at(at))).sight[0]
     return "" if is_seen else f"{user.label} cannot see that place."
 
 
 def _displace(now: Now, user: Combatant) -> Procedure[bool]:
-    objection = partial(_unseen, Battlefield.of(now), user)
-    point = yield from pick_point(f"Tap a place that {user.label} can see.", objection)
+    warning_for = partial(_sight_warning, Battlefield.of(now), user)
+    point = yield from pick_point(f"Tap a place that {user.label} can see.", warning_for)
     if point is None:
         return False
     distance = yield from one_die("distance", "How far it is off.", user.figure)
@@ -128,22 +130,22 @@ def _call_a_friend(now: Now, user: Combatant) -> Procedure[bool]:
     return True
 
 
-def _bad_throw(field: Battlefield, thrower: Combatant, point: Point) -> str:
+def _throw_warning(field: Battlefield, thrower: Combatant, point: Point) -> str:
     close = [each for each in field.opponents(thrower) if thrower.range_to(each) <= POINT_BLANK + HAIR]
-    is_pressed = Firer.standing(field, thrower).pressed_by[0] != NOTHING
-    if is_pressed and all(each.outline.distance(np.array(point)) > BLAST + HAIR for each in close):
+    is_pressed = Firer.standing(field, thrower).point_blank_opponent[0] != NOTHING
+    if is_pressed and all(each.outline.distance(np.array(point)) > BLAST_RADIUS + HAIR for each in close):
         return f'{thrower.label} must attack someone within {POINT_BLANK}".'
-    return _unseen(field, thrower, point)
+    return _sight_warning(field, thrower, point)
 
 
 def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
     thrower = Battlefield.of(now).combatant(figure)
-    objection = partial(_bad_throw, Battlefield.of(now), thrower)
-    point = yield from pick_point_near(thrower, weapon.range, f"Tap where {thrower.label} throws it.", objection)
+    warning_for = partial(_throw_warning, Battlefield.of(now), thrower)
+    point = yield from pick_point_near(thrower, weapon.range, f"Tap where {thrower.label} throws it.", warning_for)
     if point is None:
         return
     field = Battlefield.of(now)
-    caught = [other for other in field.combatants if other.outline.distance(np.array(point)) <= BLAST + HAIR]
+    caught = [other for other in field.combatants if other.outline.distance(np.array(point)) <= BLAST_RADIUS + HAIR]
     friends = [
         other.label
         for other in caught
@@ -151,13 +153,14 @@ def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
     ]
     if (
         friends
-        and (die := (yield from one_die("nerve", f"It would catch {listed(friends)}.", thrower.figure, NERVE))) < NERVE
+        and (die := (yield from one_die("nerve", f"It would catch {listed(friends)}.", thrower.figure, NERVE_NEEDS)))
+        < NERVE_NEEDS
     ):
         text = f"{thrower.label} rolls {die}, and dares not throw it so near {listed(friends)}."
         yield thrower.set(text, balked=[*thrower.profile.balked, weapon.name])
         return
     yield thrower.set(attacked_with=[weapon.name])
-    blast = Area.of(shapely.Point(point).buffer(BLAST), "blast", "")
+    blast = Area.of(shapely.Point(point).buffer(BLAST_RADIUS), "blast", "")
     yield Note(text=f"{thrower.label} throws one of the {weapon.name}.", marks=(blast,))
     yield thrower.using(weapon.name)
     for other in caught:
@@ -166,23 +169,23 @@ def _dazzle(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
 
 def _cut(now: Now, user: Combatant) -> Procedure[bool]:
     yield from cut_through(Battlefield.of(now), user)
-    yield user.set(attacked_with=[SPENT_OTHERWISE])
+    yield user.set(attacked_with=[OTHER_ACTION])
     return True
 
 
-USES: dict[Use, Usage] = {
-    "boost": Usage(_boost),
-    "take": Usage(_take, at_round_start=True),
-    "displace": Usage(_displace, lambda field, user: user.may_move, depends_on_place=True),
-    "raise a wall": Usage(raise_a_wall, depends_on_place=True),
-    "fling": Usage(fling, depends_on_place=True),
-    "cut": Usage(
+USES: dict[Use, ItemUse] = {
+    "boost": ItemUse(_boost),
+    "take": ItemUse(_take, at_round_start=True),
+    "displace": ItemUse(_displace, lambda field, user: user.may_move, depends_on_place=True),
+    "raise a wall": ItemUse(raise_a_wall, depends_on_place=True),
+    "fling": ItemUse(fling, depends_on_place=True),
+    "cut": ItemUse(
         _cut, lambda field, user: user.may_move and user.may_fight and cuttable(field, user), depends_on_place=True
     ),
-    "distract": Usage(_distract, lambda field, user: False, at_round_start=True),
-    "call a friend": Usage(_call_a_friend, at_round_start=True),
-    "paralyse": Usage(partial(_freeze, this_turn_only=False), at_round_start=True),
-    "stop time": Usage(
+    "distract": ItemUse(_distract, lambda field, user: False, at_round_start=True),
+    "call a friend": ItemUse(_call_a_friend, at_round_start=True),
+    "paralyse": ItemUse(partial(_freeze, this_turn_only=False), at_round_start=True),
+    "stop time": ItemUse(
         partial(_freeze, this_turn_only=True),
         lambda field, user: not all(other.profile.acted for other in field.opponents(user)),
         at_round_start=True,

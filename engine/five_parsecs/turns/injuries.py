@@ -23,13 +23,13 @@ class Injury(Row):
         return self.is_fatal or self.sick_bay > 0
 
     @property
-    def outlook(self) -> str:
+    def summary(self) -> str:
         stay = f"1D{self.sick_bay} turns" if self.rolled else counted(self.sick_bay, "turn")
         lasting = f"{ABILITIES[self.lowers]} -0.5 for good, and " if self.lowers else ""
         return "They are lost to the crew" if self.is_fatal else f"{lasting}{stay} in sick bay"
 
     @property
-    def gravity(self) -> tuple[int, ...]:
+    def severity(self) -> tuple[int, ...]:
         return self.is_fatal, bool(self.lowers), self.sick_bay, -self.xp, -self.up_to
 
 
@@ -42,18 +42,18 @@ class Wound(NamedTuple):
 
 
 @dataclass
-class Infirmary:
+class InjuryRoller:
     """For one battle's casualties, who share a re-roll."""
 
     may_reroll: bool
-    has_the_star: bool
+    has_star: bool
 
     def roll(self, name: str, profile: Profile) -> Procedure[Wound | None]:
         """None if the Star is used, which is for the caller to strike off."""
         (roll,) = yield from Roll(key="injury", prompt=f"{name}'s injury.", side="player", sides=100)
         leeway = int(profile.effect("eases_injury"))
         within_reach = [INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1)]
-        injury = min(within_reach, key=lambda each: each.gravity)
+        injury = min(within_reach, key=lambda each: each.severity)
         if injury.lowers and len(wounds := {each.name: each for each in within_reach if each.lowers}) > 1:
             options = [
                 Option(key=each, label=each.capitalize(), rank="main" if each == injury.name else "plain")
@@ -61,11 +61,11 @@ class Infirmary:
             ]
             injury = wounds[(yield from Choose(key="wound", prompt=f"{name} can take either.", options=tuple(options)))]
         escapes = [Option(key="again", label="Roll again")] if self.may_reroll else []
-        if self.has_the_star:
+        if self.has_star:
             escapes.append(Option(key="star", label="★ Looked worse than it was", detail="No injury. Once only"))
         if injury.does_harm and escapes:
             dies = injury.is_fatal and not profile.effect("escapes_death")
-            accept = Option(key="accept", label="Accept", detail=injury.outlook, rank="main")
+            accept = Option(key="accept", label="Accept", detail=injury.summary, rank="main")
             reply = yield from Choose(
                 key="injury",
                 prompt=f"{name}: {injury.name}.",
@@ -77,7 +77,7 @@ class Infirmary:
                 self.may_reroll = False
                 return (yield from self.roll(name, profile))
             if reply == "star":
-                self.has_the_star = False
+                self.has_star = False
                 return None
         if not injury.rolled:
             return Wound(injury, injury.sick_bay)

@@ -16,7 +16,7 @@ CREW_MORALE = 2
 NAMES: dict[Side, str] = {"player": "Your crew", "enemy": "The enemy"}
 
 
-def breaking_point(side: Side, progress: Progress, options: Options) -> int:
+def failures_to_flee(side: Side, progress: Progress, options: Options) -> int:
     if side == "player" or options.opponent == "two crews":
         return CREW_MORALE + options.heroic
     return progress.enemy_morale or options.enemy_morale
@@ -50,10 +50,10 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
         "Terrified": sum(combatant.profile.terrified for combatant in field.side(side)),
         "The communicator": -is_spared,
     }
-    failures, limit = progress.failures[side], breaking_point(side, progress, field.options)
+    failures, limit = progress.failures[side], failures_to_flee(side, progress, field.options)
     if count := sum(causes.values()):
         feasts = progress.feasts if side == "player" else 0
-        risk = percent(_breaks(count, limit - failures + feasts))
+        risk = percent(_flee_chance(count, limit - failures + feasts))
         dice = yield from unless_edited(
             Attempt(
                 key="morale",
@@ -79,5 +79,5 @@ def _test(now: Now, side: Side, progress: Progress) -> Procedure[None]:
     yield Progress.set(tested=[*progress.tested, side], spared=spared)
 
 
-def _breaks(dice: int, failures_left: int) -> float:
+def _flee_chance(dice: int, failures_left: int) -> float:
     return sum(chance for failed, chance in binomial(dice, FAILS_ON / 6) if failed >= max(failures_left, 1))

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.turns.activations import Deed
+from engine.five_parsecs.turns.activations import FigureAction
 from engine.play.asks import Procedure
 from engine.play.facts import Set
 from engine.play.game import Now
@@ -17,7 +17,7 @@ PICK_UP = 1
 HOLD = 2
 
 
-def holdings(field: Battlefield) -> Iterator[str]:
+def objective_statuses(field: Battlefield) -> Iterator[str]:
     for objective in field.table.objectives:
         sides = {combatant.figure.side for combatant in field.combatants if _gap(combatant, objective) <= HOLD}
         if objective.carrier and field.table.has(objective.carrier):
@@ -27,12 +27,14 @@ def holdings(field: Battlefield) -> Iterator[str]:
             yield f"{objective.label}: {holder}"
 
 
-def handling(field: Battlefield, combatant: Combatant) -> Iterator[Deed]:
+def objective_actions(field: Battlefield, combatant: Combatant) -> Iterator[FigureAction]:
     for objective in field.table.objectives:
         if objective.carrier == combatant.id:
-            yield Deed(f"Put down {objective.label}", partial(_hand_over, objective, combatant, False))
+            yield FigureAction(f"Put down {objective.label}", partial(_hand_over, objective, combatant, False))
         elif not objective.carrier and _gap(combatant, objective) <= PICK_UP:
-            yield Deed(f"Pick up {objective.label}", partial(_hand_over, objective, combatant, True), rank="plain")
+            yield FigureAction(
+                f"Pick up {objective.label}", partial(_hand_over, objective, combatant, True), rank="plain"
+            )
 
 
 def _hand_over(objective: Objective, combatant: Combatant, takes: bool, now: Now) -> Procedure[None]:

@@ -6,10 +6,10 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.progress import SIDES, Progress
 from engine.five_parsecs.turns.activations import pass_over, shake_off_stun, skip_the_paralysed
-from engine.five_parsecs.turns.command import command
-from engine.five_parsecs.turns.commanded import Squad
 from engine.five_parsecs.turns.enemy import enemy_activation
-from engine.five_parsecs.turns.reactions import openings, roll_reactions
+from engine.five_parsecs.turns.player_activation import ReadyFigures
+from engine.five_parsecs.turns.player_phase import player_phase_step
+from engine.five_parsecs.turns.reactions import roll_reactions, round_start_menu
 from engine.play.asks import Choose, Option, Procedure, Put, unless_edited
 from engine.play.dice import break_tie
 from engine.play.game import Now
@@ -31,42 +31,42 @@ def open_round(now: Now) -> Procedure[None]:
 
 
 def quick_phase(now: Now, picked_up: Put | None = None) -> Procedure[None]:
-    def squad(field: Battlefield) -> list[Combatant]:
+    def ready_figures(field: Battlefield) -> list[Combatant]:
         return [one for one in waiting("player", field) if one.profile.quick and not one.profile.holding]
 
-    yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
-    if not squad(Battlefield.of(now)):
+    yield from skip_the_paralysed(now, ready_figures(Battlefield.of(now)))
+    if not ready_figures(Battlefield.of(now)):
         yield Progress.set(phase="enemy")
         return
     label = "Wait for the Slow phase" if Battlefield.of(now).options.no_snap_fire else "Hold for snap fire"
     hold = Option(key="pass", label=label, detail="Unless it fires first, it may later move or fire")
-    if (yield from command(now, squad, "Quick actions", hold, picked_up)):
-        for combatant in squad(Battlefield.of(now)):
+    if (yield from player_phase_step(now, ready_figures, "Quick actions", hold, picked_up)):
+        for combatant in ready_figures(Battlefield.of(now)):
             yield combatant.set(f"{combatant.label} holds.", holding=True)
 
 
 def enemy_phase(now: Now) -> Procedure[None]:
-    squad = partial(waiting, "enemy")
-    yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
+    ready_figures = partial(waiting, "enemy")
+    yield from skip_the_paralysed(now, ready_figures(Battlefield.of(now)))
     field = Battlefield.of(now)
-    if not squad(field):
+    if not ready_figures(field):
         yield Progress.set(phase="slow")
         yield from shake_off_stun(one for one in waiting("player", field) if not one.profile.quick)
     elif field.options.opponent == "solo":
         yield from enemy_activation(now)
     else:
-        yield from _command_all(now, squad, "The enemy's actions")
+        yield from _player_step(now, ready_figures, "The enemy's actions")
 
 
 def slow_phase(now: Now) -> Procedure[None]:
-    if not (yield from _command_all(now, partial(waiting, "player"), "Slow actions")):
+    if not (yield from _player_step(now, partial(waiting, "player"), "Slow actions")):
         yield Progress.set(phase="morale")
 
 
 def _initiative(now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
     fewest = min(len(field.side(side)) for side in SIDES)
-    menu = openings(field)
+    menu = round_start_menu(field)
     begin = Option(key="begin", label="Begin", rank="main")
     prompt = f"Round {Progress.of(now()).round}."
     reply = yield from unless_edited(Choose(key="round", prompt=prompt, options=(begin, *menu.options)))
@@ -86,10 +86,10 @@ def ranks(now: Now) -> Procedure[None]:
         return
     side = progress.queue[0]
 
-    def squad(field: Battlefield) -> list[Combatant]:
+    def ready_figures(field: Battlefield) -> list[Combatant]:
         return [one for one in waiting(side, field) if one.score("reactions") >= progress.rank]
 
-    if not (yield from _command_all(now, squad, f"Reactions {progress.rank}")):
+    if not (yield from _player_step(now, ready_figures, f"Reactions {progress.rank}")):
         yield Progress.set(queue=[*progress.queue[1:]])
 
 
@@ -110,11 +110,11 @@ def _open_a_rank(now: Now, first: Side) -> Procedure[None]:
     yield from shake_off_stun(ready)
 
 
-def _command_all(now: Now, squad: Squad, title: str) -> Procedure[bool]:
+def _player_step(now: Now, ready_figures: ReadyFigures, title: str) -> Procedure[bool]:
     """One step of a phase that nobody can hold over from. False when there is nobody left in it."""
-    yield from skip_the_paralysed(now, squad(Battlefield.of(now)))
-    if not squad(Battlefield.of(now)):
+    yield from skip_the_paralysed(now, ready_figures(Battlefield.of(now)))
+    if not ready_figures(Battlefield.of(now)):
         return False
-    if (yield from command(now, squad, title, END)):
-        yield from pass_over(now, squad(Battlefield.of(now)))
+    if (yield from player_phase_step(now, ready_figures, title, END)):
+        yield from pass_over(now, ready_figures(Battlefield.of(now)))
     return True

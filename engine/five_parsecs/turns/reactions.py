@@ -6,21 +6,21 @@ from functools import partial
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.progress import Progress
-from engine.five_parsecs.turns.activations import Deed, shake_off_stun
-from engine.five_parsecs.turns.gadgets import gadgets_at_round_start
-from engine.five_parsecs.turns.stars import meeting_a_mate
-from engine.five_parsecs.turns.trial import is_a_nudge
+from engine.five_parsecs.turns.activation_preview import is_a_nudge
+from engine.five_parsecs.turns.activations import FigureAction, shake_off_stun
+from engine.five_parsecs.turns.gadgets import round_start_item_actions
+from engine.five_parsecs.turns.stars import mate_actions
 from engine.play.asks import Attempt, Dice, Menu, Option, Place, Procedure, Put, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import counted, faces, listed
 
 
-def openings(field: Battlefield) -> Menu[Deed]:
+def round_start_menu(field: Battlefield) -> Menu[FigureAction]:
     """What may be done as a round begins."""
-    menu: Menu[Deed] = Menu()
-    for deed in (*gadgets_at_round_start(field), *meeting_a_mate(field), Deed("Leave the field", _withdraw)):
-        menu.add(deed, deed.label, deed.label, detail=deed.detail, rank=deed.rank)
+    menu: Menu[FigureAction] = Menu()
+    for action in (*round_start_item_actions(field), *mate_actions(field), FigureAction("Leave the field", _withdraw)):
+        menu.add(action, action.label, action.label, detail=action.detail, rank=action.rank)
     return menu
 
 
@@ -31,7 +31,7 @@ def _withdraw(now: Now) -> Procedure[None]:
 def roll_reactions(now: Now) -> Procedure[Put | None]:
     """The move with which the player has already begun the Quick phase, if any."""
     field = Battlefield.of(now)
-    crew, menu = field.side("player"), openings(field)
+    crew, menu = field.side("player"), round_start_menu(field)
     reply = yield from unless_edited(
         Attempt(
             key="reactions",

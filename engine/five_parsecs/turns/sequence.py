@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.muster.setting_up import arrange, muster
+from engine.five_parsecs.muster.setting_up import arrange_figures, muster
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import SIDES, Phase, Progress
 from engine.five_parsecs.turns.activations import begin_round
-from engine.five_parsecs.turns.aftermath import rainy_day, settle_up
+from engine.five_parsecs.turns.aftermath import rainy_day, resolve_aftermath
 from engine.five_parsecs.turns.morale import NAMES, morale_phase
-from engine.five_parsecs.turns.objectives import holdings
+from engine.five_parsecs.turns.objectives import objective_statuses
 from engine.five_parsecs.turns.phases import enemy_phase, open_round, quick_phase, ranks, slow_phase
-from engine.five_parsecs.turns.refereeing import referee
+from engine.five_parsecs.turns.referee import referee
 from engine.play.asks import Choose, Option, Procedure, unless_edited
 from engine.play.game import Now
 from engine.play.state import State
@@ -34,7 +34,7 @@ def next_step(now: Now) -> Procedure[None]:
 
 
 def _set_up(now: Now) -> Procedure[None]:
-    if (yield from arrange(now)):
+    if (yield from arrange_figures(now)):
         yield from begin_round(now)
 
 
@@ -65,10 +65,13 @@ def _over(now: Now) -> Procedure[None]:
         options.append(Option(key="fund", label="★ Rainy day fund", detail="1D6 Credits. Once only", rank="more"))
     if can_go_on and not progress.is_settled:
         options.append(Option(key="on", label="Play on", rank="more"))
-    prompt, reasons = RESULTS[str(progress.result)], (*(f"{each}." for each in holdings(field)), *progress.aftermath)
+    prompt, reasons = (
+        RESULTS[str(progress.result)],
+        (*(f"{each}." for each in objective_statuses(field)), *progress.aftermath),
+    )
     reply = yield from unless_edited(Choose(key="over", prompt=prompt, reasons=reasons, options=tuple(options)))
     if reply == "settle":
-        yield from settle_up(now)
+        yield from resolve_aftermath(now)
     elif reply == "fund":
         yield from rainy_day(now)
     elif reply == "on":

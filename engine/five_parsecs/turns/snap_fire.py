@@ -7,16 +7,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.five_parsecs.ai.attacks import best_gun
-from engine.five_parsecs.ai.orders import moving
+from engine.five_parsecs.ai.orders import move_facts
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import Aim, Firer, Ruling
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.turns.activations import finish
-from engine.five_parsecs.turns.fighting import rulings
-from engine.five_parsecs.turns.pointing import pick_point
+from engine.five_parsecs.turns.activations import finish_activation
+from engine.five_parsecs.turns.attacks import rulings
+from engine.five_parsecs.turns.picking_points import pick_point
 from engine.play.asks import Dice, Menu, Procedure, Put
 from engine.play.game import Now
 from engine.play.marks import Ghost, Trail
@@ -28,37 +28,37 @@ from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.routes import DECIMALS, Route
 
-STEPS_BETWEEN_LOOKS = 4
-AT_THE_POINT = 0.5
+STEP_STRIDE = 4
+PLACEMENT_TOLERANCE = 0.5
 
 
-class Chance(NamedTuple):
+class SnapShot(NamedTuple):
     """A holder's best shot: at which step of the route."""
 
     step: int
     shot: Shot
 
 
-class Onwards(NamedTuple):
+class RemainingMove(NamedTuple):
     """What is left of a move that was not stopped, and where the player put the miniature instead of firing."""
 
     route: Route
     put: Put | None = None
 
 
-def chances(field: Battlefield, mover: Combatant, route: Route) -> list[Chance]:
+def snap_shots(field: Battlefield, mover: Combatant, route: Route) -> list[SnapShot]:
     """The earliest first, so that taking one costs nobody else theirs."""
     holders = [other for other in field.opponents(mover) if other.profile.holding and not other.profile.acted]
-    steps = np.flatnonzero(route.can_stop & (route.cost > 0))[::-STEPS_BETWEEN_LOOKS][::-1]
+    steps = np.flatnonzero(route.can_stop & (route.cost > 0))[::-STEP_STRIDE][::-1]
     if field.options.no_snap_fire or field.options.referee or not len(steps):
         return []
-    found = (chance for holder in holders for chance in _best_chance(field, holder, mover, route, steps))
-    return sorted(found, key=lambda chance: (chance.step, -chance.shot.chances[1]))
+    found = (snap for holder in holders for snap in _best_snap_shot(field, holder, mover, route, steps))
+    return sorted(found, key=lambda snap: (snap.step, -snap.shot.chances[1]))
 
 
-def _best_chance(
+def _best_snap_shot(
     field: Battlefield, holder: Combatant, mover: Combatant, route: Route, steps: Ints
-) -> Iterator[Chance]:
+) -> Iterator[SnapShot]:
     """The easiest point, and of those the earliest, which stops it furthest off."""
     guns = [gun for gun in holder.ready_guns if not gun.uses]
     places = mover.stance.elsewhere(route.at[steps].round(DECIMALS), route.z[steps].round(DECIMALS))
@@ -68,40 +68,40 @@ def _best_chance(
     row = int(easiest.argmin())
     if easiest[row] <= 6:
         gun = best_gun({gun: int(each[row]) for gun, each in numbers.items() if np.isfinite(each[row])})
-        chance = _chance_at(field.table, holder.id, mover.id, route, int(steps[row]), gun)
-        if chance.shot.to_hit is not None:
-            yield chance
+        snap = _snap_shot_at(field.table, holder.id, mover.id, route, int(steps[row]), gun)
+        if snap.shot.to_hit is not None:
+            yield snap
 
 
-def _chance_at(table: Table, holder: str, mover: str, route: Route, step: int, gun: Weapon | None) -> Chance:
-    there = Battlefield(State(table).after(moving(mover, route.until(step))).table)
-    return Chance(step, Shot(there, there.combatant(holder), there.combatant(mover), gun))
+def _snap_shot_at(table: Table, holder: str, mover: str, route: Route, step: int, gun: Weapon | None) -> SnapShot:
+    there = Battlefield(State(table).after(move_facts(mover, route.until(step))).table)
+    return SnapShot(step, Shot(there, there.combatant(holder), there.combatant(mover), gun))
 
 
-def under_fire(now: Now, figure: str, route: Route) -> Procedure[Onwards | None]:
+def offer_snap_fire(now: Now, figure: str, route: Route) -> Procedure[RemainingMove | None]:
     """Each holder is offered its shot. None if the mover was stopped."""
     while True:
         field = Battlefield.of(now)
         mover = field.combatant(figure)
-        offered = chances(field, mover, route)
+        offered = snap_shots(field, mover, route)
         if not offered:
-            return Onwards(route)
-        chance, reply = yield from _offer(field.table, mover, route, offered)
-        if chance is None or isinstance(reply, Put):
-            return Onwards(route, reply if isinstance(reply, Put) else None)
+            return RemainingMove(route)
+        snap, reply = yield from _offer(field.table, mover, route, offered)
+        if snap is None or isinstance(reply, Put):
+            return RemainingMove(route, reply if isinstance(reply, Put) else None)
 
-        firer, part = chance.shot.firer, route.until(chance.step)
-        yield from moving(figure, part)
+        firer, part = snap.shot.firer, route.until(snap.step)
+        yield from move_facts(figure, part)
         places = {each.id: each.position for each in now().table.figures}
-        yield from Volley(chance.shot).resolve(now, reply)
+        yield from Volley(snap.shot).resolve(now, reply)
         if not Battlefield.of(now).combatant(firer.id).ready_guns:
-            yield from finish(now, firer.id, sheds_stun=True)
+            yield from finish_activation(now, firer.id, sheds_stun=True)
         if not now().table.has(figure):
             return None
         after = Battlefield.of(now).combatant(figure)
         if after.profile.stun > mover.profile.stun:
             return None
-        route = route.since(chance.step)
+        route = route.since(snap.step)
         if any(each.position != places.get(each.id) for each in now().table.figures):
             if (resumed := _after_a_push(Battlefield.of(now), figure, route)) is None:
                 return None
@@ -112,7 +112,7 @@ def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
     """With what is left of its move, it makes for the same place, or stops short if another has been pushed there."""
     mover = field.combatant(figure)
     walker = field.walker(mover, field.speed(mover), *field.opponents(mover))
-    goals = (rest.until(int(step)).path[-1:] for step in np.flatnonzero(rest.can_stop)[::-STEPS_BETWEEN_LOOKS])
+    goals = (rest.until(int(step)).path[-1:] for step in np.flatnonzero(rest.can_stop)[::-STEP_STRIDE])
     if (route := next(filter(None, (journey(walker, goal) for goal in goals)), None)) is None:
         return None
     steps = np.flatnonzero(route.can_stop & (route.cost > 0) & (route.cost <= rest.total + HAIR))
@@ -120,13 +120,13 @@ def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
 
 
 def _offer(
-    table: Table, mover: Combatant, route: Route, offered: list[Chance]
-) -> Procedure[tuple[Chance | None, Dice | Put | str]]:
+    table: Table, mover: Combatant, route: Route, offered: list[SnapShot]
+) -> Procedure[tuple[SnapShot | None, Dice | Put | str]]:
     """A miniature that is put where it would be shot at is waiting for the shot."""
-    chance, put = offered[0], None
+    snap, put = offered[0], None
     while True:
-        shot = chance.shot
-        menu: Menu[Chance | Ruling | Literal["elsewhere"] | None] = Menu()
+        shot = snap.shot
+        menu: Menu[SnapShot | Ruling | Literal["elsewhere"] | None] = Menu()
         menu.add(None, "pass", "Hold fire")
         for other in offered:
             if (firer := other.shot.firer).id != shot.firer.id:
@@ -135,7 +135,7 @@ def _offer(
         for gun in (each for each in dict.fromkeys(shot.firer.ready_guns) if each != shot.weapon):
             if (other_gun := Shot(shot.field, shot.firer, shot.target, gun, shot.ruling)).to_hit is not None:
                 label = f"{gun.name.capitalize()} instead, {other_gun.to_hit}+"
-                menu.add(Chance(chance.step, other_gun), f"weapon:{gun.name}", label, detail=other_gun.odds)
+                menu.add(SnapShot(snap.step, other_gun), f"weapon:{gun.name}", label, detail=other_gun.odds)
         for ruling, label, rank in rulings(shot):
             menu.add(ruling, ruling, label, rank=rank)
         menu.add("elsewhere", "elsewhere", "At another point", rank="more")
@@ -143,7 +143,7 @@ def _offer(
             key="snap fire",
             prompt=f"Snap fire? {shot.firer.label} can catch {mover.label} on the move, needing {shot.to_hit}+.",
             figure=mover.id,
-            movers=() if mover.is_commanded else (mover.id,),
+            movers=() if mover.is_player_controlled else (mover.id,),
             ghosts=(Put(figure=mover.id, at=route.path[-1]),),
             marks=(
                 Trail.along(route.path),
@@ -152,34 +152,34 @@ def _offer(
             ),
             options=menu.options,
         )
-        if isinstance(reply, Put) and math.dist(reply.at[:2], shot.target.figure.at) <= AT_THE_POINT:
-            put = reply if math.dist(reply.at, route.path[-1]) <= AT_THE_POINT else None
+        if isinstance(reply, Put) and math.dist(reply.at[:2], shot.target.figure.at) <= PLACEMENT_TOLERANCE:
+            put = reply if math.dist(reply.at, route.path[-1]) <= PLACEMENT_TOLERANCE else None
             continue
         if not (isinstance(reply, str) and reply in menu):
-            return chance, reply
+            return snap, reply
         meaning = menu[reply]
         if meaning is None:
             return None, put or reply
         if meaning == "elsewhere":
-            meaning = yield from _at_another_point(table, route, chance)
+            meaning = yield from _at_another_point(table, route, snap)
         elif isinstance(meaning, str):
-            meaning = Chance(chance.step, shot.ruled(meaning))
-        chance = meaning
+            meaning = SnapShot(snap.step, shot.ruled(meaning))
+        snap = meaning
 
 
-def _at_another_point(table: Table, route: Route, chance: Chance) -> Procedure[Chance]:
-    shot, stops = chance.shot, np.flatnonzero(route.can_stop)
+def _at_another_point(table: Table, route: Route, snap: SnapShot) -> Procedure[SnapShot]:
+    shot, stops = snap.shot, np.flatnonzero(route.can_stop)
 
-    def at(point: Point) -> Chance:
+    def at(point: Point) -> SnapShot:
         step = int(stops[length(route.at[stops] - point).argmin()])
-        return _chance_at(table, shot.firer.id, shot.target.id, route, step, shot.weapon)
+        return _snap_shot_at(table, shot.firer.id, shot.target.id, route, step, shot.weapon)
 
-    def objection(point: Point) -> str:
+    def warning_for(point: Point) -> str:
         there = at(point).shot
         return f"There is no shot there: {there.verdict}." if there.to_hit is None else ""
 
-    point = yield from pick_point("Tap a point on its route.", objection, Trail.along(route.path))
+    point = yield from pick_point("Tap a point on its route.", warning_for, Trail.along(route.path))
     if point is None:
-        return chance
+        return snap
     step, there = at(point)
-    return Chance(step, there if there.to_hit is not None else there.ruled("in cover"))
+    return SnapShot(step, there if there.to_hit is not None else there.ruled("in cover"))

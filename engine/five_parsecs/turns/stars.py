@@ -10,15 +10,15 @@ from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.figures.weapons import Weapon
-from engine.five_parsecs.firing.aim import Bar
+from engine.five_parsecs.firing.aim import Restriction
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.muster.arrivals import newcomer
 from engine.five_parsecs.muster.characters import Sheet, roll_character
+from engine.five_parsecs.muster.new_figures import new_figure
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, fallen, spend_star
-from engine.five_parsecs.turns.activations import BETWEEN_ACTIVATIONS, Deed
-from engine.five_parsecs.turns.fighting import carry_out
-from engine.five_parsecs.turns.pointing import pick_point
+from engine.five_parsecs.turns.activations import BETWEEN_ACTIVATIONS, FigureAction
+from engine.five_parsecs.turns.attacks import resolve_attack
+from engine.five_parsecs.turns.picking_points import pick_point
 from engine.play.asks import Procedure
 from engine.play.facts import Add
 from engine.play.game import Now
@@ -29,7 +29,7 @@ from engine.table.pieces import Figure, Side
 from engine.table.records import Point
 from engine.table.resting import at_rest
 
-ARRIVAL = 6
+ARRIVAL_DEPTH = 6
 
 
 def restored(figure: Figure) -> Figure:
@@ -39,7 +39,7 @@ def restored(figure: Figure) -> Figure:
     return figure.model_copy(update=BETWEEN_ACTIVATIONS | {"fell": None, "acted": acted})
 
 
-def ducking(state: State) -> Iterator[Offer]:
+def duck_offers(state: State) -> Iterator[Offer]:
     """For the latest of the crew to fall, until the round is over."""
     progress = Progress.of(state)
     for figure, profile in fallen(state, "player")[-1:]:
@@ -50,35 +50,35 @@ def ducking(state: State) -> Iterator[Offer]:
             yield Offer(key="ducked", label=f"★ {figure.label} ducked at the right time", facts=facts)
 
 
-def meeting_a_mate(field: Battlefield) -> Iterator[Deed]:
+def mate_actions(field: Battlefield) -> Iterator[FigureAction]:
     def run(now: Now) -> Procedure[None]:
         if point := (yield from pick_an_entrance(now)):
             yield spend_star(now(), "star_mate")
             yield from reinforce(now, "player", point, (yield from roll_character("low-tech")))
 
     if field.options.star_mate:
-        yield Deed("★ Did you ever meet my mate?", run, "A new character joins")
+        yield FigureAction("★ Did you ever meet my mate?", run, "A new character joins")
 
 
 def pick_an_entrance(now: Now) -> Procedure[Point | None]:
     table = shapely.box(0, 0, *now().table.size)
-    rim = table.difference(table.buffer(-ARRIVAL))
+    rim = table.difference(table.buffer(-ARRIVAL_DEPTH))
 
-    def objection(point: Point) -> str:
-        return "" if shapely.intersects_xy(rim, *point) else f'That is not within {ARRIVAL}" of an edge.'
+    def warning_for(point: Point) -> str:
+        return "" if shapely.intersects_xy(rim, *point) else f'That is not within {ARRIVAL_DEPTH}" of an edge.'
 
-    point = yield from pick_point("Tap where the newcomer arrives.", objection, Area.of(rim, "deployment", ""))
+    point = yield from pick_point("Tap where the newcomer arrives.", warning_for, Area.of(rim, "deployment", ""))
     return point if point and now().table.holds(point) else None
 
 
 def reinforce(now: Now, side: Side, at: Point | None, sheet: Sheet) -> Procedure[None]:
-    figure = newcomer(now(), sheet, side, at)
+    figure = new_figure(now(), sheet, side, at)
     yield Add(figure=figure, text=f"{figure.label} joins the fight.")
 
 
-def going_berserk(combatant: Combatant, weapon: Weapon) -> Iterator[Deed]:
+def berserk_actions(combatant: Combatant, weapon: Weapon) -> Iterator[FigureAction]:
     if combatant.options.star_berserk and not combatant.is_enemy and combatant.may_fight and not weapon.uses:
-        yield Deed(
+        yield FigureAction(
             "★ Berserk mode", partial(_berserk, combatant.id, weapon), f"The {weapon.name} at every target in sight"
         )
 
@@ -90,7 +90,7 @@ def _berserk(figure: str, weapon: Weapon, now: Now) -> Procedure[None]:
         if now().table.has(target.id):
             field = Battlefield.of(now)
             shot = Shot(field, field.combatant(figure), field.combatant(target.id), weapon)
-            if shot.bars == [Bar.OPPONENT_TOO_CLOSE]:
+            if shot.restrictions == [Restriction.OPPONENT_TOO_CLOSE]:
                 shot = shot.ruled("in cover" if shot.is_in_cover else "in the open")
             if shot.to_hit is not None:
-                yield from carry_out(now, Volley(shot))
+                yield from resolve_attack(now, Volley(shot))

@@ -32,9 +32,9 @@ class Turn:
         return self.seen_by(loop).cover or not self.seen_by(loop).sight
 
 
-def turn(distance, *things, **thug):
+def turn(distance, *pieces, **thug):
     """The thug stands at (18, 32), `distance` due north of vex."""
-    return Turn(table_of(foe("thug", 18, 32, **thug), crew("vex", 18, 32 - distance - 2 * RADIUS), *things))
+    return Turn(table_of(foe("thug", 18, 32, **thug), crew("vex", 18, 32 - distance - 2 * RADIUS), *pieces))
 
 
 def near(inches):
@@ -59,7 +59,7 @@ def test_there_must_be_an_enemy():
 
 
 @pytest.mark.parametrize(
-    ("things", "thug", "target"),
+    ("pieces", "thug", "target"),
     [
         pytest.param([crew("bo", 30, 32)], {}, "vex", id="the nearer of equals"),
         pytest.param([crew("bo", 33, 32), piece("area", box(15, 19, 21, 23))], {}, "bo", id="the easier"),
@@ -68,8 +68,8 @@ def test_there_must_be_an_enemy():
         pytest.param([crew("bo", 28 + 2 * RADIUS, 32, fired=True)], {}, "bo", id="the one who fired"),
     ],
 )
-def test_target_choice(things, thug, target):
-    result = turn(10, *things, ai="cautious", **thug)
+def test_target_choice(pieces, thug, target):
+    result = turn(10, *pieces, ai="cautious", **thug)
     assert (result.attack, result.moved) == (("fire", target), 0)
 
 
@@ -244,8 +244,8 @@ def test_orders_on_random_tables_are_legal_and_agree_with_measure(seed):
         table = result.table
 
 
-def turns_to_attack(*things, thug=(18, 26.5), **fields):
-    table = table_of(foe("thug", *thug, **{"ai": "psycho", "weapons": ["power claw"], "speed": 2} | fields), *things)
+def turns_to_attack(*pieces, thug=(18, 26.5), **fields):
+    table = table_of(foe("thug", *thug, **{"ai": "psycho", "weapons": ["power claw"], "speed": 2} | fields), *pieces)
     for count in range(1, 16):
         result = Turn(table)
         if result.order.action != "none":
@@ -262,7 +262,7 @@ def test_a_wall_is_crossed_in_one_move_or_walked_round(height, depth, target_x):
 
 
 @pytest.mark.parametrize(
-    "things",
+    "pieces",
     [
         pytest.param(
             [piece("linear", box(12, y, 24, y + 0.3), height=1.8, id=f"{y}") for y in (24.7, 25.7)], id="a double wall"
@@ -286,8 +286,8 @@ def test_a_wall_is_crossed_in_one_move_or_walked_round(height, depth, target_x):
         pytest.param([piece("interior", box(21, 24, 24, 27)), crew("bo", 22.5, 25.5)], id="a nearer one sealed in"),
     ],
 )
-def test_a_charge_gets_past(things):
-    assert turns_to_attack(*things, crew("vex", 18, 18))
+def test_a_charge_gets_past(pieces):
+    assert turns_to_attack(*pieces, crew("vex", 18, 18))
 
 
 def test_a_ladder_leads_up_an_outside_wall():
@@ -306,12 +306,12 @@ def test_a_window_lets_a_charge_in_at_any_angle(angle):
 
 
 @pytest.mark.parametrize(
-    ("things", "distance", "speed"),
+    ("pieces", "distance", "speed"),
     [([piece("field", box(16.8, 27.3, 19.2, 31.2), difficult=True)], 4.9, 6), ([foe("pal", 18, 29.5)], 4.6, 5)],
     ids=["through mud", "round a friend"],
 )
-def test_a_brawl_that_is_just_in_reach_is_reached(things, distance, speed):
-    assert turn(distance, *things, ai="psycho", speed=speed).order.action == "melee"
+def test_a_brawl_that_is_just_in_reach_is_reached(pieces, distance, speed):
+    assert turn(distance, *pieces, ai="psycho", speed=speed).order.action == "melee"
 
 
 def test_cautious_takes_cover_from_the_one_it_shoots_at():

@@ -208,8 +208,8 @@ def test_the_serum_lasts_the_battle():
     assert (battle["vex"].score("reactions"), battle.field.speed(battle["vex"]), battle.ask.key) == (3, 6, "reactions")
 
 
-def displaced(*things):
-    return duel(20, *things, vex=gear("displacer")).play("vex", "Use the displacer", (20, 15), 1)
+def displaced(*pieces):
+    return duel(20, *pieces, vex=gear("displacer")).play("vex", "Use the displacer", (20, 15), 1)
 
 
 def test_a_displacer_lands_a_die_off_and_leaves_the_attack():
@@ -229,8 +229,8 @@ def test_teleport_mishaps():
 
 
 def test_a_random_move_crashes_into_terrain_and_shoves_figures():
-    def stagger(*things):
-        return duel(20, *things).play("vex", "Move at random", 4)
+    def stagger(*pieces):
+        return duel(20, *pieces).play("vex", "Move at random", 4)
 
     (x, y), start = stagger().at("vex"), (10, 5)
     assert math.dist((x, y), start) == pytest.approx(4, abs=0.001)
@@ -334,4 +334,7 @@ def test_dazzle_grenades_are_thrown_in_sight_and_at_an_enemy_who_is_close():
 def test_a_sight_goes_on_the_best_gun():
     profile = duel(vex=gear("seeker sight", weapons=["hand gun", "auto rifle"]))["vex"].profile
     plain = duel(vex={"weapons": ["hand gun", "auto rifle"]})["vex"].profile
-    assert [one != other for one, other in zip(profile.arms, plain.arms, strict=True)] == [False, True]
+    assert [one != other for one, other in zip(profile.usable_weapons, plain.usable_weapons, strict=True)] == [
+        False,
+        True,
+    ]

@@ -13,8 +13,8 @@ from tests.support.five_parsecs_battle import Battle
 from tests.support.tables import box, crew, footprint, piece
 
 
-def quick_battle(*things, options=None, seed=1, **values):
-    return Battle(*things, phase="setup", seed=seed, **options or {}).file("quick-battle", **values)
+def quick_battle(*pieces, options=None, seed=1, **values):
+    return Battle(*pieces, phase="setup", seed=seed, **options or {}).file("quick-battle", **values)
 
 
 def clusters(fighters, gap):

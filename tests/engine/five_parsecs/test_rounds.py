@@ -58,10 +58,10 @@ def test_a_round_runs_quick_then_enemy_from_the_near_edge_then_slow():
     assert not any(fighter.profile.acted or fighter.profile.quick for fighter in battle.field.combatants)
 
 
-def holding(distance=9, *things, thug=None, vex=None, **options):
+def holding(distance=9, *pieces, thug=None, vex=None, **options):
     battle = duel(
         distance,
-        *things,
+        *pieces,
         vex={"quick": True} | (vex or {}),
         thug={"ai": "psycho"} | (thug or {}),
         phase="quick",

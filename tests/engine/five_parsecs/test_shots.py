@@ -30,10 +30,10 @@ BLADES = ["old fashioned blade", "brutal melee weapon", "power claw", "glare swo
 FRONT = 2 + RADIUS
 
 
-def shot(distance, *things, weapon=None, target=None, **firer):
+def shot(distance, *pieces, weapon=None, target=None, **firer):
     """From (10, 2) due north, `distance` between the bases."""
     figures = crew("vex", 10, 2, **firer), foe("thug", 10, FRONT + distance + RADIUS, **target or {})
-    return FiveParsecs().measure(table_of(*figures, *things), "vex", "thug", weapon)
+    return FiveParsecs().measure(table_of(*figures, *pieces), "vex", "thug", weapon)
 
 
 def strip(kind, start, depth, **fields):
@@ -82,7 +82,7 @@ def test_the_number_to_roll(distance, skill, to_hit, chance):
 
 
 @pytest.mark.parametrize(
-    ("distance", "things", "expected", "because"),
+    ("distance", "pieces", "expected", "because"),
     [
         (15, [strip("linear", 1, 0.3)], "open", "ignored"),
         (15, [strip("linear", 0.2, 0.3, height=1.1)], "open", "ignored"),
@@ -109,8 +109,8 @@ def test_the_number_to_roll(distance, skill, to_hit, chance):
         (15, [piece("individual", box(9.6, 4.5, 10.4, 5.3), height=0.6)], "hidden", "beyond the individual"),
     ],
 )
-def test_sight_and_cover(distance, things, expected, because):
-    result = shot(distance, *things)
+def test_sight_and_cover(distance, pieces, expected, because):
+    result = shot(distance, *pieces)
     assert outcome(result) == expected
     assert because in " ".join(result.reasons)
 
@@ -138,7 +138,7 @@ def test_windows_are_crossed_like_walls(near_wall, far_wall, distance, expected)
 
 
 @pytest.mark.parametrize(
-    ("things", "firer", "because"),
+    ("pieces", "firer", "because"),
     [
         ([crew("pal", 10.3, 6)], {}, "pal is in the line of fire"),
         ([foe("near", 13, 2)], {}, 'near is in sight within 3"'),
@@ -147,8 +147,8 @@ def test_windows_are_crossed_like_walls(near_wall, far_wall, distance, expected)
         ([], {"weapons": []}, "unarmed"),
     ],
 )
-def test_forbidden_shots(things, firer, because):
-    result = shot(10, *things, **firer)
+def test_forbidden_shots(pieces, firer, because):
+    result = shot(10, *pieces, **firer)
     assert (result.sight, result.to_hit) == (True, None)
     assert because in " ".join(result.reasons)
 

@@ -1,12 +1,12 @@
 """All that an entry of a table can do, by the names that the TOML files use."""
 
-from engine.five_parsecs.campaign.effects import contacts, crewmates, fortunes, possessions
-from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.occasion import Occasion
+from engine.five_parsecs.campaign.effect_context import EffectContext
+from engine.five_parsecs.campaign.effects import character, contacts, crew, inventory
 from engine.five_parsecs.campaign.records import Character
+from engine.five_parsecs.campaign.state import CrewCampaign
 
-EFFECTS = possessions.EFFECTS | contacts.EFFECTS | fortunes.EFFECTS | crewmates.EFFECTS
+EFFECTS = inventory.EFFECTS | contacts.EFFECTS | character.EFFECTS | crew.EFFECTS
 
 
-def occasion(books: Ledger, who: Character | None = None) -> Occasion:
-    return Occasion(books, EFFECTS, who or books.captain)
+def effect_context(campaign: CrewCampaign, who: Character | None = None) -> EffectContext:
+    return EffectContext(campaign, EFFECTS, who or campaign.acting_leader)

@@ -1,12 +1,14 @@
 """From Rumors to the battle (pages 35, and 46 to 50)."""
 
+from collections.abc import Iterator
+
 from engine.campaign.asking import Fight, pick
 from engine.campaign.rules import RESULT
-from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.occasion import at_random
+from engine.five_parsecs.campaign.effect_context import pick_at_random
 from engine.five_parsecs.campaign.records import Encounter, Enemy
-from engine.five_parsecs.campaign.tables import PLAIN
-from engine.five_parsecs.muster.oppositions import BOSS_BACKUP, NONE, OPPOSITIONS
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.campaign.tables import PLAIN_CHARTS
+from engine.five_parsecs.muster.oppositions import BOSS_BACKUP, NONE, OPPOSITIONS, Opposition
 from engine.play.asks import Choose, Option, Procedure, unless_edited
 from engine.play.dice import one_die
 from engine.play.facts import Note
@@ -16,69 +18,67 @@ RUMORS_FOR_A_CLUE = 2
 CLUE_ON, FINALE_ON = 4, 7
 
 
-def resolve_rumors(books: Ledger) -> Procedure[None]:
-    if books.rumors and not books.quests:
-        die = yield from one_die("rumors", f"The Rumors lead to a Quest on {books.rumors} or less.")
-        if die <= books.rumors:
-            books.rumors, books.quests = books.rumors - die, books.quests + 1
-        yield Note(text=f"Rumors, a {die}: {'you have a Quest' if books.quests else 'they lead nowhere yet'}.")
+def resolve_rumors(campaign: CrewCampaign) -> Procedure[None]:
+    if campaign.rumors and not campaign.quests:
+        die = yield from one_die("rumors", f"The Rumors lead to a Quest on {campaign.rumors} or less.")
+        if die <= campaign.rumors:
+            campaign.rumors, campaign.quests = campaign.rumors - die, campaign.quests + 1
+        yield Note(text=f"Rumors, a {die}: {'you have a Quest' if campaign.quests else 'they lead nowhere yet'}.")
         return
-    while books.rumors >= RUMORS_FOR_A_CLUE:
+    while campaign.rumors >= RUMORS_FOR_A_CLUE:
         choices = {f"Turn {RUMORS_FOR_A_CLUE} into a Quest Clue": True, "Keep them for later": False}
-        wanted = yield from pick("clue", f"You have {counted(books.rumors, 'Rumor')}.", choices)
-        if not wanted or books.rumors < RUMORS_FOR_A_CLUE:
+        wanted = yield from pick("clue", f"You have {counted(campaign.rumors, 'Rumor')}.", choices)
+        if not wanted or campaign.rumors < RUMORS_FOR_A_CLUE:
             return
-        books.rumors, books.clues = books.rumors - RUMORS_FOR_A_CLUE, books.clues + 1
-        yield Note(text=f"You have {counted(books.clues, 'Quest Clue')}.")
+        campaign.rumors, campaign.clues = campaign.rumors - RUMORS_FOR_A_CLUE, campaign.clues + 1
+        yield Note(text=f"You have {counted(campaign.clues, 'Quest Clue')}.")
 
 
-def find_a_battle(books: Ledger) -> Procedure[None]:
-    if not books.fit:
+def find_a_battle(campaign: CrewCampaign) -> Procedure[None]:
+    if not campaign.fit:
         yield Note(text="Nobody is fit to fight, so there is no battle this turn.")
         return
-    if books.options.opponent == "two crews":
-        books.encounter = Encounter(mission="Rival")
+    if campaign.options.opponent == "two crews":
+        campaign.encounter = Encounter(mission="Rival")
         return
-    encounter = (yield from _ambush(books)) or (yield from _pick_a_mission(books))
+    encounter = (yield from _ambush(campaign)) or (yield from _pick_a_mission(campaign))
     if encounter.mission == "Quest":
-        encounter.is_the_finale = yield from _quest_progress(books)
+        encounter.is_the_finale = yield from _quest_progress(campaign)
     encounter.opposition = encounter.opposition or (yield from OPPOSITIONS.roll())
-    encounter.count += yield from encounter.opposition.roll_numbers(books.options)
+    encounter.count += yield from encounter.opposition.roll_numbers(campaign.options)
     if encounter.mission in ("Opportunity", "Quest"):
-        while (target := (yield from PLAIN["mission target"].roll()).name) == "roll again":
+        while (target := (yield from PLAIN_CHARTS["mission target"].roll()).name) == "roll again":
             pass
         encounter.aim = f"The target is {target}."
-    books.encounter = encounter
+    campaign.encounter = encounter
     yield Note(
         text=f"{title_of(encounter)}: {encounter.opposition.name}, {encounter.count} strong. {encounter.aim}".strip()
     )
 
 
-def fight(books: Ledger) -> Procedure[bool]:
-    if books.report or not (encounter := books.encounter):
+def fight(campaign: CrewCampaign) -> Procedure[bool]:
+    if campaign.report or not (encounter := campaign.encounter):
         return True
-    if not books.fit:
+    if not campaign.fit:
         # Only an edit leads here, and the battle may be on the table, with its result still to come.
         call_off = Option(key="off", label="Call the battle off", rank="main")
         if (yield from unless_edited(Choose(key="nobody fit", prompt="Nobody is fit to fight.", options=(call_off,)))):
-            books.encounter = None
+            campaign.encounter = None
             yield Note(text="Nobody is fit to fight, so the battle is off.")
-        return books.encounter is None
+        return campaign.encounter is None
     reasons = [encounter.aim] if encounter.aim else []
-    if they := encounter.opposition:
-        specialist = f", and one {they.specialist}" if they.specialist != NONE else ""
-        reasons += [
-            f"{they.ai.capitalize()}, with Morale {they.morale}{', and Tough' if they.tough else ''}.",
-            f'Speed {they.speed}", Combat Skill {they.combat_skill:+}, Toughness {they.toughness}.',
-            f"Armed with the {they.weapon}{specialist}.",
-        ]
-        if they.has_a_boss:
-            reasons.append(f"The Boss has +1 Combat Skill, Toughness {they.boss_toughness} and a {BOSS_BACKUP}.")
+    against = "another crew"
+    if opposition := encounter.opposition:
+        against = f"{opposition.name}, {encounter.count} strong"
+        reasons += _describe(opposition)
     yield from unless_edited(
         Fight(
             key="battle",
-            prompt=f"{title_of(encounter)}: {f'{they.name}, {encounter.count} strong' if they else 'another crew'}.",
-            reasons=(*reasons, f"You field {listed([each.name for each in books.fit])}, and win if the enemy flees."),
+            prompt=f"{title_of(encounter)}: {against}.",
+            reasons=(
+                *reasons,
+                f"You field {listed([each.name for each in campaign.fit])}, and win if the enemy flees.",
+            ),
             options=(
                 Option(
                     key="result", label="Enter a result", detail="For a battle played without Tablesight", form=RESULT
@@ -94,37 +94,51 @@ def title_of(encounter: Encounter) -> str:
     return "The Quest's end" if encounter.is_the_finale else f"{encounter.mission} mission"
 
 
+def _describe(opposition: Opposition) -> Iterator[str]:
+    tough = ", and Tough" if opposition.tough else ""
+    specialist = f", and one {opposition.specialist}" if opposition.specialist != NONE else ""
+    yield f"{opposition.ai.capitalize()}, with Morale {opposition.morale}{tough}."
+    yield f'Speed {opposition.speed}", Combat Skill {opposition.combat_skill:+}, Toughness {opposition.toughness}.'
+    yield f"Armed with the {opposition.weapon}{specialist}."
+    if opposition.has_a_boss:
+        yield f"The Boss has +1 Combat Skill, Toughness {opposition.boss_toughness} and a {BOSS_BACKUP}."
+
+
 def _against(enemy: Enemy) -> Encounter:
     return Encounter(mission="Enemy", opposition=enemy.opposition, enemy=enemy.id, count=enemy.extra)
 
 
-def _ambush(books: Ledger) -> Procedure[Encounter | None]:
-    if not (foes := books.foes):
+def _ambush(campaign: CrewCampaign) -> Procedure[Encounter | None]:
+    if not (current_enemies := campaign.current_enemies):
         return None
-    die = yield from one_die("ambush", f"An Enemy finds you on {len(foes)} or less.")
-    if die > len(foes):
+    die = yield from one_die("ambush", f"An Enemy finds you on {len(current_enemies)} or less.")
+    if die > len(current_enemies):
         yield Note(text=f"No Enemy finds you, with a {die}.")
         return None
-    lost_job = " The Patron will not wait." if books.diary.offers else ""
+    lost_job = " The Patron will not wait." if campaign.diary.offers else ""
     yield Note(text=f"An Enemy finds you, with a {die}.{lost_job}")
-    tracked = [each for each in foes if each.id == books.diary.tracked]
-    return _against((yield from at_random(tracked or foes, "Which Enemy")))
+    tracked = [each for each in current_enemies if each.id == campaign.diary.tracked]
+    return _against((yield from pick_at_random(tracked or current_enemies, "Which Enemy")))
 
 
-def _pick_a_mission(books: Ledger) -> Procedure[Encounter]:
-    missions = {f"Attack the {each.name}": _against(each) for each in books.foes if each.id == books.diary.tracked}
-    for offer in books.diary.offers:
+def _pick_a_mission(campaign: CrewCampaign) -> Procedure[Encounter]:
+    missions = {
+        f"Attack the {each.name}": _against(each)
+        for each in campaign.current_enemies
+        if each.id == campaign.diary.tracked
+    }
+    for offer in campaign.diary.offers:
         aim = f"For {offer.patron}: {offer.task}."
         missions[aim.removesuffix(".")] = Encounter(mission="Patron", offer=offer, aim=aim)
-    missions |= {"Follow the Quest": Encounter(mission="Quest")} if books.quests else {}
-    tip = f", for {counted(books.diary.tip, 'Credit')} more" if books.diary.tip else ""
+    missions |= {"Follow the Quest": Encounter(mission="Quest")} if campaign.quests else {}
+    tip = f", for {counted(campaign.diary.tip, 'Credit')} more" if campaign.diary.tip else ""
     return pick("mission", "Which battle do you fight?", missions | {f"An Opportunity mission{tip}": Encounter()})
 
 
-def _quest_progress(books: Ledger) -> Procedure[bool]:
-    die = yield from one_die("quest", f"The Quest's progress, with {counted(books.clues, 'Clue')}.")
-    clues, total = books.clues, die + books.clues
-    books.clues += CLUE_ON <= total < FINALE_ON
+def _quest_progress(campaign: CrewCampaign) -> Procedure[bool]:
+    die = yield from one_die("quest", f"The Quest's progress, with {counted(campaign.clues, 'Clue')}.")
+    clues, total = campaign.clues, die + campaign.clues
+    campaign.clues += CLUE_ON <= total < FINALE_ON
     outcome = "its end is in sight" if total >= FINALE_ON else "you find a Clue" if total >= CLUE_ON else "a dead end"
     yield Note(text=f"The Quest, {die} + {clues}: {outcome}.")
     return total >= FINALE_ON

@@ -5,15 +5,15 @@ from functools import partial
 from typing import get_args
 
 from engine.campaign.asking import Deed, pick
-from engine.five_parsecs.campaign.deeds import aboard_ship, spend_xp
-from engine.five_parsecs.campaign.effects import occasion
+from engine.five_parsecs.campaign.effect_context import pick_at_random
+from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.effects.contacts import offer_a_job
-from engine.five_parsecs.campaign.joining import TERMS, join
-from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.occasion import at_random
+from engine.five_parsecs.campaign.new_characters import JOINING_RULES, join
 from engine.five_parsecs.campaign.records import Character, Job
-from engine.five_parsecs.campaign.steps.injuries import Ward
-from engine.five_parsecs.campaign.tables import Happening
+from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, spend_xp
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.campaign.steps.injuries import InjuryResolver
+from engine.five_parsecs.campaign.tables import TableEntry
 from engine.five_parsecs.figures.items import Effect
 from engine.play.asks import Option, Procedure, Roll
 from engine.play.dice import one_die
@@ -21,142 +21,148 @@ from engine.play.facts import Note
 from engine.play.wording import counted, listed, percent
 
 MAX_ON_A_JOB, SUCCEEDS_ON, FULL_CREW, HIRING_FEE, MAP_BONUS = 2, 6, 6, 2, 2
-BRIBES: dict[Job, int] = {"Patron": 2, "Track": 1}
-BARS: dict[Job, Effect] = {"Patron": "cannot_seek_patrons", "Track": "cannot_track", "Explore": "cannot_explore"}
+BONUS_COSTS: dict[Job, int] = {"Patron": 2, "Track": 1}
+BARRED_BY: dict[Job, Effect] = {"Patron": "cannot_seek_patrons", "Track": "cannot_track", "Explore": "cannot_explore"}
 DEFAULT_JOBS: tuple[Job, ...] = "Patron", "Trade", "Explore", "Train"
-MORE_TRADE = Happening(name="the traders have more to show", offer="Roll again", cost=3, times=99, does={"trade": 1})
+MORE_TRADE = TableEntry(name="the traders have more to show", offer="Roll again", cost=3, times=99, does={"trade": 1})
 MAP = "map"
 
 Teams = dict[Job, list[Character]]
 
 
-def jobs(books: Ledger) -> Procedure[bool]:
-    if not _workers(books):
+def jobs(campaign: CrewCampaign) -> Procedure[bool]:
+    if not _workers(campaign):
         yield Note(text="Nobody can do a job.")
         return True
-    if "assigned" not in books.diary.done:
-        books.diary.done += ("assigned",)
-        _suggest(books)
-    teams = _teams(books)
-    reply = yield from aboard_ship(
-        books,
+    if "assigned" not in campaign.diary.done:
+        campaign.diary.done += ("assigned",)
+        _suggest(campaign)
+    teams = _teams(campaign)
+    reply = yield from ask_with_ship_actions(
+        campaign,
         "Give the crew their jobs.",
         [Option(key="work", label="Do the jobs", rank="main")],
-        (*_assignments(books), *_sweeteners(books, teams)),
+        (*_assignment_actions(campaign), *_bonus_actions(campaign, teams)),
         hint=f"Up to {MAX_ON_A_JOB} on each. Tap a job again to take it away.",
-        reasons=tuple(_prospects(books, teams)),
+        reasons=tuple(_describe_odds(campaign, teams)),
     )
     if reply is None:
         return False
-    bonuses = {job: _bonus(books, job, team) for job, team in teams.items()}
-    yield from _pay_sweeteners(books, teams)
+    bonuses = {job: _bonus(campaign, job, team) for job, team in teams.items()}
+    yield from _pay_for_bonuses(campaign, teams)
     for job, team in teams.items():
-        yield from WORK[job](books, team, bonuses[job])
+        yield from JOB_PROCEDURES[job](campaign, team, bonuses[job])
     return True
 
 
-def _workers(books: Ledger) -> list[Character]:
-    return [each for each in books.fit if each.id not in books.diary.idle]
+def _workers(campaign: CrewCampaign) -> list[Character]:
+    return [each for each in campaign.fit if each.id not in campaign.diary.idle]
 
 
-def _may(books: Ledger, character: Character, job: Job) -> bool:
+def _may_do(campaign: CrewCampaign, character: Character, job: Job) -> bool:
     needs: dict[Job, Callable[[], object]] = {
-        "Track": lambda: books.foes,
-        "Recruit": lambda: books.has_a_berth,
-        "Gamble": lambda: any(dice.holder == character.id for dice in books.serving("gambling")),
-        "Train": lambda: not books.effect(character, "gains_no_xp"),
+        "Track": lambda: campaign.current_enemies,
+        "Recruit": lambda: campaign.has_room_in_crew,
+        "Gamble": lambda: any(dice.holder == character.id for dice in campaign.goods_for("gambling")),
+        "Train": lambda: not campaign.effect(character, "gains_no_xp"),
     }
-    return bool(needs.get(job, lambda: True)()) and not (job in BARS and books.effect(character, BARS[job]))
+    return bool(needs.get(job, lambda: True)()) and not (
+        job in BARRED_BY and campaign.effect(character, BARRED_BY[job])
+    )
 
 
-def _fits(character: Character, team: list[Character]) -> bool:
+def _can_join(character: Character, team: list[Character]) -> bool:
     return len(team) < MAX_ON_A_JOB and not any(each.id in character.rivals for each in team)
 
 
-def _teams(books: Ledger) -> Teams:
+def _teams(campaign: CrewCampaign) -> Teams:
     teams: Teams = {job: [] for job in get_args(Job)}
-    for each in _workers(books):
-        if each.job and _may(books, each, each.job) and _fits(each, teams[each.job]):
+    for each in _workers(campaign):
+        if each.job and _may_do(campaign, each, each.job) and _can_join(each, teams[each.job]):
             teams[each.job].append(each)
     return {job: team for job, team in teams.items() if team}
 
 
-def _suggest(books: Ledger) -> None:
+def _suggest(campaign: CrewCampaign) -> None:
     """Each keeps last turn's job if it can. The rest are spread over the usual ones, after filling a short crew."""
-    is_short = len(books.crew) < FULL_CREW and books.credits >= HIRING_FEE
-    for each in books.crew:
+    is_short = len(campaign.crew) < FULL_CREW and campaign.credits >= HIRING_FEE
+    for each in campaign.crew:
         each.job = None if each.job == "Recruit" else each.job
     if is_short:
-        _workers(books)[-1].job = "Recruit"
-    for each in _workers(books):
-        teams = _teams(books)
+        _workers(campaign)[-1].job = "Recruit"
+    for each in _workers(campaign):
+        teams = _teams(campaign)
         if not any(each in team for team in teams.values()):
-            open_jobs = [job for job in DEFAULT_JOBS if _may(books, each, job) and _fits(each, teams.get(job, []))]
+            open_jobs = [
+                job for job in DEFAULT_JOBS if _may_do(campaign, each, job) and _can_join(each, teams.get(job, []))
+            ]
             each.job = min(open_jobs, key=lambda job: len(teams.get(job, [])), default=None)
 
 
-def _assignments(books: Ledger) -> Iterator[Deed]:
+def _assignment_actions(campaign: CrewCampaign) -> Iterator[Deed]:
     def assign(character: Character, job: Job | None) -> Procedure[None]:
         """Whoever would be one too many, or will not work with them, makes way."""
         team = [character]
-        for other in reversed(_teams(books).get(job, []) if job else []):
-            if _fits(other, team):
+        for other in reversed(_teams(campaign).get(job, []) if job else []):
+            if _can_join(other, team):
                 team.append(other)
-        for other in books.crew:
+        for other in campaign.crew:
             other.job = job if other in team else None if other.job == job else other.job
         yield from ()
 
-    teams = _teams(books)
-    for each in _workers(books):
-        for job in (job for job in get_args(Job) if _may(books, each, job)):
+    teams = _teams(campaign)
+    for each in _workers(campaign):
+        for job in (job for job in get_args(Job) if _may_do(campaign, each, job)):
             has_it = each in teams.get(job, [])
             yield Deed(each.id, job, partial(assign, each, None if has_it else job), rank="plain", chosen=has_it)
 
 
-def _bought(books: Ledger, teams: Teams) -> list[str]:
+def _bought_bonuses(campaign: CrewCampaign, teams: Teams) -> list[str]:
     """The sweeteners that are switched on, and can be had."""
     bought: list[str] = []
-    purse = books.credits
-    for job, cost in BRIBES.items():
-        if job in books.diary.sweeteners and job in teams and cost <= purse:
-            bought, purse = [*bought, job], purse - cost
-    if MAP in books.diary.sweeteners and "Track" in teams and books.serving("tracking"):
+    credits_left = campaign.credits
+    for job, cost in BONUS_COSTS.items():
+        if job in campaign.diary.sweeteners and job in teams and cost <= credits_left:
+            bought, credits_left = [*bought, job], credits_left - cost
+    if MAP in campaign.diary.sweeteners and "Track" in teams and campaign.goods_for("tracking"):
         bought.append(MAP)
     return bought
 
 
-def _sweeteners(books: Ledger, teams: Teams) -> Iterator[Deed]:
+def _bonus_actions(campaign: CrewCampaign, teams: Teams) -> Iterator[Deed]:
     def switch(name: str) -> Procedure[None]:
-        books.diary.sweeteners = tuple(sorted({*bought} ^ {name}))
+        campaign.diary.sweeteners = tuple(sorted({*bought} ^ {name}))
         yield from ()
 
-    bought = _bought(books, teams)
-    for job, cost in BRIBES.items():
-        if job in teams and cost <= books.credits:
+    bought = _bought_bonuses(campaign, teams)
+    for job, cost in BONUS_COSTS.items():
+        if job in teams and cost <= campaign.credits:
             yield Deed(None, f"+1 to {job}", partial(switch, job), counted(cost, "Credit"), "plain", job in bought)
-    if "Track" in teams and books.serving("tracking"):
+    if "Track" in teams and campaign.goods_for("tracking"):
         yield Deed(None, f"+{MAP_BONUS} to Track", partial(switch, MAP), "The local map", "plain", MAP in bought)
 
 
-def _pay_sweeteners(books: Ledger, teams: Teams) -> Procedure[None]:
-    bought = _bought(books, teams)
-    yield from (books.earn(-cost, f"for +1 to {job}") for job, cost in BRIBES.items() if job in bought)
+def _pay_for_bonuses(campaign: CrewCampaign, teams: Teams) -> Procedure[None]:
+    bought = _bought_bonuses(campaign, teams)
+    yield from (campaign.add_credits(-cost, f"for +1 to {job}") for job, cost in BONUS_COSTS.items() if job in bought)
     if MAP in bought:
-        yield books.use_up(books.serving("tracking")[0])
+        yield campaign.use_up(campaign.goods_for("tracking")[0])
 
 
-def _bonus(books: Ledger, job: Job, team: list[Character]) -> int:
-    bought = _bought(books, _teams(books))
-    charm = len(books.patrons) + int(sum(books.effect(each, "finds_patrons") for each in team))
-    return len(team) + (job in bought) + {"Patron": charm, "Track": MAP_BONUS if MAP in bought else 0}.get(job, 0)
+def _bonus(campaign: CrewCampaign, job: Job, team: list[Character]) -> int:
+    bought = _bought_bonuses(campaign, _teams(campaign))
+    patron_bonus = len(campaign.patrons) + int(sum(campaign.effect(each, "finds_patrons") for each in team))
+    return (
+        len(team) + (job in bought) + {"Patron": patron_bonus, "Track": MAP_BONUS if MAP in bought else 0}.get(job, 0)
+    )
 
 
-def _prospects(books: Ledger, teams: Teams) -> Iterator[str]:
+def _describe_odds(campaign: CrewCampaign, teams: Teams) -> Iterator[str]:
     for job, team in teams.items():
-        odds, is_sure = "", job == "Recruit" and len(books.crew) < FULL_CREW
+        odds, is_sure = "", job == "Recruit" and len(campaign.crew) < FULL_CREW
         if job in ("Patron", "Track", "Recruit") and not is_sure:
-            fails = min(max(SUCCEEDS_ON - 1 - _bonus(books, job, team), 0), 6) / 6
-            odds = f", {percent(1 - fails ** (_recruiting_dice(books) if job == 'Recruit' else 1))}"
+            fails = min(max(SUCCEEDS_ON - 1 - _bonus(campaign, job, team), 0), 6) / 6
+            odds = f", {percent(1 - fails ** (_recruiting_dice(campaign) if job == 'Recruit' else 1))}"
         fee = f", {HIRING_FEE} Credits for each recruit" if job == "Recruit" else ""
         yield f"{job}: {listed([each.name for each in team])}{odds}{fee}."
 
@@ -169,67 +175,71 @@ def _search(what: str, bonus: int, dice: int = 1) -> Procedure[int]:
     return die + bonus - SUCCEEDS_ON
 
 
-def _find_a_patron(books: Ledger, team: list[Character], bonus: int) -> Procedure[None]:
+def _find_a_patron(campaign: CrewCampaign, team: list[Character], bonus: int) -> Procedure[None]:
     if (margin := (yield from _search("a Patron", bonus))) >= 0:
-        known = list(books.patrons.values())
-        yield from offer_a_job(books, (yield from at_random(known, "Which Patron")) if margin < len(known) else None)
+        known = list(campaign.patrons.values())
+        yield from offer_a_job(
+            campaign, (yield from pick_at_random(known, "Which Patron")) if margin < len(known) else None
+        )
 
 
-def _train(books: Ledger, team: list[Character], _: int) -> Procedure[None]:
+def _train(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[None]:
     for each in team:
         yield Note(text=f"{each.name} trains.")
-        yield books.teach(each, 1)
-        yield from spend_xp(books, each)
+        yield campaign.give_xp(each, 1)
+        yield from spend_xp(campaign, each)
 
 
-def _trade(books: Ledger, team: list[Character], _: int) -> Procedure[None]:
+def _trade(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[None]:
     for each in team:
-        yield from occasion(books, each).roll_on("trade", as_a_job=True)
-    if books.credits >= MORE_TRADE.cost:
-        haggler = max(team, key=lambda each: books.effect(each, "trades_twice"))
-        yield from occasion(books, haggler).play(MORE_TRADE, is_tempting=False)
+        yield from effect_context(campaign, each).roll_on("trade", as_a_job=True)
+    if campaign.credits >= MORE_TRADE.cost:
+        trader = max(team, key=lambda each: campaign.effect(each, "trades_twice"))
+        yield from effect_context(campaign, trader).play(MORE_TRADE, is_suggested=False)
 
 
-def _recruiting_dice(books: Ledger) -> int:
-    return 1 + bool(books.serving("recruiting"))
+def _recruiting_dice(campaign: CrewCampaign) -> int:
+    return 1 + bool(campaign.goods_for("recruiting"))
 
 
-def _recruit(books: Ledger, team: list[Character], bonus: int) -> Procedure[None]:
-    count = min(FULL_CREW - len(books.crew), len(team))
+def _recruit(campaign: CrewCampaign, team: list[Character], bonus: int) -> Procedure[None]:
+    count = min(FULL_CREW - len(campaign.crew), len(team))
     if count <= 0:
-        count = (yield from _search("a recruit", bonus, _recruiting_dice(books))) >= 0
+        count = (yield from _search("a recruit", bonus, _recruiting_dice(campaign))) >= 0
     for _ in range(count):
-        if books.credits < HIRING_FEE or not books.has_a_berth:
+        if campaign.credits < HIRING_FEE or not campaign.has_room_in_crew:
             yield Note(text=f"You cannot take on a recruit, who needs a berth and {HIRING_FEE} Credits.")
             return
-        yield books.earn(-HIRING_FEE, "to hire a recruit")
-        recruit = yield from join(occasion(books), TERMS["recruit"])
-        books.diary.recruits += (recruit.id,)
+        yield campaign.add_credits(-HIRING_FEE, "to hire a recruit")
+        recruit = yield from join(effect_context(campaign), JOINING_RULES["recruit"])
+        campaign.diary.recruits += (recruit.id,)
 
 
-def _explore(books: Ledger, team: list[Character], _: int) -> Procedure[None]:
+def _explore(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[None]:
     for each in team:
-        yield from occasion(books, each).roll_on("exploration", as_a_job=True)
+        yield from effect_context(campaign, each).roll_on("exploration", as_a_job=True)
 
 
-def _track(books: Ledger, team: list[Character], bonus: int) -> Procedure[None]:
-    if (yield from _search("an Enemy", bonus)) >= 0 and books.foes:
-        enemy = yield from pick("quarry", "Which Enemy have you found?", {each.label: each for each in books.foes})
-        books.diary.tracked = enemy.id
+def _track(campaign: CrewCampaign, team: list[Character], bonus: int) -> Procedure[None]:
+    if (yield from _search("an Enemy", bonus)) >= 0 and campaign.current_enemies:
+        enemy = yield from pick(
+            "quarry", "Which Enemy have you found?", {each.label: each for each in campaign.current_enemies}
+        )
+        campaign.diary.tracked = enemy.id
         yield Note(text=f"Tracked down: {enemy.name}.")
 
 
-def _gamble(books: Ledger, team: list[Character], _: int) -> Procedure[None]:
+def _gamble(campaign: CrewCampaign, team: list[Character], _: int) -> Procedure[None]:
     for each in team:
-        for dice in [thing for thing in books.serving("gambling") if thing.holder == each.id][:1]:
+        for dice in [item for item in campaign.goods_for("gambling") if item.holder == each.id][:1]:
             die = yield from one_die("gamble", f"{each.name} gambles, and is caught on a 6.")
-            yield books.earn(die, f"from {each.name}'s gambling")
+            yield campaign.add_credits(die, f"from {each.name}'s gambling")
             if die == 6:
-                yield books.discard(dice, f"{each.name} is caught. Lost")
-                yield from Ward(books, may_reroll=False).treat(each)
+                yield campaign.discard(dice, f"{each.name} is caught. Lost")
+                yield from InjuryResolver(campaign, may_reroll=False).resolve(each)
 
 
-WORK: dict[Job, Callable[[Ledger, list[Character], int], Procedure[None]]] = {
+JOB_PROCEDURES: dict[Job, Callable[[CrewCampaign, list[Character], int], Procedure[None]]] = {
     "Patron": _find_a_patron,
     "Train": _train,
     "Trade": _trade,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.campaign.asking import Deed, pick
-from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.records import Character, Thing
+from engine.five_parsecs.campaign.records import Character, InventoryItem
+from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.muster.characters import ORIGINS
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import one_die
@@ -21,45 +21,49 @@ def fare_from(game: str) -> int:
     return int(game == GANGS)
 
 
-def game_of(character: Character) -> str | None:
+def sister_game_of(character: Character) -> str | None:
     return next((game for game in SISTER_GAMES if character.gone == _gone_to(game)), None)
 
 
-def shake_off_enemies(books: Ledger) -> Procedure[None]:
-    for enemy in books.foes:
+def roll_for_pursuit(campaign: CrewCampaign) -> Procedure[None]:
+    for enemy in campaign.current_enemies:
         die = yield from one_die("pursuit", f"{enemy.name}: they follow you on {FOLLOWS_ON}+.", needs=FOLLOWS_ON)
         enemy.is_here = die >= FOLLOWS_ON
         yield Note(text=f"{enemy.name}, a {die}: they {'follow you' if enemy.is_here else 'stay behind'}.")
 
 
-def changing_careers(books: Ledger) -> Iterator[Deed]:
+def crew_transfer_actions(campaign: CrewCampaign) -> Iterator[Deed]:
     for game in (GANGS, SALVAGE):
         yield Deed(
-            None, f"Take the whole crew to {game}", partial(_all_go, books, game), "It ends this campaign", "more"
+            None,
+            f"Take the whole crew to {game}",
+            partial(_send_whole_crew, campaign, game),
+            "It ends this campaign",
+            "more",
         )
 
 
-def returns(books: Ledger) -> Iterator[Deed]:
-    for each in books.characters.values():
-        if (game := game_of(each)) and fare_from(game) <= books.credits and books.has_a_berth:
+def return_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+    for each in campaign.characters.values():
+        if (game := sister_game_of(each)) and fare_from(game) <= campaign.credits and campaign.has_room_in_crew:
             price = counted(fare_from(game), "Credit") if fare_from(game) else ""
-            yield Deed(each.id, "Bring back", partial(_bring_back, books, each, game), price, "plain")
+            yield Deed(each.id, "Bring back", partial(_bring_back, campaign, each, game), price, "plain")
 
 
-def departures(books: Ledger) -> Iterator[Deed]:
+def departure_actions(campaign: CrewCampaign) -> Iterator[Deed]:
     """After the battle's XP has been collected."""
-    for each in books.aboard:
-        yield Deed(each.id, f"Send to {GANGS}", partial(_send, books, each, GANGS))
+    for each in campaign.aboard:
+        yield Deed(each.id, f"Send to {GANGS}", partial(_send, campaign, each, GANGS))
         yield Deed(
-            each.id, f"Send to {SALVAGE}", partial(_send_to_salvage, books, each), f"{LICENSE} Credits, or a loan"
+            each.id, f"Send to {SALVAGE}", partial(_send_to_salvage, campaign, each), f"{LICENSE} Credits, or a loan"
         )
-        if each.applications < MAX_APPLICATIONS and f"{each.id} applied" not in books.diary.done:
-            needs = ENLISTS_ON - _merits(books, each)
-            yield Deed(each.id, f"Enlist for {BUG_HUNT}", partial(_enlist, books, each, needs), f"{needs}+ on 2D6")
-    for thing in books.stash:
-        if books.credits >= POSTAGE and not thing.is_bound:
+        if each.applications < MAX_APPLICATIONS and f"{each.id} applied" not in campaign.diary.done:
+            needs = ENLISTS_ON - _enlistment_bonus(campaign, each)
+            yield Deed(each.id, f"Enlist for {BUG_HUNT}", partial(_enlist, campaign, each, needs), f"{needs}+ on 2D6")
+    for item in campaign.stash:
+        if campaign.credits >= POSTAGE and not item.is_bound:
             yield Deed(
-                thing.id, "Mail it to another campaign", partial(_mail, books, thing), counted(POSTAGE, "Credit")
+                item.id, "Mail it to another campaign", partial(_mail, campaign, item), counted(POSTAGE, "Credit")
             )
 
 
@@ -67,34 +71,34 @@ def _gone_to(game: str) -> str:
     return f"gone to {game}"
 
 
-def _send(books: Ledger, character: Character, game: str) -> Procedure[None]:
+def _send(campaign: CrewCampaign, character: Character, game: str) -> Procedure[None]:
     character.gone = _gone_to(game)
     yield Note(text=f"{character.name} has {character.gone}.")
-    yield from books.find_a_leader()
+    yield from campaign.replace_lost_leader()
 
 
-def _buy_a_license(books: Ledger) -> Procedure[None]:
-    ways = {f"Pay {LICENSE} Credits": True} if books.credits >= LICENSE else {}
-    if (yield from pick("license", "How is the Salvage License paid for?", ways | {"With a loan": False})):
-        yield books.earn(-LICENSE, "for a Salvage License")
+def _buy_a_license(campaign: CrewCampaign) -> Procedure[None]:
+    main_options = {f"Pay {LICENSE} Credits": True} if campaign.credits >= LICENSE else {}
+    if (yield from pick("license", "How is the Salvage License paid for?", main_options | {"With a loan": False})):
+        yield campaign.add_credits(-LICENSE, "for a Salvage License")
     else:
         yield Note(text=f"The Salvage License is bought with a loan of {LICENSE} Credits, under that game's rules.")
 
 
-def _send_to_salvage(books: Ledger, character: Character) -> Procedure[None]:
-    yield from _buy_a_license(books)
-    yield from _send(books, character, SALVAGE)
+def _send_to_salvage(campaign: CrewCampaign, character: Character) -> Procedure[None]:
+    yield from _buy_a_license(campaign)
+    yield from _send(campaign, character, SALVAGE)
 
 
-def _all_go(books: Ledger, game: str) -> Procedure[None]:
+def _send_whole_crew(campaign: CrewCampaign, game: str) -> Procedure[None]:
     if game == SALVAGE:
-        yield from _buy_a_license(books)
-        for enemy in books.foes:
+        yield from _buy_a_license(campaign)
+        for enemy in campaign.current_enemies:
             enemy.is_here = False
-    yield from shake_off_enemies(books)
-    for character in books.crew:
+    yield from roll_for_pursuit(campaign)
+    for character in campaign.crew:
         character.gone = _gone_to(game)
-    yield Note(text=f"The crew has {_gone_to(game)}, with {counted(books.credits, 'Credit')}.")
+    yield Note(text=f"The crew has {_gone_to(game)}, with {counted(campaign.credits, 'Credit')}.")
 
 
 def has_a_military_past(character: Character) -> bool:
@@ -102,31 +106,31 @@ def has_a_military_past(character: Character) -> bool:
     return any(name in chart and chart[name].is_military for chart, name in pasts)
 
 
-def _merits(books: Ledger, character: Character) -> int:
+def _enlistment_bonus(campaign: CrewCampaign, character: Character) -> int:
     return (
         has_a_military_past(character)
-        + (books.score(character, "combat_skill") >= VETERAN_SKILL)
-        + books.has_served_the_state
+        + (campaign.score(character, "combat_skill") >= VETERAN_SKILL)
+        + campaign.has_served_the_state
     )
 
 
-def _enlist(books: Ledger, character: Character, needs: int) -> Procedure[None]:
+def _enlist(campaign: CrewCampaign, character: Character, needs: int) -> Procedure[None]:
     total = sum((yield from Roll(key="enlist", prompt=f"{character.name} is accepted on {needs}+.", count=2)))
-    books.diary.done += (f"{character.id} applied",)
+    campaign.diary.done += (f"{character.id} applied",)
     character.applications += total < needs
     yield Note(text=f"{character.name} rolls {total}, and is {'accepted' if total >= needs else 'turned down'}.")
     if total >= needs:
-        yield from _send(books, character, BUG_HUNT)
+        yield from _send(campaign, character, BUG_HUNT)
 
 
-def _bring_back(books: Ledger, character: Character, game: str) -> Procedure[None]:
+def _bring_back(campaign: CrewCampaign, character: Character, game: str) -> Procedure[None]:
     if fare := fare_from(game):
-        yield books.earn(-fare)
+        yield campaign.add_credits(-fare)
     character.gone = None
     yield Note(text=f"{character.name} is back from {game}.")
-    yield from books.find_a_leader()
+    yield from campaign.replace_lost_leader()
 
 
-def _mail(books: Ledger, thing: Thing) -> Procedure[None]:
-    yield books.discard(thing, "Mailed")
-    yield books.earn(-POSTAGE)
+def _mail(campaign: CrewCampaign, item: InventoryItem) -> Procedure[None]:
+    yield campaign.discard(item, "Mailed")
+    yield campaign.add_credits(-POSTAGE)

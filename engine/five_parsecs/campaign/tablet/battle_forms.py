@@ -5,19 +5,19 @@ from typing import Literal
 from engine.campaign.books import MAX_TEXT
 from engine.campaign.editing import PendingEdit
 from engine.five_parsecs.campaign.battles import battle_due, summary
-from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Mission
-from engine.five_parsecs.report import Report, Result, Service
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.report import BattleRecord, Report, Result
 from engine.five_parsecs.tablet.library import Library
 from engine.play.forms import UNDER, FormContext, form_field
 from engine.play.marks import Frozen
 
 NOBODY = "nobody"
-HOLDERS: dict[str, Result] = {"you": "player", "the enemy": "enemy", NOBODY: "draw"}
+RESULT_BY_WINNER: dict[str, Result] = {"you": "player", "the enemy": "enemy", NOBODY: "draw"}
 BATTLE_STARS = {"Ducked at the right time": "star_ducked", "Berserk mode": "star_berserk"}
 
 
-class Outcome(Frozen):
+class ResultFields(Frozen):
     result: Literal["you", "the enemy", "nobody"] = form_field("you", "Who held the field")
     casualties: tuple[str, ...] = form_field((), "Your casualties", max_length=100)
     first_kill: str = form_field(NOBODY, "Who caused the first casualty")
@@ -30,7 +30,7 @@ class Outcome(Frozen):
     stars: tuple[str, ...] = form_field((), "Stars used", max_length=5)
 
 
-class Briefing(Frozen):
+class EncounterFields(Frozen):
     mission: Mission = form_field("Opportunity", "Mission")
     opposition: str = form_field("Gang", "The enemy")
     count: int = form_field(1, "How many", ge=1, le=40)
@@ -38,39 +38,41 @@ class Briefing(Frozen):
     is_the_finale: bool = form_field(False, "A win ends the Quest")
 
 
-def result_form(books: Ledger, context: FormContext) -> PendingEdit[Outcome]:
-    battle_due(books)
-    names, feasts = [each.name for each in books.fit], books.serving("morale")
+def result_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[ResultFields]:
+    battle_due(campaign)
+    names, feasts = [each.name for each in campaign.fit], campaign.goods_for("morale")
     consumables = [
-        f"{each.name}{UNDER}{thing.name}"
-        for each in books.fit
-        for thing in books.carried_by(each)
-        if thing.works and thing.is_consumable
+        f"{each.name}{UNDER}{item.name}"
+        for each in campaign.fit
+        for item in campaign.carried_by(each)
+        if item.works and item.is_consumable
     ]
-    stash = [f"The stash{UNDER}{thing.name}" for thing in feasts[:1]]
-    stars = [label for label, star in BATTLE_STARS.items() if getattr(books.options, star)]
+    stash = [f"The stash{UNDER}{item.name}" for item in feasts[:1]]
+    stars = [label for label, star in BATTLE_STARS.items() if getattr(campaign.options, star)]
 
-    def save(new: Outcome) -> str:
+    def save(new: ResultFields) -> str:
         services = {
-            each.id: Service(
+            each.id: BattleRecord(
                 name=each.name,
                 fell=each.name in new.casualties,
                 kills=max(new.kills.count(each.name), each.name in (new.first_kill, new.boss_kill)),
                 drew_first_blood=each.name == new.first_kill,
                 slew_the_leader=each.name == new.boss_kill,
                 used=(
-                    *books.sheet(each)["used"],
+                    *campaign.sheet(each)["used"],
                     *(used.rpartition(UNDER)[2] for used in new.used if used.rpartition(UNDER)[0] == each.name),
                 ),
             )
-            for each in books.fit
+            for each in campaign.fit
         }
         defeated = max(new.defeated, sum(each.kills for each in services.values()))
         feasts_left = max(len(feasts) - sum(used in stash for used in new.used), 0)
-        books.report = Report(result=HOLDERS[new.result], services=services, defeated=defeated, feasts_left=feasts_left)
+        campaign.report = Report(
+            result=RESULT_BY_WINNER[new.result], services=services, defeated=defeated, feasts_left=feasts_left
+        )
         for label in new.stars:
-            books.spend_star(BATTLE_STARS[label])
-        return summary(books.report)
+            campaign.spend_star(BATTLE_STARS[label])
+        return summary(campaign.report)
 
     choices = {
         **dict.fromkeys(("casualties", "kills"), names),
@@ -79,24 +81,26 @@ def result_form(books: Ledger, context: FormContext) -> PendingEdit[Outcome]:
         "stars": stars,
     }
     hidden = [field for field, some in choices.items() if not some]
-    return PendingEdit("The result", Outcome(), save, choices, hidden=hidden)
+    return PendingEdit("The result", ResultFields(), save, choices, hidden=hidden)
 
 
-def encounter_form(books: Ledger, context: FormContext) -> PendingEdit[Briefing]:
-    encounter = battle_due(books)
+def encounter_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[EncounterFields]:
+    encounter = battle_due(campaign)
     known = ({encounter.opposition.name: encounter.opposition} if encounter.opposition else {}) | Library.on(
         context
     ).all_oppositions
     old = encounter.model_dump(include={"mission", "aim", "is_the_finale"})
 
-    def save(new: Briefing) -> str:
+    def save(new: EncounterFields) -> str:
         encounter.mission, encounter.count, encounter.aim = new.mission, new.count, new.aim
         encounter.is_the_finale = new.is_the_finale
         encounter.opposition = None if new.mission == "Rival" else known[new.opposition]
         encounter.offer = encounter.offer if new.mission == "Patron" else None
-        foes = [each.id for each in books.foes if each.name == new.opposition and new.mission == "Enemy"]
-        encounter.enemy = encounter.enemy if encounter.enemy in foes else next(iter(foes), None)
+        current_enemies = [
+            each.id for each in campaign.current_enemies if each.name == new.opposition and new.mission == "Enemy"
+        ]
+        encounter.enemy = encounter.enemy if encounter.enemy in current_enemies else next(iter(current_enemies), None)
         return "The encounter has been changed."
 
-    briefing = Briefing(**old, opposition=next(iter(known)), count=min(max(encounter.count, 1), 40))
-    return PendingEdit("The encounter", briefing, save, {"opposition": known})
+    fields = EncounterFields(**old, opposition=next(iter(known)), count=min(max(encounter.count, 1), 40))
+    return PendingEdit("The encounter", fields, save, {"opposition": known})

@@ -6,10 +6,10 @@ from typing import Any, Literal
 from engine.campaign.books import MAX_TEXT
 from engine.campaign.editing import PendingEdit, copy_controls, subject_of
 from engine.campaign.history import when_last_set
-from engine.five_parsecs.campaign.effects.crewmates import Bond, set_bond
+from engine.five_parsecs.campaign.effects.crew import Bond, set_bond
 from engine.five_parsecs.campaign.equipment_names import add_by_name, names_in
-from engine.five_parsecs.campaign.ledger import MAX_CARRIED, MAX_CREW, Ledger
-from engine.five_parsecs.campaign.records import MAX_FITTINGS, UNKNOWN, Character, Thing
+from engine.five_parsecs.campaign.records import MAX_FITTINGS, UNKNOWN, Character, InventoryItem
+from engine.five_parsecs.campaign.state import MAX_CARRIED, MAX_CREW, CrewCampaign
 from engine.five_parsecs.campaign.steps.transfers import POSTAGE, fare_from
 from engine.five_parsecs.campaign.tables import GOODS
 from engine.five_parsecs.figures.items import ITEMS, SPECIES
@@ -24,14 +24,14 @@ from engine.play.wording import counted, listed
 from engine.table.records import InputError
 
 ANY, STASH, OTHER = "any that is free", "the stash", "something else"
-MAX_THINGS = 1000
+MAX_ITEMS = 1000
 MAX_ITEM_NAME = 80
 BONDS: tuple[Bond, ...] = "friends", "rivals", "quarrels"
 
 _crew, _story = map(group_of, ("In the crew", "Story"))
 
 
-class Dossier(Character):
+class CharacterFields(Character):
     """With other characters, and its miniature, by name."""
 
     model: str = form_field(ANY, "Miniature")
@@ -54,7 +54,7 @@ class Dossier(Character):
     is_gone: bool = _crew(False, "No longer with the crew")
 
 
-class Label(Frozen):
+class ItemFields(Frozen):
     kind: str = form_field(f"Weapons{UNDER}hand gun", "Item")
     other: str = form_field(
         "", "Its name, if it is something else", "It is kept, and does nothing.", max_length=MAX_ITEM_NAME
@@ -69,40 +69,44 @@ class Label(Frozen):
     )
 
 
-def character_form(books: Ledger, context: FormContext, *, arrives: bool = False) -> PendingEdit[Dossier]:
-    old = subject_of(books.characters, context)
-    others = {each.name: each for each in books.characters.values() if each is not old}
-    models = dict(zip(distinct(each.label for each in context.crew), (each.id for each in context.crew), strict=True))
+def character_form(
+    campaign: CrewCampaign, context: FormContext, *, arrives: bool = False
+) -> PendingEdit[CharacterFields]:
+    old = subject_of(campaign.characters, context)
+    others = {each.name: each for each in campaign.characters.values() if each is not old}
+    miniatures = dict(
+        zip(distinct(each.label for each in context.crew), (each.id for each in context.crew), strict=True)
+    )
     known: dict[str, Any] = {}
     if old:
         known = dict(old) | {
             bond: tuple(name for name, each in others.items() if each.id in getattr(old, bond)) for bond in BONDS
         }
-        known |= {"leads": books.leader == old.id, "is_gone": bool(old.gone)}
+        known |= {"leads": campaign.leader == old.id, "is_gone": bool(old.gone)}
         known["advanced"] = tuple(ABILITIES[each] for each in old.advances)
-        known["model"] = next((label for label, each in models.items() if each == old.miniature), ANY)
+        known["model"] = next((label for label, each in miniatures.items() if each == old.miniature), ANY)
 
-    def save(new: Dossier) -> str | None:
-        character = _saved(books, old, new, others)
+    def save(new: CharacterFields) -> str | None:
+        character = _save_character(campaign, old, new, others)
         if new.model != known.get("model", ANY):
             for each in others.values():
-                each.miniature = None if each.miniature == models.get(new.model) else each.miniature
-            character.miniature = models.get(new.model)
+                each.miniature = None if each.miniature == miniatures.get(new.model) else each.miniature
+            character.miniature = miniatures.get(new.model)
         for name in (*(each.rpartition(UNDER)[2] for each in new.kit), *names_in(new.other_kit)):
-            _add(books, context, name, character)
+            _add(campaign, context, name, character)
         if known.get("is_gone") and not new.is_gone:
-            kit = listed([thing.label for thing in _return_kit(books, context, character)])
+            kit = listed([item.label for item in _return_kit(campaign, context, character)])
             return f"{character.name} is back with the crew{f', with the {kit}' if kit else ''}."
         if arrives:
-            _charge(books, fare_from(new.origin))
+            _charge(campaign, fare_from(new.origin))
             return f"{character.name} arrives from {new.origin}."
         return None if old else f"{character.name} joins the crew."
 
     def delete() -> str:
         assert old
-        for thing in books.carried_by(old):
-            thing.holder = None
-        del books.characters[old.id]
+        for item in campaign.carried_by(old):
+            item.holder = None
+        del campaign.characters[old.id]
         return f"{old.name} is struck off. Their equipment is in the stash."
 
     hidden = ["kit", "other_kit"] if old else ["is_gone"]
@@ -112,64 +116,71 @@ def character_form(books: Ledger, context: FormContext, *, arrives: bool = False
     choices = {field: (UNKNOWN, *sorted(chart.names)) for field, chart in stories} | dict.fromkeys(BONDS, tuple(others))
     return PendingEdit(
         old.name if old else "An arrival" if arrives else "A new character",
-        Dossier.model_construct(**known),
+        CharacterFields.model_construct(**known),
         save,
         choices
-        | {"species": SPECIES.names, "model": (ANY, *models), "kit": _kinds(context), "advanced": ABILITIES.values()},
+        | {
+            "species": SPECIES.names,
+            "model": (ANY, *miniatures),
+            "kit": _item_choices(context),
+            "advanced": ABILITIES.values(),
+        },
         delete if old else None,
         hidden=hidden,
         first=("name", "model", "origin"),
     )
 
 
-def item_form(books: Ledger, context: FormContext) -> PendingEdit[Label]:
-    old, kinds = subject_of(books.things, context), _kinds(context)
-    holders = {each.name: each for each in books.characters.values() if not each.gone or books.carried_by(each)}
-    label = Label()
+def item_form(campaign: CrewCampaign, context: FormContext) -> PendingEdit[ItemFields]:
+    old, kinds = subject_of(campaign.things, context), _item_choices(context)
+    holders = {each.name: each for each in campaign.characters.values() if not each.gone or campaign.carried_by(each)}
+    label = ItemFields()
     if old:
         kind = next((each for each in kinds if each.endswith(f"{UNDER}{old.name}")), OTHER)
         holder = next((name for name, each in holders.items() if each.id == old.holder), STASH)
         kept = old.model_dump(include={"fittings", "repair_cost", "is_destroyed", "left"})
-        label = Label(kind=kind, other=old.name if kind == OTHER else "", holder=holder, **kept)
+        label = ItemFields(kind=kind, other=old.name if kind == OTHER else "", holder=holder, **kept)
 
-    def save(new: Label) -> str:
+    def save(new: ItemFields) -> str:
         is_named = new.kind == OTHER or new.other.strip() not in ("", label.other)
         name = new.other.strip() if is_named else new.kind.rpartition(UNDER)[2]
         if not name:
             raise InputError("give it a name")
-        books.things.pop(context.subject or "", None)
-        thing = _add(books, context, name, holders.get(new.holder))
-        if new.fittings and not thing.weapon:
+        campaign.things.pop(context.subject or "", None)
+        item = _add(campaign, context, name, holders.get(new.holder))
+        if new.fittings and not item.weapon:
             raise InputError("only a weapon can have fittings")
-        thing.fittings = new.fittings or thing.fittings
-        thing.repair_cost, thing.is_destroyed = new.repair_cost, new.is_destroyed
-        is_the_same = old and old.name == thing.name
-        thing.left = new.left if new.left and (is_the_same or new.left != label.left) else thing.left
+        item.fittings = new.fittings or item.fittings
+        item.repair_cost, item.is_destroyed = new.repair_cost, new.is_destroyed
+        is_the_same = old and old.name == item.name
+        item.left = new.left if new.left and (is_the_same or new.left != label.left) else item.left
         if old and is_the_same:
-            thing.own_weapon, thing.is_reloaded = old.own_weapon, old.is_reloaded
+            item.own_weapon, item.is_reloaded = old.own_weapon, old.is_reloaded
         if old:
-            books.things[old.id] = books.things.pop(thing.id).model_copy(update={"id": old.id})
-        _charge(books, POSTAGE if new.by_mail else 0)
-        return f"{'Edited' if old else 'Added'}: the {thing.label}."
+            campaign.things[old.id] = campaign.things.pop(item.id).model_copy(update={"id": old.id})
+        _charge(campaign, POSTAGE if new.by_mail else 0)
+        return f"{'Edited' if old else 'Added'}: the {item.label}."
 
     return PendingEdit(
         old.label if old else "A new item",
         label,
         save,
         {"kind": (*kinds, OTHER), "holder": (STASH, *holders), "fittings": FITTINGS.names},
-        (lambda: books.discard(old, "Thrown away").text) if old else None,
+        (lambda: campaign.discard(old, "Thrown away").text) if old else None,
         hidden=["by_mail"] if old else [],
     )
 
 
-def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str, Character]) -> Character:
+def _save_character(
+    campaign: CrewCampaign, old: Character | None, new: CharacterFields, others: dict[str, Character]
+) -> Character:
     if not any(map(str.isprintable, new.name)):
         raise InputError("give the character a name")
     if new.name.lower() in (*map(str.lower, others), "nobody", STASH):
         raise InputError(f"the name {new.name!r} is taken")
-    if not (books.has_a_berth or new.is_gone or (old and not old.gone)):
+    if not (campaign.has_room_in_crew or new.is_gone or (old and not old.gone)):
         raise InputError(f"a crew has at most {MAX_CREW} characters")
-    character = old or books.enrol(Character(name=new.name))
+    character = old or campaign.enrol(Character(name=new.name))
     copy_controls(new, character)
     character.advances = tuple(each for label in new.advanced for each in ABILITIES if ABILITIES[each] == label)
     for bond in BONDS:
@@ -177,48 +188,48 @@ def _saved(books: Ledger, old: Character | None, new: Dossier, others: dict[str,
             set_bond(bond, character, other, holds=name in getattr(new, bond))
     if new.is_gone != bool(character.gone):
         character.gone = "left the crew" if new.is_gone else None
-        for thing in books.carried_by(character) if new.is_gone else ():
-            thing.holder = None
+        for item in campaign.carried_by(character) if new.is_gone else ():
+            item.holder = None
     if new.leads:
-        books.leader = character.id
+        campaign.leader = character.id
     return character
 
 
-def _return_kit(books: Ledger, context: FormContext, character: Character) -> Iterator[Thing]:
+def _return_kit(campaign: CrewCampaign, context: FormContext, character: Character) -> Iterator[InventoryItem]:
     """Give back what the character carried on leaving, if it was lost with them or is still in the stash."""
     if not (leaving := when_last_set(context, f"characters/{character.id}", "gone")):
         return
-    before, after = map(Ledger.of, leaving)
+    before, after = map(CrewCampaign.of, leaving)
     for carried in before.carried_by(character):
         stashed = after.things.get(carried.id)
-        thing = books.things.get(carried.id) if stashed else carried
-        if thing and not (stashed and thing.holder) and len(books.carried_by(character)) < MAX_CARRIED:
-            if stashed and thing.fittings == stashed.fittings:
-                thing.fittings = carried.fittings
-            thing.holder, books.things[thing.id] = character.id, thing
-            yield thing
+        item = campaign.things.get(carried.id) if stashed else carried
+        if item and not (stashed and item.holder) and len(campaign.carried_by(character)) < MAX_CARRIED:
+            if stashed and item.fittings == stashed.fittings:
+                item.fittings = carried.fittings
+            item.holder, campaign.things[item.id] = character.id, item
+            yield item
 
 
-def _kinds(context: FormContext) -> tuple[str, ...]:
-    shelves = {
+def _item_choices(context: FormContext) -> tuple[str, ...]:
+    groups = {
         "Weapons": (*Library.on(context).weapons, *WEAPONS.names),
         "Gear": sorted(name for name in (*ITEMS.names, *FITTINGS.names) if name not in GOODS),
         "Between battles": sorted(GOODS.names),
     }
-    return tuple(f"{shelf}{UNDER}{name}" for shelf, names in shelves.items() for name in names)
+    return tuple(f"{group}{UNDER}{name}" for group, names in groups.items() for name in names)
 
 
-def _add(books: Ledger, context: FormContext, name: str, holder: Character | None) -> Thing:
-    if holder and len(books.carried_by(holder)) >= MAX_CARRIED:
+def _add(campaign: CrewCampaign, context: FormContext, name: str, holder: Character | None) -> InventoryItem:
+    if holder and len(campaign.carried_by(holder)) >= MAX_CARRIED:
         raise InputError(f"a character carries at most {MAX_CARRIED} items")
-    if len(books.things) >= MAX_THINGS:
-        raise InputError(f"a campaign holds at most {MAX_THINGS:,} items")
+    if len(campaign.things) >= MAX_ITEMS:
+        raise InputError(f"a campaign holds at most {MAX_ITEMS:,} items")
     if len(name) > MAX_ITEM_NAME:
         raise InputError(f"an item's name can have at most {MAX_ITEM_NAME} characters, and “{name[:30]}…” has more")
-    return add_by_name(books, name, holder, Library.on(context).weapons)
+    return add_by_name(campaign, name, holder, Library.on(context).weapons)
 
 
-def _charge(books: Ledger, credits: int) -> None:
-    if credits > books.credits:
-        raise InputError(f"it costs {counted(credits, 'Credit')}, and you have {books.credits}")
-    books.credits -= credits
+def _charge(campaign: CrewCampaign, credits: int) -> None:
+    if credits > campaign.credits:
+        raise InputError(f"it costs {counted(credits, 'Credit')}, and you have {campaign.credits}")
+    campaign.credits -= credits

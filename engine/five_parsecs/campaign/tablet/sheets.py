@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from engine.campaign.rules import Chip, Heading, Panel, Tile, link_to
-from engine.five_parsecs.campaign.joining import story_of
-from engine.five_parsecs.campaign.ledger import Ledger
-from engine.five_parsecs.campaign.records import Character, Thing
+from engine.five_parsecs.campaign.new_characters import describe_origins
+from engine.five_parsecs.campaign.records import Character, InventoryItem
 from engine.five_parsecs.campaign.sequence import COURSE
-from engine.five_parsecs.campaign.steps.transfers import game_of
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.campaign.steps.transfers import sister_game_of
 from engine.five_parsecs.figures.items import SPECIES
 from engine.five_parsecs.figures.weapons import FITTINGS
 from engine.five_parsecs.muster.characters import ABILITIES
@@ -15,57 +15,59 @@ from engine.play.forms import FormContext, Printout, Section, controls_of
 from engine.play.state import State
 from engine.play.wording import counted, listed, that_hold
 
-SHORT = dict(zip(ABILITIES, ("React", "Speed", "Combat", "Tough", "Tech"), strict=True))
+ABILITY_ABBREVIATIONS = dict(zip(ABILITIES, ("React", "Speed", "Combat", "Tough", "Tech"), strict=True))
 
 
 def heading(state: State) -> Heading:
-    books = Ledger.of(state)
-    return COURSE.heading(books, books.step, f"{len(books.crew)} in the crew, {counted(books.credits, 'Credit')}")
+    campaign = CrewCampaign.of(state)
+    return COURSE.heading(
+        campaign, campaign.step, f"{len(campaign.crew)} in the crew, {counted(campaign.credits, 'Credit')}"
+    )
 
 
 def panels(context: FormContext) -> Iterator[Panel]:
-    books = Ledger.of(context.state)
-    stash = Tile(label="The stash", chips=_chips(books.stash), links=(link_to("item", "Add an item"),))
-    yield Panel(title="", tiles=(_ship(books), stash))
+    campaign = CrewCampaign.of(context.state)
+    stash = Tile(label="The stash", chips=_chips(campaign.stash), links=(link_to("item", "Add an item"),))
+    yield Panel(title="", tiles=(_ship(campaign), stash))
     links = (
         link_to("character", "Add a character"),
         link_to("arrival", "Someone arrives from a sister game"),
         link_to("visitor", "Someone arrives from Tactics"),
     )
-    yield Panel(title="The crew", tiles=tuple(_tile(books, each) for each in books.crew), links=links)
-    yield Panel(title="", tiles=tuple(_contacts(books)))
-    if gone := [each for each in books.characters.values() if each.gone]:
-        yield Panel(title="No longer with the crew", tiles=tuple(_tile(books, each) for each in gone))
+    yield Panel(title="The crew", tiles=tuple(_tile(campaign, each) for each in campaign.crew), links=links)
+    yield Panel(title="", tiles=tuple(_contacts(campaign)))
+    if gone := [each for each in campaign.characters.values() if each.gone]:
+        yield Panel(title="No longer with the crew", tiles=tuple(_tile(campaign, each) for each in gone))
 
 
 def printout(context: FormContext) -> Printout:
-    books = Ledger.of(context.state)
-    ship = _ship(books)
+    campaign = CrewCampaign.of(context.state)
+    ship = _ship(campaign)
     lines = [_in_a_line(ship.scores), ship.detail, *ship.badges]
     lines += [
-        f"{tile.label}: {listed([chip.label for chip in tile.chips])}." for tile in _contacts(books) if tile.chips
+        f"{tile.label}: {listed([chip.label for chip in tile.chips])}." for tile in _contacts(campaign) if tile.chips
     ]
-    people = [each for each in books.characters.values() if not each.gone or game_of(each)]
+    people = [each for each in campaign.characters.values() if not each.gone or sister_game_of(each)]
     sections = []
     for character in people:
-        tile = _tile(books, character)
+        tile = _tile(campaign, character)
         title = " · ".join([tile.label, *tile.badges])
-        sections.append(_kit(title, tile.chips, _in_a_line(tile.scores), tile.detail))
-    if books.stash:
-        sections.append(_kit("The stash", _chips(books.stash)))
+        sections.append(_equipment_section(title, tile.chips, _in_a_line(tile.scores), tile.detail))
+    if campaign.stash:
+        sections.append(_equipment_section("The stash", _chips(campaign.stash)))
     return Printout(
-        title=f"{books.name}, turn {books.turn}, on {books.world}",
+        title=f"{campaign.name}, turn {campaign.turn}, on {campaign.world}",
         lines=tuple(filter(None, lines)),
         sections=tuple(sections),
     )
 
 
-def describe(thing: Thing) -> str:
-    known = thing.weapon or thing.good or thing.gear or FITTINGS.get(thing.name)
+def describe(item: InventoryItem) -> str:
+    known = item.weapon or item.good or item.gear or FITTINGS.get(item.name)
     words = known.summary if known else "it does nothing in this game"
     caveats = {
-        f"It needs {counted(thing.repair_cost, 'Credit')} of repairs": thing.repair_cost,
-        "It cannot be given away or sold": thing.is_bound,
+        f"It needs {counted(item.repair_cost, 'Credit')} of repairs": item.repair_cost,
+        "It cannot be given away or sold": item.is_bound,
     }
     return ". ".join([words[0].upper() + words[1:], *that_hold(caveats)]) + "."
 
@@ -74,16 +76,16 @@ def _in_a_line(scores: dict[str, str]) -> str:
     return " · ".join(f"{name} {value}" for name, value in scores.items())
 
 
-def _kit(title: str, chips: tuple[Chip, ...], *lines: str) -> Section:
+def _equipment_section(title: str, chips: tuple[Chip, ...], *lines: str) -> Section:
     rows = tuple((chip.label, chip.detail) for chip in chips)
     return Section(title=title, lines=lines, columns={"Equipment": 1, "What it does": 2.5}, rows=rows)
 
 
-def _chips(things: list[Thing]) -> tuple[Chip, ...]:
+def _chips(items: list[InventoryItem]) -> tuple[Chip, ...]:
     """Of several that are alike, the first stands for all."""
-    heaps: dict[str, list[Thing]] = {}
-    for thing in things:
-        heaps.setdefault(thing.label, []).append(thing)
+    groups: dict[str, list[InventoryItem]] = {}
+    for item in items:
+        groups.setdefault(item.label, []).append(item)
     return tuple(
         Chip(
             subject=first.id,
@@ -92,35 +94,40 @@ def _chips(things: list[Thing]) -> tuple[Chip, ...]:
             form="item",
             is_faded=not first.works,
         )
-        for label, (first, *rest) in heaps.items()
+        for label, (first, *rest) in groups.items()
     )
 
 
-def _ship(books: Ledger) -> Tile:
+def _ship(campaign: CrewCampaign) -> Tile:
     flavour = {
-        "They fly {}.": books.ship,
-        "They met through {}.": books.meeting,
-        "They are known as {}.": books.reputation,
+        "They fly {}.": campaign.ship,
+        "They met through {}.": campaign.meeting,
+        "They are known as {}.": campaign.reputation,
     }
-    friend = books.friend
-    owed = {
-        "No upkeep next time": books.is_hosted or books.free_wages >= max(len(books.crew), 1),
-        f"{books.free_wages} need no pay next time": 0 < books.free_wages < len(books.crew),
-        f"An Opportunity mission pays {books.diary.tip} more": books.diary.tip,
+    friend = campaign.friend
+    pending = {
+        "No upkeep next time": campaign.is_hosted or campaign.free_wages >= max(len(campaign.crew), 1),
+        f"{campaign.free_wages} need no pay next time": 0 < campaign.free_wages < len(campaign.crew),
+        f"An Opportunity mission pays {campaign.diary.tip} more": campaign.diary.tip,
         "The old friend is recovering": friend and friend.sick_bay,
     }
-    numbers = {"Credits": books.credits, "Rumors": books.rumors, "Quests": books.quests, "Quest Clues": books.clues}
+    numbers = {
+        "Credits": campaign.credits,
+        "Rumors": campaign.rumors,
+        "Quests": campaign.quests,
+        "Quest Clues": campaign.clues,
+    }
     return Tile(
         subject="books",
-        label=books.world,
+        label=campaign.world,
         detail=" ".join(words.format(part) for words, part in flavour.items() if part),
         form="books",
         scores={name: str(number) for name, number in numbers.items()},
-        badges=that_hold(owed),
+        badges=that_hold(pending),
     )
 
 
-def _contacts(books: Ledger) -> Iterator[Tile]:
+def _contacts(campaign: CrewCampaign) -> Iterator[Tile]:
     enemies = [
         Chip(
             subject=each.id,
@@ -129,42 +136,46 @@ def _contacts(books: Ledger) -> Iterator[Tile]:
             form="enemy",
             is_faded=not each.is_here,
         )
-        for each in sorted(books.enemies.values(), key=lambda each: not each.is_here)
+        for each in sorted(campaign.enemies.values(), key=lambda each: not each.is_here)
     ]
     patrons = [
         Chip(subject=each.id, label=each.name, detail="+1 to find a Patron on this world.", form="patron")
-        for each in books.patrons.values()
+        for each in campaign.patrons.values()
     ]
     yield Tile(label="Enemies", chips=tuple(enemies), links=(link_to("enemy", "Add an Enemy"),))
     yield Tile(label="Patrons", chips=tuple(patrons), links=(link_to("patron", "Add a Patron"),))
     stars = [
         Chip(subject=each.field, label=each.label, detail=f"{each.help} Once only.")
-        for each in controls_of(books.options)
+        for each in controls_of(campaign.options)
         if each.field.startswith("star_") and each.value
     ]
     yield Tile(label="★ Stars of the Story left", chips=tuple(stars))
 
 
-def _tile(books: Ledger, character: Character) -> Tile:
+def _tile(campaign: CrewCampaign, character: Character) -> Tile:
     def names(ids: tuple[str, ...]) -> str:
-        return listed([each.name for each in books.crew if each.id in ids])
+        return listed([each.name for each in campaign.crew if each.id in ids])
 
-    profile, knack = books.profile(character), SPECIES[character.species].summary
+    profile, species_rule = campaign.profile(character), SPECIES[character.species].summary
     badges = {
-        str(character.gone).capitalize() if not game_of(character) else f"In {game_of(character)}": character.gone,
-        "Leader": character.id == books.leader and not character.gone,
+        str(character.gone).capitalize()
+        if not sister_game_of(character)
+        else f"In {sister_game_of(character)}": character.gone,
+        "Leader": character.id == campaign.leader and not character.gone,
         f"Sick bay: {counted(character.sick_bay, 'turn')}": character.sick_bay,
         f"Repairs: {counted(character.repairs, 'Credit')}": character.repairs,
         "Away": character.away,
-        "No job this turn": books.step == "jobs" and character.id in books.diary.idle and character.is_fit,
+        "No job this turn": campaign.step == "jobs" and character.id in campaign.diary.idle and character.is_fit,
         "Milestone": character.has_had_a_milestone,
         "Needs no pay": character.needs_no_pay,
         f"Rival of {names(character.rivals)}": names(character.rivals),
         f"Friend of {names(character.friends)}": names(character.friends),
     }
     record = f"{counted(character.battles, 'battle')}, {counted(character.kills, 'kill')}" if character.battles else ""
-    parts = story_of(character), knack, record, character.notes.removesuffix(".")
-    scores = {short: f"{getattr(character, each) + profile.effect(each):g}" for each, short in SHORT.items()}
+    parts = describe_origins(character), species_rule, record, character.notes.removesuffix(".")
+    scores = {
+        short: f"{getattr(character, each) + profile.effect(each):g}" for each, short in ABILITY_ABBREVIATIONS.items()
+    }
     return Tile(
         subject=character.id,
         label=character.name,
@@ -172,7 +183,7 @@ def _tile(books: Ledger, character: Character) -> Tile:
         form="character",
         scores=scores | {"XP": str(character.xp)},
         badges=that_hold(badges),
-        chips=_chips(books.carried_by(character)),
+        chips=_chips(campaign.carried_by(character)),
         miniature=None if character.gone else character.miniature,
         is_faded=not character.is_fit,
     )

@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.five_parsecs.campaign.records import Diary, Encounter, Friend
+from engine.five_parsecs.campaign.records import Encounter, Friend, TurnState
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
-from engine.five_parsecs.report import Report, Service
+from engine.five_parsecs.report import BattleRecord, Report
 from tests.support.five_parsecs_campaign import Playing, books_of
 
 GANG, TOUGH = OPPOSITIONS["Gang"], OPPOSITIONS["Black ops"]
@@ -13,12 +13,12 @@ FINALE = Encounter(mission="Quest", opposition=GANG, is_the_finale=True)
 
 def after(step, *crew, result="player", encounter=None, services=None, defeated=0, **fields):
     """All who are fit have fought. `services` says more of some, by name."""
-    books = books_of(*crew or ["Ash"], step=step, encounter=encounter or Encounter(opposition=GANG), **fields)
+    campaign = books_of(*crew or ["Ash"], step=step, encounter=encounter or Encounter(opposition=GANG), **fields)
     said = dict(services or {})
-    fought = {each.id: Service(name=each.name, **said.pop(each.name, {})) for each in books.fit}
-    others = {name: Service(name=name, **service) for name, service in said.items()}
-    books.report = Report(result=result, services=fought | others, defeated=defeated)
-    return Playing(books)
+    fought = {each.id: BattleRecord(name=each.name, **said.pop(each.name, {})) for each in campaign.fit}
+    others = {name: BattleRecord(name=name, **record) for name, record in said.items()}
+    campaign.report = Report(result=result, services=fought | others, defeated=defeated)
+    return Playing(campaign)
 
 
 def shopping(*crew, **fields):
@@ -36,8 +36,11 @@ def test_the_beaten_become_an_enemy_on_a_one(die, changes):
 )
 def test_a_beaten_enemy_gives_up_on_five_or_on_four_if_tracked(tracked, die, stays):
     (enemy,) = books_of("Ash", enemies=["Gang"]).enemies
-    feud, diary = Encounter(mission="Enemy", opposition=GANG, enemy=enemy), Diary(tracked=enemy if tracked else None)
-    assert bool(after("enemies", enemies=["Gang"], encounter=feud, diary=diary)(die).books.foes) == stays
+    feud, diary = (
+        Encounter(mission="Enemy", opposition=GANG, enemy=enemy),
+        TurnState(tracked=enemy if tracked else None),
+    )
+    assert bool(after("enemies", enemies=["Gang"], encounter=feud, diary=diary)(die).books.current_enemies) == stays
 
 
 @pytest.mark.parametrize(
@@ -48,8 +51,8 @@ def test_a_beaten_enemy_gives_up_on_five_or_on_four_if_tracked(tracked, die, sta
         ({"result": "enemy"}, [1], {"credits": 1}),
         ({"result": "draw"}, [2], {"credits": 2}),
         ({"options": {"more_pay": True}}, [1], {"credits": 4}),
-        ({"diary": Diary(tip=3)}, [4], {"credits": 7}),
-        ({"diary": Diary(tip=3), "encounter": Encounter(mission="Enemy", opposition=GANG)}, [4], {"credits": 4}),
+        ({"diary": TurnState(tip=3)}, [4], {"credits": 7}),
+        ({"diary": TurnState(tip=3), "encounter": Encounter(mission="Enemy", opposition=GANG)}, [4], {"credits": 4}),
         ({"encounter": FINALE, "quests": 1, "clues": 4}, [2, 6], {"credits": 6, "quests": -1, "clues": -4}),
         ({"encounter": FINALE, "quests": 1, "clues": 4, "result": "enemy"}, [2], {"credits": 2}),
     ],
@@ -69,11 +72,11 @@ def test_pay(battle, dice, changes):
 )
 def test_loot(battle, script, found):
     turn = after("loot", **battle)(*script)
-    assert ([thing.name for thing in turn.books.stash], turn.ask.key) == (found, "shopping")
+    assert ([item.name for item in turn.books.stash], turn.ask.key) == (found, "shopping")
 
 
 @pytest.mark.parametrize(
-    ("ash", "service", "battle", "xp"),
+    ("ash", "record", "battle", "xp"),
     [
         ({}, {"fell": True}, {}, 1),
         ({}, {}, {"result": "enemy"}, 2),
@@ -88,8 +91,8 @@ def test_loot(battle, script, found):
         ({"sick_bay": 1}, None, {}, 0),
     ],
 )
-def test_experience(ash, service, battle, xp):
-    turn = after("experience", {"name": "Ash"} | ash, services=service and {"Ash": service}, **battle)
+def test_experience(ash, record, battle, xp):
+    turn = after("experience", {"name": "Ash"} | ash, services=record and {"Ash": record}, **battle)
     assert turn["Ash"].xp == xp
 
 
@@ -131,15 +134,15 @@ class TestInjuries:
 
     def test_the_dead_leave_their_equipment_but_not_their_personal_item(self):
         rifle = {"name": "rifle", "fittings": ["tweaked gun sight", "gun parts"]}
-        assert [thing.label for thing in self.hurt({"kit": [rifle, "lucky dice"]})(10).books.stash] == [
+        assert [item.label for item in self.hurt({"kit": [rifle, "lucky dice"]})(10).books.stash] == [
             "rifle + gun parts"
         ]
 
     @pytest.mark.parametrize(("dice", "recovery", "kit"), [([50], 1, 1), ([10], None, 0)])
     def test_the_old_friend_is_hurt_like_anyone(self, dice, recovery, kit):
         friend, guest = Friend(sheet={"name": "Pal"}), {"Pal": {"fell": True, "is_a_guest": True}}
-        books = after("injuries", {"name": "Ash", "kit": ["old friend"]}, friend=friend, services=guest)(*dice).books
-        assert (books.friend and books.friend.sick_bay, len(books.things)) == (recovery, kit)
+        campaign = after("injuries", {"name": "Ash", "kit": ["old friend"]}, friend=friend, services=guest)(*dice).books
+        assert (campaign.friend and campaign.friend.sick_bay, len(campaign.things)) == (recovery, kit)
 
     def test_the_campaign_ends_with_the_last_of_the_crew_until_someone_joins(self):
         turn = after("injuries", services={"Ash": {"fell": True}})(1)
@@ -151,9 +154,9 @@ class TestHomecoming:
     def test_what_was_used_in_the_battle_is_gone(self):
         ash = {"name": "Ash", "kit": ["frakk grenades", "stim-pack", "stim-pack", "frag vest"]}
         used = {"Ash": {"used": ["frakk grenades", "frakk grenades", "stim-pack"]}}
-        books = after("homecoming", ash, services=used, stash=["fine food and drink"]).books
-        kept = {thing.name: thing.left for thing in books.things.values()}
-        assert (kept, len(books.things)) == ({"frakk grenades": 1, "stim-pack": 1, "frag vest": 1}, 3)
+        campaign = after("homecoming", ash, services=used, stash=["fine food and drink"]).books
+        kept = {item.name: item.left for item in campaign.things.values()}
+        assert (kept, len(campaign.things)) == ({"frakk grenades": 1, "stim-pack": 1, "frag vest": 1}, 3)
 
     def test_one_who_joined_in_the_battle_may_stay(self):
         mate = {"Mate": {"sheet": {"name": "Mate", "toughness": 4, "weapons": ["rifle"]}, "fell": True}}
@@ -174,7 +177,7 @@ def test_one_roll_is_bought_in_a_turn():
 class TestSisterGames:
     def test_a_character_goes_with_their_equipment_and_comes_back_from_a_gang_for_a_credit(self):
         turn = shopping({"name": "Ash", "kit": ["rifle"]}, "Bo")("Ash: Send to Gang Warfare")
-        assert (turn.changes(), turn.books.at_hand) == ({"Ash": -1, "Ash leads": -1, "Bo leads": 1}, [])
+        assert (turn.changes(), turn.books.available_items) == ({"Ash": -1, "Ash leads": -1, "Bo leads": 1}, [])
         assert turn("Ash: Bring back").changes() == {"Ash": 1, "credits": -1}
 
     def test_a_salvage_license_is_twenty_credits_or_a_loan(self):
@@ -182,16 +185,16 @@ class TestSisterGames:
         assert shopping(credits=5)("Bo: Send to Salvage").changes() == {"Bo": -1}
 
     @pytest.mark.parametrize(
-        ("bo", "books", "needs"),
+        ("bo", "campaign", "needs"),
         [
             ({}, {}, 7),
             ({"background": "military brat", "calling": "soldier"}, {}, 6),
             ({"combat_skill": 1.5, "sick_bay": 1}, {"has_served_the_state": True}, 5),
         ],
     )
-    def test_enlisting(self, bo, books, needs):
+    def test_enlisting(self, bo, campaign, needs):
         def applying(total):
-            return shopping("Ash", {"name": "Bo"} | bo, **books)("Bo: Enlist", 1, total - 1)
+            return shopping("Ash", {"name": "Bo"} | bo, **campaign)("Bo: Enlist", 1, total - 1)
 
         assert applying(needs)["Bo"].gone == "gone to Bug Hunt"
         assert (applying(needs - 1)["Bo"].gone, "Bo: Enlist for Bug Hunt" in applying(needs - 1).buttons) == (

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.five_parsecs.campaign.ledger import Ledger
 from engine.five_parsecs.campaign.records import Encounter
+from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.play.forms import UNDER
@@ -25,7 +25,7 @@ def miniature(name, **fields):
 
 
 def founded(miniatures=(), **plan):
-    playing = Playing(Ledger(settings={"player_dice": "my own dice"}))
+    playing = Playing(CrewCampaign(settings={"player_dice": "my own dice"}))
     playing.miniatures = miniatures
     return playing.file("founding", **plan)
 
@@ -39,27 +39,27 @@ def deployed(playing):
 class TestFounding:
     def test_a_rolled_crew_has_the_books_starting_kit(self):
         playing = founded([miniature("Vex")], name="The Strays", hi_tech=1)(*PLAIN_PAST * 5)
-        books = playing(50, 50, 70, 50, 70, 80, 50, 50, 1, 1, 1, "Worker 2", 15).books
-        assert [each.name for each in books.crew] == ["Vex", "Worker", "Worker 2", "Worker 3", "Worker 4"]
-        assert (books.name, books.credits, books.ship, playing["Vex"].miniature) == (
+        campaign = playing(50, 50, 70, 50, 70, 80, 50, 50, 1, 1, 1, "Worker 2", 15).books
+        assert [each.name for each in campaign.crew] == ["Vex", "Worker", "Worker 2", "Worker 3", "Worker 4"]
+        assert (campaign.name, campaign.credits, campaign.ship, playing["Vex"].miniature) == (
             "The Strays",
             5,
             "a worn freighter",
             "vex",
         )
-        assert sorted(thing.name for thing in books.things.values()) == [
+        assert sorted(item.name for item in campaign.things.values()) == [
             *("auto rifle", "battle visor", "cling fire pistol", "fine blade", "hunting rifle", "nano-doc"),
             *("rattle gun", "rifle", "shot gun"),
         ]
-        assert "fine blade" in [thing.name for thing in books.carried_by(playing["Worker 2"])]
-        assert all(books.profile(each).guns for each in books.crew)
+        assert "fine blade" in [item.name for item in campaign.carried_by(playing["Worker 2"])]
+        assert all(campaign.profile(each).guns for each in campaign.crew)
 
     def test_odd_balls_are_picked_or_rolled_and_never_the_same(self):
         playing = founded(crew="six, rolled for", odd_balls=["droid", "rolled for"])
         assert playing.ask.sides == 9
-        books = playing(5, *PLAIN_PAST * 6, 4, *[50] * 11).books
-        assert [each.species for each in books.crew] == [*["human"] * 4, "droid", "space merchant"]
-        assert books.credits == 6 + 4
+        campaign = playing(5, *PLAIN_PAST * 6, 4, *[50] * 11).books
+        assert [each.species for each in campaign.crew] == [*["human"] * 4, "droid", "space merchant"]
+        assert campaign.credits == 6 + 4
 
     def test_a_crew_from_paper_goes_on_from_its_own_turn(self):
         playing = founded(crew="typed in from paper")
@@ -120,7 +120,7 @@ class TestEditing:
         assert playing.changes() == {}
 
     def test_a_character_who_is_struck_off_leaves_their_equipment(self, playing):
-        assert [thing.label for thing in playing.delete("character", "Ash").books.stash] == [
+        assert [item.label for item in playing.delete("character", "Ash").books.stash] == [
             "rifle + gun parts",
             "frakk grenades (3)",
         ]
@@ -171,8 +171,15 @@ class TestTheTable:
             ("Bo", "juno", 25),
             ("Cy", "ogre", 40),
         ]
-        assert (Profile.of(bo).toughness, Profile.of(bo).arms[0].range, Profile.of(bo).leader) == (4.5, 26, True)
-        assert ([each.name for each in Profile.of(cy).arms], len(Profile.of(cy).used)) == (["frakk grenades"], 2)
+        assert (Profile.of(bo).toughness, Profile.of(bo).usable_weapons[0].range, Profile.of(bo).leader) == (
+            4.5,
+            26,
+            True,
+        )
+        assert ([each.name for each in Profile.of(cy).usable_weapons], len(Profile.of(cy).used)) == (
+            ["frakk grenades"],
+            2,
+        )
         assert len(table.figures) == 2 + 3
 
     def test_a_played_battle_reports_what_its_log_tells(self, battle_seed):

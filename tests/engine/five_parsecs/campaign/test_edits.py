@@ -20,8 +20,8 @@ def test_unticking_gone_returns_the_kit_that_nobody_else_has_taken():
 
 
 def test_one_whom_the_rules_took_comes_back_with_what_was_lost_with_them():
-    def lose_ash(books):
-        return books.part_with(books.crew[0], "lost", with_kit=False)
+    def lose_ash(campaign):
+        return campaign.remove_from_crew(campaign.crew[0], "lost", with_kit=False)
 
     ash = {"name": "Ash", "kit": ["fine blade", {"name": "rifle", "fittings": ("tweaked gun sight",)}]}
     playing = Playing(books_of(ash, "Bo"), lose_ash)
@@ -33,7 +33,7 @@ def test_six_grenades_can_all_be_thrown():
     playing = Playing(books_of({"name": "Ash", "kit": [{"name": "frakk grenades", "left": 6}]}))
     sheet = playing.books.sheet(playing["Ash"])
     after = [Profile.read(sheet | {"used": ["frakk grenades"] * thrown}) for thrown in (5, 6)]
-    assert [len(each.arms) for each in after] == [1, 0]
+    assert [len(each.usable_weapons) for each in after] == [1, 0]
 
 
 def test_an_entered_result_takes_one_from_a_heap():

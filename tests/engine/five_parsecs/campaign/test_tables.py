@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import pytest
 
-from engine.five_parsecs.campaign.effects import occasion
-from engine.five_parsecs.campaign.joining import TERMS, join
+from engine.five_parsecs.campaign.effects import effect_context
+from engine.five_parsecs.campaign.new_characters import JOINING_RULES, join
 from engine.five_parsecs.campaign.records import Encounter, Offer
-from engine.five_parsecs.campaign.steps.injuries import Ward
+from engine.five_parsecs.campaign.steps.injuries import InjuryResolver
 from engine.five_parsecs.campaign.steps.rewards import get_paid
-from engine.five_parsecs.campaign.tables import CHARTS, FINDS, GOODS, PLAIN
+from engine.five_parsecs.campaign.tables import CHARTS, FINDS, GOODS, PLAIN_CHARTS
 from engine.five_parsecs.campaign.tablet.sheets import describe
 from engine.five_parsecs.muster.characters import ORIGINS
 from engine.five_parsecs.report import Report
@@ -256,9 +256,9 @@ def entries(**tables):
 
 def test_these_tests_know_every_table():
     assert {*CHARTS} == {*EVENTS, "patron"}
-    assert {*PLAIN, *FINDS} == {*COLOUR, *FOUND}
+    assert {*PLAIN_CHARTS, *FINDS} == {*COLOUR, *FOUND}
     typed = [*EVENTS.values(), PATRONS, BACKGROUNDS, MOTIVATIONS, CLASSES, *COLOUR.values()]
-    charts = [*map(CHARTS.get, EVENTS), CHARTS["patron"], *ORIGINS, *map(PLAIN.get, COLOUR)]
+    charts = [*map(CHARTS.get, EVENTS), CHARTS["patron"], *ORIGINS, *map(PLAIN_CHARTS.get, COLOUR)]
     assert [[row.up_to for row in chart] for chart in charts] == [list(table) for table in typed]
 
 
@@ -272,7 +272,7 @@ def test_a_table_that_does_not_cover_1_to_100_once_does_not_load(limits):
 def test_an_event(table, rolls, entry):
     script, changes = entry
     for roll in rolls:
-        assert outcome(crew(), lambda books: occasion(books).roll_on(table), roll, *script) == changes
+        assert outcome(crew(), lambda campaign: effect_context(campaign).roll_on(table), roll, *script) == changes
 
 
 @entries(injury=INJURIES)
@@ -280,7 +280,15 @@ def test_an_injury(table, rolls, entry):
     script, changes = entry
     for roll in rolls:
         hurt = crew(combat_skill=1)
-        assert outcome(hurt, lambda books: Ward(books, may_reroll=False).treat(books.captain), roll, *script) == changes
+        assert (
+            outcome(
+                hurt,
+                lambda campaign: InjuryResolver(campaign, may_reroll=False).resolve(campaign.acting_leader),
+                roll,
+                *script,
+            )
+            == changes
+        )
 
 
 @entries(patron=PATRONS)
@@ -289,8 +297,8 @@ def test_a_patrons_bonus_comes_with_a_win(table, rolls, entry):
     job = Encounter(mission="Patron", offer=Offer(patron=name, task="find someone"))
     won, lost = (Report(result=result, services={}) for result in ("player", "enemy"))
     pay = {"credits": 5 + bonus.get("credits", 0), f"Patron {name}": 1}
-    assert outcome(crew(), lambda books: get_paid(books, job, won), 4, *script) == bonus | pay
-    assert outcome(crew(), lambda books: get_paid(books, job, lost), 4) == {"credits": 5}
+    assert outcome(crew(), lambda campaign: get_paid(campaign, job, won), 4, *script) == bonus | pay
+    assert outcome(crew(), lambda campaign: get_paid(campaign, job, lost), 4) == {"credits": 5}
 
 
 @entries(background=BACKGROUNDS, motivation=MOTIVATIONS, calling=CLASSES)
@@ -303,7 +311,10 @@ def test_a_new_characters_past(table, rolls, entry):
             dice, changes = PARTS.get(part) or ([], {f"Di {part.split()[0]}": float(part.split()[1])})
             script += dice
             expected |= {key: expected.get(key, 0) + amount for key, amount in changes.items()}
-        assert outcome(crew(), lambda books: join(occasion(books), TERMS["founder"], "Di"), *script) == expected
+        assert (
+            outcome(crew(), lambda campaign: join(effect_context(campaign), JOINING_RULES["founder"], "Di"), *script)
+            == expected
+        )
 
 
 @entries(
@@ -311,9 +322,11 @@ def test_a_new_characters_past(table, rolls, entry):
 )
 def test_a_find_is_something_that_the_rules_know(table, rolls, entry):
     for roll in rolls:
-        (thing,) = Playing(books_of("Ash"), lambda books: occasion(books).apply({"find": table}))(roll).books.stash
-        assert thing.name == entry
-        assert "does nothing" not in describe(thing)
+        (item,) = Playing(books_of("Ash"), lambda campaign: effect_context(campaign).apply({"find": table}))(
+            roll
+        ).books.stash
+        assert item.name == entry
+        assert "does nothing" not in describe(item)
 
 
 @pytest.mark.parametrize(
@@ -341,13 +354,13 @@ def test_a_find_is_something_that_the_rules_know(table, rolls, entry):
     ],
 )
 def test_the_other_ways_that_an_event_can_go(table, ash, script, changes):
-    assert outcome(crew(**ash), lambda books: occasion(books).roll_on(table), *script) == changes
+    assert outcome(crew(**ash), lambda campaign: effect_context(campaign).roll_on(table), *script) == changes
 
 
 def test_a_friendship_ends_a_rivalry_and_keeps_another_from_starting():
-    def three_events(books):
+    def three_events(campaign):
         for _ in range(3):
-            yield from occasion(books).roll_on("character event")
+            yield from effect_context(campaign).roll_on("character event")
 
     changes = outcome(crew(), three_events, 65, 1, 35, 1, 65, 1)
     assert changes == {"Ash xp": 1, "Bo xp": 1, "Ash friends Bo": 1, "Bo friends Ash": 1} | QUARREL
@@ -356,7 +369,9 @@ def test_a_friendship_ends_a_rivalry_and_keeps_another_from_starting():
 @pytest.mark.parametrize("table", EVENTS)
 def test_no_entry_stalls_a_crew_of_one_with_nothing(table):
     for row in CHARTS[table]:
-        playing = Playing(books_of("Ash", credits=0), lambda books: occasion(books).roll_on(table))(row.up_to)
+        playing = Playing(books_of("Ash", credits=0), lambda campaign: effect_context(campaign).roll_on(table))(
+            row.up_to
+        )
         while playing.ask.key != "done":
             playing.game.answer(playing.ask.options[0].key if playing.ask.options else "roll")
         assert playing.books.credits >= 0

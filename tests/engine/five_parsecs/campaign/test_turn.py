@@ -2,21 +2,21 @@
 
 import pytest
 
-from engine.five_parsecs.campaign.records import Diary, Offer
+from engine.five_parsecs.campaign.records import Offer, TurnState
 from tests.support.five_parsecs_campaign import Playing, books_of
 
 SIX = "Ash", "Bo", "Cy", "Di", "Ed", "Flo"
 PLAIN_PAST = 5, 20, 1
 
 
-def at(step, *crew, **books):
-    return Playing(books_of(*crew or ["Ash"], step=step, **books))
+def at(step, *crew, **campaign):
+    return Playing(books_of(*crew or ["Ash"], step=step, **campaign))
 
 
-def working(jobs, *others, **books):
+def working(jobs, *others, **campaign):
     """Those who are not named sit it out."""
     crew = [(who if isinstance(who, dict) else {"name": who}) | {"job": job} for who, job in jobs]
-    return at("jobs", *crew, *others, diary=Diary(done=("assigned",)), **books)
+    return at("jobs", *crew, *others, diary=TurnState(done=("assigned",)), **campaign)
 
 
 def test_the_steps_come_in_the_books_order():
@@ -67,7 +67,7 @@ class TestTravel:
 
 class TestUpkeep:
     @pytest.mark.parametrize(
-        ("bo", "books", "dice", "cost"),
+        ("bo", "campaign", "dice", "cost"),
         [
             ({}, {}, [], 3),
             ({"sick_bay": 2}, {}, [], 2),
@@ -81,8 +81,8 @@ class TestUpkeep:
             ({}, {"is_hosted": True}, [], 0),
         ],
     )
-    def test_what_it_costs(self, bo, books, dice, cost):
-        after = at("upkeep", "Ash", {"name": "Bo"} | bo, "Cy", **books)(*dice, "Pay" if cost else "Go on").books
+    def test_what_it_costs(self, bo, campaign, dice, cost):
+        after = at("upkeep", "Ash", {"name": "Bo"} | bo, "Cy", **campaign)(*dice, "Pay" if cost else "Go on").books
         assert (after.credits, after.free_wages, after.is_hosted) == (10 - cost, 0, False)
 
     def test_an_item_does_as_well_unless_it_is_destroyed(self):
@@ -226,14 +226,14 @@ class TestEquipment:
             {"name": "Bo", "kit": ["auto rifle"]},
         )
         turn = at("equipment", ash, bo, stash=["rattle gun", "concealed blade", "frag vest"])("Share out")
-        kits = [[thing.name for thing in turn.books.carried_by(each)] for each in turn.books.crew]
+        kits = [[item.name for item in turn.books.carried_by(each)] for each in turn.books.crew]
         assert kits == [["assault blade", "rattle gun", "frag vest"], ["auto rifle", "concealed blade"]]
 
     def test_a_permanent_fitting_does_nothing_until_it_is_fitted_for_good(self):
         turn = at("equipment", {"name": "Ash", "kit": ["rifle", "upgrade kit", "seeker sight", "seeker sight"]})
 
         def rifle():
-            (weapon,) = turn.books.profile(turn["Ash"]).arms
+            (weapon,) = turn.books.profile(turn["Ash"]).usable_weapons
             return weapon.range, weapon.standing_bonus
 
         assert rifle() == (24, 1)
@@ -271,8 +271,8 @@ class TestEncounter:
         ("die", "clues", "is_the_end"), [(1, 2, False), (2, 3, False), (4, 3, False), (5, 2, True)]
     )
     def test_a_quests_progress(self, die, clues, is_the_end):
-        books = at("encounter", quests=1, clues=2)("Follow", die, 1, 1, 1, 1).books
-        assert (books.clues, books.encounter.is_the_finale) == (clues, is_the_end)
+        campaign = at("encounter", quests=1, clues=2)("Follow", die, 1, 1, 1, 1).books
+        assert (campaign.clues, campaign.encounter.is_the_finale) == (clues, is_the_end)
 
     def test_an_enemy_finds_you_on_their_number_or_less_and_a_nemesis_brings_one_more(self):
         turn = at("encounter", enemies=["Gang", "Punks", "(Pirates)"]).file("enemy", "Punks", extra=1)(2, 2, 3, 5)
@@ -280,7 +280,7 @@ class TestEncounter:
         assert at("encounter", enemies=["Gang", "Punks", "(Pirates)"])(3).ask.key == "opposition"
 
     def test_a_patrons_job_is_offered_first(self):
-        turn = at("encounter", diary=Diary(offers=(Offer(patron="pirates", task="find someone"),)))
+        turn = at("encounter", diary=TurnState(offers=(Offer(patron="pirates", task="find someone"),)))
         assert list(turn.buttons) == ["For pirates: find someone", "An Opportunity mission"]
 
     def test_the_gap_in_the_table_of_targets_is_rolled_again(self):

@@ -8,7 +8,7 @@ from engine.campaign.asking import Fight
 from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.journal import journal
 from engine.campaign.simulation import simulate_campaign
-from engine.five_parsecs.campaign.ledger import Ledger
+from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.play.audit import replays_to
 from engine.play.facts import Set
 from engine.play.forms import FormContext
@@ -50,7 +50,7 @@ def any_value(control, rng):
 
 def any_edit(game, rng):
     name = rng.choice([*RULES.forms, *SHELVES, *SHELVES])
-    subject = rng.choice([None, *getattr(Ledger.of(game.state), SHELVES[name])]) if name in SHELVES else None
+    subject = rng.choice([None, *getattr(CrewCampaign.of(game.state), SHELVES[name])]) if name in SHELVES else None
     handler, context = RULES.forms[name], FormContext(game.state, {}, subject)
     form = handler.form(context)
     if form.can_delete and rng.random() < 0.3:
@@ -81,7 +81,7 @@ def test_any_taps_edits_and_undos_leave_a_campaign_that_resumes(seed):
             game.answer(mains[0])
         elif answer := any_answer(game, rng):
             game.answer(answer)
-        assert Ledger.of(game.state).credits >= 0
+        assert CrewCampaign.of(game.state).credits >= 0
         if chance > 0.97:
             resumed = Game(RULES.next_step, OFF_THE_TABLE, seed, game.history, game.version)
             assert (resumed.ask, resumed.state) == (game.ask, game.state)

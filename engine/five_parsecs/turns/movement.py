@@ -23,9 +23,9 @@ from engine.table.records import Point, Position
 from engine.table.resting import resting_place
 from engine.table.routes import Route
 
-Gait = Literal["on foot", "by jumping down", "by jump belt", "by hover board"]
+MoveMode = Literal["on foot", "by jumping down", "by jump belt", "by hover board"]
 
-SLACK = 0.1
+MOVE_TOLERANCE = 0.1
 """Hands and cameras are not exact, so a move is too long only beyond this."""
 LANDING = 1
 BELT_HEIGHT = 3
@@ -33,8 +33,8 @@ MAN_HEIGHT = 1.25
 
 
 @dataclass(frozen=True)
-class Trip:
-    gait: Gait
+class Movement:
+    mode: MoveMode
     path: tuple[Position, ...]
     cost: float
     speed: float
@@ -48,63 +48,63 @@ class Trip:
 
     @property
     def is_dash(self) -> bool:
-        return self.limit > self.speed and self.cost > self.speed + SLACK
+        return self.limit > self.speed and self.cost > self.speed + MOVE_TOLERANCE
 
     @property
     def forbids_firing(self) -> bool:
-        return self.is_dash or self.gait == "by hover board"
+        return self.is_dash or self.mode == "by hover board"
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         excess = self.cost - self.limit
         warnings = [self.obstacle] if self.obstacle else []
-        if excess > SLACK:
+        if excess > MOVE_TOLERANCE:
             warnings.append(f"That is {inches(excess)} too far.")
         return tuple(warnings)
 
     @property
     def phrase(self) -> str:
-        manner = "" if self.gait == "on foot" else self.gait
+        manner = "" if self.mode == "on foot" else self.mode
         return " ".join(filter(None, ["dashes" if self.is_dash else "moves", inches(self.cost), self.way, manner]))
 
     def as_move(self, put: Put, name: str) -> Move:
         return put.move(self.path, "move", " ".join([f"{name} {self.phrase}.", *self.warnings]), round(self.cost, 3))
 
     @property
-    def spending(self) -> str:
+    def cost_text(self) -> str:
         allowance = f"{inches(self.limit)}, Dash" if self.is_dash else inches(self.speed)
         return f"{inches(self.cost)} of {allowance}"
 
     @property
     def trail(self) -> Trail:
-        return Trail.along(self.path, role="too-far" if self.warnings else "allowed", label=self.spending)
+        return Trail.along(self.path, role="too-far" if self.warnings else "allowed", label=self.cost_text)
 
 
-def gaits(mover: Combatant, end: Position) -> list[Gait]:
-    open_to_it: dict[Gait, object] = {
+def move_modes(mover: Combatant, end: Position) -> list[MoveMode]:
+    open_to_it: dict[MoveMode, object] = {
         "on foot": True,
         "by jump belt": mover.profile.effect("jumps"),
         "by hover board": mover.profile.effect("hovers"),
         "by jumping down": mover.stance.feet[0] - end[2] > TARIFF.free_drop + HAIR,
     }
-    return [gait for gait, is_open in open_to_it.items() if is_open]
+    return [mode for mode, is_open in open_to_it.items() if is_open]
 
 
-def assume_trip(
-    field: Battlefield, mover: Combatant, end: Position, via: Sequence[Point] = (), gait: Gait | None = None
-) -> Trip:
+def infer_movement(
+    field: Battlefield, mover: Combatant, end: Position, via: Sequence[Point] = (), mode: MoveMode | None = None
+) -> Movement:
     """Unless the player has said how: the first way that is legal, and if possible one that leaves it a shot."""
     stops = [*(resting_place(field.table, mover.figure, point, mover.stance.feet[0]) for point in via), end]
-    trips = []
-    for each in [gait] if gait in gaits(mover, end) else gaits(mover, end):
-        trips.append(
+    movements = []
+    for each in [mode] if mode in move_modes(mover, end) else move_modes(mover, end):
+        movements.append(
             _flown(field, mover, stops, each)
             if "belt" in each or "board" in each
             else _walked(field, mover, stops, each)
         )
-        if not (trips[-1].warnings or trips[-1].forbids_firing):
+        if not (movements[-1].warnings or movements[-1].forbids_firing):
             break
-    return min(trips, key=lambda trip: (bool(trip.warnings), bool(trip.drop), trip.forbids_firing))
+    return min(movements, key=lambda movement: (bool(movement.warnings), bool(movement.drop), movement.forbids_firing))
 
 
 def reach_areas(field: Battlefield, mover: Combatant, speed: float, *, may_dash: bool = True) -> Iterator[Area]:
@@ -115,43 +115,43 @@ def reach_areas(field: Battlefield, mover: Combatant, speed: float, *, may_dash:
     yield Area.of(network.reach(speed).area(), "reach", f"Move {inches(speed)}")
 
 
-def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], gait: Gait) -> Trip:
+def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mode: MoveMode) -> Movement:
     speed = field.speed(mover)
     there = mover.stance.elsewhere(np.array([stops[-1][:2]]), np.array([stops[-1][2]]))
     met = [other for other in field.opponents(mover) if there.gap_to(other.stance)[0] <= 2 * CONTACT]
     limit = speed if mover.profile.attacked_with else speed + DASH
     walker = field.walker(mover, limit, *met)
-    if gait == "by jumping down":
+    if mode == "by jumping down":
         walker = replace(walker, tariff=replace(TARIFF, free_drop=math.inf))
     route = journey(walker, stops)
     if route is None:
         path = (mover.figure.position, *stops)
-        return Trip(gait, path, ground_length(path), speed, limit, obstacle="No way there was found.")
+        return Movement(mode, path, ground_length(path), speed, limit, obstacle="No way there was found.")
     way = listed(directions(field.scene, route, mover.stance.base.reach))
-    trip = Trip(gait, route.path, route.total, speed, limit, route, way)
-    return next(_jumps(route, trip), trip) if gait == "by jumping down" else trip
+    movement = Movement(mode, route.path, route.total, speed, limit, route, way)
+    return next(_jumps(route, movement), movement) if mode == "by jumping down" else movement
 
 
-def _jumps(route: Route, trip: Trip) -> Iterator[Trip]:
+def _jumps(route: Route, movement: Movement) -> Iterator[Movement]:
     """It pays to reach the edge, and stops where it lands."""
     drops = -np.diff(route.z)
     for step in np.flatnonzero(drops > TARIFF.free_drop + HAIR)[::-1]:
         edge = max(np.flatnonzero(route.can_stop[: step + 1]), default=0)
         walks_on = length(route.at[-1] - route.at[step + 1]) > LANDING
-        cost = trip.cost if walks_on else float(route.cost[edge])
+        cost = movement.cost if walks_on else float(route.cost[edge])
         yield replace(
-            trip,
+            movement,
             cost=cost,
             drop=float(drops[step]),
             obstacle="A jump ends the turn where it lands." if walks_on else "",
         )
 
 
-def _flown(field: Battlefield, mover: Combatant, stops: Sequence[Position], gait: Gait) -> Trip:
-    is_belt = gait == "by jump belt"
+def _flown(field: Battlefield, mover: Combatant, stops: Sequence[Position], mode: MoveMode) -> Movement:
+    is_belt = mode == "by jump belt"
     path = (mover.figure.position, *(stops[-1:] if is_belt else stops))
     limit = mover.profile.effect("jumps" if is_belt else "hovers")
     piece = in_the_way_of_flight(field.scene, mover.stance, path, BELT_HEIGHT if is_belt else MAN_HEIGHT)
-    return Trip(
-        gait, path, ground_length(path), limit, limit, obstacle=f"It cannot clear the {piece}." if piece else ""
+    return Movement(
+        mode, path, ground_length(path), limit, limit, obstacle=f"It cannot clear the {piece}." if piece else ""
     )

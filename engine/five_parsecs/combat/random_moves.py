@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.combat.damage import PUSH, casualty, shove, stun
+from engine.five_parsecs.combat.damage import PUSH_DISTANCE, casualty, push, stun
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import one_die, random_direction
@@ -35,7 +35,7 @@ def move_at_random(now: Now, figure: str) -> Procedure[None]:
     mover = field.combatant(figure)
     ahead = mover.stance.at + CONTACT * towards
     if struck := field.within(CONTACT, mover):
-        yield from shove(field, struck[0], np.array((yield from random_direction())), PUSH)
+        yield from push(field, struck[0], np.array((yield from random_direction())), PUSH_DISTANCE)
     elif distance - moved > HARD_CRASH and _is_in_a_solid(field, mover, ahead, mover.stance.feet[0], whole_base=True):
         yield Note(text=f"{mover.label} crashes.")
         yield from stun(now, figure)

@@ -14,20 +14,20 @@ BACK = Option(key="back", label="Back")
 
 
 def pick_point(
-    prompt: str, objection: Callable[[Point], str], *marks: Mark, trying: tuple[Fact, ...] = ()
+    prompt: str, warning_for: Callable[[Point], str], *marks: Mark, trying: tuple[Fact, ...] = ()
 ) -> Procedure[Point | None]:
     """None if the player thinks better of it. An objection is only advice."""
     point: Point | None = None
     while True:
         insist = [Option(key="insist", label="There anyway")] if point is not None else []
-        warnings = (objection(point),) if point else ()
+        warnings = (warning_for(point),) if point else ()
         reply = yield from Spot(
             key="point", prompt=prompt, warnings=warnings, marks=marks, trying=trying, options=(*insist, BACK)
         )
         if not isinstance(reply, Tap):
             return point if reply == "insist" else None
         point = reply.point
-        if not objection(point):
+        if not warning_for(point):
             return point
 
 
@@ -36,7 +36,7 @@ def pick_point_near(
 ) -> Procedure[Point | None]:
     ring = combatant.stance.base.polygon(combatant.figure.at, reach)
 
-    def objection(point: Point) -> str:
+    def warning_for(point: Point) -> str:
         return fault(point) if shapely.intersects_xy(ring, *point) else f'That is more than {reach:g}" away.'
 
-    return (yield from pick_point(prompt, objection, Area.of(ring, "reach", f'{reach:g}"')))
+    return (yield from pick_point(prompt, warning_for, Area.of(ring, "reach", f'{reach:g}"')))

@@ -4,28 +4,28 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from engine.five_parsecs.battlefield import COMPANY, DASH, Battlefield
+from engine.five_parsecs.battlefield import DASH, FRIEND_DISTANCE, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Aim, Firer
 from engine.placing.candidates import STAY, Candidates, Measure, Score
 from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
 
-WATCHED = 6
+MAX_OPPONENTS_SCORED = 6
 """Places are judged against this many of the nearest opponents. The target is then picked from them all."""
 HIDDEN, IN_COVER, EXPOSED = 2, 1, 0
 
 
-class Outlook(Candidates):
+class MoveCandidates(Candidates):
     """Each measure has a value for every candidate place, and is worked out only if a behaviour wants it."""
 
-    def __init__(self, field: Battlefield, actor: Combatant, quarry: Combatant, allowance: float | None = None) -> None:
+    def __init__(self, field: Battlefield, actor: Combatant, target: Combatant, allowance: float | None = None) -> None:
         self.speed = field.speed(actor)
         if allowance is None:
             allowance = self.speed + (0 if actor.profile.guns else DASH)
-        super().__init__(field.walker(actor, allowance, quarry), quarry.stance)
-        self.field, self.actor, self.quarry = field, actor, quarry
-        others = [other for other in field.opponents(actor) if other is not quarry]
-        self._watched = [quarry, *others[: WATCHED - 1]]
+        super().__init__(field.walker(actor, allowance, target), target.stance)
+        self.field, self.actor, self.target = field, actor, target
+        others = [other for other in field.opponents(actor) if other is not target]
+        self._opponents = [target, *others[: MAX_OPPONENTS_SCORED - 1]]
 
     @cached_property
     def ranges(self) -> Floats:
@@ -35,7 +35,7 @@ class Outlook(Candidates):
     @cached_property
     def advance(self) -> Floats:
         """Inches closer to the quarry. A place that only leads into a dead end gains nothing."""
-        ranges = self.places.range_to(self.quarry.stance)
+        ranges = self.places.range_to(self.target.stance)
         gained = ranges[STAY] - ranges
         return np.asarray(np.where(self.headway > 0, gained, np.minimum(gained, 0)))
 
@@ -44,23 +44,23 @@ class Outlook(Candidates):
         return np.asarray(Firer(self.field, self.actor, self.places, self.moves).brawling == NOTHING)
 
     @cached_property
-    def shelter(self) -> Measure:
+    def cover(self) -> Measure:
         """From the quarry. Only terrain counts: nobody shelters behind a friend."""
-        return Measure(len(self.places), partial(self._shelter_from, self.quarry))
+        return Measure(len(self.places), partial(self._cover_from, self.target))
 
     @cached_property
     def in_cover(self) -> Measure:
-        return self.shelter.then(lambda shelter: shelter != EXPOSED)
+        return self.cover.then(lambda cover: cover != EXPOSED)
 
     @cached_property
     def cover_scores(self) -> list[Score]:
         """In cover from the quarry, and then from as many others as possible."""
 
         def from_others(rows: Ints) -> Floats:
-            return sum((self._shelter_from(other, rows) != EXPOSED for other in self._watched[1:]), np.zeros(len(rows)))
+            return sum((self._cover_from(other, rows) != EXPOSED for other in self._opponents[1:]), np.zeros(len(rows)))
 
         return [
-            Score(self.in_cover, f"It is in cover from {self.quarry.label} there."),
+            Score(self.in_cover, f"It is in cover from {self.target.label} there."),
             Score(Measure(len(self.places), from_others)),
         ]
 
@@ -84,7 +84,7 @@ class Outlook(Candidates):
         """Of the nearest shot."""
 
         def nearest(rows: Ints) -> Floats:
-            pairs = zip(self._watched, self._numbers, strict=True)
+            pairs = zip(self._opponents, self._numbers, strict=True)
             ranges = [
                 np.where(np.isfinite(each[rows]), self.places[rows].range_to(other.stance), np.inf)
                 for other, each in pairs
@@ -95,7 +95,7 @@ class Outlook(Candidates):
 
     @cached_property
     def _numbers(self) -> list[Measure]:
-        return [Measure(len(self.places), partial(self._number_against, other)) for other in self._watched]
+        return [Measure(len(self.places), partial(self._number_against, other)) for other in self._opponents]
 
     def _number_against(self, other: Combatant, rows: Ints) -> Floats:
         guns, numbers = self.actor.profile.guns, np.full(len(rows), np.inf)
@@ -105,18 +105,18 @@ class Outlook(Candidates):
             numbers[near] = np.min([aim.to_hit(gun) for gun in guns], axis=0)
         return numbers
 
-    def _shelter_from(self, other: Combatant, rows: Ints) -> Floats:
+    def _cover_from(self, other: Combatant, rows: Ints) -> Floats:
         view = self.field.view(other, self.places[rows])
         return np.where(view.sight, np.where(view.cover, IN_COVER, EXPOSED), HIDDEN).astype(float)
 
     @cached_property
-    def in_company(self) -> Bools:
+    def is_near_a_friend(self) -> Bools:
         near = np.zeros(len(self.places), dtype=bool)
-        for other in self.field.near(self.places, COMPANY):
+        for other in self.field.near(self.places, FRIEND_DISTANCE):
             if other is not self.actor and not other.opposes(self.actor):
-                near |= self.places.range_to(other.stance) <= COMPANY
+                near |= self.places.range_to(other.stance) <= FRIEND_DISTANCE
         return near
 
     @property
-    def company_score(self) -> Score:
-        return Score(self.in_company, f'That keeps it within {COMPANY}" of a friend.')
+    def friend_score(self) -> Score:
+        return Score(self.is_near_a_friend, f'That keeps it within {FRIEND_DISTANCE}" of a friend.')

@@ -11,7 +11,7 @@ from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Ruling
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.turns.trips import SLACK, assume_trip, reach_areas
+from engine.five_parsecs.turns.movement import MOVE_TOLERANCE, infer_movement, reach_areas
 from engine.play.asks import Dice, Option, Place, Procedure, Put, Rank
 from engine.play.dice import break_tie
 from engine.play.facts import Move, Note
@@ -30,7 +30,7 @@ def rulings(shot: Shot) -> Iterator[tuple[Ruling, str, Rank]]:
             yield ruling, f"{'Allow it' if shot.to_hit is None else 'Count it as'} {ruling}", rank
 
 
-def carry_out(now: Now, attack: Attack, reply: Dice | Put | str | None = None) -> Procedure[None]:
+def resolve_attack(now: Now, attack: Attack, reply: Dice | Put | str | None = None) -> Procedure[None]:
     """With no reply, it asks for the first dice."""
     fought = []
     while True:
@@ -64,7 +64,7 @@ def _follow_up(now: Now, figure: str) -> Procedure[None]:
     winner = field.combatant(figure)
     if not field.opponents(winner) or field.in_contact(winner):
         return
-    if winner.is_commanded:
+    if winner.is_player_controlled:
         yield from _offer_follow_up(now, field, winner)
     elif (choice := choose_follow_up(field, winner, FOLLOW_UP)) and choice.route:
         text = f"{winner.label} has won, and moves on {inches(choice.route.total)}."
@@ -86,9 +86,13 @@ def _offer_follow_up(now: Now, field: Battlefield, winner: Combatant) -> Procedu
         winner = field.combatant(winner.id)
         place = reply.settled(field.table).at
         yield from (Note(text=why) for why in why_shifted(field.table, winner.figure, reply.at[:2], place))
-        trip = assume_trip(field, winner, place, gait="on foot")
-        excess = f", which is {inches(trip.cost - FOLLOW_UP)} too far" if trip.cost > FOLLOW_UP + SLACK else ""
-        yield reply.move(trip.path, "forced", f"{winner.label} moves on {inches(trip.cost)}{excess}.")
+        movement = infer_movement(field, winner, place, mode="on foot")
+        excess = (
+            f", which is {inches(movement.cost - FOLLOW_UP)} too far"
+            if movement.cost > FOLLOW_UP + MOVE_TOLERANCE
+            else ""
+        )
+        yield reply.move(movement.path, "forced", f"{winner.label} moves on {inches(movement.cost)}{excess}.")
         field = Battlefield.of(now)
         if field.in_contact(field.combatant(winner.id)):
             yield Note(text="That move may not start another Brawl, so it should end short of contact.")

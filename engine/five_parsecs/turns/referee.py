@@ -2,11 +2,11 @@
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.progress import SIDES, Progress
+from engine.five_parsecs.turns.activation_preview import is_a_nudge
 from engine.five_parsecs.turns.activations import begin_round
 from engine.five_parsecs.turns.enemy import enemy_activation
+from engine.five_parsecs.turns.movement import infer_movement
 from engine.five_parsecs.turns.phases import waiting
-from engine.five_parsecs.turns.trial import is_a_nudge
-from engine.five_parsecs.turns.trips import assume_trip
 from engine.play.asks import Choose, Option, Place, Procedure, Put, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
@@ -20,7 +20,7 @@ def referee(now: Now) -> Procedure[None]:
     left = waiting("enemy", field)
     is_decided = not all(field.side(side) for side in SIDES)
     progress = f"{counted(len(left), 'enemy', 'enemies')} still to act." if left else "Every enemy has acted."
-    usual = "end" if is_decided else "next" if left else "round"
+    default = "end" if is_decided else "next" if left else "round"
     labels = {"next": "What next?"} if left else {}
     labels |= {"round": "Next round", "end": "End the battle"}
     reply = yield from unless_edited(
@@ -30,7 +30,7 @@ def referee(now: Now) -> Procedure[None]:
             hint="Move any figure, or tap one to measure.",
             movers=tuple(combatant.id for combatant in field.combatants),
             options=tuple(
-                Option(key=key, label=label, rank="main" if key == usual else "more") for key, label in labels.items()
+                Option(key=key, label=label, rank="main" if key == default else "more") for key, label in labels.items()
             ),
         )
     )
@@ -45,7 +45,7 @@ def referee(now: Now) -> Procedure[None]:
     elif isinstance(reply, Put):
         mover, place = field.combatant(reply.figure), reply.settled(field.table).at
         yield from (Note(text=why) for why in why_shifted(field.table, mover.figure, reply.at[:2], place))
-        yield assume_trip(field, mover, place).as_move(reply, mover.label)
+        yield infer_movement(field, mover, place).as_move(reply, mover.label)
         yield mover.set(moved=not mover.is_enemy)
 
 

@@ -6,15 +6,15 @@ from typing import Literal
 
 from engine.campaign.books import MAX_TEXT, Books
 from engine.five_parsecs.campaign.records import (
-    HIGHEST,
-    LOWEST,
+    MAX_SCORE,
+    MIN_SCORES,
     Character,
-    Diary,
     Encounter,
     Enemy,
     Friend,
+    InventoryItem,
     Patron,
-    Thing,
+    TurnState,
 )
 from engine.five_parsecs.campaign.tables import FINDS, Purpose
 from engine.five_parsecs.figures.items import Effect
@@ -54,10 +54,10 @@ Step = Literal[
     "character event",
 ]
 
-_flavour, _owed = map(group_of, ("Flavour", "Still to come"))
+_flavour, _next_upkeep = map(group_of, ("Flavour", "Still to come"))
 
 
-class Ledger(Books):
+class CrewCampaign(Books):
     credits: int = form_field(0, "Credits", ge=0)
     rumors: int = form_field(0, "Rumors", ge=0)
     quests: int = form_field(0, "Quests", "They are followed one at a time.", ge=0)
@@ -68,8 +68,8 @@ class Ledger(Books):
     has_served_the_state: bool = form_field(
         False, "Has done a job for a government", "It helps to enlist for Bug Hunt."
     )
-    free_wages: int = _owed(0, "Crew who need no pay at the next upkeep", ge=0)
-    is_hosted: bool = _owed(False, "The next upkeep is free on this world")
+    free_wages: int = _next_upkeep(0, "Crew who need no pay at the next upkeep", ge=0)
+    is_hosted: bool = _next_upkeep(False, "The next upkeep is free on this world")
     ship: str = _flavour("", "The ship is", max_length=MAX_TEXT)
     meeting: str = _flavour("", "They met through", max_length=MAX_TEXT)
     reputation: str = _flavour("", "They are known as", max_length=MAX_TEXT)
@@ -79,11 +79,11 @@ class Ledger(Books):
     """How the crew is to be rolled."""
     characters: dict[str, Character] = {}
     leader: str | None = None
-    things: dict[str, Thing] = {}
+    things: dict[str, InventoryItem] = {}
     enemies: dict[str, Enemy] = {}
     patrons: dict[str, Patron] = {}
     friend: Friend | None = None
-    diary: Diary = Diary()
+    diary: TurnState = TurnState()
     encounter: Encounter | None = None
     report: Report | None = None
 
@@ -104,7 +104,7 @@ class Ledger(Books):
         return [each for each in self.crew if each.is_fit]
 
     @property
-    def captain(self) -> Character:
+    def acting_leader(self) -> Character:
         """The leader, or the one who stands in."""
         return (
             next((each for each in self.aboard if each.id == self.leader), None)
@@ -112,52 +112,52 @@ class Ledger(Books):
         )
 
     @property
-    def has_a_berth(self) -> bool:
+    def has_room_in_crew(self) -> bool:
         return len(self.crew) < MAX_CREW
 
     @property
-    def stash(self) -> list[Thing]:
+    def stash(self) -> list[InventoryItem]:
         return self.carried_by(None)
 
     @property
-    def at_hand(self) -> list[Thing]:
+    def available_items(self) -> list[InventoryItem]:
         holders = {None, *(each.id for each in self.aboard)}
-        return [thing for thing in self.things.values() if thing.holder in holders]
+        return [item for item in self.things.values() if item.holder in holders]
 
     @property
-    def loose(self) -> list[Thing]:
+    def transferable_items(self) -> list[InventoryItem]:
         """A recruit keeps what they came with for their first turn."""
-        return [thing for thing in self.at_hand if thing.holder not in self.diary.recruits]
+        return [item for item in self.available_items if item.holder not in self.diary.recruits]
 
     @property
-    def foes(self) -> list[Enemy]:
+    def current_enemies(self) -> list[Enemy]:
         return [each for each in self.enemies.values() if each.is_here]
 
-    def carried_by(self, character: Character | None) -> list[Thing]:
-        return [thing for thing in self.things.values() if thing.holder == (character and character.id)]
+    def carried_by(self, character: Character | None) -> list[InventoryItem]:
+        return [item for item in self.things.values() if item.holder == (character and character.id)]
 
-    def serving(self, purpose: Purpose) -> list[Thing]:
-        return [thing for thing in self.at_hand if thing.works and thing.good and thing.good.serves == purpose]
+    def goods_for(self, purpose: Purpose) -> list[InventoryItem]:
+        return [item for item in self.available_items if item.works and item.good and item.good.serves == purpose]
 
-    def labelled(self, things: Iterable[Thing]) -> dict[str, Thing]:
+    def labelled(self, items: Iterable[InventoryItem]) -> dict[str, InventoryItem]:
         """To pick from. Of several that are alike, the first stands for all."""
-        labels: dict[str, Thing] = {}
-        for thing in things:
-            holder = self.characters.get(thing.holder or "")
-            labels.setdefault(f"{holder.name}'s {thing.label}" if holder else thing.label, thing)
+        labels: dict[str, InventoryItem] = {}
+        for item in items:
+            holder = self.characters.get(item.holder or "")
+            labels.setdefault(f"{holder.name}'s {item.label}" if holder else item.label, item)
         return labels
 
     def sheet(self, character: Character) -> Sheet:
         """A sight or stabilizer works if it is merely carried. A permanent fitting has to be fitted."""
-        carried = [thing for thing in self.carried_by(character) if thing.works]
-        weapons = [(thing, weapon) for thing in carried if (weapon := thing.weapon)]
-        fitted = {name for thing in carried for name in thing.fittings}
-        loose = {thing.name for thing in carried if thing.name in FITTINGS and not FITTINGS[thing.name].is_permanent}
+        carried = [item for item in self.carried_by(character) if item.works]
+        weapons = [(item, weapon) for item in carried if (weapon := item.weapon)]
+        fitted = {name for item in carried for name in item.fittings}
+        unfitted = {item.name for item in carried if item.name in FITTINGS and not FITTINGS[item.name].is_permanent}
         return character.model_dump(include={"name", "species", *ABILITIES}) | {
             "character": character.id,
-            "weapons": [thing.as_carried for thing, _ in weapons],
-            "gear": [thing.name for thing in carried if thing.gear] + sorted(loose - fitted),
-            "used": [weapon.name for thing, weapon in weapons for _ in range(weapon.uses - thing.left)],
+            "weapons": [item.as_carried for item, _ in weapons],
+            "gear": [item.name for item in carried if item.gear] + sorted(unfitted - fitted),
+            "used": [weapon.name for item, weapon in weapons for _ in range(weapon.uses - item.left)],
         }
 
     def profile(self, character: Character) -> Profile:
@@ -172,7 +172,7 @@ class Ledger(Books):
     def spend_star(self, star: str) -> None:
         self.settings = self.settings | {star: False}
 
-    def earn(self, credits: int, cause: str = "") -> Note:
+    def add_credits(self, credits: int, cause: str = "") -> Note:
         """Or, below 0, pay as much as there is."""
         credits = max(credits, -self.credits)
         self.credits += credits
@@ -181,21 +181,21 @@ class Ledger(Books):
             change += f" {cause}"
         return Note(text=f"{change}, and have {self.credits}.")
 
-    def add(self, name: str, holder: Character | None = None, **fields: object) -> Thing:
+    def add(self, name: str, holder: Character | None = None, **fields: object) -> InventoryItem:
         has_room = holder and len(self.carried_by(holder)) < MAX_CARRIED
-        thing = Thing.model_validate({"id": self.new_id("item"), "name": name} | fields)
-        thing.holder = holder.id if holder and has_room else None
-        if "left" not in fields and thing.weapon and thing.weapon.uses:
-            thing.left = thing.weapon.uses
-        self.things[thing.id] = thing
-        return thing
+        item = InventoryItem.model_validate({"id": self.new_id("item"), "name": name} | fields)
+        item.holder = holder.id if holder and has_room else None
+        if "left" not in fields and item.weapon and item.weapon.uses:
+            item.left = item.weapon.uses
+        self.things[item.id] = item
+        return item
 
-    def discard(self, thing: Thing, fate: str) -> Note:
-        self.things.pop(thing.id, None)
-        return Note(text=f"{fate}: the {thing.title}.")
+    def discard(self, item: InventoryItem, fate: str) -> Note:
+        self.things.pop(item.id, None)
+        return Note(text=f"{fate}: the {item.title}.")
 
-    def use_up(self, thing: Thing) -> Note:
-        return self.discard(thing, "Used up")
+    def use_up(self, item: InventoryItem) -> Note:
+        return self.discard(item, "Used up")
 
     def enrol(self, character: Character) -> Character:
         """Under a name that nobody else has."""
@@ -206,31 +206,31 @@ class Ledger(Books):
         self.leader = self.leader or character.id
         return character
 
-    def part_with(self, character: Character, fate: str, *, with_kit: bool) -> Iterator[Note]:
+    def remove_from_crew(self, character: Character, fate: str, *, with_kit: bool) -> Iterator[Note]:
         """What it carried goes `with_kit`, or else into the stash. A personal item is never left."""
         carried = self.carried_by(character)
-        for thing in () if with_kit else carried:
-            thing.fittings = tuple(name for name in thing.fittings if name not in FINDS["personal"])
-        lost = [thing for thing in carried if with_kit or thing.is_bound]
-        for thing in carried:
-            thing.holder = None
-        for thing in lost:
-            del self.things[thing.id]
+        for item in () if with_kit else carried:
+            item.fittings = tuple(name for name in item.fittings if name not in FINDS["personal"])
+        lost = [item for item in carried if with_kit or item.is_bound]
+        for item in carried:
+            item.holder = None
+        for item in lost:
+            del self.things[item.id]
         character.gone, character.sick_bay, character.away, character.repairs = fate, 0, 0, 0
         text = f"{character.name}: {fate}."
         if lost:
-            text += f" Lost with them: {listed([thing.title for thing in lost])}."
-        if left := [thing.title for thing in carried if thing.id in self.things]:
+            text += f" Lost with them: {listed([item.title for item in lost])}."
+        if left := [item.title for item in carried if item.id in self.things]:
             text += f" Into the stash: {listed(left)}."
         yield Note(text=text)
-        yield from self.find_a_leader()
+        yield from self.replace_lost_leader()
 
-    def find_a_leader(self) -> Iterator[Note]:
+    def replace_lost_leader(self) -> Iterator[Note]:
         if self.crew and self.leader not in [each.id for each in self.crew]:
-            self.leader = self.captain.id
-            yield Note(text=f"{self.captain.name} leads the crew now.")
+            self.leader = self.acting_leader.id
+            yield Note(text=f"{self.acting_leader.name} leads the crew now.")
 
-    def teach(self, character: Character, xp: int) -> Note:
+    def give_xp(self, character: Character, xp: int) -> Note:
         if self.effect(character, "gains_no_xp"):
             return Note(text=f"{character.name} cannot gain XP.")
         before, character.xp = character.xp, max(character.xp + xp, 0)
@@ -239,15 +239,15 @@ class Ledger(Books):
     def can_raise(self, character: Character, ability: Ability) -> bool:
         return not (ability == "speed" and self.effect(character, "never_gains_speed"))
 
-    def change(self, character: Character, ability: Ability, amount: float) -> Note:
+    def change_ability(self, character: Character, ability: Ability, amount: float) -> Note:
         if amount > 0 and not self.can_raise(character, ability):
             return Note(text=f"{character.name} cannot gain {ABILITIES[ability]}.")
         before = getattr(character, ability)
-        setattr(character, ability, after := min(max(before + amount, min(LOWEST[ability], before)), HIGHEST))
+        setattr(character, ability, after := min(max(before + amount, min(MIN_SCORES[ability], before)), MAX_SCORE))
         change = f"{after - before:+g}" if after != before else f"stays at {after:g}, which is its limit"
         return Note(text=f"{character.name}: {ABILITIES[ability]} {change}.")
 
-    def confine(self, character: Character, turns: int) -> Note:
+    def send_to_sick_bay(self, character: Character, turns: int) -> Note:
         if self.effect(character, "is_repaired"):
             character.repairs += turns
             return Note(text=f"{character.name} needs {counted(character.repairs, 'Credit')} of repairs.")

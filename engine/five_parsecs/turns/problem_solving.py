@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import stun, take_hit
-from engine.five_parsecs.combat.scattering import move_at_random
+from engine.five_parsecs.combat.random_moves import move_at_random
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.turns.activations import SPENT_OTHERWISE, Deed
-from engine.five_parsecs.turns.pointing import BACK
+from engine.five_parsecs.turns.activations import OTHER_ACTION, FigureAction
+from engine.five_parsecs.turns.picking_points import BACK
 from engine.play.asks import Choose, Menu, Option, Procedure
 from engine.play.dice import one_die
 from engine.play.facts import Note
@@ -25,14 +25,14 @@ class Test(NamedTuple):
     rival: Combatant | None = None
 
 
-def problems(combatant: Combatant) -> Iterator[Deed]:
+def problem_solving_actions(combatant: Combatant) -> Iterator[FigureAction]:
     if combatant.may_fight:
-        yield Deed("Take a test", partial(_take_a_test, combatant.id), "In place of attacking")
+        yield FigureAction("Take a test", partial(_take_a_test, combatant.id), "In place of attacking")
     if combatant.may_move:
-        yield Deed("Move at random", partial(_stagger, combatant.id), '1D6", in place of moving')
+        yield FigureAction("Move at random", partial(_move_at_random, combatant.id), '1D6", in place of moving')
 
 
-def _stagger(figure: str, now: Now) -> Procedure[None]:
+def _move_at_random(figure: str, now: Now) -> Procedure[None]:
     yield Battlefield.of(now).combatant(figure).set(moved=True)
     yield from move_at_random(now, figure)
 
@@ -59,7 +59,7 @@ def _take_a_test(figure: str, now: Now) -> Procedure[None]:
     target, bonus, rival = tests[reply]
     if switches.get("Against poison"):
         bonus += int(taker.profile.effect("resists_poison"))
-    yield taker.set(attacked_with=[SPENT_OTHERWISE])
+    yield taker.set(attacked_with=[OTHER_ACTION])
     dice = {
         taker: (yield from one_die("test", f"{taker.label}'s test.", taker.figure, None if rival else target - bonus))
     }

@@ -13,8 +13,8 @@ from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.firing.aim import Ruling, numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.turns.snap_fire import chances
-from engine.five_parsecs.turns.trips import SLACK, Gait, Trip, assume_trip
+from engine.five_parsecs.turns.movement import MOVE_TOLERANCE, Movement, MoveMode, infer_movement
+from engine.five_parsecs.turns.snap_fire import snap_shots
 from engine.play.asks import Put
 from engine.play.facts import Fact
 from engine.play.state import State
@@ -25,12 +25,12 @@ from engine.table.records import Point
 from engine.table.resting import why_shifted
 
 HARD_FALL = 3
-PUT_BACK = 0.3
+NUDGE_DISTANCE = 0.3
 """A miniature this near its start has not gone anywhere."""
 
 
 def is_a_nudge(table: Table, put: Put) -> bool:
-    return math.dist(table.figure(put.figure).position, put.at) <= PUT_BACK + HAIR
+    return math.dist(table.figure(put.figure).position, put.at) <= NUDGE_DISTANCE + HAIR
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Draft:
     figure: str
     put: Put | None = None
     via: tuple[Point, ...] = ()
-    gait: Gait | None = None
+    mode: MoveMode | None = None
     weapon: str | None = None
     target: str | None = None
     ruling: Ruling | None = None
@@ -52,27 +52,27 @@ class Draft:
 
     @property
     def route(self) -> object:
-        return self.put, self.via, self.gait
+        return self.put, self.via, self.mode
 
 
-class Trial:
-    def __init__(self, table: Table, draft: Draft, last: "Trial | None" = None) -> None:
+class ActivationPreview:
+    def __init__(self, table: Table, draft: Draft, last: "ActivationPreview | None" = None) -> None:
         self.draft, self.before = draft, Battlefield(table)
         self.mover = self.before.combatant(draft.figure)
-        self.trip: Trip | None = None
+        self.movement: Movement | None = None
         if last and last.before.table is table and last.draft.route == draft.route:
-            self.trip = last.trip
+            self.movement = last.movement
         elif draft.put:
-            self.trip = assume_trip(self.before, self.mover, draft.put.at, draft.via, draft.gait)
-        self.field = Battlefield(State(table).after(self.move).table) if self.trip else self.before
+            self.movement = infer_movement(self.before, self.mover, draft.put.at, draft.via, draft.mode)
+        self.field = Battlefield(State(table).after(self.move).table) if self.movement else self.before
         self.combatant = self.field.combatant(draft.figure)
 
     @cached_property
     def move(self) -> tuple[Fact, ...]:
-        trip, put = self.trip, self.draft.put
-        if not (trip and put):
+        movement, put = self.movement, self.draft.put
+        if not (movement and put):
             return ()
-        return trip.as_move(put, self.mover.label), self.mover.set(moved=True, rushed=trip.forbids_firing)
+        return movement.as_move(put, self.mover.label), self.mover.set(moved=True, rushed=movement.forbids_firing)
 
     @property
     def is_untouched(self) -> bool:
@@ -83,8 +83,10 @@ class Trial:
     @cached_property
     def must_confirm(self) -> bool:
         """The move has consequences that come before any attack."""
-        trip = self.trip
-        return bool(trip and (trip.drop or (trip.route and chances(self.before, self.mover, trip.route))))
+        movement = self.movement
+        return bool(
+            movement and (movement.drop or (movement.route and snap_shots(self.before, self.mover, movement.route)))
+        )
 
     @cached_property
     def touched(self) -> list[Combatant]:
@@ -125,27 +127,33 @@ class Trial:
 
     @property
     def falls_hard(self) -> bool:
-        is_far = self.trip is not None and self.trip.drop >= HARD_FALL - SLACK
+        is_far = self.movement is not None and self.movement.drop >= HARD_FALL - MOVE_TOLERANCE
         return is_far and not self.mover.profile.effect("falls_safely")
 
     def warnings(self) -> Iterator[str]:
-        trip, mover = self.trip, self.mover
+        movement, mover = self.movement, self.mover
         profile = mover.profile
-        if trip:
+        if movement:
             yield from self.draft.warnings
-            yield from trip.warnings
-            if trip.drop:
+            yield from movement.warnings
+            if movement.drop:
                 hit = ", and is a Damage 0 hit" if self.falls_hard else ""
-                yield f"A jump of {inches(trip.drop)} ends the turn{hit}."
+                yield f"A jump of {inches(movement.drop)} ends the turn{hit}."
             if profile.stun and profile.effect("rooted_when_stunned"):
                 yield f"{mover.label} cannot move while Stunned."
-            if self.touched and mover.must_choose:
+            if self.touched and mover.may_only_move_or_attack:
                 yield f"{mover.label} may move or fight, not both, and contact starts a Brawl."
             if not profile.attacked_with and self.before.in_contact(mover):
                 yield "A figure in base contact must Brawl, and cannot move away."
-        urge, opponents = profile.effect("must_close_within"), self.before.opponents(mover)
-        if urge and opponents and mover.may_move and not profile.stun and (gap := mover.range_to(opponents[0])) <= urge:
-            owed = min(self.before.speed(mover) / 2, gap)
+        must_close_within, opponents = profile.effect("must_close_within"), self.before.opponents(mover)
+        if (
+            must_close_within
+            and opponents
+            and mover.may_move
+            and not profile.stun
+            and (gap := mover.range_to(opponents[0])) <= must_close_within
+        ):
+            required = min(self.before.speed(mover) / 2, gap)
             left = min(map(self.combatant.range_to, opponents), default=math.inf)
-            if gap - left < owed - SLACK:
-                yield f"{mover.label} must move {inches(owed)} closer to the enemy."
+            if gap - left < required - MOVE_TOLERANCE:
+                yield f"{mover.label} must move {inches(required)} closer to the enemy."

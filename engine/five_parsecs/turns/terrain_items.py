@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.combat.damage import shove
+from engine.five_parsecs.combat.damage import push
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.turns.pointing import BACK, pick_point_near
-from engine.five_parsecs.turns.trips import MAN_HEIGHT
+from engine.five_parsecs.turns.movement import MAN_HEIGHT
+from engine.five_parsecs.turns.picking_points import BACK, pick_point_near
 from engine.play.asks import Option, Procedure, Spot, Tap
 from engine.play.facts import Add, Move
 from engine.play.game import Now
@@ -29,9 +29,9 @@ WALL = Terrain(
     height=MAN_HEIGHT,
     outline=((-1, -0.1), (1, -0.1), (1, 0.1), (-1, 0.1)),
 )
-ARMS_LENGTH = 1
-HOLE = 1.5
-FLING_REACH, FLING = 6, 3
+CUT_REACH = 1
+HOLE_WIDTH = 1.5
+FLING_REACH, FLING_DISTANCE = 6, 3
 
 
 def raise_a_wall(now: Now, user: Combatant) -> Procedure[bool]:
@@ -69,10 +69,7 @@ def cuttable(field: Battlefield, user: Combatant) -> Feature | None:
     solids = (
         feature
         for feature in field.scene.features
-        if feature.is_solid
-        and not feature.slope
-        and feature.bottom <= feet < feature.top
-        and gap(feature) <= ARMS_LENGTH
+        if feature.is_solid and not feature.slope and feature.bottom <= feet < feature.top and gap(feature) <= CUT_REACH
     )
     return min((feature for feature in solids if _cut(feature, user)), key=gap, default=None)
 
@@ -84,7 +81,7 @@ def cut_through(field: Battlefield, user: Combatant) -> Iterator[Add]:
 
 
 def _cut(feature: Feature, user: Combatant) -> list[Terrain]:
-    return breached(feature, user.stance.at[0], float(user.stance.feet[0]), HOLE)
+    return breached(feature, user.stance.at[0], float(user.stance.feet[0]), HOLE_WIDTH)
 
 
 def fling(now: Now, user: Combatant) -> Procedure[bool]:
@@ -95,13 +92,15 @@ def fling(now: Now, user: Combatant) -> Procedure[bool]:
         outline = feature.footprint
         if outline.gap(user.stance.base, user.stance.at)[0] <= FLING_REACH and not outline.contains(centre):
             least, most = -outline.starts.min(axis=0), np.array(field.table.size) - outline.starts.max(axis=0)
-            dx, dy = np.clip(FLING * direction(outline.centre - centre), np.minimum(least, 0), np.maximum(most, 0))
+            dx, dy = np.clip(
+                FLING_DISTANCE * direction(outline.centre - centre), np.minimum(least, 0), np.maximum(most, 0)
+            )
             yield Add(
                 terrain=feature.piece.shifted((float(dx), float(dy))), text=f"The {feature.piece.label} is thrown back."
             )
     for other in flung:
         field = Battlefield.of(now)
-        yield from shove(field, field.combatant(other.id), other.stance.at[0] - centre, FLING)
+        yield from push(field, field.combatant(other.id), other.stance.at[0] - centre, FLING_DISTANCE)
     yield from _make_room(now)
     return True
 

@@ -10,7 +10,7 @@ from engine.table.records import Point
 from engine.table.resting import at_rest, free_file
 
 
-def newcomer(state: State, sheet: Sheet, side: Side, near: Point | None = None) -> Figure:
+def new_figure(state: State, sheet: Sheet, side: Side, near: Point | None = None) -> Figure:
     """With an id and a name that nobody else has. Unless told where, it joins a line along its side's edge."""
     others = (*state.table.figures, *state.removed)
     ids, names = {other.id for other in others}, {other.label for other in others}

@@ -1,0 +1,86 @@
+"""What can be done whenever the crew is on its ship: using and mending things, Advances and two of the Stars."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from engine.campaign.asking import Deed, junction, pick
+from engine.five_parsecs.campaign.effects import effect_context
+from engine.five_parsecs.campaign.effects.character import ADVANCE, ADVANCE_XP, raisable_abilities, take_advance
+from engine.five_parsecs.campaign.records import Character, InventoryItem
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.play.asks import Option, Procedure
+from engine.play.facts import Note
+from engine.play.wording import counted
+
+LATER = "Later"
+
+
+def ask_with_ship_actions(
+    campaign: CrewCampaign, prompt: str, main_options: Iterable[Option], actions: Iterable[Deed] = (), **fields: Any
+) -> Procedure[str | None]:
+    """A step's own question, with the deeds that every step has."""
+    return junction(
+        campaign.step,
+        prompt,
+        main_options,
+        (*actions, *_item_actions(campaign), *_character_actions(campaign), *star_actions(campaign)),
+        **fields,
+    )
+
+
+def spend_xp(campaign: CrewCampaign, character: Character) -> Procedure[None]:
+    while character.xp >= ADVANCE_XP:
+        prompt = f"{character.name} has {character.xp} XP. What gains {ADVANCE:g}, for {ADVANCE_XP} XP?"
+        ability = yield from pick("advance", prompt, {**raisable_abilities(campaign, character), LATER: None})
+        if not ability or character.xp < ADVANCE_XP:
+            return
+        character.xp -= ADVANCE_XP
+        yield take_advance(campaign, character, ability)
+
+
+def pay_for_repairs(campaign: CrewCampaign, character: Character) -> Procedure[None]:
+    cost, character.repairs = character.repairs, 0
+    yield campaign.add_credits(-cost, f"to repair {character.name}")
+
+
+def star_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+    def use_star(star: str, does: dict[str, str]) -> Procedure[None]:
+        campaign.spend_star(star)
+        yield Note(text="A Star of the Story is used.")
+        yield from effect_context(campaign).apply(does)
+
+    if campaign.options.star_rainy_day:
+        yield Deed(
+            None, "★ Rainy day fund", partial(use_star, "star_rainy_day", {"credits": "1D6"}), "1D6 Credits", "more"
+        )
+    if campaign.options.star_mate and campaign.has_room_in_crew:
+        mate = partial(use_star, "star_mate", {"newcomer": "recruit"})
+        yield Deed(None, "★ Did you ever meet my mate?", mate, "A new character joins", "more")
+
+
+def _item_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+    for item in campaign.transferable_items:
+        context = effect_context(campaign)._replace(using=item)
+        for use in item.good.uses if item.good and item.works else ():
+            if not context.missing_requirement(use):
+                yield Deed(
+                    item.id, use.name, partial(context.take, use), counted(use.cost, "Credit") if use.cost else ""
+                )
+        if 0 < item.repair_cost <= campaign.credits and not item.is_destroyed:
+            yield Deed(item.id, "Repair", partial(_repair, campaign, item), counted(item.repair_cost, "Credit"))
+
+
+def _character_actions(campaign: CrewCampaign) -> Iterator[Deed]:
+    for each in campaign.aboard:
+        if each.xp >= ADVANCE_XP:
+            yield Deed(each.id, "Advance", partial(spend_xp, campaign, each), f"{ADVANCE_XP} XP")
+        if 0 < each.repairs <= campaign.credits:
+            yield Deed(
+                each.id, "Repair", partial(pay_for_repairs, campaign, each), counted(each.repairs, "Credit"), "plain"
+            )
+
+
+def _repair(campaign: CrewCampaign, item: InventoryItem) -> Procedure[None]:
+    cost, item.repair_cost = item.repair_cost, 0
+    yield campaign.add_credits(-cost, f"to repair the {item.title}")

@@ -1,0 +1,79 @@
+"""Straight after a battle: what was used up, and who comes back with the crew."""
+
+from engine.campaign.asking import pick
+from engine.five_parsecs.campaign.consumables import consume, used_in_battle
+from engine.five_parsecs.campaign.effects import effect_context
+from engine.five_parsecs.campaign.new_characters import ORIGIN_FIELDS, JoiningRules, apply_origins
+from engine.five_parsecs.campaign.records import MAX_SCORE, Character, Encounter, Friend
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.weapons import WEAPONS
+from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS, Sheet
+from engine.five_parsecs.report import BattleRecord, Report
+from engine.play.asks import Procedure
+from engine.play.facts import Note
+
+
+def record_battle(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:
+    yield from map(
+        campaign.use_up, campaign.goods_for("morale")[: max(len(campaign.goods_for("morale")) - report.feasts_left, 0)]
+    )
+    for character in campaign.crew:
+        if record := report.services.get(character.id):
+            character.battles, character.kills = character.battles + 1, character.kills + record.kills
+            yield from _use_up(campaign, character, record)
+    for key, record in list(report.services.items()):
+        if record.is_a_guest and record.sheet:
+            campaign.friend = campaign.friend or Friend(sheet=record.sheet)
+        elif record.sheet and campaign.has_room_in_crew:
+            yield from _invite(campaign, key, record, record.sheet)
+    yield from _take_a_captive(campaign, encounter, report)
+
+
+def add_from_sheet(campaign: CrewCampaign, sheet: Sheet, **fields: object) -> Character:
+    """With all that it carries."""
+    profile = Profile.read(sheet)
+    scores = {ability: min(max(getattr(profile, ability), 0), MAX_SCORE) for ability in ABILITIES}
+    character = Character.model_validate(scores | {"name": sheet["name"], "species": profile.species.name} | fields)
+    campaign.enrol(character)
+    for weapon in profile.weapons:
+        campaign.add(weapon.name, character, own_weapon=None if weapon == WEAPONS.get(weapon.name) else weapon)
+    for item in profile.gear:
+        campaign.add(item.name, character)
+    return character
+
+
+def _use_up(campaign: CrewCampaign, character: Character, record: BattleRecord) -> Procedure[None]:
+    working = [each for each in campaign.carried_by(character) if each.works]
+    yield from consume(campaign, working, used_in_battle(campaign, character, record), character.name)
+
+
+def _invite(campaign: CrewCampaign, key: str, record: BattleRecord, sheet: Sheet) -> Procedure[None]:
+    choices = {"Yes": True, "No": False}
+    if (
+        yield from pick("newcomer", f"{record.name} fought with you. Do they join the crew?", choices)
+    ) and campaign.report:
+        past = Profile.read(sheet).past
+        character = add_from_sheet(
+            campaign, sheet, battles=1, kills=record.kills, **dict(zip(ORIGIN_FIELDS, past, strict=False))
+        )
+        services = {character.id if each == key else each: kept for each, kept in campaign.report.services.items()}
+        campaign.report = campaign.report.model_copy(update={"services": services})
+        yield Note(text=f"{character.name} joins the crew.")
+        origins = [each for chart, name in zip(ORIGINS, past, strict=False) for each in chart if each.name == name]
+        yield from apply_origins(effect_context(campaign), character, origins, JoiningRules(finds=False))
+        yield from _use_up(campaign, character, record)
+
+
+def _take_a_captive(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Procedure[None]:
+    collars = [
+        each
+        for each in campaign.available_items
+        if each.works and each.gear and "recruits_a_casualty" in each.gear.effects
+    ]
+    if collars and report.defeated and encounter.opposition and campaign.has_room_in_crew:
+        choices = {"No": False, "Yes": True}
+        if (yield from pick("captive", f"Use the {collars[0].name} on a fallen enemy?", choices)):
+            yield campaign.use_up(collars[0])
+            captive = add_from_sheet(campaign, encounter.opposition.ready_made())
+            yield Note(text=f"{captive.name} joins the crew.")

@@ -1,0 +1,56 @@
+"""The end of a turn: shopping and events (page 38). And the end of a campaign."""
+
+from functools import partial
+
+from engine.campaign.asking import Deed, junction
+from engine.five_parsecs.campaign.effects import effect_context
+from engine.five_parsecs.campaign.ship_actions import ask_with_ship_actions, star_actions
+from engine.five_parsecs.campaign.state import CrewCampaign
+from engine.five_parsecs.campaign.steps.transfers import departure_actions, return_actions, sister_game_of
+from engine.five_parsecs.campaign.tables import TableEntry
+from engine.play.asks import Option, Procedure
+from engine.play.facts import Note
+from engine.play.wording import counted
+
+PRICE = 2
+SHOP_TABLES = {"Buy a Low-Tech weapon": "low-tech", "Buy gear": "gear"}
+
+
+def shop(campaign: CrewCampaign) -> Procedure[bool]:
+    def buy(table: str) -> Procedure[None]:
+        campaign.diary.done += ("shopping",)
+        yield from effect_context(campaign).take(TableEntry(name="shopping", cost=PRICE, does={"find": table}))
+
+    can_buy = campaign.credits >= PRICE and "shopping" not in campaign.diary.done
+    purchases = [
+        Deed(None, label, partial(buy, table), counted(PRICE, "Credit"), "plain")
+        for label, table in SHOP_TABLES.items()
+    ]
+    reply = yield from ask_with_ship_actions(
+        campaign,
+        "Do your shopping." if can_buy else "There is no more shopping this turn.",
+        [Option(key="events", label="On to the events", rank="main")],
+        (*(purchases if can_buy else ()), *departure_actions(campaign), *return_actions(campaign)),
+        hint=f"One roll a turn. You have {counted(campaign.credits, 'Credit')}." if can_buy else "",
+    )
+    return reply is not None
+
+
+def campaign_event(campaign: CrewCampaign) -> Procedure[None]:
+    return effect_context(campaign).roll_on("campaign event")
+
+
+def character_event(campaign: CrewCampaign) -> Procedure[None]:
+    return effect_context(campaign).apply({"character_event": 1})
+
+
+def end_campaign(campaign: CrewCampaign) -> Procedure[None]:
+    """It goes on if anybody joins."""
+    if not campaign.ended:
+        has_moved = any(map(sister_game_of, campaign.characters.values()))
+        campaign.rumors = 0
+        campaign.ended = "what is left of the crew has gone to another game" if has_moved else "nobody is left"
+        yield Note(text=f"The campaign ends: {campaign.ended}.")
+    main_options = [Option(key="add", label="Add a character", form="character", rank="more")]
+    actions = (*star_actions(campaign), *return_actions(campaign), *departure_actions(campaign))
+    yield from junction("ended", f"The campaign has ended: {campaign.ended}.", main_options, actions)
