@@ -19,15 +19,63 @@ def blue(**fields):
     return loner("blue", 10, 5, **fields)
 
 
-def test_every_call_opens_and_runs_as_it_stands():
-    for name in CALLS.keys() - {"bring-out", "battle-support", "clear-away"}:
-        battle = Battle(blue(), loner("red", 20, 15), HUT)
-        assert name in [each.form for each in RULES.links(FormContext(battle.game.state, {}))]
-        before = battle.game.state
-        battle.file(name).roll()
-        battle.tap(30, 30).roll() if battle.ask.key == "point" else None
-        assert battle.game.state.table != before.table or battle.progress != Progress.of(before) or battle.story, name
-        assert battle.ask.key == "phase", name
+DEFAULT_RESULTS = {
+    "support": "You can call Area Denial on 7+.",
+    "goal": "An objective for you: Kill Target. Kill red.",
+    "test": "blue rolls 1, needing 5, and fails.",
+    "hazard": "blue is exposed to gas. Damage on 4+: 1.",
+    "communication": "blue rolls 1, needing 4, and fails.",
+    "jamming": "blue scores 2, and red-spare 2. red-spare gets through.",
+    "negotiation": "blue scores 2, and red-spare 2. It drags on for another round.",
+    "intuition": "blue rolls 1, and is none the wiser.",
+    "identification": 'blue can make things out to 3", and cannot tell who they are.',
+    "rivalry": "blue rolls 1, and helps.",
+    "suspicion": "blue rolls 1, and carries on.",
+    "construction": "blue rolls 1: The work is at 1 of 10.",
+    "research": "blue rolls 1: The work is at 0 of 10.",
+    "alarm": "At minute 10: Time is up.",
+    "cloud": "A cloud of smoke hangs over the table.",
+    "chemicals": "Chemicals are marked on the table.",
+    "dangerous-terrain": "Dangerous terrain is marked on the table.",
+    "door": "A door of the hut: locked.",
+    "charges": "1 figure will carry a demolition charge.",
+    "visibility": "Visibility is poor: a unit can fire only at what it spots.",
+    "item": "The item is on the table.",
+    "reaction": "Reaction, 2. Hostile: they attack at once.",
+    "agenda": "Agenda, 1. Retrieve Something, from the hut, and take it back to where they began.",
+    "seed": "Scenario seed 1, on pages 84 and 85.",
+    "purpose": "The objective, 1: capture something.",
+    "villain": "A 1: the villain is gone for good.",
+}
+DEFAULT_SECRETS = {"minefield": "Undetected mines, like a frag grenade.", "conceal": "blue is concealed in the hut."}
+
+
+def calls_on_offer(battle):
+    return CALLS.keys() & {each.form for each in RULES.links(FormContext(battle.game.state, {}))}
+
+
+def test_a_call_is_on_offer_only_if_it_can_apply():
+    battle = Battle(blue(), loner("red", 20, 15), HUT)
+    assert calls_on_offer(battle) == DEFAULT_RESULTS.keys() | DEFAULT_SECRETS.keys()
+    assert CALLS.keys() - calls_on_offer(battle) == {"bring-out", "battle-support", "clear-away"}
+
+
+@pytest.mark.parametrize("name", [*DEFAULT_RESULTS, *DEFAULT_SECRETS])
+def test_a_call_runs_with_its_default_values(name):
+    battle = Battle(blue(), loner("red", 20, 15), HUT)
+    battle.loaded(damage=1, reaction=1, agenda=1, seed=1, purpose=1, villain=1)
+    if battle.file(name).roll().ask.key == "point":
+        battle.tap(30, 30).roll()
+    assert battle.story == DEFAULT_RESULTS.get(name, "")
+    assert " ".join(RULES.secrets(battle.game.state).lines) == DEFAULT_SECRETS.get(name, "")
+    assert battle.ask.key == "phase"
+
+
+def test_a_marker_can_be_taken_away_but_not_the_token_of_a_shut_door():
+    battle = Battle(blue(), HUT).file("door")
+    assert "clear-away" not in calls_on_offer(battle)
+    assert battle.file("chemicals", place="hut").terrain == ["hut", "locked", "chemicals"]
+    assert battle.file("clear-away").terrain == ["hut", "locked"]
 
 
 class TestClouds:
@@ -283,9 +331,9 @@ class TestConfusion:
     def confused(self, *things):
         return Battle(squad("blue", 10, 5, 2), *things, units={"blue": {"confused": True}})
 
-    @pytest.mark.parametrize(("die", "key"), [(4, "phase"), (5, "activation")])
-    def test_it_takes_a_training_test_to_act(self, die, key):
-        assert (self.confused().activate("blue", test=die).ask.key == "activation") == (key == "activation")
+    @pytest.mark.parametrize(("die", "acts"), [(4, False), (5, True)])
+    def test_it_takes_a_training_test_to_act(self, die, acts):
+        assert (self.confused().activate("blue", test=die).ask.key == "activation") == acts
 
     def test_fire_a_near_enemy_or_a_character_ends_it(self):
         assert not self.confused(loner("red", 10, 25)).fire("red")["blue"].markers.confused
@@ -300,7 +348,8 @@ class TestVisibility:
     def test_when_it_is_poor(self, visibility, rounds):
         battle, dim = Battle(blue(), minutes=99).file("visibility", visibility=visibility), []
         for number in range(1, 6):
-            dim += [number] * battle.field.is_dim
+            if battle.field.is_dim:
+                dim.append(number)
             battle.end_the_round()
         assert dim == rounds
 
@@ -330,7 +379,8 @@ class TestBeasts:
     @pytest.mark.parametrize(("is_attacked", "temper"), [(False, None), (True, "berserk")])
     def test_one_that_is_barely_tamed_may_go_berserk(self, is_attacked, temper):
         battle = Battle(blue(species="Krorg", abilities=["barely tamed"]), loner("red", 10, 25))
-        battle.fire("red", hit=6) if is_attacked else None
+        if is_attacked:
+            battle.fire("red", hit=6)
         assert battle.end_the_round(temper=2)["blue"].markers.temper == temper
 
     def test_then_it_attacks_its_own_side(self):

@@ -158,7 +158,7 @@ def test_against_an_enemy_that_arrives_in_play_a_newcomer_may_be_the_target():
 def test_an_evolving_objective_may_have_one_follow_on_far_from_your_troops(die, goals):
     far = piece("area", box(2, 40, 6, 44), id="far")
     battle = enter(pursuing("Evolving: Capture", far, follow_on=die, objectives_nature=2)).end_the_round()
-    assert [each.extras["terrain"] for each in battle.field.table.objectives] == ["far"] * (die == 5)
+    assert [each.extras["terrain"] for each in battle.field.table.objectives] == (["far"] if die == 5 else [])
     assert [label_of(each) for each in battle.end_the_round().progress.goals] == goals
 
 
