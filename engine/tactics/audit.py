@@ -20,7 +20,7 @@ from engine.tactics.troops.profile import Profile
 
 TOLERANCE = 0.2
 ROUGH = 0.6
-"""More than this far inside rough ground is no mere brush with it."""
+"""A path that runs more than this many inches inside rough ground has entered it."""
 
 
 def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
@@ -36,7 +36,8 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
             dashers |= {fact.figure} if is_a_dash and not field.combatant(fact.figure).has("guerillas") else set()
         elif isinstance(fact, Set) and fact.unit and fact.values.get("acted"):
             activations[number, fact.unit] += 1
-            faults += [f"{fact.unit} acts twice"] * (activations[number, fact.unit] > 1)
+            if activations[number, fact.unit] > 1:
+                faults.append(f"{fact.unit} acts twice")
         elif isinstance(fact, Set) and "active" in fact.values:
             dashers.clear()
         elif isinstance(fact, Note):
@@ -75,7 +76,7 @@ def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
 
 
 def _collisions(table: Table, figure: Figure, move: Move, is_a_vehicle: bool) -> Iterator[str]:
-    """Infantry pass through their own unit and through scatter."""
+    """Report what a move passes through. Infantry may pass through their own unit and through scatter."""
     terrain = tuple(each for each in table.terrain if each.kind != "individual")
     yield from collisions(table.model_copy(update={"terrain": terrain}), figure, move)
     for piece in terrain if is_a_vehicle else ():
@@ -96,7 +97,7 @@ def _in_rough(table: Table, move: Move) -> float:
 
 
 def _tolls(table: Table, move: Move, is_agile: bool) -> float:
-    """The least that walls add to a move that begins and ends on the table."""
+    """Return the least that walls add to a move at ground level."""
     walls = (each for each in table.terrain if each.kind == "linear" and each.elevation < TOLERANCE < each.height)
     is_grounded = all(point[2] < TOLERANCE for point in move.path)
     crosses = is_grounded and any(shapely.Polygon(each.outline).intersects(track_of(move)) for each in walls)

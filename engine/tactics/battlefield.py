@@ -1,4 +1,4 @@
-"""A table as this game sees it."""
+"""A table with this game's units, options and lines of sight."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -25,7 +25,7 @@ from engine.tactics.troops.units import Markers, Unit
 
 COHERENCY = 1
 SEPARATION = 0.5
-"""Kept from enemies, except in an assault (page 29)."""
+"""The inches that a figure keeps from enemies, except in an assault (page 29)."""
 NO_MARKERS = Markers()
 
 
@@ -52,11 +52,11 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return range_between(one, two, self.options)
 
     def far(self, distance: float) -> float:
-        """One of the book's distances, at the scale of this battle."""
+        """Convert one of the book's distances to the scale of this battle."""
         return distance * self.options.scale
 
     def depth(self, unit: Unit, side: Side) -> float:
-        """From that side's edge to the nearest base."""
+        """Return the distance from a side's table edge to the unit's nearest base."""
         edge = 0 if side == "player" else self.table.size[1]
         return min(
             abs(each.figure.at[1] - edge) - float(each.stance.base.extent(np.array([0, 1.0])))
@@ -64,7 +64,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         )
 
     def burdens(self, combatant: Combatant) -> set[str]:
-        """What is awkward about the items that it carries (page 126)."""
+        """Return the traits of a figure's carried items that slow it (page 126)."""
         items = (ItemFields.of(each) for each in self.table.objectives if each.carrier == combatant.id)
         traits = (that_hold({"cumbersome": each.cumbersome, "human-sized": each.human_sized}) for each in items)
         return set(chain(*traits))
@@ -73,7 +73,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return unit.score("training") + self.one_mind(unit.lead, "training")
 
     def one_mind(self, combatant: Combatant, score: str) -> int:
-        """What a clone gains from the best of its kind on the table (page 165)."""
+        """Return a clone's bonus from the highest rank of its kind on the table (page 165)."""
         ranks = {each.profile.rank for each in self.combatants if each.side == combatant.side and each.has("one mind")}
         return combatant.has("one mind") and ("epic" in ranks or (score == "training" and "major" in ranks))
 
@@ -83,7 +83,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return self._sightings[firer.id, target.id]
 
     def survey(self, firers: Iterable[Combatant], targets: Iterable[Combatant]) -> None:
-        """Works out many sightings at once, which is far quicker than one by one."""
+        """Work out and cache many sightings at once, which is far quicker than one by one."""
         new = (pair for pair in product(firers, targets) if (pair[0].id, pair[1].id) not in self._sightings)
         for pairs in grouped(new, lambda pair: tuple(map(build_of, pair))):
             places = (Stances.joined([pair[end].stance for pair in pairs]) for end in (0, 1))

@@ -31,7 +31,7 @@ def arcs(field: Battlefield, combatant: Combatant) -> Iterator[Area]:
 
 
 def fire_marks(plan: FirePlan) -> Iterator[Mark]:
-    """A line to each unit under fire, with its blasts and streams."""
+    """Draw a line to each unit under fire, and any blasts and streams."""
     for firings in grouped(plan.firings, lambda firing: firing.unit):
         shot = max(firings, key=lambda firing: firing.worth).shot
         numbers = sorted({firing.shot.to_hit or 0 for firing in firings if not firing.shot.weapon.has("stream")})

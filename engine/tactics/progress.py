@@ -1,4 +1,4 @@
-"""Where a battle has got to. These are the state's own values, beside those of the figures and units."""
+"""The battle's own values, which the state holds beside those of the figures and units."""
 
 from typing import Any, Literal
 
@@ -24,13 +24,13 @@ class Goal(Frozen):
     kind: str
     side: Side
     round: int
-    """In which it was set."""
+    """The round in which it was set."""
     words: str = ""
     status: Literal["open", "done", "failed"] = "open"
     place: str | None = None
-    """The terrain piece that it is about."""
+    """The id of the terrain piece that it is about."""
     figure: str | None = None
-    """The one that must do it."""
+    """The id of the figure that must do it."""
     target: str | None = None
     count: int = 0
     is_a_follow_on: bool = False
@@ -67,23 +67,23 @@ class Progress(Outcome, KeepsDice):
     groups: tuple[tuple[str, ...], ...] = ()
     """The units that are still to deploy."""
     species: str = "Human"
-    """Of the enemy's reinforcements."""
+    """The species of the enemy's reinforcements."""
     reinforcements: Reinforcements | None = None
     scenario: Scenario = Scenario()
     campaign: str = ""
-    """The title of a battle that belongs to one."""
+    """The battle's title in its campaign, if it has one."""
     mission: Mission | None = None
     goals: tuple[Goal, ...] = ()
     spare_moves: dict[Side, int] = {}
-    """For having finished a Skirmish's deployment first."""
+    """The moves that a side has earned by finishing a Skirmish's deployment first."""
     clock: int = 0
     wind: int | None = None
     searches: int = 0
     carried_off: dict[str, Side] = {}
-    """Items that have left the table."""
+    """The side that took each item off the table, by the item's id."""
     support: tuple[Asset, ...] = ()
     requests: tuple[Request, ...] = ()
-    """They arrive at the end of the phase."""
+    """The calls for Support that will arrive at the end of the phase."""
     has_called: bool = False
     interdicted: tuple[Side, ...] = ()
     hideouts: dict[str, str] = {}
@@ -92,23 +92,23 @@ class Progress(Outcome, KeepsDice):
     hidden_items: tuple[dict[str, Any], ...] = ()
     trackers: dict[str, Tracker] = {}
     alarms: tuple[tuple[int, str], ...] = ()
-    """What is to happen, by the minute on the Clock."""
+    """The events that are to come, each with its minute on the Clock."""
     advantages: dict[Advantage, int] = {}
     is_trying_luck: bool = False
 
     first: Side = "player"
     side: Side = "player"
-    """Whose phase it is."""
+    """The side whose phase it is."""
     has_a_free_pick: bool = True
     dice: tuple[int, ...] | None = None
-    """Those of the phase that are still to assign, once they are rolled."""
+    """The phase's dice that are still to assign, or None until they are rolled."""
     activations: int = 0
     has_handed_over: bool = False
     just_delayed: str | None = None
     active: tuple[str, ...] = ()
     """The unit that is acting, and those that go with it."""
     is_committed: bool = False
-    """It has moved, and can no longer choose again."""
+    """The active unit has moved, so another can no longer be chosen."""
     is_a_bonus: bool = False
     has_been_heroic: bool = False
 

@@ -16,7 +16,7 @@ KEEP = "keep"
 def roll(
     now: Now, key: str, prompt: str, roller: Combatant | None = None, count: int = 1, needs: int | None = None
 ) -> Procedure[Dice]:
-    """D6s, rolled by that figure's side."""
+    """Roll D6s for that figure's side."""
     owner, side = (roller.id, roller.side) if roller else (None, None)
     ask = Roll(key=key, prompt=prompt, count=count, roller=owner, side=side, needs=needs)
     return (yield from second_thoughts(now, prompt, (yield from ask), roller)) if count else ()
@@ -29,7 +29,7 @@ def d6(now: Now, key: str, prompt: str, roller: Combatant | None = None, needs: 
 def two_d6(
     now: Now, key: str, prompt: str, roller: Combatant | None = None, read: Callable[[Dice], Dice] = tuple
 ) -> Procedure[int]:
-    """Their total. A story point rolls both again."""
+    """Roll two dice and return their total. A story point rolls both again."""
     owner, side = (roller.id, roller.side) if roller else (None, None)
     total = sum(read((yield from Roll(key=key, prompt=prompt, count=2, roller=owner, side=side))))
     again = Option(key="again", label="★ Roll both again")
@@ -44,7 +44,10 @@ def two_d6(
 def successes(
     now: Now, key: str, prompt: str, roller: Combatant | None, count: int, needs: int
 ) -> Procedure[tuple[list[bool], str]]:
-    """Whether each die succeeds, and that in words. A player with real dice may give just the count."""
+    """Roll dice, and return whether each succeeds and the result in words.
+
+    A player with real dice may give just the count.
+    """
     owner, side = (roller.id, roller.side) if roller else (None, None)
     ask = Roll(key=key, prompt=prompt, count=count, roller=owner, side=side, needs=needs)
     reply = (yield from dice_or_count(now().table, ask)) if count else ()
@@ -68,7 +71,7 @@ def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Combatant | None)
 
 
 def on_a_table(now: Now, name: str, sides: int, entry: Callable[[int], str]) -> Procedure[int]:
-    """A roll on a random table, where a story point picks the result."""
+    """Roll on a random table. A story point lets the player pick the result."""
     (die,) = yield from Roll(key=name, prompt=f"The {name} table", sides=sides)
     if not _is_tempted(now):
         return die
@@ -87,7 +90,7 @@ def _keep_it(prompt: str, others: Iterable[Option]) -> Choose:
 
 
 def _nudged(score: int, dice: int) -> Procedure[int]:
-    """By up to 1 for each die."""
+    """Ask the player to adjust a re-rolled score, by up to 1 for each die."""
     scores = range(max(score - dice, dice), min(score + dice, 6 * dice) + 1)
     options = tuple(Option(key=str(each), label=str(each)) for each in scores)
     return int((yield from Choose(key="nudge", prompt=f"It shows {score}. What shall it count as?", options=options)))

@@ -1,4 +1,4 @@
-"""The game as the application sees it."""
+"""The rule set through which the application plays Tactics."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -92,7 +92,10 @@ class Tactics(RuleSet):
         return rehearsed(partial(_next_order, actor=actor), _from_a_file(table).table)
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
-        """The scenario is one of the book's, or an objective. A side that the table already has is kept."""
+        """Begin one of the book's scenarios, or a battle for one objective.
+
+        A side that is already on the table is kept.
+        """
         _from_a_file(table)
         yours, theirs = (any(each.side == side for each in table.figures) for side in SIDES)
         played = _named(scenario)
@@ -105,14 +108,19 @@ class Tactics(RuleSet):
 
 
 def _named(name: str | None) -> Scenario:
-    """An objective of a Skirmish or an Evolving Objective is played in that scenario, and the rest in a Battle."""
+    """Return the scenario with that name.
+
+    An objective of a Skirmish or an Evolving Objective is played in that scenario, and any other in a Battle.
+    """
     families: dict[str, Kind] = {"Skirmish": "Skirmish", "Evolving": "Evolving Objective"}
     known: dict[str, Scenario] = {
         **{each: Scenario(kind=each) for each in KINDS[:-1]},
         **{each: Scenario(mission=each) for each in MISSIONS},
         **{
             each.replace(UNDER, " "): Scenario(
-                kind=families.get(each.partition(UNDER)[0], "Battle"), goals=(each,), charges=12 * ("Demolish" in each)
+                kind=families.get(each.partition(UNDER)[0], "Battle"),
+                goals=(each,),
+                charges=12 if "Demolish" in each else 0,
             )
             for each in AIMS
         },
@@ -121,7 +129,7 @@ def _named(name: str | None) -> Scenario:
 
 
 def _from_a_file(table: Table) -> Battlefield:
-    """Refuses units that contradict their figures, or name others that are not there."""
+    """Read a table, and refuse units that contradict their figures or name units that are not there."""
     field = Battlefield.on(table)
     check_units(field)
     for unit, markers in field.markers.items():
@@ -131,7 +139,7 @@ def _from_a_file(table: Table) -> Battlefield:
 
 
 def _next_order(now: Now, actor: str | None) -> Procedure[Order]:
-    """A bare table is at the start of a phase."""
+    """Plan the AI's next order, taking the table to be at the start of a phase."""
     field = Battlefield.of(now)
     waiting = [each for each in field.units("enemy") if not (each.has_acted or each.markers.crewless)]
     unit = named_actor(field, actor, waiting) or next_unit(field, waiting, 0)

@@ -27,21 +27,18 @@ def scores_of(profile: Profile) -> dict[str, str]:
 
 
 def fittings_of(design: Design) -> list[str]:
-    armor, deployment = (
-        [f"{design.armor} armor"] * (design.armor != "none"),
-        [design.deployment] * (design.deployment != "conventional"),
-    )
+    armor = [] if design.armor == "none" else [f"{design.armor} armor"]
+    deployment = [] if design.deployment == "conventional" else [design.deployment]
     changes = *(name.lower() for name in design.added), *(f"no {name.lower()}" for name in design.removed)
     return [*design.options, *armor, *changes, *design.skills, *deployment]
 
 
 def _card(design: Design) -> Section:
-    kind = [f"{design.species} {design.kind.lower()}" if design.template.type != "vehicle" else design.kind]
-    title = " · ".join(
-        [design.label, *kind * (kind != [design.label]), *fittings_of(design), counted(design.points, "point")]
-    )
+    kind = f"{design.species} {design.kind.lower()}" if design.template.type != "vehicle" else design.kind
+    names = dict.fromkeys([design.label, kind])
+    title = " · ".join([*names, *fittings_of(design), counted(design.points, "point")])
     alike = Counter(map(_row, design.figures()))
-    rows = ((f"{count} x " * (count > 1) + name, *rest) for (name, *rest), count in alike.items())
+    rows = ((f"{count} x {name}" if count > 1 else name, *rest) for (name, *rest), count in alike.items())
     return Section(title=title, columns=COLUMNS, rows=tuple(rows))
 
 
@@ -61,5 +58,5 @@ def _rules(profile: Profile) -> Iterator[str]:
     yield from (f"+{bonus} {name}" for name, bonus in bonuses.items() if bonus)
     yield from (f"Saves on {save}+" for save in profile.saves)
     if profile.vehicle != "none":
-        yield profile.drive.capitalize() + f", carries {profile.capacity}" * bool(profile.capacity)
+        yield profile.drive.capitalize() + (f", carries {profile.capacity}" if profile.capacity else "")
     yield from (f"{rule.capitalize()}: {ABILITIES[rule]}" for rule in profile.rules)

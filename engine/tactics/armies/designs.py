@@ -23,7 +23,7 @@ Armor = Literal["none", "powered", "breach"]
 
 ITS_ARMYS, ON_FOOT = "that of its army", "none"
 ARMOR: dict[Armor, tuple[list[int], int]] = {"none": ([], 0), "powered": ([6], 2), "breach": ([5], 4)}
-"""The Saving Throw, and the points for each figure."""
+"""Each armor's Saving Throw, and its points for each figure."""
 DEPLOYMENTS: dict[Deployment, int] = {
     "conventional": 0,
     "concealed": 10,
@@ -33,7 +33,7 @@ DEPLOYMENTS: dict[Deployment, int] = {
     "flexible reserve": -10 + 5,
     "active reserve": -10 + 10,
 }
-"""Page 118 prices three of them as options, which are added to their method's."""
+"""The points for each way to deploy. Page 118 prices three as options, which add to their method's cost."""
 
 _Kind = Annotated[Name, AfterValidator(lambda name: TEMPLATES[name].name)]
 _Species = Annotated[Name, AfterValidator(lambda name: name if name == ITS_ARMYS else SPECIES[name].name)]
@@ -72,12 +72,12 @@ class Design(Frozen):
         return self.name or self.kind
 
     def of(self, species: str) -> Self:
-        """In an army of that species."""
+        """Return the design as it is in an army of that species."""
         return self.model_copy(update={"species": species}) if self.species == ITS_ARMYS else self
 
     @property
     def points(self) -> int:
-        """Without its transport."""
+        """The unit's cost, without its transport."""
         bodies = [] if self.template.type == "vehicle" else self._bare_figures()
         extras: list[Upgrade | Skill] = [*self._upgrades, *(SKILLS[name] for name in self.skills)]
         price = (
@@ -91,7 +91,7 @@ class Design(Frozen):
         return max(price, 0)
 
     def figures(self, extra: int = 0) -> list[Fields]:
-        """With so many plain soldiers more, or fewer."""
+        """Return the fields of each figure, with `extra` plain soldiers more or fewer."""
         figures = self._bare_figures(extra)
         for _ in self._equip(figures):
             pass
@@ -120,13 +120,16 @@ class Design(Frozen):
 
     @property
     def _on_offer(self) -> Catalogue[Upgrade]:
-        """In a campaign, any individual can become a Hero or a Leader."""
+        """The options that it can take. In a campaign, any individual can become a Hero or a Leader."""
         honours = (each for each in TEMPLATES["Minor character"].upgrades if each.name in self.earned)
         return Catalogue("option", [*self.template.upgrades, *honours])
 
     @property
     def _upgrades(self) -> list[Upgrade]:
-        """Those for one figure come first, so that the whole squad's do not take away what they replace."""
+        """The chosen options, in the order in which they apply.
+
+        Those for one figure come first, so that the whole squad's do not take away what they replace.
+        """
         known = self._on_offer
         return sorted((known[name] for name in self.options if name in known), key=lambda each: each.who == "all")
 
@@ -139,12 +142,12 @@ class Design(Frozen):
             fields.setdefault("weapons", book.weapons)
             if template.extra_speed:
                 fields["speed"] = of_rank(book.speed, fields["rank"]) + template.extra_speed
-            total = fields.pop("count", 1) + extra * (number == len(template.figures))
+            total = fields.pop("count", 1) + (extra if number == len(template.figures) else 0)
             figures += [dict(fields) for _ in range(total)]
         return figures
 
     def _equip(self, figures: list[Fields]) -> Iterator[str]:
-        """Gives a reason for each option that nobody can take."""
+        """Apply the options to the figures, and yield a reason for each that nobody can take."""
         soldiers = [each for each in figures if "title" not in each]
         own = [
             *(Upgrade(name=f"doing without the {name.lower()}", drops=(name,)) for name in self.removed),
@@ -153,11 +156,11 @@ class Design(Frozen):
         for upgrade in (*self._upgrades, *own):
             pool = {"sergeant": figures[:1], "soldier": soldiers}.get(upgrade.who, figures)
             if upgrade in own:
-                pool = sorted(figures, key=lambda each: (len(each["weapons"]) * bool(upgrade.adds), "title" in each))
+                pool = sorted(figures, key=lambda each: (len(each["weapons"]) if upgrade.adds else 0, "title" in each))
             takers = [each for each in pool if {*upgrade.drops} <= {*each["weapons"]}]
             if not takers:
                 lost = listed([name.lower() for name in upgrade.drops]) or "a free hand"
-                yield f"{upgrade.name}: nobody is left with {'the ' * bool(upgrade.drops)}{lost}"
+                yield f"{upgrade.name}: nobody is left with {'the ' if upgrade.drops else ''}{lost}"
             for each in takers if upgrade.who == "all" else takers[:1]:
                 if upgrade.gives in each.get("abilities", ()):
                     yield f"it is a {upgrade.name} already"
@@ -181,7 +184,7 @@ class Design(Frozen):
 
 
 def _fit(figure: Fields, upgrade: Upgrade) -> None:
-    """A new weapon takes the old one's place in the list, where the first is the main one."""
+    """Apply an option to a figure. A new weapon takes the old one's place, as the first is the main one."""
     weapons = list(figure["weapons"])
     place = weapons.index(upgrade.drops[0]) if upgrade.drops else len(weapons)
     weapons[place:place] = (name for name in upgrade.adds if name not in weapons)
@@ -191,10 +194,13 @@ def _fit(figure: Fields, upgrade: Upgrade) -> None:
 
 
 def _train(figures: list[Fields], skill: Skill) -> None:
-    """A die-hard is the first after the sergeant, who has the best weapon."""
+    """Apply a veteran skill to the figures.
+
+    A skill for one figure goes to the first after the sergeant, who has the best weapon.
+    """
     soldiers = [each for each in figures if each["rank"] != "sergeant"]
     for each in figures[:1] if skill.holder == "sergeant" else soldiers[:1] if skill.is_for_one else figures:
-        rules = ["fearless"] * (skill.holder == "sergeant")
+        rules = ["fearless"] if skill.holder == "sergeant" else []
         if skill.raises:
             each[skill.raises] = getattr(Profile.model_validate(each), skill.raises) + 1
         elif skill.saves:
@@ -205,7 +211,7 @@ def _train(figures: list[Fields], skill: Skill) -> None:
 
 
 class Enlisted(Frozen):
-    """A unit with all that a battle needs to know of it, and so with no library."""
+    """A unit with all that a battle needs to know of it, so that it does not depend on the library."""
 
     design: Design
     carrier: "Enlisted | None" = None
@@ -216,7 +222,7 @@ class Enlisted(Frozen):
 
     @classmethod
     def named(cls, name: str, species: str) -> Self:
-        """In "A + B", the squad A has B as its transport."""
+        """Make one of the book's units. In "A + B", the squad A has B as its transport."""
         kind, _, carrier = name.partition("+")
         return cls(design=Design(kind=kind, species=species), carrier=cls.named(carrier, species) if carrier else None)
 

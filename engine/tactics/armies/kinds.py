@@ -37,7 +37,7 @@ class Skill(Listed):
     @property
     def summary(self) -> str:
         if self.raises:
-            return f"+1 {self.raises.replace('_', ' ').title()}{' for one figure' * self.is_for_one}"
+            return f"+1 {self.raises.replace('_', ' ').title()}{' for one figure' if self.is_for_one else ''}"
         return (
             f"saves on {self.saves}+"
             if self.saves
@@ -59,16 +59,16 @@ class Template(Listed):
 
     @cached_property
     def upgrades(self) -> Catalogue[Upgrade]:
-        """A vehicle shares those of the one that its name ends in."""
+        """The options for this kind of unit. A vehicle shares those of the one that its name ends in."""
         is_crewed = self.element == "vehicle" and VEHICLES[self.name].crew
         lists = [name for name in _UPGRADES if self.name.lower().endswith(name.lower()) or name == self.element]
-        return Catalogue(
-            "option", (each for name in (*lists, *["crewed"] * bool(is_crewed)) for each in _UPGRADES[name])
-        )
+        if is_crewed:
+            lists.append("crewed")
+        return Catalogue("option", (each for name in lists for each in _UPGRADES[name]))
 
     @property
     def holders(self) -> tuple[Holder, ...]:
-        """The lists that it can take a skill from."""
+        """The lists of veteran skills that it can choose from."""
         if self.type == "squad":
             return ("squad", "sergeant") if self.figures[0].get("rank") == "sergeant" else ("squad",)
         lists: dict[UnitType, Holder] = {"individual": "individual", "weapon-team": "gun crew", "vehicle": "vehicle"}
@@ -117,5 +117,5 @@ SKILLS = Catalogue(
 
 
 def unit_count(name: str) -> float:
-    """Page 62."""
+    """Return how many units it counts as, where an individual is half of one (page 62)."""
     return sum(0.5 if TEMPLATES[part].type == "individual" else 1 for part in name.split("+"))

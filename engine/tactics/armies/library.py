@@ -1,4 +1,4 @@
-"""The player's own units and armies, which outlast any battle."""
+"""The player's own units, armies and scenarios, which are kept between battles."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, Self
@@ -43,7 +43,7 @@ class Library(Frozen):
 
     @property
     def forces(self) -> dict[str, Army]:
-        """The player's own, and then those that are ready-made."""
+        """The player's own armies, followed by the ready-made ones."""
         ready = (Army(name=each.name, organisation="free-form", limit=0, units=each.units) for each in FORCES)
         return self.armies | {each.name: each for each in ready}
 
@@ -57,14 +57,17 @@ class Library(Frozen):
         return Enlisted(design=design.of(species), carrier=Enlisted(design=carrier.of(species)))
 
     def muster(self, army: Army) -> Iterator[Enlisted]:
-        """Platoon by platoon. A company's own units count as one more."""
+        """Yield an army's units, platoon by platoon. A company's own units count as one more platoon."""
         platoons = [self.armies[name] for name in army.platoons] if army.organisation == "company" else []
         for number, platoon in enumerate([*platoons, army]):
             for unit in platoon.units:
                 yield self.enlisted(unit, platoon.species).model_copy(update={"platoon": number})
 
     def replacing(self, shelf: str, old: str | None, name: str | None, entry: object = None) -> Self:
-        """With no name, the old entry is deleted. Whatever names it follows a change of name."""
+        """Return the library with an entry added, replaced or, if it has no name, deleted.
+
+        Whatever refers to the entry follows a change of name.
+        """
         entries: Mapping[str, object] = getattr(self, shelf)
         others = {key: each for key, each in entries.items() if key != old}
         taken = (
@@ -88,7 +91,8 @@ class Library(Frozen):
 
     def _users_of(self, shelf: str, name: str | None) -> Iterator[str]:
         for army in self.armies.values():
-            yield from [army.name] * (name in {"units": army.units, "armies": army.platoons}.get(shelf, ()))
+            if name in {"units": army.units, "armies": army.platoons}.get(shelf, ()):
+                yield army.name
         yield from (each.name for each in self.units.values() if shelf == "units" and each.transport == name)
 
     def _renamed(self, shelf: str, old: str, new: str) -> Self:

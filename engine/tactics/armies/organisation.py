@@ -11,7 +11,7 @@ MAX_SPECIES = 2
 
 
 def objections(library: Library, army: Army) -> Iterator[str]:
-    """To it as an army for a pick-up game."""
+    """Yield the reasons why an army is not legal for a pick-up game."""
     units, everyone = [library.enlisted(name, army.species) for name in army.units], list(library.muster(army))
     if army.limit and (excess := sum(each.points for each in everyone) - army.limit) > 0:
         yield f"It is {counted(excess, 'point')} over its {army.limit}."
@@ -27,8 +27,10 @@ def objections(library: Library, army: Army) -> Iterator[str]:
     if len(species) > MAX_SPECIES:
         yield f"An army mixes two species at most, and this has {listed(species)}."
     for design in (each.design for each in everyone):
-        yield from [f"{design.label} has weapons that its list does not."] * bool(design.added or design.removed)
-        yield from [f"{design.label}'s deployment is for scenarios only."] * (design.deployment != "conventional")
+        if design.added or design.removed:
+            yield f"{design.label} has weapons that its list does not."
+        if design.deployment != "conventional":
+            yield f"{design.label}'s deployment is for scenarios only."
 
 
 def of_a_platoon(army: Army, units: Sequence[Enlisted]) -> Iterator[str]:
@@ -44,7 +46,7 @@ def _foreign(units: Sequence[Enlisted], species: str) -> list[Enlisted]:
 
 
 def _of_infantry(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
-    """A squad's own transport is no support."""
+    """Check an infantry platoon. A squad's own transport does not count as a support."""
     leaders, auxiliaries = len(_some(units, "character")), len(_foreign(_some(units, "troop"), species))
     troops, specialists = len(_some(units, "troop")) - auxiliaries, len(_some(units, "specialist"))
     supports = len(_some(units, "vehicle", "weapon team")) + auxiliaries
@@ -62,7 +64,7 @@ def _of_infantry(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
 
 
 def _of_armor(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
-    """Its first vehicle leads it."""
+    """Check an armored platoon. Its first vehicle is its leader."""
     vehicles, squads = _some(units, "vehicle"), _some(units, "troop")
     troops = vehicles[1:]
     if not 2 <= len(troops) <= 5:

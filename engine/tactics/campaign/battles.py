@@ -1,4 +1,4 @@
-"""From the briefing to the table, and back with the result."""
+"""Sets up a campaign's battle, and records its result."""
 
 from collections.abc import Iterable, Iterator
 
@@ -19,7 +19,7 @@ from engine.tactics.scenarios.skirmish import unfit_for_a_skirmish
 
 PICKED_BEFOREHAND = 7
 AROUND_A_BATTLE: tuple[Step, ...] = "battle", "command"
-"""While a battle is on the table, the player can go back to spend Campaign Points."""
+"""The steps that the campaign may be at during a battle, as the player can go back to spend points."""
 
 
 def insist_on_a_battle(war: War) -> None:
@@ -28,7 +28,7 @@ def insist_on_a_battle(war: War) -> None:
 
 
 def fielded(war: War) -> list[Enlisted]:
-    """A Skirmish takes those that it has room for, in the roster's order."""
+    """Return the units for the next battle. A Skirmish takes those that it has room for, in the roster's order."""
     fit = {each.id: each for each in war.living if each.is_fit and each.id not in war.briefing.benched}
     if war.briefing.scenario.kind == "Skirmish":
         units = list[Enlisted]()
@@ -71,7 +71,7 @@ def opening(context: FormContext) -> Iterator[Fact]:
 
 
 def advantages_left(war: War) -> dict[Advantage, int]:
-    """Once the Support that was picked beforehand is paid for."""
+    """Return the advantages that remain once the Support that was picked beforehand is paid for."""
     return war.advantages | {"Battle Support": war.advantages.get("Battle Support", 0) - len(support_of(war))}
 
 
@@ -112,4 +112,5 @@ def _is_the_same_unit(sent: Veteran | None, now: Veteran | None) -> bool:
 def summary(war: War, report: Report) -> str:
     destroyed = [each.name for each in war.living if each.id in report.destroyed]
     points = "" if report.victory_points is None else f" You have {counted(report.victory_points, 'victory point')}."
-    return f"{RESULTS[report.result]}{points}{f' Destroyed: {listed(destroyed)}.' * bool(destroyed)}"
+    losses = f" Destroyed: {listed(destroyed)}." if destroyed else ""
+    return f"{RESULTS[report.result]}{points}{losses}"

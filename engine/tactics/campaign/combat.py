@@ -20,7 +20,10 @@ Changes = dict[Side, int]
 
 
 def fight(war: War, region: Region, bonus: int = 0) -> Procedure[None]:
-    """Both sides have the bonus in its first bout. Each bout after that has a die fewer."""
+    """Resolve Operational Combat in a Zone.
+
+    Both sides have the bonus in its first bout, and each bout after that has a die fewer.
+    """
     for bout in count():
         if not region.is_a_zone:
             return
@@ -28,7 +31,7 @@ def fight(war: War, region: Region, bonus: int = 0) -> Procedure[None]:
         for side in SIDES:
             spent[side], assaults[side] = (yield from _spend(region, side)), (yield from _assaults(war, region, side))
         for side in SIDES:
-            number = max(combat_dice(war, region, side) + bonus * (not bout) - bout, 1) + spent[side] + assaults[side]
+            number = max(combat_dice(war, region, side) + (-bout if bout else bonus), 1) + spent[side] + assaults[side]
             dice[side] = yield from Roll(
                 key="combat", prompt=f"{OWNERS[side]} Combat Dice in {region.name}.", count=number
             )
@@ -51,7 +54,7 @@ def combat_dice(war: War, region: Region, side: Side) -> int:
 
 
 def _spend(region: Region, side: Side) -> Procedure[int]:
-    """The enemy spends all that it has."""
+    """Spend a side's Player Battle Points, and return how many. The enemy spends all that it has."""
     spent = held = int(region.points.get(side, 0))
     if held and side == "player":
         choices = {f"Spend {each}" if each else "Keep them": each for each in range(held, -1, -1)}
@@ -77,7 +80,7 @@ def _assaults(war: War, region: Region, side: Side) -> Procedure[bool]:
 
 
 def _outcome(region: Region, dice: Mapping[Side, Dice]) -> tuple[str, Changes, bool]:
-    """In words, the change to each army, and whether they fight again."""
+    """Return a bout's result in words, the change to each army, and whether they fight again."""
     triumphant = [side for side in SIDES if dice[side].count(6) >= 2]
     best = {side: max(dice[side]) for side in SIDES}
     both = dict.fromkeys(SIDES, -1)

@@ -1,4 +1,4 @@
-"""Characters to and from Five Parsecs From Home (page 182)."""
+"""Converts characters to and from Five Parsecs From Home (page 182)."""
 
 import math
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ MAX_NAME = 50
 
 
 def travellers(state: State) -> Iterator[ConvertedCharacter]:
-    """Every figure of a squad is a character there."""
+    """Convert the roster for Five Parsecs From Home, where every figure of a squad is a character."""
     war = War.of(state)
     for design in (each.design for each in war.living if each.design.template.element not in ("vehicle", "creature")):
         figures = design.figures()
@@ -60,7 +60,10 @@ def _armament(arm: Arm) -> Armament:
 
 
 def converted(traveller: ConvertedCharacter) -> Design:
-    """It keeps its own weapons, and is priced as the nearest Human character. Halves are rounded down."""
+    """Convert a character to a unit.
+
+    It keeps its own weapons, and is priced as the nearest Human character. Halves are rounded down.
+    """
     skill, toughness = (
         min(math.floor(traveller.combat_skill), BEST_SKILL),
         min(math.floor(traveller.toughness), TOUGHEST),

@@ -40,18 +40,18 @@ def neighbours(war: War, region: Region) -> list[Region]:
 
 
 def is_supplied(war: War, region: Region, side: Side) -> bool:
-    """It is in that side's territory, or next to it."""
+    """Say whether a region is in that side's territory, or next to it."""
     return any(each.holder == side for each in (region, *neighbours(war, region)))
 
 
 def frontier(war: War, operation: Operation, side: Side) -> list[Region]:
-    """What a side can attack. One that borders nothing can attack anywhere."""
+    """Return the regions that a side can attack. A side that borders none can attack anywhere."""
     open_ = [each for each in war.regions_of(operation) if each.holder != side and not each.is_a_zone]
     return [each for each in open_ if is_supplied(war, each, side)] or open_
 
 
 def are_connected(war: War, one: Region, two: Region, side: Side) -> bool:
-    """Through that side's territory."""
+    """Say whether two regions are joined through that side's territory."""
     reached, edge = {one.id}, [one]
     while edge:
         region = edge.pop()
@@ -65,11 +65,11 @@ def are_connected(war: War, one: Region, two: Region, side: Side) -> bool:
 
 
 def make_special(region: Region, special: Special) -> None:
-    region.special, region.defense = special, DEFENSE * (special == "Defensible")
+    region.special, region.defense = special, DEFENSE if special == "Defensible" else 0
 
 
 def draw_a_map(war: War, operation: Operation, seed: int) -> None:
-    """Your regions are in the south and the enemy's in the north, with neutral ones between."""
+    """Make a map with the player's regions in the south, the enemy's in the north, and neutral ones between."""
     chance, cohesion = Random(seed), operation.cohesion
     cells = _blot(max(war.terms.regions, sum(cohesion.values()) + NO_MANS_LAND), chance)
     taken = {each.name for each in war.regions.values()}
@@ -87,13 +87,13 @@ def draw_a_map(war: War, operation: Operation, seed: int) -> None:
     for side, land in lands.items():
         for region in land:
             region.holder = side
-        specials = (OWN_SPECIALS if side else NEUTRAL_SPECIALS) * war.terms.special_regions
+        specials = (OWN_SPECIALS if side else NEUTRAL_SPECIALS) if war.terms.special_regions else ()
         for region, special in zip(chance.sample(land, len(land)), specials, strict=False):
             make_special(region, special)
 
 
 def _blot(size: int, chance: Random) -> list[Cell]:
-    """Rows of uneven length that each overlap the one before, from the south."""
+    """Lay out cells from the south, in rows of uneven length that each overlap the one before."""
     width, cells = math.ceil(math.sqrt(size)) + 1, list[Cell]()
     for row in count():
         first, last = chance.randint(0, 1), width - chance.randint(0, 1)

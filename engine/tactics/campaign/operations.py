@@ -47,7 +47,7 @@ def resolve_battles(war: War) -> Procedure[None]:
 
 
 def raid(war: War) -> Procedure[None]:
-    """Points that come through a raid are kept."""
+    """Offer a Commando Raid from each Zone. The points are kept unless a die shows 1 or 2."""
     for base in war.zones():
         held = int(base.points.get("player", 0))
         targets = [each for each in (base, *neighbours(war, base)) if each.is_a_zone and base.is_a_zone]
@@ -60,13 +60,17 @@ def raid(war: War) -> Procedure[None]:
         ):
             target, number = chosen
             dice = yield from Roll(key="raid", prompt="The Commando Raid.", count=number, needs=6)
-            base.points["player"] = max(base.points.get("player", 0) - number * (min(dice) <= 2), 0)
-            yield Note(text=f"The raid rolls {faces(dice)}{', and its points are lost' * (min(dice) <= 2)}.")
+            lost = number if min(dice) <= 2 else 0
+            base.points["player"] = max(base.points.get("player", 0) - lost, 0)
+            yield Note(text=f"The raid rolls {faces(dice)}{', and its points are lost' if lost else ''}.")
             yield from change(war, target, "enemy", -dice.count(6), "The raid") if 6 in dice else ()
 
 
 def redeploy(war: War) -> Procedure[None]:
-    """The AI helps an army of 1 or 2 from its strongest, if that leaves the two no worse matched."""
+    """Let each side move 1 Army Strength.
+
+    The AI helps an army of 1 or 2 from its strongest, if that leaves the two no worse matched.
+    """
     for operation, side in product(war.ongoing, SIDES):
         pairs = [
             (one, two)
@@ -104,17 +108,13 @@ def adjust_cohesion(war: War) -> Procedure[None]:
 
 
 def _spoils(war: War, winner: Side) -> Procedure[None]:
-    """In the operations that go on."""
+    """Send the troops of a finished operation to the operations that go on."""
     helped: list[Region] = []
     for side in (winner, winner, other(winner)):
         if zones := [each for each in war.zones() if side != winner or each not in helped]:
-            helped.append(
-                region := (
-                    yield from choose_a_region(
-                        side, "Which army do the freed troops join?", zones, weakest(zones, side)
-                    )
-                )
-            )
+            prompt = "Which army do the freed troops join?"
+            region = yield from choose_a_region(side, prompt, zones, weakest(zones, side))
+            helped.append(region)
             yield from change(war, region, side, 1, "Freed troops")
     if operation := min(war.ongoing, key=lambda each: each.cohesion[winner], default=None):
         operation.cohesion[winner] += 1
@@ -122,7 +122,7 @@ def _spoils(war: War, winner: Side) -> Procedure[None]:
 
 
 def open_new_zones(war: War) -> Procedure[None]:
-    """A war with no Zone left starts up again as it began."""
+    """Let the turn's victors attack. An operation with no Zone left starts again as it began."""
     for operation in war.ongoing:
         victors, operation.victors = operation.victors, ()
         for side in victors:

@@ -1,4 +1,4 @@
-"""Operational Orders (page 98). Each makes its changes, and gives the Zone where it then fights."""
+"""Operational Orders (page 98). Each makes its changes, and returns the Zone where it then fights."""
 
 from collections.abc import Callable
 
@@ -71,7 +71,10 @@ ORDERS: tuple[Order, ...] = (
 
 
 def carry_out_orders(war: War) -> Procedure[None]:
-    """All the changes come before any fighting. Where both sides attack, the first fight has a die more each."""
+    """Roll and carry out each side's orders.
+
+    All the changes come before any fighting. Where both sides attack, the first fight has a die more each.
+    """
     for operation in war.ongoing:
         sides = [(yield from break_tie(SIDES, "orders", "Who has orders"))] if war.terms.is_quiet else SIDES
         attacks = []

@@ -1,4 +1,4 @@
-"""What a campaign keeps a record of."""
+"""The records that a campaign stores: its settings, units, regions, operations and battles."""
 
 from typing import Annotated, Any, Literal
 
@@ -36,16 +36,16 @@ class Terms(Page):
 
 
 class Veteran(Record):
-    """A unit on the roster. Its design's transport is another one's id."""
+    """A unit on the roster. Its design's `transport` is the id of another such unit."""
 
     design: Design
     platoon: int = 0
     rest: int = 0
-    """Battles that it must sit out."""
+    """The number of battles that it must sit out."""
     is_weakened: bool = False
     is_lost: bool = False
     may_refit: bool = False
-    """For nothing, as it is a replacement."""
+    """It can refit at no cost, as a replacement or after a rest."""
     battles: int = 0
 
     @property
@@ -63,16 +63,16 @@ class Region(Record):
     column: Annotated[int, Field(ge=0, le=20)]
     row: Annotated[int, Field(ge=0, le=20)]
     links: tuple[str, ...] = ()
-    """Regions that it borders, beyond those that it touches."""
+    """The ids of regions that it borders without touching them."""
     holder: Side | None = None
     special: Special = "none"
     defense: int = 0
     strength: dict[Side, int] = {}
-    """Of the two armies, while it is an Operational Zone."""
+    """Each side's Army Strength, while it is an Operational Zone."""
     points: dict[Side, float] = {}
-    """Player Battle Points."""
+    """Each side's Player Battle Points."""
     wins: dict[Side, float] = {}
-    """On the table, in this turn."""
+    """The battles that each side has won on the table in this turn."""
 
     @property
     def is_a_zone(self) -> bool:
@@ -103,21 +103,21 @@ class Operation(Record):
     owed: dict[Side, int] = {}
     """Changes to Cohesion that wait for the end of the turn."""
     victors: tuple[Side, ...] = ()
-    """Those that have won a Zone in this turn."""
+    """The sides that have won a Zone in this turn."""
     focus: str | None = None
     result: Result | None = None
 
 
 class Briefing(Page):
-    """The next battle. It stays as it is for the one after, apart from its Support."""
+    """The plan for the next battle. It carries over to the one after, apart from its Support."""
 
     scenario: Scenario = Scenario(kind="Evolving Objective")
     opposition: dict[str, Any] = {}
-    """As it was asked for."""
+    """The values that the player entered for the scenario and the enemy."""
     theirs: Force = BY_COUNT
     benched: tuple[str, ...] = ()
     extras: tuple[Enlisted, ...] = ()
-    """From outside the roster, in a core campaign."""
+    """The units from outside the roster, in a core campaign."""
     support: tuple[str, ...] = ()
 
 
@@ -127,4 +127,4 @@ class Report(Page):
     fielded: tuple[str, ...]
     destroyed: tuple[str, ...]
     scenario: Kind | None = None
-    """The one that was played on the table. For an entered result it is the briefing's."""
+    """The scenario that was played on the table. For an entered result it is None, and the briefing's counts."""

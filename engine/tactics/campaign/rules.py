@@ -1,4 +1,4 @@
-"""The campaign as the application sees it."""
+"""The rules through which the application runs a Tactics campaign."""
 
 from collections.abc import Mapping
 

@@ -1,6 +1,6 @@
-"""Which step comes next (page 96)."""
+"""The order of a campaign's steps (page 96)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ from engine.tactics.muster.setting_up import BY_COUNT
 class Stage(NamedTuple):
     title: str
     run: Callable[[War], Procedure[Step | None]]
-    """It gives the step to go to, if that is not the next."""
+    """The step's procedure. It returns the step to go to, if that is not the next."""
 
 
 def _found(war: War) -> Procedure[Step | None]:
@@ -49,13 +49,12 @@ def _found(war: War) -> Procedure[Step | None]:
 
 
 def _look_over(war: War) -> Procedure[Step | None]:
-    """Until the first turn, every change is free."""
-    ways = [
-        *[Option(key="begin", label="Begin the campaign", rank="main")] * bool(war.living),
-        Option(key="add", label="Add a unit", form="unit", rank="plain" if war.living else "main"),
-    ]
-    deeds = [Deed(None, "Draw another map", partial(_redraw, war), rank="plain")] * war.terms.has_operations
-    hint = f"Tap a unit{' or a region' * war.terms.has_operations} to change it. Until you begin, that costs nothing."
+    """Let the player review the roster and the map. Until the first turn, every change is free."""
+    ways = [Option(key="begin", label="Begin the campaign", rank="main")] if war.living else []
+    ways.append(Option(key="add", label="Add a unit", form="unit", rank="plain" if war.living else "main"))
+    has_a_map = war.terms.has_operations
+    deeds = [Deed(None, "Draw another map", partial(_redraw, war), rank="plain")] if has_a_map else []
+    hint = f"Tap a unit{' or a region' if has_a_map else ''} to change it. Until you begin, that costs nothing."
     if not (yield from junction("roster", "Here is your roster.", ways, deeds, hint=hint)):
         return "map"
     war.turn = max(war.turn - 1, 0)
@@ -76,52 +75,40 @@ def _open_the_turn(war: War) -> Procedure[Step | None]:
 def _command(war: War) -> Procedure[Step | None]:
     if war.report:
         return "aftermath"
-    can_fight, is_due = (
-        any(each.is_fit for each in war.units.values()) or bool(war.briefing.extras),
-        war.fought < war.terms.battles_a_turn,
-    )
-    onwards = "On to the operations" if war.ongoing else "On to the next turn"
-    ways = [
-        *[
-            Option(
-                key="battle",
-                label="To battle" if is_due else "Fight another battle",
-                rank="main" if is_due else "plain",
-            )
-        ]
-        * can_fight,
-        Option(
-            key="on",
-            label=onwards,
-            detail="With no battle" * (not war.fought),
-            rank="plain" if can_fight and is_due else "main",
-        ),
-    ]
-    deeds = [
-        *purchases(war),
-        *[
-            Deed(
-                None, "Attempt a player action", partial(player_action, war), "Write in the journal what it is", "plain"
-            )
-        ]
-        * war.may_act,
-        Deed(None, "Roll a story event now", partial(story_event, war), rank="more"),
-        *[Deed(None, "Open another operation", partial(_open_another, war), rank="more")]
-        * (len(war.operations) < MAX_OPERATIONS),
-    ]
-    prompt = (
-        f"You have {counted(war.points, 'Campaign Point')} to spend."
-        if war.points
-        else "Your force is ready."
-        if can_fight
-        else "No unit is fit to fight."
-    )
-    reply = yield from junction(
-        "command", prompt, ways, deeds, hint="Tap a unit to change it, or an advantage to buy it." * bool(war.points)
-    )
+    can_fight = any(each.is_fit for each in war.units.values()) or bool(war.briefing.extras)
+    if war.points:
+        prompt = f"You have {counted(war.points, 'Campaign Point')} to spend."
+    else:
+        prompt = "Your force is ready." if can_fight else "No unit is fit to fight."
+    hint = "Tap a unit to change it, or an advantage to buy it." if war.points else ""
+    ways, deeds = list(_command_options(war, can_fight=can_fight)), list(_command_actions(war))
+    reply = yield from junction("command", prompt, ways, deeds, hint=hint)
     if reply == "on" and not can_fight:
         sit_out(war, ())
     return "battle" if reply == "battle" else "battle points" if reply else "command"
+
+
+def _command_options(war: War, *, can_fight: bool) -> Iterator[Option]:
+    is_due = can_fight and war.fought < war.terms.battles_a_turn
+    if can_fight:
+        label = "To battle" if is_due else "Fight another battle"
+        yield Option(key="battle", label=label, rank="main" if is_due else "plain")
+    yield Option(
+        key="on",
+        label="On to the operations" if war.ongoing else "On to the next turn",
+        detail="" if war.fought else "With no battle",
+        rank="plain" if is_due else "main",
+    )
+
+
+def _command_actions(war: War) -> Iterator[Deed]:
+    yield from purchases(war)
+    if war.may_act:
+        detail = "Write in the journal what it is"
+        yield Deed(None, "Attempt a player action", partial(player_action, war), detail, "plain")
+    yield Deed(None, "Roll a story event now", partial(story_event, war), rank="more")
+    if len(war.operations) < MAX_OPERATIONS:
+        yield Deed(None, "Open another operation", partial(_open_another, war), rank="more")
 
 
 def _open_another(war: War) -> Procedure[None]:
@@ -143,11 +130,11 @@ def _battle(war: War) -> Procedure[Step | None]:
         Fight(
             key="battle",
             prompt=f"{briefing.scenario.title}{f', in {war.own_zone.name}' if war.own_zone else ''}.",
-            warnings=("No unit is fit for it.",) * (not units),
+            warnings=() if units else ("No unit is fit for it.",),
             reasons=(
                 f"You field {sum(each.points for each in units)} points: {listed([each.label for each in units])}.",
                 f"The enemy, {war.enemy_species}: {against}.",
-                *[f"Your Support: {listed(support_of(war))}."] * bool(support_of(war)),
+                *([f"Your Support: {listed(support_of(war))}."] if support_of(war) else []),
             ),
             options=(
                 Option(
@@ -217,7 +204,7 @@ def _ending(war: War) -> str | None:
 
 
 def _the_end(war: War, ending: str) -> Procedure[None]:
-    """It goes on if it is given a unit, or another operation."""
+    """Announce the end of the campaign. It goes on if it is given a unit, or another operation."""
     if war.ended != ending:
         war.ended = ending
         yield Note(text=f"The campaign ends: {ending}.")
@@ -225,7 +212,6 @@ def _the_end(war: War, ending: str) -> Procedure[None]:
         Option(key="add", label="Add a unit", form="unit", rank="more"),
         Option(key="terms", label="Play on without a war", form="terms", rank="more"),
     ]
-    deeds = [Deed(None, "Open another operation", partial(_open_another, war), rank="plain")] * (
-        len(war.operations) < MAX_OPERATIONS
-    )
+    another = Deed(None, "Open another operation", partial(_open_another, war), rank="plain")
+    deeds = [another] if len(war.operations) < MAX_OPERATIONS else []
     yield from junction("ended", f"The campaign has ended: {ending}.", ways, deeds)

@@ -39,7 +39,7 @@ def general_type(design: Design) -> str:
 
 
 def bill_for(veteran: Veteran | None, new: Design) -> Bill:
-    """For changing it to that, or with none for adding that."""
+    """Return the Campaign Points for changing a unit to a design, or for adding it if there is no unit."""
     if veteran is None or (veteran.design.kind, veteran.design.species) != (new.kind, new.species):
         if veteran and general_type(veteran.design) != general_type(new):
             raise InputError(f"a replacement must be of the same general type, which is {general_type(veteran.design)}")
@@ -66,14 +66,14 @@ def _kit(design: Design) -> object:
 
 
 def as_earned(old: Design | None, new: Design) -> Design:
-    """Upgrades that were bought with Campaign Points add nothing to its points."""
+    """Mark the upgrades that were bought with Campaign Points, which add nothing to a unit's points."""
     paid_for = {*old.skills, *old.options} - {*old.earned} if old and old.kind == new.kind else {*new.options}
     upgrades = (*new.skills, *(each for each in new.options if each in HONOURS))
     return new.model_copy(update={"earned": tuple(each for each in upgrades if each not in paid_for)})
 
 
 def platoon_for(war: War, design: Design) -> int:
-    """The first that has room for it, or else a new one."""
+    """Return the first platoon that has room for a unit, or else a new one."""
     carriers = {each.design.transport for each in war.living}
     platoons = sorted({each.platoon for each in war.living})
     for number in platoons:

@@ -35,7 +35,7 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
 
 
 def made_up_result(state: State, chance: Random) -> Values:
-    """Half of the battles are won, and a loss costs more."""
+    """Invent a battle's result. Half of the battles are won, and a defeat destroys more units."""
     war, result = War.of(state), chance.choice(["you", "you", "you", "the enemy", "the enemy", "nobody"])
     names = [war.units[each].name for each in roster_ids(fielded(war))]
     destroyed = [name for name in names if chance.random() < (0.2 if result == "you" else 0.5)]
@@ -43,7 +43,7 @@ def made_up_result(state: State, chance: Random) -> Values:
 
 
 def audit(log: Sequence[Entry]) -> Iterator[str]:
-    """It reads the stored values, and none of the rules."""
+    """Check a campaign's log for impossible values, without using the rules."""
     for state, fact in happenings(OFF_THE_TABLE, log):
         if not isinstance(fact, Set) or fact.table:
             continue
@@ -58,7 +58,7 @@ def audit(log: Sequence[Entry]) -> Iterator[str]:
 
 
 def _faults_of(region: Mapping[str, Any]) -> Iterable[str]:
-    """Between steps."""
+    """Return what is wrong with a region's record between steps."""
     armies, points = region.get("strength", {}).values(), region.get("points", {}).values()
     faults = {
         "is a Zone with an army missing": armies and (len(armies) != 2 or min(armies) < 1),

@@ -35,7 +35,7 @@ RESTED = 3
 COMES_TO_PASS = 3
 FAILURES = {1: "it fails dramatically", 3: "the enemy or events prevent it", 6: "it is never attempted"}
 Effect = Callable[[War, Side], Procedure[None]]
-"""It is given the side that the event favours."""
+"""What an event does to the war, given the side that it favours."""
 
 
 class Event(NamedTuple):
@@ -62,7 +62,7 @@ def _critical_strike(war: War, side: Side) -> Procedure[None]:
 
 
 def wear_down(war: War, side: Side, cause: str = "The shortfall") -> Procedure[None]:
-    """One of the other side's armies, of 4 or more."""
+    """Take 1 Army Strength from one of the other side's armies of 4 or more."""
     if zones := [each for each in war.zones() if each.army(other(side)) >= SIZEABLE]:
         yield from change(war, (yield from choose_a_region(side, "Which army suffers?", zones)), other(side), -1, cause)
 
@@ -178,7 +178,7 @@ EVENTS = {
     96: Event("New Front Opens", "", _new_front),
     100: Event("Remote Conflict", "", _remote_conflict, is_drastic=True),
 }
-"""By the highest D100 roll that gives each."""
+"""The events, by the highest D100 roll that gives each."""
 
 
 def story_event(war: War) -> Procedure[None]:

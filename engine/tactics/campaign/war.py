@@ -1,4 +1,4 @@
-"""The campaign's books."""
+"""The state of a campaign."""
 
 from collections.abc import Collection
 from itertools import chain, count
@@ -35,16 +35,16 @@ class War(Books):
     operations: dict[str, Operation] = {}
     regions: dict[str, Region] = {}
     post: str | None = None
-    """The Zone that your force is in."""
+    """The id of the Zone that the player's force is in."""
     briefing: Briefing = Briefing()
     report: Report | None = None
     fought: int = 0
-    """In this turn."""
+    """The number of battles in this turn."""
     last_result: Result = "draw"
     orders: dict[Side, int] = {}
-    """How many a side has in this turn, if not one."""
+    """The number of orders that a side has in this turn, if it is not one."""
     strike: Side | None = None
-    """Whose Critical Strike the next battle is."""
+    """The side whose Critical Strike the next battle is."""
     may_act: bool = False
     """A player action can follow a story event."""
 
@@ -60,7 +60,7 @@ class War(Books):
         return [each for each in self.regions.values() if each.operation == operation.id]
 
     def zones(self, operation: Operation | None = None) -> list[Region]:
-        """Of every operation that is going on, unless told."""
+        """Return the Zones of one operation, or by default of all that are going on."""
         return [
             each
             for one in ([operation] if operation else self.ongoing)
@@ -73,7 +73,7 @@ class War(Books):
         return next((each for each in self.zones() if each.id == self.post), None)
 
     def enlisted(self, veteran: Veteran, among: Collection[str] | None = None) -> Enlisted:
-        """With its transport, if that is among those."""
+        """Return a unit as a battle needs it. It has its transport unless `among` leaves that out."""
         carrier = self.units.get(veteran.design.transport)
         has_a_lift = carrier and carrier is not veteran and (among is None or carrier.id in among)
         lift = (
@@ -90,7 +90,7 @@ class War(Books):
         )
 
     def enrol(self, design: Design, platoon: int) -> Veteran:
-        """Under a name that no other unit has."""
+        """Add a unit to the roster, under a name that no other unit has."""
         if len(self.units) >= MAX_UNITS:
             raise InputError(f"a roster holds at most {MAX_UNITS} units")
         called = design.name or design.template.called or design.kind
@@ -104,8 +104,8 @@ class War(Books):
         return veteran
 
     def spend(self, points: int) -> str:
-        """Gives the end of a sentence."""
+        """Pay Campaign Points, and return the price as the end of a sentence."""
         if points > self.points:
             raise InputError(f"it costs {counted(points, 'Campaign Point')}, and you have {self.points}")
         self.points -= points
-        return f", for {points} CP" * bool(points)
+        return f", for {points} CP" if points else ""

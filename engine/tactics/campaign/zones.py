@@ -18,7 +18,7 @@ OWNERS: dict[Side, str] = {"player": "Your", "enemy": "The enemy's"}
 def choose_a_region(
     side: Side, prompt: str, regions: Sequence[Region], best: Region | None = None
 ) -> Procedure[Region]:
-    """The enemy picks at random, unless one is plainly best."""
+    """Ask the player for a region. The enemy takes the best one if there is one, or else picks at random."""
     if side == "enemy":
         return best or (yield from break_tie(regions, "region", prompt.removesuffix("?")))
     labels = {f"{each.name} ({each.score})" if each.is_a_zone else each.name: each for each in regions}
@@ -42,7 +42,10 @@ def open_a_zone(region: Region, strengths: Mapping[Side, int], cause: str) -> No
 
 
 def attack(war: War, operation: Operation, side: Side, *, follows_a_win: bool = False) -> Procedure[Region | None]:
-    """After a win the enemy goes for your regions before neutral ones, and the attacker has the better army."""
+    """Open a Zone in a region that a side attacks.
+
+    After a win the attacker has the better army, and the enemy goes for the player's regions before neutral ones.
+    """
     targets = frontier(war, operation, side)
     hostile = [each for each in targets if each.holder]
     if not targets:
@@ -56,13 +59,8 @@ def attack(war: War, operation: Operation, side: Side, *, follows_a_win: bool = 
     strengths = {}
     for each in SIDES:
         is_strong = each == side if follows_a_win else is_supplied(war, region, each)
-        strengths[each] = max(
-            (
-                yield from Roll(
-                    key="strength", prompt=f"{OWNERS[each]} Army Strength in {region.name}.", count=1 + is_strong
-                )
-            )
-        )
+        prompt = f"{OWNERS[each]} Army Strength in {region.name}."
+        strengths[each] = max((yield from Roll(key="strength", prompt=prompt, count=2 if is_strong else 1)))
     yield open_a_zone(region, strengths, "You attack" if side == "player" else "The enemy attacks")
     return region
 
@@ -75,7 +73,7 @@ def change(war: War, region: Region, side: Side, amount: int, cause: str) -> Ite
 
 
 def settle(war: War, region: Region) -> Iterator[Note]:
-    """A Zone ends once an army in it is gone."""
+    """End a Zone once an army in it is gone."""
     survivors = [side for side in SIDES if region.army(side)]
     if not region.is_a_zone or len(survivors) == len(SIDES) or not (operation := war.operations.get(region.operation)):
         return
@@ -106,7 +104,7 @@ def open_an_operation(war: War) -> Procedure[Operation]:
 
 
 def open_the_fighting(war: War, operation: Operation) -> Procedure[None]:
-    """Each side attacks a region, and one of them a second."""
+    """Let each side attack a region, and one of them a second."""
     for side in (*SIDES, (yield from break_tie(SIDES, "initiative", "Who has the initiative"))):
         yield from attack(war, operation, side)
 

@@ -36,12 +36,15 @@ def check_tempers(now: Now) -> Procedure[None]:
 
 
 def has_a_mind_of_its_own(unit: Unit) -> bool:
-    """The AI moves it, whichever side it is on."""
+    """Say whether the AI moves this beast, whichever side it is on."""
     return unit.markers.temper in ("berserk", "friendly")
 
 
 def follow_its_nature(now: Now, unit: Unit) -> Iterator[Fact]:
-    """A berserk beast counts as the enemy of the nearest unit in sight. A friendly one keeps by its tamer."""
+    """Give a berserk or friendly beast its orders.
+
+    A berserk one counts as the enemy of the nearest unit in sight, and a friendly one stays near its tamer.
+    """
     field = Battlefield.of(now)
     others = sorted(
         (each for each in field.units() if each.id != unit.id),

@@ -1,4 +1,4 @@
-"""Whatever the player can call for from the menu, at any time. Each is a small form, and then a procedure."""
+"""The base of what the player can call for from the menu at any time."""
 
 from abc import abstractmethod
 from functools import lru_cache
@@ -17,7 +17,10 @@ A_TAP = "where I tap"
 
 
 class Call(Frozen):
-    """A field named `figure`, `other`, `unit`, `feature` or `place` holds the id of one, and is picked by its name."""
+    """A small form, and the procedure that runs once it is filled in.
+
+    A field named `figure`, `other`, `unit`, `feature` or `place` holds the id of one, and is picked by its name.
+    """
 
     title: ClassVar[str]
     group: ClassVar[str] = TESTS
@@ -25,7 +28,7 @@ class Call(Frozen):
 
     @classmethod
     def choices(cls, state: State) -> dict[str, dict[str, str]]:
-        """By field, how each value is shown. The call is not on offer if a field has none."""
+        """Return each field's values, with their labels. The call is not on offer if a field has none."""
         known = _pickable(Battlefield.on(state.table))
         return {name: each for name, each in known.items() if name in cls.model_fields}
 

@@ -41,7 +41,7 @@ class Cloud(Call):
 
 
 def drift(now: Now) -> Procedure[None]:
-    """From left to right. Gas affects all that it passes over."""
+    """Roll for each cloud to clear or drift, from left to right. Gas affects all that it passes over."""
     clouds = (piece for piece in now().table.terrain if piece.marker == "cloud")
     for piece in sorted(clouds, key=lambda each: each.pose[0]):
         die, field = (yield from d6(now, "cloud", f"The {piece.label}")), Battlefield.of(now)

@@ -22,9 +22,9 @@ from engine.tactics.scenarios.markers import nearest_to
 from engine.tactics.troops.units import Unit
 
 AMBUSH = 18
-"""The AI comes out when it has an enemy this near and in sight."""
+"""The AI reveals a unit that sees an enemy within this many inches."""
 PATIENCE = 4
-"""Or else in this round."""
+"""The AI reveals its remaining units in this round."""
 CHOICE_OF_HIDEOUTS = 3
 
 
@@ -35,12 +35,12 @@ def concealed(state: State, side: Side | None = None) -> list[tuple[Unit, Featur
 
 
 def is_hidden_by_the_ai(field: Battlefield, unit: str | None) -> bool:
-    """Whether it is a concealed enemy that no player commands."""
+    """Say whether the unit is a concealed enemy that no player commands."""
     return field.markers.get(unit or "", NO_MARKERS).is_secret and not field.is_commanded("enemy")
 
 
 def homeless(state: State) -> list[Unit]:
-    """Concealed, and with no hideout yet or one that is gone."""
+    """Return the concealed units that have no hideout yet, or whose hideout is gone."""
     housed = [unit.id for unit, _ in concealed(state)]
     return [
         each
@@ -56,7 +56,7 @@ def conceal(state: State, unit: Unit, feature: Feature) -> Iterator[Fact]:
 
 
 def hideouts_for(state: State, side: Side) -> list[Feature]:
-    """Those in its deployment area. If it has none, the nearest woods and buildings."""
+    """Return the features in a side's deployment area, or failing those the nearest woods and buildings."""
     area = deployment_area(state, side)
     features = nearest_to(Battlefield.on(state.table), area)
     inside = [each for each in features if each.footprint.shape.intersects(area)]
@@ -69,7 +69,7 @@ def hideouts_for(state: State, side: Side) -> list[Feature]:
 
 
 def find_a_hideout(now: Now, unit: Unit) -> Procedure[None]:
-    """The enemy's is picked at random."""
+    """Ask where a unit is concealed, or pick at random for the enemy."""
     features = hideouts_for(now(), unit.side)
     if not features or unit.id in Progress.of(now()).hideouts:
         yield unit.set(f"{unit.label} has nowhere to hide, and is in reserve.", away="in reserve", is_secret=False)
@@ -82,15 +82,8 @@ def find_a_hideout(now: Now, unit: Unit) -> Procedure[None]:
             for number, each in enumerate(features)
         )
         marks = tuple(Area.of(each.footprint.shape, "ghost", each.piece.label) for each in features)
-        feature = features[
-            int(
-                (
-                    yield from Choose(
-                        key="hideout", prompt=f"Where is {unit.label} concealed?", marks=marks, options=options
-                    )
-                )
-            )
-        ]
+        ask = Choose(key="hideout", prompt=f"Where is {unit.label} concealed?", marks=marks, options=options)
+        feature = features[int((yield from ask))]
     yield from conceal(now(), unit, feature)
 
 
@@ -107,7 +100,7 @@ def reveal(now: Now, unit: Unit, feature: Feature, why: str) -> Procedure[None]:
 
 
 def flush_out(now: Now, unit_id: str) -> Procedure[None]:
-    """Whoever is concealed in a feature that the unit has entered."""
+    """Reveal the opponents who are concealed in a feature that the unit has entered."""
     for hider, feature in concealed(now()):
         unit = Battlefield.of(now).get(unit_id)
         if unit and unit.side != hider.side and not unit.markers.away and occupies(unit, feature):

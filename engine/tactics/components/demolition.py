@@ -132,7 +132,7 @@ def _defuse(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
 
 
 def detonate(now: Now) -> Procedure[None]:
-    """Too few charges do nothing."""
+    """Set off the charges whose timers have run out. Too few charges do nothing."""
     clock = Progress.of(now()).clock
     for piece, pile in placed_charges(now().table):
         if not pile.due or pile.due > clock:

@@ -1,4 +1,4 @@
-"""Doors (page 123). One that is shut is taken out of its building's openings, and a token keeps it."""
+"""Doors (page 123). A shut door is taken out of its building's openings, and stored on a token."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -145,7 +145,7 @@ def _barricade(now: Now, by: Combatant, door: Door) -> Procedure[None]:
 
 
 def _force(combatant: Combatant) -> int:
-    """What it adds to the roll. A Penetrator grenade needs none."""
+    """Return a figure's bonus to breach a door. A Penetrator grenade always succeeds."""
     weapons = [arm.weapon for arm in combatant.profile.arms]
     if any(each.name == "Penetrator grenade" for each in weapons):
         return BREACHED_ON

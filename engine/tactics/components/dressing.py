@@ -1,4 +1,4 @@
-"""The components that a scenario has placed at random, between the two sides."""
+"""Places a scenario's random components between the two sides."""
 
 import shapely
 
@@ -76,7 +76,7 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
 
 
 def _conceal_one(now: Now) -> Procedure[None]:
-    """All can see which unit has gone, and nobody where."""
+    """Conceal a random enemy unit. The log names the unit, but not its hideout."""
     field = Battlefield.of(now)
     units, features = (
         [each for each in field.units("enemy") if not each.is_a_vehicle],

@@ -39,7 +39,7 @@ def hazards(table: Table, kind: type[AnyHazard] = AnyHazard) -> list[Terrain]:
 
 
 def ground_at(now: Now, place: str, what: str) -> Procedure[shapely.Polygon | None]:
-    """A feature's, or else a patch where the player taps."""
+    """Return the outline of the named feature, or else of a patch where the player taps."""
     if feature := feature_named(Battlefield.of(now), place):
         return shape_of(feature.piece)
     point = yield from tapped(now, what)
@@ -93,7 +93,7 @@ def standing_in(field: Battlefield, shape: BaseGeometry) -> list[Combatant]:
 
 
 def breathe(now: Now) -> Procedure[None]:
-    """At the end of a round, for those who have stayed in chemicals."""
+    """Expose the figures that end a round in chemicals."""
     for piece in hazards(now().table, Chemical):
         yield from expose(now, standing_in(Battlefield.of(now), shape_of(piece)), piece)
     yield from (
@@ -102,7 +102,7 @@ def breathe(now: Now) -> Procedure[None]:
 
 
 def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedure[None]:
-    """Each figure rolls once in a round."""
+    """Roll for figures to avoid a chemical. Each figure rolls at most once in a round."""
     chemical = Chemical.of(piece)
     needs = {each: avoidance(each, chemical) for each in combatants if not each.profile.holds_its_breath}
     overcome = []
@@ -115,12 +115,13 @@ def expose(now: Now, combatants: Sequence[Combatant], piece: Terrain) -> Procedu
         yield from (each.set(holds_its_breath=True) for each in alike)
         for each in (each for each, die in zip(alike, dice, strict=True) if die < number):
             save = min(inborn_saves(each), default=None)
-            overcome += [each] * (not (yield from _is_saved(now, each, save)))
+            if not (yield from _is_saved(now, each, save)):
+                overcome.append(each)
     yield from take_out(now, overcome, piece.label, 1)
 
 
 def avoidance(combatant: Combatant, chemical: Chemical) -> int:
-    """1 or less for one that is safe."""
+    """Return the roll that a figure needs to avoid a chemical, which is 1 or less if it is safe."""
     is_synthetic = combatant.has("synthetic")
     if (combatant.is_a_vehicle and not combatant.is_exposed) or (is_synthetic and not chemical.corrosive):
         return 0

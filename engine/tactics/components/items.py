@@ -55,12 +55,10 @@ class Item(Call):
         if self.showing == "hidden":
             hiding = in_secret(roll(now, "hiding", "How well it is hidden", count=2))
             yield _hide(now(), item, self.number or max((yield from hiding)))
+        elif self.showing == "not obvious":
+            yield _hide(now(), item, 0)
         else:
-            yield (
-                _hide(now(), item, 0)
-                if self.showing == "not obvious"
-                else _shown(table, item, f"{item.label} is on the table.")
-            )
+            yield _shown(table, item, f"{item.label} is on the table.")
 
 
 def hidden_items(state: State) -> list[Objective]:
@@ -86,7 +84,7 @@ def uncover(now: Now, item: Objective, text: str) -> Iterator[Fact]:
 
 
 def come_upon_items(now: Now, unit_id: str) -> Procedure[None]:
-    """A figure carries one at a time."""
+    """Let a unit notice items, and pick up those that it touches. A figure carries one at a time."""
     field = Battlefield.of(now)
     unit = field.get(unit_id)
     if not unit or unit.markers.away:
@@ -121,7 +119,7 @@ def can_take(field: Battlefield, combatant: Combatant, item: Objective) -> bool:
 
 
 def check_fragile_items(now: Now) -> Procedure[None]:
-    """However one came to be on the ground again."""
+    """Roll for each fragile item that was carried and is now on the ground, for whatever reason."""
     for item in (each for each in now().table.objectives if ItemFields.of(each).fragile):
         was_carried = ItemFields.of(item).was_carried
         if was_carried != bool(item.carrier):
@@ -179,7 +177,7 @@ def _stash(now: Now, by: Combatant, item: Objective) -> Procedure[None]:
 
 
 def _search(now: Now, unit: Unit) -> Procedure[None]:
-    """The die is rolled whether or not there is anything to find."""
+    """Search for hidden items. The die is rolled even if there are none, so as to give nothing away."""
     field, searchers = Battlefield.of(now), hands(unit)
     bonus = (
         (len(searchers) > 1)
@@ -196,6 +194,6 @@ def _search(now: Now, unit: Unit) -> Procedure[None]:
             for each in searchers
         )
     ]
-    yield Note(text=f"{unit.label} searches, and scores {total}{': nothing' * (not found)}.")
+    yield Note(text=f"{unit.label} searches, and scores {total}{'' if found else ': nothing'}.")
     for item in found:
         yield from uncover(now, item, f"It finds {item.label}.")

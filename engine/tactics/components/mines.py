@@ -97,19 +97,20 @@ def _is_in_reach(unit: Unit, mines: Mines) -> bool:
 
 
 def _avoidance(unit: Unit) -> int:
-    """Of a field that is detected."""
+    """Return the roll that a unit needs to cross a detected minefield safely."""
     if unit.is_a_vehicle:
         return 3 if unit.lead.profile.drive == "walker" else 5
     return 2 if len(unit) == 1 else 3
 
 
 def _set_off(now: Now, victim: Combatant, mines: Mines) -> Procedure[None]:
-    """It is resolved where the figure has stopped."""
+    """Explode a mine at the place where the figure has stopped."""
     weapon, said = WEAPONS[mines.grenade], f"{victim.label} sets off a mine"
     if weapon.has("area"):
         yield from explode(now, said, victim.stance.position(), weapon, is_a_trap=True)
     elif victim.is_a_vehicle or not weapon.has("lock on"):
         yield Note(text=f"{said}.")
-        yield from inflict(now, [Hit(victim, weapon, kind="hazard")] * (1 + weapon.has("destructive")))
+        hits = 2 if weapon.has("destructive") else 1
+        yield from inflict(now, [Hit(victim, weapon, kind="hazard")] * hits)
     else:
         yield Note(text="The mines are meant for vehicles.")

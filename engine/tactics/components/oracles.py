@@ -1,4 +1,4 @@
-"""Tables that move the story along (pages 84 to 88, 113, 117, and 123 to 125)."""
+"""The random tables for story ideas (pages 84 to 88, 113, 117, and 123 to 125)."""
 
 from typing import Literal
 

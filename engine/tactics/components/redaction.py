@@ -32,7 +32,10 @@ def public_state(state: State) -> State:
 
 
 def public_entry(entry: Entry, before: State, after: State) -> Entry:
-    """A unit that comes out of hiding gets its whole record first, and one that goes into hiding loses it."""
+    """Return a log entry without its secrets.
+
+    A unit that comes out of hiding gets its whole record first, and one that goes into hiding loses it.
+    """
     was_secret, secret = _secret_units(before.table), _secret_units(after.table)
     revealed = was_secret - secret & {each.id for each in after.table.units}
     edits = tuple(_public_facts(entry.facts[: entry.edits], secret))
@@ -56,7 +59,7 @@ def _secret_units(table: Table) -> set[str]:
 
 @lru_cache(maxsize=4)
 def _without_secret_units(key: Same[Table]) -> Table:
-    """The same copy each time, so that what is worked out about it is remembered."""
+    """Return the table without its secret units. The copy is cached, so that caches keyed on it still hit."""
     table, secret = key.thing, _secret_units(key.thing)
     return table.model_copy(update={"units": tuple(each for each in table.units if each.id not in secret)})
 
@@ -108,7 +111,7 @@ def _public_scenario(scenario: dict[str, Any]) -> dict[str, Any]:
 
 
 def _public_muster(muster: dict[str, Any]) -> dict[str, Any]:
-    """The enemy's list is left out whole. Those of its units that are not concealed have their own records."""
+    """Return the muster without the enemy's list. Enemy units that are not concealed have their own records."""
     public = dict(muster)
     if isinstance(muster.get("theirs"), list):
         public["theirs"] = []

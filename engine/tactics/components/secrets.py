@@ -1,4 +1,4 @@
-"""What only the Game Master sees."""
+"""The overlay of hidden units, mines and items, which only the Game Master sees."""
 
 from engine.play.marks import Area
 from engine.play.ruleset import Overlay
@@ -27,7 +27,9 @@ def secrets(state: State) -> Overlay:
         *((disc(each.at, 0.6), each.label, _how_hidden(each)) for each in hidden_items(state)),
     ]
     support = [f"{each.name} on {each.needs}+" for each in Progress.of(state).support if each.side == "enemy"]
-    lines = [words for _, _, words in places] + [f"The enemy's Support: {listed(support)}."] * bool(support)
+    lines = [words for _, _, words in places]
+    if support:
+        lines.append(f"The enemy's Support: {listed(support)}.")
     return Overlay(
         title="Only you see these",
         lines=tuple(lines),

@@ -106,7 +106,7 @@ class Negotiation(ByAFigure):
 
 
 def opposed(now: Now, one: Combatant, two: Combatant, edge: int) -> Procedure[int]:
-    """By how much the first one's Savvy test is the better."""
+    """Roll opposed Savvy tests, and return the first figure's margin. A positive `edge` is its bonus."""
     totals = []
     for combatant, extra in ((one, max(edge, 0)), (two, max(-edge, 0))):
         (die,) = as_savvy(combatant, (yield from roll(now, "opposed", f"{combatant.label}'s Savvy test.", combatant)))

@@ -1,4 +1,4 @@
-"""Where the components meet the course of a battle."""
+"""Runs the scenario components at the points of a battle where they apply."""
 
 from collections.abc import Iterator, Sequence
 
@@ -29,7 +29,7 @@ from engine.tactics.turns.acts import Deed
 
 
 def after_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
-    """A unit that has stood still has no trips."""
+    """Resolve what a unit has met on its move. A unit that has stood still has no trips."""
     yield from flush_out(now, unit_id)
     yield from cross_mines(now, unit_id, trips)
     yield from cross_hazards(now, unit_id, trips)
@@ -62,7 +62,10 @@ def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
 
 
 def with_hazards_closed(state: State, unit: Unit) -> State:
-    """As the AI plans a move. It may leave one that it is in."""
+    """Make the hazards that endanger a unit impassable, for the AI to plan its move.
+
+    A hazard that the unit stands in stays open, so that it can leave.
+    """
     bodies = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in unit.combatants])
     feared = [each for each in hazards(state.table) if _endangers(each, unit) and not shape_of(each).intersects(bodies)]
     closed = (each.model_copy(update={"impassable": True}) if each in feared else each for each in state.table.terrain)

@@ -41,7 +41,8 @@ class Work(ByAFigure):
         new = old.model_copy(update={"total": old.total + max(self.gain(Battlefield.of(now), who, die), 0)})
         is_done = new.total >= new.difficulty
         others = dict([each for each in trackers.items() if each[0] != name][-MAX_TRACKERS:])
-        text = f"{who.label} rolls {die}: {name} is at {new.total} of {new.difficulty}{', and is done' * is_done}."
+        ending = ", and is done" if is_done else ""
+        text = f"{who.label} rolls {die}: {name} is at {new.total} of {new.difficulty}{ending}."
         yield Progress.set(text, trackers=others if is_done else others | {name: new})
 
 
@@ -61,7 +62,7 @@ class Research(Work):
 
     def gain(self, field: Battlefield, who: Combatant, die: int) -> int:
         bonus = bonus_for(field, who, "savvy", "other") + self.is_an_expert + self.has_help
-        return 0 if die == 1 else die + bonus + BREAKTHROUGH * (die == 6)
+        return 0 if die == 1 else die + bonus + (BREAKTHROUGH if die == 6 else 0)
 
 
 class Alarm(Call):

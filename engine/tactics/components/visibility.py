@@ -17,7 +17,7 @@ DAYBREAK, NIGHTFALL = 3, 4
 
 
 def set_the_light(state: State) -> Iterator[Set]:
-    """For the round that is under way."""
+    """Set the visibility that the scenario gives the current round."""
     progress = Progress.of(state)
     number = max(progress.round, 1)
     is_dim = {"normal": False, "limited": True, "dawn": number < DAYBREAK, "dusk": number >= NIGHTFALL}[

@@ -1,4 +1,4 @@
-"""What every kind of goal is made of. A kind says how it is set, what moves it along, and when it is settled."""
+"""The base of each kind of goal's rules: how it is set, how it progresses, and when it is settled."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, TypeVar
@@ -26,7 +26,7 @@ from engine.tactics.turns.tests import take_a_test
 
 T = TypeVar("T")
 Moment = Literal["move", "round", "end"]
-"""After any activation, at the end of a round, or at the end of the battle."""
+"""When a goal is reviewed: after an activation, at the end of a round, or at the end of the battle."""
 TASK = 6
 CANDIDATES = 6
 
@@ -36,23 +36,26 @@ class Aim:
         self.now, self.id = now, goal
 
     def begin(self) -> Procedure[str | None]:
-        """What has to be done, or None if it cannot apply to this battle."""
+        """Set the goal up, and return what has to be done, or None if it cannot apply to this battle."""
         raise NotImplementedError
 
     def advance(self, moment: Moment) -> Procedure[None]:
         yield from ()
 
     def verdict(self, moment: Moment) -> bool | None:
-        """None while it is open. One that is still so at the end has failed."""
+        """Say whether the goal is done or has failed, or return None while it is open.
+
+        A goal that is still open at the end has failed.
+        """
         raise NotImplementedError
 
     def follow_up(self) -> Procedure[str | None]:
-        """Once it is done: the kind of goal that it leads to."""
+        """Return the kind of goal that follows once this one is done, if any."""
         yield from ()
         return None
 
     def deeds(self, field: Battlefield, unit: Unit) -> Iterator[Deed]:
-        """As the table will be after the unit's move."""
+        """Offer the tasks that a unit can try. `field` is the table as it will be after the unit's move."""
         for marker in (each for each in self.markers if MarkerFields.of(each).task):
             if hands(unit) and is_on(field, unit, marker):
                 by = max(hands(unit), key=lambda each: each.profile.savvy)
@@ -108,7 +111,7 @@ class Aim:
         return (yield from break_tie(things, "goal", "Which one, for an objective")) if things else None
 
     def site(self) -> Procedure[Feature | Point]:
-        """The feature that it was given, or else one of the six nearest the centre line."""
+        """Return the goal's own feature, or else one of the six nearest the centre line."""
         field = self.field
         feature = feature_named(field, self.goal.place) or (
             yield from self.any_of(nearest_to(field, centre_line(field))[:CANDIDATES])
@@ -116,7 +119,7 @@ class Aim:
         return feature or (field.table.size[0] / 2, field.table.size[1] / 2)
 
     def visitors(self, marker: Objective, *, on_foot: bool = False) -> list[Unit]:
-        """Of its own side, and with the figure that the marker is for."""
+        """Return the side's units that are on a marker. If it is for one figure, only that figure counts."""
         wanted = MarkerFields.of(marker).figure
         units = (each for each in self.own if not (on_foot and each.is_a_vehicle))
         alone = (each.only(one for one in each.combatants if wanted in (None, one.id)) for each in units)
@@ -126,7 +129,7 @@ class Aim:
         return any(self.visitors(each, on_foot=on_foot) for each in self.markers)
 
     def is_clear(self, within: float) -> bool:
-        """Of the enemy, round all its markers."""
+        """Say whether no enemy is within that distance of any of its markers."""
         field, markers = self.field, self.markers
         gaps = (gap_to_marker(field, unit.combatants, each) for unit in self.enemies for each in markers)
         return bool(markers) and all(gap > field.far(within) + HAIR for gap in gaps)
@@ -141,7 +144,7 @@ class Aim:
         return next((each for each in self.now().removed if each.id == figure and Profile.of(each).got_away), None)
 
     def unless_it_falls(self, is_done: bool) -> bool | None:
-        """For a goal that is one figure's own."""
+        """Return the verdict on a goal that fails if its figure becomes a casualty."""
         return is_done or (False if self.fallen(self.goal.figure) else None)
 
 

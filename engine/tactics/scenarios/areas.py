@@ -24,5 +24,5 @@ def deployment_area(state: State, side: Side) -> shapely.Polygon:
 
 
 def edge_of(table: Table, side: Side) -> float:
-    """Its y."""
-    return table.size[1] * (side == "enemy")
+    """Return the y of a side's table edge."""
+    return table.size[1] if side == "enemy" else 0.0

@@ -12,7 +12,7 @@ from engine.play.wording import listed
 from engine.table.pieces import Side
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.demolition import placed_charges
-from engine.tactics.progress import Progress
+from engine.tactics.progress import Goal, Progress
 from engine.tactics.rolling import on_a_table
 from engine.tactics.scenarios.evolving import UNKNOWN, belts
 from engine.tactics.scenarios.goals import label_of, open_goals, review_goals, roll_for_a_goal, set_a_goal
@@ -29,7 +29,8 @@ BREAK_OFF = "break off"
 def before_deployment(now: Now) -> Procedure[None]:
     scenario = Progress.of(now()).scenario
     yield Set.objectives(each for each in now().table.objectives if not each.id.startswith(("marker-", "goal-")))
-    yield from [Note(text=scenario.briefing)] * bool(scenario.briefing)
+    if scenario.briefing:
+        yield Note(text=scenario.briefing)
     if scenario.kind == "Battle" and scenario.mission != "rolled for after deployment":
         yield from _set_the_mission(now)
     elif scenario.kind == "Grand Battle":
@@ -51,13 +52,14 @@ def after_deployment(now: Now) -> Procedure[None]:
         for kind in kinds if side in _players(now) else ():
             if not (yield from set_a_goal(now, side, kind)):
                 yield Note(text=f"The objective {kind.rpartition(UNDER)[2]} cannot apply to this battle.")
-    for side in _players(now) * scenario.secondary * (1 + (scenario.kind == "Grand Battle")):
-        yield from roll_for_a_goal(now, side, "Secondary")
+    if scenario.secondary:
+        for side in _players(now) * (2 if scenario.kind == "Grand Battle" else 1):
+            yield from roll_for_a_goal(now, side, "Secondary")
     yield from _deal(now)
 
 
 def review(now: Now) -> Procedure[None]:
-    """After any activation."""
+    """Update the objectives after an activation."""
     if Progress.of(now()).scenario.kind == "Grand Battle":
         yield from take_vital_ground(now)
     yield from review_goals(now, "move")
@@ -90,16 +92,18 @@ def is_time_up(now: Now) -> Procedure[bool]:
 
 
 def briefing(state: State) -> Iterator[str]:
-    """What there is to do, and to do it with."""
+    """Describe the open objectives, the work in hand and the player's Support."""
     progress = Progress.of(state)
     yield from filter(None, [progress.scenario.briefing, progress.mission and GOALS[progress.mission]])
-    yield from dict.fromkeys(
-        f"{'' if each.side == 'player' else 'Theirs, '}{f'{label_of(each)}: ' * (each.kind != UNKNOWN)}{each.words}"
-        for each in open_goals(state)
-    )
+    yield from dict.fromkeys(map(_described, open_goals(state)))
     yield from (f"{name}: {each.total} of {each.difficulty}." for name, each in progress.trackers.items())
     if support := [f"{each.name} on {each.needs}+" for each in progress.support if each.side == "player"]:
         yield f"Your Support: {listed(support)}."
+
+
+def _described(goal: Goal) -> str:
+    words = goal.words if goal.kind == UNKNOWN else f"{label_of(goal)}: {goal.words}"
+    return words if goal.side == "player" else f"Theirs, {words}"
 
 
 def _players(now: Now) -> list[Side]:
@@ -114,7 +118,7 @@ def _set_the_mission(now: Now) -> Procedure[None]:
 
 
 def _deal(now: Now) -> Procedure[None]:
-    """A Skirmish has one objective at the start, and another after each of the first two rounds."""
+    """Roll a Skirmish's next objective: one at the start, and another after each of the first two rounds."""
     progress = Progress.of(now())
     for side in _players(now) if progress.scenario.kind == "Skirmish" else ():
         dealt = sum(each.side == side and each.kind.startswith("Skirmish") for each in progress.goals)
@@ -123,7 +127,7 @@ def _deal(now: Now) -> Procedure[None]:
 
 
 def is_timed(state: State) -> bool:
-    """Whether anything hangs on the Clock."""
+    """Say whether anything depends on the Clock."""
     progress, table = Progress.of(state), state.table
     has_a_timer = any(each.due for _, each in placed_charges(table))
     has_an_arrival = any(Markers.of(each).due for each in table.units)

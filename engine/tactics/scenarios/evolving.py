@@ -29,7 +29,7 @@ NATURES = "Scout", "Sweep", "Capture", "Capture", "Hold", "Interact"
 
 
 def belts(field: Battlefield) -> list[int]:
-    """Of the first objectives, counted from 0 at the player's edge. A shallow table has two belts."""
+    """Return the belt of each first objective, counted from 0 at the player's edge. A shallow table has two belts."""
     count = max(round(field.table.size[1] / field.far(BELT)), 2)
     return list(range(count))[:ZONES] if count > 3 else [1, 1, count - 1]
 
@@ -66,7 +66,7 @@ class Evolving(Aim):
         )
 
     def _in_its_belt(self) -> Procedure[Feature | Point]:
-        """A zone that has a marker already is passed over."""
+        """Roll for a site in this goal's belt, passing over any zone that has a marker already."""
         field, (width, depth) = self.field, self.field.table.size
         if given := feature_named(field, self.goal.place):
             return given
@@ -151,7 +151,7 @@ class Interact(Evolving):
     label, order, follows_on = "Interact", "Touch it with infantry, and pass a Savvy test.", 3
 
     def as_marked(self, marker: Objective) -> Objective:
-        """It is at the centre of a feature that can be entered."""
+        """Make the marker a task. In a feature that can be entered, it is done at the centre."""
         feature = feature_of(self.field, marker)
         is_inside = feature and feature.kind in ("area", "interior")
         fields = MarkerFields(touch=True, task=True)

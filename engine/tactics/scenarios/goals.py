@@ -1,4 +1,4 @@
-"""Setting goals, and seeing how they stand."""
+"""Sets goals, and reviews how they stand."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -33,7 +33,7 @@ MAX_GOALS = 40
 
 
 def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool]:
-    """Whether it can apply."""
+    """Give a side a goal, and return whether it can apply to this battle."""
     progress = Progress.of(now())
     if len(progress.goals) >= MAX_GOALS or len(now().table.objectives) + CANDIDATES > MAX_OBJECTIVES:
         return False
@@ -43,15 +43,13 @@ def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool
     if not (words := (yield from aim.begin())):
         yield Progress.set(goals=progress.goals)
         return False
-    yield aim.update(
-        f"An objective for {'you' if side == 'player' else 'the enemy'}: {label_of(goal)}. {words}" * (kind != UNKNOWN),
-        words=words,
-    )
+    text = f"An objective for {'you' if side == 'player' else 'the enemy'}: {label_of(goal)}. {words}"
+    yield aim.update("" if kind == UNKNOWN else text, words=words)
     return True
 
 
 def roll_for_a_goal(now: Now, side: Side, family: str) -> Procedure[None]:
-    """One that cannot apply is rolled again."""
+    """Roll for a goal on one of the tables, and roll again if it cannot apply."""
 
     def entry(die: int) -> str:
         return row_of(TABLES[family], die)[0]
@@ -63,7 +61,10 @@ def roll_for_a_goal(now: Now, side: Side, family: str) -> Procedure[None]:
 
 
 def review_goals(now: Now, moment: Moment) -> Procedure[None]:
-    """A goal that is revealed may be done at once. One that follows on waits for the next review."""
+    """Advance and settle the open goals.
+
+    A goal that is revealed may be done at once, and one that follows on waits for the next review.
+    """
     for goal in open_goals(now()):
         yield from AIMS[goal.kind](now, goal.id).advance(moment)
         aim = AIMS[Aim(now, goal.id).goal.kind](now, goal.id)
@@ -71,10 +72,8 @@ def review_goals(now: Now, moment: Moment) -> Procedure[None]:
         if verdict is None and moment != "end":
             continue
         outcome = "is done, for a victory point" if verdict else "has failed"
-        text = f"{whose(goal.side).capitalize()} objective {label_of(aim.goal)} {outcome}." * (
-            verdict or moment != "end"
-        )
-        yield aim.update(text, status="done" if verdict else "failed")
+        text = f"{whose(goal.side).capitalize()} objective {label_of(aim.goal)} {outcome}."
+        yield aim.update(text if verdict or moment != "end" else "", status="done" if verdict else "failed")
         yield taken_away(now().table, aim.markers)
         if verdict and (kind := (yield from aim.follow_up())):
             yield from set_a_goal(now, goal.side, kind, is_a_follow_on=True)

@@ -23,7 +23,7 @@ COMMANDER = 2
 
 
 def mark_vital_ground(field: Battlefield) -> Set:
-    """Every building and hill."""
+    """Put a marker on every building and hill."""
     vital = (each for each in field.land.features if each.kind == "interior" or each.piece.crest)
     markers = [
         new_marker(f"marker-{number}", each.piece.label.capitalize(), each, MarkerFields(is_kept=True))
@@ -50,12 +50,13 @@ def name_the_commanders(now: Now) -> Procedure[None]:
                 key="commander", prompt=f"Who commands {whose(side)} army?", options=options, is_secret=is_secret
             )
             unit = yield from decide(field, side, ask)
-            text = f"{unit} commands {whose(side)} army." * all(each.markers.away != "concealed" for each in leaders)
+            is_concealed = any(each.markers.away == "concealed" for each in leaders)
+            text = "" if is_concealed else f"{unit} commands {whose(side)} army."
             yield Markers.set(unit, text, is_the_commander=True)
 
 
 def take_vital_ground(now: Now) -> Iterator[Fact]:
-    """It is the side's that last had infantry there. While both have, it stays as it was."""
+    """Give each marker to the side that alone has infantry there. Otherwise its holder keeps it."""
     for objective in filter(is_the_missions, now().table.objectives):
         sides = {each.side for each in holders(Battlefield.of(now), objective) if not each.is_a_vehicle}
         if len(sides) == 1:
@@ -69,6 +70,6 @@ def grand_score(state: State, side: Side) -> int:
     losses = lost(state, other(side), is_over=False).values()
     return (
         count_secured(state.table, side)
-        + 2 * (not quarters)
+        + (0 if quarters else 2)
         + sum((each.type != "individual") + COMMANDER * each.is_the_commander for each in losses)
     )

@@ -32,7 +32,7 @@ def new_marker(key: str, name: str, where: Feature | Point, fields: MarkerFields
 
 
 def feature_of(field: Battlefield, objective: Objective) -> Feature | None:
-    """A marker that has been dragged off its feature stands for itself."""
+    """Return the feature that a marker stands for, unless the marker has been dragged off it."""
     feature = feature_named(field, MarkerFields.of(objective).terrain)
     return feature if feature and distance_to(feature, objective.at) <= BESIDE else None
 
@@ -51,7 +51,7 @@ def centre_line(field: Battlefield) -> shapely.LineString:
 
 
 def objectives_of(field: Battlefield, side: Side) -> list[Objective]:
-    """Those that draw that side's AI."""
+    """Return the markers that a side's AI goes for."""
     markers = ((each, MarkerFields.of(each)) for each in field.table.objectives)
     return [
         each for each, fields in markers if fields.side in (None, side) and not (side == "enemy" and fields.ignored)
@@ -73,7 +73,7 @@ def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
 
 
 def goals_of(field: Battlefield, unit: Unit) -> list[Objective]:
-    """Those that this unit can do something about."""
+    """Return the markers that this unit can do something about."""
 
     def suits(objective: Objective) -> bool:
         fields = MarkerFields.of(objective)
@@ -99,7 +99,7 @@ def holders(field: Battlefield, objective: Objective) -> list[Unit]:
 
 
 def holder(field: Battlefield, objective: Objective) -> Side | None:
-    """The only side with troops there."""
+    """Return the side that alone has troops on a marker, if any."""
     sides = {each.side for each in holders(field, objective)}
     return sides.pop() if len(sides) == 1 else None
 

@@ -78,7 +78,7 @@ def _sites(state: State, mission: Mission) -> list[_Site]:
 
 
 def _even_the_stakes(state: State) -> Iterator[Set]:
-    """The side with fewer units has its dearest count double."""
+    """Make the most expensive units of the smaller force count double, until both are worth the same."""
     fewer, more = sorted(
         ([unit for unit in roll_call(state, side).items() if unit[1].worth] for side in SIDES), key=len
     )
@@ -98,7 +98,7 @@ def is_the_missions(objective: Objective) -> bool:
 
 
 def search(now: Now, unit_id: str) -> Procedure[None]:
-    """Infantry search the marked features that they enter."""
+    """Let infantry search the marked features that they have entered."""
     for objective in (each for each in now().table.objectives if MarkerFields.of(each).unsearched):
         field = Battlefield.of(now)
         unit = field.get(unit_id)
@@ -109,7 +109,7 @@ def search(now: Now, unit_id: str) -> Procedure[None]:
 
 
 def _look(now: Now, table: Table, marker: Objective, found: Objective, unit: Unit) -> Procedure[None]:
-    """The last marker always has it, however few there were."""
+    """Roll to find the item at a marker. The last marker always has it."""
     searches, left = Progress.of(now()).searches + 1, [each for each in table.objectives if each.id != marker.id]
     die = yield from d6(now, "search", f"{unit.label} searches, and finds it on {searches} or less.", unit.lead)
     yield Progress.set(searches=searches)

@@ -63,7 +63,10 @@ class HoldFast(OfACharacter):
 
 
 class Hunt(Aim):
-    """Against an enemy that arrives in play, any new unit may be the target. Its count is how many have come."""
+    """A goal with an enemy target.
+
+    If the enemy arrives during play, any new unit may be the target, and the goal's `count` is how many have come.
+    """
 
     order: ClassVar[str]
 
@@ -163,7 +166,7 @@ class Locate(Aim):
 
 
 class Capture(Aim):
-    """Its count is the round in which it was last reached afresh."""
+    """Reach a feature, and keep it clear. The goal's `count` is the round in which it was reached."""
 
     def begin(self) -> Procedure[str | None]:
         yield self.mark("Capture", site := (yield from self.site()), touch=True)
@@ -180,7 +183,7 @@ class Capture(Aim):
 
 
 class Search(Aim):
-    """Its count is the features searched, and its target the one where it was found."""
+    """Search the marked features. The goal's `count` is how many are searched, and its `target` the right one."""
 
     def begin(self) -> Procedure[str | None]:
         features = nearest_to(self.field, middle_of(self.field))[:CANDIDATES]
@@ -249,4 +252,4 @@ SECONDARY: dict[int, tuple[str, type[Aim]]] = {
     91: ("Secure", Secure),
     100: ("Retrieve", Retrieve),
 }
-"""By the highest D100 roll that gives each."""
+"""The objectives, by the highest D100 roll that gives each."""

@@ -18,21 +18,23 @@ class SecureAnArea(Aim):
         return f'End a round with infantry in {name_of(site)}, and no enemy within {HOLDING}"{self.condition}.'
 
     def garrison(self) -> list[Unit]:
-        """Empty unless it is secure."""
-        return [unit for each in self.markers for unit in self.visitors(each, on_foot=True)] * self.is_clear(HOLDING)
+        """Return the infantry in the area, or none if an enemy is near."""
+        if not self.is_clear(HOLDING):
+            return []
+        return [unit for each in self.markers for unit in self.visitors(each, on_foot=True)]
 
     def verdict(self, moment: Moment) -> bool | None:
         return (moment == "round" and bool(self.garrison())) or None
 
 
 class ReportIn(SecureAnArea):
-    """Its count is the round since the end of which it has been secure."""
+    """Keep an area secure for another round. The goal's `count` is the round in which it was secured."""
 
     condition = ", and keep it so for a round more to report in"
 
     def advance(self, moment: Moment) -> Procedure[None]:
         if moment == "round":
-            yield self.update(count=(self.goal.count or self.round) * bool(self.garrison()))
+            yield self.update(count=(self.goal.count or self.round) if self.garrison() else 0)
 
     def verdict(self, moment: Moment) -> bool | None:
         has_waited = moment == "round" and 0 < self.goal.count < self.round

@@ -26,7 +26,7 @@ KILLS, ROUNDS_TO_SURVIVE = 2, 3
 
 
 def unfit_for_a_skirmish(units: Sequence[Enlisted]) -> str | None:
-    """Why that force is."""
+    """Return the reason why a force cannot fight a Skirmish, or None if it can."""
     designs = [part.design for unit in units for part in unit.parts]
     if heavy := next((each for each in designs if each.template.type in ("vehicle", "weapon-team")), None):
         return f"a Skirmish has no vehicles or weapon teams, and this force has the {heavy.label}"
@@ -39,7 +39,7 @@ def unfit_for_a_skirmish(units: Sequence[Enlisted]) -> str | None:
 
 
 def broken_up(unit: Unit) -> Iterator[Fact]:
-    """Each figure becomes a unit. The first keeps the squad's id and points."""
+    """Make each figure of a squad a unit of its own. The first keeps the squad's id and points."""
     for number, combatant in enumerate(unit.combatants if len(unit) > 1 else ()):
         key = combatant.id if number and combatant.id != unit.id else unit.id
         kept = unit.markers.model_dump(
@@ -50,12 +50,13 @@ def broken_up(unit: Unit) -> Iterator[Fact]:
         if unit.markers.away:
             record["waiting"] = [combatant.figure.as_json() | {"unit": key}]
         yield Set(unit=key, values=record)
-        yield from [combatant.set(unit=key)] * (not unit.markers.away)
+        if not unit.markers.away:
+            yield combatant.set(unit=key)
 
 
 class OfASkirmish(Aim):
     def next_site(self, beyond: int = 0) -> Feature | Point:
-        """The nearest to the middle that no objective has had."""
+        """Return the feature nearest the middle that no other objective has used."""
         field, goals = self.field, Progress.of(self.now()).goals
         if given := feature_named(field, None if beyond else self.goal.place):
             return given
@@ -131,7 +132,7 @@ class StayAlive(OfASkirmish):
 
 
 class Capture(OfASkirmish):
-    """Its count is the round since the end of which it has been held."""
+    """Hold a feature for two rounds. The goal's `count` is the round at whose end it was first held."""
 
     def begin(self) -> Procedure[str | None]:
         yield self.mark("Capture", site := self.next_site())
@@ -140,8 +141,8 @@ class Capture(OfASkirmish):
 
     def advance(self, moment: Moment) -> Procedure[None]:
         if moment == "round":
-            since = (self.goal.count or self.round) * self.is_held()
-            yield self.update("Capture: hold it for one more round." * (since == self.round), count=since)
+            since = (self.goal.count or self.round) if self.is_held() else 0
+            yield self.update("Capture: hold it for one more round." if since == self.round else "", count=since)
 
     def verdict(self, moment: Moment) -> bool | None:
         return (moment == "round" and 0 < self.goal.count < self.round) or None
@@ -189,4 +190,4 @@ SKIRMISH: dict[int, tuple[str, type[Aim]]] = {
     90: ("Scout", Scout),
     100: ("Sneak Through", SneakThrough),
 }
-"""By the highest D100 roll that gives each."""
+"""The objectives, by the highest D100 roll that gives each."""

@@ -26,7 +26,7 @@ ENOUGH, MANY_SITES = 2, 6
 
 
 def score(state: State, side: Side, *, is_over: bool = False) -> int:
-    """In a Battle it is of the objective alone. In the other scenarios it is victory points."""
+    """Return a side's score: for the objective alone in a Battle, and otherwise its victory points."""
     kind = Progress.of(state).scenario.kind
     if kind == "Battle":
         return _mission_score(state, side, is_over=is_over)
@@ -59,12 +59,12 @@ def _mission_score(state: State, side: Side, *, is_over: bool) -> int:
 
 
 def _is_one_sided(progress: Progress) -> bool:
-    """The enemy has no way to score, and is only there to stop you."""
+    """Say whether only the player has goals, so that the enemy cannot score."""
     return progress.scenario.is_won_by_goals and all(each.side == "player" for each in progress.goals)
 
 
 def points_to_win(progress: Progress) -> int:
-    """Of a one-sided battle."""
+    """Return the victory points that win a one-sided battle."""
     if progress.scenario.kind == "Objectives of my own":
         return max(math.ceil(len(progress.goals) / 2), 1)
     sites = sum(each.kind.startswith("Evolving") and not each.is_a_follow_on for each in progress.goals)
@@ -84,7 +84,7 @@ def _has_won(state: State, side: Side, *, is_over: bool) -> bool:
 
 
 def _sides_left(state: State) -> list[Side]:
-    """An enemy that comes on as the battle goes is never all gone."""
+    """Return the sides that can still fight. An enemy with reinforcements to come always can."""
     field = Battlefield.on(state.table)
     return [
         side
@@ -95,7 +95,7 @@ def _sides_left(state: State) -> list[Side]:
 
 
 def is_decided(state: State) -> bool:
-    """A side that has the table to itself goes on while it has objectives to reach."""
+    """Say whether the battle ends early. A side that has the table to itself goes on while it has open goals."""
     left, progress = _sides_left(state), Progress.of(state)
     if not progress.scenario.is_won_by_goals:
         return len(left) < len(SIDES)
@@ -114,7 +114,7 @@ def tally_in_words(state: State, *, is_over: bool = False) -> str:
 
 
 def concede(now: Now) -> Procedure[None]:
-    """Objectives that were enough for a win still are."""
+    """End the battle as lost. A one-sided battle is still won if enough goals are done."""
     return judge_the_battle(now, is_time=True, is_conceded=not _is_one_sided(Progress.of(now())))
 
 
@@ -139,7 +139,7 @@ def judge_the_battle(now: Now, *, is_time: bool, is_conceded: bool = False) -> P
         if is_a_rout
         else f"{tally_in_words(state, is_over=is_time)}.",
         f"You earn {counted(earned + is_outnumbered, 'victory point')}.",
-        *["One is for being outnumbered, which does not count towards a win."] * is_outnumbered,
+        *(["One is for being outnumbered, which does not count towards a win."] if is_outnumbered else []),
         *(
             f"{label_of(each)}, {'not done' if each.status == 'open' else each.status}: {each.words}"
             for each in Progress.of(state).goals

@@ -62,19 +62,22 @@ OPTIONS: dict[str, Support] = {
     "Targeting Guidance": TargetingGuidance(),
 }
 HOPELESS = 11
-"""On the dice. The AI does not give up a shot for less."""
+"""The AI does not give up a shot for a call that needs this much on the dice."""
 IN_BATTLE = 8
 
 
 def grant(state: State, side: Side, name: str, needs: int) -> Set:
     progress = Progress.of(state)
     others = (each for each in progress.support if (each.side, each.name) != (side, name))
-    text = f"You can call {name} on {needs}+." * (side == "player")
+    text = f"You can call {name} on {needs}+." if side == "player" else ""
     return Progress.set(text, support=(*others, Asset(side=side, name=name, needs=needs)))
 
 
 def grant_the_scenarios(now: Now) -> Iterator[Fact]:
-    """A force that is at least half Human is Well Organized, and its first option is 1 easier (page 153)."""
+    """Give each side the scenario's Support.
+
+    A force that is at least half Human is Well Organized, and its first option is 1 easier (page 153).
+    """
     scenario = Progress.of(now()).scenario
     for side, names in zip(SIDES, (scenario.support, scenario.enemy_support), strict=True):
         species = [each.profile.species for unit in Battlefield.of(now).forces(side) for each in unit.combatants]
@@ -85,7 +88,7 @@ def grant_the_scenarios(now: Now) -> Iterator[Fact]:
 
 
 def caller_of(now: Now, field: Battlefield, unit: Unit) -> Caller | None:
-    """The one who is best at it, and of equals the one whose fire is missed least."""
+    """Return the unit's best figure to call Support, preferring a plain soldier, or None if it cannot call."""
     progress = Progress.of(now())
     able = [each for each in unit.combatants if not (each.has("beast") or each.profile.is_spent)]
     if progress.has_called or unit.is_cut_off or unit.markers.away or not able:
@@ -113,7 +116,10 @@ def _bonus(field: Battlefield, combatant: Combatant) -> int:
 
 
 def wanted_by_the_ai(caller: Caller | None) -> Asset | None:
-    """A vehicle without a radio operator, or the only one who can fire a gun, has better to do."""
+    """Return the Support that the AI would call, if any.
+
+    A gunner, or a vehicle without a radio operator, fires instead.
+    """
     if (
         caller is None
         or caller.combatant.crewed_gun
@@ -132,7 +138,7 @@ def _idea(caller: Caller, support: Support) -> Idea | None:
 
 
 def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
-    """It is aimed first, so that the player can still think better of it."""
+    """Aim a call for Support, and then roll for it. The player can cancel until the roll."""
     aiming = _aim(now, caller, asset.name)
     if not (request := (yield from in_secret(aiming) if caller.side == "enemy" else aiming)):
         return
@@ -140,7 +146,8 @@ def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
     prompt = f"{combatant.label} calls for {asset.name}, needing {needs}+ on two dice."
     total = yield from two_d6(now, "support", prompt, combatant, partial(as_savvy, combatant))
     yield Progress.set(has_called=True)
-    yield from [combatant.set(is_spent=True)] * (not (combatant.is_a_vehicle and combatant.has("comms")))
+    if not (combatant.is_a_vehicle and combatant.has("comms")):
+        yield combatant.set(is_spent=True)
     progress, said = Progress.of(now()), f"{combatant.label} calls for {asset.name} and rolls {total}, needing {needs}"
     if total >= needs:
         yield raised(progress, asset.side, asset.name, f"{said}. It comes at the end of the phase.")
@@ -189,7 +196,7 @@ def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:
 
 
 def deliver(now: Now) -> Procedure[None]:
-    """The first that is on its way."""
+    """Resolve the first request that is on its way."""
     progress = Progress.of(now())
     request = progress.requests[0]
     yield Progress.set(f"{whose(request.side).capitalize()} {request.name} arrives.", requests=progress.requests[1:])
@@ -228,7 +235,7 @@ class BattleSupport(Call):
 
 
 def awaited(progress: Progress) -> Iterator[Area]:
-    """Where the Support that is on its way will come."""
+    """Mark the points at which requested Support will arrive."""
     for request in progress.requests:
         if request.point:
             yield Area.of(shapely.Point(request.point).buffer(0.5), "blast", request.name)

@@ -1,4 +1,4 @@
-"""The Engineers Support option (page 67). What they do follows from what is at the point."""
+"""The Engineers Support option (page 67). What they do depends on what is at the chosen point."""
 
 from collections.abc import Iterator
 
@@ -32,7 +32,7 @@ class Engineers(Aimed):
     summary = "Clear a hazard, a wreck or a path, bridge a gap, or open or block a door"
 
     def objection(self, caller: Caller, point: Point) -> str:
-        """It is enough to see the near side of a door or a wall."""
+        """Return the reason why they cannot work at a point. It is enough to see the near side of a door or wall."""
         field, edge = caller.field, edge_of(caller.field.table, caller.side)
         objections = {
             "It must be behind your most forward unit.": abs(point[1] - edge)

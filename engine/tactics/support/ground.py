@@ -9,7 +9,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Add, Note
 from engine.play.game import Now
 from engine.play.sides import other
-from engine.play.wording import inches
+from engine.play.wording import inches, that_hold
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import concealed, reveal
@@ -49,7 +49,7 @@ class AreaDenial(Aimed):
             )
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
-        """It shrinks to leave out any troops who have come near since."""
+        """Mark the area. It shrinks to leave out any troops who have come near since the call."""
         field, point = Battlefield.of(now), aim_of(request)
         radius = min(field.far(DENIED), gap_to_point(tuple(field.combatants), point) - 0.1)
         if radius < 0.5:
@@ -66,7 +66,7 @@ class FireSupport(Aimed):
             radius,
             bonus,
         )
-        remarks = [f"{dice} damage dice"] * (dice > 1) + [f"{bonus:+} to hit"] * bool(bonus)
+        remarks = that_hold({f"{dice} damage dice": dice > 1, f"{bonus:+} to hit": bonus})
         self.summary = ", ".join([f"Damage {damage} within {inches(radius)} of where it scatters to", *remarks])
 
     def objection(self, caller: Caller, point: Point) -> str:
@@ -106,7 +106,7 @@ class Obscuration(Aimed):
         return {str(radius): f'{radius}" round the point' for radius in (4, 2, 6)}
 
     def ideas(self, caller: Caller) -> Iterator[Idea]:
-        """On a gun or a vehicle that has yet to fire."""
+        """Put smoke on a gun or a vehicle that has yet to fire."""
         threats = (
             each
             for each in caller.enemies_in_sight()
@@ -150,4 +150,5 @@ class ScannerSweep(Aimed):
             Unknown(now, each.id) for each in open_goals(now()) if each.kind == UNKNOWN and each.side == request.side
         ):
             yield from aim.reveal() if any(swept.covers(shapely.Point(each.at)) for each in aim.markers) else ()
-        yield from [Note(text="The scanner shows nothing.")] * (now() is before)
+        if now() is before:
+            yield Note(text="The scanner shows nothing.")

@@ -1,4 +1,4 @@
-"""What every Support option is made of."""
+"""The base of every Support option."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Caller:
         return unit is self.unit or self.field.sees(self.unit.only([self.combatant]), unit)
 
     def enemies_in_sight(self) -> list[Unit]:
-        """Nearest first."""
+        """Return the enemy units that the caller sees, nearest first."""
         return list(filter(self.sees, self.field.enemies(self.unit)))
 
 
@@ -56,7 +56,7 @@ class Support:
     summary: str
 
     def choices(self, caller: Caller) -> dict[str, str]:
-        """Each with its label. It cannot be called while there are none."""
+        """Return the option's variants or targets, with their labels. It cannot be called while there are none."""
         return {"": ""}
 
     def is_aimed(self, choice: str) -> bool:
@@ -70,7 +70,7 @@ class Support:
         )
 
     def ideas(self, caller: Caller) -> Iterable[Idea]:
-        """What the AI would call it for, best first."""
+        """Return the ways in which the AI would use it, best first."""
         raise NotImplementedError
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
@@ -88,6 +88,6 @@ def aim_of(request: Request) -> Point:
 
 
 def between(one: Floats, two: Floats, inches: float) -> Point:
-    """That far from the first, towards the second."""
+    """Return the point that is so many inches from the first, towards the second."""
     x, y = (one + inches * direction(two - one)).round(2).tolist()
     return x, y

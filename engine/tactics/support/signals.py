@@ -40,10 +40,11 @@ class Countermeasures(Support):
     summary = f"One of their Support options is {RAISED_BY} harder to call"
 
     def ideas(self, caller: Caller) -> Iterable[Idea]:
-        return [Idea()] * any(each.side != caller.side and each.needs <= 9 for each in caller.progress.support)
+        if any(each.side != caller.side and each.needs <= 9 for each in caller.progress.support):
+            yield Idea()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
-        """The option is picked only now, so that calling it off gives nothing away."""
+        """Make one of their options harder to call. It is picked only now, so that cancelling reveals nothing."""
         field, progress, side = Battlefield.of(now), Progress.of(now()), other(request.side)
         theirs = {each.name: each.needs for each in progress.support if each.side == side}
         if not theirs:
@@ -77,7 +78,7 @@ class Evac(Support):
         )
 
     def ideas(self, caller: Caller) -> Iterator[Idea]:
-        """The last of a squad."""
+        """Evacuate the last figure of a squad."""
         units = caller.field.still_in_play(self.choices(caller))
         return (Idea(each.id) for each in units if len(each) == 1 < len(each.markers.members))
 
@@ -87,17 +88,8 @@ class Evac(Support):
             beside = [each for each in field.friends(unit, COHERENCY) if not each.is_a_vehicle]
             yield from get_away(now, unit, f"{unit.label} is evacuated.")
             for each in beside:
-                if (
-                    yield from agree(
-                        field,
-                        unit.side,
-                        "Evacuate",
-                        "Stay",
-                        is_wise=False,
-                        key="evac",
-                        prompt=f"Does {each.label} go with them?",
-                    )
-                ):
+                prompt = f"Does {each.label} go with them?"
+                if (yield from agree(field, unit.side, "Evacuate", "Stay", is_wise=False, key="evac", prompt=prompt)):
                     yield from get_away(now, each, f"{each.label} goes with them.")
 
 
@@ -105,7 +97,8 @@ class Illumination(Support):
     summary = "Visibility is normal for the rest of the round"
 
     def ideas(self, caller: Caller) -> Iterable[Idea]:
-        return [Idea()] * (caller.field.is_dim and bool(caller.enemies_in_sight()))
+        if caller.field.is_dim and caller.enemies_in_sight():
+            yield Idea()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         yield Light(is_dim=False).set("The table is lit for the rest of the round.")
@@ -124,7 +117,6 @@ class IntelUpdate(Support):
         return "" if feature_at(caller.field, point) else "Tap a terrain feature."
 
     def ideas(self, caller: Caller) -> Iterable[Idea]:
-        """The AI has no use for it."""
         return ()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
@@ -136,7 +128,7 @@ class IntelUpdate(Support):
         elif request.choice == ARRIVALS:
             coming = [each for each in field.forces(side) if each.markers.away in ("on its way", "in reserve")]
             certain = sum(each.markers.is_held_up or 0 < each.markers.due <= progress.clock + 1 for each in coming)
-            rolled = " More are rolled for in each round." * (side == "enemy" and bool(progress.reinforcements))
+            rolled = " More are rolled for in each round." if side == "enemy" and progress.reinforcements else ""
             answer = f"They have {counted(len(coming), 'unit')} to come, and {certain} certain for next round.{rolled}"
         else:
             feature = feature_at(field, aim_of(request))
@@ -152,9 +144,8 @@ class Interdiction(Support):
     summary = "Their reserves come a round later"
 
     def ideas(self, caller: Caller) -> Iterable[Idea]:
-        return [Idea()] * (
-            caller.progress.round > 1 and _is_on_its_way(caller.field, caller.progress, other(caller.side))
-        )
+        if caller.progress.round > 1 and _is_on_its_way(caller.field, caller.progress, other(caller.side)):
+            yield Idea()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         side = other(request.side)
@@ -195,7 +186,8 @@ class Scramble(Support):
     def ideas(self, caller: Caller) -> Iterable[Idea]:
         has_support = any(each.side != caller.side for each in caller.progress.support)
         has_mortars = any(arm.weapon.has("indirect fire") for each in caller.theirs for arm in each.profile.arms)
-        return [Idea()] * (has_support or has_mortars)
+        if has_support or has_mortars:
+            yield Idea()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         yield Note(
@@ -203,7 +195,7 @@ class Scramble(Support):
         )
         for unit in Battlefield.of(now).forces(other(request.side)):
             is_spared = unit.has("hardened network") and (yield from stays_in_touch(now, unit, HARDENED))
-            yield unit.set(f"{unit.label} stays in touch." * is_spared, is_scrambled=not is_spared)
+            yield unit.set(f"{unit.label} stays in touch." if is_spared else "", is_scrambled=not is_spared)
 
 
 class TargetingGuidance(Support):

@@ -94,7 +94,7 @@ def briefing_form(war: War, context: FormContext) -> PendingEdit[Orders]:
         return "The battle has been changed."
 
     return PendingEdit(
-        "The battle", old, save, choices, hidden=["support"] * (not held), first=("scenario", "mission", "secondary")
+        "The battle", old, save, choices, hidden=[] if held else ["support"], first=("scenario", "mission", "secondary")
     )
 
 
@@ -112,4 +112,6 @@ def result_form(war: War, context: FormContext) -> PendingEdit[Outcome]:
         )
         return summary(war, war.report)
 
-    return PendingEdit("The result", Outcome(), save, {"destroyed": took_part}, hidden=["destroyed"] * (not took_part))
+    return PendingEdit(
+        "The result", Outcome(), save, {"destroyed": took_part}, hidden=[] if took_part else ["destroyed"]
+    )

@@ -49,7 +49,7 @@ def region_form(war: War, context: FormContext) -> PendingEdit[Survey]:
 
 
 def new_region_form(war: War, context: FormContext) -> PendingEdit[Survey]:
-    """It starts at the first gap beside the map."""
+    """Offer a new region, at the first gap beside the map."""
     if not (operation := subject_of(war.operations, context)) or len(war.regions_of(operation)) >= MAX_REGIONS:
         raise InputError(f"a map has up to {MAX_REGIONS} regions" if operation else "say which operation")
     taken = [(each.column, each.row) for each in war.regions_of(operation)]
@@ -84,11 +84,8 @@ def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Pendin
     def save(new: Survey) -> str | None:
         _insist_on_sense(war, region, new)
         region.name, region.holder, region.special = new.name, HOLDING[new.holder], new.special
-        region.defense, region.column, region.row = (
-            new.defense * (new.special == "Defensible"),
-            new.column - 1,
-            new.row - 1,
-        )
+        region.defense = new.defense if new.special == "Defensible" else 0
+        region.column, region.row = new.column - 1, new.row - 1
         region.strength = {"player": new.yours, "enemy": new.theirs} if new.yours else {}
         region.points = {"player": new.your_points, "enemy": new.their_points} if new.yours else {}
         region.links = tuple(others[name].id for name in new.links)

@@ -111,7 +111,7 @@ class Change:
             not design.name or any(each.name == design.name for each in war.units.values() if each is not veteran)
         ):
             raise InputError(f"the name {design.name!r} is taken" if design.name else "give it a name")
-        bought = f": {listed(list(self.bill))}" * bool(self.bill and veteran)
+        bought = f": {listed(list(self.bill))}" if self.bill and veteran else ""
         price = war.spend(sum(self.bill.values()))
         platoon = self.decision.platoon - 1 if self.decision.platoon else platoon_for(war, design)
         if veteran is None:

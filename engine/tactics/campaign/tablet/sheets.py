@@ -37,17 +37,12 @@ def heading(state: State) -> Heading:
 
 def panels(context: FormContext) -> Iterator[Panel]:
     war = War.of(context.state)
-    yield Panel(
-        title="",
-        tiles=(
-            _headquarters(war),
-            *(_operation(war, each) for each in war.operations.values() if war.terms.has_operations),
-        ),
-    )
-    for operation in war.ongoing or [*war.operations.values()][-1:] * war.terms.has_operations:
+    operations = list(war.operations.values()) if war.terms.has_operations else []
+    yield Panel(title="", tiles=(_headquarters(war), *(_operation(war, each) for each in operations)))
+    for operation in war.ongoing or operations[-1:]:
         hexes = tuple(_hex(war, each) for each in war.regions_of(operation))
         yield Panel(
-            title=operation.name * (len(war.operations) > 1),
+            title=operation.name if len(war.operations) > 1 else "",
             tiles=(),
             hexes=hexes,
             links=(link_to("new-region", "Add a region", operation.id),),
@@ -57,7 +52,7 @@ def panels(context: FormContext) -> Iterator[Panel]:
     for number, units in enumerate(platoons or [[]], 1):
         title = f"Platoon {number}" if len(platoons) > 1 else "The roster"
         yield Panel(
-            title=title, tiles=tuple(_unit(war, each) for each in units), links=links * (number >= len(platoons))
+            title=title, tiles=tuple(_unit(war, each) for each in units), links=links if number >= len(platoons) else ()
         )
 
 
@@ -116,25 +111,23 @@ def _operation(war: War, operation: Operation) -> Tile:
         form="operation",
         scores={name: str(each) for name, each in scores.items()},
         badges=(ENDINGS[operation.result].capitalize(),) if operation.result else (),
-        detail="A Zone is ringed, with your Army Strength and then theirs." * (not operation.result),
+        detail="" if operation.result else "A Zone is ringed, with your Army Strength and then theirs.",
         is_faded=bool(operation.result),
     )
 
 
 def _hex(war: War, region: Region) -> Hex:
-    special = (
-        f"Defense {region.defense}" if region.special == "Defensible" else region.special * (region.special != "none")
-    )
+    special = {"Defensible": f"Defense {region.defense}", "none": ""}.get(region.special, region.special)
     is_the_focus = region.is_a_zone and region.id in [each.focus for each in war.operations.values()]
     roles = {"Your force": region is war.own_zone, "Focus": is_the_focus}
     points = [f"{OWNERS[side]} Player Battle Points: {held:g}." for side, held in region.points.items() if held]
     links = [each.name for each in neighbours(war, region) if each.id in region.links or region.id in each.links]
     detail = [
         f"{HOLDERS[region.holder]}.",
-        f"Army Strength is {region.score}." * region.is_a_zone,
+        f"Army Strength is {region.score}." if region.is_a_zone else "",
         *points,
-        f"{special}. {SPECIALS[region.special]}" * bool(special),
-        f"It also borders {listed(links)}." * bool(links),
+        f"{special}. {SPECIALS[region.special]}" if special else "",
+        f"It also borders {listed(links)}." if links else "",
     ]
     return Hex(
         subject=region.id,
@@ -144,12 +137,7 @@ def _hex(war: War, region: Region) -> Hex:
         column=region.column,
         row=region.row,
         side=region.holder,
-        lines=tuple(
-            filter(
-                None,
-                [region.score * region.is_a_zone, special, first_that_holds(roles) or ""],
-            )
-        ),
+        lines=tuple(filter(None, [region.score if region.is_a_zone else "", special, first_that_holds(roles)])),
         is_contested=region.is_a_zone,
     )
 
@@ -173,13 +161,13 @@ def _unit(war: War, veteran: Veteran) -> Tile:
     parts = [
         f"{design.species} {design.kind.lower()}" if design.template.type != "vehicle" else design.kind,
         counted(design.points, "point"),
-        counted(veteran.battles, "battle") * bool(veteran.battles),
+        counted(veteran.battles, "battle") if veteran.battles else "",
         f"rides in {carrier.label}" if carrier else "",
     ]
     return Tile(
         subject=veteran.id,
         label=veteran.name,
-        detail=f"{', '.join(filter(None, parts))}. {', '.join(weapons)}{'.' * bool(weapons)}",
+        detail=f"{', '.join(filter(None, parts))}. {', '.join(weapons)}{'.' if weapons else ''}",
         form="unit",
         scores={name: scores[name] for name in list(scores)[:5]},
         badges=(*_conditions(veteran), *design.skills, *(each for each in design.options if each in HONOURS)),
