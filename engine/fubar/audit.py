@@ -49,7 +49,8 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
             stack[0].extra += sum(fact.dice)
         elif isinstance(fact, Set) and fact.unit and fact.values.get("acted") and "type" not in fact.values:
             tried[fact.unit] += 1
-            faults += [f"{fact.unit} activates twice"] * (tried[fact.unit] > 1)
+            if tried[fact.unit] > 1:
+                faults.append(f"{fact.unit} activates twice")
         elif isinstance(fact, Set) and fact.figure and fact.values.get("suppressed"):
             faults += _overwhelmed(state.after([fact]), fact.figure)
         elif isinstance(fact, Set) and not (fact.unit or fact.figure or fact.table):
@@ -81,7 +82,8 @@ def _overreach(state: State, move: Move, active: _Activation | None) -> Iterator
     if cost < ground_covered(move) - TOLERANCE:
         yield f'pays {cost}" for a route of {ground_covered(move):.2f}"'
     if unit.markers.impulse is not None:
-        yield from [f'scrambles {cost:.2f}"'] * (cost > unit.markers.impulse + TOLERANCE)
+        if cost > unit.markers.impulse + TOLERANCE:
+            yield f'scrambles {cost:.2f}"'
     elif not (active and active.unit == unit.id):
         yield "moves out of turn"
     else:
@@ -117,10 +119,10 @@ def _swerves(vehicle: Combatant, move: Move) -> Iterator[str]:
     ]
     is_backing = len(turns) == 1 and turns[0] > 170
     if vehicle.handling.turning and not is_backing:
-        yield from ["turns too sharply"] * any(turn > 46 for turn in turns)
-        yield from ["turns again too soon"] * any(
-            length < vehicle.handling.turning - TOLERANCE for length, _ in legs[:-1]
-        )
+        if any(turn > 46 for turn in turns):
+            yield "turns too sharply"
+        if any(length < vehicle.handling.turning - TOLERANCE for length, _ in legs[:-1]):
+            yield "turns again too soon"
 
 
 def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iterator[str]:

@@ -87,7 +87,8 @@ class Battlefield(FieldOf[Combatant, Unit]):
         if self.options.tight_cohesion:
             group: list[SquadCombatant] = []
             for each in sorted(unit.combatants, key=lambda each: self.ranges(unit.leader)[each.index]):
-                group += [each] * all(self.ranges(each)[other.index] <= COHESION + 1e-3 for other in group)
+                if all(self.ranges(each)[other.index] <= COHESION + 1e-3 for other in group):
+                    group.append(each)
         else:
             group = next(cluster for cluster in self.clusters(unit) if unit.leader in cluster)
         return [each for each in unit.combatants if each not in group]

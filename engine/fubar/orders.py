@@ -67,7 +67,9 @@ class Orders:
         """From where it will be."""
         if "shoot" not in self.actions:
             return None
-        after = field.after([*facts_of(self.trips), *[Markers.set(self.unit, aiming=True)] * ("aim" in self.actions)])
+        after = field.after(
+            [*facts_of(self.trips), *([Markers.set(self.unit, aiming=True)] if "aim" in self.actions else [])]
+        )
         unit, target = after.still_in_play([self.unit, self.target or ""])
         return FirePlan(after, unit, target, self.wishes)
 
@@ -83,7 +85,7 @@ class Orders:
             each.label for each in (*targets, *(shot.target for shot in (plan.shots if plan else ())))
         )
         deeds = [
-            *[f"moves {inches(distance)}" if distance else "turns"] * bool(is_plain),
+            *([f"moves {inches(distance)}" if distance else "turns"] if is_plain else []),
             *(
                 DEEDS[each].format(target=listed(list(aimed_at)), distance=inches(distance))
                 for each in self.actions

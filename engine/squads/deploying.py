@@ -61,7 +61,7 @@ def arrange(
             key="deploy",
             prompt=f"Deploy {names}." if field.is_commanded(side) else f"The enemy deploys {names}.",
             hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
-            warnings=(*[f"Outside the zone: {listed(outside)}."] * bool(outside), *warnings),
+            warnings=(*([f"Outside the zone: {listed(outside)}."] if outside else []), *warnings),
             movers=tuple(one.id for each in units for one in each.combatants),
             marks=(Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""), *gaps(field, units)),
             options=menu.options,

@@ -57,23 +57,23 @@ def guide(
         is_a_zone = may_choose and field.options.orders == "zone"
         if arrived >= awaited and not is_a_zone:
             return _as_put(movement, field, unit, trips, puts, arrived)
-        other_way = "Show a ghost for each" if is_a_zone else "Show one zone"
+        options = []
+        if may_choose:
+            options.append(Option(key=SWITCH, label="Show a ghost for each" if is_a_zone else "Show one zone"))
+        if len(trips) == 1:
+            options.append(Option(key=LEAVE, label="Leave it where it is", rank="plain" if puts else "more"))
         reply = yield from unless_edited(
             Place(
                 key="order",
                 prompt=prompt,
-                hint=HINTS["ghosts" if is_a_charge else field.options.orders] * (len(trips) > 1),
+                hint=HINTS["ghosts" if is_a_charge else field.options.orders] if len(trips) > 1 else "",
                 figure=trips[0].figure if len(trips) == 1 else unit.lead.id,
                 reasons=reasons,
                 marks=(*(zone(unit, trips) if is_a_zone else _ghosts(trips, arrived)), *marks),
                 movers=tuple(each.id for each in unit.combatants),
                 ghosts=tuple(trip.put for trip in trips),
                 trying=tuple(put.adjustment(field.combatant(figure).figure) for figure, put in puts.items()),
-                options=(
-                    *[Option(key=SWITCH, label=other_way)] * may_choose,
-                    *[Option(key=LEAVE, label="Leave it where it is", rank="plain" if puts else "more")]
-                    * (len(trips) == 1),
-                ),
+                options=tuple(options),
             )
         )
         if isinstance(reply, Put):

@@ -42,7 +42,7 @@ def trails(trips: Sequence[Trip], too_far: Sequence[Trip] = ()) -> Iterator[Mark
     for trip in (each for each in trips if each.goes_somewhere):
         is_wrong = trip in too_far or bool(trip.warnings)
         yield trip.trail(
-            role="too-far" if is_wrong else "allowed", label=inches(trip.cost) * (is_wrong or trip is longest)
+            role="too-far" if is_wrong else "allowed", label=inches(trip.cost) if is_wrong or trip is longest else ""
         )
 
 

@@ -61,7 +61,7 @@ def leads(unit: Squad, combatant: SquadCombatant) -> bool:
 
 def who_follows(unit: Squad) -> str:
     tagged = sum(bool(each.figure.miniature) for each in unit.combatants)
-    return f"Move its {counted(tagged, 'tagged figure')}, and the dashed ones follow." * (0 < tagged < len(unit))
+    return f"Move its {counted(tagged, 'tagged figure')}, and the dashed ones follow." if 0 < tagged < len(unit) else ""
 
 
 class PendingMove(Generic[F]):

@@ -70,8 +70,8 @@ class Trip:
         move = Move(
             figure=self.figure, path=self.path, cost=self.cost, heading=self.heading, uncertainty=self.uncertainty
         )
-        flags = *["moved"] * self.goes_somewhere, *self.conditions
-        return [move, *[Set(figure=self.figure, values=dict.fromkeys(flags, True))] * bool(flags)]
+        flags = ("moved", *self.conditions) if self.goes_somewhere else self.conditions
+        return [move, Set(figure=self.figure, values=dict.fromkeys(flags, True))] if flags else [move]
 
     @property
     def put(self) -> Put:

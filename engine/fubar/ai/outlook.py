@@ -50,11 +50,11 @@ def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None
     if wishes and not (plan := FirePlan(field, unit, plan.target, wishes)).at_the_target:
         plan = FirePlan(field, unit, plan.shots[0].target, wishes)
     main = max(plan.at_the_target, key=lambda shot: shot.worth)
-    reasons = (
+    reasons: tuple[str, ...] = (
         f"{plan.target.label} should take the most: {plan.worth:.1f} unsaved hits. {main.aspect.why}",
-        *["What can hurt armour fires at that."]
-        * any(shot.target.id != plan.target.id and wishes for shot in plan.shots),
     )
+    if wishes and any(shot.target.id != plan.target.id for shot in plan.shots):
+        reasons += ("What can hurt armour fires at that.",)
     return Fire(plan, Orders(unit_id, (*actions, "shoot"), target=plan.target.id, wishes=wishes, reasons=reasons))
 
 
@@ -110,7 +110,7 @@ class Goal(NamedTuple):
     def reason(self) -> str:
         if self.is_held:
             return f"It is on {self.objective.label}."
-        hurry = ", as time is short" * self.is_pressing
+        hurry = ", as time is short" if self.is_pressing else ""
         return f"It makes for {self.objective.label}, {inches(self.distance)} off{hurry}."
 
 

@@ -11,6 +11,7 @@ from engine.fubar.troops.levels import HANDLING
 from engine.fubar.troops.skills import FACTIONS, SKILLS
 from engine.play.forms import Printout, Section
 from engine.play.wording import counted, inches, that_hold
+from engine.squads.wording import quantity
 
 COLUMNS = {
     "Figure": 4.2,
@@ -29,7 +30,7 @@ def roster_of(armoury: Armoury, army: Army) -> Printout:
     everyone = [design for key in units for design in armoury.figures_in(key)]
     sections = [
         Section(
-            title=f"{f'{count} x ' * (count > 1)}{name_in(key)}: {armoury.points(key)} points{' each' * (count > 1)}",
+            title=f"{quantity(count, name_in(key))}: {armoury.points(key)} points{' each' if count > 1 else ''}",
             columns=COLUMNS,
             rows=tuple(_row(armoury, *each, units=count) for each in Counter(armoury.figures_in(key)).items()),
         )
@@ -54,16 +55,16 @@ def in_brief(armoury: Armoury, army: Army) -> Iterator[str]:
         figures = armoury.figures_in(key)
         usual = max(figures, key=figures.count)
         weapons = dict.fromkeys(weapon.name for each in figures for weapon in armoury.weapons_of(each))
-        save = f", save {usual.save}+" * bool(usual.save)
+        save = f", save {usual.save}+" if usual.save else ""
         yield f"{name_in(key)}: {len(figures)} {usual.level}{save}; {', '.join(weapons) or 'unarmed'}."
 
 
 def _row(armoury: Armoury, design: Design, count: int, units: int) -> tuple[str, ...]:
     training, is_a_vehicle = training_of(design, design.level), design.chassis != "none"
     weapons = Counter(armoury.weapons_of(design))
-    lines = [f"{f'{number} x ' * (number > 1)}{each.name}: {each.summary}" for each, number in weapons.items()]
+    lines = [f"{quantity(number, each.name)}: {each.summary}" for each, number in weapons.items()]
     return (
-        f"{count} x " * (count > 1) + design.name,
+        quantity(count, design.name),
         design.level.capitalize(),
         f"{training.activation}+",
         f"{training.expertise}+",

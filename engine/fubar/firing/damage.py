@@ -42,7 +42,7 @@ def take_damage(now: Now, figure: str, unsaved: Sequence[Hit]) -> Procedure[None
     for earlier, hit in enumerate(unsaved):
         if not Battlefield.of(now).has(figure):
             return
-        vehicle, bonus = Battlefield.of(now).combatant(figure), f" +{earlier}" * bool(earlier)
+        vehicle, bonus = Battlefield.of(now).combatant(figure), f" +{earlier}" if earlier else ""
         what = f"Damage to {vehicle.label}'s {hit.facing}" if vehicle.is_a_vehicle else f"Damage to {vehicle.label}"
         dice = yield from roll(now, "damage", f"{what}.", hit.by or vehicle, 1 if hit.facing == "side" else 2)
         field = Battlefield.of(now)
@@ -57,7 +57,7 @@ def take_damage(now: Now, figure: str, unsaved: Sequence[Hit]) -> Procedure[None
 
 
 def _first_new(vehicle: Combatant, result: int) -> int:
-    suffered = {*vehicle.profile.damage, *["weapon"] * (not vehicle.profile.arms)}
+    suffered = {*vehicle.profile.damage, *([] if vehicle.profile.arms else ["weapon"])}
     return next(each for each in range(min(result, NO_SURVIVORS), NO_SURVIVORS + 1) if TABLE.get(each) not in suffered)
 
 

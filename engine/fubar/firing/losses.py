@@ -14,7 +14,7 @@ from engine.fubar.troops.units import Unit
 from engine.play.asks import Choose, Menu, Procedure
 from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
-from engine.play.wording import counted
+from engine.play.wording import counted, that_hold
 from engine.squads.deciding import agree, decide
 from engine.table.grouping import grouped
 
@@ -63,9 +63,10 @@ def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[st
     unsaved: list[Hit] = []
     for alike in grouped(throws, lambda throw: throw[2:]):
         _, victim, save, has_a_shield = alike[0]
-        for what in ("Saves", "Force shields")[: 1 + has_a_shield] if save else ():
+        for what in that_hold({"Saves": save, "Force shields": save and has_a_shield}):
             saved, dice = yield from successes(now, "save", f"{what} for {unit.label}", victim, len(alike), save or 6)
-            yield from [Note(text=f"{what} for {unit.label}: {dice}, {saved} saved.")] * bool(alike)
+            if alike:
+                yield Note(text=f"{what} for {unit.label}: {dice}, {saved} saved.")
             alike = alike[saved:]
         unsaved += [throw[0] for throw in alike]
     return unsaved
@@ -128,4 +129,5 @@ def _first_aid(now: Now, unit_id: str) -> Procedure[None]:
             patient, needs = next(each for each in reversed(in_line(unit)) if each.down), medic.training.expertise
             die = yield from take_a_test(now, "medic", f"{medic.label} sees to {unit.label}", medic, needs)
             yield Note(text=f"{medic.label} rolls {die}, and {'gets a figure up' if die >= needs else 'cannot help'}.")
-            yield from [patient.set_strength(patient.profile.wounds, patient.down - 1)] * (die >= needs)
+            if die >= needs:
+                yield patient.set_strength(patient.profile.wounds, patient.down - 1)

@@ -66,7 +66,8 @@ def measurement(
 def reasons(shot: Shot) -> Iterator[str]:
     yield shot.aspect.why
     if shot.refusal or not shot.dice:
-        yield from [shot.refusal or "It cannot harm that armour."] * (shot.refusal != shot.aspect.why)
+        if shot.refusal != shot.aspect.why:
+            yield shot.refusal or "It cannot harm that armour."
         return
     if shot.spotter:
         yield f"{shot.spotter.label} sees it. {shot.field.aspect(shot.spotter, shot.target).why}"

@@ -12,6 +12,7 @@ from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.shot import Hit, Shot, hit_chance
 from engine.fubar.troops.units import Unit
 from engine.play.wording import counted, percent
+from engine.squads.wording import with_other_fire
 from engine.table.arrays import Floats
 
 SIXES_IN_A_ROW = 14
@@ -69,6 +70,6 @@ def odds_of(plan: FirePlan) -> str:
         outcome = f"{percent(1 - unsaved[0])} to damage it"
     else:
         deadly = casualties(target, unsaved)[1:].sum()
-        outcome = f"{mean_of(unsaved):.1f} unsaved hits" + f", {percent(deadly)} of a casualty" * bool(deadly)
+        outcome = f"{mean_of(unsaved):.1f} unsaved hits" + (f", {percent(deadly)} of a casualty" if deadly else "")
     elsewhere = sum(shot.dice for shot in plan.shots) - dice
-    return f"{counted(dice, 'die', 'dice')} on {numbers}: {outcome}" + f"; {elsewhere} more at others" * (elsewhere > 0)
+    return with_other_fire(f"{counted(dice, 'die', 'dice')} on {numbers}: {outcome}", elsewhere)

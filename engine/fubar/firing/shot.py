@@ -177,4 +177,5 @@ class Shot:
             yield self.aspect.why
         if weapon.has("rear only"):
             bearing = bearings(firer.stance.at[0], firer.figure.heading, self.target.centre)
-            yield from ["It fires only to the rear."] * bool(np.abs(bearing) < 180 - HALF_ARC)
+            if np.abs(bearing) < 180 - HALF_ARC:
+                yield "It fires only to the rear."

@@ -58,7 +58,7 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
         if isinstance(reply, int):
             hits += islice(cycle(dice), reply)
             break
-        story.append(f"{'for the Arc ' * bool(story)}{faces(reply)} on {needs}+")
+        story.append(f"{'for the Arc ' if story else ''}{faces(reply)} on {needs}+")
         good = [shot for shot, die in zip(dice, reply, strict=True) if die >= min(needs, 6)]
         if good and needs > 6:
             confirmed, words = yield from successes(now, "confirm", "Each 6 again", first.firer, len(good), expertise)
@@ -70,5 +70,7 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
         Strike(by=shot.firer.id, at=shot.target.lead.id, hits=(told := hits.count(shot)), shots=max(count, told))
         for shot, count in thrown.items()
     )
-    yield Note(text=f"{', then '.join(story)}{': ' * bool(story)}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
+    yield Note(
+        text=f"{', then '.join(story)}{': ' if story else ''}{counted(len(hits), 'hit')}.", strikes=tuple(strikes)
+    )
     return hits

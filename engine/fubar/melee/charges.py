@@ -16,6 +16,7 @@ from engine.fubar.turns.reactions import can_react, fire_on_the_way
 from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
+from engine.play.wording import that_hold
 from engine.squads.deciding import agree
 from engine.squads.guiding import guide
 from engine.squads.trips import Trip, facts_of
@@ -78,7 +79,8 @@ def _counter_charges(now: Now, unit: Unit, target: Unit) -> Procedure[bool]:
     }
     is_wise = gain > FirePlan(field, target, unit, may_split=False).worth
     meets_it = yield from agree(field, target.side, "Counter-charge", "Stand", is_wise=is_wise, **ask)
-    yield from [target.set(f"{target.label} counter-charges.", on_guard=False, has_reacted=True)] * meets_it
+    if meets_it:
+        yield target.set(f"{target.label} counter-charges.", on_guard=False, has_reacted=True)
     return meets_it
 
 
@@ -86,9 +88,9 @@ def _clash(now: Now, unit: Unit, target: Unit, *, meets_it: bool) -> Procedure[N
     field = Battlefield.of(now)
     attackers = [each for own in field.still_in_play([unit.id]) for each in own.combatants]
     if not (meets_it or any(other.unit == target.id for each in attackers for other in field.contacts(each))):
-        yield from [Note(text="The charge falls short.")] * bool(field.get(target.id))
+        if field.get(target.id):
+            yield Note(text="The charge falls short.")
         return
     yield from move_up(now, target.id, [unit.id], pace(field, target.lead, 1).clear if meets_it else PILE_IN)
-    yield from fight(
-        now, [unit.id, target.id], [*[unit.id] * (not unit.markers.is_a_second_roll), *[target.id] * meets_it]
-    )
+    charging = that_hold({unit.id: not unit.markers.is_a_second_roll, target.id: meets_it})
+    yield from fight(now, [unit.id, target.id], charging)

@@ -51,7 +51,8 @@ def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[st
         ):
             (first, victim, blow), dice = alike[0], [each[:2] for each in alike for _ in range(each[2].dice)]
             what = f"{start.unit_of(first).label} {STRIKES[timing]}"
-            what += f" ({', '.join(blow.causes)})" * bool(blow.causes)
+            if blow.causes:
+                what += f" ({', '.join(blow.causes)})"
             count, words = yield from successes(now, "blows", what, first, len(dice), blow.needs)
             strikes = (
                 Strike(by=one.id, at=two.id, hits=int(row < count), shots=0) for row, (one, two) in enumerate(dice)

@@ -80,8 +80,8 @@ def withdraw(now: Now, unit_id: str) -> Procedure[None]:
 def partings(field: Battlefield) -> Iterator[Fact]:
     """A close combat is over once losses have left the two out of reach."""
     for unit in (each for each in field.units() if each.markers.fighting):
-        parted = [each for each in unit.markers.fighting if field.get(each) not in field.opponents(unit)]
-        yield from _disengage([unit] * bool(parted), parted)
+        if parted := [each for each in unit.markers.fighting if field.get(each) not in field.opponents(unit)]:
+            yield from _disengage([unit], parted)
 
 
 def _disengage(units: list[Unit], others: list[str]) -> Iterator[Fact]:

@@ -54,7 +54,7 @@ def move_up(
             return bool(prey) and field.ranges(each)[prey].min() <= distance and not field.contacts(each)
 
         trips, arrives = way_in(field, [*filter(is_due, free_to_move(unit))], quarry, 1)
-        return trips * arrives
+        return trips if arrives else ()
 
     yield from _scramble(now, unit_id, distance, plot, deed, closes=True)
 

@@ -57,7 +57,7 @@ class Drives:
         points, heading, cost, is_slowed = self._ways[pose]
         path = path_through(self._field, self._vehicle, points)
         trip = Trip(self._vehicle.id, path, round(cost, 2), round(heading % 360, 1), 0, is_slowed, ("moved",))
-        return (trip,) * (pose != STAY)
+        return (trip,) if pose != STAY else ()
 
     def _go_straight(self, corners: list[Floats], heading: float, price: float) -> None:
         """`price` is of each inch, and negative in reverse."""

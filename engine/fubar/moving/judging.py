@@ -65,10 +65,8 @@ def _leap(field: Battlefield, combatant: Combatant, straight: Trip) -> Trip:
     if not leap or combatant.has("ignores terrain"):
         return straight
     obstacle = in_the_way_of_flight(field.scene, combatant.stance, straight.path, leap[0])
-    warnings = (f"{combatant.label} leaps {inches(leap[0])} high, which does not clear the {obstacle}.",) * bool(
-        obstacle
-    )
-    return replace(straight, cost=round(ground_length(straight.path), 2), warnings=warnings)
+    warning = f"{combatant.label} leaps {inches(leap[0])} high, which does not clear the {obstacle}."
+    return replace(straight, cost=round(ground_length(straight.path), 2), warnings=(warning,) if obstacle else ())
 
 
 MOVEMENT = Movement(Battlefield.of, judge, keep_up)

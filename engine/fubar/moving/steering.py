@@ -62,7 +62,8 @@ def path_through(field: Battlefield, vehicle: Combatant, points: list[Floats]) -
     at = np.array(points).round(4)
     path = [vehicle.figure.position]
     for (x, y), z in zip(at.tolist(), ground_under(field, at).tolist(), strict=True):
-        path += [(x, y, z)] * (math.dist((x, y), path[-1][:2]) > 0.01)
+        if math.dist((x, y), path[-1][:2]) > 0.01:
+            path.append((x, y, z))
     return path[0], *(path[1:] or path)
 
 
@@ -168,7 +169,8 @@ def first_in_the_way(field: Battlefield, vehicle: Combatant, trip: Trip) -> Cras
         if len(at) and (shape := shape.difference(own)).intersects(track):
             touches = shapely.intersects(shape, hulls(vehicle, at, headings))
             name = obstacle.label if isinstance(obstacle, Combatant) else f"the {obstacle.piece.label}"
-            crashes += [Crash(name, obstacle, max(float(distances[touches.argmax()]) - PROBE, 0))] * bool(touches.any())
+            if touches.any():
+                crashes.append(Crash(name, obstacle, max(float(distances[touches.argmax()]) - PROBE, 0)))
     return min(crashes, key=lambda each: each.distance, default=None)
 
 

@@ -62,8 +62,8 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
         field = Battlefield.of(now)
         yield from come_on(field, field.unit_of(unit.lead), at, "", _worth(field, unit.id))
         field = Battlefield.of(now)
-        for host in hosts_for(field, placed := field.unit_of(unit.lead))[: not field.is_commanded(unit.side)]:
-            yield from joins(placed, host)
+        if not field.is_commanded(unit.side) and (hosts := hosts_for(field, placed := field.unit_of(unit.lead))):
+            yield from joins(placed, hosts[0])
 
 
 def _worth(field: Battlefield, unit_id: str) -> Worth:

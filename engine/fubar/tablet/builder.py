@@ -119,7 +119,7 @@ def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
         return totals(armoury, entry), *in_brief(armoury, entry), *remarks(armoury, entry)
     if isinstance(entry, Lineup):
         size = len(entry.figures)
-        advice = ["A unit is usually a leader and 5 to 10 more."] * (size not in DEFAULT_SIZES)
+        advice = ["A unit is usually a leader and 5 to 10 more."] if size not in DEFAULT_SIZES else []
         leader = [f"It is led by the {name_in(first)}." for first in entry.figures[:1]]
         return f"{armoury.points(*entry.figures)} points: {counted(size, 'figure')}.", *leader, *advice
     if isinstance(entry, Design):

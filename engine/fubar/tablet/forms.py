@@ -36,9 +36,9 @@ def links(context: FormContext) -> Iterator[Link]:
     field = Battlefield.on(context.state.table)
     forms = {
         "options": "Options",
-        "forces": "Pick the armies" * (not Progress.of(context.state).round),
+        "forces": "" if Progress.of(context.state).round else "Pick the armies",
         "add-unit": "Add a unit",
-        "cover": "Grades of cover" * bool(_gradable(context)),
+        "cover": "Grades of cover" if _gradable(context) else "",
     }
     yield from (Link(form=form, label=label, group="This battle") for form, label in forms.items() if label)
     yield from builder_links(context)

@@ -71,7 +71,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     worst = sorted((plan for plan in incoming if plan.shots), key=lambda plan: -plan.worth)[:MAX_VOLLEYS]
     lines = [
         f"Getting there takes {inches(longest(trial.trips))}, which is {counted(trial.moves, 'action')}.",
-        *[trial.hint] * any(trip.is_slowed for trip in trial.trips),
+        *([trial.hint] if any(trip.is_slowed for trip in trial.trips) else []),
         *trial.warnings(),
         *(f"At {plan.target.label}, with {_weapons(plan)}, it would have {odds_of(plan)}." for plan in own),
         *(
@@ -79,7 +79,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
             f"would have {odds_of(plan)}."
             for plan in worst
         ),
-        *["No enemy could fire at it from where they are."] * (not worst),
+        *([] if worst else ["No enemy could fire at it from where they are."]),
     ]
     marks = (
         *trial.marks(),

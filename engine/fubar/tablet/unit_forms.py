@@ -85,7 +85,7 @@ def _has_dents(unit: Unit) -> bool:
 def _unit_form(context: FormContext) -> Form:
     unit = unit_on(Battlefield.on(context.state.table), context)
     armies = [each for each in COLOURS if SIDE_OF[each] == unit.side]
-    dents = controls_of(Dents(damage=unit.lead.profile.damage)) * _has_dents(unit)
+    dents = controls_of(Dents(damage=unit.lead.profile.damage)) if _has_dents(unit) else ()
     return Form(
         title=unit.label, button="Save", controls=(*controls_of(Tokens(**_tokens(unit)), {"army": armies}), *dents)
     )
@@ -100,10 +100,10 @@ def _file_unit(context: FormContext, values: Values) -> FormResult:
         raise InputError(f"{new.army} is on the other side")
     if new.type == "individual" and len(unit) > 1:
         raise InputError("an individual is one figure")
-    wrecked = list(unit.lead.profile.wrecked or [0]) * ("weapon" in dents.damage)
+    wrecked = list(unit.lead.profile.wrecked or [0]) if "weapon" in dents.damage else []
     facts = (
         unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),
-        *[unit.lead.set(damage=list(dents.damage), wrecked=wrecked)] * _has_dents(unit),
+        *([unit.lead.set(damage=list(dents.damage), wrecked=wrecked)] if _has_dents(unit) else []),
     )
     field.after(facts)
     return FormResult(facts=facts)

@@ -69,7 +69,8 @@ def _go_on_guard(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 
 def _sneak(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
-    yield from [unit.set(f"{unit.label} is Sneaking.", sneaking=True)] * (not unit.markers.sneaking)
+    if not unit.markers.sneaking:
+        yield unit.set(f"{unit.label} is Sneaking.", sneaking=True)
 
 
 def _hide(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:

@@ -35,12 +35,14 @@ def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
         is_worth_a_point=lambda commander: need.chance >= 0.5 and (is_shaken or not commands_others(commander)),
     )  # fmt: skip
     yield unit.set(acted=True, was_pinned=2 * unit.down >= unit.strength)
-    yield from [unit.set(last_speed=0)] * bool(unit.markers.last_speed)
+    if unit.markers.last_speed:
+        yield unit.set(last_speed=0)
     yield Note(text=f"{unit.label} rolls {die} on {need}, and {'activates' if die >= need.number else 'fails'}.")
     yield from recover(now, unit.id)
     yield from _mutiny(now, unit.id) if die == 1 else ()
     if die >= need.number or (yield from _is_carried_away(now, unit.id, need, die, ACTIONS)):
-        yield from [unit.set(f"{unit.label} rallies.", retreating=False)] * unit.markers.retreating
+        if unit.markers.retreating:
+            yield unit.set(f"{unit.label} rallies.", retreating=False)
         yield from begin(now, unit.id)
         return
     order = Progress.of(now()).order
@@ -77,7 +79,8 @@ def come_to_rest(field: Battlefield, unit_id: str) -> Iterator[Fact]:
     if markers := field.markers.get(unit_id):
         values = markers.model_dump(mode="json", include=set(AT_REST))
         stale = {name: AT_REST[name] for name, value in values.items() if value != AT_REST[name]}
-        yield from [Markers.set(unit_id, **stale)] * bool(stale)
+        if stale:
+            yield Markers.set(unit_id, **stale)
     yield from (each.set(scaled=False) for each in field.combatants if each.profile.scaled)
 
 
@@ -104,7 +107,8 @@ def _is_carried_away(now: Now, unit_id: str, need: Need, die: int, moves: int) -
     charges = yield from agree(
         field, unit.side, "Charge", "Take the failure", is_wise=is_wise, key="bloodlust", prompt=prompt
     )
-    yield from [unit.set(f"Bloodlust carries {unit.label} forward.", must_charge=True)] * charges
+    if charges:
+        yield unit.set(f"Bloodlust carries {unit.label} forward.", must_charge=True)
     return charges
 
 

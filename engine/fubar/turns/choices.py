@@ -43,7 +43,8 @@ class Choices:
         unit, markers = self._unit, self._unit.markers
         if markers.away:
             is_down = all(not each.is_airborne for each in self._field.still_in_play([markers.transport or ""]))
-            yield from [self._choice("Get out", "disembark", detail="both actions")] * is_down
+            if is_down:
+                yield self._choice("Get out", "disembark", detail="both actions")
         elif self._trial.field.opponents(self._trial.unit):
             yield self._choice("Stay", "done")
             yield self._choice("Retreat", "retreat", detail='D6", and they may follow')
@@ -52,7 +53,8 @@ class Choices:
             yield from (each._replace(rank="plain") for each in charges)
             return
         elif markers.must_charge or markers.is_a_second_roll:
-            yield from [self._choice("Go On Guard", "guard")] * (not markers.must_charge)
+            if not markers.must_charge:
+                yield self._choice("Go On Guard", "guard")
             yield from self._charges()
         else:
             yield from (*self._fire(), *self._stances(), *self._charges(), *self._feats(), *self._commands())
@@ -72,7 +74,7 @@ class Choices:
         self, label: str, *actions: Action, target: str | None = None, detail: str = "", rank: Rank = "plain"
     ) -> Choice:
         """After the move, unless they are a kind of move themselves."""
-        moves = MOVE * self._trial.moves * (not {"sneak", "hide"} & {*actions})
+        moves = () if {"sneak", "hide"} & {*actions} else MOVE * self._trial.moves
         return Choice(
             Orders(self._unit.id, (*moves, *actions), self._trial.trips, target, self._wishes), label, detail, rank
         )
@@ -104,7 +106,7 @@ class Choices:
                 )
             return
         for plan in fire_plans(field, unit, self._wishes, keeps_moving=self._left > len(actions)):
-            risk = ". It is in close combat" * bool(field.opponents(plan.target))
+            risk = ". It is in close combat" if field.opponents(plan.target) else ""
             choice = self._choice(
                 label.format(plan.target.label), *actions, target=plan.target.id, detail=odds_of(plan) + risk
             )
@@ -119,11 +121,13 @@ class Choices:
                 else self._choice("Go On Guard", "guard")
             )
         if markers.actions == ACTIONS and self._trial.moves <= 1 and not unit.is_a_vehicle:
-            yield from [self._choice("Hide", "hide", detail="+1 to its cover")] * is_by_cover(self._field, unit)
+            if is_by_cover(self._field, unit):
+                yield self._choice("Hide", "hide", detail="+1 to its cover")
             yield self._choice("Sneak", "sneak", detail="soft cover", rank="plain" if self._trial.trips else "more")
         if self._left > 0:
             yield self._choice("Aim", "aim", rank="more")
-            yield from [self._choice("Reload", "reload")] * any(each.profile.unloaded for each in unit.combatants)
+            if any(each.profile.unloaded for each in unit.combatants):
+                yield self._choice("Reload", "reload")
 
     def _charges(self) -> Iterator[Choice]:
         """From where it began, with all the actions that it has left."""
@@ -143,14 +147,12 @@ class Choices:
         for vehicle in lifts_for(field, unit) if self._is_fresh else ():
             yield self._choice(f"Board {vehicle.label}", "embark", target=vehicle.id)
         for pilot in (each for each in field.passengers(unit) if each.is_at_the_controls and not unit.is_airborne):
-            yield from [
-                self._choice(f"{pilot.label} gets out", "disembark", target=pilot.id, rank="more")
-            ] * self._is_fresh
+            if self._is_fresh:
+                yield self._choice(f"{pilot.label} gets out", "disembark", target=pilot.id, rank="more")
         for way, height in altitudes_for(field, unit).items():
             label = f"{way.capitalize()} to {inches(height)}" if height else "Land"
-            yield from [self._choice(label, way, rank="more" if unit.is_airborne else "plain")] * (
-                not self._trial.trips
-            )
+            if not self._trial.trips:
+                yield self._choice(label, way, rank="more" if unit.is_airborne else "plain")
         if markers.weapons_fired or self._left < 1:
             return
         for job in jobs_for(field, unit):
@@ -170,13 +172,13 @@ class Choices:
             return Choice(Orders(unit.id, (action,), target=target), label, COMMAND_POINT, "more")
 
         if commander_in(unit):
-            yield from [command('D6" more movement', "hurry")] * bool(moves_left(unit))
-            yield from [command("A Fire Point more", "focus")] * (not unit.markers.weapons_fired)
+            if moves_left(unit):
+                yield command('D6" more movement', "hurry")
+            if not unit.markers.weapons_fired:
+                yield command("A Fire Point more", "focus")
             yield command("An agreed feat", "feat")
         for each in self._field.army(unit.army) if commander_in(unit, of_others=True) and not self._trial.trips else ():
-            yield from [command(f"Push {each.label}", "push", each.id)] * (
-                each.id not in self._busy and not each.is_at_the_controls
-            )
-            yield from [
-                command(f"Rally {each.label}", "rally", each.id)._replace(rank="plain")
-            ] * each.markers.retreating
+            if each.id not in self._busy and not each.is_at_the_controls:
+                yield command(f"Push {each.label}", "push", each.id)
+            if each.markers.retreating:
+                yield command(f"Rally {each.label}", "rally", each.id)._replace(rank="plain")

@@ -69,7 +69,7 @@ class Command:
             hint=" ".join(
                 [
                     trial.hint,
-                    who_follows(trial.unit) * (trial.may_move and not trial.trips),
+                    who_follows(trial.unit) if trial.may_move and not trial.trips else "",
                     *wishes_in_words(trial, self._wishes),
                 ]
             ).strip(),
@@ -105,8 +105,8 @@ def _adjustments(trial: Trial, *, may_fire: bool) -> list[Option]:
     """These spend nothing."""
     weapons = sum(len(each.profile.arms) for each in trial.unit.combatants)
     labels = {
-        SPLIT: "Split its fire" * (may_fire and weapons > 1),
-        ADVISE: "What would the AI do?" * (not trial.is_blind),
+        SPLIT: "Split its fire" if may_fire and weapons > 1 else "",
+        ADVISE: "" if trial.is_blind else "What would the AI do?",
     }
     if trial.unit.is_a_vehicle and trial.may_move:
         labels |= {f"turn:{each}": f"Turn {abs(each)}° {'left' if each > 0 else 'right'}" for each in TURNS}

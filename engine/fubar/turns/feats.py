@@ -61,7 +61,9 @@ def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
         what = f"{(expert or unit).label} works on {machine.label}'s {MENDED[damage]}"
         if (yield from _uses(now, what, expert or unit.leader, None if expert else 6)):
             left = [each for each in machine.lead.profile.damage if each != damage]
-            yield machine.lead.set(damage=left, wrecked=list(machine.lead.profile.wrecked) * (damage != "weapon"))
+            yield machine.lead.set(
+                damage=left, wrecked=list(machine.lead.profile.wrecked) if damage != "weapon" else []
+            )
 
 
 def walls_for(field: Battlefield, unit: Unit) -> dict[str, tuple[Combatant, Feature]]:

@@ -53,10 +53,13 @@ def _roll_off(now: Now, armies: Sequence[Colour], opening: str = "A tie.") -> Pr
 def _freshen(field: Battlefield) -> Iterator[Fact]:
     for unit, markers in field.markers.items():
         yield from come_to_rest(field, unit)
-        yield from [Markers.set(unit, acted=False, has_reacted=False)] * (markers.acted or markers.has_reacted)
+        if markers.acted or markers.has_reacted:
+            yield Markers.set(unit, acted=False, has_reacted=False)
     for each in field.combatants:
-        yield from [each.set(acted=False)] * each.profile.acted
-        yield from [each.set(command_spent=0)] * (field.options.command_refreshes and each.profile.command_spent > 0)
+        if each.profile.acted:
+            yield each.set(acted=False)
+        if field.options.command_refreshes and each.profile.command_spent > 0:
+            yield each.set(command_spent=0)
 
 
 def fight_what_is_left(now: Now) -> Procedure[None]:

@@ -108,7 +108,8 @@ def _cut_short(field: Battlefield, trips: Sequence[Trip], moves: int, *, keeps_t
     if (vehicle := field.combatant(trips[0].figure)).is_a_vehicle:
         drives = Drives(field, vehicle, moves)
         return list(drives.trips(int(length(drives.at - np.array(trips[0].end[:2])).argmin())))
-    good *= not keeps_together
+    if keeps_together:
+        good = []
     return [*good, *keep_up(field, good, {trip.figure: trip.end[:2] for trip in trips if trip not in good}, moves)]
 
 

@@ -28,7 +28,7 @@ class Need(NamedTuple):
 
     def __str__(self) -> str:
         why = ", ".join(f"{size:+d} {name}" for name, size in self.modifiers.items())
-        return f"{self.number}+{f' ({why})' * bool(why)}"
+        return f"{self.number}+{f' ({why})' if why else ''}"
 
 
 def need_of(field: Battlefield, unit: Unit) -> Need:
@@ -80,7 +80,8 @@ def recover(now: Now, unit_id: str) -> Iterator[Fact]:
     """What an activation roll ends, pass or fail. A unit that is aboard has nothing to recover from."""
     field = Battlefield.of(now)
     for unit in (each for each in field.still_in_play([unit_id]) if not each.markers.away):
-        yield from [Note(text=f"Stand up the suppressed figures of {unit.label}.")] * bool(unit.down)
+        if unit.down:
+            yield Note(text=f"Stand up the suppressed figures of {unit.label}.")
         if unit.markers.on_guard or unit.markers.aiming or unit.markers.extra_dice:
             yield unit.set(on_guard=False, aiming=False, extra_dice=0)
         for each in unit.combatants:
@@ -89,4 +90,5 @@ def recover(now: Now, unit_id: str) -> Iterator[Fact]:
             fresh = {"suppressed": False, "pinned": 0, "moved": False, "crew_hits": 0}
             stale: dict[str, object] = {name: value for name, value in fresh.items() if getattr(profile, name)}
             stale |= {"damage": damage} if "stunned" in profile.damage else {}
-            yield from [each.set("", **stale)] * bool(stale)
+            if stale:
+                yield each.set("", **stale)

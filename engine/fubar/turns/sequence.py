@@ -45,7 +45,7 @@ def next_step(now: Now) -> Procedure[None]:
     elif tidying := [*partings(field), *(() if progress.active else detachments(field))]:
         yield from tidying
     elif progress.result:
-        yield from the_end(progress.result, progress.verdict, "Play one more round" * (not is_decided(field)))
+        yield from the_end(progress.result, progress.verdict, "" if is_decided(field) else "Play one more round")
     elif progress.round and is_decided(field):
         yield from judge_the_battle(now)
     else:

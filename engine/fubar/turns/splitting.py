@@ -7,6 +7,7 @@ from engine.fubar.firing.shot import Shot
 from engine.fubar.turns.trial import Trial
 from engine.play.asks import Choose, Menu, Option, Procedure
 from engine.play.wording import counted
+from engine.squads.wording import quantity
 from engine.table.grouping import grouped
 
 
@@ -28,14 +29,11 @@ def split_fire(trial: Trial, wishes: Wishes) -> Procedure[Wishes]:
     free = [(each, arm) for each in unit.combatants for arm in each.profile.arms if (each.id, arm.slot) not in wishes]
     groups = {str(number): each for number, each in enumerate(grouped(free, lambda pair: pair[1].weapon))}
     options = [
-        Option(
-            key=key,
-            label=f"{len(each)} x " * (len(each) > 1) + each[0][1].weapon.name,
-            detail=each[0][1].weapon.summary,
-        )
+        Option(key=key, label=quantity(len(each), each[0][1].weapon.name), detail=each[0][1].weapon.summary)
         for key, each in groups.items()
     ]
-    options += [Option(key="clear", label="All at one target again")] * bool(wishes)
+    if wishes:
+        options.append(Option(key="clear", label="All at one target again"))
     back = Option(key="back", label="Back", rank="main")
     key = yield from Choose(
         key="weapons", prompt="Which weapons?", hint="The rest fire at the unit's target.", options=(*options, back)

@@ -51,7 +51,8 @@ def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     rider = field.get(orders.target) or unit
     for vehicle in field.still_in_play([rider.markers.transport or ""]):
         yield from come_on(field, rider, hatch(vehicle.lead), f"{rider.label} gets out of {vehicle.label}.")
-        yield from [rider.set(acted=True)] * (rider.id != unit.id and not rider.markers.acted)
+        if rider.id != unit.id and not rider.markers.acted:
+            yield rider.set(acted=True)
         yield from put_out(f"Put {rider.label} on the table, where shown.", orders.reasons)
         yield from fire_on(now, rider.id, "has got out")
 

@@ -15,7 +15,7 @@ class Trial:
     def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip]) -> None:
         self.field, self.unit = field, unit
         self._is_refused = bool(trips) and not self.may_move
-        self.trips = trips = tuple(trips) * self.may_move
+        self.trips = trips = tuple(trips) if self.may_move else ()
         self.after = field.after(facts_of(trips)) if trips else field
         self.moved = self.after.get(unit.id) or unit
         self.is_blind = field.options.declare_first
@@ -59,14 +59,14 @@ class Trial:
         if self.trips and not self.is_blind:
             return f"That takes {counted(self.moves, 'action')}."
         if self.trips:
-            return f"One action takes it {one}{f', and both {all_}' * (self._most > 1)}. Say which it was."
-        return (
-            f"Move it up to {one} with one action{f', or {all_} with both' * (self._most > 1)}, or act where it stands."
-        )
+            return f"One action takes it {one}{f', and both {all_}' if self._most > 1 else ''}. Say which it was."
+        with_both = f", or {all_} with both" if self._most > 1 else ""
+        return f"Move it up to {one} with one action{with_both}, or act where it stands."
 
     def warnings(self) -> Iterator[str]:
         field, unit = self.field, self.moved
-        yield from [f"{unit.label} cannot make an ordinary move now."] * self._is_refused
+        if self._is_refused:
+            yield f"{unit.label} cannot make an ordinary move now."
         free = {each.id for each in free_to_move(self.unit) if self._most}
         for trip in self.trips:
             yield from trip.warnings

@@ -72,7 +72,8 @@ def _restored(now: Now, unit: Unit, feature: Feature) -> Iterator[Fact]:
     yield unit.set(suppression=0)
     for each in (Battlefield.of(now).get(unit.id) or unit).combatants:
         full = of_rank(each.profile.lifeform.kill_points, each.profile.rank)
-        yield from [each.set(kill_points=full)] * (full > each.profile.kill_points)
+        if full > each.profile.kill_points:
+            yield each.set(kill_points=full)
 
 
 def _filled_up(now: Now, unit: Unit, count: int | None) -> Iterator[Fact]:
@@ -99,7 +100,7 @@ def defend_in_place(now: Now, field: Battlefield) -> Procedure[None]:
 
 def sniper(now: Now, field: Battlefield) -> Procedure[None]:
     for mark in (yield from _any_of(_on_foot(field, "player"))):
-        for feature, worth in vantage_points(field, mark)[:1] * has_room_for(now(), ["Sharpshooter"]):
+        for feature, worth in vantage_points(field, mark)[:1] if has_room_for(now(), ["Sharpshooter"]) else []:
             yield from arrive(now, "Sharpshooter", within(feature)[0], worth)
 
 

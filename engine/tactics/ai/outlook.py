@@ -37,7 +37,7 @@ def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
     weapons = {arm.weapon.name: arm.weapon for each in unit.combatants for arm in each.profile.arms}
     usable = (
         each
-        for each in (*weapons.values(), *[BARE_HANDS] * (not (unit.is_a_vehicle or victim.is_a_vehicle)))
+        for each in (*weapons.values(), *([] if unit.is_a_vehicle or victim.is_a_vehicle else [BARE_HANDS]))
         if victim.is_a_vehicle or not each.is_only_for_vehicles
     )
     return any(Hit(victim, weapon, is_on_a_weak_spot=is_weak).can_harm for weapon in usable)

@@ -49,7 +49,9 @@ class Plan:
         }
         haste = "moves out" if self.unit.is_a_vehicle else "dashes"
         longest = max((trip.cost for trip in self.trips), default=0)
-        move = f"{haste if self.is_a_dash else 'moves'} {inches(longest)}" if longest else "turns" * bool(self.trips)
+        move = (
+            f"{haste if self.is_a_dash else 'moves'} {inches(longest)}" if longest else ("turns" if self.trips else "")
+        )
         return f"{self.unit.label} {' and '.join(filter(None, [move, deed.get(self.action)])) or 'holds its position'}."
 
     @cached_property

@@ -21,7 +21,8 @@ def casualty(
     unit, killer = field.unit_of(victim), by and by.id
     if by and by.side != victim.side and field.has(by.id):
         yield by.set(kills=field.combatant(by.id).profile.kills + 1)
-        yield from [Markers.set(by.unit, has_killed=True)] * by.has("barely tamed")
+        if by.has("barely tamed"):
+            yield Markers.set(by.unit, has_killed=True)
     if victim.is_a_vehicle:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
         yield Add(terrain=wreck_of(victim))
@@ -34,9 +35,8 @@ def casualty(
     if not victim.crewed_gun:
         is_near = field.ranges(victim) <= COHERENCY + 1e-3
         is_free = [not any(arm.weapon.has("team") for arm in each.profile.arms) for each in field.combatants]
-        mates = [each for each in mates if is_near[each.index] and is_free[each.index]] * (
-            name not in unit.markers.picked_up
-        )
+        is_new = name not in unit.markers.picked_up
+        mates = [each for each in mates if is_new and is_near[each.index] and is_free[each.index]]
     heir = min(mates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]), default=None)
     if gun and heir and heir.stands_out and not victim.crewed_gun:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is a casualty.")

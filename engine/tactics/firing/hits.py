@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.table.arrays import Floats
 from engine.tactics.ground.sightings import Sighting
+from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
 
@@ -22,7 +23,10 @@ def chance_of(needs: int) -> float:
 
 def inborn_saves(victim: Combatant) -> list[int]:
     """Against gas and poison."""
-    return [3] * victim.has("resilient") + [5] * victim.has("genetically enhanced")
+    saves: dict[Ability, int] = {"resilient": 3, "genetically enhanced": 5}
+    return [save for ability, save in saves.items() if victim.has(ability)] + (
+        [5] if victim.has("genetically enhanced") else []
+    )
 
 
 def weak_spot(sighting: Sighting, target: Combatant) -> str | None:
@@ -48,7 +52,7 @@ class Hit:
     @property
     def save(self) -> int | None:
         best = self.victim.save(
-            is_under_fire=self.kind == "fire", others=inborn_saves(self.victim) * (self.kind == "poison")
+            is_under_fire=self.kind == "fire", others=inborn_saves(self.victim) if self.kind == "poison" else []
         )
         return None if self.weapon.has("ignores saves") else best
 

@@ -66,7 +66,8 @@ def measurement(shot: Shot) -> Measurement:
 def reasons(shot: Shot) -> Iterator[str]:
     yield shot.sighting.why
     if shot.refusal:
-        yield from [shot.refusal] * (shot.refusal != shot.sighting.why)
+        if shot.refusal != shot.sighting.why:
+            yield shot.refusal
         return
     bonuses = "".join(f", {bonus:+d} {name}" for name, bonus in shot.bonuses.items())
     yield shot.fixed[1] if shot.fixed else f"{shot.number[0]}+ {shot.number[1]}{bonuses}."

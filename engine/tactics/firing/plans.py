@@ -67,7 +67,8 @@ def shots_at(
         for each in unit.combatants:
             sighting = lobbed(field, firer, each) if is_indirect else field.sighting(firer, each)
             shot = Shot(field, firer, each, arm, sighting, False, wishes.is_on_overwatch, wishes.wants_the_tracks)
-            shots += [shot] * (not shot.refusal and is_spotted(field, own, unit, sighting, arm))
+            if not shot.refusal and is_spotted(field, own, unit, sighting, arm):
+                shots.append(shot)
     return sorted(shots, key=lambda shot: shot.sighting.range)
 
 

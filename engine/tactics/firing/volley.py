@@ -115,7 +115,7 @@ def _aimed(
         hits += [shot.hit] * scored
         numbers.append(f"{shot.to_hit}+")
         strikes.append(Strike(by=shot.firer.id, at=shot.target.id, hits=min(scored, 1)))
-    elsewhere = f" at {target.label}" * (target.id != plan.target.id)
+    elsewhere = f" at {target.label}" if target.id != plan.target.id else ""
     rolled = f"{faces(reply)} on {' or '.join(dict.fromkeys(numbers))}, " if isinstance(reply, tuple) else ""
     yield Note(text=f"{guns}{elsewhere}: {rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     if broken:
@@ -161,7 +161,8 @@ def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
     for shot in (each for each in shots if Battlefield.of(now).has(each.firer.id)):
         field, slot = Battlefield.of(now), shot.arm.slot
         firer, unit = field.combatant(shot.firer.id), field.unit_of(shot.firer)
-        yield from [unit.set(hidden=False)] * unit.markers.hidden
+        if unit.markers.hidden:
+            yield unit.set(hidden=False)
         if shot.weapon.has("overheat"):
             yield firer.set(overheated=sorted({*firer.profile.overheated} ^ {slot}))
         if shot.arm.is_limited:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.play.asks import Put
-from engine.play.wording import counted, listed
+from engine.play.wording import counted, listed, that_hold
 from engine.squads.hulls import SLACK, forwards, hulls, swept
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats, cross, dot
@@ -95,12 +95,12 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
     in_the_way = [f"the {each.piece.label}" for each in crossed if bars(each, vehicle)]
     on_the_ground = hulls(vehicle, end[None], np.array([heading]))[0] if vehicle.profile.drive == "drifter" else track
     in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(on_the_ground)]
-    turns = counted(vehicle.pivots, "turn")
-    warnings = (
-        *[f"{vehicle.label} is immobilised."] * vehicle.profile.immobilised,
-        *[f"{vehicle.label} cannot get there with {turns} of up to {PIVOT} degrees."] * (not ways),
-        *[f"{vehicle.label} would halt at {listed(in_the_way)}."] * bool(in_the_way and trip.goes_somewhere),
-    )
+    faults = {
+        "is immobilised": vehicle.profile.immobilised,
+        f"cannot get there with {counted(vehicle.pivots, 'turn')} of up to {PIVOT} degrees": not ways,
+        f"would halt at {listed(in_the_way)}": in_the_way and trip.goes_somewhere,
+    }
+    warnings = tuple(f"{vehicle.label} {fault}." for fault in that_hold(faults))
     is_slowed = reverses or any(slows(each, vehicle) for each in crossed)
     return replace(trip, is_slowed=is_slowed, warnings=warnings)
 
@@ -109,8 +109,9 @@ def _ways(vehicle: Combatant, offset: Floats, heading: float) -> Iterator[tuple[
     """Each one's cost, where it pivots and whether it reverses."""
     old, distance = vehicle.figure.heading, float(np.hypot(*offset))
     first, second = forwards(old), forwards(heading)
-    runs = [Run(float(dot(offset, first)), 0)] * (abs(float(cross(offset, first))) <= SLACK)
-    runs += [Run(0, float(dot(offset, second)))] * (abs(float(cross(offset, second))) <= SLACK)
+    runs = [Run(float(dot(offset, first)), 0)] if abs(float(cross(offset, first))) <= SLACK else []
+    if abs(float(cross(offset, second))) <= SLACK:
+        runs.append(Run(0, float(dot(offset, second))))
     if abs(spread := float(cross(first, second))) > 0.05:
         runs.append(Run(float(cross(offset, second)) / spread, float(cross(first, offset)) / spread))
     if abs(turn_between(old, heading)) <= PIVOT * vehicle.pivots + 5:

@@ -82,7 +82,9 @@ def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
     edge = int(np.diff(route.z).argmin())
     afterwards, glides = route.total - float(route.cost[edge]), combatant.has("winged")
     is_too_far = afterwards > (fall if glides else LANDING) + LEEWAY
-    trip = replace(Trip.along(combatant.id, route), warnings=(f"{combatant.label} stops where it lands.",) * is_too_far)
+    trip = replace(
+        Trip.along(combatant.id, route), warnings=(f"{combatant.label} stops where it lands.",) if is_too_far else ()
+    )
     return (
         replace(trip, cost=round(float(route.cost[edge]), 2))
         if glides

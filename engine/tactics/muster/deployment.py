@@ -127,7 +127,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
             rank="more",
         )
     is_strung_out = scenario.kind == "Grand Battle" and len(here) > 1 and not _holds_together(field, here)
-    warnings = (f'A platoon sets up with no more than {PLATOON_GAP}" between its units.',) * is_strung_out
+    warnings = (f'A platoon sets up with no more than {PLATOON_GAP}" between its units.',) if is_strung_out else ()
     return (yield from arrange(field, here, area, menu, partial(_worth, now()), warnings))
 
 

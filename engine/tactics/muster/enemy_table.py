@@ -57,13 +57,13 @@ def encounter(die: int, sides: Strengths) -> list[tuple[str, ...]]:
         20: [*two, ("Major Leader",)],
         30: [("Recon squad",)],
         40: [(f"{INFANTRY} + APC", f"{INFANTRY} + IFV")],
-        45: [("Epic Leader and Hero",), *one * (behind - 0.5 >= OUTNUMBERED)],
+        45: [("Epic Leader and Hero",), *(one if behind - 0.5 >= OUTNUMBERED else [])],
         50: [("Heavy tank",) if any(each in BIG_TANKS for each in sides.yours) else TEAMS],
         60: one if _of_type(sides.theirs, "vehicle") >= 2 else [("Armored car", "Light walker")],
         70: [("Medium tank",)] if _of_type(sides.theirs, "squad") else two,
         80: [*one, ("Medium tank",)],
-        90: [("Light tank",)] * (_of_type(sides.yours, "vehicle") >= 2),
-        100: [("Storm squad",), *one * (behind > 0)] * sides.has_objectives,
+        90: [("Light tank",)] if _of_type(sides.yours, "vehicle") >= 2 else [],
+        100: [("Storm squad",), *(one if behind > 0 else [])] if sides.has_objectives else [],
     }
     return row_of(rows, die)
 

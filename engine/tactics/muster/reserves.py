@@ -54,7 +54,8 @@ def _is_due(now: Now, unit: Unit) -> Procedure[bool]:
             return False
         yield unit.set(is_sent_for=True)
     die = yield from d6(now, "arrival", f"{unit.label} arrives on less than {progress.round}.", unit.lead)
-    yield from [Note(text=f"{unit.label} rolls {die}, and does not arrive.")] * (die >= progress.round)
+    if die >= progress.round:
+        yield Note(text=f"{unit.label} rolls {die}, and does not arrive.")
     return die < progress.round
 
 
@@ -72,7 +73,8 @@ def _arrive(now: Now, unit: Unit) -> Procedure[None]:
     )
     feature = feature_at(field, point) if method == "drop" and body.is_a_vehicle else None
     yield from come_on(field, body, point, f"{body.label} arrives.")
-    yield from [unit.set(away="aboard")] * bool(carrier)
+    if carrier:
+        yield unit.set(away="aboard")
     if is_intercepted:
         yield Note(text="It comes down on top of the enemy.")
         yield from take_out(now, [Battlefield.of(now).combatant(body.combatants[-1].id)], "the landing")
@@ -118,7 +120,7 @@ def _from_above(now: Now, unit: Unit, method: Deployment) -> Procedure[Point | N
             return f'A teleporter cannot lock on within {CLEAR_OF_UNITS}" of a unit.'
         if method == "teleport" and feature and distance_to(feature, point) == 0:
             return "A teleporter cannot lock on in a terrain feature."
-        return "None of your troops can see that point." * bool(own and not sees_point(field, own, point))
+        return "None of your troops can see that point." if own and not sees_point(field, own, point) else ""
 
     centres = [
         *(each.at for each in objectives_of(field, unit.side)),

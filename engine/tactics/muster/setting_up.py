@@ -97,7 +97,7 @@ def _who_goes_first(now: Now) -> Procedure[Side]:
     progress = Progress.of(now())
     is_settled = progress.scenario.kind == "Evolving Objective"
     if progress.advantages.get("Battle Initiative"):
-        ways = {"keep": "Keep it for another battle", "player": "Go first" * (not is_settled), "enemy": "Go second"}
+        ways = {"keep": "Keep it for another battle", "player": "" if is_settled else "Go first", "enemy": "Go second"}
         options = tuple(
             Option(key=key, label=label, rank="main" if key == "keep" else "plain")
             for key, label in ways.items()
@@ -166,9 +166,10 @@ def _raise(now: Now, side: Side, units: Sequence[Enlisted], wanted: Muster) -> I
             recruits = recruit(now(), part.design, side, wanted.miniatures, is_weakened=part.is_weakened)
             yield from waiting(recruits, method, due=LATE * is_late, platoon=unit.platoon, roster=part.roster)
             ids.append(recruits.id)
-        yield from [Markers.set(ids[0], transport=ids[-1])] * (len(ids) > 1)
+        if len(ids) > 1:
+            yield Markers.set(ids[0], transport=ids[-1])
         known += [] if is_secret else [(ids, unit.points)]
     names = listed([each for ids, _ in known for each in ids])
     yield Progress.set(
-        f"{whose(side).capitalize()} force, {sum(points for _, points in known)} points: {names}." * bool(known)
+        f"{whose(side).capitalize()} force, {sum(points for _, points in known)} points: {names}." if known else ""
     )

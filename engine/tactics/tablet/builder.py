@@ -90,7 +90,8 @@ def unit_controls(context: FormContext, design: Design) -> tuple[Control, ...]:
 
 def unit_tally(context: FormContext, design: Design, species: str = "Human") -> tuple[str, ...]:
     unit = Library.on(context).enlisted(design, species)
-    whose = f" as {species}s" * (design.species == ITS_ARMYS and design.template.element not in ("vehicle", "creature"))
+    takes_the_species = design.species == ITS_ARMYS and design.template.element not in ("vehicle", "creature")
+    whose = f" as {species}s" if takes_the_species else ""
     faults = (f"Not allowed: {fault}." for fault in dict.fromkeys(unit.faults()))
     return (
         f"{counted(unit.points, 'point')}{whose}.",

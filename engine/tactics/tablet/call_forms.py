@@ -33,7 +33,7 @@ def _labels(kind: type[Call], context: FormContext) -> Labels:
 
 def _form(kind: type[Call], context: FormContext) -> Form:
     controls = labelled(controls_of(kind()), _labels(kind, context))
-    aside = ("There is nothing to set. The result goes into the log.",) * (not controls)
+    aside = () if controls else ("There is nothing to set. The result goes into the log.",)
     return Form(title=kind.title, button=kind.button, controls=controls, tally=aside)
 
 

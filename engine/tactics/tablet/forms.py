@@ -25,10 +25,10 @@ def links(context: FormContext) -> Iterator[Link]:
     field, progress = Battlefield.on(context.state.table), Progress.of(context.state)
     forms = {
         "options": "Options",
-        "forces": "Pick the forces" * (not progress.round),
+        "forces": "" if progress.round else "Pick the forces",
         "add-unit": "Add a unit",
         "story": f"Story points: {progress.story_points}",
-        "going": "Where vehicles can go" * bool(field.table.terrain),
+        "going": "Where vehicles can go" if field.table.terrain else "",
     }
     yield from (Link(form=form, label=label, group="This battle") for form, label in forms.items() if label)
     calls = list(call_links(context.state))

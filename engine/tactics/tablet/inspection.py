@@ -53,6 +53,7 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
 
 def line(shot: Shot, *, is_legal: bool = True) -> Line:
     is_barred = not (is_legal or shot.refusal)
+    barred = "Its unit must fire at a closer target, or has not spotted this one."
     return Line(
         role="no-shot" if shot.refusal or is_barred else "cover" if shot.sighting.cover else "open",
         start=shot.firer.figure.at,
@@ -60,7 +61,7 @@ def line(shot: Shot, *, is_legal: bool = True) -> Line:
         target=shot.target.id,
         label="" if shot.to_hit is None else f"{shot.to_hit}+",
         detail=inches(shot.sighting.range),
-        reasons=(*["Its unit must fire at a closer target, or has not spotted this one."] * is_barred, *reasons(shot)),
+        reasons=(barred, *reasons(shot)) if is_barred else tuple(reasons(shot)),
     )
 
 
@@ -68,11 +69,11 @@ def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str
     profile = combatant.profile
     if combatant.is_a_vehicle:
         riders = "".join(f", carrying {each.label}" for each in field.passengers(unit))
-        yield f"{profile.drive.capitalize()}{', with an Exposed crew' * combatant.is_exposed}{riders}."
+        yield f"{profile.drive.capitalize()}{', with an Exposed crew' if combatant.is_exposed else ''}{riders}."
+    elif unit.is_an_individual:
+        yield f"{profile.species}, {profile.rank}."
     else:
-        yield f"{profile.species}, {profile.rank}." + f" {unit.label} has Morale {morale(field, unit)}." * (
-            not unit.is_an_individual
-        )
+        yield f"{profile.species}, {profile.rank}. {unit.label} has Morale {morale(field, unit)}."
     if save := combatant.save(is_under_fire=True):
         yield f"Saves on {save}+."
     yield from (f"{ability.capitalize()}: {ABILITIES[ability]}." for ability in profile.rules)

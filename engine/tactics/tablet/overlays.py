@@ -71,7 +71,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
             f"{after.unit_of(shot.firer).label} would need {shot.to_hit}+ with {shot.arm.name}. {shot.sighting.why}"
             for shot in incoming
         ),
-        *["No enemy could fire at it from where they are."] * (not incoming),
+        *([] if incoming else ["No enemy could fire at it from where they are."]),
     ]
     marks = [
         *trial.marks(),

@@ -8,6 +8,7 @@ from typing import Literal
 from engine.play.forms import Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
 from engine.play.sides import SIDES
+from engine.squads.wording import quantity
 from engine.table.records import InputError
 from engine.tactics.armies.kinds import SPECIES
 from engine.tactics.armies.library import Library
@@ -100,9 +101,7 @@ def described_forces(context: FormContext) -> dict[str, str]:
     library, labels = Library.on(context), {}
     for name, army in library.forces.items():
         units = list(library.muster(army))
-        contents = ", ".join(
-            f"{count} x " * (count > 1) + unit for unit, count in Counter(each.label for each in units).items()
-        )
+        contents = ", ".join(quantity(count, unit) for unit, count in Counter(each.label for each in units).items())
         labels[name] = f"{name} ({sum(each.points for each in units)} points: {shorten(contents, 120)})"
     return labels
 

@@ -3,6 +3,7 @@
 from engine.play.log import Standing
 from engine.play.sides import whose
 from engine.play.state import State
+from engine.play.wording import that_hold
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.options import Options
 from engine.tactics.progress import Progress, Stage
@@ -22,16 +23,18 @@ STAGES: dict[Stage, str] = {
 def standing(state: State) -> Standing:
     progress = Progress.of(state)
     scenario = progress.scenario
-    notes = (
-        f"{scenario.last_round} rounds" * bool(scenario.last_round),
-        f"Clock {progress.clock}{f'/{Options.of(state.table).minutes}' * scenario.ends_by_the_clock}" * is_timed(state),
-        "Poor visibility" * Battlefield.on(state.table).is_dim,
-    )
+    limit = f"/{Options.of(state.table).minutes}" if scenario.ends_by_the_clock else ""
+    notes = {
+        f"{scenario.last_round} rounds": scenario.last_round,
+        f"Clock {progress.clock}{limit}": is_timed(state),
+        "Poor visibility": Battlefield.on(state.table).is_dim,
+    }
+    kind = "" if scenario.kind == "Battle" else scenario.kind
     return Standing(
         round=progress.round,
         phase="Over" if progress.result else STAGES.get(progress.stage) or f"{whose(progress.side).capitalize()} phase",
-        notes=(*filter(None, notes), tally_in_words(state)) if progress.round else (),
+        notes=(*that_hold(notes), tally_in_words(state)) if progress.round else (),
         is_setting_up=progress.stage == "setup",
         result=progress.result,
-        title=progress.campaign or scenario.name or progress.mission or scenario.kind * (scenario.kind != "Battle"),
+        title=progress.campaign or scenario.name or progress.mission or kind,
     )

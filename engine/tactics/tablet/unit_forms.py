@@ -90,7 +90,8 @@ def _file_newcomers(context: FormContext, values: Values) -> FormResult:
         else:
             joining = [*waiting(recruits, method)]
         state, facts, ids = state.after(joining), facts + joining, [*ids, recruits.id]
-    facts += [Markers.set(ids[0], transport=ids[-1])] * (len(ids) > 1)
+    if len(ids) > 1:
+        facts.append(Markers.set(ids[0], transport=ids[-1]))
     return FormResult(facts=tuple(facts))
 
 
@@ -108,7 +109,7 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     }
     is_recast = changed.keys() & {"species", "rank", "vehicle"}
     kept = (
-        {"species", "rank", "vehicle", "abilities", "saves", *["weapons"] * ("vehicle" not in changed)}
+        {"species", "rank", "vehicle", "abilities", "saves", *(["weapons"] if "vehicle" not in changed else [])}
         if is_recast
         else Sheet.model_fields
     )

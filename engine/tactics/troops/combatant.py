@@ -57,5 +57,5 @@ class Combatant(SquadCombatant):
     def save(self, *, is_under_fire: bool, others: Iterable[int] = ()) -> int | None:
         """Several are the best of them, improved by one (page 36)."""
         foresees = is_under_fire and self.has("premonition") and self.stands_out
-        saves = [*self.profile.saves, *others, *[6] * self.has("hero"), *[6] * foresees]
+        saves = [*self.profile.saves, *others, *([6] if self.has("hero") else []), *([6] if foresees else [])]
         return min(saves) - (len(saves) > 1) if saves else None

@@ -17,7 +17,7 @@ def as_handled(arm: Arm, rules: Collection[Ability]) -> Iterator[Arm]:
     changes = {
         "range": weapon.range + further,
         "shots": weapon.shots * (1 + ("gun-slinging" in rules and weapon.has("pistol"))),
-        "traits": (*weapon.traits, *["limited supply"] * ("dwindling ammo" in rules and arm.slot == 0)),
+        "traits": (*weapon.traits, *(["limited supply"] if "dwindling ammo" in rules and arm.slot == 0 else [])),
     }
     weapon = weapon.model_copy(update=changes)
     yield replace(arm, weapon=weapon)

@@ -58,8 +58,10 @@ class Weapon(Listed):
 
     @property
     def summary(self) -> str:
-        damage = "no damage" if self.is_harmless else f"damage {self.damage}" + f" x{self.dice}" * (self.dice > 1)
-        reach = [inches(self.range), f"{self.shots} shot{'s' * (self.shots > 1)}"] * (self.range > 0)
+        dice = f" x{self.dice}" if self.dice > 1 else ""
+        damage = "no damage" if self.is_harmless else f"damage {self.damage}{dice}"
+        shots = f"{self.shots} shots" if self.shots > 1 else f"{self.shots} shot"
+        reach = [inches(self.range), shots] if self.range > 0 else []
         return ", ".join([*reach, damage, *(trait for trait in self.traits if trait != "grenade")])
 
 
@@ -110,7 +112,7 @@ def arms_of(entries: Sequence[str], own: Sequence[Weapon] = ()) -> Iterator[Arm]
     carried = [*map(mounted, entries), *((weapon, turret) for weapon in own)]
     grenades = [weapon for weapon, _ in carried if weapon.has("grenade")] or [WEAPONS["Frag grenade"]]
     for slot, (weapon, mount) in enumerate(carried):
-        loads = grenades if weapon.has("launcher") else weapon.shells * weapon.has("ammo choice")
+        loads = grenades if weapon.has("launcher") else (weapon.shells if weapon.has("ammo choice") else ())
         yield from (Arm(_loaded(weapon, load), slot, mount) for load in loads)
         if not loads:
             yield Arm(weapon, slot, mount)

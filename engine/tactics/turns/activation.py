@@ -36,7 +36,8 @@ def begin(now: Now, unit: Unit) -> Procedure[None]:
     if hull.has("damage control") and hull.profile.immobilised:
         die = yield from d6(now, "repair", f"{hull.label} gets moving again on {REPAIRED_ON}+.", hull, REPAIRED_ON)
         yield hull.set(
-            f"Damage control rolls {die}{': it can move again' * (die >= REPAIRED_ON)}.", immobilised=die < REPAIRED_ON
+            f"Damage control rolls {die}{': it can move again' if die >= REPAIRED_ON else ''}.",
+            immobilised=die < REPAIRED_ON,
         )
     yield from observe(now, unit.id)
 
@@ -45,8 +46,10 @@ def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = N
     field = Battlefield.of(now)
     if unit := field.get(unit_id):
         yield Progress.set(is_committed=True)
-        yield from [unit.set(acted=True)] * (not Progress.of(now()).is_a_bonus)
-        yield from [unit.set(skulking=False)] * (unit.markers.skulking and act is not skulk)
+        if not Progress.of(now()).is_a_bonus:
+            yield unit.set(acted=True)
+        if unit.markers.skulking and act is not skulk:
+            yield unit.set(skulking=False)
         yield from make_moves(now, unit, [trip for trip in trips if field.has(trip.figure)])
         yield from after_a_move(now, unit_id, trips)
         if act is not fall_back:
@@ -67,7 +70,8 @@ def finish(now: Now) -> Iterator[Fact]:
     for each in Battlefield.of(now).combatants:
         if each.profile.moved or each.profile.is_spent or each.profile.dismounted:
             yield each.set(moved=False, is_spent=False, dismounted=False)
-        yield from [each.set(has_parried=False)] * each.profile.has_parried
+        if each.profile.has_parried:
+            yield each.set(has_parried=False)
     yield from freed_leaders(Battlefield.of(now))
     yield Progress.set(active=list(Progress.of(now()).active[1:]), is_committed=False, is_a_bonus=False)
 
@@ -84,7 +88,8 @@ def freed_leaders(field: Battlefield) -> Iterator[Fact]:
 def _note_speed(now: Now, before: Battlefield, unit: Unit, trips: Sequence[Trip]) -> Iterator[Fact]:
     if unit.lead.is_light and Battlefield.of(now).has(unit.lead.id):
         is_fast = any(trip.cost >= pace(before, unit.lead).walk - LEEWAY > 0 for trip in trips)
-        yield from [unit.lead.set(evading=is_fast)] * (is_fast != unit.lead.profile.evading)
+        if is_fast != unit.lead.profile.evading:
+            yield unit.lead.set(evading=is_fast)
 
 
 def _recover(now: Now, before: Unit) -> Iterator[Fact]:
@@ -161,5 +166,5 @@ def skulk(now: Now, unit: Unit) -> Procedure[None]:
 def watch(now: Now, unit: Unit) -> Procedure[None]:
     is_braced = not any(each.profile.moved for each in unit.combatants)
     able = [each.id for each in unit.combatants if not each.profile.is_spent]
-    watchers = able * (len(able) < len(unit))
+    watchers = able if len(able) < len(unit) else []
     yield unit.set(f"{unit.label} goes on Overwatch.", overwatch=bool(able), watchers=watchers, is_braced=is_braced)

@@ -42,7 +42,8 @@ def assault(now: Now, attacker_id: str) -> Procedure[None]:
         return
     for unit in struck:
         yield unit.attacked(attacker)
-        yield from [unit.set(skulking=False)] * unit.markers.skulking
+        if unit.markers.skulking:
+            yield unit.set(skulking=False)
     defenders = [unit.id for unit in struck if not unit.is_a_vehicle]
     attack = partial(
         strike, now, is_activated=True, stunned=[each.id for each in attacker.combatants if each.profile.stun]
@@ -110,5 +111,5 @@ def _back_up(now: Now, units: Collection[str]) -> Iterator[Move]:
         slides = (slide(shoved(Battlefield.of(now), combatant), way, BACKING_UP) for way in ways)
         end, distance = max(slides, key=lambda each: each.distance)
         if distance and not combatant.crewed_gun:
-            text = "The survivors back away from each other." * (number == 0)
+            text = "The survivors back away from each other." if number == 0 else ""
             yield Move(figure=figure, path=(combatant.figure.position, end), kind="forced", text=text)

@@ -48,11 +48,12 @@ def best_blow(field: Battlefield, attacker: Combatant, contact: Contact, weapons
         if arm.weapon.has("melee", "pistol") or (target.is_a_vehicle and arm.is_thrown)
         if not arm.weapon.has("tank killer")
     ]
+    if attacker.has("powerful swings"):
+        usable.append(FISTS)
     is_weak = target.is_a_vehicle and bool(weak_spot(field.sighting(attacker, target), target))
     blows = (
         Blow(attacker, Hit(target, weapon, attacker, "assault", is_weak), _needs(attacker, contact, weapon))
-        for weapon in weapons
-        or (*usable, *[FISTS] * attacker.has("powerful swings"), USELESS if target.is_a_vehicle else BARE_HANDS)
+        for weapon in weapons or (*usable, USELESS if target.is_a_vehicle else BARE_HANDS)
     )
     return max(blows, key=lambda blow: blow.worth)
 
@@ -74,7 +75,9 @@ def blows_of(
 ) -> Iterator[Blow]:
     """Each goes at the opponent with most Kill Points that no blow is aimed at yet."""
     own: list[Sequence[Weapon]] = [()] * (attacker.profile.attacks + (attacker.has("brawler") and attacker.stands_out))
-    for weapons in (*own, *[[FISTS]] * attacker.has("powerful swings")):
+    if attacker.has("powerful swings"):
+        own.append([FISTS])
+    for weapons in own:
         contact = min(opponents, key=lambda each: aimed[each.opponent.id] - each.opponent.profile.kill_points)
         aimed[contact.opponent.id] += 1
         yield best_blow(field, attacker, contact, weapons)
@@ -105,7 +108,7 @@ def strike(
             (each for each in unit.combatants if each.can_be_suppressed),
             key=lambda each: sum(blow.worth for blow in blows.get(each, ())),
         )
-        pinned = ranked[: unit.suppression * heeds_suppression]
+        pinned = ranked[: unit.suppression] if heeds_suppression else []
         blows |= {each: [replace(blow, needs=6) for blow in blows[each]] for each in pinned if each in blows}
         if (number := (yield from lucky_one(now, [each.label for each in blows]))) is not None:
             lucky = list(blows)[number]

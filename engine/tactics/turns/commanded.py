@@ -10,6 +10,7 @@ from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.pending_moves import PendingMove, who_follows
 from engine.squads.trips import Trip, facts_of
+from engine.squads.wording import with_other_fire
 from engine.table.pieces import Figure
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
@@ -71,7 +72,7 @@ class Command:
         return Place(
             key="activation",
             prompt=trial.heading,
-            hint=f"{trial.hint} {who_follows(trial.unit) * (not trial.trips)}".strip(),
+            hint=f"{trial.hint} {'' if trial.trips else who_follows(trial.unit)}".strip(),
             figure=None if unit.markers.away else unit.lead.id,
             warnings=(*trial.warnings(), *self._strayed(trial)),
             reasons=self._reasons,
@@ -224,11 +225,13 @@ class Command:
     def _dismount(self, unit: Unit) -> Procedure[bool]:
         for number, each in enumerate(unit.combatants):
             on_foot = [ability for ability in each.profile.abilities if ability != "cavalry"]
-            yield each.set(f"{unit.label} dismounts." * (number == 0), abilities=on_foot, dismounted=True, moved=True)
+            yield each.set(
+                f"{unit.label} dismounts." if number == 0 else "", abilities=on_foot, dismounted=True, moved=True
+            )
         return False
 
 
 def _odds(plan: FirePlan) -> str:
     shots = sum(each.shot.shots for each in plan.at_the_target)
     elsewhere = sum(each.shot.shots for each in plan.firings) - shots
-    return f"{counted(shots, 'shot')}, about {plan.worth:.1f} KP" + f"; {elsewhere} more at others" * (elsewhere > 0)
+    return with_other_fire(f"{counted(shots, 'shot')}, about {plan.worth:.1f} KP", elsewhere)

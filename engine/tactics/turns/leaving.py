@@ -39,7 +39,7 @@ def ways_out(field: Battlefield, unit: Unit) -> Iterator[Deed]:
         is_wanted = any(
             "figure" in each.extras or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits
         )
-        yield Deed(f"{FOR_A_GOAL * is_wanted}leave", "Leave the table", _leave, is_rare=not is_wanted)
+        yield Deed(f"{FOR_A_GOAL if is_wanted else ''}leave", "Leave the table", _leave, is_rare=not is_wanted)
 
 
 def _leave(now: Now, unit: Unit) -> Procedure[None]:

@@ -62,7 +62,8 @@ def _is_steady(field: Battlefield, unit: Unit) -> bool:
 
 def _test_aboard(now: Now, unit: Unit) -> Procedure[bool]:
     fails = not (yield from _holds(now, unit.id))
-    yield from [unit.set(f"{unit.label} breaks, and will not get out again.", away=None, waiting=[])] * fails
+    if fails:
+        yield unit.set(f"{unit.label} breaks, and will not get out again.", away=None, waiting=[])
     return fails
 
 

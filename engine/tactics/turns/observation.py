@@ -78,7 +78,7 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
                 yield target.set(uncertain=False)
             verdicts.append(f"{target.label} is {spotted.get(target.id, 'not spotted')}")
         yield unit.set(
-            f"{unit.label} observes with {faces(reach.dice)}{': ' * bool(verdicts)}{'; '.join(verdicts)}.",
+            f"{unit.label} observes with {faces(reach.dice)}{': ' if verdicts else ''}{'; '.join(verdicts)}.",
             spotted=spotted,
         )
         reached = [each.piece.id for each in features if gap_to_feature(unit.combatants, each) <= reach.hidden + HAIR]

@@ -123,7 +123,7 @@ def _spend_on(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]
 
 def _start(now: Now, unit: Unit, first: Put | None = None) -> Procedure[None]:
     together = [unit, *(each for each in partners(Battlefield.of(now), unit) if not each.has_acted)]
-    text = f"{listed([each.label for each in together])} act together." * (len(together) > 1)
+    text = f"{listed([each.label for each in together])} act together." if len(together) > 1 else ""
     yield Progress.set(text, active=[each.id for each in together])
     yield from activate(now, first)
 

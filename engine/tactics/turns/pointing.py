@@ -32,12 +32,12 @@ def pick_a_point(
     idea = next((each for each in ideas if field.table.holds(each) and not objection(each)), None)
     if side and not field.is_commanded(side):
         return idea
-    suggestion = [Option(key=SUGGESTED, label="Where it is shown", rank="main")] * bool(idea)
+    suggestion = [Option(key=SUGGESTED, label="Where it is shown", rank="main")] if idea else []
     while True:
         reply = yield from Spot(
             key="point",
             prompt=prompt,
-            warnings=(warning,) * bool(warning),
+            warnings=(warning,) if warning else (),
             marks=(Area.of(disc(idea, 1), "ghost", ""),) if idea else (),
             options=(*suggestion, Option(key=CANCEL, label=cancel, rank="plain" if idea else "main")),
         )

@@ -108,4 +108,6 @@ def _move_the_clock(now: Now) -> Procedure[None]:
     else:
         minutes = yield from d6(now, "clock", "Minutes on the Clock")
     clock = progress.clock + minutes
-    yield Progress.set(f"{counted(minutes, 'minute')} on: the Clock is at {clock}." * is_timed(now()), clock=clock)
+    yield Progress.set(
+        f"{counted(minutes, 'minute')} on: the Clock is at {clock}." if is_timed(now()) else "", clock=clock
+    )

@@ -37,7 +37,7 @@ def next_step(now: Now) -> Procedure[None]:
     if progress.stage != "muster" and (hiders := homeless(now())):
         return find_a_hideout(now, hiders[0])
     if progress.result:
-        go_on = "Play one more round" * (not is_decided(now()))
+        go_on = "" if is_decided(now()) else "Play one more round"
         return the_end(progress.result, progress.verdict, go_on, is_in_a_campaign=bool(progress.campaign))
     if progress.round and not progress.active and is_decided(now()):
         return judge_the_battle(now, is_time=False)

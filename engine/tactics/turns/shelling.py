@@ -39,10 +39,8 @@ def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
             yield from use_up(now, [shot])
             fired_on = [each.id for each in attacked]
         is_manhandled = shot.weapon.has("crewed") and not unit.is_a_vehicle
-        rest = [each.id for each in unit.combatants if unit.is_a_vehicle or each.id != shot.firer.id] * (
-            not is_manhandled
-        )
-        wishes = Wishes(firers=rest, spent=shot.arm)
+        others = [each.id for each in unit.combatants if unit.is_a_vehicle or each.id != shot.firer.id]
+        wishes = Wishes(firers=[] if is_manhandled else others, spent=shot.arm)
     left = Battlefield.of(now).get(unit.id)
     plans = fire_plans(Battlefield.of(now), left, wishes) if left and aim else []
     if plans:
@@ -62,8 +60,8 @@ def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool
         reply = yield from Spot(
             key="shell",
             prompt=f"Tap where {unit.label} aims.",
-            warnings=(warning,) * bool(warning),
-            marks=(Area.of(shapely.union_all(reach), "range", "range"),) * (not unit.markers.away),
+            warnings=(warning,) if warning else (),
+            marks=() if unit.markers.away else (Area.of(shapely.union_all(reach), "range", "range"),),
             options=(Option(key="hold", label="Hold fire"),),
         )
         field = Battlefield.of(now)
@@ -88,7 +86,7 @@ def _objection(field: Battlefield, unit: Unit, shot: Shot, point: Position) -> s
     )
     if not any(each.covers(shapely.Point(point[:2])) for each in bounds):
         return "The point must be within a unit that it may fire at."
-    return "Its own side would be caught." * (not is_worth_the_risk(shot.firer, list(in_the_blast(field, point))))
+    return "" if is_worth_the_risk(shot.firer, list(in_the_blast(field, point))) else "Its own side would be caught."
 
 
 def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[Shot, bool]:

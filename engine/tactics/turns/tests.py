@@ -37,7 +37,7 @@ def take_a_test(
     yield combatant.set(
         f"{combatant.label} rolls {faces(dice)}, needing {needs}, and {outcome}.",
         progress=0 if is_done else max(progress, combatant.profile.progress),
-        gave_up_on=[*combatant.profile.gave_up_on[-MAX_GRUDGES:], *[job[:80]] * is_enraged],
+        gave_up_on=[*combatant.profile.gave_up_on[-MAX_GRUDGES:], *([job[:80]] if is_enraged else [])],
     )
     return is_done
 
