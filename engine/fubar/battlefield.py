@@ -76,7 +76,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
 
     def in_sight(self, unit: Unit) -> list[Unit]:
         """The enemies that any of its figures sees, nearest first."""
-        enemies = [] if unit.markers.away else self.enemies(unit)
+        enemies = self.enemies_if_present(unit)
         self.survey(unit.combatants, enemies)
         return [enemy for enemy in enemies if any(self.aspect(each, enemy).sight for each in unit.combatants)]
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Add, Fact, Remove, Set
 from engine.play.state import State
-from engine.squads.field import Field, FieldOf, U_co
+from engine.squads.field import Field
 from engine.squads.setting_down import Worth, set_down
-from engine.squads.troops import Away, Squad, SquadCombatant
+from engine.squads.troops import Away, Squad
 from engine.table.arrays import Floats
 from engine.table.pieces import MAX_FIGURES, Figure, Table
 from engine.table.records import InputError, Point
@@ -69,18 +69,6 @@ def come_on(field: Field, unit: Squad, at: Point | Floats, text: str, worth: Wor
     yield unit.set(text, away=None, waiting=[])
     for figure in figures:
         yield Add(figure=figure.model_copy(update={"miniature": None}) if figure.miniature in in_use else figure)
-
-
-def stranded(field: FieldOf[SquadCombatant, U_co]) -> list[U_co]:
-    """Aboard a vehicle that is gone."""
-    return [each for each in field.forces() if each.markers.away == "aboard" and not field.get(each.markers.transport)]
-
-
-def last_seen(state: State, passengers: Squad) -> Point:
-    """Where their vehicle was wrecked."""
-    hulls = (each for each in reversed(state.removed) if (each.unit or each.id) == passengers.markers.transport)
-    hull = next(hulls, passengers.lead.figure)
-    return next((each.pose[0] for each in state.table.terrain if each.extras.get("wreck_of") == hull.id), hull.at)
 
 
 def put_out(prompt: str, reasons: tuple[str, ...] = ()) -> Procedure[None]:

@@ -1,10 +1,11 @@
 """Choices that fall to a player or to the AI. The AI's own choice is the main button."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
-from engine.play.asks import Choose, Option, Procedure, obvious_answer
+from engine.play.asks import Choose, Menu, Option, Place, Procedure, Put, obvious_answer, unless_edited
 from engine.squads.field import Field, FieldOf
+from engine.squads.pending_moves import is_a_nudge
 from engine.squads.troops import Squad
 from engine.table.pieces import Side
 from engine.table.records import InputError
@@ -31,3 +32,21 @@ def named_actor(field: FieldOf[Any, U], actor: str | None, waiting: Collection[U
     if not (actor or waiting):
         raise InputError("no enemy unit is left to act; name one with --actor")
     return field.unit_of(field.named(actor)[0]) if actor else None
+
+
+def pick_a_unit(
+    field: Field,
+    units: Sequence[Squad],
+    menu: Menu[Callable[[], Procedure[None]]],
+    activate: Callable[[Put], Procedure[None]],
+    **ask: Any,
+) -> Procedure[None]:
+    """Ask which unit acts next. The player picks from the menu, or moves a figure of one of those units."""
+    movers = tuple(each.id for unit in units if not unit.markers.away for each in unit.combatants)
+    reply = yield from unless_edited(Place(movers=movers, options=menu.options, **ask))
+    if isinstance(reply, Put) and is_a_nudge(field, reply):
+        yield reply.adjustment(field.combatant(reply.figure).figure)
+    elif isinstance(reply, Put):
+        yield from activate(reply)
+    elif reply:
+        yield from menu[reply]()

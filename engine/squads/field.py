@@ -13,6 +13,7 @@ from engine.play.reading import Same
 from engine.play.state import State
 from engine.play.wording import first_that_holds
 from engine.squads.options import SquadOptions
+from engine.squads.trips import Trip, facts_of
 from engine.squads.troops import Squad, SquadCombatant, SquadMarkers, T_co
 from engine.table.arrays import HAIR, Floats
 from engine.table.grouping import grouped
@@ -65,6 +66,11 @@ class FieldOf(ABC, Generic[T_co, U_co]):
 
     def after(self, facts: Iterable[Fact]) -> Self:
         return self.on(State(self.table).after(facts).table)
+
+    def after_moving(self, unit: Squad, trips: Sequence[Trip]) -> tuple[Self, U_co]:
+        """Return the field and the unit as they will be once those moves are made."""
+        after = self.after(facts_of(trips)) if trips else self
+        return after, after.get(unit.id) or cast(U_co, unit)
 
     def is_commanded(self, side: Side) -> bool:
         return side == "player" or self.options.opponent == "both sides"
@@ -123,6 +129,10 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         foes = (each for each in self.units() if self.are_foes(unit, each))
         return sorted(foes, key=lambda each: self.apart(unit, each))
 
+    def enemies_if_present(self, unit: Squad | None) -> list[U_co]:
+        """Return its enemies, nearest first, or none if it is destroyed or off the table."""
+        return self.enemies(unit) if unit and not unit.markers.away else []
+
     def friends(self, unit: Squad, within: float = np.inf) -> list[U_co]:
         """Nearest first."""
         friends = (each for each in self.units() if each.id != unit.id and not self.are_foes(unit, each))
@@ -152,6 +162,10 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def nearest(self, unit: Squad, to: Squad) -> T_co:
         nearest = min(unit.combatants, key=lambda combatant: float(np.hypot(*(combatant.figure.at - to.centre))))
         return cast(T_co, nearest)
+
+    def by_range(self, combatants: Iterable[T], targets: Sequence[SquadCombatant]) -> list[T]:
+        """Sort figures by their range to the nearest of the targets."""
+        return sorted(combatants, key=lambda each: min(self.ranges(each)[other.index] for other in targets))
 
     def clusters(self, unit: Squad) -> list[list[SquadCombatant]]:
         """A unit that holds together is one."""

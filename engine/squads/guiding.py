@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from engine.play.asks import ARRIVED, Option, Place, Procedure, Put, unless_edited
+from engine.play.asks import ARRIVED, Choose, Option, Place, Procedure, Put, unless_edited
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.marks import Mark
@@ -86,6 +86,12 @@ def guide(
             yield Note(text=f"You overrule {unit.label}'s move.")
             return _as_put(movement, field, unit, (), puts, arrived)
     return []
+
+
+def confirm_fire(unit: Squad, prompt: str, reasons: tuple[str, ...], marks: tuple[Mark, ...]) -> Procedure[None]:
+    """Show the AI's order to fire without moving, and wait for a tap."""
+    go = Option(key="go", label="Fire", rank="main")
+    yield from Choose(key="order", prompt=prompt, figure=unit.lead.id, reasons=reasons, marks=marks, options=(go,))
 
 
 def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:

@@ -1,29 +1,18 @@
 """The shapes that a vehicle makes, standing, moving and wrecked."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from engine.placing.headway import extent, way_left
 from engine.squads.trips import Trip
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats, left_of
-from engine.table.footing import Surveyor
-from engine.table.network import Network
-from engine.table.pieces import Size
-from engine.table.scene import Scene
-from engine.table.stances import Stances
-from engine.table.steps import Tariff, Walker
 from engine.table.terrain import Terrain
 
 PAINT = 0.02
 SLACK = 0.5
 """A hull that was put down this far off its line is still on it."""
-NOSE = 2
-LEVEL = Tariff(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
 
 
 def forwards(headings: Floats | float) -> Floats:
@@ -53,18 +42,6 @@ def swept(vehicle: SquadCombatant, trip: Trip) -> BaseGeometry:
 def hatch(vehicle: SquadCombatant) -> Floats:
     back = -forwards(vehicle.figure.heading)
     return np.asarray(vehicle.figure.at + back * (vehicle.stance.base.extent(back) + 0.6))
-
-
-def road_left(barriers: Iterable[Terrain], size: Size, poses: Stances, headings: Floats, goal: Stances) -> Floats:
-    """The first pose is where it stands. One that points the right way is a little nearer."""
-    walled_off = {"impassable": True, "kind": "field", "elevation": 0, "crest": (), "openings": ()}
-    scene = Scene(tuple(piece.model_copy(update=walled_off) for piece in barriers))
-    flat = poses.elsewhere(np.concatenate([poses.at, poses.at + NOSE * forwards(headings)]), np.zeros(2 * len(poses)))
-    network = Network(
-        Walker(Surveyor(scene, size, flat[:1], []), LEVEL, np.inf), extent(poses.at[0], poses.at, NOSE, goal)
-    )
-    here, ahead = way_left(network, network.nearest_nodes(flat), flat, goal, near_enough=1).reshape(2, -1)
-    return np.asarray(here + np.clip(ahead - here, -NOSE, NOSE) / 2)
 
 
 def wreck_of(vehicle: SquadCombatant) -> Terrain:

@@ -29,6 +29,8 @@ def gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterator[Trail]:
 
 def zone(unit: Squad, trips: Sequence[Trip]) -> Iterator[Mark]:
     """Where the whole unit goes, and an arrow to it."""
+    if not trips:
+        return
     ends = {each.id: each.figure.at for each in unit.combatants} | {trip.figure: trip.end[:2] for trip in trips}
     region = shapely.MultiPoint([*ends.values()]).convex_hull.buffer(ZONE_MARGIN, quad_segs=4)
     yield Area.of(region, "ghost", "")

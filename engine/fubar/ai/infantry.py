@@ -15,7 +15,7 @@ from engine.fubar.muster.scenario import HOLDS_WITHIN, gap_to
 from engine.fubar.orders import Action, Orders
 from engine.fubar.troops.units import ACTIONS, Unit
 from engine.squads.marches import March
-from engine.squads.trips import Trip, facts_of
+from engine.squads.trips import Trip
 from engine.table.arrays import Floats, length
 from engine.table.stances import Stances, spot_at
 
@@ -95,10 +95,6 @@ class Foot:
             return np.asarray(values - LEASH * np.maximum(slack, 0))
         return values - (headway * march.way_left if self._destination and headway else 0)
 
-    def _after(self, trips: tuple[Trip, ...]) -> tuple[Battlefield, Unit]:
-        after = self._field.after(facts_of(trips)) if trips else self._field
-        return after, after.unit_of(self._unit.lead)
-
     @staticmethod
     def _exposure(field: Battlefield, unit: Unit) -> tuple[float, bool]:
         """The unsaved hits that it risks, and whether half of it is sheltered."""
@@ -110,13 +106,14 @@ class Foot:
 
     def _keeps_its_goal(self, trips: tuple[Trip, ...]) -> bool:
         return (
-            not (self._goal and self._is_holding) or gap_to(self._after(trips)[1], self._goal.objective) <= HOLDS_WITHIN
+            not (self._goal and self._is_holding)
+            or gap_to(self._field.after_moving(self._unit, trips)[1], self._goal.objective) <= HOLDS_WITHIN
         )
 
     def _find_a_shot(self, aimed: Fire | None) -> Orders | None:
         """One move, to cover if it can, unless it does better to stand and aim."""
         trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE, danger=DANGER, headway=0.3))
-        after, moved = self._after(trips)
+        after, moved = self._field.after_moving(self._unit, trips)
         fire = best_fire(after, moved.id, "move") if trips and self._keeps_its_goal(trips) else None
         has_a_shot = aimed is not None and aimed.worth >= WORTHWHILE
         if fire and fire.worth >= WORTHWHILE / (1 + has_a_shot):
@@ -156,7 +153,7 @@ class Foot:
         )
         march, ground = self._survey(ACTIONS)
         trips, _ = march.best(self._values(march, ground, fire=FIRE / 6, danger=DANGER / 2, headway=1))
-        danger, is_sheltered = self._exposure(*self._after(trips))
+        danger, is_sheltered = self._exposure(*self._field.after_moving(self._unit, trips))
         if trips and (is_sheltered or danger <= SAFE_ENOUGH):
             return self._order(
                 "move",
@@ -170,7 +167,7 @@ class Foot:
     def _press_on(self, goal: Goal) -> Orders:
         """With one move and a shot if that leaves time, and otherwise with two."""
         trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE / 10, danger=DANGER / 10, headway=1))
-        after, moved = self._after(trips)
+        after, moved = self._field.after_moving(self._unit, trips)
         has_arrived = gap_to(moved, goal.objective) <= HOLDS_WITHIN
         fire = best_fire(after, moved.id, "move")
         if fire and trips and (has_arrived or (goal.turns_to_spare > 0 and fire.worth >= WORTHWHILE)):
@@ -185,7 +182,7 @@ class Foot:
         march, ground = self._step
         shelter = at_cover(self._field, march.places)
         trips, _ = march.best(self._values(march, ground, fire=0, danger=DANGER, headway=0) + DANGER / 2 * shelter)
-        if is_by_cover(*self._after(trips)) and self._keeps_its_goal(trips):
+        if is_by_cover(*self._field.after_moving(self._unit, trips)) and self._keeps_its_goal(trips):
             return self._order("hide", trips=trips, why="It is shaken, and cover is in reach.")
         if self._is_holding:
             return self._order("sneak", why="It is shaken, and keeps its head down.")

@@ -25,9 +25,7 @@ def simple_orders(field: Battlefield, unit: Unit) -> Orders:
     goal = spot_at(field.nearest(enemies[0], unit).figure.at)
     if unit.is_a_vehicle:
         drives = Drives(field, unit.lead, moves_left(unit))
-        slow, fast = (
-            nearest_pose(field, unit, drives, goal, np.where(drives.is_one_move, 0, each)) for each in (1e6, 0)
-        )
+        slow, fast = (nearest_pose(drives, goal, np.where(drives.is_one_move, 0, each)) for each in (1e6, 0))
         orders = onwards(field, unit, drives, slow, REASONS)
         return orders if orders.target else standing.orders if standing else onwards(field, unit, drives, fast, REASONS)
 

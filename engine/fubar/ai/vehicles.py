@@ -7,12 +7,12 @@ import numpy as np
 from engine.fubar.ai.ground import Ground
 from engine.fubar.ai.outlook import WORTHWHILE, Goal, best_fire
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.moving.drives import STAY, Drives
+from engine.fubar.moving.drives import Drives
 from engine.fubar.moving.paces import moves_left
-from engine.fubar.moving.steering import bars
 from engine.fubar.orders import Action, Orders
 from engine.fubar.troops.units import Unit
-from engine.squads.hulls import bearings, road_left
+from engine.squads.drives import STAY
+from engine.squads.hulls import bearings
 from engine.squads.trips import facts_of
 from engine.table.arrays import Floats
 from engine.table.stances import Stances, spot_at
@@ -51,16 +51,15 @@ def drive_orders(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders:
         * np.maximum(STAND_OFF - drives.places.range_to(destination), 0)
         * (not goal and field.aspect(vehicle, enemies[0]).sight)
     )
-    pose = nearest_pose(field, unit, drives, destination, off_its_nose / 2 + too_near)
+    pose = nearest_pose(drives, destination, off_its_nose / 2 + too_near)
     if pose == STAY:
         return standing.orders if standing else watch
     return onwards(field, unit, drives, pose, why or ("It closes with the enemy.",))
 
 
-def nearest_pose(field: Battlefield, unit: Unit, drives: Drives, goal: Stances, bother: Floats | float = 0) -> int:
-    barriers = (each.piece for each in field.scene.features if bars(each, unit.lead))
-    left = road_left(barriers, field.table.size, drives.places, drives.headings, goal)
-    return int((left + bother + drives.cost / 50 + 0.25 * (np.arange(len(left)) != STAY)).argmin())
+def nearest_pose(drives: Drives, goal: Stances, penalty: Floats | float = 0) -> int:
+    left = drives.distance_left(goal)
+    return int((left + penalty + drives.cost / 50 + 0.25 * (np.arange(len(left)) != STAY)).argmin())
 
 
 def onwards(field: Battlefield, unit: Unit, drives: Drives, pose: int, reasons: tuple[str, ...]) -> Orders:

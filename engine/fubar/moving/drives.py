@@ -17,41 +17,37 @@ from engine.fubar.moving.steering import (
     slows,
 )
 from engine.fubar.troops.combatant import Combatant
+from engine.squads.drives import STAY, VehiclePoses
 from engine.squads.hulls import PAINT, forwards, hulls
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Bools, Floats, ground_length
-from engine.table.shapes import Base
-from engine.table.stances import Stances
 
-STAY = 0
 TURNS = range(-180, 181, 15)
 STEP = 0.75
 ROOM = 0.08
 
 
-class Drives:
+class Drives(VehiclePoses):
     """Each turns, and then goes straight; or it backs. The first is staying as it is."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant, moves: int) -> None:
+        super().__init__(field, vehicle, (each for each in field.scene.features if bars(each, vehicle)))
         self._field, self._vehicle, self._pace = field, vehicle, pace(field, vehicle, moves)
-        self._passing, self._stopping, self._rough = self._obstacles()
         self._own = vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
+        self._passing, self._stopping, self._rough = self._obstacles()
         start, old = np.array(vehicle.figure.at), vehicle.figure.heading
         self._ways: list[tuple[list[Floats], float, float, bool]] = [([start], old, 0, False)]
         for turn in TURNS if moves else ():
             self._go_straight([start + each for each in bends(old, turn, vehicle.handling.turning)], old + turn, 1)
         if moves:
             self._go_straight([start], old, -REVERSING)
-        self.at: Floats = np.array([points[-1] for points, *_ in self._ways]).round(4)
+        self.at = np.array([points[-1] for points, *_ in self._ways]).round(4)
         self.headings, self.cost, is_slowed = np.array([way[1:] for way in self._ways], dtype=float).T
         one_move = pace(field, vehicle, 1)
         self.is_one_move: Bools = self.cost <= np.where(is_slowed, one_move.rough, one_move.clear) + HAIR
 
-    @property
-    def places(self) -> Stances:
-        """With a round base as wide as the hull."""
-        body, feet = self._vehicle.stance, ground_under(self._field, self.at) + self._vehicle.altitude
-        return Stances(Base(radius=body.base.waist), body.height, self.at, feet)
+    def _elevations(self) -> Floats:
+        return ground_under(self._field, self.at) + self._vehicle.altitude
 
     def trips(self, pose: int) -> tuple[Trip, ...]:
         points, heading, cost, is_slowed = self._ways[pose]
@@ -86,14 +82,12 @@ class Drives:
         in_the_way = (
             shape for each, shape in bodies.items() if meets_hull(vehicle, each) or (is_low and not each.altitude)
         )
-        barriers = (each.footprint.shape.buffer(ROOM, quad_segs=1) for each in features if bars(each, vehicle))
+        barriers = (each.footprint.shape.buffer(ROOM, quad_segs=1) for each in self._barriers)
         perches = (
             each.footprint.shape for each in features if (each.is_solid or each.piece.impassable) and not each.slope
         )
         regions = [
-            shapely.union_all([*barriers, *in_the_way]).difference(
-                vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
-            ),
+            shapely.union_all([*barriers, *in_the_way]).difference(self._own),
             shapely.union_all([*perches, *bodies.values()]),
             shapely.union_all([each.footprint.shape for each in features if slows(each, vehicle)]),
         ]

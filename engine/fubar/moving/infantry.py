@@ -76,7 +76,7 @@ def way_in(
 ) -> tuple[tuple[Trip, ...], bool]:
     """Into base contact, or as far as they can. Gives the moves, and whether anybody gets there."""
     prey = [each for unit in quarry for each in unit.combatants]
-    combatants = sorted(combatants, key=lambda each: min(field.ranges(each)[other.index] for other in prey))
+    combatants = field.by_range(combatants, prey)
     if not combatants:
         return (), False
     engaged = [len(field.contacts(each)) for each in prey]

@@ -1,6 +1,7 @@
 """A figure's card, and the markers beside it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from engine.fubar.armies.points import worth_of
 from engine.fubar.battlefield import Battlefield
@@ -18,11 +19,9 @@ from engine.play.log import Badges
 from engine.play.marks import Line
 from engine.play.ruleset import Inspection
 from engine.play.wording import counted, inches, that_hold
+from engine.squads.inspection import NEAR_TARGETS, badges_of
 from engine.squads.marks import gaps
 from engine.table.pieces import Figure, Table
-
-NEAR_TARGETS = 4
-"""Of the units that it has no shot at, only so many are given a line."""
 
 
 def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
@@ -98,13 +97,12 @@ def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str
 
 def badges(table: Table) -> Badges:
     field = Battlefield.on(table)
-    own = {each.id: _conditions(each) for each in field.combatants}
-    return own | {unit.lead.id: (*_markers(field, unit), *own[unit.lead.id]) for unit in field.units()}
+    return badges_of(field, _conditions, partial(_markers, field))
 
 
-def _conditions(combatant: Combatant) -> tuple[str, ...]:
+def _conditions(combatant: Combatant) -> dict[str, object]:
     profile = combatant.profile
-    conditions = {
+    return {
         f"{combatant.command_points} CP": combatant.command_points,
         f"crew of {profile.wounds}": profile.wounds > 1,
         f"flying at {inches(combatant.altitude)}": combatant.altitude,
@@ -112,12 +110,11 @@ def _conditions(combatant: Combatant) -> tuple[str, ...]:
         "damaged": {*profile.damage} - {"immobilised"},
         "immobilised": "immobilised" in profile.damage,
     }
-    return that_hold(conditions)
 
 
-def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
+def _markers(field: Battlefield, unit: Unit) -> dict[str, object]:
     markers = unit.markers
-    conditions = {
+    return {
         "✓": unit.has_acted,
         f"{unit.down} suppressed": unit.down,
         "On Guard": markers.on_guard,
@@ -126,9 +123,7 @@ def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
         "Hiding": markers.hiding,
         "Retreating": markers.retreating,
         "in combat": markers.fighting and field.opponents(unit),
-        "loaded": unit.is_a_vehicle and field.passengers(unit),
     }
-    return that_hold(conditions)
 
 
 def controls(figure: Figure) -> Iterator[Control]:

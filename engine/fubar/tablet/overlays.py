@@ -13,14 +13,15 @@ from engine.play.asks import Put
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.state import State
-from engine.play.wording import counted, inches, listed
+from engine.play.wording import counted, inches
 from engine.squads.marks import zone
 from engine.squads.pending_moves import as_if_led_by
+from engine.squads.previews import MAX_VOLLEYS, NO_THREAT
 from engine.squads.trips import facts_of, longest
+from engine.squads.wording import weapons_in_words
 from engine.table.pieces import Table
 from engine.table.records import Position
 
-MAX_VOLLEYS = 4
 HIDDEN = Overlay(title="Declare first", lines=("Ranges are hidden, as the options have it.",), marks=())
 
 
@@ -43,7 +44,7 @@ def preview(table: Table) -> Overlay:
         field = Battlefield.on(state.table)
         orders = orders_for(state, field.unit_of(enemy.lead))
         lines.append(orders.summary(field))
-        marks += [*(zone(enemy, orders.trips) if orders.trips else ()), *orders.marks(field)]
+        marks += [*zone(enemy, orders.trips), *orders.marks(field)]
         field = field.after(facts_of(orders.trips))
     return Overlay(title="What the house AI would do now", lines=tuple(lines), marks=tuple(marks))
 
@@ -79,17 +80,10 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
             f"would have {odds_of(plan)}."
             for plan in worst
         ),
-        *([] if worst else ["No enemy could fire at it from where they are."]),
+        *([] if worst else [NO_THREAT]),
     ]
-    marks = (
-        *trial.marks(),
-        *(trip.ghost() for trip in trial.trips),
-        *(mark for plan in (*own, *worst) for mark in fire_marks(plan)),
-    )
-    return Overlay(title=f"What if {unit.label} went there", lines=tuple(lines), marks=marks)
+    return trial.overlay(lines, (mark for plan in (*own, *worst) for mark in fire_marks(plan)))
 
 
 def _weapons(plan: FirePlan) -> str:
-    weapons = (shot.weapon for shot in plan.at_the_target)
-    names = (f"{each.name} (limited supply)" if each.shots else each.name for each in weapons)
-    return listed(list(dict.fromkeys(names)))
+    return weapons_in_words((shot.weapon.name, shot.weapon.shots > 0) for shot in plan.at_the_target)

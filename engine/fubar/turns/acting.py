@@ -12,10 +12,11 @@ from engine.fubar.troops.units import Unit
 from engine.fubar.turns import command, feats, transports
 from engine.fubar.turns.moves import make_the_move
 from engine.fubar.turns.reactions import fire_on
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.wording import inches
+from engine.squads.guiding import confirm_fire
 
 Deed = Callable[[Now, Unit, Orders], Procedure[None]]
 
@@ -28,10 +29,7 @@ def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
     if is_ordered and orders.cost:
         yield Note(text=summary, reasons=orders.reasons, is_a_plan=orders.actions != ("done",))
     if is_ordered and "shoot" in orders.actions and not orders.trips:
-        go = (Option(key="go", label="Fire", rank="main"),)
-        yield from Choose(
-            key="order", prompt=summary, figure=unit.lead.id, reasons=orders.reasons, marks=marks, options=go
-        )
+        yield from confirm_fire(unit, summary, orders.reasons, marks)
     is_all = (is_ordered and orders.cost) or "charge" in orders.actions
     yield unit.set(actions=0 if is_all else max(unit.markers.actions - orders.cost, 0))
     yield from unit.unsighted() if {*orders.actions} - {"aim", "shoot", "done"} and orders.cost else ()

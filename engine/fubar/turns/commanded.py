@@ -20,7 +20,7 @@ from engine.play.game import Now
 from engine.play.marks import Line
 from engine.squads.marks import zone
 from engine.squads.pending_moves import PendingMove, who_follows
-from engine.squads.trips import facts_of
+from engine.squads.wording import turn_label
 
 ADVISE, OBEY, SPLIT = "advise", "obey", "split"
 TURNS = 45, -45, 15, -15
@@ -62,30 +62,19 @@ class Command:
             Option(key=key, label=each.label, detail=each.detail, rank=each.rank) for key, each in choices.items()
         ]
         options += [Option(key=OBEY, label="Do that", detail=advice.summary(trial.field))] if advice else []
-        is_here = not unit.markers.away
-        ask = Place(
-            key="actions",
-            prompt=trial.heading,
-            hint=" ".join(
-                [
-                    trial.hint,
-                    who_follows(trial.unit) if trial.may_move and not trial.trips else "",
-                    *wishes_in_words(trial, self._wishes),
-                ]
-            ).strip(),
-            figure=unit.lead.id if is_here else None,
+        options += _adjustments(trial, may_fire=any("shoot" in key for key in choices))
+        followers = who_follows(unit) if trial.may_move and not trial.trips else ""
+        ask = trial.ask(
+            "actions",
+            options,
+            main,
+            hint=" ".join([trial.hint, followers, *wishes_in_words(trial, self._wishes)]).strip(),
             warnings=tuple(trial.warnings()),
-            movers=tuple(each.id for each in unit.combatants if is_here),
-            trying=tuple(facts_of(trial.trips)),
             marks=(*trial.marks(), *_lines(list(choices.values()), main)),
             backdrop=partial(reach_marks, trial.field, unit) if trial.may_move and not trial.is_blind else tuple,
-            options=tuple(
-                each.model_copy(update={"rank": "main"}) if each.key == main else each
-                for each in (*options, *_adjustments(trial, may_fire=any("shoot" in key for key in choices)))
-            ),
         )
         if advice:
-            marks = *(zone(unit, advice.trips) if advice.trips else ()), *advice.marks(trial.field)
+            marks = *zone(unit, advice.trips), *advice.marks(trial.field)
             return replace(ask, reasons=advice.reasons, marks=marks)
         return ask
 
@@ -109,5 +98,5 @@ def _adjustments(trial: Trial, *, may_fire: bool) -> list[Option]:
         ADVISE: "" if trial.is_blind else "What would the AI do?",
     }
     if trial.unit.is_a_vehicle and trial.may_move:
-        labels |= {f"turn:{each}": f"Turn {abs(each)}° {'left' if each > 0 else 'right'}" for each in TURNS}
+        labels |= {f"turn:{each}": turn_label(each) for each in TURNS}
     return [Option(key=key, label=label, rank="more") for key, label in labels.items() if label]

@@ -15,12 +15,12 @@ from engine.fubar.turns.activation import come_to_rest, finish, try_to_activate
 from engine.fubar.turns.command import hosts_for, joins, leaves
 from engine.fubar.turns.commanded import Command
 from engine.fubar.turns.nerve import need_of
-from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.asks import Menu, Procedure, Put
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import listed, percent
+from engine.squads.deciding import pick_a_unit
 from engine.squads.marks import gaps
-from engine.squads.pending_moves import is_a_nudge
 from engine.table.grouping import grouped
 
 Picks = Menu[Callable[[], Procedure[None]]]
@@ -142,19 +142,13 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
             )
         for each in (each for each in unit.combatants if each.profile.home and not unit.markers.away):
             _add_partings(menu, now, unit, each)
-    reply = yield from unless_edited(
-        Place(
-            key="pick",
-            prompt=f"{army} has the initiative: activate a unit.",
-            hint="A failed roll passes play.",
-            movers=tuple(each.id for unit in units if not unit.markers.away for each in unit.combatants),
-            marks=() if field.options.declare_first else tuple(gaps(field, units)),
-            options=menu.options,
-        )
+    yield from pick_a_unit(
+        field,
+        units,
+        menu,
+        lambda put: _activate(now, field.combatant(put.figure).unit, first=put),
+        key="pick",
+        prompt=f"{army} has the initiative: activate a unit.",
+        hint="A failed roll passes play.",
+        marks=() if field.options.declare_first else tuple(gaps(field, units)),
     )
-    if isinstance(reply, Put) and is_a_nudge(field, reply):
-        yield reply.adjustment(field.combatant(reply.figure).figure)
-    elif isinstance(reply, Put):
-        yield from _activate(now, field.combatant(reply.figure).unit, first=reply)
-    elif reply:
-        yield from menu[reply]()

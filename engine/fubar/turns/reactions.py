@@ -92,10 +92,7 @@ def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], la
 
 def _watchers(now: Now, unit_id: str) -> Iterator[str]:
     field = Battlefield.of(now)
-    unit = field.get(unit_id)
-    return (
-        each.id for each in (field.enemies(unit) if unit and not unit.markers.away else ()) if can_react(field, each)
-    )
+    return (each.id for each in field.enemies_if_present(field.get(unit_id)) if can_react(field, each))
 
 
 def _plan(field: Battlefield, watcher_id: str, unit_id: str) -> FirePlan | None:

@@ -14,8 +14,8 @@ from engine.fubar.turns.initiative import fight_what_is_left, open_a_turn, play_
 from engine.fubar.turns.transports import bail_out
 from engine.play.asks import Procedure
 from engine.play.game import Now
-from engine.squads.arrivals import stranded
 from engine.squads.ending import the_end
+from engine.squads.transports import stranded
 
 
 def _close_a_turn(now: Now) -> Procedure[None]:

@@ -14,8 +14,8 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.wording import inches
-from engine.squads.arrivals import come_on, last_seen, leave_the_table, put_out
-from engine.squads.hulls import hatch
+from engine.squads.arrivals import put_out
+from engine.squads.transports import go_aboard, leave_the_vehicle, leave_the_wreck
 
 STEP = 4
 """Of a climb or a descent."""
@@ -37,7 +37,7 @@ def lifts_for(field: Battlefield, unit: Unit) -> list[Unit]:
 
 def boards(unit: Unit, vehicle: Unit) -> Iterator[Fact]:
     yield unit.set(hiding=False, sneaking=False, on_guard=False)
-    yield from leave_the_table(unit, "aboard", f"{unit.label} boards {vehicle.label}.", transport=vehicle.id)
+    yield from go_aboard(unit, vehicle)
 
 
 def embark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
@@ -50,7 +50,7 @@ def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     field = Battlefield.of(now)
     rider = field.get(orders.target) or unit
     for vehicle in field.still_in_play([rider.markers.transport or ""]):
-        yield from come_on(field, rider, hatch(vehicle.lead), f"{rider.label} gets out of {vehicle.label}.")
+        yield from leave_the_vehicle(field, rider, vehicle)
         if rider.id != unit.id and not rider.markers.acted:
             yield rider.set(acted=True)
         yield from put_out(f"Put {rider.label} on the table, where shown.", orders.reasons)
@@ -59,7 +59,7 @@ def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 def bail_out(now: Now, unit: Unit) -> Procedure[None]:
     """Each takes one hit, and cannot be suppressed by it."""
-    yield from come_on(Battlefield.of(now), unit, last_seen(now(), unit), f"{unit.label} bails out.")
+    yield from leave_the_wreck(Battlefield.of(now), now(), unit)
     yield from cut_down(now, unit.id, [Hit()] * unit.strength)
     yield from put_out(f"Put {unit.label} on the table, where shown.") if Battlefield.of(now).get(unit.id) else ()
 

@@ -7,26 +7,21 @@ from engine.fubar.moving.paces import free_to_move, moves_for, moves_left, pace
 from engine.fubar.troops.units import Unit
 from engine.play.marks import Mark
 from engine.play.wording import counted, first_that_holds, inches
-from engine.squads.marks import gaps, trails
-from engine.squads.trips import LEEWAY, Trip, facts_of, longest
+from engine.squads.previews import MovePreviewOf
+from engine.squads.trips import LEEWAY, Trip, longest
 
 
-class Trial:
+class Trial(MovePreviewOf[Battlefield, Unit]):
     def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip]) -> None:
-        self.field, self.unit = field, unit
+        markers = unit.markers
+        self.may_move = not (markers.away or markers.must_charge or markers.is_a_second_roll or field.opponents(unit))
         self._is_refused = bool(trips) and not self.may_move
-        self.trips = trips = tuple(trips) if self.may_move else ()
-        self.after = field.after(facts_of(trips)) if trips else field
-        self.moved = self.after.get(unit.id) or unit
+        trips = trips if self.may_move else ()
+        super().__init__(field, unit, trips)
         self.is_blind = field.options.declare_first
         """Nothing may give a distance away."""
         self.moves = bool(trips) if self.is_blind else min(moves_for(field, trips), unit.markers.actions)
         self._most = moves_left(unit) * self.may_move
-
-    @property
-    def may_move(self) -> bool:
-        markers = self.unit.markers
-        return not (markers.away or markers.must_charge or markers.is_a_second_roll or self.field.opponents(self.unit))
 
     @property
     def enemies(self) -> list[Unit]:
@@ -88,8 +83,7 @@ class Trial:
         if self.is_blind:
             yield from (trip.trail(role="allowed") for trip in self.trips)
         else:
-            yield from trails(self.trips, self._too_far)
-            yield from gaps(self.after, [self.moved])
+            yield from super().marks()
 
     @property
     def _too_far(self) -> list[Trip]:

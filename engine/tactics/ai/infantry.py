@@ -12,7 +12,7 @@ from engine.placing.formations import Facing
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.squads.marches import March
-from engine.squads.trips import Trip, facts_of
+from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
@@ -88,7 +88,7 @@ class Foot:
 
     def _obey(self, goal: Point) -> Plan:
         plan = self._head_for(goal, "It has orders to move.")
-        _, moved = self._after(plan.trips)
+        _, moved = self._field.after_moving(self._unit, plan.trips)
         return replace(plan, ends_its_orders=not plan.trips or gap_to_point(moved.combatants, goal) <= ARRIVED)
 
     def _take_cover(self, enemy: Unit | None, reason: str) -> Procedure[Plan]:
@@ -103,7 +103,7 @@ class Foot:
             best = dash if dash.covered > best.covered or not best.covered else best
         outcome = f"{best.covered} of {len(unit)} will be in cover." if best.covered else "No cover is in reach."
         plan = self._moving(best.trips, (reason, outcome))
-        after, moved = self._after(best.trips)
+        after, moved = self._field.after_moving(self._unit, best.trips)
         close = (each for each in after.enemies(moved) if after.apart(moved, each) <= field.far(CLOSE) + HAIR)
         may_fire = not plan.is_a_dash and any(after.sees(moved, each) for each in close)
         if not (fire := self._fire_after(best.trips) if may_fire else None):
@@ -119,7 +119,7 @@ class Foot:
         values = COVER_ON_THE_WAY * self._cover_from(march, focus.target) - march.way_left
         if focus.target and not _is_for_melee(self._unit):
             trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, COVER_ON_THE_WAY))
-            after, moved = self._after(trips)
+            after, moved = self._field.after_moving(self._unit, trips)
             if fire := self._fire_after(trips):
                 holds_it = focus.objective is not None and is_on(after, fire.target, focus.objective)
                 if holds_it or after.apart(moved, fire.target) <= field.far(ENGAGES_WITHIN) + HAIR:
@@ -167,7 +167,11 @@ class Foot:
         trips, _ = march.best(values, may_run=True)
         plan = self._moving(trips, (reason, why_no_fire))
         may_fire = self._unit.has("guerillas") or not plan.is_a_dash
-        fire = best_fire(*self._after(trips), self._focus, Wishes(is_dashing=plan.is_a_dash)) if may_fire else None
+        fire = (
+            best_fire(*self._field.after_moving(self._unit, trips), self._focus, Wishes(is_dashing=plan.is_a_dash))
+            if may_fire
+            else None
+        )
         return replace(Plan.firing(self._unit, fire, (reason,), trips), is_a_dash=plan.is_a_dash) if fire else plan
 
     def _charge(self, target: Unit | None, reasons: tuple[str, ...], to_beat: float = 0) -> Plan | None:
@@ -176,7 +180,7 @@ class Foot:
         if target is None or not may_reach(field, unit, target):
             return None
         trips = charge(field, unit.combatants, huddled_with(field, target))
-        after, moved = self._after(trips)
+        after, moved = self._field.after_moving(self._unit, trips)
         engaged = ((each, contacts(after, each)) for each in moved.combatants if trips and not each.profile.stun)
         worth = sum(blow.worth for each, found in engaged if found for blow in blows_of(after, each, found, Counter()))
         reasons += ("An assault is its likeliest way to do damage.",)
@@ -189,12 +193,8 @@ class Foot:
         regroups = unit.suppression and not (is_a_dash or (unit.gunner and trips))
         return Plan(unit, "regroup" if regroups else "none", reasons, trips, is_a_dash=is_a_dash)
 
-    def _after(self, trips: Sequence[Trip]) -> tuple[Battlefield, Unit]:
-        after = self._field.after(facts_of(trips)) if trips else self._field
-        return after, after.get(self._unit.id) or self._unit
-
     def _fire_after(self, trips: Sequence[Trip]) -> FirePlan | None:
-        return best_fire(*self._after(trips), self._focus)
+        return best_fire(*self._field.after_moving(self._unit, trips), self._focus)
 
     def _cover_from(self, march: March, enemy: Unit | None) -> Floats:
         """By figure and place."""

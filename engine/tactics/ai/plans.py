@@ -7,7 +7,7 @@ from typing import Literal
 from engine.play.marks import Mark
 from engine.play.ruleset import Order
 from engine.play.wording import inches
-from engine.squads.trips import Trip, as_ordered
+from engine.squads.trips import Trip, as_ordered, longest
 from engine.tactics.firing.plans import FirePlan
 from engine.tactics.marks import fire_marks
 from engine.tactics.troops.units import Unit
@@ -48,10 +48,9 @@ class Plan:
             "overwatch": "goes on Overwatch",
         }
         haste = "moves out" if self.unit.is_a_vehicle else "dashes"
-        longest = max((trip.cost for trip in self.trips), default=0)
-        move = (
-            f"{haste if self.is_a_dash else 'moves'} {inches(longest)}" if longest else ("turns" if self.trips else "")
-        )
+        move = "turns" if self.trips else ""
+        if distance := longest(self.trips):
+            move = f"{haste if self.is_a_dash else 'moves'} {inches(distance)}"
         return f"{self.unit.label} {' and '.join(filter(None, [move, deed.get(self.action)])) or 'holds its position'}."
 
     @cached_property

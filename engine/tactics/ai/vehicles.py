@@ -6,17 +6,16 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from engine.squads.hulls import bearings, road_left
-from engine.squads.trips import facts_of
+from engine.squads.drives import STAY
+from engine.squads.hulls import bearings
 from engine.table.arrays import HAIR, Bools, Floats, length
-from engine.table.stances import Stances, spot_at
+from engine.table.stances import spot_at
 from engine.tactics.ai.ground import Ground, main_gun
 from engine.tactics.ai.outlook import Focus, best_fire, danger, focus_of
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import gap_to_point
-from engine.tactics.moving.drives import STAY, Drives
-from engine.tactics.moving.driving import bars
+from engine.tactics.moving.drives import Drives
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import ARCS
 
@@ -42,7 +41,6 @@ def should_get_out(field: Battlefield, squad: Unit, vehicle: Unit) -> bool:
 class Wheel:
     def __init__(self, field: Battlefield, unit: Unit) -> None:
         self._field, self._unit, self._drives = field, unit, Drives(field, unit.lead)
-        self._places = self._drives.places
         self._is_allowed = self._keeps_its_distance()
 
     def plan(self) -> Plan:
@@ -50,13 +48,15 @@ class Wheel:
         focus = focus_of(field, unit, heeds_objectives=False)
         squad = next((each for each in field.forces(unit.side) if each.markers.transport == unit.id), None)
         if (risk := danger(field, unit)) and risk[0]:
-            is_covered = Ground(field, unit, self._places, risk[0]).is_covered
+            is_covered = Ground(field, unit, self._drives.places, risk[0]).is_covered
             return self._best(100 * is_covered - self._drives.cost, focus, (risk[1],), anywhere=True)
         if unit.markers.orders == "defend":
             reasons = ("It has orders to defend its position.",)
             return self._from([STAY], focus, reasons) or Plan(unit, "overwatch", reasons)
         if unit.markers.orders == "go" and (goal := unit.markers.goal):
-            plan = self._best(-self._way_left(spot_at(goal)), focus, ("It has orders to move.",), anywhere=True)
+            plan = self._best(
+                -self._drives.distance_left(spot_at(goal)), focus, ("It has orders to move.",), anywhere=True
+            )
             return replace(plan, ends_its_orders=not plan.trips or gap_to_point(unit.combatants, goal) < ESCORT)
         if squad:
             return self._carry(squad, focus) if squad.markers.away == "aboard" else self._escort(squad)
@@ -71,7 +71,7 @@ class Wheel:
         plan = self._from(poses, focus, (focus.reason, "It fires from as far off as it can."), target) or from_here
         if plan:
             return plan
-        headway = -self._way_left(self._field.nearest(target, self._unit).stance)
+        headway = -self._drives.distance_left(self._field.nearest(target, self._unit).stance)
         return self._best(headway, focus, (focus.reason, "It cannot get a shot and still fire."))
 
     def _firing_poses(self, target: Unit, *, may_close: bool) -> list[int]:
@@ -80,7 +80,7 @@ class Wheel:
         poses, gun = np.flatnonzero(drives.may_fire & self._is_allowed), main_gun(unit.lead, target)
         bearing = bearings(drives.at[poses], drives.headings[poses], target.centre)
         right, left = ARCS.get(gun.mount, (-180, 180)) if gun else (0, 0)
-        has_a_shot = Ground(self._field, unit, self._places[poses], target).shots(unit.lead) > 0
+        has_a_shot = Ground(self._field, unit, self._drives.places[poses], target).shots(unit.lead) > 0
         bases = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.combatants])
         ranges = shapely.distance(drives.hulls[poses], bases)
         bother = WORTH_BACKING + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
@@ -95,9 +95,9 @@ class Wheel:
         goal = spot_at(focus.objective.at) if focus.objective else enemy.lead.stance if enemy else None
         if goal is None:
             return Plan(unit, "none", (f"It has nowhere to take {squad.label}.",))
-        overshoot = np.maximum(field.far(DROP_OFF) - BEHIND - self._places.range_to(goal), 0)
+        overshoot = np.maximum(field.far(DROP_OFF) - BEHIND - self._drives.places.range_to(goal), 0)
         reasons = f"It is carrying {squad.label} forward.", focus.reason
-        return self._best(-self._way_left(goal) - 2 * overshoot, own, reasons)
+        return self._best(-self._drives.distance_left(goal) - 2 * overshoot, own, reasons)
 
     def _escort(self, squad: Unit) -> Plan:
         field, unit = self._field, self._unit
@@ -115,8 +115,7 @@ class Wheel:
         """Firing from the first of those poses that has a shot."""
         for pose in poses:
             trips = self._drives.trips(pose)
-            after = self._field.after(facts_of(trips)) if trips else self._field
-            fire = best_fire(after, after.get(self._unit.id) or self._unit, focus)
+            fire = best_fire(*self._field.after_moving(self._unit, trips), focus)
             if fire and (target is None or fire.target.id == target.id):
                 return Plan.firing(self._unit, fire, reasons, trips)
         return None
@@ -131,10 +130,6 @@ class Wheel:
             )
         firing = self._from([pose], focus, reasons) if drives.may_fire[pose] else None
         return firing or Plan(self._unit, "none", reasons, drives.trips(pose), is_a_dash=not drives.may_fire[pose])
-
-    def _way_left(self, goal: Stances) -> Floats:
-        barriers = (each.piece for each in self._field.scene.features if bars(each, self._unit.lead))
-        return road_left(barriers, self._field.table.size, self._places, self._drives.headings, goal)
 
     def _keeps_its_distance(self) -> Bools:
         """The poses that stay 6" from terrain ahead. That lapses with an escort, or after an idle round."""

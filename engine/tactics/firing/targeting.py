@@ -33,7 +33,7 @@ def prospects(field: Battlefield, firers: Sequence[Combatant]) -> list[Prospect]
     if not firers:
         return []
     own = field.unit_of(firers[0])
-    enemies = [] if own.markers.away else field.enemies(own)
+    enemies = field.enemies_if_present(own)
     field.survey(firers, [each for unit in enemies for each in unit.combatants])
     found = []
     for unit in enemies:

@@ -7,7 +7,7 @@ from functools import partial
 
 from engine.play.asks import Attempt, Dice, Option, Procedure
 from engine.play.dice import are_entered
-from engine.play.facts import Note, Set, Strike
+from engine.play.facts import Note, Strike
 from engine.play.game import Now
 from engine.play.wording import counted, faces, listed, that_hold
 from engine.table.grouping import grouped
@@ -20,6 +20,7 @@ from engine.tactics.firing.luck import lucky_one, with_luck
 from engine.tactics.firing.plans import FirePlan, Firing, shots_at
 from engine.tactics.firing.shot import Shot
 from engine.tactics.firing.targeting import huddled_with
+from engine.tactics.ground.zones import without
 from engine.tactics.marks import fire_marks
 from engine.tactics.rolling import d6, roll, second_thoughts
 from engine.tactics.troops.units import Unit
@@ -119,9 +120,8 @@ def _aimed(
     rolled = f"{faces(reply)} on {' or '.join(dict.fromkeys(numbers))}, " if isinstance(reply, tuple) else ""
     yield Note(text=f"{guns}{elsewhere}: {rolled}{counted(len(hits), 'hit')}.", strikes=tuple(strikes))
     if broken:
-        terrain = now().table.terrain
-        text = f"A 6 destroys the {listed([piece.label for piece in terrain if piece.id in broken])}."
-        yield Set.terrain((piece for piece in terrain if piece.id not in broken), text)
+        pieces = [piece for piece in now().table.terrain if piece.id in broken]
+        yield without(now().table, pieces, f"A 6 destroys the {listed([piece.label for piece in pieces])}.")
     return hits
 
 

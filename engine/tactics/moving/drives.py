@@ -6,24 +6,23 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.squads.drives import STAY, VehiclePoses
 from engine.squads.hulls import PAINT, forwards, hulls
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Bools, Floats
-from engine.table.shapes import Base
-from engine.table.stances import Stances
 from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.moving.driving import PIVOT, bars, elevation, path_of, slows
 from engine.tactics.moving.paces import pace
 from engine.tactics.troops.combatant import Combatant
 
-STAY = 0
 TURNS = np.arange(-PIVOT, PIVOT + 1, 15.0)
 
 
-class Drives:
+class Drives(VehiclePoses):
     """The poses that a vehicle can reach without touching anything. The first is staying as it is."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant) -> None:
+        super().__init__(field, vehicle, (each for each in field.scene.features if bars(each, vehicle)))
         self._field, self._vehicle = field, vehicle
         speed = pace(field, vehicle).walk
         step = speed / min(8, max(1, math.ceil(speed)))
@@ -57,21 +56,16 @@ class Drives:
 
         order = np.argsort((cost + np.abs(turn) / 1000)[is_open], kind="stable")
         self._corners: Floats = corner[is_open][order]
-        self.at: Floats = at[is_open][order].round(4)
-        self.headings: Floats = ((old + turn[is_open][order]) % 360).round(1)
+        self.at = at[is_open][order].round(4)
+        self.headings = ((old + turn[is_open][order]) % 360).round(1)
         self.cost: Floats = cost[is_open][order]
         self.turn: Floats = turn[is_open][order]
         self.hulls = shapes[is_open][order]
         self.may_fire: Bools = self.cost <= speed + HAIR
         self._reverses = reverses[is_open][order]
 
-    @property
-    def places(self) -> Stances:
-        """With a round base as wide as the hull."""
-        body = self._vehicle.stance
-        return Stances(
-            Base(radius=body.base.waist), body.height, self.at, elevation(self._field, self._vehicle, self.at)
-        )
+    def _elevations(self) -> Floats:
+        return elevation(self._field, self._vehicle, self.at)
 
     def trips(self, pose: int) -> tuple[Trip, ...]:
         if pose == STAY:
@@ -92,7 +86,7 @@ class Drives:
         berths = [
             each.stance.base.polygon(each.figure.at, SEPARATION + PAINT) for each in others if each.side != vehicle.side
         ]
-        barriers = [each.footprint.shape for each in features if bars(each, vehicle)]
+        barriers = [each.footprint.shape for each in self._barriers]
         is_aloft = vehicle.profile.drive == "drifter"
         perches = [
             each.footprint.shape

@@ -66,7 +66,7 @@ def charge(
 ) -> tuple[Trip, ...]:
     """None is a third on one opponent (page 40). No moves if nobody can get there."""
     prey = [each for unit in quarry for each in unit.combatants]
-    combatants = sorted(combatants, key=lambda each: min(field.ranges(each)[other.index] for other in prey))
+    combatants = field.by_range(combatants, prey)
     holders = [each for each in field.unit_of(combatants[0]).combatants if each not in combatants]
     engaged = [sum(meets(field.land, each.stance, other.stance)[0] for each in holders) for other in prey]
     trips, arrives = march_of(field, combatants, quarry=quarry, limit=limit).close_in(prey, engaged, MAX_ON_ONE, wishes)

@@ -54,14 +54,9 @@ def _groups(field: Battlefield, teams: list[Group], kind: Kind) -> list[Group]:
         return field.markers[team[-1]]
 
     if kind == "Skirmish":
-        batches = (
-            [[each] for each in teams]
-            if field.is_commanded("enemy")
-            else list(grouped(teams, lambda team: markers(team).squad or team[-1]))
-        )
-        batches = [
-            each for squad in grouped(batches, lambda batch: markers(batch[0]).squad or batch[0][-1]) for each in squad
-        ]
+        batches = list(grouped(teams, lambda team: markers(team).squad or team[-1]))
+        if field.is_commanded("enemy"):
+            batches = [[team] for squad in batches for team in squad]
     elif kind == "Grand Battle":
         batches = list(grouped(teams, lambda team: markers(team).platoon))
         batches = (

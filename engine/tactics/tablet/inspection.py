@@ -6,7 +6,8 @@ from engine.play.forms import Control
 from engine.play.log import Badges
 from engine.play.marks import Line
 from engine.play.ruleset import Inspection
-from engine.play.wording import inches, that_hold
+from engine.play.wording import inches
+from engine.squads.inspection import NEAR_TARGETS, badges_of
 from engine.squads.marks import gaps
 from engine.table.pieces import Figure, Table
 from engine.tactics.armies.cards import scores_of
@@ -21,9 +22,6 @@ from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.morale import morale
-
-NEAR_TARGETS = 4
-"""Of the units that it has no shot at, only so many are given a line."""
 
 
 def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
@@ -80,14 +78,12 @@ def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str
 
 
 def badges(table: Table) -> Badges:
-    field = Battlefield.on(table)
-    own = {each.id: _conditions(each) for each in field.combatants}
-    return own | {unit.lead.id: (*_markers(field, unit), *own[unit.lead.id]) for unit in field.units()}
+    return badges_of(Battlefield.on(table), _conditions, _markers)
 
 
-def _conditions(combatant: Combatant) -> tuple[str, ...]:
+def _conditions(combatant: Combatant) -> dict[str, object]:
     profile, is_big = combatant.profile, combatant.is_a_vehicle or combatant.is_an_individual
-    conditions = {
+    return {
         f"{profile.kill_points} KP": is_big and (combatant.is_a_vehicle or profile.kill_points > 1),
         "Stunned": profile.stun,
         "hot": profile.overheated,
@@ -96,12 +92,11 @@ def _conditions(combatant: Combatant) -> tuple[str, ...]:
         "charge": profile.has_a_charge,
         "defective": profile.defective,
     }
-    return that_hold(conditions)
 
 
-def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
+def _markers(unit: Unit) -> dict[str, object]:
     markers = unit.markers
-    conditions = {
+    return {
         "✓": unit.has_acted,
         f"Suppression {unit.suppression}": unit.suppression,
         "Overwatch": markers.overwatch,
@@ -115,9 +110,7 @@ def _markers(field: Battlefield, unit: Unit) -> tuple[str, ...]:
         "Delaying": markers.delaying,
         "jammed": unit.is_cut_off,
         "no crew": markers.crewless,
-        "loaded": unit.is_a_vehicle and field.passengers(unit),
     }
-    return that_hold(conditions)
 
 
 def controls(figure: Figure) -> Iterator[Control]:

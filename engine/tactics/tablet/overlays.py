@@ -6,10 +6,12 @@ from engine.play.asks import Put
 from engine.play.dice import rehearsed, roll_through
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
-from engine.play.wording import inches, listed
+from engine.play.wording import inches
 from engine.squads.marks import zone
 from engine.squads.pending_moves import as_if_led_by
-from engine.squads.trips import facts_of
+from engine.squads.previews import MAX_VOLLEYS, NO_THREAT
+from engine.squads.trips import facts_of, longest
+from engine.squads.wording import weapons_in_words
 from engine.table.pieces import Table
 from engine.table.records import Position
 from engine.tactics.ai.orders import plan_for
@@ -21,8 +23,6 @@ from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.tablet.inspection import line
 from engine.tactics.tablet.maps import threat_map
 from engine.tactics.turns.trial import Trial
-
-MAX_SHOTS = 4
 
 
 def preview(table: Table) -> Overlay:
@@ -38,7 +38,7 @@ def preview(table: Table) -> Overlay:
         plan = roll_through(rehearsed(partial(plan_for, unit=unit), field.table), seed=0)
         field = field.after(facts_of(plan.trips))
         lines.append(plan.summary)
-        marks += [*(zone(unit, plan.trips) if plan.trips else ()), *plan.fire_marks]
+        marks += [*zone(unit, plan.trips), *plan.fire_marks]
     return Overlay(title="What the enemy would do now", lines=tuple(lines), marks=tuple(marks))
 
 
@@ -58,10 +58,9 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     incoming = [
         shot_at(after, *nearest_pair(after, each.combatants, moved.combatants), None) for each in after.enemies(moved)
     ]
-    incoming = sorted((shot for shot in incoming if not shot.refusal), key=lambda shot: -shot.expected)[:MAX_SHOTS]
-    cost = max((trip.cost for trip in trial.trips), default=0)
+    incoming = sorted((shot for shot in incoming if not shot.refusal), key=lambda shot: -shot.expected)[:MAX_VOLLEYS]
     lines = [
-        f"Getting there takes {inches(cost)}{'' if trial.may_act else ', and leaves no action'}.",
+        f"Getting there takes {inches(longest(trial.trips))}{'' if trial.may_act else ', and leaves no action'}.",
         *trial.warnings(),
         *(
             f"It could fire at {plan.target.label} with {_weapons(plan)}, for about {plan.worth:.1f} KP."
@@ -71,16 +70,10 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
             f"{after.unit_of(shot.firer).label} would need {shot.to_hit}+ with {shot.arm.name}. {shot.sighting.why}"
             for shot in incoming
         ),
-        *([] if incoming else ["No enemy could fire at it from where they are."]),
+        *([] if incoming else [NO_THREAT]),
     ]
-    marks = [
-        *trial.marks(),
-        *(trip.ghost() for trip in trial.trips),
-        *(mark for plan in trial.plans for mark in fire_marks(plan)),
-    ]
-    return Overlay(title=f"What if {unit.label} went there", lines=tuple(lines), marks=(*marks, *map(line, incoming)))
+    return trial.overlay(lines, [*(mark for plan in trial.plans for mark in fire_marks(plan)), *map(line, incoming)])
 
 
 def _weapons(plan: FirePlan) -> str:
-    arms = (firing.shot.arm for firing in plan.at_the_target)
-    return listed(list(dict.fromkeys(f"{arm.name} (limited supply)" if arm.is_limited else arm.name for arm in arms)))
+    return weapons_in_words((each.shot.arm.name, each.shot.arm.is_limited) for each in plan.at_the_target)

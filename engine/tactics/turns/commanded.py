@@ -9,8 +9,8 @@ from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.pending_moves import PendingMove, who_follows
-from engine.squads.trips import Trip, facts_of
-from engine.squads.wording import with_other_fire
+from engine.squads.trips import Trip
+from engine.squads.wording import turn_label, with_other_fire
 from engine.table.pieces import Figure
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
@@ -69,20 +69,15 @@ class Command:
             if each is not plan
             for mark in list(fire_marks(each))[:1]
         )
-        return Place(
-            key="activation",
-            prompt=trial.heading,
-            hint=f"{trial.hint} {'' if trial.trips else who_follows(trial.unit)}".strip(),
-            figure=None if unit.markers.away else unit.lead.id,
+        return trial.ask(
+            "activation",
+            menu.options,
+            main,
+            hint=f"{trial.hint} {'' if trial.trips else who_follows(unit)}".strip(),
             warnings=(*trial.warnings(), *self._strayed(trial)),
             reasons=self._reasons,
-            movers=() if unit.markers.away else tuple(each.id for each in unit.combatants),
-            trying=tuple(facts_of(trial.trips)),
             marks=(*trial.marks(), *(fire_marks(plan) if plan else ()), *others),
             backdrop=partial(reach_marks, trial.field, unit),
-            options=tuple(
-                each.model_copy(update={"rank": "main"}) if each.key == main else each for each in menu.options
-            ),
         )
 
     def _strayed(self, trial: Trial) -> Iterator[str]:
@@ -164,8 +159,7 @@ class Command:
             menu.add(partial(self._advise, unit), ADVISE, "What would the AI do?", rank="more")
         may_turn = (unit.is_a_vehicle or options.facing) and not (unit.lead.profile.immobilised or unit.markers.away)
         for degrees in (way * turn for turn in TURNS for way in (1, -1) if may_turn):
-            label = f"Turn {abs(degrees)}° {'left' if degrees > 0 else 'right'}"
-            menu.add(partial(self._turn, degrees), f"turn:{degrees}", label, rank="more")
+            menu.add(partial(self._turn, degrees), f"turn:{degrees}", turn_label(degrees), rank="more")
 
     def _commit(self, trips: Sequence[Trip], act: Act | None) -> Procedure[bool]:
         """Overwatch that catches it before it moves lets the player think again."""

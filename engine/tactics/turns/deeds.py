@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Note, Set
+from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.squads.arrivals import unused_id
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.components.toolbox import component_deeds
 from engine.tactics.ground.contact import gap_to_point
+from engine.tactics.ground.zones import without
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.goals import goal_deeds
 from engine.tactics.troops.units import Markers, Unit
@@ -93,8 +94,7 @@ def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
 
 
 def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedure[None]:
-    others = (piece for piece in now().table.terrain if piece.id != gun.id)
-    yield Set.terrain(others, f"{unit.label} {text} the {gun.label}.")
+    yield without(now().table, [gun], f"{unit.label} {text} the {gun.label}.")
 
 
 def _man(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:

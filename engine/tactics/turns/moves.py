@@ -11,7 +11,7 @@ from engine.play.facts import Fact, Move, Note, Set
 from engine.play.game import Now
 from engine.play.wording import inches, listed
 from engine.squads.hulls import swept
-from engine.squads.trips import Trip
+from engine.squads.trips import Trip, longest
 from engine.table.arrays import Floats, direction
 from engine.table.breaches import breached
 from engine.table.features import Feature
@@ -20,6 +20,7 @@ from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.hits import Hit
+from engine.tactics.ground.zones import without
 from engine.tactics.rolling import d6
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
@@ -30,12 +31,8 @@ SMASHES_ON = {"linear": 4, "interior": 5}
 
 def make_moves(now: Now, unit: Unit, trips: Sequence[Trip]) -> Procedure[None]:
     if trips:
-        longest = max(trip.cost for trip in trips)
-        yield Note(
-            text=f"{unit.label} moves {inches(longest)}."
-            if any(trip.goes_somewhere for trip in trips)
-            else f"{unit.label} turns."
-        )
+        verb = f"moves {inches(longest(trips))}" if any(trip.goes_somewhere for trip in trips) else "turns"
+        yield Note(text=f"{unit.label} {verb}.")
     for trip in trips:
         combatant = Battlefield.of(now).combatant(trip.figure)
         made = (yield from _smash(now, combatant, trip)) if combatant.has("smash") and trip.goes_somewhere else trip
@@ -53,7 +50,7 @@ def make_moves(now: Now, unit: Unit, trips: Sequence[Trip]) -> Procedure[None]:
 def _destroyed(now: Now, pieces: Sequence[Terrain], text: str) -> Iterator[Set]:
     if pieces:
         names = listed([f"the {piece.label}" for piece in pieces])
-        yield Set.terrain((piece for piece in now().table.terrain if piece not in pieces), f"{text} {names}.")
+        yield without(now().table, pieces, f"{text} {names}.")
 
 
 def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:

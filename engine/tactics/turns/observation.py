@@ -27,10 +27,9 @@ class Reach(NamedTuple):
 
 def unclear(field: Battlefield, unit: Unit) -> list[Unit]:
     """Those in its sight that take an Observation test."""
-    enemies = [] if unit.markers.away else field.enemies(unit)
     return [
         each
-        for each in enemies
+        for each in field.enemies_if_present(unit)
         if (each.is_hidden or each.markers.uncertain or is_in_the_dark(field, each)) and field.sees(unit, each)
     ]
 

@@ -1,9 +1,9 @@
 """The activation of a unit that the AI commands."""
 
-from engine.play.asks import Choose, Option, Procedure
+from engine.play.asks import Procedure
 from engine.play.facts import Note
 from engine.play.game import Now
-from engine.squads.guiding import guide
+from engine.squads.guiding import confirm_fire, guide
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
@@ -39,15 +39,7 @@ def _carry_out(now: Now, plan: Plan) -> Procedure[None]:
     if trips:
         trips = yield from guide(MOVEMENT, now, unit.id, trips, plan.summary, plan.reasons, plan.fire_marks)
     elif plan.action == "fire":
-        go = Option(key="go", label="Fire", rank="main")
-        yield from Choose(
-            key="order",
-            prompt=plan.summary,
-            figure=unit.lead.id,
-            reasons=plan.reasons,
-            marks=plan.fire_marks,
-            options=(go,),
-        )
+        yield from confirm_fire(unit, plan.summary, plan.reasons, plan.fire_marks)
     if unit.is_a_vehicle and is_idle != unit.markers.was_idle:
         yield unit.set(was_idle=is_idle)
     if plan.ends_its_orders:

@@ -48,8 +48,7 @@ def fire_on(now: Now, unit_id: str, deed: str, fired_on: Collection[str] = (), f
 
 def _watchers(now: Now, unit_id: str) -> list[str]:
     field = Battlefield.of(now)
-    unit = field.get(unit_id)
-    return [each.id for each in field.enemies(unit) if each.markers.overwatch] if unit and not unit.markers.away else []
+    return [each.id for each in field.enemies_if_present(field.get(unit_id)) if each.markers.overwatch]
 
 
 def _plan(

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from engine.play.asks import Menu, Place, Procedure, Put, unless_edited
+from engine.play.asks import Menu, Procedure, Put
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.sides import SIDES, other, whose
 from engine.play.state import State
 from engine.play.wording import counted, faces, listed
+from engine.squads.deciding import pick_a_unit
 from engine.squads.marks import gaps
-from engine.squads.pending_moves import is_a_nudge
 from engine.table.pieces import Side
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import COHERENCY, Battlefield
@@ -198,21 +198,14 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
     side, has_dice = progress.side, not (progress.has_a_free_pick or is_alone)
     usable = [str(die) for die in progress.dice or () if any(die <= each.score("reactions") for each in allowed)]
     what = f"a unit, with {counted(len(usable), 'die', 'dice')} to use ({listed(usable)})" if has_dice else "any unit"
-    reply = yield from unless_edited(
-        Place(
-            key="phase",
-            prompt=f"{whose(side).capitalize()} phase: activate {what}.",
-            hint="Move one of its figures, or pick it here.",
-            reasons=tuple(briefing(now())),
-            movers=tuple(each.id for unit in allowed if not unit.markers.away for each in unit.combatants),
-            marks=(*gaps(field), *awaited(progress)),
-            options=menu.options,
-        )
+    yield from pick_a_unit(
+        field,
+        allowed,
+        menu,
+        lambda put: _spend_on(now, field.unit_of(field.combatant(put.figure)), put),
+        key="phase",
+        prompt=f"{whose(side).capitalize()} phase: activate {what}.",
+        hint="Move one of its figures, or pick it here.",
+        reasons=tuple(briefing(now())),
+        marks=(*gaps(field), *awaited(progress)),
     )
-    field = Battlefield.of(now)
-    if isinstance(reply, Put) and is_a_nudge(field, reply):
-        yield reply.adjustment(field.combatant(reply.figure).figure)
-    elif isinstance(reply, Put):
-        yield from _spend_on(now, field.unit_of(field.combatant(reply.figure)), reply)
-    elif reply:
-        yield from menu[reply]()

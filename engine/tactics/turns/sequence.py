@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from engine.play.asks import Procedure
 from engine.play.game import Now
-from engine.squads.arrivals import stranded
 from engine.squads.ending import the_end
+from engine.squads.transports import stranded
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import find_a_hideout, homeless
 from engine.tactics.muster.deployment import deploy

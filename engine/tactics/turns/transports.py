@@ -6,8 +6,8 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove, Set
 from engine.play.game import Now
 from engine.play.wording import faces
-from engine.squads.arrivals import come_on, last_seen, leave_the_table, unused_id
-from engine.squads.hulls import hatch
+from engine.squads.arrivals import unused_id
+from engine.squads.transports import go_aboard, leave_the_vehicle, leave_the_wreck
 from engine.table.pieces import Figure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
@@ -69,16 +69,16 @@ def _pass_on(field: Battlefield, carriers: Unit, to: Figure) -> Iterator[Fact]:
 
 def board(now: Now, unit: Unit, vehicle: Unit) -> Procedure[None]:
     yield from _pass_on(Battlefield.of(now), unit, vehicle.lead.figure) if now().table.has(vehicle.lead.id) else ()
-    yield from leave_the_table(unit, "aboard", f"{unit.label} boards {vehicle.label}.", transport=vehicle.id)
+    yield from go_aboard(unit, vehicle)
 
 
 def get_out(field: Battlefield, unit: Unit, vehicle: Unit) -> Iterator[Fact]:
-    yield from come_on(field, unit, hatch(vehicle.lead), f"{unit.label} gets out of {vehicle.label}.")
+    yield from leave_the_vehicle(field, unit, vehicle)
     yield from _pass_on(field, vehicle, unit.lead.figure.model_copy(update={"at": vehicle.lead.figure.at}))
 
 
 def bail_out(now: Now, unit: Unit) -> Procedure[None]:
-    yield from come_on(Battlefield.of(now), unit, last_seen(now(), unit), f"{unit.label} bails out.")
+    yield from leave_the_wreck(Battlefield.of(now), now(), unit)
     yield unit.suppressed_by(SHAKEN)
     dice = yield from roll(now, "bail out", f"A die for each figure: {LOST_ON}+ is lost.", unit.lead, len(unit))
     yield Note(text=f"Lost on {LOST_ON}+: {faces(dice)}.")

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from engine.play.marks import Mark
 from engine.play.wording import inches
-from engine.squads.marks import gaps, trails
-from engine.squads.trips import LEEWAY, Trip, facts_of
+from engine.squads.previews import MovePreviewOf
+from engine.squads.trips import LEEWAY, Trip, longest
 from engine.tactics.ai.outlook import is_astray
 from engine.tactics.battlefield import SEPARATION, Battlefield
 from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
@@ -24,11 +24,9 @@ from engine.tactics.turns.observation import unclear
 CONCEALED_WITHIN = 1
 
 
-class Trial:
+class Trial(MovePreviewOf[Battlefield, Unit]):
     def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip], wishes: Wishes) -> None:
-        self.field, self.unit, self.trips = field, unit, trips
-        self.after = field.after(facts_of(trips))
-        self.moved = self.after.get(unit.id) or unit
+        super().__init__(field, unit, trips)
         self.hauls_a_gun = any(field.combatant(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
         self._gaits = {
             trip: pace(field, field.combatant(trip.figure), hauls_a_gun=self.hauls_a_gun).gait(trip) for trip in trips
@@ -52,7 +50,7 @@ class Trial:
     def heading(self) -> str:
         if self.gait == Gait.STILL:
             return f"{self.unit.label}: {'act' if self.unit.markers.away else 'move it, or act where it stands'}."
-        return f"{self.unit.label} has moved {inches(max(trip.cost for trip in self.trips))}."
+        return f"{self.unit.label} has moved {inches(longest(self.trips))}."
 
     @property
     def hint(self) -> str:
@@ -119,8 +117,7 @@ class Trial:
             yield "With no handler near, it only guards its place or attacks."
 
     def marks(self) -> Iterator[Mark]:
-        yield from trails(self.trips, self._too_far)
-        yield from gaps(self.after, [self.moved])
+        yield from super().marks()
         for each in () if self.unit.markers.away else self.moved.combatants:
             yield from arcs(self.after, each)
 

@@ -1,10 +1,11 @@
 """From picking a unit to its having acted, wherever it is."""
 
-from engine.play.asks import Choose, Option, Procedure, Put
+from engine.play.asks import Procedure, Put
 from engine.play.facts import Note
 from engine.play.game import Now
 from engine.play.kept_dice import keeping_dice
 from engine.squads.arrivals import come_on, put_out
+from engine.squads.deciding import agree
 from engine.tactics.ai.vehicles import should_get_out
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.beasts import follow_its_nature, has_a_mind_of_its_own
@@ -72,10 +73,8 @@ def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
             if hideout
             else ("Come on", "Stay in reserve")
         )
-        options = Option(key="yes", label=yes, rank="main"), Option(key="no", label=no)
-        comes = (
-            yield from Choose(key="away", prompt=f"{unit.label} is {unit.markers.away}.", options=options)
-        ) == "yes"
+        prompt = f"{unit.label} is {unit.markers.away}."
+        comes = yield from agree(field, unit.side, yes, no, is_wise=True, key="away", prompt=prompt)
     else:
         comes = vehicle is None or should_get_out(field, unit, vehicle)
     if not comes:

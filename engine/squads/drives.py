@@ -1,0 +1,53 @@
+"""The poses that a vehicle can reach in one activation. Each game finds them by its own steering rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from engine.placing.headway import extent, way_left
+from engine.squads.field import Field
+from engine.squads.hulls import forwards
+from engine.squads.troops import SquadCombatant
+from engine.table.arrays import Floats
+from engine.table.features import Feature
+from engine.table.footing import Surveyor
+from engine.table.network import Network
+from engine.table.scene import Scene
+from engine.table.shapes import Base
+from engine.table.stances import Stances
+from engine.table.steps import Tariff, Walker
+
+STAY = 0
+"""The index of the pose in which the vehicle stands now."""
+NOSE = 2
+LEVEL = Tariff(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
+
+
+class VehiclePoses(ABC):
+    at: Floats
+    headings: Floats
+
+    def __init__(self, field: Field, vehicle: SquadCombatant, barriers: Iterable[Feature]) -> None:
+        """Take the vehicle, and the terrain features that it cannot cross."""
+        self._size, self._body, self._barriers = field.table.size, vehicle.stance, list(barriers)
+
+    @abstractmethod
+    def _elevations(self) -> Floats: ...
+
+    @cached_property
+    def places(self) -> Stances:
+        """The poses, each with a round base as wide as the hull."""
+        return Stances(Base(radius=self._body.base.waist), self._body.height, self.at, self._elevations())
+
+    def distance_left(self, goal: Stances) -> Floats:
+        """Return the driving distance from each pose to the goal. One that points the right way is nearer."""
+        walled_off = {"impassable": True, "kind": "field", "elevation": 0, "crest": (), "openings": ()}
+        scene = Scene(tuple(each.piece.model_copy(update=walled_off) for each in self._barriers))
+        points = np.concatenate([self.at, self.at + NOSE * forwards(self.headings)])
+        flat = self.places.elsewhere(points, np.zeros(len(points)))
+        walker = Walker(Surveyor(scene, self._size, flat[:1], []), LEVEL, np.inf)
+        network = Network(walker, extent(self.at[STAY], self.at, NOSE, goal))
+        here, ahead = way_left(network, network.nearest_nodes(flat), flat, goal, near_enough=1).reshape(2, -1)
+        return np.asarray(here + np.clip(ahead - here, -NOSE, NOSE) / 2)
