@@ -1,1 +1,1 @@
-"""What any game's campaign is made of. It runs on the same asks, facts and log as a battle."""
+"""The parts of a campaign that every game shares. A campaign runs on the same asks, facts and log as a battle."""

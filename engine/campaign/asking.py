@@ -1,4 +1,4 @@
-"""The questions of a campaign."""
+"""The asks that a campaign's steps put to the player."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -12,14 +12,14 @@ DICE = re.compile(r"(\d)D(\d+)(\+\d)?")
 
 
 class Fight(Choose):
-    """A battle is due. Its result comes as an edit, from the table or from a form."""
+    """The ask that waits for a battle. The result arrives as an edit, from the table or from a form."""
 
 
 class Deed(NamedTuple):
-    """Something that can be done in passing, while a step waits."""
+    """An optional action that the player can take while a step waits, without ending the step."""
 
     subject: str | None
-    """The tile or chip that its button is on."""
+    """The id of the tile or chip that shows its button."""
     label: str
     run: Callable[[], Procedure[None]]
     detail: str = ""
@@ -39,7 +39,10 @@ class Deed(NamedTuple):
 def junction(
     key: str, prompt: str, main_options: Iterable[Option], actions: Iterable[Deed], **fields: Any
 ) -> Procedure[str | None]:
-    """The way that is taken, or None after a deed or an edit, when the question is to be put afresh."""
+    """Ask for one of a step's main options, and offer the side actions beside them.
+
+    Return the main option's key. Return None after a side action or an edit, so that the caller asks again.
+    """
     by_key = {action.key: action for action in actions}
     options = (*main_options, *(action.option for action in by_key.values()))
     reply = yield from unless_edited(Choose(key=key, prompt=prompt, options=options, **fields))
@@ -57,9 +60,9 @@ def pick(
     suggested: str | None = None,
     subject_of: Callable[[T], str] | None = None,
 ) -> Procedure[T]:
-    """By their labels. It does not ask if there is only one. Unless another is suggested, the first is.
+    """Ask the player to pick one of the choices by its label, unless there is only one.
 
-    One that has a subject can also be picked by a tap on that.
+    The first is suggested by default. With `subject_of`, a tap on a choice's tile or chip picks it too.
     """
     labels = list(choices)
     if len(labels) == 1:
@@ -72,7 +75,7 @@ def pick(
 
 
 def amount_of(value: T, key: str) -> Procedure[T | int]:
-    """Rolled, if it is written as dice: `2D6` or `1D6+1`."""
+    """Roll a value that is written as dice, such as `2D6` or `1D6+1`. Return any other value unchanged."""
     if not (match := isinstance(value, str) and DICE.fullmatch(value)):
         return value
     count, sides, added = (int(part or 0) for part in match.groups())

@@ -1,4 +1,4 @@
-"""A campaign's records. Its rules change them in place, and what they changed is written to the log as facts.
+"""A campaign's state as models. The rules change it in place, and the changes are logged as facts.
 
 A record is stored under its own key, as `crew/character-3`, and only where it differs from the defaults. So a fact
 holds just the records that changed, and the defaults are part of the format.
@@ -20,9 +20,9 @@ from engine.table.pieces import Table
 from engine.table.records import Name
 
 OFF_THE_TABLE = Table(size=(36, 36))
-"""A campaign's game is played on no table. This one only carries its options."""
+"""The placeholder table of a campaign's game, which only carries its options."""
 MAX_TEXT = 10_000
-"""The most characters in a piece of the player's own writing."""
+"""The most characters that a free-text field can hold."""
 
 
 class Page(BaseModel):
@@ -37,9 +37,9 @@ class Books(Page):
     name: Name = form_field("A new campaign", "Name")
     turn: int = 0
     fights: int = 0
-    """So far, in a game that can have several in a turn."""
+    """The number of battles so far, in a game that can have several in a turn."""
     ended: str | None = None
-    """Why it has."""
+    """The reason why the campaign ended, or None while it goes on."""
     serial: int = 0
     settings: dict[str, Any] = Field({}, exclude=True)
 
@@ -70,7 +70,7 @@ class Books(Page):
             yield Set(values=changes, text=text) if changes else Note(text=text)
 
     def reload(self, state: State) -> None:
-        """With an edit. A record that a procedure is holding stays the same object."""
+        """Update these models in place after an edit. A record that a procedure is holding stays the same object."""
         for field, fresh in self.of(state):
             if _holds_records(fresh):
                 for key in fresh.keys() & (held := getattr(self, field)).keys():
@@ -90,7 +90,10 @@ StateT = TypeVar("StateT", bound=Books)
 
 
 def written_up(model: type[StateT], procedure: Callable[[StateT], Procedure[None]], now: Now) -> Procedure[None]:
-    """Each of the procedure's notes becomes a fact, with all that has changed since the last. All dice are yours."""
+    """Run a procedure that changes a campaign in place, and yield its changes as facts.
+
+    Each note becomes a fact that holds every change since the last one. Every roll counts as the player's.
+    """
     campaign, reply = model.of(now()), None
     steps = procedure(campaign)
     while True:

@@ -1,4 +1,4 @@
-"""Forms that edit a campaign's books."""
+"""Builds the forms that edit a campaign's state."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Generic, NamedTuple, TypeVar
@@ -19,9 +19,10 @@ MAX_NUMBER = 100_000
 
 
 class PendingEdit(NamedTuple, Generic[Model]):
-    """A form as it opens, and what to do with it. Saving and deleting change the books, and say what they did.
+    """A form's initial values, with the functions that save and delete its subject.
 
-    Where saving says nothing, the fields that changed are told.
+    Both functions change the campaign and return a line for the journal. If `save` returns none, the journal lists the
+    fields that changed.
     """
 
     title: str
@@ -61,14 +62,14 @@ def editor(model: type[StateT], open_edit: Callable[[StateT, FormContext], Pendi
 
 
 def subject_of(records: Mapping[str, RecordT], context: FormContext) -> RecordT | None:
-    """None for a new one."""
+    """Return the record that the form is editing, or None if it is making a new one."""
     if context.subject and context.subject not in records:
         raise InputError("that is no longer in the campaign")
     return records.get(context.subject or "")
 
 
 def copy_controls(source: BaseModel, target: BaseModel) -> None:
-    """The fields that a form asks for."""
+    """Copy the fields that have form controls from the source to the target."""
     for control in controls_of(target):
         setattr(target, control.field, getattr(source, control.field))
 

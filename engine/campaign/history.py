@@ -1,4 +1,4 @@
-"""Looking back in a campaign's log, for a form that reverses an earlier change."""
+"""Searches a campaign's log, for a form that reverses an earlier change."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

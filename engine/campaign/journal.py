@@ -1,4 +1,4 @@
-"""A campaign's log, as the player reads it."""
+"""Turns a campaign's log into the lines that the player reads."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,14 +9,14 @@ from engine.play.log import Entry
 
 class Line(NamedTuple):
     moment: int
-    """The number of its entry in the log, from 0."""
+    """The index of its entry in the log."""
     text: str
     step: str
-    """That the books were at."""
+    """The step that the campaign was at."""
 
 
 def journal(log: Sequence[Entry]) -> dict[int, list[Line]]:
-    """By turn."""
+    """Group the log's lines of text by campaign turn."""
     turns: dict[int, list[Line]] = {}
     turn, step = 0, ""
     for moment, entry in enumerate(log):
@@ -31,7 +31,7 @@ def journal(log: Sequence[Entry]) -> dict[int, list[Line]]:
 
 
 def news(log: Sequence[Entry]) -> list[str]:
-    """All that has been said since the last thing that the player did, other than dice, which had something to show."""
+    """List the lines since the player's last action that produced any. A roll of the dice is not an action."""
     lines: list[str] = []
     for entry in reversed(log):
         lines[:0] = [fact.text for fact in entry.facts if fact.text]

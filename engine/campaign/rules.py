@@ -1,4 +1,4 @@
-"""All that the application knows about a game's campaign."""
+"""The interface between the application and a game's campaign rules."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
@@ -19,7 +19,7 @@ from engine.play.state import State
 from engine.table.pieces import Side
 
 FOUNDING, RESULT = "founding", "result"
-"""The forms that start a campaign, and that give the result of a battle played elsewhere."""
+"""The names of the form that starts a campaign, and of the form for a battle that was played elsewhere."""
 
 
 class Heading(Frozen):
@@ -32,14 +32,14 @@ class Heading(Frozen):
 
 
 class Course(NamedTuple):
-    """The steps of a campaign, as the player is told of them."""
+    """The steps of a campaign, as they are shown to the player."""
 
     titles: Mapping[str, str]
-    """By the `step` of its books. Several may share one."""
+    """The title for each value of the campaign's `step`. Several steps may share a title."""
     setting_out: Collection[str]
-    """Those before the first turn."""
+    """The steps that come before the first turn."""
     around_a_battle: Collection[str]
-    """Those that the campaign can be at while its battle is on the table."""
+    """The steps that the campaign can be at while its battle is on the table."""
 
     def awaits_a_result(self, state: State) -> bool:
         return state.values.get("step") in self.around_a_battle and not state.values.get("report")
@@ -56,7 +56,7 @@ class Course(NamedTuple):
 
 
 class Chip(Frozen):
-    """Something with a name. A tap shows its detail, the buttons that the ask has for it, and its form."""
+    """A small label on a campaign's page. A tap shows its detail, the ask's buttons for it, and its form."""
 
     subject: str | None = None
     label: str
@@ -104,10 +104,10 @@ class CampaignRules(Protocol):
     def printout(self, context: FormContext) -> Printout: ...
 
     def travellers(self, state: State) -> Iterable[ConvertedCharacter]:
-        """Those whom another game's campaign can take a copy of."""
+        """List the characters that another game's campaign can import."""
 
     def opening(self, context: FormContext) -> Iterable[Fact]:
-        """The edit that sets up, in a new battle, the one that is due."""
+        """Make the edit that sets up the campaign's next battle on a new table."""
 
     def debrief(self, context: FormContext, at_set_up: State, battle: State) -> Iterable[Fact]:
         """Make the edit that brings that battle's result into the campaign.
@@ -117,13 +117,13 @@ class CampaignRules(Protocol):
         """
 
     def stand_in(self, state: State, ask: Ask[Any]) -> JsonValue:
-        """A passable player's answer, to anything but a fight."""
+        """Answer any ask except a `Fight` as a simulated player."""
 
     def made_up_result(self, state: State, chance: Random) -> Values:
-        """For the result form."""
+        """Make up random values for the result form."""
 
     def audit(self, log: Sequence[Entry]) -> Iterable[str]:
-        """Each fault in a campaign that nobody edited."""
+        """List the faults in the log of a campaign that nobody edited."""
 
 
 def link_to(form: str, label: str, subject: str | None = None) -> Link:

@@ -1,4 +1,4 @@
-"""A whole campaign with nobody at the table."""
+"""Simulates a whole campaign without a player."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -20,14 +20,14 @@ MAX_ANSWERS_IN_A_TURN = 2000
 class SimulatedCampaign:
     game: Game
     turns: int = 0
-    """That were finished, or in which it ended."""
+    """The number of turns finished, counting the one in which the campaign ended."""
     battles: int = 0
     ended: str | None = None
     faults: list[str] = field(default_factory=list)
 
 
 def simulate_campaign(rules: CampaignRules, turns: int, seed: int, *, plays_battles: bool = True) -> SimulatedCampaign:
-    """Battles that it does not play get a made-up result."""
+    """Play a campaign for that many turns and audit it. A battle that is not played gets a random result."""
     game, rng = Game(rules.next_step, OFF_THE_TABLE, seed), Random(seed)
     result, answers = SimulatedCampaign(game), 0
     _submit_form(rules, game, FOUNDING, {})

@@ -1,4 +1,4 @@
-"""This game's invariants, worked out again from the log alone."""
+"""Checks a battle's log against this game's invariants, independently of the rules that wrote it."""
 
 import math
 from collections import Counter
@@ -77,7 +77,10 @@ def _attack_faults(table: Table, fact: Set, spent: float) -> Iterator[str]:
 
 
 def _min_terrain_cost(table: Table, move: Move) -> float:
-    """The least that the terrain adds. A move that leaves the ground is charged only for its highest climb."""
+    """Give a lower bound for what terrain adds to a move.
+
+    One that leaves the ground pays only for its highest climb.
+    """
     track, start = track_of(move), move.path[0][2]
     is_grounded = all(point[2] < STEP for point in move.path)
     walls, doors, difficult, summit = [], 0.0, [], start

@@ -1,4 +1,4 @@
-"""A table as this game sees it."""
+"""Answers this game's questions about a table: ranges, speeds, sight and routes."""
 
 import math
 from collections.abc import Collection, Iterator
@@ -23,7 +23,7 @@ from engine.table.steps import Tariff, Walker
 DASH = 2
 LEAP = 2
 TARIFF = Tariff(door=1, window=2, free_drop=1, difficult_stretch=2, difficult_extra=1)
-"""Page 11."""
+"""The costs of moving through terrain (page 11)."""
 FRIEND_DISTANCE = 3
 
 
@@ -49,17 +49,17 @@ class Battlefield:
         return [combatant for combatant in self.combatants if combatant.figure.side == side]
 
     def opponents(self, combatant: Combatant) -> list[Combatant]:
-        """Nearest first."""
+        """List the figure's opponents, nearest first."""
         nearest_first = (self.combatants[index] for index in np.argsort(self.ranges(combatant), kind="stable"))
         return [other for other in nearest_first if other.opposes(combatant)]
 
     def within(self, distance: float, combatant: Combatant) -> list[Combatant]:
-        """The others of either side."""
+        """List the other figures of either side that are within the distance."""
         near = np.flatnonzero(self.ranges(combatant) <= distance + HAIR)
         return [self.combatants[index] for index in near if index != combatant.index]
 
     def near(self, places: Stances, distance: float) -> list[Combatant]:
-        """Those who might be within that distance of some place, and perhaps a few more."""
+        """List every figure that is within the distance of any of the places. The list may hold a few that are not."""
         return [self.combatants[index] for index in places.may_come_within(distance, self.centres, self.reaches)]
 
     def in_contact(self, combatant: Combatant) -> list[Combatant]:
@@ -67,7 +67,7 @@ class Battlefield:
         return [other for other in near if touching(self.scene, combatant.stance, other.stance)[0]]
 
     def ranges(self, combatant: Combatant) -> Floats:
-        """To each of the fighters."""
+        """Return the range to every figure, in the order of `combatants`."""
         if combatant.index not in self._ranges:
             ranges = self._ranges[combatant.index] = np.empty(len(self.combatants))
             for indices, bodies in self._batches:
@@ -75,7 +75,7 @@ class Battlefield:
         return self._ranges[combatant.index]
 
     def batches_by_shape(self, combatants: Collection[Combatant]) -> Iterator[tuple[Ints, Stances]]:
-        """Their indices and places, in batches of one shape and size."""
+        """Group figures by base and height, and yield each group's indices and stances."""
         batches: dict[object, list[Combatant]] = {}
         for combatant in combatants:
             batches.setdefault((combatant.stance.base, combatant.stance.height), []).append(combatant)
@@ -84,7 +84,7 @@ class Battlefield:
             yield indices, batch[0].stance.elsewhere(self.centres[indices], self._feet[indices])
 
     def effects(self, effect: Effect) -> Floats:
-        """For each of the fighters, and last for nobody."""
+        """Return every figure's amount of an effect, with a final 0 that the index NOTHING selects."""
         return np.array([*(combatant.profile.effect(effect) for combatant in self.combatants), 0])
 
     def speed(self, combatant: Combatant) -> float:
@@ -119,7 +119,10 @@ class Battlefield:
         return Surveyor(self.scene, self.table.size, mover.stance, others, LEAP)
 
     def walker(self, mover: Combatant, allowance: float, *targets: Combatant) -> Walker:
-        """Touching an opponent starts a Brawl, so routes stay out of contact with all but the quarries."""
+        """Make the figure's route finder.
+
+        Contact starts a Brawl, so its routes avoid every opponent but the targets.
+        """
         avoided = [other for other in self.combatants if other.opposes(mover) and other not in targets]
         return Walker(self.surveyor(mover, avoided), TARIFF, allowance)
 

@@ -1,4 +1,4 @@
-"""Where a battle has got to. These are the state's own values, beside those of the figures."""
+"""The values that belong to the battle as a whole, such as its round, phase and result."""
 
 from typing import Any, Literal
 
@@ -16,11 +16,11 @@ class Progress(KeepsDice):
     round: int = 0
     phase: Phase = "setup"
     muster: dict[str, Any] | None = None
-    """The quick battle that was asked for."""
+    """The `Muster` that is waiting to be set up."""
     mission: str | None = None
-    """The campaign and turn that it belongs to."""
+    """The name of the campaign and the turn that the battle belongs to."""
     feasts: int = 0
-    """How many failed morale dice the crew may yet ignore."""
+    """The number of failed morale dice that the crew may still ignore."""
     friend: dict[str, Any] | None = None
     """The sheet of an old friend who has turned up before."""
     opposition: str | None = None
@@ -29,20 +29,20 @@ class Progress(KeepsDice):
 
     failures: dict[Side, int] = {"player": 0, "enemy": 0}
     tested: tuple[Side, ...] = ()
-    """Who has rolled for morale this round."""
+    """The sides that have rolled for morale this round."""
     breaking: tuple[Side, ...] = ()
     spared: tuple[Side, ...] = ()
-    """Who has had the good of a communicator."""
+    """The sides that have used their communicator to avoid a morale die."""
 
     initiative: Side = "player"
     rank: int = 0
     queue: tuple[Side, ...] = ()
-    """Between two crews: who is still to act at this rank of Reactions."""
+    """The sides that are still to act at this rank of Reactions, in a battle between two crews."""
 
     first_blood: str | None = None
     leader_slayers: tuple[str, ...] = ()
     dying_blows: tuple[str, ...] = ()
-    """Those who made a kill in the Brawl in which they fell."""
+    """The figures that caused a casualty in the Brawl in which they fell."""
     result: Literal["player", "enemy", "draw"] | None = None
     ending: Literal["wiped out", "fled", "withdrew"] | None = None
     aftermath: tuple[str, ...] = ()
@@ -50,7 +50,7 @@ class Progress(KeepsDice):
 
 
 def fallen(state: State, side: Side) -> list[tuple[Figure, Profile]]:
-    """Its casualties, in the order of their falling."""
+    """List a side's casualties in the order in which they fell."""
     removed = ((figure, Profile.of(figure)) for figure in state.removed if figure.side == side)
     return [(figure, profile) for figure, profile in removed if profile.fell is not None]
 

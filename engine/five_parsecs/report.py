@@ -1,4 +1,4 @@
-"""What each of the crew did in a battle, and the pay and experience that come of it (pages 36 and 37)."""
+"""Sums up what each of the crew did in a battle, and works out pay and experience (pages 36 and 37)."""
 
 from typing import Literal, Self
 
@@ -26,13 +26,13 @@ class BattleRecord(Frozen):
     is_a_guest: bool = False
     miniature: str | None = None
     sheet: Sheet | None = None
-    """Of one who is not a character of the campaign."""
+    """The figure's fields, if it is not one of the campaign's characters."""
 
 
 class Report(Frozen):
     result: Result
     services: dict[str, BattleRecord]
-    """By the id of a campaign's character, or else of the figure."""
+    """Each figure's record, by the id of its campaign character or else by its own id."""
     defeated: int = 0
     feasts_left: int = 0
 

@@ -1,4 +1,4 @@
-"""The game as the application sees it."""
+"""The Five Parsecs implementation of `RuleSet`."""
 
 from collections.abc import Iterable, Mapping
 
@@ -64,7 +64,10 @@ class FiveParsecs(RuleSet):
         return plan.as_order()
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
-        """The scenario is an opposition. A side that the table already has is kept, unless another is asked for."""
+        """Make the edit that starts a simulated battle. The scenario names an opposition.
+
+        A side that is already on the table is kept, except that a scenario replaces the enemy.
+        """
         sides = {figure.side for figure in table.figures}
         yield Set(table=True, values={"options": table.options | {"referee": False}})
         if scenario or len(sides) < 2:

@@ -1,4 +1,4 @@
-"""A player for simulated battles.
+"""Answers for the player in simulated battles.
 
 It moves each figure as the AI would move an enemy of that figure's behaviour, Tactical unless the table says
 otherwise. A quick figure with no shot holds for snap fire. It takes every main button, so it fires at the best

@@ -1,1 +1,1 @@
-"""What the solo opponent decides."""
+"""The solo opponent's decisions."""

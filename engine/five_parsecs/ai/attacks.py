@@ -1,4 +1,4 @@
-"""Whom an AI figure attacks once it has moved (pages 14 and 19)."""
+"""Chooses whom an AI figure attacks once it has moved (pages 14 and 19)."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from engine.play.wording import listed
 
 @dataclass(frozen=True)
 class AttackPlan:
-    """An attack and why it was picked, or else what to say in its place."""
+    """The attack that an AI figure has chosen, with its reasons, or a phrase that says why it has none."""
 
     attack: Attack | None
     why: tuple[str, ...] = ()
@@ -78,5 +78,5 @@ def choose_attack(field: Battlefield, actor: Combatant) -> Procedure[AttackPlan]
 
 
 def best_gun(numbers: Mapping[Weapon, int]) -> Weapon:
-    """The one with the most expected hits."""
+    """Pick the gun with the most expected hits."""
     return max(numbers, key=lambda gun: (gun.shots * chance_of(numbers[gun]), gun.damage, -numbers[gun]))

@@ -1,4 +1,4 @@
-"""How each kind of enemy moves (page 12, and page 9 for the Stunned).
+"""Chooses the move of each type of enemy (page 12, and page 9 for the Stunned).
 
 A behaviour looks at the table before the move, and gives a route, or none, with its reasons.
 """
@@ -21,7 +21,7 @@ CAUTIOUS_MARGIN = 0.25
 """How far inside 12" a Cautious figure will step so that a 12" gun can reach."""
 MIN_MOVE = 0.5
 MIN_ADVANCE_SHARE = 0.3
-"""Of its Speed."""
+"""The least share of its Speed by which a figure that moved last turn must advance."""
 
 
 def choose_move(field: Battlefield, actor: Combatant) -> Choice:
@@ -41,7 +41,7 @@ def choose_move(field: Battlefield, actor: Combatant) -> Choice:
 
 
 def choose_follow_up(field: Battlefield, actor: Combatant, allowance: float) -> Choice | None:
-    """After winning a Brawl: on towards the next opponent, or for the warier types into cover."""
+    """Choose the move after a won Brawl. Aggressive and Psycho figures advance, and the others seek cover."""
     opponents = field.opponents(actor)
     if not opponents:
         return None
@@ -140,7 +140,10 @@ def _advance_through_cover(candidates: MoveCandidates) -> Choice:
 
 
 def _advances_enough(candidates: MoveCandidates) -> Bools:
-    """A figure may shuffle up to the edge of its cover once, but then it must get on."""
+    """Mark the places that gain enough ground.
+
+    A figure may take one short step to the edge of its cover, but not two.
+    """
     least = max(candidates.speed * MIN_ADVANCE_SHARE, MIN_MOVE) if candidates.actor.profile.on_the_move else MIN_MOVE
     return candidates.advance >= least
 
@@ -162,7 +165,7 @@ def _outflank(candidates: MoveCandidates) -> Choice:
 
 
 def _charge(field: Battlefield, actor: Combatant, rule: str) -> Choice:
-    """At the nearest opponent, unless there is no way to that one and there is to another."""
+    """Move towards the nearest opponent, or towards another if only that one can be reached."""
     per_opponent = (MoveCandidates(field, actor, other) for other in field.opponents(actor)[:MAX_OPPONENTS_SCORED])
     nearest = next(per_opponent)
     other = (
@@ -174,7 +177,7 @@ def _charge(field: Battlefield, actor: Combatant, rule: str) -> Choice:
 
 
 def _advance(candidates: MoveCandidates, allowed: Bools | bool = True) -> Choice | None:
-    """As far along the cheapest route as it can stop, or else anywhere that shortens the way."""
+    """Go as far along the cheapest route as the figure can stop, or else to any place that shortens the way."""
     on_course = candidates.best(allowed & (candidates.on_course > 0), [Score(candidates.on_course)])
     return on_course or candidates.best(allowed & (candidates.headway >= MIN_MOVE), [Score(candidates.headway)])
 

@@ -1,4 +1,4 @@
-"""What an AI figure can tell about each place that it could move to."""
+"""Measures each place that an AI figure could move to."""
 
 from functools import cached_property, partial
 
@@ -11,12 +11,12 @@ from engine.placing.candidates import STAY, Candidates, Measure, Score
 from engine.table.arrays import HAIR, NOTHING, Bools, Floats, Ints
 
 MAX_OPPONENTS_SCORED = 6
-"""Places are judged against this many of the nearest opponents. The target is then picked from them all."""
+"""The number of nearest opponents that places are scored against. The attack still considers every opponent."""
 HIDDEN, IN_COVER, EXPOSED = 2, 1, 0
 
 
 class MoveCandidates(Candidates):
-    """Each measure has a value for every candidate place, and is worked out only if a behaviour wants it."""
+    """The places that an AI figure can move to. Each measure has a value per place, and is computed on first use."""
 
     def __init__(self, field: Battlefield, actor: Combatant, target: Combatant, allowance: float | None = None) -> None:
         self.speed = field.speed(actor)
@@ -29,12 +29,12 @@ class MoveCandidates(Candidates):
 
     @cached_property
     def ranges(self) -> Floats:
-        """A row for each opponent."""
+        """The range from each place to each opponent, with shape (opponents, places)."""
         return np.array([self.places.range_to(other.stance) for other in self.field.opponents(self.actor)])
 
     @cached_property
     def advance(self) -> Floats:
-        """Inches closer to the quarry. A place that only leads into a dead end gains nothing."""
+        """The inches that each place gains on the target. A place that only leads into a dead end gains nothing."""
         ranges = self.places.range_to(self.target.stance)
         gained = ranges[STAY] - ranges
         return np.asarray(np.where(self.headway > 0, gained, np.minimum(gained, 0)))
@@ -45,7 +45,10 @@ class MoveCandidates(Candidates):
 
     @cached_property
     def cover(self) -> Measure:
-        """From the quarry. Only terrain counts: nobody shelters behind a friend."""
+        """Whether each place is HIDDEN from the target, IN_COVER or EXPOSED.
+
+        Only terrain counts, and figures do not.
+        """
         return Measure(len(self.places), partial(self._cover_from, self.target))
 
     @cached_property
@@ -54,7 +57,7 @@ class MoveCandidates(Candidates):
 
     @cached_property
     def cover_scores(self) -> list[Score]:
-        """In cover from the quarry, and then from as many others as possible."""
+        """The scores that prefer cover from the target, and then from as many other opponents as possible."""
 
         def from_others(rows: Ints) -> Floats:
             return sum((self._cover_from(other, rows) != EXPOSED for other in self._opponents[1:]), np.zeros(len(rows)))
@@ -66,7 +69,7 @@ class MoveCandidates(Candidates):
 
     @cached_property
     def to_hit(self) -> Measure:
-        """Of the easiest shot; infinite where there is none."""
+        """The number needed for the easiest shot from each place, or infinity where there is no shot."""
         return Measure(len(self.places), lambda rows: np.min([each[rows] for each in self._numbers], axis=0))
 
     @cached_property
@@ -81,7 +84,7 @@ class MoveCandidates(Candidates):
 
     @cached_property
     def shot_range(self) -> Measure:
-        """Of the nearest shot."""
+        """The range of the nearest shot from each place."""
 
         def nearest(rows: Ints) -> Floats:
             pairs = zip(self._opponents, self._numbers, strict=True)

@@ -1,4 +1,4 @@
-"""Where the enemy sets up, and where that leaves the player (page 48)."""
+"""Places the enemy at the start of a battle, and finds the crew's deployment zone (page 48)."""
 
 import numpy as np
 import shapely
@@ -19,7 +19,7 @@ FORMATIONS: dict[AiType, tuple[int, float]] = {
     "tactical": (3, 8),
     "cautious": (2, 6),
 }
-"""How many groups, and how far apart."""
+"""The number of groups that each AI type sets up in, and the inches between them."""
 
 GRID_STEP = 0.1
 ENEMY_ZONE_DEPTH = 9
@@ -29,7 +29,7 @@ GROUP_WIDTH = 3
 
 
 def deploy(field: Battlefield, count: int, ai_type: AiType, offset: float) -> list[Point]:
-    """A place for each, along the far edge. The `offset`, from 0 to 1, slides the whole force from left to right."""
+    """Choose a place for each enemy along the far edge. The `offset`, from 0 to 1, slides the force to the right."""
     groups, apart = FORMATIONS[ai_type]
     groups = min(groups, count)
     width, depth = field.table.size
@@ -60,7 +60,7 @@ def deploy(field: Battlefield, count: int, ai_type: AiType, offset: float) -> li
 
 
 def _open_ground(field: Battlefield, nearest: float) -> Floats:
-    """On the ground or a hillside, and out of doors: wherever a miniature can be put and can walk away."""
+    """List the outdoor grid points, on the ground or a hillside, where a miniature can stand and walk away."""
     width, depth = field.table.size
     spots = np.stack(np.meshgrid(np.arange(1, width - 1, GRID_STEP), np.arange(nearest, depth - 1, GRID_STEP)), axis=-1)
     spots = spots.reshape(-1, 2).round(2)
@@ -80,6 +80,6 @@ def crew_deployment_zone(field: Battlefield) -> shapely.Geometry:
 
 
 def too_close(field: Battlefield) -> list[tuple[Combatant, float]]:
-    """The player's figures that are nearer an enemy than they may start, and how near."""
+    """List the player's figures that start too near an enemy, each with its distance."""
     gaps = ((one, one.range_to(enemies[0])) for one in field.side("player") if (enemies := field.opponents(one)))
     return [(one, gap) for one, gap in gaps if gap < MIN_SEPARATION - GRID_STEP]

@@ -1,4 +1,4 @@
-"""An AI figure's whole activation, planned: who acts, the move and the attack."""
+"""Plans an AI figure's whole activation: who acts, the move and the attack."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,7 @@ class Plan:
     move_reasons: tuple[str, ...]
     attack: AttackPlan
     table_after: Table
-    """Once it has moved."""
+    """The table after the move and before the attack."""
 
     @property
     def summary(self) -> str:
@@ -94,7 +94,7 @@ def move_facts(figure: str, route: Route, text: str = "") -> list[Fact]:
 
 
 def _next_to_act(field: Battlefield) -> Procedure[tuple[Combatant, tuple[str, ...]]]:
-    """Page 9: from the player's edge back. When all have acted, the first of the next round."""
+    """Pick the waiting enemy nearest the player's edge (page 9). If all have acted, pick the next round's first."""
     enemies = [combatant for combatant in field.combatants if combatant.figure.side == "enemy"]
     if not enemies:
         raise InputError("no enemy figure is on the table")

@@ -1,4 +1,4 @@
-"""From the encounter to the table, and back with the result."""
+"""Sets up a campaign's battle on the table, and brings its result back."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ def battle_due(campaign: CrewCampaign) -> Encounter:
 
 
 def opening(context: FormContext) -> Iterator[Fact]:
-    """A character with no miniature borrows one that nobody who fights has."""
+    """Make the edit that sets up the encounter. A character with no miniature borrows one that no other fighter has."""
     campaign = CrewCampaign.of(context.state)
     encounter, owned = battle_due(campaign), {each.id: each for each in context.crew}
     theirs = {each.id: owned.pop(each.miniature or "", None) for each in campaign.fit}

@@ -1,4 +1,4 @@
-"""Grenades and single-use items, which a battle uses up."""
+"""Counts the grenades and single-use items that a battle uses up."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

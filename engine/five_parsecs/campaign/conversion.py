@@ -1,4 +1,4 @@
-"""Characters to and from Five Parsecs: Tactics (its page 182). This edition has no Luck, and Tech stands for Savvy."""
+"""Converts characters to and from Five Parsecs: Tactics (its page 182). There is no Luck here, and Tech is Savvy."""
 
 from collections.abc import Iterator, Mapping
 from typing import get_args
@@ -58,7 +58,7 @@ def _export_weapon(item: InventoryItem) -> Armament:
 def import_character(
     campaign: CrewCampaign, visitor: ConvertedCharacter, own_weapons: Mapping[str, Weapon]
 ) -> Character:
-    """Add the traveller to the crew. A weapon that the book or the player has under its name takes that profile."""
+    """Add the visitor to the crew. A weapon that the book or the player has under its name takes that profile."""
     scores = visitor.model_dump(include={"name", "speed", "reactions", "combat_skill", "toughness"})
     character = campaign.enrol(Character(**scores, tech=visitor.savvy, notes=f"From {visitor.campaign}"))
     character.miniature = None if visitor.miniature in [each.miniature for each in campaign.crew] else visitor.miniature

@@ -1,4 +1,4 @@
-"""Applying a table's entry, or the use of an item."""
+"""Applies the effects of a table's entry or of using an item."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -16,7 +16,7 @@ from engine.play.wording import counted
 
 T = TypeVar("T")
 Effect: TypeAlias = Callable[["EffectContext", Any], Procedure[None]]
-"""It is given the value that the entry has for it, with any dice rolled."""
+"""A function that applies one effect. It is given the entry's value for the effect, with any dice rolled."""
 
 DECLINE = "No, thank you"
 ROLLS_TWICE: dict[str, Knack] = {"trade": "trades_twice", "exploration": "explores_twice"}
@@ -29,7 +29,7 @@ class EffectContext(NamedTuple):
     effects: Mapping[str, Effect]
     who: Character
     recipient: Character | None = None
-    """Who gets what is found, in place of the stash."""
+    """The character who gets any item that is found. With None, items go into the stash."""
     using: InventoryItem | None = None
 
     def apply(self, does: Effects) -> Procedure[None]:
@@ -66,7 +66,7 @@ class EffectContext(NamedTuple):
             yield from self.take(entry)
 
     def missing_requirement(self, entry: TableEntry) -> str | None:
-        """What stands in the way of it."""
+        """Name the first of the entry's requirements that the crew does not meet, or return None."""
         campaign = self.campaign
         needs: dict[str | None, Callable[[], object]] = {
             None: lambda: True,
@@ -85,7 +85,7 @@ class EffectContext(NamedTuple):
         return next((requirement for requirement, is_unmet in unmet.items() if is_unmet), None)
 
     def take(self, entry: TableEntry) -> Procedure[None]:
-        """Its price is paid, and the thing that is being used is used up."""
+        """Pay the entry's price, use up the item that is being used, and apply the entry's effects."""
         campaign, context = self.campaign, self
         if entry.whom and (candidates := self.candidates(entry.whom)):
             context = self._replace(who=(yield from pick_character("For whom?", candidates)))
@@ -100,7 +100,7 @@ class EffectContext(NamedTuple):
         yield from context.apply(entry.does)
 
     def tradable(self, kind: str) -> list[InventoryItem]:
-        """The stash's come first."""
+        """List the items of that kind that can be given up, with those in the stash first."""
         items = [item for item in self.campaign.transferable_items if item.is_tradable and item is not self.using]
         suits = {"weapon": lambda item: item.weapon, "artifact": lambda item: item.name in FINDS["artifact"]}
         return sorted(filter(suits.get(kind, bool), items), key=lambda item: bool(item.holder))

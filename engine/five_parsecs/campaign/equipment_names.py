@@ -1,4 +1,4 @@
-"""Making an item from the name that a player typed."""
+"""Makes an item from the name that a player typed."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""New characters, with all that their pasts bring (pages 23 to 27, 34 and 53)."""
+"""Rolls up new characters and applies their background, motivation and class (pages 23 to 27, 34 and 53)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,14 +11,14 @@ from engine.play.facts import Note
 
 
 class JoiningRules(NamedTuple):
-    """Which parts of the tables count."""
+    """Says which results of the character tables apply to one kind of new character."""
 
     scores: bool = True
-    """And XP."""
+    """Whether ability bonuses and XP apply."""
     finds: bool = True
     credits: bool = True
     past: bool = True
-    """Patrons, Enemies and Quest Clues."""
+    """Whether Patrons, Enemies and Quest Clues apply."""
     species: str = "human"
     weapon: str | None = None
 
@@ -35,7 +35,7 @@ JOINING_RULES = {
 
 
 def join(context: EffectContext, rules: JoiningRules, name: str = "") -> Procedure[Character]:
-    """Until the player names them, they go by their class."""
+    """Roll up a character and add them to the crew. Without a name, they are named after their class."""
     campaign = context.campaign
     origins = yield from roll_origins()
     calling = origins[-1]

@@ -1,4 +1,4 @@
-"""What a campaign keeps a record of."""
+"""The records that a campaign stores. Their field names and defaults are part of the file format."""
 
 from functools import reduce
 from typing import Any, Literal
@@ -54,13 +54,13 @@ class Character(Record):
     miniature: str | None = None
     friends: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
-    """Those whom it will not work with."""
+    """The ids of the characters that it will not share a job with."""
     quarrels: tuple[str, ...] = ()
-    """Those whom it has fought or been a rival of, and so will fire past."""
+    """The ids of the characters that it has fought or been a rival of, and so will fire past."""
     gone: str | None = None
-    """What became of one who is no longer in the crew."""
+    """How the character left the crew, or None for one who is still in it."""
     job: Job | None = None
-    """It is remembered from turn to turn."""
+    """The job that it was last given, which is suggested again next turn."""
 
     @property
     def is_fit(self) -> bool:
@@ -68,19 +68,19 @@ class Character(Record):
 
 
 class InventoryItem(Record):
-    """A weapon, an item or goods. One that the book does not have is only kept."""
+    """A weapon, gear or goods that the crew owns. An item that is not in the book has no effect."""
 
     name: Name
     holder: str | None = None
-    """None in the stash."""
+    """The id of the character who carries it, or None in the stash."""
     fittings: tuple[str, ...] = ()
     left: int = 1
-    """Grenades in the pack."""
+    """The number of grenades left in the pack."""
     repair_cost: int = 0
     is_destroyed: bool = False
     own_weapon: Weapon | None = None
     is_reloaded: bool = False
-    """A weapon with few shots has them all again for each battle."""
+    """Whether a weapon with limited uses gets them all back for each battle."""
 
     @property
     def works(self) -> bool:
@@ -111,7 +111,7 @@ class InventoryItem(Record):
 
     @property
     def is_bound(self) -> bool:
-        """It cannot be given away, sold or swapped."""
+        """Whether it is personal or implanted, and so cannot be given away, sold or swapped."""
         is_implanted = bool(self.holder and self.gear and self.gear.implanted)
         return is_implanted or any(name in FINDS["personal"] for name in (self.name, *self.fittings))
 
@@ -131,7 +131,7 @@ class InventoryItem(Record):
 
     @property
     def as_carried(self) -> str | dict[str, Any]:
-        """A weapon, as a figure lists it. It is given in full if its name does not tell all."""
+        """The weapon as a figure lists it: by name, or in full if the name does not describe it."""
         weapon = self.weapon
         if weapon and 0 < weapon.uses < self.left:
             return weapon.model_dump(mode="json") | {"uses": self.left}
@@ -141,9 +141,9 @@ class InventoryItem(Record):
 class Enemy(Record):
     opposition: Opposition
     is_here: bool = True
-    """Or else it has been settled with, or left behind."""
+    """False once the crew has settled with it or left it behind."""
     extra: int = 0
-    """Figures, for a nemesis."""
+    """The number of extra figures that it fields as a nemesis."""
 
     @property
     def name(self) -> str:
@@ -176,7 +176,7 @@ class Friend(Page):
 class Encounter(Page):
     mission: Mission = "Opportunity"
     opposition: Opposition | None = None
-    """None for another player's crew."""
+    """The enemy force, or None against another player's crew."""
     count: int = 0
     aim: str = ""
     enemy: str | None = None
@@ -185,17 +185,17 @@ class Encounter(Page):
 
 
 class TurnState(Page):
-    """What holds for this turn alone."""
+    """The values that last only for the current turn."""
 
     wages: dict[str, str] = {}
-    """For those who are not to be paid in Credits: the id of an item, or nothing."""
+    """The characters who are not to be paid in Credits, each with the id of an item or with "nothing"."""
     hungry: tuple[str, ...] = ()
     idle: tuple[str, ...] = ()
-    """They went unpaid, or have only now left the sick bay."""
+    """The characters who do no job, because they went unpaid or have just left the sick bay."""
     recruits: tuple[str, ...] = ()
     sweeteners: tuple[str, ...] = ()
     offers: tuple[Offer, ...] = ()
     tracked: str | None = None
     tip: int = 0
     done: tuple[str, ...] = ()
-    """Of the things that can be done once a turn."""
+    """The once-a-turn actions and events that have already happened."""

@@ -1,4 +1,4 @@
-"""The campaign as the application sees it."""
+"""The Five Parsecs campaign's implementation of `CampaignRules`."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Which step comes next (page 32)."""
+"""Runs the steps of a campaign turn in order (page 32)."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ from engine.play.game import Now
 class Stage(NamedTuple):
     title: str
     run: Callable[[CrewCampaign], Procedure[bool | None]]
-    """False if it is to be run again."""
+    """The step's procedure, which returns False if it is to be run again."""
 
 
 def _after_a_battle(

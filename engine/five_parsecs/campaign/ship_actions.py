@@ -1,4 +1,4 @@
-"""What can be done whenever the crew is on its ship: using and mending things, Advances and two of the Stars."""
+"""The actions that are open whenever the crew is on its ship: using and mending items, Advances and two Stars."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -19,7 +19,7 @@ LATER = "Later"
 def ask_with_ship_actions(
     campaign: CrewCampaign, prompt: str, main_options: Iterable[Option], actions: Iterable[Deed] = (), **fields: Any
 ) -> Procedure[str | None]:
-    """A step's own question, with the deeds that every step has."""
+    """Ask a step's own question, and also offer the actions that every step has."""
     return junction(
         campaign.step,
         prompt,

@@ -1,7 +1,7 @@
-"""A player for simulated campaigns, and the checks on what came of one.
+"""Plays simulated campaigns and audits their logs.
 
-It takes every main button, uses and repairs whatever it can, shares out the stash, shops when it is well off, and
-travels when it has three Enemies.
+The simulated player takes every main button, uses and repairs whatever it can, shares out the stash, shops when it has
+Credits to spare, and travels when it has three Enemies.
 """
 
 from collections.abc import Iterator, Sequence
@@ -42,7 +42,7 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
 
 
 def made_up_result(state: State, rng: Random) -> Values:
-    """Two battles in three are won, and a loss costs more."""
+    """Make up values for the result form. Two battles in three are won, and a loss has more casualties."""
     names = [each.name for each in CrewCampaign.of(state).fit]
     is_a_win = rng.random() < 2 / 3
     return {
@@ -55,7 +55,7 @@ def made_up_result(state: State, rng: Random) -> Values:
 
 
 def audit(log: Sequence[Entry]) -> Iterator[str]:
-    """It reads the stored values, and none of the rules."""
+    """List the faults in a campaign's log. It reads only the stored values, and uses none of the rules."""
     for state, fact in happenings(OFF_THE_TABLE, log):
         if not isinstance(fact, Set) or fact.table:
             continue

@@ -1,4 +1,4 @@
-"""The crew's books. A method that changes them gives the note that says so."""
+"""The state of a crew's campaign. Most methods that change it return the note for the journal."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -76,7 +76,7 @@ class CrewCampaign(Books):
 
     step: Step = "founding"
     plan: dict[str, object] | None = None
-    """How the crew is to be rolled."""
+    """The values of the founding form, until the crew has been rolled from them."""
     characters: dict[str, Character] = {}
     leader: str | None = None
     things: dict[str, InventoryItem] = {}
@@ -105,7 +105,7 @@ class CrewCampaign(Books):
 
     @property
     def acting_leader(self) -> Character:
-        """The leader, or the one who stands in."""
+        """The leader, or the first character aboard when the leader is away or gone."""
         return (
             next((each for each in self.aboard if each.id == self.leader), None)
             or (self.aboard or self.crew or [Character(name="Nobody")])[0]
@@ -126,7 +126,7 @@ class CrewCampaign(Books):
 
     @property
     def transferable_items(self) -> list[InventoryItem]:
-        """A recruit keeps what they came with for their first turn."""
+        """The available items, less those that this turn's recruits came with and must keep for now."""
         return [item for item in self.available_items if item.holder not in self.diary.recruits]
 
     @property
@@ -140,7 +140,7 @@ class CrewCampaign(Books):
         return [item for item in self.available_items if item.works and item.good and item.good.serves == purpose]
 
     def labelled(self, items: Iterable[InventoryItem]) -> dict[str, InventoryItem]:
-        """To pick from. Of several that are alike, the first stands for all."""
+        """Map a label to each item, for the player to pick from. Identical items are listed once."""
         labels: dict[str, InventoryItem] = {}
         for item in items:
             holder = self.characters.get(item.holder or "")
@@ -148,7 +148,10 @@ class CrewCampaign(Books):
         return labels
 
     def sheet(self, character: Character) -> Sheet:
-        """A sight or stabilizer works if it is merely carried. A permanent fitting has to be fitted."""
+        """Make the fields of the character's figure.
+
+        A sight or stabilizer works if carried; other fittings if fitted.
+        """
         carried = [item for item in self.carried_by(character) if item.works]
         weapons = [(item, weapon) for item in carried if (weapon := item.weapon)]
         fitted = {name for item in carried for name in item.fittings}
@@ -173,7 +176,7 @@ class CrewCampaign(Books):
         self.settings = self.settings | {star: False}
 
     def add_credits(self, credits: int, cause: str = "") -> Note:
-        """Or, below 0, pay as much as there is."""
+        """Add Credits. A negative amount is a payment, which stops at 0 Credits."""
         credits = max(credits, -self.credits)
         self.credits += credits
         change = f"{'You pay' if credits < 0 else 'You get'} {counted(abs(credits), 'Credit')}"
@@ -198,7 +201,7 @@ class CrewCampaign(Books):
         return self.discard(item, "Used up")
 
     def enrol(self, character: Character) -> Character:
-        """Under a name that nobody else has."""
+        """Add a character to the crew, with a number after the name if that is taken."""
         taken, name = {each.name for each in self.characters.values()}, character.name
         character.name = next(each for n in count(1) if (each := f"{name[:70]} {n}" if n > 1 else name) not in taken)
         character.id = self.new_id("character")
@@ -207,7 +210,10 @@ class CrewCampaign(Books):
         return character
 
     def remove_from_crew(self, character: Character, fate: str, *, with_kit: bool) -> Iterator[Note]:
-        """What it carried goes `with_kit`, or else into the stash. A personal item is never left."""
+        """Take a character out of the crew. Their items are lost if `with_kit`, and otherwise go into the stash.
+
+        A personal or implanted item is always lost.
+        """
         carried = self.carried_by(character)
         for item in () if with_kit else carried:
             item.fittings = tuple(name for name in item.fittings if name not in FINDS["personal"])

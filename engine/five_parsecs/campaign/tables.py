@@ -1,4 +1,4 @@
-"""The campaign's D100 tables, and what goods are for."""
+"""Loads the campaign's D100 tables and the uses of goods."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -13,11 +13,11 @@ Recipient = Literal["anyone", "learner", "sick", "advanced"]
 
 
 class TableEntry(Row):
-    """A table's entry, or a use of an item."""
+    """An entry of a table, or one use of an item."""
 
     does: Effects = {}
     offer: str = ""
-    """What the player may choose to do. Without one, it simply happens."""
+    """The label of the choice that the player is offered. An entry without one always happens."""
     cost: int = 0
     swaps: Literal["item", "weapon", "artifact"] | None = None
     times: int = 1
@@ -25,7 +25,7 @@ class TableEntry(Row):
     needs: Literal["damage", "another item", "a berth", "an official Enemy"] | None = None
     once_a_turn: bool = False
     is_official: bool = False
-    """Of a Patron: it counts as government or military."""
+    """Whether a Patron counts as government or military."""
 
 
 class Good(Listed):

@@ -1,1 +1,1 @@
-"""Shots, Brawls and what comes of them."""
+"""Resolves shots, Brawls and damage."""

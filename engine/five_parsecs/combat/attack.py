@@ -1,4 +1,4 @@
-"""What a volley and a Brawl have in common."""
+"""The base class of a volley and a Brawl."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -11,19 +11,19 @@ from engine.play.marks import Line
 
 
 class Attack(ABC):
-    """One that has been declared. Nothing has happened until it is resolved."""
+    """An attack that has been declared. Nothing has happened until it is resolved."""
 
     action: str
     attacker: Combatant
     target: Combatant
     phrase: str
-    """Follows the attacker's name."""
+    """The words that follow the attacker's name in a description of the attack."""
     odds: str
     reasons: tuple[str, ...]
     line: Line
 
     def attempt(self, **fields: Any) -> Attempt:
-        """The ask for its first dice."""
+        """Make the ask for the attack's first dice."""
         default: dict[str, Any] = {
             "key": self.action,
             "prompt": f"{self.attacker.label} {self.phrase}.",
@@ -45,4 +45,4 @@ class Attack(ABC):
 
     @abstractmethod
     def resolve(self, now: Now, reply: Dice | str) -> Procedure[None]:
-        """From its first dice, or from the outcome that the player entered."""
+        """Resolve the attack from its first dice, or from the outcome that the player entered."""

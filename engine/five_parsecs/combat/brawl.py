@@ -1,4 +1,4 @@
-"""One exchange of blows (page 13)."""
+"""Resolves one round of a Brawl (page 13)."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,7 @@ from engine.play.marks import Line
 from engine.play.wording import counted, listed, percent
 
 BRAWL = "brawl"
-"""What a figure has attacked with when it has fought."""
+"""The entry in `attacked_with` of a figure that has brawled."""
 
 
 class Brawl(Attack):
@@ -39,10 +39,10 @@ class Brawl(Attack):
             reasons=self.reasons,
         )
         self.is_won = False
-        """Whether the attacker came off the better."""
+        """Whether the attacker won."""
 
     def chances(self, victim: Combatant) -> tuple[float, float]:
-        """That it takes a hit, and that it becomes a casualty."""
+        """Return the chance that the victim takes a hit, and the chance that it becomes a casualty."""
         other = self._other(victim)
         hits = self._brawlers[victim].hits_from(self._brawlers[other])
         return 1 - hits.get(0, 0), HitEffect.to(victim, self._brawlers[other].damage, "strike", other).casualty_chance(

@@ -1,4 +1,4 @@
-"""What a hit does (page 14). An attacker is given as it stood when it attacked."""
+"""Resolves hits, Stun and casualties (page 14). An attacker is passed as it stood when it attacked."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ PUSH_DISTANCE = 1
 
 
 def take_hit(now: Now, victim_id: str, damage: int, hit_kind: HitKind, by: Combatant | None = None) -> Procedure[bool]:
-    """Whether it struck home, and was not dodged or deflected. A figure that has already fallen takes no more."""
+    """Resolve one hit, and return False if it was dodged or deflected. A hit on a fallen figure does nothing."""
     if not now().table.has(victim_id):
         return False
     victim = Battlefield.of(now).combatant(victim_id)
@@ -55,7 +55,7 @@ def take_hit(now: Now, victim_id: str, damage: int, hit_kind: HitKind, by: Comba
 
 
 def stun_and_push(now: Now, victim_id: str, by: Combatant | None) -> Procedure[None]:
-    """A survivor is Stunned, and pushed straight back."""
+    """Stun a figure that survived a hit, and push it straight away from the attacker."""
     yield from stun(now, victim_id)
     if by:
         field = Battlefield.of(now)

@@ -1,4 +1,4 @@
-"""Random moves, and teleports that go wrong (page 18)."""
+"""Resolves random moves and teleports (page 18)."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from engine.table.sliding import slide
 
 HARD_CRASH = 1
 MAX_SHIFTS = 6
-"""After so many, the nearest possible place will do."""
+"""The most Spatial Shifts in one teleport. After that, the figure goes to the nearest possible place."""
 
 
 def move_at_random(now: Now, figure: str) -> Procedure[None]:
@@ -42,7 +42,7 @@ def move_at_random(now: Now, figure: str) -> Procedure[None]:
 
 
 def teleport(now: Now, figure: str, at: Point) -> Procedure[None]:
-    """An impossible place is shifted until it is possible. A figure arrives at the level of the ground."""
+    """Teleport a figure to ground level at a point, with Spatial Shifts until the place is a possible one."""
     field, point = Battlefield.of(now), np.array(at)
     mover, shifts = field.combatant(figure), 0
     while (occupant := _occupant(field, mover, point)) or _is_impossible(field, mover, point):

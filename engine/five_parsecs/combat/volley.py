@@ -1,4 +1,4 @@
-"""Firing one weapon (pages 13, 19 and 21)."""
+"""Resolves the firing of one weapon (pages 13, 19 and 21)."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,7 +28,7 @@ OUTCOMES = (
 
 
 class Volley(Attack):
-    """The numbers are fixed when it is declared, though its first hit may push the target out of the way."""
+    """All the shots of one weapon. The numbers are fixed when it is declared, even if a hit pushes the target."""
 
     action = "fire"
 
@@ -115,7 +115,7 @@ class Volley(Attack):
     def _one_shot(
         self, now: Now, target: Combatant, roll: HitRoll, die: int, screen: tuple[Combatant, int] | None = None
     ) -> Procedure[bool]:
-        """Whether it earns another."""
+        """Resolve one hit die, and return whether it earns an extra shot."""
         if die == 1 and roll.rerolls_ones:
             yield Note(text="The 1 is rolled again.")
             die = yield from one_die("re-roll", "Roll the 1 again.", self.attacker.figure, roll.needs)
@@ -137,7 +137,7 @@ class Volley(Attack):
         return Roll(key="hit", prompt=prompt, figure=firer.id, side=firer.side, count=count, needs=shot.to_hit)
 
     def _batch(self, shot: Shot, left: int) -> int:
-        """Shots are rolled one at a time only when a spare one could go elsewhere."""
+        """Say how many hit dice to roll at once: one if a spare shot could switch targets, and otherwise all."""
         return 1 if any(other.id != shot.target.id for other in self._near_the_target()) else left
 
     def _near_the_target(self) -> list[Combatant]:

@@ -1,1 +1,1 @@
-"""Who is fighting, and with what."""
+"""The figures' profiles, weapons and items."""

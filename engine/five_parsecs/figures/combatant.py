@@ -26,7 +26,7 @@ class Combatant(BaseCombatant):
 
     @property
     def is_player_controlled(self) -> bool:
-        """By a player, and not by the AI."""
+        """Whether a player controls it, and not the AI."""
         return not self.is_enemy or self.options.opponent != "solo"
 
     @cached_property
@@ -37,7 +37,7 @@ class Combatant(BaseCombatant):
         return self.figure.side != other.figure.side
 
     def has_quarrelled_with(self, other: "Combatant") -> bool:
-        """Page 19. It is never so among the enemy."""
+        """Say whether the two have quarrelled (page 19). Only the members of a crew can."""
         is_a_crew = not self.is_enemy or self.options.opponent == "two crews"
         return is_a_crew and (other.id in self.profile.quarrels or self.id in other.profile.quarrels)
 
@@ -45,7 +45,7 @@ class Combatant(BaseCombatant):
         return float(self.stance.range_to(other.stance)[0])
 
     def score(self, ability: Literal["reactions", "combat_skill", "toughness", "tech"]) -> int:
-        """Half points are for advancement, and are dropped in play."""
+        """Return an ability's score with items counted in. Half points are dropped in play."""
         return math.floor(float(getattr(self.profile, ability)) + self.profile.effect(ability))
 
     @property
@@ -63,7 +63,7 @@ class Combatant(BaseCombatant):
 
     @property
     def may_only_move_or_attack(self) -> bool:
-        """Between moving and attacking (pages 9 and 10)."""
+        """Whether it is Stunned or holding, and so cannot both move and attack (pages 9 and 10)."""
         return self.profile.stun > 0 or self.profile.holding
 
     @property
@@ -82,7 +82,7 @@ class Combatant(BaseCombatant):
 
     @property
     def ready_guns(self) -> tuple[Weapon, ...]:
-        """One weapon a turn, or for some, two pistols."""
+        """The guns that it can still fire this turn. After its first attack, that is at most a second pistol."""
         profile = self.profile
         if not profile.attacked_with:
             return profile.guns

@@ -1,4 +1,4 @@
-"""Gear, gadgets, personal items, artifacts and odd-ball characters, as the effects that the rules look for."""
+"""Loads gear, gadgets, personal items, artifacts and odd-ball species, each with its effects."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -75,14 +75,14 @@ Use = Literal[
 class Item(Listed):
     summary: str
     effects: Mapping[Effect, float] = {}
-    """A switch is 1. They lapse when the item is spent."""
+    """The amount of each effect, with 1 for one that is only on or off. The effects end when the item is spent."""
     once: bool = False
-    """It is spent for the rest of the battle when it has been used."""
+    """Whether one use spends it for the rest of the battle."""
     single_use: bool = False
-    """And in a campaign it is gone for good."""
+    """Whether one use also removes it from a campaign."""
     implanted: bool = False
     use: Use | None = None
-    """What its bearer can choose to do with it."""
+    """The action that its bearer can choose to take with it."""
     once_used: Mapping[Effect, float] = {}
 
 

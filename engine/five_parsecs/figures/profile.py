@@ -21,7 +21,7 @@ GUEST = "old friend"
 """The role of a figure that helps for one battle."""
 
 GEAR: Catalogue[Item | Fitting | Weapon] = Catalogue("gear", [*ITEMS, *FITTINGS, *WEAPONS], OTHER_NAMES)
-"""The book lists grenades and blades as gear, so a weapon may be named there too."""
+"""Everything that can be named as gear. The book lists grenades and blades there, so weapons are included."""
 
 
 def _listed(entries: object) -> list[Any]:
@@ -32,7 +32,7 @@ def _listed(entries: object) -> list[Any]:
 
 
 def _weapon(entry: str | dict[str, Any]) -> Weapon | dict[str, Any]:
-    """A name, with any fittings as in "rifle + seeker sight", or a player's own weapon in full."""
+    """Read a weapon from its name, with any fittings as in "rifle + seeker sight", or from its full description."""
     if isinstance(entry, dict):
         return entry
     name, *fittings = entry.split("+")
@@ -63,17 +63,17 @@ class Profile(BaseModel):
     ai: Annotated[AiType, AnyCase] = "tactical"
     leader: bool = False
     character: Annotated[str, Field(max_length=80)] | None = None
-    """Its id in a campaign."""
+    """The id of its character in a campaign."""
     past: Annotated[tuple[Name, ...], Field(max_length=3)] = ()
     """The background, motivation and class of one who was rolled up during a battle."""
     role: Annotated[str, Field(max_length=100)] = ""
-    """What sets it apart from the rest of its side."""
+    """A label that sets it apart from the rest of its side, such as "Boss"."""
     quarrels: Annotated[tuple[str, ...], Field(max_length=50)] = ()
     """The ids of friends that it has fallen out with, and so will fire past."""
 
     stun: Annotated[int, Field(ge=0, le=99)] = 0
     used: tuple[str, ...] = ()
-    """An item's or weapon's name for each use of it in this battle."""
+    """The name of an item or weapon, once for each use of it in this battle."""
     kills: Annotated[int, Field(ge=0)] = 0
     fell: int | None = None
     """The round in which it became a casualty."""
@@ -88,11 +88,11 @@ class Profile(BaseModel):
     # This activation
     moved: bool = False
     rushed: bool = False
-    """It has moved in a way that forbids firing."""
+    """Whether it has moved in a way that forbids firing."""
     boosted: bool = False
     attacked_with: tuple[str, ...] = ()
     balked: tuple[str, ...] = ()
-    """The targets, or the grenade, that it did not dare with friends so near."""
+    """The targets, or the grenade, for which it failed the roll to fire near a friend."""
 
     # Its last activation
     fired: bool = False
@@ -108,7 +108,7 @@ class Profile(BaseModel):
 
     @cached_property
     def usable_weapons(self) -> tuple[Weapon, ...]:
-        """What it can still use. A fitting listed as gear goes on the best weapon that it suits."""
+        """Its weapons that have uses left. A fitting that is listed as gear goes on the best weapon that it suits."""
         weapons = [*self.weapons, *(each for each in self.gear if isinstance(each, Weapon))]
         for fitting in (each for each in self.gear if isinstance(each, Fitting)):
             if best := max(filter(fitting.suits, weapons), key=lambda weapon: weapon.rating, default=None):
@@ -124,7 +124,7 @@ class Profile(BaseModel):
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
-        """Those that are not spent, and its species."""
+        """Its species, and its items that are not spent."""
         items = [self.species, *(each for each in self.gear if isinstance(each, Item))]
         for name in self.used:
             for spent in [item for item in items if item.once and item.name == name][:1]:
@@ -141,14 +141,17 @@ class Profile(BaseModel):
         return totals
 
     def effect(self, effect: Effect) -> float:
-        """Two of one item do no more than one."""
+        """Return the total amount of an effect. A second copy of an item adds nothing."""
         return self._effects.get(effect, 0)
 
     def sources(self, effect: Effect) -> list[str]:
         return [item.name for item in self.items if effect in item.effects]
 
     def weapon(self, name: str | None) -> Weapon | None:
-        """Any weapon by name, carried or not; with no name, the first that is carried."""
+        """Find a weapon by name, whether or not the figure carries it.
+
+        With no name, return the first that it carries.
+        """
         if not name:
             return next(iter(self.usable_weapons), None)
         carried = Catalogue("weapon", reversed(self.usable_weapons), OTHER_NAMES)

@@ -1,4 +1,4 @@
-"""Names that the book gives in more than one way, each with the one that is used here."""
+"""Maps the book's other spellings of a name to the one that is used here."""
 
 OTHER_NAMES = {
     # Page 28

@@ -1,4 +1,4 @@
-"""The weapons, and what is fitted to them."""
+"""Loads the weapons and their fittings."""
 
 from typing import Annotated, Literal, Self
 
@@ -26,7 +26,7 @@ Trait = Literal[
 ]
 
 BLADE_REACH = 2
-"""An assault or concealed blade is fired like a gun, but is no use in place of one."""
+"""The range of an assault or concealed blade, which is fired like a gun but is not rated as one."""
 
 
 class Weapon(Listed):
@@ -62,7 +62,7 @@ class Weapon(Listed):
 
     @property
     def rating(self) -> tuple[bool, float]:
-        """For sharing out: proper guns come first."""
+        """A sort key for sharing out weapons, which ranks ordinary guns above grenades and blades."""
         return self.is_gun and not self.uses and self.range > BLADE_REACH, self.range * self.shots * (2 + self.damage)
 
     def fitted_with(self, fitting: "Fitting") -> Self:

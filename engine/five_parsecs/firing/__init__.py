@@ -1,1 +1,1 @@
-"""Who can see and hit whom, and how likely that is."""
+"""Works out sight, cover, hit numbers and odds."""

@@ -1,4 +1,4 @@
-"""Whether a shot is allowed and what it needs (pages 13 and 19), for many places at once."""
+"""Works out whether a shot is allowed and what it needs (pages 13 and 19), for many places at once."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -22,11 +22,11 @@ CLOSE_RANGE = 6
 AFAR = 12
 
 Ruling = Literal["in the open", "in cover"]
-"""The player's own verdict, which allows the shot whatever stood against it."""
+"""The player's own verdict on cover, which also allows a shot that the rules would refuse."""
 
 
 class Restriction(Enum):
-    """Why a shot is not allowed."""
+    """A reason why a shot is not allowed."""
 
     NO_SIGHT = auto()
     NO_GUN = auto()
@@ -43,7 +43,7 @@ class Restriction(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Firer:
-    """A fighter about to shoot from each of some places."""
+    """A figure that is about to fire, from each of one or more places."""
 
     field: Battlefield
     combatant: Combatant
@@ -59,7 +59,7 @@ class Firer:
 
     @cached_property
     def brawling(self) -> Ints:
-        """The opponent in base contact, as an index into the fighters."""
+        """For each place, the index of an opponent in base contact, or NOTHING."""
         found = np.full(len(self.places), NOTHING)
         for other, rows in self._opponents_within(1):
             found[rows[touching(self.field.scene, self.places[rows], other.stance)]] = other.index
@@ -67,7 +67,7 @@ class Firer:
 
     @cached_property
     def point_blank_opponent(self) -> Ints:
-        """A visible opponent within 3"."""
+        """For each place, the index of a visible opponent within 3", or NOTHING."""
         found = np.full(len(self.places), NOTHING)
         for other, near in self._opponents_within(POINT_BLANK):
             if len(rows := near[found[near] == NOTHING]):
@@ -92,7 +92,10 @@ class Firer:
 
 
 class Aim:
-    """A firer's places, paired with its targets'. A target is a fighter's index, or NOTHING if it is imagined."""
+    """The shots from a firer's places to its targets' places, pair by pair.
+
+    A target is a figure's index, or NOTHING for an imagined figure.
+    """
 
     def __init__(
         self, firer: Firer, places: Stances, targets: Ints | int = NOTHING, ruling: Ruling | None = None
@@ -116,7 +119,7 @@ class Aim:
         return (cls(firer, places, indices) for indices, places in firer.field.batches_by_shape(targets))
 
     def needed(self, cover: Bools | bool) -> Ints:
-        """The target number, before modifiers."""
+        """Return the number needed to hit, before modifiers."""
         options = self.firer.field.options
         in_the_open = np.where(self.range <= CLOSE_RANGE + HAIR, options.hit_close, options.hit_open)
         return np.where(cover, options.hit_cover, in_the_open)
@@ -126,7 +129,7 @@ class Aim:
         return self.range <= reach + HAIR
 
     def modifiers(self, weapon: Weapon) -> dict[str, Floats]:
-        """What is added to the die."""
+        """Return the amounts that are added to the hit die, by label."""
         firer, field, combatant = self.firer, self.firer.field, self.firer.combatant
         options = field.options
         is_steady = "stabilized" in weapon.traits or (combatant.is_enemy and options.enemies_ignore_heavy)
@@ -170,13 +173,13 @@ class Aim:
         }
 
     def number(self, weapon: Weapon, cover: Bools | bool) -> Floats:
-        """What the die must show, if the shot is made at all."""
+        """Return the number that the die must show, whether or not the shot is allowed."""
         number = self.needed(cover) - np.sum(list(self.modifiers(weapon).values()), axis=0)
         number = np.where(self.only_sixes_hit, np.maximum(number, 6), number)
         return np.asarray(np.minimum(number, 6) if self.firer.field.options.six_always_hits else number)
 
     def to_hit(self, weapon: Weapon | None) -> Floats:
-        """What the die must show; infinite where the shot is not allowed."""
+        """Return the number that the die must show, or infinity where the shot is not allowed."""
         barred = np.any(
             np.broadcast_arrays(*self.restrictions(weapon).values(), np.zeros(len(self.range), bool)), axis=0
         )
@@ -187,7 +190,7 @@ class Aim:
         return self.range > AFAR + HAIR
 
     def _figures_in_the_way(self, places: Stances) -> tuple[Ints, Ints]:
-        """A friend, and an opponent, whose body the line from the firer's eye to the target's middle passes through."""
+        """Find a friend and an opponent that stand on the line from the firer's eye to the target's middle."""
         firers, targets = self.firer.places.paired_with(places)
         friend, screen = np.full((2, len(firers)), NOTHING)
         seen = np.flatnonzero(self.view.sight)
@@ -210,7 +213,7 @@ class Aim:
 def numbers_to_hit(
     field: Battlefield, firer: Combatant, guns: Collection[Weapon], among: Collection[Combatant] | None = None
 ) -> dict[Combatant, dict[Weapon, int]]:
-    """Each legal shot from where it stands, the nearest opponent first."""
+    """Return the number to hit of each legal shot from where the firer stands, by target and gun, nearest first."""
     longest = max((gun.range for gun in guns), default=-1)
     ranges = field.ranges(firer)
     targets = [

@@ -1,4 +1,4 @@
-"""What the dice of an attack mean, and their exact odds."""
+"""Defines what an attack's dice do, and computes their exact odds."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.figures.weapons import Weapon
 
 Chances = Mapping[int, float]
-"""For each number of hits."""
+"""The probability of each number of hits."""
 HitKind = Literal["shot", "blast", "strike", "mishap"]
 
 NEGLIGIBLE = 1e-14
@@ -24,7 +24,7 @@ def hit_kind_of(weapon: Weapon) -> HitKind:
 
 
 def chance_of(needs: float) -> float:
-    """For one die. No roll succeeds or fails automatically."""
+    """Return the chance that one die shows at least that number. No roll succeeds or fails automatically."""
     return min(max((7 - needs) / 6, 0.0), 1.0)
 
 
@@ -34,10 +34,10 @@ def die_faces(*, rerolls_ones: bool) -> dict[int, float]:
 
 @dataclass(frozen=True)
 class HitEffect:
-    """What one hit does to one figure (page 14)."""
+    """The saves and damage roll that apply to a hit on one figure (page 14)."""
 
     saves: tuple[tuple[str, int], ...]
-    """Each item that may turn it aside, and on what roll."""
+    """The name of each item that may stop the hit, with the roll that it needs."""
     kills_on: int
     rolls_ignored: int
     casualties_ignored: int
@@ -98,7 +98,7 @@ class HitRoll:
 
     @property
     def chance(self) -> float:
-        """For one die."""
+        """The chance that one die hits."""
         return sum(chance for die, chance in die_faces(rerolls_ones=self.rerolls_ones).items() if self.hits(die))
 
     @property

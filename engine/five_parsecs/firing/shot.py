@@ -1,4 +1,4 @@
-"""One shot, measured and explained."""
+"""Measures one shot and explains it."""
 
 import math
 from collections.abc import Iterator
@@ -49,7 +49,10 @@ RESTRICTION_LABELS = {
 
 
 class Shot:
-    """Row 0 of its aim is the shot itself. The other rows nudge one figure or the other, to find close calls."""
+    """One figure's shot at another.
+
+    Row 0 of its aim is the shot itself. The other rows move one figure or the other slightly, to find close calls.
+    """
 
     def __init__(
         self,
@@ -86,7 +89,7 @@ class Shot:
 
     @cached_property
     def roll(self) -> HitRoll:
-        """The dice, whether or not the shot is allowed."""
+        """The shot's hit roll, whether or not the shot is allowed."""
         assert self.weapon
         profile = self.firer.profile
         is_aimed = self.field.options.aim and not (profile.moved or profile.stun or "hit and run" in self.weapon.traits)
@@ -99,7 +102,7 @@ class Shot:
 
     @cached_property
     def chances(self) -> tuple[float, float]:
-        """With all its shots: of at least one hit on the target, and of making it a casualty."""
+        """The chance that the weapon's shots hit the target at least once, and the chance of a casualty."""
         hits = self.roll.all_shots
         return 1 - hits.get(0, 0), self.hit_effect.casualty_chance(hits)
 
@@ -109,20 +112,20 @@ class Shot:
 
     @property
     def screen(self) -> tuple[Combatant, int] | None:
-        """A figure in the way, which takes a shot that misses the target but reaches this number (page 19)."""
+        """The figure in the way, if any, with the lowest die that hits it when the target is missed (page 19)."""
         if self._aim.screen[0] == NOTHING or self.ruling:
             return None
         return self.field.combatants[self._aim.screen[0]], int(self._aim.number(self.roll.weapon, False)[0])
 
     @property
     def caught(self) -> list[Combatant]:
-        """Those whom an Area weapon attacks as well. The firer keeps out of its own blast."""
+        """The other figures that an Area weapon attacks. The firer is never caught in its own blast."""
         near = self.field.within(BLAST_RADIUS, self.target) if self.weapon and "area" in self.weapon.traits else []
         return [other for other in near if other is not self.firer]
 
     @property
     def blast_number(self) -> int:
-        """For a figure that is caught by an Area weapon. One that is out of sight counts as in cover."""
+        """The number to hit a figure that an Area weapon catches. One that is out of sight counts as in cover."""
         return int(self._aim.number(self.roll.weapon, self._aim.cover | ~self._aim.sight)[0])
 
     @property
@@ -131,7 +134,7 @@ class Shot:
 
     @property
     def verdict(self) -> str:
-        """Two or three words."""
+        """A short phrase for the target's cover, or for the reason why there is no shot."""
         if self.restrictions:
             return RESTRICTION_LABELS[self.restrictions[0]]
         return "in cover" if self._aim.cover[0] else "in the open"

@@ -1,4 +1,4 @@
-"""Sight and cover from terrain (page 8). The overlay, the shot and the AI all ask here."""
+"""Works out sight and cover from terrain (page 8), for the overlays, shots and the AI alike."""
 
 import math
 from enum import IntEnum, auto
@@ -22,7 +22,7 @@ CORNER_TURN = 30
 
 
 class SightRules(NamedTuple):
-    """How the rules of sight are read for one watcher."""
+    """The settings of the sight rules for one figure, from the options and its items."""
 
     depth: float = SIGHT_DEPTH
     own_terrain: float = 1
@@ -46,7 +46,7 @@ class Cause(IntEnum):
 
 
 class View:
-    """What firers see of targets, pair by pair. A distance exactly at its limit is within it."""
+    """Sight and cover between firers and targets, pair by pair. A distance exactly at its limit is within it."""
 
     def __init__(self, scene: Scene, firers: Stances, targets: Stances, sight_rules: SightRules) -> None:
         self.sight_rules = sight_rules
@@ -85,7 +85,7 @@ class View:
         self.cover: Bools = self.sight & self.covered.found
 
     def _judge_standing(self, index: int, feature: Feature, firers: Stances, targets: Stances) -> None:
-        """Cover that a target has by where it stands."""
+        """Record the cover that targets get from standing in a piece or at its corner."""
         if feature.kind in ("area", "interior"):
             inside = np.broadcast_to(feature.encloses(targets.at, targets.feet), len(self._targets))
             if feature.kind == "interior":
@@ -102,7 +102,7 @@ class View:
                 self.covered.note(np.flatnonzero(np.broadcast_to(close, len(self._targets))), Cause.AT_CORNER, index)
 
     def _judge_crossing(self, index: int, feature: Feature, rows: Ints, lines: Lines, passage: Passage) -> None:
-        """Sight ends 3" after the line crosses a piece, and until then the piece is cover."""
+        """Record what crossing a piece does to each line. The piece is cover, and sight ends 3" beyond it."""
         firers, targets = self._firers[rows], self._targets[rows]
         own, gives_no_cover = self._own[rows, index], self._gives_no_cover[rows, index]
         if feature.kind == "area":
@@ -133,7 +133,7 @@ class View:
         return outline.gap(stances.base, stances.at, within=limit) <= limit
 
     def _at_the_opening(self, feature: Feature, firers: Stances, lines: Lines, crossing: Floats) -> Bools:
-        """Whether a firer indoors is close to the place where the line leaves the building."""
+        """Say whether each firer indoors is close to the place where its line leaves the building."""
         at_it = crossing <= self.sight_rules.own_terrain + HAIR
         exits = lines.point(np.where(np.isfinite(crossing), crossing, 0))
         for _, opening in feature.doorways:
@@ -150,7 +150,7 @@ def _stands_on(feature: Feature, stances: Stances) -> Bools:
 
 
 def _fills_the_corridor(feature: Feature, firers: Stances, targets: Stances) -> Bools:
-    """Whether it reaches across both of the outermost lines from one base to the other."""
+    """Say whether the piece reaches across both of the outermost lines from one base to the other."""
     left = left_of(direction(targets.at - firers.at))
     reaches = []
     for side in (1, -1):

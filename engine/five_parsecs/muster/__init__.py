@@ -1,1 +1,1 @@
-"""Getting two sides onto the table."""
+"""Gets both sides onto the table."""

@@ -1,4 +1,4 @@
-"""Rolling up characters and a crew (pages 23 to 30, and 53)."""
+"""Rolls up characters and crews (pages 23 to 30, and 53)."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
@@ -36,7 +36,7 @@ class Origin(Row):
     brings: Effects = {}
     is_military: bool = False
     called: str = ""
-    """Where its name would not do for one character."""
+    """The name for a character of this class, where the class's own name does not suit one person."""
 
 
 _DATA = read_data(__package__, "characters.toml")
@@ -45,7 +45,7 @@ FINDS = {name: Chart(name, entries_of(Row, rows)) for name, rows in _DATA["finds
 
 
 def roll_character(*finds: Find) -> Procedure[Sheet]:
-    """One who arrives alone, with whatever the tables gave."""
+    """Roll up one character, who carries whatever the tables give and an item from each of `finds`."""
     origins = yield from roll_origins()
     sheet = _sheet_of(origins) | {"past": [each.name for each in origins]}
     yield from _equip([sheet], [*(each.finds for each in origins if each.finds), *finds])
@@ -70,7 +70,7 @@ def roll_crew(size: int, odd_balls: int) -> Procedure[list[Sheet]]:
 
 
 def roll_origins() -> Procedure[list[Origin]]:
-    """A background, a motivation and a class."""
+    """Roll a background, a motivation and a class."""
     origins = []
     for chart in ORIGINS:
         origins.append((yield from chart.roll()))
@@ -94,12 +94,12 @@ def _equip(crew: Sequence[Sheet], finds: Sequence[Find]) -> Procedure[None]:
 
 
 def rating(weapon: Weapon | None) -> tuple[bool, float]:
-    """Guns are shared out first, the best first."""
+    """Return a sort key that ranks the best guns highest, and an item that is not a weapon lowest."""
     return weapon.rating if weapon else (False, -1)
 
 
 def _handout_priority(sheet: Sheet, name: str) -> tuple[bool, int, float]:
-    """The lowest gets it: whoever can use it, then has the least, then shoots best."""
+    """Rank a character for an item, lowest first: by whether they can use it, then fewest items, then best shot."""
     is_useless = name in (*sheet["weapons"], *sheet["gear"]) or (
         name in FITTINGS and not any(FITTINGS[name].suits(WEAPONS[weapon]) for weapon in sheet["weapons"])
     )

@@ -1,4 +1,4 @@
-"""Making a figure of a sheet, and finding it a place."""
+"""Makes a figure from its fields, and finds it a place on the table."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -11,7 +11,7 @@ from engine.table.resting import at_rest, free_file
 
 
 def new_figure(state: State, sheet: Sheet, side: Side, near: Point | None = None) -> Figure:
-    """With an id and a name that nobody else has. Unless told where, it joins a line along its side's edge."""
+    """Make a figure with an unused id and name. Without `near`, it joins a line along its side's edge."""
     others = (*state.table.figures, *state.removed)
     ids, names = {other.id for other in others}, {other.label for other in others}
     figure_id = sheet.get("id") or next(each for number in count(1) if (each := f"{side}-{number}") not in ids)

@@ -1,4 +1,4 @@
-"""The enemy's force (pages 47 to 49)."""
+"""Loads the enemy types, and builds their forces (pages 47 to 49)."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -29,7 +29,7 @@ class Opposition(Row):
     has_a_boss: bool = form_field(True, "Led by a Boss")
     tough: bool = form_field(False, "Tough", "Worth a bonus XP.")
     own_weapons: dict[str, dict[str, Any]] = {}
-    """In full, those of its weapons that the player made up, so that its battle needs no library."""
+    """The full descriptions of its weapons that the player made up, so that its battle needs no library."""
 
     @property
     def boss_toughness(self) -> int:
@@ -39,11 +39,11 @@ class Opposition(Row):
         return self.model_dump(include={"speed", "combat_skill", "toughness", "ai"}) | {"weapons": [self.weapon]}
 
     def ready_made(self) -> dict[str, Any]:
-        """One of its troopers, as a figure's fields."""
+        """Return the fields of one of its ordinary troopers."""
         return self._trooper_fields() | {"name": self.each, "weapons": [self.own_weapons.get(self.weapon, self.weapon)]}
 
     def force(self, count: int, options: Options) -> Iterator[dict[str, Any]]:
-        """The Boss is the first and the specialist the last, so that they are one only when alone."""
+        """Yield each figure's fields. The first is the Boss and the last the specialist, so a lone figure is both."""
         for number in range(1, count + 1):
             fields, roles = self._trooper_fields(), []
             if number == count and self.specialist != NONE:

@@ -1,4 +1,4 @@
-"""From a bare table to the first round."""
+"""Sets up a battle, from a bare table to the first round."""
 
 from engine.five_parsecs.ai.deployment import MIN_SEPARATION, crew_deployment_zone, deploy, too_close
 from engine.five_parsecs.battlefield import Battlefield
@@ -21,19 +21,19 @@ START = "start"
 
 
 class Muster(Frozen):
-    """A quick battle. What is left out is rolled for."""
+    """The forces that a quick battle or a campaign asks for. Whatever is left out is rolled for."""
 
     crew: tuple[Sheet, ...] | int | None = None
-    """Its sheets, or how many to roll, or None for the figures that are on the table."""
+    """The crew's sheets, or the number of characters to roll, or None for the figures that are on the table."""
     odd_balls: int = 0
     opposition: Opposition | None = None
     enemies: int = 0
     keeps_the_enemy: bool = False
-    """The other side is the figures that are on the table: another player's crew."""
+    """Whether the enemy figures on the table stay, because they are another player's crew."""
 
 
 def arrange_figures(now: Now) -> Procedure[bool]:
-    """Figures are put anywhere, until the player starts the battle."""
+    """Let the player put a figure anywhere, and return True once they start the battle."""
     field, progress = Battlefield.of(now), Progress.of(now())
     is_ready = bool(field.side("player") and field.side("enemy"))
     options = [Option(key=START, label="Start the battle", rank="main")] if is_ready else []
@@ -112,7 +112,7 @@ def _deploy_the_enemy(now: Now, wanted: Muster) -> Procedure[None]:
 
 
 def _add_crew_figure(now: Now, sheet: Sheet, predecessor: Figure | None) -> Add:
-    """It takes over the miniature of a figure that was on the table, and that figure's place."""
+    """Make the fact that adds a crew figure. It takes over the miniature and place of its predecessor, if any."""
     if predecessor:
         sheet = sheet | predecessor.model_dump(include={"miniature", "heading", "base_mm", "height"})
     figure = new_figure(now(), sheet, "player", predecessor.at if predecessor else None)

@@ -1,1 +1,1 @@
-"""What the player can look at and fill in."""
+"""The overlays and forms that the tablet shows during a battle."""

@@ -67,7 +67,7 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
 
 
 def _character(figure: Miniature) -> tuple[CustomProfile, dict[str, Any]]:
-    """The figure as a form has it, and what it carries under each weapon's name."""
+    """Return the figure's form values, and its stored entry for each weapon by name."""
     profile = Profile.of(figure)
     listed = figure.extras.get("weapons")
     entries = [listed] if isinstance(listed, str) else ["rifle"] if listed is None else listed
@@ -85,7 +85,7 @@ def _character(figure: Miniature) -> tuple[CustomProfile, dict[str, Any]]:
 
 
 def _as_edited(context: FormContext) -> tuple[FigureFields, dict[str, Any], dict[str, str]]:
-    """Also gives its friends' ids by name."""
+    """Return the figure's form values, its stored weapon entries by name, and its friends' ids by name."""
     table = context.state.table
     figure = table.figure(context.subject or "")
     character, carried = _character(figure)

@@ -1,4 +1,4 @@
-"""What a tap on a figure shows: its profile, its reach, what it can see, and its shots."""
+"""Builds what a tap on a figure shows: its profile, its reach, what it can see, and its shots."""
 
 from collections.abc import Iterator
 from typing import get_args

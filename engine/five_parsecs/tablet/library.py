@@ -20,7 +20,7 @@ LibrarySection = Literal["weapons", "profiles", "oppositions"]
 
 
 class CustomProfile(Listed):
-    """A profile as a form has it, with everything by name."""
+    """A profile as a form shows it, with weapons, gear and species given by name."""
 
     name: Name = form_field("", "Name", validate_default=True)
     reactions: float = form_field(1, "Reactions", "Half points are dropped in play.", step=0.5)
@@ -47,7 +47,7 @@ class Library(Frozen):
 
     @property
     def choices(self) -> dict[str, tuple[str, ...]]:
-        """For the fields of a form that name something."""
+        """The choices for each form field that names a weapon, gear or a species."""
         weapons = (*self.weapons, *WEAPONS.names)
         return {
             "weapons": weapons,
@@ -59,7 +59,7 @@ class Library(Frozen):
 
     @property
     def all_oppositions(self) -> dict[str, Opposition]:
-        """The player's own, armed, and then the book's."""
+        """The player's own enemy types with their weapons in full, and then the book's."""
 
         def armed(opposition: Opposition) -> Opposition:
             carried = self.weapons.keys() & {opposition.weapon, opposition.specialist}
@@ -70,7 +70,7 @@ class Library(Frozen):
         return own | {name: OPPOSITIONS[name] for name in sorted(OPPOSITIONS.names)}
 
     def in_full(self, weapons: Iterable[str], known: Mapping[str, Any] | None = None) -> list[Any]:
-        """A figure carries an own weapon's whole description, so that its battle needs no library."""
+        """Replace the names of the player's own weapons by their descriptions, so that a battle needs no library."""
         own = {**(known or {}), **{name: weapon.model_dump(mode="json") for name, weapon in self.weapons.items()}}
         return [own.get(name, name) for name in weapons]
 

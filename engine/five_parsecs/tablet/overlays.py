@@ -1,4 +1,4 @@
-"""Looking ahead: the enemy's intentions, where it can shoot, and how a place would serve."""
+"""Builds the overlays for the enemy's next moves, where it can shoot, and what a move would lead to."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -23,7 +23,7 @@ MAX_SHOTS = 6
 
 
 def preview(table: Table) -> Overlay:
-    """In their order of acting, each from where those before it would end. No attack is resolved."""
+    """Show each enemy's plan in acting order, with the earlier moves counted as made. No attack is resolved."""
     enemies = sorted(Battlefield(table).side("enemy"), key=lambda enemy: enemy.figure.at[1])
     lines: list[str] = []
     marks: list[Mark] = []

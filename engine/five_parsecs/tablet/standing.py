@@ -1,4 +1,4 @@
-"""Where the battle has got to, in words."""
+"""Describes the battle's round, phase and morale for the tablet's header."""
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.progress import Phase, Progress

@@ -1,1 +1,1 @@
-"""The course of a battle, step by step."""
+"""The steps of a battle."""

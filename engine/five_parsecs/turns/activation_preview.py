@@ -1,4 +1,4 @@
-"""A player's activation as it stands so far: what is being tried, and what would come of it."""
+"""Works out what would come of the move and attack that a player is trying, before anything is committed."""
 
 import math
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ from engine.table.resting import why_shifted
 
 HARD_FALL = 3
 NUDGE_DISTANCE = 0.3
-"""A miniature this near its start has not gone anywhere."""
+"""The furthest that a miniature can be from its start and still count as not moved."""
 
 
 def is_a_nudge(table: Table, put: Put) -> bool:
@@ -43,7 +43,7 @@ class Draft:
     target: str | None = None
     ruling: Ruling | None = None
     warnings: tuple[str, ...] = ()
-    """About the place where the figure was put."""
+    """The warnings about the place where the figure was put."""
 
     @classmethod
     def picked_up(cls, table: Table, put: Put) -> "Draft":
@@ -76,13 +76,13 @@ class ActivationPreview:
 
     @property
     def is_untouched(self) -> bool:
-        """Nothing has happened that could not be dropped."""
+        """Whether the activation has done nothing yet, so that it can still be cancelled."""
         profile = self.mover.profile
         return not (profile.moved or profile.attacked_with or profile.boosted or profile.balked)
 
     @cached_property
     def must_confirm(self) -> bool:
-        """The move has consequences that come before any attack."""
+        """Whether the move has consequences, such as snap fire or a fall, that come before any attack."""
         movement = self.movement
         return bool(
             movement and (movement.drop or (movement.route and snap_shots(self.before, self.mover, movement.route)))
@@ -95,7 +95,7 @@ class ActivationPreview:
 
     @cached_property
     def shots(self) -> list[Shot]:
-        """Those that are legal, the deadliest first. Grenades are kept until they are asked for."""
+        """The legal shots, deadliest first. Grenades are used only when asked for, or when there is no other gun."""
         ready = self.combatant.ready_guns
         guns = (
             [gun for gun in ready if gun.name == self.draft.weapon] or [gun for gun in ready if not gun.uses] or ready
@@ -108,7 +108,7 @@ class ActivationPreview:
 
     @cached_property
     def shot(self) -> Shot | None:
-        """At the target that was tapped, even if it is not allowed, and otherwise the best that could do anything."""
+        """The shot at the target that was tapped, even if it is not allowed, or else the best that can hit."""
         draft, combatant = self.draft, self.combatant
         if not (draft.target and self.field.table.has(draft.target) and combatant.ready_guns) or self.must_confirm:
             return next((shot for shot in self.shots if round(shot.chances[0], 6) or shot.caught), None)

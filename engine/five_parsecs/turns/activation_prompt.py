@@ -1,4 +1,4 @@
-"""The prompt and the buttons of a player's activation."""
+"""Builds the prompt and the buttons of a player's activation."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,7 +23,7 @@ from engine.table.approach import nearest_contact
 Button = Literal["done", "confirm", "back", "hold", "reroute", "knocked"]
 
 TAB_GAP = 1.25
-"""Two bases may be this far apart when their tabs touch."""
+"""The gap that there can be between two bases whose tabs touch."""
 
 
 class ActivationPrompt:
@@ -49,7 +49,7 @@ class ActivationPrompt:
             self.menu.add("back", "back", "Cancel", rank="more" if preview.movement else "plain")
 
     def ask(self, others: tuple[str, ...]) -> Ask[Any]:
-        """Moving one of the `others` would start its activation."""
+        """Make the ask. The `others` are the figures that the player may move to start their activations instead."""
         preview, mover = self._preview, self._preview.mover
         fields: dict[str, Any] = {
             "prompt": f"{self._text()}.",
@@ -102,7 +102,7 @@ class ActivationPrompt:
             yield from reach_areas(field, mover, field.speed(mover), may_dash=not mover.profile.attacked_with)
 
     def _offer_targets(self) -> None:
-        """A figure that cannot be shot at has no button, but a tap on it tells why not."""
+        """Add a button for each legal target. Any other opponent can be tapped, to see why there is no shot."""
         preview, draft, chosen = self._preview, self._preview.draft, self._preview.shot
         if chosen:
             for ruling, label, rank in rulings(chosen):

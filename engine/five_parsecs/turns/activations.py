@@ -1,4 +1,4 @@
-"""What every activation begins and ends with, whoever is in command."""
+"""Starts rounds and ends activations, for a player's figures and the AI's alike."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from engine.play.game import Now
 from engine.play.wording import counted, faces
 
 OTHER_ACTION = "another action"
-"""What a figure has attacked with when it has used its combat action for something else."""
+"""The entry in `attacked_with` of a figure that has used its combat action for something else."""
 BETWEEN_ACTIVATIONS: dict[str, object] = {
     "holding": False,
     "moved": False,
@@ -26,7 +26,7 @@ BETWEEN_ACTIVATIONS: dict[str, object] = {
 
 @dataclass(frozen=True)
 class FigureAction:
-    """Something that a player may have a figure do."""
+    """An action other than moving or attacking that a player can choose from the menu."""
 
     label: str
     run: Callable[[Now], Procedure[None]]
@@ -36,7 +36,7 @@ class FigureAction:
 
 
 def finish_activation(now: Now, figure: str, *, sheds_stun: bool, text: str = "") -> Iterator[Fact]:
-    """A marker that a figure picks up in the course of its own action stays, to tell on its next."""
+    """End a figure's activation. The caller sets `sheds_stun`, as a marker gained during the activation stays on."""
     if not now().table.has(figure):
         return
     combatant = Battlefield.of(now).combatant(figure)
@@ -67,7 +67,7 @@ def skip_the_paralysed(now: Now, combatants: Iterable[Combatant]) -> Iterator[Fa
 
 
 def shake_off_stun(combatants: Iterable[Combatant]) -> Procedure[None]:
-    """An easier setting (page 20). It is rolled as the phase opens, so that it never breaks into a move."""
+    """Roll against Reactions to shed Stun (page 20). It is done as the phase opens, so it never interrupts a move."""
     for combatant in combatants:
         if combatant.options.shake_off_stun and not combatant.is_enemy and (markers := combatant.profile.stun):
             reactions = combatant.score("reactions")

@@ -1,4 +1,4 @@
-"""Pay, injuries and experience after a battle that is in no campaign, as a report for the player's own sheet."""
+"""Reports the pay, injuries and experience of a battle outside a campaign, for the player's own sheet."""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ def rainy_day(now: Now) -> Procedure[None]:
 
 
 def _injury(now: Now, name: str, profile: Profile, roller: InjuryRoller) -> Procedure[tuple[str, int]]:
-    """In words, and the XP that it brings."""
+    """Roll a casualty's injury, and return its description and the XP that it gives."""
     if cures := profile.sources("skips_injury"):
         return f"the {cures[0]} is used up, and there is no injury", 0
     if not (wound := (yield from roller.roll(name, profile))):

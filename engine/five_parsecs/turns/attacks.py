@@ -1,4 +1,4 @@
-"""Seeing an attack through, with whatever a Brawl leads to (pages 13 and 18)."""
+"""Resolves an attack, with the further Brawls and the follow-up move that it leads to (pages 13 and 18)."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -23,7 +23,7 @@ FOLLOW_UP = 2
 
 
 def rulings(shot: Shot) -> Iterator[tuple[Ruling, str, Rank]]:
-    """How the player may overrule a verdict. When it is a close call or a refusal, the buttons are in plain view."""
+    """List the ways to overrule a shot's verdict. The buttons are prominent for a close call or a refused shot."""
     rank: Rank = "plain" if shot.close_call or shot.to_hit is None else "more"
     for ruling in get_args(Ruling):
         if shot.verdict != ruling:
@@ -31,7 +31,7 @@ def rulings(shot: Shot) -> Iterator[tuple[Ruling, str, Rank]]:
 
 
 def resolve_attack(now: Now, attack: Attack, reply: Dice | Put | str | None = None) -> Procedure[None]:
-    """With no reply, it asks for the first dice."""
+    """Resolve an attack and what follows from it. With no reply, it asks for the first dice."""
     fought = []
     while True:
         reply = reply or (yield from attack.attempt())

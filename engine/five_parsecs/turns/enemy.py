@@ -1,4 +1,4 @@
-"""An AI figure's activation at the table: the order, the miniature's move, and the attack.
+"""Runs an AI figure's activation at the table: the order, the miniature's move, and the attack.
 
 The player can change the table at any point, so an order that is on show is worked out again when they do.
 A die that has settled a tie is not rolled again.
@@ -50,7 +50,7 @@ def _activate(now: Now) -> Procedure[None]:
 
 
 def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
-    """The plan as it last stood, and how the figure moved, if it was to."""
+    """Ask for the planned move, and return the final plan and how the figure moved. That is None if it stays put."""
     actor, offered, tried = plan.actor, None, None
     while route := plan.route:
         planned_on, put = now().table, None
@@ -105,7 +105,7 @@ def _move_ask(plan: Plan, route: Route, tried: Put | None) -> Place:
 
 
 def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
-    """As planned if nothing has changed, and otherwise chosen again from where the figure really stands."""
+    """Make the planned attack. If the table has changed, choose again from where the figure really stands."""
     actor, skips_confirmation = plan.actor, moved in ("as ordered", "stopped")
     attack_plan = plan.attack if plan.table_after == now().table else None
     logged = plan
@@ -153,7 +153,7 @@ def _has_fallen(now: Now, combatant: Combatant) -> bool:
 
 
 def _override_menu(field: Battlefield, actor: Combatant, attack: Attack | None) -> Menu[Callable[[], Shot] | None]:
-    """A shot that the rules refuse is allowed as if at a target in cover."""
+    """Build the menu for overruling an AI's attack. A refused shot can be allowed, at a target in cover."""
     menu: Menu[Callable[[], Shot] | None] = Menu()
     if isinstance(attack, Volley):
         for ruling, label, rank in rulings(attack.shot):

@@ -37,14 +37,14 @@ FRIEND_COMES_ON = 6
 
 class ItemUse(NamedTuple):
     run: Callable[[Now, Combatant], Procedure[bool]]
-    """Whether it was used, and not thought better of."""
+    """The procedure that uses the item, which returns False if the player backs out."""
     in_activation: Callable[[Battlefield, Combatant], object] = lambda field, user: True
     at_round_start: bool = False
     depends_on_place: bool = False
 
 
 def activation_item_actions(field: Battlefield, combatant: Combatant) -> Iterator[FigureAction]:
-    """In its own activation."""
+    """List the items and grenades that a figure can use in its own activation."""
     for item, use in _usable(combatant):
         if use.in_activation(field, combatant):
             run = partial(_use, combatant.id, item, use)

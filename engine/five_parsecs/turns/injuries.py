@@ -1,4 +1,4 @@
-"""The roll for a casualty's injury (page 36)."""
+"""Rolls a casualty's injury (page 36)."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -43,13 +43,13 @@ class Wound(NamedTuple):
 
 @dataclass
 class InjuryRoller:
-    """For one battle's casualties, who share a re-roll."""
+    """Rolls the injuries of one battle's casualties, who share one re-roll."""
 
     may_reroll: bool
     has_star: bool
 
     def roll(self, name: str, profile: Profile) -> Procedure[Wound | None]:
-        """None if the Star is used, which is for the caller to strike off."""
+        """Roll an injury. Return None if the player uses the Star, which the caller must then mark as spent."""
         (roll,) = yield from Roll(key="injury", prompt=f"{name}'s injury.", side="player", sides=100)
         leeway = int(profile.effect("eases_injury"))
         within_reach = [INJURIES.at(each) for each in range(max(roll - leeway, 1), min(roll + leeway, 100) + 1)]

@@ -1,4 +1,4 @@
-"""Running away (page 15)."""
+"""Runs the morale phase (page 15)."""
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.firing.odds import binomial

@@ -1,4 +1,4 @@
-"""How a player's figure is taken to have reached the place where it was put (page 11)."""
+"""Infers how a player's figure reached the place where it was put, and what that cost (page 11)."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ from engine.table.routes import Route
 MoveMode = Literal["on foot", "by jumping down", "by jump belt", "by hover board"]
 
 MOVE_TOLERANCE = 0.1
-"""Hands and cameras are not exact, so a move is too long only beyond this."""
+"""The inches by which a move may exceed its limit, because hands and cameras are not exact."""
 LANDING = 1
 BELT_HEIGHT = 3
 MAN_HEIGHT = 1.25
@@ -38,12 +38,12 @@ class Movement:
     path: tuple[Position, ...]
     cost: float
     speed: float
-    """What it may spend and still fire."""
+    """The inches that the figure may move and still fire."""
     limit: float
     route: Route | None = None
     way: str = ""
     drop: float = 0
-    """How far it jumps down, which ends its turn."""
+    """The height that the figure jumps down, which ends its turn."""
     obstacle: str = ""
 
     @property
@@ -93,7 +93,7 @@ def move_modes(mover: Combatant, end: Position) -> list[MoveMode]:
 def infer_movement(
     field: Battlefield, mover: Combatant, end: Position, via: Sequence[Point] = (), mode: MoveMode | None = None
 ) -> Movement:
-    """Unless the player has said how: the first way that is legal, and if possible one that leaves it a shot."""
+    """Work out the move to a place. Without a `mode`, prefer one that is legal, and then one that allows a shot."""
     stops = [*(resting_place(field.table, mover.figure, point, mover.stance.feet[0]) for point in via), end]
     movements = []
     for each in [mode] if mode in move_modes(mover, end) else move_modes(mover, end):
@@ -133,7 +133,7 @@ def _walked(field: Battlefield, mover: Combatant, stops: Sequence[Position], mod
 
 
 def _jumps(route: Route, movement: Movement) -> Iterator[Movement]:
-    """It pays to reach the edge, and stops where it lands."""
+    """Yield the move as each jump on its route, last first. It pays to reach the edge, and must end where it lands."""
     drops = -np.diff(route.z)
     for step in np.flatnonzero(drops > TARIFF.free_drop + HAIR)[::-1]:
         edge = max(np.flatnonzero(route.can_stop[: step + 1]), default=0)

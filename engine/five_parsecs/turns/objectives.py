@@ -1,4 +1,4 @@
-"""Holding and carrying objective markers. The book leaves these to the player, so the distances are ours."""
+"""Lets figures hold and carry objective markers. The book leaves these to the player, so the distances are ours."""
 
 from collections.abc import Iterator
 from functools import partial

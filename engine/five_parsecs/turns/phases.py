@@ -1,4 +1,4 @@
-"""The Quick, enemy and Slow phases (page 9), and the ranks that replace them between two crews (page 55)."""
+"""Runs the Quick, enemy and Slow phases (page 9), or the ranks of Reactions between two crews (page 55)."""
 
 from functools import partial
 
@@ -111,7 +111,7 @@ def _open_a_rank(now: Now, first: Side) -> Procedure[None]:
 
 
 def _player_step(now: Now, ready_figures: ReadyFigures, title: str) -> Procedure[bool]:
-    """One step of a phase that nobody can hold over from. False when there is nobody left in it."""
+    """Run one step of a player's phase in which nobody can hold. Return False when nobody is left to act."""
     yield from skip_the_paralysed(now, ready_figures(Battlefield.of(now)))
     if not ready_figures(Battlefield.of(now)):
         return False

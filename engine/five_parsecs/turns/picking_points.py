@@ -1,4 +1,4 @@
-"""Asking the player for a point on the table."""
+"""Asks the player for a point on the table."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ BACK = Option(key="back", label="Back")
 def pick_point(
     prompt: str, warning_for: Callable[[Point], str], *marks: Mark, trying: tuple[Fact, ...] = ()
 ) -> Procedure[Point | None]:
-    """None if the player thinks better of it. An objection is only advice."""
+    """Ask for a point, and return None if the player backs out. They can insist on a point that has a warning."""
     point: Point | None = None
     while True:
         insist = [Option(key="insist", label="There anyway")] if point is not None else []

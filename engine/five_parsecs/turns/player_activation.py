@@ -1,4 +1,4 @@
-"""One activation under a player's command. Nothing is fixed until they roll or confirm."""
+"""Runs the activation of a figure that a player controls. Nothing is committed until they roll or confirm."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ from engine.play.game import Now
 from engine.table.resting import obstacle_at
 
 ReadyFigures = Callable[[Battlefield], Sequence[Combatant]]
-"""Those who may act now."""
+"""A function that lists the figures that may act now."""
 
 
 class PlayerActivation:
@@ -31,7 +31,7 @@ class PlayerActivation:
         self._picked_up: Put | None = None
 
     def play(self) -> Procedure[Draft | None]:
-        """The next figure's draft, if the player has already picked it up."""
+        """Run the activation. Return the next figure's draft, if the player has already picked that figure up."""
         now, preview = self._now, None
         while not self._is_over and self._figure in (
             ready := [one.id for one in self._ready_figures(Battlefield.of(now))]
@@ -145,7 +145,7 @@ class PlayerActivation:
 
 
 def _confirm_switch(preview: ActivationPreview, put: Put) -> Procedure[bool]:
-    """Another figure has been moved. If that would cost this one its attack, make sure."""
+    """Say whether to switch to another figure that was moved. The player is asked if that would cost an attack."""
     if not (preview.attack and (preview.movement or not preview.is_untouched)):
         return True
     other = preview.before.table.figure(put.figure)

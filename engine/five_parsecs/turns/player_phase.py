@@ -1,4 +1,4 @@
-"""A phase under a player's command: who acts next."""
+"""Asks a player which of their figures acts next in a phase."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from engine.play.wording import listed, that_hold
 def player_phase_step(
     now: Now, ready_figures: ReadyFigures, title: str, passing: Option, picked_up: Put | None = None
 ) -> Procedure[bool]:
-    """One figure's activation, and those that the player runs on into. True if they pass for all that are left."""
+    """Run one activation, and any that the player goes straight on to. Return True if they pass for all the rest."""
     field = Battlefield.of(now)
     begun = [
         combatant for combatant in ready_figures(field) if combatant.profile.moved or combatant.profile.attacked_with

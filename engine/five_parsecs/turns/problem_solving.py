@@ -1,4 +1,4 @@
-"""Problem-solving tests (page 16), for scenarios of the player's own."""
+"""Runs problem-solving tests (page 16), for the player's own scenarios."""
 
 from collections.abc import Iterator
 from functools import partial

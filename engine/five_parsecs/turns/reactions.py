@@ -1,4 +1,4 @@
-"""The start of a round, and who acts quickly (page 9)."""
+"""Starts a round, and rolls for who acts in the Quick phase (page 9)."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,7 +17,7 @@ from engine.play.wording import counted, faces, listed
 
 
 def round_start_menu(field: Battlefield) -> Menu[FigureAction]:
-    """What may be done as a round begins."""
+    """Build the menu of actions that can be taken as a round begins."""
     menu: Menu[FigureAction] = Menu()
     for action in (*round_start_item_actions(field), *mate_actions(field), FigureAction("Leave the field", _withdraw)):
         menu.add(action, action.label, action.label, detail=action.detail, rank=action.rank)
@@ -29,7 +29,7 @@ def _withdraw(now: Now) -> Procedure[None]:
 
 
 def roll_reactions(now: Now) -> Procedure[Put | None]:
-    """The move with which the player has already begun the Quick phase, if any."""
+    """Roll and assign the reaction dice. Return the move with which the player began the Quick phase, if any."""
     field = Battlefield.of(now)
     crew, menu = field.side("player"), round_start_menu(field)
     reply = yield from unless_edited(
@@ -56,7 +56,10 @@ def roll_reactions(now: Now) -> Procedure[Put | None]:
 
 
 def _assign(now: Now, dice: Dice) -> Procedure[tuple[list[Combatant], Put | None]]:
-    """Those nearest the enemy are suggested. To move a figure accepts that, with a die for it if it had none."""
+    """Let the player assign the dice, and return the quick figures and any move that was made.
+
+    The figures nearest the enemy are suggested. Moving a figure accepts that, and gives it a die if it had none.
+    """
     fill = partial(_as_many_as_fit, dice)
     able = _able_to_be_quick(Battlefield.of(now), dice)
     quick = fill(able)
@@ -95,7 +98,7 @@ def _able_to_be_quick(field: Battlefield, dice: Dice) -> list[Combatant]:
 
 
 def _as_many_as_fit(dice: Dice, wanted: Sequence[Combatant]) -> list[Combatant]:
-    """Each in turn is taken if there would still be a die low enough for everyone."""
+    """Take the figures in order, skipping each one that would leave somebody without a low enough die."""
     taken: list[Combatant] = []
     for combatant in dict.fromkeys(wanted):
         scores = sorted(one.score("reactions") for one in (*taken, combatant))

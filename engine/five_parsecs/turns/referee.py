@@ -1,4 +1,4 @@
-"""Referee mode: moves are measured and the enemy gets its orders, and all else is left to the player."""
+"""Runs referee mode, which measures moves and gives the enemy orders, and leaves all else to the player."""
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.progress import SIDES, Progress

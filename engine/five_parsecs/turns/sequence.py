@@ -1,4 +1,4 @@
-"""Which step comes next, from setting up to the result."""
+"""Chooses a battle's next step, from setting up to the result."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Firing at an enemy in the middle of its move (page 10)."""
+"""Offers snap fire at an enemy in the middle of its move (page 10)."""
 
 import math
 from collections.abc import Iterator
@@ -33,21 +33,21 @@ PLACEMENT_TOLERANCE = 0.5
 
 
 class SnapShot(NamedTuple):
-    """A holder's best shot: at which step of the route."""
+    """A holding figure's shot, with the step of the mover's route at which it is taken."""
 
     step: int
     shot: Shot
 
 
 class RemainingMove(NamedTuple):
-    """What is left of a move that was not stopped, and where the player put the miniature instead of firing."""
+    """The rest of a move that was not stopped, and where the player put the miniature instead of firing."""
 
     route: Route
     put: Put | None = None
 
 
 def snap_shots(field: Battlefield, mover: Combatant, route: Route) -> list[SnapShot]:
-    """The earliest first, so that taking one costs nobody else theirs."""
+    """List each holding figure's best shot. The earliest is first, so that taking it costs nobody else theirs."""
     holders = [other for other in field.opponents(mover) if other.profile.holding and not other.profile.acted]
     steps = np.flatnonzero(route.can_stop & (route.cost > 0))[::-STEP_STRIDE][::-1]
     if field.options.no_snap_fire or field.options.referee or not len(steps):
@@ -59,7 +59,7 @@ def snap_shots(field: Battlefield, mover: Combatant, route: Route) -> list[SnapS
 def _best_snap_shot(
     field: Battlefield, holder: Combatant, mover: Combatant, route: Route, steps: Ints
 ) -> Iterator[SnapShot]:
-    """The easiest point, and of those the earliest, which stops it furthest off."""
+    """Yield the holder's easiest shot along the route, if it has one. Of equal shots, the earliest is taken."""
     guns = [gun for gun in holder.ready_guns if not gun.uses]
     places = mover.stance.elsewhere(route.at[steps].round(DECIMALS), route.z[steps].round(DECIMALS))
     aim = Aim(Firer.standing(field, holder), places, mover.index)
@@ -79,7 +79,7 @@ def _snap_shot_at(table: Table, holder: str, mover: str, route: Route, step: int
 
 
 def offer_snap_fire(now: Now, figure: str, route: Route) -> Procedure[RemainingMove | None]:
-    """Each holder is offered its shot. None if the mover was stopped."""
+    """Offer each holding figure its shot. Return the rest of the move, or None if the mover was stopped."""
     while True:
         field = Battlefield.of(now)
         mover = field.combatant(figure)
@@ -109,7 +109,7 @@ def offer_snap_fire(now: Now, figure: str, route: Route) -> Procedure[RemainingM
 
 
 def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
-    """With what is left of its move, it makes for the same place, or stops short if another has been pushed there."""
+    """Find the rest of a route after a push. It has the same goal, or stops short if a figure was pushed there."""
     mover = field.combatant(figure)
     walker = field.walker(mover, field.speed(mover), *field.opponents(mover))
     goals = (rest.until(int(step)).path[-1:] for step in np.flatnonzero(rest.can_stop)[::-STEP_STRIDE])
@@ -122,7 +122,7 @@ def _after_a_push(field: Battlefield, figure: str, rest: Route) -> Route | None:
 def _offer(
     table: Table, mover: Combatant, route: Route, offered: list[SnapShot]
 ) -> Procedure[tuple[SnapShot | None, Dice | Put | str]]:
-    """A miniature that is put where it would be shot at is waiting for the shot."""
+    """Ask whether to take a snap shot. Putting the miniature where it would be shot at does not decline the shot."""
     snap, put = offered[0], None
     while True:
         shot = snap.shot

@@ -33,14 +33,14 @@ ARRIVAL_DEPTH = 6
 
 
 def restored(figure: Figure) -> Figure:
-    """One that fell in the middle of its activation has had it."""
+    """Reset a casualty that returns to the table. If it fell during its own activation, it counts as having acted."""
     profile = Profile.of(figure)
     acted = profile.acted or profile.moved or bool(profile.attacked_with)
     return figure.model_copy(update=BETWEEN_ACTIVATIONS | {"fell": None, "acted": acted})
 
 
 def duck_offers(state: State) -> Iterator[Offer]:
-    """For the latest of the crew to fall, until the round is over."""
+    """Offer to bring back the crew's latest casualty, until the crew tests morale in that round."""
     progress = Progress.of(state)
     for figure, profile in fallen(state, "player")[-1:]:
         is_in_time = profile.fell == progress.round and "player" not in progress.tested and not progress.is_settled

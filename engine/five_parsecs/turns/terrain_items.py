@@ -21,7 +21,7 @@ from engine.table.resting import resting_place
 from engine.table.terrain import Terrain
 
 WALL_REACH = 3 + 1
-"""To the marker that it touches, and on to its middle."""
+"""The furthest that the wall's middle can be: 3" to the marker that it touches, and 1" more."""
 WALL = Terrain(
     id="insta-wall",
     name="insta-wall",
@@ -85,7 +85,7 @@ def _cut(feature: Feature, user: Combatant) -> list[Terrain]:
 
 
 def fling(now: Now, user: Combatant) -> Procedure[bool]:
-    """Terrain goes first, staying on the table, and then the figures from the outside in."""
+    """Throw back the nearby terrain, which stays on the table, and then the figures from the outside in."""
     field, centre = Battlefield.of(now), user.stance.at[0]
     flung = sorted(field.within(FLING_REACH, field.combatant(user.id)), key=user.range_to, reverse=True)
     for feature in field.scene.features:
@@ -106,7 +106,7 @@ def fling(now: Now, user: Combatant) -> Procedure[bool]:
 
 
 def _make_room(now: Now) -> Iterator[Move]:
-    """For those who are left in the air, or in the middle of something."""
+    """Move any figure that is left in the air or inside terrain to where it can stand."""
     for figure in now().table.figures:
         place = resting_place(now().table, figure, figure.at, figure.elevation)
         if math.dist(place, figure.position) > 0.1:

@@ -1,4 +1,4 @@
-"""All that an entry of a table can do, by the names that the TOML files use."""
+"""Every effect that a table's entry can have, under the name that the TOML files use."""
 
 from engine.five_parsecs.campaign.effect_context import EffectContext
 from engine.five_parsecs.campaign.effects import character, contacts, crew, inventory

@@ -1,4 +1,4 @@
-"""Effects on one character."""
+"""The effects that change one character."""
 
 from collections.abc import Collection
 from functools import partial
@@ -18,7 +18,7 @@ ADVANCE, ADVANCE_XP = 0.5, 5
 def raisable_abilities(
     campaign: CrewCampaign, character: Character, but: Collection[Ability] = ()
 ) -> dict[str, Ability]:
-    """By label. Those that half a point would round up come first, and Tech last."""
+    """Map a label to each ability that can rise. Those that half a point would round up come first, and Tech last."""
     abilities = [each for each in ABILITIES if each not in but and campaign.can_raise(character, each)]
     abilities.sort(
         key=lambda each: (each == "tech", campaign.score(character, each) % 1 == 0, getattr(character, each))

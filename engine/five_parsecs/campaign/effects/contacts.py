@@ -1,4 +1,4 @@
-"""Effects on Patrons, Enemies, Rumors and Quests."""
+"""The effects that change Patrons, Enemies, Rumors and Quests."""
 
 from engine.campaign.asking import pick
 from engine.five_parsecs.campaign.effect_context import OFFICIAL_ENEMIES, Effect, EffectContext, pick_at_random

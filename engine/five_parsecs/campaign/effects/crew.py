@@ -1,4 +1,4 @@
-"""Effects on who is in the crew, and how they get on."""
+"""The effects that change who is in the crew, and how they get on."""
 
 from collections.abc import Callable
 from functools import partial

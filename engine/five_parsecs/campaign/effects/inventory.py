@@ -1,4 +1,4 @@
-"""Effects on Credits and things."""
+"""The effects that change Credits and items."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Straight after a battle: what was used up, and who comes back with the crew."""
+"""Records a finished battle: the items that were used up, and who joins the crew."""
 
 from engine.campaign.asking import pick
 from engine.five_parsecs.campaign.consumables import consume, used_in_battle
@@ -31,7 +31,7 @@ def record_battle(campaign: CrewCampaign, encounter: Encounter, report: Report) 
 
 
 def add_from_sheet(campaign: CrewCampaign, sheet: Sheet, **fields: object) -> Character:
-    """With all that it carries."""
+    """Add a character who is made from a figure's fields, with all the items that the figure carries."""
     profile = Profile.read(sheet)
     scores = {ability: min(max(getattr(profile, ability), 0), MAX_SCORE) for ability in ABILITIES}
     character = Character.model_validate(scores | {"name": sheet["name"], "species": profile.species.name} | fields)

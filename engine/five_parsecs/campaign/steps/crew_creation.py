@@ -1,4 +1,4 @@
-"""Making a crew (pages 23 to 31, and 53)."""
+"""Creates a crew (pages 23 to 31, and 53)."""
 
 from typing import Annotated, Literal
 
@@ -38,7 +38,7 @@ class CrewPlan(Frozen):
         1, "Hi-Tech weapons", "Of the first three. The rest are Military.", ge=0, le=ADVANCED_WEAPONS
     )
     miniatures: Annotated[tuple[tuple[str, str], ...], Field(max_length=6)] = ()
-    """The id and name of each that a character is to take."""
+    """The id and name of the miniature for each new character."""
 
 
 def create_crew(campaign: CrewCampaign) -> Procedure[bool]:

@@ -1,4 +1,4 @@
-"""From Rumors to the battle (pages 35, and 46 to 50)."""
+"""Resolves Rumors, finds the turn's encounter and waits for its battle (pages 35, and 46 to 50)."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The end of a turn: shopping and events (page 38). And the end of a campaign."""
+"""Runs the shopping and events that end a turn (page 38), and ends a campaign that has no crew left."""
 
 from functools import partial
 
@@ -45,7 +45,7 @@ def character_event(campaign: CrewCampaign) -> Procedure[None]:
 
 
 def end_campaign(campaign: CrewCampaign) -> Procedure[None]:
-    """It goes on if anybody joins."""
+    """Mark the campaign as ended, and wait. It goes on again if anybody joins the crew."""
     if not campaign.ended:
         has_moved = any(map(sister_game_of, campaign.characters.values()))
         campaign.rumors = 0

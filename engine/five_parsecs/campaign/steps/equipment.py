@@ -1,4 +1,4 @@
-"""Who carries what (page 35)."""
+"""Lets the player hand out and fit equipment (page 35)."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -48,7 +48,10 @@ def equipment_actions(campaign: CrewCampaign, sharing: Rank = "plain") -> Iterat
 
 
 def share_out(campaign: CrewCampaign) -> Procedure[None]:
-    """A better gun sends a worse one of its kind back to the stash, and so on to someone else."""
+    """Give the stash's items to those who can use them.
+
+    A gun that is replaced returns to the stash, to be passed on.
+    """
     while share := _next_handout(campaign):
         item, recipient = share
         guns = _guns(campaign, recipient) if _is_a_gun(item) else []
@@ -95,7 +98,7 @@ def _next_handout(campaign: CrewCampaign) -> tuple[InventoryItem, Character] | N
 
 
 def _could_use(campaign: CrewCampaign, character: Character, item: InventoryItem) -> bool:
-    """What cannot be undone is left to the player."""
+    """Say whether sharing out may give the item to the character. Permanent choices are left to the player."""
     carried = campaign.carried_by(character)
     if any(item.name in (each.name, *each.fittings) for each in carried):
         return False

@@ -1,4 +1,4 @@
-"""Injuries, and what lasts of them (page 36)."""
+"""Applies injuries to the campaign's characters (page 36)."""
 
 from engine.campaign.asking import pick
 from engine.five_parsecs.campaign.records import Character, Encounter, Friend
@@ -43,7 +43,7 @@ class InjuryResolver:
             yield campaign.give_xp(character, injury.xp)
 
     def resolve_for_friend(self, name: str, friend: Friend) -> Procedure[None]:
-        """Their scores never change."""
+        """Roll the old friend's injury. They can die or need time to recover, but their scores never change."""
         campaign, wound = self._books, (yield from self._wound(name, Profile.read(friend.sheet)))
         if wound and wound.injury.is_fatal:
             campaign.friend = None

@@ -1,4 +1,4 @@
-"""The crew's jobs (pages 22, 33 and 34)."""
+"""Assigns and resolves the crew's jobs (pages 22, 33 and 34)."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -84,7 +84,7 @@ def _teams(campaign: CrewCampaign) -> Teams:
 
 
 def _suggest(campaign: CrewCampaign) -> None:
-    """Each keeps last turn's job if it can. The rest are spread over the usual ones, after filling a short crew."""
+    """Suggest a job for each character, keeping last turn's where possible. A short crew sends one to recruit."""
     is_short = len(campaign.crew) < FULL_CREW and campaign.credits >= HIRING_FEE
     for each in campaign.crew:
         each.job = None if each.job == "Recruit" else each.job
@@ -101,7 +101,7 @@ def _suggest(campaign: CrewCampaign) -> None:
 
 def _assignment_actions(campaign: CrewCampaign) -> Iterator[Deed]:
     def assign(character: Character, job: Job | None) -> Procedure[None]:
-        """Whoever would be one too many, or will not work with them, makes way."""
+        """Give the character a job, and take it from anyone who is one too many or will not work with them."""
         team = [character]
         for other in reversed(_teams(campaign).get(job, []) if job else []):
             if _can_join(other, team):
@@ -118,7 +118,7 @@ def _assignment_actions(campaign: CrewCampaign) -> Iterator[Deed]:
 
 
 def _bought_bonuses(campaign: CrewCampaign, teams: Teams) -> list[str]:
-    """The sweeteners that are switched on, and can be had."""
+    """List the bonuses that the player has switched on and can afford."""
     bought: list[str] = []
     credits_left = campaign.credits
     for job, cost in BONUS_COSTS.items():
@@ -168,7 +168,7 @@ def _describe_odds(campaign: CrewCampaign, teams: Teams) -> Iterator[str]:
 
 
 def _search(what: str, bonus: int, dice: int = 1) -> Procedure[int]:
-    """By how much it succeeds, or below 0 fails."""
+    """Roll a search, and return its margin of success. A negative margin is a failure."""
     needs = max(SUCCEEDS_ON - bonus, 1)
     die = max((yield from Roll(key="search", prompt=f"Looking for {what}: {needs}+.", count=dice, needs=needs)))
     yield Note(text=f"Looking for {what}, {die} + {bonus}: {'found' if die >= needs else 'no luck'}.")

@@ -1,4 +1,4 @@
-"""What a battle brings: Enemies, pay, Loot and experience (pages 35 to 37)."""
+"""Resolves the Enemies, pay, Loot and experience that follow a battle (pages 35 to 37)."""
 
 from engine.campaign.asking import pick
 from engine.five_parsecs.campaign.effect_context import pick_character

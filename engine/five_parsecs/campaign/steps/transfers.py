@@ -1,4 +1,4 @@
-"""Going to and from the sister games (pages 56 and 57). Whoever goes keeps their scores and equipment."""
+"""Moves characters to and from the sister games (pages 56 and 57). They keep their scores and equipment."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -51,7 +51,7 @@ def return_actions(campaign: CrewCampaign) -> Iterator[Deed]:
 
 
 def departure_actions(campaign: CrewCampaign) -> Iterator[Deed]:
-    """After the battle's XP has been collected."""
+    """Offer to send characters and items to other games. It is called after the battle's XP has been collected."""
     for each in campaign.aboard:
         yield Deed(each.id, f"Send to {GANGS}", partial(_send, campaign, each, GANGS))
         yield Deed(

@@ -1,4 +1,4 @@
-"""The turn's opening, and leaving for another world (page 32)."""
+"""Starts a turn, and lets the crew travel to another world (page 32)."""
 
 from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.records import TurnState

@@ -1,4 +1,4 @@
-"""Paying the crew, letting someone go, and the sick bay (page 33)."""
+"""Runs upkeep, dismissals and the sick bay (page 33)."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,7 +16,7 @@ NOTHING = "nothing"
 MAX_SICK_TURNS_AFTER_MILESTONE = 5
 
 Wage = int | InventoryItem | None
-"""Credits, an item, or no pay at all."""
+"""A character's pay: a number of Credits, an item, or None for no pay."""
 
 
 def upkeep(campaign: CrewCampaign) -> Procedure[bool]:
@@ -84,7 +84,7 @@ def _earners(campaign: CrewCampaign) -> list[Character]:
 
 
 def _wages(campaign: CrewCampaign) -> dict[str, Wage]:
-    """Free keep goes to the dearest first. Credits go down the crew for as long as they last."""
+    """Work out each character's pay. Free upkeep covers the most expensive first, and Credits are paid until gone."""
     diary, credits_left = campaign.diary, campaign.credits
     earners = sorted(_earners(campaign), key=lambda each: each.id not in diary.hungry)
     wages: dict[str, Wage] = {}

@@ -1,1 +1,1 @@
-"""The campaign on the tablet and on paper."""
+"""The campaign's forms and sheets, for the tablet and for printing."""

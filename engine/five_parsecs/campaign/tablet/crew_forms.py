@@ -1,4 +1,4 @@
-"""The forms for characters and their things."""
+"""The forms for characters and their items."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -32,7 +32,7 @@ _crew, _story = map(group_of, ("In the crew", "Story"))
 
 
 class CharacterFields(Character):
-    """With other characters, and its miniature, by name."""
+    """A character as its form shows it, with other characters and its miniature given by name."""
 
     model: str = form_field(ANY, "Miniature")
     kit: tuple[str, ...] = form_field((), "Equipment", repeats=True, max_length=MAX_CARRIED)

@@ -1,4 +1,4 @@
-"""The campaign's forms. Between them, any value can be edited."""
+"""The list of the campaign's forms, and the smaller ones. Between them, they can edit any value."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The crew's sheets, on screen and to print."""
+"""Builds the crew's sheets for the screen and for printing."""
 
 from collections.abc import Iterator
 
@@ -82,7 +82,7 @@ def _equipment_section(title: str, chips: tuple[Chip, ...], *lines: str) -> Sect
 
 
 def _chips(items: list[InventoryItem]) -> tuple[Chip, ...]:
-    """Of several that are alike, the first stands for all."""
+    """Make a chip for each item. Identical items share one chip, with a count."""
     groups: dict[str, list[InventoryItem]] = {}
     for item in items:
         groups.setdefault(item.label, []).append(item)
