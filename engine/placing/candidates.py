@@ -16,8 +16,8 @@ from engine.table.steps import Walker
 
 STAY = 0
 MAX_TRIES = 30
-TWITCH = 0.25
-"""No hand could move a miniature by less than this, unless it is into contact."""
+MIN_MOVE = 0.25
+"""The shortest move that a hand could make with a miniature. Only a move into contact may be shorter."""
 
 
 class Measure:
@@ -35,14 +35,14 @@ class Measure:
         return Measure(len(self._values), lambda rows: change(self[rows]))
 
     def among(self, allowed: Bools) -> Bools:
-        """The allowed places where it is above zero."""
+        """Return the allowed places where the value is above zero."""
         kept = allowed.copy()
         kept[allowed] = self[np.flatnonzero(allowed)] > 0
         return kept
 
 
 class Score(NamedTuple):
-    """Higher is better. The reason is given when the chosen place scores above zero."""
+    """A value for each place, where higher is better. The reason is given when the chosen place scores above zero."""
 
     values: Floats | Bools | Measure
     reason: str | None = None
@@ -51,12 +51,12 @@ class Score(NamedTuple):
 @dataclass(frozen=True)
 class Choice:
     route: Route | None
-    """None for staying put."""
+    """The route to the place, or None for staying put."""
     reasons: tuple[str, ...]
 
 
 class Candidates:
-    """Staying put, then each step of the cheapest route to a goal, then the grid places within reach."""
+    """The places to choose from: staying put, each step of the cheapest route to a goal, and the grid in reach."""
 
     def __init__(self, walker: Walker, goal: Stances) -> None:
         self.allowance = walker.allowance
@@ -86,9 +86,9 @@ class Candidates:
         self.cost: Floats = np.concatenate([*cost, self._reach.cost[self._grid]])
         self.on_course: Floats = np.concatenate([*cost, np.zeros(len(grid))])
         """How far along the cheapest route each place is; 0 for those off it."""
-        self._is_a_twitch = self.moves & (length(self.places.at - mover.at) < TWITCH - HAIR) & (self.cost < 1)
+        self._is_too_short = self.moves & (length(self.places.at - mover.at) < MIN_MOVE - HAIR) & (self.cost < 1)
         if course and way.arrives:
-            self._is_a_twitch &= self.on_course < course.total
+            self._is_too_short &= self.on_course < course.total
         left = np.nan_to_num(way.remaining, posinf=1e3)
         self.headway: Floats = np.concatenate([*cost, left[network.start] - left[self._reach.nodes[self._grid]]])
         """How much of the way to the goal each place saves, counted round obstacles."""
@@ -98,8 +98,11 @@ class Candidates:
         return self.cost > 0
 
     def best(self, allowed: Bools, scores: Sequence[Score]) -> Choice | None:
-        """The allowed place with the highest first score, ties going to the next score and at last to the nearest."""
-        left = np.flatnonzero(allowed & ~self._is_a_twitch)
+        """Choose the allowed place with the highest first score.
+
+        Ties go to the next score, and at last to the nearest place.
+        """
+        left = np.flatnonzero(allowed & ~self._is_too_short)
         for _ in range(min(len(left), MAX_TRIES)):
             rows = left
             for values in (*(score.values for score in scores), -self.cost):
@@ -116,7 +119,7 @@ class Candidates:
         return None
 
     def _worth_judging(self, walker: Walker) -> Bools:
-        """Every other grid place each way, and all of those beside a solid or at the very end of the move."""
+        """Pick every other grid place each way, and all those beside a solid or at the end of the move."""
         places, scene = self._reach.places, walker.surveyor.scene
         steps = np.rint((places.at - walker.surveyor.mover.at) / GRID).astype(int)
         worthy = (steps % 2 == 0).all(axis=1) | (self._reach.cost > self.allowance - GRID / 2)

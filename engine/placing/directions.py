@@ -12,7 +12,7 @@ BESIDE = 0.3
 
 
 def directions(scene: Scene, route: Route, reach: float) -> list[str]:
-    """Phrases such as "over the wall", for what a base that `reach`es so far from its centre meets on the way."""
+    """Describe a route in phrases such as "over the wall". `reach` is the radius of the mover's base."""
     phrases = [f"round the {name}" for name in _rounded(scene, route, reach)]
     phrases += [f"through a {opening}" for opening in route.openings()]
     surfaces = route.surfaces()
@@ -31,12 +31,12 @@ def directions(scene: Scene, route: Route, reach: float) -> list[str]:
 
 def _rounded(scene: Scene, route: Route, reach: float) -> list[str]:
     bends = route.waypoints[1:-1, :2]
-    trodden = set(route.surfaces())
+    walked_on = set(route.surfaces())
     return [
         feature.piece.label
         for index, feature in enumerate(scene.features)
         if (feature.is_solid or feature.piece.impassable)
-        and index not in trodden
+        and index not in walked_on
         and not feature.piece.ladders
         and not feature.footprint.contains(route.at).any()
         and np.any(feature.footprint.distance(bends) <= reach + BESIDE)

@@ -11,15 +11,15 @@ from engine.table.shapes import Base
 from engine.table.stances import Stances
 
 CLEARANCE = 0.03
-ELBOW_ROOM = 0.45
-"""For fingers, and for the tabs on the bases. A squad stands closer only for a reason."""
+FINGER_ROOM = 0.45
+"""The gap left between bases for fingers and tabs. A squad stands closer only for a reason."""
 CROWDING = 0.3
 SEEDS_APART = 1.5
 
 
 class Formation(NamedTuple):
     places: tuple[int, ...]
-    """For each figure."""
+    """The index of each figure's place."""
     strays: int
     """How many could not be linked to the rest."""
     value: float
@@ -35,12 +35,15 @@ class Facing(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Drill:
-    """A formation is grown from a seed: each next figure takes its best place within a link of those before it."""
+    """The search for a squad's best formation.
+
+    A formation is grown from a seed: each next figure takes its best place within a link of those before it.
+    """
 
     places: Stances
     bases: Sequence[Base]
     values: Floats
-    """By figure and place; minus infinity where it cannot go."""
+    """The value of each place to each figure, by figure and place. It is minus infinity where one cannot go."""
     link: float
     starts: Floats
     company: Sequence[Stances] = ()
@@ -52,7 +55,7 @@ class Drill:
         return max(filter(None, grown), key=lambda each: (-each.strays, each.value), default=None)
 
     def _seeds(self) -> Iterator[tuple[int, int | None]]:
-        """Good places for the first figure and for the one that is worst off, and places that most can get to."""
+        """Yield good places for the first figure and for the worst off, and places that most can get to."""
         if self.company:
             yield int(length(self.starts - self.company[0].at).argmin()), None
             return
@@ -74,34 +77,34 @@ class Drill:
                     left[length(self.places.at - self.places.at[place]) < SEEDS_APART] = -np.inf
 
     def _grow(self, first: int, seed: int | None) -> Formation | None:
-        room = _Room(self.places, self.facing)
-        for comrade in self.company:
-            room.take(comrade.base, comrade.at[0], float(comrade.feet[0]))
+        spacing = _Spacing(self.places, self.facing)
+        for squadmate in self.company:
+            spacing.take(squadmate.base, squadmate.at[0], float(squadmate.feet[0]))
         chosen, strays, value = [0] * len(self.bases), 0, 0.0
         for figure in self._chain(first):
             base = self.bases[figure]
-            scores = np.where(room.clear - base.reach >= CLEARANCE, self.values[figure], -np.inf)
-            scores -= CROWDING * (room.clear - base.reach < ELBOW_ROOM) + room.obstruction
-            linked = np.where(room.link - base.waist <= self.link, scores, -np.inf)
+            scores = np.where(spacing.clear - base.reach >= CLEARANCE, self.values[figure], -np.inf)
+            scores -= CROWDING * (spacing.clear - base.reach < FINGER_ROOM) + spacing.obstruction
+            linked = np.where(spacing.link - base.waist <= self.link, scores, -np.inf)
             if figure == first and seed is not None:
                 place = seed
             elif not np.isfinite(linked[place := int(linked.argmax())]):
-                place, strays = int(np.where(np.isfinite(scores), room.link, np.inf).argmin()), strays + 1
+                place, strays = int(np.where(np.isfinite(scores), spacing.link, np.inf).argmin()), strays + 1
             if not np.isfinite(scores[place]):
                 return None
             chosen[figure], value = place, value + float(scores[place])
-            room.take(base, self.places.at[place], float(self.places.feet[place]))
+            spacing.take(base, self.places.at[place], float(self.places.feet[place]))
         return Formation(tuple(chosen), strays, value)
 
     def _chain(self, first: int) -> Ints:
-        """Those who start nearest it come first, so that each can follow the one before."""
+        """Order the figures by how near they start to the first, so that each can follow the one before."""
         return np.argsort(
             length(self.starts - self.starts[first]) - (np.arange(len(self.starts)) == first), kind="stable"
         )
 
 
-class _Room:
-    """For each place, how it lies to the figures that have been placed."""
+class _Spacing:
+    """How each place lies to the figures that have been placed so far."""
 
     def __init__(self, places: Stances, facing: Facing | None) -> None:
         self._places, self._facing = places, facing

@@ -13,7 +13,10 @@ NO_WAY = 1000
 
 
 def extent(start: Floats, points: Floats, reach: float, goal: Stances | None) -> Floats:
-    """Of a network from `start` that holds all within reach of the points, and the first part of the way to a goal."""
+    """Return the extent of a grid from `start` that holds all within reach of the points.
+
+    With a goal, it also holds the first part of the way there.
+    """
     corners = [points - reach, points + reach]
     if goal is not None:
         offset = goal.at[0] - start
@@ -24,7 +27,10 @@ def extent(start: Floats, points: Floats, reach: float, goal: Stances | None) ->
 
 
 def way_left(network: Network, nodes: Ints, places: Stances, goal: Stances, near_enough: float) -> Floats:
-    """From each place, which is at or beside that node. Where there is no way, it is further than any way."""
+    """Return the distance to the goal from each place, which is at or beside the node in the same row.
+
+    Where there is no way, the distance is greater than that of any way.
+    """
     gaps = np.maximum(network.stances(network.stops).gap_to(goal), 0)
     start = float(network.walker.surveyor.mover.gap_to(goal)[0])
     radius = max(near_enough, start - HORIZON + 2, gaps.min(initial=np.inf) + 0.3)

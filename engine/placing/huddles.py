@@ -13,7 +13,7 @@ from engine.table.shapes import Base
 from engine.table.stances import Stances
 
 SEARCHES = ((4, 1 / 3), (12, 0.5), (150, 1))
-"""How far round to look, and how finely."""
+"""The radius and the spacing of each search for places, in the order in which they are tried."""
 
 
 def huddle(
@@ -24,7 +24,10 @@ def huddle(
     worth: Callable[[Stances], Floats],
     company: Sequence[Stances] = (),
 ) -> list[Position] | None:
-    """Each stands on the lowest floor of its place. A place's `worth` is in inches nearer the point."""
+    """Find a place for each base near a point, on the lowest floor there, or return None if there is no room.
+
+    `worth` scores places, in inches nearer the point.
+    """
     for reach, pitch in SEARCHES:
         xs, ys = (
             np.arange(max(mid - reach, 0), min(mid + reach, side), pitch)

@@ -16,8 +16,8 @@ from engine.table.routes import DECIMALS, Route, straighten
 from engine.table.stances import Stances
 from engine.table.steps import Walker
 
-TWITCH = 0.6
-"""A miniature that is nearer its ghost than this is as good as on it already."""
+MIN_MOVE = 0.6
+"""The shortest move worth asking for. A miniature that is nearer its ghost is as good as on it already."""
 BRUSH_WITH_ROUGH = 0.25
 """A figure that runs may clip this much rough ground."""
 MAX_TRIES = 4
@@ -25,19 +25,19 @@ MAX_TRIES = 4
 
 class Mover(NamedTuple):
     walker: Walker
-    """Its squadmates are not among the obstacles. The allowance is how far it runs, which it cannot in rough ground."""
+    """The figure, with no squadmates among its obstacles. Its allowance is its run, which rough ground bars."""
     walk: float
 
 
 class Outcome(NamedTuple):
     places: Ints
     routes: list[Route | None]
-    """None for a figure that stays."""
+    """Each figure's route, or None for one that stays."""
     strays: int
 
 
 class Manoeuvre:
-    """The places are the figures' own, then the `special` ones, and then some of the grid's."""
+    """The places that a squad can move to: the figures' own, then the `special` ones, then some of the grid's."""
 
     def __init__(
         self,
@@ -57,10 +57,16 @@ class Manoeuvre:
         beside = network.nearest_nodes(off_grid)
         slack = np.where(beside == NOTHING, np.inf, length(network.stances(beside).at - off_grid.at))
         sources, lead = np.maximum(beside[: len(movers)], 0), slack[: len(movers), None]
-        self._fans = network.fan_out(sources, walks.max()), network.fan_out(sources, runs.max(), on_easy_ground=True)
+        self._searches = (
+            network.search_from(sources, walks.max()),
+            network.search_from(sources, runs.max(), on_easy_ground=True),
+        )
 
         spare = np.array(
-            [limit - lead - fan.effort[:, network.stops] for limit, fan in zip((walks, runs), self._fans, strict=True)]
+            [
+                limit - lead - search.effort[:, network.stops]
+                for limit, search in zip((walks, runs), self._searches, strict=True)
+            ]
         )
         least = np.where(spare >= 0, spare, np.inf).min(axis=(0, 1))
         grid, least = network.stops[np.isfinite(least)], least[np.isfinite(least)]
@@ -76,8 +82,8 @@ class Manoeuvre:
         self.is_special[len(movers) : len(off_grid)] = True
         tail = np.where(may_stop(self.places), np.concatenate([slack, np.zeros(len(grid))]), np.inf)
         self.walking, running = (
-            self._within(lead + fan.effort[:, self._nodes] + tail, limit)
-            for limit, fan in zip((walks, runs), self._fans, strict=True)
+            self._within(lead + search.effort[:, self._nodes] + tail, limit)
+            for limit, search in zip((walks, runs), self._searches, strict=True)
         )
         self.running: Floats = np.minimum(self.walking, running)
         """Like `walking`, the cost by figure and place, which is infinite out of reach."""
@@ -90,7 +96,10 @@ class Manoeuvre:
     def form_up(
         self, values: Floats, link: float, company: Sequence[Stances] = (), facing: Facing | None = None
     ) -> Outcome:
-        """The values are by figure and place. A squad that stands still need not hold together."""
+        """Choose the best formation and its routes, from values by figure and place.
+
+        A squad that stands still need not hold together.
+        """
         values, staying = values.copy(), np.arange(len(self._movers))
         bases = [mover.walker.surveyor.mover.base for mover in self._movers]
         for _ in range(MAX_TRIES):
@@ -109,13 +118,13 @@ class Manoeuvre:
 
     def _within(self, costs: Floats, limits: Floats) -> Floats:
         count = len(self._movers)
-        is_a_twitch = (length(self.places.at - self._own.at[:, None]) < TWITCH) & ~self.is_special
-        costs = np.where((costs <= limits + HAIR) & ~is_a_twitch, costs, np.inf)
+        is_too_short = (length(self.places.at - self._own.at[:, None]) < MIN_MOVE) & ~self.is_special
+        costs = np.where((costs <= limits + HAIR) & ~is_too_short, costs, np.inf)
         costs[:, :count] = np.where(np.eye(count, dtype=bool), 0, np.inf)
         return costs
 
     def _worth_judging(self, places: Stances, is_far: Bools) -> Bools:
-        """Every other place each way, and all of those beside a solid or at the very end of somebody's move."""
+        """Pick every other place each way, and all those beside a solid or at the end of somebody's move."""
         surveyor = self._network.walker.surveyor
         steps = np.rint((places.at - surveyor.mover.at) / GRID).astype(int)
         worthy = (steps % 2 == 0).all(axis=1) | (is_far & (steps.sum(axis=1) % 2 == 0))
@@ -132,7 +141,7 @@ class Manoeuvre:
             wary = replace(walker.tariff, difficult_stretch=BRUSH_WITH_ROUGH, difficult_extra=1)
             walker, limit = replace(walker, tariff=wary), walker.allowance
         start, end = (np.r_[self.places.at[each], self.places.feet[each]] for each in (figure, place))
-        corners = self._fans[int(is_a_run)].waypoints(figure, int(self._nodes[place]))
+        corners = self._searches[int(is_a_run)].waypoints(figure, int(self._nodes[place]))
         points = np.vstack([start, corners, end])
         route = straighten(walker, points[np.r_[True, np.abs(np.diff(points, axis=0)).max(axis=1) > 1e-3]])
         is_good = route and route.total <= limit + HAIR and route.can_stop[-1] and abs(route.z[-1] - end[2]) <= KERB

@@ -29,17 +29,17 @@ ARRIVED = "arrived"
 
 
 class Option(Frozen):
-    """A button. Its key is the answer."""
+    """A button that answers an ask with its key."""
 
     key: str
     label: str
     detail: str = ""
     rank: Rank = "plain"
-    """The one obvious thing to do; in plain view; kept folded away; or with no button, only its figure to tap."""
+    """How it is shown: as the main button, in plain view, folded away under More, or only as a figure to tap."""
     figure: str | None = None
     """A tap on this figure picks it too."""
     chosen: bool | None = None
-    """For a switch."""
+    """Whether it is on, if it is a switch."""
     form: str | None = None
     """It opens this form in place of answering."""
     is_secret: bool = False
@@ -47,7 +47,7 @@ class Option(Frozen):
 
 
 class Put(Frozen):
-    """A figure has been put down, by hand or by finger."""
+    """The answer that a figure has been put down, on the table or on the tablet."""
 
     figure: Name
     at: Position
@@ -55,7 +55,7 @@ class Put(Frozen):
     uncertainty: Uncertainty = 0
 
     def settled(self, table: Table) -> Self:
-        """A base that was seen a little way into a wall, or into another base, is taken to be against it."""
+        """Move the place out of any wall or base that it slightly overlaps, so that the figure rests against it."""
         return self.model_copy(update={"at": resting_place(table, table.figure(self.figure), self.at[:2], self.at[2])})
 
     def move(self, path: Iterable[Position], kind: MoveKind, text: str = "", cost: float | None = None) -> Move:
@@ -63,6 +63,7 @@ class Put(Frozen):
         return Move(**seen, path=tuple(path), kind=kind, text=text, cost=cost)
 
     def adjustment(self, figure: Figure) -> Move:
+        """Return the move that records this place as a correction from outside the rules."""
         distance, label = math.dist(figure.position, self.at), figure.label
         text = f"{label}'s place is adjusted by {inches(distance)}." if distance >= 0.05 else f"{label} is turned."
         return self.move((figure.position, self.at), "adjustment", text)
@@ -74,8 +75,10 @@ class Tap(Frozen):
 
 @dataclass(frozen=True, kw_only=True)
 class Ask(Generic[T]):
+    """A question that a procedure waits on, with all that the tablet shows beside it."""
+
     key: str
-    """Names the question, so that a logged answer is never given to another one."""
+    """The question's name, which keeps a logged answer from being given to another question."""
     prompt: str
     hint: str = ""
     figure: str | None = None
@@ -83,10 +86,10 @@ class Ask(Generic[T]):
     reasons: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
     backdrop: Callable[[], Iterable[Mark]] = field(default=tuple, compare=False)
-    """Marks that are slow to work out, and are needed only if somebody is looking."""
+    """Works out the marks that are slow, and that are needed only if somebody is looking."""
     options: tuple[Option, ...] = ()
     trying: tuple[Fact, ...] = ()
-    """What is shown as if it had happened, though it may yet be taken back."""
+    """Facts that are shown as if they had happened, though they may yet be taken back."""
     ghosts: tuple[Put, ...] = ()
     """Where figures are meant to go. They may be put somewhere else."""
     yields_to_edits: bool = False
@@ -100,7 +103,7 @@ class Ask(Generic[T]):
         return next((ghost.at for ghost in self.ghosts if ghost.figure == figure), None)
 
     def read(self, answer: object) -> object:
-        """The answer as the procedure wants it, or an InputError."""
+        """Convert an answer to the form that the procedure wants, or raise an InputError."""
         keys = [option.key for option in self.options if not option.form]
         if answer not in keys:
             raise InputError(f"the answer must be one of: {', '.join(keys)}" if keys else "that is no answer to this")
@@ -111,16 +114,16 @@ Procedure: TypeAlias = Generator[Ask[Any] | Fact, Any, T]
 
 
 def unless_edited(ask: Ask[T]) -> Procedure[T | None]:
-    """The answer, or None as soon as the table is changed from outside the rules, so that the ask can be revised."""
+    """Ask, but return None as soon as the table is edited, so that the caller can revise the question."""
     return (yield from replace(ask, yields_to_edits=True))
 
 
 class Choose(Ask[str]):
-    """Pick an option."""
+    """Asks the player to pick an option."""
 
 
 class Spot(Ask[Tap | str]):
-    """Tap a point on the table."""
+    """Asks the player to tap a point on the table."""
 
     def read(self, answer: object) -> object:
         return _parsed(Tap, answer, '{"point": [x, y]}') if isinstance(answer, dict) else super().read(answer)
@@ -128,6 +131,8 @@ class Spot(Ask[Tap | str]):
 
 @dataclass(frozen=True, kw_only=True)
 class Moving(Ask[T]):
+    """An ask that can be answered by moving a figure."""
+
     movers: tuple[str, ...] = ()
     """Putting one of these figures down is an answer."""
 
@@ -141,11 +146,13 @@ class Moving(Ask[T]):
 
 
 class Place(Moving[Put | str]):
-    """Move a figure, or pick an option."""
+    """Asks the player to move a figure, or to pick an option."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rolling(Ask[T]):
+    """An ask that can be answered with dice."""
+
     count: int = 1
     sides: int = 6
     side: Side | None = None
@@ -154,7 +161,7 @@ class Rolling(Ask[T]):
     """The figure that they are rolled for, if that is not the ask's own."""
     needs: int | None = None
     label: str = ""
-    """For the keypad, where the prompt leaves it in doubt which dice are meant."""
+    """The keypad's title, for when the prompt leaves it in doubt which dice are meant."""
 
     def read(self, answer: object) -> object:
         if not isinstance(answer, list | tuple):
@@ -165,12 +172,12 @@ class Rolling(Ask[T]):
 
 
 class Roll(Rolling[Dice]):
-    """Dice. A player sees this only if they roll their own."""
+    """Asks for dice. A player sees this only if they roll their own."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Attempt(Rolling[Dice | Put | str], Moving[Dice | Put | str]):
-    """The dice that start something. It waits for the player, who may yet do something else."""
+    """Asks for the dice that start an action. It always waits for the player, who may yet do something else."""
 
     outcomes: tuple[Option, ...] = ()
     """Answers that stand in for these dice and all that would follow them."""
@@ -180,7 +187,7 @@ class Attempt(Rolling[Dice | Put | str], Moving[Dice | Put | str]):
 
 
 def obvious_answer(ask: Ask[Any]) -> JsonValue:
-    """The dice are rolled, the figures are on their ghosts, or the main button is pressed."""
+    """Return the default answer: roll the dice, put the figures on their ghosts, or press the main button."""
     if isinstance(ask, Rolling):
         return ROLL
     if ask.ghosts:
@@ -189,7 +196,7 @@ def obvious_answer(ask: Ask[Any]) -> JsonValue:
 
 
 class Menu(Generic[T]):
-    """Options, each with what it stands for."""
+    """A list of options, each with the value that it stands for."""
 
     def __init__(self) -> None:
         self.options: tuple[Option, ...] = ()

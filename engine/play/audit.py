@@ -21,7 +21,7 @@ STEP = 0.2
 
 
 def happenings(start: Table, log: Sequence[Entry]) -> Iterator[tuple[State, Fact]]:
-    """Each fact, read back from its stored form, with the state just before it."""
+    """Yield each fact, read back from its stored form, with the state just before it."""
     state = State(start)
     for entry in log:
         for fact in Entry.model_validate_json(entry.model_dump_json(by_alias=True)).facts:
@@ -30,12 +30,13 @@ def happenings(start: Table, log: Sequence[Entry]) -> Iterator[tuple[State, Fact
 
 
 def replays_to(start: Table, log: Sequence[Entry], end: State) -> bool:
+    """Tell whether the stored form of a log leads from the starting table to that state."""
     state = State(start).after(fact for _, fact in happenings(start, log))
     return (state.table.as_json(), state.values, state.rolls) == (end.table.as_json(), end.values, end.rolls)
 
 
 def trespasses(table: Table, move: Move) -> Iterator[str]:
-    """Whatever it passes through, or ends on top of."""
+    """Describe everything that a move passes through or ends on top of."""
     mover, end = table.figure(move.figure), move.path[-1]
     standing = _base(mover, end[:2])
     if not shapely.box(0, 0, *table.size).buffer(OVERLAP).covers(standing):
@@ -65,7 +66,7 @@ def trespasses(table: Table, move: Move) -> Iterator[str]:
 
 
 def _is_over_its_head(table: Table, other: Figure, track: BaseGeometry, clearance: float) -> bool:
-    """A level move can still cross the corner of a block, and be above a short figure that stands beside that."""
+    """Tell whether the move passes the other figure only while on top of a block that is taller than it."""
     tall = (each for each in table.terrain if each.kind == "block" and each.top >= other.position[2] + other.height)
     aloft = shapely.union_all([shapely.Polygon(each.outline).buffer(clearance + GRAZE) for each in tall])
     return bool(aloft.covers(track.intersection(_base(other, other.at).buffer(clearance))))

@@ -17,6 +17,8 @@ from engine.table.records import InputError, Name, suggestion
 
 
 class Listed(Frozen):
+    """An entry of one of a book's lists."""
+
     name: Name
 
 
@@ -45,6 +47,7 @@ def _letters(name: str) -> str:
 
 
 def spelling(name: str) -> str:
+    """Reduce a name to the key that it is looked up by, without case, punctuation or a plural s."""
     return _letters(name).removesuffix("s")
 
 
@@ -95,7 +98,7 @@ class Chart(Catalogue[Rolled]):
 
 
 def one_of(kind: str, names: Collection[str], name: str) -> str:
-    """As it is spelt among those names, of which the likest is taken."""
+    """Return the one of `names` that best matches a name, or raise an InputError that suggests one."""
     for simplified in (str, _letters, spelling):
         if found := next((each for each in names if simplified(each) == simplified(name)), None):
             return found
@@ -129,5 +132,5 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def row_of(table: Mapping[int, T], roll: int) -> T:
-    """Of a table that lists each row by the highest roll that gives it."""
+    """Look a roll up in a table that lists each row by the highest roll that gives it."""
     return next(row for limit, row in table.items() if roll <= limit)

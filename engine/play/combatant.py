@@ -19,7 +19,7 @@ class BaseCombatant:
     figure: Figure
     stance: Stances
     index: int
-    """In the table's list."""
+    """Its position in the table's list of figures."""
 
     @property
     def id(self) -> str:

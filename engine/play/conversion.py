@@ -5,20 +5,22 @@ from engine.play.wording import listed
 
 
 class Armament(Frozen):
+    """A weapon in terms that every game can read."""
+
     name: str
     range: float
-    """0 for one that is only for close combat."""
+    """The range in inches, or 0 for a weapon that is only for close combat."""
     shots: int
     damage: int
     traits: tuple[str, ...]
     """Each game takes those that it knows. Both know "dazzling", for a weapon that stuns and does no harm."""
     uses: int = 0
-    """In a battle. 0 for no limit."""
+    """How often it can be used in a battle, or 0 for no limit."""
     is_thrown: bool = False
 
 
 class ConvertedCharacter(Frozen):
-    """Its scores are its own, without the bonuses of any gear."""
+    """A character in terms that every game can read. Its scores do not include the bonuses of any gear."""
 
     name: str
     campaign: str

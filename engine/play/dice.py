@@ -17,12 +17,13 @@ DiceHabit = Literal["rolled for me", "my own dice"]
 
 
 def are_entered(table: Table, side: Side | None) -> bool:
-    """Whether the player rolls real dice for that side."""
-    habit: DiceHabit = "my own dice"
-    return side is not None and table.options.get(f"{side}_dice") == habit
+    """Tell whether the player rolls real dice for that side."""
+    mode: DiceHabit = "my own dice"
+    return side is not None and table.options.get(f"{side}_dice") == mode
 
 
 def seeded(roll: Rolling[Any], seed: int, number: int) -> Dice:
+    """Return the dice that a battle with this seed gets for its roll of that number."""
     digests = (blake2b(f"{seed}/{number}/{die}".encode(), digest_size=8).digest() for die in range(roll.count))
     return tuple(int.from_bytes(digest) % roll.sides + 1 for digest in digests)
 
@@ -30,7 +31,7 @@ def seeded(roll: Rolling[Any], seed: int, number: int) -> Dice:
 def one_die(
     key: str, prompt: str, figure: Figure | None = None, needs: int | None = None, sides: int = 6
 ) -> Procedure[int]:
-    """Rolled by the figure's side."""
+    """Roll one die, which belongs to the figure's side if a figure is given."""
     owner, side = (figure.id, figure.side) if figure else (None, None)
     (die,) = yield from Roll(key=key, prompt=prompt, figure=owner, side=side, needs=needs, sides=sides)
     return die
@@ -39,7 +40,7 @@ def one_die(
 def dice_or_count(
     table: Table, roll: Roll, most: int | None = None, hint: str = "", marks: tuple[Mark, ...] = ()
 ) -> Procedure[Dice | int]:
-    """A player with a handful of real dice may give just how many succeeded."""
+    """Ask for dice, but let a player with a handful of real ones give just how many succeeded."""
     most = roll.count if most is None else most
     if most < 2 or not are_entered(table, roll.side):
         return (yield from roll)
@@ -59,13 +60,13 @@ def break_tie(tied: Sequence[T], key: str, question: str) -> Procedure[T]:
 
 
 def random_direction() -> Procedure[Point]:
-    """A D12, read as a clock face."""
+    """Roll a D12, read it as a clock face, and return that direction as a unit vector."""
     angle = (yield from one_die("direction", "Which way", sides=12)) * math.tau / 12
     return math.sin(angle), math.cos(angle)
 
 
 def roll_through(procedure: Procedure[T], seed: int) -> T:
-    """The result of a procedure that asks for nothing but dice."""
+    """Run a procedure that asks for nothing but dice, on seeded dice, and return its result."""
     reply, rolls = None, 0
     while True:
         try:

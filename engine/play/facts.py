@@ -11,12 +11,12 @@ from engine.table.records import Position
 from engine.table.terrain import Terrain
 
 MoveKind = Literal["move", "forced", "adjustment"]
-"""Of its own accord; pushed or sent by a rule; or put somewhere from outside the rules."""
+"""Why a figure moved: of its own accord, pushed or sent by a rule, or put somewhere from outside the rules."""
 
 
 class BaseFact(Frozen):
     text: str = ""
-    """What the player reads. Mere book-keeping has none."""
+    """What the player reads. It is empty for a fact that is only book-keeping."""
 
 
 class Add(BaseFact):
@@ -55,22 +55,22 @@ class Set(BaseFact):
 
     @classmethod
     def objective(cls, table: Table, objective: Objective, text: str) -> Self:
-        """In place of any that has its id."""
+        """Add an objective, in place of any that has its id."""
         return cls.objectives({each.id: each for each in (*table.objectives, objective)}.values(), text)
 
     @classmethod
     def objectives(cls, objectives: Iterable[Objective], text: str = "") -> Self:
-        """In place of all that there are."""
+        """Replace all the objectives."""
         return cls(table=True, values={"objectives": [each.as_json() for each in objectives]}, text=text)
 
     @classmethod
     def figures(cls, figures: Iterable[Figure], text: str) -> Self:
-        """In place of all that there are. Those left out are not casualties, and cannot be put back."""
+        """Replace all the figures. Those left out are not casualties, and cannot be put back."""
         return cls(table=True, values={"figures": [figure.as_json() for figure in figures]}, text=text)
 
     @classmethod
     def terrain(cls, pieces: Iterable[Terrain], text: str) -> Self:
-        """In place of all that there is."""
+        """Replace all the terrain."""
         return cls(table=True, values={"terrain": [piece.as_json() for piece in pieces]}, text=text)
 
 
@@ -85,14 +85,14 @@ class Rolled(BaseFact):
 
 
 class Strike(Frozen):
-    """One figure's shots or blows at another, and how many of them told."""
+    """One figure's shots or blows at another, and how many of them hit."""
 
     by: str
     at: str
     hits: Annotated[int, Field(ge=0, le=1000)] | None
-    """None if the players resolved the attack themselves."""
+    """The number of hits, or None if the players resolved the attack themselves."""
     shots: Annotated[int, Field(ge=0, le=1000)] = 1
-    """0 in close combat."""
+    """The number of shots, which is 0 in close combat."""
 
 
 class Note(BaseFact):

@@ -14,11 +14,15 @@ from engine.table.pieces import Figure, Miniature
 
 Values = Mapping[str, Any]
 UNDER = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
-"""In a choice, it follows the heading that the choice is listed under."""
+"""The separator between a heading and a choice that is listed under it."""
 
 
 class Control(Frozen):
-    """A switch for a bool, a counter for a number, a line for text. With choices: one, or for a list several."""
+    """One input of a form.
+
+    A bool is shown as a switch, a number as a counter, and text as a line. With `choices`, the player picks one, or
+    several if the value is a list.
+    """
 
     field: str
     label: str
@@ -32,7 +36,7 @@ class Control(Frozen):
     redraws: bool = False
     """The other controls depend on it."""
     is_long: bool = False
-    """Text of several lines."""
+    """The text may have several lines."""
     is_always_sent: bool = False
     """Its default can change while the form is open, so it is sent even if it is left alone."""
 
@@ -43,11 +47,13 @@ class Form(Frozen):
     controls: tuple[Control, ...]
     can_delete: bool = False
     tally: tuple[str, ...] = ()
-    """What its values come to. The tablet asks again as they change."""
+    """Lines that sum up its values, such as a points total. The tablet asks for them again as the values change."""
     can_print: bool = False
 
 
 class Section(Frozen):
+    """One table of a printout."""
+
     title: str
     lines: tuple[str, ...] = ()
     columns: dict[str, float]
@@ -62,7 +68,7 @@ class Printout(Frozen):
 
 
 class Link(Frozen):
-    """Where a form is opened from."""
+    """A menu entry that opens a form."""
 
     form: str
     label: str
@@ -72,7 +78,7 @@ class Link(Frozen):
 
 @dataclass(frozen=True)
 class FormContext:
-    """What a form is about."""
+    """All that a form's handler may read."""
 
     state: State
     library: dict[str, Any]
@@ -88,7 +94,7 @@ class FormContext:
 
 
 class FormResult(Frozen):
-    """What comes of a form."""
+    """The changes that follow from submitting a form."""
 
     facts: tuple[Fact, ...] = ()
     interrupts: bool = False
@@ -96,25 +102,31 @@ class FormResult(Frozen):
 
 
 class FormHandler(NamedTuple):
+    """The functions that build a form and act on it."""
+
     form: Callable[[FormContext], Form]
     file: Callable[[FormContext, Values], FormResult]
-    """It may raise a pydantic ValidationError."""
+    """Acts on the submitted values. It may raise a pydantic ValidationError."""
     delete: Callable[[FormContext], FormResult] | None = None
     revise: Callable[[FormContext, Values], Form] | None = None
-    """The form as it is with these values, while they are being typed."""
+    """Builds the form again with these values, while they are being typed."""
     printout: Callable[[FormContext, Values], Printout] | None = None
     is_secret: bool = False
     """Once there is a Game Master, only their tablet has it."""
 
 
 def form_field(default: Any, label: str, help: str = "", **details: Any) -> Any:
-    """A model's field, with how a form asks for it. The details are a control's, or else pydantic's limits."""
+    """Declare a model's field, with how a form asks for it.
+
+    The details are a control's fields, or else pydantic's limits.
+    """
     names = "group", "step", "repeats", "redraws", "is_long", "is_always_sent"
     control: dict[str, Any] = {name: details.pop(name) for name in names if name in details}
     return Field(default, title=label, description=help, json_schema_extra=control, **details)
 
 
 def controls_of(model: BaseModel, choices: Mapping[str, Collection[str]] | None = None) -> tuple[Control, ...]:
+    """Build a control for each of a model's fields that was declared with `form_field`."""
     values = model.model_dump(mode="json")
     return tuple(
         Control.model_validate(

@@ -15,7 +15,7 @@ from engine.table.pieces import Table
 from engine.table.records import InputError
 
 Now: TypeAlias = Callable[[], State]
-"""The state as it is now. An edit may change it while a procedure waits, so look again after each ask."""
+"""Returns the present state. An edit may change it while a procedure waits, so call this again after each ask."""
 
 RULES_CHANGED = "The step that was under way no longer plays out as recorded, so it has been taken back."
 
@@ -34,7 +34,7 @@ class Game:
         head: int | None = None,
         narrator: Narrator | None = None,
     ) -> None:
-        """Of the `history`, the entries after the first `head` have been undone."""
+        """Start a game, or resume one from its history. The entries after the first `head` have been undone."""
         self.log: list[Entry] = []
         self.undone: list[Entry] = []
         self.states = [State(start)]
@@ -61,22 +61,22 @@ class Game:
 
     @property
     def shown(self) -> State:
-        """With whatever the player is trying."""
+        """The state with whatever the player is trying."""
         return self.state.after(self.ask.trying)
 
     @property
     def is_broken(self) -> bool:
-        """A procedure failed. What is in the log stands, and a new game can be opened on it."""
+        """Whether a procedure has failed. What is in the log stands, and a new game can be opened on it."""
         return self._waiting is None
 
     def answer(self, answer: JsonValue) -> None:
         self._answer(answer)
-        self._flow()
+        self._run_until_asked()
 
     def edit(self, facts: Sequence[Fact], *, interrupts: bool = False) -> None:
         """Change the battle from outside the rules. To interrupt drops the rest of the present step."""
         self._edit(facts, interrupts)
-        self._flow()
+        self._run_until_asked()
 
     def go_to(self, version: int) -> None:
         """Undo or redo, to the last moment up to that version at which the game was waiting."""
@@ -86,9 +86,10 @@ class Game:
 
     @property
     def pauses(self) -> list[int]:
+        """The versions at which the game was waiting for an answer, including those that have been undone."""
         return [version for version, entry in enumerate(self.history, 1) if entry.waiting]
 
-    def _flow(self) -> None:
+    def _run_until_asked(self) -> None:
         self.undone = []
         while not self._waiting:
             self._begin()
@@ -172,10 +173,10 @@ class Game:
                 fact for fact in edits if not (isinstance(fact, Move | Remove | Set) and fact.figure in gone)
             )
             facts = self._run(step, None) if ask.yields_to_edits else []
-        return not self.is_broken and _happenings(facts) == _happenings(entry.facts[entry.edits :])
+        return not self.is_broken and _comparable(facts) == _comparable(entry.facts[entry.edits :])
 
     def _run(self, step: Procedure[None], reply: object) -> list[Fact]:
-        """Carry on to the next ask that is for a player."""
+        """Run a step up to its next ask that needs a player, and return the facts that it yielded."""
         facts: list[Fact] = []
         self._waiting = None
         while True:
@@ -209,6 +210,7 @@ class Game:
         self.states.append(self.state)
 
     def _narration(self) -> dict[str, Any]:
+        """Return the standing and the badges for a new log entry, as far as they have changed."""
         if not (narrator := self._narrator):
             return {}
         standing = narrator.standing(self.state)
@@ -222,7 +224,10 @@ class Game:
         self.state, self._waiting = self.states[-1], None
 
     def _resume(self, history: Sequence[Entry], head: int) -> None:
-        """Finished steps are only facts. The one under way is run again on its logged answers."""
+        """Rebuild the game from a log.
+
+        Finished steps only have their facts applied, and the one under way is run again on its logged answers.
+        """
         log = history[:head]
         begun = [version for version, entry in enumerate(log) if entry.cause == "begin"]
         settled = begun[-1] if log and log[-1].waiting else len(log)
@@ -238,9 +243,10 @@ class Game:
         elif self._waiting:
             self.log[:], self.undone = log, list(history[head:])
         else:
-            self._flow()
+            self._run_until_asked()
 
     def _repeats(self, entry: Entry) -> bool:
+        """Play a logged entry's input again, and tell whether it had the same effect."""
         try:
             if entry.cause == "begin":
                 self._begin()
@@ -261,6 +267,6 @@ def _subject(ask: Ask[Any]) -> tuple[str, str | None]:
     return ask.key, ask.figure
 
 
-def _happenings(facts: Sequence[Fact]) -> list[str]:
+def _comparable(facts: Sequence[Fact]) -> list[str]:
     """Put facts in a form to compare, without their explanations, which may mention any figure."""
     return [fact.model_dump_json(exclude={"reasons", "marks"}) for fact in facts]

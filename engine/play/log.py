@@ -16,13 +16,13 @@ Badges = dict[str, tuple[str, ...]]
 
 
 class Standing(Frozen):
-    """Where the battle has got to."""
+    """How far the battle has got: its round, its phase and any result."""
 
     round: Annotated[int, Field(ge=0, le=100_000)]
     phase: str
     notes: tuple[str, ...]
     is_setting_up: bool
-    """While it is, any miniature that is put on the table joins in."""
+    """Whether the battle is being set up, so that any miniature that is put on the table joins in."""
     result: str | None
     title: str = ""
     """What to call the battle, until the player names it."""
@@ -35,10 +35,12 @@ class Narrator(Protocol):
     def standing(self, state: State) -> Standing: ...
 
     def badges(self, table: Table) -> Badges:
-        """By figure, a word or two for each of its conditions. A unit's go with its first figure."""
+        """Return a word or two for each condition of each figure. A unit's go with its first figure."""
 
 
 class Entry(Frozen):
+    """One input to the game, and the facts that followed from it."""
+
     cause: Literal["begin", "answer", "edit", "interrupt"]
     key: str | None = None
     answer: JsonValue = None
@@ -48,9 +50,9 @@ class Entry(Frozen):
     waiting: bool = False
     """Whether a step was still under way after this entry."""
     standing: Standing | None = None
-    """If it has changed."""
+    """The new standing, if it has changed."""
     badges: Badges = {}
-    """Of the figures whose badges have changed."""
+    """The new badges of the figures whose badges have changed."""
 
     def is_played_like(self, other: "Entry") -> bool:
         """Tell whether two entries had the same input and effect. Their wording may differ between versions."""

@@ -31,7 +31,7 @@ class Area(Frozen):
 
 
 class Shading(Frozen):
-    """Square cells from the origin, a string for each row: `o` is open, `c` cover and `h` hidden."""
+    """A grid of square cells from the origin, with a string for each row: `o` is open, `c` cover and `h` hidden."""
 
     shape: Literal["shading"] = "shading"
     role: Literal["sight", "threat"] = "sight"
@@ -40,7 +40,7 @@ class Shading(Frozen):
 
 
 class Line(Frozen):
-    """From one figure to another."""
+    """A line of fire, or of close combat, from one figure to another."""
 
     shape: Literal["line"] = "line"
     role: Literal["open", "cover", "no-shot", "melee"]
@@ -55,6 +55,8 @@ class Line(Frozen):
 
 
 class Trail(Frozen):
+    """The path of a move."""
+
     shape: Literal["trail"] = "trail"
     role: Literal["order", "allowed", "too-far", "forced", "arrow"] = "order"
     path: tuple[Point, ...]
@@ -66,7 +68,7 @@ class Trail(Frozen):
 
 
 class Ghost(Frozen):
-    """Where a figure should be put, has been, or should be taken from."""
+    """An outline that shows where a figure should be put, has been, or should be taken from."""
 
     shape: Literal["ghost"] = "ghost"
     figure: str

@@ -23,7 +23,7 @@ def _form(context: FormContext) -> Form:
     return Form(title="An objective", button="Save" if old else "Add", controls=controls, can_delete=bool(old))
 
 
-def _file(context: FormContext, values: Values) -> FormResult:
+def _submit(context: FormContext, values: Values) -> FormResult:
     name, table = Marker.model_validate(values).name, context.state.table
     if old := _subject(context):
         return FormResult(
@@ -44,4 +44,4 @@ def _delete(context: FormContext) -> FormResult:
     return FormResult(facts=(Set.objectives(kept, "An objective is taken away."),))
 
 
-OBJECTIVE = FormHandler(_form, _file, _delete)
+OBJECTIVE = FormHandler(_form, _submit, _delete)

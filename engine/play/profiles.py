@@ -53,7 +53,7 @@ def as_written(miniature: Piece, rules: RuleSet) -> Piece | None:
 
 
 def crew_of(collection: Iterable[Miniature], rules: RuleSet) -> tuple[Miniature, ...]:
-    """The player's side of a collection, as this game plays it."""
+    """Return the player's side of a collection, with this game's profiles."""
     return tuple(as_played(each, rules) for each in collection if each.side == "player")
 
 

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Same(Generic[T]):
-    """A key for something that is never changed, and is slow or impossible to hash."""
+    """A cache key that compares by identity, for an object that never changes and is slow or impossible to hash."""
 
     def __init__(self, thing: T) -> None:
         self.thing = thing
@@ -25,14 +25,17 @@ class Same(Generic[T]):
 
 
 def read(model: type[M], fields: Mapping[str, Any]) -> M:
-    """Fields that are null, or that the model lacks, are passed over. Equal fields give the very same model."""
+    """Build a model from fields, skipping those that are null or that it lacks.
+
+    Equal fields give the very same object.
+    """
     known = model.model_fields
     given = {key: value for key, value in fields.items() if key in known and value is not None}
     return cast(M, _by_value(model, json.dumps(given)))
 
 
 def read_kept(model: type[M], fields: Mapping[str, Any]) -> M:
-    """A quicker `read`, for fields that are part of a state and so never change."""
+    """Do the same as `read`, but faster, for fields that are part of a state and so never change."""
     return cast(M, _by_identity(model, Same(fields)))
 
 

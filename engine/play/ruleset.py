@@ -21,6 +21,8 @@ from engine.table.records import InputError, Point, Position
 
 
 class Measurement(Frozen):
+    """The range, sight and odds from one figure to another."""
+
     range: float
     in_range: bool
     sight: bool
@@ -44,6 +46,8 @@ class OrderedMove(Frozen):
 
 
 class Order(Frozen):
+    """What the solo AI has decided that a figure or unit does, and why."""
+
     actor: str
     action: str
     target: str | None
@@ -64,7 +68,7 @@ class Inspection(Frozen):
 
 
 class Overlay(Frozen):
-    """Something to look at, which changes nothing."""
+    """Marks and text that are shown over the table and change nothing."""
 
     title: str
     lines: tuple[str, ...]
@@ -80,14 +84,17 @@ class Offer(Frozen):
 
 
 class RuleSet(ABC):
-    """A game needs only its names, its `profile` and the three abstract methods. See docs/new-game.md."""
+    """The base class of a game.
+
+    A game needs only its names, its `profile` and the three abstract methods. See docs/new-game.md.
+    """
 
     name: str
     title: str
     profile: type[BaseModel]
     """What a figure has in this game, beyond the fields of the table file itself."""
     other_fields: Collection[str] = ()
-    """Those that it reads of units and terrain."""
+    """The extra fields that it reads of units and terrain."""
     options: type[BaseModel] = Settings
     """What a table's `options` may hold."""
     has_secrets = False
@@ -95,7 +102,7 @@ class RuleSet(ABC):
 
     @abstractmethod
     def next_step(self, now: Now) -> Procedure[None]:
-        """Between steps, all that matters is in the state."""
+        """Play the next step of the battle. Between steps, all that matters must be in the state."""
 
     @abstractmethod
     def standing(self, state: State) -> Standing: ...
@@ -109,7 +116,7 @@ class RuleSet(ABC):
 
     @cached_property
     def forms(self) -> Mapping[str, FormHandler]:
-        """By name. A figure's card opens `figure`."""
+        """The game's forms, by name. A figure's card opens the one named `figure`."""
 
         def form(context: FormContext) -> Form:
             figure = context.state.table.figure(str(context.subject))
@@ -123,7 +130,7 @@ class RuleSet(ABC):
         return {"figure": FormHandler(form, file)}
 
     def check(self, figure: Miniature) -> None:
-        """Raises a pydantic ValidationError if the figure cannot play this game."""
+        """Raise a pydantic ValidationError if the figure cannot play this game."""
         read_kept(self.profile, figure.extras)
 
     def badges(self, table: Table) -> Badges:
@@ -133,27 +140,30 @@ class RuleSet(ABC):
         return ()
 
     def as_casualty(self, state: State, victim: Figure) -> Iterable[Fact]:
-        """What follows when the player takes a figure off as a loss."""
+        """Return the facts that follow when the player takes a figure off as a loss."""
         return [Remove(figure=victim.id, is_a_casualty=True, text=f"{victim.label} is a casualty.")]
 
     def restored(self, figure: Figure) -> Figure:
-        """A figure that was taken off, as it comes back."""
+        """Return a figure that was taken off as it is when it comes back."""
         return figure
 
     def are_alike(self, one: Figure, other: Figure) -> bool:
-        """Whether their miniatures can change places: on a ghost, or as a casualty."""
+        """Tell whether two figures' miniatures can change places, on a ghost or as a casualty."""
         return False
 
     def controls(self, figure: Figure) -> Iterable[Control]:
         return ()
 
     def sheet(self, figure: Miniature, library: Values) -> Iterable[Control]:
-        """What a roster says of a figure in this game, its name first."""
+        """Return the controls for a figure's entry in a roster, with its name first."""
         name = Control(field="name", label="Name", value=figure.label)
         return name, *controls_of(read_kept(self.profile, figure.extras))
 
     def filled_in(self, figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
-        """The fields that a figure has with these changes to its sheet. It may raise a pydantic ValidationError."""
+        """Return the fields that a figure has with these changes to its sheet.
+
+        It may raise a pydantic ValidationError.
+        """
         profile = read(self.profile, figure.extras | dict(values))
         return {"name": values.get("name", figure.label)} | profile.model_dump(mode="json")
 
@@ -165,11 +175,11 @@ class RuleSet(ABC):
         return Inspection(profile=scores, weapons={}, weapon=None, notes=(), marks=())
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
-        """What the solo AI would do next. It asks for nothing but dice, and changes nothing."""
+        """Work out what the solo AI would do next. It asks for nothing but dice, and changes nothing."""
         raise self._lacks("orders to show")
 
     def preview(self, table: Table) -> Overlay:
-        """What every enemy would do now."""
+        """Show what every enemy would do now."""
         raise self._lacks("preview")
 
     def threats(self, table: Table) -> Overlay:
@@ -179,31 +189,31 @@ class RuleSet(ABC):
         raise self._lacks("way to try a place")
 
     def secrets(self, state: State) -> Overlay:
-        """What only a Game Master may see."""
+        """Show what only a Game Master may see."""
         raise self._lacks("secrets")
 
     def public_state(self, state: State) -> State:
-        """The state without its secrets."""
+        """Return the state without its secrets."""
         return state
 
     def public_entry(self, entry: Entry, before: State, after: State) -> Entry:
-        """A log entry without its secrets. Such entries still make a battle that replays."""
+        """Return a log entry without its secrets. Such entries still make a battle that replays."""
         return entry
 
     def is_a_secret_step(self, state: State) -> bool:
-        """Whether the step that begins from this state is the Game Master's doing, which no player may undo."""
+        """Tell whether the step that begins from this state is the Game Master's, which no player may undo."""
         return False
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
-        """The edit that sets up a simulated battle."""
+        """Return the edit that sets up a simulated battle."""
         return ()
 
     def stand_in(self, state: State, ask: Ask[Any]) -> JsonValue:
-        """A passable player's answer."""
+        """Answer an ask as a passable player would, for a simulated battle."""
         return obvious_answer(ask)
 
     def audit(self, start: Table, log: Sequence[Entry]) -> Iterable[str]:
-        """Each breach of the rules in a battle that nobody overruled."""
+        """Describe each breach of the rules in a battle that nobody overruled."""
         return ()
 
     def _lacks(self, what: str) -> InputError:

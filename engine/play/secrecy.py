@@ -25,7 +25,7 @@ def in_secret(procedure: Procedure[T]) -> Procedure[T]:
 
 
 def public_replay(rules: RuleSet, replay: Replay) -> Replay:
-    """The battle as the players saw it. Each entry keeps its number."""
+    """Return the battle as the players saw it. Each entry keeps its number."""
     if not rules.has_secrets:
         return replay
     state, log = State(replay.start), []
@@ -36,12 +36,12 @@ def public_replay(rules: RuleSet, replay: Replay) -> Replay:
 
 
 def public_entry_at(rules: RuleSet, game: Game, number: int) -> Entry:
-    """One entry of a game in play, as the players saw it."""
+    """Return one entry of a game in play, as the players saw it."""
     return rules.public_entry(game.log[number], game.states[number], game.states[number + 1])
 
 
 def crosses_a_secret(rules: RuleSet, game: Game, moment: int) -> bool:
-    """Whether an undo or redo to that moment would take back, or repeat, something that was done in secret."""
+    """Tell whether an undo or redo to that moment would take back, or repeat, something done in secret."""
     history, pauses = game.history, game.pauses
     first, last = sorted((max((each for each in pauses if each <= moment), default=pauses[0]), game.version))
     step_start = max(number for number in range(first) if history[number].cause == "begin")

@@ -19,17 +19,18 @@ class Settings(BaseModel):
         return read_kept(cls, table.options)
 
     def changed(self, text: str = "", **values: Any) -> Set:
+        """Return the fact that stores these options, with any further changes, on the table."""
         new = self.model_validate(self.model_dump() | values)
         return Set(table=True, values={"options": new.model_dump(exclude_defaults=True)}, text=text)
 
 
 def group_of(name: str) -> Any:
-    """`asked`, for the options under one heading."""
+    """Return a `form_field` function that puts its fields under one heading."""
     return lambda default, label, help="", **limits: form_field(default, label, help, group=name, **limits)
 
 
 def options_form(model: type[Settings], restarts: Collection[str]) -> FormHandler:
-    """A change to one of `restarts` drops the rest of the present step."""
+    """Build the form for a game's options. A change to one of `restarts` drops the rest of the present step."""
 
     def form(context: FormContext) -> Form:
         return Form(title="Options", button="Save", controls=controls_of(model.of(context.state.table)))
@@ -38,6 +39,7 @@ def options_form(model: type[Settings], restarts: Collection[str]) -> FormHandle
         old = model.of(context.state.table)
         new = model.model_validate(old.model_dump() | dict(values))
         interrupts = any(getattr(old, name) != getattr(new, name) for name in restarts)
-        return FormResult(facts=(new.changed("The options have changed."),) * (new != old), interrupts=interrupts)
+        facts = () if new == old else (new.changed("The options have changed."),)
+        return FormResult(facts=facts, interrupts=interrupts)
 
     return FormHandler(form, file)

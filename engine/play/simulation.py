@@ -1,4 +1,4 @@
-"""A whole battle with nobody at the table."""
+"""Plays a whole battle with nobody at the table."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Simulated:
     log: list[Entry]
     end: State
     result: str | None
-    """None if it was stopped by a cap."""
+    """Who won, or None if the battle was stopped at MAX_ROUNDS or MAX_ENTRIES."""
     rounds: int
     faults: tuple[str, ...]
 
@@ -41,8 +41,7 @@ def play_out(rules: RuleSet, start: Table, opening: Iterable[Fact], seed: int) -
     while not standing.result and standing.round <= MAX_ROUNDS and game.version < MAX_ENTRIES:
         game.answer(rules.stand_in(game.state, game.ask))
         standing = rules.standing(game.state)
-    faults = [
-        *rules.audit(start, game.log),
-        *["the log replays to another state"] * (not replays_to(start, game.log, game.state)),
-    ]
+    faults = list(rules.audit(start, game.log))
+    if not replays_to(start, game.log, game.state):
+        faults.append("the log replays to another state")
     return Simulated(seed, start, game.log, game.state, standing.result, standing.round, tuple(faults))

@@ -30,12 +30,12 @@ def _apply(state: State, fact: Fact) -> State:
             terrain = {piece.id: piece for piece in (*table.terrain, fact.terrain) if piece}
             return replace(state, table=table.model_copy(update={"terrain": tuple(terrain.values())}))
         case Remove():
-            table = _with_load(table, fact.figure, {"carrier": None})
+            table = _update_carried(table, fact.figure, {"carrier": None})
             return replace(state, table=table.without(fact.figure), removed=(*state.removed, table.figure(fact.figure)))
         case Move():
             x, y, z = fact.path[-1]
             turned = {} if fact.heading is None else {"heading": fact.heading}
-            state = replace(state, table=_with_load(table, fact.figure, {"at": (x, y)}))
+            state = replace(state, table=_update_carried(table, fact.figure, {"at": (x, y)}))
             return _with_figure(
                 state, fact.figure, {"at": (x, y), "elevation": z, "uncertainty": fact.uncertainty, **turned}
             )
@@ -61,10 +61,10 @@ def _apply(state: State, fact: Fact) -> State:
             assert_never(fact)
 
 
-def _with_load(table: Table, carrier: str, values: Mapping[str, Any]) -> Table:
-    """What a figure carries goes where it goes, and stays where it falls."""
-    load = tuple(each.model_copy(update=values) if each.carrier == carrier else each for each in table.objectives)
-    return table.model_copy(update={"objectives": load})
+def _update_carried(table: Table, carrier: str, values: Mapping[str, Any]) -> Table:
+    """Update the objectives that a figure carries."""
+    objectives = tuple(each.model_copy(update=values) if each.carrier == carrier else each for each in table.objectives)
+    return table.model_copy(update={"objectives": objectives})
 
 
 def _with_figure(state: State, figure_id: str, values: Mapping[str, Any]) -> State:

@@ -11,24 +11,28 @@ def inches(distance: float, decimals: int = 1) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
+    """Join words as in "a, b and c"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def counted(number: int, thing: str, things: str = "") -> str:
+    """Put a number before a noun, in the plural if it needs that."""
     return f"{number} {thing if number == 1 else things or f'{thing}s'}"
 
 
 def faces(dice: Sequence[int]) -> str:
+    """List the numbers that some dice show."""
     return listed([str(die) for die in dice])
 
 
 def percent(chance: float) -> str:
-    """Only what is certain or impossible reads as such."""
+    """Write a chance as a percentage. Only what is certain or impossible reads as 100% or 0%."""
     rounded = round(100 * chance)
     return f"{min(max(rounded, 1), 99) if 1e-9 < chance < 1 - 1e-9 else rounded}%"
 
 
 def that_hold(conditions: Mapping[W, object]) -> tuple[W, ...]:
+    """Return the keys whose values are true."""
     return tuple(words for words, is_so in conditions.items() if is_so)
 
 

@@ -1,1 +1,1 @@
-"""A record, told as a story. Nothing here knows a game."""
+"""Turns a battle's log into the steps of a replay, and sums them up. Nothing here knows a game."""

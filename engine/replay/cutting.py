@@ -1,4 +1,4 @@
-"""Cuts a log into takes: the setting-up, and then one for each activation or other happening."""
+"""Splits a log into segments: the setting-up, and then one for each activation or other event."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,12 @@ from engine.play.facts import Add, Fact, Move, Note, Remove
 from engine.play.log import Entry
 
 A_KNOCK = 1
-"""An adjustment of up to this many inches is not worth telling."""
+"""The longest adjustment, in inches, that is not worth telling."""
 
 
 @dataclass
-class Take:
-    """The entries after moment `start`, up to moment `end`."""
+class Segment:
+    """The log entries after moment `start`, up to moment `end`."""
 
     start: int
     end: int
@@ -25,43 +25,49 @@ class Take:
     """The order that was carried out in it."""
 
 
-def takes_of(log: Sequence[Entry]) -> list[Take]:
-    """Entries with nothing to tell join the next take. At the end of the log they belong to none."""
+def takes_of(log: Sequence[Entry]) -> list[Segment]:
+    """Split a log into segments.
+
+    Entries with nothing to tell join the next segment, and at the end of the log they belong to none.
+    """
     begun = beginning_of(log)
-    return [Take(0, begun, is_told=True), *_takes_after(log, begun)]
+    return [Segment(0, begun, is_told=True), *_segments_after(log, begun)]
 
 
 def beginning_of(log: Sequence[Entry]) -> int:
-    """The moment at which the setting-up ends."""
+    """Return the moment at which the setting-up ends."""
     return next((n for n, entry in enumerate(log) if entry.standing and entry.standing.round), len(log))
 
 
 def latest_changes(log: Sequence[Entry]) -> list[int]:
-    """Of the last take that has any. No take runs on into another step, so only the end of the log is cut."""
+    """Return the moments at which the table changed, in the last segment that changed it.
+
+    No segment runs on into another step of the rules, so only the end of the log is read.
+    """
     begun, end = beginning_of(log), len(log)
     for start in (n for n in reversed(range(begun, end)) if n == begun or log[n].cause == "begin"):
-        if changed := [take.changes for take in _takes_after(log, start, end) if take.changes]:
+        if changed := [segment.changes for segment in _segments_after(log, start, end) if segment.changes]:
             return changed[-1]
         end = start
     return []
 
 
-def _takes_after(log: Sequence[Entry], start: int, end: int | None = None) -> list[Take]:
+def _segments_after(log: Sequence[Entry], start: int, end: int | None = None) -> list[Segment]:
     standing = next(filter(None, (log[n].standing for n in reversed(range(start)))), None)
-    takes, is_over = [Take(start, start)], bool(standing and standing.result)
+    segments, is_over = [Segment(start, start)], bool(standing and standing.result)
     for moment, (entry, plan) in enumerate(_with_plans(log[start:end]), start + 1):
-        take, actor = takes[-1], _actor(entry)
-        if take.is_told and (entry.cause == "begin" or (actor and take.actor and actor != take.actor)):
-            takes.append(take := Take(take.end, take.end))
-        take.end, take.actor = moment, take.actor or actor
-        is_packing_away = is_over and entry.cause == "edit"
-        facts = () if is_packing_away else entry.facts
-        take.is_told |= any(map(is_told, facts)) or plan is not None
-        take.plan = plan or take.plan
+        segment, actor = segments[-1], _actor(entry)
+        if segment.is_told and (entry.cause == "begin" or (actor and segment.actor and actor != segment.actor)):
+            segments.append(segment := Segment(segment.end, segment.end))
+        segment.end, segment.actor = moment, segment.actor or actor
+        is_after_the_end = is_over and entry.cause == "edit"
+        facts = () if is_after_the_end else entry.facts
+        segment.is_told |= any(map(is_told, facts)) or plan is not None
+        segment.plan = plan or segment.plan
         if any(isinstance(fact, Add | Remove) or (isinstance(fact, Move) and is_told(fact)) for fact in facts):
-            take.changes.append(moment)
+            segment.changes.append(moment)
         is_over = bool(entry.standing.result) if entry.standing else is_over
-    return [take for take in takes if take.is_told]
+    return [segment for segment in segments if segment.is_told]
 
 
 def _with_plans(log: Sequence[Entry]) -> Iterator[tuple[Entry, Note | None]]:
@@ -86,6 +92,7 @@ def _with_plans(log: Sequence[Entry]) -> Iterator[tuple[Entry, Note | None]]:
 
 
 def is_told(fact: Fact) -> bool:
+    """Tell whether a fact belongs in the story of the battle."""
     if isinstance(fact, Move):
         return fact.kind != "adjustment" or math.dist(fact.path[0], fact.path[-1]) > A_KNOCK
     if isinstance(fact, Note):

@@ -1,4 +1,4 @@
-"""A battle as the beats that a viewer steps through, from its facts alone."""
+"""A battle as the steps that a viewer goes through, built from its facts alone."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from itertools import groupby
 from engine.play.facts import Fact, Move, Note, Remove, Rolled, Strike
 from engine.play.log import Badges, Replay, Standing
 from engine.play.state import State
-from engine.replay.cutting import Take, is_told, takes_of
+from engine.replay.cutting import Segment, is_told, takes_of
 from engine.table.pieces import Figure, Table
 from engine.table.records import Point
 
@@ -17,7 +17,7 @@ UNTOLD = Standing(round=0, phase="Setting up", notes=(), is_setting_up=True, res
 
 @dataclass(frozen=True)
 class Shot:
-    """All of one figure's shots, or blows, at another in a beat, from where they stood at the first."""
+    """All of one figure's shots, or blows, at another in a step, from where they stood at the first."""
 
     by: str
     at: str
@@ -25,7 +25,7 @@ class Shot:
     end: Point
     shots: int
     hits: int | None
-    """None if the players resolved the attack themselves."""
+    """The number of hits, or None if the players resolved the attack themselves."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Casualty:
 
 @dataclass
 class Beat:
-    """What happened, and the battle as it was afterwards."""
+    """One activation or other event: what happened, and the battle as it was afterwards."""
 
     moment: int
     actor: str | None
@@ -65,33 +65,33 @@ class Beat:
 
 
 def film_of(replay: Replay) -> list[Beat]:
-    """There is always a first beat, which is the table as it was set up."""
+    """Build a replay's steps. There is always a first, which is the table as it was set up."""
     beats: list[Beat] = []
     last = Beat(0, None, State(replay.start), UNTOLD, {})
-    for take in takes_of(replay.log):
-        beats.append(last := _beat(replay, take, last, is_setting_up=not beats))
+    for segment in takes_of(replay.log):
+        beats.append(last := _beat(replay, segment, last, is_setting_up=not beats))
     return beats
 
 
 def rounds_of(film: Sequence[Beat]) -> Iterator[list[Beat]]:
-    """The setting-up comes first."""
+    """Group the steps by round. The setting-up comes first."""
     return (list(beats) for _, beats in groupby(film, key=lambda beat: beat.standing.round))
 
 
 def beat_at(film: Sequence[Beat], moment: int) -> int:
-    """The number of the last that was over by then."""
+    """Return the index of the last step that was over by that moment."""
     return max(0, bisect_right(film, moment, key=lambda beat: beat.moment) - 1)
 
 
-def _beat(replay: Replay, take: Take, last: Beat, *, is_setting_up: bool) -> Beat:
-    beat = Beat(take.end, take.actor, last.state, last.standing, last.badges)
-    for entry in replay.log[take.start : take.end]:
+def _beat(replay: Replay, segment: Segment, last: Beat, *, is_setting_up: bool) -> Beat:
+    beat = Beat(segment.end, segment.actor, last.state, last.standing, last.badges)
+    for entry in replay.log[segment.start : segment.end]:
         for fact in entry.facts:
             if isinstance(fact, Note) or not is_setting_up:
                 _tell(beat, fact)
             beat.state = beat.state.after([fact])
         beat.standing, beat.badges = entry.standing or beat.standing, beat.badges | entry.badges
-    if plan := take.plan:
+    if plan := segment.plan:
         beat.lines = beat.lines or [plan.text]
         beat.reasons[:0] = plan.reasons
     beat.reasons = list(dict.fromkeys(beat.reasons))
@@ -99,7 +99,7 @@ def _beat(replay: Replay, take: Take, last: Beat, *, is_setting_up: bool) -> Bea
 
 
 def _tell(beat: Beat, fact: Fact) -> None:
-    """Just before the fact takes effect."""
+    """Add a fact to the step's story. This is called just before the fact is applied."""
     if fact.text and is_told(fact):
         beat.lines.append(fact.text)
     match fact:

@@ -15,7 +15,7 @@ RESULTS = {"player": "Won", "enemy": "Lost", "draw": "Drawn"}
 
 @dataclass
 class Luck:
-    """Over every die that had a number to reach."""
+    """The successes against the odds, over every die that had a number to reach."""
 
     dice: int = 0
     successes: int = 0
@@ -32,7 +32,7 @@ class Luck:
 
     @property
     def verdict(self) -> str:
-        """Within one standard deviation of the odds is fair."""
+        """A word for the luck. Within one standard deviation of the odds, it is fair."""
         surplus = self.successes - self.expected
         return "fair" if abs(surplus) <= math.sqrt(self.variance) else "lucky" if surplus > 0 else "unlucky"
 
@@ -46,21 +46,21 @@ class Tally:
     side: Side
     luck: Luck
     distance: float = 0
-    """Inches across the ground, of its own accord."""
+    """The inches that it moved across the ground of its own accord."""
     shots: int = 0
     hits: int = 0
-    """Of those shots."""
+    """How many of those shots hit."""
     blows: int = 0
     """Hits in close combat."""
     felled: int = 0
     fate: str = ""
-    """Empty while it is in play."""
+    """How it left play, which is empty while it is in play."""
 
 
 @dataclass(frozen=True)
 class Summary:
     figures: list[Tally]
-    """A unit of several is one."""
+    """A tally for each figure, or for each unit of several."""
     luck: dict[Side, Luck]
 
 
@@ -71,8 +71,8 @@ def outcome(standing: Standing) -> str:
 
 
 def summary_of(film: Sequence[Beat]) -> Summary:
-    cast = {figure.id: figure for beat in film for figure in (*beat.state.removed, *beat.table.figures)}
-    tallies = {figure.id: Tally(figure.label, figure.side, Luck()) for figure in cast.values()}
+    figures = {figure.id: figure for beat in film for figure in (*beat.state.removed, *beat.table.figures)}
+    tallies = {figure.id: Tally(figure.label, figure.side, Luck()) for figure in figures.values()}
     luck: dict[Side, Luck] = {"player": Luck(), "enemy": Luck()}
 
     def of(figure: str | None) -> Iterable[Tally]:
@@ -103,7 +103,7 @@ def summary_of(film: Sequence[Beat]) -> Summary:
         for figure in beat.table.figures:
             tallies[figure.id].fate = ""
     units: dict[str, list[Tally]] = {}
-    for figure in cast.values():
+    for figure in figures.values():
         units.setdefault(figure.unit or figure.id, []).append(tallies[figure.id])
     names = unit_names(film)
     rows = [_together(names.get(unit, unit), each) if len(each) > 1 else each[0] for unit, each in units.items()]
@@ -115,9 +115,9 @@ def unit_names(film: Sequence[Beat]) -> dict[str, str]:
 
 
 def _together(name: str, members: Sequence[Tally]) -> Tally:
-    """A unit has gone as far as its furthest figure."""
+    """Add up the tallies of a unit's figures. A unit has gone as far as its furthest figure."""
     luck = Luck(*map(sum, zip(*(astuple(each.luck) for each in members), strict=True)))
     counts = {field: sum(getattr(each, field) for each in members) for field in ("shots", "hits", "blows", "felled")}
     gone = sum(bool(each.fate) for each in members)
-    fate = f"Lost {'all' if gone == len(members) else f'{gone} of'} {len(members)}" * bool(gone)
+    fate = f"Lost {'all' if gone == len(members) else f'{gone} of'} {len(members)}" if gone else ""
     return Tally(name, members[0].side, luck, max(each.distance for each in members), **counts, fate=fate)

@@ -12,7 +12,7 @@ from engine.table.routes import DECIMALS, Route, straighten, tighten, walk
 from engine.table.stances import Stances
 from engine.table.steps import Walker
 
-WORTH_A_DETOUR = 50
+DETOUR_PER_INCH_NEARER = 50
 """Inches of walking that are worth one inch nearer a figure that cannot be reached."""
 
 
@@ -22,14 +22,14 @@ class Approach:
     remaining: Floats
     """The effort left from each of the network's nodes."""
     arrives: bool
-    """False when there is no way into contact, and the route only goes as near as it can."""
+    """Whether the route ends in contact. If there is no way, it only goes as near as it can."""
 
 
 def approach(network: Network, target: Stances) -> Approach:
     walker = network.walker
     spots = _contact_spots(walker, target)
     remaining, waypoints = network.way_to(network.nodes_beside(spots))
-    # The grid misses narrow gaps and charges for every bit of difficult ground, so a beeline may do better.
+    # The grid misses narrow gaps and charges for every bit of difficult ground, so a straight line may do better.
     routes = [_ending_at(walker, network.waypoints(np.array([network.start])), spots)] if len(spots) else []
     if waypoints is not None:
         routes.append(_by_way_of(walker, waypoints, spots))
@@ -38,13 +38,13 @@ def approach(network: Network, target: Stances) -> Approach:
         return Approach(min(possible, key=lambda route: route.total, default=routes[-1]), remaining, True)
 
     nodes, efforts = network.reachable()
-    nearest = (network.stances(nodes).range_to(target) + efforts / WORTH_A_DETOUR).argmin()
+    nearest = (network.stances(nodes).range_to(target) + efforts / DETOUR_PER_INCH_NEARER).argmin()
     remaining, waypoints = network.way_to(nodes[[nearest]])
     return Approach(None if waypoints is None else straighten(walker, waypoints), remaining, False)
 
 
 def nearest_contact(walker: Walker, target: Stances, point: Floats) -> Position | None:
-    """Of the places where the mover's base would touch the target's."""
+    """Find the place nearest to a point at which the mover's base would touch the target's."""
     spots = _contact_spots(walker, target)
     if not len(spots):
         return None
@@ -67,7 +67,7 @@ def _nearest(spots: Stances, point: Floats) -> Floats:
 
 
 def _ending_at(walker: Walker, waypoints: Floats, spots: Stances) -> Route | None:
-    """The waypoints, and then straight to the nearest spot."""
+    """Walk through the waypoints, and then straight to the nearest spot."""
     end = _nearest(spots, waypoints[-1])
     route = walk(walker, np.vstack([waypoints, end]))
     return route if route and route.can_stop[-1] and abs(route.z[-1] - end[2]) <= CONTACT_STEP else None

@@ -18,23 +18,25 @@ from engine.table.pieces import Size
 from engine.table.terrain import Terrain
 
 ENOUGH_FEATURES = 8 / 36**2
-"""For each square inch (Five Parsecs From Home, page 48)."""
+"""The features wanted for each square inch (Five Parsecs From Home, page 48)."""
 WIDEST_GAP = 12
-"""More takes over a round to cross (Five Parsecs: Tactics, page 72)."""
-DECENT = 3
-"""Inches across, for a piece to count as a feature and not as scatter."""
+"""The widest open space wanted, as more takes over a round to cross (Five Parsecs: Tactics, page 72)."""
+MIN_FEATURE_SIZE = 3
+"""The inches across that a piece needs to count as a feature and not as scatter."""
 MAX_PIECES = 60
 AISLE, SIDE_MARGIN, EDGE_MARGIN, CORNER = 1.3, 0.75, 2.5, 3.4
-"""Kept free: between pieces for a base to pass, at the flanks, along the sides' own edges, and for the anchors."""
+"""The inches kept free between pieces, at the flanks, along the sides' own edges, and for the anchors."""
 SHELTER = 1
 SPOTS, SWEEPS = 120, 3
 POINTS_A_SIDE, LANES_A_SIDE = 20, 12
 
 
 class Merits(NamedTuple):
+    """The measures by which a layout is judged."""
+
     features: int
     near_share: float
-    """Of the sheltered ground, in the player's half."""
+    """The share of the sheltered ground that is in the player's half."""
     widest_gap: float
     open_lanes: float
     """The share of the straight lines from one side's edge to the other's that meet no cover."""
@@ -51,7 +53,10 @@ def features_wanted(size: Size) -> int:
 
 
 def arrange(owned: Sequence[Terrain], size: Size, fill: float, seed: int) -> Arrangement:
-    """The pieces are drawn about their own origins, and are picked until they cover the share `fill` of the table."""
+    """Pick pieces until they cover the share `fill` of the table, and place them.
+
+    The pieces are given about their own origins.
+    """
     random, ground = np.random.default_rng(seed), _Ground(size)
     pieces = sorted(_picked(owned, size, fill, random), key=lambda piece: -_area(piece))
     choices = [spots for piece in pieces if (spots := _Spots(piece, ground, random)).count]
@@ -59,21 +64,21 @@ def arrange(owned: Sequence[Terrain], size: Size, fill: float, seed: int) -> Arr
     for spots in choices * SWEEPS:
         taken.pop(spots, None)
         is_free = ~shapely.dwithin(spots.shapes[:, None], [each.shapes[row] for each, row in taken.items()], AISLE)
-        costs = ground.cost(spots.effects.joined(ground.sum_of(taken))) + spots.awkwardness
+        costs = ground.cost(spots.effects.joined(ground.sum_of(taken))) + spots.off_centre_cost
         if is_free.all(axis=1).any():
             taken[spots] = int(np.where(is_free.all(axis=1), costs, np.inf).argmin())
     terrain = tuple(spots.placed(row) for spots, row in taken.items())
-    return Arrangement(terrain, ground.merits(ground.sum_of(taken), sum(map(_is_decent, terrain))))
+    return Arrangement(terrain, ground.merits(ground.sum_of(taken), sum(map(_is_a_feature, terrain))))
 
 
 def _picked(owned: Sequence[Terrain], size: Size, fill: float, random: np.random.Generator) -> Iterator[Terrain]:
     room, features = fill * size[0] * size[1], 0
     for index in random.permutation(len(owned))[:MAX_PIECES]:
         piece = owned[index]
-        if room > 0 or (_is_decent(piece) and features < features_wanted(size)):
+        if room > 0 or (_is_a_feature(piece) and features < features_wanted(size)):
             room, features = (
                 room - _area(piece) - AISLE * shapely.Polygon(piece.outline).length / 4,
-                features + _is_decent(piece),
+                features + _is_a_feature(piece),
             )
             yield piece
 
@@ -82,28 +87,30 @@ def _area(piece: Terrain) -> float:
     return float(shapely.Polygon(piece.outline).area)
 
 
-def _is_decent(piece: Terrain) -> bool:
-    return bool(2 * shapely.minimum_bounding_radius(shapely.Polygon(piece.outline)) >= DECENT)
+def _is_a_feature(piece: Terrain) -> bool:
+    return bool(2 * shapely.minimum_bounding_radius(shapely.Polygon(piece.outline)) >= MIN_FEATURE_SIZE)
 
 
 class _Effects(NamedTuple):
-    """Of one layout, or in a first axis of several."""
+    """The cover that one layout gives, or with a further first axis, that several give."""
 
     to_cover: Floats
-    """From each of the ground's points."""
+    """The distance to cover from each of the ground's points."""
     blocks: Bools
-    """For each lane."""
-    furnishes: Bools
-    """For each square foot."""
+    """Whether each lane is blocked."""
+    occupies: Bools
+    """Whether each square foot has a piece in it."""
 
     def joined(self, other: "_Effects") -> "_Effects":
         return _Effects(
-            np.minimum(self.to_cover, other.to_cover), self.blocks | other.blocks, self.furnishes | other.furnishes
+            np.minimum(self.to_cover, other.to_cover), self.blocks | other.blocks, self.occupies | other.occupies
         )
 
 
 @dataclass(frozen=True)
 class _Ground:
+    """The points, lanes and square feet at which a layout is measured."""
+
     size: Size
 
     @cached_property
@@ -144,19 +151,19 @@ class _Ground:
         exposure = np.square(effects.to_cover / (WIDEST_GAP / 2)).mean(axis=-1)
         too_wide = np.maximum(self._widest_gap(effects) / WIDEST_GAP - 1, 0)
         unfairness = np.abs(self._near_share(effects) - 0.5)
-        bare = (~effects.blocks).mean(axis=-1) + (~effects.furnishes).mean(axis=-1)
+        bare = (~effects.blocks).mean(axis=-1) + (~effects.occupies).mean(axis=-1)
         return np.asarray(exposure + too_wide + 4 * unfairness + bare)
 
     def merits(self, effects: _Effects, features: int) -> Merits:
         share, gap = float(self._near_share(effects)), float(self._widest_gap(effects))
-        return Merits(features, share, gap, float((~effects.blocks).mean()), int((~effects.furnishes).sum()))
+        return Merits(features, share, gap, float((~effects.blocks).mean()), int((~effects.occupies).sum()))
 
     def _near_share(self, effects: _Effects) -> Floats:
         sheltered = np.clip(1 + SHELTER - effects.to_cover, 0, 1) + 1e-9
         return np.asarray(sheltered[..., self.points[:, 1] < self.size[1] / 2].sum(axis=-1) / sheltered.sum(axis=-1))
 
     def _widest_gap(self, effects: _Effects) -> Floats:
-        """The largest circle on the table with no cover in it."""
+        """Return the diameter of the largest circle on the table with no cover in it."""
         to_edge = np.minimum(self.points, self.size - self.points).min(axis=1)
         return np.asarray(2 * np.minimum(effects.to_cover, to_edge).max(axis=-1))
 
@@ -187,7 +194,7 @@ class _Spots:
             np.asarray(is_within.all(axis=2)),
         )
         off_centre = np.square(2 * middles / ground.size - 1).sum(axis=1)
-        self.awkwardness = off_centre * (10 * _area(piece) / (ground.size[0] * ground.size[1])) ** 2 * 3
+        self.off_centre_cost = off_centre * (10 * _area(piece) / (ground.size[0] * ground.size[1])) ** 2 * 3
 
     def placed(self, row: int) -> Terrain:
         x, y = self._at[row].tolist()

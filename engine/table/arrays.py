@@ -14,6 +14,7 @@ Bools = NDArray[np.bool_]
 
 HAIR = 1e-6
 NOTHING = -1
+"""The index that stands for no row, feature or node."""
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -21,7 +22,7 @@ def dot(a: Floats, b: Floats) -> Floats:
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    """Positive when `b` points to the left of `a`."""
+    """Return the cross product, which is positive when `b` points to the left of `a`."""
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
@@ -30,13 +31,13 @@ def length(vectors: Floats) -> Floats:
 
 
 def rows_near(points: Floats, centre: Floats, reach: float) -> Ints:
-    """Of the points in a square round the centre. It is far quicker than measuring them all."""
+    """Return the rows of the points in a square round the centre. It is far quicker than measuring them all."""
     rows = np.flatnonzero(np.abs(points[:, 0] - centre[0]) <= reach)
     return np.asarray(rows[np.abs(points[:, 1][rows] - centre[1]) <= reach])
 
 
 def ground_length(path: Sequence[Sequence[float]]) -> float:
-    """Seen from above."""
+    """Return the length of a path as seen from above."""
     return sum(math.dist(start[:2], end[:2]) for start, end in pairwise(path))
 
 
@@ -45,19 +46,19 @@ def left_of(vectors: Floats) -> Floats:
 
 
 def direction(vectors: Floats) -> Floats:
-    """Unit vectors. One of no length points along +x."""
+    """Return unit vectors. One of no length points along +x."""
     size = length(vectors)[..., None]
     return np.where(size > HAIR, vectors / np.maximum(size, HAIR), [1.0, 0.0])
 
 
 def compass(count: int, start: float = 0.0) -> Floats:
-    """`count` evenly spread unit vectors, the first at `start` radians."""
+    """Return `count` evenly spread unit vectors, the first at `start` radians."""
     angles = start + np.arange(count) * 2 * np.pi / count
     return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
 
 
 def nearest_share(points: Floats, starts: Floats, ends: Floats) -> Floats:
-    """How far along each segment, from 0 to 1, it comes nearest to each point."""
+    """Return how far along each segment, from 0 to 1, it comes nearest to each point."""
     along = ends - starts
     return np.clip(dot(points - starts, along) / np.maximum(dot(along, along), HAIR**2), 0, 1)
 

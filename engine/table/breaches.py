@@ -11,7 +11,10 @@ from engine.table.terrain import Opening, Terrain
 
 
 def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Terrain]:
-    """What is left, the first part keeping the id. A building gets a hole in its wall, and the rest are cut through."""
+    """Return what is left of a piece after a breach.
+
+    A building gets a hole in its wall. Any other piece is cut through, and its first part keeps the id.
+    """
     piece, outline = feature.piece, feature.footprint
     wall = int(segment_distance(at, outline.starts, outline.ends).argmin())
     start, end = outline.starts[wall], outline.ends[wall]
@@ -31,7 +34,7 @@ def breached(feature: Feature, at: Floats, feet: float, width: float) -> list[Te
 
 
 def cut_through(piece: Terrain, at: Point, span: float, width: float) -> list[Terrain]:
-    """What is left after a strip is taken out at that point, the shortest way across."""
+    """Return what is left of a piece after a strip is taken out at that point, the shortest way across."""
     shape = shapely.Polygon(piece.outline)
     ways = [shapely.LineString([at - 200 * way, at + 200 * way]) for way in compass(12)[:6]]
     way = min(ways, key=lambda each: shape.intersection(each.buffer(width / 2)).area or shape.area)

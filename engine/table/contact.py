@@ -15,7 +15,10 @@ CONTACT_STEP = 0.6
 
 
 def touching(scene: Scene, one: Stances, other: Stances) -> Bools:
-    """The limit counts as contact. Figures on the two sides of a thin wall do not touch."""
+    """Tell which pairs are in base contact.
+
+    A gap of exactly CONTACT counts. Figures on the two sides of a thin wall do not touch.
+    """
     one, other = one.paired_with(other)
     close = (one.gap_to(other) <= CONTACT + HAIR) & (np.abs(one.feet - other.feet) <= CONTACT_STEP)
     if close.any():
@@ -24,7 +27,7 @@ def touching(scene: Scene, one: Stances, other: Stances) -> Bools:
 
 
 def spots_touching(mover: Stances, target: Stances, count: int = 96) -> Floats:
-    """Centres, evenly spread round the target, at which the mover's base just touches it."""
+    """Return centres, evenly spread round the target, at which the mover's base just touches it."""
     cores = (mover.base.corners[:, None] + target.base.corners).reshape(-1, 2) + target.at[0]
     reach = mover.base.radius + target.base.radius + CONTACT / 5
     ring = shapely.MultiPoint(cores).convex_hull.buffer(reach, quad_segs=32).exterior

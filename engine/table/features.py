@@ -29,8 +29,8 @@ from engine.table.terrain import ON_THE_OUTLINE, Opening, Terrain
 SAME_LEVEL = 0.15
 
 
-class Fences(NamedTuple):
-    """Upright opaque sheets. The top edge runs straight from `start_top` to `end_top`."""
+class Occluders(NamedTuple):
+    """Upright opaque sheets that block sight. The top edge of each runs straight from `start_top` to `end_top`."""
 
     start: Floats
     end: Floats
@@ -41,7 +41,7 @@ class Fences(NamedTuple):
     """The planes of the two faces of a solid that meet at the top edge, pointing outwards; zeros for a thin wall."""
     owner: Ints
     body: Ints
-    """The owner, if it is solid all the way between this and its other such fences. Otherwise NOTHING."""
+    """The owner, if it is solid all the way between this and its other such sheets. Otherwise NOTHING."""
 
 
 class Feature:
@@ -85,19 +85,19 @@ class Feature:
         return self.slope.height_at(points) if self.slope else np.full(len(points), self.top)
 
     def encloses(self, points: Floats, feet: Floats) -> Bools:
-        """Whether each spot is over the footprint, boundary included, and between bottom and top."""
+        """Tell whether each spot is over the footprint, boundary included, and between bottom and top."""
         between = (feet >= self.bottom - SAME_LEVEL) & (feet < max(self.top - HAIR, self.bottom + SAME_LEVEL))
         return between & self.footprint.contains(points)
 
     def corners(self, least_turn: float) -> Floats:
-        """The convex vertices at which the outline turns by `least_turn` degrees or more."""
+        """Return the convex vertices at which the outline turns by `least_turn` degrees or more."""
         leaving = self.footprint.ends - self.footprint.starts
         arriving = np.roll(leaving, 1, axis=0)
         turn = np.degrees(np.arctan2(cross(arriving, leaving), dot(arriving, leaving)))
         return self.footprint.starts[turn >= least_turn - HAIR]
 
-    def fences(self, index: int) -> Fences:
-        """Sheets that stop exactly the lines of sight that the piece stops, floors and undersides aside."""
+    def occluders(self, index: int) -> Occluders:
+        """Build sheets that stop exactly the lines of sight that the piece stops, floors and undersides aside."""
         if self.slope:
             start, end, start_top, end_top, faces = self.slope.ridges
             is_bulky = (start_top == self.top) & (end_top == self.top)
@@ -112,10 +112,10 @@ class Feature:
         bottom = np.full(len(start), self.bottom) if self.slope else rows[:, 4]
         is_convex = self.bulk.shape.convex_hull.area - self.bulk.shape.area < HAIR
         body = np.where(is_bulky & is_convex, index, NOTHING)
-        return Fences(start, end, bottom, start_top, end_top, faces, np.full(len(start), index), body)
+        return Occluders(start, end, bottom, start_top, end_top, faces, np.full(len(start), index), body)
 
     def _wall_sheets(self, start: Floats, end: Floats) -> Iterator[tuple[float, ...]]:
-        """One straight wall, cut into the rectangles that its openings leave."""
+        """Cut one straight wall into the rectangles that its openings leave."""
         holes = []
         for gap in self.piece.openings:
             sides = np.array([gap.start, gap.end])

@@ -18,6 +18,7 @@ class Finding:
         return np.asarray(self.cause != 0)
 
     def note(self, rows: Ints, cause: int, feature: Ints | int, amount: Floats | float = 0) -> None:
+        """Record a cause for those of the rows that have none yet."""
         new = self.cause[rows] == 0
         self.feature[rows[new]] = np.broadcast_to(feature, rows.shape)[new]
         self.amount[rows[new]] = np.broadcast_to(amount, rows.shape)[new]

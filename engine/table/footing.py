@@ -18,7 +18,7 @@ from engine.table.stances import Stances
 
 GRID = 0.25
 KERB = 0.1
-"""A rise that a base slides over."""
+"""The highest rise that a base slides over without climbing."""
 BRUSH = 0.03
 """How far a base may brush into something on its way past."""
 BALANCE = 0.1
@@ -31,7 +31,10 @@ NEARBY = 0.5
 
 
 class Footing(NamedTuple):
-    """One row for each point and one column for each floor there, lowest first. `z` is infinite for none."""
+    """The floors at some points, with a row for each point and a column for each floor, lowest first.
+
+    `z` is infinite where there is no such floor.
+    """
 
     z: Floats
     ceiling: Floats
@@ -40,7 +43,7 @@ class Footing(NamedTuple):
     difficult: Bools
     ladder: Bools
     opening: Ints
-    """1 in a doorway and 2 in a window, negative on the outer side of the wall."""
+    """A code that is 1 in a doorway and 2 in a window, and negative on the outer side of the wall."""
 
     def take(self, rows: Ints | slice | tuple[Ints, Ints]) -> "Footing":
         columns = (column.take(rows, axis=0) if isinstance(rows, np.ndarray) else column[rows] for column in self)
@@ -65,22 +68,25 @@ class _Obstacle(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Surveyor:
+    """Finds the floors that one figure fits on, among the terrain and the other figures."""
+
     scene: Scene
     size: tuple[float, float]
     mover: Stances
     others: Sequence[tuple[Stances, float]]
-    """The other figures, each with the berth to give it."""
+    """The other figures, each with the distance to keep from it."""
     leap: float = 0
     """The widest gap between raised surfaces that the mover can cross, without stopping."""
 
     @cached_property
     def margin(self) -> float:
-        """Kept between grid points and obstacles, so that a step from one to the next does not cut a corner."""
+        """The gap kept between grid points and obstacles, so that a step between two does not cut a corner."""
         half_step = GRID / np.sqrt(2)
         bulge = min(half_step, half_step**2 / (2 * max(self.mover.base.radius, HAIR)))
         return float(max(0.02, 1.1 * bulge - BRUSH))
 
     def survey(self, points: Floats, *, on_grid: bool) -> Footing:
+        """Find the floors at points of shape (n, 2). Points `on_grid` keep `margin` clear of obstacles."""
         points = np.asfortranarray(np.concatenate([self.mover.at, points]))
         slack = 0.0 if on_grid else self.margin + BRUSH
         features, others = self._near(points[1:])
@@ -93,7 +99,9 @@ class Surveyor:
 
         for chasm in self.scene.chasms(self.leap) if self.leap else ():
             rows = chasm.outline.rows_within(points)
-            floors.append(_Floor(rows, np.full(len(rows), chasm.z), chasm.bank, np.zeros(len(rows), dtype=bool)))
+            floors.append(
+                _Floor(rows, np.full(len(rows), chasm.z), chasm.higher_feature, np.zeros(len(rows), dtype=bool))
+            )
 
         footing = _stack(len(points), floors)
         for obstacle in obstacles:
@@ -108,13 +116,16 @@ class Surveyor:
 
     @cached_property
     def _circles(self) -> tuple[Floats, Floats]:
-        """Round each feature and then each figure: beyond these, it makes no difference."""
+        """The centre and radius of a circle round each feature and then each figure.
+
+        Beyond its circle, it makes no difference.
+        """
         centres = np.concatenate([self.scene.centres, *(other.at for other, _ in self.others)])
-        reaches = np.array([*self.scene.reaches, *(other.base.reach + berth for other, berth in self.others)])
+        reaches = np.array([*self.scene.reaches, *(other.base.reach + clearance for other, clearance in self.others)])
         return centres, reaches + self._reach
 
     def _near(self, points: Floats) -> tuple[list[tuple[int, Feature]], list[tuple[Stances, float]]]:
-        """The features and figures that come near some run of the points."""
+        """Return the features and figures that come near some run of the points."""
         (centres, reaches), runs = self._circles, np.arange(0, len(points), max(16, len(points) // 16))
         low, high = np.minimum.reduceat(points, runs)[:, None], np.maximum.reduceat(points, runs)[:, None]
         near = np.flatnonzero((length(np.clip(centres, low, high) - centres) <= reaches).any(axis=0)).tolist()
@@ -129,10 +140,10 @@ class Surveyor:
         yield _obstacle(np.minimum(room[:, 0], room[:, 1]), -1, np.inf)
 
     def _figures(self, points: Floats, others: Sequence[tuple[Stances, float]]) -> Iterator[_Obstacle]:
-        for other, berth in others:
-            rows = rows_near(points, other.at[0], other.base.reach + berth + self.mover.base.reach + NEARBY)
+        for other, clearance in others:
+            rows = rows_near(points, other.at[0], other.base.reach + clearance + self.mover.base.reach + NEARBY)
             if len(rows):
-                gap = other.base.gap(self.mover.base, points[rows] - other.at[0]) - berth
+                gap = other.base.gap(self.mover.base, points[rows] - other.at[0]) - clearance
                 yield _Obstacle(rows, gap, other.feet[0], np.full(len(rows), other.heads[0]), bars_climbers=True)
 
     def _parts(self, index: int, feature: Feature, points: Floats, slack: float) -> Iterator[_Floor | _Obstacle]:
@@ -155,7 +166,7 @@ class Surveyor:
             return
         top = feature.top_at(points[rows])
         solid = _Obstacle(rows, gap[rows], feature.bottom, top)
-        over = solid.gap < self._keep(solid) + slack
+        over = solid.gap < self._gap_to_keep(solid) + slack
         stable = (inward >= BALANCE) | (top <= feature.bottom + SAME_LEVEL)
         yield solid
         yield _Floor(rows[over], top[over], index, stable[over] & (feature.kind == "block"))
@@ -171,10 +182,10 @@ class Surveyor:
     def _lanes(
         self, feature: Feature, storey: float, ceiling: float, points: Floats, slack: float
     ) -> Iterator[tuple[Ints, int, Bools]]:
-        """The points in each of a storey's openings, its code, and at which of them a base fits between the jambs.
+        """Yield the points in each of a storey's openings, its code, and at which points a base fits through.
 
-        However narrow the opening, its lane is wide enough to hold a row of grid points. Off the grid it flares
-        to either side of the wall, as a step into it from one grid point to the next cuts the corner.
+        However narrow the opening, its lane is wide enough to hold a row of grid points. Off the grid it flares to
+        either side of the wall, as a step into it from one grid point to the next cuts the corner.
         """
         for gap in feature.piece.openings:
             if storey - HAIR <= feature.bottom + gap.sill < ceiling - HAIR:
@@ -183,12 +194,12 @@ class Surveyor:
                 along, offsets = direction(end - start), points[near] - (start + end) / 2
                 aside, out = np.abs(dot(along, offsets)), np.abs(cross(along, offsets))
                 spare = float(length(end - start) / 2 - self.mover.base.extent(along))
-                lane = aside <= max(spare, NARROWEST_LANE) + np.minimum(out, GRID * (slack > 0))
+                lane = aside <= max(spare, NARROWEST_LANE) + np.minimum(out, GRID if slack > 0 else 0)
                 rows = np.flatnonzero(lane & (out <= self.mover.base.reach + self.margin + 0.1))
                 yield near[rows], 1 if gap.kind == "door" else 2, (aside[rows] <= spare) & (gap.kind == "door")
 
-    def _keep(self, obstacle: _Obstacle) -> float:
-        """The gap to keep from an obstacle. A figure that starts closer than that may still walk away."""
+    def _gap_to_keep(self, obstacle: _Obstacle) -> float:
+        """Return the gap to keep from an obstacle. A figure that starts closer than that may still walk away."""
         starts_near = len(obstacle.rows) > 0 and obstacle.rows[0] == 0
         if starts_near and obstacle.low < self.mover.heads[0] and obstacle.high[0] > self.mover.feet[0] + KERB:
             return min(self.margin, float(obstacle.gap[0]) - HAIR)
@@ -200,7 +211,7 @@ class Surveyor:
         level = ~overhead & (obstacle.high[:, None] > z + KERB)
         if obstacle.bars_climbers:
             level |= ~overhead & (self.scene.wall_feet[footing.owner[rows]] < obstacle.high[:, None])
-        overlaps = (obstacle.gap < self._keep(obstacle) - slack)[:, None]
+        overlaps = (obstacle.gap < self._gap_to_keep(obstacle) - slack)[:, None]
         footing.z[rows] = np.where(level & overlaps, np.inf, z)
         footing.ceiling[rows] = np.minimum(footing.ceiling[rows], np.where(overhead & overlaps, obstacle.low, np.inf))
         footing.can_stop[rows] &= ~(level & (obstacle.gap < -TOUCH)[:, None])
@@ -224,7 +235,7 @@ class Surveyor:
 
 
 def _lowest_first(footing: Footing) -> Footing:
-    """Most points have only the table, so only the others are sorted."""
+    """Sort each point's floors by height. Most points have only the table, and are skipped."""
     raised = (
         np.flatnonzero(np.isfinite(footing.z[:, 1:]).any(axis=1)) if footing.z.shape[1] > 1 else np.empty(0, dtype=int)
     )

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def grouped(things: Iterable[T], key: Callable[[T], object]) -> Iterator[list[T]]:
-    """Those with equal keys together, wherever they come, in the order of first appearance."""
+    """Yield lists of the things with equal keys, in the order in which the keys first appear."""
     groups: dict[object, list[T]] = {}
     for thing in things:
         groups.setdefault(key(thing), []).append(thing)

@@ -1,4 +1,4 @@
-"""Headings: degrees to the left of +y."""
+"""Headings, which are degrees to the left of +y."""
 
 import math
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ def heading_towards(start: Sequence[float], end: Sequence[float]) -> float:
 
 
 def turn_between(old: float, new: float) -> float:
-    """The shorter way round."""
+    """Return the turn from one heading to another, the shorter way round."""
     return (new - old + 180) % 360 - 180
 
 
 def turn_into_line(old: float, new: float) -> float:
-    """For a hull, which may point either way along the line."""
+    """Return the smallest turn that puts a hull along a heading, pointing either way."""
     return (new - old + 90) % 180 - 90
 
 

@@ -25,7 +25,7 @@ class Storey(NamedTuple):
 
 
 def storeys_behind_doors(table: Table, figure: Figure, reach: float) -> list[Storey]:
-    """Of the roofed building with the nearest door within reach, just inside that door."""
+    """List the storeys just inside the nearest door within reach, of a building with a roof or floors."""
     thresholds = [
         (float(length(inside - figure.at)), index, inside)
         for index, feature in enumerate(scene_of(table.terrain).features)
@@ -40,7 +40,7 @@ def storeys_behind_doors(table: Table, figure: Figure, reach: float) -> list[Sto
 
 
 def other_storeys(table: Table, figure: Figure) -> list[Storey]:
-    """Straight above and below it."""
+    """List the storeys straight above and below a figure."""
     return [
         storey
         for feature in scene_of(table.terrain).features
@@ -51,7 +51,7 @@ def other_storeys(table: Table, figure: Figure) -> list[Storey]:
 
 
 def _is_over_or_under(feature: Feature, figure: Figure) -> bool:
-    outline, reach = feature.footprint, figure.base.reach * _is_a_walkway(feature)
+    outline, reach = feature.footprint, figure.base.reach if _is_a_walkway(feature) else 0
     may_be = (reach or feature.kind == "interior") and math.dist(outline.centre, figure.at) <= outline.reach + reach
     return bool(may_be and outline.distance(np.array([figure.at]))[0] <= reach)
 

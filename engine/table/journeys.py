@@ -17,7 +17,7 @@ from engine.table.steps import Walker
 
 
 def journey(walker: Walker, stops: Sequence[Position]) -> Route | None:
-    """The cheapest route through each of the stops in turn."""
+    """Find the cheapest route through each of the stops in turn."""
     legs, mover = [], walker.surveyor.mover
     for stop in np.array(stops):
         leg = _leg(replace(walker, surveyor=replace(walker.surveyor, mover=mover)), stop)
@@ -45,7 +45,10 @@ def _leg(walker: Walker, end: Floats) -> Route | None:
 
 
 def in_the_way_of_flight(scene: Scene, mover: Stances, path: Sequence[Position], ceiling: float) -> str | None:
-    """A solid that rises more than `ceiling` above the start, or a roof, that the straight legs cannot clear."""
+    """Name a piece that a flight along the path cannot clear, if there is one.
+
+    That is a solid that rises more than `ceiling` above the start, or a roof over either end.
+    """
     line = shapely.LineString([point[:2] for point in path])
     highest = mover.feet[0] + ceiling + KERB
     for feature in scene.features:

@@ -15,7 +15,7 @@ TRIES = 40
 
 
 def generated_table(seed: int, size: Size = (36, 36), pieces: int | None = None) -> Table:
-    """Pieces of every kind at any angle, kept off the two sides' edges and apart from each other."""
+    """Make a table with pieces of every kind at any angle, off the sides' edges and apart from each other."""
     random = Random(seed)
     wanted = pieces or round(PIECES_A_SQUARE_INCH * size[0] * size[1])
     ground = shapely.box(0.5, EDGE, size[0] - 0.5, size[1] - EDGE)

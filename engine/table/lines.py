@@ -38,7 +38,7 @@ class Lines:
 
     @classmethod
     def between(cls, one: Stances, other: Stances) -> Self:
-        """Centre lines: from base edge to base edge, feet to feet below and head to head above."""
+        """Build centre lines from base edge to base edge, running feet to feet below and head to head above."""
         one, other = one.paired_with(other)
         along = direction(other.at - one.at)
         leave = one.base.chord(along, 0.0)[1]
@@ -61,7 +61,7 @@ class Lines:
         return self.start + distance[:, None] * direction(self.end - self.start)
 
     def near(self, centres: Floats, reaches: Floats) -> Iterator[tuple[int, Ints]]:
-        """Each circle that some of the lines may touch, with the rows of those lines."""
+        """Yield each circle that some of the lines may touch, with the rows of those lines."""
         cos, sin = direction(self.end - self.start).T
         dx, dy = (centres[:, axis, None] - self.start[:, axis] for axis in (0, 1))
         on, room = cos * dx + sin * dy, reaches[:, None]
@@ -70,10 +70,10 @@ class Lines:
             yield int(index), np.flatnonzero(touched[index])
 
     def through(self, outline: Outline, bottom: float, top: float) -> Passage:
-        """The stretch of each ribbon that is over the outline and overlaps the heights between bottom and top.
+        """Find the stretch of each ribbon that is over the outline and between the heights `bottom` and `top`.
 
-        A line along an edge is inside when the outline is on its left, so it passes through exactly one of
-        two pieces that share that edge.
+        A line along an edge is inside when the outline is on its left, so it passes through exactly one of two pieces
+        that share that edge.
         """
         first, last = self._between_heights(bottom, top)
         along = direction(self.end - self.start)[:, None]
@@ -98,14 +98,14 @@ class Lines:
         )
 
     def meet(self, body: Stances) -> Bools:
-        """Whether each ribbon passes through a figure that stands in one place."""
+        """Tell whether each ribbon passes through a figure that stands in one place."""
         along, offset = direction(self.end - self.start), body.at[0] - self.start
         aside, (first, last) = -cross(along, offset), self._between_heights(body.feet[0], body.heads[0])
         enters, leaves = (dot(along, offset) + each for each in body.base.chord(along, aside))
         return np.minimum(leaves, last) - np.maximum(enters, first) > HAIR
 
     def passages(self, scene: Scene) -> Iterator[tuple[int, Ints, Passage]]:
-        """Each feature that some of the lines pass through, with the rows of those lines. Fields are flat."""
+        """Yield each feature but a field that some of the lines pass through, with the rows of those lines."""
         for index, rows in self.near(scene.centres, scene.reaches):
             feature = scene.features[index]
             if feature.kind == "field":
@@ -126,7 +126,7 @@ class Lines:
         return first * self.length, np.maximum(first, last) * self.length
 
     def _dip_under(self, feature: Feature) -> Bools | bool:
-        """Whether the lower edge is ever below a sloping top. It always is below a flat one that it passes."""
+        """Tell whether the lower edge is ever below a sloping top. It always is below a flat one that it passes."""
         if feature.slope is None:
             return True
         ridges, run = feature.slope.ridges, (self.end - self.start)[:, None]

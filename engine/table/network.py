@@ -1,4 +1,4 @@
-"""Finding routes: a grid laid out from the mover's own centre, with a node for each floor of each cell."""
+"""The navigation grid, which is laid out from the mover's own centre with a node for each floor of each cell."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ KNIGHT_MOVES = [(dx, dy) for dx in (-2, -1, 1, 2) for dy in (-2, -1, 1, 2) if ab
 BORDER = 2
 
 Edges = tuple[Ints, Ints, Floats, Bools]
-"""From, to, the effort, and whether it is a climb that may not fit into one move."""
+"""Each edge's source, target and effort, and whether it is a climb that may not fit into one move."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Reach:
         return straighten(self.network.walker, self.network.waypoints(chain[::-1]))
 
     def area(self) -> shapely.Geometry:
-        """The ground that the base can end on. Drawn an inch too large and shrunk, to smooth the grid away."""
+        """Return the ground that the base can end on. It is grown by an inch and shrunk, to smooth the grid away."""
         mover = self.network.walker.surveyor.mover
         at = self.places.at
         at = at[np.lexsort(at.T)]
@@ -59,8 +59,8 @@ class Reach:
 
 
 @dataclass(frozen=True, eq=False)
-class Fan:
-    """By source and node."""
+class ShortestPaths:
+    """The cheapest ways from several sources, as arrays by source and node."""
 
     network: "Network"
     effort: Floats
@@ -72,7 +72,7 @@ class Fan:
 
 class Network:
     def __init__(self, walker: Walker, within: float | Floats = np.inf) -> None:
-        """How far it extends: all round, or as [[left, near], [right, far]]."""
+        """Build the grid, as far as `within` extends: one distance all round, or [[left, near], [right, far]]."""
         self.walker = walker
         start, size = walker.surveyor.mover.at[0], np.array(walker.surveyor.size)
         before, after = np.ceil(np.clip([start, size - start], 0, within) / GRID).astype(int) + BORDER
@@ -101,7 +101,7 @@ class Network:
         return self.walker.surveyor.mover.elsewhere(self._at[nodes // self._floors], self._footing.z.ravel()[nodes])
 
     def waypoints(self, chain: Ints) -> Floats:
-        """A chain of nodes as points in space, without those in the middle of a straight stretch."""
+        """Convert a chain of nodes to points in space, without those in the middle of a straight stretch."""
         places = self.stances(chain)
         arriving, leaving = np.diff(places.at, axis=0)[:-1], np.diff(places.at, axis=0)[1:]
         turns = np.ones(len(chain), dtype=bool)
@@ -121,21 +121,21 @@ class Network:
         ends = (cost <= allowance + HAIR) & self._footing.can_stop.ravel()[nodes]
         return Reach(self, allowance, nodes[ends], cost[ends], came_from)
 
-    def fan_out(self, sources: Ints, limit: float, *, on_easy_ground: bool = False) -> Fan:
-        """From each of several nodes, for figures that are all shaped like the mover."""
+    def search_from(self, sources: Ints, limit: float, *, on_easy_ground: bool = False) -> ShortestPaths:
+        """Search from each of several nodes, for figures that are all shaped like the mover."""
         cells = self._at[sources // self._floors]
         is_open = ((self._at >= cells.min(axis=0) - limit) & (self._at <= cells.max(axis=0) + limit)).all(axis=1)
         is_open = np.repeat(is_open, self._floors) & ~(self._footing.difficult.ravel() & on_easy_ground)
         near = np.flatnonzero(is_open.take(self._sources) & is_open.take(self._targets))
         graph = self._graph(self._efforts[near], self._sources[near], self._targets[near])
-        return Fan(self, *dijkstra(graph, indices=sources, limit=limit + HAIR, return_predecessors=True))
+        return ShortestPaths(self, *dijkstra(graph, indices=sources, limit=limit + HAIR, return_predecessors=True))
 
     @cached_property
     def stops(self) -> Ints:
         return np.flatnonzero(np.isfinite(self._footing.z) & self._footing.can_stop)
 
     def nearest_nodes(self, places: Stances) -> Ints:
-        """For each place, the nearest node on its floor, or NOTHING if none is beside it."""
+        """Return the nearest node to each place on its floor, or NOTHING if none is beside it."""
         nearest = np.rint((places.at - self._at[0]) / GRID).astype(int)[:, None] + [(0, 0), *NEIGHBOURS, *KNIGHT_MOVES]
         cells = np.ravel_multi_index((nearest[..., 0], nearest[..., 1]), self._shape, mode="clip")
         gaps = length(self._at[cells] - places.at[:, None])[..., None]
@@ -146,14 +146,17 @@ class Network:
         return np.where(np.isfinite(gaps.min(axis=1)), nodes, NOTHING)
 
     def way_to(self, goals: Ints) -> tuple[Floats, Floats | None]:
-        """Over any number of moves: the effort from each node to the nearest goal, and the waypoints from the start."""
+        """Return the effort from each node to the nearest goal, and the waypoints from the start.
+
+        The way may take any number of moves.
+        """
         if not len(goals):
             return np.full(self._footing.z.size, np.inf), None
         remaining, onwards, _ = dijkstra(self._backwards, indices=goals, min_only=True, return_predecessors=True)
         return remaining, self.waypoints(_follow(onwards, self.start)) if np.isfinite(remaining[self.start]) else None
 
     def reachable(self) -> tuple[Ints, Floats]:
-        """The start and every stopping place that any number of moves can reach, and the effort to each."""
+        """Return the start and every stopping place that any number of moves can reach, and the effort to each."""
         effort = dijkstra(self._backwards.T.tocsr(), indices=self.start)
         nodes = np.r_[self.start, np.flatnonzero(np.isfinite(effort) & self._footing.can_stop.ravel())]
         return nodes, effort[nodes]
@@ -210,7 +213,7 @@ class Network:
             yield *ends, price[climbed], price[climbed] > self.walker.allowance
 
     def _difficult_lengths(self, nodes: Ints, came_from: Ints) -> Floats:
-        """How far the way to each node runs in difficult ground, summed by doubling back along the tree."""
+        """Sum how far the way to each node runs in difficult ground, by pointer jumping up the tree."""
         parents = np.where(came_from[nodes] < 0, nodes, came_from[nodes])
         difficult = self._footing.difficult.ravel()
         runs = length(self.stances(nodes).at - self.stances(parents).at)

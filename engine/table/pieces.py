@@ -65,7 +65,7 @@ class Figure(Miniature):
     elevation: Height | None = None
     miniature: Name | None = None
     sign: Annotated[str, Field(max_length=3)] | None = None
-    """Drawn on its base, to tell it from the rest of its unit."""
+    """The letters that are drawn on its base, to tell it from the rest of its unit."""
     stowed: bool | None = None
     """It has been taken off for a while, and the rules will bring it back."""
     uncertainty: Uncertainty = 0
@@ -77,7 +77,7 @@ class Figure(Miniature):
 
     @property
     def is_suppressed(self) -> bool:
-        """Its miniature may be lying on its side, with its tags out of view."""
+        """Whether it is suppressed, in which case its miniature may be lying down with its tags hidden."""
         return self.extras.get("suppressed") is True
 
     @property
@@ -144,7 +144,7 @@ class Table(Record):
         return any(figure.id == figure_id for figure in self.figures)
 
     def figure(self, figure_id: str) -> Figure:
-        """By its id, or failing that by an id or name that only one figure has in any letter case."""
+        """Find a figure by its id, or else by an id or name that only one figure has in any letter case."""
         word = plain_word(figure_id)
         matches = [figure for figure in self.figures if figure.id == figure_id] or [
             figure for figure in self.figures if word in (plain_word(figure.id), plain_word(figure.name))
@@ -155,7 +155,7 @@ class Table(Record):
         raise InputError(f"there is no figure {figure_id!r} on the table; {hint}")
 
     def including(self, figure: Figure) -> Self:
-        """With this figure, in place of any that has its id."""
+        """Return the table with this figure, in place of any that has its id."""
         figures = {other.id: other for other in self.figures} | {figure.id: figure}
         return self.model_copy(update={"figures": tuple(figures.values())})
 
@@ -163,7 +163,7 @@ class Table(Record):
         return self.model_copy(update={"figures": tuple(other for other in self.figures if other.id != figure_id)})
 
     def holds(self, at: Point) -> bool:
-        """Whether a figure there is in play: on the table, or overhanging its edge by up to an inch."""
+        """Tell whether a figure there is in play: on the table, or overhanging its edge by up to an inch."""
         return all(-OVERHANG <= along <= side + OVERHANG for along, side in zip(at, self.size, strict=True))
 
     def overlaps(self, piece: Terrain) -> bool:

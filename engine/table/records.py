@@ -15,7 +15,7 @@ class InputError(ValueError):
 
 
 def plain_word(value: object) -> object:
-    """A keyword as we spell it, whatever its letter case and spacing."""
+    """Put a string in lower case with single spaces. Any other value is returned as it is."""
     return " ".join(value.lower().split()) if isinstance(value, str) else value
 
 
@@ -28,7 +28,7 @@ Position = tuple[Coordinate, Coordinate, Height]
 
 
 class Record(BaseModel):
-    """Immutable, and keeps the fields that it does not know for the rule sets to read."""
+    """An immutable model that is read from a file. It keeps unknown fields, for the rule sets to read."""
 
     model_config = ConfigDict(
         frozen=True, extra="allow", allow_inf_nan=False, coerce_numbers_to_str=True, populate_by_name=True
@@ -56,7 +56,7 @@ def refuse_repeats(what: str, names: Iterable[Hashable]) -> None:
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:
-    """The end of a message about an unknown word: the nearest choice, or failing that some of them."""
+    """Write the end of a message about an unknown word: the nearest choice, or else some of the choices."""
     spellings = {choice.lower(): choice for choice in choices}
     if nearest := get_close_matches(word.lower(), spellings, n=1, cutoff=0.5):
         return f"did you mean {spellings[nearest[0]]!r}?"
@@ -65,11 +65,11 @@ def suggestion(word: str, choices: Collection[str]) -> str:
         return f"did you mean {by_last_word[nearest[0]]!r}?"
     if not choices:
         return "there are none"
-    return f"choose from {', '.join(sorted(choices)[:12])}{', ...' * (len(choices) > 12)}"
+    return f"choose from {', '.join(sorted(choices)[:12])}{', ...' if len(choices) > 12 else ''}"
 
 
 def misspellings(record: Record, also_known: Collection[str], where: str = "") -> Iterator[str]:
-    """A warning for each unknown field, here or further down, that resembles a known one."""
+    """Yield a warning for each unknown field, here or further down, that resembles a known one."""
     own = type(record).model_fields
     known = {*own, *also_known}
     where = getattr(record, "id", where)

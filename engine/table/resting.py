@@ -13,15 +13,15 @@ from engine.table.records import InputError, Point, Position
 from engine.table.scene import Scene, scene_of
 
 SEARCHES = ((0.1, 0.02), (2.0, 0.1), (8.0, 0.25))
-"""How far round to look, and how finely."""
+"""The radius and the spacing of each search for a place, in the order in which they are tried."""
 ON_TOP = 0.15
 """A base whose centre is this near an obstacle was put on it. One that overlaps it by less was put against it."""
-MARGIN = 1.5
-FILE = 2.5
+EDGE_MARGIN = 1.5
+EDGE_SPACING = 2.5
 
 
 def resting_place(table: Table, figure: Figure, at: Point, level: float | None = None) -> Position:
-    """The nearest place that holds its base, on the floor nearest `level`, or else on the top one.
+    """Find the nearest place that holds a figure's base, on the floor nearest `level`, or else on the top one.
 
     A figure that is put on top of an obstacle stays on the side that it came from, if there is room there.
     """
@@ -68,7 +68,10 @@ def _is_beyond(obstacle: Feature, start: Point, spots: Floats) -> Bools:
 
 
 def _upstairs(scene: Scene, spots: Floats, z: Floats, level: float, reach: float) -> Bools:
-    """A base that overlaps a building's wall fits on its roof, which is not where a figure below was being put."""
+    """Tell which floors are storeys of a building above `level`.
+
+    A base that overlaps a building's wall fits on its roof, which is not where a figure below was being put.
+    """
     is_upstairs = np.zeros(z.shape, dtype=bool)
     for building in (each for each in scene.features if each.kind == "interior"):
         own = min(building.levels, key=lambda storey: abs(storey - level))
@@ -78,22 +81,24 @@ def _upstairs(scene: Scene, spots: Floats, z: Floats, level: float, reach: float
 
 
 def at_rest(table: Table, figure: Figure, level: float | None) -> Figure:
-    """The figure, at the resting place nearest to where it is."""
+    """Return the figure at the resting place nearest to where it is."""
     x, y, z = resting_place(table, figure, figure.at, level)
     return figure.model_copy(update={"at": (x, y), "elevation": z})
 
 
 def free_file(table: Table, side: Side) -> Point:
-    """The place nearest the middle in a line along that side's edge."""
+    """Find the free place nearest the middle of that side's edge."""
     width, depth = table.size
-    y = MARGIN if side == "player" else depth - MARGIN
-    files = sorted((FILE * number for number in range(1, int(width / FILE))), key=lambda x: abs(x - width / 2))
-    taken = [figure.at[0] for figure in table.figures if abs(figure.at[1] - y) < FILE]
-    return next((x for x in files if all(abs(x - other) > FILE / 2 for other in taken)), width / 2), y
+    y = EDGE_MARGIN if side == "player" else depth - EDGE_MARGIN
+    columns = sorted(
+        (EDGE_SPACING * number for number in range(1, int(width / EDGE_SPACING))), key=lambda x: abs(x - width / 2)
+    )
+    taken = [figure.at[0] for figure in table.figures if abs(figure.at[1] - y) < EDGE_SPACING]
+    return next((x for x in columns if all(abs(x - other) > EDGE_SPACING / 2 for other in taken)), width / 2), y
 
 
 def with_elevations(table: Table) -> Table:
-    """Every figure says what it stands on."""
+    """Return the table with every figure's elevation filled in from what it stands on."""
     scene = scene_of(table.terrain)
     for figure in table.figures:
         table = table.including(figure.model_copy(update={"elevation": float(scene.stance(figure).feet[0])}))

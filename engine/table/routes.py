@@ -16,7 +16,7 @@ DECIMALS = 4
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """One row for each small step. The costs are running totals."""
+    """A path with one row for each small step. The costs are running totals."""
 
     at: Floats
     z: Floats
@@ -60,7 +60,7 @@ class Route:
         return tuple((x, y, z) for x, y, z in self.waypoints.round(DECIMALS).tolist())
 
     def surfaces(self) -> list[int]:
-        """The features whose tops it walks on, in order, with NOTHING for the table."""
+        """List the features whose tops it walks on, in order, with NOTHING for the table."""
         return [owner for owner, _ in groupby(np.where(self.z > KERB, self.owner, NOTHING).tolist())]
 
     def openings(self) -> list[str]:
@@ -97,33 +97,41 @@ def walk(walker: Walker, waypoints: Floats) -> Route | None:
     floors = [int(nearest_floor[0])]
     for landing in landings.tolist():
         floors.append(landing[floors[-1]])
-    trodden = footing.take((np.arange(len(at)), np.array(floors)))
+    walked_on = footing.take((np.arange(len(at)), np.array(floors)))
     plain = np.cumsum([0, *prices[np.arange(len(runs)), floors[:-1]]])
-    if not np.isfinite(plain[-1] + trodden.z[0]):
+    if not np.isfinite(plain[-1] + walked_on.z[0]):
         return None
-    in_difficult = np.cumsum([0, *(runs * (trodden.difficult[:-1] * 0.5 + trodden.difficult[1:] * 0.5))])
+    in_difficult = np.cumsum([0, *(runs * (walked_on.difficult[:-1] * 0.5 + walked_on.difficult[1:] * 0.5))])
     cost, effort = walker.tariff.total(plain, in_difficult), plain + in_difficult * walker.tariff.difficult_rate
     return Route(
-        at, trodden.z, cost, effort, trodden.can_stop, turns, trodden.owner, trodden.opening, trodden.difficult
+        at,
+        walked_on.z,
+        cost,
+        effort,
+        walked_on.can_stop,
+        turns,
+        walked_on.owner,
+        walked_on.opening,
+        walked_on.difficult,
     )
 
 
 def straighten(walker: Walker, waypoints: Floats) -> Route | None:
-    """The cheapest of the given route, a beeline to its end, and the route with its needless turns cut out."""
-    beeline = _leg(walker, waypoints[0], waypoints[-1])
-    if beeline and beeline.total <= length(waypoints[-1] - waypoints[0]) + HAIR:
-        return beeline
-    crooked = walk(walker, waypoints)
-    if crooked is None:
-        return beeline
-    corners, efforts = crooked.waypoints, crooked.effort[crooked.turns]
+    """Return the cheapest of the given route, a straight line to its end, and the route without needless turns."""
+    straight = _leg(walker, waypoints[0], waypoints[-1])
+    if straight and straight.total <= length(waypoints[-1] - waypoints[0]) + HAIR:
+        return straight
+    original = walk(walker, waypoints)
+    if original is None:
+        return straight
+    corners, efforts = original.waypoints, original.effort[original.turns]
 
     def shortcut(first: int, last: int, to_beat: float) -> float | None:
         leg = _leg(walker, corners[first], corners[last])
         return float(leg.effort[-1]) if leg and leg.effort[-1] <= to_beat + STRIDE / 2 else None
 
     def split(first: int, last: int) -> dict[int, float]:
-        """The corners to keep after `first`, each with the effort of the leg that ends there."""
+        """Return the corners to keep after `first`, each with the effort of the leg that ends there."""
         to_beat = float(efforts[last] - efforts[first])
         effort = to_beat if last == first + 1 else shortcut(first, last, to_beat)
         if effort is not None:
@@ -138,9 +146,9 @@ def straighten(walker: Walker, waypoints: Floats) -> Route | None:
         if merged is not None:
             kept.pop()
         kept.append((corner, effort if merged is None else merged))
-    taut = walk(walker, corners[[corner for corner, _ in kept]])
+    shortened = walk(walker, corners[[corner for corner, _ in kept]])
     return min(
-        (route for route in (beeline, taut, crooked) if route),
+        (route for route in (straight, shortened, original) if route),
         key=lambda route: route.total + len(route.waypoints) * STRIDE / 10,
     )
 
@@ -163,7 +171,7 @@ def tighten(walker: Walker, route: Route) -> Route:
 
 
 def _leg(walker: Walker, start: Floats, end: Floats) -> Route | None:
-    """A straight walk that ends on the level that was meant."""
+    """Walk in a straight line, and return the route if it ends on the level that was meant."""
     route = walk(walker, np.stack([start, end]))
     is_good = route and abs(route.z[-1] - end[2]) <= KERB and route.longest_stretch <= walker.allowance + HAIR
     return route if is_good else None

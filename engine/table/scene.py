@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from engine.table.arrays import HAIR, Floats, Ints
-from engine.table.features import SAME_LEVEL, Feature, Fences
+from engine.table.features import SAME_LEVEL, Feature, Occluders
 from engine.table.pieces import Figure
 from engine.table.shapes import Outline
 from engine.table.stances import Stances
@@ -21,10 +21,12 @@ LEAP_STEP = 1
 
 
 class Chasm(NamedTuple):
+    """A gap between two raised surfaces that a figure might leap."""
+
     outline: Outline
     z: float
-    bank: int
-    """The higher of the two features."""
+    higher_feature: int
+    """The index of the higher of the two features."""
 
 
 class Scene:
@@ -38,7 +40,7 @@ class Scene:
         return self.features[index].piece.label
 
     def surface_at(self, points: Floats) -> Floats:
-        """The top of the highest block over each point, else the table."""
+        """Return the height of the highest block over each point, or 0 where there is none."""
         heights = np.zeros(len(points))
         for feature in self.features:
             if feature.kind == "block":
@@ -52,21 +54,24 @@ class Scene:
         return Stances(figure.base, figure.height, at, feet)
 
     @cached_property
-    def fences(self) -> Fences:
-        """All the features' fences, in their order."""
+    def occluders(self) -> Occluders:
+        """The occluders of all the features, in the features' order."""
         nobody = np.empty(0, dtype=int)
         points, heights = np.empty((0, 2)), np.empty(0)
-        none = Fences(points, points, heights, heights, heights, np.empty((0, 2, 4)), nobody, nobody)
-        each = [feature.fences(index) for index, feature in enumerate(self.features)]
-        return Fences(*map(np.concatenate, zip(none, *each, strict=True)))
+        none = Occluders(points, points, heights, heights, heights, np.empty((0, 2, 4)), nobody, nobody)
+        each = [feature.occluders(index) for index, feature in enumerate(self.features)]
+        return Occluders(*map(np.concatenate, zip(none, *each, strict=True)))
 
     def near(self, places: Stances, distance: float) -> Ints:
-        """The features that might be within that distance of a base at some place, and perhaps a few more."""
+        """Return the features that are within that distance of a base at some place, and perhaps a few more."""
         return places.may_come_within(distance, self.centres, self.reaches)
 
     @cached_property
     def wall_feet(self) -> Floats:
-        """By feature, with the table last: what it stands on if it is a linear piece, and otherwise infinity."""
+        """The height of the foot of each linear feature.
+
+        It is infinite for the others, and for the table, which comes last.
+        """
         return np.array([*(each.bottom if each.kind == "linear" else np.inf for each in self.features), np.inf])
 
     @cached_property
@@ -86,7 +91,7 @@ class Scene:
         return (*undersides, *((index, z) for index, feature in interiors for z in feature.levels[1:]))
 
     def chasms(self, widest: float) -> tuple[Chasm, ...]:
-        """The air between raised surfaces of much the same height that are up to `widest` apart."""
+        """Find the gaps of up to `widest` between raised surfaces of much the same height."""
         if widest not in self._chasms:
             self._chasms[widest] = tuple(self._find_chasms(widest))
         return self._chasms[widest]
@@ -101,8 +106,8 @@ class Scene:
         ]
         for (_, low, one), (index, high, other) in combinations(sorted(raised, key=lambda each: each[1]), 2):
             if high - low <= LEAP_STEP and 0 < one.distance(other) <= widest + HAIR:
-                banks = one.intersection(other.buffer(widest + SEAM)) | other.intersection(one.buffer(widest + SEAM))
-                yield Chasm(Outline(banks.convex_hull), high, index)
+                edges = one.intersection(other.buffer(widest + SEAM)) | other.intersection(one.buffer(widest + SEAM))
+                yield Chasm(Outline(edges.convex_hull), high, index)
 
     def _is_held_up(self, feature: Feature) -> bool:
         under = [
@@ -120,9 +125,9 @@ def scene_of(terrain: tuple[Terrain, ...]) -> Scene:
 
 
 def _seams(terrain: tuple[Terrain, ...]) -> list[list[shapely.Polygon]]:
-    """For each piece, fillets to the taller solids that it all but touches.
+    """Return, for each piece, polygons that close the gaps to the taller solids that it all but touches.
 
-    Two walls that were pushed together are a hair apart to a camera, and nobody should see between them.
+    Two walls that were pushed together are slightly apart to a camera, and nobody should see between them.
     """
     seams: list[list[shapely.Polygon]] = [[] for _ in terrain]
     solids = [index for index, piece in enumerate(terrain) if piece.kind not in ("area", "field") and not piece.crest]

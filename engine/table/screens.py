@@ -29,21 +29,24 @@ KNEES = 0.25
 
 
 class Screening(NamedTuple):
-    """For each pair of viewer and target."""
+    """How far other bodies hide the target, for each pair of viewer and target."""
 
     is_hidden: Bools
     is_centre_hidden: Bools
     is_partly_hidden: Bools
-    """From wherever the viewer looks."""
+    """Whether some of the target is hidden from wherever on its base the viewer looks."""
     body: Ints
-    """One of those in the way."""
+    """The index of one of the bodies in the way."""
 
 
 def screening(viewers: Stances, targets: Stances, bodies: Sequence[Stances], own: Ints) -> Screening:
-    """`own` has two columns: which of the bodies, if any, is each pair's viewer and its target."""
+    """Work out how far the bodies hide each target from its viewer.
+
+    `own` has two columns: which of the bodies, if any, is each pair's viewer and its target.
+    """
     viewers, targets = viewers.paired_with(targets)
     heads, legs = np.zeros((2, len(viewers)), dtype=np.int64)
-    culprit = np.full(len(viewers), NOTHING)
+    screener = np.full(len(viewers), NOTHING)
     for numbers, batch in _batches(bodies):
         room = batch.base.reach + max(viewers.base.reach, targets.base.reach)
         is_near = segment_distance(batch.at, viewers.at[:, None], targets.at[:, None]) < room
@@ -52,9 +55,9 @@ def screening(viewers: Stances, targets: Stances, bodies: Sequence[Stances], own
             over_heads, over_legs = _stopped(viewers[pair], targets[pair], batch[body])
             np.bitwise_or.at(heads, pair, over_heads)
             np.bitwise_or.at(legs, pair, over_legs)
-            culprit[pair[over_legs > 0]] = numbers[body[over_legs > 0]]
+            screener[pair[over_legs > 0]] = numbers[body[over_legs > 0]]
     from_each_spot = (legs[:, None] & BITS.sum(axis=1)) > 0
-    return Screening(heads == EVERY_LINE, (heads & CENTRE_LINE) > 0, from_each_spot.all(axis=1), culprit)
+    return Screening(heads == EVERY_LINE, (heads & CENTRE_LINE) > 0, from_each_spot.all(axis=1), screener)
 
 
 def _batches(bodies: Sequence[Stances]) -> Iterator[tuple[Ints, Stances]]:
@@ -63,7 +66,7 @@ def _batches(bodies: Sequence[Stances]) -> Iterator[tuple[Ints, Stances]]:
 
 
 def _stopped(viewers: Stances, targets: Stances, bodies: Stances) -> tuple[Ints, Ints]:
-    """As bits, the lines to the target's head that each body stops, and those to its knees."""
+    """Return, as bits, the lines to the target's head that each body stops, and those to its knees."""
     left = left_of(direction(targets.at - viewers.at))
     eyes, aims = (
         each.at[:, None] + ACROSS[:, None] * (left * each.base.extent(left)[:, None])[:, None]

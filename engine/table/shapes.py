@@ -27,12 +27,12 @@ class Base:
 
     @property
     def reach(self) -> float:
-        """From the centre to the farthest point."""
+        """The distance from the centre to the farthest point."""
         return self.radius + math.hypot(*self.half_sides)
 
     @property
     def waist(self) -> float:
-        """From the centre to the nearest edge."""
+        """The distance from the centre to the nearest edge."""
         return self.radius + min(self.half_sides)
 
     @cached_property
@@ -45,11 +45,11 @@ class Base:
         return np.asarray(np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]) * self.half_sides @ self.axes)
 
     def extent(self, towards: Floats) -> Floats:
-        """How far the base sticks out along each unit vector."""
+        """Return how far the base sticks out along each unit vector."""
         return np.asarray(self.radius + np.abs(towards @ self.axes.T) @ np.array(self.half_sides))
 
     def chord(self, along: Floats, aside: Floats | float) -> tuple[Floats, Floats]:
-        """Where a line enters and leaves the base. It runs `along`, `aside` to the left of the centre."""
+        """Return where a line enters and leaves the base. It runs `along`, `aside` to the left of the centre."""
         if self.is_round:
             half = np.sqrt(np.maximum(self.radius**2 - np.square(aside), 0)) + np.zeros(along.shape[:-1])
             return -half, half
@@ -60,11 +60,11 @@ class Base:
         return (middle - half).max(axis=-1), (middle + half).min(axis=-1)
 
     def gap(self, other: "Base", offsets: Floats) -> Floats:
-        """The distance to `other` standing at each offset: 0 when they touch, negative when they overlap."""
+        """Return the distance to `other` at each offset, which is 0 when they touch and negative when they overlap."""
         radii = self.radius + other.radius
         if self.is_round and other.is_round:
             return length(offsets) - radii
-        return _meeting_line(self, other).distance(offsets) - radii
+        return _minkowski_sum(self, other).distance(offsets) - radii
 
     def polygon(self, at: Sequence[float], margin: float = 0.0) -> shapely.Polygon:
         core = shapely.MultiPoint(self.corners + at).convex_hull
@@ -85,11 +85,11 @@ class Outline:
 
     @classmethod
     def along(cls, line: BaseGeometry) -> Self:
-        """A line, given just enough thickness to be measured like any other outline."""
+        """Give a line just enough thickness to be measured like any other outline."""
         return cls(line.buffer(1e-4, cap_style="flat", join_style="mitre"))
 
     def contains(self, points: Floats) -> Bools:
-        """A point on the boundary is inside."""
+        """Tell which points are inside. A point on the boundary is inside."""
         return np.asarray(shapely.intersects_xy(self.shape, points[..., 0], points[..., 1]))
 
     def rows_within(self, points: Floats) -> Ints:
@@ -97,7 +97,7 @@ class Outline:
         return near[self.contains(points[near])]
 
     def distance(self, points: Floats) -> Floats:
-        """From each point to the boundary, negative inside."""
+        """Return the distance from each point to the boundary, which is negative inside."""
         # By edge and then by point, as numpy is quickest along the last axis.
         (run_x, run_y), flat = (self.ends - self.starts).T[..., None], points.reshape(-1, 2)
         dx, dy = (flat[:, axis] - self.starts[:, axis, None] for axis in (0, 1))
@@ -108,7 +108,10 @@ class Outline:
         return np.asarray(np.where(self.contains(points), -to_edge, to_edge))
 
     def gap(self, base: Base, centres: Floats, within: float = math.inf) -> Floats:
-        """From the edge of a base at each centre, negative on overlap. Gaps over `within` may read infinite."""
+        """Return the distance from the edge of a base at each centre, which is negative on overlap.
+
+        Gaps over `within` may read infinite.
+        """
         near = rows_near(centres, self.centre, self.reach + base.reach + within)
         gaps = np.full(len(centres), np.inf)
         if len(near):
@@ -118,13 +121,13 @@ class Outline:
 
 
 @lru_cache(maxsize=512)
-def _meeting_line(one: Base, other: Base) -> Outline:
-    """The offsets at which two bases' straight-sided cores touch: their Minkowski sum."""
+def _minkowski_sum(one: Base, other: Base) -> Outline:
+    """Return the offsets at which two bases' straight-sided cores touch, which is their Minkowski sum."""
     return Outline(shapely.MultiPoint((one.corners[:, None] + other.corners).reshape(-1, 2)).convex_hull)
 
 
 @lru_cache(maxsize=512)
 def _swept(outline: Outline, base: Base) -> Outline:
-    """Every centre at which a rectangular base touches the outline."""
+    """Return every centre at which a rectangular base touches or overlaps the outline."""
     corners = np.concatenate([ends[:, None] + base.corners for ends in (outline.starts, outline.ends)], axis=1)
     return Outline(shapely.union_all(shapely.convex_hull(shapely.multipoints(corners))).union(outline.shape))

@@ -34,30 +34,33 @@ IN_VIEW = np.array([LOWEST[HEIGHTS]] * len(FACE) + [1 << (HEIGHTS - 1)] * len(FA
 DETOUR = (np.abs(EYES[:, :1]) + np.abs(COLUMNS[:, 0])).ravel()
 
 GRAZE = 1e-4
-"""Of one of the heights. Rays are followed in single precision."""
+"""The share of one of the heights that is allowed for rounding, as rays are followed in single precision."""
 LINES_AT_ONCE = 24_000
-"""So that the working arrays stay in the processor's cache."""
+"""The size of a batch, chosen so that the working arrays stay in the processor's cache."""
 
 
 class Sight(NamedTuple):
-    """For each pair of viewer and target."""
+    """What is seen, for each pair of viewer and target."""
 
     seen: Bools
     """Whether any line at all is clear."""
     hider: Ints
-    """Where none is, the feature that hides the most."""
+    """The feature that hides the most, where no line is clear."""
     line: Lines
     """The centre line, or where a solid shuts that, the clear line closest to it."""
 
 
 class Hiding(NamedTuple):
     share: Floats
-    """Of the target, from the viewer's best spot."""
+    """The share of the target that is hidden from the viewer's best spot."""
     hider: Ints
 
 
 def look(scene: Scene, viewers: Stances, targets: Stances) -> Sight:
-    """Solids are opaque up to their top; a line that only grazes a top is clear."""
+    """Work out whether each viewer sees its target.
+
+    Solids are opaque up to their top, and a line that only grazes a top is clear.
+    """
     viewers, targets = viewers.paired_with(targets)
     between = corridors(scene, viewers, targets)
     sight = Sight(between.shut_by == NOTHING, between.shut_by, Lines.between(viewers, targets))
@@ -69,7 +72,7 @@ def look(scene: Scene, viewers: Stances, targets: Stances) -> Sight:
         rays = _Rays(scene, viewers, targets, between, doubtful, len(EYES), len(COLUMNS))
         clear = rays.clear().reshape(len(doubtful), -1)
         sight.seen[doubtful] = seen = clear.any(axis=1)
-        sight.hider[doubtful] = rays.blame(np.zeros(len(doubtful), dtype=int))
+        sight.hider[doubtful] = rays.main_hider(np.zeros(len(doubtful), dtype=int))
         eye, column = np.divmod(np.where(clear[seen], DETOUR, np.inf).argmin(axis=1), len(COLUMNS))
         sight.line.start[doubtful[seen]] = rays.eye_spots[seen, eye]
         sight.line.end[doubtful[seen]] = rays.columns[seen, column]
@@ -79,9 +82,10 @@ def look(scene: Scene, viewers: Stances, targets: Stances) -> Sight:
 def hiding(
     scene: Scene, viewers: Stances, targets: Stances, overlooked: Bools | None = None, matters: float = 0
 ) -> Hiding:
-    """`overlooked` marks, for each pair, the features that do not count towards the share. They still block sight.
+    """Work out how much of each target is hidden from its viewer.
 
-    A share below `matters` may not be the very least.
+    `overlooked` marks, for each pair, the features that do not count towards the share. They still block sight. A share
+    below `matters` may not be the very least.
     """
     viewers, targets = viewers.paired_with(targets)
     between = corridors(scene, viewers, targets)
@@ -97,7 +101,7 @@ def hiding(
             )
             shares = np.where(rays.clear().any(axis=2), _share(rays.shade if counts.all() else rays.overlay(counts)), 2)
             result.share[doubtful] = np.minimum(shares.min(axis=1), 1)
-            result.hider[doubtful] = rays.blame(shares.argmin(axis=1), counts)
+            result.hider[doubtful] = rays.main_hider(shares.argmin(axis=1), counts)
             doubtful = doubtful[result.share[doubtful] >= max(matters, HAIR)]
     return result
 
@@ -115,7 +119,7 @@ def _parted_by(z: float, eyes: Floats, feet: Floats, height: float) -> Bools:
 
 
 class _Rays:
-    """For some of the pairs, the shadows on the first so many columns from the first so many eye spots."""
+    """The shadows for some of the pairs, on the first `columns` columns from the first `eyes` eye spots."""
 
     def __init__(
         self, scene: Scene, viewers: Stances, targets: Stances, between: Corridors, pairs: Ints, eyes: int, columns: int
@@ -124,22 +128,22 @@ class _Rays:
         numbers = np.full(len(viewers), NOTHING)
         numbers[pairs] = np.arange(len(pairs))
         chosen = numbers[between.pair] != NOTHING
-        rows, fence = numbers[between.pair[chosen]], between.fence[chosen]
+        rows, occluder = numbers[between.pair[chosen]], between.occluder[chosen]
         along = direction(self._targets.at - self._viewers.at)
-        self.eye_spots = self._spots(self._viewers, along, EYES[:eyes], rows, fence)
-        self.columns = self._spots(self._targets, -along, COLUMNS[:columns], rows, fence)
+        self.eye_spots = self._spots(self._viewers, along, EYES[:eyes], rows, occluder)
+        self.columns = self._spots(self._targets, -along, COLUMNS[:columns], rows, occluder)
         self._eyes, self._columns = (
             np.ascontiguousarray((points - self._viewers.at[:, None]).T, dtype=np.float32)
             for points in (self.eye_spots, self.columns)
         )
 
-        cast = [(rows, scene.fences.owner[fence], self._fence_shadows(rows, fence)), *self._deck_shadows()]
+        cast = [(rows, scene.occluders.owner[occluder], self._occluder_shadows(rows, occluder)), *self._deck_shadows()]
         self.rows: Ints = np.concatenate([each[0] for each in cast])
         self.owners: Ints = np.concatenate([each[1] for each in cast])
         self._shadows: Shadows = np.concatenate([each[2] for each in cast]) if scene.decks else cast[0][2]
 
     def overlay(self, counts: Bools | None = None) -> Shadows:
-        """By pair, eye spot and column."""
+        """Combine the shadows that count into one array by pair, eye spot and column."""
         total = np.zeros((len(self._viewers), *self._shadows.shape[1:]), dtype=np.uint32)
         casts = np.argsort(self.rows, kind="stable")
         casts = casts if counts is None else casts[counts[casts]]
@@ -156,25 +160,27 @@ class _Rays:
     def clear(self) -> Bools:
         return np.asarray((~self.shade & IN_VIEW[: self.columns.shape[1]]) != 0)
 
-    def blame(self, eye: Ints, counts: Bools | bool = True) -> Ints:
-        """The feature that hides the most from that spot."""
+    def main_hider(self, eye: Ints, counts: Bools | bool = True) -> Ints:
+        """Return the feature that hides the most from that eye spot."""
         shares = _share(self._shadows[np.arange(len(self.rows)), eye[self.rows]]) * counts
         features = len(self._scene.features)
-        blame = np.bincount(self.rows * features + self.owners, shares, len(eye) * features).reshape(-1, features)
-        return np.where(blame.any(axis=1), blame.argmax(axis=1), NOTHING)
+        main_hider = np.bincount(self.rows * features + self.owners, shares, len(eye) * features).reshape(-1, features)
+        return np.where(main_hider.any(axis=1), main_hider.argmax(axis=1), NOTHING)
 
-    def _spots(self, stances: Stances, facing: Floats, pattern: Floats, rows: Ints, fence: Ints) -> Floats:
-        facing, fences = facing[:, None], self._scene.fences
+    def _spots(self, stances: Stances, facing: Floats, pattern: Floats, rows: Ints, occluder: Ints) -> Floats:
+        facing, occluders = facing[:, None], self._scene.occluders
         aside = pattern[:, 0] * stances.base.extent(left_of(facing)) * (1 - GRAZE)
         back, front = stances.base.chord(facing, aside)
         ahead = (front + back + pattern[:, 1] * (front - back)) / 2
         offsets = ahead[..., None] * facing + aside[..., None] * left_of(facing)
 
         # A base that the camera puts a little way into a wall must not see, or be seen, from the other side.
-        beside = (fences.start_top[fence] > stances.feet[rows] + stances.height / 2) & (
-            fences.bottom[fence] < stances.heads[rows]
+        beside = (occluders.start_top[occluder] > stances.feet[rows] + stances.height / 2) & (
+            occluders.bottom[occluder] < stances.heads[rows]
         )
-        start, end = (points[fence[beside]] - stances.at[rows[beside]] for points in (fences.start, fences.end))
+        start, end = (
+            points[occluder[beside]] - stances.at[rows[beside]] for points in (occluders.start, occluders.end)
+        )
         overlaps = segment_distance(np.zeros(2), start, end) < stances.base.reach
         if overlaps.any():
             rows, start, end = rows[beside][overlaps], start[overlaps, None], end[overlaps, None]
@@ -187,9 +193,9 @@ class _Rays:
         return np.asarray(stances.at[:, None] + offsets)
 
     def _crossings(self, rows: Ints, start: Floats, end: Floats) -> tuple[Bools, Any, Any]:
-        """Whether each endless line from an eye spot to a column meets an edge, and how far along each of the two.
+        """Tell whether each endless line from an eye spot to a column meets an edge, and how far along each.
 
-        These are by eye spot, column and row, as numpy is quickest along the last axis.
+        The arrays are by eye spot, column and row, as numpy is quickest along the last axis.
         """
         eyes = self._eyes.take(rows, axis=2)[:, :, None]
         ray_x, ray_y = self._columns.take(rows, axis=2)[:, None] - eyes
@@ -202,35 +208,38 @@ class _Rays:
         return (start_side > 0) != (end_side > 0), (start_x * end_y - start_y * end_x) / spread, -start_side / spread
 
     def _below(self, rows: Ints, z: Any, share: Any) -> Shadows:
-        """The target's heights that are under the ray from the eye through height `z`, `share` of the way there."""
+        """Return the target's heights that are under a ray through height `z`, `share` of the way there."""
         scale, eyes = (HEIGHTS - 1) / self._targets.height, self._viewers.eyes[rows]
         rise = ((z - eyes) * scale).astype(np.float32)
         level = ((eyes - self._targets.feet[rows]) * scale + 1 - GRAZE).astype(np.float32)
         reached = np.minimum(np.maximum(level + rise / np.maximum(share, np.float32(HAIR)), 0), HEIGHTS)
         return np.asarray(LOWEST.take(reached.astype(np.intp)))
 
-    def _fence_shadows(self, rows: Ints, fence: Ints) -> Shadows:
-        fences, shape = self._scene.fences, (self.eye_spots.shape[1], self.columns.shape[1])
+    def _occluder_shadows(self, rows: Ints, occluder: Ints) -> Shadows:
+        occluders, shape = self._scene.occluders, (self.eye_spots.shape[1], self.columns.shape[1])
         shadows, eyes = np.empty((len(rows), *shape), dtype=np.uint32), self._viewers.eyes[rows]
-        is_plain = fences.start_top[fence] == fences.end_top[fence]
-        is_plain &= fences.bottom[fence] < np.minimum(eyes, self._targets.feet[rows]) + HAIR
-        is_tall = is_plain & (fences.start_top[fence] > np.maximum(eyes, self._targets.heads[rows]) + HAIR)
+        is_plain = occluders.start_top[occluder] == occluders.end_top[occluder]
+        is_plain &= occluders.bottom[occluder] < np.minimum(eyes, self._targets.feet[rows]) + HAIR
+        is_tall = is_plain & (occluders.start_top[occluder] > np.maximum(eyes, self._targets.heads[rows]) + HAIR)
         step = LINES_AT_ONCE // (shape[0] * shape[1])
         for alike in map(np.flatnonzero, (is_tall, is_plain & ~is_tall, ~is_plain)):
             for batch in (alike[first : first + step] for first in range(0, len(alike), step)):
-                these, sheets = rows[batch], fence[batch]
-                hits, share, across = self._crossings(these, fences.start[sheets], fences.end[sheets])
-                top, cast = fences.start_top[sheets], LOWEST[HEIGHTS]
+                these, sheets = rows[batch], occluder[batch]
+                hits, share, across = self._crossings(these, occluders.start[sheets], occluders.end[sheets])
+                top, cast = occluders.start_top[sheets], LOWEST[HEIGHTS]
                 if not is_plain[batch[0]]:
-                    top = top + across * (fences.end_top[sheets] - top)
-                    cast = self._below(these, top, share) & ~self._below(these, fences.bottom[sheets], share)
+                    top = top + across * (occluders.end_top[sheets] - top)
+                    cast = self._below(these, top, share) & ~self._below(these, occluders.bottom[sheets], share)
                 elif not is_tall[batch[0]]:
                     cast = self._below(these, top, share)
                 shadows[batch] = (cast * (hits & (share > 0) & (share < 1))).transpose(2, 0, 1)
         return shadows
 
     def _deck_shadows(self) -> Iterator[tuple[Ints, Ints, Shadows]]:
-        """A ray meets a deck if it has crossed the outline an odd number of times on reaching the deck's height."""
+        """Yield the shadows of floors, roofs and undersides.
+
+        A ray meets one if it has crossed the outline an odd number of times on reaching its height.
+        """
         viewers, targets = self._viewers, self._targets
         for index, z in self._scene.decks:
             outline = self._scene.features[index].footprint
@@ -247,6 +256,6 @@ class _Rays:
 
 
 def _share(shadows: Shadows) -> Floats:
-    """How much of the target's face is in shadow."""
+    """Return how much of the target's face is in shadow."""
     halves = np.ascontiguousarray(shadows[..., : len(FACE)]).view(np.uint16)
     return np.asarray(BITS_SET.take(halves).sum(axis=-1, dtype=np.uint16) / (len(FACE) * HEIGHTS))

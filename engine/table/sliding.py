@@ -16,7 +16,10 @@ class Slide(NamedTuple):
 
 
 def slide(surveyor: Surveyor, towards: Floats, distance: float) -> Slide:
-    """It stops short of solids, figures, the table's edge and drops. Slopes and difficult ground do not slow it."""
+    """Push a figure in a straight line, stopping short of solids, figures, the table's edge and drops.
+
+    Slopes and difficult ground do not slow it.
+    """
     mover = surveyor.mover
     along = np.linspace(0, distance, max(1, round(distance / STRIDE)) + 1)
     points = mover.at[0] + along[:, None] * direction(towards)

@@ -36,7 +36,7 @@ class Slope:
 
     @cached_property
     def planes(self) -> Floats:
-        """Each triangle's, as the a, b, c, d for which ax + by + cz + d is the distance above it."""
+        """Each triangle's plane, as the a, b, c, d for which ax + by + cz + d is the distance above it."""
         corners = np.dstack([self.corners, self.heights])
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         normals /= (np.linalg.norm(normals, axis=1) * np.sign(normals[:, 2]))[:, None]
@@ -64,7 +64,7 @@ class Slope:
         return Ridges(table[:, 0:2], table[:, 3:5], table[:, 2], table[:, 5], table[:, 6:].reshape(-1, 2, 4))
 
     def height_at(self, points: Floats) -> Floats:
-        """The surface over each point; beside the slope, the height of its nearest edge."""
+        """Return the height of the surface over each point, or beside the slope, that of its nearest edge."""
         weights = points @ self._weights[:2].reshape(2, -1) + self._weights[2].ravel()
         inwards = np.minimum.reduce(weights.reshape(len(points), 3, len(self.corners)).swapaxes(0, 1))
         a, b, c, d = self.planes[inwards.argmax(axis=1)].T
@@ -76,7 +76,7 @@ class Slope:
 
     @cached_property
     def _weights(self) -> Floats:
-        """From x, y and 1 to a point's barycentric weights, by corner and triangle."""
+        """The matrices from x, y and 1 to a point's barycentric weights, by corner and triangle."""
         inverses = np.linalg.inv(np.dstack([self.corners, np.ones(self.heights.shape)]))
         return np.ascontiguousarray(inverses.transpose(1, 2, 0))
 

@@ -15,8 +15,11 @@ EYE_LEVEL = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Stances:
-    """An upright prism on a base. Measurements between two of these pair their places off, row by row,
-    and a single place is paired with every place of the other."""
+    """An upright prism on a base, at each of n places.
+
+    `at` has the shape (n, 2) and `feet` (n,). Measurements between two of these pair their places off, row by row, and
+    a single place is paired with every place of the other.
+    """
 
     base: Base
     height: float
@@ -25,7 +28,7 @@ class Stances:
 
     @classmethod
     def joined(cls, alike: Sequence[Self]) -> Self:
-        """With the body of the first."""
+        """Put the places of several together, with the body of the first."""
         return alike[0].elsewhere(
             np.concatenate([each.at for each in alike]), np.concatenate([each.feet for each in alike])
         )
@@ -51,7 +54,7 @@ class Stances:
         return replace(self, at=at, feet=feet)
 
     def paired_with(self, other: Self) -> tuple[Self, Self]:
-        """Both, with as many rows as each other."""
+        """Return both, with a single place repeated so that they have as many rows as each other."""
         (count,) = np.broadcast_shapes(self.feet.shape, other.feet.shape)
         one, two = (
             side.elsewhere(np.broadcast_to(side.at, (count, 2)), np.broadcast_to(side.feet, count))
@@ -60,21 +63,21 @@ class Stances:
         return one, two
 
     def may_come_within(self, distance: float, centres: Floats, reaches: Floats) -> Ints:
-        """The circles that are within that distance of the base at some place, and perhaps a few more."""
+        """Return the circles within that distance of the base at some place, and perhaps a few more."""
         x, y = self.at.T
         low, high = (x.min(initial=np.inf), y.min(initial=np.inf)), (x.max(initial=-np.inf), y.max(initial=-np.inf))
         gaps = length(np.clip(centres, low, high) - centres) - reaches - self.base.reach
         return np.flatnonzero(gaps <= distance + HAIR)
 
     def gap_to(self, other: Self) -> Floats:
-        """Between the bases, seen from above; negative when they overlap."""
+        """Return the gap between the bases as seen from above, which is negative when they overlap."""
         return self.base.gap(other.base, other.at - self.at)
 
     def range_to(self, other: Self) -> Floats:
-        """Base edge to base edge, slanting between levels as a tape would run."""
+        """Return the range from base edge to base edge, slanting between levels as a tape would run."""
         return np.hypot(np.maximum(self.gap_to(other), 0), other.feet - self.feet)
 
 
 def spot_at(point: Floats | tuple[float, float], z: float = 0) -> Stances:
-    """A body of next to no width, as tall as a trooper."""
+    """Return a body of next to no width, as tall as an ordinary figure."""
     return Stances(Base(radius=1e-3), 1.25, np.array([point], dtype=float), np.array([z], dtype=float))

@@ -13,23 +13,23 @@ from engine.table.footing import BALANCE, KERB, Footing, Surveyor
 from engine.table.scene import Scene
 
 STEEPEST_WALK = 1.5
-ROOM_FOR_ERROR = 0.35
+CLIMB_MARGIN = 0.35
 """A climb on the grid starts and ends a little further out than it need."""
 
 
 @dataclass(frozen=True)
 class Tariff:
-    """A rule set's prices for movement, in inches."""
+    """What movement costs in one rule set, in inches."""
 
     door: float
     window: float
     free_drop: float
     difficult_stretch: float
     difficult_extra: float
-    """Added for each complete stretch that the centre of the base travels in difficult ground."""
+    """The cost of each complete `difficult_stretch` that the base's centre travels in difficult ground."""
     short_climb: float = 0
     short_climb_price: float = 0
-    """Of any climb up to that height. A taller one costs its height."""
+    """The cost of any climb up to `short_climb` high. A taller one costs its height."""
     tallest_climb: float = math.inf
 
     @property
@@ -45,18 +45,18 @@ class Tariff:
 
 
 class Steps(NamedTuple):
-    """By point, and by the floor there that the step starts from."""
+    """The steps from some points, as arrays by point and by the floor there that the step starts from."""
 
     price: Floats
-    """Difficult ground aside; infinite where there is no way."""
+    """The cost apart from difficult ground, which is infinite where there is no way."""
     landing: Ints
     is_too_long: Bools
-    """A climb cannot be left half done, and this one may well take more than a whole move."""
+    """Whether it is a climb that may take more than a whole move. A climb cannot be left half done."""
 
 
 @dataclass(frozen=True, eq=False)
 class Walker:
-    """One figure about to move."""
+    """One figure that is about to move, with its movement costs and the inches that it may spend."""
 
     surveyor: Surveyor
     tariff: Tariff
@@ -70,13 +70,13 @@ class Walker:
         )
         owner_from, owner_to = here.owner[:, :, None], there.owner[:, None, :]
         rise, run = z_to - z_from, run[:, None, None]
-        sloping, perch, climbable = self._surfaces
+        sloping, is_a_wall, climbable = self._surfaces
 
         on_a_slope = sloping[owner_from] | sloping[owner_to]
         # A roof takes over from the ramp to it as soon as the base's edge is over the roof.
         walked = np.abs(rise) <= KERB + on_a_slope * STEEPEST_WALK * (run + self.surveyor.mover.base.reach)
         walked |= sloping[owner_from] & (owner_from == owner_to)
-        dropped = (rise < 0) & (perch[owner_from] | (-rise <= self.tariff.free_drop + HAIR))
+        dropped = (rise < 0) & (is_a_wall[owner_from] | (-rise <= self.tariff.free_drop + HAIR))
         climb = self.tariff.climbing(np.where(walked | dropped, 0, np.abs(rise)))
         has_holds = climbable[np.where(rise > 0, owner_to, owner_from)] | here.ladder[:, :, None]
         headroom = np.minimum(here.ceiling[:, :, None], there.ceiling[:, None, :]) - np.maximum(z_from, z_to)
@@ -89,14 +89,14 @@ class Walker:
         slant = np.where(walked & on_a_slope, np.hypot(run, rise), run)
         prices = np.where(possible, slant + climb + toll, np.inf)
         crossings = _crossings(self.surveyor.scene, self.surveyor.mover.base.waist)
-        is_too_long = (climb > 0) & (climb + crossings[owner_to] + ROOM_FOR_ERROR > self.allowance)
+        is_too_long = (climb > 0) & (climb + crossings[owner_to] + CLIMB_MARGIN > self.allowance)
         landing = np.where(possible, np.abs(rise), np.inf).argmin(axis=2)
         taken = *np.indices(landing.shape, sparse=True), landing
         return Steps(prices[taken], landing, is_too_long[taken])
 
     @cached_property
     def _surfaces(self) -> tuple[Bools, Bools, Bools]:
-        """By a floor's owner, the table itself coming last: is it a slope, the top of a wall, climbable?"""
+        """Whether each feature, with the table last, is a slope, is a wall, and can be climbed."""
         scene = self.surveyor.scene
         rows = [
             (
@@ -108,13 +108,16 @@ class Walker:
             )
             for index, feature in enumerate(scene.features)
         ]
-        sloping, perch, climbable = np.array([*rows, (False, False, False)]).T
-        return sloping, perch, climbable
+        sloping, is_a_wall, climbable = np.array([*rows, (False, False, False)]).T
+        return sloping, is_a_wall, climbable
 
 
 @lru_cache(maxsize=16)
 def _crossings(scene: Scene, waist: float) -> Floats:
-    """By a floor's owner: from the start of a climb to the next stop. Walls close together count as one."""
+    """Return, for each feature, the distance from the start of a climb onto it to the next stop.
+
+    Walls close together count as one.
+    """
     crossings = np.full(len(scene.features) + 1, waist + BALANCE)
     walls = {index: feature.footprint.shape for index, feature in enumerate(scene.features) if feature.kind == "linear"}
     for zone in shapely.get_parts(shapely.union_all([wall.buffer(waist, quad_segs=2) for wall in walls.values()])):

@@ -47,14 +47,14 @@ class Terrain(Record):
     impassable: bool = False
     climbable: bool = True
     cover: Annotated[Grade, AnyCase] | None = None
-    """For a game that has grades of it."""
+    """The grade of cover that it gives, for a game that has grades."""
     crest: Annotated[tuple[Point, ...], Field(max_length=MAX_OUTLINE_POINTS)] = ()
     ladders: Annotated[tuple[Point, ...], Field(max_length=20)] = ()
     openings: Annotated[tuple[Opening, ...], Field(max_length=60)] = ()
     floors: Annotated[tuple[Height, ...], Field(max_length=10)] = ()
     roof: bool = False
     marker: Literal["cloud", "token", "zone"] | None = None
-    """It is something that play has left there, and no piece of scenery."""
+    """Its kind of marker, if it is something that play has left there and no piece of scenery."""
 
     @property
     def label(self) -> str:
@@ -66,17 +66,17 @@ class Terrain(Record):
 
     @property
     def pose(self) -> tuple[Point, float]:
-        """Where its own origin is and how it is turned. One that was only ever drawn on a table has its middle."""
+        """The place of its own origin, and its heading. One that was only ever drawn on a table has its middle."""
         x, y = self.extras.get("at") or shapely.Polygon(self.outline).centroid.coords[0]
         return (x, y), self.extras.get("heading", 0)
 
     def picked_up(self) -> Self:
-        """About its own origin again."""
+        """Return the piece about its own origin again, which undoes `placed`."""
         (x, y), heading = self.pose
         return self.placed((-x, -y), 0, self.elevation).placed((0, 0), -heading, self.elevation)
 
     def placed(self, at: Point, heading: float, elevation: float) -> Self:
-        """This piece, drawn about its own origin, turned by `heading` and put down at `at`."""
+        """Turn a piece that is drawn about its own origin by `heading`, and put it down at `at`."""
         cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
 
         def moved(point: Point) -> Point:
@@ -89,7 +89,7 @@ class Terrain(Record):
         return self.model_copy(update={**shapes, **pose, "openings": tuple(openings)})
 
     def shifted(self, by: Point) -> Self:
-        """Moved across the table without turning."""
+        """Return the piece moved across the table without turning."""
         moved = self.placed(by, 0, self.elevation)
         at = [along + step for along, step in zip(self.extras.get("at", (0, 0)), by, strict=True)]
         return moved.model_copy(update={"at": at, "heading": self.extras.get("heading", 0)})

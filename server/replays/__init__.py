@@ -1,1 +1,1 @@
-"""Recorded battles, and all that is made of them."""
+"""Recorded battles, and the files that are exported from them."""

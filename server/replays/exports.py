@@ -19,7 +19,7 @@ Writer = Callable[[Recording, Path, Progress], None]
 def export(recording: Recording, path: Path, progress: Progress) -> list[str]:
     """Write the file, and return a warning for each way in which it holds less than the recording."""
     suffix = path.suffix.lower()
-    fitted, warnings = _fitted(recording, suffix, lambda share: progress(share / 2))
+    fitted, warnings = _fit_photos(recording, suffix, lambda share: progress(share / 2))
     done = 0.5 if warnings else 0
 
     def writing_progress(share: float) -> None:
@@ -43,8 +43,8 @@ def safe_stem(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))[:50]
 
 
-def _fitted(recording: Recording, suffix: str, progress: Progress) -> tuple[Recording, list[str]]:
-    """The recording with its photos as that kind of file can hold them, and the warnings about that."""
+def _fit_photos(recording: Recording, suffix: str, progress: Progress) -> tuple[Recording, list[str]]:
+    """Fit the recording's photos to what that kind of file can hold, and return it with any warnings."""
     if suffix == ".json":
         recording, too_many = limit_count(recording, MAX_PHOTOS)
         recording, too_large = limit_size(recording, progress)
@@ -76,8 +76,8 @@ def _write_json(recording: Recording, path: Path, progress: Progress) -> None:
         write_replay(recording, file, progress)
 
 
-def _filmed(writer: str) -> Writer:
-    """FFmpeg takes a good deal of memory, so it is loaded only when a film is wanted."""
+def _film_writer(writer: str) -> Writer:
+    """Return a writer that imports FFmpeg only when it is called, since that takes a good deal of memory."""
 
     def write(recording: Recording, path: Path, progress: Progress) -> None:
         from server.replays import video
@@ -89,8 +89,8 @@ def _filmed(writer: str) -> Writer:
 
 WRITERS: dict[str, Writer] = {
     ".html": write_html,
-    ".mp4": _filmed("write_mp4"),
-    ".gif": _filmed("write_gif"),
+    ".mp4": _film_writer("write_mp4"),
+    ".gif": _film_writer("write_gif"),
     ".zip": _write_zipped_report,
     ".json": _write_json,
 }

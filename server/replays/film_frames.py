@@ -22,7 +22,7 @@ NARROWEST_PANEL = 0.3
 
 @dataclass(frozen=True)
 class Clip:
-    """One beat: its figures glide, and then the outcome is held."""
+    """The frames for one step: its figures glide, and then the outcome is held."""
 
     gliding: list[Image]
     outcome: Image
@@ -32,7 +32,7 @@ class Clip:
 class FilmRenderer:
     def __init__(self, recording: Recording, size: tuple[int, int], frames_a_second: int) -> None:
         self._recording, (self._width, self._height) = recording, size
-        self._steps = round(GLIDE_SECONDS * frames_a_second)
+        self._glide_frames = round(GLIDE_SECONDS * frames_a_second)
         self._painter = MapPainter(recording.replay.start.size, (round(size[0] * (1 - NARROWEST_PANEL)), size[1]))
 
     def clips(self) -> Iterator[Clip]:
@@ -58,7 +58,7 @@ class FilmRenderer:
         for figure in (each for each in figures if each.id not in routes):
             painter.figure(ground, figure, figure.at, is_solid=photo is None)
             painter.name(ground, figure, figure.at, tags)
-        for share in (1 - np.cos(np.linspace(0, np.pi, self._steps, endpoint=False))) / 2:
+        for share in (1 - np.cos(np.linspace(0, np.pi, self._glide_frames, endpoint=False))) / 2:
             picture = ground.copy()
             for figure in (each for each in figures if each.id in routes):
                 so_far = part_of(routes[figure.id], share * lengths_along(routes[figure.id])[-1])

@@ -1,4 +1,4 @@
-"""Stored battles as one tablet may be sent them."""
+"""Reads stored battles without the secrets that one tablet may not be sent."""
 
 from dataclasses import dataclass, replace
 
@@ -14,15 +14,15 @@ class FilteredRecordings:
     store: Store
     seats: Seats
     seat_key: str | None
-    """From the tablet's cookie."""
+    """The key in the tablet's cookie."""
 
     def to_show(self, battle: int) -> Recording:
-        """For the player, a report or a film."""
+        """Read a battle for the player, a report or a film."""
         whole = Recording.stored(self.store, battle)
         return replace(whole, replay=self._audience(battle, whole).replay(whole.replay))
 
     def as_data(self, battle: int) -> Recording:
-        """For a replay file or a campaign file."""
+        """Read a battle for a replay file or a campaign file."""
         whole = Recording.stored(self.store, battle)
         return replace(whole, replay=self._audience(battle, whole).replay_as_data(whole.replay))
 

@@ -10,7 +10,7 @@ from engine.play.wording import counted
 from server.replays.recording import Photo, Progress, Recording
 
 MAX_PHOTO_BYTES = 60_000_000
-"""As base64 they take a third more, which a tablet's browser and an import can still hold in memory."""
+"""The most photo data in a file. Base64 adds a third, which a tablet and an import can still hold."""
 QUALITY = 72
 MIN_SIDE = 16
 
@@ -55,7 +55,7 @@ def limit_size(recording: Recording, progress: Progress) -> tuple[Recording, lis
 
 
 def _allowance(sizes: Sequence[int], budget: int) -> int:
-    """The most bytes that each photo may have, given that the small ones leave room for the rest."""
+    """Return the most bytes that each photo may have, given that the small ones leave room for the rest."""
     for number, size in enumerate(sorted(sizes)):
         share = budget // (len(sizes) - number)
         if size > share:

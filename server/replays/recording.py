@@ -14,7 +14,7 @@ from server.storage.photos import Kind
 from server.storage.store import Store
 
 Progress = Callable[[float], None]
-"""Is told what share of a long job is done. It may raise, to stop the job."""
+"""A callback that is told what share of a long job is done. It may raise, to stop the job."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Photo:
     id: int | None = None
 
     def read(self) -> bytes | None:
-        """A JPEG, unless it has been dropped since."""
+        """Return the JPEG, or None if its file has been deleted."""
         try:
             return self.source if isinstance(self.source, bytes) else self.source.read_bytes()
         except FileNotFoundError:
@@ -46,7 +46,7 @@ class Recording:
     played: date | None = None
     notes: tuple[Remark, ...] = ()
     photos: tuple[Photo, ...] = ()
-    """In the order of their moments."""
+    """The photos, in the order of their moments."""
 
     @classmethod
     def stored(cls, store: Store, battle: int) -> Self:
@@ -69,7 +69,10 @@ class Recording:
         return self.name or self.film[-1].standing.title or "A battle"
 
     def beat_for(self, moment: int) -> int:
-        """That a note made then is about: the last, unless the player had started on the next."""
+        """Return the index of the step that a note made at that moment is about.
+
+        That is the last one, unless the player had started on the next.
+        """
         last = beat_at(self.film, moment)
         has_moved_on = any(entry.cause == "answer" for entry in self.replay.log[self.film[last].moment : moment])
         return min(last + has_moved_on, len(self.film) - 1)
@@ -82,7 +85,7 @@ class Recording:
         return replace(self, photos=tuple(photo for photo in self.photos if kept[photo.kind]))
 
     def table_photos(self) -> list[Photo | None]:
-        """For each beat, the last that was taken by its end, unless the table has changed since."""
+        """Return for each step the last photo taken by its end, or None if the table has changed since."""
         photos, shown, found = list(self.of_kind("table"))[::-1], None, []
         for beat in self.film:
             if beat.moves or beat.casualties:

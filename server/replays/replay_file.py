@@ -37,7 +37,7 @@ LISTS = "log", "notes", "photos"
 NOT_ASCII = bytes(range(0x80, 0x100))
 
 
-class Heading(Record):
+class Header(Record):
     rules: Name
     seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
     name: Name | None = None
@@ -58,7 +58,7 @@ class WrittenPhoto(Record):
 
 def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lambda _: None) -> None:
     replay, photos = recording.replay, recording.photos
-    heading = {
+    header = {
         "format": FORMAT,
         "written_by": f"Tablesight {version('tablesight')}",
         "rules": replay.rules,
@@ -76,7 +76,7 @@ def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lamb
     entries = (entry.model_dump_json(by_alias=True) for entry in replay.log)
     notes = (json.dumps({"moment": note.moment, "text": note.text}, ensure_ascii=False) for note in recording.notes)
     start = replay.start.model_dump_json(by_alias=True)
-    file.write(f'{json.dumps(heading, ensure_ascii=False)[:-1]},\n"start": {start}'.encode())
+    file.write(f'{json.dumps(header, ensure_ascii=False)[:-1]},\n"start": {start}'.encode())
     for name, lines in zip(LISTS, (entries, notes, photo_lines()), strict=True):
         file.write(f',\n"{name}": ['.encode())
         for number, line in enumerate(lines):
@@ -86,7 +86,7 @@ def write_replay(recording: Recording, file: BinaryIO, progress: Progress = lamb
 
 
 def exceeded_limit(recording: Recording, contents: bytes) -> str | None:
-    """The limit for which this recording's replay file would be refused when it is read, if any."""
+    """Name the limit for which this recording's replay file would be refused when it is read, if any."""
     log = recording.replay.log
     return first_exceeded(
         (len(log), MAX_ENTRIES, "entries"),
@@ -102,12 +102,12 @@ def first_exceeded(*limits: tuple[int, int, str]) -> str | None:
 
 
 def count_values(contents: bytes) -> int:
-    """An upper bound on the values in some JSON, found without parsing it."""
+    """Return an upper bound on the values in some JSON, without parsing it."""
     return sum(map(contents.count, (b",", b"[", b"{")))
 
 
 def read_replay(path: Path, warn: files.Warn, name: str | None = None) -> Recording:
-    """It is read as far as it is whole, with a warning if that is not to its end."""
+    """Read a replay file as far as it is whole, with a warning if that is not to its end."""
     with files.about(name or path):
         recording, faults = parse_replay(files.contents_of(path, LARGEST_FILE))
     for fault in faults:
@@ -133,24 +133,27 @@ def parse_replay(contents: bytes) -> tuple[Recording, list[str]]:
         raise InputError(f"it has more than the limit of {MAX_FACTS:,} facts")
     check_values(data, (), data)
 
-    heading = files.parse(data, Heading)
+    header = files.parse(data, Header)
     faults: list[str] = []
-    log = tuple(_entries(heading.start, data["log"], faults.append))
+    log = tuple(_entries(header.start, data["log"], faults.append))
     if not is_whole:
         faults.append(f"it is cut off, so {lost}")
     notes = _readable("notes", data, WrittenNote.model_validate, faults.append)
     photos = _readable("photos", data, _photo, faults.append)
     return Recording(
-        Replay(rules=heading.rules.lower(), seed=heading.seed, start=heading.start, log=log),
-        heading.name,
-        heading.played,
+        Replay(rules=header.rules.lower(), seed=header.seed, start=header.start, log=log),
+        header.name,
+        header.played,
         tuple(Remark(min(note.moment, len(log)), note.text) for note in notes),
         tuple(sorted((photo for photo in photos if photo.moment <= len(log)), key=lambda photo: photo.moment)),
     ), faults
 
 
 def _parse_json(contents: bytes) -> tuple[Any, bool]:
-    """Return the file's JSON, and whether it is whole. A list that is cut off loses its last item, which may be too."""
+    """Return the file's JSON, and whether it is whole.
+
+    If the file is cut off in a list, the list's last item is dropped, as it may be incomplete.
+    """
     if json.detect_encoding(contents).startswith("utf-8"):
         # A crash can leave zeros in place of the end, or stop in the middle of a letter.
         contents = contents.rstrip(b"\0").rstrip(NOT_ASCII)

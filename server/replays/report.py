@@ -18,32 +18,32 @@ MAP_SIZE = 1200, 1200
 SIDE_NAMES = {"player": "Our side", "enemy": "The enemy"}
 LEGEND = "Arrows are moves, green lines are hits, dashed lines are misses, and crosses are casualties."
 
-Keep = Callable[[str, bytes], None]
-"""Is given each picture, with its name in the folder."""
+SavePicture = Callable[[str, bytes], None]
+"""A callback that saves a picture under its name in the folder."""
 
 
-def report(recording: Recording, folder: str, keep: Keep, progress: Progress) -> str:
-    """The text looks for its pictures in that folder, beside it."""
+def report(recording: Recording, folder: str, save: SavePicture, progress: Progress) -> str:
+    """Write the report's text, and hand its pictures to `save`. The text looks for them in `folder`, beside it."""
 
     def picture(name: str, jpeg: bytes, caption: str) -> str:
-        keep(name, jpeg)
-        return f"![{plain(caption)}]({quote(folder)}/{name})"
+        save(name, jpeg)
+        return f"![{escaped(caption)}]({quote(folder)}/{name})"
 
     film, painter = recording.film, MapPainter(recording.replay.start.size, MAP_SIZE)
     photos, first = recording.table_photos(), 0
     played = f"Played on {day.day} {day:%B %Y}. " if (day := recording.played) else ""
-    blocks = [f"# {plain(recording.title)}", f"{played}{outcome(film[-1].standing)}. {LEGEND}", *_forces(film)]
+    blocks = [f"# {escaped(recording.title)}", f"{played}{outcome(film[-1].standing)}. {LEGEND}", *_forces(film)]
     for part, beats in enumerate(rounds_of(film)):
         progress(first / len(film))
         number, caption, drawn = beats[0].standing.round, _caption(beats), BytesIO()
         Pillow.fromarray(painter.outcome(beats, photos[first + len(beats) - 1])).save(drawn, "JPEG", quality=88)
         blocks += [f"## Round {number}" if number else "## The table"]
-        blocks += [picture(f"map-{part}.jpg", drawn.getvalue(), caption), f"*{plain(caption)}*"]
+        blocks += [picture(f"map-{part}.jpg", drawn.getvalue(), caption), f"*{escaped(caption)}*"]
         story: list[str] = []
         for index, beat in enumerate(beats, first):
             if beat.lines:
-                story.append(f"- {plain(beat.caption)}")
-            asides = [f"> {plain(note.text)}" for note in recording.notes if recording.beat_for(note.moment) == index]
+                story.append(f"- {escaped(beat.caption)}")
+            asides = [f"> {escaped(note.text)}" for note in recording.notes if recording.beat_for(note.moment) == index]
             for count, photo in enumerate(recording.of_kind("eye-level"), 1):
                 if recording.beat_for(photo.moment) == index and (jpeg := photo.read()):
                     asides.append(picture(f"photo-{count}.jpg", jpeg, beat.heading))
@@ -53,8 +53,8 @@ def report(recording: Recording, folder: str, keep: Keep, progress: Progress) ->
     return "\n\n".join(filter(None, [*blocks, "## How they did", *_summary(film)])) + "\n"
 
 
-def plain(text: str) -> str:
-    """So that it stays text, whatever it holds."""
+def escaped(text: str) -> str:
+    """Escape text so that Markdown shows it as it is."""
     text = re.sub(r"[\\`*_\[\]|~#]|^[-+=]", r"\\\g<0>", " ".join(text.split()))
     text = re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
     # Blogs read braces as their own template language.
@@ -64,7 +64,7 @@ def plain(text: str) -> str:
 def _forces(film: Sequence[Beat]) -> Iterator[str]:
     figures = summary_of(film).figures
     for side, title in SIDE_NAMES.items():
-        if names := [plain(each.name) for each in figures if each.side == side]:
+        if names := [escaped(each.name) for each in figures if each.side == side]:
             yield f"**{title}:** {listed(names)}."
 
 
@@ -89,7 +89,7 @@ def _summary(film: Sequence[Beat]) -> Iterator[str]:
     rows = [["Who", "Moved", "Shots", "Hits", "Blows", "Kills", "Dice that succeeded", "Fate"], ["---"] * 8]
     for each in summary.figures:
         counts = map(str, (each.shots, each.hits, each.blows, each.felled))
-        rows.append([plain(each.name), inches(each.distance), *counts, str(each.luck), each.fate])
+        rows.append([escaped(each.name), inches(each.distance), *counts, str(each.luck), each.fate])
     yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
     for side, luck in summary.luck.items():
         if luck.dice:

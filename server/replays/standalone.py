@@ -37,7 +37,10 @@ def write_html(recording: Recording, path: Path, progress: Progress) -> None:
 
 
 def _modules() -> dict[str, str]:
-    """An import map. A module in a data URL has no folder to import from, so each is given a bare name."""
+    """Build an import map of the player's modules.
+
+    A module in a data URL has no folder to import from, so each is given a bare name.
+    """
     modules: dict[str, str] = {}
 
     def include(name: str) -> str:

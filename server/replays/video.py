@@ -1,4 +1,4 @@
-"""MP4 and GIF. A picture that is held is encoded only now and then, with the time at which it is due."""
+"""Writes MP4 and GIF films. A picture that is held is encoded only now and then, with the time at which it is due."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -17,7 +17,7 @@ MAX_BEATS = 2000
 MP4_SIZE, MP4_RATE = (1280, 720), 25
 GIF_SIZE, GIF_RATE = (854, 480), 10
 LONGEST_GAP = 12
-"""Frames. Players seek badly in a film that has too few."""
+"""The most frame times between two encoded frames. Players seek badly in a film that has too few."""
 BT709 = 1
 
 Convert = Callable[[Image], av.VideoFrame]
@@ -48,7 +48,7 @@ def write_gif(recording: Recording, path: Path, progress: Progress) -> None:
 
 
 class Palette:
-    """One for as long as it serves, as a GIF then stores only what changes from frame to frame."""
+    """A GIF's palette. It is kept for as long as it fits, as the GIF then stores only what changes between frames."""
 
     WORST_ERROR = 2.5
 

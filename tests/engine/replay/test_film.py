@@ -104,7 +104,7 @@ def test_luck_is_fair_within_one_standard_deviation(successes, verdict):
 def test_the_latest_changes_are_those_of_the_whole_log_cut_up():
     log = played_out(3).log
     for length in range(1, len(log), 3):
-        changed = [take.changes for take in takes_of(log[:length]) if take.changes]
+        changed = [segment.changes for segment in takes_of(log[:length]) if segment.changes]
         assert latest_changes(log[:length]) == (changed[-1] if changed else [])
 
 
