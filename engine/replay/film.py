@@ -35,7 +35,7 @@ class Casualty:
 
 
 @dataclass
-class Beat:
+class ReplayStep:
     """One activation or other event: what happened, and the battle as it was afterwards."""
 
     moment: int
@@ -64,61 +64,61 @@ class Beat:
         return f"Round {number} · {phase}" if number else "The table is set"
 
 
-def film_of(replay: Replay) -> list[Beat]:
+def film_of(replay: Replay) -> list[ReplayStep]:
     """Build a replay's steps. There is always a first, which is the table as it was set up."""
-    beats: list[Beat] = []
-    last = Beat(0, None, State(replay.start), UNTOLD, {})
+    steps: list[ReplayStep] = []
+    last = ReplayStep(0, None, State(replay.start), UNTOLD, {})
     for segment in takes_of(replay.log):
-        beats.append(last := _beat(replay, segment, last, is_setting_up=not beats))
-    return beats
+        steps.append(last := _build_step(replay, segment, last, is_setting_up=not steps))
+    return steps
 
 
-def rounds_of(film: Sequence[Beat]) -> Iterator[list[Beat]]:
+def rounds_of(steps: Sequence[ReplayStep]) -> Iterator[list[ReplayStep]]:
     """Group the steps by round. The setting-up comes first."""
-    return (list(beats) for _, beats in groupby(film, key=lambda beat: beat.standing.round))
+    return (list(in_round) for _, in_round in groupby(steps, key=lambda step: step.standing.round))
 
 
-def beat_at(film: Sequence[Beat], moment: int) -> int:
+def beat_at(steps: Sequence[ReplayStep], moment: int) -> int:
     """Return the index of the last step that was over by that moment."""
-    return max(0, bisect_right(film, moment, key=lambda beat: beat.moment) - 1)
+    return max(0, bisect_right(steps, moment, key=lambda step: step.moment) - 1)
 
 
-def _beat(replay: Replay, segment: Segment, last: Beat, *, is_setting_up: bool) -> Beat:
-    beat = Beat(segment.end, segment.actor, last.state, last.standing, last.badges)
+def _build_step(replay: Replay, segment: Segment, last: ReplayStep, *, is_setting_up: bool) -> ReplayStep:
+    step = ReplayStep(segment.end, segment.actor, last.state, last.standing, last.badges)
     for entry in replay.log[segment.start : segment.end]:
         for fact in entry.facts:
             if isinstance(fact, Note) or not is_setting_up:
-                _tell(beat, fact)
-            beat.state = beat.state.after([fact])
-        beat.standing, beat.badges = entry.standing or beat.standing, beat.badges | entry.badges
+                _tell(step, fact)
+            step.state = step.state.after([fact])
+        step.standing, step.badges = entry.standing or step.standing, step.badges | entry.badges
     if plan := segment.plan:
-        beat.lines = beat.lines or [plan.text]
-        beat.reasons[:0] = plan.reasons
-    beat.reasons = list(dict.fromkeys(beat.reasons))
-    return beat
+        step.lines = step.lines or [plan.text]
+        step.reasons[:0] = plan.reasons
+    step.reasons = list(dict.fromkeys(step.reasons))
+    return step
 
 
-def _tell(beat: Beat, fact: Fact) -> None:
+def _tell(step: ReplayStep, fact: Fact) -> None:
     """Add a fact to the step's story. This is called just before the fact is applied."""
     if fact.text and is_told(fact):
-        beat.lines.append(fact.text)
+        step.lines.append(fact.text)
     match fact:
         case Move() if is_told(fact):
-            beat.moves.append(fact)
+            step.moves.append(fact)
         case Rolled():
-            beat.dice.append(fact)
+            step.dice.append(fact)
         case Remove(is_a_casualty=True):
-            beat.casualties.append(Casualty(beat.table.figure(fact.figure), fact.by))
+            step.casualties.append(Casualty(step.table.figure(fact.figure), fact.by))
         case Note(is_a_plan=False):
-            beat.reasons += fact.reasons
+            step.reasons += fact.reasons
             for strike in fact.strikes:
-                _add_strike(beat, strike)
+                _add_strike(step, strike)
 
 
-def _add_strike(beat: Beat, strike: Strike) -> None:
-    places = {figure.id: figure.at for figure in (*beat.state.removed, *beat.table.figures)}
+def _add_strike(step: ReplayStep, strike: Strike) -> None:
+    places = {figure.id: figure.at for figure in (*step.state.removed, *step.table.figures)}
     if strike.by in places and strike.at in places:
         key = strike.by, strike.at, strike.shots > 0
-        so_far = beat.shots.get(key) or Shot(strike.by, strike.at, places[strike.by], places[strike.at], 0, None)
+        so_far = step.shots.get(key) or Shot(strike.by, strike.at, places[strike.by], places[strike.at], 0, None)
         hits = so_far.hits if strike.hits is None else (so_far.hits or 0) + strike.hits
-        beat.shots[key] = replace(so_far, shots=so_far.shots + strike.shots, hits=hits)
+        step.shots[key] = replace(so_far, shots=so_far.shots + strike.shots, hits=hits)

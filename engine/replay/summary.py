@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 
 from engine.play.facts import Rolled
 from engine.play.log import Standing
-from engine.replay.film import Beat
+from engine.replay.film import ReplayStep
 from engine.table.arrays import ground_length
 from engine.table.pieces import Side
 
@@ -70,48 +70,48 @@ def outcome(standing: Standing) -> str:
     return f"Unfinished, in round {standing.round}" if standing.round else "Not begun"
 
 
-def summary_of(film: Sequence[Beat]) -> Summary:
-    figures = {figure.id: figure for beat in film for figure in (*beat.state.removed, *beat.table.figures)}
+def summary_of(steps: Sequence[ReplayStep]) -> Summary:
+    figures = {figure.id: figure for step in steps for figure in (*step.state.removed, *step.table.figures)}
     tallies = {figure.id: Tally(figure.label, figure.side, Luck()) for figure in figures.values()}
     luck: dict[Side, Luck] = {"player": Luck(), "enemy": Luck()}
 
     def of(figure: str | None) -> Iterable[Tally]:
         return [tallies[figure]] if figure in tallies else []
 
-    for beat in film:
-        for gone in (each for each in beat.state.removed if not each.stowed):
-            tallies[gone.id].fate = tallies[gone.id].fate or f"Left in round {beat.standing.round}"
-        for move in beat.moves:
+    for step in steps:
+        for gone in (each for each in step.state.removed if not each.stowed):
+            tallies[gone.id].fate = tallies[gone.id].fate or f"Left in round {step.standing.round}"
+        for move in step.moves:
             for tally in of(move.figure if move.kind == "move" else None):
                 tally.distance += ground_length(move.path)
-        for shot in beat.shots.values():
+        for shot in step.shots.values():
             for tally in of(shot.by):
                 tally.shots += shot.shots
                 if shot.shots:
                     tally.hits += shot.hits or 0
                 else:
                     tally.blows += shot.hits or 0
-        for roll in beat.dice:
+        for roll in step.dice:
             for tally in of(roll.figure):
                 tally.luck.count(roll)
                 luck[tally.side].count(roll)
-        for casualty in beat.casualties:
+        for casualty in step.casualties:
             for tally in of(casualty.figure.id):
-                tally.fate = f"Fell in round {beat.standing.round}"
+                tally.fate = f"Fell in round {step.standing.round}"
             for tally in of(casualty.by):
                 tally.felled += tally.side != casualty.figure.side
-        for figure in beat.table.figures:
+        for figure in step.table.figures:
             tallies[figure.id].fate = ""
     units: dict[str, list[Tally]] = {}
     for figure in figures.values():
         units.setdefault(figure.unit or figure.id, []).append(tallies[figure.id])
-    names = unit_names(film)
+    names = unit_names(steps)
     rows = [_together(names.get(unit, unit), each) if len(each) > 1 else each[0] for unit, each in units.items()]
     return Summary(sorted(rows, key=lambda tally: tally.side != "player"), luck)
 
 
-def unit_names(film: Sequence[Beat]) -> dict[str, str]:
-    return {unit.id: unit.name or unit.id for beat in film for unit in beat.table.units}
+def unit_names(steps: Sequence[ReplayStep]) -> dict[str, str]:
+    return {unit.id: unit.name or unit.id for step in steps for unit in step.table.units}
 
 
 def _together(name: str, members: Sequence[Tally]) -> Tally:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
-from engine.replay.film import Beat
+from engine.replay.film import ReplayStep
 from engine.replay.summary import outcome
 from server.replays.canvas import lengths_along, part_of
 from server.replays.maps import GOLD, GROUND, HIT, PANEL, QUIET, RULE, SIDES, TEXT, MapPainter, routes_of
@@ -36,25 +36,25 @@ class FilmRenderer:
         self._painter = MapPainter(recording.replay.start.size, (round(size[0] * (1 - NARROWEST_PANEL)), size[1]))
 
     def clips(self) -> Iterator[Clip]:
-        recording, film = self._recording, self._recording.film
+        recording, steps = self._recording, self._recording.film
         photos = recording.table_photos()
-        for number, beat in enumerate(film):
-            before, is_last = max(0, number - 1), beat is film[-1]
-            notes = [note.text for note in recording.notes if recording.beat_for(note.moment) == number]
-            ending = [f"{outcome(beat.standing)}."] if is_last else []
-            frame = self._panel(beat, [*notes, *ending], number / max(1, len(film) - 1))
-            gliding = [self._framed(frame, each) for each in self._glide(film[before], beat, photos[before])]
-            reading = min(6, 0.6 + sum(map(len, (*beat.lines, *notes))) / LETTERS_A_SECOND)
-            held = self._framed(frame, self._painter.outcome([beat], photos[number]))
+        for number, step in enumerate(steps):
+            before, is_last = max(0, number - 1), step is steps[-1]
+            notes = [note.text for note in recording.notes if recording.step_for(note.moment) == number]
+            ending = [f"{outcome(step.standing)}."] if is_last else []
+            frame = self._panel(step, [*notes, *ending], number / max(1, len(steps) - 1))
+            gliding = [self._framed(frame, each) for each in self._glide(steps[before], step, photos[before])]
+            reading = min(6, 0.6 + sum(map(len, (*step.lines, *notes))) / LETTERS_A_SECOND)
+            held = self._framed(frame, self._painter.outcome([step], photos[number]))
             yield Clip(gliding, held, reading + LAST_SECONDS if is_last else reading)
 
-    def _glide(self, before: Beat, beat: Beat, photo: Photo | None) -> Iterator[Image]:
-        if not beat.moves:
+    def _glide(self, before: ReplayStep, step: ReplayStep, photo: Photo | None) -> Iterator[Image]:
+        if not step.moves:
             return
-        painter, routes = self._painter, routes_of([beat])
-        fallen = [casualty.figure for casualty in beat.casualties]
-        figures = [*beat.table.figures, *fallen]
-        ground, tags = painter.background(before.table, photo), painter.name_tags(beat.table, fallen, routes)
+        painter, routes = self._painter, routes_of([step])
+        fallen = [casualty.figure for casualty in step.casualties]
+        figures = [*step.table.figures, *fallen]
+        ground, tags = painter.background(before.table, photo), painter.name_tags(step.table, fallen, routes)
         for figure in (each for each in figures if each.id not in routes):
             painter.figure(ground, figure, figure.at, is_solid=photo is None)
             painter.name(ground, figure, figure.at, tags)
@@ -72,7 +72,7 @@ class FilmRenderer:
         frame[top : top + table.shape[0], : table.shape[1]] = table
         return frame
 
-    def _panel(self, beat: Beat, asides: Sequence[str], progress: float) -> Image:
+    def _panel(self, step: ReplayStep, asides: Sequence[str], progress: float) -> Image:
         picture = Pillow.new("RGB", (self._width, self._height), GROUND)
         pen, em = ImageDraw.Draw(picture), self._height // 34
         left, right, foot = self._painter.canvas.width + em, self._width - em, self._height - 4 * em
@@ -89,13 +89,13 @@ class FilmRenderer:
             y += 0.45 * face.size
 
         write(self._recording.title, 0.9, QUIET)
-        write(beat.heading, 1.15, TEXT, is_bold=True)
-        size = 1 if len(beat.lines) + len(asides) < 10 else 0.75
-        for line in beat.lines:
+        write(step.heading, 1.15, TEXT, is_bold=True)
+        size = 1 if len(step.lines) + len(asides) < 10 else 0.75
+        for line in step.lines:
             write(line, size, TEXT)
         for line in asides:
             write(line, size, GOLD)
-        dice = [(die, roll.needs) for roll in beat.dice for die in roll.dice]
+        dice = [(die, roll.needs) for roll in step.dice for die in roll.dice]
         for x, (die, needs) in zip(range(left, right - 2 * em, round(2.3 * em)), dice, strict=False):
             colour = TEXT if needs is None else HIT if die >= needs else QUIET
             pen.rounded_rectangle((x, foot, x + 2 * em, foot + 2 * em), em / 3, outline=colour, width=2)

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image as Pillow
 
 from engine.play.display_list import display_list
-from engine.replay.film import Beat, Shot
+from engine.replay.film import ReplayStep, Shot
 from engine.table.arrays import Floats, compass
 from engine.table.pieces import Figure, Size, Table, shortened
 from engine.table.records import Point
@@ -32,12 +32,12 @@ class MapPainter:
     def __init__(self, size: Size, max_pixels: tuple[int, int]) -> None:
         self.canvas = Canvas(size, max_pixels)
 
-    def outcome(self, beats: Sequence[Beat], photo: Photo | None) -> Image:
-        """Draw the table after these beats, with their moves, shots and casualties."""
-        table, routes = beats[-1].table, routes_of(beats)
-        fallen = [each.figure for beat in beats for each in beat.casualties if not table.has(each.figure.id)]
+    def outcome(self, steps: Sequence[ReplayStep], photo: Photo | None) -> Image:
+        """Draw the table after these steps, with their moves, shots and casualties."""
+        table, routes = steps[-1].table, routes_of(steps)
+        fallen = [each.figure for step in steps for each in step.casualties if not table.has(each.figure.id)]
         picture, figures = self.background(table, photo), [*table.figures, *fallen]
-        for shot in (shot for beat in beats for shot in beat.shots.values()):
+        for shot in (shot for step in steps for shot in step.shots.values()):
             self._shot(picture, shot)
         for figure in (each for each in figures if each.id in routes):
             self.arrow(picture, routes[figure.id], SIDES[figure.side], figure.base.reach)
@@ -143,9 +143,9 @@ class MapPainter:
         return picture
 
 
-def routes_of(beats: Sequence[Beat]) -> dict[str, Floats]:
+def routes_of(steps: Sequence[ReplayStep]) -> dict[str, Floats]:
     """Join each figure's moves end to end, as seen from above."""
     paths: dict[str, list[Sequence[float]]] = {}
-    for move in (move for beat in beats for move in beat.moves):
+    for move in (move for step in steps for move in step.moves):
         paths.setdefault(move.figure, []).extend(point[:2] for point in move.path)
     return {figure: np.array(path, dtype=float) for figure, path in paths.items()}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from engine.play.log import Replay
-from engine.replay.film import Beat, beat_at, film_of
+from engine.replay.film import ReplayStep, beat_at, film_of
 from server.storage.battle_index import Remark
 from server.storage.photos import Kind
 from server.storage.store import Store
@@ -61,14 +61,14 @@ class Recording:
         return cls(replay, listing.name, listing.played, tuple(notes), tuple(photos))
 
     @cached_property
-    def film(self) -> list[Beat]:
+    def film(self) -> list[ReplayStep]:
         return film_of(self.replay)
 
     @property
     def title(self) -> str:
         return self.name or self.film[-1].standing.title or "A battle"
 
-    def beat_for(self, moment: int) -> int:
+    def step_for(self, moment: int) -> int:
         """Return the index of the step that a note made at that moment is about.
 
         That is the last one, unless the player had started on the next.
@@ -87,10 +87,10 @@ class Recording:
     def table_photos(self) -> list[Photo | None]:
         """Return for each step the last photo taken by its end, or None if the table has changed since."""
         photos, shown, found = list(self.of_kind("table"))[::-1], None, []
-        for beat in self.film:
-            if beat.moves or beat.casualties:
+        for step in self.film:
+            if step.moves or step.casualties:
                 shown = None
-            while photos and photos[-1].moment <= beat.moment:
+            while photos and photos[-1].moment <= step.moment:
                 shown = photos.pop()
             found.append(shown)
         return found

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from PIL import Image as Pillow
 
 from engine.play.wording import counted, inches, listed
-from engine.replay.film import Beat, rounds_of
+from engine.replay.film import ReplayStep, rounds_of
 from engine.replay.summary import outcome, summary_of, unit_names
 from server.replays.maps import MapPainter
 from server.replays.recording import Progress, Recording
@@ -29,28 +29,28 @@ def report(recording: Recording, folder: str, save: SavePicture, progress: Progr
         save(name, jpeg)
         return f"![{escaped(caption)}]({quote(folder)}/{name})"
 
-    film, painter = recording.film, MapPainter(recording.replay.start.size, MAP_SIZE)
+    steps, painter = recording.film, MapPainter(recording.replay.start.size, MAP_SIZE)
     photos, first = recording.table_photos(), 0
     played = f"Played on {day.day} {day:%B %Y}. " if (day := recording.played) else ""
-    blocks = [f"# {escaped(recording.title)}", f"{played}{outcome(film[-1].standing)}. {LEGEND}", *_forces(film)]
-    for part, beats in enumerate(rounds_of(film)):
-        progress(first / len(film))
-        number, caption, drawn = beats[0].standing.round, _caption(beats), BytesIO()
-        Pillow.fromarray(painter.outcome(beats, photos[first + len(beats) - 1])).save(drawn, "JPEG", quality=88)
+    blocks = [f"# {escaped(recording.title)}", f"{played}{outcome(steps[-1].standing)}. {LEGEND}", *_forces(steps)]
+    for part, in_round in enumerate(rounds_of(steps)):
+        progress(first / len(steps))
+        number, caption, drawn = in_round[0].standing.round, _caption(in_round), BytesIO()
+        Pillow.fromarray(painter.outcome(in_round, photos[first + len(in_round) - 1])).save(drawn, "JPEG", quality=88)
         blocks += [f"## Round {number}" if number else "## The table"]
         blocks += [picture(f"map-{part}.jpg", drawn.getvalue(), caption), f"*{escaped(caption)}*"]
         story: list[str] = []
-        for index, beat in enumerate(beats, first):
-            if beat.lines:
-                story.append(f"- {escaped(beat.caption)}")
-            asides = [f"> {escaped(note.text)}" for note in recording.notes if recording.beat_for(note.moment) == index]
+        for index, step in enumerate(in_round, first):
+            if step.lines:
+                story.append(f"- {escaped(step.caption)}")
+            asides = [f"> {escaped(note.text)}" for note in recording.notes if recording.step_for(note.moment) == index]
             for count, photo in enumerate(recording.of_kind("eye-level"), 1):
-                if recording.beat_for(photo.moment) == index and (jpeg := photo.read()):
-                    asides.append(picture(f"photo-{count}.jpg", jpeg, beat.heading))
-            if asides or beat is beats[-1]:
+                if recording.step_for(photo.moment) == index and (jpeg := photo.read()):
+                    asides.append(picture(f"photo-{count}.jpg", jpeg, step.heading))
+            if asides or step is in_round[-1]:
                 blocks, story = [*blocks, "\n".join(story), *asides], []
-        first += len(beats)
-    return "\n\n".join(filter(None, [*blocks, "## How they did", *_summary(film)])) + "\n"
+        first += len(in_round)
+    return "\n\n".join(filter(None, [*blocks, "## How they did", *_summary(steps)])) + "\n"
 
 
 def escaped(text: str) -> str:
@@ -61,31 +61,31 @@ def escaped(text: str) -> str:
     return html.escape(text, quote=False).replace("{", "&#123;")
 
 
-def _forces(film: Sequence[Beat]) -> Iterator[str]:
-    figures = summary_of(film).figures
+def _forces(steps: Sequence[ReplayStep]) -> Iterator[str]:
+    figures = summary_of(steps).figures
     for side, title in SIDE_NAMES.items():
         if names := [escaped(each.name) for each in figures if each.side == side]:
             yield f"**{title}:** {listed(names)}."
 
 
-def _caption(beats: Sequence[Beat]) -> str:
-    if not beats[0].standing.round:
+def _caption(steps: Sequence[ReplayStep]) -> str:
+    if not steps[0].standing.round:
         return "The table as the battle begins."
-    fire = [shot for beat in beats for shot in beat.shots.values() if shot.shots]
+    fire = [shot for step in steps for shot in step.shots.values() if shot.shots]
     firing = counted(sum(shot.shots for shot in fire), "shot") if fire else "no shots"
     if hits := [shot.hits for shot in fire if shot.hits is not None]:
         firing += f" and {counted(sum(hits), 'hit')}"
-    names, losses = unit_names(beats), dict[str, list[str]]()
-    for figure in (casualty.figure for beat in beats for casualty in beat.casualties):
+    names, losses = unit_names(steps), dict[str, list[str]]()
+    for figure in (casualty.figure for step in steps for casualty in step.casualties):
         losses.setdefault(figure.unit or figure.id, []).append(figure.label)
     fallen = [f"{len(each)} of {names.get(unit, unit)}" if len(each) > 1 else each[0] for unit, each in losses.items()]
     is_one = sum(map(len, losses.values())) == 1
     falling = f"{listed(fallen)} {'falls' if is_one else 'fall'}" if fallen else "Nobody falls"
-    return f"Round {beats[0].standing.round}: {firing}. {falling}."
+    return f"Round {steps[0].standing.round}: {firing}. {falling}."
 
 
-def _summary(film: Sequence[Beat]) -> Iterator[str]:
-    summary = summary_of(film)
+def _summary(steps: Sequence[ReplayStep]) -> Iterator[str]:
+    summary = summary_of(steps)
     rows = [["Who", "Moved", "Shots", "Hits", "Blows", "Kills", "Dice that succeeded", "Fate"], ["---"] * 8]
     for each in summary.figures:
         counts = map(str, (each.shots, each.hits, each.blows, each.felled))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
-from server.replays.programme import programme
+from server.replays.playback import playback_data
 from server.replays.recording import Photo, Progress, Recording
 
 WEB = Path(__file__).parent.parent / "web"
@@ -31,7 +31,7 @@ def write_html(recording: Recording, path: Path, progress: Progress) -> None:
         styles=[(WEB / "static" / name).read_text("utf-8") for name in STYLES],
         modules=_modules(),
         entry=f"tablesight/{ENTRY}",
-        programme=programme(recording, embedded),
+        playback=playback_data(recording, embedded),
     )
     path.write_text(page, "utf-8")
 

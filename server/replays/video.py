@@ -13,7 +13,7 @@ from server.replays.film_frames import Clip, FilmRenderer
 from server.replays.recording import Progress, Recording
 from vision.frames import Image
 
-MAX_BEATS = 2000
+MAX_STEPS = 2000
 MP4_SIZE, MP4_RATE = (1280, 720), 25
 GIF_SIZE, GIF_RATE = (854, 480), 10
 LONGEST_GAP = 12
@@ -83,14 +83,14 @@ def _frames(
     converter: Callable[[Clip], Convert],
     progress: Progress,
 ) -> Iterator[av.VideoFrame]:
-    beats, now = len(recording.film), 0
-    if beats > MAX_BEATS:
-        raise InputError(f"a film can have up to {MAX_BEATS:,} steps, and this battle has {beats:,}")
+    count, now = len(recording.film), 0
+    if count > MAX_STEPS:
+        raise InputError(f"a film can have up to {MAX_STEPS:,} steps, and this battle has {count:,}")
     for number, clip in enumerate(FilmRenderer(recording, size, rate).clips()):
-        progress(number / beats)
+        progress(number / count)
         convert, held, hold = converter(clip), now + len(clip.gliding), round(clip.seconds * rate)
         times = set(range(held, held + hold, gap))
-        if number == beats - 1:
+        if number == count - 1:
             times.add(held + hold - 1)
         for time, picture in (*enumerate(clip.gliding, now), *((time, clip.outcome) for time in sorted(times))):
             frame = convert(picture)

@@ -14,7 +14,7 @@ from server.app import App
 from server.battle.views import Json
 from server.command import Id
 from server.formats.files import parse
-from server.replays.programme import programme
+from server.replays.playback import playback_data
 from server.replays.recording import Photo
 from server.storage import archive
 from server.storage.uploads import PIECE
@@ -55,7 +55,10 @@ def library_api(app: App) -> Blueprint:
         latest = app.publisher.latest
         version = latest.version if battle == latest.battle_id else None
         recording = library.recording(battle, visitor().seat_key)
-        return programme(recording, address) | {"version": version, "is_over": bool(recording.film[-1].standing.result)}
+        return playback_data(recording, address) | {
+            "version": version,
+            "is_over": bool(recording.film[-1].standing.result),
+        }
 
     @routes.get(f"{BATTLE}/moments/<int:moment>/figure")
     def inspect(battle: int, moment: int) -> Json:

@@ -24,9 +24,9 @@ def played(running):
 
 
 def film(running, battle):
-    programme = running.library.get(f"battles/{battle}")
-    notes = [(note["beat"], note["text"]) for note in programme["notes"]]
-    return [beat["lines"] for beat in programme["beats"]], programme["photos"], notes
+    playback = running.library.get(f"battles/{battle}")
+    notes = [(note["step"], note["text"]) for note in playback["notes"]]
+    return [step["lines"] for step in playback["steps"]], playback["photos"], notes
 
 
 @pytest.mark.parametrize("is_restarted", [False, True])

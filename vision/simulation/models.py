@@ -46,7 +46,7 @@ def terrain_faces(feature: Feature) -> Iterator[Face]:
     elif feature.kind == "interior":
         for z in feature.levels:
             yield _flat(outline, z, _lit(paint, 0.9 if z == feature.top else 0.55))
-        for start, end, bottom, top, *_ in zip(*feature.fences(0), strict=True):
+        for start, end, bottom, top, *_ in zip(*feature.occluders(0), strict=True):
             inward = 0.2 * left_of(direction(end - start))
             yield from _prism(np.array([start, end, end + inward, start + inward]), bottom, top, paint)
     elif feature.is_solid:

@@ -1,4 +1,4 @@
-// From the table to the screen. Both are in inches, and the edge that the player stands at is at the bottom.
+// Converts table points to screen points. Both are in inches, and the edge that the player stands at is at the bottom.
 
 import { svg } from "./dom.js";
 
@@ -52,7 +52,7 @@ export class Plan {
     return svg("text", { class: "haloed", "font-size": 16, transform, ...attributes }, words);
   }
 
-  // A figure's base about the origin, grown by a margin.
+  // Draws a figure's base about the origin, grown by a margin.
   base(figure, attributes, margin = 0) {
     if (!Array.isArray(figure.base_mm)) return svg("circle", { r: reachOf(figure) + margin, ...attributes });
     const [width, height] = figure.base_mm.map((side) => side / MM_PER_INCH + 2 * margin);

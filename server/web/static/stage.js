@@ -8,7 +8,7 @@ import { Viewport } from "./viewport.js";
 export class Stage {
   plan = null;
   #viewport;
-  #wanted = null;
+  #wantedSrc = null;
   #isLoading = false;
   #mat = svg("rect", { id: "mat" });
   #edge = svg("rect");
@@ -38,7 +38,7 @@ export class Stage {
     addEventListener("display-change", settle);
   }
 
-  // Gives the plan to draw by. With no picture, the table is a grid.
+  // Fits the stage to a table, and gives the plan to draw by. With no picture, the table is a grid.
   frame(size, picture, { turn = standpoint(), margin = 0 } = {}) {
     const [width, height] = turn % 2 ? [size[1], size[0]] : size;
     this.#viewport.frame([width, height], margin);
@@ -66,18 +66,18 @@ export class Stage {
     this.#viewport.letGo();
   }
 
-  // One at a time, fetched and decoded out of sight, so that the table never flashes blank or falls behind.
+  // Loads pictures one at a time and out of sight, so that the table never flashes blank or falls behind.
   async #load(src) {
-    const isNew = src !== this.#wanted;
-    this.#wanted = src;
+    const isNew = src !== this.#wantedSrc;
+    this.#wantedSrc = src;
     if (!src) this.#picture.removeAttribute("href");
     if (!src || !isNew || this.#isLoading) return;
     this.#isLoading = true;
-    for (let shown = null; this.#wanted && this.#wanted !== shown;) {
-      const picture = Object.assign(new Image(), { src: (shown = this.#wanted) });
+    for (let shown = null; this.#wantedSrc && this.#wantedSrc !== shown;) {
+      const picture = Object.assign(new Image(), { src: (shown = this.#wantedSrc) });
       // A busy browser can refuse to decode ahead a picture that has arrived whole.
       await picture.decode().catch(() => {});
-      if (this.#wanted && picture.naturalWidth) this.#picture.setAttribute("href", picture.src);
+      if (this.#wantedSrc && picture.naturalWidth) this.#picture.setAttribute("href", picture.src);
     }
     this.#isLoading = false;
   }

@@ -13,8 +13,8 @@ from tests.support.tables import foe
 
 
 def counts(battle, name):
-    film = film_of(Replay(rules="any", seed=1, start=battle.start, log=tuple(battle.game.log)))
-    return next((each.shots, each.hits, each.felled) for each in summary_of(film).figures if each.name == name)
+    steps = film_of(Replay(rules="any", seed=1, start=battle.start, log=tuple(battle.game.log)))
+    return next((each.shots, each.hits, each.felled) for each in summary_of(steps).figures if each.name == name)
 
 
 @pytest.mark.parametrize(

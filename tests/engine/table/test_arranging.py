@@ -34,7 +34,7 @@ def test_a_layout_follows_the_books_advice_and_is_fair(size, dice):
     )
 
 
-def test_a_showpiece_goes_near_the_middle_and_what_does_not_fit_stays_in_the_box():
+def test_a_large_piece_goes_near_the_middle_and_what_does_not_fit_stays_in_the_box():
     fort, city = (
         Terrain.model_validate(piece("interior", box(-half, -half, half, half), id=name))
         for name, half in (("fort", 4.5), ("city", 20))

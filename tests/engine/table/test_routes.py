@@ -81,7 +81,7 @@ def test_a_figure_that_starts_against_a_wall_walks_along_it_for_free():
     assert cost_north(4, piece("linear", box(10.45, 5, 11, 20), height=2)) == pytest.approx(4)
 
 
-def test_the_open_route_into_contact_is_a_beeline():
+def test_the_open_route_into_contact_is_straight():
     route = way(crew("quarry", 17, 21))
     assert len(route.path) == 2
     assert route.total == pytest.approx(math.hypot(7, 11) - TOUCHING, abs=0.01)

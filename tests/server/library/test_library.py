@@ -76,9 +76,9 @@ def test_a_phones_photo_is_turned_upright_and_loses_its_exif(no_camera):
     no_camera.begin(1)
     photo = library.send("photo", jpeg(BLUE, (3200, 1600), exif=exif))
     library.ask("annotate", battle=1, moment=no_camera.view["moment"], text=" Here they come. ", photo=photo)
-    programme = library.get("battles/1")
-    (note,), (snapshot,) = programme["notes"], programme["snapshots"]
-    assert (note["text"], note["beat"], snapshot["beat"]) == ("Here they come.", *[len(programme["beats"]) - 1] * 2)
+    playback = library.get("battles/1")
+    (note,), (snapshot,) = playback["notes"], playback["snapshots"]
+    assert (note["text"], note["step"], snapshot["step"]) == ("Here they come.", *[len(playback["steps"]) - 1] * 2)
     kept = Image.open(BytesIO(library.download(snapshot["src"].removeprefix("/api/library/"))))
     assert (kept.size, dict(kept.getexif())) == ((800, 1600), {})
 
@@ -93,8 +93,8 @@ def test_a_note_made_in_the_middle_of_a_move_is_about_that_move(no_camera):
     no_camera.act("drag", figure=VEX, to=[8, 4])
     no_camera.library.ask("annotate", battle=1, moment=no_camera.view["moment"], text="During")
     no_camera.answer("done")
-    programme = no_camera.library.get("battles/1")
-    assert [programme["beats"][note["beat"]]["actor"] for note in programme["notes"]] == [None, VEX]
+    playback = no_camera.library.get("battles/1")
+    assert [playback["steps"][note["step"]]["actor"] for note in playback["notes"]] == [None, VEX]
 
 
 def test_a_note_outlives_the_undoing_of_its_moment(no_camera):
@@ -109,7 +109,7 @@ def test_a_branch_plays_on_from_that_moment_and_leaves_the_battle_as_it_was(no_c
     library = no_camera.library
     battle = library.import_replay(file_of(recorded()))["battle"]
     before = library.get(f"battles/{battle}")
-    after_the_first_shot = next(beat for beat in before["beats"] if beat["shots"])
+    after_the_first_shot = next(step for step in before["steps"] if step["shots"])
     library.ask("branch", battle=battle, moment=after_the_first_shot["moment"])
     assert no_camera.chores == ["Put Vex and Thug on the table, where shown."]
     no_camera.act("carry-on")
@@ -134,7 +134,7 @@ def test_a_branch_guides_the_miniatures_back_with_ghosts(running):
 
 def test_a_past_moment_is_measured_as_things_stood_then(no_camera):
     library, battle = no_camera.library, shelve(no_camera.store, recorded())
-    first, second, _ = (beat["moment"] for beat in library.get(f"battles/{battle}")["beats"] if beat["shots"])
+    first, second, _ = (step["moment"] for step in library.get(f"battles/{battle}")["steps"] if step["shots"])
     for moment, distance in ((first, '14"'), (second, '10"')):
         marks = library.get(f"battles/{battle}/moments/{moment}/figure", id="vex")["marks"]
         assert [mark["detail"].split()[0] for mark in marks if mark["shape"] == "line"] == [distance]

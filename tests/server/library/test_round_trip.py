@@ -41,7 +41,7 @@ def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_
         with rule_calls() as calls:
             file = here.library.export(shelve(here.store, Recording(replay_of(game, battle_seed))), "json")
             battle = there.library.import_replay(file)["battle"]
-            recording, programme = Recording.stored(there.store, battle), there.library.get(f"battles/{battle}")
+            recording, playback = Recording.stored(there.store, battle), there.library.get(f"battles/{battle}")
             states = [State(recording.replay.start)]
             for entry in recording.replay.log:
                 states.append(states[-1].after(entry.facts))
@@ -51,7 +51,7 @@ def test_export_import_and_replay_give_the_same_state_at_every_step_without_the_
     assert states == game.states
 
     shown = {}
-    for beat in programme["beats"]:
-        shown |= dict(beat["figures"])
-        truth = {figure.id: list(figure.at) for figure in game.states[beat["moment"]].table.figures}
+    for step in playback["steps"]:
+        shown |= dict(step["figures"])
+        truth = {figure.id: list(figure.at) for figure in game.states[step["moment"]].table.figures}
         assert {name: figure["at"] for name, figure in shown.items() if figure} == truth

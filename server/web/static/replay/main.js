@@ -9,26 +9,26 @@ import { openSharing } from "./sharing.js";
 
 const NOTICE_MS = 8000;
 const battle = Number(location.pathname.split("/").at(-1));
-const fetchProgramme = () => fromLibrary(`battles/${battle}`);
-const reload = async () => player.load(await fetchProgramme());
+const fetchPlayback = () => fromLibrary(`battles/${battle}`);
+const reload = async () => player.load(await fetchPlayback());
 let player = null;
 
-function complain({ message }) {
+function showError({ message }) {
   byId("sheet").close();
   showAlert(message);
   setTimeout(() => showAlert(null), NOTICE_MS);
 }
 
-const whileHeld = (open) => () => {
-  player.hold();
+const whilePaused = (open) => () => {
+  player.pause();
   open();
 };
 
 function openPlayingOn() {
-  const { moment, heading } = player.beat;
-  const { version } = player.programme;
+  const { moment, heading } = player.step;
+  const { version } = player.playback;
   const way = (label, help, go) =>
-    button([label, html("small", {}, help)], () => go().then(() => location.assign("/battle"), complain));
+    button([label, html("small", {}, help)], () => go().then(() => location.assign("/battle"), showError));
   const ways = [
     way("Branch a new battle", "This one stays as it is. Ghosts show where the miniatures go back to.", () =>
       askLibrary("branch", { battle, moment }),
@@ -37,7 +37,7 @@ function openPlayingOn() {
       way(
         "Rewind this battle",
         "It is like Undo. If you then play on, what came after is kept in the library, unless it is under three steps.",
-        () => act("carry-on", { version }).then(() => act("go-to", { version, moment: player.beat.resumes })),
+        () => act("carry-on", { version }).then(() => act("go-to", { version, moment: player.step.resumes })),
       ),
   ];
   openSheet(`Play on from here: ${heading}`, html("div", { class: "kinds" }, ways));
@@ -46,19 +46,19 @@ function openPlayingOn() {
 const extras = {
   inspect: (moment, id, weapon) =>
     fromLibrary(`battles/${battle}/moments/${moment}/figure`, weapon ? { id, weapon } : { id }),
-  remove: (kind, id) => confirm(`Delete this ${kind}?`) && askLibrary(`delete-${kind}`, { id }).then(reload, complain),
+  remove: (kind, id) => confirm(`Delete this ${kind}?`) && askLibrary(`delete-${kind}`, { id }).then(reload, showError),
   tools: () =>
     html(
       "div",
       { class: "row" },
       button(
         "Note",
-        whileHeld(() => openNote(battle, player.beat.moment, reload)),
+        whilePaused(() => openNote(battle, player.step.moment, reload)),
       ),
-      button("Play on from here", whileHeld(openPlayingOn)),
+      button("Play on from here", whilePaused(openPlayingOn)),
       button(
         "Share",
-        whileHeld(() => openSharing(battle, player.programme)),
+        whilePaused(() => openSharing(battle, player.playback)),
       ),
     ),
 };
@@ -66,10 +66,10 @@ const extras = {
 const wayBack = location.hash === "#campaign" ? link("Campaign", "/campaign") : link("Battle", "/battle");
 byId("ways").append(wayBack, link("Library", "/library"));
 try {
-  const programme = await fetchProgramme();
-  document.title = `${programme.title} · Tablesight`;
-  player = new Player(programme, extras);
-  if (programme.version && !programme.is_over) player.load(programme, Infinity);
+  const playback = await fetchPlayback();
+  document.title = `${playback.title} · Tablesight`;
+  player = new Player(playback, extras);
+  if (playback.version && !playback.is_over) player.load(playback, Infinity);
 } catch ({ message }) {
   showAlert(message);
 }

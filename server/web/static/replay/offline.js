@@ -4,4 +4,4 @@ import { byId } from "../dom.js";
 import { Player } from "./player.js";
 import "../taps.js";
 
-new Player(JSON.parse(byId("programme").textContent));
+new Player(JSON.parse(byId("playback").textContent));

@@ -12,7 +12,7 @@ const KINDS = {
   json: ["Replay file", "To import elsewhere, or to send with a bug report"],
 };
 
-export function openSharing(battle, programme) {
+export function openSharing(battle, playback) {
   const wanted = { battle, table_photos: true, own_photos: false };
   const status = html("div", { class: "export", role: "status" });
   const choice = (field, label, help) =>
@@ -45,8 +45,8 @@ export function openSharing(battle, programme) {
   const offer = ([kind, [label, help]]) => button([label, html("small", {}, help)], () => make(kind));
   const kinds = html("div", { class: "kinds" }, Object.entries(KINDS).map(offer));
   const choices = html("div", {}, [
-    programme.photos.length > 0 && choice("table_photos", "The camera's photos", "Without them, the table is drawn"),
-    programme.snapshots.length > 0 && choice("own_photos", "My own photos", "They may show the room"),
+    playback.photos.length > 0 && choice("table_photos", "The camera's photos", "Without them, the table is drawn"),
+    playback.snapshots.length > 0 && choice("own_photos", "My own photos", "They may show the room"),
   ]);
   openSheet("Share this battle", [choices, kinds], status);
   byId("sheet").addEventListener("close", cancel, { once: true });

@@ -1,15 +1,15 @@
-// The column beside the replay: what happened in this beat, the dice, and what the player noted.
+// The column beside the replay: what happened in this step, the dice, and what the player noted.
 
 import { bullets, button, byId, classes, html, show } from "../dom.js";
 import { openSheet } from "../forms.js";
 
 // `remove(kind, id)` is given where notes and photos can be deleted.
-export function drawStory(beat, ending, remove) {
-  const lines = beat.lines.length > 0 ? beat.lines : [beat.heading];
-  const isNew = show(byId("story"), [beat.moment, ending], () => [
+export function drawStory(step, ending, remove) {
+  const lines = step.lines.length > 0 ? step.lines : [step.heading];
+  const isNew = show(byId("story"), [step.moment, ending], () => [
     html("h2", {}, lines[0]),
     lines.length > 1 && html("p", {}, lines.slice(1).join(" ")),
-    beat.dice.length > 0 && html("div", { class: "row dice" }, beat.dice.map(drawRoll)),
+    step.dice.length > 0 && html("div", { class: "row dice" }, step.dice.map(drawRoll)),
     ending && html("h2", { class: "ending" }, `${ending}.`),
   ]);
   if (isNew) byId("details").scrollTop = 0;
@@ -20,11 +20,11 @@ export function drawStory(beat, ending, remove) {
       shown,
       remove && button("✕", () => remove(kind, id), { "aria-label": `Delete this ${kind}` }),
     );
-  show(byId("notes"), [beat.notes, beat.snapshots.map(({ id, beat }) => [id, beat])], () => [
-    beat.notes.map(({ id, text }) => deletable("note", id, html("p", {}, text))),
-    beat.snapshots.map(({ id, src }) => deletable("photo", id, drawSnapshot(src))),
+  show(byId("notes"), [step.notes, step.snapshots.map(({ id, step }) => [id, step])], () => [
+    step.notes.map(({ id, text }) => deletable("note", id, html("p", {}, text))),
+    step.snapshots.map(({ id, src }) => deletable("photo", id, drawSnapshot(src))),
   ]);
-  const { reasons } = beat;
+  const { reasons } = step;
   show(byId("reasons"), reasons, () => reasons.length > 0 && [html("h3", {}, "Why"), bullets(reasons)]);
 }
 

@@ -1,7 +1,7 @@
 // The slider, buttons and keys that move through a replay.
 
 import { byId, html, iconButton, patch, show } from "../dom.js";
-import { casualtySteps, roundStarts } from "./reel.js";
+import { casualtyIndices, roundStarts } from "./steps.js";
 
 const ICONS = {
   play: "M7 4v16l13-8Z",
@@ -18,7 +18,7 @@ export class Transport {
   #slider = byId("slider");
   #keys = {};
 
-  // `on` has `seek(step)`, `advance()` and `togglePlay()`.
+  // `on` has `seek(index)`, `advance()` and `togglePlay()`.
   constructor(on) {
     this.on = on;
     this.#slider.addEventListener("input", () => on.seek(this.#slider.valueAsNumber));
@@ -30,13 +30,13 @@ export class Transport {
     });
   }
 
-  load(reel) {
-    [this.rounds, this.casualties, this.last] = [roundStarts(reel), casualtySteps(reel), reel.length - 1];
+  load(steps) {
+    [this.rounds, this.casualties, this.last] = [roundStarts(steps), casualtyIndices(steps), steps.length - 1];
     this.#slider.max = this.last;
-    const noted = [...reel.keys()].filter((step) => reel[step].notes.length + reel[step].snapshots.length > 0);
-    const mark = (kind) => (step) => {
+    const noted = [...steps.keys()].filter((index) => steps[index].notes.length + steps[index].snapshots.length > 0);
+    const mark = (kind) => (index) => {
       const element = html("i", { class: kind });
-      element.style.left = `${(100 * step) / Math.max(1, this.last)}%`;
+      element.style.left = `${(100 * index) / Math.max(1, this.last)}%`;
       return element;
     };
     show(byId("milestones"), [this.rounds, this.casualties, noted, this.last], () => [
@@ -46,19 +46,19 @@ export class Transport {
     ]);
   }
 
-  draw(step, heading, isPlaying) {
+  draw(index, heading, isPlaying) {
     const { on } = this;
-    this.#slider.value = step;
-    this.#slider.setAttribute("aria-valuetext", `${heading}, step ${step} of ${this.last}`);
+    this.#slider.value = index;
+    this.#slider.setAttribute("aria-valuetext", `${heading}, step ${index} of ${this.last}`);
     const jump = (target) => (target === undefined ? null : () => on.seek(target));
-    const before = (steps) => jump(steps.findLast((each) => each < step));
-    const after = (steps) => jump(steps.find((each) => each > step));
+    const before = (indices) => jump(indices.findLast((each) => each < index));
+    const after = (indices) => jump(indices.find((each) => each > index));
     const controls = [
       ["Last casualty", ICONS.casualtyBack, before(this.casualties)],
       ["Back a round", ICONS.roundBack, before(this.rounds), "PageUp"],
-      ["Back a step", ICONS.back, jump(step > 0 ? step - 1 : undefined), "ArrowLeft"],
+      ["Back a step", ICONS.back, jump(index > 0 ? index - 1 : undefined), "ArrowLeft"],
       [isPlaying ? "Pause" : "Play", isPlaying ? ICONS.pause : ICONS.play, on.togglePlay, " "],
-      ["On a step", ICONS.forward, step < this.last && on.advance, "ArrowRight"],
+      ["On a step", ICONS.forward, index < this.last && on.advance, "ArrowRight"],
       ["On a round", ICONS.roundForward, after([...this.rounds, this.last]), "PageDown"],
       ["Next casualty", ICONS.casualtyForward, after(this.casualties)],
     ];

@@ -17,42 +17,42 @@ def tallies(battle):
     return {tally.name: tally for tally in summary_of(film_of(battle.replay)).figures}
 
 
-def test_an_activation_is_one_beat_with_its_move_shot_dice_and_reasons():
-    film = film_of(skirmish().replay)
-    first, reply, last = (beat for beat in film if beat.actor)
+def test_an_activation_is_one_step_with_its_move_shot_dice_and_reasons():
+    steps = film_of(skirmish().replay)
+    first, reply, last = (step for step in steps if step.actor)
     assert first.caption == 'Vex moves 3". Vex fires the rifle at Thug. A 2 misses Thug.'
     assert [(move.figure, move.path[-1]) for move in first.moves] == [("vex", (10, 5, 0))]
     assert "Psycho: it rushes the nearest opponent, Vex." in reply.reasons
     assert [(shot.start[1], shot.end[1]) for shot in reply.shots.values()] == [(pytest.approx(beyond(10), abs=0.01), 5)]
     assert [(roll.key, roll.dice) for roll in last.dice] == [("fire", (5,)), ("damage", (6,))]
     assert [(casualty.figure.id, casualty.by) for casualty in last.casualties] == [("thug", "vex")]
-    assert [beats[0].standing.round for beats in rounds_of(film)] == [0, 1, 2]
+    assert [in_round[0].standing.round for in_round in rounds_of(steps)] == [0, 1, 2]
 
 
-def test_each_beat_has_the_table_as_it_was_then():
+def test_each_step_has_the_table_as_it_was_then():
     battle = skirmish()
-    film = film_of(battle.replay)
-    assert [beat.state for beat in film] == [battle.game.states[beat.moment] for beat in film]
-    assert [beat_at(film, moment) for moment in (0, film[3].moment - 1, film[3].moment, 999)] == [0, 2, 3, 7]
+    steps = film_of(battle.replay)
+    assert [step.state for step in steps] == [battle.game.states[step.moment] for step in steps]
+    assert [beat_at(steps, moment) for moment in (0, steps[3].moment - 1, steps[3].moment, 999)] == [0, 2, 3, 7]
 
 
 def test_a_battle_with_no_log_is_its_table():
-    (beat,) = film_of(Replay(rules="any", seed=0, start=table_of(), log=()))
-    assert (beat.heading, outcome(beat.standing)) == ("The table is set", "Not begun")
+    (step,) = film_of(Replay(rules="any", seed=0, start=table_of(), log=()))
+    assert (step.heading, outcome(step.standing)) == ("The table is set", "Not begun")
 
 
 @pytest.mark.parametrize(("shift", "is_told"), [(0.9, False), (1.1, True)])
-def test_a_knock_is_not_told_and_no_adjustment_counts_as_a_move(shift, is_told):
+def test_a_small_adjustment_is_not_told_and_no_adjustment_counts_as_a_move(shift, is_told):
     battle = duel()
     battle.game.edit([Put(figure="lurker", at=(35 - shift, 35, 0)).adjustment(battle["lurker"].figure)])
-    assert any(beat.moves for beat in film_of(battle.replay)) == is_told
+    assert any(step.moves for step in film_of(battle.replay)) == is_told
     assert tallies(battle)["lurker"].distance == 0
 
 
 def test_an_order_that_has_not_been_carried_out_is_not_told():
     battle = duel(thug={"ai": "psycho"}, phase="enemy")
     assert "thug moves" in battle.ask.prompt
-    assert not any("thug moves" in beat.caption for beat in film_of(battle.replay))
+    assert not any("thug moves" in step.caption for step in film_of(battle.replay))
 
 
 def test_the_summary_counts_what_each_figure_did():
@@ -101,7 +101,7 @@ def test_luck_is_fair_within_one_standard_deviation(successes, verdict):
     assert str(luck) == f"{successes} of 16, 8.0 due: {verdict}"
 
 
-def test_the_latest_changes_are_those_of_the_whole_log_cut_up():
+def test_the_latest_changes_are_those_of_the_whole_log_in_segments():
     log = played_out(3).log
     for length in range(1, len(log), 3):
         changed = [segment.changes for segment in takes_of(log[:length]) if segment.changes]

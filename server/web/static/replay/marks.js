@@ -1,13 +1,13 @@
-// What is drawn on the table for a beat, in the battle page's own shapes.
+// What is drawn on the table for a step, in the battle page's own shapes.
 
 import { distance, reachOf } from "../plan.js";
 
-export const trailsOf = (beat) =>
-  beat.moves.map(({ kind, path }) => ({ shape: "trail", role: kind === "move" ? "order" : "forced", path }));
+export const trailsOf = (step) =>
+  step.moves.map(({ kind, path }) => ({ shape: "trail", role: kind === "move" ? "order" : "forced", path }));
 
-export const outcomesOf = (beat) => [
-  ...beat.shots.filter(({ shots, hits }) => shots || hits !== 0).map(lineOf),
-  ...beat.casualties.map((each) => ({ shape: "ghost", role: "leaving", at: each.at, label: each.caption })),
+export const outcomesOf = (step) => [
+  ...step.shots.filter(({ shots, hits }) => shots || hits !== 0).map(lineOf),
+  ...step.casualties.map((each) => ({ shape: "ghost", role: "leaving", at: each.at, label: each.caption })),
 ];
 
 function lineOf({ start, end, shots, hits }) {
@@ -22,7 +22,7 @@ function labelOf(shots, hits) {
   return hits === 0 ? "Miss" : hits === 1 ? "Hit" : `${hits} hits`;
 }
 
-// From base to base, to each of its opponents. This needs no rules.
+// Gives a line to each of a figure's opponents, with the range from base to base. This needs no rules.
 export const rangesFrom = (figure, table) =>
   table.figures
     .filter(({ side }) => side !== figure.side)
