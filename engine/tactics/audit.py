@@ -31,7 +31,7 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         table, number, faults = state.table, state.values.get("round", 0), list[str]()
         if isinstance(fact, Move) and fact.kind == "move":
             limit = pace(field := Battlefield.on(table), field.combatant(fact.figure))
-            faults += (f"{fact.figure} {fault}" for fault in _overreach(state, fact, limit))
+            faults += (f"{fact.figure} {fault}" for fault in _move_faults(state, fact, limit))
             is_a_dash = (fact.cost or 0) > limit.walk + TOLERANCE
             dashers |= {fact.figure} if is_a_dash and not field.combatant(fact.figure).has("guerillas") else set()
         elif isinstance(fact, Set) and fact.unit and fact.values.get("acted"):
@@ -45,7 +45,7 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         yield from (f"round {number}: {fault}" for fault in faults)
 
 
-def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
+def _move_faults(state: State, move: Move, limit: Pace) -> Iterator[str]:
     table = state.table
     combatant = Battlefield.on(table).combatant(move.figure)
     figure, cost = combatant.figure, move.cost or 0
@@ -56,7 +56,9 @@ def _overreach(state: State, move: Move, limit: Pace) -> Iterator[str]:
     if cost > limit.dash + TOLERANCE:
         yield f'spends {cost:.2f}"'
     least = ground_covered(move) + (
-        0 if combatant.is_a_vehicle or combatant.has("flying", "smash") else _tolls(table, move, combatant.has("agile"))
+        0
+        if combatant.is_a_vehicle or combatant.has("flying", "smash")
+        else _wall_cost(table, move, combatant.has("agile"))
     )
     if cost < least - TOLERANCE:
         yield f'pays {cost}" for a route that costs at least {least:.2f}"'
@@ -96,7 +98,7 @@ def _in_rough(table: Table, move: Move) -> float:
     return float(shapely.union_all(rough).intersection(track_of(move)).length) * is_grounded
 
 
-def _tolls(table: Table, move: Move, is_agile: bool) -> float:
+def _wall_cost(table: Table, move: Move, is_agile: bool) -> float:
     """Return the least that walls add to a move at ground level."""
     walls = (each for each in table.terrain if each.kind == "linear" and each.elevation < TOLERANCE < each.height)
     is_grounded = all(point[2] < TOLERANCE for point in move.path)

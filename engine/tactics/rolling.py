@@ -33,11 +33,11 @@ def two_d6(
     owner, side = (roller.id, roller.side) if roller else (None, None)
     total = sum(read((yield from Roll(key=key, prompt=prompt, count=2, roller=owner, side=side))))
     again = Option(key="again", label="★ Roll both again")
-    if not _is_tempted(now) or (yield from _keep_it(f"{prompt} Rolled: {total}.", [again])) == KEEP:
+    if not _offers_story_points(now) or (yield from _keep_it(f"{prompt} Rolled: {total}.", [again])) == KEEP:
         return total
     yield _spend(now)
     return (
-        yield from _nudged(sum(read((yield from Roll(key="re-roll", prompt="Roll again.", count=2, side=side)))), 2)
+        yield from _adjusted(sum(read((yield from Roll(key="re-roll", prompt="Roll again.", count=2, side=side)))), 2)
     )
 
 
@@ -58,7 +58,7 @@ def successes(
 
 
 def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Combatant | None) -> Procedure[Dice]:
-    if not _is_tempted(now):
+    if not _offers_story_points(now):
         return dice
     options = [Option(key=str(face), label=f"★ Re-roll a {face}") for face in sorted(set(dice))]
     reply = yield from _keep_it(f"{prompt} Rolled: {faces(dice)}.", options)
@@ -67,13 +67,13 @@ def second_thoughts(now: Now, prompt: str, dice: Dice, roller: Combatant | None)
     yield _spend(now)
     (new,) = yield from Roll(key="re-roll", prompt="Roll it again.", side=roller.side if roller else None)
     at = dice.index(int(reply))
-    return *dice[:at], (yield from _nudged(new, 1)), *dice[at + 1 :]
+    return *dice[:at], (yield from _adjusted(new, 1)), *dice[at + 1 :]
 
 
 def on_a_table(now: Now, name: str, sides: int, entry: Callable[[int], str]) -> Procedure[int]:
     """Roll on a random table. A story point lets the player pick the result."""
     (die,) = yield from Roll(key=name, prompt=f"The {name} table", sides=sides)
-    if not _is_tempted(now):
+    if not _offers_story_points(now):
         return die
     menu = Menu[int]()
     menu.add(die, KEEP, "Keep it", rank="main")
@@ -89,14 +89,14 @@ def _keep_it(prompt: str, others: Iterable[Option]) -> Choose:
     return Choose(key="story", prompt=prompt, options=(Option(key=KEEP, label="Keep it", rank="main"), *others))
 
 
-def _nudged(score: int, dice: int) -> Procedure[int]:
+def _adjusted(score: int, dice: int) -> Procedure[int]:
     """Ask the player to adjust a re-rolled score, by up to 1 for each die."""
     scores = range(max(score - dice, dice), min(score + dice, 6 * dice) + 1)
     options = tuple(Option(key=str(each), label=str(each)) for each in scores)
     return int((yield from Choose(key="nudge", prompt=f"It shows {score}. What shall it count as?", options=options)))
 
 
-def _is_tempted(now: Now) -> bool:
+def _offers_story_points(now: Now) -> bool:
     progress = Progress.of(now())
     return progress.stops_at_dice and progress.story_points > 0
 

@@ -18,7 +18,7 @@ from engine.tactics.scenarios.course import BREAK_OFF
 from engine.tactics.turns.acts import FOR_A_GOAL
 from engine.tactics.turns.commanded import ADVISE
 
-PATIENCE = 8
+BREAK_OFF_ROUND = 8
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
@@ -27,7 +27,7 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
         field, progress = Battlefield.on(state.table), Progress.of(state)
         units = [each for each in field.forces(progress.side) if f"unit:{each.id}" in keys]
         return f"unit:{next_unit(field, units, progress.activations).id}"
-    if ask.key == BREAK_OFF and Progress.of(state).round >= PATIENCE:
+    if ask.key == BREAK_OFF and Progress.of(state).round >= BREAK_OFF_ROUND:
         return BREAK_OFF
     if ADVISE in keys and not ask.reasons:
         return ADVISE

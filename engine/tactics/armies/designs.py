@@ -38,7 +38,7 @@ DEPLOYMENTS: dict[Deployment, int] = {
 _Kind = Annotated[Name, AfterValidator(lambda name: TEMPLATES[name].name)]
 _Species = Annotated[Name, AfterValidator(lambda name: name if name == ITS_ARMYS else SPECIES[name].name)]
 _Skill = Annotated[Name, AfterValidator(lambda name: SKILLS[name].name)]
-_rare = group_of("For a scenario")
+_scenario_only = group_of("For a scenario")
 
 
 class Design(Frozen):
@@ -52,11 +52,11 @@ class Design(Frozen):
     miniatures: tuple[Name, ...] = form_field(
         (), "Miniatures", "From your collection, the sergeant first.", max_length=10
     )
-    deployment: Deployment = _rare("conventional", "Deployment")
-    added: tuple[WeaponName, ...] = _rare(
+    deployment: Deployment = _scenario_only("conventional", "Deployment")
+    added: tuple[WeaponName, ...] = _scenario_only(
         (), "Other weapons", "One each, at the weapon's own price.", repeats=True, max_length=10
     )
-    removed: tuple[WeaponName, ...] = _rare((), "Weapons left behind", repeats=True, max_length=10)
+    removed: tuple[WeaponName, ...] = _scenario_only((), "Weapons left behind", repeats=True, max_length=10)
 
     earned: Annotated[tuple[Name, ...], Field(max_length=10)] = ()
     """The skills and options that a campaign gave it, which cost no points."""
@@ -121,8 +121,8 @@ class Design(Frozen):
     @property
     def _on_offer(self) -> Catalogue[Upgrade]:
         """The options that it can take. In a campaign, any individual can become a Hero or a Leader."""
-        honours = (each for each in TEMPLATES["Minor character"].upgrades if each.name in self.earned)
-        return Catalogue("option", [*self.template.upgrades, *honours])
+        promotions = (each for each in TEMPLATES["Minor character"].upgrades if each.name in self.earned)
+        return Catalogue("option", [*self.template.upgrades, *promotions])
 
     @property
     def _upgrades(self) -> list[Upgrade]:

@@ -63,12 +63,12 @@ class Library(Frozen):
             for unit in platoon.units:
                 yield self.enlisted(unit, platoon.species).model_copy(update={"platoon": number})
 
-    def replacing(self, shelf: str, old: str | None, name: str | None, entry: object = None) -> Self:
+    def replacing(self, section: str, old: str | None, name: str | None, entry: object = None) -> Self:
         """Return the library with an entry added, replaced or, if it has no name, deleted.
 
         Whatever refers to the entry follows a change of name.
         """
-        entries: Mapping[str, object] = getattr(self, shelf)
+        entries: Mapping[str, object] = getattr(self, section)
         others = {key: each for key, each in entries.items() if key != old}
         taken = (
             *others,
@@ -76,28 +76,28 @@ class Library(Frozen):
                 "units": (*TEMPLATES.names, ON_FOOT),
                 "armies": (*FORCES.names, "any", "rolled for"),
                 "scenarios": KINDS,
-            }.get(shelf, ()),
+            }.get(section, ()),
         )
-        if name is None and (user := next(self._users_of(shelf, old), None)):
+        if name is None and (user := next(self._users_of(section, old), None)):
             raise InputError(f"{user} has it; take it out of that first")
         if name is not None and not spelling(name):
             raise InputError("give it a name")
         if name and ("+" in name or spelling(name) in map(spelling, taken)):
             raise InputError("a name cannot hold a +" if "+" in name else f"the name {name!r} is taken")
         if len(others) >= MAX_ENTRIES:
-            raise InputError(f"there can be up to {MAX_ENTRIES} {shelf}")
-        library = self.model_copy(update={shelf: others | ({name: entry} if name else {})})
-        return library._renamed(shelf, old, name) if old and name else library
+            raise InputError(f"there can be up to {MAX_ENTRIES} {section}")
+        library = self.model_copy(update={section: others | ({name: entry} if name else {})})
+        return library._renamed(section, old, name) if old and name else library
 
-    def _users_of(self, shelf: str, name: str | None) -> Iterator[str]:
+    def _users_of(self, section: str, name: str | None) -> Iterator[str]:
         for army in self.armies.values():
-            if name in {"units": army.units, "armies": army.platoons}.get(shelf, ()):
+            if name in {"units": army.units, "armies": army.platoons}.get(section, ()):
                 yield army.name
-        yield from (each.name for each in self.units.values() if shelf == "units" and each.transport == name)
+        yield from (each.name for each in self.units.values() if section == "units" and each.transport == name)
 
-    def _renamed(self, shelf: str, old: str, new: str) -> Self:
+    def _renamed(self, section: str, old: str, new: str) -> Self:
         def now(name: str, kind: str) -> str:
-            return new if (name, kind) == (old, shelf) else name
+            return new if (name, kind) == (old, section) else name
 
         armies = {
             key: army.model_copy(

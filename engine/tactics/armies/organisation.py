@@ -37,19 +37,22 @@ def of_a_platoon(army: Army, units: Sequence[Enlisted]) -> Iterator[str]:
     yield from (_of_armor if army.organisation == "armored platoon" else _of_infantry)(army.species, units)
 
 
-def _some(units: Sequence[Enlisted], *elements: Element) -> list[Enlisted]:
+def _of_element(units: Sequence[Enlisted], *elements: Element) -> list[Enlisted]:
     return [each for each in units if each.design.template.element in elements]
 
 
-def _foreign(units: Sequence[Enlisted], species: str) -> list[Enlisted]:
+def _of_other_species(units: Sequence[Enlisted], species: str) -> list[Enlisted]:
     return [each for each in units if each.design.species != species]
 
 
 def _of_infantry(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
     """Check an infantry platoon. A squad's own transport does not count as a support."""
-    leaders, auxiliaries = len(_some(units, "character")), len(_foreign(_some(units, "troop"), species))
-    troops, specialists = len(_some(units, "troop")) - auxiliaries, len(_some(units, "specialist"))
-    supports = len(_some(units, "vehicle", "weapon team")) + auxiliaries
+    leaders, auxiliaries = (
+        len(_of_element(units, "character")),
+        len(_of_other_species(_of_element(units, "troop"), species)),
+    )
+    troops, specialists = len(_of_element(units, "troop")) - auxiliaries, len(_of_element(units, "specialist"))
+    supports = len(_of_element(units, "vehicle", "weapon team")) + auxiliaries
     if not 1 <= leaders <= 2:
         yield f"A platoon has one or two characters, and this has {leaders}."
     if not 2 <= troops <= 4:
@@ -58,14 +61,14 @@ def _of_infantry(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
         yield f"With {counted(troops, 'squad')} it can have {counted(most, 'support')}, and has {supports}."
     if specialists > troops // 2:
         yield f"It can have one specialist for two squads, and has {specialists} for {troops}."
-    for each in _foreign(_some(units, "character", "specialist", "weapon team", "vehicle"), species):
+    for each in _of_other_species(_of_element(units, "character", "specialist", "weapon team", "vehicle"), species):
         yield f"{each.label} is {each.design.species}, and only a squad can be of another species."
-    yield from (f"{each.label} has no place in a platoon." for each in _some(units, "creature"))
+    yield from (f"{each.label} has no place in a platoon." for each in _of_element(units, "creature"))
 
 
 def _of_armor(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
     """Check an armored platoon. Its first vehicle is its leader."""
-    vehicles, squads = _some(units, "vehicle"), _some(units, "troop")
+    vehicles, squads = _of_element(units, "vehicle"), _of_element(units, "troop")
     troops = vehicles[1:]
     if not 2 <= len(troops) <= 5:
         yield f"An armored platoon has a leader and two to five more vehicles, and this has {len(vehicles)} in all."
@@ -74,24 +77,24 @@ def _of_armor(species: str, units: Sequence[Enlisted]) -> Iterator[str]:
     if len(squads) > (most := min(max(len(troops) - 1, 0), 4)):
         yield f"It can have {counted(most, 'squad')} in support, and has {len(squads)}."
     yield from (f"{each.label} needs a transport." for each in squads if not each.carrier)
-    yield from (f"{each.label} is of another species." for each in _foreign([*vehicles, *squads], species))
+    yield from (f"{each.label} is of another species." for each in _of_other_species([*vehicles, *squads], species))
     yield from (
         f"{each.label} has no place in an armored platoon." for each in units if each not in (*vehicles, *squads)
     )
 
 
 def _of_a_company(library: Library, company: Army, units: Sequence[Enlisted]) -> Iterator[str]:
-    count, leaders = len(company.platoons), _some(units, "character")
+    count, leaders = len(company.platoons), _of_element(units, "character")
     if not 2 <= count <= 4:
         yield f"A company has two to four platoons, and this has {count}."
     for platoon in (library.armies[name] for name in dict.fromkeys(company.platoons)):
         own = [library.enlisted(name, platoon.species) for name in platoon.units]
         yield from (f"{platoon.name}: {reason}" for reason in of_a_platoon(platoon, own))
-    for what, some in {"character": leaders, "support": _some(units, "troop", "weapon team", "vehicle")}.items():
+    for what, some in {"character": leaders, "support": _of_element(units, "troop", "weapon team", "vehicle")}.items():
         if len(some) > count:
             yield f"It can add one {what} for each platoon, and adds {len(some)}."
-    if len(_foreign(leaders, company.species)) > 1:
+    if len(_of_other_species(leaders, company.species)) > 1:
         yield "Only one of its own characters can be of another species."
-    if len(_some(units, "vehicle")) > 1:
+    if len(_of_element(units, "vehicle")) > 1:
         yield "Only one of its own supports can be a vehicle."
-    yield from (f"{each.label} belongs in a platoon." for each in _some(units, "specialist", "creature"))
+    yield from (f"{each.label} belongs in a platoon." for each in _of_element(units, "specialist", "creature"))

@@ -22,7 +22,7 @@ AROUND_A_BATTLE: tuple[Step, ...] = "battle", "command"
 """The steps that the campaign may be at during a battle, as the player can go back to spend points."""
 
 
-def insist_on_a_battle(war: War) -> None:
+def require_a_battle(war: War) -> None:
     if war.step != "battle" or war.report:
         raise InputError("the campaign is not waiting for a battle")
 
@@ -52,7 +52,7 @@ def support_of(war: War) -> tuple[str, ...]:
 
 
 def opening(context: FormContext) -> Iterator[Fact]:
-    insist_on_a_battle(war := War.of(context.state))
+    require_a_battle(war := War.of(context.state))
     if not (units := fielded(war)):
         raise InputError("no unit is fit for this battle")
     briefing, support = war.briefing, support_of(war)

@@ -19,7 +19,7 @@ LAST_NAMES = (
 OWN_SPECIALS: tuple[Special, ...] = "Urban", "Critical", "Defensible"
 NEUTRAL_SPECIALS: tuple[Special, ...] = "Resource", "Inhospitable"
 DEFENSE = 2
-NO_MANS_LAND = 3
+MIN_NEUTRAL_REGIONS = 3
 Cell = tuple[int, int]
 
 
@@ -70,13 +70,13 @@ def make_special(region: Region, special: Special) -> None:
 
 def draw_a_map(war: War, operation: Operation, seed: int) -> None:
     """Make a map with the player's regions in the south, the enemy's in the north, and neutral ones between."""
-    chance, cohesion = Random(seed), operation.cohesion
-    cells = _blot(max(war.terms.regions, sum(cohesion.values()) + NO_MANS_LAND), chance)
+    rng, cohesion = Random(seed), operation.cohesion
+    cells = _map_cells(max(war.terms.regions, sum(cohesion.values()) + MIN_NEUTRAL_REGIONS), rng)
     taken = {each.name for each in war.regions.values()}
     names = [name for first, last in product(FIRST_NAMES, LAST_NAMES) if (name := f"{first} {last}") not in taken]
     regions = [
         Region(id=war.new_id("region"), name=name, operation=operation.id, column=column, row=row)
-        for name, (column, row) in zip(chance.sample(names, len(cells)), cells, strict=True)
+        for name, (column, row) in zip(rng.sample(names, len(cells)), cells, strict=True)
     ]
     war.regions |= {each.id: each for each in regions}
     lands: dict[Side | None, list[Region]] = {
@@ -88,15 +88,15 @@ def draw_a_map(war: War, operation: Operation, seed: int) -> None:
         for region in land:
             region.holder = side
         specials = (OWN_SPECIALS if side else NEUTRAL_SPECIALS) if war.terms.special_regions else ()
-        for region, special in zip(chance.sample(land, len(land)), specials, strict=False):
+        for region, special in zip(rng.sample(land, len(land)), specials, strict=False):
             make_special(region, special)
 
 
-def _blot(size: int, chance: Random) -> list[Cell]:
+def _map_cells(size: int, rng: Random) -> list[Cell]:
     """Lay out cells from the south, in rows of uneven length that each overlap the one before."""
     width, cells = math.ceil(math.sqrt(size)) + 1, list[Cell]()
     for row in count():
-        first, last = chance.randint(0, 1), width - chance.randint(0, 1)
+        first, last = rng.randint(0, 1), width - rng.randint(0, 1)
         columns = sorted(range(first, last), key=lambda column: abs(column - (width - 1) / 2))
         cells += [(column, row) for column in columns[: size - len(cells)]]
         if len(cells) == size:

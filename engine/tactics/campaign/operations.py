@@ -104,10 +104,10 @@ def adjust_cohesion(war: War) -> Procedure[None]:
         if len(standing) < len(SIDES):
             operation.result = standing[0] if standing else "draw"
             yield Note(text=f"{operation.name} is over: {ENDINGS[operation.result]}.")
-            yield from _spoils(war, standing[0]) if standing and war.zones() else ()
+            yield from _transfer_freed_troops(war, standing[0]) if standing and war.zones() else ()
 
 
-def _spoils(war: War, winner: Side) -> Procedure[None]:
+def _transfer_freed_troops(war: War, winner: Side) -> Procedure[None]:
     """Send the troops of a finished operation to the operations that go on."""
     helped: list[Region] = []
     for side in (winner, winner, other(winner)):

@@ -15,8 +15,8 @@ from engine.tactics.scenarios.scenario import Kind, Scenario
 
 Special = Literal["none", "Defensible", "Critical", "Urban", "Resource", "Inhospitable"]
 Result = Literal["player", "enemy", "draw"]
-HARSH_LIMIT = 2
-STRONGEST = 20
+MAX_INHOSPITABLE_STRENGTH = 2
+MAX_STRENGTH = 20
 
 _war, _options = map(group_of, ("The operational system", "Its options"))
 
@@ -90,7 +90,7 @@ class Region(Record):
 
     @property
     def _limit(self) -> int:
-        return HARSH_LIMIT if self.special == "Inhospitable" else STRONGEST
+        return MAX_INHOSPITABLE_STRENGTH if self.special == "Inhospitable" else MAX_STRENGTH
 
     @property
     def score(self) -> str:

@@ -48,7 +48,7 @@ def _found(war: War) -> Procedure[Step | None]:
     return "founding"
 
 
-def _look_over(war: War) -> Procedure[Step | None]:
+def _review_roster(war: War) -> Procedure[Step | None]:
     """Let the player review the roster and the map. Until the first turn, every change is free."""
     ways = [Option(key="begin", label="Begin the campaign", rank="main")] if war.living else []
     ways.append(Option(key="add", label="Add a unit", form="unit", rank="plain" if war.living else "main"))
@@ -161,7 +161,7 @@ def _story(war: War) -> Procedure[Step | None]:
 
 STAGES: dict[Step, Stage] = {
     "founding": Stage("Roster", _found),
-    "map": Stage("Roster", _look_over),
+    "map": Stage("Roster", _review_roster),
     "new turn": Stage("Command", _open_the_turn),
     "command": Stage("Command", _command),
     "battle": Stage("Battle", _battle),
@@ -176,8 +176,8 @@ STAGES: dict[Step, Stage] = {
     "zones": Stage("New Zones", open_new_zones),
     "commitment": Stage("New Zones", commit),
 }
-SETTING_OUT: tuple[Step, ...] = "founding", "map"
-COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETTING_OUT, AROUND_A_BATTLE)
+SETUP_STEPS: tuple[Step, ...] = "founding", "map"
+COURSE = Course({step: stage.title for step, stage in STAGES.items()}, SETUP_STEPS, AROUND_A_BATTLE)
 FOLLOWING: dict[Step, Step] = dict(zip(STAGES, (*list(STAGES)[1:], "new turn"), strict=True))
 
 

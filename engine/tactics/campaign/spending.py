@@ -17,7 +17,7 @@ from engine.tactics.campaign.war import War
 from engine.tactics.progress import Advantage
 
 SKILL, RETRAINING, REFIT, CUSTOMISING, REPLACEMENT, ADDITION = 4, 2, 1, 1, 1, 3
-HONOURS = {"Hero": 2, "Leader": 4}
+PROMOTIONS = {"Hero": 2, "Leader": 4}
 ADVANTAGES: dict[Advantage, tuple[int, str]] = {
     "Battle Support": (2, "One Support option for one battle: called on 7+, or on 8+ if it is picked in play."),
     "Battle Finesse": (1, "The Clock is rolled twice in one round, and you pick."),
@@ -51,8 +51,8 @@ def bill_for(veteran: Veteran | None, new: Design) -> Bill:
     bill |= {
         each: RETRAINING if SKILLS[each].holder in lists else SKILL for each in new.skills if each not in old.skills
     }
-    bill |= {each: price for each, price in HONOURS.items() if each in new.options and each not in old.options}
-    is_refitted = _kit(old) != _kit(new) and not (veteran and veteran.may_refit)
+    bill |= {each: price for each, price in PROMOTIONS.items() if each in new.options and each not in old.options}
+    is_refitted = _equipment(old) != _equipment(new) and not (veteran and veteran.may_refit)
     swaps = max(
         (Counter(one) - Counter(two)).total() + (Counter(two) - Counter(one)).total()
         for one, two in ((old.added, new.added), (old.removed, new.removed))
@@ -61,14 +61,14 @@ def bill_for(veteran: Veteran | None, new: Design) -> Bill:
     return {name: price for name, price in bill.items() if price}
 
 
-def _kit(design: Design) -> object:
-    return sorted(each for each in design.options if each not in HONOURS), design.armor, design.deployment
+def _equipment(design: Design) -> object:
+    return sorted(each for each in design.options if each not in PROMOTIONS), design.armor, design.deployment
 
 
 def as_earned(old: Design | None, new: Design) -> Design:
     """Mark the upgrades that were bought with Campaign Points, which add nothing to a unit's points."""
     paid_for = {*old.skills, *old.options} - {*old.earned} if old and old.kind == new.kind else {*new.options}
-    upgrades = (*new.skills, *(each for each in new.options if each in HONOURS))
+    upgrades = (*new.skills, *(each for each in new.options if each in PROMOTIONS))
     return new.model_copy(update={"earned": tuple(each for each in upgrades if each not in paid_for)})
 
 
@@ -91,7 +91,7 @@ def purchases(war: War) -> Iterator[Deed]:
             yield Deed(name, "Buy one", partial(_buy, war, name, price), f"{price} CP")
     for veteran in war.units.values():
         if veteran.is_lost and war.points >= REPLACEMENT:
-            yield Deed(veteran.id, "Replace it", partial(_make_good, war, veteran), f"{REPLACEMENT} CP", "plain")
+            yield Deed(veteran.id, "Replace it", partial(_replace_lost, war, veteran), f"{REPLACEMENT} CP", "plain")
         elif not veteran.is_lost and war.points >= SKILL and _teachable(veteran.design):
             yield Deed(veteran.id, "Gain a veteran skill", partial(_teach, war, veteran), f"{SKILL} CP", "plain")
 
@@ -101,7 +101,7 @@ def _buy(war: War, name: Advantage, price: int) -> Procedure[None]:
     yield Note(text=f"You have {name} x{war.advantages[name]}{war.spend(price)}.")
 
 
-def _make_good(war: War, veteran: Veteran) -> Procedure[None]:
+def _replace_lost(war: War, veteran: Veteran) -> Procedure[None]:
     old = veteran.design
     options = tuple(each for each in old.options if each not in old.earned)
     veteran.design = old.model_copy(update={"skills": (), "earned": (), "options": options, "own": {}})

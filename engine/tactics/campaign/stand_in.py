@@ -22,14 +22,14 @@ from engine.tactics.campaign.battles import fielded, roster_ids
 from engine.tactics.campaign.spending import ADVANTAGES
 from engine.tactics.campaign.war import War
 
-WISHES = "Replace it", "Gain a veteran skill", "Attempt a player action"
+PREFERRED_ACTIONS = "Replace it", "Gain a veteran skill", "Attempt a player action"
 
 
 def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
     if isinstance(ask, Rolling):
         return ROLL
     lacking = ADVANTAGES.keys() - {name for name, held in War.of(state).advantages.items() if held}
-    wanted = [each for wish in WISHES for each in ask.options if each.label == wish]
+    wanted = [each for wish in PREFERRED_ACTIONS for each in ask.options if each.label == wish]
     wanted += [each for each in ask.options if each.figure in lacking]
     return (wanted or [each for each in ask.options if each.rank == "main"])[0].key
 

@@ -75,10 +75,10 @@ class War(Books):
     def enlisted(self, veteran: Veteran, among: Collection[str] | None = None) -> Enlisted:
         """Return a unit as a battle needs it. It has its transport unless `among` leaves that out."""
         carrier = self.units.get(veteran.design.transport)
-        has_a_lift = carrier and carrier is not veteran and (among is None or carrier.id in among)
+        has_transport = carrier and carrier is not veteran and (among is None or carrier.id in among)
         lift = (
             Enlisted(design=carrier.design, roster=carrier.id, is_weakened=carrier.is_weakened)
-            if carrier and has_a_lift
+            if carrier and has_transport
             else None
         )
         return Enlisted(

@@ -11,7 +11,7 @@ from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.squads import may_reach
 from engine.tactics.rolling import two_d6
-from engine.tactics.scenarios.aims import characters
+from engine.tactics.scenarios.goal_rules import characters
 from engine.tactics.scenarios.markers import IN_CONTACT
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit

@@ -21,9 +21,9 @@ from engine.tactics.scenarios.areas import deployment_area
 from engine.tactics.scenarios.markers import nearest_to
 from engine.tactics.troops.units import Unit
 
-AMBUSH = 18
+AMBUSH_RANGE = 18
 """The AI reveals a unit that sees an enemy within this many inches."""
-PATIENCE = 4
+LAST_AMBUSH_ROUND = 4
 """The AI reveals its remaining units in this round."""
 CHOICE_OF_HIDEOUTS = 3
 
@@ -41,11 +41,11 @@ def is_hidden_by_the_ai(field: Battlefield, unit: str | None) -> bool:
 
 def homeless(state: State) -> list[Unit]:
     """Return the concealed units that have no hideout yet, or whose hideout is gone."""
-    housed = [unit.id for unit, _ in concealed(state)]
+    hidden = [unit.id for unit, _ in concealed(state)]
     return [
         each
         for each in Battlefield.on(state.table).forces()
-        if each.markers.away == "concealed" and each.id not in housed
+        if each.markers.away == "concealed" and each.id not in hidden
     ]
 
 
@@ -99,7 +99,7 @@ def reveal(now: Now, unit: Unit, feature: Feature, why: str) -> Procedure[None]:
     yield from put_out(f"Put {unit.label} on the table, where shown.")
 
 
-def flush_out(now: Now, unit_id: str) -> Procedure[None]:
+def reveal_in_entered_features(now: Now, unit_id: str) -> Procedure[None]:
     """Reveal the opponents who are concealed in a feature that the unit has entered."""
     for hider, feature in concealed(now()):
         unit = Battlefield.of(now).get(unit_id)
@@ -110,8 +110,10 @@ def flush_out(now: Now, unit_id: str) -> Procedure[None]:
 def spring_ambushes(now: Now) -> Procedure[None]:
     field = Battlefield.of(now)
     for unit, feature in [] if field.is_commanded("enemy") else concealed(now(), "enemy"):
-        prey = [each for each in troops(field, "player") if gap_to_feature([each], feature) <= field.far(AMBUSH)]
-        if Progress.of(now()).round >= PATIENCE or sees_feature(field, prey, feature):
+        targets = [
+            each for each in troops(field, "player") if gap_to_feature([each], feature) <= field.far(AMBUSH_RANGE)
+        ]
+        if Progress.of(now()).round >= LAST_AMBUSH_ROUND or sees_feature(field, targets, feature):
             yield from reveal(now, unit, feature, "An ambush.")
 
 

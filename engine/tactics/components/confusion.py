@@ -7,7 +7,7 @@ from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.scenarios.aims import characters
+from engine.tactics.scenarios.goal_rules import characters
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.tests import take_a_test
@@ -22,7 +22,7 @@ def snaps_out_of_it(now: Now, unit: Unit, helper: Combatant | None = None) -> Pr
     return is_clear
 
 
-def jolt_the_confused(field: Battlefield) -> Iterator[Fact]:
+def end_confusion_near_enemies(field: Battlefield) -> Iterator[Fact]:
     for unit in (each for each in field.units() if each.markers.confused):
         near = (each for each in field.enemies(unit) if field.apart(unit, each) <= field.far(ALARMED_WITHIN) + HAIR)
         if unit.markers.attacked_by or any(field.sees(unit, each) for each in near):

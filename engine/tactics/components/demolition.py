@@ -75,7 +75,7 @@ def _with_token(table: Table, feature: Feature, placed: PlacedCharges, text: str
     return Set.terrain(terrain, text)
 
 
-def _at(feature: Feature, unit: Unit) -> list[Combatant]:
+def _figures_at(feature: Feature, unit: Unit) -> list[Combatant]:
     return [each for each in hands(unit) if gap_to_feature([each], feature) <= BESIDE]
 
 
@@ -83,7 +83,7 @@ def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     mined = {each.charges_on for _, each in placed_charges(field.table)}
     has_charges = any(each.profile.has_a_charge for each in unit.combatants)
     for feature in (each for each in field.land.features if has_charges or each.piece.id in mined):
-        near, pile, piece = _at(feature, unit), _charges_on(field.table, feature), feature.piece
+        near, placed, piece = _figures_at(feature, unit), _charges_on(field.table, feature), feature.piece
         is_wanted = any(
             each.name == "Demolish" and MarkerFields.of(each).terrain == piece.id for each in goals_of(field, unit)
         )
@@ -92,17 +92,17 @@ def demolition_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
             yield Deed(
                 f"{FOR_A_GOAL * is_wanted}charge:{piece.id}",
                 label,
-                partial(_set, feature=feature),
-                is_rare=not (is_wanted or pile),
+                partial(_set_charges, feature=feature),
+                is_rare=not (is_wanted or placed),
             )
-        if near and pile and pile.laid_by == unit.side:
+        if near and placed and placed.laid_by == unit.side:
             yield Deed(f"timer:{piece.id}", "Set the timer", partial(_set_the_timer, feature=feature))
-        if near and pile:
+        if near and placed:
             yield Deed(f"defuse:{piece.id}", "Defuse the charges", partial(_defuse, feature=feature), is_an_action=True)
 
 
-def _set(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
-    bearers = [each for each in _at(feature, unit) if each.profile.has_a_charge]
+def _set_charges(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
+    bearers = [each for each in _figures_at(feature, unit) if each.profile.has_a_charge]
     yield from (each.set(has_a_charge=False) for each in bearers)
     old = _charges_on(now().table, feature) or PlacedCharges(charges_on=feature.piece.id, laid_by=unit.side)
     new = old.changed(charges=old.charges + len(bearers))
@@ -118,28 +118,28 @@ def _set_the_timer(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
     )
     hint = "A D6 of minutes passes in each round."
     minutes = yield from Choose(key="timer", prompt="Set the timer.", hint=hint, options=options)
-    if pile := _charges_on(now().table, feature):
+    if placed := _charges_on(now().table, feature):
         due = Progress.of(now()).clock + int(minutes)
-        yield _with_token(now().table, feature, pile.changed(due=due), f"The timer is set for minute {due}.")
+        yield _with_token(now().table, feature, placed.changed(due=due), f"The timer is set for minute {due}.")
 
 
 def _defuse(now: Now, unit: Unit, feature: Feature) -> Procedure[None]:
     job = f"defuse {feature.piece.id}"
-    for sapper in _at(feature, unit):
-        pile = _charges_on(now().table, feature)
-        if pile and (yield from take_a_test(now, sapper, "savvy", DEFUSED_ON, "technical", job)):
-            yield _with_token(now().table, feature, pile.changed(charges=pile.charges - 1), "A charge is defused.")
+    for sapper in _figures_at(feature, unit):
+        placed = _charges_on(now().table, feature)
+        if placed and (yield from take_a_test(now, sapper, "savvy", DEFUSED_ON, "technical", job)):
+            yield _with_token(now().table, feature, placed.changed(charges=placed.charges - 1), "A charge is defused.")
 
 
 def detonate(now: Now) -> Procedure[None]:
     """Set off the charges whose timers have run out. Too few charges do nothing."""
     clock = Progress.of(now()).clock
-    for piece, pile in placed_charges(now().table):
-        if not pile.due or pile.due > clock:
+    for piece, placed in placed_charges(now().table):
+        if not placed.due or placed.due > clock:
             continue
         field = Battlefield.of(now)
-        feature = feature_named(field, pile.charges_on)
-        if not feature or pile.charges < charges_for(feature):
+        feature = feature_named(field, placed.charges_on)
+        if not feature or placed.charges < charges_for(feature):
             yield without(field.table, [piece], "The charges go off, and are too few to bring it down.")
             continue
         yield Note(

@@ -96,13 +96,13 @@ def door_deeds(field: Battlefield, unit: Unit) -> Iterator[Deed]:
             if not each.is_a_vehicle and door.line.distance(each.stance.base.polygon(each.figure.at)) <= AT_THE_DOOR
         ]
         if near:
-            yield from _at(field, door, near, [each for each in near if each in hands(unit)])
+            yield from _deeds_at(field, door, near, [each for each in near if each in hands(unit)])
 
 
-def _at(field: Battlefield, door: Door, near: Sequence[Combatant], handy: Sequence[Combatant]) -> Iterator[Deed]:
+def _deeds_at(field: Battlefield, door: Door, near: Sequence[Combatant], handy: Sequence[Combatant]) -> Iterator[Deed]:
     lock = door.token.label if door.token else None
-    knacks = {each: bonus_for(field, each, "savvy", "technical") + each.has("lockpicks") for each in handy}
-    cleverest = max(knacks, key=knacks.__getitem__, default=None)
+    bonuses = {each: bonus_for(field, each, "savvy", "technical") + each.has("lockpicks") for each in handy}
+    cleverest = max(bonuses, key=bonuses.__getitem__, default=None)
     for inside in [each for each in handy if door.building.encloses(each.stance.at, each.stance.feet)[0]][:1]:
         if lock != "barricaded":
             label = "Unlock the door" if lock else "Lock the door"
@@ -110,22 +110,22 @@ def _at(field: Battlefield, door: Door, near: Sequence[Combatant], handy: Sequen
                 f"lock:{door.key}",
                 label,
                 inside,
-                partial(_turn_the_key, door=door),
+                partial(_toggle_lock, door=door),
                 is_an_action=False,
                 is_rare=not lock,
             )
     if cleverest and lock in LOCKS:
-        label = f"Pick the lock, {max(LOCKS[lock] - knacks[cleverest], 1)}+"
+        label = f"Pick the lock, {max(LOCKS[lock] - bonuses[cleverest], 1)}+"
         yield task(f"pick:{door.key}", label, cleverest, partial(_pick, door=door, number=LOCKS[lock]))
     if cleverest and lock != "barricaded":
         yield task(f"bar:{door.key}", "Barricade the door", cleverest, partial(_barricade, door=door), is_rare=True)
     if lock:
-        strongest = max(near, key=_force)
-        label = f"Breach the door, {max(BREACHED_ON - _force(strongest), 1)}+"
+        strongest = max(near, key=_breach_bonus)
+        label = f"Breach the door, {max(BREACHED_ON - _breach_bonus(strongest), 1)}+"
         yield task(f"breach:{door.key}", label, strongest, partial(_breach, door=door))
 
 
-def _turn_the_key(now: Now, by: Combatant, door: Door) -> Procedure[None]:
+def _toggle_lock(now: Now, by: Combatant, door: Door) -> Procedure[None]:
     table = now().table
     yield (
         door.opened(table, f"{by.label} unlocks the door.")
@@ -144,7 +144,7 @@ def _barricade(now: Now, by: Combatant, door: Door) -> Procedure[None]:
         yield door.shut(now().table, "barricaded", "The door is barricaded.")
 
 
-def _force(combatant: Combatant) -> int:
+def _breach_bonus(combatant: Combatant) -> int:
     """Return a figure's bonus to breach a door. A Penetrator grenade always succeeds."""
     weapons = [arm.weapon for arm in combatant.profile.arms]
     if any(each.name == "Penetrator grenade" for each in weapons):
@@ -153,7 +153,7 @@ def _force(combatant: Combatant) -> int:
 
 
 def _breach(now: Now, by: Combatant, door: Door) -> Procedure[None]:
-    needs = BREACHED_ON - _force(by)
+    needs = BREACHED_ON - _breach_bonus(by)
     dice = (
         (yield from roll(now, "breach", f"The door gives way on {needs}+.", by, by.profile.attacks, needs))
         if needs > 1

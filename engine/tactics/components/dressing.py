@@ -13,7 +13,7 @@ from engine.tactics.components.clouds import Cloud
 from engine.tactics.components.concealment import conceal, hideouts_for
 from engine.tactics.components.demolition import hand_out
 from engine.tactics.components.doors import doors
-from engine.tactics.components.hazards import SPILL, Chemicals, DangerousTerrain
+from engine.tactics.components.hazards import SPILL_RADIUS, Chemicals, DangerousTerrain
 from engine.tactics.components.items import Item
 from engine.tactics.components.mines import Minefield
 from engine.tactics.ground.contact import occupies
@@ -22,7 +22,7 @@ from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area, zone_depth
 from engine.tactics.scenarios.scenario import Peril
 
-STEPS = 6
+GRID_STEPS = 6
 
 
 def dress_the_table(now: Now) -> Procedure[None]:
@@ -39,12 +39,12 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
     field = Battlefield.of(now)
     match peril:
         case "marked minefield" | "hidden minefield":
-            point = yield from _anywhere(now)
+            point = yield from _random_point(now)
             yield Minefield(is_hidden=peril == "hidden minefield").at(now(), point)
         case "smoke cloud" | "gas cloud":
-            yield Cloud(kind="smoke" if peril == "smoke cloud" else "gas").at(field, (yield from _anywhere(now)))
+            yield Cloud(kind="smoke" if peril == "smoke cloud" else "gas").at(field, (yield from _random_point(now)))
         case "chemical spill":
-            yield Chemicals().over(field.table, disc((yield from _anywhere(now)), field.far(SPILL)))
+            yield Chemicals().over(field.table, disc((yield from _random_point(now)), field.far(SPILL_RADIUS)))
         case "dangerous terrain":
             areas = shapely.union_all([deployment_area(now(), side) for side in SIDES])
             rough = [
@@ -53,7 +53,7 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
             shape = (
                 (yield from break_tie(rough, "peril", "Which feature"))
                 if rough
-                else disc((yield from _anywhere(now)), field.far(SPILL))
+                else disc((yield from _random_point(now)), field.far(SPILL_RADIUS))
             )
             yield DangerousTerrain().over(field.table, shape)
         case "locked doors":
@@ -64,7 +64,7 @@ def _place(now: Now, peril: Peril) -> Procedure[None]:
             ):
                 yield door.shut(now().table, "locked")
         case "hidden item":
-            yield from Item(showing="hidden").at(now, (yield from _anywhere(now)))
+            yield from Item(showing="hidden").at(now, (yield from _random_point(now)))
             yield Note(text="An item is hidden between the two sides. A unit that stands still can search.")
         case "concealed enemy":
             yield from _conceal_one(now)
@@ -88,7 +88,7 @@ def _conceal_one(now: Now) -> Procedure[None]:
         yield from conceal(now(), unit, (yield from break_tie(features, "hideout", "Where it hides")))
 
 
-def _anywhere(now: Now) -> Procedure[Point]:
+def _random_point(now: Now) -> Procedure[Point]:
     (width, depth), margin = now().table.size, zone_depth(now()) + 2
-    across, along = yield from Roll(key="peril", prompt="Where it goes", count=2, sides=STEPS)
-    return width * (across - 0.5) / STEPS, margin + (depth - 2 * margin) * (along - 0.5) / STEPS
+    across, along = yield from Roll(key="peril", prompt="Where it goes", count=2, sides=GRID_STEPS)
+    return width * (across - 0.5) / GRID_STEPS, margin + (depth - 2 * margin) * (along - 0.5) / GRID_STEPS

@@ -30,8 +30,8 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
 from engine.tactics.turns.tests import HARDENED, stays_in_touch, take_a_test
 
-SPILL = 2
-FOOTING = 6
+SPILL_RADIUS = 2
+SAFE_CROSSING_ON = 6
 
 
 def hazards(table: Table, kind: type[AnyHazard] = AnyHazard) -> list[Terrain]:
@@ -43,7 +43,7 @@ def ground_at(now: Now, place: str, what: str) -> Procedure[shapely.Polygon | No
     if feature := feature_named(Battlefield.of(now), place):
         return shape_of(feature.piece)
     point = yield from tapped(now, what)
-    return disc(point, Battlefield.of(now).far(SPILL)) if point else None
+    return disc(point, Battlefield.of(now).far(SPILL_RADIUS)) if point else None
 
 
 class Chemicals(Call):
@@ -85,14 +85,14 @@ def cross_hazards(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[No
             if Chemical.find(piece):
                 yield from expose(now, exposed, piece)
             elif ground := DangerousGround.find(piece):
-                yield from _stumble(now, unit, exposed, ground)
+                yield from _cross_dangerous_ground(now, unit, exposed, ground)
 
 
 def standing_in(field: Battlefield, shape: BaseGeometry) -> list[Combatant]:
     return [each for each in field.combatants if shape.intersects(each.stance.base.polygon(each.figure.at, -0.01))]
 
 
-def breathe(now: Now) -> Procedure[None]:
+def expose_to_lingering_chemicals(now: Now) -> Procedure[None]:
     """Expose the figures that end a round in chemicals."""
     for piece in hazards(now().table, Chemical):
         yield from expose(now, standing_in(Battlefield.of(now), shape_of(piece)), piece)
@@ -131,7 +131,9 @@ def avoidance(combatant: Combatant, chemical: Chemical) -> int:
     return needs + chemical.insidious
 
 
-def _stumble(now: Now, unit: Unit, exposed: Sequence[Combatant], ground: DangerousGround) -> Procedure[None]:
+def _cross_dangerous_ground(
+    now: Now, unit: Unit, exposed: Sequence[Combatant], ground: DangerousGround
+) -> Procedure[None]:
     if len(unit) == 1 or unit.has("flying") or (unit.has("beast") and ground.natural):
         return
     risk = 1 + ground.severe
@@ -141,7 +143,7 @@ def _stumble(now: Now, unit: Unit, exposed: Sequence[Combatant], ground: Dangero
         victim = yield from break_tie(exposed, "danger", "Who stumbles")
         save = None if ground.corrosive else victim.save(is_under_fire=False)
         if not (
-            (yield from take_a_test(now, victim, "savvy", FOOTING, "other"))
+            (yield from take_a_test(now, victim, "savvy", SAFE_CROSSING_ON, "other"))
             or (yield from _is_saved(now, victim, save))
         ):
             yield from take_out(now, [victim], "dangerous terrain")

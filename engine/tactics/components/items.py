@@ -137,16 +137,16 @@ def item_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
     for item in carried_by(field, unit):
         carrier = field.combatant(str(item.carrier))
         yield Deed(f"drop:{item.id}", f"Put {item.label} down", partial(_put_down, item=item.id), is_rare=True)
-        yield task(f"hide:{item.id}", f"Hide {item.label}", carrier, partial(_stash, item=item), is_rare=True)
+        yield task(f"hide:{item.id}", f"Hide {item.label}", carrier, partial(_hide_carried, item=item), is_rare=True)
         near = (
             each for each in field.combatants if each is not carrier and field.ranges(carrier)[each.index] <= BESIDE
         )
-        for heir in (each for each in near if each.side == unit.side and can_take(field, each, item)):
-            handed = item.model_copy(update={"carrier": heir.id, "at": heir.figure.at})
+        for receiver in (each for each in near if each.side == unit.side and can_take(field, each, item)):
+            handed = item.model_copy(update={"carrier": receiver.id, "at": receiver.figure.at})
             yield Deed(
-                f"hand:{item.id}:{heir.id}",
-                f"Hand {item.label} to {heir.label}",
-                partial(_hand_over, item=handed, heir=heir.label),
+                f"hand:{item.id}:{receiver.id}",
+                f"Hand {item.label} to {receiver.label}",
+                partial(_hand_over, item=handed, receiver=receiver.label),
                 is_rare=True,
             )
     is_still = not any(each.profile.moved for each in unit.combatants)
@@ -161,15 +161,15 @@ def _put_down(now: Now, unit: Unit, item: str) -> Procedure[None]:
         yield Set.objective(now().table, each.model_copy(update={"carrier": None}), f"{each.label} is put down.")
 
 
-def _hand_over(now: Now, unit: Unit, item: Objective, heir: str) -> Procedure[None]:
+def _hand_over(now: Now, unit: Unit, item: Objective, receiver: str) -> Procedure[None]:
     if Progress.of(now()).has_handed_over:
         yield Note(text=f"{item.label} has changed hands once in this phase already.")
     elif now().table.has(str(item.carrier)):
-        yield Set.objective(now().table, item, f"{heir} takes {item.label}.")
+        yield Set.objective(now().table, item, f"{receiver} takes {item.label}.")
         yield Progress.set(has_handed_over=True)
 
 
-def _stash(now: Now, by: Combatant, item: Objective) -> Procedure[None]:
+def _hide_carried(now: Now, by: Combatant, item: Objective) -> Procedure[None]:
     hiding = d6(now, "hiding", "How well it is hidden", by)
     die = yield from in_secret(hiding) if by.side == "enemy" else hiding
     yield taken_away(now().table, [item], f"{by.label} hides {item.label}.")

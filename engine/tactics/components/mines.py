@@ -28,7 +28,7 @@ from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import WEAPONS
 
-DETECTOR = 4
+DETECTOR_RANGE = 4
 MAX_HIDDEN = 50
 
 
@@ -86,7 +86,7 @@ def cross_mines(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None
     for sapper in (each for each in field.combatants if each.unit == unit_id and each.has("mine detector")):
         yield from detect(
             now,
-            sapper.stance.base.polygon(sapper.figure.at, field.far(DETECTOR)).intersects,
+            sapper.stance.base.polygon(sapper.figure.at, field.far(DETECTOR_RANGE)).intersects,
             f"{sapper.label} detects a minefield.",
         )
 

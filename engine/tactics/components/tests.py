@@ -12,14 +12,14 @@ from engine.table.records import Name
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import Call
 from engine.tactics.rolling import d6, roll, two_d6
-from engine.tactics.scenarios.aims import characters
+from engine.tactics.scenarios.goal_rules import characters
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.turns.observation import observation
 from engine.tactics.turns.tests import Score, Task, as_savvy, bonus_for, take_a_test
 
 EQUIPMENT = {"standard kit": 5, "captured or alien": 6, "hardened against capture": 7}
-INSIGHT = 5
-TREACHERY = 10
+INTUITION_ON = 5
+BETRAYAL_ON = 10
 WITHOUT_RIVALS = "Soulless", "Converted", "Horde", "Swarm"
 RELUCTANCE = 2
 
@@ -125,9 +125,11 @@ class Intuition(ByAFigure):
         if who.profile.is_baffled or (self.needs_a_character and not characters([Battlefield.of(now).unit_of(who)])):
             yield Note(text=f"It is beyond {who.label}.")
             return
-        die = yield from d6(now, "intuition", f"{who.label} sees it on {INSIGHT}+.", who, INSIGHT)
+        die = yield from d6(now, "intuition", f"{who.label} sees it on {INTUITION_ON}+.", who, INTUITION_ON)
         is_baffled = self.is_dense and die == 1
-        outcome = "works it out" if die >= INSIGHT else "will never work it out" if is_baffled else "is none the wiser"
+        outcome = (
+            "works it out" if die >= INTUITION_ON else "will never work it out" if is_baffled else "is none the wiser"
+        )
         yield who.set(f"{who.label} rolls {die}, and {outcome}.", is_baffled=is_baffled)
 
 
@@ -161,8 +163,8 @@ class Rivalry(ByAFigure):
             die = yield from d6(now, "rivalry", f"{who.label} refuses on a 6.", who)
             yield Note(text=f"{who.label} rolls {die}, and {'refuses, to do something else' if die == 6 else 'helps'}.")
         else:
-            total = yield from two_d6(now, "rivalry", f"{who.label} takes it on {TREACHERY}+.", who)
-            outcome = "takes the chance" if total >= TREACHERY else "stays loyal for this battle"
+            total = yield from two_d6(now, "rivalry", f"{who.label} takes it on {BETRAYAL_ON}+.", who)
+            outcome = "takes the chance" if total >= BETRAYAL_ON else "stays loyal for this battle"
             yield Note(text=f"{who.label} rolls {total}, and {outcome}.")
 
 

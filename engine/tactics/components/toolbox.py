@@ -14,14 +14,14 @@ from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.beasts import check_tempers, taming_deeds
 from engine.tactics.components.clouds import drift
-from engine.tactics.components.concealment import flush_out
-from engine.tactics.components.confusion import help_the_confused, jolt_the_confused
+from engine.tactics.components.concealment import reveal_in_entered_features
+from engine.tactics.components.confusion import end_confusion_near_enemies, help_the_confused
 from engine.tactics.components.demolition import demolition_deeds, detonate
 from engine.tactics.components.doors import door_deeds
-from engine.tactics.components.hazards import avoidance, breathe, cross_hazards, hazards
+from engine.tactics.components.hazards import avoidance, cross_hazards, expose_to_lingering_chemicals, hazards
 from engine.tactics.components.items import check_fragile_items, item_deeds
 from engine.tactics.components.mines import cross_mines
-from engine.tactics.components.trackers import ring_alarms
+from engine.tactics.components.trackers import trigger_alarms
 from engine.tactics.ground.zones import shape_of, without
 from engine.tactics.terrain_fields import Chemical, Duration, Mines
 from engine.tactics.troops.units import Unit
@@ -30,14 +30,14 @@ from engine.tactics.turns.acts import Deed
 
 def after_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[None]:
     """Resolve what a unit has met on its move. A unit that has stood still has no trips."""
-    yield from flush_out(now, unit_id)
+    yield from reveal_in_entered_features(now, unit_id)
     yield from cross_mines(now, unit_id, trips)
     yield from cross_hazards(now, unit_id, trips)
     yield from help_the_confused(now, unit_id)
 
 
 def between_activations(now: Now) -> Procedure[None]:
-    yield from jolt_the_confused(Battlefield.of(now))
+    yield from end_confusion_near_enemies(Battlefield.of(now))
     yield from check_fragile_items(now)
 
 
@@ -45,13 +45,13 @@ def at_the_end_of_a_round(now: Now) -> Procedure[None]:
     if spent := [each for each in now().table.terrain if Duration.of(each).for_a_round]:
         yield without(now().table, spent, f"The {listed([each.label for each in spent])} is over.")
     yield from drift(now)
-    yield from breathe(now)
+    yield from expose_to_lingering_chemicals(now)
     yield from check_tempers(now)
 
 
 def once_the_clock_has_moved(now: Now) -> Procedure[None]:
     yield from detonate(now)
-    yield from ring_alarms(now)
+    yield from trigger_alarms(now)
 
 
 def component_deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:

@@ -78,7 +78,7 @@ class Alarm(Call):
         )
 
 
-def ring_alarms(now: Now) -> Procedure[None]:
+def trigger_alarms(now: Now) -> Procedure[None]:
     for alarm in sorted(each for each in Progress.of(now()).alarms if each[0] <= Progress.of(now()).clock):
         progress, words = Progress.of(now()), f"Minute {alarm[0]} has come: {alarm[1]}."
         yield Progress.set(words, alarms=tuple(each for each in progress.alarms if each != alarm))

@@ -55,7 +55,7 @@ def after_deployment(now: Now) -> Procedure[None]:
     if scenario.secondary:
         for side in _players(now) * (2 if scenario.kind == "Grand Battle" else 1):
             yield from roll_for_a_goal(now, side, "Secondary")
-    yield from _deal(now)
+    yield from _roll_skirmish_goals(now)
 
 
 def review(now: Now) -> Procedure[None]:
@@ -69,7 +69,7 @@ def as_a_round_ends(now: Now) -> Procedure[None]:
     yield from review(now)
     yield from secure(now)
     yield from review_goals(now, "round")
-    yield from _deal(now)
+    yield from _roll_skirmish_goals(now)
 
 
 def is_time_up(now: Now) -> Procedure[bool]:
@@ -117,7 +117,7 @@ def _set_the_mission(now: Now) -> Procedure[None]:
     yield from set_the_mission(now(), mission)
 
 
-def _deal(now: Now) -> Procedure[None]:
+def _roll_skirmish_goals(now: Now) -> Procedure[None]:
     """Roll a Skirmish's next objective: one at the start, and another after each of the first two rounds."""
     progress = Progress.of(now())
     for side in _players(now) if progress.scenario.kind == "Skirmish" else ():

@@ -19,13 +19,13 @@ from engine.tactics.ground.spots import feature_named, gap_to_feature, troops
 from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6, on_a_table
-from engine.tactics.scenarios.aims import Aim, Moment
-from engine.tactics.scenarios.markers import HOLDING, feature_of, gap_to_marker, nearest_to
+from engine.tactics.scenarios.goal_rules import GoalRules, Moment
+from engine.tactics.scenarios.markers import HOLDING_RANGE, feature_of, gap_to_marker, nearest_to
 
 BELT, ZONES = 12, 6
 CONTESTED, FAR_FROM_FRIENDS = 6, 12
 UNKNOWN = f"Evolving{UNDER}Unknown"
-NATURES = "Scout", "Sweep", "Capture", "Capture", "Hold", "Interact"
+KINDS_BY_ROLL = "Scout", "Sweep", "Capture", "Capture", "Hold", "Interact"
 
 
 def belts(field: Battlefield) -> list[int]:
@@ -34,14 +34,14 @@ def belts(field: Battlefield) -> list[int]:
     return list(range(count))[:ZONES] if count > 3 else [1, 1, count - 1]
 
 
-class Evolving(Aim):
+class Evolving(GoalRules):
     label: ClassVar[str] = "?"
     order: ClassVar[str] = "Reach a marker with infantry, to learn what it is."
     follows_on: ClassVar[int | None] = None
 
     def begin(self) -> Procedure[str | None]:
         if not self.markers:
-            site = yield from self._far_off() if self.goal.is_a_follow_on else self._in_its_belt()
+            site = yield from self._distant_site() if self.goal.is_a_follow_on else self._site_in_belt()
             yield self.mark(self.label, site, side=None)
         (marker,) = self.markers
         yield Set.objective(self.now().table, self.as_marked(marker.model_copy(update={"name": self.label})), "")
@@ -54,18 +54,18 @@ class Evolving(Aim):
         if self.goal.is_a_follow_on or not self.follows_on:
             return None
         die = yield from d6(self.now, "follow-on", f"Another objective follows on {self.follows_on}+.")
-        return (yield from _nature(self.now)) if die >= self.follows_on else None
+        return (yield from _roll_kind(self.now)) if die >= self.follows_on else None
 
     def is_occupied(self) -> bool:
         on_foot = [each for each in self.own if not (each.is_a_vehicle or each.markers.gave_ground)]
         field = self.field
         return any(
-            gap_to_marker(field, unit.combatants, each) <= field.far(HOLDING) + HAIR
+            gap_to_marker(field, unit.combatants, each) <= field.far(HOLDING_RANGE) + HAIR
             for unit in on_foot
             for each in self.markers
         )
 
-    def _in_its_belt(self) -> Procedure[Feature | Point]:
+    def _site_in_belt(self) -> Procedure[Feature | Point]:
         """Roll for a site in this goal's belt, passing over any zone that has a marker already."""
         field, (width, depth) = self.field, self.field.table.size
         if given := feature_named(field, self.goal.place):
@@ -93,7 +93,7 @@ class Evolving(Aim):
         )
         return next(inside, (zone.centroid.x, zone.centroid.y))
 
-    def _far_off(self) -> Procedure[Feature | Point]:
+    def _distant_site(self) -> Procedure[Feature | Point]:
         field, (width, depth) = self.field, self.field.table.size
         own = troops(field, self.goal.side)
         gaps = {each: gap_to_feature(own, each) if own else math.inf for each in field.land.landmarks}
@@ -109,7 +109,7 @@ class Unknown(Evolving):
             yield from self.reveal()
 
     def reveal(self) -> Procedure[None]:
-        kind = yield from _nature(self.now)
+        kind = yield from _roll_kind(self.now)
         yield self.update(kind=kind)
         words = yield from EVOLVING[kind.rpartition(UNDER)[2]](self.now, self.id).begin()
         yield self.update(f"The objective turns out to be {kind.rpartition(UNDER)[2]}. {words}", words=words)
@@ -133,7 +133,7 @@ class Sweep(Evolving):
 
 
 class Capture(Evolving):
-    label, order, follows_on = "Capture", f'End a round with infantry within {HOLDING}" of it.', 5
+    label, order, follows_on = "Capture", f'End a round with infantry within {HOLDING_RANGE}" of it.', 5
 
     def verdict(self, moment: Moment) -> bool | None:
         return (moment == "round" and self.is_occupied()) or None
@@ -141,7 +141,7 @@ class Capture(Evolving):
 
 class Hold(Evolving):
     label, follows_on = "Hold", 5
-    order = f'End a round with infantry within {HOLDING}" of it, and no enemy within {CONTESTED}".'
+    order = f'End a round with infantry within {HOLDING_RANGE}" of it, and no enemy within {CONTESTED}".'
 
     def verdict(self, moment: Moment) -> bool | None:
         return (moment == "round" and self.is_occupied() and self.is_clear(CONTESTED)) or None
@@ -161,9 +161,11 @@ class Interact(Evolving):
         return bool(self.goal.count) or None
 
 
-def _nature(now: Now) -> Procedure[str]:
-    die = yield from on_a_table(now, "objective's nature", 6, lambda die: NATURES[die - 1])
-    return f"Evolving{UNDER}{NATURES[die - 1]}"
+def _roll_kind(now: Now) -> Procedure[str]:
+    die = yield from on_a_table(now, "objective's nature", 6, lambda die: KINDS_BY_ROLL[die - 1])
+    return f"Evolving{UNDER}{KINDS_BY_ROLL[die - 1]}"
 
 
-EVOLVING: dict[str, type[Aim]] = {each.__name__: each for each in (Unknown, Scout, Sweep, Capture, Hold, Interact)}
+EVOLVING: dict[str, type[GoalRules]] = {
+    each.__name__: each for each in (Unknown, Scout, Sweep, Capture, Hold, Interact)
+}

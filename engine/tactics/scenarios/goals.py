@@ -15,8 +15,8 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.calls import A_TAP, Call
 from engine.tactics.progress import Goal, Progress
 from engine.tactics.rolling import on_a_table
-from engine.tactics.scenarios.aims import CANDIDATES, Aim, Moment
 from engine.tactics.scenarios.evolving import EVOLVING, UNKNOWN
+from engine.tactics.scenarios.goal_rules import CANDIDATE_SITES, GoalRules, Moment
 from engine.tactics.scenarios.markers import taken_away
 from engine.tactics.scenarios.secondary import SECONDARY
 from engine.tactics.scenarios.securing import OTHERS
@@ -26,7 +26,7 @@ from engine.tactics.turns.acts import Deed
 
 TABLES = {"Skirmish": SKIRMISH, "Secondary": SECONDARY}
 FAMILIES = {name: dict(table.values()) for name, table in TABLES.items()} | {"Evolving": EVOLVING, "Other": OTHERS}
-AIMS = {f"{family}{UNDER}{name}": aim for family, aims in FAMILIES.items() for name, aim in aims.items()}
+AIMS = {f"{family}{UNDER}{name}": rules for family, aims in FAMILIES.items() for name, rules in aims.items()}
 AT_RANDOM = "at random"
 MAX_ROLLS = 20
 MAX_GOALS = 40
@@ -35,16 +35,16 @@ MAX_GOALS = 40
 def set_a_goal(now: Now, side: Side, kind: str, **fields: Any) -> Procedure[bool]:
     """Give a side a goal, and return whether it can apply to this battle."""
     progress = Progress.of(now())
-    if len(progress.goals) >= MAX_GOALS or len(now().table.objectives) + CANDIDATES > MAX_OBJECTIVES:
+    if len(progress.goals) >= MAX_GOALS or len(now().table.objectives) + CANDIDATE_SITES > MAX_OBJECTIVES:
         return False
     goal = Goal(id=f"goal-{len(progress.goals) + 1}", kind=kind, side=side, round=progress.round, **fields)
     yield Progress.set(goals=(*progress.goals, goal))
-    aim = AIMS[kind](now, goal.id)
-    if not (words := (yield from aim.begin())):
+    rules = AIMS[kind](now, goal.id)
+    if not (words := (yield from rules.begin())):
         yield Progress.set(goals=progress.goals)
         return False
     text = f"An objective for {'you' if side == 'player' else 'the enemy'}: {label_of(goal)}. {words}"
-    yield aim.update("" if kind == UNKNOWN else text, words=words)
+    yield rules.update("" if kind == UNKNOWN else text, words=words)
     return True
 
 
@@ -67,15 +67,15 @@ def review_goals(now: Now, moment: Moment) -> Procedure[None]:
     """
     for goal in open_goals(now()):
         yield from AIMS[goal.kind](now, goal.id).advance(moment)
-        aim = AIMS[Aim(now, goal.id).goal.kind](now, goal.id)
-        verdict = aim.verdict(moment)
+        rules = AIMS[GoalRules(now, goal.id).goal.kind](now, goal.id)
+        verdict = rules.verdict(moment)
         if verdict is None and moment != "end":
             continue
         outcome = "is done, for a victory point" if verdict else "has failed"
-        text = f"{whose(goal.side).capitalize()} objective {label_of(aim.goal)} {outcome}."
-        yield aim.update(text if verdict or moment != "end" else "", status="done" if verdict else "failed")
-        yield taken_away(now().table, aim.markers)
-        if verdict and (kind := (yield from aim.follow_up())):
+        text = f"{whose(goal.side).capitalize()} objective {label_of(rules.goal)} {outcome}."
+        yield rules.update(text if verdict or moment != "end" else "", status="done" if verdict else "failed")
+        yield taken_away(now().table, rules.markers)
+        if verdict and (kind := (yield from rules.follow_up())):
             yield from set_a_goal(now, goal.side, kind, is_a_follow_on=True)
 
 

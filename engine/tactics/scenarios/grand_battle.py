@@ -16,10 +16,10 @@ from engine.tactics.muster.tally import lost
 from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.scenarios.markers import count_secured, holders, new_marker, secured
-from engine.tactics.scenarios.missions import is_the_missions
+from engine.tactics.scenarios.missions import is_a_mission_marker
 from engine.tactics.troops.units import Markers
 
-COMMANDER = 2
+COMMANDER_POINTS = 2
 
 
 def mark_vital_ground(field: Battlefield) -> Set:
@@ -57,7 +57,7 @@ def name_the_commanders(now: Now) -> Procedure[None]:
 
 def take_vital_ground(now: Now) -> Iterator[Fact]:
     """Give each marker to the side that alone has infantry there. Otherwise its holder keeps it."""
-    for objective in filter(is_the_missions, now().table.objectives):
+    for objective in filter(is_a_mission_marker, now().table.objectives):
         sides = {each.side for each in holders(Battlefield.of(now), objective) if not each.is_a_vehicle}
         if len(sides) == 1:
             yield from secured(now().table, objective, sides.pop())
@@ -71,5 +71,5 @@ def grand_score(state: State, side: Side) -> int:
     return (
         count_secured(state.table, side)
         + (0 if quarters else 2)
-        + sum((each.type != "individual") + COMMANDER * each.is_the_commander for each in losses)
+        + sum((each.type != "individual") + COMMANDER_POINTS * each.is_the_commander for each in losses)
     )

@@ -19,7 +19,7 @@ from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
-HOLDING = 2
+HOLDING_RANGE = 2
 IN_CONTACT = BESIDE + 0.5
 
 
@@ -68,7 +68,7 @@ def is_on(field: Battlefield, unit: Unit, objective: Objective) -> bool:
     if feature or objective.carrier:
         return occupies(unit, feature) if feature else objective in carried_by(field, unit)
     fields = MarkerFields.of(objective)
-    reach = IN_CONTACT if fields.item or fields.touch else field.far(HOLDING)
+    reach = IN_CONTACT if fields.item or fields.touch else field.far(HOLDING_RANGE)
     return gap_to_point(unit.combatants, objective.at) <= reach + HAIR
 
 

@@ -23,7 +23,7 @@ from engine.tactics.scenarios.scenario import Mission
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.acts import hands
 
-VITAL = 4
+VITAL_RANGE = 4
 THE_ITEM = "item"
 HIDING_PLACES = 6
 GOALS: dict[Mission, str] = {
@@ -47,7 +47,7 @@ def set_the_mission(state: State, mission: Mission) -> Iterator[Fact]:
     yield Progress.set(f"The objective is {mission}. {GOALS[mission]}", mission=mission)
     yield Set.objectives([*(each for each in state.table.objectives if not each.id.startswith("marker-")), *markers])
     if mission == "Engagement":
-        yield from _even_the_stakes(state)
+        yield from _balance_unit_worth(state)
 
 
 def _sites(state: State, mission: Mission) -> list[_Site]:
@@ -59,7 +59,7 @@ def _sites(state: State, mission: Mission) -> list[_Site]:
 
     match mission:
         case "Vital Ground":
-            middle, reach = middle_of(field), field.far(VITAL)
+            middle, reach = middle_of(field), field.far(VITAL_RANGE)
             vital = [each for each in field.land.landmarks if each.footprint.shape.distance(middle) <= reach]
             return [_Site("Vital ground", each) for each in vital or across(depth / 2, 1)]
         case "Hold the Field":
@@ -77,7 +77,7 @@ def _sites(state: State, mission: Mission) -> list[_Site]:
             return []
 
 
-def _even_the_stakes(state: State) -> Iterator[Set]:
+def _balance_unit_worth(state: State) -> Iterator[Set]:
     """Make the most expensive units of the smaller force count double, until both are worth the same."""
     fewer, more = sorted(
         ([unit for unit in roll_call(state, side).items() if unit[1].worth] for side in SIDES), key=len
@@ -88,11 +88,11 @@ def _even_the_stakes(state: State) -> Iterator[Set]:
 
 def secure(now: Now) -> Iterator[Fact]:
     for objective in now().table.objectives if Progress.of(now()).mission == "Hold the Field" else ():
-        if is_the_missions(objective) and (side := holder(Battlefield.of(now), objective)):
+        if is_a_mission_marker(objective) and (side := holder(Battlefield.of(now), objective)):
             yield from secured(now().table, objective, side)
 
 
-def is_the_missions(objective: Objective) -> bool:
+def is_a_mission_marker(objective: Objective) -> bool:
     fields = MarkerFields.of(objective)
     return not (fields.goal or fields.item)
 
@@ -105,10 +105,10 @@ def search(now: Now, unit_id: str) -> Procedure[None]:
         if unit and hands(unit) and objective in field.table.objectives and is_on(field, unit, objective):
             finder = min(unit.combatants, key=lambda each: gap_to_point((each,), objective.at))
             found = Objective(id=THE_ITEM, name="The item", at=finder.figure.at, carrier=finder.id)
-            yield from _look(now, field.table, objective, ItemFields(item=True).on(found), unit)
+            yield from _search_marker(now, field.table, objective, ItemFields(item=True).on(found), unit)
 
 
-def _look(now: Now, table: Table, marker: Objective, found: Objective, unit: Unit) -> Procedure[None]:
+def _search_marker(now: Now, table: Table, marker: Objective, found: Objective, unit: Unit) -> Procedure[None]:
     """Roll to find the item at a marker. The last marker always has it."""
     searches, left = Progress.of(now()).searches + 1, [each for each in table.objectives if each.id != marker.id]
     die = yield from d6(now, "search", f"{unit.label} searches, and finds it on {searches} or less.", unit.lead)

@@ -23,20 +23,20 @@ ROUNDS: dict[Kind, int] = {"Skirmish": 6, "Grand Battle": 5}
 NEUTRAL_ZONES: dict[Kind, int] = {"Skirmish": 18, "Grand Battle": 30}
 DEFAULT_NEUTRAL_ZONE = 24
 
-_aims, _setup, _support, _parts = map(group_of, ("Objectives", "Setting up", "Support", "Components"))
+_objectives, _setup, _support, _parts = map(group_of, ("Objectives", "Setting up", "Support", "Components"))
 
 
 class Scenario(Frozen):
     name: str = form_field("", "Name", max_length=50)
     kind: Kind = form_field("Battle", "Played as", redraws=True)
     briefing: str = form_field("", "Briefing", max_length=200)
-    mission: Literal[Unchosen, Mission] = _aims("rolled for after deployment", "The objective")
-    more_sites: int = _aims(0, "More objectives to find", ge=0, le=6)
-    secondary: bool = _aims(False, "Roll for a secondary objective", "Two in a Grand Battle.")
-    goals: tuple[Name, ...] = _aims(
+    mission: Literal[Unchosen, Mission] = _objectives("rolled for after deployment", "The objective")
+    more_sites: int = _objectives(0, "More objectives to find", ge=0, le=6)
+    secondary: bool = _objectives(False, "Roll for a secondary objective", "Two in a Grand Battle.")
+    goals: tuple[Name, ...] = _objectives(
         (), "Your objectives", "Each is worth 1 victory point.", repeats=True, max_length=10
     )
-    enemy_goals: tuple[Name, ...] = _aims(
+    enemy_goals: tuple[Name, ...] = _objectives(
         (), "The enemy's objectives", "For a game of two sides.", repeats=True, max_length=10
     )
     rounds: int = _setup(0, "Rounds", "0 for the usual length.", ge=0, le=50)

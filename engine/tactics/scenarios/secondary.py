@@ -13,7 +13,7 @@ from engine.tactics.ground.contact import BESIDE
 from engine.tactics.muster.tally import lost, roll_call
 from engine.tactics.progress import Progress
 from engine.tactics.rolling import d6
-from engine.tactics.scenarios.aims import CANDIDATES, TASK, Aim, Moment, characters, name_of
+from engine.tactics.scenarios.goal_rules import CANDIDATE_SITES, TASK_NUMBER, GoalRules, Moment, characters, name_of
 from engine.tactics.scenarios.markers import is_on, middle_of, nearest_to, taken_away
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
@@ -24,14 +24,14 @@ from engine.tactics.turns.tests import take_a_test
 CONFRONTED = 6
 
 
-class OfACharacter(Aim):
+class CharacterGoal(GoalRules):
     def assign(self) -> Procedure[Combatant | None]:
         if character := (yield from self.any_of(characters(self.own))):
             yield self.update(figure=character.id)
         return character
 
 
-class ReachLocation(OfACharacter):
+class ReachLocation(CharacterGoal):
     def begin(self) -> Procedure[str | None]:
         if not (character := (yield from self.assign())):
             return None
@@ -39,10 +39,10 @@ class ReachLocation(OfACharacter):
         return f"{character.label} must reach {name_of(site)}."
 
     def verdict(self, moment: Moment) -> bool | None:
-        return self.unless_it_falls(self.is_reached())
+        return self.verdict_unless_fallen(self.is_reached())
 
 
-class LeaveBattle(OfACharacter):
+class LeaveBattle(CharacterGoal):
     def begin(self) -> Procedure[str | None]:
         if character := (yield from self.assign()):
             yield self.mark_the_way_out(character.side, character.id)
@@ -50,19 +50,19 @@ class LeaveBattle(OfACharacter):
 
     def verdict(self, moment: Moment) -> bool | None:
         gone = self.escaped(self.goal.figure)
-        return is_at_an_edge(self.field.table, gone) if gone else self.unless_it_falls(False)
+        return is_at_an_edge(self.field.table, gone) if gone else self.verdict_unless_fallen(False)
 
 
-class HoldFast(OfACharacter):
+class HoldFast(CharacterGoal):
     def begin(self) -> Procedure[str | None]:
         character = yield from self.assign()
         return f"{character.label} must be on the table at the end." if character else None
 
     def verdict(self, moment: Moment) -> bool | None:
-        return self.unless_it_falls(moment == "end" and self.field.has(str(self.goal.figure)))
+        return self.verdict_unless_fallen(moment == "end" and self.field.has(str(self.goal.figure)))
 
 
-class Hunt(Aim):
+class TargetGoal(GoalRules):
     """A goal with an enemy target.
 
     If the enemy arrives during play, any new unit may be the target, and the goal's `count` is how many have come.
@@ -91,14 +91,14 @@ class Hunt(Aim):
                 yield self.update(words := self.order.format(target.label), words=words, target=target.id)
 
 
-class KillTarget(Hunt):
+class KillTarget(TargetGoal):
     order = "Kill {}."
 
     def verdict(self, moment: Moment) -> bool | None:
         return bool(self.fallen(self.goal.target)) or None
 
 
-class KillUnit(Hunt):
+class KillUnit(TargetGoal):
     order = "Destroy {}."
 
     def candidates(self, units: Sequence[Unit]) -> Sequence[Combatant | Unit]:
@@ -108,7 +108,7 @@ class KillUnit(Hunt):
         return self.goal.target in lost(self.now(), other(self.goal.side), is_over=False) or None
 
 
-class KillConfirmed(Hunt):
+class KillConfirmed(TargetGoal):
     order = "Kill {}, and reach the body with infantry."
 
     def advance(self, moment: Moment) -> Procedure[None]:
@@ -120,7 +120,7 @@ class KillConfirmed(Hunt):
         return self.is_reached(on_foot=True) or None
 
 
-class Confront(Hunt):
+class Confront(TargetGoal):
     order = f'Bring a character within {CONFRONTED}" and sight of {{}}.'
 
     def begin(self) -> Procedure[str | None]:
@@ -137,7 +137,7 @@ class Confront(Hunt):
         return any(each.sight and each.range <= field.far(CONFRONTED) + HAIR for each in sightings) or None
 
 
-class Interact(Aim):
+class Interact(GoalRules):
     def begin(self) -> Procedure[str | None]:
         yield self.mark("Interact", site := (yield from self.site()), touch=True, task=True)
         return f"Reach {name_of(site)}, and pass a Savvy test there."
@@ -146,7 +146,7 @@ class Interact(Aim):
         return bool(self.goal.count) or None
 
 
-class Locate(Aim):
+class Locate(GoalRules):
     def begin(self) -> Procedure[str | None]:
         yield from ()
         return "Pass a Savvy test to locate it, and then reach it with the same figure."
@@ -154,18 +154,18 @@ class Locate(Aim):
     def deeds(self, field: Battlefield, unit: Unit) -> Iterator[Deed]:
         if hands(unit) and not self.goal.figure:
             by = max(hands(unit), key=lambda each: each.profile.savvy)
-            yield task(f"{FOR_A_GOAL}{self.id}", f"Locate the objective: Savvy test, {TASK}+", by, self._work)
+            yield task(f"{FOR_A_GOAL}{self.id}", f"Locate the objective: Savvy test, {TASK_NUMBER}+", by, self._work)
 
     def _work(self, now: Now, by: Combatant) -> Procedure[None]:
-        if (yield from take_a_test(now, by, "savvy", TASK, "other")):
+        if (yield from take_a_test(now, by, "savvy", TASK_NUMBER, "other")):
             yield self.mark("Reach", site := (yield from self.site()), figure=by.id, touch=True)
             yield self.update(words := f"{by.label} must reach {name_of(site)}.", words=words, figure=by.id)
 
     def verdict(self, moment: Moment) -> bool | None:
-        return self.unless_it_falls(self.is_reached())
+        return self.verdict_unless_fallen(self.is_reached())
 
 
-class Capture(Aim):
+class Capture(GoalRules):
     """Reach a feature, and keep it clear. The goal's `count` is the round in which it was reached."""
 
     def begin(self) -> Procedure[str | None]:
@@ -182,11 +182,11 @@ class Capture(Aim):
         return (moment == "round" and 0 < self.goal.count < self.round) or None
 
 
-class Search(Aim):
+class Search(GoalRules):
     """Search the marked features. The goal's `count` is how many are searched, and its `target` the right one."""
 
     def begin(self) -> Procedure[str | None]:
-        features = nearest_to(self.field, middle_of(self.field))[:CANDIDATES]
+        features = nearest_to(self.field, middle_of(self.field))[:CANDIDATE_SITES]
         for number, feature in enumerate(features, 1):
             yield self.mark("Search", feature, number)
         return "Search the marked features until you find it." if features else None
@@ -204,7 +204,7 @@ class Search(Aim):
         return bool(self.goal.target) or None
 
 
-class Secure(Aim):
+class Secure(GoalRules):
     def begin(self) -> Procedure[str | None]:
         yield self.mark("Keep clear", site := (yield from self.site()))
         return f"End the battle with no enemy in {name_of(site)}."
@@ -215,7 +215,7 @@ class Secure(Aim):
         return not any(is_on(self.field, unit, each) for unit in self.enemies for each in self.markers)
 
 
-class Retrieve(Aim):
+class Retrieve(GoalRules):
     def begin(self) -> Procedure[str | None]:
         yield self.mark("Package", site := (yield from self.site()), touch=True)
         return f"Fetch a package from {name_of(site)} with infantry, and carry it off the table."
@@ -237,7 +237,7 @@ class Retrieve(Aim):
         return Progress.of(self.now()).carried_off.get(package) == self.goal.side
 
 
-SECONDARY: dict[int, tuple[str, type[Aim]]] = {
+SECONDARY: dict[int, tuple[str, type[GoalRules]]] = {
     8: ("Reach Location", ReachLocation),
     14: ("Kill Target", KillTarget),
     23: ("Reach Location and Interact", Interact),

@@ -5,21 +5,21 @@ from typing import ClassVar
 from engine.play.asks import Procedure
 from engine.table.features import Feature
 from engine.tactics.ground.spots import feature_named
-from engine.tactics.scenarios.aims import Aim, Moment, characters, name_of
-from engine.tactics.scenarios.markers import HOLDING
+from engine.tactics.scenarios.goal_rules import GoalRules, Moment, characters, name_of
+from engine.tactics.scenarios.markers import HOLDING_RANGE
 from engine.tactics.troops.units import Unit
 
 
-class SecureAnArea(Aim):
+class SecureAnArea(GoalRules):
     condition: ClassVar[str] = ""
 
     def begin(self) -> Procedure[str | None]:
         yield self.mark("Secure", site := (yield from self.site()))
-        return f'End a round with infantry in {name_of(site)}, and no enemy within {HOLDING}"{self.condition}.'
+        return f'End a round with infantry in {name_of(site)}, and no enemy within {HOLDING_RANGE}"{self.condition}.'
 
     def garrison(self) -> list[Unit]:
         """Return the infantry in the area, or none if an enemy is near."""
-        if not self.is_clear(HOLDING):
+        if not self.is_clear(HOLDING_RANGE):
             return []
         return [unit for each in self.markers for unit in self.visitors(each, on_foot=True)]
 
@@ -48,7 +48,7 @@ class Confirm(SecureAnArea):
         return [each for each in super().garrison() if characters([each]) or each.includes("leader")]
 
 
-class Demolish(Aim):
+class Demolish(GoalRules):
     def begin(self) -> Procedure[str | None]:
         site = yield from self.site()
         if not isinstance(site, Feature):
@@ -61,7 +61,7 @@ class Demolish(Aim):
         return feature_named(self.field, self.goal.place) is None or None
 
 
-OTHERS: dict[str, type[Aim]] = {
+OTHERS: dict[str, type[GoalRules]] = {
     "Secure an area": SecureAnArea,
     "Secure an area, and report in": ReportIn,
     "Secure an area, with a character": Confirm,

@@ -14,8 +14,8 @@ from engine.table.records import Point
 from engine.tactics.armies.designs import Enlisted
 from engine.tactics.ground.spots import feature_named
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.aims import Aim, Moment, name_of
 from engine.tactics.scenarios.areas import edge_of
+from engine.tactics.scenarios.goal_rules import GoalRules, Moment, name_of
 from engine.tactics.scenarios.markers import IN_CONTACT, middle_of, nearest_to, taken_away
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
@@ -54,7 +54,7 @@ def broken_up(unit: Unit) -> Iterator[Fact]:
             yield combatant.set(unit=key)
 
 
-class OfASkirmish(Aim):
+class SkirmishGoal(GoalRules):
     def next_site(self, beyond: int = 0) -> Feature | Point:
         """Return the feature nearest the middle that no other objective has used."""
         field, goals = self.field, Progress.of(self.now()).goals
@@ -78,7 +78,7 @@ class OfASkirmish(Aim):
         return self.any_of([combatant for unit in units for combatant in unit.combatants])
 
 
-class KillTarget(OfASkirmish):
+class KillTarget(SkirmishGoal):
     def begin(self) -> Procedure[str | None]:
         if target := (yield from self.any_figure(self.enemies)):
             yield self.update(target=target.id)
@@ -88,7 +88,7 @@ class KillTarget(OfASkirmish):
         return bool(self.fallen(self.goal.target)) or None
 
 
-class ScoreKills(OfASkirmish):
+class ScoreKills(SkirmishGoal):
     def begin(self) -> Procedure[str | None]:
         if hunter := (yield from self.any_figure(self.own if self.can_kill(KILLS) else ())):
             yield self.update(figure=hunter.id, count=hunter.profile.kills)
@@ -97,10 +97,10 @@ class ScoreKills(OfASkirmish):
     def verdict(self, moment: Moment) -> bool | None:
         state, goal = self.now(), self.goal
         kills = (Profile.of(each).kills for each in (*state.table.figures, *state.removed) if each.id == goal.figure)
-        return self.unless_it_falls(next(kills, 0) - goal.count >= KILLS)
+        return self.verdict_unless_fallen(next(kills, 0) - goal.count >= KILLS)
 
 
-class KillConfirmed(OfASkirmish):
+class KillConfirmed(SkirmishGoal):
     def begin(self) -> Procedure[str | None]:
         yield self.update(count=len(self._dead))
         return "Reach the place where the next enemy falls." if self.can_kill(1) else None
@@ -118,20 +118,24 @@ class KillConfirmed(OfASkirmish):
         return [each for each in self.now().removed if each.side != side and not each.stowed]
 
 
-class StayAlive(OfASkirmish):
+class StayAlive(SkirmishGoal):
     def begin(self) -> Procedure[str | None]:
-        if ward := (yield from self.any_figure(self.own)):
-            yield self.update(figure=ward.id)
-        return f"{ward.label} must survive to the end of round {self.goal.round + ROUNDS_TO_SURVIVE}." if ward else None
+        if survivor := (yield from self.any_figure(self.own)):
+            yield self.update(figure=survivor.id)
+        return (
+            f"{survivor.label} must survive to the end of round {self.goal.round + ROUNDS_TO_SURVIVE}."
+            if survivor
+            else None
+        )
 
     def verdict(self, moment: Moment) -> bool | None:
         goal = self.goal
         has_lasted = moment == "round" and self.round >= goal.round + ROUNDS_TO_SURVIVE
         is_unopposed = moment == "end" and not self.field.forces(other(goal.side))
-        return self.unless_it_falls((has_lasted or is_unopposed) and not self.fallen(goal.figure))
+        return self.verdict_unless_fallen((has_lasted or is_unopposed) and not self.fallen(goal.figure))
 
 
-class Capture(OfASkirmish):
+class Capture(SkirmishGoal):
     """Hold a feature for two rounds. The goal's `count` is the round at whose end it was first held."""
 
     def begin(self) -> Procedure[str | None]:
@@ -148,7 +152,7 @@ class Capture(OfASkirmish):
         return (moment == "round" and 0 < self.goal.count < self.round) or None
 
 
-class Scout(OfASkirmish):
+class Scout(SkirmishGoal):
     def begin(self) -> Procedure[str | None]:
         sites = self.next_site(), self.next_site(1)
         for number, site in enumerate(sites, 1):
@@ -164,7 +168,7 @@ class Scout(OfASkirmish):
         return self.goal.count >= 2 or None
 
 
-class SneakThrough(OfASkirmish):
+class SneakThrough(SkirmishGoal):
     def begin(self) -> Procedure[str | None]:
         yield self.mark_the_way_out(other(self.goal.side))
         return "Take a figure off the far edge of the table."
@@ -181,7 +185,7 @@ class SneakThrough(OfASkirmish):
         )
 
 
-SKIRMISH: dict[int, tuple[str, type[Aim]]] = {
+SKIRMISH: dict[int, tuple[str, type[GoalRules]]] = {
     20: ("Kill Target", KillTarget),
     30: ("Score Kills", ScoreKills),
     50: ("Kill Confirmed", KillConfirmed),

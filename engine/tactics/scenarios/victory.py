@@ -18,11 +18,11 @@ from engine.tactics.scenarios.evolving import UNKNOWN
 from engine.tactics.scenarios.goals import label_of, review_goals
 from engine.tactics.scenarios.grand_battle import grand_score
 from engine.tactics.scenarios.markers import count_secured, holder
-from engine.tactics.scenarios.missions import THE_ITEM, is_the_missions
+from engine.tactics.scenarios.missions import THE_ITEM, is_a_mission_marker
 
 POINTS = {"player": 3, "draw": 1, "enemy": 0}
 LADDER_STEP = 5
-ENOUGH, MANY_SITES = 2, 6
+GOALS_TO_WIN, MANY_SITES = 2, 6
 
 
 def score(state: State, side: Side, *, is_over: bool = False) -> int:
@@ -42,7 +42,7 @@ def _mission_score(state: State, side: Side, *, is_over: bool) -> int:
     objectives, losses = field.table.objectives, lost(state, other(side), is_over=is_over)
     match progress.mission:
         case "Vital Ground":
-            return sum(holder(field, each) == side for each in objectives if is_the_missions(each))
+            return sum(holder(field, each) == side for each in objectives if is_a_mission_marker(each))
         case "Hold the Field":
             return count_secured(field.table, side)
         case "Recon in Force":
@@ -68,7 +68,7 @@ def points_to_win(progress: Progress) -> int:
     if progress.scenario.kind == "Objectives of my own":
         return max(math.ceil(len(progress.goals) / 2), 1)
     sites = sum(each.kind.startswith("Evolving") and not each.is_a_follow_on for each in progress.goals)
-    return ENOUGH + (sites >= MANY_SITES)
+    return GOALS_TO_WIN + (sites >= MANY_SITES)
 
 
 def _has_won(state: State, side: Side, *, is_over: bool) -> bool:
@@ -78,7 +78,7 @@ def _has_won(state: State, side: Side, *, is_over: bool) -> bool:
     if progress.mission == "Break Point":
         return own > 0 and 2 * own >= len(roll_call(state, other(side)))
     if progress.mission in ("Vital Ground", "Hold the Field"):
-        return 2 * own > sum(map(is_the_missions, state.table.objectives))
+        return 2 * own > sum(map(is_a_mission_marker, state.table.objectives))
     handicap = progress.scenario.kind == "Grand Battle" and progress.first == side
     return own > score(state, other(side), is_over=is_over) + handicap
 
@@ -150,5 +150,5 @@ def judge_the_battle(now: Now, *, is_time: bool, is_conceded: bool = False) -> P
         f"The battle is over. {verdict[0]}", result=result, verdict=verdict, victory_points=earned + is_outnumbered
     )
     if options.ladder and result != "draw":
-        rung = min(max(options.enemy_points + LADDER_STEP * (1 if result == "player" else -1), -50), 200)
-        yield options.changed(f"The next enemy has {rung:+d}% points.", enemy_points=rung)
+        enemy_points = min(max(options.enemy_points + LADDER_STEP * (1 if result == "player" else -1), -50), 200)
+        yield options.changed(f"The next enemy has {enemy_points:+d}% points.", enemy_points=enemy_points)

@@ -19,9 +19,9 @@ from engine.tactics.components.calls import Call
 from engine.tactics.progress import Asset, Progress, Request
 from engine.tactics.rolling import two_d6
 from engine.tactics.support.engineers import Engineers
-from engine.tactics.support.ground import AreaDenial, FireSupport, MineLaying, Obscuration, ScannerSweep
-from engine.tactics.support.kinds import Caller, Idea, Support
-from engine.tactics.support.signals import (
+from engine.tactics.support.kinds import Caller, Proposal, Support
+from engine.tactics.support.point_options import AreaDenial, FireSupport, MineLaying, Obscuration, ScannerSweep
+from engine.tactics.support.unit_options import (
     Countermeasures,
     Evac,
     Illumination,
@@ -61,7 +61,7 @@ OPTIONS: dict[str, Support] = {
     "Scramble": Scramble(),
     "Targeting Guidance": TargetingGuidance(),
 }
-HOPELESS = 11
+AI_GIVES_UP_AT = 11
 """The AI does not give up a shot for a call that needs this much on the dice."""
 IN_BATTLE = 8
 
@@ -127,14 +127,14 @@ def wanted_by_the_ai(caller: Caller | None) -> Asset | None:
     ):
         return None
     hopeful = (
-        each for each in sorted(on_call(caller), key=lambda each: each.needs) if needs_of(caller, each) < HOPELESS
+        each for each in sorted(on_call(caller), key=lambda each: each.needs) if needs_of(caller, each) < AI_GIVES_UP_AT
     )
-    return next((each for each in hopeful if _idea(caller, OPTIONS[each.name])), None)
+    return next((each for each in hopeful if _best_proposal(caller, OPTIONS[each.name])), None)
 
 
-def _idea(caller: Caller, support: Support) -> Idea | None:
-    ideas = (each for each in support.ideas(caller) if not each.point or caller.field.table.holds(each.point))
-    return next((each for each in ideas if not (each.point and support.objection(caller, each.point))), None)
+def _best_proposal(caller: Caller, support: Support) -> Proposal | None:
+    proposals = (each for each in support.proposals(caller) if not each.point or caller.field.table.holds(each.point))
+    return next((each for each in proposals if not (each.point and support.objection(caller, each.point))), None)
 
 
 def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
@@ -162,8 +162,8 @@ def call(now: Now, caller: Caller, asset: Asset) -> Procedure[None]:
 
 def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:
     support = OPTIONS[name]
-    idea, choices = _idea(caller, support) or Idea(), support.choices(caller)
-    choice = idea.choice if idea.choice in choices else next(iter(choices))
+    proposal, choices = _best_proposal(caller, support) or Proposal(), support.choices(caller)
+    choice = proposal.choice if proposal.choice in choices else next(iter(choices))
     if choices[choice] and caller.field.is_commanded(caller.side):
         units = {each.id: each.lead.id for each in caller.field.units()}
         options = (
@@ -186,7 +186,7 @@ def _aim(now: Now, caller: Caller, name: str) -> Procedure[Request | None]:
             caller.side,
             f"Tap the point for {name}.",
             partial(support.objection, caller),
-            filter(None, [idea.point]),
+            filter(None, [proposal.point]),
         )
     return (
         Request(side=caller.side, name=name, choice=choice, point=point)

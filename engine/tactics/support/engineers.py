@@ -20,10 +20,10 @@ from engine.tactics.ground.spots import is_clear_of
 from engine.tactics.ground.zones import shape_of, without
 from engine.tactics.progress import Request
 from engine.tactics.scenarios.areas import edge_of
-from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of, between
+from engine.tactics.support.kinds import Aimed, Caller, Proposal, aim_of, between
 from engine.tactics.terrain_fields import AnyHazard
 
-OUT_OF_HARM = 8
+MIN_ENEMY_DISTANCE = 8
 SPAN, WIDTH = 6, 2.5
 NEAR = 1
 
@@ -37,15 +37,17 @@ class Engineers(Aimed):
         objections = {
             "It must be behind your most forward unit.": abs(point[1] - edge)
             > max(abs(each.figure.at[1] - edge) for each in caller.own),
-            f'It is within {OUT_OF_HARM}" of the enemy.': not is_clear_of(caller.theirs, point, field.far(OUT_OF_HARM)),
+            f'It is within {MIN_ENEMY_DISTANCE}" of the enemy.': not is_clear_of(
+                caller.theirs, point, field.far(MIN_ENEMY_DISTANCE)
+            ),
             "There is nothing there for engineers to do.": not _work_at(field, point),
         }
         seen_at = between(np.array(point), np.array(caller.combatant.figure.at), NEAR)
         unseen = super().objection(caller, point) and super().objection(caller, seen_at)
         return first_that_holds(objections) or unseen
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
-        return (Idea(point=each.pose[0]) for each in hazards(caller.field.table))
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
+        return (Proposal(point=each.pose[0]) for each in hazards(caller.field.table))
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         yield _work_at(Battlefield.of(now), aim_of(request)) or Note(text="The engineers find nothing to do.")

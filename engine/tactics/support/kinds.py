@@ -47,7 +47,7 @@ class Caller:
         return list(filter(self.sees, self.field.enemies(self.unit)))
 
 
-class Idea(NamedTuple):
+class Proposal(NamedTuple):
     choice: str = ""
     point: Point | None = None
 
@@ -69,7 +69,7 @@ class Support:
             else f"{caller.combatant.label} cannot see that point."
         )
 
-    def ideas(self, caller: Caller) -> Iterable[Idea]:
+    def proposals(self, caller: Caller) -> Iterable[Proposal]:
         """Return the ways in which the AI would use it, best first."""
         raise NotImplementedError
 

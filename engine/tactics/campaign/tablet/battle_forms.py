@@ -16,7 +16,7 @@ from engine.tactics.campaign.battles import (
     PICKED_BEFOREHAND,
     advantages_left,
     fielded,
-    insist_on_a_battle,
+    require_a_battle,
     roster_ids,
     summary,
     support_of,
@@ -30,7 +30,7 @@ from engine.tactics.tablet.scenario_forms import Opposition, force_named, opposi
 WINNERS: dict[str, Result] = {"you": "player", "the enemy": "enemy", "nobody": "draw"}
 
 
-class Orders(Opposition):
+class BriefingForm(Opposition):
     benched: tuple[str, ...] = form_field(
         (), "Units that sit it out", "One that is weakened recovers.", group="You", max_length=MAX_UNITS
     )
@@ -46,7 +46,7 @@ def _none_if_blank(typed: object) -> object:
     return None if isinstance(typed, str) and not typed.strip() else typed
 
 
-class Outcome(Frozen):
+class ResultForm(Frozen):
     result: Literal["you", "the enemy", "nobody"] = form_field("you", "Who won")
     victory_points: Annotated[int | None, BeforeValidator(_none_if_blank)] = form_field(
         None,
@@ -58,8 +58,8 @@ class Outcome(Frozen):
     destroyed: tuple[str, ...] = form_field((), "Your units that were destroyed", max_length=MAX_UNITS)
 
 
-def briefing_form(war: War, context: FormContext) -> PendingEdit[Orders]:
-    insist_on_a_battle(war)
+def briefing_form(war: War, context: FormContext) -> PendingEdit[BriefingForm]:
+    require_a_battle(war)
     briefing, library, held = war.briefing, Library.on(context), war.advantages.get("Battle Support", 0)
     fit, scenarios = {each.name: each.id for each in war.living if each.is_fit}, scenarios_on(context)
     choices: dict[str, Collection[str]] = {
@@ -69,14 +69,14 @@ def briefing_form(war: War, context: FormContext) -> PendingEdit[Orders]:
         "support": OPTIONS,
     }
     asked_for = {"scenario": briefing.scenario.title} | briefing.opposition | {"enemy_species": war.enemy_species}
-    old = Orders(
+    old = BriefingForm(
         **{field: each for field, each in asked_for.items() if field not in choices or each in choices[field]},
         benched=tuple(name for name, each in fit.items() if each in briefing.benched),
         extras=tuple(each.design.label for each in briefing.extras if each.design.label in choices["extras"]),
         support=support_of(war),
     )
 
-    def save(new: Orders) -> str:
+    def save(new: BriefingForm) -> str:
         if len(set(new.support)) > held:
             raise InputError(f"you have Battle Support for {counted(held, 'option')}")
         war.enemy_species = new.enemy_species
@@ -98,11 +98,11 @@ def briefing_form(war: War, context: FormContext) -> PendingEdit[Orders]:
     )
 
 
-def result_form(war: War, context: FormContext) -> PendingEdit[Outcome]:
-    insist_on_a_battle(war)
+def result_form(war: War, context: FormContext) -> PendingEdit[ResultForm]:
+    require_a_battle(war)
     took_part = {war.units[each].name: each for each in roster_ids(fielded(war))}
 
-    def save(new: Outcome) -> str:
+    def save(new: ResultForm) -> str:
         war.advantages = advantages_left(war)
         war.report = Report(
             result=WINNERS[new.result],
@@ -113,5 +113,5 @@ def result_form(war: War, context: FormContext) -> PendingEdit[Outcome]:
         return summary(war, war.report)
 
     return PendingEdit(
-        "The result", Outcome(), save, {"destroyed": took_part}, hidden=[] if took_part else ["destroyed"]
+        "The result", ResultForm(), save, {"destroyed": took_part}, hidden=[] if took_part else ["destroyed"]
     )

@@ -35,7 +35,7 @@ class Founding(Terms, Naming):
     pass
 
 
-class Holdings(Frozen):
+class HeadquartersForm(Frozen):
     name: Name = form_field("", "Name")
     points: int = form_field(0, "Campaign Points", ge=0)
     turn: int = form_field(0, "Turn", ge=0)
@@ -69,12 +69,12 @@ def _founding(war: War, context: FormContext) -> PendingEdit[Founding]:
     )
 
 
-def _books(war: War, context: FormContext) -> PendingEdit[Holdings]:
-    def save(new: Holdings) -> None:
+def _headquarters(war: War, context: FormContext) -> PendingEdit[HeadquartersForm]:
+    def save(new: HeadquartersForm) -> None:
         war.name, war.points, war.turn, war.species = new.name, new.points, new.turn, new.species
         war.advantages = dict(Counter(new.advantages))
 
-    old = Holdings(
+    old = HeadquartersForm(
         **war.model_dump(include={"name", "points", "turn", "species"}),
         advantages=tuple(Counter(war.advantages).elements()),
     )
@@ -93,7 +93,7 @@ FORMS: dict[str, FormHandler] = {
     FOUNDING: editor(War, _founding),
     RESULT: editor(War, result_form),
     "briefing": editor(War, briefing_form),
-    "books": editor(War, _books),
+    "books": editor(War, _headquarters),
     "terms": editor(War, _terms),
     "unit": UNIT,
     "visitor": editor(War, visitor_form),

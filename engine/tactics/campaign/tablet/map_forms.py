@@ -13,20 +13,20 @@ from engine.table.pieces import Side
 from engine.table.records import InputError, Name
 from engine.tactics.campaign.maps import DEFENSE, touching
 from engine.tactics.campaign.operations import MAX_SAVED
-from engine.tactics.campaign.records import HARSH_LIMIT, STRONGEST, Region, Special
+from engine.tactics.campaign.records import MAX_INHOSPITABLE_STRENGTH, MAX_STRENGTH, Region, Special
 from engine.tactics.campaign.war import MAX_REGIONS, War
 
 HOLDING: dict[str, Side | None] = {"you": "player", "the enemy": "enemy", "nobody": None}
 _zone, _place = map(group_of, ("As an Operational Zone", "On the map"))
 
 
-class Survey(Frozen):
+class RegionForm(Frozen):
     name: Name = form_field("New region", "Name")
     holder: Literal["you", "the enemy", "nobody"] = form_field("nobody", "Held by")
     special: Special = form_field("none", "Special")
     defense: int = form_field(DEFENSE, "Defense Quality", "Of a Defensible region.", ge=0, le=9)
-    yours: int = _zone(0, "Your Army Strength", "0 for both, if it is no Zone.", ge=0, le=STRONGEST)
-    theirs: int = _zone(0, "The enemy's", ge=0, le=STRONGEST)
+    yours: int = _zone(0, "Your Army Strength", "0 for both, if it is no Zone.", ge=0, le=MAX_STRENGTH)
+    theirs: int = _zone(0, "The enemy's", ge=0, le=MAX_STRENGTH)
     your_points: float = _zone(0, "Your Player Battle Points", step=0.5, ge=0, le=MAX_SAVED)
     their_points: float = _zone(0, "The enemy's Player Battle Points", step=0.5, ge=0, le=MAX_SAVED)
     is_your_post: bool = _zone(False, "Your force is here")
@@ -36,37 +36,37 @@ class Survey(Frozen):
     links: tuple[str, ...] = _place((), "Also borders", "Beyond those that it touches.", max_length=MAX_REGIONS)
 
 
-class Standing(Frozen):
+class OperationForm(Frozen):
     name: Name = form_field("", "Name")
     yours: int = form_field(5, "Your Cohesion", ge=0, le=50)
     theirs: int = form_field(5, "The enemy's Cohesion", ge=0, le=50)
 
 
-def region_form(war: War, context: FormContext) -> PendingEdit[Survey]:
+def region_form(war: War, context: FormContext) -> PendingEdit[RegionForm]:
     if not (region := subject_of(war.regions, context)):
         raise InputError("say which region")
-    return _draft(war, region, lambda: f"{war.regions.pop(region.id).name} is taken off the map.")
+    return _region_edit(war, region, lambda: f"{war.regions.pop(region.id).name} is taken off the map.")
 
 
-def new_region_form(war: War, context: FormContext) -> PendingEdit[Survey]:
+def new_region_form(war: War, context: FormContext) -> PendingEdit[RegionForm]:
     """Offer a new region, at the first gap beside the map."""
     if not (operation := subject_of(war.operations, context)) or len(war.regions_of(operation)) >= MAX_REGIONS:
         raise InputError(f"a map has up to {MAX_REGIONS} regions" if operation else "say which operation")
     taken = [(each.column, each.row) for each in war.regions_of(operation)]
     gaps = (each for cell in taken for each in touching(cell) if each not in taken and 0 <= min(each) <= max(each) < 20)
     column, row = next(gaps, (0, 0))
-    return _draft(
+    return _region_edit(
         war, Region(id=war.new_id("region"), name="New region", operation=operation.id, column=column, row=row), None
     )
 
 
-def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> PendingEdit[Survey]:
+def _region_edit(war: War, region: Region, delete: Callable[[], str] | None) -> PendingEdit[RegionForm]:
     operation = war.operations[region.operation]
     others = {each.name: each for each in war.regions_of(operation) if each is not region}
-    old = Survey(
+    old = RegionForm(
         name=region.name,
         holder=next(
-            word for word in get_args(Survey.model_fields["holder"].annotation) if HOLDING[word] == region.holder
+            word for word in get_args(RegionForm.model_fields["holder"].annotation) if HOLDING[word] == region.holder
         ),
         special=region.special,
         defense=region.defense if region.special == "Defensible" else DEFENSE,
@@ -81,8 +81,8 @@ def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Pendin
         links=tuple(name for name, each in others.items() if each.id in region.links or region.id in each.links),
     )
 
-    def save(new: Survey) -> str | None:
-        _insist_on_sense(war, region, new)
+    def save(new: RegionForm) -> str | None:
+        _check_region(war, region, new)
         region.name, region.holder, region.special = new.name, HOLDING[new.holder], new.special
         region.defense = new.defense if new.special == "Defensible" else 0
         region.column, region.row = new.column - 1, new.row - 1
@@ -99,7 +99,7 @@ def _draft(war: War, region: Region, delete: Callable[[], str] | None) -> Pendin
     return PendingEdit(region.name, old, save, {"links": others}, delete)
 
 
-def _insist_on_sense(war: War, region: Region, new: Survey) -> None:
+def _check_region(war: War, region: Region, new: RegionForm) -> None:
     others = [each for each in war.regions.values() if each is not region]
     place = region.operation, new.column - 1, new.row - 1
     faults = {
@@ -108,18 +108,18 @@ def _insist_on_sense(war: War, region: Region, new: Survey) -> None:
             (each.operation, each.column, each.row) == place for each in others
         ),
         "a Zone needs an army on each side": bool(new.yours) != bool(new.theirs),
-        f"no army in an Inhospitable region is stronger than {HARSH_LIMIT}": new.special == "Inhospitable"
-        and max(new.yours, new.theirs) > HARSH_LIMIT,
+        f"no army in an Inhospitable region is stronger than {MAX_INHOSPITABLE_STRENGTH}": new.special == "Inhospitable"
+        and max(new.yours, new.theirs) > MAX_INHOSPITABLE_STRENGTH,
     }
     if fault := first_that_holds(faults):
         raise InputError(fault)
 
 
-def operation_form(war: War, context: FormContext) -> PendingEdit[Standing]:
+def operation_form(war: War, context: FormContext) -> PendingEdit[OperationForm]:
     if not (operation := subject_of(war.operations, context)):
         raise InputError("say which operation")
 
-    def save(new: Standing) -> None:
+    def save(new: OperationForm) -> None:
         operation.name, operation.cohesion = new.name, {"player": new.yours, "enemy": new.theirs}
         operation.result = None if new.yours and new.theirs else operation.result
 
@@ -127,5 +127,5 @@ def operation_form(war: War, context: FormContext) -> PendingEdit[Standing]:
         war.regions = {key: each for key, each in war.regions.items() if each.operation != operation.id}
         return f"{war.operations.pop(operation.id).name} is struck out."
 
-    old = Standing(name=operation.name, yours=operation.cohesion["player"], theirs=operation.cohesion["enemy"])
+    old = OperationForm(name=operation.name, yours=operation.cohesion["player"], theirs=operation.cohesion["enemy"])
     return PendingEdit(operation.name, old, save, delete=delete)

@@ -10,51 +10,53 @@ from engine.tactics.armies.designs import ITS_ARMYS, ON_FOOT, Design
 from engine.tactics.armies.kinds import TEMPLATES
 from engine.tactics.campaign.conversion import converted
 from engine.tactics.campaign.records import Veteran
-from engine.tactics.campaign.sequence import SETTING_OUT
-from engine.tactics.campaign.spending import ADDITION, HONOURS, Bill, as_earned, bill_for, platoon_for
+from engine.tactics.campaign.sequence import SETUP_STEPS
+from engine.tactics.campaign.spending import ADDITION, PROMOTIONS, Bill, as_earned, bill_for, platoon_for
 from engine.tactics.campaign.war import War
 from engine.tactics.tablet.builder import design_from, unit_labels
 from engine.tactics.tablet.labels import Labels, labelled
 from engine.tactics.troops.profile import Profile
 
 _decided = group_of("By your own decision")
-FOR_NOTHING = "It costs nothing", "For what the story or the Game Master grants."
+FREE_LABELS = "It costs nothing", "For what the story or the Game Master grants."
 
 
-class Decision(Frozen):
-    is_free: bool = _decided(False, *FOR_NOTHING)
+class UnitOverrides(Frozen):
+    is_free: bool = _decided(False, *FREE_LABELS)
     platoon: int = _decided(0, "Platoon", "0 for the first that has room.", ge=0, le=20)
     rest: int = _decided(0, "Battles to sit out", ge=0, le=20)
     is_weakened: bool = _decided(False, "Weakened")
     is_lost: bool = _decided(False, "Lost")
 
 
-class Visit(Frozen):
+class TransferForm(Frozen):
     who: str = form_field("", "Who", "That campaign keeps them too, until you strike them off.", is_always_sent=True)
-    is_free: bool = form_field(False, *FOR_NOTHING)
+    is_free: bool = form_field(False, *FREE_LABELS)
 
 
-class Change:
+class UnitEdit:
     """A unit's form, as it has been filled in so far."""
 
     def __init__(self, context: FormContext, values: Values, *, is_lenient: bool = False) -> None:
-        self.war, self._desk = War.of(context.state), context
+        self.war, self._context = War.of(context.state), context
         self.veteran = veteran = subject_of(self.war.units, context)
         self._old = veteran.design if veteran else Design(species=self.war.species)
         kept = (
-            veteran.model_dump(include={*Decision.model_fields}) | {"platoon": veteran.platoon + 1} if veteran else {}
+            veteran.model_dump(include={*UnitOverrides.model_fields}) | {"platoon": veteran.platoon + 1}
+            if veteran
+            else {}
         )
-        self.decision = Decision.model_validate(
-            kept | {key: each for key, each in values.items() if key in Decision.model_fields}
+        self.decision = UnitOverrides.model_validate(
+            kept | {key: each for key, each in values.items() if key in UnitOverrides.model_fields}
         )
-        own = {key: each for key, each in values.items() if key not in Decision.model_fields}
+        own = {key: each for key, each in values.items() if key not in UnitOverrides.model_fields}
         design = design_from(self._labels, self._old, own, is_lenient=is_lenient).of(self.war.species)
-        is_an_upgrade = self.war.step not in SETTING_OUT
+        is_an_upgrade = self.war.step not in SETUP_STEPS
         self.design = as_earned(veteran.design if veteran else None, design) if is_an_upgrade else design
         self.is_free = self.decision.is_free or not is_an_upgrade
 
     def _labels(self, kind: str) -> Labels:
-        labels = unit_labels(self._desk, kind)
+        labels = unit_labels(self._context, kind)
         carriers = {
             each.id: each.name
             for each in self.war.units.values()
@@ -62,11 +64,11 @@ class Change:
         }
         labels["transport"] = {ON_FOOT: ON_FOOT} | carriers if labels["transport"] else {}
         del labels["species"][ITS_ARMYS]
-        if self.war.step not in SETTING_OUT:
+        if self.war.step not in SETUP_STEPS:
             labels["skills"] = {name: label.rpartition(" (")[0] for name, label in labels["skills"].items()}
             labels["options"] |= {
                 each: each
-                for each in HONOURS
+                for each in PROMOTIONS
                 if self.veteran and kind == self._old.kind and TEMPLATES[kind].type == "individual"
             }
         return labels
@@ -115,7 +117,7 @@ class Change:
         price = war.spend(sum(self.bill.values()))
         platoon = self.decision.platoon - 1 if self.decision.platoon else platoon_for(war, design)
         if veteran is None:
-            return filing(war, self._desk, f"{war.enrol(design, platoon).name} joins the roster{price}.")
+            return filing(war, self._context, f"{war.enrol(design, platoon).name} joins the roster{price}.")
         is_another = (design.kind, design.species) != (self._old.kind, self._old.species)
         state = (
             {}
@@ -124,10 +126,10 @@ class Change:
             | self.decision.model_dump(exclude={"is_free", "platoon"})
         )
         war.units[veteran.id] = Veteran(id=veteran.id, design=design, platoon=platoon, **state)
-        return filing(war, self._desk, f"{design.name} is changed{bought}{price}.")
+        return filing(war, self._context, f"{design.name} is changed{bought}{price}.")
 
 
-def _strike_off(context: FormContext) -> FormResult:
+def _delete_unit(context: FormContext) -> FormResult:
     war = War.of(context.state)
     if not (veteran := subject_of(war.units, context)):
         raise InputError("that cannot be deleted")
@@ -137,21 +139,23 @@ def _strike_off(context: FormContext) -> FormResult:
     return filing(war, context, f"{veteran.name} is struck off the roster.")
 
 
-def visitor_form(war: War, context: FormContext) -> PendingEdit[Visit]:
+def visitor_form(war: War, context: FormContext) -> PendingEdit[TransferForm]:
     visitors = visitors_at(context, "Five Parsecs")
 
-    def save(new: Visit) -> str:
+    def save(new: TransferForm) -> str:
         visitor = visitors[new.who]
-        design, price = converted(visitor), war.spend(0 if new.is_free or war.step in SETTING_OUT else ADDITION)
+        design, price = converted(visitor), war.spend(0 if new.is_free or war.step in SETUP_STEPS else ADDITION)
         veteran = war.enrol(design, platoon_for(war, design))
         return visitor.arrival(f"{veteran.name} joins the roster, from {visitor.campaign}{price}.")
 
-    return PendingEdit("From Five Parsecs", Visit(who=next(iter(visitors))), save, {"who": visitors}, button="Enlist")
+    return PendingEdit(
+        "From Five Parsecs", TransferForm(who=next(iter(visitors))), save, {"who": visitors}, button="Enlist"
+    )
 
 
 UNIT = FormHandler(
-    form=lambda context: Change(context, {}).form,
-    file=lambda context, values: Change(context, values).file(),
-    delete=_strike_off,
-    revise=lambda context, values: Change(context, values, is_lenient=True).form,
+    form=lambda context: UnitEdit(context, {}).form,
+    file=lambda context, values: UnitEdit(context, values).file(),
+    delete=_delete_unit,
+    revise=lambda context, values: UnitEdit(context, values, is_lenient=True).form,
 )

@@ -14,7 +14,7 @@ from engine.tactics.campaign.maps import neighbours
 from engine.tactics.campaign.operations import ENDINGS
 from engine.tactics.campaign.records import Operation, Region, Special, Veteran
 from engine.tactics.campaign.sequence import COURSE
-from engine.tactics.campaign.spending import ADVANTAGES, HONOURS
+from engine.tactics.campaign.spending import ADVANTAGES, PROMOTIONS
 from engine.tactics.campaign.war import War
 from engine.tactics.campaign.zones import OWNERS
 from engine.tactics.troops.profile import Profile
@@ -170,7 +170,7 @@ def _unit(war: War, veteran: Veteran) -> Tile:
         detail=f"{', '.join(filter(None, parts))}. {', '.join(weapons)}{'.' if weapons else ''}",
         form="unit",
         scores={name: scores[name] for name in list(scores)[:5]},
-        badges=(*_conditions(veteran), *design.skills, *(each for each in design.options if each in HONOURS)),
+        badges=(*_conditions(veteran), *design.skills, *(each for each in design.options if each in PROMOTIONS)),
         miniature=next(iter(design.miniatures), None),
         is_faded=not veteran.is_fit,
     )

@@ -27,11 +27,11 @@ from engine.tactics.turns.tests import take_a_test
 T = TypeVar("T")
 Moment = Literal["move", "round", "end"]
 """When a goal is reviewed: after an activation, at the end of a round, or at the end of the battle."""
-TASK = 6
-CANDIDATES = 6
+TASK_NUMBER = 6
+CANDIDATE_SITES = 6
 
 
-class Aim:
+class GoalRules:
     def __init__(self, now: Now, goal: str) -> None:
         self.now, self.id = now, goal
 
@@ -59,10 +59,10 @@ class Aim:
         for marker in (each for each in self.markers if MarkerFields.of(each).task):
             if hands(unit) and is_on(field, unit, marker):
                 by = max(hands(unit), key=lambda each: each.profile.savvy)
-                yield task(f"{FOR_A_GOAL}{self.id}", f"{marker.label}: Savvy test, {TASK}+", by, self._work)
+                yield task(f"{FOR_A_GOAL}{self.id}", f"{marker.label}: Savvy test, {TASK_NUMBER}+", by, self._work)
 
     def _work(self, now: Now, by: Combatant) -> Procedure[None]:
-        if (yield from take_a_test(now, by, "savvy", TASK, "other")):
+        if (yield from take_a_test(now, by, "savvy", TASK_NUMBER, "other")):
             yield self.update(count=1)
 
     @property
@@ -114,7 +114,7 @@ class Aim:
         """Return the goal's own feature, or else one of the six nearest the centre line."""
         field = self.field
         feature = feature_named(field, self.goal.place) or (
-            yield from self.any_of(nearest_to(field, centre_line(field))[:CANDIDATES])
+            yield from self.any_of(nearest_to(field, centre_line(field))[:CANDIDATE_SITES])
         )
         return feature or (field.table.size[0] / 2, field.table.size[1] / 2)
 
@@ -143,7 +143,7 @@ class Aim:
     def escaped(self, figure: str | None) -> Figure | None:
         return next((each for each in self.now().removed if each.id == figure and Profile.of(each).got_away), None)
 
-    def unless_it_falls(self, is_done: bool) -> bool | None:
+    def verdict_unless_fallen(self, is_done: bool) -> bool | None:
         """Return the verdict on a goal that fails if its figure becomes a casualty."""
         return is_done or (False if self.fallen(self.goal.figure) else None)
 

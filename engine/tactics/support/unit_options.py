@@ -15,7 +15,7 @@ from engine.tactics.battlefield import COHERENCY, Battlefield
 from engine.tactics.components.concealment import concealed
 from engine.tactics.ground.spots import feature_at
 from engine.tactics.progress import Progress, Request
-from engine.tactics.support.kinds import Caller, Idea, Support, aim_of
+from engine.tactics.support.kinds import Caller, Proposal, Support, aim_of
 from engine.tactics.terrain_fields import Light
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import SUPPLY
@@ -39,9 +39,9 @@ def _is_on_its_way(field: Battlefield, progress: Progress, side: Side) -> bool:
 class Countermeasures(Support):
     summary = f"One of their Support options is {RAISED_BY} harder to call"
 
-    def ideas(self, caller: Caller) -> Iterable[Idea]:
+    def proposals(self, caller: Caller) -> Iterable[Proposal]:
         if any(each.side != caller.side and each.needs <= 9 for each in caller.progress.support):
-            yield Idea()
+            yield Proposal()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         """Make one of their options harder to call. It is picked only now, so that cancelling reveals nothing."""
@@ -77,10 +77,10 @@ class Evac(Support):
             if all(field.apart(each, foe) > field.far(EVACUATED_BEYOND) for foe in field.enemies(each))
         )
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         """Evacuate the last figure of a squad."""
         units = caller.field.still_in_play(self.choices(caller))
-        return (Idea(each.id) for each in units if len(each) == 1 < len(each.markers.members))
+        return (Proposal(each.id) for each in units if len(each) == 1 < len(each.markers.members))
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         field = Battlefield.of(now)
@@ -96,9 +96,9 @@ class Evac(Support):
 class Illumination(Support):
     summary = "Visibility is normal for the rest of the round"
 
-    def ideas(self, caller: Caller) -> Iterable[Idea]:
+    def proposals(self, caller: Caller) -> Iterable[Proposal]:
         if caller.field.is_dim and caller.enemies_in_sight():
-            yield Idea()
+            yield Proposal()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         yield Light(is_dim=False).set("The table is lit for the rest of the round.")
@@ -116,7 +116,7 @@ class IntelUpdate(Support):
     def objection(self, caller: Caller, point: Point) -> str:
         return "" if feature_at(caller.field, point) else "Tap a terrain feature."
 
-    def ideas(self, caller: Caller) -> Iterable[Idea]:
+    def proposals(self, caller: Caller) -> Iterable[Proposal]:
         return ()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
@@ -143,9 +143,9 @@ class IntelUpdate(Support):
 class Interdiction(Support):
     summary = "Their reserves come a round later"
 
-    def ideas(self, caller: Caller) -> Iterable[Idea]:
+    def proposals(self, caller: Caller) -> Iterable[Proposal]:
         if caller.progress.round > 1 and _is_on_its_way(caller.field, caller.progress, other(caller.side)):
-            yield Idea()
+            yield Proposal()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         side = other(request.side)
@@ -166,10 +166,10 @@ class Resupply(Support):
         )
         return _named(filter(caller.sees, units))
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         units = caller.field.still_in_play(self.choices(caller))
         return (
-            Idea(each.id)
+            Proposal(each.id)
             for each in units
             if any(len(one.profile.fired) >= SUPPLY * one.profile.loads - 1 for one in each.combatants)
         )
@@ -183,11 +183,11 @@ class Resupply(Support):
 class Scramble(Support):
     summary = "They cannot call Support, or spot for each other, for the rest of the round"
 
-    def ideas(self, caller: Caller) -> Iterable[Idea]:
+    def proposals(self, caller: Caller) -> Iterable[Proposal]:
         has_support = any(each.side != caller.side for each in caller.progress.support)
         has_mortars = any(arm.weapon.has("indirect fire") for each in caller.theirs for arm in each.profile.arms)
         if has_support or has_mortars:
-            yield Idea()
+            yield Proposal()
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         yield Note(
@@ -211,14 +211,14 @@ class TargetingGuidance(Support):
             if any(field.sees(own, each) for own in field.units(caller.side))
         )
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         is_guided = any(
             arm.weapon.has("lock on", "pin-point") and not arm.is_thrown
             for each in caller.own
             for arm in each.profile.arms
         )
         units = caller.field.still_in_play(self.choices(caller))
-        return (Idea(each.id) for each in units if caller.field.is_dim or (is_guided and each.is_a_vehicle))
+        return (Proposal(each.id) for each in units if caller.field.is_dim or (is_guided and each.is_a_vehicle))
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         yield from (

@@ -24,34 +24,34 @@ from engine.tactics.ground.zones import cloud, disc, zone
 from engine.tactics.progress import Request
 from engine.tactics.scenarios.evolving import UNKNOWN, Unknown
 from engine.tactics.scenarios.goals import open_goals
-from engine.tactics.support.kinds import Aimed, Caller, Idea, aim_of, between
+from engine.tactics.support.kinds import Aimed, Caller, Proposal, aim_of, between
 from engine.tactics.terrain_fields import Duration
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
 from engine.tactics.turns.pointing import scattered
 
-DENIED = 3
-SWEPT = 2
+DENIAL_RADIUS = 3
+SCANNER_RADIUS = 2
 
 
 class AreaDenial(Aimed):
-    summary = f'Nobody enters the {DENIED}" round a point, for the rest of the round'
+    summary = f'Nobody enters the {DENIAL_RADIUS}" round a point, for the rest of the round'
 
     def objection(self, caller: Caller, point: Point) -> str:
-        is_free = is_clear_of(caller.field.combatants, point, caller.field.far(DENIED))
-        return super().objection(caller, point) if is_free else f'There are troops within {DENIED}" of it.'
+        is_free = is_clear_of(caller.field.combatants, point, caller.field.far(DENIAL_RADIUS))
+        return super().objection(caller, point) if is_free else f'There are troops within {DENIAL_RADIUS}" of it.'
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         for enemy in (each for each in caller.enemies_in_sight() if not (each.has_acted or each.is_a_gun_crew)):
             yield from (
-                Idea(point=between(enemy.centre, caller.unit.centre, caller.field.far(DENIED) + gap))
+                Proposal(point=between(enemy.centre, caller.unit.centre, caller.field.far(DENIAL_RADIUS) + gap))
                 for gap in (2, 3.5)
             )
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         """Mark the area. It shrinks to leave out any troops who have come near since the call."""
         field, point = Battlefield.of(now), aim_of(request)
-        radius = min(field.far(DENIED), gap_to_point(tuple(field.combatants), point) - 0.1)
+        radius = min(field.far(DENIAL_RADIUS), gap_to_point(tuple(field.combatants), point) - 0.1)
         if radius < 0.5:
             yield Note(text="There are troops on the spot, so the Area Denial is called off.")
             return
@@ -72,14 +72,14 @@ class FireSupport(Aimed):
     def objection(self, caller: Caller, point: Point) -> str:
         return "" if sees_point(caller.field, caller.own, point) else "None of your troops can see that point."
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         def worth(unit: Unit) -> float:
             return sum(Hit(each, self._weapon).expected for each in unit.combatants)
 
         for enemy in sorted(filter(worth, caller.field.enemies(caller.unit)), key=worth, reverse=True):
             point = min((each.figure.at for each in enemy.combatants), key=lambda at: math.dist(at, enemy.centre))
             if is_clear_of(caller.own, point, caller.field.far(self._radius + 6)):
-                yield Idea(point=point)
+                yield Proposal(point=point)
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         point = yield from scattered(now, aim_of(request))
@@ -90,9 +90,9 @@ class FireSupport(Aimed):
 class MineLaying(Aimed):
     summary = 'A minefield of 4" by 2". It scatters'
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         points = (between(each.centre, caller.unit.centre, caller.field.far(5)) for each in caller.enemies_in_sight())
-        return (Idea(point=each) for each in points if is_clear_of(caller.own, each, caller.field.far(8)))
+        return (Proposal(point=each) for each in points if is_clear_of(caller.own, each, caller.field.far(8)))
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         point = yield from scattered(now, aim_of(request))
@@ -105,14 +105,14 @@ class Obscuration(Aimed):
     def choices(self, caller: Caller) -> dict[str, str]:
         return {str(radius): f'{radius}" round the point' for radius in (4, 2, 6)}
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         """Put smoke on a gun or a vehicle that has yet to fire."""
         threats = (
             each
             for each in caller.enemies_in_sight()
             if not each.has_acted and (each.is_a_vehicle or each.is_a_gun_crew)
         )
-        return (Idea("2", each.lead.figure.at) for each in threats)
+        return (Proposal("2", each.lead.figure.at) for each in threats)
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         smoke = cloud(Battlefield.of(now), aim_of(request), "Obscuration", float(request.choice), difficult=True)
@@ -123,18 +123,20 @@ class Obscuration(Aimed):
 class ScannerSweep(Aimed):
     summary = "Shows what is hidden in a feature, or at a point"
 
-    def ideas(self, caller: Caller) -> Iterator[Idea]:
+    def proposals(self, caller: Caller) -> Iterator[Proposal]:
         unknown = (
             each.at for each in caller.field.table.objectives if each.name == Unknown.label and caller.side == "player"
         )
-        blips = (each.lead.figure.at for each in caller.enemies_in_sight() if each.is_hidden or each.markers.uncertain)
-        return (Idea(point=each) for each in (*blips, *unknown))
+        unspotted = (
+            each.lead.figure.at for each in caller.enemies_in_sight() if each.is_hidden or each.markers.uncertain
+        )
+        return (Proposal(point=each) for each in (*unspotted, *unknown))
 
     def arrive(self, now: Now, request: Request) -> Procedure[None]:
         field, before = Battlefield.of(now), now()
         feature = feature_at(field, aim_of(request))
         swept = shapely.union_all(
-            [disc(aim_of(request), field.far(SWEPT)), *([feature.footprint.shape] if feature else [])]
+            [disc(aim_of(request), field.far(SCANNER_RADIUS)), *([feature.footprint.shape] if feature else [])]
         )
         for unit, hideout in concealed(now(), other(request.side)):
             yield from reveal(now, unit, hideout, "The scanner has found somebody.") if hideout is feature else ()
@@ -146,9 +148,9 @@ class ScannerSweep(Aimed):
         ):
             if unit.markers.uncertain or unit.markers.hidden:
                 yield unit.set(f"The scanner shows {unit.label}.", uncertain=False, hidden=False)
-        for aim in (
+        for rules in (
             Unknown(now, each.id) for each in open_goals(now()) if each.kind == UNKNOWN and each.side == request.side
         ):
-            yield from aim.reveal() if any(swept.covers(shapely.Point(each.at)) for each in aim.markers) else ()
+            yield from rules.reveal() if any(swept.covers(shapely.Point(each.at)) for each in rules.markers) else ()
         if now() is before:
             yield Note(text="The scanner shows nothing.")
