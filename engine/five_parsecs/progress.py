@@ -1,9 +1,12 @@
 """The values that belong to the battle as a whole, such as its round, phase and result."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.profile import Profile, Sheet
+from engine.five_parsecs.muster.forces import Muster
+from engine.five_parsecs.options import Options
 from engine.play.facts import Set
+from engine.play.fields import checked_fields
 from engine.play.kept_dice import KeepsDice
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
@@ -15,13 +18,13 @@ SIDES: tuple[Side, ...] = "player", "enemy"
 class Progress(KeepsDice):
     round: int = 0
     phase: Phase = "setup"
-    muster: dict[str, Any] | None = None
-    """The `Muster` that is waiting to be set up."""
+    muster: Muster | None = None
+    """The forces that are waiting to be set up."""
     mission: str | None = None
     """The name of the campaign and the turn that the battle belongs to."""
     feasts: int = 0
     """The number of failed morale dice that the crew may still ignore."""
-    friend: dict[str, Any] | None = None
+    friend: Sheet | None = None
     """The sheet of an old friend who has turned up before."""
     opposition: str | None = None
     enemy_morale: int | None = None
@@ -56,4 +59,4 @@ def fallen(state: State, side: Side) -> list[tuple[Figure, Profile]]:
 
 
 def spend_star(state: State, star: str, text: str = "") -> Set:
-    return Set(table=True, values={"options": state.table.options | {star: False}}, text=text)
+    return Set(table=True, values={"options": state.table.options | checked_fields({star: False}, Options)}, text=text)

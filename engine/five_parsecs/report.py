@@ -2,8 +2,7 @@
 
 from typing import Literal, Self
 
-from engine.five_parsecs.figures.profile import GUEST, Profile
-from engine.five_parsecs.muster.characters import Sheet
+from engine.five_parsecs.figures.profile import GUEST, Profile, Sheet
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, fallen
 from engine.play.marks import Frozen

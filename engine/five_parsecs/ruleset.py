@@ -8,8 +8,8 @@ from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.damage import casualty
 from engine.five_parsecs.figures.profile import Profile
 from engine.five_parsecs.firing.shot import Shot
+from engine.five_parsecs.muster.forces import Muster
 from engine.five_parsecs.muster.oppositions import OPPOSITIONS
-from engine.five_parsecs.muster.setting_up import Muster
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.stand_in import stand_in
@@ -74,4 +74,4 @@ class FiveParsecs(RuleSet):
             muster = Muster(
                 crew=None if "player" in sides else 5, opposition=OPPOSITIONS[scenario] if scenario else None
             )
-            yield Progress.set(phase="muster", muster=muster.model_dump(mode="json"))
+            yield Progress.set(phase="muster", muster=muster)

@@ -38,8 +38,8 @@ class Battle(Script):
         return self.move(self.ask.figure, *self.ask.ghosts[0].at)
 
     def file(self, form, subject=None, library=None, **values):
-        filing = RULES.forms[form].file(FormContext(self.game.state, library or {}, subject), values)
-        self.game.edit(filing.facts, interrupts=filing.interrupts)
+        result = RULES.forms[form].file(FormContext(self.game.state, library or {}, subject), values)
+        self.game.edit(result.facts, interrupts=result.interrupts)
         return self
 
     def __getitem__(self, figure):

@@ -26,9 +26,9 @@ def books_of(*crew, stash=(), enemies=(), patrons=(), options=None, **fields):
         kit = given.pop("kit", ())
         character = campaign.enrol(Character(**given))
         for item in kit:
-            campaign.add(holder=character, **_thing(item))
+            campaign.add(holder=character, **_item_fields(item))
     for item in stash:
-        campaign.add(**_thing(item))
+        campaign.add(**_item_fields(item))
     for name in enemies:
         add_enemy(campaign, OPPOSITIONS[name.strip("()")])
         list(campaign.enemies.values())[-1].is_here = not name.startswith("(")
@@ -37,7 +37,7 @@ def books_of(*crew, stash=(), enemies=(), patrons=(), options=None, **fields):
     return campaign
 
 
-def _thing(item):
+def _item_fields(item):
     return {"name": item} if isinstance(item, str) else item
 
 

@@ -6,6 +6,7 @@ from engine.five_parsecs.ai.attacks import AttackPlan, choose_attack
 from engine.five_parsecs.ai.behaviours import choose_move
 from engine.five_parsecs.battlefield import DASH, Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
+from engine.five_parsecs.figures.profile import figure_fields
 from engine.placing.directions import directions
 from engine.play.asks import Procedure
 from engine.play.dice import break_tie
@@ -89,7 +90,7 @@ def plan_activation(table: Table, actor_id: str | None) -> Procedure[Plan]:
 def move_facts(figure: str, route: Route, text: str = "") -> list[Fact]:
     return [
         Move(figure=figure, path=route.path, cost=round(route.total, 3), text=text),
-        Set(figure=figure, values={"moved": True}),
+        Set(figure=figure, values=figure_fields(moved=True)),
     ]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from engine.five_parsecs.campaign.consumables import consume, used_in_battle
 from engine.five_parsecs.campaign.records import Encounter
 from engine.five_parsecs.campaign.state import CrewCampaign
-from engine.five_parsecs.muster.characters import Sheet
-from engine.five_parsecs.muster.setting_up import Muster
+from engine.five_parsecs.figures.profile import figure_fields
+from engine.five_parsecs.muster.forces import Muster
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.report import Report
@@ -25,7 +25,7 @@ def battle_due(campaign: CrewCampaign) -> Encounter:
 
 
 def opening(context: FormContext) -> Iterator[Fact]:
-    """Make the edit that sets up the encounter. A character with no miniature borrows one that no other fighter has."""
+    """Make the edit that sets up the encounter. A character with no miniature borrows one that nobody else fields."""
     campaign = CrewCampaign.of(context.state)
     encounter, owned = battle_due(campaign), {each.id: each for each in context.crew}
     theirs = {each.id: owned.pop(each.miniature or "", None) for each in campaign.fit}
@@ -34,11 +34,11 @@ def opening(context: FormContext) -> Iterator[Fact]:
     leader = campaign.acting_leader if campaign.acting_leader.is_fit else campaign.fit[0]
     for each in campaign.fit:
         miniature = theirs[each.id] or (spares.pop(0) if spares else None)
-        sheet: Sheet = campaign.sheet(each) | {"leader": each is leader, "quarrels": list(each.quarrels)}
+        sheet = campaign.sheet(each) | figure_fields(leader=each is leader, quarrels=each.quarrels)
         if campaign.friend and campaign.friend.sick_bay:
-            sheet["gear"] = [name for name in sheet["gear"] if name not in _friend_calling_items(campaign)]
+            sheet |= figure_fields(gear=[name for name in sheet["gear"] if name not in _friend_calling_items(campaign)])
         shape = miniature.model_dump(mode="json", include={"base_mm", "height"}) if miniature else {}
-        sheets.append(sheet | shape | {"id": each.id, "miniature": miniature and miniature.id})
+        sheets.append(sheet | shape | figure_fields(id=each.id, miniature=miniature and miniature.id))
     muster = Muster(
         crew=tuple(sheets),
         opposition=encounter.opposition,
@@ -49,7 +49,7 @@ def opening(context: FormContext) -> Iterator[Fact]:
     yield Progress.set(
         encounter.aim,
         phase="muster",
-        muster=muster.model_dump(mode="json"),
+        muster=muster,
         mission=f"{campaign.name[:50]}, turn {campaign.turn}",
         feasts=len(campaign.goods_for("morale")),
         friend=campaign.friend and campaign.friend.sheet,

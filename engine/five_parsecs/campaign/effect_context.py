@@ -7,7 +7,7 @@ from engine.campaign.asking import amount_of, pick
 from engine.five_parsecs.campaign.records import Character, InventoryItem
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.tables import CHARTS, FINDS, Recipient, TableEntry
-from engine.five_parsecs.figures.items import Effect as Knack
+from engine.five_parsecs.figures.items import Effect
 from engine.five_parsecs.muster.characters import Effects
 from engine.play.asks import Procedure, Roll
 from engine.play.dice import one_die
@@ -15,18 +15,18 @@ from engine.play.facts import Note
 from engine.play.wording import counted
 
 T = TypeVar("T")
-Effect: TypeAlias = Callable[["EffectContext", Any], Procedure[None]]
+EffectFunction: TypeAlias = Callable[["EffectContext", Any], Procedure[None]]
 """A function that applies one effect. It is given the entry's value for the effect, with any dice rolled."""
 
 DECLINE = "No, thank you"
-ROLLS_TWICE: dict[str, Knack] = {"trade": "trades_twice", "exploration": "explores_twice"}
+ROLLS_TWICE: dict[str, Effect] = {"trade": "trades_twice", "exploration": "explores_twice"}
 OFFICIAL_ENEMIES = "Enforcers", "Secret agents", "Black ops", "Guild troops"
 """The Enemies that count as authorities."""
 
 
 class EffectContext(NamedTuple):
     campaign: CrewCampaign
-    effects: Mapping[str, Effect]
+    effects: Mapping[str, EffectFunction]
     who: Character
     recipient: Character | None = None
     """The character who gets any item that is found. With None, items go into the stash."""
@@ -73,7 +73,7 @@ class EffectContext(NamedTuple):
             "damage": lambda: any(not item.works for item in campaign.available_items),
             "another item": lambda: self.tradable("item"),
             "a berth": lambda: campaign.has_room_in_crew,
-            "an official Enemy": lambda: any(foe.name in OFFICIAL_ENEMIES for foe in campaign.current_enemies),
+            "an official Enemy": lambda: any(enemy.name in OFFICIAL_ENEMIES for enemy in campaign.current_enemies),
         }
         unmet = {
             counted(entry.cost, "Credit"): entry.cost > campaign.credits,

@@ -6,8 +6,9 @@ from typing import Any, Literal
 from engine.campaign.books import MAX_TEXT, Page, Record
 from engine.five_parsecs.campaign.tables import FINDS, GOODS, Good
 from engine.five_parsecs.figures.items import ITEMS, Item
+from engine.five_parsecs.figures.profile import Sheet
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
-from engine.five_parsecs.muster.characters import Ability, Sheet
+from engine.five_parsecs.muster.characters import Ability
 from engine.five_parsecs.muster.oppositions import Opposition
 from engine.play.forms import form_field
 from engine.play.settings import group_of

@@ -18,12 +18,13 @@ from engine.five_parsecs.campaign.records import (
 )
 from engine.five_parsecs.campaign.tables import FINDS, Purpose
 from engine.five_parsecs.figures.items import Effect
-from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.profile import Profile, Sheet, figure_fields
 from engine.five_parsecs.figures.weapons import FITTINGS
-from engine.five_parsecs.muster.characters import ABILITIES, Ability, Sheet
+from engine.five_parsecs.muster.characters import ABILITIES, Ability
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.report import Report
 from engine.play.facts import Note
+from engine.play.fields import checked_fields
 from engine.play.forms import form_field
 from engine.play.settings import group_of
 from engine.play.wording import counted, listed
@@ -156,12 +157,12 @@ class CrewCampaign(Books):
         weapons = [(item, weapon) for item in carried if (weapon := item.weapon)]
         fitted = {name for item in carried for name in item.fittings}
         unfitted = {item.name for item in carried if item.name in FITTINGS and not FITTINGS[item.name].is_permanent}
-        return character.model_dump(include={"name", "species", *ABILITIES}) | {
-            "character": character.id,
-            "weapons": [item.as_carried for item, _ in weapons],
-            "gear": [item.name for item in carried if item.gear] + sorted(unfitted - fitted),
-            "used": [weapon.name for item, weapon in weapons for _ in range(weapon.uses - item.left)],
-        }
+        return character.model_dump(include={"name", "species", *ABILITIES}) | figure_fields(
+            character=character.id,
+            weapons=[item.as_carried for item, _ in weapons],
+            gear=[item.name for item in carried if item.gear] + sorted(unfitted - fitted),
+            used=[weapon.name for item, weapon in weapons for _ in range(weapon.uses - item.left)],
+        )
 
     def profile(self, character: Character) -> Profile:
         return Profile.read(self.sheet(character))
@@ -173,7 +174,7 @@ class CrewCampaign(Books):
         return float(getattr(character, ability)) + self.effect(character, ability)
 
     def spend_star(self, star: str) -> None:
-        self.settings = self.settings | {star: False}
+        self.settings = self.settings | checked_fields({star: False}, Options)
 
     def add_credits(self, credits: int, cause: str = "") -> Note:
         """Add Credits. A negative amount is a payment, which stops at 0 Credits."""

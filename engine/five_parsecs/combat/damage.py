@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.profile import Profile, figure_fields
 from engine.five_parsecs.firing.odds import HitEffect, HitKind
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure
@@ -94,5 +94,5 @@ def casualty(state: State, victim: Figure, by: Combatant | None = None) -> Itera
             yield Progress.set(first_blood=by.id)
         if Profile.of(victim).leader:
             yield Progress.set(leader_slayers=[*progress.leader_slayers, by.id])
-    yield Set(figure=victim.id, values={"fell": progress.round})
+    yield Set(figure=victim.id, values=figure_fields(fell=progress.round))
     yield Remove(figure=victim.id, is_a_casualty=True, by=by.id if by else None, text=f"{victim.label} is a casualty.")

@@ -11,17 +11,25 @@ from engine.five_parsecs.figures.items import ITEMS, SPECIES, Effect, Item
 from engine.five_parsecs.figures.spellings import OTHER_NAMES
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Fitting, Weapon
 from engine.play.catalogue import Catalogue
+from engine.play.fields import checked_fields
 from engine.play.reading import read, read_kept
-from engine.table.pieces import Miniature
+from engine.table.pieces import Figure, Miniature
 from engine.table.records import AnyCase, InputError, Name
 
 AiType = Literal["cautious", "aggressive", "psycho", "tactical"]
-Ability = Annotated[float, Field(ge=-10, le=50)]
+AbilityScore = Annotated[float, Field(ge=-10, le=50)]
+Sheet = dict[str, Any]
+"""A figure's fields as JSON, usually without its id and place. `Profile` reads them."""
 GUEST = "old friend"
 """The role of a figure that helps for one battle."""
 
 GEAR: Catalogue[Item | Fitting | Weapon] = Catalogue("gear", [*ITEMS, *FITTINGS, *WEAPONS], OTHER_NAMES)
 """Everything that can be named as gear. The book lists grenades and blades there, so weapons are included."""
+
+
+def figure_fields(**values: Any) -> Sheet:
+    """Return values for the rules to put on a figure, as JSON. A misspelt name raises a TypeError."""
+    return checked_fields(values, Profile, Figure)
 
 
 def _listed(entries: object) -> list[Any]:
@@ -45,11 +53,11 @@ def _weapon(entry: str | dict[str, Any]) -> Weapon | dict[str, Any]:
 class Profile(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    reactions: Ability = 1
-    speed: Annotated[Ability, Field(ge=0)] = 4
-    combat_skill: Ability = 0
-    toughness: Ability = 3
-    tech: Ability = 0
+    reactions: AbilityScore = 1
+    speed: Annotated[AbilityScore, Field(ge=0)] = 4
+    combat_skill: AbilityScore = 0
+    toughness: AbilityScore = 3
+    tech: AbilityScore = 0
     hit_bonus: Annotated[int, Field(ge=-6, le=6)] = 0
     weapons: Annotated[
         tuple[Weapon, ...], Field(max_length=20), BeforeValidator(lambda names: [*map(_weapon, _listed(names))])

@@ -1,17 +1,15 @@
 """Rolls up characters and crews (pages 23 to 30, and 53)."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from engine.five_parsecs.figures.items import SPECIES
-from engine.five_parsecs.figures.profile import GEAR, Profile
+from engine.five_parsecs.figures.profile import GEAR, Profile, Sheet, figure_fields
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
 from engine.play.asks import Procedure
 from engine.play.catalogue import Chart, Row, entries_of, read_data
 from engine.play.dice import break_tie
 
-Sheet = dict[str, Any]
-"""A figure's fields, apart from its id and place."""
 Find = Literal["low-tech", "military", "hi-tech", "gear", "gadget", "personal"]
 Ability = Literal["reactions", "speed", "combat_skill", "toughness", "tech"]
 Effects = Mapping[str, int | float | str | tuple[str, ...]]
@@ -47,7 +45,7 @@ FINDS = {name: Chart(name, entries_of(Row, rows)) for name, rows in _DATA["finds
 def roll_character(*finds: Find) -> Procedure[Sheet]:
     """Roll up one character, who carries whatever the tables give and an item from each of `finds`."""
     origins = yield from roll_origins()
-    sheet = _sheet_of(origins) | {"past": [each.name for each in origins]}
+    sheet = _sheet_of(origins) | figure_fields(past=[each.name for each in origins])
     yield from _equip([sheet], [*(each.finds for each in origins if each.finds), *finds])
     return sheet
 
@@ -58,12 +56,14 @@ def roll_crew(size: int, odd_balls: int) -> Procedure[list[Sheet]]:
         origins = yield from roll_origins()
         sheet = _sheet_of(origins)
         if number >= size - odd_balls:
-            sheet["species"] = yield from break_tie(kinds, "odd-ball", "Which odd-ball character")
-            kinds.remove(sheet["species"])
-            sheet |= {"speed": Profile().speed} if Profile.read(sheet).effect("never_gains_speed") else {}
+            species = yield from break_tie(kinds, "odd-ball", "Which odd-ball character")
+            kinds.remove(species)
+            sheet |= figure_fields(species=species)
+            if Profile.read(sheet).effect("never_gains_speed"):
+                sheet |= figure_fields(speed=Profile().speed)
         crew.append(sheet)
         finds += [each.finds for each in origins if each.finds]
-    crew[0]["leader"] = True
+    crew[0] |= figure_fields(leader=True)
     yield from _equip(crew[:1], ["personal"])
     yield from _equip(crew, finds)
     return crew
@@ -81,7 +81,7 @@ def _sheet_of(origins: Sequence[Origin]) -> Sheet:
     sheet: Sheet = Profile().model_dump(include={*map(str, ABILITIES)})
     for ability, amount in (each for origin in origins for each in origin.raises.items()):
         sheet[ability] += amount
-    return sheet | {"name": (origins[-1].called or origins[-1].name).capitalize(), "weapons": [], "gear": []}
+    return sheet | figure_fields(name=(origins[-1].called or origins[-1].name).capitalize(), weapons=[], gear=[])
 
 
 def _equip(crew: Sequence[Sheet], finds: Sequence[Find]) -> Procedure[None]:

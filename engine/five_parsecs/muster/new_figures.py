@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from engine.five_parsecs.muster.characters import Sheet
+from engine.five_parsecs.figures.profile import Sheet
 from engine.play.state import State
 from engine.table.pieces import Figure, Side
 from engine.table.records import Point

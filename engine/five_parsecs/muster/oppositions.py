@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from engine.five_parsecs.figures.profile import AiType
+from engine.five_parsecs.figures.profile import AiType, Sheet, figure_fields
 from engine.five_parsecs.options import Options
 from engine.play.asks import Procedure, Roll
 from engine.play.catalogue import Chart, Row, entries_of, read_data
@@ -35,31 +35,29 @@ class Opposition(Row):
     def boss_toughness(self) -> int:
         return max(self.toughness, BOSS_TOUGHNESS)
 
-    def _trooper_fields(self) -> dict[str, Any]:
-        return self.model_dump(include={"speed", "combat_skill", "toughness", "ai"}) | {"weapons": [self.weapon]}
-
-    def ready_made(self) -> dict[str, Any]:
+    def ready_made(self) -> Sheet:
         """Return the fields of one of its ordinary troopers."""
-        return self._trooper_fields() | {"name": self.each, "weapons": [self.own_weapons.get(self.weapon, self.weapon)]}
+        scores = self.model_dump(include={"speed", "combat_skill", "toughness", "ai"})
+        return scores | figure_fields(name=self.each, weapons=self._in_full([self.weapon]))
 
-    def force(self, count: int, options: Options) -> Iterator[dict[str, Any]]:
+    def force(self, count: int, options: Options) -> Iterator[Sheet]:
         """Yield each figure's fields. The first is the Boss and the last the specialist, so a lone figure is both."""
         for number in range(1, count + 1):
-            fields, roles = self._trooper_fields(), []
+            fields, weapons, roles = self.ready_made(), [self.weapon], []
             if number == count and self.specialist != NONE:
-                fields["weapons"] = [self.specialist]
-                roles.append(self.specialist)
+                weapons, roles = [self.specialist], [self.specialist]
             if number == 1 and self.has_a_boss:
-                fields["combat_skill"] += 1
-                fields["toughness"] = self.boss_toughness
-                fields["weapons"] = list(dict.fromkeys([*fields["weapons"], BOSS_BACKUP]))
-                fields["leader"] = True
+                fields |= figure_fields(combat_skill=self.combat_skill + 1, toughness=self.boss_toughness, leader=True)
+                weapons = list(dict.fromkeys([*weapons, BOSS_BACKUP]))
                 roles.insert(0, "Boss")
             if number == 2 and options.separate_lieutenant:
-                fields["combat_skill"] += 1
+                fields |= figure_fields(combat_skill=self.combat_skill + 1)
                 roles.insert(0, "Lieutenant")
-            fields["weapons"] = [self.own_weapons.get(name, name) for name in fields["weapons"]]
-            yield fields | {"name": f"{self.each} {number}", "role": ", ".join(roles)}
+            name = f"{self.each} {number}"
+            yield fields | figure_fields(name=name, weapons=self._in_full(weapons), role=", ".join(roles))
+
+    def _in_full(self, weapons: list[str]) -> list[str | dict[str, Any]]:
+        return [self.own_weapons.get(name, name) for name in weapons]
 
     def roll_numbers(self, options: Options) -> Procedure[int]:
         dice = yield from Roll(key="numbers", prompt="How many of them are there?", count=2)

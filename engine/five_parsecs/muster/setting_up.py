@@ -2,34 +2,24 @@
 
 from engine.five_parsecs.ai.deployment import MIN_SEPARATION, crew_deployment_zone, deploy, too_close
 from engine.five_parsecs.battlefield import Battlefield
-from engine.five_parsecs.muster.characters import Sheet, roll_crew
+from engine.five_parsecs.figures.profile import Sheet
+from engine.five_parsecs.muster.characters import roll_crew
+from engine.five_parsecs.muster.forces import Muster
 from engine.five_parsecs.muster.new_figures import new_figure
-from engine.five_parsecs.muster.oppositions import OPPOSITIONS, Opposition
+from engine.five_parsecs.muster.oppositions import OPPOSITIONS
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Option, Place, Procedure, Put, unless_edited
 from engine.play.dice import one_die
 from engine.play.facts import Add, Set
 from engine.play.game import Now
-from engine.play.marks import Area, Frozen
+from engine.play.marks import Area
 from engine.play.wording import counted, inches, listed, that_hold
 from engine.table.arranging import features_wanted
 from engine.table.pieces import MAX_FIGURES, Figure, Side
 from engine.table.records import InputError
 
 START = "start"
-
-
-class Muster(Frozen):
-    """The forces that a quick battle or a campaign asks for. Whatever is left out is rolled for."""
-
-    crew: tuple[Sheet, ...] | int | None = None
-    """The crew's sheets, or the number of characters to roll, or None for the figures that are on the table."""
-    odd_balls: int = 0
-    opposition: Opposition | None = None
-    enemies: int = 0
-    keeps_the_enemy: bool = False
-    """Whether the enemy figures on the table stay, because they are another player's crew."""
 
 
 def arrange_figures(now: Now) -> Procedure[bool]:
@@ -77,7 +67,9 @@ def arrange_figures(now: Now) -> Procedure[bool]:
 
 
 def muster(now: Now) -> Procedure[None]:
-    wanted = Muster.model_validate(Progress.of(now()).muster)
+    wanted = Progress.of(now()).muster
+    if wanted is None:
+        raise InputError("the battle's log does not say which forces to set up")
     old_crew = [figure for figure in now().table.figures if figure.side == "player"]
     yield _keep_only(now, "player" if wanted.crew is None else "enemy" if wanted.keeps_the_enemy else None)
     if not wanted.keeps_the_enemy:

@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from engine.five_parsecs.figures.items import ITEMS, SPECIES
-from engine.five_parsecs.figures.profile import AiType
+from engine.five_parsecs.figures.profile import AiType, Sheet
 from engine.five_parsecs.figures.weapons import FITTINGS, WEAPONS, Weapon
-from engine.five_parsecs.muster.characters import Sheet
 from engine.five_parsecs.muster.oppositions import NONE, OPPOSITIONS, Opposition
 from engine.play.catalogue import Listed, spelling
 from engine.play.forms import FormContext, form_field

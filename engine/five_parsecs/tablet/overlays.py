@@ -6,6 +6,7 @@ from engine.five_parsecs.ai.attacks import best_gun
 from engine.five_parsecs.ai.orders import plan_activation
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.figures.combatant import Combatant
+from engine.five_parsecs.figures.profile import figure_fields
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
@@ -32,7 +33,7 @@ def preview(table: Table) -> Overlay:
             lines.append(f"{enemy.label} cannot act.")
             continue
         plan = roll_through(plan_activation(table, enemy.id), seed=0)
-        table = State(plan.table_after).after([Set(figure=enemy.id, values={"moved": False})]).table
+        table = State(plan.table_after).after([Set(figure=enemy.id, values=figure_fields(moved=False))]).table
         lines.append(plan.summary)
         marks += [mark.model_copy(update={"label": ""}) if isinstance(mark, Trail) else mark for mark in plan.marks]
     return Overlay(title="What the enemy would do now", lines=tuple(lines), marks=tuple(marks))
@@ -49,7 +50,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     A place that it could not fire from this turn is judged as it would be in a later one. As in a real activation,
     the odds are those of its ordinary guns. A weapon that gets used up has a line of its own, for its best target.
     """
-    rested = State(table).after([Set(figure=figure, values={"moved": False, "rushed": False, "attacked_with": []})])
+    rested = State(table).after([Set(figure=figure, values=figure_fields(moved=False, rushed=False, attacked_with=[]))])
     before = Battlefield(rested.table)
     mover = before.combatant(figure)
     movement = infer_movement(before, mover, place)

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from engine.five_parsecs.muster.characters import Sheet
-from engine.five_parsecs.muster.setting_up import Muster
+from engine.five_parsecs.figures.profile import Sheet, figure_fields
+from engine.five_parsecs.muster.forces import Muster
 from engine.five_parsecs.progress import Progress
 from engine.five_parsecs.tablet.library import CustomProfile, Library
 from engine.play.catalogue import Catalogue
@@ -54,7 +54,9 @@ def _form(context: FormContext) -> Form:
 
 
 def _sheet(figure: Miniature, *also: str) -> Sheet:
-    return figure.model_dump(mode="json", include={*CustomProfile.model_fields, *also}) | {"name": figure.label}
+    return figure.model_dump(mode="json", include={*CustomProfile.model_fields, *also}) | figure_fields(
+        name=figure.label
+    )
 
 
 def _start(context: FormContext, values: Values) -> FormResult:
@@ -67,7 +69,9 @@ def _start(context: FormContext, values: Values) -> FormResult:
         "six, rolled for": 6,
         "the profiles picked below": picked,
         "the last battle's": tuple(map(_sheet, context.veterans)),
-        "the collection's": tuple(_sheet(each, "base_mm", "height") | {"miniature": each.id} for each in context.crew),
+        "the collection's": tuple(
+            _sheet(each, "base_mm", "height") | figure_fields(miniature=each.id) for each in context.crew
+        ),
     }
     if crews.get(wanted.crew) == ():
         raise InputError(EMPTY_CREW_ERRORS[wanted.crew])
@@ -80,7 +84,7 @@ def _start(context: FormContext, values: Values) -> FormResult:
             "enemies": wanted.enemies,
         }
     )
-    return FormResult(facts=(Progress.set(phase="muster", muster=muster.model_dump(mode="json")),), interrupts=True)
+    return FormResult(facts=(Progress.set(phase="muster", muster=muster),), interrupts=True)
 
 
 QUICK_BATTLE = FormHandler(_form, _start)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.brawl import BRAWL
 from engine.five_parsecs.figures.combatant import Combatant
+from engine.five_parsecs.figures.profile import figure_fields
 from engine.five_parsecs.progress import Progress
 from engine.play.asks import Procedure, Rank, Roll
 from engine.play.facts import Fact, Note
@@ -14,14 +15,9 @@ from engine.play.wording import counted, faces
 
 OTHER_ACTION = "another action"
 """The entry in `attacked_with` of a figure that has used its combat action for something else."""
-BETWEEN_ACTIVATIONS: dict[str, object] = {
-    "holding": False,
-    "moved": False,
-    "rushed": False,
-    "boosted": False,
-    "attacked_with": [],
-    "balked": [],
-}
+BETWEEN_ACTIVATIONS = figure_fields(
+    holding=False, moved=False, rushed=False, boosted=False, attacked_with=[], balked=[]
+)
 
 
 @dataclass(frozen=True)
@@ -88,6 +84,6 @@ def begin_round(now: Now) -> Iterator[Fact]:
         breaking=[],
     )
     for combatant in field.combatants:
-        fresh = BETWEEN_ACTIVATIONS | dict.fromkeys(("acted", "quick", "terrified"), False)
+        fresh = BETWEEN_ACTIVATIONS | figure_fields(acted=False, quick=False, terrified=False)
         if raised := {field: value for field, value in fresh.items() if getattr(combatant.profile, field)}:
             yield combatant.set("", **raised)

@@ -16,7 +16,7 @@ from engine.five_parsecs.combat.attack import Attack
 from engine.five_parsecs.combat.brawl import Brawl
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.profile import Profile, figure_fields
 from engine.five_parsecs.firing.aim import numbers_to_hit
 from engine.five_parsecs.firing.shot import Shot
 from engine.five_parsecs.progress import Progress, fallen
@@ -75,7 +75,7 @@ def _move(now: Now, plan: Plan) -> Procedure[tuple[Plan, Moved | None]]:
                 yield tried.move((route.path[0], tried.at), "adjustment")
             yield Set(
                 figure=actor.id,
-                values={"moved": bool(tried or is_under_way)},
+                values=figure_fields(moved=bool(tried or is_under_way)),
                 text=f"You overrule {actor.label}'s move.",
             )
             return plan, "overruled"
@@ -134,7 +134,7 @@ def _attack(now: Now, plan: Plan, moved: Moved | None) -> Procedure[None]:
         if reply == done.key or is_resolved:
             if attack:
                 yield attack.unresolved_note()
-            yield Set(figure=actor.id, values={"attacked_with": [attack_plan.weapon] if attack_plan.weapon else []})
+            yield field.combatant(actor.id).set(attacked_with=[attack_plan.weapon] if attack_plan.weapon else [])
             return
         if isinstance(reply, str) and reply in menu:
             if not (overruled := menu[reply]):

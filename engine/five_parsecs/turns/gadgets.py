@@ -13,7 +13,7 @@ from engine.five_parsecs.combat.random_moves import teleport
 from engine.five_parsecs.combat.volley import NERVE_NEEDS
 from engine.five_parsecs.figures.combatant import Combatant
 from engine.five_parsecs.figures.items import Item, Use
-from engine.five_parsecs.figures.profile import GUEST
+from engine.five_parsecs.figures.profile import GUEST, figure_fields
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import POINT_BLANK, Firer
 from engine.five_parsecs.firing.shot import BLAST_RADIUS
@@ -126,7 +126,7 @@ def _call_a_friend(now: Now, user: Combatant) -> Procedure[bool]:
     if die >= FRIEND_COMES_ON:
         entrance = yield from pick_an_entrance(now)
         sheet = Progress.of(now()).friend or (yield from roll_character("military"))
-        yield from reinforce(now, user.figure.side, entrance, sheet | {"role": GUEST})
+        yield from reinforce(now, user.figure.side, entrance, sheet | figure_fields(role=GUEST))
     return True
 
 

@@ -8,11 +8,11 @@ import shapely
 from engine.five_parsecs.battlefield import Battlefield
 from engine.five_parsecs.combat.volley import Volley
 from engine.five_parsecs.figures.combatant import Combatant
-from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.profile import Profile, Sheet, figure_fields
 from engine.five_parsecs.figures.weapons import Weapon
 from engine.five_parsecs.firing.aim import Restriction
 from engine.five_parsecs.firing.shot import Shot
-from engine.five_parsecs.muster.characters import Sheet, roll_character
+from engine.five_parsecs.muster.characters import roll_character
 from engine.five_parsecs.muster.new_figures import new_figure
 from engine.five_parsecs.options import Options
 from engine.five_parsecs.progress import Progress, fallen, spend_star
@@ -36,7 +36,7 @@ def restored(figure: Figure) -> Figure:
     """Reset a casualty that returns to the table. If it fell during its own activation, it counts as having acted."""
     profile = Profile.of(figure)
     acted = profile.acted or profile.moved or bool(profile.attacked_with)
-    return figure.model_copy(update=BETWEEN_ACTIVATIONS | {"fell": None, "acted": acted})
+    return figure.model_copy(update=BETWEEN_ACTIVATIONS | figure_fields(fell=None, acted=acted))
 
 
 def duck_offers(state: State) -> Iterator[Offer]:
@@ -45,7 +45,7 @@ def duck_offers(state: State) -> Iterator[Offer]:
     for figure, profile in fallen(state, "player")[-1:]:
         is_in_time = profile.fell == progress.round and "player" not in progress.tested and not progress.is_settled
         if Options.of(state.table).star_ducked and is_in_time:
-            back = at_rest(state.table, restored(figure), figure.elevation).model_copy(update={"stun": 0})
+            back = at_rest(state.table, restored(figure), figure.elevation).model_copy(update=figure_fields(stun=0))
             facts = Add(figure=back, text=f"{figure.label} ducked at the right time."), spend_star(state, "star_ducked")
             yield Offer(key="ducked", label=f"★ {figure.label} ducked at the right time", facts=facts)
 

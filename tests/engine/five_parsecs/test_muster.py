@@ -17,8 +17,8 @@ def quick_battle(*pieces, options=None, seed=1, **values):
     return Battle(*pieces, phase="setup", seed=seed, **options or {}).file("quick-battle", **values)
 
 
-def clusters(fighters, gap):
-    shapes = shapely.union_all([footprint(each.figure).buffer(gap / 2) for each in fighters])
+def clusters(combatants, gap):
+    shapes = shapely.union_all([footprint(each.figure).buffer(gap / 2) for each in combatants])
     return [part.buffer(-gap / 2) for part in shapely.get_parts(shapes)]
 
 
@@ -33,7 +33,7 @@ def test_the_tables_are_whole():
 @pytest.mark.parametrize("opposition", list(OPPOSITIONS), ids=lambda each: each.name)
 def test_each_opposition_has_its_boss_and_specialist(opposition):
     battle = quick_battle(opposition=opposition.name, enemies=4, crew="the figures on the table")
-    boss, trooper, _, specialist = (fighter.profile for fighter in battle.field.side("enemy"))
+    boss, trooper, _, specialist = (combatant.profile for combatant in battle.field.side("enemy"))
     has_a_boss = opposition.name != "Battle droids"
     assert (boss.leader, boss.combat_skill - trooper.combat_skill) == (has_a_boss, has_a_boss)
     assert boss.toughness >= 4
@@ -77,9 +77,9 @@ def test_both_sides_deploy_clear_of_the_terrain_and_eighteen_inches_apart(seed):
     terrain = [each.as_json() for each in generated_table(seed, pieces=22).terrain]
     battle = quick_battle(*terrain, seed=seed, odd_balls=2)
     solids = [each for each in battle.start.terrain if each.kind not in ("area", "field") and not each.crest]
-    for fighter in battle.field.combatants:
+    for combatant in battle.field.combatants:
         assert not any(
-            shapely.Polygon(each.outline).buffer(-0.01).intersects(footprint(fighter.figure)) for each in solids
+            shapely.Polygon(each.outline).buffer(-0.01).intersects(footprint(combatant.figure)) for each in solids
         )
     crew_members = battle.field.side("player")
     assert (len(crew_members), battle.ask.warnings) == (5, ())

@@ -12,7 +12,7 @@ STILL = {"weapons": ["hand gun"], "speed": 0}
 
 
 def quick(battle):
-    return [fighter.id for fighter in battle.field.combatants if fighter.profile.quick]
+    return [combatant.id for combatant in battle.field.combatants if combatant.profile.quick]
 
 
 def lose(battle, *figures):
@@ -55,7 +55,7 @@ def test_a_round_runs_quick_then_enemy_from_the_near_edge_then_slow():
     assert battle.ask.movers == ("di",)
     battle.play("End the phase")
     assert (battle.ask.key, battle.progress.round) == ("reactions", 2)
-    assert not any(fighter.profile.acted or fighter.profile.quick for fighter in battle.field.combatants)
+    assert not any(combatant.profile.acted or combatant.profile.quick for combatant in battle.field.combatants)
 
 
 def holding(distance=9, *pieces, thug=None, vex=None, **options):

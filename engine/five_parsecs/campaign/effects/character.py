@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from engine.campaign.asking import pick
-from engine.five_parsecs.campaign.effect_context import Effect, EffectContext
+from engine.five_parsecs.campaign.effect_context import EffectContext, EffectFunction
 from engine.five_parsecs.campaign.records import MIN_SCORES, Character
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS, Ability
@@ -107,7 +107,7 @@ def _retrain(context: EffectContext, _: int) -> Procedure[None]:
         yield take_advance(campaign, who, raised)
 
 
-EFFECTS: dict[str, Effect] = {
+EFFECTS: dict[str, EffectFunction] = {
     **{ability: partial(_ability, ability) for ability in ABILITIES},
     "xp": _xp,
     "sick_bay": _sick_bay,

@@ -1,7 +1,7 @@
 """The effects that change Patrons, Enemies, Rumors and Quests."""
 
 from engine.campaign.asking import pick
-from engine.five_parsecs.campaign.effect_context import OFFICIAL_ENEMIES, Effect, EffectContext, pick_at_random
+from engine.five_parsecs.campaign.effect_context import OFFICIAL_ENEMIES, EffectContext, EffectFunction, pick_at_random
 from engine.five_parsecs.campaign.records import Enemy, Offer, Patron
 from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.campaign.tables import CHARTS, PLAIN_CHARTS
@@ -92,7 +92,7 @@ def _quest_on(context: EffectContext, needs: int) -> Procedure[None]:
     yield Note(text=f"A {die}: it leads to {'a' if die >= needs else 'no'} Quest.")
 
 
-EFFECTS: dict[str, Effect] = {
+EFFECTS: dict[str, EffectFunction] = {
     "enemy": _enemy,
     "nemesis": _nemesis,
     "truce": _truce,

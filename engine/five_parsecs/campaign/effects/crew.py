@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from engine.five_parsecs.campaign.effect_context import Effect, EffectContext, pick_at_random, pick_character
+from engine.five_parsecs.campaign.effect_context import EffectContext, EffectFunction, pick_at_random, pick_character
 from engine.five_parsecs.campaign.new_characters import JOINING_RULES, join
 from engine.five_parsecs.campaign.records import Character
 from engine.five_parsecs.campaign.state import MAX_CREW
@@ -95,7 +95,7 @@ def _rivalry(context: EffectContext, other: Character, _: int) -> Procedure[None
     yield Note(text=f"{context.who.name} and {other.name} will not share a job.")
 
 
-EFFECTS: dict[str, Effect] = {
+EFFECTS: dict[str, EffectFunction] = {
     "newcomer": _newcomer,
     "xp_for_all": _xp_for_all,
     "character_event": _character_event,

@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.campaign.asking import amount_of, pick
-from engine.five_parsecs.campaign.effect_context import Effect, EffectContext, pick_at_random
+from engine.five_parsecs.campaign.effect_context import EffectContext, EffectFunction, pick_at_random
 from engine.five_parsecs.campaign.state import MAX_CREW
 from engine.five_parsecs.campaign.tables import FINDS
 from engine.play.asks import Procedure
@@ -130,7 +130,7 @@ def _duplicate(context: EffectContext, _: int) -> Procedure[None]:
         yield from _item(context, **item.model_dump(exclude={"id", "holder"}))
 
 
-EFFECTS: dict[str, Effect] = {
+EFFECTS: dict[str, EffectFunction] = {
     "credits": _credits,
     "bill": _bill,
     "roll": _roll,

@@ -6,9 +6,9 @@ from engine.five_parsecs.campaign.effects import effect_context
 from engine.five_parsecs.campaign.new_characters import ORIGIN_FIELDS, JoiningRules, apply_origins
 from engine.five_parsecs.campaign.records import MAX_SCORE, Character, Encounter, Friend
 from engine.five_parsecs.campaign.state import CrewCampaign
-from engine.five_parsecs.figures.profile import Profile
+from engine.five_parsecs.figures.profile import Profile, Sheet
 from engine.five_parsecs.figures.weapons import WEAPONS
-from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS, Sheet
+from engine.five_parsecs.muster.characters import ABILITIES, ORIGINS
 from engine.five_parsecs.report import BattleRecord, Report
 from engine.play.asks import Procedure
 from engine.play.facts import Note

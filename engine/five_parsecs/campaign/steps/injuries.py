@@ -23,10 +23,10 @@ def injuries(campaign: CrewCampaign, encounter: Encounter, report: Report) -> Pr
 
 class InjuryResolver:
     def __init__(self, campaign: CrewCampaign, *, may_reroll: bool) -> None:
-        self._books, self._roller = campaign, InjuryRoller(may_reroll, campaign.options.star_looked_worse)
+        self._campaign, self._roller = campaign, InjuryRoller(may_reroll, campaign.options.star_looked_worse)
 
     def resolve(self, character: Character) -> Procedure[None]:
-        campaign = self._books
+        campaign = self._campaign
         if not (wound := (yield from self._wound(character.name, campaign.profile(character)))):
             return
         injury = wound.injury
@@ -44,7 +44,7 @@ class InjuryResolver:
 
     def resolve_for_friend(self, name: str, friend: Friend) -> Procedure[None]:
         """Roll the old friend's injury. They can die or need time to recover, but their scores never change."""
-        campaign, wound = self._books, (yield from self._wound(name, Profile.read(friend.sheet)))
+        campaign, wound = self._campaign, (yield from self._wound(name, Profile.read(friend.sheet)))
         if wound and wound.injury.is_fatal:
             campaign.friend = None
             yield from (
@@ -57,7 +57,7 @@ class InjuryResolver:
             yield Note(text=f"{name} needs {counted(wound.turns, 'turn')} to recover.")
 
     def _wound(self, name: str, profile: Profile) -> Procedure[Wound | None]:
-        campaign = self._books
+        campaign = self._campaign
         for cure in [
             each
             for each in campaign.available_items

@@ -150,7 +150,7 @@ class TestInjuries:
         assert turn.file("character", name="Bo").books.ended is None
 
 
-class TestHomecoming:
+class TestAfterBattle:
     def test_what_was_used_in_the_battle_is_gone(self):
         ash = {"name": "Ash", "kit": ["frakk grenades", "stim-pack", "stim-pack", "frag vest"]}
         used = {"Ash": {"used": ["frakk grenades", "frakk grenades", "stim-pack"]}}

@@ -36,7 +36,7 @@ def deployed(playing):
     return game.state.table
 
 
-class TestFounding:
+class TestCrewCreation:
     def test_a_rolled_crew_has_the_books_starting_kit(self):
         playing = founded([miniature("Vex")], name="The Strays", hi_tech=1)(*PLAIN_PAST * 5)
         campaign = playing(50, 50, 70, 50, 70, 80, 50, 50, 1, 1, 1, "Worker 2", 15).books

@@ -17,13 +17,13 @@ from engine.table.records import InputError
 from tests.support.five_parsecs_campaign import RULES, Playing, books_of
 from tests.support.squad_battle import any_answer
 
-SHELVES = {"character": "characters", "item": "things", "enemy": "enemies", "patron": "patrons"}
+COLLECTIONS = {"character": "characters", "item": "things", "enemy": "enemies", "patron": "patrons"}
 
 
-def test_a_campaign_with_entered_results_keeps_sound_books(battle_seed):
-    career = simulate_campaign(RULES, 30, battle_seed, plays_battles=False)
-    assert (career.turns, career.faults) == (30, [])
-    assert list(journal(career.game.log)) == list(range(32))
+def test_a_campaign_with_entered_results_passes_the_audit(battle_seed):
+    simulated = simulate_campaign(RULES, 30, battle_seed, plays_battles=False)
+    assert (simulated.turns, simulated.faults) == (30, [])
+    assert list(journal(simulated.game.log)) == list(range(32))
 
 
 @pytest.mark.parametrize(
@@ -49,8 +49,10 @@ def any_value(control, rng):
 
 
 def any_edit(game, rng):
-    name = rng.choice([*RULES.forms, *SHELVES, *SHELVES])
-    subject = rng.choice([None, *getattr(CrewCampaign.of(game.state), SHELVES[name])]) if name in SHELVES else None
+    name = rng.choice([*RULES.forms, *COLLECTIONS, *COLLECTIONS])
+    subject = (
+        rng.choice([None, *getattr(CrewCampaign.of(game.state), COLLECTIONS[name])]) if name in COLLECTIONS else None
+    )
     handler, context = RULES.forms[name], FormContext(game.state, {}, subject)
     form = handler.form(context)
     if form.can_delete and rng.random() < 0.3:
