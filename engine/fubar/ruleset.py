@@ -1,6 +1,6 @@
 """The game as the application sees it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from engine.fubar.ai.planning import next_unit, orders_for
 from engine.fubar.armies.armoury import READY_MADE
@@ -29,6 +29,7 @@ from engine.play.state import State
 from engine.squads.deciding import named_actor
 from engine.squads.field import check_units
 from engine.squads.trips import as_ordered
+from engine.squads.wrecks import wrecks
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 
@@ -62,6 +63,9 @@ class Fubar(RuleSet):
         if (combatant := field.combatant(victim.id)).is_a_vehicle:
             return destroyed(field, combatant)
         return super().as_casualty(state, victim)
+
+    def left_as_terrain(self, table: Table) -> Collection[str]:
+        return wrecks(table).keys()
 
     def restored(self, figure: Figure) -> Figure:
         return figure.model_copy(update={"moved": False, "suppressed": False, "pinned": 0})

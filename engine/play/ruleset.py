@@ -143,6 +143,10 @@ class RuleSet(ABC):
         """Return the facts that follow when the player takes a figure off as a loss."""
         return [Remove(figure=victim.id, is_a_casualty=True, text=f"{victim.label} is a casualty.")]
 
+    def left_as_terrain(self, table: Table) -> Collection[str]:
+        """Return the ids of the casualties whose miniatures stay on the table as terrain."""
+        return ()
+
     def restored(self, figure: Figure) -> Figure:
         """Return a figure that was taken off as it is when it comes back."""
         return figure

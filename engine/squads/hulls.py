@@ -7,6 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.squads.trips import Trip
 from engine.squads.troops import SquadCombatant
+from engine.squads.wrecks import Wreck
 from engine.table.arrays import Floats, left_of
 from engine.table.terrain import Terrain
 
@@ -54,6 +55,6 @@ def wreck_of(vehicle: SquadCombatant) -> Terrain:
             "outline": shapely.get_coordinates(hull)[:-1].round(3).tolist(),
             "height": vehicle.figure.height + vehicle.figure.position[2],
             "climbable": False,
-            "wreck_of": vehicle.id,
+            **Wreck(wreck_of=vehicle.id).as_json(),
         }
     )

@@ -8,6 +8,7 @@ from engine.squads.arrivals import come_on, leave_the_table
 from engine.squads.field import Field, FieldOf, U_co
 from engine.squads.hulls import hatch
 from engine.squads.troops import Squad, SquadCombatant
+from engine.squads.wrecks import wrecks
 
 
 def go_aboard(unit: Squad, vehicle: Squad) -> Iterator[Fact]:
@@ -26,5 +27,6 @@ def stranded(field: FieldOf[SquadCombatant, U_co]) -> list[U_co]:
 def leave_the_wreck(field: Field, state: State, unit: Squad) -> Iterator[Fact]:
     hulls = (each for each in reversed(state.removed) if (each.unit or each.id) == unit.markers.transport)
     hull = next(hulls, unit.lead.figure)
-    at = next((each.pose[0] for each in state.table.terrain if each.extras.get("wreck_of") == hull.id), hull.at)
+    wreck = wrecks(state.table).get(hull.id)
+    at = wreck.pose[0] if wreck else hull.at
     return come_on(field, unit, at, f"{unit.label} bails out.")

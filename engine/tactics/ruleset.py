@@ -1,6 +1,6 @@
 """The rule set through which the application plays Tactics."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 from engine.play.asks import Procedure
@@ -14,6 +14,7 @@ from engine.play.sides import SIDES
 from engine.play.state import State
 from engine.squads.deciding import named_actor
 from engine.squads.field import check_units
+from engine.squads.wrecks import wrecks
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from engine.tactics.ai.orders import next_unit, plan_for
@@ -71,6 +72,9 @@ class Tactics(RuleSet):
         field = Battlefield.on(state.table)
         combatant = field.combatant(victim.id)
         return *casualty(field, combatant), field.unit_of(combatant).set(has_losses=True)
+
+    def left_as_terrain(self, table: Table) -> Collection[str]:
+        return wrecks(table).keys()
 
     def restored(self, figure: Figure) -> Figure:
         return figure.model_copy(update={"moved": False, "is_spent": False})

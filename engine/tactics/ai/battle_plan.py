@@ -21,6 +21,7 @@ from engine.tactics.ground.spots import distance_to
 from engine.tactics.muster.arrivals import arrive, has_room_for, is_a_skirmish, vantage_points
 from engine.tactics.muster.enemy_table import INFANTRY
 from engine.tactics.muster.recruiting import replacements
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.rolling import on_a_table
 from engine.tactics.scenarios.markers import objectives_of
 from engine.tactics.troops.lists import of_rank
@@ -139,9 +140,7 @@ def narrow_focus(now: Now, field: Battlefield) -> Procedure[None]:
         if all(gap_to_point(each.combatants, goal.at) > field.far(6) for each in field.units("enemy"))
     ]
     for goal in (yield from _any_of(far_off)):
-        yield Set.objective(
-            field.table, goal.model_copy(update={"ignored": True}), f"The enemy gives up on {goal.label}."
-        )
+        yield Set.objective(field.table, MarkerFields(ignored=True).on(goal), f"The enemy gives up on {goal.label}.")
 
 
 def armored_focus(now: Now, field: Battlefield) -> Procedure[None]:

@@ -13,6 +13,7 @@ from engine.tactics.firing.hits import Hit, weak_spot
 from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
 from engine.tactics.firing.shot import Shot
 from engine.tactics.ground.contact import gap_to_point
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.rolling import d6
 from engine.tactics.scenarios.markers import goals_of, is_on, objective_held
 from engine.tactics.troops.units import Unit
@@ -85,7 +86,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     if field.options.spread_out:
         goals = [goal for goal in goals if not any(is_on(field, friend, goal) for friend in field.friends(unit))]
     goal = min(goals, key=lambda each: gap_to_point(unit.combatants, each.at), default=None)
-    is_an_errand = goal and "goal" in goal.extras and unit.side == "player"
+    is_an_errand = goal and MarkerFields.of(goal).goal and unit.side == "player"
     if goal and (
         (distance := gap_to_point(unit.combatants, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_an_errand
     ):

@@ -22,6 +22,7 @@ from engine.tactics.firing.hits import Hit, weak_spot
 from engine.tactics.firing.knacks import Knacks
 from engine.tactics.firing.shot import ON_TARGET, Shot
 from engine.tactics.ground.zones import cloud
+from engine.tactics.objective_fields import ItemFields
 from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
@@ -148,7 +149,8 @@ def _scattered(field: Battlefield, point: Position, offset: Floats) -> Position:
 def _wreck_items(now: Now, point: Position, radius: float) -> Procedure[None]:
     field = Battlefield.of(now)
     for item in field.table.objectives:
-        is_exposed = item.extras.get("item") and not item.carrier and math.dist(item.at, point[:2]) <= field.far(radius)
+        is_on_the_ground = ItemFields.of(item).item and not item.carrier
+        is_exposed = is_on_the_ground and math.dist(item.at, point[:2]) <= field.far(radius)
         if is_exposed and (yield from d6(now, "item", "A 1 destroys the item.")) == 1:
             kept = [each for each in now().table.objectives if each.id != item.id]
             yield Set.objectives(kept, f"{item.label} is destroyed.")

@@ -8,6 +8,7 @@ from engine.play.facts import Add, Fact, Move, Remove
 from engine.squads.hulls import wreck_of
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import COHERENCY, Battlefield
+from engine.tactics.terrain_fields import AbandonedGun
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Markers
 
@@ -59,12 +60,6 @@ def abandoned(gunner: Combatant) -> Iterator[Add]:
     if gun := gunner.crewed_gun:
         outline = shapely.Point(gunner.figure.at).buffer(GUN_MARKER, quad_segs=2).exterior.coords[:-1]
         name = gunner.profile.weapons[gun.slot]
-        fields = {
-            "id": f"gun of {gunner.id}"[:80],
-            "name": name.lower(),
-            "kind": "field",
-            "outline": outline,
-            "gun": name,
-            "marker": "token",
-        }
-        yield Add(terrain=Terrain.model_validate(fields), text=f"The {name.lower()} is left without a crew.")
+        fields = {"id": f"gun of {gunner.id}"[:80], "name": name.lower(), "kind": "field", "marker": "token"}
+        piece = AbandonedGun(gun=name).on(Terrain.model_validate(fields | {"outline": outline}))
+        yield Add(terrain=piece, text=f"The {name.lower()} is left without a crew.")

@@ -12,6 +12,7 @@ from engine.table.sight import hiding, look
 from engine.table.stances import Stances
 from engine.tactics.ground.landscape import Landscape
 from engine.tactics.options import Options
+from engine.tactics.terrain_fields import Fog
 
 SIGHT_DEPTH = 2
 WALL_COVER = 3
@@ -68,7 +69,7 @@ class View:
         scene, depth = self._land.scene, np.zeros(len(rows))
         for index, near in lines.near(scene.centres, scene.reaches):
             feature = scene.features[index]
-            if feature.kind == "area" or feature.piece.extras.get("fog"):
+            if feature.kind == "area" or Fog.of(feature.piece).fog:
                 inside = lines[near].through(feature.footprint, *ANY_HEIGHT).inside
                 near, inside = near[inside > HAIR], inside[inside > HAIR]
                 if feature.kind == "area":

@@ -13,6 +13,7 @@ from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.terrain import Terrain
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.terrain_fields import Fog
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
@@ -43,7 +44,7 @@ def cloud(field: Battlefield, point: Point, name: str, radius: float = CLOUD, **
     for building in (each.footprint.shape for each in field.land.of_kind("interior")):
         if building.contains(shapely.Point(point)):
             shape = max(shapely.get_parts(shape.intersection(building)), key=lambda part: part.area)
-    return zone(field.table, shape, name, "cloud", fog=True, **fields)
+    return Fog(fog=True).on(zone(field.table, shape, name, "cloud", **fields))
 
 
 def without(table: Table, gone: Iterable[Terrain], text: str) -> Set:

@@ -16,6 +16,7 @@ from engine.table.features import Feature
 from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
+from engine.tactics.terrain_fields import AbandonedGun, VehicleAccess
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.lists import Drive
 
@@ -29,9 +30,9 @@ def bars(feature: Feature, vehicle: Combatant) -> bool:
     piece, drive = feature.piece, vehicle.profile.drive
     if drive == "drifter" or piece.marker == "cloud" or feature.bottom >= vehicle.stance.heads[0]:
         return False
-    if isinstance(is_open := piece.extras.get("vehicles"), bool):
+    if (is_open := VehicleAccess.of(piece).vehicles) is not None:
         return not is_open
-    if piece.impassable or piece.extras.get("gun"):
+    if piece.impassable or AbandonedGun.find(piece):
         return True
     if piece.kind in ("area", "field"):
         return piece.kind == "area" and drive != "walker"

@@ -12,7 +12,7 @@ from engine.tactics.armies.designs import Design, Fields
 from engine.tactics.options import Options
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, of_rank
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.units import Deployment, Unit
+from engine.tactics.troops.units import Deployment, Markers, Unit
 
 COLOURS: dict[Side, str] = {"player": "Blue", "enemy": "Red"}
 WAITING: dict[Deployment, Away] = {
@@ -38,7 +38,7 @@ def recruit(
     is_larger = (
         options.six_figure_squads and side == "enemy" and template.type == "squad" and template.element != "specialist"
     )
-    off_the_table = (each.get("miniature") for unit in state.table.units for each in unit.extras.get("waiting") or ())
+    off_the_table = (each.miniature for unit in state.table.units for each in Markers.of(unit).waiting)
     taken = {*off_the_table, *(each.miniature for each in state.table.figures)}
     free = {each.id: each for each in miniatures if each.id not in taken}
     figures = []

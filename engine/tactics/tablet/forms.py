@@ -19,6 +19,7 @@ from engine.tactics.tablet.builder import BUILDER, builder_links
 from engine.tactics.tablet.call_forms import CALL_FORMS, call_links
 from engine.tactics.tablet.scenario_forms import SCENARIO_FORMS
 from engine.tactics.tablet.unit_forms import ADD_UNIT, EDIT_FIGURE, EDIT_UNIT
+from engine.tactics.terrain_fields import VehicleAccess
 
 
 def links(context: FormContext) -> Iterator[Link]:
@@ -85,7 +86,7 @@ class Going(Frozen):
 def _going_form(context: FormContext) -> Form:
     terrain = context.state.table.terrain
     is_open, is_closed = (
-        tuple(each.id for each in terrain if each.extras.get("vehicles") is flag) for flag in (True, False)
+        tuple(each.id for each in terrain if VehicleAccess.of(each).vehicles is flag) for flag in (True, False)
     )
     names = [each.id for each in terrain]
     return Form(
@@ -103,7 +104,7 @@ def _file_going(context: FormContext, values: Values) -> FormResult:
         for listed, flag in ((going.open, True), (going.closed, False))
         for name in listed
     }
-    pieces = (each.model_copy(update={"vehicles": flags.get(each.id)}) for each in terrain)
+    pieces = (VehicleAccess(vehicles=flags.get(each.id)).on(each) for each in terrain)
     return FormResult(facts=(Set.terrain(pieces, "The going for vehicles is changed."),))
 
 

@@ -14,6 +14,7 @@ from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.zones import without
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.goals import goal_deeds
+from engine.tactics.terrain_fields import AbandonedGun
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.acts import Deed
 from engine.tactics.turns.leaving import ways_out
@@ -80,7 +81,7 @@ def _take_command(now: Now, leader: Unit, squad: Unit) -> Procedure[None]:
 def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Page 48."""
     arms = [arm for each in unit.combatants for arm in each.profile.arms]
-    for gun in (piece for piece in field.table.terrain if piece.extras.get("gun")):
+    for gun in filter(AbandonedGun.find, field.table.terrain):
         if gap_to_point(unit.combatants, gun.pose[0]) <= COHERENCY:
             if unit.is_a_gun_crew and not unit.gunner:
                 yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_man, gun=gun))
@@ -100,7 +101,7 @@ def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedur
 def _man(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:
     gunner = min(unit.combatants, key=lambda each: gap_to_point((each,), gun.pose[0]))
     yield from _wreck(now, unit, gun, "takes over")
-    yield gunner.set(weapons=[gun.extras["gun"], *gunner.profile.weapons], sign="Gun")
+    yield gunner.set(weapons=[AbandonedGun.of(gun).gun, *gunner.profile.weapons], sign="Gun")
 
 
 def _detach(now: Now, unit: Unit) -> Procedure[None]:

@@ -10,6 +10,7 @@ from engine.play.game import Now
 from engine.table.pieces import Figure, Table
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.items import carried_off
+from engine.tactics.objective_fields import MarkerFields
 from engine.tactics.scenarios.markers import IN_CONTACT, carried_by, goals_of
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.acts import FOR_A_GOAL, Deed
@@ -35,9 +36,9 @@ def is_at_an_edge(table: Table, figure: Figure) -> bool:
 def ways_out(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Once one of its figures is at an edge."""
     if any(is_at_an_edge(field.table, each.figure) for each in unit.combatants):
-        exits = [each for each in goals_of(field, unit) if each.extras.get("exit")]
+        exits = [each for each in goals_of(field, unit) if MarkerFields.of(each).exit]
         is_wanted = any(
-            "figure" in each.extras or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits
+            MarkerFields.of(each).figure or abs(each.at[1] - unit.centre[1]) < field.table.size[1] / 4 for each in exits
         )
         yield Deed(f"{FOR_A_GOAL if is_wanted else ''}leave", "Leave the table", _leave, is_rare=not is_wanted)
 

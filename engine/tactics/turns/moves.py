@@ -22,6 +22,7 @@ from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.hits import Hit
 from engine.tactics.ground.zones import without
 from engine.tactics.rolling import d6
+from engine.tactics.terrain_fields import AbandonedGun
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Weapon
@@ -58,7 +59,7 @@ def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:
     field, track = Battlefield.of(now), swept(vehicle, trip)
     if vehicle.profile.drive == "tracked":
         small = (
-            each for each in field.land.scene.features if each.kind == "individual" or each.piece.extras.get("gun")
+            each for each in field.land.scene.features if each.kind == "individual" or AbandonedGun.find(each.piece)
         )
         yield from _destroyed(
             now, [each.piece for each in small if each.footprint.shape.intersects(track)], f"{vehicle.label} crushes"

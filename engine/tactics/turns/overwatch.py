@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from engine.play.asks import Choose, Option, Procedure, Rank
-from engine.play.facts import Note, Set
+from engine.play.facts import Note
 from engine.play.game import Now
 from engine.squads.trips import Trip, facts_of
 from engine.tactics.battlefield import Battlefield
@@ -11,6 +11,7 @@ from engine.tactics.firing.plans import FirePlan, Wishes
 from engine.tactics.firing.targeting import is_in_the_dark
 from engine.tactics.firing.volley import volley
 from engine.tactics.marks import fire_marks
+from engine.tactics.terrain_fields import Light
 from engine.tactics.turns.fear import those_who_dare
 from engine.tactics.turns.observation import observe
 
@@ -55,7 +56,7 @@ def _plan(
     field: Battlefield, watcher_id: str, target_id: str, firers: Collection[str] | None = None
 ) -> FirePlan | None:
     """Until its firers are settled, it is as if in good light: they test for visibility only once they fire."""
-    field = field.after([Set(table=True, values={"is_dim": False})]) if field.is_dim and firers is None else field
+    field = field.after([Light(is_dim=False).set()]) if field.is_dim and firers is None else field
     watcher, target = field.get(watcher_id), field.get(target_id)
     if not (watcher and target):
         return None

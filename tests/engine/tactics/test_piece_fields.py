@@ -7,6 +7,7 @@ from engine.table.pieces import Objective
 from engine.table.terrain import Terrain
 from engine.tactics.objective_fields import ItemFields, MarkerFields
 from engine.tactics.terrain_fields import AnyHazard, Chemical, Mines, ShutDoor, VehicleAccess
+from tests.support import fubar_battle, tactics_battle
 from tests.support.squad_battle import loner
 from tests.support.tables import box, opening, piece
 from tests.support.tactics_battle import Battle
@@ -64,3 +65,12 @@ def test_a_table_file_may_use_the_same_names_for_its_own_notes():
 def test_a_piece_that_names_a_building_does_not_stop_the_battle():
     shed = piece("block", box(20, 20, 22, 22), id="shed", building="hut")
     assert "Barricade the door" in Battle(loner("blue", 10, 7.2), HUT, shed).offered("blue")
+
+
+@pytest.mark.parametrize("game", [tactics_battle, fubar_battle])
+def test_a_destroyed_vehicle_is_left_as_terrain_and_a_soldier_is_not(game):
+    battle = game.Battle(game.vehicle("blue", 10, 10), loner("red", 30, 30))
+    for figure in ("blue", "red"):
+        battle.game.edit(list(game.RULES.as_casualty(battle.game.state, battle.field.table.figure(figure))))
+    assert list(game.RULES.left_as_terrain(battle.field.table)) == ["blue"]
+    assert [each.extras for each in battle.field.table.terrain] == [{"wreck_of": "blue"}]
