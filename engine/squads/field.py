@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import ClassVar, Generic, Self, TypeVar, cast
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from engine.play.facts import Fact
 from engine.play.game import Now
@@ -168,14 +170,11 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         return sorted(combatants, key=lambda each: min(self.ranges(each)[other.index] for other in targets))
 
     def clusters(self, unit: Squad) -> list[list[SquadCombatant]]:
-        """A unit that holds together is one."""
-        clusters: list[list[SquadCombatant]] = []
-        for combatant in unit.combatants:
-            is_near = self.ranges(combatant) <= self.cohesion + 1e-3
-            joined = [cluster for cluster in clusters if any(is_near[each.index] for each in cluster)]
-            clusters = [each for each in clusters if each not in joined]
-            clusters.append([*(each for cluster in joined for each in cluster), combatant])
-        return clusters
+        """Split a unit into the groups that hold together, in the order of their first figures."""
+        indices = [each.index for each in unit.combatants]
+        is_linked = np.array([self.ranges(each)[indices] <= self.cohesion + 1e-3 for each in unit.combatants])
+        count, labels = connected_components(is_linked, directed=False)
+        return [list(compress(unit.combatants, labels == label)) for label in range(count)]
 
     @abstractmethod
     def _combatant(self, figure: Figure, index: int, company: int) -> T_co:

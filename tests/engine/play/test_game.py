@@ -144,6 +144,7 @@ def test_no_ask_or_procedure_is_left_without_its_yield_from():
         loose = [node.value for node in ast.walk(tree) if isinstance(node, ast.Expr | ast.Yield)]
         tested = [node.test for node in ast.walk(tree) if isinstance(node, ast.If | ast.While)]
         calls = (each.func for each in (*loose, *tested) if isinstance(each, ast.Call))
+        calls = (each for each in calls if not isinstance(getattr(each, "value", None), ast.Constant))
         is_lazy = everywhere | laziness([tree])
         lost += filter(is_lazy.get, (getattr(each, "id", getattr(each, "attr", None)) for each in calls))
     assert lost == []
