@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any, Literal, Self
 
 from engine.play.marks import Frozen
+from engine.play.piece_fields import AnyHazard
 from engine.table.pieces import Objective, Table, truncated
 from engine.table.terrain import Terrain
 
@@ -118,7 +119,7 @@ def draw_piece(piece: Terrain) -> Drawing:
 
 
 def _paths(piece: Terrain) -> Iterator[Path]:
-    footprint = "chemical" if piece.extras.get("hazard") == "chemical" else piece.marker or piece.kind
+    footprint = "chemical" if AnyHazard.find(piece) == AnyHazard(hazard="chemical") else piece.marker or piece.kind
     yield TEMPLATES[footprint].through(piece.outline)
     if piece.crest:
         yield TEMPLATES["ridge" if len(piece.crest) == 2 else "crest"].through(piece.crest)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import BeforeValidator, ConfigDict, ValidationError
 
 from engine.play.marks import Frozen
-from engine.table.records import Record
+from engine.table.records import Name, Record
 
 R = TypeVar("R", bound=Record)
 Flag = Annotated[bool, BeforeValidator(bool)]
@@ -51,3 +51,9 @@ class PieceFields(Frozen):
     def on(self, piece: R) -> R:
         """Return a copy of the piece with the fields that were given."""
         return piece.model_copy(update=self.as_json())
+
+
+class AnyHazard(PieceFields):
+    """A harmful area in any game. Its kind decides how it is drawn, and a game's subclass adds its rules' fields."""
+
+    hazard: Name
