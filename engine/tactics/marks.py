@@ -1,4 +1,4 @@
-"""What this game draws on the table."""
+"""Draws firing arcs and lines of fire on the table."""
 
 from collections.abc import Iterator
 

@@ -10,7 +10,10 @@ RULES = campaign_rules("tactics")
 
 
 def war_of(*regions, units=("Infantry squad",), terms=None, **fields):
-    """The regions are in a row, named A, B and so on. Each is its fields, with `armies` for a Zone."""
+    """Make a campaign whose regions are in a row, named A, B and so on.
+
+    Each is given as its fields, with `armies` for a Zone.
+    """
     given = {"turn": 1, "step": "command", "is_founded": True, "settings": {"player_dice": "my own dice"}}
     war = War(**given | fields, terms=Terms(**{"story_pace": 0} | (terms or {})))
     war.operations["op"] = Operation(id="op", name="Operation 1")
@@ -27,7 +30,7 @@ YOURS, THEIRS = {"holder": "player"}, {"holder": "enemy"}
 
 
 def front(yours, theirs, **fields):
-    """A Zone, B, between the two sides."""
+    """Make a campaign with a Zone, B, between the two sides' regions."""
     return YOURS, {"armies": (yours, theirs), **fields}, THEIRS
 
 

@@ -1,4 +1,4 @@
-"""After a battle: the fate of its units, its Campaign Points, and what it means for the war (pages 96, 105 and 106)."""
+"""Resolves a battle's aftermath: unit losses, Campaign Points and the effect on the war (pages 96, 105 and 106)."""
 
 from collections.abc import Collection
 

@@ -22,7 +22,7 @@ _war, _options = map(group_of, ("The operational system", "Its options"))
 
 
 class Terms(Page):
-    """How the campaign is played."""
+    """The settings with which the campaign is played."""
 
     battles_a_turn: int = form_field(1, "Battles in a turn", "You can always fight more, or fewer.", ge=1, le=10)
     story_pace: int = form_field(3, "Battles to a story event", "0 for none.", ge=0, le=20)

@@ -1,4 +1,4 @@
-"""What Campaign Points buy (pages 107 and 108)."""
+"""Prices and makes the purchases that Campaign Points pay for (pages 107 and 108)."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What each scenario does before deployment, after it, and as a round ends."""
+"""Runs each scenario's steps before deployment, after it, and as a round ends."""
 
 from collections.abc import Iterator
 

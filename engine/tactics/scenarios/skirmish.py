@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact
 from engine.play.forms import UNDER
 from engine.play.sides import other
 from engine.play.wording import listed
@@ -19,7 +19,7 @@ from engine.tactics.scenarios.goal_rules import GoalRules, Moment, name_of
 from engine.tactics.scenarios.markers import IN_CONTACT, middle_of, nearest_to, taken_away
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.profile import Profile
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Markers, Unit
 
 MAX_FIGURES = 15
 KILLS, ROUNDS_TO_SURVIVE = 2, 3
@@ -49,7 +49,7 @@ def broken_up(unit: Unit) -> Iterator[Fact]:
         record |= {"squad": unit.id} if number else {}
         if unit.markers.away:
             record["waiting"] = [combatant.figure.as_json() | {"unit": key}]
-        yield Set(unit=key, values=record)
+        yield Markers.set(key, "", **record)
         if not unit.markers.away:
             yield combatant.set(unit=key)
 

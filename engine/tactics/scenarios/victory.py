@@ -1,4 +1,4 @@
-"""Who is ahead, and who has won (pages 73 to 81)."""
+"""Scores a battle, and decides who has won it (pages 73 to 81)."""
 
 import math
 

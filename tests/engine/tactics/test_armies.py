@@ -106,7 +106,7 @@ def test_an_illegal_unit_has_its_reason(fields, reason):
     assert reason in " ".join(Library().enlisted(Design(**fields), "Human").faults())
 
 
-SHELF = Library(
+LIBRARY = Library(
     units={
         name: Design(name=name, kind=kind, species=species)
         for name, kind, species in [("Wolves", SQUAD, "Feral"), ("Blades", SQUAD, "K'Erin"), ("Alpha", LEADER, "Feral")]
@@ -138,7 +138,7 @@ ARMOR, COMPANY = {"organisation": "armored platoon"}, {"organisation": "company"
     ],
 )
 def test_the_limits_of_an_army(units, fields, reason):
-    said = " ".join(objections(SHELF, Army(**{"units": units, "limit": 0} | fields)))
+    said = " ".join(objections(LIBRARY, Army(**{"units": units, "limit": 0} | fields)))
     assert (reason in said, bool(said)) == (True, bool(reason))
 
 

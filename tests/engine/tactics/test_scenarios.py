@@ -26,7 +26,7 @@ GROVE = piece("area", box(32, 22, 36, 26), id="grove")
 
 
 def pursuing(kind, *things, **faces):
-    """blue and red are characters, and the first of any choice is picked."""
+    """Start a battle with that goal. Blue and red are characters, and every random choice takes the first."""
     battle = Battle(loner("blue", 24, 17), loner("red", 24, 40), *things, WOOD, GROVE, minutes=99)
     return battle.loaded(**{"goal": 1} | faces).file("goal", kind=kind.replace(": ", UNDER), place="wood")
 

@@ -22,7 +22,7 @@ def with_support(name, *things, needs=7, theirs=None, **fields):
 
 
 def ask_for(battle, *aim, die=6):
-    """The aim is choices and points, in the order that they are asked for."""
+    """Call for Support. `aim` holds the choices and points, in the order in which they are asked for."""
     battle.activate("blue").pick("Call")
     for each in aim:
         battle.pick(each) if isinstance(each, str) else battle.tap(*each)
