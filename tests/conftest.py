@@ -1,4 +1,9 @@
+import os
+
 from hypothesis import settings
+
+# Every core has a worker already. These are read when numpy and OpenCV are imported, and servers inherit them.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 
 def pytest_addoption(parser):

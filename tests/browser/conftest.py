@@ -4,11 +4,17 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The page's clock runs ten times as fast, so that each tap does not wait out the cover against double taps.
+# It can be stopped, so that the gap between two taps does not depend on how busy this machine is.
+CLOCK = """
+const running = performance.now.bind(performance);
+performance.now = () => Number(sessionStorage.stoppedAt ?? 10 * running());
+"""
 
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser(request):
     path = next(filter(None, map(shutil.which, NAMES)), None)
     if path is None:
@@ -16,6 +22,8 @@ def browser(request):
         give_up(f"browser tests need one of {', '.join(NAMES)} on PATH")
     # A tablet reaches the table over plain HTTP. Browsers treat localhost more kindly than that, so avoid the name.
     flags = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
+    # With no graphics card, Chromium would emulate one.
+    flags += ["--disable-gpu", "--disable-gpu-rasterization", "--disable-software-rasterizer"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
@@ -23,6 +31,7 @@ def browser(request):
 def open_tablet(browser):
     """A page that fails the test if a script throws, or the content policy blocks something."""
     context = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True, reduced_motion="reduce")
+    context.add_init_script(CLOCK)
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fingers import follow, tap
 from tests.browser.test_whole_battle import Player
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 SHORTCUTS = re.compile("for me|a shot on|Hold for snap fire|End the phase")
 
@@ -47,7 +47,7 @@ def fight_and_come_home(tablet, server):
 
 def test_a_crew_plays_two_turns_through_a_restart_and_watches_a_replay(tablet, tmp_path):
     demo = "demo", "--seed", 1, "--data", tmp_path
-    with Server(*demo) as server:
+    with ForkedServer(*demo) as server:
         tablet.goto(f"http://table.test:{server.port}/campaign")
         tap(tablet, "Five Parsecs From Home")
         tablet.get_by_label("Name").fill("The <i>Strays</i>")
@@ -65,7 +65,7 @@ def test_a_crew_plays_two_turns_through_a_restart_and_watches_a_replay(tablet, t
         set_up_a_small_battle(tablet)
         Skirmisher(tablet, server).play_until("Round 2")
         prompt, news = (tablet.locator(part).inner_text() for part in ("#prompt h2", "#news"))
-    with Server(*demo, port=server.port) as server:
+    with ForkedServer(*demo, port=server.port) as server:
         tablet.reload()
         expect(tablet.locator("#prompt h2")).to_have_text(prompt)
         expect(tablet.locator("#news")).to_have_text(news, use_inner_text=True)

@@ -3,14 +3,14 @@
 from playwright.sync_api import expect
 
 from tests.browser.fingers import follow, tap
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 LONG = "A long day. " * 500 + "The end."
 
 
 def test_long_notes_and_journal_entries_are_kept_whole(tablet, tmp_path):
     tablet.set_viewport_size({"width": 390, "height": 844})
-    with Server("serve", "--data", tmp_path) as server:
+    with ForkedServer("serve", "--data", tmp_path) as server:
         server.post("/api/commands/campaigns/found", rules="five-parsecs", values={"crew": "typed in from paper"})
         tablet.goto(f"http://table.test:{server.port}/campaign")
         tap(tablet, "Add a character")
@@ -36,7 +36,7 @@ def test_conversion_brings_the_character_that_its_form_shows(tablet, tmp_path):
             "/api/commands/campaigns/file", campaign=crew, revision=revision, form="character", values={"name": name}
         )
 
-    with Server("serve", "--data", tmp_path) as server:
+    with ForkedServer("serve", "--data", tmp_path) as server:
         found_a_crew_with("Ash")
         war = server.post("/api/commands/campaigns/found", rules="tactics", values={})["campaign"]
         tablet.goto(f"http://table.test:{server.port}/campaign#{war}")

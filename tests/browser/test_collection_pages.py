@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import tap
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 from tests.support.tables import box
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server("serve", "--data", tmp_path_factory.mktemp("data")) as server:
+    with ForkedServer("serve", "--data", tmp_path_factory.mktemp("data")) as server:
         yield server
 
 

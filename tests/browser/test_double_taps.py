@@ -8,14 +8,9 @@ from playwright.sync_api import expect
 
 from server.auth.devices import DeviceRegistry
 from tests.browser.fingers import base, drag_at_once, follow, middle, pixel, place_of, tap, touch, wait_until_uncovered
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 from tests.support.tables import crew, foe
 
-# The page's clock can be stopped, so that the gap between two taps does not depend on how busy this machine is.
-CLOCK = """
-const running = performance.now.bind(performance);
-performance.now = () => Number(sessionStorage.stoppedAt ?? running());
-"""
 NEXT_FRAMES = "new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))"
 
 
@@ -24,8 +19,7 @@ def server(tablet, tmp_path):
     table = tmp_path / "table.json"
     figures = [crew("vex", 9, 9), crew("ash", 9, 4), foe("thug", 15, 9)]
     table.write_text(json.dumps({"size": [36, 36], "figures": figures}))
-    tablet.add_init_script(CLOCK)
-    with Server("serve", "--table", table, "--data", tmp_path / "data") as server:
+    with ForkedServer("serve", "--table", table, "--data", tmp_path / "data") as server:
         tablet.goto(f"http://table.test:{server.port}/")
         yield server
 
@@ -186,8 +180,7 @@ def test_in_campaigns(tablet, server):
 
 
 def test_tags_are_issued_once_with_their_anchors(tablet, tmp_path):
-    tablet.add_init_script(CLOCK)
-    with Server("serve", "--data", tmp_path) as server:
+    with ForkedServer("serve", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/setup#print")
         anchors = tablet.get_by_label("The four corner anchors")
         for is_checked in (False, True):
@@ -260,7 +253,7 @@ def test_in_an_exported_replay(tablet, server, tmp_path):
 
 
 def test_a_device_is_paired_once(tablet, tmp_path):
-    with Server("serve", "--require-pairing", "--data", tmp_path) as server:
+    with ForkedServer("serve", "--require-pairing", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         tablet.get_by_label("Type the code").fill(DeviceRegistry(tmp_path).devices_and_codes.player_code)
         # The page stays, as it does while a slow server is answering.

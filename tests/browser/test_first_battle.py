@@ -12,7 +12,7 @@ from tests.browser.fingers import drag, follow, middle, pinch, tap, touch
 from tests.support.fresh_app import Phone, RealTable
 from tests.support.paper import pages_of, tags_on
 from tests.support.scenes import tag
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 from tests.support.tables import box
 from vision.kit import Kit
 from vision.printing.stock import new_kit
@@ -53,7 +53,7 @@ def fire_the_first_shot(page):
 def test_with_a_camera(tablet, tmp_path):
     page, table = tablet, RealTable(new_kit((24, 24)).model_copy(update={"anchors": []}))
     table.build({"id": "mug", "kind": "individual", "outline": box(-1, -1, 1, 1)}, 12, 12)
-    with Server("serve", "--data", tmp_path) as server, closing(Phone(table.frame().colour, 0.25)) as phone:
+    with ForkedServer("serve", "--data", tmp_path) as server, closing(Phone(table.frame().colour, 0.25)) as phone:
         page.goto(f"http://table.test:{server.port}/")
         for side in ("Width", "Depth"):
             page.get_by_label(side).tap()
@@ -134,7 +134,7 @@ def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
     picture = table.frame().colour
     cv2.imwrite(str(tmp_path / "photo.jpg"), picture)
     (tmp_path / "crew.csv").write_text('Name;Side\n"<b>Zoë ""Ace""</b>";crew\n=1+1;enemy\n', "cp1252")
-    with Server("serve", "--data", tmp_path) as server:
+    with ForkedServer("serve", "--data", tmp_path) as server:
         page.goto(f"http://table.test:{server.port}/")
         page.get_by_label("A photo").set_input_files(tmp_path / "photo.jpg")
         tap(page, "Next")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
 from tests.browser.test_whole_battle import Player
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 
 class Officer(Player):
@@ -40,7 +40,7 @@ def build_an_army(tablet, name, *units):
 
 
 def test_an_army_is_built_and_fights_a_battle_whose_replay_exports(tablet, tmp_path):
-    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         build_an_army(tablet, "The Regulars", "Seasoned squad", "Light APC")
         tap(tablet, "One more Seasoned squad (62)")

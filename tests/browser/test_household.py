@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from server.auth.devices import DeviceRegistry
 from tests.browser.fingers import base, drag, follow, middle, pixel, tap, touch
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 from tests.support.tables import crew, foe
 
 SET_HIDDEN = """(hidden) => {
@@ -21,7 +21,7 @@ def address(tmp_path):
     table = tmp_path / "table.json"
     table.write_text(json.dumps({"size": [36, 36], "figures": [crew("vex", 9, 9), foe("thug", 27, 9)]}))
     flags = "--require-pairing", "--shutdown-file", tmp_path / "off"
-    with Server("serve", "--table", table, *flags, "--data", tmp_path) as server:
+    with ForkedServer("serve", "--table", table, *flags, "--data", tmp_path) as server:
         yield f"http://table.test:{server.port}/"
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.fingers import base, drag, middle, place_of, tap
 from tests.support.fresh_app import Phone
 from tests.support.scenes import Studio, kit_fields, trooper
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 VEX, THUG = "trooper-10", "trooper-11"
 
@@ -22,7 +22,7 @@ def test_neither_a_drag_nor_a_moved_miniature_is_recorded_while_paused(tablet, t
     files = "--kit", tmp_path / "kit.json", "--lens", tmp_path / "lens.json"
     with (
         closing(Phone(studio.photo(places).colour)) as phone,
-        Server("serve", "--camera", f"http://{phone.host}/video", *files, "--data", tmp_path / "data") as server,
+        ForkedServer("serve", "--camera", f"http://{phone.host}/video", *files, "--data", tmp_path / "data") as server,
     ):
         tablet.goto(f"http://table.test:{server.port}/")
         tap(tablet, "Start the battle")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, follow, middle, pixel, place_of, tap, touch
 from tests.support.recordings import BLUE, file_of, jpeg, recorded
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 NAME = "</script><b>Zoë</b>"
 
@@ -26,7 +26,7 @@ def save(page, kind, folder):
 
 @pytest.fixture
 def server(tablet, tmp_path):
-    with Server("demo", "--seed", 1, "--data", tmp_path / "data") as server:
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path / "data") as server:
         tablet.goto(f"http://table.test:{server.port}/battle")
         yield server
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap, touch
-from tests.support.servers import Server, eventually
+from tests.support.servers import ForkedServer, eventually
 from tests.support.tables import crew, foe
 
 
@@ -15,7 +15,7 @@ def open_table(tablet, tmp_path):
     """With no camera: Zoë faces a thug."""
     table = tmp_path / "table.json"
     table.write_text(json.dumps({"size": [36, 36], "figures": [crew(ZOE, 9, 9), foe("thug", 27, 9, ai="psycho")]}))
-    with Server("serve", "--table", table, "--data", tmp_path) as server:
+    with ForkedServer("serve", "--table", table, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         yield server
 
@@ -31,7 +31,7 @@ def begin(page, reaction_die):
 
 
 def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
-    with Server("demo", "--data", tmp_path) as server:
+    with ForkedServer("demo", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         expect(tablet.locator("#standing")).to_have_text("Simulated camera")
         expect(tablet.locator("#picture")).to_have_attribute("href", re.compile("picture.jpg"))
@@ -56,7 +56,7 @@ def test_measuring_and_a_restart_on_the_demo(tablet, tmp_path):
 
         server.kill()
         expect(tablet.locator("#alert")).to_contain_text("connection is lost")
-    with Server("demo", "--data", tmp_path, port=server.port) as server:
+    with ForkedServer("demo", "--data", tmp_path, port=server.port) as server:
         expect(tablet.locator("#alert")).to_be_hidden()
         assert place_of(server, "ash") == end
         tap(tablet, "Roll")
@@ -164,7 +164,7 @@ def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(t
     pages = {"battle": "Set up the table", "miniatures": "Your side", "terrain": "depot", "layout": "Favourites"}
     pages |= {"library": "No battles yet", "replay/1": "The table is set", "devices": "Only this computer"}
     pages |= {"health": "Anchors", "setup#camera": "Sharp.", "setup#print": "Paper", "setup#table": "Your edge"}
-    with Server("demo", "--data", tmp_path) as server:
+    with ForkedServer("demo", "--data", tmp_path) as server:
         for page, words in pages.items():
             tablet.goto(f"http://table.test:{server.port}/{page}")
             expect(tablet.locator("body")).to_contain_text(words, ignore_case=True)
@@ -173,6 +173,6 @@ def test_every_page_fits_a_phone_with_named_controls_large_enough_for_a_finger(t
 
 def test_an_answer_that_is_cut_off_is_asked_for_again(tablet, tmp_path):
     tablet.route("**/views/setup", lambda route: route.fulfill(content_type="application/json", body='{"done'), times=1)
-    with Server("demo", "--data", tmp_path) as server:
+    with ForkedServer("demo", "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/setup#print")
         expect(tablet.locator("body")).to_contain_text("Paper")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
 from tests.browser.test_whole_battle import Player
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 
 class Commander(Player):
@@ -39,7 +39,7 @@ def muster(tablet, yours, theirs):
 
 
 def test_a_battle_of_squads_and_vehicles_and_its_replay(tablet, tmp_path):
-    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         muster(tablet, "Patrol", "Recon troop")
         server.post(

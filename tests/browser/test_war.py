@@ -6,7 +6,7 @@ from engine.play.forms import UNDER
 from tests.browser.fingers import follow, pixel, tap, touch
 from tests.browser.test_campaign import go_on_to
 from tests.browser.test_tactics import Commander, muster
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 
 def choose(tablet, label, words):
@@ -46,7 +46,7 @@ def build_a_platoon(tablet):
 
 
 def test_a_platoon_is_built_fights_in_a_campaign_and_spends_what_it_earned(tablet, tmp_path):
-    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         tap(tablet, "Menu")
         tap(tablet, "Five Parsecs: Tactics")
@@ -83,7 +83,7 @@ def test_a_platoon_is_built_fights_in_a_campaign_and_spends_what_it_earned(table
 
 
 def test_only_the_game_masters_tablet_shows_what_is_hidden(tablet, second_tablet, tmp_path):
-    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         muster(tablet, "Patrol", "Patrol")
         second_tablet.goto(f"http://table.test:{server.port}/")

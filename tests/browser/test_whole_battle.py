@@ -6,7 +6,7 @@ import math
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 
 MAX_PROMPTS = 300
 
@@ -68,7 +68,7 @@ class Player:
 
 
 def test_a_battle_with_entered_dice(tablet, tmp_path):
-    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         expect(tablet.locator("#prompt")).to_contain_text("Set up")
         tap(tablet, "Menu")
@@ -86,7 +86,7 @@ def test_a_battle_with_entered_dice(tablet, tmp_path):
 
 
 def test_a_quick_battle_with_rolled_dice(tablet, tmp_path):
-    with Server("demo", "--seed", 1, "--data", tmp_path) as server:
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")
         tap(tablet, "Quick battle")
         tablet.get_by_label("Your crew").select_option("five, rolled for")

@@ -10,7 +10,7 @@ import pytest
 from engine.play.game import Game
 from server.replays.replay_file import read_replay
 from tests.support.five_parsecs_battle import RULES
-from tests.support.servers import Server
+from tests.support.servers import ForkedServer
 from tests.support.tables import box, crew, foe, piece
 
 TABLE = {
@@ -63,7 +63,7 @@ def test_no_confirmed_action_is_lost(request, saved, tmp_path):
     kills, rng, player = request.config.getoption("--kills"), random.Random(0), Player(tmp_path)
     command = "serve", "--table", saved("table.json", TABLE), "--data", tmp_path / "data"
     for _ in range(kills):
-        with Server(*command) as server:
+        with ForkedServer(*command) as server:
             player.check(server)
             for _ in range(rng.randint(1, 6)):
                 player.decide(server)
@@ -76,6 +76,6 @@ def test_no_confirmed_action_is_lost(request, saved, tmp_path):
             except (OSError, http.client.HTTPException):
                 player.kills_in_flight += 1
             killer.join()
-    with Server(*command) as server:
+    with ForkedServer(*command) as server:
         player.check(server)
     print(f"{kills} kills, {player.kills_in_flight} in a request; {player.confirmed} actions, {player.battle} battles")

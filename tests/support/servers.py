@@ -2,10 +2,16 @@
 
 import http.client
 import json
+import multiprocessing
+import os
 import subprocess
 import sys
 import time
 from contextlib import closing
+from importlib import import_module
+
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["pytest", "server.cli.serve", __name__])
 
 
 class Client:
@@ -48,10 +54,12 @@ class Client:
 
 
 class Server(Client):
+    """Runs the command in a new interpreter."""
+
     def __init__(self, *arguments, port=0, program=("-m", "server"), **process):
         command = [sys.executable, *program, *map(str, arguments), "--port", str(port)]
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **process)
-        super().__init__(int(self._process.stdout.readline().rpartition(":")[2].strip("/\n")))
+        super().__init__(_port_in(self._process.stdout.readline()))
 
     def __enter__(self):
         return self
@@ -67,6 +75,43 @@ class Server(Client):
         self._process.kill()
         self._process.wait()
         self._process.stdout.close()
+
+
+class ForkedServer(Client):
+    """Runs the command in a fork of a process that has imported it, which saves seconds over a `Server`."""
+
+    def __init__(self, *arguments, port=0):
+        self._output, sender = FORKS.Pipe(duplex=False)
+        self._process = FORKS.Process(target=_run, args=([*map(str, arguments), "--port", str(port)], sender))
+        with sender:
+            self._process.start()
+        with open(self._output.fileno(), closefd=False) as output:
+            super().__init__(_port_in(output.readline()))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def stop(self):
+        self._process.terminate()
+        self._process.join(timeout=20)
+        return self._process.exitcode
+
+    def kill(self):
+        self._process.kill()
+        self._process.join()
+        self._output.close()
+
+
+def _run(arguments, output):
+    os.dup2(output.fileno(), sys.stdout.fileno())
+    import_module("server.cli").main(arguments, "tablesight")
+
+
+def _port_in(greeting):
+    return int(greeting.rpartition(":")[2].strip("/\n"))
 
 
 def eventually(check):
