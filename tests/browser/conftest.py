@@ -4,6 +4,18 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = [
+    # A tablet reaches the table over plain HTTP. Browsers treat localhost more kindly than that, so avoid the name.
+    "--host-resolver-rules=MAP table.test 127.0.0.1",
+    "--no-proxy-server",
+    # With no graphics card, Chromium would emulate one.
+    "--disable-gpu",
+    "--disable-gpu-rasterization",
+    "--disable-software-rasterizer",
+    # Each window would load its address bar's pages. This replaces Playwright's list, so the last line repeats from it.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "HttpsUpgrades,PaintHolding,RenderDocument,Translate,MediaRouter,OptimizationHints",
+]
 # The page's clock runs ten times as fast, so that each tap does not wait out the cover against double taps.
 # It can be stopped, so that the gap between two taps does not depend on how busy this machine is.
 CLOCK = """
@@ -20,12 +32,8 @@ def browser(request):
     if path is None:
         give_up = pytest.fail if request.config.getoption("--require-browser") else pytest.skip
         give_up(f"browser tests need one of {', '.join(NAMES)} on PATH")
-    # A tablet reaches the table over plain HTTP. Browsers treat localhost more kindly than that, so avoid the name.
-    flags = ["--host-resolver-rules=MAP table.test 127.0.0.1", "--no-proxy-server"]
-    # With no graphics card, Chromium would emulate one.
-    flags += ["--disable-gpu", "--disable-gpu-rasterization", "--disable-software-rasterizer"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=flags)
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 def open_tablet(browser):

@@ -1,4 +1,4 @@
-"""A spoilt file is read or refused in one line. Anything else that a reader raises fails the test."""
+"""A good file is read, and a spoilt one is read or refused in one line. Anything else that is raised fails the test."""
 
 import json
 from functools import cache
@@ -24,17 +24,38 @@ EXAMPLE = json.loads((Path(__file__).parents[3] / "docs/examples/table.json").re
 KIT = kit_fields([trooper(10), trooper(11, side="enemy")], [tower(50, 3), BUNKER])
 
 
-def either(document):
-    return spoilt(document).map(lambda each: json.dumps(each).encode()) | mangled(json.dumps(document).encode())
+def fuzz(read, good, spoilt_copies):
+    """Give a reader a good file and then spoilt ones. It returns whether it accepted the file."""
+    assert read(good)
+
+    @fuzzing
+    @given(spoilt_copies)
+    def check(contents):
+        read(contents)
+
+    check()
 
 
-def is_clean(result):
-    return result.exit_code == 0 or (result.exit_code == 2 and bool(result.stderr.splitlines()[-1]))
+def fuzz_json(read, document):
+    good = json.dumps(document).encode()
+    fuzz(read, good, spoilt(document).map(lambda each: json.dumps(each).encode()) | mangled(good))
+
+
+def succeeded(*results):
+    """Return whether all the commands succeeded. One that did not must have said why."""
+    for result in results:
+        assert result.exit_code == 0 or (result.exit_code == 2 and result.stderr.splitlines()[-1])
+    return all(result.exit_code == 0 for result in results)
+
+
+def is_accepted(response):
+    assert response.status_code == 200 or (response.status_code == 400 and response.json["error"])
+    return response.status_code == 200
 
 
 @cache
 def table_in_play(game):
-    """As the first round finds it, with all of that game's fields."""
+    """Return a small table as the first round finds it, with all of that game's fields."""
     rules, start = RULE_SETS[game], with_elevations(generated_table(2))
     battle = Game(rules.next_step, start, 2, narrator=rules)
     battle.edit(list(rules.opening(start, None)), interrupts=True)
@@ -48,102 +69,116 @@ def table_in_play(game):
     ).as_json()
 
 
-@pytest.mark.parametrize("game", RULE_SETS)
-@fuzzing
-@given(data=st.data())
-def test_a_table(run, saved, game, data):
-    table = data.draw(st.sampled_from([table_in_play(game), *[EXAMPLE] * (game == "five-parsecs")]))
-    path, ids = saved("table.json", data.draw(either(table))), [each["id"] for each in table["figures"]]
-    assert is_clean(run("measure", path, "--rules", game, "--from", ids[0], "--to", ids[-1]))
-    assert is_clean(run("next", path, "--rules", game, "--actor", ids[-1], "--json"))
+@pytest.mark.parametrize(("game", "is_example"), [*((game, False) for game in RULE_SETS), ("five-parsecs", True)])
+def test_a_table(run, saved, game, is_example):
+    table = EXAMPLE if is_example else table_in_play(game)
+    ids = [each["id"] for each in table["figures"]]
+
+    def read(contents):
+        path = saved("table.json", contents)
+        return succeeded(
+            run("measure", path, "--rules", game, "--from", ids[0], "--to", ids[-1]),
+            run("next", path, "--rules", game, "--actor", ids[-1], "--json"),
+        )
+
+    fuzz_json(read, table)
 
 
 @cache
-def photo(kind="JPEG"):
-    studio = Studio(KIT["figures"], KIT["terrain"])
-    picture = Image.fromarray(studio.photo({"trooper-10": (5, 4), "tower-50": (14, 10)}).colour)
-    (picture if kind == "JPEG" else picture.resize((160, 120))).save(file := BytesIO(), kind)
-    return file.getvalue(), studio.pose.lens.model_dump(mode="json")
+def studio():
+    return Studio(KIT["figures"], KIT["terrain"])
 
 
-@fuzzing
-@given(kit=either(KIT))
-def test_a_kit(run, saved, tmp_path, kit):
-    assert is_clean(run("print", saved("kit.json", kit), "--out", tmp_path / "tags.pdf"))
-    assert is_clean(run("scan", saved("photo.jpg", photo()[0]), "--kit", tmp_path / "kit.json", "--json"))
+@cache
+def photo(kind="JPEG", size=None):
+    picture = Image.fromarray(studio().photo({"trooper-10": (5, 4), "tower-50": (14, 10)}).colour)
+    (picture.resize(size) if size else picture).save(file := BytesIO(), kind)
+    return file.getvalue()
 
 
-@fuzzing
-@given(data=st.data())
-def test_a_lens(run, saved, data):
-    picture, lens = photo()
-    path = saved("lens.json", data.draw(either(lens)))
-    assert is_clean(run("scan", saved("photo.jpg", picture), "--kit", saved("kit.json", KIT), "--lens", path))
+def test_a_kit(run, saved, tmp_path):
+    def read(contents):
+        path = saved("kit.json", contents)
+        return succeeded(
+            run("print", path, "--out", tmp_path / "tags.pdf"),
+            run("scan", saved("photo.jpg", photo()), "--kit", path, "--json"),
+        )
+
+    fuzz_json(read, KIT)
 
 
-@fuzzing
-@given(data=st.data(), kind=st.sampled_from(["JPEG", "PNG", "WEBP", "TIFF", "BMP"]))
-def test_a_photo(run, saved, data, kind):
-    assert is_clean(run("tags", saved("photo", data.draw(mangled(photo(kind)[0]))), "--dictionary", "DICT_4X4_100"))
+def test_a_lens(run, saved):
+    scan = "scan", saved("photo.jpg", photo()), "--kit", saved("kit.json", KIT)
+    lens = studio().pose.lens.model_dump(mode="json")
+    fuzz_json(lambda contents: succeeded(run(*scan, "--lens", saved("lens.json", contents))), lens)
 
 
-@fuzzing
-@given(data=st.data())
-def test_a_replay(run, saved, tmp_path, data):
-    path = saved("replay.json", data.draw(either(json.loads(file_of(recorded())))))
-    assert is_clean(run("replay", "show", path, "--json"))
-    assert is_clean(run("replay", "export", path, "--out", tmp_path / "replay.html"))
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "BMP"])
+def test_a_photo(run, saved, kind):
+    def read(contents):
+        return succeeded(run("tags", saved("photo", contents), "--dictionary", "DICT_4X4_100"))
+
+    good = photo(kind, (320, 240))
+    fuzz(read, good, mangled(good))
+
+
+def test_a_replay(run, saved, tmp_path):
+    def read(contents):
+        path = saved("replay.json", contents)
+        return succeeded(
+            run("replay", "show", path, "--json"), run("replay", "export", path, "--out", tmp_path / "replay.html")
+        )
+
+    fuzz_json(read, json.loads(file_of(recorded())))
 
 
 @pytest.mark.parametrize("game", ["five-parsecs", "tactics"])
 def test_a_campaign(no_camera, game):
-    captain = CampaignClient(no_camera, CampaignClient(no_camera).ask("found", rules=game, values={})["campaign"])
-    captain.go_on_to("battle")
+    captain = CampaignClient(no_camera, rules=game).go_on_to("battle")
 
-    @fuzzing
-    @given(either(json.loads(captain.get("/campaign.json"))))
-    def check(contents):
-        response = captain.import_file(contents or b" ")
-        assert response.status_code in (200, 400)
-        for page in ("", "/journal", "/sheets.pdf") if response.status_code == 200 else ():
-            with no_camera.client.get(f"/api/campaigns/{response.json['campaign']}{page}") as shown:
-                assert shown.status_code in (200, 400)
-        if response.status_code == 200:
-            for request in ("bin", "purge"):
-                captain.ask(request, campaign=response.json["campaign"])
+    def is_shown(campaign, page):
+        with no_camera.client.get(f"/api/campaigns/{campaign}{page}") as response:
+            return is_accepted(response)
 
-    check()
+    def read(contents):
+        if not is_accepted(response := captain.import_file(contents or b" ")):
+            return False
+        campaign = response.json["campaign"]
+        shown = [is_shown(campaign, page) for page in ("", "/journal", "/sheets.pdf")]
+        for request in ("bin", "purge"):
+            captain.ask(request, campaign=campaign)
+        return all(shown)
+
+    fuzz_json(read, json.loads(captain.get("/campaign.json")))
 
 
-@fuzzing
-@given(data=st.data())
-def test_a_roster(fresh, data):
+def test_a_roster(fresh):
+    def csv_of(rows):
+        lines = (",".join(map(str, row)) if isinstance(row, list) else "" for row in rows)
+        return "\n".join(lines).encode(errors="replace")
+
     rows = [
         ["name", "side", "base", "speed", "weapons"],
         ["Vex", "player", "25", "4", "rifle; blade"],
         ["Thug", "enemy", "25x50", "5", ""],
     ]
-    text = spoilt(rows).map(
-        lambda rows: "\n".join(",".join(map(str, row)) if isinstance(row, list) else "" for row in rows)
-    )
-    contents = data.draw(
-        text.map(lambda each: each.encode(errors="replace")).flatmap(lambda each: st.just(each) | mangled(each))
-    )
-    assert fresh.upload("roster", contents or b" ").status_code in (200, 400)
+    spoilt_copies = spoilt(rows).map(csv_of).flatmap(lambda each: st.just(each) | mangled(each))
+    fuzz(lambda contents: is_accepted(fresh.upload("roster", contents or b" ")), csv_of(rows), spoilt_copies)
 
 
 def test_a_backup(no_camera):
-    @fuzzing
-    @given(mangled(no_camera.library.download("backup.zip")))
-    def check(contents):
+    def read(contents):
         outcome = no_camera.library.restore(contents or b" ")
         assert "has the details" not in outcome.get("error", "")
         assert no_camera.client.get("/api/table").status_code == 200
+        return "error" not in outcome
 
-    check()
+    good = no_camera.library.download("backup.zip")
+    fuzz(read, good, mangled(good))
 
 
 def test_a_tiff_with_a_tag_longer_than_the_file_gets_no_warning_from_pillow(run, saved):
-    tiff = bytearray(photo("TIFF")[0])
+    tiff = bytearray(photo("TIFF", (160, 120)))
     tiff[38:42] = b"\xff\xff\xff\x00"
-    assert is_clean(run("tags", saved("photo", bytes(tiff)), "--dictionary", "DICT_4X4_100"))
+    result = run("tags", saved("photo", bytes(tiff)), "--dictionary", "DICT_4X4_100")
+    assert (result.exit_code, len(result.stderr.splitlines())) == (2, 1)

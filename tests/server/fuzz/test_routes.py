@@ -1,4 +1,4 @@
-"""Whatever is asked of a route, it is done or refused with a reason, and the pages can still be drawn."""
+"""A good request is done. Any other is done or refused with a reason, and the pages can still be drawn."""
 
 import json
 import re
@@ -18,8 +18,9 @@ from server.campaigns.commands import COMMANDS as OF_CAMPAIGNS
 from server.collection.commands import COMMANDS
 from server.library.commands import COMMANDS as OF_THE_LIBRARY
 from server.web.workshop_api import VIEWS
-from tests.support.app import RunningApp
+from tests.support.app import VEX, RunningApp
 from tests.support.bad_input import NUMBERS, SHAPES, WORDS, fuzzing, places_in
+from tests.support.campaign_client import CampaignClient
 from tests.support.tables import box, crew, foe, piece, table_of
 
 ODD = [*NUMBERS, *WORDS, *SHAPES]
@@ -38,7 +39,8 @@ def serving(game="five-parsecs", *, camera=False):
         running = RunningApp(Path(folder), None if camera else table)
         with closing(running.app):
             running.client.application.testing = True
-            running.act("change-game", rules=game)
+            if game != "five-parsecs":
+                running.view_after("change-game", rules=game)
             yield running
 
 
@@ -48,6 +50,12 @@ def asked(running, method, path, **request):
         if response.status_code >= 400 and path.startswith("/api/"):
             assert response.json["error"]
         return response.json if response.status_code == 200 and response.is_json else None
+
+
+def accepted(running, method, path, **request):
+    with running.client.open(path, method=method, **request) as response:
+        assert response.status_code == 200, response.json
+        return response.json
 
 
 def made_up(rng, schema, likely, definitions=None):
@@ -118,6 +126,9 @@ def test_a_battle(game, rng):
         def act(name="file", /, **fields):
             asked(running, "POST", f"/api/commands/battle/{name}", json=fields | {"version": running.session.version})
 
+        form = accepted(running, "GET", "/api/forms/options")
+        values = {each["field"]: each["value"] for each in form["controls"]}
+        running.view_after("file", form="options", values=values)
         for _ in range(STEPS):
             view = json.loads(json.dumps(running.view, allow_nan=False))
             figures, prompt = [*view["figures"]], view["prompt"]
@@ -142,7 +153,7 @@ def test_a_battle(game, rng):
                 query = {"id": rng.choice([*figures, "x"]), "x": rng.choice(NUMBERS), "y": 5}
                 look = rng.choice(["figure", "preview", "threats", "what-if"])
                 asked(running, "GET", f"/api/moments/{view['moment']}/{look}", query_string=query)
-        assert asked(running, "GET", "/api/table")
+        accepted(running, "GET", "/api/table")
 
 
 @pytest.mark.parametrize("game", ["five-parsecs", "tactics"])
@@ -159,8 +170,10 @@ def test_a_campaign(game, rng):
             known = {"campaign": number, "revision": view["revision"]}
             asked(running, "POST", f"/api/commands/campaigns/{name}", json=fields | known)
 
+        campaign = CampaignClient(running, number)
+        campaign.act("answer", answer=obvious_answers(campaign.view["prompt"])[0])
         for _ in range(2 * STEPS):
-            view = asked(running, "GET", root)
+            view = accepted(running, "GET", root)
             links = [holder for holder, key in places_in(view) if key == "form" and holder[key]]
             if (kind := rng.random()) < 0.4:
                 act("answer", answer=rng.choice(obvious_answers(view["prompt"])))
@@ -175,7 +188,7 @@ def test_a_campaign(game, rng):
                 body = made_up(rng, OF_CAMPAIGNS[name].model_json_schema(), {})
                 act(name, **body if isinstance(body, dict) else {})
         for page in ("/journal", "/sheets.pdf", "/campaign.json"):
-            asked(running, "GET", root + page)
+            accepted(running, "GET", root + page)
 
 
 @at_length
@@ -192,10 +205,12 @@ def test_the_workshop_and_the_library(rng):
             "values": [{}, {"name": "x"}],
             "kind": ["json", "photo"],
         }
+        accepted(running, "POST", "/api/commands/setup/save-miniature", json={"values": {"name": "Ash"}})
+        accepted(running, "POST", "/api/commands/library/rename", json={"battle": 1, "name": "The ford"})
         for path in rng.sample(list(requests), STEPS):
             asked(running, "POST", path, json=made_up(rng, requests[path].model_json_schema(), likely))
         for page in (*(f"workshop/views/{each}" for each in VIEWS), "library/battles", "table"):
-            asked(running, "GET", f"/api/{page}")
+            accepted(running, "GET", f"/api/{page}")
 
 
 def test_every_route_with_odd_words_in_its_address(running):
@@ -215,3 +230,5 @@ def test_every_route_with_odd_words_in_its_address(running):
                 asked(running, method, path, query_string=query, data=body, content_type="application/json")
 
     check()
+    for path in ("/api/table", "/api/library/battles/1", f"/api/moments/{running.view['moment']}/figure?id={VEX}"):
+        accepted(running, "GET", path)
