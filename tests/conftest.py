@@ -1,16 +1,21 @@
+import gc
 import os
 
+import pytest
 from hypothesis import settings
 
 # Every core has a worker already. These are read when numpy and OpenCV are imported, and servers inherit them.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
+SEEDS = {"seed": ("--tables", 3, 12), "battle_seed": ("--battles", 1, 2)}
+"""For each argument of the seeded tests: its option, the number of seeds that are not slow, and the number in all."""
+
 
 def pytest_addoption(parser):
     parser.addoption("--require-browser", action="store_true", help="Fail browser tests that would be skipped.")
     parser.addoption("--rewrite", action="store_true", help="Write the golden playthroughs afresh.")
-    parser.addoption("--tables", type=int, default=12, help="How many random tables the seeded tests play on.")
-    parser.addoption("--battles", type=int, default=2, help="How many battles are exported, imported and replayed.")
+    parser.addoption("--tables", type=int, help="How many random tables the seeded tests play on.")
+    parser.addoption("--battles", type=int, help="How many seeds the tests of whole battles and campaigns play.")
     parser.addoption("--examples", type=int, default=25, help="How many inputs each property or fuzz test tries.")
     parser.addoption("--kills", type=int, default=5, help="How many times the server is killed in play.")
 
@@ -22,6 +27,15 @@ def pytest_configure(config):
 
 
 def pytest_generate_tests(metafunc):
-    for argument, option in {"seed": "--tables", "battle_seed": "--battles"}.items():
+    """Give the seeded tests their seeds. When a number is asked for, none of them is marked as slow."""
+    for argument, (option, quick, total) in SEEDS.items():
         if argument in metafunc.fixturenames:
-            metafunc.parametrize(argument, range(metafunc.config.getoption(option)))
+            if asked_for := metafunc.config.getoption(option):
+                quick = total = asked_for
+            slow = (pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, total))
+            metafunc.parametrize(argument, [*range(quick), *slow])
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from searching every module and collected test, again and again."""
+    gc.freeze()

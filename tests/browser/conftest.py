@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.servers import ForkedServer
+
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = [
     # A tablet reaches the table over plain HTTP. Browsers treat localhost more kindly than that, so avoid the name.
@@ -56,3 +58,9 @@ def tablet(browser):
 @pytest.fixture
 def second_tablet(browser):
     yield from open_tablet(browser)
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
+        yield server

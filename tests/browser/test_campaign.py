@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import follow, tap
@@ -45,21 +46,30 @@ def fight_and_come_home(tablet, server):
     go_on_to(tablet, "Do you stay or travel?")
 
 
+def take_a_new_crew_to_its_first_battle(tablet, server):
+    tablet.goto(f"http://table.test:{server.port}/campaign")
+    tap(tablet, "Five Parsecs From Home")
+    tablet.get_by_label("Name").fill("The <i>Strays</i>")
+    tap(tablet, "Make the crew")
+    expect(tablet.locator("#prompt")).to_contain_text("favourite")
+    go_on_to(tablet, "Here is your crew")
+    tablet.get_by_role("region", name="Juno").locator(".face").tap()
+    tablet.get_by_label("Name", exact=True).fill("Juniper")
+    tap(tablet, "Save")
+    expect(tablet.get_by_role("region", name="Juniper")).to_be_visible()
+    set_up_a_small_battle(tablet)
+
+
+def test_a_crew_is_made_and_its_first_battle_is_set_up(tablet, demo):
+    take_a_new_crew_to_its_first_battle(tablet, demo)
+    expect(tablet.locator(".figure .name", has_text="Juniper")).to_be_visible()
+
+
+@pytest.mark.slow
 def test_a_crew_plays_two_turns_through_a_restart_and_watches_a_replay(tablet, tmp_path):
     demo = "demo", "--seed", 1, "--data", tmp_path
     with ForkedServer(*demo) as server:
-        tablet.goto(f"http://table.test:{server.port}/campaign")
-        tap(tablet, "Five Parsecs From Home")
-        tablet.get_by_label("Name").fill("The <i>Strays</i>")
-        tap(tablet, "Make the crew")
-        expect(tablet.locator("#prompt")).to_contain_text("favourite")
-        go_on_to(tablet, "Here is your crew")
-        tablet.get_by_role("region", name="Juno").locator(".face").tap()
-        tablet.get_by_label("Name", exact=True).fill("Juniper")
-        tap(tablet, "Save")
-        expect(tablet.get_by_role("region", name="Juniper")).to_be_visible()
-        set_up_a_small_battle(tablet)
-        expect(tablet.locator(".figure .name", has_text="Juniper")).to_be_visible()
+        take_a_new_crew_to_its_first_battle(tablet, server)
         fight_and_come_home(tablet, server)
 
         set_up_a_small_battle(tablet)

@@ -1,5 +1,6 @@
 """FUBAR in the demo: an army is built and printed, and plays a battle through the simulated camera."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
@@ -39,22 +40,33 @@ def build_an_army(tablet, name, *units):
         choices.select_option(choices.locator("option", has_text=unit).first.get_attribute("value"))
 
 
+def deploy_a_new_army(tablet, server):
+    tablet.goto(f"http://table.test:{server.port}/")
+    build_an_army(tablet, "The Regulars", "Seasoned squad", "Light APC")
+    tap(tablet, "One more Seasoned squad (62)")
+    expect(tablet.get_by_role("status").filter(has_text="points")).to_contain_text("214 points: 3 units, 13")
+    roster = tablet.get_by_role("link", name="Print").get_attribute("href")
+    assert (
+        tablet.evaluate("address => fetch(address).then(each => each.headers.get('Content-Type'))", roster)
+        == "application/pdf"
+    )
+    tap(tablet, "Save")
+    tap(tablet, "Pick the armies")
+    expect(tablet.get_by_label("Blue").first).to_contain_text("The Regulars (214)")
+    tap(tablet, "Deploy")
+    expect(tablet.locator("#prompt")).to_contain_text("eploy")
+
+
+def test_an_army_is_built_and_deployed_and_an_order_is_carried_out(tablet, demo):
+    deploy_a_new_army(tablet, demo)
+    Officer(tablet, demo).play_until_seen("order", "move")
+    expect(tablet.locator(".figure .name", has_text="Light APC")).to_be_visible()
+
+
+@pytest.mark.slow
 def test_an_army_is_built_and_fights_a_battle_whose_replay_exports(tablet, tmp_path):
     with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
-        build_an_army(tablet, "The Regulars", "Seasoned squad", "Light APC")
-        tap(tablet, "One more Seasoned squad (62)")
-        expect(tablet.get_by_role("status").filter(has_text="points")).to_contain_text("214 points: 3 units, 13")
-        roster = tablet.get_by_role("link", name="Print").get_attribute("href")
-        assert (
-            tablet.evaluate("address => fetch(address).then(each => each.headers.get('Content-Type'))", roster)
-            == "application/pdf"
-        )
-        tap(tablet, "Save")
-        tap(tablet, "Pick the armies")
-        expect(tablet.get_by_label("Blue").first).to_contain_text("The Regulars (214)")
-        tap(tablet, "Deploy")
-        expect(tablet.locator("#prompt")).to_contain_text("eploy")
+        deploy_a_new_army(tablet, server)
         server.post("/api/commands/battle/file", version=server.view()["version"], form="options", values={"turns": 3})
         expect(tablet.locator("#news")).to_contain_text("options have changed")
 

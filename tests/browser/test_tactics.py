@@ -1,5 +1,6 @@
 """A battle of Tactics in the demo, reached from the menu and played through the simulated camera."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
@@ -38,6 +39,14 @@ def muster(tablet, yours, theirs):
     expect(tablet.locator(".zone.deployment")).to_be_visible()
 
 
+def test_a_squad_is_moved_and_an_enemy_squad_carries_out_its_order(tablet, demo):
+    tablet.goto(f"http://table.test:{demo.port}/")
+    muster(tablet, "Patrol", "Patrol")
+    Commander(tablet, demo).play_until_seen("move", "squad order")
+    expect(tablet.locator("#phase")).to_contain_text("Round 1")
+
+
+@pytest.mark.slow
 def test_a_battle_of_squads_and_vehicles_and_its_replay(tablet, tmp_path):
     with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
         tablet.goto(f"http://table.test:{server.port}/")

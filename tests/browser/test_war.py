@@ -1,5 +1,6 @@
 """Tactics beyond a single battle: an army is built, fights in a campaign, and a Game Master hides things."""
 
+import pytest
 from playwright.sync_api import expect
 
 from engine.play.forms import UNDER
@@ -45,27 +46,37 @@ def build_a_platoon(tablet):
     expect(tablet.locator("#sheet")).to_be_hidden()
 
 
+def take_a_new_platoon_to_its_first_battle(tablet, server):
+    tablet.goto(f"http://table.test:{server.port}/")
+    tap(tablet, "Menu")
+    tap(tablet, "Five Parsecs: Tactics")
+    expect(tablet.locator("#prompt")).to_contain_text("pick the forces")
+    build_a_platoon(tablet)
+
+    tablet.goto(f"http://table.test:{server.port}/campaign")
+    tap(tablet, "Five Parsecs: Tactics")
+    tap(tablet, "Raise the army")
+    expect(tablet.locator(".map g")).to_have_count(15)
+    go_on_to(tablet, "Set it up on the table")
+    expect(tablet.locator(".map .contested")).to_have_count(3)
+    expect(tablet.locator("#prompt h2")).to_contain_text("Evolving Objective")
+    tablet.get_by_role("button", name="Change the battle").tap()
+    tablet.get_by_label("The enemy's force").select_option("Patrol")
+    tap(tablet, "Save")
+    expect(tablet.locator("#prompt")).to_contain_text("Patrol")
+    tap(tablet, "Set it up on the table")
+    expect(tablet.locator("[data-objective]")).to_have_count(3)
+
+
+def test_a_platoon_is_built_and_its_campaign_sets_up_a_battle(tablet, demo):
+    take_a_new_platoon_to_its_first_battle(tablet, demo)
+    expect(tablet.locator(".figure .name", has_text="<b>Wolves")).to_be_visible()
+
+
+@pytest.mark.slow
 def test_a_platoon_is_built_fights_in_a_campaign_and_spends_what_it_earned(tablet, tmp_path):
     with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
-        tap(tablet, "Menu")
-        tap(tablet, "Five Parsecs: Tactics")
-        expect(tablet.locator("#prompt")).to_contain_text("pick the forces")
-        build_a_platoon(tablet)
-
-        tablet.goto(f"http://table.test:{server.port}/campaign")
-        tap(tablet, "Five Parsecs: Tactics")
-        tap(tablet, "Raise the army")
-        expect(tablet.locator(".map g")).to_have_count(15)
-        go_on_to(tablet, "Set it up on the table")
-        expect(tablet.locator(".map .contested")).to_have_count(3)
-        expect(tablet.locator("#prompt h2")).to_contain_text("Evolving Objective")
-        tablet.get_by_role("button", name="Change the battle").tap()
-        tablet.get_by_label("The enemy's force").select_option("Patrol")
-        tap(tablet, "Save")
-        expect(tablet.locator("#prompt")).to_contain_text("Patrol")
-        tap(tablet, "Set it up on the table")
-        expect(tablet.locator("[data-objective]")).to_have_count(3)
+        take_a_new_platoon_to_its_first_battle(tablet, server)
         Scout(tablet, server).play_until("Back to the campaign")
         tap(tablet, "Back to the campaign")
 

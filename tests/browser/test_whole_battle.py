@@ -3,10 +3,10 @@
 import itertools
 import math
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import base, drag, middle, pixel, place_of, tap
-from tests.support.servers import ForkedServer
 
 MAX_PROMPTS = 300
 
@@ -21,15 +21,21 @@ class Player:
     def play_to_the_end(self):
         return self.play_until("New battle")
 
+    def play_until_seen(self, *kinds):
+        self._play(lambda _: self.seen >= set(kinds))
+
     def play_until(self, words):
+        return self._play(lambda text: words in text or words in self.page.locator("header").first.inner_text())
+
+    def _play(self, is_done):
         for _ in range(MAX_PROMPTS):
             self.do_the_chores()
             text, version = self.page.locator("#prompt").inner_text(), self.version()
-            if words in text or words in self.page.locator("header").first.inner_text():
+            if is_done(text):
                 return text
             self.respond(text)
             expect(self.page.locator("body")).not_to_have_attribute("data-version", version)
-        raise AssertionError("the battle never ended")
+        raise AssertionError(f"it was not done after {MAX_PROMPTS} prompts")
 
     def version(self):
         return self.page.locator("body").get_attribute("data-version")
@@ -67,38 +73,54 @@ class Player:
         drag(self.page, middle(base(self.page, figure)), end)
 
 
-def test_a_battle_with_entered_dice(tablet, tmp_path):
-    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
-        expect(tablet.locator("#prompt")).to_contain_text("Set up")
-        tap(tablet, "Menu")
-        tap(tablet, "Options")
-        for side in ("Your dice", "The enemy's dice"):
-            tablet.get_by_label(side).select_option("my own dice")
-        tap(tablet, "Save")
-        expect(tablet.locator("#sheet")).to_be_hidden()
-        tap(tablet, "Start the battle")
-        expect(tablet.locator("#prompt")).to_contain_text("reaction dice")
-
-        player = Player(tablet, server, itertools.cycle([1, 6, 5, 2, 6, 6, 2]))
-        player.play_to_the_end()
-        assert player.seen == {"keypad", "order", "move", "chores"}
+def start_with_entered_dice(tablet, server):
+    tablet.goto(f"http://table.test:{server.port}/")
+    expect(tablet.locator("#prompt")).to_contain_text("Set up")
+    tap(tablet, "Menu")
+    tap(tablet, "Options")
+    for side in ("Your dice", "The enemy's dice"):
+        tablet.get_by_label(side).select_option("my own dice")
+    tap(tablet, "Save")
+    expect(tablet.locator("#sheet")).to_be_hidden()
+    tap(tablet, "Start the battle")
+    expect(tablet.locator("#prompt")).to_contain_text("reaction dice")
+    return Player(tablet, server, itertools.cycle([1, 6, 5, 2, 6, 6, 2]))
 
 
-def test_a_quick_battle_with_rolled_dice(tablet, tmp_path):
-    with ForkedServer("demo", "--seed", 1, "--data", tmp_path) as server:
-        tablet.goto(f"http://table.test:{server.port}/")
-        tap(tablet, "Quick battle")
-        tablet.get_by_label("Your crew").select_option("five, rolled for")
-        tablet.get_by_label("The enemy").select_option("Pirates")
-        tablet.get_by_label("How many").fill("3")
-        tap(tablet, "Deploy")
-        expect(tablet.locator(".zone.deployment")).to_be_visible()
+def deploy_a_quick_battle(tablet, server):
+    tablet.goto(f"http://table.test:{server.port}/")
+    tap(tablet, "Quick battle")
+    tablet.get_by_label("Your crew").select_option("five, rolled for")
+    tablet.get_by_label("The enemy").select_option("Pirates")
+    tablet.get_by_label("How many").fill("3")
+    tap(tablet, "Deploy")
+    expect(tablet.locator(".zone.deployment")).to_be_visible()
+    drag(tablet, middle(tablet.locator('[data-miniature="raider-3"] .stray')), middle(base(tablet, "enemy-2")))
+    expect(tablet.locator("#news")).to_contain_text("Pirate 2 has its miniature")
 
-        drag(tablet, middle(tablet.locator('[data-miniature="raider-3"] .stray')), middle(base(tablet, "enemy-2")))
-        expect(tablet.locator("#news")).to_contain_text("Pirate 2 has its miniature")
-        player = Player(tablet, server)
-        player.play_to_the_end()
-        assert player.seen == {"order", "move", "chores"}
-        tap(tablet, "Pay, injuries and XP")
-        expect(tablet.locator("#prompt")).not_to_contain_text("Pay, injuries and XP")
+
+def test_dice_are_entered_a_figure_moves_and_an_order_is_carried_out(tablet, demo):
+    start_with_entered_dice(tablet, demo).play_until_seen("keypad", "move", "order")
+    expect(tablet.locator("#phase")).to_contain_text("Round 1")
+
+
+def test_a_quick_battle_is_deployed(tablet, demo):
+    deploy_a_quick_battle(tablet, demo)
+    assert [each["side"] for each in demo.get("/api/table")["figures"]].count("player") == 5
+
+
+@pytest.mark.slow
+def test_a_battle_with_entered_dice(tablet, demo):
+    player = start_with_entered_dice(tablet, demo)
+    player.play_to_the_end()
+    assert player.seen == {"keypad", "order", "move", "chores"}
+
+
+@pytest.mark.slow
+def test_a_quick_battle_with_rolled_dice(tablet, demo):
+    deploy_a_quick_battle(tablet, demo)
+    player = Player(tablet, demo)
+    player.play_to_the_end()
+    assert player.seen == {"order", "move", "chores"}
+    tap(tablet, "Pay, injuries and XP")
+    expect(tablet.locator("#prompt")).not_to_contain_text("Pay, injuries and XP")
