@@ -5,13 +5,16 @@ BIN := $(VENV)/bin
 # Packages are compiled as they are first imported. Without that kept, each server that a test starts takes seconds.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-pi-versions soak endurance lint bench check-install check-installer check-machine check-picamera
+.PHONY: demo test test-slow test-pi-versions soak endurance lint bench check-install check-installer check-machine check-picamera
 
 demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/.has-test
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow $(ARGS)
 
 test-pi-versions: $(VENV)/pi/.has-test
 	$(VENV)/pi/bin/pytest --numprocesses auto --dist worksteal tests/vision tests/calibration $(ARGS)
@@ -26,6 +29,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.house_ai
 	$(BIN)/pytest --numprocesses auto --quiet --battles 40 tests/engine/tactics/test_whole_battles.py tests/engine/fubar/test_whole_battles.py
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
+	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet -m slow
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet --examples 500 tests/server/fuzz
 	$(BIN)/pytest --capture no --quiet --kills 200 tests/server/test_killing.py
 

@@ -1,5 +1,7 @@
 import gc
 import os
+import pickle
+from functools import lru_cache
 
 import pytest
 from hypothesis import settings
@@ -39,3 +41,22 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_finish():
     """Keep the garbage collector from searching every module and collected test, again and again."""
     gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _paint_each_mat_once():
+    """Keep the last few mats of the simulated table. Painting one is a third of the cost of a test with a camera."""
+    from vision.simulation import mat, painter
+
+    @lru_cache(maxsize=4)
+    def painted(arguments):
+        pose, size, random = pickle.loads(arguments)
+        return mat.photograph_mat(pose, size, random), random.bit_generator.state
+
+    def photograph_mat(pose, size, random):
+        picture, random.bit_generator.state = painted(pickle.dumps((pose, size, random)))
+        return picture.copy()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(painter, "photograph_mat", photograph_mat)
+        yield
