@@ -27,7 +27,7 @@ soak: $(VENV)/.has-test
 	$(BIN)/tablesight campaign simulate --rules five-parsecs --turns 30 --campaigns 200 --battles entered
 	$(BIN)/tablesight campaign simulate --rules tactics --turns 20 --campaigns 10
 	$(BIN)/python -m benchmarks.house_ai
-	$(BIN)/pytest --numprocesses auto --quiet --battles 40 tests/engine/tactics/test_whole_battles.py tests/engine/fubar/test_whole_battles.py
+	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet --battles 40 tests/engine/test_random_play.py
 	$(BIN)/pytest --numprocesses auto --quiet --battles 200 tests/server/library/test_round_trip.py
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet -m slow
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet --examples 500 tests/server/fuzz

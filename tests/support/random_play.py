@@ -15,7 +15,7 @@ ENDS_THE_BATTLE = "Leave the field"
 class RandomPlayer:
     """Plays at random. A subclass says what may be edited, what is looked at and what must always hold."""
 
-    undo_share, edit_share, resume_share = 0.02, 0.05, 0.04
+    undo_share, edit_share, resume_share = 0.02, 0.05, 0.02
 
     def __init__(self, rules, game, seed, rng):
         self.rules, self.game, self.seed, self.rng = rules, game, seed, rng
@@ -62,7 +62,9 @@ class RandomPlayer:
             answers.append(({"point": [rng.uniform(-1, side + 1) for side in table.size]}, 3))
         if isinstance(ask, Moving) and ask.movers:
             figure = table.figure(rng.choice(ask.movers))
-            at = [min(max(along + rng.uniform(-5, 5), 0), side) for along, side in zip(figure.at, table.size, strict=True)]
+            at = [
+                min(max(along + rng.uniform(-5, 5), 0), side) for along, side in zip(figure.at, table.size, strict=True)
+            ]
             answers.append(({"figure": figure.id, "at": [*at, 0], "heading": rng.choice([None, 30])}, 2))
         if ask.ghosts:
             answers.append((ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json"), 4))

@@ -1,12 +1,7 @@
 """Battles of squads played from a script, in any game that has them. Dice are given by the kind of roll."""
 
-from functools import partial
-
 from engine.play.asks import ARRIVED, Attempt, Moving, Rolling, Spot
-from engine.play.audit import replays_to
-from engine.play.facts import Move, Remove
 from engine.play.forms import FormContext
-from engine.play.game import RULES_CHANGED, Game
 from engine.table.resting import with_elevations
 from tests.support.tables import RADIUS, table_of
 
@@ -143,36 +138,3 @@ def any_answer(game, rng):
         answers += [{"figure": figure.id, "at": [*at, 0], "heading": rng.choice([None, 30])}] * 2
     answers += [ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json")] * 4 if ask.ghosts else []
     return rng.choice(answers) if answers else None
-
-
-def look_at_something(rules, game, figure, rng):
-    table = game.shown.table
-    looks = [
-        game.ask.backdrop,
-        partial(rules.inspect, table, figure, None),
-        partial(rules.what_if, table, figure, (12, 12, 0)),
-    ]
-    list(rng.choice([*looks, partial(rules.threats, table), partial(rules.preview, table)])())
-
-
-def press_everything(rules, game, seed, rng, edits=(), steps=140):
-    """Random taps, moves, edits and undos. The battle must resume wherever it is, and its log must replay."""
-    start = game.states[0].table
-    for _ in range(steps):
-        chance, figures = rng.random(), game.state.table.figures
-        if chance < 0.02:
-            game.go_to(max(game.version - rng.randint(1, 5), 4))
-        elif chance < 0.06 and figures:
-            figure = rng.choice(figures)
-            losses = [Remove(figure=figure.id)], rules.as_casualty(game.state, figure)
-            game.edit(
-                list(rng.choice([*losses, *edits, [Move(figure=figure.id, path=((12, 12, 0),), kind="adjustment")]]))
-            )
-        elif answer := any_answer(game, rng):
-            game.answer(answer)
-        if chance > 0.97 and (figures := game.shown.table.figures):
-            resumed = Game(rules.next_step, start, seed, game.history, game.version)
-            assert (resumed.ask, resumed.state) == (game.ask, game.state)
-            look_at_something(rules, game, rng.choice(figures).id, rng)
-    assert RULES_CHANGED not in [fact.text for entry in game.log for fact in entry.facts]
-    assert replays_to(start, game.log, game.state)

@@ -1,23 +1,17 @@
-"""Battles from end to end: by the stand-in under the audit, and by a player who presses everything."""
+"""Battles that are simulated from end to end, and the audit that checks them."""
 
-import random
 from pathlib import Path
 
 import pytest
 
-from engine.five_parsecs.figures.items import SPECIES
-from engine.five_parsecs.figures.profile import GEAR
-from engine.five_parsecs.options import Options
-from engine.play.asks import Attempt, Moving, Rolling, Spot
 from engine.play.audit import replays_to
-from engine.play.facts import Move, Remove, Set
-from engine.play.game import RULES_CHANGED, Game
+from engine.play.facts import Move, Set
 from engine.play.log import Entry
 from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
 from engine.table.resting import with_elevations
 from tests.support.five_parsecs_battle import RULES, Battle
-from tests.support.tables import box, crew, foe, opening, piece, random_table, table_of
+from tests.support.tables import box, crew, foe, opening, piece, table_of
 
 GOLDEN = Path(__file__).with_name("playthrough.txt")
 
@@ -90,60 +84,3 @@ def test_a_log_with_a_fact_missing_does_not_replay():
     start = game.states[0].table
     assert replays_to(start, game.log, game.state)
     assert not replays_to(start, [entry for entry in game.log if entry.answer != "done"], game.state)
-
-
-def overloaded(seed, rng):
-    table = random_table(seed, pieces=6, figures=6, size=18)
-    for figure in table.figures:
-        kit = {"gear": rng.sample(GEAR.names, 12), "species": rng.choice(SPECIES.names), "toughness": 6, "reactions": 3}
-        table = table.including(figure.model_copy(update=kit))
-    switches = {name: rng.random() < 0.3 for name, value in Options() if value is False and name != "referee"}
-    options = switches | {
-        "opponent": ["solo", "solo", "two players", "two crews"][seed % 4],
-        "player_dice": "my own dice",
-    }
-    return with_elevations(table).model_copy(update={"options": options})
-
-
-def any_answer(game, rng):
-    ask, table = game.ask, game.shown.table
-    answers = [option.key for option in ask.options if not option.form and option.key != "Leave the field"]
-    if isinstance(ask, Rolling):
-        answers += ["roll"] * 4 + [
-            rng.choice(ask.outcomes).key for _ in range(isinstance(ask, Attempt) and bool(ask.outcomes))
-        ]
-    if isinstance(ask, Spot):
-        answers += [{"point": [rng.uniform(-1, 19), rng.uniform(-1, 19)]}] * 3
-    if isinstance(ask, Moving) and ask.movers:
-        figure = table.figure(rng.choice(ask.movers))
-        at = [min(max(along + rng.uniform(-5, 5), 0), 18) for along in figure.at]
-        answers += [{"figure": figure.id, "at": [*at, 0]}] * 2
-        answers += [{"figure": ask.figure, "at": list(ask.ghosts[0].at)}] * 3 if ask.ghosts else []
-    return rng.choice(answers) if answers else None
-
-
-def test_no_button_breaks_the_battle_and_it_resumes_anywhere(seed):
-    rng = random.Random(seed)
-    start = overloaded(seed, rng)
-    game = Game(RULES.next_step, start, seed)
-    game.answer("start")
-    for _ in range(90):
-        chance, figures = rng.random(), game.state.table.figures
-        if chance < 0.03:
-            game.go_to(max(game.version - rng.randint(1, 5), 3))
-        elif chance < 0.08 and figures:
-            figure = rng.choice(figures).id
-            edits = [
-                Remove(figure=figure),
-                Set(figure=figure, values={"stun": 1}),
-                Move(figure=figure, path=((9, 9, 0),)),
-            ]
-            game.edit([rng.choice(edits)])
-        elif answer := any_answer(game, rng):
-            game.answer(answer)
-        if chance > 0.95:
-            resumed = Game(RULES.next_step, start, seed, game.history, game.version)
-            assert (resumed.ask, resumed.state) == (game.ask, game.state)
-            list(game.ask.backdrop())
-    assert RULES_CHANGED not in [fact.text for entry in game.log for fact in entry.facts]
-    assert replays_to(start, game.log, game.state)

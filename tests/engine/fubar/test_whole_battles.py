@@ -1,22 +1,16 @@
-"""Battles from end to end: by the stand-in under the audit, and by a player who presses everything."""
+"""Battles that are simulated from end to end, and the audit that checks them."""
 
-import random
 from pathlib import Path
 
 import pytest
 
-from engine.fubar.armies.armoury import READY_MADE
-from engine.fubar.options import Options
 from engine.fubar.progress import Progress
-from engine.fubar.troops.skills import SKILLS
 from engine.play.facts import Move, Note, Set, Strike
-from engine.play.forms import FormContext
-from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
 from tests.support.fubar_battle import RULES, loner, squad, vehicle
-from tests.support.squad_battle import compare_with_golden, field_of, press_everything
+from tests.support.squad_battle import compare_with_golden, field_of
 from tests.support.tables import box, piece
 
 GOLDEN = Path(__file__).with_name("playthrough.txt")
@@ -87,28 +81,3 @@ def test_the_audit_notices(facts, fault):
     )
     log = [Entry(cause="edit", facts=[Progress.set(active=["blue"]), *facts, Note()])]
     assert fault in " ".join(RULES.audit(table, log))
-
-
-def test_no_button_breaks_the_battle_and_it_resumes_anywhere(battle_seed):
-    rng = random.Random(battle_seed)
-    switches = {name: rng.random() < 0.3 for name, value in Options() if isinstance(value, bool)}
-    options = switches | {
-        "opponent": rng.choice(["solo", "both sides"]),
-        "player_dice": rng.choice(["my own dice", "rolled for me", "rolled for me"]),
-        "hits": rng.choice(["ask me", "suppress first"]),
-        "rerolls": rng.choice(["failed tests", "failed tests", "every roll"]),
-        "turns": 50,
-    }
-    start = generated_table(battle_seed, size=(24, 24)).model_copy(update={"options": options})
-    game = Game(RULES.next_step, start, battle_seed, narrator=RULES)
-    small = [key for key in READY_MADE if "Platoon" not in key]
-    forces = {colour: rng.choice(small) for colour in ("blue", "red", *["gold"] * (rng.random() < 0.2))}
-    game.edit(RULES.forms["forces"].file(FormContext(game.state, {}), forces).facts, interrupts=True)
-    while game.ask.key == "deploy":
-        game.answer(rng.choice(game.ask.options).key)
-    skills = {each.unit: rng.sample(list(SKILLS)[:17], 4) for each in game.state.table.figures}
-    game.edit(
-        [Set(figure=each.id, values={"skills": skills[each.unit]}) for each in game.state.table.figures],
-        interrupts=True,
-    )
-    press_everything(RULES, game, battle_seed, rng, steps=120)

@@ -1,24 +1,15 @@
-"""Battles from end to end: by the stand-in under the audit, and by a player who presses everything."""
+"""Battles that are simulated from end to end, and the audit that checks them."""
 
-import random
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 from engine.play.facts import Move, Note, Set, Strike
-from engine.play.forms import FormContext
-from engine.play.game import Game
 from engine.play.log import Entry
 from engine.play.simulation import simulate
 from engine.table.layouts import generated_table
-from engine.tactics.armies.kinds import FORCES, SPECIES
-from engine.tactics.options import Options
 from engine.tactics.progress import Progress
-from engine.tactics.scenarios.goals import AIMS
-from engine.tactics.scenarios.scenario import KINDS, Peril
-from engine.tactics.support.calling import OPTIONS
-from tests.support.squad_battle import compare_with_golden, field_of, loner, press_everything, squad
+from tests.support.squad_battle import compare_with_golden, field_of, loner, squad
 from tests.support.tables import box, piece
 from tests.support.tactics_battle import RULES, vehicle
 
@@ -77,46 +68,3 @@ def test_the_audit_notices(facts, fault):
     table = field_of(squad("blue", 10, 5, 2), loner("red", 10, 3), vehicle("blue-tank", 13, 14, heading=180), *terrain)
     log = [Entry(cause="edit", facts=[Progress.set(active=["blue"]), *facts, Note()])]
     assert fault in " ".join(RULES.audit(table, log))
-
-
-def test_no_button_breaks_the_battle_and_it_resumes_anywhere(battle_seed):
-    rng = random.Random(battle_seed)
-    switches = {name: rng.random() < 0.4 for name, value in Options() if isinstance(value, bool)}
-    options = switches | {
-        "opponent": rng.choice(["solo", "solo", "both sides"]),
-        "player_dice": "my own dice",
-        "minutes": 99,
-    }
-    start = generated_table(battle_seed, size=(24, 24)).model_copy(update={"options": options})
-    game = Game(RULES.next_step, start, battle_seed, narrator=RULES)
-    theirs = rng.choice([*FORCES.names, *["arriving in play: strong"] * 3])
-    forces = {
-        "yours": rng.choice(FORCES.names),
-        "theirs": theirs,
-        "species": rng.choice(SPECIES.names),
-        "enemy_species": rng.choice(SPECIES.names),
-    }
-    scenario = {
-        "name": "Mine",
-        "kind": rng.choice(KINDS),
-        "rounds": 30,
-        "goals": rng.sample(list(AIMS), 4),
-        "support": rng.sample(list(OPTIONS), 5),
-        "enemy_support": rng.sample(list(OPTIONS), 5),
-        "perils": rng.sample(get_args(Peril), 4),
-        "visibility": rng.choice(["normal", "normal", "dawn"]),
-        "reserves": rng.choice(["allowed", "a third, after 10 minutes"]),
-        "charges": 5,
-    }
-    forces |= {"scenario": "Mine"} | (
-        {"yours": "Commandos", "theirs": "rolled for"} if scenario["kind"] == "Skirmish" else {}
-    )
-    library = RULES.forms["scenarios"].file(FormContext(game.state, {}), scenario).library
-    game.edit(RULES.forms["forces"].file(FormContext(game.state, library), forces).facts, interrupts=True)
-    press_everything(
-        RULES,
-        game,
-        battle_seed,
-        rng,
-        [[Progress.set(stops_at_dice=True)], [Progress.set(is_trying_luck=True, advantages={"Battle Luck": 1})]],
-    )

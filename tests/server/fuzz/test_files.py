@@ -159,7 +159,7 @@ def test_a_roster(fresh):
 
     rows = [
         ["name", "side", "base", "speed", "weapons"],
-        ["Vex", "player", "25", "4", "rifle; blade"],
+        ["Vex", "player", "25", "4", "rifle; fine blade"],
         ["Thug", "enemy", "25x50", "5", ""],
     ]
     spoilt_copies = spoilt(rows).map(csv_of).flatmap(lambda each: st.just(each) | mangled(each))

@@ -1,0 +1,120 @@
+"""No sequence of taps, edits and undos breaks a game, and it resumes anywhere."""
+
+from random import Random
+from typing import get_args
+
+import pytest
+
+from engine.five_parsecs.figures import items as five_parsecs_items
+from engine.five_parsecs.figures.profile import GEAR
+from engine.five_parsecs.options import Options as FiveParsecsOptions
+from engine.fubar.armies.armoury import READY_MADE
+from engine.fubar.options import Options as FubarOptions
+from engine.fubar.troops.skills import SKILLS
+from engine.play.facts import Set
+from engine.play.forms import FormContext
+from engine.play.game import Game
+from engine.rulesets import RULE_SETS
+from engine.table.layouts import generated_table
+from engine.table.resting import with_elevations
+from engine.tactics.armies.kinds import FORCES, SPECIES
+from engine.tactics.options import Options as TacticsOptions
+from engine.tactics.progress import Progress
+from engine.tactics.scenarios.goals import AIMS
+from engine.tactics.scenarios.scenario import KINDS, Peril
+from engine.tactics.support.calling import OPTIONS
+from tests.support.random_play import BattlePlayer
+from tests.support.tables import random_table
+
+
+def any_switches(options, rng):
+    return {name: rng.random() < 0.35 for name, value in options if isinstance(value, bool)}
+
+
+def five_parsecs_battle(rules, seed, rng):
+    """Set up tough figures that each carry a dozen items."""
+    table = random_table(seed, pieces=6, figures=6, size=18)
+    for figure in table.figures:
+        kit = {"gear": rng.sample(GEAR.names, 12), "species": rng.choice(five_parsecs_items.SPECIES.names)}
+        table = table.including(figure.model_copy(update=kit | {"toughness": 6, "reactions": 3}))
+    options = any_switches(FiveParsecsOptions(), rng) | {
+        "opponent": ["solo", "two players", "two crews", "solo"][seed % 4],
+        "player_dice": "my own dice",
+        "referee": False,
+    }
+    game = Game(rules.next_step, with_elevations(table).model_copy(update={"options": options}), seed)
+    game.answer("start")
+    return BattlePlayer(rules, game, seed, rng, [lambda figure: [Set(figure=figure, values={"stun": 1})]])
+
+
+def tactics_battle(rules, seed, rng):
+    """Set up a scenario with several objectives, perils and kinds of support."""
+    options = any_switches(TacticsOptions(), rng) | {
+        "opponent": ["solo", "both sides", "solo"][seed % 3],
+        "player_dice": "my own dice",
+        "minutes": 99,
+    }
+    start = generated_table(seed, size=(24, 24)).model_copy(update={"options": options})
+    game = Game(rules.next_step, start, seed, narrator=rules)
+    scenario = {
+        "name": "Mine",
+        "kind": rng.choice(KINDS),
+        "rounds": 30,
+        "goals": rng.sample(list(AIMS), 4),
+        "support": rng.sample(list(OPTIONS), 5),
+        "enemy_support": rng.sample(list(OPTIONS), 5),
+        "perils": rng.sample(get_args(Peril), 4),
+        "visibility": rng.choice(["normal", "normal", "dawn"]),
+        "reserves": rng.choice(["allowed", "a third, after 10 minutes"]),
+        "charges": 5,
+    }
+    forces = {
+        "scenario": "Mine",
+        "yours": rng.choice(FORCES.names),
+        "theirs": rng.choice([*FORCES.names, *["arriving in play: strong"] * 3]),
+        "species": rng.choice(SPECIES.names),
+        "enemy_species": rng.choice(SPECIES.names),
+    }
+    if scenario["kind"] == "Skirmish":
+        forces |= {"yours": "Commandos", "theirs": "rolled for"}
+    library = rules.forms["scenarios"].file(FormContext(game.state, {}), scenario).library
+    game.edit(rules.forms["forces"].file(FormContext(game.state, library), forces).facts, interrupts=True)
+    edits = [
+        lambda _: [Progress.set(stops_at_dice=True)],
+        lambda _: [Progress.set(is_trying_luck=True, advantages={"Battle Luck": 1})],
+    ]
+    return BattlePlayer(rules, game, seed, rng, edits)
+
+
+def fubar_battle(rules, seed, rng):
+    """Set up two or three small armies, with four skills to each unit."""
+    options = any_switches(FubarOptions(), rng) | {
+        "opponent": ["solo", "both sides"][seed % 2],
+        "player_dice": rng.choice(["my own dice", "rolled for me", "rolled for me"]),
+        "hits": rng.choice(["ask me", "suppress first"]),
+        "rerolls": rng.choice(["failed tests", "failed tests", "every roll"]),
+        "turns": 50,
+    }
+    start = generated_table(seed, size=(24, 24)).model_copy(update={"options": options})
+    game = Game(rules.next_step, start, seed, narrator=rules)
+    small = [key for key in READY_MADE if "Platoon" not in key]
+    colours = ("blue", "red", "gold") if rng.random() < 0.2 else ("blue", "red")
+    forces = {colour: rng.choice(small) for colour in colours}
+    game.edit(rules.forms["forces"].file(FormContext(game.state, {}), forces).facts, interrupts=True)
+    while game.ask.key == "deploy":
+        game.answer(rng.choice(game.ask.options).key)
+    figures = game.state.table.figures
+    skills = {each.unit: rng.sample(list(SKILLS)[:17], 4) for each in figures}
+    game.edit([Set(figure=each.id, values={"skills": skills[each.unit]}) for each in figures], interrupts=True)
+    return BattlePlayer(rules, game, seed, rng)
+
+
+BATTLES = {"five-parsecs": five_parsecs_battle, "tactics": tactics_battle, "fubar": fubar_battle}
+
+
+@pytest.mark.parametrize("game", RULE_SETS)
+def test_a_battle(game, battle_seed):
+    # Five Parsecs has so few figures that it plays six battles in the time that the others take over one.
+    count = 6 if game == "five-parsecs" else 1
+    for seed in range(count * battle_seed, count * (battle_seed + 1)):
+        BATTLES[game](RULE_SETS[game], seed, Random(seed)).play(steps=120)
