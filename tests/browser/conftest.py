@@ -38,10 +38,11 @@ def browser(request):
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
-def open_tablet(browser):
-    """A page that fails the test if a script throws, or the content policy blocks something."""
+def open_tablet(browser, clock=CLOCK):
+    """Open a page that fails the test if a script throws, or the content policy blocks something."""
     context = browser.new_context(viewport={"width": 1180, "height": 820}, has_touch=True, reduced_motion="reduce")
-    context.add_init_script(CLOCK)
+    if clock:
+        context.add_init_script(clock)
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
@@ -58,6 +59,11 @@ def tablet(browser):
 @pytest.fixture
 def second_tablet(browser):
     yield from open_tablet(browser)
+
+
+@pytest.fixture
+def real_time_tablet(browser):
+    yield from open_tablet(browser, clock=None)
 
 
 @pytest.fixture

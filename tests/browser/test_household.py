@@ -55,7 +55,8 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
     assert (tmp_path / "off").exists()
 
 
-def test_a_tablet_that_slept_or_lost_the_wi_fi_catches_up_by_itself(tablet, second_tablet, address, tmp_path):
+def test_a_tablet_that_slept_or_lost_the_wi_fi_catches_up_by_itself(real_time_tablet, second_tablet, address, tmp_path):
+    tablet = real_time_tablet
     tablet.clock.install()
     for page in (tablet, second_tablet):
         page.goto(f"{address}pair#{DeviceRegistry(tmp_path).devices_and_codes.player_code}")

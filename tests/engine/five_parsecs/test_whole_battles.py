@@ -17,7 +17,13 @@ GOLDEN = Path(__file__).with_name("playthrough.txt")
 
 
 @pytest.mark.parametrize(
-    ("number", "opposition"), list(enumerate(["Primitives", "Secret agents", "Renegade soldiers", "Pirates"]))
+    ("number", "opposition"),
+    [
+        (0, "Primitives"),
+        pytest.param(1, "Secret agents", marks=pytest.mark.slow),
+        pytest.param(2, "Renegade soldiers", marks=pytest.mark.slow),
+        pytest.param(3, "Pirates", marks=pytest.mark.slow),
+    ],
 )
 def test_a_simulated_battle_ends_and_breaks_no_rule(number, opposition):
     game = simulate(RULES, generated_table(number, size=(28, 28)), opposition, number)

@@ -16,7 +16,9 @@ from tests.support.tables import box, piece
 GOLDEN = Path(__file__).with_name("playthrough.txt")
 
 
-@pytest.mark.parametrize(("number", "army"), [(1, None), (2, "nathi 15mm strike force")])
+@pytest.mark.parametrize(
+    ("number", "army"), [(1, None), pytest.param(2, "nathi 15mm strike force", marks=pytest.mark.slow)]
+)
 def test_a_simulated_battle_ends_and_breaks_no_rule(number, army):
     game = simulate(
         RULES, generated_table(number, size=(30, 30)).model_copy(update={"options": {"turns": 3}}), army, number

@@ -18,7 +18,13 @@ GOLDEN = Path(__file__).with_name("playthrough.txt")
 
 @pytest.mark.parametrize(
     ("number", "objective"),
-    [(3, "hold the field"), (6, "Search & Retrieve"), (1, "skirmish"), (2, "evolving objective"), (4, "Grand Battle")],
+    [
+        (1, "skirmish"),
+        pytest.param(3, "hold the field", marks=pytest.mark.slow),
+        pytest.param(6, "Search & Retrieve", marks=pytest.mark.slow),
+        pytest.param(2, "evolving objective", marks=pytest.mark.slow),
+        pytest.param(4, "Grand Battle", marks=pytest.mark.slow),
+    ],
 )
 def test_a_simulated_battle_ends_and_breaks_no_rule(number, objective):
     game = simulate(RULES, generated_table(number, size=(30, 30)), objective, number)
