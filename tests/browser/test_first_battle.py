@@ -50,6 +50,7 @@ def fire_the_first_shot(page):
     expect(page.locator("#news")).to_contain_text(f"{ZOE} fires the rifle at =1+1")
 
 
+@pytest.mark.slow
 def test_with_a_camera(tablet, tmp_path):
     page, table = tablet, RealTable(new_kit((24, 24)).model_copy(update={"anchors": []}))
     table.build({"id": "mug", "kind": "individual", "outline": box(-1, -1, 1, 1)}, 12, 12)
@@ -128,6 +129,7 @@ def test_with_a_camera(tablet, tmp_path):
         fire_the_first_shot(page)
 
 
+@pytest.mark.slow
 def test_with_a_photo_and_a_spreadsheet(tablet, tmp_path):
     page, table = tablet, RealTable(new_kit((36, 36)).model_copy(update={"anchors": []}), tilt=20, pixels_per_inch=25)
     table.build({"id": "crate", "kind": "block", "outline": box(-1, -1, 1, 1)}, 12, 12)

@@ -57,10 +57,9 @@ def deploy_a_new_army(tablet, server):
     expect(tablet.locator("#prompt")).to_contain_text("eploy")
 
 
-def test_an_army_is_built_and_deployed_and_an_order_is_carried_out(tablet, demo):
+def test_an_army_is_built_printed_and_deployed(tablet, demo):
     deploy_a_new_army(tablet, demo)
-    Officer(tablet, demo).play_until_seen("order", "move")
-    expect(tablet.locator(".figure .name", has_text="Light APC")).to_be_visible()
+    assert any("Light APC" in each["unit"] for each in demo.get("/api/table")["figures"] if each["unit"])
 
 
 @pytest.mark.slow

@@ -77,6 +77,7 @@ def test_an_exported_page_and_video_play_with_the_server_stopped(tablet, server,
     assert tablet.evaluate("document.querySelector('video').videoWidth") == 1280
 
 
+@pytest.mark.slow
 def test_a_battle_is_noted_paused_branched_deleted_and_restored(tablet, server, tmp_path):
     prompt, start = tablet.locator("#prompt"), place_of(server, "ash")
     tap(tablet, "Start the battle")

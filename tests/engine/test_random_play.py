@@ -1,10 +1,14 @@
 """No sequence of taps, edits and undos breaks a game, and it resumes anywhere."""
 
+from contextlib import suppress
 from random import Random
 from typing import get_args
 
 import pytest
+from pydantic import ValidationError
 
+from engine.campaign.books import OFF_THE_TABLE
+from engine.five_parsecs.campaign.state import CrewCampaign
 from engine.five_parsecs.figures import items as five_parsecs_items
 from engine.five_parsecs.figures.profile import GEAR
 from engine.five_parsecs.options import Options as FiveParsecsOptions
@@ -16,6 +20,7 @@ from engine.play.forms import FormContext
 from engine.play.game import Game
 from engine.rulesets import RULE_SETS
 from engine.table.layouts import generated_table
+from engine.table.records import InputError
 from engine.table.resting import with_elevations
 from engine.tactics.armies.kinds import FORCES, SPECIES
 from engine.tactics.options import Options as TacticsOptions
@@ -23,7 +28,8 @@ from engine.tactics.progress import Progress
 from engine.tactics.scenarios.goals import AIMS
 from engine.tactics.scenarios.scenario import KINDS, Peril
 from engine.tactics.support.calling import OPTIONS
-from tests.support.random_play import BattlePlayer
+from tests.support import five_parsecs_campaign, tactics_campaign
+from tests.support.random_play import BattlePlayer, CampaignPlayer
 from tests.support.tables import random_table
 
 
@@ -118,3 +124,52 @@ def test_a_battle(game, battle_seed):
     count = 6 if game == "five-parsecs" else 1
     for seed in range(count * battle_seed, count * (battle_seed + 1)):
         BATTLES[game](RULE_SETS[game], seed, Random(seed)).play(steps=120)
+
+
+class CrewPlayer(CampaignPlayer):
+    """Also fills in the crew's forms at random."""
+
+    edit_share = 0.18
+    collections = {"character": "characters", "item": "things", "enemy": "enemies", "patron": "patrons"}
+
+    def any_edit(self):
+        state, rng = self.game.state, self.rng
+        name = rng.choice([*self.rules.forms, *self.collections, *self.collections])
+        subjects = getattr(CrewCampaign.of(state), self.collections[name]) if name in self.collections else ()
+        handler, context = self.rules.forms[name], FormContext(state, {}, rng.choice([None, *subjects]))
+        with suppress(InputError, ValidationError):
+            form = handler.form(context)
+            if form.can_delete and rng.random() < 0.3:
+                return handler.delete(context).facts
+            values = {each.field: self.any_value(each) for each in form.controls if rng.random() < 0.3}
+            return handler.file(context, values).facts
+        return []
+
+    def any_value(self, control):
+        rng = self.rng
+        if control.choices:
+            picks = rng.sample(control.choices, rng.randint(0, min(len(control.choices), 2)))
+            return picks if isinstance(control.value, list | tuple) else rng.choice(control.choices)
+        kinds = {bool: rng.random() < 0.5, str: rng.choice(["", "Ash", "<b>", "fuel, rifle"])}
+        return kinds.get(type(control.value), rng.choice([0, 1, 2, 7, 40]))
+
+    def check(self):
+        assert CrewCampaign.of(self.game.state).credits >= 0
+
+
+def test_a_five_parsecs_campaign(seed):
+    rules = five_parsecs_campaign.RULES
+    game = Game(rules.next_step, OFF_THE_TABLE, seed)
+    if seed % 2:
+        game.edit([Set(table=True, values={"options": {"player_dice": "my own dice"}})])
+    game.edit(rules.forms["founding"].file(FormContext(game.state, {}), {"odd_balls": ["rolled for"] * 2}).facts)
+    CrewPlayer(rules, game, seed, Random(seed)).play(steps=200)
+
+
+def test_a_tactics_campaign(battle_seed):
+    rules, rng = tactics_campaign.RULES, Random(battle_seed)
+    game = Game(rules.next_step, OFF_THE_TABLE, battle_seed)
+    terms = {"cohesion": 2, "story_pace": 1, "assaults": True, "army": rng.choice(FORCES.names)}
+    game.edit(rules.forms["founding"].file(FormContext(game.state, {}), terms).facts)
+    CampaignPlayer(rules, game, battle_seed, rng).play(steps=250)
+    assert list(rules.audit(game.log)) == []

@@ -71,7 +71,7 @@ class RandomPlayer:
         return answers
 
     def any_edit(self):
-        raise NotImplementedError
+        return []
 
     def look(self):
         raise NotImplementedError
@@ -118,8 +118,6 @@ class BattlePlayer(RandomPlayer):
 class CampaignPlayer(RandomPlayer):
     """Enters a made-up result for each battle."""
 
-    edit_share = 0.18
-
     def take_a_step(self):
         if isinstance(self.game.ask, Fight):
             result = self.rules.made_up_result(self.game.state, self.rng)
@@ -130,4 +128,6 @@ class CampaignPlayer(RandomPlayer):
     def look(self):
         context = FormContext(self.game.state, {})
         assert list(self.rules.panels(context))
-        assert self.rules.printout(context).title
+        printout = self.rules.printout(context)
+        assert printout.title
+        assert printout.sections

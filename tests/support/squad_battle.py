@@ -1,6 +1,6 @@
 """Battles of squads played from a script, in any game that has them. Dice are given by the kind of roll."""
 
-from engine.play.asks import ARRIVED, Attempt, Moving, Rolling, Spot
+from engine.play.asks import ARRIVED, Rolling
 from engine.play.forms import FormContext
 from engine.table.resting import with_elevations
 from tests.support.tables import RADIUS, table_of
@@ -123,18 +123,3 @@ def compare_with_golden(log, path, request):
     if request.config.getoption("--rewrite"):
         path.write_text(text)
     assert text == path.read_text()
-
-
-def any_answer(game, rng):
-    ask, table = game.ask, game.shown.table
-    answers = [option.key for option in ask.options if not option.form for _ in range(1 + 3 * (option.rank == "main"))]
-    if isinstance(ask, Rolling):
-        answers += ["roll"] * 2 + [each.key for each in (ask.outcomes[-1:] if isinstance(ask, Attempt) else ())]
-    if isinstance(ask, Spot):
-        answers += [{"point": [rng.uniform(-1, 25), rng.uniform(-1, 25)]}] * 3
-    if isinstance(ask, Moving) and ask.movers:
-        figure = table.figure(rng.choice(ask.movers))
-        at = [min(max(along + rng.uniform(-5, 5), 0), 24) for along in figure.at]
-        answers += [{"figure": figure.id, "at": [*at, 0], "heading": rng.choice([None, 30])}] * 2
-    answers += [ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json")] * 4 if ask.ghosts else []
-    return rng.choice(answers) if answers else None

@@ -1,6 +1,5 @@
 """The roster: battles, losses, Campaign Points and what they buy, and characters from the other game."""
 
-import random
 from functools import partial
 
 import pytest
@@ -8,10 +7,9 @@ import pytest
 from engine.campaign.books import OFF_THE_TABLE
 from engine.campaign.simulation import simulate_campaign
 from engine.play.facts import Remove
-from engine.play.forms import UNDER, FormContext
+from engine.play.forms import UNDER
 from engine.play.game import Game
 from engine.table.records import InputError
-from engine.tactics.armies.kinds import FORCES
 from engine.tactics.troops.lists import VEHICLES
 from tests.support import five_parsecs_campaign
 from tests.support.tactics_battle import Battle, deployed
@@ -211,23 +209,3 @@ def test_a_whole_campaign_has_no_dead_end(battle_seed):
     assert (career.faults, career.turns == 20 or career.ended is not None) == ([], True)
     resumed = Game(RULES.next_step, OFF_THE_TABLE, battle_seed, career.game.log)
     assert (resumed.state, resumed.ask) == (career.game.state, career.game.ask)
-
-
-def test_no_button_breaks_a_campaign(battle_seed):
-    rng, game = random.Random(battle_seed), Game(RULES.next_step, OFF_THE_TABLE, battle_seed)
-    terms = {"cohesion": 2, "story_pace": 1, "assaults": True, "army": rng.choice(FORCES.names)}
-    game.edit(RULES.forms["founding"].file(FormContext(game.state, {}), terms).facts)
-    for _ in range(250):
-        keys = [each.key for each in game.ask.options if not each.form for _ in range(1 + 4 * (each.rank == "main"))]
-        if game.ask.key == "battle":
-            game.edit(
-                RULES.forms["result"].file(FormContext(game.state, {}), RULES.made_up_result(game.state, rng)).facts
-            )
-        elif keys:
-            game.answer(rng.choice(keys))
-    context = FormContext(game.state, {})
-    assert (list(RULES.audit(game.log)), bool(list(RULES.panels(context))), bool(RULES.printout(context).title)) == (
-        [],
-        True,
-        True,
-    )
