@@ -164,6 +164,7 @@ def test_a_five_parsecs_campaign(seed):
         game.edit([Set(table=True, values={"options": {"player_dice": "my own dice"}})])
     game.edit(rules.forms["founding"].file(FormContext(game.state, {}), {"odd_balls": ["rolled for"] * 2}).facts)
     CrewPlayer(rules, game, seed, Random(seed)).play(steps=200)
+    assert rules.printout(FormContext(game.state, {})).sections
 
 
 def test_a_tactics_campaign(battle_seed):

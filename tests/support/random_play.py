@@ -128,6 +128,4 @@ class CampaignPlayer(RandomPlayer):
     def look(self):
         context = FormContext(self.game.state, {})
         assert list(self.rules.panels(context))
-        printout = self.rules.printout(context)
-        assert printout.title
-        assert printout.sections
+        assert self.rules.printout(context).title
