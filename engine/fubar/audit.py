@@ -40,10 +40,13 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
     for state, fact in happenings(start, log):
         faults: list[str] = []
         if isinstance(fact, Move) and fact.kind == "move":
-            faults += (f"{fact.figure} {fault}" for fault in _overreach(state, fact, stack[0] if stack else None))
+            faults += (f"{fact.figure} {fault}" for fault in _move_faults(state, fact, stack[0] if stack else None))
         elif isinstance(fact, Note):
             faults += (
-                f"{each.by} {fault}" for each in fact.strikes if each.shots for fault in _misfire(state, each, stack)
+                f"{each.by} {fault}"
+                for each in fact.strikes
+                if each.shots
+                for fault in _fire_faults(state, each, stack)
             )
         elif isinstance(fact, Rolled) and fact.key in ("gallop", "haste", "length") and stack:
             stack[0].extra += sum(fact.dice)
@@ -52,7 +55,7 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
             if tried[fact.unit] > 1:
                 faults.append(f"{fact.unit} activates twice")
         elif isinstance(fact, Set) and fact.figure and fact.values.get("suppressed"):
-            faults += _overwhelmed(state.after([fact]), fact.figure)
+            faults += _suppression_faults(state.after([fact]), fact.figure)
         elif isinstance(fact, Set) and not (fact.unit or fact.figure or fact.table):
             if isinstance(active := fact.values.get("active"), list):
                 stack = [next((each for each in stack if each.unit == unit), _Activation(str(unit))) for unit in active]
@@ -66,12 +69,12 @@ def audit(start: Table, log: Sequence[Entry]) -> Iterator[str]:
         yield from (f"round {state.values.get('round', 0)}: {fault}" for fault in faults)
 
 
-def _stride(combatant: Combatant) -> float:
+def _move_length(combatant: Combatant) -> float:
     speed = combatant.handling.speed
     return speed / 2 if combatant.is_a_vehicle else speed + (combatant.profile.faction == "Silmn")
 
 
-def _overreach(state: State, move: Move, active: _Activation | None) -> Iterator[str]:
+def _move_faults(state: State, move: Move, active: _Activation | None) -> Iterator[str]:
     table, cost = state.table, move.cost or 0
     combatant = (ground := Battlefield.on(table)).combatant(move.figure)
     unit = ground.unit_of(combatant)
@@ -89,17 +92,17 @@ def _overreach(state: State, move: Move, active: _Activation | None) -> Iterator
     else:
         active.spent[combatant.id] += cost
         actions = 1 if active.has_fired or unit.markers.is_a_second_roll else 2
-        if active.spent[combatant.id] > actions * _stride(combatant) + active.extra + TOLERANCE:
+        if active.spent[combatant.id] > actions * _move_length(combatant) + active.extra + TOLERANCE:
             yield f'spends {active.spent[combatant.id]:.2f}"'
-        if _in_rough(table, move) > ROUGH and not (unit.markers.rough or _is_above_it_all(combatant, unit)):
+        if _in_rough(table, move) > ROUGH and not (unit.markers.rough or _ignores_terrain(combatant, unit)):
             yield "crosses difficult ground with no die"
     if combatant.is_a_vehicle:
-        yield from _swerves(combatant, move)
-    elif not _is_above_it_all(combatant, unit):
+        yield from _steering_faults(combatant, move)
+    elif not _ignores_terrain(combatant, unit):
         yield from collisions(table, combatant.figure, move)
 
 
-def _is_above_it_all(combatant: Combatant, unit: Unit) -> bool:
+def _ignores_terrain(combatant: Combatant, unit: Unit) -> bool:
     return combatant.is_a_vehicle or combatant.has("ignores terrain") or unit.markers.leap is not None
 
 
@@ -108,7 +111,7 @@ def _in_rough(table: Table, move: Move) -> float:
     return float(rough.intersection(track_of(move)).length) * all(point[2] < TOLERANCE for point in move.path)
 
 
-def _swerves(vehicle: Combatant, move: Move) -> Iterator[str]:
+def _steering_faults(vehicle: Combatant, move: Move) -> Iterator[str]:
     legs = [
         (math.dist(one[:2], two[:2]), math.degrees(math.atan2(one[0] - two[0], two[1] - one[1])))
         for one, two in pairwise(move.path)
@@ -125,7 +128,7 @@ def _swerves(vehicle: Combatant, move: Move) -> Iterator[str]:
             yield "turns again too soon"
 
 
-def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iterator[str]:
+def _fire_faults(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iterator[str]:
     ground = Battlefield.on(state.table)
     if not (ground.has(strike.by) and ground.has(strike.at)):
         return
@@ -143,13 +146,13 @@ def _misfire(state: State, strike: Strike, stack: Sequence[_Activation]) -> Iter
         gap = min(math.dist(firer.figure.at, each.figure.at) - each.figure.base.reach for each in target.combatants)
         if gap - firer.figure.base.reach > max(each.range for each in firer.profile.weapons) + TOLERANCE:
             yield "fires from out of range"
-        if stack[0].spent[firer.id] > _stride(firer) + stack[0].extra + TOLERANCE:
+        if stack[0].spent[firer.id] > _move_length(firer) + stack[0].extra + TOLERANCE:
             yield "fires after two moves"
     elif not ground.unit_of(firer).markers.has_reacted:
         yield "fires out of turn"
 
 
-def _overwhelmed(state: State, figure: str) -> Iterator[str]:
+def _suppression_faults(state: State, figure: str) -> Iterator[str]:
     unit = (ground := Battlefield.on(state.table)).unit_of(ground.combatant(figure))
     limits = (max(SUPPRESSION[each.level], each.training.suppression_limit) for each in unit.combatants)
     if unit.is_a_vehicle or unit.down > max(limits):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from engine.fubar.ground.sightings import Aspect, Lookout, aspect_of
+from engine.fubar.ground.sightings import SightCache, UnitSighting, unit_sighting
 from engine.fubar.options import Options
 from engine.fubar.troops.combatant import Combatant, altitude_of, training_of
 from engine.fubar.troops.profile import Profile
@@ -31,7 +31,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         self.options, self.markers = Options.of(table), {record.id: Markers.of(record) for record in table.units}
         self._own = Counter(each.unit for each in table.figures if not each.extras.get("home"))
         """How many figures each unit has, apart from characters."""
-        self._aspects: dict[tuple[str, str], Aspect] = {}
+        self._sightings: dict[tuple[str, str], UnitSighting] = {}
         self._opponents: dict[str, list[Unit]] = {}
         super().__init__(table)
 
@@ -44,7 +44,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return [each for each in self.forces() if each.army == colour]
 
     @property
-    def blues_foes(self) -> list[Unit]:
+    def enemies_of_blue(self) -> list[Unit]:
         is_alone = self.options.free_for_all
         return [each for each in self.units() if each.side == "enemy" or (is_alone and each.army != "Blue")]
 
@@ -57,28 +57,30 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return self.are_foes(self.unit_of(combatant), self.unit_of(other))
 
     @cached_property
-    def lookout(self) -> Lookout:
+    def sight_cache(self) -> SightCache:
         hulls = [each for each in self.combatants if each.is_a_vehicle and not each.altitude]
-        return Lookout(self.scene, hulls, best_only=self.options.best_cover_only)
+        return SightCache(self.scene, hulls, best_only=self.options.best_cover_only)
 
-    def aspect(self, firer: Combatant, target: Unit) -> Aspect:
-        if (firer.id, target.id) not in self._aspects:
+    def sighting(self, firer: Combatant, target: Unit) -> UnitSighting:
+        if (firer.id, target.id) not in self._sightings:
             self.survey(self.unit_of(firer).combatants, [target])
-        return self._aspects[firer.id, target.id]
+        return self._sightings[firer.id, target.id]
 
     def survey(self, firers: Sequence[Combatant], targets: Iterable[Unit]) -> None:
-        new = [unit for unit in targets if any((each.id, unit.id) not in self._aspects for each in firers)]
-        rows = self.lookout.sightings(firers, [each for unit in new for each in unit.combatants])
+        new = [unit for unit in targets if any((each.id, unit.id) not in self._sightings for each in firers)]
+        rows = self.sight_cache.sightings(firers, [each for unit in new for each in unit.combatants])
         for firer, row in zip(firers, map(iter, rows), strict=True):
             for unit in new:
                 sightings = [next(row) for _ in unit.combatants]
-                self._aspects[firer.id, unit.id] = aspect_of(sightings, any_will_do=self.options.fire_at_those_seen)
+                self._sightings[firer.id, unit.id] = unit_sighting(
+                    sightings, any_will_do=self.options.fire_at_those_seen
+                )
 
     def in_sight(self, unit: Unit) -> list[Unit]:
         """The enemies that any of its figures sees, nearest first."""
         enemies = self.enemies_if_present(unit)
         self.survey(unit.combatants, enemies)
-        return [enemy for enemy in enemies if any(self.aspect(each, enemy).sight for each in unit.combatants)]
+        return [enemy for enemy in enemies if any(self.sighting(each, enemy).sight for each in unit.combatants)]
 
     def strays(self, unit: Unit) -> list[SquadCombatant]:
         """Those that are out of cohesion with the leader's group."""

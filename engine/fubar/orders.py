@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.firing.plans import FirePlan, Wishes
+from engine.fubar.firing.plans import FirePlan, WeaponTargets
 from engine.fubar.marks import fire_marks
 from engine.fubar.troops.units import Markers
 from engine.play.marks import Mark
@@ -23,7 +23,7 @@ COSTS: dict[Action, int] = {
 }
 MOVE: tuple[Action, ...] = ("move",)
 MOVES: tuple[Action, ...] = "move", "charge", "sneak", "hide"
-DEEDS: dict[Action, str] = {
+ACTION_PHRASES: dict[Action, str] = {
     "charge": "charges {target}",
     "sneak": "sneaks {distance}",
     "hide": "hides",
@@ -47,7 +47,7 @@ class Orders:
     actions: tuple[Action, ...]
     trips: tuple[Trip, ...] = ()
     target: str | None = None
-    wishes: Wishes = field(default_factory=dict)
+    weapon_targets: WeaponTargets = field(default_factory=dict)
     reasons: tuple[str, ...] = ()
 
     @property
@@ -71,7 +71,7 @@ class Orders:
             [*facts_of(self.trips), *([Markers.set(self.unit, aiming=True)] if "aim" in self.actions else [])]
         )
         unit, target = after.still_in_play([self.unit, self.target or ""])
-        return FirePlan(after, unit, target, self.wishes)
+        return FirePlan(after, unit, target, self.weapon_targets)
 
     def marks(self, field: Battlefield) -> tuple[Mark, ...]:
         return tuple(fire_marks(plan)) if (plan := self.fire_plan(field)) else ()
@@ -84,12 +84,12 @@ class Orders:
         aimed_at = dict.fromkeys(
             each.label for each in (*targets, *(shot.target for shot in (plan.shots if plan else ())))
         )
-        deeds = [
+        phrases = [
             *([f"moves {inches(distance)}" if distance else "turns"] if is_plain else []),
             *(
-                DEEDS[each].format(target=listed(list(aimed_at)), distance=inches(distance))
+                ACTION_PHRASES[each].format(target=listed(list(aimed_at)), distance=inches(distance))
                 for each in self.actions
-                if each in DEEDS
+                if each in ACTION_PHRASES
             ),
         ]
-        return f"{unit.label} {listed(deeds) or 'holds its position'}."
+        return f"{unit.label} {listed(phrases) or 'holds its position'}."

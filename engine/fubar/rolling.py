@@ -13,7 +13,7 @@ from engine.play.wording import counted, faces
 from engine.squads.deciding import agree
 
 KEEP = "keep"
-THRIFT = 4
+KEEPS_POINT_ON = 4
 
 
 def chance_of(needs: int) -> float:
@@ -35,9 +35,11 @@ def commander_of(field: Battlefield, unit: Unit) -> Combatant | None:
 def spend_a_point(commander: Combatant, purpose: str) -> Procedure[None]:
     text, is_kept = f"{commander.label} spends a Command Point {purpose}.", False
     if commander.has("thrifty"):
-        prompt = f"{commander.label} keeps the point on {THRIFT}+."
-        (die,) = yield from Roll(key="thrift", prompt=prompt, roller=commander.id, side=commander.side, needs=THRIFT)
-        is_kept = die >= THRIFT
+        prompt = f"{commander.label} keeps the point on {KEEPS_POINT_ON}+."
+        (die,) = yield from Roll(
+            key="thrift", prompt=prompt, roller=commander.id, side=commander.side, needs=KEEPS_POINT_ON
+        )
+        is_kept = die >= KEEPS_POINT_ON
         text += f" On a {die}, it is {'kept' if is_kept else 'gone'}."
     yield commander.set(text, command_spent=commander.profile.command_spent + (not is_kept))
 
@@ -46,7 +48,7 @@ def roll(
     now: Now, key: str, prompt: str, roller: Combatant, count: int = 1, needs: int | None = None
 ) -> Procedure[Dice]:
     ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
-    return (yield from _second_thoughts(now, prompt, (yield from ask), roller)) if count else ()
+    return (yield from _offer_a_reroll(now, prompt, (yield from ask), roller)) if count else ()
 
 
 def roll_or_count(
@@ -55,7 +57,7 @@ def roll_or_count(
     """A player with real dice may give just how many succeeded."""
     ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
     reply = yield from dice_or_count(now().table, ask, **details)
-    return (yield from _second_thoughts(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
+    return (yield from _offer_a_reroll(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
 
 
 def successes(now: Now, key: str, prompt: str, roller: Combatant, count: int, needs: int) -> Procedure[tuple[int, str]]:
@@ -97,7 +99,7 @@ def take_a_test(
     return die
 
 
-def _second_thoughts(now: Now, prompt: str, dice: Dice, roller: Combatant) -> Procedure[Dice]:
+def _offer_a_reroll(now: Now, prompt: str, dice: Dice, roller: Combatant) -> Procedure[Dice]:
     field = Battlefield.of(now)
     unit, is_offered = field.get(roller.unit), field.options.rerolls == "every roll" and field.is_commanded(roller.side)
     if not (is_offered and unit and (commander := commander_of(field, unit))):

@@ -11,8 +11,8 @@ from pydantic import JsonValue
 from engine.fubar.ai.planning import next_unit
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.progress import Progress
-from engine.fubar.turns.commanded import ADVISE, OBEY
 from engine.fubar.turns.initiative import pick_key, ready
+from engine.fubar.turns.player_activation import ADVISE, FOLLOW_ADVICE
 from engine.play.asks import Ask, obvious_answer
 from engine.play.state import State
 
@@ -24,4 +24,4 @@ def stand_in(state: State, ask: Ask[Any]) -> JsonValue:
         return pick_key(*next_unit(field, ready(field, Progress.of(state).order[0])))
     if ask.key == "deploy":
         return next((key for key in keys if key.startswith("join:")), obvious_answer(ask))
-    return ADVISE if ADVISE in keys and OBEY not in keys else obvious_answer(ask)
+    return ADVISE if ADVISE in keys and FOLLOW_ADVICE not in keys else obvious_answer(ask)

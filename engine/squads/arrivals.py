@@ -9,14 +9,14 @@ from engine.play.asks import Choose, Option, Procedure
 from engine.play.facts import Add, Fact, Remove, Set
 from engine.play.state import State
 from engine.squads.field import Field
-from engine.squads.setting_down import Worth, set_down
+from engine.squads.setting_down import PlaceScore, set_down
 from engine.squads.troops import Away, Squad
 from engine.table.arrays import Floats
 from engine.table.pieces import MAX_FIGURES, Figure, Table
 from engine.table.records import InputError, Point
 
 
-class Recruits(NamedTuple):
+class NewUnit(NamedTuple):
     """A unit that is not on the table yet."""
 
     id: str
@@ -40,14 +40,14 @@ def check_room(table: Table, figures: int) -> None:
         raise InputError(f"a table holds at most {MAX_FIGURES} figures")
 
 
-def enter(field: Field, recruits: Recruits, at: Point | Floats, worth: Worth | None = None) -> Iterator[Fact]:
-    yield recruits.record
-    crowded = field.after([recruits.record, *(Add(figure=each) for each in recruits.figures)])
-    combatants = [crowded.combatant(each.id) for each in recruits.figures]
+def enter(field: Field, new_unit: NewUnit, at: Point | Floats, worth: PlaceScore | None = None) -> Iterator[Fact]:
+    yield new_unit.record
+    crowded = field.after([new_unit.record, *(Add(figure=each) for each in new_unit.figures)])
+    combatants = [crowded.combatant(each.id) for each in new_unit.figures]
     yield from (Add(figure=each) for each in set_down(crowded, combatants, at, worth))
 
 
-def keep_only(table: Table, sides: Sequence[str]) -> Iterator[Fact]:
+def keep_only_sides(table: Table, sides: Sequence[str]) -> Iterator[Fact]:
     """The other side's figures and units are cleared away."""
     figures = [each for each in table.figures if each.side in sides]
     units = (each for each in table.units if any(each.id == (one.unit or one.id) for one in figures))
@@ -62,7 +62,9 @@ def leave_the_table(unit: Squad, away: Away, text: str, **values: str) -> Iterat
         yield Remove(figure=each.id)
 
 
-def come_on(field: Field, unit: Squad, at: Point | Floats, text: str, worth: Worth | None = None) -> Iterator[Fact]:
+def come_on(
+    field: Field, unit: Squad, at: Point | Floats, text: str, worth: PlaceScore | None = None
+) -> Iterator[Fact]:
     """A miniature that has since stood in for another figure is not taken back."""
     in_use = {each.miniature for each in field.table.figures}
     figures = set_down(field, unit.combatants, at, worth)

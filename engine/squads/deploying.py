@@ -11,14 +11,14 @@ from engine.play.facts import Fact, Move
 from engine.play.marks import Area
 from engine.play.wording import listed
 from engine.squads.field import Field
-from engine.squads.marks import gaps
+from engine.squads.marks import cohesion_gaps
 from engine.squads.pending_moves import NUDGE, leads
-from engine.squads.setting_down import Worth, set_down
+from engine.squads.setting_down import PlaceScore, set_down
 from engine.squads.troops import Squad
 
 DONE = "done"
 
-Arrangements = Menu[Callable[[], Iterable[Ask[Any] | Fact]]]
+DeploymentMenu = Menu[Callable[[], Iterable[Ask[Any] | Fact]]]
 
 
 def lay_out(field: Field, prompt: str, forms: Sequence[Option], *, can_start: bool) -> Procedure[bool]:
@@ -27,25 +27,25 @@ def lay_out(field: Field, prompt: str, forms: Sequence[Option], *, can_start: bo
     options = (start, *forms) if can_start else (forms[0].model_copy(update={"rank": "main"}), *forms[1:])
     movers = tuple(each.id for each in field.combatants)
     reply = yield from unless_edited(
-        Place(key="setup", prompt=prompt, movers=movers, marks=tuple(gaps(field)), options=options)
+        Place(key="setup", prompt=prompt, movers=movers, marks=tuple(cohesion_gaps(field)), options=options)
     )
     if isinstance(reply, Put):
         yield reply.settled(field.table).adjustment(field.table.figure(reply.figure))
     return reply == start.key
 
 
-def arrangements() -> Arrangements:
-    menu = Arrangements()
+def deployment_menu() -> DeploymentMenu:
+    menu = DeploymentMenu()
     menu.add(tuple, DONE, "Done", rank="main")
     return menu
 
 
-def arrange(
+def adjust_deployment(
     field: Field,
     units: Sequence[Squad],
     area: BaseGeometry,
-    menu: Arrangements,
-    worth: Callable[[str], Worth],
+    menu: DeploymentMenu,
+    worth: Callable[[str], PlaceScore],
     warnings: tuple[str, ...] = (),
 ) -> Procedure[bool]:
     """One step in the deployment of some units that are on the table. Gives whether they are done."""
@@ -63,7 +63,10 @@ def arrange(
             hint="Put them where shown, and then move any within the zone." if field.is_commanded(side) else "",
             warnings=(*([f"Outside the zone: {listed(outside)}."] if outside else []), *warnings),
             movers=tuple(one.id for each in units for one in each.combatants),
-            marks=(Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""), *gaps(field, units)),
+            marks=(
+                Area.of(area, "deployment" if side == "player" else "enemy-deployment", ""),
+                *cohesion_gaps(field, units),
+            ),
             options=menu.options,
         )
     )
@@ -74,7 +77,7 @@ def arrange(
     return reply == DONE
 
 
-def _shift(field: Field, put: Put, worth: Worth) -> Iterator[Fact]:
+def _shift(field: Field, put: Put, worth: PlaceScore) -> Iterator[Fact]:
     """Figures with no miniature go with the one that leads them."""
     combatant = field.combatant(put.figure)
     unit = field.unit_of(combatant)

@@ -21,8 +21,8 @@ from engine.table.steps import Tariff, Walker
 
 STAY = 0
 """The index of the pose in which the vehicle stands now."""
-NOSE = 2
-LEVEL = Tariff(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
+LOOK_AHEAD = 2
+FLAT_TARIFF = Tariff(door=0, window=0, free_drop=0, difficult_stretch=1, difficult_extra=0)
 
 
 class VehiclePoses(ABC):
@@ -45,9 +45,9 @@ class VehiclePoses(ABC):
         """Return the driving distance from each pose to the goal. One that points the right way is nearer."""
         walled_off = {"impassable": True, "kind": "field", "elevation": 0, "crest": (), "openings": ()}
         scene = Scene(tuple(each.piece.model_copy(update=walled_off) for each in self._barriers))
-        points = np.concatenate([self.at, self.at + NOSE * forwards(self.headings)])
+        points = np.concatenate([self.at, self.at + LOOK_AHEAD * forwards(self.headings)])
         flat = self.places.elsewhere(points, np.zeros(len(points)))
-        walker = Walker(Surveyor(scene, self._size, flat[:1], []), LEVEL, np.inf)
-        network = Network(walker, extent(self.at[STAY], self.at, NOSE, goal))
+        walker = Walker(Surveyor(scene, self._size, flat[:1], []), FLAT_TARIFF, np.inf)
+        network = Network(walker, extent(self.at[STAY], self.at, LOOK_AHEAD, goal))
         here, ahead = way_left(network, network.nearest_nodes(flat), flat, goal, near_enough=1).reshape(2, -1)
-        return np.asarray(here + np.clip(ahead - here, -NOSE, NOSE) / 2)
+        return np.asarray(here + np.clip(ahead - here, -LOOK_AHEAD, LOOK_AHEAD) / 2)

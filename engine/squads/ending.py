@@ -12,7 +12,9 @@ class Outcome(BaseProgress):
     verdict: tuple[str, ...] = ()
 
 
-def the_end(result: str, verdict: tuple[str, ...], go_on: str, *, is_in_a_campaign: bool = False) -> Procedure[None]:
+def after_the_battle(
+    result: str, verdict: tuple[str, ...], go_on: str, *, is_in_a_campaign: bool = False
+) -> Procedure[None]:
     """`go_on` is the label for playing on, if that can be done."""
     new = Option(key="new", label="New battle", form="new-battle", rank="main")
     new = (

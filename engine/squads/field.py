@@ -53,7 +53,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         for unit, markers in self.markers.items():
             if markers.away and markers.waiting:
                 members[unit] = list(markers.waiting)
-        self._units = {unit: self._gathered(unit, figures) for unit, figures in members.items()}
+        self._units = {unit: self._build_unit(unit, figures) for unit, figures in members.items()}
         self._ranges: dict[int, Floats] = {}
         self._apart: dict[object, float] = {}
 
@@ -149,7 +149,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         """To each figure on the table."""
         if combatant.index not in self._ranges:
             ranges = self._ranges[combatant.index] = np.empty(len(self.combatants))
-            for batch, bodies in self._everyone:
+            for batch, bodies in self._batches:
                 ranges[[each.index for each in batch]] = self.range_between(combatant.stance, bodies)
         return self._ranges[combatant.index]
 
@@ -184,10 +184,10 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     def _unit(self, unit: str, label: str, combatants: tuple[T_co, ...]) -> U_co: ...
 
     @cached_property
-    def _everyone(self) -> list[tuple[list[T_co], Stances]]:
-        return list(alike(self.combatants))
+    def _batches(self) -> list[tuple[list[T_co], Stances]]:
+        return list(batches_by_shape(self.combatants))
 
-    def _gathered(self, unit: str, figures: Sequence[Figure]) -> U_co:
+    def _build_unit(self, unit: str, figures: Sequence[Figure]) -> U_co:
         combatants = tuple(self._by_id.get(each.id) or self._combatant(each, -1, len(figures)) for each in figures)
         if len({each.side for each in figures}) > 1:
             raise InputError(f"the unit {unit!r} has figures of both sides")
@@ -200,7 +200,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
 Field = FieldOf[SquadCombatant, Squad]
 
 
-def alike(combatants: Iterable[T]) -> Iterator[tuple[list[T], Stances]]:
+def batches_by_shape(combatants: Iterable[T]) -> Iterator[tuple[list[T], Stances]]:
     """In batches of one shape and size."""
     return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(combatants, build_of))
 

@@ -12,7 +12,7 @@ from engine.table.pieces import Miniature
 from engine.table.records import InputError, Name
 
 
-class Named(Frozen):
+class NameFields(Frozen):
     name: Name = form_field("", "Name")
     unit: str = form_field("", "Unit", "Figures with the same one fight together.", max_length=80)
 

@@ -18,8 +18,8 @@ from engine.squads.troops import Squad
 from engine.table.arrays import HAIR
 from engine.table.headings import is_askew
 
-ON_IT = 0.5
-TABS = 1.3
+GHOST_TOLERANCE = 0.5
+CHARGE_TOLERANCE = 1.3
 """How far short of contact the tabs on its base may hold a miniature."""
 SWITCH, LEAVE = "switch", "leave"
 HINTS = {
@@ -47,16 +47,16 @@ def guide(
     while unit := (field := movement.field_of(now)).get(unit_id):
         trips = [trip for trip in ordered if field.has(trip.figure)]
         puts = {figure: put for figure, put in puts.items() if field.has(figure)}
-        arrived = {trip.figure for trip in trips if _is_there(field, trip, puts.get(trip.figure), is_a_charge)}
+        arrived = {trip.figure for trip in trips if _is_on_its_ghost(field, trip, puts.get(trip.figure), is_a_charge)}
         if puts:
-            arrived |= {trip.figure for trip in trips if trip.figure not in puts and _starts_there(field, trip)}
+            arrived |= {trip.figure for trip in trips if trip.figure not in puts and _starts_on_its_ghost(field, trip)}
         awaited = {trip.figure for trip in trips if field.combatant(trip.figure).figure.miniature} or {
             trip.figure for trip in trips
         }
         may_choose = len(trips) > 1 and not is_a_charge
         is_a_zone = may_choose and field.options.orders == "zone"
         if arrived >= awaited and not is_a_zone:
-            return _as_put(movement, field, unit, trips, puts, arrived)
+            return _moves_made(movement, field, unit, trips, puts, arrived)
         options = []
         if may_choose:
             options.append(Option(key=SWITCH, label="Show a ghost for each" if is_a_zone else "Show one zone"))
@@ -81,10 +81,10 @@ def guide(
         elif reply == SWITCH:
             yield field.options.changed(orders="ghosts" if is_a_zone else "zone")
         elif reply == ARRIVED:
-            return _as_put(movement, field, unit, trips, puts, arrived)
+            return _moves_made(movement, field, unit, trips, puts, arrived)
         elif reply == LEAVE:
             yield Note(text=f"You overrule {unit.label}'s move.")
-            return _as_put(movement, field, unit, (), puts, arrived)
+            return _moves_made(movement, field, unit, (), puts, arrived)
     return []
 
 
@@ -102,33 +102,37 @@ def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
         yield trip.ghost(has_arrived=trip.figure in arrived)
 
 
-def _is_there(field: Field, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
-    if put is None or math.dist(put.at, trip.end) > (TABS if is_a_charge else ON_IT) + HAIR:
+def _is_on_its_ghost(field: Field, trip: Trip, put: Put | None, is_a_charge: bool) -> bool:
+    if put is None or math.dist(put.at, trip.end) > (CHARGE_TOLERANCE if is_a_charge else GHOST_TOLERANCE) + HAIR:
         return False
     is_free_to_turn = put.heading is None or trip.heading is None or not field.combatant(trip.figure).is_a_vehicle
     return is_free_to_turn or not is_askew(put.heading or 0, trip.heading or 0)
 
 
-def _starts_there(field: Field, trip: Trip) -> bool:
+def _starts_on_its_ghost(field: Field, trip: Trip) -> bool:
     """Tell whether a miniature is near enough to its ghost without being moved."""
     figure = field.combatant(trip.figure).figure
     unmoved = Put(figure=figure.id, at=figure.position, heading=figure.heading)
-    return figure.miniature is not None and _is_there(field, trip, unmoved, is_a_charge=False)
+    return figure.miniature is not None and _is_on_its_ghost(field, trip, unmoved, is_a_charge=False)
 
 
-def _as_put(
+def _moves_made(
     movement: Movement[F], field: F, unit: Squad, trips: Sequence[Trip], puts: Mapping[str, Put], arrived: set[str]
 ) -> list[Trip]:
     """Those that nobody has put down keep with those that were put somewhere else."""
-    astray = {figure: put for figure, put in puts.items() if figure not in arrived}
-    if not astray:
+    misplaced = {figure: put for figure, put in puts.items() if figure not in arrived}
+    if not misplaced:
         return list(trips)
-    own = [movement.judge(field, put) for put in astray.values() if not is_a_nudge(field, put)]
+    own = [movement.judge(field, put) for put in misplaced.values() if not is_a_nudge(field, put)]
     own += [trip for trip in trips if trip.figure in arrived]
     ends = {each.id: each.figure.at for each in unit.combatants} | {trip.figure: trip.end[:2] for trip in trips}
-    shift = np.mean([np.subtract(put.at[:2], ends[figure]) for figure, put in astray.items()], axis=0)
-    wishes = {trip.figure: tuple(shift + trip.end[:2]) for trip in trips if trip.figure not in puts}
+    shift = np.mean([np.subtract(put.at[:2], ends[figure]) for figure, put in misplaced.items()], axis=0)
+    destinations = {trip.figure: tuple(shift + trip.end[:2]) for trip in trips if trip.figure not in puts}
     return [
         *own,
-        *(movement.follow(field, own, wishes) if own and wishes else [trip for trip in trips if trip.figure in wishes]),
+        *(
+            movement.follow(field, own, destinations)
+            if own and destinations
+            else [trip for trip in trips if trip.figure in destinations]
+        ),
     ]

@@ -11,8 +11,8 @@ from engine.squads.wrecks import Wreck
 from engine.table.arrays import Floats, left_of
 from engine.table.terrain import Terrain
 
-PAINT = 0.02
-SLACK = 0.5
+HULL_MARGIN = 0.02
+LINE_TOLERANCE = 0.5
 """A hull that was put down this far off its line is still on it."""
 
 
@@ -34,10 +34,10 @@ def hulls(vehicle: SquadCombatant, at: Floats, headings: Floats) -> NDArray[np.o
     return np.asarray(shapely.polygons(at[:, None] + along * ahead[:, None] - across * left_of(ahead)[:, None]))
 
 
-def swept(vehicle: SquadCombatant, trip: Trip) -> BaseGeometry:
+def swept_area(vehicle: SquadCombatant, trip: Trip) -> BaseGeometry:
     track = shapely.LineString([point[:2] for point in trip.path]).buffer(vehicle.stance.base.waist)
     (hull,) = hulls(vehicle, np.array([trip.end[:2]]), np.array([trip.heading or 0]))
-    return shapely.union_all([track, hull]).buffer(-PAINT)
+    return shapely.union_all([track, hull]).buffer(-HULL_MARGIN)
 
 
 def hatch(vehicle: SquadCombatant) -> Floats:

@@ -15,9 +15,9 @@ from engine.table.footing import Surveyor
 from engine.table.records import Point
 from engine.table.stances import Stances
 
-APART = 1.3
+UNIT_SPACING = 1.3
 """Two units that stand nearer than this are hard to tell apart."""
-IN_CONTACT = 100
+CONTACT_SCORE = 100
 
 
 class March:
@@ -33,12 +33,12 @@ class March:
         link: float | None = None,
     ) -> None:
         """`contacts` are the places that touch the figures that it may attack."""
-        self._troopers: list[SquadCombatant] = list(movers)
+        self._figures: list[SquadCombatant] = list(movers)
         self._link, self._separation = link or field.link, field.separation
-        self._company = [each.stance for each in field.unit_of(self._troopers[0]).combatants if each not in movers]
+        self._stationary = [each.stance for each in field.unit_of(self._figures[0]).combatants if each not in movers]
         self._manoeuvre = Manoeuvre([*movers.values()], may_stop, goal, Stances.joined(contacts) if contacts else None)
         self.places, self.is_in_contact = self._manoeuvre.places, self._manoeuvre.is_special
-        self._mingles = mingles(field.combatants, self._troopers[0], self.places)
+        self._is_among_others = among_other_units(field.combatants, self._figures[0], self.places)
         self.walking, self.running = self._manoeuvre.walking, self._manoeuvre.running
 
     @property
@@ -50,57 +50,57 @@ class March:
     ) -> tuple[tuple[Trip, ...], list[int]]:
         """The values are by place, or by figure and place. Gives the moves, and each figure's place."""
         costs = self.running if may_run else self.walking
-        bother = np.nan_to_num(costs, posinf=0) / 20 + (costs > 0) * self._mingles / 2
-        values = np.where(np.isfinite(costs), values - bother, -np.inf)
-        places, routes, _ = self._manoeuvre.form_up(values, self._link, self._company, facing)
-        trips = (Trip.along(each.id, route) for each, route in zip(self._troopers, routes, strict=True) if route)
+        penalty = np.nan_to_num(costs, posinf=0) / 20 + (costs > 0) * self._is_among_others / 2
+        values = np.where(np.isfinite(costs), values - penalty, -np.inf)
+        places, routes, _ = self._manoeuvre.form_up(values, self._link, self._stationary, facing)
+        trips = (Trip.along(each.id, route) for each, route in zip(self._figures, routes, strict=True) if route)
         return tuple(trips), places.tolist()
 
-    def towards(self, wishes: Mapping[str, Point], *, may_run: bool = True) -> tuple[Trip, ...]:
+    def towards(self, destinations: Mapping[str, Point], *, may_run: bool = True) -> tuple[Trip, ...]:
         """Each as near its wish as it can get."""
-        values = -np.array([length(self.places.at - wishes[each.id]) for each in self._troopers])
+        values = -np.array([length(self.places.at - destinations[each.id]) for each in self._figures])
         return self.best(values, may_run=may_run)[0]
 
     def close_in(
         self,
-        prey: Sequence[SquadCombatant],
+        victims: Sequence[SquadCombatant],
         engaged: Sequence[int],
         most_on_one: int,
-        wishes: Mapping[str, Point] | None,
+        destinations: Mapping[str, Point] | None,
     ) -> tuple[tuple[Trip, ...], bool]:
         """Each takes an opponent of its own if it can. Gives the moves, and whether anybody gets there."""
-        gaps, crowd = np.array([self.places.gap_to(each.stance) for each in prey]), np.array(engaged)
+        gaps, crowd = np.array([self.places.gap_to(each.stance) for each in victims]), np.array(engaged)
         is_too_near = self.is_in_contact | (gaps.min(axis=0) < self._separation)
-        values = np.tile(np.where(is_too_near, -np.inf, -gaps.min(axis=0)), (len(self._troopers), 1))
+        values = np.tile(np.where(is_too_near, -np.inf, -gaps.min(axis=0)), (len(self._figures), 1))
         beside = self.is_in_contact & (gaps == gaps.min(axis=0))
-        for figure, combatant in enumerate(self._troopers):
+        for figure, combatant in enumerate(self._figures):
             values[figure, figure] = -gaps[:, figure].min()
             costs = np.where(beside, self.running[figure], np.inf).min(axis=1)
-            is_open = np.isfinite(costs) & ((crowd < most_on_one) | [each.is_a_vehicle for each in prey])
+            is_open = np.isfinite(costs) & ((crowd < most_on_one) | [each.is_a_vehicle for each in victims])
             if is_open.any():
-                crowd[chosen := int(np.where(is_open, crowd * IN_CONTACT + costs, np.inf).argmin())] += 1
-                values[figure, beside[chosen]] = IN_CONTACT
-            if wishes and combatant.id in wishes:
-                values[figure] -= length(self.places.at - wishes[combatant.id])
+                crowd[chosen := int(np.where(is_open, crowd * CONTACT_SCORE + costs, np.inf).argmin())] += 1
+                values[figure, beside[chosen]] = CONTACT_SCORE
+            if destinations and combatant.id in destinations:
+                values[figure] -= length(self.places.at - destinations[combatant.id])
         trips, places = self.best(values)
         return trips, bool(self.is_in_contact[places].any())
 
 
-def places_round(surveyor: Surveyor, prey: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:
+def places_around(surveyor: Surveyor, victims: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:
     """Where the mover can stand on its level, at each of those gaps from its base."""
-    ring = spots_touching(surveyor.mover, prey.stance, 32 if prey.is_a_vehicle else 18)
-    outwards = (ring - prey.figure.at) / length(ring - prey.figure.at)[:, None]
+    ring = spots_touching(surveyor.mover, victims.stance, 32 if victims.is_a_vehicle else 18)
+    outwards = (ring - victims.figure.at) / length(ring - victims.figure.at)[:, None]
     points = np.concatenate([ring + gap * outwards for gap in gaps]).round(4)
     footing = surveyor.survey(points, on_grid=False)
-    spot, floor = np.nonzero(footing.can_stop & (np.abs(footing.z - prey.stance.feet[0]) <= CONTACT_STEP))
+    spot, floor = np.nonzero(footing.can_stop & (np.abs(footing.z - victims.stance.feet[0]) <= CONTACT_STEP))
     return surveyor.mover.elsewhere(points[spot], footing.z[spot, floor].round(4))
 
 
-def mingles(others: Sequence[SquadCombatant], combatant: SquadCombatant, places: Stances) -> Bools:
+def among_other_units(others: Sequence[SquadCombatant], combatant: SquadCombatant, places: Stances) -> Bools:
     """Where it would be among the infantry of another unit of its side."""
     is_near = np.zeros(len(places), dtype=bool)
     friends = (each for each in others if each.side == combatant.side and each.unit != combatant.unit)
     for friend in (each for each in friends if not each.is_a_vehicle):
-        if len(places.may_come_within(APART, friend.stance.at, np.array([friend.stance.base.reach]))):
-            is_near |= places.gap_to(friend.stance) <= APART
+        if len(places.may_come_within(UNIT_SPACING, friend.stance.at, np.array([friend.stance.base.reach]))):
+            is_near |= places.gap_to(friend.stance) <= UNIT_SPACING
     return is_near

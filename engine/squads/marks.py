@@ -17,7 +17,7 @@ ZONE_MARGIN = 0.9
 SMOOTHING = 0.6
 
 
-def gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterator[Trail]:
+def cohesion_gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterator[Trail]:
     """Where a unit does not hold together."""
     for unit in field.units() if units is None else units:
         joined, *rest = field.clusters(unit) if len(unit) > 1 and not unit.markers.away else [[]]
@@ -48,13 +48,13 @@ def trails(trips: Sequence[Trip], too_far: Sequence[Trip] = ()) -> Iterator[Mark
         )
 
 
-def reach_of(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[Area]:
+def reach_areas(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[Area]:
     """The ground round the points where a move could end, and round those of a faster one."""
     margin = SMOOTHING * (1 + 2 * unit.is_a_vehicle)
 
     def ground(points: Floats) -> BaseGeometry:
-        blots = shapely.MultiPoint(points).buffer(unit.lead.stance.base.waist + margin, quad_segs=3)
-        return blots.buffer(-margin).simplify(0.08)
+        discs = shapely.MultiPoint(points).buffer(unit.lead.stance.base.waist + margin, quad_segs=3)
+        return discs.buffer(-margin).simplify(0.08)
 
     walk, run = ground(near), ground(far)
     yield Area.of(walk, "reach", "")

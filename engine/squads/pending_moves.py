@@ -45,7 +45,7 @@ def is_a_nudge(field: Field, put: Put) -> bool:
     return math.dist(put.at, combatant.figure.position) <= NUDGE + HAIR and not has_turned
 
 
-def beeline(field: Field, put: Put) -> Trip:
+def straight_trip(field: Field, put: Put) -> Trip:
     """To where it would come to rest, among figures of its own unit that may yet move too."""
     combatant = field.combatant(put.figure)
     strangers = tuple(each.figure for each in field.combatants if each.unit != combatant.unit)
@@ -59,7 +59,7 @@ def leads(unit: Squad, combatant: SquadCombatant) -> bool:
     return bool(combatant.figure.miniature) or combatant is unit.lead
 
 
-def who_follows(unit: Squad) -> str:
+def followers_hint(unit: Squad) -> str:
     tagged = sum(bool(each.figure.miniature) for each in unit.combatants)
     return f"Move its {counted(tagged, 'tagged figure')}, and the dashed ones follow." if 0 < tagged < len(unit) else ""
 
@@ -80,13 +80,13 @@ class PendingMove(Generic[F]):
 
     def turn(self, field: F, degrees: float) -> None:
         shown = field.after(facts_of(self.trips(field)))
-        for each in (shown.combatant(one.id) for one in self._troopers(field)):
+        for each in (shown.combatant(one.id) for one in self._figures(field)):
             self.put(Put(figure=each.id, at=each.figure.position, heading=(each.figure.heading + degrees) % 360))
 
     def trips(self, field: F) -> list[Trip]:
         if field.table is not self._table:
             self._table, self._judged = field.table, {}
-        combatants = {each.id: each for each in self._troopers(field)}
+        combatants = {each.id: each for each in self._figures(field)}
         for put in self._puts.values():
             if put.figure in combatants and put not in self._judged and not is_a_nudge(field, put):
                 self._judged[put] = self._judge(field, put)
@@ -109,28 +109,28 @@ class PendingMove(Generic[F]):
         shifted = why_shifted(field.table, field.combatant(put.figure).figure, put.at[:2], trip.end)
         return replace(trip, warnings=(*shifted, *trip.warnings))
 
-    def _troopers(self, field: Field) -> Sequence[SquadCombatant]:
+    def _figures(self, field: Field) -> Sequence[SquadCombatant]:
         unit = field.get(self._unit)
         return unit.combatants if unit else ()
 
 
-def as_if_led_by(movement: Movement[F], table: Table, put: Put) -> tuple[F, PendingMove[F]]:
+def pending_move_to(movement: Movement[F], table: Table, put: Put) -> tuple[F, PendingMove[F]]:
     """A move to think about: the whole unit follows that figure, and has not moved before."""
     untagged = (
         each.model_copy(update={"miniature": each.id if each.id == put.figure else None, "moved": False})
         for each in table.figures
     )
     field = movement.field_of(lambda: State(table.model_copy(update={"figures": tuple(untagged)})))
-    draft = PendingMove(movement, field.combatant(put.figure).unit)
-    draft.put(put)
-    return field, draft
+    pending = PendingMove(movement, field.combatant(put.figure).unit)
+    pending.put(put)
+    return field, pending
 
 
-def shuffle(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> Procedure[list[Trip]]:
+def short_move(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> Procedure[list[Trip]]:
     """A short move outside an activation."""
-    draft = PendingMove(movement, unit_id)
+    pending = PendingMove(movement, unit_id)
     while unit := (field := movement.field_of(now)).get(unit_id):
-        trips = draft.trips(field)
+        trips = pending.trips(field)
         too_far = [trip for trip in trips if trip.cost > allowance + LEEWAY]
         reply = yield from unless_edited(
             Place(
@@ -148,7 +148,7 @@ def shuffle(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> 
             )
         )
         if isinstance(reply, Put):
-            draft.put(reply)
+            pending.put(reply)
         elif reply:
             return trips
     return []

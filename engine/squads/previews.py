@@ -8,7 +8,7 @@ from engine.play.asks import Option, Place
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.squads.field import U_co
-from engine.squads.marks import gaps, trails
+from engine.squads.marks import cohesion_gaps, trails
 from engine.squads.pending_moves import F
 from engine.squads.trips import Trip, facts_of
 
@@ -35,7 +35,7 @@ class MovePreviewOf(ABC, Generic[F, U_co]):
 
     def marks(self) -> Iterator[Mark]:
         yield from trails(self.trips, self._too_far)
-        yield from gaps(self.after, [self.moved])
+        yield from cohesion_gaps(self.after, [self.moved])
 
     def ask(self, key: str, options: Iterable[Option], main: str, **fields: Any) -> Place:
         """Build the ask for the unit's action, with the option `main` as the main button."""

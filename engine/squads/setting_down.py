@@ -9,7 +9,7 @@ from engine.placing.huddles import huddle
 from engine.play.facts import Move
 from engine.squads.field import Field
 from engine.squads.hulls import hulls
-from engine.squads.marches import mingles
+from engine.squads.marches import among_other_units
 from engine.squads.troops import SquadCombatant
 from engine.table.arrays import Floats, length
 from engine.table.footing import Surveyor
@@ -17,15 +17,15 @@ from engine.table.pieces import Figure
 from engine.table.records import InputError, Point, Position
 from engine.table.stances import Stances
 
-Worth = Callable[[Stances], Floats]
-ON_TOP = 8
-MINGLED = 8
+PlaceScore = Callable[[Stances], Floats]
+BLOCK_PENALTY = 8
+MIXING_PENALTY = 8
 """Inches that are worth going to be off a sheer block, and apart from another unit."""
 ROOM_TO_TURN = 0.6
 
 
 def set_down(
-    field: Field, combatants: Sequence[SquadCombatant], at: Point | Floats, worth: Worth | None = None
+    field: Field, combatants: Sequence[SquadCombatant], at: Point | Floats, worth: PlaceScore | None = None
 ) -> list[Figure]:
     """As near that point as they can stand together, and with any of their unit that are not among them."""
     moving, lead = {each.id for each in combatants}, max(combatants, key=lambda each: each.stance.base.reach)
@@ -33,20 +33,22 @@ def set_down(
     point = np.clip(np.array(at, dtype=float), 0, field.table.size)
 
     def judged(places: Stances) -> Floats:
-        is_perched = np.zeros(len(places), dtype=bool)
+        is_on_a_block = np.zeros(len(places), dtype=bool)
         for block in (each for each in field.scene.features if each.kind == "block"):
-            is_perched |= (block.slope is None) & block.footprint.contains(places.at)
-        bother = ON_TOP * is_perched + MINGLED * mingles(others, lead, places)
-        return np.asarray((worth(places) if worth else 0) - bother)
+            is_on_a_block |= (block.slope is None) & block.footprint.contains(places.at)
+        penalty = BLOCK_PENALTY * is_on_a_block + MIXING_PENALTY * among_other_units(others, lead, places)
+        return np.asarray((worth(places) if worth else 0) - penalty)
 
     if lead.is_a_vehicle:
-        places = _park(field, lead, others, point, judged)
+        places = _place_vehicle(field, lead, others, point, judged)
     else:
-        berths = [(field.scene.stance(each.figure), 2 * field.separation * (each.side != lead.side)) for each in others]
+        clearances = [
+            (field.scene.stance(each.figure), 2 * field.separation * (each.side != lead.side)) for each in others
+        ]
         nowhere = lead.stance.elsewhere(np.array([[-99.0, -99]]), np.zeros(1))
-        company = [each.stance for each in others if each.unit == lead.unit]
-        surveyor = Surveyor(field.standing_room(lead), field.table.size, nowhere, berths)
-        places = huddle(surveyor, [each.stance.base for each in combatants], point, field.link, judged, company)
+        stationary = [each.stance for each in others if each.unit == lead.unit]
+        surveyor = Surveyor(field.standing_room(lead), field.table.size, nowhere, clearances)
+        places = huddle(surveyor, [each.stance.base for each in combatants], point, field.link, judged, stationary)
     if places is None:
         raise InputError(f"there is no room on the table for {lead.label}")
     return [
@@ -55,8 +57,8 @@ def set_down(
     ]
 
 
-def sent(
-    field: Field, combatants: Sequence[SquadCombatant], at: Point | Floats, worth: Worth | None = None
+def relocate(
+    field: Field, combatants: Sequence[SquadCombatant], at: Point | Floats, worth: PlaceScore | None = None
 ) -> list[Move]:
     return [
         Move(figure=each.id, path=(each.figure.position, figure.position), kind="forced")
@@ -64,8 +66,8 @@ def sent(
     ]
 
 
-def _park(
-    field: Field, vehicle: SquadCombatant, others: Sequence[SquadCombatant], at: Floats, worth: Worth
+def _place_vehicle(
+    field: Field, vehicle: SquadCombatant, others: Sequence[SquadCombatant], at: Floats, worth: PlaceScore
 ) -> list[Position] | None:
     """In the open, and with room to turn if there is any."""
     xs, ys = (np.arange(0.25, side, 0.5) for side in field.table.size)

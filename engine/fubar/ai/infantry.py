@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.fubar.ai.ground import Ground
-from engine.fubar.ai.outlook import WORTHWHILE, Fire, Goal, best_charge, best_fire
+from engine.fubar.ai.assessment import WORTHWHILE, Fire, Goal, best_charge, best_fire
+from engine.fubar.ai.place_ratings import PlaceRatings
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.ground.shelter import at_cover, is_by_cover
 from engine.fubar.moving.infantry import march_of
@@ -19,9 +19,9 @@ from engine.squads.trips import Trip
 from engine.table.arrays import Floats, length
 from engine.table.stances import Stances, spot_at
 
-FIRE, DANGER = 30, 20
+FIRE_WEIGHT, DANGER_WEIGHT = 30, 20
 """The worth of an unsaved hit, given and taken, in inches of headway."""
-LEASH = 4
+STRAYING_PENALTY = 4
 """What it costs a figure to be an inch too far from the objective that its unit holds."""
 MAX_GIVEN_UP = 3
 """Inches of headway, for safety, by a unit that is advancing."""
@@ -30,7 +30,7 @@ SAFE_ENOUGH = 0.4
 """Unsaved hits that it will risk in the open, to move twice."""
 
 
-class Foot:
+class InfantryPlanner:
     def __init__(self, field: Battlefield, unit: Unit, goal: Goal | None) -> None:
         self._field, self._unit, self._goal, self._movers = field, unit, goal, free_to_move(unit)
         self._is_holding = bool(goal and goal.is_held)
@@ -42,13 +42,13 @@ class Foot:
         if not (self._movers and moves_left(unit)):
             return aimed.orders if aimed else self._order("aim", "guard", why="It cannot move, and has no shot.")
         if goal and goal.is_pressing:
-            return self._press_on(goal)
+            return self._hurry_to(goal)
         if self._is_shaken and not unit.markers.hiding:
-            return self._go_to_ground()
+            return self._take_cover()
         if charge := best_charge(field, unit, ACTIONS, to_beat=aimed.worth / 2 if aimed else 0):
             return charge
         if aimed and aimed.worth >= WORTHWHILE and (self._is_in_cover or unit.lead.is_crew_served):
-            return _because(
+            return _with_reason(
                 aimed.orders,
                 "Its gun cannot move and fire." if unit.lead.is_crew_served else "It is in cover, with a shot.",
             )
@@ -76,30 +76,30 @@ class Foot:
         return next((spot_at(field.nearest(each, unit).figure.at) for each in (*squads, *field.enemies(unit))), None)
 
     @cached_property
-    def _step(self) -> tuple[March, Ground]:
+    def _step(self) -> tuple[March, PlaceRatings]:
         return self._survey(1)
 
-    def _survey(self, moves: int) -> tuple[March, Ground]:
+    def _survey(self, moves: int) -> tuple[March, PlaceRatings]:
         march = march_of(self._field, self._movers, moves, self._destination)
-        return march, Ground(self._field, self._unit, march.places)
+        return march, PlaceRatings(self._field, self._unit, march.places)
 
-    def _values(self, march: March, ground: Ground, *, fire: float, danger: float, headway: float) -> Floats:
+    def _values(self, march: March, ratings: PlaceRatings, *, fire: float, danger: float, headway: float) -> Floats:
         """By figure and place."""
         values: Floats = np.array(
-            [fire * ground.fire_of(each) if fire else np.zeros(len(march.places)) for each in self._movers]
+            [fire * ratings.fire_of(each) if fire else np.zeros(len(march.places)) for each in self._movers]
         )
-        risk = danger * ground.danger / len(self._unit)
+        risk = danger * ratings.danger / len(self._unit)
         values -= np.minimum(risk, MAX_GIVEN_UP) if headway == 1 else risk
         if self._goal and self._is_holding:
             slack = length(march.places.at - self._goal.objective.at) - HOLDS_WITHIN
-            return np.asarray(values - LEASH * np.maximum(slack, 0))
+            return np.asarray(values - STRAYING_PENALTY * np.maximum(slack, 0))
         return values - (headway * march.way_left if self._destination and headway else 0)
 
     @staticmethod
     def _exposure(field: Battlefield, unit: Unit) -> tuple[float, bool]:
         """The unsaved hits that it risks, and whether half of it is sheltered."""
-        ground = Ground(field, unit, Stances.joined([each.stance for each in unit.combatants]))
-        return float(np.median(ground.danger)), bool(2 * ground.is_sheltered.sum() >= len(unit))
+        ratings = PlaceRatings(field, unit, Stances.joined([each.stance for each in unit.combatants]))
+        return float(np.median(ratings.danger)), bool(2 * ratings.is_sheltered.sum() >= len(unit))
 
     def _order(self, *actions: Action, trips: tuple[Trip, ...] = (), why: str) -> Orders:
         return Orders(self._unit.id, actions, trips, reasons=(*self._why, why))
@@ -112,21 +112,23 @@ class Foot:
 
     def _find_a_shot(self, aimed: Fire | None) -> Orders | None:
         """One move, to cover if it can, unless it does better to stand and aim."""
-        trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE, danger=DANGER, headway=0.3))
+        trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE_WEIGHT, danger=DANGER_WEIGHT, headway=0.3))
         after, moved = self._field.after_moving(self._unit, trips)
         fire = best_fire(after, moved.id, "move") if trips and self._keeps_its_goal(trips) else None
         has_a_shot = aimed is not None and aimed.worth >= WORTHWHILE
         if fire and fire.worth >= WORTHWHILE / (1 + has_a_shot):
             danger, is_covered = self._exposure(after, moved)
-            gain = FIRE * (fire.worth - (aimed.worth if aimed else 0)) + DANGER * (
+            gain = FIRE_WEIGHT * (fire.worth - (aimed.worth if aimed else 0)) + DANGER_WEIGHT * (
                 self._exposure(self._field, self._unit)[0] - danger
             )
             if gain > 0 or is_covered or not has_a_shot:
                 how = "from cover" if is_covered else "with one move"
                 why = f"It can {'keep its' if has_a_shot else 'get a'} shot {how}."
-                return _because(replace(fire.orders, trips=trips), why)
+                return _with_reason(replace(fire.orders, trips=trips), why)
         return (
-            _because(aimed.orders, "No cover in reach would do better than aiming.") if aimed and has_a_shot else None
+            _with_reason(aimed.orders, "No cover in reach would do better than aiming.")
+            if aimed and has_a_shot
+            else None
         )
 
     def _without_a_good_shot(self, aimed: Fire | None) -> Orders:
@@ -136,7 +138,7 @@ class Foot:
                 aimed.orders if aimed else self._order("aim", "guard", why="It can get no further.")
             )
         if not self._is_in_cover:
-            trips, _ = self._step[0].best(self._values(*self._step, fire=0, danger=DANGER, headway=0))
+            trips, _ = self._step[0].best(self._values(*self._step, fire=0, danger=DANGER_WEIGHT, headway=0))
             if trips and self._keeps_its_goal(trips):
                 return self._order("move", "guard", trips=trips, why="It takes cover there, and watches.")
         if is_by_cover(field, unit) and not unit.markers.hiding and self._exposure(field, unit)[0] > SAFE_ENOUGH:
@@ -151,8 +153,8 @@ class Foot:
             if not self._unit.is_a_character
             else "It looks for a squad. "
         )
-        march, ground = self._survey(ACTIONS)
-        trips, _ = march.best(self._values(march, ground, fire=FIRE / 6, danger=DANGER / 2, headway=1))
+        march, ratings = self._survey(ACTIONS)
+        trips, _ = march.best(self._values(march, ratings, fire=FIRE_WEIGHT / 6, danger=DANGER_WEIGHT / 2, headway=1))
         danger, is_sheltered = self._exposure(*self._field.after_moving(self._unit, trips))
         if trips and (is_sheltered or danger <= SAFE_ENOUGH):
             return self._order(
@@ -161,38 +163,44 @@ class Foot:
                 trips=trips,
                 why=f"{why}Two moves end {'in cover or out of sight' if is_sheltered else 'at little risk'}.",
             )
-        trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE / 6, danger=DANGER / 2, headway=1))
+        trips, _ = self._step[0].best(
+            self._values(*self._step, fire=FIRE_WEIGHT / 6, danger=DANGER_WEIGHT / 2, headway=1)
+        )
         return self._order("sneak", trips=trips, why=f"{why}Two moves would end in the open.") if trips else None
 
-    def _press_on(self, goal: Goal) -> Orders:
+    def _hurry_to(self, goal: Goal) -> Orders:
         """With one move and a shot if that leaves time, and otherwise with two."""
-        trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE / 10, danger=DANGER / 10, headway=1))
+        trips, _ = self._step[0].best(
+            self._values(*self._step, fire=FIRE_WEIGHT / 10, danger=DANGER_WEIGHT / 10, headway=1)
+        )
         after, moved = self._field.after_moving(self._unit, trips)
         has_arrived = gap_to(moved, goal.objective) <= HOLDS_WITHIN
         fire = best_fire(after, moved.id, "move")
         if fire and trips and (has_arrived or (goal.turns_to_spare > 0 and fire.worth >= WORTHWHILE)):
-            return _because(replace(fire.orders, trips=trips), goal.reason)
+            return _with_reason(replace(fire.orders, trips=trips), goal.reason)
         if has_arrived:
             return self._order("move", "guard", trips=trips, why="One move gets it there.")
-        march, ground = self._survey(ACTIONS)
-        trips, _ = march.best(self._values(march, ground, fire=0, danger=DANGER / 10, headway=1))
+        march, ratings = self._survey(ACTIONS)
+        trips, _ = march.best(self._values(march, ratings, fire=0, danger=DANGER_WEIGHT / 10, headway=1))
         return self._order("move", "move", trips=trips, why="It runs.")
 
-    def _go_to_ground(self) -> Orders:
-        march, ground = self._step
+    def _take_cover(self) -> Orders:
+        march, ratings = self._step
         shelter = at_cover(self._field, march.places)
-        trips, _ = march.best(self._values(march, ground, fire=0, danger=DANGER, headway=0) + DANGER / 2 * shelter)
+        trips, _ = march.best(
+            self._values(march, ratings, fire=0, danger=DANGER_WEIGHT, headway=0) + DANGER_WEIGHT / 2 * shelter
+        )
         if is_by_cover(*self._field.after_moving(self._unit, trips)) and self._keeps_its_goal(trips):
             return self._order("hide", trips=trips, why="It is shaken, and cover is in reach.")
         if self._is_holding:
             return self._order("sneak", why="It is shaken, and keeps its head down.")
-        march, ground = self._survey(ACTIONS)
+        march, ratings = self._survey(ACTIONS)
         enemies = [each.centre for each in self._field.enemies(self._unit)[:1]] or [self._unit.centre]
-        away = length(march.places.at - enemies[0]) - DANGER * ground.danger / len(self._unit)
+        away = length(march.places.at - enemies[0]) - DANGER_WEIGHT * ratings.danger / len(self._unit)
         return Orders(
             self._unit.id, ("move", "move"), march.best(away)[0], reasons=("It is shaken, with no cover in reach.",)
         )
 
 
-def _because(orders: Orders, reason: str) -> Orders:
+def _with_reason(orders: Orders, reason: str) -> Orders:
     return replace(orders, reasons=(reason, *orders.reasons))

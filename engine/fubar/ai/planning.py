@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from engine.fubar.ai.infantry import Foot
-from engine.fubar.ai.outlook import Goal, best_charge, best_fire, goal_of
+from engine.fubar.ai.assessment import Goal, best_charge, best_fire, goal_of
+from engine.fubar.ai.infantry import InfantryPlanner
 from engine.fubar.ai.simple import simple_orders
 from engine.fubar.ai.vehicles import drive_orders
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.plans import fire_plans
 from engine.fubar.melee.rounds import is_outmatched
-from engine.fubar.moving.paces import strides
+from engine.fubar.moving.paces import move_lengths
 from engine.fubar.orders import Orders
 from engine.fubar.progress import Progress
 from engine.fubar.troops.units import ACTIONS, Unit
-from engine.fubar.turns.command import commander_in, hosts_for
-from engine.fubar.turns.feats import jobs_for
-from engine.fubar.turns.nerve import need_of
+from engine.fubar.turns.command_points import commander_in, hosts_for
+from engine.fubar.turns.morale import activation_target
+from engine.fubar.turns.skill_actions import repairs_for
 from engine.play.state import State
 from engine.play.wording import first_that_holds
 
@@ -36,7 +36,7 @@ def next_unit(field: Battlefield, units: Sequence[Unit]) -> tuple[Unit, Unit | N
 
     def precedence(unit: Unit) -> tuple[bool, float, bool, float]:
         nearest = min((field.apart(unit, each) for each in field.enemies(unit)), default=0)
-        chance = 0 if is_simple(field, unit) else need_of(field, unit).chance
+        chance = 0 if is_simple(field, unit) else activation_target(field, unit).chance
         return bool(unit.markers.away), -chance, unit.markers.away is not None or not fire_plans(field, unit), nearest
 
     unit = min(units, key=precedence)
@@ -54,16 +54,16 @@ def orders_for(state: State, unit: Unit) -> Orders:
         reason = "It is outmatched in close combat." if is_losing else "It fights on."
         return Orders(unit.id, ("retreat" if is_losing else "done",), reasons=(reason,))
     if unit.markers.must_charge or unit.markers.actions < ACTIONS:
-        return _with_little_choice(field, unit)
+        return _restricted_orders(field, unit)
     if is_simple(field, unit):
         return simple_orders(field, unit)
     goal = goal_of(field, unit, turns_left)
     if special := _command(field, unit, progress, turns_left) or _repair(field, unit, goal):
         return special
-    return drive_orders(field, unit, goal) if unit.is_a_vehicle else Foot(field, unit, goal).orders()
+    return drive_orders(field, unit, goal) if unit.is_a_vehicle else InfantryPlanner(field, unit, goal).orders()
 
 
-def _with_little_choice(field: Battlefield, unit: Unit) -> Orders:
+def _restricted_orders(field: Battlefield, unit: Unit) -> Orders:
     markers = unit.markers
     if markers.must_charge:
         return best_charge(field, unit, markers.actions, odds=0) or Orders(unit.id, ("done",))
@@ -99,7 +99,7 @@ def _command(field: Battlefield, unit: Unit, progress: Progress, turns_left: int
         return Orders(unit.id, ("rally",), target=fleeing.id, reasons=("It is retreating.",))
     for each in (each for each in others if turns_left == 1 and each.has_acted and not each.down):
         goal = goal_of(field, each, turns_left)
-        if goal and 0 < goal.distance <= sum(strides(each, each.lead, ACTIONS)):
+        if goal and 0 < goal.distance <= sum(move_lengths(each, each.lead, ACTIONS)):
             return Orders(unit.id, ("push",), target=each.id, reasons=(goal.reason,))
     shots = {each.id: fire.worth for each in others if (fire := best_fire(field, each.id, "aim"))}
     best = max(shots, key=lambda each: shots[each], default=None)
@@ -109,7 +109,7 @@ def _command(field: Battlefield, unit: Unit, progress: Progress, turns_left: int
 
 
 def _repair(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders | None:
-    job = next((each for each in jobs_for(field, unit) if each.expert), None)
+    job = next((each for each in repairs_for(field, unit) if each.expert), None)
     if job and not (goal and goal.is_pressing) and not best_fire(field, unit.id):
         return Orders(unit.id, ("repair", "guard"), target=job.machine.id, reasons=("It has nothing to fire at.",))
     return None

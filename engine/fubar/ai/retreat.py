@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.fubar.ai.ground import Ground
+from engine.fubar.ai.place_ratings import PlaceRatings
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.ground.shelter import at_cover
 from engine.fubar.moving.infantry import march_of
@@ -24,7 +24,7 @@ def retreat_of(field: Battlefield, unit: Unit) -> Orders | None:
     enemies = np.array([each.figure.at for enemy in field.enemies(unit) for each in enemy.combatants]).reshape(-1, 2)
     distances = length(march.places.at[:, None] - enemies).min(axis=1, initial=1000)
     is_safe = (distances >= distances[: len(movers)].min()) & at_cover(field, march.places)
-    is_safe &= Ground(field, unit, march.places).is_sheltered
+    is_safe &= PlaceRatings(field, unit, march.places).is_sheltered
     trips, places = march.best(SAFE * is_safe - np.nan_to_num(march.running, posinf=0) / 2)
     if 2 * is_safe[places].sum() >= len(unit):
         return Orders(unit.id, ("move", "move"), trips, reasons=("It retreats to the nearest cover.",))

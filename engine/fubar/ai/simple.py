@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.fubar.ai.outlook import best_fire
-from engine.fubar.ai.vehicles import nearest_pose, onwards
+from engine.fubar.ai.assessment import best_fire
+from engine.fubar.ai.vehicles import move_orders, nearest_pose
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.drives import Drives
 from engine.fubar.moving.infantry import march_of
@@ -26,8 +26,14 @@ def simple_orders(field: Battlefield, unit: Unit) -> Orders:
     if unit.is_a_vehicle:
         drives = Drives(field, unit.lead, moves_left(unit))
         slow, fast = (nearest_pose(drives, goal, np.where(drives.is_one_move, 0, each)) for each in (1e6, 0))
-        orders = onwards(field, unit, drives, slow, REASONS)
-        return orders if orders.target else standing.orders if standing else onwards(field, unit, drives, fast, REASONS)
+        orders = move_orders(field, unit, drives, slow, REASONS)
+        return (
+            orders
+            if orders.target
+            else standing.orders
+            if standing
+            else move_orders(field, unit, drives, fast, REASONS)
+        )
 
     def walk(moves: int) -> tuple[Trip, ...]:
         march = march_of(field, movers, moves, goal)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.fubar.ai.ground import Ground
-from engine.fubar.ai.outlook import WORTHWHILE, Goal, best_fire
+from engine.fubar.ai.assessment import WORTHWHILE, Goal, best_fire
+from engine.fubar.ai.place_ratings import PlaceRatings
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.drives import Drives
 from engine.fubar.moving.paces import moves_left
@@ -42,19 +42,19 @@ def drive_orders(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders:
     if stays or not (enemies := field.enemies(unit)):
         return watch
     drives = Drives(field, vehicle, moves_left(unit))
-    off_its_nose = np.abs(bearings(drives.at, drives.headings, enemies[0].centre)) / 90
-    if not is_needed and (hunt := _hunt(field, unit, drives, off_its_nose)):
+    angle_to_enemy = np.abs(bearings(drives.at, drives.headings, enemies[0].centre)) / 90
+    if not is_needed and (hunt := _move_to_a_shot(field, unit, drives, angle_to_enemy)):
         return hunt
     destination = spot_at(goal.objective.at if goal else enemies[0].centre)
     too_near = (
         2
         * np.maximum(STAND_OFF - drives.places.range_to(destination), 0)
-        * (not goal and field.aspect(vehicle, enemies[0]).sight)
+        * (not goal and field.sighting(vehicle, enemies[0]).sight)
     )
-    pose = nearest_pose(drives, destination, off_its_nose / 2 + too_near)
+    pose = nearest_pose(drives, destination, angle_to_enemy / 2 + too_near)
     if pose == STAY:
         return standing.orders if standing else watch
-    return onwards(field, unit, drives, pose, why or ("It closes with the enemy.",))
+    return move_orders(field, unit, drives, pose, why or ("It closes with the enemy.",))
 
 
 def nearest_pose(drives: Drives, goal: Stances, penalty: Floats | float = 0) -> int:
@@ -62,7 +62,7 @@ def nearest_pose(drives: Drives, goal: Stances, penalty: Floats | float = 0) -> 
     return int((left + penalty + drives.cost / 50 + 0.25 * (np.arange(len(left)) != STAY)).argmin())
 
 
-def onwards(field: Battlefield, unit: Unit, drives: Drives, pose: int, reasons: tuple[str, ...]) -> Orders:
+def move_orders(field: Battlefield, unit: Unit, drives: Drives, pose: int, reasons: tuple[str, ...]) -> Orders:
     """It fires or watches too, if it goes at no more than half speed."""
     trips = drives.trips(pose)
     if drives.is_one_move[pose] and (fire := best_fire(field.after(facts_of(trips)), unit.id, "move")):
@@ -71,12 +71,14 @@ def onwards(field: Battlefield, unit: Unit, drives: Drives, pose: int, reasons: 
     return Orders(unit.id, ("move", second), trips, reasons=reasons)
 
 
-def _hunt(field: Battlefield, unit: Unit, drives: Drives, off_its_nose: Floats) -> Orders | None:
+def _move_to_a_shot(field: Battlefield, unit: Unit, drives: Drives, angle_to_enemy: Floats) -> Orders | None:
     """At half speed, to where it has a shot and its front to the enemy."""
     poses = np.flatnonzero(drives.is_one_move)
-    ground = Ground(field, unit, drives.places[poses])
-    fire = ground.fire_of(unit.lead)
-    merits = np.where(fire > 0, fire - ground.danger / 2 - off_its_nose[poses] / 4 - drives.cost[poses] / 100, -np.inf)
+    ratings = PlaceRatings(field, unit, drives.places[poses])
+    fire = ratings.fire_of(unit.lead)
+    merits = np.where(
+        fire > 0, fire - ratings.danger / 2 - angle_to_enemy[poses] / 4 - drives.cost[poses] / 100, -np.inf
+    )
     for row in np.argsort(-merits, kind="stable")[: min(MAX_TRIES, int((fire > 0).sum()))]:
         trips = drives.trips(int(poses[row]))
         shot = best_fire(field.after(facts_of(trips)), unit.id, "move") if trips else None

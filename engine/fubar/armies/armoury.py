@@ -14,13 +14,13 @@ from engine.play.marks import Frozen
 from engine.table.records import InputError, plain_word
 
 MAX_ENTRIES = 200
-Shelf = Literal["weapons", "figures", "units", "armies"]
-USED_BY: dict[Shelf, tuple[Shelf, ...]] = {
+LibrarySection = Literal["weapons", "figures", "units", "armies"]
+USED_BY: dict[LibrarySection, tuple[LibrarySection, ...]] = {
     "weapons": ("figures",),
     "figures": ("units", "armies"),
     "units": ("armies",),
 }
-PARTS: dict[Shelf, str] = {"figures": "weapons", "units": "figures", "armies": "units"}
+PARTS: dict[LibrarySection, str] = {"figures": "weapons", "units": "figures", "armies": "units"}
 
 T = TypeVar("T")
 
@@ -41,29 +41,29 @@ class Library(Frozen):
     units: Annotated[dict[str, Lineup], Field(max_length=MAX_ENTRIES)] = {}
     armies: Annotated[dict[str, Army], Field(max_length=MAX_ENTRIES)] = {}
 
-    def replacing(self, shelf: Shelf, old: str | None, new: Listed | None) -> Self:
+    def replacing(self, section: LibrarySection, old: str | None, new: Listed | None) -> Self:
         """Those that use an entry follow its new name, and stop it from being deleted."""
-        shelves: dict[str, dict[str, Any]] = {name: dict(entries) for name, entries in self}
-        was_there = shelves[shelf].pop(old or "", None) is not None
+        sections: dict[str, dict[str, Any]] = {name: dict(entries) for name, entries in self}
+        was_there = sections[section].pop(old or "", None) is not None
         if new:
-            rivals = [*self.figures, *self.units] if shelf in ("figures", "units") else [*getattr(self, shelf)]
+            rivals = [*self.figures, *self.units] if section in ("figures", "units") else [*getattr(self, section)]
             if plain_word(new.name) in (plain_word(each) for each in rivals if not (was_there and each == old)):
                 raise InputError(f"the name {new.name!r} is taken")
-            shelves[shelf][new.name] = new
+            sections[section][new.name] = new
         old_key = key_of(OWN, old or "")
-        for user in USED_BY.get(shelf, ()) if was_there else ():
-            for name, entry in shelves[user].items():
+        for user in USED_BY.get(section, ()) if was_there else ():
+            for name, entry in sections[user].items():
                 if old_key in (parts := getattr(entry, PARTS[user])):
                     if new is None:
                         raise InputError(f"{name} uses it; change that first")
                     renamed = tuple(key_of(OWN, new.name) if each == old_key else each for each in parts)
-                    shelves[user][name] = entry.model_copy(update={PARTS[user]: renamed})
-        library = self.model_validate(shelves)
-        Armoury(library).check()
+                    sections[user][name] = entry.model_copy(update={PARTS[user]: renamed})
+        library = self.model_validate(sections)
+        ArmyCatalogue(library).check()
         return library
 
 
-class Armoury:
+class ArmyCatalogue:
     """Everything by its key, the player's own first."""
 
     def __init__(self, library: Library) -> None:

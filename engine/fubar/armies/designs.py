@@ -30,14 +30,14 @@ class Named(Listed):
     name: Name = form_field("", "Name", validate_default=True)
 
 
-class Outfit(Named):
+class Loadout(Named):
     role: Annotated[Literal["trooper", "character", "team"], AnyCase] = form_field(
         "trooper", "Kind", "A character or a team is a unit by itself, as any vehicle is."
     )
     weapons: Keys = form_field(("Infantry rifle",), "Weapons", repeats=True, max_length=12)
 
 
-class Design(Sheet, Outfit):
+class Design(Sheet, Loadout):
     """A kind of figure."""
 
     level: Annotated[Level, AnyCase] = form_field("seasoned", "Level")

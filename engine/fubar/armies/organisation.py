@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.fubar.armies.armoury import Armoury
+from engine.fubar.armies.armoury import ArmyCatalogue
 from engine.fubar.armies.designs import Army
 from engine.fubar.armies.rosters import PLATOONS, ROSTERS, Organisation, Roster
 from engine.play.wording import counted
 
 
-def remarks(armoury: Armoury, army: Army) -> Iterator[str]:
-    units = Counter(armoury.units_in(army))
+def remarks(catalogue: ArmyCatalogue, army: Army) -> Iterator[str]:
+    units = Counter(catalogue.units_in(army))
     for roster in ROSTERS:
         if roster.organisation and any(key.startswith(roster.key("")) for key in units):
             yield f"{roster.name}: {_verdict(roster, roster.organisation, units)}."

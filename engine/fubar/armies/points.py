@@ -29,7 +29,7 @@ def weapon_cost(weapon: Weapon) -> int:
     return bands[band] + (points if points < 3 else (points - 1) ** 2) + SKILLS["arc"].cost * weapon.has("arc")
 
 
-def workings(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dict[str, int]:
+def cost_breakdown(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dict[str, int]:
     """The main weapon is the dearest."""
     main = max(weapons, key=weapon_cost, default=None)
     parts: dict[str, int] = {
@@ -45,7 +45,7 @@ def workings(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dict[str,
 
 def points_of(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> int:
     """A printed cost outranks the formula."""
-    return max(sum(workings(sheet, level, weapons).values()), 1) if sheet.cost is None else sheet.cost
+    return max(sum(cost_breakdown(sheet, level, weapons).values()), 1) if sheet.cost is None else sheet.cost
 
 
 def worth_of(combatant: Combatant) -> int:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from engine.fubar.armies.armoury import Armoury
+from engine.fubar.armies.armoury import ArmyCatalogue
 from engine.fubar.armies.designs import Army, Design, name_in
 from engine.fubar.armies.organisation import remarks
 from engine.fubar.troops.combatant import is_armoured, training_of
@@ -25,43 +25,45 @@ COLUMNS = {
 }
 
 
-def roster_of(armoury: Armoury, army: Army) -> Printout:
-    units = Counter(armoury.units_in(army))
-    everyone = [design for key in units for design in armoury.figures_in(key)]
+def roster_of(catalogue: ArmyCatalogue, army: Army) -> Printout:
+    units = Counter(catalogue.units_in(army))
+    everyone = [design for key in units for design in catalogue.figures_in(key)]
     sections = [
         Section(
-            title=f"{quantity(count, name_in(key))}: {armoury.points(key)} points{' each' if count > 1 else ''}",
+            title=f"{quantity(count, name_in(key))}: {catalogue.points(key)} points{' each' if count > 1 else ''}",
             columns=COLUMNS,
-            rows=tuple(_row(armoury, *each, units=count) for each in Counter(armoury.figures_in(key)).items()),
+            rows=tuple(_row(catalogue, *each, units=count) for each in Counter(catalogue.figures_in(key)).items()),
         )
         for key, count in units.items()
     ]
     if rules := tuple(_rules(everyone)):
         sections.append(Section(title="Special rules", columns={"Rule": 4.2, "Effect": 15.8}, rows=rules))
     return Printout(
-        title=army.name, lines=(f"FUBAR. {totals(armoury, army)}", *remarks(armoury, army)), sections=tuple(sections)
+        title=army.name,
+        lines=(f"FUBAR. {totals(catalogue, army)}", *remarks(catalogue, army)),
+        sections=tuple(sections),
     )
 
 
-def totals(armoury: Armoury, army: Army) -> str:
-    units = list(armoury.units_in(army))
-    figures = sum(len(armoury.figures_in(each)) for each in units)
-    return f"{armoury.points(*units)} points: {counted(len(units), 'unit')}, {counted(figures, 'figure')}."
+def totals(catalogue: ArmyCatalogue, army: Army) -> str:
+    units = list(catalogue.units_in(army))
+    figures = sum(len(catalogue.figures_in(each)) for each in units)
+    return f"{catalogue.points(*units)} points: {counted(len(units), 'unit')}, {counted(figures, 'figure')}."
 
 
-def in_brief(armoury: Armoury, army: Army) -> Iterator[str]:
+def in_brief(catalogue: ArmyCatalogue, army: Army) -> Iterator[str]:
     """A line for each kind of unit, the last that was added first."""
-    for key in reversed(dict.fromkeys(armoury.units_in(army))):
-        figures = armoury.figures_in(key)
+    for key in reversed(dict.fromkeys(catalogue.units_in(army))):
+        figures = catalogue.figures_in(key)
         usual = max(figures, key=figures.count)
-        weapons = dict.fromkeys(weapon.name for each in figures for weapon in armoury.weapons_of(each))
+        weapons = dict.fromkeys(weapon.name for each in figures for weapon in catalogue.weapons_of(each))
         save = f", save {usual.save}+" if usual.save else ""
         yield f"{name_in(key)}: {len(figures)} {usual.level}{save}; {', '.join(weapons) or 'unarmed'}."
 
 
-def _row(armoury: Armoury, design: Design, count: int, units: int) -> tuple[str, ...]:
+def _row(catalogue: ArmyCatalogue, design: Design, count: int, units: int) -> tuple[str, ...]:
     training, is_a_vehicle = training_of(design, design.level), design.chassis != "none"
-    weapons = Counter(armoury.weapons_of(design))
+    weapons = Counter(catalogue.weapons_of(design))
     lines = [f"{quantity(number, each.name)}: {each.summary}" for each, number in weapons.items()]
     return (
         quantity(count, design.name),
@@ -70,12 +72,12 @@ def _row(armoury: Armoury, design: Design, count: int, units: int) -> tuple[str,
         f"{training.expertise}+",
         "-" if is_a_vehicle or "gun team" in design.skills else str(training.suppression_limit or "-"),
         f"{design.save or 6}+" if design.save or is_a_vehicle else "-",
-        "\n".join([*lines, *_particulars(design, count * units)]),
-        str(armoury.cost_of(design)),
+        "\n".join([*lines, *_details(design, count * units)]),
+        str(catalogue.cost_of(design)),
     )
 
 
-def _particulars(design: Design, copies: int) -> Iterator[str]:
+def _details(design: Design, copies: int) -> Iterator[str]:
     usual, is_a_vehicle = HANDLING[design.chassis][design.weight], design.chassis != "none"
     speed, turning = design.speed or usual.speed, usual.turning if design.turning is None else design.turning
     facts = {

@@ -16,7 +16,7 @@ from engine.play.wording import faces
 from engine.squads.deciding import decide
 from engine.squads.hulls import wreck_of
 
-TABLE: dict[int, Damage] = {1: "stunned", 2: "sensors", 3: "drive", 4: "immobilised", 5: "weapon", 6: "weapon"}
+DAMAGE_TABLE: dict[int, Damage] = {1: "stunned", 2: "sensors", 3: "drive", 4: "immobilised", 5: "weapon", 6: "weapon"}
 DESTROYED, NO_SURVIVORS = 7, 8
 EFFECTS: dict[Damage, str] = {
     "stunned": "its crew is stunned",
@@ -27,7 +27,7 @@ EFFECTS: dict[Damage, str] = {
 }
 
 
-def batter(now: Now, figure: str, hits: Sequence[Hit]) -> Procedure[None]:
+def hit_vehicle(now: Now, figure: str, hits: Sequence[Hit]) -> Procedure[None]:
     """One volley's hits on a vehicle or a gun team, from the saves on."""
     field = Battlefield.of(now)
     vehicle = field.combatant(figure)
@@ -47,18 +47,21 @@ def take_damage(now: Now, figure: str, unsaved: Sequence[Hit]) -> Procedure[None
         dice = yield from roll(now, "damage", f"{what}.", hit.by or vehicle, 1 if hit.facing == "side" else 2)
         field = Battlefield.of(now)
         vehicle = field.combatant(figure)
-        result = _first_new(vehicle, (min if hit.facing == "front" else max)(dice) + earlier)
-        yield Note(text=f"{what}: {faces(dice)}{bonus}{f', {EFFECTS[TABLE[result]]}' if result in TABLE else ''}.")
+        result = _first_new_result(vehicle, (min if hit.facing == "front" else max)(dice) + earlier)
+        effect = f", {EFFECTS[DAMAGE_TABLE[result]]}" if result in DAMAGE_TABLE else ""
+        yield Note(text=f"{what}: {faces(dice)}{bonus}{effect}.")
         if result >= DESTROYED:
             yield from destroyed(field, vehicle, hit.by, has_survivors=result < NO_SURVIVORS)
         else:
-            yield vehicle.set(damage=[*vehicle.profile.damage, TABLE[result]])
-            yield from _lose_a_weapon(field, vehicle) if TABLE[result] == "weapon" else ()
+            yield vehicle.set(damage=[*vehicle.profile.damage, DAMAGE_TABLE[result]])
+            yield from _lose_a_weapon(field, vehicle) if DAMAGE_TABLE[result] == "weapon" else ()
 
 
-def _first_new(vehicle: Combatant, result: int) -> int:
+def _first_new_result(vehicle: Combatant, result: int) -> int:
     suffered = {*vehicle.profile.damage, *([] if vehicle.profile.arms else ["weapon"])}
-    return next(each for each in range(min(result, NO_SURVIVORS), NO_SURVIVORS + 1) if TABLE.get(each) not in suffered)
+    return next(
+        each for each in range(min(result, NO_SURVIVORS), NO_SURVIVORS + 1) if DAMAGE_TABLE.get(each) not in suffered
+    )
 
 
 def _lose_a_weapon(field: Battlefield, vehicle: Combatant) -> Procedure[None]:

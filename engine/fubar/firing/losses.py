@@ -30,7 +30,7 @@ class Split(NamedTuple):
         return " and ".join(words for words, number in parts.items() if number)
 
 
-def in_line(unit: Unit, exposed: Collection[str] = ()) -> list[Combatant]:
+def hit_order(unit: Unit, exposed: Collection[str] = ()) -> list[Combatant]:
     """The order in which hits fall: any that are exposed, and the most expendable. A team comes once for each of it."""
 
     def value(each: Combatant) -> tuple[bool, bool, bool, int, int]:
@@ -40,7 +40,7 @@ def in_line(unit: Unit, exposed: Collection[str] = ()) -> list[Combatant]:
     return [each for each in sorted(unit.combatants, key=value) for _ in range(each.profile.wounds)]
 
 
-def usual_split(unit: Unit, hits: int) -> Split:
+def default_split(unit: Unit, hits: int) -> Split:
     if hits > unit.strength:
         return Split(0, unit.strength)
     suppressed = min(hits, max(unit.suppression_limit - unit.down, 0), unit.strength - unit.down)
@@ -51,13 +51,13 @@ def allowed_splits(unit: Unit, hits: int) -> list[Split]:
     """Losing a figure that was suppressed already makes room for another."""
     splits = (Split(each, hits - each) for each in range(min(hits, unit.strength - unit.down), -1, -1))
     allowed = [each for each in splits if max(unit.down - each.lost, 0) + each.suppressed <= unit.suppression_limit]
-    return allowed if hits <= unit.strength and usual_split(unit, hits) in allowed else [usual_split(unit, hits)]
+    return allowed if hits <= unit.strength and default_split(unit, hits) in allowed else [default_split(unit, hits)]
 
 
 def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[list[Hit]]:
     """Hits are spread evenly. Gives those that are not saved."""
     throws: list[tuple[Hit, Combatant, int | None, bool]] = []
-    for hit, victim in zip(hits, cycle(in_line(unit, exposed))):
+    for hit, victim in zip(hits, cycle(hit_order(unit, exposed))):
         is_lucky = yield from _spends_on_a_save(now, victim.id, hit)
         throws.append((hit, victim, COMMANDERS_SAVE if is_lucky else hit.save_of(victim), victim.has("force shield")))
     unsaved: list[Hit] = []
@@ -87,21 +87,21 @@ def take_fire(now: Now, unit_id: str, unsaved: Sequence[Hit]) -> Procedure[None]
     field = Battlefield.of(now)
     if not (unsaved and (unit := field.get(unit_id))):
         return
-    menu, usual = Menu[Split](), usual_split(unit, len(unsaved))
+    menu, usual = Menu[Split](), default_split(unit, len(unsaved))
     for split in allowed_splits(unit, len(unsaved)) if field.options.hits == "ask me" else [usual]:
         menu.add(split, str(split.lost), str(split), rank="main" if split == usual else "plain")
     prompt = f"{unit.label} takes {counted(len(unsaved), 'unsaved hit')}."
     split = menu[(yield from decide(field, unit.side, Choose(key="split", prompt=prompt, options=menu.options)))]
     for victim in Battlefield.of(now).still_in_play([unit_id]):
-        yield from suffer(victim, split, unsaved)
+        yield from apply_losses(victim, split, unsaved)
     yield from _first_aid(now, unit_id) if split.suppressed else ()
 
 
-def suffer(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Iterator[Fact]:
+def apply_losses(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Iterator[Fact]:
     """Those that were suppressed already are lost first."""
     met: Counter[Combatant] = Counter()
     bodies = []
-    for each in in_line(unit, exposed):
+    for each in hit_order(unit, exposed):
         met[each] += 1
         bodies.append((each, met[each] <= each.down))
     bodies.sort(key=lambda body: (body[0].id not in exposed, not body[1]))
@@ -126,7 +126,7 @@ def _first_aid(now: Now, unit_id: str) -> Procedure[None]:
     for medic in [each for each in friends if field.ranges(each)[wounded].min() <= COHESION]:
         unit = Battlefield.of(now).get(unit_id)
         if unit and unit.down:
-            patient, needs = next(each for each in reversed(in_line(unit)) if each.down), medic.training.expertise
+            patient, needs = next(each for each in reversed(hit_order(unit)) if each.down), medic.training.expertise
             die = yield from take_a_test(now, "medic", f"{medic.label} sees to {unit.label}", medic, needs)
             yield Note(text=f"{medic.label} rolls {die}, and {'gets a figure up' if die >= needs else 'cannot help'}.")
             if die >= needs:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.shot import Shot
-from engine.fubar.ground.sightings import aspect_of
+from engine.fubar.ground.sightings import unit_sighting
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.weapons import Arm, Weapon, weapon_called
 from engine.play.catalogue import spelling
@@ -27,11 +27,11 @@ def shot_at(field: Battlefield, firers: Sequence[Combatant], targets: Sequence[C
             firer,
             _arm(firer, weapon),
             field.unit_of(targets[0]),
-            aspect_of(row, any_will_do=field.options.fire_at_those_seen),
+            unit_sighting(row, any_will_do=field.options.fire_at_those_seen),
         )
-        for firer, row in zip(firers, field.lookout.sightings(firers, targets), strict=True)
+        for firer, row in zip(firers, field.sight_cache.sightings(firers, targets), strict=True)
     )
-    return min(shots, key=lambda shot: (bool(shot.refusal), not shot.aspect.sight, shot.aspect.range))
+    return min(shots, key=lambda shot: (bool(shot.refusal), not shot.sighting.sight, shot.sighting.range))
 
 
 def _arm(firer: Combatant, weapon: str | None) -> Arm:
@@ -47,7 +47,7 @@ def measurement(
     in_range, sight, cover, to_hit = _verdict(shot)
     target = targets[0].label if len(targets) == 1 else shot.target.label
     verdict = "no shot" if to_hit is None else f"needs {to_hit}+ ({percent(shot.chance)})"
-    tells = shot.hit.gets_through(targets[-1]) * (not shot.hit.is_on_the_crew)
+    unsaved_chance = shot.hit.gets_through(targets[-1]) * (not shot.hit.is_on_the_crew)
     return Measurement(
         range=round(min(float(field.ranges(one)[two.index]) for one in firers for two in targets), 2),
         in_range=in_range,
@@ -55,22 +55,22 @@ def measurement(
         cover=cover,
         to_hit=to_hit,
         hit_chance=None if to_hit is None else round(shot.chance, 3),
-        casualty_chance=None if to_hit is None else round(shot.chance * tells, 3),
+        casualty_chance=None if to_hit is None else round(shot.chance * unsaved_chance, 3),
         close_call=any(_verdict(each) != _verdict(shot) for each in _nudged(field, firers, targets, weapon)),
         weapon=shot.weapon.name,
-        summary=f"{shot.firer.label} to {target}: {inches(shot.aspect.range)}, {shot.weapon.name}, {verdict}.",
+        summary=f"{shot.firer.label} to {target}: {inches(shot.sighting.range)}, {shot.weapon.name}, {verdict}.",
         reasons=tuple(reasons(shot)),
     )
 
 
 def reasons(shot: Shot) -> Iterator[str]:
-    yield shot.aspect.why
+    yield shot.sighting.why
     if shot.refusal or not shot.dice:
-        if shot.refusal != shot.aspect.why:
+        if shot.refusal != shot.sighting.why:
             yield shot.refusal or "It cannot harm that armour."
         return
     if shot.spotter:
-        yield f"{shot.spotter.label} sees it. {shot.field.aspect(shot.spotter, shot.target).why}"
+        yield f"{shot.spotter.label} sees it. {shot.field.sighting(shot.spotter, shot.target).why}"
     expertise = shot.firer.training.expertise
     yield f"Expertise {expertise}+{''.join(f', {size:+d} {name}' for name, size in shot.modifiers.items())}."
     if shot.cover.keys() - shot.modifiers.keys():
@@ -84,10 +84,10 @@ def reasons(shot: Shot) -> Iterator[str]:
 
 
 def _verdict(shot: Shot) -> tuple[bool, bool, bool, int | None]:
-    is_seen = shot.aspect.sight or shot.spotter is not None
+    is_seen = shot.sighting.sight or shot.spotter is not None
     return (
         shot.in_range,
-        shot.aspect.sight,
+        shot.sighting.sight,
         is_seen and bool(shot.cover),
         None if shot.refusal or not shot.dice else shot.to_hit,
     )

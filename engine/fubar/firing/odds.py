@@ -7,7 +7,7 @@ from itertools import cycle, repeat
 import numpy as np
 from numpy.polynomial.polynomial import polyadd, polypow
 
-from engine.fubar.firing.losses import in_line, usual_split
+from engine.fubar.firing.losses import default_split, hit_order
 from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.shot import Hit, Shot, hit_chance
 from engine.fubar.troops.units import Unit
@@ -33,7 +33,7 @@ def _hits(shot: Shot) -> Floats:
     return polypow(_one_die(shot.to_hit, shot.firer.training.expertise, arcs=shot.arcs), shot.dice)
 
 
-def _thinned(hits: Floats, chances: Iterable[float]) -> Floats:
+def _after_saves(hits: Floats, chances: Iterable[float]) -> Floats:
     """Each next hit gets through with the next of the chances."""
     total, through = np.zeros(len(hits)), np.ones(1)
     for likelihood, chance in zip(hits, chances, strict=False):
@@ -46,15 +46,15 @@ def unsaved_hits(shots: Sequence[Shot]) -> Floats:
     """Of shots at one unit."""
     target = shots[0].target
     if target.is_a_machine:
-        telling = (each for each in shots if not each.hit.is_on_the_crew)
-        each_shot = (_thinned(_hits(shot), repeat(shot.hit.gets_through(target.lead))) for shot in telling)
+        damaging = (each for each in shots if not each.hit.is_on_the_crew)
+        each_shot = (_after_saves(_hits(shot), repeat(shot.hit.gets_through(target.lead))) for shot in damaging)
         return reduce(np.convolve, each_shot, np.ones(1))
-    return _thinned(reduce(np.convolve, map(_hits, shots)), cycle(map(Hit().gets_through, in_line(target))))
+    return _after_saves(reduce(np.convolve, map(_hits, shots)), cycle(map(Hit().gets_through, hit_order(target))))
 
 
 def casualties(target: Unit, unsaved: Floats) -> Floats:
     """If its owner suppresses first."""
-    lost = [usual_split(target, hits).lost for hits in range(len(unsaved))]
+    lost = [default_split(target, hits).lost for hits in range(len(unsaved))]
     return np.bincount(lost, unsaved, target.strength + 1).astype(float)
 
 

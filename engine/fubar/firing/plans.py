@@ -8,7 +8,7 @@ from engine.fubar.firing.shot import Shot
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 
-Wishes = Mapping[tuple[str, int], str | None]
+WeaponTargets = Mapping[tuple[str, int], str | None]
 """By figure and weapon slot: the unit to fire it at, or None to hold its fire."""
 
 
@@ -20,13 +20,13 @@ class FirePlan:
         field: Battlefield,
         unit: Unit,
         target: Unit,
-        wishes: Wishes | None = None,
+        weapon_targets: WeaponTargets | None = None,
         *,
         may_split: bool = True,
         keeps_moving: bool = False,
     ) -> None:
         """With `may_split`, a weapon that has no shot at the target takes its own best one."""
-        self.field, self.unit, self.target, self._wishes = field, unit, target, wishes or {}
+        self.field, self.unit, self.target, self._weapon_targets = field, unit, target, weapon_targets or {}
         self._others = [each for each in field.enemies(unit) if not field.opponents(each)] if may_split else []
         self.shots: list[Shot] = []
         for firer in unit.combatants:
@@ -46,25 +46,25 @@ class FirePlan:
         return sum(shot.worth for shot in self.at_the_target)
 
     def _precedence(self, shot: Shot) -> tuple[bool, bool, float]:
-        return (shot.firer.id, shot.arm.slot) not in self._wishes, shot.target.id != self.target.id, -shot.worth
+        return (shot.firer.id, shot.arm.slot) not in self._weapon_targets, shot.target.id != self.target.id, -shot.worth
 
     def _shots_of(self, firer: Combatant) -> Iterator[Shot]:
         field = self.field
         for arm in firer.profile.arms:
-            wish = self._wishes.get((firer.id, arm.slot), self.target.id)
+            wish = self._weapon_targets.get((firer.id, arm.slot), self.target.id)
             for targets in (field.still_in_play([wish]), self._others) if wish else ():
-                shots = [Shot(field, firer, arm, each, field.aspect(firer, each)) for each in targets]
+                shots = [Shot(field, firer, arm, each, field.sighting(firer, each)) for each in targets]
                 if (best := max(shots, key=lambda shot: shot.worth, default=None)) and best.worth:
                     yield best
                     break
 
 
 def fire_plans(
-    field: Battlefield, unit: Unit, wishes: Wishes | None = None, *, keeps_moving: bool = False
+    field: Battlefield, unit: Unit, weapon_targets: WeaponTargets | None = None, *, keeps_moving: bool = False
 ) -> list[FirePlan]:
     """One for each enemy that it can harm: the most unsaved hits first, and then the nearest."""
     reach = max((arm.weapon.range for each in unit.combatants for arm in each.profile.arms), default=-1)
     enemies = [each for each in field.enemies(unit) if field.apart(unit, each) <= reach + 1]
     field.survey(unit.combatants, enemies)
-    plans = (FirePlan(field, unit, each, wishes, keeps_moving=keeps_moving) for each in enemies)
+    plans = (FirePlan(field, unit, each, weapon_targets, keeps_moving=keeps_moving) for each in enemies)
     return sorted((plan for plan in plans if plan.at_the_target), key=lambda plan: -round(plan.worth, 6))

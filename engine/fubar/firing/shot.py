@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.ground.grades import SOFT
-from engine.fubar.ground.sightings import Aspect
+from engine.fubar.ground.sightings import UnitSighting
 from engine.fubar.ground.view import ROUNDING
 from engine.fubar.rolling import chance_of
 from engine.fubar.troops.combatant import Combatant
@@ -56,8 +56,8 @@ def hit_chance(to_hit: int, expertise: int) -> float:
 def concealment(unit: Unit, cover: int, *, best_only: bool) -> dict[str, int]:
     """What a unit adds to the terrain's cover."""
     sneaks = SOFT * unit.markers.sneaking * (not (best_only and cover))
-    is_veiled = (unit.has("stealthy") or unit.is_of("Silmn")) and not (cover or sneaks)
-    return {"as it Sneaks": sneaks, "for its own light cover": SOFT * is_veiled, "as it Hides": unit.markers.hiding}
+    has_own_cover = (unit.has("stealthy") or unit.is_of("Silmn")) and not (cover or sneaks)
+    return {"as it Sneaks": sneaks, "for its own light cover": SOFT * has_own_cover, "as it Hides": unit.markers.hiding}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Shot:
     firer: Combatant
     arm: Arm
     target: Unit
-    aspect: Aspect
+    sighting: UnitSighting
     extra_dice: int = 0
 
     @property
@@ -75,7 +75,7 @@ class Shot:
 
     @property
     def in_range(self) -> bool:
-        return self.aspect.range <= self.weapon.range + ROUNDING
+        return self.sighting.range <= self.weapon.range + ROUNDING
 
     @property
     def arcs(self) -> bool:
@@ -95,19 +95,19 @@ class Shot:
     @cached_property
     def spotter(self) -> Combatant | None:
         """The friend who sees the target best, if the firer does not and the weapon can use that."""
-        if self.aspect.sight:
+        if self.sighting.sight:
             return None
         field, unit = self.field, self.field.unit_of(self.firer)
         friends = [each for friend in (unit, *field.friends(unit)) for each in friend.combatants if self._can_use(each)]
         field.survey(friends, [self.target])
-        seeing = (each for each in friends if field.aspect(each, self.target).sight)
+        seeing = (each for each in friends if field.sighting(each, self.target).sight)
         return min(
-            seeing, key=lambda each: (not each.has("observer"), field.aspect(each, self.target).cover), default=None
+            seeing, key=lambda each: (not each.has("observer"), field.sighting(each, self.target).cover), default=None
         )
 
     @cached_property
     def cover(self) -> dict[str, int]:
-        terrain = (self.field.aspect(self.spotter, self.target) if self.spotter else self.aspect).cover
+        terrain = (self.field.sighting(self.spotter, self.target) if self.spotter else self.sighting).cover
         own = concealment(self.target, terrain, best_only=self.field.options.best_cover_only)
         return {name: int(size) for name, size in ({"for cover": terrain} | own).items() if size}
 
@@ -122,7 +122,7 @@ class Shot:
             "for Aim": -max(firer.profile.sighted, self.field.unit_of(firer).markers.aiming),
             "for its damaged sensors": "sensors" in firer.profile.damage,
             "against a soft target": weapon.soft_penalty * (not self.target.lead.is_armoured),
-            "for firing blind": BLIND[seen_by] * (weapon.has("fires blind") and not self.aspect.sight),
+            "for firing blind": BLIND[seen_by] * (weapon.has("fires blind") and not self.sighting.sight),
         }
         cover = {} if weapon.has("ignores cover") and not is_in_doubt else self.cover
         return cover | {name: int(size) for name, size in others.items() if size}
@@ -144,11 +144,11 @@ class Shot:
         """About how many unsaved hits. One on a crew counts for little."""
         if self.refusal:
             return 0
-        tells = 0.1 if self.hit.is_on_the_crew else self.hit.gets_through(self.target.combatants[-1])
-        return self.dice * self.chance * tells * (ARC_FACTOR if self.arcs else 1)
+        unsaved_chance = 0.1 if self.hit.is_on_the_crew else self.hit.gets_through(self.target.combatants[-1])
+        return self.dice * self.chance * unsaved_chance * (ARC_FACTOR if self.arcs else 1)
 
     def _dice_at(self, is_armoured: bool) -> int:
-        is_close = self.weapon.close_range > 0 and self.aspect.range <= self.weapon.close_range + ROUNDING
+        is_close = self.weapon.close_range > 0 and self.sighting.range <= self.weapon.close_range + ROUNDING
         return self.weapon.dice(
             is_armoured=is_armoured, is_close=is_close, is_a_flyer=self.target.lead.chassis == "flyer"
         )
@@ -173,8 +173,8 @@ class Shot:
             yield "It has to be reloaded."
         if not self.in_range:
             yield f"It is beyond the weapon's {inches(weapon.range)}."
-        if not (self.aspect.sight or self.spotter or weapon.has("howitzer") or weapon.has("fires blind")):
-            yield self.aspect.why
+        if not (self.sighting.sight or self.spotter or weapon.has("howitzer") or weapon.has("fires blind")):
+            yield self.sighting.why
         if weapon.has("rear only"):
             bearing = bearings(firer.stance.at[0], firer.figure.heading, self.target.centre)
             if np.abs(bearing) < 180 - HALF_ARC:

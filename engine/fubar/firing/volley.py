@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.firing.damage import batter
+from engine.fubar.firing.damage import hit_vehicle
 from engine.fubar.firing.losses import roll_saves, take_fire
 from engine.fubar.firing.plans import FirePlan
 from engine.fubar.firing.shot import Shot
@@ -29,7 +29,7 @@ def volley(now: Now, plan: FirePlan) -> Procedure[None]:
         for unit in Battlefield.of(now).still_in_play([target.id]) if scored else ():
             hits = [shot.hit for shot in scored]
             if unit.is_a_machine:
-                yield from batter(now, unit.lead.id, hits)
+                yield from hit_vehicle(now, unit.lead.id, hits)
             else:
                 yield from take_fire(now, unit.id, (yield from roll_saves(now, unit, hits)))
 
@@ -51,18 +51,18 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
     prompt = f"{plan.unit.label} at {first.target.label}, needing {needs}+."
     hints = {f"A 6 hits if it then rolls {expertise}+.": needs > 6, "Each 6 brings another die.": first.arcs}
     hint = " ".join(that_hold(hints))
-    thrown, hits, story = Counter(dice), list[Shot](), list[str]()
+    thrown, hits, rolls = Counter(dice), list[Shot](), list[str]()
     while dice:
         details = {"most": len(dice) * (1 + first.arcs), "hint": hint, "marks": tuple(fire_marks(plan))}
         reply = yield from roll_or_count(now, "hit", prompt, first.firer, len(dice), min(needs, 6), **details)
         if isinstance(reply, int):
             hits += islice(cycle(dice), reply)
             break
-        story.append(f"{'for the Arc ' if story else ''}{faces(reply)} on {needs}+")
+        rolls.append(f"{'for the Arc ' if rolls else ''}{faces(reply)} on {needs}+")
         good = [shot for shot, die in zip(dice, reply, strict=True) if die >= min(needs, 6)]
         if good and needs > 6:
             confirmed, words = yield from successes(now, "confirm", "Each 6 again", first.firer, len(good), expertise)
-            good, story = good[:confirmed], [*story, words]
+            good, rolls = good[:confirmed], [*rolls, words]
         hits += good
         dice = [shot for shot, die in zip(dice, reply, strict=True) if die == 6 and first.arcs]
         prompt = f"The Arc's extra dice, needing {needs}+."
@@ -71,6 +71,6 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
         for shot, count in thrown.items()
     )
     yield Note(
-        text=f"{', then '.join(story)}{': ' if story else ''}{counted(len(hits), 'hit')}.", strikes=tuple(strikes)
+        text=f"{', then '.join(rolls)}{': ' if rolls else ''}{counted(len(hits), 'hit')}.", strikes=tuple(strikes)
     )
     return hits

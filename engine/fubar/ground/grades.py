@@ -4,7 +4,7 @@ from engine.table.terrain import Grade, Kind, Terrain
 
 SOFT, MODERATE, HARD = 1, 2, 3
 GRADES: dict[Grade, int] = {"none": 0, "soft": SOFT, "moderate": MODERATE, "hard": HARD}
-USUAL: dict[Kind, Grade] = {
+DEFAULT_GRADES: dict[Kind, Grade] = {
     "area": "soft",
     "individual": "soft",
     "linear": "moderate",
@@ -15,7 +15,7 @@ USUAL: dict[Kind, Grade] = {
 
 def grade_of(piece: Terrain) -> Grade:
     """A field is never cover."""
-    return piece.cover or USUAL[piece.kind] if piece.kind in USUAL and not piece.marker else "none"
+    return piece.cover or DEFAULT_GRADES[piece.kind] if piece.kind in DEFAULT_GRADES and not piece.marker else "none"
 
 
 def modifier_of(piece: Terrain) -> int:

@@ -11,7 +11,7 @@ from engine.table.grouping import grouped
 from engine.table.scene import Scene
 from engine.table.stances import Stances
 
-MAX_KEPT = 8000
+MAX_CACHED = 8000
 
 
 class Sighting(NamedTuple):
@@ -21,7 +21,7 @@ class Sighting(NamedTuple):
     why: Callable[[], str]
 
 
-class Aspect(NamedTuple):
+class UnitSighting(NamedTuple):
     """A unit as one firer sees it."""
 
     range: float
@@ -40,7 +40,7 @@ class Aspect(NamedTuple):
         return f"In sight: {self.seen} of its {self.size} figures. {self.typical.why()}"
 
 
-def aspect_of(sightings: Sequence[Sighting], *, any_will_do: bool) -> Aspect:
+def unit_sighting(sightings: Sequence[Sighting], *, any_will_do: bool) -> UnitSighting:
     """It is in sight if half of it is, and has the best cover that half of it has."""
     seen = [each for each in sightings if each.sight]
     has_half = 2 * len(seen) >= len(sightings)
@@ -48,15 +48,15 @@ def aspect_of(sightings: Sequence[Sighting], *, any_will_do: bool) -> Aspect:
     middle = sorted(judged, key=lambda each: -each.cover)[(len(judged) - 1) // 2]
     sight = has_half or bool(seen and any_will_do)
     typical = min(judged, key=lambda each: (each.sight != sight, abs(each.cover - middle.cover)))
-    return Aspect(min(each.range for each in sightings), sight, middle.cover, len(seen), len(sightings), typical)
+    return UnitSighting(min(each.range for each in sightings), sight, middle.cover, len(seen), len(sightings), typical)
 
 
-class Lookout:
+class SightCache:
     """Remembers sightings by where the two figures stand, so they hold until the terrain or a vehicle moves."""
 
     def __init__(self, scene: Scene, hulls: Sequence[SquadCombatant], *, best_only: bool) -> None:
         self._scene, self._hulls, self._best_only = scene, hulls, best_only
-        self._known = _memory(scene, tuple(map(_pose, hulls)), best_only)
+        self._known = _shared_cache(scene, tuple(map(_pose, hulls)), best_only)
 
     def view(self, firers: Stances, targets: Stances, *apart_from: str) -> View:
         hulls = [each for each in self._hulls if each.id not in apart_from]
@@ -74,7 +74,7 @@ class Lookout:
                 known[key] = Sighting(
                     float(view.range[row]), bool(view.sight[row]), int(view.cover[row]), partial(view.why, row)
                 )
-        if len(self._known) > MAX_KEPT:
+        if len(self._known) > MAX_CACHED:
             self._known.clear()
         self._known.update(known)
         return [[known[here, there] for there, _ in columns] for here, _ in rows]
@@ -89,5 +89,5 @@ def _kind(combatant: SquadCombatant) -> object:
 
 
 @lru_cache(maxsize=4)
-def _memory(scene: Scene, hulls: tuple[object, ...], best_only: bool) -> dict[tuple[object, object], Sighting]:
+def _shared_cache(scene: Scene, hulls: tuple[object, ...], best_only: bool) -> dict[tuple[object, object], Sighting]:
     return {}

@@ -21,7 +21,7 @@ EDGE, INSIDE = 2, 6
 """How far sight goes into or out of an area, and between two figures in one."""
 BEHIND, OWN, SHARED = 2, 2, 1
 """A solid covers a target this far behind it; not if the firer is this near it; unless the target is this near too."""
-SLIVER = 0.05
+MIN_HIDDEN_SHARE = 0.05
 MAX_HIDERS = 3
 ANY_HEIGHT = -1000, 1000
 ROUNDING = 1e-3
@@ -133,7 +133,7 @@ class View:
         for _ in range(MAX_HIDERS * bool(self._scene.features)):
             if len(rows):
                 counted = (self._covers | is_own)[rows]
-                share, hider = hiding(self._scene, self._firers[rows], self._targets[rows], counted, SLIVER)
-                is_partly_hidden = (share >= SLIVER) & (hider != NOTHING)
+                share, hider = hiding(self._scene, self._firers[rows], self._targets[rows], counted, MIN_HIDDEN_SHARE)
+                is_partly_hidden = (share >= MIN_HIDDEN_SHARE) & (hider != NOTHING)
                 rows = rows[is_partly_hidden]
                 self._covers[rows, hider[is_partly_hidden]] = True

@@ -37,7 +37,7 @@ def blow_of(striker: Combatant, victim: Combatant, *, is_charging: bool) -> Blow
     return Blow(dice * can_harm, striker.training.expertise - sum(bonuses.values()), timing, causes)
 
 
-def expected_toll(strikers: Sequence[Combatant], target: Unit, *, is_charging: bool = False) -> float:
+def expected_hits(strikers: Sequence[Combatant], target: Unit, *, is_charging: bool = False) -> float:
     """In unsaved hits. Those who strike last may not live to."""
     victim = target.combatants[-1]
     blows = ((each, blow_of(each, victim, is_charging=is_charging)) for each in strikers)

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.firing.damage import batter
-from engine.fubar.firing.losses import Split, roll_saves, suffer
+from engine.fubar.firing.damage import hit_vehicle
+from engine.fubar.firing.losses import Split, apply_losses, roll_saves
 from engine.fubar.firing.shot import Hit, facing_of
 from engine.fubar.melee.blows import Timing, blow_of
 from engine.fubar.rolling import successes
@@ -25,11 +25,11 @@ def fight(now: Now, units: Collection[str], chargers: Collection[str] = ()) -> P
     contacts = ((each, [other for other in field.contacts(each) if other.unit in units]) for each in combatants)
     engaged = [(each, others) for each, others in contacts if others]
     for unit in field.still_in_play(units):
-        yield from lock(unit, {other.unit for each, others in engaged if each.unit == unit.id for other in others})
+        yield from engage(unit, {other.unit for each, others in engaged if each.unit == unit.id for other in others})
     yield from exchange(now, [(each.id, others[0].id) for each, others in engaged], chargers)
 
 
-def lock(unit: Unit, opponents: Collection[str]) -> Iterator[Fact]:
+def engage(unit: Unit, opponents: Collection[str]) -> Iterator[Fact]:
     if opponents:
         fighting = sorted({*opponents, *unit.markers.fighting})
         yield unit.set(fighting=fighting, hiding=False, sneaking=False, on_guard=False, aiming=False)
@@ -60,15 +60,15 @@ def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[st
             yield Note(text=f"{what}: {words}, {counted(count, 'hit')}.", strikes=tuple(strikes))
             hits.setdefault(victim.unit, []).extend(Hit(one, facing_of(two, one)) for one, two in dice[:count])
         for unit, taken in hits.items():
-            yield from cut_down(now, unit, taken, exposed)
+            yield from inflict_casualties(now, unit, taken, exposed)
 
 
-def cut_down(now: Now, unit_id: str, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[None]:
+def inflict_casualties(now: Now, unit_id: str, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[None]:
     """Hits that can only be saved or be casualties."""
     if not (hits and (unit := Battlefield.of(now).get(unit_id))):
         return
     if unit.is_a_machine:
-        yield from batter(now, unit.lead.id, hits)
+        yield from hit_vehicle(now, unit.lead.id, hits)
     elif unsaved := (yield from roll_saves(now, unit, hits, exposed)):
         for victim in Battlefield.of(now).still_in_play([unit_id]):
-            yield from suffer(victim, Split(0, min(len(unsaved), victim.strength)), unsaved, exposed)
+            yield from apply_losses(victim, Split(0, min(len(unsaved), victim.strength)), unsaved, exposed)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.melee.blows import expected_toll
-from engine.fubar.melee.fight import fight, lock
-from engine.fubar.melee.scrambles import flee, move_up, pursue
+from engine.fubar.melee.blows import expected_hits
+from engine.fubar.melee.fight import engage, fight
+from engine.fubar.melee.free_moves import flee, move_up, pursue
 from engine.fubar.troops.units import Unit
-from engine.fubar.turns.nerve import passes_activation, recover
+from engine.fubar.turns.morale import passes_activation, recover
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
@@ -18,8 +18,8 @@ OUTMATCHED = 1.5
 
 
 def is_outmatched(field: Battlefield, unit: Unit, opponents: list[Unit]) -> bool:
-    taken = sum(expected_toll(each.combatants, unit) for each in opponents)
-    return taken >= OUTMATCHED * expected_toll(unit.combatants, opponents[0])
+    taken = sum(expected_hits(each.combatants, unit) for each in opponents)
+    return taken >= OUTMATCHED * expected_hits(unit.combatants, opponents[0])
 
 
 def next_combat(field: Battlefield) -> list[Unit]:
@@ -70,14 +70,14 @@ def withdraw(now: Now, unit_id: str) -> Procedure[None]:
         if tries and (yield from passes_activation(now, opponent, "to follow")):
             yield from pursue(now, opponent, unit_id)
     field = Battlefield.of(now)
-    for quarry in field.still_in_play([unit_id]):
-        catchers = field.opponents(quarry)
-        yield Note(text=f"{quarry.label} {'is caught' if catchers else 'gets away'}.")
-        yield from lock(quarry, [each.id for each in catchers])
-        yield from (fact for each in catchers for fact in lock(each, [unit_id]))
+    for targets in field.still_in_play([unit_id]):
+        catchers = field.opponents(targets)
+        yield Note(text=f"{targets.label} {'is caught' if catchers else 'gets away'}.")
+        yield from engage(targets, [each.id for each in catchers])
+        yield from (fact for each in catchers for fact in engage(each, [unit_id]))
 
 
-def partings(field: Battlefield) -> Iterator[Fact]:
+def end_broken_combats(field: Battlefield) -> Iterator[Fact]:
     """A close combat is over once losses have left the two out of reach."""
     for unit in (each for each in field.units() if each.markers.fighting):
         if parted := [each for each in unit.markers.fighting if field.get(each) not in field.opponents(unit)]:

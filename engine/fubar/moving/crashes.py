@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.firing.damage import batter
+from engine.fubar.firing.damage import hit_vehicle
 from engine.fubar.firing.shot import Hit, facing_of
 from engine.fubar.ground.grades import HARD, modifier_of
-from engine.fubar.melee.fight import cut_down, exchange
-from engine.fubar.moving.steering import REVERSING, UNNOTICED, first_in_the_way, ground_under
+from engine.fubar.melee.fight import exchange, inflict_casualties
+from engine.fubar.moving.steering import REVERSING, TURN_TOLERANCE, first_in_the_way, ground_under
 from engine.fubar.rolling import roll, take_a_test
 from engine.fubar.troops.combatant import Combatant
-from engine.fubar.turns.nerve import need_of
+from engine.fubar.turns.morale import activation_target
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Move, Note
 from engine.play.game import Now
 from engine.play.wording import counted, inches
-from engine.squads.hulls import swept
+from engine.squads.hulls import swept_area
 from engine.squads.trips import Trip
 from engine.table.grouping import grouped
 from engine.table.headings import heading_towards, turn_between
@@ -33,9 +33,9 @@ def drive(now: Now, trip: Trip) -> Procedure[None]:
     vehicle = field.combatant(trip.figure)
     unit, crash = field.unit_of(vehicle), first_in_the_way(field, vehicle, trip)
     speed = trip.length + unit.markers.last_speed * bool(unit.markers.moves)
-    made = _until(field, trip, crash.distance) if crash else trip
+    made = _stopped_at(field, trip, crash.distance) if crash else trip
     yield from made.facts
-    has_turned = abs(turn_between(vehicle.figure.heading, made.heading or 0)) > UNNOTICED
+    has_turned = abs(turn_between(vehicle.figure.heading, made.heading or 0)) > TURN_TOLERANCE
     yield unit.set(last_speed=round(speed, 2), has_just_turned=has_turned and made.length < vehicle.handling.turning)
     yield from _run_down(now, vehicle, made) if vehicle.profile.blows or not vehicle.altitude else ()
     if crash and now().table.has(vehicle.id):
@@ -46,13 +46,13 @@ def drive(now: Now, trip: Trip) -> Procedure[None]:
             yield from _hit_something(now, vehicle.id, speed, crash.name, modifier_of(crash.obstacle.piece))
 
 
-def fall_out_of_the_sky(now: Now, flyer: Combatant) -> Procedure[None]:
+def crash_land(now: Now, flyer: Combatant) -> Procedure[None]:
     yield flyer.set(f"{flyer.label} comes down hard.", altitude=0)
     speed = Battlefield.of(now).unit_of(flyer).markers.last_speed
     yield from _hit_something(now, flyer.id, speed, "the ground", HARD)
 
 
-def _until(field: Battlefield, trip: Trip, distance: float) -> Trip:
+def _stopped_at(field: Battlefield, trip: Trip, distance: float) -> Trip:
     *way, end = trip.path_for(distance)
     heading, is_backing = field.combatant(trip.figure).figure.heading, trip.cost > trip.length * REVERSING - 0.1
     heading = heading if is_backing or not distance else heading_towards(way[-1], end)
@@ -71,7 +71,7 @@ def _impact(now: Now, name: str, roller: Combatant, save: int, speed: float) -> 
 def _hit_something(now: Now, figure: str, speed: float, name: str, cover: int) -> Procedure[None]:
     if (field := Battlefield.of(now)).options.collisions:
         hits = yield from _impact(now, name, field.combatant(figure), 7 - cover, speed)
-        yield from batter(now, figure, [Hit(facing="front")] * hits)
+        yield from hit_vehicle(now, figure, [Hit(facing="front")] * hits)
 
 
 def _collide(now: Now, figure: str, speed: float, other: Combatant) -> Procedure[None]:
@@ -83,12 +83,12 @@ def _collide(now: Now, figure: str, speed: float, other: Combatant) -> Procedure
         hits = yield from _impact(now, one.label, one, one.save or 6, own_speed)
         blows.append((two.id, [Hit(one, facing_of(two, one))] * hits))
     for victim, dealt in blows:
-        yield from batter(now, victim, dealt)
+        yield from hit_vehicle(now, victim, dealt)
 
 
 def _run_down(now: Now, vehicle: Combatant, trip: Trip) -> Procedure[None]:
     """Friends always get out of the way. A flyer that can fight swoops, and runs nobody down."""
-    field, track = Battlefield.of(now), swept(vehicle, trip)
+    field, track = Battlefield.of(now), swept_area(vehicle, trip)
     on_foot = (
         each for each in field.combatants if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]
     )
@@ -96,11 +96,11 @@ def _run_down(now: Now, vehicle: Combatant, trip: Trip) -> Procedure[None]:
     victims = [each for each in in_the_path if field.is_a_foe(vehicle, each)]
     for caught in () if vehicle.altitude else grouped(victims, lambda each: each.unit):
         unit = field.unit_of(caught[0])
-        needs = need_of(field, unit).number
+        needs = activation_target(field, unit).number
         die = yield from take_a_test(now, "dodge", f"{unit.label} gets out of the way", unit.leader, needs)
         yield Note(text=f"{unit.label} rolls {die}, and {'gets out of the way' if die >= needs else 'is run down'}.")
         if die < needs:
-            yield from cut_down(now, unit.id, [Hit(vehicle)] * len(caught), [each.id for each in caught])
+            yield from inflict_casualties(now, unit.id, [Hit(vehicle)] * len(caught), [each.id for each in caught])
     if vehicle.profile.blows and (left := [each for each in victims if now().table.has(each.id)]):
         pairs = [(vehicle.id, left[0].id), *((each.id, vehicle.id) for each in left)]
         yield from exchange(now, pairs)

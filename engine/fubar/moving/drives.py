@@ -8,9 +8,9 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.paces import pace
 from engine.fubar.moving.steering import (
     REVERSING,
-    bars,
     bends,
     ground_under,
+    is_barrier,
     meets_hull,
     path_through,
     poses_along,
@@ -18,7 +18,7 @@ from engine.fubar.moving.steering import (
 )
 from engine.fubar.troops.combatant import Combatant
 from engine.squads.drives import STAY, VehiclePoses
-from engine.squads.hulls import PAINT, forwards, hulls
+from engine.squads.hulls import HULL_MARGIN, forwards, hulls
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Bools, Floats, ground_length
 
@@ -31,9 +31,9 @@ class Drives(VehiclePoses):
     """Each turns, and then goes straight; or it backs. The first is staying as it is."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant, moves: int) -> None:
-        super().__init__(field, vehicle, (each for each in field.scene.features if bars(each, vehicle)))
+        super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
         self._field, self._vehicle, self._pace = field, vehicle, pace(field, vehicle, moves)
-        self._own = vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
+        self._own = vehicle.stance.base.polygon(vehicle.figure.at, HULL_MARGIN)
         self._passing, self._stopping, self._rough = self._obstacles()
         start, old = np.array(vehicle.figure.at), vehicle.figure.heading
         self._ways: list[tuple[list[Floats], float, float, bool]] = [([start], old, 0, False)]
@@ -83,12 +83,12 @@ class Drives(VehiclePoses):
             shape for each, shape in bodies.items() if meets_hull(vehicle, each) or (is_low and not each.altitude)
         )
         barriers = (each.footprint.shape.buffer(ROOM, quad_segs=1) for each in self._barriers)
-        perches = (
+        no_stopping = (
             each.footprint.shape for each in features if (each.is_solid or each.piece.impassable) and not each.slope
         )
         regions = [
             shapely.union_all([*barriers, *in_the_way]).difference(self._own),
-            shapely.union_all([*perches, *bodies.values()]),
+            shapely.union_all([*no_stopping, *bodies.values()]),
             shapely.union_all([each.footprint.shape for each in features if slows(each, vehicle)]),
         ]
         shapely.prepare(regions)

@@ -10,7 +10,7 @@ from engine.fubar.moving.paces import DEFAULT_LOSS, free_to_move, moves_for, mov
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.placing.manoeuvres import Mover
-from engine.squads.marches import March, places_round
+from engine.squads.marches import March, places_around
 from engine.squads.trips import Trip, facts_of
 from engine.table.arrays import Bools
 from engine.table.contact import touching
@@ -24,7 +24,7 @@ LARGE_OBSTACLE = 1.5
 """A climb of more than this is difficult ground."""
 TARIFF = Tariff(door=0, window=1, free_drop=3, difficult_stretch=1, difficult_extra=0, tallest_climb=LARGE_OBSTACLE)
 MAX_ON_ONE = 6
-LOOSE = 2.5
+LOOSE_LINK = 2.5
 
 
 def flies(unit: Unit, combatant: Combatant) -> bool:
@@ -51,36 +51,36 @@ def march_of(
     combatants: Sequence[Combatant],
     moves: int,
     goal: Stances | None = None,
-    quarry: Sequence[Unit] = (),
+    targets: Sequence[Unit] = (),
     guess: float = DEFAULT_LOSS,
 ) -> March:
     """To walk is to be free to cross difficult ground, and to run is to keep out of it.
 
     With a `quarry` to attack or to flee, they spread out, and wait for none who stay behind.
     """
-    may_touch, paces = [each.id for each in quarry], {each: pace(field, each, moves, guess) for each in combatants}
+    may_touch, paces = [each.id for each in targets], {each: pace(field, each, moves, guess) for each in combatants}
     movers = {each: Mover(walker(field, each, clear, may_touch), rough) for each, (rough, clear) in paces.items()}
     widest = movers[max(combatants, key=lambda each: each.stance.base.reach)].walker.surveyor
-    rings = ((places_round(widest, prey), prey) for unit in quarry for prey in unit.combatants)
-    contacts = [places[touching(field.scene, places, prey.stance)] for places, prey in rings if places]
-    link = None if not quarry else LOOSE if len(combatants) == len(field.unit_of(combatants[0])) else np.inf
+    rings = ((places_around(widest, victims), victims) for unit in targets for victims in unit.combatants)
+    contacts = [places[touching(field.scene, places, victims.stance)] for places, victims in rings if places]
+    link = None if not targets else LOOSE_LINK if len(combatants) == len(field.unit_of(combatants[0])) else np.inf
     return March(field, movers, goal, contacts, partial(_is_a_landing, field.scene, widest.scene), link)
 
 
-def way_in(
+def charge_moves(
     field: Battlefield,
     combatants: Sequence[Combatant],
-    quarry: Sequence[Unit],
+    targets: Sequence[Unit],
     moves: int,
     guess: float = DEFAULT_LOSS,
 ) -> tuple[tuple[Trip, ...], bool]:
     """Into base contact, or as far as they can. Gives the moves, and whether anybody gets there."""
-    prey = [each for unit in quarry for each in unit.combatants]
-    combatants = field.by_range(combatants, prey)
+    victims = [each for unit in targets for each in unit.combatants]
+    combatants = field.by_range(combatants, victims)
     if not combatants:
         return (), False
-    engaged = [len(field.contacts(each)) for each in prey]
-    return march_of(field, combatants, moves, quarry=quarry, guess=guess).close_in(prey, engaged, MAX_ON_ONE, None)
+    engaged = [len(field.contacts(each)) for each in victims]
+    return march_of(field, combatants, moves, targets=targets, guess=guess).close_in(victims, engaged, MAX_ON_ONE, None)
 
 
 def chargers(unit: Unit) -> list[Combatant]:
@@ -93,16 +93,16 @@ def may_reach(field: Battlefield, unit: Unit, target: Unit, moves: int) -> bool:
     return not target.is_airborne and field.apart(unit, target) <= reach
 
 
-def keep_up(
-    field: Battlefield, trips: Sequence[Trip], wishes: Mapping[str, Point], moves: int | None = None
+def follow(
+    field: Battlefield, trips: Sequence[Trip], destinations: Mapping[str, Point], moves: int | None = None
 ) -> tuple[Trip, ...]:
     """In as many moves as those take. They go into difficult ground freely only if those do."""
     after = field.after(facts_of(trips))
-    unit = after.unit_of(after.combatant(next(iter(wishes))))
-    followers = [each for each in free_to_move(unit) if each.id in wishes]
+    unit = after.unit_of(after.combatant(next(iter(destinations))))
+    followers = [each for each in free_to_move(unit) if each.id in destinations]
     moves = moves or max(min(moves_for(field, trips), moves_left(unit)), 1)
     guess = 0 if any(trip.is_slowed for trip in trips) else DEFAULT_LOSS
-    return march_of(after, followers, moves, guess=guess).towards(wishes) if followers else ()
+    return march_of(after, followers, moves, guess=guess).towards(destinations) if followers else ()
 
 
 @lru_cache(maxsize=4)

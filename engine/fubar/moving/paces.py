@@ -20,7 +20,7 @@ class Pace(NamedTuple):
         return trip.cost - LEEWAY - trip.uncertainty <= (self.rough if trip.is_slowed else self.clear)
 
 
-def strides(unit: Unit, combatant: Combatant, moves: int) -> list[float]:
+def move_lengths(unit: Unit, combatant: Combatant, moves: int) -> list[float]:
     """The length of each. A vehicle's whole speed is two moves."""
     markers, speed = unit.markers, combatant.handling.speed
     if markers.leap and combatant.has("jump-pistons"):
@@ -36,7 +36,7 @@ def pace(field: Battlefield, combatant: Combatant, moves: int, guess: float = 0)
     if unit.markers.impulse is not None:
         return Pace(unit.markers.impulse, unit.markers.impulse)
     lengths, losses = (
-        strides(unit, combatant, moves),
+        move_lengths(unit, combatant, moves),
         (*unit.markers.rough, 0) if unit.markers.rough else (guess, guess),
     )
     if combatant.is_a_vehicle:

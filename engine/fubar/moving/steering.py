@@ -14,7 +14,7 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.combatant import Combatant
 from engine.play.asks import Put
 from engine.play.wording import inches, that_hold
-from engine.squads.hulls import PAINT, SLACK, forwards, hulls, swept
+from engine.squads.hulls import HULL_MARGIN, LINE_TOLERANCE, forwards, hulls, swept_area
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats, cross, dot, ground_length
 from engine.table.features import Feature
@@ -22,15 +22,15 @@ from engine.table.headings import heading_towards, turn_between
 from engine.table.records import Point, Position
 
 TURN = 45
-UNNOTICED = 10
+TURN_TOLERANCE = 10
 """A hull that was put down this many degrees askew has not turned."""
 STEPS_OVER = {"wheeled": 0.25, "tracked": 1, "hover": 1, "walker": 1.5}
 REVERSING = 2
 """What an inch backwards costs."""
-PROBE = 0.1
+COLLISION_STEP = 0.1
 
 
-def bars(feature: Feature, vehicle: Combatant) -> bool:
+def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
     piece, is_aloft = feature.piece, vehicle.chassis in ("hover", "flyer")
     if vehicle.has("ignores terrain") or piece.marker or feature.slope or feature.bottom >= vehicle.stance.heads[0]:
         return False
@@ -42,7 +42,12 @@ def bars(feature: Feature, vehicle: Combatant) -> bool:
 def slows(feature: Feature, vehicle: Combatant) -> bool:
     """Cover and rough ground."""
     piece = feature.piece
-    if vehicle.has("ignores terrain") or piece.marker or vehicle.altitude >= feature.top > 0 or bars(feature, vehicle):
+    if (
+        vehicle.has("ignores terrain")
+        or piece.marker
+        or vehicle.altitude >= feature.top > 0
+        or is_barrier(feature, vehicle)
+    ):
         return False
     if vehicle.chassis in ("hover", "flyer"):
         return piece.kind == "area" or (piece.difficult and not vehicle.altitude)
@@ -85,13 +90,14 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
     path = path_through(field, vehicle, [start + each for each in (way.points if way else [offset])])
     cost = round(way.cost if way else ground_length(path), 2)
     trip = Trip(vehicle.id, path, cost, round(heading % 360, 1), put.uncertainty, conditions=("moved",))
-    track, crash = swept(vehicle, trip), first_in_the_way(field, vehicle, trip)
+    track, crash = swept_area(vehicle, trip), first_in_the_way(field, vehicle, trip)
     sets_out = heading_towards(*path[:2]) if trip.length else heading
-    turns_at_once = UNNOTICED < abs(turn_between(vehicle.figure.heading, sets_out)) < 180 - UNNOTICED
+    turns_at_once = TURN_TOLERANCE < abs(turn_between(vehicle.figure.heading, sets_out)) < 180 - TURN_TOLERANCE
     is_too_tight = not way or (turns_at_once and field.unit_of(vehicle).markers.has_just_turned)
     faults = {
         f"cannot get there with {inches(vehicle.handling.turning)} between turns of {TURN} degrees": is_too_tight,
-        f"cannot stop on {(perch := underneath(field, vehicle, trip.end[:2], trip.heading or 0))}": perch and not crash,
+        f"cannot stop on {(perch := obstruction_at(field, vehicle, trip.end[:2], trip.heading or 0))}": perch
+        and not crash,
         f"would run into {crash and crash.name}": crash,
     }
     is_slowed = any(slows(each, vehicle) and each.footprint.shape.intersects(track) for each in field.scene.features)
@@ -99,15 +105,15 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
     return replace(trip, is_slowed=is_slowed, warnings=warnings)
 
 
-def underneath(field: Battlefield, vehicle: Combatant, at: Point, heading: float) -> str | None:
+def obstruction_at(field: Battlefield, vehicle: Combatant, at: Point, heading: float) -> str | None:
     """What leaves it no room there. It pushes infantry aside only on the ground."""
-    (hull,) = shapely.buffer(hulls(vehicle, np.array([at]), np.array([heading])), -SLACK / 2)
-    perches = (each for each in field.scene.features if (each.is_solid or each.piece.impassable) and not each.slope)
+    (hull,) = shapely.buffer(hulls(vehicle, np.array([at]), np.array([heading])), -LINE_TOLERANCE / 2)
+    no_stopping = (each for each in field.scene.features if (each.is_solid or each.piece.impassable) and not each.slope)
     others = (each for each in field.combatants if each.id != vehicle.id and (vehicle.altitude or each.altitude))
     names = [
         *(
             f"the {each.piece.label}"
-            for each in perches
+            for each in no_stopping
             if each.bottom < vehicle.figure.height and each.footprint.shape.intersects(hull)
         ),
         *(each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(hull)),
@@ -125,7 +131,7 @@ class _Way(NamedTuple):
 def _ways(vehicle: Combatant, offset: Floats, wanted: float | None) -> Iterator[_Way]:
     old, spacing = vehicle.figure.heading, vehicle.handling.turning
     back, aside = -float(dot(offset, forwards(old))), abs(float(cross(offset, forwards(old))))
-    if back > 0 and aside <= SLACK and (wanted is None or abs(turn_between(old, wanted)) <= TURN):
+    if back > 0 and aside <= LINE_TOLERANCE and (wanted is None or abs(turn_between(old, wanted)) <= TURN):
         yield _Way([offset], old, REVERSING * back, aside)
     for turn in range(-5 * TURN, 5 * TURN + 1):
         heading = old + turn
@@ -133,7 +139,10 @@ def _ways(vehicle: Combatant, offset: Floats, wanted: float | None) -> Iterator[
         before, after = bends(old, turn, spacing), bends(heading, last, spacing)
         straight = offset - after[-1] - before[-1]
         along, aside = float(dot(straight, forwards(heading))), abs(float(cross(straight, forwards(heading))))
-        if aside <= SLACK and along >= spacing * (min(abs(turn), abs(last)) > UNNOTICED) - SLACK / 2:
+        if (
+            aside <= LINE_TOLERANCE
+            and along >= spacing * (min(abs(turn), abs(last)) > TURN_TOLERANCE) - LINE_TOLERANCE / 2
+        ):
             points = [*before, *(before[-1] + straight + each for each in after)]
             yield _Way(points, heading, ground_length([each.tolist() for each in points]), aside + abs(turn) / 1000)
 
@@ -160,17 +169,17 @@ class Crash(NamedTuple):
 def first_in_the_way(field: Battlefield, vehicle: Combatant, trip: Trip) -> Crash | None:
     """It may leave what it already touches."""
     obstacles: dict[Combatant | Feature, BaseGeometry] = {
-        **{each: each.footprint.shape for each in field.scene.features if bars(each, vehicle)},
+        **{each: each.footprint.shape for each in field.scene.features if is_barrier(each, vehicle)},
         **{each: each.stance.base.polygon(each.figure.at) for each in field.combatants if meets_hull(vehicle, each)},
     }
-    track, own = swept(vehicle, trip), vehicle.stance.base.polygon(vehicle.figure.at, PAINT)
-    (at, headings, distances), crashes = poses_along(trip, PROBE), []
+    track, own = swept_area(vehicle, trip), vehicle.stance.base.polygon(vehicle.figure.at, HULL_MARGIN)
+    (at, headings, distances), crashes = poses_along(trip, COLLISION_STEP), []
     for obstacle, shape in obstacles.items():
         if len(at) and (shape := shape.difference(own)).intersects(track):
             touches = shapely.intersects(shape, hulls(vehicle, at, headings))
             name = obstacle.label if isinstance(obstacle, Combatant) else f"the {obstacle.piece.label}"
             if touches.any():
-                crashes.append(Crash(name, obstacle, max(float(distances[touches.argmax()]) - PROBE, 0)))
+                crashes.append(Crash(name, obstacle, max(float(distances[touches.argmax()]) - COLLISION_STEP, 0)))
     return min(crashes, key=lambda each: each.distance, default=None)
 
 

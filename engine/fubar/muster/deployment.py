@@ -11,14 +11,14 @@ from engine.fubar.muster.scenario import DEPTH, edge_of
 from engine.fubar.muster.setting_up import begin_the_battle
 from engine.fubar.progress import Progress
 from engine.fubar.troops.units import Colour, Unit
-from engine.fubar.turns.command import hosts_for, joins
+from engine.fubar.turns.command_points import hosts_for, joins
 from engine.fubar.turns.transports import boards, has_room
 from engine.play.asks import Procedure
 from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.squads.arrivals import come_on
-from engine.squads.deploying import arrange, arrangements
-from engine.squads.setting_down import Worth
+from engine.squads.deploying import adjust_deployment, deployment_menu
+from engine.squads.setting_down import PlaceScore
 from engine.table.arrays import Floats
 from engine.table.headings import heading_towards
 from engine.table.stances import Stances, spot_at
@@ -51,22 +51,22 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
     heading = heading_towards((0, 0), edge.inwards.tolist())
     for number, unit in enumerate(sorted(waiting, key=lambda each: (each.is_a_character, not each.is_a_vehicle))):
         field = Battlefield.of(now)
-        lift = next((each for each in field.units() if each.army == army and has_room(field, each, unit)), None)
-        if lift and unit.id in squads[1:] and not (field.is_commanded(unit.side) or lift.is_airborne):
-            yield unit.set(f"{unit.label} rides in {lift.label}.", away="aboard", transport=lift.id)
+        transport = next((each for each in field.units() if each.army == army and has_room(field, each, unit)), None)
+        if transport and unit.id in squads[1:] and not (field.is_commanded(unit.side) or transport.is_airborne):
+            yield unit.set(f"{unit.label} rides in {transport.label}.", away="aboard", transport=transport.id)
             continue
         hosts = [each for each in field.still_in_play(squads) if not each.markers.away]
         front = files.get(unit.id, (edge.start + edge.end) / 2) + (DEPTH - 1) * edge.inwards
         at = hosts[number % len(hosts)].centre if unit.is_a_character and hosts else front
         yield unit.set(waiting=[each.figure.as_json() | {"heading": heading} for each in unit.combatants])
         field = Battlefield.of(now)
-        yield from come_on(field, field.unit_of(unit.lead), at, "", _worth(field, unit.id))
+        yield from come_on(field, field.unit_of(unit.lead), at, "", _place_score(field, unit.id))
         field = Battlefield.of(now)
         if not field.is_commanded(unit.side) and (hosts := hosts_for(field, placed := field.unit_of(unit.lead))):
             yield from joins(placed, hosts[0])
 
 
-def _worth(field: Battlefield, unit_id: str) -> Worth:
+def _place_score(field: Battlefield, unit_id: str) -> PlaceScore:
     (unit,) = field.still_in_play([unit_id])
     edge, watcher = edge_of(field, unit.army), spot_at(np.array(field.table.size) / 2)
     watcher, zone = replace(watcher, at=watcher.at + DEPTH * edge.inwards), edge.zone.bounds
@@ -77,7 +77,7 @@ def _worth(field: Battlefield, unit_id: str) -> Worth:
         merit = -OUT_OF_THE_ZONE * np.ceil(np.maximum(outside, 0))
         if unit.is_a_vehicle or unit.is_a_character:
             return np.asarray(merit, dtype=float)
-        view = field.lookout.view(watcher, places)
+        view = field.sight_cache.view(watcher, places)
         shelter = np.where(view.sight, np.minimum(view.cover, 2), 1 - 2 * unit.lead.is_crew_served)
         return np.asarray(merit + IN_COVER * shelter + ABREAST * edge.depth_of(places.at))
 
@@ -85,11 +85,15 @@ def _worth(field: Battlefield, unit_id: str) -> Worth:
 
 
 def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
-    field, menu = Battlefield.of(now), arrangements()
+    field, menu = Battlefield.of(now), deployment_menu()
     for unit in units if field.is_commanded(units[0].side) else ():
         for vehicle in (each for each in units if has_room(field, each, unit)):
             label = f"{unit.label} rides in {vehicle.label}"
             menu.add(partial(boards, unit, vehicle), f"ride:{unit.id}:{vehicle.id}", label, rank="more")
         for host in hosts_for(field, unit):
             menu.add(partial(joins, unit, host), f"join:{unit.id}:{host.id}", f"{unit.label} joins {host.label}")
-    return (yield from arrange(field, units, edge_of(field, units[0].army).zone, menu, partial(_worth, field)))
+    return (
+        yield from adjust_deployment(
+            field, units, edge_of(field, units[0].army).zone, menu, partial(_place_score, field)
+        )
+    )

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.fubar.armies.armoury import Armoury
+from engine.fubar.armies.armoury import ArmyCatalogue
 from engine.fubar.armies.designs import OWN, Army, Design, name_in
 from engine.fubar.progress import Progress
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.units import SIDE_OF, Colour
 from engine.play.facts import Fact, Set
 from engine.play.state import State
-from engine.squads.arrivals import Recruits, check_room, unused_id
+from engine.squads.arrivals import NewUnit, check_room, unused_id
 from engine.table.pieces import Figure
 
 SMALL = 0.6
@@ -20,9 +20,9 @@ FOOT, TEAM = (25, 1.25), (40, 1.25)
 SMALLEST_BASE = 20
 
 
-def recruit(state: State, armoury: Armoury, key: str, colour: Colour, *, is_small: bool = False) -> Recruits:
+def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *, is_small: bool = False) -> NewUnit:
     """A character in a unit starts as one that has joined it."""
-    designs, name, side = armoury.figures_in(key), name_in(key), SIDE_OF[colour]
+    designs, name, side = catalogue.figures_in(key), name_in(key), SIDE_OF[colour]
     label = unused_id(
         state, f"{colour} {name if name[1:2].isupper() or key.startswith(OWN) else name[0].lower() + name[1:]}"
     )
@@ -31,24 +31,24 @@ def recruit(state: State, armoury: Armoury, key: str, colour: Colour, *, is_smal
     figures = []
     for number, design in enumerate(designs, 1):
         own = label if is_alone else f"{label} {number}"
-        is_a_guest = design.role == "character" and not is_alone
-        sign = "C" if is_a_guest else "L" if number == 1 else "S" if design != commonest else None
+        has_joined = design.role == "character" and not is_alone
+        sign = "C" if has_joined else "L" if number == 1 else "S" if design != commonest else None
         names = {"C": f"{colour} {design.name.lower()}", "L": f"{label} leader", "S": f"{own} ({design.name})"}
         fields = {
             **design.model_dump(mode="json", include=set(Sheet.model_fields), exclude_defaults=True),
-            **_body(design, is_small=is_small),
+            **_base_and_height(design, is_small=is_small),
             "id": own,
             "name": names[sign][:80] if sign and not is_alone else None,
             "side": side,
             "unit": label,
-            "home": own if is_a_guest else None,
+            "home": own if has_joined else None,
             "sign": "C" if design.role == "character" else None if is_alone else sign,
             "at": (0, 0),
             "elevation": 0,
             "level": design.level,
             "command_points": design.command_points or 0,
-            "cost": armoury.cost_of(design),
-            "weapons": [each.as_carried for each in armoury.weapons_of(design)],
+            "cost": catalogue.cost_of(design),
+            "weapons": [each.as_carried for each in catalogue.weapons_of(design)],
         }
         figures.append(Figure.model_validate(fields))
     kinds = {
@@ -58,25 +58,25 @@ def recruit(state: State, armoury: Armoury, key: str, colour: Colour, *, is_smal
     }
     kind = next((kind for kind, is_so in kinds.items() if is_so and is_alone), "squad")
     record = {"side": side, "army": colour, "type": kind, "members": [each.id for each in figures]}
-    return Recruits(label, Set.model_validate({"unit": label, "values": record}), figures)
+    return NewUnit(label, Set.model_validate({"unit": label, "values": record}), figures)
 
 
-def _body(design: Design, *, is_small: bool) -> dict[str, Any]:
+def _base_and_height(design: Design, *, is_small: bool) -> dict[str, Any]:
     usual = HULLS[design.weight] if design.chassis != "none" else TEAM if design.role == "team" else FOOT
     base, scale = design.base_mm or usual[0], SMALL if is_small else 1
     sides = [max(round(side * scale), SMALLEST_BASE) for side in (base if isinstance(base, tuple) else [base])]
     return {"base_mm": sides if len(sides) > 1 else sides[0], "height": round((design.height or usual[1]) * scale, 2)}
 
 
-def raise_an_army(state: State, armoury: Armoury, army: Army, colour: Colour) -> Iterator[Fact]:
+def raise_an_army(state: State, catalogue: ArmyCatalogue, army: Army, colour: Colour) -> Iterator[Fact]:
     """It waits off the table to be deployed."""
-    units = list(armoury.units_in(army))
+    units = list(catalogue.units_in(army))
     waiting = sum(len(each.extras.get("waiting") or ()) for each in state.table.units)
-    check_room(state.table, waiting + sum(len(armoury.figures_in(each)) for each in units))
+    check_room(state.table, waiting + sum(len(catalogue.figures_in(each)) for each in units))
     for key in units:
-        facts = recruit(state, armoury, key, colour, is_small=army.is_small).in_reserve
+        facts = recruit(state, catalogue, key, colour, is_small=army.is_small).in_reserve
         state = state.after(facts)
         yield from facts
     scale = {"is_small": army.is_small} if colour == "Blue" else {}
     names = Progress.of(state).names | {colour: army.name}
-    yield Progress.set(f"{colour}: {army.name}, {armoury.points(*units)} points.", names=names, **scale)
+    yield Progress.set(f"{colour}: {army.name}, {catalogue.points(*units)} points.", names=names, **scale)

@@ -88,7 +88,7 @@ def gap_to(unit: Unit, objective: Objective) -> float:
     return min(float(each.stance.gap_to(spot)[0]) for each in unit.combatants)
 
 
-def claimants(field: Battlefield, objective: Objective) -> list[Unit]:
+def units_at(field: Battlefield, objective: Objective) -> list[Unit]:
     return [each for each in field.units() if can_hold(each) and gap_to(each, objective) <= HOLDS_WITHIN]
 
 
@@ -98,7 +98,7 @@ def teams_of(field: Battlefield, armies: list[Colour]) -> list[Team]:
 
 def objectives_held(field: Battlefield, team: Team) -> int:
     """With a unit near, and no enemy."""
-    near = ({unit.army for unit in claimants(field, each)} for each in field.table.objectives)
+    near = ({unit.army for unit in units_at(field, each)} for each in field.table.objectives)
     return sum(bool(armies) and armies <= {*team} for armies in near)
 
 

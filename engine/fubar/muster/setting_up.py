@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.fubar.armies.armoury import READY_MADE, Armoury, Library
+from engine.fubar.armies.armoury import READY_MADE, ArmyCatalogue, Library
 from engine.fubar.armies.designs import Army
 from engine.fubar.armies.rosters import ROSTERS
 from engine.fubar.battlefield import Battlefield
@@ -17,7 +17,7 @@ from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.squads.deploying import lay_out
 
-BOOK = Armoury(Library())
+BOOK = ArmyCatalogue(Library())
 FORMS = (
     Option(key="forces", label="Pick the armies", form="forces"),
     Option(key="build", label="Build an army", form="armies"),
@@ -52,7 +52,9 @@ def muster(now: Now) -> Procedure[None]:
         if colour == "Blue":
             army = yield from break_tie(list(READY_MADE.values()), "army", "Which army")
         else:
-            army = yield from _matched(_points_for(Battlefield.of(now), colour), is_small=Progress.of(now()).is_small)
+            army = yield from _matching_army(
+                _points_for(Battlefield.of(now), colour), is_small=Progress.of(now()).is_small
+            )
         yield from raise_an_army(now(), BOOK, army, colour)
     yield from place_the_objectives(now().table)
     field = Battlefield.of(now)
@@ -66,7 +68,7 @@ def _points_for(field: Battlefield, colour: Colour) -> float:
     return (strength_of(field, "Blue") or DEFAULT_POINTS) * (1 + more / 100)
 
 
-def _matched(points: float, *, is_small: bool) -> Procedure[Army]:
+def _matching_army(points: float, *, is_small: bool) -> Procedure[Army]:
     """From one roster, of that scale if it can afford a squad: that, then units by the dice, alike only if squads."""
     affordable = [each for each in ROSTERS if min(map(BOOK.points, each.lineups())) <= points * NEAR_ENOUGH]
     in_scale = [each for each in affordable if each.is_small == is_small]

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from engine.fubar.armies.armoury import PARTS, Armoury, Library, Shelf
+from engine.fubar.armies.armoury import PARTS, ArmyCatalogue, Library, LibrarySection
 from engine.fubar.armies.designs import Army, Design, Lineup, name_in
 from engine.fubar.armies.organisation import remarks
-from engine.fubar.armies.points import weapon_cost, workings
+from engine.fubar.armies.points import cost_breakdown, weapon_cost
 from engine.fubar.armies.printout import in_brief, roster_of, totals
 from engine.fubar.troops.weapons import Weapon
 from engine.play.catalogue import Listed, one_of
@@ -25,7 +25,7 @@ class Kind(NamedTuple):
     group: str
 
 
-KINDS: dict[Shelf, Kind] = {
+KINDS: dict[LibrarySection, Kind] = {
     "armies": Kind(Army, Army.model_construct(), "an army", "Your armies"),
     "units": Kind(Lineup, Lineup.model_construct(), "a unit", "Your units"),
     "figures": Kind(Design, Design.model_construct(), "a figure", "Your figures and vehicles"),
@@ -34,10 +34,10 @@ KINDS: dict[Shelf, Kind] = {
 
 
 def builder_links(context: FormContext) -> Iterator[Link]:
-    for shelf, kind in KINDS.items():
-        yield Link(form=shelf, label=f"{'Build' if shelf == 'armies' else 'Make'} {kind.noun}", group=kind.group)
+    for section, kind in KINDS.items():
+        yield Link(form=section, label=f"{'Build' if section == 'armies' else 'Make'} {kind.noun}", group=kind.group)
         yield from (
-            Link(form=shelf, label=name, subject=name, group=kind.group) for name in context.library.get(shelf, ())
+            Link(form=section, label=name, subject=name, group=kind.group) for name in context.library.get(section, ())
         )
 
 
@@ -52,97 +52,99 @@ class Picker:
         return keys.get(picked) or one_of(self._kind, self.labels, picked)
 
 
-def picker_for(armoury: Armoury, field: str) -> Picker:
+def picker_for(catalogue: ArmyCatalogue, field: str) -> Picker:
     if field == "weapons":
-        return Picker("weapon", armoury.weapons)
+        return Picker("weapon", catalogue.weapons)
     keys = (
-        armoury.units if field == "units" else [key for key, each in armoury.designs.items() if each.chassis == "none"]
+        catalogue.units
+        if field == "units"
+        else [key for key, each in catalogue.designs.items() if each.chassis == "none"]
     )
-    return Picker(field.removesuffix("s"), keys, armoury.points)
+    return Picker(field.removesuffix("s"), keys, catalogue.points)
 
 
-def _old(shelf: Shelf, context: FormContext) -> Listed | None:
-    entries: Mapping[str, Listed] = getattr(Library.model_validate(context.library), shelf)
+def _saved_entry(section: LibrarySection, context: FormContext) -> Listed | None:
+    entries: Mapping[str, Listed] = getattr(Library.model_validate(context.library), section)
     if context.subject and context.subject not in entries:
-        raise InputError(f"there is no {context.subject[:80]!r} among {KINDS[shelf].group.lower()}")
+        raise InputError(f"there is no {context.subject[:80]!r} among {KINDS[section].group.lower()}")
     return entries.get(context.subject or "")
 
 
-def _form(shelf: Shelf, context: FormContext) -> Form:
-    old, armoury = _old(shelf, context), Armoury.of(context.library)
-    entry, choices = old or KINDS[shelf].blank, {}
-    tally = _summed(armoury, entry)
-    if field := PARTS.get(shelf):
-        labels = picker_for(armoury, field).labels
+def _form(section: LibrarySection, context: FormContext) -> Form:
+    old, catalogue = _saved_entry(section, context), ArmyCatalogue.of(context.library)
+    entry, choices = old or KINDS[section].blank, {}
+    tally = _summary(catalogue, entry)
+    if field := PARTS.get(section):
+        labels = picker_for(catalogue, field).labels
         entry, choices = (
             entry.model_copy(update={field: tuple(labels[each] for each in getattr(entry, field))}),
             {field: labels.values()},
         )
     return Form(
-        title=old.name if old else KINDS[shelf].noun.capitalize(),
+        title=old.name if old else KINDS[section].noun.capitalize(),
         button="Save",
         controls=controls_of(entry, choices),
         can_delete=bool(old),
         tally=tally,
-        can_print=shelf == "armies",
+        can_print=section == "armies",
     )
 
 
-def _entry(shelf: Shelf, context: FormContext, values: Values) -> Listed:
-    old = _old(shelf, context)
-    entry = KINDS[shelf].model.model_validate((old.model_dump() if old else {}) | dict(values))
+def _entry(section: LibrarySection, context: FormContext, values: Values) -> Listed:
+    old = _saved_entry(section, context)
+    entry = KINDS[section].model.model_validate((old.model_dump() if old else {}) | dict(values))
     if isinstance(entry, Weapon) and entry.close_range > entry.range:
         raise InputError("its close range is longer than its range")
     if isinstance(entry, Design) and entry.squads and entry.chassis == "none":
         raise InputError("only a vehicle carries squads; pick its kind under “Vehicle”")
-    if field := PARTS.get(shelf):
-        picker = picker_for(Armoury.of(context.library), field)
+    if field := PARTS.get(section):
+        picker = picker_for(ArmyCatalogue.of(context.library), field)
         return entry.model_copy(update={field: tuple(map(picker.key, getattr(entry, field)))})
     return entry
 
 
-def _file(shelf: Shelf, context: FormContext, values: Values | None = None) -> FormResult:
-    entry = None if values is None else _entry(shelf, context, values)
-    if entry and shelf in ("armies", "units") and not getattr(entry, PARTS[shelf]):
-        raise InputError(f"add some {PARTS[shelf]} to it first")
-    library = Library.model_validate(context.library).replacing(shelf, context.subject, entry)
+def _submit(section: LibrarySection, context: FormContext, values: Values | None = None) -> FormResult:
+    entry = None if values is None else _entry(section, context, values)
+    if entry and section in ("armies", "units") and not getattr(entry, PARTS[section]):
+        raise InputError(f"add some {PARTS[section]} to it first")
+    library = Library.model_validate(context.library).replacing(section, context.subject, entry)
     return FormResult(library=library.model_dump(mode="json"))
 
 
-def _revised(shelf: Shelf, context: FormContext, values: Values) -> Form:
-    tally = _summed(Armoury.of(context.library), _entry(shelf, context, {**values, "name": "unnamed"}))
-    return _form(shelf, context).model_copy(update={"tally": tally})
+def _revised(section: LibrarySection, context: FormContext, values: Values) -> Form:
+    tally = _summary(ArmyCatalogue.of(context.library), _entry(section, context, {**values, "name": "unnamed"}))
+    return _form(section, context).model_copy(update={"tally": tally})
 
 
-def _summed(armoury: Armoury, entry: Listed) -> tuple[str, ...]:
+def _summary(catalogue: ArmyCatalogue, entry: Listed) -> tuple[str, ...]:
     if isinstance(entry, Army):
-        return totals(armoury, entry), *in_brief(armoury, entry), *remarks(armoury, entry)
+        return totals(catalogue, entry), *in_brief(catalogue, entry), *remarks(catalogue, entry)
     if isinstance(entry, Lineup):
         size = len(entry.figures)
         advice = ["A unit is usually a leader and 5 to 10 more."] if size not in DEFAULT_SIZES else []
         leader = [f"It is led by the {name_in(first)}." for first in entry.figures[:1]]
-        return f"{armoury.points(*entry.figures)} points: {counted(size, 'figure')}.", *leader, *advice
+        return f"{catalogue.points(*entry.figures)} points: {counted(size, 'figure')}.", *leader, *advice
     if isinstance(entry, Design):
-        parts = workings(entry, entry.level, armoury.weapons_of(entry))
+        parts = cost_breakdown(entry, entry.level, catalogue.weapons_of(entry))
         by_formula = ", ".join(f"{part} {cost}" for part, cost in parts.items())
-        return (f"{armoury.cost_of(entry)} points. By the formula: {by_formula}.",)
+        return (f"{catalogue.cost_of(entry)} points. By the formula: {by_formula}.",)
     return (f"{weapon_cost(entry)} points, as a figure's main weapon.",) if isinstance(entry, Weapon) else ()
 
 
 def _printout(context: FormContext, values: Values) -> Printout:
     name = str(values.get("name") or context.subject or "").strip() or "An army"
     return roster_of(
-        Armoury.of(context.library), Army.model_validate(_entry("armies", context, {**values, "name": name}))
+        ArmyCatalogue.of(context.library), Army.model_validate(_entry("armies", context, {**values, "name": name}))
     )
 
 
 BUILDER: dict[str, FormHandler] = {
-    shelf: FormHandler(
-        partial(_form, shelf),
-        partial(_file, shelf),
-        partial(_file, shelf),
-        partial(_revised, shelf),
-        _printout if shelf == "armies" else None,
+    section: FormHandler(
+        partial(_form, section),
+        partial(_submit, section),
+        partial(_submit, section),
+        partial(_revised, section),
+        _printout if section == "armies" else None,
     )
-    for shelf in KINDS
+    for section in KINDS
 }

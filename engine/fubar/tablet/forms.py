@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.fubar.armies.armoury import FORMATIONS, Armoury
+from engine.fubar.armies.armoury import FORMATIONS, ArmyCatalogue
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.ground.grades import GRADES, USUAL, grade_of
+from engine.fubar.ground.grades import DEFAULT_GRADES, GRADES, grade_of
 from engine.fubar.muster.recruiting import raise_an_army, recruit
 from engine.fubar.muster.scenario import edge_of
 from engine.fubar.options import Options
@@ -18,7 +18,7 @@ from engine.play.forms import Control, Form, FormContext, FormHandler, FormResul
 from engine.play.marks import Frozen
 from engine.play.objectives import OBJECTIVE
 from engine.play.settings import options_form
-from engine.squads.arrivals import check_room, enter, keep_only
+from engine.squads.arrivals import check_room, enter, keep_only_sides
 from engine.squads.forms import unit_links
 from engine.table.headings import heading_towards
 from engine.table.records import InputError
@@ -56,12 +56,12 @@ class Forces(Frozen):
     gold: str = form_field(NOBODY, "Gold", "On the enemy's side.", group="More players", max_length=200)
 
 
-def _pickers(context: FormContext, armoury: Armoury) -> dict[Colour, Picker]:
+def _pickers(context: FormContext, catalogue: ArmyCatalogue) -> dict[Colour, Picker]:
     def picker(colour: Colour) -> Picker:
         is_there = any(each.side == SIDE_OF[colour] for each in context.state.table.figures)
         ways = {NOBODY: colour in ("Green", "Gold"), MATCHED: colour != "Blue", MIRRORED: colour != "Blue"}
         ways[ON_THE_TABLE] = is_there and colour in ("Blue", "Red")
-        armies = Picker("army", armoury.armies, lambda key: armoury.points(*armoury.armies[key].units))
+        armies = Picker("army", catalogue.armies, lambda key: catalogue.points(*catalogue.armies[key].units))
         armies.labels = {way: way for way, is_open in ways.items() if is_open} | armies.labels
         return armies
 
@@ -69,61 +69,61 @@ def _pickers(context: FormContext, armoury: Armoury) -> dict[Colour, Picker]:
 
 
 def _forces_form(context: FormContext) -> Form:
-    armoury = Armoury.of(context.library)
-    pickers = _pickers(context, armoury)
-    usual = Forces(blue=pickers["Blue"].labels[next(iter(armoury.armies))])
+    catalogue = ArmyCatalogue.of(context.library)
+    pickers = _pickers(context, catalogue)
+    usual = Forces(blue=pickers["Blue"].labels[next(iter(catalogue.armies))])
     choices = {colour.lower(): each.labels.values() for colour, each in pickers.items()}
     return Form(title="The armies", button="Deploy", controls=controls_of(usual, choices))
 
 
-def _file_forces(context: FormContext, values: Values) -> FormResult:
+def _submit_forces(context: FormContext, values: Values) -> FormResult:
     if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
-    armoury, given = Armoury.of(context.library), Forces.model_validate(values)
-    picked = {colour: each.key(getattr(given, colour.lower())) for colour, each in _pickers(context, armoury).items()}
+    catalogue, given = ArmyCatalogue.of(context.library), Forces.model_validate(values)
+    picked = {colour: each.key(getattr(given, colour.lower())) for colour, each in _pickers(context, catalogue).items()}
     if picked["Blue"] == ON_THE_TABLE and MIRRORED in picked.values():
         raise InputError("only an army from the list can be matched figure for figure")
     facts: list[Fact] = [
-        *keep_only(context.state.table, [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE])
+        *keep_only_sides(context.state.table, [SIDE_OF[each] for each in COLOURS if picked[each] == ON_THE_TABLE])
     ]
     for colour, key in picked.items():
-        if army := armoury.armies.get(picked["Blue"] if key == MIRRORED else key):
-            facts += raise_an_army(context.state.after(facts), armoury, army, colour)
+        if army := catalogue.armies.get(picked["Blue"] if key == MIRRORED else key):
+            facts += raise_an_army(context.state.after(facts), catalogue, army, colour)
     to_roll = [colour for colour, key in picked.items() if key == MATCHED]
     return FormResult(facts=(*facts, Progress.set(stage="muster", to_roll=to_roll)), interrupts=True)
 
 
-class Newcomers(Frozen):
+class NewUnitFields(Frozen):
     unit: str = form_field("", "Unit", "It arrives at its army's edge.", max_length=200)
     army: Colour = form_field("Blue", "Army")
 
 
-def _single_units(armoury: Armoury) -> Picker:
-    return Picker("unit", (key for key in armoury.units if key not in FORMATIONS), armoury.points)
+def _single_units(catalogue: ArmyCatalogue) -> Picker:
+    return Picker("unit", (key for key in catalogue.units if key not in FORMATIONS), catalogue.points)
 
 
-def _newcomers_form(context: FormContext) -> Form:
-    labels = [*_single_units(Armoury.of(context.library)).labels.values()]
-    return Form(title="Add a unit", button="Add", controls=controls_of(Newcomers(unit=labels[0]), {"unit": labels}))
+def _new_unit_form(context: FormContext) -> Form:
+    labels = [*_single_units(ArmyCatalogue.of(context.library)).labels.values()]
+    return Form(title="Add a unit", button="Add", controls=controls_of(NewUnitFields(unit=labels[0]), {"unit": labels}))
 
 
-def _file_newcomers(context: FormContext, values: Values) -> FormResult:
-    wanted, armoury, field = (
-        Newcomers.model_validate(values),
-        Armoury.of(context.library),
+def _submit_new_unit(context: FormContext, values: Values) -> FormResult:
+    wanted, catalogue, field = (
+        NewUnitFields.model_validate(values),
+        ArmyCatalogue.of(context.library),
         Battlefield.on(context.state.table),
     )
-    recruits = recruit(context.state, armoury, _single_units(armoury).key(wanted.unit), wanted.army)
-    check_room(field.table, len(recruits.figures))
+    new_unit = recruit(context.state, catalogue, _single_units(catalogue).key(wanted.unit), wanted.army)
+    check_room(field.table, len(new_unit.figures))
     edge = edge_of(field, wanted.army)
     facing = {"heading": heading_towards((0, 0), edge.inwards.tolist())}
-    recruits = recruits._replace(figures=[each.model_copy(update=facing) for each in recruits.figures])
-    facts = enter(field, recruits, (edge.start + edge.end) / 2 + 2 * edge.inwards)
-    return FormResult(facts=(*facts, Progress.set(f"{recruits.id} joins the battle.")))
+    new_unit = new_unit._replace(figures=[each.model_copy(update=facing) for each in new_unit.figures])
+    facts = enter(field, new_unit, (edge.start + edge.end) / 2 + 2 * edge.inwards)
+    return FormResult(facts=(*facts, Progress.set(f"{new_unit.id} joins the battle.")))
 
 
 def _gradable(context: FormContext) -> list[Terrain]:
-    return [each for each in context.state.table.terrain if each.kind in USUAL and not each.marker]
+    return [each for each in context.state.table.terrain if each.kind in DEFAULT_GRADES and not each.marker]
 
 
 def _cover_form(context: FormContext) -> Form:
@@ -134,7 +134,7 @@ def _cover_form(context: FormContext) -> Form:
     return Form(title="Grades of cover", button="Save", controls=tuple(controls))
 
 
-def _file_cover(context: FormContext, values: Values) -> FormResult:
+def _submit_cover(context: FormContext, values: Values) -> FormResult:
     known = [each.id for each in _gradable(context)]
     grades = {
         name if name in known else one_of("terrain", known, name): one_of("grade", GRADES, str(grade))
@@ -149,9 +149,9 @@ def _file_cover(context: FormContext, values: Values) -> FormResult:
 
 FORMS: dict[str, FormHandler] = {
     "options": options_form(Options, restarts=("opponent", "declare_first", "free_for_all")),
-    "forces": FormHandler(_forces_form, _file_forces),
-    "add-unit": FormHandler(_newcomers_form, _file_newcomers),
-    "cover": FormHandler(_cover_form, _file_cover),
+    "forces": FormHandler(_forces_form, _submit_forces),
+    "add-unit": FormHandler(_new_unit_form, _submit_new_unit),
+    "cover": FormHandler(_cover_form, _submit_cover),
     "figure": EDIT_FIGURE,
     "unit": EDIT_UNIT,
     "objective": OBJECTIVE,

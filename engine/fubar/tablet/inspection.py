@@ -13,14 +13,14 @@ from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.profile import Profile
 from engine.fubar.troops.skills import FACTIONS, SKILLS
 from engine.fubar.troops.units import Unit
-from engine.fubar.turns.nerve import need_of
+from engine.fubar.turns.morale import activation_target
 from engine.play.forms import Control
 from engine.play.log import Badges
 from engine.play.marks import Line
 from engine.play.ruleset import Inspection
 from engine.play.wording import counted, inches, that_hold
 from engine.squads.inspection import NEAR_TARGETS, badges_of
-from engine.squads.marks import gaps
+from engine.squads.marks import cohesion_gaps
 from engine.table.pieces import Figure, Table
 
 
@@ -30,7 +30,7 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
     unit, training = field.unit_of(combatant), combatant.training
     shots = [shot_at(field, [combatant], each.combatants, weapon) for each in field.enemies(unit)]
     if field.options.declare_first:
-        lines = [_unmeasured(shot) for shot in sorted(shots, key=lambda shot: shot.target.label) if shot.aspect.sight]
+        lines = [_unmeasured(shot) for shot in sorted(shots, key=lambda shot: shot.target.label) if shot.sighting.sight]
     else:
         lines = [line(shot) for number, shot in enumerate(shots) if number < NEAR_TARGETS or shot.worth]
     scores = {
@@ -47,7 +47,11 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
         weapons={arm.weapon.name: arm.weapon.summary for arm in combatant.profile.arms},
         weapon=weapon or next((arm.weapon.name for arm in combatant.profile.arms), None),
         notes=tuple(_notes(field, combatant, unit)),
-        marks=(sight_map(field, combatant), *(() if field.options.declare_first else gaps(field, [unit])), *lines),
+        marks=(
+            sight_map(field, combatant),
+            *(() if field.options.declare_first else cohesion_gaps(field, [unit])),
+            *lines,
+        ),
     )
 
 
@@ -60,7 +64,7 @@ def line(shot: Shot) -> Line:
         end=victim.figure.at,
         target=victim.id,
         label=f"{max(shot.to_hit, 1)}+" if is_a_shot else "",
-        detail=inches(shot.aspect.range),
+        detail=inches(shot.sighting.range),
         reasons=tuple(reasons(shot)),
     )
 
@@ -74,12 +78,12 @@ def _unmeasured(shot: Shot) -> Line:
         target=victim.id,
         label="",
         detail="in sight",
-        reasons=(shot.aspect.why, "The range is measured once you have declared."),
+        reasons=(shot.sighting.why, "The range is measured once you have declared."),
     )
 
 
 def _notes(field: Battlefield, combatant: Combatant, unit: Unit) -> Iterator[str]:
-    profile, need = combatant.profile, need_of(field, unit)
+    profile, need = combatant.profile, activation_target(field, unit)
     yield f"{combatant.level.capitalize()}. {unit.label} activates on {need}."
     if combatant.is_a_vehicle:
         facts = {

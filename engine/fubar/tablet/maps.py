@@ -13,13 +13,13 @@ from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.play.marks import Mark, Shading
 from engine.play.shading import Threat, shade_sight, shade_threats
-from engine.squads.marks import reach_of
+from engine.squads.marks import reach_areas
 from engine.table.arrays import Bools
 from engine.table.stances import Stances
 
 
 def _exposure(field: Battlefield, viewer: Combatant, places: Stances) -> tuple[Bools, Bools]:
-    view = field.lookout.view(viewer.stance, places, viewer.id)
+    view = field.sight_cache.view(viewer.stance, places, viewer.id)
     return view.sight, view.sight & (view.cover == 0)
 
 
@@ -30,7 +30,7 @@ def sight_map(field: Battlefield, combatant: Combatant) -> Shading:
 def threat_map(field: Battlefield) -> Shading:
     """Shade the ground under enemy fire. Each unit is judged by its figure with the longest range."""
     threats: list[Threat] = []
-    for unit in field.blues_foes:
+    for unit in field.enemies_of_blue:
         ranges = [(arm.weapon.range, each) for each in unit.combatants for arm in each.profile.arms]
         if ranges:
             reach, firer = max(ranges, key=lambda pair: pair[0])
@@ -43,8 +43,8 @@ def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:
     moves, movers = moves_left(unit), free_to_move(unit)
     if unit.is_a_vehicle and moves:
         drives = Drives(field, unit.lead, moves)
-        yield from reach_of(unit, drives.at[drives.is_one_move], drives.at, "Full speed")
+        yield from reach_areas(unit, drives.at[drives.is_one_move], drives.at, "Full speed")
     elif moves and movers:
         marches = [march_of(field, movers, each, guess=1) for each in sorted({1, moves})]
         near, far = (each.places.at[np.isfinite(each.running.min(axis=0))] for each in (marches[0], marches[-1]))
-        yield from reach_of(unit, near, far, "Two moves")
+        yield from reach_areas(unit, near, far, "Two moves")

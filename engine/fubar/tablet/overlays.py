@@ -5,17 +5,17 @@ from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.odds import odds_of
 from engine.fubar.firing.plans import FirePlan, fire_plans
 from engine.fubar.marks import fire_marks
-from engine.fubar.moving.judging import MOVEMENT
+from engine.fubar.moving.player_moves import MOVEMENT
 from engine.fubar.tablet.maps import threat_map
-from engine.fubar.turns.nerve import recover
-from engine.fubar.turns.trial import Trial
+from engine.fubar.turns.morale import recover
+from engine.fubar.turns.move_preview import MovePreview
 from engine.play.asks import Put
 from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.state import State
 from engine.play.wording import counted, inches
 from engine.squads.marks import zone
-from engine.squads.pending_moves import as_if_led_by
+from engine.squads.pending_moves import pending_move_to
 from engine.squads.previews import MAX_VOLLEYS, NO_THREAT
 from engine.squads.trips import facts_of, longest
 from engine.squads.wording import weapons_in_words
@@ -39,7 +39,7 @@ def preview(table: Table) -> Overlay:
         return HIDDEN
     lines: list[str] = []
     marks: list[Mark] = []
-    for enemy in [each for each in field.blues_foes if not each.has_acted] or field.blues_foes:
+    for enemy in [each for each in field.enemies_of_blue if not each.has_acted] or field.enemies_of_blue:
         state = as_if_activated(field.table, enemy.id)
         field = Battlefield.on(state.table)
         orders = orders_for(state, field.unit_of(enemy.lead))
@@ -63,17 +63,17 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """The rest of its unit keep up with it."""
     if Battlefield.on(table).options.declare_first:
         return HIDDEN
-    field, draft = as_if_led_by(MOVEMENT, table, Put(figure=figure, at=place))
+    field, pending = pending_move_to(MOVEMENT, table, Put(figure=figure, at=place))
     unit = field.unit_of(field.combatant(figure))
-    trial = Trial(field, unit, draft.trips(field))
-    after, moved = trial.after, trial.moved
-    own = fire_plans(after, moved)[:MAX_VOLLEYS] if trial.moves < unit.markers.actions else []
+    move = MovePreview(field, unit, pending.trips(field))
+    after, moved = move.after, move.moved
+    own = fire_plans(after, moved)[:MAX_VOLLEYS] if move.moves < unit.markers.actions else []
     incoming = (FirePlan(after, each, moved, may_split=False) for each in after.enemies(moved))
     worst = sorted((plan for plan in incoming if plan.shots), key=lambda plan: -plan.worth)[:MAX_VOLLEYS]
     lines = [
-        f"Getting there takes {inches(longest(trial.trips))}, which is {counted(trial.moves, 'action')}.",
-        *([trial.hint] if any(trip.is_slowed for trip in trial.trips) else []),
-        *trial.warnings(),
+        f"Getting there takes {inches(longest(move.trips))}, which is {counted(move.moves, 'action')}.",
+        *([move.hint] if any(trip.is_slowed for trip in move.trips) else []),
+        *move.warnings(),
         *(f"At {plan.target.label}, with {_weapons(plan)}, it would have {odds_of(plan)}." for plan in own),
         *(
             f"{plan.unit.label}, {'On Guard ' if plan.unit.markers.on_guard else ''}with {_weapons(plan)}, "
@@ -82,7 +82,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         ),
         *([] if worst else [NO_THREAT]),
     ]
-    return trial.overlay(lines, (mark for plan in (*own, *worst) for mark in fire_marks(plan)))
+    return move.overlay(lines, (mark for plan in (*own, *worst) for mark in fire_marks(plan)))
 
 
 def _weapons(plan: FirePlan) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from engine.fubar.armies.armoury import Armoury
+from engine.fubar.armies.armoury import ArmyCatalogue
 from engine.fubar.armies.designs import Keys
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.troops.levels import Level
@@ -12,27 +12,27 @@ from engine.fubar.troops.weapons import OTHER_SPELLINGS, Weapon, rejoined, weapo
 from engine.play.catalogue import one_of
 from engine.play.forms import Control, Form, FormContext, FormHandler, FormResult, Values, controls_of, form_field
 from engine.play.marks import Frozen
-from engine.squads.forms import Named, figure_form, unit_on
+from engine.squads.forms import NameFields, figure_form, unit_on
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, InputError, Name
 
 
-class Kit(Frozen):
+class WeaponFields(Frozen):
     weapons: Keys = form_field((), "Weapons", repeats=True, max_length=12)
 
 
 def _weapons(figure: Miniature, library: Values) -> dict[str, Weapon]:
     """By the names that its sheet offers. One that is in no list goes by its own."""
-    listed = Armoury.of(library).weapons
+    listed = ArmyCatalogue.of(library).weapons
     return listed | {each.name: each for each in Profile.of(figure).weapons if each not in listed.values()}
 
 
 def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
     profile, known = Profile.of(figure), _weapons(figure, library)
     names = {weapon: name for name, weapon in reversed(known.items())}
-    kit = Kit(weapons=tuple(names.get(each, each.name) for each in profile.weapons))
+    kit = WeaponFields(weapons=tuple(names.get(each, each.name) for each in profile.weapons))
     return (
-        *controls_of(Named(name=figure.label, unit=figure.unit or "")),
+        *controls_of(NameFields(name=figure.label, unit=figure.unit or "")),
         *controls_of(kit, {"weapons": known}),
         *controls_of(Sheet.model_validate(profile.model_dump(include=set(Sheet.model_fields)))),
     )
@@ -41,7 +41,8 @@ def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
 def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
     fields = {control.field: control.value for control in sheet(figure, library)} | dict(values)
     named, kit = (
-        model.model_validate({name: fields[name] for name in model.model_fields}).model_dump() for model in (Named, Kit)
+        model.model_validate({name: fields[name] for name in model.model_fields}).model_dump()
+        for model in (NameFields, WeaponFields)
     )
     known = _weapons(figure, library)
     known |= {name: weapon_called(name) for name in OTHER_SPELLINGS if name not in known}
@@ -50,7 +51,7 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     return Sheet.model_validate(fields).model_dump(mode="json") | own
 
 
-class Tokens(Frozen):
+class MarkerFields(Frozen):
     name: Name = form_field("", "Name")
     army: Colour = form_field("Blue", "Army")
     level: Annotated[Level, AnyCase] = form_field("seasoned", "Level", "Of the figures that have none of their own.")
@@ -65,49 +66,51 @@ class Tokens(Frozen):
     retreating: bool = form_field(False, "Retreating")
 
 
-class Dents(Frozen):
+class DamageFields(Frozen):
     damage: tuple[Damage, ...] = form_field((), "Damage", max_length=10)
 
 
-def _tokens(unit: Unit) -> dict[str, Any]:
+def _marker_values(unit: Unit) -> dict[str, Any]:
     kind = unit.markers.type or ("vehicle" if unit.is_a_vehicle else "squad")
-    return unit.markers.model_dump(include=set(Tokens.model_fields)) | {
+    return unit.markers.model_dump(include=set(MarkerFields.model_fields)) | {
         "name": unit.label,
         "army": unit.army,
         "type": kind,
     }
 
 
-def _has_dents(unit: Unit) -> bool:
+def _takes_damage(unit: Unit) -> bool:
     return unit.is_a_machine and not unit.markers.away
 
 
 def _unit_form(context: FormContext) -> Form:
     unit = unit_on(Battlefield.on(context.state.table), context)
     armies = [each for each in COLOURS if SIDE_OF[each] == unit.side]
-    dents = controls_of(Dents(damage=unit.lead.profile.damage)) if _has_dents(unit) else ()
+    damage_fields = controls_of(DamageFields(damage=unit.lead.profile.damage)) if _takes_damage(unit) else ()
     return Form(
-        title=unit.label, button="Save", controls=(*controls_of(Tokens(**_tokens(unit)), {"army": armies}), *dents)
+        title=unit.label,
+        button="Save",
+        controls=(*controls_of(MarkerFields(**_marker_values(unit)), {"army": armies}), *damage_fields),
     )
 
 
-def _file_unit(context: FormContext, values: Values) -> FormResult:
+def _submit_unit(context: FormContext, values: Values) -> FormResult:
     field = Battlefield.on(context.state.table)
     unit, given = unit_on(field, context), dict(values)
-    dents = Dents(damage=given.pop("damage", unit.lead.profile.damage))
-    new = Tokens.model_validate(_tokens(unit) | given)
+    damage_fields = DamageFields(damage=given.pop("damage", unit.lead.profile.damage))
+    new = MarkerFields.model_validate(_marker_values(unit) | given)
     if SIDE_OF[new.army] != unit.side:
         raise InputError(f"{new.army} is on the other side")
     if new.type == "individual" and len(unit) > 1:
         raise InputError("an individual is one figure")
-    wrecked = list(unit.lead.profile.wrecked or [0]) if "weapon" in dents.damage else []
+    wrecked = list(unit.lead.profile.wrecked or [0]) if "weapon" in damage_fields.damage else []
     facts = (
         unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),
-        *([unit.lead.set(damage=list(dents.damage), wrecked=wrecked)] if _has_dents(unit) else []),
+        *([unit.lead.set(damage=list(damage_fields.damage), wrecked=wrecked)] if _takes_damage(unit) else []),
     )
     field.after(facts)
     return FormResult(facts=facts)
 
 
 EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
-EDIT_UNIT = FormHandler(_unit_form, _file_unit)
+EDIT_UNIT = FormHandler(_unit_form, _submit_unit)

@@ -14,7 +14,7 @@ from engine.squads.troops import OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name
 
-HULL, RARE = "Of a vehicle", "Less usual"
+VEHICLE_GROUP, LESS_USUAL = "Of a vehicle", "Less usual"
 BY_LEVEL = "Blank for its level's."
 Damage = Literal["stunned", "sensors", "drive", "immobilised", "weapon"]
 
@@ -48,23 +48,25 @@ class Sheet(BaseModel):
     )
     faction: AnyFaction = form_field("none", "Faction rule")
 
-    chassis: Annotated[Chassis, AnyCase] = form_field("none", "Vehicle", group=HULL)
-    weight: Annotated[Weight, AnyCase] = form_field("light", "Size", "This sets its speed and turning.", group=HULL)
-    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase, BeforeValidator(_yes_or_no)] = form_field(
-        "by its save", "Heavy armour", "By its save, 5+ or better is.", group=HULL
+    chassis: Annotated[Chassis, AnyCase] = form_field("none", "Vehicle", group=VEHICLE_GROUP)
+    weight: Annotated[Weight, AnyCase] = form_field(
+        "light", "Size", "This sets its speed and turning.", group=VEHICLE_GROUP
     )
-    squads: int = form_field(0, "Squads that it carries", group=HULL, ge=0, le=10)
-    turning: Inches = form_field(None, "Inches between turns", "Blank for the book's.", group=HULL)
+    armoured: Annotated[Literal["by its save", "yes", "no"], AnyCase, BeforeValidator(_yes_or_no)] = form_field(
+        "by its save", "Heavy armour", "By its save, 5+ or better is.", group=VEHICLE_GROUP
+    )
+    squads: int = form_field(0, "Squads that it carries", group=VEHICLE_GROUP, ge=0, le=10)
+    turning: Inches = form_field(None, "Inches between turns", "Blank for the book's.", group=VEHICLE_GROUP)
 
-    speed: Inches = form_field(None, "Speed", "Blank for the book's.", group=RARE)
-    activation: Score = form_field(None, "Activation", BY_LEVEL, group=RARE)
-    expertise: Score = form_field(None, "Expertise", BY_LEVEL, group=RARE)
-    suppression_limit: Count = form_field(None, "Suppression", BY_LEVEL, group=RARE)
-    wounds: int = form_field(1, "Figures that it counts as", "For a team on one base.", group=RARE, ge=1, le=10)
-    blows: Count = form_field(None, "Dice in close combat", "Blank for one, or for a vehicle none.", group=RARE)
-    melee_bonus: int = form_field(0, "Added to those dice", group=RARE, ge=-3, le=3)
-    cost: Cost = form_field(None, "Points", "Blank for the formula's.", group=RARE)
-    notes: str = form_field("", "Notes", "For a rule of your own, which you apply.", group=RARE, max_length=200)
+    speed: Inches = form_field(None, "Speed", "Blank for the book's.", group=LESS_USUAL)
+    activation: Score = form_field(None, "Activation", BY_LEVEL, group=LESS_USUAL)
+    expertise: Score = form_field(None, "Expertise", BY_LEVEL, group=LESS_USUAL)
+    suppression_limit: Count = form_field(None, "Suppression", BY_LEVEL, group=LESS_USUAL)
+    wounds: int = form_field(1, "Figures that it counts as", "For a team on one base.", group=LESS_USUAL, ge=1, le=10)
+    blows: Count = form_field(None, "Dice in close combat", "Blank for one, or for a vehicle none.", group=LESS_USUAL)
+    melee_bonus: int = form_field(0, "Added to those dice", group=LESS_USUAL, ge=-3, le=3)
+    cost: Cost = form_field(None, "Points", "Blank for the formula's.", group=LESS_USUAL)
+    notes: str = form_field("", "Notes", "For a rule of your own, which you apply.", group=LESS_USUAL, max_length=200)
 
 
 class Profile(Sheet):

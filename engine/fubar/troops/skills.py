@@ -14,38 +14,38 @@ Skill = Literal[
 Faction = Literal["none", "Silmn", "Nathi", "First Ones", "Planetary Marines"]
 
 
-class Entry(NamedTuple):
+class SkillEntry(NamedTuple):
     cost: int
     effect: str
 
 
-SKILLS: dict[Skill, Entry] = {
-    "bayonet": Entry(2, "strikes first in close combat"),
-    "bloodlust": Entry(4, "+2 to activate, if it then charges"),
-    "brave": Entry(3, "a leader's morale tests take the better of two dice"),
-    "engineer": Entry(5, "mends a vehicle's wrecked weapon or running gear"),
-    "medic": Entry(5, "after a volley, may get a suppressed figure up again"),
-    "mountaineer": Entry(1, "may scale a sheer face at half speed"),
-    "mounted": Entry(4, '2D6" more in each Move'),
-    "pilot": Entry(9, "a vehicle that it boards has its scores, and saves on 4+"),
-    "scientist": Entry(4, "mends a vehicle's sensors or drive"),
-    "sniper": Entry(4, "each Aim in a row adds 1"),
-    "stealthy": Entry(4, "has soft cover in the open"),
-    "swordsman": Entry(4, "two dice in close combat"),
-    "force shield": Entry(4, "saves with the better of two dice"),
-    "jump-pistons": Entry(5, 'may leap 2D6" high and 4D6" far'),
-    "sapper": Entry(3, 'may blow a 1" hole in a wall, and vehicles save against it at -1'),
-    "unruly": Entry(-3, "turns on its leader when the activation die is a 1"),
-    "arc": Entry(2, "each 6 to hit is rolled again, for another hit"),
+SKILLS: dict[Skill, SkillEntry] = {
+    "bayonet": SkillEntry(2, "strikes first in close combat"),
+    "bloodlust": SkillEntry(4, "+2 to activate, if it then charges"),
+    "brave": SkillEntry(3, "a leader's morale tests take the better of two dice"),
+    "engineer": SkillEntry(5, "mends a vehicle's wrecked weapon or running gear"),
+    "medic": SkillEntry(5, "after a volley, may get a suppressed figure up again"),
+    "mountaineer": SkillEntry(1, "may scale a sheer face at half speed"),
+    "mounted": SkillEntry(4, '2D6" more in each Move'),
+    "pilot": SkillEntry(9, "a vehicle that it boards has its scores, and saves on 4+"),
+    "scientist": SkillEntry(4, "mends a vehicle's sensors or drive"),
+    "sniper": SkillEntry(4, "each Aim in a row adds 1"),
+    "stealthy": SkillEntry(4, "has soft cover in the open"),
+    "swordsman": SkillEntry(4, "two dice in close combat"),
+    "force shield": SkillEntry(4, "saves with the better of two dice"),
+    "jump-pistons": SkillEntry(5, 'may leap 2D6" high and 4D6" far'),
+    "sapper": SkillEntry(3, 'may blow a 1" hole in a wall, and vehicles save against it at -1'),
+    "unruly": SkillEntry(-3, "turns on its leader when the activation die is a 1"),
+    "arc": SkillEntry(2, "each 6 to hit is rolled again, for another hit"),
     # The rest come from roster entries. The book prices only the spotter.
-    "ignores terrain": Entry(0, "moves over any terrain, and is not slowed"),
-    "gun team": Entry(0, "moves on foot, and takes damage like a vehicle"),
-    "last stand": Entry(0, "saves on 4+ once its unit is below half strength"),
-    "thrifty": Entry(0, "keeps a spent Command Point on 4+"),
-    "spotter": Entry(8, "friendly missiles can fire at what it sees"),
-    "observer": Entry(0, "friendly heavy weapons can fire at what it sees"),
-    "one weapon": Entry(0, "fires only one weapon at a time"),
-    "exposed crew": Entry(0, "small arms can hit its crew, each hit for -1 to its next activation"),
+    "ignores terrain": SkillEntry(0, "moves over any terrain, and is not slowed"),
+    "gun team": SkillEntry(0, "moves on foot, and takes damage like a vehicle"),
+    "last stand": SkillEntry(0, "saves on 4+ once its unit is below half strength"),
+    "thrifty": SkillEntry(0, "keeps a spent Command Point on 4+"),
+    "spotter": SkillEntry(8, "friendly missiles can fire at what it sees"),
+    "observer": SkillEntry(0, "friendly heavy weapons can fire at what it sees"),
+    "one weapon": SkillEntry(0, "fires only one weapon at a time"),
+    "exposed crew": SkillEntry(0, "small arms can hit its crew, each hit for -1 to its next activation"),
 }
 FACTIONS: dict[Faction, str] = {
     "Silmn": 'on foot, 1" more in each move; soft cover where there is no other',

@@ -26,7 +26,7 @@ Distance = Annotated[float, Field(ge=0, le=1000)]
 Rolls = Annotated[tuple[Small, ...], Field(max_length=4)]
 
 
-class Activity(SquadMarkers):
+class ActivationState(SquadMarkers):
     """What lasts for one activation."""
 
     actions: Annotated[int, Field(ge=0, le=ACTIONS)] = ACTIONS
@@ -55,7 +55,7 @@ class Activity(SquadMarkers):
     """The length of a move that is no action: a flight, a pursuit, or moving up in close combat."""
 
 
-class Markers(Activity):
+class Markers(ActivationState):
     """This game's fields of a unit."""
 
     level: Annotated[Level, AnyCase] = "seasoned"

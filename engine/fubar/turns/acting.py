@@ -5,11 +5,11 @@ from collections.abc import Callable
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.plans import FirePlan, fire_plans
 from engine.fubar.firing.volley import volley
-from engine.fubar.melee.charges import charge_home
+from engine.fubar.melee.charges import resolve_charge
 from engine.fubar.melee.rounds import withdraw
 from engine.fubar.orders import Action, Orders
 from engine.fubar.troops.units import Unit
-from engine.fubar.turns import command, feats, transports
+from engine.fubar.turns import command_points, skill_actions, transports
 from engine.fubar.turns.moves import make_the_move
 from engine.fubar.turns.reactions import fire_on
 from engine.play.asks import Procedure
@@ -18,7 +18,7 @@ from engine.play.game import Now
 from engine.play.wording import inches
 from engine.squads.guiding import confirm_fire
 
-Deed = Callable[[Now, Unit, Orders], Procedure[None]]
+ActionHandler = Callable[[Now, Unit, Orders], Procedure[None]]
 
 
 def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
@@ -36,8 +36,8 @@ def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
     if orders.trips and "charge" not in orders.actions:
         yield from make_the_move(now, orders, is_ordered=is_ordered, marks=marks)
     for action in orders.actions:
-        if action in DEEDS and (left := Battlefield.of(now).get(unit.id)):
-            yield from DEEDS[action](now, left, orders)
+        if action in HANDLERS and (left := Battlefield.of(now).get(unit.id)):
+            yield from HANDLERS[action](now, left, orders)
 
 
 def _shoot(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
@@ -45,7 +45,9 @@ def _shoot(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     field = Battlefield.of(now)
     target, is_bound = field.get(orders.target), field.options.declare_first and field.is_commanded(unit.side)
     keeps_moving = unit.markers.actions > 0
-    plan = target and FirePlan(field, unit, target, orders.wishes, may_split=not is_bound, keeps_moving=keeps_moving)
+    plan = target and FirePlan(
+        field, unit, target, orders.weapon_targets, may_split=not is_bound, keeps_moving=keeps_moving
+    )
     if not (is_bound or (plan and plan.at_the_target)):
         plan = next(iter(fire_plans(field, unit, keeps_moving=keeps_moving)), None)
     yield unit.set(weapons_fired=max(len(plan.shots) if plan else 0, 1))
@@ -80,25 +82,25 @@ def _reload(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     yield from (each.set(unloaded=[]) for each in unit.combatants if each.profile.unloaded)
 
 
-DEEDS: dict[Action, Deed] = {
+HANDLERS: dict[Action, ActionHandler] = {
     "shoot": _shoot,
     "aim": _aim,
     "guard": _go_on_guard,
     "sneak": _sneak,
     "hide": _hide,
     "reload": _reload,
-    "charge": lambda now, unit, orders: charge_home(now, orders),
+    "charge": lambda now, unit, orders: resolve_charge(now, orders),
     "retreat": lambda now, unit, orders: withdraw(now, unit.id),
     "embark": transports.embark,
     "disembark": transports.disembark,
     "climb": transports.change_altitude,
     "descend": transports.change_altitude,
-    "repair": feats.repair,
-    "breach": feats.blow_a_hole,
-    "leap": feats.fire_the_pistons,
-    "push": command.push_on,
-    "rally": command.rally,
-    "hurry": command.hurry,
-    "focus": command.focus_fire,
-    "feat": command.do_a_feat,
+    "repair": skill_actions.repair,
+    "breach": skill_actions.blow_a_hole,
+    "leap": skill_actions.roll_to_leap,
+    "push": command_points.push_on,
+    "rally": command_points.rally,
+    "hurry": command_points.hurry,
+    "focus": command_points.focus_fire,
+    "feat": command_points.do_a_feat,
 }

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from engine.fubar.ai.outlook import best_charge
+from engine.fubar.ai.assessment import best_charge
 from engine.fubar.ai.retreat import retreat_of
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.firing.losses import Split, roll_saves, suffer
+from engine.fubar.firing.losses import Split, apply_losses, roll_saves
 from engine.fubar.firing.shot import Hit
 from engine.fubar.melee.blows import blow_of
 from engine.fubar.melee.rounds import withdraw
 from engine.fubar.moving.infantry import may_reach
 from engine.fubar.progress import Progress
 from engine.fubar.rolling import commands_others, roll, successes, take_a_test
-from engine.fubar.troops.units import ACTIONS, Activity, Markers, Unit
+from engine.fubar.troops.units import ACTIONS, ActivationState, Markers, Unit
+from engine.fubar.turns.morale import ActivationTarget, activation_target, recover
 from engine.fubar.turns.moves import make_the_move
-from engine.fubar.turns.nerve import Need, need_of, recover
 from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note, Remove
 from engine.play.game import Now
@@ -23,12 +23,12 @@ from engine.squads.deciding import agree
 from engine.squads.troops import SquadMarkers
 
 BLOODLUST = 2
-AT_REST = Activity().model_dump(mode="json", exclude=set(SquadMarkers.model_fields))
+DEFAULT_STATE = ActivationState().model_dump(mode="json", exclude=set(SquadMarkers.model_fields))
 
 
 def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
     """It is left active if it has anything to do."""
-    need = need_of(Battlefield.of(now), unit)
+    need = activation_target(Battlefield.of(now), unit)
     is_shaken = unit.markers.retreating or 2 * unit.down > unit.strength
     die = yield from take_a_test(
         now, "activation", f"{unit.label} activates", unit.leader, need.number,
@@ -40,7 +40,7 @@ def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
     yield Note(text=f"{unit.label} rolls {die} on {need}, and {'activates' if die >= need.number else 'fails'}.")
     yield from recover(now, unit.id)
     yield from _mutiny(now, unit.id) if die == 1 else ()
-    if die >= need.number or (yield from _is_carried_away(now, unit.id, need, die, ACTIONS)):
+    if die >= need.number or (yield from _passes_by_bloodlust(now, unit.id, need, die, ACTIONS)):
         if unit.markers.retreating:
             yield unit.set(f"{unit.label} rallies.", retreating=False)
         yield from begin(now, unit.id)
@@ -50,11 +50,11 @@ def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
     field = Battlefield.of(now)
     for left in (each for each in field.still_in_play([unit.id]) if not each.markers.away):
         if is_shaken:
-            yield from _run_away(now, left)
+            yield from _retreat(now, left)
         elif not field.opponents(left) and (yield from _second_roll(now, left, need)):
             yield from begin(now, unit.id, actions=1)
             return
-    yield from come_to_rest(Battlefield.of(now), unit.id)
+    yield from clear_activation_state(Battlefield.of(now), unit.id)
 
 
 def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
@@ -71,27 +71,27 @@ def begin(now: Now, unit_id: str, actions: int = ACTIONS) -> Procedure[None]:
 
 def finish(now: Now) -> Iterator[Fact]:
     unit_id, *waiting = Progress.of(now()).active
-    yield from come_to_rest(Battlefield.of(now), unit_id)
+    yield from clear_activation_state(Battlefield.of(now), unit_id)
     yield Progress.set(active=waiting)
 
 
-def come_to_rest(field: Battlefield, unit_id: str) -> Iterator[Fact]:
+def clear_activation_state(field: Battlefield, unit_id: str) -> Iterator[Fact]:
     if markers := field.markers.get(unit_id):
-        values = markers.model_dump(mode="json", include=set(AT_REST))
-        stale = {name: AT_REST[name] for name, value in values.items() if value != AT_REST[name]}
+        values = markers.model_dump(mode="json", include=set(DEFAULT_STATE))
+        stale = {name: DEFAULT_STATE[name] for name, value in values.items() if value != DEFAULT_STATE[name]}
         if stale:
             yield Markers.set(unit_id, **stale)
     yield from (each.set(scaled=False) for each in field.combatants if each.profile.scaled)
 
 
-def _second_roll(now: Now, unit: Unit, need: Need) -> Procedure[bool]:
+def _second_roll(now: Now, unit: Unit, need: ActivationTarget) -> Procedure[bool]:
     prompt = f"A second roll for {unit.label}, needing {need.number}+."
     (die,) = yield from roll(now, "second roll", prompt, unit.leader, needs=need.number)
     yield Note(text=f"Its second roll is {die}, which {'passes' if die >= need.number else 'fails too'}.")
-    return die >= need.number or (yield from _is_carried_away(now, unit.id, need, die, 1))
+    return die >= need.number or (yield from _passes_by_bloodlust(now, unit.id, need, die, 1))
 
 
-def _is_carried_away(now: Now, unit_id: str, need: Need, die: int, moves: int) -> Procedure[bool]:
+def _passes_by_bloodlust(now: Now, unit_id: str, need: ActivationTarget, die: int, moves: int) -> Procedure[bool]:
     """Bloodlust turns a near miss into a charge."""
     field = Battlefield.of(now)
     unit = field.get(unit_id)
@@ -112,7 +112,7 @@ def _is_carried_away(now: Now, unit_id: str, need: Need, die: int, moves: int) -
     return charges
 
 
-def _run_away(now: Now, unit: Unit) -> Procedure[None]:
+def _retreat(now: Now, unit: Unit) -> Procedure[None]:
     field = Battlefield.of(now)
     yield unit.set(f"{unit.label} retreats.", retreating=True)
     if field.opponents(unit):
@@ -130,13 +130,13 @@ def _run_away(now: Now, unit: Unit) -> Procedure[None]:
 def _mutiny(now: Now, unit_id: str) -> Procedure[None]:
     """Its unruly figures set upon its leader."""
     for unit in (each for each in Battlefield.of(now).still_in_play([unit_id]) if not each.markers.away):
-        if mob := [each for each in unit.combatants if each.has("unruly") and each is not unit.leader]:
-            blows = [blow_of(each, unit.leader, is_charging=False) for each in mob]
+        if mutineers := [each for each in unit.combatants if each.has("unruly") and each is not unit.leader]:
+            blows = [blow_of(each, unit.leader, is_charging=False) for each in mutineers]
             what = f"{unit.label} turns on its leader"
             count, words = yield from successes(
-                now, "blows", what, mob[0], sum(each.dice for each in blows), blows[0].needs
+                now, "blows", what, mutineers[0], sum(each.dice for each in blows), blows[0].needs
             )
             yield Note(text=f"{what}: {words}.")
             alone = Unit(unit.id, unit.leader.label, unit.side, unit.markers, (unit.leader,))
-            if unsaved := (yield from roll_saves(now, alone, [Hit(mob[0])] * count)):
-                yield from suffer(alone, Split(0, min(len(unsaved), alone.strength)), unsaved)
+            if unsaved := (yield from roll_saves(now, alone, [Hit(mutineers[0])] * count)):
+                yield from apply_losses(alone, Split(0, min(len(unsaved), alone.strength)), unsaved)

@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.fubar.firing.odds import odds_of
-from engine.fubar.firing.plans import FirePlan, Wishes, fire_plans
+from engine.fubar.firing.plans import FirePlan, WeaponTargets, fire_plans
 from engine.fubar.ground.shelter import is_by_cover
 from engine.fubar.moving.infantry import chargers, may_reach
 from engine.fubar.moving.paces import moves_left
 from engine.fubar.orders import MOVE, Action, Orders
 from engine.fubar.troops.units import ACTIONS
-from engine.fubar.turns.command import commander_in
-from engine.fubar.turns.feats import jobs_for, walls_for
-from engine.fubar.turns.transports import altitudes_for, lifts_for
-from engine.fubar.turns.trial import Trial
+from engine.fubar.turns.command_points import commander_in
+from engine.fubar.turns.move_preview import MovePreview
+from engine.fubar.turns.skill_actions import repairs_for, walls_for
+from engine.fubar.turns.transports import altitudes_for, transports_for
 from engine.play.asks import Rank
 from engine.play.wording import inches
 
@@ -30,14 +30,14 @@ class Choice(NamedTuple):
 
 
 class Choices:
-    def __init__(self, trial: Trial, wishes: Wishes, busy: tuple[str, ...]) -> None:
+    def __init__(self, preview: MovePreview, weapon_targets: WeaponTargets, busy: tuple[str, ...]) -> None:
         """`busy` are the units that are in the middle of an activation."""
-        self._trial, self._wishes, self._busy = trial, wishes, busy
-        self._field, self._unit, markers = trial.after, trial.moved, trial.unit.markers
-        self._left = markers.actions - trial.moves
-        is_climbing = any("scaled" in trip.conditions for trip in trial.trips)
+        self._preview, self._weapon_targets, self._busy = preview, weapon_targets, busy
+        self._field, self._unit, markers = preview.after, preview.moved, preview.unit.markers
+        self._left = markers.actions - preview.moves
+        is_climbing = any("scaled" in trip.conditions for trip in preview.trips)
         self._may_fight = not (markers.has_used_a_skill or is_climbing or markers.on_guard)
-        self._is_fresh = markers.actions == ACTIONS and not trial.trips
+        self._is_fresh = markers.actions == ACTIONS and not preview.trips
 
     def __iter__(self) -> Iterator[Choice]:
         unit, markers = self._unit, self._unit.markers
@@ -45,7 +45,7 @@ class Choices:
             is_down = all(not each.is_airborne for each in self._field.still_in_play([markers.transport or ""]))
             if is_down:
                 yield self._choice("Get out", "disembark", detail="both actions")
-        elif self._trial.field.opponents(self._trial.unit):
+        elif self._preview.field.opponents(self._preview.unit):
             yield self._choice("Stay", "done")
             yield self._choice("Retreat", "retreat", detail='D6", and they may follow')
             return
@@ -57,26 +57,29 @@ class Choices:
                 yield self._choice("Go On Guard", "guard")
             yield from self._charges()
         else:
-            yield from (*self._fire(), *self._stances(), *self._charges(), *self._feats(), *self._commands())
-        must_declare = self._trial.trips and self._trial.is_blind and moves_left(self._trial.unit) > 1
+            yield from (*self._fire(), *self._stances(), *self._charges(), *self._skill_actions(), *self._commands())
+        must_declare = self._preview.trips and self._preview.hides_ranges and moves_left(self._preview.unit) > 1
         done = self._choice("Stay aboard" if markers.away else "Move once" if must_declare else "Done", "done")
-        if any(trip.is_slowed for trip in self._trial.trips) and not (must_declare or unit.is_a_vehicle):
+        if any(trip.is_slowed for trip in self._preview.trips) and not (must_declare or unit.is_a_vehicle):
             # An action that is left over makes up for what the difficult ground takes.
-            moves = MOVE * max(moves_left(self._trial.unit), self._trial.moves)
+            moves = MOVE * max(moves_left(self._preview.unit), self._preview.moves)
             done = done._replace(orders=replace(done.orders, actions=(*moves, "done")))
         yield done
         if must_declare:
-            yield Choice(Orders(unit.id, ("move", "move"), self._trial.trips), "Move twice")
-        if self._trial.trips and self._left > 0:
+            yield Choice(Orders(unit.id, ("move", "move"), self._preview.trips), "Move twice")
+        if self._preview.trips and self._left > 0:
             yield self._choice("Keep the other action", rank="more")
 
     def _choice(
         self, label: str, *actions: Action, target: str | None = None, detail: str = "", rank: Rank = "plain"
     ) -> Choice:
         """After the move, unless they are a kind of move themselves."""
-        moves = () if {"sneak", "hide"} & {*actions} else MOVE * self._trial.moves
+        moves = () if {"sneak", "hide"} & {*actions} else MOVE * self._preview.moves
         return Choice(
-            Orders(self._unit.id, (*moves, *actions), self._trial.trips, target, self._wishes), label, detail, rank
+            Orders(self._unit.id, (*moves, *actions), self._preview.trips, target, self._weapon_targets),
+            label,
+            detail,
+            rank,
         )
 
     def _fire(self) -> Iterator[Choice]:
@@ -88,24 +91,24 @@ class Choices:
                 unit.set(aiming=True),
                 *(each.set(sighted=each.profile.sighted + 1) for each in unit.combatants if each.has("sniper")),
             ]
-            yield from self._volleys(Trial(field.after(aims), unit, ()), "Aim and fire at {}", "aim", "shoot")
+            yield from self._volleys(MovePreview(field.after(aims), unit, ()), "Aim and fire at {}", "aim", "shoot")
             yield from (
-                each._replace(rank="more") for each in self._volleys(self._trial, "Fire at {}, then move", "shoot")
+                each._replace(rank="more") for each in self._volleys(self._preview, "Fire at {}, then move", "shoot")
             )
         else:
-            yield from self._volleys(self._trial, "Fire at {}", "shoot")
+            yield from self._volleys(self._preview, "Fire at {}", "shoot")
 
-    def _volleys(self, trial: Trial, label: str, *actions: Action) -> Iterator[Choice]:
-        field = trial.after
+    def _volleys(self, preview: MovePreview, label: str, *actions: Action) -> Iterator[Choice]:
+        field = preview.after
         (unit,) = field.still_in_play([self._unit.id])
-        if trial.is_blind:
+        if preview.hides_ranges:
             seen = field.in_sight(unit)
             for each in sorted(field.enemies(unit), key=lambda each: (each not in seen, each.label)):
                 yield self._choice(
                     label.format(each.label), *actions, target=each.id, rank="plain" if each in seen else "more"
                 )
             return
-        for plan in fire_plans(field, unit, self._wishes, keeps_moving=self._left > len(actions)):
+        for plan in fire_plans(field, unit, self._weapon_targets, keeps_moving=self._left > len(actions)):
             risk = ". It is in close combat" if field.opponents(plan.target) else ""
             choice = self._choice(
                 label.format(plan.target.label), *actions, target=plan.target.id, detail=odds_of(plan) + risk
@@ -120,10 +123,10 @@ class Choices:
                 if self._left > 1
                 else self._choice("Go On Guard", "guard")
             )
-        if markers.actions == ACTIONS and self._trial.moves <= 1 and not unit.is_a_vehicle:
+        if markers.actions == ACTIONS and self._preview.moves <= 1 and not unit.is_a_vehicle:
             if is_by_cover(self._field, unit):
                 yield self._choice("Hide", "hide", detail="+1 to its cover")
-            yield self._choice("Sneak", "sneak", detail="soft cover", rank="plain" if self._trial.trips else "more")
+            yield self._choice("Sneak", "sneak", detail="soft cover", rank="plain" if self._preview.trips else "more")
         if self._left > 0:
             yield self._choice("Aim", "aim", rank="more")
             if any(each.profile.unloaded for each in unit.combatants):
@@ -131,36 +134,36 @@ class Choices:
 
     def _charges(self) -> Iterator[Choice]:
         """From where it began, with all the actions that it has left."""
-        field, unit = self._trial.field, self._trial.unit
+        field, unit = self._preview.field, self._preview.unit
         if self._may_fight and chargers(unit) and (moves := moves_left(unit)):
-            for each in (each for each in self._trial.enemies if not each.is_airborne):
-                if self._trial.is_blind or may_reach(field, unit, each, moves):
-                    rank: Rank = "more" if self._trial.is_blind else "plain"
+            for each in (each for each in self._preview.enemies if not each.is_airborne):
+                if self._preview.hides_ranges or may_reach(field, unit, each, moves):
+                    rank: Rank = "more" if self._preview.hides_ranges else "plain"
                     yield Choice(
                         Orders(unit.id, (*MOVE * (moves - 1), "charge"), target=each.id),
                         f"Charge {each.label}",
                         rank=rank,
                     )
 
-    def _feats(self) -> Iterator[Choice]:
+    def _skill_actions(self) -> Iterator[Choice]:
         field, unit, markers = self._field, self._unit, self._unit.markers
-        for vehicle in lifts_for(field, unit) if self._is_fresh else ():
+        for vehicle in transports_for(field, unit) if self._is_fresh else ():
             yield self._choice(f"Board {vehicle.label}", "embark", target=vehicle.id)
         for pilot in (each for each in field.passengers(unit) if each.is_at_the_controls and not unit.is_airborne):
             if self._is_fresh:
                 yield self._choice(f"{pilot.label} gets out", "disembark", target=pilot.id, rank="more")
         for way, height in altitudes_for(field, unit).items():
             label = f"{way.capitalize()} to {inches(height)}" if height else "Land"
-            if not self._trial.trips:
+            if not self._preview.trips:
                 yield self._choice(label, way, rank="more" if unit.is_airborne else "plain")
         if markers.weapons_fired or self._left < 1:
             return
-        for job in jobs_for(field, unit):
+        for job in repairs_for(field, unit):
             yield self._choice(f"Repair {job.machine.label}", "repair", target=job.machine.id)
         for wall_id, (_, wall) in walls_for(field, unit).items():
             yield self._choice(f"Blow a hole in the {wall.piece.label}", "breach", target=wall_id)
         if any(each.has("jump-pistons") for each in unit.combatants) and not (
-            markers.has_used_a_skill or self._trial.trips
+            markers.has_used_a_skill or self._preview.trips
         ):
             yield self._choice("Leap", "leap")
 
@@ -177,7 +180,9 @@ class Choices:
             if not unit.markers.weapons_fired:
                 yield command("A Fire Point more", "focus")
             yield command("An agreed feat", "feat")
-        for each in self._field.army(unit.army) if commander_in(unit, of_others=True) and not self._trial.trips else ():
+        for each in (
+            self._field.army(unit.army) if commander_in(unit, of_others=True) and not self._preview.trips else ()
+        ):
             if each.id not in self._busy and not each.is_at_the_controls:
                 yield command(f"Push {each.label}", "push", each.id)
             if each.markers.retreating:

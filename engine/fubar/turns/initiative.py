@@ -11,16 +11,16 @@ from engine.fubar.rolling import roll
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Colour, Markers, Unit
 from engine.fubar.turns.acting import carry_out
-from engine.fubar.turns.activation import come_to_rest, finish, try_to_activate
-from engine.fubar.turns.command import hosts_for, joins, leaves
-from engine.fubar.turns.commanded import Command
-from engine.fubar.turns.nerve import need_of
+from engine.fubar.turns.activation import clear_activation_state, finish, try_to_activate
+from engine.fubar.turns.command_points import hosts_for, joins, leaves
+from engine.fubar.turns.morale import activation_target
+from engine.fubar.turns.player_activation import PlayerActivation
 from engine.play.asks import Menu, Procedure, Put
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
 from engine.play.wording import listed, percent
 from engine.squads.deciding import pick_a_unit
-from engine.squads.marks import gaps
+from engine.squads.marks import cohesion_gaps
 from engine.table.grouping import grouped
 
 Picks = Menu[Callable[[], Procedure[None]]]
@@ -28,7 +28,7 @@ Picks = Menu[Callable[[], Procedure[None]]]
 
 def open_a_turn(now: Now) -> Procedure[None]:
     order = yield from _roll_off(now, Battlefield.of(now).armies, opening=f"Round {Progress.of(now()).round + 1}.")
-    yield from _freshen(Battlefield.of(now))
+    yield from _reset_for_the_turn(Battlefield.of(now))
     text = f"{order[0]} has the initiative."
     yield Progress.set(text, round=Progress.of(now()).round + 1, stage="close combat", order=order, active=[])
 
@@ -50,9 +50,9 @@ def _roll_off(now: Now, armies: Sequence[Colour], opening: str = "A tie.") -> Pr
     return order
 
 
-def _freshen(field: Battlefield) -> Iterator[Fact]:
+def _reset_for_the_turn(field: Battlefield) -> Iterator[Fact]:
     for unit, markers in field.markers.items():
-        yield from come_to_rest(field, unit)
+        yield from clear_activation_state(field, unit)
         if markers.acted or markers.has_reacted:
             yield Markers.set(unit, acted=False, has_reacted=False)
     for each in field.combatants:
@@ -62,7 +62,7 @@ def _freshen(field: Battlefield) -> Iterator[Fact]:
             yield each.set(command_spent=0)
 
 
-def fight_what_is_left(now: Now) -> Procedure[None]:
+def continue_close_combat(now: Now) -> Procedure[None]:
     units = next_combat(Battlefield.of(now))
     yield from fight_on(now, units) if units else [Progress.set(stage="activations")]
 
@@ -80,7 +80,7 @@ def play_on(now: Now, first: Put | None = None) -> Procedure[None]:
         if not (unit and unit.markers.actions):
             yield from finish(now)
         elif field.is_commanded(unit.side):
-            yield from Command(now, unit.id, first).run()
+            yield from PlayerActivation(now, unit.id, first).run()
         else:
             yield from carry_out(now, orders_for(now(), unit), is_ordered=True)
     elif army is None:
@@ -108,7 +108,7 @@ def pick_key(unit: Unit, character: Unit | None = None) -> str:
     return f"unit:{unit.id}" + (f"+{character.id}" if character else "")
 
 
-def _add_partings(menu: Picks, now: Now, unit: Unit, character: Combatant) -> None:
+def _add_detach_options(menu: Picks, now: Now, unit: Unit, character: Combatant) -> None:
     parting, home = list(leaves(unit, character)), str(character.profile.home)
     menu.add(partial(_activate, now, home, parting), f"alone:{character.id}", f"{character.label} alone", rank="more")
     label = f"{unit.label} without {character.label}"
@@ -122,12 +122,12 @@ def _add_partings(menu: Picks, now: Now, unit: Unit, character: Combatant) -> No
 
 def _joint_chance(field: Battlefield, character: Unit, host: Unit) -> float:
     after = field.after(joins(character, host))
-    return need_of(after, after.unit_of(host.lead)).chance
+    return activation_target(after, after.unit_of(host.lead)).chance
 
 
 def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
     field, menu = Battlefield.of(now), Picks()
-    needs = {unit: need_of(field, unit) for unit in units}
+    needs = {unit: activation_target(field, unit) for unit in units}
     for unit, need in sorted(needs.items(), key=lambda each: -each[1].chance):
         detail = f"{percent(need.chance)}: {need}"
         rank = "main" if len(units) == 1 else "plain"
@@ -141,7 +141,7 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
                 detail=f"{percent(_joint_chance(field, unit, host))}: one roll for both",
             )
         for each in (each for each in unit.combatants if each.profile.home and not unit.markers.away):
-            _add_partings(menu, now, unit, each)
+            _add_detach_options(menu, now, unit, each)
     yield from pick_a_unit(
         field,
         units,
@@ -150,5 +150,5 @@ def _pick(now: Now, army: Colour, units: Sequence[Unit]) -> Procedure[None]:
         key="pick",
         prompt=f"{army} has the initiative: activate a unit.",
         hint="A failed roll passes play.",
-        marks=() if field.options.declare_first else tuple(gaps(field, units)),
+        marks=() if field.options.declare_first else tuple(cohesion_gaps(field, units)),
     )

@@ -10,9 +10,9 @@ import shapely
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.moving.crashes import drive
 from engine.fubar.moving.drives import Drives
-from engine.fubar.moving.infantry import keep_up
-from engine.fubar.moving.judging import MOVEMENT
-from engine.fubar.moving.paces import pace, strides
+from engine.fubar.moving.infantry import follow
+from engine.fubar.moving.paces import move_lengths, pace
+from engine.fubar.moving.player_moves import MOVEMENT
 from engine.fubar.orders import Orders
 from engine.fubar.rolling import roll, take_a_test
 from engine.fubar.troops.units import Unit
@@ -32,7 +32,7 @@ from engine.table.resting import resting_place
 def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Mark, ...] = ()) -> Procedure[None]:
     """An ordered move is shown as ghosts. The player's own has been made already, unless it is cut short."""
     (unit,) = Battlefield.of(now).still_in_play([orders.unit])
-    yield from set_off(unit, sneaking="sneak" in orders.actions)
+    yield from start_moving(unit, sneaking="sneak" in orders.actions)
     trips = yield from _scale(now, orders.trips)
     is_slowed = yield from roll_for_the_rough(now, unit, trips, orders.moves)
     if is_slowed or Battlefield.of(now).options.declare_first:
@@ -48,7 +48,7 @@ def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Ma
         distance = trips[0].length if unit.is_a_vehicle else longest(trips)
         yield Note(text=f"{unit.label} {verb} {inches(distance)}." if distance else f"{unit.label} turns.")
         yield from drive(now, trips[0]) if unit.is_a_vehicle else facts_of(trips)
-    yield from settle(now, halted)
+    yield from place_halted_figures(now, halted)
     yield unit.set(
         moves=unit.markers.moves + orders.moves,
         gallop=list(unit.markers.gallop[orders.moves :]),
@@ -59,12 +59,12 @@ def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Ma
     yield from fire_on(now, unit.id, "has moved")
 
 
-def set_off(unit: Unit, *, sneaking: bool = False) -> Iterator[Fact]:
+def start_moving(unit: Unit, *, sneaking: bool = False) -> Iterator[Fact]:
     if unit.markers.hiding or unit.markers.sneaking != sneaking:
         yield unit.set(hiding=False, sneaking=sneaking)
 
 
-def settle(now: Now, halted: Mapping[str, Position]) -> Iterator[Fact]:
+def place_halted_figures(now: Now, halted: Mapping[str, Position]) -> Iterator[Fact]:
     """Those who were suppressed or immobilised on the way are where that happened."""
     for figure, (x, y, z) in halted.items():
         if now().table.has(figure):
@@ -78,7 +78,7 @@ def roll_for_the_rough(now: Now, unit: Unit, trips: Sequence[Trip], moves: int) 
     spans = [_rough_span(Battlefield.of(now), trip) for trip in trips if trip.is_slowed and not unit.is_a_vehicle]
     if not spans:
         return False
-    stride, prompt = strides(unit, unit.lead, 1)[0], f"Inches that {unit.label} loses to difficult ground."
+    stride, prompt = move_lengths(unit, unit.lead, 1)[0], f"Inches that {unit.label} loses to difficult ground."
     dice = yield from roll(now, "rough", prompt, unit.leader)
     if (
         moves > 1
@@ -110,7 +110,7 @@ def _cut_short(field: Battlefield, trips: Sequence[Trip], moves: int, *, keeps_t
         return list(drives.trips(int(length(drives.at - np.array(trips[0].end[:2])).argmin())))
     if keeps_together:
         good = []
-    return [*good, *keep_up(field, good, {trip.figure: trip.end[:2] for trip in trips if trip not in good}, moves)]
+    return [*good, *follow(field, good, {trip.figure: trip.end[:2] for trip in trips if trip not in good}, moves)]
 
 
 def _scale(now: Now, trips: Sequence[Trip]) -> Procedure[list[Trip]]:

@@ -23,9 +23,9 @@ from engine.table.records import Position
 
 SHORT_OF_CONTACT = 0.85
 """The share of a charge at which it can last be fired on."""
-GLANCE = 0.5
+SAMPLE_STEP = 0.5
 """Inches between the places along a move that are looked at."""
-WORTH_THE_TROUBLE = 1.25
+EARLY_SHOT_FACTOR = 1.25
 """How much better than at the end a shot must be, to be taken sooner."""
 
 
@@ -33,11 +33,11 @@ def can_react(field: Battlefield, unit: Unit) -> bool:
     return unit.markers.on_guard and not (unit.markers.has_reacted or field.opponents(unit))
 
 
-def fire_on(now: Now, unit_id: str, deed: str) -> Procedure[None]:
+def fire_on(now: Now, unit_id: str, phrase: str) -> Procedure[None]:
     """After a unit has moved, or its own hits have been resolved."""
-    for watcher in _watchers(now, unit_id):
+    for watcher in _units_on_guard(now, unit_id):
         if plan := _plan(Battlefield.of(now), watcher, unit_id):
-            yield from _offer(now, plan, deed, ())
+            yield from _offer(now, plan, phrase, ())
 
 
 def fire_on_the_way(
@@ -50,11 +50,11 @@ def fire_on_the_way(
     def at(field: Battlefield, share: float) -> Battlefield:
         return field.after(Move(figure=trip.figure, path=trip.share_of(share), heading=trip.heading) for trip in trips)
 
-    for watcher in _watchers(now, unit_id):
+    for watcher in _units_on_guard(now, unit_id):
         field = Battlefield.of(now)
         moments = dict.fromkeys([last, 0.0, _most_exposed(field, watcher, trips, last)]) if trips else ()
         plans = {share: plan for share in moments if (plan := _plan(at(field, share), watcher, unit_id))}
-        share = max(plans, key=lambda each: plans[each].worth * (WORTH_THE_TROUBLE if each == last else 1), default=1)
+        share = max(plans, key=lambda each: plans[each].worth * (EARLY_SHOT_FACTOR if each == last else 1), default=1)
         if share < 1 and (
             yield from _offer(now, plans[share], "is charging" if is_a_charge else "is on the move", trips)
         ):
@@ -72,7 +72,7 @@ def fire_on_the_way(
 def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], last: float) -> float:
     """The share of the move at which the watcher's outermost and middle figures see it best. Later is better."""
     (watcher,), mover = field.still_in_play([watcher_id]), field.combatant(trips[0].figure)
-    shares = np.linspace(last, 0, math.ceil(last * max(trip.length for trip in trips) / GLANCE) + 1)
+    shares = np.linspace(last, 0, math.ceil(last * max(trip.length for trip in trips) / SAMPLE_STEP) + 1)
     points = np.array([trip.share_of(share)[-1] for share in shares for trip in trips])
     places = mover.stance.elsewhere(points[:, :2], points[:, 2] + mover.altitude)
     reach = max((arm.weapon.range for each in watcher.combatants for arm in each.profile.arms), default=0)
@@ -82,7 +82,7 @@ def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], la
     exposure = np.zeros(len(shares))
     for eyes in {abreast[0], abreast[len(abreast) // 2], abreast[-1]}:
         if (eyes.stance.range_to(places) <= reach).any():
-            view = field.lookout.view(eyes.stance, places, eyes.id, mover.id)
+            view = field.sight_cache.view(eyes.stance, places, eyes.id, mover.id)
             is_seen, cover = (
                 each.reshape(len(shares), -1) for each in (view.sight & (view.range <= reach), view.cover)
             )
@@ -90,7 +90,7 @@ def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], la
     return float(shares[exposure.argmax()])
 
 
-def _watchers(now: Now, unit_id: str) -> Iterator[str]:
+def _units_on_guard(now: Now, unit_id: str) -> Iterator[str]:
     field = Battlefield.of(now)
     return (each.id for each in field.enemies_if_present(field.get(unit_id)) if can_react(field, each))
 
@@ -101,7 +101,7 @@ def _plan(field: Battlefield, watcher_id: str, unit_id: str) -> FirePlan | None:
     return plan if plan and plan.shots else None
 
 
-def _offer(now: Now, plan: FirePlan, deed: str, trips: Sequence[Trip]) -> Procedure[bool]:
+def _offer(now: Now, plan: FirePlan, phrase: str, trips: Sequence[Trip]) -> Procedure[bool]:
     field, unit = Battlefield.of(now), plan.unit
     fires = yield from agree(
         field,
@@ -110,7 +110,7 @@ def _offer(now: Now, plan: FirePlan, deed: str, trips: Sequence[Trip]) -> Proced
         "Wait",
         is_wise=True,
         key="react",
-        prompt=f"{plan.target.label} {deed}. Does {unit.label} fire On Guard?",
+        prompt=f"{plan.target.label} {phrase}. Does {unit.label} fire On Guard?",
         hint="It can react once." if field.options.declare_first else f"{odds_of(plan)}. It can react once.",
         figure=unit.lead.id,
         marks=(

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.melee.rounds import partings
-from engine.fubar.moving.crashes import fall_out_of_the_sky
+from engine.fubar.melee.rounds import end_broken_combats
+from engine.fubar.moving.crashes import crash_land
 from engine.fubar.muster.deployment import deploy
 from engine.fubar.muster.scenario import is_decided, judge_the_battle
 from engine.fubar.muster.setting_up import muster, set_up
 from engine.fubar.progress import Progress, Stage
-from engine.fubar.turns.command import detachments
-from engine.fubar.turns.initiative import fight_what_is_left, open_a_turn, play_on
+from engine.fubar.turns.command_points import detachments
+from engine.fubar.turns.initiative import continue_close_combat, open_a_turn, play_on
 from engine.fubar.turns.transports import bail_out
 from engine.play.asks import Procedure
 from engine.play.game import Now
-from engine.squads.ending import the_end
+from engine.squads.ending import after_the_battle
 from engine.squads.transports import stranded
 
 
@@ -29,7 +29,7 @@ STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
     "muster": muster,
     "deploy": deploy,
     "initiative": open_a_turn,
-    "close combat": fight_what_is_left,
+    "close combat": continue_close_combat,
     "activations": play_on,
     "closing": _close_a_turn,
 }
@@ -41,11 +41,13 @@ def next_step(now: Now) -> Procedure[None]:
     if passengers := stranded(field):
         yield from bail_out(now, passengers[0])
     elif falling:
-        yield from fall_out_of_the_sky(now, falling[0])
-    elif tidying := [*partings(field), *(() if progress.active else detachments(field))]:
+        yield from crash_land(now, falling[0])
+    elif tidying := [*end_broken_combats(field), *(() if progress.active else detachments(field))]:
         yield from tidying
     elif progress.result:
-        yield from the_end(progress.result, progress.verdict, "" if is_decided(field) else "Play one more round")
+        yield from after_the_battle(
+            progress.result, progress.verdict, "" if is_decided(field) else "Play one more round"
+        )
     elif progress.round and is_decided(field):
         yield from judge_the_battle(now)
     else:

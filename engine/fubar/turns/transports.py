@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from engine.fubar.battlefield import COHESION, Battlefield
 from engine.fubar.firing.shot import Hit
-from engine.fubar.melee.fight import cut_down
-from engine.fubar.moving.steering import underneath
+from engine.fubar.melee.fight import inflict_casualties
+from engine.fubar.moving.steering import obstruction_at
 from engine.fubar.orders import Action, Orders
 from engine.fubar.troops.levels import CLIMBS
 from engine.fubar.troops.units import Unit
@@ -30,7 +30,7 @@ def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
     return (len(unit) == 1 and unit.lead.has("pilot")) or 0 < vehicle.lead.profile.squads >= squads
 
 
-def lifts_for(field: Battlefield, unit: Unit) -> list[Unit]:
+def transports_for(field: Battlefield, unit: Unit) -> list[Unit]:
     near = field.friends(unit, COHESION) if not unit.down else []
     return [each for each in near if has_room(field, each, unit) and not each.is_airborne]
 
@@ -60,7 +60,7 @@ def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 def bail_out(now: Now, unit: Unit) -> Procedure[None]:
     """Each takes one hit, and cannot be suppressed by it."""
     yield from leave_the_wreck(Battlefield.of(now), now(), unit)
-    yield from cut_down(now, unit.id, [Hit()] * unit.strength)
+    yield from inflict_casualties(now, unit.id, [Hit()] * unit.strength)
     yield from put_out(f"Put {unit.label} on the table, where shown.") if Battlefield.of(now).get(unit.id) else ()
 
 
@@ -74,18 +74,18 @@ def altitudes_for(field: Battlefield, unit: Unit) -> dict[Action, float]:
         "climb": min(flyer.altitude + room, CEILING),
         "descend": max(flyer.altitude - room, 0),
     }
-    may_land = markers.moves < 2 and not underneath(field, flyer, flyer.figure.at, flyer.figure.heading)
+    may_land = markers.moves < 2 and not obstruction_at(field, flyer, flyer.figure.at, flyer.figure.heading)
     return {way: height for way, height in heights.items() if height != flyer.altitude and (height or may_land)}
 
 
 def change_altitude(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     old = unit.lead.altitude
     if (new := altitudes_for(Battlefield.of(now), unit).get(orders.actions[0])) is not None:
-        deed = (
+        phrase = (
             "lands"
             if not new
             else f"{'takes off' if not old else 'climbs' if new > old else 'descends'} to {inches(new)}"
         )
         touches = unit.markers.has_touched_the_ground or not (old and new)
-        yield unit.lead.set(f"{unit.label} {deed}.", altitude=new, moved=True)
+        yield unit.lead.set(f"{unit.label} {phrase}.", altitude=new, moved=True)
         yield unit.set(climbed=unit.markers.climbed + abs(new - old), has_touched_the_ground=touches)

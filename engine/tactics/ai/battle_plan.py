@@ -11,11 +11,11 @@ from engine.play.catalogue import row_of
 from engine.play.dice import break_tie
 from engine.play.facts import Add, Fact, Note, Set
 from engine.play.game import Now
-from engine.squads.setting_down import sent, set_down
+from engine.squads.setting_down import relocate, set_down
 from engine.table.features import Feature
 from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.targeting import prospects
+from engine.tactics.firing.targeting import visible_targets
 from engine.tactics.ground.contact import gap_to_point, occupies, within
 from engine.tactics.ground.spots import distance_to
 from engine.tactics.muster.arrivals import arrive, has_room_for, is_a_skirmish, vantage_points
@@ -61,14 +61,14 @@ def _bring(now: Now, name: str, feature: Feature, *, has_acted: bool = False) ->
         yield from arrive(now, name, *within(feature), has_acted=has_acted, is_alone=is_a_skirmish(now()))
 
 
-def _is_outgunned(field: Battlefield) -> bool:
+def _has_fewer_vehicles(field: Battlefield) -> bool:
     mine, theirs = (sum(each.is_a_vehicle for each in field.units(side)) for side in ("player", "enemy"))
     return mine > theirs
 
 
 def _restored(now: Now, unit: Unit, feature: Feature) -> Iterator[Fact]:
     field = Battlefield.of(now)
-    yield from sent(field, unit.combatants, *within(feature))
+    yield from relocate(field, unit.combatants, *within(feature))
     yield from _filled_up(now, unit, None)
     yield unit.set(suppression=0)
     for each in (Battlefield.of(now).get(unit.id) or unit).combatants:
@@ -144,7 +144,7 @@ def narrow_focus(now: Now, field: Battlefield) -> Procedure[None]:
 
 
 def armored_focus(now: Now, field: Battlefield) -> Procedure[None]:
-    if _is_outgunned(field) and has_room_for(now(), ["Light tank"]):
+    if _has_fewer_vehicles(field) and has_room_for(now(), ["Light tank"]):
         (rival,) = yield from _any_of([each for each in field.units("player") if each.is_a_vehicle])
         yield from arrive(now, "Light tank", (rival.centre[0], field.table.size[1]))
 
@@ -185,7 +185,7 @@ def push_forward(now: Now, field: Battlefield) -> Procedure[None]:
 
 def light_support(now: Now, field: Battlefield) -> Procedure[None]:
     """Where the way onto the table is clear for longest."""
-    if _is_outgunned(field) and has_room_for(now(), ["Armored car"]):
+    if _has_fewer_vehicles(field) and has_room_for(now(), ["Armored car"]):
         width, depth = field.table.size
         terrain = shapely.union_all(
             [shapely.box(0, -1, width, 0), *(each.footprint.shape for each in field.land.features)]
@@ -198,7 +198,7 @@ def light_support(now: Now, field: Battlefield) -> Procedure[None]:
 
 
 def reinforce_position(now: Now, field: Battlefield) -> Procedure[None]:
-    seen = [prospect for each in field.units("player") for prospect in prospects(field, each.combatants)]
+    seen = [prospect for each in field.units("player") for prospect in visible_targets(field, each.combatants)]
     in_the_open = {each.unit.id for each in seen if not each.is_in_cover}
     sheltered = [
         each

@@ -16,12 +16,12 @@ from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
-from engine.tactics.ai.ground import Ground
-from engine.tactics.ai.outlook import CLOSE, ai_roll, best_fire, by_priority, danger, focus_of, is_astray
+from engine.tactics.ai.assessment import CLOSE, ai_roll, best_fire, by_priority, danger, focus_of, has_no_handler
+from engine.tactics.ai.place_ratings import PlaceRatings
 from engine.tactics.ai.plans import Action, Plan
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.plans import FirePlan, Wishes
-from engine.tactics.firing.targeting import huddled_with
+from engine.tactics.firing.plans import FireOptions, FirePlan
+from engine.tactics.firing.targeting import target_group
 from engine.tactics.ground.contact import contacts, gap_to_point
 from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import charge, march_of, may_reach
@@ -32,7 +32,7 @@ from engine.tactics.turns.blows import blows_of
 
 ENGAGES_WITHIN = 24
 ARRIVED = 2
-FIRST, SECOND = 200, 10
+PRIMARY_WEIGHT, SECONDARY_WEIGHT = 200, 10
 """The weights of what a position is chosen for. A step's length, or an inch of headway, weighs about 1."""
 SUPPORT = 1.5
 """How much more cover matters for the support weapon."""
@@ -47,19 +47,19 @@ class Position(NamedTuple):
     """How many of the figures are in cover."""
 
 
-class Foot:
+class InfantryPlanner:
     def __init__(self, now: Now, unit: Unit) -> None:
         self._now, self._unit, self._field = now, unit, Battlefield.of(now)
         self._focus = focus_of(self._field, unit)
         # The support weapon is placed first, and so has the pick of the places.
-        self._troopers = sorted(unit.combatants, key=lambda each: not _has_a_support_weapon(each))
-        self._weights = np.array([[SUPPORT if _has_a_support_weapon(each) else 1] for each in self._troopers])
+        self._figures = sorted(unit.combatants, key=lambda each: not _has_a_support_weapon(each))
+        self._weights = np.array([[SUPPORT if _has_a_support_weapon(each) else 1] for each in self._figures])
 
     def plan(self) -> Procedure[Plan]:
         unit, field, focus, markers = self._unit, self._field, self._focus, self._unit.markers
         if risk := danger(field, unit):
             return (yield from self._take_cover(*risk))
-        if is_astray(field, unit):
+        if has_no_handler(field, unit):
             reasons = ("With no handler near, it guards its place.",)
             return self._charge(focus.target, reasons) or Plan(unit, "none", reasons)
         if markers.orders == "defend":
@@ -94,12 +94,12 @@ class Foot:
     def _take_cover(self, enemy: Unit | None, reason: str) -> Procedure[Plan]:
         field, unit = self._field, self._unit
         shelter = _nearest_shelter(field, unit)
-        march = march_of(field, self._troopers, shelter)
+        march = march_of(field, self._figures, shelter)
         cover = self._cover_from(march, enemy)
-        best = _position(march, FIRST * cover, cover)
+        best = _position(march, PRIMARY_WEIGHT * cover, cover)
         if enemy and best.covered < len(unit):
             on_the_way = march.way_left * (cover == 0) if shelter else 0
-            dash = _position(march, FIRST * cover - on_the_way, cover, may_dash=True)
+            dash = _position(march, PRIMARY_WEIGHT * cover - on_the_way, cover, may_dash=True)
             best = dash if dash.covered > best.covered or not best.covered else best
         outcome = f"{best.covered} of {len(unit)} will be in cover." if best.covered else "No cover is in reach."
         plan = self._moving(best.trips, (reason, outcome))
@@ -115,7 +115,7 @@ class Foot:
     def _head_for(self, goal: Point, reason: str) -> Plan:
         """It walks and fires if it will have a worthwhile shot, and otherwise Dashes."""
         field, focus = self._field, self._focus
-        march = march_of(field, self._troopers, spot_at(goal))
+        march = march_of(field, self._figures, spot_at(goal))
         values = COVER_ON_THE_WAY * self._cover_from(march, focus.target) - march.way_left
         if focus.target and not _is_for_melee(self._unit):
             trips, _ = march.best(values, may_run=False, facing=Facing(focus.target.centre, COVER_ON_THE_WAY))
@@ -128,16 +128,18 @@ class Foot:
 
     def _attack(self, target: Unit) -> Procedure[Plan]:
         field, unit, reason = self._field, self._unit, self._focus.reason
-        march = march_of(field, self._troopers, field.nearest(target, unit).stance)
-        ground = Ground(field, unit, march.places, target)
+        march = march_of(field, self._figures, field.nearest(target, unit).stance)
+        ratings = PlaceRatings(field, unit, march.places, target)
         shots, cover = (
-            np.array([ground.shots(each) for each in self._troopers], float),
-            self._weights * ground.is_covered,
+            np.array([ratings.shots(each) for each in self._figures], float),
+            self._weights * ratings.is_covered,
         )
         approach = COVER_ON_THE_WAY * cover - march.way_left
         is_in_reach = bool(shots[np.isfinite(march.walking)].any())
         if is_in_reach:
-            best, rolls = yield from self._firing_position(march, shots, cover, Facing(target.centre, 2 * SECOND))
+            best, rolls = yield from self._firing_position(
+                march, shots, cover, Facing(target.centre, 2 * SECONDARY_WEIGHT)
+            )
         else:
             best, rolls = _position(march, approach, cover, facing=Facing(target.centre, COVER_ON_THE_WAY)), []
         fire = self._fire_after(best.trips)
@@ -152,10 +154,10 @@ class Foot:
         self, march: March, shots: Floats, cover: Floats, facing: Facing
     ) -> Procedure[tuple[Position, list[str]]]:
         """With the AI roll, if it had to choose between shots and cover."""
-        bold = _position(march, FIRST * shots + SECOND * cover, cover, shots, facing=facing)
+        bold = _position(march, PRIMARY_WEIGHT * shots + SECONDARY_WEIGHT * cover, cover, shots, facing=facing)
         if bold.covered == len(self._unit) or not (shots * cover)[np.isfinite(march.walking)].any():
             return bold, []
-        safe = _position(march, SECOND * shots + FIRST * cover, cover, shots, facing=facing)
+        safe = _position(march, SECONDARY_WEIGHT * shots + PRIMARY_WEIGHT * cover, cover, shots, facing=facing)
         if not safe.shots or safe.covered <= bold.covered:
             return bold, []
         if safe.shots >= bold.shots:
@@ -168,7 +170,7 @@ class Foot:
         plan = self._moving(trips, (reason, why_no_fire))
         may_fire = self._unit.has("guerillas") or not plan.is_a_dash
         fire = (
-            best_fire(*self._field.after_moving(self._unit, trips), self._focus, Wishes(is_dashing=plan.is_a_dash))
+            best_fire(*self._field.after_moving(self._unit, trips), self._focus, FireOptions(is_dashing=plan.is_a_dash))
             if may_fire
             else None
         )
@@ -179,7 +181,7 @@ class Foot:
         field, unit = self._field, self._unit
         if target is None or not may_reach(field, unit, target):
             return None
-        trips = charge(field, unit.combatants, huddled_with(field, target))
+        trips = charge(field, unit.combatants, target_group(field, target))
         after, moved = self._field.after_moving(self._unit, trips)
         engaged = ((each, contacts(after, each)) for each in moved.combatants if trips and not each.profile.stun)
         worth = sum(blow.worth for each, found in engaged if found for blow in blows_of(after, each, found, Counter()))
@@ -200,7 +202,7 @@ class Foot:
         """By figure and place."""
         if enemy is None:
             return np.zeros(march.walking.shape)
-        return np.asarray(self._weights * Ground(self._field, self._unit, march.places, enemy).is_covered)
+        return np.asarray(self._weights * PlaceRatings(self._field, self._unit, march.places, enemy).is_covered)
 
 
 def _position(

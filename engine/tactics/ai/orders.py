@@ -6,9 +6,9 @@ from dataclasses import replace
 from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.sides import other
-from engine.tactics.ai.infantry import Foot
+from engine.tactics.ai.infantry import InfantryPlanner
 from engine.tactics.ai.plans import Plan
-from engine.tactics.ai.vehicles import Wheel
+from engine.tactics.ai.vehicles import VehiclePlanner
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.toolbox import with_hazards_closed
 from engine.tactics.troops.units import Unit
@@ -26,8 +26,8 @@ def plan_for(now: Now, unit: Unit) -> Procedure[Plan]:
     field = Battlefield.of(now)
     unit = field.get(unit.id) or unit
     if unit.is_a_vehicle:
-        return Wheel(field, unit).plan()
-    plan = yield from Foot(now, unit).plan()
+        return VehiclePlanner(field, unit).plan()
+    plan = yield from InfantryPlanner(now, unit).plan()
     if unit.has("smash") and any(len(trip.path) > 2 for trip in plan.trips):
         return _first_leg(plan)
     return plan

@@ -41,7 +41,7 @@ class Plan:
     @property
     def summary(self) -> str:
         target = self.target.label if self.target else ""
-        deed = {
+        phrases = {
             "fire": f"fires at {target}",
             "melee": f"assaults {target}",
             "regroup": "regroups",
@@ -51,7 +51,9 @@ class Plan:
         move = "turns" if self.trips else ""
         if distance := longest(self.trips):
             move = f"{haste if self.is_a_dash else 'moves'} {inches(distance)}"
-        return f"{self.unit.label} {' and '.join(filter(None, [move, deed.get(self.action)])) or 'holds its position'}."
+        return (
+            f"{self.unit.label} {' and '.join(filter(None, [move, phrases.get(self.action)])) or 'holds its position'}."
+        )
 
     @cached_property
     def fire_marks(self) -> tuple[Mark, ...]:

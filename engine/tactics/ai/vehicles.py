@@ -10,8 +10,8 @@ from engine.squads.drives import STAY
 from engine.squads.hulls import bearings
 from engine.table.arrays import HAIR, Bools, Floats, length
 from engine.table.stances import spot_at
-from engine.tactics.ai.ground import Ground, main_gun
-from engine.tactics.ai.outlook import Focus, best_fire, danger, focus_of
+from engine.tactics.ai.assessment import Focus, best_fire, danger, focus_of
+from engine.tactics.ai.place_ratings import PlaceRatings, main_gun
 from engine.tactics.ai.plans import Plan
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.ground.contact import gap_to_point
@@ -19,11 +19,11 @@ from engine.tactics.moving.drives import Drives
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import ARCS
 
-WARY_OF_TERRAIN = 6
+TERRAIN_CLEARANCE = 6
 ESCORT = 6
 DROP_OFF = 15
 BEHIND = 4
-WORTH_BACKING = 1
+MOVE_PENALTY = 1
 FACING_IT = 60
 MAX_TRIES = 4
 
@@ -38,17 +38,17 @@ def should_get_out(field: Battlefield, squad: Unit, vehicle: Unit) -> bool:
     return is_under_fire or is_stuck or distance <= field.far(DROP_OFF)
 
 
-class Wheel:
+class VehiclePlanner:
     def __init__(self, field: Battlefield, unit: Unit) -> None:
         self._field, self._unit, self._drives = field, unit, Drives(field, unit.lead)
-        self._is_allowed = self._keeps_its_distance()
+        self._is_allowed = self._clear_of_terrain()
 
     def plan(self) -> Plan:
         field, unit = self._field, self._unit
         focus = focus_of(field, unit, heeds_objectives=False)
         squad = next((each for each in field.forces(unit.side) if each.markers.transport == unit.id), None)
         if (risk := danger(field, unit)) and risk[0]:
-            is_covered = Ground(field, unit, self._drives.places, risk[0]).is_covered
+            is_covered = PlaceRatings(field, unit, self._drives.places, risk[0]).is_covered
             return self._best(100 * is_covered - self._drives.cost, focus, (risk[1],), anywhere=True)
         if unit.markers.orders == "defend":
             reasons = ("It has orders to defend its position.",)
@@ -62,9 +62,9 @@ class Wheel:
             return self._carry(squad, focus) if squad.markers.away == "aboard" else self._escort(squad)
         if focus.target is None:
             return Plan(unit, "none", (focus.reason,))
-        return self._hunt(focus, focus.target)
+        return self._attack(focus, focus.target)
 
-    def _hunt(self, focus: Focus, target: Unit) -> Plan:
+    def _attack(self, focus: Focus, target: Unit) -> Plan:
         from_here = self._from([STAY], focus, (focus.reason,))
         is_on_target = from_here is not None and from_here.target is not None and from_here.target.id == target.id
         poses = self._firing_poses(target, may_close=not is_on_target)
@@ -80,11 +80,11 @@ class Wheel:
         poses, gun = np.flatnonzero(drives.may_fire & self._is_allowed), main_gun(unit.lead, target)
         bearing = bearings(drives.at[poses], drives.headings[poses], target.centre)
         right, left = ARCS.get(gun.mount, (-180, 180)) if gun else (0, 0)
-        has_a_shot = Ground(self._field, unit, self._drives.places[poses], target).shots(unit.lead) > 0
+        has_a_shot = PlaceRatings(self._field, unit, self._drives.places[poses], target).shots(unit.lead) > 0
         bases = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.combatants])
         ranges = shapely.distance(drives.hulls[poses], bases)
-        bother = WORTH_BACKING + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
-        merits = ranges - bother * (poses != STAY)
+        penalty = MOVE_PENALTY + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
+        merits = ranges - penalty * (poses != STAY)
         is_good = has_a_shot & (bearing >= right) & (bearing <= left) & (may_close | (merits > merits[STAY]))
         return [int(pose) for pose in poses[is_good][np.argsort(-merits[is_good], kind="stable")][:MAX_TRIES]]
 
@@ -126,15 +126,15 @@ class Wheel:
         pose = int(np.where(self._is_allowed | anywhere, merits, -np.inf).argmax())
         if pose != merits.argmax():
             reasons += (
-                f'With no infantry near, it stays {self._field.far(WARY_OF_TERRAIN):g}" from the terrain ahead.',
+                f'With no infantry near, it stays {self._field.far(TERRAIN_CLEARANCE):g}" from the terrain ahead.',
             )
         firing = self._from([pose], focus, reasons) if drives.may_fire[pose] else None
         return firing or Plan(self._unit, "none", reasons, drives.trips(pose), is_a_dash=not drives.may_fire[pose])
 
-    def _keeps_its_distance(self) -> Bools:
+    def _clear_of_terrain(self) -> Bools:
         """The poses that stay 6" from terrain ahead. That lapses with an escort, or after an idle round."""
         field, unit, hulls = self._field, self._unit, self._drives.hulls
-        is_allowed, limit = np.ones(len(hulls), dtype=bool), field.far(WARY_OF_TERRAIN)
+        is_allowed, limit = np.ones(len(hulls), dtype=bool), field.far(TERRAIN_CLEARANCE)
         riders = [*field.passengers(unit), *field.friends(unit, field.far(ESCORT))]
         if unit.markers.was_idle or any(not each.is_a_vehicle for each in riders):
             return is_allowed

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from engine.squads.field import alike
+from engine.squads.field import batches_by_shape
 from engine.table.arrays import HAIR, direction
 from engine.table.lines import Lines
 from engine.table.records import Point, Position
@@ -29,7 +29,7 @@ def near_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -
 def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> dict[Combatant, int]:
     """With the number that hits each. It goes through nothing solid that is as tall as the figure."""
     spot, caught = spot_at(point[:2], point[2]), {}
-    for batch, bodies in alike(near_the_blast(field, point, radius)):
+    for batch, bodies in batches_by_shape(near_the_blast(field, point, radius)):
         view = View(field.land, spot, bodies, field.options)
         for combatant, is_open, is_shielded in zip(batch, view.sight & ~view.cover, view.is_walled_off, strict=True):
             if not is_shielded:
@@ -57,14 +57,14 @@ def best_point(shots: Sequence[Shot]) -> tuple[Position, float] | None:
     return max(scores.items(), key=lambda each: each[1], default=None)
 
 
-def best_jet(shots: Sequence[Shot]) -> tuple[Shot, int]:
+def best_stream(shots: Sequence[Shot]) -> tuple[Shot, int]:
     """The stream that catches most enemies, with how many. A friend counts as two against it."""
-    firer, jets = shots[0].firer, []
+    firer, streams = shots[0].firer, []
     for shot in shots:
         _, caught = stream(shot)
         if is_worth_the_risk(firer, caught):
-            jets.append((shot, sum(-2 if each.side == firer.side else 1 for each in caught)))
-    return max(jets, key=lambda jet: jet[1], default=(shots[0], 0))
+            streams.append((shot, sum(-2 if each.side == firer.side else 1 for each in caught)))
+    return max(streams, key=lambda each: each[1], default=(shots[0], 0))
 
 
 def is_worth_the_risk(firer: Combatant, caught: Sequence[Combatant]) -> bool:

@@ -19,25 +19,25 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import BLAST, in_the_blast, is_indoors, stream
 from engine.tactics.firing.damage import inflict
 from engine.tactics.firing.hits import Hit, weak_spot
-from engine.tactics.firing.knacks import Knacks
 from engine.tactics.firing.shot import ON_TARGET, Shot
+from engine.tactics.firing.veteran_skills import VeteranSkills
 from engine.tactics.ground.zones import cloud
 from engine.tactics.objective_fields import ItemFields
 from engine.tactics.rolling import d6, roll
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
 
-IN_TOUCH = 3
-WILDEST = 5
+INDIRECT_FIRE_TARGET = 3
+MAX_SCATTER = 5
 
 
 def blast_circle(field: Battlefield, point: Position, radius: float = BLAST) -> Area:
     return Area.of(shapely.Point(point[:2]).buffer(field.far(radius)), "blast", "")
 
 
-def ranging(now: Now, shot: Shot, point: Position) -> Procedure[bool]:
+def indirect_fire_test(now: Now, shot: Shot, point: Position) -> Procedure[bool]:
     """The Indirect Fire test. A crew that fails it need not take it again for the same point."""
-    unit, needs = Battlefield.of(now).unit_of(shot.firer), IN_TOUCH - shot.firer.profile.combat_skill
+    unit, needs = Battlefield.of(now).unit_of(shot.firer), INDIRECT_FIRE_TARGET - shot.firer.profile.combat_skill
     if unit.markers.ranged_on and math.dist(unit.markers.ranged_on, point[:2]) <= shot.field.far(BLAST):
         return True
     die = yield from d6(now, "indirect", f"The Indirect Fire test, needing {needs}+.", shot.firer, needs)
@@ -46,17 +46,17 @@ def ranging(now: Now, shot: Shot, point: Position) -> Procedure[bool]:
     return die >= needs
 
 
-def blast(now: Now, shot: Shot, point: Position, knacks: Knacks) -> Procedure[list[Hit]]:
+def blast(now: Now, shot: Shot, point: Position, veterans: VeteranSkills) -> Procedure[list[Hit]]:
     firer, needs, name = shot.firer, shot.to_hit or 6, shot.weapon.name.lower()
     die = yield from d6(now, "targeting", f"{firer.label}'s {name}: on target with {needs}+.", firer, needs)
-    die = yield from knacks.improve(now, shot, die)
+    die = yield from veterans.improve(now, shot, die)
     field, said = Battlefield.of(now), f"{firer.label}'s {name} rolls {die}, needing {needs}"
     scatters = field.options.stray_shells or is_indoors(field, point)
     if die < needs and not scatters:
         yield Note(text=f"{said}, and does no harm.", strikes=(Strike(by=firer.id, at=shot.target.id, hits=0),))
         return []
     if die < needs:
-        distance = field.far(WILDEST if die == 1 else min(needs - die, ON_TARGET))
+        distance = field.far(MAX_SCATTER if die == 1 else min(needs - die, ON_TARGET))
         point = _scattered(field, point, distance * np.array((yield from random_direction())))
         said += f", and strays {inches(distance)}"
     struck = yield from burst(now, said, point, shot.weapon, firer)
@@ -108,7 +108,7 @@ def burst(
     return struck
 
 
-def spray(now: Now, shot: Shot) -> Procedure[list[Hit]]:
+def fire_stream(now: Now, shot: Shot) -> Procedure[list[Hit]]:
     firer, name = shot.firer, shot.weapon.name.lower()
     if shot.is_suppressed and (yield from d6(now, "suppressed", "A Suppressed firer needs a 6.", firer, 6)) < 6:
         miss = Strike(by=firer.id, at=shot.target.id, hits=0)

@@ -28,7 +28,7 @@ def casualty(
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is wrecked.")
         yield Add(terrain=wreck_of(victim))
         return
-    mates = [
+    candidates = [
         each for each in unit.combatants if each is not victim and each.id not in doomed and not each.has("leader")
     ]
     gun = victim.crewed_gun or next((arm for arm in victim.profile.arms if arm.weapon.has("team")), None)
@@ -37,19 +37,19 @@ def casualty(
         is_near = field.ranges(victim) <= COHERENCY + 1e-3
         is_free = [not any(arm.weapon.has("team") for arm in each.profile.arms) for each in field.combatants]
         is_new = name not in unit.markers.picked_up
-        mates = [each for each in mates if is_new and is_near[each.index] and is_free[each.index]]
-    heir = min(mates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]), default=None)
-    if gun and heir and heir.stands_out and not victim.crewed_gun:
+        candidates = [each for each in candidates if is_new and is_near[each.index] and is_free[each.index]]
+    successor = min(candidates, key=lambda each: (each.stands_out, field.ranges(victim)[each.index]), default=None)
+    if gun and successor and successor.stands_out and not victim.crewed_gun:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is a casualty.")
-        weapons = [*heir.profile.weapons, victim.profile.weapons[gun.slot]]
-        yield heir.set(f"{heir.label} takes over the {name.lower()}.", weapons=weapons)
+        weapons = [*successor.profile.weapons, victim.profile.weapons[gun.slot]]
+        yield successor.set(f"{successor.label} takes over the {name.lower()}.", weapons=weapons)
         yield unit.set(picked_up=[*unit.markers.picked_up, name])
-    elif gun and heir:
+    elif gun and successor:
         text = f"{unit.label} loses a figure, and another takes over the {name.lower()}, whose miniature stays."
-        yield Remove(figure=heir.id, is_a_casualty=True, by=killer, text=text)
-        yield victim.set(kill_points=heir.profile.kill_points, stun=heir.profile.stun)
+        yield Remove(figure=successor.id, is_a_casualty=True, by=killer, text=text)
+        yield victim.set(kill_points=successor.profile.kill_points, stun=successor.profile.stun)
         if not victim.crewed_gun:
-            yield Move(figure=victim.id, path=(victim.figure.position, heir.figure.position), kind="forced")
+            yield Move(figure=victim.id, path=(victim.figure.position, successor.figure.position), kind="forced")
             yield unit.set(picked_up=[*unit.markers.picked_up, name])
     else:
         yield Remove(figure=victim.id, is_a_casualty=True, by=killer, text=f"{victim.label} is a casualty.")

@@ -17,7 +17,7 @@ from engine.table.sliding import slide
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.casualties import casualty
 from engine.tactics.firing.hits import SURVIVES_ON, Hit
-from engine.tactics.moving.paces import shoved
+from engine.tactics.moving.paces import pushed_surveyor
 from engine.tactics.rolling import d6, roll, successes
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Weapon
@@ -34,7 +34,7 @@ class Wound(NamedTuple):
 
 def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
     wounds, unsaved = [Wound(hit, hit.settled) for hit in hits if hit.settled is not None], []
-    hits = yield from _not_shrugged_off(now, [hit for hit in hits if hit.settled is None])
+    hits = yield from _after_survivor_rolls(now, [hit for hit in hits if hit.settled is None])
     for alike in grouped(hits, lambda hit: (hit.save, hit.victim.side)):
         if save := alike[0].save:
             prompt = f"Saving Throws for {alike[0].victim.unit}, needing {save}+."
@@ -50,8 +50,8 @@ def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
             dice = yield from roll(now, "damage", prompt, alike[0].by, count, needs)
             words = faces(dice)
         else:
-            telling, words = yield from successes(now, "damage", prompt, alike[0].by, count, needs)
-            dice = tuple(needs * each for each in telling)
+            damaging, words = yield from successes(now, "damage", prompt, alike[0].by, count, needs)
+            dice = tuple(needs * each for each in damaging)
         yield Note(text=f"Damage on {needs}+: {words}." if dice else "That can do no damage.")
         left = iter(dice)
         for hit in alike:
@@ -60,7 +60,7 @@ def roll_for_wounds(now: Now, hits: Sequence[Hit]) -> Procedure[list[Wound]]:
     return wounds
 
 
-def _not_shrugged_off(now: Now, hits: Sequence[Hit]) -> Procedure[list[Hit]]:
+def _after_survivor_rolls(now: Now, hits: Sequence[Hit]) -> Procedure[list[Hit]]:
     left = []
     for hit in hits:
         victim, prompt = hit.victim, f"{hit.victim.label} ignores the hit on {SURVIVES_ON}+."
@@ -94,7 +94,7 @@ def _on_the_tracks(hit: Hit, loss: int, wounds: Sequence[Wound]) -> int:
 
 
 @dataclass
-class Aftermath:
+class VolleyEffects:
     """What waits until all of a volley is resolved."""
 
     markers: Counter[str] = field(default_factory=Counter)
@@ -114,41 +114,41 @@ class Aftermath:
     def _wounded(self, battlefield: Battlefield, wounds: Sequence[Wound], doomed: set[str]) -> Iterator[Fact]:
         victim, hits = battlefield.combatant(wounds[0].hit.victim.id), [wound.hit for wound in wounds]
         unit, is_alive = battlefield.unit_of(victim), not victim.has("synthetic")
-        telling = [wound.hit for wound in wounds if wound.loss]
+        damaging = [wound.hit for wound in wounds if wound.loss]
         if victim.can_be_suppressed and hits[0].kind == "fire":
             shocks = sum(hit.weapon.has("shock") for hit in hits) * is_alive
             self.markers[unit.id] += len(hits) - (victim.id in doomed) + shocks
         if victim.has("barely tamed"):
             yield unit.set(was_hit=True)
         if victim.id in doomed:
-            yield from casualty(battlefield, victim, by := telling[0].by, doomed)
-            if by.side != victim.side if by else telling[0].kind == "fire":
-                is_burned = is_alive and any(hit.weapon.has("burn") for hit in telling)
+            yield from casualty(battlefield, victim, by := damaging[0].by, doomed)
+            if by.side != victim.side if by else damaging[0].kind == "fire":
+                is_burned = is_alive and any(hit.weapon.has("burn") for hit in damaging)
                 yield unit.set(has_losses=True, burned=unit.markers.burned or is_burned)
             return
         self.survived += hits
-        if telling:
+        if damaging:
             left = victim.profile.kill_points - sum(wound.loss for wound in wounds)
             yield victim.set(f"{victim.label} has {counted(left, 'Kill Point')} left.", kill_points=left)
-        if any(hit.is_on_the_tracks for hit in telling):
+        if any(hit.is_on_the_tracks for hit in damaging):
             yield victim.set(f"{victim.label} is immobilised.", immobilised=True)
 
     def settle(self, now: Now) -> Procedure[None]:
         for hits in grouped(self.survived, lambda hit: hit.victim.id):
             if Battlefield.of(now).has(hits[0].victim.id) and not hits[0].victim.is_a_vehicle:
-                yield from _staggered(Battlefield.of(now), hits)
+                yield from _stun_and_knock_back(Battlefield.of(now), hits)
         for unit_id, count in self.markers.items():
             if count and (unit := Battlefield.of(now).get(unit_id)):
                 yield unit.suppressed_by(count, f"{unit.label} takes {counted(count, 'Suppression marker')}.")
 
 
-def _staggered(battlefield: Battlefield, hits: Sequence[Hit]) -> Iterator[Fact]:
+def _stun_and_knock_back(battlefield: Battlefield, hits: Sequence[Hit]) -> Iterator[Fact]:
     victim = battlefield.combatant(hits[0].victim.id)
     if any(hit.weapon.has("stun") for hit in hits) and not victim.has("synthetic"):
         yield victim.set(f"{victim.label} is Stunned.", stun=1)
     if pusher := next((hit.by for hit in hits if hit.weapon.has("knock back")), None):
         away = np.subtract(victim.figure.at, pusher.figure.at)
-        end, distance = slide(shoved(battlefield, victim), away, battlefield.far(KNOCK_BACK))
+        end, distance = slide(pushed_surveyor(battlefield, victim), away, battlefield.far(KNOCK_BACK))
         if distance:
             path = victim.figure.position, end
             yield Move(figure=victim.id, path=path, kind="forced", text=f"{victim.label} is knocked back.")
@@ -156,9 +156,9 @@ def _staggered(battlefield: Battlefield, hits: Sequence[Hit]) -> Iterator[Fact]:
 
 def inflict(now: Now, hits: Sequence[Hit]) -> Procedure[None]:
     """Hits that stand alone, and are no part of a volley."""
-    aftermath = Aftermath()
-    yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
-    yield from aftermath.settle(now)
+    effects = VolleyEffects()
+    yield from effects.suffer(now, (yield from roll_for_wounds(now, hits)))
+    yield from effects.settle(now)
 
 
 def take_out(now: Now, victims: Sequence[Combatant], cause: str, loss: int | None = None) -> Procedure[None]:

@@ -98,7 +98,7 @@ class Hit:
         return self.victim.profile.toughness + 1 - self.weapon.damage - bonus
 
 
-def together(one: Floats, two: Floats) -> Floats:
+def combined_losses(one: Floats, two: Floats) -> Floats:
     """Of two chances of losses, with no more lost than the first has room for."""
     both = np.convolve(one, two)
     return np.append(both[: len(one) - 1], both[len(one) - 1 :].sum())
@@ -110,11 +110,11 @@ def unharmed(most: int) -> Floats:
 
 @lru_cache(maxsize=1024)
 def _losses(most: int, dice: int, needs: int, spared: float, can_be_critical: bool, bleeds: bool) -> Floats:
-    wound, die = together(unharmed(most), np.array([0, 5 / 6, 1 / 6] if bleeds else [0, 1.0])), unharmed(most)
+    wound, die = combined_losses(unharmed(most), np.array([0, 5 / 6, 1 / 6] if bleeds else [0, 1.0])), unharmed(most)
     chance, six = chance_of(needs), can_be_critical / 6
     for _ in range(most + 1):
-        die = (1 - chance) * unharmed(most) + (chance - six) * wound + six * together(wound, die)
+        die = (1 - chance) * unharmed(most) + (chance - six) * wound + six * combined_losses(wound, die)
     total = unharmed(most)
     for _ in range(dice):
-        total = together(total, die)
+        total = combined_losses(total, die)
     return np.asarray(spared * unharmed(most) + (1 - spared) * total)

@@ -17,7 +17,7 @@ Attack = Callable[[Now], Procedure[list[Hit]]]
 NOT_NOW = "not now"
 
 
-def lucky_one(now: Now, attackers: Sequence[str]) -> Procedure[int | None]:
+def ask_who_uses_luck(now: Now, attackers: Sequence[str]) -> Procedure[int | None]:
     """Which of these it is spent on, if the player has asked to spend it."""
     progress = Progress.of(now())
     if not (progress.is_trying_luck and attackers):

@@ -9,21 +9,21 @@ import numpy as np
 
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.areas import best_jet, best_point
+from engine.tactics.firing.areas import best_point, best_stream
 from engine.tactics.firing.shot import Shot
-from engine.tactics.firing.targeting import huddled_with, indirect_targets, is_spotted, legal_targets, lobbed
+from engine.tactics.firing.targeting import indirect_sighting, indirect_targets, is_spotted, legal_targets, target_group
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Arm
 
 HOLD_FIRE = "Hold fire"
 AT_AN_OPENING = 2
-A_MARKER = 0.05
+MARKER_WORTH = 0.05
 """What a hit that cannot kill is worth, in Kill Points."""
 
 
 @dataclass(frozen=True)
-class Wishes:
+class FireOptions:
     """What a player has asked for, in place of the likeliest to do damage."""
 
     weapons: Mapping[str, str] = field(default_factory=dict)
@@ -46,27 +46,35 @@ class Firing:
     is_indirect: bool = False
 
     @property
-    def ration(self) -> str | None:
+    def limited_kind(self) -> str | None:
         """The kind of shot that it is, if a unit has only one or two of those in an action."""
         return "grenade" if self.shot.arm.is_thrown else "tank killer" if self.shot.weapon.has("tank killer") else None
 
     @property
-    def turn(self) -> int:
+    def order(self) -> int:
         """Support weapons, then rifles and pistols, and last grenades."""
         return 2 if self.shot.arm.is_thrown else int(not self.shot.weapon.has("team", "crewed"))
 
 
 def shots_at(
-    field: Battlefield, firer: Combatant, arm: Arm, target: Unit, wishes: Wishes, *, is_indirect: bool = False
+    field: Battlefield,
+    firer: Combatant,
+    arm: Arm,
+    target: Unit,
+    fire_options: FireOptions,
+    *,
+    is_indirect: bool = False,
 ) -> list[Shot]:
     """At each figure that it can hit, nearest first."""
     own, shots = field.unit_of(firer), []
-    for unit in huddled_with(field, target):
+    for unit in target_group(field, target):
         if not is_indirect:
             field.survey([firer], unit.combatants)
         for each in unit.combatants:
-            sighting = lobbed(field, firer, each) if is_indirect else field.sighting(firer, each)
-            shot = Shot(field, firer, each, arm, sighting, False, wishes.is_on_overwatch, wishes.wants_the_tracks)
+            sighting = indirect_sighting(field, firer, each) if is_indirect else field.sighting(firer, each)
+            shot = Shot(
+                field, firer, each, arm, sighting, False, fire_options.is_on_overwatch, fire_options.wants_the_tracks
+            )
             if not shot.refusal and is_spotted(field, own, unit, sighting, arm):
                 shots.append(shot)
     return sorted(shots, key=lambda shot: shot.sighting.range)
@@ -75,19 +83,21 @@ def shots_at(
 def _worth_of_markers(shot: Shot) -> float:
     if shot.weapon.has("fog") or not shot.target.can_be_suppressed:
         return 0
-    return A_MARKER * shot.chance * shot.shots * (4 if shot.weapon.has("shock") else 1)
+    return MARKER_WORTH * shot.chance * shot.shots * (4 if shot.weapon.has("shock") else 1)
 
 
 class FirePlan:
     """A figure with no useful shot at the unit's target takes its own best one."""
 
-    def __init__(self, field: Battlefield, unit: Unit, target: Unit, wishes: Wishes | None = None) -> None:
-        self.field, self.unit, self.target, self.wishes = field, unit, target, wishes or Wishes()
-        self._firers = [each for each in unit.combatants if self.wishes.firers is None or each.id in self.wishes.firers]
+    def __init__(self, field: Battlefield, unit: Unit, target: Unit, fire_options: FireOptions | None = None) -> None:
+        self.field, self.unit, self.target, self.fire_options = field, unit, target, fire_options or FireOptions()
+        self._firers = [
+            each for each in unit.combatants if self.fire_options.firers is None or each.id in self.fire_options.firers
+        ]
         if not unit.markers.away:
             field.survey(self._firers, target.combatants)
         chosen = self._of_a_vehicle() if unit.is_a_vehicle else self._of_infantry()
-        self.firings = sorted(self._suppress(chosen), key=lambda firing: firing.turn)
+        self.firings = sorted(self._suppress(chosen), key=lambda firing: firing.order)
 
     @cached_property
     def at_the_target(self) -> list[Firing]:
@@ -102,26 +112,28 @@ class FirePlan:
         return sum(firing.worth for firing in self.at_the_target)
 
     def _of_infantry(self) -> list[Firing]:
-        has_moved, spent = any(each.profile.moved for each in self.unit.combatants), self.wishes.spent
+        has_moved, spent = any(each.profile.moved for each in self.unit.combatants), self.fire_options.spent
         throwers = 1 + self.unit.has("bombers") - bool(spent and spent.is_thrown)
 
         def usable(arm: Arm) -> bool:
-            if self.wishes.is_dashing:
+            if self.fire_options.is_dashing:
                 return arm.weapon.is_a_rifle or arm.weapon.has("pistol")
             return not ((has_moved and arm.weapon.has("crewed")) or (arm.is_thrown and not throwers))
 
-        firers = [each for each in self._firers if each.has("guerillas") or not self.wishes.is_dashing]
+        firers = [each for each in self._firers if each.has("guerillas") or not self.fire_options.is_dashing]
         choices = {each: self._choices(each, [*filter(usable, each.profile.guns)]) for each in firers}
         if guns := [each for firings in choices.values() for each in firings if each.shot.weapon.has("crewed")]:
             return guns[:1]
-        fired = {each: next((one for one in firings if not one.ration), None) for each, firings in choices.items()}
+        fired = {
+            each: next((one for one in firings if not one.limited_kind), None) for each, firings in choices.items()
+        }
 
         def gain(special: Firing) -> tuple[bool, float]:
             instead = fired[special.shot.firer]
-            return special.shot.firer.id in self.wishes.weapons, special.worth - (instead.worth if instead else 0)
+            return special.shot.firer.id in self.fire_options.weapons, special.worth - (instead.worth if instead else 0)
 
-        for ration, most in (("grenade", throwers), ("tank killer", 1)):
-            wanted = [firings[0] for firings in choices.values() if firings and firings[0].ration == ration]
+        for limited_kind, most in (("grenade", throwers), ("tank killer", 1)):
+            wanted = [firings[0] for firings in choices.values() if firings and firings[0].limited_kind == limited_kind]
             fired |= {each.shot.firer: each for each in sorted(wanted, key=gain, reverse=True)[:most]}
         return list(self._with_room_to_fire([firing for firing in fired.values() if firing]))
 
@@ -131,17 +143,17 @@ class FirePlan:
         systems: dict[object, list[Arm]] = {}
         has_a_coaxial = any(arm.mount == "coaxial" for arm in vehicle.profile.guns)
         for arm in vehicle.profile.guns:
-            is_shared = self.wishes.is_on_overwatch or (has_a_coaxial and arm.mount in ("turret", "coaxial"))
+            is_shared = self.fire_options.is_on_overwatch or (has_a_coaxial and arm.mount in ("turret", "coaxial"))
             systems.setdefault("shared" if is_shared else arm.slot, []).append(arm)
-        loaded = (arms for arms in systems.values() if self.wishes.spent not in arms)
+        loaded = (arms for arms in systems.values() if self.fire_options.spent not in arms)
         return [firing for arms in loaded for firing in self._choices(vehicle, arms)[:1]]
 
     def _choices(self, firer: Combatant, arms: Sequence[Arm]) -> list[Firing]:
         """Best first."""
-        wanted = self.wishes.weapons.get(firer.id)
+        wanted = self.fire_options.weapons.get(firer.id)
         arms = [] if wanted == HOLD_FIRE else [arm for arm in arms if arm.name == wanted] or arms
         firings = self._firings(firer, arms, [self.target], is_wanted=bool(wanted))
-        if not any(firing.shot.hit.can_harm or wanted for firing in firings) and not self.wishes.is_on_overwatch:
+        if not any(firing.shot.hit.can_harm or wanted for firing in firings) and not self.fire_options.is_on_overwatch:
             others = [unit for unit in legal_targets(self.field, [firer]) if unit.id != self.target.id] if arms else []
             firings = [each for each in self._firings(firer, arms, others) if each.shot.hit.can_harm] or firings
         return sorted(firings, key=lambda firing: -firing.worth)
@@ -151,23 +163,25 @@ class FirePlan:
     ) -> list[Firing]:
         """One that can achieve nothing is kept if the player wants it, or as an answer on Overwatch."""
         found = filter(None, (self._firing(firer, arm, target) for arm in arms for target in targets))
-        answers = [arm for arm in arms if self.wishes.is_on_overwatch and not arm.weapon.has("area")]
+        answers = [arm for arm in arms if self.fire_options.is_on_overwatch and not arm.weapon.has("area")]
         return [each for each in found if each.worth > 0 or is_wanted or each.shot.arm in answers]
 
     def _firing(self, firer: Combatant, arm: Arm, target: Unit) -> Firing | None:
-        field, wishes = self.field, self.wishes
-        can_lob = arm.weapon.has("indirect fire") and not wishes.is_on_overwatch
-        must_lob = self.unit.markers.away or (can_lob and target not in legal_targets(field, self._firers))
-        shots = [] if must_lob else shots_at(field, firer, arm, target, wishes)
-        if is_indirect := can_lob and not shots and target in indirect_targets(field, self.unit):
-            shots = shots_at(field, firer, arm, target, wishes, is_indirect=True)
+        field, fire_options = self.field, self.fire_options
+        can_fire_indirectly = arm.weapon.has("indirect fire") and not fire_options.is_on_overwatch
+        must_fire_indirectly = self.unit.markers.away or (
+            can_fire_indirectly and target not in legal_targets(field, self._firers)
+        )
+        shots = [] if must_fire_indirectly else shots_at(field, firer, arm, target, fire_options)
+        if is_indirect := can_fire_indirectly and not shots and target in indirect_targets(field, self.unit):
+            shots = shots_at(field, firer, arm, target, fire_options, is_indirect=True)
         if not shots or not shots[0].shots:
             return None
         pins = _worth_of_markers(shots[0])
         if arm.weapon.has("area"):
             aim = best_point(shots)
             return aim and Firing(shots[0], target.id, aim[1] + pins, aim[0], is_indirect)
-        shot, caught = best_jet(shots) if arm.weapon.has("stream") else (shots[0], 1)
+        shot, caught = best_stream(shots) if arm.weapon.has("stream") else (shots[0], 1)
         return Firing(shot, target.id, shot.expected * caught + pins) if caught > 0 else None
 
     def _with_room_to_fire(self, firings: Sequence[Firing]) -> Iterator[Firing]:
@@ -175,7 +189,7 @@ class FirePlan:
         taken: Counter[object] = Counter()
         for firing in sorted(firings, key=lambda firing: -firing.worth):
             opening = self._opening(firing.shot)
-            taken[opening] += (room := 1 if firing.turn == 1 else AT_AN_OPENING)
+            taken[opening] += (room := 1 if firing.order == 1 else AT_AN_OPENING)
             if opening is None or taken[opening] <= AT_AN_OPENING:
                 yield firing
             else:
@@ -197,15 +211,19 @@ class FirePlan:
         pool = (each for each in self._firers if each.can_be_suppressed)
         ranked = sorted(pool, key=lambda each: (not each.profile.suppressed, worth.get(each, -1)))
         pinned = {*ranked[: self.unit.suppression], *(each for each in ranked if each.profile.suppressed)}
-        pinned |= {*self._firers} if self.wishes.is_dashing else set()
+        pinned |= {*self._firers} if self.fire_options.is_dashing else set()
         for firing in firings:
             shot = replace(firing.shot, is_suppressed=firing.shot.firer in pinned)
             yield replace(firing, shot=shot, worth=firing.worth * shot.chance / (firing.shot.chance or 1))
 
 
-def fire_plans(field: Battlefield, unit: Unit, wishes: Wishes | None = None) -> list[FirePlan]:
+def fire_plans(field: Battlefield, unit: Unit, fire_options: FireOptions | None = None) -> list[FirePlan]:
     """One for each unit that it may fire at, nearest first."""
-    firers = [each for each in unit.combatants if not wishes or wishes.firers is None or each.id in wishes.firers]
+    firers = [
+        each
+        for each in unit.combatants
+        if not fire_options or fire_options.firers is None or each.id in fire_options.firers
+    ]
     targets = {each.id: each for each in (*legal_targets(field, firers), *indirect_targets(field, unit))}
-    plans = (FirePlan(field, unit, target, wishes) for target in targets.values())
+    plans = (FirePlan(field, unit, target, fire_options) for target in targets.values())
     return [plan for plan in plans if plan.at_the_target]

@@ -6,7 +6,7 @@ from functools import cached_property
 from engine.play.wording import first_that_holds, inches
 from engine.table.arrays import HAIR
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.hits import Hit, chance_of, together, unharmed, weak_spot
+from engine.tactics.firing.hits import Hit, chance_of, combined_losses, unharmed, weak_spot
 from engine.tactics.ground.sightings import Sighting
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.weapons import Arm, Weapon
@@ -171,14 +171,18 @@ class Shot:
     def casualty_chance(self) -> float:
         """If every shot goes at this figure."""
         once, most = self.hit.losses, self.target.profile.kill_points
-        outcomes = [unharmed(most), together(unharmed(most), once), together(together(unharmed(most), once), once)]
+        outcomes = [
+            unharmed(most),
+            combined_losses(unharmed(most), once),
+            combined_losses(combined_losses(unharmed(most), once), once),
+        ]
         die = (
             sum(outcomes[self.hits_from(face)] for face in range(1, 7)) * self._catches / 6
             + (1 - self._catches) * outcomes[0]
         )
         total = unharmed(most)
         for _ in range(self.shots):
-            total = together(total, die)
+            total = combined_losses(total, die)
         return float(total[-1])
 
     @property

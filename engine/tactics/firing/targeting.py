@@ -18,7 +18,7 @@ OFF_MAP = 12
 
 
 @dataclass(frozen=True)
-class Prospect:
+class VisibleTarget:
     """An enemy unit that some firers can see."""
 
     unit: Unit
@@ -28,7 +28,7 @@ class Prospect:
     is_below: bool
 
 
-def prospects(field: Battlefield, firers: Sequence[Combatant]) -> list[Prospect]:
+def visible_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[VisibleTarget]:
     """Nearest first."""
     if not firers:
         return []
@@ -49,13 +49,13 @@ def prospects(field: Battlefield, firers: Sequence[Combatant]) -> list[Prospect]
         if seen:
             closest = min(seen, key=lambda line: line.range)
             is_in_cover = 2 * sum(line.cover for line in seen) >= len(seen)
-            found.append(Prospect(unit, closest.range, is_in_cover, closest.rise >= HIGHER - HAIR))
+            found.append(VisibleTarget(unit, closest.range, is_in_cover, closest.rise >= HIGHER - HAIR))
     return sorted(found, key=lambda each: each.distance)
 
 
 def legal_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Unit]:
     """Of infantry and of vehicles: the closest, past it if it is in cover, and the second closest from high ground."""
-    seen, legal = prospects(field, firers), []
+    seen, legal = visible_targets(field, firers), []
     if seen and (firers[0].has("target selection") or (field.options.free_targeting and firers[0].side == "player")):
         return [each.unit for each in seen]
     for is_a_vehicle in (False, True):
@@ -63,11 +63,11 @@ def legal_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Unit]
         legal += [*kind[:1], *(each for each in kind[1:2] if each.is_below)]
         if kind and kind[0].is_in_cover:
             legal += [each for each in kind if not each.is_in_cover][:1]
-    allowed = {unit.id for each in legal for unit in huddled_with(field, each.unit)}
+    allowed = {unit.id for each in legal for unit in target_group(field, each.unit)}
     return [each.unit for each in seen if each.unit.id in allowed]
 
 
-def huddled_with(field: Battlefield, unit: Unit) -> list[Unit]:
+def target_group(field: Battlefield, unit: Unit) -> list[Unit]:
     """Infantry within 1" of each other are fired at as one unit."""
     return [unit, *(each for each in field.friends(unit, COHERENCY) if not (each.is_a_vehicle or unit.is_a_vehicle))]
 
@@ -103,7 +103,7 @@ def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:
     return [target for target in field.enemies(unit) if any(field.sees(spotter, target) for spotter in spotters)]
 
 
-def lobbed(field: Battlefield, firer: Combatant, target: Combatant) -> Sighting:
+def indirect_sighting(field: Battlefield, firer: Combatant, target: Combatant) -> Sighting:
     """From off the map, the range is from the middle of the firer's edge and 12" more."""
     if field.unit_of(firer).markers.away:
         edge = np.array(field.table.size) * (0.5, firer.side == "enemy")

@@ -12,14 +12,14 @@ from engine.play.game import Now
 from engine.play.wording import counted, faces, listed, that_hold
 from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.blasts import blast, ranging, spray
-from engine.tactics.firing.damage import Aftermath, roll_for_wounds
+from engine.tactics.firing.blasts import blast, fire_stream, indirect_fire_test
+from engine.tactics.firing.damage import VolleyEffects, roll_for_wounds
 from engine.tactics.firing.hits import Hit
-from engine.tactics.firing.knacks import Knacks, needs_the_dice
-from engine.tactics.firing.luck import lucky_one, with_luck
+from engine.tactics.firing.luck import ask_who_uses_luck, with_luck
 from engine.tactics.firing.plans import FirePlan, Firing, shots_at
 from engine.tactics.firing.shot import Shot
-from engine.tactics.firing.targeting import huddled_with
+from engine.tactics.firing.targeting import target_group
+from engine.tactics.firing.veteran_skills import VeteranSkills, needs_the_dice
 from engine.tactics.ground.zones import without
 from engine.tactics.marks import fire_marks
 from engine.tactics.rolling import d6, roll, second_thoughts
@@ -28,28 +28,28 @@ from engine.tactics.troops.units import Unit
 
 def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
     """Gives the units that were fired at."""
-    field, aftermath = plan.field, Aftermath()
+    field, effects = plan.field, VolleyEffects()
     targets = field.still_in_play(dict.fromkeys(firing.unit for firing in plan.firings))
     flanked = [unit.id for unit in targets if _is_flanked(plan, unit)]
-    attacked = list({each.id: each for unit in targets for each in huddled_with(field, unit)}.values())
+    attacked = list({each.id: each for unit in targets for each in target_group(field, unit)}.values())
     yield Note(text=f"{plan.unit.label} fires at {plan.target.label}.")
     yield from (unit.attacked(plan.unit) for unit in attacked)
     harmful = [each for each in plan.firings if not each.shot.weapon.is_harmless]
-    number = yield from lucky_one(now, [f"{each.shot.firer.label}: {each.shot.arm.name}" for each in harmful])
-    lucky, knacks = None if number is None else harmful[number], Knacks()
+    number = yield from ask_who_uses_luck(now, [f"{each.shot.firer.label}: {each.shot.arm.name}" for each in harmful])
+    lucky, veterans = None if number is None else harmful[number], VeteranSkills()
     for batch in grouped(plan.firings, lambda firing: firing is lucky or _kind(firing)):
-        attack, firer = partial(_fire, plan=plan, batch=batch, knacks=knacks), batch[0].shot.firer
+        attack, firer = partial(_fire, plan=plan, batch=batch, veterans=veterans), batch[0].shot.firer
         hits = yield from with_luck(now, firer, attack) if batch[0] is lucky else attack(now)
-        if knacks.fires_again(firer):
+        if veterans.fires_again(firer):
             yield Note(text="The 6 gives one more shot.")
-            hits += yield from _fire(now, plan, [_once(batch[0])], knacks)
-        yield from aftermath.suffer(now, (yield from roll_for_wounds(now, hits)))
+            hits += yield from _fire(now, plan, [_once(batch[0])], veterans)
+        yield from effects.suffer(now, (yield from roll_for_wounds(now, hits)))
     yield from use_up(now, [firing.shot for firing in plan.firings])
     for unit_id in flanked:
         if (left := Battlefield.of(now).get(unit_id)) and any(each.can_be_suppressed for each in left.combatants):
-            aftermath.markers[unit_id] += 1
+            effects.markers[unit_id] += 1
             yield Note(text=f"{left.label} is caught in the flank.")
-    yield from aftermath.settle(now)
+    yield from effects.settle(now)
     return [unit.id for unit in attacked]
 
 
@@ -64,13 +64,13 @@ def _once(firing: Firing) -> Firing:
     return replace(firing, shot=replace(firing.shot, arm=arm))
 
 
-def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], knacks: Knacks) -> Procedure[list[Hit]]:
+def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], veterans: VeteranSkills) -> Procedure[list[Hit]]:
     field, first = Battlefield.of(now), batch[0]
     if first.point:
-        is_ready = not first.is_indirect or (yield from ranging(now, first.shot, first.point))
+        is_ready = not first.is_indirect or (yield from indirect_fire_test(now, first.shot, first.point))
         blasted: list[Hit] = []
         for _ in range(first.shot.shots if is_ready else 0):
-            blasted += yield from blast(now, first.shot, first.point, knacks)
+            blasted += yield from blast(now, first.shot, first.point, veterans)
         return blasted
     target, firings = field.get(first.unit), [each for each in batch if field.has(each.shot.firer.id)]
     if not (target and firings):
@@ -79,19 +79,19 @@ def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], knacks: Knacks) -> 
     aims = [
         [replace(shot, is_suppressed=each.shot.is_suppressed) for shot in shots]
         for each in firings
-        if (shots := shots_at(field, field.combatant(each.shot.firer.id), each.shot.arm, target, plan.wishes))
+        if (shots := shots_at(field, field.combatant(each.shot.firer.id), each.shot.arm, target, plan.fire_options))
     ]
     if aims and first.shot.weapon.has("stream"):
         aimed = next((shot for shot in aims[0] if shot.target.id == first.shot.target.id), aims[0][0])
-        return (yield from spray(now, aimed))
+        return (yield from fire_stream(now, aimed))
     hits: list[Hit] = []
     for alike in grouped(aims, lambda shots: shots[0].to_hit):
-        hits += yield from _aimed(now, plan, target, alike, Counter(hit.victim.id for hit in hits), knacks)
+        hits += yield from _aimed(now, plan, target, alike, Counter(hit.victim.id for hit in hits), veterans)
     return hits
 
 
 def _aimed(
-    now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]], taken: Counter[str], knacks: Knacks
+    now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]], taken: Counter[str], veterans: VeteranSkills
 ) -> Procedure[list[Hit]]:
     """Each die is rolled against the figure that would take the hit: the nearest with fewest so far."""
     first, count = aims[0][0], sum(shots[0].shots for shots in aims)
@@ -104,8 +104,8 @@ def _aimed(
         if not (repeat and first.weapon.has("focused")):
             shot = min(shots, key=lambda each: taken[each.target.id])
         if dice:
-            scored = shot.hits_from(die := (yield from knacks.improve(now, shot, next(dice))))
-            if knacks.turns_a_miss(shot, die):
+            scored = shot.hits_from(die := (yield from veterans.improve(now, shot, next(dice))))
+            if veterans.turns_a_miss(shot, die):
                 scored = 1
                 yield Note(text=f"Keen shots turn a {die} into a hit.")
             broken |= {shot.deflector} if die == 6 and shot.deflector else set()

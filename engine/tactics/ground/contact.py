@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.squads.setting_down import Worth
+from engine.squads.setting_down import PlaceScore
 from engine.table.arrays import HAIR, Bools, Floats
 from engine.table.contact import CONTACT_STEP, touching
 from engine.table.features import Feature
@@ -16,10 +16,10 @@ from engine.tactics.ground.landscape import Landscape
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
-INSIDE = 6
+INSIDE_SCORE = 6
 """Inches that are worth going to be set down in a feature."""
 WIDEST_BARRICADE = 0.6
-SHY_OF_THE_WALL = 0.4
+MAX_WALL_GAP = 0.4
 BESIDE = 0.5
 """As near as a base with tabs can be put to a hull, a marker or a wall."""
 
@@ -36,7 +36,7 @@ def across_a_wall(land: Landscape, one: Stances, two: Stances) -> Bools:
     for wall in land.of_kind("linear"):
         walled += lines.through(wall.footprint, wall.bottom, wall.top).inside * (wall.top < one.heads)
     is_level = np.abs(one.feet - two.feet) <= CONTACT_STEP
-    return is_level & (walled > HAIR) & (walled <= WIDEST_BARRICADE) & (lines.length - walled <= SHY_OF_THE_WALL)
+    return is_level & (walled > HAIR) & (walled <= WIDEST_BARRICADE) & (lines.length - walled <= MAX_WALL_GAP)
 
 
 def meets(land: Landscape, one: Stances, two: Stances) -> Bools:
@@ -44,7 +44,7 @@ def meets(land: Landscape, one: Stances, two: Stances) -> Bools:
 
 
 def contacts(field: Battlefield, combatant: Combatant) -> list[Contact]:
-    is_near = field.ranges(combatant) <= WIDEST_BARRICADE + SHY_OF_THE_WALL
+    is_near = field.ranges(combatant) <= WIDEST_BARRICADE + MAX_WALL_GAP
     near = (other for other in field.combatants if is_near[other.index] and other.side != combatant.side)
     return [
         Contact(other, bool(across_a_wall(field.land, combatant.stance, other.stance)[0]))
@@ -70,7 +70,7 @@ def gap_to_point(combatants: tuple[Combatant, ...], point: Floats | tuple[float,
     return min(float(combatant.stance.gap_to(spot)[0]) for combatant in combatants)
 
 
-def within(feature: Feature) -> tuple[Point, Worth]:
+def within(feature: Feature) -> tuple[Point, PlaceScore]:
     """Where to set a unit down so that it is in that feature, or against it."""
     middle = feature.footprint.shape.representative_point()
-    return (middle.x, middle.y), lambda places: INSIDE * is_in(feature, places).astype(float)
+    return (middle.x, middle.y), lambda places: INSIDE_SCORE * is_in(feature, places).astype(float)

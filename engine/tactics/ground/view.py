@@ -19,7 +19,7 @@ WALL_COVER = 3
 CLOSE = 1
 HIGHER = 1
 """The difference in height that makes high ground."""
-SLIVER = 0.05
+MIN_HIDDEN_SHARE = 0.05
 ANY_HEIGHT = -1000, 1000
 
 
@@ -124,8 +124,8 @@ class View:
         if len(rows) and solids.features:
             tops: Floats = np.array([each.top if each.kind == "linear" else np.inf for each in solids.features])
             is_low = tops < np.maximum(firers.eyes, targets.heads)[:, None] - HAIR
-            share, hider = hiding(solids, firers, targets, is_low, SLIVER)
-            partly = share >= SLIVER
+            share, hider = hiding(solids, firers, targets, is_low, MIN_HIDDEN_SHARE)
+            partly = share >= MIN_HIDDEN_SHARE
             self.sheltered.note(rows[partly], Cause.PARTLY_HIDDEN, hider[partly], share[partly])
             self.hides_legs[rows[share >= 0.5]] = True
 

@@ -7,11 +7,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from engine.squads.drives import STAY, VehiclePoses
-from engine.squads.hulls import PAINT, forwards, hulls
+from engine.squads.hulls import HULL_MARGIN, forwards, hulls
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Bools, Floats
 from engine.tactics.battlefield import SEPARATION, Battlefield
-from engine.tactics.moving.driving import PIVOT, bars, elevation, path_of, slows
+from engine.tactics.moving.driving import PIVOT, elevation, is_barrier, path_of, slows
 from engine.tactics.moving.paces import pace
 from engine.tactics.troops.combatant import Combatant
 
@@ -22,7 +22,7 @@ class Drives(VehiclePoses):
     """The poses that a vehicle can reach without touching anything. The first is staying as it is."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant) -> None:
-        super().__init__(field, vehicle, (each for each in field.scene.features if bars(each, vehicle)))
+        super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
         self._field, self._vehicle = field, vehicle
         speed = pace(field, vehicle).walk
         step = speed / min(8, max(1, math.ceil(speed)))
@@ -76,19 +76,21 @@ class Drives(VehiclePoses):
 
     @property
     def _hull(self) -> shapely.Geometry:
-        return self._vehicle.stance.base.polygon(self._vehicle.figure.at, PAINT)
+        return self._vehicle.stance.base.polygon(self._vehicle.figure.at, HULL_MARGIN)
 
     def _obstacles(self) -> list[BaseGeometry]:
         """What it cannot pass, what it cannot stop on, and what slows it. It may leave what it already touches."""
         vehicle, features = self._vehicle, self._field.land.scene.features
         others = [each for each in self._field.combatants if each is not vehicle]
-        bodies = [each.stance.base.polygon(each.figure.at, PAINT) for each in others]
-        berths = [
-            each.stance.base.polygon(each.figure.at, SEPARATION + PAINT) for each in others if each.side != vehicle.side
+        bodies = [each.stance.base.polygon(each.figure.at, HULL_MARGIN) for each in others]
+        clearances = [
+            each.stance.base.polygon(each.figure.at, SEPARATION + HULL_MARGIN)
+            for each in others
+            if each.side != vehicle.side
         ]
         barriers = [each.footprint.shape for each in self._barriers]
         is_aloft = vehicle.profile.drive == "drifter"
-        perches = [
+        no_stopping = [
             each.footprint.shape
             for each in features
             if not each.slope and (each.is_solid or each.piece.impassable or (is_aloft and each.kind == "area"))
@@ -96,7 +98,7 @@ class Drives(VehiclePoses):
         ]
         regions = [
             shapely.union_all([*barriers, *([] if is_aloft else bodies)]).difference(self._hull),
-            shapely.union_all([*perches, *bodies, *berths]),
+            shapely.union_all([*no_stopping, *bodies, *clearances]),
             shapely.union_all([each.footprint.shape for each in features if slows(each, vehicle)]),
         ]
         shapely.prepare(regions)

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.play.asks import Put
 from engine.play.wording import counted, listed, that_hold
-from engine.squads.hulls import SLACK, forwards, hulls, swept
+from engine.squads.hulls import LINE_TOLERANCE, forwards, hulls, swept_area
 from engine.squads.trips import Trip
 from engine.table.arrays import HAIR, Floats, cross, dot
 from engine.table.features import Feature
@@ -25,7 +25,7 @@ PIVOT = 90
 HOVER = 1
 
 
-def bars(feature: Feature, vehicle: Combatant) -> bool:
+def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
     """A piece's own `vehicles` field has the last word."""
     piece, drive = feature.piece, vehicle.profile.drive
     if drive == "drifter" or piece.marker == "cloud" or feature.bottom >= vehicle.stance.heads[0]:
@@ -53,7 +53,7 @@ def elevation(field: Battlefield, vehicle: Combatant, at: Floats) -> Floats:
     for feature in field.land.features:
         over = feature.footprint.rows_within(at)
         if feature.slope or (
-            feature.kind == "block" and not bars(feature, vehicle) and vehicle.profile.drive != "drifter"
+            feature.kind == "block" and not is_barrier(feature, vehicle) and vehicle.profile.drive != "drifter"
         ):
             z[over] = np.maximum(z[over], feature.top_at(at[over]) * (feature.bottom < vehicle.stance.heads[0]))
         elif vehicle.profile.drive == "drifter" and feature.kind != "field":
@@ -84,16 +84,16 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
     start, end, old = np.array(vehicle.figure.at), np.array(put.at[:2]), vehicle.figure.heading
     heading = put.heading
     if heading is None:
-        heading = heading_towards(vehicle.figure.at, put.at) if math.dist(start, end) > SLACK / 2 else old
+        heading = heading_towards(vehicle.figure.at, put.at) if math.dist(start, end) > LINE_TOLERANCE / 2 else old
         heading = (heading + 180 * (abs(turn_between(old, heading)) > PIVOT * (1 + (vehicle.pivots > 1) / 2))) % 360
     ways = list(_ways(vehicle, end - start, heading))
     cost, corner, reverses = min(ways, key=lambda way: way[0], default=(math.dist(start, end), end - start, False))
     path = path_of(field, vehicle, start + corner, end)
     trip = Trip(vehicle.id, path, round(cost, 2), heading, put.uncertainty)
-    track = swept(vehicle, trip)
+    track = swept_area(vehicle, trip)
     crossed = [each for each in field.land.scene.features if each.footprint.shape.intersects(track)]
     others = [each for each in field.combatants if (each.is_a_vehicle or each.crewed_gun) and each is not vehicle]
-    in_the_way = [f"the {each.piece.label}" for each in crossed if bars(each, vehicle)]
+    in_the_way = [f"the {each.piece.label}" for each in crossed if is_barrier(each, vehicle)]
     on_the_ground = hulls(vehicle, end[None], np.array([heading]))[0] if vehicle.profile.drive == "drifter" else track
     in_the_way += [each.label for each in others if each.stance.base.polygon(each.figure.at).intersects(on_the_ground)]
     faults = {
@@ -110,14 +110,16 @@ def _ways(vehicle: Combatant, offset: Floats, heading: float) -> Iterator[tuple[
     """Each one's cost, where it pivots and whether it reverses."""
     old, distance = vehicle.figure.heading, float(np.hypot(*offset))
     first, second = forwards(old), forwards(heading)
-    runs = [Run(float(dot(offset, first)), 0)] if abs(float(cross(offset, first))) <= SLACK else []
-    if abs(float(cross(offset, second))) <= SLACK:
+    runs = [Run(float(dot(offset, first)), 0)] if abs(float(cross(offset, first))) <= LINE_TOLERANCE else []
+    if abs(float(cross(offset, second))) <= LINE_TOLERANCE:
         runs.append(Run(0, float(dot(offset, second))))
     if abs(spread := float(cross(first, second))) > 0.05:
         runs.append(Run(float(cross(offset, second)) / spread, float(cross(first, offset)) / spread))
     if abs(turn_between(old, heading)) <= PIVOT * vehicle.pivots + 5:
         direct = (run for run in runs if abs(run.before) + abs(run.after) <= 2 * distance + 2)
-        yield from ((run.cost, run.before * first if run.after else offset, min(run) < -SLACK) for run in direct)
+        yield from (
+            (run.cost, run.before * first if run.after else offset, min(run) < -LINE_TOLERANCE) for run in direct
+        )
     travel = heading_towards((0, 0), offset.tolist())
     if (
         sum(math.ceil((abs(turn_between(*ends)) - 5) / PIVOT) for ends in ((old, travel), (travel, heading)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.play.asks import Put
 from engine.play.wording import inches, that_hold
-from engine.squads.pending_moves import Movement, beeline
+from engine.squads.pending_moves import Movement, straight_trip
 from engine.squads.trips import LEEWAY, Trip
 from engine.table.arrays import ground_length, length
 from engine.table.headings import heading_towards
@@ -25,14 +25,14 @@ BESIDE_A_CLIMB = 2.5
 """Inches along the ground that getting to a wall, and clear of its top, may take."""
 AT_A_LADDER = 1.5
 LANDING = 1
-ALL_IT_DOES = ("is_spent",)
+WHOLE_ACTIVATION = ("is_spent",)
 
 
 def judge(field: Battlefield, put: Put) -> Trip:
     combatant = field.combatant(put.figure)
     if combatant.is_a_vehicle:
         return drive_to(field, combatant, put)
-    straight = beeline(field, put)
+    straight = straight_trip(field, put)
     if combatant.has("flying", "smash") or not straight.goes_somewhere:
         trip = straight
     else:
@@ -72,7 +72,7 @@ def _climb(field: Battlefield, plain: Walker, combatant: Combatant, end: Positio
         f"must start beside a climb of over {inches(SHORT_CLIMB)}": ground_length(route.path) > BESIDE_A_CLIMB,
     }
     warnings = tuple(f"{combatant.label} {fault}." for fault in that_hold(faults))
-    return Trip(combatant.id, route.path, speed, conditions=ALL_IT_DOES, warnings=warnings)
+    return Trip(combatant.id, route.path, speed, conditions=WHOLE_ACTIVATION, warnings=warnings)
 
 
 def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
@@ -88,7 +88,7 @@ def _jump(plain: Walker, combatant: Combatant, end: Position) -> Trip | None:
     return (
         replace(trip, cost=round(float(route.cost[edge]), 2))
         if glides
-        else replace(trip, conditions=ALL_IT_DOES, fall=fall)
+        else replace(trip, conditions=WHOLE_ACTIVATION, fall=fall)
     )
 
 

@@ -84,7 +84,7 @@ def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch
     return Walker(surveyor(field, combatant, may_touch), tariff(field, combatant), allowance)
 
 
-def shoved(field: Battlefield, combatant: Combatant) -> Surveyor:
+def pushed_surveyor(field: Battlefield, combatant: Combatant) -> Surveyor:
     """For a figure that is pushed, which everything stops."""
     others = [(other.stance, 0.0) for other in field.combatants if other.id != combatant.id]
     return replace(surveyor(field, combatant), scene=field.land.scene, others=others)

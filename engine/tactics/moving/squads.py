@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from engine.placing.manoeuvres import Mover
-from engine.squads.marches import March, places_round
+from engine.squads.marches import March, places_around
 from engine.squads.trips import Trip, facts_of
 from engine.table.arrays import Bools
 from engine.table.records import Point
 from engine.table.stances import Stances
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import SHY_OF_THE_WALL, WIDEST_BARRICADE, meets
+from engine.tactics.ground.contact import MAX_WALL_GAP, WIDEST_BARRICADE, meets
 from engine.tactics.moving.paces import Gait, Pace, pace, surveyor, walker
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
@@ -23,14 +23,14 @@ def march_of(
     field: Battlefield,
     combatants: Sequence[Combatant],
     goal: Stances | None = None,
-    quarry: Collection[Unit] = (),
+    targets: Collection[Unit] = (),
     limit: Pace | None = None,
 ) -> March:
-    gunner, may_touch = field.unit_of(combatants[0]).gunner, [each.id for each in quarry]
+    gunner, may_touch = field.unit_of(combatants[0]).gunner, [each.id for each in targets]
     paces = {each: limit or pace(field, each, hauls_a_gun=gunner in combatants) for each in combatants}
     movers = {each: Mover(walker(field, each, dash, may_touch), walk) for each, (walk, dash) in paces.items()}
     widest = max(combatants, key=lambda each: each.stance.base.reach)
-    return March(field, movers, goal, list(_contacts(field, widest, quarry)), partial(_may_stop, field, combatants[0]))
+    return March(field, movers, goal, list(_contacts(field, widest, targets)), partial(_may_stop, field, combatants[0]))
 
 
 def _may_stop(field: Battlefield, combatant: Combatant, places: Stances) -> Bools:
@@ -41,15 +41,15 @@ def _may_stop(field: Battlefield, combatant: Combatant, places: Stances) -> Bool
     return is_clear
 
 
-def _contacts(field: Battlefield, mover: Combatant, quarry: Collection[Unit]) -> Iterator[Stances]:
-    for prey in (each for unit in quarry for each in unit.combatants):
+def _contacts(field: Battlefield, mover: Combatant, targets: Collection[Unit]) -> Iterator[Stances]:
+    for victims in (each for unit in targets for each in unit.combatants):
         is_at_a_wall = any(
-            wall.footprint.gap(prey.stance.base, prey.stance.at, 1)[0] < SHY_OF_THE_WALL
+            wall.footprint.gap(victims.stance.base, victims.stance.at, 1)[0] < MAX_WALL_GAP
             for wall in field.land.of_kind("linear")
         )
         gaps = (0, 0.3, 0.5, 0.7) if is_at_a_wall else (0,)
-        if places := places_round(surveyor(field, mover, [each.id for each in quarry]), prey, gaps):
-            yield places[meets(field.land, places, prey.stance)]
+        if places := places_around(surveyor(field, mover, [each.id for each in targets]), victims, gaps):
+            yield places[meets(field.land, places, victims.stance)]
 
 
 def may_reach(field: Battlefield, unit: Unit, target: Unit) -> bool:
@@ -60,24 +60,26 @@ def may_reach(field: Battlefield, unit: Unit, target: Unit) -> bool:
 def charge(
     field: Battlefield,
     combatants: Sequence[Combatant],
-    quarry: Sequence[Unit],
+    targets: Sequence[Unit],
     limit: Pace | None = None,
-    wishes: Mapping[str, Point] | None = None,
+    destinations: Mapping[str, Point] | None = None,
 ) -> tuple[Trip, ...]:
     """None is a third on one opponent (page 40). No moves if nobody can get there."""
-    prey = [each for unit in quarry for each in unit.combatants]
-    combatants = field.by_range(combatants, prey)
+    victims = [each for unit in targets for each in unit.combatants]
+    combatants = field.by_range(combatants, victims)
     holders = [each for each in field.unit_of(combatants[0]).combatants if each not in combatants]
-    engaged = [sum(meets(field.land, each.stance, other.stance)[0] for each in holders) for other in prey]
-    trips, arrives = march_of(field, combatants, quarry=quarry, limit=limit).close_in(prey, engaged, MAX_ON_ONE, wishes)
+    engaged = [sum(meets(field.land, each.stance, other.stance)[0] for each in holders) for other in victims]
+    trips, arrives = march_of(field, combatants, targets=targets, limit=limit).close_in(
+        victims, engaged, MAX_ON_ONE, destinations
+    )
     return trips if arrives else ()
 
 
-def follow(field: Battlefield, trips: Sequence[Trip], wishes: Mapping[str, Point]) -> tuple[Trip, ...]:
+def follow(field: Battlefield, trips: Sequence[Trip], destinations: Mapping[str, Point]) -> tuple[Trip, ...]:
     """At the same gait."""
     gait = max(pace(field, field.combatant(trip.figure)).gait(trip) for trip in trips)
     after = field.after(facts_of(trips))
-    followers = [after.combatant(figure) for figure in wishes]
+    followers = [after.combatant(figure) for figure in destinations]
     limit = Pace(*[2 * pace(after, followers[0]).walk] * 2) if gait > Gait.DASH else None
-    own = march_of(after, followers, limit=limit).towards(wishes, may_run=gait > Gait.WALK)
+    own = march_of(after, followers, limit=limit).towards(destinations, may_run=gait > Gait.WALK)
     return tuple(replace(trip, heading=trips[0].heading if field.options.facing else None) for trip in own)

@@ -8,16 +8,16 @@ from engine.play.asks import Procedure
 from engine.play.game import Now
 from engine.play.state import State
 from engine.squads.arrivals import enter
-from engine.squads.setting_down import Worth
+from engine.squads.setting_down import PlaceScore
 from engine.table.arrays import Floats
 from engine.table.features import Feature
 from engine.table.records import Point
 from engine.table.stances import Stances, spot_at
-from engine.tactics.ai.ground import exposure
+from engine.tactics.ai.place_ratings import exposure
 from engine.tactics.armies.designs import Design
 from engine.tactics.armies.kinds import unit_count
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.ground.contact import INSIDE, is_in
+from engine.tactics.ground.contact import INSIDE_SCORE, is_in
 from engine.tactics.ground.spots import distance_to
 from engine.tactics.muster.enemy_table import Strengths
 from engine.tactics.muster.recruiting import recruit
@@ -44,31 +44,31 @@ def arrive(
     now: Now,
     name: str,
     at: Point | Floats,
-    worth: Worth | None = None,
+    worth: PlaceScore | None = None,
     *,
     has_acted: bool = False,
     is_alone: bool = False,
 ) -> Procedure[Unit]:
-    recruits = recruit(
+    new_unit = recruit(
         now(), Design(kind=name, species=Progress.of(now()).species), "enemy", most=1 if is_alone else None
     )
-    yield from enter(Battlefield.of(now), recruits, at, worth)
+    yield from enter(Battlefield.of(now), new_unit, at, worth)
     field = Battlefield.of(now)
-    unit = field.unit_of(field.combatant(recruits.figures[0].id))
+    unit = field.unit_of(field.combatant(new_unit.figures[0].id))
     yield unit.set(f"{unit.label} arrives.", acted=has_acted)
     if is_a_skirmish(now()):
         yield from broken_up(Battlefield.of(now).unit_of(unit.lead))
     return unit
 
 
-def vantage_points(field: Battlefield, target: Unit) -> list[tuple[Feature, Worth]]:
+def vantage_points(field: Battlefield, target: Unit) -> list[tuple[Feature, PlaceScore]]:
     """The features that have sight of it, furthest first, each with where in it to stand."""
 
     def sees(places: Stances) -> Floats:
         return exposure(field, target.lead, places)[0].astype(float)
 
-    def worth_in(feature: Feature) -> Worth:
-        return lambda places: INSIDE * (is_in(feature, places) + 2 * sees(places))
+    def worth_in(feature: Feature) -> PlaceScore:
+        return lambda places: INSIDE_SCORE * (is_in(feature, places) + 2 * sees(places))
 
     found = []
     for feature in sorted(field.land.landmarks, key=lambda each: -distance_to(each, target.centre)):

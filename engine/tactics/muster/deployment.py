@@ -13,9 +13,9 @@ from engine.play.sides import SIDES, whose
 from engine.play.state import State
 from engine.play.wording import counted
 from engine.squads.arrivals import come_on, leave_the_table
-from engine.squads.deploying import DONE, arrange, arrangements
-from engine.squads.pending_moves import shuffle
-from engine.squads.setting_down import Worth, sent
+from engine.squads.deploying import DONE, adjust_deployment, deployment_menu
+from engine.squads.pending_moves import short_move
+from engine.squads.setting_down import PlaceScore, relocate
 from engine.table.arrays import HAIR, Floats
 from engine.table.pieces import Side
 from engine.table.stances import Stances, spot_at
@@ -27,7 +27,7 @@ from engine.tactics.muster.tally import roll_call
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import deployment_area, zone_depth
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.deeds import join
+from engine.tactics.turns.special_actions import join
 from engine.tactics.turns.transports import board, has_room
 
 OUT_OF_THE_ZONE = 20
@@ -68,10 +68,10 @@ def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
     placed = field.still_in_play(each.id for each in group if not field.markers[each.id].away)
     if placed and Progress.of(now()).scenario.kind == "Grand Battle":
         x = float(np.mean([each.centre[0] for each in placed]))
-    yield from come_on(field, unit, (x, y), "", _worth(now(), unit_id))
+    yield from come_on(field, unit, (x, y), "", _place_score(now(), unit_id))
 
 
-def _worth(state: State, unit_id: str) -> Worth:
+def _place_score(state: State, unit_id: str) -> PlaceScore:
     field, deep = Battlefield.on(state.table), zone_depth(state)
     (unit,) = field.still_in_play([unit_id])
     (width, depth), is_ours = field.table.size, unit.side == "player"
@@ -95,7 +95,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
     here, area = [each for each in units if not each.markers.away], deployment_area(now(), side)
     if not here:
         return True
-    menu = arrangements()
+    menu = deployment_menu()
     scenario = Progress.of(now()).scenario
     may_wait = (
         scenario.kind == "Battle"
@@ -128,7 +128,7 @@ def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
         )
     is_strung_out = scenario.kind == "Grand Battle" and len(here) > 1 and not _holds_together(field, here)
     warnings = (f'A platoon sets up with no more than {PLATOON_GAP}" between its units.',) if is_strung_out else ()
-    return (yield from arrange(field, here, area, menu, partial(_worth, now()), warnings))
+    return (yield from adjust_deployment(field, here, area, menu, partial(_place_score, now()), warnings))
 
 
 def _holds_together(field: Battlefield, units: Sequence[Unit]) -> bool:
@@ -152,7 +152,7 @@ def _attach(now: Now, team: Unit, squad: Unit) -> Iterator[Fact]:
     yield from join(team, squad, f"{team.label} is attached to {squad.label}.")
     yield from (each.set(is_attached=True) for each in team.combatants)
     field = Battlefield.of(now)
-    yield from sent(field, [field.combatant(each.id) for each in team.combatants], squad.centre)
+    yield from relocate(field, [field.combatant(each.id) for each in team.combatants], squad.centre)
 
 
 def _spare_moves(now: Now) -> Procedure[None]:
@@ -170,7 +170,7 @@ def _spare_moves(now: Now) -> Procedure[None]:
                 options=(Option(key=DONE, label="Done", rank="main"), *figures),
             )
             if reply != DONE:
-                trips = yield from shuffle(
+                trips = yield from short_move(
                     MOVEMENT, now, reply.removeprefix("unit:"), Battlefield.of(now).far(SPARE_MOVE)
                 )
                 yield from (Move(figure=each.figure, path=each.path, kind="adjustment") for each in trips)

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.play.facts import Set
 from engine.play.state import State
-from engine.squads.arrivals import Recruits, unused_id
+from engine.squads.arrivals import NewUnit, unused_id
 from engine.squads.troops import Away
 from engine.table.pieces import Figure, Miniature, Side
 from engine.tactics.armies.designs import Design, Fields
@@ -30,7 +30,7 @@ def recruit(
     *,
     is_weakened: bool = False,
     most: int | None = None,
-) -> Recruits:
+) -> NewUnit:
     """A miniature that its design names is taken from among those, unless another figure has it."""
     template, options = design.template, Options.of(state.table)
     label = unused_id(state, design.name or f"{COLOURS[side]} {template.called or template.name.lower()}")
@@ -69,17 +69,17 @@ def recruit(
         "worth": int(template.type != "individual" or bool({"hero", "leader"} & {*rules})),
     }
     traits = {"is_a_specialist": template.element == "specialist", "hidden": "deploy hidden" in rules}
-    return Recruits(
+    return NewUnit(
         label, Set(unit=label, values=record | {name: True for name, is_so in traits.items() if is_so}), figures
     )
 
 
-def waiting(recruits: Recruits, method: Deployment, **markers: Any) -> Iterator[Set]:
+def waiting(new_unit: NewUnit, method: Deployment, **markers: Any) -> Iterator[Set]:
     """Off the table, until its method brings it on."""
-    yield from recruits.in_reserve
-    markers |= {"deployment": method, "is_secret": method == "concealed" and recruits.figures[0].side == "enemy"}
+    yield from new_unit.in_reserve
+    markers |= {"deployment": method, "is_secret": method == "concealed" and new_unit.figures[0].side == "enemy"}
     yield Set(
-        unit=recruits.id,
+        unit=new_unit.id,
         values={"away": WAITING.get(method, "on its way")} | {key: each for key, each in markers.items() if each},
     )
 

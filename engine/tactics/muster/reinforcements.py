@@ -9,7 +9,7 @@ from engine.play.asks import Procedure
 from engine.play.dice import break_tie
 from engine.play.facts import Note
 from engine.play.game import Now
-from engine.squads.setting_down import Worth
+from engine.squads.setting_down import PlaceScore
 from engine.table.arrays import Floats
 from engine.table.features import Feature
 from engine.table.pieces import Side
@@ -32,7 +32,7 @@ NEAR_AN_EDGE = 3 / 12
 """Of the table's width."""
 FOREMOST = 6
 
-Place = tuple[Point | Floats, Worth | None]
+Place = tuple[Point | Floats, PlaceScore | None]
 
 
 def reinforcements(now: Now) -> Procedure[None]:

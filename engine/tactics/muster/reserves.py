@@ -84,7 +84,7 @@ def _arrive(now: Now, unit: Unit) -> Procedure[None]:
         yield from put_out(f"Put {body.label} on the table, where shown.")
 
 
-def way_in(field: Battlefield, unit: Unit) -> Point:
+def entry_point(field: Battlefield, unit: Unit) -> Point:
     """On a road that leaves its edge, or else in the middle of that."""
     (width, depth), y = field.table.size, edge_of(field.table, unit.side)
     if unit.markers.entry != "its own edge":
@@ -99,7 +99,7 @@ def way_in(field: Battlefield, unit: Unit) -> Point:
 
 def _at_an_edge(now: Now, unit: Unit) -> Procedure[Point | None]:
     field = Battlefield.of(now)
-    usual = way_in(field, unit)
+    usual = entry_point(field, unit)
     if unit.markers.deployment != "flexible reserve":
         return usual
     goal = next((each.at for each in objectives_of(field, unit.side)), usual)
@@ -125,7 +125,7 @@ def _from_above(now: Now, unit: Unit, method: Deployment) -> Procedure[Point | N
     centres = [
         *(each.at for each in objectives_of(field, unit.side)),
         *(each.figure.at for each in own[:1]),
-        way_in(field, unit),
+        entry_point(field, unit),
     ]
     safe = (
         each

@@ -10,7 +10,7 @@ from engine.play.game import Now
 from engine.play.marks import Frozen
 from engine.play.sides import SIDES, whose
 from engine.play.wording import listed
-from engine.squads.arrivals import keep_only
+from engine.squads.arrivals import keep_only_sides
 from engine.squads.deploying import lay_out
 from engine.table.pieces import Miniature, Side
 from engine.table.records import InputError
@@ -117,7 +117,7 @@ def muster(now: Now) -> Procedure[None]:
     """New units wait off the table to be deployed."""
     wanted = Muster.model_validate(Progress.of(now()).muster)
     forces = dict(zip(SIDES, (wanted.yours, wanted.theirs), strict=True))
-    yield from keep_only(now().table, [side for side, force in forces.items() if force == ON_THE_TABLE])
+    yield from keep_only_sides(now().table, [side for side, force in forces.items() if force == ON_THE_TABLE])
     yield from enrol(Battlefield.of(now))
     arriving = ARRIVING.get(wanted.theirs) if isinstance(wanted.theirs, str) else None
     fresh: dict[str, Any] = {
@@ -131,14 +131,16 @@ def muster(now: Now) -> Procedure[None]:
     yield Progress.set(scenario=wanted.scenario, species=wanted.enemy_species, reinforcements=arriving, **fresh)
     for side, force in forces.items():
         if force != ON_THE_TABLE and not (arriving and side == "enemy"):
-            yield from _raise(now, side, (yield from _found(now, force)) if isinstance(force, str) else force, wanted)
+            yield from _recruit_force(
+                now, side, (yield from _rolled_force(now, force)) if isinstance(force, str) else force, wanted
+            )
     for unit in Battlefield.of(now).forces() if wanted.scenario.kind == "Skirmish" else ():
         yield from broken_up(unit)
     yield from before_deployment(now)
     yield from order_the_deployment(now)
 
 
-def _found(now: Now, force: str) -> Procedure[Sequence[Enlisted]]:
+def _rolled_force(now: Now, force: str) -> Procedure[Sequence[Enlisted]]:
     progress = Progress.of(now())
     sides, species = strengths(now(), progress.scenario.mission not in ("Engagement", "Break Point")), progress.species
     if force == BY_COUNT:
@@ -155,7 +157,7 @@ def _found(now: Now, force: str) -> Procedure[Sequence[Enlisted]]:
     return [Enlisted.named(name, species) for name in names]
 
 
-def _raise(now: Now, side: Side, units: Sequence[Enlisted], wanted: Muster) -> Iterator[Fact]:
+def _recruit_force(now: Now, side: Side, units: Sequence[Enlisted], wanted: Muster) -> Iterator[Fact]:
     """The other side is not told of a unit that is concealed."""
     known = []
     for number, unit in enumerate(units, 1):
@@ -163,9 +165,9 @@ def _raise(now: Now, side: Side, units: Sequence[Enlisted], wanted: Muster) -> I
         method: Deployment = "reserve" if is_late else unit.design.deployment
         ids, is_secret = [], method == "concealed" and side == "enemy"
         for part in unit.parts:
-            recruits = recruit(now(), part.design, side, wanted.miniatures, is_weakened=part.is_weakened)
-            yield from waiting(recruits, method, due=LATE * is_late, platoon=unit.platoon, roster=part.roster)
-            ids.append(recruits.id)
+            new_unit = recruit(now(), part.design, side, wanted.miniatures, is_weakened=part.is_weakened)
+            yield from waiting(new_unit, method, due=LATE * is_late, platoon=unit.platoon, roster=part.roster)
+            ids.append(new_unit.id)
         if len(ids) > 1:
             yield Markers.set(ids[0], transport=ids[-1])
         known += [] if is_secret else [(ids, unit.points)]

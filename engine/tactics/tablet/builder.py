@@ -29,10 +29,11 @@ from engine.tactics.troops.weapons import WEAPONS
 
 
 def builder_links(context: FormContext) -> Iterator[Link]:
-    for shelf, new in {"armies": "Build an army", "units": "Make a unit", "scenarios": "Write a scenario"}.items():
-        yield Link(form=shelf, label=new, group=f"Your {shelf}")
+    for section, new in {"armies": "Build an army", "units": "Make a unit", "scenarios": "Write a scenario"}.items():
+        yield Link(form=section, label=new, group=f"Your {section}")
         yield from (
-            Link(form=shelf, label=name, subject=name, group=f"Your {shelf}") for name in context.library.get(shelf, ())
+            Link(form=section, label=name, subject=name, group=f"Your {section}")
+            for name in context.library.get(section, ())
         )
 
 
@@ -100,18 +101,18 @@ def unit_tally(context: FormContext, design: Design, species: str = "Human") -> 
     )
 
 
-def insist_on_legal(context: FormContext, design: Design, species: str = "Human") -> None:
+def check_legal(context: FormContext, design: Design, species: str = "Human") -> None:
     if fault := next(Library.on(context).enlisted(design, species).faults(), None):
         raise InputError(f"not allowed: {fault}")
 
 
-def insist_on_known(names: Collection[str], context: FormContext) -> None:
+def check_in_library(names: Collection[str], context: FormContext) -> None:
     if context.subject and context.subject not in names:
         raise InputError(f"{context.subject[:80]!r} is no longer in your library")
 
 
 def _design(context: FormContext, values: Values, *, is_lenient: bool = False) -> Design:
-    insist_on_known(units := Library.on(context).units, context)
+    check_in_library(units := Library.on(context).units, context)
     return design_from(
         partial(unit_labels, context), units.get(context.subject or "", Design()), values, is_lenient=is_lenient
     )
@@ -129,12 +130,12 @@ def _unit_form(context: FormContext, values: Values | None = None) -> Form:
     )
 
 
-def _file_unit(context: FormContext, values: Values) -> FormResult:
-    insist_on_legal(context, design := _design(context, values))
+def _submit_unit(context: FormContext, values: Values) -> FormResult:
+    check_legal(context, design := _design(context, values))
     library = Library.on(context).replacing("units", context.subject, design.name, design)
     if any(each.transport == design.name for each in library.units.values()) and design.template.type != "vehicle":
         raise InputError("it is another unit's transport, so it must be a vehicle")
-    return _filing(library)
+    return _saving(library)
 
 
 def _print_unit(context: FormContext, values: Values) -> Printout:
@@ -162,7 +163,7 @@ def _army_labels(context: FormContext, army: Army) -> Labels:
 
 
 def _army(context: FormContext, values: Values) -> Army:
-    insist_on_known(armies := Library.on(context).armies, context)
+    check_in_library(armies := Library.on(context).armies, context)
     fields = armies.get(context.subject or "", Army()).model_dump() | dict(values)
     shape = Army.model_validate(fields | {"units": (), "platoons": ()})
     fields |= {} if shape.organisation == "company" else {"platoons": []}
@@ -199,7 +200,7 @@ def _army_form(context: FormContext, values: Values | None = None) -> Form:
     )
 
 
-def _file_army(context: FormContext, values: Values) -> FormResult:
+def _submit_army(context: FormContext, values: Values) -> FormResult:
     """One that breaks the limits is kept, as a solo game allows."""
     army = _army(context, values)
     if not (army.units or army.platoons):
@@ -207,7 +208,7 @@ def _file_army(context: FormContext, values: Values) -> FormResult:
     library = Library.on(context).replacing("armies", context.subject, army.name, army)
     if "platoon" not in army.organisation and any(army.name in each.platoons for each in library.armies.values()):
         raise InputError("it is part of a company, so it must be a platoon")
-    return _filing(library)
+    return _saving(library)
 
 
 def _print_army(context: FormContext, values: Values) -> Printout:
@@ -215,15 +216,15 @@ def _print_army(context: FormContext, values: Values) -> Printout:
     return cards(army.name or "An army", _army_tally(library, army), library.muster(army))
 
 
-def _filing(library: Library) -> FormResult:
+def _saving(library: Library) -> FormResult:
     return FormResult(library=library.model_dump(mode="json"))
 
 
-def delete_from(shelf: str, context: FormContext) -> FormResult:
-    return _filing(Library.on(context).replacing(shelf, context.subject, None))
+def delete_from(section: str, context: FormContext) -> FormResult:
+    return _saving(Library.on(context).replacing(section, context.subject, None))
 
 
 BUILDER = {
-    "units": FormHandler(_unit_form, _file_unit, partial(delete_from, "units"), _unit_form, _print_unit),
-    "armies": FormHandler(_army_form, _file_army, partial(delete_from, "armies"), _army_form, _print_army),
+    "units": FormHandler(_unit_form, _submit_unit, partial(delete_from, "units"), _unit_form, _print_unit),
+    "armies": FormHandler(_army_form, _submit_army, partial(delete_from, "armies"), _army_form, _print_army),
 }

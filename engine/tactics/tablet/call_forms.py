@@ -37,7 +37,7 @@ def _form(kind: type[Call], context: FormContext) -> Form:
     return Form(title=kind.title, button=kind.button, controls=controls, tally=aside)
 
 
-def _file(name: str, context: FormContext, values: Values) -> FormResult:
+def _submit(name: str, context: FormContext, values: Values) -> FormResult:
     if Progress.of(context.state).is_committed:
         raise InputError("finish this unit's action first")
     shown = {each.field: each.value for each in _form(CALLS[name], context).controls}
@@ -46,6 +46,6 @@ def _file(name: str, context: FormContext, values: Values) -> FormResult:
 
 
 CALL_FORMS = {
-    name: FormHandler(partial(_form, kind), partial(_file, name), is_secret=kind.group == SECRETS)
+    name: FormHandler(partial(_form, kind), partial(_submit, name), is_secret=kind.group == SECRETS)
     for name, kind in CALLS.items()
 }

@@ -71,19 +71,19 @@ def _story_form(context: FormContext) -> Form:
     return Form(title="Story points", button="Save", controls=controls_of(story))
 
 
-def _file_story(context: FormContext, values: Values) -> FormResult:
+def _submit_story(context: FormContext, values: Values) -> FormResult:
     story = Story.model_validate(Progress.of(context.state).model_dump(include=set(Story.model_fields)) | dict(values))
     return FormResult(facts=(Progress.set(f"Story points: {story.story_points}.", **story.model_dump()),))
 
 
-class Going(Frozen):
+class VehicleAccess(Frozen):
     open: tuple[str, ...] = form_field(
         (), "Open to every vehicle", "The rest go by their kind and height.", max_length=300
     )
     closed: tuple[str, ...] = form_field((), "Closed to all but drifters", max_length=300)
 
 
-def _going_form(context: FormContext) -> Form:
+def _access_form(context: FormContext) -> Form:
     terrain = context.state.table.terrain
     is_open, is_closed = (
         tuple(each.id for each in terrain if VehicleAccess.of(each).vehicles is flag) for flag in (True, False)
@@ -92,12 +92,12 @@ def _going_form(context: FormContext) -> Form:
     return Form(
         title="Where vehicles can go",
         button="Save",
-        controls=controls_of(Going(open=is_open, closed=is_closed), {"open": names, "closed": names}),
+        controls=controls_of(VehicleAccess(open=is_open, closed=is_closed), {"open": names, "closed": names}),
     )
 
 
-def _file_going(context: FormContext, values: Values) -> FormResult:
-    going, terrain = Going.model_validate(values), context.state.table.terrain
+def _submit_access(context: FormContext, values: Values) -> FormResult:
+    going, terrain = VehicleAccess.model_validate(values), context.state.table.terrain
     names = [each.id for each in terrain]
     flags = {
         one_of("terrain", names, name): flag
@@ -114,8 +114,8 @@ FORMS: dict[str, FormHandler] = {
     "figure": EDIT_FIGURE,
     "unit": EDIT_UNIT,
     "objective": OBJECTIVE,
-    "story": FormHandler(_story_form, _file_story),
-    "going": FormHandler(_going_form, _file_going),
+    "story": FormHandler(_story_form, _submit_story),
+    "going": FormHandler(_access_form, _submit_access),
     **{name: each._replace(is_secret=True) for name, each in (BUILDER | SCENARIO_FORMS).items()},
     **CALL_FORMS,
 }

@@ -8,7 +8,7 @@ from engine.play.marks import Line
 from engine.play.ruleset import Inspection
 from engine.play.wording import inches
 from engine.squads.inspection import NEAR_TARGETS, badges_of
-from engine.squads.marks import gaps
+from engine.squads.marks import cohesion_gaps
 from engine.table.pieces import Figure, Table
 from engine.tactics.armies.cards import scores_of
 from engine.tactics.battlefield import Battlefield
@@ -43,7 +43,7 @@ def inspect(table: Table, figure: str, weapon: str | None) -> Inspection:
         marks=(
             sight_map(field, combatant),
             *arcs(field, combatant),
-            *gaps(field, [unit]),
+            *cohesion_gaps(field, [unit]),
             *(line(shot, is_legal=field.unit_of(shot.target) in legal) for shot in shown),
         ),
     )

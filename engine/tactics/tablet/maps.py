@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.play.marks import Mark, Shading
 from engine.play.shading import Threat, shade_sight, shade_threats
-from engine.squads.marks import reach_of
-from engine.tactics.ai.ground import exposure
+from engine.squads.marks import reach_areas
+from engine.tactics.ai.place_ratings import exposure
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.moving.drives import Drives
 from engine.tactics.moving.squads import march_of
@@ -41,4 +41,4 @@ def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:
     else:
         march = march_of(field, unit.combatants)
         at, rings = march.places.at, (np.isfinite(march.walking.min(axis=0)), np.isfinite(march.running.min(axis=0)))
-    yield from reach_of(unit, at[rings[0]], at[rings[1]], "Move Out" if unit.is_a_vehicle else "Dash")
+    yield from reach_areas(unit, at[rings[0]], at[rings[1]], "Move Out" if unit.is_a_vehicle else "Dash")

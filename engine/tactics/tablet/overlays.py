@@ -8,7 +8,7 @@ from engine.play.marks import Mark
 from engine.play.ruleset import Overlay
 from engine.play.wording import inches
 from engine.squads.marks import zone
-from engine.squads.pending_moves import as_if_led_by
+from engine.squads.pending_moves import pending_move_to
 from engine.squads.previews import MAX_VOLLEYS, NO_THREAT
 from engine.squads.trips import facts_of, longest
 from engine.squads.wording import weapons_in_words
@@ -17,12 +17,12 @@ from engine.table.records import Position
 from engine.tactics.ai.orders import plan_for
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.measuring import nearest_pair, shot_at
-from engine.tactics.firing.plans import FirePlan, Wishes
+from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.marks import fire_marks
 from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.tablet.inspection import line
 from engine.tactics.tablet.maps import threat_map
-from engine.tactics.turns.trial import Trial
+from engine.tactics.turns.move_preview import MovePreview
 
 
 def preview(table: Table) -> Overlay:
@@ -51,20 +51,20 @@ def threats(table: Table) -> Overlay:
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
     """The rest of its unit keep up with it."""
-    field, draft = as_if_led_by(MOVEMENT, table, Put(figure=figure, at=place))
+    field, pending = pending_move_to(MOVEMENT, table, Put(figure=figure, at=place))
     unit = field.unit_of(field.combatant(figure))
-    trial = Trial(field, unit, draft.trips(field), Wishes())
-    after, moved = trial.after, trial.moved
+    move = MovePreview(field, unit, pending.trips(field), FireOptions())
+    after, moved = move.after, move.moved
     incoming = [
         shot_at(after, *nearest_pair(after, each.combatants, moved.combatants), None) for each in after.enemies(moved)
     ]
     incoming = sorted((shot for shot in incoming if not shot.refusal), key=lambda shot: -shot.expected)[:MAX_VOLLEYS]
     lines = [
-        f"Getting there takes {inches(longest(trial.trips))}{'' if trial.may_act else ', and leaves no action'}.",
-        *trial.warnings(),
+        f"Getting there takes {inches(longest(move.trips))}{'' if move.may_act else ', and leaves no action'}.",
+        *move.warnings(),
         *(
             f"It could fire at {plan.target.label} with {_weapons(plan)}, for about {plan.worth:.1f} KP."
-            for plan in trial.plans
+            for plan in move.plans
         ),
         *(
             f"{after.unit_of(shot.firer).label} would need {shot.to_hit}+ with {shot.arm.name}. {shot.sighting.why}"
@@ -72,7 +72,7 @@ def what_if(table: Table, figure: str, place: Position) -> Overlay:
         ),
         *([] if incoming else [NO_THREAT]),
     ]
-    return trial.overlay(lines, [*(mark for plan in trial.plans for mark in fire_marks(plan)), *map(line, incoming)])
+    return move.overlay(lines, [*(mark for plan in move.plans for mark in fire_marks(plan)), *map(line, incoming)])
 
 
 def _weapons(plan: FirePlan) -> str:

@@ -17,7 +17,7 @@ from engine.tactics.progress import Progress
 from engine.tactics.scenarios.goals import AIMS
 from engine.tactics.scenarios.scenario import KINDS, Kind, Mission, Scenario, Unchosen
 from engine.tactics.support.calling import OPTIONS
-from engine.tactics.tablet.builder import delete_from, insist_on_known
+from engine.tactics.tablet.builder import check_in_library, delete_from
 from engine.tactics.tablet.labels import Labels, labelled, unlabelled
 
 FOR_ONE_KIND: dict[str, Kind] = {"mission": "Battle", "more_sites": "Evolving Objective"}
@@ -34,7 +34,7 @@ def scenarios_on(context: FormContext) -> dict[str, Scenario]:
 
 
 def _scenario(context: FormContext, values: Values) -> Scenario:
-    insist_on_known(own := Library.on(context).scenarios, context)
+    check_in_library(own := Library.on(context).scenarios, context)
     return Scenario.model_validate(own.get(context.subject or "", Scenario()).model_dump() | unlabelled(values, LABELS))
 
 
@@ -49,7 +49,7 @@ def _scenario_form(context: FormContext, values: Values | None = None) -> Form:
     )
 
 
-def _file_scenario(context: FormContext, values: Values) -> FormResult:
+def _submit_scenario(context: FormContext, values: Values) -> FormResult:
     scenario = _scenario(context, values)
     scenario = scenario.model_copy(update={"name": scenario.name.strip()})
     if scenario.kind == "Objectives of my own" and not (scenario.goals or scenario.secondary):
@@ -132,7 +132,7 @@ def _forces_form(context: FormContext) -> Form:
     return Form(title="The forces", button="Deploy", controls=labelled(controls_of(blank), _labels(context)))
 
 
-def _file_forces(context: FormContext, values: Values) -> FormResult:
+def _submit_forces(context: FormContext, values: Values) -> FormResult:
     if Progress.of(context.state).round:
         raise InputError("this battle has begun; start a new one first")
     wanted = Forces.model_validate(unlabelled(values, _labels(context)))
@@ -147,6 +147,6 @@ def _file_forces(context: FormContext, values: Values) -> FormResult:
 
 
 SCENARIO_FORMS = {
-    "scenarios": FormHandler(_scenario_form, _file_scenario, partial(delete_from, "scenarios"), _scenario_form),
-    "forces": FormHandler(_forces_form, _file_forces),
+    "scenarios": FormHandler(_scenario_form, _submit_scenario, partial(delete_from, "scenarios"), _scenario_form),
+    "forces": FormHandler(_forces_form, _submit_forces),
 }

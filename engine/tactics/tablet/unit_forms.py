@@ -17,7 +17,7 @@ from engine.play.forms import (
 )
 from engine.play.marks import Frozen
 from engine.squads.arrivals import check_room, enter
-from engine.squads.forms import Named, figure_form, unit_on
+from engine.squads.forms import NameFields, figure_form, unit_on
 from engine.table.pieces import Miniature, Side
 from engine.table.records import InputError, Name
 from engine.table.resting import free_file
@@ -52,7 +52,7 @@ CHOICES = {
 }
 
 
-class Newcomers(Frozen):
+class NewUnitFields(Frozen):
     unit: str = form_field("Infantry squad", "Unit", "You can edit its figures afterwards.")
     species: str = form_field("Human", "Species")
     side: Side = form_field("player", "Side")
@@ -60,19 +60,19 @@ class Newcomers(Frozen):
     deployment: Deployment = form_field("conventional", "Deployment")
 
 
-def _newcomers_labels(context: FormContext) -> Labels:
+def _new_unit_labels(context: FormContext) -> Labels:
     own = {name: f"Your own{UNDER}{name}" for name in Library.on(context).units}
     return {"unit": own | KIND_LABELS["kind"], "species": {each: each for each in SPECIES.names}}
 
 
-def _newcomers_form(context: FormContext) -> Form:
+def _new_unit_form(context: FormContext) -> Form:
     return Form(
-        title="Add a unit", button="Add", controls=labelled(controls_of(Newcomers()), _newcomers_labels(context))
+        title="Add a unit", button="Add", controls=labelled(controls_of(NewUnitFields()), _new_unit_labels(context))
     )
 
 
-def _file_newcomers(context: FormContext, values: Values) -> FormResult:
-    wanted = Newcomers.model_validate(unlabelled(values, _newcomers_labels(context)))
+def _submit_new_unit(context: FormContext, values: Values) -> FormResult:
+    wanted = NewUnitFields.model_validate(unlabelled(values, _new_unit_labels(context)))
     unit = Library.on(context).enlisted(wanted.unit, wanted.species)
     changes = wanted.model_dump(include={"armor", "deployment"}, exclude_defaults=True)
     unit = unit.model_copy(update={"design": unit.design.model_copy(update=changes)})
@@ -80,16 +80,16 @@ def _file_newcomers(context: FormContext, values: Values) -> FormResult:
         raise InputError(f"not allowed: {fault}")
     state, facts, ids = context.state, list[Fact](), list[str]()
     for part in unit.parts:
-        recruits, method = recruit(state, part.design, wanted.side, context.crew), unit.design.deployment
-        check_room(state.table, len(recruits.figures))
+        new_unit, method = recruit(state, part.design, wanted.side, context.crew), unit.design.deployment
+        check_room(state.table, len(new_unit.figures))
         if method == "conventional":
             joining = [
-                *enter(Battlefield.on(state.table), recruits, free_file(state.table, wanted.side)),
-                Progress.set(f"{recruits.id} joins the battle."),
+                *enter(Battlefield.on(state.table), new_unit, free_file(state.table, wanted.side)),
+                Progress.set(f"{new_unit.id} joins the battle."),
             ]
         else:
-            joining = [*waiting(recruits, method)]
-        state, facts, ids = state.after(joining), facts + joining, [*ids, recruits.id]
+            joining = [*waiting(new_unit, method)]
+        state, facts, ids = state.after(joining), facts + joining, [*ids, new_unit.id]
     if len(ids) > 1:
         facts.append(Markers.set(ids[0], transport=ids[-1]))
     return FormResult(facts=tuple(facts))
@@ -97,13 +97,13 @@ def _file_newcomers(context: FormContext, values: Values) -> FormResult:
 
 def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
     profile = Sheet.model_validate(Profile.of(figure).model_dump(include=set(Sheet.model_fields)))
-    return *controls_of(Named(name=figure.label, unit=figure.unit or "")), *controls_of(profile, CHOICES)
+    return *controls_of(NameFields(name=figure.label, unit=figure.unit or "")), *controls_of(profile, CHOICES)
 
 
 def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
     """A new species, rank or vehicle brings its own values for all that was not changed with it."""
     old = {control.field: control.value for control in sheet(figure, library)}
-    named = Named.model_validate({field: values.get(field, old[field]) for field in Named.model_fields})
+    named = NameFields.model_validate({field: values.get(field, old[field]) for field in NameFields.model_fields})
     changed = {
         field: value for field, value in values.items() if field in Sheet.model_fields and str(value) != str(old[field])
     }
@@ -117,7 +117,7 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     return new.model_dump(mode="json") | {"name": named.name, "unit": named.unit.strip() or None}
 
 
-class Tokens(Frozen):
+class MarkerFields(Frozen):
     name: Name = form_field("", "Name")
     suppression: int = form_field(0, "Suppression markers", ge=0, le=100)
     acted: bool = form_field(False, "Has acted")
@@ -135,25 +135,25 @@ def _unit(context: FormContext) -> Unit:
     return unit_on(field, replace(context, subject=None) if is_hidden_by_the_ai(field, context.subject) else context)
 
 
-def _tokens(unit: Unit) -> dict[str, Any]:
-    return unit.markers.model_dump(include=set(Tokens.model_fields)) | {"name": unit.label}
+def _marker_values(unit: Unit) -> dict[str, Any]:
+    return unit.markers.model_dump(include=set(MarkerFields.model_fields)) | {"name": unit.label}
 
 
 def _unit_form(context: FormContext) -> Form:
     unit = _unit(context)
     controls = (
         each
-        for each in controls_of(Tokens.model_validate(_tokens(unit)))
+        for each in controls_of(MarkerFields.model_validate(_marker_values(unit)))
         if not each.group or unit.markers.away == "on its way"
     )
     return Form(title=unit.label, button="Save", controls=tuple(controls))
 
 
-def _file_unit(context: FormContext, values: Values) -> FormResult:
-    new = Tokens.model_validate(_tokens(unit := _unit(context)) | dict(values))
+def _submit_unit(context: FormContext, values: Values) -> FormResult:
+    new = MarkerFields.model_validate(_marker_values(unit := _unit(context)) | dict(values))
     return FormResult(facts=(unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),))
 
 
-ADD_UNIT = FormHandler(_newcomers_form, _file_newcomers)
+ADD_UNIT = FormHandler(_new_unit_form, _submit_new_unit)
 EDIT_FIGURE = figure_form(Battlefield, sheet, filled_in)
-EDIT_UNIT = FormHandler(_unit_form, _file_unit)
+EDIT_UNIT = FormHandler(_unit_form, _submit_unit)

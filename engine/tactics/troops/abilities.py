@@ -16,7 +16,7 @@ Veteran = Literal[
     "keen shots", "motivator", "parry", "quick", "quick feet", "redeployment", "skilled leader", "survivor", "tactics",
     "tank hunters", "target selection",
 ]  # fmt: skip
-OfAScenario = Literal[
+ScenarioAbility = Literal[
     "barely tamed",
     "dwindling ammo",
     "investigator",
@@ -26,7 +26,7 @@ OfAScenario = Literal[
     "unreliable weapon",
     "wild",
 ]
-Ability = Literal[Inborn, Veteran, OfAScenario]
+Ability = Literal[Inborn, Veteran, ScenarioAbility]
 
 ABILITIES: dict[Ability, str] = {
     "agile": 'Dashes in rough ground, and pays 1" less for walls, doors and windows',

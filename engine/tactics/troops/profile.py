@@ -12,13 +12,13 @@ from engine.squads.troops import Names, OneOrMore
 from engine.table.pieces import Miniature
 from engine.table.records import AnyCase, Name, plain_word
 from engine.tactics.troops.abilities import Ability
-from engine.tactics.troops.handling import as_handled
 from engine.tactics.troops.lists import LIFEFORMS, VEHICLES, Drive, Lifeform, Rank
 from engine.tactics.troops.spellings import ABILITY_NAMES, RANK_NAMES
+from engine.tactics.troops.weapon_modifiers import with_abilities
 from engine.tactics.troops.weapons import Arm, Weapon, arms_of, mounted
 
 NO_VEHICLE = "none"
-HULL = "Of a vehicle"
+VEHICLE_GROUP = "Of a vehicle"
 
 
 def _weapon(entry: str) -> str:
@@ -61,11 +61,11 @@ class Sheet(BaseModel):
     attacks: int = form_field(1, "Attacks in an assault", ge=1, le=10)
     morale: int = form_field(0, "Morale bonus", ge=-6, le=6)
     observation: int = form_field(0, "Observation bonus", ge=-6, le=12)
-    vehicle: Annotated[Name, AfterValidator(_vehicle)] = form_field(NO_VEHICLE, "Vehicle", group=HULL)
-    drive: Annotated[Drive, AnyCase] = form_field("tracked", "Drive", group=HULL)
-    exposed: bool = form_field(False, "Exposed crew", "A light vehicle's always is.", group=HULL)
-    crew: int = form_field(2, "Crew", group=HULL, ge=0, le=10)
-    capacity: int = form_field(0, "Passengers", group=HULL, ge=0, le=30)
+    vehicle: Annotated[Name, AfterValidator(_vehicle)] = form_field(NO_VEHICLE, "Vehicle", group=VEHICLE_GROUP)
+    drive: Annotated[Drive, AnyCase] = form_field("tracked", "Drive", group=VEHICLE_GROUP)
+    exposed: bool = form_field(False, "Exposed crew", "A light vehicle's always is.", group=VEHICLE_GROUP)
+    crew: int = form_field(2, "Crew", group=VEHICLE_GROUP, ge=0, le=10)
+    capacity: int = form_field(0, "Passengers", group=VEHICLE_GROUP, ge=0, le=30)
 
     @model_validator(mode="wrap")
     @classmethod
@@ -124,7 +124,9 @@ class Profile(Sheet):
 
     @cached_property
     def carried(self) -> tuple[Arm, ...]:
-        return tuple(each for arm in arms_of(self.weapons, self.own_weapons) for each in as_handled(arm, self.rules))
+        return tuple(
+            each for arm in arms_of(self.weapons, self.own_weapons) for each in with_abilities(arm, self.rules)
+        )
 
     @cached_property
     def arms(self) -> tuple[Arm, ...]:

@@ -11,7 +11,7 @@ from engine.squads.trips import LEEWAY, Trip
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.items import come_upon_items
 from engine.tactics.components.toolbox import after_a_move
-from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
+from engine.tactics.firing.plans import FireOptions, FirePlan, fire_plans
 from engine.tactics.firing.volley import volley
 from engine.tactics.moving.paces import pace
 from engine.tactics.progress import Progress
@@ -20,7 +20,7 @@ from engine.tactics.scenarios.course import review
 from engine.tactics.scenarios.missions import search
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns import overwatch
-from engine.tactics.turns.acts import Act, Deed
+from engine.tactics.turns.acts import ActionHandler, Deed
 from engine.tactics.turns.moves import make_moves
 from engine.tactics.turns.observation import observe
 
@@ -42,7 +42,7 @@ def begin(now: Now, unit: Unit) -> Procedure[None]:
     yield from observe(now, unit.id)
 
 
-def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: Act | None = None) -> Procedure[None]:
+def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: ActionHandler | None = None) -> Procedure[None]:
     field = Battlefield.of(now)
     if unit := field.get(unit_id):
         yield Progress.set(is_committed=True)
@@ -118,25 +118,25 @@ def _recover(now: Now, before: Unit) -> Iterator[Fact]:
             yield patient.suppressed_by(-1, f"The medic lifts a Suppression marker from {patient.label}.")
 
 
-def fire_at(target_id: str, wishes: Wishes | None = None) -> Act:
+def fire_at(target_id: str, fire_options: FireOptions | None = None) -> ActionHandler:
     """Or at the best target left, if Overwatch or the placing of its figures has lost it that one."""
 
     def act(now: Now, unit: Unit) -> Procedure[None]:
-        plans = fire_plans(Battlefield.of(now), unit, wishes)
+        plans = fire_plans(Battlefield.of(now), unit, fire_options)
         plan = max(plans, key=lambda each: (each.target.id == target_id, each.worth), default=None)
         yield from open_fire(now, plan) if plan else [Note(text=f"{unit.label} has no shot.")]
 
     return act
 
 
-def with_covering_fire(deed: Deed, wishes: Wishes) -> Act:
+def with_covering_fire(special: Deed, fire_options: FireOptions) -> ActionHandler:
     """While one figure is at a task, the rest fire if they have a shot."""
 
     def act(now: Now, unit: Unit) -> Procedure[None]:
-        yield from deed.act(now, unit)
+        yield from special.act(now, unit)
         for left in (field := Battlefield.of(now)).still_in_play([unit.id]):
-            rest = [each.id for each in left.combatants if not (deed.is_an_action and each.id == deed.task_of)]
-            if plans := fire_plans(field, left, replace(wishes, firers=rest)):
+            rest = [each.id for each in left.combatants if not (special.is_an_action and each.id == special.task_of)]
+            if plans := fire_plans(field, left, replace(fire_options, firers=rest)):
                 yield from open_fire(now, max(plans, key=lambda each: each.worth))
 
     return act

@@ -9,7 +9,7 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
-Act = Callable[[Now, Unit], Procedure[None]]
+ActionHandler = Callable[[Now, Unit], Procedure[None]]
 FOR_A_GOAL = "goal:"
 """The key of a deed that an objective calls for starts so."""
 
@@ -17,7 +17,7 @@ FOR_A_GOAL = "goal:"
 class Deed(NamedTuple):
     key: str
     label: str
-    act: Act
+    act: ActionHandler
     is_an_action: bool = False
     """So it cannot follow a Dash."""
     is_rare: bool = False

@@ -10,7 +10,7 @@ from engine.play.facts import Move, Note
 from engine.play.game import Now
 from engine.play.wording import inches
 from engine.squads.guiding import guide
-from engine.squads.pending_moves import shuffle
+from engine.squads.pending_moves import short_move
 from engine.squads.trips import Trip
 from engine.table.arrays import direction, left_of
 from engine.table.sliding import slide
@@ -18,14 +18,14 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.damage import inflict
 from engine.tactics.ground.contact import contacts
 from engine.tactics.moving.judging import MOVEMENT
-from engine.tactics.moving.paces import Pace, shoved
+from engine.tactics.moving.paces import Pace, pushed_surveyor
 from engine.tactics.moving.squads import charge
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.blows import strike
 
 COUNTER_MOVE = 2
 BACKING_UP = 1
-SWERVES = 0, 40, -40, 80, -80
+BACKING_ANGLES = 0, 40, -40, 80, -80
 
 
 def opponents(field: Battlefield, unit: Unit) -> list[Unit]:
@@ -91,7 +91,7 @@ def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[Non
             key="counter", prompt=prompt, figure=defender.lead.id, marks=marks, options=menu.options
         )
     if choice == "move":
-        trips = yield from shuffle(MOVEMENT, now, defender_id, limit.walk)
+        trips = yield from short_move(MOVEMENT, now, defender_id, limit.walk)
     elif choice == "close" and trips:
         trips = yield from guide(MOVEMENT, now, defender_id, trips, f"{defender.label} closes in.", is_a_charge=True)
     for trip in trips if choice != "stand" else ():
@@ -107,8 +107,8 @@ def _back_up(now: Now, units: Collection[str]) -> Iterator[Move]:
     for number, (figure, found) in enumerate(engaged.items()):
         combatant = Battlefield.of(now).combatant(figure)
         away = np.sum([direction(np.subtract(combatant.figure.at, each.opponent.figure.at)) for each in found], axis=0)
-        ways = (np.cos(turn) * away + np.sin(turn) * left_of(away) for turn in np.radians(SWERVES))
-        slides = (slide(shoved(Battlefield.of(now), combatant), way, BACKING_UP) for way in ways)
+        ways = (np.cos(turn) * away + np.sin(turn) * left_of(away) for turn in np.radians(BACKING_ANGLES))
+        slides = (slide(pushed_surveyor(Battlefield.of(now), combatant), way, BACKING_UP) for way in ways)
         end, distance = max(slides, key=lambda each: each.distance)
         if distance and not combatant.crewed_gun:
             text = "The survivors back away from each other." if number == 0 else ""

@@ -12,7 +12,7 @@ from engine.play.wording import counted, faces
 from engine.table.grouping import grouped
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, chance_of, weak_spot
-from engine.tactics.firing.luck import lucky_one, with_luck
+from engine.tactics.firing.luck import ask_who_uses_luck, with_luck
 from engine.tactics.firing.shot import rivalry
 from engine.tactics.ground.contact import Contact, contacts
 from engine.tactics.rolling import d6, roll
@@ -21,7 +21,7 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import BARE_HANDS, WEAPONS, Weapon
 
 FISTS = WEAPONS["Fists"]
-USELESS = BARE_HANDS.model_copy(update={"is_harmless": True})
+HARMLESS = BARE_HANDS.model_copy(update={"is_harmless": True})
 SPIKES = Weapon(name="spikes")
 
 
@@ -53,7 +53,7 @@ def best_blow(field: Battlefield, attacker: Combatant, contact: Contact, weapons
     is_weak = target.is_a_vehicle and bool(weak_spot(field.sighting(attacker, target), target))
     blows = (
         Blow(attacker, Hit(target, weapon, attacker, "assault", is_weak), _needs(attacker, contact, weapon))
-        for weapon in weapons or (*usable, USELESS if target.is_a_vehicle else BARE_HANDS)
+        for weapon in weapons or (*usable, HARMLESS if target.is_a_vehicle else BARE_HANDS)
     )
     return max(blows, key=lambda blow: blow.worth)
 
@@ -110,7 +110,7 @@ def strike(
         )
         pinned = ranked[: unit.suppression] if heeds_suppression else []
         blows |= {each: [replace(blow, needs=6) for blow in blows[each]] for each in pinned if each in blows}
-        if (number := (yield from lucky_one(now, [each.label for each in blows]))) is not None:
+        if (number := (yield from ask_who_uses_luck(now, [each.label for each in blows]))) is not None:
             lucky = list(blows)[number]
             hits += yield from with_luck(now, lucky, partial(_all_rolled, unit=unit, blows=blows.pop(lucky)))
         hits += yield from _all_rolled(now, unit, [blow for own in blows.values() for blow in own])

@@ -10,18 +10,22 @@ from engine.squads.guiding import guide
 from engine.squads.trips import Trip
 from engine.table.records import Point
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.targeting import huddled_with
+from engine.tactics.firing.targeting import target_group
 from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.moving.squads import charge
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import overwatch
 from engine.tactics.turns.activation import carry_out
 from engine.tactics.turns.assault import assault
-from engine.tactics.turns.fear import those_who_dare
+from engine.tactics.turns.fear import pass_fear_tests
 
 
 def launch_an_assault(
-    now: Now, unit_id: str, target_id: str, wishes: Mapping[str, Point] | None = None, reasons: tuple[str, ...] = ()
+    now: Now,
+    unit_id: str,
+    target_id: str,
+    destinations: Mapping[str, Point] | None = None,
+    reasons: tuple[str, ...] = (),
 ) -> Procedure[bool]:
     """Whether the activation is over. It is not if nobody can get there, or Overwatch has changed things."""
     field = Battlefield.of(now)
@@ -29,16 +33,16 @@ def launch_an_assault(
     if not (unit and target):
         return False
     able = [each for each in unit.combatants if not each.crewed_gun]
-    trips = charge(field, able, huddled_with(field, target), wishes=wishes) if able else ()
+    trips = charge(field, able, target_group(field, target), destinations=destinations) if able else ()
     if not trips:
         yield Note(text=f"{unit.label} cannot reach {target.label}.")
         return False
     if (yield from overwatch.before_a_move(now, unit_id, trips)):
         return False
-    daring = yield from those_who_dare(now, able, target)
-    if len(daring) < len(able):
-        able = [each for each in able if each.id in daring]
-        trips = charge(field, able, huddled_with(field, target), wishes=wishes) if able else ()
+    passed = yield from pass_fear_tests(now, able, target)
+    if len(passed) < len(able):
+        able = [each for each in able if each.id in passed]
+        trips = charge(field, able, target_group(field, target), destinations=destinations) if able else ()
         if trips and field.is_commanded(unit.side) and not (yield from _goes_on(unit, len(able))):
             trips = ()
     if trips:
@@ -57,14 +61,14 @@ def fight(now: Now, unit: Unit) -> Procedure[None]:
     yield from assault(now, unit.id)
 
 
-def _goes_on(unit: Unit, daring: int) -> Procedure[bool]:
+def _goes_on(unit: Unit, passed: int) -> Procedure[bool]:
     options = (
         Option(key="on", label="Go in", rank="main"),
         Option(key="off", label="Call it off", detail="It does nothing else."),
     )
-    return (yield from Choose(key="nerve", prompt=f"Only {daring} of {unit.label} will go.", options=options)) == "on"
+    return (yield from Choose(key="nerve", prompt=f"Only {passed} of {unit.label} will go.", options=options)) == "on"
 
 
 def _lines(field: Battlefield, target: Unit, trips: Sequence[Trip]) -> Iterator[Line]:
-    prey = field.nearest(target, field.unit_of(field.combatant(trips[0].figure)))
-    yield Line(role="melee", start=trips[0].end[:2], end=prey.figure.at, target=prey.id, label="assault")
+    victim = field.nearest(target, field.unit_of(field.combatant(trips[0].figure)))
+    yield Line(role="melee", start=trips[0].end[:2], end=victim.figure.at, target=victim.id, label="assault")

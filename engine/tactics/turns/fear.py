@@ -11,7 +11,7 @@ from engine.tactics.rolling import roll
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
-NERVE = 4
+FEAR_TARGET = 4
 
 
 def fears(combatant: Combatant, target: Unit) -> bool:
@@ -22,7 +22,7 @@ def fears(combatant: Combatant, target: Unit) -> bool:
     return is_daunted and not (combatant.is_a_vehicle or combatant.has("fearless", "synthetic"))
 
 
-def those_who_dare(now: Now, combatants: Sequence[Combatant], target: Unit) -> Procedure[list[str]]:
+def pass_fear_tests(now: Now, combatants: Sequence[Combatant], target: Unit) -> Procedure[list[str]]:
     frozen = []
     for alike in grouped((each for each in combatants if fears(each, target)), _needs):
         needs = _needs(alike[0])
@@ -34,4 +34,4 @@ def those_who_dare(now: Now, combatants: Sequence[Combatant], target: Unit) -> P
 
 
 def _needs(combatant: Combatant) -> int:
-    return NERVE - combatant.is_an_individual - (combatant.morale_bonus > 0)
+    return FEAR_TARGET - combatant.is_an_individual - (combatant.morale_bonus > 0)

@@ -33,7 +33,7 @@ def is_at_an_edge(table: Table, figure: Figure) -> bool:
     return bool(shapely.box(0, 0, *table.size).exterior.distance(figure.base.polygon(figure.at)) <= IN_CONTACT)
 
 
-def ways_out(field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def exit_actions(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """Once one of its figures is at an edge."""
     if any(is_at_an_edge(field.table, each.figure) for each in unit.combatants):
         exits = [each for each in goals_of(field, unit) if MarkerFields.of(each).exit]

@@ -11,7 +11,7 @@ from engine.play.facts import Fact, Note, Remove, Set
 from engine.play.game import Now
 from engine.play.sides import SIDES
 from engine.play.wording import counted, faces
-from engine.squads.setting_down import sent
+from engine.squads.setting_down import relocate
 from engine.table.features import Feature
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.items import carried_off
@@ -21,12 +21,12 @@ from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import carried_by, objective_held
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.deeds import join
+from engine.tactics.turns.special_actions import join
 
 STEADY = 6
 INSPIRATION, SKILLED_INSPIRATION = 6, 9
 REAR_ARC = 90
-SHAKY = 3
+LOW_MORALE = 3
 """The Morale at which the AI would rather Retreat, and below which its Leaders stay out of it."""
 
 
@@ -104,22 +104,22 @@ def _agrees(key: str, prompt: str, yes: str, no: str) -> Procedure[bool]:
 
 def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
     field = Battlefield.of(now)
-    if not (field.options.retreat and (refuge := _refuge(field, unit))):
+    if not (field.options.retreat and (refuge := _retreat_feature(field, unit))):
         return False
     if field.is_commanded(unit.side):
         prompt = f"{unit.label} must test Morale {morale(field, unit)}, or Retreat to the {refuge.piece.label}."
         wants_to = yield from _agrees("retreat", prompt, "Retreat", "Test")
     else:
-        wants_to = morale(field, unit) <= SHAKY and objective_held(field, unit) is None
+        wants_to = morale(field, unit) <= LOW_MORALE and objective_held(field, unit) is None
     if wants_to:
         for item in carried_by(field, unit):
             yield Set.objective(now().table, item.model_copy(update={"carrier": None}), f"{item.label} is dropped.")
         yield unit.set(f"{unit.label} Retreats to the {refuge.piece.label}.", gave_ground=True)
-        yield from sent(Battlefield.of(now), unit.combatants, *within(refuge))
+        yield from relocate(Battlefield.of(now), unit.combatants, *within(refuge))
     return wants_to
 
 
-def _refuge(field: Battlefield, unit: Unit) -> Feature | None:
+def _retreat_feature(field: Battlefield, unit: Unit) -> Feature | None:
     """The closest feature behind it, if no enemy is in that or in the way."""
     back, here = -1 if unit.side == "player" else 1, shapely.Point(unit.centre)
     spread = math.tan(math.radians(REAR_ARC / 2))
@@ -146,11 +146,11 @@ def _is_rallied(now: Now, unit: Unit) -> Procedure[bool]:
         prompt = f"{leader.label} can take Direct Command for a second test, and is lost too if that fails."
         is_willing = yield from _agrees("rally", prompt, "Take command", "Let them go")
     else:
-        is_willing = morale(field, unit) + 1 >= SHAKY
+        is_willing = morale(field, unit) + 1 >= LOW_MORALE
     if is_willing:
         yield from join(leader, unit, f"{leader.label} takes Direct Command of {unit.label}.")
         field = Battlefield.of(now)
-        yield from sent(field, [field.combatant(leader.lead.id)], leader.centre)
+        yield from relocate(field, [field.combatant(leader.lead.id)], leader.centre)
     return is_willing
 
 

@@ -10,7 +10,7 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Move, Note, Set
 from engine.play.game import Now
 from engine.play.wording import inches, listed
-from engine.squads.hulls import swept
+from engine.squads.hulls import swept_area
 from engine.squads.trips import Trip, longest
 from engine.table.arrays import Floats, direction
 from engine.table.breaches import breached
@@ -56,7 +56,7 @@ def _destroyed(now: Now, pieces: Sequence[Terrain], text: str) -> Iterator[Set]:
 
 def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:
     """Tracks crush scatter and guns, and infantry are pushed aside."""
-    field, track = Battlefield.of(now), swept(vehicle, trip)
+    field, track = Battlefield.of(now), swept_area(vehicle, trip)
     if vehicle.profile.drive == "tracked":
         small = (
             each for each in field.land.scene.features if each.kind == "individual" or AbandonedGun.find(each.piece)

@@ -17,7 +17,7 @@ from engine.tactics.rolling import roll
 from engine.tactics.troops.units import Unit
 
 
-class Reach(NamedTuple):
+class SpottingRange(NamedTuple):
     """How far a test spots each kind of target."""
 
     hidden: float
@@ -25,7 +25,7 @@ class Reach(NamedTuple):
     dice: Dice
 
 
-def unclear(field: Battlefield, unit: Unit) -> list[Unit]:
+def targets_to_spot(field: Battlefield, unit: Unit) -> list[Unit]:
     """Those in its sight that take an Observation test."""
     return [
         each
@@ -39,10 +39,10 @@ def _bonus(field: Battlefield, unit: Unit) -> int:
     return trained + unit.score("observation") + unit.has("keen senses")
 
 
-def observation(now: Now, unit: Unit) -> Procedure[Reach]:
+def observation(now: Now, unit: Unit) -> Procedure[SpottingRange]:
     field = Battlefield.of(now)
     dice = yield from roll(now, "observation", f"{unit.label}'s Observation test.", unit.lead, 2)
-    return Reach(field.far(max(dice) + _bonus(field, unit)), field.far(sum(dice) + _bonus(field, unit)), dice)
+    return SpottingRange(field.far(max(dice) + _bonus(field, unit)), field.far(sum(dice) + _bonus(field, unit)), dice)
 
 
 def suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Feature]:
@@ -63,7 +63,11 @@ def observe(now: Now, unit_id: str) -> Procedure[None]:
     unit = field.get(unit_id)
     if unit is None:
         return
-    targets, features, spotted = unclear(field, unit), suspect_features(now(), field, unit), dict(unit.markers.spotted)
+    targets, features, spotted = (
+        targets_to_spot(field, unit),
+        suspect_features(now(), field, unit),
+        dict(unit.markers.spotted),
+    )
     batches = [[each] for each in targets] if field.options.observe_per_target and targets else [targets]
     for batch in batches if targets or features else ():
         reach, verdicts = (yield from observation(now, unit)), []

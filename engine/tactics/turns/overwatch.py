@@ -7,12 +7,12 @@ from engine.play.facts import Note
 from engine.play.game import Now
 from engine.squads.trips import Trip, facts_of
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.plans import FirePlan, Wishes
+from engine.tactics.firing.plans import FireOptions, FirePlan
 from engine.tactics.firing.targeting import is_in_the_dark
 from engine.tactics.firing.volley import volley
 from engine.tactics.marks import fire_marks
 from engine.tactics.terrain_fields import Light
-from engine.tactics.turns.fear import those_who_dare
+from engine.tactics.turns.fear import pass_fear_tests
 from engine.tactics.turns.observation import observe
 
 
@@ -34,7 +34,7 @@ def before_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[bo
     return has_fired
 
 
-def fire_on(now: Now, unit_id: str, deed: str, fired_on: Collection[str] = (), firers: int = 0) -> Procedure[None]:
+def fire_on(now: Now, unit_id: str, phrase: str, fired_on: Collection[str] = (), firers: int = 0) -> Procedure[None]:
     """After a unit has moved or fired. Those that it fired on have no choice."""
     for watcher in _watchers(now, unit_id):
         field = Battlefield.of(now)
@@ -43,7 +43,9 @@ def fire_on(now: Now, unit_id: str, deed: str, fired_on: Collection[str] = (), f
             yield unit.set(f"{unit.label} cannot fire back, and is off Overwatch.", overwatch=False, watchers=[])
         elif plan and watcher in fired_on:
             yield from _fire(now, plan, None if plan.target.is_a_vehicle else firers)
-        elif plan and ((yield from _is_willing(plan, deed)) if field.is_commanded(plan.unit.side) else _ai_would(plan)):
+        elif plan and (
+            (yield from _is_willing(plan, phrase)) if field.is_commanded(plan.unit.side) else _ai_would(plan)
+        ):
             yield from _fire(now, plan)
 
 
@@ -60,8 +62,10 @@ def _plan(
     watcher, target = field.get(watcher_id), field.get(target_id)
     if not (watcher and target):
         return None
-    wishes = Wishes(firers=(watcher.markers.watchers or None) if firers is None else firers, is_on_overwatch=True)
-    plan = FirePlan(field, watcher, target, wishes)
+    fire_options = FireOptions(
+        firers=(watcher.markers.watchers or None) if firers is None else firers, is_on_overwatch=True
+    )
+    plan = FirePlan(field, watcher, target, fire_options)
     return plan if plan.firings else None
 
 
@@ -73,11 +77,11 @@ def _is_of_use(plan: FirePlan) -> bool:
     return any(each.shot.hit.can_harm and each.worth for each in plan.firings)
 
 
-def _is_willing(plan: FirePlan, deed: str, trips: Sequence[Trip] = ()) -> Procedure[bool]:
+def _is_willing(plan: FirePlan, phrase: str, trips: Sequence[Trip] = ()) -> Procedure[bool]:
     ranks: tuple[Rank, Rank] = ("main", "plain") if _is_of_use(plan) else ("plain", "main")
     reply = yield from Choose(
         key="overwatch",
-        prompt=f"{plan.target.label} {deed}. Does {plan.unit.label} fire on Overwatch?",
+        prompt=f"{plan.target.label} {phrase}. Does {plan.unit.label} fire on Overwatch?",
         figure=plan.unit.lead.id,
         marks=(*(trip.trail() for trip in trips), *fire_marks(plan)),
         options=(Option(key="fire", label="Fire", rank=ranks[0]), Option(key="wait", label="Wait", rank=ranks[1])),
@@ -92,11 +96,11 @@ def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
     firing = watchers[:most] if unit.markers.watchers and plan.field.options.individual_actions else watchers
     left = [each.id for each in watchers if each not in firing]
     yield unit.set(f"{unit.label} is on Overwatch.", overwatch=bool(left), watchers=left)
-    daring = yield from those_who_dare(now, firing, plan.target)
+    passed = yield from pass_fear_tests(now, firing, plan.target)
     if is_in_the_dark(Battlefield.of(now), plan.target):
         yield unit.set(spotted={})
         yield from observe(now, unit.id)
-    if final := _plan(Battlefield.of(now), unit.id, plan.target.id, daring):
+    if final := _plan(Battlefield.of(now), unit.id, plan.target.id, passed):
         yield from volley(now, final)
     else:
-        yield Note(text="It fires blind, and misses." if daring else "Nobody dares.")
+        yield Note(text="It fires blind, and misses." if passed else "Nobody dares.")

@@ -10,7 +10,7 @@ from engine.play.sides import SIDES, other, whose
 from engine.play.state import State
 from engine.play.wording import counted, faces, listed
 from engine.squads.deciding import pick_a_unit
-from engine.squads.marks import gaps
+from engine.squads.marks import cohesion_gaps
 from engine.table.pieces import Side
 from engine.tactics.ai.orders import next_unit
 from engine.tactics.battlefield import COHERENCY, Battlefield
@@ -22,7 +22,7 @@ from engine.tactics.scenarios.course import briefing, review
 from engine.tactics.scenarios.victory import concede
 from engine.tactics.support.calling import awaited, deliver
 from engine.tactics.troops.units import Unit
-from engine.tactics.turns.deeds import join
+from engine.tactics.turns.special_actions import join
 from engine.tactics.turns.transports import partners
 from engine.tactics.turns.turn import activate
 
@@ -207,5 +207,5 @@ def _pick(now: Now, allowed: Sequence[Unit], is_alone: bool) -> Procedure[None]:
         prompt=f"{whose(side).capitalize()} phase: activate {what}.",
         hint="Move one of its figures, or pick it here.",
         reasons=tuple(briefing(now())),
-        marks=(*gaps(field), *awaited(progress)),
+        marks=(*cohesion_gaps(field), *awaited(progress)),
     )

@@ -24,7 +24,7 @@ from engine.tactics.turns.activation import freed_leaders
 from engine.tactics.turns.morale import morale_tests
 from engine.tactics.turns.phases import may_merge, merged, open_a_phase
 
-FRESH: dict[str, JsonValue] = {"attacked_by": []} | dict.fromkeys(
+ROUND_DEFAULTS: dict[str, JsonValue] = {"attacked_by": []} | dict.fromkeys(
     (
         "acted",
         "has_delayed",
@@ -47,7 +47,7 @@ def open_a_round(now: Now) -> Procedure[None]:
     yield Progress.set(
         f"Round {number}.", round=number, has_been_heroic=False, active=[], is_committed=False, interdicted=[]
     )
-    yield from _freshen(Battlefield.of(now))
+    yield from _reset_for_the_round(Battlefield.of(now))
     yield from set_the_light(now())
     yield open_a_phase(progress.first)
     if progress.reinforcements and "enemy" not in progress.interdicted:
@@ -60,9 +60,9 @@ def open_a_round(now: Now) -> Procedure[None]:
         yield from put_out("Put the enemy's figures where shown.")
 
 
-def _freshen(field: Battlefield) -> Iterator[Fact]:
+def _reset_for_the_round(field: Battlefield) -> Iterator[Fact]:
     for unit, markers in field.markers.items():
-        stale = {name: value for name, value in FRESH.items() if getattr(markers, name)}
+        stale = {name: value for name, value in ROUND_DEFAULTS.items() if getattr(markers, name)}
         if markers.attacked_by:
             stale |= {"has_been_attacked": True}
         if markers.orders == "await":
@@ -81,7 +81,7 @@ def close_a_round(now: Now) -> Procedure[None]:
     yield Progress.set(stage="reckoning")
 
 
-def reckon(now: Now) -> Procedure[None]:
+def score_the_round(now: Now) -> Procedure[None]:
     yield from once_the_clock_has_moved(now)
     yield from as_a_round_ends(now)
     yield from judge_the_battle(now, is_time=(yield from is_time_up(now)))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.play.asks import Procedure
 from engine.play.game import Now
-from engine.squads.ending import the_end
+from engine.squads.ending import after_the_battle
 from engine.squads.transports import stranded
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.concealment import find_a_hideout, homeless
@@ -14,7 +14,7 @@ from engine.tactics.progress import Progress, Stage
 from engine.tactics.scenarios.victory import is_decided, judge_the_battle
 from engine.tactics.turns.calls import CALLS
 from engine.tactics.turns.phases import play_on
-from engine.tactics.turns.rounds import close_a_round, open_a_round, reckon
+from engine.tactics.turns.rounds import close_a_round, open_a_round, score_the_round
 from engine.tactics.turns.transports import bail_out
 
 STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
@@ -24,7 +24,7 @@ STAGES: dict[Stage, Callable[[Now], Procedure[None]]] = {
     "opening": open_a_round,
     "phases": play_on,
     "closing": close_a_round,
-    "reckoning": reckon,
+    "reckoning": score_the_round,
 }
 
 
@@ -38,7 +38,7 @@ def next_step(now: Now) -> Procedure[None]:
         return find_a_hideout(now, hiders[0])
     if progress.result:
         go_on = "" if is_decided(now()) else "Play one more round"
-        return the_end(progress.result, progress.verdict, go_on, is_in_a_campaign=bool(progress.campaign))
+        return after_the_battle(progress.result, progress.verdict, go_on, is_in_a_campaign=bool(progress.campaign))
     if progress.round and not progress.active and is_decided(now()):
         return judge_the_battle(now, is_time=False)
     return STAGES[progress.stage](now)

@@ -14,8 +14,8 @@ from engine.tactics.troops.units import Unit
 Score = Literal["savvy", "training", "combat skill", "luck"]
 Task = Literal["other", "communication", "technical", "brute force", "tracking"]
 EXTENDED = 2
-KEEN = 3
-MAX_GRUDGES = 20
+SPECIALIST_BONUS = 3
+MAX_ABANDONED_TASKS = 20
 HARDENED = 3
 
 
@@ -37,7 +37,7 @@ def take_a_test(
     yield combatant.set(
         f"{combatant.label} rolls {faces(dice)}, needing {needs}, and {outcome}.",
         progress=0 if is_done else max(progress, combatant.profile.progress),
-        gave_up_on=[*combatant.profile.gave_up_on[-MAX_GRUDGES:], *([job[:80]] if is_enraged else [])],
+        gave_up_on=[*combatant.profile.gave_up_on[-MAX_ABANDONED_TASKS:], *([job[:80]] if is_enraged else [])],
     )
     return is_done
 
@@ -64,11 +64,11 @@ def _refusal(combatant: Combatant, task: Task, job: str) -> str | None:
 
 def bonus_for(field: Battlefield, combatant: Combatant, score: Score, task: Task) -> int:
     if task == "brute force" and combatant.has("murder frenzy"):
-        return KEEN
+        return SPECIALIST_BONUS
     ability = 0 if score == "luck" else int(getattr(combatant.profile, score.replace(" ", "_")))
-    knacks = {
+    bonuses = {
         "communication": combatant.has("widely skilled") + combatant.has("comms"),
         "technical": int(combatant.has("tech")),
-        "tracking": KEEN * combatant.has("tracker"),
+        "tracking": SPECIALIST_BONUS * combatant.has("tracker"),
     }
-    return ability + (score in ("savvy", "training") and field.one_mind(combatant, score)) + knacks.get(task, 0)
+    return ability + (score in ("savvy", "training") and field.one_mind(combatant, score)) + bonuses.get(task, 0)

@@ -18,9 +18,9 @@ from engine.tactics.scenarios.markers import carried_by
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.tests import take_a_test
 
-GUN_TAKES = 2
+PLACES_FOR_A_GUN = 2
 LOST_ON = 5
-SHAKEN = 2
+BAIL_OUT_SUPPRESSION = 2
 TOGETHER = 6
 
 
@@ -42,7 +42,7 @@ def partners(field: Battlefield, unit: Unit) -> list[Unit]:
 def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
     riders = [*field.passengers(vehicle), unit]
     can_ride = not (unit.is_a_vehicle or unit.has("cavalry") or vehicle.markers.crewless)
-    places = sum(len(each) + GUN_TAKES * bool(each.gunner) for each in riders)
+    places = sum(len(each) + PLACES_FOR_A_GUN * bool(each.gunner) for each in riders)
     return can_ride and vehicle.is_a_vehicle and places <= vehicle.lead.profile.capacity
 
 
@@ -79,7 +79,7 @@ def get_out(field: Battlefield, unit: Unit, vehicle: Unit) -> Iterator[Fact]:
 
 def bail_out(now: Now, unit: Unit) -> Procedure[None]:
     yield from leave_the_wreck(Battlefield.of(now), now(), unit)
-    yield unit.suppressed_by(SHAKEN)
+    yield unit.suppressed_by(BAIL_OUT_SUPPRESSION)
     dice = yield from roll(now, "bail out", f"A die for each figure: {LOST_ON}+ is lost.", unit.lead, len(unit))
     yield Note(text=f"Lost on {LOST_ON}+: {faces(dice)}.")
     doomed = []

@@ -11,15 +11,15 @@ from engine.tactics.battlefield import Battlefield
 from engine.tactics.components.beasts import follow_its_nature, has_a_mind_of_its_own
 from engine.tactics.components.concealment import concealed, reveal
 from engine.tactics.components.confusion import snaps_out_of_it
-from engine.tactics.muster.reserves import way_in
+from engine.tactics.muster.reserves import entry_point
 from engine.tactics.progress import Progress
 from engine.tactics.scenarios.areas import edge_of
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
+from engine.tactics.turns.ai_activation import follow_orders
 from engine.tactics.turns.assault import opponents
 from engine.tactics.turns.charging import fight
-from engine.tactics.turns.commanded import Command
-from engine.tactics.turns.ordered import follow_orders
+from engine.tactics.turns.commanded import PlayerActivation
 from engine.tactics.turns.transports import get_out
 
 ROLLS_BEFORE_ACTING = ("repair", "observation", "ai", "fear")
@@ -52,7 +52,7 @@ def _activate(now: Now, first: Put | None) -> Procedure[None]:
         yield Note(text=f"{unit.label} is in contact with the enemy, and must fight.")
         yield from activation.carry_out(now, unit.id, (), fight)
     elif field.is_commanded(unit.side) and not has_a_mind_of_its_own(unit):
-        yield from Command(now, unit.id, first).run()
+        yield from PlayerActivation(now, unit.id, first).run()
     else:
         yield from follow_orders(now, unit.id)
 
@@ -84,7 +84,7 @@ def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
         return True
     field = Battlefield.of(now)
     was_deployed = unit.markers.deployment == "conventional"
-    point = (unit.centre[0], edge_of(field.table, unit.side)) if was_deployed else way_in(field, unit)
+    point = (unit.centre[0], edge_of(field.table, unit.side)) if was_deployed else entry_point(field, unit)
     yield from (get_out(field, unit, vehicle) if vehicle else come_on(field, unit, point, f"{unit.label} comes on."))
     yield from put_out(f"Put {unit.label} on the table, where shown.")
     return not (vehicle and unit.gunner)

@@ -101,7 +101,7 @@ def test_it_fires_where_it_does_most_and_sends_a_rocket_at_armour():
     armoured, bare = squad("blue", 10, 12, 4, save=3), squad("blue-bare", 20, 8, 4)
     assert order(armoured, bare, RED, wall(24)).target == "blue-bare"
     battle = Battle(bare, vehicle("blue-tank", 4, 10), squad("red", 10, 25, 4, first={"weapons": "rpg"}), wall(24))
-    assert dict(orders_in(battle).wishes) == {("red1", 0): "blue-tank"}
+    assert dict(orders_in(battle).weapon_targets) == {("red1", 0): "blue-tank"}
 
 
 def test_it_does_not_fire_into_a_close_combat():

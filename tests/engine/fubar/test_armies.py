@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from engine.fubar.armies.armoury import READY_MADE
 from engine.fubar.armies.points import points_of
 from engine.fubar.armies.rosters import ROSTERS
-from engine.fubar.muster.scenario import claimants, edge_of, strength_of
+from engine.fubar.muster.scenario import edge_of, strength_of, units_at
 from engine.fubar.muster.setting_up import BOOK
 from engine.fubar.troops.profile import Sheet
 from engine.fubar.troops.skills import SKILLS
@@ -126,9 +126,9 @@ def test_an_own_army_is_built_priced_and_fielded():
 def test_a_form_files_as_it_is_shown():
     battle = own_army()
     before = battle.library
-    for shelf, entries in before.items():
+    for section, entries in before.items():
         for name in entries:
-            battle.file(shelf, name, **{each.field: each.value for each in battle.form(shelf, name).controls})
+            battle.file(section, name, **{each.field: each.value for each in battle.form(section, name).controls})
     assert battle.library == before
 
 
@@ -227,8 +227,8 @@ def test_four_armies_deploy_each_in_its_own_zone(free_for_all):
         for each in unit.combatants
     )
     assert not any(battle.field.strays(unit) for unit in battle.field.units())
-    assert not any(claimants(battle.field, objective) for objective in battle.field.table.objectives)
-    assert ("Green" in {unit.army for unit in battle.field.blues_foes}) == free_for_all
+    assert not any(units_at(battle.field, objective) for objective in battle.field.table.objectives)
+    assert ("Green" in {unit.army for unit in battle.field.enemies_of_blue}) == free_for_all
 
 
 def test_a_figures_sheet_keeps_its_rosters_weapon_and_takes_others():

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.fubar.moving.drives import Drives
-from engine.fubar.moving.judging import judge
+from engine.fubar.moving.player_moves import judge
 from engine.table.layouts import generated_table
 from tests.support.fubar_battle import RULES, Battle, loner, squad, vehicle
 from tests.support.squad_battle import field_of

@@ -20,7 +20,7 @@ MARGIN = 0.2
 WORST_COVER = 8
 
 
-class Ground:
+class PlaceRatings:
     """Each of the nearest enemies is judged from its middle figure, and is taken to be seen by what it sees."""
 
     def __init__(self, field: Battlefield, unit: Unit, places: Stances) -> None:
@@ -28,7 +28,7 @@ class Ground:
         self._views: dict[Unit, View] = {}
         for enemy in field.enemies(unit)[:MAX_ENEMIES]:
             middle = field.nearest(enemy, enemy)
-            self._views[enemy] = field.lookout.view(middle.stance, places, middle.id, unit.lead.id)
+            self._views[enemy] = field.sight_cache.view(middle.stance, places, middle.id, unit.lead.id)
 
     @cached_property
     def is_sheltered(self) -> Bools:
@@ -40,31 +40,31 @@ class Ground:
     def danger(self) -> Floats:
         """Unsaved hits, if the whole unit were there."""
         total, victim = np.zeros(len(self._places)), self._unit.combatants[-1]
-        veil = int(self._unit.has("stealthy") or self._unit.is_of("Silmn"))
+        own_cover = int(self._unit.has("stealthy") or self._unit.is_of("Silmn"))
         for enemy, view in self._views.items():
             kinds = Counter(
                 (arm.weapon, each.training.expertise) for each in enemy.combatants for arm in each.profile.arms
             )
             for (weapon, expertise), count in kinds.items():
-                total += count * _toll(weapon, expertise, victim, view, np.maximum(view.cover, veil))
+                total += count * _expected_hits(weapon, expertise, victim, view, np.maximum(view.cover, own_cover))
         return total
 
     def fire_of(self, combatant: Combatant) -> Floats:
         """Unsaved hits on its best target. That is taken to have the cover that it has now, or some if it is hidden."""
         field, best = self._field, np.zeros(len(self._places))
         for enemy, view in self._views.items():
-            aspect = field.aspect(combatant, enemy)
-            cover = aspect.cover if aspect.sight else min(aspect.cover, 1)
+            sighting = field.sighting(combatant, enemy)
+            cover = sighting.cover if sighting.sight else min(sighting.cover, 1)
             cover += sum(concealment(enemy, cover, best_only=field.options.best_cover_only).values())
             for arm in combatant.profile.arms if not field.opponents(enemy) else ():
-                toll = _toll(
+                hits = _expected_hits(
                     arm.weapon, combatant.training.expertise, enemy.combatants[-1], view, np.full(len(best), cover)
                 )
-                best = np.maximum(best, toll)
+                best = np.maximum(best, hits)
         return best
 
 
-def _toll(weapon: Weapon, expertise: int, victim: Combatant, view: View, cover: Ints) -> Floats:
+def _expected_hits(weapon: Weapon, expertise: int, victim: Combatant, view: View, cover: Ints) -> Floats:
     far, close = (weapon.dice(is_armoured=victim.is_armoured, is_close=each) for each in (False, True))
     dice = (
         np.where(view.range <= weapon.close_range - MARGIN, close, far)

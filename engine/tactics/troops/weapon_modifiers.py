@@ -9,7 +9,7 @@ from engine.tactics.troops.weapons import Arm
 KEEN_REACH, BOMBERS_REACH = 6, 2
 
 
-def as_handled(arm: Arm, rules: Collection[Ability]) -> Iterator[Arm]:
+def with_abilities(arm: Arm, rules: Collection[Ability]) -> Iterator[Arm]:
     weapon = arm.weapon
     further = KEEN_REACH * ("keen shots" in rules and weapon.is_a_rifle) + BOMBERS_REACH * (
         "bombers" in rules and arm.is_thrown

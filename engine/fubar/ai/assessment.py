@@ -7,10 +7,10 @@ from engine.fubar.armies.points import worth_of
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.firing.plans import FirePlan, fire_plans
 from engine.fubar.firing.shot import Shot
-from engine.fubar.melee.blows import expected_toll
-from engine.fubar.moving.infantry import chargers, may_reach, way_in
-from engine.fubar.moving.paces import strides
-from engine.fubar.muster.scenario import HOLDS_WITHIN, can_hold, claimants, gap_to
+from engine.fubar.melee.blows import expected_hits
+from engine.fubar.moving.infantry import charge_moves, chargers, may_reach
+from engine.fubar.moving.paces import move_lengths
+from engine.fubar.muster.scenario import HOLDS_WITHIN, can_hold, gap_to, units_at
 from engine.fubar.orders import MOVE, Action, Orders
 from engine.fubar.troops.units import Unit
 from engine.play.wording import inches
@@ -42,20 +42,23 @@ def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None
     plan = next((each for each in fire_plans(field, unit) if not field.opponents(each.target)), None)
     if plan is None:
         return None
-    armour, wishes = [each for each in field.enemies(unit) if each.lead.is_armoured], {}
+    armour, weapon_targets = [each for each in field.enemies(unit) if each.lead.is_armoured], {}
     for shot in plan.shots:
-        others = (Shot(field, shot.firer, shot.arm, each, field.aspect(shot.firer, each)) for each in armour)
+        others = (Shot(field, shot.firer, shot.arm, each, field.sighting(shot.firer, each)) for each in armour)
         if (best := max([shot, *others], key=_in_points)) is not shot:
-            wishes[shot.firer.id, shot.arm.slot] = best.target.id
-    if wishes and not (plan := FirePlan(field, unit, plan.target, wishes)).at_the_target:
-        plan = FirePlan(field, unit, plan.shots[0].target, wishes)
+            weapon_targets[shot.firer.id, shot.arm.slot] = best.target.id
+    if weapon_targets and not (plan := FirePlan(field, unit, plan.target, weapon_targets)).at_the_target:
+        plan = FirePlan(field, unit, plan.shots[0].target, weapon_targets)
     main = max(plan.at_the_target, key=lambda shot: shot.worth)
     reasons: tuple[str, ...] = (
-        f"{plan.target.label} should take the most: {plan.worth:.1f} unsaved hits. {main.aspect.why}",
+        f"{plan.target.label} should take the most: {plan.worth:.1f} unsaved hits. {main.sighting.why}",
     )
-    if wishes and any(shot.target.id != plan.target.id for shot in plan.shots):
+    if weapon_targets and any(shot.target.id != plan.target.id for shot in plan.shots):
         reasons += ("What can hurt armour fires at that.",)
-    return Fire(plan, Orders(unit_id, (*actions, "shoot"), target=plan.target.id, wishes=wishes, reasons=reasons))
+    return Fire(
+        plan,
+        Orders(unit_id, (*actions, "shoot"), target=plan.target.id, weapon_targets=weapon_targets, reasons=reasons),
+    )
 
 
 def _in_points(shot: Shot) -> float:
@@ -71,17 +74,17 @@ def best_charge(
         return None
     is_charging = not unit.markers.is_a_second_roll
     for target in (each for each in field.enemies(unit) if may_reach(field, unit, each, moves)):
-        if expected_toll(chargers(unit), target, is_charging=is_charging) < max(
-            odds * expected_toll(target.combatants, unit), to_beat
+        if expected_hits(chargers(unit), target, is_charging=is_charging) < max(
+            odds * expected_hits(target.combatants, unit), to_beat
         ):
             continue
-        trips, arrives = way_in(field, chargers(unit), [target], moves)
+        trips, arrives = charge_moves(field, chargers(unit), [target], moves)
         after = field.after(facts_of(trips))
         engaged = [each for trip in trips if after.contacts(each := after.combatant(trip.figure))]
-        dealt = min(expected_toll(engaged, target, is_charging=is_charging), target.strength)
+        dealt = min(expected_hits(engaged, target, is_charging=is_charging), target.strength)
         is_watchful = target.markers.on_guard and not target.markers.has_reacted
         taken = (
-            expected_toll(target.combatants, unit)
+            expected_hits(target.combatants, unit)
             + is_watchful * FirePlan(field, target, unit, may_split=False).worth / 2
         )
         if arrives and dealt > 0 and dealt >= max(odds * taken, to_beat):
@@ -130,11 +133,11 @@ def goal_of(field: Battlefield, unit: Unit, turns_left: int) -> Goal | None:
         if (
             each.id == duties[unit]
             if unit in duties
-            else any(field.are_foes(unit, other) for other in claimants(field, each))
+            else any(field.are_foes(unit, other) for other in units_at(field, each))
         )
     )
     objective = min(wanted, key=lambda each: gaps[unit, each.id], default=None)
     if objective is None:
         return None
     distance = gaps[unit, objective.id] - HOLDS_WITHIN
-    return Goal(objective, distance, turns_left - math.ceil(distance / max(strides(unit, unit.lead, 1)[0], 1)))
+    return Goal(objective, distance, turns_left - math.ceil(distance / max(move_lengths(unit, unit.lead, 1)[0], 1)))

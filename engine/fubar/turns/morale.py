@@ -10,10 +10,10 @@ from engine.play.asks import Procedure
 from engine.play.facts import Fact, Note
 from engine.play.game import Now
 
-DREAD = 6
+FIRST_ONES_RANGE = 6
 
 
-class Need(NamedTuple):
+class ActivationTarget(NamedTuple):
     score: int
     modifiers: dict[str, int]
 
@@ -31,7 +31,7 @@ class Need(NamedTuple):
         return f"{self.number}+{f' ({why})' if why else ''}"
 
 
-def need_of(field: Battlefield, unit: Unit) -> Need:
+def activation_target(field: Battlefield, unit: Unit) -> ActivationTarget:
     """Passengers see what their vehicle sees."""
     body = (unit.markers.away and field.get(unit.markers.transport)) or unit
     modifiers = {
@@ -39,29 +39,31 @@ def need_of(field: Battlefield, unit: Unit) -> Need:
         "for suppression": -unit.down,
         "for strays": -len(field.strays(unit)),
         "for its crew": -sum(("stunned" in each.profile.damage) + each.profile.crew_hits for each in unit.combatants),
-        "near the First Ones": -_is_in_dread(field, body),
+        "near the First Ones": -_is_near_first_ones(field, body),
     }
-    return Need(unit.leader.training.activation, {name: int(size) for name, size in modifiers.items() if size})
+    return ActivationTarget(
+        unit.leader.training.activation, {name: int(size) for name, size in modifiers.items() if size}
+    )
 
 
-def _is_in_dread(field: Battlefield, unit: Unit) -> bool:
-    dreaded = [
+def _is_near_first_ones(field: Battlefield, unit: Unit) -> bool:
+    first_ones = [
         each.index for enemy in field.enemies(unit) for each in enemy.combatants if each.profile.faction == "First Ones"
     ]
-    return bool(dreaded and not unit.markers.away) and any(
-        field.ranges(each)[dreaded].min() <= DREAD for each in unit.combatants
+    return bool(first_ones and not unit.markers.away) and any(
+        field.ranges(each)[first_ones].min() <= FIRST_ONES_RANGE for each in unit.combatants
     )
 
 
 def passes_activation(now: Now, unit: Unit, purpose: str) -> Procedure[bool]:
-    needs = need_of(Battlefield.of(now), unit).number
+    needs = activation_target(Battlefield.of(now), unit).number
     die = yield from take_a_test(now, "activation", f"{unit.label} {purpose}", unit.leader, needs)
     yield Note(text=f"{unit.label} rolls {die} {purpose}, needing {needs}+.")
     return die >= needs
 
 
-def holds_its_nerve(now: Now, unit: Unit) -> Procedure[bool]:
-    needs = min(unit.leader.training.activation + _is_in_dread(Battlefield.of(now), unit), 6)
+def passes_morale(now: Now, unit: Unit) -> Procedure[bool]:
+    needs = min(unit.leader.training.activation + _is_near_first_ones(Battlefield.of(now), unit), 6)
     dice = 1 + (unit.leader.has("brave") or unit.has("brave"))
     die = yield from take_a_test(
         now,

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from engine.fubar.battlefield import PILE_IN, Battlefield
-from engine.fubar.moving.infantry import march_of, way_in
-from engine.fubar.moving.judging import MOVEMENT
+from engine.fubar.moving.infantry import charge_moves, march_of
 from engine.fubar.moving.paces import free_to_move
+from engine.fubar.moving.player_moves import MOVEMENT
 from engine.fubar.rolling import roll
 from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
@@ -18,12 +18,12 @@ from engine.squads.trips import Trip, facts_of
 from engine.table.arrays import length
 
 
-def _scramble(
+def _free_move(
     now: Now,
     unit_id: str,
     distance: float,
     plot: Callable[[Battlefield, Unit], Sequence[Trip]],
-    deed: str,
+    phrase: str,
     *,
     closes: bool,
 ) -> Procedure[None]:
@@ -33,7 +33,7 @@ def _scramble(
     yield unit.set(impulse=distance)
     field = Battlefield.of(now)
     if trips := plot(field, field.unit_of(unit.lead)):
-        yield Note(text=(text := f"{unit.label} {deed}."))
+        yield Note(text=(text := f"{unit.label} {phrase}."))
         made = yield from guide(MOVEMENT, now, unit_id, trips, text, is_a_charge=closes)
         yield from facts_of(made)
         yield unit.set(hiding=False, sneaking=False)
@@ -42,32 +42,32 @@ def _scramble(
 
 
 def move_up(
-    now: Now, unit_id: str, opponents: Sequence[str], distance: float = PILE_IN, deed: str = "moves up"
+    now: Now, unit_id: str, opponents: Sequence[str], distance: float = PILE_IN, phrase: str = "moves up"
 ) -> Procedure[None]:
     """Its figures that are that near an opponent, and not in contact yet."""
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
-        quarry = field.still_in_play(opponents)
-        prey = [each.index for other in quarry for each in other.combatants]
+        targets = field.still_in_play(opponents)
+        victims = [each.index for other in targets for each in other.combatants]
 
         def is_due(each: Combatant) -> bool:
-            return bool(prey) and field.ranges(each)[prey].min() <= distance and not field.contacts(each)
+            return bool(victims) and field.ranges(each)[victims].min() <= distance and not field.contacts(each)
 
-        trips, arrives = way_in(field, [*filter(is_due, free_to_move(unit))], quarry, 1)
+        trips, arrives = charge_moves(field, [*filter(is_due, free_to_move(unit))], targets, 1)
         return trips if arrives else ()
 
-    yield from _scramble(now, unit_id, distance, plot, deed, closes=True)
+    yield from _free_move(now, unit_id, distance, plot, phrase, closes=True)
 
 
-def pursue(now: Now, unit: Unit, quarry: str) -> Procedure[None]:
+def pursue(now: Now, unit: Unit, targets: str) -> Procedure[None]:
     (die,) = yield from roll(now, "pursuit", f"How far {unit.label} follows.", unit.leader)
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
-        return way_in(
-            field, [each for each in free_to_move(unit) if field.get(quarry)], field.still_in_play([quarry]), 1
+        return charge_moves(
+            field, [each for each in free_to_move(unit) if field.get(targets)], field.still_in_play([targets]), 1
         )[0]
 
-    yield from _scramble(now, unit.id, die, plot, f"follows {inches(die)}", closes=True)
+    yield from _free_move(now, unit.id, die, plot, f"follows {inches(die)}", closes=True)
 
 
 def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
@@ -77,10 +77,10 @@ def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
         if not (threats and (movers := free_to_move(unit))):
             return ()
-        march = march_of(field, movers, 1, quarry=field.still_in_play(each.id for each in threats))
+        march = march_of(field, movers, 1, targets=field.still_in_play(each.id for each in threats))
         nearest = length(
             march.places.at[:, None] - [each.figure.at for other in threats for each in other.combatants]
         ).min(axis=1)
         return march.best(nearest)[0]
 
-    yield from _scramble(now, unit.id, die, plot, f"falls back {inches(die)}", closes=False)
+    yield from _free_move(now, unit.id, die, plot, f"falls back {inches(die)}", closes=False)

@@ -49,7 +49,7 @@ def main_gun(combatant: Combatant, target: Unit) -> Arm | None:
     return max((arm for arm in worth if worth[arm]), key=lambda arm: worth[arm], default=None)
 
 
-class Ground:
+class PlaceRatings:
     """Judged from the enemy's nearest figure, and from the one that stands furthest from that."""
 
     def __init__(self, field: Battlefield, unit: Unit, places: Stances, enemy: Unit) -> None:

@@ -10,7 +10,7 @@ from engine.table.arrays import HAIR
 from engine.table.pieces import Objective
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.hits import Hit, weak_spot
-from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
+from engine.tactics.firing.plans import FireOptions, FirePlan, fire_plans
 from engine.tactics.firing.shot import Shot
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.objective_fields import MarkerFields
@@ -51,10 +51,10 @@ def by_priority(field: Battlefield, unit: Unit, targets: Sequence[Unit]) -> list
     )
     close = [each for each in harmable if field.apart(unit, each) <= field.far(CLOSE) + HAIR]
     rest = [each for each in harmable if each not in close]
-    return [*close, *sorted(rest, key=lambda each: each.is_a_vehicle != hunts_vehicles(unit))]
+    return [*close, *sorted(rest, key=lambda each: each.is_a_vehicle != prefers_vehicles(unit))]
 
 
-def hunts_vehicles(unit: Unit) -> bool:
+def prefers_vehicles(unit: Unit) -> bool:
     return unit.is_a_vehicle or unit.is_a_gun_crew
 
 
@@ -86,9 +86,9 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     if field.options.spread_out:
         goals = [goal for goal in goals if not any(is_on(field, friend, goal) for friend in field.friends(unit))]
     goal = min(goals, key=lambda each: gap_to_point(unit.combatants, each.at), default=None)
-    is_an_errand = goal and MarkerFields.of(goal).goal and unit.side == "player"
+    is_own_goal = goal and MarkerFields.of(goal).goal and unit.side == "player"
     if goal and (
-        (distance := gap_to_point(unit.combatants, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_an_errand
+        (distance := gap_to_point(unit.combatants, goal.at)) <= field.far(NEAR_AN_OBJECTIVE) + HAIR or is_own_goal
     ):
         return Focus(
             f"The nearest objective is {_name_of(goal)}, {inches(distance)} away.",
@@ -102,18 +102,18 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
     return Focus("It can harm nobody, so it makes for an objective." if goal else "It can harm nobody.", objective=goal)
 
 
-def best_fire(field: Battlefield, unit: Unit, focus: Focus, wishes: Wishes | None = None) -> FirePlan | None:
+def best_fire(field: Battlefield, unit: Unit, focus: Focus, fire_options: FireOptions | None = None) -> FirePlan | None:
     """Of the legal targets: its focus if that presses, else the best chance among those of first priority."""
     plans = [
         plan
-        for plan in fire_plans(field, unit, wishes)
+        for plan in fire_plans(field, unit, fire_options)
         if any(each.shot.hit.can_harm and each.worth for each in plan.at_the_target)
     ]
 
     def merit(plan: FirePlan) -> tuple[bool, bool, bool, float]:
         is_the_focus = focus.is_pressing and focus.target is not None and plan.target.id == focus.target.id
         holds_the_goal = focus.objective is not None and is_on(field, plan.target, focus.objective)
-        suits_it = plan.target.is_a_vehicle == hunts_vehicles(unit)
+        suits_it = plan.target.is_a_vehicle == prefers_vehicles(unit)
         return is_the_focus, holds_the_goal, suits_it, round(plan.worth, 3)
 
     return max(plans, key=merit, default=None)
@@ -142,7 +142,7 @@ def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:
     return None
 
 
-def is_astray(field: Battlefield, unit: Unit) -> bool:
+def has_no_handler(field: Battlefield, unit: Unit) -> bool:
     """Dogs with nobody near to handle them (page 169)."""
     handlers = (each for each in field.friends(unit, field.far(HANDLER)) if not each.has("beast"))
     return all(each.has("good boy") for each in unit.combatants) and not any(handlers)

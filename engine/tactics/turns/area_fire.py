@@ -10,12 +10,18 @@ from engine.table.pieces import Figure
 from engine.table.records import Position
 from engine.tactics.battlefield import Battlefield
 from engine.tactics.firing.areas import in_the_blast, is_worth_the_risk
-from engine.tactics.firing.blasts import blast, ranging
+from engine.tactics.firing.blasts import blast, indirect_fire_test
 from engine.tactics.firing.damage import inflict
-from engine.tactics.firing.knacks import Knacks
-from engine.tactics.firing.plans import Wishes, fire_plans
+from engine.tactics.firing.plans import FireOptions, fire_plans
 from engine.tactics.firing.shot import Shot
-from engine.tactics.firing.targeting import in_touch_with, indirect_targets, is_spotted, legal_targets, lobbed
+from engine.tactics.firing.targeting import (
+    in_touch_with,
+    indirect_sighting,
+    indirect_targets,
+    is_spotted,
+    legal_targets,
+)
+from engine.tactics.firing.veteran_skills import VeteranSkills
 from engine.tactics.firing.volley import use_up, volley
 from engine.tactics.ground.contact import gap_to_point
 from engine.tactics.ground.spots import on_the_ground
@@ -28,21 +34,21 @@ AIM = "the point"
 def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
     """The rest of the unit then fire as they would have."""
     aim = yield from _aim(now, unit, arm)
-    field, fired_on, wishes = Battlefield.of(now), list[str](), Wishes()
+    field, fired_on, fire_options = Battlefield.of(now), list[str](), FireOptions()
     if aim:
         shot, point, is_indirect = aim
-        if not is_indirect or (yield from ranging(now, shot, point)):
+        if not is_indirect or (yield from indirect_fire_test(now, shot, point)):
             caught = [] if shot.weapon.has("fog") else in_the_blast(field, point)
             attacked = list({each.unit: field.unit_of(each) for each in caught if each.side != unit.side}.values())
             yield from (each.attacked(unit) for each in attacked)
-            yield from inflict(now, (yield from blast(now, shot, point, Knacks())))
+            yield from inflict(now, (yield from blast(now, shot, point, VeteranSkills())))
             yield from use_up(now, [shot])
             fired_on = [each.id for each in attacked]
         is_manhandled = shot.weapon.has("crewed") and not unit.is_a_vehicle
         others = [each.id for each in unit.combatants if unit.is_a_vehicle or each.id != shot.firer.id]
-        wishes = Wishes(firers=[] if is_manhandled else others, spent=shot.arm)
+        fire_options = FireOptions(firers=[] if is_manhandled else others, spent=shot.arm)
     left = Battlefield.of(now).get(unit.id)
-    plans = fire_plans(Battlefield.of(now), left, wishes) if left and aim else []
+    plans = fire_plans(Battlefield.of(now), left, fire_options) if left and aim else []
     if plans:
         fired_on += yield from volley(now, max(plans, key=lambda plan: plan.worth))
     if aim:
@@ -98,12 +104,12 @@ def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[S
     target, shots = marked.combatant(AIM), []
     for firer in (each if unit.markers.away else marked.combatant(each.id) for each in unit.combatants):
         for arm in (arm for arm in firer.profile.guns if arm.name == name):
-            may_lob = arm.weapon.has("indirect fire") and not firer.profile.moved
-            has_a_spotter = may_lob and any(
+            can_fire_indirectly = arm.weapon.has("indirect fire") and not firer.profile.moved
+            has_a_spotter = can_fire_indirectly and any(
                 marked.sees(each, marked.unit_of(target)) for each in in_touch_with(marked, marked.unit_of(firer))
             )
             is_direct = not unit.markers.away and (marked.sighting(firer, target).sight or not has_a_spotter)
-            sighting = marked.sighting(firer, target) if is_direct else lobbed(marked, firer, target)
+            sighting = marked.sighting(firer, target) if is_direct else indirect_sighting(marked, firer, target)
             if not (is_direct or has_a_spotter):
                 sighting = sighting._replace(sight=False, why="No friend can see that point.")
             is_suppressed = firer.can_be_suppressed and unit.suppression >= len(unit)

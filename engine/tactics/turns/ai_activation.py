@@ -11,10 +11,10 @@ from engine.tactics.moving.judging import MOVEMENT
 from engine.tactics.support.calling import call, caller_of, wanted_by_the_ai
 from engine.tactics.turns import activation, overwatch
 from engine.tactics.turns.activation import carry_out, fire_at
-from engine.tactics.turns.acts import Act
+from engine.tactics.turns.acts import ActionHandler
 from engine.tactics.turns.charging import launch_an_assault
 
-ACTS: dict[str, Act] = {"regroup": activation.regroup, "overwatch": activation.watch}
+ACTS: dict[str, ActionHandler] = {"regroup": activation.regroup, "overwatch": activation.watch}
 
 
 def follow_orders(now: Now, unit_id: str) -> Procedure[None]:
@@ -44,5 +44,5 @@ def _carry_out(now: Now, plan: Plan) -> Procedure[None]:
         yield unit.set(was_idle=is_idle)
     if plan.ends_its_orders:
         yield unit.set(orders=None, goal=None)
-    act = fire_at(plan.fire.target.id, plan.fire.wishes) if plan.fire else ACTS.get(plan.action)
+    act = fire_at(plan.fire.target.id, plan.fire.fire_options) if plan.fire else ACTS.get(plan.action)
     yield from carry_out(now, unit.id, trips, act)

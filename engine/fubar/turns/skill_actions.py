@@ -16,40 +16,45 @@ from engine.play.wording import counted, inches
 from engine.table.breaches import breached
 from engine.table.features import Feature
 
-TRADES: dict[Damage, Skill] = {
+REPAIR_SKILLS: dict[Damage, Skill] = {
     "immobilised": "engineer",
     "weapon": "engineer",
     "drive": "scientist",
     "sensors": "scientist",
 }
-MENDED: dict[Damage, str] = {"immobilised": "running gear", "weapon": "weapon", "drive": "drive", "sensors": "sensors"}
+PART_NAMES: dict[Damage, str] = {
+    "immobilised": "running gear",
+    "weapon": "weapon",
+    "drive": "drive",
+    "sensors": "sensors",
+}
 HOLE = 1
 AT_THE_WALL = 0.6
 
 
-class Job(NamedTuple):
+class Repair(NamedTuple):
     machine: Unit
     damage: Damage
     expert: Combatant | None
 
 
-def jobs_for(field: Battlefield, unit: Unit) -> list[Job]:
+def repairs_for(field: Battlefield, unit: Unit) -> list[Repair]:
     """One for each friend in cohesion that it could mend. Without an engineer, a vehicle gets one attempt in all."""
     jobs = []
     for machine in (
         each for each in (unit, *field.friends(unit, COHESION)) if each.is_a_machine and not each.is_airborne
     ):
-        faults = (each for each in TRADES if each in machine.lead.profile.damage)
-        found = (Job(machine, each, _able(unit, TRADES[each])) for each in faults)
+        faults = (each for each in REPAIR_SKILLS if each in machine.lead.profile.damage)
+        found = (Repair(machine, each, _figure_with(unit, REPAIR_SKILLS[each])) for each in faults)
         may_try = not (machine.markers.has_had_a_repair or unit.is_a_machine) and len(unit) > 1
-        possible = (job for job in found if job.expert or (may_try and TRADES[job.damage] == "engineer"))
+        possible = (job for job in found if job.expert or (may_try and REPAIR_SKILLS[job.damage] == "engineer"))
         jobs += sorted(possible, key=lambda job: not job.expert)[:1]
     return jobs
 
 
 def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     for machine, damage, expert in (
-        each for each in jobs_for(Battlefield.of(now), unit) if each.machine.id == orders.target
+        each for each in repairs_for(Battlefield.of(now), unit) if each.machine.id == orders.target
     ):
         yield unit.set(has_used_a_skill=True)
         if expert is None:
@@ -58,8 +63,8 @@ def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
             if hands >= len(unit):
                 yield Note(text=f"The repair takes {counted(hands, 'helper')}, which is more than {unit.label} has.")
                 return
-        what = f"{(expert or unit).label} works on {machine.label}'s {MENDED[damage]}"
-        if (yield from _uses(now, what, expert or unit.leader, None if expert else 6)):
+        what = f"{(expert or unit).label} works on {machine.label}'s {PART_NAMES[damage]}"
+        if (yield from _passes_skill_test(now, what, expert or unit.leader, None if expert else 6)):
             left = [each for each in machine.lead.profile.damage if each != damage]
             yield machine.lead.set(
                 damage=left, wrecked=list(machine.lead.profile.wrecked) if damage != "weapon" else []
@@ -82,26 +87,28 @@ def blow_a_hole(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     if found := walls_for(Battlefield.of(now), unit).get(orders.target or ""):
         sapper, wall = found
         yield unit.set(has_used_a_skill=True)
-        if (yield from _uses(now, f"{sapper.label} sets a charge on the {wall.piece.label}", sapper)):
+        if (yield from _passes_skill_test(now, f"{sapper.label} sets a charge on the {wall.piece.label}", sapper)):
             left = breached(wall, sapper.stance.at[0], float(sapper.stance.feet[0]), HOLE)
             others = (piece for piece in now().table.terrain if piece.id != wall.piece.id)
             yield Set.terrain([*others, *left], f"There is a {inches(HOLE)} hole in it.")
 
 
-def fire_the_pistons(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
+def roll_to_leap(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
     """One roll does for the unit. If it passes, its next move is the leap."""
     yield unit.set(has_used_a_skill=True)
-    if (leaper := _able(unit, "jump-pistons")) and (yield from _uses(now, f"{unit.label} leaps", leaper)):
+    if (leaper := _figure_with(unit, "jump-pistons")) and (
+        yield from _passes_skill_test(now, f"{unit.label} leaps", leaper)
+    ):
         high = sum((yield from roll(now, "height", "How high.", leaper, 2)))
         far = sum((yield from roll(now, "length", "How far.", leaper, 4)))
         yield unit.set(f"It can leap {inches(high)} high and {inches(far)} far.", leap=[high, far])
 
 
-def _able(unit: Unit, skill: Skill) -> Combatant | None:
+def _figure_with(unit: Unit, skill: Skill) -> Combatant | None:
     return next((each for each in unit.combatants if each.has(skill) and not each.is_suppressed), None)
 
 
-def _uses(now: Now, what: str, combatant: Combatant, needs: int | None = None) -> Procedure[bool]:
+def _passes_skill_test(now: Now, what: str, combatant: Combatant, needs: int | None = None) -> Procedure[bool]:
     needs = needs or combatant.training.expertise
     die = yield from take_a_test(now, "skill", what, combatant, needs)
     yield Note(text=f"{what}: {die} on {needs}+, which {'works' if die >= needs else 'fails'}.")

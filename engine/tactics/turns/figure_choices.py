@@ -6,19 +6,19 @@ from dataclasses import replace
 from engine.play.asks import Choose, Menu, Option, Procedure
 from engine.play.game import Now
 from engine.tactics.battlefield import Battlefield
-from engine.tactics.firing.plans import HOLD_FIRE, FirePlan, Wishes, fire_plans
+from engine.tactics.firing.plans import HOLD_FIRE, FireOptions, FirePlan, fire_plans
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns.activation import open_fire, scan
-from engine.tactics.turns.observation import unclear
+from engine.tactics.turns.observation import targets_to_spot
 
 BEST = "The likeliest to do damage"
 BACK = Option(key="back", label="Back", rank="main")
 
 
-def pick_a_weapon(unit: Unit, wishes: Wishes) -> Procedure[Wishes]:
+def pick_a_weapon(unit: Unit, fire_options: FireOptions) -> Procedure[FireOptions]:
     armed = {each.id: each for each in unit.combatants if each.profile.guns}
     figures = tuple(
-        Option(key=each.id, label=each.label, detail=wishes.weapons.get(each.id, ""), figure=each.id)
+        Option(key=each.id, label=each.label, detail=fire_options.weapons.get(each.id, ""), figure=each.id)
         for each in armed.values()
     )
     figure = (
@@ -27,15 +27,15 @@ def pick_a_weapon(unit: Unit, wishes: Wishes) -> Procedure[Wishes]:
         else (yield from Choose(key="whose", prompt="Whose weapon?", options=(*figures, BACK)))
     )
     if figure not in armed:
-        return wishes
+        return fire_options
     arms = {arm.name: arm.weapon.summary for arm in armed[figure].profile.guns} | {HOLD_FIRE: "", BEST: ""}
     options = tuple(Option(key=name, label=name, detail=summary) for name, summary in arms.items())
     name = yield from Choose(key="weapon", prompt=f"What does {armed[figure].label} fire?", options=options)
-    others = {each: weapon for each, weapon in wishes.weapons.items() if each != figure}
-    return replace(wishes, weapons=others if name == BEST else others | {figure: name})
+    others = {each: weapon for each, weapon in fire_options.weapons.items() if each != figure}
+    return replace(fire_options, weapons=others if name == BEST else others | {figure: name})
 
 
-def split_actions(now: Now, unit: Unit, dashed: Collection[str], wishes: Wishes) -> Procedure[None]:
+def split_actions(now: Now, unit: Unit, dashed: Collection[str], fire_options: FireOptions) -> Procedure[None]:
     """Individual actions (page 28)."""
     field = Battlefield.of(now)
     may_watch = {
@@ -48,7 +48,7 @@ def split_actions(now: Now, unit: Unit, dashed: Collection[str], wishes: Wishes)
             "Fire": True,
             "Overwatch": may_watch[each.id],
             "Regroup": unit.suppression,
-            "Scan": unclear(field, unit),
+            "Scan": targets_to_spot(field, unit),
             "Nothing": True,
         }
         options = tuple(
@@ -68,7 +68,7 @@ def split_actions(now: Now, unit: Unit, dashed: Collection[str], wishes: Wishes)
         yield from scan(now, unit)
     field, menu = Battlefield.of(now), Menu[FirePlan]()
     firers = field.get(unit.id) if "fire" in doing else None
-    for plan in fire_plans(field, firers, replace(wishes, firers=doing["fire"])) if firers else ():
+    for plan in fire_plans(field, firers, replace(fire_options, firers=doing["fire"])) if firers else ():
         menu.add(plan, plan.target.id, plan.target.label, rank="plain" if menu.options else "main")
     if menu.options:
         key = (

@@ -9,7 +9,7 @@ from engine.tactics.troops.abilities import Ability
 from engine.tactics.troops.combatant import Combatant
 
 
-class Knacks:
+class VeteranSkills:
     def __init__(self) -> None:
         self._used: set[Ability] = set()
         self._has_a_six = False

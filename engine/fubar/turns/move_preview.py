@@ -11,29 +11,29 @@ from engine.squads.previews import MovePreviewOf
 from engine.squads.trips import LEEWAY, Trip, longest
 
 
-class Trial(MovePreviewOf[Battlefield, Unit]):
+class MovePreview(MovePreviewOf[Battlefield, Unit]):
     def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip]) -> None:
         markers = unit.markers
         self.may_move = not (markers.away or markers.must_charge or markers.is_a_second_roll or field.opponents(unit))
         self._is_refused = bool(trips) and not self.may_move
         trips = trips if self.may_move else ()
         super().__init__(field, unit, trips)
-        self.is_blind = field.options.declare_first
+        self.hides_ranges = field.options.declare_first
         """Nothing may give a distance away."""
-        self.moves = bool(trips) if self.is_blind else min(moves_for(field, trips), unit.markers.actions)
+        self.moves = bool(trips) if self.hides_ranges else min(moves_for(field, trips), unit.markers.actions)
         self._most = moves_left(unit) * self.may_move
 
     @property
     def enemies(self) -> list[Unit]:
         """Nearest first, unless that would give a distance away."""
         enemies = self.field.enemies(self.unit)
-        return sorted(enemies, key=lambda each: each.label) if self.is_blind else enemies
+        return sorted(enemies, key=lambda each: each.label) if self.hides_ranges else enemies
 
     @property
     def heading(self) -> str:
         unit, markers = self.unit, self.unit.markers
         if self.trips:
-            return f"{unit.label} has moved{'' if self.is_blind else f' {inches(longest(self.trips))}'}."
+            return f"{unit.label} has moved{'' if self.hides_ranges else f' {inches(longest(self.trips))}'}."
         states = {
             f"{unit.label} is aboard.": markers.away,
             f"{unit.label} is in close combat.": self.field.opponents(unit),
@@ -51,7 +51,7 @@ class Trial(MovePreviewOf[Battlefield, Unit]):
                 "That is at half speed." if self.unit.is_a_vehicle else 'That is difficult ground, which takes D6" off.'
             )
         one, all_ = (inches(pace(self.field, self.unit.lead, moves).clear) for moves in (1, self._most))
-        if self.trips and not self.is_blind:
+        if self.trips and not self.hides_ranges:
             return f"That takes {counted(self.moves, 'action')}."
         if self.trips:
             return f"One action takes it {one}{f', and both {all_}' if self._most > 1 else ''}. Say which it was."
@@ -73,14 +73,14 @@ class Trial(MovePreviewOf[Battlefield, Unit]):
                 reach = pace(field, field.combatant(trip.figure), self._most)
                 limit = inches(reach.rough if trip.is_slowed else reach.clear)
                 yield f"{field.combatant(trip.figure).label} has gone {inches(trip.cost)}, and can go {limit}."
-        if self.trips and not self.is_blind and (strays := self.after.strays(unit)):
+        if self.trips and not self.hides_ranges and (strays := self.after.strays(unit)):
             yield f"Out of cohesion, for -1 each to activate: {counted(len(strays), 'figure')}. Close the red gap."
         nearest = min((self.after.apart(unit, each) for each in self.after.enemies(unit)), default=9)
         if self.trips and not unit.is_a_vehicle and nearest < field.separation - LEEWAY:
             yield "Only a charge goes into contact."
 
     def marks(self) -> Iterator[Mark]:
-        if self.is_blind:
+        if self.hides_ranges:
             yield from (trip.trail(role="allowed") for trip in self.trips)
         else:
             yield from super().marks()
@@ -88,4 +88,4 @@ class Trial(MovePreviewOf[Battlefield, Unit]):
     @property
     def _too_far(self) -> list[Trip]:
         paces = ((trip, pace(self.field, self.field.combatant(trip.figure), self._most)) for trip in self.trips)
-        return [trip for trip, reach in paces if not (self.is_blind or reach.allows(trip))]
+        return [trip for trip, reach in paces if not (self.hides_ranges or reach.allows(trip))]

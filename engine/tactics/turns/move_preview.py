@@ -8,24 +8,24 @@ from engine.play.marks import Mark
 from engine.play.wording import inches
 from engine.squads.previews import MovePreviewOf
 from engine.squads.trips import LEEWAY, Trip, longest
-from engine.tactics.ai.outlook import is_astray
+from engine.tactics.ai.assessment import has_no_handler
 from engine.tactics.battlefield import SEPARATION, Battlefield
-from engine.tactics.firing.plans import FirePlan, Wishes, fire_plans
+from engine.tactics.firing.plans import FireOptions, FirePlan, fire_plans
 from engine.tactics.marks import arcs
 from engine.tactics.moving.paces import Gait, pace
 from engine.tactics.moving.squads import may_reach
 from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 from engine.tactics.turns import activation
-from engine.tactics.turns.acts import Act
+from engine.tactics.turns.acts import ActionHandler
 from engine.tactics.turns.assault import opponents
-from engine.tactics.turns.observation import unclear
+from engine.tactics.turns.observation import targets_to_spot
 
 CONCEALED_WITHIN = 1
 
 
-class Trial(MovePreviewOf[Battlefield, Unit]):
-    def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip], wishes: Wishes) -> None:
+class MovePreview(MovePreviewOf[Battlefield, Unit]):
+    def __init__(self, field: Battlefield, unit: Unit, trips: Sequence[Trip], fire_options: FireOptions) -> None:
         super().__init__(field, unit, trips)
         self.hauls_a_gun = any(field.combatant(trip.figure).crewed_gun and trip.goes_somewhere for trip in trips)
         self._gaits = {
@@ -35,12 +35,12 @@ class Trial(MovePreviewOf[Battlefield, Unit]):
         self.dashers = [trip.figure for trip, gait in self._gaits.items() if gait > Gait.WALK]
         is_spent = all(each.profile.is_spent for each in self.moved.combatants)
         self.may_act = self.gait <= Gait.WALK and not (self.hauls_a_gun or is_spent)
-        self.wishes = replace(wishes, is_dashing=self.gait == Gait.DASH)
+        self.fire_options = replace(fire_options, is_dashing=self.gait == Gait.DASH)
 
     @cached_property
     def plans(self) -> list[FirePlan]:
-        may_fire = self.may_act or (self.wishes.is_dashing and self.unit.has("guerillas"))
-        return fire_plans(self.after, self.moved, self.wishes) if may_fire else []
+        may_fire = self.may_act or (self.fire_options.is_dashing and self.unit.has("guerillas"))
+        return fire_plans(self.after, self.moved, self.fire_options) if may_fire else []
 
     @property
     def haste(self) -> str:
@@ -65,7 +65,7 @@ class Trial(MovePreviewOf[Battlefield, Unit]):
             f"It can go {inches(walk)} and act, or {'Move Out' if self.unit.is_a_vehicle else 'Dash'} {inches(dash)}."
         )
 
-    def plain_actions(self, *, has_suspicions: bool) -> Iterator[tuple[str, str, Act]]:
+    def plain_actions(self, *, has_suspicions: bool) -> Iterator[tuple[str, str, ActionHandler]]:
         unit, options = self.unit, self.field.options
         if self._may_fall_back:
             yield "fall back", "Fall Back", activation.fall_back
@@ -82,7 +82,7 @@ class Trial(MovePreviewOf[Battlefield, Unit]):
             return
         if unit.suppression:
             yield "regroup", "Regroup", activation.regroup
-        if has_suspicions or unclear(self.after, self.moved):
+        if has_suspicions or targets_to_spot(self.after, self.moved):
             yield "scan", "Scan", activation.scan
         if options.skulk and all(map(self._is_concealed, self.moved.combatants)):
             yield "skulk", "Skulk", activation.skulk
@@ -113,7 +113,7 @@ class Trial(MovePreviewOf[Battlefield, Unit]):
         is_close = any(after.apart(unit, each) < SEPARATION - LEEWAY for each in after.enemies(unit))
         if is_close and not (unit.is_a_vehicle or self.touched):
             yield f"Only an assault comes within {inches(SEPARATION)} of an enemy."
-        if is_astray(self.field, self.unit):
+        if has_no_handler(self.field, self.unit):
             yield "With no handler near, it only guards its place or attacks."
 
     def marks(self) -> Iterator[Mark]:

@@ -17,14 +17,14 @@ from engine.tactics.scenarios.goals import goal_deeds
 from engine.tactics.terrain_fields import AbandonedGun
 from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.acts import Deed
-from engine.tactics.turns.leaving import ways_out
-from engine.tactics.turns.shelling import shell
+from engine.tactics.turns.area_fire import shell
+from engine.tactics.turns.leaving import exit_actions
 from engine.tactics.turns.transports import beside, board, can_all_reach, crew_gets_in, crew_gets_out, has_room
 
 DIRECT_COMMAND = 2
 
 
-def deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
+def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
     """As the table will be after its move."""
     shells = {
         arm.name: arm.weapon.name
@@ -40,7 +40,7 @@ def deeds(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
         yield from _with_guns(field, unit) if not (unit.is_a_vehicle or unit.has("beast")) else ()
         yield from goal_deeds(now, field, unit)
         yield from component_deeds(now, field, unit)
-        yield from ways_out(field, unit)
+        yield from exit_actions(field, unit)
 
 
 def _with_vehicles(before: Battlefield, field: Battlefield, unit: Unit) -> Iterator[Deed]:

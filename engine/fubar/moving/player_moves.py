@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.fubar.battlefield import Battlefield
-from engine.fubar.moving.infantry import TARIFF, flies, keep_up, walker
+from engine.fubar.moving.infantry import TARIFF, flies, follow, walker
 from engine.fubar.moving.paces import moves_for, pace
 from engine.fubar.moving.steering import drive_to
 from engine.fubar.troops.combatant import Combatant
@@ -13,14 +13,14 @@ from engine.fubar.troops.units import ACTIONS
 from engine.placing.manoeuvres import BRUSH_WITH_ROUGH
 from engine.play.asks import Put
 from engine.play.wording import inches
-from engine.squads.pending_moves import Movement, beeline
+from engine.squads.pending_moves import Movement, straight_trip
 from engine.squads.trips import Trip
 from engine.table.arrays import ground_length
 from engine.table.journeys import in_the_way_of_flight, journey
 
 SCALING = 2
 """What an inch up a sheer face costs."""
-WARY = replace(TARIFF, difficult_stretch=BRUSH_WITH_ROUGH, difficult_extra=5)
+AVOIDING_ROUGH = replace(TARIFF, difficult_stretch=BRUSH_WITH_ROUGH, difficult_extra=5)
 CLIMBING = replace(TARIFF, tallest_climb=math.inf)
 
 
@@ -28,7 +28,7 @@ def judge(field: Battlefield, put: Put) -> Trip:
     combatant = field.combatant(put.figure)
     if combatant.is_a_vehicle:
         return drive_to(field, combatant, put)
-    unit, straight = field.unit_of(combatant), beeline(field, put)
+    unit, straight = field.unit_of(combatant), straight_trip(field, put)
     if flies(unit, combatant) or not straight.goes_somewhere:
         trip = _leap(field, combatant, straight)
     else:
@@ -48,7 +48,7 @@ def _on_foot(field: Battlefield, combatant: Combatant, straight: Trip) -> Iterat
     plain = walker(field, combatant, pace(field, combatant, ACTIONS).clear, [each.id for each in field.units()])
     if route := journey(plain, [straight.end]):
         direct = Trip.along(combatant.id, route)
-        detour = direct.is_slowed and journey(replace(plain, tariff=WARY), [straight.end])
+        detour = direct.is_slowed and journey(replace(plain, tariff=AVOIDING_ROUGH), [straight.end])
         trip = Trip.along(combatant.id, detour) if detour else direct
         is_as_quick = moves_for(field, [trip]) == moves_for(field, [direct]) and pace(field, combatant, ACTIONS).allows(
             trip
@@ -69,4 +69,4 @@ def _leap(field: Battlefield, combatant: Combatant, straight: Trip) -> Trip:
     return replace(straight, cost=round(ground_length(straight.path), 2), warnings=(warning,) if obstacle else ())
 
 
-MOVEMENT = Movement(Battlefield.of, judge, keep_up)
+MOVEMENT = Movement(Battlefield.of, judge, follow)
