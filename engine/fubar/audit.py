@@ -1,4 +1,4 @@
-"""This game's invariants, worked out again from the log. The distances and limits are not the engine's own."""
+"""The audit of a finished log against this game's rules. It does not use the engine's own distances and limits."""
 
 import math
 from collections import Counter, defaultdict
@@ -21,14 +21,14 @@ from engine.table.pieces import Table
 SUPPRESSION = {"green": 1, "seasoned": 2, "veteran": 3, "elite": 4}
 TOLERANCE = 0.2
 ROUGH = 0.6
-"""More than this far inside difficult ground is no mere brush with it."""
+"""A move that runs more than this far through difficult ground needs a die."""
 
 
 @dataclass
 class _Activation:
     unit: str
     spent: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
-    """Inches, by figure."""
+    """The inches that each figure has moved."""
     extra: float = 0
     has_fired: bool = False
 

@@ -1,4 +1,4 @@
-"""A table as this game sees it."""
+"""A table with FUBAR's figures, units and sight rules."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -40,7 +40,7 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return [army for army in COLOURS if self.army(army)]
 
     def army(self, colour: Colour) -> list[Unit]:
-        """With those that are away."""
+        """Return an army's units, including those that are off the table."""
         return [each for each in self.forces() if each.army == colour]
 
     @property
@@ -77,13 +77,13 @@ class Battlefield(FieldOf[Combatant, Unit]):
                 )
 
     def in_sight(self, unit: Unit) -> list[Unit]:
-        """The enemies that any of its figures sees, nearest first."""
+        """Return the enemies that any of its figures sees, nearest first."""
         enemies = self.enemies_if_present(unit)
         self.survey(unit.combatants, enemies)
         return [enemy for enemy in enemies if any(self.sighting(each, enemy).sight for each in unit.combatants)]
 
     def strays(self, unit: Unit) -> list[SquadCombatant]:
-        """Those that are out of cohesion with the leader's group."""
+        """Return the figures that are out of cohesion with the leader's group."""
         if unit.markers.away or len(unit) == 1:
             return []
         if self.options.tight_cohesion:
@@ -96,13 +96,13 @@ class Battlefield(FieldOf[Combatant, Unit]):
         return [each for each in unit.combatants if each not in group]
 
     def contacts(self, combatant: Combatant) -> list[Combatant]:
-        """The enemies that its base touches."""
+        """Return the enemy figures that a figure's base touches."""
         near = (self.combatants[each] for each in (self.ranges(combatant) <= 10 * CONTACT).nonzero()[0].tolist())
         foes = (each for each in near if self.is_a_foe(combatant, each))
         return [each for each in foes if touching(self.scene, combatant.stance, each.stance)[0]]
 
     def opponents(self, unit: Unit) -> list[Unit]:
-        """Those that it is in close combat with. A vehicle is never held in one."""
+        """Return the units that it is in close combat with. A vehicle is never held in close combat."""
         if unit.id not in self._opponents:
             near = [] if unit.markers.away or unit.is_a_vehicle else self.enemies(unit)
             near = [each for each in near if self.apart(unit, each) <= PILE_IN and not each.is_a_vehicle]

@@ -1,4 +1,4 @@
-"""What this game draws on the table."""
+"""The lines of fire that FUBAR draws on the table."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from engine.table.grouping import grouped
 
 
 def fire_marks(plan: FirePlan) -> Iterator[Line]:
-    """A line to each unit under fire."""
+    """Yield a line to each unit under fire."""
     for shots in grouped(plan.shots, lambda shot: shot.target.id):
         best = max(shots, key=lambda shot: shot.worth)
         victim = plan.field.nearest(best.target, plan.unit)

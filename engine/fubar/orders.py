@@ -1,4 +1,4 @@
-"""What a unit does with some of its actions, whether a player or the AI has chosen it (Activation)."""
+"""A unit's orders for some of its actions, from a player or the AI (Activation)."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -60,11 +60,11 @@ class Orders:
 
     @property
     def moves(self) -> int:
-        """How many moves' worth of ground it may cover."""
+        """The number of its actions that include a move."""
         return sum(action in MOVES for action in self.actions)
 
     def fire_plan(self, field: Battlefield) -> FirePlan | None:
-        """From where it will be."""
+        """Plan the unit's fire from where it will be after its move."""
         if "shoot" not in self.actions:
             return None
         after = field.after(

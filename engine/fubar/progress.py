@@ -1,4 +1,4 @@
-"""Where a battle has got to. These are the state's own values, beside those of the figures and units."""
+"""The state of a battle, apart from that of its figures and units."""
 
 from typing import Literal
 
@@ -13,13 +13,13 @@ class Progress(Outcome):
     stage: Stage = "setup"
     to_roll: tuple[Colour, ...] = ()
     names: dict[Colour, str] = {}
-    """Of the armies that were picked or rolled."""
+    """The names of the armies that were picked or rolled."""
     is_small: bool = False
-    """Blue's is of 15 mm miniatures."""
+    """Whether Blue's army is of 15 mm miniatures."""
     strengths: dict[Colour, int] = {}
-    """In points, as they began."""
+    """Each army's points at the start of the battle."""
     to_deploy: tuple[Colour, ...] = ()
     order: tuple[Colour, ...] = ()
-    """Of this turn's initiative, beginning with the army that has it now."""
+    """This turn's order of initiative, beginning with the army that has it now."""
     active: tuple[str, ...] = ()
     """The unit that is acting, and then any commander who waits for it to finish a Push."""

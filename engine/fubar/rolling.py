@@ -1,4 +1,4 @@
-"""Every roll of a figure's passes through here, so that a Command Point can re-roll a die of it."""
+"""The dice rolls of figures. All go through here, so that a Command Point can re-roll a die."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +17,7 @@ KEEPS_POINT_ON = 4
 
 
 def chance_of(needs: int) -> float:
-    """A 6 always succeeds, and nothing says that a 1 fails."""
+    """Return the chance of that number or more on a D6. A 6 always succeeds, and a 1 does not always fail."""
     return min(max(7 - needs, 1), 6) / 6
 
 
@@ -26,7 +26,7 @@ def commands_others(combatant: Combatant) -> bool:
 
 
 def commander_of(field: Battlefield, unit: Unit) -> Combatant | None:
-    """One with a point left: of its own figures, or else of its army's characters."""
+    """Return a figure with a Command Point left, from the unit itself or else from its army's characters."""
     army = (each for friend in field.army(unit.army) for each in friend.combatants if commands_others(each))
     own = sorted(unit.combatants, key=commands_others)
     return next((each for each in (*own, *army) if each.command_points and field.has(each.id)), None)
@@ -54,14 +54,14 @@ def roll(
 def roll_or_count(
     now: Now, key: str, prompt: str, roller: Combatant, count: int, needs: int, **details: Any
 ) -> Procedure[Dice | int]:
-    """A player with real dice may give just how many succeeded."""
+    """Roll dice for a number. A player with real dice may enter just how many succeeded."""
     ask = Roll(key=key, prompt=prompt, count=count, roller=roller.id, side=roller.side, needs=needs)
     reply = yield from dice_or_count(now().table, ask, **details)
     return (yield from _offer_a_reroll(now, prompt, reply, roller)) if isinstance(reply, tuple) else reply
 
 
 def successes(now: Now, key: str, prompt: str, roller: Combatant, count: int, needs: int) -> Procedure[tuple[int, str]]:
-    """How many, and the dice in words."""
+    """Roll dice for a number, and return how many succeed and the dice in words."""
     needs = min(max(needs, 1), 6)
     reply = (yield from roll_or_count(now, key, f"{prompt}, needing {needs}+.", roller, count, needs)) if count else 0
     if isinstance(reply, int):
@@ -79,7 +79,7 @@ def take_a_test(
     dice: int = 1,
     is_worth_a_point: Callable[[Combatant], bool] = lambda commander: False,
 ) -> Procedure[int]:
-    """Gives the best die. A commander may have a failure rolled again, and that roll is final."""
+    """Roll a test, and return the best die. A commander may have a failure rolled again, and that roll is final."""
     needs = min(max(needs, 1), 6)
     prompt = f"{what}, needing {needs}+."
     die = max((yield from Roll(key=key, prompt=prompt, count=dice, roller=roller.id, side=roller.side, needs=needs)))

@@ -1,4 +1,4 @@
-"""The game as the application sees it."""
+"""FUBAR's implementation of `RuleSet`."""
 
 from collections.abc import Collection, Iterable, Mapping
 
@@ -81,7 +81,7 @@ class Fubar(RuleSet):
         return measurement(field, field.named(source), field.named(target), weapon)
 
     def order(self, table: Table, actor: str | None) -> Procedure[Order]:
-        """As if it has passed its activation roll, on the first turn."""
+        """Return the AI's order for a unit, as if it had passed its activation roll on the first turn."""
         field = _from_a_file(table)
         waiting = [each for each in field.units("enemy") if not each.has_acted]
         chosen = named_actor(field, actor, waiting) or next_unit(field, waiting)[0]
@@ -100,7 +100,10 @@ class Fubar(RuleSet):
         )
 
     def opening(self, table: Table, scenario: str | None) -> Iterable[Fact]:
-        """The scenario is a ready-made army for both sides. A side that the table already has is kept."""
+        """Set up a simulated battle.
+
+        The scenario is a ready-made army for both sides. A side that the table already has is kept.
+        """
         state, field = State(table), _from_a_file(table)
         army = READY_MADE[one_of("army", READY_MADE, scenario)] if scenario else None
         wanted = [colour for colour in COLOURS[:2] if not field.forces(SIDE_OF[colour])]
@@ -113,7 +116,7 @@ class Fubar(RuleSet):
 
 
 def _from_a_file(table: Table) -> Battlefield:
-    """Refuses units that contradict their figures or their armies."""
+    """Read a table file's battlefield, refusing units that contradict their figures or their armies."""
     field = Battlefield.on(table)
     check_units(field)
     for unit in (each for each in field.forces() if SIDE_OF[each.army] != each.side):

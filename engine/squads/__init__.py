@@ -1,1 +1,1 @@
-"""What the games of squads and vehicles have in common: units, their moves, and showing those to the player."""
+"""The parts that FUBAR and Tactics share: units, their moves, and how the player is shown them."""

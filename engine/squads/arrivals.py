@@ -1,4 +1,4 @@
-"""Units that leave the table for a while, and that come on."""
+"""Units that leave the table for a while, and units that arrive on it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
@@ -48,7 +48,7 @@ def enter(field: Field, new_unit: NewUnit, at: Point | Floats, worth: PlaceScore
 
 
 def keep_only_sides(table: Table, sides: Sequence[str]) -> Iterator[Fact]:
-    """The other side's figures and units are cleared away."""
+    """Remove the figures and units of all other sides."""
     figures = [each for each in table.figures if each.side in sides]
     units = (each for each in table.units if any(each.id == (one.unit or one.id) for one in figures))
     yield Set.figures(figures, "")
@@ -65,7 +65,7 @@ def leave_the_table(unit: Squad, away: Away, text: str, **values: str) -> Iterat
 def come_on(
     field: Field, unit: Squad, at: Point | Floats, text: str, worth: PlaceScore | None = None
 ) -> Iterator[Fact]:
-    """A miniature that has since stood in for another figure is not taken back."""
+    """Put a waiting unit on the table near a point. A miniature that another figure now uses is not taken back."""
     in_use = {each.miniature for each in field.table.figures}
     figures = set_down(field, unit.combatants, at, worth)
     yield unit.set(text, away=None, waiting=[])

@@ -1,4 +1,4 @@
-"""A check on a finished log that any game of squads needs."""
+"""The checks of a finished log that both games use."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from engine.table.pieces import Figure, Table
 
 
 def misplacements(start: Table, log: Sequence[Entry]) -> Iterator[str]:
-    """Figures that come to rest where they cannot be. A squad is judged once all of it has moved."""
+    """Report figures that come to rest where they cannot be. A squad is judged once all of it has moved."""
     unsettled: list[str] = []
     for state, fact in happenings(start, log):
         table, number = state.table, state.values.get("round", 0)
@@ -25,7 +25,7 @@ def misplacements(start: Table, log: Sequence[Entry]) -> Iterator[str]:
 
 
 def collisions(table: Table, figure: Figure, move: Move) -> Iterator[str]:
-    """What it passes through on the way, apart from its own unit."""
+    """Report what a move passes through, apart from the figure's own unit."""
     others = tuple(
         each for each in table.figures if each.id == figure.id or not figure.unit or each.unit != figure.unit
     )

@@ -28,7 +28,7 @@ def agree(field: Field, side: Side, yes: str, no: str, *, is_wise: bool, **ask: 
 
 
 def named_actor(field: FieldOf[Any, U], actor: str | None, waiting: Collection[U]) -> U | None:
-    """None leaves the AI to pick one of those waiting."""
+    """Return the unit that `actor` names, or None to let the AI pick one of those waiting."""
     if not (actor or waiting):
         raise InputError("no enemy unit is left to act; name one with --actor")
     return field.unit_of(field.named(actor)[0]) if actor else None

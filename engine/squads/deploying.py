@@ -1,4 +1,4 @@
-"""The player's hand in setting up and in deployment."""
+"""The player's steps in setting up and in deployment."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -22,7 +22,10 @@ DeploymentMenu = Menu[Callable[[], Iterable[Ask[Any] | Fact]]]
 
 
 def lay_out(field: Field, prompt: str, forms: Sequence[Option], *, can_start: bool) -> Procedure[bool]:
-    """Whether the battle starts with the figures that are on the table. The first of the forms raises other forces."""
+    """Ask one step of setting up, and return whether the battle starts with the figures on the table.
+
+    The first of the forms must be the one that picks other forces.
+    """
     start = Option(key="start", label="Start with these", rank="main")
     options = (start, *forms) if can_start else (forms[0].model_copy(update={"rank": "main"}), *forms[1:])
     movers = tuple(each.id for each in field.combatants)
@@ -48,7 +51,7 @@ def adjust_deployment(
     worth: Callable[[str], PlaceScore],
     warnings: tuple[str, ...] = (),
 ) -> Procedure[bool]:
-    """One step in the deployment of some units that are on the table. Gives whether they are done."""
+    """Ask one step in the deployment of some units that are on the table, and return whether they are done."""
     side, bounds = units[0].side, area.buffer(NUDGE)
     outside = [
         each.label
@@ -78,7 +81,7 @@ def adjust_deployment(
 
 
 def _shift(field: Field, put: Put, worth: PlaceScore) -> Iterator[Fact]:
-    """Figures with no miniature go with the one that leads them."""
+    """Move a deployed figure. Figures with no miniature go with the one that leads them."""
     combatant = field.combatant(put.figure)
     unit = field.unit_of(combatant)
     rest = [each.id for each in unit.combatants if not (each.figure.miniature or each is combatant)]

@@ -1,4 +1,4 @@
-"""What is on offer once a battle is over."""
+"""The result of a battle, and the choices that follow it."""
 
 from typing import Literal
 
@@ -15,7 +15,10 @@ class Outcome(BaseProgress):
 def after_the_battle(
     result: str, verdict: tuple[str, ...], go_on: str, *, is_in_a_campaign: bool = False
 ) -> Procedure[None]:
-    """`go_on` is the label for playing on, if that can be done."""
+    """Show the result, and offer a new battle.
+
+    `go_on` is the label for playing on, or empty if that is not possible.
+    """
     new = Option(key="new", label="New battle", form="new-battle", rank="main")
     new = (
         Option(key="campaign", label="Back to the campaign", form="campaign", rank="main") if is_in_a_campaign else new

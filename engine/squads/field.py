@@ -1,4 +1,4 @@
-"""A table as units, and how far apart they are."""
+"""A table's figures grouped into units, with the distances between them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,15 +32,15 @@ class FieldOf(ABC, Generic[T_co, U_co]):
     cohesion: ClassVar[float]
     """The widest gap that holds a unit together."""
     link: ClassVar[float]
-    """The widest that is left when a unit is placed for the player."""
+    """The widest gap that is left between figures when a unit is placed for the player."""
     separation: ClassVar[float]
-    """Kept from enemies, except in close combat."""
+    """The distance that figures keep from enemies, except in close combat."""
 
     options: SquadOptions
     markers: Mapping[str, SquadMarkers]
 
     def __init__(self, table: Table) -> None:
-        """A game reads its options and markers first."""
+        """Group the table's figures into units. A subclass must set `options` and `markers` first."""
         self.table, self.scene = table, scene_of(table.terrain)
         members: dict[str, list[Figure]] = {}
         for figure in table.figures:
@@ -59,7 +59,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
 
     @classmethod
     def on(cls, table: Table) -> Self:
-        """The same one for the same table, with all that it has worked out."""
+        """Return the field for a table. It is cached, with all that it has worked out."""
         return cast(Self, _field(cls, Same(table)))
 
     @classmethod
@@ -84,7 +84,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         return combatant.is_a_vehicle
 
     def standing_room(self, combatant: SquadCombatant) -> Scene:
-        """The terrain as it is for setting that figure down."""
+        """Return the terrain as it applies to setting that figure down."""
         return self.scene
 
     def range_between(self, one: Stances, two: Stances) -> Floats:
@@ -97,7 +97,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         return self._by_id.get(figure) or self._by_id[self.table.figure(figure).id]
 
     def get(self, unit: str | None) -> U_co | None:
-        """It may be away from the table."""
+        """Return the unit with that id, even if it is off the table."""
         return self._units.get(unit or "")
 
     def still_in_play(self, units: Iterable[str]) -> list[U_co]:
@@ -107,7 +107,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         return self._units[combatant.unit]
 
     def named(self, name: str) -> Sequence[T_co]:
-        """A figure, or all those of a unit."""
+        """Return the figure of that name, or all the figures of the unit of that name."""
         if self.has(name):
             return [self.combatant(name)]
         for unit in self.units():
@@ -120,14 +120,14 @@ class FieldOf(ABC, Generic[T_co, U_co]):
             raise InputError(f"there is no figure or unit {name!r} on the table; {hint}") from None
 
     def forces(self, side: Side | None = None) -> list[U_co]:
-        """With those that are away."""
+        """Return a side's units, including those that are off the table."""
         return [unit for unit in self._units.values() if side in (None, unit.side)]
 
     def units(self, side: Side | None = None) -> list[U_co]:
         return [unit for unit in self.forces(side) if not unit.markers.away]
 
     def enemies(self, unit: Squad) -> list[U_co]:
-        """Nearest first."""
+        """Return the enemy units on the table, nearest first."""
         foes = (each for each in self.units() if self.are_foes(unit, each))
         return sorted(foes, key=lambda each: self.apart(unit, each))
 
@@ -136,7 +136,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         return self.enemies(unit) if unit and not unit.markers.away else []
 
     def friends(self, unit: Squad, within: float = np.inf) -> list[U_co]:
-        """Nearest first."""
+        """Return the friendly units within that distance, nearest first."""
         friends = (each for each in self.units() if each.id != unit.id and not self.are_foes(unit, each))
         near = (each for each in friends if self.apart(unit, each) <= within + HAIR)
         return sorted(near, key=lambda each: self.apart(unit, each))
@@ -146,7 +146,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
         return [unit for unit in aboard if unit.markers.transport == vehicle.id]
 
     def ranges(self, combatant: SquadCombatant) -> Floats:
-        """To each figure on the table."""
+        """Return the range from a figure to each figure on the table."""
         if combatant.index not in self._ranges:
             ranges = self._ranges[combatant.index] = np.empty(len(self.combatants))
             for batch, bodies in self._batches:
@@ -178,7 +178,7 @@ class FieldOf(ABC, Generic[T_co, U_co]):
 
     @abstractmethod
     def _combatant(self, figure: Figure, index: int, company: int) -> T_co:
-        """`company` is the size of its unit."""
+        """Build the game's combatant for a figure. `company` is the size of its unit."""
 
     @abstractmethod
     def _unit(self, unit: str, label: str, combatants: tuple[T_co, ...]) -> U_co: ...
@@ -201,7 +201,7 @@ Field = FieldOf[SquadCombatant, Squad]
 
 
 def batches_by_shape(combatants: Iterable[T]) -> Iterator[tuple[list[T], Stances]]:
-    """In batches of one shape and size."""
+    """Yield the figures in batches of one base and height, each with its stances."""
     return ((batch, Stances.joined([each.stance for each in batch])) for batch in grouped(combatants, build_of))
 
 
@@ -210,7 +210,7 @@ def build_of(combatant: SquadCombatant) -> object:
 
 
 def check_units(field: Field) -> None:
-    """Refuses a table file's units that contradict their figures, or ride in what is not there."""
+    """Refuse a table file's units that contradict their figures, or that ride in a vehicle that is not there."""
     for record in field.table.units:
         markers, unit = field.markers[record.id], field.get(record.id)
         carrier = field.get(markers.transport)

@@ -1,4 +1,4 @@
-"""The parts of the forms for figures and units that any game of squads has."""
+"""The parts of the figure and unit forms that both games share."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -36,7 +36,7 @@ def figure_form(
     sheet: Callable[[Miniature, Values], tuple[Control, ...]],
     filled_in: Callable[[Miniature, Values, Values], dict[str, Any]],
 ) -> FormHandler:
-    """An edit that would leave its unit making no sense is refused."""
+    """Build the form that edits a figure. It refuses an edit that would make the figure's unit invalid."""
 
     def form(context: FormContext) -> Form:
         figure = context.state.table.figure(context.subject or "")

@@ -1,4 +1,4 @@
-"""Showing the player where a unit is to go, and taking it from where they put it."""
+"""The step that shows the player where a unit is to go, and reads where it was put."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -95,7 +95,7 @@ def confirm_fire(unit: Squad, prompt: str, reasons: tuple[str, ...], marks: tupl
 
 
 def _ghosts(trips: Sequence[Trip], arrived: set[str]) -> Iterator[Mark]:
-    """Only the longest route is drawn boldly."""
+    """Draw each trip's route and ghost. Only the longest route is bold."""
     longest = max(trips, key=lambda trip: trip.cost)
     for trip in trips:
         yield trip.trail(label=inches(trip.cost)) if trip is longest else trip.trail(role="forced")
@@ -119,7 +119,7 @@ def _starts_on_its_ghost(field: Field, trip: Trip) -> bool:
 def _moves_made(
     movement: Movement[F], field: F, unit: Squad, trips: Sequence[Trip], puts: Mapping[str, Put], arrived: set[str]
 ) -> list[Trip]:
-    """Those that nobody has put down keep with those that were put somewhere else."""
+    """Return the trips as the player made them. Figures that were not put down follow those that were put elsewhere."""
     misplaced = {figure: put for figure, put in puts.items() if figure not in arrived}
     if not misplaced:
         return list(trips)

@@ -21,7 +21,7 @@ def forwards(headings: Floats | float) -> Floats:
 
 
 def bearings(origins: Floats, headings: Floats | float, points: Floats) -> Floats:
-    """Degrees to the left of the heading."""
+    """Return the bearing of each point, in degrees to the left of the heading."""
     offsets = points - origins
     return np.asarray((np.degrees(np.arctan2(-offsets[..., 0], offsets[..., 1])) - headings + 180) % 360 - 180)
 

@@ -1,4 +1,4 @@
-"""Moving a whole unit of infantry."""
+"""The planning of a move for a whole unit of infantry."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -21,7 +21,7 @@ CONTACT_SCORE = 100
 
 
 class March:
-    """Where some figures of a unit can go. The rest of it stand where they are."""
+    """The places that some figures of a unit can reach while the rest stand still."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class March:
         may_stop: Callable[[Stances], Bools] = lambda places: np.ones(len(places), dtype=bool),
         link: float | None = None,
     ) -> None:
-        """`contacts` are the places that touch the figures that it may attack."""
+        """Find the places. `contacts` are the places that touch the figures that it may attack."""
         self._figures: list[SquadCombatant] = list(movers)
         self._link, self._separation = link or field.link, field.separation
         self._stationary = [each.stance for each in field.unit_of(self._figures[0]).combatants if each not in movers]
@@ -48,7 +48,10 @@ class March:
     def best(
         self, values: Floats, *, may_run: bool = True, facing: Facing | None = None
     ) -> tuple[tuple[Trip, ...], list[int]]:
-        """The values are by place, or by figure and place. Gives the moves, and each figure's place."""
+        """Choose the best formation, and return its trips and the index of each figure's place.
+
+        The shape of `values` is (places,) or (figures, places).
+        """
         costs = self.running if may_run else self.walking
         penalty = np.nan_to_num(costs, posinf=0) / 20 + (costs > 0) * self._is_among_others / 2
         values = np.where(np.isfinite(costs), values - penalty, -np.inf)
@@ -57,7 +60,7 @@ class March:
         return tuple(trips), places.tolist()
 
     def towards(self, destinations: Mapping[str, Point], *, may_run: bool = True) -> tuple[Trip, ...]:
-        """Each as near its wish as it can get."""
+        """Return trips that bring each figure as near its destination as it can get."""
         values = -np.array([length(self.places.at - destinations[each.id]) for each in self._figures])
         return self.best(values, may_run=may_run)[0]
 
@@ -68,7 +71,7 @@ class March:
         most_on_one: int,
         destinations: Mapping[str, Point] | None,
     ) -> tuple[tuple[Trip, ...], bool]:
-        """Each takes an opponent of its own if it can. Gives the moves, and whether anybody gets there."""
+        """Return the trips of a charge, and whether any figure makes contact. Each takes its own opponent if it can."""
         gaps, crowd = np.array([self.places.gap_to(each.stance) for each in victims]), np.array(engaged)
         is_too_near = self.is_in_contact | (gaps.min(axis=0) < self._separation)
         values = np.tile(np.where(is_too_near, -np.inf, -gaps.min(axis=0)), (len(self._figures), 1))
@@ -87,7 +90,7 @@ class March:
 
 
 def places_around(surveyor: Surveyor, victims: SquadCombatant, gaps: Sequence[float] = (0,)) -> Stances:
-    """Where the mover can stand on its level, at each of those gaps from its base."""
+    """Return where the mover can stand on a figure's level, at each of those gaps from its base."""
     ring = spots_touching(surveyor.mover, victims.stance, 32 if victims.is_a_vehicle else 18)
     outwards = (ring - victims.figure.at) / length(ring - victims.figure.at)[:, None]
     points = np.concatenate([ring + gap * outwards for gap in gaps]).round(4)
@@ -97,7 +100,7 @@ def places_around(surveyor: Surveyor, victims: SquadCombatant, gaps: Sequence[fl
 
 
 def among_other_units(others: Sequence[SquadCombatant], combatant: SquadCombatant, places: Stances) -> Bools:
-    """Where it would be among the infantry of another unit of its side."""
+    """Return whether each place is among the infantry of another friendly unit."""
     is_near = np.zeros(len(places), dtype=bool)
     friends = (each for each in others if each.side == combatant.side and each.unit != combatant.unit)
     for friend in (each for each in friends if not each.is_a_vehicle):

@@ -1,4 +1,4 @@
-"""What is drawn about a unit's move."""
+"""The marks that show a unit's move on the table."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -18,7 +18,7 @@ SMOOTHING = 0.6
 
 
 def cohesion_gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterator[Trail]:
-    """Where a unit does not hold together."""
+    """Draw a line across each gap that breaks a unit's cohesion."""
     for unit in field.units() if units is None else units:
         joined, *rest = field.clusters(unit) if len(unit) > 1 and not unit.markers.away else [[]]
         for cluster in rest:
@@ -28,7 +28,7 @@ def cohesion_gaps(field: Field, units: Sequence[Squad] | None = None) -> Iterato
 
 
 def zone(unit: Squad, trips: Sequence[Trip]) -> Iterator[Mark]:
-    """Where the whole unit goes, and an arrow to it."""
+    """Draw the zone where the whole unit ends, and an arrow to it."""
     if not trips:
         return
     ends = {each.id: each.figure.at for each in unit.combatants} | {trip.figure: trip.end[:2] for trip in trips}
@@ -39,7 +39,7 @@ def zone(unit: Squad, trips: Sequence[Trip]) -> Iterator[Mark]:
 
 
 def trails(trips: Sequence[Trip], too_far: Sequence[Trip] = ()) -> Iterator[Mark]:
-    """Only the longest, and those that break a rule, say how long they are."""
+    """Draw each trip's route. Only the longest, and those that break a rule, are labelled with their length."""
     longest = max(trips, key=lambda trip: trip.cost, default=None)
     for trip in (each for each in trips if each.goes_somewhere):
         is_wrong = trip in too_far or bool(trip.warnings)
@@ -49,7 +49,7 @@ def trails(trips: Sequence[Trip], too_far: Sequence[Trip] = ()) -> Iterator[Mark
 
 
 def reach_areas(unit: Squad, near: Floats, far: Floats, haste: str) -> Iterator[Area]:
-    """The ground round the points where a move could end, and round those of a faster one."""
+    """Draw the ground around the points where a move could end, and around those of a faster move."""
     margin = SMOOTHING * (1 + 2 * unit.is_a_vehicle)
 
     def ground(points: Floats) -> BaseGeometry:

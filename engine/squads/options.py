@@ -1,4 +1,4 @@
-"""The options of any game of squads."""
+"""The options that both games have."""
 
 from typing import Literal
 

@@ -33,9 +33,9 @@ class Movement(Generic[F]):
 
     field_of: Callable[[Now], F]
     judge: Callable[[F, Put], Trip]
-    """The move that a figure is taken to have made, to where it was put."""
+    """Returns the trip that a figure is taken to have made to where it was put."""
     follow: Callable[[F, Sequence[Trip], Mapping[str, Point]], Sequence[Trip]]
-    """The moves by which other figures keep up with those, each as near its wish as it can."""
+    """Returns the trips by which other figures keep up, each as near its destination as it can get."""
 
 
 def is_a_nudge(field: Field, put: Put) -> bool:
@@ -46,7 +46,7 @@ def is_a_nudge(field: Field, put: Put) -> bool:
 
 
 def straight_trip(field: Field, put: Put) -> Trip:
-    """To where it would come to rest, among figures of its own unit that may yet move too."""
+    """Return a straight trip to where the figure would come to rest, ignoring its own unit, which may yet move."""
     combatant = field.combatant(put.figure)
     strangers = tuple(each.figure for each in field.combatants if each.unit != combatant.unit)
     end = resting_place(field.table.model_copy(update={"figures": strangers}), combatant.figure, put.at[:2], put.at[2])
@@ -55,7 +55,7 @@ def straight_trip(field: Field, put: Put) -> Trip:
 
 
 def leads(unit: Squad, combatant: SquadCombatant) -> bool:
-    """Whether figures with no miniature of their own go where it goes."""
+    """Return whether figures with no miniature of their own follow this one."""
     return bool(combatant.figure.miniature) or combatant is unit.lead
 
 
@@ -115,7 +115,7 @@ class PendingMove(Generic[F]):
 
 
 def pending_move_to(movement: Movement[F], table: Table, put: Put) -> tuple[F, PendingMove[F]]:
-    """A move to think about: the whole unit follows that figure, and has not moved before."""
+    """Build a hypothetical move, in which the whole unit follows that figure and has not moved before."""
     untagged = (
         each.model_copy(update={"miniature": each.id if each.id == put.figure else None, "moved": False})
         for each in table.figures
@@ -127,7 +127,7 @@ def pending_move_to(movement: Movement[F], table: Table, put: Put) -> tuple[F, P
 
 
 def short_move(movement: Movement[F], now: Now, unit_id: str, allowance: float) -> Procedure[list[Trip]]:
-    """A short move outside an activation."""
+    """Let the player make a short move outside an activation, and return its trips."""
     pending = PendingMove(movement, unit_id)
     while unit := (field := movement.field_of(now)).get(unit_id):
         trips = pending.trips(field)

@@ -1,4 +1,4 @@
-"""Putting a unit on the table, or somewhere else on it, without a move."""
+"""The placing of a unit on the table, or elsewhere on it, without a move."""
 
 from collections.abc import Callable, Sequence
 
@@ -20,14 +20,14 @@ from engine.table.stances import Stances
 PlaceScore = Callable[[Stances], Floats]
 BLOCK_PENALTY = 8
 MIXING_PENALTY = 8
-"""Inches that are worth going to be off a sheer block, and apart from another unit."""
+"""A unit is placed up to this many inches further off to keep it apart from another unit."""
 ROOM_TO_TURN = 0.6
 
 
 def set_down(
     field: Field, combatants: Sequence[SquadCombatant], at: Point | Floats, worth: PlaceScore | None = None
 ) -> list[Figure]:
-    """As near that point as they can stand together, and with any of their unit that are not among them."""
+    """Place figures together as near a point as possible, and in cohesion with the rest of their unit."""
     moving, lead = {each.id for each in combatants}, max(combatants, key=lambda each: each.stance.base.reach)
     others = [each for each in field.combatants if each.id not in moving]
     point = np.clip(np.array(at, dtype=float), 0, field.table.size)
@@ -69,7 +69,7 @@ def relocate(
 def _place_vehicle(
     field: Field, vehicle: SquadCombatant, others: Sequence[SquadCombatant], at: Floats, worth: PlaceScore
 ) -> list[Position] | None:
-    """In the open, and with room to turn if there is any."""
+    """Place a vehicle in the open, with room to turn if there is any."""
     xs, ys = (np.arange(0.25, side, 0.5) for side in field.table.size)
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     places = vehicle.stance.elsewhere(points, field.scene.surface_at(points))

@@ -17,7 +17,7 @@ from engine.table.records import Position
 from engine.table.routes import Route
 
 LEEWAY = 0.15
-"""A hand and a camera are out by this much between them."""
+"""The combined error of a player's hand and the camera, in inches."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,11 @@ class Trip:
     heading: float | None = None
     uncertainty: float = 0
     is_slowed: bool = False
-    """It is in rough ground, or reverses."""
+    """Whether it crosses rough ground or reverses."""
     conditions: tuple[str, ...] = ()
-    """The figure's flags that it raises, beside `moved`."""
+    """The flags that it sets on the figure, besides `moved`."""
     fall: float = 0
-    """How far it jumps down."""
+    """The height that the figure jumps down."""
     warnings: tuple[str, ...] = ()
 
     @classmethod
@@ -48,7 +48,7 @@ class Trip:
         return ground_length(self.path)
 
     def path_for(self, distance: float) -> tuple[Position, ...]:
-        """As far as that along the ground."""
+        """Return the start of the path, up to that distance along the ground."""
         path = [self.path[0]]
         for start, end in pairwise(self.path):
             if (leg := math.dist(start[:2], end[:2])) > distance:
@@ -62,7 +62,7 @@ class Trip:
 
     @property
     def goes_somewhere(self) -> bool:
-        """It does not if it only turns."""
+        """Whether the figure changes place, rather than only turning."""
         return self.cost > LEEWAY or self.length > LEEWAY
 
     @property

@@ -30,7 +30,7 @@ class SquadMarkers(BaseModel):
 
     type: Annotated[UnitType, BeforeValidator(_hyphened)] | None = None
     members: Names = ()
-    """The figures that it came with, wherever they are now."""
+    """The ids of the figures that it started with, wherever they are now."""
     acted: bool = False
     transport: Name | None = None
     away: Away | None = None
@@ -72,7 +72,7 @@ class SquadOf(Generic[T_co, M_co]):
     side: Side
     markers: M_co
     combatants: tuple[T_co, ...]
-    """The first leads it."""
+    """Its figures, with the leading one first."""
 
     def __len__(self) -> int:
         return len(self.combatants)

@@ -1,1 +1,1 @@
-"""The house AI. The book has none."""
+"""Our own AI for solo play, since the book has none."""

@@ -1,4 +1,4 @@
-"""What a unit could do from where it stands: its best fire, its best charge, and the objective that falls to it."""
+"""The AI's assessment of a unit where it stands: its best fire, its best charge and its objective."""
 
 import math
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from engine.squads.trips import facts_of
 from engine.table.pieces import Objective
 
 WORTHWHILE = 0.3
-"""Unsaved hits, for a shot to be worth standing still for."""
+"""A shot is worth standing still for if it expects this many unsaved hits."""
 ODDS_TO_CHARGE = 1.5
 PER_HIT = 0.5
 """The share of a vehicle that an unsaved hit is taken to destroy."""
@@ -30,12 +30,15 @@ class Fire(NamedTuple):
 
     @property
     def worth(self) -> float:
-        """One hit on a vehicle is worth several on infantry."""
+        """The expected unsaved hits, with a hit on a vehicle counted as three."""
         return sum(shot.worth * (3 if shot.target.is_a_vehicle else 1) for shot in self.plan.shots)
 
 
 def best_fire(field: Battlefield, unit_id: str, *actions: Action) -> Fire | None:
-    """At the most unsaved hits, and then the nearest, but never into close combat. What can hurt armour splits off."""
+    """Plan the fire that expects most unsaved hits, preferring the nearest target and never one in close combat.
+
+    Weapons that would do more against armour fire at that instead.
+    """
     (unit,) = field.still_in_play([unit_id])
     if "aim" in actions:
         (unit,) = (field := field.after([unit.set(aiming=True)])).still_in_play([unit_id])
@@ -69,7 +72,7 @@ def _in_points(shot: Shot) -> float:
 def best_charge(
     field: Battlefield, unit: Unit, moves: int, *, odds: float = ODDS_TO_CHARGE, to_beat: float = 0
 ) -> Orders | None:
-    """The nearest that it can reach and expects to get the better of, counting the fire that it will meet."""
+    """Plan a charge at the nearest enemy in reach that the unit expects to beat, counting fire On Guard."""
     if any(each.is_crew_served for each in unit.combatants):
         return None
     is_charging = not unit.markers.is_a_second_roll
@@ -96,9 +99,9 @@ def best_charge(
 class Goal(NamedTuple):
     objective: Objective
     distance: float
-    """Still to go, to be near enough."""
+    """The inches left until the unit is near enough to hold the objective."""
     turns_to_spare: int
-    """If it makes one move in each."""
+    """The turns that are left over if the unit makes one move in each."""
 
     @property
     def is_held(self) -> bool:
@@ -106,7 +109,7 @@ class Goal(NamedTuple):
 
     @property
     def is_pressing(self) -> bool:
-        """One spare turn is kept for a failed activation."""
+        """Whether the unit must hurry. One spare turn is kept for a failed activation."""
         return not self.is_held and self.turns_to_spare <= 1
 
     @property
@@ -118,7 +121,10 @@ class Goal(NamedTuple):
 
 
 def goal_of(field: Battlefield, unit: Unit, turns_left: int) -> Goal | None:
-    """The nearest unit takes each objective, squads first. Those left over go where the enemy has a claim."""
+    """Assign the unit an objective.
+
+    Each goes to the nearest unit, squads first, and the units left over go to one that has an enemy near it.
+    """
     friends = [each for each in (unit, *field.friends(unit)) if can_hold(each) and not each.lead.is_crew_served]
     if unit not in friends:
         return None

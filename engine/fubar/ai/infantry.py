@@ -1,4 +1,4 @@
-"""What a unit on foot does with its two actions."""
+"""The AI's orders for a unit on foot."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -20,14 +20,14 @@ from engine.table.arrays import Floats, length
 from engine.table.stances import Stances, spot_at
 
 FIRE_WEIGHT, DANGER_WEIGHT = 30, 20
-"""The worth of an unsaved hit, given and taken, in inches of headway."""
+"""The values of an unsaved hit given and of one taken, in inches of progress."""
 STRAYING_PENALTY = 4
-"""What it costs a figure to be an inch too far from the objective that its unit holds."""
+"""The penalty for each inch that a figure is too far from the objective that its unit holds."""
 MAX_GIVEN_UP = 3
-"""Inches of headway, for safety, by a unit that is advancing."""
+"""An advancing unit gives up at most this many inches of progress for safety."""
 REMNANT = 3
 SAFE_ENOUGH = 0.4
-"""Unsaved hits that it will risk in the open, to move twice."""
+"""A unit risks up to this many unsaved hits in the open in order to move twice."""
 
 
 class InfantryPlanner:
@@ -66,7 +66,7 @@ class InfantryPlanner:
 
     @cached_property
     def _destination(self) -> Stances | None:
-        """Its objective; for a character, a squad to join; or the enemy."""
+        """The place that the unit heads for: its objective, a squad for a character to join, or the enemy."""
         field, unit = self._field, self._unit
         squads = [
             each for each in field.friends(unit) if unit.is_a_character and len(each) > 1 and each.army == unit.army
@@ -84,7 +84,7 @@ class InfantryPlanner:
         return march, PlaceRatings(self._field, self._unit, march.places)
 
     def _values(self, march: March, ratings: PlaceRatings, *, fire: float, danger: float, headway: float) -> Floats:
-        """By figure and place."""
+        """Score every place for every figure. The shape is (figures, places)."""
         values: Floats = np.array(
             [fire * ratings.fire_of(each) if fire else np.zeros(len(march.places)) for each in self._movers]
         )
@@ -97,7 +97,7 @@ class InfantryPlanner:
 
     @staticmethod
     def _exposure(field: Battlefield, unit: Unit) -> tuple[float, bool]:
-        """The unsaved hits that it risks, and whether half of it is sheltered."""
+        """Return the unsaved hits that the unit risks, and whether half of it is sheltered."""
         ratings = PlaceRatings(field, unit, Stances.joined([each.stance for each in unit.combatants]))
         return float(np.median(ratings.danger)), bool(2 * ratings.is_sheltered.sum() >= len(unit))
 
@@ -111,7 +111,7 @@ class InfantryPlanner:
         )
 
     def _find_a_shot(self, aimed: Fire | None) -> Orders | None:
-        """One move, to cover if it can, unless it does better to stand and aim."""
+        """Plan one move and a shot, from cover if possible, unless standing and aiming does better."""
         trips, _ = self._step[0].best(self._values(*self._step, fire=FIRE_WEIGHT, danger=DANGER_WEIGHT, headway=0.3))
         after, moved = self._field.after_moving(self._unit, trips)
         fire = best_fire(after, moved.id, "move") if trips and self._keeps_its_goal(trips) else None
@@ -169,7 +169,7 @@ class InfantryPlanner:
         return self._order("sneak", trips=trips, why=f"{why}Two moves would end in the open.") if trips else None
 
     def _hurry_to(self, goal: Goal) -> Orders:
-        """With one move and a shot if that leaves time, and otherwise with two."""
+        """Head for the objective, with one move and a shot if that leaves time, and otherwise with two moves."""
         trips, _ = self._step[0].best(
             self._values(*self._step, fire=FIRE_WEIGHT / 10, danger=DANGER_WEIGHT / 10, headway=1)
         )

@@ -1,4 +1,4 @@
-"""How places lie towards the enemy: the fire that a figure could give from each, and the fire that it would take."""
+"""The AI's ratings of places, by the fire that a figure could give and would take at each."""
 
 from collections import Counter
 from functools import cached_property
@@ -16,12 +16,15 @@ from engine.table.stances import Stances
 
 MAX_ENEMIES = 3
 MARGIN = 0.2
-"""Kept inside a range, so that a miniature need not be put down exactly."""
+"""The AI keeps this far inside a range, so that a miniature need not be put down exactly."""
 WORST_COVER = 8
 
 
 class PlaceRatings:
-    """Each of the nearest enemies is judged from its middle figure, and is taken to be seen by what it sees."""
+    """Rates places against the nearest enemies.
+
+    Each is judged from its middle figure, and sight is taken to be mutual.
+    """
 
     def __init__(self, field: Battlefield, unit: Unit, places: Stances) -> None:
         self._field, self._unit, self._places = field, unit, places
@@ -32,13 +35,13 @@ class PlaceRatings:
 
     @cached_property
     def is_sheltered(self) -> Bools:
-        """From all of them. Out of sight will do."""
+        """Whether each place is in cover from, or out of sight of, all those enemies."""
         is_open = [each.sight & (each.cover == 0) for each in self._views.values()]
         return np.asarray(~np.array(is_open, dtype=bool).reshape(-1, len(self._places)).any(axis=0))
 
     @cached_property
     def danger(self) -> Floats:
-        """Unsaved hits, if the whole unit were there."""
+        """The unsaved hits that the whole unit would expect to take at each place."""
         total, victim = np.zeros(len(self._places)), self._unit.combatants[-1]
         own_cover = int(self._unit.has("stealthy") or self._unit.is_of("Silmn"))
         for enemy, view in self._views.items():
@@ -50,7 +53,10 @@ class PlaceRatings:
         return total
 
     def fire_of(self, combatant: Combatant) -> Floats:
-        """Unsaved hits on its best target. That is taken to have the cover that it has now, or some if it is hidden."""
+        """Return the unsaved hits that a figure expects on its best target from each place.
+
+        The target is taken to have its present cover, or at most soft cover if it is hidden now.
+        """
         field, best = self._field, np.zeros(len(self._places))
         for enemy, view in self._views.items():
             sighting = field.sighting(combatant, enemy)

@@ -1,4 +1,4 @@
-"""Which unit the AI activates, and its orders."""
+"""The AI's choice of a unit to activate, and of its orders."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ from engine.play.state import State
 from engine.play.wording import first_that_holds
 
 WORTH_A_PUSH = 1.2
-"""Unsaved hits."""
+"""The AI Pushes a unit whose shot expects this many unsaved hits."""
 DROP_OFF = 9
 
 
@@ -29,9 +29,10 @@ def is_simple(field: Battlefield, unit: Unit) -> bool:
 
 
 def next_unit(field: Battlefield, units: Sequence[Unit]) -> tuple[Unit, Unit | None]:
-    """The likeliest to activate, since a failure passes play; then one that has a shot; then the nearest.
+    """Return the unit to activate next, and the character that joins it, if any.
 
-    Passengers wait for their vehicle. A character goes with a squad if it can, and is given second.
+    The likeliest to activate comes first, since a failure passes play, then one with a shot, and then the nearest.
+    Passengers wait for their vehicle.
     """
 
     def precedence(unit: Unit) -> tuple[bool, float, bool, float]:
@@ -89,7 +90,7 @@ def _as_passengers(field: Battlefield, unit: Unit, turns_left: int) -> Orders:
 
 
 def _command(field: Battlefield, unit: Unit, progress: Progress, turns_left: int) -> Orders | None:
-    """A point rallies a unit, or Pushes one that has a very good shot or an objective to reach at the end."""
+    """Spend a Command Point to rally a unit, or to Push one that has a very good shot or a last objective to reach."""
     if not commander_in(unit, of_others=True) or len(progress.active) > 1:
         return None
     others = [

@@ -1,4 +1,4 @@
-"""Where a unit goes when its nerve has failed (Suppression and Morale)."""
+"""The retreat of a unit whose morale has failed (Suppression and Morale)."""
 
 import numpy as np
 
@@ -17,7 +17,10 @@ SAFE = 20
 
 
 def retreat_of(field: Battlefield, unit: Unit) -> Orders | None:
-    """To the nearest cover that is no closer to the enemy, or else for its own edge. None if it gets off the table."""
+    """Plan a retreat to the nearest cover that is no closer to the enemy, or else towards the unit's own edge.
+
+    Return None if it leaves the table.
+    """
     edge, movers = edge_of(field, unit.army), free_to_move(unit)
     home = spot_at(unit.centre - (edge.depth_of(unit.centre) - 0.5) * edge.inwards)
     march = march_of(field, movers, ACTIONS, home)

@@ -1,4 +1,4 @@
-"""What a vehicle does with its two actions."""
+"""The AI's orders for a vehicle."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ from engine.table.stances import Stances, spot_at
 
 MAX_TRIES = 4
 STAND_OFF = 10
-"""It comes no nearer an enemy than this, just to find it."""
+"""A vehicle that is only looking for a shot comes no nearer to an enemy than this."""
 
 
 def drive_orders(field: Battlefield, unit: Unit, goal: Goal | None) -> Orders:
@@ -63,7 +63,7 @@ def nearest_pose(drives: Drives, goal: Stances, penalty: Floats | float = 0) -> 
 
 
 def move_orders(field: Battlefield, unit: Unit, drives: Drives, pose: int, reasons: tuple[str, ...]) -> Orders:
-    """It fires or watches too, if it goes at no more than half speed."""
+    """Return the orders to drive to a pose. At half speed or less, the vehicle also fires or goes On Guard."""
     trips = drives.trips(pose)
     if drives.is_one_move[pose] and (fire := best_fire(field.after(facts_of(trips)), unit.id, "move")):
         return replace(fire.orders, trips=trips, reasons=(*reasons, *fire.orders.reasons))
@@ -72,7 +72,7 @@ def move_orders(field: Battlefield, unit: Unit, drives: Drives, pose: int, reaso
 
 
 def _move_to_a_shot(field: Battlefield, unit: Unit, drives: Drives, angle_to_enemy: Floats) -> Orders | None:
-    """At half speed, to where it has a shot and its front to the enemy."""
+    """Plan a move at half speed to where the vehicle has a shot, with its front to the enemy."""
     poses = np.flatnonzero(drives.is_one_move)
     ratings = PlaceRatings(field, unit, drives.places[poses])
     fire = ratings.fire_of(unit.lead)

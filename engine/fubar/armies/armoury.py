@@ -1,4 +1,4 @@
-"""All that an army can be built from: the book's entries, and the player's own."""
+"""The catalogue that armies are built from: the book's entries and the player's own."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -30,7 +30,7 @@ _LINEUPS = {key: each for roster in ROSTERS for key, each in roster.lineups().it
 READY_MADE = {key: each for roster in ROSTERS for key, each in roster.ready_made().items()}
 FORMATIONS = {key: each.units for key, each in READY_MADE.items()}
 FORMATIONS |= {key: each for roster in ROSTERS for key, each in roster.formations().items()}
-"""Several units that are picked as one."""
+"""The groups of units that are picked as one entry."""
 
 
 class Library(Frozen):
@@ -42,7 +42,10 @@ class Library(Frozen):
     armies: Annotated[dict[str, Army], Field(max_length=MAX_ENTRIES)] = {}
 
     def replacing(self, section: LibrarySection, old: str | None, new: Listed | None) -> Self:
-        """Those that use an entry follow its new name, and stop it from being deleted."""
+        """Return the library with an entry added, changed or deleted.
+
+        Entries that use it follow its new name, and stop it from being deleted.
+        """
         sections: dict[str, dict[str, Any]] = {name: dict(entries) for name, entries in self}
         was_there = sections[section].pop(old or "", None) is not None
         if new:
@@ -64,7 +67,7 @@ class Library(Frozen):
 
 
 class ArmyCatalogue:
-    """Everything by its key, the player's own first."""
+    """Holds every weapon, figure, unit and army by its key, with the player's own first."""
 
     def __init__(self, library: Library) -> None:
         self.weapons = _own(library.weapons) | _WEAPONS
@@ -85,7 +88,7 @@ class ArmyCatalogue:
 
     @property
     def units(self) -> list[str]:
-        """All that can be put in an army, roster by roster."""
+        """The keys of everything that can be put in an army, roster by roster."""
         keys = [*self.lineups, *(key for key, each in self.designs.items() if each.stands_alone), *FORMATIONS]
         order = [OWN, *(each.name for each in ROSTERS)]
         return [key for roster in order for key in keys if key.startswith(key_of(roster, ""))]
@@ -94,7 +97,7 @@ class ArmyCatalogue:
         return (unit for key in army.units for unit in FORMATIONS.get(key, [key]))
 
     def figures_in(self, key: str) -> list[Design]:
-        """Of a formation, a unit or a single figure."""
+        """Return the figures of a formation, a unit or a single figure's entry."""
         if key in self.designs:
             return [self.designs[key]]
         return [each for part in FORMATIONS.get(key) or self.lineups[key].figures for each in self.figures_in(part)]

@@ -1,4 +1,4 @@
-"""What an army is made of. Each entry names its parts by their keys, which say what roster they are from."""
+"""The designs of figures, units and armies. Each names its parts by keys, which include the roster's name."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""How an army compares with its rosters' typical organisation, which the book gives as advice."""
+"""The comparison of an army with its rosters' typical organisation, which the book gives as advice."""
 
 from collections import Counter
 from collections.abc import Iterator

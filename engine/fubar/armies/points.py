@@ -1,4 +1,4 @@
-"""Points Value Generation."""
+"""The points formula (Points Value Generation)."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ VEHICLE = 5
 
 
 def weapon_cost(weapon: Weapon) -> int:
-    """Beyond the ends of the book's tables, each goes on as it was going."""
+    """Return a weapon's points. The book's tables are extended by their own progressions."""
     bands = list(RANGE_COSTS)
     while len(bands) <= (band := math.ceil(weapon.range / BAND)):
         bands.append(bands[-1] + bands[-2])
@@ -30,7 +30,7 @@ def weapon_cost(weapon: Weapon) -> int:
 
 
 def cost_breakdown(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dict[str, int]:
-    """The main weapon is the dearest."""
+    """Return the points of each part of a figure. Only its most expensive weapon counts."""
     main = max(weapons, key=weapon_cost, default=None)
     parts: dict[str, int] = {
         level: LEVEL_COSTS[level],
@@ -44,7 +44,7 @@ def cost_breakdown(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> dic
 
 
 def points_of(sheet: Sheet, level: Level, weapons: Sequence[Weapon]) -> int:
-    """A printed cost outranks the formula."""
+    """Return a figure's printed cost if it has one, and otherwise the formula's."""
     return max(sum(cost_breakdown(sheet, level, weapons).values()), 1) if sheet.cost is None else sheet.cost
 
 

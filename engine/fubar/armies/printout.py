@@ -1,4 +1,4 @@
-"""An army's roster, to print."""
+"""An army's printable roster."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,7 @@ def totals(catalogue: ArmyCatalogue, army: Army) -> str:
 
 
 def in_brief(catalogue: ArmyCatalogue, army: Army) -> Iterator[str]:
-    """A line for each kind of unit, the last that was added first."""
+    """Yield a line for each kind of unit, the most recently added first."""
     for key in reversed(dict.fromkeys(catalogue.units_in(army))):
         figures = catalogue.figures_in(key)
         usual = max(figures, key=figures.count)

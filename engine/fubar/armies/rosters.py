@@ -10,7 +10,7 @@ from engine.play.marks import Frozen
 
 FILES = "samples", "silmn-15", "nathi-15", "first-ones-15", "marines-15", "silmn-28", "nathi-28", "border-worlds-28"
 PLATOONS = range(2, 5)
-"""In a company."""
+"""The numbers of platoons that a company may have."""
 
 Counts = dict[str, int]
 
@@ -18,14 +18,14 @@ Counts = dict[str, int]
 class Organisation(Frozen):
     platoon_leader: str
     squads: int
-    """In a platoon."""
+    """The number of squads in a platoon."""
     extras: tuple[str, ...] = ()
-    """The squads that are no part of one."""
+    """The squads that do not count towards a platoon."""
     headquarters: Counts
 
 
 class Roster(Listed):
-    """As its file has it: by plain names, and a figure is a veteran unless it says otherwise."""
+    """One of the book's rosters, as its file has it. A figure is a veteran unless the file says otherwise."""
 
     faction: Faction = "none"
     weapons: dict[str, dict[str, Any]]
@@ -59,7 +59,7 @@ class Roster(Listed):
         return {self.key(name): Lineup(name=name, figures=self.keys(row)) for name, row in self.squads.items()}
 
     def formations(self) -> dict[str, tuple[str, ...]]:
-        """A typical platoon, and the smallest company."""
+        """Return the units of a typical platoon and of the smallest company."""
         if not (typical := self.organisation):
             return {}
         platoon = self.keys({next(iter(self.squads)): typical.squads, typical.platoon_leader: 1})

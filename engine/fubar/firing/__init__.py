@@ -1,1 +1,1 @@
-"""Shots, their odds and what they do."""
+"""Shooting, its odds and its effects."""

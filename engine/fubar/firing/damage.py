@@ -1,4 +1,4 @@
-"""Vehicle Damage."""
+"""Hits on vehicles and gun teams (Vehicle Damage)."""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,7 +28,7 @@ EFFECTS: dict[Damage, str] = {
 
 
 def hit_vehicle(now: Now, figure: str, hits: Sequence[Hit]) -> Procedure[None]:
-    """One volley's hits on a vehicle or a gun team, from the saves on."""
+    """Roll the saves and the damage for one volley's hits on a vehicle or a gun team."""
     field = Battlefield.of(now)
     vehicle = field.combatant(figure)
     if on_the_crew := sum(hit.is_on_the_crew for hit in hits):
@@ -74,7 +74,7 @@ def _lose_a_weapon(field: Battlefield, vehicle: Combatant) -> Procedure[None]:
 
 
 def wreckage(field: Battlefield, vehicle: Combatant) -> Iterator[Fact]:
-    """None is left on top of a figure."""
+    """Add a vehicle's wreck to the table, unless it would lie on top of a figure."""
     others = (each for each in field.combatants if each.id != vehicle.id)
     if vehicle.is_a_vehicle and all(vehicle.stance.gap_to(each.stance)[0] > -0.05 for each in others):
         yield Add(terrain=wreck_of(vehicle))
@@ -83,7 +83,7 @@ def wreckage(field: Battlefield, vehicle: Combatant) -> Iterator[Fact]:
 def destroyed(
     field: Battlefield, vehicle: Combatant, by: Combatant | None = None, *, has_survivors: bool = True
 ) -> Iterator[Fact]:
-    """Survivors stay aboard until the next step gets them out."""
+    """Remove a destroyed vehicle or gun team. Survivors stay aboard until the next step gets them out."""
     killer = by and by.id
     yield Remove(figure=vehicle.id, is_a_casualty=True, by=killer, text=f"{vehicle.label} is destroyed.")
     yield from wreckage(field, vehicle)

@@ -31,7 +31,10 @@ class Split(NamedTuple):
 
 
 def hit_order(unit: Unit, exposed: Collection[str] = ()) -> list[Combatant]:
-    """The order in which hits fall: any that are exposed, and the most expendable. A team comes once for each of it."""
+    """Return the figures in the order that hits fall on them: the exposed first, then the most expendable.
+
+    A team appears once for each figure that it counts as.
+    """
 
     def value(each: Combatant) -> tuple[bool, bool, bool, int, int]:
         kit = max((weapon_cost(arm.weapon) for arm in each.profile.arms), default=0) + len(each.profile.skills)
@@ -48,14 +51,17 @@ def default_split(unit: Unit, hits: int) -> Split:
 
 
 def allowed_splits(unit: Unit, hits: int) -> list[Split]:
-    """Losing a figure that was suppressed already makes room for another."""
+    """List the ways to divide hits between suppression and casualties.
+
+    Losing a figure that was suppressed already makes room for another.
+    """
     splits = (Split(each, hits - each) for each in range(min(hits, unit.strength - unit.down), -1, -1))
     allowed = [each for each in splits if max(unit.down - each.lost, 0) + each.suppressed <= unit.suppression_limit]
     return allowed if hits <= unit.strength and default_split(unit, hits) in allowed else [default_split(unit, hits)]
 
 
 def roll_saves(now: Now, unit: Unit, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[list[Hit]]:
-    """Hits are spread evenly. Gives those that are not saved."""
+    """Spread the hits evenly over the figures, roll their saves, and return the unsaved hits."""
     throws: list[tuple[Hit, Combatant, int | None, bool]] = []
     for hit, victim in zip(hits, cycle(hit_order(unit, exposed))):
         is_lucky = yield from _spends_on_a_save(now, victim.id, hit)
@@ -98,7 +104,7 @@ def take_fire(now: Now, unit_id: str, unsaved: Sequence[Hit]) -> Procedure[None]
 
 
 def apply_losses(unit: Unit, split: Split, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Iterator[Fact]:
-    """Those that were suppressed already are lost first."""
+    """Remove and suppress figures as the split says. Figures that were already suppressed are lost first."""
     met: Counter[Combatant] = Counter()
     bodies = []
     for each in hit_order(unit, exposed):

@@ -1,4 +1,4 @@
-"""A shot, with its reasons, as the tape measure's answer."""
+"""The measurement of a shot, with its reasons."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +18,7 @@ BARE_HANDS = Weapon(name="bare hands", range=1e-9, points=0)
 
 
 def shot_at(field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None) -> Shot:
-    """By the nearest of the firers that can shoot. The targets are a whole unit, or one figure of it."""
+    """Return the shot of the nearest firer that has one. The targets are a whole unit, or one figure of it."""
     if {*firers} & {*targets}:
         raise InputError(f"{firers[0].label!r} cannot be measured against itself")
     shots = (
@@ -35,7 +35,7 @@ def shot_at(field: Battlefield, firers: Sequence[Combatant], targets: Sequence[C
 
 
 def _arm(firer: Combatant, weapon: str | None) -> Arm:
-    """Its first weapon, or any that it or the book has."""
+    """Return the named weapon, from the figure or the book, or else the figure's first weapon."""
     carried = (arm for arm in firer.profile.arms if weapon is None or spelling(weapon) == spelling(arm.weapon.name))
     return next(carried, None) or Arm(BARE_HANDS if weapon is None else weapon_called(weapon), -1)
 
@@ -96,7 +96,7 @@ def _verdict(shot: Shot) -> tuple[bool, bool, bool, int | None]:
 def _nudged(
     field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant], weapon: str | None
 ) -> Iterator[Shot]:
-    """With all of one end moved a little, each way in turn."""
+    """Yield the shot again with the firers, and then the targets, moved slightly in each direction."""
     for end in (firers, targets):
         for step in compass(8) * max(NUDGE, *(each.figure.uncertainty for each in end)):
             table = field.table

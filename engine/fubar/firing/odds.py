@@ -1,4 +1,4 @@
-"""The exact odds of a volley. A spread is the chance of none, of one, of two and so on."""
+"""The exact odds of a volley. A spread is an array of the chances of none, one, two and so on."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
@@ -16,7 +16,7 @@ from engine.squads.wording import with_other_fire
 from engine.table.arrays import Floats
 
 SIXES_IN_A_ROW = 14
-"""That an Arc weapon's odds follow. More are rarer than one in ten thousand million."""
+"""The odds of an Arc weapon follow this many 6s in a row. More are rarer than one in ten thousand million."""
 
 
 @cache
@@ -34,7 +34,7 @@ def _hits(shot: Shot) -> Floats:
 
 
 def _after_saves(hits: Floats, chances: Iterable[float]) -> Floats:
-    """Each next hit gets through with the next of the chances."""
+    """Return the spread of unsaved hits. Each successive hit gets through with the next of the chances."""
     total, through = np.zeros(len(hits)), np.ones(1)
     for likelihood, chance in zip(hits, chances, strict=False):
         total[: len(through)] += likelihood * through
@@ -43,7 +43,7 @@ def _after_saves(hits: Floats, chances: Iterable[float]) -> Floats:
 
 
 def unsaved_hits(shots: Sequence[Shot]) -> Floats:
-    """Of shots at one unit."""
+    """Return the spread of unsaved hits from shots that are all at one unit."""
     target = shots[0].target
     if target.is_a_machine:
         damaging = (each for each in shots if not each.hit.is_on_the_crew)
@@ -53,7 +53,7 @@ def unsaved_hits(shots: Sequence[Shot]) -> Floats:
 
 
 def casualties(target: Unit, unsaved: Floats) -> Floats:
-    """If its owner suppresses first."""
+    """Return the spread of casualties, if the owner takes suppression first."""
     lost = [default_split(target, hits).lost for hits in range(len(unsaved))]
     return np.bincount(lost, unsaved, target.strength + 1).astype(float)
 

@@ -1,4 +1,4 @@
-"""Which weapons of a unit fire, and at whom."""
+"""The choice of which weapons of a unit fire, and at whom."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -9,11 +9,11 @@ from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 
 WeaponTargets = Mapping[tuple[str, int], str | None]
-"""By figure and weapon slot: the unit to fire it at, or None to hold its fire."""
+"""Maps a figure and weapon slot to the unit to fire at, or to None to hold fire."""
 
 
 class FirePlan:
-    """A figure fires one weapon, and a vehicle that stands still all of them."""
+    """The shots of one volley. A figure fires one weapon, and a vehicle that stands still fires all of them."""
 
     def __init__(
         self,
@@ -25,7 +25,7 @@ class FirePlan:
         may_split: bool = True,
         keeps_moving: bool = False,
     ) -> None:
-        """With `may_split`, a weapon that has no shot at the target takes its own best one."""
+        """Choose the shots. With `may_split`, a weapon that has no shot at the target takes its own best one."""
         self.field, self.unit, self.target, self._weapon_targets = field, unit, target, weapon_targets or {}
         self._others = [each for each in field.enemies(unit) if not field.opponents(each)] if may_split else []
         self.shots: list[Shot] = []
@@ -62,7 +62,7 @@ class FirePlan:
 def fire_plans(
     field: Battlefield, unit: Unit, weapon_targets: WeaponTargets | None = None, *, keeps_moving: bool = False
 ) -> list[FirePlan]:
-    """One for each enemy that it can harm: the most unsaved hits first, and then the nearest."""
+    """Return a plan for each enemy that the unit can harm, by most unsaved hits and then by range."""
     reach = max((arm.weapon.range for each in unit.combatants for arm in each.profile.arms), default=-1)
     enemies = [each for each in field.enemies(unit) if field.apart(unit, each) <= reach + 1]
     field.survey(unit.combatants, enemies)

@@ -1,4 +1,4 @@
-"""One weapon fired at one unit: how many dice, and what they need (Shooting; Weapons)."""
+"""The dice and the number to hit for one weapon fired at one unit (Shooting; Weapons)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,9 +21,9 @@ from engine.squads.hulls import bearings
 Facing = Literal["front", "side", "rear"]
 HALF_ARC = 45
 BLIND = {"observer": 0, "friend": 2, "nobody": 4}
-"""What a weapon that fires blind adds, by who sees its target."""
+"""The penalty for firing blind, by who sees the target."""
 ARC_FACTOR = 6 / 5
-"""Each 6 brings another die."""
+"""An Arc weapon rolls this many times as many dice on average, as each 6 brings another."""
 
 
 class Hit(NamedTuple):
@@ -32,7 +32,7 @@ class Hit(NamedTuple):
     is_on_the_crew: bool = False
 
     def save_of(self, victim: Combatant) -> int | None:
-        """A 6 always succeeds, even against a sapper."""
+        """Return the victim's save against this hit. A 6 always succeeds, even against a sapper."""
         return victim.save and min(victim.save + bool(victim.is_a_machine and self.by and self.by.has("sapper")), 6)
 
     def gets_through(self, victim: Combatant) -> float:
@@ -41,7 +41,7 @@ class Hit(NamedTuple):
 
 
 def facing_of(victim: Combatant, source: Combatant) -> Facing:
-    """A gun team has no front or rear."""
+    """Return the side of the victim that faces the source. A gun team has no front or rear."""
     bearing = abs(float(bearings(victim.stance.at[0], victim.figure.heading, source.stance.at[0])))
     if not victim.is_a_vehicle or HALF_ARC < bearing < 180 - HALF_ARC:
         return "side"
@@ -49,12 +49,12 @@ def facing_of(victim: Combatant, source: Combatant) -> Facing:
 
 
 def hit_chance(to_hit: int, expertise: int) -> float:
-    """Above 6 it takes a 6, and then the plain Expertise."""
+    """Return one die's chance to hit. A number above 6 takes a 6 and then a roll of the plain Expertise."""
     return chance_of(to_hit) * (chance_of(expertise) if to_hit > 6 else 1)
 
 
 def concealment(unit: Unit, cover: int, *, best_only: bool) -> dict[str, int]:
-    """What a unit adds to the terrain's cover."""
+    """Return the modifiers that a unit adds to the terrain's cover, by their labels."""
     sneaks = SOFT * unit.markers.sneaking * (not (best_only and cover))
     has_own_cover = (unit.has("stealthy") or unit.is_of("Silmn")) and not (cover or sneaks)
     return {"as it Sneaks": sneaks, "for its own light cover": SOFT * has_own_cover, "as it Hides": unit.markers.hiding}
@@ -141,7 +141,7 @@ class Shot:
 
     @cached_property
     def worth(self) -> float:
-        """About how many unsaved hits. One on a crew counts for little."""
+        """The approximate number of unsaved hits. A hit on a crew counts for little."""
         if self.refusal:
             return 0
         unsaved_chance = 0.1 if self.hit.is_on_the_crew else self.hit.gets_through(self.target.combatants[-1])

@@ -1,4 +1,4 @@
-"""A unit's fire, rolled and suffered (Shooting)."""
+"""The rolls and results of a unit's fire (Shooting)."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from engine.table.grouping import grouped
 
 
 def volley(now: Now, plan: FirePlan) -> Procedure[None]:
-    """The plan may be of a table as it will be part of the way through a move."""
+    """Resolve a plan's fire. The plan may be for the table as it will be partway through a move."""
     yield from _use_up(plan)
     for shots in grouped(plan.shots, lambda shot: shot.target.id):
         target, scored = shots[0].target, list[Shot]()
@@ -45,7 +45,7 @@ def _use_up(plan: FirePlan) -> Iterator[Fact]:
 
 
 def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[list[Shot]]:
-    """Gives each shot once for each of its hits."""
+    """Roll for shots that need the same number, and return each shot once for each of its hits."""
     first, dice = alike[0], [shot for shot in alike for _ in range(shot.dice)]
     needs, expertise = max(first.to_hit, 1), first.firer.training.expertise
     prompt = f"{plan.unit.label} at {first.target.label}, needing {needs}+."

@@ -1,4 +1,4 @@
-"""How good each terrain piece is as cover (Cover and Terrain)."""
+"""The grade of cover that each terrain piece gives (Cover and Terrain)."""
 
 from engine.table.terrain import Grade, Kind, Terrain
 
@@ -14,7 +14,7 @@ DEFAULT_GRADES: dict[Kind, Grade] = {
 
 
 def grade_of(piece: Terrain) -> Grade:
-    """A field is never cover."""
+    """Return a piece's own grade of cover, or its kind's. A field is never cover."""
     return piece.cover or DEFAULT_GRADES[piece.kind] if piece.kind in DEFAULT_GRADES and not piece.marker else "none"
 
 

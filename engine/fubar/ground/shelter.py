@@ -11,7 +11,7 @@ from engine.table.stances import Stances
 
 
 def at_cover(field: Battlefield, places: Stances) -> Bools:
-    """In an area, or at a solid, whichever way the enemy may lie."""
+    """Return whether each place is in an area or beside a solid piece, wherever the enemy may be."""
     is_near = np.zeros(len(places), dtype=bool)
     for feature in (field.scene.features[index] for index in field.scene.near(places, BEHIND)):
         if modifier_of(feature.piece) and feature.is_solid:

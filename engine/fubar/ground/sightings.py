@@ -1,4 +1,4 @@
-"""What a figure sees of another, and by halves of a whole unit."""
+"""A figure's sight of another figure, and of a whole unit."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
@@ -25,13 +25,13 @@ class UnitSighting(NamedTuple):
     """A unit as one firer sees it."""
 
     range: float
-    """To its nearest figure."""
+    """The range to the unit's nearest figure."""
     sight: bool
     cover: int
     seen: int
     size: int
     typical: Sighting
-    """That of a figure which decides it."""
+    """The sighting of a figure that is typical of the unit's sight and cover."""
 
     @property
     def why(self) -> str:
@@ -41,7 +41,7 @@ class UnitSighting(NamedTuple):
 
 
 def unit_sighting(sightings: Sequence[Sighting], *, any_will_do: bool) -> UnitSighting:
-    """It is in sight if half of it is, and has the best cover that half of it has."""
+    """Combine the sightings of a unit's figures. It is in sight if half are, and has the best cover that half have."""
     seen = [each for each in sightings if each.sight]
     has_half = 2 * len(seen) >= len(sightings)
     judged = sightings if has_half or not (seen and any_will_do) else seen
@@ -52,7 +52,7 @@ def unit_sighting(sightings: Sequence[Sighting], *, any_will_do: bool) -> UnitSi
 
 
 class SightCache:
-    """Remembers sightings by where the two figures stand, so they hold until the terrain or a vehicle moves."""
+    """Caches sightings by where the two figures stand. They stay valid until the terrain or a vehicle moves."""
 
     def __init__(self, scene: Scene, hulls: Sequence[SquadCombatant], *, best_only: bool) -> None:
         self._scene, self._hulls, self._best_only = scene, hulls, best_only
@@ -63,7 +63,7 @@ class SightCache:
         return View(self._scene, firers, targets, hulls, best_only=self._best_only)
 
     def sightings(self, firers: Iterable[SquadCombatant], targets: Iterable[SquadCombatant]) -> list[list[Sighting]]:
-        """By firer and target. Many at once are far quicker than one by one."""
+        """Return the sightings by firer and then by target. A batch is far quicker than one at a time."""
         rows, columns = ([(_pose(each), each) for each in side] for side in (firers, targets))
         pairs = {(here, there): (one, two) for here, one in rows for there, two in columns}
         known = {key: sighting for key in pairs if (sighting := self._known.get(key))}

@@ -1,4 +1,4 @@
-"""Sight and cover, figure to figure (Line of Sight; Cover and Terrain). The shot, the maps and the AI all ask here."""
+"""Sight and cover between figures (Line of Sight; Cover and Terrain). Shots, maps and the AI all use this."""
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
@@ -18,9 +18,12 @@ from engine.table.sight import hiding, look
 from engine.table.stances import Stances
 
 EDGE, INSIDE = 2, 6
-"""How far sight goes into or out of an area, and between two figures in one."""
+"""Sight goes EDGE inches into or out of an area, and INSIDE inches between two figures in one."""
 BEHIND, OWN, SHARED = 2, 2, 1
-"""A solid covers a target this far behind it; not if the firer is this near it; unless the target is this near too."""
+"""A solid piece covers a target up to BEHIND inches behind it.
+
+It does not if the firer is within OWN inches of it, unless the target is within SHARED inches.
+"""
 MIN_HIDDEN_SHARE = 0.05
 MAX_HIDERS = 3
 ANY_HEIGHT = -1000, 1000
@@ -44,7 +47,10 @@ WORDINGS = {
 
 
 class View:
-    """What firers see of targets, pair by pair. The things in the way are the scene's features and then the hulls."""
+    """The sight and cover of each pair of firer and target.
+
+    Obstacles are numbered with the scene's features first and the hulls after them.
+    """
 
     def __init__(
         self, scene: Scene, firers: Stances, targets: Stances, hulls: Sequence[SquadCombatant], *, best_only: bool
@@ -73,7 +79,7 @@ class View:
         self.sight: Bools = ~self._blocked.found
         each = self._covers * self._grades
         self.cover: Ints = each.max(axis=1, initial=0) if best_only else each.sum(axis=1)
-        """What it adds to the number to hit. A target out of sight counts what hides it."""
+        """The amount that cover adds to the number to hit. For a target out of sight, what hides it counts."""
 
     def why(self, row: int) -> str:
         if not self.sight[row]:
@@ -88,7 +94,7 @@ class View:
         return self._hulls[hull].label if hull >= 0 else f"the {'terrain' if thing < 0 else self._scene.label(thing)}"
 
     def _own_solids(self) -> Bools:
-        """By pair and feature: the firer is at it, and the target is not."""
+        """Return whether the firer is at each feature while the target is not. The shape is (pairs, features)."""
         firers, targets, is_own = self._firers, self._targets, np.zeros_like(self._covers)
         for index in self._scene.near(firers, OWN):
             outline = self._scene.features[index].footprint
@@ -129,7 +135,7 @@ class View:
             self._covers[rows, index] = shelters & ((to_firer > OWN) | (to_target <= SHARED))
 
     def _judge_hiding(self, rows: Ints, is_own: Bools) -> None:
-        """The solid that hides most of the target, then the one that hides most of what that leaves out, and so on."""
+        """Count as cover the solid piece that hides most of the target, then the next that hides most, and so on."""
         for _ in range(MAX_HIDERS * bool(self._scene.features)):
             if len(rows):
                 counted = (self._covers | is_own)[rows]

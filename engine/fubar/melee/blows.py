@@ -21,11 +21,11 @@ class Blow(NamedTuple):
     needs: int
     timing: Timing
     causes: tuple[str, ...]
-    """Of the difference from its Expertise."""
+    """The modifiers to its Expertise, in words."""
 
 
 def blow_of(striker: Combatant, victim: Combatant, *, is_charging: bool) -> Blow:
-    """Heavy armour takes a sapper, or a weapon that can hurt it."""
+    """Return a figure's attack on a victim. Only a sapper, or a weapon that can hurt it, harms heavy armour."""
     profile = striker.profile
     usual = profile.wounds * (not striker.is_a_vehicle)
     dice = (usual if profile.blows is None else profile.blows) * (1 + striker.has("swordsman"))
@@ -38,7 +38,7 @@ def blow_of(striker: Combatant, victim: Combatant, *, is_charging: bool) -> Blow
 
 
 def expected_hits(strikers: Sequence[Combatant], target: Unit, *, is_charging: bool = False) -> float:
-    """In unsaved hits. Those who strike last may not live to."""
+    """Return the unsaved hits that the strikers expect. Those who strike last count half, as they may be dead."""
     victim = target.combatants[-1]
     blows = ((each, blow_of(each, victim, is_charging=is_charging)) for each in strikers)
     return sum(

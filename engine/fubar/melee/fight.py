@@ -19,7 +19,7 @@ STRIKES = {Timing.FIRST: "strikes first", Timing.TOGETHER: "strikes", Timing.LAS
 
 
 def fight(now: Now, units: Collection[str], chargers: Collection[str] = ()) -> Procedure[None]:
-    """Each figure of those units that touches an enemy among them strikes at it."""
+    """Fight one round, in which each figure of those units strikes at an enemy among them that it touches."""
     field = Battlefield.of(now)
     combatants = (each for unit in field.still_in_play(units) for each in unit.combatants)
     contacts = ((each, [other for other in field.contacts(each) if other.unit in units]) for each in combatants)
@@ -37,7 +37,10 @@ def engage(unit: Unit, opponents: Collection[str]) -> Iterator[Fact]:
 
 
 def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[str] = ()) -> Procedure[None]:
-    """Each pair is a striker and its opponent. Those who strike together do so before any of them falls."""
+    """Resolve the attacks of each pair of striker and opponent.
+
+    Simultaneous attacks are all rolled before any falls.
+    """
     start, exposed = Battlefield.of(now), {figure for pair in pairs for figure in pair}
     blows = [
         (striker, victim, blow_of(striker, victim, is_charging=striker.unit in chargers))
@@ -64,7 +67,7 @@ def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[st
 
 
 def inflict_casualties(now: Now, unit_id: str, hits: Sequence[Hit], exposed: Collection[str] = ()) -> Procedure[None]:
-    """Hits that can only be saved or be casualties."""
+    """Resolve hits that cannot be taken as suppression."""
     if not (hits and (unit := Battlefield.of(now).get(unit_id))):
         return
     if unit.is_a_machine:

@@ -1,4 +1,4 @@
-"""Moves that are no action: moving up in close combat, flight and pursuit."""
+"""Moves that take no action: moving up in close combat, flight and pursuit."""
 
 from collections.abc import Callable, Sequence
 
@@ -44,7 +44,7 @@ def _free_move(
 def move_up(
     now: Now, unit_id: str, opponents: Sequence[str], distance: float = PILE_IN, phrase: str = "moves up"
 ) -> Procedure[None]:
-    """Its figures that are that near an opponent, and not in contact yet."""
+    """Move into contact the figures that are within that distance of an opponent and not yet touching one."""
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:
         targets = field.still_in_play(opponents)
@@ -71,7 +71,7 @@ def pursue(now: Now, unit: Unit, targets: str) -> Procedure[None]:
 
 
 def flee(now: Now, unit: Unit, threats: Sequence[Unit]) -> Procedure[None]:
-    """D6" away from them. Suppressed figures cannot go."""
+    """Move a unit D6" away from the threats. Suppressed figures stay."""
     (die,) = yield from roll(now, "flight", f"How far {unit.label} falls back.", unit.leader)
 
     def plot(field: Battlefield, unit: Unit) -> Sequence[Trip]:

@@ -1,4 +1,4 @@
-"""Close combat that lasts: the later turns, and getting away."""
+"""The later turns of a close combat, and withdrawal from it."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ def is_outmatched(field: Battlefield, unit: Unit, opponents: list[Unit]) -> bool
 
 
 def next_combat(field: Battlefield) -> list[Unit]:
-    """All the units of one that has not been fought in this turn."""
+    """Return all the units of a close combat that has not been fought in this turn."""
     units = [each for each in field.units() if not each.has_acted and field.opponents(each)][:1]
     for unit in units:
         units += [each for each in field.opponents(unit) if each not in units]
@@ -31,7 +31,7 @@ def next_combat(field: Battlefield) -> list[Unit]:
 
 
 def fight_on(now: Now, units: list[Unit]) -> Procedure[None]:
-    """It is their activation for the turn."""
+    """Fight another round of a close combat, which is those units' activation for the turn."""
     ids = [each.id for each in units]
     yield Note(text=f"{listed([each.label for each in units])} are in close combat.")
     yield from (each.set(acted=True) for each in units)
@@ -78,7 +78,7 @@ def withdraw(now: Now, unit_id: str) -> Procedure[None]:
 
 
 def end_broken_combats(field: Battlefield) -> Iterator[Fact]:
-    """A close combat is over once losses have left the two out of reach."""
+    """End each close combat in which losses have left the two sides out of reach."""
     for unit in (each for each in field.units() if each.markers.fighting):
         if parted := [each for each in unit.markers.fighting if field.get(each) not in field.opponents(unit)]:
             yield from _disengage([unit], parted)

@@ -1,4 +1,4 @@
-"""A vehicle's move once it is made: collisions, and infantry in its path (Vehicles; Vehicle Damage)."""
+"""The effects of a vehicle's move: collisions, and infantry in its path (Vehicles; Vehicle Damage)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ from engine.table.headings import heading_towards, turn_between
 from engine.table.resting import resting_place
 
 MOMENTUM = 4
-"""Inches of speed for each step off a save."""
+"""Each this many inches of speed lower the number that an impact must beat by one."""
 
 
 def drive(now: Now, trip: Trip) -> Procedure[None]:
@@ -61,7 +61,7 @@ def _stopped_at(field: Battlefield, trip: Trip, distance: float) -> Trip:
 
 
 def _impact(now: Now, name: str, roller: Combatant, save: int, speed: float) -> Procedure[int]:
-    """The hits that it deals."""
+    """Roll for an impact, and return the number of hits that it deals."""
     number = save - int(speed // MOMENTUM)
     (die,) = yield from roll(now, "collision", f"The impact of {name}, to beat {number}.", roller)
     yield Note(text=f"At {inches(speed)}, {name} rolls {die} against {number}: {counted(max(die - number, 0), 'hit')}.")
@@ -75,7 +75,7 @@ def _hit_something(now: Now, figure: str, speed: float, name: str, cover: int) -
 
 
 def _collide(now: Now, figure: str, speed: float, other: Combatant) -> Procedure[None]:
-    """The other has the speed of its last activation."""
+    """Resolve a collision between two vehicles. The other has the speed of its last activation."""
     field = Battlefield.of(now)
     vehicle, blows = field.combatant(figure), []
     pairs = (vehicle, other, speed), (other, vehicle, field.unit_of(other).markers.last_speed)
@@ -87,7 +87,10 @@ def _collide(now: Now, figure: str, speed: float, other: Combatant) -> Procedure
 
 
 def _run_down(now: Now, vehicle: Combatant, trip: Trip) -> Procedure[None]:
-    """Friends always get out of the way. A flyer that can fight swoops, and runs nobody down."""
+    """Resolve a vehicle's path through infantry.
+
+    Friends always get out of the way, and a flyer that can fight attacks without running anybody down.
+    """
     field, track = Battlefield.of(now), swept_area(vehicle, trip)
     on_foot = (
         each for each in field.combatants if not each.is_a_vehicle and each.stance.feet[0] < vehicle.stance.heads[0]

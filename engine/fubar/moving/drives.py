@@ -28,7 +28,7 @@ ROOM = 0.08
 
 
 class Drives(VehiclePoses):
-    """Each turns, and then goes straight; or it backs. The first is staying as it is."""
+    """The poses that a vehicle reaches by turning and then going straight, or by reversing."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant, moves: int) -> None:
         super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
@@ -56,7 +56,10 @@ class Drives(VehiclePoses):
         return (trip,) if pose != STAY else ()
 
     def _go_straight(self, corners: list[Floats], heading: float, price: float) -> None:
-        """`price` is of each inch, and negative in reverse."""
+        """Add the poses along a straight run from the last corner.
+
+        `price` is the cost of an inch, negative in reverse.
+        """
         lead = ground_length([each.tolist() for each in corners])
         runs = np.arange(0, (self._pace.clear - lead) / abs(price) + HAIR, STEP)
         ends = corners[-1] + np.sign(price) * runs[:, None] * forwards(heading)
@@ -71,7 +74,7 @@ class Drives(VehiclePoses):
             self._ways.append(([*corners, ends[row]], heading, float(costs[row]), bool(is_slowed[row])))
 
     def _obstacles(self) -> list[BaseGeometry]:
-        """What it cannot pass, what it cannot stop on, and what slows it."""
+        """Return the regions that the vehicle cannot pass, cannot stop on, and is slowed by."""
         field, vehicle, features = self._field, self._vehicle, self._field.scene.features
         bodies = {
             each: each.stance.base.polygon(each.figure.at, ROOM + field.separation * field.is_a_foe(vehicle, each))

@@ -1,4 +1,4 @@
-"""Where a unit on foot can go (Cover and Terrain)."""
+"""The movement of units on foot (Cover and Terrain)."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
@@ -32,7 +32,7 @@ def flies(unit: Unit, combatant: Combatant) -> bool:
 
 
 def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch: Sequence[str] = ()) -> Walker:
-    """It passes through its own unit, and keeps clear of enemy units but those that it may touch."""
+    """Build a figure's pathfinder. It passes through its own unit, and keeps clear of enemies not in `may_touch`."""
     unit, hills = field.unit_of(combatant), _hills_of(field.scene)
     wary_of = {each.id for each in field.forces() if field.are_foes(unit, each)} - {*may_touch}
     others = [
@@ -54,9 +54,10 @@ def march_of(
     targets: Sequence[Unit] = (),
     guess: float = DEFAULT_LOSS,
 ) -> March:
-    """To walk is to be free to cross difficult ground, and to run is to keep out of it.
+    """Find where some figures of a unit can go in that many moves.
 
-    With a `quarry` to attack or to flee, they spread out, and wait for none who stay behind.
+    Walking may cross difficult ground, and running keeps out of it. With `targets` to attack or to flee from, the
+    figures spread out and do not wait for any that stay behind.
     """
     may_touch, paces = [each.id for each in targets], {each: pace(field, each, moves, guess) for each in combatants}
     movers = {each: Mover(walker(field, each, clear, may_touch), rough) for each, (rough, clear) in paces.items()}
@@ -74,7 +75,7 @@ def charge_moves(
     moves: int,
     guess: float = DEFAULT_LOSS,
 ) -> tuple[tuple[Trip, ...], bool]:
-    """Into base contact, or as far as they can. Gives the moves, and whether anybody gets there."""
+    """Return the moves into base contact, or as near as possible, and whether any figure gets there."""
     victims = [each for unit in targets for each in unit.combatants]
     combatants = field.by_range(combatants, victims)
     if not combatants:
@@ -88,7 +89,7 @@ def chargers(unit: Unit) -> list[Combatant]:
 
 
 def may_reach(field: Battlefield, unit: Unit, target: Unit, moves: int) -> bool:
-    """Whether it is near enough for a charge to be worth working out."""
+    """Return whether the target is near enough for a charge to be worth working out."""
     reach = max((pace(field, each, moves).clear for each in chargers(unit)), default=-1)
     return not target.is_airborne and field.apart(unit, target) <= reach
 
@@ -96,7 +97,10 @@ def may_reach(field: Battlefield, unit: Unit, target: Unit, moves: int) -> bool:
 def follow(
     field: Battlefield, trips: Sequence[Trip], destinations: Mapping[str, Point], moves: int | None = None
 ) -> tuple[Trip, ...]:
-    """In as many moves as those take. They go into difficult ground freely only if those do."""
+    """Return the followers' moves, in as many actions as `trips` take.
+
+    They cross difficult ground freely only if one of the trips does.
+    """
     after = field.after(facts_of(trips))
     unit = after.unit_of(after.combatant(next(iter(destinations))))
     followers = [each for each in free_to_move(unit) if each.id in destinations]
@@ -111,7 +115,7 @@ def _hills_of(scene: Scene) -> Scene:
 
 
 def _is_a_landing(real: Scene, crossed: Scene, places: Stances) -> Bools:
-    """One that flies over the terrain still comes down clear of it."""
+    """Return whether a figure can stop at each place. One that flies over terrain must still land clear of it."""
     is_clear = np.ones(len(places), dtype=bool)
     for feature in real.features if crossed is not real else ():
         if (feature.is_solid and not feature.slope) or feature.piece.impassable:

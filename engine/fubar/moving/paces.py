@@ -1,4 +1,4 @@
-"""How far a figure may go, and how many more moves its unit may make (Activation; Vehicles)."""
+"""The distances that figures may move, and the moves that a unit has left (Activation; Vehicles)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from engine.fubar.troops.units import ACTIONS, Unit
 from engine.squads.trips import LEEWAY, Trip
 
 DEFAULT_LOSS = 3.5
-"""To difficult ground, before its die is rolled."""
+"""The inches that difficult ground is assumed to cost before its die is rolled."""
 
 
 class Pace(NamedTuple):
@@ -21,7 +21,7 @@ class Pace(NamedTuple):
 
 
 def move_lengths(unit: Unit, combatant: Combatant, moves: int) -> list[float]:
-    """The length of each. A vehicle's whole speed is two moves."""
+    """Return the length of each of that many moves. A vehicle's whole speed is two moves."""
     markers, speed = unit.markers, combatant.handling.speed
     if markers.leap and combatant.has("jump-pistons"):
         return [markers.leap[1]]
@@ -31,7 +31,10 @@ def move_lengths(unit: Unit, combatant: Combatant, moves: int) -> list[float]:
 
 
 def pace(field: Battlefield, combatant: Combatant, moves: int, guess: float = 0) -> Pace:
-    """`guess` stands in for the dice of difficult ground until they are rolled."""
+    """Return how far a figure can go in that many moves.
+
+    `guess` stands in for the dice of difficult ground until they are rolled.
+    """
     unit = field.unit_of(combatant)
     if unit.markers.impulse is not None:
         return Pace(unit.markers.impulse, unit.markers.impulse)
@@ -56,7 +59,7 @@ def moves_left(unit: Unit) -> int:
 
 
 def moves_for(field: Battlefield, trips: Sequence[Trip]) -> int:
-    """How many a move like that takes. One that is too far for any takes two."""
+    """Return how many Move actions those trips take. A trip that is too long for any takes two."""
     is_short = all(pace(field, field.combatant(trip.figure), 1).allows(trip) for trip in trips)
     return (1 if is_short else ACTIONS) * bool(trips)
 

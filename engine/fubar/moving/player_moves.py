@@ -1,4 +1,4 @@
-"""The move that a figure is taken to have made, to where a player put it."""
+"""The route and cost of a move to where a player put a figure."""
 
 import math
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from engine.table.arrays import ground_length
 from engine.table.journeys import in_the_way_of_flight, journey
 
 SCALING = 2
-"""What an inch up a sheer face costs."""
+"""The cost of an inch up a sheer face."""
 AVOIDING_ROUGH = replace(TARIFF, difficult_stretch=BRUSH_WITH_ROUGH, difficult_extra=5)
 CLIMBING = replace(TARIFF, tallest_climb=math.inf)
 
@@ -44,7 +44,9 @@ def judge(field: Battlefield, put: Put) -> Trip:
 
 
 def _on_foot(field: Battlefield, combatant: Combatant, straight: Trip) -> Iterator[Trip]:
-    """Round difficult ground if that takes no more actions; then over a large obstacle; and last up a sheer face."""
+    """Yield routes in order of preference: round difficult ground if that takes no more actions, over a large obstacle,
+    and up a sheer face.
+    """
     plain = walker(field, combatant, pace(field, combatant, ACTIONS).clear, [each.id for each in field.units()])
     if route := journey(plain, [straight.end]):
         direct = Trip.along(combatant.id, route)

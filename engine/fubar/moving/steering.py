@@ -1,4 +1,4 @@
-"""Vehicles: turns of 45 degrees with a straight between each two, and what stands in their way (Vehicles)."""
+"""The steering of vehicles, by turns of 45 degrees with a straight run between them (Vehicles)."""
 
 import math
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ TURN_TOLERANCE = 10
 """A hull that was put down this many degrees askew has not turned."""
 STEPS_OVER = {"wheeled": 0.25, "tracked": 1, "hover": 1, "walker": 1.5}
 REVERSING = 2
-"""What an inch backwards costs."""
+"""The cost of an inch in reverse."""
 COLLISION_STEP = 0.1
 
 
@@ -40,7 +40,7 @@ def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
 
 
 def slows(feature: Feature, vehicle: Combatant) -> bool:
-    """Cover and rough ground."""
+    """Return whether a feature slows the vehicle, as cover and rough ground do."""
     piece = feature.piece
     if (
         vehicle.has("ignores terrain")
@@ -55,7 +55,7 @@ def slows(feature: Feature, vehicle: Combatant) -> bool:
 
 
 def bends(heading: float, turn: float, spacing: float) -> list[Floats]:
-    """From where it starts, the points at which it turns."""
+    """Return the points at which a vehicle turns, as offsets from where it starts."""
     points: list[Floats] = [np.zeros(2)]
     for step in range(1, math.ceil(abs(turn) / TURN - HAIR) if spacing else 0):
         points.append(points[-1] + spacing * forwards(heading + math.copysign(TURN * step, turn)))
@@ -63,7 +63,7 @@ def bends(heading: float, turn: float, spacing: float) -> list[Floats]:
 
 
 def path_through(field: Battlefield, vehicle: Combatant, points: list[Floats]) -> tuple[Position, ...]:
-    """On the table or a hill. A flyer's altitude is apart from that."""
+    """Return a path through the points at the height of the table or a hill, without a flyer's altitude."""
     at = np.array(points).round(4)
     path = [vehicle.figure.position]
     for (x, y), z in zip(at.tolist(), ground_under(field, at).tolist(), strict=True):
@@ -81,7 +81,7 @@ def ground_under(field: Battlefield, at: Floats) -> Floats:
 
 
 def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
-    """The shortest way of turning, going straight and turning again; or straight back."""
+    """Return the shortest trip there that turns, goes straight and turns again, or that reverses."""
     start, offset = np.array(vehicle.figure.at), np.subtract(put.at[:2], vehicle.figure.at)
     way = min(_ways(vehicle, offset, put.heading), key=lambda each: each.cost + each.error, default=None)
     heading = (
@@ -106,7 +106,7 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
 
 
 def obstruction_at(field: Battlefield, vehicle: Combatant, at: Point, heading: float) -> str | None:
-    """What leaves it no room there. It pushes infantry aside only on the ground."""
+    """Name what leaves a vehicle no room at a pose. Infantry count only if it is airborne, as it pushes them aside."""
     (hull,) = shapely.buffer(hulls(vehicle, np.array([at]), np.array([heading])), -LINE_TOLERANCE / 2)
     no_stopping = (each for each in field.scene.features if (each.is_solid or each.piece.impassable) and not each.slope)
     others = (each for each in field.combatants if each.id != vehicle.id and (vehicle.altitude or each.altitude))
@@ -148,7 +148,7 @@ def _ways(vehicle: Combatant, offset: Floats, wanted: float | None) -> Iterator[
 
 
 def poses_along(trip: Trip, step: float) -> tuple[Floats, Floats, Floats]:
-    """Every so far along its path: where it is, how it heads, and how far it has come."""
+    """Sample a path at each step, and return the points, the headings and the distances travelled."""
     at, headings, distances = [], [], [0.0]
     for start, end in pairwise(trip.path):
         if length := math.dist(start[:2], end[:2]):
@@ -163,11 +163,11 @@ class Crash(NamedTuple):
     name: str
     obstacle: Combatant | Feature
     distance: float
-    """That it goes first."""
+    """The distance that the vehicle travels before the crash."""
 
 
 def first_in_the_way(field: Battlefield, vehicle: Combatant, trip: Trip) -> Crash | None:
-    """It may leave what it already touches."""
+    """Return the first obstacle that a trip runs into. The vehicle may leave one that it already touches."""
     obstacles: dict[Combatant | Feature, BaseGeometry] = {
         **{each: each.footprint.shape for each in field.scene.features if is_barrier(each, vehicle)},
         **{each: each.stance.base.polygon(each.figure.at) for each in field.combatants if meets_hull(vehicle, each)},
@@ -184,6 +184,6 @@ def first_in_the_way(field: Battlefield, vehicle: Combatant, trip: Trip) -> Cras
 
 
 def meets_hull(vehicle: Combatant, other: Combatant) -> bool:
-    """Whether that is another vehicle, at much its height."""
+    """Return whether the other figure is another vehicle at about the same altitude."""
     is_level = abs(vehicle.altitude - other.altitude) < max(vehicle.figure.height, other.figure.height)
     return other.is_a_vehicle and other is not vehicle and is_level

@@ -41,7 +41,7 @@ def deploy(now: Now) -> Procedure[None]:
 
 
 def _propose(now: Now, army: Colour) -> Iterator[Fact]:
-    """Units are spread along the zone, and characters stand with squads. The AI's squads ride if they can."""
+    """Place an army's units along its zone, with characters beside squads. The AI's squads ride if they can."""
     field = Battlefield.of(now)
     waiting = [each for each in field.army(army) if each.markers.away == "in reserve"]
     edge, line = edge_of(field, army), [each for each in waiting if not each.is_a_character]

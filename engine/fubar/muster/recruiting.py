@@ -1,4 +1,4 @@
-"""Making the figures of an army."""
+"""The creation of an army's figures."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,14 +14,14 @@ from engine.squads.arrivals import NewUnit, check_room, unused_id
 from engine.table.pieces import Figure
 
 SMALL = 0.6
-"""15 mm miniatures, against 28 mm."""
+"""The size of 15 mm miniatures relative to 28 mm ones."""
 HULLS = {"light": ((50, 90), 1.75), "heavy": ((65, 110), 2.25)}
 FOOT, TEAM = (25, 1.25), (40, 1.25)
 SMALLEST_BASE = 20
 
 
 def recruit(state: State, catalogue: ArmyCatalogue, key: str, colour: Colour, *, is_small: bool = False) -> NewUnit:
-    """A character in a unit starts as one that has joined it."""
+    """Create a unit from a catalogue entry. A character in a unit starts as one that has joined it."""
     designs, name, side = catalogue.figures_in(key), name_in(key), SIDE_OF[colour]
     label = unused_id(
         state, f"{colour} {name if name[1:2].isupper() or key.startswith(OWN) else name[0].lower() + name[1:]}"
@@ -69,7 +69,7 @@ def _base_and_height(design: Design, *, is_small: bool) -> dict[str, Any]:
 
 
 def raise_an_army(state: State, catalogue: ArmyCatalogue, army: Army, colour: Colour) -> Iterator[Fact]:
-    """It waits off the table to be deployed."""
+    """Create an army's units, which wait off the table to be deployed."""
     units = list(catalogue.units_in(army))
     waiting = sum(len(each.extras.get("waiting") or ()) for each in state.table.units)
     check_room(state.table, waiting + sum(len(catalogue.figures_in(each)) for each in units))

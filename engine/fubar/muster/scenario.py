@@ -26,7 +26,7 @@ DEPTH = 6
 HOLDS_WITHIN = 3
 MARKERS = {"West": 0.2, "Centre": 0.5, "East": 0.8}
 CORNER = 8
-"""Left between the zones of two enemies on neighbouring edges."""
+"""The gap between the zones of two enemies on neighbouring edges."""
 
 Team = tuple[Colour, ...]
 
@@ -49,7 +49,10 @@ class Edge(NamedTuple):
 
 
 def edge_of(field: Battlefield, army: Colour) -> Edge:
-    """Blue is near and Red far. Green and Gold share those edges, or against all comers take the left and right."""
+    """Return an army's edge, which is near for Blue and far for Red.
+
+    Green and Gold share those edges, or take the left and right when every army is for itself.
+    """
     (width, depth), armies = field.table.size, Counter(SIDE_OF[each] for each in field.armies)
     is_near, is_second, has_four_edges = (
         SIDE_OF[army] == "player",
@@ -69,7 +72,10 @@ def edge_of(field: Battlefield, army: Colour) -> Edge:
 
 
 def place_the_objectives(table: Table) -> Iterator[Fact]:
-    """Unless the players have placed their own. They close up when armies may deploy on the flanks."""
+    """Place three objectives, unless the players have placed their own.
+
+    They are closer together when armies may deploy on the flanks.
+    """
     if not table.objectives:
         bare, (width, depth) = table.model_copy(update={"figures": ()}), table.size
         spread = 0.5 if Battlefield.on(table).options.free_for_all else 1
@@ -97,7 +103,7 @@ def teams_of(field: Battlefield, armies: list[Colour]) -> list[Team]:
 
 
 def objectives_held(field: Battlefield, team: Team) -> int:
-    """With a unit near, and no enemy."""
+    """Count the objectives that have a unit of the team near them, and no enemy."""
     near = ({unit.army for unit in units_at(field, each)} for each in field.table.objectives)
     return sum(bool(armies) and armies <= {*team} for armies in near)
 
@@ -116,7 +122,11 @@ def tally_in_words(field: Battlefield, progress: Progress) -> str:
 
 
 def judge_the_battle(now: Now) -> Procedure[None]:
-    """The last left standing; or the most objectives; or the largest share of its points."""
+    """End the battle.
+
+    The last team left wins, or else the one with most objectives, or else the one with the largest share of its points
+    left.
+    """
     field, progress = Battlefield.of(now), Progress.of(now())
     teams = teams_of(field, list(dict.fromkeys([*progress.strengths, *field.armies])))
     left = {team: sum(strength_of(field, each) for each in team) for team in teams}

@@ -1,4 +1,4 @@
-"""Before deployment: the armies."""
+"""The choice of armies before deployment."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ def begin_the_battle(field: Battlefield) -> Iterator[Fact]:
 
 
 def muster(now: Now) -> Procedure[None]:
-    """Blue's army is any ready-made one, and another's matches Blue's points."""
+    """Roll for the armies that were not picked. Blue's is any ready-made one, and the others match its points."""
     for colour in Progress.of(now()).to_roll:
         if colour == "Blue":
             army = yield from break_tie(list(READY_MADE.values()), "army", "Which army")
@@ -69,7 +69,10 @@ def _points_for(field: Battlefield, colour: Colour) -> float:
 
 
 def _matching_army(points: float, *, is_small: bool) -> Procedure[Army]:
-    """From one roster, of that scale if it can afford a squad: that, then units by the dice, alike only if squads."""
+    """Roll an army of about those points from one roster, of the same scale if one is affordable.
+
+    It starts with the cheapest squad, and only squads may repeat.
+    """
     affordable = [each for each in ROSTERS if min(map(BOOK.points, each.lineups())) <= points * NEAR_ENOUGH]
     in_scale = [each for each in affordable if each.is_small == is_small]
     roster = yield from break_tie(in_scale or affordable or ROSTERS[:1], "roster", "Which roster")

@@ -42,7 +42,7 @@ def builder_links(context: FormContext) -> Iterator[Link]:
 
 
 class Picker:
-    """Keys as a list shows them, each with its points."""
+    """Maps catalogue keys to the labels that a list shows, each with its points."""
 
     def __init__(self, kind: str, keys: Iterable[str], points: Callable[[str], int] | None = None) -> None:
         self._kind, self.labels = kind, {key: f"{key} ({points(key)})" if points else key for key in keys}

@@ -1,4 +1,4 @@
-"""The table, shaded by sight and danger, and the ground that a unit can reach."""
+"""The sight map, the threat map and the ground that a unit can reach."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -39,7 +39,7 @@ def threat_map(field: Battlefield) -> Shading:
 
 
 def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:
-    """Where some figure of it could end, with the best of luck in difficult ground."""
+    """Mark where some figure of the unit could end its move, with the best roll for difficult ground."""
     moves, movers = moves_left(unit), free_to_move(unit)
     if unit.is_a_vehicle and moves:
         drives = Drives(field, unit.lead, moves)

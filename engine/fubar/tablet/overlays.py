@@ -1,4 +1,4 @@
-"""Things to look at, which change nothing."""
+"""The overlays that look ahead without changing the battle."""
 
 from engine.fubar.ai.planning import orders_for
 from engine.fubar.battlefield import Battlefield
@@ -33,7 +33,7 @@ def as_if_activated(table: Table, unit_id: str) -> State:
 
 
 def preview(table: Table) -> Overlay:
-    """Each from where those before it would end, if it activates. No attack is resolved."""
+    """Show each enemy unit's orders if it activates, from where those before it would end. No attack is resolved."""
     field = Battlefield.on(table)
     if field.options.declare_first:
         return HIDDEN
@@ -60,7 +60,7 @@ def threats(table: Table) -> Overlay:
 
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
-    """The rest of its unit keep up with it."""
+    """Show the cost of moving a figure's unit to a place, and the fire both ways from there."""
     if Battlefield.on(table).options.declare_first:
         return HIDDEN
     field, pending = pending_move_to(MOVEMENT, table, Put(figure=figure, at=place))

@@ -1,4 +1,4 @@
-"""Where the battle has got to, in words."""
+"""The round, the phase and the score, in words."""
 
 from engine.fubar.battlefield import Battlefield
 from engine.fubar.muster.scenario import tally_in_words

@@ -22,7 +22,7 @@ class WeaponFields(Frozen):
 
 
 def _weapons(figure: Miniature, library: Values) -> dict[str, Weapon]:
-    """By the names that its sheet offers. One that is in no list goes by its own."""
+    """Return the weapons that a figure's sheet offers, by name. One that is in no list goes by its own name."""
     listed = ArmyCatalogue.of(library).weapons
     return listed | {each.name: each for each in Profile.of(figure).weapons if each not in listed.values()}
 
@@ -51,7 +51,7 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     return Sheet.model_validate(fields).model_dump(mode="json") | own
 
 
-class MarkerFields(Frozen):
+class UnitFields(Frozen):
     name: Name = form_field("", "Name")
     army: Colour = form_field("Blue", "Army")
     level: Annotated[Level, AnyCase] = form_field("seasoned", "Level", "Of the figures that have none of their own.")
@@ -72,7 +72,7 @@ class DamageFields(Frozen):
 
 def _marker_values(unit: Unit) -> dict[str, Any]:
     kind = unit.markers.type or ("vehicle" if unit.is_a_vehicle else "squad")
-    return unit.markers.model_dump(include=set(MarkerFields.model_fields)) | {
+    return unit.markers.model_dump(include=set(UnitFields.model_fields)) | {
         "name": unit.label,
         "army": unit.army,
         "type": kind,
@@ -90,7 +90,7 @@ def _unit_form(context: FormContext) -> Form:
     return Form(
         title=unit.label,
         button="Save",
-        controls=(*controls_of(MarkerFields(**_marker_values(unit)), {"army": armies}), *damage_fields),
+        controls=(*controls_of(UnitFields(**_marker_values(unit)), {"army": armies}), *damage_fields),
     )
 
 
@@ -98,7 +98,7 @@ def _submit_unit(context: FormContext, values: Values) -> FormResult:
     field = Battlefield.on(context.state.table)
     unit, given = unit_on(field, context), dict(values)
     damage_fields = DamageFields(damage=given.pop("damage", unit.lead.profile.damage))
-    new = MarkerFields.model_validate(_marker_values(unit) | given)
+    new = UnitFields.model_validate(_marker_values(unit) | given)
     if SIDE_OF[new.army] != unit.side:
         raise InputError(f"{new.army} is on the other side")
     if new.type == "individual" and len(unit) > 1:

@@ -14,7 +14,7 @@ ARMOURED_FROM = 5
 
 
 def training_of(sheet: Sheet, level: Level) -> Training:
-    """A profile's own scores outrank its level's."""
+    """Return a profile's scores, using its level's for any that it leaves blank."""
     own = sheet.activation, sheet.expertise, sheet.suppression_limit, sheet.command_points
     return Training(*(usual if given is None else given for given, usual in zip(own, LEVELS[level], strict=True)))
 
@@ -35,12 +35,12 @@ class Combatant(SquadCombatant):
     profile: Profile
     level: Level
     training: Training
-    """A vehicle's is its pilot's."""
+    """Its scores. A piloted vehicle has its pilot's."""
     save: int | None
     is_a_character: bool
 
     def has(self, *skills: Skill) -> bool:
-        """Any of them."""
+        """Return whether it has any of those skills."""
         return any(skill in self.profile.skills for skill in skills)
 
     @property
@@ -59,7 +59,7 @@ class Combatant(SquadCombatant):
 
     @property
     def is_a_machine(self) -> bool:
-        """It takes damage, and no casualties or suppression."""
+        """Whether it takes vehicle damage in place of casualties and suppression."""
         return self.is_a_vehicle or self.has("gun team")
 
     @property
@@ -82,7 +82,7 @@ class Combatant(SquadCombatant):
 
     @property
     def command_points(self) -> int:
-        """Those left. Only a character has its level's without paying for them."""
+        """The Command Points that it has left. Only a character gets its level's without paying for them."""
         full = self.training.command_points * self.is_a_character
         given = self.profile.command_points
         return max((full if given is None else given) - self.profile.command_spent, 0)

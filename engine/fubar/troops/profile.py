@@ -1,4 +1,4 @@
-"""This game's fields of a figure: its profile, and what has befallen it."""
+"""FUBAR's fields of a figure: its profile and its condition."""
 
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -20,7 +20,7 @@ Damage = Literal["stunned", "sensors", "drive", "immobilised", "weapon"]
 
 
 def _as_written(value: Any) -> Any:
-    """A form's empty box, or a roster's 4+."""
+    """Read a form's empty box as None, and strip the sign from a roster's 4+."""
     return value.strip().rstrip('+"') or None if isinstance(value, str) else value
 
 
@@ -73,7 +73,7 @@ class Profile(Sheet):
     weapons: Annotated[tuple[AnyWeapon, ...], OneOrMore, Field(max_length=12)] = (WEAPONS["Infantry rifle"],)
 
     moved: bool = False
-    """Since it last tried to activate."""
+    """Whether it has moved since it last tried to activate."""
     acted: bool = False
     suppressed: bool = False
     pinned: Annotated[int, Field(ge=0, le=10)] = 0
@@ -81,12 +81,12 @@ class Profile(Sheet):
     scaled: bool = False
     """It has climbed a sheer face in this activation."""
     sighted: Annotated[int, Field(ge=0, le=200)] = 0
-    """A sniper's Aims in a row."""
+    """The number of Aims in a row that a sniper has taken."""
     command_spent: Annotated[int, Field(ge=0, le=20)] = 0
     home: Name | None = None
     """A character's own unit, while it is with another."""
     fired: Slots = ()
-    """Once for each shot of a weapon that has few."""
+    """The slots of limited weapons, once for each shot fired."""
     unloaded: Slots = ()
     wrecked: Slots = ()
     damage: Annotated[tuple[Annotated[Damage, AnyCase], ...], OneOrMore, Field(max_length=10)] = ()
@@ -99,7 +99,7 @@ class Profile(Sheet):
 
     @cached_property
     def arms(self) -> tuple[Arm, ...]:
-        """Those that it still has, loaded or not."""
+        """The weapons that it still has, loaded or not."""
         return tuple(
             Arm(weapon, slot)
             for slot, weapon in enumerate(self.weapons)

@@ -27,30 +27,30 @@ Rolls = Annotated[tuple[Small, ...], Field(max_length=4)]
 
 
 class ActivationState(SquadMarkers):
-    """What lasts for one activation."""
+    """The fields of a unit that last for one activation."""
 
     actions: Annotated[int, Field(ge=0, le=ACTIONS)] = ACTIONS
     is_a_second_roll: bool = False
-    """It failed, and may only go On Guard or charge."""
+    """Whether it passed only its second roll, and so may only go On Guard or charge."""
     must_charge: bool = False
-    """It passed only by Bloodlust."""
+    """Whether it passed only by Bloodlust."""
     was_pinned: bool = False
-    """Half of it or more was suppressed before the roll."""
+    """Whether half of it or more was suppressed before the activation roll."""
     moves: Small = 0
     weapons_fired: Small = 0
     has_used_a_skill: bool = False
     gallop: Rolls = ()
-    """What mounted figures add to each move that is still to come."""
+    """The inches that mounted figures add to each move that is still to come."""
     haste: Small = 0
     """Inches that a commander adds to its next move."""
     rough: Rolls = ()
-    """What difficult ground takes off each action of the move in hand."""
+    """The inches that difficult ground takes off each action of the present move."""
     leap: tuple[Small, Small] | None = None
-    """How high and how far."""
+    """The height and length of its leap."""
     climbed: Distance = 0
     has_touched_the_ground: bool = False
     has_just_turned: bool = False
-    """A vehicle has to go straight before it turns again."""
+    """Whether a vehicle has to go straight before it turns again."""
     impulse: Distance | None = None
     """The length of a move that is no action: a flight, a pursuit, or moving up in close combat."""
 
@@ -72,7 +72,7 @@ class Markers(ActivationState):
     fighting: Names = ()
     last_speed: Distance = 0
     has_had_a_repair: bool = False
-    """Of the one that needs no engineer."""
+    """Whether it has used the one repair attempt that needs no engineer."""
 
 
 class Unit(SquadOf[Combatant, Markers]):
@@ -99,7 +99,7 @@ class Unit(SquadOf[Combatant, Markers]):
 
     @property
     def is_at_the_controls(self) -> bool:
-        """A pilot is one unit with his vehicle, and has no activation of his own."""
+        """Whether it is a pilot aboard a vehicle, who has no activation of his own."""
         return self.markers.away == "aboard" and len(self) == 1 and self.lead.has("pilot")
 
     @property
@@ -108,7 +108,7 @@ class Unit(SquadOf[Combatant, Markers]):
 
     @property
     def strength(self) -> int:
-        """In figures, with a team as those that it counts as."""
+        """The number of its figures, with a team counted as several."""
         return sum(each.profile.wounds for each in self.combatants)
 
     @property
@@ -117,16 +117,16 @@ class Unit(SquadOf[Combatant, Markers]):
 
     @property
     def suppression_limit(self) -> int:
-        """That of most of its own figures."""
+        """The Suppression score of most of its own figures."""
         own = [each for each in self.combatants if not each.profile.home] or self.combatants
         return 0 if self.is_a_machine else max(multimode(each.training.suppression_limit for each in own))
 
     def unsighted(self) -> Iterator[Set]:
-        """Its snipers lose their Aims."""
+        """Clear its snipers' Aims."""
         return (each.set(sighted=0) for each in self.combatants if each.profile.sighted)
 
     def has(self, skill: Skill) -> bool:
-        """Whether at least half of its figures have."""
+        """Return whether at least half of its figures have the skill."""
         return 2 * sum(each.has(skill) for each in self.combatants) >= len(self)
 
     def is_of(self, faction: Faction) -> bool:

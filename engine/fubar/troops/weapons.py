@@ -65,7 +65,9 @@ class Weapon(Listed):
 
     @property
     def as_carried(self) -> str | dict[str, Any]:
-        """A figure has the whole of a weapon that is not the book's, so that its battle needs no roster."""
+        """The weapon as a figure stores it: by name if it is the book's, and otherwise in full, so that the battle
+        needs no roster.
+        """
         is_the_books = self.name in WEAPONS and WEAPONS[self.name] == self
         return self.name if is_the_books else self.model_dump(mode="json", exclude_defaults=True)
 
@@ -73,7 +75,7 @@ class Weapon(Listed):
 class Arm(NamedTuple):
     weapon: Weapon
     slot: int
-    """In the figure's list."""
+    """The weapon's index in the figure's list."""
 
 
 WEAPONS = Catalogue("weapon", entries_of(Weapon, read_data(__package__, "weapons.toml")))
@@ -84,7 +86,7 @@ def weapon_called(name: str) -> Weapon:
 
 
 def rejoined(names: Iterable[str]) -> list[str]:
-    """Put together again a name such as "Grenades, thrown", which a roster's cell has been split in the middle of."""
+    """Rejoin a name such as "Grenades, thrown", which was split at its comma."""
     whole, printed = list[str](), {spelling(each): each for each in OTHER_SPELLINGS}
     for name in names:
         if whole and (joined := printed.get(spelling(whole[-1] + name))):

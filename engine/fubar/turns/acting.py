@@ -1,4 +1,4 @@
-"""Carrying out a unit's orders, whoever gave them."""
+"""The effects of a unit's orders, whoever gave them."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ ActionHandler = Callable[[Now, Unit, Orders], Procedure[None]]
 
 
 def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
-    """What the AI orders is shown first, and takes the whole activation."""
+    """Carry out a unit's orders. The AI's orders are shown first, and take the whole activation."""
     field = Battlefield.of(now)
     (unit,) = field.still_in_play([orders.unit])
     summary, marks = (orders.summary(field), orders.marks(field)) if is_ordered else ("", ())
@@ -41,7 +41,7 @@ def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
 
 
 def _shoot(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
-    """At the best target left, if it has lost its own on the way and did not have to declare it."""
+    """Fire at the target. If that was lost on the way and need not be declared, fire at the best one left."""
     field = Battlefield.of(now)
     target, is_bound = field.get(orders.target), field.options.declare_first and field.is_commanded(unit.side)
     keeps_moving = unit.markers.actions > 0

@@ -27,7 +27,7 @@ DEFAULT_STATE = ActivationState().model_dump(mode="json", exclude=set(SquadMarke
 
 
 def try_to_activate(now: Now, unit: Unit) -> Procedure[None]:
-    """It is left active if it has anything to do."""
+    """Make a unit's activation roll, and leave it active if it has anything to do."""
     need = activation_target(Battlefield.of(now), unit)
     is_shaken = unit.markers.retreating or 2 * unit.down > unit.strength
     die = yield from take_a_test(
@@ -92,7 +92,7 @@ def _second_roll(now: Now, unit: Unit, need: ActivationTarget) -> Procedure[bool
 
 
 def _passes_by_bloodlust(now: Now, unit_id: str, need: ActivationTarget, die: int, moves: int) -> Procedure[bool]:
-    """Bloodlust turns a near miss into a charge."""
+    """Offer to turn a near miss into a charge, and return whether the unit takes it."""
     field = Battlefield.of(now)
     unit = field.get(unit_id)
     if not (unit and unit.has("bloodlust") and die >= need._replace(score=need.score - BLOODLUST).number):
@@ -128,7 +128,7 @@ def _retreat(now: Now, unit: Unit) -> Procedure[None]:
 
 
 def _mutiny(now: Now, unit_id: str) -> Procedure[None]:
-    """Its unruly figures set upon its leader."""
+    """Have a unit's unruly figures attack its leader."""
     for unit in (each for each in Battlefield.of(now).still_in_play([unit_id]) if not each.markers.away):
         if mutineers := [each for each in unit.combatants if each.has("unruly") and each is not unit.leader]:
             blows = [blow_of(each, unit.leader, is_charging=False) for each in mutineers]

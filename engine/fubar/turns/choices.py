@@ -31,7 +31,7 @@ class Choice(NamedTuple):
 
 class Choices:
     def __init__(self, preview: MovePreview, weapon_targets: WeaponTargets, busy: tuple[str, ...]) -> None:
-        """`busy` are the units that are in the middle of an activation."""
+        """Take the move that is being tried. `busy` names the units that are in the middle of an activation."""
         self._preview, self._weapon_targets, self._busy = preview, weapon_targets, busy
         self._field, self._unit, markers = preview.after, preview.moved, preview.unit.markers
         self._left = markers.actions - preview.moves
@@ -73,7 +73,7 @@ class Choices:
     def _choice(
         self, label: str, *actions: Action, target: str | None = None, detail: str = "", rank: Rank = "plain"
     ) -> Choice:
-        """After the move, unless they are a kind of move themselves."""
+        """Build a choice whose actions follow the move, unless they are a kind of move themselves."""
         moves = () if {"sneak", "hide"} & {*actions} else MOVE * self._preview.moves
         return Choice(
             Orders(self._unit.id, (*moves, *actions), self._preview.trips, target, self._weapon_targets),
@@ -133,7 +133,7 @@ class Choices:
                 yield self._choice("Reload", "reload")
 
     def _charges(self) -> Iterator[Choice]:
-        """From where it began, with all the actions that it has left."""
+        """Yield the charges from where the unit began, each with all the actions that it has left."""
         field, unit = self._preview.field, self._preview.unit
         if self._may_fight and chargers(unit) and (moves := moves_left(unit)):
             for each in (each for each in self._preview.enemies if not each.is_airborne):
@@ -168,7 +168,7 @@ class Choices:
             yield self._choice("Leap", "leap")
 
     def _commands(self) -> Iterator[Choice]:
-        """They take no action, and leave any move still to be confirmed."""
+        """Yield the uses of a Command Point. They take no action, and leave any move still to be confirmed."""
         unit = self._unit
 
         def command(label: str, action: Action, target: str | None = None) -> Choice:

@@ -1,4 +1,4 @@
-"""What an active commander can spend a Command Point on, and his place with a unit (Commanders and Characters)."""
+"""The uses of Command Points, and characters joining and leaving units (Commanders and Characters)."""
 
 from collections.abc import Iterator
 
@@ -58,7 +58,7 @@ def do_a_feat(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 
 def hosts_for(field: Battlefield, character: Unit) -> list[Unit]:
-    """The units in cohesion that it could activate with, nearest first."""
+    """Return the units in cohesion that a character could activate with, nearest first."""
     near = field.friends(character, COHESION) if character.is_a_character and not character.markers.away else []
     own = (each for each in near if each.army == character.army and not (each.has_acted or each.is_a_machine))
     return [each for each in own if not each.is_a_character]
@@ -70,14 +70,14 @@ def joins(character: Unit, host: Unit) -> Iterator[Fact]:
 
 
 def leaves(unit: Unit, character: Combatant) -> Iterator[Fact]:
-    """With the states that it had as one of the unit."""
+    """Separate a character from a unit. It keeps the markers that it had as one of the unit."""
     states = unit.markers.model_dump(mode="json", include=SHARED_STATES)
     yield Set(unit=character.profile.home, values=states | {"acted": unit.has_acted, "type": "individual"})
     yield character.set(f"{character.label} is on its own.", unit=character.profile.home, home=None)
 
 
 def detachments(field: Battlefield) -> Iterator[Fact]:
-    """Of the characters that have nobody of their unit left in cohesion."""
+    """Separate the characters that have nobody of their unit left in cohesion."""
     for character in (each for each in field.combatants if each.profile.home):
         unit = field.unit_of(character)
         if not any(

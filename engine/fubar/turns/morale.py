@@ -1,4 +1,4 @@
-"""What a unit needs to activate, and its tests of morale (Activation; Suppression and Morale)."""
+"""The numbers that units need to activate, and their morale tests (Activation; Suppression and Morale)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class ActivationTarget(NamedTuple):
 
     @property
     def number(self) -> int:
-        """A natural 6 is always enough."""
+        """The number that the die must reach. A natural 6 is always enough."""
         return min(max(self.score - sum(self.modifiers.values()), 1), 6)
 
     @property
@@ -32,7 +32,7 @@ class ActivationTarget(NamedTuple):
 
 
 def activation_target(field: Battlefield, unit: Unit) -> ActivationTarget:
-    """Passengers see what their vehicle sees."""
+    """Return what a unit needs to activate, with the modifiers. Passengers see what their vehicle sees."""
     body = (unit.markers.away and field.get(unit.markers.transport)) or unit
     modifiers = {
         "with no enemy in sight": not field.in_sight(body),
@@ -79,7 +79,7 @@ def passes_morale(now: Now, unit: Unit) -> Procedure[bool]:
 
 
 def recover(now: Now, unit_id: str) -> Iterator[Fact]:
-    """What an activation roll ends, pass or fail. A unit that is aboard has nothing to recover from."""
+    """Clear the conditions that an activation roll ends, pass or fail. A unit that is aboard has none."""
     field = Battlefield.of(now)
     for unit in (each for each in field.still_in_play([unit_id]) if not each.markers.away):
         if unit.down:

@@ -1,4 +1,4 @@
-"""What a move that is being tried takes, and what is wrong with it."""
+"""The actions that an unconfirmed move takes, and the rules that it breaks."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,13 +19,13 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
         trips = trips if self.may_move else ()
         super().__init__(field, unit, trips)
         self.hides_ranges = field.options.declare_first
-        """Nothing may give a distance away."""
+        """Whether distances must stay hidden until an action is declared."""
         self.moves = bool(trips) if self.hides_ranges else min(moves_for(field, trips), unit.markers.actions)
         self._most = moves_left(unit) * self.may_move
 
     @property
     def enemies(self) -> list[Unit]:
-        """Nearest first, unless that would give a distance away."""
+        """The enemy units, nearest first, or by name if the order would give a distance away."""
         enemies = self.field.enemies(self.unit)
         return sorted(enemies, key=lambda each: each.label) if self.hides_ranges else enemies
 

@@ -30,7 +30,7 @@ from engine.table.resting import resting_place
 
 
 def make_the_move(now: Now, orders: Orders, *, is_ordered: bool, marks: tuple[Mark, ...] = ()) -> Procedure[None]:
-    """An ordered move is shown as ghosts. The player's own has been made already, unless it is cut short."""
+    """Make a unit's move. The AI's is shown as ghosts, and the player's is shown only if it is cut short."""
     (unit,) = Battlefield.of(now).still_in_play([orders.unit])
     yield from start_moving(unit, sneaking="sneak" in orders.actions)
     trips = yield from _scale(now, orders.trips)
@@ -65,7 +65,7 @@ def start_moving(unit: Unit, *, sneaking: bool = False) -> Iterator[Fact]:
 
 
 def place_halted_figures(now: Now, halted: Mapping[str, Position]) -> Iterator[Fact]:
-    """Those who were suppressed or immobilised on the way are where that happened."""
+    """Put the figures that were suppressed or immobilised on the way where that happened."""
     for figure, (x, y, z) in halted.items():
         if now().table.has(figure):
             fallen = now().table.figure(figure)
@@ -74,7 +74,7 @@ def place_halted_figures(now: Now, halted: Mapping[str, Position]) -> Iterator[F
 
 
 def roll_for_the_rough(now: Now, unit: Unit, trips: Sequence[Trip], moves: int) -> Procedure[bool]:
-    """A die for each action that any figure spends partly in difficult ground. Gives whether there was one."""
+    """Roll a die for each action that any figure spends partly in difficult ground, and return whether any did."""
     spans = [_rough_span(Battlefield.of(now), trip) for trip in trips if trip.is_slowed and not unit.is_a_vehicle]
     if not spans:
         return False
@@ -93,7 +93,7 @@ def roll_for_the_rough(now: Now, unit: Unit, trips: Sequence[Trip], moves: int) 
 
 
 def _rough_span(field: Battlefield, trip: Trip) -> tuple[float, float]:
-    """How far along the move it begins and ends."""
+    """Return how far along a trip the difficult ground begins and ends."""
     track = shapely.LineString([point[:2] for point in trip.path])
     rough = shapely.union_all([each.footprint.shape for each in field.scene.features if each.piece.difficult])
     along = [track.project(shapely.Point(each)) for each in shapely.get_coordinates(track.intersection(rough))]
@@ -101,7 +101,7 @@ def _rough_span(field: Battlefield, trip: Trip) -> tuple[float, float]:
 
 
 def _cut_short(field: Battlefield, trips: Sequence[Trip], moves: int, *, keeps_together: bool) -> list[Trip]:
-    """Those who have gone too far get as near there as they can."""
+    """Shorten the trips that are too long, to end as near their destinations as they can."""
     good = [trip for trip in trips if pace(field, field.combatant(trip.figure), moves).allows(trip)]
     if len(good) == len(trips):
         return good
@@ -114,7 +114,7 @@ def _cut_short(field: Battlefield, trips: Sequence[Trip], moves: int, *, keeps_t
 
 
 def _scale(now: Now, trips: Sequence[Trip]) -> Procedure[list[Trip]]:
-    """A mountaineer who fails stays where it was."""
+    """Roll for each climb of a sheer face, and return the trips that are made. A mountaineer who fails stays."""
     made = []
     for trip in trips:
         if "scaled" in trip.conditions:

@@ -1,4 +1,4 @@
-"""The actions of a unit that a player commands. They move first, and are offered what the move allows."""
+"""The activation of a unit that a player commands. The player moves first, and is offered what the move allows."""
 
 from dataclasses import replace
 from functools import partial
@@ -27,7 +27,7 @@ TURNS = 45, -45, 15, -15
 
 
 class PlayerActivation:
-    """Until some of its actions are spent, or another unit is Pushed."""
+    """Asks for a unit's orders until some of its actions are spent, or another unit is Pushed."""
 
     def __init__(self, now: Now, unit_id: str, first: Put | None) -> None:
         self._now, self._id, self._pending = now, unit_id, PendingMove(MOVEMENT, unit_id)
@@ -85,7 +85,7 @@ class PlayerActivation:
 
 
 def _lines(choices: list[Choice], main: str) -> list[Line]:
-    """All of the main button's fire, and one line for each other target."""
+    """Return all the lines of the main button's fire, and one line for each other target."""
     lines: dict[str, Line] = {}
     for each in sorted(choices, key=lambda each: each.orders.key != main):
         is_main = each.orders.key == main
@@ -96,7 +96,7 @@ def _lines(choices: list[Choice], main: str) -> list[Line]:
 
 
 def _adjustments(preview: MovePreview, *, may_fire: bool) -> list[Option]:
-    """These spend nothing."""
+    """Return the options that spend no action."""
     weapons = sum(len(each.profile.arms) for each in preview.unit.combatants)
     labels = {
         SPLIT: "Split its fire" if may_fire and weapons > 1 else "",

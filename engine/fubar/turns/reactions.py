@@ -24,9 +24,9 @@ from engine.table.records import Position
 SHORT_OF_CONTACT = 0.85
 """The share of a charge at which it can last be fired on."""
 SAMPLE_STEP = 0.5
-"""Inches between the places along a move that are looked at."""
+"""A move is checked for the best shot at points this many inches apart."""
 EARLY_SHOT_FACTOR = 1.25
-"""How much better than at the end a shot must be, to be taken sooner."""
+"""A shot is taken during a move only if it is this many times better than at the end."""
 
 
 def can_react(field: Battlefield, unit: Unit) -> bool:
@@ -34,7 +34,7 @@ def can_react(field: Battlefield, unit: Unit) -> bool:
 
 
 def fire_on(now: Now, unit_id: str, phrase: str) -> Procedure[None]:
-    """After a unit has moved, or its own hits have been resolved."""
+    """Offer each enemy On Guard a shot at a unit that has moved, or whose own hits have been resolved."""
     for watcher in _units_on_guard(now, unit_id):
         if plan := _plan(Battlefield.of(now), watcher, unit_id):
             yield from _offer(now, plan, phrase, ())
@@ -43,7 +43,10 @@ def fire_on(now: Now, unit_id: str, phrase: str) -> Procedure[None]:
 def fire_on_the_way(
     now: Now, unit_id: str, trips: Sequence[Trip], *, is_a_charge: bool = False
 ) -> Procedure[tuple[list[Trip], dict[str, Position]]]:
-    """Each that has its best shot before the end of the move. Gives the moves left, and where others were halted."""
+    """Offer a shot to each enemy On Guard whose best one comes before the end of the move.
+
+    Return the trips that go on, and where the other figures were halted.
+    """
     trips, halted, last = list(trips), dict[str, Position](), SHORT_OF_CONTACT if is_a_charge else 1.0
 
     @cache
@@ -70,7 +73,7 @@ def fire_on_the_way(
 
 
 def _most_exposed(field: Battlefield, watcher_id: str, trips: Sequence[Trip], last: float) -> float:
-    """The share of the move at which the watcher's outermost and middle figures see it best. Later is better."""
+    """Return the share of the move at which the watcher's outermost and middle figures see it best, later if tied."""
     (watcher,), mover = field.still_in_play([watcher_id]), field.combatant(trips[0].figure)
     shares = np.linspace(last, 0, math.ceil(last * max(trip.length for trip in trips) / SAMPLE_STEP) + 1)
     points = np.array([trip.share_of(share)[-1] for share in shares for trip in trips])

@@ -1,4 +1,4 @@
-"""Which step comes next, from setting up to the result."""
+"""The choice of the next step, from setting up to the result."""
 
 from collections.abc import Callable
 

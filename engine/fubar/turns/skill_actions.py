@@ -1,4 +1,4 @@
-"""The skills that a unit chooses to use (Skills and Equipment). None goes with combat in one activation."""
+"""The skills that a unit chooses to use (Skills and Equipment). None can share an activation with combat."""
 
 from typing import NamedTuple
 
@@ -39,7 +39,10 @@ class Repair(NamedTuple):
 
 
 def repairs_for(field: Battlefield, unit: Unit) -> list[Repair]:
-    """One for each friend in cohesion that it could mend. Without an engineer, a vehicle gets one attempt in all."""
+    """Return a repair for each friend in cohesion that the unit could mend.
+
+    Without an engineer, a vehicle gets one attempt in all.
+    """
     jobs = []
     for machine in (
         each for each in (unit, *field.friends(unit, COHESION)) if each.is_a_machine and not each.is_airborne
@@ -72,7 +75,7 @@ def repair(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 
 def walls_for(field: Battlefield, unit: Unit) -> dict[str, tuple[Combatant, Feature]]:
-    """By the id of each that a sapper stands at."""
+    """Return each wall that a sapper of the unit stands at, with the sapper, by the wall's id."""
     return {
         wall.piece.id: (sapper, wall)
         for sapper in unit.combatants
@@ -94,7 +97,7 @@ def blow_a_hole(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 
 def roll_to_leap(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
-    """One roll does for the unit. If it passes, its next move is the leap."""
+    """Roll once for the unit's jump-pistons. If it passes, its next move is the leap."""
     yield unit.set(has_used_a_skill=True)
     if (leaper := _figure_with(unit, "jump-pistons")) and (
         yield from _passes_skill_test(now, f"{unit.label} leaps", leaper)

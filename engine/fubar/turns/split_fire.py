@@ -1,4 +1,4 @@
-"""Giving some of a unit's weapons a target of their own."""
+"""The player's choice of separate targets for some of a unit's weapons."""
 
 from collections import Counter
 

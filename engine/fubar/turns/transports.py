@@ -18,12 +18,15 @@ from engine.squads.arrivals import put_out
 from engine.squads.transports import go_aboard, leave_the_vehicle, leave_the_wreck
 
 STEP = 4
-"""Of a climb or a descent."""
+"""A flyer climbs or descends at most this far at a time."""
 CEILING = 24
 
 
 def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
-    """A character takes no place, and a pilot on his own can always take the controls."""
+    """Return whether a unit can board a vehicle.
+
+    A character takes no place, and a pilot on his own can always take the controls.
+    """
     if not vehicle.is_a_vehicle or unit.is_a_vehicle or unit.has("mounted") or field.are_foes(unit, vehicle):
         return False
     squads = sum(not each.is_a_character for each in (*field.passengers(vehicle), unit))
@@ -46,7 +49,7 @@ def embark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 
 def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
-    """The unit that is acting, or else the pilot of the vehicle that is."""
+    """Put the acting unit on the table, or the pilot of the acting vehicle."""
     field = Battlefield.of(now)
     rider = field.get(orders.target) or unit
     for vehicle in field.still_in_play([rider.markers.transport or ""]):
@@ -58,14 +61,14 @@ def disembark(now: Now, unit: Unit, orders: Orders) -> Procedure[None]:
 
 
 def bail_out(now: Now, unit: Unit) -> Procedure[None]:
-    """Each takes one hit, and cannot be suppressed by it."""
+    """Put the passengers of a wreck on the table. Each takes one hit, which cannot be taken as suppression."""
     yield from leave_the_wreck(Battlefield.of(now), now(), unit)
     yield from inflict_casualties(now, unit.id, [Hit()] * unit.strength)
     yield from put_out(f"Put {unit.label} on the table, where shown.") if Battlefield.of(now).get(unit.id) else ()
 
 
 def altitudes_for(field: Battlefield, unit: Unit) -> dict[Action, float]:
-    """Those that a flyer could go to now. It cannot land after more than half its speed, or without room."""
+    """Return the altitudes that a flyer could go to now. It cannot land above half speed, or without room."""
     flyer, markers = unit.lead, unit.markers
     room = min(CLIMBS[flyer.profile.weight] - markers.climbed, STEP)
     if flyer.chassis != "flyer" or room <= 0 or "immobilised" in flyer.profile.damage:

@@ -1,4 +1,4 @@
-"""Whom a unit can harm, what it focuses on, and whether it is at risk (pages 56 and 57)."""
+"""The AI's assessment of a unit's targets, its focus and its risk (pages 56 and 57)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,13 +25,13 @@ HANDLER = 12
 
 
 def ai_roll(now: Now, question: str) -> Procedure[tuple[bool, str]]:
-    """Whether it takes the bolder course, and that in words."""
+    """Make an AI roll, and return whether it picks the bolder course, with the roll in words."""
     die = yield from d6(now, "ai", question)
     return die >= 4, f"{question} The AI roll is {die}: {'yes' if die >= 4 else 'no'}."
 
 
 def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
-    """With any weapon, whatever the range."""
+    """Return whether any weapon of the unit could harm the target, at any range."""
     victim = min(target.combatants, key=lambda each: each.profile.toughness)
     is_in_view = victim.is_a_vehicle and not unit.markers.away
     is_weak = is_in_view and bool(weak_spot(field.sighting(field.nearest(unit, target), victim), victim))
@@ -45,7 +45,7 @@ def can_harm(field: Battlefield, unit: Unit, target: Unit) -> bool:
 
 
 def by_priority(field: Battlefield, unit: Unit, targets: Sequence[Unit]) -> list[Unit]:
-    """Those that it can harm: the closest if any is within 12", and then its own kind of target, nearest first."""
+    """Rank the targets that a unit can harm: those within 12", then its own kind of target, each nearest first."""
     harmable = sorted(
         (each for each in targets if can_harm(field, unit, each)), key=lambda each: field.apart(unit, each)
     )
@@ -65,7 +65,7 @@ class Focus:
     objective: Objective | None = None
     is_holding: bool = False
     is_pressing: bool = False
-    """The target is close, or has attacked it."""
+    """Whether the target is close or has attacked the unit."""
 
 
 def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -> Focus:
@@ -103,7 +103,7 @@ def focus_of(field: Battlefield, unit: Unit, *, heeds_objectives: bool = True) -
 
 
 def best_fire(field: Battlefield, unit: Unit, focus: Focus, fire_options: FireOptions | None = None) -> FirePlan | None:
-    """Of the legal targets: its focus if that presses, else the best chance among those of first priority."""
+    """Choose among the legal targets: the focus if it is pressing, or else the best shot of the first priority."""
     plans = [
         plan
         for plan in fire_plans(field, unit, fire_options)
@@ -120,7 +120,7 @@ def best_fire(field: Battlefield, unit: Unit, focus: Focus, fire_options: FireOp
 
 
 def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:
-    """If it is at risk: from whom, and why."""
+    """Return the enemy that puts a unit at risk and the reason, or None if it is not at risk."""
     enemies = field.enemies(unit)
     if not unit.is_a_vehicle and unit.suppression >= len(unit):
         return next(
@@ -143,7 +143,7 @@ def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:
 
 
 def has_no_handler(field: Battlefield, unit: Unit) -> bool:
-    """Dogs with nobody near to handle them (page 169)."""
+    """Return whether a unit is dogs with nobody near to handle them (page 169)."""
     handlers = (each for each in field.friends(unit, field.far(HANDLER)) if not each.has("beast"))
     return all(each.has("good boy") for each in unit.combatants) and not any(handlers)
 

@@ -32,7 +32,7 @@ Event = Callable[[Now, Battlefield], Procedure[None]]
 
 
 def _any_of(things: Sequence[T]) -> Procedure[list[T]]:
-    """One at random, or none."""
+    """Pick one at random, and return it in a list, which is empty if there is none."""
     return [(yield from break_tie(things, "battle plan", "Which one"))] if things else []
 
 
@@ -47,7 +47,10 @@ def _on_foot(field: Battlefield, side: str = "enemy") -> list[Unit]:
 
 
 def _nearest(field: Battlefield, unit: Unit, way: int = 0) -> Feature | None:
-    """Of the features that it is not in: behind it for 1, ahead for -1, and anywhere for 0."""
+    """Return the feature nearest to a unit.
+
+    `way` is 0 for any, or 1 for one behind it and -1 for one ahead that it is not already in.
+    """
     features = (
         each
         for each in field.land.landmarks
@@ -78,7 +81,7 @@ def _restored(now: Now, unit: Unit, feature: Feature) -> Iterator[Fact]:
 
 
 def _filled_up(now: Now, unit: Unit, count: int | None) -> Iterator[Fact]:
-    """With that many figures, or back to its full strength."""
+    """Add that many figures to a unit, or with None bring it back to full strength."""
     figures = replacements(now(), unit, count)
     if figures:
         yield unit.set(members=[*dict.fromkeys([*unit.markers.members, *(each.id for each in figures)])])
@@ -184,7 +187,7 @@ def push_forward(now: Now, field: Battlefield) -> Procedure[None]:
 
 
 def light_support(now: Now, field: Battlefield) -> Procedure[None]:
-    """Where the way onto the table is clear for longest."""
+    """Bring on an armored car where the way onto the table is clear for longest."""
     if _has_fewer_vehicles(field) and has_room_for(now(), ["Armored car"]):
         width, depth = field.table.size
         terrain = shapely.union_all(
@@ -251,7 +254,7 @@ PLANS: dict[int, Event] = {
     93: second_wave,
     100: concentrated_push,
 }
-"""By the highest D100 roll that gives each."""
+"""The events, by the highest D100 roll that gives each."""
 
 
 def event_for(die: int) -> Event:

@@ -1,4 +1,4 @@
-"""Where a unit on foot goes, and what it does there (pages 56 to 58)."""
+"""The AI's plan for a unit on foot (pages 56 to 58)."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -33,11 +33,11 @@ from engine.tactics.turns.blows import blows_of
 ENGAGES_WITHIN = 24
 ARRIVED = 2
 PRIMARY_WEIGHT, SECONDARY_WEIGHT = 200, 10
-"""The weights of what a position is chosen for. A step's length, or an inch of headway, weighs about 1."""
+"""The weights of the first and second aims of a position. An inch of progress weighs about 1."""
 SUPPORT = 1.5
-"""How much more cover matters for the support weapon."""
+"""Cover matters this many times more for the support weapon."""
 COVER_ON_THE_WAY = 0.75
-"""Inches of headway that a figure gives up to end in cover."""
+"""A figure gives up this many inches of progress to end in cover."""
 
 
 class Position(NamedTuple):
@@ -113,7 +113,7 @@ class InfantryPlanner:
         return Plan.firing(unit, fire, reasons, best.trips) if fires else replace(plan, reasons=reasons)
 
     def _head_for(self, goal: Point, reason: str) -> Plan:
-        """It walks and fires if it will have a worthwhile shot, and otherwise Dashes."""
+        """Plan a move towards a goal: a walk and fire if it will have a worthwhile shot, and otherwise a Dash."""
         field, focus = self._field, self._focus
         march = march_of(field, self._figures, spot_at(goal))
         values = COVER_ON_THE_WAY * self._cover_from(march, focus.target) - march.way_left
@@ -153,7 +153,7 @@ class InfantryPlanner:
     def _firing_position(
         self, march: March, shots: Floats, cover: Floats, facing: Facing
     ) -> Procedure[tuple[Position, list[str]]]:
-        """With the AI roll, if it had to choose between shots and cover."""
+        """Choose a firing position, and return it with the AI roll if one decided between shots and cover."""
         bold = _position(march, PRIMARY_WEIGHT * shots + SECONDARY_WEIGHT * cover, cover, shots, facing=facing)
         if bold.covered == len(self._unit) or not (shots * cover)[np.isfinite(march.walking)].any():
             return bold, []
@@ -177,7 +177,7 @@ class InfantryPlanner:
         return replace(Plan.firing(self._unit, fire, (reason,), trips), is_a_dash=plan.is_a_dash) if fire else plan
 
     def _charge(self, target: Unit | None, reasons: tuple[str, ...], to_beat: float = 0) -> Plan | None:
-        """If a Dash gets it there, and it would do more harm than that."""
+        """Plan an assault, if a Dash reaches the target and it would do more harm than `to_beat`."""
         field, unit = self._field, self._unit
         if target is None or not may_reach(field, unit, target):
             return None
@@ -189,7 +189,7 @@ class InfantryPlanner:
         return Plan(unit, "melee", reasons, trips, target, is_a_dash=True) if worth > to_beat else None
 
     def _moving(self, trips: tuple[Trip, ...], reasons: tuple[str, ...]) -> Plan:
-        """It regroups too, if it has only walked."""
+        """Plan a move without fire. A Suppressed unit also regroups if it only walks."""
         field, unit = self._field, self._unit
         is_a_dash = any(pace(field, field.combatant(trip.figure)).gait(trip) > Gait.WALK for trip in trips)
         regroups = unit.suppression and not (is_a_dash or (unit.gunner and trips))
@@ -199,7 +199,7 @@ class InfantryPlanner:
         return best_fire(*self._field.after_moving(self._unit, trips), self._focus)
 
     def _cover_from(self, march: March, enemy: Unit | None) -> Floats:
-        """By figure and place."""
+        """Weigh each place's cover from an enemy. The shape is (figures, places)."""
         if enemy is None:
             return np.zeros(march.walking.shape)
         return np.asarray(self._weights * PlaceRatings(self._field, self._unit, march.places, enemy).is_covered)
@@ -229,7 +229,7 @@ def _is_static(unit: Unit) -> bool:
 
 
 def _is_for_melee(unit: Unit) -> bool:
-    """Most of it has Melee weapons, and no gun that reaches far."""
+    """Return whether most of a unit has Melee weapons and no gun that reaches far."""
     kits = [[arm.weapon for arm in each.profile.arms] for each in unit.combatants]
     combatants = [any(each.has("melee") for each in kit) and all(each.range <= CLOSE for each in kit) for kit in kits]
     return 2 * sum(combatants) > len(unit)

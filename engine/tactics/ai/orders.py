@@ -1,4 +1,4 @@
-"""Which unit the AI activates, and its plan (pages 55 to 58)."""
+"""The AI's choice of a unit to activate, and of its plan (pages 55 to 58)."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from engine.tactics.troops.units import Unit
 
 
 def next_unit(field: Battlefield, units: Sequence[Unit], activations: int) -> Unit:
-    """The nearest to the other side's edge, then the furthest, and after that the nearest each time."""
+    """Pick the unit nearest the other side's edge, except on the second activation, which goes to the furthest."""
     nearest_first = sorted(units, key=lambda unit: field.depth(unit, other(unit.side)))
     return nearest_first[-1 if activations == 1 else 0]
 
@@ -34,6 +34,6 @@ def plan_for(now: Now, unit: Unit) -> Procedure[Plan]:
 
 
 def _first_leg(plan: Plan) -> Plan:
-    """For a creature that moves only in straight lines."""
+    """Cut a plan down to its first straight leg, for a creature that cannot turn."""
     trips = tuple(replace(trip, path=trip.path[:2]) for trip in plan.trips[:1])
     return replace(plan, action="none", trips=trips, target=None, fire=None)

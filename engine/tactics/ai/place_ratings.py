@@ -1,4 +1,4 @@
-"""How places lie towards an enemy unit: whether they have a shot at it, and cover from it."""
+"""The AI's ratings of places, by their shots at an enemy unit and their cover from it."""
 
 from functools import cached_property
 
@@ -17,11 +17,14 @@ from engine.tactics.troops.units import Unit
 from engine.tactics.troops.weapons import Arm
 
 MARGIN = 0.1
-"""Kept inside a range, so that a miniature need not be put down exactly."""
+"""The AI keeps this far inside a range, so that a miniature need not be put down exactly."""
 
 
 def exposure(field: Battlefield, watcher: Combatant, places: Stances, mover: Unit | None = None) -> tuple[Bools, Bools]:
-    """Whether it would see a figure at each place, and whether in the open. Of other figures, only hulls count."""
+    """Return whether a watcher would see a figure at each place, and whether in the open.
+
+    Of the other figures, only vehicles block the view.
+    """
     view = View(field.land, watcher.stance, places, field.options)
     hulls = [
         each.stance
@@ -35,7 +38,7 @@ def exposure(field: Battlefield, watcher: Combatant, places: Stances, mover: Uni
 
 
 def main_gun(combatant: Combatant, target: Unit) -> Arm | None:
-    """The one that would do it most harm, grenades aside."""
+    """Return the weapon that would do the target most harm, apart from grenades."""
     victim = min(target.combatants, key=lambda each: each.profile.toughness)
     usable = (
         arm
@@ -50,7 +53,7 @@ def main_gun(combatant: Combatant, target: Unit) -> Arm | None:
 
 
 class PlaceRatings:
-    """Judged from the enemy's nearest figure, and from the one that stands furthest from that."""
+    """Rates places against an enemy unit, judged from its nearest figure and from the one furthest from that."""
 
     def __init__(self, field: Battlefield, unit: Unit, places: Stances, enemy: Unit) -> None:
         self._field, self._unit, self._places, self._enemy = field, unit, places, enemy
@@ -64,7 +67,7 @@ class PlaceRatings:
 
     @cached_property
     def is_covered(self) -> Bools:
-        """Out of sight will do."""
+        """Whether each place is in cover or out of sight."""
         return np.asarray(~np.any([is_open for _, is_open in self._views], axis=0))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What the AI has decided for a unit."""
+"""The plan that the AI has chosen for a unit."""
 
 from dataclasses import dataclass
 from functools import cached_property

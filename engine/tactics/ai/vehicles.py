@@ -1,4 +1,4 @@
-"""Where a vehicle goes, and what it fires at (page 58)."""
+"""The AI's plan for a vehicle (page 58)."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,7 +29,7 @@ MAX_TRIES = 4
 
 
 def should_get_out(field: Battlefield, squad: Unit, vehicle: Unit) -> bool:
-    """Once it has been fired on, or is within 15" of what the squad is after."""
+    """Return whether a squad dismounts, as it does once its vehicle is fired on, stuck or within 15" of its goal."""
     focus = focus_of(field, vehicle)
     distance = gap_to_point(vehicle.combatants, focus.objective.at) if focus.objective else np.inf
     distance = min([distance, *(field.apart(vehicle, each) for each in field.enemies(vehicle)[:1])])
@@ -75,7 +75,7 @@ class VehiclePlanner:
         return self._best(headway, focus, (focus.reason, "It cannot get a shot and still fire."))
 
     def _firing_poses(self, target: Unit, *, may_close: bool) -> list[int]:
-        """The best few: far off, and with its front to the target."""
+        """Return the best few poses to fire from, which are far off and face the target."""
         unit, drives = self._unit, self._drives
         poses, gun = np.flatnonzero(drives.may_fire & self._is_allowed), main_gun(unit.lead, target)
         bearing = bearings(drives.at[poses], drives.headings[poses], target.centre)
@@ -112,7 +112,7 @@ class VehiclePlanner:
     def _from(
         self, poses: Sequence[int], focus: Focus, reasons: tuple[str, ...], target: Unit | None = None
     ) -> Plan | None:
-        """Firing from the first of those poses that has a shot."""
+        """Plan fire from the first of those poses that has a shot."""
         for pose in poses:
             trips = self._drives.trips(pose)
             fire = best_fire(*self._field.after_moving(self._unit, trips), focus)
@@ -132,7 +132,10 @@ class VehiclePlanner:
         return firing or Plan(self._unit, "none", reasons, drives.trips(pose), is_a_dash=not drives.may_fire[pose])
 
     def _clear_of_terrain(self) -> Bools:
-        """The poses that stay 6" from terrain ahead. That lapses with an escort, or after an idle round."""
+        """Return whether each pose stays 6" from terrain ahead.
+
+        The limit lapses with an escort, or after an idle round.
+        """
         field, unit, hulls = self._field, self._unit, self._drives.hulls
         is_allowed, limit = np.ones(len(hulls), dtype=bool), field.far(TERRAIN_CLEARANCE)
         riders = [*field.passengers(unit), *field.friends(unit, field.far(ESCORT))]

@@ -1,1 +1,1 @@
-"""Shots, volleys and what hits do."""
+"""Shots, volleys and the effects of hits."""

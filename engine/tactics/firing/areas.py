@@ -1,4 +1,4 @@
-"""Who is caught by a blast or a stream (page 35)."""
+"""The figures that a blast or a stream catches (page 35)."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -27,7 +27,7 @@ def near_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -
 
 
 def in_the_blast(field: Battlefield, point: Position, radius: float = BLAST) -> dict[Combatant, int]:
-    """With the number that hits each. It goes through nothing solid that is as tall as the figure."""
+    """Return the figures in a blast, with the number that hits each. Anything solid as tall as a figure shields it."""
     spot, caught = spot_at(point[:2], point[2]), {}
     for batch, bodies in batches_by_shape(near_the_blast(field, point, radius)):
         view = View(field.land, spot, bodies, field.options)
@@ -42,7 +42,10 @@ def is_indoors(field: Battlefield, point: Position) -> bool:
 
 
 def best_point(shots: Sequence[Shot]) -> tuple[Position, float] | None:
-    """On a figure or between two, with the Kill Points that it may cost them. None if each would endanger friends."""
+    """Return the best aiming point, on a figure or between two, with the Kill Points that it expects.
+
+    Return None if every point would endanger friends.
+    """
     field, firer = shots[0].field, shots[0].firer
     worth = {shot.target: shot.expected for shot in shots}
     places = [shot.target.stance.position() for shot in shots[:6]]
@@ -58,7 +61,7 @@ def best_point(shots: Sequence[Shot]) -> tuple[Position, float] | None:
 
 
 def best_stream(shots: Sequence[Shot]) -> tuple[Shot, int]:
-    """The stream that catches most enemies, with how many. A friend counts as two against it."""
+    """Return the shot whose stream catches most enemies, and how many. Each friend counts as two against it."""
     firer, streams = shots[0].firer, []
     for shot in shots:
         _, caught = stream(shot)
@@ -72,7 +75,10 @@ def is_worth_the_risk(firer: Combatant, caught: Sequence[Combatant]) -> bool:
 
 
 def stream(shot: Shot) -> tuple[tuple[Point, Point], list[Combatant]]:
-    """Its line, out to the full range or the first terrain as tall as a human, and all whom it touches."""
+    """Return a stream's line and the figures that it touches.
+
+    It ends at full range, or at terrain as tall as a human.
+    """
     field, firer = shot.field, shot.firer
     along = direction(shot.target.stance.at - firer.stance.at)
     start = firer.stance.at + along * firer.stance.base.chord(along, 0.0)[1][:, None]

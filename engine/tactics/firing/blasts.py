@@ -1,4 +1,4 @@
-"""Resolving Area and Stream weapons (pages 35, 39 and 124)."""
+"""The rolls for Area and Stream weapons (pages 35, 39 and 124)."""
 
 import math
 from dataclasses import replace
@@ -36,7 +36,10 @@ def blast_circle(field: Battlefield, point: Position, radius: float = BLAST) -> 
 
 
 def indirect_fire_test(now: Now, shot: Shot, point: Position) -> Procedure[bool]:
-    """The Indirect Fire test. A crew that fails it need not take it again for the same point."""
+    """Roll the Indirect Fire test, and return whether it passes.
+
+    A crew that fails need not retake it for that point.
+    """
     unit, needs = Battlefield.of(now).unit_of(shot.firer), INDIRECT_FIRE_TARGET - shot.firer.profile.combat_skill
     if unit.markers.ranged_on and math.dist(unit.markers.ranged_on, point[:2]) <= shot.field.far(BLAST):
         return True
@@ -73,7 +76,7 @@ def explode(
     *,
     is_a_trap: bool = False,
 ) -> Procedure[None]:
-    """A blast that no figure fired. A trap's causes no Morale test."""
+    """Resolve a blast that no figure fired. A trap's blast causes no Morale test."""
     struck = yield from burst(now, said, point, weapon, None, radius, bonus)
     yield from inflict(
         now,
@@ -88,7 +91,7 @@ def explode(
 def burst(
     now: Now, said: str, point: Position, weapon: Weapon, firer: Combatant | None, radius: float = BLAST, bonus: int = 0
 ) -> Procedure[list[Combatant]]:
-    """Those that it hits, once it is known where it falls."""
+    """Roll for the figures in a blast at a known point, and return those that it hits."""
     field = Battlefield.of(now)
     caught = in_the_blast(field, point, radius)
     outcome = "" if weapon.has("gas") else f": {counted(len(caught), 'figure')} in the blast"
@@ -123,7 +126,7 @@ def fire_stream(now: Now, shot: Shot) -> Procedure[list[Hit]]:
 
 
 def _hits(now: Now, shot: Shot, struck: list[Combatant]) -> Procedure[list[Hit]]:
-    """A vehicle takes two."""
+    """Return a hit for each figure struck, and two for a vehicle."""
     field, hits = Battlefield.of(now), []
     for victim in struck:
         is_weak = (
@@ -138,7 +141,7 @@ def _hits(now: Now, shot: Shot, struck: list[Combatant]) -> Procedure[list[Hit]]
 
 
 def _scattered(field: Battlefield, point: Position, offset: Floats) -> Position:
-    """Indoors it stops at the walls."""
+    """Return where a shot lands after scattering. Indoors it stops at the walls."""
     way = np.clip(point[:2] + np.linspace(1, 0, 50)[:, None] * offset, 0, field.table.size).round(3).tolist()
     if is_indoors(field, point):
         return next(((x, y, point[2]) for x, y in way if is_indoors(field, (x, y, point[2]))), point)

@@ -1,4 +1,4 @@
-"""What follows when a figure is lost (pages 48, 51 and 173)."""
+"""The effects of losing a figure (pages 48, 51 and 173)."""
 
 from collections.abc import Collection, Iterator
 
@@ -18,7 +18,7 @@ GUN_MARKER = 0.4
 def casualty(
     field: Battlefield, victim: Combatant, by: Combatant | None = None, doomed: Collection[str] = ()
 ) -> Iterator[Fact]:
-    """Those who are `doomed` fall at the same moment, and can take nothing over."""
+    """Remove a casualty, and pass on its support weapon. The `doomed` fall at the same moment, and cannot take it."""
     unit, killer = field.unit_of(victim), by and by.id
     if by and by.side != victim.side and field.has(by.id):
         yield by.set(kills=field.combatant(by.id).profile.kills + 1)

@@ -87,7 +87,7 @@ def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
 
 
 def _on_the_tracks(hit: Hit, loss: int, wounds: Sequence[Wound]) -> int:
-    """One Kill Point at most, for all the shots of a weapon."""
+    """Limit the loss from a hit on the tracks to one Kill Point for all the shots of a weapon."""
     attack = hit.victim, hit.by, hit.weapon
     has_told = any(each.loss and (each.hit.victim, each.hit.by, each.hit.weapon) == attack for each in wounds)
     return 0 if has_told else min(loss, 1)
@@ -95,10 +95,10 @@ def _on_the_tracks(hit: Hit, loss: int, wounds: Sequence[Wound]) -> int:
 
 @dataclass
 class VolleyEffects:
-    """What waits until all of a volley is resolved."""
+    """Collects the markers and pushes that wait until all of a volley is resolved."""
 
     markers: Counter[str] = field(default_factory=Counter)
-    """By unit."""
+    """The Suppression markers that each unit will take."""
     survived: list[Hit] = field(default_factory=list)
 
     def suffer(self, now: Now, wounds: Sequence[Wound]) -> Procedure[None]:
@@ -155,13 +155,13 @@ def _stun_and_knock_back(battlefield: Battlefield, hits: Sequence[Hit]) -> Itera
 
 
 def inflict(now: Now, hits: Sequence[Hit]) -> Procedure[None]:
-    """Hits that stand alone, and are no part of a volley."""
+    """Resolve hits that are not part of a volley."""
     effects = VolleyEffects()
     yield from effects.suffer(now, (yield from roll_for_wounds(now, hits)))
     yield from effects.settle(now)
 
 
 def take_out(now: Now, victims: Sequence[Combatant], cause: str, loss: int | None = None) -> Procedure[None]:
-    """With no roll of any kind, they lose that many Kill Points or else all."""
+    """Take that many Kill Points from each victim, or else all of them, without any roll."""
     hits = (Hit(each, Weapon(name=cause), kind="hazard", settled=loss or each.profile.kill_points) for each in victims)
     return inflict(now, list(hits))

@@ -17,12 +17,12 @@ SURVIVES_ON = 5
 
 
 def chance_of(needs: int) -> float:
-    """On a D6, where no number is sure to fail or to succeed."""
+    """Return the chance of that number or more on a D6. No face always fails or always succeeds."""
     return min(max(7 - needs, 0), 6) / 6
 
 
 def inborn_saves(victim: Combatant) -> list[int]:
-    """Against gas and poison."""
+    """Return the saves that a figure's species has against gas and poison."""
     saves: dict[Ability, int] = {"resilient": 3, "genetically enhanced": 5}
     return [save for ability, save in saves.items() if victim.has(ability)] + (
         [5] if victim.has("genetically enhanced") else []
@@ -38,7 +38,7 @@ def weak_spot(sighting: Sighting, target: Combatant) -> str | None:
 
 @dataclass(frozen=True)
 class Hit:
-    """The troopers are as they were when it was scored."""
+    """A hit on a figure. It holds the figures as they were when it was scored."""
 
     victim: Combatant
     weapon: Weapon
@@ -67,7 +67,7 @@ class Hit:
 
     @property
     def needs(self) -> int:
-        """On each damage die."""
+        """The number that each damage die needs."""
         return 6 if self.is_at_the_crew else self._to_beat_toughness
 
     @property
@@ -99,7 +99,7 @@ class Hit:
 
 
 def combined_losses(one: Floats, two: Floats) -> Floats:
-    """Of two chances of losses, with no more lost than the first has room for."""
+    """Add two distributions of Kill Points lost, capped at the most that the first allows."""
     both = np.convolve(one, two)
     return np.append(both[: len(one) - 1], both[len(one) - 1 :].sum())
 

@@ -18,7 +18,7 @@ NOT_NOW = "not now"
 
 
 def ask_who_uses_luck(now: Now, attackers: Sequence[str]) -> Procedure[int | None]:
-    """Which of these it is spent on, if the player has asked to spend it."""
+    """Ask which attacker Battle Luck is spent on, if the player has asked to spend it, and return its index."""
     progress = Progress.of(now())
     if not (progress.is_trying_luck and attackers):
         return None

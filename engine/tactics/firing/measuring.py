@@ -1,4 +1,4 @@
-"""A shot, with its reasons, as the tape measure's answer."""
+"""The measurement of a shot, with its reasons."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ NUDGE = 0.05
 def nearest_pair(
     field: Battlefield, firers: Sequence[Combatant], targets: Sequence[Combatant]
 ) -> tuple[Combatant, Combatant]:
-    """That see each other, if any do."""
+    """Return the nearest firer and target, preferring a pair that see each other."""
     pairs = [(firer, target) for firer, target in product(firers, targets) if firer is not target]
     if not pairs or {*firers} == {*targets}:
         raise InputError(f"{firers[0].label!r} cannot be measured against itself")
@@ -33,7 +33,7 @@ def nearest_pair(
 
 
 def shot_at(field: Battlefield, firer: Combatant, target: Combatant, weapon: str | None) -> Shot:
-    """With any weapon of the game, or else its first. A cannon's shell suits the target."""
+    """Return a shot with the named weapon, or else the firer's first. A cannon uses the shell that suits the target."""
     unit, carried = field.unit_of(firer), firer.profile.carried
     if weapon is None:
         arms = [arm for arm in carried if arm.slot == 0 and not arm.weapon.has("tank killer")] or [Arm(BARE_HANDS)]

@@ -1,4 +1,4 @@
-"""Who in a unit fires what, and at whom (pages 33, 34 and 37)."""
+"""The choice of who in a unit fires what, and at whom (pages 33, 34 and 37)."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -19,12 +19,12 @@ from engine.tactics.troops.weapons import Arm
 HOLD_FIRE = "Hold fire"
 AT_AN_OPENING = 2
 MARKER_WORTH = 0.05
-"""What a hit that cannot kill is worth, in Kill Points."""
+"""The value of a hit that cannot kill, in Kill Points."""
 
 
 @dataclass(frozen=True)
 class FireOptions:
-    """What a player has asked for, in place of the likeliest to do damage."""
+    """The player's choices for a volley, and the circumstances that limit it."""
 
     weapons: Mapping[str, str] = field(default_factory=dict)
     wants_the_tracks: bool = False
@@ -32,7 +32,7 @@ class FireOptions:
     is_on_overwatch: bool = False
     is_dashing: bool = False
     spent: Arm | None = None
-    """What the unit has fired already in this action."""
+    """The weapon that the unit has already fired in this action."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,12 @@ class Firing:
 
     @property
     def limited_kind(self) -> str | None:
-        """The kind of shot that it is, if a unit has only one or two of those in an action."""
+        """The kind of shot that it is, if a unit may make only one or two of that kind in an action."""
         return "grenade" if self.shot.arm.is_thrown else "tank killer" if self.shot.weapon.has("tank killer") else None
 
     @property
     def order(self) -> int:
-        """Support weapons, then rifles and pistols, and last grenades."""
+        """Its place in the volley: support weapons, then rifles and pistols, and last grenades."""
         return 2 if self.shot.arm.is_thrown else int(not self.shot.weapon.has("team", "crewed"))
 
 
@@ -65,7 +65,7 @@ def shots_at(
     *,
     is_indirect: bool = False,
 ) -> list[Shot]:
-    """At each figure that it can hit, nearest first."""
+    """Return a shot at each figure of the target that the weapon can hit, nearest first."""
     own, shots = field.unit_of(firer), []
     for unit in target_group(field, target):
         if not is_indirect:
@@ -87,7 +87,7 @@ def _worth_of_markers(shot: Shot) -> float:
 
 
 class FirePlan:
-    """A figure with no useful shot at the unit's target takes its own best one."""
+    """The shots of one volley. A figure with no useful shot at the unit's target takes its own best one."""
 
     def __init__(self, field: Battlefield, unit: Unit, target: Unit, fire_options: FireOptions | None = None) -> None:
         self.field, self.unit, self.target, self.fire_options = field, unit, target, fire_options or FireOptions()
@@ -138,7 +138,7 @@ class FirePlan:
         return list(self._with_room_to_fire([firing for firing in fired.values() if firing]))
 
     def _of_a_vehicle(self) -> list[Firing]:
-        """Every weapon, but not a turret gun with its coaxial one, and on Overwatch only one."""
+        """Choose a vehicle's fire: every weapon, but not a turret gun with its coaxial one, and on Overwatch only one."""
         vehicle = self.unit.lead
         systems: dict[object, list[Arm]] = {}
         has_a_coaxial = any(arm.mount == "coaxial" for arm in vehicle.profile.guns)
@@ -149,7 +149,7 @@ class FirePlan:
         return [firing for arms in loaded for firing in self._choices(vehicle, arms)[:1]]
 
     def _choices(self, firer: Combatant, arms: Sequence[Arm]) -> list[Firing]:
-        """Best first."""
+        """Return a figure's possible firings, best first."""
         wanted = self.fire_options.weapons.get(firer.id)
         arms = [] if wanted == HOLD_FIRE else [arm for arm in arms if arm.name == wanted] or arms
         firings = self._firings(firer, arms, [self.target], is_wanted=bool(wanted))
@@ -161,7 +161,10 @@ class FirePlan:
     def _firings(
         self, firer: Combatant, arms: Sequence[Arm], targets: Sequence[Unit], *, is_wanted: bool = False
     ) -> list[Firing]:
-        """One that can achieve nothing is kept if the player wants it, or as an answer on Overwatch."""
+        """Return the useful firings at the targets.
+
+        A useless one stays if the player wants it, or answers on Overwatch.
+        """
         found = filter(None, (self._firing(firer, arm, target) for arm in arms for target in targets))
         answers = [arm for arm in arms if self.fire_options.is_on_overwatch and not arm.weapon.has("area")]
         return [each for each in found if each.worth > 0 or is_wanted or each.shot.arm in answers]
@@ -185,7 +188,7 @@ class FirePlan:
         return Firing(shot, target.id, shot.expected * caught + pins) if caught > 0 else None
 
     def _with_room_to_fire(self, firings: Sequence[Firing]) -> Iterator[Firing]:
-        """A door or window has room for two rifles, or one support weapon or grenade (page 32)."""
+        """Keep the firings that fit through a door or window: two rifles, or one support weapon or grenade (page 32)."""
         taken: Counter[object] = Counter()
         for firing in sorted(firings, key=lambda firing: -firing.worth):
             opening = self._opening(firing.shot)
@@ -206,7 +209,7 @@ class FirePlan:
         return None
 
     def _suppress(self, firings: Sequence[Firing]) -> Iterator[Firing]:
-        """The markers go on figures that are marked, then on those with no shot, and then on the weakest."""
+        """Assign the Suppression markers to marked figures, then to those with no shot, and then to the weakest."""
         worth = {firing.shot.firer: firing.worth for firing in firings}
         pool = (each for each in self._firers if each.can_be_suppressed)
         ranked = sorted(pool, key=lambda each: (not each.profile.suppressed, worth.get(each, -1)))
@@ -218,7 +221,7 @@ class FirePlan:
 
 
 def fire_plans(field: Battlefield, unit: Unit, fire_options: FireOptions | None = None) -> list[FirePlan]:
-    """One for each unit that it may fire at, nearest first."""
+    """Return a plan for each unit that it may fire at, nearest first."""
     firers = [
         each
         for each in unit.combatants

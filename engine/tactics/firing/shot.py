@@ -85,7 +85,7 @@ class Shot:
 
     @property
     def number(self) -> tuple[int, str]:
-        """Before any bonus, and why."""
+        """The number to hit before any bonus, with its reason."""
         if self.weapon.has("area"):
             return ON_TARGET, "to be on target"
         if self.sighting.cover:
@@ -122,7 +122,7 @@ class Shot:
 
     @property
     def fixed(self) -> tuple[int, str] | None:
-        """A number that no bonus changes, and why."""
+        """The number to hit, with its reason, if no bonus can change it."""
         if self.is_suppressed:
             return 6, "The firer is Suppressed, and hits only on a natural 6."
         if self.weapon.has("stream"):
@@ -141,7 +141,7 @@ class Shot:
 
     @property
     def chance(self) -> float:
-        """Of one die."""
+        """The chance that one die hits."""
         return 0 if self.to_hit is None else max(chance_of(self.to_hit) - bool(self.deflector) / 6, 0)
 
     @property
@@ -164,12 +164,12 @@ class Shot:
 
     @cached_property
     def expected(self) -> float:
-        """Kill Points, if the target had a like one behind it for each hit."""
+        """The Kill Points that it expects to cause, if each hit fell on a fresh figure like the target."""
         return self.shots * self._catches * sum(map(self.hits_from, range(1, 7))) / 6 * self.hit.expected
 
     @property
     def casualty_chance(self) -> float:
-        """If every shot goes at this figure."""
+        """The chance of a casualty, if every shot goes at this figure."""
         once, most = self.hit.losses, self.target.profile.kill_points
         outcomes = [
             unharmed(most),
@@ -187,7 +187,7 @@ class Shot:
 
     @property
     def _catches(self) -> float:
-        """The chance that a blast which is on target hits it."""
+        """The chance that a blast which is on target hits the figure."""
         return chance_of(4 + self.sighting.cover) if self.weapon.has("area") and not self.target.is_a_vehicle else 1
 
     @property

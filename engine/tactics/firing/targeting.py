@@ -1,4 +1,4 @@
-"""Which units a unit may fire at (pages 33, 38 and 42)."""
+"""The rules for which units a unit may fire at (pages 33, 38 and 42)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,12 +24,12 @@ class VisibleTarget:
     unit: Unit
     distance: float
     is_in_cover: bool
-    """At least half of its visible figures are."""
+    """Whether at least half of its visible figures are in cover."""
     is_below: bool
 
 
 def visible_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[VisibleTarget]:
-    """Nearest first."""
+    """Return the enemy units that the firers can see, nearest first."""
     if not firers:
         return []
     own = field.unit_of(firers[0])
@@ -54,7 +54,11 @@ def visible_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Vis
 
 
 def legal_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Unit]:
-    """Of infantry and of vehicles: the closest, past it if it is in cover, and the second closest from high ground."""
+    """Return the units that the firers may target.
+
+    For infantry and vehicles separately, these are the closest, the closest in the open if that one is in cover, and
+    from high ground the second closest.
+    """
     seen, legal = visible_targets(field, firers), []
     if seen and (firers[0].has("target selection") or (field.options.free_targeting and firers[0].side == "player")):
         return [each.unit for each in seen]
@@ -68,7 +72,7 @@ def legal_targets(field: Battlefield, firers: Sequence[Combatant]) -> list[Unit]
 
 
 def target_group(field: Battlefield, unit: Unit) -> list[Unit]:
-    """Infantry within 1" of each other are fired at as one unit."""
+    """Return a unit and the infantry within 1" of it, which are fired at as one."""
     return [unit, *(each for each in field.friends(unit, COHERENCY) if not (each.is_a_vehicle or unit.is_a_vehicle))]
 
 
@@ -92,7 +96,7 @@ def in_touch_with(field: Battlefield, unit: Unit) -> list[Unit]:
 
 
 def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:
-    """Those that a friend can see for it."""
+    """Return the targets that a friend can see for the unit's indirect fire."""
     if not any(
         arm.weapon.has("indirect fire") and not each.profile.moved
         for each in unit.combatants
@@ -104,7 +108,10 @@ def indirect_targets(field: Battlefield, unit: Unit) -> list[Unit]:
 
 
 def indirect_sighting(field: Battlefield, firer: Combatant, target: Combatant) -> Sighting:
-    """From off the map, the range is from the middle of the firer's edge and 12" more."""
+    """Return the sighting for indirect fire.
+
+    From off the map, the range is 12" plus that from the middle of the edge.
+    """
     if field.unit_of(firer).markers.away:
         edge = np.array(field.table.size) * (0.5, firer.side == "enemy")
         distance = gap_to_point((target,), edge) + field.far(OFF_MAP)

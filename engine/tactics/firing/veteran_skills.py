@@ -1,4 +1,4 @@
-"""What veterans do to their dice in one activation's fire (pages 149 to 151)."""
+"""The effects of veteran skills on the dice of one activation's fire (pages 149 to 151)."""
 
 from engine.play.asks import Procedure
 from engine.play.facts import Note
@@ -15,7 +15,7 @@ class VeteranSkills:
         self._has_a_six = False
 
     def improve(self, now: Now, shot: Shot, die: int) -> Procedure[int]:
-        """What a die to hit finally counts as."""
+        """Apply any re-roll to a die to hit, and return the final die."""
         firer, needs = shot.firer, shot.to_hit or 6
         is_drilled = die < needs and shot.weapon.has("crewed") and self._use(firer, "gun drill")
         if is_drilled or (die == 1 < needs and firer.has("deadly accuracy")):
@@ -39,5 +39,5 @@ class VeteranSkills:
 
 
 def needs_the_dice(firer: Combatant) -> bool:
-    """A count of hits would not do."""
+    """Return whether a firer's skills need each die, so that a count of hits is not enough."""
     return firer.has("deadly accuracy", "gun drill", "gunnery", "keen shots")

@@ -27,7 +27,7 @@ from engine.tactics.troops.units import Unit
 
 
 def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
-    """Gives the units that were fired at."""
+    """Resolve a plan's fire, and return the ids of the units that were fired at."""
     field, effects = plan.field, VolleyEffects()
     targets = field.still_in_play(dict.fromkeys(firing.unit for firing in plan.firings))
     flanked = [unit.id for unit in targets if _is_flanked(plan, unit)]
@@ -54,7 +54,7 @@ def volley(now: Now, plan: FirePlan) -> Procedure[list[str]]:
 
 
 def _kind(firing: Firing) -> object:
-    """All the hits of one kind are assigned before any is resolved."""
+    """Return the key that batches firings. All the hits of a batch are assigned before any is resolved."""
     shot = firing.shot
     return id(firing) if shot.weapon.has("area", "stream") else (shot.weapon.name, firing.unit)
 
@@ -93,7 +93,7 @@ def _fire(now: Now, plan: FirePlan, batch: Sequence[Firing], veterans: VeteranSk
 def _aimed(
     now: Now, plan: FirePlan, target: Unit, aims: Sequence[Sequence[Shot]], taken: Counter[str], veterans: VeteranSkills
 ) -> Procedure[list[Hit]]:
-    """Each die is rolled against the figure that would take the hit: the nearest with fewest so far."""
+    """Roll to hit. Each die goes against the figure that would take the hit, the nearest with fewest hits so far."""
     first, count = aims[0][0], sum(shots[0].shots for shots in aims)
     guns = first.weapon.name if len(aims) == 1 else f"{len(aims)} {first.weapon.name.lower()}s"
     prompt = f"{plan.unit.label} at {target.label}. {guns}, needing {first.to_hit}+."
@@ -157,7 +157,7 @@ def _dice_or_hits(
 
 
 def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
-    """What firing does to the firers."""
+    """Apply the effects of firing to the firers: ammunition, overheating, malfunctions and loss of Hidden."""
     for shot in (each for each in shots if Battlefield.of(now).has(each.firer.id)):
         field, slot = Battlefield.of(now), shot.arm.slot
         firer, unit = field.combatant(shot.firer.id), field.unit_of(shot.firer)
@@ -173,7 +173,7 @@ def use_up(now: Now, shots: Sequence[Shot]) -> Procedure[None]:
 
 
 def _is_flanked(plan: FirePlan, target: Unit) -> bool:
-    """Most of it has a wall against some other enemy that sees it, and none against this one (page 37)."""
+    """Return whether most of the target has a wall against another enemy, and none against this one (page 37)."""
     field = plan.field
     walls = field.land.of_kind("linear")
     if plan.unit.markers.away or not any(

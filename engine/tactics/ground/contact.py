@@ -1,4 +1,4 @@
-"""Who is Engaged with whom (pages 14 and 40)."""
+"""Contact between figures, and with terrain features (pages 14 and 40)."""
 
 from typing import NamedTuple
 
@@ -17,11 +17,11 @@ from engine.tactics.troops.combatant import Combatant
 from engine.tactics.troops.units import Unit
 
 INSIDE_SCORE = 6
-"""Inches that are worth going to be set down in a feature."""
+"""A figure is placed up to this many inches further off to be in a feature."""
 WIDEST_BARRICADE = 0.6
 MAX_WALL_GAP = 0.4
 BESIDE = 0.5
-"""As near as a base with tabs can be put to a hull, a marker or a wall."""
+"""A base with tabs counts as touching a hull, a marker or a wall within this distance."""
 
 
 class Contact(NamedTuple):
@@ -30,7 +30,7 @@ class Contact(NamedTuple):
 
 
 def across_a_wall(land: Landscape, one: Stances, two: Stances) -> Bools:
-    """Whether they stand opposite each other at a narrow barricade."""
+    """Return whether each pair stand opposite each other at a narrow barricade."""
     one, two = one.paired_with(two)
     lines, walled = Lines.between(one, two), np.zeros(len(one))
     for wall in land.of_kind("linear"):
@@ -54,7 +54,7 @@ def contacts(field: Battlefield, combatant: Combatant) -> list[Contact]:
 
 
 def is_in(feature: Feature, places: Stances) -> Bools:
-    """Contact counts as entering one that cannot be entered (page 77)."""
+    """Return whether each place is in a feature, or touches one that cannot be entered (page 77)."""
     can_be_entered = feature.kind in ("area", "field", "interior") and not feature.piece.impassable
     if can_be_entered:
         return feature.footprint.contains(places.at)
@@ -71,6 +71,6 @@ def gap_to_point(combatants: tuple[Combatant, ...], point: Floats | tuple[float,
 
 
 def within(feature: Feature) -> tuple[Point, PlaceScore]:
-    """Where to set a unit down so that it is in that feature, or against it."""
+    """Return the point and the scoring that set a unit down in a feature, or against it."""
     middle = feature.footprint.shape.representative_point()
     return (middle.x, middle.y), lambda places: INSIDE_SCORE * is_in(feature, places).astype(float)

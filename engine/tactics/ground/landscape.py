@@ -14,7 +14,7 @@ ON_FOOT_ONLY = "area", "interior"
 
 
 def is_rough(piece: Terrain) -> bool:
-    """There is no Dash bonus in it."""
+    """Return whether a piece is rough ground, where there is no Dash bonus."""
     return piece.difficult or (piece.kind in ("area", "field") and not piece.marker)
 
 
@@ -33,24 +33,24 @@ class Landscape:
 
     @cached_property
     def landmarks(self) -> list[Feature]:
-        """What the book means by a terrain feature that troops can be in or behind."""
+        """The terrain features that troops can be in or behind."""
         return [each for each in self.of_kind("area", "linear", "block", "interior") if not each.piece.impassable]
 
     @cached_property
     def solids(self) -> Scene:
-        """Those that can hide a figure. Scatter never does."""
+        """The pieces that can hide a figure. Scatter never does."""
         return Scene(tuple(piece for piece in self._terrain if piece.kind in ("linear", "block", "interior")))
 
     @cached_property
     def for_riders(self) -> Scene:
-        """Where a mount may be set down."""
+        """The terrain for setting down a mount, with woods and buildings closed."""
         closed = {"impassable": True}
         return Scene(
             tuple(each.model_copy(update=closed) if each.kind in ON_FOOT_ONLY else each for each in self._terrain)
         )
 
     def ground(self, *, is_agile: bool = False, is_mounted: bool = False) -> Scene:
-        """As infantry find it: without scatter, and difficult wherever they cannot Dash."""
+        """Return the terrain for moving infantry: without scatter, and difficult wherever they cannot Dash."""
         if (is_agile, is_mounted) not in self._grounds:
             pieces = (
                 piece.model_copy(

@@ -1,4 +1,4 @@
-"""What one figure sees of another, past the terrain and past everybody else."""
+"""One figure's sight of another, past the terrain and the other figures."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Sighting(NamedTuple):
     cover: bool
     why: str
     bearing: float
-    """Of the target: degrees to the left of the firer's heading."""
+    """The target's bearing, in degrees to the left of the firer's heading."""
     is_from_behind: bool
     rise: float
     """How far the firer stands above the target."""
@@ -44,7 +44,7 @@ def sightings(
     firers: Stances,
     targets: Stances,
 ) -> Iterator[Sighting]:
-    """For each pair, as it would be with the two of them at those places."""
+    """Yield the sighting for each pair of figures, as if they stood at those places."""
     view, own = View(land, firers, targets, options), np.array([(one.index, two.index) for one, two in pairs])
     crowd = screening(firers, targets, [each.stance for each in everyone], own)
     is_screened = crowd.is_hidden | (crowd.is_centre_hidden & options.centre_line_blocks)

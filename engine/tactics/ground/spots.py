@@ -1,4 +1,4 @@
-"""Points on the table: what is at one, and who can see it."""
+"""Points on the table, the features at them, and sight of them."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,7 @@ AT_THE_CENTRE = 1
 
 
 def on_the_ground(field: Battlefield, point: Point | Floats) -> Position:
-    """On the table, and on top of any block."""
+    """Return the nearest position on the table, on top of any block."""
     x, y = np.clip(point, 0, field.table.size).round(3).tolist()
     return x, y, float(field.land.scene.surface_at(np.array([(x, y)]))[0])
 
@@ -38,13 +38,13 @@ def feature_named(field: Battlefield, piece: object) -> Feature | None:
 
 
 def feature_at(field: Battlefield, point: Point) -> Feature | None:
-    """The smallest that is there."""
+    """Return the feature at a point, or the smallest if there are several."""
     there = (each for each in field.land.features if distance_to(each, point) <= BESIDE)
     return min(there, key=lambda each: (distance_to(each, point), each.footprint.shape.area), default=None)
 
 
 def rim_of(feature: Feature) -> Floats:
-    """Spots to look at it, or from it."""
+    """Return points around a feature, for testing sight of it or from it."""
     rim = feature.footprint.shape.buffer(0.3, quad_segs=1).boundary
     return np.asarray(shapely.get_coordinates(shapely.segmentize(rim, 1.5)))
 
@@ -54,7 +54,7 @@ def sees_feature(field: Battlefield, combatants: Iterable[Combatant], feature: F
 
 
 def sees_point(field: Battlefield, combatants: Sequence[Combatant], point: Point) -> bool:
-    """The centre of a feature in sight will do (page 67)."""
+    """Return whether any of the figures sees a point. Seeing a feature counts as seeing its centre (page 67)."""
     feature = feature_at(field, point)
     if (
         feature

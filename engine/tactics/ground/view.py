@@ -1,4 +1,4 @@
-"""Sight and cover from terrain (pages 30 to 32). The overlay, the shot and the AI all ask here."""
+"""Sight and cover from terrain (pages 30 to 32). Shots, maps and the AI all use this."""
 
 from enum import IntEnum, auto
 
@@ -24,7 +24,7 @@ ANY_HEIGHT = -1000, 1000
 
 
 class Cause(IntEnum):
-    """The features are the landscape's own, or for HIDDEN and PARTLY_HIDDEN its solids'."""
+    """The reason for lost sight or for cover. HIDDEN and PARTLY_HIDDEN index the solids, and the rest the scene."""
 
     NONE = 0
     HIDDEN = auto()
@@ -38,7 +38,7 @@ class Cause(IntEnum):
 
 
 class View:
-    """What firers see of targets, pair by pair. A distance exactly at its limit is within it."""
+    """The sight and cover of each pair of firer and target. A distance exactly at its limit is within it."""
 
     def __init__(self, land: Landscape, firers: Stances, targets: Stances, options: Options) -> None:
         self._land, self._options = land, options
@@ -81,7 +81,7 @@ class View:
                     self.blocked.note(rows[near], Cause.FOG, index)
 
     def _judge_strip(self, rows: Ints, index: int, feature: Feature) -> None:
-        """The firer's own feature gives a target outside it nothing."""
+        """Note cover from an area that the line crosses. The firer's own area gives none to a target outside it."""
         is_inside = feature.footprint.contains(self._targets.at[rows])
         self.sheltered.note(rows[is_inside], Cause.INSIDE, index)
         is_own = feature.footprint.gap(self._firers.base, self._firers.at[rows], within=0) <= 0
@@ -98,7 +98,7 @@ class View:
                 self.sheltered.note(rows[indoors], Cause.INSIDE, index)
 
     def _judge_crossings(self, rows: Ints, lines: Lines) -> None:
-        """Walls and scatter go by how far the target is behind them."""
+        """Note cover from walls and scatter, by how far the target is behind them."""
         scene, options = self._land.scene, self._options
         for index, near in lines.near(scene.centres, scene.reaches):
             feature = scene.features[index]
@@ -119,7 +119,7 @@ class View:
                 self.scatter[behind] = index
 
     def _judge_hiding(self, rows: Ints) -> None:
-        """A wall that can be seen across counts by its distance alone."""
+        """Note cover from being partly hidden. A wall that can be seen across counts only by its distance."""
         solids, firers, targets = self._land.solids, self._firers[rows], self._targets[rows]
         if len(rows) and solids.features:
             tops: Floats = np.array([each.top if each.kind == "linear" else np.inf for each in solids.features])

@@ -39,7 +39,7 @@ def token(table: Table, point: Point, name: str, **fields: Any) -> Terrain:
 
 
 def cloud(field: Battlefield, point: Point, name: str, radius: float = CLOUD, **fields: Any) -> Terrain:
-    """It blocks sight. Indoors it stops at the walls."""
+    """Build a cloud that blocks sight. Indoors it stops at the walls."""
     shape = disc(point, field.far(radius))
     for building in (each.footprint.shape for each in field.land.of_kind("interior")):
         if building.contains(shapely.Point(point)):
@@ -57,7 +57,7 @@ def shape_of(piece: Terrain) -> shapely.Polygon:
 
 
 def touching(unit: Unit, trips: Sequence[Trip], shape: BaseGeometry) -> list[Combatant]:
-    """Those of its figures that meet that shape on those moves."""
+    """Return the unit's figures that touch a shape during those moves."""
     paths = {
         trip.figure: shapely.LineString([point[:2] for point in trip.path]) for trip in trips if trip.goes_somewhere
     }

@@ -1,1 +1,1 @@
-"""How infantry and vehicles get about."""
+"""The movement of infantry and vehicles."""

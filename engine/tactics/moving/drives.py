@@ -19,7 +19,7 @@ TURNS = np.arange(-PIVOT, PIVOT + 1, 15.0)
 
 
 class Drives(VehiclePoses):
-    """The poses that a vehicle can reach without touching anything. The first is staying as it is."""
+    """The poses that a vehicle can reach without touching anything."""
 
     def __init__(self, field: Battlefield, vehicle: Combatant) -> None:
         super().__init__(field, vehicle, (each for each in field.scene.features if is_barrier(each, vehicle)))
@@ -79,7 +79,10 @@ class Drives(VehiclePoses):
         return self._vehicle.stance.base.polygon(self._vehicle.figure.at, HULL_MARGIN)
 
     def _obstacles(self) -> list[BaseGeometry]:
-        """What it cannot pass, what it cannot stop on, and what slows it. It may leave what it already touches."""
+        """Return the regions that the vehicle cannot pass, cannot stop on, and is slowed by.
+
+        It may leave an obstacle that it already touches.
+        """
         vehicle, features = self._vehicle, self._field.land.scene.features
         others = [each for each in self._field.combatants if each is not vehicle]
         bodies = [each.stance.base.polygon(each.figure.at, HULL_MARGIN) for each in others]
@@ -106,7 +109,7 @@ class Drives(VehiclePoses):
 
 
 def _outwards(is_open: Bools, axis: int, start: int) -> Bools:
-    """Along that axis, whatever lies beyond a closed pose is closed too."""
+    """Close every pose that lies beyond a closed one along that axis, counting outwards from `start`."""
     is_open = np.moveaxis(is_open, axis, 0)
     back, on = (np.logical_and.accumulate(part, axis=0) for part in (is_open[start::-1], is_open[start:]))
     return np.moveaxis(np.concatenate([back[:0:-1], on]), 0, axis)

@@ -1,4 +1,4 @@
-"""Vehicles: straight runs and a pivot (pages 49 and 50)."""
+"""The steering of vehicles, by straight runs and a pivot (pages 49 and 50)."""
 
 import math
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ HOVER = 1
 
 
 def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
-    """A piece's own `vehicles` field has the last word."""
+    """Return whether a feature stops the vehicle. A piece's own `vehicles` field overrides its kind and height."""
     piece, drive = feature.piece, vehicle.profile.drive
     if drive == "drifter" or piece.marker == "cloud" or feature.bottom >= vehicle.stance.heads[0]:
         return False
@@ -42,13 +42,13 @@ def is_barrier(feature: Feature, vehicle: Combatant) -> bool:
 
 
 def slows(feature: Feature, vehicle: Combatant) -> bool:
-    """A walker is like infantry in rubble and wet ground, which are lower than it is."""
+    """Return whether a feature slows the vehicle. Only a walker is slowed, by low rough ground such as rubble."""
     is_low_and_rough = feature.kind in ("area", "field") and feature.piece.height < 2 and not feature.piece.marker
     return vehicle.profile.drive == "walker" and is_low_and_rough
 
 
 def elevation(field: Battlefield, vehicle: Combatant, at: Floats) -> Floats:
-    """A drifter hovers above whatever it stops on."""
+    """Return the vehicle's height above the table at each point. A drifter hovers above whatever it stops on."""
     z = np.zeros(len(at))
     for feature in field.land.features:
         over = feature.footprint.rows_within(at)
@@ -69,7 +69,7 @@ def path_of(field: Battlefield, vehicle: Combatant, *points: Floats) -> tuple[Po
 
 
 class Run(NamedTuple):
-    """Inches before the pivot and after it; negative in reverse."""
+    """The inches that a vehicle goes before and after its pivot, negative in reverse."""
 
     before: float
     after: float
@@ -80,7 +80,10 @@ class Run(NamedTuple):
 
 
 def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
-    """With no heading given, it pivots first and then goes straight there, in reverse if that is behind it."""
+    """Return the cheapest trip there.
+
+    With no heading given, the vehicle pivots and then goes straight, in reverse if the place is behind it.
+    """
     start, end, old = np.array(vehicle.figure.at), np.array(put.at[:2]), vehicle.figure.heading
     heading = put.heading
     if heading is None:
@@ -107,7 +110,7 @@ def drive_to(field: Battlefield, vehicle: Combatant, put: Put) -> Trip:
 
 
 def _ways(vehicle: Combatant, offset: Floats, heading: float) -> Iterator[tuple[float, Floats, bool]]:
-    """Each one's cost, where it pivots and whether it reverses."""
+    """Yield the cost of each way there, where it pivots, and whether it reverses."""
     old, distance = vehicle.figure.heading, float(np.hypot(*offset))
     first, second = forwards(old), forwards(heading)
     runs = [Run(float(dot(offset, first)), 0)] if abs(float(cross(offset, first))) <= LINE_TOLERANCE else []

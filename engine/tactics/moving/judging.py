@@ -1,4 +1,4 @@
-"""The move that a figure is taken to have made, to where a player put it."""
+"""The route and cost of a move to where a player put a figure."""
 
 import math
 from dataclasses import replace
@@ -22,7 +22,7 @@ from engine.tactics.moving.squads import follow
 from engine.tactics.troops.combatant import Combatant
 
 BESIDE_A_CLIMB = 2.5
-"""Inches along the ground that getting to a wall, and clear of its top, may take."""
+"""A climb may include this many inches along the ground, to reach the wall and clear its top."""
 AT_A_LADDER = 1.5
 LANDING = 1
 WHOLE_ACTIVATION = ("is_spent",)
@@ -46,7 +46,7 @@ def judge(field: Battlefield, put: Put) -> Trip:
 
 
 def _on_foot(field: Battlefield, combatant: Combatant, end: Position) -> Trip | None:
-    """A plain move if there is one, then a glide, a climb that takes the activation, and last a jump."""
+    """Return a plain move if there is one, or else a glide, a climb that takes the activation, or last a jump."""
     dash = pace(field, combatant).dash
     plain = walker(field, combatant, dash, [unit.id for unit in field.units()])
     route = journey(plain, [end])

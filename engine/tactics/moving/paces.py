@@ -1,4 +1,4 @@
-"""How far a figure may go, and what the terrain charges it (pages 29 to 32)."""
+"""The distances that figures may move, and the costs of terrain (pages 29 to 32)."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -30,7 +30,7 @@ class Gait(IntEnum):
 class Pace(NamedTuple):
     walk: float
     dash: float
-    """For a vehicle, Move Out."""
+    """The length of a Dash, or of a vehicle's Move Out."""
 
     def gait(self, trip: Trip) -> Gait:
         if not trip.goes_somewhere:
@@ -64,13 +64,13 @@ def pace(field: Battlefield, combatant: Combatant, *, hauls_a_gun: bool = False)
 
 
 def tariff(field: Battlefield, combatant: Combatant) -> Tariff:
-    """Without the climbs that take a whole activation."""
+    """Return a figure's costs for terrain, without the climbs that take a whole activation."""
     door, window, wall = (field.far(price - combatant.has("agile")) for price in (1, 2, 2))
     return Tariff(door, window, FREE_DROP, 1, 0, SHORT_CLIMB, wall, tallest_climb=SHORT_CLIMB)
 
 
 def surveyor(field: Battlefield, combatant: Combatant, may_touch: Collection[str] = ()) -> Surveyor:
-    """It passes through its own unit, and keeps clear of enemy units but those that it may touch."""
+    """Build a figure's surveyor. It passes through its own unit, and keeps clear of enemies not in `may_touch`."""
     others = [
         (other.stance, SEPARATION * (other.side != combatant.side and other.unit not in may_touch))
         for other in field.combatants
@@ -85,6 +85,6 @@ def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch
 
 
 def pushed_surveyor(field: Battlefield, combatant: Combatant) -> Surveyor:
-    """For a figure that is pushed, which everything stops."""
+    """Build the surveyor for a figure that is pushed, which every obstacle stops."""
     others = [(other.stance, 0.0) for other in field.combatants if other.id != combatant.id]
     return replace(surveyor(field, combatant), scene=field.land.scene, others=others)

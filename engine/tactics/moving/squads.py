@@ -1,4 +1,4 @@
-"""Where a unit of infantry can walk, Dash and charge."""
+"""The walks, Dashes and charges of a unit of infantry."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -53,7 +53,7 @@ def _contacts(field: Battlefield, mover: Combatant, targets: Collection[Unit]) -
 
 
 def may_reach(field: Battlefield, unit: Unit, target: Unit) -> bool:
-    """Whether it is near enough for a charge to be worth working out."""
+    """Return whether the target is near enough for a charge to be worth working out."""
     return field.apart(unit, target) <= max(pace(field, each).dash for each in unit.combatants) + WIDEST_BARRICADE
 
 
@@ -64,7 +64,7 @@ def charge(
     limit: Pace | None = None,
     destinations: Mapping[str, Point] | None = None,
 ) -> tuple[Trip, ...]:
-    """None is a third on one opponent (page 40). No moves if nobody can get there."""
+    """Return the trips of a charge, or none if nobody can make contact. At most two attack one opponent (page 40)."""
     victims = [each for unit in targets for each in unit.combatants]
     combatants = field.by_range(combatants, victims)
     holders = [each for each in field.unit_of(combatants[0]).combatants if each not in combatants]
@@ -76,7 +76,7 @@ def charge(
 
 
 def follow(field: Battlefield, trips: Sequence[Trip], destinations: Mapping[str, Point]) -> tuple[Trip, ...]:
-    """At the same gait."""
+    """Return the followers' trips, at the same gait as `trips`."""
     gait = max(pace(field, field.combatant(trip.figure)).gait(trip) for trip in trips)
     after = field.after(facts_of(trips))
     followers = [after.combatant(figure) for figure in destinations]

@@ -1,4 +1,4 @@
-"""Putting a new enemy unit on the table during a battle."""
+"""The arrival of a new enemy unit during a battle."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,7 @@ def is_a_skirmish(state: State) -> bool:
 
 
 def has_room_for(state: State, units: Sequence[str]) -> bool:
-    """Under the Overkill cap, and in this scenario."""
+    """Return whether the Overkill cap and the scenario allow the enemy those units as well."""
     return strengths(state, has_objectives=True).allows(units) and count_of(state, "enemy") + sum(
         map(unit_count, units)
     ) <= OVERKILL * count_of(state, "player")
@@ -62,7 +62,7 @@ def arrive(
 
 
 def vantage_points(field: Battlefield, target: Unit) -> list[tuple[Feature, PlaceScore]]:
-    """The features that have sight of it, furthest first, each with where in it to stand."""
+    """Return the features that have sight of a target, furthest first, each with a scoring of the places in it."""
 
     def sees(places: Stances) -> Floats:
         return exposure(field, target.lead, places)[0].astype(float)

@@ -53,7 +53,7 @@ def deploy(now: Now) -> Procedure[None]:
 
 
 def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
-    """Units are spread along the front of the zone, in cover where there is some. The AI's squads ride if they can."""
+    """Place a unit along the front of its zone, in cover where there is some. The AI's squads ride if they can."""
     field = Battlefield.of(now)
     (unit,) = field.still_in_play([unit_id])
     carrier = field.get(unit.markers.transport)
@@ -90,7 +90,7 @@ def _place_score(state: State, unit_id: str) -> PlaceScore:
 
 
 def _arrange(now: Now, units: Sequence[Unit]) -> Procedure[bool]:
-    """Whether the group is done."""
+    """Ask one step in the deployment of a group, and return whether it is done."""
     field, side = Battlefield.of(now), units[0].side
     here, area = [each for each in units if not each.markers.away], deployment_area(now(), side)
     if not here:
@@ -137,7 +137,7 @@ def _holds_together(field: Battlefield, units: Sequence[Unit]) -> bool:
 
 
 def _attachments(field: Battlefield, side: Side) -> Iterator[tuple[Unit, Unit]]:
-    """A squad takes one team of specialists (page 138)."""
+    """Yield each team of specialists with each squad that it could attach to. A squad takes one team (page 138)."""
     units = field.units(side)
     squads = [
         each
@@ -156,7 +156,7 @@ def _attach(now: Now, team: Unit, squad: Unit) -> Iterator[Fact]:
 
 
 def _spare_moves(now: Now) -> Procedure[None]:
-    """The AI does without its own."""
+    """Offer the short moves that a side gets for finishing deployment first. The AI does not use its own."""
     for side in filter(Battlefield.of(now).is_commanded, SIDES):
         while left := Progress.of(now()).spare_moves.get(side):
             figures = (

@@ -34,7 +34,7 @@ class Strengths:
         return sum(map(unit_count, self.theirs))
 
     def allows(self, units: Sequence[str]) -> bool:
-        """Whether the scenario has room for those as well."""
+        """Return whether the scenario has room for those units as well."""
         return not (
             self.is_a_skirmish
             and unfit_for_a_skirmish([Enlisted.named(each, "Human") for each in (*self.theirs, *units)])
@@ -49,7 +49,7 @@ def _of_type(units: Sequence[str], kind: str) -> int:
 
 
 def encounter(die: int, sides: Strengths) -> list[tuple[str, ...]]:
-    """The units, each as its equally likely kinds. The epic character counts for 41-45, as on page 64."""
+    """Return the units for a roll, each as its equally likely kinds. The epic character is 41-45, as on page 64."""
     one: list[tuple[str, ...]] = [(INFANTRY,)]
     behind, two = sides.your_count - sides.their_count, 2 * one
     rows: dict[int, list[tuple[str, ...]]] = {
@@ -90,7 +90,7 @@ def force_by_count(now: Now, sides: Strengths) -> Procedure[list[str]]:
 
 
 def force_by_points(now: Now, sides: Strengths, species: str, budget: float) -> Procedure[list[str]]:
-    """Units from the same table, passing over those that cost too much."""
+    """Roll a force from the Enemy Table up to a budget, skipping units that cost too much."""
     for _ in range(MAX_ROLLS):
         for unit in (yield from roll_an_encounter(now, sides)):
             if points_of(unit, species) <= budget:

@@ -1,4 +1,4 @@
-"""Who deploys when, in each scenario (pages 74 to 80)."""
+"""The order of deployment in each scenario (pages 74 to 80)."""
 
 from itertools import chain, zip_longest
 
@@ -37,7 +37,7 @@ def order_the_deployment(now: Now) -> Procedure[None]:
 
 
 def _teams(field: Battlefield, side: Side) -> list[Group]:
-    """A transport goes just before its squad."""
+    """List a side's waiting units as groups that deploy together, with a transport just before its squad."""
     waiting = [
         each
         for each in field.forces(side)
@@ -48,7 +48,7 @@ def _teams(field: Battlefield, side: Side) -> list[Group]:
 
 
 def _groups(field: Battlefield, teams: list[Group], kind: Kind) -> list[Group]:
-    """Only two players need a Skirmish's figures one at a time. Against the AI they go by squads."""
+    """Split a side into its turns of deployment. A Skirmish goes by squads against the AI, and otherwise by figures."""
 
     def markers(team: Group) -> Markers:
         return field.markers[team[-1]]

@@ -1,4 +1,4 @@
-"""Making the figures of a new unit."""
+"""The creation of a new unit's figures."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -31,7 +31,7 @@ def recruit(
     is_weakened: bool = False,
     most: int | None = None,
 ) -> NewUnit:
-    """A miniature that its design names is taken from among those, unless another figure has it."""
+    """Create a unit from a design. It takes the miniatures that the design names, unless other figures have them."""
     template, options = design.template, Options.of(state.table)
     label = unused_id(state, design.name or f"{COLOURS[side]} {template.called or template.name.lower()}")
     is_alone = template.type in ("individual", "vehicle")
@@ -75,7 +75,7 @@ def recruit(
 
 
 def waiting(new_unit: NewUnit, method: Deployment, **markers: Any) -> Iterator[Set]:
-    """Off the table, until its method brings it on."""
+    """Record a new unit as off the table, until its method of deployment brings it on."""
     yield from new_unit.in_reserve
     markers |= {"deployment": method, "is_secret": method == "concealed" and new_unit.figures[0].side == "enemy"}
     yield Set(
@@ -97,7 +97,7 @@ def _sign(figure: Figure) -> str | None:
 
 
 def replacements(state: State, unit: Unit, wanted: int | None) -> list[Figure]:
-    """Its own casualties, or for a number of them, plain troopers."""
+    """Return figures to refill a unit: its own casualties, or a plain trooper if a number is `wanted`."""
     fallen = [each for each in state.removed if each.id in unit.markers.members]
     if wanted is not None:
         plain = next(

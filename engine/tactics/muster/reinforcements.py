@@ -29,14 +29,17 @@ from engine.tactics.troops.units import Unit
 LARGE_FORCE = 7
 RIGHT_BEHIND = 6
 NEAR_AN_EDGE = 3 / 12
-"""Of the table's width."""
+"""A feature is near an edge within this share of the table's width."""
 FOREMOST = 6
 
 Place = tuple[Point | Floats, PlaceScore | None]
 
 
 def reinforcements(now: Now) -> Procedure[None]:
-    """A large force rolls twice in the first three rounds. A roll that would pass the limit brings nobody."""
+    """Roll for this round's enemy reinforcements.
+
+    A large force rolls twice in the first three rounds. A roll that would pass the limit brings nobody.
+    """
     progress = Progress.of(now())
     for _ in range(1 + (count_of(now(), "player") >= LARGE_FORCE and progress.round <= 3)):
         sides = strengths(now(), bool(objectives_of(Battlefield.of(now), "enemy")))
@@ -49,7 +52,7 @@ def reinforcements(now: Now) -> Procedure[None]:
 
 
 def _bring_on(now: Now, units: Sequence[str]) -> Procedure[None]:
-    """Vehicles come first, since a squad that comes with one stands just before or behind it. Squads come together."""
+    """Place new units, with the squads together. Vehicles go first, since their squads stand just before or behind."""
     names = [part.strip() for unit in units for part in unit.split("+")]
     vehicle: Unit | None = None
     places: dict[str, Place] = {}
@@ -69,7 +72,7 @@ def _by(vehicle: Unit) -> Procedure[Place]:
 
 
 def _place_for(now: Now, name: str) -> Procedure[Place]:
-    """Failing its own kind of place, one of six along the enemy's edge."""
+    """Roll where a unit appears: at a place for its kind, or else at one of six along the enemy's edge."""
     field, kind, inwards = Battlefield.of(now), TEMPLATES[name].type, 0.0
     squads = sorted(
         (each for each in field.units("enemy") if len(each) > 1), key=lambda each: field.depth(each, "player")

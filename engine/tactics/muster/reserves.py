@@ -24,7 +24,7 @@ FROM_ABOVE = "drop", "teleport"
 
 
 def call_up_reserves(now: Now) -> Procedure[None]:
-    """At the end of a round. A squad and its transport are rolled for as one."""
+    """Roll for reserves at the end of a round. A squad and its transport are rolled for as one."""
     for side in SIDES:
         field, progress = Battlefield.of(now), Progress.of(now())
         coming = [each for each in field.forces(side) if each.markers.away == "on its way"]
@@ -85,7 +85,7 @@ def _arrive(now: Now, unit: Unit) -> Procedure[None]:
 
 
 def entry_point(field: Battlefield, unit: Unit) -> Point:
-    """On a road that leaves its edge, or else in the middle of that."""
+    """Return where a unit enters: on a road that leaves its edge, or else in the middle of that edge."""
     (width, depth), y = field.table.size, edge_of(field.table, unit.side)
     if unit.markers.entry != "its own edge":
         return width * (unit.markers.entry == "the right flank"), depth / 2
@@ -110,7 +110,7 @@ def _at_an_edge(now: Now, unit: Unit) -> Procedure[Point | None]:
 
 
 def _from_above(now: Now, unit: Unit, method: Deployment) -> Procedure[Point | None]:
-    """With nobody on the table to see for it, it can come down anywhere."""
+    """Ask where a drop or teleport arrives. With nobody on the table to see for it, sight is not needed."""
     field = Battlefield.of(now)
     own = troops(field, unit.side)
 

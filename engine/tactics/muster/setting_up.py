@@ -1,4 +1,4 @@
-"""Before deployment: the two forces."""
+"""The choice of the two forces before deployment."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
@@ -33,14 +33,14 @@ from engine.tactics.troops.units import Deployment, Markers
 ON_THE_TABLE, BY_COUNT, BY_POINTS, ANY = "those on the table", "rolled for", "rolled for, to match your points", "any"
 ARRIVING: dict[str, Reinforcements] = {f"arriving in play: {level}": level for level in get_args(Reinforcements)}
 GUESSED_POINTS = 80
-"""Of a unit that was put on the table by hand."""
+"""The points that are assumed for a unit that was put on the table by hand."""
 LATE = 10
 MAX_MUSTERED = 300
 Force = str | tuple[Enlisted, ...]
 
 
 class Muster(Frozen):
-    """Each force is its units, or says how it is to be found."""
+    """The forces and scenario for a battle. Each force is either its units or the way to find them."""
 
     yours: Force
     theirs: Force
@@ -48,7 +48,7 @@ class Muster(Frozen):
     scenario: Scenario = Scenario()
     miniatures: tuple[Miniature, ...] = ()
     support: tuple[Asset, ...] = ()
-    """Beyond the scenario's."""
+    """The Support that the player has besides the scenario's."""
 
     def insist_on_limits(self) -> None:
         for force in (self.yours, self.theirs) if self.scenario.kind == "Skirmish" else ():
@@ -114,7 +114,7 @@ def _who_goes_first(now: Now) -> Procedure[Side]:
 
 
 def muster(now: Now) -> Procedure[None]:
-    """New units wait off the table to be deployed."""
+    """Create both forces, whose new units wait off the table to be deployed."""
     wanted = Muster.model_validate(Progress.of(now()).muster)
     forces = dict(zip(SIDES, (wanted.yours, wanted.theirs), strict=True))
     yield from keep_only_sides(now().table, [side for side, force in forces.items() if force == ON_THE_TABLE])
@@ -158,7 +158,7 @@ def _rolled_force(now: Now, force: str) -> Procedure[Sequence[Enlisted]]:
 
 
 def _recruit_force(now: Now, side: Side, units: Sequence[Enlisted], wanted: Muster) -> Iterator[Fact]:
-    """The other side is not told of a unit that is concealed."""
+    """Create a side's units, and announce them. The enemy's concealed units are not announced."""
     known = []
     for number, unit in enumerate(units, 1):
         is_late = wanted.scenario.reserves.startswith("a third") and number % 3 == 0

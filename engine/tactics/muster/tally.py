@@ -10,7 +10,7 @@ from engine.tactics.troops.profile import NO_VEHICLE, Profile
 from engine.tactics.troops.units import Markers, Unit
 
 KINDS = {"individual": "Minor character", "weapon-team": "Mortar team", "vehicle": "APC"}
-"""What stands for each type on the Enemy Table."""
+"""The Enemy Table's unit that stands for each type."""
 
 
 def roll_call(state: State, side: Side) -> dict[str, Markers]:
@@ -33,7 +33,7 @@ def kinds_of(state: State, side: Side) -> list[str]:
 
 
 def lost(state: State, side: Side, *, is_over: bool) -> dict[str, Markers]:
-    """A unit that never came on is lost when the battle is over (page 77)."""
+    """Return a side's lost units. One that never came on is lost when the battle is over (page 77)."""
     forces = (
         each for each in Battlefield.on(state.table).forces() if each.side == side or each.markers.temper == "berserk"
     )
@@ -52,7 +52,7 @@ def lost(state: State, side: Side, *, is_over: bool) -> dict[str, Markers]:
 
 
 def enrol(field: Battlefield) -> Iterator[Set]:
-    """Units that were put on the table by hand."""
+    """Record the members and type of each unit that was put on the table by hand."""
     for unit in (each for each in field.units() if not (each.markers.members or each.markers.crew_of)):
         matters = not unit.is_an_individual or unit.has("hero", "leader")
         yield unit.set(

@@ -1,1 +1,1 @@
-"""What the tablet shows, and its forms."""
+"""The tablet's displays and forms for Tactics."""

@@ -76,7 +76,7 @@ def unit_labels(context: FormContext, kind: str) -> Labels:
 def design_from(
     labels_for: Callable[[str], Labels], old: Design, values: Values, *, is_lenient: bool = False
 ) -> Design:
-    """Leniently, what belongs to another kind of unit is dropped."""
+    """Read a design from a form's values. With `is_lenient`, values for another kind of unit are dropped."""
     kind = Design.model_validate({"kind": unlabelled(values, KIND_LABELS).get("kind", old.kind)}).kind
     labels = labels_for(kind)
     kept = old.model_dump(include=None if kind == old.kind else {"name", "species"})
@@ -201,7 +201,7 @@ def _army_form(context: FormContext, values: Values | None = None) -> Form:
 
 
 def _submit_army(context: FormContext, values: Values) -> FormResult:
-    """One that breaks the limits is kept, as a solo game allows."""
+    """Save an army, even one that breaks the limits, as a solo game allows."""
     army = _army(context, values)
     if not (army.units or army.platoons):
         raise InputError("add some units to it first")

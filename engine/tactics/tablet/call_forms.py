@@ -1,4 +1,4 @@
-"""A form for each thing that can be called for."""
+"""A form for each test, hazard or other rule that the player can call for."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ def call_links(state: State) -> Iterator[Link]:
 
 
 def _labels(kind: type[Call], context: FormContext) -> Labels:
-    """Two things of one name are told apart by their ids."""
+    """Return the labels of a call's choices. Two things of one name are told apart by their ids."""
     labels = kind.choices(context.state)
     if not all(labels.values()):
         raise InputError("there is nothing for that to apply to")

@@ -1,4 +1,4 @@
-"""Choices that are shown under other names than they are kept by."""
+"""Form choices whose labels differ from their stored values."""
 
 from collections.abc import Iterable
 
@@ -6,11 +6,14 @@ from engine.play.catalogue import one_of
 from engine.play.forms import UNDER, Control, Values
 
 Labels = dict[str, dict[str, str]]
-"""By field, how each value is shown."""
+"""Maps each field to the label of each of its values."""
 
 
 def labelled(controls: Iterable[Control], labels: Labels) -> tuple[Control, ...]:
-    """A control with nothing to choose from is left out, and a value that is no choice is dropped."""
+    """Show controls with their labels.
+
+    A control with no choices is left out, and a value that is no choice is dropped.
+    """
     shown = []
     for control in controls:
         value, names = control.value, labels.get(control.field)
@@ -26,7 +29,7 @@ def labelled(controls: Iterable[Control], labels: Labels) -> tuple[Control, ...]
 
 
 def unlabelled(values: Values, labels: Labels, *, is_lenient: bool = False) -> dict[str, object]:
-    """A label stands for its value whatever price it shows."""
+    """Turn a form's labels back into values. A label matches whatever price it shows."""
 
     def key(field: str, picked: object) -> str:
         names = labels[field]

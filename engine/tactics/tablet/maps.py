@@ -1,4 +1,4 @@
-"""The table, shaded by sight and danger, and the ground that a unit can reach."""
+"""The sight map, the threat map and the ground that a unit can reach."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -32,7 +32,7 @@ def threat_map(field: Battlefield) -> Shading:
 
 
 def reach_marks(field: Battlefield, unit: Unit) -> Iterator[Mark]:
-    """Where some figure of it could end."""
+    """Mark where some figure of the unit could end its move."""
     if unit.markers.away:
         return
     if unit.is_a_vehicle:

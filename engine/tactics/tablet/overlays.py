@@ -1,4 +1,4 @@
-"""Things to look at, which change nothing."""
+"""The overlays that look ahead without changing the battle."""
 
 from functools import partial
 
@@ -26,7 +26,10 @@ from engine.tactics.turns.move_preview import MovePreview
 
 
 def preview(table: Table) -> Overlay:
-    """Nearest your edge first, each from where those before it would end. No attack is resolved."""
+    """Show each enemy unit's plan, nearest your edge first, from where those before it would end.
+
+    No attack is resolved.
+    """
     field = Battlefield.on(table)
     enemies = sorted(
         (each for each in field.units("enemy") if not each.markers.crewless),
@@ -50,7 +53,7 @@ def threats(table: Table) -> Overlay:
 
 
 def what_if(table: Table, figure: str, place: Position) -> Overlay:
-    """The rest of its unit keep up with it."""
+    """Show the cost of moving a figure's unit to a place, and the fire both ways from there."""
     field, pending = pending_move_to(MOVEMENT, table, Put(figure=figure, at=place))
     unit = field.unit_of(field.combatant(figure))
     move = MovePreview(field, unit, pending.trips(field), FireOptions())

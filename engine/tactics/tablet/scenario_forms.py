@@ -29,7 +29,7 @@ THE_SCENARIOS = "as the scenario has it"
 
 
 def scenarios_on(context: FormContext) -> dict[str, Scenario]:
-    """The book's, and then the player's own."""
+    """Return the book's scenarios and then the player's own, by name."""
     return {kind: Scenario(kind=kind) for kind in KINDS[:-1]} | Library.on(context).scenarios
 
 
@@ -62,7 +62,7 @@ def _submit_scenario(context: FormContext, values: Values) -> FormResult:
 
 
 class Opposition(Frozen):
-    """Whom a battle is against, and what about."""
+    """The form fields for a battle's enemy and scenario."""
 
     theirs: str = form_field(BY_COUNT, "The enemy's force", group="The enemy")
     enemy_species: str = form_field(
@@ -89,7 +89,7 @@ class Forces(Opposition, Yours):
 
 
 def force_named(context: FormContext, name: str, species: str) -> Force:
-    """A ready-made one is of that species."""
+    """Return the force of that name. A ready-made one is of the given species."""
     library = Library.on(context)
     if not (army := library.forces.get(name)):
         return name
@@ -97,7 +97,7 @@ def force_named(context: FormContext, name: str, species: str) -> Force:
 
 
 def described_forces(context: FormContext) -> dict[str, str]:
-    """With their points, which for a ready-made one are as Humans, and what is in them."""
+    """Label each force with its points and its units. A ready-made one is priced as Humans."""
     library, labels = Library.on(context), {}
     for name, army in library.forces.items():
         units = list(library.muster(army))
@@ -127,7 +127,7 @@ def _labels(context: FormContext) -> Labels:
 
 
 def _forces_form(context: FormContext) -> Form:
-    """It starts with the army that was built last."""
+    """Build the form for the forces, which starts with the army that was built last."""
     blank = Forces(yours=next(reversed(Library.on(context).armies), Forces().yours))
     return Form(title="The forces", button="Deploy", controls=labelled(controls_of(blank), _labels(context)))
 

@@ -1,4 +1,4 @@
-"""Where the battle has got to, in words."""
+"""The round, the phase and the score, in words."""
 
 from engine.play.log import Standing
 from engine.play.sides import whose

@@ -101,7 +101,7 @@ def sheet(figure: Miniature, library: Values) -> tuple[Control, ...]:
 
 
 def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, Any]:
-    """A new species, rank or vehicle brings its own values for all that was not changed with it."""
+    """Return a figure's fields after an edit. A new species, rank or vehicle resets the scores that were not edited."""
     old = {control.field: control.value for control in sheet(figure, library)}
     named = NameFields.model_validate({field: values.get(field, old[field]) for field in NameFields.model_fields})
     changed = {
@@ -117,7 +117,7 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     return new.model_dump(mode="json") | {"name": named.name, "unit": named.unit.strip() or None}
 
 
-class MarkerFields(Frozen):
+class UnitFields(Frozen):
     name: Name = form_field("", "Name")
     suppression: int = form_field(0, "Suppression markers", ge=0, le=100)
     acted: bool = form_field(False, "Has acted")
@@ -136,21 +136,21 @@ def _unit(context: FormContext) -> Unit:
 
 
 def _marker_values(unit: Unit) -> dict[str, Any]:
-    return unit.markers.model_dump(include=set(MarkerFields.model_fields)) | {"name": unit.label}
+    return unit.markers.model_dump(include=set(UnitFields.model_fields)) | {"name": unit.label}
 
 
 def _unit_form(context: FormContext) -> Form:
     unit = _unit(context)
     controls = (
         each
-        for each in controls_of(MarkerFields.model_validate(_marker_values(unit)))
+        for each in controls_of(UnitFields.model_validate(_marker_values(unit)))
         if not each.group or unit.markers.away == "on its way"
     )
     return Form(title=unit.label, button="Save", controls=tuple(controls))
 
 
 def _submit_unit(context: FormContext, values: Values) -> FormResult:
-    new = MarkerFields.model_validate(_marker_values(unit := _unit(context)) | dict(values))
+    new = UnitFields.model_validate(_marker_values(unit := _unit(context)) | dict(values))
     return FormResult(facts=(unit.set(f"{new.name}'s markers are changed.", **new.model_dump()),))
 
 

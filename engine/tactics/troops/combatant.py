@@ -20,12 +20,12 @@ class Combatant(SquadCombatant):
     is_an_individual: bool
 
     def has(self, *abilities: Ability) -> bool:
-        """Any of them."""
+        """Return whether it has any of those abilities."""
         return any(ability in self.profile.rules for ability in abilities)
 
     @property
     def stands_out(self) -> bool:
-        """A sergeant or an individual, which some special rules ask for."""
+        """Whether it is a sergeant or an individual, as some special rules require."""
         return self.is_an_individual or self.profile.rank in ("sergeant", "major", "epic")
 
     @property
@@ -51,11 +51,11 @@ class Combatant(SquadCombatant):
 
     @property
     def crewed_gun(self) -> Arm | None:
-        """The figure that lists a Crewed weapon stands for the gun."""
+        """The Crewed weapon that it carries, if any. That figure stands for the gun."""
         return None if self.is_a_vehicle else next((arm for arm in self.profile.arms if arm.weapon.has("crewed")), None)
 
     def save(self, *, is_under_fire: bool, others: Iterable[int] = ()) -> int | None:
-        """Several are the best of them, improved by one (page 36)."""
+        """Return its Saving Throw. Several saves combine as the best of them, improved by one (page 36)."""
         foresees = is_under_fire and self.has("premonition") and self.stands_out
         saves = [*self.profile.saves, *others, *([6] if self.has("hero") else []), *([6] if foresees else [])]
         return min(saves) - (len(saves) > 1) if saves else None

@@ -36,7 +36,7 @@ class Lifeform(Listed):
     base_mm: float = 25
     height: float = 1.25
     is_ruthless: bool = False
-    """It may fire where its own troops would be hit (page 35)."""
+    """Whether it may fire where its own troops would be hit (page 35)."""
     as_printed: dict[str, Score] = {}
 
     @property

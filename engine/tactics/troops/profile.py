@@ -1,4 +1,4 @@
-"""This game's fields of a figure: its profile (page 24), and what has befallen it."""
+"""Tactics' fields of a figure: its profile (page 24) and its condition."""
 
 from functools import cached_property
 from typing import Annotated, Any, get_args
@@ -38,7 +38,7 @@ Slots = Annotated[tuple[int, ...], Field(max_length=100)]
 
 
 class Sheet(BaseModel):
-    """Whatever is left out is as the book has it for the vehicle, or else for the species and rank."""
+    """A figure's profile. A value that is left out is the book's for the vehicle, or else for the species and rank."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -81,32 +81,32 @@ class Profile(Sheet):
     suppressed: bool = False
     stun: Annotated[int, Field(ge=0, le=100)] = 0
     is_spent: bool = False
-    """Its move has taken its whole activation."""
+    """Whether its move has taken its whole activation."""
     dismounted: bool = False
-    """In this activation, which took its ordinary move."""
+    """Whether it dismounted in this activation, which took its ordinary move."""
     overheated: Slots = ()
     fired: Slots = ()
-    """Once for each shot of a weapon that has few."""
+    """The slots of limited weapons, once for each shot fired."""
     immobilised: bool = False
     evading: bool = False
-    """A light vehicle that made a full move when it last acted."""
+    """Whether it is a light vehicle that made a full move when it last acted."""
     progress: Annotated[int, Field(ge=0, le=100)] = 0
     """Successes so far in an extended test."""
     gave_up_on: Names = ()
     own_weapons: Annotated[tuple[Weapon, ...], Field(max_length=12)] = ()
-    """Brought from another game."""
+    """The weapons that it brought from another game."""
     loads: Annotated[int, Field(ge=0, le=100)] = 1
-    """Of each weapon that has few shots."""
+    """The number of full supplies that it has for each limited weapon."""
     defective: Slots = ()
     kills: Annotated[int, Field(ge=0, le=10_000)] = 0
     has_parried: bool = False
     is_attached: bool = False
     holds_its_breath: bool = False
-    """It has met chemicals already in this round."""
+    """Whether it has already met chemicals in this round."""
     is_baffled: bool = False
     has_a_charge: bool = False
     got_away: bool = False
-    """It has left the battle, and is no loss."""
+    """Whether it has left the battle without counting as a loss."""
 
     @staticmethod
     def of(figure: Miniature) -> "Profile":
@@ -118,7 +118,7 @@ class Profile(Sheet):
 
     @cached_property
     def rules(self) -> tuple[Ability, ...]:
-        """A vehicle's crew makes no difference to it (page 142)."""
+        """Its own abilities and its species'. A vehicle does not have those of its crew's species (page 142)."""
         inborn = self.lifeform.abilities if self.vehicle == NO_VEHICLE else ()
         return tuple(dict.fromkeys((*self.abilities, *inborn)))
 
@@ -130,7 +130,7 @@ class Profile(Sheet):
 
     @cached_property
     def arms(self) -> tuple[Arm, ...]:
-        """Those that it can still use."""
+        """The weapons that it can still use."""
         working = (arm for arm in self.carried if arm.slot not in self.defective)
         return tuple(arm for arm in working if not 0 < self.fired.count(arm.slot) >= arm.weapon.supply * self.loads)
 

@@ -14,7 +14,7 @@ from engine.tactics.troops.combatant import Combatant
 
 ALERT = 3
 Clarity = Literal["glimpsed", "seen"]
-"""Within the Observation range for an Uncertain target, or for a Hidden one (page 39)."""
+"""How well a unit is spotted: within the Observation range for an Uncertain target, or a Hidden one (page 39)."""
 
 
 Deployment = Literal["conventional", "concealed", "drop", "teleport", "reserve", "flexible reserve", "active reserve"]
@@ -34,14 +34,14 @@ class Markers(SquadMarkers):
     suppression: Annotated[int, Field(ge=0, le=1000)] = 0
     attacked_by: Names = ()
     has_been_attacked: bool = False
-    """In an earlier round."""
+    """Whether it was attacked in an earlier round."""
     has_losses: bool = False
     burned: bool = False
     gave_ground: bool = False
-    """It has Fallen Back or Retreated this round, and so holds nothing."""
+    """Whether it has Fallen Back or Retreated this round, and so holds no objective."""
     overwatch: bool = False
     watchers: Names = ()
-    """If only some of its figures are on Overwatch."""
+    """The figures that are on Overwatch, if only some are."""
     skulking: bool = False
     uncertain: bool = False
     spotted: dict[Name, Clarity] = {}
@@ -60,7 +60,7 @@ class Markers(SquadMarkers):
     is_the_commander: bool = False
     platoon: Annotated[int, Field(ge=0, le=1000)] = 0
     squad: Name | None = None
-    """The one that it was part of, before a Skirmish."""
+    """The squad that it was part of before a Skirmish."""
     roster: Name | None = None
     """Its id in a campaign."""
     deployment: Deployment = "conventional"
@@ -69,18 +69,18 @@ class Markers(SquadMarkers):
     """The minute at which it arrives, if that is not rolled for."""
     is_sent_for: bool = False
     is_held_up: bool = False
-    """It would have arrived, but for an Interdiction."""
+    """Whether it would have arrived but for an Interdiction."""
     is_secret: bool = False
     got_away: bool = False
     hidden: bool = False
-    """Until it fires."""
+    """Whether it is Hidden until it fires."""
     is_braced: bool = False
-    """It went on Overwatch without moving."""
+    """Whether it went on Overwatch without moving."""
     confused: bool = False
     is_being_helped: bool = False
     is_scrambled: bool = False
     is_marked: bool = False
-    """By Targeting Guidance."""
+    """Whether Targeting Guidance has marked it."""
     was_hit: bool = False
     has_killed: bool = False
     temper: Temper | None = None
@@ -117,20 +117,20 @@ class Unit(SquadOf[Combatant, Markers]):
         return self.markers.suppression if any(combatant.can_be_suppressed for combatant in self.combatants) else 0
 
     def has(self, *abilities: Ability) -> bool:
-        """Whether most of its figures have any of them."""
+        """Return whether most of its figures have any of those abilities."""
         return 2 * sum(combatant.has(*abilities) for combatant in self.combatants) > len(self)
 
     def score(self, name: Literal["reactions", "training", "observation"]) -> int:
-        """That of most of its figures, and what its sergeant adds."""
+        """Return the score that most of its figures have, plus what its sergeant adds."""
         skills = {"reactions": self.includes("tactics"), "observation": ALERT * self.includes("alert")}
         return int(max(multimode(getattr(each.profile, name) for each in self.combatants))) + skills.get(name, 0)
 
     def includes(self, *abilities: Ability) -> bool:
-        """Whether any of its figures has any of them."""
+        """Return whether any of its figures has any of those abilities."""
         return any(combatant.has(*abilities) for combatant in self.combatants)
 
     def only(self, combatants: Iterable[Combatant]) -> "Unit":
-        """As if it had no other figures."""
+        """Return the unit as if it had only those figures."""
         return Unit(self.id, self.label, self.side, self.markers, tuple(combatants))
 
     def attacked(self, by: "Unit") -> Set:

@@ -1,4 +1,4 @@
-"""What a figure's skills, and its shortages, make of its weapons (pages 123, 149 and 150)."""
+"""The changes that a figure's abilities make to its weapons (pages 123, 149 and 150)."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace

@@ -26,7 +26,7 @@ ARCS: dict[Mount, tuple[float, float]] = {
     "arm": (-45, 45),
     "sidecar": (-90, 0),
 }
-"""Degrees to the left of the heading (page 50). A sidecar is on the right."""
+"""The limits of each mount's arc, in degrees to the left of the heading (page 50). A sidecar is on the right."""
 SUPPLY = 2
 
 
@@ -45,7 +45,7 @@ class Weapon(Listed):
     sign: str = ""
 
     def has(self, *traits: Trait) -> bool:
-        """Any of them."""
+        """Return whether it has any of those traits."""
         return any(trait in self.traits for trait in traits)
 
     @property
@@ -75,7 +75,7 @@ class Arm:
 
     weapon: Weapon
     slot: int = 0
-    """Where the weapon comes in the figure's list."""
+    """The weapon's index in the figure's list."""
     mount: Mount = "turret"
 
     @property
@@ -107,7 +107,7 @@ def mounted(entry: str) -> tuple[Weapon, Mount]:
 
 
 def arms_of(entries: Sequence[str], own: Sequence[Weapon] = ()) -> Iterator[Arm]:
-    """Weapons of its `own`, which the book does not list, come after the rest."""
+    """Yield each way to use a figure's weapons. Its `own` weapons, which the book does not list, come last."""
     turret: Mount = "turret"
     carried = [*map(mounted, entries), *((weapon, turret) for weapon in own)]
     grenades = [weapon for weapon, _ in carried if weapon.has("grenade")] or [WEAPONS["Frag grenade"]]

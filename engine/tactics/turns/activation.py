@@ -66,7 +66,7 @@ def carry_out(now: Now, unit_id: str, trips: Sequence[Trip], act: ActionHandler 
 
 
 def finish(now: Now) -> Iterator[Fact]:
-    """Also of an activation that was cut short."""
+    """End an activation, even one that was cut short."""
     for each in Battlefield.of(now).combatants:
         if each.profile.moved or each.profile.is_spent or each.profile.dismounted:
             yield each.set(moved=False, is_spent=False, dismounted=False)
@@ -77,7 +77,7 @@ def finish(now: Now) -> Iterator[Fact]:
 
 
 def freed_leaders(field: Battlefield) -> Iterator[Fact]:
-    """Those whose whole squads have fallen (page 47)."""
+    """Return to their own units the Leaders whose whole squads have fallen (page 47)."""
     homes = {markers.members[0]: unit for unit, markers in field.markers.items() if len(markers.members) == 1}
     for combatant in (unit.lead for unit in field.units() if len(unit) == 1):
         if homes.get(combatant.id, combatant.unit) != combatant.unit:
@@ -93,7 +93,7 @@ def _note_speed(now: Now, before: Battlefield, unit: Unit, trips: Sequence[Trip]
 
 
 def _recover(now: Now, before: Unit) -> Iterator[Fact]:
-    """From what it had when it began."""
+    """Clear the Stun and overheating that a unit began its activation with, and shed Suppression."""
     field = Battlefield.of(now)
     for old in (
         each for each in before.combatants if field.has(each.id) and (each.profile.stun or each.profile.overheated)
@@ -119,7 +119,7 @@ def _recover(now: Now, before: Unit) -> Iterator[Fact]:
 
 
 def fire_at(target_id: str, fire_options: FireOptions | None = None) -> ActionHandler:
-    """Or at the best target left, if Overwatch or the placing of its figures has lost it that one."""
+    """Build the action that fires at a target, or at the best one left if that has been lost on the way."""
 
     def act(now: Now, unit: Unit) -> Procedure[None]:
         plans = fire_plans(Battlefield.of(now), unit, fire_options)
@@ -130,7 +130,7 @@ def fire_at(target_id: str, fire_options: FireOptions | None = None) -> ActionHa
 
 
 def with_covering_fire(special: Deed, fire_options: FireOptions) -> ActionHandler:
-    """While one figure is at a task, the rest fire if they have a shot."""
+    """Build the action in which one figure does a task, and the rest fire if they have a shot."""
 
     def act(now: Now, unit: Unit) -> Procedure[None]:
         yield from special.act(now, unit)

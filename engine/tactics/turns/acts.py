@@ -1,4 +1,4 @@
-"""What a unit can do once it has moved."""
+"""The actions that a unit can take once it has moved."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from engine.tactics.troops.units import Unit
 
 ActionHandler = Callable[[Now, Unit], Procedure[None]]
 FOR_A_GOAL = "goal:"
-"""The key of a deed that an objective calls for starts so."""
+"""The prefix of the key of an action that an objective calls for."""
 
 
 class Deed(NamedTuple):
@@ -19,14 +19,14 @@ class Deed(NamedTuple):
     label: str
     act: ActionHandler
     is_an_action: bool = False
-    """So it cannot follow a Dash."""
+    """Whether it uses the unit's action, and so cannot follow a Dash."""
     is_rare: bool = False
     task_of: str | None = None
-    """The one figure that it takes. The rest of the unit fire."""
+    """The one figure that does it, while the rest of the unit fire."""
 
 
 def hands(unit: Unit) -> list[Combatant]:
-    """Those of its figures that can handle things."""
+    """Return the unit's figures that can handle things."""
     return [each for each in unit.combatants if not (each.is_a_vehicle or each.has("beast") or unit.markers.away)]
 
 

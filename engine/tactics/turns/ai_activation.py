@@ -18,7 +18,7 @@ ACTS: dict[str, ActionHandler] = {"regroup": activation.regroup, "overwatch": ac
 
 
 def follow_orders(now: Now, unit_id: str) -> Procedure[None]:
-    """Overwatch that catches it before it moves makes it think again."""
+    """Plan and carry out the AI's activation. It plans again if Overwatch fires before it moves."""
     while unit := (field := Battlefield.of(now)).get(unit_id):
         if (caller := caller_of(now, field, unit)) and (asset := wanted_by_the_ai(caller)):
             yield from call(now, caller, asset)

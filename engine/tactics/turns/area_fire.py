@@ -1,4 +1,4 @@
-"""An Area weapon at a point that the player picks, as for fog."""
+"""The fire of an Area weapon at a point that the player picks, as for fog."""
 
 import shapely
 
@@ -32,7 +32,7 @@ AIM = "the point"
 
 
 def shell(now: Now, unit: Unit, arm: str) -> Procedure[None]:
-    """The rest of the unit then fire as they would have."""
+    """Fire an Area weapon at a point. The rest of the unit then fire as they would have."""
     aim = yield from _aim(now, unit, arm)
     field, fired_on, fire_options = Battlefield.of(now), list[str](), FireOptions()
     if aim:
@@ -81,7 +81,7 @@ def _aim(now: Now, unit: Unit, arm: str) -> Procedure[tuple[Shot, Position, bool
 
 
 def _objection(field: Battlefield, unit: Unit, shot: Shot, point: Position) -> str:
-    """Fog can go anywhere."""
+    """Return why the unit may not aim at a point, or an empty string. Fog can go anywhere."""
     if shot.weapon.has("fog"):
         return ""
     targets = [*legal_targets(field, unit.combatants), *indirect_targets(field, unit)]
@@ -96,7 +96,7 @@ def _objection(field: Battlefield, unit: Unit, shot: Shot, point: Position) -> s
 
 
 def _shot(field: Battlefield, unit: Unit, name: str, point: Position) -> tuple[Shot, bool]:
-    """By whoever has the best one, at a figure that is imagined there."""
+    """Return the unit's best shot at a figure imagined at the point, and whether it is indirect."""
     imagined = Figure(id=AIM, side=other(unit.side), at=point[:2], elevation=point[2], base_mm=5)
     hiders = {each.id for each in field.combatants if each.unit != unit.id and gap_to_point((each,), point[:2]) < 0.2}
     figures = (*(each for each in field.table.figures if each.id not in hiders), imagined)

@@ -29,7 +29,7 @@ BACKING_ANGLES = 0, 40, -40, 80, -80
 
 
 def opponents(field: Battlefield, unit: Unit) -> list[Unit]:
-    """The units that it is in contact with."""
+    """Return the units that a unit is in contact with."""
     found = (field.unit_of(contact.opponent) for each in unit.combatants for contact in contacts(field, each))
     return list({each.id: each for each in found}.values())
 
@@ -99,7 +99,7 @@ def _counter_move(now: Now, defender_id: str, attacker_id: str) -> Procedure[Non
 
 
 def _back_up(now: Now, units: Collection[str]) -> Iterator[Move]:
-    """Each of a pair goes an inch if it can."""
+    """Move each figure that is still in contact an inch away, if it can."""
     field = Battlefield.of(now)
     engaged = {
         each.id: found for unit in _left(now, units) for each in unit.combatants if (found := contacts(field, each))

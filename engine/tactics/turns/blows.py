@@ -73,7 +73,7 @@ def _needs(attacker: Combatant, contact: Contact, weapon: Weapon) -> int:
 def blows_of(
     field: Battlefield, attacker: Combatant, opponents: Sequence[Contact], aimed: Counter[str]
 ) -> Iterator[Blow]:
-    """Each goes at the opponent with most Kill Points that no blow is aimed at yet."""
+    """Yield a figure's attacks. Each goes at the opponent with most Kill Points that no attack is aimed at yet."""
     own: list[Sequence[Weapon]] = [()] * (attacker.profile.attacks + (attacker.has("brawler") and attacker.stands_out))
     if attacker.has("powerful swings"):
         own.append([FISTS])
@@ -91,7 +91,7 @@ def strike(
     is_activated: bool = False,
     stunned: Collection[str] = (),
 ) -> Procedure[list[Hit]]:
-    """Every Engaged figure of those units attacks, but for those that began their activation Stunned."""
+    """Roll the attacks of every Engaged figure of those units, except any that began the activation Stunned."""
     field, aimed, hits = Battlefield.of(now), Counter[str](), list[Hit]()
     for unit in units:
         engaged = {each: contacts(field, each) for each in unit.combatants if each.id not in stunned}
@@ -125,7 +125,7 @@ def _all_rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[H
 
 
 def _parried(now: Now, blow: Blow, die: int) -> Procedure[int]:
-    """It is used on the first blow that would hit."""
+    """Apply Parry to a die, and return the final die. Parry is used on the first attack that would hit."""
     victim = Battlefield.of(now).combatant(blow.hit.victim.id)
     if die < blow.needs or not victim.has("parry") or victim.profile.has_parried:
         return die

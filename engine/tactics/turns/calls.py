@@ -1,4 +1,4 @@
-"""All that can be called for from the menu, by the name of its form."""
+"""The rules that the player can call for from the menu, by the names of their forms."""
 
 from engine.tactics.components.calls import Call
 from engine.tactics.components.clouds import Cloud

@@ -1,4 +1,4 @@
-"""Getting into a close assault, for either side."""
+"""The charge into a close assault, for either side."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -27,7 +27,10 @@ def launch_an_assault(
     destinations: Mapping[str, Point] | None = None,
     reasons: tuple[str, ...] = (),
 ) -> Procedure[bool]:
-    """Whether the activation is over. It is not if nobody can get there, or Overwatch has changed things."""
+    """Charge a target, and return whether the activation is over.
+
+    It is not if nobody can get there, or if Overwatch fired first.
+    """
     field = Battlefield.of(now)
     unit, target = field.get(unit_id), field.get(target_id)
     if not (unit and target):

@@ -1,4 +1,4 @@
-"""The activation of a unit that the player commands. They move first, and are offered what the move allows."""
+"""The activation of a unit that the player commands. The player moves first, and is offered what the move allows."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -33,7 +33,7 @@ from engine.tactics.turns.observation import suspect_features
 from engine.tactics.turns.special_actions import special_actions
 
 Step = Callable[[], Procedure[bool]]
-"""It says whether the activation is over."""
+"""The handler of a button, which returns whether the activation is over."""
 TURNS = 15, 45
 ADVISE = "advise"
 
@@ -149,7 +149,7 @@ class PlayerActivation:
         return menu
 
     def _add_adjustments(self, menu: Menu[Step], preview: MovePreview) -> None:
-        """These leave the activation open."""
+        """Add the options that leave the activation open."""
         unit, options = preview.unit, preview.field.options
         caller = caller_of(self._now, preview.after, preview.moved) if preview.may_act else None
         if caller:
@@ -181,7 +181,10 @@ class PlayerActivation:
             menu.add(partial(self._turn, degrees), f"turn:{degrees}", turn_label(degrees), rank="more")
 
     def _commit(self, trips: Sequence[Trip], act: ActionHandler | None) -> Procedure[bool]:
-        """Overwatch that catches it before it moves lets the player think again."""
+        """Make the move and take the action.
+
+        If Overwatch fires before the move, return False so the player can rethink.
+        """
         if act is not activation.fall_back and (yield from overwatch.before_a_move(self._now, self._id, trips)):
             self._forget_advice()
             return False

@@ -1,4 +1,4 @@
-"""Fear (page 45)."""
+"""Fear tests (page 45)."""
 
 from collections.abc import Sequence
 

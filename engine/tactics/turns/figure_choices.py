@@ -36,7 +36,7 @@ def pick_a_weapon(unit: Unit, fire_options: FireOptions) -> Procedure[FireOption
 
 
 def split_actions(now: Now, unit: Unit, dashed: Collection[str], fire_options: FireOptions) -> Procedure[None]:
-    """Individual actions (page 28)."""
+    """Ask each figure's own action, and carry them out (page 28)."""
     field = Battlefield.of(now)
     may_watch = {
         each.id: field.options.overwatch and not (field.options.strict_overwatch and each.profile.moved)

@@ -1,4 +1,4 @@
-"""Leaving the battle unbeaten: by the table's edge, or by Evac."""
+"""The ways to leave the battle unbeaten: by the table's edge, or by Evac."""
 
 from collections.abc import Iterator
 
@@ -34,7 +34,7 @@ def is_at_an_edge(table: Table, figure: Figure) -> bool:
 
 
 def exit_actions(field: Battlefield, unit: Unit) -> Iterator[Deed]:
-    """Once one of its figures is at an edge."""
+    """Offer to leave the table, once one of the unit's figures is at an edge."""
     if any(is_at_an_edge(field.table, each.figure) for each in unit.combatants):
         exits = [each for each in goals_of(field, unit) if MarkerFields.of(each).exit]
         is_wanted = any(

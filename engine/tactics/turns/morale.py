@@ -27,11 +27,11 @@ STEADY = 6
 INSPIRATION, SKILLED_INSPIRATION = 6, 9
 REAR_ARC = 90
 LOW_MORALE = 3
-"""The Morale at which the AI would rather Retreat, and below which its Leaders stay out of it."""
+"""At this Morale or less the AI prefers to Retreat, and below it the AI's Leaders do not take Direct Command."""
 
 
 def morale(field: Battlefield, unit: Unit) -> int:
-    """An attachment adds to its numbers, and brings no bonus."""
+    """Return a unit's Morale. An attached team adds to its numbers, but brings no bonus."""
     leaders = (each for each in (unit, *field.friends(unit)) if each.includes("leader"))
     is_inspired = any(each is unit or _inspires(field, each, unit) for each in leaders)
     own = [each for each in unit.combatants if not (each.has("leader") or each.profile.is_attached)] or unit.combatants
@@ -68,7 +68,7 @@ def _test_aboard(now: Now, unit: Unit) -> Procedure[bool]:
 
 
 def _test(now: Now, unit: Unit) -> Procedure[bool]:
-    """Whether it fails."""
+    """Resolve a unit's Morale test or Retreat, and return whether it fails."""
     if (yield from _retreats(now, unit)) or (yield from _holds(now, unit.id)):
         return False
     if (yield from _is_rallied(now, unit)) and (yield from _holds(now, unit.id)):
@@ -120,7 +120,7 @@ def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
 
 
 def _retreat_feature(field: Battlefield, unit: Unit) -> Feature | None:
-    """The closest feature behind it, if no enemy is in that or in the way."""
+    """Return the closest feature behind a unit, if no enemy is in it or in the way."""
     back, here = -1 if unit.side == "player" else 1, shapely.Point(unit.centre)
     spread = math.tan(math.radians(REAR_ARC / 2))
     arc = shapely.Polygon(unit.centre + 200 * np.array([(0, 0), (-spread, back), (spread, back)]))
@@ -136,7 +136,7 @@ def _retreat_feature(field: Battlefield, unit: Unit) -> Feature | None:
 
 
 def _is_rallied(now: Now, unit: Unit) -> Procedure[bool]:
-    """Whether a Leader takes Direct Command, to share the fate of a second test."""
+    """Offer a Leader's Direct Command for a second test, and return whether it is taken."""
     field = Battlefield.of(now)
     near = field.friends(unit, field.far(INSPIRATION))
     leader = next((each for each in near if each.is_an_individual and each.has("leader")), None)
@@ -161,7 +161,7 @@ def _most_expendable(combatants: Sequence[Combatant]) -> Combatant:
 
 
 def _spread_the_loss(now: Now, unit: Unit) -> Iterator[Fact]:
-    """As many Kill Points as it had, one at a time from the largest clone unit."""
+    """Remove as many Kill Points as the unit had, one at a time from the largest clone unit."""
     owed = sum(each.profile.kill_points for each in unit.combatants)
     yield Note(text=f"The clones lose {counted(owed, 'Kill Point')} between them.")
     for _ in range(owed):

@@ -1,4 +1,4 @@
-"""What a move that is being tried would allow, and what is wrong with it."""
+"""The actions that an unconfirmed move allows, and the rules that it breaks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -128,7 +128,7 @@ class MovePreview(MovePreviewOf[Battlefield, Unit]):
 
     @cached_property
     def _may_fall_back(self) -> bool:
-        """Every figure that moves ends nearer its own edge."""
+        """Whether the move can be a Fall Back, in which every figure that moves ends nearer its own edge."""
         back = -1 if self.unit.side == "player" else 1
         is_backwards = all(
             back * (trip.end[1] - trip.path[0][1]) > LEEWAY for trip in self.trips if trip.goes_somewhere

@@ -1,4 +1,4 @@
-"""A move once it is made, with all that it breaks, pushes aside or finds."""
+"""The effects of a move on the terrain and the figures in its way."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -55,7 +55,7 @@ def _destroyed(now: Now, pieces: Sequence[Terrain], text: str) -> Iterator[Set]:
 
 
 def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:
-    """Tracks crush scatter and guns, and infantry are pushed aside."""
+    """Crush scatter and guns under a tracked vehicle, and push infantry aside from any vehicle."""
     field, track = Battlefield.of(now), swept_area(vehicle, trip)
     if vehicle.profile.drive == "tracked":
         small = (
@@ -82,7 +82,7 @@ def _run_over(now: Now, vehicle: Combatant, trip: Trip) -> Iterator[Fact]:
 
 
 def _smash(now: Now, beast: Combatant, trip: Trip) -> Procedure[Trip]:
-    """It goes in a straight line, and stops at a wall that holds (page 170)."""
+    """Move a creature in a straight line through walls, and return its trip. It stops at one that holds (page 170)."""
     line, radius = shapely.LineString([trip.path[0][:2], trip.end[:2]]), beast.stance.base.reach
     features = Battlefield.of(now).land.features
     walls = [(each, each.footprint.shape.boundary.intersection(line)) for each in features if each.kind in SMASHES_ON]

@@ -1,4 +1,4 @@
-"""Spotting Uncertain, Hidden and concealed units (pages 39, 121 and 127)."""
+"""The spotting of Uncertain, Hidden and concealed units (pages 39, 121 and 127)."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class SpottingRange(NamedTuple):
 
 
 def targets_to_spot(field: Battlefield, unit: Unit) -> list[Unit]:
-    """Those in its sight that take an Observation test."""
+    """Return the enemies in a unit's sight that take an Observation test to spot."""
     return [
         each
         for each in field.enemies_if_present(unit)
@@ -46,7 +46,7 @@ def observation(now: Now, unit: Unit) -> Procedure[SpottingRange]:
 
 
 def suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Feature]:
-    """All that a test could reach, while anyone is concealed. So being asked to roll gives no place away."""
+    """Return every feature that a test could reach while anyone is concealed, so that a roll gives no place away."""
     if unit.markers.away or not concealed(state, other(unit.side)):
         return []
     near = (
@@ -58,7 +58,7 @@ def suspect_features(state: State, field: Battlefield, unit: Unit) -> list[Featu
 
 
 def observe(now: Now, unit_id: str) -> Procedure[None]:
-    """What it spots holds until it next acts."""
+    """Roll a unit's Observation tests. What it spots holds until it next acts."""
     field = Battlefield.of(now)
     unit = field.get(unit_id)
     if unit is None:

@@ -17,7 +17,10 @@ from engine.tactics.turns.observation import observe
 
 
 def before_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[bool]:
-    """Whether anybody fired. The AI waits if it will have as good a shot afterwards."""
+    """Offer Overwatch fire before a move, and return whether anybody fired.
+
+    The AI waits if it will have as good a shot afterwards.
+    """
     has_fired = False
     for watcher in _watchers(now, unit_id) if any(trip.goes_somewhere for trip in trips) else ():
         field = Battlefield.of(now)
@@ -35,7 +38,7 @@ def before_a_move(now: Now, unit_id: str, trips: Sequence[Trip]) -> Procedure[bo
 
 
 def fire_on(now: Now, unit_id: str, phrase: str, fired_on: Collection[str] = (), firers: int = 0) -> Procedure[None]:
-    """After a unit has moved or fired. Those that it fired on have no choice."""
+    """Offer Overwatch fire at a unit that has moved or fired. The units that it fired on must fire back."""
     for watcher in _watchers(now, unit_id):
         field = Battlefield.of(now)
         plan = _plan(field, watcher, unit_id)
@@ -57,7 +60,10 @@ def _watchers(now: Now, unit_id: str) -> list[str]:
 def _plan(
     field: Battlefield, watcher_id: str, target_id: str, firers: Collection[str] | None = None
 ) -> FirePlan | None:
-    """Until its firers are settled, it is as if in good light: they test for visibility only once they fire."""
+    """Plan a watcher's fire.
+
+    Until its firers are settled, the light counts as good, as they test only once they fire.
+    """
     field = field.after([Light(is_dim=False).set()]) if field.is_dim and firers is None else field
     watcher, target = field.get(watcher_id), field.get(target_id)
     if not (watcher and target):
@@ -90,7 +96,10 @@ def _is_willing(plan: FirePlan, phrase: str, trips: Sequence[Trip] = ()) -> Proc
 
 
 def _fire(now: Now, plan: FirePlan, most: int | None = None) -> Procedure[None]:
-    """With individual actions, only as many fire back as fired at them, and the rest stay on Overwatch."""
+    """Resolve Overwatch fire.
+
+    With individual actions, only as many fire back as fired at them, and the rest keep watch.
+    """
     unit = plan.unit
     watchers = [each for each in unit.combatants if each.id in (unit.markers.watchers or [each.id])]
     firing = watchers[:most] if unit.markers.watchers and plan.field.options.individual_actions else watchers

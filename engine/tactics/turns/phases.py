@@ -30,7 +30,10 @@ DICE = 3
 
 
 def ready(field: Battlefield, side: Side) -> list[Unit]:
-    """The AI's passengers act with their transport, and the enemy's concealed units once they have come out."""
+    """Return a side's units that can still activate.
+
+    The AI's passengers act with their transport, and its concealed units only once they have come out.
+    """
     idle = (each for each in field.forces(side) if not (each.has_acted or each.markers.crewless))
     units = (
         each
@@ -97,7 +100,7 @@ def _roll_the_dice(now: Now, roller: Unit) -> Procedure[None]:
 
 
 def _inspire(field: Battlefield, side: Side) -> Iterator[Fact]:
-    """A side with no Swift to help must help the other's (page 162)."""
+    """Lift a Suppression marker from a Swift unit. If the side's own have none, it must help the other's (page 162)."""
     swift = [each for each in field.units() if each.has("bonds of inspiration")]
     shaken = sorted(
         (each for each in swift if each.suppression), key=lambda each: (each.side != side, -each.suppression)
@@ -107,7 +110,7 @@ def _inspire(field: Battlefield, side: Side) -> Iterator[Fact]:
 
 
 def _assign(now: Now, unit: Unit) -> Iterator[Fact]:
-    """It takes the highest die that it can, which leaves the most for the rest."""
+    """Spend the highest initiative die that the unit can use, which leaves the most for the rest."""
     progress = Progress.of(now())
     dice = list(progress.dice or ())
     if not progress.has_a_free_pick and (fitting := [die for die in dice if die <= unit.score("reactions")]):
@@ -146,7 +149,7 @@ def _merge(now: Now, unit: Unit, host: Unit) -> Procedure[None]:
 
 
 def merged(unit: Unit, host: Unit) -> Iterator[Fact]:
-    """Horde Tactics. What made either squad special is lost (page 160)."""
+    """Merge two squads by Horde Tactics. Their Observation bonuses are lost (page 160)."""
     yield from join(unit, host, f"{unit.label} merges with {host.label}.")
     yield host.suppressed_by(unit.suppression)
     yield from (each.set(observation=0) for each in (*unit.combatants, *host.combatants) if each.profile.observation)

@@ -1,4 +1,4 @@
-"""Picking a point on the table, by a tap or for the AI, and scattering it."""
+"""The choice of a point on the table, by a tap or by the AI, and its scatter."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -27,7 +27,7 @@ def pick_a_point(
     ideas: Iterable[Point] = (),
     cancel: str = "Cancel",
 ) -> Procedure[Point | None]:
-    """The AI takes the first idea that there is no objection to, and a player is shown that one."""
+    """Ask for a point. The AI takes the first of `ideas` that has no objection, and a player is shown that one."""
     field, warning = Battlefield.of(now), ""
     idea = next((each for each in ideas if field.table.holds(each) and not objection(each)), None)
     if side and not field.is_commanded(side):
@@ -49,13 +49,13 @@ def pick_a_point(
 
 
 def scattered(now: Now, point: Point, bonus: int = 0) -> Procedure[Position]:
-    """By a D6 and that many inches more."""
+    """Scatter a point by a D6 plus `bonus` inches, in a random direction."""
     distance = (yield from d6(now, "scatter", "How far it scatters")) + bonus
     way = np.array((yield from random_direction()))
     return on_the_ground(Battlefield.of(now), point + Battlefield.of(now).far(distance) * way)
 
 
 def around(point: Point | Floats, distances: Iterable[float]) -> Iterator[Point]:
-    """Ideas, in rings."""
+    """Yield points in rings around a point, at each of those distances."""
     for distance in distances:
         yield from ((x, y) for x, y in (point + distance * compass(8 if distance else 1)).round(2).tolist())

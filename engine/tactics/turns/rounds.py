@@ -91,7 +91,7 @@ def score_the_round(now: Now) -> Procedure[None]:
 
 
 def _move_the_clock(now: Now) -> Procedure[None]:
-    """It runs in every scenario, for whatever is timed, and is spoken of only where it matters."""
+    """Advance the Clock. It runs in every scenario, and is announced only where something is timed."""
     progress, field = Progress.of(now()), Battlefield.of(now)
     has_finesse = progress.scenario.ends_by_the_clock and progress.advantages.get("Battle Finesse")
     prompt = f"The Clock is at {progress.clock} of {field.options.minutes}. Do you use Battle Finesse?"

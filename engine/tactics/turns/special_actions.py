@@ -1,4 +1,4 @@
-"""The less usual things that a unit can do with its activation."""
+"""The less usual actions that a unit can take."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -25,7 +25,7 @@ DIRECT_COMMAND = 2
 
 
 def special_actions(now: Now, field: Battlefield, unit: Unit) -> Iterator[Deed]:
-    """As the table will be after its move."""
+    """Yield the special actions that are open to a unit. `field` is the table as it will be after the move."""
     shells = {
         arm.name: arm.weapon.name
         for each in unit.combatants
@@ -79,7 +79,7 @@ def _take_command(now: Now, leader: Unit, squad: Unit) -> Procedure[None]:
 
 
 def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
-    """Page 48."""
+    """Yield the actions for abandoned guns and gun crews (page 48)."""
     arms = [arm for each in unit.combatants for arm in each.profile.arms]
     for gun in filter(AbandonedGun.find, field.table.terrain):
         if gap_to_point(unit.combatants, gun.pose[0]) <= COHERENCY:

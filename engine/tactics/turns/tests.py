@@ -22,7 +22,7 @@ HARDENED = 3
 def take_a_test(
     now: Now, combatant: Combatant, score: Score, number: int, task: Task, job: str = "", *, is_extended: bool = False
 ) -> Procedure[bool]:
-    """The job names a technical task, which a Hulker does not try twice."""
+    """Roll a test, and return whether it succeeds. `job` names a technical task, which a Hulker does not try twice."""
     if refusal := _refusal(combatant, task, job):
         yield Note(text=f"{combatant.label} {refusal}.")
         return False
@@ -47,7 +47,7 @@ def stays_in_touch(now: Now, unit: Unit, needs: int) -> Procedure[bool]:
 
 
 def as_savvy(combatant: Combatant, dice: Dice) -> Dice:
-    """With Rapid Analysis a 1 counts as a 6."""
+    """Return dice as a Savvy test counts them. With Rapid Analysis a 1 counts as a 6."""
     return tuple(6 if die == 1 and combatant.has("rapid analysis") else die for die in dice)
 
 

@@ -25,7 +25,7 @@ TOGETHER = 6
 
 
 def partners(field: Battlefield, unit: Unit) -> list[Unit]:
-    """Mechanized infantry and their transport act together (page 28)."""
+    """Return the transport or the mechanized infantry that act together with a unit (page 28)."""
     linked = (
         each
         for each in field.forces(unit.side)
@@ -47,13 +47,13 @@ def has_room(field: Battlefield, vehicle: Unit, unit: Unit) -> bool:
 
 
 def can_all_reach(field: Battlefield, unit: Unit, vehicle: Unit) -> bool:
-    """From where they stood when it was activated."""
+    """Return whether every figure could reach the vehicle from where it stood when the unit was activated."""
     hull = field.combatant(vehicle.lead.id).index
     return all(field.ranges(each)[hull] <= pace(field, each).dash + BESIDE for each in unit.combatants)
 
 
 def beside(field: Battlefield, unit: Unit) -> list[Unit]:
-    """The vehicles that it touches."""
+    """Return the vehicles that a unit touches."""
     return [
         each
         for each in field.units()
@@ -62,7 +62,7 @@ def beside(field: Battlefield, unit: Unit) -> list[Unit]:
 
 
 def _pass_on(field: Battlefield, carriers: Unit, to: Figure) -> Iterator[Fact]:
-    """What passengers carry goes with their vehicle."""
+    """Hand the items that a unit carries to another figure, as when passengers board or get out."""
     for item in carried_by(field, carriers):
         yield Set.objective(field.table, item.model_copy(update={"carrier": to.id, "at": to.at}), "")
 
@@ -111,7 +111,7 @@ def crew_gets_out(now: Now, vehicle: Unit) -> Procedure[None]:
 
 
 def crew_gets_in(now: Now, crew: Unit, vehicle: Unit) -> Procedure[None]:
-    """Any vehicle but their own takes a Savvy test."""
+    """Put a crew into an empty vehicle. Any vehicle but their own takes a Savvy test."""
     is_theirs = crew.markers.crew_of == vehicle.id
     number = 5 + (vehicle.side != crew.side)
     if is_theirs or (yield from take_a_test(now, crew.lead, "savvy", number, "technical", f"start {vehicle.id}")):

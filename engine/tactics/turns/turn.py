@@ -1,4 +1,4 @@
-"""From picking a unit to its having acted, wherever it is."""
+"""The start of a unit's activation, wherever the unit is."""
 
 from engine.play.asks import Procedure, Put
 from engine.play.facts import Note
@@ -58,7 +58,10 @@ def _activate(now: Now, first: Put | None) -> Procedure[None]:
 
 
 def _comes_on(now: Now, unit: Unit) -> Procedure[bool]:
-    """Whether it is then free to act. Getting a gun out takes the activation."""
+    """Offer to bring a unit onto the table, and return whether it may then act.
+
+    Unloading a gun takes the activation.
+    """
     field = Battlefield.of(now)
     vehicle = field.get(unit.markers.transport) if unit.markers.away == "aboard" else None
     hideout = next((feature for each, feature in concealed(now()) if each.id == unit.id), None)
