@@ -138,7 +138,7 @@ class FirePlan:
         return list(self._with_room_to_fire([firing for firing in fired.values() if firing]))
 
     def _of_a_vehicle(self) -> list[Firing]:
-        """Choose a vehicle's fire: every weapon, but not a turret gun with its coaxial one, and on Overwatch only one."""
+        """Choose a vehicle's fire: every weapon, but not both turret and coaxial guns, and on Overwatch only one."""
         vehicle = self.unit.lead
         systems: dict[object, list[Arm]] = {}
         has_a_coaxial = any(arm.mount == "coaxial" for arm in vehicle.profile.guns)
@@ -188,7 +188,7 @@ class FirePlan:
         return Firing(shot, target.id, shot.expected * caught + pins) if caught > 0 else None
 
     def _with_room_to_fire(self, firings: Sequence[Firing]) -> Iterator[Firing]:
-        """Keep the firings that fit through a door or window: two rifles, or one support weapon or grenade (page 32)."""
+        """Limit the fire through a door or window to two rifles, or one support weapon or grenade (page 32)."""
         taken: Counter[object] = Counter()
         for firing in sorted(firings, key=lambda firing: -firing.worth):
             opening = self._opening(firing.shot)
@@ -209,7 +209,7 @@ class FirePlan:
         return None
 
     def _suppress(self, firings: Sequence[Firing]) -> Iterator[Firing]:
-        """Assign the Suppression markers to marked figures, then to those with no shot, and then to the weakest."""
+        """Assign Suppression to marked figures, then to those with no shot, and then to the weakest."""
         worth = {firing.shot.firer: firing.worth for firing in firings}
         pool = (each for each in self._firers if each.can_be_suppressed)
         ranked = sorted(pool, key=lambda each: (not each.profile.suppressed, worth.get(each, -1)))

@@ -76,7 +76,7 @@ def _submit_story(context: FormContext, values: Values) -> FormResult:
     return FormResult(facts=(Progress.set(f"Story points: {story.story_points}.", **story.model_dump()),))
 
 
-class VehicleAccess(Frozen):
+class AccessFields(Frozen):
     open: tuple[str, ...] = form_field(
         (), "Open to every vehicle", "The rest go by their kind and height.", max_length=300
     )
@@ -92,12 +92,12 @@ def _access_form(context: FormContext) -> Form:
     return Form(
         title="Where vehicles can go",
         button="Save",
-        controls=controls_of(VehicleAccess(open=is_open, closed=is_closed), {"open": names, "closed": names}),
+        controls=controls_of(AccessFields(open=is_open, closed=is_closed), {"open": names, "closed": names}),
     )
 
 
 def _submit_access(context: FormContext, values: Values) -> FormResult:
-    going, terrain = VehicleAccess.model_validate(values), context.state.table.terrain
+    going, terrain = AccessFields.model_validate(values), context.state.table.terrain
     names = [each.id for each in terrain]
     flags = {
         one_of("terrain", names, name): flag
