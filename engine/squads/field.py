@@ -214,9 +214,9 @@ def check_units(field: Field) -> None:
     for record in field.table.units:
         markers, unit = field.markers[record.id], field.get(record.id)
         carrier = field.get(markers.transport)
-        is_a_stranger = markers.transport and not (carrier or markers.transport in field.markers)
+        is_unknown = markers.transport and not (carrier or markers.transport in field.markers)
         faults = {
-            f"names {markers.transport!r}, which is no unit": is_a_stranger,
+            f"names {markers.transport!r}, which is no unit": is_unknown,
             "is on another side than its figures": unit and record.side not in (None, unit.side),
             "is an individual with more than one figure": unit and markers.type == "individual" and len(unit) > 1,
             "has a transport that is not a vehicle": carrier and not carrier.is_a_vehicle,

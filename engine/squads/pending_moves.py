@@ -48,8 +48,8 @@ def is_a_nudge(field: Field, put: Put) -> bool:
 def straight_trip(field: Field, put: Put) -> Trip:
     """Return a straight trip to where the figure would come to rest, ignoring its own unit, which may yet move."""
     combatant = field.combatant(put.figure)
-    strangers = tuple(each.figure for each in field.combatants if each.unit != combatant.unit)
-    end = resting_place(field.table.model_copy(update={"figures": strangers}), combatant.figure, put.at[:2], put.at[2])
+    others = tuple(each.figure for each in field.combatants if each.unit != combatant.unit)
+    end = resting_place(field.table.model_copy(update={"figures": others}), combatant.figure, put.at[:2], put.at[2])
     path = combatant.stance.position(), end
     return Trip(combatant.id, path, round(math.dist(*path), 2))
 

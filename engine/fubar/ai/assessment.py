@@ -129,16 +129,16 @@ def goal_of(field: Battlefield, unit: Unit, turns_left: int) -> Goal | None:
     if unit not in friends:
         return None
     gaps = {(each, objective.id): gap_to(each, objective) for each in friends for objective in field.table.objectives}
-    duties: dict[Unit, str] = {}
+    assigned: dict[Unit, str] = {}
     for each, objective_id in sorted(gaps, key=lambda pair: gaps[pair] + HOLDS_WITHIN * 2 * (len(pair[0]) == 1)):
-        if each not in duties and objective_id not in duties.values():
-            duties[each] = objective_id
+        if each not in assigned and objective_id not in assigned.values():
+            assigned[each] = objective_id
     wanted = (
         each
         for each in field.table.objectives
         if (
-            each.id == duties[unit]
-            if unit in duties
+            each.id == assigned[unit]
+            if unit in assigned
             else any(field.are_foes(unit, other) for other in units_at(field, each))
         )
     )

@@ -76,10 +76,10 @@ def _move_to_a_shot(field: Battlefield, unit: Unit, drives: Drives, angle_to_ene
     poses = np.flatnonzero(drives.is_one_move)
     ratings = PlaceRatings(field, unit, drives.places[poses])
     fire = ratings.fire_of(unit.lead)
-    merits = np.where(
+    scores = np.where(
         fire > 0, fire - ratings.danger / 2 - angle_to_enemy[poses] / 4 - drives.cost[poses] / 100, -np.inf
     )
-    for row in np.argsort(-merits, kind="stable")[: min(MAX_TRIES, int((fire > 0).sum()))]:
+    for row in np.argsort(-scores, kind="stable")[: min(MAX_TRIES, int((fire > 0).sum()))]:
         trips = drives.trips(int(poses[row]))
         shot = best_fire(field.after(facts_of(trips)), unit.id, "move") if trips else None
         if shot and shot.worth >= WORTHWHILE / 2:

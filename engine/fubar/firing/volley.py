@@ -51,7 +51,7 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
     prompt = f"{plan.unit.label} at {first.target.label}, needing {needs}+."
     hints = {f"A 6 hits if it then rolls {expertise}+.": needs > 6, "Each 6 brings another die.": first.arcs}
     hint = " ".join(that_hold(hints))
-    thrown, hits, rolls = Counter(dice), list[Shot](), list[str]()
+    dice_by_shot, hits, rolls = Counter(dice), list[Shot](), list[str]()
     while dice:
         details = {"most": len(dice) * (1 + first.arcs), "hint": hint, "marks": tuple(fire_marks(plan))}
         reply = yield from roll_or_count(now, "hit", prompt, first.firer, len(dice), min(needs, 6), **details)
@@ -67,8 +67,8 @@ def _roll_to_hit(now: Now, plan: FirePlan, alike: Sequence[Shot]) -> Procedure[l
         dice = [shot for shot, die in zip(dice, reply, strict=True) if die == 6 and first.arcs]
         prompt = f"The Arc's extra dice, needing {needs}+."
     strikes = (
-        Strike(by=shot.firer.id, at=shot.target.lead.id, hits=(told := hits.count(shot)), shots=max(count, told))
-        for shot, count in thrown.items()
+        Strike(by=shot.firer.id, at=shot.target.lead.id, hits=(scored := hits.count(shot)), shots=max(count, scored))
+        for shot, count in dice_by_shot.items()
     )
     yield Note(
         text=f"{', then '.join(rolls)}{': ' if rolls else ''}{counted(len(hits), 'hit')}.", strikes=tuple(strikes)

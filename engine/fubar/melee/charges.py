@@ -36,8 +36,8 @@ def resolve_charge(now: Now, orders: Orders) -> Procedure[None]:
         yield from place_halted_figures(now, halted)
         yield from flee(now, left, [target])
     elif left:
-        is_held_fast = target.is_a_vehicle or Battlefield.of(now).opponents(target)
-        must_test = arrives and not (is_countered or is_held_fast) and _charge_moves(now, orders)[1]
+        cannot_flee = target.is_a_vehicle or Battlefield.of(now).opponents(target)
+        must_test = arrives and not (is_countered or cannot_flee) and _charge_moves(now, orders)[1]
         if must_test and not (yield from passes_morale(now, target)):
             yield from flee(now, target, [left])
         trips = _charge_moves(now, orders)[0]

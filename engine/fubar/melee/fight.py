@@ -33,7 +33,7 @@ def engage(unit: Unit, opponents: Collection[str]) -> Iterator[Fact]:
     if opponents:
         fighting = sorted({*opponents, *unit.markers.fighting})
         yield unit.set(fighting=fighting, hiding=False, sneaking=False, on_guard=False, aiming=False)
-        yield from unit.unsighted()
+        yield from unit.clear_aims()
 
 
 def exchange(now: Now, pairs: Sequence[tuple[str, str]], chargers: Collection[str] = ()) -> Procedure[None]:

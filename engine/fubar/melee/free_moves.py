@@ -37,7 +37,7 @@ def _free_move(
         made = yield from guide(MOVEMENT, now, unit_id, trips, text, is_a_charge=closes)
         yield from facts_of(made)
         yield unit.set(hiding=False, sneaking=False)
-        yield from unit.unsighted()
+        yield from unit.clear_aims()
     yield unit.set(impulse=None)
 
 

@@ -34,9 +34,12 @@ def flies(unit: Unit, combatant: Combatant) -> bool:
 def walker(field: Battlefield, combatant: Combatant, allowance: float, may_touch: Sequence[str] = ()) -> Walker:
     """Build a figure's pathfinder. It passes through its own unit, and keeps clear of enemies not in `may_touch`."""
     unit, hills = field.unit_of(combatant), _hills_of(field.scene)
-    wary_of = {each.id for each in field.forces() if field.are_foes(unit, each)} - {*may_touch}
+    kept_away_from = {each.id for each in field.forces() if field.are_foes(unit, each)} - {*may_touch}
     others = [
-        (field.scene.stance(each.figure) if each.altitude else each.stance, field.separation * (each.unit in wary_of))
+        (
+            field.scene.stance(each.figure) if each.altitude else each.stance,
+            field.separation * (each.unit in kept_away_from),
+        )
         for each in field.combatants
         if each.unit != unit.id
     ]

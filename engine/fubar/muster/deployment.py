@@ -46,7 +46,7 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
     waiting = [each for each in field.army(army) if each.markers.away == "in reserve"]
     edge, line = edge_of(field, army), [each for each in waiting if not each.is_a_character]
     shares = sorted(np.linspace(0, 1, len(line) + 2)[1:-1], key=lambda share: abs(share - 0.5))
-    files = {unit.id: edge.start + share * (edge.end - edge.start) for unit, share in zip(line, shares, strict=True)}
+    columns = {unit.id: edge.start + share * (edge.end - edge.start) for unit, share in zip(line, shares, strict=True)}
     squads = [each.id for each in line if len(each) > 1]
     heading = heading_towards((0, 0), edge.inwards.tolist())
     for number, unit in enumerate(sorted(waiting, key=lambda each: (each.is_a_character, not each.is_a_vehicle))):
@@ -56,7 +56,7 @@ def _propose(now: Now, army: Colour) -> Iterator[Fact]:
             yield unit.set(f"{unit.label} rides in {transport.label}.", away="aboard", transport=transport.id)
             continue
         hosts = [each for each in field.still_in_play(squads) if not each.markers.away]
-        front = files.get(unit.id, (edge.start + edge.end) / 2) + (DEPTH - 1) * edge.inwards
+        front = columns.get(unit.id, (edge.start + edge.end) / 2) + (DEPTH - 1) * edge.inwards
         at = hosts[number % len(hosts)].centre if unit.is_a_character and hosts else front
         yield unit.set(waiting=[each.figure.as_json() | {"heading": heading} for each in unit.combatants])
         field = Battlefield.of(now)
@@ -74,12 +74,12 @@ def _place_score(field: Battlefield, unit_id: str) -> PlaceScore:
     def worth(places: Stances) -> Floats:
         half = places.base.extent(np.eye(2))
         outside = np.maximum(np.array(zone[:2]) - places.at + half, places.at + half - zone[2:]).max(axis=1)
-        merit = -OUT_OF_THE_ZONE * np.ceil(np.maximum(outside, 0))
+        score = -OUT_OF_THE_ZONE * np.ceil(np.maximum(outside, 0))
         if unit.is_a_vehicle or unit.is_a_character:
-            return np.asarray(merit, dtype=float)
+            return np.asarray(score, dtype=float)
         view = field.sight_cache.view(watcher, places)
         shelter = np.where(view.sight, np.minimum(view.cover, 2), 1 - 2 * unit.lead.is_crew_served)
-        return np.asarray(merit + IN_COVER * shelter + ABREAST * edge.depth_of(places.at))
+        return np.asarray(score + IN_COVER * shelter + ABREAST * edge.depth_of(places.at))
 
     return worth
 

@@ -79,8 +79,8 @@ def place_the_objectives(table: Table) -> Iterator[Fact]:
     if not table.objectives:
         bare, (width, depth) = table.model_copy(update={"figures": ()}), table.size
         spread = 0.5 if Battlefield.on(table).options.free_for_all else 1
-        files = {name: (0.5 + (share - 0.5) * spread) * width for name, share in MARKERS.items()}
-        places = {name: resting_place(bare, TROOPER, (x, depth / 2), 0) for name, x in files.items()}
+        columns = {name: (0.5 + (share - 0.5) * spread) * width for name, share in MARKERS.items()}
+        places = {name: resting_place(bare, TROOPER, (x, depth / 2), 0) for name, x in columns.items()}
         markers = (Objective(id=name.lower(), name=name, at=place[:2]) for name, place in places.items())
         yield Set.objectives(markers, 'The house scenario: three objectives, each held from within 3".')
 

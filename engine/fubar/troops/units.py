@@ -121,7 +121,7 @@ class Unit(SquadOf[Combatant, Markers]):
         own = [each for each in self.combatants if not each.profile.home] or self.combatants
         return 0 if self.is_a_machine else max(multimode(each.training.suppression_limit for each in own))
 
-    def unsighted(self) -> Iterator[Set]:
+    def clear_aims(self) -> Iterator[Set]:
         """Clear its snipers' Aims."""
         return (each.set(sighted=0) for each in self.combatants if each.profile.sighted)
 

@@ -32,7 +32,7 @@ def carry_out(now: Now, orders: Orders, *, is_ordered: bool) -> Procedure[None]:
         yield from confirm_fire(unit, summary, orders.reasons, marks)
     is_all = (is_ordered and orders.cost) or "charge" in orders.actions
     yield unit.set(actions=0 if is_all else max(unit.markers.actions - orders.cost, 0))
-    yield from unit.unsighted() if {*orders.actions} - {"aim", "shoot", "done"} and orders.cost else ()
+    yield from unit.clear_aims() if {*orders.actions} - {"aim", "shoot", "done"} and orders.cost else ()
     if orders.trips and "charge" not in orders.actions:
         yield from make_the_move(now, orders, is_ordered=is_ordered, marks=marks)
     for action in orders.actions:

@@ -42,8 +42,8 @@ def next_step(now: Now) -> Procedure[None]:
         yield from bail_out(now, passengers[0])
     elif falling:
         yield from crash_land(now, falling[0])
-    elif tidying := [*end_broken_combats(field), *(() if progress.active else detachments(field))]:
-        yield from tidying
+    elif updates := [*end_broken_combats(field), *(() if progress.active else detachments(field))]:
+        yield from updates
     elif progress.result:
         yield from after_the_battle(
             progress.result, progress.verdict, "" if is_decided(field) else "Play one more round"

@@ -110,13 +110,13 @@ def best_fire(field: Battlefield, unit: Unit, focus: Focus, fire_options: FireOp
         if any(each.shot.hit.can_harm and each.worth for each in plan.at_the_target)
     ]
 
-    def merit(plan: FirePlan) -> tuple[bool, bool, bool, float]:
+    def score(plan: FirePlan) -> tuple[bool, bool, bool, float]:
         is_the_focus = focus.is_pressing and focus.target is not None and plan.target.id == focus.target.id
         holds_the_goal = focus.objective is not None and is_on(field, plan.target, focus.objective)
         suits_it = plan.target.is_a_vehicle == prefers_vehicles(unit)
         return is_the_focus, holds_the_goal, suits_it, round(plan.worth, 3)
 
-    return max(plans, key=merit, default=None)
+    return max(plans, key=score, default=None)
 
 
 def danger(field: Battlefield, unit: Unit) -> tuple[Unit | None, str] | None:

@@ -124,7 +124,7 @@ class InfantryPlanner:
                 holds_it = focus.objective is not None and is_on(after, fire.target, focus.objective)
                 if holds_it or after.apart(moved, fire.target) <= field.far(ENGAGES_WITHIN) + HAIR:
                     return Plan.firing(self._unit, fire, (reason, "It has a shot on the way."), trips)
-        return self._rush(march, values, reason, "It has nothing to fire at on the way.")
+        return self._move_at_full_speed(march, values, reason, "It has nothing to fire at on the way.")
 
     def _attack(self, target: Unit) -> Procedure[Plan]:
         field, unit, reason = self._field, self._unit, self._focus.reason
@@ -148,7 +148,7 @@ class InfantryPlanner:
         if fire and (is_in_reach or not _is_for_melee(unit)):
             outcome = f"{len(fire.at_the_target)} of {len(unit)} will have a shot, and {best.covered} will be in cover."
             return Plan.firing(unit, fire, (reason, *rolls, outcome), best.trips)
-        return self._rush(march, approach, reason, "It cannot get a shot by walking.")
+        return self._move_at_full_speed(march, approach, reason, "It cannot get a shot by walking.")
 
     def _firing_position(
         self, march: March, shots: Floats, cover: Floats, facing: Facing
@@ -165,7 +165,7 @@ class InfantryPlanner:
         is_bold, roll = yield from ai_roll(self._now, "Does it leave cover for more shots?")
         return bold if is_bold else safe, [roll]
 
-    def _rush(self, march: March, values: Floats, reason: str, why_no_fire: str) -> Plan:
+    def _move_at_full_speed(self, march: March, values: Floats, reason: str, why_no_fire: str) -> Plan:
         trips, _ = march.best(values, may_run=True)
         plan = self._moving(trips, (reason, why_no_fire))
         may_fire = self._unit.has("guerillas") or not plan.is_a_dash

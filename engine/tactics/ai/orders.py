@@ -21,8 +21,8 @@ def next_unit(field: Battlefield, units: Sequence[Unit], activations: int) -> Un
 
 
 def plan_for(now: Now, unit: Unit) -> Procedure[Plan]:
-    wary = with_hazards_closed(now(), unit)
-    now = now if wary is now() else lambda: wary
+    avoiding_hazards = with_hazards_closed(now(), unit)
+    now = now if avoiding_hazards is now() else lambda: avoiding_hazards
     field = Battlefield.of(now)
     unit = field.get(unit.id) or unit
     if unit.is_a_vehicle:

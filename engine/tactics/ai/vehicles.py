@@ -84,9 +84,9 @@ class VehiclePlanner:
         bases = shapely.union_all([each.stance.base.polygon(each.figure.at) for each in target.combatants])
         ranges = shapely.distance(drives.hulls[poses], bases)
         penalty = MOVE_PENALTY + drives.cost[poses] / 10 + np.abs(bearing) / 30 + 100 * (np.abs(bearing) > FACING_IT)
-        merits = ranges - penalty * (poses != STAY)
-        is_good = has_a_shot & (bearing >= right) & (bearing <= left) & (may_close | (merits > merits[STAY]))
-        return [int(pose) for pose in poses[is_good][np.argsort(-merits[is_good], kind="stable")][:MAX_TRIES]]
+        scores = ranges - penalty * (poses != STAY)
+        is_good = has_a_shot & (bearing >= right) & (bearing <= left) & (may_close | (scores > scores[STAY]))
+        return [int(pose) for pose in poses[is_good][np.argsort(-scores[is_good], kind="stable")][:MAX_TRIES]]
 
     def _carry(self, squad: Unit, own: Focus) -> Plan:
         field, unit = self._field, self._unit
@@ -105,9 +105,9 @@ class VehiclePlanner:
         is_behind = (self._drives.at[:, 1] - squad.centre[1]) * (station[1] - squad.centre[1]) > 0
         is_there = is_behind & (length(self._drives.at - squad.centre) <= field.far(ESCORT))
         threat = focus_of(field, squad, heeds_objectives=False)
-        merits = np.where(is_there, 100 - self._drives.cost, -length(self._drives.at - station))
+        scores = np.where(is_there, 100 - self._drives.cost, -length(self._drives.at - station))
         focus = Focus(threat.reason, threat.target, is_pressing=True)
-        return self._best(merits, focus, (f"It keeps behind {squad.label}, and fires at what threatens it.",))
+        return self._best(scores, focus, (f"It keeps behind {squad.label}, and fires at what threatens it.",))
 
     def _from(
         self, poses: Sequence[int], focus: Focus, reasons: tuple[str, ...], target: Unit | None = None
@@ -120,11 +120,11 @@ class VehiclePlanner:
                 return Plan.firing(self._unit, fire, reasons, trips)
         return None
 
-    def _best(self, merits: Floats, focus: Focus, reasons: tuple[str, ...], *, anywhere: bool = False) -> Plan:
+    def _best(self, scores: Floats, focus: Focus, reasons: tuple[str, ...], *, anywhere: bool = False) -> Plan:
         drives = self._drives
-        merits = merits - drives.cost / 50 - np.abs(drives.turn) / 500 - 0.25 * (drives.cost + np.abs(drives.turn) > 0)
-        pose = int(np.where(self._is_allowed | anywhere, merits, -np.inf).argmax())
-        if pose != merits.argmax():
+        scores = scores - drives.cost / 50 - np.abs(drives.turn) / 500 - 0.25 * (drives.cost + np.abs(drives.turn) > 0)
+        pose = int(np.where(self._is_allowed | anywhere, scores, -np.inf).argmax())
+        if pose != scores.argmax():
             reasons += (
                 f'With no infantry near, it stays {self._field.far(TERRAIN_CLEARANCE):g}" from the terrain ahead.',
             )

@@ -53,22 +53,22 @@ def blast(now: Now, shot: Shot, point: Position, veterans: VeteranSkills) -> Pro
     firer, needs, name = shot.firer, shot.to_hit or 6, shot.weapon.name.lower()
     die = yield from d6(now, "targeting", f"{firer.label}'s {name}: on target with {needs}+.", firer, needs)
     die = yield from veterans.improve(now, shot, die)
-    field, said = Battlefield.of(now), f"{firer.label}'s {name} rolls {die}, needing {needs}"
+    field, text = Battlefield.of(now), f"{firer.label}'s {name} rolls {die}, needing {needs}"
     scatters = field.options.stray_shells or is_indoors(field, point)
     if die < needs and not scatters:
-        yield Note(text=f"{said}, and does no harm.", strikes=(Strike(by=firer.id, at=shot.target.id, hits=0),))
+        yield Note(text=f"{text}, and does no harm.", strikes=(Strike(by=firer.id, at=shot.target.id, hits=0),))
         return []
     if die < needs:
         distance = field.far(MAX_SCATTER if die == 1 else min(needs - die, ON_TARGET))
         point = _scattered(field, point, distance * np.array((yield from random_direction())))
-        said += f", and strays {inches(distance)}"
-    struck = yield from burst(now, said, point, shot.weapon, firer)
+        text += f", and strays {inches(distance)}"
+    struck = yield from burst(now, text, point, shot.weapon, firer)
     return [] if shot.weapon.has("gas") else (yield from _hits(now, shot, struck))
 
 
 def explode(
     now: Now,
-    said: str,
+    text: str,
     point: Position,
     weapon: Weapon,
     radius: float = BLAST,
@@ -77,7 +77,7 @@ def explode(
     is_a_trap: bool = False,
 ) -> Procedure[None]:
     """Resolve a blast that no figure fired. A trap's blast causes no Morale test."""
-    struck = yield from burst(now, said, point, weapon, None, radius, bonus)
+    struck = yield from burst(now, text, point, weapon, None, radius, bonus)
     yield from inflict(
         now,
         [
@@ -89,13 +89,13 @@ def explode(
 
 
 def burst(
-    now: Now, said: str, point: Position, weapon: Weapon, firer: Combatant | None, radius: float = BLAST, bonus: int = 0
+    now: Now, text: str, point: Position, weapon: Weapon, firer: Combatant | None, radius: float = BLAST, bonus: int = 0
 ) -> Procedure[list[Combatant]]:
     """Roll for the figures in a blast at a known point, and return those that it hits."""
     field = Battlefield.of(now)
     caught = in_the_blast(field, point, radius)
     outcome = "" if weapon.has("gas") else f": {counted(len(caught), 'figure')} in the blast"
-    yield Note(text=f"{said}{outcome}.", marks=(blast_circle(field, point, radius),))
+    yield Note(text=f"{text}{outcome}.", marks=(blast_circle(field, point, radius),))
     if weapon.has("gas"):
         yield Add(terrain=cloud(field, point[:2], "fog"), text="A cloud of fog hangs there.")
         return []

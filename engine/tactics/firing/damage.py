@@ -89,8 +89,8 @@ def _loss(now: Now, hit: Hit, dice: list[int]) -> Procedure[int]:
 def _on_the_tracks(hit: Hit, loss: int, wounds: Sequence[Wound]) -> int:
     """Limit the loss from a hit on the tracks to one Kill Point for all the shots of a weapon."""
     attack = hit.victim, hit.by, hit.weapon
-    has_told = any(each.loss and (each.hit.victim, each.hit.by, each.hit.weapon) == attack for each in wounds)
-    return 0 if has_told else min(loss, 1)
+    has_damaged = any(each.loss and (each.hit.victim, each.hit.by, each.hit.weapon) == attack for each in wounds)
+    return 0 if has_damaged else min(loss, 1)
 
 
 @dataclass

@@ -180,12 +180,12 @@ class FirePlan:
             shots = shots_at(field, firer, arm, target, fire_options, is_indirect=True)
         if not shots or not shots[0].shots:
             return None
-        pins = _worth_of_markers(shots[0])
+        marker_worth = _worth_of_markers(shots[0])
         if arm.weapon.has("area"):
             aim = best_point(shots)
-            return aim and Firing(shots[0], target.id, aim[1] + pins, aim[0], is_indirect)
+            return aim and Firing(shots[0], target.id, aim[1] + marker_worth, aim[0], is_indirect)
         shot, caught = best_stream(shots) if arm.weapon.has("stream") else (shots[0], 1)
-        return Firing(shot, target.id, shot.expected * caught + pins) if caught > 0 else None
+        return Firing(shot, target.id, shot.expected * caught + marker_worth) if caught > 0 else None
 
     def _with_room_to_fire(self, firings: Sequence[Firing]) -> Iterator[Firing]:
         """Limit the fire through a door or window to two rifles, or one support weapon or grenade (page 32)."""

@@ -76,11 +76,11 @@ class View:
                     depth[near] += inside
                     deep = near[depth[near] > SIGHT_DEPTH * self._options.scale + HAIR]
                     self.blocked.note(rows[deep], Cause.TOO_DEEP, index, depth[deep])
-                    self._judge_strip(rows[near], index, feature)
+                    self._judge_area(rows[near], index, feature)
                 else:
                     self.blocked.note(rows[near], Cause.FOG, index)
 
-    def _judge_strip(self, rows: Ints, index: int, feature: Feature) -> None:
+    def _judge_area(self, rows: Ints, index: int, feature: Feature) -> None:
         """Note cover from an area that the line crosses. The firer's own area gives none to a target outside it."""
         is_inside = feature.footprint.contains(self._targets.at[rows])
         self.sheltered.note(rows[is_inside], Cause.INSIDE, index)

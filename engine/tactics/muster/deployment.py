@@ -62,8 +62,8 @@ def _propose(now: Now, unit_id: str, group: Sequence[Unit]) -> Iterator[Fact]:
         return
     width, depth = field.table.size
     apart = [each for each, markers in roll_call(now(), unit.side).items() if not markers.transport]
-    files = sorted(np.linspace(0, width, len(apart) + 2)[1:-1], key=lambda x: abs(x - width / 2))
-    x = carrier.centre[0] if carrier else dict(zip(apart, files, strict=True)).get(unit.id, width / 2)
+    columns = sorted(np.linspace(0, width, len(apart) + 2)[1:-1], key=lambda x: abs(x - width / 2))
+    x = carrier.centre[0] if carrier else dict(zip(apart, columns, strict=True)).get(unit.id, width / 2)
     y = zone_depth(now()) - 1 if unit.side == "player" else depth - zone_depth(now()) + 1
     placed = field.still_in_play(each.id for each in group if not field.markers[each.id].away)
     if placed and Progress.of(now()).scenario.kind == "Grand Battle":
@@ -83,8 +83,8 @@ def _place_score(state: State, unit_id: str) -> PlaceScore:
         if unit.is_a_vehicle:
             return -OUT_OF_THE_ZONE * np.ceil(outside)
         view = View(field.land, watcher, places, field.options)
-        merit = IN_COVER * (view.cover + view.sight * 2.0 * bool(unit.gunner)) + ABREAST * front
-        return np.asarray(merit - OUT_OF_THE_ZONE * np.ceil(outside))
+        score = IN_COVER * (view.cover + view.sight * 2.0 * bool(unit.gunner)) + ABREAST * front
+        return np.asarray(score - OUT_OF_THE_ZONE * np.ceil(outside))
 
     return worth
 

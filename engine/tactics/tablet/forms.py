@@ -97,11 +97,11 @@ def _access_form(context: FormContext) -> Form:
 
 
 def _submit_access(context: FormContext, values: Values) -> FormResult:
-    going, terrain = AccessFields.model_validate(values), context.state.table.terrain
+    access, terrain = AccessFields.model_validate(values), context.state.table.terrain
     names = [each.id for each in terrain]
     flags = {
         one_of("terrain", names, name): flag
-        for listed, flag in ((going.open, True), (going.closed, False))
+        for listed, flag in ((access.open, True), (access.closed, False))
         for name in listed
     }
     pieces = (VehicleAccess(vehicles=flags.get(each.id)).on(each) for each in terrain)

@@ -107,10 +107,10 @@ def filled_in(figure: Miniature, library: Values, values: Values) -> dict[str, A
     changed = {
         field: value for field, value in values.items() if field in Sheet.model_fields and str(value) != str(old[field])
     }
-    is_recast = changed.keys() & {"species", "rank", "vehicle"}
+    is_a_new_kind = changed.keys() & {"species", "rank", "vehicle"}
     kept = (
         {"species", "rank", "vehicle", "abilities", "saves", *(["weapons"] if "vehicle" not in changed else [])}
-        if is_recast
+        if is_a_new_kind
         else Sheet.model_fields
     )
     new = Sheet.model_validate({field: old[field] for field in kept} | changed)

@@ -138,8 +138,8 @@ def _parried(now: Now, blow: Blow, die: int) -> Procedure[int]:
 
 def _rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]:
     attacker, needs, weapon = blows[0].attacker, blows[0].needs, blows[0].hit.weapon
-    said = f"{unit.label} attacks with {weapon.name.lower()}"
-    dice = list((yield from roll(now, "assault", f"{said}, needing {needs}+.", attacker, len(blows), needs)))
+    text = f"{unit.label} attacks with {weapon.name.lower()}"
+    dice = list((yield from roll(now, "assault", f"{text}, needing {needs}+.", attacker, len(blows), needs)))
     if blows[0].rolls_ones_again and 1 in dice:
         again = iter((yield from roll(now, "elegant", "The 1s are rolled again.", attacker, dice.count(1), needs)))
         dice = [next(again) if die == 1 else die for die in dice]
@@ -150,7 +150,7 @@ def _rolled(now: Now, unit: Unit, blows: Sequence[Blow]) -> Procedure[list[Hit]]
     strikes = tuple(
         Strike(by=blow.attacker.id, at=blow.hit.victim.id, hits=die >= needs, shots=0) for blow, die in results
     )
-    yield Note(text=f"{said}: {faces(dice)} on {needs}+, {counted(len(hits), 'hit')}.", strikes=strikes)
+    yield Note(text=f"{text}: {faces(dice)} on {needs}+, {counted(len(hits), 'hit')}.", strikes=strikes)
     spiked = [blow for blow, die in results if die == 1 and weapon.has("melee") and blow.hit.victim.has("spikes")]
     if spiked:
         yield Note(text=f"{counted(len(spiked), 'attacker')} caught on the spikes.")

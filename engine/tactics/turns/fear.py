@@ -16,10 +16,10 @@ FEAR_TARGET = 4
 
 def fears(combatant: Combatant, target: Unit) -> bool:
     is_outmatched = any(each.profile.kill_points > combatant.profile.kill_points for each in target.combatants)
-    is_daunted = any(each.has("fear") for each in target.combatants) or (
+    is_afraid = any(each.has("fear") for each in target.combatants) or (
         combatant.has("dislikes combat") and is_outmatched
     )
-    return is_daunted and not (combatant.is_a_vehicle or combatant.has("fearless", "synthetic"))
+    return is_afraid and not (combatant.is_a_vehicle or combatant.has("fearless", "synthetic"))
 
 
 def pass_fear_tests(now: Now, combatants: Sequence[Combatant], target: Unit) -> Procedure[list[str]]:

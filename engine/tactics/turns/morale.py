@@ -97,7 +97,7 @@ def _holds(now: Now, unit_id: str) -> Procedure[bool]:
     return min(dice) <= value
 
 
-def _agrees(key: str, prompt: str, yes: str, no: str) -> Procedure[bool]:
+def _ask_yes_or_no(key: str, prompt: str, yes: str, no: str) -> Procedure[bool]:
     options = Option(key="no", label=no, rank="main"), Option(key="yes", label=yes)
     return (yield from Choose(key=key, prompt=prompt, options=options)) == "yes"
 
@@ -108,7 +108,7 @@ def _retreats(now: Now, unit: Unit) -> Procedure[bool]:
         return False
     if field.is_commanded(unit.side):
         prompt = f"{unit.label} must test Morale {morale(field, unit)}, or Retreat to the {refuge.piece.label}."
-        wants_to = yield from _agrees("retreat", prompt, "Retreat", "Test")
+        wants_to = yield from _ask_yes_or_no("retreat", prompt, "Retreat", "Test")
     else:
         wants_to = morale(field, unit) <= LOW_MORALE and objective_held(field, unit) is None
     if wants_to:
@@ -144,7 +144,7 @@ def _is_rallied(now: Now, unit: Unit) -> Procedure[bool]:
         return False
     if field.is_commanded(unit.side):
         prompt = f"{leader.label} can take Direct Command for a second test, and is lost too if that fails."
-        is_willing = yield from _agrees("rally", prompt, "Take command", "Let them go")
+        is_willing = yield from _ask_yes_or_no("rally", prompt, "Take command", "Let them go")
     else:
         is_willing = morale(field, unit) + 1 >= LOW_MORALE
     if is_willing:

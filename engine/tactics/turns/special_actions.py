@@ -84,7 +84,7 @@ def _with_guns(field: Battlefield, unit: Unit) -> Iterator[Deed]:
     for gun in filter(AbandonedGun.find, field.table.terrain):
         if gap_to_point(unit.combatants, gun.pose[0]) <= COHERENCY:
             if unit.is_a_gun_crew and not unit.gunner:
-                yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_man, gun=gun))
+                yield Deed(f"man:{gun.id}", f"Take over the {gun.label}", partial(_take_over, gun=gun))
             if any(arm.weapon.has("melee", "grenade") and not arm.weapon.is_harmless for arm in arms):
                 yield Deed(f"wreck:{gun.id}", f"Wreck the {gun.label}", partial(_wreck, gun=gun))
     if unit.gunner and len(unit) > 1:
@@ -98,7 +98,7 @@ def _wreck(now: Now, unit: Unit, gun: Terrain, text: str = "wrecks") -> Procedur
     yield without(now().table, [gun], f"{unit.label} {text} the {gun.label}.")
 
 
-def _man(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:
+def _take_over(now: Now, unit: Unit, gun: Terrain) -> Procedure[None]:
     gunner = min(unit.combatants, key=lambda each: gap_to_point((each,), gun.pose[0]))
     yield from _wreck(now, unit, gun, "takes over")
     yield gunner.set(weapons=[AbandonedGun.of(gun).gun, *gunner.profile.weapons], sign="Gun")

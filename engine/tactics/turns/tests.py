@@ -33,11 +33,11 @@ def take_a_test(
     progress = combatant.profile.progress + (die >= needs) if is_extended else 0
     is_done = (progress >= EXTENDED or die == 6) if is_extended else die >= needs
     outcome = "succeeds" if is_done else "is halfway there" if die >= needs else "fails"
-    is_enraged = die < needs and not is_done and task == "technical" and combatant.has("short tempered")
+    gives_up = die < needs and not is_done and task == "technical" and combatant.has("short tempered")
     yield combatant.set(
         f"{combatant.label} rolls {faces(dice)}, needing {needs}, and {outcome}.",
         progress=0 if is_done else max(progress, combatant.profile.progress),
-        gave_up_on=[*combatant.profile.gave_up_on[-MAX_ABANDONED_TASKS:], *([job[:80]] if is_enraged else [])],
+        gave_up_on=[*combatant.profile.gave_up_on[-MAX_ABANDONED_TASKS:], *([job[:80]] if gives_up else [])],
     )
     return is_done
 
@@ -52,8 +52,8 @@ def as_savvy(combatant: Combatant, dice: Dice) -> Dice:
 
 
 def _refusal(combatant: Combatant, task: Task, job: str) -> str | None:
-    is_handiwork = task in ("technical", "communication") or (combatant.has("murder frenzy") and task != "brute force")
-    if (combatant.has("beast") and is_handiwork) or (combatant.is_a_vehicle and task not in ("communication", "other")):
+    needs_hands = task in ("technical", "communication") or (combatant.has("murder frenzy") and task != "brute force")
+    if (combatant.has("beast") and needs_hands) or (combatant.is_a_vehicle and task not in ("communication", "other")):
         return "cannot attempt that"
     return (
         "has lost its temper, and will not try again"
