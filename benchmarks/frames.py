@@ -81,7 +81,7 @@ def one_round(scanner, session, grey, times):
     scan = stage("Reading the frame", lambda: scanner.scan(frame, session.game.state.table.terrain))
     stage("The move, its shots, saving, and its views", lambda: session.see(frame, scan))
     assert session.game.ask.key == "activation"
-    stage("The picture, as JPEG", lambda: jpeg_of(straightened(frame, scan.pose, scan.table)))
+    stage("The picture, as JPEG", lambda: jpeg_of(straightened(frame, scan.pose, scan.observations.scenery)))
 
 
 def main():

@@ -4,10 +4,20 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from engine.table.arrays import Floats
-from engine.table.pieces import MAX_FIGURES, MAX_OBJECTIVES, MAX_TERRAIN, Miniature, Objective, Size, Table, Unit
+from engine.table.pieces import (
+    MAX_FIGURES,
+    MAX_OBJECTIVES,
+    MAX_TERRAIN,
+    Figure,
+    Miniature,
+    Objective,
+    Size,
+    Table,
+    Unit,
+)
 from engine.table.records import MM_PER_INCH, AnyCase, InputError, Point, Record, refuse_repeats
 from engine.table.terrain import Terrain
 from vision.reading.codes import code_count, dictionary_name
@@ -77,6 +87,19 @@ class KitFigure(Tagged, Miniature):
     def is_blank(self) -> bool:
         """Its tags have been printed, and nobody has said yet what stands on them."""
         return self.extras.get("blank") is True
+
+    @property
+    def is_round(self) -> bool:
+        return not isinstance(self.base_mm, tuple)
+
+    def put_down(self, at: Point, heading: float, elevation: float | None) -> Figure:
+        """Return the figure that the kit describes, standing there. A figure's own fields are first checked here."""
+        try:
+            figure = Figure.model_validate(self.untagged() | {"at": at})
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise InputError(f"in the kit, the {fault['loc'][0]} of {self.id!r} is wrong: {fault['msg']}") from None
+        return figure.model_copy(update={"heading": heading, "elevation": elevation})
 
 
 class KitTerrain(Tagged, Terrain):

@@ -9,6 +9,7 @@ from engine.table.records import Point
 from engine.table.terrain import Terrain
 from vision.frames import Frame
 from vision.kit import Kit
+from vision.observations import Observations
 from vision.scanner import Scan, Trust
 
 FINGER = 0.2
@@ -20,7 +21,7 @@ class MarkedPhoto:
         """The corners are shares of the picture's width and height."""
         pose, misfit = pose_from_corners(frame.size, kit.size, np.multiply(corners, frame.size) - 0.5)
         doubt = round(FINGER + misfit, 2)
-        self._scan = Scan(kit.empty_table, pose, Trust("corners marked by hand", doubt, doubt))
+        self._scan = Scan(Observations(kit.size), pose, Trust("corners marked by hand", doubt, doubt))
 
     def scan(self, frame: Frame, terrain: Sequence[Terrain] = ()) -> Scan:
         return self._scan

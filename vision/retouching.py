@@ -15,7 +15,7 @@ PAPER, SURROUNDINGS = 1.75, 2.5
 
 
 def without_tags(frame: Frame, scan: Scan) -> Frame:
-    edge = shapely.get_coordinates(shapely.box(0, 0, *scan.table.size).segmentize(2))
+    edge = shapely.get_coordinates(shapely.box(0, 0, *scan.observations.size).segmentize(2))
     table = scan.pose.image_from_table(np.insert(edge, 2, 0, axis=1))
     outlines, colour = [tag.corners for tag in scan.tags], frame.colour.copy()
     factor = colour.shape[1] / frame.size[0]

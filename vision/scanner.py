@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,13 +10,13 @@ from calibration.lens import CalibrationError
 from calibration.optics import Optics
 from calibration.pose import Pose
 from calibration.surveying import Survey
-from engine.table.pieces import Figure, Table
 from engine.table.records import InputError
 from engine.table.terrain import Terrain
 from vision.anchors import Mooring
 from vision.frames import Frame
 from vision.kit import Kit
 from vision.locating.rulers import rulers_of
+from vision.observations import Observations
 from vision.reading import Sighting
 from vision.reading.fitted import FittedReader
 from vision.tracking.lookout import Lookout
@@ -52,8 +51,7 @@ class Trust:
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    table: Table
-    """Each piece also has `at`, `heading`, `seen` and `lifted`."""
+    observations: Observations
     pose: Pose
     trust: Trust
     warnings: tuple[str, ...] = ()
@@ -63,10 +61,6 @@ class Scan:
     """An anchor that is out of place."""
     tags: tuple[Sighting, ...] = ()
     """All that were read, the anchors among them. There are none while the table is lost."""
-
-    @cached_property
-    def miniatures(self) -> dict[str, Figure]:
-        return {figure.id: figure for figure in self.table.figures}
 
 
 class Scanner:
@@ -96,7 +90,7 @@ class Scanner:
             mooring, lookout, trust = self._view
             self._roster.lose_sight()
             self._roster.update((), frame.taken, lookout, mooring.survey)
-            return Scan(self._roster.table, mooring.survey.pose, trust, (str(problem),))
+            return Scan(self._roster.observations, mooring.survey.pose, trust, (str(problem),))
 
         codes = lookout.read(frame)
         if self._lost:
@@ -109,7 +103,7 @@ class Scanner:
         if error := self._roster.misjudged():
             trust = replace(trust, on_a_roof=round(max(trust.on_a_roof, error), 3))
         survey, tags = mooring.survey, (*mooring.anchors, *lookout.sightings)
-        return Scan(self._roster.table, survey.pose, trust, warnings, survey.print_scale, mooring.stray, tags)
+        return Scan(self._roster.observations, survey.pose, trust, warnings, survey.print_scale, mooring.stray, tags)
 
     def _keep_moored(self, frame: Frame) -> tuple[Mooring, Lookout, Trust]:
         last = self._view and self._view[0].survey

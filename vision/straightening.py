@@ -9,10 +9,10 @@ import shapely
 from calibration.pose import Pose
 from engine.table.arrays import Floats, Ints
 from engine.table.features import Feature
-from engine.table.pieces import Figure, Size, Table
+from engine.table.pieces import Size, Table
 from engine.table.scene import scene_of
-from engine.table.terrain import Terrain
 from vision.frames import Box, Frame, Image
+from vision.observations import MiniatureObservation, TerrainObservation
 
 LONGEST_SIDE = 1600
 CLOSE_UP_SIDE = 192
@@ -92,11 +92,12 @@ def whole_level(frame: Frame, pose: Pose, size: Size, z: float, scale: float) ->
     return level_view(frame, pose, size[1], scale, np.zeros(2, dtype=int), pixels, z)
 
 
-def close_up(frame: Frame, pose: Pose, depth: float, piece: Figure | Terrain) -> Image:
+def close_up(frame: Frame, pose: Pose, depth: float, seen: MiniatureObservation | TerrainObservation) -> Image:
     """A miniature and its tabs, or a terrain piece."""
-    if isinstance(piece, Figure):
-        (x, y), half, z = piece.at, piece.base.reach + TAB_ROOM, piece.position[2] + piece.height / 3
+    if isinstance(seen, MiniatureObservation):
+        (x, y), half, z = seen.at, seen.as_figure().base.reach + TAB_ROOM, seen.elevation + seen.miniature.height / 3
     else:
+        piece = seen.piece
         low, high = np.min(piece.outline, axis=0), np.max(piece.outline, axis=0)
         (x, y), half, z = (low + high) / 2, (high - low).max() / 2 + TAB_ROOM, piece.elevation + piece.height / 2
     scale = CLOSE_UP_SIDE / (2 * half)

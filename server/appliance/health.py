@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from engine.play.wording import counted, listed
-from engine.table.pieces import Figure
-from engine.table.terrain import Terrain
 from server.app import App
 from server.appliance.machine import Finding, of_the_machine
 from server.camera.camera_step import picture_quality, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO
 from server.camera.table_step import sentence, survey, tape_verdict
 from vision.frames import Frame
+from vision.observations import Presence
 from vision.scanner import Scan
 
 SLOWEST_RATE = 2
@@ -54,13 +53,13 @@ def _of_the_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator
 
 
 def _of_the_table(app: App, frame: Frame) -> Iterator[Finding]:
-    table, sighting, page = survey(app, frame), app.camera.state.sighting, "/setup#table"
+    table, last_scan, page = survey(app, frame), app.camera.state.last_scan, "/setup#table"
     good = sum(anchor["is_good"] for anchor in table["anchors"])
     remedy = " ".join(table["faults"]) or table["misprint"] or ""
     yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
-    if sighting:
-        yield from _of_the_tags(app, sighting[1])
-        yield _of_the_lens(app, sighting[1])
+    if last_scan:
+        yield from _of_the_tags(app, last_scan.scan)
+        yield _of_the_lens(app, last_scan.scan)
     if not app.camera.state.simulation:
         tape = tape_verdict(app) or {"passes": False, "text": "Check one distance against a tape measure."}
         reading = tape["text"] if tape["passes"] else "Failed" if app.camera.rig.tape_check else "Not done"
@@ -68,12 +67,12 @@ def _of_the_table(app: App, frame: Frame) -> Iterator[Finding]:
 
 
 def _of_the_tags(app: App, scan: Scan) -> Iterator[Finding]:
-    pieces: tuple[Figure | Terrain, ...] = (*scan.table.figures, *scan.table.terrain)
+    found = scan.observations
+    pieces = [(each.miniature.label, each.id, each.presence) for each in found.miniatures.values()]
+    pieces += [(each.piece.label, each.id, each.presence) for each in found.terrain.values()]
     fallen = {figure.miniature for figure in app.session.game.state.removed}
-    hidden = [each.label for each in pieces if not (each.extras["seen"] or each.extras["lifted"] or each.id in fallen)]
-    figures, terrain = (
-        sum(piece.extras["seen"] for piece in kind) for kind in (scan.table.figures, scan.table.terrain)
-    )
+    hidden = [label for label, name, presence in pieces if presence is Presence.HIDDEN and name not in fallen]
+    figures, terrain = len(found.miniatures_in_view), len(found.terrain_in_view)
     remedies = [sentence(warning) for warning in scan.warnings if "anchor" not in warning]
     remedies += [f"Hidden: {listed(hidden[:8])}. Turn each so that a tag faces the camera."] * bool(hidden)
     reading = f"{counted(figures, 'miniature')} and {counted(terrain, 'terrain piece')}"

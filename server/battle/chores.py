@@ -17,6 +17,7 @@ from engine.table.terrain import Terrain
 from server.auth.audience import Audience
 from server.battle.reconciler import TOPPLED, figure_of, is_astray, is_near
 from server.battle.session import BattleSession
+from vision.observations import MiniatureObservation
 
 TABS = 1.3
 """How far short of a declared contact a miniature may stand."""
@@ -57,7 +58,7 @@ def chores(session: BattleSession, audience: Audience) -> list[Chore]:
     ]
 
 
-def spares(session: BattleSession) -> list[Figure]:
+def spares(session: BattleSession) -> list[MiniatureObservation]:
     """Miniatures in view that stand for no figure."""
     table = session.game.state.table
     return [each for each in session.camera_state.miniatures_in_view.values() if not figure_of(table, each.id)]
@@ -170,12 +171,10 @@ def _vacancies(session: BattleSession) -> Iterator[Chore]:
 
 
 def _terrain(session: BattleSession) -> Iterator[Chore]:
-    if not (session.camera_state.is_live and session.camera_state.sighting):
+    if not (session.camera_state.is_live and session.camera_state.last_scan):
         return
-    seen, terrain = (
-        session.camera_state.terrain_in_view,
-        {piece.id: piece for piece in session.game.state.table.terrain},
-    )
+    seen = {name: each.piece for name, each in session.camera_state.terrain_in_view.items()}
+    terrain = {piece.id: piece for piece in session.game.state.table.terrain}
     for piece in seen.values():
         if piece.id not in terrain:
             yield Chore(text=f"Take the {piece.label} off the table.")
@@ -203,7 +202,7 @@ def _outline(piece: Terrain) -> Area:
 
 
 def _newcomers(session: BattleSession) -> Iterator[Chore]:
-    blanks = [each for each in spares(session) if each.extras.get("blank")]
+    blanks = [each for each in spares(session) if each.miniature.is_blank]
     if blanks and session.rules.standing(session.game.state).is_setting_up:
         text = f"{counted(len(blanks), 'miniature')} on the table {'has' if len(blanks) == 1 else 'have'} no name yet."
         yield Chore(text=text, buttons=(Button(label="Name", page="/miniatures"),), is_a_question=True)
@@ -214,9 +213,9 @@ def _vanished(session: BattleSession) -> Iterator[Chore]:
     for figure in (each for each in table.figures if each.miniature not in session.reconciler.laid_down):
         miniature = session.camera_state.miniatures.get(figure.miniature or "")
         at = session.reconciler.whereabouts.get(figure.id)
-        if not (miniature and at and not miniature.extras["seen"] and is_near(miniature.position, at)):
+        if not (miniature and at and not miniature.is_seen and is_near(miniature.position, at)):
             continue
-        is_lifted = miniature.extras["lifted"]
+        is_lifted = miniature.is_lifted
         if storeys := storeys_behind_doors(table, figure, A_MOVE if is_lifted else AT_A_DOOR):
             text = f"{figure.label} has vanished. Is it inside the {storeys[0].building}?"
             buttons = tuple(go_to(figure, storey) for storey in storeys)

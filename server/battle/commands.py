@@ -17,7 +17,7 @@ from engine.table.resting import at_rest, resting_place, why_shifted
 from server.app import App
 from server.auth.audience import Audience
 from server.battle.chores import spares, whereabouts
-from server.battle.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near, unseen_terrain
+from server.battle.reconciler import ON_THE_GHOST, figure_of, is_astray, is_near
 from server.battle.session import BattleSession
 from server.command import Command, Json
 from server.demo.hand import carry, do_the_chores
@@ -132,9 +132,8 @@ class TakeOff(BattleCommand):
 
     def play(self, game: Game, session: BattleSession) -> None:
         figure = game.state.table.figure(self.figure)
-        if self.is_a_casualty and session.reconciler.fell_instead(
-            figure, session.camera_state.sighting and session.camera_state.sighting[1].table
-        ):
+        last = session.camera_state.last_scan
+        if self.is_a_casualty and session.reconciler.fell_instead(figure, last.scan.observations if last else None):
             return
         removal = [Remove(figure=figure.id, text=f"{figure.label} is out of the battle.")]
         game.edit(list(session.rules.as_casualty(game.state, figure)) if self.is_a_casualty else removal)
@@ -176,7 +175,7 @@ class Enlist(BattleCommand):
         spare = next((each for each in spares(session) if each.id == self.miniature), None)
         if spare is None:
             raise InputError(f"{self.miniature!r} is not a spare miniature on the table")
-        game.edit([session.reconciler.enlist(spare)])
+        game.edit([session.reconciler.enlist(spare.as_figure())])
 
 
 class Drag(BattleCommand):
@@ -287,9 +286,9 @@ class Accept(BattleCommand):
     def play(self, game: Game, session: BattleSession) -> None:
         table, seen = game.shown.table, session.camera_state.terrain_in_view
         facts: list[Add | Move] = [
-            Add(terrain=unseen_terrain(seen[piece.id]), text=f"The {piece.label} has been moved.")
+            Add(terrain=seen[piece.id].as_terrain(), text=f"The {piece.label} has been moved.")
             for piece in table.terrain
-            if self.terrain in (None, piece.id) and piece.id in seen and is_astray(piece, seen[piece.id])
+            if self.terrain in (None, piece.id) and piece.id in seen and is_astray(piece, seen[piece.id].piece)
         ]
         puts = [
             Put(figure=figure.id, at=at)

@@ -20,6 +20,7 @@ from engine.play.wording import listed
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError, Position
 from engine.table.terrain import Terrain
+from vision.observations import MiniatureObservation, Observations, without_flags
 
 ON_THE_GHOST = 0.5
 """Hands are not exact. A miniature this near its ghost takes the ghost's place, with the cover that was meant."""
@@ -33,7 +34,7 @@ TOPPLED = 1.25
 class Reconciler:
     def __init__(self, rules: RuleSet, game: Game) -> None:
         self._rules, self._game = rules, game
-        self._miniatures: dict[str, Figure] = {}
+        self._miniatures: dict[str, MiniatureObservation] = {}
         self._terrain: dict[str, Terrain] = {}
         self.whereabouts: dict[str, Position] = {}
         """Where each figure's miniature is taken to be, which lags behind when the game moves the figure."""
@@ -44,13 +45,13 @@ class Reconciler:
         self.carried_on_at = 0
         self._assume_done()
 
-    def reconcile(self, seen: Table) -> None:
+    def reconcile(self, seen: Observations) -> None:
         game = self._game
         changes = list(self._terrain_changes(seen))
         facts: list[Add | Set] = [] if self.is_hands_off else changes
         put_down = []
-        self.laid_down |= {each.id for each in seen.figures if self._is_being_laid_down(each)}
-        for miniature in (each for each in seen.figures if each.extras["seen"]):
+        self.laid_down |= {each.id for each in seen.miniatures.values() if self._is_being_laid_down(each)}
+        for miniature in seen.miniatures_in_view.values():
             before, self._miniatures[miniature.id] = self._miniatures.get(miniature.id), miniature
             if before is None or _has_moved(before, miniature):
                 put_down.append((miniature, before))
@@ -69,20 +70,20 @@ class Reconciler:
                 and (figure := figure_of(game.shown.table, miniature.id))
             ):
                 self._follow(figure, miniature, before)
-        for miniature in () if self.is_hands_off else seen.figures:
-            is_gone = miniature.extras["lifted"] and miniature.id not in self.laid_down
+        for miniature in () if self.is_hands_off else seen.miniatures.values():
+            is_gone = miniature.is_lifted and miniature.id not in self.laid_down
             if is_gone and (figure := figure_of(game.state.table, miniature.id)):
                 self.fell_instead(figure, seen)
         self._note_whereabouts(seen)
         suppressed = {figure.miniature for figure in game.state.table.figures if figure.is_suppressed}
-        self.laid_down -= {each.id for each in seen.figures if each.extras["seen"]} - suppressed
+        self.laid_down -= seen.miniatures_in_view.keys() - suppressed
 
-    def catch_up(self, seen: Table) -> None:
+    def catch_up(self, seen: Observations) -> None:
         """Note where everything is in a frame that has been recorded already, and change nothing."""
-        self._miniatures |= {each.id: each for each in seen.figures if each.extras["seen"]}
-        self._terrain |= {each.id: each for each in seen.terrain if each.extras["seen"]}
+        self._miniatures |= seen.miniatures_in_view
+        self._terrain |= {name: each.piece for name, each in seen.terrain_in_view.items()}
 
-    def fell_instead(self, figure: Figure, seen: Table | None) -> bool:
+    def fell_instead(self, figure: Figure, seen: Observations | None) -> bool:
         """If its like is a casualty that is still to be taken off, that one's miniature stands for it from now on."""
         state = self._game.state
         for casualty in reversed(state.removed):
@@ -144,7 +145,7 @@ class Reconciler:
         state = self._game.state
         taken = {figure.id for figure in (*state.table.figures, *state.removed)}
         figure_id = next(each for n in count(1) if (each := miniature.id[:70] + f"-{n}" * (n > 1)) not in taken)
-        fields = _unseen(as_played(miniature, self._rules))
+        fields = without_flags(as_played(miniature, self._rules)).as_json()
         figure = Figure.model_validate(fields | {"id": figure_id, "miniature": miniature.id})
         return Add(figure=figure, text=f"{figure.label} is on the table.")
 
@@ -184,31 +185,30 @@ class Reconciler:
                 return put.model_copy(update={"figure": other.id})
         return put
 
-    def _still_stands(self, casualty: Figure, seen: Table | None) -> bool:
+    def _still_stands(self, casualty: Figure, seen: Observations | None) -> bool:
         if casualty.miniature and figure_of(self._game.state.table, casualty.miniature):
             return False
-        if seen and casualty.miniature and seen.has(casualty.miniature):
-            miniature = seen.figure(casualty.miniature)
-            return bool(miniature.extras["seen"]) and is_near(miniature.position, casualty.position)
+        if seen and (miniature := seen.miniatures.get(casualty.miniature or "")):
+            return miniature.is_seen and is_near(miniature.position, casualty.position)
         return casualty.id in self.whereabouts
 
     def _assume_done(self, table: Table | None = None) -> None:
         self.whereabouts = {figure.id: figure.position for figure in (table or self._game.shown.table).figures}
 
-    def _note_whereabouts(self, seen: Table) -> None:
-        miniatures, state = {each.id: each for each in seen.figures}, self._game.shown
+    def _note_whereabouts(self, seen: Observations) -> None:
+        miniatures, state = seen.miniatures, self._game.shown
         for figure in state.table.figures:
-            if (miniature := miniatures.get(figure.miniature or "")) and miniature.extras["seen"]:
+            if (miniature := miniatures.get(figure.miniature or "")) and miniature.is_seen:
                 self.whereabouts[figure.id] = miniature.position
         for figure in state.removed:
             miniature = miniatures.get(figure.miniature or "")
             if miniature and (
-                (miniature.extras["lifted"] and miniature.id not in self.laid_down)
+                (miniature.is_lifted and miniature.id not in self.laid_down)
                 or not is_near(miniature.position, self.whereabouts.get(figure.id, miniature.position))
             ):
                 self.whereabouts.pop(figure.id, None)
 
-    def _follow(self, figure: Figure, miniature: Figure, before: Figure | None) -> None:
+    def _follow(self, figure: Figure, miniature: MiniatureObservation, before: MiniatureObservation | None) -> None:
         was_astray = before is None or not is_near(before.position, figure.position)
         if was_astray and is_near(miniature.position, figure.position) and not self._is_ordered_to(figure, miniature):
             return
@@ -226,21 +226,23 @@ class Reconciler:
                 )
             )
 
-    def _is_being_laid_down(self, miniature: Figure) -> bool:
+    def _is_being_laid_down(self, miniature: MiniatureObservation) -> bool:
         figure, before = figure_of(self._game.state.table, miniature.id), self._miniatures.get(miniature.id)
-        has_changed = not miniature.extras["seen"] or (before is not None and _has_moved(before, miniature))
+        has_changed = not miniature.is_seen or (before is not None and _has_moved(before, miniature))
         return bool(figure and figure.is_suppressed and has_changed)
 
-    def _is_ordered_to(self, figure: Figure, miniature: Figure) -> bool:
+    def _is_ordered_to(self, figure: Figure, miniature: MiniatureObservation) -> bool:
         ghost = self._game.ask.ghost_of(figure.id)
         return bool(ghost and is_near(miniature.position, ghost))
 
-    def _join(self, table: Table, miniature: Figure) -> Iterator[Add | Set]:
+    def _join(self, table: Table, miniature: MiniatureObservation) -> Iterator[Add | Set]:
         state = self._game.state
         vacant = (figure for figure in table.figures if not figure.miniature)
         nearest = min(vacant, key=lambda figure: math.dist(figure.at, miniature.at), default=None)
         if nearest and math.dist(nearest.at, miniature.at) <= TAKES_A_GHOST:
-            body = miniature.model_dump(mode="json", include={"base_mm", "height", "heading", "uncertainty"})
+            body = miniature.as_figure().model_dump(
+                mode="json", include={"base_mm", "height", "heading", "uncertainty"}
+            )
             yield Set(
                 figure=nearest.id,
                 values=body | {"miniature": miniature.id},
@@ -249,30 +251,32 @@ class Reconciler:
         elif (
             self._rules.standing(state).is_setting_up
             and not self.is_hands_off
-            and not miniature.extras.get("blank")
-            and can_play(miniature, self._rules)
+            and not miniature.miniature.is_blank
+            and can_play(miniature.as_figure(), self._rules)
             and all(each.miniature != miniature.id for each in state.removed)
         ):
-            yield self.enlist(miniature)
+            yield self.enlist(miniature.as_figure())
 
-    def _terrain_changes(self, seen: Table) -> Iterator[Add | Set]:
+    def _terrain_changes(self, seen: Observations) -> Iterator[Add | Set]:
         """Once the battle has begun, a piece that is lifted off is only being got out of the way."""
         known = {piece.id: piece for piece in self._game.state.table.terrain}
-        in_view = {piece.id: piece for piece in seen.terrain if piece.extras["seen"]}
-        for piece in seen.terrain if self._rules.standing(self._game.state).round == 0 else ():
+        in_view = seen.terrain_in_view
+        lifted = [each.piece for each in seen.terrain.values() if each.is_lifted]
+        for piece in lifted if self._rules.standing(self._game.state).round == 0 else ():
             old = known.get(piece.id)
-            if piece.extras["lifted"] and self._terrain.pop(piece.id, None) and old and not is_astray(old, piece):
+            if self._terrain.pop(piece.id, None) and old and not is_astray(old, piece):
                 del known[piece.id]
                 yield Set.terrain(known.values(), f"Off the table: {piece.label}.")
         self._terrain = {name: piece for name, piece in self._terrain.items() if name in known or name in in_view}
-        for piece in in_view.values():
+        for observation in in_view.values():
+            piece = observation.piece
             old, before = known.get(piece.id), self._terrain.get(piece.id)
             is_news = before is None or terrain_shift(before, piece) > TERRAIN_SHIFT
             if is_news:
                 self._terrain[piece.id] = piece
             if is_news and (old is None or terrain_shift(old, piece) > TERRAIN_SHIFT):
                 text = f"The {piece.label} {'has been moved' if old else 'is on the table'}."
-                yield Add(terrain=unseen_terrain(piece), text=text)
+                yield Add(terrain=observation.as_terrain(), text=text)
 
 
 def figure_of(table: Table, miniature: str) -> Figure | None:
@@ -295,14 +299,6 @@ def is_astray(piece: Terrain, seen: Terrain) -> bool:
     return terrain_shift(piece, seen) > ON_THE_GHOST
 
 
-def _has_moved(before: Figure, now: Figure) -> bool:
-    return math.dist(before.position, now.position) >= 0.05 or (not now.base.is_round and before.heading != now.heading)
-
-
-def unseen_terrain(piece: Terrain) -> Terrain:
-    return Terrain.model_validate(_unseen(piece))
-
-
-def _unseen(piece: Figure | Terrain) -> dict[str, object]:
-    """Whether a piece is in view is the camera's business, and no part of the record."""
-    return {key: value for key, value in piece.as_json().items() if key not in ("seen", "lifted", "blank")}
+def _has_moved(before: MiniatureObservation, now: MiniatureObservation) -> bool:
+    has_turned = not now.miniature.is_round and before.heading != now.heading
+    return has_turned or math.dist(before.position, now.position) >= 0.05

@@ -35,6 +35,7 @@ from server.storage.store import Store
 from vision.cameras import Camera
 from vision.frames import Frame
 from vision.kit import Kit, KitTerrain
+from vision.observations import Presence
 from vision.reframing import spread_figures
 from vision.scanner import Scan
 
@@ -162,8 +163,8 @@ class BattleSession:
                 yield self.game
                 self._save()
                 camera = self.camera_state
-                if camera.sighting and camera.is_live and not (self.pause or camera.is_blind):
-                    self._photographer.consider(self.battle_id, self.game, *camera.sighting)
+                if camera.last_scan and camera.is_live and not (self.pause or camera.is_blind):
+                    self._photographer.consider(self.battle_id, self.game, *camera.last_scan)
             except Exception:
                 if self.game.is_broken or self._recorder.is_behind:
                     self._open(self._recorder.saved)
@@ -177,9 +178,9 @@ class BattleSession:
             with self.acting():
                 self.camera_state.take_in(frame, scan)
                 if self._footage.is_new(frame):
-                    self.reconciler.reconcile(scan.table)
+                    self.reconciler.reconcile(scan.observations)
                 else:
-                    self.reconciler.catch_up(scan.table)
+                    self.reconciler.catch_up(scan.observations)
 
     def look_through(self, camera: Camera | None) -> None:
         with self.changing():
@@ -261,7 +262,7 @@ class BattleSession:
             if self.pause and self.is_resting:
                 self.pause, self.wakings = replace(self.pause, is_checking=True), self.wakings + 1
                 if self.camera_state.is_live:
-                    self.camera_state.sighting = None
+                    self.camera_state.last_scan = None
                 if self.camera_state.is_live or self.pause.cause == "return":
                     self.reconciler.lose_track()
                 self.idle_detector.stir()
@@ -284,16 +285,16 @@ class BattleSession:
             terrain = (
                 piece
                 for piece in self.game.state.table.terrain
-                if not self.camera_state.sight_of_terrain(piece)["lifted"]
+                if self.camera_state.presence_of(piece) is not Presence.LIFTED
             )
         battle = self._create(self._opening(terrain))
         self.wakings += self.is_resting
         self._turn_to(battle)
         if self.camera_state.simulation:
             self.camera_state.simulation.lay_out(self.game.state.table)
-        elif self.camera_state.sighting:
-            sighting, self.camera_state.sighting = self.camera_state.sighting, None
-            self.see(*sighting)
+        elif self.camera_state.last_scan:
+            last_scan, self.camera_state.last_scan = self.camera_state.last_scan, None
+            self.see(*last_scan)
 
     def _game_played_last(self) -> RuleSet | None:
         return RULE_SETS.get(self._settings.get(self._setup.source, "game").get("rules", ""))
@@ -352,4 +353,4 @@ class BattleSession:
         self.pause = Pause.of(public_replay(self.rules, self._recorder.saved.replay), cause)
         self.reconciler.is_hands_off = True
         if self.camera_state.is_live:
-            self.camera_state.sighting = self.camera_state.trouble = None
+            self.camera_state.last_scan = self.camera_state.trouble = None

@@ -29,8 +29,8 @@ def table_file(session: BattleSession) -> Json:
     if not session.camera_state.camera:
         return table.as_json()
     return table.as_json() | {
-        "terrain": [piece.as_json() | session.camera_state.sight_of_terrain(piece) for piece in table.terrain],
-        "figures": [figure.as_json() | session.camera_state.sight_of(figure) for figure in table.figures],
+        "terrain": [piece.as_json() | session.camera_state.presence_of(piece).as_json() for piece in table.terrain],
+        "figures": [figure.as_json() | session.camera_state.presence_of(figure).as_json() for figure in table.figures],
     }
 
 
@@ -73,7 +73,8 @@ def live(session: BattleSession, audience: Audience | None = None) -> Json:
             figure.id: tabs[str(figure.miniature)] for figure in (*table.figures, *removed) if figure.miniature in tabs
         },
         "spares": [
-            spare.model_dump(include={"id", "at", "heading", "base_mm"}) | {"tab": tabs.get(spare.id)}
+            {"id": spare.id, "at": spare.at, "heading": spare.heading}
+            | {"base_mm": spare.miniature.base_mm, "tab": tabs.get(spare.id)}
             for spare in spares(session)
         ],
         "removed": [figure.model_dump(include={"id", "name", "miniature", "unit", "stowed"}) for figure in removed],
@@ -108,9 +109,9 @@ def camera_status(state: CameraState) -> Json | None:
         "label": state.camera.label,
         "simulated": state.simulation is not None,
         "is_live": state.is_live,
-        "frame": state.frames if state.sighting else 0,
+        "frame": state.frames if state.last_scan else 0,
         "trouble": state.trouble,
-        "trust": state.sighting and str(state.sighting[1].trust),
+        "trust": state.last_scan and str(state.last_scan.scan.trust),
     }
 
 

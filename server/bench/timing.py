@@ -23,6 +23,7 @@ from server.storage.battles import NO_SOURCE
 from server.storage.cards import Card
 from server.storage.store import Store
 from vision.frames import Frame
+from vision.observations import Observations
 from vision.scanner import Scanner
 
 T = TypeVar("T")
@@ -44,7 +45,7 @@ def scan_times(footage: Footage) -> tuple[dict[str, float], int]:
     def scan(moved: int, copy: int, taken: float | None = None) -> tuple[float, int]:
         grey = footage.frames[moved][copy % len(footage.frames[moved])]
         ms, result = timed(scanner.scan, Frame(grey, grey, "benchmark", taken))
-        return ms, _placed(result.table, footage.truths[moved])
+        return ms, _placed(result.observations, footage.truths[moved])
 
     scans = {
         "first": [scan(0, 0)],
@@ -77,5 +78,5 @@ def play_times(rules: RuleSet, folder: Path) -> dict[str, list[float]]:
     return times | {"figure": [timed(rules.inspect, table, figure.id, None)[0] for figure in table.figures]}
 
 
-def _placed(table: Table, truth: Table) -> int:
-    return sum(each.extras["seen"] and math.dist(each.at, truth.figure(each.id).at) < 0.05 for each in table.figures)
+def _placed(found: Observations, truth: Table) -> int:
+    return sum(math.dist(each.at, truth.figure(each.id).at) < 0.05 for each in found.miniatures_in_view.values())

@@ -82,10 +82,10 @@ def advice(app: App) -> list[Mounting]:
 
 def smallest_tag_in_view(app: App) -> int | None:
     """For this camera where it hangs, at the worst corner of the table."""
-    if not (sighting := app.camera.state.sighting):
+    if not (last := app.camera.state.last_scan):
         return None
     corners = np.array([anchor.corners[0] for anchor in app.collection.kit.anchors])
-    return smallest_tag(float(sighting[1].pose.pixels_per_inch(corners).min()) / MM_PER_INCH, _cells(app))
+    return smallest_tag(float(last.scan.pose.pixels_per_inch(corners).min()) / MM_PER_INCH, _cells(app))
 
 
 @lru_cache(maxsize=1)

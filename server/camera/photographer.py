@@ -113,7 +113,7 @@ def _subject(battle: int, game: Game) -> Subject | None:
 
 def _mess(table: Table, scan: Scan) -> int:
     """How many miniatures are hidden, astray or no longer wanted."""
-    seen = {name: each.position for name, each in scan.miniatures.items() if each.extras["seen"]}
+    seen = {name: each.position for name, each in scan.observations.miniatures_in_view.items()}
     in_place = sum(
         figure.miniature in seen and is_near(seen[str(figure.miniature)], figure.position) for figure in table.figures
     )

@@ -10,6 +10,7 @@ from engine.table.records import MM_PER_INCH, InputError
 from server.battle.session import BattleSession
 from server.camera.loop import CameraLoop
 from server.camera.rig import DRAWN, PHOTO, SIMULATED, Rig, can_be_picked
+from server.camera.state import ScannedFrame
 from server.collection.kit_store import KitStore
 from server.demo.hand import simulated_camera
 from server.storage.setup_settings import SetupSettings
@@ -18,7 +19,7 @@ from vision.cameras.choosing import PiSettings, choose_camera, is_a_device
 from vision.cameras.photos import StillCamera
 from vision.frames import Frame, decode_photo
 from vision.marked import MarkedPhoto
-from vision.scanner import Scan, Scanner
+from vision.scanner import Scanner
 
 
 class CameraService:
@@ -52,12 +53,12 @@ class CameraService:
         return frame
 
     @property
-    def sighting(self) -> tuple[Frame, Scan]:
+    def scanned_frame(self) -> ScannedFrame:
         """The newest frame, and the last scan that found the table."""
-        frame, sighting = self.frame, self.state.sighting
-        if sighting is None or sighting[0].size != frame.size:
+        frame, last = self.frame, self.state.last_scan
+        if last is None or last.frame.size != frame.size:
             raise InputError("the camera has not found the table yet; see the set-up's Table step")
-        return frame, sighting[1]
+        return ScannedFrame(frame, last.scan)
 
     def open(self, source: str | None, given: Optics | None = None, pi: PiSettings | None = None) -> None:
         """Change to that source. If it is refused, the camera that there was carries on."""

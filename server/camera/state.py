@@ -1,13 +1,22 @@
 """What the camera last saw, and whether that still holds."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from engine.table.pieces import Figure
 from engine.table.terrain import Terrain
 from vision.cameras import Camera
 from vision.cameras.simulated import SimulatedCamera
 from vision.frames import Frame
+from vision.observations import MiniatureObservation, Observation, Observations, Presence, TerrainObservation
 from vision.scanner import Scan
 
 PICTURE_SECONDS = 1.0
+
+
+class ScannedFrame(NamedTuple):
+    frame: Frame
+    scan: Scan
 
 
 class CameraState:
@@ -20,18 +29,19 @@ class CameraState:
     def look_through(self, camera: Camera | None) -> None:
         self.camera = camera
         self.trouble: str | None = None
-        self.sighting: tuple[Frame, Scan] | None = None
+        self.last_scan: ScannedFrame | None = None
         self.is_blind = self.has_ended = False
 
     def has_news(self, frame: Frame, scan: Scan) -> bool:
         """A live camera gives many frames a second. The tablet hears of those that bring news, and of a few others."""
-        if not self.sighting or scan.table is not self.sighting[1].table or _trouble_in(scan) != self.trouble:
+        last = self.last_scan
+        if not last or scan.observations is not last.scan.observations or _trouble_in(scan) != self.trouble:
             return True
-        now, last = frame.taken, self.sighting[0].taken
-        return now is None or last is None or not 0 <= now - last < PICTURE_SECONDS
+        now, then = frame.taken, last.frame.taken
+        return now is None or then is None or not 0 <= now - then < PICTURE_SECONDS
 
     def take_in(self, frame: Frame, scan: Scan) -> None:
-        self.sighting, self.trouble = (frame, scan), _trouble_in(scan)
+        self.last_scan, self.trouble = ScannedFrame(frame, scan), _trouble_in(scan)
         self.frames, self.is_blind = self.frames + 1, False
 
     @property
@@ -44,41 +54,36 @@ class CameraState:
         return self.camera if isinstance(self.camera, SimulatedCamera) else None
 
     @property
-    def miniatures(self) -> dict[str, Figure]:
-        """Those that the camera has found, whether or not it sees them now."""
-        return self._scan.miniatures if self._scan else {}
+    def observations(self) -> Observations | None:
+        """What the last scan found. It is None before the first, and while the camera is failing."""
+        return self.last_scan.scan.observations if self.last_scan and not self.is_blind else None
 
     @property
-    def miniatures_in_view(self) -> dict[str, Figure]:
-        return {name: each for name, each in self.miniatures.items() if each.extras["seen"]}
+    def miniatures(self) -> Mapping[str, MiniatureObservation]:
+        """The miniatures that the camera has found, whether or not it sees them now."""
+        return self.observations.miniatures if self.observations else {}
 
     @property
-    def terrain_in_view(self) -> dict[str, Terrain]:
-        return {name: each for name, each in self._terrain.items() if each.extras["seen"]}
+    def miniatures_in_view(self) -> dict[str, MiniatureObservation]:
+        return self.observations.miniatures_in_view if self.observations else {}
 
-    def sight_of(self, figure: Figure) -> dict[str, bool]:
-        """Whether the camera has its miniature `seen` or `lifted` off. One that it has not found yet is neither."""
-        return _presence(self.miniatures.get(figure.miniature or ""))
+    @property
+    def terrain_in_view(self) -> dict[str, TerrainObservation]:
+        return self.observations.terrain_in_view if self.observations else {}
 
-    def sight_of_terrain(self, piece: Terrain) -> dict[str, bool]:
-        return _presence(self._terrain.get(piece.id))
+    def presence_of(self, piece: Figure | Terrain) -> Presence:
+        """Say whether a terrain piece or a figure's miniature is in view. One that has not been found is hidden."""
+        found: Observation | None
+        if isinstance(piece, Figure):
+            found = self.miniatures.get(piece.miniature or "")
+        else:
+            found = self.observations.terrain.get(piece.id) if self.observations else None
+        return found.presence if found else Presence.HIDDEN
 
     def is_watching(self, figure: Figure) -> bool:
-        """Whether the camera would notice its miniature being moved. If not, it is moved by finger."""
-        return not self.has_ended and self.sight_of(figure)["seen"]
-
-    @property
-    def _scan(self) -> Scan | None:
-        return self.sighting[1] if self.sighting and not self.is_blind else None
-
-    @property
-    def _terrain(self) -> dict[str, Terrain]:
-        return {piece.id: piece for piece in self._scan.table.terrain} if self._scan else {}
+        """Say whether the camera would notice the figure's miniature being moved. If not, it is moved by finger."""
+        return not self.has_ended and self.presence_of(figure) is Presence.SEEN
 
 
 def _trouble_in(scan: Scan) -> str | None:
     return "; ".join(scan.warnings) or None
-
-
-def _presence(piece: Figure | Terrain | None) -> dict[str, bool]:
-    return {flag: bool(piece and piece.extras[flag]) for flag in ("seen", "lifted")}

@@ -45,7 +45,7 @@ class KeepPrint(SetupCommand):
     """Allow for a printer that shrinks."""
 
     def run(self, app: App) -> None:
-        scale = round(app.camera.sighting[1].print_scale, 3)
+        scale = round(app.camera.scanned_frame.scan.print_scale, 3)
         app.collection.change_kit(resized(app.collection.kit, app.collection.kit.size, scale))
 
 
@@ -62,8 +62,8 @@ class CheckTape(SetupCommand):
 
 
 def survey(app: App, frame: Frame) -> Json:
-    kit, sighting = app.collection.kit, app.camera.state.sighting
-    scan = sighting[1] if sighting and sighting[0].size == frame.size else None
+    kit, last = app.collection.kit, app.camera.state.last_scan
+    scan = last.scan if last and last.frame.size == frame.size else None
     check, length = check_anchors(frame, kit, scan.pose if scan else None), app.camera.rig.preferences.length
     faults = [fault.text for fault in check.faults]
     if check.likely_size:
@@ -125,8 +125,9 @@ def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:
     standing = [each for each in app.camera.state.miniatures_in_view.values() if not each.elevation]
     if len(standing) < 2:
         return None
-    pair = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))
-    return pair if _gap(*pair) >= FAR_ENOUGH * min(app.collection.kit.size) else None
+    one, other = max(combinations(standing, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at))
+    figures = one.as_figure(), other.as_figure()
+    return figures if _gap(*figures) >= FAR_ENOUGH * min(app.collection.kit.size) else None
 
 
 def _gap(one: Figure, other: Figure) -> float:

@@ -1,15 +1,14 @@
 """Photos to table files."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from time import perf_counter
 
 import click
 
 from calibration.optics import Optics
-from engine.table.pieces import Figure, Table
-from engine.table.terrain import Terrain
+from engine.table.records import Position
 from server.cli.optics import optics_options, read_optics
 from server.cli.options import FILE, json_option, warn
 from server.formats.files import read, warn_of_misspellings
@@ -18,6 +17,7 @@ from vision.footprints import BareTable
 from vision.footprints.covering import flattened
 from vision.frames import read_photo
 from vision.kit import Kit
+from vision.observations import Evidence, Observation, Observations, TerrainObservation
 from vision.scanner import Scanner
 
 
@@ -44,18 +44,19 @@ def scan(
         frame = read_photo(path)
         started = perf_counter()
         result = scanner.scan(frame)
-        table = result.table
+        found = result.observations
         if bare:
-            table = table.model_copy(update={"terrain": (*table.terrain, *bare.proposals(frame, result.pose, table))})
+            proposals = {each.id: each for each in bare.proposals(frame, result.pose, found)}
+            found = replace(found, terrain={**found.terrain, **proposals})
         scan_ms = round(1000 * (perf_counter() - started), 1)
         for warning in result.warnings:
             warn(f"{path}: {warning}")
-        if kit.pieces and not (result.table.figures or result.table.terrain):
+        if kit.pieces and not (result.observations.miniatures or result.observations.terrain):
             warn(f"{path}: none of the kit's pieces is in view; is {kit_file} the right kit?")
         if as_json:
-            click.echo(json.dumps(table.as_json() | {"scan_ms": scan_ms, "accuracy": asdict(result.trust)}))
+            click.echo(json.dumps(found.table_file(kit) | {"scan_ms": scan_ms, "accuracy": asdict(result.trust)}))
         else:
-            click.echo(f"{_listing(path, table)}\n{result.trust}")
+            click.echo(f"{_listing(path, found)}\n{result.trust}")
 
 
 def _bare_table(path: Path, kit: Kit, optics: Optics) -> BareTable:
@@ -63,18 +64,20 @@ def _bare_table(path: Path, kit: Kit, optics: Optics) -> BareTable:
     return BareTable(flattened(frame, Scanner(kit, optics).scan(frame).pose, kit.size), kit)
 
 
-def _listing(path: Path, table: Table) -> str:
-    lines = [f"{path}: {len(table.figures)} figures, {len(table.terrain)} terrain pieces"]
-    pieces: list[Figure | Terrain] = [*table.figures, *table.terrain]
-    for piece in pieces:
-        x, y = piece.as_json()["at"]
-        notes = [f'{piece.elevation:g}" up'] * bool(piece.elevation) + [
-            "lifted off" if piece.extras["lifted"] else "hidden"
-        ] * (not piece.extras["seen"])
-        notes += (
-            [f"no tag, perhaps {piece.kind}"]
-            if isinstance(piece, Terrain) and piece.extras.get("tagged") is False
-            else []
-        )
-        lines.append(f"  {piece.label:<20} {x:6.2f} {y:6.2f}  {', '.join(notes)}".rstrip())
+def _listing(path: Path, found: Observations) -> str:
+    lines = [f"{path}: {len(found.miniatures)} figures, {len(found.terrain)} terrain pieces"]
+    lines += [_line(each.miniature.label, each.position, each) for each in found.miniatures.values()]
+    lines += [
+        _line(each.piece.label, (*each.piece.pose[0], each.piece.elevation), each) for each in found.terrain.values()
+    ]
     return "\n".join(lines)
+
+
+def _line(label: str, position: Position, observation: Observation) -> str:
+    x, y, z = position
+    notes = [f'{z:g}" up'] if z else []
+    if not observation.is_seen:
+        notes.append("lifted off" if observation.is_lifted else "hidden")
+    if isinstance(observation, TerrainObservation) and observation.evidence is Evidence.PICTURE:
+        notes.append(f"no tag, perhaps {observation.piece.kind}")
+    return f"  {label:<20} {x:6.2f} {y:6.2f}  {', '.join(notes)}".rstrip()

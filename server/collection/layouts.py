@@ -15,7 +15,6 @@ from engine.table.pieces import MAX_TERRAIN, Size
 from engine.table.records import InputError, Name, Point, plain_word
 from engine.table.terrain import Terrain
 from server.app import App
-from server.battle.reconciler import unseen_terrain
 from server.battle.views import Json
 from server.collection.placing_terrain import settle
 from server.command import SetupCommand
@@ -74,7 +73,7 @@ class UseLayout(SetupCommand):
         with session.acting() as game:
             in_view = session.camera_state.terrain_in_view if session.camera_state.is_live else {}
             terrain = [
-                unseen_terrain(seen) if (seen := in_view.get(ghost.id)) and _covers(seen, ghost) else ghost
+                seen.as_terrain() if (seen := in_view.get(ghost.id)) and _covers(seen.piece, ghost) else ghost
                 for ghost in placed_terrain(self.places, app.collection.kit)
             ]
             game.edit([Set.terrain(terrain, "The table has a new layout.")])

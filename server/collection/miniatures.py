@@ -147,7 +147,8 @@ class FieldMiniatures(SetupCommand):
                     raise InputError(f"a table holds at most {MAX_FIGURES} figures")
                 if not figure_of(table, figure.id):
                     in_line = Figure.model_validate(figure.untagged() | {"at": free_file(table, figure.side)})
-                    place = session.camera_state.miniatures_in_view.get(figure.id) or at_rest(table, in_line, 0)
+                    seen = session.camera_state.miniatures_in_view.get(figure.id)
+                    place = seen.as_figure() if seen else at_rest(table, in_line, 0)
                     game.edit([session.reconciler.enlist(place)])
             if session.camera_state.simulation:
                 do_the_chores(session, session.camera_state.simulation, obeys=False)
@@ -178,8 +179,8 @@ def replace_figures(app: App, figures: Sequence[KitFigure]) -> None:
             game.edit(handovers)
         for each in changed:
             session.reconciler.forget(each.id)
-        if session.camera_state.sighting:
-            session.reconciler.reconcile(session.camera_state.sighting[1].table)
+        if session.camera_state.last_scan:
+            session.reconciler.reconcile(session.camera_state.last_scan.scan.observations)
 
 
 def unlisted() -> KitFigure:

@@ -10,7 +10,7 @@ from engine.table.records import InputError, Name, Point
 from engine.table.resting import resting_place
 from engine.table.terrain import Terrain
 from server.app import App
-from server.battle.reconciler import figure_of, unseen_terrain
+from server.battle.reconciler import figure_of
 from server.command import SetupCommand
 from vision.kit import KitTerrain
 
@@ -36,9 +36,9 @@ class PlaceTerrain(SetupCommand):
             else None
         )
         if seen and placed:
-            raise InputError(f"the camera sees the {seen.label}, so move the piece itself")
+            raise InputError(f"the camera sees the {seen.piece.label}, so move the piece itself")
         if seen:
-            put(app, unseen_terrain(seen))
+            put(app, seen.as_terrain())
         elif placed:
             put(app, placed.picked_up().placed(at, placed.pose[1], placed.elevation))
         else:

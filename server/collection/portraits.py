@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from engine.table.pieces import Figure
-from engine.table.terrain import Terrain
 from server.app import App
 from vision.frames import jpeg_of
+from vision.observations import MiniatureObservation, TerrainObservation
 from vision.straightening import close_up
 
 Shelf = Literal["figure", "terrain"]
@@ -44,14 +43,10 @@ def _name(shelf: Shelf, piece: str) -> str:
     return f"{shelf}/{piece}"
 
 
-def _in_view(app: App, shelf: Shelf) -> Mapping[str, Figure | Terrain]:
+def _in_view(app: App, shelf: Shelf) -> Mapping[str, MiniatureObservation | TerrainObservation]:
     return app.camera.state.miniatures_in_view if shelf == "figure" else app.camera.state.terrain_in_view
 
 
 def _as_it_stands(app: App, shelf: Shelf, piece: str) -> bytes | None:
-    sighting, seen = app.camera.state.sighting, _in_view(app, shelf).get(piece)
-    return (
-        jpeg_of(close_up(sighting[0], sighting[1].pose, app.collection.kit.size[1], seen))
-        if sighting and seen
-        else None
-    )
+    last, seen = app.camera.state.last_scan, _in_view(app, shelf).get(piece)
+    return jpeg_of(close_up(last.frame, last.scan.pose, app.collection.kit.size[1], seen)) if last and seen else None

@@ -41,7 +41,7 @@ class CollectionService:
         with camera.loop.scanning if camera.loop else nullcontext():
             with session.acting():
                 self._kits.keep(kit)
-                camera.state.sighting = None
+                camera.state.last_scan = None
                 session.start_afresh(terrain)
                 opening = session.game.state.table.terrain
                 if missing := [piece for piece in terrain if all(piece.id != each.id for each in opening)]:

@@ -10,10 +10,10 @@ from pydantic import Field
 from engine.play.marks import Frozen
 from engine.table.records import Point
 from engine.table.terrain import Terrain
-from server.battle.reconciler import unseen_terrain
 from server.battle.views import Json
 from vision.footprints.loose_tags import LooseTag
 from vision.kit import KitTerrain
+from vision.observations import without_flags
 
 TAG_REACH = 1.5
 """How far from a piece its tag may lie, as on a flap of card beside a wall."""
@@ -42,7 +42,7 @@ class Sketch(Frozen):
     @classmethod
     def of(cls, piece: Terrain, tags: Sequence[LooseTag] = (), **flags: bool) -> Self:
         at, heading = piece.pose
-        return cls(piece=unseen_terrain(piece), at=at, heading=heading, tags=tuple(tags[:16]), **flags)
+        return cls(piece=without_flags(piece), at=at, heading=heading, tags=tuple(tags[:16]), **flags)
 
     def opened_from(self, piece: KitTerrain) -> Self:
         return self.model_copy(update={"opened": Opened(piece=piece, at=self.at, heading=self.heading)})

@@ -40,7 +40,7 @@ def listing(app: App) -> Json:
             for piece in app.collection.kit.terrain
         ],
         "on_the_table": [piece.as_json() | {"at": piece.pose[0], "heading": piece.pose[1]} for piece in table.terrain],
-        "in_view": {piece.id: piece.outline for piece in in_view.values()} if latest.camera.is_live else {},
+        "in_view": {name: each.piece.outline for name, each in in_view.items()} if latest.camera.is_live else {},
         "has_bare_picture": BARE_TABLE in app.settings.picture_names(),
         "version": app.settings.edition,
     }
@@ -59,11 +59,11 @@ class OpenTerrain(SetupCommand):
         at, heading = placed.pose if placed else (middle_of(app), 0)
         piece = owned.put_down(at, heading, owned.elevation)
         tags = [LooseTag.of(tag, at, heading, owned.elevation) for tag in owned.tags]
-        if placed and app.collection.kit.spare_tags and app.camera.state.sighting:
+        if placed and app.collection.kit.spare_tags and app.camera.state.last_scan:
             standing = app.session.game.state.table.terrain
             tags += [
                 tag
-                for tag in loose_tags(*app.camera.state.sighting, app.collection.kit)
+                for tag in loose_tags(*app.camera.state.last_scan, app.collection.kit)
                 if owner_of(tag, standing) is placed
             ]
         return Sketch.of(piece, tags, is_on_the_table=placed is not None).opened_from(owned).sent

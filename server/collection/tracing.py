@@ -1,5 +1,6 @@
 """Finding new terrain in the camera's picture."""
 
+from dataclasses import replace
 from io import BytesIO
 
 from server.app import App
@@ -15,7 +16,7 @@ from vision.frames import decode_photo, jpeg_of
 
 class PhotographBareTable(SetupCommand):
     def run(self, app: App) -> None:
-        frame, scan = app.camera.sighting
+        frame, scan = app.camera.scanned_frame
         app.settings.keep_picture(BARE_TABLE, jpeg_of(flattened(frame, scan.pose, app.collection.kit.size), 98))
 
 
@@ -23,13 +24,12 @@ class Trace(SetupCommand):
     """Whatever has been put down since the picture of the bare table, and any terrain tag that is on no piece."""
 
     def run(self, app: App) -> Json:
-        (frame, scan), kit, bare = app.camera.sighting, app.collection.kit, app.settings.picture(BARE_TABLE)
+        (frame, scan), kit, bare = app.camera.scanned_frame, app.collection.kit, app.settings.picture(BARE_TABLE)
         tags, proposals = loose_tags(frame, scan, kit), []
         if bare:
-            in_view = scan.table.model_copy(update={"terrain": tuple(app.camera.state.terrain_in_view.values())})
-            found = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit).proposals(
-                frame, scan.pose, in_view, tags
-            )
+            in_view = replace(scan.observations, terrain=app.camera.state.terrain_in_view)
+            bare_table = BareTable(decode_photo(BytesIO(bare), BARE_TABLE).colour, kit)
+            found = [each.as_terrain() for each in bare_table.proposals(frame, scan.pose, in_view, tags)]
             standing = app.session.game.state.table.terrain
             proposals = [
                 piece

@@ -78,17 +78,17 @@ def api(app: App) -> Blueprint:
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        sighting = publisher.latest.camera.sighting or abort(404, "the camera has not given a picture yet")
-        return picture_response(_whole_table(*sighting))
+        last_scan = publisher.latest.camera.last_scan or abort(404, "the camera has not given a picture yet")
+        return picture_response(_whole_table(*last_scan))
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:
         camera = publisher.latest.camera
         seen = camera.miniatures.get(request.args.get("id", ""))
-        if not (camera.sighting and seen):
+        if not (camera.last_scan and seen):
             abort(404, "the camera has not found that miniature")
-        frame, scan = camera.sighting
-        return picture_response(jpeg_of(close_up(frame, scan.pose, scan.table.size[1], seen)))
+        frame, scan = camera.last_scan
+        return picture_response(jpeg_of(close_up(frame, scan.pose, scan.observations.size[1], seen)))
 
     @routes.post("/seat/<any(take, leave):wish>")
     def seat(wish: str) -> Response:
@@ -116,4 +116,4 @@ def picture_response(jpeg: bytes) -> Response:
 
 @lru_cache(maxsize=1)
 def _whole_table(frame: Frame, scan: Scan) -> bytes:
-    return jpeg_of(straightened(frame, scan.pose, scan.table))
+    return jpeg_of(straightened(frame, scan.pose, scan.observations.scenery))

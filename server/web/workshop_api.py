@@ -93,7 +93,7 @@ def workshop_api(app: App) -> Blueprint:
 
     @routes.get("/level.jpg")
     def level() -> Response:
-        (frame, scan), size = app.camera.sighting, app.collection.kit.size
+        (frame, scan), size = app.camera.scanned_frame, app.collection.kit.size
         z = min(files.parse(request.args.to_dict(), Level).z, scan.pose.position[2] / 2)
         return picture_response(frames.jpeg_of(whole_level(frame, scan.pose, size, z, LEVEL_SIDE / max(size))))
 

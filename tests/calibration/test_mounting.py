@@ -55,7 +55,9 @@ def test_the_smallest_tag_reads_every_five_degrees_from_the_height_advised():
             for number, (each, at) in enumerate(zip(kit.figures, places, strict=True))
         ]
         scan = Scanner(kit, Optics()).scan(Painter(kit, pose).paint(Table(size=kit.size, figures=figures)))
-        assert np.array([figure.at for figure in scan.table.figures]) == pytest.approx(np.array(places), abs=0.1)
+        assert np.array([each.at for each in scan.observations.miniatures.values()]) == pytest.approx(
+            np.array(places), abs=0.1
+        )
 
 
 @pytest.mark.parametrize(("tilt", "height"), [(0, 60), (25, 45), (45, 35)])

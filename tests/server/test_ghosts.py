@@ -41,7 +41,7 @@ def order(running, distances):
         session.game = Game(step, session.game.state.table, 1)
         session.game.edit([Progress.set(round=1)])
         session.reconciler = Reconciler(session.rules, session.game)
-        session.reconciler.reconcile(session.camera_state.sighting[1].table)
+        session.reconciler.reconcile(session.camera_state.observations)
     assert (running.prompt["key"], session.game.ask.trying) == ("order", ())
     return {trip.figure: trip.end[:2] for trip in trips}
 

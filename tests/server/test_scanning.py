@@ -126,6 +126,11 @@ def test_a_preset_stands_in_for_a_lens_and_the_scan_says_how_far_to_trust_it(run
     assert "the presets are module-2" in refusal("scan", photo, "--kit", kit, "--lens", "module-4")
 
 
+def test_a_bad_field_of_a_miniature_is_named(refusal, saved, jpeg):
+    kit = saved("kit", kit_fields([trooper(10, sign="too long")]))
+    assert "the sign of 'trooper-10' is wrong" in refusal("scan", saved("photo.jpg", jpeg), "--kit", kit, "--json")
+
+
 def test_a_photo_of_the_bare_table_brings_untagged_terrain(run, saved, studio, jpeg):
     kit, empty = saved("kit", kit_fields(FIGURES[:1])), saved("empty.jpg", encoded(studio.photo({}).colour))
     result = run("scan", saved("photo.jpg", jpeg), "--kit", kit, "--empty", empty, "--camera-height-mm", 1016, "--json")

@@ -73,13 +73,17 @@ class Studio:
         return self.painter.paint(self.table(places))
 
     def scan(self, places):
-        return self.scanner.scan(self.photo(places)).table
+        return self.scanner.scan(self.photo(places)).observations
 
     def pixel(self, x, y, z=0):
         return tuple(self.pose.image_from_table(np.array([x, y, z], dtype=float)).round().astype(int).tolist())
 
 
-def error(table, places):
-    """The worst distance of any of these pieces from its true place."""
-    found = {piece.id: piece.as_json()["at"] for piece in (*table.figures, *table.terrain)}
-    return max(math.dist(found[name], place[:2]) if name in found else math.inf for name, place in places.items())
+def error(found, places):
+    """Return the worst distance of these pieces from their true places, in a table or in a scan's observations."""
+    if isinstance(found, Table):
+        at = {piece.id: piece.as_json()["at"] for piece in (*found.figures, *found.terrain)}
+    else:
+        at = {name: each.at for name, each in found.miniatures.items()}
+        at |= {name: each.piece.pose[0] for name, each in found.terrain.items()}
+    return max(math.dist(at[name], place[:2]) if name in at else math.inf for name, place in places.items())

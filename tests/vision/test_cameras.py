@@ -118,8 +118,8 @@ def test_a_video_plays_once_and_its_last_frame_settles(tmp_path):
         film.write(studio.photo(places).colour)
     film.release()
     with camera_for(tmp_path / "game.avi") as camera:
-        tables = [studio.scanner.scan(frame).table for frame in iter(camera.read, None)]
-    assert error(tables[-1], last) < 0.03
+        found = [studio.scanner.scan(frame).observations for frame in iter(camera.read, None)]
+    assert error(found[-1], last) < 0.03
 
 
 def test_a_phones_mjpeg_stream_is_read_and_its_password_is_not_shown():

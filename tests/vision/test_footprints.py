@@ -32,7 +32,7 @@ def proposals(studio, places, light):
     cv2.line(shade, studio.pixel(0, 7), studio.pixel(20, 12), 0.6 * light, 130)
     frame = Frame.of((picture * cv2.GaussianBlur(shade, (0, 0), 1.5)[..., None]).astype(np.uint8), "photo")
     scan = studio.scanner.scan(frame)
-    return bare.proposals(frame, scan.pose, scan.table)
+    return [each.piece for each in bare.proposals(frame, scan.pose, scan.observations)]
 
 
 @pytest.mark.parametrize("light", [1, 0.6])

@@ -24,9 +24,9 @@ def covered(studio, frame, x, y, inches):
     "rig", [{}, {"tilt": 20}, {"roll": 180}, {"height": 18}], ids=["overhead", "side arm", "upside down", "wide"]
 )
 def test_figures_are_found_to_half_a_millimetre(rig):
-    table = Studio(SQUAD, **rig).scan(SPREAD)
-    assert len(table.figures) == 6
-    assert error(table, SPREAD) < 0.02
+    found = Studio(SQUAD, **rig).scan(SPREAD)
+    assert len(found.miniatures) == 6
+    assert error(found, SPREAD) < 0.02
 
 
 def test_the_smallest_tags_read_at_every_angle_and_in_every_part():
@@ -47,9 +47,9 @@ def test_other_dictionaries(dictionary):
 def test_a_figure_on_a_roof_and_one_on_the_ground_beside_it(height, tabs):
     figures = [figure | {"tags": figure["tags"][:tabs]} for figure in SQUAD]
     places = {"tower-50": (15, 14), "trooper-10": (16.3, 13, 90, height), "trooper-11": (12.3, 14, 0, 0)}
-    table = Studio(figures, [tower(50, height)], tilt=10).scan(places)
-    assert error(table, places) < 0.03
-    assert [figure.elevation for figure in table.figures] == [height, 0]
+    found = Studio(figures, [tower(50, height)], tilt=10).scan(places)
+    assert error(found, places) < 0.03
+    assert [each.elevation for each in found.miniatures.values()] == [height, 0]
 
 
 def test_a_figure_on_a_hillside_and_a_crate_on_a_roof():
@@ -57,47 +57,50 @@ def test_a_figure_on_a_hillside_and_a_crate_on_a_roof():
     crate = {"id": "crate", "kind": "block", "height": 1, "outline": box(-0.7, -0.7, 0.7, 0.7)}
     studio = Studio(SQUAD, [tower(50, 3), hill, crate | {"tags": [tag(52, 20, lift_mm=25.4)]}])
     places = {"tower-50": (15, 14), "crate": (16, 13, 0, 3), "tower-51": (7, 7), "trooper-10": (7, 4, 90, 1)}
-    table = studio.scan(places)
-    assert error(table, places) < 0.03
-    assert table.figures[0].elevation == pytest.approx(1, abs=0.05)
-    assert table.terrain[2].elevation == 3
+    found = studio.scan(places)
+    assert error(found, places) < 0.03
+    assert found.miniatures["trooper-10"].elevation == pytest.approx(1, abs=0.05)
+    assert found.terrain["crate"].piece.elevation == 3
 
 
 def test_terrain_brings_its_outline_and_openings_and_a_hull_its_heading():
     ruin = {"id": "ruin", "kind": "interior", "outline": box(-3, -2, 3, 2), "height": 1, "tags": [tag(50, 20, turn=90)]}
     tank = {"id": "tank", "side": "enemy", "base_mm": [50, 90], "tags": [tag(60, 20, y=-10, lift_mm=31.75)]}
     studio = Studio([tank], [ruin | {"openings": [opening("door", (3, -1), (3, 1))]}])
-    table = studio.scan({"ruin": (8, 9, 90), "tank": (15, 12, 200)})
-    assert shapely.Polygon(table.terrain[0].outline).hausdorff_distance(shapely.box(6, 6, 10, 12)) < 0.04
-    assert table.terrain[0].openings[0].start == pytest.approx((9, 12), abs=0.04)
-    assert error(table, {"ruin": (8, 9)}) < table.terrain[0].extras["uncertainty"] < 0.1
-    assert table.figures[0].heading == pytest.approx(200, abs=0.5)
+    found = studio.scan({"ruin": (8, 9, 90), "tank": (15, 12, 200)})
+    assert shapely.Polygon(found.terrain["ruin"].piece.outline).hausdorff_distance(shapely.box(6, 6, 10, 12)) < 0.04
+    assert found.terrain["ruin"].piece.openings[0].start == pytest.approx((9, 12), abs=0.04)
+    assert error(found, {"ruin": (8, 9)}) < found.terrain["ruin"].uncertainty < 0.1
+    assert found.miniatures["tank"].heading == pytest.approx(200, abs=0.5)
 
 
 def test_a_roof_tag_whose_lift_was_left_out_is_pointed_out():
     real, believed = Studio([], [tower(50, 3)]), Studio([], [tower(50, 3, tags=[tag(50, 20, -30, 30)])])
     scan = believed.scanner.scan(real.photo({"tower-50": (5, 14)}))
     assert 'about 3" higher than the kit says' in scan.warnings[0]
-    assert (error(scan.table, {"tower-50": (5, 14)}) < 0.1, scan.table.terrain[0].elevation) == (True, 0)
+    assert (
+        error(scan.observations, {"tower-50": (5, 14)}) < 0.1,
+        scan.observations.terrain["tower-50"].piece.elevation,
+    ) == (True, 0)
 
 
 def test_either_twin_tab_gives_the_centre():
     studio = Studio(SQUAD)
     frame = studio.photo({"trooper-10": (10, 10)})
     for y in (9.1, 10.9):
-        table = Scanner(studio.kit, Optics(studio.pose.lens)).scan(covered(studio, frame, 10, y, 0.45)).table
-        assert error(table, {"trooper-10": (10, 10)}) < 0.02
+        found = Scanner(studio.kit, Optics(studio.pose.lens)).scan(covered(studio, frame, 10, y, 0.45)).observations
+        assert error(found, {"trooper-10": (10, 10)}) < 0.02
 
 
 def test_a_bare_mat_and_tags_from_another_kit_make_no_figure():
     ours, theirs = Studio(SQUAD), Studio([trooper(code) for code in range(20, 56)])
     places = {f"trooper-{20 + n}": (3.8 + 2.5 * (n % 6), 3.8 + 2.5 * (n // 6), 17 * n) for n in range(36)}
-    assert ours.scanner.scan(theirs.photo(places)).table.figures == ()
-    assert theirs.scan({}).figures == ()
+    assert ours.scanner.scan(theirs.photo(places)).observations.miniatures == {}
+    assert theirs.scan({}).miniatures == {}
 
 
 def test_a_figure_beside_the_table_is_not_in_play():
-    assert Studio(SQUAD).scan({"trooper-10": (-0.7, 10)}).figures == ()
+    assert Studio(SQUAD).scan({"trooper-10": (-0.7, 10)}).miniatures == {}
 
 
 def test_three_anchors_will_do_and_two_will_not():
@@ -105,7 +108,7 @@ def test_three_anchors_will_do_and_two_will_not():
     frame = covered(studio, studio.photo(SPREAD), 1.2, 1.2, 1.5)
     with pytest.raises(InputError, match=r"too few anchors are in view: 2 of 4.* 0, 1"):
         studio.scanner.scan(covered(studio, frame, 18.8, 1.2, 1.5))
-    assert error(studio.scanner.scan(frame).table, SPREAD) < 0.03
+    assert error(studio.scanner.scan(frame).observations, SPREAD) < 0.03
 
 
 def test_swapped_anchors_and_a_mirrored_picture_are_refused():
@@ -122,7 +125,7 @@ def test_the_straightened_picture_puts_ground_and_roofs_where_they_are():
     studio = Studio(SQUAD, [tower(50, 5, colour="#00ff00")], tilt=15)
     frame = covered(studio, studio.photo({"tower-50": (15, 15)}), 5, 6, 0.3)
     scan = studio.scanner.scan(frame)
-    picture = straightened(frame, scan.pose, scan.table).astype(int)
+    picture = straightened(frame, scan.pose, scan.observations.scenery).astype(int)
 
     def middle(mask):
         rows, columns = np.nonzero(mask)

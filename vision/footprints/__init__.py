@@ -9,7 +9,6 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.pose import Pose
-from engine.table.pieces import Table
 from engine.table.records import MM_PER_INCH, Point
 from engine.table.terrain import Terrain
 from vision.footprints.covering import PER_INCH, Map, covered, disc, flattened
@@ -17,6 +16,7 @@ from vision.footprints.loose_tags import LooseTag
 from vision.footprints.shaping import footprint_and_height, largest_part, leaning, sides, silhouette_of, tidied
 from vision.frames import Frame, Image
 from vision.kit import Kit, Tag
+from vision.observations import Evidence, Observations, TerrainObservation
 
 SMALLEST_AREA = 0.25
 THINNEST = 0.16
@@ -29,16 +29,18 @@ class BareTable:
         """`flat` is its photo, `flattened`."""
         self._kit, self._mat = kit, Map.of(flat, kit.size[1])
 
-    def proposals(self, frame: Frame, pose: Pose, table: Table, tags: Sequence[LooseTag] = ()) -> list[Terrain]:
+    def proposals(
+        self, frame: Frame, pose: Pose, known: Observations, tags: Sequence[LooseTag] = ()
+    ) -> list[TerrainObservation]:
         """Largest first. Their kinds are guesses, and so are their heights unless one of the `tags` lies on top."""
-        photo = Map.of(flattened(frame, pose, table.size), table.size[1])
+        photo = Map.of(flattened(frame, pose, known.size), known.size[1])
         everything: Image = covered(self._mat, photo)
         unknown: Image = everything.copy()
         on_the_ground = (
             _paper(Tag(tag=each.tag, size_mm=each.size_mm), each.at, each.turn, 0, pose) for each in tags if not each.z
         )
-        for known in (*self._known_silhouettes(pose, table), *on_the_ground):
-            cv2.fillPoly(unknown, [np.rint(photo.pixels(shapely.get_coordinates(known))).astype(np.int32)], 0)
+        for shape in (*self._known_silhouettes(pose, known), *on_the_ground):
+            cv2.fillPoly(unknown, [np.rint(photo.pixels(shapely.get_coordinates(shape))).astype(np.int32)], 0)
         unknown = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(THINNEST * PER_INCH / 2))
         # Give a wood back the ground under the figures that stand in it.
         bulky = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(0.2 * PER_INCH))
@@ -51,17 +53,15 @@ class BareTable:
         names = (name for number in count(1) if (name := f"untagged-{number}") not in taken)
         return [_proposal(next(names), *_stood_up(shape, tags, photo, pose)) for shape in silhouettes]
 
-    def _known_silhouettes(self, pose: Pose, table: Table) -> Iterator[BaseGeometry]:
-        tags = {figure.id: figure.tags for figure in self._kit.figures}
-        for figure in table.figures:
-            feet = figure.elevation or 0
-            yield silhouette_of(figure.base.polygon(figure.at), feet, feet + figure.height, pose).buffer(GUNS_AND_ERROR)
-            yield from (_paper(tag, figure.at, figure.heading, feet, pose) for tag in tags[figure.id])
+    def _known_silhouettes(self, pose: Pose, known: Observations) -> Iterator[BaseGeometry]:
+        for each in known.miniatures.values():
+            base, feet = each.as_figure().base.polygon(each.at), each.elevation
+            yield silhouette_of(base, feet, feet + each.miniature.height, pose).buffer(GUNS_AND_ERROR)
+            yield from (_paper(tag, each.at, each.heading, feet, pose) for tag in each.miniature.tags)
         tags = {piece.id: piece.tags for piece in self._kit.terrain}
-        for piece in table.terrain:
+        for piece in known.scenery.terrain:
             yield silhouette_of(shapely.Polygon(piece.outline), piece.elevation, piece.top, pose).buffer(GUNS_AND_ERROR)
-            for tag in tags.get(piece.id, ()):
-                yield _paper(tag, piece.extras["at"], piece.extras["heading"], piece.elevation, pose)
+            yield from (_paper(tag, *piece.pose, piece.elevation, pose) for tag in tags.get(piece.id, ()))
         for anchor in self._kit.anchors:
             yield shapely.Polygon(anchor.corners[:, :2]).buffer(anchor.size_mm / MM_PER_INCH / 3, join_style="mitre")
 
@@ -79,13 +79,11 @@ def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> BaseGeo
     return leaning(square.buffer(tag.size_mm / MM_PER_INCH / 3, join_style="mitre"), corners[0, 2], pose)
 
 
-def _proposal(name: str, footprint: shapely.Polygon, height: float) -> Terrain:
+def _proposal(name: str, footprint: shapely.Polygon, height: float) -> TerrainObservation:
     width, length = sides(footprint)
     is_box = height or len(footprint.exterior.coords) == 5
     kind = "individual" if length < 1.3 else "linear" if width < 0.7 else "block" if is_box else "area"
     outline = shapely.get_coordinates(footprint)[:-1].round(4).tolist()
     at = np.round(footprint.centroid.coords[0], 3).tolist()
-    seen = {"at": at, "heading": 0, "tagged": False, "seen": True, "lifted": False}
-    return Terrain.model_validate(
-        {"id": name, "kind": kind, "outline": outline, "height": round(height, 1) or None} | seen
-    )
+    fields = {"id": name, "kind": kind, "outline": outline, "height": round(height, 1) or None, "at": at, "heading": 0}
+    return TerrainObservation(piece=Terrain.model_validate(fields), evidence=Evidence.PICTURE)

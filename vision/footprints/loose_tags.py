@@ -54,7 +54,7 @@ def loose_tags(frame: Frame, scan: Scan, kit: Kit) -> list[LooseTag]:
         z = round(rise, 1) if rise >= GROUNDED else 0
         corners = pose.table_from_image(seen.corners, z)
         (x, y), (across, up) = corners.mean(axis=0).tolist(), (corners[[1, 2]] - corners[[0, 3]]).sum(axis=0)
-        if scan.table.holds((x, y)):
+        if kit.empty_table.holds((x, y)):
             turn = float(np.degrees(np.arctan2(up, across)))
             found[seen.tag] = LooseTag(tag=seen.tag, size_mm=sizes[seen.tag], at=(x, y), turn=turn, z=z)
     return list(found.values())

@@ -13,8 +13,8 @@ from vision.kit import Kit
 from vision.locating.fitting import Glimpse, glimpses_of
 from vision.locating.locator import CLEAN, Finding
 from vision.locating.supports import Support
+from vision.observations import MiniatureObservation, Observations, Presence, TerrainObservation
 from vision.tracking.lookout import Lookout
-from vision.tracking.track import Presence
 from vision.tracking.watched import Watched
 
 MISJUDGED = 0.12
@@ -24,7 +24,7 @@ MIN_MISJUDGING = 0.3
 
 class Roster:
     def __init__(self, kit: Kit, fixtures: Sequence[Support] = ()) -> None:
-        self.table = kit.empty_table
+        self.observations = Observations(kit.size)
         self.fixtures, self._is_refurnished = list(fixtures), False
         """Terrain with no tags, where the player says that it is."""
         self._tagged = {piece.id for piece in kit.terrain if piece.tags}
@@ -122,8 +122,12 @@ class Roster:
                 yield f"{piece.piece.label} looks about {rise:.0f}\" higher than the kit says; check its tags' lift_mm"
 
     def _assemble(self) -> None:
-        terrain, figures = (tuple(each.entry for each in kind if each.entry) for kind in (self._terrain, self._figures))
-        self.table = self.table.model_copy(update={"terrain": terrain, "figures": figures})
+        found = [each.observation for each in (*self._terrain, *self._figures)]
+        self.observations = Observations(
+            self.observations.size,
+            {each.id: each for each in found if isinstance(each, MiniatureObservation)},
+            {each.id: each for each in found if isinstance(each, TerrainObservation)},
+        )
 
     def _is_another_misread(self, figure: Watched) -> bool:
         """A gun across a tab can turn its code into another. It gives itself away by lying where that tab should be."""

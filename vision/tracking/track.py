@@ -4,10 +4,10 @@ import cmath
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
 from engine.table.features import SAME_LEVEL
 from vision.frames import Image
+from vision.observations import Presence
 
 MOVED = 0.08
 """Inches that some part of a piece must shift by. Less is the camera's noise."""
@@ -30,12 +30,6 @@ class Placement:
     """How far its furthest part may be out, from doubt about its heading."""
     afloat: tuple[complex, float] | None = None
     """Its rough place and height, if its tags are clearly above that level. Too rough to judge moves by."""
-
-
-class Presence(Enum):
-    SEEN = auto()
-    HIDDEN = auto()
-    LIFTED = auto()
 
 
 class Track:

@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from calibration.surveying import Survey
 from engine.table.arrays import Floats, compass
-from engine.table.pieces import MAX_UNCERTAINTY, Figure
+from engine.table.pieces import MAX_UNCERTAINTY
 from engine.table.records import MM_PER_INCH
-from engine.table.terrain import Terrain
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
 from vision.locating.fitting import Glimpse
 from vision.locating.locator import Finding, Locator
 from vision.locating.supports import Support
+from vision.observations import Evidence, MiniatureObservation, TerrainObservation
 from vision.tracking.lookout import Lookout
-from vision.tracking.track import Placement, Presence, Track
+from vision.tracking.track import Placement, Track
 from vision.tracking.vacancy import is_vacant
 
 MOUNTING = 0.015
@@ -31,18 +32,12 @@ class Watched:
         self.locator = Locator(piece, size)
         self.finding = Finding()
         self.support: Support | None = None
-        self.entry: Figure | Terrain | None = None
+        self.observation: MiniatureObservation | TerrainObservation | None = None
         self._found: Placement | None = None
-        is_round = isinstance(piece, KitFigure) and not isinstance(piece.base_mm, tuple)
+        is_round = isinstance(piece, KitFigure) and piece.is_round
         self._extremes = [complex(*point) for point in (ROUND_TURN * compass(4) if is_round else self._outline)]
         has_a_roof = isinstance(piece, KitTerrain) and piece.kind == "interior" and piece.roof
         self.track = Track(self._extremes, is_twinned=_is_twinned(piece), has_a_roof=has_a_roof)
-        self._sheet = piece.sheet if isinstance(piece, KitTerrain) else 0
-        self._template = (
-            Terrain.model_validate(piece.untagged())
-            if isinstance(piece, KitTerrain)
-            else Figure.model_validate(piece.untagged() | {"at": (0, 0)})
-        )
 
     def locate(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> None:
         last = self.track.placement
@@ -73,28 +68,24 @@ class Watched:
         has_changed = self.track.follow(self._found, now, lookout.thumbnail, lambda: self._has_gone(lookout, survey))
         if not (has_changed and self.track.placement):
             return False
-        if self.entry is None or self.track.placement is not before:
-            self.entry = self._put_down(self.track.placement, survey)
-        presence = self.track.presence
-        self.entry = self.entry.model_copy(
-            update={"seen": presence is Presence.SEEN, "lifted": presence is Presence.LIFTED}
-        )
+        if self.observation is None or self.track.placement is not before:
+            self.observation = self._observe(self.track.placement, survey)
+        self.observation = replace(self.observation, presence=self.track.presence)
         return True
 
-    def _put_down(self, place: Placement, survey: Survey) -> Figure | Terrain:
+    def _observe(self, place: Placement, survey: Survey) -> MiniatureObservation | TerrainObservation:
         point, height = place.afloat or (place.at, place.elevation)
         at, heading, z = (round(point.real, 3), round(point.imag, 3)), round(place.heading, 2) % 360, round(height, 3)
         doubt = survey.doubt(np.array([[*at, z]]))[0]
-        if isinstance(self._template, Terrain):
+        if isinstance(self.piece, KitTerrain):
             # Terrain left hanging in the air could be seen under, so it is put on the level below.
-            terrain = self._template.placed(at, heading, round(place.elevation, 3))
-            self.support = Support(terrain, self._sheet)
-            return terrain.model_copy(
-                update={"uncertainty": round(math.hypot(place.uncertainty, place.slop, doubt), 3)}
-            )
+            terrain = self.piece.put_down(at, heading, round(place.elevation, 3))
+            self.support = Support(terrain, self.piece.sheet)
+            uncertainty = round(math.hypot(place.uncertainty, place.slop, doubt), 3)
+            return TerrainObservation(piece=terrain, uncertainty=uncertainty, evidence=Evidence.TAG)
         uncertainty = round(min(math.hypot(place.uncertainty, doubt), MAX_UNCERTAINTY), 3)
-        return self._template.model_copy(
-            update={"at": at, "heading": heading, "elevation": z, "uncertainty": uncertainty}
+        return MiniatureObservation(
+            miniature=self.piece, at=at, heading=heading, elevation=z, uncertainty=uncertainty, evidence=Evidence.TAG
         )
 
     @cached_property

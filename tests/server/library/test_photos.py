@@ -34,8 +34,8 @@ def test_there_is_a_photo_of_the_table_alone_after_each_activation_with_no_tag_l
     before, after = photos(running)
     assert after.shape[0] == after.shape[1]
     assert [differ_at(before, after, *at) for at in ((5, 4), (8, 4), (6, 16))] == [True, True, False]
-    frame, scan = running.session.camera_state.sighting
-    assert (len(tags_in(straightened(frame, scan.pose, scan.table))) >= 5, tags_in(after)) == (True, [])
+    frame, scan = running.session.camera_state.last_scan
+    assert (len(tags_in(straightened(frame, scan.pose, scan.observations.scenery))) >= 5, tags_in(after)) == (True, [])
 
 
 def test_the_photo_is_taken_again_when_the_casualty_has_been_lifted_off(running):
