@@ -6,6 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from calibration.lens import Floats
 
@@ -16,7 +17,7 @@ REFINE_UNTIL = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 0.005)
 @dataclass(frozen=True, eq=False)
 class BoardView:
     points: Floats
-    """On the board, in millimetres."""
+    """The corners on the board, (N, 3), in millimetres. `pixels`, (N, 2), shows the same corners."""
     pixels: Floats
     blur: float
     """The width of the board's edges, in pixels."""
@@ -28,13 +29,13 @@ class Board:
     ) -> None:
         self._boards = []
         # OpenCV 4.6 changed which corner is black on boards with an even number of rows. Both kinds are in use.
-        for legacy in (False, True)[: 2 - squares[1] % 2]:
+        for legacy in (False,) if squares[1] % 2 else (False, True):
             self._boards.append(cv2.aruco.CharucoBoard(squares, square_mm, marker_mm, codes))
             self._boards[-1].setLegacyPattern(legacy)
         self._clear_share = (1 - marker_mm / square_mm) / 2
 
     def find(self, grey: NDArray[Any]) -> BoardView | None:
-        """None unless enough corners are in view, and not all in one line."""
+        """Find the board's corners in a grey picture. Return None if too few are in view, or all are in one line."""
         settings = cv2.aruco.DetectorParameters()
         settings.minMarkerPerimeterRate = 0.01
         found = []
@@ -45,7 +46,7 @@ class Board:
         if not found:
             return None
         points, pixels = max(found, key=lambda pair: len(pair[0]))
-        square_px = float(np.median(np.sort(np.linalg.norm(pixels[:, None] - pixels, axis=2), axis=1)[:, 1]))
+        square_px = float(np.median(KDTree(pixels).query(pixels, k=[2])[0]))
         # Some versions of OpenCV put these corners half a pixel out, so they are always refined again.
         window = int(np.clip(0.8 * self._clear_share * square_px, 3, 15))
         refined = cv2.cornerSubPix(grey, pixels[:, None].astype(np.float32), (window, window), (-1, -1), REFINE_UNTIL)
@@ -54,7 +55,10 @@ class Board:
 
 
 def _blur(grey: NDArray[Any], corners: Floats, reach: int) -> float:
-    """Contrast over slope, for the softer of the two edges at a corner, so that a shake one way counts too."""
+    """Measure the width of the edges at these corners, (N, 2), as contrast over slope, in pixels.
+
+    The softer of a corner's two edges is used, so that a shake in one direction counts too.
+    """
     widths = []
     for x, y in corners:
         patch = cv2.getRectSubPix(grey, (2 * reach + 1,) * 2, (float(x), float(y)), patchType=cv2.CV_32F)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,7 +14,7 @@ from calibration.lens import CalibrationError, Floats
 ENOUGH_VIEWS, MAX_VIEWS = 10, 40
 ENOUGH_COVERAGE = 0.5
 STILL, NEW = 0.004, 0.03
-"""How far the board's corners have gone, as a share of the picture's width."""
+"""These are distances that the board's corners have moved, as shares of the picture's width."""
 GRID = 6, 8
 
 
@@ -23,20 +24,22 @@ class Collector:
         self.views: list[BoardView] = []
         self.latest: BoardView | None = None
         self.result: LensFit | None = None
-        """Set as soon as the views are enough."""
+        """The fitted lens, which is set as soon as there are enough views."""
         self.hint = "Hold the board under the camera."
         self._board = board
         self._picture: NDArray[Any] | None = None
 
     @property
     def reached(self) -> Floats:
-        """The share that the board has covered of each cell of a grid over the picture."""
-        rows, columns = GRID
-        covered = coverage_map(self.views, self.image_size)
-        return np.asarray(covered.reshape(rows, -1, columns, covered.shape[1] // columns).mean(axis=(1, 3)))
+        """The share of each cell of a grid over the picture that the board has covered, with the shape `GRID`."""
+        covered = coverage_map(self.views, self.image_size).astype(float)
+        return np.asarray(cv2.resize(covered, GRID[::-1], interpolation=cv2.INTER_AREA))
 
     def look(self, grey: NDArray[Any]) -> None:
-        """A picture that it has seen already is no sign that the board is still."""
+        """Look for the board, and keep the view if it is still and somewhere new.
+
+        The same picture given twice is ignored, as it does not show that the board is still.
+        """
         if grey is self._picture:
             return
         before, view = self.latest, self._board.find(grey)

@@ -1,4 +1,4 @@
-"""A lens from views of a board, with an account of how good it is."""
+"""Fits a lens to views of a board, and says how good the fit is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ from calibration.lens import CalibrationError, Floats, Lens
 
 MIN_VIEWS = 5
 BLURRED = 1.8
-"""Times the edge width of the set's sharper views."""
+"""A view is blurred when its edges are this many times as wide as those of the sharper views."""
 OUTLIER = 3.0
 MIN_TILT = 10
 MIN_COVERAGE = 0.25
 LOOSEST_FOCAL = 0.015
 WORST_RMS_SHARE = 0.001
-"""Of the picture's diagonal."""
+"""The largest reprojection error that is accepted, as a share of the picture's diagonal."""
 TILT_IT = "add photos with the board close up and tilted about 30 degrees in different directions"
 
 
@@ -31,10 +31,11 @@ class LensFit:
     coverage: float
     """The share of the picture that the board reached."""
     focal_doubt: float
-    """One standard error, as a share of the focal length."""
+    """The standard error of the focal length, as a share of it."""
 
 
 def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> LensFit:
+    """Fit a lens, leaving out blurred views and outliers. Raise a CalibrationError if the rest do not determine it."""
     verdicts: list[float | str] = ["no board, or too blurred to read"] * len(views)
     kept = {index: view for index, view in enumerate(views) if view}
     sharp = np.percentile([view.blur for view in kept.values()], 30) if kept else 0
@@ -63,7 +64,7 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
 
 
 def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, Floats, float, float]:
-    """The lens, each view's error, the widest angle between two views' boards, and the doubt in the focal length."""
+    """Return the lens, each view's error, the widest angle between two boards, and the focal length's standard error."""
     points, pixels = (
         [view.points.astype(np.float32) for view in views],
         [view.pixels.astype(np.float32) for view in views],
@@ -86,7 +87,7 @@ def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, F
 
 
 def coverage_map(views: Sequence[BoardView], image_size: tuple[int, int]) -> NDArray[np.uint8]:
-    """A small picture, with 1 where the board has been."""
+    """Return a (120, 160) mask of the picture, with 1 where the board has been."""
     reached = np.zeros((120, 160), dtype=np.uint8)
     for view in views:
         cv2.fillConvexPoly(reached, cv2.convexHull(np.rint(view.pixels / image_size * (160, 120)).astype(np.int32)), 1)

@@ -33,7 +33,7 @@ class Lens(BaseModel):
     def ideal(
         cls, image_size: tuple[int, int], focal_px: float, distortion: tuple[float, ...] = (0, 0, 0, 0, 0)
     ) -> Self:
-        """Square pixels, and the axis through the middle of the picture."""
+        """Make a lens with square pixels and its axis through the middle of the picture."""
         width, height = image_size
         matrix = (focal_px, 0, (width - 1) / 2), (0, focal_px, (height - 1) / 2), (0, 0, 1)
         return cls(image_size=image_size, camera_matrix=matrix, distortion=distortion)
@@ -43,7 +43,7 @@ class Lens(BaseModel):
         return (self.camera_matrix[0][0] + self.camera_matrix[1][1]) / 2
 
     def check_fits(self, image_size: tuple[int, int]) -> None:
-        """Another size may be a crop as well as a scaling, and the picture does not say which."""
+        """Refuse a picture of another size, which might be either a crop or a scaling."""
         if image_size != self.image_size:
             raise CalibrationError(
                 "the lens was calibrated for {}x{} pictures and this one is {}x{}; ".format(
@@ -53,7 +53,7 @@ class Lens(BaseModel):
             )
 
     def rays_from_image(self, pixels: Floats) -> Floats:
-        """Directions in the camera's frame, scaled so that z is 1."""
+        """Turn pixels, (..., 2), into directions in the camera's frame, (..., 3), scaled so that z is 1."""
         flat = np.asarray(pixels, dtype=np.float64).reshape(-1, 1, 2)
         matrix, distortion, same = np.array(self.camera_matrix), np.array(self.distortion), np.eye(3)
         # OpenCV 5 merged the iterating variant into the plain one.
@@ -62,7 +62,10 @@ class Lens(BaseModel):
         return np.concatenate([straight.reshape(pixels.shape), np.ones((*pixels.shape[:-1], 1))], axis=-1)
 
     def image_from_rays(self, rays: Floats) -> Floats:
-        """The same as cv2.projectPoints, which spends most of its time on a Jacobian that nobody wants here."""
+        """Project directions in the camera's frame, (..., 3), to pixels, (..., 2).
+
+        cv2.projectPoints gives the same result, but spends most of its time on a Jacobian that is not needed here.
+        """
         k1, k2, p1, p2, k3, k4, k5, k6 = self._terms
         x, y = rays[..., 0] / rays[..., 2], rays[..., 1] / rays[..., 2]
         r2 = x * x + y * y
@@ -93,7 +96,7 @@ class Lens(BaseModel):
     @field_validator("distortion", mode="before")
     @classmethod
     def _unwrap(cls, terms: Any) -> Any:
-        """OpenCV hands these over as a matrix of one row."""
+        """Accept the distortion as a matrix of one row, which is how OpenCV returns it."""
         return terms[0] if isinstance(terms, list) and len(terms) == 1 and isinstance(terms[0], list) else terms
 
     @field_validator("distortion")

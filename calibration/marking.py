@@ -1,4 +1,4 @@
-"""The camera's pose from the table's four corners, as a person marks them on a photo."""
+"""Finds the camera's pose from the table's four corners, as a person marks them on a photo."""
 
 import numpy as np
 
@@ -7,15 +7,18 @@ from calibration.optics import DEFAULT_FOCAL
 from calibration.pose import Pose, solve_pose
 
 ZOOMS = np.geomspace(0.5, 3, 37)
-"""Times the usual focal length: a phone's ultra-wide lens to its short telephoto."""
+"""The focal lengths to try, as multiples of the default: from a phone's ultra-wide lens to its short telephoto."""
 ZOOM_DOUBT = 0.1
-"""The inches of misfit that an unusual lens must explain, for each factor of e."""
+"""An unusual lens is chosen only if it removes this many inches of residual for each factor of e."""
 WORST_MISFIT = 0.03
-"""Of the table's longer side."""
+"""The largest residual that is accepted, as a share of the table's longer side."""
 
 
 def pose_from_corners(image_size: tuple[int, int], size: tuple[float, float], pixels: Floats) -> tuple[Pose, float]:
-    """The corners go near left, near right, far right, far left. Also gives the inches by which the worst is out."""
+    """Return the pose, and the inches by which the worst corner is out.
+
+    `pixels`, (4, 2), holds the near left, near right, far right and far left corners.
+    """
     sides = np.roll(pixels, -1, axis=0) - pixels
     turns = sides[:, 0] * np.roll(sides[:, 1], -1) - sides[:, 1] * np.roll(sides[:, 0], -1)
     if not (turns < 0).all():

@@ -1,4 +1,4 @@
-"""Which camera suits a table and a room, how high it hangs, and how small a tag it reads. Lengths are in mm."""
+"""Works out which camera suits a table and a room, its height, and its smallest readable tag. Lengths are in mm."""
 
 import math
 from typing import NamedTuple
@@ -6,11 +6,11 @@ from typing import NamedTuple
 from calibration.optics import PRESETS, Preset
 
 SURROUND = 50
-"""Seen all round the table, so that aiming need not be exact and roofs at the edge stay in view."""
+"""The border that is in view round the table, so that aiming need not be exact and roofs at the edge show."""
 HEADROOM = 80
-"""From the lens to the ceiling, for the camera and its bracket."""
+"""The room that the camera and its bracket need between the lens and the ceiling."""
 PIXELS_A_CELL = 3.5
-"""Tags have been read with 3. The rest is for a real lens's corners."""
+"""The pixels needed across a tag's cell. Tags have been read with 3, and the rest allows for soft corners."""
 LARGEST_HANDY_TAB = 16
 
 CAMERAS = (
@@ -23,7 +23,7 @@ CAMERAS = (
 class Mounting(NamedTuple):
     camera: str
     height_mm: int
-    """Of the lens above the table, with the picture's long side along the table's."""
+    """The height of the lens above the table, with the picture's long side along the table's."""
     pixels_a_mm: float
     smallest_tag_mm: int
     has_room: bool
@@ -34,7 +34,10 @@ class Mounting(NamedTuple):
 
 
 def mountings(table_mm: tuple[float, float], clearance_mm: float, cells: int = 6) -> list[Mounting]:
-    """`clearance_mm` is from the table to the ceiling, and `cells` is across a tag with its black border."""
+    """Say how each known camera would hang over this table.
+
+    `clearance_mm` is from the table to the ceiling, and `cells` is the width of a tag with its black border.
+    """
     advice = []
     for camera in CAMERAS:
         sides = zip(sorted(camera.full_size), sorted(table_mm), strict=True)

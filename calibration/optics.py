@@ -6,11 +6,11 @@ from typing import NamedTuple
 from calibration.lens import CalibrationError, Lens
 
 DEFAULT_FOCAL = 0.73
-"""Over the picture's longer side: about that of a Camera Module 3, a webcam or a phone."""
+"""The focal length of a typical webcam, phone or Camera Module 3, over the picture's longer side."""
 
 
 class Preset(NamedTuple):
-    """From the maker's focal length and pixel size. One unit differs from the next by a percent or two."""
+    """A camera model's nominal optics, from the maker's data. One unit differs from the next by a percent or two."""
 
     name: str
     title: str
@@ -19,7 +19,7 @@ class Preset(NamedTuple):
     focal_px: float
 
     def focal_for(self, image_size: tuple[int, int]) -> float:
-        """Only the whole sensor will do, in full or binned. The other modes are crops."""
+        """Return the focal length in pixels for the whole sensor, in full or binned. Cropped modes are refused."""
         (width, height), (full_width, full_height) = image_size, self.full_size
         if image_size not in (self.full_size, (full_width // 2, full_height // 2)):
             raise CalibrationError(
@@ -41,7 +41,7 @@ PRESETS = {
 
 
 def preset_for_sensor(model: str) -> Preset | None:
-    """The HQ Camera takes any lens, so its sensor says nothing about the optics."""
+    """Find the preset for a sensor's model name. The HQ Camera takes any lens, so it is never matched."""
     matches = [preset for preset in PRESETS.values() if model.startswith(preset.sensor) and preset.name != "hq"]
     return max(matches, key=lambda preset: len(preset.sensor), default=None)
 
@@ -51,7 +51,7 @@ class Optics:
     lens: Lens | None = None
     preset: Preset | None = None
     height: float | None = None
-    """Inches from the table to the lens, by a tape."""
+    """The inches from the table to the lens, as measured with a tape."""
 
     def first_guess(self, image_size: tuple[int, int]) -> Lens:
         if self.lens:
@@ -63,6 +63,7 @@ class Optics:
 
     @property
     def basis(self) -> str:
+        """The phrase that tells the player what the positions are based on."""
         if self.lens:
             return "a calibrated lens"
         known = [f"the {self.preset.title} preset"] if self.preset else []

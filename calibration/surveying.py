@@ -1,27 +1,28 @@
-"""The camera over the table, from the anchors and from any other known lengths in view.
+"""Estimates the camera's pose and lens from the anchors and from any other known lengths in view.
 
-Seen from above, a flat table fixes only the focal length over the camera's height. The rest of an uncalibrated
-lens shows in how large the tags look: near the middle against near the corners, and on roofs against on the ground.
+Seen from above, a flat table fixes only the focal length over the camera's height. The rest of an uncalibrated lens
+shows in how large the tags look: near the middle against near the corners, and on roofs against on the ground.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import approx_fprime, least_squares
 
 from calibration.lens import Floats, Lens
 from calibration.optics import Optics
 from calibration.pose import Pose, solve_pose
 
-# Standard errors of what is assumed.
+# The standard errors of the priors.
 ANCHOR_PLACING = 0.015
 TAPE = 0.4
 PRESET_FOCAL, GUESSED_FOCAL = 0.02, 0.35
 BARREL = 0.1, 0.04
 OFF_CENTRE = 0.012
-"""The lens's axis from the middle of the picture, as a share of its width."""
+"""The distance of the lens's axis from the middle of the picture, as a share of its width."""
 PRINT_SCALE = 0.03
 ANCHOR_SIZE = 0.004
 
@@ -29,7 +30,7 @@ PROBE = 0.1
 
 
 class Rulers(NamedTuple):
-    """Printed lengths lying flat: the pixels of their ends, and their height, length and standard error."""
+    """Printed lengths lying flat: the pixels of their ends, (N, 2, 2), and their heights, lengths and errors, (N,)."""
 
     ends: Floats
     z: Floats
@@ -41,13 +42,17 @@ class Rulers(NamedTuple):
 class Survey:
     pose: Pose
     misfit: float
-    """Inches between the worst anchor corner and where it should be."""
+    """The inches between the worst anchor corner and where it should be."""
     print_scale: float
     rivals: tuple[Pose, ...] = ()
-    """For an estimated lens: the best fit, then one for each doubt about it, `PROBE` standard errors out."""
+    """For an estimated lens, the best pose, then that pose moved `PERTURBATION` standard errors along each error axis.
+    """
 
     def doubt(self, points: Floats) -> Floats:
-        """How far out the x and y of things at these points may be: about two standard errors, in inches."""
+        """Return how far out the x and y of points, (N, 3), may be, (N,).
+
+        It is about two standard errors, in inches.
+        """
         squares = np.full(len(points), ANCHOR_PLACING**2 / 2 + (self.misfit / 3) ** 2)
         if self.rivals:
             pixels = self.rivals[0].image_from_table(points)
@@ -57,7 +62,10 @@ class Survey:
 
 
 def rough_survey(optics: Optics, image_size: tuple[int, int], corners: Floats, pixels: Floats) -> Survey:
-    """Final for a calibrated lens. `corners` and `pixels` are by anchor and corner."""
+    """Estimate the pose with the lens as it is given or guessed. For a calibrated lens this is final.
+
+    `corners`, (A, 4, 3), are the anchors' corners on the table, and `pixels`, (A, 4, 2), show them.
+    """
     flat = corners.reshape(-1, 3), pixels.reshape(-1, 2)
     pose = solve_pose(optics.first_guess(image_size), *flat)
     if optics.height and not optics.lens and pose.position[2] > 0:
@@ -69,7 +77,7 @@ def rough_survey(optics: Optics, image_size: tuple[int, int], corners: Floats, p
 def refined_survey(
     rough: Survey, optics: Optics, corners: Floats, pixels: Floats, more: Rulers | None = None
 ) -> Survey:
-    """Fits the lens as well as the pose."""
+    """Fit the lens as well as the pose. The arrays are as for `initial_estimate`."""
     start, size = rough.pose, rough.pose.lens.image_size
     diagonals = _diagonals(corners).ravel()
     rulers = Rulers(pixels[:, [[0, 2], [1, 3]]].reshape(-1, 2, 2), 0 * diagonals, diagonals, ANCHOR_SIZE * diagonals)
@@ -80,7 +88,10 @@ def refined_survey(
     expected_focal = optics.first_guess(size).focal_px
 
     def pose_of(unknowns: Floats) -> Pose:
-        """The zoom takes the height and the distortion along, so that it alone leaves the table's picture as it is."""
+        """Build a pose from the 12 unknowns.
+
+        The zoom also scales the height and the distortion, so that alone it leaves the table's picture unchanged.
+        """
         turn, shift, (log_zoom, k1, k2, dx, dy, _) = np.split(unknowns, [3, 6])
         zoom, (cx, cy) = np.exp(log_zoom), (np.array(size) - 1) / 2 + np.array([dx, dy]) * size[0]
         matrix = (zoom * start.lens.focal_px, 0.0, cx), (0.0, zoom * start.lens.focal_px, cy), (0.0, 0.0, 1.0)
@@ -101,11 +112,8 @@ def refined_survey(
         ]
         return np.concatenate([placing.ravel(), np.arcsinh(sizing), assumed])
 
-    def slopes(unknowns: Floats) -> Floats:
-        """SciPy's own steps are so small that undistorting, which iterates, would drown them."""
-        here = errors(unknowns)
-        return np.column_stack([(errors(unknowns + step) - here) / 1e-4 for step in 1e-4 * np.eye(len(unknowns))])
-
+    # SciPy's default steps are so small that the error of undistorting, which iterates, would swamp them.
+    slopes = partial(approx_fprime, f=errors, epsilon=1e-4)
     fit = least_squares(errors, np.zeros(12), method="lm", jac=slopes, xtol=1e-4, max_nfev=30)
     jacobian = np.asarray(fit.jac)
     strengths, axes = np.linalg.eigh(jacobian.T @ jacobian)
@@ -120,4 +128,5 @@ def _judged(pose: Pose, corners: Floats, pixels: Floats) -> Survey:
 
 
 def _diagonals(squares: Floats) -> Floats:
+    """Return the lengths of the diagonals, (N, 2), of squares, (N, 4, 2 or 3)."""
     return np.asarray(np.linalg.norm(squares[:, :2] - squares[:, 2:], axis=-1))

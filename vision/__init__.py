@@ -1,1 +1,1 @@
-"""Frames to a table: cameras, the tag reader, the kit and the tracker."""
+"""Turns camera frames into observations of the table, with cameras, the tag reader, the kit and the tracker."""

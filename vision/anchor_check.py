@@ -20,9 +20,9 @@ from vision.reading.fitted import FittedReader
 Thing = TypeVar("Thing")
 
 ASKEW = 12
-"""Degrees."""
+"""An anchor counts as turned beyond this many degrees."""
 MISSHAPEN, MISSIZED = 0.1, 0.2
-"""More than a lens or a printer would explain."""
+"""These errors of shape and size are more than a lens or a printer would explain."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class AnchorCheck:
     seen: Sequence[Sighting]
     faults: Sequence[Fault]
     likely_size: Size | None = None
-    """If the anchors make a table of another shape or size."""
+    """The table's size by the anchors, if that differs from the kit's."""
 
 
 def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
@@ -52,7 +52,7 @@ def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
 
     slots = _anticlockwise(kit.anchors, np.array([anchor.at for anchor in kit.anchors]))
     ring = _anticlockwise(seen, np.array([each.corners.mean(axis=0) * (1, -1) for each in seen]))
-    # Which corner is the near left one is whatever leaves the least to put right.
+    # The near left corner is taken to be the one that leaves the fewest faults.
     readings = [_Reading(kit, slots, [*ring[first:], *ring[:first]]) for first in range(4)]
     best = min(readings, key=lambda reading: reading.wrongness)
     faults = list(best.faults())
@@ -70,12 +70,13 @@ def _absences(seen: Sequence[Sighting], kit: Kit) -> Iterator[Fault]:
 
 
 def _anticlockwise(things: Sequence[Thing], places: Floats) -> list[Thing]:
+    """Sort things anticlockwise round the middle of their places, (N, 2)."""
     x, y = (places - places.mean(axis=0)).T
     return [things[index] for index in np.argsort(np.arctan2(y, x))]
 
 
 class _Reading:
-    """The sightings, taken to lie in these anchors' places."""
+    """One way to assign the four detected anchors to the table's corners."""
 
     def __init__(self, kit: Kit, slots: Sequence[Anchor], seen: Sequence[Sighting]) -> None:
         self._kit, self._slots, self._tags = kit, slots, [each.tag for each in seen]
@@ -95,7 +96,7 @@ class _Reading:
 
     @property
     def likely_size(self) -> Size | None:
-        """A table that is not the shape that it was taken for stretches the tags."""
+        """The table's size as the stretching of the tags implies it, or None if the kit's size fits."""
         true_spans = np.array([np.ptp(anchor.corners[:, :2], axis=0) for anchor in self._own])
         stretch = np.median(np.ptp(self._squares, axis=1) / true_spans, axis=0) / self._kit.print_scale
         spans = np.ptp([slot.at for slot in self._slots], axis=0)
@@ -108,7 +109,8 @@ class _Reading:
         for anchor, turn in zip(self._own, self._turns.tolist(), strict=True):
             tag, other, place = anchor.tag, lies_in[anchor.tag], corner_name(anchor.at, self._kit.size)
             if other != tag and lies_in[other] == tag:
-                yield from [Fault((tag, other), f"Anchors {tag} and {other} are swapped.")] * (tag < other)
+                if tag < other:
+                    yield Fault((tag, other), f"Anchors {tag} and {other} are swapped.")
             elif other != tag:
                 yield Fault((tag,), f"Anchor {tag} is in the wrong corner. It belongs at the {place}.")
             elif abs(turn) > ASKEW:

@@ -1,4 +1,4 @@
-"""Finds the camera's place from the anchors, and notices when it has been bumped."""
+"""Finds the camera's pose from the anchors, and notices when the camera has been bumped."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,18 +19,18 @@ from vision.reading.outlines import trace_tags
 
 MIN_ANCHORS = 3
 STILL = 0.025
-"""Inches by which an anchor may seem to shift before it counts as moved."""
+"""An anchor counts as moved once it seems to shift by this many inches."""
 WORST_FIT = 0.5
 SNUG = 0.08
-"""Inches of misfit, with a known lens, that need no explaining."""
+"""With a known lens, a residual up to this many inches is normal."""
 SMALLEST_PICTURE, SEARCH_WIDTH = 100, 1400
 
 
 class Mooring:
-    """A survey, and the sightings of the anchors that it was made from."""
+    """The camera's estimated pose, and the detections of the anchors that it was estimated from."""
 
     def __init__(self, frame: Frame, kit: Kit, optics: Optics, reader: FittedReader, last: Survey | None) -> None:
-        """A lens that was estimated in the `last` survey is kept, so that a bump does not shift the pieces."""
+        """Find the anchors and fit a pose. A lens from the `last` estimate is kept, so that a bump shifts no piece."""
         self._kit, self._optics, self._reader, self._size = kit, optics, reader, frame.size
         if min(frame.size) < SMALLEST_PICTURE:
             raise CalibrationError("the picture is only {}x{} pixels".format(*frame.size))
@@ -40,7 +40,7 @@ class Mooring:
         sightings = self._read_anchors(frame)
         self._rough, self.anchors = self._fit_without_a_stray(sightings, last)
         self.stray = next(iter({seen.tag for seen in sightings} - {seen.tag for seen in self.anchors}), None)
-        """An anchor that has been knocked out of place, and is left out."""
+        """The tag of an anchor that has been knocked out of place, and is left out."""
         self.survey = replace(self._rough, rivals=last.rivals) if last else self._rough
         if not last and np.isfinite(self._rough.misfit):
             self.refine(None)
@@ -54,7 +54,7 @@ class Mooring:
             self.survey = refined_survey(self._rough, self._optics, *self._corners(self.anchors), rulers)
 
     def holds(self, frame: Frame, disturbed: Sequence[Sighting]) -> bool:
-        """Whether the camera and table are as they were, given the anchors at which the picture has changed.
+        """Say whether the camera and table are as they were, given the anchors at which the picture has changed.
 
         Two anchors in their places show that they are. One does only while no other is seen to have moved.
         """
@@ -73,11 +73,11 @@ class Mooring:
 
     @property
     def absent(self) -> list[Sighting]:
-        """Where the anchors that are not in use would be seen."""
+        """The detections that the anchors which are not in use would give."""
         return expected_anchors(self._kit, self.survey.pose, self.anchors)
 
     def regains(self, frame: Frame, absent: Sequence[Sighting]) -> bool:
-        """Whether any of these has been uncovered or put back."""
+        """Say whether any of these anchors has been uncovered or put back."""
         places, pose = {seen.tag: seen.corners for seen in absent}, self.survey.pose
         return any(
             length(pose.table_from_image(seen.corners) - pose.table_from_image(places[seen.tag])).max() <= 2 * SNUG
@@ -86,7 +86,7 @@ class Mooring:
         )
 
     def _read_anchors(self, frame: Frame) -> Sequence[Sighting]:
-        """Those that the tracer missed are looked for where the others say that they are."""
+        """Detect the anchors. Any that the outline tracer misses is looked for where the others predict it."""
         rough, traced = min(
             map(self._fit, self._readings(trace_anchors(frame.grey, self._kit))), key=lambda fit: fit[0].misfit
         )
@@ -98,7 +98,10 @@ class Mooring:
     def _fit_without_a_stray(
         self, sightings: Sequence[Sighting], last: Survey | None
     ) -> tuple[Survey, Sequence[Sighting]]:
-        """Any three anchors fit some pose. The right three also look the right size, from near where the camera was."""
+        """Fit a pose, leaving out one anchor if the rest then fit much better.
+
+        Any three anchors fit some pose. The right three also look the right size, from near where the camera was.
+        """
         whole = self._fit(sightings)
         if len(sightings) <= MIN_ANCHORS or whole[0].misfit <= (SNUG if self._lens_to_use.lens else WORST_FIT):
             return whole
@@ -111,15 +114,15 @@ class Mooring:
         return best if best[0].misfit < min(whole[0].misfit / 2, 2 * SNUG) else whole
 
     def _readings(self, sightings: Sequence[Sighting]) -> list[Sequence[Sighting]]:
-        """One sighting for each anchor in view. A code that shows twice, say on a spare sheet, gives two ways."""
+        """List the ways to pick one detection for each anchor in view. A spare sheet can show a code twice."""
         choices = {anchor.tag: [seen for seen in sightings if seen.tag == anchor.tag] for anchor in self._kit.anchors}
         missing = [str(tag) for tag, found in choices.items() if not found]
         if len(choices) - len(missing) < MIN_ANCHORS:
+            noun = "tags" if len(missing) > 1 else "tag"
+            hint = "; is it the right kit, and the picture not mirrored?" if len(missing) == len(choices) else ""
             raise CalibrationError(
                 f"too few anchors are in view: {len(choices) - len(missing)} of {len(choices)}, and {MIN_ANCHORS} "
-                f"are needed. Not seen: tag{'s' * (len(missing) > 1)} {', '.join(missing)} of {self._kit.dictionary}"
-                + "; is it the right kit, and the picture not mirrored?"
-                * (len(missing) == len(choices))
+                f"are needed. Not seen: {noun} {', '.join(missing)} of {self._kit.dictionary}{hint}"
             )
         return list(islice(product(*filter(None, choices.values())), 64))
 
@@ -127,6 +130,7 @@ class Mooring:
         return rough_survey(self._lens_to_use, self._size, *self._corners(sightings)), sightings
 
     def _corners(self, sightings: Sequence[Sighting]) -> tuple[Floats, Floats]:
+        """Return the anchors' corners on the table, (A, 4, 3), and in the picture, (A, 4, 2)."""
         anchors = {anchor.tag: anchor for anchor in self._kit.anchors}
         on_table = np.array([anchors[seen.tag].corners for seen in sightings])
         return on_table, np.array([seen.corners for seen in sightings])
@@ -138,7 +142,7 @@ def expected_anchors(kit: Kit, pose: Pose, besides: Sequence[Sighting]) -> list[
 
 
 def trace_anchors(grey: Image, kit: Kit, enough: int = MIN_ANCHORS) -> list[Sighting]:
-    """With no pose to go on. Anchors are large, so a small copy of the picture nearly always does."""
+    """Detect anchors without a pose. They are large, so a small copy of the picture is tried first."""
     pyramid = [grey]
     while max(pyramid[-1].shape) > SEARCH_WIDTH:
         pyramid.append(halved(pyramid[-1]))

@@ -22,7 +22,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
 
 
 class Box(NamedTuple):
-    """Pixels from `left` and `top`, up to but without `right` and `bottom`."""
+    """A rectangle of pixels that includes `left` and `top`, and excludes `right` and `bottom`."""
 
     left: int
     top: int
@@ -41,15 +41,15 @@ class Box(NamedTuple):
 class Frame:
     grey: Image
     colour: Image
-    """Blue, green and red, of the same view. It may be smaller."""
+    """The same view in blue, green and red, (H, W, 3). It may be smaller than `grey`."""
     name: str
-    """Where it came from, for messages."""
+    """The name of its source, for messages."""
     taken: float | None = None
-    """Seconds on the camera's own clock. None for a still photo, in which everything has settled."""
+    """The seconds on the camera's own clock. It is None for a still photo, in which everything has settled."""
     focus: float | None = None
-    """In dioptres, from a camera that focuses by motor."""
+    """The focus in dioptres, from a camera that focuses by motor."""
     origin: tuple[str, int] | None = None
-    """For a frame of a video or a photo: what tells that file from others, and the frame's number in it."""
+    """For a frame of a video or a photo, an identifier of that file and the frame's number in it."""
 
     @classmethod
     def of(cls, colour: Image, name: str, taken: float | None = None) -> Self:
@@ -66,7 +66,7 @@ def halved(grey: Image) -> Image:
 
 
 def rescaled(pixels: Floats, factor: float) -> Floats:
-    """The same places in a picture `factor` times the size. Pixel centres are whole numbers, hence the halves."""
+    """Convert pixels, (..., 2), to a picture `factor` times the size. Pixel centres are whole numbers."""
     return (pixels + 0.5) * factor - 0.5
 
 
@@ -80,7 +80,7 @@ def jpeg_of(picture: Image, quality: int = 82) -> bytes:
 
 
 def read_photo(path: Path) -> Frame:
-    """The pixels as the sensor had them. A lens is calibrated that way up, whatever a phone's EXIF says."""
+    """Read a photo as the sensor took it. EXIF rotation is ignored, because a lens is calibrated that way up."""
     try:
         with path.open("rb") as file:
             return decode_photo(file, str(path))

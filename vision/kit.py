@@ -1,6 +1,7 @@
-"""The kit file: which tag is what."""
+"""The kit file, which says which tag is on what."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import chain, count
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -32,8 +33,14 @@ SQUARE = np.array([[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]])
 
 
 def turned(points: Floats, degrees: float) -> Floats:
+    """Rotate points, (..., 2), anticlockwise about the origin."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
+
+
+def unused_id(wanted: str, taken: Container[str]) -> str:
+    """Return the wanted id or, if that is taken, the first of `wanted-2`, `wanted-3` and so on that is not."""
+    return next(each for each in chain([wanted], (f"{wanted}-{number}" for number in count(2))) if each not in taken)
 
 
 class Anchor(Record):
@@ -44,6 +51,7 @@ class Anchor(Record):
 
     @property
     def corners(self) -> Floats:
+        """Its corners on the table, (4, 3), in inches."""
         flat = turned(SQUARE * self.size_mm / MM_PER_INCH, self.heading) + self.at
         return np.column_stack([flat, np.zeros(4)])
 
@@ -57,12 +65,12 @@ class Tag(Record):
 
     @property
     def corners(self) -> Floats:
-        """In inches, in its piece's own frame."""
+        """Its corners in its piece's own frame, (4, 3), in inches."""
         flat = turned(SQUARE * self.size_mm, self.turn) + self.offset_mm
         return np.asarray(np.column_stack([flat, np.full(4, self.lift_mm)]) / MM_PER_INCH)
 
     def placed(self, at: Point, heading: float, z: float) -> Floats:
-        """Its corners on the table, when its piece stands there."""
+        """Return its corners on the table, (4, 3), when its piece stands there."""
         corners = self.corners
         return np.column_stack([turned(corners[:, :2], heading) + at, corners[:, 2] + z])
 
@@ -85,7 +93,7 @@ class KitFigure(Tagged, Miniature):
 
     @property
     def is_blank(self) -> bool:
-        """Its tags have been printed, and nobody has said yet what stands on them."""
+        """Whether its tags have been printed and nobody has yet said what stands on them."""
         return self.extras.get("blank") is True
 
     @property
@@ -103,14 +111,14 @@ class KitFigure(Tagged, Miniature):
 
 
 class KitTerrain(Tagged, Terrain):
-    """Drawn about its own origin."""
+    """A terrain piece of the kit, drawn about its own origin."""
 
     def put_down(self, at: Point, heading: float, elevation: float) -> Terrain:
         return Terrain.model_validate(self.untagged()).placed(at, heading, elevation)
 
     @property
     def fixed_level(self) -> float | None:
-        """A walkway has to say how high it is. Other pieces are found on whatever they stand on."""
+        """The elevation that the kit gives it, as for a walkway. Other pieces are found on what they stand on."""
         return self.elevation or None
 
     @property
@@ -133,9 +141,9 @@ class Kit(Record):
     units: Annotated[tuple[Unit, ...], Field(max_length=MAX_FIGURES)] = ()
     objectives: Annotated[tuple[Objective, ...], Field(max_length=MAX_OBJECTIVES)] = ()
     spare_tags: Annotated[tuple[Tag, ...], Field(max_length=MAX_TERRAIN)] = ()
-    """Printed for terrain, and on none yet."""
+    """The tags that have been printed for terrain and are on no piece yet."""
     print_scale: Annotated[float, Field(ge=0.8, le=1.25)] = 1
-    """The size that the printer makes of what it is given."""
+    """The printed size over the intended size."""
 
     @property
     def named_figures(self) -> tuple[KitFigure, ...]:
@@ -159,12 +167,12 @@ class Kit(Record):
 
     @property
     def highest_tag(self) -> float:
-        """Inches above the table, allowing for one piece standing on another."""
+        """The greatest height of a tag above the table, in inches, allowing for one piece standing on another."""
         roof = max((piece.top for piece in self.terrain), default=0)
         return roof + max((tag.lift_mm for figure in self.figures for tag in figure.tags), default=0) / MM_PER_INCH + 2
 
     def changed(self, **fields: Any) -> Self:
-        """Checked afresh, which `model_copy` is not."""
+        """Return a copy with these fields. Unlike `model_copy`, it validates the result."""
         return self.model_validate(dict(self) | fields)
 
     @field_validator("dictionary")

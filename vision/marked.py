@@ -13,12 +13,12 @@ from vision.observations import Observations
 from vision.scanner import Scan, Trust
 
 FINGER = 0.2
-"""Inches by which a mark may miss its corner."""
+"""A mark may miss its corner by this many inches."""
 
 
 class MarkedPhoto:
     def __init__(self, frame: Frame, kit: Kit, corners: Sequence[Point]) -> None:
-        """The corners are shares of the picture's width and height."""
+        """Fit a pose to the four corners, which are given as shares of the picture's width and height."""
         pose, misfit = pose_from_corners(frame.size, kit.size, np.multiply(corners, frame.size) - 0.5)
         doubt = round(FINGER + misfit, 2)
         self._scan = Scan(Observations(kit.size), pose, Trust("corners marked by hand", doubt, doubt))

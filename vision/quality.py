@@ -1,4 +1,4 @@
-"""How sharp and how well lit a picture is."""
+"""Measures how sharp and how well lit a picture is."""
 
 from typing import Literal, NamedTuple
 
@@ -10,9 +10,9 @@ from vision.frames import Image, shrunk
 PATCHES, PATCH_SIDE = 24, 64
 FINE, COARSE = 1.0, 2.5
 CRISP, HOPELESS = 0.8, 4.0
-"""Pixels of blur, as the standard deviation of a Gaussian."""
+"""The blurs that score 100 and 0, in pixels, as the standard deviation of a Gaussian."""
 FAINTEST_EDGE = 1.5
-"""Grey levels a pixel."""
+"""The least slope that counts as an edge, in grey levels a pixel."""
 SHARP_ENOUGH = 70
 DARKEST, MAX_GLARE = 70, 0.03
 
@@ -20,14 +20,14 @@ DARKEST, MAX_GLARE = 70, 0.03
 class Focus(NamedTuple):
     blur: float
     score: int
-    """From 0 to 100. It goes by the width of the strongest edges, so the light and the scene do not change it."""
+    """The sharpness, from 0 to 100. It goes by the width of the strongest edges, so the light does not change it."""
 
 
 Exposure = Literal["dark", "glare", "good"]
 
 
 def focus_of(grey: Image) -> Focus | None:
-    """None if there is no edge to judge by."""
+    """Measure the sharpness of a picture. Return None if it has no edge to judge by."""
     widths = [width for patch in _busiest_patches(grey) if (width := _edge_width(patch)) is not None]
     if not widths:
         return None
@@ -38,7 +38,7 @@ def focus_of(grey: Image) -> Focus | None:
 
 
 def exposure_of(grey: Image) -> Exposure:
-    """A black mat is no fault, so darkness goes by the brightest parts, which white paper should be among."""
+    """Classify the lighting. Darkness goes by the brightest parts, such as white paper, so that a black mat passes."""
     sample = grey[::5, ::5]
     if np.percentile(sample, 99.8) < DARKEST:
         return "dark"
@@ -59,7 +59,7 @@ def _busiest_patches(grey: Image) -> list[Image]:
 
 
 def _edge_width(patch: Image) -> float | None:
-    """Blurring a sharp edge costs it much of its slope, and a soft one little."""
+    """Estimate the blur of the strongest edge from how much of its slope is lost to further blurring."""
     fine, coarse = (float(np.hypot(*np.gradient(cv2.GaussianBlur(patch, (0, 0), by))).max()) for by in (FINE, COARSE))
     if coarse < FAINTEST_EDGE:
         return None

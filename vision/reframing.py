@@ -1,4 +1,4 @@
-"""The same anchors and terrain on a table of another size, or seen from another edge."""
+"""Moves anchors, terrain and figures to a table of another size, or to one seen from another edge."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,10 @@ from vision.kit import Kit
 
 
 def resized(kit: Kit, size: Size, print_scale: float | None = None) -> Kit:
-    """Each anchor stays with its corner. A shrunken card puts its tag that much nearer to it."""
+    """Return the kit for another table size or print scale.
+
+    Each anchor stays with its corner. A shrunken card puts its tag that much nearer to the corner.
+    """
     scale = print_scale or kit.print_scale
 
     def moved(at: Point) -> Point:
@@ -79,7 +82,7 @@ def _moved(piece: Terrain, by: Floats) -> Terrain:
 
 
 def from_the_next_edge(kit: Kit) -> Kit:
-    """For a player who walks round to what was the right-hand edge."""
+    """Return the kit for a player who has walked round to what was the right-hand edge."""
     anchors = [
         anchor.model_copy(
             update={"at": seen_from_the_next_edge(anchor.at, kit.size), "heading": (anchor.heading - 90) % 360}

@@ -11,7 +11,7 @@ from vision.frames import Box, Frame, Image, rescaled
 from vision.scanner import Scan
 
 PAPER, SURROUNDINGS = 1.75, 2.5
-"""How many times the size of its tag each is."""
+"""The widths of a tag's paper and of the ground that is sampled round it, as multiples of the tag's."""
 
 
 def without_tags(frame: Frame, scan: Scan) -> Frame:
@@ -30,7 +30,11 @@ def without_tags(frame: Frame, scan: Scan) -> Frame:
 
 
 def _paint_out(picture: Image, corners: Floats, table: Floats) -> None:
-    """In the middle shade of the table round it. Inpainting would draw the miniature's colours out over the ground."""
+    """Cover a tag with the median colour of the table round it.
+
+    `corners`, (4, 2), and `table`, (N, 2), are outlines in pixels. Inpainting would smear the miniature's colours over
+    the ground.
+    """
     centre = corners.mean(axis=0)
     paper, surroundings = (centre + (corners - centre) * size for size in (PAPER, SURROUNDINGS))
     low, high = np.maximum(surroundings.min(axis=0), 0).astype(int), np.maximum(surroundings.max(axis=0), 0).astype(int)

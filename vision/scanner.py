@@ -1,4 +1,4 @@
-"""One camera's frames, in order, to tables."""
+"""Turns one camera's frames, in order, into observations."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -51,6 +51,8 @@ class Trust:
 
 @dataclass(frozen=True, eq=False)
 class Scan:
+    """The result for one frame: the observations, and how the camera saw them."""
+
     observations: Observations
     pose: Pose
     trust: Trust
@@ -58,9 +60,9 @@ class Scan:
     print_scale: float = 1
     """How large the anchors look, against their size in the kit."""
     stray: int | None = None
-    """An anchor that is out of place."""
+    """The tag of an anchor that is out of place."""
     tags: tuple[Sighting, ...] = ()
-    """All that were read, the anchors among them. There are none while the table is lost."""
+    """All the tags that were read, the anchors among them. There are none while the table is lost."""
 
 
 class Scanner:
@@ -77,9 +79,10 @@ class Scanner:
         self._tags_surveyed = 0
 
     def scan(self, frame: Frame, terrain: Sequence[Terrain] = ()) -> Scan:
-        """Once the table has been found, a frame that loses it gives a warning and holds every piece.
+        """Find the table in a frame, and update where its pieces stand.
 
-        Of the `terrain` that is known to be there, the pieces with no tags are taken on trust, for figures to stand on.
+        Once the table has been found, a frame that loses it gives a warning and holds every piece. Untagged pieces in
+        `terrain` are taken to be where it says, for miniatures to stand on.
         """
         self._roster.furnish(terrain)
         try:
@@ -106,6 +109,7 @@ class Scanner:
         return Scan(self._roster.observations, survey.pose, trust, warnings, survey.print_scale, mooring.stray, tags)
 
     def _keep_moored(self, frame: Frame) -> tuple[Mooring, Lookout, Trust]:
+        """Keep the anchor lock if the camera has not moved, and otherwise make a new one."""
         last = self._view and self._view[0].survey
         if self._view and last and last.pose.lens.image_size == frame.size:
             mooring, lookout, _ = self._view
@@ -130,7 +134,7 @@ class Scanner:
         return self._view
 
     def _survey_again(self, mooring: Mooring, lookout: Lookout, codes: set[int]) -> Trust:
-        """An uncalibrated lens is fitted afresh whenever there are a good many more tags to go on."""
+        """Fit an uncalibrated lens again, using the pieces' tags as known lengths."""
         self._tags_surveyed = len(lookout.sightings)
         # The tags' levels depend on the lens and the lens on their levels, so go round twice.
         for _ in range(2):

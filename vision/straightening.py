@@ -1,4 +1,4 @@
-"""The camera's picture as a map: the table alone, seen from straight above."""
+"""Rectifies the camera's picture into a map: the table alone, seen from straight above."""
 
 from functools import lru_cache
 
@@ -22,7 +22,7 @@ WORTH_LEVELLING = 0.5
 
 
 class Sampler:
-    """Makes a picture from a frame, given where in the frame each of its pixels is."""
+    """Resamples frames through a fixed map, (H, W, 2), which gives each output pixel's place in the frame."""
 
     def __init__(self, sources: Image, sharp: tuple[int, ...], coloured: tuple[int, ...]) -> None:
         self._sharp = _fixed_point(sources)
@@ -32,14 +32,17 @@ class Sampler:
     def __call__(self, frame: Frame) -> Image:
         if self._coloured is None:
             return cv2.remap(frame.colour, *self._sharp, cv2.INTER_LINEAR)
-        # A small colour stream lends its hues to the sharp grey one.
+        # The colour stream is smaller, so take the hues from it and the brightness from the grey one.
         view = cv2.cvtColor(cv2.remap(frame.colour, *self._coloured, cv2.INTER_LINEAR), cv2.COLOR_BGR2YCrCb)
         view[..., 0] = cv2.remap(frame.grey, *self._sharp, cv2.INTER_LINEAR)
         return cv2.cvtColor(view, cv2.COLOR_YCrCb2BGR)
 
 
 def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
-    """Roofs lean away from the camera, so each is put back over its footprint, and the ground that it hid is shaded."""
+    """Return the map of the whole table.
+
+    Roofs lean away from the camera, so each is put back over its footprint, and the ground that it hid is shaded.
+    """
     roofs = tuple(
         each
         for each in scene_of(table.terrain).features
@@ -55,7 +58,10 @@ def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
 def _levelling(
     pose: Pose, size: Size, roofs: tuple[Feature, ...], sharp: tuple[int, ...], coloured: tuple[int, ...]
 ) -> tuple[Sampler, tuple[Ints, ...]]:
-    """With the pixels that are hidden. It holds until the camera or a building moves."""
+    """Return the map's sampler, and the rows and columns that are hidden.
+
+    It holds until the camera or a building moves.
+    """
     scale = LONGEST_SIDE / max(size)
     extent = np.rint(np.array(size) * scale).astype(int)
     sources = _sources(pose, size[1], scale, np.zeros(2, dtype=int), extent, 0)
@@ -78,6 +84,7 @@ def _levelling(
 
 
 def _ground_behind(roof: Feature, pose: Pose) -> shapely.Geometry:
+    """Return the part of the table that this piece hides from the camera."""
     leaning = [
         pose.position[:2] + (edge - pose.position[:2]) * pose.position[2] / max(pose.position[2] - z, 1)
         for z in (roof.bottom, roof.top)
@@ -87,13 +94,13 @@ def _ground_behind(roof: Feature, pose: Pose) -> shapely.Geometry:
 
 
 def whole_level(frame: Frame, pose: Pose, size: Size, z: float, scale: float) -> Image:
-    """The map, true for whatever lies at height z. `scale` is in pixels an inch."""
+    """Return a map of the table that is true for whatever lies at height z. `scale` is in pixels an inch."""
     pixels = np.rint(np.array(size) * scale).astype(int)
     return level_view(frame, pose, size[1], scale, np.zeros(2, dtype=int), pixels, z)
 
 
 def close_up(frame: Frame, pose: Pose, depth: float, seen: MiniatureObservation | TerrainObservation) -> Image:
-    """A miniature and its tabs, or a terrain piece."""
+    """Return a small square map of a miniature and its tabs, or of a terrain piece."""
     if isinstance(seen, MiniatureObservation):
         (x, y), half, z = seen.at, seen.as_figure().base.reach + TAB_ROOM, seen.elevation + seen.miniature.height / 3
     else:
@@ -106,12 +113,15 @@ def close_up(frame: Frame, pose: Pose, depth: float, seen: MiniatureObservation 
 
 
 def level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
-    """Part of the map, as if everything in it lay at height z."""
+    """Return part of the map, as if everything in it lay at height z. `corner` and `size`, (2,), are in map pixels."""
     return Sampler(_sources(pose, depth, scale, corner, size, z), frame.grey.shape, frame.colour.shape[:2])(frame)
 
 
 def _sources(pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
-    """The mapping is smooth, so it is worked out coarsely."""
+    """Return the place in the frame of each map pixel, (H, W, 2).
+
+    It is smooth, so it is interpolated from a coarse grid.
+    """
     columns, rows = (
         start + (np.arange(side // COARSE + 3) - 0.5) * COARSE for start, side in zip(corner, size, strict=True)
     )

@@ -1,4 +1,4 @@
-"""What the player's hands still have to do for the table to match the game, and what only they can tell."""
+"""Lists what the player still has to do for the table to match the game, and the questions that only they can answer."""
 
 import math
 from collections.abc import Iterator
@@ -20,10 +20,10 @@ from server.battle.session import BattleSession
 from vision.observations import MiniatureObservation
 
 TABS = 1.3
-"""How far short of a declared contact a miniature may stand."""
+"""A miniature may stand this many inches short of a declared contact, to leave room for tabs."""
 AT_A_DOOR = 2.5
 A_MOVE = 10
-"""A miniature that is carried indoors is last seen where it was picked up."""
+"""The inches within which a door may explain a lifted miniature, which is last seen where it was picked up."""
 
 
 class Button(Frozen):
@@ -59,13 +59,13 @@ def chores(session: BattleSession, audience: Audience) -> list[Chore]:
 
 
 def spares(session: BattleSession) -> list[MiniatureObservation]:
-    """Miniatures in view that stand for no figure."""
+    """List the miniatures in view that stand for no figure."""
     table = session.game.state.table
     return [each for each in session.camera_state.miniatures_in_view.values() if not figure_of(table, each.id)]
 
 
 def whereabouts(session: BattleSession, figure: Figure) -> Position | None:
-    """Of its miniature; None if that is not on the table."""
+    """Return where a figure's miniature is, or None if that is not on the table."""
     miniature = session.camera_state.miniatures.get(figure.miniature or "")
     if miniature and session.camera_state.is_watching(figure):
         return miniature.position
@@ -79,7 +79,7 @@ def go_to(figure: Figure, storey: Storey) -> Button:
 
 
 def _gathered(session: BattleSession, chores: list[Chore], wording: str) -> list[Chore]:
-    """Squads would have a long list."""
+    """Merge the chores into one if squads are involved, as they would make a long list."""
     state = session.game.state
     in_units = {each.id for each in (*state.table.figures, *state.removed) if each.unit}
     if len(chores) < 2 or not any(chore.figure in in_units for chore in chores):
@@ -88,7 +88,7 @@ def _gathered(session: BattleSession, chores: list[Chore], wording: str) -> list
 
 
 def _out_of_turn(session: BattleSession) -> Iterator[Chore]:
-    """A knock passes in silence, but the wrong miniature may have been picked up."""
+    """Offer to undo a move made out of turn, as the wrong miniature may have been picked up. Knocks are ignored."""
     if not session.has_begun:
         return
     game = session.game
@@ -148,7 +148,7 @@ def _risen(session: BattleSession) -> Iterator[Chore]:
 
 
 def _turned(session: BattleSession) -> Iterator[Chore]:
-    """A vehicle that was turned on the tablet."""
+    """Ask for a vehicle's miniature to be turned, after its figure was turned on the tablet."""
     for figure in (each for each in session.game.shown.table.figures if each.unit and not each.base.is_round):
         miniature = session.camera_state.miniatures_in_view.get(figure.miniature or "")
         if miniature and is_askew(miniature.heading, figure.heading) and is_near(miniature.position, figure.position):
@@ -160,14 +160,13 @@ def _vacancies(session: BattleSession) -> Iterator[Chore]:
     missing = [figure for figure in session.game.shown.table.figures if whereabouts(session, figure) is None]
     if missing:
         names = listed([figure.label for figure in missing]) if len(missing) < 7 else f"{len(missing)} figures"
-        will_do = " Any spare tagged miniature will do." * bool(
-            session.camera_state.camera and not all(each.miniature for each in missing)
-        )
+        takes_spares = session.camera_state.camera and not all(each.miniature for each in missing)
+        hint = " Any spare tagged miniature will do." if takes_spares else ""
         marks = tuple(Ghost(figure=figure.id, at=figure.at) for figure in missing)
         if session.is_checking and session.camera_state.camera and not any(each.miniature for each in missing):
             yield Chore(text=f"The camera cannot check {names}. See that they stand where shown.", marks=marks)
         else:
-            yield Chore(text=f"Put {names} on the table, where shown.{will_do}", marks=marks)
+            yield Chore(text=f"Put {names} on the table, where shown.{hint}", marks=marks)
 
 
 def _terrain(session: BattleSession) -> Iterator[Chore]:
@@ -181,7 +180,9 @@ def _terrain(session: BattleSession) -> Iterator[Chore]:
         elif is_astray(terrain[piece.id], piece):
             leave = Button(label="Leave it", action="accept", fields={"terrain": piece.id})
             text = f"Move the {piece.label} onto its outline."
-            yield Chore(text=text, marks=(_outline(terrain[piece.id]),), buttons=(leave,) * session.is_checking)
+            yield Chore(
+                text=text, marks=(_outline(terrain[piece.id]),), buttons=(leave,) if session.is_checking else ()
+            )
     missing = [terrain[each.id] for each in session.kit.terrain if each.tags and each.id in terrain.keys() - seen]
     if missing and session.is_checking:
         yield Chore(text=f"Put {_named(missing)} on the table, as outlined.", marks=tuple(map(_outline, missing)))

@@ -6,7 +6,6 @@ ask that was waiting for it, takes a figure that had none, or is recorded as an 
 
 import math
 from collections.abc import Collection, Iterator
-from itertools import count
 
 from pydantic import JsonValue
 
@@ -20,15 +19,16 @@ from engine.play.wording import listed
 from engine.table.pieces import Figure, Table
 from engine.table.records import InputError, Position
 from engine.table.terrain import Terrain
+from vision.kit import unused_id
 from vision.observations import MiniatureObservation, Observations, without_flags
 
 ON_THE_GHOST = 0.5
-"""Hands are not exact. A miniature this near its ghost takes the ghost's place, with the cover that was meant."""
+"""A miniature within this many inches of its ghost takes the ghost's place, with the cover that was meant."""
 TAKES_A_GHOST = 0.9
-"""For a spare miniature. Ghosts stand nearly 2" apart, so it cannot be mistaken for its neighbour's."""
+"""A spare miniature this near a figure that has none takes it. Ghosts stand nearly 2" apart."""
 TERRAIN_SHIFT = 0.1
 TOPPLED = 1.25
-"""How far being laid down, or stood up again, may shift a miniature."""
+"""Being laid down, or stood up again, may shift a miniature by this many inches."""
 
 
 class Reconciler:
@@ -41,11 +41,12 @@ class Reconciler:
         self.laid_down: set[str] = set()
         """The miniatures that went out of view, or shifted, while their figures were suppressed."""
         self.is_hands_off = False
-        """While a paused battle is checked, what has shifted is only noted, for the player to put back or accept."""
+        """Whether shifts are only noted, for the player to put back or accept, as in a paused battle."""
         self.carried_on_at = 0
         self._assume_done()
 
     def reconcile(self, seen: Observations) -> None:
+        """Record in the game what has been put down, moved or lifted since the last observations."""
         game = self._game
         changes = list(self._terrain_changes(seen))
         facts: list[Add | Set] = [] if self.is_hands_off else changes
@@ -84,7 +85,7 @@ class Reconciler:
         self._terrain |= {name: each.piece for name, each in seen.terrain_in_view.items()}
 
     def fell_instead(self, figure: Figure, seen: Observations | None) -> bool:
-        """If its like is a casualty that is still to be taken off, that one's miniature stands for it from now on."""
+        """Swap this figure's miniature with that of an identical casualty still on the table. Say if there was one."""
         state = self._game.state
         for casualty in reversed(state.removed):
             if self._rules.are_alike(figure, casualty) and self._still_stands(casualty, seen):
@@ -101,7 +102,7 @@ class Reconciler:
         return False
 
     def put(self, put: Put) -> None:
-        """By hand or by finger."""
+        """Record that a figure was moved, by hand or by finger: as the answer to a move, or else as an adjustment."""
         game, ask = self._game, self._game.ask
         if (
             isinstance(ask, Moving)
@@ -117,11 +118,11 @@ class Reconciler:
             self.whereabouts[put.figure] = put.at
 
     def is_tried(self, figure: str) -> bool:
-        """Whether it is in the middle of a move, which then ends wherever it is left."""
+        """Say whether a figure is in the middle of a move, which then ends wherever it is left."""
         return any(isinstance(fact, Move) and fact.figure == figure for fact in self._game.ask.trying)
 
     def answer(self, answer: JsonValue) -> None:
-        """A player who plays on has done whatever was asked of the miniatures that the camera cannot see."""
+        """Answer the game's ask, and assume that the miniatures which the camera cannot see were moved as asked."""
         game = self._game
         put = game.ask.read(answer) if isinstance(answer, dict) else None
         if isinstance(put, Put) and not game.state.table.holds(put.at[:2]):
@@ -141,10 +142,10 @@ class Reconciler:
             self.whereabouts[put.figure] = put.at
 
     def enlist(self, miniature: Figure) -> Add:
-        """A spare miniature, as the figure that the kit describes."""
+        """Return the fact that adds a spare miniature to the battle, as the figure that the kit describes."""
         state = self._game.state
         taken = {figure.id for figure in (*state.table.figures, *state.removed)}
-        figure_id = next(each for n in count(1) if (each := miniature.id[:70] + f"-{n}" * (n > 1)) not in taken)
+        figure_id = unused_id(miniature.id[:70], taken)
         fields = without_flags(as_played(miniature, self._rules)).as_json()
         figure = Figure.model_validate(fields | {"id": figure_id, "miniature": miniature.id})
         return Add(figure=figure, text=f"{figure.label} is on the table.")
@@ -156,11 +157,11 @@ class Reconciler:
             self._game.edit([Set.terrain(staying, f"Off the table: {listed(gone)}.")])
 
     def forget(self, miniature: str) -> None:
-        """It is taken for newly put down when it is next seen."""
+        """Treat a miniature as newly put down when it is next seen."""
         self._miniatures.pop(miniature, None)
 
     def take_as_done(self, figures: Collection[str]) -> None:
-        """Their miniatures are where the game has them, or off the table."""
+        """Assume that these figures' miniatures are where the game has them, or off the table."""
         places = {each.id: each.position for each in self._game.shown.table.figures if each.id in figures}
         self.whereabouts = {figure: at for figure, at in self.whereabouts.items() if figure not in figures} | places
 
@@ -168,12 +169,12 @@ class Reconciler:
         self._miniatures, self._terrain, self.whereabouts = {}, {}, {}
 
     def carry_on(self) -> None:
-        """What the camera has not found is taken to have been put back."""
+        """Resume after a pause, assuming that what the camera has not found has been put back."""
         self.is_hands_off, self.carried_on_at = False, self._game.version
         self.whereabouts = {each.id: each.position for each in self._game.shown.table.figures} | self.whereabouts
 
     def _as_its_like(self, put: Put) -> Put:
-        """A miniature on the ghost of its like stands for that figure from now on."""
+        """Give the move, and the miniature, to an identical figure if it was put on that figure's ghost."""
         table = self._game.state.table
         figure = table.figure(put.figure)
         for ghost in sorted(self._game.ask.ghosts, key=lambda ghost: math.dist(ghost.at, put.at))[:1]:
@@ -215,7 +216,7 @@ class Reconciler:
         has_toppled = miniature.id in self.laid_down and math.dist(miniature.at, figure.at) <= TOPPLED
         if has_toppled and not self._is_ordered_to(figure, miniature):
             return
-        # What was moved while nobody was looking is shown, to be put back or left. It is not taken for a move.
+        # In battle, a miniature that is first seen out of place is shown as a chore, and is not recorded as a move.
         if before or self._rules.standing(self._game.state).round == 0:
             self.put(
                 Put(
@@ -236,6 +237,7 @@ class Reconciler:
         return bool(ghost and is_near(miniature.position, ghost))
 
     def _join(self, table: Table, miniature: MiniatureObservation) -> Iterator[Add | Set]:
+        """Give a spare miniature to a figure nearby that has none or, during set-up, add it as a new figure."""
         state = self._game.state
         vacant = (figure for figure in table.figures if not figure.miniature)
         nearest = min(vacant, key=lambda figure: math.dist(figure.at, miniature.at), default=None)
@@ -246,7 +248,7 @@ class Reconciler:
             yield Set(
                 figure=nearest.id,
                 values=body | {"miniature": miniature.id},
-                text=f"{nearest.label} has its miniature." * (not nearest.unit),
+                text="" if nearest.unit else f"{nearest.label} has its miniature.",
             )
         elif (
             self._rules.standing(state).is_setting_up
@@ -258,7 +260,10 @@ class Reconciler:
             yield self.enlist(miniature.as_figure())
 
     def _terrain_changes(self, seen: Observations) -> Iterator[Add | Set]:
-        """Once the battle has begun, a piece that is lifted off is only being got out of the way."""
+        """Yield the facts for terrain that has been put down, moved or lifted off.
+
+        Once the battle has begun, a lifted piece stays in the game, as it is only being got out of the way.
+        """
         known = {piece.id: piece for piece in self._game.state.table.terrain}
         in_view = seen.terrain_in_view
         lifted = [each.piece for each in seen.terrain.values() if each.is_lifted]
@@ -288,7 +293,7 @@ def is_near(place: Position, other: Position) -> bool:
 
 
 def terrain_shift(old: Terrain, new: Terrain) -> float:
-    """By its pose and not its outline, which play can change."""
+    """Return the inches that a piece has moved. It goes by the pose, because play can change an outline."""
     (old_at, old_heading), (at, heading) = old.pose, new.pose
     reach = max(math.dist(at, corner) for corner in new.outline)
     swing = 2 * reach * abs(math.sin(math.radians(heading - old_heading) / 2))

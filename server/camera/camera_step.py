@@ -19,7 +19,7 @@ from vision.quality import SHARP_ENOUGH, exposure_of, focus_of
 from vision.reading.codes import code_bits
 
 LONGEST_PHOTO = 5000
-"""Pixels. More would read no smaller tag, and would slow every start."""
+"""A photo is shrunk to this many pixels. More would read no smaller tag, and would slow every start."""
 EXPOSURES = {
     "dark": "Too dark. Add a lamp, from the side so that it does not shine back into the camera.",
     "glare": "Part of the picture is burnt out. Move the lamp to the side, or dim it.",
@@ -81,7 +81,7 @@ def advice(app: App) -> list[Mounting]:
 
 
 def smallest_tag_in_view(app: App) -> int | None:
-    """For this camera where it hangs, at the worst corner of the table."""
+    """Return the smallest tag, in mm, that this camera reads at the worst corner of the table."""
     if not (last := app.camera.state.last_scan):
         return None
     corners = np.array([anchor.corners[0] for anchor in app.collection.kit.anchors])
@@ -105,7 +105,7 @@ def _cells(app: App) -> int:
 
 
 def _remember(app: App, source: str) -> None:
-    """What was measured with another camera says nothing of this one."""
+    """Store the chosen source, and drop what was measured with another camera."""
     rig = app.camera.rig
     if source != rig.source:
         preferences = rig.preferences.model_copy(update={"camera_height_mm": None}) if rig.source else rig.preferences

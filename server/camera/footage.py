@@ -1,4 +1,4 @@
-"""How much of a video or a folder of photos has been played into a battle, so that none of it is recorded twice."""
+"""Records how much of a video or a folder of photos a battle has had, so that none of it is recorded twice."""
 
 from typing import Literal
 
@@ -10,12 +10,12 @@ from vision.frames import Frame
 class Footage(Frozen):
     format: Literal["tablesight-footage/1"] = "tablesight-footage/1"
     last_frames: dict[str, int] = {}
-    """By file, the number of the last frame that the battle has had."""
+    """The number of the last frame that the battle has had, by file."""
 
 
 class PlayedFootage:
     def __init__(self, settings: SettingsStore, battle: int, shown: dict[str, int]) -> None:
-        """`shown` is the last frame of each file since the server started, whichever battle was on the table.
+        """Load a battle's record. `shown` is the last frame of each file since the server started, in any battle.
 
         Those frames are saved as played, so that a restart does not record them into a battle that came after them.
         """
@@ -24,7 +24,7 @@ class PlayedFootage:
         self._last_frames = dict(self._saved)
 
     def is_new(self, frame: Frame) -> bool:
-        """Whether this battle has not had the frame before. From now on it has."""
+        """Say whether this battle has not had the frame before, and note that it now has."""
         if frame.origin is None:
             return True
         file, number = frame.origin

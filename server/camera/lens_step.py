@@ -1,4 +1,4 @@
-"""The set-up's last step: calibrating the lens. The page keeps asking, so nothing goes on once it is closed."""
+"""The set-up's last step, which calibrates the lens. The page polls for each view, so closing it stops the work."""
 
 from calibration.collecting import ENOUGH_COVERAGE, ENOUGH_VIEWS, Collector
 from calibration.fitting import MIN_VIEWS, LensFit
@@ -36,7 +36,7 @@ class LookForBoard(SetupCommand):
 
 
 class KeepLens(SetupCommand):
-    """With the views so far."""
+    """Fits the lens to the views so far, and stores it."""
 
     def run(self, app: App) -> None:
         if app.camera.collector is None:
@@ -45,7 +45,7 @@ class KeepLens(SetupCommand):
 
 
 class ForgetLens(SetupCommand):
-    """A Pi camera also focuses afresh."""
+    """Drops this camera's calibration. A Pi camera also focuses again."""
 
     def run(self, app: App) -> None:
         others = {source: each for source, each in app.camera.rig.calibrations.items() if source != app.camera.source}

@@ -17,7 +17,7 @@ from vision.quality import exposure_of
 from vision.scanner import Scanner
 
 FRAME_SECONDS = 0.08
-"""A faster camera would only take time from the tablet."""
+"""The least time between frames. Reading faster would only take processor time from the tablet."""
 RATE_SECONDS = 5
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class CameraLoop:
     ) -> None:
         self.camera, self._scanner, self._session, self._may_idle = camera, scanner, session, may_idle
         self.frame: Frame | None = None
-        """The newest, whether or not the table is found in it. None while the camera gives none."""
+        """The newest frame, whether or not the table is found in it. It is None while the camera gives none."""
         self._arrivals: deque[float] = deque(maxlen=100)
         self.scanning, self._is_stopped, self._wakings = RLock(), False, session.wakings
         self._thread = Thread(target=self._watch, name="camera", daemon=True)
@@ -42,12 +42,12 @@ class CameraLoop:
 
     @property
     def is_off_duty(self) -> bool:
-        """While the battle is paused, or no tablet is there."""
+        """Whether no frames are needed, because the battle is paused or no tablet is there."""
         session = self._session
         return (session.is_resting and self.frame is not None) or (self._may_idle and session.idle_detector.is_alone)
 
     def look(self) -> bool:
-        """Take in one frame, unless off duty. False when the camera has no more."""
+        """Read and scan one frame, unless the loop is idle. Return False when the camera has no more."""
         if self.is_off_duty:
             return True
         try:
@@ -63,7 +63,7 @@ class CameraLoop:
         return frame is not None
 
     def scan_with(self, scanner: Scanner | MarkedPhoto) -> None:
-        """It starts on the newest frame, as a still, so that the table is at no moment without its pieces."""
+        """Change the scanner. It scans the newest frame at once, as a still, so that no piece is missing meanwhile."""
         with self.scanning, self.reporting():
             self._scanner = scanner
             if self.frame:
@@ -71,7 +71,7 @@ class CameraLoop:
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """One bad frame must not blind the table for the rest of the evening."""
+        """Report any error to the session and carry on, so that one bad frame does not stop the loop."""
         try:
             yield
         except InputError as problem:

@@ -18,16 +18,18 @@ from vision.scanner import Scan
 from vision.straightening import straightened
 
 MAX_WAITING = 3
-"""Each holds a whole frame."""
+"""The most photos that may wait to be saved, as each holds a whole frame."""
 QUALITY = 72
 
 logger = logging.getLogger(__name__)
 
 
 class Subject(NamedTuple):
+    """The activation that a photo shows."""
+
     battle: int
     moment: int
-    """At which the activation first changed the table."""
+    """The moment at which the activation first changed the table."""
     last_change: Entry
 
 
@@ -41,7 +43,7 @@ class Exposure:
 
 
 class Photographer:
-    """Until it is started, photos are developed at once. After that a thread does it, and play does not wait."""
+    """Saves the battle's photos: at once until it is started, and then on a thread, so that play does not wait."""
 
     def __init__(self, album: PhotoStore) -> None:
         self._album, self._tray = album, Condition()
@@ -62,10 +64,11 @@ class Photographer:
             self._thread.join(timeout=5)
 
     def pass_over(self, battle: int, game: Game) -> None:
-        """A battle that is opened has its photo already, and the table may have been packed away since."""
+        """Take no photo of the game as it stands. A reopened battle has its photo, and may have been packed away."""
         self._last = _subject(battle, game), 0
 
     def consider(self, battle: int, game: Game, frame: Frame, scan: Scan) -> None:
+        """Take a photo if there has been a new activation, or if the table now matches the game better."""
         subject, table = _subject(battle, game), game.state.table
         mess = _mess(table, scan)
         if not (subject and scan.tags) or (subject == self._last[0] and mess >= self._last[1]):
@@ -90,7 +93,7 @@ class Photographer:
             self._develop(exposure)
 
     def _develop(self, exposure: Exposure) -> None:
-        """A photo that fails must not stop the game."""
+        """Retouch, rectify and store a photo. A failure is reported and does not stop the game."""
         try:
             if self._album.budget.photos_mb:
                 frame = without_tags(exposure.frame, exposure.scan)
@@ -104,7 +107,7 @@ class Photographer:
 
 
 def _subject(battle: int, game: Game) -> Subject | None:
-    """The first is the table as it was set up, once the battle has begun."""
+    """Return the latest activation or, once the battle has begun and before there is one, its beginning."""
     if changes := latest_changes(game.log):
         return Subject(battle, changes[0], game.log[changes[-1] - 1])
     begun = beginning_of(game.log)
@@ -112,7 +115,7 @@ def _subject(battle: int, game: Game) -> Subject | None:
 
 
 def _mess(table: Table, scan: Scan) -> int:
-    """How many miniatures are hidden, astray or no longer wanted."""
+    """Count the miniatures that are hidden, out of place or no longer wanted."""
     seen = {name: each.position for name, each in scan.observations.miniatures_in_view.items()}
     in_place = sum(
         figure.miniature in seen and is_near(seen[str(figure.miniature)], figure.position) for figure in table.figures

@@ -1,4 +1,4 @@
-"""What the player has said, and the camera has learnt, about the room."""
+"""The stored set-up: the camera, the room and the calibrations."""
 
 from typing import Literal, Self
 
@@ -11,7 +11,7 @@ from vision.cameras.choosing import is_a_device
 from vision.printing.sheets import Paper
 
 PHOTO, DRAWN, SIMULATED = "photo", "drawn", "simulated"
-"""The sources that are no device."""
+"""These sources are not devices."""
 
 Step = Literal["camera", "print", "table", "lens"]
 Units = Literal["in", "cm"]
@@ -19,7 +19,7 @@ Corners = tuple[Point, Point, Point, Point]
 
 
 def can_be_picked(source: str) -> bool:
-    """From a tablet, and so never a file."""
+    """Say whether a tablet may choose this source, which rules out files."""
     return source in (PHOTO, DRAWN, SIMULATED) or is_a_device(source)
 
 
@@ -27,7 +27,7 @@ class Calibration(Frozen):
     lens: Lens
     coverage: float
     focus: float | None = None
-    """A motor must go back to this, as focusing changes the scale."""
+    """The focus that a motorised lens must return to, as focusing changes the scale."""
 
 
 class TapeCheck(Frozen):
@@ -36,7 +36,7 @@ class TapeCheck(Frozen):
 
     @property
     def passes(self) -> bool:
-        """An eighth of an inch for reading the tape, and a little for its length."""
+        """Whether the two agree, allowing an eighth of an inch for reading the tape and a little for its length."""
         return abs(self.camera - self.tape) <= 0.125 + 0.003 * self.tape
 
 
@@ -52,6 +52,7 @@ class Preferences(Frozen):
         return f'{round(inches, 2):g}"' if self.units == "in" else f"{round(inches * MM_PER_INCH / 10, 1):g} cm"
 
     def insist(self, what: str, inches: float, least: float, most: float) -> None:
+        """Refuse a length that is out of range, with a message in the player's units."""
         if not least <= inches <= most:
             raise InputError(f"{what} must be from {self.length(least)} to {self.length(most)}")
 
@@ -70,9 +71,9 @@ class Rig(Frozen):
     preferences: Preferences = Preferences()
     done: tuple[Step, ...] = ()
     calibrations: dict[str, Calibration] = {}
-    """By source."""
+    """The calibration of each source."""
     corners: Corners | None = None
-    """Of a photo with no anchors."""
+    """The table's corners as marked on a photo that has no anchors."""
     has_new_photo: bool = False
-    """The corners were marked on an earlier photo, and the player has yet to check them."""
+    """Whether the corners were marked on an earlier photo, and the player has yet to check them."""
     tape_check: TapeCheck | None = None

@@ -24,7 +24,10 @@ from vision.scanner import Scanner
 
 class CameraService:
     def __init__(self, settings: SetupSettings, kits: KitStore, session: BattleSession, source: str | None) -> None:
-        """`source` is from the command line. It stands until the player picks another, and is not stored."""
+        """Load the set-up.
+
+        `source`, from the command line, applies until the player picks another, and is not stored.
+        """
         self._settings, self._kits, self._session, self._given_source = settings, kits, session, source
         self.state = session.camera_state
         self.rig = settings.record("rig", Rig())

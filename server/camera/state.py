@@ -20,7 +20,7 @@ class ScannedFrame(NamedTuple):
 
 
 class CameraState:
-    """A session's, and changed only under its lock."""
+    """The camera and its last scan. It is changed only under the session's lock."""
 
     def __init__(self) -> None:
         self.frames = 0
@@ -33,7 +33,7 @@ class CameraState:
         self.is_blind = self.has_ended = False
 
     def has_news(self, frame: Frame, scan: Scan) -> bool:
-        """A live camera gives many frames a second. The tablet hears of those that bring news, and of a few others."""
+        """Say whether tablets should be sent this frame: if anything has changed, or the last picture is old."""
         last = self.last_scan
         if not last or scan.observations is not last.scan.observations or _trouble_in(scan) != self.trouble:
             return True

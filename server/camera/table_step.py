@@ -20,7 +20,7 @@ from vision.reframing import resized
 from vision.scanner import MISPRINT
 
 FAR_ENOUGH = 0.5
-"""Of the table's shorter side, for a tape to show anything."""
+"""The least distance that is worth checking with a tape, as a share of the table's shorter side."""
 
 
 class MarkCorners(SetupCommand):
@@ -35,14 +35,14 @@ class MarkCorners(SetupCommand):
 
 
 class FindTable(SetupCommand):
-    """From scratch, forgetting what was estimated while the camera and the anchors were being moved about."""
+    """Finds the table from scratch, forgetting what was estimated while the camera and the anchors were being moved."""
 
     def run(self, app: App) -> None:
         app.camera.scan_afresh()
 
 
 class KeepPrint(SetupCommand):
-    """Allow for a printer that shrinks."""
+    """Adopts the measured print scale, to allow for a printer that shrinks."""
 
     def run(self, app: App) -> None:
         scale = round(app.camera.scanned_frame.scan.print_scale, 3)
@@ -62,6 +62,7 @@ class CheckTape(SetupCommand):
 
 
 def survey(app: App, frame: Frame) -> Json:
+    """Describe the anchors, their faults and the pair for the tape check, for the set-up page."""
     kit, last = app.collection.kit, app.camera.state.last_scan
     scan = last.scan if last and last.frame.size == frame.size else None
     check, length = check_anchors(frame, kit, scan.pose if scan else None), app.camera.rig.preferences.length
@@ -121,7 +122,7 @@ def sentence(message: str) -> str:
 
 
 def _pair_to_measure(app: App) -> tuple[Figure, Figure] | None:
-    """The two that are furthest apart on the table itself."""
+    """Return the two miniatures at table level that are furthest apart, if that is far enough."""
     standing = [each for each in app.camera.state.miniatures_in_view.values() if not each.elevation]
     if len(standing) < 2:
         return None

@@ -11,7 +11,7 @@ def demo_kit() -> Kit:
 
 
 def opening_layout(kit: Kit) -> Table:
-    """This kit's pieces say where they start, in their `at` and `heading`. The others stay in the box."""
+    """Place the kit's pieces that have an `at` and a `heading`. The others are left off the table."""
     return Table(
         size=kit.size,
         terrain=tuple(piece.put_down(*piece.pose, piece.elevation) for piece in kit.terrain if "at" in piece.extras),

@@ -1,15 +1,15 @@
-"""A hand for the simulated table, to do the chores that a player would."""
+"""Moves the simulated table's miniatures as a player would."""
 
 from engine.play.state import State
 from engine.table.headings import heading_towards, turn_into_line
-from engine.table.pieces import Figure, Table
+from engine.table.pieces import Table
 from engine.table.records import Point
 from engine.table.resting import obstacle_at
 from server.battle.chores import whereabouts
 from server.battle.reconciler import figure_of, is_near
 from server.battle.session import BattleSession
 from vision.cameras.simulated import SimulatedCamera
-from vision.kit import Kit, KitFigure
+from vision.kit import Kit
 from vision.simulation.rig import overhead
 
 HEIGHT_FOR_A_SIDE = 52 / 36
@@ -22,10 +22,12 @@ def simulated_camera(kit: Kit, table: Table) -> SimulatedCamera:
 
 
 def miniatures_for(kit: Kit, table: Table) -> Table:
-    """The table with each figure's miniature in its place."""
+    """Return the table with each figure replaced by its miniature, and without markers."""
     in_kit = {each.id: each for each in kit.figures if each.tags}
     figures = (
-        _standing_for(figure, in_kit[figure.miniature]) for figure in table.figures if figure.miniature in in_kit
+        in_kit[figure.miniature].put_down(figure.at, figure.heading, figure.elevation)
+        for figure in table.figures
+        if figure.miniature in in_kit
     )
     terrain = (piece for piece in table.terrain if not piece.marker)
     return table.model_copy(update={"figures": tuple(figures), "terrain": tuple(terrain)})
@@ -47,7 +49,10 @@ def carry(camera: SimulatedCamera, miniature: str, to: Point, level: float | Non
 
 
 def do_the_chores(session: BattleSession, camera: SimulatedCamera, *, obeys: bool) -> None:
-    """Spares are cleared away, and come out of the box for the figures that have none."""
+    """Make the simulated table match the game and, if it `obeys`, the order on show.
+
+    Spare miniatures are taken off, and put on for the figures that have none.
+    """
     ask, table = session.game.ask, session.game.shown.table
     if obeys:
         table = State(table).after(ghost.move([ghost.at], "move") for ghost in ask.ghosts).table
@@ -77,17 +82,13 @@ def do_the_chores(session: BattleSession, camera: SimulatedCamera, *, obeys: boo
 
 
 def _with_spares(kit: Kit, table: Table) -> Table:
-    """Of a squad, only the figures that stand out get one."""
+    """Give spare miniatures to the figures that have none. In a squad, only the first and those with a sign get one."""
     box = [each for each in kit.figures if each.tags and not figure_of(table, each.id)]
     leads = table.captions
     for figure in (each for each in table.figures if each.id in leads or each.sign):
-        fitting = [each for each in box if isinstance(each.base_mm, tuple) == isinstance(figure.base_mm, tuple)]
+        fitting = [each for each in box if each.is_round == figure.base.is_round]
         if fitting and not figure.miniature:
             spare = min(fitting, key=lambda each: (each.side != figure.side, each.base_mm != figure.base_mm))
             box.remove(spare)
             table = table.including(figure.model_copy(update={"miniature": spare.id}))
     return table
-
-
-def _standing_for(figure: Figure, miniature: KitFigure) -> Figure:
-    return Figure.model_validate(miniature.untagged() | figure.model_dump(include={"at", "heading", "elevation"}))

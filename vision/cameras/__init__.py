@@ -1,4 +1,4 @@
-"""Where frames come from."""
+"""The sources of frames."""
 
 from typing import Protocol
 
@@ -19,4 +19,4 @@ class Camera(Protocol):
         """Stop capturing until the next `read`."""
 
     def close(self) -> None:
-        """Also wakes a `read` that is waiting."""
+        """Release the camera, and wake any `read` that is waiting."""

@@ -34,7 +34,10 @@ def usb_feed(number: int, size: tuple[int, int] | None) -> Generator[Frame, None
 
 
 def film_feed(path: Path) -> Generator[Frame, None, None]:
-    """At the speed that it was filmed. The last frame comes again as a still, so that what it shows settles."""
+    """Play a video at the speed that it was filmed.
+
+    The last frame comes again as a still, so that its pieces settle.
+    """
     with _opened(_film(path)) as capture:
         seconds_each = 1 / rate if 0 < (rate := capture.get(cv2.CAP_PROP_FPS)) <= 240 else 1 / 30
         started, frame, file = time.monotonic(), None, f"{path.name} {path.stat().st_size}"

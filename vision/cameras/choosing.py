@@ -1,4 +1,4 @@
-"""From what a person calls a camera to the camera."""
+"""Lists the connected cameras, and opens the one that a person names."""
 
 import math
 import re
@@ -52,13 +52,13 @@ def connected_cameras() -> Iterator[Found]:
 
 
 def is_a_device(source: str) -> bool:
-    """And not a file on this computer."""
+    """Say whether a source names a camera or a stream, and not a file on this computer."""
     name = source.strip().lower()
     return name == "picamera" or name.startswith("usb:") or "://" in name
 
 
 def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, Optics]:
-    """Also gives back the optics, with whatever the camera can tell about its own lens."""
+    """Open a source. Return the camera, and the optics with whatever it can tell about its own lens."""
     name = source.strip().lower()
     if name == "picamera":
         focus = 1000 / (optics.height * MM_PER_INCH) if pi.focus is None and optics.height else pi.focus
@@ -84,18 +84,18 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
 
 
 def shown_address(source: str) -> str | None:
-    """A stream's, unless it has a part that may hold a password."""
+    """Return a stream's address for display, or None if a part of it may hold a password."""
     return source if "://" in source and not {"@", "?", "="} & set(source) else None
 
 
 def _stream_name(address: str) -> str:
-    """The host alone, as the rest of an address may hold a password."""
+    """Check a stream's address and label it by its host alone, as the rest may hold a password."""
     try:
         parts = urlsplit(address)
         if parts.port == 0 or "@" in parts.fragment:
             raise ValueError
     except ValueError:
-        advice = "; in a password, write # as %23, / as %2F and ? as %3F" * ("@" in address)
+        advice = "; in a password, write # as %23, / as %2F and ? as %3F" if "@" in address else ""
         raise InputError(f"that is not a valid address for a camera{advice}") from None
     if not address.startswith(tuple(f"{scheme}://" for scheme in STREAM_SCHEMES)) or not parts.hostname:
         raise InputError(

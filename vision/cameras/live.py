@@ -13,17 +13,17 @@ from vision.frames import Frame
 from vision.quality import exposure_of
 
 Feed: TypeAlias = Callable[[], Generator[Frame, None, None]]
-"""Opens a device and yields its frames. It raises an InputError when the device fails, and ends when a film does."""
+"""Opens a device and yields its frames. It raises an InputError when the device fails, and ends when a video does."""
 
 SILENT_SECONDS = 20
-"""Longer than a feed waits for its own device, focusing included."""
+"""A `read` waits this long, which is longer than a feed waits for its own device, focusing included."""
 FROZEN_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 
 
 class Stillness:
-    """A sensor's noise makes each picture differ from the last, unless it is too dark to show any."""
+    """Notices a camera that repeats one picture. Sensor noise makes real pictures differ, unless they are too dark."""
 
     def __init__(self, longest: float) -> None:
         self._longest, self._since = longest, 0.0
@@ -71,7 +71,7 @@ class LiveCamera:
 
     @property
     def seconds_wedged(self) -> float:
-        """For how long a driver that used to work has hung. Only ending the process gets such a device back."""
+        """The seconds for which a driver that used to work has hung. Only a new process gets the device back."""
         return time.monotonic() - self._silent_since if self._silent_since and self._stillness.has_seen_any else 0
 
     def rest(self) -> None:
@@ -80,7 +80,7 @@ class LiveCamera:
             self._newest = None
 
     def close(self) -> None:
-        """A driver can hang while it stops, so this does not wait for long."""
+        """Stop capturing. A driver can hang while it stops, so this does not wait for long."""
         self._closed.set()
         self._wanted.set()
         self._publish(None)

@@ -13,7 +13,7 @@ SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
 
 
 def photos_in(source: Path) -> list[Path]:
-    """The file itself, or a folder's pictures in the order of their names, 9 before 10."""
+    """List a folder's pictures in the order of their names, with 9 before 10. A file is listed alone."""
     if not source.is_dir():
         return [source]
     try:
@@ -33,7 +33,7 @@ def _with_origin(photo: Frame, name: str) -> Frame:
 
 
 class StillCamera:
-    """One picture that is already in memory."""
+    """A camera that gives one picture, which is already in memory."""
 
     is_live = False
 

@@ -22,7 +22,10 @@ PREVIEW_SHRINK = 4
 
 class PiCamera:
     def __init__(self, focus: float | None, mains_hz: int) -> None:
-        """`focus` is in dioptres. With none, the lens focuses once and is then held, as focusing changes the scale."""
+        """Import picamera2. `focus` is in dioptres.
+
+        With no focus given, the lens focuses once and is then held, as focusing changes the scale.
+        """
         try:
             self._picamera2, self._libcamera = import_module("picamera2"), import_module("libcamera")
         except ImportError as error:
@@ -80,7 +83,7 @@ class PiCamera:
         return (width, height), preview
 
     def _steady_light(self, camera: Any) -> dict[str, Any]:
-        """Exposures of whole flickers of the mains leave no bands across the picture."""
+        """Return the controls that expose for whole flickers of the mains, so that no bands cross the picture."""
         if "AeFlickerMode" not in camera.camera_controls:
             return {"ExposureTime": 2 * self._flicker_microseconds}
         manual = self._libcamera.controls.AeFlickerModeEnum.Manual
@@ -93,7 +96,10 @@ class PiCamera:
         self._set(camera, AfMode=self._libcamera.controls.AfModeEnum.Manual, LensPosition=position)
 
     def _capture(self, camera: Any, size: tuple[int, int], preview: tuple[int, int]) -> Frame:
-        """Rows are padded, and the planes of a YUV picture lie one under the other, so convert and then crop."""
+        """Capture a frame.
+
+        Rows are padded and the YUV planes are stacked, so the colour is converted before cropping.
+        """
         with camera.captured_request(wait=TIMEOUT_SECONDS) as request:
             with self._picamera2.MappedArray(request, "main", write=False) as mapped:
                 grey = mapped.array[: size[1], : size[0]].copy()
@@ -102,5 +108,5 @@ class PiCamera:
 
     @staticmethod
     def _set(camera: Any, **controls: Any) -> None:
-        """Setting a control that the camera lacks is an error."""
+        """Set those of the controls that the camera has, as setting any other is an error."""
         camera.set_controls({name: value for name, value in controls.items() if name in camera.camera_controls})

@@ -30,11 +30,11 @@ class SimulatedCamera:
 
     @property
     def table(self) -> Table:
-        """What really stands where."""
+        """The true positions of the pieces."""
         return self._table
 
     def held(self) -> RLock:
-        """While this is held, no picture is taken of a job half done."""
+        """Return a lock that keeps pictures from being taken while several pieces are moved."""
         return self._hand
 
     def restock(self, kit: Kit) -> None:

@@ -1,4 +1,7 @@
-"""A phone's stream. OpenCV could read it too, but would hide a change of size by scaling, and cannot be fenced in."""
+"""Reads a phone's video stream with PyAV.
+
+OpenCV would hide a change of size by scaling, and cannot be limited to network protocols.
+"""
 
 import time
 from collections.abc import Generator

@@ -1,4 +1,4 @@
-"""Terrain that carries no tag, found by comparing a photo with one of the bare table."""
+"""Finds terrain that carries no tag, by comparing a photo with one of the bare table."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -26,13 +26,16 @@ GUNS_AND_ERROR = 0.15
 
 class BareTable:
     def __init__(self, flat: Image, kit: Kit) -> None:
-        """`flat` is its photo, `flattened`."""
+        """Take the bare table's photo, as `flattened` returns it."""
         self._kit, self._mat = kit, Map.of(flat, kit.size[1])
 
     def proposals(
         self, frame: Frame, pose: Pose, known: Observations, tags: Sequence[LooseTag] = ()
     ) -> list[TerrainObservation]:
-        """Largest first. Their kinds are guesses, and so are their heights unless one of the `tags` lies on top."""
+        """Propose a terrain piece for each changed area that `known` does not explain, largest first.
+
+        Their kinds are guesses, and so are their heights unless one of the `tags` lies on top.
+        """
         photo = Map.of(flattened(frame, pose, known.size), known.size[1])
         everything: Image = covered(self._mat, photo)
         unknown: Image = everything.copy()
@@ -42,7 +45,7 @@ class BareTable:
         for shape in (*self._known_silhouettes(pose, known), *on_the_ground):
             cv2.fillPoly(unknown, [np.rint(photo.pixels(shapely.get_coordinates(shape))).astype(np.int32)], 0)
         unknown = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(THINNEST * PER_INCH / 2))
-        # Give a wood back the ground under the figures that stand in it.
+        # Fill the holes that were left in a wood by masking the figures in it.
         bulky = cv2.morphologyEx(unknown, cv2.MORPH_OPEN, disc(0.2 * PER_INCH))
         unknown = np.maximum(unknown, everything * cv2.morphologyEx(bulky, cv2.MORPH_CLOSE, disc(0.6 * PER_INCH)))
         outlines, _ = cv2.findContours(unknown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -69,11 +72,13 @@ class BareTable:
 def _stood_up(
     silhouette: shapely.Polygon, tags: Sequence[LooseTag], photo: Map, pose: Pose
 ) -> tuple[shapely.Polygon, float]:
+    """Return the footprint and height for a silhouette, using any tag that lies on top of it."""
     on_top = [tag.z for tag in tags if tag.z and silhouette.covers(leaning(shapely.Point(tag.at), tag.z, pose))]
     return footprint_and_height(silhouette, photo, pose, max(on_top, default=0))
 
 
 def _paper(tag: Tag, at: Point, heading: float, z: float, pose: Pose) -> BaseGeometry:
+    """Return the part of the table that a tag and its margin cover in the picture."""
     corners = tag.placed(at, heading, z)
     square = shapely.Polygon(corners[:, :2])
     return leaning(square.buffer(tag.size_mm / MM_PER_INCH / 3, join_style="mitre"), corners[0, 2], pose)

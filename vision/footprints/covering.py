@@ -1,7 +1,7 @@
-"""Which parts of the mat something stands on, from two straightened photos.
+"""Finds the parts of the mat that something stands on, from two rectified photos.
 
-A shadow or a change of exposure only scales the mat's brightness, so in the ratio of the two photos the mat's
-pattern cancels out. Where something covers the mat it does not, and the ratio is rough or strongly coloured.
+A shadow or a change of exposure only scales the mat's brightness, so in the ratio of the two photos the mat's pattern
+cancels out. Where something covers the mat it does not, and the ratio is rough or strongly coloured.
 """
 
 from dataclasses import dataclass
@@ -17,19 +17,20 @@ from vision.straightening import whole_level
 
 PER_INCH = 32
 ROUGH = 4.0
-"""Times the roughness of the open mat."""
+"""A covered part is this many times as rough as the open mat."""
 COLOURED, BRIGHTER = 0.3, 0.3
-"""In the logarithm of the ratio. Light that bounces off painted terrain stays under these."""
+"""These are thresholds on the logarithm of the ratio. Light that bounces off painted terrain stays under them."""
 FAINTEST_PATTERN = 0.01
 
 
 def flattened(frame: Frame, pose: Pose, size: tuple[float, float]) -> Image:
+    """Return the table from straight above, as if all on it lay flat, at `PER_INCH` pixels an inch."""
     return halved(whole_level(frame, pose, size, 0, 2 * PER_INCH))
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """The table from straight above, as if all on it lay flat, in logarithms of the colours."""
+    """A flattened photo, (H, W, 3), in logarithms of the colours."""
 
     colours: Floats
     depth: float
@@ -39,22 +40,26 @@ class Map:
         return cls(np.log(flat + np.float32(8)), depth)
 
     def pixels(self, points: Floats) -> Floats:
+        """Convert table points, (..., 2), to map pixels, (..., 2)."""
         return np.asarray((points * (1, -1) + (0, self.depth)) * PER_INCH - 0.5)
 
     def points(self, pixels: Image) -> Floats:
+        """Convert map pixels, (..., 2), to table points, (..., 2)."""
         return np.asarray((pixels + 0.5) / PER_INCH * (1, -1) + (0, self.depth))
 
     def sample(self, points: Floats) -> Floats:
+        """Return the colours, (M, N, 3), at table points, (M, N, 2)."""
         x, y = np.moveaxis(self.pixels(points).astype(np.float32), -1, 0)
         return np.asarray(cv2.remap(self.colours, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
 
 
 def covered(mat: Map, photo: Map) -> Image:
+    """Return a mask, (H, W), with 1 where something stands on the mat."""
     ratio = photo.colours - mat.colours
     ratio -= np.median(ratio[::8, ::8], axis=(0, 1))
     light = ratio.mean(axis=2)
     colour = np.linalg.norm(cv2.GaussianBlur(ratio - light[..., None], (0, 0), 1), axis=2)
-    # The weaker direction of change: a shadow's edge has none, and a pattern has plenty.
+    # The smaller eigenvalue is near 0 at a shadow's straight edge, and large in a pattern.
     roughness = np.sqrt(np.maximum(cv2.cornerMinEigenVal(cv2.GaussianBlur(light, (0, 0), 0.7), 7), 0))
     noise = np.median(roughness[::4, ::4]) * np.sqrt((1 + np.exp(-2 * np.clip(cv2.blur(light, (9, 9)), -1.2, 0))) / 2)
     rough = (roughness > ROUGH * np.maximum(noise, 1e-3)).astype(np.uint8)
@@ -71,14 +76,17 @@ def covered(mat: Map, photo: Map) -> Image:
     yards = cv2.morphologyEx(filled & (1 - near) & (np.abs(light) < 0.25), cv2.MORPH_OPEN, disc(0.4 * PER_INCH))
     near = filled & (1 - yards)
 
-    # Those measures spread past a piece, so let the outside flood in up to its real edge.
+    # Those measures spread past a piece, so a watershed finds its real edge.
     markers = np.where(cv2.erode(near, disc(6)), 2, 1 - near).astype(np.int32)
     relief = np.clip(cv2.GaussianBlur(ratio, (0, 0), 0.7) * 60 + 180, 0, 255).astype(np.uint8)
     return np.asarray((cv2.watershed(relief, markers) != 1) & (near > 0), dtype=np.uint8)
 
 
 def _pattern_is_gone(mat: Map, photo: Map) -> Image:
-    """Slower to respond than roughness, but noise does not fool it, so it finds dark pieces in dim light."""
+    """Return a mask, (H, W), of where the mat's pattern no longer shows.
+
+    It is coarser than roughness, but noise does not affect it, so it finds dark pieces in dim light.
+    """
 
     def pattern(colours: Floats) -> Floats:
         light = cv2.GaussianBlur(colours.mean(axis=2), (0, 0), 1)

@@ -1,4 +1,4 @@
-"""Terrain tags that are on the table, and belong to no piece yet."""
+"""Finds terrain tags that are on the table and belong to no piece yet."""
 
 from typing import Self
 
@@ -14,11 +14,11 @@ from vision.tracking.changes import Crop
 
 HIGHEST_MM = 200
 GROUNDED = 0.5
-"""A tag's size gives its height only roughly, so one that seems lower than this is taken to lie on the ground."""
+"""A tag that seems lower than this is taken to lie on the ground, as its size gives its height only roughly."""
 
 
 class LooseTag(Record):
-    """In the table's frame. Its size gives its place well even when the lens is unknown, and its height less well."""
+    """A tag's place in the table's frame. Even with an unknown lens the place is good, and the height is rough."""
 
     tag: TagId
     size_mm: TagSize
@@ -32,6 +32,7 @@ class LooseTag(Record):
         return cls(tag=tag.tag, size_mm=tag.size_mm, at=(x, y), turn=tag.turn + heading, z=round(z, 4))
 
     def fixed_to(self, at: Point, heading: float, elevation: float) -> Tag:
+        """Return this tag in the frame of a piece that stands there."""
         x, y = (turned(np.subtract(self.at, at), -heading) * MM_PER_INCH).round(2).tolist()
         turn, lift = round(self.turn - heading, 2) % 360, round(max(self.z - elevation, 0) * MM_PER_INCH, 2)
         return Tag(tag=self.tag, size_mm=self.size_mm, offset_mm=(x, y), turn=turn, lift_mm=lift)

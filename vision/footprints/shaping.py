@@ -1,4 +1,4 @@
-"""From a piece's silhouette to its footprint. A tall piece leans away from the camera."""
+"""Works out a piece's footprint from its silhouette, in which a tall piece leans away from the camera."""
 
 import cv2
 import numpy as np
@@ -18,7 +18,7 @@ TAG_HEIGHT_DOUBT = 0.3
 
 
 def leaning(shape: BaseGeometry, z: float, pose: Pose) -> BaseGeometry:
-    """Where something at height z seems to lie on the table. A negative z undoes that."""
+    """Return where a shape at height z seems to lie on the table. A negative z undoes that."""
     factor = (pose.position[2] / max(pose.position[2] - abs(z), 1)) ** np.sign(z)
     return scale(shape, factor, factor, origin=tuple(pose.position[:2]))
 
@@ -28,7 +28,7 @@ def silhouette_of(footprint: BaseGeometry, bottom: float, top: float, pose: Pose
 
 
 def tidied(blob: shapely.Polygon) -> shapely.Polygon:
-    """Without the dice that lean on it, or the bites that figures and dark paint take out of it."""
+    """Remove the dice that touch a silhouette, and fill the notches that figures and dark paint leave in it."""
     bulk = shapely.maximum_inscribed_circle(blob, 0.05).length
     if bulk < 0.5 and (wall := _straight_wall(blob)):
         blob = largest_part(blob & wall.buffer(0.02)) or blob
@@ -44,7 +44,10 @@ def tidied(blob: shapely.Polygon) -> shapely.Polygon:
 def footprint_and_height(
     silhouette: shapely.Polygon, photo: Map, pose: Pose, tag_height: float
 ) -> tuple[shapely.Polygon, float]:
-    """The footprint is the part that a piece's foot and its top, put back over it, share."""
+    """Estimate a piece's footprint and height.
+
+    The footprint is the part of the silhouette that remains when its top is moved back over its foot.
+    """
     heights = _heights_by_their_edges(silhouette, photo, pose)
     if tag_height:
         heights = [*(each for each in heights if abs(each - tag_height) <= TAG_HEIGHT_DOUBT), tag_height]
@@ -61,12 +64,15 @@ def footprint_and_height(
 
 
 def sides(shape: shapely.Polygon) -> list[float]:
-    """The width and the length of the smallest rectangle round it."""
+    """Return the width and the length of the smallest rectangle round a shape."""
     return sorted(np.hypot(*np.diff(shapely.get_coordinates(rectangle_round(shape))[:3], axis=0).T).tolist())
 
 
 def rectangle_round(shape: shapely.Polygon) -> shapely.Polygon:
-    """The smallest. GEOS 3.14's `oriented_envelope` can collapse to a line when corners are all but in line."""
+    """Return the smallest rectangle round a shape.
+
+    GEOS 3.14's `oriented_envelope` can collapse to a line when corners are all but in line.
+    """
     return shapely.Polygon(cv2.boxPoints(cv2.minAreaRect(shapely.get_coordinates(shape).astype(np.float32))))
 
 
@@ -76,7 +82,7 @@ def largest_part(shape: BaseGeometry) -> shapely.Polygon | None:
 
 
 def _straight_wall(blob: shapely.Polygon) -> shapely.Polygon | None:
-    """The strip between the two long sides' usual places, which a bump or a bite does not shift."""
+    """Fit a strip to a long thin shape, ignoring bumps and notches. Return None if the shape is no straight wall."""
     rim = shapely.get_coordinates(blob.exterior.segmentize(0.03))
     middle = rim.mean(axis=0)
     axes = np.linalg.svd(rim - middle, full_matrices=False)[2]
@@ -88,13 +94,16 @@ def _straight_wall(blob: shapely.Polygon) -> shapely.Polygon | None:
 
 
 def _is_a_patch(footprint: shapely.Polygon) -> bool:
-    """Large rounded pieces are woods and pools, whose trees and banks would pass for a top edge."""
+    """Say whether this is a large rounded piece, such as a wood or pool, whose trees or banks pass for a top edge."""
     is_convex = footprint.area > 0.95 * footprint.convex_hull.area
     return is_convex and sides(footprint)[0] > 2 and footprint.area < 0.86 * rectangle_round(footprint).area
 
 
 def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose) -> list[float]:
-    """On the side that faces the camera, the top edge repeats the foot further out. Clearest first."""
+    """List the likely heights, clearest first.
+
+    On the side that faces the camera, the top edge repeats the foot further out.
+    """
     ring = shapely.get_coordinates(shapely.orient_polygons(silhouette.simplify(0.04)).boundary.segmentize(0.05))
     feet, inward = (ring[:-1] + ring[1:]) / 2, left_of(direction(np.diff(ring, axis=0)))
     facing = dot(inward, direction(feet - pose.position[:2])) > 0.35
@@ -115,7 +124,7 @@ def _heights_by_their_edges(silhouette: shapely.Polygon, photo: Map, pose: Pose)
 
 
 def _simplified(footprint: shapely.Polygon) -> shapely.Polygon:
-    """A rectangle of the same area if it nearly is one, and else a few corners."""
+    """Simplify a footprint to a rectangle of the same area if it nearly is one, and otherwise to a few corners."""
     envelope, (width, length) = rectangle_round(footprint), sides(footprint)
     if footprint.area >= (0.7 if length > 5 * width else 0.88) * envelope.area:
         rectangle = envelope.buffer((footprint.area - envelope.area) / envelope.length, join_style="mitre")

@@ -1,1 +1,1 @@
-"""From the tags that were read to where each piece stands."""
+"""Works out where each piece stands from the tags that were read."""

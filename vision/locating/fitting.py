@@ -1,6 +1,6 @@
-"""Lays a piece's tags, as the kit has them, over the tags that were seen, at one height.
+"""Fits a piece's tags, as the kit has them, to the tags that were detected, at one height.
 
-There are only a few numbers for each piece, so points and turns are plain complex numbers.
+There are only a few numbers for each piece, so points and rotations are plain complex numbers.
 """
 
 import cmath
@@ -16,15 +16,18 @@ from vision.kit import SQUARE, KitFigure, KitPiece, Tag
 from vision.reading import Sighting
 
 EDGE_NOISE, BLEMISH_NOISE = 0.12, 8
-"""Pixels, in the width of a clean tag; and more for each squared unit of blemish."""
+"""The error in a clean tag's width, in pixels, and what each squared unit of `rms_error` adds to it."""
 GLUING = 0.012
-"""Inches by which a tag may lie from where the kit says, against the piece's other tags."""
+"""A tag may lie this many inches from where the kit says, relative to the piece's other tags."""
 SIZE_RANGE = 0.8, 1.25
 _SQUARE = SQUARE @ [1, 1j]
 
 
 class Glimpse(NamedTuple):
-    """A sighting as it would lie one inch under the camera: the tag's point w is at centre + turn w + skew conj(w)."""
+    """A detection projected onto the level one inch under the camera.
+
+    The tag's own point w lies at centre + turn * w + skew * conj(w).
+    """
 
     sighting: Sighting
     centre: complex
@@ -34,7 +37,7 @@ class Glimpse(NamedTuple):
 
     @property
     def noise(self) -> float:
-        """As a share of its width."""
+        """The standard error of its width, as a share of that width."""
         return (EDGE_NOISE + BLEMISH_NOISE * self.sighting.blemish**2) / self.pixels
 
 
@@ -43,12 +46,12 @@ class Mount(NamedTuple):
 
     code: int
     side: complex
-    """Its top edge."""
+    """Its top edge, as a vector."""
     lift: float
     root: complex
     """The point of it that is fixed to the piece: its centre, or where a tab comes out from under the base."""
     to_root: complex
-    """From the tag's centre, in the tag's own frame and size."""
+    """The vector from the tag's centre to its root, in the tag's own frame and size."""
 
     @property
     def is_a_tab(self) -> bool:
@@ -60,22 +63,22 @@ class Mount(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """A mount, and a glimpse taken to be of it."""
+    """One of a piece's tags, and the detection that is taken to be of it."""
 
     mount: Mount
     glimpse: Glimpse
     root: complex
     side: complex
-    """The root and the top edge, as seen on the table."""
+    """The top edge as seen on the table. `root` is on the table too."""
     scale: float
     doubt: float
-    """Its size over the true one, and the standard error of that."""
+    """The standard error of `scale`, which is its apparent size over its true size."""
     drop: float
-    """From the camera down to it."""
+    """The inches from the camera down to it."""
 
     @property
     def rise(self) -> float:
-        """Inches above the height that was assumed, by its size."""
+        """The inches by which its size puts it above the height that was assumed."""
         return self.drop * (1 - 1 / self.scale)
 
 
@@ -85,7 +88,7 @@ class Fit(NamedTuple):
     z: float
     pairs: list[Pair]
     misfit: float
-    """In squared standard errors."""
+    """The sum of the squared residuals, in standard errors."""
 
     @property
     def heading(self) -> float:
@@ -93,7 +96,7 @@ class Fit(NamedTuple):
 
     @property
     def rise(self) -> tuple[float, float]:
-        """Inches above `z` that the tags' sizes put it, and the standard error of that."""
+        """The inches by which the tags' sizes put it above `z`, and the standard error of that."""
         weights = [(pair.drop * pair.doubt) ** -2 for pair in self.pairs]
         mean = sum(weight * pair.rise for weight, pair in zip(weights, self.pairs, strict=True)) / sum(weights)
         return mean, sum(weights) ** -0.5
@@ -110,13 +113,13 @@ def glimpses_of(sightings: Sequence[Sighting], survey: Survey) -> list[Glimpse]:
 def mount_of(tag: Tag, piece: KitPiece) -> Mount:
     side = cmath.rect(tag.size_mm / MM_PER_INCH, math.radians(tag.turn))
     root = centre = complex(*tag.offset_mm) / MM_PER_INCH
-    if isinstance(piece, KitFigure) and not isinstance(piece.base_mm, tuple) and not tag.lift_mm:
+    if isinstance(piece, KitFigure) and piece.is_round and not tag.lift_mm:
         root *= min(1, piece.base_mm / MM_PER_INCH / 2 / max(abs(centre), 1e-9))
     return Mount(tag.tag, side, tag.lift_mm / MM_PER_INCH, root, (root - centre) / side)
 
 
 def pair_up(mount: Mount, glimpse: Glimpse, z: float, survey: Survey) -> Pair | None:
-    """None if the glimpse is the wrong size to be this tag at this height."""
+    """Pair a tag with a detection. Return None if the detection is the wrong size or shape for this height."""
     x, y, height = survey.pose.position.tolist()
     drop, to_root = height - z - mount.lift, mount.to_root
     root = complex(x, y) + drop * (glimpse.centre + glimpse.turn * to_root + glimpse.skew * to_root.conjugate())
@@ -129,7 +132,7 @@ def pair_up(mount: Mount, glimpse: Glimpse, z: float, survey: Survey) -> Pair | 
 
 
 def fit_pairs(pairs: list[Pair], z: float, survey: Survey) -> Fit:
-    """The least-squares turn and shift."""
+    """Find the piece's rotation and position by weighted least squares."""
     weights = [1 / (GLUING**2 + (pair.glimpse.noise * abs(pair.side)) ** 2) for pair in pairs]
     model_middle = sum(weight * pair.mount.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
     seen_middle = sum(weight * pair.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
@@ -153,7 +156,7 @@ def refit_at(fit: Fit, z: float, survey: Survey) -> Fit:
 
 
 def agrees(pair: Pair, fit: Fit) -> bool:
-    """Whether another tag lies where the fit expects it, allowing for a wrong height and a rough heading."""
+    """Say whether another tag lies where the fit expects it, allowing for a wrong height and a rough heading."""
     lever = abs(pair.mount.root - fit.pairs[0].mount.root)
     stray = abs(pair.root - fit.at - fit.facing * pair.mount.root)
     is_new = all(pair.mount is not other.mount and pair.glimpse is not other.glimpse for other in fit.pairs)

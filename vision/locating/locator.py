@@ -1,7 +1,7 @@
-"""Where one piece stands.
+"""Finds where one piece stands.
 
-A tag's pixels give only a ray, and the piece could stand anywhere along it. So each level that the terrain offers
-is tried. The right one has something under the piece, and makes its tags come out at their true size and spacing.
+A tag's pixels give only a ray, and the piece could stand anywhere along it. So each level that the terrain offers is
+tried. The right one has something under the piece, and makes its tags come out at their true size and spacing.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,10 +14,10 @@ from vision.locating.fitting import Fit, Glimpse, Pair, agrees, fit_pairs, mount
 from vision.locating.supports import Support, objections, sheet_under
 
 WEIGHTY = 30.0
-"""What one more tag, or one objection, counts for against a fit's squared standard errors."""
+"""One more tag, or one physical conflict, counts for this much against a fit's residual."""
 WHERE_IT_WAS = 0.1
 CLEAN = 0.13
-"""A lone tag with more blemish than this must also be just the right size."""
+"""A lone tag with a greater `rms_error` than this must also be just the right size."""
 OFF_LEVEL, STANDARD_ERRORS = 0.8, 3.5
 """A tag is off its level when its size says so by this many inches, and this many standard errors."""
 
@@ -26,19 +26,19 @@ OFF_LEVEL, STANDARD_ERRORS = 0.8, 3.5
 class Finding:
     fit: Fit | None = None
     is_doubled: bool = False
-    """Its code is in two places at once."""
+    """Whether its code is in two places at once."""
     is_roofless: bool = False
-    """The tags of its roof lie lower than a roof."""
+    """Whether its roof's tags lie too low for the roof to be on."""
 
     @cached_property
     def off_level(self) -> float:
-        """Inches above its level, or below, if its tags' size clearly says so. Else 0."""
+        """The inches that it is above its level, or below, if its tags' size clearly says so, and otherwise 0."""
         rise, doubt = self.fit.rise if self.fit else (0, 0)
         return rise if abs(rise) > max(OFF_LEVEL, STANDARD_ERRORS * doubt) else 0
 
     @property
     def float_height(self) -> float:
-        """It may be in a hand, or on terrain that has no tag."""
+        """The inches that it is above its level, as when it is in a hand or on terrain that has no tag."""
         return max(self.off_level, 0)
 
 
@@ -97,7 +97,7 @@ class Locator:
                     yield fit
 
     def _fits_at(self, glimpses: Sequence[Glimpse], survey: Survey, z: float) -> Iterator[Fit]:
-        """Each sighting proposes a place, and takes along the others that agree with it."""
+        """Yield a fit at this height for each detection, together with the others that agree with it."""
         pairs = [pair for pair in self._pairs(glimpses, survey, z) if not self._is_a_lowered_roof(pair)]
         used: set[int] = set()
         for seed in (pair for pair in pairs if id(pair.glimpse) not in used):
@@ -126,7 +126,10 @@ class Locator:
 
 
 def _is_vouched_for(fit: Fit, last: complex | None) -> bool:
-    """A partly hidden code can look like another, so it needs its twin or the piece's last place to agree."""
+    """Say whether a fit can be believed.
+
+    A partly hidden code can look like another, so a second tag or the piece's last place must agree with it.
+    """
     if len(fit.pairs) > 1 or (last is not None and abs(fit.at - last) < WHERE_IT_WAS):
         return True
     seen = fit.pairs[0].glimpse.sighting
@@ -134,7 +137,7 @@ def _is_vouched_for(fit: Fit, last: complex | None) -> bool:
 
 
 def _is_a_double(fit: Fit, best: Fit) -> bool:
-    """The same code, from other sightings, somewhere else."""
+    """Say whether a fit uses other detections of the best fit's code, somewhere else."""
     ours, theirs = ({id(pair.glimpse): pair.mount.code for pair in each.pairs} for each in (best, fit))
     shares_a_code = not set(ours.values()).isdisjoint(theirs.values())
     return shares_a_code and ours.keys().isdisjoint(theirs) and abs(fit.at - best.at) > 0.5

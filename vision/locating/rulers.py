@@ -1,4 +1,4 @@
-"""The known lengths that the pieces' tags mark out, for refining an uncalibrated lens."""
+"""Collects the known lengths that the pieces' tags mark out, for refining an uncalibrated lens."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ def rulers_of(findings: Iterable[Finding]) -> Rulers:
 
 
 def _rulers(fit: Fit) -> Iterator[tuple[Floats, float, float, float]]:
-    """Each tag's diagonals, and the span between twin tabs."""
+    """Yield each tag's diagonals and the span between twin tabs, as ends, (2, 2), height, length and error."""
     sure = [pair for pair in fit.pairs if pair.glimpse.sighting.sure]
     for mount, glimpse, *_ in sure:
         diagonal = abs(mount.side) * math.sqrt(2)

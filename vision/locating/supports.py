@@ -11,12 +11,12 @@ from engine.table.terrain import Terrain
 from vision.locating.fitting import Fit, Pair
 
 EDGE = 0.15
-"""A base can balance a little past a roof's edge, and the edge is not known exactly."""
+"""A base may stand this far past a roof's edge, as it can balance there and the edge is not known exactly."""
 
 
 class Support:
     def __init__(self, terrain: Terrain, sheet: float) -> None:
-        """`sheet` is the thickness of its card base, which shifts where a tag on it appears but is no level."""
+        """Wrap a placed piece. `sheet` is the thickness of its card base, which raises a tag but is no level."""
         self.feature, self.sheet = Feature(terrain, []), sheet
         self.centre, self.reach = complex(*self.feature.footprint.centre), self.feature.footprint.reach
 
@@ -31,7 +31,10 @@ class Support:
         return any(abs(level - fit.z) <= SAME_LEVEL for level in levels) and self.distance(fit.at) <= EDGE
 
     def leaves_no_room_for(self, other: "Support", fit: Fit) -> bool:
-        """A crate can stand inside a ruin, but nothing stands inside a block, nor one building inside another."""
+        """Say whether the other piece, placed by this fit, would be impossibly inside this one.
+
+        A crate can stand inside a ruin, but nothing stands inside a block, nor one building inside another.
+        """
         feature = self.feature
         excludes = (feature.kind == "block" and not feature.slope) or feature.kind == other.feature.kind == "interior"
         return (
@@ -53,7 +56,7 @@ class Support:
 
 
 def objections(fit: Fit, survey: Survey, near: Sequence[Support]) -> int:
-    """One if the piece would hang in the air, and one if the camera would be seeing it through a solid."""
+    """Count what is impossible about a fit: hanging in the air, and being seen through a solid."""
     hangs = fit.z > SAME_LEVEL and not any(support.holds_up(fit) for support in near)
     return hangs + any(support.would_hide(fit, survey) for support in near)
 

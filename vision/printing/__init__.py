@@ -1,1 +1,1 @@
-"""Tags on paper: which codes to give out, the strips and cards that carry them, and the PDF. Lengths are in mm."""
+"""Chooses codes, and prints them on strips and cards in a PDF. Lengths are in mm."""

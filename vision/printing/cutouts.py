@@ -23,7 +23,7 @@ CAPTION = 3.4
 
 
 class Words(NamedTuple):
-    """Centred on `at`, and shortened to `width`."""
+    """A line of text that is centred on `at`, and shortened to `width`."""
 
     text: str
     at: Point
@@ -33,13 +33,13 @@ class Words(NamedTuple):
 
 @dataclass(frozen=True)
 class Cutout:
-    """In a frame of its own, with y up the page."""
+    """One piece of paper to cut out, in a frame of its own with y up the page."""
 
     bounds: tuple[float, float, float, float]
     tags: tuple[Tag, ...]
     words: tuple[Words, ...]
     guides: tuple[Floats, ...] = ()
-    """Faint lines to line it up by."""
+    """The faint lines to line it up by, each (N, 2)."""
 
     @property
     def size(self) -> Point:
@@ -48,7 +48,7 @@ class Cutout:
 
 
 def cutouts(kit: Kit, codes: Collection[int] | None = None) -> list[Cutout]:
-    """Of these codes, or else of all."""
+    """Return the cutouts that carry these codes, or all of the kit's."""
     every = [
         *(_anchor_card(anchor, kit) for anchor in kit.anchors),
         *(cutout for figure in kit.figures for cutout in _for_figure(figure)),
@@ -63,7 +63,7 @@ def corner_name(at: Point, size: Point) -> str:
 
 
 def _anchor_card(anchor: Anchor, kit: Kit) -> Cutout:
-    """It reads upright from the player's edge, and its outer corner is the table's."""
+    """Make an anchor's card, which reads upright from the player's edge and whose outer corner is the table's."""
     tag = Tag(tag=anchor.tag, size_mm=anchor.size_mm, turn=anchor.heading)
     corner = np.where(np.less(anchor.at, np.divide(kit.size, 2)), 0, kit.size)
     x, y = ((corner - anchor.at) * MM_PER_INCH / kit.print_scale).tolist()
@@ -95,7 +95,7 @@ def _for_figure(figure: KitFigure) -> Iterator[Cutout]:
 
 
 def _strip(figure: KitFigure, tags: tuple[Tag, ...]) -> Cutout | None:
-    """The miniature stands on it, over its number. None if the tags are on the base itself, or too far apart."""
+    """Make the strip that a miniature stands on. Return None if the tags are on the base itself, or too far apart."""
     paper = shapely.union_all([_paper(tag) for tag in tags])
     width, depth = np.broadcast_to(figure.base_mm, 2).tolist()
     is_square = isinstance(figure.base_mm, tuple)
@@ -127,5 +127,5 @@ def _loose(tag: Tag, caption: str) -> Cutout:
 
 
 def _paper(tag: Tag) -> BaseGeometry:
-    """The tag and its margin, on which nothing else may be printed."""
+    """Return the outline of a tag and its margin, on which nothing else may be printed."""
     return shapely.Polygon(turned(SQUARE * (tag.size_mm + 2 * margin_round(tag.size_mm)), tag.turn) + tag.offset_mm)

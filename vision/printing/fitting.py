@@ -12,7 +12,7 @@ PAPER_THICKNESS = 1
 MIN_MARGIN = 1
 """The white that must show between a base and a tag. A strip that keeps this much need not be printed again."""
 ISSUED_OFFSET = "issued_offset_mm"
-"""On a tag that has been moved outwards: where it was first printed."""
+"""The field in which a tag that has been moved outwards keeps the offset that it was first printed at."""
 
 
 def fitted(tag: Tag, base_mm: Base) -> Tag:

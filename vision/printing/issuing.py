@@ -5,20 +5,21 @@ from functools import cache
 from itertools import combinations, product
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from engine.table.arrays import Bools, Floats, Ints
 from engine.table.records import InputError
 from vision.reading.codes import code_bits
 
 APART = {4: 4, 5: 6}
-"""Cells in which any two codes differ, however they are turned, by the cells across a code."""
+"""The least number of cells in which two codes differ, however they are turned, by the cells across a code."""
 APART_WHEN_LARGER = 8
 FROM_PLAIN = 3
-"""Cells in which a code differs from any one rectangle, such as a window, a drain or a label."""
+"""The least number of cells in which a code differs from any one rectangle, such as a window or a label."""
 
 
 def issue(dictionary: str, taken: Collection[int], count: int) -> list[int]:
-    """Of those that are left, the ones furthest from the codes in use and from each other."""
+    """Choose new codes, as unlike those in use and each other as possible."""
     pool, apart = available(dictionary, taken), _distances(dictionary)
     if count > len(pool):
         raise InputError(
@@ -33,7 +34,10 @@ def issue(dictionary: str, taken: Collection[int], count: int) -> list[int]:
 
 
 def available(dictionary: str, taken: Collection[int]) -> list[int]:
-    """Codes that can all be used together. Taking first those with the fewest rivals leaves the most."""
+    """List the codes that can all still be used together.
+
+    Taking first those with the fewest clashes leaves the most.
+    """
     least = APART.get(code_bits(dictionary).shape[-1], APART_WHEN_LARGER)
     clashes = _distances(dictionary) < least
     is_open: Bools = _is_distinct(dictionary, least) & ~clashes[:, list(taken)].any(axis=1)
@@ -69,5 +73,5 @@ def _from_plain(dictionary: str) -> Ints:
 
 
 def _differences(some: Floats, others: Floats) -> Ints:
-    some, others = some.reshape(len(some), -1), others.reshape(len(others), -1)
-    return np.asarray(some @ (1 - others.T) + (1 - some) @ others.T).astype(np.int16)
+    """Count the cells in which each of N codes differs from each of M others, (N, M)."""
+    return np.asarray(cdist(some.reshape(len(some), -1), others.reshape(len(others), -1), "cityblock"), dtype=np.int16)

@@ -1,4 +1,4 @@
-"""Cutouts and the calibration board on pages, at their true size."""
+"""Draws cutouts and the calibration board on pages, at their true size."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ RULER_MM = 150
 
 BOARD_SQUARES, BOARD_SQUARE_MM, BOARD_MARKER_MM = (5, 7), 32, 24
 BOARD_DICTIONARY = "DICT_6X6_50"
-"""Not a kit's, so that holding the board over the table brings no figure onto it."""
+"""No standard kit uses this dictionary, so holding the board over the table brings no figure onto it."""
 
 CUTTING = "Cut on the dotted lines. Hold strips under bases, and tags on terrain, with poster putty."
 MOUNTING = "Lens calibration board. Tape it to something flat and stiff."
@@ -38,7 +38,7 @@ def printed_board() -> Board:
 
 
 def pdf_of(cutouts: Sequence[Cutout], codes: str, paper: Paper, *, with_board: bool = False) -> bytes:
-    """`codes` is the dictionary."""
+    """Return a PDF of the cutouts. `codes` names their dictionary."""
     pages, file = pack(cutouts, paper), BytesIO()
     canvas = Canvas(file, pagesize=(PAPERS[paper][0] * mm, PAPERS[paper][1] * mm), invariant=True)
     canvas.setTitle("Tablesight tags")
@@ -58,7 +58,7 @@ def pdf_of(cutouts: Sequence[Cutout], codes: str, paper: Paper, *, with_board: b
 
 
 def pack(cutouts: Sequence[Cutout], paper: Paper) -> list[list[tuple[Cutout, Point]]]:
-    """In rows, tallest first. Each comes with its lower left corner on its page."""
+    """Lay cutouts out on pages, in rows, tallest first. Each is returned with its lower left corner."""
     right, top, bottom = PAPERS[paper][0] - MARGIN, PAPERS[paper][1] - MARGIN, MARGIN + FOOTER
     pages: list[list[tuple[Cutout, Point]]] = []
     x, row_top, next_top = right, 0.0, 0.0
@@ -105,7 +105,7 @@ def _crop_marks(cutout: Cutout) -> Iterator[tuple[float, float, float, float]]:
 
 
 def _draw_tag(canvas: Canvas, tag: Tag, bits: Image) -> None:
-    """As one path, since separate squares can show hairlines between them."""
+    """Draw a tag as one path, since separate squares can show hairlines between them."""
     is_black = np.pad(bits, 1) == 0
     cell = tag.size_mm / len(is_black)
     canvas.saveState()
@@ -119,7 +119,7 @@ def _draw_tag(canvas: Canvas, tag: Tag, bits: Image) -> None:
 
 
 def _draw_board(canvas: Canvas, paper: Paper) -> None:
-    """In OpenCV's layout: black at the top left, and the markers in reading order."""
+    """Draw the board in OpenCV's layout, with black at the top left and the markers in reading order."""
     (across, down), side = BOARD_SQUARES, BOARD_SQUARE_MM
     left, top = (PAPERS[paper][0] - across * side) / 2, (PAPERS[paper][1] + FOOTER + down * side) / 2
     for row, column in product(range(down), range(across)):
@@ -141,7 +141,7 @@ def _draw_footer(canvas: Canvas, paper: Paper, purpose: str) -> None:
     for step in range(RULER_MM + 1):
         canvas.line(left + step, y, left + step, y + (3 if step % 10 == 0 else 2 if step % 5 == 0 else 1.2))
         if step % 10 == 0:
-            write(canvas, Words(f"{step // 10}{' cm' * (step == RULER_MM)}", (left + step, y + 4.6), 2.4, 10))
+            write(canvas, Words(f"{step // 10}{' cm' if step == RULER_MM else ''}", (left + step, y + 4.6), 2.4, 10))
     for quarter in range(25):
         x = left + quarter * MM_PER_INCH / 4
         canvas.line(x, y, x, y - (1.5 if quarter % 4 else 3))
@@ -153,7 +153,7 @@ def _draw_footer(canvas: Canvas, paper: Paper, purpose: str) -> None:
 
 
 def printable(text: str) -> str:
-    """A letter that the font lacks is tried without its accents."""
+    """Replace each letter that the font lacks by the same letter without accents, or by a question mark."""
     known = font().face.charToGlyph
     forms = ((letter, unicodedata.normalize("NFKD", letter)[0], "?") for letter in text)
     return "".join(next(form for form in each if ord(form) in known) for each in forms)
@@ -170,7 +170,7 @@ def write(canvas: Canvas, words: Words) -> None:
 
 @cache
 def font() -> TTFont:
-    """DejaVu is the Vera that comes with ReportLab, with more alphabets."""
+    """Load DejaVu if it is installed, as it has more alphabets, and otherwise the Vera that comes with ReportLab."""
     try:
         face = TTFont("DejaVu", "DejaVuSans.ttf")
     except TTFError:

@@ -1,21 +1,20 @@
 """The standard anchors, strips and tags. Each is entered in the kit as it is printed, so the camera knows it."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from engine.table.pieces import BaseSide, Size
 from engine.table.records import MM_PER_INCH, Record
-from vision.kit import Anchor, Kit, KitFigure, Tag
+from vision.kit import Anchor, Kit, KitFigure, Tag, unused_id
 from vision.printing.issuing import issue
 
 SMALL_COLLECTION, LARGE_COLLECTION = "DICT_4X4_250", "DICT_5X5_1000"
 ANCHOR_MM, ANCHOR_INSET = 48, 1.5
 """The inset is in inches, from each edge of the table to the middle of the tag."""
 HULL_MM, HULL_HEIGHT = (60, 100), 1.5
-"""What a vehicle is taken for until it has been described."""
+"""The size that a vehicle is assumed to have until it has been described."""
 
 Design = Literal["twin", "single", "vehicle", "terrain"]
 TagSize = Annotated[float, Field(ge=6, le=50)]
@@ -30,7 +29,7 @@ class Batch(Record):
 
 
 def margin_round(size_mm: float) -> float:
-    """Of white paper, which a tag needs to be read on any ground."""
+    """Return the width of the white margin that a tag needs to be read on any ground."""
     return max(size_mm / 5, 2)
 
 
@@ -44,7 +43,7 @@ def new_kit(size: Size, dictionary: str = SMALL_COLLECTION) -> Kit:
 
 
 def stocked(kit: Kit, batches: Sequence[Batch]) -> Kit:
-    """With these tags too, on nothing yet."""
+    """Return the kit with these batches of new tags, as blank miniatures and spare terrain tags."""
     codes = iter(issue(kit.dictionary, kit.codes, sum(batch.count for batch in batches)))
     figures, spare_tags = list(kit.figures), list(kit.spare_tags)
     for batch in batches:
@@ -70,7 +69,7 @@ def with_strips_for_all(kit: Kit, size_mm: float) -> Kit:
 
 
 def tabs(code: int, size_mm: float, base_mm: Base) -> tuple[Tag, ...]:
-    """Behind the base, then in front of it."""
+    """Return a strip's two tags, the one behind the base first."""
     reach = (base_mm[1] if isinstance(base_mm, tuple) else base_mm) / 2 + margin_round(size_mm) + size_mm / 2
     return tuple(
         Tag(tag=code, size_mm=size_mm, offset_mm=(0, round(way * reach, 2)), turn=turn)
@@ -80,6 +79,6 @@ def tabs(code: int, size_mm: float, base_mm: Base) -> tuple[Tag, ...]:
 
 def blank(tags: tuple[Tag, ...], base_mm: Base, others: Sequence[KitFigure]) -> KitFigure:
     code, taken = tags[0].tag, {other.id for other in others}
-    free_id = next(each for number in count(1) if (each := f"tab-{code}" + f"-{number}" * (number > 1)) not in taken)
+    free_id = unused_id(f"tab-{code}", taken)
     fields = {"id": free_id, "name": f"Miniature {code}", "side": "enemy", "blank": True}
     return KitFigure.model_validate(fields | {"base_mm": base_mm, "tags": tags})

@@ -1,7 +1,7 @@
-"""Finding and reading tags in a grey picture.
+"""Finds and reads tags in a grey picture.
 
-A tag is measured in cells, about its centre, with x to the right and y down as it is printed. A *warp* is
-the 2x3 matrix that takes those coordinates to pixels.
+A tag's own frame is measured in cells, about its centre, with x to the right and y down as it is printed.
+`image_from_tag` is a stack of affine matrices, (N, 2, 3), that take those coordinates to pixels.
 """
 
 from typing import NamedTuple
@@ -12,8 +12,8 @@ from engine.table.arrays import Floats
 class Sighting(NamedTuple):
     tag: int
     corners: Floats
-    """Pixels, in OpenCV's order."""
+    """Its corners in pixels, (4, 2), in OpenCV's order."""
     sure: bool = True
-    """False when part of the code is unreadable, so that something else must vouch for it."""
+    """Whether the whole code is readable. If it is not, something else must confirm it."""
     blemish: float = 0.0
-    """How far it looks from a clean print, where ink to paper is 1. Its corners are as much less exact."""
+    """How far it looks from a clean print, where ink to paper is 1. Its corners' error grows with this."""

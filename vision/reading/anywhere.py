@@ -1,7 +1,7 @@
-"""The reader with no kit to lean on: tags of any size, at any angle.
+"""Reads tags of any size and at any angle, with no kit or pose.
 
-OpenCV's tracer proposes every four-sided outline, at several scales. Each is straightened and read by the
-same matching as on a table, which turns down the plain shapes that OpenCV takes for simple codes.
+OpenCV's tracer proposes every four-sided outline, at several scales. Each is rectified and read by the same matching as
+on a table, which rejects the plain shapes that OpenCV takes for simple codes.
 """
 
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from vision.reading.patches import corners_of
 LARGEST_TO_ENLARGE = 2600
 SMALLEST_PICTURE = 500
 TILE_CELL = 5
-"""Pixels across a cell, once an outline has been straightened."""
+"""The pixels across a cell, once an outline has been rectified."""
 PLAIN_CELL, PLAIN_MISFIT = 5, 0.08
 """A plain code can be told from scenery only with this many pixels across a cell, and this good a match."""
 BATCH = 400
@@ -62,7 +62,10 @@ def read_anywhere(grey: Image, dictionary: str) -> list[Sighting]:
 
 
 def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[float, Sighting]]:
-    """The outlines are straightened into a column of tiles, since matching knows nothing of perspective."""
+    """Read outlines, (N, 4, 2), and return each tag with its residual.
+
+    They are first rectified into a column of tiles, since matching does not handle perspective.
+    """
     side = (matcher.cells + 4) * TILE_CELL
     upright = np.array([[[TILE_CELL, 0, (side - 1) / 2], [0, TILE_CELL, (side - 1) / 2]]], dtype=float)
     square = corners_of(upright, matcher.cells)[0].astype(np.float32)
@@ -92,6 +95,7 @@ def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[floa
 
 
 def _overlap(one: Floats, other: Floats) -> bool:
+    """Say whether either of two outlines, (4, 2), holds the other's centre."""
     return any(
         cv2.pointPolygonTest(outer.astype(np.float32), inner.mean(axis=0).tolist(), False) >= 0
         for outer, inner in ((one, other), (other, one))

@@ -12,7 +12,7 @@ _NAMES = {name.upper(): getattr(cv2.aruco, name) for name in dir(cv2.aruco) if n
 
 
 def dictionary_name(name: str) -> str:
-    """The proper name, given one in any letter case, with or without its DICT_."""
+    """Return OpenCV's name for a dictionary that is given in any letter case, with or without its DICT_."""
     proper = "DICT_" + name.strip().upper().removeprefix("DICT_")
     if proper not in _NAMES:
         raise InputError(f"unknown dictionary {name[:40]!r}; {suggestion(proper[:40], _NAMES)}")
@@ -30,14 +30,14 @@ def code_count(name: str) -> int:
 
 
 def is_plain(name: str, code: int) -> bool:
-    """Whether its white cells are one rectangle, like any window, drain or label."""
+    """Say whether a code's white cells are one rectangle, like any window, drain or label."""
     rows, columns = np.nonzero(code_bits(name)[code, 0])
     return len(rows) == 0 or bool(len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1))
 
 
 @cache
 def code_bits(name: str) -> Floats:
-    """By code, quarter turns anticlockwise, row and column: 1 for white and 0 for black."""
+    """Return every code in its four anticlockwise quarter turns, (codes, 4, rows, columns), with 1 for white."""
     codes = dictionary(name)
     size = codes.markerSize
     upright = np.array([codes.generateImageMarker(code, size + 2)[1:-1, 1:-1] for code in range(code_count(name))])

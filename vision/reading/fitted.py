@@ -1,4 +1,4 @@
-"""The reader for a table that has been found: it knows each tag's code and size, and that tags lie flat."""
+"""Reads tags on a table that has been found, knowing each tag's code and size, and that tags lie flat."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from calibration.pose import Pose
-from engine.table.arrays import Bools, Floats, Ints, length
+from engine.table.arrays import Bools, Floats, Ints
 from engine.table.records import MM_PER_INCH
 from vision.frames import Box, Image, halved, rescaled
 from vision.kit import Kit
@@ -47,12 +48,12 @@ class FittedReader:
             alike = [tag for tag in rest if tag.size_mm <= rest[0].size_mm * SIMILAR_SIZE]
             inches = (alike[0].size_mm + alike[-1].size_mm) / 2 / MM_PER_INCH
             codes = np.isin(self._matcher.codes, [tag.tag for tag in alike])
-            # Tags of other sizes are busy spots too, so they take up places on the list.
+            # Tags of other sizes are candidates too, so they take up places on the list.
             self._sizes.append(_Size(inches, codes, len(tags) + len(alike) + SPARE_SPOTS))
             rest = rest[len(alike) :]
 
     def search(self, grey: Image, pose: Pose, boxes: Sequence[Box], whole: Box) -> list[Sighting]:
-        """The pieces' tags whose centres are in these parts of the whole table's picture."""
+        """Find the pieces' tags whose centres are in these boxes. `whole` is the box of the whole table."""
         cells = self._matcher.cells
         growth = pose.position[2] / max(pose.position[2] - self._highest, pose.position[2] / 2)
         scales = tuple(SCALE_STEP**step for step in range(round(np.log(growth) / np.log(SCALE_STEP)) + 1))
@@ -74,7 +75,7 @@ class FittedReader:
         return self._read(grey, *map(np.concatenate, zip(*_in_batches(find_rings, len(flat)), strict=True)))
 
     def confirm(self, grey: Image, expected: Sequence[Sighting]) -> list[Sighting]:
-        """Those of the expected tags that are there, give or take two cells, with their exact corners."""
+        """Return those of the expected tags that are there, give or take two cells, with their exact corners."""
         if not expected:
             return []
         cells, codes = self._matcher.cells, np.array([seen.tag for seen in expected])
@@ -84,7 +85,10 @@ class FittedReader:
         return self._read(grey, warps[has_ring], self._matcher.codes == codes[has_ring, None])
 
     def _read(self, grey: Image, warps: Floats, allowed: Bools) -> list[Sighting]:
-        """What does not read in soft light gets a second look, in case a shadow falls across it."""
+        """Read the candidates, each as one of its `allowed` codes, (N, codes).
+
+        One that does not read in soft light is tried again, in case a shadow falls across it.
+        """
 
         def match(matcher: Matcher, chosen: Ints) -> list[Matches]:
             batches = _in_batches(
@@ -99,7 +103,7 @@ class FittedReader:
         return self._sightings([*first, *match(self._shadow_matcher, np.flatnonzero(is_open))])
 
     def _spots(self, pyramids: list[list[Image]], boxes: Sequence[Box], pose: Pose, size: _Size) -> Floats:
-        """Strongest first."""
+        """Return the pixels, (N, 2), at which a tag of this size might be, strongest first."""
         cells = self._matcher.cells
         cell = size.inches / cells * pose.lens.focal_px / pose.position[2]
         level = max(0, int(np.log2(cell / 1.3)))
@@ -114,7 +118,7 @@ class FittedReader:
         return np.concatenate(spots)[np.argsort(-np.concatenate(contrasts))]
 
     def _sightings(self, batches: Sequence[Matches]) -> list[Sighting]:
-        """The best reading of each tag. Neighbouring spots often lead to the same one."""
+        """Keep the best reading of each tag, as neighbouring candidates often lead to the same one."""
         if not batches:
             return []
         codes, warps = np.concatenate([each.code for each in batches]), np.concatenate([each.warps for each in batches])
@@ -131,7 +135,7 @@ class FittedReader:
 
 
 def _in_batches(work: Callable[[Ints], T], count: int) -> list[T]:
-    """Batches fit in the processor's cache, and numpy and OpenCV let them run side by side."""
+    """Run the work on batches of row numbers, in threads. Each batch fits in the processor's cache."""
     threads = max(1, min(cv2.getNumThreads(), count // SMALLEST_BATCH))
     batches = np.array_split(np.arange(count), threads * max(1, math.ceil(count / BATCH / threads)))
     if threads == 1:
@@ -141,12 +145,16 @@ def _in_batches(work: Callable[[Ints], T], count: int) -> list[T]:
 
 
 def _overlapping(warps: Floats, others: Floats, cells: int) -> Bools:
+    """Say which of N tags overlap which of M others, (N, M)."""
     reach = 0.35 * cells * (cell_pixels(warps)[:, None] + cell_pixels(others))
-    return length(warps[:, None, :, 2] - others[:, :, 2]) < reach
+    return np.asarray(cdist(warps[:, :, 2], others[:, :, 2]) < reach)
 
 
 def _lying_flat(pose: Pose, pixels: Floats, cells: Floats) -> Floats:
-    """The warps of unturned tags on the table's surface at these pixels."""
+    """Return `image_from_tag`, (N, 2, 3), for unturned tags on the table at pixels, (N, 2).
+
+    `cells`, (N,), is the width of each one's cell in inches.
+    """
     at = np.column_stack([pose.table_from_image(pixels), np.zeros(len(pixels))])
     steps = pose.image_from_table(at[:, None] + cells[:, None, None] * [[1, 0, 0], [0, -1, 0]]) - pixels[:, None]
     return np.concatenate([steps.transpose(0, 2, 1), pixels[..., None]], axis=2)

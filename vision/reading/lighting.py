@@ -1,4 +1,4 @@
-"""Two ways to take the light out of a patch, so that it can be compared with the picture of a code."""
+"""Two ways to take the light out of patches, (N, S, S), so that they can be compared with a code's template."""
 
 from functools import cache
 from typing import Protocol
@@ -12,22 +12,22 @@ from vision.reading.patches import PER_CELL, cut, ticks
 
 class Lighting(Protocol):
     least_likeness: tuple[float, ...]
-    """Before each step of the alignment, and after the last."""
+    """The least correlation that is accepted before each step of the alignment, and after the last."""
     worst_blemish: float
-    """Of a reading that can be sure."""
+    """The greatest `rms_error` of a reading that can be sure."""
     pictures: Floats
-    """The codes' pictures as they would look once `prepared`."""
+    """The codes' templates, (4 * codes, S, S), as they would look once `prepared`."""
 
     def __init__(self, pictures: Floats) -> None: ...
 
     def prepared(self, patches: Floats) -> Floats: ...
 
     def levelled(self, prepared: Floats, guess: Ints) -> Floats:
-        """Scaled so that ink is 0 and paper 1 in every part, if each is the code that was guessed."""
+        """Scale each patch so that ink is 0 and paper 1 in every part, if it shows the code that was guessed."""
 
 
 class SoftLight:
-    """The light, and any glare, change little over two cells. This gives the most exact corners."""
+    """Assumes that the light and any glare change little over two cells. This gives the most exact corners."""
 
     least_likeness: tuple[float, ...] = 0.5, 0.6, 0.65, 0.68, 0.69, 0.7
     worst_blemish: float = 0.5
@@ -37,7 +37,7 @@ class SoftLight:
         self._spreads = _local_mean(np.square(pictures), 2) - np.square(self._means)
 
     def prepared(self, patches: Floats) -> Floats:
-        """Squaring undoes most of a camera's tone curve, under which white seems to spread into black."""
+        """Square the brightness, to undo most of the tone curve under which white seems to spread into black."""
         return np.square(patches / 255)
 
     def levelled(self, prepared: Floats, guess: Ints) -> Floats:
@@ -48,7 +48,10 @@ class SoftLight:
 
 
 class HardShadow:
-    """A shadow's edge lies across the tag. In logarithms that is one step, and it harms only the cells that it cuts."""
+    """Allows for a shadow's edge across the tag.
+
+    In logarithms that is one step, which harms only the cells that it cuts.
+    """
 
     least_likeness: tuple[float, ...] = 0.55, 0.62, 0.66, 0.68, 0.69, 0.7
     # Levelling this closely can make a half-hidden code look like another.
@@ -69,7 +72,7 @@ class HardShadow:
 
 
 def is_unevenly_lit(grey: Image, warps: Floats, cells: int) -> Bools:
-    """Whether part of each tag's white margin is much darker than the rest."""
+    """Say whether part of each tag's white margin is much darker than the rest, (N,)."""
     is_margin = np.pad(np.zeros((cells, cells), dtype=bool), 1, constant_values=True)
     margins = np.sort(cut(grey, warps, cells + 2, 1)[:, is_margin], axis=1)
     return np.asarray(margins[:, 2] < 0.75 * margins[:, -3])

@@ -1,4 +1,4 @@
-"""Reads a tag by laying the picture of a code over it, and moving that until the two agree.
+"""Reads a tag by laying the template of a code over it, and moving that until the two agree.
 
 This uses every edge in the tag, so it needs no unbroken outline, and blur does not pull the corners in.
 """
@@ -18,16 +18,16 @@ from vision.reading.patches import adjusted, cut_smoothly, grid, rotations, tick
 from vision.reading.verdicts import Verdicts, cell_errors, judge
 
 BLUR = 0.24
-"""Of the pictures of the codes, in cells."""
+"""The blur of the templates, in cells."""
 CONVERGED = 0.05
-"""Cells."""
+"""The alignment stops when a step moves no corner by this many cells."""
 OUTLIER = 0.25
 
 
 class Matches(NamedTuple):
     code: Ints
     warps: Floats
-    """With the code upright."""
+    """The transforms, (N, 2, 3), turned so that each code is upright."""
     verdicts: Verdicts
 
 
@@ -48,7 +48,7 @@ class Matcher:
         self._unit_pictures = _unit(self._lighting.pictures)
 
     def match(self, grey: Image, warps: Floats, allowed: Bools) -> Matches | None:
-        """`allowed` says, for each warp, which of the codes it may be. Poor likenesses are dropped."""
+        """Align and read each candidate as one of its `allowed` codes, (N, codes). Poor matches are dropped."""
         allowed = np.repeat(allowed, 4, axis=1)
         settled: list[tuple[Floats, Floats, Ints, Bools]] = []
         step = np.full(len(warps), np.inf)
@@ -72,10 +72,10 @@ class Matcher:
         return self._judged(*map(np.concatenate, zip(*settled, strict=True)))
 
     def _aligned(self, warps: Floats, levels: Floats, guess: Ints) -> tuple[Floats, Floats]:
-        """One robust Gauss-Newton step, and how far it moved a corner.
+        """Take one robust Gauss-Newton step. Return the new transforms, (N, 2, 3), and how far each moved, (N,).
 
-        Each unknown acts as a slope of the picture times x, y or 1, so the normal equations are made of a few
-        weighted moments. A seventh unknown takes up the spread of ink or of light.
+        Each unknown acts as a slope of the template times x, y or 1, so the normal equations are made of a few weighted
+        moments. A seventh unknown takes up the spread of ink or of light.
         """
         samples = grid(self._span)
         errors = (levels - self._pictures[guess]).reshape(len(warps), samples.shape[1])
@@ -110,6 +110,7 @@ class Matcher:
 
 
 def _unit(patches: Floats) -> Floats:
+    """Flatten patches, (N, S, S), into rows with zero mean and unit length."""
     flat = patches.reshape(len(patches), -1)
     flat = flat - flat.mean(axis=1, keepdims=True)
     return np.asarray(flat / np.sqrt(np.einsum("ij,ij->i", flat, flat) + 1e-12)[:, None])
@@ -117,7 +118,7 @@ def _unit(patches: Floats) -> Floats:
 
 @cache
 def _cell_profiles(span: int) -> tuple[Floats, Floats]:
-    """By sample and cell: how much of the blurred cell reaches the sample, and the slope of that."""
+    """Return how much of each blurred cell reaches each sample, (samples, cells), and the slope of that."""
     edges = np.arange(span + 1) - span / 2
     edges[[0, -1]] = -1e3, 1e3
     beyond = (ticks(span)[:, None] - edges) / BLUR

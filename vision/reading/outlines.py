@@ -1,4 +1,4 @@
-"""OpenCV's detector, which traces four-sided outlines. It needs no pose, and its corners are good to a pixel."""
+"""Traces four-sided outlines with OpenCV's detector. It needs no pose, and its corners are good to a pixel."""
 
 import cv2
 import numpy as np
@@ -9,11 +9,11 @@ from vision.reading import Sighting
 from vision.reading.codes import dictionary
 
 WIDEST = 320
-"""Pixels. A wider outline is left to a smaller copy of the picture."""
+"""An outline wider than this many pixels is left to a smaller copy of the picture."""
 
 
 def trace_tags(grey: Image, dictionary_name: str, smallest: float, window: int) -> list[Sighting]:
-    """Tags at least `smallest` pixels wide, thresholded over one window."""
+    """Detect the tags that are at least `smallest` pixels wide, with one size of threshold window."""
     quads, ids, _ = cv2.aruco.ArucoDetector(
         dictionary(dictionary_name), _settings(grey, smallest, window)
     ).detectMarkers(grey)
@@ -23,7 +23,7 @@ def trace_tags(grey: Image, dictionary_name: str, smallest: float, window: int) 
 
 
 def trace_outlines(grey: Image, dictionary_name: str, smallest: float, *, is_largest: bool) -> Floats:
-    """Everything that might be a tag, whether OpenCV could read it or not."""
+    """Return every outline that might be a tag, (N, 4, 2), whether or not OpenCV could read it."""
     outlines = [np.empty((0, 4, 2))]
     for window in (7, 15, 35):
         settings = _settings(grey, smallest, window)

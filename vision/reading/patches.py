@@ -1,4 +1,4 @@
-"""Small square pictures, cut from a frame through many warps at once."""
+"""Cuts small square patches from a frame, for many tags at once."""
 
 from functools import cache
 
@@ -9,26 +9,26 @@ from engine.table.arrays import Floats
 from vision.frames import Image
 
 PER_CELL = 3
-"""Samples across one cell of a tag."""
+"""The number of samples across one cell of a tag."""
 MAX_ROWS = 30_000
 """OpenCV's remap takes no more than 32,767."""
 
 
 @cache
 def ticks(cells: int, per_cell: int = PER_CELL) -> Floats:
-    """Where the samples lie along one side of a patch."""
+    """Return where the samples lie along one side of a patch, (S,), in cells from its centre."""
     return ((np.arange(cells * per_cell) + 0.5) / per_cell - cells / 2).astype(np.float32)
 
 
 @cache
 def grid(cells: int, per_cell: int = PER_CELL) -> Floats:
-    """Rows of x, y and 1, with a column for each sample."""
+    """Return the x, y and 1 of every sample of a patch, (3, S * S)."""
     x, y = np.meshgrid(ticks(cells, per_cell), ticks(cells, per_cell))
     return np.stack([x.ravel(), y.ravel(), np.ones(x.size, dtype=np.float32)])
 
 
 def cut(grey: Image, warps: Floats, cells: int, per_cell: int = PER_CELL) -> Image:
-    """Bytes, by warp, row and column."""
+    """Sample a patch `cells` wide round each tag, as bytes, (N, S, S)."""
     warps, samples = warps.astype(np.float32), grid(cells, per_cell)
     side = cells * per_cell
     xs, ys = ((warps[:, axis] @ samples).reshape(-1, side) for axis in (0, 1))
@@ -47,7 +47,10 @@ def cut(grey: Image, warps: Floats, cells: int, per_cell: int = PER_CELL) -> Ima
 
 
 def cut_smoothly(grey: Image, warps: Floats, cells: int) -> Floats:
-    """Large tags are sampled more finely and averaged down, or an edge could slip between two samples."""
+    """Sample a patch round each tag, as floats, (N, S, S).
+
+    Large tags are sampled more finely and averaged down, or an edge could slip between two samples.
+    """
     side = cells * PER_CELL
     patches = np.empty((len(warps), side, side), dtype=np.float32)
     fineness = np.clip(np.ceil(cell_pixels(warps) / PER_CELL / 1.9), 1, 6).astype(int)
@@ -61,25 +64,29 @@ def cut_smoothly(grey: Image, warps: Floats, cells: int) -> Floats:
 
 
 def cell_pixels(warps: Floats) -> Floats:
+    """Return the width of each tag's cell in pixels, (N,)."""
     return np.sqrt(np.abs(warps[:, 0, 0] * warps[:, 1, 1] - warps[:, 0, 1] * warps[:, 1, 0]))
 
 
 def adjusted(warps: Floats, linear: Floats, shift: Floats | None = None) -> Floats:
-    """The warps after a change that is made in the tag's own coordinates."""
+    """Apply a linear map, (N, 2, 2), and a shift, (N, 2), to each transform, in the tag's own frame."""
     moved = warps[:, :, 2:] if shift is None else warps[:, :, 2:] + warps[:, :, :2] @ shift[..., None]
     return np.concatenate([warps[:, :, :2] @ linear, moved], axis=2)
 
 
 def rotations(radians: Floats) -> Floats:
+    """Turn angles, (N,), into matrices, (N, 2, 2)."""
     cos, sin = np.cos(radians), np.sin(radians)
     return np.stack([cos, -sin, sin, cos], axis=-1).reshape(-1, 2, 2)
 
 
 def corners_of(warps: Floats, cells: int) -> Floats:
+    """Return the pixels of each tag's corners, (N, 4, 2)."""
     return _square(cells) @ warps.transpose(0, 2, 1)
 
 
 def warps_onto(corners: Floats, cells: int) -> Floats:
+    """Fit `image_from_tag`, (N, 2, 3), to the pixels of each tag's corners, (N, 4, 2)."""
     return np.asarray(np.linalg.pinv(_square(cells)) @ corners).transpose(0, 2, 1)
 
 

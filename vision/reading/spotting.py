@@ -1,4 +1,4 @@
-"""Where tags might be: first busy spots of the right size, then the dark square on white nearest to each."""
+"""Finds where tags might be: first detailed spots of the right size, then the dark square on white nearest to each."""
 
 from functools import cache
 
@@ -10,19 +10,19 @@ from vision.frames import Image, halved
 from vision.reading.patches import adjusted, cut, rotations, ticks
 
 DARKNESS = 12
-"""Added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
+"""This is added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
 MIN_BUSY = 0.15
 MIN_RING = 0.15
 RING_SAMPLES = 2
-"""To a cell."""
+"""The number of samples across a cell when looking for a tag's border."""
 ROAM = 3
-"""Cells that a tag's centre may lie from its busy spot."""
+"""A tag's centre may lie this many cells from its candidate point."""
 
 
 def busy_spots(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
-    """Peaks of edges and enclosed darkness over a tag's area, and the contrast of each, from 0 to 1.
+    """Find the peaks of edges and enclosed darkness, (N, 2), and the contrast of each, (N,), from 0 to 1.
 
-    A cell should be 1.3 to 2.6 pixels wide.
+    `cell` is the width of a cell, which should be 1.3 to 2.6 pixels.
     """
     if min(grey.shape) < 4:
         return np.empty((0, 2)), np.empty(0)
@@ -42,7 +42,7 @@ def busy_spots(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
 
 
 def squared_up(grey: Image, warps: Floats, cells: int) -> Floats:
-    """Turn each warp to the two directions that the edges in its patch share."""
+    """Rotate each transform, (N, 2, 3), to the two directions that the edges in its patch share."""
     patches = cut(grey, warps, cells + 2)
     stack = patches.reshape(-1, patches.shape[2])
     dx, dy = (cv2.Scharr(stack, cv2.CV_32F, *order).reshape(len(warps), -1) for order in ((1, 0), (0, 1)))
@@ -56,7 +56,10 @@ def squared_up(grey: Image, warps: Floats, cells: int) -> Floats:
 def centred(
     grey: Image, warps: Floats, cells: int, scales: tuple[float, ...], roam: int = ROAM
 ) -> tuple[Floats, Bools]:
-    """Shift and scale each warp onto the best dark ring inside a light one, and say which have one."""
+    """Shift and scale each transform, (N, 2, 3), onto the best dark ring inside a light one.
+
+    Say which have one, (N,).
+    """
     span = int(np.ceil((cells + 2) * max(scales))) + 2 * roam
     cuts = cut(grey, warps, span, RING_SAMPLES)
     patches, paper = cuts.astype(np.float32), cuts.max(axis=(1, 2)) + float(DARKNESS)
@@ -75,7 +78,7 @@ def centred(
 
 
 def _box_sums(patches: Floats, span: int, roam: int, side: float) -> Floats:
-    """By patch, column and row: the sum over a square at each offset, in cells."""
+    """Sum each patch over a square `side` cells wide at every offset, (N, columns, rows)."""
     weights = _box_weights(span, roam, side)
     count, samples, _ = patches.shape
     across = (patches.reshape(-1, samples) @ weights).reshape(count, samples, -1)

@@ -1,4 +1,4 @@
-"""How far to believe that an aligned patch shows a code."""
+"""Decides how far to believe that an aligned patch shows a code."""
 
 from functools import cache
 from typing import NamedTuple
@@ -9,35 +9,38 @@ from engine.table.arrays import Bools, Floats, Ints
 from vision.reading.patches import PER_CELL
 
 WRONG_CELL = 0.45
-"""Differences here are on a scale where ink to paper is 1."""
+"""A cell is wrong when it differs by this much, on a scale where ink to paper is 1."""
 BORDER_HIDDEN, MARGIN_HIDDEN, BITS_HIDDEN = 0.2, 0.4, 1 / 8
 """The shares that may be wrong in a plausible tag."""
 PLAUSIBLE_MISFIT, SURE_MISFIT = 0.2, 0.16
 STRANGER_AHEAD = 0.4
-"""Bits by which some code from outside the kit may fit better."""
+"""A code from outside the kit may fit better by no more than this many bits."""
 ROUGHNESS_PER_BIT, WORST_ROUGHNESS = 0.04, 0.2
 
 
 class Verdicts(NamedTuple):
     wrong_bits: Ints
     misfit: Floats
-    """The median difference from the code's picture."""
+    """The median difference from the code's template. Every field has the shape (N,)."""
     blemish: Floats
-    """The root mean square of that difference, which also feels a small thing in the way."""
+    """The root mean square of that difference, which also responds to a small thing in the way."""
     plausible: Bools
     sure: Bools
     stands_alone: Bools
-    """Sure even with no kit and no size to go by."""
+    """Whether the reading is sure even with no kit and no size to go by."""
 
 
 def cell_errors(differences: Floats) -> Floats:
-    """From a patch's samples to its cells, going mostly by their middles."""
+    """Average the differences of samples, (N, S, S), over each cell, (N, cells, cells), favouring its middle."""
     middles = _cell_middles(differences.shape[-1] // PER_CELL)
     return np.asarray(middles @ differences @ middles.T)
 
 
 def judge(differences: Floats, patterns: Floats, lead: Floats, behind: Floats, worst_blemish: float) -> Verdicts:
-    """`lead` is the bits by which the code beats the others allowed, and `behind` those by which it trails any."""
+    """Judge each patch by its differences, (N, S, S), from the template of its pattern, (N, cells, cells).
+
+    `lead`, (N,), is the bits by which the code beats the others allowed, and `behind` those by which it trails any.
+    """
     errors, cells = cell_errors(differences), patterns.shape[-1] - 2
     wrong = np.abs(np.clip(patterns + errors, 0, 1) - patterns) > WRONG_CELL
     in_all, in_square, in_code = (
@@ -52,7 +55,7 @@ def judge(differences: Floats, patterns: Floats, lead: Floats, behind: Floats, w
     # Whatever hides a bit has to reach in across the margin. Wrong bits in a clean frame are another code.
     plausible &= (in_code == 0) | (in_border + in_margin > 0)
     sure = plausible & (in_code == 0) & (misfit <= SURE_MISFIT) & (lead >= 1) & (blemish <= worst_blemish)
-    # The fewer bits that part a code from its rivals, the more exactly a lone tag has to show them.
+    # The fewer bits in which a code differs from the others, the more exactly a lone tag must match.
     roughness = np.sqrt(np.square(errors[:, 1:-1, 1:-1]).mean(axis=(1, 2)))
     is_exact = roughness <= np.minimum(ROUGHNESS_PER_BIT * lead, WORST_ROUGHNESS)
     stands_alone = plausible & (in_code <= lead / 4) & (in_border <= 1) & is_exact

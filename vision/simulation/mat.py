@@ -1,4 +1,4 @@
-"""A battle mat on a wooden table, seen through the lens."""
+"""Renders a battle mat on a wooden table, seen through the lens."""
 
 import cv2
 import numpy as np

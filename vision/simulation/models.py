@@ -1,4 +1,4 @@
-"""Terrain and miniatures as coloured polygons in space."""
+"""Builds terrain and miniatures from coloured polygons in space."""
 
 import zlib
 from collections.abc import Iterator
@@ -28,10 +28,12 @@ PAINTS: dict[str, Colour] = {
 DARK: Colour = (38, 38, 40)
 SUN = direction(np.array([-1.0, 1.3]))
 BAND = 0.3
-"""Faces are painted from the lowest up, so tall ones are cut into bands of this height."""
+"""Tall faces are cut into bands of this height, because faces are painted from the lowest up."""
 
 
 class Face(NamedTuple):
+    """A flat polygon, (N, 3), in the table's frame."""
+
     points: Floats
     colour: Colour
 
@@ -79,7 +81,7 @@ def figure_faces(figure: Figure, feet: float) -> Iterator[Face]:
 
 
 def _undergrowth(feature: Feature, paint: Colour) -> Iterator[Face]:
-    """Flat dabs of leaves or ripples. Players move the real trees aside for their figures."""
+    """Yield flat dabs of leaves or ripples. There are no trees, as players move those aside for their figures."""
     random = np.random.default_rng(zlib.crc32(feature.piece.id.encode()))
     outline, is_area = feature.footprint, feature.kind == "area"
     spots = outline.centre + random.uniform(-1, 1, (int((70 if is_area else 8) * outline.reach**2), 2)) * outline.reach
@@ -110,6 +112,6 @@ def _lit(paint: Colour, light: float) -> Colour:
 
 
 def _paint(piece: Record, usual: str) -> Colour:
-    """A piece may say its own `colour`, as #rrggbb."""
+    """Return the piece's own `colour`, which is given as #rrggbb, or else the default for its kind or side."""
     own = piece.extras.get("colour")
     return tuple(reversed(bytes.fromhex(own.removeprefix("#")))) if own else PAINTS[usual]

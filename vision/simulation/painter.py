@@ -20,7 +20,7 @@ from vision.simulation.models import SUN, Face, figure_faces, terrain_faces
 
 INK, PAPER = 42, 232
 SUBPIXEL = 4
-"""Bits of a pixel in polygon corners."""
+"""The number of fractional bits in polygon corners."""
 OVERSAMPLE = 4
 ON_TOP = np.array([0, 0, 1e-3])
 SHADOW_LENGTH = 0.22
@@ -43,13 +43,13 @@ class Painter:
         self._picture = lru_cache(maxsize=1)(self._paint_table)
 
     def restock(self, kit: Kit) -> None:
-        """For a table of the same size."""
+        """Change to another kit, which must be for a table of the same size."""
         self._kit = kit
         self._scenery.cache_clear()
         self._picture.cache_clear()
 
     def paint(self, table: Table) -> Frame:
-        """Terrain that carries tags must have its `at` and `heading`. Each call has fresh noise."""
+        """Render a frame, with fresh noise. Terrain that carries tags must have its `at` and `heading`."""
         picture, first = self._picture(table), int(self._random.integers(64))
         return Frame.of(
             cv2.addWeighted(picture, 1, self._grain[first : first + len(picture)], 1, -128), "the simulated camera"
@@ -83,7 +83,7 @@ class Painter:
         return cv2.GaussianBlur(picture, (0, 0), 0.7)
 
     def _paint_scenery(self, scene: Scene) -> tuple[Image, list[Face | _Print]]:
-        """The mat with the terrain's shadows on it, and the terrain still to be painted."""
+        """Return the mat with the terrain's shadows on it, and the terrain's faces and tags, still unpainted."""
         light = np.full((len(self._mat) // 4, self._mat.shape[1] // 4), 255, dtype=np.uint8)
         things: list[Face | _Print] = []
         tags = {piece.id: piece.tags for piece in self._kit.terrain}
@@ -121,7 +121,7 @@ def _prints(tags: tuple[Tag, ...], at: tuple[float, float], heading: float, z: f
 
 @lru_cache(maxsize=256)
 def _printed(name: str, tag: int) -> tuple[Image, Floats]:
-    """A tag with its white margin, as brightness and opacity, and the corners of its black square."""
+    """Return a tag with its margin, as brightness and opacity, (S, S, 2), and its black square's corners, (4, 2)."""
     cell, margin = 20, 24
     side = (dictionary(name).markerSize + 2) * cell
     code = np.pad(dictionary(name).generateImageMarker(tag, side), margin, constant_values=255)

@@ -1,1 +1,1 @@
-"""From frame to frame: what has changed, and what that means for each piece."""
+"""Follows the pieces from frame to frame, by what has changed in the picture."""

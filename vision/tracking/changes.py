@@ -1,4 +1,4 @@
-"""Small copies of the table's part of each frame, and where two of them differ."""
+"""Makes thumbnails of the table's part of each frame, and finds where two of them differ."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class Crop:
     box: Box
     shrink: int
     pixels_per_inch: float
-    """In the small copy."""
+    """The scale of the thumbnail."""
 
     @classmethod
     def of(cls, pose: Pose, size: tuple[float, float], highest: float) -> "Crop":
@@ -40,10 +40,11 @@ class Crop:
         return small if self.shrink > 1 else small.copy()
 
     def small_from_image(self, pixels: Floats) -> Floats:
+        """Convert the picture's pixels, (..., 2), to the thumbnail's."""
         return rescaled(pixels - self.box[:2], 1 / self.shrink)
 
     def enlarged(self, small: Box, margin: int) -> Box:
-        """The same part of the whole picture, with a margin of small pixels."""
+        """Convert a box in the thumbnail to one in the picture, adding a margin of thumbnail pixels."""
         left, top, right, bottom = self.box
         return Box(
             max(left, left + (small.left - margin) * self.shrink),
@@ -54,11 +55,11 @@ class Crop:
 
 
 def gain_between(before: Image, now: Image) -> float:
-    """How much brighter the light or the exposure has become."""
+    """Return the factor by which the light or the exposure has become brighter."""
     return float(np.median((now[4::9, 4::9] + np.float32(1)) / (before[4::9, 4::9] + np.float32(1))))
 
 
 def differing(before: Image, now: Image, gain: float) -> Image:
-    """255 where the picture has changed by more than the light has."""
+    """Return a mask, (H, W), with 255 where the picture has changed by more than the light has."""
     expected = cv2.convertScaleAbs(before, alpha=gain)
     return cv2.compare(cv2.absdiff(now, expected), cv2.convertScaleAbs(expected, alpha=SHARE, beta=NOISE), cv2.CMP_GT)

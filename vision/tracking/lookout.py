@@ -5,6 +5,7 @@ from itertools import compress
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from calibration.pose import Pose
 from engine.table.arrays import length
@@ -42,7 +43,10 @@ class Lookout:
             self._changed = differing(self._as_read, self.thumbnail, self._gain)
 
     def reframing(self, earlier: "Lookout") -> Callable[[Image], Image]:
-        """Turns a thumbnail from before the camera moved into one from where it is now. True at table level."""
+        """Return a function that warps a thumbnail from before the camera moved into the present view.
+
+        It is exact only at table level.
+        """
         height, width = self.thumbnail.shape
         corners = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]) * (width, height)
         on_table = self._pose.table_from_image(rescaled(corners, self.crop.shrink) + self.crop.box[:2])
@@ -51,6 +55,8 @@ class Lookout:
         return lambda old: cv2.warpPerspective(old, warp, (width, height), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
 
     def disturbed(self, sightings: Sequence[Sighting]) -> list[Sighting]:
+        """Return those of the detections at which the picture has changed."""
+
         def has_changed(seen: Sighting) -> bool:
             corners = np.maximum(self.crop.small_from_image(seen.corners), 0).astype(int)
             around = Box(*corners.min(axis=0), *corners.max(axis=0) + 2).of(self._changed)
@@ -59,7 +65,7 @@ class Lookout:
         return list(filter(has_changed, sightings))
 
     def read(self, frame: Frame) -> set[int]:
-        """After a glance at the frame. Gives the codes whose sightings are not as they were."""
+        """Read the parts of a frame that `compare` found changed. Return the codes whose detections have changed."""
         areas = [*self._changed_areas(), *self._sweep(frame.taken)]
         if not areas:
             return set()
@@ -80,13 +86,13 @@ class Lookout:
         boxes = [self.crop.enlarged(area, self._tag_reach) for area in areas]
         found = self._reader.search(frame.grey, self._pose, boxes, self.crop.box)
         corners = np.array([seen.corners for seen in found]).reshape(-1, 4, 2)
-        apart = length(corners.mean(axis=1)[:, None] - centres[is_kept]) / length(corners[:, :1] - corners[:, 1:2])
+        apart = cdist(corners.mean(axis=1), centres[is_kept]) / length(corners[:, :1] - corners[:, 1:2])
         fresh = list(compress(found, np.min(apart, axis=1, initial=1) >= 0.5))
         self.sightings = [*compress(old, is_kept), *fresh]
         return {seen.tag for seen in (*compress(old, ~is_kept), *fresh)}
 
     def _changed_areas(self) -> list[Box]:
-        """Each holds the centre of any tag that a change touches."""
+        """Return boxes in the thumbnail that hold the centre of any tag that a change touches."""
         if not cv2.countNonZero(self._changed):
             return []
         grown = cv2.dilate(self._changed, np.ones((2 * self._tag_reach + 1,) * 2, dtype=np.uint8))
@@ -97,6 +103,7 @@ class Lookout:
         return areas
 
     def _sweep(self, now: float | None) -> list[Box]:
+        """Return the next tile to read again, if one is due."""
         if now is None or self._as_read is None or 0 <= now - self._swept_at < SWEEP_SECONDS:
             return []
         row, column = divmod(self._sweeps % SWEEP_TILES**2, SWEEP_TILES)

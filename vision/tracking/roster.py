@@ -1,4 +1,4 @@
-"""All the pieces of a kit, and the table that they make up."""
+"""Tracks all the tagged pieces of a kit, and gathers their observations."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -18,7 +18,7 @@ from vision.tracking.lookout import Lookout
 from vision.tracking.watched import Watched
 
 MISJUDGED = 0.12
-"""The share of the pieces that may be off their level, in hands or on untagged terrain, with nothing amiss."""
+"""This share of the pieces may be off their level, in hands or on untagged terrain, without a warning."""
 MIN_MISJUDGING = 0.3
 
 
@@ -26,7 +26,7 @@ class Roster:
     def __init__(self, kit: Kit, fixtures: Sequence[Support] = ()) -> None:
         self.observations = Observations(kit.size)
         self.fixtures, self._is_refurnished = list(fixtures), False
-        """Terrain with no tags, where the player says that it is."""
+        """The terrain that has no tags, where the player says that it is."""
         self._tagged = {piece.id for piece in kit.terrain if piece.tags}
         self._figures = [Watched(figure, kit.size) for figure in kit.figures if figure.tags]
         self._terrain = [Watched(piece, kit.size) for piece in kit.terrain if piece.tags]
@@ -44,7 +44,7 @@ class Roster:
             self.fixtures, self._is_refurnished = [Support(piece, 0) for piece in untagged], True
 
     def update(self, codes: Collection[int], now: float | None, lookout: Lookout, survey: Survey) -> None:
-        """`codes` are those whose sightings have changed. The other pieces are found where they were last time."""
+        """Locate the pieces whose `codes` have new detections, and advance every piece's track to `now`."""
 
         @cache
         def glimpses() -> dict[int, list[Glimpse]]:
@@ -99,7 +99,10 @@ class Roster:
             track.memories = [revised[id(memory)] for memory in track.memories]
 
     def misjudged(self) -> float:
-        """How far out pieces may be if many are the wrong size for their level, as with the wrong lens. Else 0."""
+        """Return the inches by which pieces may be out, if many look the wrong size for their level, or else 0.
+
+        That happens with the wrong lens or camera height.
+        """
         pieces = (*self._terrain, *self._figures)
         findings = [each.finding for each in pieces if each.track.presence is Presence.SEEN or each.finding.is_roofless]
         wrong = [finding for finding in findings if finding.is_roofless or finding.off_level]
@@ -130,7 +133,10 @@ class Roster:
         )
 
     def _is_another_misread(self, figure: Watched) -> bool:
-        """A gun across a tab can turn its code into another. It gives itself away by lying where that tab should be."""
+        """Say whether this figure's one blemished tag lies just where another figure's tab should be.
+
+        A gun across a tab can turn its code into another.
+        """
         fit = figure.finding.fit
         if not fit or len(fit.pairs) > 1 or fit.pairs[0].glimpse.sighting.blemish <= CLEAN:
             return False
@@ -143,7 +149,7 @@ class Roster:
         )
 
     def _is_only_its_roof(self, piece: Watched) -> bool:
-        """A roof in the air, or put down on a neighbour, would otherwise take its building there."""
+        """Say whether a building's tags have moved because its roof is in the air or on a neighbour."""
         fit, place = piece.finding.fit, piece.track.placement
         if not (fit and place and piece.support and piece.support.feature.levels) or abs(fit.at - place.at) < 0.5:
             return False

@@ -1,4 +1,4 @@
-"""One piece over time: held while it is hidden, still while it is still, and moved once it has settled."""
+"""Follows one piece over time. It is held while hidden, and counts as moved only once it has settled."""
 
 import cmath
 import math
@@ -10,11 +10,11 @@ from vision.frames import Image
 from vision.observations import Presence
 
 MOVED = 0.08
-"""Inches that some part of a piece must shift by. Less is the camera's noise."""
+"""A piece has moved when some part of it shifts by this many inches. Less is the camera's noise."""
 STEADY = 0.05
 SETTLE_SECONDS = 0.25
 WARY_SECONDS = 2.0
-"""For a piece that has left its level, and for a roof. Either may be in a hand that has only paused."""
+"""A roof, or a piece that has left its level, takes this long to settle, as it may be in a paused hand."""
 VACANT_SECONDS = 0.5
 MEMORIES = 3
 REMEMBER_SECONDS = 2.0
@@ -27,14 +27,14 @@ class Placement:
     elevation: float
     uncertainty: float = 0
     slop: float = 0
-    """How far its furthest part may be out, from doubt about its heading."""
+    """The inches by which its furthest part may be out, from the error in its heading."""
     afloat: tuple[complex, float] | None = None
-    """Its rough place and height, if its tags are clearly above that level. Too rough to judge moves by."""
+    """Its rough place and height, if its tags are clearly above that level. They are too rough to judge moves by."""
 
 
 class Track:
     def __init__(self, extremes: Sequence[complex], *, is_twinned: bool, has_a_roof: bool) -> None:
-        """`extremes` are the points that show when it has moved. Twin tabs look the same from both ends."""
+        """Start a track. `extremes` are the points that show a move, and twin tabs look the same from both ends."""
         self.placement: Placement | None = None
         self.presence = Presence.HIDDEN
         self.memories: list[Image] = []
@@ -46,7 +46,7 @@ class Track:
     def follow(
         self, found: Placement | None, now: float | None, thumbnail: Image, is_vacant: Callable[[], bool]
     ) -> bool:
-        """Whether its placement or presence has changed. `now` is None for a still photo."""
+        """Advance the track, and say whether its placement or presence has changed. `now` is None for a still photo."""
         before = self.placement, self.presence
         found = found and self._facing_as_before(found)
         if found and self.placement and not self._differ(self.placement, found, MOVED):
@@ -95,7 +95,7 @@ class Track:
 
 
 class _Spell:
-    """Starts when it is first asked about. In a still photo, everything has lasted."""
+    """A timer that starts when it is first read. In a still photo, any time has passed."""
 
     def __init__(self) -> None:
         self._since: float | None = None

@@ -10,18 +10,18 @@ from vision.frames import Box, Image
 from vision.tracking.changes import differing, gain_between
 
 SHADOW, SURROUNDINGS = 0.3, 1.5
-"""Inches round the piece: what it may have shaded itself, and what is watched for an intruder."""
+"""The inches round the piece that it may have shaded itself, and those in which a hand is looked for."""
 GONE = 0.45
 """The share of the piece's own pixels that must have changed."""
 INTRUDER = 0.5
-"""Square inches of change around it, less than a finger makes."""
+"""Up to this many square inches may change round it, which is less than a finger covers."""
 
 
 def is_vacant(body: Floats, tags: Floats, pixels_per_inch: float, memories: Sequence[Image], now: Image) -> bool:
-    """Whatever covers a piece also covers the table around it. So a piece has gone when it alone has changed.
+    """Say whether a piece has gone, which is when it has changed and the table round it has not.
 
-    `body` and `tags` are points round them in the thumbnails. `memories` are several thumbnails from when it was
-    seen there, since any one of them may show the hand that put it down or came to pick it up.
+    `body` and `tags`, (N, 2), are points round them in the thumbnails. `references` are several thumbnails from when it
+    was seen there, since any one of them may show the hand that put it down or came to pick it up.
     """
     whole, reach = np.concatenate([body, tags]), SURROUNDINGS * pixels_per_inch
     low, high = np.maximum([whole.min(axis=0) - reach, whole.max(axis=0) + reach + 1], 0).astype(int)

@@ -1,4 +1,4 @@
-"""One piece of the kit, from its tags in each frame to its entry in the table."""
+"""Follows one piece of the kit, from its tags in each frame to its observation."""
 
 import math
 from collections.abc import Sequence
@@ -21,9 +21,9 @@ from vision.tracking.track import Placement, Track
 from vision.tracking.vacancy import is_vacant
 
 MOUNTING = 0.015
-"""Inches by which a base may sit off the middle of its strip."""
+"""A base may sit this many inches off the middle of its strip."""
 ROUND_TURN = 0.15
-"""A round base has no corners to show a turn, so points this far from its middle stand in."""
+"""A round base has no corners to show a turn, so points this far from its middle are used."""
 
 
 class Watched:
@@ -63,7 +63,7 @@ class Watched:
         self._found, self.finding = None, Finding()
 
     def follow(self, now: float | None, lookout: Lookout, survey: Survey) -> bool:
-        """Whether its entry has changed."""
+        """Advance the track, and say whether the observation has changed."""
         before = self.track.placement
         has_changed = self.track.follow(self._found, now, lookout.thumbnail, lambda: self._has_gone(lookout, survey))
         if not (has_changed and self.track.placement):
@@ -90,6 +90,7 @@ class Watched:
 
     @cached_property
     def _outline(self) -> Floats:
+        """The footprint in the piece's own frame, (N, 2), in inches."""
         if isinstance(self.piece, KitTerrain):
             return np.array(self.piece.outline)
         base = self.piece.base_mm
@@ -113,5 +114,6 @@ class Watched:
 
 
 def _is_twinned(piece: KitPiece) -> bool:
+    """Say whether a piece's tags look the same when it is turned half-way round."""
     corners = [(tag.tag, tag.corners[:, :2]) for tag in piece.tags]
     return all(any(code == twin and np.allclose(a, -b, atol=0.01) for twin, b in corners) for code, a in corners)
