@@ -17,10 +17,10 @@ BLURRED = 1.8
 OUTLIER = 3.0
 MIN_TILT = 10
 MIN_COVERAGE = 0.25
-LOOSEST_FOCAL = 0.015
-WORST_RMS_SHARE = 0.001
+MAX_FOCAL_ERROR = 0.015
+MAX_RMS_SHARE = 0.001
 """The largest reprojection error that is accepted, as a share of the picture's diagonal."""
-TILT_IT = "add photos with the board close up and tilted about 30 degrees in different directions"
+TILT_ADVICE = "add photos with the board close up and tilted about 30 degrees in different directions"
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,12 @@ def fit_lens(views: Sequence[BoardView | None], image_size: tuple[int, int]) -> 
     for index, error in zip(kept, errors.tolist(), strict=True):
         verdicts[index] = round(error, 3)
     fit = LensFit(lens, verdicts, float(coverage_map(list(kept.values()), image_size).mean()), focal_doubt)
-    _insist_it_is_pinned_down(fit, tilt)
+    _check_well_determined(fit, tilt)
     return fit
 
 
 def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, Floats, float, float]:
-    """Return the lens, each view's error, the widest angle between two boards, and the focal length's standard error."""
+    """Return the lens, each view's error, the widest angle between two boards, and the focal length's error."""
     points, pixels = (
         [view.points.astype(np.float32) for view in views],
         [view.pixels.astype(np.float32) for view in views],
@@ -80,7 +80,7 @@ def _solve(views: list[BoardView], image_size: tuple[int, int]) -> tuple[Lens, F
             rms_px=round(rms, 3),
         )
     except (cv2.error, ValidationError):
-        raise CalibrationError(f"no lens fits these photos; {TILT_IT}") from None
+        raise CalibrationError(f"no lens fits these photos; {TILT_ADVICE}") from None
     normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
     tilt = float(np.degrees(np.arccos(np.clip((normals @ normals.T).min(), -1, 1))))
     return lens, np.asarray(errors, dtype=float).ravel(), tilt, float(spread.ravel()[0] / matrix[0, 0])
@@ -94,18 +94,18 @@ def coverage_map(views: Sequence[BoardView], image_size: tuple[int, int]) -> NDA
     return reached
 
 
-def _insist_it_is_pinned_down(fit: LensFit, tilt: float) -> None:
+def _check_well_determined(fit: LensFit, tilt: float) -> None:
     if tilt < MIN_TILT:
         raise CalibrationError(
-            f"the board faces the same way in every photo, which leaves the focal length open; {TILT_IT}"
+            f"the board faces the same way in every photo, which leaves the focal length open; {TILT_ADVICE}"
         )
     if fit.coverage < MIN_COVERAGE:
         raise CalibrationError(
             f"the board reaches only {fit.coverage:.0%} of the picture; add photos with it near the edges and corners"
         )
-    if (fit.lens.rms_px or 0) > WORST_RMS_SHARE * np.hypot(*fit.lens.image_size):
+    if (fit.lens.rms_px or 0) > MAX_RMS_SHARE * np.hypot(*fit.lens.image_size):
         raise CalibrationError(
             f"the best lens is {fit.lens.rms_px} pixels out; keep the board flat, and the focus and zoom fixed"
         )
-    if not fit.focal_doubt <= LOOSEST_FOCAL:
-        raise CalibrationError(f"these photos fix the focal length only to {fit.focal_doubt:.1%}; {TILT_IT}")
+    if not fit.focal_doubt <= MAX_FOCAL_ERROR:
+        raise CalibrationError(f"these photos fix the focal length only to {fit.focal_doubt:.1%}; {TILT_ADVICE}")

@@ -8,9 +8,9 @@ from calibration.pose import Pose, solve_pose
 
 ZOOMS = np.geomspace(0.5, 3, 37)
 """The focal lengths to try, as multiples of the default: from a phone's ultra-wide lens to its short telephoto."""
-ZOOM_DOUBT = 0.1
+ZOOM_PENALTY = 0.1
 """An unusual lens is chosen only if it removes this many inches of residual for each factor of e."""
-WORST_MISFIT = 0.03
+MAX_RESIDUAL = 0.03
 """The largest residual that is accepted, as a share of the table's longer side."""
 
 
@@ -27,8 +27,10 @@ def pose_from_corners(image_size: tuple[int, int], size: tuple[float, float], pi
     poses = [
         solve_pose(Lens.ideal(image_size, zoom * DEFAULT_FOCAL * max(image_size)), corners, pixels) for zoom in ZOOMS
     ]
-    misfits = np.array([np.linalg.norm(pose.table_from_image(pixels) - corners[:, :2], axis=1).max() for pose in poses])
-    best = int(np.hypot(misfits, ZOOM_DOUBT * np.log(ZOOMS)).argmin())
-    if not misfits[best] <= WORST_MISFIT * max(size):
+    residuals = np.array(
+        [np.linalg.norm(pose.table_from_image(pixels) - corners[:, :2], axis=1).max() for pose in poses]
+    )
+    best = int(np.hypot(residuals, ZOOM_PENALTY * np.log(ZOOMS)).argmin())
+    if not residuals[best] <= MAX_RESIDUAL * max(size):
         raise CalibrationError("those corners do not make a table of that shape; check them, and the table's size")
-    return poses[best], float(misfits[best])
+    return poses[best], float(residuals[best])

@@ -14,14 +14,14 @@ from vision.anchors import expected_anchors, trace_anchors
 from vision.frames import Frame
 from vision.kit import Anchor, Kit
 from vision.printing.cutouts import corner_name
-from vision.reading import Sighting
-from vision.reading.fitted import FittedReader
+from vision.reading import Detection
+from vision.reading.kit_reader import KitReader
 
 Thing = TypeVar("Thing")
 
-ASKEW = 12
+MAX_TURN = 12
 """An anchor counts as turned beyond this many degrees."""
-MISSHAPEN, MISSIZED = 0.1, 0.2
+MAX_SHAPE_ERROR, MAX_SIZE_ERROR = 0.1, 0.2
 """These errors of shape and size are more than a lens or a printer would explain."""
 
 
@@ -33,7 +33,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class AnchorCheck:
-    seen: Sequence[Sighting]
+    seen: Sequence[Detection]
     faults: Sequence[Fault]
     likely_size: Size | None = None
     """The table's size by the anchors, if that differs from the kit's."""
@@ -41,7 +41,7 @@ class AnchorCheck:
 
 def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
     traced = trace_anchors(frame.grey, kit, len(kit.anchors))
-    by_their_places = FittedReader(kit).confirm(frame.grey, expected_anchors(kit, pose, traced)) if pose else []
+    by_their_places = KitReader(kit).confirm(frame.grey, expected_anchors(kit, pose, traced)) if pose else []
     seen = [*traced, *(each for each in by_their_places if each.sure)]
     if not seen and len(trace_anchors(cv2.flip(frame.grey, 1), kit)) > 1:
         return AnchorCheck(seen, [Fault((), "The picture is mirrored. Turn mirroring off in the camera's own app.")])
@@ -53,13 +53,13 @@ def check_anchors(frame: Frame, kit: Kit, pose: Pose | None) -> AnchorCheck:
     slots = _anticlockwise(kit.anchors, np.array([anchor.at for anchor in kit.anchors]))
     ring = _anticlockwise(seen, np.array([each.corners.mean(axis=0) * (1, -1) for each in seen]))
     # The near left corner is taken to be the one that leaves the fewest faults.
-    readings = [_Reading(kit, slots, [*ring[first:], *ring[:first]]) for first in range(4)]
-    best = min(readings, key=lambda reading: reading.wrongness)
+    assignments = [_Assignment(kit, slots, [*ring[first:], *ring[:first]]) for first in range(4)]
+    best = min(assignments, key=lambda assignment: assignment.cost)
     faults = list(best.faults())
     return AnchorCheck(seen, faults, None if faults else best.likely_size)
 
 
-def _absences(seen: Sequence[Sighting], kit: Kit) -> Iterator[Fault]:
+def _absences(seen: Sequence[Detection], kit: Kit) -> Iterator[Fault]:
     for anchor in kit.anchors:
         copies = sum(each.tag == anchor.tag for each in seen)
         if copies > 1:
@@ -75,10 +75,10 @@ def _anticlockwise(things: Sequence[Thing], places: Floats) -> list[Thing]:
     return [things[index] for index in np.argsort(np.arctan2(y, x))]
 
 
-class _Reading:
+class _Assignment:
     """One way to assign the four detected anchors to the table's corners."""
 
-    def __init__(self, kit: Kit, slots: Sequence[Anchor], seen: Sequence[Sighting]) -> None:
+    def __init__(self, kit: Kit, slots: Sequence[Anchor], seen: Sequence[Detection]) -> None:
         self._kit, self._slots, self._tags = kit, slots, [each.tag for each in seen]
         pixels = np.array([each.corners for each in seen], dtype=np.float32)
         places = np.array([slot.at for slot in slots], dtype=np.float32)
@@ -90,9 +90,9 @@ class _Reading:
         self._turns = (headings - [anchor.heading for anchor in self._own] + 180) % 360 - 180
 
     @property
-    def wrongness(self) -> float:
+    def cost(self) -> float:
         misplaced = sum(slot.tag != tag for slot, tag in zip(self._slots, self._tags, strict=True))
-        return misplaced + 0.9 * float((np.abs(self._turns) > ASKEW).sum())
+        return misplaced + 0.9 * float((np.abs(self._turns) > MAX_TURN).sum())
 
     @property
     def likely_size(self) -> Size | None:
@@ -101,7 +101,9 @@ class _Reading:
         stretch = np.median(np.ptp(self._squares, axis=1) / true_spans, axis=0) / self._kit.print_scale
         spans = np.ptp([slot.at for slot in self._slots], axis=0)
         width, depth = (self._kit.size + spans * (1 / stretch - 1)).tolist()
-        is_odd = abs(np.log(stretch[0] / stretch[1])) > MISSHAPEN or np.abs(np.log(stretch)).min() > MISSIZED
+        is_odd = (
+            abs(np.log(stretch[0] / stretch[1])) > MAX_SHAPE_ERROR or np.abs(np.log(stretch)).min() > MAX_SIZE_ERROR
+        )
         return (width, depth) if is_odd else None
 
     def faults(self) -> Iterator[Fault]:
@@ -113,7 +115,7 @@ class _Reading:
                     yield Fault((tag, other), f"Anchors {tag} and {other} are swapped.")
             elif other != tag:
                 yield Fault((tag,), f"Anchor {tag} is in the wrong corner. It belongs at the {place}.")
-            elif abs(turn) > ASKEW:
+            elif abs(turn) > MAX_TURN:
                 yield Fault((tag,), f"Anchor {tag} ({place}) is turned. {_turning_back(turn)}")
 
 

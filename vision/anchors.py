@@ -6,30 +6,30 @@ from itertools import combinations, islice, product
 
 import numpy as np
 
+from calibration.estimation import KnownLengths, PoseEstimate, initial_estimate, refined_estimate
 from calibration.lens import CalibrationError
 from calibration.optics import Optics
 from calibration.pose import Pose
-from calibration.surveying import Rulers, Survey, refined_survey, rough_survey
 from engine.table.arrays import Floats, length
 from vision.frames import Frame, Image, halved, rescaled
 from vision.kit import Kit
-from vision.reading import Sighting
-from vision.reading.fitted import FittedReader
+from vision.reading import Detection
+from vision.reading.kit_reader import KitReader
 from vision.reading.outlines import trace_tags
 
 MIN_ANCHORS = 3
 STILL = 0.025
 """An anchor counts as moved once it seems to shift by this many inches."""
-WORST_FIT = 0.5
-SNUG = 0.08
+MAX_RESIDUAL = 0.5
+NORMAL_RESIDUAL = 0.08
 """With a known lens, a residual up to this many inches is normal."""
 SMALLEST_PICTURE, SEARCH_WIDTH = 100, 1400
 
 
-class Mooring:
+class AnchorLock:
     """The camera's estimated pose, and the detections of the anchors that it was estimated from."""
 
-    def __init__(self, frame: Frame, kit: Kit, optics: Optics, reader: FittedReader, last: Survey | None) -> None:
+    def __init__(self, frame: Frame, kit: Kit, optics: Optics, reader: KitReader, last: PoseEstimate | None) -> None:
         """Find the anchors and fit a pose. A lens from the `last` estimate is kept, so that a bump shifts no piece."""
         self._kit, self._optics, self._reader, self._size = kit, optics, reader, frame.size
         if min(frame.size) < SMALLEST_PICTURE:
@@ -37,34 +37,34 @@ class Mooring:
         optics.first_guess(frame.size)
         last = last if last and last.pose.lens.image_size == frame.size else None
         self._lens_to_use = Optics(last.pose.lens) if last else optics
-        sightings = self._read_anchors(frame)
-        self._rough, self.anchors = self._fit_without_a_stray(sightings, last)
-        self.stray = next(iter({seen.tag for seen in sightings} - {seen.tag for seen in self.anchors}), None)
+        detections = self._read_anchors(frame)
+        self._rough, self.anchors = self._fit_without_outlier(detections, last)
+        self.stray = next(iter({seen.tag for seen in detections} - {seen.tag for seen in self.anchors}), None)
         """The tag of an anchor that has been knocked out of place, and is left out."""
-        self.survey = replace(self._rough, rivals=last.rivals) if last else self._rough
-        if not last and np.isfinite(self._rough.misfit):
+        self.estimate = replace(self._rough, perturbed=last.perturbed) if last else self._rough
+        if not last and np.isfinite(self._rough.residual):
             self.refine(None)
-        if not self.survey.misfit <= WORST_FIT:
+        if not self.estimate.residual <= MAX_RESIDUAL:
             raise CalibrationError(
                 "the anchors do not lie as the kit says; check the table's size, and that none is swapped or turned"
             )
 
-    def refine(self, rulers: Rulers | None) -> None:
+    def refine(self, lengths: KnownLengths | None) -> None:
         if not self._optics.lens:
-            self.survey = refined_survey(self._rough, self._optics, *self._corners(self.anchors), rulers)
+            self.estimate = refined_estimate(self._rough, self._optics, *self._corners(self.anchors), lengths)
 
-    def holds(self, frame: Frame, disturbed: Sequence[Sighting]) -> bool:
+    def is_valid(self, frame: Frame, changed: Sequence[Detection]) -> bool:
         """Say whether the camera and table are as they were, given the anchors at which the picture has changed.
 
         Two anchors in their places show that they are. One does only while no other is seen to have moved.
         """
-        still = len(self.anchors) - len(disturbed)
+        still = len(self.anchors) - len(changed)
         if still >= 2:
             return True
-        before, pose = {seen.tag: seen.corners for seen in disturbed}, self.survey.pose
+        before, pose = {seen.tag: seen.corners for seen in changed}, self.estimate.pose
         shifts = [
             length(np.mean(pose.table_from_image(seen.corners) - pose.table_from_image(before[seen.tag]), axis=0))
-            for seen in self._reader.confirm(frame.grey, disturbed)
+            for seen in self._reader.confirm(frame.grey, changed)
             if seen.sure
         ]
         moved = sum(bool(shift > STILL) for shift in shifts)
@@ -72,50 +72,53 @@ class Mooring:
         return still >= 2 or (still == 1 and not moved)
 
     @property
-    def absent(self) -> list[Sighting]:
+    def absent(self) -> list[Detection]:
         """The detections that the anchors which are not in use would give."""
-        return expected_anchors(self._kit, self.survey.pose, self.anchors)
+        return expected_anchors(self._kit, self.estimate.pose, self.anchors)
 
-    def regains(self, frame: Frame, absent: Sequence[Sighting]) -> bool:
+    def has_regained(self, frame: Frame, absent: Sequence[Detection]) -> bool:
         """Say whether any of these anchors has been uncovered or put back."""
-        places, pose = {seen.tag: seen.corners for seen in absent}, self.survey.pose
+        places, pose = {seen.tag: seen.corners for seen in absent}, self.estimate.pose
         return any(
-            length(pose.table_from_image(seen.corners) - pose.table_from_image(places[seen.tag])).max() <= 2 * SNUG
+            length(pose.table_from_image(seen.corners) - pose.table_from_image(places[seen.tag])).max()
+            <= 2 * NORMAL_RESIDUAL
             for seen in self._reader.confirm(frame.grey, absent)
             if seen.sure
         )
 
-    def _read_anchors(self, frame: Frame) -> Sequence[Sighting]:
+    def _read_anchors(self, frame: Frame) -> Sequence[Detection]:
         """Detect the anchors. Any that the outline tracer misses is looked for where the others predict it."""
         rough, traced = min(
-            map(self._fit, self._readings(trace_anchors(frame.grey, self._kit))), key=lambda fit: fit[0].misfit
+            map(self._fit, self._assignments(trace_anchors(frame.grey, self._kit))), key=lambda fit: fit[0].residual
         )
-        guesses = expected_anchors(self._kit, rough.pose, traced) if rough.misfit <= 3 * WORST_FIT else []
+        guesses = expected_anchors(self._kit, rough.pose, traced) if rough.residual <= 3 * MAX_RESIDUAL else []
         exact = self._reader.confirm(frame.grey, [*traced, *guesses])
         sure = [seen for seen in exact if seen.sure]
-        return self._readings(sure if len(sure) >= MIN_ANCHORS else exact)[0]
+        return self._assignments(sure if len(sure) >= MIN_ANCHORS else exact)[0]
 
-    def _fit_without_a_stray(
-        self, sightings: Sequence[Sighting], last: Survey | None
-    ) -> tuple[Survey, Sequence[Sighting]]:
+    def _fit_without_outlier(
+        self, detections: Sequence[Detection], last: PoseEstimate | None
+    ) -> tuple[PoseEstimate, Sequence[Detection]]:
         """Fit a pose, leaving out one anchor if the rest then fit much better.
 
         Any three anchors fit some pose. The right three also look the right size, from near where the camera was.
         """
-        whole = self._fit(sightings)
-        if len(sightings) <= MIN_ANCHORS or whole[0].misfit <= (SNUG if self._lens_to_use.lens else WORST_FIT):
+        whole = self._fit(detections)
+        if len(detections) <= MIN_ANCHORS or whole[0].residual <= (
+            NORMAL_RESIDUAL if self._lens_to_use.lens else MAX_RESIDUAL
+        ):
             return whole
 
-        def oddness(fit: tuple[Survey, Sequence[Sighting]]) -> float:
+        def cost(fit: tuple[PoseEstimate, Sequence[Detection]]) -> float:
             travel = np.linalg.norm(fit[0].pose.position - last.pose.position) if last else 0
-            return float(fit[0].misfit + travel / 50)
+            return float(fit[0].residual + travel / 50)
 
-        best = min(map(self._fit, combinations(sightings, len(sightings) - 1)), key=oddness)
-        return best if best[0].misfit < min(whole[0].misfit / 2, 2 * SNUG) else whole
+        best = min(map(self._fit, combinations(detections, len(detections) - 1)), key=cost)
+        return best if best[0].residual < min(whole[0].residual / 2, 2 * NORMAL_RESIDUAL) else whole
 
-    def _readings(self, sightings: Sequence[Sighting]) -> list[Sequence[Sighting]]:
+    def _assignments(self, detections: Sequence[Detection]) -> list[Sequence[Detection]]:
         """List the ways to pick one detection for each anchor in view. A spare sheet can show a code twice."""
-        choices = {anchor.tag: [seen for seen in sightings if seen.tag == anchor.tag] for anchor in self._kit.anchors}
+        choices = {anchor.tag: [seen for seen in detections if seen.tag == anchor.tag] for anchor in self._kit.anchors}
         missing = [str(tag) for tag, found in choices.items() if not found]
         if len(choices) - len(missing) < MIN_ANCHORS:
             noun = "tags" if len(missing) > 1 else "tag"
@@ -126,28 +129,28 @@ class Mooring:
             )
         return list(islice(product(*filter(None, choices.values())), 64))
 
-    def _fit(self, sightings: Sequence[Sighting]) -> tuple[Survey, Sequence[Sighting]]:
-        return rough_survey(self._lens_to_use, self._size, *self._corners(sightings)), sightings
+    def _fit(self, detections: Sequence[Detection]) -> tuple[PoseEstimate, Sequence[Detection]]:
+        return initial_estimate(self._lens_to_use, self._size, *self._corners(detections)), detections
 
-    def _corners(self, sightings: Sequence[Sighting]) -> tuple[Floats, Floats]:
+    def _corners(self, detections: Sequence[Detection]) -> tuple[Floats, Floats]:
         """Return the anchors' corners on the table, (A, 4, 3), and in the picture, (A, 4, 2)."""
         anchors = {anchor.tag: anchor for anchor in self._kit.anchors}
-        on_table = np.array([anchors[seen.tag].corners for seen in sightings])
-        return on_table, np.array([seen.corners for seen in sightings])
+        on_table = np.array([anchors[seen.tag].corners for seen in detections])
+        return on_table, np.array([seen.corners for seen in detections])
 
 
-def expected_anchors(kit: Kit, pose: Pose, besides: Sequence[Sighting]) -> list[Sighting]:
+def expected_anchors(kit: Kit, pose: Pose, besides: Sequence[Detection]) -> list[Detection]:
     others = (anchor for anchor in kit.anchors if all(seen.tag != anchor.tag for seen in besides))
-    return [Sighting(anchor.tag, pose.image_from_table(anchor.corners)) for anchor in others]
+    return [Detection(anchor.tag, pose.image_from_table(anchor.corners)) for anchor in others]
 
 
-def trace_anchors(grey: Image, kit: Kit, enough: int = MIN_ANCHORS) -> list[Sighting]:
+def trace_anchors(grey: Image, kit: Kit, enough: int = MIN_ANCHORS) -> list[Detection]:
     """Detect anchors without a pose. They are large, so a small copy of the picture is tried first."""
     pyramid = [grey]
     while max(pyramid[-1].shape) > SEARCH_WIDTH:
         pyramid.append(halved(pyramid[-1]))
     wanted = {anchor.tag for anchor in kit.anchors}
-    found: list[Sighting] = []
+    found: list[Detection] = []
     for level, window in product(reversed(range(len(pyramid))), (9, 25)):
         missing = wanted - {seen.tag for seen in found}
         if missing and (level == len(pyramid) - 1 or len(wanted - missing) < enough):

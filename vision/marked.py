@@ -10,18 +10,18 @@ from engine.table.terrain import Terrain
 from vision.frames import Frame
 from vision.kit import Kit
 from vision.observations import Observations
-from vision.scanner import Scan, Trust
+from vision.scanner import Accuracy, Scan
 
-FINGER = 0.2
+MARKING_ERROR = 0.2
 """A mark may miss its corner by this many inches."""
 
 
 class MarkedPhoto:
     def __init__(self, frame: Frame, kit: Kit, corners: Sequence[Point]) -> None:
         """Fit a pose to the four corners, which are given as shares of the picture's width and height."""
-        pose, misfit = pose_from_corners(frame.size, kit.size, np.multiply(corners, frame.size) - 0.5)
-        doubt = round(FINGER + misfit, 2)
-        self._scan = Scan(Observations(kit.size), pose, Trust("corners marked by hand", doubt, doubt))
+        pose, residual = pose_from_corners(frame.size, kit.size, np.multiply(corners, frame.size) - 0.5)
+        error = round(MARKING_ERROR + residual, 2)
+        self._scan = Scan(Observations(kit.size), pose, Accuracy("corners marked by hand", error, error))
 
     def scan(self, frame: Frame, terrain: Sequence[Terrain] = ()) -> Scan:
         return self._scan

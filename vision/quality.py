@@ -9,7 +9,7 @@ from vision.frames import Image, shrunk
 
 PATCHES, PATCH_SIDE = 24, 64
 FINE, COARSE = 1.0, 2.5
-CRISP, HOPELESS = 0.8, 4.0
+LEAST_BLUR, MAX_BLUR = 0.8, 4.0
 """The blurs that score 100 and 0, in pixels, as the standard deviation of a Gaussian."""
 FAINTEST_EDGE = 1.5
 """The least slope that counts as an edge, in grey levels a pixel."""
@@ -28,12 +28,13 @@ Exposure = Literal["dark", "glare", "good"]
 
 def focus_of(grey: Image) -> Focus | None:
     """Measure the sharpness of a picture. Return None if it has no edge to judge by."""
-    widths = [width for patch in _busiest_patches(grey) if (width := _edge_width(patch)) is not None]
+    widths = [width for patch in _highest_contrast_patches(grey) if (width := _edge_width(patch)) is not None]
     if not widths:
         return None
     blur = float(np.median(widths))
     return Focus(
-        blur, round(100 * float(np.clip(np.log(HOPELESS / max(blur, CRISP)) / np.log(HOPELESS / CRISP), 0, 1)))
+        blur,
+        round(100 * float(np.clip(np.log(MAX_BLUR / max(blur, LEAST_BLUR)) / np.log(MAX_BLUR / LEAST_BLUR), 0, 1))),
     )
 
 
@@ -45,7 +46,7 @@ def exposure_of(grey: Image) -> Exposure:
     return "glare" if (sample >= 252).mean() > MAX_GLARE else "good"
 
 
-def _busiest_patches(grey: Image) -> list[Image]:
+def _highest_contrast_patches(grey: Image) -> list[Image]:
     step = max(1, max(grey.shape) // 1200)
     small = shrunk(grey, max(grey.shape) // step)
     contrast, side = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)), PATCH_SIDE // step

@@ -3,34 +3,35 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from calibration.estimation import PoseEstimate
 from calibration.lens import CalibrationError
 from calibration.optics import Optics
 from calibration.pose import Pose
-from calibration.surveying import Survey
 from engine.table.records import InputError
 from engine.table.terrain import Terrain
-from vision.anchors import Mooring
+from vision.anchors import AnchorLock
 from vision.frames import Frame
 from vision.kit import Kit
-from vision.locating.rulers import rulers_of
+from vision.locating.known_lengths import known_lengths
 from vision.observations import Observations
-from vision.reading import Sighting
-from vision.reading.fitted import FittedReader
-from vision.tracking.lookout import Lookout
-from vision.tracking.roster import Roster
-from vision.tracking.watched import MOUNTING
+from vision.reading import Detection
+from vision.reading.kit_reader import KitReader
+from vision.tracking.detector import IncrementalDetector
+from vision.tracking.tracked_piece import MOUNTING_ERROR
+from vision.tracking.tracker import Tracker
 
-ROOF = 4
+ROOF_HEIGHT = 4
 """The height for which accuracy is quoted."""
 MISPRINT = 0.02
 RETRY_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Trust:
+class Accuracy:
     """How far out positions may be, in inches, at the worst part of the table."""
 
     basis: str
@@ -38,14 +39,14 @@ class Trust:
     on_a_roof: float
 
     @classmethod
-    def of(cls, survey: Survey, optics: Optics, size: tuple[float, float]) -> "Trust":
+    def of(cls, estimate: PoseEstimate, optics: Optics, size: tuple[float, float]) -> "Accuracy":
         spots = np.stack(np.meshgrid(*(np.linspace(0.1, 0.9, 3) * side for side in size)), axis=-1).reshape(-1, 2)
-        doubts = (survey.doubt(np.column_stack([spots, np.full(len(spots), z)])) for z in (0, ROOF))
-        return cls(optics.basis, *(round(math.hypot(doubt.max(), MOUNTING), 3) for doubt in doubts))
+        errors = (estimate.position_error(np.column_stack([spots, np.full(len(spots), z)])) for z in (0, ROOF_HEIGHT))
+        return cls(optics.basis, *(round(math.hypot(error.max(), MOUNTING_ERROR), 3) for error in errors))
 
     def __str__(self) -> str:
         low, high = f'{self.on_the_table:.2f}"', f'{self.on_a_roof:.2f}"'
-        accuracy = low if low == high else f'{low} on the table and {high} on a {ROOF}" roof'
+        accuracy = low if low == high else f'{low} on the table and {high} on a {ROOF_HEIGHT}" roof'
         return f"With {self.basis}, places are good to about {accuracy}."
 
 
@@ -55,28 +56,36 @@ class Scan:
 
     observations: Observations
     pose: Pose
-    trust: Trust
+    trust: Accuracy
     warnings: tuple[str, ...] = ()
     print_scale: float = 1
-    """How large the anchors look, against their size in the kit."""
+    """The anchors' apparent size over their size in the kit."""
     stray: int | None = None
     """The tag of an anchor that is out of place."""
-    tags: tuple[Sighting, ...] = ()
+    tags: tuple[Detection, ...] = ()
     """All the tags that were read, the anchors among them. There are none while the table is lost."""
+
+
+class _View(NamedTuple):
+    """What holds until the camera or the table is moved."""
+
+    lock: AnchorLock
+    detector: IncrementalDetector
+    accuracy: Accuracy
 
 
 class Scanner:
     def __init__(self, kit: Kit, optics: Optics) -> None:
         self._kit, self._optics = kit, optics
-        self._reader = FittedReader(kit)
+        self._reader = KitReader(kit)
         self.start_over()
 
     def start_over(self) -> None:
         """Forget the table and all on it, as anything may have happened since the last frame."""
-        self._roster = Roster(self._kit)
-        self._view: tuple[Mooring, Lookout, Trust] | None = None
+        self._tracker = Tracker(self._kit)
+        self._view: _View | None = None
         self._lost: tuple[float | None, str] | None = None
-        self._tags_surveyed = 0
+        self._tags_at_last_fit = 0
 
     def scan(self, frame: Frame, terrain: Sequence[Terrain] = ()) -> Scan:
         """Find the table in a frame, and update where its pieces stand.
@@ -84,69 +93,71 @@ class Scanner:
         Once the table has been found, a frame that loses it gives a warning and holds every piece. Untagged pieces in
         `terrain` are taken to be where it says, for miniatures to stand on.
         """
-        self._roster.furnish(terrain)
+        self._tracker.set_untagged_terrain(terrain)
         try:
-            mooring, lookout, trust = self._keep_moored(frame)
+            lock, detector, accuracy = self._ensure_lock(frame)
         except CalibrationError as problem:
-            if self._view is None or self._view[0].survey.pose.lens.image_size != frame.size:
+            if self._view is None or self._view.lock.estimate.pose.lens.image_size != frame.size:
                 raise InputError(f"{frame.name}: {problem}") from None
-            mooring, lookout, trust = self._view
-            self._roster.lose_sight()
-            self._roster.update((), frame.taken, lookout, mooring.survey)
-            return Scan(self._roster.observations, mooring.survey.pose, trust, (str(problem),))
+            lock, detector, accuracy = self._view
+            self._tracker.clear_locations()
+            self._tracker.update((), frame.taken, detector, lock.estimate)
+            return Scan(self._tracker.observations, lock.estimate.pose, accuracy, (str(problem),))
 
-        codes = lookout.read(frame)
+        codes = detector.read(frame)
         if self._lost:
-            codes, self._lost = codes | {seen.tag for seen in lookout.sightings}, None
-        if not self._optics.lens and len(lookout.sightings) >= 1.5 * self._tags_surveyed + 4:
-            codes |= {seen.tag for seen in lookout.sightings}
-            trust = self._survey_again(mooring, lookout, codes)
-        self._roster.update(codes, frame.taken, lookout, mooring.survey)
-        warnings = (*self._roster.warnings(), *_anchor_warnings(mooring, self._kit))
-        if error := self._roster.misjudged():
-            trust = replace(trust, on_a_roof=round(max(trust.on_a_roof, error), 3))
-        survey, tags = mooring.survey, (*mooring.anchors, *lookout.sightings)
-        return Scan(self._roster.observations, survey.pose, trust, warnings, survey.print_scale, mooring.stray, tags)
+            codes, self._lost = codes | {seen.tag for seen in detector.detections}, None
+        if not self._optics.lens and len(detector.detections) >= 1.5 * self._tags_at_last_fit + 4:
+            codes |= {seen.tag for seen in detector.detections}
+            accuracy = self._refit_lens(lock, detector, codes)
+        self._tracker.update(codes, frame.taken, detector, lock.estimate)
+        warnings = (*self._tracker.warnings(), *_anchor_warnings(lock, self._kit))
+        if error := self._tracker.level_error():
+            accuracy = replace(accuracy, on_a_roof=round(max(accuracy.on_a_roof, error), 3))
+        estimate, tags = lock.estimate, (*lock.anchors, *detector.detections)
+        return Scan(
+            self._tracker.observations, estimate.pose, accuracy, warnings, estimate.print_scale, lock.stray, tags
+        )
 
-    def _keep_moored(self, frame: Frame) -> tuple[Mooring, Lookout, Trust]:
+    def _ensure_lock(self, frame: Frame) -> _View:
         """Keep the anchor lock if the camera has not moved, and otherwise make a new one."""
-        last = self._view and self._view[0].survey
+        last = self._view and self._view.lock.estimate
         if self._view and last and last.pose.lens.image_size == frame.size:
-            mooring, lookout, _ = self._view
-            lookout.glance(frame)
-            holds = mooring.holds(frame, lookout.disturbed(mooring.anchors))
-            if holds and not mooring.regains(frame, lookout.disturbed(mooring.absent)):
+            lock, detector, _ = self._view
+            detector.compare(frame)
+            is_valid = lock.is_valid(frame, detector.changed(lock.anchors))
+            if is_valid and not lock.has_regained(frame, detector.changed(lock.absent)):
                 return self._view
         # Searching a whole picture in vain is slow, so a live camera does not do it for every frame.
         if self._lost and self._lost[0] is not None and 0 <= (frame.taken or 0) - self._lost[0] < RETRY_SECONDS:
             raise CalibrationError(self._lost[1])
         try:
-            mooring = Mooring(frame, self._kit, self._optics, self._reader, last)
+            lock = AnchorLock(frame, self._kit, self._optics, self._reader, last)
         except CalibrationError as problem:
             self._lost = frame.taken, str(problem)
             raise
-        lookout = Lookout(self._kit, mooring.survey.pose, self._reader)
-        lookout.glance(frame)
-        self._roster.lose_sight()
+        detector = IncrementalDetector(self._kit, lock.estimate.pose, self._reader)
+        detector.compare(frame)
+        self._tracker.clear_locations()
         if self._view:
-            self._roster.revise_memories(lookout.reframing(self._view[1]))
-        self._view = mooring, lookout, Trust.of(mooring.survey, self._optics, self._kit.size)
+            self._tracker.warp_references(detector.thumbnail_from_earlier(self._view.detector))
+        self._view = _View(lock, detector, Accuracy.of(lock.estimate, self._optics, self._kit.size))
         return self._view
 
-    def _survey_again(self, mooring: Mooring, lookout: Lookout, codes: set[int]) -> Trust:
+    def _refit_lens(self, lock: AnchorLock, detector: IncrementalDetector, codes: set[int]) -> Accuracy:
         """Fit an uncalibrated lens again, using the pieces' tags as known lengths."""
-        self._tags_surveyed = len(lookout.sightings)
+        self._tags_at_last_fit = len(detector.detections)
         # The tags' levels depend on the lens and the lens on their levels, so go round twice.
         for _ in range(2):
-            trial = Roster(self._kit, self._roster.fixtures)
-            trial.update(codes, None, lookout, mooring.survey)
-            mooring.refine(rulers_of(trial.findings))
-        self._view = mooring, lookout, Trust.of(mooring.survey, self._optics, self._kit.size)
-        return self._view[2]
+            trial = Tracker(self._kit, self._tracker.untagged_terrain)
+            trial.update(codes, None, detector, lock.estimate)
+            lock.refine(known_lengths(trial.locations))
+        self._view = _View(lock, detector, Accuracy.of(lock.estimate, self._optics, self._kit.size))
+        return self._view.accuracy
 
 
-def _anchor_warnings(mooring: Mooring, kit: Kit) -> Iterator[str]:
-    if mooring.stray is not None:
-        yield f"anchor {mooring.stray} is not where the kit says, and is being ignored"
-    if abs((scale := mooring.survey.print_scale) - kit.print_scale) > MISPRINT:
+def _anchor_warnings(lock: AnchorLock, kit: Kit) -> Iterator[str]:
+    if lock.stray is not None:
+        yield f"anchor {lock.stray} is not where the kit says, and is being ignored"
+    if abs((scale := lock.estimate.print_scale) - kit.print_scale) > MISPRINT:
         yield f"the anchors look {scale:.0%} of the size in the kit; check the print, the kit and the lens"

@@ -18,15 +18,15 @@ LONGEST_SIDE = 1600
 CLOSE_UP_SIDE = 192
 TAB_ROOM = 0.8
 COARSE = 16
-WORTH_LEVELLING = 0.5
+MIN_ROOF_HEIGHT = 0.5
 
 
 class Sampler:
     """Resamples frames through a fixed map, (H, W, 2), which gives each output pixel's place in the frame."""
 
-    def __init__(self, sources: Image, sharp: tuple[int, ...], coloured: tuple[int, ...]) -> None:
-        self._sharp = _fixed_point(sources)
-        shrunk = None if coloured == sharp else ((sources + 0.5) * np.divide(coloured, sharp)[::-1] - 0.5)
+    def __init__(self, image_from_map: Image, sharp: tuple[int, ...], coloured: tuple[int, ...]) -> None:
+        self._sharp = _fixed_point(image_from_map)
+        shrunk = None if coloured == sharp else ((image_from_map + 0.5) * np.divide(coloured, sharp)[::-1] - 0.5)
         self._coloured = None if shrunk is None else _fixed_point(shrunk)
 
     def __call__(self, frame: Frame) -> Image:
@@ -46,16 +46,16 @@ def straightened(frame: Frame, pose: Pose, table: Table) -> Image:
     roofs = tuple(
         each
         for each in scene_of(table.terrain).features
-        if (each.kind in ("block", "individual") or each.piece.roof) and not each.slope and each.top >= WORTH_LEVELLING
+        if (each.kind in ("block", "individual") or each.piece.roof) and not each.slope and each.top >= MIN_ROOF_HEIGHT
     )
-    sampler, hidden = _levelling(pose, table.size, roofs, frame.grey.shape, frame.colour.shape[:2])
+    sampler, hidden = _map_sampler(pose, table.size, roofs, frame.grey.shape, frame.colour.shape[:2])
     picture = sampler(frame)
     picture[hidden] = 0.62 * np.median(picture[::32, ::32], axis=(0, 1))
     return picture
 
 
 @lru_cache(maxsize=2)
-def _levelling(
+def _map_sampler(
     pose: Pose, size: Size, roofs: tuple[Feature, ...], sharp: tuple[int, ...], coloured: tuple[int, ...]
 ) -> tuple[Sampler, tuple[Ints, ...]]:
     """Return the map's sampler, and the rows and columns that are hidden.
@@ -64,8 +64,8 @@ def _levelling(
     """
     scale = LONGEST_SIDE / max(size)
     extent = np.rint(np.array(size) * scale).astype(int)
-    sources = _sources(pose, size[1], scale, np.zeros(2, dtype=int), extent, 0)
-    is_hidden = np.zeros(sources.shape[:2], dtype=np.uint8)
+    image_from_map = _image_from_map(pose, size[1], scale, np.zeros(2, dtype=int), extent, 0)
+    is_hidden = np.zeros(image_from_map.shape[:2], dtype=np.uint8)
 
     def pixels(points: Floats) -> Image:
         return np.rint((points * (1, -1) + (0, size[1])) * scale - 0.5).astype(np.int32)
@@ -78,9 +78,9 @@ def _levelling(
         if (high > low).all():
             box = Box(*low, *high)
             mask = cv2.fillPoly(np.zeros((high - low)[::-1], dtype=np.uint8), [outline - low], 1) > 0
-            box.of(sources)[mask] = _sources(pose, size[1], scale, low, high - low, roof.top)[mask]
+            box.of(image_from_map)[mask] = _image_from_map(pose, size[1], scale, low, high - low, roof.top)[mask]
             box.of(is_hidden)[mask] = 0
-    return Sampler(sources, sharp, coloured), np.nonzero(is_hidden)
+    return Sampler(image_from_map, sharp, coloured), np.nonzero(is_hidden)
 
 
 def _ground_behind(roof: Feature, pose: Pose) -> shapely.Geometry:
@@ -114,10 +114,12 @@ def close_up(frame: Frame, pose: Pose, depth: float, seen: MiniatureObservation 
 
 def level_view(frame: Frame, pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
     """Return part of the map, as if everything in it lay at height z. `corner` and `size`, (2,), are in map pixels."""
-    return Sampler(_sources(pose, depth, scale, corner, size, z), frame.grey.shape, frame.colour.shape[:2])(frame)
+    return Sampler(_image_from_map(pose, depth, scale, corner, size, z), frame.grey.shape, frame.colour.shape[:2])(
+        frame
+    )
 
 
-def _sources(pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
+def _image_from_map(pose: Pose, depth: float, scale: float, corner: Image, size: Image, z: float) -> Image:
     """Return the place in the frame of each map pixel, (H, W, 2).
 
     It is smooth, so it is interpolated from a coarse grid.
@@ -130,6 +132,6 @@ def _sources(pose: Pose, depth: float, scale: float, corner: Image, size: Image,
     return cv2.resize(coarse, None, fx=COARSE, fy=COARSE)[COARSE : COARSE + size[1], COARSE : COARSE + size[0]]
 
 
-def _fixed_point(sources: Image) -> tuple[Image, Image]:
-    whole, fraction = cv2.convertMaps(sources.astype(np.float32), np.empty(0), cv2.CV_16SC2)
+def _fixed_point(image_from_map: Image) -> tuple[Image, Image]:
+    whole, fraction = cv2.convertMaps(image_from_map.astype(np.float32), np.empty(0), cv2.CV_16SC2)
     return whole, fraction

@@ -1,4 +1,4 @@
-"""Lists what the player still has to do for the table to match the game, and the questions that only they can answer."""
+"""Lists what the player still has to do for the table to match the game, and what only they can answer."""
 
 import math
 from collections.abc import Iterator
@@ -15,14 +15,14 @@ from engine.table.pieces import Figure
 from engine.table.records import Position
 from engine.table.terrain import Terrain
 from server.auth.audience import Audience
-from server.battle.reconciler import TOPPLED, figure_of, is_astray, is_near
+from server.battle.reconciler import LAYING_DOWN_SHIFT, figure_of, is_astray, is_near
 from server.battle.session import BattleSession
 from vision.observations import MiniatureObservation
 
-TABS = 1.3
+CONTACT_GAP = 1.3
 """A miniature may stand this many inches short of a declared contact, to leave room for tabs."""
-AT_A_DOOR = 2.5
-A_MOVE = 10
+DOOR_REACH = 2.5
+LIFTED_DOOR_REACH = 10
 """The inches within which a door may explain a lifted miniature, which is last seen where it was picked up."""
 
 
@@ -47,14 +47,14 @@ def chores(session: BattleSession, audience: Audience) -> list[Chore]:
     fallen = _casualties(session, audience.handled_state(session.game.state))
     return [
         *_out_of_turn(session),
-        *_gathered(session, list(fallen), "Take the {} figures that are crossed out off the table."),
-        *_gathered(session, list(_strays(session)), "Move {} figures onto their ghosts."),
-        *_gathered(session, list(_risen(session)), "Stand the {} figures that are marked up again."),
+        *_merged(session, list(fallen), "Take the {} figures that are crossed out off the table."),
+        *_merged(session, list(_misplaced_figures(session)), "Move {} figures onto their ghosts."),
+        *_merged(session, list(_figures_to_stand_up(session)), "Stand the {} figures that are marked up again."),
         *_turned(session),
-        *_vacancies(session),
+        *_missing_figures(session),
         *_terrain(session),
         *_vanished(session),
-        *_newcomers(session),
+        *_unnamed_miniatures(session),
     ]
 
 
@@ -78,7 +78,7 @@ def go_to(figure: Figure, storey: Storey) -> Button:
     )
 
 
-def _gathered(session: BattleSession, chores: list[Chore], wording: str) -> list[Chore]:
+def _merged(session: BattleSession, chores: list[Chore], wording: str) -> list[Chore]:
     """Merge the chores into one if squads are involved, as they would make a long list."""
     state = session.game.state
     in_units = {each.id for each in (*state.table.figures, *state.removed) if each.unit}
@@ -118,19 +118,21 @@ def _casualties(session: BattleSession, state: State) -> Iterator[Chore]:
             yield Chore(text=f"Take {figure.label} off the table.", figure=figure.id, marks=(cross,))
 
 
-def _strays(session: BattleSession) -> Iterator[Chore]:
+def _misplaced_figures(session: BattleSession) -> Iterator[Chore]:
     ask = session.game.ask
-    spoken_for = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
-    spoken_for |= {ghost.figure for ghost in ask.ghosts if len(ask.ghosts) > 1}
+    already_asked = {mark.figure for mark in ask.marks if isinstance(mark, Ghost) and mark.role == "awaited"}
+    already_asked |= {ghost.figure for ghost in ask.ghosts if len(ask.ghosts) > 1}
     may_fall_short = bool(ask.trying)
     if session.pause:
-        spoken_for.clear()
+        already_asked.clear()
         may_fall_short &= any(isinstance(mark, Line) and mark.role == "melee" for mark in ask.marks)
     for figure in session.game.shown.table.figures:
         at = whereabouts(session, figure)
-        is_in_contact = at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= TABS
-        is_lying = at and figure.is_suppressed and math.dist(at, figure.position) <= TOPPLED
-        if at and not (is_near(at, figure.position) or figure.id in spoken_for or is_in_contact or is_lying):
+        is_in_contact = (
+            at and may_fall_short and figure.id == ask.figure and math.dist(at, figure.position) <= CONTACT_GAP
+        )
+        is_lying = at and figure.is_suppressed and math.dist(at, figure.position) <= LAYING_DOWN_SHIFT
+        if at and not (is_near(at, figure.position) or figure.id in already_asked or is_in_contact or is_lying):
             leave = Button(
                 label="Leave it", action="leave-at", fields={"figure": figure.id, "to": at[:2], "level": at[2]}
             )
@@ -138,7 +140,7 @@ def _strays(session: BattleSession) -> Iterator[Chore]:
             yield Chore(text=f"Move {figure.label} onto its ghost.", figure=figure.id, marks=marks, buttons=(leave,))
 
 
-def _risen(session: BattleSession) -> Iterator[Chore]:
+def _figures_to_stand_up(session: BattleSession) -> Iterator[Chore]:
     ordered = {ghost.figure for ghost in session.game.ask.ghosts}
     for figure in (each for each in session.game.shown.table.figures if not (each.is_suppressed or each.id in ordered)):
         if figure.miniature in session.reconciler.laid_down and not session.camera_state.is_watching(figure):
@@ -156,7 +158,7 @@ def _turned(session: BattleSession) -> Iterator[Chore]:
             yield Chore(text=f"Turn {figure.label} to match its ghost.", figure=figure.id, marks=(ghost,))
 
 
-def _vacancies(session: BattleSession) -> Iterator[Chore]:
+def _missing_figures(session: BattleSession) -> Iterator[Chore]:
     missing = [figure for figure in session.game.shown.table.figures if whereabouts(session, figure) is None]
     if missing:
         names = listed([figure.label for figure in missing]) if len(missing) < 7 else f"{len(missing)} figures"
@@ -202,7 +204,7 @@ def _outline(piece: Terrain) -> Area:
     return Area(role="ghost", label="", rings=(piece.outline,))
 
 
-def _newcomers(session: BattleSession) -> Iterator[Chore]:
+def _unnamed_miniatures(session: BattleSession) -> Iterator[Chore]:
     blanks = [each for each in spares(session) if each.miniature.is_blank]
     if blanks and session.rules.standing(session.game.state).is_setting_up:
         text = f"{counted(len(blanks), 'miniature')} on the table {'has' if len(blanks) == 1 else 'have'} no name yet."
@@ -217,7 +219,7 @@ def _vanished(session: BattleSession) -> Iterator[Chore]:
         if not (miniature and at and not miniature.is_seen and is_near(miniature.position, at)):
             continue
         is_lifted = miniature.is_lifted
-        if storeys := storeys_behind_doors(table, figure, A_MOVE if is_lifted else AT_A_DOOR):
+        if storeys := storeys_behind_doors(table, figure, LIFTED_DOOR_REACH if is_lifted else DOOR_REACH):
             text = f"{figure.label} has vanished. Is it inside the {storeys[0].building}?"
             buttons = tuple(go_to(figure, storey) for storey in storeys)
             yield Chore(text=text, figure=figure.id, buttons=buttons, is_a_question=True)

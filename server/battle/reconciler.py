@@ -24,10 +24,10 @@ from vision.observations import MiniatureObservation, Observations, without_flag
 
 ON_THE_GHOST = 0.5
 """A miniature within this many inches of its ghost takes the ghost's place, with the cover that was meant."""
-TAKES_A_GHOST = 0.9
+SPARE_REACH = 0.9
 """A spare miniature this near a figure that has none takes it. Ghosts stand nearly 2" apart."""
 TERRAIN_SHIFT = 0.1
-TOPPLED = 1.25
+LAYING_DOWN_SHIFT = 1.25
 """Being laid down, or stood up again, may shift a miniature by this many inches."""
 
 
@@ -109,7 +109,7 @@ class Reconciler:
             and put.figure in ask.movers
             and (not self.is_hands_off or self.is_tried(put.figure))
         ):
-            put = self._as_its_like(put)
+            put = self._swap_onto_ghost(put)
             ghost = ask.ghost_of(put.figure)
             placed = put.model_copy(update={"at": ghost}) if ghost and is_near(put.at, ghost) else put
             self.answer(placed.model_dump(mode="json"))
@@ -173,7 +173,7 @@ class Reconciler:
         self.is_hands_off, self.carried_on_at = False, self._game.version
         self.whereabouts = {each.id: each.position for each in self._game.shown.table.figures} | self.whereabouts
 
-    def _as_its_like(self, put: Put) -> Put:
+    def _swap_onto_ghost(self, put: Put) -> Put:
         """Give the move, and the miniature, to an identical figure if it was put on that figure's ghost."""
         table = self._game.state.table
         figure = table.figure(put.figure)
@@ -210,11 +210,15 @@ class Reconciler:
                 self.whereabouts.pop(figure.id, None)
 
     def _follow(self, figure: Figure, miniature: MiniatureObservation, before: MiniatureObservation | None) -> None:
-        was_astray = before is None or not is_near(before.position, figure.position)
-        if was_astray and is_near(miniature.position, figure.position) and not self._is_ordered_to(figure, miniature):
+        was_misplaced = before is None or not is_near(before.position, figure.position)
+        if (
+            was_misplaced
+            and is_near(miniature.position, figure.position)
+            and not self._is_ordered_to(figure, miniature)
+        ):
             return
-        has_toppled = miniature.id in self.laid_down and math.dist(miniature.at, figure.at) <= TOPPLED
-        if has_toppled and not self._is_ordered_to(figure, miniature):
+        was_laid_down = miniature.id in self.laid_down and math.dist(miniature.at, figure.at) <= LAYING_DOWN_SHIFT
+        if was_laid_down and not self._is_ordered_to(figure, miniature):
             return
         # In battle, a miniature that is first seen out of place is shown as a chore, and is not recorded as a move.
         if before or self._rules.standing(self._game.state).round == 0:
@@ -241,7 +245,7 @@ class Reconciler:
         state = self._game.state
         vacant = (figure for figure in table.figures if not figure.miniature)
         nearest = min(vacant, key=lambda figure: math.dist(figure.at, miniature.at), default=None)
-        if nearest and math.dist(nearest.at, miniature.at) <= TAKES_A_GHOST:
+        if nearest and math.dist(nearest.at, miniature.at) <= SPARE_REACH:
             body = miniature.as_figure().model_dump(
                 mode="json", include={"base_mm", "height", "heading", "uncertainty"}
             )
@@ -276,10 +280,10 @@ class Reconciler:
         for observation in in_view.values():
             piece = observation.piece
             old, before = known.get(piece.id), self._terrain.get(piece.id)
-            is_news = before is None or terrain_shift(before, piece) > TERRAIN_SHIFT
-            if is_news:
+            has_changed = before is None or terrain_shift(before, piece) > TERRAIN_SHIFT
+            if has_changed:
                 self._terrain[piece.id] = piece
-            if is_news and (old is None or terrain_shift(old, piece) > TERRAIN_SHIFT):
+            if has_changed and (old is None or terrain_shift(old, piece) > TERRAIN_SHIFT):
                 text = f"The {piece.label} {'has been moved' if old else 'is on the table'}."
                 yield Add(terrain=observation.as_terrain(), text=text)
 

@@ -60,7 +60,7 @@ class ChooseCamera(SetupCommand):
         if not can_be_picked(source) or (source == PHOTO and not app.settings.picture(PHOTO)):
             raise InputError("give the stream's whole address, starting with http:// or rtsp://")
         app.camera.open(source)
-        _remember(app, source)
+        _store_source(app, source)
 
 
 def take_photo(app: App, file: BinaryIO, name: str) -> None:
@@ -72,7 +72,7 @@ def take_photo(app: App, file: BinaryIO, name: str) -> None:
     app.settings.keep_picture(PHOTO, jpeg_of(picture, 93))
     app.camera.change_rig(corners=corners, has_new_photo=corners is not None)
     app.camera.open(PHOTO)
-    _remember(app, PHOTO)
+    _store_source(app, PHOTO)
 
 
 def advice(app: App) -> list[Mounting]:
@@ -104,7 +104,7 @@ def _cells(app: App) -> int:
     return int(code_bits(app.collection.kit.dictionary).shape[-1]) + 2
 
 
-def _remember(app: App, source: str) -> None:
+def _store_source(app: App, source: str) -> None:
     """Store the chosen source, and drop what was measured with another camera."""
     rig = app.camera.rig
     if source != rig.source:

@@ -21,7 +21,7 @@ class LookForBoard(SetupCommand):
             collector = app.camera.collector = Collector(printed_board(), frame.size)
         collector.look(frame.grey)
         if collector.result:
-            _keep(app, collector.result)
+            _store_lens(app, collector.result)
         reached, latest = collector.reached, collector.latest
         return {
             "is_done": collector.result is not None,
@@ -41,7 +41,7 @@ class KeepLens(SetupCommand):
     def run(self, app: App) -> None:
         if app.camera.collector is None:
             raise InputError("no pictures of the board have been taken")
-        _keep(app, app.camera.collector.fit())
+        _store_lens(app, app.camera.collector.fit())
 
 
 class ForgetLens(SetupCommand):
@@ -57,7 +57,7 @@ class ForgetLens(SetupCommand):
             app.camera.scan_afresh()
 
 
-def _keep(app: App, fit: LensFit) -> None:
+def _store_lens(app: App, fit: LensFit) -> None:
     calibration = Calibration(lens=fit.lens, coverage=round(fit.coverage, 3), focus=app.camera.frame.focus)
     app.camera.change_rig(calibrations=app.camera.rig.calibrations | {app.camera.source: calibration})
     app.camera.collector = None

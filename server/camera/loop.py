@@ -32,7 +32,7 @@ class CameraLoop:
         """The newest frame, whether or not the table is found in it. It is None while the camera gives none."""
         self._arrivals: deque[float] = deque(maxlen=100)
         self.scanning, self._is_stopped, self._wakings = RLock(), False, session.wakings
-        self._thread = Thread(target=self._watch, name="camera", daemon=True)
+        self._thread = Thread(target=self._run, name="camera", daemon=True)
 
     @property
     def frames_a_second(self) -> float:
@@ -41,14 +41,14 @@ class CameraLoop:
         return (len(recent) - 1) / (now - recent[0]) if len(recent) > 1 else 0
 
     @property
-    def is_off_duty(self) -> bool:
+    def is_idle(self) -> bool:
         """Whether no frames are needed, because the battle is paused or no tablet is there."""
         session = self._session
         return (session.is_resting and self.frame is not None) or (self._may_idle and session.idle_detector.is_alone)
 
     def look(self) -> bool:
         """Read and scan one frame, unless the loop is idle. Return False when the camera has no more."""
-        if self.is_off_duty:
+        if self.is_idle:
             return True
         try:
             frame = self.camera.read()
@@ -59,7 +59,7 @@ class CameraLoop:
             self._arrivals.append(time.monotonic())
             if self.camera.is_live:
                 self._session.idle_detector.see(is_dark=exposure_of(frame.grey[::4, ::4]) == "dark")
-            self._take_in(frame)
+            self._scan(frame)
         return frame is not None
 
     def scan_with(self, scanner: Scanner | MarkedPhoto) -> None:
@@ -67,7 +67,7 @@ class CameraLoop:
         with self.scanning, self.reporting():
             self._scanner = scanner
             if self.frame:
-                self._take_in(self.frame, is_still=True)
+                self._scan(self.frame, is_still=True)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -90,7 +90,7 @@ class CameraLoop:
         if self._thread.is_alive():
             self._thread.join(timeout=5)
 
-    def _take_in(self, frame: Frame, *, is_still: bool = False) -> None:
+    def _scan(self, frame: Frame, *, is_still: bool = False) -> None:
         with self.scanning:
             self.frame = frame
             if self._wakings != self._session.wakings and isinstance(self._scanner, Scanner):
@@ -106,13 +106,13 @@ class CameraLoop:
 
     def _rest(self) -> None:
         self.camera.rest()
-        while self.is_off_duty and not self._is_stopped:
+        while self.is_idle and not self._is_stopped:
             time.sleep(FRAME_SECONDS)
 
-    def _watch(self) -> None:
+    def _run(self) -> None:
         has_more = True
         while has_more and not self._is_stopped:
-            if self.is_off_duty:
+            if self.is_idle:
                 self._rest()
             began = time.monotonic()
             with self.reporting():

@@ -34,7 +34,7 @@ class Subject(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Exposure:
+class PendingPhoto:
     battle: int
     moment: int
     frame: Frame
@@ -45,10 +45,10 @@ class Exposure:
 class Photographer:
     """Saves the battle's photos: at once until it is started, and then on a thread, so that play does not wait."""
 
-    def __init__(self, album: PhotoStore) -> None:
-        self._album, self._tray = album, Condition()
+    def __init__(self, store: PhotoStore) -> None:
+        self._store, self._condition = store, Condition()
         self.trouble: str | None = None
-        self._waiting: dict[tuple[int, int], Exposure] = {}
+        self._waiting: dict[tuple[int, int], PendingPhoto] = {}
         self._last: tuple[Subject | None, int] = None, 0
         self._thread, self._is_stopped = Thread(target=self._work, name="photographer", daemon=True), False
 
@@ -57,9 +57,9 @@ class Photographer:
             self._thread.start()
 
     def stop(self) -> None:
-        with self._tray:
+        with self._condition:
             self._is_stopped = True
-            self._tray.notify()
+            self._condition.notify()
         if self._thread.is_alive():
             self._thread.join(timeout=5)
 
@@ -70,35 +70,35 @@ class Photographer:
     def consider(self, battle: int, game: Game, frame: Frame, scan: Scan) -> None:
         """Take a photo if there has been a new activation, or if the table now matches the game better."""
         subject, table = _subject(battle, game), game.state.table
-        mess = _mess(table, scan)
-        if not (subject and scan.tags) or (subject == self._last[0] and mess >= self._last[1]):
+        mismatches = _count_mismatches(table, scan)
+        if not (subject and scan.tags) or (subject == self._last[0] and mismatches >= self._last[1]):
             return
-        self._last, exposure = (subject, mess), Exposure(battle, subject.moment, frame, scan, table)
+        self._last, photo = (subject, mismatches), PendingPhoto(battle, subject.moment, frame, scan, table)
         if self._thread.ident is None:
-            self._develop(exposure)
+            self._save(photo)
             return
-        with self._tray:
-            self._waiting[battle, subject.moment] = exposure
+        with self._condition:
+            self._waiting[battle, subject.moment] = photo
             if len(self._waiting) > MAX_WAITING:
                 del self._waiting[next(iter(self._waiting))]
-            self._tray.notify()
+            self._condition.notify()
 
     def _work(self) -> None:
         while True:
-            with self._tray:
-                self._tray.wait_for(lambda: self._waiting or self._is_stopped)
+            with self._condition:
+                self._condition.wait_for(lambda: self._waiting or self._is_stopped)
                 if not self._waiting:
                     return
-                exposure = self._waiting.pop(next(iter(self._waiting)))
-            self._develop(exposure)
+                photo = self._waiting.pop(next(iter(self._waiting)))
+            self._save(photo)
 
-    def _develop(self, exposure: Exposure) -> None:
+    def _save(self, photo: PendingPhoto) -> None:
         """Retouch, rectify and store a photo. A failure is reported and does not stop the game."""
         try:
-            if self._album.budget.photos_mb:
-                frame = without_tags(exposure.frame, exposure.scan)
-                picture = straightened(frame, exposure.scan.pose, exposure.table)
-                self._album.add(exposure.battle, exposure.moment, "table", jpeg_of(picture, QUALITY))
+            if self._store.budget.photos_mb:
+                frame = without_tags(photo.frame, photo.scan)
+                picture = straightened(frame, photo.scan.pose, photo.table)
+                self._store.add(photo.battle, photo.moment, "table", jpeg_of(picture, QUALITY))
             self.trouble = None
         except InputError as problem:
             self.trouble = str(problem)
@@ -114,7 +114,7 @@ def _subject(battle: int, game: Game) -> Subject | None:
     return Subject(battle, begun, game.log[begun]) if begun < game.version else None
 
 
-def _mess(table: Table, scan: Scan) -> int:
+def _count_mismatches(table: Table, scan: Scan) -> int:
     """Count the miniatures that are hidden, out of place or no longer wanted."""
     seen = {name: each.position for name, each in scan.observations.miniatures_in_view.items()}
     in_place = sum(

@@ -13,7 +13,7 @@ from server.battle.session import Setup
 from server.library.resuming import Branch
 from server.storage.store import Store
 from tests.support.scenes import Studio, trooper
-from vision.cameras.capture import film_feed
+from vision.cameras.capture import video_feed
 from vision.cameras.photos import PhotoCamera
 
 VEX = "trooper-10"
@@ -24,7 +24,7 @@ class Video(PhotoCamera):
     """Gives every frame, however slowly they are read."""
 
     def __init__(self, path):
-        self.label, self._frames = "Video", film_feed(path)
+        self.label, self._frames = "Video", video_feed(path)
 
     def read(self):
         return next(self._frames, None)

@@ -84,11 +84,11 @@ def test_a_resting_device_is_let_go_and_opened_again_by_the_next_read():
 
 
 @pytest.mark.parametrize("has_worked", [True, False])
-def test_a_driver_that_hangs_is_reported_and_counts_as_wedged_only_if_it_once_worked(monkeypatch, has_worked):
+def test_a_driver_that_hangs_is_reported_and_counts_as_hung_only_if_it_once_worked(monkeypatch, has_worked):
     freed = threading.Event()
 
     def feed():
-        yield from [Frame.of(GREY, "before")] * has_worked
+        yield from [Frame.of(GREY, "before")] if has_worked else []
         freed.wait()
         yield Frame.of(GREY, "after")
 
@@ -107,7 +107,7 @@ def test_a_driver_that_hangs_is_reported_and_counts_as_wedged_only_if_it_once_wo
     ("pictures", "is_frozen"), [([GREY, GREY], True), ([GREY, GREY + 1], False), ([GREY * 0] * 2, False)]
 )
 def test_the_very_same_picture_is_a_frozen_one_unless_it_is_dark(pictures, is_frozen):
-    stillness = live.Stillness(longest=0)
+    stillness = live.FreezeDetector(longest=0)
     assert [stillness.is_frozen(Frame.of(each, "")) for each in pictures] == [False, is_frozen]
 
 

@@ -20,7 +20,7 @@ ROOF_TAG = tag(51, 20, 25, 25, lift_mm=76.2)
 PLACES = {A: (5, 5, 20), B: (8, 12, 80), "tower-50": (14, 14)}
 
 
-class Film:
+class LiveTable:
     def __init__(self, places=PLACES, studio=None):
         self.studio = studio or Studio(
             [trooper(10), trooper(11), trooper(12)], [tower(50, 3), HOUSE | {"tags": [ROOF_TAG]}]
@@ -60,128 +60,128 @@ def places_of(name, history):
 
 
 def test_a_still_table_never_changes_through_noise_and_changing_light():
-    film = Film()
-    first = film.scan.observations
+    live = LiveTable()
+    first = live.scan.observations
     for light in (1, 0.95, 0.88, 0.8, 0.5, 1.05):
         assert set(
-            map(id, film.run(3, touch_up=lambda picture, light=light: cv2.convertScaleAbs(picture, alpha=light)))
+            map(id, live.run(3, touch_up=lambda picture, light=light: cv2.convertScaleAbs(picture, alpha=light)))
         ) == {id(first)}
 
 
 def test_a_quarter_inch_nudge_is_one_move_within_half_a_second():
-    film = Film()
-    history = film.run(5, PLACES | {A: (5.25, 5, 20)})
+    live = LiveTable()
+    history = live.run(5, PLACES | {A: (5.25, 5, 20)})
     assert places_of(A, history) == [pytest.approx((5, 5), abs=0.02), pytest.approx((5.25, 5), abs=0.02)]
     assert all(found.miniatures[A].is_seen for found in history)
 
 
 def test_a_figure_slid_across_the_table_is_reported_once_where_it_stops():
-    film = Film()
-    history = [found for step in range(1, 9) for found in film.run(1, PLACES | {A: (5 + step / 2, 5, 20)})]
-    assert places_of(A, history + film.run(4)) == [pytest.approx((5, 5), abs=0.02), pytest.approx((9, 5), abs=0.02)]
+    live = LiveTable()
+    history = [found for step in range(1, 9) for found in live.run(1, PLACES | {A: (5 + step / 2, 5, 20)})]
+    assert places_of(A, history + live.run(4)) == [pytest.approx((5, 5), abs=0.02), pytest.approx((9, 5), abs=0.02)]
 
 
 def test_a_figure_held_still_in_the_air_has_not_moved():
-    film = Film()
-    assert len(places_of(A, film.run(10, PLACES | {A: (9, 5, 20, 3)}))) == 1
+    live = LiveTable()
+    assert len(places_of(A, live.run(10, PLACES | {A: (9, 5, 20, 3)}))) == 1
 
 
 def test_a_figure_on_terrain_with_no_tag_is_placed_by_its_size_and_is_less_certain():
-    film = Film()
-    film.run(25, PLACES | {A: (3, 8, 20, 3)})
-    figure = film.scan.observations.miniatures[A]
+    live = LiveTable()
+    live.run(25, PLACES | {A: (3, 8, 20, 3)})
+    figure = live.scan.observations.miniatures[A]
     assert figure.elevation == pytest.approx(3, abs=0.5)
-    assert error(film.scan.observations, {A: (3, 8)}) < figure.uncertainty
-    assert figure.uncertainty > 2 * film.scan.observations.miniatures[B].uncertainty
+    assert error(live.scan.observations, {A: (3, 8)}) < figure.uncertainty
+    assert figure.uncertainty > 2 * live.scan.observations.miniatures[B].uncertainty
 
 
 def test_a_hand_moves_nothing_and_kills_nobody():
-    film = Film()
-    history = [found for x in (2, 3, 4, 5) for found in film.run(1, touch_up=film.arm(x, 5))]
-    history += film.run(6, touch_up=film.arm(5, 5))
-    assert (film.state(A), film.state(B)) == ("hidden", "seen")
-    history += film.run(1)
-    assert film.state(A) == "seen"
+    live = LiveTable()
+    history = [found for x in (2, 3, 4, 5) for found in live.run(1, touch_up=live.arm(x, 5))]
+    history += live.run(6, touch_up=live.arm(5, 5))
+    assert (live.state(A), live.state(B)) == ("hidden", "seen")
+    history += live.run(1)
+    assert live.state(A) == "seen"
     assert len(places_of(A, history)) == 1
 
 
 def test_a_figure_taken_away_by_hand_is_lifted_off_once_the_hand_has_gone():
-    film = Film()
-    film.run(25, touch_up=film.arm(7.6, 4))
-    film.run(5, film.without(A), film.arm(5, 5))
-    assert film.state(A) == "hidden"
-    film.run(7)
-    assert film.state(A) == "lifted"
-    film.run(5, film.places | {A: (-0.8, 10)})
-    assert (film.state(A), error(film.scan.observations, {A: (5, 5)}) < 0.02) == ("lifted", True)
+    live = LiveTable()
+    live.run(25, touch_up=live.arm(7.6, 4))
+    live.run(5, live.without(A), live.arm(5, 5))
+    assert live.state(A) == "hidden"
+    live.run(7)
+    assert live.state(A) == "lifted"
+    live.run(5, live.places | {A: (-0.8, 10)})
+    assert (live.state(A), error(live.scan.observations, {A: (5, 5)}) < 0.02) == ("lifted", True)
 
 
 def test_a_figure_whose_tabs_are_covered_by_dice_is_only_hidden():
-    film = Film(PLACES | {A: (5, 5, 0)})
+    live = LiveTable(PLACES | {A: (5, 5, 0)})
 
     def dice(picture):
         for y in (4.23, 5.77):
-            cv2.circle(picture, film.studio.pixel(5, y), 17, (30, 30, 200), -1)
+            cv2.circle(picture, live.studio.pixel(5, y), 17, (30, 30, 200), -1)
         return picture
 
-    film.run(6, touch_up=dice)
-    assert film.state(A) == "hidden"
+    live.run(6, touch_up=dice)
+    assert live.state(A) == "hidden"
 
 
 def test_a_gun_across_both_tabs_does_not_lose_the_figure():
-    film = Film({A: (5, 5, 0)})
-    ends = film.studio.pixel(5.03, 4.1), film.studio.pixel(5.03, 5.9)
-    film.run(8, {A: (5, 5, 0)}, lambda picture: cv2.line(picture, *ends, (40, 40, 40), 3))
-    assert film.state(A) == "seen"
-    assert list(film.scan.observations.miniatures) == [A]
+    live = LiveTable({A: (5, 5, 0)})
+    ends = live.studio.pixel(5.03, 4.1), live.studio.pixel(5.03, 5.9)
+    live.run(8, {A: (5, 5, 0)}, lambda picture: cv2.line(picture, *ends, (40, 40, 40), 3))
+    assert live.state(A) == "seen"
+    assert list(live.scan.observations.miniatures) == [A]
 
 
 def test_covered_anchors_do_no_harm():
-    film = Film()
+    live = LiveTable()
 
     def both_arms(picture):
-        return film.arm(1.2, 1.2)(film.arm(18.8, 1.2)(film.arm(1.2, 18.8, (-4, 18))(picture)))
+        return live.arm(1.2, 1.2)(live.arm(18.8, 1.2)(live.arm(1.2, 18.8, (-4, 18))(picture)))
 
-    film.run(5, PLACES | {B: (9, 13, 80)}, both_arms)
-    assert error(film.scan.observations, film.places) < 0.02
-    assert film.scan.warnings == ()
+    live.run(5, PLACES | {B: (9, 13, 80)}, both_arms)
+    assert error(live.scan.observations, live.places) < 0.02
+    assert live.scan.warnings == ()
 
 
 @pytest.mark.parametrize("degrees", [0.05, 1])
 def test_a_bumped_camera_finds_itself_again_and_moves_nothing(degrees):
-    film = Film()
-    before = film.scan.observations
-    bump(film, degrees)
-    assert film.run(4)[-1] is before
-    assert error(film.run(5, PLACES | {A: (6, 6, 20)})[-1], film.places) < 0.02
+    live = LiveTable()
+    before = live.scan.observations
+    bump(live, degrees)
+    assert live.run(4)[-1] is before
+    assert error(live.run(5, PLACES | {A: (6, 6, 20)})[-1], live.places) < 0.02
 
 
-def bump(film, degrees=1):
-    pose, turn = film.studio.pose, cv2.Rodrigues(np.radians([degrees, 0, degrees]))[0]
-    film.studio.painter = Painter(film.studio.kit, Pose(pose.lens, turn @ pose.rotation, pose.position))
+def bump(live, degrees=1):
+    pose, turn = live.studio.pose, cv2.Rodrigues(np.radians([degrees, 0, degrees]))[0]
+    live.studio.painter = Painter(live.studio.kit, Pose(pose.lens, turn @ pose.rotation, pose.position))
 
 
 @pytest.mark.parametrize("knock", [0.5, 1, 3])
 def test_a_knocked_anchor_moves_nothing_even_after_darkness_and_a_bump(knock):
-    film = Film()
-    before, studio = film.scan.observations, film.studio
+    live = LiveTable()
+    before, studio = live.scan.observations, live.studio
     knocked = studio.kit.anchors[0].model_copy(update={"at": (1.2 + knock, 1.2)})
     studio.kit = studio.kit.model_copy(update={"anchors": (knocked, *studio.kit.anchors[1:])})
-    bump(film, 0)
-    film.run(2)
-    film.run(1, touch_up=np.zeros_like)
-    assert film.run(8)[-1] == before
-    bump(film)
-    assert film.run(8)[-1] == before
-    assert film.scan.warnings == ("anchor 0 is not where the kit says, and is being ignored",)
+    bump(live, 0)
+    live.run(2)
+    live.run(1, touch_up=np.zeros_like)
+    assert live.run(8)[-1] == before
+    bump(live)
+    assert live.run(8)[-1] == before
+    assert live.scan.warnings == ("anchor 0 is not where the kit says, and is being ignored",)
 
 
-@pytest.mark.parametrize("upset", [bump, lambda film: film.run(4, touch_up=np.zeros_like)], ids=["a bump", "darkness"])
+@pytest.mark.parametrize("upset", [bump, lambda live: live.run(4, touch_up=np.zeros_like)], ids=["a bump", "darkness"])
 def test_a_figure_taken_away_during_an_upset_is_lifted_off(upset):
-    film = Film()
-    upset(film)
-    film.run(12, film.without(A))
-    assert (film.state(A), film.state(B)) == ("lifted", "seen")
+    live = LiveTable()
+    upset(live)
+    live.run(12, live.without(A))
+    assert (live.state(A), live.state(B)) == ("lifted", "seen")
 
 
 def test_figures_on_roofs_raise_no_warning_while_their_buildings_settle():
@@ -193,13 +193,13 @@ def test_figures_on_roofs_raise_no_warning_while_their_buildings_settle():
 
 
 def test_a_slow_arm_or_a_tape_measure_lifts_nothing():
-    film, states = Film(), set()
+    live, states = LiveTable(), set()
     for x in np.arange(2, 17, 1.5):
-        film.run(10, touch_up=film.arm(x, 15))
-        states |= {film.state(name) for name in PLACES}
-    ends = film.studio.pixel(6.5, 1), film.studio.pixel(3.5, 9)
-    film.run(10, touch_up=lambda picture: cv2.line(picture, *ends, (60, 190, 200), 62))
-    assert states | {film.state(A)} == {"seen", "hidden"}
+        live.run(10, touch_up=live.arm(x, 15))
+        states |= {live.state(name) for name in PLACES}
+    ends = live.studio.pixel(6.5, 1), live.studio.pixel(3.5, 9)
+    live.run(10, touch_up=lambda picture: cv2.line(picture, *ends, (60, 190, 200), 62))
+    assert states | {live.state(A)} == {"seen", "hidden"}
 
 
 def test_the_wrong_camera_height_is_pointed_out_and_trusted_less():
@@ -211,19 +211,19 @@ def test_the_wrong_camera_height_is_pointed_out_and_trusted_less():
 
 
 def test_darkness_holds_everything_and_says_why():
-    film = Film()
-    film.run(6, touch_up=np.zeros_like)
-    assert "too few anchors" in film.scan.warnings[0]
-    assert (film.state(A), error(film.scan.observations, PLACES) < 0.02) == ("hidden", True)
-    film.run(7)
-    assert (film.state(A), film.scan.warnings) == ("seen", ())
+    live = LiveTable()
+    live.run(6, touch_up=np.zeros_like)
+    assert "too few anchors" in live.scan.warnings[0]
+    assert (live.state(A), error(live.scan.observations, PLACES) < 0.02) == ("hidden", True)
+    live.run(7)
+    assert (live.state(A), live.scan.warnings) == ("seen", ())
 
 
 def test_moved_terrain_takes_its_outline_and_its_occupant_along():
-    film = Film(PLACES | {C: (15, 13, 90, 3)})
-    film.run(10, PLACES | {"tower-50": (14, 6), C: (15, 5, 90, 3)})
-    assert film.scan.observations.terrain["tower-50"].piece.outline[0] == pytest.approx((12, 4), abs=0.03)
-    assert (error(film.scan.observations, film.places) < 0.03, film.scan.observations.miniatures[C].elevation) == (
+    live = LiveTable(PLACES | {C: (15, 13, 90, 3)})
+    live.run(10, PLACES | {"tower-50": (14, 6), C: (15, 5, 90, 3)})
+    assert live.scan.observations.terrain["tower-50"].piece.outline[0] == pytest.approx((12, 4), abs=0.03)
+    assert (error(live.scan.observations, live.places) < 0.03, live.scan.observations.miniatures[C].elevation) == (
         True,
         3,
     )
@@ -234,23 +234,23 @@ def test_moved_terrain_takes_its_outline_and_its_occupant_along():
 )
 def test_a_roof_put_down_nearby_moves_neither_its_house_nor_those_inside(put_down):
     places = {"house": (5, 12), "tower-50": (14, 14), A: (5, 12, 0, 0)}
-    film = Film(places)
-    assert film.scan.observations.miniatures == {}
+    live = LiveTable(places)
+    assert live.scan.observations.miniatures == {}
     roof = HOUSE | {"id": "roof", "kind": "block", "roof": False, "height": 0.1, "tags": [ROOF_TAG | {"lift_mm": 2.6}]}
-    film.studio, watching = Studio([trooper(10)], [tower(50, 3), HOUSE | {"roof": False}, roof]), film.studio
-    film.studio.scanner = watching.scanner
-    film.run(25, places | {"roof": put_down})
-    assert error(film.scan.observations, places) < 0.03
-    assert (film.state("house"), film.scan.observations.miniatures[A].elevation) == ("hidden", 0)
+    live.studio, watching = Studio([trooper(10)], [tower(50, 3), HOUSE | {"roof": False}, roof]), live.studio
+    live.studio.scanner = watching.scanner
+    live.run(25, places | {"roof": put_down})
+    assert error(live.scan.observations, places) < 0.03
+    assert (live.state("house"), live.scan.observations.miniatures[A].elevation) == ("hidden", 0)
 
 
 def test_one_code_on_two_figures_is_a_warning_and_nothing_jumps():
-    film = Film()
-    twins = film.studio.table(PLACES)
+    live = LiveTable()
+    twins = live.studio.table(PLACES)
     copy = twins.figure(A).model_copy(update={"at": (12, 4)})
-    film.studio.table = lambda places: twins.model_copy(update={"figures": (copy, *twins.figures)})
-    assert len(places_of(A, film.run(8))) == 1
-    assert film.scan.warnings == ("the tag of trooper-10 is in two places; two pieces must not share a tag",)
+    live.studio.table = lambda places: twins.model_copy(update={"figures": (copy, *twins.figures)})
+    assert len(places_of(A, live.run(8))) == 1
+    assert live.scan.warnings == ("the tag of trooper-10 is in two places; two pieces must not share a tag",)
 
 
 def test_a_hard_shadow_across_both_tabs_and_dim_light_still_read():
@@ -264,15 +264,15 @@ def test_a_hard_shadow_across_both_tabs_and_dim_light_still_read():
 
 
 def test_under_a_moving_highlight_it_is_the_right_figure_or_none():
-    film = Film({A: (10, 10, 90)}, Studio([trooper(code) for code in range(10, 60)]))
-    rows, columns = np.indices(film.studio.pose.lens.image_size[::-1], dtype=np.float32, sparse=True)
+    live = LiveTable({A: (10, 10, 90)}, Studio([trooper(code) for code in range(10, 60)]))
+    rows, columns = np.indices(live.studio.pose.lens.image_size[::-1], dtype=np.float32, sparse=True)
 
     def glare(x):
-        u, v = film.studio.pixel(x, 10)
+        u, v = live.studio.pixel(x, 10)
         glow = 260 * np.exp(-((columns - u) ** 2 + (rows - v) ** 2) / 200)
         return lambda picture: np.minimum(picture + glow[..., None], 255).astype(np.uint8)
 
-    history = [found for x in np.arange(8.8, 11.2, 0.15) for found in film.run(4, touch_up=glare(x))]
+    history = [found for x in np.arange(8.8, 11.2, 0.15) for found in live.run(4, touch_up=glare(x))]
     assert {name for found in history for name in found.miniatures} == {A}
     assert len(places_of(A, history)) == 1
 
@@ -280,7 +280,7 @@ def test_under_a_moving_highlight_it_is_the_right_figure_or_none():
 @pytest.mark.parametrize(
     ("optics", "height"), [(Optics(height=40.3), 40), (Optics(), 40), (Optics(), 24)], ids=["a tape", "nothing", "wide"]
 )
-def test_with_no_lens_the_tags_refine_it_and_the_stated_doubt_holds(optics, height):
+def test_with_no_lens_the_tags_refine_it_and_the_stated_accuracy_holds(optics, height):
     studio = Studio([trooper(code) for code in range(10, 16)], [tower(50, 4), tower(51, 2)], tilt=6, height=height)
     places = {"tower-50": (15, 14), "tower-51": (5, 5), A: (16, 13, 90, 4), B: (6, 4, 90, 2), C: (10, 10, 0)}
     places |= {"trooper-13": (3, 16, 40), "trooper-14": (17, 4, 70), "trooper-15": (9, 17, 10)}

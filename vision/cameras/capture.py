@@ -33,12 +33,12 @@ def usb_feed(number: int, size: tuple[int, int] | None) -> Generator[Frame, None
             yield Frame.of(picture, name, time.monotonic())
 
 
-def film_feed(path: Path) -> Generator[Frame, None, None]:
+def video_feed(path: Path) -> Generator[Frame, None, None]:
     """Play a video at the speed that it was filmed.
 
     The last frame comes again as a still, so that its pieces settle.
     """
-    with _opened(_film(path)) as capture:
+    with _opened(_open_video(path)) as capture:
         seconds_each = 1 / rate if 0 < (rate := capture.get(cv2.CAP_PROP_FPS)) <= 240 else 1 / 30
         started, frame, file = time.monotonic(), None, f"{path.name} {path.stat().st_size}"
         for number in count():
@@ -52,13 +52,13 @@ def film_feed(path: Path) -> Generator[Frame, None, None]:
             yield replace(frame, taken=None, origin=(file, number))
 
 
-def check_film(path: Path) -> None:
-    with _opened(_film(path)) as capture:
+def check_video(path: Path) -> None:
+    with _opened(_open_video(path)) as capture:
         if not capture.grab():
             raise InputError(f"{path}: it is not a video that can be played, or it is cut off")
 
 
-def _film(path: Path) -> cv2.VideoCapture:
+def _open_video(path: Path) -> cv2.VideoCapture:
     # A relative name with a colon in it would be taken for an address.
     return cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
 

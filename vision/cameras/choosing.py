@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from calibration.optics import Optics, preset_for_sensor
 from engine.table.records import MM_PER_INCH, InputError
 from vision.cameras import Camera
-from vision.cameras.capture import check_film, film_feed, usb_feed
+from vision.cameras.capture import check_video, usb_feed, video_feed
 from vision.cameras.live import LiveCamera
 from vision.cameras.photos import PhotoCamera
 from vision.cameras.picamera import PiCamera
@@ -23,7 +23,7 @@ from vision.cameras.streams import stream_feed
 VIDEO_DEVICES = Path("/sys/class/video4linux")
 DEFAULT_MAINS_HZ = 50
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
-FILM_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mjpg")
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".avi", ".webm", ".mjpeg", ".mjpg")
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ def choose_camera(source: str, optics: Optics, pi: PiSettings) -> tuple[Camera, 
         label = _stream_name(address := f"{scheme.lower()}://{rest}")
         return LiveCamera(label, partial(stream_feed, address, label)), optics
     path = Path(source)
-    if path.suffix.lower() in FILM_SUFFIXES and path.is_file():
-        check_film(path)
-        return LiveCamera(f"Video: {path.name}", partial(film_feed, path), frozen_seconds=math.inf), optics
+    if path.suffix.lower() in VIDEO_SUFFIXES and path.is_file():
+        check_video(path)
+        return LiveCamera(f"Video: {path.name}", partial(video_feed, path), frozen_seconds=math.inf), optics
     return PhotoCamera(path), optics
 
 

@@ -22,7 +22,7 @@ FROZEN_SECONDS = 30
 logger = logging.getLogger(__name__)
 
 
-class Stillness:
+class FreezeDetector:
     """Notices a camera that repeats one picture. Sensor noise makes real pictures differ, unless they are too dark."""
 
     def __init__(self, longest: float) -> None:
@@ -48,20 +48,22 @@ class LiveCamera:
     ) -> None:
         self.label = label
         self._feed, self._retry_seconds = feed, retry_seconds
-        self._news = Condition()
+        self._condition = Condition()
         self._newest: Frame | InputError | None = None
         self._ended = False
-        self._stillness = Stillness(frozen_seconds)
+        self._freeze_detector = FreezeDetector(frozen_seconds)
         self._silent_since: float | None = None
         self._closed, self._wanted = Event(), Event()
         self._thread = Thread(target=self._capture, name="capture", daemon=True)
 
     def read(self) -> Frame | None:
-        with self._news:
+        with self._condition:
             self._wanted.set()
             if self._thread.ident is None:
                 self._thread.start()
-            if not self._news.wait_for(lambda: self._newest or self._ended or self._closed.is_set(), SILENT_SECONDS):
+            if not self._condition.wait_for(
+                lambda: self._newest or self._ended or self._closed.is_set(), SILENT_SECONDS
+            ):
                 self._silent_since = self._silent_since or time.monotonic() - SILENT_SECONDS
                 raise InputError(f"{self.label} is not answering; if this goes on, switch it off and on again")
             newest, self._newest = self._newest, None
@@ -72,10 +74,10 @@ class LiveCamera:
     @property
     def seconds_wedged(self) -> float:
         """The seconds for which a driver that used to work has hung. Only a new process gets the device back."""
-        return time.monotonic() - self._silent_since if self._silent_since and self._stillness.has_seen_any else 0
+        return time.monotonic() - self._silent_since if self._silent_since and self._freeze_detector.has_seen_any else 0
 
     def rest(self) -> None:
-        with self._news:
+        with self._condition:
             self._wanted.clear()
             self._newest = None
 
@@ -105,14 +107,14 @@ class LiveCamera:
             for frame in frames:
                 if self._closed.is_set() or not self._wanted.is_set():
                     return
-                if self._stillness.is_frozen(frame):
+                if self._freeze_detector.is_frozen(frame):
                     raise InputError(f"{self.label} is frozen, and keeps sending the same picture")
                 self._publish(frame)
-        with self._news:
+        with self._condition:
             self._ended = True
-            self._news.notify_all()
+            self._condition.notify_all()
 
-    def _publish(self, news: Frame | InputError | None) -> None:
-        with self._news:
-            self._newest, self._silent_since = news if self._wanted.is_set() else None, None
-            self._news.notify_all()
+    def _publish(self, result: Frame | InputError | None) -> None:
+        with self._condition:
+            self._newest, self._silent_since = result if self._wanted.is_set() else None, None
+            self._condition.notify_all()

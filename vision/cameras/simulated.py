@@ -23,10 +23,10 @@ class SimulatedCamera:
     is_live = False
 
     def __init__(self, kit: Kit, table: Table, pose: Pose, idle_seconds: float = 3.0) -> None:
-        self.kit, self.pose, self._hand = kit, pose, RLock()
+        self.kit, self.pose, self._lock = kit, pose, RLock()
         self._table, self._painter, self._idle_seconds = table, Painter(kit, pose), idle_seconds
-        self._stirred, self._closed = Event(), False
-        self._stirred.set()
+        self._changed, self._closed = Event(), False
+        self._changed.set()
 
     @property
     def table(self) -> Table:
@@ -35,17 +35,17 @@ class SimulatedCamera:
 
     def held(self) -> RLock:
         """Return a lock that keeps pictures from being taken while several pieces are moved."""
-        return self._hand
+        return self._lock
 
     def restock(self, kit: Kit) -> None:
-        with self._hand:
+        with self._lock:
             self.kit = kit
             self._painter.restock(kit)
-        self._stirred.set()
+        self._changed.set()
 
     def lay_out(self, table: Table) -> None:
         self._table = table
-        self._stirred.set()
+        self._changed.set()
 
     def put(self, figure_id: str, at: Point, level: float | None = None) -> None:
         """Move a miniature as a hand would: to where it can stand, with its tabs turned clear."""
@@ -55,17 +55,17 @@ class SimulatedCamera:
         self.lay_out(self._table.including(moved.model_copy(update={"heading": self._clear_heading(moved, z)})))
 
     def read(self) -> Frame | None:
-        self._stirred.wait(self._idle_seconds)
-        with self._hand:
-            self._stirred.clear()
+        self._changed.wait(self._idle_seconds)
+        with self._lock:
+            self._changed.clear()
             return None if self._closed else self._painter.paint(self._table)
 
     def rest(self) -> None:
-        self._stirred.set()
+        self._changed.set()
 
     def close(self) -> None:
         self._closed = True
-        self._stirred.set()
+        self._changed.set()
 
     def _clear_heading(self, figure: Figure, z: float) -> float:
         if not figure.base.is_round:

@@ -22,7 +22,7 @@ OPTIONS = {
 def stream_feed(address: str, name: str) -> Generator[Frame, None, None]:
     import av  # It takes a good deal of memory, and most tables never need it.
 
-    complaint = "does not answer with video: check the address, and that the camera app is running"
+    problem = "does not answer with video: check the address, and that the camera app is running"
     try:
         with av.open(address, options=OPTIONS, timeout=TIMEOUT_SECONDS) as stream:
             video = stream.streams.video[0]
@@ -33,10 +33,10 @@ def stream_feed(address: str, name: str) -> Generator[Frame, None, None]:
                 except av.InvalidDataError:
                     continue
                 for picture in pictures:
-                    complaint = "has stopped sending pictures"
+                    problem = "has stopped sending pictures"
                     yield Frame.of(picture.to_ndarray(format="bgr24"), name, time.monotonic())
     except av.HTTPUnauthorizedError:
-        complaint = "wants the right name and password: put NAME:PASSWORD@ after the :// of its address"
+        problem = "wants the right name and password: put NAME:PASSWORD@ after the :// of its address"
     except (av.FFmpegError, IndexError, ValueError):
         pass
-    raise InputError(f"{name} {complaint}")
+    raise InputError(f"{name} {problem}")

@@ -39,17 +39,17 @@ class Map:
     def of(cls, flat: Image, depth: float) -> Self:
         return cls(np.log(flat + np.float32(8)), depth)
 
-    def pixels(self, points: Floats) -> Floats:
+    def map_from_table(self, points: Floats) -> Floats:
         """Convert table points, (..., 2), to map pixels, (..., 2)."""
         return np.asarray((points * (1, -1) + (0, self.depth)) * PER_INCH - 0.5)
 
-    def points(self, pixels: Image) -> Floats:
+    def table_from_map(self, pixels: Image) -> Floats:
         """Convert map pixels, (..., 2), to table points, (..., 2)."""
         return np.asarray((pixels + 0.5) / PER_INCH * (1, -1) + (0, self.depth))
 
     def sample(self, points: Floats) -> Floats:
         """Return the colours, (M, N, 3), at table points, (M, N, 2)."""
-        x, y = np.moveaxis(self.pixels(points).astype(np.float32), -1, 0)
+        x, y = np.moveaxis(self.map_from_table(points).astype(np.float32), -1, 0)
         return np.asarray(cv2.remap(self.colours, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
 
 

@@ -8,7 +8,7 @@ from engine.table.arrays import length
 from engine.table.records import MM_PER_INCH, Height, Point, Record
 from vision.frames import Frame
 from vision.kit import Kit, KitFigure, Tag, TagId, TagSize, turned
-from vision.reading.fitted import FittedReader
+from vision.reading.kit_reader import KitReader
 from vision.scanner import Scan
 from vision.tracking.changes import Crop
 
@@ -40,15 +40,15 @@ class LooseTag(Record):
 
 def loose_tags(frame: Frame, scan: Scan, kit: Kit) -> list[LooseTag]:
     sizes, pose = {tag.tag: tag.size_mm for tag in kit.spare_tags}, scan.pose
-    bearers = [
+    placeholders = [
         KitFigure(id=str(code), side="player", tags=(Tag(tag=code, size_mm=size, lift_mm=HIGHEST_MM),))
         for code, size in sizes.items()
     ]
-    wanted = kit.model_copy(update={"figures": (*kit.figures, *bearers)})
+    wanted = kit.model_copy(update={"figures": (*kit.figures, *placeholders)})
     box = Crop.of(pose, kit.size, wanted.highest_tag).box
     found = {}
-    sightings = FittedReader(wanted).search(frame.grey, pose, [box], box)
-    for seen in (each for each in sightings if each.sure and each.tag in sizes):
+    detections = KitReader(wanted).search(frame.grey, pose, [box], box)
+    for seen in (each for each in detections if each.sure and each.tag in sizes):
         flat = pose.table_from_image(seen.corners)
         growth = length(flat[:2] - flat[2:]).mean() / np.sqrt(2) * MM_PER_INCH / sizes[seen.tag] / scan.print_scale
         rise = float(pose.position[2] * (1 - 1 / growth))

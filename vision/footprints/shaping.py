@@ -14,17 +14,17 @@ HEIGHTS = np.arange(0.3, 8, 0.05)
 FAINTEST_EDGE = 0.04
 MIN_LEAN = 0.03
 MAX_POINTS = 16
-TAG_HEIGHT_DOUBT = 0.3
+TAG_HEIGHT_ERROR = 0.3
 
 
-def leaning(shape: BaseGeometry, z: float, pose: Pose) -> BaseGeometry:
+def projected(shape: BaseGeometry, z: float, pose: Pose) -> BaseGeometry:
     """Return where a shape at height z seems to lie on the table. A negative z undoes that."""
     factor = (pose.position[2] / max(pose.position[2] - abs(z), 1)) ** np.sign(z)
     return scale(shape, factor, factor, origin=tuple(pose.position[:2]))
 
 
 def silhouette_of(footprint: BaseGeometry, bottom: float, top: float, pose: Pose) -> BaseGeometry:
-    return shapely.union(leaning(footprint, bottom, pose), leaning(footprint, top, pose)).convex_hull
+    return shapely.union(projected(footprint, bottom, pose), projected(footprint, top, pose)).convex_hull
 
 
 def tidied(blob: shapely.Polygon) -> shapely.Polygon:
@@ -50,9 +50,9 @@ def footprint_and_height(
     """
     heights = _heights_by_their_edges(silhouette, photo, pose)
     if tag_height:
-        heights = [*(each for each in heights if abs(each - tag_height) <= TAG_HEIGHT_DOUBT), tag_height]
+        heights = [*(each for each in heights if abs(each - tag_height) <= TAG_HEIGHT_ERROR), tag_height]
     for height in heights:
-        footprint = largest_part(silhouette & leaning(silhouette, -height, pose))
+        footprint = largest_part(silhouette & projected(silhouette, -height, pose))
         # The wrong height leaves part of the silhouette that the piece could not have covered.
         if (
             footprint

@@ -10,26 +10,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration.surveying import Survey
+from calibration.estimation import PoseEstimate
 from engine.table.records import MM_PER_INCH
 from vision.kit import SQUARE, KitFigure, KitPiece, Tag
-from vision.reading import Sighting
+from vision.reading import Detection
 
-EDGE_NOISE, BLEMISH_NOISE = 0.12, 8
+EDGE_NOISE, DAMAGE_NOISE = 0.12, 8
 """The error in a clean tag's width, in pixels, and what each squared unit of `rms_error` adds to it."""
-GLUING = 0.012
+TAG_PLACING_ERROR = 0.012
 """A tag may lie this many inches from where the kit says, relative to the piece's other tags."""
 SIZE_RANGE = 0.8, 1.25
 _SQUARE = SQUARE @ [1, 1j]
 
 
-class Glimpse(NamedTuple):
+class RectifiedTag(NamedTuple):
     """A detection projected onto the level one inch under the camera.
 
     The tag's own point w lies at centre + turn * w + skew * conj(w).
     """
 
-    sighting: Sighting
+    detection: Detection
     centre: complex
     turn: complex
     skew: complex
@@ -38,7 +38,7 @@ class Glimpse(NamedTuple):
     @property
     def noise(self) -> float:
         """The standard error of its width, as a share of that width."""
-        return (EDGE_NOISE + BLEMISH_NOISE * self.sighting.blemish**2) / self.pixels
+        return (EDGE_NOISE + DAMAGE_NOISE * self.detection.rms_error**2) / self.pixels
 
 
 class Mount(NamedTuple):
@@ -66,12 +66,12 @@ class Pair(NamedTuple):
     """One of a piece's tags, and the detection that is taken to be of it."""
 
     mount: Mount
-    glimpse: Glimpse
+    rectified: RectifiedTag
     root: complex
     side: complex
     """The top edge as seen on the table. `root` is on the table too."""
     scale: float
-    doubt: float
+    sigma: float
     """The standard error of `scale`, which is its apparent size over its true size."""
     drop: float
     """The inches from the camera down to it."""
@@ -87,7 +87,7 @@ class Fit(NamedTuple):
     facing: complex
     z: float
     pairs: list[Pair]
-    misfit: float
+    residual: float
     """The sum of the squared residuals, in standard errors."""
 
     @property
@@ -97,67 +97,69 @@ class Fit(NamedTuple):
     @property
     def rise(self) -> tuple[float, float]:
         """The inches by which the tags' sizes put it above `z`, and the standard error of that."""
-        weights = [(pair.drop * pair.doubt) ** -2 for pair in self.pairs]
+        weights = [(pair.drop * pair.sigma) ** -2 for pair in self.pairs]
         mean = sum(weight * pair.rise for weight, pair in zip(weights, self.pairs, strict=True)) / sum(weights)
         return mean, sum(weights) ** -0.5
 
 
-def glimpses_of(sightings: Sequence[Sighting], survey: Survey) -> list[Glimpse]:
-    pixels = np.array([seen.corners for seen in sightings]).reshape(-1, 4, 2)
-    rays = survey.pose.rays_from_image(pixels)[..., :2] @ [1, 1j]
+def rectify(detections: Sequence[Detection], estimate: PoseEstimate) -> list[RectifiedTag]:
+    pixels = np.array([seen.corners for seen in detections]).reshape(-1, 4, 2)
+    rays = estimate.pose.rays_from_image(pixels)[..., :2] @ [1, 1j]
     widths = np.linalg.norm(pixels[:, 0] - pixels[:, 2], axis=1) / math.sqrt(2)
     columns = rays.mean(axis=1), rays @ _SQUARE.conj() / 2, rays @ _SQUARE / 2, widths
-    return list(map(Glimpse, sightings, *(column.tolist() for column in columns)))
+    return list(map(RectifiedTag, detections, *(column.tolist() for column in columns)))
 
 
 def mount_of(tag: Tag, piece: KitPiece) -> Mount:
     side = cmath.rect(tag.size_mm / MM_PER_INCH, math.radians(tag.turn))
     root = centre = complex(*tag.offset_mm) / MM_PER_INCH
-    if isinstance(piece, KitFigure) and piece.is_round and not tag.lift_mm:
+    if isinstance(piece, KitFigure) and not isinstance(piece.base_mm, tuple) and not tag.lift_mm:
         root *= min(1, piece.base_mm / MM_PER_INCH / 2 / max(abs(centre), 1e-9))
     return Mount(tag.tag, side, tag.lift_mm / MM_PER_INCH, root, (root - centre) / side)
 
 
-def pair_up(mount: Mount, glimpse: Glimpse, z: float, survey: Survey) -> Pair | None:
+def pair_up(mount: Mount, rectified: RectifiedTag, z: float, estimate: PoseEstimate) -> Pair | None:
     """Pair a tag with a detection. Return None if the detection is the wrong size or shape for this height."""
-    x, y, height = survey.pose.position.tolist()
+    x, y, height = estimate.pose.position.tolist()
     drop, to_root = height - z - mount.lift, mount.to_root
-    root = complex(x, y) + drop * (glimpse.centre + glimpse.turn * to_root + glimpse.skew * to_root.conjugate())
+    root = complex(x, y) + drop * (rectified.centre + rectified.turn * to_root + rectified.skew * to_root.conjugate())
     # A tab curls up about its root. That changes how long it looks, but not how wide.
-    side = drop * (glimpse.turn - (glimpse.skew * to_root.conjugate() / to_root if to_root else 0))
-    scale = abs(side / mount.side) / survey.print_scale
-    if not SIZE_RANGE[0] <= scale <= SIZE_RANGE[1] or abs(glimpse.skew) > 0.2 * abs(glimpse.turn):
+    side = drop * (rectified.turn - (rectified.skew * to_root.conjugate() / to_root if to_root else 0))
+    scale = abs(side / mount.side) / estimate.print_scale
+    if not SIZE_RANGE[0] <= scale <= SIZE_RANGE[1] or abs(rectified.skew) > 0.2 * abs(rectified.turn):
         return None
-    return Pair(mount, glimpse, root, side, scale, math.hypot(glimpse.noise, 0.008 if survey.rivals else 0.003), drop)
+    return Pair(
+        mount, rectified, root, side, scale, math.hypot(rectified.noise, 0.008 if estimate.perturbed else 0.003), drop
+    )
 
 
-def fit_pairs(pairs: list[Pair], z: float, survey: Survey) -> Fit:
+def fit_pairs(pairs: list[Pair], z: float, estimate: PoseEstimate) -> Fit:
     """Find the piece's rotation and position by weighted least squares."""
-    weights = [1 / (GLUING**2 + (pair.glimpse.noise * abs(pair.side)) ** 2) for pair in pairs]
+    weights = [1 / (TAG_PLACING_ERROR**2 + (pair.rectified.noise * abs(pair.side)) ** 2) for pair in pairs]
     model_middle = sum(weight * pair.mount.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
     seen_middle = sum(weight * pair.root for weight, pair in zip(weights, pairs, strict=True)) / sum(weights)
     facing = sum(
         weight * (pair.mount.root - model_middle).conjugate() * (pair.root - seen_middle)
-        + pair.side / pair.mount.side / (2 * pair.glimpse.noise) ** 2
+        + pair.side / pair.mount.side / (2 * pair.rectified.noise) ** 2
         for weight, pair in zip(weights, pairs, strict=True)
     )
     facing /= abs(facing) or 1
-    stretch = facing * survey.print_scale if pairs[0].mount.is_a_tab else facing
-    misfit = sum(
+    stretch = facing * estimate.print_scale if pairs[0].mount.is_a_tab else facing
+    residual = sum(
         weight * abs(pair.root - seen_middle - stretch * (pair.mount.root - model_middle)) ** 2
-        + ((pair.scale - 1) / pair.doubt) ** 2
+        + ((pair.scale - 1) / pair.sigma) ** 2
         for weight, pair in zip(weights, pairs, strict=True)
     )
-    return Fit(seen_middle - stretch * model_middle, facing, z, pairs, misfit)
+    return Fit(seen_middle - stretch * model_middle, facing, z, pairs, residual)
 
 
-def refit_at(fit: Fit, z: float, survey: Survey) -> Fit:
-    return fit_pairs([pair_up(pair.mount, pair.glimpse, z, survey) or pair for pair in fit.pairs], z, survey)
+def refit_at(fit: Fit, z: float, estimate: PoseEstimate) -> Fit:
+    return fit_pairs([pair_up(pair.mount, pair.rectified, z, estimate) or pair for pair in fit.pairs], z, estimate)
 
 
 def agrees(pair: Pair, fit: Fit) -> bool:
     """Say whether another tag lies where the fit expects it, allowing for a wrong height and a rough heading."""
     lever = abs(pair.mount.root - fit.pairs[0].mount.root)
     stray = abs(pair.root - fit.at - fit.facing * pair.mount.root)
-    is_new = all(pair.mount is not other.mount and pair.glimpse is not other.glimpse for other in fit.pairs)
+    is_new = all(pair.mount is not other.mount and pair.rectified is not other.rectified for other in fit.pairs)
     return is_new and stray <= 0.1 + 0.15 * lever and abs(cmath.phase(pair.side / pair.mount.side / fit.facing)) < 0.25

@@ -8,24 +8,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from calibration.surveying import Survey
+from calibration.estimation import PoseEstimate
 from vision.kit import KitPiece, KitTerrain
-from vision.locating.fitting import Fit, Glimpse, Pair, agrees, fit_pairs, mount_of, pair_up, refit_at
-from vision.locating.supports import Support, objections, sheet_under
+from vision.locating.fitting import Fit, Pair, RectifiedTag, agrees, fit_pairs, mount_of, pair_up, refit_at
+from vision.locating.supports import Support, count_conflicts, sheet_under
 
-WEIGHTY = 30.0
+EVIDENCE_WEIGHT = 30.0
 """One more tag, or one physical conflict, counts for this much against a fit's residual."""
-WHERE_IT_WAS = 0.1
-CLEAN = 0.13
+SAME_PLACE = 0.1
+CLEAN_RMS_ERROR = 0.13
 """A lone tag with a greater `rms_error` than this must also be just the right size."""
 OFF_LEVEL, STANDARD_ERRORS = 0.8, 3.5
 """A tag is off its level when its size says so by this many inches, and this many standard errors."""
 
 
 @dataclass(frozen=True)
-class Finding:
+class Location:
     fit: Fit | None = None
-    is_doubled: bool = False
+    is_duplicated: bool = False
     """Whether its code is in two places at once."""
     is_roofless: bool = False
     """Whether its roof's tags lie too low for the roof to be on."""
@@ -33,11 +33,11 @@ class Finding:
     @cached_property
     def off_level(self) -> float:
         """The inches that it is above its level, or below, if its tags' size clearly says so, and otherwise 0."""
-        rise, doubt = self.fit.rise if self.fit else (0, 0)
-        return rise if abs(rise) > max(OFF_LEVEL, STANDARD_ERRORS * doubt) else 0
+        rise, sigma = self.fit.rise if self.fit else (0, 0)
+        return rise if abs(rise) > max(OFF_LEVEL, STANDARD_ERRORS * sigma) else 0
 
     @property
-    def float_height(self) -> float:
+    def height_above_level(self) -> float:
         """The inches that it is above its level, as when it is in a hand or on terrain that has no tag."""
         return max(self.off_level, 0)
 
@@ -53,31 +53,43 @@ class Locator:
         self._fixed_level = piece.fixed_level if isinstance(piece, KitTerrain) else None
 
     def locate(
-        self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support], last: complex | None
-    ) -> Finding:
-        near = self._supports_near(glimpses, survey, supports)
+        self,
+        rectified_tags: Sequence[RectifiedTag],
+        estimate: PoseEstimate,
+        supports: Sequence[Support],
+        last: complex | None,
+    ) -> Location:
+        near = self._supports_near(rectified_tags, estimate, supports)
         fits = [
-            fit for fit in self._fits(glimpses, survey, near) if self._is_in_play(fit) and _is_vouched_for(fit, last)
+            fit
+            for fit in self._fits(rectified_tags, estimate, near)
+            if self._is_in_play(fit) and _is_confirmed(fit, last)
         ]
         if not fits:
             sure = self._pairs(
-                [glimpse for glimpse in glimpses if glimpse.sighting.sure], survey, self._fixed_level or 0
+                [rectified for rectified in rectified_tags if rectified.detection.sure],
+                estimate,
+                self._fixed_level or 0,
             )
-            return Finding(is_roofless=any(map(self._is_a_lowered_roof, sure)))
+            return Location(is_roofless=any(map(self._is_a_lowered_roof, sure)))
 
         if len(fits) > 1:
-            fits.sort(key=lambda fit: fit.misfit + WEIGHTY * (objections(fit, survey, near) - len(fit.pairs)))
+            fits.sort(
+                key=lambda fit: fit.residual + EVIDENCE_WEIGHT * (count_conflicts(fit, estimate, near) - len(fit.pairs))
+            )
         best = fits[0]
-        double = next((fit for fit in fits if _is_a_double(fit, best)), None)
+        double = next((fit for fit in fits if _is_duplicate(fit, best)), None)
         if double and last is not None and abs(double.at - last) < abs(best.at - last):
             best = double
         if not self._is_terrain and (sheet := sheet_under(best, near)):
-            best = refit_at(best, best.z + sheet, survey)._replace(z=best.z)
-        return Finding(best, is_doubled=double is not None)
+            best = refit_at(best, best.z + sheet, estimate)._replace(z=best.z)
+        return Location(best, is_duplicated=double is not None)
 
-    def _supports_near(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> list[Support]:
-        x, y, height = survey.pose.position.tolist()
-        spots = [(complex(x, y) + glimpse.centre * height, abs(glimpse.centre)) for glimpse in glimpses]
+    def _supports_near(
+        self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]
+    ) -> list[Support]:
+        x, y, height = estimate.pose.position.tolist()
+        spots = [(complex(x, y) + rectified.centre * height, abs(rectified.centre)) for rectified in rectified_tags]
         near = [
             support
             for spot, slant in spots
@@ -86,58 +98,60 @@ class Locator:
         ]
         return list(dict.fromkeys(near))
 
-    def _fits(self, glimpses: Sequence[Glimpse], survey: Survey, near: Sequence[Support]) -> Iterator[Fit]:
-        yield from self._fits_at(glimpses, survey, self._fixed_level or 0)
+    def _fits(
+        self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, near: Sequence[Support]
+    ) -> Iterator[Fit]:
+        yield from self._fits_at(rectified_tags, estimate, self._fixed_level or 0)
         for support in near if self._fixed_level is None else ():
             for level in filter(None, support.feature.levels):
-                for fit in self._fits_at(glimpses, survey, level):
+                for fit in self._fits_at(rectified_tags, estimate, level):
                     # On a slope the height depends on the place and the place on the height, so go round a few times.
                     for _ in range(5 if support.feature.slope else 0):
-                        fit = refit_at(fit, support.top_at(fit.at), survey)
+                        fit = refit_at(fit, support.top_at(fit.at), estimate)
                     yield fit
 
-    def _fits_at(self, glimpses: Sequence[Glimpse], survey: Survey, z: float) -> Iterator[Fit]:
+    def _fits_at(self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, z: float) -> Iterator[Fit]:
         """Yield a fit at this height for each detection, together with the others that agree with it."""
-        pairs = [pair for pair in self._pairs(glimpses, survey, z) if not self._is_a_lowered_roof(pair)]
+        pairs = [pair for pair in self._pairs(rectified_tags, estimate, z) if not self._is_a_lowered_roof(pair)]
         used: set[int] = set()
-        for seed in (pair for pair in pairs if id(pair.glimpse) not in used):
-            fit = fit_pairs([seed], z, survey)
+        for seed in (pair for pair in pairs if id(pair.rectified) not in used):
+            fit = fit_pairs([seed], z, estimate)
             for pair in pairs:
                 if agrees(pair, fit):
-                    fit = fit_pairs([*fit.pairs, pair], z, survey)
+                    fit = fit_pairs([*fit.pairs, pair], z, estimate)
             if len(fit.pairs) > 1:
-                used.update(id(pair.glimpse) for pair in fit.pairs)
+                used.update(id(pair.rectified) for pair in fit.pairs)
             yield fit
 
-    def _pairs(self, glimpses: Sequence[Glimpse], survey: Survey, z: float) -> list[Pair]:
+    def _pairs(self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, z: float) -> list[Pair]:
         return [
             pair
             for mount in self.mounts
-            for glimpse in glimpses
-            if glimpse.sighting.tag == mount.code and (pair := pair_up(mount, glimpse, z, survey))
+            for rectified in rectified_tags
+            if rectified.detection.tag == mount.code and (pair := pair_up(mount, rectified, z, estimate))
         ]
 
     def _is_in_play(self, fit: Fit) -> bool:
         return 0 <= fit.at.real <= self._size[0] and 0 <= fit.at.imag <= self._size[1]
 
     def _is_a_lowered_roof(self, pair: Pair) -> bool:
-        least = max(OFF_LEVEL, STANDARD_ERRORS * pair.drop * pair.doubt, pair.mount.lift / 2)
+        least = max(OFF_LEVEL, STANDARD_ERRORS * pair.drop * pair.sigma, pair.mount.lift / 2)
         return self._is_terrain and pair.mount.lift > least and pair.rise < -least
 
 
-def _is_vouched_for(fit: Fit, last: complex | None) -> bool:
+def _is_confirmed(fit: Fit, last: complex | None) -> bool:
     """Say whether a fit can be believed.
 
     A partly hidden code can look like another, so a second tag or the piece's last place must agree with it.
     """
-    if len(fit.pairs) > 1 or (last is not None and abs(fit.at - last) < WHERE_IT_WAS):
+    if len(fit.pairs) > 1 or (last is not None and abs(fit.at - last) < SAME_PLACE):
         return True
-    seen = fit.pairs[0].glimpse.sighting
-    return seen.sure and (seen.blemish <= CLEAN or fit.misfit <= STANDARD_ERRORS**2)
+    seen = fit.pairs[0].rectified.detection
+    return seen.sure and (seen.rms_error <= CLEAN_RMS_ERROR or fit.residual <= STANDARD_ERRORS**2)
 
 
-def _is_a_double(fit: Fit, best: Fit) -> bool:
+def _is_duplicate(fit: Fit, best: Fit) -> bool:
     """Say whether a fit uses other detections of the best fit's code, somewhere else."""
-    ours, theirs = ({id(pair.glimpse): pair.mount.code for pair in each.pairs} for each in (best, fit))
+    ours, theirs = ({id(pair.rectified): pair.mount.code for pair in each.pairs} for each in (best, fit))
     shares_a_code = not set(ours.values()).isdisjoint(theirs.values())
     return shares_a_code and ours.keys().isdisjoint(theirs) and abs(fit.at - best.at) > 0.5

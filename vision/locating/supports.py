@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from calibration.surveying import Survey
+from calibration.estimation import PoseEstimate
 from engine.table.features import SAME_LEVEL, Feature
 from engine.table.terrain import Terrain
 from vision.locating.fitting import Fit, Pair
@@ -41,24 +41,24 @@ class Support:
             excludes and feature.bottom - SAME_LEVEL <= fit.z < feature.top - SAME_LEVEL and self.distance(fit.at) == 0
         )
 
-    def would_hide(self, fit: Fit, survey: Survey) -> bool:
+    def would_hide(self, fit: Fit, estimate: PoseEstimate) -> bool:
         if self.feature.slope:
             return self.distance(fit.at) == 0 and self.top_at(fit.at) > fit.z + SAME_LEVEL
-        return self.feature.kind == "block" and any(self._is_in_front_of(pair, survey) for pair in fit.pairs)
+        return self.feature.kind == "block" and any(self._is_in_front_of(pair, estimate) for pair in fit.pairs)
 
-    def _is_in_front_of(self, pair: Pair, survey: Survey) -> bool:
-        block, height = self.feature, float(survey.pose.position[2])
+    def _is_in_front_of(self, pair: Pair, estimate: PoseEstimate) -> bool:
+        block, height = self.feature, float(estimate.pose.position[2])
         if block.top <= height - pair.drop + SAME_LEVEL:
             return False
         drops = min(pair.drop, height - block.bottom), height - block.top
-        ends = [complex(*survey.pose.position[:2]) + pair.glimpse.centre * drop for drop in drops]
+        ends = [complex(*estimate.pose.position[:2]) + pair.rectified.centre * drop for drop in drops]
         return bool(block.footprint.shape.intersects(shapely.LineString([(end.real, end.imag) for end in ends])))
 
 
-def objections(fit: Fit, survey: Survey, near: Sequence[Support]) -> int:
+def count_conflicts(fit: Fit, estimate: PoseEstimate, near: Sequence[Support]) -> int:
     """Count what is impossible about a fit: hanging in the air, and being seen through a solid."""
     hangs = fit.z > SAME_LEVEL and not any(support.holds_up(fit) for support in near)
-    return hangs + any(support.would_hide(fit, survey) for support in near)
+    return hangs + any(support.would_hide(fit, estimate) for support in near)
 
 
 def sheet_under(fit: Fit, near: Sequence[Support]) -> float:

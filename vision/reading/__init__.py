@@ -9,11 +9,11 @@ from typing import NamedTuple
 from engine.table.arrays import Floats
 
 
-class Sighting(NamedTuple):
+class Detection(NamedTuple):
     tag: int
     corners: Floats
     """Its corners in pixels, (4, 2), in OpenCV's order."""
     sure: bool = True
     """Whether the whole code is readable. If it is not, something else must confirm it."""
-    blemish: float = 0.0
+    rms_error: float = 0.0
     """How far it looks from a clean print, where ink to paper is 1. Its corners' error grows with this."""

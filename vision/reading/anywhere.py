@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.table.arrays import Floats, length
 from vision.frames import Image, halved, rescaled
-from vision.reading import Sighting
+from vision.reading import Detection
 from vision.reading.codes import code_count, is_plain
 from vision.reading.matching import Matcher
 from vision.reading.outlines import trace_outlines
@@ -21,18 +21,18 @@ LARGEST_TO_ENLARGE = 2600
 SMALLEST_PICTURE = 500
 TILE_CELL = 5
 """The pixels across a cell, once an outline has been rectified."""
-PLAIN_CELL, PLAIN_MISFIT = 5, 0.08
+PLAIN_CELL, PLAIN_RESIDUAL = 5, 0.08
 """A plain code can be told from scenery only with this many pixels across a cell, and this good a match."""
 BATCH = 400
 
 
 class _Reading(NamedTuple):
-    misfit: float
+    residual: float
     shrink: float
-    seen: Sighting
+    seen: Detection
 
 
-def read_anywhere(grey: Image, dictionary: str) -> list[Sighting]:
+def read_anywhere(grey: Image, dictionary: str) -> list[Detection]:
     matcher = Matcher(dictionary, np.arange(code_count(dictionary)))
     pyramid = {1.0: grey}
     if max(grey.shape) <= LARGEST_TO_ENLARGE:
@@ -44,24 +44,24 @@ def read_anywhere(grey: Image, dictionary: str) -> list[Sighting]:
     for shrink, picture in pyramid.items():
         outlines = trace_outlines(picture, dictionary, 2.2 * matcher.cells, is_largest=shrink == max(pyramid))
         for first in range(0, len(outlines), BATCH):
-            for misfit, seen in _read(matcher, picture, outlines[first : first + BATCH]):
-                readings.append(_Reading(misfit, shrink, seen._replace(corners=rescaled(seen.corners, shrink))))
+            for residual, seen in _read(matcher, picture, outlines[first : first + BATCH]):
+                readings.append(_Reading(residual, shrink, seen._replace(corners=rescaled(seen.corners, shrink))))
 
-    found: list[Sighting] = []
-    for misfit, _, seen in sorted(readings, key=lambda reading: reading.misfit):
+    found: list[Detection] = []
+    for residual, _, seen in sorted(readings, key=lambda reading: reading.residual):
         cell = length(seen.corners - np.roll(seen.corners, 1, axis=0)).min() / matcher.cells
-        if is_plain(dictionary, seen.tag) and (cell < PLAIN_CELL or misfit > PLAIN_MISFIT):
+        if is_plain(dictionary, seen.tag) and (cell < PLAIN_CELL or residual > PLAIN_RESIDUAL):
             continue
         if not any(_overlap(seen.corners, other.corners) for other in found):
             # The best match names the tag, and the largest copy that agrees has the best corners.
             same = (
                 each for each in readings if each.seen.tag == seen.tag and _overlap(each.seen.corners, seen.corners)
             )
-            found.append(min(same, key=lambda each: (each.shrink, each.misfit)).seen)
+            found.append(min(same, key=lambda each: (each.shrink, each.residual)).seen)
     return sorted(found, key=lambda seen: seen.tag)
 
 
-def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[float, Sighting]]:
+def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[float, Detection]]:
     """Read outlines, (N, 4, 2), and return each tag with its residual.
 
     They are first rectified into a column of tiles, since matching does not handle perspective.
@@ -69,26 +69,35 @@ def _read(matcher: Matcher, picture: Image, outlines: Floats) -> list[tuple[floa
     side = (matcher.cells + 4) * TILE_CELL
     upright = np.array([[[TILE_CELL, 0, (side - 1) / 2], [0, TILE_CELL, (side - 1) / 2]]], dtype=float)
     square = corners_of(upright, matcher.cells)[0].astype(np.float32)
-    from_tiles = [cv2.getPerspectiveTransform(square, outline.astype(np.float32)) for outline in outlines]
+    image_from_tile = [cv2.getPerspectiveTransform(square, outline.astype(np.float32)) for outline in outlines]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     tiles = np.concatenate(
-        [cv2.warpPerspective(picture, warp, (side, side), None, flags, cv2.BORDER_REPLICATE) for warp in from_tiles]
+        [
+            cv2.warpPerspective(picture, each, (side, side), None, flags, cv2.BORDER_REPLICATE)
+            for each in image_from_tile
+        ]
     )
-    warps = np.repeat(upright, len(outlines), axis=0)
-    warps[:, 1, 2] += side * np.arange(len(outlines))
+    tiles_from_tag = np.repeat(upright, len(outlines), axis=0)
+    tiles_from_tag[:, 1, 2] += side * np.arange(len(outlines))
 
-    matches = matcher.match(tiles, warps, np.ones((len(warps), len(matcher.codes)), dtype=bool))
+    matches = matcher.match(tiles, tiles_from_tag, np.ones((len(tiles_from_tag), len(matcher.codes)), dtype=bool))
     if matches is None:
         return []
     readings = []
-    for row in np.flatnonzero(matches.verdicts.stands_alone):
-        code, warp, misfit = matches.code[row], matches.warps[row], matches.verdicts.misfit[row]
-        tile = min(int(warp[1, 2] // side), len(outlines) - 1)
-        corners = corners_of(warp[None], matcher.cells) - (0, tile * side)
+    for row in np.flatnonzero(matches.verdicts.sure_without_kit):
+        code, tiles_from_match, residual = (
+            matches.code[row],
+            matches.image_from_tag[row],
+            matches.verdicts.residual[row],
+        )
+        tile = min(int(tiles_from_match[1, 2] // side), len(outlines) - 1)
+        corners = corners_of(tiles_from_match[None], matcher.cells) - (0, tile * side)
         readings.append(
             (
-                float(misfit),
-                Sighting(int(code), np.asarray(cv2.perspectiveTransform(corners, from_tiles[tile])[0], dtype=float)),
+                float(residual),
+                Detection(
+                    int(code), np.asarray(cv2.perspectiveTransform(corners, image_from_tile[tile])[0], dtype=float)
+                ),
             )
         )
     return readings

@@ -7,18 +7,18 @@ import numpy as np
 
 from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
-from vision.reading.patches import PER_CELL, cut, ticks
+from vision.reading.patches import PER_CELL, sample_offsets, sample_patches
 
 
 class Lighting(Protocol):
-    least_likeness: tuple[float, ...]
+    min_correlations: tuple[float, ...]
     """The least correlation that is accepted before each step of the alignment, and after the last."""
-    worst_blemish: float
+    max_rms_error: float
     """The greatest `rms_error` of a reading that can be sure."""
-    pictures: Floats
+    templates: Floats
     """The codes' templates, (4 * codes, S, S), as they would look once `prepared`."""
 
-    def __init__(self, pictures: Floats) -> None: ...
+    def __init__(self, templates: Floats) -> None: ...
 
     def prepared(self, patches: Floats) -> Floats: ...
 
@@ -29,22 +29,22 @@ class Lighting(Protocol):
 class SoftLight:
     """Assumes that the light and any glare change little over two cells. This gives the most exact corners."""
 
-    least_likeness: tuple[float, ...] = 0.5, 0.6, 0.65, 0.68, 0.69, 0.7
-    worst_blemish: float = 0.5
+    min_correlations: tuple[float, ...] = 0.5, 0.6, 0.65, 0.68, 0.69, 0.7
+    max_rms_error: float = 0.5
 
-    def __init__(self, pictures: Floats) -> None:
-        self.pictures, self._means = pictures, _local_mean(pictures, 2)
-        self._spreads = _local_mean(np.square(pictures), 2) - np.square(self._means)
+    def __init__(self, templates: Floats) -> None:
+        self.templates, self._means = templates, _local_mean(templates, 2)
+        self._spreads = _local_mean(np.square(templates), 2) - np.square(self._means)
 
     def prepared(self, patches: Floats) -> Floats:
         """Square the brightness, to undo most of the tone curve under which white seems to spread into black."""
         return np.square(patches / 255)
 
     def levelled(self, prepared: Floats, guess: Ints) -> Floats:
-        mean, picture_mean = _local_mean(prepared, 2), self._means[guess]
-        gain = (_local_mean(prepared * self.pictures[guess], 2) - mean * picture_mean) / self._spreads[guess]
+        mean, template_mean = _local_mean(prepared, 2), self._means[guess]
+        gain = (_local_mean(prepared * self.templates[guess], 2) - mean * template_mean) / self._spreads[guess]
         gain = np.maximum(gain, 0.25 * np.abs(gain).mean(axis=(1, 2), keepdims=True) + 1e-5)
-        return np.asarray((prepared - mean) / gain + picture_mean)
+        return np.asarray((prepared - mean) / gain + template_mean)
 
 
 class HardShadow:
@@ -53,14 +53,14 @@ class HardShadow:
     In logarithms that is one step, which harms only the cells that it cuts.
     """
 
-    least_likeness: tuple[float, ...] = 0.55, 0.62, 0.66, 0.68, 0.69, 0.7
+    min_correlations: tuple[float, ...] = 0.55, 0.62, 0.66, 0.68, 0.69, 0.7
     # Levelling this closely can make a half-hidden code look like another.
-    worst_blemish: float = 0.14
+    max_rms_error: float = 0.14
 
-    def __init__(self, pictures: Floats) -> None:
-        self._means = _local_mean(pictures, 0.8)
-        self.pictures: Floats = pictures - self._means
-        self._contrasts = np.abs(self.pictures).mean(axis=(1, 2), keepdims=True)
+    def __init__(self, templates: Floats) -> None:
+        self._means = _local_mean(templates, 0.8)
+        self.templates: Floats = templates - self._means
+        self._contrasts = np.abs(self.templates).mean(axis=(1, 2), keepdims=True)
 
     def prepared(self, patches: Floats) -> Floats:
         light = np.log(patches + 4)
@@ -71,10 +71,10 @@ class HardShadow:
         return np.asarray(prepared * (self._contrasts[guess] / contrast) + self._means[guess])
 
 
-def is_unevenly_lit(grey: Image, warps: Floats, cells: int) -> Bools:
+def is_unevenly_lit(grey: Image, image_from_tag: Floats, cells: int) -> Bools:
     """Say whether part of each tag's white margin is much darker than the rest, (N,)."""
     is_margin = np.pad(np.zeros((cells, cells), dtype=bool), 1, constant_values=True)
-    margins = np.sort(cut(grey, warps, cells + 2, 1)[:, is_margin], axis=1)
+    margins = np.sort(sample_patches(grey, image_from_tag, cells + 2, 1)[:, is_margin], axis=1)
     return np.asarray(margins[:, 2] < 0.75 * margins[:, -3])
 
 
@@ -85,5 +85,5 @@ def _local_mean(patches: Floats, cells: float) -> Floats:
 
 @cache
 def _neighbourhood(span: int, cells: float) -> Floats:
-    weights = np.exp(-(((ticks(span)[:, None] - ticks(span)) / cells) ** 2) / 2)
+    weights = np.exp(-(((sample_offsets(span)[:, None] - sample_offsets(span)) / cells) ** 2) / 2)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True), dtype=np.float32)

@@ -14,7 +14,7 @@ from engine.table.arrays import Bools, Floats, Ints
 from vision.frames import Image
 from vision.reading.codes import code_bits
 from vision.reading.lighting import Lighting, SoftLight
-from vision.reading.patches import adjusted, cut_smoothly, grid, rotations, ticks
+from vision.reading.patches import adjusted, grid, rotations, sample_offsets, sample_smoothly
 from vision.reading.verdicts import Verdicts, cell_errors, judge
 
 BLUR = 0.24
@@ -26,7 +26,7 @@ OUTLIER = 0.25
 
 class Matches(NamedTuple):
     code: Ints
-    warps: Floats
+    image_from_tag: Floats
     """The transforms, (N, 2, 3), turned so that each code is upright."""
     verdicts: Verdicts
 
@@ -41,48 +41,50 @@ class Matcher:
         bordered = np.pad(bits.reshape(-1, *bits.shape[2:]), ((0, 0), (1, 1), (1, 1)))
         self._patterns = np.pad(bordered, ((0, 0), (1, 1), (1, 1)), constant_values=1)
         spread, slope = _cell_profiles(self._span)
-        self._pictures = spread @ self._patterns @ spread.T
+        self._templates = spread @ self._patterns @ spread.T
         slopes = spread @ self._patterns @ slope.T, slope @ self._patterns @ spread.T
-        self._effects = [effect.reshape(len(effect), -1) for effect in (*slopes, self._pictures * (1 - self._pictures))]
-        self._lighting = lighting(self._pictures)
-        self._unit_pictures = _unit(self._lighting.pictures)
+        self._effects = [
+            effect.reshape(len(effect), -1) for effect in (*slopes, self._templates * (1 - self._templates))
+        ]
+        self._lighting = lighting(self._templates)
+        self._unit_templates = _unit(self._lighting.templates)
 
-    def match(self, grey: Image, warps: Floats, allowed: Bools) -> Matches | None:
+    def match(self, grey: Image, image_from_tag: Floats, allowed: Bools) -> Matches | None:
         """Align and read each candidate as one of its `allowed` codes, (N, codes). Poor matches are dropped."""
         allowed = np.repeat(allowed, 4, axis=1)
         settled: list[tuple[Floats, Floats, Ints, Bools]] = []
-        step = np.full(len(warps), np.inf)
-        for least_likeness in self._lighting.least_likeness:
-            if not len(warps):
+        step = np.full(len(image_from_tag), np.inf)
+        for min_correlation in self._lighting.min_correlations:
+            if not len(image_from_tag):
                 break
-            patches = self._lighting.prepared(cut_smoothly(grey, warps, self._span))
-            likeness = np.where(allowed, _unit(patches) @ self._unit_pictures.T, -1)
-            hopeful = likeness.max(axis=1) >= least_likeness
-            if not hopeful.any():
+            patches = self._lighting.prepared(sample_smoothly(grey, image_from_tag, self._span))
+            correlation = np.where(allowed, _unit(patches) @ self._unit_templates.T, -1)
+            is_kept = correlation.max(axis=1) >= min_correlation
+            if not is_kept.any():
                 break
-            warps, allowed, step = warps[hopeful], allowed[hopeful], step[hopeful]
-            guess = likeness[hopeful].argmax(axis=1)
-            levels = self._lighting.levelled(patches[hopeful], guess)
-            done = (step < CONVERGED) | (least_likeness == self._lighting.least_likeness[-1])
-            settled.append((warps[done], levels[done], guess[done], allowed[done]))
+            image_from_tag, allowed, step = image_from_tag[is_kept], allowed[is_kept], step[is_kept]
+            guess = correlation[is_kept].argmax(axis=1)
+            levels = self._lighting.levelled(patches[is_kept], guess)
+            done = (step < CONVERGED) | (min_correlation == self._lighting.min_correlations[-1])
+            settled.append((image_from_tag[done], levels[done], guess[done], allowed[done]))
             allowed = allowed[~done]
-            warps, step = self._aligned(warps[~done], levels[~done], guess[~done])
+            image_from_tag, step = self._aligned(image_from_tag[~done], levels[~done], guess[~done])
         if not any(len(batch[0]) for batch in settled):
             return None
         return self._judged(*map(np.concatenate, zip(*settled, strict=True)))
 
-    def _aligned(self, warps: Floats, levels: Floats, guess: Ints) -> tuple[Floats, Floats]:
+    def _aligned(self, image_from_tag: Floats, levels: Floats, guess: Ints) -> tuple[Floats, Floats]:
         """Take one robust Gauss-Newton step. Return the new transforms, (N, 2, 3), and how far each moved, (N,).
 
         Each unknown acts as a slope of the template times x, y or 1, so the normal equations are made of a few weighted
         moments. A seventh unknown takes up the spread of ink or of light.
         """
         samples = grid(self._span)
-        errors = (levels - self._pictures[guess]).reshape(len(warps), samples.shape[1])
+        errors = (levels - self._templates[guess]).reshape(len(image_from_tag), samples.shape[1])
         weights = 1 / (1 + np.square(errors / OUTLIER))
         effects = [table[guess] for table in self._effects]
         weighted = [effect * weights for effect in effects]
-        normal, pull = np.empty((len(warps), 3, 3, 3, 3)), np.empty((len(warps), 3, 3))
+        normal, pull = np.empty((len(image_from_tag), 3, 3, 3, 3)), np.empty((len(image_from_tag), 3, 3))
         for one, other in combinations_with_replacement(range(3), 2):
             moments = ((weighted[one] * effects[other]) @ _monomials(self._span)).reshape(-1, 3, 3)
             normal[:, one, :, other] = normal[:, other, :, one] = moments
@@ -93,20 +95,21 @@ class Matcher:
         step = -np.linalg.solve(system, pull.reshape(-1, 9, 1)[:, used])[:, :6].reshape(-1, 2, 3)
         linear, shift = np.clip(step[:, :, :2], -0.15, 0.15), np.clip(step[:, :, 2], -0.6, 0.6)
         corner = [self.cells / 2, self.cells / 2, 1]
-        return adjusted(warps, np.eye(2) + linear, shift), (np.abs(step) @ corner).max(axis=1)
+        return adjusted(image_from_tag, np.eye(2) + linear, shift), (np.abs(step) @ corner).max(axis=1)
 
-    def _judged(self, warps: Floats, levels: Floats, guess: Ints, allowed: Bools) -> Matches:
-        rows, patterns, differences = np.arange(len(warps)), self._patterns[guess], levels - self._pictures[guess]
-        bits = np.clip(patterns + cell_errors(differences), 0, 1)[:, 2:-2, 2:-2].reshape(len(warps), -1)
+    def _judged(self, image_from_tag: Floats, levels: Floats, guess: Ints, allowed: Bools) -> Matches:
+        count, patterns, differences = len(guess), self._patterns[guess], levels - self._templates[guess]
+        rows = np.arange(count)
+        bits = np.clip(patterns + cell_errors(differences), 0, 1)[:, 2:-2, 2:-2].reshape(count, -1)
         # The squared distance to each code of the dictionary, less what is the same for them all.
         distances = (1 - 2 * bits) @ self._all_bits.T
-        ours = distances.reshape(len(warps), -1, 4)[:, self.codes].reshape(len(warps), -1)
+        ours = distances.reshape(count, -1, 4)[:, self.codes].reshape(count, -1)
         own = ours[rows, guess]
         ours[rows, guess] = np.inf
         lead, behind = np.where(allowed, ours, np.inf).min(axis=1) - own, own - distances.min(axis=1)
         code, turns = np.divmod(guess, 4)
-        verdicts = judge(differences, patterns, lead, behind, self._lighting.worst_blemish)
-        return Matches(self.codes[code], adjusted(warps, rotations(-turns * np.pi / 2)), verdicts)
+        verdicts = judge(differences, patterns, lead, behind, self._lighting.max_rms_error)
+        return Matches(self.codes[code], adjusted(image_from_tag, rotations(-turns * np.pi / 2)), verdicts)
 
 
 def _unit(patches: Floats) -> Floats:
@@ -121,7 +124,7 @@ def _cell_profiles(span: int) -> tuple[Floats, Floats]:
     """Return how much of each blurred cell reaches each sample, (samples, cells), and the slope of that."""
     edges = np.arange(span + 1) - span / 2
     edges[[0, -1]] = -1e3, 1e3
-    beyond = (ticks(span)[:, None] - edges) / BLUR
+    beyond = (sample_offsets(span)[:, None] - edges) / BLUR
     step, slope = erf(beyond / np.sqrt(2)) / 2, np.exp(-(beyond**2) / 2) / (BLUR * np.sqrt(2 * np.pi))
     return -np.diff(step).astype(np.float32), -np.diff(slope).astype(np.float32)
 

@@ -5,21 +5,21 @@ import numpy as np
 
 from engine.table.arrays import Floats
 from vision.frames import Image
-from vision.reading import Sighting
+from vision.reading import Detection
 from vision.reading.codes import dictionary
 
 WIDEST = 320
 """An outline wider than this many pixels is left to a smaller copy of the picture."""
 
 
-def trace_tags(grey: Image, dictionary_name: str, smallest: float, window: int) -> list[Sighting]:
+def trace_tags(grey: Image, dictionary_name: str, smallest: float, window: int) -> list[Detection]:
     """Detect the tags that are at least `smallest` pixels wide, with one size of threshold window."""
     quads, ids, _ = cv2.aruco.ArucoDetector(
         dictionary(dictionary_name), _settings(grey, smallest, window)
     ).detectMarkers(grey)
     if not len(quads):
         return []
-    return [Sighting(int(tag), quad.reshape(4, 2).astype(float)) for tag, quad in zip(ids.ravel(), quads, strict=True)]
+    return [Detection(int(tag), quad.reshape(4, 2).astype(float)) for tag, quad in zip(ids.ravel(), quads, strict=True)]
 
 
 def trace_outlines(grey: Image, dictionary_name: str, smallest: float, *, is_largest: bool) -> Floats:

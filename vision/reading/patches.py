@@ -15,7 +15,7 @@ MAX_ROWS = 30_000
 
 
 @cache
-def ticks(cells: int, per_cell: int = PER_CELL) -> Floats:
+def sample_offsets(cells: int, per_cell: int = PER_CELL) -> Floats:
     """Return where the samples lie along one side of a patch, (S,), in cells from its centre."""
     return ((np.arange(cells * per_cell) + 0.5) / per_cell - cells / 2).astype(np.float32)
 
@@ -23,15 +23,15 @@ def ticks(cells: int, per_cell: int = PER_CELL) -> Floats:
 @cache
 def grid(cells: int, per_cell: int = PER_CELL) -> Floats:
     """Return the x, y and 1 of every sample of a patch, (3, S * S)."""
-    x, y = np.meshgrid(ticks(cells, per_cell), ticks(cells, per_cell))
+    x, y = np.meshgrid(sample_offsets(cells, per_cell), sample_offsets(cells, per_cell))
     return np.stack([x.ravel(), y.ravel(), np.ones(x.size, dtype=np.float32)])
 
 
-def cut(grey: Image, warps: Floats, cells: int, per_cell: int = PER_CELL) -> Image:
+def sample_patches(grey: Image, image_from_tag: Floats, cells: int, per_cell: int = PER_CELL) -> Image:
     """Sample a patch `cells` wide round each tag, as bytes, (N, S, S)."""
-    warps, samples = warps.astype(np.float32), grid(cells, per_cell)
+    image_from_tag, samples = image_from_tag.astype(np.float32), grid(cells, per_cell)
     side = cells * per_cell
-    xs, ys = ((warps[:, axis] @ samples).reshape(-1, side) for axis in (0, 1))
+    xs, ys = ((image_from_tag[:, axis] @ samples).reshape(-1, side) for axis in (0, 1))
     rows = [
         cv2.remap(
             grey,
@@ -43,35 +43,45 @@ def cut(grey: Image, warps: Floats, cells: int, per_cell: int = PER_CELL) -> Ima
         )
         for first in range(0, len(xs), MAX_ROWS)
     ]
-    return np.concatenate(rows or [grey[:0, 0]]).reshape(len(warps), side, side)
+    return np.concatenate(rows or [grey[:0, 0]]).reshape(len(image_from_tag), side, side)
 
 
-def cut_smoothly(grey: Image, warps: Floats, cells: int) -> Floats:
+def sample_smoothly(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
     """Sample a patch round each tag, as floats, (N, S, S).
 
     Large tags are sampled more finely and averaged down, or an edge could slip between two samples.
     """
     side = cells * PER_CELL
-    patches = np.empty((len(warps), side, side), dtype=np.float32)
-    fineness = np.clip(np.ceil(cell_pixels(warps) / PER_CELL / 1.9), 1, 6).astype(int)
+    patches = np.empty((len(image_from_tag), side, side), dtype=np.float32)
+    fineness = np.clip(np.ceil(cell_pixels(image_from_tag) / PER_CELL / 1.9), 1, 6).astype(int)
     for times in np.unique(fineness).tolist():
         chosen = fineness == times
-        fine = cut(grey, warps[chosen], cells, PER_CELL * times).reshape(-1, side * times).astype(np.float32)
+        fine = (
+            sample_patches(grey, image_from_tag[chosen], cells, PER_CELL * times)
+            .reshape(-1, side * times)
+            .astype(np.float32)
+        )
         patches[chosen] = cv2.resize(fine, (side, len(fine) // times), interpolation=cv2.INTER_AREA).reshape(
             -1, side, side
         )
     return patches
 
 
-def cell_pixels(warps: Floats) -> Floats:
+def cell_pixels(image_from_tag: Floats) -> Floats:
     """Return the width of each tag's cell in pixels, (N,)."""
-    return np.sqrt(np.abs(warps[:, 0, 0] * warps[:, 1, 1] - warps[:, 0, 1] * warps[:, 1, 0]))
+    return np.sqrt(
+        np.abs(image_from_tag[:, 0, 0] * image_from_tag[:, 1, 1] - image_from_tag[:, 0, 1] * image_from_tag[:, 1, 0])
+    )
 
 
-def adjusted(warps: Floats, linear: Floats, shift: Floats | None = None) -> Floats:
+def adjusted(image_from_tag: Floats, linear: Floats, shift: Floats | None = None) -> Floats:
     """Apply a linear map, (N, 2, 2), and a shift, (N, 2), to each transform, in the tag's own frame."""
-    moved = warps[:, :, 2:] if shift is None else warps[:, :, 2:] + warps[:, :, :2] @ shift[..., None]
-    return np.concatenate([warps[:, :, :2] @ linear, moved], axis=2)
+    moved = (
+        image_from_tag[:, :, 2:]
+        if shift is None
+        else image_from_tag[:, :, 2:] + image_from_tag[:, :, :2] @ shift[..., None]
+    )
+    return np.concatenate([image_from_tag[:, :, :2] @ linear, moved], axis=2)
 
 
 def rotations(radians: Floats) -> Floats:
@@ -80,12 +90,12 @@ def rotations(radians: Floats) -> Floats:
     return np.stack([cos, -sin, sin, cos], axis=-1).reshape(-1, 2, 2)
 
 
-def corners_of(warps: Floats, cells: int) -> Floats:
+def corners_of(image_from_tag: Floats, cells: int) -> Floats:
     """Return the pixels of each tag's corners, (N, 4, 2)."""
-    return _square(cells) @ warps.transpose(0, 2, 1)
+    return _square(cells) @ image_from_tag.transpose(0, 2, 1)
 
 
-def warps_onto(corners: Floats, cells: int) -> Floats:
+def fit_image_from_tag(corners: Floats, cells: int) -> Floats:
     """Fit `image_from_tag`, (N, 2, 3), to the pixels of each tag's corners, (N, 4, 2)."""
     return np.asarray(np.linalg.pinv(_square(cells)) @ corners).transpose(0, 2, 1)
 

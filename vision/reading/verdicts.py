@@ -12,21 +12,21 @@ WRONG_CELL = 0.45
 """A cell is wrong when it differs by this much, on a scale where ink to paper is 1."""
 BORDER_HIDDEN, MARGIN_HIDDEN, BITS_HIDDEN = 0.2, 0.4, 1 / 8
 """The shares that may be wrong in a plausible tag."""
-PLAUSIBLE_MISFIT, SURE_MISFIT = 0.2, 0.16
-STRANGER_AHEAD = 0.4
+PLAUSIBLE_RESIDUAL, SURE_RESIDUAL = 0.2, 0.16
+MAX_UNKNOWN_CODE_LEAD = 0.4
 """A code from outside the kit may fit better by no more than this many bits."""
-ROUGHNESS_PER_BIT, WORST_ROUGHNESS = 0.04, 0.2
+ROUGHNESS_PER_BIT, MAX_ROUGHNESS = 0.04, 0.2
 
 
 class Verdicts(NamedTuple):
     wrong_bits: Ints
-    misfit: Floats
+    residual: Floats
     """The median difference from the code's template. Every field has the shape (N,)."""
-    blemish: Floats
+    rms_error: Floats
     """The root mean square of that difference, which also responds to a small thing in the way."""
     plausible: Bools
     sure: Bools
-    stands_alone: Bools
+    sure_without_kit: Bools
     """Whether the reading is sure even with no kit and no size to go by."""
 
 
@@ -36,7 +36,7 @@ def cell_errors(differences: Floats) -> Floats:
     return np.asarray(middles @ differences @ middles.T)
 
 
-def judge(differences: Floats, patterns: Floats, lead: Floats, behind: Floats, worst_blemish: float) -> Verdicts:
+def judge(differences: Floats, patterns: Floats, lead: Floats, behind: Floats, max_rms_error: float) -> Verdicts:
     """Judge each patch by its differences, (N, S, S), from the template of its pattern, (N, cells, cells).
 
     `lead`, (N,), is the bits by which the code beats the others allowed, and `behind` those by which it trails any.
@@ -48,18 +48,22 @@ def judge(differences: Floats, patterns: Floats, lead: Floats, behind: Floats, w
     )
     in_border, in_margin = in_square - in_code, in_all - in_square
     sizes = np.abs(differences).reshape(len(differences), -1)
-    misfit, blemish = np.sort(sizes)[:, sizes.shape[1] // 2], np.sqrt(np.square(np.minimum(sizes, 1)).mean(axis=1))
+    residual, rms_error = np.sort(sizes)[:, sizes.shape[1] // 2], np.sqrt(np.square(np.minimum(sizes, 1)).mean(axis=1))
 
     plausible = (in_border <= BORDER_HIDDEN * (4 * cells - 4)) & (in_margin <= MARGIN_HIDDEN * (4 * cells + 4))
-    plausible &= (in_code <= BITS_HIDDEN * (cells - 2) ** 2) & (misfit <= PLAUSIBLE_MISFIT) & (behind < STRANGER_AHEAD)
+    plausible &= (
+        (in_code <= BITS_HIDDEN * (cells - 2) ** 2)
+        & (residual <= PLAUSIBLE_RESIDUAL)
+        & (behind < MAX_UNKNOWN_CODE_LEAD)
+    )
     # Whatever hides a bit has to reach in across the margin. Wrong bits in a clean frame are another code.
     plausible &= (in_code == 0) | (in_border + in_margin > 0)
-    sure = plausible & (in_code == 0) & (misfit <= SURE_MISFIT) & (lead >= 1) & (blemish <= worst_blemish)
+    sure = plausible & (in_code == 0) & (residual <= SURE_RESIDUAL) & (lead >= 1) & (rms_error <= max_rms_error)
     # The fewer bits in which a code differs from the others, the more exactly a lone tag must match.
     roughness = np.sqrt(np.square(errors[:, 1:-1, 1:-1]).mean(axis=(1, 2)))
-    is_exact = roughness <= np.minimum(ROUGHNESS_PER_BIT * lead, WORST_ROUGHNESS)
-    stands_alone = plausible & (in_code <= lead / 4) & (in_border <= 1) & is_exact
-    return Verdicts(in_code, misfit, blemish, plausible, sure, stands_alone)
+    is_exact = roughness <= np.minimum(ROUGHNESS_PER_BIT * lead, MAX_ROUGHNESS)
+    sure_without_kit = plausible & (in_code <= lead / 4) & (in_border <= 1) & is_exact
+    return Verdicts(in_code, residual, rms_error, plausible, sure, sure_without_kit)
 
 
 @cache

@@ -13,18 +13,18 @@ SOILS = np.array([(92, 122, 146), (108, 140, 160), (78, 104, 112), (70, 92, 124)
 COARSE = 16
 
 
-def photograph_mat(pose: Pose, size: tuple[float, float], random: np.random.Generator) -> Image:
+def render_mat(pose: Pose, size: tuple[float, float], random: np.random.Generator) -> Image:
     width, height = pose.lens.image_size
     columns, rows = ((np.arange(side // COARSE + 2) - 0.5) * COARSE - 0.5 for side in (width, height))
     at = pose.table_from_image(np.stack(np.meshgrid(columns, rows), axis=-1)) * PER_INCH - 0.5
     fine = cv2.resize(at.astype(np.float32), None, fx=COARSE, fy=COARSE)[
         COARSE : COARSE + height, COARSE : COARSE + width
     ]
-    mat = _weave(round(size[0] * PER_INCH), round(size[1] * PER_INCH), random)
+    mat = _texture(round(size[0] * PER_INCH), round(size[1] * PER_INCH), random)
     return cv2.remap(mat, fine[..., 0], fine[..., 1], cv2.INTER_LINEAR, borderValue=WOOD)
 
 
-def _weave(width: int, depth: int, random: np.random.Generator) -> Image:
+def _texture(width: int, depth: int, random: np.random.Generator) -> Image:
     def clouds(*inches: float) -> Floats:
         grids = (
             random.standard_normal((int(depth / PER_INCH / size) + 2, int(width / PER_INCH / size) + 2), np.float32)

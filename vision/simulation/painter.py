@@ -15,7 +15,7 @@ from engine.table.scene import Scene, scene_of
 from vision.frames import Frame, Image, rescaled
 from vision.kit import Kit, Tag
 from vision.reading.codes import dictionary
-from vision.simulation.mat import photograph_mat
+from vision.simulation.mat import render_mat
 from vision.simulation.models import SUN, Face, figure_faces, terrain_faces
 
 INK, PAPER = 42, 232
@@ -35,7 +35,7 @@ class Painter:
     def __init__(self, kit: Kit, pose: Pose, noise: float = 3.0, seed: int = 1) -> None:
         self._kit, self._pose = kit, pose
         self._random = np.random.default_rng(seed)
-        self._mat = photograph_mat(pose, kit.size, self._random)
+        self._mat = render_mat(pose, kit.size, self._random)
         height, width, _ = self._mat.shape
         grain = self._random.standard_normal((height + 64, width), dtype=np.float32) * noise
         self._grain = cv2.cvtColor(np.clip(grain + 128.5, 0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
@@ -107,8 +107,8 @@ class Painter:
         high = np.minimum(corners.max(axis=0) + reach, picture.shape[1::-1]).astype(int)
         if (high <= low).any():
             return
-        warp = cv2.getPerspectiveTransform(square, rescaled(corners - low, OVERSAMPLE).astype(np.float32))
-        fine = cv2.warpPerspective(sheet, warp, ((high - low) * OVERSAMPLE).tolist())
+        patch_from_sheet = cv2.getPerspectiveTransform(square, rescaled(corners - low, OVERSAMPLE).astype(np.float32))
+        fine = cv2.warpPerspective(sheet, patch_from_sheet, ((high - low) * OVERSAMPLE).tolist())
         patch = cv2.resize(fine, (high - low).tolist(), interpolation=cv2.INTER_AREA)
         under = picture[low[1] : high[1], low[0] : high[0]]
         under[:] = np.minimum(under * (1 - patch[..., 1:] / 255) + patch[..., :1], 255)

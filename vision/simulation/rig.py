@@ -13,7 +13,7 @@ SURROUND = 2.5
 def overhead(
     size: tuple[float, float], pixels_per_inch: float = 56, height: float = 52, tilt: float = 4, roll: float = 1.5
 ) -> Pose:
-    """Make a pose that aims at the table's middle from `tilt` degrees off vertical, with a picture just large enough."""
+    """Make a pose aimed at the table's middle from `tilt` degrees off vertical, with a picture just large enough."""
     looking_down = np.diag([1.0, -1, -1])
     lean, spin = (cv2.Rodrigues(np.radians(axis))[0] for axis in ([0.6 * tilt, 0.8 * tilt, 0], [0, 0, roll]))
     rotation = np.asarray(spin @ lean @ looking_down, dtype=np.float64)

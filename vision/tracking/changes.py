@@ -39,11 +39,11 @@ class Crop:
             small = halved(small)
         return small if self.shrink > 1 else small.copy()
 
-    def small_from_image(self, pixels: Floats) -> Floats:
+    def thumbnail_from_image(self, pixels: Floats) -> Floats:
         """Convert the picture's pixels, (..., 2), to the thumbnail's."""
         return rescaled(pixels - self.box[:2], 1 / self.shrink)
 
-    def enlarged(self, small: Box, margin: int) -> Box:
+    def image_box(self, small: Box, margin: int) -> Box:
         """Convert a box in the thumbnail to one in the picture, adding a margin of thumbnail pixels."""
         left, top, right, bottom = self.box
         return Box(

@@ -13,11 +13,11 @@ MOVED = 0.08
 """A piece has moved when some part of it shifts by this many inches. Less is the camera's noise."""
 STEADY = 0.05
 SETTLE_SECONDS = 0.25
-WARY_SECONDS = 2.0
+SLOW_SETTLE_SECONDS = 2.0
 """A roof, or a piece that has left its level, takes this long to settle, as it may be in a paused hand."""
 VACANT_SECONDS = 0.5
-MEMORIES = 3
-REMEMBER_SECONDS = 2.0
+MAX_REFERENCES = 3
+REFERENCE_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Placement:
     heading: float
     elevation: float
     uncertainty: float = 0
-    slop: float = 0
+    heading_error: float = 0
     """The inches by which its furthest part may be out, from the error in its heading."""
-    afloat: tuple[complex, float] | None = None
+    raised: tuple[complex, float] | None = None
     """Its rough place and height, if its tags are clearly above that level. They are too rough to judge moves by."""
 
 
@@ -37,13 +37,13 @@ class Track:
         """Start a track. `extremes` are the points that show a move, and twin tabs look the same from both ends."""
         self.placement: Placement | None = None
         self.presence = Presence.HIDDEN
-        self.memories: list[Image] = []
+        self.references: list[Image] = []
         """Thumbnails from when it was seen in its place."""
         self._extremes, self._is_twinned, self._has_a_roof = extremes, is_twinned, has_a_roof
         self._candidate: Placement | None = None
-        self._steady, self._missing, self._vacant, self._memory = _Spell(), _Spell(), _Spell(), _Spell()
+        self._steady, self._missing, self._vacant, self._reference_timer = _Timer(), _Timer(), _Timer(), _Timer()
 
-    def follow(
+    def update(
         self, found: Placement | None, now: float | None, thumbnail: Image, is_vacant: Callable[[], bool]
     ) -> bool:
         """Advance the track, and say whether its placement or presence has changed. `now` is None for a still photo."""
@@ -52,7 +52,7 @@ class Track:
         if found and self.placement and not self._differ(self.placement, found, MOVED):
             self._see(now, thumbnail)
         elif self._has_settled(found, now):
-            self.placement, self.memories = found, []
+            self.placement, self.references = found, []
             self._see(now, thumbnail)
         elif self.placement and self._missing.has_lasted(SETTLE_SECONDS, now) and self.presence is not Presence.LIFTED:
             if found or not is_vacant():
@@ -66,9 +66,9 @@ class Track:
         self.presence, self._candidate = Presence.SEEN, None
         self._missing.end()
         self._vacant.end()
-        if not self.memories or self._memory.has_lasted(REMEMBER_SECONDS, now):
-            self.memories = [*self.memories, thumbnail][-MEMORIES:]
-            self._memory.end()
+        if not self.references or self._reference_timer.has_lasted(REFERENCE_SECONDS, now):
+            self.references = [*self.references, thumbnail][-MAX_REFERENCES:]
+            self._reference_timer.end()
 
     def _has_settled(self, found: Placement | None, now: float | None) -> bool:
         if not (found and self._candidate) or self._differ(self._candidate, found, STEADY):
@@ -76,8 +76,8 @@ class Track:
             self._steady.end()
         if found is None:
             return False
-        is_suspect = self.placement and (self._has_a_roof or (found.afloat and not self.placement.afloat))
-        return self._steady.has_lasted(WARY_SECONDS if is_suspect else SETTLE_SECONDS, now)
+        is_suspect = self.placement and (self._has_a_roof or (found.raised and not self.placement.raised))
+        return self._steady.has_lasted(SLOW_SETTLE_SECONDS if is_suspect else SETTLE_SECONDS, now)
 
     def _facing_as_before(self, found: Placement) -> Placement:
         turn = found.heading - (self.placement.heading if self.placement else 0)
@@ -91,10 +91,10 @@ class Track:
         if (new.at, new.heading) == (old.at, old.heading):
             return False
         turn = cmath.rect(1, math.radians(new.heading)) - cmath.rect(1, math.radians(old.heading))
-        return max(abs(new.at - old.at + turn * extreme) for extreme in self._extremes) > by + new.slop
+        return max(abs(new.at - old.at + turn * extreme) for extreme in self._extremes) > by + new.heading_error
 
 
-class _Spell:
+class _Timer:
     """A timer that starts when it is first read. In a still photo, any time has passed."""
 
     def __init__(self) -> None:

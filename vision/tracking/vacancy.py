@@ -11,13 +11,13 @@ from vision.tracking.changes import differing, gain_between
 
 SHADOW, SURROUNDINGS = 0.3, 1.5
 """The inches round the piece that it may have shaded itself, and those in which a hand is looked for."""
-GONE = 0.45
+MIN_CHANGED_SHARE = 0.45
 """The share of the piece's own pixels that must have changed."""
-INTRUDER = 0.5
+MAX_CHANGE_AROUND = 0.5
 """Up to this many square inches may change round it, which is less than a finger covers."""
 
 
-def is_vacant(body: Floats, tags: Floats, pixels_per_inch: float, memories: Sequence[Image], now: Image) -> bool:
+def is_vacant(body: Floats, tags: Floats, pixels_per_inch: float, references: Sequence[Image], now: Image) -> bool:
     """Say whether a piece has gone, which is when it has changed and the table round it has not.
 
     `body` and `tags`, (N, 2), are points round them in the thumbnails. `references` are several thumbnails from when it
@@ -26,7 +26,7 @@ def is_vacant(body: Floats, tags: Floats, pixels_per_inch: float, memories: Sequ
     whole, reach = np.concatenate([body, tags]), SURROUNDINGS * pixels_per_inch
     low, high = np.maximum([whole.min(axis=0) - reach, whole.max(axis=0) + reach + 1], 0).astype(int)
     around = Box(*low, *high)
-    if not memories or not around.of(now).size:
+    if not references or not around.of(now).size:
         return False
 
     def outside(points: Floats) -> Image:
@@ -35,8 +35,9 @@ def is_vacant(body: Floats, tags: Floats, pixels_per_inch: float, memories: Sequ
 
     away = cv2.distanceTransform(outside(whole), cv2.DIST_L2, 3) / pixels_per_inch
     own, ring = outside(body) == 0, (away > SHADOW) & (away <= SURROUNDINGS)
-    changes = (differing(around.of(then), around.of(now), gain_between(then, now)) > 0 for then in memories)
+    changes = (differing(around.of(then), around.of(now), gain_between(then, now)) > 0 for then in references)
     return any(
-        changed[own].sum() > GONE * own.sum() and changed[ring].sum() <= INTRUDER * pixels_per_inch**2
+        changed[own].sum() > MIN_CHANGED_SHARE * own.sum()
+        and changed[ring].sum() <= MAX_CHANGE_AROUND * pixels_per_inch**2
         for changed in changes
     )

@@ -12,37 +12,37 @@ from engine.table.arrays import length
 from engine.table.records import MM_PER_INCH
 from vision.frames import Box, Frame, Image, rescaled
 from vision.kit import Kit
-from vision.reading import Sighting
-from vision.reading.fitted import FittedReader
+from vision.reading import Detection
+from vision.reading.kit_reader import KitReader
 from vision.tracking.changes import Crop, differing, gain_between
 
-SWEEP_TILES = 5
-SWEEP_SECONDS = 0.8
+RESCAN_TILES = 5
+RESCAN_SECONDS = 0.8
 """A live camera also reads one tile this often, to catch what changed too faintly to notice."""
-RELIT = 0.15
+MAX_LIGHT_CHANGE = 0.15
 
 
-class Lookout:
-    def __init__(self, kit: Kit, pose: Pose, reader: FittedReader) -> None:
+class IncrementalDetector:
+    def __init__(self, kit: Kit, pose: Pose, reader: KitReader) -> None:
         self.crop = Crop.of(pose, kit.size, kit.highest_tag)
-        self.sightings: list[Sighting] = []
+        self.detections: list[Detection] = []
         self._pose, self._reader = pose, reader
         widest = max((tag.size_mm for piece in kit.pieces for tag in piece.tags), default=10) / MM_PER_INCH
         self._tag_reach = int(0.6 * widest * self.crop.pixels_per_inch) + 1
-        self._as_read: Image | None = None
-        self._gain, self._sweeps, self._swept_at = 1.0, 0, -np.inf
+        self._reference: Image | None = None
+        self._gain, self._rescans, self._rescanned_at = 1.0, 0, -np.inf
 
-    def glance(self, frame: Frame) -> None:
+    def compare(self, frame: Frame) -> None:
         """Compare a frame with the picture as it was last read."""
         self.thumbnail = self.crop.thumbnail(frame.grey)
-        if self._as_read is not None:
-            self._gain = gain_between(self._as_read, self.thumbnail)
-        if self._as_read is None or abs(np.log(self._gain)) > RELIT:
+        if self._reference is not None:
+            self._gain = gain_between(self._reference, self.thumbnail)
+        if self._reference is None or abs(np.log(self._gain)) > MAX_LIGHT_CHANGE:
             self._changed: Image = np.full_like(self.thumbnail, 255)
         else:
-            self._changed = differing(self._as_read, self.thumbnail, self._gain)
+            self._changed = differing(self._reference, self.thumbnail, self._gain)
 
-    def reframing(self, earlier: "Lookout") -> Callable[[Image], Image]:
+    def thumbnail_from_earlier(self, earlier: "IncrementalDetector") -> Callable[[Image], Image]:
         """Return a function that warps a thumbnail from before the camera moved into the present view.
 
         It is exact only at table level.
@@ -50,45 +50,49 @@ class Lookout:
         height, width = self.thumbnail.shape
         corners = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]) * (width, height)
         on_table = self._pose.table_from_image(rescaled(corners, self.crop.shrink) + self.crop.box[:2])
-        before = earlier.crop.small_from_image(earlier._pose.image_from_table(np.insert(on_table, 2, 0, axis=1)))
-        warp = cv2.getPerspectiveTransform(before.astype(np.float32), corners.astype(np.float32))
-        return lambda old: cv2.warpPerspective(old, warp, (width, height), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+        before = earlier.crop.thumbnail_from_image(earlier._pose.image_from_table(np.insert(on_table, 2, 0, axis=1)))
+        new_from_old = cv2.getPerspectiveTransform(before.astype(np.float32), corners.astype(np.float32))
+        return lambda old: cv2.warpPerspective(
+            old, new_from_old, (width, height), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
+        )
 
-    def disturbed(self, sightings: Sequence[Sighting]) -> list[Sighting]:
+    def changed(self, detections: Sequence[Detection]) -> list[Detection]:
         """Return those of the detections at which the picture has changed."""
 
-        def has_changed(seen: Sighting) -> bool:
-            corners = np.maximum(self.crop.small_from_image(seen.corners), 0).astype(int)
+        def has_changed(seen: Detection) -> bool:
+            corners = np.maximum(self.crop.thumbnail_from_image(seen.corners), 0).astype(int)
             around = Box(*corners.min(axis=0), *corners.max(axis=0) + 2).of(self._changed)
             return not around.size or bool(around.any())
 
-        return list(filter(has_changed, sightings))
+        return list(filter(has_changed, detections))
 
     def read(self, frame: Frame) -> set[int]:
         """Read the parts of a frame that `compare` found changed. Return the codes whose detections have changed."""
-        areas = [*self._changed_areas(), *self._sweep(frame.taken)]
+        areas = [*self._changed_areas(), *self._tile_to_rescan(frame.taken)]
         if not areas:
             return set()
         stale = np.zeros_like(self.thumbnail)
         for area in areas:
             area.of(stale)[:] = 1
-        if self._as_read is None or stale.all():
-            self._as_read = self.thumbnail
+        if self._reference is None or stale.all():
+            self._reference = self.thumbnail
         else:
-            self._as_read = np.where(stale, cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain), self._as_read)
+            self._reference = np.where(
+                stale, cv2.convertScaleAbs(self.thumbnail, alpha=1 / self._gain), self._reference
+            )
 
-        old = self.sightings
+        old = self.detections
         centres = np.array([seen.corners for seen in old]).reshape(-1, 4, 2).mean(axis=1)
         columns, rows = (
-            np.clip(np.rint(self.crop.small_from_image(centres)), 0, np.array(stale.shape[::-1]) - 1).astype(int).T
+            np.clip(np.rint(self.crop.thumbnail_from_image(centres)), 0, np.array(stale.shape[::-1]) - 1).astype(int).T
         )
         is_kept = stale[rows, columns] == 0
-        boxes = [self.crop.enlarged(area, self._tag_reach) for area in areas]
+        boxes = [self.crop.image_box(area, self._tag_reach) for area in areas]
         found = self._reader.search(frame.grey, self._pose, boxes, self.crop.box)
         corners = np.array([seen.corners for seen in found]).reshape(-1, 4, 2)
         apart = cdist(corners.mean(axis=1), centres[is_kept]) / length(corners[:, :1] - corners[:, 1:2])
         fresh = list(compress(found, np.min(apart, axis=1, initial=1) >= 0.5))
-        self.sightings = [*compress(old, is_kept), *fresh]
+        self.detections = [*compress(old, is_kept), *fresh]
         return {seen.tag for seen in (*compress(old, ~is_kept), *fresh)}
 
     def _changed_areas(self) -> list[Box]:
@@ -102,11 +106,11 @@ class Lookout:
             return [Box(0, 0, grown.shape[1], grown.shape[0])]
         return areas
 
-    def _sweep(self, now: float | None) -> list[Box]:
+    def _tile_to_rescan(self, now: float | None) -> list[Box]:
         """Return the next tile to read again, if one is due."""
-        if now is None or self._as_read is None or 0 <= now - self._swept_at < SWEEP_SECONDS:
+        if now is None or self._reference is None or 0 <= now - self._rescanned_at < RESCAN_SECONDS:
             return []
-        row, column = divmod(self._sweeps % SWEEP_TILES**2, SWEEP_TILES)
-        self._sweeps, self._swept_at = self._sweeps + 1, now
-        ys, xs = (np.linspace(0, side, SWEEP_TILES + 1).astype(int).tolist() for side in self.thumbnail.shape)
+        row, column = divmod(self._rescans % RESCAN_TILES**2, RESCAN_TILES)
+        self._rescans, self._rescanned_at = self._rescans + 1, now
+        ys, xs = (np.linspace(0, side, RESCAN_TILES + 1).astype(int).tolist() for side in self.thumbnail.shape)
         return [Box(xs[column], ys[row], xs[column + 1], ys[row + 1])]

@@ -7,19 +7,19 @@ import numpy as np
 
 from engine.table.arrays import Bools, Floats
 from vision.frames import Image, halved
-from vision.reading.patches import adjusted, cut, rotations, ticks
+from vision.reading.patches import adjusted, rotations, sample_offsets, sample_patches
 
-DARKNESS = 12
+BRIGHTNESS_OFFSET = 12
 """This is added to a brightness before dividing by it, so that noise in the dark is not taken for contrast."""
-MIN_BUSY = 0.15
+MIN_CONTRAST = 0.15
 MIN_RING = 0.15
 RING_SAMPLES = 2
 """The number of samples across a cell when looking for a tag's border."""
-ROAM = 3
+SEARCH_RADIUS = 3
 """A tag's centre may lie this many cells from its candidate point."""
 
 
-def busy_spots(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
+def candidate_points(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
     """Find the peaks of edges and enclosed darkness, (N, 2), and the contrast of each, (N,), from 0 to 1.
 
     `cell` is the width of a cell, which should be 1.3 to 2.6 pixels.
@@ -36,65 +36,67 @@ def busy_spots(grey: Image, cell: float, cells: int) -> tuple[Floats, Floats]:
     peaks = cv2.compare(busy, cv2.max(cv2.dilate(busy, _square(3)), 10), cv2.CMP_GE)
     ys, xs = np.divmod(np.flatnonzero(peaks > 0), peaks.shape[1])
     paper = cv2.dilate(np.ascontiguousarray(lightest[::2, ::2]), _square(int(width) | 1))
-    contrast = edges[ys, xs] / (paper[ys, xs] + float(DARKNESS))
-    busy_enough = contrast >= MIN_BUSY
+    contrast = edges[ys, xs] / (paper[ys, xs] + float(BRIGHTNESS_OFFSET))
+    busy_enough = contrast >= MIN_CONTRAST
     return (np.column_stack([xs, ys]) * 2 + 0.5)[busy_enough], contrast[busy_enough]
 
 
-def squared_up(grey: Image, warps: Floats, cells: int) -> Floats:
+def squared_up(grey: Image, image_from_tag: Floats, cells: int) -> Floats:
     """Rotate each transform, (N, 2, 3), to the two directions that the edges in its patch share."""
-    patches = cut(grey, warps, cells + 2)
+    patches = sample_patches(grey, image_from_tag, cells + 2)
     stack = patches.reshape(-1, patches.shape[2])
-    dx, dy = (cv2.Scharr(stack, cv2.CV_32F, *order).reshape(len(warps), -1) for order in ((1, 0), (0, 1)))
+    dx, dy = (cv2.Scharr(stack, cv2.CV_32F, *order).reshape(len(image_from_tag), -1) for order in ((1, 0), (0, 1)))
     # Squaring a gradient twice makes the four sides of a square agree.
     cos2, sin2 = dx * dx - dy * dy, 2 * dx * dy
     weights = _window(cells + 2) / (dx * dx + dy * dy + 1)
     cos4, sin4 = ((cos2 * cos2 - sin2 * sin2) * weights).sum(axis=1), (2 * cos2 * sin2 * weights).sum(axis=1)
-    return adjusted(warps, rotations(np.arctan2(sin4, cos4) / 4))
+    return adjusted(image_from_tag, rotations(np.arctan2(sin4, cos4) / 4))
 
 
 def centred(
-    grey: Image, warps: Floats, cells: int, scales: tuple[float, ...], roam: int = ROAM
+    grey: Image, image_from_tag: Floats, cells: int, scales: tuple[float, ...], radius: int = SEARCH_RADIUS
 ) -> tuple[Floats, Bools]:
     """Shift and scale each transform, (N, 2, 3), onto the best dark ring inside a light one.
 
     Say which have one, (N,).
     """
-    span = int(np.ceil((cells + 2) * max(scales))) + 2 * roam
-    cuts = cut(grey, warps, span, RING_SAMPLES)
-    patches, paper = cuts.astype(np.float32), cuts.max(axis=(1, 2)) + float(DARKNESS)
+    span = int(np.ceil((cells + 2) * max(scales))) + 2 * radius
+    cuts = sample_patches(grey, image_from_tag, span, RING_SAMPLES)
+    patches, paper = cuts.astype(np.float32), cuts.max(axis=(1, 2)) + float(BRIGHTNESS_OFFSET)
     rings = []
     for scale in scales:
         outer, square, inner = (
-            _box_sums(patches, span, roam, side * scale) / scale**2 for side in (cells + 1.6, cells, cells - 2)
+            _box_sums(patches, span, radius, side * scale) / scale**2 for side in (cells + 1.6, cells, cells - 2)
         )
         rings.append((outer - square) / ((cells + 1.6) ** 2 - cells**2) - (square - inner) / (4 * cells - 4))
-    scores = np.stack(rings, axis=1).reshape(len(warps), -1)
+    scores = np.stack(rings, axis=1).reshape(len(image_from_tag), -1)
     best = scores.argmax(axis=1)
     scale, column, row = np.unravel_index(best, (len(scales), *rings[0].shape[1:]))
-    shifts = np.column_stack([column, row]) / RING_SAMPLES - roam
-    moved = adjusted(warps, np.array(scales)[scale, None, None] * np.eye(2), shifts)
-    return moved, scores[np.arange(len(warps)), best] >= MIN_RING * paper
+    shifts = np.column_stack([column, row]) / RING_SAMPLES - radius
+    moved = adjusted(image_from_tag, np.array(scales)[scale, None, None] * np.eye(2), shifts)
+    return moved, scores[np.arange(len(image_from_tag)), best] >= MIN_RING * paper
 
 
-def _box_sums(patches: Floats, span: int, roam: int, side: float) -> Floats:
+def _box_sums(patches: Floats, span: int, radius: int, side: float) -> Floats:
     """Sum each patch over a square `side` cells wide at every offset, (N, columns, rows)."""
-    weights = _box_weights(span, roam, side)
+    weights = _box_weights(span, radius, side)
     count, samples, _ = patches.shape
     across = (patches.reshape(-1, samples) @ weights).reshape(count, samples, -1)
     return across.transpose(0, 2, 1) @ weights
 
 
 @cache
-def _box_weights(span: int, roam: int, side: float) -> Floats:
-    offsets = np.arange(-roam * RING_SAMPLES, roam * RING_SAMPLES + 1) / RING_SAMPLES
-    covered = np.clip((side / 2 - np.abs(ticks(span, RING_SAMPLES)[:, None] - offsets)) * RING_SAMPLES + 0.5, 0, 1)
+def _box_weights(span: int, radius: int, side: float) -> Floats:
+    offsets = np.arange(-radius * RING_SAMPLES, radius * RING_SAMPLES + 1) / RING_SAMPLES
+    covered = np.clip(
+        (side / 2 - np.abs(sample_offsets(span, RING_SAMPLES)[:, None] - offsets)) * RING_SAMPLES + 0.5, 0, 1
+    )
     return np.asarray(covered / RING_SAMPLES, dtype=np.float32)
 
 
 @cache
 def _window(cells: int) -> Floats:
-    radius = np.hypot(*np.meshgrid(ticks(cells), ticks(cells)))
+    radius = np.hypot(*np.meshgrid(sample_offsets(cells), sample_offsets(cells)))
     return np.asarray(np.clip(cells / 2 - 0.4 - radius, 0, 1).ravel(), dtype=np.float32)
 
 

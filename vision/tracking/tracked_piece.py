@@ -7,30 +7,30 @@ from functools import cached_property
 
 import numpy as np
 
-from calibration.surveying import Survey
+from calibration.estimation import PoseEstimate
 from engine.table.arrays import Floats, compass
 from engine.table.pieces import MAX_UNCERTAINTY
 from engine.table.records import MM_PER_INCH
 from vision.kit import KitFigure, KitPiece, KitTerrain, turned
-from vision.locating.fitting import Glimpse
-from vision.locating.locator import Finding, Locator
+from vision.locating.fitting import RectifiedTag
+from vision.locating.locator import Location, Locator
 from vision.locating.supports import Support
 from vision.observations import Evidence, MiniatureObservation, TerrainObservation
-from vision.tracking.lookout import Lookout
+from vision.tracking.detector import IncrementalDetector
 from vision.tracking.track import Placement, Track
 from vision.tracking.vacancy import is_vacant
 
-MOUNTING = 0.015
+MOUNTING_ERROR = 0.015
 """A base may sit this many inches off the middle of its strip."""
 ROUND_TURN = 0.15
 """A round base has no corners to show a turn, so points this far from its middle are used."""
 
 
-class Watched:
+class TrackedPiece:
     def __init__(self, piece: KitPiece, size: tuple[float, float]) -> None:
         self.piece = piece
         self.locator = Locator(piece, size)
-        self.finding = Finding()
+        self.location = Location()
         self.support: Support | None = None
         self.observation: MiniatureObservation | TerrainObservation | None = None
         self._found: Placement | None = None
@@ -39,51 +39,57 @@ class Watched:
         has_a_roof = isinstance(piece, KitTerrain) and piece.kind == "interior" and piece.roof
         self.track = Track(self._extremes, is_twinned=_is_twinned(piece), has_a_roof=has_a_roof)
 
-    def locate(self, glimpses: Sequence[Glimpse], survey: Survey, supports: Sequence[Support]) -> None:
+    def locate(
+        self, rectified_tags: Sequence[RectifiedTag], estimate: PoseEstimate, supports: Sequence[Support]
+    ) -> None:
         last = self.track.placement
         last_at = last.at if last else None
-        self.finding = self.locator.locate(glimpses, survey, supports, last_at) if glimpses else Finding()
-        self._found, fit = None, self.finding.fit
+        self.location = (
+            self.locator.locate(rectified_tags, estimate, supports, last_at) if rectified_tags else Location()
+        )
+        self._found, fit = None, self.location.fit
         if fit:
             pair = fit.pairs[0]
-            swing = 0 if len(fit.pairs) > 1 else 2 * pair.glimpse.noise
-            slop = swing * max(abs(extreme - pair.mount.root) for extreme in self._extremes)
-            rise, slant = self.finding.float_height, pair.glimpse.centre
-            afloat = (fit.at - rise * slant, fit.z + rise) if rise else None
+            swing = 0 if len(fit.pairs) > 1 else 2 * pair.rectified.noise
+            heading_error = swing * max(abs(extreme - pair.mount.root) for extreme in self._extremes)
+            rise, slant = self.location.height_above_level, pair.rectified.centre
+            raised = (fit.at - rise * slant, fit.z + rise) if rise else None
             # Tags a little too large may be on something low that has no tag, so the place is that much less sure.
-            measured, doubt = fit.rise
-            adrift = abs(slant) * (2 * doubt if rise else measured if measured > 2 * doubt else 0)
-            uncertainty = math.hypot(MOUNTING, swing * abs(pair.mount.root), adrift)
-            self._found = Placement(fit.at, fit.heading, fit.z, uncertainty, slop, afloat)
+            measured, sigma = fit.rise
+            height_error = abs(slant) * (2 * sigma if rise else measured if measured > 2 * sigma else 0)
+            uncertainty = math.hypot(MOUNTING_ERROR, swing * abs(pair.mount.root), height_error)
+            self._found = Placement(fit.at, fit.heading, fit.z, uncertainty, heading_error, raised)
 
     def reject(self, *, is_roofless: bool) -> None:
-        self._found, self.finding = None, Finding(is_roofless=is_roofless)
+        self._found, self.location = None, Location(is_roofless=is_roofless)
 
-    def lose_sight(self) -> None:
-        self._found, self.finding = None, Finding()
+    def clear_location(self) -> None:
+        self._found, self.location = None, Location()
 
-    def follow(self, now: float | None, lookout: Lookout, survey: Survey) -> bool:
+    def update(self, now: float | None, detector: IncrementalDetector, estimate: PoseEstimate) -> bool:
         """Advance the track, and say whether the observation has changed."""
         before = self.track.placement
-        has_changed = self.track.follow(self._found, now, lookout.thumbnail, lambda: self._has_gone(lookout, survey))
+        has_changed = self.track.update(
+            self._found, now, detector.thumbnail, lambda: self._has_gone(detector, estimate)
+        )
         if not (has_changed and self.track.placement):
             return False
         if self.observation is None or self.track.placement is not before:
-            self.observation = self._observe(self.track.placement, survey)
+            self.observation = self._observe(self.track.placement, estimate)
         self.observation = replace(self.observation, presence=self.track.presence)
         return True
 
-    def _observe(self, place: Placement, survey: Survey) -> MiniatureObservation | TerrainObservation:
-        point, height = place.afloat or (place.at, place.elevation)
+    def _observe(self, place: Placement, estimate: PoseEstimate) -> MiniatureObservation | TerrainObservation:
+        point, height = place.raised or (place.at, place.elevation)
         at, heading, z = (round(point.real, 3), round(point.imag, 3)), round(place.heading, 2) % 360, round(height, 3)
-        doubt = survey.doubt(np.array([[*at, z]]))[0]
+        pose_error = estimate.position_error(np.array([[*at, z]]))[0]
         if isinstance(self.piece, KitTerrain):
             # Terrain left hanging in the air could be seen under, so it is put on the level below.
             terrain = self.piece.put_down(at, heading, round(place.elevation, 3))
             self.support = Support(terrain, self.piece.sheet)
-            uncertainty = round(math.hypot(place.uncertainty, place.slop, doubt), 3)
+            uncertainty = round(math.hypot(place.uncertainty, place.heading_error, pose_error), 3)
             return TerrainObservation(piece=terrain, uncertainty=uncertainty, evidence=Evidence.TAG)
-        uncertainty = round(min(math.hypot(place.uncertainty, doubt), MAX_UNCERTAINTY), 3)
+        uncertainty = round(min(math.hypot(place.uncertainty, pose_error), MAX_UNCERTAINTY), 3)
         return MiniatureObservation(
             miniature=self.piece, at=at, heading=heading, elevation=z, uncertainty=uncertainty, evidence=Evidence.TAG
         )
@@ -97,20 +103,20 @@ class Watched:
         unit = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) if isinstance(base, tuple) else compass(12)
         return np.asarray(unit * np.array(base) / MM_PER_INCH / 2)
 
-    def _has_gone(self, lookout: Lookout, survey: Survey) -> bool:
+    def _has_gone(self, detector: IncrementalDetector, estimate: PoseEstimate) -> bool:
         place = self.track.placement
-        if place is None or self.finding.is_roofless:
+        if place is None or self.location.is_roofless:
             return False
 
         def in_thumbnail(parts: list[Floats]) -> Floats:
             points = np.concatenate(parts)
             flat = turned(points[:, :2], place.heading) + np.array([place.at.real, place.at.imag])
-            pixels = survey.pose.image_from_table(np.column_stack([flat, points[:, 2] + place.elevation]))
-            return lookout.crop.small_from_image(pixels)
+            pixels = estimate.pose.image_from_table(np.column_stack([flat, points[:, 2] + place.elevation]))
+            return detector.crop.thumbnail_from_image(pixels)
 
         body = in_thumbnail([np.insert(self._outline, 2, z, axis=1) for z in (0, self.piece.height)])
         tags = in_thumbnail([tag.corners for tag in self.piece.tags])
-        return is_vacant(body, tags, lookout.crop.pixels_per_inch, self.track.memories, lookout.thumbnail)
+        return is_vacant(body, tags, detector.crop.pixels_per_inch, self.track.references, detector.thumbnail)
 
 
 def _is_twinned(piece: KitPiece) -> bool:

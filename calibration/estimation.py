@@ -26,42 +26,44 @@ OFF_CENTRE = 0.012
 PRINT_SCALE = 0.03
 ANCHOR_SIZE = 0.004
 
-PROBE = 0.1
+PERTURBATION = 0.1
 
 
-class Rulers(NamedTuple):
+class KnownLengths(NamedTuple):
     """Printed lengths lying flat: the pixels of their ends, (N, 2, 2), and their heights, lengths and errors, (N,)."""
 
     ends: Floats
     z: Floats
     length: Floats
-    doubt: Floats
+    sigma: Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class PoseEstimate:
     pose: Pose
-    misfit: float
+    residual: float
     """The inches between the worst anchor corner and where it should be."""
     print_scale: float
-    rivals: tuple[Pose, ...] = ()
+    perturbed: tuple[Pose, ...] = ()
     """For an estimated lens, the best pose, then that pose moved `PERTURBATION` standard errors along each error axis.
     """
 
-    def doubt(self, points: Floats) -> Floats:
+    def position_error(self, points: Floats) -> Floats:
         """Return how far out the x and y of points, (N, 3), may be, (N,).
 
         It is about two standard errors, in inches.
         """
-        squares = np.full(len(points), ANCHOR_PLACING**2 / 2 + (self.misfit / 3) ** 2)
-        if self.rivals:
-            pixels = self.rivals[0].image_from_table(points)
-            for rival in self.rivals[1:]:
-                squares += np.square((rival.table_from_image(pixels, points[:, 2]) - points[:, :2]) / PROBE).sum(axis=1)
+        squares = np.full(len(points), ANCHOR_PLACING**2 / 2 + (self.residual / 3) ** 2)
+        if self.perturbed:
+            pixels = self.perturbed[0].image_from_table(points)
+            for other in self.perturbed[1:]:
+                squares += np.square((other.table_from_image(pixels, points[:, 2]) - points[:, :2]) / PERTURBATION).sum(
+                    axis=1
+                )
         return np.asarray(2 * np.sqrt(squares))
 
 
-def rough_survey(optics: Optics, image_size: tuple[int, int], corners: Floats, pixels: Floats) -> Survey:
+def initial_estimate(optics: Optics, image_size: tuple[int, int], corners: Floats, pixels: Floats) -> PoseEstimate:
     """Estimate the pose with the lens as it is given or guessed. For a calibrated lens this is final.
 
     `corners`, (A, 4, 3), are the anchors' corners on the table, and `pixels`, (A, 4, 2), show them.
@@ -71,20 +73,22 @@ def rough_survey(optics: Optics, image_size: tuple[int, int], corners: Floats, p
     if optics.height and not optics.lens and pose.position[2] > 0:
         focal = np.clip(pose.lens.focal_px * optics.height / pose.position[2], 50, 1e5)
         pose = solve_pose(Lens.ideal(image_size, float(focal)), *flat)
-    return _judged(pose, corners, pixels)
+    return _with_residual(pose, corners, pixels)
 
 
-def refined_survey(
-    rough: Survey, optics: Optics, corners: Floats, pixels: Floats, more: Rulers | None = None
-) -> Survey:
+def refined_estimate(
+    rough: PoseEstimate, optics: Optics, corners: Floats, pixels: Floats, more: KnownLengths | None = None
+) -> PoseEstimate:
     """Fit the lens as well as the pose. The arrays are as for `initial_estimate`."""
     start, size = rough.pose, rough.pose.lens.image_size
     diagonals = _diagonals(corners).ravel()
-    rulers = Rulers(pixels[:, [[0, 2], [1, 3]]].reshape(-1, 2, 2), 0 * diagonals, diagonals, ANCHOR_SIZE * diagonals)
+    lengths = KnownLengths(
+        pixels[:, [[0, 2], [1, 3]]].reshape(-1, 2, 2), 0 * diagonals, diagonals, ANCHOR_SIZE * diagonals
+    )
     if more:
-        rulers = Rulers(*map(np.concatenate, zip(rulers, more, strict=True)))
-    all_pixels = np.concatenate([pixels.reshape(-1, 2), rulers.ends.reshape(-1, 2)])
-    heights = np.concatenate([np.zeros(4 * len(pixels)), np.repeat(rulers.z, 2)])
+        lengths = KnownLengths(*map(np.concatenate, zip(lengths, more, strict=True)))
+    all_pixels = np.concatenate([pixels.reshape(-1, 2), lengths.ends.reshape(-1, 2)])
+    heights = np.concatenate([np.zeros(4 * len(pixels)), np.repeat(lengths.z, 2)])
     expected_focal = optics.first_guess(size).focal_px
 
     def pose_of(unknowns: Floats) -> Pose:
@@ -104,7 +108,7 @@ def refined_survey(
         pose, (dx, dy, scale) = pose_of(unknowns), unknowns[9:]
         anchors, ends = np.split(pose.table_from_image(all_pixels, heights), [4 * len(pixels)])
         placing = (anchors.reshape(-1, 4, 2) - corners[..., :2]).mean(axis=1) / ANCHOR_PLACING
-        sizing = (np.linalg.norm(ends[::2] - ends[1::2], axis=1) - rulers.length * (1 + scale)) / rulers.doubt
+        sizing = (np.linalg.norm(ends[::2] - ends[1::2], axis=1) - lengths.length * (1 + scale)) / lengths.sigma
         assumed = [
             np.log(pose.lens.focal_px / expected_focal) / (PRESET_FOCAL if optics.preset else GUESSED_FOCAL),
             (pose.position[2] - optics.height) / TAPE if optics.height else 0,
@@ -117,14 +121,14 @@ def refined_survey(
     fit = least_squares(errors, np.zeros(12), method="lm", jac=slopes, xtol=1e-4, max_nfev=30)
     jacobian = np.asarray(fit.jac)
     strengths, axes = np.linalg.eigh(jacobian.T @ jacobian)
-    best, steps = pose_of(fit.x), PROBE * (axes / np.sqrt(np.maximum(strengths, 1))).T
-    return replace(_judged(best, corners, pixels), rivals=(best, *(pose_of(fit.x + step) for step in steps)))
+    best, steps = pose_of(fit.x), PERTURBATION * (axes / np.sqrt(np.maximum(strengths, 1))).T
+    return replace(_with_residual(best, corners, pixels), perturbed=(best, *(pose_of(fit.x + step) for step in steps)))
 
 
-def _judged(pose: Pose, corners: Floats, pixels: Floats) -> Survey:
+def _with_residual(pose: Pose, corners: Floats, pixels: Floats) -> PoseEstimate:
     seen = pose.table_from_image(pixels)
-    misfit = float(np.linalg.norm(seen - corners[..., :2], axis=-1).max()) if pose.position[2] > 0 else np.inf
-    return Survey(pose, misfit, float(np.median(_diagonals(seen) / _diagonals(corners))))
+    residual = float(np.linalg.norm(seen - corners[..., :2], axis=-1).max()) if pose.position[2] > 0 else np.inf
+    return PoseEstimate(pose, residual, float(np.median(_diagonals(seen) / _diagonals(corners))))
 
 
 def _diagonals(squares: Floats) -> Floats:
