@@ -1,4 +1,4 @@
-"""What is done by the clock: pausing a battle that has been left, checkpoints, and the rolling backups."""
+"""Runs the periodic tasks: pausing a battle that has been left, checkpoints and automatic backups."""
 
 import logging
 import time
@@ -8,7 +8,7 @@ from engine.table.records import InputError
 from server.battle.session import BattleSession
 from server.storage.store import Store
 
-ROUND_SECONDS = 2
+INTERVAL_SECONDS = 2
 BACKUP_SECONDS = 15 * 60
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ class Maintenance:
         self._due = time.monotonic() + BACKUP_SECONDS
         self._was_at_rest, self._notice = False, store.notice
         self._stopped = Event()
-        self._thread = Thread(target=self._keep, name="keeper", daemon=True)
+        self._thread = Thread(target=self._run, name="maintenance", daemon=True)
 
     def start(self) -> None:
         if self._thread.ident is None:
@@ -33,7 +33,7 @@ class Maintenance:
             self._thread.join(timeout=30)
 
     def do_the_rounds(self) -> None:
-        """A backup is also due as soon as the battle is paused or over, as the power may be about to go."""
+        """Run the tasks that are due. A pause or a battle's end makes a backup due, as the power may soon be cut."""
         session = self._session
         session.pause_if_left()
         if (notice := self._store.notice) != self._notice:
@@ -47,8 +47,8 @@ class Maintenance:
         if is_due and self._store.backups.is_behind:
             self._back_up()
 
-    def open_up(self) -> None:
-        """What the last evening left is backed up, unless that was done a moment ago."""
+    def run_startup_tasks(self) -> None:
+        """Tidy the data folder at start-up, and back up the last session's changes unless a backup is recent."""
         self._store.database.checkpoint()
         self._store.album.sweep()
         newest = next(iter(self._store.backups.copies.values()), None)
@@ -59,17 +59,17 @@ class Maintenance:
 
     def _back_up(self) -> None:
         self._due = time.monotonic() + BACKUP_SECONDS
-        self._store.backups.roll()
+        self._store.backups.create()
         self._store.album.sweep()
         self.trouble = None
 
-    def _keep(self) -> None:
-        duty = self.open_up
-        while not self._stopped.wait(ROUND_SECONDS):
+    def _run(self) -> None:
+        task = self.run_startup_tasks
+        while not self._stopped.wait(INTERVAL_SECONDS):
             try:
-                duty()
+                task()
             except InputError as problem:
                 self.trouble = str(problem)
             except Exception:
                 logger.exception("The data folder could not be looked after")
-            duty = self.do_the_rounds
+            task = self.do_the_rounds

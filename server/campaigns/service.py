@@ -82,7 +82,7 @@ class CampaignService:
     """Opens one campaign at a time. Its lock is taken before the set-up's and the battle's."""
 
     def __init__(self, store: Store, kits: KitStore) -> None:
-        self.store, self.shelf, self._kits = store, store.campaigns, kits
+        self.store, self._kits = store, kits
         self._lock = RLock()
         self._open: Campaign | None = None
 

@@ -1,4 +1,4 @@
-"""A campaign, as it is sent to a tablet."""
+"""Builds the views of a campaign that are sent to a tablet."""
 
 from engine.campaign.asking import Fight
 from engine.campaign.journal import journal, news
@@ -18,7 +18,7 @@ def listing(campaigns: CampaignService) -> Json:
     listed = [
         each.heading.model_dump()
         | {"id": each.id, "game": titles.get(each.rules, each.rules), "is_binned": each.is_binned}
-        for each in campaigns.shelf.listings()
+        for each in campaigns.store.campaigns.listings()
     ]
     return {"campaigns": listed, "games": titles}
 
@@ -40,7 +40,7 @@ def overview(app: App, campaign: Campaign) -> Json:
 
 
 def journal_of(campaigns: CampaignService, campaign: Campaign) -> Json:
-    """The latest turn first. A battle goes with the line that set it up."""
+    """Build the journal, with the latest turn first. Each battle is on the line that set it up."""
     battles, titles = campaign.battles, campaign.rules.course.titles
     turns = [
         {

@@ -60,7 +60,7 @@ def serve(
     (setup, file), optics = _setup(rules, kit_file, table_file), read_optics(lens, camera_height_mm)
 
     def open_camera(app: App) -> None:
-        """What was asked for here is refused at once. What the tablet picked earlier can be put right there."""
+        """Open the camera. A failure is fatal for --camera, and only a warning for one picked on the tablet."""
         try:
             app.camera.open(app.camera.source, optics, PiSettings(focus, mains))
         except InputError as problem:

@@ -1,4 +1,4 @@
-"""Everything that the workshop's pages can ask for, and the state that they all show."""
+"""The commands of the set-up and collection pages, and the views that those pages share."""
 
 from contextlib import suppress
 from hashlib import sha256
@@ -29,14 +29,14 @@ from vision.cameras.choosing import shown_address
 
 
 class Wake(SetupCommand):
-    """These pages need the camera, which rests while the battle is paused."""
+    """Wakes the camera, which rests while the battle is paused."""
 
     def run(self, app: App) -> None:
         app.session.wake()
 
 
 class ShutDown(SetupCommand):
-    """Something with the right to do it is watching for the file."""
+    """Backs up, then creates the shutdown file, which a privileged systemd unit watches for."""
 
     def run(self, app: App) -> None:
         if app.shutdown_file is None:
@@ -46,13 +46,13 @@ class ShutDown(SetupCommand):
             with session.changing():
                 if session.is_under_way:
                     session.leave("tap")
-            app.store.backups.roll()
+            app.store.backups.create()
         with disk.explained(app.shutdown_file):
             app.shutdown_file.touch()
 
 
-class TakeFile(SetupCommand):
-    """Imports a file that has been sent to the inbox, or with `preview` only says what a roster or kit would change."""
+class ImportFile(SetupCommand):
+    """Imports an uploaded file, or with `preview` only says what a roster or kit would change."""
 
     kind: Literal["photo", "roster", "kit"]
     ticket: Name
@@ -78,7 +78,7 @@ class TakeFile(SetupCommand):
 COMMANDS: dict[str, type[SetupCommand]] = {
     "wake": Wake,
     "shut-down": ShutDown,
-    "take-file": TakeFile,
+    "take-file": ImportFile,
     "prefer": camera_step.Prefer,
     "finish-step": camera_step.FinishStep,
     "list-cameras": camera_step.ListCameras,
@@ -116,7 +116,7 @@ COMMANDS: dict[str, type[SetupCommand]] = {
 
 
 def overview(app: App) -> Json:
-    """A stream's address may hold a password, so it is never sent whole."""
+    """Build the view that every set-up page shows. A stream's address is left out, as it may hold a password."""
     latest, rig, source = app.publisher.latest, app.camera.rig, app.camera.source
     camera, has_begun = camera_status(latest.camera), latest.has_begun
     is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")

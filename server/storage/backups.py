@@ -53,7 +53,7 @@ class AutomaticBackups:
     def is_behind(self) -> bool:
         return self._db.saves != self._saves_copied
 
-    def roll(self) -> None:
+    def create(self) -> None:
         """Copy the database, and once the copy has been checked, delete the oldest."""
         with self._lock, disk.explained(self._folder):
             saves = self._db.saves

@@ -30,7 +30,7 @@ class Store:
         self.database = database = recovery.open()
         try:
             if database.is_behind:
-                AutomaticBackups(database).roll()
+                AutomaticBackups(database).create()
                 database.migrate()
             database.call_after_saves(partial(write_last_save, folder))
             with suppress(DiskFullError):

@@ -48,7 +48,7 @@ def test_a_backup_mends_a_value_that_the_rules_reject_and_later_play_is_kept(no_
     no_camera.begin(6)
     arm_the_thug(no_camera)
     drag(no_camera, 7)
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     log = drag(no_camera, 9)
     no_camera.session.close()
     misspell(no_camera.folder, table, column, word, misspelt)
@@ -85,7 +85,7 @@ def test_a_battle_that_can_only_be_watched_is_not_cut_short(no_camera):
 
 def test_options_that_the_rules_reject_come_from_a_backup(no_camera):
     no_camera.store.settings.keep("five-parsecs", "options", options := {"enemy_dice": "my own dice"})
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     no_camera.library.ask("rename", battle=1, name="Since")
     no_camera.session.close()
     misspell(no_camera.folder, "keepsakes", "value", b"my own", b"m{ own")
@@ -109,7 +109,7 @@ def test_a_misspelt_format_is_damage_and_a_later_version_is_not(no_camera):
 def test_a_campaign_that_the_rules_reject_is_mended_by_the_next_start(tmp_path):
     running = RunningApp(tmp_path, table_of(size=(36, 36)))
     captain = CampaignClient(running, name="The Strays").go_on_to("battle")
-    running.store.backups.roll()
+    running.store.backups.create()
     captain.act("write", text="Since the backup.")
     saved = running.store.campaigns.get(captain.id).history
     running.session.close()
@@ -124,7 +124,7 @@ def test_a_campaign_that_the_rules_reject_is_mended_by_the_next_start(tmp_path):
 def test_text_that_cannot_be_decoded_does_not_cost_the_rows_after_it(tmp_path):
     with closing(Store(tmp_path)) as store:
         store.settings.keep("own", "first", {"word": "alpha"})
-        store.backups.roll()
+        store.backups.create()
         store.settings.keep("own", "second", {"word": "beta"})
         battle = shelve(store, RECORDING)
         store.shelf.rename(battle, "The ford")
@@ -155,7 +155,7 @@ def test_a_database_that_was_put_back_by_hand_can_be_gone_back_to(no_camera, tmp
     older = shutil.copy(no_camera.folder / DATABASE, tmp_path_factory.mktemp("elsewhere"))
     no_camera.start()
     no_camera.library.ask("rename", battle=1, name="Later")
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     no_camera.session.close()
     shutil.copy(older, no_camera.folder)
     no_camera.start()

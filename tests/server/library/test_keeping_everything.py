@@ -56,7 +56,7 @@ def restart_a_month_later(running):
     for path in running.store.album.folder.iterdir():
         os.utime(path, (1e9, 1e9))
     running.restart()
-    running.app.maintenance.open_up()
+    running.app.maintenance.run_startup_tasks()
 
 
 def test_going_back_after_a_restore_finds_every_photo_however_many_backups_came_since(running):
@@ -65,7 +65,7 @@ def test_going_back_after_a_restore_finds_every_photo_however_many_backups_came_
     running.library.restore(older)
     restart_a_month_later(running)
     for _ in range(MAX_BACKUPS + 1):
-        running.store.backups.roll()
+        running.store.backups.create()
     running.library.restore(older)
     restart_a_month_later(running)
     backups = running.library.get("overview")["backups"]
@@ -77,7 +77,7 @@ def test_going_back_after_a_restore_finds_every_photo_however_many_backups_came_
 def test_a_deleted_battles_photos_last_as_long_as_a_backup_has_it(running):
     library = running.library
     battle = library.import_replay(file_of(RECORDING))["battle"]
-    running.store.backups.roll()
+    running.store.backups.create()
     library.ask("delete", battle=battle)
     library.ask("empty-bin")
     library.outcome("go-back", number=1)
@@ -93,7 +93,7 @@ def test_on_a_full_disk_a_deleted_photo_of_the_table_goes_before_any_other(runni
     album, battle = running.store.album, shelve(running.store, RECORDING)
     for moment, kind in enumerate(("table", "eye-level", "table")):
         album.add(battle, moment, kind, bytes([moment]) * 100)
-    running.store.backups.roll()
+    running.store.backups.create()
     for photo in album.of(battle)[1:]:
         album.delete(photo.id)
     monkeypatch.setattr(disk, "free_bytes", lambda _: 0)

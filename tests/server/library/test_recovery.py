@@ -71,7 +71,7 @@ def test_what_the_log_loses_comes_back_from_a_backup(no_camera, killed, spoil):
     no_camera.restart()
     no_camera.begin(6)
     log = play_on(no_camera, 7, 9)
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     spoil(folder := killed(no_camera))
     notice, recovered = notice_and_log(folder)
     assert recovered == log
@@ -86,7 +86,7 @@ def test_what_no_backup_has_is_named_until_the_player_has_read_it(no_camera, kil
     no_camera.restart()
     if has_a_backup:
         play_on(no_camera, 7)
-        no_camera.store.backups.roll()
+        no_camera.store.backups.create()
     kept = tuple(no_camera.session.game.log)
     play_on(no_camera, 9, 11)
     spoil(folder := killed(no_camera))
@@ -107,7 +107,7 @@ def test_the_backup_command_recovers_before_it_copies(no_camera, killed, run, tm
     no_camera.restart()
     no_camera.begin(6)
     log, unpacked = play_on(no_camera, 7), tmp_path_factory.mktemp("unpacked")
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     lose_the_log(folder := killed(no_camera))
     assert "had lost" in run("backup", "--data", folder, "--out", unpacked / "all.zip").stderr
     with zipfile.ZipFile(unpacked / "all.zip") as archive:
@@ -118,7 +118,7 @@ def test_the_backup_command_recovers_before_it_copies(no_camera, killed, run, tm
 def test_going_back_on_purpose_is_not_taken_for_a_loss(no_camera, killed):
     no_camera.begin(6)
     log = tuple(no_camera.session.game.log)
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     play_on(no_camera, 7, 9, 11)
     no_camera.library.outcome("go-back", number=1)
     assert notice_and_log(killed(no_camera)) == (None, log)
@@ -127,7 +127,7 @@ def test_going_back_on_purpose_is_not_taken_for_a_loss(no_camera, killed):
 def test_a_database_in_the_last_schema_opens_whole_whatever_a_later_one_left_beside_it(no_camera):
     no_camera.begin(6)
     log = play_on(no_camera, 7)
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     no_camera.session.close()
     with closing(sqlite3.connect(no_camera.folder / DATABASE)) as database:
         database.executescript("DROP TABLE saves; PRAGMA user_version = 2; UPDATE battles SET name = 'Renamed'")
@@ -144,7 +144,7 @@ def test_a_campaign_that_a_rebuild_shortens_is_named_in_the_notice_and_the_list(
     captain = CampaignClient(running, name="The Strays").go_on_to("battle")
     captain.act("write", text="The last that is kept.")
     moment = running.store.campaigns.get(captain.id).head
-    running.store.backups.roll()
+    running.store.backups.create()
     captain.rout_the_enemy()
     captain.ask("come-home")
     assert captain.go_on_to("travel").view["heading"]["turn"] == 2
@@ -163,7 +163,7 @@ def test_a_campaign_that_a_rebuild_shortens_is_named_in_the_notice_and_the_list(
 
 def test_a_backup_bridges_a_damaged_entry_and_what_came_since_is_kept(no_camera):
     no_camera.begin(6)
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     log = play_on(no_camera, 7, 9)
     no_camera.session.close()
     alter(no_camera.folder, "UPDATE entries SET entry = '{\"cau' WHERE number = 1")
@@ -184,7 +184,7 @@ def test_a_bad_bit_in_the_list_of_tables_does_not_stop_the_start(no_camera):
 def test_a_backup_that_has_every_save_is_preferred_to_a_damaged_file(tmp_path):
     with closing(Store(tmp_path)) as store:
         battle = shelve(store, RECORDING)
-        store.backups.roll()
+        store.backups.create()
         store.suspect_damage()
     alter(tmp_path, "UPDATE notes SET text = 'A neaz thing.'")
     with closing(Store(tmp_path)) as store:
@@ -194,7 +194,7 @@ def test_a_backup_that_has_every_save_is_preferred_to_a_damaged_file(tmp_path):
 def test_a_rebuild_keeps_later_notes_and_leaves_deleted_battles_deleted(tmp_path):
     with closing(Store(tmp_path)) as store:
         kept, deleted = shelve(store, RECORDING), shelve(store, RECORDING)
-        store.backups.roll()
+        store.backups.create()
         store.shelf.add_notes(kept, Remark(1, "Since"))
         store.shelf.bin(deleted)
         store.shelf.empty_bin()
@@ -220,7 +220,7 @@ def test_an_entry_that_reads_but_cannot_be_played_does_not_stop_the_start(no_cam
 def test_a_damaged_setting_stops_one_start_and_then_comes_from_a_backup(no_camera, name):
     no_camera.app.collection.change_kit(no_camera.session.kit)
     no_camera.act("new-battle")
-    no_camera.store.backups.roll()
+    no_camera.store.backups.create()
     no_camera.library.ask("rename", battle=1, name="Since")
     saved = no_camera.store.database.rows("SELECT * FROM keepsakes ORDER BY owner, name")
     no_camera.session.close()
@@ -249,5 +249,5 @@ def test_a_restore_replaces_a_photo_that_was_cut_short_and_counts_those_that_it_
 def test_a_short_session_with_no_battle_is_backed_up_at_the_next_start(no_camera):
     no_camera.app.camera.change_rig(done=["camera"])
     no_camera.restart()
-    no_camera.app.maintenance.open_up()
+    no_camera.app.maintenance.run_startup_tasks()
     assert list(no_camera.store.backups.copies) == [1]

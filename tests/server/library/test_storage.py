@@ -40,7 +40,7 @@ def folder(tmp_path):
     """Make a data folder with two battles, of which the first is in an automatic backup."""
     with closing(Store(tmp_path)) as store:
         shelve(store, RECORDING)
-        store.backups.roll()
+        store.backups.create()
         shelve(store, recorded(name="Since"))
     return tmp_path
 
@@ -84,7 +84,7 @@ def test_photos_and_backups_leave_the_reserve_alone(running, monkeypatch):
     running.begin(1)
     assert "the disk is full" in running.library.get("overview")["troubles"][0]
     with pytest.raises(DiskFullError):
-        running.store.backups.roll()
+        running.store.backups.create()
     assert "no room" in running.library.refusal("expect", kind="photo", name="a.jpg", size=1)
 
 
@@ -196,7 +196,7 @@ def test_the_last_automatic_backups_are_kept_and_going_back_to_one_can_be_undone
     library, backups = no_camera.library, no_camera.store.backups
     for number in range(1, 8):
         library.ask("rename", battle=1, name=f"Name {number}")
-        backups.roll()
+        backups.create()
     assert (list(backups.copies), MAX_BACKUPS) == ([7, 6, 5, 4, 3], 5)
     library.ask("rename", battle=1, name="Latest")
     assert "automatic backup 8" in library.outcome("go-back", number=3)["notes"][1]

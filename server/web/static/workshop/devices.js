@@ -1,4 +1,4 @@
-// Who may come in.
+// The Devices page: the pairing codes, and the devices that are paired.
 
 import { button, byId, html, link, show } from "../dom.js";
 import * as server from "../server.js";
@@ -6,8 +6,8 @@ import { keepUp, notify, working } from "./errands.js";
 import { card, note, row, slots } from "./widgets.js";
 
 const EVERY_MS = 3000;
-const [ways, paired] = slots(2);
-byId("page").append(ways, paired);
+const [codes, paired] = slots(2);
+byId("page").append(codes, paired);
 
 const change = (question, name, fields) => () =>
   confirm(question) &&
@@ -18,7 +18,7 @@ const qrCode = (role, edition) => html("img", { src: `/api/household/${role}.svg
 
 let editions = 0;
 
-function drawWays({ needs_pairing, address, code, spectator_link }) {
+function drawCodes({ needs_pairing, address, code, spectator_link }) {
   if (!needs_pairing)
     return card("Only this computer can connect", "To let a tablet in, start Tablesight with --host 0.0.0.0.");
   editions++;
@@ -60,7 +60,7 @@ function drawDevice({ number, name, role, paired, is_this_one }) {
 }
 
 function draw({ devices, ...view }) {
-  show(ways, view, () => drawWays(view));
+  show(codes, view, () => drawCodes(view));
   show(paired, devices, () => devices.length > 0 && card("Paired", devices.map(drawDevice)));
 }
 

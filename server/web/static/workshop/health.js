@@ -1,4 +1,4 @@
-// What is well and what is not.
+// The Health page: each check, with its remedy.
 
 import { byId, html, link, show } from "../dom.js";
 import { drawShutDown } from "../power.js";
@@ -17,7 +17,7 @@ const drawFinding = ({ title, reading, remedy, page }) => [
   remedy && page && link("Put it right", page),
 ];
 
-function ofTheClock(seconds) {
+function checkClock(seconds) {
   if (Math.abs(Date.now() - 1000 * seconds) < HOUR_MS) return [];
   const reading = `It says ${new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}`;
   const remedy =
@@ -26,7 +26,7 @@ function ofTheClock(seconds) {
 }
 
 function draw(view) {
-  const findings = [...view.findings, ...ofTheClock(view.now)];
+  const findings = [...view.findings, ...checkClock(view.now)];
   const count = findings.filter(({ remedy }) => remedy).length;
   show(summary, count, () => (count ? `${count} ${count > 1 ? "things" : "thing"} to look at` : "All is well"));
   const titles = findings.map(({ title }) => title);

@@ -17,7 +17,7 @@ const KEY = "tablesight-layout";
 const FILLS = { light: "Light", usual: "Usual", dense: "Dense" };
 
 let view = null;
-// It outlasts a reload, as the tablet may sleep while the pieces are fetched.
+// The page's state outlasts a reload, as the tablet may sleep while the pieces are fetched.
 let page = { fill: "usual", without: [], layout: null, ...JSON.parse(sessionStorage.getItem(KEY)) };
 const stage = new Stage("The layout", ["terrain", "ghosts"], { redraw: draw });
 const [maker, proposal, saved] = slots(3);
@@ -88,7 +88,7 @@ function drawProposal({ terrain, notes = [] }) {
   );
 }
 
-// It is made once, so that what has been typed outlasts a redraw.
+// The box is made once, so that what has been typed outlasts a redraw.
 const nameBox = html("input", { type: "text", "aria-label": "Name for this layout", placeholder: "Name" });
 
 function drawSaved() {

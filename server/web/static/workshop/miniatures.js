@@ -20,12 +20,12 @@ async function edit(miniature, version) {
     const saved = await attemptAsking("save-miniature", { id, values, opened, rules: form.rules });
     if (!saved)
       throw new Error("Not saved, as another tablet has changed the same thing. Your changes are still here.");
-    // The form closes first.
+    // The timeout lets the form close first.
     if (saved.reprint !== null) setTimeout(() => offerReprint(saved.reprint));
   };
-  const file = (values) => (values ? save(values) : attempt("delete-miniature", { id }));
+  const submit = (values) => (values ? save(values) : attempt("delete-miniature", { id }));
   const game = note(`This is its profile in ${form.game}. Each game keeps its own.`);
-  openForm(form, file, { lead: [has_picture && portrait("figure", id, version), game] });
+  openForm(form, submit, { lead: [has_picture && portrait("figure", id, version), game] });
 }
 
 function offerReprint(tab) {
@@ -41,7 +41,7 @@ function offerReprint(tab) {
   );
 }
 
-const field = (miniatures) => run("field-miniatures", { ids: miniatures.map(({ id }) => id) });
+const addToBattle = (miniatures) => run("field-miniatures", { ids: miniatures.map(({ id }) => id) });
 
 function drawMiniature(miniature, version) {
   const { id, name, side, tab, is_blank, is_in_battle, has_picture } = miniature;
@@ -57,7 +57,7 @@ function drawMiniature(miniature, version) {
     button(face, () => edit(miniature, version)),
     !is_blank &&
       !is_in_battle &&
-      button("To the battle", () => field([miniature]), { "aria-label": `${name} to the battle` }),
+      button("To the battle", () => addToBattle([miniature]), { "aria-label": `${name} to the battle` }),
   );
 }
 
@@ -92,13 +92,13 @@ function drawSide(title, miniatures, version, ifNone) {
   return card(
     title,
     miniatures.length > 0 ? tiles(miniatures, version) : note(ifNone),
-    waiting.length > 1 && row(button(`All ${waiting.length} to the battle`, () => field(waiting))),
+    waiting.length > 1 && row(button(`All ${waiting.length} to the battle`, () => addToBattle(waiting))),
   );
 }
 
 // Shows what a file would change, and imports it once the player agrees. If the collection has changed in the
 // meantime, the server sends the changes again.
-async function take(kind, file, fields = { preview: true }) {
+async function importFile(kind, file, fields = { preview: true }) {
   const outcome = await send(kind, file, fields);
   if (!outcome) return closeSheet();
   const { notes, changes, warnings, digest } = outcome;
@@ -110,7 +110,10 @@ async function take(kind, file, fields = { preview: true }) {
       warnings.map((warning) => verdict(false, warning)),
       hasChanges ? bullets(changes) : html("p", {}, "The collection already has everything in this file."),
     ],
-    [button("Cancel", closeSheet), hasChanges && mainButton("Import", () => take(kind, file, { previewed: digest }))],
+    [
+      button("Cancel", closeSheet),
+      hasChanges && mainButton("Import", () => importFile(kind, file, { previewed: digest })),
+    ],
   );
 }
 
@@ -126,13 +129,13 @@ function drawFiles({ earlier_kits: earlier, last_import, game }) {
     "Files",
     note(`A roster is a CSV spreadsheet of miniatures and their profiles in ${game}. Export one to see its columns.`),
     row(
-      filePicker("Import a roster", ".csv,.tsv,.txt,text/csv", (file) => take("roster", file)),
+      filePicker("Import a roster", ".csv,.tsv,.txt,text/csv", (file) => importFile("roster", file)),
       link("Export the roster", server.workshopFile("roster.csv")),
     ),
     last_import && row(undo(last_import)),
     note("The kit is everything: miniatures, terrain, and which tag is what. Keep a copy, and your prints stay good."),
     row(
-      filePicker("Import a kit", ".json,application/json", (file) => take("kit", file)),
+      filePicker("Import a kit", ".json,application/json", (file) => importFile("kit", file)),
       link("Export the kit", server.workshopFile("kit.json")),
     ),
     earlier.length > 0 &&
@@ -150,8 +153,8 @@ function draw(view) {
   ({ paper } = view.preferences);
   const blanks = miniatures.filter(({ is_blank }) => is_blank);
   const seen = blanks.filter(({ is_in_view }) => is_in_view);
-  const eyes = [camera?.is_live, Boolean(camera?.trouble)];
-  show(newcomers, [seen, blanks.length, eyes], () => drawNewcomers(seen, blanks.length > 0, view));
+  const cameraState = [camera?.is_live, Boolean(camera?.trouble)];
+  show(newcomers, [seen, blanks.length, cameraState], () => drawNewcomers(seen, blanks.length > 0, view));
   for (const [slot, wanted, title, ifNone] of [
     [crew, "player", "Your side", "Nobody yet. A battle can also roll a crew or a force for you."],
     [enemies, "enemy", "Enemies", "None yet, and none is needed: any tagged miniature can stand in for an enemy."],

@@ -7,16 +7,16 @@ import { keepUp, notify, refreshNow } from "../errands.js";
 import { drawJournal } from "./journal.js";
 import { handlersFor } from "./requests.js";
 import { drawSheets } from "./sheets.js";
-import { drawShelf } from "./shelf.js";
+import { drawList } from "./list.js";
 import { drawTurn } from "./turn.js";
 import { slots } from "../widgets.js";
 
 const EVERY_MS = 4000;
-const [shelf, books, turn] = slots(3);
+const [listSlot, books, turn] = slots(3);
 books.id = "books";
 turn.id = "turn";
 
-// With no address, it is the one that was played last.
+// Fetches the campaign in the address, or else the one that was played last.
 async function look() {
   const [wanted, tab] = location.hash.slice(1).split("/");
   const list = await fromCampaigns("all");
@@ -31,10 +31,10 @@ async function look() {
 }
 
 function draw({ list, campaign, journal }) {
-  const [page, parts] = [byId("page"), list ? [shelf] : [books, turn]];
+  const [page, parts] = [byId("page"), list ? [listSlot] : [books, turn]];
   if (page.firstChild !== parts[0]) page.replaceChildren(...parts);
   page.className = list ? "" : "split campaign";
-  if (list) return drawShelf(shelf, list);
+  if (list) return drawList(listSlot, list);
   if (!location.hash) history.replaceState(null, "", `#${campaign.id}`);
   const on = handlersFor(campaign);
   drawTurn(turn, campaign, Boolean(journal), on);

@@ -1,4 +1,4 @@
-// Every battle that has been played here or imported.
+// The Library page: every battle that has been played here or imported.
 
 import { button, byId, filePicker, html, link, show, svg } from "../../dom.js";
 import { openForm } from "../../forms.js";
@@ -9,7 +9,7 @@ import { ask, importFile } from "./requests.js";
 import { drawBin, drawStorage } from "./storage.js";
 
 const EVERY_MS = 5000;
-const [notices, shelf, bin, storage] = slots(4);
+const [notices, list, bin, storage] = slots(4);
 let [pages, justDeleted] = [1, null];
 
 const search = html("input", {
@@ -22,7 +22,7 @@ const search = html("input", {
 const importer = filePicker("Import a replay", ".json,application/json", (file) =>
   importFile("replay", "import", file),
 );
-byId("page").append(notices, row(search, importer), shelf, bin, storage);
+byId("page").append(notices, row(search, importer), list, bin, storage);
 
 async function look() {
   const view = { battles: [], search: search.value.trim(), overview: await fromLibrary("overview") };
@@ -45,7 +45,7 @@ function draw({ battles, before, search, overview }) {
   const empty = search
     ? "No battle mentions that."
     : "No battles yet. Each one that you play is recorded here by itself.";
-  show(shelf, [battles, before, empty], () => [
+  show(list, [battles, before, empty], () => [
     battles.length > 0 ? html("div", { class: "battles" }, battles.map(drawBattle)) : card(null, empty),
     before !== null && button("Older battles", () => (pages++, refreshNow())),
   ]);

@@ -22,7 +22,7 @@ const ON_TOP = 0.4;
 
 const rounded = (point) => point.map((along) => Number(along.toFixed(3)));
 
-export class Draft {
+export class TerrainDraft {
   // `isPinned` says that the camera has its tags, so they stay put when the outline is moved.
   constructor(sketch, isPinned) {
     const { piece } = sketch;
@@ -54,7 +54,7 @@ export class Draft {
     return middleOf(this.outline);
   }
 
-  // The height at which the picture shows its outline truly. A tag on top knows that better than a ruler does.
+  // The height at which the picture shows its outline truly. A tag on top gives that best.
   get level() {
     const top = this.tags.find(({ isOnTop, z }) => isOnTop && z > 0)?.z ?? this.top;
     return ["wall", "block", "walkway", "ruin", "building"].includes(this.look) ? top : this.elevation;
@@ -91,7 +91,7 @@ export class Draft {
     return { ...this.sketch, piece: this.piece, at: rounded(this.at), heading: this.heading, tags };
   }
 
-  // A height that somebody gave is kept, and so is that of a building with floors.
+  // Changes the kind of piece. A measured height is kept, and so is that of a building with floors.
   become(look) {
     if (look === this.look) return;
     const { kind, height, elevation = 0, roof = false, difficult = false } = LOOKS[look];
@@ -168,7 +168,7 @@ export class Draft {
     this.#move((point) => turned(point, middle, radians), (radians * 180) / Math.PI);
   }
 
-  // Along its longest edge, and across that.
+  // Its size along its longest edge, and across that.
   get sides() {
     return this.#axes.map((axis) => {
       const reaches = this.outline.map((corner) => dot(corner, axis));
@@ -188,7 +188,7 @@ export class Draft {
     return [towards(...longest), leftOf(towards(...longest))];
   }
 
-  // Each opening stays on its storey, and shrinks with it if it must.
+  // Sets the floors and the height. Each opening stays on its storey, and shrinks with it if it must.
   #restack(floors, height) {
     const [before, after] = [
       [0, ...this.floors],

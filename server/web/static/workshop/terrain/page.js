@@ -8,7 +8,7 @@ import { Stage, tablePicture } from "../../stage.js";
 import { keepUp, notify, run } from "../errands.js";
 import { runAsking } from "../questions.js";
 import { beside, card, mainButton, note, randomKey, row, slots, Units, verdict } from "../widgets.js";
-import { Draft } from "./draft.js";
+import { TerrainDraft } from "./draft.js";
 import { Drawing, SHAPES } from "./drawing.js";
 import { drawKind, drawMeasures, drawParts, drawTools } from "./editor.js";
 import { crossesItself, minus, nearestOnOutline, plus } from "./geometry.js";
@@ -61,12 +61,12 @@ async function open(id) {
   if (sketch) edit([sketch]);
 }
 
-// One after another.
+// Opens the first sketch in the editor, and queues the rest.
 function edit([sketch, ...rest]) {
   [drawing, editor, waiting] = [null, null, rest];
   if (sketch) {
     const hasPicture = Boolean(view.camera?.frame) && sketch.is_on_the_table;
-    const draft = new Draft(sketch, hasPicture && sketch.tags.length > 0);
+    const draft = new TerrainDraft(sketch, hasPicture && sketch.tags.length > 0);
     const change = (work) => draw(work());
     editor = { draft, hasPicture, change, key: Date.now(), tool: null, floor: 0, units: new Units(view.preferences) };
     stage.closeIn(draft.middle, Math.max(1.7 * draft.sides[0], 1.7 * draft.sides[1], 7));
@@ -124,7 +124,7 @@ function drawOwned({ owned, on_the_table, version }) {
   const entry = (piece) => {
     const { id, tags } = piece;
     const isOut = on_the_table.some((each) => each.id === id);
-    const [label, errand] = isOut ? ["Take off", "take-terrain-off"] : ["Put on", "place-terrain"];
+    const [label, command] = isOut ? ["Take off", "take-terrain-off"] : ["Put on", "place-terrain"];
     const words = html(
       "span",
       {},
@@ -136,7 +136,7 @@ function drawOwned({ owned, on_the_table, version }) {
       { class: "row title" },
       button([drawThumbnail(piece, version), words], () => open(id), { class: "wide entry" }),
       !(id in view.in_view && isOut) &&
-        button(label, () => run(errand, { id }), { "aria-label": `${label}: ${labelOf(piece)}` }),
+        button(label, () => run(command, { id }), { "aria-label": `${label}: ${labelOf(piece)}` }),
     );
   };
   return card(
@@ -200,8 +200,8 @@ function draw() {
 
   if (drawing) show(stage.layers.work, [plan, drawing.points], () => drawing.drawMarks(plan));
   const { camera, has_bare_picture, owned, on_the_table, in_view, version } = view;
-  const eyes = [Boolean(camera?.frame), camera?.is_live, has_bare_picture];
-  show(parts[0], [drawing?.name, eyes], () => (drawing ? drawing.drawPanel(view.size) : drawTracing(view)));
+  const cameraState = [Boolean(camera?.frame), camera?.is_live, has_bare_picture];
+  show(parts[0], [drawing?.name, cameraState], () => (drawing ? drawing.drawPanel(view.size) : drawTracing(view)));
   show(parts[1], !drawing, () => !drawing && drawShapes());
   show(
     parts[2],

@@ -1,4 +1,4 @@
-// Every campaign, and the ways to start one.
+// Lists the campaigns, and the ways to start one.
 
 import { button, filePicker, html, link, sentence, show } from "../../dom.js";
 import { openForm } from "../../forms.js";
@@ -9,7 +9,7 @@ import { card, mainButton, note, row, tightRow } from "../widgets.js";
 const open = ({ campaign }) => void (location.hash = campaign);
 const ask = (name, fields) => trying("Working…", () => askCampaigns(name, fields));
 
-async function found(rules) {
+async function createCampaign(rules) {
   const form = await trying("Opening…", () => fromCampaigns(`founding/${rules}`));
   if (form) openForm(form, (values) => askCampaigns("found", { rules, values }).then(open));
 }
@@ -21,7 +21,7 @@ const importFile = (file) =>
     open(await askCampaigns("import", { ticket }));
   });
 
-export function drawShelf(slot, list) {
+export function drawList(slot, list) {
   const [kept, binned] = [false, true].map((wanted) => list.campaigns.filter(({ is_binned }) => is_binned === wanted));
   show(slot, list, () => [
     html("h1", {}, "Your campaigns"),
@@ -29,7 +29,7 @@ export function drawShelf(slot, list) {
     card(
       "A new campaign",
       note("Roll one up, or type in the one that you have on paper. Its battles report back by themselves."),
-      row(Object.entries(list.games).map(([rules, title]) => mainButton(title, () => found(rules)))),
+      row(Object.entries(list.games).map(([rules, title]) => mainButton(title, () => createCampaign(rules)))),
       row(filePicker("Import a campaign", ".json,application/json", importFile)),
     ),
     binned.length > 0 && card("Deleted", binned.map(drawBinned)),

@@ -1,4 +1,4 @@
-"""Only the household gets in."""
+"""Only paired devices get in."""
 
 import json
 import re
@@ -26,7 +26,7 @@ SAMPLES |= {"group": "battle", "wish": "take"}
 
 
 class Tablet:
-    """Somewhere on the home network."""
+    """A client at an address on the home network."""
 
     def __init__(self, app, address="192.168.1.20", host="pi.local:8420"):
         self._client, self._usual = app.test_client(), {"base_url": f"http://{host}"}
@@ -51,22 +51,22 @@ def app(running):
 
 
 @pytest.fixture
-def household(running):
+def registry(running):
     return DeviceRegistry(running.folder)
 
 
 @pytest.fixture
-def paired(app, household):
+def paired(app, registry):
     def pair(role="player"):
         tablet = Tablet(app)
-        assert tablet.pair(household.devices_and_codes.code(role)).status_code == 303
+        assert tablet.pair(registry.devices_and_codes.code(role)).status_code == 303
         return tablet
 
     return pair
 
 
 def every_request(app):
-    """Each route by each method, and one route that does not exist."""
+    """List each route by each method, and one route that does not exist."""
     for rule in app.url_map.iter_rules():
         path = rule.build({name: SAMPLES.get(name, "x") for name in rule.arguments})[1]
         yield from ((method, path) for method in sorted({*rule.methods, "POST", "DELETE"}))
@@ -77,8 +77,8 @@ def read_qr(grey):
     return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(grey))[0]
 
 
-def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, household):
-    stranger, codes = Tablet(app), (household.devices_and_codes.player_code, household.devices_and_codes.spectator_code)
+def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, registry):
+    stranger, codes = Tablet(app), (registry.devices_and_codes.player_code, registry.devices_and_codes.spectator_code)
     answered = set()
     for method, path in every_request(app):
         response = stranger.open(path, method, json={})
@@ -91,10 +91,10 @@ def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, household
     assert answered == {"/pair", "/healthz"}
 
 
-def test_a_spectator_sees_the_battle_and_can_change_nothing(app, running, household, paired):
+def test_a_spectator_sees_the_battle_and_can_change_nothing(app, running, registry, paired):
     spectator, session = paired("spectator"), running.session
     running.act("pause")
-    before = running.store.database.changes, session.revision, household.devices_and_codes
+    before = running.store.database.changes, session.revision, registry.devices_and_codes
     answered = set()
     for method, path in every_request(app):
         for name in ("battle", "new-battle", "wake", "empty-bin", "new-code"):
@@ -107,7 +107,7 @@ def test_a_spectator_sees_the_battle_and_can_change_nothing(app, running, househ
     pages = "/", "/battle", "/healthz", "/static/base.css"
     assert answered == {("GET", path) for path in (*pages, *(f"/api/{x}" for x in looks))}
     assert {spectator.status(f"/{name}") for name in PAGES if name != "battle"} == {403}
-    assert (running.store.database.changes, session.revision, household.devices_and_codes) == before
+    assert (running.store.database.changes, session.revision, registry.devices_and_codes) == before
 
 
 def test_a_browser_is_refused_a_page_in_plain_words(paired):
@@ -116,11 +116,11 @@ def test_a_browser_is_refused_a_page_in_plain_words(paired):
 
 
 @pytest.mark.parametrize("typing", [str, str.lower, lambda code: f" {code.replace('-', ' ')} ".replace("0", "O")])
-def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, running, household, typing):
+def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, running, registry, typing):
     tablet = Tablet(app)
-    cookie = tablet.pair(typing(household.devices_and_codes.player_code)).headers["Set-Cookie"]
+    cookie = tablet.pair(typing(registry.devices_and_codes.player_code)).headers["Set-Cookie"]
     assert all(part in cookie for part in ("HttpOnly", "SameSite=Lax", "Max-Age"))
-    assert cookie.split(";")[0].partition("=")[2] not in household.path.read_text()
+    assert cookie.split(";")[0].partition("=")[2] not in registry.path.read_text()
     running.restart()
     again = Tablet(create_app(running.app, AccessPolicy("0.0.0.0")))
     again._client.set_cookie(*cookie.split(";")[0].split("="), domain="pi.local")
@@ -144,27 +144,27 @@ def test_a_revoked_device_is_out_at_once_and_its_stream_ends(paired):
 
 
 @pytest.mark.parametrize(("role", "spectator_status"), [("player", 200), ("spectator", 401)])
-def test_a_new_code_ends_the_old_one_and_a_new_link_its_spectators(app, household, paired, role, spectator_status):
-    player, spectator, old = paired(), paired("spectator"), household.devices_and_codes.code(role)
+def test_a_new_code_ends_the_old_one_and_a_new_link_its_spectators(app, registry, paired, role, spectator_status):
+    player, spectator, old = paired(), paired("spectator"), registry.devices_and_codes.code(role)
     player.open("/api/commands/devices/new-code", "POST", json={"role": role})
     assert (Tablet(app).pair(old).status_code, player.status(), spectator.status()) == (403, 200, spectator_status)
 
 
-def test_a_player_is_not_demoted_by_the_spectators_link_nor_crowded_out_by_them(household, paired, monkeypatch):
+def test_a_player_is_not_demoted_by_the_spectators_link_nor_crowded_out_by_them(registry, paired, monkeypatch):
     monkeypatch.setattr(devices, "MAX_DEVICES", 2)
     player, *spectators = paired(), *(paired("spectator") for _ in range(3))
-    player.pair(household.devices_and_codes.spectator_code)
-    spectators[2].pair(household.devices_and_codes.player_code)
+    player.pair(registry.devices_and_codes.spectator_code)
+    spectators[2].pair(registry.devices_and_codes.player_code)
     assert [each.status("/library") for each in (player, *spectators)] == [200, 401, 403, 200]
 
 
-def test_after_five_wrong_codes_even_the_right_one_waits(app, household):
+def test_after_five_wrong_codes_even_the_right_one_waits(app, registry):
     guesser = Tablet(app)
     assert [guesser.pair("<b>ÄÄÄÄ").status_code for _ in range(6)] == [403] * 5 + [429]
-    assert 0 < int(guesser.pair(household.devices_and_codes.player_code).headers["Retry-After"]) <= 60
+    assert 0 < int(guesser.pair(registry.devices_and_codes.player_code).headers["Retry-After"]) <= 60
     neighbour = Tablet(app, "192.168.1.21")
     assert "<b>" not in neighbour.pair("<b>").text
-    assert neighbour.pair(household.devices_and_codes.player_code).status_code == 303
+    assert neighbour.pair(registry.devices_and_codes.player_code).status_code == 303
 
 
 def test_guesses_from_many_addresses_are_limited_too_and_the_wait_ends():
@@ -219,23 +219,23 @@ def test_every_answer_has_a_strict_policy(app, paired):
             assert headers["Cross-Origin-Resource-Policy"] == "same-origin"
 
 
-def test_a_backup_holds_no_keys_and_restoring_one_lets_nobody_back_in(running, household, paired):
+def test_a_backup_holds_no_keys_and_restoring_one_lets_nobody_back_in(running, registry, paired):
     tablet, backup = paired(), running.library.download("backup.zip")
     with zipfile.ZipFile(BytesIO(backup)) as archive:
         assert not any(
-            household.devices_and_codes.player_code.encode() in archive.read(name) for name in archive.namelist()
+            registry.devices_and_codes.player_code.encode() in archive.read(name) for name in archive.namelist()
         )
-    household.revoke(1)
+    registry.revoke(1)
     running.library.restore(backup)
-    assert (tablet.status(), household.path.stat().st_mode & 0o777) == (401, 0o600)
+    assert (tablet.status(), registry.path.stat().st_mode & 0o777) == (401, 0o600)
 
 
 @pytest.mark.parametrize("contents", ["", "\0" * 300, "{", "[]", '{"format": "tablesight-household/1"}'], ids=range(5))
-def test_a_damaged_list_of_devices_lets_nobody_in_and_the_card_pairs_again(app, running, household, paired, contents):
-    tablet, old_code = paired(), household.devices_and_codes.player_code
-    household.change_code("player")
-    code = household.devices_and_codes.player_code
-    household.path.write_text(contents)
+def test_a_damaged_list_of_devices_lets_nobody_in_and_the_card_pairs_again(app, running, registry, paired, contents):
+    tablet, old_code = paired(), registry.devices_and_codes.player_code
+    registry.change_code("player")
+    code = registry.devices_and_codes.player_code
+    registry.path.write_text(contents)
     assert (tablet.status(), Tablet(app).status()) == (401, 401)
     assert (tablet.pair(old_code).status_code != 303, tablet.status()) == (True, 401)
     assert (tablet.pair(code).status_code, tablet.status()) == (303, 200)
@@ -254,23 +254,23 @@ def test_the_server_starts_with_every_file_in_its_folder_empty(run, tmp_path):
     assert (shown["devices"], shown["code"]) == ([], DeviceRegistry(tmp_path).devices_and_codes.player_code)
 
 
-def test_a_list_of_devices_from_a_newer_release_is_left_alone_and_lets_nobody_in(household, paired, refusal):
+def test_a_list_of_devices_from_a_newer_release_is_left_alone_and_lets_nobody_in(registry, paired, refusal):
     tablet, contents = paired(), '{"format": "tablesight-household/2"}'
-    household.path.write_text(contents)
-    assert (tablet.status(), household.path.read_text()) == (400, contents)
-    assert "newer Tablesight" in refusal("pair", "--data", household.path.parent)
+    registry.path.write_text(contents)
+    assert (tablet.status(), registry.path.read_text()) == (400, contents)
+    assert "newer Tablesight" in refusal("pair", "--data", registry.path.parent)
 
 
-def test_a_list_of_devices_that_was_saved_on_windows_still_lets_them_in(household, paired):
+def test_a_list_of_devices_that_was_saved_on_windows_still_lets_them_in(registry, paired):
     tablet = paired()
-    household.path.write_text(household.path.read_text(), "utf-8-sig", newline="\r\n")
+    registry.path.write_text(registry.path.read_text(), "utf-8-sig", newline="\r\n")
     assert tablet.status() == 200
 
 
-def test_the_help_says_which_new_code_puts_spectators_out(run, household, paired):
+def test_the_help_says_which_new_code_puts_spectators_out(run, registry, paired):
     spectator, statuses = paired("spectator"), []
     for flags in ((), ["--spectator"]):
-        run("pair", "--data", household.path.parent, "--new-code", *flags)
+        run("pair", "--data", registry.path.parent, "--new-code", *flags)
         statuses.append(spectator.status())
     assert statuses == [200, 401]
     assert "With --spectator, spectators are put out" in " ".join(run("pair", "--help").stdout.split())
