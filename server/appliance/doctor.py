@@ -12,7 +12,7 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from server.appliance.machine import Finding, model, of_the_machine
+from server.appliance.machine import Finding, check_machine, model
 
 REINSTALL = "Run the installer again. It picks the versions that suit this system."
 PACKAGES = {"numpy": "numpy", "OpenCV": "cv2", "SciPy": "scipy.optimize", "Shapely": "shapely", "PyAV": "av"}
@@ -35,7 +35,7 @@ def run_checks(folder: Path, port: int) -> Iterator[Finding]:
     yield from _check_server(port, packages_work=packages_work)
     if packages_work:
         yield from _check_devices(folder)
-    measured = {each.title: each for each in of_the_machine(next(filter(Path.exists, (folder, *folder.parents))))}
+    measured = {each.title: each for each in check_machine(next(filter(Path.exists, (folder, *folder.parents))))}
     yield from measured.values()
     for title in ("Temperature", "Throttling"):
         if title not in measured:

@@ -1,10 +1,10 @@
-"""What is well and what is not, with what to do about it."""
+"""Checks the camera, the table and the computer for the Health page."""
 
 from collections.abc import Iterator
 
 from engine.play.wording import counted, listed
 from server.app import App
-from server.appliance.machine import Finding, of_the_machine
+from server.appliance.machine import Finding, check_machine
 from server.camera.camera_step import picture_quality, smallest_tag_in_view
 from server.camera.rig import DRAWN, PHOTO
 from server.camera.table_step import sentence, survey, tape_verdict
@@ -12,8 +12,8 @@ from vision.frames import Frame
 from vision.observations import Presence
 from vision.scanner import Scan
 
-SLOWEST_RATE = 2
-LOOSEST_PLACE = 0.15
+MIN_FRAME_RATE = 2
+MAX_POSITION_ERROR = 0.15
 
 
 def findings(app: App) -> Iterator[Finding]:
@@ -27,46 +27,46 @@ def findings(app: App) -> Iterator[Finding]:
         remedy = sentence(session.camera_state.trouble or "it is still starting")
         yield Finding(title="Camera", reading=f"{loop.camera.label}: no picture", remedy=remedy, page="/setup#camera")
     else:
-        yield from _of_the_picture(app, frame, loop.camera.label, loop.frames_a_second)
+        yield from _check_picture(app, frame, loop.camera.label, loop.frames_a_second)
         if not (app.camera.source == PHOTO and app.camera.rig.corners):
-            yield from _of_the_table(app, frame)
-    yield from _of_the_computer(app)
+            yield from _check_table(app, frame)
+    yield from _check_computer(app)
 
 
-def _of_the_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator[Finding]:
+def _check_picture(app: App, frame: Frame, label: str, rate: float) -> Iterator[Finding]:
     quality, page = picture_quality(frame), "/setup#camera"
     yield Finding(title="Camera", reading="{}, {} x {} pixels".format(label, *quality["size"]))
     if app.camera.state.simulation:
         yield Finding(title="Frame rate", reading=f"{rate:.1f} a second. It draws only when something moves.")
     elif app.camera.is_live:
         slow = "Moves will be noticed late. Add light, which shortens exposures, or bring a phone nearer the router."
-        yield Finding(title="Frame rate", reading=f"{rate:.1f} a second", remedy=slow * (rate < SLOWEST_RATE))
+        yield Finding(title="Frame rate", reading=f"{rate:.1f} a second", remedy=slow if rate < MIN_FRAME_RATE else "")
     focus, exposure = quality["focus"], quality["exposure"]
     score = "Nothing to judge by" if focus["score"] is None else f"{focus['score']} out of 100"
-    yield Finding(title="Focus", reading=score, remedy=focus["text"] * (not focus["is_good"]), page=page)
+    yield Finding(title="Focus", reading=score, remedy="" if focus["is_good"] else focus["text"], page=page)
     yield Finding(
         title="Light",
         reading=exposure["verdict"].capitalize(),
-        remedy=exposure["text"] * (not exposure["is_good"]),
+        remedy="" if exposure["is_good"] else exposure["text"],
         page=page,
     )
 
 
-def _of_the_table(app: App, frame: Frame) -> Iterator[Finding]:
+def _check_table(app: App, frame: Frame) -> Iterator[Finding]:
     table, last_scan, page = survey(app, frame), app.camera.state.last_scan, "/setup#table"
     good = sum(anchor["is_good"] for anchor in table["anchors"])
     remedy = " ".join(table["faults"]) or table["misprint"] or ""
     yield Finding(title="Anchors", reading=f"{good} of {len(table['anchors'])} in place", remedy=remedy, page=page)
     if last_scan:
-        yield from _of_the_tags(app, last_scan.scan)
-        yield _of_the_lens(app, last_scan.scan)
+        yield from _check_tags(app, last_scan.scan)
+        yield _check_lens(app, last_scan.scan)
     if not app.camera.state.simulation:
         tape = tape_verdict(app) or {"passes": False, "text": "Check one distance against a tape measure."}
         reading = tape["text"] if tape["passes"] else "Failed" if app.camera.rig.tape_check else "Not done"
-        yield Finding(title="Tape check", reading=reading, remedy=tape["text"] * (not tape["passes"]), page=page)
+        yield Finding(title="Tape check", reading=reading, remedy="" if tape["passes"] else tape["text"], page=page)
 
 
-def _of_the_tags(app: App, scan: Scan) -> Iterator[Finding]:
+def _check_tags(app: App, scan: Scan) -> Iterator[Finding]:
     found = scan.observations
     pieces = [(each.miniature.label, each.id, each.presence) for each in found.miniatures.values()]
     pieces += [(each.piece.label, each.id, each.presence) for each in found.terrain.values()]
@@ -74,7 +74,8 @@ def _of_the_tags(app: App, scan: Scan) -> Iterator[Finding]:
     hidden = [label for label, name, presence in pieces if presence is Presence.HIDDEN and name not in fallen]
     figures, terrain = len(found.miniatures_in_view), len(found.terrain_in_view)
     remedies = [sentence(warning) for warning in scan.warnings if "anchor" not in warning]
-    remedies += [f"Hidden: {listed(hidden[:8])}. Turn each so that a tag faces the camera."] * bool(hidden)
+    if hidden:
+        remedies.append(f"Hidden: {listed(hidden[:8])}. Turn each so that a tag faces the camera.")
     reading = f"{counted(figures, 'miniature')} and {counted(terrain, 'terrain piece')}"
     yield Finding(title="Tags seen", reading=reading, remedy=" ".join(remedies))
 
@@ -84,21 +85,23 @@ def _of_the_tags(app: App, scan: Scan) -> Iterator[Finding]:
     yield Finding(
         title="Tag size",
         reading=f"{needed} mm and up will read anywhere",
-        remedy=remedy * (smallest < needed),
+        remedy=remedy if smallest < needed else "",
         page="/setup#print",
     )
 
 
-def _of_the_lens(app: App, scan: Scan) -> Finding:
+def _check_lens(app: App, scan: Scan) -> Finding:
     lens = app.camera.optics.lens
     error = f" The calibration's error was {lens.rms_px:.2f} pixels." if lens and lens.rms_px else ""
     remedy = "Calibrate the lens again." if lens else "Calibrate the lens, or give the camera's height."
-    is_loose = scan.trust.on_a_roof > LOOSEST_PLACE
-    return Finding(title="Calibration", reading=f"{scan.trust}{error}", remedy=remedy * is_loose, page="/setup#lens")
+    is_loose = scan.trust.on_a_roof > MAX_POSITION_ERROR
+    return Finding(
+        title="Calibration", reading=f"{scan.trust}{error}", remedy=remedy if is_loose else "", page="/setup#lens"
+    )
 
 
-def _of_the_computer(app: App) -> Iterator[Finding]:
-    yield from of_the_machine(app.store.folder)
+def _check_computer(app: App) -> Iterator[Finding]:
+    yield from check_machine(app.store.folder)
     for title, trouble in (("Backups", app.maintenance.trouble), ("Photos", app.photographer.trouble)):
         if trouble:
             yield Finding(title=title, reading="The last could not be kept", remedy=sentence(trouble), page="/library")

@@ -27,7 +27,7 @@ class Finding(BaseModel, frozen=True):
     page: str | None = None
 
 
-def of_the_machine(folder: Path) -> Iterator[Finding]:
+def check_machine(folder: Path) -> Iterator[Finding]:
     free = shutil.disk_usage(folder).free
     remedy = "When it is full, nothing more can be recorded. Empty the library's bin, or lower its room for photos."
     yield Finding(title="Storage", reading=f"{free / 1e9:.1f} GB free", remedy=remedy if free < MIN_FREE_BYTES else "")

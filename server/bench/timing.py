@@ -1,4 +1,4 @@
-"""Times are in milliseconds."""
+"""Times scanning, playing and saving, in milliseconds."""
 
 import math
 import statistics
@@ -39,7 +39,7 @@ def timed(work: Callable[..., T], *arguments: Any) -> tuple[float, T]:
 
 
 def scan_times(footage: Footage) -> tuple[dict[str, float], int]:
-    """The mean for each kind of frame, and the fewest figures that a frame placed rightly."""
+    """Return the mean time for each kind of frame, and the fewest figures that any frame placed correctly."""
     scanner = Scanner(footage.kit, Optics(footage.lens))
 
     def scan(moved: int, copy: int, taken: float | None = None) -> tuple[float, int]:
@@ -58,7 +58,7 @@ def scan_times(footage: Footage) -> tuple[dict[str, float], int]:
 
 
 def play_times(rules: RuleSet, folder: Path) -> dict[str, list[float]]:
-    """Of the opening of a made-up battle, which is saved to a scratch database in that folder."""
+    """Time the opening of a made-up battle, which is saved to a scratch database in that folder."""
     start = with_elevations(generated_table(0))
     replay = Replay(rules=rules.name, seed=0, start=start, log=())
     times: dict[str, list[float]] = {"tap": [], "saving": []}

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from engine.play.ruleset import RuleSet
-from server.appliance.machine import model, of_the_machine
+from server.appliance.machine import check_machine, model
 from server.bench.scenes import SENSOR, USUAL, film
 from server.bench.timing import play_times, scan_times
 from server.cli.options import json_option
@@ -43,7 +43,7 @@ def bench(rounds: int, rules: RuleSet, as_json: bool) -> None:
         bar.update(1)
     computer = f"{model() or platform.machine()} with {os.cpu_count()} cores"
     placed = min(count for _, count in scans)
-    readings = {each.title: each.reading for each in of_the_machine(folder) if each.title != "Storage"}
+    readings = {each.title: each.reading for each in check_machine(folder) if each.title != "Storage"}
     ms = {
         kind: {"mean": round(statistics.mean(each), 1), "slowest": round(max(each), 1)} for kind, each in times.items()
     }

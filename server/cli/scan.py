@@ -1,4 +1,4 @@
-"""Photos to table files."""
+"""Turns photos into table files."""
 
 import json
 from dataclasses import asdict, replace

@@ -74,10 +74,10 @@ class EntryForm:
         return on_the_tags_of(figure, KitFigure.model_validate(join_profiles(fields, profiles, RULE_SETS.values())))
 
 
-def worded(value: JsonValue) -> str:
+def value_text(value: JsonValue) -> str:
     """Return a control's value as a message shows it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        return ", ".join(map(worded, value)) or "none"
+        return ", ".join(map(value_text, value)) or "none"
     return f"{value:g}" if isinstance(value, float) else "empty" if value in (None, "") else str(value)

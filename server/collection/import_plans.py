@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.play.profiles import can_play
-from server.collection.entries import BODY, EntryForm, worded
+from server.collection.entries import BODY, EntryForm, value_text
 from server.collection.merging import by_id
 from server.collection.strips import needs_a_new_strip
 from vision.kit import KitFigure
@@ -45,7 +45,7 @@ def _display_name(figure: KitFigure) -> str:
 
 def _differences(old: KitFigure, new: KitFigure, forms: Sequence[EntryForm]) -> Iterator[str]:
     if old.tab != new.tab:
-        yield f"Tab {worded(old.tab)} → {worded(new.tab)}"
+        yield f"Tab {value_text(old.tab)} → {value_text(new.tab)}"
     for form in forms:
         has_a_profile = form is forms[0] or can_play(old, form.rules) or can_play(new, form.rules)
         for was, now in list(zip(form.controls(old), form.controls(new), strict=True))[1:] if has_a_profile else ():
@@ -53,4 +53,4 @@ def _differences(old: KitFigure, new: KitFigure, forms: Sequence[EntryForm]) -> 
             is_implied = now.field == "length_mm" and not isinstance(new.base_mm, tuple)
             if was.value != now.value and not is_implied and (form is forms[0] or not is_shared):
                 game = "" if is_shared or len(forms) == 1 else f" in {form.rules.title}"
-                yield f"{now.label}{game} {worded(was.value)} → {worded(now.value)}"
+                yield f"{now.label}{game} {value_text(was.value)} → {value_text(now.value)}"

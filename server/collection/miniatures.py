@@ -1,4 +1,4 @@
-"""The miniatures that the player owns."""
+"""Lists and edits the miniatures that the player owns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated
@@ -16,7 +16,7 @@ from engine.table.resting import at_rest, free_file
 from server.app import App
 from server.battle.reconciler import figure_of
 from server.battle.views import Json
-from server.collection.entries import EntryForm, worded
+from server.collection.entries import EntryForm, value_text
 from server.collection.portraits import drop_portrait, portrayed, take_portrait
 from server.collection.print_step import add_to_print_queue
 from server.collection.questions import AskingCommand
@@ -35,7 +35,7 @@ STANDS_FOR = Control(
     value=SOMEONE_NEW,
     help="Pick one from your roster, and the rest of this form is not needed.",
 )
-GONE = "that miniature is no longer in the collection"
+NOT_FOUND = "that miniature is no longer in the collection"
 
 
 def listing(app: App) -> Json:
@@ -60,12 +60,12 @@ def listing(app: App) -> Json:
 
 
 class OpenMiniature(SetupCommand):
-    """Gives a miniature's form for the selected game. With no id, it is for a new one that has no tag."""
+    """Returns a miniature's form for the selected game. With no id, it is for a new one that has no tag."""
 
     id: Name | None = None
 
     def run(self, app: App) -> Json:
-        figure, entry = _find(app.collection.kit, self.id) if self.id else unlisted(), EntryForm.of(app)
+        figure, entry = _find(app.collection.kit, self.id) if self.id else new_miniature(), EntryForm.of(app)
         is_new = figure.is_blank or not self.id
         controls = _controls(entry, figure, is_new=is_new)
         if is_new and figure.tags and (untagged := _untagged(app.collection.kit)):
@@ -76,7 +76,7 @@ class OpenMiniature(SetupCommand):
 
 
 class SaveMiniature(AskingCommand):
-    """Saves a miniature's form. Gives the tab of its strip if that has to be printed again."""
+    """Saves a miniature's form, and returns the tab of its strip if that has to be printed again."""
 
     id: Name | None = None
     values: dict[str, JsonValue]
@@ -87,9 +87,9 @@ class SaveMiniature(AskingCommand):
 
     def run(self, app: App) -> Json:
         kit, values = app.collection.kit, dict(self.values)
-        figure = _find(kit, self.id) if self.id else unlisted()
+        figure = _find(kit, self.id) if self.id else new_miniature()
         if (stands_for := values.pop(STANDS_FOR.field, SOMEONE_NEW)) != SOMEONE_NEW:
-            untagged = _to_stand_on(figure, str(stands_for), kit)
+            untagged = _miniature_for_strip(figure, str(stands_for), kit)
             saved = on_the_tags_of(figure, untagged)
             figures = [saved if each is untagged else each for each in kit.figures if each is not figure]
         else:
@@ -105,14 +105,17 @@ class SaveMiniature(AskingCommand):
         if (opened := self.opened) is None:
             return values
         if figure.is_blank and opened.get("name"):
-            raise InputError(GONE)
+            raise InputError(NOT_FOUND)
         is_new = figure.is_blank or not self.id
         now = {each.field: each for each in _controls(entry, figure, is_new=is_new)}
-        changes = {field: value for field, value in values.items() if worded(value) != worded(opened.get(field))}
+        changes = {
+            field: value for field, value in values.items() if value_text(value) != value_text(opened.get(field))
+        }
         conflicts = [
-            f"{control.label} to “{worded(control.value)}”"
+            f"{control.label} to “{value_text(control.value)}”"
             for field, control in now.items()
-            if field in changes and worded(control.value) not in (worded(opened.get(field)), worded(changes[field]))
+            if field in changes
+            and value_text(control.value) not in (value_text(opened.get(field)), value_text(changes[field]))
         ]
         if conflicts:
             self.ask(f"While this form was open, another tablet changed {listed(conflicts)}. Replace that with yours?")
@@ -120,7 +123,7 @@ class SaveMiniature(AskingCommand):
 
 
 class DeleteMiniature(SetupCommand):
-    """Its tags are free for another."""
+    """Deletes a miniature, and frees its tags for another."""
 
     id: Name
 
@@ -134,7 +137,7 @@ class DeleteMiniature(SetupCommand):
 
 
 class FieldMiniatures(SetupCommand):
-    """Brings them into the battle, along their side's edge."""
+    """Adds miniatures to the battle, where the camera sees them or else along their side's edge."""
 
     ids: Annotated[tuple[Name, ...], Field(max_length=MAX_FIGURES)]
 
@@ -175,15 +178,15 @@ def replace_figures(app: App, figures: Sequence[KitFigure]) -> None:
             edits = [_update_for(each, before.get(each.id), session.rules) for each in changed]
             if edits := [each for each in edits if each.values and _is_itself(str(each.figure), table)]:
                 game.edit(edits)
-        if handovers := _handovers(game.state.table, on_strip):
-            game.edit(handovers)
+        if reassignments := _miniature_reassignments(game.state.table, on_strip):
+            game.edit(reassignments)
         for each in changed:
             session.reconciler.forget(each.id)
         if session.camera_state.last_scan:
             session.reconciler.reconcile(session.camera_state.last_scan.scan.observations)
 
 
-def unlisted() -> KitFigure:
+def new_miniature() -> KitFigure:
     return KitFigure(id=new_id("miniature"), side="player")
 
 
@@ -202,7 +205,7 @@ def _controls(entry: EntryForm, figure: KitFigure, *, is_new: bool) -> list[Cont
 def _find(kit: Kit, figure_id: str) -> KitFigure:
     found = next((each for each in kit.figures if each.id == figure_id), None)
     if found is None:
-        raise InputError(GONE)
+        raise InputError(NOT_FOUND)
     return found
 
 
@@ -210,7 +213,7 @@ def _untagged(kit: Kit) -> dict[str, KitFigure]:
     return {each.label: each for each in reversed(kit.figures) if not each.tags}
 
 
-def _to_stand_on(strip: KitFigure, name: str, kit: Kit) -> KitFigure:
+def _miniature_for_strip(strip: KitFigure, name: str, kit: Kit) -> KitFigure:
     if not strip.is_blank:
         raise InputError(f"that strip already has {strip.label} on it")
     if name not in (untagged := _untagged(kit)):
@@ -219,7 +222,7 @@ def _to_stand_on(strip: KitFigure, name: str, kit: Kit) -> KitFigure:
 
 
 def _is_itself(miniature: str, table: Table) -> bool:
-    """Whether it is in the battle as the collection has it, and not standing in for somebody else."""
+    """Say whether a miniature is in the battle as itself, and not standing in for another figure."""
     figure = figure_of(table, miniature)
     return figure is not None and figure.id == miniature
 
@@ -232,7 +235,7 @@ def _update_for(figure: KitFigure, old: KitFigure | None, rules: RuleSet) -> Set
     return Set(figure=figure.id, values=values, text=f"{figure.label} has been edited.")
 
 
-def _handovers(table: Table, on_strip: Mapping[str, KitFigure]) -> list[Set]:
+def _miniature_reassignments(table: Table, on_strip: Mapping[str, KitFigure]) -> list[Set]:
     """Keep each figure with its strip when the strip's miniature gets another id, unless that one is in the battle."""
     return [
         Set(figure=figure.id, values={"miniature": None if figure_of(table, new.id) else new.id})

@@ -1,4 +1,4 @@
-"""Putting terrain on the table by finger, and taking it off."""
+"""Puts terrain on the table by finger, and takes it off."""
 
 import math
 from typing import TypeVar
@@ -16,11 +16,11 @@ from vision.kit import KitTerrain
 
 Piece = TypeVar("Piece", bound=Terrain)
 
-UNSETTLED = 0.15
+SETTLE_TOLERANCE = 0.15
 
 
 class PlaceTerrain(SetupCommand):
-    """By finger. With no place given, in the middle."""
+    """Puts a piece on the table, in the middle if no place is given."""
 
     id: Name
     at: Point | None = None
@@ -57,14 +57,14 @@ class TakeTerrainOff(SetupCommand):
 
 
 def settle(app: App) -> None:
-    """Figures that no real camera watches come to rest on the terrain as it now is, and a simulated table follows."""
+    """Rest the figures that no real camera watches on the present terrain, and update a simulated table to match."""
     session, camera = app.session, app.camera.state.simulation
     with session.acting() as game:
         for figure in (
             each for each in game.state.table.figures if camera or not session.camera_state.is_watching(each)
         ):
             place = resting_place(game.state.table, figure, figure.at, figure.elevation)
-            if math.dist(place, figure.position) > UNSETTLED:
+            if math.dist(place, figure.position) > SETTLE_TOLERANCE:
                 game.edit([Put(figure=figure.id, at=place).adjustment(figure)])
                 session.reconciler.whereabouts[figure.id] = place
         if camera:
@@ -74,7 +74,7 @@ def settle(app: App) -> None:
                 for miniature in camera.table.figures:
                     figure = figure_of(game.state.table, miniature.id) or miniature
                     place = resting_place(camera.table, miniature, figure.at, figure.elevation)
-                    if math.dist(place, miniature.position) > UNSETTLED:
+                    if math.dist(place, miniature.position) > SETTLE_TOLERANCE:
                         camera.put(miniature.id, place[:2], place[2])
 
 

@@ -1,4 +1,4 @@
-"""Pictures of the collection's pieces, cut from the camera's."""
+"""Cuts portraits of the collection's pieces out of the camera's picture."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -11,42 +11,42 @@ from vision.straightening import close_up
 Shelf = Literal["figure", "terrain"]
 
 
-def portrait(app: App, shelf: Shelf, piece: str) -> bytes | None:
-    return app.settings.picture(_name(shelf, piece)) or _as_it_stands(app, shelf, piece)
+def portrait(app: App, kind: Shelf, piece: str) -> bytes | None:
+    return app.settings.picture(_name(kind, piece)) or _current_picture(app, kind, piece)
 
 
-def portrayed(app: App, shelf: Shelf) -> set[str]:
-    """The ids of those that have one."""
-    return _kept(app, shelf) | _in_view(app, shelf).keys()
+def portrayed(app: App, kind: Shelf) -> set[str]:
+    """Return the ids of the pieces that have a portrait."""
+    return _stored_ids(app, kind) | _in_view(app, kind).keys()
 
 
 def take_missing_portraits(app: App) -> None:
-    """A miniature that came from a kit file has had none taken, and would lose its face when it left the table."""
-    for piece in _in_view(app, "figure").keys() - _kept(app, "figure"):
+    """Store a portrait of each miniature in view that has none, such as one from a kit file."""
+    for piece in _in_view(app, "figure").keys() - _stored_ids(app, "figure"):
         take_portrait(app, "figure", piece)
 
 
-def take_portrait(app: App, shelf: Shelf, piece: str) -> None:
-    if picture := _as_it_stands(app, shelf, piece):
-        app.settings.keep_picture(_name(shelf, piece), picture)
+def take_portrait(app: App, kind: Shelf, piece: str) -> None:
+    if picture := _current_picture(app, kind, piece):
+        app.settings.keep_picture(_name(kind, piece), picture)
 
 
-def drop_portrait(app: App, shelf: Shelf, piece: str) -> None:
-    app.settings.keep_picture(_name(shelf, piece), None)
+def drop_portrait(app: App, kind: Shelf, piece: str) -> None:
+    app.settings.keep_picture(_name(kind, piece), None)
 
 
-def _kept(app: App, shelf: Shelf) -> set[str]:
-    return {name.partition("/")[2] for name in app.settings.picture_names() if name.startswith(f"{shelf}/")}
+def _stored_ids(app: App, kind: Shelf) -> set[str]:
+    return {name.partition("/")[2] for name in app.settings.picture_names() if name.startswith(f"{kind}/")}
 
 
-def _name(shelf: Shelf, piece: str) -> str:
-    return f"{shelf}/{piece}"
+def _name(kind: Shelf, piece: str) -> str:
+    return f"{kind}/{piece}"
 
 
-def _in_view(app: App, shelf: Shelf) -> Mapping[str, MiniatureObservation | TerrainObservation]:
-    return app.camera.state.miniatures_in_view if shelf == "figure" else app.camera.state.terrain_in_view
+def _in_view(app: App, kind: Shelf) -> Mapping[str, MiniatureObservation | TerrainObservation]:
+    return app.camera.state.miniatures_in_view if kind == "figure" else app.camera.state.terrain_in_view
 
 
-def _as_it_stands(app: App, shelf: Shelf, piece: str) -> bytes | None:
-    last, seen = app.camera.state.last_scan, _in_view(app, shelf).get(piece)
+def _current_picture(app: App, kind: Shelf, piece: str) -> bytes | None:
+    last, seen = app.camera.state.last_scan, _in_view(app, kind).get(piece)
     return jpeg_of(close_up(last.frame, last.scan.pose, app.collection.kit.size[1], seen)) if last and seen else None

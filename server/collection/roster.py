@@ -12,7 +12,7 @@ from engine.table.pieces import MAX_FIGURES
 from engine.table.records import InputError, plain_word, refuse_repeats
 from server.app import App
 from server.collection.entries import EntryForm
-from server.collection.miniatures import unlisted
+from server.collection.miniatures import new_miniature
 from server.collection.strips import on_the_tags_of
 from server.formats.files import about
 from server.formats.spreadsheet import Row, read_rows, write_rows
@@ -62,7 +62,7 @@ def read_roster(contents: bytes, kit: Kit, entry: EntryForm) -> Roster:
             if index in touched:
                 raise InputError(f"tab {tab:g} is on {figures[index].label} too")
             if index == len(figures):
-                figures.append(unlisted())
+                figures.append(new_miniature())
             is_waiting = namesake < len(kit.figures) and not figures[namesake].tags
             if figures[index].is_blank and is_waiting and plain_word(values["name"]) not in untabbed:
                 figures[namesake] = on_the_tags_of(figures[index], figures[namesake])
@@ -110,7 +110,7 @@ def _read(contents: bytes, columns: Sequence[Control]) -> tuple[list[tuple[int, 
 
 
 def _columns(entry: EntryForm) -> list[Control]:
-    name, *others = entry.controls(unlisted())
+    name, *others = entry.controls(new_miniature())
     return [name, TAB, *others]
 
 

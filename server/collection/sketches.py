@@ -19,7 +19,7 @@ TAG_REACH = 1.5
 """How far from a piece its tag may lie, as on a flap of card beside a wall."""
 AROUND_A_TAG = 1.5
 SAME_PIECE = 0.6
-"""The share of their ground that two outlines have in common."""
+"""The share of their area that two outlines must have in common to count as one piece."""
 
 
 class Opened(Frozen):
@@ -69,7 +69,7 @@ class Sketch(Frozen):
 
 
 def sketches_of(proposals: Sequence[Terrain], tags: Sequence[LooseTag]) -> list[Sketch]:
-    """Tagged pieces first. A tag with no outline near it gets a square, to be pulled into shape."""
+    """Match tags to outlines, and list the tagged pieces first. A tag with no outline near it gets a square."""
     owners = [owner_of(tag, proposals) for tag in tags]
     traced = [
         Sketch.of(piece, [tag for tag, owner in zip(tags, owners, strict=True) if owner is piece], is_new=True)

@@ -1,4 +1,4 @@
-"""Finding new terrain in the camera's picture."""
+"""Finds new terrain in the camera's picture."""
 
 from dataclasses import replace
 from io import BytesIO
@@ -21,7 +21,7 @@ class PhotographBareTable(SetupCommand):
 
 
 class Trace(SetupCommand):
-    """Whatever has been put down since the picture of the bare table, and any terrain tag that is on no piece."""
+    """Finds whatever has been put down since the picture of the bare table, and any terrain tag that is on no piece."""
 
     def run(self, app: App) -> Json:
         (frame, scan), kit, bare = app.camera.scanned_frame, app.collection.kit, app.settings.picture(BARE_TABLE)

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from server.appliance import doctor, machine, watchdog
-from server.appliance.machine import of_the_machine
+from server.appliance.machine import check_machine
 from server.appliance.watchdog import Watchdog, fault_in
 from server.auth.devices import DeviceRegistry
 from server.library.transfers import shelve
@@ -33,7 +33,7 @@ def pi(tmp_path, monkeypatch):
         for name, text in (readings | {"devices/platform/soc/soc:firmware/get_throttled": flags}).items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
-        return {finding.title: finding for finding in of_the_machine(tmp_path)}
+        return {finding.title: finding for finding in check_machine(tmp_path)}
 
     monkeypatch.setattr(machine, "SYS", tmp_path)
     return offer
