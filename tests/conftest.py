@@ -51,12 +51,12 @@ def _paint_each_mat_once():
     @lru_cache(maxsize=4)
     def painted(arguments):
         pose, size, random = pickle.loads(arguments)
-        return mat.photograph_mat(pose, size, random), random.bit_generator.state
+        return mat.render_mat(pose, size, random), random.bit_generator.state
 
-    def photograph_mat(pose, size, random):
+    def render_mat(pose, size, random):
         picture, random.bit_generator.state = painted(pickle.dumps((pose, size, random)))
         return picture.copy()
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(painter, "photograph_mat", photograph_mat)
+        patch.setattr(painter, "render_mat", render_mat)
         yield
