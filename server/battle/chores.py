@@ -102,8 +102,8 @@ def _out_of_turn(session: BattleSession) -> Iterator[Chore]:
 
 
 def _casualties(session: BattleSession, state: State) -> Iterator[Chore]:
-    wrecks = {piece.extras.get("wreck_of") for piece in state.table.terrain}
-    for figure in (each for each in state.removed if each.id not in wrecks):
+    staying = session.rules.left_as_terrain(state.table)
+    for figure in (each for each in state.removed if each.id not in staying):
         is_reused = figure.miniature and figure_of(state.table, figure.miniature)
         at = session.reconciler.whereabouts.get(figure.id)
         if (

@@ -2,7 +2,9 @@
 
 import pytest
 
-from engine.play.facts import Set
+from engine.play.facts import Add, Set
+from engine.squads.hulls import wreck_of
+from engine.tactics.battlefield import Battlefield
 from engine.tactics.progress import Progress
 from tests.support.app import VEX, RunningApp
 from tests.support.scenes import trooper
@@ -78,6 +80,16 @@ def test_whichever_like_trooper_is_lifted_off_is_the_casualty(squads, lifted, ch
     squads.lift(lifted)
     assert [chore.replace(f"Take {ONE} off the table.", "Take") for chore in squads.chores] == chores
     assert (squads.stand_ins[TWO] == ONE) == (lifted == TWO)
+
+
+def test_a_miniature_that_is_left_as_a_wreck_need_not_be_taken_off(squads):
+    squads.turn_of("player")
+    wreck = wreck_of(Battlefield.on(squads.session.game.state.table).combatant(ONE))
+    squads.act("take-off", figure=ONE)
+    assert squads.chores == [f"Take {ONE} off the table."]
+    with squads.session.acting() as game:
+        game.edit([Add(terrain=wreck)])
+    assert f"Take {ONE} off the table." not in squads.chores
 
 
 def test_a_units_markers_and_name_are_on_its_first_figure(squads):

@@ -70,7 +70,7 @@ def recruit(
     }
     traits = {"is_a_specialist": template.element == "specialist", "hidden": "deploy hidden" in rules}
     return NewUnit(
-        label, Set(unit=label, values=record | {name: True for name, is_so in traits.items() if is_so}), figures
+        label, Markers.set(label, "", **record, **{name: True for name, is_so in traits.items() if is_so}), figures
     )
 
 
