@@ -11,10 +11,10 @@ demo: $(VENV)/.has-product
 	$(BIN)/tablesight demo $(ARGS)
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow" $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow" --examples 10 $(ARGS)
 
 test-slow: $(VENV)/.has-test
-	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "slow or fuzz or hypothesis" $(ARGS)
 
 test-pi-versions: $(VENV)/pi/.has-test
 	$(VENV)/pi/bin/pytest --numprocesses auto --dist worksteal tests/vision tests/calibration $(ARGS)

@@ -73,20 +73,6 @@ class Player:
         drag(self.page, middle(base(self.page, figure)), end)
 
 
-def start_with_entered_dice(tablet, server):
-    tablet.goto(f"http://table.test:{server.port}/")
-    expect(tablet.locator("#prompt")).to_contain_text("Set up")
-    tap(tablet, "Menu")
-    tap(tablet, "Options")
-    for side in ("Your dice", "The enemy's dice"):
-        tablet.get_by_label(side).select_option("my own dice")
-    tap(tablet, "Save")
-    expect(tablet.locator("#sheet")).to_be_hidden()
-    tap(tablet, "Start the battle")
-    expect(tablet.locator("#prompt")).to_contain_text("reaction dice")
-    return Player(tablet, server, itertools.cycle([1, 6, 5, 2, 6, 6, 2]))
-
-
 def deploy_a_quick_battle(tablet, server):
     tablet.goto(f"http://table.test:{server.port}/")
     tap(tablet, "Quick battle")
@@ -99,11 +85,6 @@ def deploy_a_quick_battle(tablet, server):
     expect(tablet.locator("#news")).to_contain_text("Pirate 2 has its miniature")
 
 
-def test_dice_are_entered_a_figure_moves_and_an_order_is_carried_out(tablet, demo):
-    start_with_entered_dice(tablet, demo).play_until_seen("keypad", "move", "order")
-    expect(tablet.locator("#phase")).to_contain_text("Round 1")
-
-
 def test_a_quick_battle_is_deployed(tablet, demo):
     deploy_a_quick_battle(tablet, demo)
     assert [each["side"] for each in demo.get("/api/table")["figures"]].count("player") == 5
@@ -111,7 +92,18 @@ def test_a_quick_battle_is_deployed(tablet, demo):
 
 @pytest.mark.slow
 def test_a_battle_with_entered_dice(tablet, demo):
-    player = start_with_entered_dice(tablet, demo)
+    tablet.goto(f"http://table.test:{demo.port}/")
+    expect(tablet.locator("#prompt")).to_contain_text("Set up")
+    tap(tablet, "Menu")
+    tap(tablet, "Options")
+    for side in ("Your dice", "The enemy's dice"):
+        tablet.get_by_label(side).select_option("my own dice")
+    tap(tablet, "Save")
+    expect(tablet.locator("#sheet")).to_be_hidden()
+    tap(tablet, "Start the battle")
+    expect(tablet.locator("#prompt")).to_contain_text("reaction dice")
+
+    player = Player(tablet, demo, itertools.cycle([1, 6, 5, 2, 6, 6, 2]))
     player.play_to_the_end()
     assert player.seen == {"keypad", "order", "move", "chores"}
 

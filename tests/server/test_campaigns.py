@@ -156,6 +156,7 @@ def test_an_entry_that_has_rotted_is_reported_and_costs_only_what_came_after_it(
     assert captain.state == state
 
 
+@pytest.mark.slow
 def test_the_command_plays_a_campaign_with_real_battles(run, refusal):
     report = json.loads(
         run("campaign", "simulate", "--rules", "five-parsecs", "--turns", 1, "--seed", 3, "--json").stdout

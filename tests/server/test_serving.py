@@ -5,7 +5,7 @@ import cv2
 
 from engine.table.pieces import Table
 from tests.support.scenes import Studio, error, kit_fields, trooper
-from tests.support.servers import Server, eventually
+from tests.support.servers import ForkedServer, eventually
 
 
 def test_a_folder_plays_through_a_bad_frame_and_holds_its_last(saved, tmp_path):
@@ -14,14 +14,14 @@ def test_a_folder_plays_through_a_bad_frame_and_holds_its_last(saved, tmp_path):
     saved("2.jpg", b"half a download")
     cv2.imwrite(str(tmp_path / "3.jpg"), studio.photo(last).colour)
     files = "--kit", saved("kit", kit_fields([trooper(10)])), "--lens", saved("lens", studio.pose.lens.model_dump())
-    with Server("serve", "--camera", tmp_path, *files, "--data", tmp_path / "data") as server:
+    with ForkedServer("serve", "--camera", tmp_path, *files, "--data", tmp_path / "data") as server:
         eventually(lambda: error(Table.model_validate(server.get("/api/table")), last) < 0.03)
         assert server.view()["news"][-1] == "trooper-10's place is adjusted by 7.3\"."
         assert server.stop() == 0
 
 
 def test_abandoned_streams_do_not_use_up_the_server(tmp_path):
-    with Server("serve", "--data", tmp_path) as server, ExitStack() as streams:
+    with ForkedServer("serve", "--data", tmp_path) as server, ExitStack() as streams:
         for _ in range(50):
             stream = streams.enter_context(closing(server.connect()))
             stream.request("GET", "/api/events")

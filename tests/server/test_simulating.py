@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from engine.play.state import State
 from server.replays.replay_file import read_replay
 from tests.support.tables import crew, foe
@@ -18,6 +20,7 @@ def test_games_are_counted_recorded_and_the_same_on_any_number_of_cores(run, sav
     assert json.loads(run(*arguments, "--jobs", 2).stdout) == report
 
 
+@pytest.mark.slow
 def test_a_game_that_cannot_end_is_not_finished(run, saved):
     rooted = {"speed": 0, "weapons": ["hand gun"], "moved": False}
     table = saved(

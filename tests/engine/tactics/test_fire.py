@@ -68,8 +68,8 @@ def test_a_close_call():
     ("weapon", "target"),
     [
         ("Shotgun", loner("red", 10, 12, kill_points=2)),
-        ("Plasma rifle", loner("red", 10, 12, saves=[5], toughness=4)),
-        ("Fusion rifle", vehicle("red", 10, 12, kill_points=3)),
+        pytest.param("Plasma rifle", loner("red", 10, 12, saves=[5], toughness=4), marks=pytest.mark.slow),
+        pytest.param("Fusion rifle", vehicle("red", 10, 12, kill_points=3), marks=pytest.mark.slow),
         ("Military rifle", vehicle("red", 10, 12, "Nomad bike", kill_points=1)),
     ],
 )

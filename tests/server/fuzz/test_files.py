@@ -20,6 +20,8 @@ from tests.support.campaign_client import CampaignClient
 from tests.support.recordings import file_of, recorded
 from tests.support.scenes import Studio, kit_fields, tower, trooper
 
+pytestmark = pytest.mark.fuzz
+
 EXAMPLE = json.loads((Path(__file__).parents[3] / "docs/examples/table.json").read_text())
 KIT = kit_fields([trooper(10), trooper(11, side="enemy")], [tower(50, 3), BUNKER])
 

@@ -23,6 +23,8 @@ from tests.support.bad_input import NUMBERS, SHAPES, WORDS, fuzzing, places_in
 from tests.support.campaign_client import CampaignClient
 from tests.support.tables import box, crew, foe, piece, table_of
 
+pytestmark = pytest.mark.fuzz
+
 ODD = [*NUMBERS, *WORDS, *SHAPES]
 REACH_OUTSIDE = {"choose-camera", "list-cameras", "shut-down"}
 STEPS = 12
