@@ -59,7 +59,7 @@ def deploy_a_new_army(tablet, server):
 
 def test_an_army_is_built_printed_and_deployed(tablet, demo):
     deploy_a_new_army(tablet, demo)
-    assert any("Light APC" in each["unit"] for each in demo.get("/api/table")["figures"] if each["unit"])
+    expect(tablet.locator(".figure .name", has_text="Light APC")).to_be_visible()
 
 
 @pytest.mark.slow

@@ -66,8 +66,10 @@ class RandomPlayer:
                 min(max(along + rng.uniform(-5, 5), 0), side) for along, side in zip(figure.at, table.size, strict=True)
             ]
             answers.append(({"figure": figure.id, "at": [*at, 0], "heading": rng.choice([None, 30])}, 2))
-        if ask.ghosts:
-            answers.append((ARRIVED if len(ask.ghosts) > 1 else ask.ghosts[0].model_dump(mode="json"), 4))
+        if isinstance(ask, Moving) and len(ask.ghosts) > 1:
+            answers.append((ARRIVED, 4))
+        elif isinstance(ask, Moving) and ask.ghosts and ask.ghosts[0].figure in ask.movers:
+            answers.append((ask.ghosts[0].model_dump(mode="json"), 4))
         return answers
 
     def any_edit(self):
