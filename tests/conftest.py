@@ -41,6 +41,7 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_finish():
     """Keep the garbage collector from searching every module and collected test, again and again."""
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
