@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from engine.play.asks import Option, Place, Procedure, Put, Roll
-from engine.play.facts import Note, Remove, advance
+from engine.play.facts import Note, Remove
+from engine.play.fields import BaseProgress
 from engine.play.forms import form_field
 from engine.play.game import Now
 from engine.play.log import Standing
@@ -29,11 +30,17 @@ class Gunfighter(BaseModel):
     aim: int = form_field(4, "Hits on", ge=2, le=6)
 
 
+class Progress(BaseProgress):
+    round: int = 0
+    result: str | None = None
+
+
 class Showdown(RuleSet):
     name, title, profile = "showdown", "Showdown", Gunfighter
 
     def standing(self, state: State) -> Standing:
-        number, result = state.values.get("round", 0), state.values.get("result")
+        progress = Progress.of(state)
+        number, result = progress.round, progress.result
         phase = "Over" if result else "Draw!" if number else "Setting up"
         return Standing(round=number, phase=phase, notes=(), is_setting_up=not number, result=result)
 
@@ -64,10 +71,10 @@ class Showdown(RuleSet):
         for side in SIDES if standing.round else ():
             yield from self._shoot(now, side)
         if standing.round < ROUNDS:
-            yield advance(f"Round {standing.round + 1}.", round=standing.round + 1)
+            yield Progress.set(f"Round {standing.round + 1}.", round=standing.round + 1)
         else:
             yours, theirs = (len(list(_of(now().table, side))) for side in SIDES)
-            yield advance("It is over.", result="draw" if yours == theirs else SIDES[yours < theirs])
+            yield Progress.set("It is over.", result="draw" if yours == theirs else SIDES[yours < theirs])
 
     def _shoot(self, now: Now, side: Side) -> Procedure[None]:
         """The nearest pair that can see each other."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from engine.play.asks import Ask, Attempt, Moving, Roll, Rolling, Spot
 from engine.play.dice import are_entered
+from engine.play.display_list import display_list
 from engine.play.facts import Note
 from engine.play.game import Game
 from engine.play.log import Entry
@@ -56,6 +57,7 @@ def live(session: BattleSession, audience: Audience | None = None) -> Json:
             for name, moment in undo_and_redo(game).items()
         },
         "table": table_file(session),
+        "display_list": display_list(rules.public_state(game.shown).table).model_dump(),
         "news": [line for line in _news(audience.latest_entries(game)) if line != ask.prompt][-MAX_NEWS:],
         "prompt": _prompt(session, ask),
         "chores": dumped(chores(session, audience)),

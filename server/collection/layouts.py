@@ -17,6 +17,7 @@ from engine.table.terrain import Terrain
 from server.app import App
 from server.battle.views import Json
 from server.collection.placing_terrain import settle
+from server.collection.terrain_views import with_shapes
 from server.command import SetupCommand
 from vision.kit import Kit
 from vision.reframing import carried_over, spread
@@ -59,7 +60,7 @@ class ProposeLayout(SetupCommand):
         terrain, merits = arrange(owned, kit.size, FILLS[self.fill], secrets.randbits(32))
         if not terrain:
             raise InputError("none of that terrain fits on a table of this size")
-        return {"terrain": [piece.as_json() for piece in terrain], "notes": list(_notes(merits, app))}
+        return {"terrain": [with_shapes(piece) for piece in terrain], "notes": list(_notes(merits, app))}
 
 
 class UseLayout(SetupCommand):
@@ -117,7 +118,7 @@ def favourites(app: App) -> list[Json]:
         return carried_over([spread(piece, favourite.size, kit.size) for piece in pieces], favourite.size, kit.size)
 
     return [
-        {"name": each.name, "size": each.size, "terrain": [piece.as_json() for piece in terrain_of(each)]}
+        {"name": each.name, "size": each.size, "terrain": [with_shapes(piece) for piece in terrain_of(each)]}
         for each in sorted(saved, key=lambda each: each.size != kit.size)
     ]
 

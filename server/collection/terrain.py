@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from engine.play.display_list import TEMPLATES
 from engine.play.wording import listed
 from engine.table.pieces import OVERHANG
 from engine.table.records import InputError, Name, Point
@@ -24,6 +25,7 @@ from server.collection.questions import AskingCommand
 from server.collection.service import new_id
 from server.collection.sketches import Sketch, owner_of
 from server.collection.terrain_merging import is_close, merge_terrain
+from server.collection.terrain_views import with_shapes
 from server.command import SetupCommand
 from server.storage.setup_settings import BARE_TABLE
 from vision.footprints.loose_tags import LooseTag, loose_tags
@@ -39,7 +41,10 @@ def listing(app: App) -> Json:
             | {"tags": [tag.tag for tag in piece.tags], "has_picture": piece.id in pictured}
             for piece in app.collection.kit.terrain
         ],
-        "on_the_table": [piece.as_json() | {"at": piece.pose[0], "heading": piece.pose[1]} for piece in table.terrain],
+        "on_the_table": [
+            with_shapes(piece) | {"at": piece.pose[0], "heading": piece.pose[1]} for piece in table.terrain
+        ],
+        "templates": {name: path.model_dump() for name, path in TEMPLATES.items()},
         "in_view": {name: each.piece.outline for name, each in in_view.items()} if latest.camera.is_live else {},
         "has_bare_picture": BARE_TABLE in app.settings.picture_names(),
         "version": app.settings.edition,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from engine.play.display_list import display_list
 from engine.play.log import Entry
 from engine.replay.film import ReplayStep
 from engine.replay.summary import outcome, summary_of
@@ -79,11 +80,9 @@ def _changes(last: ReplayStep | None, step: ReplayStep) -> Json:
         old_words = last and (old_captions.get(figure.id), last.badges.get(figure.id, ()))
         if figure is not before.get(figure.id) or words != old_words:
             figures[figure.id] = _figure(figure, *words)
-    changes: Json = {"figures": list(figures.items())}
-    for name in ("terrain", "objectives"):
-        if not last or getattr(table, name) != getattr(last.table, name):
-            changes[name] = [piece.as_json() for piece in getattr(table, name)]
-    return changes
+    shown, shown_before = display_list(table), dict(display_list(last.table)) if last else {}
+    changed = {layer for layer, drawings in shown if drawings != shown_before.get(layer)}
+    return {"figures": list(figures.items()), "display_list": shown.model_dump(include=changed)}
 
 
 def _figure(figure: Figure, caption: str | None, badges: tuple[str, ...]) -> Json:

@@ -1,75 +1,39 @@
-// Terrain and figures on the board.
+// Draws terrain, objectives and figures on the board.
 
 import { classes, svg } from "./dom.js";
-import { placeNames, shortened } from "./names.js";
-import { distance, labelOf, middleOf, MM_PER_INCH, reachOf } from "./plan.js";
+import { placeNames } from "./names.js";
+import { distance, labelOf, MM_PER_INCH, reachOf } from "./plan.js";
+import { drawShapes } from "./shapes.js";
 
 export const FINGER_PIXELS = 22;
 
-export function drawTerrain(plan, table, withNames) {
-  const lowestFirst = [...table.terrain].sort((a, b) => a.elevation + a.height - b.elevation - b.height);
-  return lowestFirst.map((piece) =>
-    drawPiece(plan, piece, withNames && [...table.figures, ...(table.objectives ?? [])]),
-  );
-}
+// Draws a piece from its `shapes`. Its name keeps clear of the `occupied` points, and is left out if that is null.
+export const drawPiece = (plan, { shapes = [] }, occupied, attributes = {}) =>
+  svg("g", { ...attributes, class: classes("terrain", attributes.class) }, drawShapes(plan, shapes, occupied));
 
-// Objective markers, and the miniatures that are not where a figure is.
+// Gives the point at which an objective's drawing stands.
+export const placeOf = (objective) => objective.shapes[0].at;
+
+// Draws the objective markers, and the miniatures that are not where a figure is.
 export function drawLoose(plan, objectives, miniatures) {
-  const grip = () => svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel });
+  const touchTarget = () => svg("circle", { class: "target", r: FINGER_PIXELS * plan.pixel });
   const marker = (objective) =>
     svg(
       "g",
-      { "data-objective": objective.id, tabindex: 0, role: "button", "aria-label": labelOf(objective) },
-      grip(),
-      svg("path", {
-        class: "objective",
-        d: objective.carrier ? "M.6 -1l.3 .3l-.3 .3l-.3 -.3Z" : "M0 -.4L.4 0L0 .4L-.4 0Z",
-      }),
-      !objective.carrier && plan.text([0, 0.4 + plan.fontSize / 2], labelOf(objective), { size: 0.8 }),
+      { "data-objective": objective.id, tabindex: 0, role: "button", "aria-label": objective.name },
+      plan.at(placeOf(objective), touchTarget()),
+      drawShapes(plan, objective.shapes),
     );
   const stray = (miniature) =>
     svg(
       "g",
       { "data-miniature": miniature.id },
-      grip(),
+      touchTarget(),
       plan.base(miniature, { class: "stray" }),
       miniature.tab &&
         plan.text([0, reachOf(miniature) + 0.75 * plan.fontSize], `spare ${miniature.tab}`, { size: 0.8 }),
     );
-  return [
-    objectives.map((each) => plan.at(each.at, marker(each))),
-    miniatures.map((each) => plan.at(each.at, stray(each))),
-  ];
-}
-
-function markerStyle({ marker, hazard }) {
-  if (hazard === "chemical") return "hazard";
-  return marker === "zone" ? "marked" : marker;
-}
-
-export function drawPiece(plan, piece, figuresToAvoid, attributes = {}) {
-  const middle = middleOf(piece.outline);
-  return svg(
-    "g",
-    { ...attributes, class: classes("terrain", piece.kind, markerStyle(piece), attributes.class) },
-    svg("path", { class: "footprint", d: plan.path(piece.outline, true) }),
-    piece.crest.length > 0 &&
-      svg("path", { class: piece.crest.length === 2 ? "ridge" : "crest", d: plan.path(piece.crest, true) }),
-    piece.openings.map((gap) => svg("path", { class: gap.kind, d: plan.path([gap.from, gap.to]) })),
-    piece.ladders.map((at) =>
-      plan.at(
-        at,
-        svg("path", { class: "ladder", d: "M-.18 -.35v.7M.18 -.35v.7M-.18 -.18h.36M-.18 0h.36M-.18 .18h.36" }),
-      ),
-    ),
-    piece.marker === "zone" && plan.text(plan.toScreen(middle), labelOf(piece), { size: 0.8 }),
-    piece.marker === "token" && plan.text(plan.toScreen([middle[0], middle[1] - 0.9]), labelOf(piece), { size: 0.8 }),
-    figuresToAvoid &&
-      piece.marker !== "zone" &&
-      piece.outline.some((corner) => distance(corner, middle) > 2 * plan.fontSize) &&
-      figuresToAvoid.every(({ at }) => distance(at, middle) > 3 * plan.fontSize) &&
-      plan.text(plan.toScreen(middle), shortened(labelOf(piece)), { size: 0.8 }),
-  );
+  return [objectives.map(marker), miniatures.map((each) => plan.at(each.at, stray(each)))];
 }
 
 export function notesOn(figure, badges) {
@@ -81,7 +45,7 @@ export function notesOn(figure, badges) {
   ].filter(Boolean);
 }
 
-// So that the sides differ in shape as well as colour.
+// Draws an enemy's spikes, so that the sides differ in shape as well as colour.
 function drawSpikes(plan, figure) {
   const reach = reachOf(figure);
   const [root, half] = [reach + plan.pixel, Math.max(0.3 * Math.min(reach, 0.5), 4 * plan.pixel)];
@@ -94,7 +58,7 @@ function drawSpikes(plan, figure) {
   );
 }
 
-// Which way a hull faces.
+// Draws a chevron that shows which way a hull faces.
 export function drawNose(plan, { base_mm, heading }) {
   const [half, front] = base_mm.map((side) => side / 2 / MM_PER_INCH);
   const d = `M${-0.6 * half} ${0.7 * half - front}L0 ${0.1 * half - front}L${0.6 * half} ${0.7 * half - front}`;
@@ -120,7 +84,7 @@ export function drawTies(plan, figures) {
   });
 }
 
-// From a base to its name, if the name has had to go further off.
+// Gives the path of a line from a base to its name, if the name has had to go further off.
 function pointer([x, y], height, reach, fontSize) {
   const [end, isFar] = [y - (Math.sign(y) * height) / 2, Math.abs(y) - height / 2 > reach + 0.6 * fontSize];
   return isFar ? `M0 ${Math.sign(y) * reach}L${x} ${end}` : "";

@@ -1,7 +1,7 @@
 // The table on screen: draws it, and turns touches into taps and drags.
 
 import { byId, isSpectator, show, svg } from "../dom.js";
-import { drawFigures, drawLoose, drawTerrain, drawTies } from "../pieces.js";
+import { drawFigures, drawLoose, drawPiece, drawTies, placeOf } from "../pieces.js";
 import { distance, reachOf } from "../plan.js";
 import { Stage } from "../stage.js";
 import { drawGround, drawLabels, drawLines } from "./marks.js";
@@ -28,15 +28,17 @@ export class Board {
       this.#stage.letGo();
       clearTape();
     }
-    const { table, badges, captions, marks, selected, chosen, acting, picture, live } = (this.#shown = shown);
+    const { table, displayList, badges, captions, marks, selected, chosen, acting, picture, live } = (this.#shown =
+      shown);
     const plan = this.#stage.frame(table.size, picture);
-    const withNames = !selected;
-    show(byId("terrain"), [plan, table.terrain, withNames && table.figures], () => drawTerrain(plan, table, withNames));
+    const { terrain, objectives } = displayList;
+    const occupied = selected ? null : [...table.figures.map(({ at }) => at), ...objectives.map(placeOf)];
+    show(byId("terrain"), [plan, terrain, occupied], () => terrain.map((each) => drawPiece(plan, each, occupied)));
     show(byId("ground-marks"), [plan, marks], () => drawGround(plan, marks));
     show(byId("line-marks"), [plan, marks, chosen, table.figures.length], () => drawLines(plan, marks, table, chosen));
     show(byId("ties"), [plan, table.figures], () => drawTies(plan, table.figures));
     const loose = live ? looseMiniatures(live) : [];
-    show(byId("loose"), [plan, table.objectives, loose], () => drawLoose(plan, table.objectives, loose));
+    show(byId("loose"), [plan, objectives, loose], () => drawLoose(plan, objectives, loose));
     const isIdle = !live || live.pause || live.standing.is_setting_up || live.standing.round === 0;
     const ready = isIdle ? [] : live.prompt.movers.filter((id) => id in captions);
     const names = drawFigures(plan, byId("figures"), { table, badges, captions, selected, acting, ready });

@@ -166,6 +166,7 @@ function update(changes) {
   const chosenLine = linesOf(marks).find(({ target }) => target === page.target);
   board.draw({
     table,
+    displayList: live.display_list,
     badges,
     captions,
     marks,

@@ -123,6 +123,7 @@ export class Player {
     const figures = [...step.table.figures, ...(isGliding ? step.casualties : [])];
     this.#board.draw({
       table: { ...step.table, figures },
+      displayList: step.displayList,
       badges: Object.fromEntries(figures.map(({ id, badges }) => [id, badges])),
       captions: Object.fromEntries(figures.map(({ id, caption }) => [id, caption])),
       marks: measurements ?? [...trailsOf(step), ...(isGliding ? [] : outcomesOf(step))],

@@ -2,12 +2,12 @@
 
 export function stepsOf({ size, steps: changes, photos, notes, snapshots }) {
   const figures = new Map();
-  let [terrain, objectives] = [[], []];
+  let displayList = {};
   const steps = changes.map((step) => {
     for (const [id, figure] of step.figures) figure ? figures.set(id, figure) : figures.delete(id);
-    [terrain, objectives] = [step.terrain ?? terrain, step.objectives ?? objectives];
-    const table = { size, terrain, objectives, figures: [...figures.values()] };
-    return { ...step, table, photo: photos[step.photo] ?? null, notes: [], snapshots: [] };
+    displayList = { ...displayList, ...step.display_list };
+    const table = { size, figures: [...figures.values()] };
+    return { ...step, table, displayList, photo: photos[step.photo] ?? null, notes: [], snapshots: [] };
   });
   for (const note of notes) steps[note.step].notes.push(note);
   for (const snapshot of snapshots) steps[snapshot.step].snapshots.push(snapshot);

@@ -3,7 +3,10 @@
 import { svg } from "../../dom.js";
 import { drawPiece, FINGER_PIXELS } from "../../pieces.js";
 import { distance, MM_PER_INCH } from "../../plan.js";
+import * as server from "../../server.js";
 import { bearing, between, edgesOf, keptInside, minus, nearestOnOutline, plus } from "./geometry.js";
+
+const { templates } = await server.view("terrain");
 
 // Each has `drag(by, to)`, and `erase()` if it can go.
 function handlesOf(draft, plan) {
@@ -56,6 +59,18 @@ function nearest(handles, point, plan) {
   return near.sort((a, b) => gap(a) - gap(b))[0];
 }
 
+// The server has not seen a piece that is being edited, so its points are put into the display list's templates here.
+function drawingOf({ kind, outline, crest, openings, ladders }) {
+  const through = (name, points) => ({ ...templates[name], lines: [points] });
+  const shapes = [
+    through(kind, outline),
+    ...(crest.length > 0 ? [through(crest.length === 2 ? "ridge" : "crest", crest)] : []),
+    ...openings.map((opening) => through(opening.kind, [opening.from, opening.to])),
+    ...ladders.map((at) => ({ ...templates.ladder, at })),
+  ];
+  return { shapes };
+}
+
 export function drawHandles(draft, plan) {
   const handle = ({ kind, label, at }) =>
     plan.at(
@@ -75,7 +90,7 @@ export function drawHandles(draft, plan) {
       plan.text([0, size_mm / MM_PER_INCH], `tag ${tag}`, { size: 0.8 }),
     );
   const body = { class: "edited", tabindex: 0, role: "button", "aria-label": "The whole piece" };
-  return [drawPiece(plan, draft.piece, null, body), draft.tags.map(tag), handlesOf(draft, plan).map(handle)];
+  return [drawPiece(plan, drawingOf(draft.piece), null, body), draft.tags.map(tag), handlesOf(draft, plan).map(handle)];
 }
 
 export function grabHandle(draft, plan, from, element, changed) {
