@@ -9,7 +9,7 @@ from engine.fubar.troops.combatant import Combatant
 from engine.fubar.troops.units import Unit
 from engine.fubar.turns.activation import begin
 from engine.play.asks import Procedure
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.wording import inches
 
@@ -72,7 +72,7 @@ def joins(character: Unit, host: Unit) -> Iterator[Fact]:
 def leaves(unit: Unit, character: Combatant) -> Iterator[Fact]:
     """Separate a character from a unit. It keeps the markers that it had as one of the unit."""
     states = unit.markers.model_dump(mode="json", include=SHARED_STATES)
-    yield Set(unit=character.profile.home, values=states | {"acted": unit.has_acted, "type": "individual"})
+    yield unit.markers.set(str(character.profile.home), **states, acted=unit.has_acted, type="individual")
     yield character.set(f"{character.label} is on its own.", unit=character.profile.home, home=None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import JsonValue
 
 from engine.play.asks import Choose, Option, Procedure
-from engine.play.facts import Fact, Set
+from engine.play.facts import Fact
 from engine.play.game import Now
 from engine.play.wording import counted
 from engine.squads.arrivals import put_out
@@ -68,7 +68,7 @@ def _reset_for_the_round(field: Battlefield) -> Iterator[Fact]:
         if markers.orders == "await":
             stale |= {"orders": None, "overwatch": False}
         if stale:
-            yield Set(unit=unit, values=stale)
+            yield markers.set(unit, "", **stale)
     yield from (each.set(acted=False) for each in field.combatants if each.profile.acted)
 
 

@@ -15,7 +15,7 @@ from engine.tactics.ground.contact import BESIDE
 from engine.tactics.moving.paces import pace
 from engine.tactics.rolling import d6, roll
 from engine.tactics.scenarios.markers import carried_by
-from engine.tactics.troops.units import Unit
+from engine.tactics.troops.units import Markers, Unit
 from engine.tactics.turns.tests import take_a_test
 
 PLACES_FOR_A_GUN = 2
@@ -104,7 +104,7 @@ def crew_gets_out(now: Now, vehicle: Unit) -> Procedure[None]:
         "acted": True,
         "away": "aboard",
     }
-    yield Set(unit=crew_id, values={**values, "waiting": [each.as_json() for each in figures]})
+    yield Markers.set(crew_id, "", **values, waiting=[each.as_json() for each in figures])
     yield vehicle.set(crewless=True)
     if crew := Battlefield.of(now).get(crew_id):
         yield from get_out(Battlefield.of(now), crew, vehicle)
