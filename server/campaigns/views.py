@@ -8,7 +8,7 @@ from engine.replay.summary import outcome
 from server.app import App
 from server.battle.views import Json, dumped, keypad, undo_and_redo
 from server.campaigns.service import Campaign, CampaignService
-from server.collection.portraits import portrayed
+from server.collection.portraits import ids_with_portraits
 
 MAX_NEWS = 60
 
@@ -35,7 +35,7 @@ def overview(app: App, campaign: Campaign) -> Json:
         "fight": _fight(campaigns, campaign),
         "news": news(game.log)[-MAX_NEWS:],
         "panels": dumped(campaign.rules.panels(campaigns.form_context_of(campaign))),
-        "portraits": {"of": sorted(portrayed(app, "figure")), "version": app.settings.edition},
+        "portraits": {"of": sorted(ids_with_portraits(app, "figure")), "version": app.settings.edition},
     }
 
 

@@ -1,4 +1,4 @@
-"""Layouts of the player's own terrain: proposed, used and saved."""
+"""Proposes, uses and saves layouts of the player's own terrain."""
 
 import secrets
 from collections.abc import Iterator, Sequence
@@ -64,7 +64,7 @@ class ProposeLayout(SetupCommand):
 
 
 class UseLayout(SetupCommand):
-    """A piece that the camera sees near its ghost counts where it really is."""
+    """Puts a layout on the table. A piece that the camera sees near its ghost is recorded where it really is."""
 
     places: Places
 
@@ -82,12 +82,12 @@ class UseLayout(SetupCommand):
 
 
 class SaveLayout(SetupCommand):
-    """With no places, the one of that name is deleted."""
+    """Saves a favourite layout. With None for the places, it deletes the one of that name."""
 
     name: Name
     places: Places | None
     size: Size | None = None
-    """Of the table that the one to delete was saved on, if not this table."""
+    """The size of the table that the layout to delete was saved on, if that differs from this table's."""
 
     def run(self, app: App) -> None:
         saved, size = app.settings.record("layouts", Favourites()).layouts, self.size or app.collection.kit.size

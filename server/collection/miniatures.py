@@ -17,7 +17,7 @@ from server.app import App
 from server.battle.reconciler import figure_of
 from server.battle.views import Json
 from server.collection.entries import EntryForm, value_text
-from server.collection.portraits import drop_portrait, portrayed, take_portrait
+from server.collection.portraits import drop_portrait, ids_with_portraits, take_portrait
 from server.collection.print_step import add_to_print_queue
 from server.collection.questions import AskingCommand
 from server.collection.service import new_id
@@ -39,7 +39,7 @@ NOT_FOUND = "that miniature is no longer in the collection"
 
 
 def listing(app: App) -> Json:
-    latest, pictured = app.publisher.latest, portrayed(app, "figure")
+    latest, pictured = app.publisher.latest, ids_with_portraits(app, "figure")
     table, in_view = latest.states[-1].table, latest.camera.miniatures_in_view
     return {
         "miniatures": [

@@ -15,7 +15,7 @@ def portrait(app: App, kind: Shelf, piece: str) -> bytes | None:
     return app.settings.picture(_name(kind, piece)) or _current_picture(app, kind, piece)
 
 
-def portrayed(app: App, kind: Shelf) -> set[str]:
+def ids_with_portraits(app: App, kind: Shelf) -> set[str]:
     """Return the ids of the pieces that have a portrait."""
     return _stored_ids(app, kind) | _in_view(app, kind).keys()
 

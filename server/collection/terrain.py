@@ -1,4 +1,4 @@
-"""The terrain that the player owns, and how each piece is described."""
+"""Lists and edits the terrain that the player owns."""
 
 from typing import Annotated
 
@@ -20,7 +20,7 @@ from server.collection.placing_terrain import (
     required,
     settle,
 )
-from server.collection.portraits import drop_portrait, portrayed, take_portrait
+from server.collection.portraits import drop_portrait, ids_with_portraits, take_portrait
 from server.collection.questions import AskingCommand
 from server.collection.service import new_id
 from server.collection.sketches import Sketch, owner_of
@@ -33,7 +33,7 @@ from vision.kit import KitTerrain, Tag
 
 
 def listing(app: App) -> Json:
-    latest, pictured = app.publisher.latest, portrayed(app, "terrain")
+    latest, pictured = app.publisher.latest, ids_with_portraits(app, "terrain")
     table, in_view = latest.states[-1].table, latest.camera.terrain_in_view
     return {
         "owned": [
@@ -52,7 +52,7 @@ def listing(app: App) -> Json:
 
 
 class OpenTerrain(SetupCommand):
-    """One that is on the table also takes any spare tags that lie on it."""
+    """Returns a piece for the editor. One that is on the table also takes any spare tags that lie on it."""
 
     id: Name
 
@@ -79,7 +79,7 @@ class SaveTerrain(AskingCommand):
 
     sketch: Sketch
     key: Annotated[str, Field(pattern="^[0-9a-z]{1,16}$")] | None = None
-    """Names a new piece, which is added once however often it is saved."""
+    """A new piece's id, so that it is added once however often it is saved."""
 
     def run(self, app: App) -> None:
         kit, sketch = app.collection.kit, self.sketch
@@ -101,7 +101,7 @@ class SaveTerrain(AskingCommand):
             piece = piece.model_copy(update={key: old.extras[key] for key in ("at", "heading") if key in old.extras})
         used = {tag.tag for tag in piece.tags}
         spare_tags = [tag for tag in (*kit.spare_tags, *_freed(old)) if tag.tag not in used]
-        terrain = [piece if each is old else each for each in kit.terrain] + [piece] * (old is None)
+        terrain = [piece if each is old else each for each in kit.terrain] if old else [*kit.terrain, piece]
         changed = kit.changed(terrain=terrain, spare_tags=spare_tags)
         if sketch.is_on_the_table and (sketch.is_moved or not old):
             pose: tuple[Point, float] | None = sketch.at, sketch.heading
@@ -130,7 +130,7 @@ def _check_that_it_fits(sketch: Sketch, piece: KitTerrain, app: App) -> None:
 
 
 class DeleteTerrain(SetupCommand):
-    """Its tags are free for another."""
+    """Deletes a piece, and frees its tags for another."""
 
     id: Name
 

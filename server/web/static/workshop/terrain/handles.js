@@ -8,7 +8,7 @@ import { bearing, between, edgesOf, keptInside, minus, nearestOnOutline, plus } 
 
 const { templates } = await server.view("terrain");
 
-// Each has `drag(by, to)`, and `erase()` if it can go.
+// Lists the piece's handles. Each has `drag(by, to)`, and `erase()` if it can go.
 function handlesOf(draft, plan) {
   const { outline, piece, middle } = draft;
   const loose = (points, kind, label, fewest) =>
@@ -52,7 +52,7 @@ function handlesOf(draft, plan) {
   ];
 }
 
-// Handles crowd together on a thin piece, so it is the nearest that is meant and not the topmost.
+// Finds the handle nearest to a touch. On a thin piece they overlap, so the topmost may be the wrong one.
 function nearest(handles, point, plan) {
   const near = handles.filter(({ at }) => distance(at, point) <= FINGER_PIXELS * plan.pixel);
   const gap = ({ at, kind }) => distance(at, point) + (kind === "edge" ? 6 * plan.pixel : 0);
