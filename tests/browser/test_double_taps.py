@@ -137,6 +137,7 @@ def test_terrain_is_drawn_and_saved_once(tablet, server):
     assert [len(piece["outline"]) for piece in server.get("/api/table")["terrain"]] == [3]
 
 
+@pytest.mark.slow
 def test_a_slow_answer_does_not_let_a_later_tap_through(tablet, server):
     waiting = []
     tablet.goto(f"http://table.test:{server.port}/campaign")
@@ -154,6 +155,7 @@ def test_a_slow_answer_does_not_let_a_later_tap_through(tablet, server):
     waiting[0].continue_()
 
 
+@pytest.mark.slow
 def test_in_campaigns(tablet, server):
     def campaigns():
         return [each["is_binned"] for each in server.get("/api/campaigns/all")["campaigns"]]
@@ -195,6 +197,7 @@ def test_tags_are_issued_once_with_their_anchors(tablet, tmp_path):
     assert f"tags={'%2C'.join(str(anchor['tag']) for anchor in kit['anchors'])}" in address
 
 
+@pytest.mark.slow
 def test_the_second_tap_on_a_link_does_not_reach_the_next_page(tablet, server):
     with double_tap(tablet, tablet.get_by_role("link", name="Terrain")):
         expect(button(tablet, "Polygon")).to_be_visible()
@@ -202,6 +205,7 @@ def test_the_second_tap_on_a_link_does_not_reach_the_next_page(tablet, server):
     assert tablet.evaluate("tapped") == "tap-cover"
 
 
+@pytest.mark.slow
 def test_a_figure_can_be_dragged_straight_after_it_is_tapped(tablet, server):
     start, end = middle(base(tablet, "vex")), pixel(tablet, 9, 14)
     tablet.evaluate("sessionStorage.stoppedAt = performance.now()")
@@ -212,6 +216,7 @@ def test_a_figure_can_be_dragged_straight_after_it_is_tapped(tablet, server):
     assert place_of(server, "vex") == pytest.approx([9, 14], abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_control_that_is_scrolled_to_the_place_of_the_last_tap_can_be_tapped(tablet, server):
     tablet.set_viewport_size({"width": 390, "height": 500})
     tap(tablet, "Menu")
@@ -229,6 +234,7 @@ def test_a_control_that_is_scrolled_to_the_place_of_the_last_tap_can_be_tapped(t
     assert tablet.locator("#tap-cover").count() == 0
 
 
+@pytest.mark.slow
 def test_a_form_is_filed_once_when_its_answer_is_lost_and_the_page_has_seen_the_change(tablet, server):
     tap(tablet, "Menu")
     tap(tablet, "Add an objective")
@@ -242,6 +248,7 @@ def test_a_form_is_filed_once_when_its_answer_is_lost_and_the_page_has_seen_the_
     assert len(server.get("/api/table")["objectives"]) == 1
 
 
+@pytest.mark.slow
 def test_in_an_exported_replay(tablet, server, tmp_path):
     server.post("/api/commands/battle/answer", version=server.view()["version"], answer="start")
     (tmp_path / "replay.html").write_bytes(server.export(1, "html"))
@@ -263,6 +270,7 @@ def test_a_device_is_paired_once(tablet, tmp_path):
         assert tablet.evaluate("sent") == 1
 
 
+@pytest.mark.slow
 def test_a_journal_entry_is_kept_once_when_its_answer_is_lost(tablet, server):
     server.post("/api/commands/campaigns/found", rules="five-parsecs", values={})
     tablet.goto(f"http://table.test:{server.port}/campaign#1/journal")

@@ -55,6 +55,7 @@ def test_a_tablet_is_paired_lets_a_spectator_in_puts_it_out_and_shuts_down(table
     assert (tmp_path / "off").exists()
 
 
+@pytest.mark.slow
 def test_a_tablet_that_slept_or_lost_the_wi_fi_catches_up_by_itself(real_time_tablet, second_tablet, address, tmp_path):
     tablet = real_time_tablet
     tablet.clock.install()

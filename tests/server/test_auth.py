@@ -45,6 +45,15 @@ class Tablet:
         return self.open("/pair", "POST", data={"code": code})
 
 
+with_a_camera = pytest.mark.parametrize("running", ["running"], indirect=True, ids=["camera"])
+
+
+@pytest.fixture
+def running(request):
+    """Start the app without a camera, which is much quicker, unless the test is marked to have one."""
+    return request.getfixturevalue(getattr(request, "param", "no_camera"))
+
+
 @pytest.fixture
 def app(running):
     return create_app(running.app, AccessPolicy("0.0.0.0"))
@@ -77,6 +86,7 @@ def read_qr(grey):
     return cv2.QRCodeDetector().detectAndDecode(np.ascontiguousarray(grey))[0]
 
 
+@with_a_camera
 def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, registry):
     stranger, codes = Tablet(app), (registry.devices_and_codes.player_code, registry.devices_and_codes.spectator_code)
     answered = set()
@@ -91,6 +101,7 @@ def test_a_stranger_gets_nothing_but_the_pairing_page_and_healthz(app, registry)
     assert answered == {"/pair", "/healthz"}
 
 
+@with_a_camera
 def test_a_spectator_sees_the_battle_and_can_change_nothing(app, running, registry, paired):
     spectator, session = paired("spectator"), running.session
     running.act("pause")
@@ -116,6 +127,7 @@ def test_a_browser_is_refused_a_page_in_plain_words(paired):
 
 
 @pytest.mark.parametrize("typing", [str, str.lower, lambda code: f" {code.replace('-', ' ')} ".replace("0", "O")])
+@with_a_camera
 def test_the_code_is_typed_once_however_loosely_and_outlasts_a_restart(app, running, registry, typing):
     tablet = Tablet(app)
     cookie = tablet.pair(typing(registry.devices_and_codes.player_code)).headers["Set-Cookie"]
@@ -210,6 +222,7 @@ def test_another_sites_page_cannot_use_a_paired_tablet(running, paired, headers,
     assert paired().status("/api/commands/battle/pause", method="POST", json=fields, headers=headers) == status
 
 
+@with_a_camera
 def test_every_answer_has_a_strict_policy(app, paired):
     for tablet in (Tablet(app), paired()):
         for path in ("/battle", "/pair", "/api/table", "/static/icon.svg", "/nothing"):

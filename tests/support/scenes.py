@@ -1,6 +1,7 @@
 """A small tagged table under the simulated camera, where the truth is known."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -53,8 +54,12 @@ class Studio:
     def __init__(self, figures=(), terrain=(), dictionary="DICT_4X4_100", noise=3, **rig):
         self.kit = Kit.model_validate(kit_fields(figures, terrain, dictionary))
         self.pose = overhead(self.kit.size, **{"pixels_per_inch": 60, "height": 40} | rig)
-        self.painter = Painter(self.kit, self.pose, noise)
+        self._noise = noise
         self.scanner = Scanner(self.kit, Optics(self.pose.lens))
+
+    @cached_property
+    def painter(self):
+        return Painter(self.kit, self.pose, self._noise)
 
     def table(self, places):
         """`places` gives the ids of the pieces that are out, each with x, y and perhaps heading and elevation."""

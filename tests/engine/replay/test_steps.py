@@ -101,6 +101,7 @@ def test_luck_is_fair_within_one_standard_deviation(successes, verdict):
     assert str(luck) == f"{successes} of 16, 8.0 due: {verdict}"
 
 
+@pytest.mark.slow
 def test_the_latest_changes_are_those_of_the_whole_log_in_segments():
     log = played_out(3).log
     for length in range(1, len(log), 3):

@@ -36,6 +36,7 @@ def capped():
         yield lambda function, *arguments: process.submit(function, *arguments).result()
 
 
+@pytest.mark.slow
 def test_a_file_past_each_limit_is_refused_by_that_limit_under_a_memory_cap(capped, tmp_path):
     assert capped(outcome_of, MEASURE, EXAMPLE) == (0, "")
     path, outcomes = tmp_path / "file", {}
