@@ -42,7 +42,7 @@ class Battle(Scripted):
 
     def __init__(self, *things, progress=None, spares=True, units=None, **fields):
         idle = {"weapons": [], "speed": 0}
-        corners = (loner("blue-spare", 47, 1, **idle), loner("red-spare", 47, 47, **idle)) * spares
+        corners = (loner("blue-spare", 47, 1, **idle), loner("red-spare", 47, 47, **idle)) if spares else ()
         self.start = field_of(*things, *corners, units=units, **BY_HAND | fields)
         self.game, self.asked = Game(RULES.next_step, self.start, 1, narrator=RULES), []
         at_ease = [each.set(on_guard=each.markers.on_guard) for each in self.field.forces()]

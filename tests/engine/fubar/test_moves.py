@@ -80,7 +80,7 @@ def test_a_vehicle_that_fires_one_weapon_may_then_move_at_half_speed():
 )
 def test_cover_halves_a_vehicles_speed(fields, is_slowed):
     battle = tried(vehicle("blue", 10, 5, **{"speed": 14} | fields), piece("area", box(0, 9, 48, 10)), to=(10, 15))
-    assert battle.ask.warnings == ('blue has gone 10", and can go 7".',) * is_slowed
+    assert battle.ask.warnings == (('blue has gone 10", and can go 7".',) if is_slowed else ())
 
 
 @pytest.mark.parametrize(

@@ -283,7 +283,8 @@ def test_bloodlust_leaves_nothing_but_the_charge():
 def test_a_medic_must_itself_be_near():
     doctors = squad("blue-b", 16, 5, 4)
     far, near = (
-        [each | {"skills": ["medic"] * (number == wanted)} for number, each in enumerate(doctors)] for wanted in (3, 0)
+        [each | {"skills": ["medic"] if number == wanted else []} for number, each in enumerate(doctors)]
+        for wanted in (3, 0)
     )
     battles = (
         Battle(squad("blue", 10, 5, 3), each, FAR).act("red", "shoot:blue", hit=[6], medic=6) for each in (far, near)

@@ -24,7 +24,7 @@ KINDS = {
 
 def built(name, is_a_veteran):
     """Through the builder, in a row from (10, 5). The first figure is blue1."""
-    design = Design(kind=KINDS[SKILLS[name].holder], species="Human", skills=[name] * is_a_veteran)
+    design = Design(kind=KINDS[SKILLS[name].holder], species="Human", skills=[name] if is_a_veteran else [])
     recruits = recruit(State(table_of()), design, "player")
     figures = [
         each.as_json() | {"id": f"blue{number + 1}", "unit": "blue", "at": [10 + 1.5 * number, 5]}
