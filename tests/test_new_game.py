@@ -35,14 +35,14 @@ def test_it_is_simulated(tmp_path):
 def test_it_is_served_recorded_and_exported(tmp_path):
     with Server("demo", "--rules", "showdown", "--seed", 1, "--data", tmp_path, program=[EXAMPLE]) as server:
         figure = server.view()["table"]["figures"][0]["id"]
-        view = server.post(
+        server.post(
             "/api/commands/battle/file",
             version=server.view()["version"],
             form="figure",
             subject=figure,
             values={"aim": 2},
         )
-        assert view["table"]["figures"][0]["aim"] == 2
+        assert server.view()["table"]["figures"][0]["aim"] == 2
         for _ in range(4):
             server.post("/api/commands/battle/answer", version=server.view()["version"], answer="go")
         view = server.view()
