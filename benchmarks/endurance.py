@@ -19,6 +19,7 @@ from threading import Thread
 from calibration.optics import Optics
 from engine.rulesets import rule_set
 from server.app import App
+from server.appliance.memory import share_heaps
 from server.battle.session import Setup
 from server.bench.timing import timed
 from server.demo import demo_kit, opening_layout
@@ -26,7 +27,6 @@ from server.demo.hand import simulated_camera
 from server.storage.store import Store
 from server.web import create_app, hosting
 from vision.cameras.simulated import SimulatedCamera
-from vision.simulation.painter import Painter
 
 TABLETS, ABANDONED = 8, 50
 FRAMES_AN_ANSWER, ROWS = 25, 10
@@ -40,11 +40,11 @@ class Webcam(SimulatedCamera):
 
     def __init__(self, kit, table):
         super().__init__(kit, table, simulated_camera(kit, table).pose)
-        self._clock, self._painted, self._brush = itertools.count(), (None, None), Painter(kit, self.pose)
+        self._clock, self._painted = itertools.count(), (None, None)
 
     def read(self):
         if self._painted[0] is not self.table:
-            self._painted = self.table, self._brush.paint(self.table)
+            self._painted = self.table, self._painter.paint(self.table)
         frame = self._painted[1]
         return replace(frame, grey=frame.grey.copy(), colour=frame.colour.copy(), taken=next(self._clock) / 10)
 
@@ -67,14 +67,12 @@ class Client:
 
     def watch(self, views):
         """As the page does: it fetches the picture when that is news, and reconnects when it is cut off."""
-        picture = None
         while True:
             with closing(self.open("/api/events")) as connection:
                 for line in connection.getresponse():
-                    if line.startswith((b"event: view", b"event: changes")):
+                    if line.startswith((b"data: {", b"data: [")):
                         views.append(None)
-                        if (newest := json.loads(line[6:])["moment"]) != picture:
-                            picture = newest
+                        if b'"moment"' in line:
                             self.ask("/api/picture.jpg")
             time.sleep(0.5)
 
@@ -90,9 +88,9 @@ def play(session, client):
     return milliseconds
 
 
-def megabytes():
+def megabytes(field="VmRSS"):
     gc.collect()
-    return int(Path("/proc/self/status").read_text().partition("VmRSS:")[2].split()[0]) / 1000
+    return int(Path("/proc/self/status").read_text().partition(f"{field}:")[2].split()[0]) / 1000
 
 
 def endure(app, client, frames):
@@ -123,7 +121,7 @@ def endure(app, client, frames):
 
 
 def main(frames=20_000):
-    hosting.share_heaps()
+    share_heaps()
     kit = demo_kit()
     with tempfile.TemporaryDirectory() as folder, hosting.listen("127.0.0.1", 0) as listener:
         app = App(Setup(rule_set("five-parsecs"), "demo", kit, opening_layout), Store(Path(folder)))
@@ -136,6 +134,7 @@ def main(frames=20_000):
         memory = endure(app, Client(listener.getsockname()[1]), frames)
     growth = statistics.median(memory[-3:]) / statistics.median(memory[2:5])
     print(f"\nMemory at the end is {growth:.2f} times what it was once the caches had filled.")
+    print(f"Its peak was {megabytes('VmHWM'):.0f} MB.")
     return growth > MAX_GROWTH
 
 

@@ -5,6 +5,7 @@ import time
 from threading import Event, Thread
 
 from engine.table.records import InputError
+from server.appliance.memory import release_free_memory
 from server.battle.session import BattleSession
 from server.storage.store import Store
 
@@ -35,6 +36,7 @@ class Maintenance:
     def do_the_rounds(self) -> None:
         """Run the tasks that are due. A pause or a battle's end makes a backup due, as the power may soon be cut."""
         session = self._session
+        release_free_memory()
         session.pause_if_left()
         if (notice := self._store.notice) != self._notice:
             # The notice is part of the battle's view, which is published only after a change.

@@ -96,10 +96,10 @@ class File(BattleCommand):
 
     def check_for_a_player(self, audience: Audience, session: BattleSession) -> None:
         """It is tried on what the player knows, and then filed on the whole battle, so that no secret is lost."""
-        filed(audience.handler(self.form), audience.context(session.context(self.subject)), self.values)
+        filed(audience.handler(self.form), audience.context(session.form_context(self.subject)), self.values)
 
     def play(self, game: Game, session: BattleSession) -> None:
-        filing = filed(form_handler(session.rules.forms, self.form), session.context(self.subject), self.values)
+        filing = filed(form_handler(session.rules.forms, self.form), session.form_context(self.subject), self.values)
         if filing.facts:
             game.edit(filing.facts, interrupts=filing.interrupts)
         if filing.library is not None:

@@ -12,7 +12,7 @@ from engine.play.state import State
 from server.auth.audience import Audience, Role
 from server.auth.seat import Seat
 from server.battle.session import BattleSession
-from server.battle.views import Json, for_spectators, live
+from server.battle.views import Json, battle_view, for_spectators
 from server.camera.state import CameraState
 
 
@@ -33,6 +33,7 @@ class Snapshot:
     form_context: FormContext
     camera: CameraState
     views: Mapping[Role, Json]
+    """Each `BattleView`, as the JSON that is sent."""
 
     def audience(self, seat_key: str | None) -> Audience:
         """Who a player's tablet with that key is to this battle."""
@@ -53,10 +54,10 @@ class Publisher:
             raise latest
         return latest
 
-    def wait_for_newer(self, snapshot: Snapshot | None, seconds: float) -> None:
-        """Return when a snapshot other than that one is published, the battle is closed, or the time is up."""
+    def wait_until_after(self, revision: int, seconds: float) -> None:
+        """Return when a later revision has been published, or the time is up."""
         with self._published:
-            self._published.wait_for(lambda: self._latest is not snapshot or self._session.is_closed, seconds)
+            self._published.wait_for(lambda: self._revision > revision, seconds)
 
     def _publish(self) -> None:
         if not self._session.is_closed:
@@ -66,16 +67,19 @@ class Publisher:
                 # The change itself has been saved, so the failure is for those who read it.
                 self._latest = failure
         with self._published:
+            self._revision = self._session.revision
             self._published.notify_all()
 
 
 def _snapshot_of(session: BattleSession) -> Snapshot:
     game, rules, seat = session.game, session.rules, session.seats.of(session.battle_id)
     roles: tuple[Role, ...] = ("game master", "player") if seat.holder else ("solo player",)
-    views = {role: live(session, Audience(rules, role)) for role in roles}
+    views = {role: battle_view(session, Audience(rules, role)) for role in roles}
     # A spectator knows what a player knows under a Game Master.
     needs_its_own = rules.has_secrets and not seat.holder
-    views["spectator"] = for_spectators(live(session, Audience(rules, "player")) if needs_its_own else views[roles[-1]])
+    views["spectator"] = for_spectators(
+        battle_view(session, Audience(rules, "player")) if needs_its_own else views[roles[-1]]
+    )
     return Snapshot(
         revision=session.revision,
         battle_id=session.battle_id,
@@ -86,7 +90,7 @@ def _snapshot_of(session: BattleSession) -> Snapshot:
         states=tuple(game.states),
         shown=game.shown,
         ask=game.ask,
-        form_context=session.context(),
+        form_context=session.form_context(),
         camera=copy(session.camera_state),
-        views=views,
+        views={role: view.model_dump() for role, view in views.items()},
     )

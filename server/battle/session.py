@@ -199,7 +199,7 @@ class BattleSession:
     def new_seed(self) -> int:
         return secrets.randbits(48) if self._setup.seed is None else self._setup.seed
 
-    def context(self, subject: str | None = None) -> FormContext:
+    def form_context(self, subject: str | None = None) -> FormContext:
         crew = crew_of(self.kit.named_figures, self.rules)
         return FormContext(self.game.state, self.preferences.library, subject, self.preferences.veterans, crew)
 

@@ -31,7 +31,8 @@ def overview(app: App, campaign: Campaign) -> Json:
         "id": campaign.id,
         "revision": campaign.saved.revision,
         "heading": campaign.rules.heading(game.state).model_dump(),
-        "prompt": prompt | {"options": dumped(ask.options), "dice": keypad(ask) if isinstance(ask, Rolling) else None},
+        "prompt": prompt
+        | {"options": dumped(ask.options), "dice": keypad(ask).model_dump() if isinstance(ask, Rolling) else None},
         "fight": _fight(campaigns, campaign),
         "news": news(game.log)[-MAX_NEWS:],
         "panels": dumped(campaign.rules.panels(campaigns.form_context_of(campaign))),

@@ -122,7 +122,7 @@ def overview(app: App) -> Json:
     is_named = source in (None, PHOTO, DRAWN, SIMULATED, "picamera") or str(source).startswith("usb:")
     return {
         "source": source if is_named else "stream" if "://" in str(source) else "file",
-        "camera": camera,
+        "camera": camera and camera.model_dump(),
         "has_picture": bool(app.camera.loop and app.camera.loop.frame),
         "size": app.collection.kit.size,
         "preferences": rig.preferences.model_dump(),

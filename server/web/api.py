@@ -2,8 +2,10 @@
 
 from functools import lru_cache
 from secrets import token_urlsafe
+from threading import Lock
 
 from flask import Blueprint, Response, abort, jsonify, request
+from werkzeug import Response as BaseResponse
 
 from engine.play.facts import Note
 from engine.play.marks import Frozen
@@ -29,6 +31,7 @@ class WhatIf(Frozen):
 
 def api(app: App) -> Blueprint:
     routes, session, publisher = Blueprint("api", __name__, url_prefix="/api"), app.session, app.publisher
+    picture_lock = Lock()
 
     def table_at(moment: int, *, is_trying: bool = True) -> tuple[RuleSet, Table]:
         """The rules, and the table as the visitor may know it. At the last moment it has the move being tried."""
@@ -72,14 +75,20 @@ def api(app: App) -> Blueprint:
         return overlay.model_dump() | {"lines": (*shifted, *overlay.lines)}
 
     @routes.get("/backdrop")
-    def backdrop() -> views.Json:
+    def backdrop() -> BaseResponse:
+        """Send the prompt's slow marks. They stay the same while a move is being tried, so the browser keeps them."""
         battle = publisher.latest
-        return {"marks": views.dumped(visitor().audience(battle).ask(battle.ask).backdrop())}
+        response = jsonify(marks=views.dumped(visitor().audience(battle).ask(battle.ask).backdrop()))
+        response.headers["Cache-Control"] = "private, no-cache"
+        response.add_etag()
+        return response.make_conditional(request)
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
         last_scan = publisher.latest.camera.last_scan or abort(404, "the camera has not given a picture yet")
-        return picture_response(_whole_table(*last_scan))
+        # Every tablet asks at once, and the first makes it for all.
+        with picture_lock:
+            return picture_response(_whole_table(*last_scan))
 
     @routes.get("/miniature.jpg")
     def miniature() -> Response:

@@ -1,14 +1,14 @@
-"""The live view, as Server-Sent Events.
+"""What pages are pushed, as Server-Sent Events: the battle's view, and word that another page is out of date.
 
 Each stream holds one of the server's threads, and a sleeping tablet may never hang up. So streams are few
-and short, and the oldest gives way to the newest. A stream starts with the whole view, and then sends its changes.
+and short, and the oldest gives way to the newest.
 """
 
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from time import monotonic
+from time import monotonic, sleep
 
 from flask import Blueprint, Response, request
 
@@ -23,60 +23,93 @@ MAX_STREAMS: dict[Role | None, int] = {"player": 10, "spectator": 10}
 """Each has its own, so that a crowd of spectators cannot push the player out."""
 HEARTBEAT_SECONDS = 2.0
 LIFETIME_SECONDS = 60.0
+CHECK_SECONDS = 0.25
 THINKING_SECONDS = 0.25
 """The pages are told of a change that takes longer than this, which is nearly always the AI's order."""
 
+Events = Iterator[str | None]
+"""It yields None at least every `CHECK_SECONDS` while it has nothing to send."""
+
+TOPICS: dict[str, Callable[[App], object]] = {
+    "table": lambda app: (app.publisher.latest.revision, app.settings.edition),
+    "stored": lambda app: (app.store.database.changes, app.store.notice, list(app.store.backups.copies)),
+    "devices": lambda app: app.devices.path.exists() and app.devices.path.stat().st_mtime_ns,
+}
+"""For each thing that a page can follow, a value that changes when it does."""
+
 
 def events(app: App) -> Blueprint:
-    routes, session, publisher = Blueprint("events", __name__), app.session, app.publisher
+    routes = Blueprint("events", __name__, url_prefix="/api/events")
     streams: dict[Role | None, deque[object]] = {role: deque(maxlen=most) for role, most in MAX_STREAMS.items()}
 
-    def messages(reader: Visitor, role: Role | None, is_open: Callable[[], bool]) -> Iterator[str]:
-        snapshot, was_thinking, last_sent = None, False, monotonic()
-        sent: Same[Json] | None = None
-        while is_open():
-            message = None
-            if (newest := publisher.latest) is not snapshot:
-                view = Same(newest.views[reader.audience(newest).role])
-                message, snapshot, sent, was_thinking = _message_for(sent, view), newest, view, False
-            elif not was_thinking and session.seconds_changing > THINKING_SECONDS:
-                message, was_thinking = _event("thinking"), True
-            elif monotonic() - last_sent >= HEARTBEAT_SECONDS:
-                # Scripts never see comment lines, so the heartbeat is a real event.
-                message = _event("heartbeat")
-            if message:
-                if reader.role != role:
-                    return
-                last_sent = monotonic()
-                yield message
-            publisher.wait_for_newer(snapshot, THINKING_SECONDS)
-
-    def stream(reader: Visitor, role: Role | None, has_hung_up: Callable[[], bool]) -> Iterator[str]:
-        ticket, deadline = object(), monotonic() + LIFETIME_SECONDS
+    def stream(source: Events, reader: Visitor, role: Role | None, has_hung_up: Callable[[], bool]) -> Iterator[str]:
+        ticket, opened = object(), monotonic()
+        last_sent = opened
         streams[role].append(ticket)
-
-        def is_open() -> bool:
-            return (
-                ticket in streams[role].copy() and monotonic() < deadline and not (session.is_closed or has_hung_up())
-            )
-
         try:
             yield "retry: 500\n\n"
-            yield from messages(reader, role, is_open)
+            while ticket in streams[role].copy() and monotonic() - opened < LIFETIME_SECONDS:
+                if app.session.is_closed or has_hung_up():
+                    return
+                event = next(source)
+                if event or monotonic() - last_sent >= HEARTBEAT_SECONDS:
+                    if reader.role != role:
+                        return
+                    last_sent = monotonic()
+                    # Scripts never see comment lines, so the heartbeat is a real event.
+                    yield event or _event("heartbeat")
         finally:
             with suppress(ValueError):
                 streams[role].remove(ticket)
 
-    @routes.get("/api/events")
-    def listen() -> Response:
+    def respond(source: Events) -> Response:
         has_hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
-        return Response(stream(visitor(), visitor().role, has_hung_up), mimetype="text/event-stream")
+        return Response(stream(source, visitor(), visitor().role, has_hung_up), mimetype="text/event-stream")
+
+    @routes.get("")
+    def listen() -> Response:
+        return respond(_battle_events(app, visitor()))
+
+    @routes.get(f"/<any({', '.join(TOPICS)}):topic>")
+    def follow(topic: str) -> Response:
+        return respond(_topic_events(app, topic))
 
     return routes
 
 
+def _battle_events(app: App, reader: Visitor) -> Events:
+    """Yield the whole view, and then its changes. It keeps no snapshot, as each holds a camera frame."""
+
+    def newest_view() -> Same[Json]:
+        snapshot = app.publisher.latest
+        return Same(snapshot.views[reader.audience(snapshot).role])
+
+    sent, was_thinking = None, False
+    while True:
+        if (view := newest_view()) != sent:
+            yield _view_event(sent, view)
+            sent, was_thinking = view, False
+        elif not was_thinking and app.session.seconds_changing > THINKING_SECONDS:
+            yield _event("thinking")
+            was_thinking = True
+        else:
+            app.publisher.wait_until_after(view.thing["revision"], CHECK_SECONDS)
+            yield None
+
+
+def _topic_events(app: App, topic: str) -> Events:
+    """Yield `changed` at once, and whenever the topic changes."""
+    seen: object = None
+    while True:
+        if (now := TOPICS[topic](app)) != seen:
+            seen = now
+            yield _event("changed")
+        sleep(CHECK_SECONDS)
+        yield None
+
+
 @lru_cache(maxsize=8)
-def _message_for(old: Same[Json] | None, new: Same[Json]) -> str:
+def _view_event(old: Same[Json] | None, new: Same[Json]) -> str:
     """Write the event that takes a page from one view to the next, once for all the streams that need it."""
     if old:
         return _event("changes", compact(changes_between(old.thing, new.thing)))

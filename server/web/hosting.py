@@ -1,10 +1,8 @@
 """Listening on a port, under waitress."""
 
-import ctypes
 import errno
 import logging
 import os
-import platform
 import signal
 import socket
 from collections.abc import Callable
@@ -22,7 +20,6 @@ MAX_CONNECTIONS = 300
 IDLE_SECONDS = 20
 """A connection that has said nothing for this long is closed, so that sleeping tablets do not use them all up."""
 LARGEST_HEADERS = 32_000
-M_ARENA_MAX = -8
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -68,9 +65,3 @@ def run(flask: Flask, listener: socket.socket, stopping: Callable[[], None]) -> 
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, stop)
     web_server(flask, listener).run()
-
-
-def share_heaps() -> None:
-    """With glibc, each thread that has handled a frame or a squad's order would keep a heap of that size."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)

@@ -22,7 +22,7 @@ from tests.support.app import VEX
 from tests.support.servers import Server
 
 SAMPLES = {"filename": "base.css", "name": "battle", "battle": 1, "moment": 1, "number": 1, "role": "player"}
-SAMPLES |= {"group": "battle", "wish": "take"}
+SAMPLES |= {"group": "battle", "wish": "take", "topic": "table"}
 
 
 class Tablet:

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 import shapely
 
-from server.battle import views
 from tests.support.fresh_app import RealTable
 from tests.support.scenes import kit_fields, tag, trooper
 from tests.support.tables import box, opening
@@ -17,7 +16,7 @@ ZOE = '<b>Zoë "Ace"</b>'
 
 
 def chores(fresh):
-    return [chore["text"] for chore in views.live(fresh.app.session)["chores"]]
+    return [chore["text"] for chore in fresh.app.publisher.latest.views["solo player"]["chores"]]
 
 
 def worst_gap(outline, other):

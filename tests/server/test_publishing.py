@@ -29,9 +29,9 @@ def with_changes(value, changes):
 
 
 @contextmanager
-def listening(running):
+def listening(running, topic=""):
     """Gives a function that waits for the next event that is no heartbeat, and returns its name and its text."""
-    with running.client.get("/api/events") as stream:
+    with running.client.get(f"/api/events{topic}") as stream:
         texts = (each.decode() for each in stream.response if each.startswith(b"event") and b"heartbeat\n" not in each)
         yield lambda: [line.partition(": ")[2] for line in next(texts).split("\n")[:2]]
 
@@ -70,3 +70,19 @@ def test_while_a_change_is_worked_out_other_tablets_are_answered_and_told(no_cam
             may_end.set()
         thinking.result()
         assert next_event()[0] == "changes"
+
+
+def test_a_page_is_told_when_what_it_follows_has_changed(no_camera):
+    with listening(no_camera, "/stored") as next_event:
+        assert next_event()[0] == "changed"
+        no_camera.library.ask("rename", battle=1, name="Ambush")
+        assert next_event()[0] == "changed"
+
+
+def test_the_backdrop_is_not_sent_again_while_a_move_is_tried(no_camera):
+    no_camera.begin(1)
+    no_camera.act("drag", figure=VEX, to=[7, 4])
+    first = no_camera.client.get("/api/backdrop")
+    no_camera.act("drag", figure=VEX, to=[8, 4])
+    second = no_camera.client.get("/api/backdrop", headers={"If-None-Match": first.headers["ETag"]})
+    assert (bool(first.json["marks"]), second.status_code) == (True, 304)

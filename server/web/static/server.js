@@ -132,9 +132,22 @@ function withChange(old, [[key, ...rest], value]) {
   return Object.assign(Array.isArray(old) ? [...old] : { ...old }, { [key]: withChange(old[key], [rest, value]) });
 }
 
-// After a tablet has slept, its stream can look open and be dead. So silence reopens it, as does waking.
+/** @param {(view: import("./views").BattleView) => void} onView */
 export function listen(onView, onConnection, onThinking) {
   let latest = null;
+  subscribe("/api/events", onConnection, {
+    view: (data) => onView((latest = JSON.parse(data))),
+    changes: (data) => onView((latest = JSON.parse(data).reduce(withChange, latest))),
+    thinking: onThinking,
+  });
+}
+
+// Calls `onChange` at once, and whenever the server says that the topic has changed.
+export const follow = (topic, onChange, onConnection) =>
+  subscribe(`/api/events/${topic}`, onConnection, { changed: onChange });
+
+// After a tablet has slept, its stream can look open and be dead. So silence reopens it, as does waking.
+function subscribe(path, onConnection, handlers) {
   let source = null;
   let watchdog = null;
 
@@ -150,20 +163,18 @@ export function listen(onView, onConnection, onThinking) {
     source?.close();
     clearTimeout(watchdog);
     if (document.hidden) return;
-    source = new EventSource("/api/events");
+    source = new EventSource(path);
     source.addEventListener("heartbeat", heard);
     // A stream does not say why it was refused, but a request does.
     source.addEventListener("error", ({ target }) => {
       if (target.readyState === EventSource.CLOSED) request("/api/table").catch(() => {});
     });
-    const show = (view) => {
-      heard();
-      onConnection(true);
-      onView((latest = view));
-    };
-    source.addEventListener("view", ({ data }) => show(JSON.parse(data)));
-    source.addEventListener("changes", ({ data }) => show(JSON.parse(data).reduce(withChange, latest)));
-    source.addEventListener("thinking", onThinking);
+    for (const [name, handle] of Object.entries(handlers))
+      source.addEventListener(name, ({ data }) => {
+        heard();
+        onConnection(true);
+        handle(data);
+      });
     heard();
   }
 

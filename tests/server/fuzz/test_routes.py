@@ -218,7 +218,7 @@ def test_the_workshop_and_the_library(rng):
 def test_every_route_with_odd_words_in_its_address(running):
     app = running.client.application
     app.testing = True
-    routes = [each for each in app.url_map.iter_rules() if each.rule not in ("/api/events", "/pair")]
+    routes = [each for each in app.url_map.iter_rules() if not each.rule.startswith(("/api/events", "/pair"))]
     asked_for = ("id", "x", "y", "z", "v", "subject", "weapon", "search", "before", "offset", "tags", "shelf", "paper")
     words = st.sampled_from([str(each).encode(errors="replace").decode() for each in ODD])
 

@@ -5,7 +5,6 @@ import * as server from "../server.js";
 import { keepUp, notify, working } from "./errands.js";
 import { card, note, row, slots } from "./widgets.js";
 
-const EVERY_MS = 3000;
 const [codes, paired] = slots(2);
 byId("page").append(codes, paired);
 
@@ -64,4 +63,4 @@ function draw({ devices, ...view }) {
   show(paired, devices, () => devices.length > 0 && card("Paired", devices.map(drawDevice)));
 }
 
-keepUp(server.devices, draw, EVERY_MS);
+keepUp(server.devices, draw, "devices");

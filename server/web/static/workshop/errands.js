@@ -6,6 +6,7 @@ import { whileRunning } from "../taps.js";
 
 const NOTICE_MS = 8000;
 const QUICK_MS = 250;
+const RETRY_MS = 1000;
 
 let refresh = async () => {};
 let notice = null;
@@ -16,6 +17,11 @@ function drawAlert() {
   showAlert(isConnected ? notice : CONNECTION_LOST);
 }
 
+function setConnected(connected) {
+  isConnected = connected;
+  drawAlert();
+}
+
 export function notify(message) {
   clearTimeout(noticeTimer);
   notice = message;
@@ -23,21 +29,48 @@ export function notify(message) {
   drawAlert();
 }
 
-// `look` asks the server and gives what `draw` is called with. It runs now, after every errand, and every so often.
-export async function keepUp(look, draw, everyMs) {
+// `look` asks the server and gives what `draw` is called with. It also runs after every command.
+function lookWith(look, draw) {
   let [asks, newest] = [0, 0];
   refresh = async () => {
     const asked = ++asks;
     const view = await look().catch(() => null);
     if (asked < newest) return;
     newest = asked;
-    isConnected = view !== null;
-    drawAlert();
+    setConnected(view !== null);
     if (view) draw(view);
   };
+}
+
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+// Redraws the page whenever the server says that the topic has changed. Changes during a look cause one more.
+export function keepUp(look, draw, topic) {
+  lookWith(look, draw);
+  let [isLooking, isOutOfDate] = [false, false];
+  async function onChange() {
+    isOutOfDate = true;
+    if (isLooking) return;
+    isLooking = true;
+    while (isOutOfDate) {
+      isOutOfDate = false;
+      await refresh();
+      if (!isConnected) {
+        isOutOfDate = true;
+        await sleep(RETRY_MS);
+      }
+    }
+    isLooking = false;
+  }
+  server.follow(topic, onChange, (connected) => connected || setConnected(false));
+}
+
+// For a page of measurements, such as the camera's focus, which change with every frame.
+export async function keepMeasuring(look, draw, everyMs) {
+  lookWith(look, draw);
   for (;;) {
     if (!document.hidden) await refresh();
-    await new Promise((resolve) => setTimeout(resolve, everyMs));
+    await sleep(everyMs);
   }
 }
 

@@ -3,7 +3,7 @@
 import { byId, html, link, show } from "../dom.js";
 import { drawShutDown } from "../power.js";
 import * as server from "../server.js";
-import { keepUp } from "./errands.js";
+import { keepMeasuring } from "./errands.js";
 import { verdict } from "./widgets.js";
 
 const HOUR_MS = 3600 * 1000;
@@ -34,4 +34,4 @@ function draw(view) {
   findings.forEach((finding, index) => show(list.children[index], finding, () => drawFinding(finding)));
 }
 
-keepUp(() => server.view("health"), draw, 1500);
+keepMeasuring(() => server.view("health"), draw, 1500);

@@ -139,5 +139,5 @@ function draw() {
 keepUp(
   () => server.view("layout"),
   (latest) => draw((view = latest)),
-  700,
+  "table",
 );

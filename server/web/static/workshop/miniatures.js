@@ -170,4 +170,4 @@ function draw(view) {
   );
 }
 
-keepUp(() => server.view("miniatures"), draw, 700);
+keepUp(() => server.view("miniatures"), draw, "table");

@@ -11,7 +11,6 @@ import { drawList } from "./list.js";
 import { drawTurn } from "./turn.js";
 import { slots } from "../widgets.js";
 
-const EVERY_MS = 4000;
 const [listSlot, books, turn] = slots(3);
 books.id = "books";
 turn.id = "turn";
@@ -48,4 +47,4 @@ addEventListener("hashchange", async () => {
   await refreshNow();
   books.scrollTo(0, 0);
 });
-keepUp(look, draw, EVERY_MS);
+keepUp(look, draw, "stored");

@@ -8,7 +8,6 @@ import { card, note, row, slots, tightRow } from "../widgets.js";
 import { ask, importFile } from "./requests.js";
 import { drawBin, drawStorage } from "./storage.js";
 
-const EVERY_MS = 5000;
 const [notices, list, bin, storage] = slots(4);
 let [pages, justDeleted] = [1, null];
 
@@ -102,4 +101,4 @@ function openRenaming({ id, name }) {
   openForm(form, (values) => askLibrary("rename", { battle: id, ...values }).then(refreshNow));
 }
 
-keepUp(look, draw, EVERY_MS);
+keepUp(look, draw, "stored");

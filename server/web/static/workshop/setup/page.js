@@ -2,7 +2,7 @@
 
 import { button, html, link, show } from "../../dom.js";
 import * as server from "../../server.js";
-import { keepUp, refreshNow, run } from "../errands.js";
+import { keepMeasuring, refreshNow, run } from "../errands.js";
 import { beside, card, mainButton, row, slots, Units } from "../widgets.js";
 import { cameraStep } from "./camera.js";
 import { lensStep } from "./lens.js";
@@ -85,4 +85,4 @@ function draw(latest) {
 }
 
 addEventListener("hashchange", refreshNow);
-keepUp(look, draw, LOOK_MS);
+keepMeasuring(look, draw, LOOK_MS);

@@ -215,5 +215,5 @@ addEventListener("beforeunload", (event) => editor && event.preventDefault());
 keepUp(
   () => server.view("terrain"),
   (latest) => draw((view = latest)),
-  700,
+  "table",
 );

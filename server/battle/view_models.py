@@ -1,0 +1,124 @@
+"""The shape of the battle's view. `make lint` checks the page's scripts against it."""
+
+from typing import Any
+
+from engine.play.asks import Option, Put
+from engine.play.display_list import DisplayList
+from engine.play.forms import Control, Link
+from engine.play.log import Badges, Standing
+from engine.play.marks import Frozen, Mark
+from engine.play.ruleset import Overlay
+from engine.table.records import Point, Position
+from server.battle.chores import Button, Chore
+from server.battle.pausing import Pause
+
+
+class Keypad(Frozen):
+    """The dice that are asked for."""
+
+    count: int
+    sides: int
+    needs: int | None
+    label: str
+    outcomes: tuple[Option, ...]
+    by_hand: bool
+    """Whether the player rolls them, so that the keypad is in plain view."""
+
+
+class Prompt(Frozen):
+    """The one thing that the game is waiting for."""
+
+    key: str
+    text: str
+    hint: str
+    figure: str | None
+    warnings: tuple[str, ...]
+    reasons: tuple[str, ...]
+    marks: tuple[Mark, ...]
+    options: tuple[Option, ...]
+    dice: Keypad | None
+    wants_a_point: bool
+    movers: tuple[str, ...]
+    ghosts: tuple[Put, ...]
+    camera_will_notice: bool
+
+
+class OfferButton(Frozen):
+    key: str
+    label: str
+
+
+class FigureStatus(Frozen):
+    """What a figure's card can change, and what is known of its miniature."""
+
+    controls: tuple[Control, ...]
+    storeys: tuple[Button, ...]
+    miniature_at: Position | None
+    is_watched: bool
+
+
+class Spare(Frozen):
+    """A miniature on the table that stands for no figure."""
+
+    id: str
+    at: Point
+    heading: float
+    base_mm: float | tuple[float, float]
+    tab: int | None
+
+
+class RemovedFigure(Frozen):
+    id: str
+    name: str | None
+    miniature: str | None
+    unit: str | None
+    stowed: bool
+    """It is only away for a while, such as aboard a vehicle, and is no casualty."""
+
+
+class SeatStatus(Frozen):
+    is_taken: bool
+    secrets: Overlay | None
+    """Only the Game Master's view has them."""
+
+
+class CameraStatus(Frozen):
+    label: str
+    simulated: bool
+    is_live: bool
+    frame: int
+    """Numbers the picture of the table. It is 0 while there is none."""
+    trouble: str | None
+    trust: str | None
+
+
+class BattleView(Frozen):
+    standing: Standing
+    game: str
+    other_games: dict[str, str]
+    badges: Badges
+    captions: dict[str, str]
+    pause: Pause | None
+    notice: str | None
+    battle: int
+    version: str
+    """What a command names, so that it is refused if the game has moved on."""
+    revision: int
+    """Goes up with every view, also when only the camera has news."""
+    moment: int
+    undo: int | None
+    redo: int | None
+    table: dict[str, Any]
+    """A table file."""
+    display_list: DisplayList
+    news: tuple[str, ...]
+    prompt: Prompt
+    chores: tuple[Chore, ...]
+    offers: tuple[OfferButton, ...]
+    figures: dict[str, FigureStatus]
+    tabs: dict[str, int]
+    spares: tuple[Spare, ...]
+    removed: tuple[RemovedFigure, ...]
+    links: tuple[Link, ...]
+    seat: SeatStatus | None
+    camera: CameraStatus | None
