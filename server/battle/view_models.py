@@ -1,5 +1,9 @@
-"""The shape of the battle's view. `make lint` checks the page's scripts against it."""
+"""The shape of the battle's view.
 
+Run as a script, it prints its schema, which `make lint` checks the page's scripts against.
+"""
+
+import json
 from typing import Any
 
 from engine.play.asks import Option, Put
@@ -122,3 +126,7 @@ class BattleView(Frozen):
     links: tuple[Link, ...]
     seat: SeatStatus | None
     camera: CameraStatus | None
+
+
+if __name__ == "__main__":
+    print(json.dumps(BattleView.model_json_schema(mode="serialization")))

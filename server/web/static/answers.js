@@ -6,6 +6,7 @@ const LARGEST_KEYPAD = 12;
 
 export const mainIf = (isMain) => ({ class: isMain ? "main" : null });
 
+/** @param {import("views").Option} option */
 export function drawOption({ key, label, detail, rank, chosen, form }, on) {
   const pick = () => (form ? on.openForm(form) : on.answer(key));
   return button([label, detail && html("small", {}, detail)], pick, {
@@ -18,7 +19,11 @@ export function drawOption({ key, label, detail, rank, chosen, form }, on) {
 export function drawKeypad({ count, sides, needs, label }, send) {
   const entered = [];
   const sofar = html("output");
-  const erase = button("⌫", () => retally(entered.pop()), { "aria-label": "Take back a die" });
+  const takeBack = () => {
+    entered.pop();
+    retally();
+  };
+  const erase = button("⌫", takeBack, { "aria-label": "Take back a die" });
   const retally = () => sofar.replaceChildren([...entered, ...Array(count - entered.length).fill("•")].join(" "));
   const enter = (die) => {
     entered.push(die);

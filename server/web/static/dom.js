@@ -53,6 +53,7 @@ export const bullets = (lines) =>
     lines.map((line) => html("li", {}, line)),
   );
 
+/** @returns {any} */
 export const byId = (id) => document.getElementById(id);
 
 export const classes = (...names) => names.filter(Boolean).join(" ");

@@ -16,7 +16,8 @@ export const middleOf = (points) =>
 export class Plan {
   constructor([width, depth], pixelsPerInch, turn) {
     this.turn = turn;
-    [this.width, this.height] = turn % 2 ? [depth, width] : [width, depth];
+    this.width = turn % 2 ? depth : width;
+    this.height = turn % 2 ? width : depth;
     this.matrix = [
       [1, 0, 0, -1, 0, depth],
       [0, 1, 1, 0, 0, 0],

@@ -127,12 +127,13 @@ export const printout = (name, draft) =>
   `/api/forms/${name}/printout.pdf?${new URLSearchParams({ draft: JSON.stringify(draft) })}`;
 
 // Gives a copy in which the value at the end of that path is replaced. What has not changed is shared.
-function withChange(old, [[key, ...rest], value]) {
+function withChange(old, [path, value]) {
+  const [key, ...rest] = path;
   if (key === undefined) return value;
   return Object.assign(Array.isArray(old) ? [...old] : { ...old }, { [key]: withChange(old[key], [rest, value]) });
 }
 
-/** @param {(view: import("./views").BattleView) => void} onView */
+/** @param {(view: import("views").BattleView) => void} onView */
 export function listen(onView, onConnection, onThinking) {
   let latest = null;
   subscribe("/api/events", onConnection, {

@@ -55,6 +55,7 @@ function placeCover(now) {
   if (cover.parentNode !== host) host.append(cover);
 }
 
+/** @param {MouseEvent & { target: Element }} event */
 function onTap({ target, clientX, clientY }) {
   if (target !== cover && !target.matches(UNGUARDED)) guard(clientX, clientY, target.closest(CONTROLS));
 }
@@ -68,7 +69,7 @@ function onPress(event) {
 
 addEventListener("pointerdown", onPress, { capture: true });
 // A click from the keyboard has no `detail`, and no place.
-addEventListener("click", (event) => event.detail > 0 && onTap(event), { capture: true });
+addEventListener("click", (/** @type {any} */ event) => event.detail > 0 && onTap(event), { capture: true });
 addEventListener("viewport-tap", onTap);
 
 // The second tap on a link may land on the next page.

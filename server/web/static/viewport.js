@@ -21,7 +21,8 @@ export class Viewport {
 
   // `on.grab(point, element)` gives nothing, to pan, or a drag's `move(point)`, `drop(point)` and `cancel()`.
   constructor(element, on) {
-    Object.assign(this, { element, on });
+    this.element = element;
+    this.on = on;
     element.addEventListener("pointerdown", (event) => this.#down(event));
     element.addEventListener("pointermove", (event) => this.#move(event));
     element.addEventListener("pointerup", (event) => this.#up(event));
@@ -77,8 +78,8 @@ export class Viewport {
     this.element.setAttribute("viewBox", [...corner, ...spans].join(" "));
   }
 
-  #pointAt([x, y]) {
-    const point = new DOMPoint(x, y).matrixTransform(this.element.getScreenCTM().inverse());
+  #pointAt(pixel) {
+    const point = new DOMPoint(...pixel).matrixTransform(this.element.getScreenCTM().inverse());
     return [point.x, point.y];
   }
 

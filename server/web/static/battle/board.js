@@ -6,10 +6,13 @@ import { distance, reachOf } from "../plan.js";
 import { Stage } from "../stage.js";
 import { drawGround, drawLabels, drawLines } from "./marks.js";
 
+/** @import { BattleView } from "views" */
+
 const ASTRAY = 0.5;
 const LAYERS = ["terrain", "ground-marks", "ties", "line-marks", "loose", "figures", "labels", "dragging"];
 
 export class Board {
+  /** @type {{ live?: BattleView, [more: string]: any }} */
   #shown = null;
   #stage = new Stage("The table", LAYERS, {
     redraw: () => this.draw(this.#shown),
@@ -145,6 +148,7 @@ export class Board {
 const clearTape = () => byId("dragging").replaceChildren();
 
 // Those that are spare, and those whose figures the game has moved.
+/** @param {BattleView} live */
 function looseMiniatures({ spares, figures, table, removed }) {
   const strays = table.figures.flatMap((figure) => {
     const at = figures[figure.id].miniature_at?.slice(0, 2);

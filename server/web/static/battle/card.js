@@ -33,7 +33,7 @@ function drawShots(inspection, table, chosenLine, on) {
     const row = button([name, detail, html("b", {}, line.label || "–")], () => on.tapLine(line.target), attributes);
     return [row, isChosen && bullets(line.reasons)];
   };
-  const chosenFirst = linesOf(inspection.marks).sort((a, b) => (b === chosenLine) - (a === chosenLine));
+  const chosenFirst = linesOf(inspection.marks).sort((a, b) => Number(b === chosenLine) - Number(a === chosenLine));
   return html("div", { class: "shots" }, chosenFirst.map(shot));
 }
 

@@ -13,9 +13,12 @@ import { tablePicture } from "../stage.js";
 import { whileRunning } from "../taps.js";
 import { readOrder } from "./voice.js";
 
+/** @import { BattleView } from "views" */
+
 const NOTICE_MS = 5000;
 
 const page = {
+  /** @type {BattleView} */
   live: null,
   selected: null,
   weapon: null,
@@ -120,7 +123,7 @@ function shown({ revision }) {
   const isSettled = () => page.live.revision >= revision || !page.connected;
   return whileRunning(
     new Promise((resolve) => {
-      const check = () => (isSettled() ? resolve() : afterUpdate.push(check));
+      const check = () => (isSettled() ? resolve(null) : afterUpdate.push(check));
       check();
     }),
   );

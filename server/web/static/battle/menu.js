@@ -7,6 +7,9 @@ import { labelOf } from "../plan.js";
 import { drawShutDown } from "../power.js";
 import { canSpeak, isReadingAloud, setReadingAloud } from "./voice.js";
 
+/** @import { BattleView } from "views" */
+
+/** @param {BattleView} live */
 export function openMenu(live, on) {
   const act = (name, fields) => () => on.act(name, fields);
   const casualties = live.removed.filter(({ stowed }) => !stowed);
@@ -48,6 +51,7 @@ export function openMenu(live, on) {
   ]);
 }
 
+/** @param {BattleView["seat"]} seat */
 function seatEntry({ is_taken, secrets }, on) {
   if (secrets) return { group: "This battle", label: "Leave the Game Master's seat", pick: () => on.seat("leave") };
   const isSure = () => !is_taken || confirm("Another tablet has the seat. Take it over? Everyone will be told.");

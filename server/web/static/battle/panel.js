@@ -7,9 +7,12 @@ import { notesOn } from "../pieces.js";
 import { labelOf } from "../plan.js";
 import { drawMugshot, drawPrompt } from "./prompt.js";
 
+/** @import { BattleView } from "views" */
+
 const SETTLING_MS = 400;
 const TOOLS = { ruler: "Ruler", "what-if": "What if", threats: "Threats", preview: "Preview" };
 
+/** @param {{ live: BattleView, [more: string]: any }} page */
 export function drawPanel(page, on) {
   const { live, inspection, chosenLine, tool } = page;
   const { table, standing, badges, prompt, pause } = live;
@@ -100,7 +103,8 @@ function drawPreparing() {
   );
 }
 
-function drawOverlay({ tool, overlay, traveller }) {
+function drawOverlay(page) {
+  const { tool, overlay, traveller } = page;
   if (overlay) return [html("h2", {}, overlay.title), bullets(overlay.lines)];
   const tip = {
     ruler: "Drag across the table. From or to a figure, it measures from the edge of the base.",
@@ -113,6 +117,7 @@ function drawOverlay({ tool, overlay, traveller }) {
   return tip && html("p", { class: "hint" }, tip);
 }
 
+/** @param {BattleView} live */
 function drawChores(live, on) {
   const figures = [...live.table.figures, ...live.removed];
   const chore = ({ text, figure, buttons, is_a_question }) =>

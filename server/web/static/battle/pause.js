@@ -2,6 +2,8 @@
 
 import { button, html } from "../dom.js";
 
+/** @import { BattleView } from "views" */
+
 const CAUSES = {
   tap: "Paused",
   darkness: "Paused when the lights went out",
@@ -9,6 +11,7 @@ const CAUSES = {
   return: "Paused",
 };
 
+/** @param {BattleView} live */
 export function drawPause({ pause, chores, camera }, on) {
   const act = (name) => () => on.act(name);
   if (!pause.is_checking)

@@ -3,6 +3,9 @@
 import { drawKeypad, drawOption, mainIf } from "../answers.js";
 import { button, html, isSpectator } from "../dom.js";
 
+/** @import { BattleView } from "views" */
+
+/** @param {BattleView} live */
 export function drawPrompt(live, on) {
   const { prompt, table } = live;
   const { dice, options, ghosts } = prompt;
@@ -44,6 +47,7 @@ export function drawMugshot(figure, { tabs, camera }) {
   return html("figure", {}, picture, html("figcaption", {}, `tab ${tabs[figure.id]}`));
 }
 
+/** @param {BattleView} live */
 function orderHint({ camera }, isWatched) {
   if (!isWatched) return "Put it on the ghost.";
   return `${camera.simulated ? "Drag" : "Move"} it onto the ghost.`;
